@@ -1,0 +1,23 @@
+const DOORS = "vscode|webview|cli|mcp";
+
+module.exports = {
+  forbidden: [
+    { name: "no-cycles", severity: "error", from: {}, to: { circular: true } },
+    { name: "engine-knows-no-door", severity: "error", from: { path: "^src/engine/" }, to: { path: "^src/(?!engine/)" } },
+    {
+      name: "engine-is-entered-by-its-face",
+      severity: "error",
+      from: { path: "^src/(?!engine/)" },
+      to: { path: "^src/engine/(?!memory\\.ts|core/)" },
+    },
+    { name: "core-stands-alone", severity: "error", from: { path: "^src/engine/core/" }, to: { path: "^src/(?!engine/core/)" } },
+    {
+      name: "doors-are-apart",
+      severity: "error",
+      from: { path: "^src/([^/]+)/" },
+      to: { path: `^src/(${DOORS})/`, pathNot: "^src/$1/" },
+    },
+    { name: "editor-api-stays-in-its-door", severity: "error", from: { path: "^src/(?!vscode/)" }, to: { path: "^vscode$|@types/vscode" } },
+  ],
+  options: { doNotFollow: { path: "node_modules" }, tsPreCompilationDeps: true },
+};

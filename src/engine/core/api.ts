@@ -1,0 +1,198 @@
+import type { Entry, Layer } from "./entry";
+import type { SettingsInput } from "./settings";
+
+export interface MemoryOptions {
+  workspace: string;
+  /** Holds the built model process. */
+  runtimeDir: string;
+  settings?: SettingsInput;
+  /** Follow the files, and download and embed in the background. Otherwise each call looks at the files itself. */
+  watch?: boolean;
+  /** The editor's display language, such as `zh-cn`. It steers the `auto` model. */
+  displayLanguage?: string;
+  /** An ISO time that stands in for the clock. */
+  now?: string;
+  onNotice?: (notice: Notice) => void;
+}
+
+/** Everything is async, with plain data in and out, so that it can cross a process boundary. */
+export interface Memory {
+  /** Creates the memory folder. Changes nothing that is already there. */
+  init(): Promise<InitResult>;
+  /** Brings the index up to date, vectors included. The only call that waits for a model download. */
+  index(request?: { rebuild?: boolean }): Promise<IndexResult>;
+  /** Stops a download or embedding run. Background work then rests until the next `index`. */
+  cancel(): Promise<void>;
+  search(request: SearchRequest): Promise<SearchResult>;
+  /** An entry with its neighbours, by id, or a page of a memory file, by `PATH` or `PATH:LINE`. */
+  get(reference: string): Promise<Page>;
+  remember(request: RememberRequest): Promise<Remembered>;
+  forget(request: { id: string; undo?: boolean }): Promise<Forgotten>;
+  status(): Promise<Status>;
+  /** Every memory file, by path. */
+  files(): Promise<FileSummary[]>;
+  /** The entries of one file that are not forgotten, in order. */
+  entries(path: string): Promise<Entry[]>;
+  /** Masks secrets in text that is about to go to a model. What the other calls return is already masked. */
+  redact(text: string): Promise<string>;
+  close(): Promise<void>;
+}
+
+export type Notice =
+  | { type: "progress"; progress: Progress }
+  /** Work has ended, or the entries, mode or warnings have changed: ask `status` again. */
+  | { type: "changed" };
+
+export interface Progress {
+  /** `reading` counts files, `downloading` bytes and `embedding` entries. `preparing` has no measure. */
+  phase: "reading" | "downloading" | "preparing" | "embedding";
+  done: number;
+  total: number;
+}
+
+export type Mode = "hybrid" | "keyword" | "markdown";
+
+export interface ModeReport {
+  mode: Mode;
+  /** A sentence on why search is less than fully hybrid, and the remedy. */
+  reason?: string;
+}
+
+export interface Warning {
+  path: string;
+  message: string;
+}
+
+export interface InitResult {
+  /** The memory folder, relative to the workspace. */
+  path: string;
+  created: string[];
+}
+
+export interface IndexResult extends ModeReport {
+  files: number;
+  entries: number;
+  /** Texts that went through the model in this run. */
+  embedded: number;
+  warnings: Warning[];
+}
+
+export interface SearchRequest {
+  query: string;
+  limit?: number;
+  layer?: string;
+  agent?: string;
+  session?: string;
+  /** An ISO date or time, a span back from now such as `7d`, or words such as `yesterday`. */
+  since?: string;
+  until?: string;
+  now?: string;
+  /** The last word may be unfinished, and an answer now beats waiting for the model to load. */
+  typing?: boolean;
+  /** Skip the look at the files, because the previous call has only just made it. */
+  assumeCurrent?: boolean;
+  explain?: boolean;
+}
+
+/** Offsets into a string, the end excluded. */
+export type Span = [start: number, end: number];
+
+export interface Hit extends Entry {
+  score: number;
+  /** One line of the text around the best match. */
+  snippet: string;
+  /** Where the query's words are in `snippet`. */
+  highlights: Span[];
+  /** The line of the file that `snippet` comes from. */
+  matchLine: number;
+  /** Among the top `retrieval.maxFullDocs`. */
+  full: boolean;
+  /** How much a door shows unasked: the text, the snippet, or only where it is. */
+  detail: "full" | "snippet" | "reference";
+  matchedBy: ("keyword" | "meaning")[];
+  /** Neither its words nor its meaning are close to the query. */
+  weak?: true;
+  supersededBy?: string;
+}
+
+export interface SearchResult extends ModeReport {
+  hits: Hit[];
+  /** How many entries the filters let through. */
+  searched: number;
+  /** Words that the index lacks, with the spelling that was also tried. */
+  corrections: { word: string; tried: string }[];
+  /** What to try next, when there are no hits or only weak ones. */
+  advice?: string;
+  /** A preset to offer, when the model in use does not know the query's language. */
+  suggestedModel?: "multilingual";
+  explain?: StageTrace[];
+}
+
+export interface StageTrace {
+  stage: string;
+  step: string;
+  ms: number;
+  input: string;
+  output: string;
+  /** Set when the step failed and was passed over. */
+  error?: string;
+}
+
+export interface Page {
+  path: string;
+  startLine: number;
+  endLine: number;
+  totalLines: number;
+  text: string;
+  /** The entry asked for, when the reference was an id. */
+  entry?: Entry & { supersededBy?: string };
+  /** The reference of the next page, when the file goes on. */
+  next?: string;
+}
+
+export interface RememberRequest {
+  text: string;
+  /** One of NOTE_KINDS, singular or plural. */
+  kind?: string;
+  tags?: string[];
+  /** Workspace files that the note is about. */
+  files?: string[];
+  supersedes?: string;
+}
+
+export interface Remembered {
+  id: string;
+  path: string;
+  /** Whether a secret was masked before saving. */
+  redacted: boolean;
+}
+
+export interface Forgotten {
+  id: string;
+  path: string;
+  forgotten: boolean;
+}
+
+export interface FileSummary {
+  path: string;
+  layer: Layer;
+  /** The note's own title, or empty. */
+  title: string;
+  timestamp: string;
+  entries: number;
+}
+
+export interface Status extends ModeReport {
+  workspace: string;
+  folder: string;
+  /** Whether the folder shows that it is a memory. */
+  started: boolean;
+  profile: string;
+  files: number;
+  entries: number;
+  forgotten: number;
+  model?: { name: string; downloaded: boolean; embedded: number; pending: number };
+  progress?: Progress;
+  warnings: Warning[];
+  storage: { path: string; notesBytes: number; indexBytes: number; vectorBytes: number; totalBytes: number };
+}

@@ -1,0 +1,36 @@
+export const LAYERS = ["note", "insights", "digest", "raw"] as const;
+export type Layer = (typeof LAYERS)[number];
+
+export type SourceType = "daily_note" | "long_term" | "observation" | "summary";
+
+/** One searchable piece of one file. It never crosses a heading. */
+export interface Entry {
+  /** Stable while the text is unchanged, and distinct for equal text in two places. */
+  id: string;
+  /** Relative to the workspace, with `/`. */
+  path: string;
+  /** Counted from 1 in the file as saved, front matter included. */
+  startLine: number;
+  endLine: number;
+  /** The heading path, joined by TITLE_SEPARATOR. Empty above the first heading. */
+  title: string;
+  /** Markdown without its heading, with secrets masked. */
+  text: string;
+  layer: Layer;
+  sourceType: SourceType;
+  /** ISO 8601, in UTC. */
+  timestamp: string;
+  session?: string;
+  agent?: string;
+  tags: string[];
+  /** Targets of Markdown and wiki links, as written. */
+  links: string[];
+  hash: string;
+  /** Counted from 0 among the entries of its file. */
+  position: number;
+}
+
+export const TITLE_SEPARATOR = " > ";
+
+/** The folders of `knowledge_base/` that a note can be filed under. */
+export const NOTE_KINDS = ["decisions", "fixes", "conventions", "concepts", "people", "papers", "tech_history"] as const;

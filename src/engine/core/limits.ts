@@ -1,0 +1,14 @@
+const KB = 1024;
+const MB = KB * KB;
+
+export const LIMITS = {
+  noteBytes: 16 * MB,
+  frontMatterBytes: 64 * KB,
+  queryBytes: 32 * KB,
+  entries: 500_000,
+} as const;
+
+export function formatBytes(bytes: number): string {
+  if (bytes < KB) return `${bytes} B`;
+  return bytes < MB ? `${Math.round(bytes / KB)} KB` : `${Number((bytes / MB).toFixed(1))} MB`;
+}

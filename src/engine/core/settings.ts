@@ -1,0 +1,133 @@
+import type { Warning } from "./api";
+
+export const MODEL_CHOICES = ["auto", "english", "multilingual", "chinese", "none"] as const;
+
+export interface Settings {
+  enabled: boolean;
+  folder: string;
+  include: string[];
+  embeddingModel: string;
+  profile: string;
+  "retrieval.limit": number;
+  "retrieval.maxFullDocs": number;
+  "retrieval.maxSnippets": number;
+  "retrieval.rrfK": number;
+  "retrieval.prefetchMultiplier": number;
+  "retrieval.fusion": "profile" | "rrf" | "weighted";
+  "redaction.deny": string[];
+  "redaction.allow": string[];
+}
+
+export type SettingKey = keyof Settings;
+
+export interface SettingSpec<Value = Settings[SettingKey]> {
+  default: Value;
+  description: string;
+  /** The only values allowed. */
+  choices?: readonly string[];
+  /** The only values that a workspace may choose. A user may give others. */
+  workspaceChoices?: readonly string[];
+  range?: readonly [minimum: number, maximum: number];
+  /** Never taken from a workspace, which is untrusted. */
+  userOnly?: true;
+  /** A workspace's items are added to the user's, so that it cannot remove one. */
+  additive?: true;
+  /** Each value is a path or pattern that must stay inside the workspace. */
+  inWorkspace?: true;
+}
+
+/** The one schema behind validation, the extension's manifest and the table in the docs. */
+export const SETTINGS: { [Key in SettingKey]: SettingSpec<Settings[Key]> } = {
+  enabled: { default: true, description: "Use memory in this workspace." },
+  folder: { default: "memory", inWorkspace: true, description: "The memory folder, relative to the workspace." },
+  include: {
+    default: ["AGENTS.md", "CLAUDE.md", "memory-bank/**"],
+    inWorkspace: true,
+    description: "More Markdown to search in place: files, folders or globs, relative to the workspace.",
+  },
+  embeddingModel: {
+    default: "auto",
+    workspaceChoices: MODEL_CHOICES,
+    description:
+      "The model that searches by meaning: `auto`, `english`, `multilingual`, `chinese` or `none`. User settings may also name a Hugging Face id or a folder.",
+  },
+  profile: { default: "default", description: "The retrieval profile: `default` or `nanobot`." },
+  "retrieval.limit": { default: 8, range: [1, 1000], description: "How many results a search returns." },
+  "retrieval.maxFullDocs": { default: 3, range: [0, 1000], description: "How many of the top results are shown in full." },
+  "retrieval.maxSnippets": { default: 5, range: [0, 1000], description: "How many further results are shown as snippets." },
+  "retrieval.rrfK": { default: 60, range: [1, 1000], description: "The constant k of reciprocal rank fusion." },
+  "retrieval.prefetchMultiplier": {
+    default: 2,
+    range: [1, 100],
+    description: "How many times the limit is fetched from each index before fusing.",
+  },
+  "retrieval.fusion": {
+    default: "profile",
+    choices: ["profile", "rrf", "weighted"],
+    description: "How keyword and vector results are merged: as the profile says, by rank (`rrf`) or by score (`weighted`).",
+  },
+  "redaction.deny": { default: [], additive: true, description: "More text to mask as a secret. `*` stands for any run of non-space characters." },
+  "redaction.allow": { default: [], userOnly: true, description: "Text that is never masked. `*` stands for any run of non-space characters." },
+};
+
+export const SETTING_KEYS = Object.keys(SETTINGS) as SettingKey[];
+
+/** Unchecked values, by key without the `memory.` prefix. */
+export type RawSettings = Partial<Record<SettingKey, unknown>>;
+
+/** Later layers win: user, workspace, `MEMORY_*` variables, flags. A layer that is left out is read from its file. */
+export interface SettingsInput {
+  user?: RawSettings;
+  workspace?: RawSettings;
+  flags?: RawSettings;
+}
+
+export interface SettingsLayer {
+  /** Where the values came from, for warnings. */
+  source: string;
+  values: RawSettings;
+  trusted: boolean;
+}
+
+export function resolveSettings(layers: SettingsLayer[]): { settings: Settings; warnings: Warning[] } {
+  const settings: RawSettings = {};
+  const warnings: Warning[] = [];
+  for (const key of SETTING_KEYS) {
+    const spec: SettingSpec = SETTINGS[key];
+    settings[key] = spec.default;
+    for (const { source, values, trusted } of layers) {
+      const value = values[key];
+      if (value === undefined || value === null) continue;
+      const problem = valueProblem(spec, value) ?? (trusted ? undefined : trustProblem(spec, value));
+      if (problem) warnings.push({ path: source, message: `memory.${key} ${problem}, so ${JSON.stringify(value)} is ignored.` });
+      else settings[key] = spec.additive ? [...(settings[key] as string[]), ...(value as string[])] : value;
+    }
+  }
+  return { settings: settings as Settings, warnings };
+}
+
+function valueProblem({ default: example, range, choices, inWorkspace }: SettingSpec, value: unknown): string | undefined {
+  if (typeof example === "boolean") return typeof value === "boolean" ? undefined : "must be true or false";
+  if (range) {
+    const fits = typeof value === "number" && Number.isInteger(value) && value >= range[0] && value <= range[1];
+    return fits ? undefined : `must be a whole number from ${range[0]} to ${range[1]}`;
+  }
+  const isList = Array.isArray(example);
+  const texts: unknown = isList ? value : [value];
+  if (!Array.isArray(texts) || !texts.every((text) => typeof text === "string" && text.trim() !== "")) {
+    return isList ? "must be a list of texts" : "must be a text";
+  }
+  if (choices && !choices.includes(value as string)) return `must be one of ${choices.join(", ")}`;
+  if (inWorkspace && (texts as string[]).some(leavesWorkspace)) return "must stay inside the workspace";
+  return undefined;
+}
+
+function leavesWorkspace(path: string): boolean {
+  return /^([\\/~]|[a-z]:)|(^|[\\/])(\.\.|\.git)([\\/]|$)/i.test(path);
+}
+
+function trustProblem({ userOnly, workspaceChoices }: SettingSpec, value: unknown): string | undefined {
+  if (userOnly) return "can only be set in user settings";
+  if (!workspaceChoices || workspaceChoices.includes(value as string)) return undefined;
+  return `must be one of ${workspaceChoices.join(", ")} in a workspace`;
+}

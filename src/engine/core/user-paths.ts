@@ -1,0 +1,18 @@
+import { join } from "node:path";
+import envPaths from "env-paths";
+
+const APP = "workspace-memory";
+
+/** One model cache for every workspace of this user. */
+export function modelCacheDir(): string {
+  return process.env.MEMORY_MODEL_CACHE || join(envPaths(APP, { suffix: "" }).cache, "models");
+}
+
+/** The extension copies the editor's user settings here, as `{"memory.key": value}`, for the other doors to obey. */
+export function userSettingsFile(): string {
+  return join(userConfigDir(), "settings.json");
+}
+
+export function userConfigDir(): string {
+  return process.env.MEMORY_CONFIG_DIR || envPaths(APP, { suffix: "" }).config;
+}
