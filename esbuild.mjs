@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import * as esbuild from "esbuild";
 import { parse } from "yaml";
+import { onnxRuntimePlugin } from "./scripts/build/onnx-runtime.mjs";
 
 const yamlAsJson = {
   name: "yaml",
@@ -11,7 +12,7 @@ const yamlAsJson = {
 
 // Split ES modules, so that a one-off command parses only the code that it runs.
 await esbuild.build({
-  entryPoints: { cli: "src/cli/main.ts" },
+  entryPoints: { cli: "src/cli/main.ts", "model-process": "src/engine/models/process/main.ts" },
   outdir: "dist",
   chunkNames: "chunks/[name]-[hash]",
   bundle: true,
@@ -21,5 +22,5 @@ await esbuild.build({
   target: "node20",
   mainFields: ["module", "main"],
   banner: { js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);' },
-  plugins: [yamlAsJson],
+  plugins: [yamlAsJson, onnxRuntimePlugin({ outdir: "dist" })],
 });
