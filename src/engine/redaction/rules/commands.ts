@@ -1,0 +1,52 @@
+import type { Report } from "../masks.js";
+import { anyOf, scan } from "../scan.js";
+import { isPlaceholder, readValue } from "../values.js";
+
+interface Command {
+  programs: string;
+  /** Ends where the password starts. Long flags such as `--password` need no entry: their name gives them away. */
+  flag: RegExp;
+}
+
+const COMMANDS: Command[] = [
+  { programs: "mysql mysqldump mysqladmin mysqlimport mysqlsh mariadb mariadb-dump 7z 7za unrar", flag: / -p(?=\S)/ },
+  { programs: "curl", flag: / (?:-[a-zA-Z]{0,4}[uU] ?|--(?:proxy-)?user[ =])\\?["']?[^\s:"']{0,64}:/ },
+  { programs: "http https xh", flag: /^(?= )[^:]{0,80} (?:-a|--auth)[ =]["']?[^\s:"']{1,64}:/ },
+  { programs: "sshpass", flag: /^(?: -[ve])? -p ?/ },
+  { programs: "docker podman nerdctl buildah skopeo helm oras oc az cf", flag: /^(?: registry)? login(?: \S{1,120}){0,8}? -p[ =]?/ },
+  { programs: "mongo mongosh mongodump mongorestore mongoexport mongoimport", flag: / -p ?/ },
+  { programs: "redis-cli valkey-cli", flag: / -a / },
+  { programs: "sqlcmd bcp mosquitto_pub mosquitto_sub ipmitool zip unzip", flag: / -P ?/ },
+  { programs: "ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami", flag: / -w / },
+  { programs: "smbclient rpcclient", flag: / -U ?["']?[^\s%]{1,64}%/ },
+  { programs: "openssl", flag: / pass:| -k / },
+  { programs: "keytool jarsigner", flag: / -(?:src|dest)?(?:store|key)pass / },
+  { programs: "ssh-keygen", flag: / -[NP] / },
+  { programs: "htpasswd", flag: /^ -[a-zA-Z]{0,3}b[a-zA-Z]{0,3} (?:\S{1,120} ){1,2}(?=\S{1,120}$)/ },
+];
+
+const FLAGS = new Map(COMMANDS.flatMap(({ programs, flag }) => programs.split(" ").map((program) => [program, new RegExp(flag, "g")])));
+const PROGRAM = new RegExp(`(?:\\b|\\\\n)(${anyOf([...FLAGS.keys()].join(" "))})(?:\\.exe)?(?= )`, "g");
+const COMMAND_END = /(?<!\\\r?)\n| \| | && |; |`|$/g;
+const REACH = 2000;
+
+/** Short flags mean a password only to certain programs: `-p` is a port to `ssh` and `docker run`. */
+export function findCommandPasswords(text: string, report: Report): void {
+  // A program is looked at once in each stretch, however often it is named there.
+  const searched = new Map<RegExp, number>();
+  let masked = 0;
+  scan(text, PROGRAM, ([, program], start) => {
+    const flag = FLAGS.get(program) as RegExp;
+    const anchored = flag.source.startsWith("^");
+    if (!anchored && start + REACH / 2 < (searched.get(flag) ?? 0)) return;
+    const window = text.slice(start, start + (anchored ? 200 : REACH));
+    const command = window.slice(0, window.search(COMMAND_END));
+    searched.set(flag, start + command.length);
+    scan(command, flag, (_match, flagEnd) => {
+      if (start + flagEnd < masked) return;
+      const value = readValue(text, start + flagEnd);
+      if (isPlaceholder(value) || (!value.quoted && value.head.startsWith("-"))) return;
+      report(value.start, (masked = value.end()), "password");
+    });
+  });
+}

@@ -1,0 +1,44 @@
+import { anyOf } from "../scan.js";
+
+/**
+ * How much a name says about its value. A `password` or `secret` name is enough by itself. A `token` is as often a
+ * piece of text, and a `key` a row's or a cache's, so with those the value must look the part too.
+ */
+export type NameClass = "password" | "secret" | "token" | "key";
+
+const KEY_QUALIFIER = anyOf(`
+  api access secret private signing encryption master license licence account shared auth app client subscription
+  service role admin session hmac jwt webhook deploy`);
+const TOKEN_QUALIFIER = anyOf(`
+  api access refresh auth oauth bearer session security private secret personal bot id csrf xsrf app client admin
+  github gh gitlab npm slack vault registry deploy`);
+const SUFFIX = `(?:_${anyOf("\\d+ base value data prod production dev staging test live old new confirmation b64 base64")}|\\d{1,2})?$`;
+
+const CLASSES: [NameClass, RegExp][] = [
+  ["password", new RegExp(`(?:pass_?(?:word|wd|phrase|code)|(?:db|user|admin|root|smtp|mail|ssh|ftp|redis|mysql|proxy|auth|require|key|store)_?(?:pass|pwd?))${SUFFIX}`)],
+  ["secret", new RegExp(`(?:secret|(?:^|_)${KEY_QUALIFIER}_?key|(?:^|_)${TOKEN_QUALIFIER}_?token|^_auth|preshared_?key)${SUFFIX}`)],
+  ["token", new RegExp(`(?:token|(?:^|_)(?:pass|pwd|auth|credentials?|sig|psk)|amz_signature|(?:jsession|phpsess)id)${SUFFIX}`)],
+  ["key", new RegExp(`(?:^|_)key${SUFFIX}`)],
+];
+const NOT_SECRET = /(?:^|_)(?:public|pub|publishable|page|next|continuation|cancellation|[eb]os|pad|unk|no|has|is|use|show|ask|skip|allow)_/;
+const VARIABLE = /^[A-Z][A-Z\d_]*$/;
+const SECRET_VARIABLE = /(?:^|_)(?:PASSWORD|SECRET|TOKEN|API_KEY)_(?:[A-Z\d]+_)?[A-Z\d]+$/;
+const DESCRIBES = /_(?:ID|FILE|PATH|DIR|UR[LI]|NAME|ARN|TYPE|ENDPOINT|ADDRESS|HEADER|PREFIX|VERSION|HASH|SHA\d*)$/;
+
+export function classifyName(name: string): NameClass | undefined {
+  if (/^(?:密码|口令)$/.test(name)) return "password";
+  if (/^(?:密钥|秘钥|令牌)$/.test(name)) return "token";
+  const words = name
+    .replace(/([a-z\d])([A-Z])/g, "$1_$2")
+    .replace(/^-+/, "")
+    .replace(/[.-]/g, "_")
+    .toLowerCase();
+  if (NOT_SECRET.test(words)) return undefined;
+  const found = CLASSES.find(([, pattern]) => pattern.test(words))?.[0];
+  if (!VARIABLE.test(name)) return found;
+  // Environment variables are seldom about anything but credentials when they use these words.
+  if (/_(?:PASS|PWD)$/.test(name)) return "password";
+  if (/TOKEN$/.test(name)) return "secret";
+  if (found === "key" && name !== "KEY") return "token";
+  return found ?? (SECRET_VARIABLE.test(name) && !DESCRIBES.test(name) ? "token" : undefined);
+}
