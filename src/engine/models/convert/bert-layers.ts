@@ -1,0 +1,69 @@
+import type { BertConfig } from "./bert-config";
+import { ELEMENT, type OnnxGraph } from "./onnx-graph";
+import { quantiseRows, transpose } from "./quantise";
+import type { ReadTensor } from "./safetensors";
+
+export interface Bert {
+  graph: OnnxGraph;
+  read: ReadTensor;
+  config: BertConfig;
+}
+
+/** x64 processors without VNNI add pairs of products in 16 bits, which full-range weights would overflow. */
+const MATMUL_LIMIT = 63;
+const LOOKUP_LIMIT = 127;
+
+/** Adds the inputs and every layer, and returns each token's last state, for a head to build on. */
+export async function addEncoder(bert: Bert): Promise<string> {
+  const { graph, config } = bert;
+  const [ids, mask, types] = ["input_ids", "attention_mask", "token_type_ids"].map((name) => graph.input(name, ELEMENT.int64, ["batch", "tokens"]));
+  const counts = graph.node("ReduceSum", [mask, graph.constant(BigInt64Array.of(1n))], { keepdims: 0 });
+  const lengths = graph.node("Cast", [counts], { to: ELEMENT.int32 });
+  let states = await addEmbeddings(bert, ids, types);
+  for (let layer = 0; layer < config.num_hidden_layers; layer++) states = await addLayer(bert, `encoder.layer.${layer}`, states, lengths);
+  return states;
+}
+
+export async function addLinear({ graph, read }: Bert, name: string, input: string): Promise<string> {
+  // Weights are stored with a row for each output, and MatMul wants a column.
+  const weight = await read(`${name}.weight`);
+  const { values, scales } = quantiseRows(weight, MATMUL_LIMIT);
+  const matrix = graph.constant(transpose(values, weight.shape), weight.shape.toReversed());
+  const bias = graph.constant((await read(`${name}.bias`)).data);
+  return graph.node("DynamicQuantizeMatMul", [input, matrix, graph.constant(scales), "", bias]);
+}
+
+async function addEmbeddings(bert: Bert, ids: string, types: string): Promise<string> {
+  const { graph, read } = bert;
+  const table = await read("embeddings.word_embeddings.weight");
+  const { values, scales } = quantiseRows(table, LOOKUP_LIMIT);
+  const rows = graph.node("Cast", [graph.node("Gather", [graph.constant(values, table.shape), ids])], { to: ELEMENT.float });
+  const words = graph.node("Mul", [rows, graph.node("Gather", [graph.constant(scales, [scales.length, 1]), ids])]);
+
+  const tokenCount = graph.node("Shape", [ids], { start: 1 });
+  const positions = graph.node("Slice", [await addWeight(bert, "embeddings.position_embeddings.weight"), graph.constant(BigInt64Array.of(0n)), tokenCount]);
+  const segments = graph.node("Gather", [await addWeight(bert, "embeddings.token_type_embeddings.weight"), types]);
+  return addNormalisedSum(bert, "embeddings.LayerNorm", graph.node("Add", [words, positions]), segments);
+}
+
+async function addLayer(bert: Bert, name: string, input: string, lengths: string): Promise<string> {
+  const { graph, config } = bert;
+  const projections: string[] = [];
+  for (const part of ["query", "key", "value"]) projections.push(await addLinear(bert, `${name}.attention.self.${part}`, input));
+  const attention = graph.node("MultiHeadAttention", [...projections, "", lengths], { num_heads: config.num_attention_heads });
+  const mixed = await addLinear(bert, `${name}.attention.output.dense`, attention);
+  const attended = await addNormalisedSum(bert, `${name}.attention.output.LayerNorm`, mixed, input);
+
+  const widened = graph.node("Gelu", [await addLinear(bert, `${name}.intermediate.dense`, attended)]);
+  return addNormalisedSum(bert, `${name}.output.LayerNorm`, await addLinear(bert, `${name}.output.dense`, widened), attended);
+}
+
+async function addNormalisedSum(bert: Bert, name: string, left: string, right: string): Promise<string> {
+  const inputs = [left, right, await addWeight(bert, `${name}.weight`), await addWeight(bert, `${name}.bias`)];
+  return bert.graph.node("SkipLayerNormalization", inputs, { epsilon: { float: bert.config.layer_norm_eps ?? 1e-12 } });
+}
+
+async function addWeight({ graph, read }: Bert, name: string): Promise<string> {
+  const { data, shape } = await read(name);
+  return graph.constant(data, shape);
+}

@@ -1,0 +1,61 @@
+import { createHash } from "node:crypto";
+import { copyFile, mkdir, rename, rm, stat, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { Progress } from "../../core/api";
+import { GRAPH_FILE, RECEIPT_FILE, type Receipt } from "../installed-model";
+import { ModelChild } from "../model-child";
+import type { ResolvedModel } from "../resolve-model";
+import { CONFIG_FILES, SAFETENSORS, TOKENIZER } from "../source-files";
+import { hashFile } from "./file-hash";
+import type { ModelSource } from "./model-source";
+import { readRecipe } from "./read-recipe";
+
+export interface Installation {
+  model: ResolvedModel;
+  /** The model's folder in the cache. */
+  directory: string;
+  runtimeDir: string;
+  signal: AbortSignal;
+  onProgress: (progress: Progress) => void;
+}
+
+/** Makes the files that the model process loads, and their receipt. */
+export async function buildModel(installation: Installation, source: ModelSource): Promise<void> {
+  const { model, directory, signal, onProgress } = installation;
+  await source.fetch(Object.values(CONFIG_FILES));
+  const { recipe, weights } = await readRecipe(model.info.name, source);
+  await source.fetch([TOKENIZER, weights]);
+  onProgress({ phase: "preparing", done: 0, total: 0 });
+
+  // Built aside and renamed in, because another process may have the old files mapped into memory.
+  const staging = join(directory, "staging");
+  await rm(staging, { recursive: true, force: true });
+  await mkdir(staging);
+  const copy = (from: string, to = from): Promise<string> => copyFile(join(source.folder, from), join(staging, to)).then(() => to);
+  const names = weights === SAFETENSORS ? await convert(installation, source.folder, staging) : [await copy(weights, GRAPH_FILE)];
+  names.push(await copy(TOKENIZER), CONFIG_FILES.tokenizer);
+  if (source.files.includes(CONFIG_FILES.tokenizer)) await copy(CONFIG_FILES.tokenizer);
+  else await writeFile(join(staging, CONFIG_FILES.tokenizer), "{}");
+
+  const receipt: Receipt = { commit: source.commit, recipe: { ...recipe, ...model.recipe }, files: [] };
+  for (const name of names) {
+    const path = join(staging, name);
+    receipt.files.push({ name, size: (await stat(path)).size, sha256: await hashFile(path, createHash("sha256"), signal) });
+  }
+  await writeFile(join(staging, RECEIPT_FILE), JSON.stringify(receipt, null, 2));
+  for (const name of [...names, RECEIPT_FILE]) await rename(join(staging, name), join(directory, name));
+  await rm(staging, { recursive: true });
+}
+
+async function convert({ model, runtimeDir, signal }: Installation, source: string, destination: string): Promise<string[]> {
+  signal.throwIfAborted();
+  const child = new ModelChild(runtimeDir);
+  const stop = (): void => void child.stop();
+  signal.addEventListener("abort", stop);
+  try {
+    return await child.call((api) => api.convert(model.info.name, source, destination));
+  } finally {
+    signal.removeEventListener("abort", stop);
+    await child.stop();
+  }
+}

@@ -1,0 +1,25 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import lockfile from "proper-lockfile";
+import { systemCode } from "../../core/errors";
+
+const POLL_MS = 200;
+
+/** Runs `work` while no other process does for this folder. A killed holder's lock lapses after ten seconds. */
+export async function withCacheLock(directory: string, signal: AbortSignal, work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+  const lost = new AbortController();
+  const tryLock = (): Promise<(() => Promise<void>) | undefined> =>
+    lockfile.lock(directory, { onCompromised: (error) => lost.abort(error) }).catch((error: unknown) => {
+      if (systemCode(error) !== "ELOCKED") throw error;
+      return undefined;
+    });
+
+  let release = await tryLock();
+  while (!release) release = await sleep(POLL_MS, undefined, { signal }).then(tryLock);
+  try {
+    await work(AbortSignal.any([signal, lost.signal]));
+  } catch (error) {
+    throw lost.signal.aborted ? new Error("another process took over the download", { cause: error }) : error;
+  } finally {
+    if (!lost.signal.aborted) await release();
+  }
+}

@@ -1,0 +1,64 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { mkdir, rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { MemoryError, causeOf } from "../../core/errors";
+import { looksComplete, readReceipt } from "../installed-model";
+import { PRESETS } from "../presets";
+import type { HubSource } from "../resolve-model";
+import { SOURCE_FILES } from "../source-files";
+import { buildModel, type Installation } from "./build-model";
+import { hashFile } from "./file-hash";
+
+/** Leaves a whole model in the cache. One that is already whole needs no network and no right to write. */
+export async function installModel(installation: Installation): Promise<void> {
+  const { model, directory, signal } = installation;
+  const { source, info } = model;
+  try {
+    signal.throwIfAborted();
+    if (await isIntact(directory, signal)) return;
+    if ("folder" in source && !existsSync(source.folder)) {
+      const presets = Object.keys(PRESETS).join(", ");
+      throw new MemoryError("model", `There is no model ${info.name}; set memory.embeddingModel to one of ${presets}, a Hugging Face id or a folder that exists.`);
+    }
+    await mkdir(directory, { recursive: true });
+    const { withCacheLock } = await import("./cache-lock");
+    await withCacheLock(directory, signal, async (signal) => {
+      // The process that held the lock may have done the work.
+      if (await isIntact(directory, signal)) return;
+      await ("folder" in source ? fromFolder({ ...installation, signal }, source.folder) : fromHub({ ...installation, signal }, source));
+    });
+  } catch (error) {
+    if (signal.aborted) throw new MemoryError("cancelled", "The model download was cancelled; the next one continues where it stopped.");
+    if (error instanceof MemoryError) throw error;
+    const message = `The model ${info.name} could not be stored in ${dirname(directory)} (${causeOf(error)}); fix that, or set MEMORY_MODEL_CACHE to another folder.`;
+    throw new MemoryError("model", message, { cause: error });
+  }
+}
+
+async function isIntact(directory: string, signal: AbortSignal): Promise<boolean> {
+  const receipt = readReceipt(directory);
+  if (!receipt || !looksComplete(directory, receipt)) return false;
+  for (const { name, sha256 } of receipt.files) {
+    if ((await hashFile(join(directory, name), createHash("sha256"), signal)) !== sha256) return false;
+  }
+  return true;
+}
+
+function fromFolder(installation: Installation, folder: string): Promise<void> {
+  const files = SOURCE_FILES.filter((file) => existsSync(join(folder, file)));
+  return buildModel(installation, { folder, files, fetch: () => Promise.resolve() });
+}
+
+async function fromHub(installation: Installation, { repository, revision }: HubSource): Promise<void> {
+  const { directory, signal, onProgress } = installation;
+  const [{ HubClient }, { openHubSource }] = await Promise.all([import("./hub-client"), import("./hub-source")]);
+  const hub = new HubClient(repository, signal);
+  const folder = join(directory, "download");
+  try {
+    await buildModel(installation, await openHubSource({ hub, folder, signal, onProgress, revision: readReceipt(directory)?.commit ?? revision }));
+    await rm(folder, { recursive: true });
+  } finally {
+    await hub.close();
+  }
+}

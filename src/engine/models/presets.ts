@@ -1,0 +1,33 @@
+import type { ModelInfo } from "./embedder";
+import type { Recipe } from "./recipe";
+
+export interface Preset extends Pick<ModelInfo, "languages" | "relatedCosine"> {
+  repository: string;
+  revision: string;
+  /** What the repository's own configuration leaves out. */
+  recipe?: Partial<Recipe>;
+}
+
+export const PRESETS: Record<string, Preset> = {
+  english: {
+    repository: "intfloat/e5-small-v2",
+    revision: "ffb93f3bd4047442299a41ebb6fa998a38507c52",
+    languages: "english",
+    relatedCosine: 0.81,
+    recipe: { prompts: { query: "query: ", passage: "passage: " } },
+  },
+  multilingual: {
+    repository: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    revision: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    languages: "any",
+    relatedCosine: 0.35,
+  },
+  // Untried: the revision is not pinned and the threshold is an estimate.
+  chinese: {
+    repository: "Xenova/bge-small-zh-v1.5",
+    revision: "main",
+    languages: "chinese",
+    relatedCosine: 0.4,
+    recipe: { pooling: "cls" },
+  },
+};

@@ -1,0 +1,31 @@
+import { createBirpc } from "birpc";
+import { causeOf } from "../../core/errors";
+import { loadModel, type LoadedModel } from "./load-model";
+import type { ModelProcessApi } from "./protocol";
+
+let loading: Promise<LoadedModel> | undefined;
+
+const api: ModelProcessApi = {
+  async embed(model, texts, role) {
+    const loaded = await (loading ??= loadModel(model));
+    return loaded.embed(texts, role).catch((error: unknown) => {
+      throw new Error(`The model ${model.name} failed to run (${causeOf(error)}); choose another in memory.embeddingModel.`);
+    });
+  },
+  async convert(name, source, destination) {
+    const { convertBert } = await import("../convert/convert-bert");
+    return convertBert(source, destination).catch((error: unknown) => {
+      throw new Error(`The model ${name} could not be converted to ONNX (${causeOf(error)}); try again, or choose another in memory.embeddingModel.`);
+    });
+  },
+};
+
+// The channel closes however the parent dies, and all work here yields often enough to notice.
+process.on("disconnect", () => process.exit());
+// Ctrl+C reaches the whole process group, and it is the parent's to act on.
+process.on("SIGINT", () => {});
+
+createBirpc<object, ModelProcessApi>(api, {
+  post: (message: object) => process.send?.(message),
+  on: (receive) => process.on("message", receive),
+});

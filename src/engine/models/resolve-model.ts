@@ -1,0 +1,60 @@
+import { createHash } from "node:crypto";
+import { statSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, join, resolve } from "node:path";
+import type { ModelInfo } from "./embedder";
+import { PRESETS, type Preset } from "./presets";
+import type { Recipe } from "./recipe";
+import { SOURCE_FILES } from "./source-files";
+
+export interface HubSource {
+  repository: string;
+  revision: string;
+}
+
+export interface ResolvedModel {
+  info: ModelInfo;
+  source: HubSource | { folder: string };
+  recipe?: Partial<Recipe>;
+}
+
+/** Raise it when conversion, windowing or pooling changes the vectors. */
+const VECTOR_FORMAT = 1;
+const HUB_ID = /^(\w[\w.-]*\/\w[\w.-]*)(?:@(\w[\w.-]*))?$/;
+/** Suits the MiniLM family. Most other models score higher, so it errs towards calling a hit related. */
+const UNKNOWN_MODEL = { languages: "any", relatedCosine: 0.3 } as const;
+
+/** A name that looks like a Hub id is one, so that a folder in the working directory cannot stand in for it. */
+export function resolveModel(name: string): ResolvedModel {
+  if (Object.hasOwn(PRESETS, name)) return fromHub(name, PRESETS[name]);
+  const match = HUB_ID.exec(name);
+  if (!match) return fromFolder(name);
+  const [, repository, revision] = match;
+  const known = Object.values(PRESETS).find((preset) => preset.repository === repository) ?? { ...UNKNOWN_MODEL, revision: "main" };
+  return fromHub(name, { ...known, repository, revision: revision ?? known.revision });
+}
+
+function fromHub(name: string, { repository, revision, recipe, languages, relatedCosine }: Preset): ResolvedModel {
+  const id = modelId(repository, [repository, revision, recipe]);
+  return { info: { id, name, languages, relatedCosine }, source: { repository, revision }, recipe };
+}
+
+function fromFolder(name: string): ResolvedModel {
+  const folder = resolve(name.replace(/^~(?=[\\/])/, () => homedir()));
+  const id = modelId(folder, [folder, SOURCE_FILES.map((file) => stamp(join(folder, file)))]);
+  return { info: { id, name, ...UNKNOWN_MODEL }, source: { folder } };
+}
+
+function stamp(path: string): string {
+  try {
+    const { size, mtimeMs } = statSync(path);
+    return `${size}:${mtimeMs}`;
+  } catch {
+    return "";
+  }
+}
+
+function modelId(path: string, identity: unknown): string {
+  const label = basename(path).toLowerCase().replace(/[^a-z0-9]+/g, "-").slice(0, 48);
+  return `${label}-${createHash("sha256").update(JSON.stringify([VECTOR_FORMAT, identity])).digest("hex").slice(0, 12)}`;
+}
