@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
-import { copyFile, mkdir, rename, rm, stat, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Progress } from "../../core/api";
-import { GRAPH_FILE, RECEIPT_FILE, type Receipt } from "../installed-model";
+import { RECEIPT_FILE, type Receipt } from "../installed-model";
 import { ModelChild } from "../model-child";
 import type { ResolvedModel } from "../resolve-model";
-import { CONFIG_FILES, SAFETENSORS, TOKENIZER } from "../source-files";
+import { CONFIG_FILES, TOKENIZER } from "../source-files";
 import { hashFile } from "./file-hash";
 import type { ModelSource } from "./model-source";
 import { readRecipe } from "./read-recipe";
@@ -31,11 +31,9 @@ export async function buildModel(installation: Installation, source: ModelSource
   const staging = join(directory, "staging");
   await rm(staging, { recursive: true, force: true });
   await mkdir(staging);
-  const copy = (from: string, to = from): Promise<string> => copyFile(join(source.folder, from), join(staging, to)).then(() => to);
-  const names = weights === SAFETENSORS ? await convert(installation, source.folder, staging) : [await copy(weights, GRAPH_FILE)];
-  names.push(await copy(TOKENIZER), CONFIG_FILES.tokenizer);
-  if (source.files.includes(CONFIG_FILES.tokenizer)) await copy(CONFIG_FILES.tokenizer);
-  else await writeFile(join(staging, CONFIG_FILES.tokenizer), "{}");
+  const names = [...(await convert(installation, source.folder, weights, staging)), CONFIG_FILES.tokenizer];
+  const tokenizerConfig = source.files.includes(CONFIG_FILES.tokenizer) ? await readFile(join(source.folder, CONFIG_FILES.tokenizer)) : "{}";
+  await writeFile(join(staging, CONFIG_FILES.tokenizer), tokenizerConfig);
 
   const receipt: Receipt = { commit: source.commit, recipe: { ...recipe, ...model.recipe }, files: [] };
   for (const name of names) {
@@ -47,13 +45,13 @@ export async function buildModel(installation: Installation, source: ModelSource
   await rm(staging, { recursive: true });
 }
 
-async function convert({ model, runtimeDir, signal }: Installation, source: string, destination: string): Promise<string[]> {
+async function convert({ model, runtimeDir, signal }: Installation, source: string, weights: string, destination: string): Promise<string[]> {
   signal.throwIfAborted();
   const child = new ModelChild(runtimeDir);
   const stop = (): void => void child.stop();
   signal.addEventListener("abort", stop);
   try {
-    return await child.call((api) => api.convert(model.info.name, source, destination));
+    return await child.call((api) => api.convert(model.info.name, source, weights, destination));
   } finally {
     signal.removeEventListener("abort", stop);
     await child.stop();

@@ -12,10 +12,10 @@ const api: ModelProcessApi = {
       throw new Error(`The model ${model.name} failed to run (${causeOf(error)}); choose another in memory.embeddingModel.`);
     });
   },
-  async convert(name, source, destination) {
-    const { convertBert } = await import("../convert/convert-bert");
-    return convertBert(source, destination).catch((error: unknown) => {
-      throw new Error(`The model ${name} could not be converted to ONNX (${causeOf(error)}); try again, or choose another in memory.embeddingModel.`);
+  async convert(name, source, weights, destination) {
+    const { convertModel } = await import("../convert/convert-model");
+    return convertModel(source, weights, destination).catch((error: unknown) => {
+      throw new Error(`The model ${name} could not be prepared (${causeOf(error)}); try again, or choose another in memory.embeddingModel.`);
     });
   },
 };

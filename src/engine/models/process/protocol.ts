@@ -11,6 +11,6 @@ export interface ModelToLoad {
 export interface ModelProcessApi {
   /** The first call loads the model, and the process keeps that one. */
   embed(model: ModelToLoad, texts: string[], role: Role): Promise<Float32Array[]>;
-  /** Turns a folder of BERT safetensors into an int8 ONNX model, and names the files that it wrote. */
-  convert(name: string, source: string, destination: string): Promise<string[]>;
+  /** Turns a folder's tokenizer and one of its weights files into what `embed` loads, and names the files that it wrote. */
+  convert(name: string, source: string, weights: string, destination: string): Promise<string[]>;
 }
