@@ -1,4 +1,4 @@
-import type { Report, Rule } from "./masks.js";
+import type { Report, Rule } from "./masks";
 
 // eslint-disable-next-line no-control-regex -- the escape character is what this looks for
 const COLOUR_CODE = /(?:\x1b|\\u001[bB])\[[\d;:]{0,40}[mK]/g;

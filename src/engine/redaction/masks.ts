@@ -29,7 +29,11 @@ export function mark(marks: Marks, start: number, end: number, kind: Kind): void
   for (let at = start; at < end; at++) if (marks[at] < rank) marks[at] = rank;
 }
 
-/** Replaces each marked run. One that spans lines becomes a mask a line, behind that line's indentation or quote marks. */
+/** One mask for each line, behind the line's indentation or quote marks. */
+export function maskLines(text: string, mask: string = "[redacted:secret]"): string {
+  return text.replace(LINE_CONTENT, mask);
+}
+
 export function applyMarks(text: string, marks: Marks): string {
   for (const mask of text.matchAll(MASK)) marks.fill(0, mask.index, mask.index + mask[0].length);
   const pieces: string[] = [];
@@ -40,7 +44,7 @@ export function applyMarks(text: string, marks: Marks): string {
     let rank = 0;
     for (; end < marks.length && marks[end] !== 0; end++) rank = Math.max(rank, marks[end]);
     const run = text.slice(start, end);
-    pieces.push(text.slice(kept, start), LINE_BREAK.test(run) ? run.replace(LINE_CONTENT, MASK_BY_RANK[rank]) : MASK_BY_RANK[rank]);
+    pieces.push(text.slice(kept, start), LINE_BREAK.test(run) ? maskLines(run, MASK_BY_RANK[rank]) : MASK_BY_RANK[rank]);
     kept = start = end;
   }
   return pieces.join("") + text.slice(kept);

@@ -1,4 +1,4 @@
-import { skip } from "./scan.js";
+import { skip } from "./scan";
 
 /** The literal pieces between the stars of a list item. */
 export interface Wildcard {

@@ -1,7 +1,8 @@
-import type { Report } from "../masks.js";
-import { before, matchAt, scan, skip } from "../scan.js";
-import { isHashOrUuid, isPlaceholder, looksLikePassword, looksRandom, readValue, type Value } from "../values.js";
-import { classifyName, type NameClass } from "./secret-names.js";
+import type { Report } from "../masks";
+import { anyOf, before, matchAt, scan, skip } from "../scan";
+import { isHashOrUuid, isPlaceholder, looksGenerated, looksLikePassword, looksRandom } from "../value-shapes";
+import { readValue, type Value } from "../values";
+import { classifyName, type NameClass } from "./secret-names";
 
 const NAME_END = /(?:pass|pw|secret|token|key|auth|credential|sig|psk|sess)[\w-]*|密码|口令|密钥|秘钥|令牌/gi;
 const NAME_CHARACTER = /[\w.-]/;
@@ -20,20 +21,32 @@ const SEPARATORS: [Form, RegExp][] = [
   ["set", />(?=[^\s<]{1,200}<\/)/y],
   ["mentioned", /["'], ?(?=["'])| (?:is|was|to):? | ?[是为][:： ]?|[ \t]{1,8}/y],
 ];
-const LINE_START = /(?:^|[\r\n]|\\n)[ \t]*(?:- |export )?$/;
+const LINE_START = /(?:^|[\r\n]|\\n)([ \t]*(?:- |export )?)$/;
 const LINE_END = /[ \t]{0,8}(?:$|[\r\n]|\\[rn]| #)/y;
+const LAST_WORD = /[!#-&(-[\]-_a-~]{1,96}(?=[ \t]{0,8}(?:$|[\r\n]| #))/y;
 const BLOCK_SCALAR = /[|>][+-]?\r?\n(?=([ \t]{1,80})\S)/y;
 const REST_OF_LINE = /[^\r\n]*/y;
-const SQL_PASSWORD = /IDENTIFIED (?:WITH \w{1,40} )?BY (?=['"])/gi;
+const LINE_BREAK = /\r?\n?/y;
+const SQL_PASSWORD = /(?:IDENTIFIED (?:WITH \w{1,40} )?BY|(?:WITH|LOGIN|ENCRYPTED) PASSWORD) (?=['"])/gi;
+// What follows a flag in a sentence about it.
+const SENTENCE_WORD = new RegExp(`^${anyOf("flags? options? arguments? parameters? switch and or is are was to for if in on of with when instead can will must")}$`);
+
+interface Assignment {
+  name: string;
+  named: NameClass;
+  form: Form;
+  nameStart: number;
+  valueStart: number;
+}
 
 /** Values given to a telling name: in the environment, flags, JSON, YAML, XML, code, query strings and sentences. */
 export function findAssignments(text: string, report: Report): void {
   scan(text, NAME_END, (match, nameEnd) => {
-    if (match[0].length > LONGEST_NAME) return;
-    for (const [form, separator] of SEPARATORS) {
-      const at = skip(text, separator, nameEnd);
-      if (at > nameEnd) return findValue(text, nameStart(text, match.index), nameEnd, at, form, report);
-    }
+    const assignment = match[0].length <= LONGEST_NAME && readAssignment(text, match.index, nameEnd);
+    const span = assignment && (secretBlock(text, assignment) ?? secretValue(text, assignment));
+    if (!span) return;
+    report(...span, assignment.named === "password" ? "password" : "secret");
+    return span[1];
   });
   scan(text, SQL_PASSWORD, (_match, at) => {
     const value = readValue(text, at);
@@ -41,44 +54,61 @@ export function findAssignments(text: string, report: Report): void {
   });
 }
 
-function nameStart(text: string, keyword: number): number {
-  if (!NAME_CHARACTER.test(text[keyword])) return keyword;
-  let start = keyword;
-  while (start > 0 && keyword - start < LONGEST_NAME && NAME_CHARACTER.test(text[start - 1])) start--;
-  return text[start - 1] === "\\" && start < keyword ? start + 1 : start;
-}
-
-function findValue(text: string, start: number, nameEnd: number, at: number, form: Form, report: Report): number | undefined {
-  const name = text.slice(start, nameEnd);
-  const named = classifyName(name);
-  if (!named) return undefined;
-  const kind = named === "password" ? "password" : "secret";
-  const explicit = named === "password" || named === "secret";
-
-  const block = explicit && form === "labelled" ? matchAt(text, BLOCK_SCALAR, at) : null;
-  if (block && !before(text, start, block[1].length).startsWith(block[1])) {
-    let end = at + block[0].length;
-    while (text.startsWith(block[1], end)) end = skip(text, /\r?\n?/y, skip(text, REST_OF_LINE, end));
-    report(at + block[0].length, end, kind);
-    return end;
+function readAssignment(text: string, keyword: number, nameEnd: number): Assignment | undefined {
+  for (const [form, separator] of SEPARATORS) {
+    const valueStart = skip(text, separator, nameEnd);
+    if (valueStart === nameEnd) continue;
+    let nameStart = keyword;
+    if (NAME_CHARACTER.test(text[keyword])) {
+      while (nameStart > 0 && keyword - nameStart < LONGEST_NAME && NAME_CHARACTER.test(text[nameStart - 1])) nameStart--;
+    }
+    // The `n` of an escaped line break is not part of the name.
+    if (text[nameStart - 1] === "\\" && nameStart < keyword) nameStart++;
+    const name = text.slice(nameStart, nameEnd);
+    const named = classifyName(name);
+    return named && { name, named, form, nameStart, valueStart };
   }
-
-  const value = readValue(text, at);
-  const isFlag = name.startsWith("--");
-  if (value.head === "" || (isFlag && !value.quoted && value.head.startsWith("-"))) return undefined;
-  const wholeLine = (): boolean =>
-    !/^[A-Z][a-z]+$/.test(name) && LINE_START.test(before(text, start, 40)) && matchAt(text, LINE_END, value.start + value.head.length) !== null;
-  const certain = isFlag || form === "set" || (form === "labelled" && (value.quoted || (explicit && wholeLine())));
-  if (!isSecret(isFlag && name === "--token" ? "secret" : named, value, certain, form) || isPlaceholder(value)) return undefined;
-  const end = value.end();
-  report(value.start, end, kind);
-  return end;
+  return undefined;
 }
 
-function isSecret(named: NameClass, { head, quoted }: Value, certain: boolean, form: Form): boolean {
+/** The lines of a YAML block scalar. */
+function secretBlock(text: string, { named, form, nameStart, valueStart }: Assignment): [number, number] | undefined {
+  const header = form === "labelled" && (named === "password" || named === "secret") && matchAt(text, BLOCK_SCALAR, valueStart);
+  if (!header || header[1].length <= (indentOf(text, nameStart) ?? Infinity)) return undefined;
+  const start = valueStart + header[0].length;
+  let end = start;
+  while (text.startsWith(header[1], end)) end = skip(text, LINE_BREAK, skip(text, REST_OF_LINE, end));
+  return [start + header[1].length, end];
+}
+
+function secretValue(text: string, assignment: Assignment): [number, number] | undefined {
+  const value = readValue(text, assignment.valueStart);
+  const found = value.head !== "" && isSecret(text, assignment, value) && !isPlaceholder(value);
+  // In a `.env` or YAML file a value runs to the end of its line, whatever punctuation it holds.
+  const word = value.quoted ? undefined : valueFillingLine(text, assignment);
+  if (word && (found || looksGenerated(word))) return [value.start, value.start + word.replace(/[,;]$/, "").length];
+  return found ? [value.start, value.end()] : undefined;
+}
+
+function valueFillingLine(text: string, { named, form, nameStart, valueStart }: Assignment): string | undefined {
+  if (named === "key" || form === "mentioned" || indentOf(text, nameStart) === undefined) return undefined;
+  return matchAt(text, LAST_WORD, valueStart)?.[0];
+}
+
+function isSecret(text: string, { name, named, form, nameStart }: Assignment, { start, head, quoted }: Value): boolean {
+  const isFlag = name.startsWith("--");
+  if (isFlag && form === "mentioned" && !quoted && (head.startsWith("-") || SENTENCE_WORD.test(head))) return false;
+  const isGiven = isFlag || form === "set" || (form === "labelled" && quoted);
   if (named === "key") return form !== "mentioned" && head.length >= 20 && looksRandom(head) && !isHashOrUuid(head);
-  if (named === "token") return looksRandom(head) || (certain && head.length >= 8 && looksLikePassword(head));
-  if (certain) return true;
-  if (named === "secret" && form === "mentioned") return looksRandom(head);
-  return looksLikePassword(head) || (named === "password" && /^\d{6,}$/.test(head) && (quoted || form === "labelled"));
+  if (named === "token") return looksRandom(head) || (isGiven && head.length >= 8 && looksLikePassword(head));
+  if (isGiven) return true;
+  if (form === "mentioned") return named === "password" ? looksLikePassword(head) : looksRandom(head);
+  if (looksLikePassword(head) || /^\d{6,}$/.test(head)) return true;
+  // A plain word counts where the pair fills its line, as in YAML and INI files. `Password: forgotten` is a sentence.
+  return !/^[A-Z][a-z]+$/.test(name) && indentOf(text, nameStart) !== undefined && matchAt(text, LINE_END, start + head.length) !== null;
+}
+
+/** How far a name is indented, if it is the first thing on its line. */
+function indentOf(text: string, nameStart: number): number | undefined {
+  return LINE_START.exec(before(text, nameStart, 40))?.[1].length;
 }

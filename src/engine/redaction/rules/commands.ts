@@ -1,6 +1,7 @@
-import type { Report } from "../masks.js";
-import { anyOf, scan } from "../scan.js";
-import { isPlaceholder, readValue } from "../values.js";
+import type { Report } from "../masks";
+import { anyOf, scan } from "../scan";
+import { isPlaceholder } from "../value-shapes";
+import { readValue } from "../values";
 
 interface Command {
   programs: string;

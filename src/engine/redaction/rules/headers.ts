@@ -1,6 +1,7 @@
-import type { Report } from "../masks.js";
-import { anyOf, matchAt, scan, skip } from "../scan.js";
-import { isPlaceholder, looksLikePassword, looksRandom, readValue } from "../values.js";
+import type { Report } from "../masks";
+import { anyOf, matchAt, scan, skip } from "../scan";
+import { isPlaceholder, looksLikePassword, looksRandom } from "../value-shapes";
+import { readValue } from "../values";
 
 const SEPARATOR = String.raw`(?:\\{0,3}["'](?:,|\]? {0,4}[:=]>?)| {0,4}[:=])[ \t]{0,8}\[?(?:\\{0,3}["'\x60])?`;
 const SCHEME = anyOf("bearer basic token digest negotiate ntlm oauth api-?key key bot ssws aws4-hmac-sha256");
@@ -12,7 +13,7 @@ export function findAuthorization(text: string, report: Report): void {
     const listEnd = scheme ? skip(text, PARAMETERS, start) : start;
     const value = readValue(text, start);
     if (listEnd === start) {
-      if (isPlaceholder(value)) return;
+      if (isPlaceholder(value) || value.quoted) return;
       const alone = /^bearer/i.test(header);
       const secret = alone ? value.head.length >= 12 && looksLikePassword(value.head) : looksLikePassword(value.head);
       if (!secret && !(scheme && !/^[A-Z]?[a-z]{1,11}$|^[A-Z_]+$/.test(value.head))) return;

@@ -1,5 +1,5 @@
-import type { Report } from "../masks.js";
-import { before, matchAt, scan, skip } from "../scan.js";
+import type { Report } from "../masks";
+import { before, matchAt, scan, skip } from "../scan";
 
 const LABEL = "[A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{4,5}";
 const MARKER = new RegExp(`-{4,5} ?(BEGIN|END) ${LABEL}|Private-Lines: \\d{1,3}`, "g");

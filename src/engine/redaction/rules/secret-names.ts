@@ -1,4 +1,4 @@
-import { anyOf } from "../scan.js";
+import { anyOf } from "../scan";
 
 /**
  * How much a name says about its value. A `password` or `secret` name is enough by itself. A `token` is as often a
@@ -14,20 +14,34 @@ const TOKEN_QUALIFIER = anyOf(`
   github gh gitlab npm slack vault registry deploy`);
 const SUFFIX = `(?:_${anyOf("\\d+ base value data prod production dev staging test live old new confirmation b64 base64")}|\\d{1,2})?$`;
 
+const COMMON_NAMES = new Map<string, NameClass>([
+  ["password", "password"],
+  ["secret", "secret"],
+  ["--token", "secret"],
+  ["token", "token"],
+  ["key", "key"],
+  ["密码", "password"],
+  ["口令", "password"],
+  ["密钥", "token"],
+  ["秘钥", "token"],
+  ["令牌", "token"],
+]);
 const CLASSES: [NameClass, RegExp][] = [
   ["password", new RegExp(`(?:pass_?(?:word|wd|phrase|code)|(?:db|user|admin|root|smtp|mail|ssh|ftp|redis|mysql|proxy|auth|require|key|store)_?(?:pass|pwd?))${SUFFIX}`)],
   ["secret", new RegExp(`(?:secret|(?:^|_)${KEY_QUALIFIER}_?key|(?:^|_)${TOKEN_QUALIFIER}_?token|^_auth|preshared_?key)${SUFFIX}`)],
   ["token", new RegExp(`(?:token|(?:^|_)(?:pass|pwd|auth|credentials?|sig|psk)|amz_signature|(?:jsession|phpsess)id)${SUFFIX}`)],
   ["key", new RegExp(`(?:^|_)key${SUFFIX}`)],
 ];
-const NOT_SECRET = /(?:^|_)(?:public|pub|publishable|page|next|continuation|cancellation|[eb]os|pad|unk|no|has|is|use|show|ask|skip|allow)_/;
+const NOT_SECRET = /(?:^|_)(?:public|pub|publishable|page|next|continuation|cancellation|[eb]os|pad|unk|per|no|has|is|use|show|ask|skip|allow)_/;
 const VARIABLE = /^[A-Z][A-Z\d_]*$/;
 const SECRET_VARIABLE = /(?:^|_)(?:PASSWORD|SECRET|TOKEN|API_KEY)_(?:[A-Z\d]+_)?[A-Z\d]+$/;
 const DESCRIBES = /_(?:ID|FILE|PATH|DIR|UR[LI]|NAME|ARN|TYPE|ENDPOINT|ADDRESS|HEADER|PREFIX|VERSION|HASH|SHA\d*)$/;
 
 export function classifyName(name: string): NameClass | undefined {
-  if (/^(?:密码|口令)$/.test(name)) return "password";
-  if (/^(?:密钥|秘钥|令牌)$/.test(name)) return "token";
+  return COMMON_NAMES.get(name) ?? classifyByWords(name);
+}
+
+function classifyByWords(name: string): NameClass | undefined {
   const words = name
     .replace(/([a-z\d])([A-Z])/g, "$1_$2")
     .replace(/^-+/, "")

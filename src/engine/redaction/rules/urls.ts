@@ -1,6 +1,6 @@
-import type { Report } from "../masks.js";
-import { scan } from "../scan.js";
-import { isPlaceholder, looksRandom } from "../values.js";
+import type { Report } from "../masks";
+import { scan } from "../scan";
+import { isPlaceholder, looksRandom } from "../value-shapes";
 
 const AUTHORITY = /:(?:\/\/|\\\/\\\/)([^\s/"`<>\\]*)/g;
 // A generated password can hold a slash that nobody escaped. A port followed by a path is not one.
@@ -10,7 +10,7 @@ const DRIVER_PASSWORD = /@(?<=\w:([^\s:"'`]{1,64})@)(?:tcp|unix)\(/g;
 export function findUrlPasswords(text: string, report: Report): void {
   if (!text.includes("@")) return;
   const reportPassword = (end: number, password: string): void => {
-    if (!isPlaceholder({ head: password.slice(0, 96), quoted: true })) report(end - password.length, end, "password");
+    if (!isPlaceholder({ head: password.slice(0, 96).replace(/]$/, ""), quoted: true })) report(end - password.length, end, "password");
   };
 
   scan(text, AUTHORITY, ([, authority], end) => {

@@ -1,5 +1,5 @@
-import type { Report } from "../masks.js";
-import { before, scan, skip } from "../scan.js";
+import type { Report } from "../masks";
+import { before, scan, skip } from "../scan";
 
 /** Each shape is the least that identifies a token. The mask runs on to the end of the token's characters. */
 const SHAPES: RegExp[] = [

@@ -1,0 +1,53 @@
+import { MASKED } from "./masks";
+import { anyOf } from "./scan";
+import type { Value } from "./values";
+
+const NON_VALUE = anyOf(`
+  true false yes no on off null nil none undefined empty unset unknown required optional missing invalid expired default
+  enabled disabled hidden masked redacted filtered omitted include omit same-origin inherit read write always never auto
+  prompt ask stdin env todo tbd n/a ok string str text number int integer bool boolean bytes any object value example
+  placeholder bearer basic await new async function self this [01]`);
+const SECRET_NOUN = "(?:pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|cookies?|auth)s?";
+const PLACEHOLDERS = [
+  new RegExp(`^(?:${MASKED}|${NON_VALUE}$|[^a-z0-9]*$)`, "i"),
+  // $TOKEN, ${TOKEN}, $(command), {{token}}, %TOKEN%, <your-key>. A hash such as $2b$10$… is none of these.
+  /^\\?(?:\$(?:[{(]|env:|[A-Z_][A-Z\d_]*(?![a-z$])|[a-z_][A-Za-z_]*\d?(?![\w$])|\d$)|[#%]?\{|%[A-Za-z_]\w*%|%[sv(]|<|\[[^\]]*\]$)/,
+  /\{\{[\w/|. -]+\}\}|^\^[A-Z]+\^$|^(?:your|my|some|insert|enter|replace|example|dummy|fake|sample)[-_ ][a-z_ -]*$|[-_]here$|x{5}|\*{3}|\.{3}|…|^x+$/i,
+  // A name for a secret is not one: `password=user_password`, `"token": "Access token"`.
+  new RegExp(`^(?:[a-z_. -]*[_. -])?${SECRET_NOUN}$`, "i"),
+  /^[a-z][A-Za-z]*(?:Password|Secret|Token|Key)$/,
+  /^(?:process\.env|import\.meta|os\.(?:environ|getenv)|ENV\[|env[.:(]|secrets\.|var\.|vault:|op:\/\/|arn:aws:)/,
+  /^(?:~|\.\.?)\/|^(?:\/[a-z.][a-z\d_.-]*){2}|^[A-Z]:\\|^path\/to|^(?:https?|file):\/\//,
+];
+const CODE = /^[&*!(]{0,2}[A-Za-z_]+\d{0,3}(?:(?:\??\.|::|->)[A-Za-z_]+\d{0,3}!?)*(?:[([]|(?:\??\.|::|->)[A-Za-z_]+!?$)/;
+
+/** Whether a value stands for a secret without being one: a variable, a template, a type, a path or a piece of code. */
+export function isPlaceholder(value: Pick<Value, "head" | "quoted">): boolean {
+  const standsIn = PLACEHOLDERS.some((pattern) => pattern.test(value.head)) || (!value.quoted && CODE.test(value.head));
+  return standsIn && !looksGenerated(value.head);
+}
+
+/** Whether a value could not be a word of a sentence, a number or a version. */
+export function looksLikePassword(head: string): boolean {
+  if (head.length < 6 || /\s|^v?\d+(?:[.,:/~-]\d+)*[A-Za-z%+]{0,2}$|^\d+-[a-z]+$|^(?:sha|md|aes|rsa|argon|pbkdf|base|utf|oauth|ed|[hre]s)-?\d+[a-z-]{0,4}\d{0,3}$/i.test(head)) return false;
+  return /[A-Za-z]/.test(head) && (/\d|[!@#$%^&*][A-Za-z]/.test(head) || looksRandom(head));
+}
+
+/** Whether a value switches between digits, capitals and small letters more often than names do. */
+export function looksRandom(head: string): boolean {
+  if (head.length < 16 || !/^[\w+/=.~%:|-]+$/.test(head)) return false;
+  const switches = head.match(/\d(?=[A-Za-z])|[A-Za-z](?=\d)|[a-z](?=[A-Z])/g)?.length ?? 0;
+  return switches >= 4 && switches * (/\d/.test(head) ? 6 : 4.5) >= head.length;
+}
+
+/** Whether a value is as jumbled as a password manager's, which may by chance begin like a variable or a call. */
+export function looksGenerated(head: string): boolean {
+  if (!/^[!#-&(-~]{12,96}$/.test(head) || !/[a-z]/.test(head) || !/[A-Z]/.test(head) || /^\$[{(]|\{\{|x{5}/.test(head)) return false;
+  const runs = head.match(/[a-z]+|[A-Z]+|\d+|[^A-Za-z\d]+/g)?.length ?? 0;
+  return runs >= head.length * 0.6;
+}
+
+/** Whether a value holds a hash, as a cache key does, or is a UUID. */
+export function isHashOrUuid(head: string): boolean {
+  return /[\da-f]{32}|^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i.test(head);
+}

@@ -1,0 +1,37 @@
+import { expect, test } from "vitest";
+import { LIMITS } from "../../src/engine/core/limits";
+import { createRedactor } from "../../src/engine/redaction/redactor";
+import { keyMarker, random, vendorTokens } from "./made-up";
+
+// Nothing here is timed: at these sizes, work that grows with the square of the input would not finish at all.
+const MB = 1024 * 1024;
+const { aws } = vendorTokens();
+
+function check(lead: string, unit: string, length: number, deny: string[] = []): void {
+  const masked = createRedactor({ allow: [], deny })(`${lead}${unit.repeat(length / unit.length)}\n\nlast line ${aws}`);
+  expect(masked.slice(-26)).toBe("last line [redacted:token]");
+}
+
+test.each(["", "ghp_", "eyJ", 'password="', "Cookie: a=", "a@b://", `${keyMarker("BEGIN")}\n`])("one line of the largest size after %j", (lead) => {
+  check(lead, random(64), LIMITS.noteBytes);
+});
+
+test.each([
+  ...["key=", "password=$", 'password="', 'secret=\\"', "pass", "password: |\n ", "--token ", "\\", " ", "\x1b[0m", "[redacted:token]"],
+  ...["a@", "a@a.", "@a.bc", "://a:", "1 ", "+1", "sk-", "sk-ab-", "eyJ", "eyJaaaaaaaaa.", "Bearer ", "Cookie: a=", "Authorization: Digest a=b,"],
+  ...["mysql ", "mysql -p$", "curl -u ", "docker login ", `${keyMarker("BEGIN")} `, `${keyMarker("END")} `],
+])("a flood of %j", (unit) => {
+  check("", unit, MB);
+});
+
+test("a deny list made to be slow", () => {
+  const deny = Array.from({ length: 5000 }, (_, index) => [`${"a".repeat(index % 50)}b${index}`, `a*a*a*a*a*${index}`]).flat();
+  check("0 1 2 3 4 5 6 7 8 9 ", "a", MB, deny);
+});
+
+test("a chain in which each mask uncovers the next secret costs only its own line", () => {
+  const redact = createRedactor({ allow: [], deny: [] });
+  const masked = redact(`first\n${"(415) 555-0100".repeat(1000)}\nlast`);
+  expect(masked).toMatch(/^first\n(?:\[redacted:\w+\])+\nlast$/);
+  expect(redact(masked)).toBe(masked);
+});
