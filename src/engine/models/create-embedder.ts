@@ -1,11 +1,12 @@
 import { availableParallelism } from "node:os";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { MemoryError, causeOf } from "../core/errors";
 import { modelCacheDir } from "../core/user-paths";
 import type { Embedder } from "./embedder";
 import { looksComplete, readReceipt } from "./installed-model";
 import { ModelChild } from "./model-child";
 import type { ModelToLoad } from "./process/protocol";
+import type { Role } from "./recipe";
 import { resolveModel } from "./resolve-model";
 
 export interface EmbedderOptions {
@@ -20,6 +21,12 @@ export interface EmbedderOptions {
   foreground?: boolean;
 }
 
+interface Running {
+  child: ModelChild;
+  ready: Promise<void>;
+  loaded: boolean;
+}
+
 const IDLE_MS = 5 * 60_000;
 /** Batches this small gain nothing from more. */
 const MAX_THREADS = 4;
@@ -27,9 +34,9 @@ const MAX_THREADS = 4;
 /** Starts nothing and never throws: faults surface from `download` and `embed`. */
 export function createEmbedder({ model, runtimeDir, cacheDir = modelCacheDir(), idleMs = IDLE_MS, foreground }: EmbedderOptions): Embedder {
   const resolved = resolveModel(model);
-  const directory = resolve(join(cacheDir, resolved.info.id));
+  const directory = resolve(cacheDir, resolved.info.id);
   const closing = new AbortController();
-  let running: { child: ModelChild; model: ModelToLoad; loaded: boolean } | undefined;
+  let running: Running | undefined;
 
   function describe(): ModelToLoad {
     const receipt = readReceipt(directory);
@@ -39,19 +46,29 @@ export function createEmbedder({ model, runtimeDir, cacheDir = modelCacheDir(), 
     return { name: model, directory, recipe: receipt.recipe, threads };
   }
 
-  async function embed(texts: string[], role: "query" | "passage", mayRetry: boolean): Promise<Float32Array[]> {
+  function start(toLoad: ModelToLoad): Running {
+    const child = new ModelChild(runtimeDir, idleMs);
+    const started: Running = {
+      child,
+      loaded: false,
+      ready: child.call((api) => api.load(toLoad)).then(
+        () => void (started.loaded = true),
+        // Waiting calls fail with this reason, and the next one starts afresh.
+        (error: MemoryError) => child.stop(error),
+      ),
+    };
+    return started;
+  }
+
+  async function embed(texts: string[], role: Role, mayRetry: boolean): Promise<Float32Array[]> {
     closing.signal.throwIfAborted();
-    if (!running || running.child.failure) running = { model: describe(), child: new ModelChild(runtimeDir, idleMs), loaded: false };
+    if (!running || running.child.failure) running = start(describe());
     const current = running;
+    await current.ready;
     try {
-      const vectors = await current.child.call((api) => api.embed(current.model, texts, role));
-      current.loaded = true;
-      return vectors;
+      return await current.child.call((api) => api.embed(texts, role));
     } catch (error) {
-      const crashed = current.child.failure?.code === "model";
-      if (crashed && current.loaded && mayRetry) return embed(texts, role, false);
-      // A process remembers a failed load, so the next call gets a fresh one.
-      if (!current.loaded) await current.child.stop(error as MemoryError);
+      if (mayRetry && current.loaded && current.child.failure) return embed(texts, role, false);
       throw error;
     }
   }
@@ -65,7 +82,10 @@ export function createEmbedder({ model, runtimeDir, cacheDir = modelCacheDir(), 
     isLoaded: () => running !== undefined && running.loaded && !running.child.failure,
     async download({ signal, onProgress = () => {} }) {
       const { installModel } = await import("./download/install-model");
-      await installModel({ model: resolved, directory, runtimeDir, onProgress, signal: AbortSignal.any(signal ? [signal, closing.signal] : [closing.signal]) });
+      const either = AbortSignal.any(signal ? [signal, closing.signal] : [closing.signal]);
+      const replaced = await installModel({ model: resolved, directory, runtimeDir, onProgress, signal: either });
+      // A running process would go on with the damaged files.
+      if (replaced) await running?.child.stop();
     },
     async embed(texts, role) {
       try {

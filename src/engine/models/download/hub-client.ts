@@ -1,5 +1,5 @@
-import { Agent, Pool, ProxyAgent, fetch, type Response } from "undici";
 import { getProxyForUrl } from "proxy-from-env";
+import { Agent, Pool, ProxyAgent, fetch, type Response } from "undici";
 import { MemoryError, causeOf, systemCode } from "../../core/errors";
 
 export interface RemoteFile {
@@ -56,11 +56,11 @@ export class HubClient {
     let root = error;
     while (root instanceof Error && root.cause) root = root.cause;
     const code = systemCode(root);
-    const cause = TIMEOUTS.has(code ?? "") ? `nothing arrived for ${this.stallSeconds} s` : causeOf(root) || code;
+    const cause = TIMEOUTS.has(code ?? "") ? `nothing arrived for ${this.stallSeconds} s` : causeOf(root) || String(code);
     const remedy = /CERT|SIGNATURE/.test(String(code))
       ? "point NODE_EXTRA_CA_CERTS at your network's certificate"
       : "check the connection, or set HTTPS_PROXY to a proxy or HF_ENDPOINT to a mirror";
-    return this.failure(`${cause}`, remedy);
+    return this.failure(cause, remedy);
   }
 
   failure(cause: string, remedy: string): MemoryError {

@@ -10,13 +10,13 @@ import { SOURCE_FILES } from "../source-files";
 import { buildModel, type Installation } from "./build-model";
 import { hashFile } from "./file-hash";
 
-/** Leaves a whole model in the cache. One that is already whole needs no network and no right to write. */
-export async function installModel(installation: Installation): Promise<void> {
+/** Leaves a whole model in the cache, and returns whether it was not before. One that is already whole needs no network and no right to write. */
+export async function installModel(installation: Installation): Promise<boolean> {
   const { model, directory, signal } = installation;
   const { source, info } = model;
   try {
     signal.throwIfAborted();
-    if (await isIntact(directory, signal)) return;
+    if (await isIntact(directory, signal)) return false;
     if ("folder" in source && !existsSync(source.folder)) {
       const presets = Object.keys(PRESETS).join(", ");
       throw new MemoryError("model", `There is no model ${info.name}; set memory.embeddingModel to one of ${presets}, a Hugging Face id or a folder that exists.`);
@@ -28,6 +28,7 @@ export async function installModel(installation: Installation): Promise<void> {
       if (await isIntact(directory, signal)) return;
       await ("folder" in source ? fromFolder({ ...installation, signal }, source.folder) : fromHub({ ...installation, signal }, source));
     });
+    return true;
   } catch (error) {
     if (signal.aborted) throw new MemoryError("cancelled", "The model download was cancelled; the next one continues where it stopped.");
     if (error instanceof MemoryError) throw error;

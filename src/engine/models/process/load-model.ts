@@ -9,6 +9,7 @@ import type { ModelToLoad } from "./protocol";
 import { createWindower } from "./windows";
 
 export interface LoadedModel {
+  name: string;
   embed(texts: string[], role: Role): Promise<Float32Array[]>;
 }
 
@@ -18,7 +19,7 @@ export async function loadModel({ name, directory, recipe, threads }: ModelToLoa
   });
   try {
     const encode = await openEncoder(runtime.default, join(directory, GRAPH_FILE), recipe.pooling, threads);
-    return { embed: createEmbeddingQueue(createWindower(loadTokenizer(directory), recipe), encode) };
+    return { name, embed: createEmbeddingQueue(createWindower(loadTokenizer(directory), recipe), encode) };
   } catch (error) {
     throw new Error(`The model ${name} could not be loaded (${causeOf(error)}); run \`memory index\` to repair it, or choose another in memory.embeddingModel.`);
   }

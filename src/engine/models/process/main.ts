@@ -3,15 +3,16 @@ import { causeOf } from "../../core/errors";
 import { loadModel, type LoadedModel } from "./load-model";
 import type { ModelProcessApi } from "./protocol";
 
-let loading: Promise<LoadedModel> | undefined;
+let loaded: LoadedModel;
 
 const api: ModelProcessApi = {
-  async embed(model, texts, role) {
-    const loaded = await (loading ??= loadModel(model));
-    return loaded.embed(texts, role).catch((error: unknown) => {
-      throw new Error(`The model ${model.name} failed to run (${causeOf(error)}); choose another in memory.embeddingModel.`);
-    });
+  async load(model) {
+    loaded = await loadModel(model);
   },
+  embed: (texts, role) =>
+    loaded.embed(texts, role).catch((error: unknown) => {
+      throw new Error(`The model ${loaded.name} failed to run (${causeOf(error)}); choose another in memory.embeddingModel.`);
+    }),
   async convert(name, source, weights, destination) {
     const { convertModel } = await import("../convert/convert-model");
     return convertModel(source, weights, destination).catch((error: unknown) => {

@@ -9,8 +9,8 @@ export interface ModelToLoad {
 
 /** What the model process does for its parent. Its errors are sentences fit to show. */
 export interface ModelProcessApi {
-  /** The first call loads the model, and the process keeps that one. */
-  embed(model: ModelToLoad, texts: string[], role: Role): Promise<Float32Array[]>;
-  /** Turns a folder's tokenizer and one of its weights files into what `embed` loads, and names the files that it wrote. */
+  load(model: ModelToLoad): Promise<void>;
+  embed(texts: string[], role: Role): Promise<Float32Array[]>;
+  /** Turns a folder's tokenizer and one of its weights files into what `load` needs, and names the files that it wrote. */
   convert(name: string, source: string, weights: string, destination: string): Promise<string[]>;
 }

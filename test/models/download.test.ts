@@ -1,0 +1,152 @@
+import { readFileSync, readdirSync, truncateSync, writeFileSync } from "node:fs";
+import { createServer, type ServerResponse } from "node:http";
+import { join } from "node:path";
+import { describe, expect, it, vi } from "vitest";
+import type { Progress } from "../../src/engine/core/api";
+import { openEmbedder, temporaryFolder } from "./fixtures";
+import { MOCK_MODEL, WEIGHTS, listen, startMockHub, startProxy } from "./mock-hub";
+import { json, tinyBert, type Files } from "./tiny-bert";
+
+const FILES = tinyBert();
+const PART = 400_000;
+
+async function setUp(files: Files = FILES) {
+  const hub = await startMockHub(files);
+  const root = temporaryFolder();
+  const cacheDir = join(root, "cache");
+  const embedder = openEmbedder({ model: MOCK_MODEL, cacheDir });
+  return { hub, root, cacheDir, embedder, directory: join(cacheDir, embedder.model.id) };
+}
+
+const failure = (code: string, message: RegExp): object => ({ code, message: expect.stringMatching(message) });
+const sendPart = (response: ServerResponse, body: Buffer): void => void response.write(body.subarray(0, PART));
+const dropAfterPart = (response: ServerResponse, body: Buffer): void => void response.write(body.subarray(0, PART), () => setTimeout(() => response.destroy(), 200));
+
+describe("a download", () => {
+  it("reports bytes, converts, and keeps only what it runs", async () => {
+    const { embedder, directory } = await setUp();
+    const progress: Progress[] = [];
+    await embedder.download({ onProgress: (step) => progress.push(step) });
+    const total = FILES[WEIGHTS].length + FILES["tokenizer.json"].length;
+    expect(progress[0]).toEqual({ phase: "downloading", done: 0, total });
+    expect(progress.slice(-2)).toEqual([{ phase: "downloading", done: total, total }, { phase: "preparing", done: 0, total: 0 }]);
+    expect(readdirSync(directory).sort()).toEqual(["model.onnx", "receipt.json", "tokenizer.json", "tokenizer_config.json", "vocabulary.jsonl", "weights.bin"]);
+    expect((await embedder.embed(["red"], "query"))[0]).toHaveLength(64);
+  });
+
+  it("is never started by embedding", async () => {
+    const { hub, embedder } = await setUp();
+    expect(embedder.isDownloaded()).toBe(false);
+    await expect(embedder.embed(["red"], "query")).rejects.toMatchObject(failure("model", /not downloaded/));
+    expect(hub.urls).toEqual([]);
+  });
+
+  it("happens once for two callers, and never again", async () => {
+    const { hub, embedder, cacheDir } = await setUp();
+    await Promise.all([embedder.download({}), openEmbedder({ model: MOCK_MODEL, cacheDir }).download({})]);
+    expect(hub.offsets).toEqual([0]);
+    hub.urls.length = 0;
+    await embedder.download({});
+    expect(hub.urls).toEqual([]);
+  });
+
+  it("picks up a dropped connection", async () => {
+    const { hub, embedder } = await setUp();
+    hub.faults.push(dropAfterPart);
+    await embedder.download({});
+    expect(hub.offsets).toHaveLength(2);
+    expect(hub.offsets[1]).toBeGreaterThan(0);
+  });
+
+  it.each(["resumes", "starts over without ranges", "starts over from a spoilt part"])("can be cancelled, then %s", async (how) => {
+    const { hub, embedder, directory } = await setUp();
+    const cancel = new AbortController();
+    hub.faults.push(sendPart);
+    const cancelled = embedder.download({ signal: cancel.signal, onProgress: ({ done }) => done > PART / 2 && cancel.abort() });
+    await expect(cancelled).rejects.toMatchObject({ code: "cancelled" });
+    expect(embedder.isDownloaded()).toBe(false);
+    hub.ignoreRanges = how.includes("ranges");
+    if (how.includes("spoilt")) writeFileSync(join(directory, "download", WEIGHTS), "spoilt");
+    await embedder.download({});
+    expect(hub.offsets.map(Math.sign)).toEqual(how.includes("spoilt") ? [0, 1, 0] : [0, 1]);
+    expect(embedder.isDownloaded()).toBe(true);
+  });
+
+  it("is cancelled by close", async () => {
+    const { hub, embedder } = await setUp();
+    hub.faults.push(() => void embedder.close());
+    await expect(embedder.download({})).rejects.toMatchObject({ code: "cancelled" });
+  });
+
+  it("gives up on a server that stalls", async () => {
+    const { hub, embedder } = await setUp();
+    vi.stubEnv("HF_HUB_DOWNLOAD_TIMEOUT", "2");
+    hub.faults.push((response) => response.flushHeaders());
+    await expect(embedder.download({})).rejects.toMatchObject(failure("model", /nothing arrived for 2 s/));
+  });
+
+  it("discards a file with the wrong hash", async () => {
+    const { hub, embedder } = await setUp();
+    hub.faults.push((response, body) => response.end(Buffer.alloc(body.length)));
+    await expect(embedder.download({})).rejects.toMatchObject(failure("model", /model.safetensors does not match its checksum/));
+    await embedder.download({});
+    expect(hub.offsets).toEqual([0, 0]);
+  });
+
+  it("names a model that the hub lacks", async () => {
+    const { cacheDir } = await setUp();
+    await expect(openEmbedder({ model: "example/absent", cacheDir }).download({})).rejects.toMatchObject(failure("model", /example\/absent.*HTTP 404/));
+  });
+
+  it("recognises a sign-in page", async () => {
+    const { embedder } = await setUp();
+    vi.stubEnv("HF_ENDPOINT", await listen(createServer((_, response) => response.end("<html>Sign in</html>"))));
+    await expect(embedder.download({})).rejects.toMatchObject(failure("model", /not a model hub/));
+  });
+
+  it("keeps an endpoint's password out of its error", async () => {
+    const { hub, embedder } = await setUp();
+    vi.stubEnv("HF_ENDPOINT", hub.url.replace("//", "//user:opensesame@"));
+    await expect(embedder.download({})).rejects.toMatchObject(failure("model", /^(?!.*opensesame)/));
+  });
+
+  it("says where it could not write", async () => {
+    const { embedder, cacheDir } = await setUp();
+    writeFileSync(cacheDir, "");
+    await expect(embedder.download({})).rejects.toMatchObject(failure("model", /could not be stored.*MEMORY_MODEL_CACHE/));
+  });
+
+  it.each([["", true], ["127.0.0.1", false]])("with NO_PROXY=%j uses the proxy: %s", async (noProxy, proxied) => {
+    const { hub, embedder } = await setUp();
+    const targets = await startProxy(hub, noProxy);
+    await embedder.download({});
+    expect([...new Set(targets)]).toEqual(proxied ? [new URL(hub.url).host] : []);
+  });
+
+  it("ignores file names that it does not know", async () => {
+    const { hub, root, embedder } = await setUp({ ...FILES, "../../../outside.json": json({}), "onnx/../../../../outside.onnx": json({}) });
+    await embedder.download({});
+    expect(readdirSync(root)).toEqual(["cache"]);
+    expect(hub.urls.join()).not.toContain("outside");
+  });
+
+  it("refuses another architecture before fetching its weights", async () => {
+    const { hub, embedder } = await setUp({ ...FILES, "config.json": json({ model_type: "mpnet" }) });
+    await expect(embedder.download({})).rejects.toMatchObject(failure("model", /only BERT can be converted, not mpnet/));
+    expect(hub.offsets).toEqual([]);
+  });
+
+  it.each<[string, (path: string) => void]>([
+    ["truncated", (path) => truncateSync(path, 100)],
+    ["overwritten", (path) => writeFileSync(path, readFileSync(path).reverse())],
+  ])("repairs a model that was %s, from the commit that it came from", async (_, damage) => {
+    const { hub, embedder, directory } = await setUp();
+    await embedder.download({});
+    const before = await embedder.embed(["red green"], "query");
+    damage(join(directory, "weights.bin"));
+    hub.commit = "b".repeat(40);
+    await embedder.download({});
+    expect(await embedder.embed(["red green"], "query")).toEqual(before);
+    expect(hub.urls.join()).not.toContain(hub.commit);
+  });
+});
