@@ -1,0 +1,30 @@
+import type { Hit } from "../../engine/core/api";
+import { canStart, type RootState } from "../roots/root-state";
+import type { Answer } from "../search/search-roots";
+import { MODE_NAMES } from "../search/search-rows";
+import { flatten } from "../text/entry-text";
+import { count, escapeMarkdown } from "../text/plain-text";
+
+/** A retrieved note as a quotation, at the length that its rank earns. */
+export function excerptOf(hit: Hit): string {
+  if (hit.detail === "reference") return "";
+  return `\n\n> ${escapeMarkdown(flatten(hit.detail === "full" ? hit.text : hit.snippet))}`;
+}
+
+export function nothingFound(answers: Answer<RootState>[]): string {
+  const searched = answers.reduce((sum, { result }) => sum + (result?.searched ?? 0), 0);
+  if (answers.every(({ result }) => !result)) return "Memory could not be searched.";
+  if (searched > 0) return `Memory holds nothing that clearly answers this. I searched ${count(searched, "entry", "entries")}.`;
+  return answers.every(({ root }) => canStart(root)) ? "This workspace has no memory yet." : "Memory holds no notes yet.";
+}
+
+/** Says where the search was less than whole, so that a thin answer is not taken for a thin memory. */
+export function caveats(answers: Answer<RootState>[]): string {
+  return answers
+    .flatMap(({ root, result, failure }) => {
+      if (!result) return `Could not search ${root.name}: ${failure}`;
+      return result.reason && result.searched > 0 ? `Searched ${root.name} ${MODE_NAMES[result.mode]}. ${result.reason}` : [];
+    })
+    .map((sentence) => `\n\n*${escapeMarkdown(sentence)}*`)
+    .join("");
+}

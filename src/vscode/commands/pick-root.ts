@@ -1,0 +1,20 @@
+import * as vscode from "vscode";
+import { MemoryError } from "../../engine/core/errors";
+import type { MemoryRoot } from "../roots/memory-root";
+import type { MemoryRoots } from "../roots/memory-roots";
+import { inert } from "../text/plain-text";
+
+/** The open roots, for a command that cannot work without one. */
+export async function requireRoots(roots: MemoryRoots): Promise<readonly MemoryRoot[]> {
+  const all = await roots.ready();
+  if (all.length > 0) return all;
+  const hasFolder = vscode.workspace.workspaceFolders?.length;
+  throw new MemoryError("usage", hasFolder ? "The setting memory.enabled turns memory off in this workspace." : "Open a folder first.");
+}
+
+/** Asks only when there is a choice. */
+export async function pickRoot(roots: readonly MemoryRoot[], placeHolder: string): Promise<MemoryRoot | undefined> {
+  if (roots.length <= 1) return roots[0];
+  const items = roots.map((root) => ({ root, label: inert(root.name), description: root.status?.started ? undefined : "no memory yet" }));
+  return (await vscode.window.showQuickPick(items, { placeHolder }))?.root;
+}

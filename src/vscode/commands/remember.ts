@@ -1,0 +1,36 @@
+import * as vscode from "vscode";
+import type { MemoryRoots } from "../roots/memory-roots";
+import { canStart } from "../roots/root-state";
+import { clip, inert, oneLine } from "../text/plain-text";
+import { pickRoot, requireRoots } from "./pick-root";
+import { selectionNote } from "./selection-note";
+
+/** Saves the selection with an optional comment, or else what the user types. */
+export async function remember(roots: MemoryRoots): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  const selected = editor?.document.getText(editor.selection) ?? "";
+  const source = selected.trim() === "" ? undefined : editor?.document;
+  const all = await requireRoots(roots);
+  const home = source && roots.containing(source.uri);
+  const root = home ?? (await pickRoot(all, "Remember in which folder?"));
+  if (!root) return;
+
+  const subject = source ? `Saves “${clip(oneLine(selected), 60)}”` : "Saves a note";
+  const typed = await vscode.window.showInputBox({
+    title: source ? "Remember the Selection" : "Remember",
+    placeHolder: source ? "Why does it matter? (optional)" : "A decision, a fix, a convention…",
+    prompt: inert(`${subject} in ${root.name}${canStart(root) ? `, and starts its memory in ${root.settings.folder}/` : ""}.`),
+    ignoreFocusOut: true,
+    validateInput: (text) => (source || text.trim() ? undefined : "Type something to remember."),
+  });
+  if (typed === undefined) return;
+
+  const { path, redacted } = await root.memory.call("remember", {
+    text: source ? selectionNote(typed, selected, source.languageId) : typed,
+    files: source && home ? [vscode.workspace.asRelativePath(source.uri, false)] : [],
+  });
+  await root.refresh();
+  void vscode.window
+    .showInformationMessage(inert(`Remembered in ${path}${redacted ? ", with a secret masked" : ""}.`), "Open")
+    .then((open) => open && vscode.window.showTextDocument(root.uriOf(path)));
+}

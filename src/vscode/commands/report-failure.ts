@@ -1,0 +1,13 @@
+import * as vscode from "vscode";
+import { causeOf, MemoryError } from "../../engine/core/errors";
+import { inert } from "../text/plain-text";
+
+/** The one place where an error becomes a message. Work that the user cancelled needs none. */
+export async function reportFailure(work: PromiseLike<unknown>): Promise<void> {
+  try {
+    await work;
+  } catch (error) {
+    if (error instanceof MemoryError && error.code === "cancelled") return;
+    void vscode.window.showErrorMessage(inert(`Memory: ${causeOf(error)}`));
+  }
+}

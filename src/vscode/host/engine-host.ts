@@ -1,0 +1,98 @@
+import { fork, type ChildProcess } from "node:child_process";
+import { join } from "node:path";
+import { createBirpc, type BirpcReturn } from "birpc";
+import type { Memory, Notice } from "../../engine/core/api";
+import { CHANNEL, type EditorFunctions, type EngineFunctions, type Method, type OpenOptions } from "./protocol";
+
+const FIRST_RESTART_MS = 500;
+const SLOWEST_RESTART_MS = 60_000;
+
+export interface RemoteMemory {
+  call<Name extends Method>(method: Name, ...args: Parameters<Memory[Name]>): Promise<Awaited<ReturnType<Memory[Name]>>>;
+  close(): Promise<void>;
+}
+
+export interface HostLog {
+  info(message: string): void;
+  error(message: string): void;
+}
+
+interface Connection {
+  child: ChildProcess;
+  engine: BirpcReturn<EngineFunctions, EditorFunctions>;
+  opened: Map<number, Promise<void>>;
+}
+
+/** Runs every memory of the window in one child process. The first call after a crash starts another and reopens its memory. */
+export class EngineHost {
+  private readonly listeners = new Map<number, (notice: Notice) => void>();
+  private connection?: Connection;
+  private lastHandle = 0;
+  private restartMs = FIRST_RESTART_MS;
+  private restart?: NodeJS.Timeout;
+
+  constructor(
+    private readonly runtimeDir: string,
+    private readonly log: HostLog,
+  ) {}
+
+  open(options: Omit<OpenOptions, "runtimeDir">, onNotice: (notice: Notice) => void): RemoteMemory {
+    const handle = ++this.lastHandle;
+    this.listeners.set(handle, onNotice);
+    return {
+      call: async (method, ...args) => {
+        if (!this.listeners.has(handle)) throw new Error("This memory has been closed.");
+        const { engine, opened } = (this.connection ??= this.start());
+        if (!opened.has(handle)) opened.set(handle, engine.open(handle, { ...options, runtimeDir: this.runtimeDir }));
+        await opened.get(handle);
+        return (await engine.call(handle, method, args)) as never;
+      },
+      close: async () => {
+        this.listeners.delete(handle);
+        if (this.connection?.opened.delete(handle)) await this.connection.engine.close(handle);
+      },
+    };
+  }
+
+  dispose(): void {
+    clearTimeout(this.restart);
+    this.listeners.clear();
+    const child = this.connection?.child;
+    this.connection = undefined;
+    if (child?.connected) child.disconnect();
+  }
+
+  private start(): Connection {
+    const child = fork(join(this.runtimeDir, "engine-process.js"), {
+      // The extension host's own flags, a debugging port say, are not for this child.
+      execArgv: [],
+      env: { ...process.env, ELECTRON_RUN_AS_NODE: "1" },
+      serialization: "advanced",
+      stdio: ["ignore", "ignore", "pipe", "ipc"],
+    });
+    const engine = createBirpc<EngineFunctions, EditorFunctions>(
+      { notice: (handle, notice) => this.listeners.get(handle)?.(notice) },
+      { ...CHANNEL, post: (packet: object) => child.send(packet), on: (receive) => child.on("message", receive) },
+    );
+    const startedAt = Date.now();
+    const stopped = (cause: string): void => {
+      engine.$close(new Error(`The memory engine stopped (${cause}).`));
+      if (this.connection?.child !== child) return;
+      this.connection = undefined;
+      this.log.error(`The engine stopped (${cause}) and will be restarted.`);
+      this.scheduleRestart(Date.now() - startedAt);
+    };
+    child.stderr?.setEncoding("utf8").on("data", (text: string) => this.log.error(text.trimEnd()));
+    child.on("error", (error) => stopped(error.message));
+    child.on("exit", (code, signal) => stopped(signal ?? `exit code ${code}`));
+    this.log.info(`Started the engine as process ${child.pid}.`);
+    return { child, engine, opened: new Map() };
+  }
+
+  /** Listeners answer `changed` by asking for status, and that call starts the next process. A crash loop slows down. */
+  private scheduleRestart(livedMs: number): void {
+    this.restartMs = livedMs > SLOWEST_RESTART_MS ? FIRST_RESTART_MS : Math.min(this.restartMs * 2, SLOWEST_RESTART_MS);
+    clearTimeout(this.restart);
+    this.restart = setTimeout(() => this.listeners.forEach((listener) => listener({ type: "changed" })), this.restartMs);
+  }
+}

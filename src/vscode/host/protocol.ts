@@ -1,0 +1,42 @@
+import type { Memory, MemoryOptions, Notice } from "../../engine/core/api";
+import { causeOf, MemoryError, type ErrorCode } from "../../engine/core/errors";
+
+export type OpenOptions = Omit<MemoryOptions, "onNotice">;
+export type Method = Exclude<keyof Memory, "close">;
+
+/** What the engine process offers. A handle is a number that the caller gives to one opened memory. */
+export interface EngineFunctions {
+  open(handle: number, options: OpenOptions): Promise<void>;
+  call(handle: number, method: Method, args: unknown[]): Promise<unknown>;
+  close(handle: number): Promise<void>;
+}
+
+export interface EditorFunctions {
+  notice(handle: number, notice: Notice): void;
+}
+
+interface Packet<Failure> {
+  /** birpc's field for a rejection. */
+  e?: Failure;
+}
+
+interface PlainError {
+  message: string;
+  code?: ErrorCode;
+}
+
+/** birpc options for both ends. IPC drops an error's class, and a download may outlast any timeout. */
+export const CHANNEL = {
+  timeout: -1,
+  serialize(packet: Packet<unknown>): Packet<unknown> {
+    const error = packet.e;
+    if (!error) return packet;
+    const plain: PlainError = error instanceof MemoryError ? { code: error.code, message: error.message } : { message: causeOf(error) };
+    return { ...packet, e: plain };
+  },
+  deserialize(packet: Packet<PlainError>): Packet<unknown> {
+    if (!packet.e) return packet;
+    const { code, message } = packet.e;
+    return { ...packet, e: code ? new MemoryError(code, message) : new Error(message) };
+  },
+};

@@ -1,0 +1,79 @@
+import * as vscode from "vscode";
+import type { Notice, Status } from "../../engine/core/api";
+import { causeOf } from "../../engine/core/errors";
+import { resolveSettings, type Settings } from "../../engine/core/settings";
+import type { EngineHost, RemoteMemory } from "../host/engine-host";
+import type { EditorSettings } from "./editor-settings";
+import type { RootState } from "./root-state";
+
+export interface RootOptions {
+  folder: vscode.WorkspaceFolder;
+  editorSettings: EditorSettings;
+  host: EngineHost;
+  log: vscode.LogOutputChannel;
+  onNotice: (type: Notice["type"]) => void;
+}
+
+export function effectiveSettings({ user, workspace }: EditorSettings): Settings {
+  return resolveSettings([
+    { source: "user", values: user, trusted: true },
+    { source: "workspace", values: workspace, trusted: false },
+  ]).settings;
+}
+
+/** The memory of one workspace folder under one set of settings, with its latest status. */
+export class MemoryRoot implements RootState {
+  readonly name: string;
+  readonly folder: vscode.WorkspaceFolder;
+  readonly editorSettings: EditorSettings;
+  readonly settings: Settings;
+  readonly memory: RemoteMemory;
+  status?: Status;
+  failure?: string;
+  private running = Promise.resolve();
+  private queued?: Promise<void>;
+
+  constructor(private readonly options: RootOptions) {
+    this.folder = options.folder;
+    this.name = options.folder.name;
+    this.editorSettings = options.editorSettings;
+    this.settings = effectiveSettings(options.editorSettings);
+    this.memory = options.host.open(
+      { workspace: this.folder.uri.fsPath, watch: true, settings: options.editorSettings, displayLanguage: vscode.env.language },
+      (notice) => this.receive(notice),
+    );
+  }
+
+  uriOf(path: string): vscode.Uri {
+    return vscode.Uri.joinPath(this.folder.uri, path);
+  }
+
+  /** Asks for status again. A burst of calls shares one request, made after the one under way. */
+  refresh(): Promise<void> {
+    return (this.queued ??= this.running = this.running.then(() => {
+      this.queued = undefined;
+      return this.readStatus();
+    }));
+  }
+
+  private receive(notice: Notice): void {
+    if (notice.type === "changed") return void this.refresh();
+    if (this.status) this.status = { ...this.status, progress: notice.progress };
+    this.options.onNotice("progress");
+  }
+
+  private async readStatus(): Promise<void> {
+    const { log, onNotice } = this.options;
+    try {
+      const status = await this.memory.call("status");
+      if (status.mode !== this.status?.mode) log.info(`${this.name}: ${status.mode} search. ${status.reason ?? ""}`);
+      this.status = status;
+      this.failure = undefined;
+    } catch (error) {
+      this.status = undefined;
+      this.failure = causeOf(error);
+      log.error(`${this.name}: ${this.failure}`);
+    }
+    onNotice("changed");
+  }
+}

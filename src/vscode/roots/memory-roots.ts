@@ -1,0 +1,69 @@
+import { isDeepStrictEqual } from "node:util";
+import * as vscode from "vscode";
+import { causeOf } from "../../engine/core/errors";
+import type { EngineHost } from "../host/engine-host";
+import { readEditorSettings } from "./editor-settings";
+import { effectiveSettings, MemoryRoot } from "./memory-root";
+
+/** One open memory for each workspace folder where it is enabled, kept in step with the folders and their settings. */
+export class MemoryRoots implements vscode.Disposable {
+  all: readonly MemoryRoot[] = [];
+  private readonly changed = new vscode.EventEmitter<void>();
+  private readonly progressed = new vscode.EventEmitter<void>();
+  /** The roots, or the entries or status of one, have changed. */
+  readonly onDidChange = this.changed.event;
+  readonly onDidProgress = this.progressed.event;
+  private readonly subscriptions: vscode.Disposable;
+  private syncing: Promise<void>;
+
+  constructor(
+    private readonly host: EngineHost,
+    private readonly log: vscode.LogOutputChannel,
+  ) {
+    const resync = (): void => void (this.syncing = this.syncing.then(() => this.sync()));
+    this.syncing = this.sync();
+    this.subscriptions = vscode.Disposable.from(
+      this.changed,
+      this.progressed,
+      vscode.workspace.onDidChangeWorkspaceFolders(resync),
+      vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration("memory") && resync()),
+    );
+  }
+
+  /** The roots once each has reported, for a command that runs straight after start-up or a change of settings. */
+  async ready(): Promise<readonly MemoryRoot[]> {
+    await this.syncing;
+    await Promise.all(this.all.filter((root) => !root.status).map((root) => root.refresh()));
+    return this.all;
+  }
+
+  containing(uri: vscode.Uri): MemoryRoot | undefined {
+    const folder = vscode.workspace.getWorkspaceFolder(uri);
+    return this.all.find((root) => root.folder.uri.toString() === folder?.uri.toString());
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+
+  private async sync(): Promise<void> {
+    const previous = this.all;
+    const next = (vscode.workspace.workspaceFolders ?? []).flatMap((folder) => this.rootFor(folder) ?? []);
+    // Close first, so that two engines never work on one folder.
+    for (const root of previous.filter((root) => !next.includes(root))) {
+      await root.memory.close().catch((error: unknown) => this.log.error(`${root.name}: ${causeOf(error)}`));
+    }
+    this.all = next;
+    for (const root of next.filter((root) => !previous.includes(root))) void root.refresh();
+    this.changed.fire();
+  }
+
+  private rootFor(folder: vscode.WorkspaceFolder): MemoryRoot | undefined {
+    const editorSettings = readEditorSettings(folder);
+    if (folder.uri.scheme !== "file" || !effectiveSettings(editorSettings).enabled) return undefined;
+    const open = this.all.find((root) => root.folder.uri.fsPath === folder.uri.fsPath && root.name === folder.name);
+    if (open && isDeepStrictEqual(open.editorSettings, editorSettings)) return open;
+    const onNotice = (type: string): void => (type === "changed" ? this.changed : this.progressed).fire();
+    return new MemoryRoot({ folder, editorSettings, host: this.host, log: this.log, onNotice });
+  }
+}

@@ -1,0 +1,23 @@
+import type { Status } from "../../engine/core/api";
+
+/** What presenters know of one workspace folder. It has neither `status` nor `failure` until the engine first answers. */
+export interface RootState {
+  name: string;
+  status?: Status;
+  failure?: string;
+}
+
+/** Whether a download or an embedding run is running, and so can be stopped. */
+export function canPause({ status }: RootState): boolean {
+  return status?.progress !== undefined && status.progress.phase !== "reading";
+}
+
+/** Whether vectors are still owed while nothing is at work on them. */
+export function canResume({ status }: RootState): boolean {
+  if (!status?.started || !status.model || status.progress) return false;
+  return status.model.pending > 0;
+}
+
+export function canStart({ status }: RootState): boolean {
+  return status?.started === false;
+}

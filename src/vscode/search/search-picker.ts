@@ -1,0 +1,147 @@
+import * as vscode from "vscode";
+import { forgetEntry } from "../commands/forget";
+import { reportFailure } from "../commands/report-failure";
+import { startMemory } from "../commands/start";
+import { NotePreview } from "../notes/note-preview";
+import { openNote } from "../notes/open-note";
+import type { MemoryRoot } from "../roots/memory-root";
+import type { MemoryRoots } from "../roots/memory-roots";
+import { completions, filterChoices, parseQuery, withFilter } from "./query-filters";
+import { searchRoots, type Found } from "./search-roots";
+import { filterRows, searchRows, searchTitle, type Row, type RowAction } from "./search-rows";
+
+const MORE_STEP = 20;
+const TITLE = "Search Memory";
+const FILTER: vscode.QuickInputButton = { iconPath: new vscode.ThemeIcon("filter"), tooltip: "Filter" };
+const FORGET: vscode.QuickInputButton = { iconPath: new vscode.ThemeIcon("eye-closed"), tooltip: "Forget" };
+
+type Item = Row<MemoryRoot> & vscode.QuickPickItem;
+
+/** "Memory: Search". It lives from `show` until the quick pick hides. */
+export class SearchPicker {
+  private readonly picker = vscode.window.createQuickPick<Item>();
+  private readonly preview = new NotePreview();
+  private found: Found<MemoryRoot>[] = [];
+  private chosen?: Found<MemoryRoot>;
+  private limit?: number;
+  private choosingFilter = false;
+  /** Grows with every reason to search again, so that an answer can tell that it is stale. */
+  private revision = 0;
+  private searching = false;
+  /** The row to leave the cursor on, when the list changes under an unchanged query. */
+  private keptRow?: number;
+  private closed = false;
+
+  constructor(private readonly roots: MemoryRoots) {}
+
+  show(query: string): void {
+    const { picker } = this;
+    // Otherwise the editor lifts labels that hold the typed text above better hits. The typings leave this property out.
+    Object.assign(picker, { sortByLabel: false });
+    picker.title = TITLE;
+    picker.placeholder = "Ask a question or type keywords, in any language";
+    picker.matchOnDetail = true;
+    picker.buttons = [FILTER];
+    picker.value = query;
+    const subscriptions = vscode.Disposable.from(
+      picker,
+      this.roots.onDidChange(() => this.update()),
+      picker.onDidChangeValue(() => this.restart(false)),
+      picker.onDidTriggerButton(() => this.restart(!this.choosingFilter)),
+      picker.onDidChangeActive(([item]) => {
+        if (item?.action?.type === "open") this.preview.show(item.action.root.uriOf(item.action.hit.path), item.action.hit);
+      }),
+      picker.onDidAccept(() => reportFailure(this.act(picker.selectedItems[0]?.action))),
+      picker.onDidTriggerItemButton(({ item: { action } }) => action?.type === "open" && reportFailure(forgetEntry(action.root, action.hit))),
+      picker.onDidHide(() => {
+        this.closed = true;
+        subscriptions.dispose();
+        void reportFailure(this.finish());
+      }),
+    );
+    picker.show();
+    this.restart(false);
+  }
+
+  private restart(choosingFilter: boolean): void {
+    this.choosingFilter = choosingFilter;
+    this.limit = this.keptRow = undefined;
+    this.revision++;
+    void reportFailure(this.search());
+  }
+
+  private update(): void {
+    if (!this.searching) this.keptRow = this.picker.items.indexOf(this.picker.activeItems[0]);
+    this.revision++;
+    void reportFailure(this.search());
+  }
+
+  /** One search at a time, so that fast typing never queues work in the engine. */
+  private async search(): Promise<void> {
+    if (this.searching) return;
+    this.searching = this.picker.busy = true;
+    try {
+      for (let answered = 0; answered !== this.revision && !this.closed; ) {
+        answered = this.revision;
+        const text = this.picker.value;
+        const { title, rows } = await this.answer(text);
+        if (text === this.picker.value && !this.closed) this.render(title, rows);
+      }
+    } finally {
+      this.searching = this.picker.busy = false;
+    }
+  }
+
+  private async answer(text: string): Promise<{ title: string; rows: Row<MemoryRoot>[] }> {
+    const choices = filterChoices(this.found.map(({ hit }) => hit));
+    const request = parseQuery(text);
+    const unfinished = completions(text, choices);
+    if (unfinished.length > 0 && !this.choosingFilter) return { title: TITLE, rows: filterRows(unfinished) };
+    if (this.choosingFilter || request.query.trim() === "") return { title: TITLE, rows: filterRows(choices) };
+    const findings = await searchRoots(await this.roots.ready(), { ...request, limit: this.limit, typing: true });
+    this.found = findings.found;
+    return { title: searchTitle(findings), rows: searchRows(findings) };
+  }
+
+  private render(title: string, rows: Row<MemoryRoot>[]): void {
+    const { picker, keptRow } = this;
+    picker.title = title;
+    picker.keepScrollPosition = keptRow !== undefined;
+    picker.items = rows.map((row) => ({
+      ...row,
+      alwaysShow: true,
+      // Forgetting writes to the memory folder, which must not appear unasked.
+      buttons: row.action?.type === "open" && row.action.root.status?.started ? [FORGET] : [],
+    }));
+    if (keptRow && keptRow > 0) picker.activeItems = picker.items.slice(keptRow, keptRow + 1);
+  }
+
+  private async act(action?: RowAction<MemoryRoot>): Promise<unknown> {
+    switch (action?.type) {
+      case "open":
+        this.chosen = action;
+        return this.picker.hide();
+      case "more":
+        this.limit = this.found.length + MORE_STEP;
+        return this.update();
+      case "filter":
+        this.picker.value = withFilter(this.picker.value, action.token);
+        return this.restart(false);
+      case "start":
+        return startMemory(action.root);
+      case "switch-model":
+        return vscode.workspace
+          .getConfiguration("memory", action.root.folder)
+          .update("embeddingModel", "multilingual", vscode.ConfigurationTarget.WorkspaceFolder);
+      case "status":
+        return vscode.commands.executeCommand("memory.showStatus");
+    }
+  }
+
+  private async finish(): Promise<void> {
+    if (!this.chosen) return this.preview.end();
+    const uri = this.chosen.root.uriOf(this.chosen.hit.path);
+    await this.preview.end(uri);
+    await openNote(uri, this.chosen.hit.matchLine, { preview: false });
+  }
+}

@@ -1,0 +1,106 @@
+import type { Hit, Mode } from "../../engine/core/api";
+import { canStart, type RootState } from "../roots/root-state";
+import { flatten, headingOf } from "../text/entry-text";
+import { clip, count, inert, oneLine } from "../text/plain-text";
+import type { FilterChoice } from "./query-filters";
+import type { Answer, Findings, Found } from "./search-roots";
+
+/** A row shows about 90 Latin letters, and a Chinese character is as wide as two. */
+const VISIBLE_COLUMNS = 70;
+const LEAD_CHARACTERS = 16;
+const LONGEST_DETAIL = 1000;
+
+export const MODE_NAMES: Record<Mode, string> = {
+  hybrid: "by keyword and meaning",
+  keyword: "by keyword only",
+  markdown: "straight from the Markdown",
+};
+
+export type RowAction<Root> =
+  | ({ type: "open" } & Found<Root>)
+  | { type: "more" | "status" }
+  | { type: "filter"; token: string }
+  | { type: "start" | "switch-model"; root: Root };
+
+export interface Row<Root> {
+  label: string;
+  description?: string;
+  detail?: string;
+  action?: RowAction<Root>;
+}
+
+/** Hits come first, so that Enter opens the best one. What there is to say about the search follows them. */
+export function searchRows<Root extends RootState>({ answers, found, more }: Findings<Root>): Row<Root>[] {
+  const labelled = answers.length > 1;
+  const rows = found.map((item) => hitRow(item, labelled));
+  if (more) rows.push({ label: "$(ellipsis) Show more", action: { type: "more" } });
+  const results = answers.flatMap(({ result }) => result ?? []);
+  if (results.length > 0 && found.every(({ hit }) => hit.weak)) {
+    const advice = results.reduce((a, b) => (b.searched > a.searched ? b : a)).advice;
+    rows.push({ label: `$(info) ${found.length > 0 ? "No close match" : "Nothing found"}`, detail: advice && inert(advice) });
+  }
+  return [...rows, ...answers.flatMap((answer) => remarkRows(answer, labelled, found.length))];
+}
+
+/** Always in view, however long the list. */
+export function searchTitle<Root>({ answers, found }: Findings<Root>): string {
+  const results = answers.flatMap(({ result }) => result ?? []);
+  if (results.length === 0) return "Search Memory";
+  const searched = results.reduce((sum, result) => sum + result.searched, 0);
+  const mode = results.find((result) => result.mode !== "hybrid" && result.searched > 0)?.mode ?? results[0].mode;
+  const fruitful = answers.filter(({ root }) => found.some((item) => item.root === root && !item.hit.weak));
+  const corrections = fruitful.flatMap(({ result }) => result?.corrections ?? []);
+  const tried = [...new Set(corrections.map(({ word, tried }) => `“${tried}” for “${word}”`))];
+  return inert(`Searched ${count(searched, "entry", "entries")} ${MODE_NAMES[mode]}${tried.length > 0 ? ` · also tried ${tried.join(", ")}` : ""}`);
+}
+
+export function filterRows<Root>(choices: FilterChoice[]): Row<Root>[] {
+  return choices.map(({ token, meaning }) => ({ label: `$(filter) ${inert(token)}`, description: meaning, action: { type: "filter", token } }));
+}
+
+function hitRow<Root extends RootState>({ root, hit }: Found<Root>, labelled: boolean): Row<Root> {
+  const facts = [
+    hit.supersededBy && "superseded",
+    hit.weak && "weak match",
+    labelled && root.name,
+    `${hit.path}:${hit.matchLine}`,
+    hit.agent,
+  ];
+  return {
+    label: `$(${hit.detail === "full" ? "note" : hit.detail === "snippet" ? "quote" : "link"}) ${inert(clip(flatten(headingOf(hit)), 60))}`,
+    description: inert(facts.filter(Boolean).join(" · ")),
+    detail: hit.detail === "reference" ? undefined : inert(detailOf(hit)),
+    action: { type: "open", root, hit },
+  };
+}
+
+/** The whole text, which the row shows on hover, or the snippet. Either starts close enough to the match for it to be seen. */
+function detailOf(hit: Hit): string {
+  const text = flatten(hit.detail === "full" ? hit.text : hit.snippet);
+  const [first] = hit.highlights;
+  const fromMatch = first ? flatten(hit.snippet.slice(first[0], first[1])) : "";
+  const snippetAt = Math.max(0, text.indexOf(flatten(hit.snippet).replace(/^…\s*/, "").slice(0, 20)));
+  const at = Math.max(0, text.indexOf(fromMatch, snippetAt));
+  const columns = text.slice(0, at).replace(/[\u1100-\uffff]/g, "..").length;
+  if (columns <= VISIBLE_COLUMNS) return clip(text, LONGEST_DETAIL);
+  const lead = text.slice(at - LEAD_CHARACTERS, at).replace(/^\S* |^[\udc00-\udfff]/, "");
+  return clip(`…${lead}${text.slice(at)}`, LONGEST_DETAIL);
+}
+
+function remarkRows<Root extends RootState>({ root, result, failure }: Answer<Root>, labelled: boolean, hits: number): Row<Root>[] {
+  const description = labelled ? inert(root.name) : undefined;
+  if (!result) return [{ label: "$(error) Could not search", description, detail: inert(oneLine(failure ?? "")) }];
+  if (canStart(root)) {
+    const detail = "This folder has no memory yet. Starting one also turns on search by meaning.";
+    return hits > 0 && result.hits.length === 0 ? [] : [{ label: "$(add) Start memory", description, detail, action: { type: "start", root } }];
+  }
+  const rows: Row<Root>[] = [];
+  if (result.suggestedModel) {
+    const detail = "The model in use does not know this language. The other is a large download, made once.";
+    rows.push({ label: "$(globe) Switch to the multilingual model", description, detail, action: { type: "switch-model", root } });
+  }
+  if (result.reason) {
+    rows.push({ label: `$(warning) Searched ${MODE_NAMES[result.mode]}`, description, detail: inert(result.reason), action: { type: "status" } });
+  }
+  return rows;
+}

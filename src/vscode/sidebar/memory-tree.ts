@@ -1,0 +1,39 @@
+import * as vscode from "vscode";
+import { cursorAt } from "../notes/open-note";
+import type { MemoryRoot } from "../roots/memory-root";
+import type { MemoryRoots } from "../roots/memory-roots";
+import { inert } from "../text/plain-text";
+import { topNodes, type TreeNode } from "./tree-nodes";
+
+type Node = TreeNode<MemoryRoot>;
+
+export function createMemoryTree(roots: MemoryRoots): vscode.Disposable {
+  return vscode.window.createTreeView<Node>("memory.notes", {
+    showCollapseAll: true,
+    treeDataProvider: {
+      onDidChangeTreeData: roots.onDidChange,
+      getChildren: (node) => (node ? node.children?.() : topNodes(roots.all)),
+      getTreeItem: toTreeItem,
+    },
+  });
+}
+
+function toTreeItem(node: Node): vscode.TreeItem {
+  const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
+  return {
+    id: `${node.root.folder.uri.toString()} ${node.key}`,
+    label: inert(node.label),
+    description: node.description && inert(node.description),
+    tooltip: node.tooltip && inert(node.tooltip),
+    iconPath: new vscode.ThemeIcon(node.icon),
+    collapsibleState: !node.children ? None : node.expanded ? Expanded : Collapsed,
+    contextValue: node.entry && node.root.status?.started ? "entry" : undefined,
+    command: commandOf(node),
+  };
+}
+
+function commandOf({ root, opens, command, label }: Node): vscode.Command | undefined {
+  if (!opens) return command && { command, title: label, arguments: [root.folder.uri.fsPath] };
+  const options: vscode.TextDocumentShowOptions = { selection: opens.line ? cursorAt(opens.line) : undefined };
+  return { command: "vscode.open", title: "Open", arguments: [root.uriOf(opens.path), options] };
+}

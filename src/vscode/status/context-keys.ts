@@ -1,0 +1,23 @@
+import * as vscode from "vscode";
+import type { MemoryRoots } from "../roots/memory-roots";
+import { canPause, canResume, canStart } from "../roots/root-state";
+
+/** Feeds the `when` clauses of the manifest, which hide commands that cannot apply and choose the welcome view. */
+export function trackContextKeys(roots: MemoryRoots): vscode.Disposable {
+  const published = new Map<string, boolean>();
+  const update = (): void => {
+    const keys = {
+      "memory.off": roots.all.length === 0,
+      "memory.started": roots.all.some(({ status }) => status?.started),
+      "memory.canStart": roots.all.some(canStart),
+      "memory.canPause": roots.all.some(canPause),
+      "memory.canResume": roots.all.some(canResume),
+    };
+    for (const [key, value] of Object.entries(keys)) {
+      if (published.get(key) !== value) void vscode.commands.executeCommand("setContext", key, value);
+      published.set(key, value);
+    }
+  };
+  update();
+  return vscode.Disposable.from(roots.onDidChange(update), roots.onDidProgress(update));
+}

@@ -1,0 +1,62 @@
+import { expect, test } from "vitest";
+import type { SearchResult } from "../../src/engine/core/api";
+import { mergeHits } from "../../src/vscode/search/search-roots";
+import { searchRows, searchTitle } from "../../src/vscode/search/search-rows";
+import { hit, result, root } from "./samples";
+
+function present(fields: Partial<SearchResult>, from = root("shop")) {
+  const answers = [{ root: from, result: result(fields) }];
+  const findings = { answers, found: mergeHits(answers), more: false };
+  return { title: searchTitle(findings), rows: searchRows(findings) };
+}
+
+test("shows less of a hit the lower it ranks", () => {
+  const { rows } = present({ hits: [hit(), hit({ detail: "snippet" }), hit({ detail: "reference" })] });
+  expect(rows.map(({ detail }) => detail)).toEqual(["The pool ran dry. It now has 20 connections.", "It now has 20 connections.", undefined]);
+  expect(rows[0]).toMatchObject({ label: "$(note) Pool", description: "memory/2026-02-11.md:4" });
+});
+
+test.each([
+  ["Latin", "filler words ".repeat(20)],
+  ["Chinese", "无关的内容".repeat(9)],
+])("starts a long %s text near its match", (_script, filler) => {
+  const { rows } = present({ hits: [hit({ text: `${filler}needle ends`, snippet: "needle ends", highlights: [[0, 6]] })] });
+  expect(rows[0].detail).toMatch(/^….{1,16}needle ends$/);
+});
+
+test("lets no note draw an icon", () => {
+  const [row] = present({ hits: [hit({ title: "$(bug)", text: "echo $(pwd)", path: "memory/$(x).md" })] }).rows;
+  expect(`${row.label} ${row.description} ${row.detail}`.match(/\$\(\w+\)/g)).toEqual(["$(note)"]);
+});
+
+test("says why a search was degraded, and which spellings it tried", () => {
+  const { title, rows } = present({ hits: [hit()], mode: "keyword", reason: "The model is downloading.", corrections: [{ word: "pol", tried: "pool" }] });
+  expect(title).toBe("Searched 12 entries by keyword only · also tried “pool” for “pol”");
+  expect(rows[1]).toMatchObject({ detail: "The model is downloading.", action: { type: "status" } });
+});
+
+test("marks weak and superseded hits, and passes on advice and the offer of a model", () => {
+  const { rows } = present({ hits: [hit({ weak: true, supersededBy: "b2" })], advice: "Try fewer words.", suggestedModel: "multilingual" });
+  expect(rows.find(({ action }) => action?.type === "open")?.description).toMatch(/^superseded · weak match/);
+  expect(rows.map(({ detail }) => detail)).toContain("Try fewer words.");
+  expect(rows.map(({ action }) => action?.type)).toContain("switch-model");
+});
+
+test("offers to start, not to switch models, where there is no memory", () => {
+  const { rows } = present({ hits: [hit()], suggestedModel: "multilingual" }, root("plain", { started: false }));
+  expect(rows.map(({ action }) => action?.type)).toEqual(["open", "start"]);
+});
+
+test("merges roots by rank with weak hits last, and survives a root that fails", () => {
+  const answers = [
+    { root: root("api"), result: result({ hits: [hit({ id: "weak", weak: true })] }) },
+    { root: root("web"), result: result({ hits: [hit({ id: "w1", score: 0.5 }), hit({ id: "w2", score: 0.4 })] }) },
+    { root: root("ops"), result: result({ hits: [hit({ id: "o1", score: 0.9 })] }) },
+    { root: root("old"), failure: "The disk is full." },
+  ];
+  const found = mergeHits(answers);
+  expect(found.map(({ hit }) => `${hit.id} ${hit.detail}`)).toEqual(["o1 full", "w1 full", "w2 full", "weak snippet"]);
+  const rows = searchRows({ answers, found, more: true });
+  expect(rows[0].description).toBe("ops · memory/2026-02-11.md:4");
+  expect(rows.slice(4)).toMatchObject([{ action: { type: "more" } }, { description: "old", detail: "The disk is full." }]);
+});
