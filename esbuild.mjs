@@ -1,26 +1,9 @@
-import { readFile } from "node:fs/promises";
-import * as esbuild from "esbuild";
-import { parse } from "yaml";
-import { onnxRuntimePlugin } from "./scripts/build/onnx-runtime.mjs";
+import { parseArgs } from "node:util";
+import { build, watch } from "./scripts/build/bundles.mjs";
+import { finishRelease } from "./scripts/build/release.mjs";
 
-const yamlAsJson = {
-  name: "yaml",
-  setup(build) {
-    build.onLoad({ filter: /\.yaml$/ }, async ({ path }) => ({ contents: JSON.stringify(parse(await readFile(path, "utf8"))), loader: "json" }));
-  },
-};
+const { values } = parseArgs({ options: { watch: { type: "boolean" }, release: { type: "boolean" } } });
 
-// Split ES modules, so that a one-off command parses only the code that it runs.
-await esbuild.build({
-  entryPoints: { cli: "src/cli/main.ts", "model-process": "src/engine/models/process/main.ts" },
-  outdir: "dist",
-  chunkNames: "chunks/[name]-[hash]",
-  bundle: true,
-  splitting: true,
-  format: "esm",
-  platform: "node",
-  target: "node20",
-  mainFields: ["module", "main"],
-  banner: { js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);' },
-  plugins: [yamlAsJson, onnxRuntimePlugin({ outdir: "dist" })],
-});
+if (values.watch) await watch({ outdir: "dist", sourcemap: true });
+else if (values.release) await finishRelease("dist", await build({ outdir: "dist" }));
+else await build({ outdir: "dist", sourcemap: true });
