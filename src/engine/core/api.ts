@@ -191,7 +191,7 @@ export interface Status extends ModeReport {
   files: number;
   entries: number;
   forgotten: number;
-  model?: { name: string; downloaded: boolean; embedded: number; pending: number };
+  model?: { name: string; downloaded: boolean; embedded: number; pending: number; embeddedSinceOpen: number };
   progress?: Progress;
   warnings: Warning[];
   storage: { path: string; notesBytes: number; indexBytes: number; vectorBytes: number; totalBytes: number };

@@ -20,6 +20,8 @@ export interface Entry {
   sourceType: SourceType;
   /** ISO 8601, in UTC. */
   timestamp: string;
+  /** The note gives no date, so `timestamp` is when its file last changed. */
+  undated?: true;
   session?: string;
   agent?: string;
   tags: string[];

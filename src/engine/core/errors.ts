@@ -1,5 +1,5 @@
 /** `usage` is the caller's mistake; the others are the world's. Each door translates these once. */
-export type ErrorCode = "usage" | "not_found" | "limit" | "storage" | "model" | "cancelled";
+export type ErrorCode = "usage" | "not_found" | "limit" | "storage" | "model" | "cancelled" | "disabled";
 
 /** An error whose message is one plain sentence, fit to show to a person. */
 export class MemoryError extends Error {

@@ -100,7 +100,9 @@ export function resolveSettings(layers: SettingsLayer[]): { settings: Settings; 
       if (value === undefined || value === null) continue;
       const problem = valueProblem(spec, value) ?? (trusted ? undefined : trustProblem(spec, value));
       if (problem) warnings.push({ path: source, message: `memory.${key} ${problem}, so ${JSON.stringify(value)} is ignored.` });
-      else settings[key] = spec.additive ? [...(settings[key] as string[]), ...(value as string[])] : value;
+      else if (!spec.additive) settings[key] = value;
+      // Long lists are cut from the end, so a workspace's items go last.
+      else settings[key] = (trusted ? [value, settings[key]] : [settings[key], value]).flat();
     }
   }
   return { settings: settings as Settings, warnings };

@@ -1,0 +1,19 @@
+import type { Command } from "commander";
+import type { Page } from "../../engine/core/api";
+import { colors, examples, printable } from "../output";
+import type { Session } from "../session";
+
+export function addGet(program: Command, session: Session): void {
+  program
+    .command("get")
+    .description("show an entry with its neighbours, or a page of a memory file")
+    .argument("<reference>", "ID, PATH or PATH:LINE")
+    .addHelpText("after", examples("memory get 7hq2m9x4ka", "memory get memory/MEMORY.md:40"))
+    .action(async (reference: string) => session.print(await (await session.open()).get(session.locate(reference)), formatPage));
+}
+
+function formatPage({ path, startLine, endLine, totalLines, text, entry, next }: Page): string {
+  const head = `${colors.cyan(printable(`${path}:${startLine}`))}  ${colors.dim(`lines ${startLine} to ${endLine} of ${totalLines}`)}`;
+  const superseded = entry?.supersededBy && colors.yellow(`Superseded by ${entry.supersededBy}.`);
+  return [head, superseded, printable(text), next && colors.dim(printable(`More: memory get ${JSON.stringify(next)}`))].filter(Boolean).join("\n\n");
+}

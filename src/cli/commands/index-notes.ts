@@ -1,0 +1,48 @@
+import { once } from "node:events";
+import type { Command } from "commander";
+import type { IndexResult, Memory } from "../../engine/core/api";
+import { count, describeMode, examples, warn, warnOf } from "../output";
+import type { Session } from "../session";
+
+export function addIndex(program: Command, session: Session): void {
+  program
+    .command("index")
+    .description("bring the index up to date, downloading the model the first time")
+    .option("--rebuild", "read every note again; vectors of unchanged text are kept")
+    .option("--watch", "keep following the files until interrupted")
+    .addHelpText("after", examples("memory index", "memory index --model multilingual", "memory index --watch"))
+    .action(async ({ rebuild, watch }: { rebuild?: boolean; watch?: boolean }) => {
+      let onChange = (): void => {};
+      const memory = await session.open({ watch, onNotice: ({ type }) => type === "changed" && onChange() });
+      const interrupted = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
+      void interrupted.then(() => memory.cancel());
+      const result = await memory.index({ rebuild });
+      report(session, result);
+      if (!watch) return;
+      warn("Watching for changes. Press Ctrl+C to stop.");
+      onChange = reportChanges(session, memory, result);
+      await interrupted;
+    });
+}
+
+function report(session: Session, result: IndexResult): void {
+  session.print(result, ({ files, entries, embedded }) => {
+    const summary = `${count(entries, "entry", "entries")} in ${count(files, "file")}, ${embedded.toLocaleString("en")} newly embedded.`;
+    return entries === 0 ? `${summary} \`memory remember\` writes a first note.` : `${summary} Search works ${describeMode(result)}`;
+  });
+  warnOf(result.warnings);
+}
+
+/** Prints a line whenever the work has settled on something new. */
+function reportChanges(session: Session, memory: Memory, first: IndexResult): () => void {
+  let last = { summary: JSON.stringify([first.files, first.entries, first.mode, first.warnings]), embedded: first.embedded };
+  const look = async (): Promise<void> => {
+    const { files, entries, mode, reason, warnings, model, progress } = await memory.status();
+    const now = { summary: JSON.stringify([files, entries, mode, warnings]), embedded: model?.embeddedSinceOpen ?? 0 };
+    if (progress || (mode === "hybrid" && model?.pending) || (now.summary === last.summary && now.embedded === last.embedded)) return;
+    report(session, { files, entries, embedded: now.embedded - last.embedded, mode, reason, warnings });
+    last = now;
+  };
+  // Only closing interrupts a look.
+  return () => void look().catch(() => {});
+}

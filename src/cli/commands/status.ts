@@ -1,0 +1,27 @@
+import type { Command } from "commander";
+import type { Status } from "../../engine/core/api";
+import { formatBytes } from "../../engine/core/limits";
+import { colors, count, describeMode, printable } from "../output";
+import type { Session } from "../session";
+
+export function addStatus(program: Command, session: Session): void {
+  program
+    .command("status")
+    .description("show how search works here, sizes, and any trouble")
+    .action(async () => session.print(await (await session.open()).status(), formatStatus));
+}
+
+function formatStatus(status: Status): string {
+  const { workspace, folder, started, files, entries, forgotten, model, profile, storage, warnings } = status;
+  const rows = [
+    ["Workspace", workspace],
+    ["Memory", `${folder}/${started || files > 0 ? "" : " is not started. Run `memory init`."}`],
+    ["Entries", `${entries.toLocaleString("en")} in ${count(files, "file")}${forgotten > 0 ? `, and ${forgotten} forgotten` : ""}`],
+    ["Search", describeMode(status)],
+    ["Model", model ? `${model.name}, ${model.downloaded ? `${count(model.embedded, "entry", "entries")} embedded` : "not downloaded"}` : "none"],
+    ["Profile", profile],
+    ["Size", `notes ${formatBytes(storage.notesBytes)}, index ${formatBytes(storage.indexBytes)}, vectors ${formatBytes(storage.vectorBytes)}`],
+    ...warnings.map(({ path, message }) => ["Warning", `${path}: ${message}`]),
+  ];
+  return rows.map(([label, value]) => (label === "Warning" ? colors.yellow : colors.dim)(label.padEnd(11)) + printable(value)).join("\n");
+}

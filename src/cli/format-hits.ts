@@ -1,0 +1,46 @@
+import type { Hit, SearchResult, StageTrace } from "../engine/core/api";
+import { localDay } from "../engine/core/local-time";
+import { colors, printable } from "./output";
+
+const INDENT = "   ";
+
+export function formatResult({ hits, advice, corrections, explain }: SearchResult): string {
+  const spelled = corrections.map(({ word, tried }) => colors.yellow(printable(`No entry has "${word}", so "${tried}" was tried too.`)));
+  const references = hits.some(({ detail }) => detail !== "full") ? colors.dim("`memory get ID` shows an entry in full, with its neighbours.") : "";
+  const blocks = [[...spelled, advice ?? ""].filter(Boolean).join("\n"), ...hits.map(formatHit), references, explain ? formatTrace(explain) : ""];
+  return blocks.filter(Boolean).join("\n\n");
+}
+
+function formatHit(hit: Hit, rank: number): string {
+  const place = colors.cyan(printable(`${hit.path}:${hit.detail === "snippet" ? hit.matchLine : hit.startLine}`));
+  const facts = [hit.id, hit.undated ? "" : localDay(new Date(hit.timestamp)), hit.layer === "note" ? "" : hit.layer, hit.agent].filter(Boolean);
+  const marks = [hit.weak && "weak match", hit.supersededBy && `superseded by ${hit.supersededBy}`].filter(Boolean).join(", ");
+  const head = [`${colors.bold(`${rank + 1}.`)} ${place}`, colors.dim(printable(facts.join(" · "))), marks && colors.yellow(`(${marks})`)];
+  const body = hit.detail === "full" ? emphasised(hit).split("\n") : hit.detail === "snippet" ? [highlighted(hit)] : [];
+  const title = hit.title && hit.title !== hit.text ? [colors.bold(printable(hit.title))] : [];
+  return [head.filter(Boolean).join("  "), ...[...title, ...body].map((line) => (INDENT + line).trimEnd())].join("\n");
+}
+
+function highlighted({ snippet, highlights }: Hit): string {
+  const text = printable(snippet);
+  const marked = highlights.map(([start, end], at) => text.slice(highlights[at - 1]?.[1] ?? 0, start) + mark(text.slice(start, end)));
+  return marked.join("") + text.slice(highlights.at(-1)?.[1] ?? 0);
+}
+
+/** The whole text, marked with the words that the snippet shows to match. */
+function emphasised({ text, snippet, highlights }: Hit): string {
+  const words = highlights.map(([start, end]) => snippet.slice(start, end).replace(/[.*+?^${}()|[\]\\]/g, "\\$&"));
+  return words.length === 0 ? printable(text) : printable(text).replace(new RegExp(`(?<![a-z0-9])(?:${words.join("|")})(?![a-z0-9])`, "gi"), mark);
+}
+
+function mark(text: string): string {
+  return colors.bold(colors.yellow(text));
+}
+
+function formatTrace(steps: StageTrace[]): string {
+  const lines = steps.map(({ stage, step, ms, input, output, error }) => {
+    const outcome = error ? colors.red(printable(`failed and was passed over: ${error}`)) : printable(output);
+    return `${stage.padEnd(15)}${step.padEnd(18)}${`${ms.toFixed(2)} ms`.padStart(11)}\n${colors.dim(`${INDENT}in:  ${printable(input)}`)}\n${INDENT}out: ${outcome}`;
+  });
+  return lines.join("\n");
+}

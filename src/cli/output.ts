@@ -1,0 +1,36 @@
+import { createColors } from "picocolors";
+import type { ModeReport, Warning } from "../engine/core/api";
+
+const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+
+export const colors = createColors(!NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : process.stdout.isTTY === true && TERM !== "dumb"));
+
+export function print(text: string): void {
+  process.stdout.write(`${text}\n`);
+}
+
+export function warn(text: string): void {
+  process.stderr.write(`${text}\n`);
+}
+
+/** A note's control characters must not reach the terminal as commands. Lengths are kept, so offsets still hold. */
+export function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, "\ufffd");
+}
+
+export function warnOf(warnings: Warning[]): void {
+  for (const { path, message } of warnings) warn(printable(`warning: ${path}: ${message}`));
+}
+
+export function describeMode({ mode, reason }: ModeReport): string {
+  const how = { hybrid: "by keyword and meaning", keyword: "by keyword only", markdown: "straight from the Markdown" }[mode];
+  return printable(`${how}.${reason ? ` ${reason}` : ""}`);
+}
+
+export function count(amount: number, singular: string, plural = `${singular}s`): string {
+  return `${amount.toLocaleString("en")} ${amount === 1 ? singular : plural}`;
+}
+
+export function examples(...lines: string[]): string {
+  return `\nExamples:\n${lines.map((line) => `  ${line}`).join("\n")}`;
+}

@@ -1,0 +1,44 @@
+import { Command, CommanderError } from "commander";
+import { version } from "../../package.json";
+import { causeOf, MemoryError } from "../engine/core/errors";
+import { addForget } from "./commands/forget";
+import { addGet } from "./commands/get";
+import { addIndex } from "./commands/index-notes";
+import { addInit } from "./commands/init";
+import { addRemember } from "./commands/remember";
+import { addSearch } from "./commands/search";
+import { addStatus } from "./commands/status";
+import { examples, printable, warn } from "./output";
+import { Session } from "./session";
+
+const COMMANDS = [addInit, addIndex, addSearch, addGet, addRemember, addForget, addStatus];
+
+/** Returns the exit code: 0 for success, 1 for failure, 2 for wrong usage. */
+export async function runProgram(args: string[], runtimeDir: string): Promise<number> {
+  const program = new Command("memory")
+    .description("A local memory for you and your coding agents: Markdown in the workspace, found by keyword and by meaning.")
+    .version(version)
+    .option("--workspace <dir>", "the workspace (default: the nearest folder upward with a memory, else the git root, else here)")
+    .option("--json", "print JSON")
+    .option("--profile <name>", "the retrieval profile")
+    .option("--model <model>", "auto, english, multilingual, chinese, none, a Hugging Face id or a folder")
+    .option("--now <time>", "an ISO time that stands in for the clock")
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: (message) => warn(printable(message.replace(/^error:/, "memory:").trim().replaceAll("\n", " "))) })
+    .addHelpText("after", examples('memory remember "The staging database is reset on Mondays"', "memory index", "memory search when is staging wiped"))
+    .exitOverride();
+  const session = new Session(program, runtimeDir);
+  for (const add of COMMANDS) add(program, session);
+
+  try {
+    await program.parseAsync(args, { from: "user" });
+    return session.exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+    session.progress.clear();
+    warn(`memory: ${printable(causeOf(error))}`);
+    return error instanceof MemoryError && error.code === "usage" ? 2 : 1;
+  } finally {
+    await session.close();
+  }
+}

@@ -1,0 +1,31 @@
+import type { Progress } from "../engine/core/api";
+import { formatBytes } from "../engine/core/limits";
+
+const LABELS = { reading: "Reading notes", downloading: "Downloading the model", preparing: "Preparing the model", embedding: "Embedding" };
+const BAR_WIDTH = 20;
+/** Quick work shows nothing. */
+const QUIET_MS = 500;
+
+/** One line that rewrites itself on a terminal, and an occasional plain line in a log. */
+export class ProgressLine {
+  private nextAt = Date.now() + QUIET_MS;
+  private showing = false;
+
+  constructor(private readonly stream: NodeJS.WriteStream) {}
+
+  show({ phase, done, total }: Progress): void {
+    if (Date.now() < this.nextAt && phase !== "preparing") return;
+    this.nextAt = Date.now() + (this.stream.isTTY ? 100 : 5000);
+    const amount = phase === "downloading" ? formatBytes : (value: number): string => value.toLocaleString("en");
+    const filled = Math.min(BAR_WIDTH, Math.round((done / total) * BAR_WIDTH));
+    const bar = this.stream.isTTY && total > 0 ? ` ${"█".repeat(filled).padEnd(BAR_WIDTH, "░")}` : "";
+    const line = total > 0 ? `${LABELS[phase]}${bar} ${amount(done)} of ${amount(total)}` : `${LABELS[phase]}…`;
+    this.showing = this.stream.isTTY;
+    this.stream.write(this.showing ? `\r${line.slice(0, (this.stream.columns || 80) - 1)}\x1b[K` : `${line}\n`);
+  }
+
+  clear(): void {
+    if (this.showing) this.stream.write("\r\x1b[K");
+    this.showing = false;
+  }
+}

@@ -1,0 +1,73 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import type { Memory, MemoryOptions } from "../engine/core/api";
+import { MODEL_CHOICES } from "../engine/core/settings";
+import { openMemory } from "../engine/memory";
+import { findWorkspace } from "./find-workspace";
+import { print } from "./output";
+import { ProgressLine } from "./progress";
+
+interface GlobalFlags {
+  workspace?: string;
+  json?: boolean;
+  profile?: string;
+  model?: string;
+  now?: string;
+}
+
+/** One run of the command line: its shared flags, its memory and its way of printing. */
+export class Session {
+  exitCode = 0;
+  readonly progress = new ProgressLine(process.stderr);
+  private memory?: Memory;
+
+  constructor(
+    private readonly program: Command,
+    private readonly runtimeDir: string,
+  ) {}
+
+  get json(): boolean {
+    return this.program.opts<GlobalFlags>().json ?? false;
+  }
+
+  get workspace(): string {
+    const { workspace } = this.program.opts<GlobalFlags>();
+    return workspace === undefined ? findWorkspace(process.cwd()) : resolve(workspace);
+  }
+
+  async open({ watch, onNotice }: Pick<MemoryOptions, "watch" | "onNotice"> = {}): Promise<Memory> {
+    const { profile, model, now } = this.program.opts<GlobalFlags>();
+    const isFolder = model !== undefined && !MODEL_CHOICES.some((choice) => choice === model) && existsSync(model);
+    this.memory = await openMemory({
+      workspace: this.workspace,
+      runtimeDir: this.runtimeDir,
+      settings: { flags: { profile, embeddingModel: isFolder ? resolve(model) : model } },
+      now,
+      watch,
+      onNotice: (notice) => {
+        if (notice.type === "progress") this.progress.show(notice.progress);
+        onNotice?.(notice);
+      },
+    });
+    return this.memory;
+  }
+
+  /** A path as typed is relative to the current folder, if it is there. Otherwise the engine takes it as relative to the workspace. */
+  locate(path: string): string {
+    const file = path.replace(/:\d+$/, "");
+    return existsSync(file) && !existsSync(resolve(this.workspace, file)) ? resolve(path) : path;
+  }
+
+  /** Prints the value as JSON, or in words for a person. */
+  print<Value>(value: Value, inWords: (value: Value) => string): void {
+    this.progress.clear();
+    const text = this.json ? JSON.stringify(value) : inWords(value);
+    if (text) print(text);
+  }
+
+  async close(): Promise<void> {
+    await this.memory?.close();
+    this.memory = undefined;
+  }
+}

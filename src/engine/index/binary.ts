@@ -1,0 +1,33 @@
+const ALIGNMENT = 8;
+
+/** Joins sections so that each can be viewed in place as a typed array, with no parsing or copying. */
+export function packSections(sections: ArrayBufferView[]): Buffer {
+  const lengths = Float64Array.from([sections.length, ...sections.map(({ byteLength }) => byteLength)]);
+  const padded = [lengths, ...sections].flatMap(({ buffer, byteOffset, byteLength }) => [
+    new Uint8Array(buffer, byteOffset, byteLength),
+    new Uint8Array(aligned(byteLength) - byteLength),
+  ]);
+  return Buffer.concat(padded);
+}
+
+export function unpackSections(bytes: Buffer): Buffer[] {
+  const count = bytes.readDoubleLE(0);
+  let offset = (count + 1) * ALIGNMENT;
+  return Array.from(asFloats(bytes.subarray(ALIGNMENT, offset)), (length) => {
+    const section = bytes.subarray(offset, offset + length);
+    offset += aligned(length);
+    return section;
+  });
+}
+
+export function asFloats(bytes: Buffer): Float64Array {
+  return new Float64Array(bytes.buffer, bytes.byteOffset, bytes.length / Float64Array.BYTES_PER_ELEMENT);
+}
+
+export function asUints(bytes: Buffer): Uint32Array {
+  return new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / Uint32Array.BYTES_PER_ELEMENT);
+}
+
+function aligned(length: number): number {
+  return Math.ceil(length / ALIGNMENT) * ALIGNMENT;
+}

@@ -1,0 +1,128 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Entry } from "../core/entry";
+import { MemoryError } from "../core/errors";
+import { Collection } from "./collection";
+import { MANIFEST, readSavedIndex, writeSavedIndex, type FileRecord } from "./manifest";
+import type { Storage } from "./storage";
+
+const FOREIGN_SHARE = 0.25;
+/** A snapshot is rewritten whole, so a large one waits until that saves the next start some real work. */
+const ALWAYS_SAVE_BELOW = 2000;
+const CHANGES_WORTH_SAVING = 200;
+
+/** The collection together with the record of which files are in it. */
+export class Catalog {
+  collection = new Collection();
+  readonly records = new Map<string, FileRecord>();
+  /** Rises with every change, for caches of what is derived from here. */
+  version = 0;
+  updating = false;
+  private multilingual?: true;
+  private unsavedChanges = 0;
+  private readonly owners = new Map<string, string>();
+
+  constructor(
+    private readonly storage: Storage,
+    private readonly folder: string,
+    private readonly recipe: string,
+  ) {}
+
+  /** Says whether there was a usable snapshot. */
+  load(): boolean {
+    const { multilingual, contents } = readSavedIndex(this.storage, this.folder, this.recipe);
+    this.multilingual = multilingual;
+    this.collection = new Collection(contents?.snapshot);
+    for (const record of contents?.records ?? []) this.set(record, 0);
+    this.unsavedChanges = contents ? 0 : Infinity;
+    return contents !== undefined;
+  }
+
+  clear(): void {
+    this.collection = new Collection();
+    this.records.clear();
+    this.owners.clear();
+    this.multilingual = undefined;
+    this.unsavedChanges = Infinity;
+    this.version++;
+  }
+
+  set(record: FileRecord, changes: number): void {
+    this.release(record.path);
+    this.records.set(record.path, record);
+    if (record.lastingId) this.owners.set(record.lastingId, record.path);
+    this.unsavedChanges += changes;
+    this.version++;
+  }
+
+  delete(path: string): void {
+    this.unsavedChanges += 1 + (this.records.get(path)?.ids.length ?? 0);
+    this.release(path);
+    this.records.delete(path);
+    this.version++;
+  }
+
+  /** The path of the note whose front matter has this id. */
+  ownerOf(lastingId: string): string | undefined {
+    return this.owners.get(lastingId);
+  }
+
+  entriesOf(path: string): { slot: number; entry: Entry }[] {
+    const { table } = this.collection;
+    return table
+      .slotsOf(path)
+      .map((slot) => ({ slot, entry: table.item(slot).entry }))
+      .sort((one, other) => one.entry.position - other.entry.position);
+  }
+
+  find(id: string): { slot: number; entry: Entry } | undefined {
+    const path = this.owners.get(id) ?? [...this.records.values()].find(({ ids }) => ids.includes(id))?.path;
+    return path === undefined ? undefined : this.entriesOf(path).find(({ entry }) => entry.id === id);
+  }
+
+  /** Takes an id as a person may have pasted it. */
+  require(id: string): { slot: number; entry: Entry } {
+    const found = this.find(id.trim().toLowerCase());
+    if (!found) throw new MemoryError("not_found", `No entry has the id "${id.slice(0, 60)}". An id changes when its text does, so search again.`);
+    return found;
+  }
+
+  /** Once true it stays true until a rebuild, so that the model does not flap as notes come and go. */
+  isMultilingual(): boolean {
+    if (this.multilingual) return true;
+    let foreign = 0;
+    for (const record of this.records.values()) foreign += record.foreign ?? 0;
+    const enough = foreign > 0 && foreign >= this.collection.table.count * FOREIGN_SHARE;
+    // Half-way through a first build, the files read so far say little about the rest.
+    if (enough && !this.updating) this.chooseMultilingual();
+    return enough;
+  }
+
+  chooseMultilingual(): void {
+    if (!this.multilingual) this.unsavedChanges = Infinity;
+    this.multilingual = true;
+  }
+
+  /** Says `busy` when another process is saving. Must not overlap a sync. */
+  async save({ evenIfMinor }: { evenIfMinor: boolean }): Promise<"busy" | undefined> {
+    if (!existsSync(join(this.storage.dir, this.folder, MANIFEST))) this.unsavedChanges = Infinity;
+    const least = evenIfMinor || this.collection.table.count < ALWAYS_SAVE_BELOW ? 1 : CHANGES_WORTH_SAVING;
+    if (this.unsavedChanges < least) return;
+    const release = await this.storage.lock("index");
+    if (typeof release === "string") return release === "busy" ? release : undefined;
+    this.storage.attempt("index", () => {
+      const contents = { records: [...this.records.values()], snapshot: this.collection.snapshot() };
+      writeSavedIndex(this.storage, this.folder, this.recipe, { multilingual: this.multilingual, contents });
+      // The saved form is flat and has no dead items, so it is also the better one to keep in memory.
+      this.collection = new Collection(contents.snapshot);
+      this.unsavedChanges = 0;
+      this.version++;
+    });
+    await release();
+  }
+
+  private release(path: string): void {
+    const id = this.records.get(path)?.lastingId;
+    if (id) this.owners.delete(id);
+  }
+}

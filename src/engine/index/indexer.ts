@@ -1,0 +1,117 @@
+import { setImmediate as yieldToOthers } from "node:timers/promises";
+import type { Progress, Warning } from "../core/api";
+import type { Entry } from "../core/entry";
+import { causeOf, MemoryError } from "../core/errors";
+import { LIMITS } from "../core/limits";
+import { Pipeline } from "../pipeline/pipeline";
+import type { Profile } from "../pipeline/profile";
+import type { Trace } from "../pipeline/trace";
+import type { NoteReader } from "../store/read-note";
+import type { NoteFile, Scan } from "../store/scan";
+import { contentHash } from "../text/hashes";
+import { languageOf } from "../text/language";
+import type { Catalog } from "./catalog";
+import type { Item } from "./item";
+import type { FileRecord } from "./manifest";
+
+export interface IndexerOptions {
+  catalog: Catalog;
+  profile: Profile;
+  scan: () => Scan;
+  reader: () => Promise<NoteReader>;
+}
+
+const LONGEST_TURN_MS = 25;
+
+/** Brings the catalog in line with the files. The Markdown is the journal: whatever a snapshot missed is found again here. */
+export class Indexer {
+  private scanWarnings: Warning[] = [];
+
+  constructor(private readonly options: IndexerOptions) {}
+
+  get warnings(): Warning[] {
+    const own = [...this.options.catalog.records.values()].flatMap(({ path, warnings = [] }) => warnings.map((message) => ({ path, message })));
+    return [...this.scanWarnings, ...own].sort((one, other) => one.path.localeCompare(other.path));
+  }
+
+  /** Says whether anything changed. Calls must not overlap. */
+  async sync(trace: Trace, signal: AbortSignal, onProgress: (progress: Progress) => void): Promise<boolean> {
+    const { catalog, profile } = this.options;
+    const { version } = catalog;
+    const { files, warnings } = this.options.scan();
+    const pipeline = new Pipeline(profile, catalog.collection, trace);
+    const gone = [...catalog.records.keys()].filter((path) => !files.has(path));
+    const changed = [...files.values()].filter((file) => !isUnchanged(file, catalog.records.get(file.path)));
+    const warningsChanged = JSON.stringify(warnings) !== JSON.stringify(this.scanWarnings);
+    this.scanWarnings = warnings;
+
+    // Removals come first, so that a renamed note finds its lasting id free.
+    for (const path of gone) {
+      pipeline.replace(catalog.collection.table.slotsOf(path), []);
+      catalog.delete(path);
+    }
+    let turnStarted = performance.now();
+    for (const [done, file] of changed.entries()) {
+      await this.update(file, await this.options.reader(), pipeline);
+      if (performance.now() - turnStarted < LONGEST_TURN_MS) continue;
+      onProgress({ phase: "reading", done: done + 1, total: changed.length });
+      await yieldToOthers();
+      signal.throwIfAborted();
+      turnStarted = performance.now();
+    }
+    return catalog.version !== version || warningsChanged;
+  }
+
+  private async update(file: NoteFile, reader: NoteReader, pipeline: Pipeline): Promise<void> {
+    const { catalog } = this.options;
+    const known = catalog.records.get(file.path);
+    const stamp = { path: file.path, mtime: file.mtime, ctime: hasSettled(file) ? file.ctime : 0, size: file.size };
+    let [record, entries]: [FileRecord, Entry[]] = [{ ...stamp, hash: "", ids: [], title: "", timestamp: "" }, []];
+    try {
+      const bytes = reader.bytes(file);
+      const hash = contentHash(bytes);
+      if (known?.hash === hash && !(known.undated && known.mtime !== file.mtime)) return catalog.set({ ...known, ...stamp }, 1);
+      const note = reader.parse(file, bytes, (id) => (catalog.ownerOf(id) ?? file.path) !== file.path);
+      if (catalog.collection.table.count - (known?.ids.length ?? 0) + note.entries.length > LIMITS.entries) {
+        throw new Error(`the memory would pass its limit of ${LIMITS.entries.toLocaleString("en")} entries`);
+      }
+      entries = note.entries;
+      const foreign = entries.filter(({ text }) => languageOf(text) !== "english").length || undefined;
+      record = { ...stamp, hash, ...note.facts, ids: entries.map(({ id }) => id), foreign, undated: entries.find((entry) => entry.undated)?.undated };
+    } catch (error) {
+      // Only the file's own content is sure to fail again. Anything else is tried at the next look.
+      const ctime = error instanceof MemoryError ? stamp.ctime : 0;
+      record = { ...record, ctime, unread: true, warnings: [`It cannot be read: ${causeOf(error)}.`] };
+      if (JSON.stringify(record) === JSON.stringify(known)) return;
+    }
+    const items: Item[] = [];
+    for (const entry of entries) items.push(...(await pipeline.prepare(entry)));
+    const inserted = this.replaceItems(file.path, items, pipeline);
+    catalog.set(record, inserted.length + 1);
+    await pipeline.consolidate(inserted);
+  }
+
+  /** Leaves in place the items that are exactly as they were, which for an appended log is nearly all. */
+  private replaceItems(path: string, items: Item[], pipeline: Pipeline): number[] {
+    const { table } = this.options.catalog.collection;
+    const old = new Map(table.slotsOf(path).map((slot) => [table.serialized(slot), slot]));
+    const kept = items.map((item) => (old.size > 0 ? old.get(JSON.stringify(item)) : undefined));
+    const staying = new Set(kept);
+    const inserted = pipeline.replace(
+      [...old.values()].filter((slot) => !staying.has(slot)),
+      items.filter((_, at) => kept[at] === undefined),
+    );
+    let next = 0;
+    table.chain(kept.map((slot) => slot ?? inserted[next++]));
+    return inserted;
+  }
+}
+
+function isUnchanged(file: NoteFile, record: FileRecord | undefined): boolean {
+  return record !== undefined && record.ctime === file.ctime && record.mtime === file.mtime && record.size === file.size;
+}
+
+/** A second write within one tick of the file system's clock leaves the same times. Some systems tick every two seconds. */
+function hasSettled({ ctime }: NoteFile): boolean {
+  return Math.abs(Date.now() - ctime) > (ctime % 1000 === 0 ? 2000 : 20);
+}

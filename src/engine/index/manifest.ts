@@ -1,0 +1,82 @@
+import { randomUUID } from "node:crypto";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { crc32 } from "node:zlib";
+import type { NoteFacts } from "../store/parse-note";
+import type { Storage } from "./storage";
+
+/** Raise this with any change to the snapshot's layout, the tokenizer or the way notes become entries. */
+const INDEX_FORMAT = 1;
+export const MANIFEST = "manifest.jsonl";
+
+export interface FileRecord extends NoteFacts {
+  path: string;
+  mtime: number;
+  /** 0 when the file had only just changed, so that its times could not yet vouch for its content. */
+  ctime: number;
+  size: number;
+  hash: string;
+  ids: string[];
+  /** How many of its entries are not in English. */
+  foreign?: number;
+  /** Some entry takes its date from the file's mtime. */
+  undated?: true;
+  /** It could not be read. `warnings` says why. */
+  unread?: true;
+}
+
+interface Header {
+  format: number;
+  /** Stands for everything besides the notes that shapes the index. */
+  recipe: string;
+  /** Set once `auto` has chosen the multilingual model. */
+  multilingual?: true;
+  snapshot: string;
+  snapshotCrc: number;
+  recordsCrc: number;
+}
+
+export interface SavedIndex {
+  multilingual?: true;
+  contents?: { records: FileRecord[]; snapshot: Buffer };
+}
+
+/** Gives no contents when the saved index is missing, damaged or made another way. */
+export function readSavedIndex(storage: Storage, folder: string, recipe: string): SavedIndex {
+  let multilingual: true | undefined;
+  // A writer may replace the snapshot between our two reads.
+  for (let attempt = 0; attempt < 2; attempt++) {
+    try {
+      const manifest = readFileSync(storage.file(folder, MANIFEST));
+      const records = manifest.subarray(manifest.indexOf("\n") + 1);
+      const header = JSON.parse(manifest.toString("utf8", 0, manifest.indexOf("\n"))) as Header;
+      multilingual = header.multilingual;
+      if (header.format !== INDEX_FORMAT || header.recipe !== recipe || header.recordsCrc !== crc32(records)) break;
+      const snapshot = readFileSync(storage.file(folder, header.snapshot));
+      if (header.snapshotCrc !== crc32(snapshot)) break;
+      return { multilingual, contents: { records: JSON.parse(`[${records.toString().trimEnd().replaceAll("\n", ",")}]`) as FileRecord[], snapshot } };
+    } catch {
+      continue;
+    }
+  }
+  return { multilingual };
+}
+
+/** Only under the lock. The manifest is renamed into place last, so a reader sees the old index or the new one, whole. */
+export function writeSavedIndex(storage: Storage, folder: string, recipe: string, { multilingual, contents }: Required<Pick<SavedIndex, "contents">> & SavedIndex): void {
+  const records = contents.records.map((record) => `${JSON.stringify(record)}\n`).join("");
+  const name = `index-${randomUUID().slice(0, 8)}`;
+  const header: Header = { format: INDEX_FORMAT, recipe, multilingual, snapshot: `${name}.bin`, snapshotCrc: crc32(contents.snapshot), recordsCrc: crc32(records) };
+  const removeAll = (test: (file: string) => boolean): void => {
+    for (const file of readdirSync(storage.file(folder)).filter((each) => each.startsWith("index-") && test(each))) rmSync(storage.file(folder, file), { force: true });
+  };
+  mkdirSync(storage.file(folder), { recursive: true });
+  try {
+    writeFileSync(storage.file(folder, header.snapshot), contents.snapshot);
+    writeFileSync(storage.file(folder, `${name}.jsonl`), `${JSON.stringify(header)}\n${records}`);
+    renameSync(storage.file(folder, `${name}.jsonl`), storage.file(folder, MANIFEST));
+  } catch (error) {
+    removeAll((file) => file.startsWith(name));
+    throw error;
+  }
+  removeAll((file) => file !== header.snapshot);
+}

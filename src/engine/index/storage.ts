@@ -1,0 +1,63 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { Warning } from "../core/api";
+import { causeOf } from "../core/errors";
+import { makeIgnoredFolder } from "../store/folders";
+import type { Layout } from "../store/layout";
+import { tryLock } from "../store/lock";
+
+/** `.storage/memory/`. All of it can be rebuilt, so a failure to write there is a warning and work goes on in memory. */
+export class Storage {
+  readonly dir: string;
+  private readonly failures = new Map<string, Warning>();
+
+  constructor(private readonly layout: Layout) {
+    this.dir = layout.storageDir;
+  }
+
+  get warnings(): Warning[] {
+    return [...this.failures.values()].slice(0, 1);
+  }
+
+  /** Refuses a path that a link leads out of the workspace. */
+  file(...names: string[]): string {
+    const file = join(this.dir, ...names);
+    this.layout.assertContains(file);
+    return file;
+  }
+
+  /** Takes the named lock. `busy` means that another process has it; `failed`, that nothing can be written here. */
+  async lock(name: string): Promise<(() => Promise<void>) | "busy" | "failed"> {
+    try {
+      makeIgnoredFolder(this.file());
+      return (await tryLock(this.file(`${name}.lock`))) ?? "busy";
+    } catch (error) {
+      this.fail(name, error);
+      return "failed";
+    }
+  }
+
+  /** Runs a write, and says whether it worked. */
+  attempt(name: string, write: () => void): boolean {
+    try {
+      write();
+      this.failures.delete(name);
+      return true;
+    } catch (error) {
+      this.fail(name, error);
+      return false;
+    }
+  }
+
+  bytes(folder = ""): number {
+    const dir = join(this.dir, folder);
+    if (!this.layout.contains(dir) || !existsSync(dir) || !statSync(dir).isDirectory()) return 0;
+    const files = readdirSync(dir, { recursive: true, withFileTypes: true }).filter((child) => child.isFile());
+    return files.reduce((sum, { parentPath, name }) => sum + (statSync(join(parentPath, name), { throwIfNoEntry: false })?.size ?? 0), 0);
+  }
+
+  private fail(name: string, error: unknown): void {
+    const message = `The index cannot be saved: ${causeOf(error).replace(/\.$/, "")}. Search still works, but each start reads the notes again.`;
+    this.failures.set(name, { path: this.layout.pathOf(this.dir), message });
+  }
+}

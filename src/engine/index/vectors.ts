@@ -1,0 +1,102 @@
+import { mkdirSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Progress } from "../core/api";
+import type { Embedder } from "../models/embedder";
+import { embeddingText } from "./item";
+import type { ItemTable } from "./item-table";
+import type { Storage } from "./storage";
+import { VectorCache } from "./vector-cache";
+import type { VectorMatrix } from "./vector-matrix";
+
+export interface FillOptions {
+  table: ItemTable;
+  /** Whether anything may be written to the workspace. */
+  persist: boolean;
+  /** Stop after about this long, and never wait for another process. */
+  budgetMs?: number;
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+export const VECTORS_FOLDER = "vectors";
+const BATCH = 64;
+/** So few that embedding them ourselves beats waiting for the process that holds the lock. */
+const FEW = 16;
+
+/** Keeps one model's vectors complete for the items of a table. One process at a time does the work, and the others read its file. */
+export class Vectors {
+  private readonly cache: VectorCache;
+  private counted?: { table: ItemTable; state: string; slots: number[] };
+
+  constructor(
+    readonly embedder: Embedder,
+    private readonly storage: Storage,
+  ) {
+    this.cache = new VectorCache((suffix = "") => storage.file(VECTORS_FOLDER, `${embedder.model.id}.bin${suffix}`));
+  }
+
+  get matrix(): VectorMatrix | undefined {
+    return this.cache.matrix;
+  }
+
+  /** The slots that have no vector, after a look at what other processes have added. */
+  pending(table: ItemTable): number[] {
+    this.cache.refresh();
+    const state = `${table.last} ${table.count} ${this.matrix?.size}`;
+    if (this.counted?.table !== table || this.counted.state !== state) {
+      this.counted = { table, state, slots: table.living().filter((slot) => !this.cache.has(table.columns.vectorKey[slot])) };
+    }
+    return this.counted.slots;
+  }
+
+  /** Returns how many texts went through the model. */
+  async fill(options: FillOptions): Promise<number> {
+    const { table, persist, budgetMs, signal, onProgress } = options;
+    const hurried = budgetMs !== undefined;
+    for (;;) {
+      const pending = this.pending(table).length;
+      if (pending === 0 && (hurried || !this.needsUpkeep(table))) return 0;
+      const release = persist ? await this.storage.lock("vectors") : "failed";
+      if (typeof release === "function") return await this.embedPending(options, true).finally(release);
+      if (release === "failed" || (hurried && pending <= FEW)) return this.embedPending(options, false);
+      if (hurried) return 0;
+      onProgress?.({ phase: "embedding", done: table.count - pending, total: table.count });
+      await sleep(300, undefined, { signal });
+    }
+  }
+
+  private needsUpkeep(table: ItemTable): boolean {
+    return this.cache.isBloated(table.count) || this.cache.unsaved(keysOf(table)).length > 0;
+  }
+
+  private async embedPending({ table, budgetMs, signal, onProgress }: FillOptions, locked: boolean): Promise<number> {
+    const { vectorKey, time } = table.columns;
+    // Newest first: those are the likeliest to be searched for before this ends.
+    const slots = [...new Map(this.pending(table).map((slot) => [vectorKey[slot], slot])).values()].sort((one, other) => time[other] - time[one]);
+    const write = (change: () => void): void => {
+      if (!locked) return;
+      this.storage.attempt("vectors", () => {
+        mkdirSync(this.storage.file(VECTORS_FOLDER), { recursive: true });
+        change();
+      });
+    };
+    let [done, deadline] = [0, Infinity];
+    while (done < slots.length && performance.now() < deadline) {
+      signal?.throwIfAborted();
+      onProgress?.({ phase: "embedding", done, total: slots.length });
+      const batch = slots.slice(done, done + (budgetMs === undefined ? BATCH : FEW));
+      const vectors = await this.embedder.embed(batch.map((slot) => embeddingText(table.item(slot))), "passage");
+      batch.forEach((slot, at) => this.cache.set(vectorKey[slot], vectors[at]));
+      write(() => this.cache.save(batch.map((slot) => vectorKey[slot])));
+      // The first batch also loads the model, which the query needs anyway.
+      if (done === 0) deadline = performance.now() + (budgetMs ?? Infinity);
+      done += batch.length;
+    }
+    write(() => (this.cache.isBloated(table.count) ? this.cache.replace([...keysOf(table)]) : this.cache.save(keysOf(table))));
+    return done;
+  }
+}
+
+function keysOf(table: ItemTable): Set<number> {
+  return new Set(table.living().map((slot) => table.columns.vectorKey[slot]));
+}

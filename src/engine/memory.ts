@@ -1,0 +1,67 @@
+import { join } from "node:path";
+import { search } from "./answer";
+import type { Memory, MemoryOptions } from "./core/api";
+import { causeOf, MemoryError, systemCode } from "./core/errors";
+import { assembleParts } from "./parts";
+import { catchUp, countsOf, filesOf, statusOf, warningsOf } from "./status";
+import { createMemoryFolder, FORMAT_FILE } from "./store/folders";
+
+/** The one way into the engine. Opening reads the settings and nothing else. */
+export async function openMemory(options: MemoryOptions): Promise<Memory> {
+  const parts = await assembleParts(options);
+  const { layout, upkeep, catalog, standing, ledger, meaning } = parts;
+  const background = options.watch ?? false;
+  if (background) upkeep.watch({ sources: parts.sources, others: [ledger.file, join(layout.memoryDir, FORMAT_FILE)] });
+
+  const writing = async <Result>(write: () => Result | Promise<Result>): Promise<Result> => {
+    try {
+      return await write();
+    } catch (error) {
+      if (error instanceof MemoryError || !systemCode(error)) throw error;
+      throw new MemoryError("storage", `Nothing was saved in ${layout.folder}/: ${causeOf(error)}.`, { cause: error });
+    } finally {
+      upkeep.touch();
+    }
+  };
+
+  return {
+    init: () => writing(() => ({ path: layout.folder, created: createMemoryFolder(layout, { withNotesFile: true }) })),
+    async index({ rebuild = false } = {}) {
+      const embedded = await upkeep.completeAll(rebuild);
+      return { ...countsOf(parts), embedded, ...meaning.report(), warnings: warningsOf(parts) };
+    },
+    cancel: () => upkeep.cancel(),
+    search: (request) => search(request, parts, background),
+    async get(reference) {
+      const [{ readPage }, reader] = await Promise.all([import("./notes/page"), parts.reader(), upkeep.sync()]);
+      return readPage(reference, { ...parts, reader });
+    },
+    remember: (request) =>
+      writing(async () => {
+        const { writeNote } = await import("./notes/remember");
+        if (request.supersedes !== undefined) await upkeep.sync();
+        const old = request.supersedes === undefined ? undefined : catalog.require(request.supersedes).entry;
+        const note = await writeNote({ ...request, supersedes: old?.id }, { ...parts, now: parts.now() });
+        if (old && !catalog.ownerOf(old.id)) ledger.record("supersede", old, catalog.entriesOf(old.path).map(({ entry }) => entry), parts.now());
+        return note;
+      }),
+    forget: ({ id, undo = false }) =>
+      writing(async () => {
+        const [{ forget }] = await Promise.all([import("./notes/forget"), upkeep.sync()]);
+        return forget(id, undo, { ...parts, now: parts.now() });
+      }),
+    async status() {
+      await catchUp(parts, background);
+      // A one-off call finds out now whether the index can be saved.
+      if (!background) await upkeep.saveIfDue();
+      return statusOf(parts);
+    },
+    files: () => catchUp(parts, background).then(() => filesOf(parts)),
+    async entries(path) {
+      await catchUp(parts, background);
+      return catalog.entriesOf(path).flatMap(({ slot, entry }) => (standing.hidden().has(slot) ? [] : [entry]));
+    },
+    redact: (text) => Promise.resolve(parts.redact(text)),
+    close: () => upkeep.close(),
+  };
+}

@@ -1,0 +1,70 @@
+import { statSync } from "node:fs";
+import type { Page } from "../core/api";
+import { MemoryError } from "../core/errors";
+import type { Catalog } from "../index/catalog";
+import type { Standing } from "../index/standing";
+import { isEntryId } from "../store/entry-id";
+import type { Layout } from "../store/layout";
+import type { NoteReader } from "../store/read-note";
+
+export interface PageOptions {
+  catalog: Catalog;
+  standing: Standing;
+  layout: Layout;
+  reader: NoteReader;
+}
+
+const PAGE_LINES = 200;
+const PAGE_CHARACTERS = 16_000;
+
+/** Reads only files that the index knows, so a reference can never reach another file. */
+export function readPage(reference: string, options: PageOptions): Page {
+  const text = reference.trim();
+  if (isEntryId(text.toLowerCase())) return entryPage(text, options);
+  const { catalog, layout } = options;
+  const [, name, line = "1"] = /^(.*?)(?:(?::|#L)(\d+)(?:[-:]L?\d+)?)?$/s.exec(text) as string[];
+  const given = layout.pathOf(layout.fileOf(name.replaceAll("\\", "/")));
+  const path = [given, `${layout.folder}/${given}`].find((each) => catalog.records.has(each));
+  if (!path) throw new MemoryError("not_found", `"${text.slice(0, 200)}" is neither an entry's id nor a memory file. A search shows both.`);
+
+  const lines = visibleLines(path, options);
+  const startLine = Math.max(1, Number(line));
+  if (startLine > lines.length) throw new MemoryError("not_found", `${path} has only ${lines.length} lines.`);
+  let [endLine, length] = [startLine, lines[startLine - 1].length];
+  while (endLine < lines.length && endLine - startLine + 1 < PAGE_LINES && (length += lines[endLine].length + 1) <= PAGE_CHARACTERS) endLine++;
+  const page = lines.slice(startLine - 1, endLine).join("\n");
+  const cut = page.length > PAGE_CHARACTERS ? `${page.slice(0, PAGE_CHARACTERS)}… [the line goes on; search finds the rest]` : page;
+  return { path, startLine, endLine, totalLines: lines.length, text: cut, next: endLine < lines.length ? `${path}:${endLine + 1}` : undefined };
+}
+
+function entryPage(id: string, options: PageOptions): Page {
+  const { catalog, standing } = options;
+  const { slot, entry } = catalog.require(id);
+  if (standing.hidden().has(slot)) throw new MemoryError("not_found", `The entry ${entry.id} was forgotten. \`memory forget ${entry.id} --undo\` brings it back.`);
+  const around = catalog.entriesOf(entry.path).filter((each) => Math.abs(each.entry.position - entry.position) <= 1 && !standing.hidden().has(each.slot));
+  const [startLine, endLine] = [around[0].entry.startLine, around[around.length - 1].entry.endLine];
+  const lines = visibleLines(entry.path, options);
+  const page = lines.slice(startLine - 1, endLine).join("\n");
+  return {
+    path: entry.path,
+    startLine,
+    endLine,
+    totalLines: lines.length,
+    // Entries can be pieces of one enormous line.
+    text: page.length > PAGE_CHARACTERS ? around.map((each) => each.entry.text).join("\n") : page,
+    entry: { ...entry, supersededBy: standing.current().successors.get(entry.id) },
+  };
+}
+
+function visibleLines(path: string, { catalog, standing, layout, reader }: PageOptions): string[] {
+  const { unread, warnings } = catalog.records.get(path) ?? {};
+  if (unread) throw new MemoryError("storage", `${path}: ${warnings?.[0]}`);
+  const file = layout.fileOf(path);
+  layout.assertContains(file);
+  const lines = reader.lines(reader.bytes({ file, size: statSync(file).size }));
+  if (lines.length > 1 && lines.at(-1) === "") lines.pop();
+  for (const { entry } of catalog.entriesOf(path).filter(({ slot }) => standing.hidden().has(slot))) {
+    lines.fill("", entry.startLine, entry.endLine)[entry.startLine - 1] = "[forgotten]";
+  }
+  return lines;
+}

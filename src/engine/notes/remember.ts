@@ -1,0 +1,64 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { stringify } from "yaml";
+import type { Remembered, RememberRequest } from "../core/api";
+import { splitLines } from "../core/decode-text";
+import { NOTE_KINDS } from "../core/entry";
+import { MemoryError } from "../core/errors";
+import { formatBytes, LIMITS } from "../core/limits";
+import { localTimestamp } from "../core/local-time";
+import type { Redactor } from "../redaction/redactor";
+import { newLastingId } from "../store/entry-id";
+import { createMemoryFolder } from "../store/folders";
+import { isInside, type Layout } from "../store/layout";
+import { parseNote } from "../store/parse-note";
+import { slugOf } from "../text/slug";
+
+/** Writes one file a note, under a name of its own, so that writers need no lock and branches merge. */
+export async function writeNote(request: RememberRequest, { layout, redact, now }: { layout: Layout; redact: Redactor; now: Date }): Promise<Remembered> {
+  const tooLong = (what: string, limit: number): MemoryError => new MemoryError("limit", `${what} over the limit of ${formatBytes(limit)}.`);
+  if (Buffer.byteLength(request.text) > LIMITS.noteBytes) throw tooLong("The note is", LIMITS.noteBytes);
+  const written = splitLines(request.text).join("\n").replaceAll("\0", "").replace(/^\s*\n/, "").trimEnd();
+  const text = redact(written, { keepContacts: true });
+  const kind = request.kind === undefined ? undefined : kindOf(request.kind);
+  const id = newLastingId();
+  const listed = (items: string[] = []): string[] | undefined => (items.length > 0 ? [...new Set(items.map((item) => redact(item)))] : undefined);
+  const frontMatter = stringify(
+    {
+      id,
+      kind,
+      created: localTimestamp(now),
+      tags: listed(request.tags?.flatMap((tags) => tags.split(",")).map((tag) => tag.replace(/\s+/g, " ").trim()).filter(Boolean)),
+      files: listed(request.files?.map((file) => workspacePath(layout, file))),
+      supersedes: request.supersedes,
+    },
+    { lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true },
+  );
+  const content = `---\n${frontMatter}---\n\n${text}\n`;
+  if (Buffer.byteLength(frontMatter) > LIMITS.frontMatterBytes) throw tooLong("The tags and files are", LIMITS.frontMatterBytes);
+  if (Buffer.byteLength(content) > LIMITS.noteBytes) throw tooLong("The note is", LIMITS.noteBytes);
+
+  const folder = join(layout.memoryDir, "knowledge_base", kind ?? "");
+  const file = join(folder, `${slugOf(text) || "note"}-${id.slice(0, 6)}.md`);
+  const path = layout.pathOf(file);
+  if (parseNote({ path, lines: content.split("\n"), mtime: 0 }).entries.length === 0) throw new MemoryError("usage", "There is nothing to remember: the note has no words.");
+  layout.assertContains(file);
+  createMemoryFolder(layout, { withNotesFile: false });
+  mkdirSync(folder, { recursive: true });
+  await writeFileAtomic(file, content);
+  return { id, path, redacted: text !== written };
+}
+
+function kindOf(written: string): string | undefined {
+  const name = written.trim().toLowerCase().replace(/[ -]/g, "_");
+  const kind = NOTE_KINDS.find((each) => [name, `${name}s`, `${name}es`, name.replace("person", "people")].includes(each));
+  if (!kind && name !== "note") throw new MemoryError("usage", `Unknown kind: "${written}". The choices are ${NOTE_KINDS.join(", ")}.`);
+  return kind;
+}
+
+function workspacePath(layout: Layout, path: string): string {
+  const file = layout.fileOf(path.replaceAll("\\", "/"));
+  if (!isInside(layout.workspace, file)) throw new MemoryError("usage", `${path} is outside the workspace.`);
+  return layout.pathOf(file) || ".";
+}

@@ -1,0 +1,88 @@
+import type { MemoryOptions, Warning } from "./core/api";
+import { causeOf, MemoryError } from "./core/errors";
+import type { Settings } from "./core/settings";
+import { Catalog } from "./index/catalog";
+import { Indexer } from "./index/indexer";
+import { Standing } from "./index/standing";
+import { Storage } from "./index/storage";
+import { loadProfile, type Profile } from "./pipeline/profile";
+import { createRedactor, REDACTION_VERSION, type Redactor } from "./redaction/redactor";
+import { Meaning } from "./search/meaning";
+import { parseNow } from "./search/query";
+import { assertKnownFormat } from "./store/folders";
+import { Layout, realWorkspace } from "./store/layout";
+import { Ledger } from "./store/ledger";
+import type { NoteReader } from "./store/read-note";
+import { scan, type Scan } from "./store/scan";
+import { loadSettings } from "./store/settings-files";
+import { listSources, type Source } from "./store/sources";
+import { contentHash } from "./text/hashes";
+import { Upkeep } from "./upkeep";
+
+/** The engine's parts for one workspace, wired by hand. Each feature declares the few that it takes. */
+export interface Parts {
+  settings: Settings;
+  settingWarnings: Warning[];
+  layout: Layout;
+  sources: Source[];
+  profile: Profile;
+  storage: Storage;
+  catalog: Catalog;
+  indexer: Indexer;
+  ledger: Ledger;
+  standing: Standing;
+  meaning: Meaning;
+  upkeep: Upkeep;
+  redact: Redactor;
+  scan: () => Scan;
+  /** The parsers are slow to load, and an up-to-date index needs none of them. */
+  reader: () => Promise<NoteReader>;
+  now: () => Date;
+}
+
+export async function assembleParts(options: MemoryOptions): Promise<Parts> {
+  const workspace = realWorkspace(options.workspace);
+  const { settings, warnings: settingWarnings } = await loadSettings(workspace, options.settings);
+  if (!settings.enabled) throw new MemoryError("disabled", "Memory is turned off here by the memory.enabled setting.");
+  const layout = new Layout(workspace, settings.folder);
+  assertKnownFormat(layout);
+  const fixedNow = options.now === undefined ? undefined : await parseNow(options.now);
+  const profile = chooseProfile(settings, options, settingWarnings);
+  const sources = await listSources(layout, settings.include);
+  const notify = options.onNotice ?? (() => {});
+  const background = options.watch ?? false;
+
+  const redact = createRedactor({ allow: settings["redaction.allow"], deny: settings["redaction.deny"] });
+  let reading: Promise<NoteReader> | undefined;
+  const reader = (): Promise<NoteReader> => (reading ??= import("./store/read-note").then(({ NoteReader }) => new NoteReader(redact)));
+  const scanFiles = (): Scan => scan(layout, sources);
+  const storage = new Storage(layout);
+  const catalog = new Catalog(storage, profile.name === "default" ? "" : `profiles/${profile.name}`, recipeOf(workspace, settings, profile));
+  const indexer = new Indexer({ catalog, profile, scan: scanFiles, reader });
+  const ledger = new Ledger(layout);
+  const { displayLanguage, runtimeDir } = options;
+  const onReady = (): void => notify({ type: "changed" });
+  const meaning = new Meaning({ choice: settings.embeddingModel, displayLanguage, runtimeDir, background, catalog, storage, onReady });
+  const upkeep = new Upkeep({ layout, catalog, indexer, meaning, background, notify });
+  const standing = new Standing(catalog, ledger);
+  const now = (): Date => fixedNow ?? new Date();
+  return { settings, settingWarnings, layout, sources, profile, storage, catalog, indexer, ledger, standing, meaning, upkeep, redact, scan: scanFiles, reader, now };
+}
+
+/** A wrong flag is refused. A wrong setting must not take search away. */
+function chooseProfile(settings: Settings, options: MemoryOptions, warnings: Warning[]): Profile {
+  try {
+    return loadProfile(settings);
+  } catch (error) {
+    if (options.settings?.flags?.profile !== undefined) throw error;
+    warnings.push({ path: "settings", message: `${causeOf(error)} The default is used.` });
+    return loadProfile({ ...settings, profile: "default" });
+  }
+}
+
+/** Dates in notes are local, so the time zone shapes the index too. The workspace's own path keeps out an index that came with a clone. */
+function recipeOf(workspace: string, settings: Settings, { structure, steps }: Profile): string {
+  const zone = [0, 6].map((month) => new Date(2025, month, 1).getTimezoneOffset());
+  const insertion = [steps["pre-insert"], steps["post-insert"]].map((stage) => stage.map(({ name, options }) => [name, options]));
+  return contentHash(JSON.stringify([workspace, zone, structure, insertion, REDACTION_VERSION, settings["redaction.allow"], settings["redaction.deny"]]));
+}

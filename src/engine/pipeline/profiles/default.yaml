@@ -1,0 +1,15 @@
+structure:
+  type: hybrid
+  fusion: weighted
+  k1: 0.6
+  b: 0.9
+pre-insert:
+  - extract.metadata
+pre-retrieval:
+  - embedding
+  - optimize.period
+post-retrieval:
+  - merge.neighbours
+  - rerank.period
+  - rerank.exact
+  - filter.top_k

@@ -1,0 +1,87 @@
+import type { Entry } from "../core/entry";
+import type { Filter } from "../index/collection";
+import type { Item } from "../index/item";
+import type { Correction } from "../index/spelling";
+import type { VectorMatrix } from "../index/vector-matrix";
+import type { QueryTerm } from "../text/query-terms";
+
+export interface Query {
+  text: string;
+  limit: number;
+  filter: Filter;
+  now: Date;
+  typing: boolean;
+  meaning?: QueryMeaning;
+  /** A span of time that the text names, in milliseconds. */
+  period?: { since: number; until: number };
+  /** Asked besides `text`. */
+  subQueries?: Query[];
+}
+
+export interface QueryMeaning {
+  vector: Float32Array;
+  matrix: VectorMatrix;
+  /** Under this cosine, an entry is probably about something else. */
+  relatedCosine: number;
+  /** False when the model does not know the query's language. */
+  understood: boolean;
+}
+
+export interface Candidate {
+  slot: number;
+  score: number;
+}
+
+/** A query's word as it was looked up, with its share of the whole query's weight. */
+export type SearchedTerm = QueryTerm & { share: number };
+
+export interface Retrieved {
+  /** Best first. */
+  candidates: Candidate[];
+  terms: SearchedTerm[];
+  corrections: Correction[];
+  /** The structure's score for any item, candidate or not. 0 when it does not match or is filtered out. */
+  scoreOf(slot: number): number;
+  cosineOf(slot: number): number;
+}
+
+/** What ranking may know of an item without decoding it. */
+export interface ItemSummary {
+  time: number;
+  terms: number;
+  isRaw: boolean;
+  /** The neighbours' slots in its file, or 0. */
+  previous: number;
+  next: number;
+}
+
+export interface Searchable {
+  retrieve(query: Query): Retrieved;
+  item(slot: number): Item;
+  summary(slot: number): ItemSummary;
+  /** Sorts by score, with ties in an order that never depends on the index's history. */
+  sorted(candidates: Candidate[]): Candidate[];
+}
+
+/** A policy over the collection. */
+export interface Structure extends Searchable {
+  insert(item: Item): number;
+  remove(slot: number): void;
+  status(): { items: number };
+}
+
+/** What each stage's strategies take and give back, and all that they may touch. */
+export interface Stages {
+  "pre-insert": { value: Item[]; context: { entry: Entry; memory: Searchable } };
+  "post-insert": { value: number[]; context: { memory: Structure } };
+  "pre-retrieval": { value: Query; context: { embed: (query: Query) => Promise<QueryMeaning | undefined> } };
+  "post-retrieval": { value: Candidate[]; context: { query: Query; retrieved: Retrieved; memory: Searchable } };
+}
+
+export type StrategyStage = keyof Stages;
+export type Options = Record<string, number | string | boolean>;
+
+export interface Strategy<Stage extends StrategyStage, Own extends Options = Options> {
+  defaults: Own;
+  run(value: Stages[Stage]["value"], context: Stages[Stage]["context"], options: Own): Stages[Stage]["value"] | Promise<Stages[Stage]["value"]>;
+}

@@ -1,0 +1,15 @@
+import type { Strategy, StrategyStage } from "../stages";
+import { exact } from "./post-retrieval/exact";
+import { neighbours } from "./post-retrieval/neighbours";
+import { periodBoost } from "./post-retrieval/period-boost";
+import { topK } from "./post-retrieval/top-k";
+import { metadata } from "./pre-insert/metadata";
+import { embedding } from "./pre-retrieval/embedding";
+import { period } from "./pre-retrieval/period";
+
+export const STRATEGIES: { [Stage in StrategyStage]: Record<string, Strategy<Stage>> } = {
+  "pre-insert": { "extract.metadata": metadata },
+  "post-insert": {},
+  "pre-retrieval": { embedding, "optimize.period": period },
+  "post-retrieval": { "merge.neighbours": neighbours, "rerank.period": periodBoost, "rerank.exact": exact, "filter.top_k": topK },
+};

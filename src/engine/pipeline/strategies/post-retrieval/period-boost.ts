@@ -1,0 +1,18 @@
+import { DAY_MS } from "../../../core/local-time";
+import type { Strategy } from "../../stages";
+
+/** Lifts entries from the period that the query names. Things are often written down a little after they happen. */
+export const periodBoost: Strategy<"post-retrieval", { boost: number; days_before: number; days_after: number }> = {
+  defaults: { boost: 1.5, days_before: 1, days_after: 2 },
+  run(candidates, { query, memory }, options) {
+    if (!query.period) return candidates;
+    const since = Math.max(query.period.since - options.days_before * DAY_MS, query.filter.since ?? -Infinity);
+    const until = Math.min(query.period.until + options.days_after * DAY_MS, query.filter.until ?? Infinity);
+    return memory.sorted(
+      candidates.map(({ slot, score }) => {
+        const { time } = memory.summary(slot);
+        return { slot, score: time >= since && time <= until ? score * options.boost : score };
+      }),
+    );
+  },
+};

@@ -1,0 +1,6 @@
+import type { Strategy } from "../../stages";
+
+export const embedding: Strategy<"pre-retrieval"> = {
+  defaults: {},
+  run: async (query, { embed }) => ({ ...query, meaning: await embed(query) }),
+};

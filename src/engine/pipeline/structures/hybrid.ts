@@ -1,0 +1,66 @@
+import type { Collection } from "../../index/collection";
+import { byRecency, type Ranking } from "../../index/ranking";
+import { completeLastWord, correctSpelling } from "../../index/spelling";
+import { queryTerms, type QueryTerm } from "../../text/query-terms";
+import type { Candidate, Query, Retrieved, SearchedTerm, Structure } from "../stages";
+import { fuseByRank, fuseByScore } from "./fusion";
+
+export const HYBRID_DEFAULTS = {
+  fusion: "weighted",
+  k1: 1.2,
+  b: 0.75,
+  keyword_weight: 0.4,
+  /** For a query in a language that the model does not know. */
+  unfamiliar_keyword_weight: 0.9,
+  /** `weighted` reads at least this deep, since later stages reorder freely. */
+  depth: 60,
+  k: 60,
+  prefetch: 2,
+};
+
+/** BM25 and vectors over the same items, fused. */
+export function createHybrid(collection: Collection, options: typeof HYBRID_DEFAULTS): Structure {
+  const { table } = collection;
+  const sorted = (candidates: Candidate[]): Candidate[] =>
+    candidates.toSorted((one, other) => other.score - one.score || byRecency(table, one.slot, other.slot) || byPlace(one.slot, other.slot));
+  const byPlace = (one: number, other: number): number => (table.item(one).entry.id < table.item(other).entry.id ? -1 : 1);
+
+  function retrieve({ text, limit, filter, typing, meaning }: Query): Retrieved {
+    const typed = typing ? completeLastWord(collection, queryTerms(text)) : queryTerms(text);
+    const { terms, corrections } = correctSpelling(collection, typed);
+    const byRank = options.fusion === "rrf";
+    const depth = Math.max(limit * options.prefetch, byRank ? 0 : options.depth);
+    const keyword = collection.searchKeywords(terms, { k: options.k1, b: options.b }, filter, depth);
+    const vector: Ranking | undefined = meaning && collection.searchVectors(meaning.vector, meaning.matrix, filter, depth);
+    const keywordWeight = meaning?.understood ? options.keyword_weight : options.unfamiliar_keyword_weight;
+    const scoreOf = byRank ? fuseByRank(vector ? [keyword, vector] : [keyword], options.k) : fuseByScore(keyword, vector, keywordWeight);
+    const slots = new Set([...keyword.top, ...(vector?.top ?? [])]);
+    return {
+      candidates: sorted(Array.from(slots, (slot) => ({ slot, score: scoreOf(slot) })).filter(({ score }) => score > 0)),
+      terms: withShares(collection, terms),
+      corrections,
+      scoreOf,
+      cosineOf: (slot) => vector?.scores[slot] ?? 0,
+    };
+  }
+
+  return {
+    retrieve,
+    sorted,
+    insert: (item) => collection.insert(item),
+    remove: (slot) => collection.remove(slot),
+    status: () => ({ items: table.count }),
+    item: (slot) => table.item(slot),
+    summary(slot) {
+      const { time, terms, layer, previous, next } = table.columns;
+      return { time: time[slot], terms: terms[slot], isRaw: layer[slot] === table.codeOf("raw"), previous: previous[slot], next: next[slot] };
+    },
+  };
+}
+
+function withShares({ bm25 }: Collection, terms: QueryTerm[]): SearchedTerm[] {
+  // A word that no entry has counts as a rare one, not as infinitely telling.
+  const weights = terms.map(({ spellings, weight }) => weight * bm25.idf(Math.max(1, bm25.frequency(spellings))));
+  const total = weights.reduce((sum, weight) => sum + weight, 0);
+  return terms.map((term, at) => ({ ...term, share: weights[at] / total }));
+}

@@ -1,0 +1,140 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ModeReport, Progress, Status } from "../core/api";
+import { causeOf } from "../core/errors";
+import type { Catalog } from "../index/catalog";
+import type { Storage } from "../index/storage";
+import { Vectors, type FillOptions } from "../index/vectors";
+import { createEmbedder } from "../models/create-embedder";
+import type { Query, QueryMeaning } from "../pipeline/stages";
+import { languageOf } from "../text/language";
+
+export interface MeaningOptions {
+  choice: string;
+  displayLanguage?: string;
+  runtimeDir: string;
+  /** The process stays up and completes the vectors by itself. */
+  background: boolean;
+  catalog: Catalog;
+  storage: Storage;
+  /** The model has finished loading, after a query went without it. */
+  onReady: () => void;
+}
+
+const RETRY_AFTER_MS = 60_000;
+const TYPING_WAIT_MS = 400;
+
+/** Search by meaning: which model is in use, whether it can answer, and if not, why. */
+export class Meaning {
+  private active?: { name: string; vectors: Vectors };
+  private chosenAt = -1;
+  private failure?: { message: string; at: number };
+  private downloading = false;
+  private embeddedSinceOpen = 0;
+
+  constructor(private readonly options: MeaningOptions) {}
+
+  report(): ModeReport {
+    const vectors = this.vectors();
+    const { table } = this.options.catalog.collection;
+    const keyword = (reason: string): ModeReport => ({ mode: "keyword", reason });
+    if (!vectors) return keyword("Search by meaning is turned off: the model is set to none.");
+    if (this.failure) return keyword(this.failure.message);
+    const { name } = vectors.embedder.model;
+    const remedy = this.options.background ? "" : " Run `memory index`.";
+    if (!vectors.embedder.isDownloaded()) {
+      return keyword(this.downloading ? `The ${name} model is downloading.` : `The ${name} model is not downloaded yet, or is damaged.${remedy}`);
+    }
+    const pending = vectors.pending(table).length;
+    if (pending === 0) return { mode: "hybrid" };
+    const reason = `${pending} of ${table.count} entries are not embedded yet, and are found by keyword only.${remedy}`;
+    return { mode: pending < table.count ? "hybrid" : "keyword", reason };
+  }
+
+  status(): Status["model"] {
+    const vectors = this.vectors();
+    if (!vectors) return undefined;
+    const { table } = this.options.catalog.collection;
+    const pending = vectors.pending(table).length;
+    const { embedder } = vectors;
+    return { name: embedder.model.name, downloaded: embedder.isDownloaded(), embedded: table.count - pending, pending, embeddedSinceOpen: this.embeddedSinceOpen };
+  }
+
+  understands(text: string): boolean {
+    const known = this.vectors()?.embedder.model.languages ?? "any";
+    const language = languageOf(text);
+    return known === "any" || language === known || language === "english";
+  }
+
+  /**
+   * Embeds what is missing, and returns how many texts that was. A fault becomes the reason in `report`; only a cancellation throws.
+   * `thorough` also repairs the model and proves that it runs. Without `download`, a missing model is left missing.
+   */
+  async complete(options: Omit<FillOptions, "table"> & { download?: boolean; thorough?: boolean }): Promise<number> {
+    const vectors = this.vectors();
+    if (!vectors || (this.isResting() && !options.thorough)) return 0;
+    const { embedder } = vectors;
+    try {
+      if (options.thorough || (options.download && !embedder.isDownloaded())) await this.download(vectors, options.signal, options.onProgress);
+      if (!embedder.isDownloaded()) return 0;
+      const embedded = await vectors.fill({ ...options, table: this.options.catalog.collection.table });
+      this.embeddedSinceOpen += embedded;
+      if (options.thorough && embedded === 0) await embedder.embed(["ready"], "query");
+      if (options.thorough || embedded > 0) this.failure = undefined;
+      return embedded;
+    } catch (error) {
+      options.signal?.throwIfAborted();
+      if (vectors === this.active?.vectors) this.fail(error);
+      return 0;
+    }
+  }
+
+  /** Gives nothing when search by meaning cannot help this query now. */
+  async embed({ text, typing }: Query): Promise<QueryMeaning | undefined> {
+    const vectors = this.vectors();
+    if (!vectors || this.isResting() || !vectors.embedder.isDownloaded()) return undefined;
+    const { table } = this.options.catalog.collection;
+    if (vectors.pending(table).length === table.count) return undefined;
+
+    const { embedder } = vectors;
+    const wasLoaded = embedder.isLoaded();
+    const embedding = embedder.embed([text], "query").then(
+      ([vector]) => ((this.failure = undefined), vector),
+      (error: unknown) => this.fail(error),
+    );
+    const vector = await (typing && !wasLoaded ? Promise.race([embedding, sleep(TYPING_WAIT_MS)]) : embedding);
+    if (!vector) void embedding.then(this.options.onReady);
+    const { matrix } = vectors;
+    return vector && matrix ? { vector, matrix, relatedCosine: embedder.model.relatedCosine, understood: this.understands(text) } : undefined;
+  }
+
+  async close(): Promise<void> {
+    await this.active?.vectors.embedder.close();
+  }
+
+  private async download({ embedder }: Vectors, signal?: AbortSignal, onProgress?: (progress: Progress) => void): Promise<void> {
+    this.downloading = true;
+    await embedder.download({ signal, onProgress }).finally(() => (this.downloading = false));
+  }
+
+  private vectors(): Vectors | undefined {
+    const { choice, displayLanguage = "en", catalog, runtimeDir, background, storage } = this.options;
+    if (choice === "none" || this.chosenAt === catalog.version) return this.active?.vectors;
+    this.chosenAt = catalog.version;
+    if (choice === "auto" && !/^en\b/i.test(displayLanguage)) catalog.chooseMultilingual();
+    const name = choice !== "auto" ? choice : catalog.isMultilingual() ? "multilingual" : "english";
+    if (name !== this.active?.name) {
+      void this.close();
+      this.failure = undefined;
+      this.active = { name, vectors: new Vectors(createEmbedder({ model: name, runtimeDir, foreground: !background }), storage) };
+    }
+    return this.active.vectors;
+  }
+
+  private fail(error: unknown): undefined {
+    this.failure = { message: causeOf(error), at: Date.now() };
+  }
+
+  private isResting(): boolean {
+    return this.failure !== undefined && Date.now() - this.failure.at < RETRY_AFTER_MS;
+  }
+}

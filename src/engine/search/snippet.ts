@@ -1,0 +1,57 @@
+import type { Hit, Span } from "../core/api";
+import type { Entry } from "../core/entry";
+import type { SearchedTerm } from "../pipeline/stages";
+import { tokenize } from "../text/tokenizer";
+
+const LENGTH = 200;
+const LEAD_IN = 60;
+
+interface Match {
+  term: SearchedTerm;
+  start: number;
+  end: number;
+}
+
+export function matchesIn(text: string, terms: SearchedTerm[]): Match[] {
+  const bySpelling = new Map(terms.flatMap((term) => term.spellings.map((spelling) => [spelling, term] as const)));
+  return tokenize(text).flatMap(({ term: spelling, start, end }) => {
+    const term = bySpelling.get(spelling);
+    return term ? [{ term, start, end }] : [];
+  });
+}
+
+/** The share of the query's weight that these matches cover. */
+export function coverage(matches: Match[]): number {
+  return [...new Set(matches.map(({ term }) => term))].reduce((sum, { share }) => sum + share, 0);
+}
+
+/** The stretch of the text that covers most of the query, on one line. */
+export function snippetOf({ text, endLine }: Entry, terms: SearchedTerm[]): Pick<Hit, "snippet" | "highlights" | "matchLine"> {
+  const matches = matchesIn(text, terms);
+  const worth = matches.map((_, at) => coverage(matches.slice(at, at + 40).filter(({ end }) => end <= matches[at].start + LENGTH - LEAD_IN)));
+  const anchor = matches[worth.indexOf(Math.max(...worth))]?.start ?? 0;
+  const lineStart = text.slice(0, anchor).lastIndexOf("\n") + 1;
+  const start = anchor - lineStart <= LEAD_IN ? lineStart : wordEdge(text, anchor - LEAD_IN / 2);
+  const end = text.length - start <= LENGTH ? text.length : wordEdge(text, start + LENGTH - 15);
+  const snippet = (start > lineStart ? "…" : "") + text.slice(start, end).replace(/\s+/g, " ").trim() + (end < text.length ? "…" : "");
+  return { snippet, highlights: highlightsIn(snippet, terms), matchLine: endLine - (text.slice(anchor).split("\n").length - 1) };
+}
+
+function highlightsIn(snippet: string, terms: SearchedTerm[]): Span[] {
+  const matches = matchesIn(snippet, terms);
+  // Single characters of Chinese words match all over the place.
+  const words = matches.filter(({ term }) => term.kind !== "letter");
+  const spans: Span[] = [];
+  for (const { start, end } of words.length > 0 ? words : matches) {
+    const last = spans.at(-1);
+    if (last && start <= last[1]) last[1] = Math.max(last[1], end);
+    else spans.push([start, end]);
+  }
+  return spans;
+}
+
+/** The next space if one is near, and never the middle of a surrogate pair. */
+function wordEdge(text: string, at: number): number {
+  const space = text.slice(at, at + 15).search(/\s/);
+  return space >= 0 ? at + space : at + Number(/[\udc00-\udfff]/.test(text[at]));
+}

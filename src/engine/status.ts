@@ -1,0 +1,51 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { FileSummary, Status, Warning } from "./core/api";
+import { VECTORS_FOLDER } from "./index/vectors";
+import type { Parts } from "./parts";
+import { placeOf } from "./store/place";
+
+const PATIENCE_MS = 300;
+
+/** A running editor gets the state as it is, without waiting for a long build. */
+export async function catchUp({ upkeep }: Parts, background: boolean): Promise<void> {
+  if (!background) await upkeep.sync();
+  else if (upkeep.stale) await Promise.race([upkeep.sync(), sleep(PATIENCE_MS, undefined, { ref: false })]);
+}
+
+export function countsOf({ catalog, standing }: Parts): { files: number; entries: number } {
+  return { files: [...catalog.records.values()].filter(({ unread }) => !unread).length, entries: catalog.collection.table.count - standing.hidden().size };
+}
+
+export function warningsOf({ settingWarnings, storage, upkeep, ledger, indexer }: Parts): Warning[] {
+  return [...settingWarnings, ...storage.warnings, ...upkeep.warnings, ...ledger.warnings, ...indexer.warnings];
+}
+
+export function statusOf(parts: Parts): Status {
+  const { layout, upkeep, meaning, catalog, storage, standing, profile } = parts;
+  const notesBytes = [...catalog.records.values()].reduce((sum, { size }) => sum + size, 0);
+  const [storedBytes, vectorBytes] = [storage.bytes(), storage.bytes(VECTORS_FOLDER)];
+  const report = upkeep.built ? meaning.report() : { mode: "markdown" as const, reason: "The index is still being built." };
+  return {
+    ...report,
+    ...(upkeep.cancelled && report.reason && { reason: `${report.reason} That work was cancelled; update the index to go on.` }),
+    workspace: layout.workspace,
+    folder: layout.folder,
+    started: upkeep.started,
+    profile: profile.name,
+    ...countsOf(parts),
+    forgotten: standing.hidden().size,
+    model: meaning.status(),
+    progress: upkeep.progress,
+    warnings: warningsOf(parts),
+    storage: { path: layout.pathOf(storage.dir), notesBytes, indexBytes: storedBytes - vectorBytes, vectorBytes, totalBytes: notesBytes + storedBytes },
+  };
+}
+
+export function filesOf({ catalog, standing }: Parts): FileSummary[] {
+  const hidden = standing.hidden();
+  const { table } = catalog.collection;
+  return [...catalog.records.values()]
+    .filter(({ unread }) => !unread)
+    .map(({ path, title, timestamp }) => ({ path, layer: placeOf(path).layer, title, timestamp, entries: table.slotsOf(path).filter((slot) => !hidden.has(slot)).length }))
+    .sort((one, other) => (one.path < other.path ? -1 : 1));
+}

@@ -1,0 +1,50 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { MemoryError, systemCode } from "../core/errors";
+import type { Layout, LocalFolder } from "./layout";
+
+const FORMAT_VERSION = 1;
+export const FORMAT_FILE = ".meta/format.json";
+
+const LONG_TERM_NOTES = "<!-- Write what you and your agents should always know about this project, one fact to a bullet. -->\n";
+
+/** A later release may store things that this one would misread, so its memory is left untouched. */
+export function assertKnownFormat(layout: Layout): void {
+  const file = join(layout.memoryDir, FORMAT_FILE);
+  const version = existsSync(file) && layout.contains(file) ? Number(/"version"\s*:\s*(\d+)/.exec(readFileSync(file, "utf8"))?.[1]) : 0;
+  if (version > FORMAT_VERSION) {
+    throw new MemoryError("storage", `${layout.folder}/ has format ${version}, and this release reads up to ${FORMAT_VERSION}. Update Workspace Memory.`);
+  }
+}
+
+/** Creates what is missing of the memory folder, and returns the paths that it made. */
+export function createMemoryFolder(layout: Layout, { withNotesFile }: { withNotesFile: boolean }): string[] {
+  const files = [[FORMAT_FILE, `${JSON.stringify({ version: FORMAT_VERSION })}\n`], ...(withNotesFile ? [["MEMORY.md", LONG_TERM_NOTES]] : [])];
+  for (const folder of [".meta", "knowledge_base"]) {
+    layout.assertContains(join(layout.memoryDir, folder));
+    mkdirSync(join(layout.memoryDir, folder), { recursive: true });
+  }
+  return files.filter(([name, text]) => writeIfMissing(join(layout.memoryDir, name), text)).map(([name]) => `${layout.folder}/${name}`);
+}
+
+export function makeLocalFolder(layout: Layout, name: LocalFolder): string {
+  layout.assertContains(layout.localDir(name));
+  makeIgnoredFolder(layout.localDir(name));
+  return layout.localDir(name);
+}
+
+/** The folder ignores itself, so the user's own `.gitignore` is never touched. */
+export function makeIgnoredFolder(folder: string): void {
+  mkdirSync(folder, { recursive: true });
+  writeIfMissing(join(folder, ".gitignore"), "*\n");
+}
+
+function writeIfMissing(file: string, text: string): boolean {
+  try {
+    writeFileSync(file, text, { flag: "wx" });
+    return true;
+  } catch (error) {
+    if (systemCode(error) === "EEXIST") return false;
+    throw error;
+  }
+}

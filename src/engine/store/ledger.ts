@@ -1,0 +1,96 @@
+import { appendFileSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { Warning } from "../core/api";
+import type { Entry } from "../core/entry";
+import { causeOf } from "../core/errors";
+import { similarity, sketch } from "../text/sketch";
+import { makeLocalFolder } from "./folders";
+import type { Layout } from "./layout";
+
+/** What someone decided about an entry whose file cannot say so. */
+export interface Decision {
+  /** `supersede` only keeps track of the entry. The note that replaces it says so in its own front matter. */
+  action: "retract" | "restore" | "supersede";
+  id: string;
+  time: string;
+  path: string;
+  /** Recognises the text after a small edit, without holding it. */
+  sketch: string;
+  /** Entries that already resembled it, and so cannot be its edited self. */
+  unlike: string[];
+}
+
+const SAME_ENTRY = 0.62;
+
+/** An append-only file of decisions. For each entry, the last one counts. */
+export class Ledger {
+  readonly file: string;
+  warnings: Warning[] = [];
+  private stamp = "";
+  private standing: Decision[] = [];
+
+  constructor(private readonly layout: Layout) {
+    this.file = join(layout.localDir(".meta/local"), "ledger.jsonl");
+  }
+
+  /** The same array for as long as the file is unchanged. */
+  decisions(): Decision[] {
+    try {
+      const stats = statSync(this.file, { throwIfNoEntry: false });
+      const stamp = stats ? `${stats.size} ${stats.ctimeMs}` : "";
+      if (stamp !== this.stamp) this.read(stamp);
+    } catch (error) {
+      this.warnings = [{ path: this.layout.pathOf(this.file), message: `It cannot be read, so forgotten entries may show: ${causeOf(error)}.` }];
+    }
+    return this.standing;
+  }
+
+  record(action: "retract" | "supersede", entry: Entry, others: Entry[], time: Date): void {
+    const own = sketch(entry.text);
+    const unlike = others.filter(({ id, text }) => id !== entry.id && similarity(own, sketch(text)) >= SAME_ENTRY).map(({ id }) => id);
+    this.append({ action, id: entry.id, time: time.toISOString(), path: entry.path, sketch: own, unlike });
+  }
+
+  restore(decision: Decision, time: Date): void {
+    this.append({ ...decision, action: "restore", time: time.toISOString() });
+  }
+
+  private append(decision: Decision): void {
+    makeLocalFolder(this.layout, ".meta/local");
+    this.layout.assertContains(this.file);
+    // The leading break ends any line that a killed writer left unfinished.
+    appendFileSync(this.file, `\n${JSON.stringify(decision)}`, { flush: true });
+  }
+
+  private read(stamp: string): void {
+    this.layout.assertContains(this.file);
+    const lines = stamp ? readFileSync(this.file, "utf8").split("\n") : [];
+    const decisions = lines.filter((line) => line.trim()).map(parseDecision);
+    const latest = new Map(decisions.flatMap((decision) => (decision ? [[`${decision.id} ${decision.action === "supersede"}`, decision]] : [])));
+    this.standing = [...latest.values()].filter(({ action }) => action !== "restore");
+    this.stamp = stamp;
+    const damaged = decisions.filter((decision) => !decision).length;
+    this.warnings = damaged > 0 ? [{ path: this.layout.pathOf(this.file), message: `Damaged lines are passed over: ${damaged}.` }] : [];
+  }
+}
+
+/** The entry that a decision is about now: the same one, or the one that it became by a small edit or a move. */
+export function subjectOf(decision: Decision, entries: Entry[]): Entry | undefined {
+  const same = entries.find(({ id }) => id === decision.id);
+  if (same) return same;
+  return entries
+    .filter(({ id }) => !decision.unlike.includes(id))
+    .map((entry) => ({ entry, likeness: similarity(decision.sketch, sketch(entry.text)) }))
+    .filter(({ likeness }) => likeness >= SAME_ENTRY)
+    .sort((one, other) => other.likeness - one.likeness)[0]?.entry;
+}
+
+function parseDecision(line: string): Decision | undefined {
+  try {
+    const decision = JSON.parse(line.trim()) as Decision;
+    const whole = [decision.action, decision.id, decision.path, decision.sketch].every((field) => typeof field === "string");
+    return whole && Array.isArray(decision.unlike) ? decision : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,50 @@
+import { localDay } from "../core/local-time";
+import { findDate, type FoundDate } from "../text/dates";
+import type { Fields } from "./front-matter";
+
+const DATE_KEYS = ["timestamp", "date", "created", "created_at", "last_updated", "updated", "modified"];
+const DATE_LINE = /^[\s*_-]{0,6}(?:date|日期)[*_]{0,2} ?[:：][*_]{0,2}(.+)$/i;
+
+/** The date that a note gives itself: in front matter, on a `Date:` line near the top, or in its path. */
+export function dateOfNote(path: string, fields: Fields, body: string[], warn: (message: string) => void): Date | undefined {
+  const declared = DATE_KEYS.flatMap((key) => fields.get(key) ?? []);
+  const stated = body.slice(0, 12).flatMap((line) => DATE_LINE.exec(line)?.[1].trim() ?? []);
+  for (const text of [...declared, ...stated, path.slice(path.lastIndexOf("/") + 1), path]) {
+    if (declared.includes(text) && /^1\d{9}(\d{3})?$/.test(text)) return new Date(Number(text.padEnd(13, "0")));
+    const found = findDate(text);
+    if (typeof found === "object") return found.date;
+    if (found === "ambiguous") warn(ambiguous(text));
+    else if (declared.includes(text)) warn(`Its date "${text.slice(0, 40)}" is not understood. Write it as YYYY-MM-DD.`);
+    if (found && !declared.includes(text) && !stated.includes(text)) break;
+  }
+  return undefined;
+}
+
+/** Logs date their sections: `## 2026-02-11`, then `### 14:30`. */
+export function dateUnder(headings: string[], noteDate: Date | undefined, warn: (message: string) => void): Date | undefined {
+  let date = noteDate;
+  for (const heading of headings) {
+    const found = findDate(heading);
+    const clock = /^\[?([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?(?!\d) ?([ap]m\b)?/i.exec(heading);
+    if (found === "ambiguous") {
+      warn(ambiguous(heading));
+    } else if (found && labels(heading, found)) {
+      if (found.hasTime || !date || localDay(date) !== localDay(found.date)) date = found.date;
+    } else if (clock && date) {
+      const [, hour, minute, second = "0", half] = clock;
+      date = new Date(date);
+      date.setHours(half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour), Number(minute), Number(second), 0);
+    }
+  }
+  return date;
+}
+
+/** "Release (2026-02-11)" is dated. "Freeze until 2026-02-11" only mentions a day. */
+function labels(heading: string, { start, end }: FoundDate): boolean {
+  const before = heading.slice(0, start).trim();
+  return !/\p{L}/u.test(before) || (/[-–—:：,(（[|·]$/.test(before) && !/\p{L}/u.test(heading.slice(end)));
+}
+
+function ambiguous(text: string): string {
+  return `The date in "${text.slice(0, 60)}" could be day first or month first, so it is not used. Write it as YYYY-MM-DD.`;
+}

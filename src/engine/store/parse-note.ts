@@ -1,0 +1,106 @@
+import { TITLE_SEPARATOR, type Entry } from "../core/entry";
+import { contentHash } from "../text/hashes";
+import { entryId, isEntryId } from "./entry-id";
+import { firstField, readFrontMatter, type FrontMatter } from "./front-matter";
+import { dateOfNote, dateUnder } from "./note-dates";
+import { outlineMarkdown, outlineYaml } from "./outline";
+import { cutIntoPieces, type Piece } from "./pieces";
+import { placeOf } from "./place";
+
+/** What a note says about itself as a whole. */
+export interface NoteFacts {
+  title: string;
+  timestamp: string;
+  /** The `id` in its front matter, which its first entry carries. */
+  lastingId?: string;
+  retracted?: true;
+  supersedes?: string[];
+  warnings?: string[];
+}
+
+export interface ParsedNote {
+  facts: NoteFacts;
+  entries: Entry[];
+}
+
+export interface NoteText {
+  path: string;
+  lines: string[];
+  mtime: number;
+  /** Whether another file has this lasting id already, as the original of a copy does. */
+  isIdTaken?: (id: string) => boolean;
+}
+
+export function parseNote({ path, lines, mtime, isIdTaken }: NoteText): ParsedNote {
+  const isYaml = /\.ya?ml$/i.test(path);
+  const frontMatter = readFrontMatter(isYaml ? [] : lines);
+  const { fields, close, problem } = frontMatter;
+  const { byBullet, ...place } = placeOf(path);
+  const warnings = new Set(problem ? [problem] : []);
+  const warn = (message: string): void => void (warnings.size < 3 && warnings.add(message));
+
+  const outline = isYaml ? outlineYaml(lines) : outlineMarkdown(lines, close + 1);
+  const body = cutIntoPieces(lines, outline, { byBullet });
+  const pieces = [...frontMatterPieces(lines, frontMatter, body.length === 0), ...body];
+  const declaredTitle = firstField(fields, "title", "name")?.replace(/\s+/g, " ").slice(0, 300);
+  const noteDate = dateOfNote(path, fields, lines.slice(close + 1, close + 20), warn);
+  const noteTags = ["tags", "tag", "keywords"].flatMap((key) => fields.get(key) ?? []).flatMap((tags) => tags.split(/\s*,\s*|\s+(?=#)/));
+  const declaredId = firstField(fields, "id");
+  const lastingId = declaredId && isEntryId(declaredId) && !isIdTaken?.(declaredId) ? declaredId : undefined;
+  const repeats = new Map<string, number>();
+
+  const entries = pieces.map(({ headings, first, last, text }, position): Entry => {
+    const hash = contentHash(text);
+    const repeat = repeats.get(hash) ?? 0;
+    repeats.set(hash, repeat + 1);
+    const date = dateUnder(headings, noteDate, warn);
+    const prose = text.replace(/^ *(```|~~~)[^]*?(^ *\1|(?![^]))|`[^`\n]*`/gm, " ");
+    return {
+      id: position === 0 && lastingId ? lastingId : entryId(hash, path, repeat),
+      path,
+      startLine: first + 1,
+      endLine: last + 1,
+      title: (declaredTitle && declaredTitle !== headings[0] ? [declaredTitle, ...headings] : headings).join(TITLE_SEPARATOR),
+      text,
+      layer: place.layer,
+      sourceType: place.sourceType,
+      timestamp: (date ?? new Date(mtime)).toISOString(),
+      ...(date ? {} : { undated: true }),
+      session: (firstField(fields, "session", "session_id") ?? place.session)?.slice(0, 200),
+      agent: (firstField(fields, "agent") ?? place.agent)?.slice(0, 200),
+      tags: [...new Set([...noteTags.slice(0, 50), ...(prose.match(/(?<=^|\s)#\p{L}[\p{L}\p{N}_/-]*/gu) ?? [])].map(bareTag))].filter(Boolean),
+      links: linksIn(prose),
+      hash,
+      position,
+    };
+  });
+
+  const retracted = firstField(fields, "retracted");
+  const facts: NoteFacts = {
+    title: declaredTitle ?? outline.sections[1]?.headings[0] ?? "",
+    timestamp: (noteDate ?? new Date(mtime)).toISOString(),
+    lastingId,
+    retracted: retracted && !/^(false|no)$/i.test(retracted) ? true : undefined,
+    supersedes: fields.get("supersedes"),
+    warnings: warnings.size > 0 ? [...warnings] : undefined,
+  };
+  return { facts, entries };
+}
+
+/** Front matter is searched as text when it describes the note, cannot be parsed, or is all there is. */
+function frontMatterPieces(lines: string[], { fields, open, close, problem }: FrontMatter, alone: boolean): Piece[] {
+  const describes = ["description", "summary", "aliases"].some((key) => fields.get(key)?.length);
+  if (!problem && !describes && !(alone && fields.has("title"))) return [];
+  const block = lines.slice(open + 1, close);
+  const pieces = cutIntoPieces(block, outlineYaml(block), { byBullet: false });
+  return pieces.map((piece) => ({ ...piece, first: piece.first + open + 1, last: piece.last + open + 1 }));
+}
+
+function bareTag(tag: string): string {
+  return tag.replace(/^#/, "").slice(0, 100);
+}
+
+function linksIn(prose: string): string[] {
+  const links = prose.matchAll(/\[\[([^[\]|\n]+)(?:\|[^[\]\n]*)?\]\]|\]\(\s*(?:<([^<>\n]+)>|([^\s()]+))/g);
+  return [...new Set(Array.from(links, ([, wiki, bracketed, plain]) => (wiki ?? bracketed ?? plain).trim()))];
+}

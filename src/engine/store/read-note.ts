@@ -1,0 +1,31 @@
+import { readFileSync } from "node:fs";
+import { decodeText, splitLines } from "../core/decode-text";
+import { MemoryError } from "../core/errors";
+import { formatBytes, LIMITS } from "../core/limits";
+import type { Redactor } from "../redaction/redactor";
+import { parseNote, type NoteText, type ParsedNote } from "./parse-note";
+import type { NoteFile } from "./scan";
+
+/** Turns files into masked lines and entries. Nothing that it returns holds a secret. */
+export class NoteReader {
+  constructor(private readonly redact: Redactor) {}
+
+  bytes({ file, size }: Pick<NoteFile, "file" | "size">): Buffer {
+    if (size > LIMITS.noteBytes) throw new MemoryError("limit", `it is over the limit of ${formatBytes(LIMITS.noteBytes)} for a note`);
+    return readFileSync(file);
+  }
+
+  lines(bytes: Buffer): string[] {
+    const text = decodeText(bytes);
+    if (text.includes("\0")) throw new MemoryError("storage", "it is binary, or UTF-16 with no byte-order mark (save it as UTF-8)");
+    return splitLines(this.redact(splitLines(text).join("\n"), { keepContacts: true }));
+  }
+
+  parse({ path, mtime }: NoteFile, bytes: Buffer, isIdTaken?: NoteText["isIdTaken"]): ParsedNote {
+    const lines = this.lines(bytes);
+    const note = parseNote({ path, lines, mtime, isIdTaken });
+    const garbled = lines.findIndex((line) => line.includes("\ufffd"));
+    if (garbled >= 0) (note.facts.warnings ??= []).push(`Line ${garbled + 1} has characters that are not UTF-8. Save the file as UTF-8 to search them.`);
+    return note;
+  }
+}

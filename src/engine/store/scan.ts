@@ -1,0 +1,76 @@
+import { lstatSync, readdirSync, realpathSync, statSync, type Dirent, type Stats } from "node:fs";
+import { sep } from "node:path";
+import type { Warning } from "../core/api";
+import { causeOf, systemCode } from "../core/errors";
+import type { Layout } from "./layout";
+import { isNoteFile, isPassedOver, type Source } from "./sources";
+
+export interface NoteFile {
+  path: string;
+  file: string;
+  size: number;
+  mtime: number;
+  ctime: number;
+}
+
+export interface Scan {
+  files: Map<string, NoteFile>;
+  warnings: Warning[];
+}
+
+/** Finds every note once, by its real place. Synchronous calls are several times faster here than promised ones. */
+export function scan(layout: Layout, sources: Source[]): Scan {
+  const files = new Map<string, NoteFile>();
+  const warnings = new Map<string, Warning>();
+  const seen = new Set<string>();
+  const links: (() => void)[] = [];
+
+  const guarded = (path: string, step: () => void): void => {
+    try {
+      step();
+    } catch (error) {
+      const gone = systemCode(error) === "ENOENT" || systemCode(error) === "ENOTDIR";
+      if (!gone) warnings.set(path, { path, message: `It cannot be read: ${causeOf(error)}.` });
+    }
+  };
+
+  const visit = (file: string, path: string, type: Dirent | Stats, source: Source): void => {
+    if (type.isSymbolicLink()) {
+      // After everything else, so that a note with two names goes by its own.
+      links.push(() => guarded(path, () => follow(file, path, source)));
+    } else if (type.isDirectory()) {
+      const key = `${sources.indexOf(source)} ${file}`;
+      if (seen.has(key)) return;
+      seen.add(key);
+      for (const child of readdirSync(file, { withFileTypes: true })) {
+        const childPath = path ? `${path}/${child.name}` : child.name;
+        if (!isPassedOver(child.name)) guarded(childPath, () => visit(file + sep + child.name, childPath, child, source));
+      }
+    } else if (type.isFile() && isNoteFile(path) && !seen.has(file) && (source.accepts?.(path) ?? true)) {
+      const { size, mtimeMs, ctimeMs } = statSync(file);
+      seen.add(file);
+      files.set(path, { path, file, size, mtime: mtimeMs, ctime: ctimeMs });
+    }
+  };
+
+  const follow = (file: string, path: string, source: Source): void => {
+    const target = statSync(file, { throwIfNoEntry: false });
+    if (!target?.isDirectory() && !isNoteFile(path)) return;
+    if (!target) throw new Error("it is a link to nothing");
+    if (!layout.contains(file)) throw new Error("it is a link that leads out of the workspace");
+    const real = realpathSync.native(file);
+    if (target.isFile() && !isNoteFile(layout.pathOf(real))) throw new Error("it is a link to a file that is not Markdown");
+    visit(real, path, target, source);
+  };
+
+  for (const source of sources) {
+    const path = layout.pathOf(source.root);
+    guarded(path, () => {
+      const type = lstatSync(source.root);
+      if (type.isSymbolicLink()) visit(source.root, path, type, source);
+      else follow(source.root, path, source);
+    });
+  }
+  for (const link of links) link();
+  return { files, warnings: [...warnings.values()] };
+}

@@ -1,0 +1,62 @@
+import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { join } from "node:path";
+import type { Warning } from "../core/api";
+import { causeOf, MemoryError } from "../core/errors";
+import { resolveSettings, SETTING_KEYS, SETTINGS, type RawSettings, type SettingKey, type Settings, type SettingsInput } from "../core/settings";
+import { userSettingsFile } from "../core/user-paths";
+import { isInside } from "./layout";
+
+const WORKSPACE_SETTINGS = ".vscode/settings.json";
+
+export async function loadSettings(workspace: string, input: SettingsInput = {}): Promise<{ settings: Settings; warnings: Warning[] }> {
+  const flags = { source: "flags", values: input.flags ?? {}, trusted: true };
+  const [badFlag] = resolveSettings([flags]).warnings;
+  if (badFlag) throw new MemoryError("usage", badFlag.message.replace(/, so .*/, "."));
+
+  const unreadable: Warning[] = [];
+  const read = async (file: string, path: string, within?: string): Promise<RawSettings> => {
+    try {
+      if (!existsSync(file)) return {};
+      if (within && !isInside(within, realpathSync.native(file))) throw new Error("it is a link that leads out of the workspace");
+      return await parseSettings(readFileSync(file));
+    } catch (error) {
+      unreadable.push({ path, message: `Its settings are ignored: ${causeOf(error)}.` });
+      return {};
+    }
+  };
+  const userFile = userSettingsFile();
+  const user = input.user ?? (await read(userFile, userFile));
+  const local = input.workspace ?? (await read(join(workspace, WORKSPACE_SETTINGS), WORKSPACE_SETTINGS, workspace));
+  const { settings, warnings } = resolveSettings([
+    { source: "user settings", values: user, trusted: true },
+    { source: WORKSPACE_SETTINGS, values: local, trusted: false },
+    { source: "MEMORY_* variables", values: Object.fromEntries(SETTING_KEYS.map((key) => [key, fromVariable(key)])), trusted: true },
+    flags,
+  ]);
+  return { settings, warnings: [...unreadable, ...warnings] };
+}
+
+async function parseSettings(bytes: Buffer): Promise<RawSettings> {
+  const [{ parse, printParseErrorCode }, { decodeText, splitLines }] = await Promise.all([import("jsonc-parser"), import("../core/decode-text")]);
+  const text = decodeText(bytes);
+  const errors: Parameters<typeof parse>[1] = [];
+  const values = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) as Record<string, unknown> | null | undefined;
+  if (errors.length > 0) {
+    throw new Error(`line ${splitLines(text.slice(0, errors[0].offset)).length} is not valid JSON (${printParseErrorCode(errors[0].error)})`);
+  }
+  return Object.fromEntries(SETTING_KEYS.map((key) => [key, values?.[`memory.${key}`]]));
+}
+
+/** `retrieval.maxFullDocs` is `MEMORY_RETRIEVAL_MAX_FULL_DOCS`. A list is JSON, or comma-separated. */
+function fromVariable(key: SettingKey): unknown {
+  const text = process.env[`MEMORY_${key.replace(/\.|(?=[A-Z])/g, "_").toUpperCase()}`]?.trim();
+  const example = SETTINGS[key].default;
+  if (!text || typeof example === "string") return text || undefined;
+  if (Array.isArray(example) && !text.startsWith("[")) return text.split(",").map((item) => item.trim());
+  try {
+    return JSON.parse(text.replace(/^(true|false)$/i, (word) => word.toLowerCase()));
+  } catch {
+    // Validation names the value and what was expected.
+    return text;
+  }
+}

@@ -1,0 +1,44 @@
+import type { ParsedComponents } from "chrono-node";
+import { casual } from "chrono-node/en";
+
+export interface Period {
+  /** Milliseconds, both included. */
+  since: number;
+  until: number;
+  /** The words that named it. */
+  text: string;
+}
+
+type Unit = "year" | "month" | "week" | "day";
+
+/** The first day or period that English text names, such as "yesterday", "in March" or "two weeks ago". Memory looks backward. */
+export function findPeriod(text: string, now: Date): Period | undefined {
+  const [found] = casual.parse(text, now).filter(({ text: words }) => !/^(now|(for|within|in) (an?|the|\d+|\w+) (\w+ )?(second|minute|hour|day|week|month|year)s?)$/i.test(words));
+  if (!found) return undefined;
+  const unit = /week(?!end)/i.test(found.text) && !found.start.isCertain("weekday") ? "week" : unitOf(found.start, found.text);
+  const [first, last] = [found.start, found.end ?? found.start].map((components) => inThePast(components, now));
+  if (found.start.isCertain("hour") && /\d\s*(:|[ap]m|h|min)/i.test(found.text)) return { since: first.getTime(), until: last.getTime(), text: found.text };
+  const runsToNow = /\b(past|last \w+ \w+s)\b/i.test(found.text);
+  return { since: startOf(unit, first, 0), until: runsToNow ? now.getTime() : startOf(unit, last, 1) - 1, text: found.text };
+}
+
+function unitOf(components: ParsedComponents, words: string): Unit {
+  if (/year/i.test(words)) return "year";
+  return /month/i.test(words) || !(components.isCertain("day") || components.isCertain("weekday")) ? "month" : "day";
+}
+
+function inThePast(components: ParsedComponents, now: Date): Date {
+  const date = components.date();
+  if (startOf("day", date, 0) <= now.getTime() || components.isCertain("year")) return date;
+  if (components.isCertain("month")) date.setFullYear(date.getFullYear() - 1);
+  else date.setDate(date.getDate() - 7);
+  return date;
+}
+
+function startOf(unit: Unit, date: Date, later: number): number {
+  const [year, month, day] = [date.getFullYear(), date.getMonth(), date.getDate()];
+  if (unit === "year") return new Date(year + later, 0, 1).getTime();
+  if (unit === "month") return new Date(year, month + later, 1).getTime();
+  const monday = day - ((date.getDay() + 6) % 7);
+  return new Date(year, month, unit === "week" ? monday + 7 * later : day + later).getTime();
+}

@@ -1,0 +1,104 @@
+import { stemmer as stemArabic } from "@orama/stemmers/arabic";
+import { stemmer as stemRussian } from "@orama/stemmers/russian";
+import { stem as stemEnglish } from "porter2";
+import { STOP_WORDS } from "./stop-words";
+
+/**
+ * `word`: a plain word, or a pair of characters in a script without spaces. `whole`: an identifier, path or version, or a segment
+ * of one. `part`: a word inside those. `letter`: one character of a longer run. `stop`: too common to tell notes apart.
+ */
+export type TokenKind = "word" | "whole" | "part" | "letter" | "stop";
+
+export interface Token {
+  term: string;
+  kind: TokenKind;
+  /** Where the token is in the text. The parts of an identifier all have the identifier's place. */
+  start: number;
+  end: number;
+}
+
+type Term = Pick<Token, "term" | "kind">;
+
+const IDEOGRAPHS = String.raw`\p{sc=Han}\p{sc=Hangul}`;
+const UNSPACED = String.raw`${IDEOGRAPHS}\p{sc=Hiragana}\p{sc=Katakana}ーｰﾞﾟ\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
+const LETTER = String.raw`[[\p{L}\p{N}\p{M}_]--[${UNSPACED}\uFE0F]]`;
+const CHUNK = new RegExp(
+  String.raw`([${UNSPACED}][${UNSPACED}\p{M}]*)|${LETTER}+(?:[.\-\/\\:@]{1,3}${LETTER}+){0,40}(?:\+\+|#(?!\w))?|\p{Extended_Pictographic}`,
+  "gv",
+);
+const IDEOGRAPH = new RegExp(`^[${IDEOGRAPHS}]`, "u");
+// The second form is a Korean syllable as macOS spells it in file names.
+const CHARACTER = /[\u1100-\u115F][\u1160-\u11FF]+|[^][\p{M}ﾞﾟ]*/gu;
+const WORD_BREAK = /[^\p{L}\p{N}\p{M}]+|(?<=[\p{Ll}\p{N}])(?=\p{Lu}\p{Ll})|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
+const LONGEST_TERM = 120;
+const CACHED_CHUNKS = 50_000;
+
+const termsByChunk = new Map<string, Term[]>();
+
+export function tokenize(text: string): Token[] {
+  const tokens: Token[] = [];
+  for (const { 0: chunk, 1: unspaced, index: start } of text.matchAll(CHUNK)) {
+    if (unspaced) addCharacterPairs(unspaced, start, tokens);
+    else for (const { term, kind } of cachedTerms(chunk)) tokens.push({ term, kind, start, end: start + chunk.length });
+  }
+  return tokens;
+}
+
+/** Lower case, without accents or width variants. */
+export function fold(text: string): string {
+  return text
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/(?<!и)[\u0300-\u036f\u064b-\u0652\u0591-\u05c7]/g, "")
+    .replace(/\s/g, "")
+    .replaceAll("ß", "ss")
+    .normalize("NFC");
+}
+
+export function stem(folded: string): string {
+  if (folded.length > LONGEST_TERM) return folded.slice(0, LONGEST_TERM);
+  if (/^[a-z]+$/.test(folded)) return stemEnglish(folded);
+  if (/^[а-я]+$/.test(folded)) return stemRussian(folded);
+  return (/^\p{sc=Arabic}+$/u.test(folded) && stemArabic(folded)) || folded;
+}
+
+function addCharacterPairs(run: string, offset: number, tokens: Token[]): void {
+  const characters = run.match(CHARACTER) ?? [];
+  const add = (written: string, kind: TokenKind, start: number): void => {
+    const term = written.normalize("NFKC");
+    tokens.push({ term, kind: STOP_WORDS.has(term) ? "stop" : kind, start, end: start + written.length });
+  };
+  let start = offset;
+  characters.forEach((character, at) => {
+    if (characters.length === 1) add(character, "word", start);
+    else if (IDEOGRAPH.test(character)) add(character, "letter", start);
+    if (at + 1 < characters.length) add(character + characters[at + 1], "word", start);
+    start += character.length;
+  });
+}
+
+function cachedTerms(chunk: string): Term[] {
+  let terms = termsByChunk.get(chunk);
+  if (!terms) {
+    if (termsByChunk.size >= CACHED_CHUNKS) termsByChunk.clear();
+    termsByChunk.set(chunk, (terms = termsOf(chunk.normalize("NFKC"))));
+  }
+  return terms;
+}
+
+function termsOf(chunk: string): Term[] {
+  const parts = chunk.split(WORD_BREAK).filter(Boolean);
+  const plain = parts.length === 1 && !/[+#]$/.test(chunk);
+  const terms = parts.map((part): Term => {
+    const folded = fold(part);
+    return { term: stem(folded), kind: STOP_WORDS.has(folded) ? "stop" : plain ? "word" : "part" };
+  });
+  if (!plain) {
+    const versions = chunk.match(/(?<!\d)\d+(?:\.\d+)+/g) ?? [];
+    const wholes = [chunk.replaceAll("\\", "/"), ...chunk.split(/[/\\:@]+/), ...chunk.split(/[/\\:@.]+/), ...versions];
+    for (const term of new Set(wholes.map((whole) => stem(fold(whole))))) {
+      if (!terms.some((part) => part.term === term)) terms.push({ term, kind: "whole" });
+    }
+  }
+  return terms.filter(({ term }) => term !== "");
+}

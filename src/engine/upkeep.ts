@@ -1,0 +1,171 @@
+import { existsSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Notice, Progress, Warning } from "./core/api";
+import { causeOf, MemoryError } from "./core/errors";
+import { holdsMemory } from "./core/memory-marks";
+import type { Catalog } from "./index/catalog";
+import type { Indexer } from "./index/indexer";
+import { Trace } from "./pipeline/trace";
+import type { Meaning } from "./search/meaning";
+import type { Layout } from "./store/layout";
+import type { WatchOptions } from "./store/watcher";
+
+export interface UpkeepOptions {
+  layout: Layout;
+  catalog: Catalog;
+  indexer: Indexer;
+  meaning: Meaning;
+  background: boolean;
+  notify: (notice: Notice) => void;
+}
+
+const SETTLE_MS = 60;
+const SAVE_AFTER_MS = 2000;
+
+/** Decides when the index is brought up to date, embedded and saved, and keeps those from overlapping. */
+export class Upkeep {
+  progress?: Progress;
+  /** False until the index has once caught up with the files. */
+  built = false;
+  /** Whether files may have changed since the last look. */
+  stale = true;
+  warnings: Warning[] = [];
+  private loaded = false;
+  private queue: Promise<unknown> = Promise.resolve();
+  private embedding: Promise<unknown> = Promise.resolve();
+  private embeddingQueued = false;
+  private work = new AbortController();
+  private readonly life = new AbortController();
+  private readonly timers: { sync?: NodeJS.Timeout; save?: NodeJS.Timeout } = {};
+  private watching?: Promise<() => Promise<void>>;
+
+  constructor(private readonly options: UpkeepOptions) {}
+
+  get started(): boolean {
+    return holdsMemory(this.options.layout.memoryDir);
+  }
+
+  /** Looking leaves no trace in a workspace that has no memory. */
+  get mayWrite(): boolean {
+    const { layout, background } = this.options;
+    return this.started || existsSync(layout.storageDir) || (!background && existsSync(layout.memoryDir) && this.options.catalog.records.size > 0);
+  }
+
+  watch(what: Pick<WatchOptions, "sources" | "others">): void {
+    const onError = (error: unknown): void => {
+      this.warnings = [{ path: this.options.layout.folder, message: `Changes are not followed, so each search looks at the files: ${causeOf(error)}.` }];
+    };
+    const { layout } = this.options;
+    this.watching = import("./store/watcher").then(({ watchNotes }) => watchNotes({ ...what, layout, onChange: () => this.touch(), onError }));
+    // Once now, and once more for what changed before the watcher was ready.
+    this.touch();
+    this.watching.then(() => this.touch(), onError);
+  }
+
+  /** Asks for a look at the files soon. A burst of changes makes one. */
+  touch(): void {
+    this.stale = true;
+    if (!this.options.background || this.timers.sync || this.life.signal.aborted) return;
+    this.timers.sync = setTimeout(() => {
+      this.timers.sync = undefined;
+      // A search meets the same fault, and reports it.
+      void this.sync().then(() => this.options.notify({ type: "changed" }), () => {});
+    }, SETTLE_MS);
+  }
+
+  sync(trace = new Trace(), { rebuild = false } = {}): Promise<void> {
+    const { catalog, indexer, background, notify } = this.options;
+    return this.inTurn(async () => {
+      this.life.signal.throwIfAborted();
+      if (!this.loaded) this.built = catalog.load();
+      this.loaded = true;
+      if (rebuild) catalog.clear();
+      if (rebuild) this.built = false;
+      this.stale = this.warnings.length > 0;
+      catalog.updating = true;
+      const changed = await indexer.sync(trace, this.life.signal, (progress) => this.report(progress)).finally(() => {
+        catalog.updating = false;
+        catalog.version += Number(!this.built);
+        if (this.progress?.phase === "reading") this.progress = undefined;
+      });
+      this.built = true;
+      if (changed) notify({ type: "changed" });
+      if (background) this.followUp();
+    });
+  }
+
+  /** Everything, now, downloads included. Returns how many texts were embedded. */
+  async completeAll(rebuild: boolean): Promise<number> {
+    this.work.abort(cancellation());
+    const { signal } = (this.work = new AbortController());
+    // Takes its place before the sync can queue a background run, so that this run counts all the work.
+    const synced = this.sync(undefined, { rebuild });
+    synced.catch(() => {});
+    return this.embed(async () => {
+      await synced;
+      if (!this.mayWrite && this.options.catalog.records.size === 0) return 0;
+      while ((await this.inTurn(() => this.options.catalog.save({ evenIfMinor: true }))) === "busy") await sleep(100, undefined, { signal });
+      return this.options.meaning.complete({ persist: true, thorough: true, signal, onProgress: (progress) => this.report(progress) });
+    }).catch((error: unknown) => Promise.reject(signal.aborted ? cancellation() : (error as Error)));
+  }
+
+  async saveIfDue(): Promise<void> {
+    await this.inTurn(async () => this.mayWrite && this.options.catalog.save({ evenIfMinor: false }));
+  }
+
+  async cancel(): Promise<void> {
+    this.work.abort(cancellation());
+    await this.embedding;
+  }
+
+  get cancelled(): boolean {
+    return this.work.signal.aborted;
+  }
+
+  async close(): Promise<void> {
+    this.life.abort(cancellation());
+    this.work.abort(cancellation());
+    for (const timer of Object.values(this.timers)) clearTimeout(timer);
+    await Promise.all([this.options.meaning.close(), this.embedding, this.watching?.then((stop) => stop(), () => {})]);
+    if (this.built) await this.saveIfDue();
+  }
+
+  private followUp(): void {
+    if (!this.mayWrite || this.life.signal.aborted) return;
+    clearTimeout(this.timers.save);
+    this.timers.save = setTimeout(() => void this.saveIfDue(), SAVE_AFTER_MS);
+    if (this.embeddingQueued || this.cancelled) return;
+    this.embeddingQueued = true;
+    this.embed(() => {
+      this.embeddingQueued = false;
+      const { signal } = this.work;
+      signal.throwIfAborted();
+      return this.options.meaning.complete({ persist: true, download: true, signal, onProgress: (progress) => this.report(progress) });
+    }).catch(() => {});
+  }
+
+  private embed(run: () => Promise<number>): Promise<number> {
+    const running = this.embedding.then(run).finally(() => {
+      if (!this.progress) return;
+      this.progress = undefined;
+      this.options.notify({ type: "changed" });
+    });
+    this.embedding = running.catch(() => {});
+    return running;
+  }
+
+  private inTurn<Result>(step: () => Promise<Result>): Promise<Result> {
+    const result = this.queue.then(step);
+    this.queue = result.catch(() => {});
+    return result;
+  }
+
+  private report(progress: Progress): void {
+    this.progress = progress;
+    this.options.notify({ type: "progress", progress });
+  }
+}
+
+function cancellation(): MemoryError {
+  return new MemoryError("cancelled", "Cancelled.");
+}
