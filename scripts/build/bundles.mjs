@@ -1,12 +1,20 @@
-import { readFile } from "node:fs/promises";
+import { chmod, readFile } from "node:fs/promises";
+import { join } from "node:path";
 import * as esbuild from "esbuild";
 import { parse } from "yaml";
 import { onnxRuntimePlugin } from "./onnx-runtime.mjs";
 
-const yamlAsJson = {
+export const yamlAsJson = {
   name: "yaml",
   setup(build) {
     build.onLoad({ filter: /\.yaml$/ }, async ({ path }) => ({ contents: JSON.stringify(parse(await readFile(path, "utf8"))), loader: "json" }));
+  },
+};
+
+const executableCli = {
+  name: "executable-cli",
+  setup(build) {
+    build.onEnd(({ errors }) => (errors.length === 0 ? chmod(join(build.initialOptions.outdir, "cli.js"), 0o755) : undefined));
   },
 };
 
@@ -18,22 +26,22 @@ function bundles({ outdir, target, sourcemap = false }) {
       // Split ES modules, so that a one-off command parses only the code that it runs.
       entryPoints: {
         cli: "src/cli/main.ts",
+        "engine-process": "src/vscode/host/engine-process.ts",
         "model-process": "src/engine/models/process/main.ts",
       },
       format: "esm",
       splitting: true,
       chunkNames: "chunks/[name]-[hash]",
       banner: { js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);' },
-      plugins: [yamlAsJson, onnxRuntimePlugin({ outdir, target })],
+      // write-file-atomic seeds its temporary names with this, which ES modules lack.
+      define: { __filename: "import.meta.url" },
+      plugins: [yamlAsJson, executableCli, onnxRuntimePlugin({ outdir, target })],
     },
     { ...shared, entryPoints: { extension: "src/vscode/extension.ts" }, format: "cjs", outExtension: { ".js": ".cjs" }, external: ["vscode"] },
   ];
 }
 
-/**
- * Writes over the last build without clearing it, since a running editor may still load its chunks.
- * esbuild itself makes an output with a shebang executable. Returns the metafiles.
- */
+/** Writes over the last build without clearing it, since a running editor may still load its chunks. Returns the metafiles. */
 export function build(options) {
   return Promise.all(bundles(options).map(async (bundle) => (await esbuild.build(bundle)).metafile));
 }

@@ -1,0 +1,44 @@
+import { createBirpc } from "birpc";
+import type { Memory } from "../../engine/core/api";
+import { MemoryError } from "../../engine/core/errors";
+import { openMemory } from "../../engine/memory";
+import { CHANNEL, type EditorFunctions, type EngineFunctions } from "./protocol";
+
+const CLOSING_GRACE_MS = 3000;
+
+const memories = new Map<number, Promise<Memory>>();
+
+const engine: EngineFunctions = {
+  async open(handle, options) {
+    const memory = openMemory({ ...options, onNotice: (notice) => void editor.notice.asEvent(handle, notice) });
+    memories.set(handle, memory);
+    await memory;
+  },
+  async call(handle, method, args) {
+    const memory = await memories.get(handle);
+    if (!memory) throw new MemoryError("cancelled", "This memory has been closed.");
+    return (memory[method] as (...args: unknown[]) => Promise<unknown>)(...args);
+  },
+  async close(handle) {
+    const opening = memories.get(handle);
+    memories.delete(handle);
+    const memory = await opening?.catch(() => undefined);
+    await memory?.close();
+  },
+};
+
+const editor = createBirpc<EditorFunctions, EngineFunctions>(engine, {
+  ...CHANNEL,
+  // The callback takes the error of a send to an editor that has just gone.
+  post: (packet: object) => process.send?.(packet, () => undefined),
+  on: (receive) => process.on("message", receive),
+  onFunctionError(error) {
+    if (!(error instanceof MemoryError)) console.error(error);
+  },
+});
+
+// The channel closes however the editor ends, so this process never outlives it.
+process.once("disconnect", () => {
+  setTimeout(() => process.exit(), CLOSING_GRACE_MS);
+  void Promise.allSettled([...memories.keys()].map((handle) => engine.close(handle))).then(() => process.exit());
+});
