@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import type { Command } from "commander";
 import type { IndexResult, Memory } from "../../engine/core/api";
 import { count, describeMode, examples, warn, warnOf } from "../output";
@@ -14,7 +13,7 @@ export function addIndex(program: Command, session: Session): void {
     .action(async ({ rebuild, watch }: { rebuild?: boolean; watch?: boolean }) => {
       let onChange = (): void => {};
       const memory = await session.open({ watch, onNotice: ({ type }) => type === "changed" && onChange() });
-      const interrupted = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
+      const interrupted = interruption();
       void interrupted.then(() => memory.cancel());
       const result = await memory.index({ rebuild });
       report(session, result);
@@ -23,6 +22,14 @@ export function addIndex(program: Command, session: Session): void {
       onChange = reportChanges(session, memory, result);
       await interrupted;
     });
+}
+
+/** The first signal lets the work wind down and release its locks. A second one ends it at once. */
+function interruption(): Promise<void> {
+  let signals = 0;
+  return new Promise((resolve) => {
+    for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => (++signals > 1 ? process.exit(1) : resolve()));
+  });
 }
 
 function report(session: Session, result: IndexResult): void {

@@ -1,5 +1,8 @@
 import type { Entry, Layer } from "./entry";
+import type { Warning } from "./errors";
 import type { SettingsInput } from "./settings";
+
+export type { Warning };
 
 export interface MemoryOptions {
   workspace: string;
@@ -56,11 +59,6 @@ export interface ModeReport {
   mode: Mode;
   /** A sentence on why search is less than fully hybrid, and the remedy. */
   reason?: string;
-}
-
-export interface Warning {
-  path: string;
-  message: string;
 }
 
 export interface InitResult {

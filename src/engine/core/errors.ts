@@ -13,6 +13,12 @@ export class MemoryError extends Error {
   }
 }
 
+/** Trouble that stops nothing else. */
+export interface Warning {
+  path: string;
+  message: string;
+}
+
 const SYSTEM_CAUSES: Record<string, string> = {
   EACCES: "permission denied",
   EPERM: "permission denied",

@@ -1,4 +1,4 @@
-import type { Warning } from "./api";
+import type { Warning } from "./errors";
 
 export const MODEL_CHOICES = ["auto", "english", "multilingual", "chinese", "none"] as const;
 

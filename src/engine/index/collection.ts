@@ -1,4 +1,4 @@
-import { insert, remove, search, type AnyIndexStore, type AnyOrama, type Results, type SearchParams } from "@orama/orama";
+import { insert, remove, search, type AnyOrama, type Results, type SearchParams } from "@orama/orama";
 import type { Layer } from "../core/entry";
 import { packSections, unpackSections } from "./binary";
 import { Bm25, type Bm25Parameters, type WeightedTerm } from "./bm25";
@@ -42,7 +42,7 @@ export class Collection implements Backing {
   }
 
   insert(item: Item): number {
-    return Number(insert(this.orama, { id: String(this.table.last + 1), text: keywordText(item), item }) as string);
+    return Number(insert(this.orama, { id: String(this.table.last + 1), text: keywordText(item), item }));
   }
 
   remove(slot: number): void {
@@ -57,7 +57,7 @@ export class Collection implements Backing {
   searchVectors(vector: Float32Array, matrix: VectorMatrix, filter: Filter, depth: number): Ranking {
     const find = (query: Float32Array, _similarity: number, filtered: unknown): [number, number][] =>
       cutToTop(this, matrix.cosines(query, this.table.columns.vectorKey.subarray(0, this.table.last + 1), allowedOf(filtered, this.table)));
-    Object.assign((this.orama.data.index as AnyIndexStore).vectorIndexes, { [VECTOR_PROPERTY]: { node: { size: matrix.dimensions, find } } });
+    Object.assign((this.orama.data.index).vectorIndexes, { [VECTOR_PROPERTY]: { node: { size: matrix.dimensions, find } } });
     return this.search({ mode: "vector", vector: { value: vector, property: VECTOR_PROPERTY } }, filter, depth);
   }
 

@@ -88,7 +88,7 @@ function createDocumentsStore(table: ItemTable): IDocumentsStore {
     get: (_store, id) => (table.columns.alive[Number(id)] ? handle(id) : undefined),
     count: () => table.count,
     store(_store, _id, _slot, document) {
-      table.add(document.item as Item);
+      table.add((document as { item: Item }).item);
       return true;
     },
     remove(_store, _id, slot) {

@@ -18,8 +18,11 @@ export function cutIntoPieces(lines: string[], outline: Outline, { byBullet }: {
   const fits = (from: number, to: number): boolean => tokensBefore[to] - tokensBefore[from] <= MOST_TOKENS;
 
   /** Cuts at the shallowest block boundaries there are, and packs the parts as full as they fit. */
-  function* ranges(from: number, to: number): Generator<[number, number]> {
-    if (fits(from, to) || to - from === 1) return yield [from, to];
+  function* ranges(from: number, to: number): Generator<[number, number], void> {
+    if (fits(from, to) || to - from === 1) {
+      yield [from, to];
+      return;
+    }
     const depth = outline.depths.subarray(from + 1, to).reduce((least, each) => Math.min(least, each), INSIDE_BLOCK);
     let [start, cut] = [from, from];
     for (let at = from + 1; at <= to; at++) {

@@ -11,5 +11,6 @@ pre-retrieval:
 post-retrieval:
   - merge.neighbours
   - rerank.period
+  - rerank.substance
   - rerank.exact
   - filter.top_k

@@ -2,6 +2,7 @@ import type { Strategy, StrategyStage } from "../stages";
 import { exact } from "./post-retrieval/exact";
 import { neighbours } from "./post-retrieval/neighbours";
 import { periodBoost } from "./post-retrieval/period-boost";
+import { substance } from "./post-retrieval/substance";
 import { topK } from "./post-retrieval/top-k";
 import { metadata } from "./pre-insert/metadata";
 import { embedding } from "./pre-retrieval/embedding";
@@ -11,5 +12,11 @@ export const STRATEGIES: { [Stage in StrategyStage]: Record<string, Strategy<Sta
   "pre-insert": { "extract.metadata": metadata },
   "post-insert": {},
   "pre-retrieval": { embedding, "optimize.period": period },
-  "post-retrieval": { "merge.neighbours": neighbours, "rerank.period": periodBoost, "rerank.exact": exact, "filter.top_k": topK },
+  "post-retrieval": {
+    "merge.neighbours": neighbours,
+    "rerank.period": periodBoost,
+    "rerank.substance": substance,
+    "rerank.exact": exact,
+    "filter.top_k": topK,
+  },
 };

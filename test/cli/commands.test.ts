@@ -1,0 +1,76 @@
+import { describe, expect, test } from "vitest";
+import { notes, workspace } from "../support/workspace";
+
+test("a note's life, from a script", () => {
+  const { json } = workspace();
+  expect(json(["init"]).path).toBe("memory");
+  expect(json(["init"]).created).toEqual([]);
+  const { id, path } = json(["remember", "-", "--kind", "fix", "--tag", "db"], { input: Buffer.from("\ufeffRaise the pool\r\nto 20", "utf16le") });
+  expect(json(["index"])).toEqual({ files: 2, entries: 1, embedded: 0, mode: "keyword", reason: expect.any(String), warnings: [] });
+  expect(json(["search", "pool"])).toMatchObject({ mode: "keyword", hits: [{ id, path, text: "Raise the pool\nto 20", full: true, layer: "note" }] });
+  expect(json(["get", id])).toMatchObject({ path, text: "Raise the pool\nto 20", startLine: 9 });
+  json(["forget", id]);
+  expect(json(["status"])).toMatchObject({ entries: 0, forgotten: 1, storage: { totalBytes: expect.any(Number) } });
+  json(["forget", id, "--undo"]);
+  expect(json(["search", "pool"]).hits).toHaveLength(1);
+});
+
+test("a person gets results on stdout and remarks on stderr, with no control characters from notes", () => {
+  const { run } = workspace({ "memory/2026-02-11.md": "# Pool\nRaise the \x1b[2Jlimit of the pool" });
+  const { stdout, stderr } = run(["search", "pool", "size"]);
+  expect(stdout).toMatch(/1\. memory\/2026-02-11\.md:1 {2}\w{10} · 2026-02-11\n {3}Pool\n {3}Raise the \ufffd\[2Jlimit of the pool\n$/);
+  expect(stderr).toMatch(/^Searched by keyword only/);
+  expect(run(["search", "pool"], { env: { NO_COLOR: "", FORCE_COLOR: "1" } }).stdout).toContain("\x1b[33mpool");
+});
+
+test.each([
+  [["serch"], 2, /Did you mean search/],
+  [["search"], 2, /Say what to search for/],
+  [["search", "a", "--limit", "0"], 2, /whole number/],
+  [["search", "a", "--profile", "nope"], 2, /choices are default, nanobot/],
+  [["search", "a", "--now", "whenever"], 2, /not a time/],
+  [["get", "0000000000"], 1, /No entry has the id/],
+  [["status", "--workspace", "missing"], 1, /not a folder/],
+])("%j exits %i with one plain line", (args, code, message) => {
+  const { status, stdout, stderr } = workspace().run(args);
+  expect([status, stdout, stderr]).toEqual([code, "", expect.stringMatching(/^memory: .*\n$/)]);
+  expect(stderr).toMatch(message);
+});
+
+test("a batch answers each line in order, a bad one too", () => {
+  const input = '\ufeff{"query":"zebra"}\r\n\r\nnot json\r\n{"query":"tiger","now":"2026-01-01T00:00:00Z"}';
+  const { stdout, stderr, status } = workspace(notes("zebra", "tiger")).run(["search", "--batch"], { input });
+  expect(stdout.trim().split("\n").map(JSON.parse)).toMatchObject([{ hits: [{ text: "zebra" }] }, { error: expect.any(String) }, { hits: [{ text: "tiger" }] }]);
+  expect([status, stderr]).toEqual([1, expect.stringContaining("line 3")]);
+});
+
+test("the workspace is the nearest folder upward with a memory, else the git root", () => {
+  const place = workspace({ "app/memory/MEMORY.md": "", "app/src/a.ts": "", "lib/memory/pool.c": "" });
+  place.git("init");
+  expect(place.json(["status"], { cwd: place.file("app/src") }).workspace).toBe(place.file("app"));
+  expect(place.json(["status"], { cwd: place.file("lib") }).workspace).toBe(place.root);
+});
+
+describe("settings", () => {
+  const files = notes("zebra 1", "zebra 2", "zebra 3");
+
+  test("come from the user's file, the workspace's and variables, the later winning", () => {
+    const place = workspace({ ...files, "config/settings.json": '{"memory.retrieval.limit": 1}' });
+    const count = (env) => place.json(["search", "zebra"], { env: { MEMORY_CONFIG_DIR: place.file("config"), ...env } }).hits.length;
+    expect(count()).toBe(1);
+    place.write({ ".vscode/settings.json": Buffer.from('\ufeff{\r\n// comment\r\n"memory.retrieval.limit": 2,\r\n}', "utf16le") });
+    expect([count(), count({ MEMORY_RETRIEVAL_LIMIT: "3" })]).toEqual([2, 3]);
+  });
+
+  test.each([
+    ['{"memory.embeddingModel": "someone/model"}', /must be one of auto/],
+    ['{"memory.redaction.allow": ["*"]}', /only be set in user settings/],
+    ['{"memory.include": ["../**"]}', /inside the workspace/],
+    ['{"memory.retrieval.limit": "many"}', /whole number/],
+    ['{"memory.profile": "nope"}', /The default is used/],
+    ['{\n"a" 1}', /line 2 is not valid JSON/],
+  ])("a workspace's %s is ignored, with the cause", (text, message) => {
+    const { warnings, entries } = workspace({ ...files, ".vscode/settings.json": text }).json(["status"]);
+    expect([entries, warnings]).toMatchObject([3, [{ message: expect.stringMatching(message) }]]);
+  });
+});

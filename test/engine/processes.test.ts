@@ -1,0 +1,15 @@
+import { execFile } from "node:child_process";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { expect, test } from "vitest";
+import { bundleProgram } from "../support/bundle";
+import { workspace } from "../support/workspace";
+
+test("four processes each add 200 notes at once, and all 800 are found once", async () => {
+  const place = workspace();
+  const writer = await bundleProgram(join(import.meta.dirname, "writer.ts"));
+  await Promise.all([true, true, false, false].map((watch, at) => promisify(execFile)(process.execPath, [writer, place.root, `w${at}`, "200", String(watch)])));
+  const { hits } = place.json(["search", "zebra", "--limit", "1000"]);
+  expect([hits.length, new Set(hits.map(({ text }) => text)).size, new Set(hits.map(({ id }) => id)).size]).toEqual([800, 800, 800]);
+  expect(place.json(["status"]).warnings).toEqual([]);
+});
