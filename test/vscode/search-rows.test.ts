@@ -24,6 +24,10 @@ test.each([
   expect(rows[0].detail).toMatch(/^….{1,16}needle ends$/);
 });
 
+test("names a hit with a short heading by its parent too", () => {
+  expect(present({ hits: [hit({ title: "Use Redis > Status" })] }).rows[0].label).toBe("$(note) Use Redis › Status");
+});
+
 test("lets no note draw an icon", () => {
   const [row] = present({ hits: [hit({ title: "$(bug)", text: "echo $(pwd)", path: "memory/$(x).md" })] }).rows;
   expect(`${row.label} ${row.description} ${row.detail}`.match(/\$\(\w+\)/g)).toEqual(["$(note)"]);

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import type { FileSummary, Status } from "../../src/engine/core/api";
 import type { RemoteMemory } from "../../src/vscode/host/engine-host";
-import { topNodes, type TreeNode } from "../../src/vscode/sidebar/tree-nodes";
+import { topNodes } from "../../src/vscode/sidebar/top-nodes";
+import type { TreeNode } from "../../src/vscode/sidebar/tree-node";
 import { hit, root } from "./samples";
 
 const file = (path: string, day: string, fields: Partial<FileSummary> = {}): FileSummary => ({ path, layer: "note", title: "", timestamp: `${day}T12:00:00Z`, entries: 0, ...fields });
@@ -9,7 +10,7 @@ const file = (path: string, day: string, fields: Partial<FileSummary> = {}): Fil
 function holding(name: string, files: FileSummary[], status: Partial<Status> = {}) {
   const entries = [hit({ title: "Rules", text: "- Use **pnpm**." }), hit({ title: "Rules", text: "- No Fridays." }), hit({ title: "Rules > Pool", text: "Twenty." })];
   const memory = { call: async (method: string) => (method === "files" ? files : entries) } as RemoteMemory;
-  return { ...root(name, { files: files.length, ...status }), memory };
+  return { ...root(name, { files: files.length, entries: files.length, ...status }), memory };
 }
 
 async function outline(nodes: TreeNode<unknown>[], indent = ""): Promise<string[]> {
@@ -17,11 +18,13 @@ async function outline(nodes: TreeNode<unknown>[], indent = ""): Promise<string[
   return (await Promise.all(branches)).flat();
 }
 
-test("lists trouble, then each layer with long-term notes first and the newest next", async () => {
+test("lists trouble, then each layer's folders, long-term notes first and the newest next", async () => {
   const files = [
     file("memory/2026-01-01.md", "2026-01-01"),
     file("memory/2026-02-01.md", "2026-02-01"),
     file("memory/MEMORY.md", "2025-01-01", { title: "Shop", entries: 3 }),
+    file("memory/knowledge_base/fixes/pool.md", "2026-03-01"),
+    file("memory/knowledge_base/decisions/redis.md", "2026-03-01"),
     file("memory/raw/a/run.md", "2026-02-01", { layer: "raw" }),
   ];
   const status: Partial<Status> = { mode: "keyword", reason: "No model.", warnings: [{ path: "memory/big.md", message: "Too large." }] };
@@ -30,6 +33,11 @@ test("lists trouble, then each layer with long-term notes first and the newest n
     "1 warning",
     "  memory/big.md",
     "Notes",
+    "  knowledge_base",
+    "    decisions",
+    "      redis.md",
+    "    fixes",
+    "      pool.md",
     "  Shop",
     "    Use pnpm.",
     "    No Fridays.",

@@ -5,7 +5,7 @@ import type { MemoryRoots } from "../roots/memory-roots";
 import { canStart } from "../roots/root-state";
 import { parseQuery } from "../search/query-filters";
 import { searchRoots, type Found } from "../search/search-roots";
-import { flatten, headingOf } from "../text/entry-text";
+import { nameOf } from "../text/entry-text";
 import { escapeMarkdown } from "../text/plain-text";
 import { fitQuotes, INSTRUCTIONS, quoteNote } from "./chat-prompt";
 import { caveats, excerptOf, nothingFound } from "./chat-text";
@@ -85,7 +85,7 @@ function listNotes(stream: vscode.ChatResponseStream, found: Found<MemoryRoot>[]
 }
 
 function listNote(stream: vscode.ChatResponseStream, item: Found<MemoryRoot>, index: number): void {
-  stream.markdown(`\n\n${escapeMarkdown(`[${index + 1}] ${flatten(headingOf(item.hit))}${item.hit.supersededBy ? " (superseded)" : ""}`)} `);
+  stream.markdown(`\n\n${escapeMarkdown(`[${index + 1}] ${nameOf(item.hit)}${item.hit.supersededBy ? " (superseded)" : ""}`)} `);
   stream.anchor(locationOf(item));
 }
 

@@ -3,7 +3,7 @@ import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { canPause, canResume } from "../roots/root-state";
 import { SearchPicker } from "../search/search-picker";
-import type { TreeNode } from "../sidebar/tree-nodes";
+import type { TreeNode } from "../sidebar/tree-node";
 import { showStatusMenu } from "../status/status-menu";
 import { forgetEntry } from "./forget";
 import { requireRoots } from "./pick-root";
@@ -13,6 +13,7 @@ import { reportFailure } from "./report-failure";
 import { pickAndStart } from "./start";
 
 export function registerCommands(roots: MemoryRoots, log: vscode.LogOutputChannel): vscode.Disposable {
+  let search: SearchPicker | undefined;
   const onEach = (applies: (root: MemoryRoot) => boolean, method: "cancel" | "index"): Promise<unknown> =>
     Promise.all(roots.all.filter(applies).map((root) => root.memory.call(method).finally(() => void root.refresh())));
 
@@ -20,7 +21,9 @@ export function registerCommands(roots: MemoryRoots, log: vscode.LogOutputChanne
   const commands: Record<string, (argument?: unknown) => unknown> = {
     "memory.search": async (query) => {
       if (roots.all.length === 0) await requireRoots(roots);
-      new SearchPicker(roots).show(typeof query === "string" ? query : "");
+      await search?.close();
+      search = new SearchPicker(roots);
+      search.show(typeof query === "string" ? query : "");
     },
     "memory.remember": () => remember(roots),
     // The editor's context menu shows no category, so it needs a title of its own.

@@ -58,6 +58,7 @@ export class MemoryRoot implements RootState {
 
   private receive(notice: Notice): void {
     if (notice.type === "changed") return void this.refresh();
+    if (notice.progress.phase !== this.status?.progress?.phase) void this.refresh();
     if (this.status) this.status = { ...this.status, progress: notice.progress };
     this.options.onNotice("progress");
   }

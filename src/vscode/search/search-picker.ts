@@ -30,7 +30,8 @@ export class SearchPicker {
   private searching = false;
   /** The row to leave the cursor on, when the list changes under an unchanged query. */
   private keptRow?: number;
-  private closed = false;
+  private closing?: Promise<void>;
+  private subscriptions?: vscode.Disposable;
 
   constructor(private readonly roots: MemoryRoots) {}
 
@@ -43,7 +44,7 @@ export class SearchPicker {
     picker.matchOnDetail = true;
     picker.buttons = [FILTER];
     picker.value = query;
-    const subscriptions = vscode.Disposable.from(
+    this.subscriptions = vscode.Disposable.from(
       picker,
       this.roots.onDidChange(() => this.update()),
       picker.onDidChangeValue(() => this.restart(false)),
@@ -53,14 +54,15 @@ export class SearchPicker {
       }),
       picker.onDidAccept(() => reportFailure(this.act(picker.selectedItems[0]?.action))),
       picker.onDidTriggerItemButton(({ item: { action } }) => action?.type === "open" && reportFailure(forgetEntry(action.root, action.hit))),
-      picker.onDidHide(() => {
-        this.closed = true;
-        subscriptions.dispose();
-        void reportFailure(this.finish());
-      }),
+      picker.onDidHide(() => this.close()),
     );
     picker.show();
     this.restart(false);
+  }
+
+  /** Resolves once the editors are as they should be left. */
+  close(): Promise<void> {
+    return (this.closing ??= reportFailure(this.finish()));
   }
 
   private restart(choosingFilter: boolean): void {
@@ -71,7 +73,10 @@ export class SearchPicker {
   }
 
   private update(): void {
-    if (!this.searching) this.keptRow = this.picker.items.indexOf(this.picker.activeItems[0]);
+    const { items, activeItems } = this.picker;
+    const [active, best] = [items.indexOf(activeItems[0]), items.findIndex(({ action }) => action?.type === "open")];
+    // A cursor that was never moved follows the best hit.
+    if (!this.searching) this.keptRow = active > Math.max(best, 0) ? active : undefined;
     this.revision++;
     void reportFailure(this.search());
   }
@@ -81,11 +86,11 @@ export class SearchPicker {
     if (this.searching) return;
     this.searching = this.picker.busy = true;
     try {
-      for (let answered = 0; answered !== this.revision && !this.closed; ) {
+      for (let answered = 0; answered !== this.revision && !this.closing; ) {
         answered = this.revision;
         const text = this.picker.value;
         const { title, rows } = await this.answer(text);
-        if (text === this.picker.value && !this.closed) this.render(title, rows);
+        if (text === this.picker.value && !this.closing) this.render(title, rows);
       }
     } finally {
       this.searching = this.picker.busy = false;
@@ -113,14 +118,15 @@ export class SearchPicker {
       // Forgetting writes to the memory folder, which must not appear unasked.
       buttons: row.action?.type === "open" && row.action.root.status?.started ? [FORGET] : [],
     }));
-    if (keptRow && keptRow > 0) picker.activeItems = picker.items.slice(keptRow, keptRow + 1);
+    const active = keptRow ?? rows.findIndex(({ action }) => action?.type === "open");
+    if (active > 0) picker.activeItems = picker.items.slice(active, active + 1);
   }
 
   private async act(action?: RowAction<MemoryRoot>): Promise<unknown> {
     switch (action?.type) {
       case "open":
         this.chosen = action;
-        return this.picker.hide();
+        return this.close();
       case "more":
         this.limit = this.found.length + MORE_STEP;
         return this.update();
@@ -134,11 +140,13 @@ export class SearchPicker {
           .getConfiguration("memory", action.root.folder)
           .update("embeddingModel", "multilingual", vscode.ConfigurationTarget.WorkspaceFolder);
       case "status":
+        await this.close();
         return vscode.commands.executeCommand("memory.showStatus");
     }
   }
 
   private async finish(): Promise<void> {
+    this.subscriptions?.dispose();
     if (!this.chosen) return this.preview.end();
     const uri = this.chosen.root.uriOf(this.chosen.hit.path);
     await this.preview.end(uri);

@@ -1,6 +1,6 @@
 import type { Hit, Mode } from "../../engine/core/api";
 import { canStart, type RootState } from "../roots/root-state";
-import { flatten, headingOf } from "../text/entry-text";
+import { flatten, nameOf } from "../text/entry-text";
 import { clip, count, inert, oneLine } from "../text/plain-text";
 import type { FilterChoice } from "./query-filters";
 import type { Answer, Findings, Found } from "./search-roots";
@@ -29,17 +29,16 @@ export interface Row<Root> {
   action?: RowAction<Root>;
 }
 
-/** Hits come first, so that Enter opens the best one. What there is to say about the search follows them. */
+/** What there is to say about the search follows the hits, unless none is close: then it is the news, and leads. */
 export function searchRows<Root extends RootState>({ answers, found, more }: Findings<Root>): Row<Root>[] {
   const labelled = answers.length > 1;
-  const rows = found.map((item) => hitRow(item, labelled));
-  if (more) rows.push({ label: "$(ellipsis) Show more", action: { type: "more" } });
+  const hits = found.map((item) => hitRow(item, labelled));
+  if (more) hits.push({ label: "$(ellipsis) Show more", action: { type: "more" } });
+  const remarks = answers.flatMap((answer) => remarkRows(answer, labelled, found.length));
   const results = answers.flatMap(({ result }) => result ?? []);
-  if (results.length > 0 && found.every(({ hit }) => hit.weak)) {
-    const advice = results.reduce((a, b) => (b.searched > a.searched ? b : a)).advice;
-    rows.push({ label: `$(info) ${found.length > 0 ? "No close match" : "Nothing found"}`, detail: advice && inert(advice) });
-  }
-  return [...rows, ...answers.flatMap((answer) => remarkRows(answer, labelled, found.length))];
+  if (results.length === 0 || found.some(({ hit }) => !hit.weak)) return [...hits, ...remarks];
+  const { advice } = results.toSorted((a, b) => b.hits.length - a.hits.length || b.searched - a.searched)[0];
+  return [{ label: `$(info) ${found.length > 0 ? "No close match" : "Nothing found"}`, detail: advice && inert(advice) }, ...remarks, ...hits];
 }
 
 /** Always in view, however long the list. */
@@ -47,11 +46,13 @@ export function searchTitle<Root>({ answers, found }: Findings<Root>): string {
   const results = answers.flatMap(({ result }) => result ?? []);
   if (results.length === 0) return "Search Memory";
   const searched = results.reduce((sum, result) => sum + result.searched, 0);
-  const mode = results.find((result) => result.mode !== "hybrid" && result.searched > 0)?.mode ?? results[0].mode;
+  const modes = new Set(results.filter((result) => result.searched > 0).map(({ mode }) => mode));
+  const [mode = results[0].mode] = modes;
+  const how = modes.size > 1 ? ", some by keyword only" : ` ${MODE_NAMES[mode]}`;
   const fruitful = answers.filter(({ root }) => found.some((item) => item.root === root && !item.hit.weak));
   const corrections = fruitful.flatMap(({ result }) => result?.corrections ?? []);
   const tried = [...new Set(corrections.map(({ word, tried }) => `“${tried}” for “${word}”`))];
-  return inert(`Searched ${count(searched, "entry", "entries")} ${MODE_NAMES[mode]}${tried.length > 0 ? ` · also tried ${tried.join(", ")}` : ""}`);
+  return inert(`Searched ${count(searched, "entry", "entries")}${how}${tried.length > 0 ? ` · also tried ${tried.join(", ")}` : ""}`);
 }
 
 export function filterRows<Root>(choices: FilterChoice[]): Row<Root>[] {
@@ -67,7 +68,7 @@ function hitRow<Root extends RootState>({ root, hit }: Found<Root>, labelled: bo
     hit.agent,
   ];
   return {
-    label: `$(${hit.detail === "full" ? "note" : hit.detail === "snippet" ? "quote" : "link"}) ${inert(clip(flatten(headingOf(hit)), 60))}`,
+    label: `$(${hit.detail === "full" ? "note" : hit.detail === "snippet" ? "quote" : "link"}) ${inert(nameOf(hit))}`,
     description: inert(facts.filter(Boolean).join(" · ")),
     detail: hit.detail === "reference" ? undefined : inert(detailOf(hit)),
     action: { type: "open", root, hit },
@@ -96,7 +97,7 @@ function remarkRows<Root extends RootState>({ root, result, failure }: Answer<Ro
   }
   const rows: Row<Root>[] = [];
   if (result.suggestedModel) {
-    const detail = "The model in use does not know this language. The other is a large download, made once.";
+    const detail = "The model in use does not know this language. Switching is a large download.";
     rows.push({ label: "$(globe) Switch to the multilingual model", description, detail, action: { type: "switch-model", root } });
   }
   if (result.reason) {

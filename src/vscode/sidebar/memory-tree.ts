@@ -3,7 +3,8 @@ import { cursorAt } from "../notes/open-note";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { inert } from "../text/plain-text";
-import { topNodes, type TreeNode } from "./tree-nodes";
+import { topNodes } from "./top-nodes";
+import type { TreeNode } from "./tree-node";
 
 type Node = TreeNode<MemoryRoot>;
 

@@ -10,6 +10,7 @@ interface MenuItem extends vscode.QuickPickItem {
 
 /** What the status item opens: what can be done now, then each root's state and warnings. */
 export async function showStatusMenu(roots: readonly MemoryRoot[]): Promise<void> {
+  await Promise.all(roots.map((root) => root.refresh()));
   const downloading = roots.some(({ status }) => status?.progress?.phase === "downloading");
   const actions: (MenuItem | false)[] = [
     roots.some(canPause) && {

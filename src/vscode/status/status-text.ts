@@ -30,7 +30,7 @@ export function statusText(roots: readonly RootState[]): string {
   return `$(book) Memory${state ? `: ${state}` : ""}${warnings > 0 ? ` $(warning) ${warnings}` : ""}`;
 }
 
-export function progressText({ phase, done, total }: Progress): string {
+function progressText({ phase, done, total }: Progress): string {
   return total > 0 && phase !== "preparing" ? `${PHASES[phase]} ${Math.floor((100 * done) / total)}%` : PHASES[phase];
 }
 
@@ -41,9 +41,11 @@ export function summaryOf({ status, failure }: RootState): string {
   return `${count(status.entries, "entry", "entries")} in ${count(status.files, "file")}, searched ${MODE_NAMES[status.mode]}`;
 }
 
-/** Why search is degraded, or else which model it uses. */
+/** The work under way, or why search is degraded, or else which model it uses. */
 export function modelLineOf({ status }: RootState): string | undefined {
   if (!status?.started) return undefined;
+  // A reason's counts would be out of date at once.
+  if (status.progress) return `Now ${progressText(status.progress)}`;
   return status.reason ?? (status.model && `Model ${status.model.name} · ${formatBytes(status.storage.totalBytes)} on disk`);
 }
 

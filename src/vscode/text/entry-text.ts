@@ -2,11 +2,14 @@ import { posix } from "node:path";
 import { TITLE_SEPARATOR, type Entry } from "../../engine/core/entry";
 import { clip, oneLine } from "./plain-text";
 
+const SHORT_HEADING = 16;
+
 /** One line for a row of a list, without the marks that only make sense when rendered. */
 export function flatten(markdown: string): string {
   return oneLine(
     markdown
       .replace(/^[ \t]*(```|~~~).*$/gm, "")
+      .replace(/\|( ?:?-{3,}:? ?\|)+/g, "")
       .replace(/^[ \t]*([-*+]|>)[ \t]+/gm, "")
       .replace(/!?\[([^[\]\n]+)\]\([^()\s]+\)/g, "$1")
       .replace(/\*\*(\S[^*\n]*)\*\*/g, "$1")
@@ -22,4 +25,12 @@ export function headingOf({ title, path }: Pick<Entry, "title" | "path">): strin
 /** The entry's first words, to name it in a message. */
 export function openingOf(entry: Pick<Entry, "title" | "path" | "text">): string {
   return clip(flatten(entry.text) || headingOf(entry), 80);
+}
+
+/** The heading, after its parent when it is too short to say much alone, as "Decision" is. */
+export function nameOf(entry: Pick<Entry, "title" | "path">): string {
+  const heading = flatten(headingOf(entry));
+  const parent = entry.title.split(TITLE_SEPARATOR).at(-2);
+  if (!parent || heading.length > SHORT_HEADING || posix.basename(entry.path).startsWith(`${parent}.`)) return clip(heading, 60);
+  return `${clip(flatten(parent), 40)} › ${heading}`;
 }

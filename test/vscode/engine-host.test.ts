@@ -1,0 +1,64 @@
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { buildSync } from "esbuild";
+import { afterAll, expect, onTestFinished, test, vi } from "vitest";
+import { MemoryError } from "../../src/engine/core/errors";
+import { EngineHost } from "../../src/vscode/host/engine-host";
+
+const PATIENTLY = { timeout: 60_000 };
+const runtimeDir = resolve("dist");
+const workspace = mkdtempSync(join(tmpdir(), "memory-host-"));
+const options = { workspace, watch: true, settings: { user: { embeddingModel: "none" }, workspace: {} } };
+mkdirSync(join(workspace, "memory"));
+writeFileSync(join(workspace, "memory", "MEMORY.md"), "- Redis holds the sessions.\n");
+vi.stubEnv("MEMORY_CONFIG_DIR", join(workspace, "config"));
+afterAll(() => rmSync(workspace, { recursive: true, force: true, maxRetries: 5 }));
+
+function openRemote() {
+  const pids: number[] = [];
+  const host = new EngineHost(runtimeDir, { info: (line) => pids.push(Number(/\d+/.exec(line))), error: () => undefined });
+  // As the extension does.
+  const memory = host.open(options, (notice) => void (notice.type === "changed" && memory.call("status").catch(() => undefined)));
+  onTestFinished(async () => {
+    await memory.close();
+    host.dispose();
+  });
+  return { memory, pids };
+}
+
+test("an error keeps its class, code and message", async () => {
+  const error = await openRemote().memory.call("search", { query: "redis", layer: "attic" }).catch((thrown: unknown) => thrown);
+  expect(error).toBeInstanceOf(MemoryError);
+  expect(error).toMatchObject({ code: "usage", message: expect.stringContaining("attic") });
+});
+
+test("a crash fails the call under way, and the engine comes back unasked", async () => {
+  const { memory, pids } = openRemote();
+  const interrupted = memory.call("status");
+  process.kill(pids[0], "SIGKILL");
+  await expect(interrupted).rejects.toThrow("The memory engine stopped");
+  await expect.poll(() => pids.length, PATIENTLY).toBe(2);
+  expect((await memory.call("search", { query: "redis" })).hits).toMatchObject([{ path: "memory/MEMORY.md" }]);
+});
+
+test("the engine never outlives an editor that is killed, whether it is starting or running", async () => {
+  const editor = join(workspace, "editor.cjs");
+  const contents = `
+    import { EngineHost } from "./src/vscode/host/engine-host";
+    const host = new EngineHost(${JSON.stringify(runtimeDir)}, { info() {}, error: console.error });
+    const answered = host.open(${JSON.stringify(options)}, () => {}).call("search", { query: "redis" });
+    (process.argv[2] === "running" ? answered : Promise.resolve()).then(() => console.log("ready"));`;
+  buildSync({ stdin: { contents, resolveDir: "." }, bundle: true, platform: "node", outfile: editor });
+
+  for (let round = 0; round < 20; round++) {
+    const child = spawn(process.execPath, [editor, round % 2 ? "running" : "starting"], { detached: true, stdio: ["ignore", "pipe", "inherit"] });
+    await once(child.stdout, "data");
+    child.kill("SIGKILL");
+    // A zombie has ended, however long the system takes to collect it.
+    const survivor = new RegExp(`^ *${child.pid} +[^Z ]`, "m");
+    await expect.poll(() => survivor.test(execFileSync("ps", ["-A", "-o", "pgid=,stat="], { encoding: "utf8" })), PATIENTLY).toBe(false);
+  }
+});

@@ -1,0 +1,26 @@
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { strFromU8, unzipSync } from "fflate";
+import { expect, onTestFinished, test } from "vitest";
+import { packageVsix } from "../../scripts/build/vsix.mjs";
+
+test("a VSIX holds one platform's binaries, the notices of what is bundled, and no sources", async () => {
+  const folder = mkdtempSync(join(tmpdir(), "memory-package-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const files = unzipSync(readFileSync(await packageVsix({ target: "win32-arm64", folder })));
+  const names = Object.keys(files).map((name) => name.replace("extension/", ""));
+
+  expect(names).toEqual(expect.arrayContaining(["dist/extension.cjs", "dist/engine-process.js", "dist/model-process.js", "dist/cli.js", "media/icon.png"]));
+  expect(names.filter((name) => name.startsWith("dist/onnxruntime/")).sort()).toEqual(["dist/onnxruntime/onnxruntime.dll", "dist/onnxruntime/onnxruntime_binding.node"]);
+  expect(names.filter((name) => /\.(ts|map)$|node_modules/.test(name))).toEqual([]);
+  expect(strFromU8(files["extension.vsixmanifest"])).toContain('TargetPlatform="win32-arm64"');
+
+  const notices = strFromU8(files["extension/dist/THIRD-PARTY-NOTICES.txt"]);
+  for (const bundled of ["@orama/orama", "onnxruntime-node", "birpc"]) expect(notices).toContain(`\n${bundled} `);
+  expect(notices).not.toContain("\nvitest ");
+});
+
+test("a platform with no runtime is refused by name", async () => {
+  await expect(packageVsix({ target: "alpine-x64" })).rejects.toThrow("alpine-x64");
+});
