@@ -1,0 +1,39 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { scratchFolder, useWorkbench } from "./support/fixtures";
+import type { Workbench } from "./support/workbench";
+
+const folder = scratchFolder("plain", { "AGENTS.md": "# Agents\n\nRun the linter before every commit.\n" });
+const git = (...args: string[]): string => execFileSync("git", args, { cwd: folder, encoding: "utf8" });
+git("init", "--quiet");
+git("add", ".");
+git("-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false", "commit", "--quiet", "--message", "Start");
+
+let ui: Workbench;
+useWorkbench(folder, (workbench) => (ui = workbench));
+
+test("offers once to start, and writes nothing while the user browses", async () => {
+  await ui.toast("Start a memory in plain?").getByRole("button", { name: "Not Here" }).click();
+  await expect.poll(ui.status).toBe("Memory: not started");
+  await ui.showSidebar();
+  await expect.poll(ui.tree).toContain("Agents AGENTS.md");
+  await ui.search("linter");
+  await expect.poll(ui.rows).toEqual([expect.stringContaining("AGENTS.md:3"), expect.stringContaining("Start memory")]);
+
+  await ui.dismiss();
+  await ui.page.reload();
+  await ui.statusItem.filter({ hasText: "not started" }).waitFor();
+  await ui.search("linter");
+  await expect.poll(ui.firstRow).toContain("AGENTS.md:3");
+  expect(await ui.toast("Start a memory").count()).toBe(0);
+  expect(git("status", "--porcelain", "--ignored")).toBe("");
+  expect(readdirSync(folder).sort()).toEqual([".git", "AGENTS.md"]);
+});
+
+test("starts when the user asks", async () => {
+  await ui.command("Memory: Start");
+  await expect.poll(() => existsSync(join(folder, "memory", ".meta"))).toBe(true);
+  await expect.poll(ui.status).not.toContain("not started");
+});

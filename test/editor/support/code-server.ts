@@ -1,0 +1,67 @@
+import { execFileSync, spawn } from "node:child_process";
+import { mkdirSync, openSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { createVSIX } from "@vscode/vsce";
+import { packageVsix } from "../../../scripts/build/vsix.mjs";
+import { ensureChromium, ensureCodeServer } from "../../../scripts/editor/set-up.mjs";
+import { modelCacheDir } from "../../../src/engine/core/user-paths";
+
+export interface Server {
+  url: string;
+  chromium: string;
+  scratch: string;
+  /** The editor's user settings, and the copy that the extension makes of them. */
+  userSettings: string;
+  sharedSettings: string;
+  /** The messages of the test model's latest request. */
+  modelRequest: string;
+}
+
+const USER_SETTINGS = {
+  "workbench.startupEditor": "none",
+  "workbench.tips.enabled": false,
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "git.enabled": false,
+  "files.autoSave": "off",
+};
+
+/** Packages the extension, installs it and the test model in a fresh profile, and serves that on a free loopback port. */
+export async function startCodeServer(scratch: string): Promise<{ server: Server; stop: () => void }> {
+  const chromium: string = ensureChromium();
+  const [node, entry]: string[] = ensureCodeServer();
+  const testModel = join(scratch, "test-model.vsix");
+  await createVSIX({ cwd: "test/editor/test-model", packagePath: testModel, dependencies: false, allowMissingRepository: true, skipLicense: true });
+  const vsix: string = await packageVsix({ folder: scratch });
+
+  // Of its two user-level files, code-server watches only the machine's for outside changes.
+  const userSettings = join(scratch, "user", "Machine", "settings.json");
+  for (const [file, settings] of [[join(scratch, "user", "User", "settings.json"), USER_SETTINGS], [userSettings, {}]] as const) {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, JSON.stringify(settings));
+  }
+  const modelRequest = join(scratch, "model-request.json");
+  const env = {
+    // Inside an editor's terminal, these would hand the command to that editor.
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(VSCODE_|MEMORY_|PORT$)/.test(name))),
+    HOME: join(scratch, "home"),
+    EXTENSIONS_GALLERY: "{}",
+    MEMORY_MODEL_CACHE: modelCacheDir(),
+    MEMORY_CONFIG_DIR: join(scratch, "config"),
+    TEST_MODEL_REQUEST: modelRequest,
+  };
+  const profile = [entry, "--user-data-dir", join(scratch, "user"), "--extensions-dir", join(scratch, "extensions")];
+  execFileSync(node, [...profile, "--install-extension", vsix, "--install-extension", testModel], { env });
+
+  const log = join(scratch, "code-server.log");
+  const output = openSync(log, "a");
+  const flags = ["--auth", "none", "--disable-telemetry", "--disable-update-check", "--disable-proxy", "--disable-workspace-trust"];
+  const child = spawn(node, [...profile, "--bind-addr", "127.0.0.1:0", ...flags], { env, detached: true, stdio: ["ignore", output, output] });
+  const stop = (): void => void (child.exitCode === null && process.kill(-child.pid!, "SIGKILL"));
+  while (child.exitCode === null) {
+    const url = /listening on (http:\S+)/.exec(readFileSync(log, "utf8"))?.[1];
+    if (url) return { server: { url, chromium, scratch, userSettings, sharedSettings: join(scratch, "config", "settings.json"), modelRequest }, stop };
+    await sleep(200);
+  }
+  throw new Error(`code-server did not start:\n${readFileSync(log, "utf8")}`);
+}

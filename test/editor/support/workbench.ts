@@ -1,0 +1,128 @@
+import { chromium, type Browser, type Locator, type Page } from "playwright-core";
+import type { Server } from "./code-server";
+
+const QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"];
+
+/** Text as a person reads it. */
+const seen = (text: string): string => text.replaceAll("\u200b", "").replace(/\s+/g, " ").trim();
+
+/** One editor window, driven as a user would. Readers answer at once, for `expect.poll` to wait on. */
+export class Workbench {
+  private constructor(
+    private readonly browser: Browser,
+    readonly page: Page,
+  ) {}
+
+  static async open(server: Server, path: string): Promise<Workbench> {
+    const browser = await chromium.launch({ executablePath: server.chromium, args: QUIET });
+    const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+    page.setDefaultTimeout(60_000);
+    await page.goto(`${server.url}?${path.endsWith(".code-workspace") ? "workspace" : "folder"}=${encodeURIComponent(path)}`);
+    const workbench = new Workbench(browser, page);
+    await workbench.statusItem.waitFor({ timeout: 180_000 });
+    return workbench;
+  }
+
+  get statusItem(): Locator {
+    return this.page.locator('.statusbar-item[id="workspace-memory.workspace-memory.status"]');
+  }
+
+  get input(): Locator {
+    return this.page.locator(".quick-input-box input");
+  }
+
+  row(text: string): Locator {
+    return this.page.locator(".quick-input-list .monaco-list-row", { hasText: text }).first();
+  }
+
+  treeItem(text: string): Locator {
+    return this.page.locator(".sidebar").getByRole("treeitem").filter({ hasText: text }).first();
+  }
+
+  toast(text: string): Locator {
+    return this.page.locator(".notification-toast", { hasText: text });
+  }
+
+  readonly status = async (): Promise<string> => seen(await this.statusItem.innerText());
+  readonly title = async (): Promise<string> => seen(await this.page.locator(".quick-input-title").innerText());
+  readonly rows = (): Promise<string[]> => this.listed(".quick-input-list .monaco-list-row");
+  readonly firstRow = async (): Promise<string> => (await this.rows())[0] ?? "";
+  readonly tree = (): Promise<string[]> => this.listed(".sidebar .monaco-list-row");
+  readonly tabs = (): Promise<string[]> => this.texts(".tabs-container .tab .label-name");
+  readonly cursor = async (): Promise<string> => (await this.texts('[id="status.editor.selection"]')).join();
+  readonly lastReply = async (): Promise<string> => (await this.texts(".chat-most-recent-response")).join();
+
+  async command(title: string): Promise<void> {
+    await this.dismiss();
+    await this.page.keyboard.press("F1");
+    await this.input.fill(`>${title}`);
+    await this.page.locator(".quick-input-list .monaco-list-row").filter({ has: this.page.getByText(title, { exact: true }) }).first().click();
+    // Left where it is, the pointer would raise a hover over whatever opens next.
+    await this.page.mouse.move(0, 500);
+  }
+
+  async openFile(name: string): Promise<void> {
+    await this.page.keyboard.press("F1");
+    await this.input.fill(name);
+    await this.row(name).click();
+    await this.page.locator(`.monaco-editor.focused[data-uri$="${name}"]`).waitFor();
+  }
+
+  async search(query: string): Promise<void> {
+    await this.command("Memory: Search");
+    await this.page.getByPlaceholder("Ask a question or type keywords").fill(query);
+  }
+
+  async dismiss(): Promise<void> {
+    if (!(await this.input.isVisible())) return;
+    await this.input.press("Escape");
+    await this.input.waitFor({ state: "hidden" });
+  }
+
+  async showSidebar(): Promise<void> {
+    await this.page.locator('.activitybar a[aria-label^="Memory"]').click();
+  }
+
+  async closeEditors(): Promise<void> {
+    await this.command("View: Close All Editors");
+    await this.page.locator(".tabs-container .tab").first().waitFor({ state: "detached" });
+  }
+
+  async openChat(): Promise<void> {
+    await this.command("Notifications: Clear All Notifications");
+    await this.command("Chat: Open Chat");
+    // The editor only looks for models when a request needs one, and refuses that first request.
+    do {
+      await this.ask("");
+      await this.page.locator(".chat-most-recent-response:not(.chat-response-loading)", { hasText: /unavailable|Ask about anything/ }).waitFor();
+    } while ((await this.lastReply()).includes("unavailable"));
+  }
+
+  async ask(question: string): Promise<void> {
+    await this.page.locator(".interactive-input-editor").click();
+    await this.page.keyboard.press("Control+A");
+    await this.page.keyboard.insertText(`@memory ${question}`);
+    await this.page.keyboard.press("Enter");
+  }
+
+  async close(): Promise<void> {
+    // Leaving the page, unlike ending the browser, tells the server to stop the extension host.
+    await this.page.goto("about:blank");
+    await this.browser.close();
+  }
+
+  private async texts(selector: string): Promise<string[]> {
+    return (await this.page.locator(selector).allInnerTexts()).map(seen);
+  }
+
+  /** Lists recycle their rows, so the order on screen is not the order in the document. */
+  private async listed(selector: string): Promise<string[]> {
+    const rows = await this.page.locator(selector).evaluateAll((all) =>
+      all.map((row) => ({
+        at: Number(row.dataset.index),
+        text: [...row.querySelectorAll(".label-name, .label-description")].map((part) => (part.checkVisibility() ? part.textContent : "")).join(" "),
+      })),
+    );
+    return rows.sort((a, b) => a.at - b.at).map(({ text }) => seen(text));
+  }
+}
