@@ -33,7 +33,7 @@ export async function* inputLines(mostBytes: number): AsyncGenerator<InputLine[]
   const toLines = (texts: string[]): InputLine[] =>
     texts.map((text) => ({ text: text.length > mostBytes ? undefined : text.trim(), number: ++number })).filter(({ text }) => text !== "");
   for await (const chunk of standardInput()) {
-    const texts = chunk.split("\n");
+    const texts = chunk.split(/\r\n?|\n/);
     // The rest of an overlong line is dropped as it comes.
     texts[0] = unfinished.length > mostBytes ? unfinished : unfinished + texts[0];
     unfinished = texts.pop() as string;

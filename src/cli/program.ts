@@ -31,7 +31,7 @@ export async function runProgram(args: string[], runtimeDir: string): Promise<nu
   for (const add of COMMANDS) add(program, session);
 
   try {
-    await program.parseAsync(args, { from: "user" });
+    await program.parseAsync(withTextLast(args), { from: "user" });
     return session.exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
@@ -41,4 +41,10 @@ export async function runProgram(args: string[], runtimeDir: string): Promise<nu
   } finally {
     await session.close();
   }
+}
+
+/** "- a bullet" and "--force is needed" are text, not options, so they go behind `--`. */
+function withTextLast(args: string[]): string[] {
+  const isText = (arg: string, at: number): boolean => /^-[^\s=]*\s/.test(arg) && !/^--(?!json$|explain$)/.test(args[at - 1] ?? "");
+  return args.includes("--") || !args.some(isText) ? args : [...args.filter((arg, at) => !isText(arg, at)), "--", ...args.filter(isText)];
 }

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { relative, resolve } from "node:path";
 import type { Command } from "commander";
 import type { Memory, MemoryOptions } from "../engine/core/api";
+import { MemoryError } from "../engine/core/errors";
 import { MODEL_CHOICES } from "../engine/core/settings";
 import { openMemory } from "../engine/memory";
 import { findWorkspace } from "./find-workspace";
@@ -38,11 +39,10 @@ export class Session {
 
   async open({ watch, onNotice }: Pick<MemoryOptions, "watch" | "onNotice"> = {}): Promise<Memory> {
     const { profile, model, now } = this.program.opts<GlobalFlags>();
-    const isFolder = model !== undefined && !MODEL_CHOICES.some((choice) => choice === model) && existsSync(model);
     this.memory = await openMemory({
       workspace: this.workspace,
       runtimeDir: this.runtimeDir,
-      settings: { flags: { profile, embeddingModel: isFolder ? resolve(model) : model } },
+      settings: { flags: { profile, embeddingModel: model === undefined ? undefined : modelFrom(model) } },
       now,
       watch,
       onNotice: (notice) => {
@@ -55,8 +55,8 @@ export class Session {
 
   /** A path as typed is relative to the current folder, if it is there. Otherwise the engine takes it as relative to the workspace. */
   locate(path: string): string {
-    const file = path.replace(/:\d+$/, "");
-    return existsSync(file) && !existsSync(resolve(this.workspace, file)) ? resolve(path) : path;
+    const isInWorkspace = !relative(this.workspace, process.cwd()).startsWith("..");
+    return isInWorkspace && existsSync(path.replace(/:\d+$/, "")) ? resolve(path) : path;
   }
 
   /** Prints the value as JSON, or in words for a person. */
@@ -70,4 +70,12 @@ export class Session {
     await this.memory?.close();
     this.memory = undefined;
   }
+}
+
+function modelFrom(flag: string): string {
+  const preset = MODEL_CHOICES.find((choice) => choice === flag.toLowerCase());
+  if (preset) return preset;
+  if (existsSync(flag)) return resolve(flag);
+  if (/^\w[\w.-]*\/[\w.-]+(@.+)?$/.test(flag)) return flag;
+  throw new MemoryError("usage", `Unknown model: "${flag}". Give one of ${MODEL_CHOICES.join(", ")}, a Hugging Face id (owner/name) or a folder.`);
 }

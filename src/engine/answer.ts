@@ -25,7 +25,7 @@ export async function search(request: SearchRequest, parts: Parts, background: b
   try {
     const isCurrent = upkeep.built && (request.assumeCurrent || (background && query.typing && !upkeep.stale));
     if (!isCurrent) {
-      const synced = upkeep.sync(trace);
+      const synced = upkeep.sync({ trace });
       await (background ? Promise.race([synced, sleep(PATIENCE_MS, undefined, { ref: false })]) : synced);
       if (!upkeep.built) return await fromMarkdown("The index is still being built.", PATIENCE_MS);
       if (!background) await meaning.complete({ persist: upkeep.mayWrite, budgetMs: EMBEDDING_BUDGET_MS });
@@ -34,7 +34,9 @@ export async function search(request: SearchRequest, parts: Parts, background: b
       const searched = parts.catalog.collection.table.count - parts.standing.hidden().size;
       return { ...meaning.report(), hits: [], searched, corrections: [], advice: searched ? "Type words to search for." : adviceFor([], { searched, total: 0 }, false) };
     }
+    const catchingUp = upkeep.progress?.phase === "reading";
     const result = await searchIndex(query, trace, parts);
+    if (catchingUp) result.reason = `The index is still catching up with changed files. ${result.reason ?? ""}`.trim();
     return request.explain ? { ...result, explain: trace.steps } : result;
   } catch (error) {
     return fromMarkdown(`The index failed (${causeOf(error)}). Rebuilding it may help.`, Infinity);

@@ -3,7 +3,7 @@ import { search } from "./answer";
 import type { Memory, MemoryOptions } from "./core/api";
 import { causeOf, MemoryError, systemCode } from "./core/errors";
 import { assembleParts } from "./parts";
-import { catchUp, countsOf, filesOf, statusOf, warningsOf } from "./status";
+import { catchUp, cautionsOf, countsOf, filesOf, statusOf, warningsOf } from "./status";
 import { createMemoryFolder, FORMAT_FILE } from "./store/folders";
 
 /** The one way into the engine. Opening reads the settings and nothing else. */
@@ -31,7 +31,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
       return { ...countsOf(parts), embedded, ...meaning.report(), warnings: warningsOf(parts) };
     },
     cancel: () => upkeep.cancel(),
-    search: (request) => search(request, parts, background),
+    search: async (request) => ({ ...(await search(request, parts, background)), ...cautionsOf(parts) }),
     async get(reference) {
       const [{ readPage }, reader] = await Promise.all([import("./notes/page"), parts.reader(), upkeep.sync()]);
       return readPage(reference, { ...parts, reader });
@@ -43,7 +43,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
         const old = request.supersedes === undefined ? undefined : catalog.require(request.supersedes).entry;
         const note = await writeNote({ ...request, supersedes: old?.id }, { ...parts, now: parts.now() });
         if (old && !catalog.ownerOf(old.id)) ledger.record("supersede", old, catalog.entriesOf(old.path).map(({ entry }) => entry), parts.now());
-        return note;
+        return { ...note, ...cautionsOf(parts) };
       }),
     forget: ({ id, undo = false }) =>
       writing(async () => {

@@ -53,13 +53,13 @@ export async function assembleParts(options: MemoryOptions): Promise<Parts> {
   const background = options.watch ?? false;
 
   const redact = createRedactor({ allow: settings["redaction.allow"], deny: settings["redaction.deny"] });
+  const ledger = new Ledger(layout);
   let reading: Promise<NoteReader> | undefined;
-  const reader = (): Promise<NoteReader> => (reading ??= import("./store/read-note").then(({ NoteReader }) => new NoteReader(redact)));
+  const reader = (): Promise<NoteReader> => (reading ??= import("./store/read-note").then(({ NoteReader }) => new NoteReader(redact, ledger)));
   const scanFiles = (): Scan => scan(layout, sources);
   const storage = new Storage(layout);
   const catalog = new Catalog(storage, profile.name === "default" ? "" : `profiles/${profile.name}`, recipeOf(workspace, settings, profile));
   const indexer = new Indexer({ catalog, profile, scan: scanFiles, reader });
-  const ledger = new Ledger(layout);
   const { displayLanguage, runtimeDir } = options;
   const onReady = (): void => notify({ type: "changed" });
   const meaning = new Meaning({ choice: settings.embeddingModel, displayLanguage, runtimeDir, background, catalog, storage, onReady });

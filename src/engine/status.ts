@@ -20,6 +20,12 @@ export function warningsOf({ settingWarnings, storage, upkeep, ledger, indexer }
   return [...settingWarnings, ...storage.warnings, ...upkeep.warnings, ...ledger.warnings, ...indexer.warnings];
 }
 
+/** The warnings that change what a result means: a setting or a decision that was not applied. */
+export function cautionsOf({ settingWarnings, ledger }: Parts): { warnings?: Warning[] } {
+  const warnings = [...settingWarnings, ...ledger.warnings];
+  return warnings.length > 0 ? { warnings } : {};
+}
+
 export function statusOf(parts: Parts): Status {
   const { layout, upkeep, meaning, catalog, storage, standing, profile } = parts;
   const notesBytes = [...catalog.records.values()].reduce((sum, { size }) => sum + size, 0);

@@ -21,6 +21,7 @@ export interface UpkeepOptions {
 
 const SETTLE_MS = 60;
 const SAVE_AFTER_MS = 2000;
+const FIRST_CHECKPOINT_MS = 5000;
 
 /** Decides when the index is brought up to date, embedded and saved, and keeps those from overlapping. */
 export class Upkeep {
@@ -47,8 +48,7 @@ export class Upkeep {
 
   /** Looking leaves no trace in a workspace that has no memory. */
   get mayWrite(): boolean {
-    const { layout, background } = this.options;
-    return this.started || existsSync(layout.storageDir) || (!background && existsSync(layout.memoryDir) && this.options.catalog.records.size > 0);
+    return this.started || existsSync(this.options.layout.storageDir);
   }
 
   watch(what: Pick<WatchOptions, "sources" | "others">): void {
@@ -73,21 +73,30 @@ export class Upkeep {
     }, SETTLE_MS);
   }
 
-  sync(trace = new Trace(), { rebuild = false } = {}): Promise<void> {
+  sync({ trace = new Trace(), rebuild = false, signal = this.life.signal } = {}): Promise<void> {
     const { catalog, indexer, background, notify } = this.options;
     return this.inTurn(async () => {
-      this.life.signal.throwIfAborted();
+      signal.throwIfAborted();
       if (!this.loaded) this.built = catalog.load();
       this.loaded = true;
       if (rebuild) catalog.clear();
       if (rebuild) this.built = false;
       this.stale = this.warnings.length > 0;
-      catalog.updating = true;
-      const changed = await indexer.sync(trace, this.life.signal, (progress) => this.report(progress)).finally(() => {
+      let changed = false;
+      try {
+        catalog.updating = true;
+        // A long build saves as it goes, so that an interrupted one is not lost and other processes can start from it.
+        for (let sliceMs = FIRST_CHECKPOINT_MS; ; sliceMs *= 2) {
+          const outcome = await indexer.sync({ trace, signal, sliceMs, onProgress: (progress) => this.report(progress) });
+          changed ||= outcome !== "same";
+          if (outcome !== "unfinished") break;
+          if (this.mayWrite) await catalog.save({ evenIfMinor: true });
+        }
+      } finally {
         catalog.updating = false;
-        catalog.version += Number(!this.built);
+        if (changed) catalog.version++;
         if (this.progress?.phase === "reading") this.progress = undefined;
-      });
+      }
       this.built = true;
       if (changed) notify({ type: "changed" });
       if (background) this.followUp();
@@ -99,7 +108,7 @@ export class Upkeep {
     this.work.abort(cancellation());
     const { signal } = (this.work = new AbortController());
     // Takes its place before the sync can queue a background run, so that this run counts all the work.
-    const synced = this.sync(undefined, { rebuild });
+    const synced = this.sync({ rebuild, signal: this.options.background ? this.life.signal : signal });
     synced.catch(() => {});
     return this.embed(async () => {
       await synced;
@@ -127,7 +136,7 @@ export class Upkeep {
     this.work.abort(cancellation());
     for (const timer of Object.values(this.timers)) clearTimeout(timer);
     await Promise.all([this.options.meaning.close(), this.embedding, this.watching?.then((stop) => stop(), () => {})]);
-    if (this.built) await this.saveIfDue();
+    if (this.loaded) await this.saveIfDue();
   }
 
   private followUp(): void {

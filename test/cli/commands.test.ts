@@ -29,12 +29,25 @@ test.each([
   [["search", "a", "--limit", "0"], 2, /whole number/],
   [["search", "a", "--profile", "nope"], 2, /choices are default, nanobot/],
   [["search", "a", "--now", "whenever"], 2, /not a time/],
+  [["index", "--model", "englsh"], 2, /Unknown model/],
   [["get", "0000000000"], 1, /No entry has the id/],
   [["status", "--workspace", "missing"], 1, /not a folder/],
 ])("%j exits %i with one plain line", (args, code, message) => {
   const { status, stdout, stderr } = workspace().run(args);
   expect([status, stdout, stderr]).toEqual([code, "", expect.stringMatching(/^memory: .*\n$/)]);
   expect(stderr).toMatch(message);
+});
+
+test("remember takes a bullet as text, and a file as relative to the current folder", () => {
+  const place = workspace({ "memory/MEMORY.md": "", "README.md": "", "app/README.md": "" });
+  const { path } = place.json(["remember", "- a bullet", "--file", "README.md"], { cwd: place.file("app") });
+  expect(place.read(path)).toMatch(/- app\/README.md\n---\n\n- a bullet\n$/);
+});
+
+test("a slip in the settings file keeps the deny list in force, and is reported", () => {
+  const place = workspace({ ".vscode/settings.json": '{"a": 1\n"memory.redaction.deny": ["bluebird"]}' });
+  const { stdout, stderr } = place.run(["remember", "Project bluebird starts"]);
+  expect([stdout.includes("bluebird"), stderr]).toEqual([false, expect.stringContaining("line 2 is not valid JSON")]);
 });
 
 test("a batch answers each line in order, a bad one too", () => {

@@ -11,13 +11,13 @@ const eventually = (look) => expect.poll(look, { timeout: 20_000 });
 
 describe("restarts", () => {
   test("give the same ranking, and rewrite nothing", () => {
-    const place = workspace(notes("pool timeout", "pool size", "pool", "timeout of the pool", "pool"));
+    const place = workspace({ ...MARKED, ...notes("pool timeout", "pool size", "pool", "timeout of the pool", "pool") });
     const before = place.json(["search", "pool timeout"]);
     const snapshot = snapshotOf(place);
     expect(place.json(["search", "pool timeout"])).toEqual(before);
-    expect(place.json(["index"])).toMatchObject({ files: 5, entries: 5 });
+    expect(place.json(["index"])).toMatchObject({ files: 6, entries: 5 });
     expect(snapshotOf(place)).toBe(snapshot);
-    const [, record] = place.read(`${STORAGE}/manifest.jsonl`).split("\n");
+    const record = place.read(`${STORAGE}/manifest.jsonl`).split("\n").find((line) => line.includes("n0.md"));
     expect(JSON.parse(record)).toMatchObject({ path: "memory/n0.md", mtime: statSync(place.file("memory/n0.md")).mtimeMs, hash: expect.any(String), ids: [before.hits.find(({ path }) => path === "memory/n0.md").id] });
   });
 
@@ -93,6 +93,25 @@ describe("changes", () => {
     }
   });
 
+  test("an append to an undated note inserts only what is new", async () => {
+    const place = workspace({ "memory/a.md": "# A\none\n# B\ntwo\n" });
+    const memory = await place.open();
+    await memory.index();
+    appendFileSync(place.file("memory/a.md"), "# C\nthree\n");
+    utimesSync(place.file("memory/a.md"), 5000, 5000);
+    const { explain, hits } = await memory.search({ query: "one", explain: true });
+    expect([explain.find(({ stage }) => stage === "insert").output, hits[0].timestamp]).toEqual(["1 inserted, 0 removed", new Date(5_000_000).toISOString()]);
+  });
+
+  test("the watcher follows a memory folder that is a link", async () => {
+    const place = workspace({ "docs/notes/MEMORY.md": "" });
+    symlinkSync(place.file("docs/notes"), place.file("memory"));
+    const memory = await place.open({ watch: true });
+    await new Promise((resolve) => setTimeout(resolve, 1000));
+    place.write({ "docs/notes/a.md": "zebra" });
+    await eventually(() => texts(memory, "zebra", { assumeCurrent: true })).toEqual(["zebra"]);
+  });
+
   test("any sequence of them ranks as a rebuild does", async () => {
     const section = fc.array(fc.constantFrom("pool", "timeout", "cache", "连接", "retry"), { minLength: 1, maxLength: 4 }).map((words) => `## turn\n${words.join(" ")}\n`);
     const path = fc.constantFrom("memory/a.md", "memory/b.md", "memory/raw/x/c.md");
@@ -145,7 +164,7 @@ describe("changes", () => {
     const slow = vi.spyOn(Indexer.prototype, "sync").mockReturnValueOnce(promise);
     const memory = await workspace({ ...MARKED, ...notes("zebra") }).open({ watch: true });
     expect(await memory.search({ query: "zebra" })).toMatchObject({ mode: "markdown", reason: "The index is still being built.", hits: [{ text: "zebra" }] });
-    resolve(false);
+    resolve("same");
     slow.mockRestore();
     await eventually(async () => (await memory.search({ query: "zebra" })).mode).toBe("keyword");
   });
@@ -153,7 +172,7 @@ describe("changes", () => {
 
 describe("the workspace", () => {
   test.each([false, true])("with no memory is left as it was (watching: %s)", async (watch) => {
-    const place = workspace({ "AGENTS.md": "zebra", ...(watch && { "memory/README.md": "An allocator" }) });
+    const place = workspace({ "AGENTS.md": "zebra", "memory/README.md": "An allocator" });
     const before = place.list();
     const memory = await place.open({ watch });
     expect(await texts(memory, "zebra")).toEqual(["zebra"]);

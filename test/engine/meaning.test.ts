@@ -94,6 +94,20 @@ describe("vectors", () => {
     expect(statSync(vectorFile(place)).size).toBeLessThan(1000);
   });
 
+  test("outlive a branch without the notes, and the loss of their file", async () => {
+    const many = { "memory/MEMORY.md": Array.from({ length: 1100 }, (_, at) => `- ${at}\n`).join("") };
+    const place = workspace(many);
+    const memory = await place.open({ model: QUICK_MODEL, watch: true });
+    await memory.index();
+    for (const loss of ["nothing", "storage"]) {
+      if (loss === "storage") place.remove(".storage");
+      place.write({ "memory/MEMORY.md": `- ${loss}\n` });
+      await expect.poll(async () => (await memory.status()).model, { timeout: 60_000 }).toMatchObject({ embedded: 1, pending: 0 });
+      place.write(many);
+      expect((await memory.index()).embedded).toBe(0);
+    }
+  });
+
   test("are completed in the background, and shared with other processes", async () => {
     const place = workspace(FILES);
     const memory = await place.open({ model: QUICK_MODEL, watch: true });

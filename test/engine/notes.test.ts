@@ -17,6 +17,8 @@ describe("remember", () => {
     expect((await memory.search({ query: "pnpm" })).hits).toMatchObject([{ id, path: "memory/moved.md", timestamp: "2026-02-11T12:00:00.000Z", tags: ["tools", "ci"] }]);
     copyFileSync(place.file("memory/moved.md"), place.file("memory/copy.md"));
     expect(new Set((await memory.search({ query: "pnpm" })).hits.map((hit) => hit.id)).size).toBe(2);
+    place.remove("memory/moved.md");
+    expect((await memory.get(id)).path).toBe("memory/copy.md");
   });
 
   test("keeps text as text", async () => {
@@ -52,7 +54,7 @@ describe("remember", () => {
     const memory = await place.open();
     const { id } = await memory.remember({ text: "We moved to pnpm", supersedes: await idOf(memory, "npm") });
     place.write({ "memory/MEMORY.md": "- We use npm to install the packages of this repository\n" });
-    expect((await memory.search({ query: "npm" })).hits).toMatchObject([{ id }, { supersededBy: id }]);
+    expect((await memory.search({ query: "npm" })).hits).toMatchObject([{ id, matchedBy: ["keyword"] }, { supersededBy: id }]);
     await memory.forget({ id });
     expect((await memory.search({ query: "npm" })).hits.map(({ supersededBy }) => supersededBy)).toEqual([undefined]);
   });
@@ -105,11 +107,44 @@ describe("forget", () => {
     expect(await texts(memory, "zebra")).toEqual([staging]);
   });
 
+  test.each([
+    ["Zebra is reset on Mondays", "Zebra is reset on Fridays", 1],
+    ["Zebra listens on port 8080", "Zebra listens on port 8081", 1],
+    ["Zebra is safe to run", "Zebra is not safe to run", 1],
+    ["Zebra is teh best", "zebra is the best.", 0],
+    ["zebra 的连接池上限是二十", "zebra 的连接池上限是三十", 1],
+    ["zebra 的连接池上线是二十", "zebra 的连接池上限是二十", 0],
+  ])("%j edited to %j is found %i times, and undo still takes the old id", async (before, after, found) => {
+    const place = workspace({ "memory/a.md": before });
+    const memory = await place.open();
+    const { id } = await memory.forget({ id: await idOf(memory, "zebra") });
+    place.write({ "memory/a.md": after });
+    expect(await texts(memory, "zebra")).toHaveLength(found);
+    await memory.forget({ id, undo: true });
+    expect(await texts(memory, "zebra")).toEqual([after]);
+  });
+
+  test("hides only its own lines when more is written around them", async () => {
+    const place = workspace({ "memory/a.md": "# Day\n- zebra one\n- zebra two\n" });
+    const memory = await place.open();
+    await memory.forget({ id: await idOf(memory, "zebra") });
+    place.write({ "memory/a.md": "# Day\n- zebra zero\n- zebra one\n- zebra two\n- zebra three\n" });
+    expect((await texts(memory, "zebra")).sort()).toEqual(["- zebra three", "- zebra zero"]);
+  });
+
+  test("takes another tool's id and retracted keys for ordinary front matter", async () => {
+    const note = "---\nid: management\nretracted: 2010-02-02\n---\nzebra";
+    const place = workspace({ "memory/a.md": note });
+    const memory = await place.open();
+    await memory.forget({ id: await idOf(memory, "zebra") });
+    expect([place.read("memory/a.md"), await texts(memory, "zebra")]).toEqual([note, []]);
+  });
+
   test("does not pass to a look-alike when the entry is deleted", async () => {
     const staging = "- The staging zebra server restarts every night at two";
-    const place = workspace({ "memory/MEMORY.md": `${staging}\n${staging.replace("two", "six")}\n` });
+    const place = workspace({ "memory/MEMORY.md": `${staging}\n${staging.replace("two", "ten")}\n` });
     const memory = await place.open();
-    await memory.forget({ id: await idOf(memory, "six") });
+    await memory.forget({ id: await idOf(memory, "ten") });
     place.write({ "memory/MEMORY.md": staging });
     expect(await texts(memory, "zebra")).toEqual([staging]);
   });

@@ -52,6 +52,7 @@ describe("entries", () => {
     const [first, second] = parse("# A\nsame\n# B\nsame").entries;
     expect(first.id).not.toBe(second.id);
     expect(parse("new\n\n# A\nsame").entries[1].id).toBe(first.id);
+    expect(parse("# A\nsame  \n").entries[0].id).toBe(first.id);
     expect(parse("# A\nsame", "memory/other.md").entries[0].id).not.toBe(first.id);
   });
 
@@ -112,6 +113,7 @@ describe("files as people save them", () => {
     ["memory/utf16le.md", utf16],
     ["memory/utf16be.md", Buffer.from(utf16).swap16()],
     ["memory/Sub folder/🎉 NOTE.MD", clean],
+    ["memory/nul.md", clean.replace("limit.", "limit.\0")],
     ["memory/spaces.md", clean.replaceAll("---\n", "---  \n")],
   ])("%s reads as a clean file, and is left as it was", async (path, content) => {
     const { open, file } = workspace({ [path]: content });
@@ -166,6 +168,10 @@ describe("sources", () => {
 
   test("are the memory folder and the usual agent files", async () => {
     expect(await found({})).toEqual(["AGENTS.md", "memory-bank/a/b.md", "memory/knowledge_base/p.yaml"]);
+  });
+
+  test("can be narrowed, in the memory folder too", async () => {
+    expect(await found({ include: ["*.md", "!memory/knowledge_base/**"] })).toEqual(["AGENTS.md", "README.md"]);
   });
 
   test.each([[["docs/adr"]], [["./docs/adr/"]], [["docs\\adr\\*.md"]], [["docs/**/*.md", "!docs/old"]]])("can be widened by %j", async (include) => {

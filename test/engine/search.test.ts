@@ -140,6 +140,12 @@ describe("the pipeline", () => {
     expect(await lead(files, "deploy failed last Tuesday", "nanobot")).toBe("The deploy failed");
   });
 
+  test("answers a query that names only a period with that period's entries", async () => {
+    const memory = await workspace({ "memory/2026-04-19.md": "Shipped the importer", "memory/2026-04-02.md": "Yesterday was slow" }).open();
+    const { hits, advice } = await memory.search({ query: "what did we do yesterday", now: new Date(2026, 3, 20, 12).toISOString() });
+    expect([hits.map(({ text }) => text), advice]).toEqual([["Shipped the importer"], undefined]);
+  });
+
   test("lets a short turn of a log lean on its neighbours", async () => {
     const files = {
       "memory/raw/a/1.md": "## user\nWhy does the pool stall?\n## bot\nThe limit is set far too low",

@@ -14,7 +14,7 @@ export function addIndex(program: Command, session: Session): void {
       let onChange = (): void => {};
       const memory = await session.open({ watch, onNotice: ({ type }) => type === "changed" && onChange() });
       const interrupted = interruption();
-      void interrupted.then(() => memory.cancel());
+      void interrupted.then(() => (watch ? memory.close() : memory.cancel()));
       const result = await memory.index({ rebuild });
       report(session, result);
       if (!watch) return;

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { NOTE_KINDS } from "../../engine/core/entry";
 import { LIMITS } from "../../engine/core/limits";
 import { collect, textFrom } from "../input";
-import { colors, examples } from "../output";
+import { colors, examples, warnOf } from "../output";
 import type { Session } from "../session";
 
 interface Flags {
@@ -24,9 +24,8 @@ export function addRemember(program: Command, session: Session): void {
     .addHelpText("after", examples('memory remember "We moved from npm to pnpm" --kind decision --tag tooling', "git log -1 --format=%B | memory remember -"))
     .action(async (words: string[], { kind, tag, file, supersedes }: Flags) => {
       const request = { text: await textFrom(words, LIMITS.noteBytes), kind, tags: tag, files: file?.map((path) => session.locate(path)), supersedes };
-      session.print(
-        await (await session.open()).remember(request),
-        ({ id, path, redacted }) => `Remembered as ${id} in ${colors.cyan(path)}${redacted ? "\nA secret in it was masked." : ""}`,
-      );
+      const note = await (await session.open()).remember(request);
+      session.print(note, ({ id, path, redacted }) => `Remembered as ${id} in ${colors.cyan(path)}${redacted ? "\nA secret in it was masked." : ""}`);
+      warnOf(note.warnings ?? []);
     });
 }

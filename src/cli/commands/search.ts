@@ -4,7 +4,7 @@ import { causeOf, MemoryError } from "../../engine/core/errors";
 import { formatBytes, LIMITS } from "../../engine/core/limits";
 import { formatResult } from "../format-hits";
 import { inputLines, textFrom, wholeNumber } from "../input";
-import { describeMode, examples, print, printable, warn } from "../output";
+import { describeMode, examples, print, printable, warn, warnOf } from "../output";
 import type { Session } from "../session";
 
 type Flags = Omit<SearchRequest, "query"> & { batch?: boolean };
@@ -35,6 +35,7 @@ export function addSearch(program: Command, session: Session): void {
 }
 
 function warnOfLimits(result: SearchResult): void {
+  warnOf(result.warnings ?? []);
   if (result.reason) warn(`Searched ${describeMode(result)}`);
   if (result.suggestedModel) warn(`The model in use does not know this language. To search it by meaning, set memory.embeddingModel to ${result.suggestedModel}.`);
 }

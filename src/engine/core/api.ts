@@ -124,6 +124,8 @@ export interface SearchResult extends ModeReport {
   /** A preset to offer, when the model in use does not know the query's language. */
   suggestedModel?: "multilingual";
   explain?: StageTrace[];
+  /** Settings or decisions that could not be applied. */
+  warnings?: Warning[];
 }
 
 export interface StageTrace {
@@ -163,6 +165,7 @@ export interface Remembered {
   path: string;
   /** Whether a secret was masked before saving. */
   redacted: boolean;
+  warnings?: Warning[];
 }
 
 export interface Forgotten {

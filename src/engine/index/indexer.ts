@@ -11,7 +11,7 @@ import type { NoteFile, Scan } from "../store/scan";
 import { contentHash } from "../text/hashes";
 import { languageOf } from "../text/language";
 import type { Catalog } from "./catalog";
-import type { Item } from "./item";
+import { serialize, type Item } from "./item";
 import type { FileRecord } from "./manifest";
 
 export interface IndexerOptions {
@@ -19,6 +19,13 @@ export interface IndexerOptions {
   profile: Profile;
   scan: () => Scan;
   reader: () => Promise<NoteReader>;
+}
+
+interface SyncOptions {
+  trace: Trace;
+  signal: AbortSignal;
+  sliceMs: number;
+  onProgress: (progress: Progress) => void;
 }
 
 const LONGEST_TURN_MS = 25;
@@ -34,14 +41,14 @@ export class Indexer {
     return [...this.scanWarnings, ...own].sort((one, other) => one.path.localeCompare(other.path));
   }
 
-  /** Says whether anything changed. Calls must not overlap. */
-  async sync(trace: Trace, signal: AbortSignal, onProgress: (progress: Progress) => void): Promise<boolean> {
+  /** Calls must not overlap. `unfinished` means that the time ran out, with the catalog whole for the files done so far. */
+  async sync({ trace, signal, sliceMs, onProgress }: SyncOptions): Promise<"same" | "changed" | "unfinished"> {
+    const deadline = performance.now() + sliceMs;
     const { catalog, profile } = this.options;
     const { version } = catalog;
     const { files, warnings } = this.options.scan();
     const pipeline = new Pipeline(profile, catalog.collection, trace);
     const gone = [...catalog.records.keys()].filter((path) => !files.has(path));
-    const changed = [...files.values()].filter((file) => !isUnchanged(file, catalog.records.get(file.path)));
     const warningsChanged = JSON.stringify(warnings) !== JSON.stringify(this.scanWarnings);
     this.scanWarnings = warnings;
 
@@ -50,16 +57,21 @@ export class Indexer {
       pipeline.replace(catalog.collection.table.slotsOf(path), []);
       catalog.delete(path);
     }
+    const changed = [...files.values()].filter((file) => {
+      const record = catalog.records.get(file.path);
+      return !isUnchanged(file, record) || this.canClaimId(record);
+    });
     let turnStarted = performance.now();
     for (const [done, file] of changed.entries()) {
       await this.update(file, await this.options.reader(), pipeline);
       if (performance.now() - turnStarted < LONGEST_TURN_MS) continue;
-      onProgress({ phase: "reading", done: done + 1, total: changed.length });
+      onProgress({ phase: "reading", done: files.size - changed.length + done + 1, total: files.size });
       await yieldToOthers();
       signal.throwIfAborted();
       turnStarted = performance.now();
+      if (turnStarted > deadline) return "unfinished";
     }
-    return catalog.version !== version || warningsChanged;
+    return catalog.version !== version || warningsChanged ? "changed" : "same";
   }
 
   private async update(file: NoteFile, reader: NoteReader, pipeline: Pipeline): Promise<void> {
@@ -70,7 +82,7 @@ export class Indexer {
     try {
       const bytes = reader.bytes(file);
       const hash = contentHash(bytes);
-      if (known?.hash === hash && !(known.undated && known.mtime !== file.mtime)) return catalog.set({ ...known, ...stamp }, 1);
+      if (known?.hash === hash && !(known.undated && known.mtime !== file.mtime) && !this.canClaimId(known)) return catalog.set({ ...known, ...stamp }, 1);
       const note = reader.parse(file, bytes, (id) => (catalog.ownerOf(id) ?? file.path) !== file.path);
       if (catalog.collection.table.count - (known?.ids.length ?? 0) + note.entries.length > LIMITS.entries) {
         throw new Error(`the memory would pass its limit of ${LIMITS.entries.toLocaleString("en")} entries`);
@@ -91,16 +103,22 @@ export class Indexer {
     await pipeline.consolidate(inserted);
   }
 
+  /** The copy of a note takes its id when the original goes. */
+  private canClaimId(record: FileRecord | undefined): boolean {
+    return record?.wantedId !== undefined && this.options.catalog.ownerOf(record.wantedId) === undefined;
+  }
+
   /** Leaves in place the items that are exactly as they were, which for an appended log is nearly all. */
   private replaceItems(path: string, items: Item[], pipeline: Pipeline): number[] {
     const { table } = this.options.catalog.collection;
     const old = new Map(table.slotsOf(path).map((slot) => [table.serialized(slot), slot]));
-    const kept = items.map((item) => (old.size > 0 ? old.get(JSON.stringify(item)) : undefined));
+    const kept = items.map((item) => (old.size > 0 ? old.get(serialize(item)) : undefined));
     const staying = new Set(kept);
     const inserted = pipeline.replace(
       [...old.values()].filter((slot) => !staying.has(slot)),
       items.filter((_, at) => kept[at] === undefined),
     );
+    kept.forEach((slot, at) => slot && (table.columns.time[slot] = Date.parse(items[at].entry.timestamp)));
     let next = 0;
     table.chain(kept.map((slot) => slot ?? inserted[next++]));
     return inserted;

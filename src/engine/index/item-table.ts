@@ -1,6 +1,6 @@
 import { numericHash } from "../text/hashes";
 import { asFloats, packSections, unpackSections } from "./binary";
-import { embeddingText, type Item } from "./item";
+import { embeddingText, serialize, type Item } from "./item";
 
 const COLUMNS = ["alive", "time", "terms", "vectorKey", "path", "layer", "agent", "session", "previous", "next", "textEnd"] as const;
 type Columns = Record<(typeof COLUMNS)[number], Float64Array>;
@@ -40,7 +40,7 @@ export class ItemTable {
     columns.vectorKey[slot] = numericHash(embeddingText(item));
     columns.path[slot] = this.intern(item.entry.path);
     for (const name of ["layer", "agent", "session"] as const) columns[name][slot] = this.intern(item.entry[name]?.toLowerCase() ?? "");
-    this.newTexts.push(JSON.stringify(item));
+    this.newTexts.push(serialize(item));
     this.count++;
     this.group(slot);
   }
@@ -67,7 +67,9 @@ export class ItemTable {
   }
 
   item(slot: number): Item {
-    return JSON.parse(this.serialized(slot)) as Item;
+    const item = JSON.parse(this.serialized(slot)) as Item;
+    if (item.entry.undated) item.entry.timestamp = new Date(this.columns.time[slot]).toISOString();
+    return item;
   }
 
   serialized(slot: number): string {

@@ -4,8 +4,6 @@ import { VectorMatrix } from "./vector-matrix";
 
 // The header: dimensions, a random mark that changes when the file is replaced, and a checksum of both.
 const HEADER_BYTES = 12;
-/** Rows of text that is gone stay for a while: switching a branch back then embeds nothing. */
-const SPARE_ROWS = 1000;
 
 /** One model's vectors, in an append-only file that several processes read and the holder of the lock writes. */
 export class VectorCache {
@@ -55,7 +53,7 @@ export class VectorCache {
     this.refresh();
     const unsaved = this.unsaved(keys);
     if (!this.matrix || unsaved.length === 0) return;
-    if (!this.header) return this.replace(unsaved);
+    if (!this.header) return this.replace(this.matrix.keys());
     const rows = this.matrix.rows(unsaved);
     // A writer that was killed may have left part of a row.
     truncateSync(this.file(), this.readBytes);
@@ -64,8 +62,8 @@ export class VectorCache {
     for (const key of unsaved) this.onDisk.add(key);
   }
 
-  isBloated(liveRows: number): boolean {
-    return this.matrix !== undefined && this.readBytes / this.matrix.rowBytes > liveRows * 2 + SPARE_ROWS;
+  holdsMoreThan(rows: number): boolean {
+    return this.matrix !== undefined && this.readBytes / this.matrix.rowBytes > rows;
   }
 
   /** Only under the lock. Keeps these keys and no others. */

@@ -21,6 +21,10 @@ export class VectorMatrix {
     return this.offsets.size;
   }
 
+  keys(): number[] {
+    return [...this.offsets.keys()];
+  }
+
   has(key: number): boolean {
     return this.offsets.has(key);
   }

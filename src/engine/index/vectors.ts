@@ -14,6 +14,8 @@ export interface FillOptions {
   persist: boolean;
   /** Stop after about this long, and never wait for another process. */
   budgetMs?: number;
+  /** Someone asked for this run, so the files are as they mean them to be, and not mid-way through a change of branch. */
+  thorough?: boolean;
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
 }
@@ -22,6 +24,8 @@ export const VECTORS_FOLDER = "vectors";
 const BATCH = 64;
 /** So few that embedding them ourselves beats waiting for the process that holds the lock. */
 const FEW = 16;
+/** Rows of text that is gone are kept, so that switching a branch back embeds nothing. */
+const SPARE_ROWS = { thorough: 1000, unasked: 200_000 };
 
 /** Keeps one model's vectors complete for the items of a table. One process at a time does the work, and the others read its file. */
 export class Vectors {
@@ -55,7 +59,7 @@ export class Vectors {
     const hurried = budgetMs !== undefined;
     for (;;) {
       const pending = this.pending(table).length;
-      if (pending === 0 && (hurried || !this.needsUpkeep(table))) return 0;
+      if (pending === 0 && (hurried || !this.needsUpkeep(options))) return 0;
       const release = persist ? await this.storage.lock("vectors") : "failed";
       if (typeof release === "function") return await this.embedPending(options, true).finally(release);
       if (release === "failed" || (hurried && pending <= FEW)) return this.embedPending(options, false);
@@ -65,11 +69,16 @@ export class Vectors {
     }
   }
 
-  private needsUpkeep(table: ItemTable): boolean {
-    return this.cache.isBloated(table.count) || this.cache.unsaved(keysOf(table)).length > 0;
+  private needsUpkeep(options: FillOptions): boolean {
+    return this.isBloated(options) || this.cache.unsaved(keysOf(options.table)).length > 0;
   }
 
-  private async embedPending({ table, budgetMs, signal, onProgress }: FillOptions, locked: boolean): Promise<number> {
+  private isBloated({ table, thorough }: FillOptions): boolean {
+    return table.count > 0 && this.cache.holdsMoreThan(table.count * 2 + SPARE_ROWS[thorough ? "thorough" : "unasked"]);
+  }
+
+  private async embedPending(options: FillOptions, locked: boolean): Promise<number> {
+    const { table, budgetMs, signal, onProgress } = options;
     const { vectorKey, time } = table.columns;
     // Newest first: those are the likeliest to be searched for before this ends.
     const slots = [...new Map(this.pending(table).map((slot) => [vectorKey[slot], slot])).values()].sort((one, other) => time[other] - time[one]);
@@ -92,7 +101,7 @@ export class Vectors {
       if (done === 0) deadline = performance.now() + (budgetMs ?? Infinity);
       done += batch.length;
     }
-    write(() => (this.cache.isBloated(table.count) ? this.cache.replace([...keysOf(table)]) : this.cache.save(keysOf(table))));
+    write(() => (this.isBloated(options) ? this.cache.replace([...keysOf(table)]) : this.cache.save(keysOf(table))));
     return done;
   }
 }

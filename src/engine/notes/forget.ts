@@ -21,6 +21,12 @@ export interface ForgetOptions {
 
 /** A note that we wrote says so in its front matter, which travels with it in git. Anyone else's text is left alone, and the ledger remembers. */
 export async function forget(id: string, undo: boolean, { catalog, standing, ledger, layout, now }: ForgetOptions): Promise<Forgotten> {
+  // The entry may have been edited since, and so have another id or be gone.
+  const earlier = undo && ledger.decisions().find((decision) => decision.action === "retract" && decision.id === id.trim().toLowerCase());
+  if (earlier) {
+    ledger.restore(earlier, now);
+    return { id: earlier.id, path: earlier.path, forgotten: false };
+  }
   const { entry } = catalog.require(id);
   const { lastingId, retracted } = catalog.records.get(entry.path) ?? {};
   const decision = standing.current().retractions.get(entry.id);

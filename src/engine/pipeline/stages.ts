@@ -12,8 +12,8 @@ export interface Query {
   now: Date;
   typing: boolean;
   meaning?: QueryMeaning;
-  /** A span of time that the text names, in milliseconds. */
-  period?: { since: number; until: number };
+  /** A span of time that the text names, in milliseconds. `alone` when it names nothing else, as in "what did we do yesterday". */
+  period?: { since: number; until: number; alone: boolean };
   /** Asked besides `text`. */
   subQueries?: Query[];
 }
@@ -57,6 +57,8 @@ export interface ItemSummary {
 
 export interface Searchable {
   retrieve(query: Query): Retrieved;
+  /** The newest items that pass a filter. */
+  latest(filter: Filter, limit: number): number[];
   item(slot: number): Item;
   summary(slot: number): ItemSummary;
   /** Sorts by score, with ties in an order that never depends on the index's history. */

@@ -1,4 +1,5 @@
 import type { Hit } from "../core/api";
+import { detailAt } from "../core/detail";
 import type { Settings } from "../core/settings";
 import { keywordText, type Item } from "../index/item";
 import type { SearchedTerm } from "../pipeline/stages";
@@ -6,7 +7,11 @@ import { coverage, matchesIn, snippetOf } from "./snippet";
 
 export interface Found {
   item: Item;
+  /** The item that matched, when this one stands in for it. */
+  matched?: Item;
   score: number;
+  /** The query asks only for a period, and it is from then. */
+  inPeriod?: boolean;
   /** Its cosine is in the range that the model gives to related text. */
   closeInMeaning?: boolean;
   /** Vectors had a say in its place. */
@@ -17,17 +22,14 @@ export interface Found {
 /** A hit that covers less of the query than this has only its meaning to speak for it. */
 const TELLING_COVERAGE = 0.4;
 
-/** Detail falls with rank: the first few in full, the next as snippets, the rest as references. */
 export function toHits(found: Found[], terms: SearchedTerm[], settings: Settings): Hit[] {
-  const [inFull, asSnippets] = [settings["retrieval.maxFullDocs"], settings["retrieval.maxSnippets"]];
-  return found.map(({ item, score, closeInMeaning, hasVector, supersededBy }, rank) => {
-    const covered = coverage(matchesIn(keywordText(item), terms));
+  return found.map(({ item, matched = item, score, inPeriod, closeInMeaning, hasVector, supersededBy }, rank) => {
+    const covered = inPeriod ? 1 : coverage(matchesIn(keywordText(matched), terms));
     return {
       ...item.entry,
       score: Number(score.toFixed(4)),
       ...snippetOf(item.entry, terms),
-      full: rank < inFull,
-      detail: rank < inFull ? "full" : rank < inFull + asSnippets ? "snippet" : "reference",
+      ...detailAt(rank, settings),
       matchedBy: [...(covered > 0 ? ["keyword" as const] : []), ...(closeInMeaning || (hasVector && covered === 0) ? ["meaning" as const] : [])],
       ...(covered < TELLING_COVERAGE && !closeInMeaning && { weak: true }),
       ...(supersededBy && { supersededBy }),
@@ -38,7 +40,7 @@ export function toHits(found: Found[], terms: SearchedTerm[], settings: Settings
 export function adviceFor(hits: Hit[], counts: { searched: number; total: number }, byMeaning: boolean): string | undefined {
   const { searched, total } = counts;
   if (hits.some(({ weak }) => !weak)) return undefined;
-  if (total === 0) return "This memory has no entries yet. Remember something, or put Markdown notes in the memory folder.";
+  if (total === 0) return "This memory has no entries yet. Remember something, or put Markdown notes in the memory folder. Status names any that cannot be read.";
   if (searched === 0) return `The filters leave none of the ${total} entries. Try without them.`;
   const among = `${searched} ${searched === 1 ? "entry" : "entries"}`;
   const next = searched < total ? "Try other words, or fewer filters." : byMeaning ? "Try other words." : "Try words that the note itself would use.";

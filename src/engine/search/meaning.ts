@@ -69,7 +69,7 @@ export class Meaning {
    * Embeds what is missing, and returns how many texts that was. A fault becomes the reason in `report`; only a cancellation throws.
    * `thorough` also repairs the model and proves that it runs. Without `download`, a missing model is left missing.
    */
-  async complete(options: Omit<FillOptions, "table"> & { download?: boolean; thorough?: boolean }): Promise<number> {
+  async complete(options: Omit<FillOptions, "table"> & { download?: boolean }): Promise<number> {
     const vectors = this.vectors();
     if (!vectors || (this.isResting() && !options.thorough)) return 0;
     const { embedder } = vectors;

@@ -31,14 +31,15 @@ export async function searchIndex(asked: Query, trace: Trace, options: IndexSear
     const supersededBy = successors.get(id);
     const successor = supersededBy && !visited.has(supersededBy) ? catalog.find(supersededBy)?.entry : undefined;
     // What replaces a note leads it, even when only the old wording matches.
-    if (successor && passes(successor, query.filter)) add({ ...each, item: { entry: successor } }, visited.add(id));
+    if (successor && passes(successor, query.filter)) add({ ...each, matched: each.matched ?? each.item, item: { entry: successor } }, visited.add(id));
     if (!found.has(id)) found.set(id, { ...each, supersededBy });
   };
   for (const { slot, score } of candidates) {
     if (found.size >= query.limit) break;
     const cosine = retrieved.cosineOf(slot);
     const closeInMeaning = query.meaning?.understood && cosine >= query.meaning.relatedCosine;
-    add({ item: collection.table.item(slot), score, closeInMeaning, hasVector: cosine > 0 }, new Set());
+    const item = collection.table.item(slot);
+    add({ item, score, closeInMeaning, hasVector: cosine > 0, inPeriod: query.period?.alone && passes(item.entry, query.period) }, new Set());
   }
 
   const hits = toHits([...found.values()].slice(0, query.limit), retrieved.terms, settings);

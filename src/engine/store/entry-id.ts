@@ -3,6 +3,7 @@ import { shortHash } from "../text/hashes";
 
 const TEXT_PART = 4;
 const ID_LENGTH = 10;
+const CHECK_AT = 8;
 
 /** The first characters come from the text alone, so that a moved entry can be found again. */
 export function entryId(textHash: string, path: string, repeat: number): string {
@@ -15,7 +16,16 @@ export function textPartOf(id: string): string {
 
 /** For the front matter of a note that we write. It outlives edits and renames. */
 export function newLastingId(): string {
-  return shortHash(randomUUID(), ID_LENGTH);
+  return withCheck(shortHash(randomUUID(), CHECK_AT));
+}
+
+/** The last characters check the first, so that another tool's `id` is not taken for ours. */
+export function isLastingId(text: string): boolean {
+  return isEntryId(text) && text === withCheck(text.slice(0, CHECK_AT));
+}
+
+function withCheck(start: string): string {
+  return start + shortHash(start, ID_LENGTH - CHECK_AT);
 }
 
 export function isEntryId(text: string): boolean {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Warning } from "../core/api";
 import type { Entry } from "../core/entry";
 import { causeOf } from "../core/errors";
-import { similarity, sketch } from "../text/sketch";
+import { differOnlyByTypos } from "../text/typos";
 import { makeLocalFolder } from "./folders";
 import type { Layout } from "./layout";
 
@@ -14,13 +14,11 @@ export interface Decision {
   id: string;
   time: string;
   path: string;
-  /** Recognises the text after a small edit, without holding it. */
-  sketch: string;
+  /** Recognises the entry after a typo is fixed, or more is written next to it. */
+  text: string;
   /** Entries that already resembled it, and so cannot be its edited self. */
   unlike: string[];
 }
-
-const SAME_ENTRY = 0.62;
 
 /** An append-only file of decisions. For each entry, the last one counts. */
 export class Ledger {
@@ -45,10 +43,14 @@ export class Ledger {
     return this.standing;
   }
 
+  /** The texts of a file that must stay entries of their own, so that a decision covers them and nothing more. */
+  decidedIn(path: string): string[] {
+    return this.decisions().flatMap((decision) => (decision.path === path ? [decision.text] : []));
+  }
+
   record(action: "retract" | "supersede", entry: Entry, others: Entry[], time: Date): void {
-    const own = sketch(entry.text);
-    const unlike = others.filter(({ id, text }) => id !== entry.id && similarity(own, sketch(text)) >= SAME_ENTRY).map(({ id }) => id);
-    this.append({ action, id: entry.id, time: time.toISOString(), path: entry.path, sketch: own, unlike });
+    const unlike = others.filter(({ id, text }) => id !== entry.id && differOnlyByTypos(entry.text, text)).map(({ id }) => id);
+    this.append({ action, id: entry.id, time: time.toISOString(), path: entry.path, text: entry.text, unlike });
   }
 
   restore(decision: Decision, time: Date): void {
@@ -74,21 +76,20 @@ export class Ledger {
   }
 }
 
-/** The entry that a decision is about now: the same one, or the one that it became by a small edit or a move. */
+/** The entry that a decision is about now: the same one, or the one that it became by a typo fix or a move. */
 export function subjectOf(decision: Decision, entries: Entry[]): Entry | undefined {
-  const same = entries.find(({ id }) => id === decision.id);
-  if (same) return same;
-  return entries
-    .filter(({ id }) => !decision.unlike.includes(id))
-    .map((entry) => ({ entry, likeness: similarity(decision.sketch, sketch(entry.text)) }))
-    .filter(({ likeness }) => likeness >= SAME_ENTRY)
-    .sort((one, other) => other.likeness - one.likeness)[0]?.entry;
+  const candidates = entries.filter(({ id }) => !decision.unlike.includes(id));
+  return (
+    candidates.find(({ id }) => id === decision.id) ??
+    candidates.find(({ text }) => text === decision.text) ??
+    candidates.find(({ text }) => differOnlyByTypos(decision.text, text))
+  );
 }
 
 function parseDecision(line: string): Decision | undefined {
   try {
     const decision = JSON.parse(line.trim()) as Decision;
-    const whole = [decision.action, decision.id, decision.path, decision.sketch].every((field) => typeof field === "string");
+    const whole = [decision.action, decision.id, decision.path, decision.text].every((field) => typeof field === "string");
     return whole && Array.isArray(decision.unlike) ? decision : undefined;
   } catch {
     return undefined;

@@ -1,6 +1,6 @@
 import { TITLE_SEPARATOR, type Entry } from "../core/entry";
 import { contentHash } from "../text/hashes";
-import { entryId, isEntryId } from "./entry-id";
+import { entryId, isLastingId } from "./entry-id";
 import { firstField, readFrontMatter, type FrontMatter } from "./front-matter";
 import { dateOfNote, dateUnder } from "./note-dates";
 import { outlineMarkdown, outlineYaml } from "./outline";
@@ -13,6 +13,8 @@ export interface NoteFacts {
   timestamp: string;
   /** The `id` in its front matter, which its first entry carries. */
   lastingId?: string;
+  /** Its `id`, while another file has the same one. */
+  wantedId?: string;
   retracted?: true;
   supersedes?: string[];
   warnings?: string[];
@@ -29,9 +31,11 @@ export interface NoteText {
   mtime: number;
   /** Whether another file has this lasting id already, as the original of a copy does. */
   isIdTaken?: (id: string) => boolean;
+  /** Runs of whole lines that are not to be joined with the text around them. */
+  keepApart?: string[];
 }
 
-export function parseNote({ path, lines, mtime, isIdTaken }: NoteText): ParsedNote {
+export function parseNote({ path, lines, mtime, isIdTaken, keepApart = [] }: NoteText): ParsedNote {
   const isYaml = /\.ya?ml$/i.test(path);
   const frontMatter = readFrontMatter(isYaml ? [] : lines);
   const { fields, close, problem } = frontMatter;
@@ -40,17 +44,19 @@ export function parseNote({ path, lines, mtime, isIdTaken }: NoteText): ParsedNo
   const warn = (message: string): void => void (warnings.size < 3 && warnings.add(message));
 
   const outline = isYaml ? outlineYaml(lines) : outlineMarkdown(lines, close + 1);
-  const body = cutIntoPieces(lines, outline, { byBullet });
+  const body = cutIntoPieces(lines, outline, new Set([...(byBullet ? outline.bulletEdges : []), ...edgesOf(keepApart, lines)]));
   const pieces = [...frontMatterPieces(lines, frontMatter, body.length === 0), ...body];
   const declaredTitle = firstField(fields, "title", "name")?.replace(/\s+/g, " ").slice(0, 300);
   const noteDate = dateOfNote(path, fields, lines.slice(close + 1, close + 20), warn);
   const noteTags = ["tags", "tag", "keywords"].flatMap((key) => fields.get(key) ?? []).flatMap((tags) => tags.split(/\s*,\s*|\s+(?=#)/));
   const declaredId = firstField(fields, "id");
-  const lastingId = declaredId && isEntryId(declaredId) && !isIdTaken?.(declaredId) ? declaredId : undefined;
+  const isOurs = declaredId !== undefined && isLastingId(declaredId);
+  const lastingId = isOurs && !isIdTaken?.(declaredId) ? declaredId : undefined;
   const repeats = new Map<string, number>();
 
   const entries = pieces.map(({ headings, first, last, text }, position): Entry => {
-    const hash = contentHash(text);
+    // An editor that trims or rewraps lines changes no id.
+    const hash = contentHash(text.normalize("NFC").replace(/\s+/g, " ").trim());
     const repeat = repeats.get(hash) ?? 0;
     repeats.set(hash, repeat + 1);
     const date = dateUnder(headings, noteDate, warn);
@@ -75,11 +81,13 @@ export function parseNote({ path, lines, mtime, isIdTaken }: NoteText): ParsedNo
     };
   });
 
-  const retracted = firstField(fields, "retracted");
+  // In anyone else's note, such as one about a paper, the key means something else.
+  const retracted = isOurs && firstField(fields, "retracted");
   const facts: NoteFacts = {
     title: declaredTitle ?? outline.sections[1]?.headings[0] ?? "",
     timestamp: (noteDate ?? new Date(mtime)).toISOString(),
     lastingId,
+    wantedId: isOurs && !lastingId ? declaredId : undefined,
     retracted: retracted && !/^(false|no)$/i.test(retracted) ? true : undefined,
     supersedes: fields.get("supersedes"),
     warnings: warnings.size > 0 ? [...warnings] : undefined,
@@ -92,8 +100,16 @@ function frontMatterPieces(lines: string[], { fields, open, close, problem }: Fr
   const describes = ["description", "summary", "aliases"].some((key) => fields.get(key)?.length);
   if (!problem && !describes && !(alone && fields.has("title"))) return [];
   const block = lines.slice(open + 1, close);
-  const pieces = cutIntoPieces(block, outlineYaml(block), { byBullet: false });
+  const pieces = cutIntoPieces(block, outlineYaml(block));
   return pieces.map((piece) => ({ ...piece, first: piece.first + open + 1, last: piece.last + open + 1 }));
+}
+
+function edgesOf(texts: string[], lines: string[]): number[] {
+  return texts.flatMap((text) => {
+    const run = text.split("\n");
+    const start = lines.findIndex((_, at) => run.every((line, offset) => lines[at + offset]?.trimEnd() === line.trimEnd()));
+    return start < 0 ? [] : [start, start + run.length];
+  });
 }
 
 function bareTag(tag: string): string {

@@ -12,7 +12,8 @@ export interface Piece {
 const MOST_TOKENS = 400;
 const SAYS_SOMETHING = /[\p{L}\p{N}\p{Extended_Pictographic}]/u;
 
-export function cutIntoPieces(lines: string[], outline: Outline, { byBullet }: { byBullet: boolean }): Piece[] {
+/** `cuts` are lines where a piece must start. */
+export function cutIntoPieces(lines: string[], outline: Outline, cuts: ReadonlySet<number> = new Set()): Piece[] {
   const tokensBefore = new Float64Array(lines.length + 1);
   lines.forEach((line, at) => (tokensBefore[at + 1] = tokensBefore[at] + estimateTokens(line)));
   const fits = (from: number, to: number): boolean => tokensBefore[to] - tokensBefore[from] <= MOST_TOKENS;
@@ -40,7 +41,7 @@ export function cutIntoPieces(lines: string[], outline: Outline, { byBullet }: {
     const pieces: Piece[] = [];
     let from = body;
     for (let at = body + 1; at <= end; at++) {
-      if (at < end && !(byBullet && outline.bulletEdges.has(at))) continue;
+      if (at < end && !cuts.has(at)) continue;
       for (const [first, to] of ranges(from, at)) for (const piece of trimmed(lines, first, to, headings)) pieces.push(piece);
       from = at;
     }

@@ -3,12 +3,16 @@ import { decodeText, splitLines } from "../core/decode-text";
 import { MemoryError } from "../core/errors";
 import { formatBytes, LIMITS } from "../core/limits";
 import type { Redactor } from "../redaction/redactor";
+import type { Ledger } from "./ledger";
 import { parseNote, type NoteText, type ParsedNote } from "./parse-note";
 import type { NoteFile } from "./scan";
 
 /** Turns files into masked lines and entries. Nothing that it returns holds a secret. */
 export class NoteReader {
-  constructor(private readonly redact: Redactor) {}
+  constructor(
+    private readonly redact: Redactor,
+    private readonly ledger: Ledger,
+  ) {}
 
   bytes({ file, size }: Pick<NoteFile, "file" | "size">): Buffer {
     if (size > LIMITS.noteBytes) throw new MemoryError("limit", `it is over the limit of ${formatBytes(LIMITS.noteBytes)} for a note`);
@@ -16,14 +20,15 @@ export class NoteReader {
   }
 
   lines(bytes: Buffer): string[] {
-    const text = decodeText(bytes);
-    if (text.includes("\0")) throw new MemoryError("storage", "it is binary, or UTF-16 with no byte-order mark (save it as UTF-8)");
+    const decoded = decodeText(bytes);
+    const text = decoded.replaceAll("\0", "");
+    if (text.length < decoded.length * 0.9) throw new MemoryError("storage", "it is binary, or UTF-16 with no byte-order mark (save it as UTF-8)");
     return splitLines(this.redact(splitLines(text).join("\n"), { keepContacts: true }));
   }
 
   parse({ path, mtime }: NoteFile, bytes: Buffer, isIdTaken?: NoteText["isIdTaken"]): ParsedNote {
     const lines = this.lines(bytes);
-    const note = parseNote({ path, lines, mtime, isIdTaken });
+    const note = parseNote({ path, lines, mtime, isIdTaken, keepApart: this.ledger.decidedIn(path) });
     const garbled = lines.findIndex((line) => line.includes("\ufffd"));
     if (garbled >= 0) (note.facts.warnings ??= []).push(`Line ${garbled + 1} has characters that are not UTF-8. Save the file as UTF-8 to search them.`);
     return note;

@@ -40,13 +40,13 @@ export function scan(layout: Layout, sources: Source[]): Scan {
       links.push(() => guarded(path, () => follow(file, path, source)));
     } else if (type.isDirectory()) {
       const key = `${sources.indexOf(source)} ${file}`;
-      if (seen.has(key)) return;
+      if (seen.has(key) || source.accepts?.(path, true) === false) return;
       seen.add(key);
       for (const child of readdirSync(file, { withFileTypes: true })) {
         const childPath = path ? `${path}/${child.name}` : child.name;
         if (!isPassedOver(child.name)) guarded(childPath, () => visit(file + sep + child.name, childPath, child, source));
       }
-    } else if (type.isFile() && isNoteFile(path) && !seen.has(file) && (source.accepts?.(path) ?? true)) {
+    } else if (type.isFile() && isNoteFile(path) && !seen.has(file) && (source.accepts?.(path, false) ?? true)) {
       const { size, mtimeMs, ctimeMs } = statSync(file);
       seen.add(file);
       files.set(path, { path, file, size, mtime: mtimeMs, ctime: ctimeMs });

@@ -18,7 +18,7 @@ export async function loadSettings(workspace: string, input: SettingsInput = {})
     try {
       if (!existsSync(file)) return {};
       if (within && !isInside(within, realpathSync.native(file))) throw new Error("it is a link that leads out of the workspace");
-      return await parseSettings(readFileSync(file));
+      return await parseSettings(readFileSync(file), (message) => unreadable.push({ path, message }));
     } catch (error) {
       unreadable.push({ path, message: `Its settings are ignored: ${causeOf(error)}.` });
       return {};
@@ -36,13 +36,15 @@ export async function loadSettings(workspace: string, input: SettingsInput = {})
   return { settings, warnings: [...unreadable, ...warnings] };
 }
 
-async function parseSettings(bytes: Buffer): Promise<RawSettings> {
+/** As the editor does, keeps what can be read of a file with a slip in it: a missing comma must not switch off a deny list. */
+async function parseSettings(bytes: Buffer, warn: (message: string) => void): Promise<RawSettings> {
   const [{ parse, printParseErrorCode }, { decodeText, splitLines }] = await Promise.all([import("jsonc-parser"), import("../core/decode-text")]);
   const text = decodeText(bytes);
   const errors: Parameters<typeof parse>[1] = [];
   const values = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) as Record<string, unknown> | null | undefined;
   if (errors.length > 0) {
-    throw new Error(`line ${splitLines(text.slice(0, errors[0].offset)).length} is not valid JSON (${printParseErrorCode(errors[0].error)})`);
+    const line = splitLines(text.slice(0, errors[0].offset)).length;
+    warn(`Some of its settings may be missed: line ${line} is not valid JSON (${printParseErrorCode(errors[0].error)}).`);
   }
   return Object.fromEntries(SETTING_KEYS.map((key) => [key, values?.[`memory.${key}`]]));
 }

@@ -4,8 +4,8 @@ import { LOCAL_FOLDERS, type Layout } from "./layout";
 /** A file or folder that memory is read from. */
 export interface Source {
   root: string;
-  /** Narrows the files under the root, by their workspace path. */
-  accepts?: (path: string) => boolean;
+  /** Narrows the files and folders under the root, by their workspace path. */
+  accepts?: (path: string, isFolder: boolean) => boolean;
 }
 
 const GLOB = /[*?[\]{}()]|^!/;
@@ -13,23 +13,19 @@ const GLOB = /[*?[\]{}()]|^!/;
 export async function listSources(layout: Layout, include: string[]): Promise<Source[]> {
   const linked = layout.localMemoryDir !== layout.memoryDir;
   const own = [layout.memoryDir, ...(linked ? LOCAL_FOLDERS.filter((name) => !name.startsWith(".")).map((name) => layout.localDir(name)) : [])];
-  return [...own.map((root) => ({ root })), ...(await includedSources(layout, include))];
-}
-
-async function includedSources(layout: Layout, include: string[]): Promise<Source[]> {
-  const patterns = include.map((pattern) => pattern.trim().replaceAll("\\", "/").replace(/^\.\//, ""));
-  const folders = patterns.map((pattern) => pattern.replace(/\/\*\*$/, ""));
-  if (!folders.some((folder) => GLOB.test(folder))) return folders.map((folder) => ({ root: layout.fileOf(folder) }));
+  const patterns = include.map((pattern) => pattern.trim().replaceAll("\\", "/").replace(/^(!?)\.\//, "$1").replace(/(.)\/(\*\*)?$/, "$1"));
+  if (!patterns.some((pattern) => GLOB.test(pattern))) return [...own, ...patterns.map((path) => layout.fileOf(path))].map((root) => ({ root }));
 
   const { default: picomatch } = await import("picomatch");
-  const withContents = (pattern: string): string[] => [pattern, `${pattern.replace(/\/$/, "")}/**`];
-  const ignore = patterns.filter((pattern) => /^!./.test(pattern)).flatMap((pattern) => withContents(pattern.slice(1)));
-  return patterns
-    .filter((pattern) => pattern !== "" && !pattern.startsWith("!"))
-    .map((pattern) => ({
-      root: join(layout.workspace, picomatch.scan(pattern).base),
-      accepts: picomatch(withContents(pattern), { ignore, nocase: true }),
-    }));
+  const matcher = (globs: string[]): ((path: string) => boolean) => picomatch(globs.flatMap((glob) => [glob, `${glob}/**`]), { nocase: true, dot: true });
+  const isExcluded = matcher(patterns.flatMap((pattern) => /^!(.+)/.exec(pattern)?.[1] ?? []));
+  const included = patterns.filter((pattern) => pattern !== "" && !pattern.startsWith("!")).map((pattern): Source => {
+    const matches = matcher([pattern]);
+    const depth = pattern.includes("**") ? Infinity : pattern.split("/").length;
+    const mayHoldMatches = (path: string): boolean => path === "" || path.split("/").length < depth || matches(path);
+    return { root: join(layout.workspace, picomatch.scan(pattern).base), accepts: (path, isFolder) => !isExcluded(path) && (isFolder ? mayHoldMatches(path) : matches(path)) };
+  });
+  return [...own.map((root): Source => ({ root, accepts: (path) => !isExcluded(path) })), ...included];
 }
 
 export function isNoteFile(path: string): boolean {

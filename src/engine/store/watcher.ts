@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from "node:fs";
 import { basename } from "node:path";
 import { watch } from "chokidar";
 import { isInside, type Layout } from "./layout";
@@ -14,11 +15,14 @@ export interface WatchOptions {
 
 /** Watches from the workspace down, so that a folder which appears later, or comes back with a branch, is seen. */
 export async function watchNotes({ layout, sources, others, onChange, onError }: WatchOptions): Promise<() => Promise<void>> {
-  const targets = [...sources.map(({ root }) => root), ...others];
+  // Links are not followed, since they could lead anywhere. A source that is itself a link inside the workspace is watched at its real place.
+  const linked = sources.filter(({ root }) => existsSync(root) && layout.contains(root) && realpathSync.native(root) !== root);
+  const watched = [...sources, ...linked.map(({ root }): Source => ({ root: realpathSync.native(root) }))];
+  const targets = [...watched.map(({ root }) => root), ...others];
   const matters = (file: string, isFile: boolean): boolean => {
     if (targets.some((target) => isInside(file, target))) return true;
     if (isPassedOver(basename(file)) || (isFile && !isNoteFile(layout.pathOf(file)))) return false;
-    return sources.some(({ root }) => isInside(root, file));
+    return watched.some(({ root, accepts }) => isInside(root, file) && (accepts?.(layout.pathOf(file), !isFile) ?? true));
   };
   const watcher = watch([...new Set([layout.workspace, layout.localRoot])], {
     ignoreInitial: true,

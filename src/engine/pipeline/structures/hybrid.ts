@@ -47,6 +47,10 @@ export function createHybrid(collection: Collection, options: typeof HYBRID_DEFA
   return {
     retrieve,
     sorted,
+    latest(filter, limit) {
+      const allowed = collection.allowed(filter);
+      return sorted(table.living().flatMap((slot) => (allowed[slot] ? [{ slot, score: 0 }] : []))).slice(0, limit).map(({ slot }) => slot);
+    },
     insert: (item) => collection.insert(item),
     remove: (slot) => collection.remove(slot),
     status: () => ({ items: table.count }),

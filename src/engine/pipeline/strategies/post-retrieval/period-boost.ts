@@ -6,8 +6,11 @@ export const periodBoost: Strategy<"post-retrieval", { boost: number; days_befor
   defaults: { boost: 1.5, days_before: 1, days_after: 2 },
   run(candidates, { query, memory }, options) {
     if (!query.period) return candidates;
-    const since = Math.max(query.period.since - options.days_before * DAY_MS, query.filter.since ?? -Infinity);
-    const until = Math.min(query.period.until + options.days_after * DAY_MS, query.filter.until ?? Infinity);
+    const { filter, period, limit } = query;
+    const within = { ...filter, since: Math.max(period.since, filter.since ?? -Infinity), until: Math.min(period.until, filter.until ?? Infinity) };
+    const ofThePeriod = period.alone ? memory.latest(within, limit) : [];
+    if (ofThePeriod.length > 0) return ofThePeriod.map((slot) => ({ slot, score: 1 }));
+    const [since, until] = [period.since - options.days_before * DAY_MS, period.until + options.days_after * DAY_MS];
     return memory.sorted(
       candidates.map(({ slot, score }) => {
         const { time } = memory.summary(slot);
