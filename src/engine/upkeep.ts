@@ -170,8 +170,11 @@ export class Upkeep {
   }
 
   private report(progress: Progress): void {
+    // The first vectors change the mode.
+    const isFirstStep = this.progress?.phase === "embedding" && this.progress.done === 0 && progress.done > 0;
     this.progress = progress;
     this.options.notify({ type: "progress", progress });
+    if (isFirstStep) this.options.notify({ type: "changed" });
   }
 }
 

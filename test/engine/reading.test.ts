@@ -17,6 +17,7 @@ describe("entries", () => {
     ["count front matter's lines", "---\ntitle: T\n---\n\ntext", [[5, 5, "T", "text"]]],
     ["find front matter under a comment", "<!-- lint\noff -->\n---\ntitle: T\n---\ntext", [[6, 6, "T", "text"]]],
     ["take a leading rule for a rule", "---\n\nplain words\n\n---\n\nmore", [[3, 7, "", "plain words\n\n---\n\nmore"]]],
+    ["leave out link definitions", "text\n\n[a]: ../a.md 'A'\n[b]: https://example.com", [[1, 1, "", "text"]]],
     ["search a description", "---\ndescription: about pools\n---\ntext", [[2, 2, "", "description: about pools"], [4, 4, "", "text"]]],
   ])("%s", (_, text, expected) => expect(outline(text)).toEqual(expected));
 

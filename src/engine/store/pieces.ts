@@ -62,9 +62,9 @@ function trimmed(lines: string[], from: number, to: number, headings: string[]):
   return texts.filter((each) => SAYS_SOMETHING.test(each)).map((each) => ({ headings, first, last, text: each }));
 }
 
-/** A blank line, a rule or a comment: nothing that a reader of the note would see as text. */
+/** A blank line, a rule, a comment or a link's definition: nothing that a reader of the note would see as text. */
 function isFiller(line: string): boolean {
-  return /^(-{3,}|\*{3,}|_{3,}|<!--[^>]*-->)?$/.test(line.trim());
+  return line.length < 1000 && /^(-{3,}|\*{3,}|_{3,}|<!--[^>]*-->|\[[^^\]][^\]]*\]: (\S*[./#]\S*|<[^>]*>)( +["'(].*["')])?)?$/.test(line.trim());
 }
 
 /** At the end of a sentence where there is one, else between words. */
