@@ -14,6 +14,22 @@ export interface Settings {
   "retrieval.rrfK": number;
   "retrieval.prefetchMultiplier": number;
   "retrieval.fusion": "profile" | "rrf" | "weighted";
+  enableObservations: boolean;
+  enableSummaries: boolean;
+  summaryMinTurns: number;
+  isolateBySession: boolean;
+  "context.maxTokens": number;
+  "context.insightTokens": number;
+  "context.digestTokens": number;
+  "archivist.intervalMinutes": number;
+  "session.idleMinutes": number;
+  "raw.retentionDays": number;
+  "capture.exclude": string[];
+  "capture.ignoreCommands": string[];
+  "llm.provider": "none" | "vscode" | "openai-compatible";
+  "llm.baseUrl": string;
+  "llm.model": string;
+  "llm.dailyTokenLimit": number;
   "redaction.deny": string[];
   "redaction.allow": string[];
 }
@@ -66,6 +82,40 @@ export const SETTINGS: { [Key in SettingKey]: SettingSpec<Settings[Key]> } = {
     choices: ["profile", "rrf", "weighted"],
     description: "How keyword and vector results are merged: as the profile says, by rank (`rrf`) or by score (`weighted`).",
   },
+  enableObservations: { default: true, description: "Record commands, edits and messages, once you have agreed to it for this clone." },
+  enableSummaries: { default: true, description: "Distil records into digests and insights." },
+  summaryMinTurns: { default: 3, range: [0, 1000], description: "How many user turns earn a session a summary, when it changed and fixed nothing." },
+  isolateBySession: { default: false, description: "Recall captured memory from the current session only. Notes are always recalled." },
+  "context.maxTokens": { default: 8000, range: [1, 1_000_000], description: "The most tokens in a context." },
+  "context.insightTokens": { default: 2000, range: [0, 1_000_000], description: "The most of those for long-term notes and insights." },
+  "context.digestTokens": { default: 4000, range: [0, 1_000_000], description: "The most of those for relevant notes and digests." },
+  "archivist.intervalMinutes": { default: 15, range: [1, 10_080], description: "How often the editor distils new records." },
+  "session.idleMinutes": { default: 30, range: [1, 10_080], description: "How long without an event ends a session." },
+  "raw.retentionDays": {
+    default: 0,
+    range: [0, 36_500],
+    userOnly: true,
+    description: "Remove our own raw records after this many days, if they are digested, unedited and not cited by an insight or fix. 0 keeps them.",
+  },
+  "capture.exclude": {
+    default: [".env", ".env.*", "*.env", ".envrc", "*.pem", "*.key", "*.p12", "*.pfx", "*.jks", "*.keystore", "*.tfvars", "*.tfstate", "id_rsa*", "id_ed25519*", "id_ecdsa*", ".npmrc", ".netrc", ".pypirc", ".pgpass", ".git-credentials", "credentials", "credentials.json", "secrets.json", "secrets.y*ml", "secrets.toml", ".ssh/", ".aws/"],
+    additive: true,
+    description: "Files whose changes are never recorded, written as in `.gitignore`. Yours are added to the defaults.",
+  },
+  "capture.ignoreCommands": {
+    default: ["cd", "ls", "ll", "la", "dir", "pwd", "pushd", "popd", "tree", "clear", "cls", "exit", "history", "which", "whoami", "man", "less", "more", "code", "open", "git status", "git log", "git diff", "git show"],
+    additive: true,
+    description: "Commands that are never recorded, by their first words. Yours are added to the defaults.",
+  },
+  "llm.provider": {
+    default: "none",
+    choices: ["none", "vscode", "openai-compatible"],
+    userOnly: true,
+    description: "A chat model for better digests: the editor's, or an OpenAI-compatible endpoint. Masked records are sent to it.",
+  },
+  "llm.baseUrl": { default: "", userOnly: true, description: "The endpoint, such as `http://localhost:11434/v1`." },
+  "llm.model": { default: "", userOnly: true, description: "The model's name at the endpoint, or its id or family in the editor." },
+  "llm.dailyTokenLimit": { default: 100_000, range: [0, 1_000_000_000], userOnly: true, description: "The most chat-model tokens that one workspace may use in a day." },
   "redaction.deny": { default: [], additive: true, description: "More text to mask as a secret. `*` stands for any run of non-space characters." },
   "redaction.allow": { default: [], userOnly: true, description: "Text that is never masked. `*` stands for any run of non-space characters." },
 };
@@ -116,7 +166,7 @@ function valueProblem({ default: example, range, choices, inWorkspace }: Setting
   }
   const isList = Array.isArray(example);
   const texts: unknown = isList ? value : [value];
-  if (!Array.isArray(texts) || !texts.every((text) => typeof text === "string" && text.trim() !== "")) {
+  if (!Array.isArray(texts) || !texts.every((text) => typeof text === "string" && (example === "" || text.trim() !== ""))) {
     return isList ? "must be a list of texts" : "must be a text";
   }
   if (choices && !choices.includes(value as string)) return `must be one of ${choices.join(", ")}`;

@@ -1,0 +1,96 @@
+interface CommonFields {
+  /** Without one, the event joins its agent's current session. */
+  session?: string;
+  /** `user` by default. */
+  agent?: string;
+  /** ISO 8601. Now by default. */
+  time?: string;
+  /** A repeat within the session is recorded once. */
+  id?: string;
+  /** These go in the record's front matter. */
+  model?: string;
+  task?: string;
+  tokens?: number;
+}
+
+export interface ExecEvent extends CommonFields {
+  type: "exec";
+  command: string;
+  /** Absolute, or relative to the workspace. */
+  cwd?: string;
+  /** Missing means unknown, never success. */
+  exitCode?: number;
+  output?: string;
+  durationMs?: number;
+}
+
+export interface FileEvent extends CommonFields {
+  type: "edit_file" | "write_file" | "delete_file" | "rename_file";
+  /** Absolute, or relative to the workspace. For a rename, the new path. */
+  path: string;
+  /** The old path of a rename. */
+  from?: string;
+  /** Unified hunks. */
+  diff?: string;
+  /** Whole texts, for a caller that has no diff. */
+  before?: string;
+  after?: string;
+}
+
+/** A checkout or an install: too many files to record one by one. */
+export interface BulkChangeEvent extends CommonFields {
+  type: "bulk_change";
+  count: number;
+  /** Some or all of them. */
+  paths?: string[];
+}
+
+export interface ToolEvent extends CommonFields {
+  type: "tool";
+  tool: string;
+  input?: unknown;
+  output?: unknown;
+  status?: string;
+  durationMs?: number;
+}
+
+export interface MessageEvent extends CommonFields {
+  type: "message";
+  role: string;
+  text: string;
+  /** A question put to memory, or its answer. Nothing is learned from these, or memory would feed on itself. */
+  recalled?: boolean;
+}
+
+export interface SessionEndEvent extends CommonFields {
+  type: "session_end";
+}
+
+export type MemoryEvent = ExecEvent | FileEvent | BulkChangeEvent | ToolEvent | MessageEvent | SessionEndEvent;
+
+export interface Observed {
+  recorded: number;
+  skipped: number;
+  /** How many were skipped for each reason, such as `paused`, `repeat` or `navigation`. */
+  reasons: Record<string, number>;
+  /** Events that are not valid, by their place in the request. They count as skipped. */
+  errors: { index: number; message: string }[];
+}
+
+/** `unasked` and `declined` both mean that this user has not said yes for this clone. `off` comes from the settings. */
+export type RecordingState = "unasked" | "declined" | "on" | "paused" | "off";
+
+export interface CaptureStatus {
+  state: RecordingState;
+  /** Sessions that have not ended. */
+  sessions: { agent: string; session: string; path: string }[];
+}
+
+export interface Capture {
+  /** Records nothing unless recording is on. Resolves once the events are safely on disk. */
+  observe(events: MemoryEvent[]): Promise<Observed>;
+  /** `agree` and `decline` answer the question whether to record here. `agree` starts the memory and leaves a pause in force; `resume` lifts it. */
+  setRecording(change: "agree" | "decline" | "pause" | "resume"): Promise<CaptureStatus>;
+  /** Those of these paths whose changes would be recorded: not ignored by git, excluded, secret or our own. */
+  recordable(paths: string[]): Promise<string[]>;
+}
