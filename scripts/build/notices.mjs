@@ -1,5 +1,6 @@
 import { readdir, readFile } from "node:fs/promises";
-import { join } from "node:path";
+import { createRequire } from "node:module";
+import { join, resolve } from "node:path";
 
 const PACKAGE_FOLDER = /^.*node_modules\/(@[^/]+\/)?[^/]+/;
 const LEGAL_FILE = /^(licen[cs]e|copying|notice)/i;
@@ -15,16 +16,22 @@ export async function thirdPartyNotices(metafiles) {
 }
 
 async function noticeOf(folder) {
-  const { name, version, license, author, homepage, repository } = JSON.parse(await readFile(join(folder, "package.json"), "utf8"));
+  const { name, version, license, main, homepage, repository } = JSON.parse(await readFile(join(folder, "package.json"), "utf8"));
   const files = (await readdir(folder)).filter((file) => LEGAL_FILE.test(file));
-  if (!license && files.length === 0) throw new Error(`${name} states no licence, so it cannot be shipped.`);
   const texts = await Promise.all(files.map(async (file) => (await readFile(join(folder, file), "utf8")).trim()));
   const heading = [
     `${name} ${version}`,
     license && `Licence: ${license}`,
-    author && `Author: ${author.name ?? author}`,
     (homepage ?? repository) && `Source: ${homepage ?? repository.url ?? repository}`,
   ];
-  const body = texts.length > 0 ? texts : ["The package carries no licence file. Its terms and notices are with its source."];
+  const body = texts.length > 0 ? texts : await termsFromHeader(createRequire(resolve(folder, "package.json")).resolve(`./${main}`), license);
   return [heading.filter(Boolean).join("\n"), ...body].join("\n\n");
+}
+
+/** A few packages, ONNX Runtime among them, carry no licence file: only a copyright line at the head of their code. */
+async function termsFromHeader(mainFile, license) {
+  const copyright = /Copyright \(c\).*/i.exec(await readFile(mainFile, "utf8"))?.[0];
+  if (license !== "MIT" || !copyright) throw new Error(`The licence text for ${mainFile} was not found, so it cannot be shipped.`);
+  const mit = await readFile("LICENSE", "utf8");
+  return [copyright, mit.slice(mit.indexOf("Permission is hereby granted")).trim(), "The notices of any native library in this package are with its source."];
 }

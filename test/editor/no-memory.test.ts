@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { scratchFolder, useWorkbench } from "./support/fixtures";
+import { DOWNLOAD, scratchFolder, useWorkbench, writeFiles } from "./support/fixtures";
 import type { Workbench } from "./support/workbench";
 
 const folder = scratchFolder("plain", { "AGENTS.md": "# Agents\n\nRun the linter before every commit.\n" });
@@ -36,4 +36,18 @@ test("starts when the user asks", async () => {
   await ui.command("Memory: Start");
   await expect.poll(() => existsSync(join(folder, "memory", ".meta"))).toBe(true);
   await expect.poll(ui.status).not.toContain("not started");
+});
+
+test("pauses and resumes indexing from the status item, and searches meanwhile", async () => {
+  // Far more than can be embedded before the test pauses it.
+  const notes = Array.from({ length: 5000 }, (_, at) => `- Parcel ${at} left the warehouse by the morning van, and its buyer was told when to expect it.`);
+  writeFiles(folder, { "memory/MEMORY.md": notes.join("\n") });
+  await expect.poll(ui.status, DOWNLOAD).toMatch(/indexing [1-9]\d?%/);
+  await ui.statusItem.click();
+  await ui.row("Pause Indexing").click();
+  await expect.poll(ui.status).toContain("paused");
+  await ui.search("4999");
+  await expect.poll(ui.firstRow).toContain("Parcel 4999");
+  await ui.command("Memory: Resume Indexing");
+  await expect.poll(ui.status).toContain("indexing");
 });

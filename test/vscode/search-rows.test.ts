@@ -21,7 +21,7 @@ test.each([
   ["Chinese", "无关的内容".repeat(9)],
 ])("starts a long %s text near its match", (_script, filler) => {
   const { rows } = present({ hits: [hit({ text: `${filler}needle ends`, snippet: "needle ends", highlights: [[0, 6]] })] });
-  expect(rows[0].detail).toMatch(/^….{1,16}needle ends$/);
+  expect(rows[0].detail).toMatch(/^….{12,24}needle ends$/);
 });
 
 test("names a hit with a short heading by its parent too", () => {

@@ -18,6 +18,7 @@ test("a VSIX holds one platform's binaries, the notices of what is bundled, and 
 
   const notices = strFromU8(files["extension/dist/THIRD-PARTY-NOTICES.txt"]);
   for (const bundled of ["@orama/orama", "onnxruntime-node", "birpc"]) expect(notices).toContain(`\n${bundled} `);
+  expect(notices).toContain("Copyright (c) Microsoft Corporation");
   expect(notices).not.toContain("\nvitest ");
 });
 

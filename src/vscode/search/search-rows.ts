@@ -84,7 +84,9 @@ function detailOf(hit: Hit): string {
   const at = Math.max(0, text.indexOf(fromMatch, snippetAt));
   const columns = text.slice(0, at).replace(/[\u1100-\uffff]/g, "..").length;
   if (columns <= VISIBLE_COLUMNS) return clip(text, LONGEST_DETAIL);
-  const lead = text.slice(at - LEAD_CHARACTERS, at).replace(/^\S* |^[\udc00-\udfff]/, "");
+  // A match near the end leaves room for more of what comes before it.
+  const leadLength = Math.max(LEAD_CHARACTERS, VISIBLE_COLUMNS / 2 - (text.length - at));
+  const lead = text.slice(at - leadLength, at).replace(/^\S* |^[\udc00-\udfff]/, "");
   return clip(`…${lead}${text.slice(at)}`, LONGEST_DETAIL);
 }
 
