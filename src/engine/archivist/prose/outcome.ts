@@ -1,0 +1,52 @@
+export type Outcome = "passed" | "failed";
+
+const FAILED = /\b(fail(s|ed|ing|ures?)?|crash(es|ed|ing)?|broken?|unsuccessful(ly)?|unresolved|red)\b|失败|报错|崩溃/i;
+const PASSED = /\b(pass(es|ed|ing)?|succe(ss|ssful|ssfully|eds?|eded)|green|fixe[ds]|(re)?solve[ds]|work(s|ed))\b|(?:通过|成功|修复|解决)/i;
+const ERROR = /(error|exception)\b|\b(traceback|panic(ked)?|fatal|timed out)\b|错误/i;
+const EXIT_CODE = /\bexit(?:ed)?(?: with)?(?:[ _]?(?:code|status))?"?:? ?(-?\d+)/i;
+const NONE_OF = /\b(0|no|zero|without) (\w+ )?(fail|error|pass)\w*|\b(fail|error|pass)\w*[:=] ?0\b/gi;
+/** Code, and names such as `src/fail.ts`, report no result. */
+const NAMES = /`[^`\n]*`|(?<![\w./-])[\w-]+[./_][\w./-]*\w/g;
+const NEGATION =
+  /(?<![\p{L}-])(not|no|never|none|nothing|neither|nor|cannot|without|unable|nicht|kein\p{L}*|nie|ohne|pas|jamais|sans|aucune?|nunca|sin|não|non|niet|geen|не|нет|без)(?![\p{L}-])|n['’]t\b|[不没未无]|ない|ません|않|없/iu;
+const CLAUSE_BREAK = /[.;:!?,](?:\s+|$)|[\n。；：！？，]|\s(?:but|and|then|because|so|after|until|while|although|when|once)\s/i;
+
+export function clausesOf(text: string): string[] {
+  return text.split(CLAUSE_BREAK).filter((clause) => clause.trim() !== "");
+}
+
+export function isNegated(clause: string): boolean {
+  return NEGATION.test(clause);
+}
+
+/** What a clause says of a result. "Fixed the failing test" is a pass, and "did not pass" a failure. */
+export function claimedOutcome(clause: string): Outcome | undefined {
+  const exitCode = EXIT_CODE.exec(clause)?.[1];
+  const words = clause.replace(NAMES, " ").replace(NONE_OF, (none) => (/pass/i.test(none) ? "failed" : "passed"));
+  const word = PASSED.exec(words) ?? FAILED.exec(words);
+  if (!word) return exitCode === undefined ? undefined : exitOutcome(exitCode);
+  return PASSED.test(word[0]) !== isNegated(words.slice(0, word.index)) ? "passed" : "failed";
+}
+
+/** A command has one result, whatever its output mentions. Prose may tell of both. */
+export function shownOutcomes(passage: string): Outcome[] {
+  const result = commandOutcome(passage);
+  if (result) return [result];
+  const told = clausesOf(passage).map((clause) => claimedOutcome(clause) ?? (ERROR.test(clause) ? "failed" : undefined));
+  return told.filter((outcome) => outcome !== undefined);
+}
+
+/** The heading outranks the exit code, which a pipe can hide. */
+export function commandOutcome(passage: string): Outcome | undefined {
+  const exitCode = EXIT_CODE.exec(passage)?.[1];
+  if (exitCode === undefined) return undefined;
+  return FAILED.test(passage.split("\n", 1)[0].replace(NAMES, " ")) ? "failed" : exitOutcome(exitCode);
+}
+
+export function tellsOfFailure(text: string): boolean {
+  return FAILED.test(text) || ERROR.test(text);
+}
+
+function exitOutcome(code: string): Outcome {
+  return Number(code) === 0 ? "passed" : "failed";
+}

@@ -1,0 +1,67 @@
+import { MAX_LIST_ITEMS } from "./draft-request";
+import { isGrounded, isOverturned } from "./grounding";
+import { countWords, tidyStatement } from "./statement-form";
+
+export interface Cited {
+  text: string;
+  /** Indexes into the record's passages, in order. There is at least one. */
+  cites: number[];
+}
+
+export interface Draft {
+  wanted?: Cited;
+  done?: Cited;
+  ended?: Cited;
+  findings: Cited[];
+  uncertainties: Cited[];
+  actions: Cited[];
+}
+
+const SUMMARY_WORDS = 150;
+const FEWEST_WORDS = 2;
+/** Citing everything would ground any mixture of the record's words. */
+const MOST_CITES = 8;
+const CHECKED_ITEMS = 20;
+/** A goal, a doubt or a task speaks of a result without claiming it. */
+const CLAIMS_RESULTS: (keyof Draft)[] = ["done", "ended", "findings"];
+
+/** Keeps the statements that hold up against the excerpts that the model was shown. Returns nothing if none does. */
+export function validateDraft(reply: unknown, excerpts: Map<number, string>, redact: (text: string) => string): Draft | undefined {
+  const fields = (reply ?? {}) as Record<keyof Draft, unknown>;
+  const draft: Draft = { findings: [], uncertainties: [], actions: [] };
+
+  function check(value: unknown, key: keyof Draft): Cited | undefined {
+    const { text: written, cites: given } = (value ?? {}) as Record<keyof Cited, unknown>;
+    if (typeof written !== "string" || !Array.isArray(given)) return undefined;
+    const cites = [...new Set(given as number[])];
+    if (cites.length === 0 || cites.length > MOST_CITES || !cites.every((index) => excerpts.has(index))) return undefined;
+    cites.sort((a, b) => a - b);
+    const text = tidyStatement(redact(written));
+    if (!text || countWords(text) < FEWEST_WORDS) return undefined;
+    const cited = cites.map((index) => excerpts.get(index) ?? "");
+    if (!isGrounded(text, cited, { claimsResults: CLAIMS_RESULTS.includes(key) })) return undefined;
+    return key === "ended" && isOverturned(text, [...excerpts].flatMap(([index, excerpt]) => (index >= cites[0] ? [excerpt] : []))) ? undefined : { text, cites };
+  }
+
+  const summary = new Set<string>();
+  let words = 0;
+  for (const key of ["wanted", "ended", "done"] as const) {
+    const statement = check(fields[key], key);
+    if (!statement || summary.has(statement.text) || words + countWords(statement.text) >= SUMMARY_WORDS) continue;
+    draft[key] = statement;
+    summary.add(statement.text);
+    words += countWords(statement.text);
+  }
+
+  const listed = new Set<string>();
+  for (const key of ["findings", "uncertainties", "actions"] as const) {
+    const items: unknown[] = Array.isArray(fields[key]) ? fields[key].slice(0, CHECKED_ITEMS) : [];
+    for (const item of items) {
+      const statement = draft[key].length < MAX_LIST_ITEMS ? check(item, key) : undefined;
+      if (!statement || listed.has(statement.text)) continue;
+      draft[key].push(statement);
+      listed.add(statement.text);
+    }
+  }
+  return summary.size + listed.size > 0 ? draft : undefined;
+}

@@ -1,0 +1,90 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { makeLocalFolder } from "../../store/folders";
+import type { Layout } from "../../store/layout";
+import { withLock } from "../../store/lock";
+import type { BackOff } from "./back-off";
+import type { FailureKind } from "./chat-failure";
+import { parseJson } from "./reply-json";
+
+/** A line of the log. `unfinished` stays on a call whose process died. */
+export interface Call {
+  id: string;
+  time: string;
+  purpose: string;
+  model: string;
+  tokens: number;
+  estimated: boolean;
+  durationMs: number;
+  outcome: "unfinished" | "ok" | "rejected" | "cancelled" | FailureKind;
+}
+
+export interface DayUse {
+  day: string;
+  calls: number;
+  tokens: number;
+  /** The limit that last turned a request away. */
+  fullAt?: number;
+}
+
+export interface ChatState {
+  days: DayUse[];
+  /** By a hash of the endpoint, so that other settings are tried at once. */
+  backOffs: Record<string, BackOff | undefined>;
+}
+
+const STATE_FILE = "chat-state.json";
+const LOG_FILE = "model-calls.jsonl";
+const LOGGED_CALLS = 500;
+const KEPT_DAYS = 7;
+
+/** What every process of a workspace must agree on: the tokens used, the pause, and the log. */
+export class CallBook {
+  constructor(private readonly layout: Layout) {}
+
+  read(): ChatState {
+    const saved = parseJson(this.textOf(STATE_FILE)) as Partial<ChatState> | null | undefined;
+    const days = Array.isArray(saved?.days) ? saved.days.filter((use) => isCount(use?.calls) && isCount(use.tokens)) : [];
+    const backOffs = Object.entries(saved?.backOffs ?? {}).filter(([, backOff]) => isCount(backOff?.failures));
+    return { days, backOffs: Object.fromEntries(backOffs) };
+  }
+
+  /** Saves what `change` does to the state, and logs the call that it returns in place of any earlier line about it. */
+  async update(change: (state: ChatState) => Call | undefined): Promise<Call | undefined> {
+    const { default: writeFileAtomic } = await import("write-file-atomic");
+    makeLocalFolder(this.layout, ".meta/local");
+    return withLock(this.fileOf("chat.lock"), async () => {
+      const state = this.read();
+      const before = JSON.stringify(state);
+      const call = change(state);
+      const after = JSON.stringify({ ...state, days: state.days.slice(-KEPT_DAYS) });
+      if (after !== before) await writeFileAtomic(this.fileOf(STATE_FILE), `${after}\n`);
+      if (!call) return undefined;
+      const others = this.textOf(LOG_FILE).split("\n").filter((line) => line && !line.includes(call.id));
+      await writeFileAtomic(this.fileOf(LOG_FILE), `${[...others, JSON.stringify(call)].slice(-LOGGED_CALLS).join("\n")}\n`, { fsync: false });
+      return call;
+    });
+  }
+
+  private textOf(name: string): string {
+    const file = this.fileOf(name);
+    return existsSync(file) ? readFileSync(file, "utf8") : "";
+  }
+
+  private fileOf(name: string): string {
+    const file = join(this.layout.localDir(".meta/local"), name);
+    this.layout.assertContains(file);
+    return file;
+  }
+}
+
+/** The day's row, added if it is new. */
+export function useOn(state: ChatState, day: string): DayUse {
+  const use = state.days.find((row) => row.day === day) ?? { day, calls: 0, tokens: 0 };
+  if (!state.days.includes(use)) state.days.push(use);
+  return use;
+}
+
+export function isCount(value: unknown): value is number {
+  return Number.isSafeInteger(value) && (value as number) >= 0;
+}

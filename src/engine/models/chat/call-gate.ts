@@ -1,0 +1,63 @@
+import { createHash, randomUUID } from "node:crypto";
+import type { ChatUsage } from "../../core/chat-model";
+import { localClock, localDay, localTimestamp } from "../../core/local-time";
+import type { Settings } from "../../core/settings";
+import { afterFailure, isPaused } from "./back-off";
+import { useOn, type Call, type CallBook } from "./call-book";
+import type { ChatFailure } from "./chat-failure";
+
+/** Lets a call through only under the daily cap and outside a pause, and books what became of it. */
+export class CallGate {
+  private readonly limit: number;
+  private readonly model: string;
+  private readonly endpoint: string;
+
+  constructor(
+    private readonly book: CallBook,
+    settings: Settings,
+    private readonly now: () => Date,
+  ) {
+    this.limit = settings["llm.dailyTokenLimit"];
+    this.model = settings["llm.model"] || settings["llm.provider"];
+    this.endpoint = createHash("sha256").update([settings["llm.provider"], settings["llm.baseUrl"], this.model].join("\n")).digest("hex").slice(0, 12);
+  }
+
+  /** Counts the most that the call can cost before it is made, so that neither a second process nor a crash gets past the cap. */
+  admit(purpose: string, tokens: number): Promise<Call | undefined> {
+    return this.book.update((state) => {
+      const now = this.now();
+      if (isPaused(state.backOffs[this.endpoint], now.getTime())) return undefined;
+      const use = useOn(state, localDay(now));
+      use.fullAt = use.tokens + tokens > this.limit ? this.limit : undefined;
+      if (use.fullAt !== undefined) return undefined;
+      use.calls++;
+      use.tokens += tokens;
+      return { id: randomUUID(), time: localTimestamp(now), purpose, model: this.model, tokens, estimated: true, durationMs: 0, outcome: "unfinished" };
+    });
+  }
+
+  async settle(admitted: Call, result: Partial<Call>, failure?: ChatFailure | "rejected"): Promise<void> {
+    const call = { ...admitted, ...result };
+    await this.book.update((state) => {
+      // A call that runs over midnight belongs to the day that admitted it.
+      const use = useOn(state, admitted.time.split("T")[0]);
+      use.tokens = Math.max(0, use.tokens + call.tokens - admitted.tokens);
+      if (failure) state.backOffs[this.endpoint] = afterFailure(state.backOffs[this.endpoint], failure, this.now().getTime());
+      else if (call.outcome === "ok") delete state.backOffs[this.endpoint];
+      return call;
+    });
+  }
+
+  today(): Pick<ChatUsage, "callsToday" | "tokensToday" | "problem"> {
+    const now = this.now();
+    const state = this.book.read();
+    const { calls, tokens, fullAt } = useOn(state, localDay(now));
+    const used = { callsToday: calls, tokensToday: tokens };
+    if (tokens >= this.limit || fullAt === this.limit) {
+      return { ...used, problem: `memory.llm.dailyTokenLimit leaves no room for another call today (${tokens} of ${this.limit} tokens used).` };
+    }
+    const backOff = state.backOffs[this.endpoint];
+    if (!backOff || !isPaused(backOff, now.getTime())) return used;
+    return { ...used, problem: `${backOff.reason}. The next try is after ${localClock(new Date(backOff.until))}.` };
+  }
+}

@@ -1,0 +1,78 @@
+import type { ChatHost, ChatUsage } from "../../core/chat-model";
+import { causeOf, MemoryError } from "../../core/errors";
+import type { Settings } from "../../core/settings";
+import type { Layout } from "../../store/layout";
+import { CallBook } from "./call-book";
+import { CallGate } from "./call-gate";
+import { makeCall, type Answer, type Question } from "./make-call";
+import { chooseProvider } from "./provider";
+import { untilAborted } from "./until-aborted";
+
+export interface ChatModelOptions {
+  settings: Settings;
+  layout: Layout;
+  host?: ChatHost;
+  redact: (text: string) => string;
+  now: () => Date;
+}
+
+export interface ChatModel {
+  /** Throws only when the question's signal is aborted. */
+  ask<Value extends object>(question: Question<Value>): Promise<Answer<Value>>;
+  /** For masking text before it is cut or quoted, which can hide a secret's shape, and for masking what the model wrote. */
+  redact(text: string): string;
+  usage(): ChatUsage;
+}
+
+/** The chat model that the user opted in to, if any. It holds nothing open between calls. */
+export function createChatModel({ settings, layout, host, redact, now }: ChatModelOptions): ChatModel | undefined {
+  if (settings["llm.provider"] === "none") return undefined;
+  const provider = chooseProvider(settings, host);
+  const gate = new CallGate(new CallBook(layout), settings, now);
+  let queue: Promise<unknown> = Promise.resolve();
+  let ownProblem: string | undefined;
+  const describe = (error: unknown): string => `Calls cannot be made and counted: ${causeOf(error).replace(/\.$/, "")}.`;
+
+  async function ask<Value extends object>(question: Question<Value>): Promise<Answer<Value>> {
+    if (provider.problem !== undefined) return "unavailable";
+    const { send } = provider;
+    const { request, signal } = question;
+    try {
+      const masked = { ...request, instructions: redact(request.instructions), input: redact(request.input) };
+      // One at a time, so that each call knows whether the last one failed.
+      const earlier = queue;
+      const turn = untilAborted(earlier, signal).then(() => makeCall(send, gate, { ...question, request: masked }));
+      queue = Promise.allSettled([earlier, turn]).then(() => undefined);
+      const answer = await turn;
+      ownProblem = undefined;
+      return answer;
+    } catch (error) {
+      if (signal?.aborted) throw new MemoryError("cancelled", "The question to the chat model was cancelled.");
+      ownProblem = describe(error);
+      return "unavailable";
+    }
+  }
+
+  function today(): ReturnType<CallGate["today"]> {
+    try {
+      return gate.today();
+    } catch (error) {
+      return { callsToday: 0, tokensToday: 0, problem: describe(error) };
+    }
+  }
+
+  function usage(): ChatUsage {
+    const { problem: held, ...used } = today();
+    const problem = provider.problem ?? ownProblem ?? held;
+    const model = settings["llm.model"];
+    return {
+      provider: settings["llm.provider"],
+      ...(model && { model }),
+      ...used,
+      dailyTokenLimit: settings["llm.dailyTokenLimit"],
+      ...(problem && { problem: redact(problem) }),
+    };
+  }
+
+  return { ask, redact, usage };
+}

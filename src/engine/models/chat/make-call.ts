@@ -1,0 +1,76 @@
+import type { ChatReply, ChatRequest } from "../../core/chat-model";
+import { causeOf } from "../../core/errors";
+import { isCount, type Call } from "./call-book";
+import type { CallGate } from "./call-gate";
+import { ChatFailure, type FailureKind } from "./chat-failure";
+import { estimateTokens } from "./estimate-tokens";
+import type { Send } from "./provider";
+import { jsonInReply } from "./reply-json";
+import { untilAborted } from "./until-aborted";
+
+export interface Question<Value> {
+  /** A short label for the log, such as `digest`. */
+  purpose: string;
+  /** Not every model can be held to the schema, so the instructions must describe the reply too. */
+  request: ChatRequest;
+  /** Takes the reply's JSON, which is untrusted and not yet masked. Returns what is usable of it, or nothing. */
+  validate: (reply: unknown) => Value | undefined;
+  signal?: AbortSignal;
+}
+
+/** `rejected`: the model answered and nothing was usable. `unavailable`: ask at a later run. */
+export type Answer<Value> = Value | "rejected" | "unavailable";
+
+const DEFAULT_TIMEOUT_SECONDS = 45;
+const LONGEST_TIMEOUT_SECONDS = 3600;
+/** For the roles and the template that a server wraps around the messages. */
+const TEMPLATE_TOKENS = 50;
+/** After these the server may have done the work, so the whole allowance stays spent. */
+const MAY_BE_BILLED: FailureKind[] = ["timeout", "nonsense"];
+
+/** One question. It is sent again only to leave out a parameter that the server lacks, and all tries share one timeout. */
+export async function makeCall<Value extends object>(send: Send, gate: CallGate, question: Question<Value>): Promise<Answer<Value>> {
+  const { purpose, request, validate, signal } = question;
+  const seconds = timeoutSeconds();
+  const promptTokens = estimateTokens(request.instructions + request.input + JSON.stringify(request.schema)) + TEMPLATE_TOKENS;
+  let deadline: AbortSignal | undefined;
+  for (;;) {
+    signal?.throwIfAborted();
+    const call = await gate.admit(purpose, promptTokens + request.maxTokens);
+    if (!call) return "unavailable";
+    deadline ??= AbortSignal.timeout(Math.ceil(seconds * 1000));
+    const stop = AbortSignal.any(signal ? [signal, deadline] : [deadline]);
+    const started = Date.now();
+    const reply = await untilAborted(send(request, stop), stop).catch((error: unknown) => {
+      if (deadline?.aborted) return new ChatFailure("timeout", `The model did not answer within ${seconds} s; MEMORY_LLM_TIMEOUT_SECONDS allows more`);
+      return error instanceof ChatFailure ? error : new ChatFailure("unreachable", `The model could not be asked (${causeOf(error)})`);
+    });
+    const durationMs = Date.now() - started;
+
+    if (!(reply instanceof ChatFailure)) {
+      const json = jsonInReply(reply.text);
+      const value = json === undefined ? undefined : validate(json);
+      const result = { ...costOf(reply, promptTokens), durationMs, model: reply.model ?? call.model };
+      await gate.settle(call, { ...result, outcome: value ? "ok" : "rejected" }, value ? undefined : "rejected");
+      return value ?? "rejected";
+    }
+    if (signal?.aborted) {
+      await gate.settle(call, { durationMs, outcome: "cancelled" });
+      signal.throwIfAborted();
+    }
+    const tokens = MAY_BE_BILLED.includes(reply.kind) ? call.tokens : 0;
+    await gate.settle(call, { durationMs, tokens, outcome: reply.kind }, reply.kind === "unsupported" ? undefined : reply);
+    if (reply.kind !== "unsupported") return reply.kind === "too-long" ? "rejected" : "unavailable";
+  }
+}
+
+/** Some servers report no usage, and some report zeros. */
+function costOf({ text, promptTokens, completionTokens }: ChatReply, estimatedPrompt: number): Pick<Call, "tokens" | "estimated"> {
+  const [prompt, completion] = [promptTokens, completionTokens].map((count) => (isCount(count) && count > 0 ? count : undefined));
+  return { tokens: (prompt ?? estimatedPrompt) + (completion ?? estimateTokens(text)), estimated: !prompt || !completion };
+}
+
+function timeoutSeconds(): number {
+  const seconds = Number(process.env.MEMORY_LLM_TIMEOUT_SECONDS);
+  return seconds > 0 ? Math.min(seconds, LONGEST_TIMEOUT_SECONDS) : DEFAULT_TIMEOUT_SECONDS;
+}

@@ -1,0 +1,78 @@
+import type { ChatReply, ChatRequest } from "../../core/chat-model";
+import { ChatFailure } from "./chat-failure";
+import { postJson, type HttpAnswer } from "./post-json";
+import { parseJson } from "./reply-json";
+
+type Parameter = "response_format" | "temperature" | "max_tokens";
+
+interface Completion {
+  choices?: ({ message?: { content?: unknown } } | null)[];
+  usage?: { prompt_tokens?: number; completion_tokens?: number };
+}
+
+const BAD_REQUEST = [400, 422, 501];
+const TOO_LONG = /context[ _](length|size|window)|too (long|many tokens)/i;
+/** Local servers are given keys like `ollama`, which are also ordinary words. */
+const SHORTEST_REAL_KEY = 12;
+
+/** The Chat Completions protocol, and what this server has been seen to lack of it. */
+export class OpenAiEndpoint {
+  private readonly lacks = new Set<Parameter>();
+
+  constructor(
+    private readonly url: URL,
+    private readonly model: string,
+  ) {}
+
+  async send(request: ChatRequest, key: string | undefined, signal: AbortSignal): Promise<ChatReply> {
+    // This is the one secret that we know by value, whatever its shape.
+    const input = key && key.length >= SHORTEST_REAL_KEY ? request.input.replaceAll(key, "[redacted:token]") : request.input;
+    const answer = await postJson(this.url, this.payload({ ...request, input }), key, signal);
+    if (answer.status >= 300) throw this.failureOf(answer);
+    const completion = parseJson(answer.body) as Completion | null | undefined;
+    const message = completion?.choices?.[0]?.message;
+    if (!message) throw new ChatFailure("nonsense", `${this.url.host} did not answer with a chat completion; check memory.llm.baseUrl`);
+    const { prompt_tokens: promptTokens, completion_tokens: completionTokens } = completion.usage ?? {};
+    return { text: typeof message.content === "string" ? message.content : "", promptTokens, completionTokens };
+  }
+
+  private payload({ instructions, input, schema, maxTokens }: ChatRequest): object {
+    return {
+      model: this.model,
+      messages: [
+        { role: "system", content: instructions },
+        { role: "user", content: input },
+      ],
+      stream: false,
+      [this.lacks.has("max_tokens") ? "max_completion_tokens" : "max_tokens"]: maxTokens,
+      ...(!this.lacks.has("temperature") && { temperature: 0 }),
+      ...(!this.lacks.has("response_format") && { response_format: { type: "json_schema", json_schema: { name: "reply", strict: true, schema } } }),
+    };
+  }
+
+  private failureOf({ status, body, retryAfter }: HttpAnswer): ChatFailure {
+    const said = `${this.url.host} answered HTTP ${status}`;
+    if (status === 429) return new ChatFailure("rate-limited", said, retryAfter);
+    if (status < 400) return new ChatFailure("refused", `${said}, a redirect; set memory.llm.baseUrl to the final address`);
+    if (status === 401 || status === 403) return new ChatFailure("refused", `${said}; check the API key`);
+    if (status === 413 || (BAD_REQUEST.includes(status) && TOO_LONG.test(body))) return new ChatFailure("too-long", `${said}; the model's context is too small`);
+    const lacking = this.blamedParameter(status, body);
+    if (lacking) {
+      this.lacks.add(lacking);
+      return new ChatFailure("unsupported", said);
+    }
+    // Leaving parameters out did not help, so they were not at fault.
+    if (BAD_REQUEST.includes(status)) this.lacks.clear();
+    return status >= 500 ? new ChatFailure("server-error", said, retryAfter) : new ChatFailure("refused", `${said}; check memory.llm.baseUrl and memory.llm.model`);
+  }
+
+  private blamedParameter(status: number, body: string): Parameter | undefined {
+    const bad = BAD_REQUEST.includes(status);
+    const suspects: [Parameter, boolean][] = [
+      ["max_tokens", bad && body.includes("max_completion_tokens")],
+      ["temperature", bad && body.includes("temperature")],
+      ["response_format", bad || (status === 500 && /response_format|json_schema|grammar/.test(body))],
+    ];
+    return suspects.find(([parameter, suspected]) => suspected && !this.lacks.has(parameter))?.[0];
+  }
+}

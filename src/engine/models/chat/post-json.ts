@@ -1,0 +1,46 @@
+import { getProxyForUrl } from "proxy-from-env";
+import { Agent, ProxyAgent, fetch, type Response } from "undici";
+import { systemCode } from "../../core/errors";
+import { ChatFailure } from "./chat-failure";
+
+export interface HttpAnswer {
+  status: number;
+  body: string;
+  retryAfter?: string;
+}
+
+const MAX_REPLY_BYTES = 256 * 1024;
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+/** The caller's signal is the only clock, so that a user can allow a slow local model more than undici's five minutes. */
+const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
+
+/** Follows no redirect: the text goes to the address that the user set, and nowhere else. */
+export async function postJson(url: URL, payload: object, key: string | undefined, signal: AbortSignal): Promise<HttpAnswer> {
+  // Whoever runs a model on their own machine does not expect a proxy to see the text.
+  const uri = LOOPBACK.test(url.hostname) ? "" : getProxyForUrl(url.href);
+  const dispatcher = uri ? new ProxyAgent({ uri, ...NO_TIMEOUTS }) : new Agent(NO_TIMEOUTS);
+  const headers = { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) };
+  try {
+    const response = await fetch(url, { method: "POST", headers, body: JSON.stringify(payload), redirect: "manual", dispatcher, signal });
+    return { status: response.status, body: await boundedText(response), retryAfter: response.headers.get("retry-after") ?? undefined };
+  } catch (error) {
+    if (error instanceof ChatFailure) throw error;
+    // Only the code is kept, because the message about a bad header quotes the key.
+    const code = systemCode((error as Error | undefined)?.cause) ?? "the request could not be sent";
+    throw new ChatFailure("unreachable", `${url.host} could not be reached (${code})`);
+  } finally {
+    await dispatcher.destroy();
+  }
+}
+
+async function boundedText({ body, ok }: Response): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
+    size += chunk.length;
+    if (size <= MAX_REPLY_BYTES) chunks.push(chunk);
+    else if (ok) throw new ChatFailure("nonsense", `The reply was larger than ${MAX_REPLY_BYTES / 1024} KB`);
+    else break;
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks));
+}

@@ -1,0 +1,43 @@
+import type { ChatHost, ChatReply, ChatRequest } from "../../core/chat-model";
+import { causeOf } from "../../core/errors";
+import type { Settings } from "../../core/settings";
+import { ChatFailure } from "./chat-failure";
+import type { OpenAiEndpoint } from "./openai-endpoint";
+
+export type Send = (request: ChatRequest, signal: AbortSignal) => Promise<ChatReply>;
+
+/** A way to send, or why there is none. */
+export type Provider = { send: Send; problem?: undefined } | { problem: string };
+
+export function chooseProvider(settings: Settings, host: ChatHost | undefined): Provider {
+  return settings["llm.provider"] === "vscode" ? editorProvider(host) : endpointProvider(settings, host);
+}
+
+function editorProvider(host: ChatHost | undefined): Provider {
+  const ask = host?.ask?.bind(host);
+  if (!ask) return { problem: "memory.llm.provider is vscode, and the editor's model can only be used in the editor." };
+  return {
+    send: (request) =>
+      ask(request).catch((error: unknown) => {
+        throw new ChatFailure("refused", `The editor's model did not answer (${causeOf(error).slice(0, 200)})`);
+      }),
+  };
+}
+
+function endpointProvider(settings: Settings, host: ChatHost | undefined): Provider {
+  const missing = (["llm.baseUrl", "llm.model"] as const).filter((key) => settings[key].trim() === "");
+  if (missing.length > 0) return { problem: `Set ${missing.map((key) => `memory.${key}`).join(" and ")} in user settings.` };
+  const url = URL.canParse(settings["llm.baseUrl"]) ? new URL(settings["llm.baseUrl"]) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol)) return { problem: "memory.llm.baseUrl must start with http:// or https://." };
+  if (url.username || url.password) return { problem: "memory.llm.baseUrl must hold no password. Put the key in MEMORY_LLM_API_KEY." };
+  url.pathname = `${url.pathname.replace(/(\/chat\/completions)?\/*$/, "")}/chat/completions`;
+
+  let endpoint: OpenAiEndpoint | undefined;
+  return {
+    async send(request, signal) {
+      endpoint ??= new (await import("./openai-endpoint")).OpenAiEndpoint(url, settings["llm.model"].trim());
+      const key = (await host?.apiKey?.()) || process.env.MEMORY_LLM_API_KEY;
+      return endpoint.send(request, key?.trim(), signal);
+    },
+  };
+}
