@@ -63,6 +63,14 @@ export class VectorMatrix {
     return Buffer.concat(offsets.map((offset) => this.bytes.subarray(offset, offset + this.rowBytes)));
   }
 
+  unitVector(key: number): Float32Array | undefined {
+    const offset = this.offsets.get(key);
+    if (offset === undefined) return undefined;
+    const vector = new Float32Array(new Int8Array(this.bytes.buffer, this.bytes.byteOffset + offset + VALUES_AT, this.dimensions));
+    const length = Math.hypot(...vector) || 1;
+    return vector.map((value) => value / length);
+  }
+
   /** An exact scan. `keys` and the result are by slot. */
   cosines(query: Float32Array, keys: Float64Array, allowed: Allowed): Float32Array {
     const cosines = new Float32Array(keys.length);

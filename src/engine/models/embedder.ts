@@ -9,6 +9,8 @@ export interface ModelInfo {
   languages: "english" | "chinese" | "any";
   /** Under this cosine, a passage is probably not about the query. Models differ widely. */
   relatedCosine: number;
+  /** From this cosine up, two short statements that share some words probably say the same. */
+  paraphraseCosine: number;
 }
 
 export interface Embedder {

@@ -1,7 +1,7 @@
 import type { ModelInfo } from "./embedder";
 import type { Recipe } from "./recipe";
 
-export interface Preset extends Pick<ModelInfo, "languages" | "relatedCosine"> {
+export interface Preset extends Pick<ModelInfo, "languages" | "relatedCosine" | "paraphraseCosine"> {
   repository: string;
   revision: string;
   /** What the repository's own configuration leaves out. */
@@ -14,6 +14,7 @@ export const PRESETS: Record<string, Preset> = {
     revision: "ffb93f3bd4047442299a41ebb6fa998a38507c52",
     languages: "english",
     relatedCosine: 0.81,
+    paraphraseCosine: 0.91,
     recipe: { prompts: { query: "query: ", passage: "passage: " } },
   },
   multilingual: {
@@ -21,13 +22,15 @@ export const PRESETS: Record<string, Preset> = {
     revision: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     languages: "any",
     relatedCosine: 0.35,
+    paraphraseCosine: 0.75,
   },
-  // Untried: the revision is not pinned and the threshold is an estimate.
+  // Untried: the revision is not pinned and the thresholds are estimates.
   chinese: {
     repository: "Xenova/bge-small-zh-v1.5",
     revision: "main",
     languages: "chinese",
     relatedCosine: 0.4,
+    paraphraseCosine: 0.85,
     recipe: { pooling: "cls" },
   },
 };

@@ -21,8 +21,8 @@ export interface ResolvedModel {
 /** Raise it when conversion, windowing or pooling changes the vectors. */
 const VECTOR_FORMAT = 1;
 const HUB_ID = /^(\w[\w.-]*\/\w[\w.-]*)(?:@(\w[\w.-]*))?$/;
-/** Suits the MiniLM family. Most other models score higher, so it errs towards calling a hit related. */
-const UNKNOWN_MODEL = { languages: "any", relatedCosine: 0.3 } as const;
+/** Suits the MiniLM family. Most other models score higher, so it errs towards calling a hit related, and the paraphrase bar is set high. */
+const UNKNOWN_MODEL = { languages: "any", relatedCosine: 0.3, paraphraseCosine: 0.9 } as const;
 
 /** A name that looks like a Hub id is one, so that a folder in the working directory cannot stand in for it. */
 export function resolveModel(name: string): ResolvedModel {
@@ -34,9 +34,9 @@ export function resolveModel(name: string): ResolvedModel {
   return fromHub(name, { ...known, repository, revision: revision ?? known.revision });
 }
 
-function fromHub(name: string, { repository, revision, recipe, languages, relatedCosine }: Preset): ResolvedModel {
+function fromHub(name: string, { repository, revision, recipe, languages, relatedCosine, paraphraseCosine }: Preset): ResolvedModel {
   const id = modelId(repository, [repository, revision, recipe]);
-  return { info: { id, name, languages, relatedCosine }, source: { repository, revision }, recipe };
+  return { info: { id, name, languages, relatedCosine, paraphraseCosine }, source: { repository, revision }, recipe };
 }
 
 function fromFolder(name: string): ResolvedModel {

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { ModeReport, Progress, Status } from "../core/api";
 import { causeOf } from "../core/errors";
 import type { Catalog } from "../index/catalog";
+import { StatementVectors } from "../index/statement-vectors";
 import type { Storage } from "../index/storage";
 import { Vectors, type FillOptions } from "../index/vectors";
 import { createEmbedder } from "../models/create-embedder";
@@ -25,7 +26,7 @@ const TYPING_WAIT_MS = 400;
 
 /** Search by meaning: which model is in use, whether it can answer, and if not, why. */
 export class Meaning {
-  private active?: { name: string; vectors: Vectors };
+  private active?: { name: string; vectors: Vectors; statements: StatementVectors };
   private chosenAt = -1;
   private failure?: { message: string; at: number };
   private downloading = false;
@@ -107,6 +108,19 @@ export class Meaning {
     return vector && matrix ? { vector, matrix, relatedCosine: embedder.model.relatedCosine, understood: this.understands(text) } : undefined;
   }
 
+  /** Unit vectors for comparing short statements, or nothing when the model cannot help now. A text in a language that it does not know gets none. */
+  async vectorsOf(texts: string[]): Promise<{ vectors: (Float32Array | undefined)[]; paraphraseCosine: number } | undefined> {
+    const embedder = this.vectors()?.embedder;
+    const { active } = this;
+    if (!embedder || !active || this.isResting() || !embedder.isDownloaded()) return undefined;
+    try {
+      const byText = await active.statements.of(texts.filter((text) => text.trim() !== "" && this.understands(text)));
+      return { vectors: texts.map((text) => byText.get(text)), paraphraseCosine: embedder.model.paraphraseCosine };
+    } catch (error) {
+      return active === this.active ? this.fail(error) : undefined;
+    }
+  }
+
   async close(): Promise<void> {
     await this.active?.vectors.embedder.close();
   }
@@ -125,7 +139,8 @@ export class Meaning {
     if (name !== this.active?.name) {
       void this.close();
       this.failure = undefined;
-      this.active = { name, vectors: new Vectors(createEmbedder({ model: name, runtimeDir, foreground: !background }), storage) };
+      const embedder = createEmbedder({ model: name, runtimeDir, foreground: !background });
+      this.active = { name, vectors: new Vectors(embedder, storage), statements: new StatementVectors(embedder, storage) };
     }
     return this.active.vectors;
   }

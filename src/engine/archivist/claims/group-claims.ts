@@ -1,0 +1,50 @@
+import type { Claim, Closeness } from "./claim";
+import { likeness, mustStayApart } from "./likeness";
+import { readClaim, type Reading } from "./reading";
+import { TermIndex } from "./term-index";
+
+/** Every index once. Paraphrases of one fact share a group, the most representative first; groups are in order of first mention. */
+export function groupClaims(claims: Claim[], closeness?: Closeness): number[][] {
+  const { readings, copies } = readDistinct(claims);
+  return groupReadings(readings, closeness).map((group) => group.flatMap((at) => copies[at]));
+}
+
+/** Reads each text once, and lists where its copies are. */
+export function readDistinct(claims: Claim[]): { readings: Reading[]; copies: number[][] } {
+  const byText = new Map<string, number[]>();
+  claims.forEach(({ text }, at) => {
+    const key = text.toLowerCase().replace(/\s+/g, " ").replace(/[ .。!]$/, "");
+    if (byText.get(key)?.push(at) === undefined) byText.set(key, [at]);
+  });
+  const copies = [...byText.values()];
+  return { readings: copies.map(([first]) => readClaim(claims[first])), copies };
+}
+
+/** Joining two groups compares every member with every other, so a group holds at most this many wordings. */
+const MOST_WORDINGS = 60;
+
+export function groupReadings(readings: Reading[], closeness?: Closeness): number[][] {
+  const links: { one: number; other: number; strength: number }[] = [];
+  const centrality = new Float64Array(readings.length);
+  for (const [one, other] of new TermIndex(readings.map(({ terms }) => terms)).pairs()) {
+    const strength = likeness(readings[one], readings[other], closeness);
+    if (strength > 0 && !mustStayApart(readings[one], readings[other])) links.push({ one, other, strength });
+  }
+  const groupOf = readings.map((_, at) => [at]);
+  const refused = new Set<string>();
+  for (const { one, other, strength } of links.sort((a, b) => b.strength - a.strength)) {
+    const [kept, joining] = [groupOf[one], groupOf[other]];
+    if (kept !== joining) {
+      const key = `${kept[0]} ${joining[0]}`;
+      // A vague statement is like two that contradict each other, and must not bring them together.
+      if (kept.length + joining.length > MOST_WORDINGS || refused.has(key) || kept.some((a) => joining.some((b) => mustStayApart(readings[a], readings[b])))) {
+        refused.add(key);
+        continue;
+      }
+      for (const at of joining) (groupOf[at] = kept).push(at);
+    }
+    centrality[one] += strength;
+    centrality[other] += strength;
+  }
+  return [...new Set(groupOf)].map((group) => group.sort((one, other) => centrality[other] - centrality[one] || one - other));
+}

@@ -1,0 +1,43 @@
+import type { Claim } from "./claim";
+import { termOf } from "./lexicon";
+import { quantitiesClash } from "./quantities";
+import { areOpposed, readClaim, termsOnlyIn, type Reading } from "./reading";
+import { TermIndex } from "./term-index";
+
+const QUESTION = /[?？]|\b(?:whether|why|unclear|unsure|not sure|unknown|uncertain|check if)\b|是否|为什么|不确定|不清楚|吗/i;
+const WHY = /\bwhy\b|\bwhat (?:is )?caus|\b(?:cause|reason)\b|为什么|为何|原因/i;
+const HOW_MUCH = /\bhow (?:many|much|long|often|big|large)\b|多少|多久|多大/i;
+const WHICH = /\b(?:what|which|who|where|when|how)\b|什么|哪|谁|如何|怎么/i;
+const ENQUIRY = /^(?:todo:? )?(?:check|verify|confirm|investigate|find out|figure out|decide|measure)\b|^(?:确认|验证|调查|排查)/i;
+const UNSETTLED =
+  /[?？]|\b(?:todo|will|going to|plan(?:s|ned)? to|(?:not|n['’]t) (?:\w+ ){0,4}yet|yet to|still|maybe|perhaps|might|probably|unclear|unsure|not sure|unknown|whether|tried|trying|started|working on|failed to|could ?n[o'’]t|unable to|postponed|blocked)\b|尚未|还没|仍|可能|也许|是否|不确定|不清楚|待|计划|将要|正在|尝试/i;
+const WANTED = /\b(?:should|must|needs? to|ha(?:s|ve) to)\b|需要|应该|建议/i;
+const DONE = /\b(?:\w{2,}ed|done|wrote|written|built|made|ran|sent|now|rewrote|set up|split|took)\b|已|完成|了/i;
+/** These frame a question or a task, and its answer need not repeat them. */
+const FRAMING = new Set("todo unclear unsure sure unknown uncertain whether know yet next step need check investigate find figure measure long often 确定 清楚 调查 排查 待办 下一步 后续 建议".split(" ").map(termOf));
+
+/** For each open question or action item that is settled, the positions in `later` of the statements that settle it. */
+export function findSettled(open: Claim[], later: Claim[]): Map<number, number[]> {
+  const settled = new Map<number, number[]>();
+  if (open.length === 0) return settled;
+  const statements = later.map(readClaim);
+  const index = new TermIndex(statements.map(({ text, terms }) => (UNSETTLED.test(text) ? [] : terms)));
+  open.map(readClaim).forEach((item, at) => {
+    const subject = new Set(termsOnlyIn(item.main, FRAMING));
+    const settling = subject.size < 2 ? [] : index.candidates(subject).filter((candidate) => settles(statements[candidate], item, subject));
+    if (settling.length > 0) settled.set(at, settling.sort((one, other) => one - other));
+  });
+  return settled;
+}
+
+function settles(statement: Reading, item: Reading, subject: Set<string>): boolean {
+  const missing = termsOnlyIn(subject, statement.terms);
+  if (missing.length > subject.size / 4 || missing.some((term) => item.names.has(term)) || statement.text === item.text) return false;
+  if (!QUESTION.test(item.text) && !ENQUIRY.test(item.text)) {
+    return DONE.test(statement.text) && !WANTED.test(statement.text) && !areOpposed(item, statement) && !quantitiesClash(item.quantities, statement.quantities);
+  }
+  const news = termsOnlyIn(statement.terms, item.terms).length;
+  if (WHY.test(item.text)) return statement.givesCause && news > 0;
+  if (HOW_MUCH.test(item.text)) return statement.quantities.length > 0;
+  return !WHICH.test(item.text) || news + statement.quantities.length > 0;
+}
