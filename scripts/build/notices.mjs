@@ -1,6 +1,5 @@
 import { readdir, readFile } from "node:fs/promises";
-import { createRequire } from "node:module";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 
 const PACKAGE_FOLDER = /^.*node_modules\/(@[^/]+\/)?[^/]+/;
 const LEGAL_FILE = /^(licen[cs]e|copying|notice)/i;
@@ -24,14 +23,15 @@ async function noticeOf(folder) {
     license && `Licence: ${license}`,
     (homepage ?? repository) && `Source: ${homepage ?? repository.url ?? repository}`,
   ];
-  const body = texts.length > 0 ? texts : await termsFromHeader(createRequire(resolve(folder, "package.json")).resolve(`./${main}`), license);
+  const body = texts.length > 0 ? texts : await termsWithoutFile(folder, main, license);
   return [heading.filter(Boolean).join("\n"), ...body].join("\n\n");
 }
 
-/** A few packages, ONNX Runtime among them, carry no licence file: only a copyright line at the head of their code. */
-async function termsFromHeader(mainFile, license) {
-  const copyright = /Copyright \(c\).*/i.exec(await readFile(mainFile, "utf8"))?.[0];
-  if (license !== "MIT" || !copyright) throw new Error(`The licence text for ${mainFile} was not found, so it cannot be shipped.`);
+/** A few packages, ONNX Runtime among them, carry no licence file: only a copyright line in their code or README. */
+async function termsWithoutFile(folder, main, license) {
+  const texts = await Promise.all([main, "README.md"].map((file) => readFile(join(folder, file), "utf8")));
+  const copyright = /Copyright \(c\).*/i.exec(texts.join("\n"))?.[0];
+  if (license !== "MIT" || !copyright) throw new Error(`The licence text for ${folder} was not found, so it cannot be shipped.`);
   const mit = await readFile("LICENSE", "utf8");
   return [copyright, mit.slice(mit.indexOf("Permission is hereby granted")).trim(), "The notices of any native library in this package are with its source."];
 }
