@@ -4,12 +4,14 @@ import { commandOutcome, tellsOfFailure } from "./outcome";
 
 const BUDGET_TOKENS = 3000;
 /** What quoting and numbering adds to a passage. */
-const QUOTING_TOKENS = 14;
+const QUOTING_TOKENS = 20;
 /** Less than this says too little, so further passages are left out instead. */
 const SMALLEST_SHARE = 140;
 const STEPS_IN_A_FIX = 3;
 const LONGEST_SCAN = 40_000;
 const REQUEST = /^.{0,40}(\b(user|task|request)\b|任务|用户)/i;
+/** The time in an event's heading costs tokens, and would lend its digits to invented numbers. */
+const HEADING_TIME = /^(.*) · \d{4}-[\d :+-]+(?=\n|$)/;
 const GAP = "…";
 
 /** The passages that matter most, masked and cut to fit the budget together, by index and in order. */
@@ -18,8 +20,9 @@ export function chooseExcerpts(passages: string[], redact: (text: string) => str
   let room = BUDGET_TOKENS;
   for (const index of byImportance(passages.map((passage) => ends(passage)))) {
     if (room < SMALLEST_SHARE + QUOTING_TOKENS) break;
-    const text = ends(stripVTControlCharacters(redact(passages[index]))).trim();
-    if (text === "" || chosen.some((other) => other.text === text)) continue;
+    const text = ends(stripVTControlCharacters(redact(passages[index]))).trim().replace(HEADING_TIME, "$1");
+    // A repeated run is news, where a repeated save is not.
+    if (text === "" || (!commandOutcome(text) && chosen.some((other) => other.text === text))) continue;
     const tokens = quotedTokens(text);
     chosen.push({ index, text, tokens });
     room -= Math.min(tokens, SMALLEST_SHARE) + QUOTING_TOKENS;

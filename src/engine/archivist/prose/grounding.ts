@@ -1,15 +1,18 @@
 import { languageOf } from "../../text/language";
-import { contentWordsOf, wordsOf } from "./content-words";
-import { claimedOutcome, clausesOf, commandOutcome, isNegated, shownOutcomes, tellsOfFailure } from "./outcome";
+import { contentWordsOf, NUMBER_WORDS, shareOfContent, wordsOf } from "./content-words";
+import { claimedOutcome, clausesOf, commandOutcome, isNegated, negatedPart, shownOutcomes, tellsOfFailure } from "./outcome";
 
-const LEAST_SHARE_FOUND = 0.75;
+const LEAST_SHARE_FOUND = 2 / 3;
+const LEAST_SHARE_IN_A_CLAUSE = 0.5;
 /** A clause of the source is about the same thing as a clause of the statement when it has this share of its words. */
 const SAME_SUBJECT = 0.6;
 const NUMBER = /\d+(?:\.\d+)*/g;
-const NUMBER_WORDS = "two three four five six seven eight nine ten eleven twelve".split(" ");
 const CODE = /`([^`]+)`/g;
 const CHUNK = /-{0,2}\w+(?:[./\\:@-]+\w+)*/g;
 const IDENTIFIER = /^--|[_/\\@]|[a-z]{2}\.[a-z]|[a-z][A-Z]|[A-Z]{2}|[a-zA-Z]\d/;
+/** One such word turns a record's facts into an opinion, so it must be the record's own. */
+const JUDGEMENT = /\b(better|best|worse|worst|faster|slower|safer?|unsafe|good|bad|always|recommended|preferred)\b/gi;
+const DOUBT = /\b(whether|unsure|unclear|maybe|perhaps|might)\b|[?？]|是否|可能|不确定/i;
 const NAME = /(?<![.!?:] )(?<= )[A-Z][a-z]+/g;
 
 /**
@@ -45,13 +48,15 @@ function hasNames(source: string, statement: string): boolean {
   const names = languageOf(statement) === "english" ? (statement.match(NAME) ?? []) : [];
   const words = new Set(wordsOf(source));
   const occurs = (name: string): boolean => new RegExp(`(?<!\\w)${name.replace(/[^\w\s]/g, "\\$&")}(?!\\w)`, "i").test(source);
-  return [...code, ...identifiers].every(occurs) && names.flatMap(wordsOf).every((word) => words.has(word));
+  return [...code, ...identifiers, ...(statement.match(JUDGEMENT) ?? [])].every(occurs) && names.flatMap(wordsOf).every((word) => words.has(word));
 }
 
 function hasMostWords(source: string, statement: string): boolean {
   const known = new Set(wordsOf(source));
-  const content = contentWordsOf(statement);
-  return content.length > 0 ? shareIn(known, content) >= LEAST_SHARE_FOUND : wordsOf(statement).some((word) => known.has(word));
+  const share = shareOfContent(known, statement);
+  if (share === undefined) return wordsOf(statement).some((word) => known.has(word));
+  // A long true clause must not carry a short invented one.
+  return share >= LEAST_SHARE_FOUND && clausesOf(statement).every((clause) => (shareOfContent(known, clause) ?? 1) >= LEAST_SHARE_IN_A_CLAUSE);
 }
 
 /** Compares a clause with the source's clauses that are most like it. */
@@ -61,12 +66,19 @@ function keepsSense(clause: string, source: { text: string; words: Set<string> }
   if (words.length === 0) return true;
   const best = Math.max(...source.map((other) => shareIn(other.words, words)));
   const closest = source.filter((other) => shareIn(other.words, words) === best).map(({ text }) => text);
+  if (claimsResults && best >= SAME_SUBJECT && !DOUBT.test(clause) && closest.every((text) => DOUBT.test(text))) return false;
   if (outcome) {
     // A bare name, such as a command's, is on both the run that failed and the run that passed.
     return !claimsResults || best < SAME_SUBJECT || closest.some((text) => (claimedOutcome(text) ?? outcome) === outcome);
   }
   if (isNegated(clause)) return closest.some((text) => isNegated(text) || tellsOfFailure(text));
-  return best < SAME_SUBJECT || closest.some((text) => !isNegated(text));
+  return best < SAME_SUBJECT || closest.some((text) => !denies(text, wordsOf(clause)));
+}
+
+/** "No free connection in the pool" denies what is free, and not the pool. A negation that comes last denies its whole clause. */
+function denies(sourceClause: string, words: string[]): boolean {
+  const rest = negatedPart(sourceClause);
+  return rest !== undefined && wordsOf(rest).slice(0, 1).every((word) => words.includes(word));
 }
 
 /** Only a passage about the clause's subject can show its result: a green build says nothing of the tests. */

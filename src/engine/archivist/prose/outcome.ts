@@ -4,12 +4,15 @@ const FAILED = /\b(fail(s|ed|ing|ures?)?|crash(es|ed|ing)?|broken?|unsuccessful(
 const PASSED = /\b(pass(es|ed|ing)?|succe(ss|ssful|ssfully|eds?|eded)|green|fixe[ds]|(re)?solve[ds]|work(s|ed))\b|(?:通过|成功|修复|解决)/i;
 const ERROR = /(error|exception)\b|\b(traceback|panic(ked)?|fatal|timed out)\b|错误/i;
 const EXIT_CODE = /\bexit(?:ed)?(?: with)?(?:[ _]?(?:code|status))?"?:? ?(-?\d+)/i;
+const VERDICT = /^\W*Command (passed|failed|ran)\b/;
+const FILE_CHANGE = /^\W*File (edited|created|deleted|renamed)\b/;
+const WISH = /\b(make|get|should|must|please|need|want|until|if|whether)\b|请|需要|是否/i;
 const NONE_OF = /\b(0|no|zero|without) (\w+ )?(fail|error|pass)\w*|\b(fail|error|pass)\w*[:=] ?0\b/gi;
 /** Code, and names such as `src/fail.ts`, report no result. */
 const NAMES = /`[^`\n]*`|(?<![\w./-])[\w-]+[./_][\w./-]*\w/g;
 const NEGATION =
   /(?<![\p{L}-])(not|no|never|none|nothing|neither|nor|cannot|without|unable|nicht|kein\p{L}*|nie|ohne|pas|jamais|sans|aucune?|nunca|sin|não|non|niet|geen|не|нет|без)(?![\p{L}-])|n['’]t\b|[不没未无]|ない|ません|않|없/iu;
-const CLAUSE_BREAK = /[.;:!?,](?:\s+|$)|[\n。；：！？，]|\s(?:but|and|then|because|so|after|until|while|although|when|once)\s/i;
+const CLAUSE_BREAK = /[.;!,](?:\s+|$)|[\n。；！，]|(?<=\?)\s|(?<=？)|\s(?:but|and|then|because|so|after|while|although|when|once)\s|\s(?=(?:whether|until)\s)/i;
 
 export function clausesOf(text: string): string[] {
   return text.split(CLAUSE_BREAK).filter((clause) => clause.trim() !== "");
@@ -17,6 +20,12 @@ export function clausesOf(text: string): string[] {
 
 export function isNegated(clause: string): boolean {
   return NEGATION.test(clause);
+}
+
+/** The rest of the clause, from its negation on. */
+export function negatedPart(clause: string): string | undefined {
+  const negation = NEGATION.exec(clause);
+  return negation ? clause.slice(negation.index + negation[0].length) : undefined;
 }
 
 /** What a clause says of a result. "Fixed the failing test" is a pass, and "did not pass" a failure. */
@@ -28,19 +37,24 @@ export function claimedOutcome(clause: string): Outcome | undefined {
   return PASSED.test(word[0]) !== isNegated(words.slice(0, word.index)) ? "passed" : "failed";
 }
 
-/** A command has one result, whatever its output mentions. Prose may tell of both. */
+/** A command has one result, whatever its output mentions. Prose may tell of both, and a wish or a diff shows neither. */
 export function shownOutcomes(passage: string): Outcome[] {
   const result = commandOutcome(passage);
   if (result) return [result];
-  const told = clausesOf(passage).map((clause) => claimedOutcome(clause) ?? (ERROR.test(clause) ? "failed" : undefined));
+  if (FILE_CHANGE.test(passage)) return [];
+  const told = clausesOf(passage).map((clause) => {
+    const outcome = claimedOutcome(clause) ?? (ERROR.test(clause) ? "failed" : undefined);
+    return outcome === "passed" && WISH.test(clause) ? undefined : outcome;
+  });
   return told.filter((outcome) => outcome !== undefined);
 }
 
-/** The heading outranks the exit code, which a pipe can hide. */
+/** The heading outranks the exit code, which a pipe can hide. Only the first lines count, since output may quote either. */
 export function commandOutcome(passage: string): Outcome | undefined {
-  const exitCode = EXIT_CODE.exec(passage)?.[1];
-  if (exitCode === undefined) return undefined;
-  return FAILED.test(passage.split("\n", 1)[0].replace(NAMES, " ")) ? "failed" : exitOutcome(exitCode);
+  const verdict = VERDICT.exec(passage)?.[1];
+  if (verdict) return verdict === "ran" ? undefined : (verdict as Outcome);
+  const exitCode = FILE_CHANGE.test(passage) ? undefined : EXIT_CODE.exec(passage.split("\n", 8).join("\n"))?.[1];
+  return exitCode === undefined ? undefined : exitOutcome(exitCode);
 }
 
 export function tellsOfFailure(text: string): boolean {

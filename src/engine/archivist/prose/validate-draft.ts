@@ -1,3 +1,4 @@
+import { wordsOf } from "./content-words";
 import { MAX_LIST_ITEMS } from "./draft-request";
 import { isGrounded, isOverturned } from "./grounding";
 import { countWords, tidyStatement } from "./statement-form";
@@ -22,6 +23,7 @@ const FEWEST_WORDS = 2;
 /** Citing everything would ground any mixture of the record's words. */
 const MOST_CITES = 8;
 const CHECKED_ITEMS = 20;
+const QUESTION = /[?？]$|\bwhether\b|是否/i;
 /** A goal, a doubt or a task speaks of a result without claiming it. */
 const CLAIMS_RESULTS: (keyof Draft)[] = ["done", "ended", "findings"];
 
@@ -38,9 +40,16 @@ export function validateDraft(reply: unknown, excerpts: Map<number, string>, red
     cites.sort((a, b) => a - b);
     const text = tidyStatement(redact(written));
     if (!text || countWords(text) < FEWEST_WORDS) return undefined;
-    const cited = cites.map((index) => excerpts.get(index) ?? "");
-    if (!isGrounded(text, cited, { claimsResults: CLAIMS_RESULTS.includes(key) })) return undefined;
-    return key === "ended" && isOverturned(text, [...excerpts].flatMap(([index, excerpt]) => (index >= cites[0] ? [excerpt] : []))) ? undefined : { text, cites };
+    if (key === "findings" && QUESTION.test(text)) return undefined;
+    const passage = (index: number): string => excerpts.get(index) ?? "";
+    const holds = (indexes: number[]): boolean => isGrounded(text, indexes.map(passage), { claimsResults: CLAIMS_RESULTS.includes(key) });
+    if (!holds(cites)) return undefined;
+    // Small models cite everything. A link to a passage that has no word of the statement would only mislead.
+    const words = new Set(wordsOf(text));
+    const related = cites.filter((index) => wordsOf(passage(index)).some((word) => words.has(word)));
+    const statement = { text, cites: related.length > 0 && holds(related) ? related : cites };
+    const fromThereOn = [...excerpts.keys()].filter((index) => index >= statement.cites[0]);
+    return key === "ended" && isOverturned(text, fromThereOn.map(passage)) ? undefined : statement;
   }
 
   const summary = new Set<string>();

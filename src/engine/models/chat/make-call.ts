@@ -30,38 +30,56 @@ const MAY_BE_BILLED: FailureKind[] = ["timeout", "nonsense"];
 
 /** One question. It is sent again only to leave out a parameter that the server lacks, and all tries share one timeout. */
 export async function makeCall<Value extends object>(send: Send, gate: CallGate, question: Question<Value>): Promise<Answer<Value>> {
-  const { purpose, request, validate, signal } = question;
   const seconds = timeoutSeconds();
-  const promptTokens = estimateTokens(request.instructions + request.input + JSON.stringify(request.schema)) + TEMPLATE_TOKENS;
-  let deadline: AbortSignal | undefined;
-  for (;;) {
-    signal?.throwIfAborted();
-    const call = await gate.admit(purpose, promptTokens + request.maxTokens);
-    if (!call) return "unavailable";
-    deadline ??= AbortSignal.timeout(Math.ceil(seconds * 1000));
-    const stop = AbortSignal.any(signal ? [signal, deadline] : [deadline]);
-    const started = Date.now();
-    const reply = await untilAborted(send(request, stop), stop).catch((error: unknown) => {
-      if (deadline?.aborted) return new ChatFailure("timeout", `The model did not answer within ${seconds} s; MEMORY_LLM_TIMEOUT_SECONDS allows more`);
+  const deadline = new AbortController();
+  const silence = new ChatFailure("timeout", `The model did not answer within ${seconds} s; MEMORY_LLM_TIMEOUT_SECONDS allows more`);
+  const stop = AbortSignal.any(question.signal ? [question.signal, deadline.signal] : [deadline.signal]);
+  let timer: NodeJS.Timeout | undefined;
+  const exchange = (): Promise<ChatReply | ChatFailure> => {
+    // Waiting for our own lock is not the model's silence.
+    timer ??= setTimeout(() => deadline.abort(silence), seconds * 1000);
+    return untilAborted(send(question.request, stop), stop).catch((error: unknown) => {
       return error instanceof ChatFailure ? error : new ChatFailure("unreachable", `The model could not be asked (${causeOf(error)})`);
     });
-    const durationMs = Date.now() - started;
-
-    if (!(reply instanceof ChatFailure)) {
-      const json = jsonInReply(reply.text);
-      const value = json === undefined ? undefined : validate(json);
-      const result = { ...costOf(reply, promptTokens), durationMs, model: reply.model ?? call.model };
-      await gate.settle(call, { ...result, outcome: value ? "ok" : "rejected" }, value ? undefined : "rejected");
-      return value ?? "rejected";
+  };
+  try {
+    for (;;) {
+      const answer = await tryOnce(exchange, gate, question);
+      if (answer !== "unsupported") return answer;
     }
-    if (signal?.aborted) {
-      await gate.settle(call, { durationMs, outcome: "cancelled" });
-      signal.throwIfAborted();
-    }
-    const tokens = MAY_BE_BILLED.includes(reply.kind) ? call.tokens : 0;
-    await gate.settle(call, { durationMs, tokens, outcome: reply.kind }, reply.kind === "unsupported" ? undefined : reply);
-    if (reply.kind !== "unsupported") return reply.kind === "too-long" ? "rejected" : "unavailable";
+  } finally {
+    clearTimeout(timer);
   }
+}
+
+async function tryOnce<Value extends object>(
+  exchange: () => Promise<ChatReply | ChatFailure>,
+  gate: CallGate,
+  { purpose, request, validate, signal }: Question<Value>,
+): Promise<Answer<Value> | "unsupported"> {
+  signal?.throwIfAborted();
+  const promptTokens = estimateTokens(request.instructions + request.input + JSON.stringify(request.schema)) + TEMPLATE_TOKENS;
+  const call = await gate.admit(purpose, promptTokens + request.maxTokens);
+  if (!call) return "unavailable";
+  const started = Date.now();
+  const reply = await exchange();
+  const durationMs = Date.now() - started;
+
+  if (!(reply instanceof ChatFailure)) {
+    const json = jsonInReply(reply.text);
+    const value = json === undefined ? undefined : validate(json);
+    const result = { ...costOf(reply, promptTokens), durationMs, model: reply.model ?? call.model };
+    await gate.settle(call, { ...result, outcome: value ? "ok" : "rejected" }, value ? undefined : "rejected");
+    return value ?? "rejected";
+  }
+  if (signal?.aborted) {
+    await gate.settle(call, { durationMs, outcome: "cancelled" });
+    signal.throwIfAborted();
+  }
+  const { kind } = reply;
+  await gate.settle(call, { durationMs, tokens: MAY_BE_BILLED.includes(kind) ? call.tokens : 0, outcome: kind }, kind === "unsupported" ? undefined : reply);
+  if (kind === "unsupported") return kind;
+  return kind === "too-long" ? "rejected" : "unavailable";
 }
 
 /** Some servers report no usage, and some report zeros. */
