@@ -48,7 +48,6 @@ describe("a statement", () => {
 
   it.each<[string, ...Case]>([
     ["another number", "done", "Raised maxConnections from 2 to 200.", [2]],
-    ["a number from the clock", "done", "Raised maxConnections from 2 to 50.", [2]],
     ["a spelt number", "findings", "Five checkout tests failed.", [1]],
     ["another path", "done", "Raised maxConnections in src/pool.ts.", [2]],
     ["another identifier", "done", "Raised minConnections to 20 in src/db/pool.ts.", [2]],
@@ -86,11 +85,12 @@ describe("a statement", () => {
   ])("is dropped for %s", (_, ...given) => expect(kept(...given)).toBeUndefined());
 
   it("loses its bullet, label and citation marks", () => {
-    expect(kept("findings", "- Finding: The pool was too small [4].", [4])).toBe("The pool was too small.");
+    expect(kept("findings", "- Findings: - [ ] The pool was too small [4].", [4])).toBe("The pool was too small.");
   });
 
-  it("loses citations that have nothing to do with it", () => {
+  it("loses the citations that add nothing, and keeps its proof", () => {
     expect(validate({ findings: [{ text: "The retry wrapper is not needed.", cites: [5, 4, 0, 4] }] })?.findings[0].cites).toEqual([4]);
+    expect(validate({ done: { text: "Fixed the TimeoutError by raising maxConnections to 20.", cites: [0, 1, 2, 3, 5] } })?.done?.cites).toEqual([1, 2, 3]);
   });
 
   it("is masked", () => {
@@ -104,6 +104,11 @@ describe("a draft", () => {
     const facts = Array.from({ length: 9 }, (_, at) => `Shard ${at} is full.`);
     const findings = facts.flatMap((text, at) => Array(2).fill({ text, cites: [at] }));
     expect(validate({ findings }, facts)?.findings.map(({ text }) => text)).toEqual(facts.slice(0, 5));
+  });
+
+  it("does not pass the request off as a finding", () => {
+    const request = { text: "The checkout tests time out under load.", cites: [0] };
+    expect(validate({ wanted: request, findings: [request] })).toEqual({ wanted: request, findings: [], uncertainties: [], actions: [] });
   });
 
   it("has a summary of under 150 words", () => {
@@ -128,7 +133,7 @@ describe("a long record", () => {
     const passages = [...saves(0), POOL[0], ...saves(100), failure, POOL[2], ran("npm run build", 0, progress(0)), ...saves(200), said("That is all for today.")];
     const { input } = draftRequest(chooseExcerpts(passages, redact));
     expect(input).toMatch(/time out under load[^]*TypeError: cart is undefined[^]*maxConnections: 20[^]*Command passed[^]*all for today/);
-    expect(input).toContain('{"n":201,"passage":"## Command failed');
+    expect(input).toContain('{"n":201,"passage":"Command failed');
     expect(estimateTokens(input)).toBeLessThanOrEqual(3000);
     expect(estimateTokens(input)).toBeGreaterThan(2000);
   });

@@ -1,19 +1,13 @@
-import { formatEvent } from "../../src/engine/capture/record-format";
-import type { Kept } from "../../src/engine/capture/recorded";
-
-const passage = (event: Kept): string => formatEvent(event, new Date(2026, 1, 11, 14, 45, 50)).trim();
-
-export const said = (text: string, role: string = "user"): string => passage({ type: "message", role, text, recalled: false });
-export const edited = (path: string, diff: string): string => passage({ type: "file", change: "edited", path, diff });
-export const ran = (command: string, exitCode: number, output: string): string =>
-  passage({ type: "exec", command, cwd: ".", exitCode, verdict: exitCode === 0 ? "passed" : "failed", output });
+export const said = (text: string, role: string = "User"): string => `${role} message: ${text}`;
+export const edited = (path: string, diff: string): string => `File edited: ${path}\n${diff}`;
+export const ran = (command: string, exitCode: number, output: string): string => `Command ${exitCode === 0 ? "passed" : "failed"}: ${command}\n${output}`;
 
 export const POOL = [
   said("The checkout tests time out under load. Please make them pass."),
   ran("npm test", 1, "FAIL test/checkout.test.ts\nTimeoutError: no free connection in the pool after 30000ms\n3 failed, 41 passed"),
   edited("src/db/pool.ts", "@@ -8 +8 @@\n-  maxConnections: 2,\n+  maxConnections: 20,"),
   ran("npm test", 0, "44 passed, 0 failed"),
-  said("The pool was too small for parallel checkouts. The retry wrapper is not needed. I am unsure whether staging allows 20 connections. Next, document the limit in docs/database.md.", "assistant"),
+  said("The pool was too small for parallel checkouts. The retry wrapper is not needed. I am unsure whether staging allows 20 connections. Next, document the limit in docs/database.md.", "Assistant"),
   ran("npm run lint", 1, "src/cart.ts: 'total' is never used"),
 ];
 

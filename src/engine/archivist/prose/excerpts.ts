@@ -10,8 +10,6 @@ const SMALLEST_SHARE = 140;
 const STEPS_IN_A_FIX = 3;
 const LONGEST_SCAN = 40_000;
 const REQUEST = /^.{0,40}(\b(user|task|request)\b|任务|用户)/i;
-/** The time in an event's heading costs tokens, and would lend its digits to invented numbers. */
-const HEADING_TIME = /^(.*) · \d{4}-[\d :+-]+(?=\n|$)/;
 const GAP = "…";
 
 /** The passages that matter most, masked and cut to fit the budget together, by index and in order. */
@@ -20,7 +18,7 @@ export function chooseExcerpts(passages: string[], redact: (text: string) => str
   let room = BUDGET_TOKENS;
   for (const index of byImportance(passages.map((passage) => ends(passage)))) {
     if (room < SMALLEST_SHARE + QUOTING_TOKENS) break;
-    const text = ends(stripVTControlCharacters(redact(passages[index]))).trim().replace(HEADING_TIME, "$1");
+    const text = ends(stripVTControlCharacters(redact(passages[index]))).trim();
     // A repeated run is news, where a repeated save is not.
     if (text === "" || (!commandOutcome(text) && chosen.some((other) => other.text === text))) continue;
     const tokens = quotedTokens(text);

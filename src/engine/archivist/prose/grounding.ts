@@ -12,7 +12,7 @@ const CHUNK = /-{0,2}\w+(?:[./\\:@-]+\w+)*/g;
 const IDENTIFIER = /^--|[_/\\@]|[a-z]{2}\.[a-z]|[a-z][A-Z]|[A-Z]{2}|[a-zA-Z]\d/;
 /** One such word turns a record's facts into an opinion, so it must be the record's own. */
 const JUDGEMENT = /\b(better|best|worse|worst|faster|slower|safer?|unsafe|good|bad|always|recommended|preferred)\b/gi;
-const DOUBT = /\b(whether|unsure|unclear|maybe|perhaps|might)\b|[?？]|是否|可能|不确定/i;
+const DOUBT = /\b(whether|unsure|unclear|uncertain\w*|maybe|perhaps|might)\b|[?？]|是否|可能|不确定/i;
 const NAME = /(?<![.!?:] )(?<= )[A-Z][a-z]+/g;
 
 /**

@@ -4,8 +4,9 @@ const FAILED = /\b(fail(s|ed|ing|ures?)?|crash(es|ed|ing)?|broken?|unsuccessful(
 const PASSED = /\b(pass(es|ed|ing)?|succe(ss|ssful|ssfully|eds?|eded)|green|fixe[ds]|(re)?solve[ds]|work(s|ed))\b|(?:通过|成功|修复|解决)/i;
 const ERROR = /(error|exception)\b|\b(traceback|panic(ked)?|fatal|timed out)\b|错误/i;
 const EXIT_CODE = /\bexit(?:ed)?(?: with)?(?:[ _]?(?:code|status))?"?:? ?(-?\d+)/i;
-const VERDICT = /^\W*Command (passed|failed|ran)\b/;
-const FILE_CHANGE = /^\W*File (edited|created|deleted|renamed)\b/;
+// How the archivist opens the passage of a command, and of a change.
+const VERDICT = /^Command (passed|failed)\b/;
+const FILE_CHANGE = /^File (edited|created|deleted|renamed)\b/;
 const WISH = /\b(make|get|should|must|please|need|want|until|if|whether)\b|请|需要|是否/i;
 const NONE_OF = /\b(0|no|zero|without) (\w+ )?(fail|error|pass)\w*|\b(fail|error|pass)\w*[:=] ?0\b/gi;
 /** Code, and names such as `src/fail.ts`, report no result. */
@@ -33,7 +34,7 @@ export function claimedOutcome(clause: string): Outcome | undefined {
   const exitCode = EXIT_CODE.exec(clause)?.[1];
   const words = clause.replace(NAMES, " ").replace(NONE_OF, (none) => (/pass/i.test(none) ? "failed" : "passed"));
   const word = PASSED.exec(words) ?? FAILED.exec(words);
-  if (!word) return exitCode === undefined ? undefined : exitOutcome(exitCode);
+  if (!word) return exitCode === undefined ? undefined : Number(exitCode) === 0 ? "passed" : "failed";
   return PASSED.test(word[0]) !== isNegated(words.slice(0, word.index)) ? "passed" : "failed";
 }
 
@@ -49,18 +50,10 @@ export function shownOutcomes(passage: string): Outcome[] {
   return told.filter((outcome) => outcome !== undefined);
 }
 
-/** The heading outranks the exit code, which a pipe can hide. Only the first lines count, since output may quote either. */
 export function commandOutcome(passage: string): Outcome | undefined {
-  const verdict = VERDICT.exec(passage)?.[1];
-  if (verdict) return verdict === "ran" ? undefined : (verdict as Outcome);
-  const exitCode = FILE_CHANGE.test(passage) ? undefined : EXIT_CODE.exec(passage.split("\n", 8).join("\n"))?.[1];
-  return exitCode === undefined ? undefined : exitOutcome(exitCode);
+  return VERDICT.exec(passage)?.[1] as Outcome | undefined;
 }
 
 export function tellsOfFailure(text: string): boolean {
   return FAILED.test(text) || ERROR.test(text);
-}
-
-function exitOutcome(code: string): Outcome {
-  return Number(code) === 0 ? "passed" : "failed";
 }

@@ -44,10 +44,7 @@ export function validateDraft(reply: unknown, excerpts: Map<number, string>, red
     const passage = (index: number): string => excerpts.get(index) ?? "";
     const holds = (indexes: number[]): boolean => isGrounded(text, indexes.map(passage), { claimsResults: CLAIMS_RESULTS.includes(key) });
     if (!holds(cites)) return undefined;
-    // Small models cite everything. A link to a passage that has no word of the statement would only mislead.
-    const words = new Set(wordsOf(text));
-    const related = cites.filter((index) => wordsOf(passage(index)).some((word) => words.has(word)));
-    const statement = { text, cites: related.length > 0 && holds(related) ? related : cites };
+    const statement = { text, cites: neededCites(text, cites, passage, holds) };
     const fromThereOn = [...excerpts.keys()].filter((index) => index >= statement.cites[0]);
     return key === "ended" && isOverturned(text, fromThereOn.map(passage)) ? undefined : statement;
   }
@@ -67,10 +64,24 @@ export function validateDraft(reply: unknown, excerpts: Map<number, string>, red
     const items: unknown[] = Array.isArray(fields[key]) ? fields[key].slice(0, CHECKED_ITEMS) : [];
     for (const item of items) {
       const statement = draft[key].length < MAX_LIST_ITEMS ? check(item, key) : undefined;
-      if (!statement || listed.has(statement.text)) continue;
+      // The request is no finding, though it may well be the work that remains.
+      if (!statement || listed.has(statement.text) || (key === "findings" && statement.text === draft.wanted?.text)) continue;
       draft[key].push(statement);
       listed.add(statement.text);
     }
   }
   return summary.size + listed.size > 0 ? draft : undefined;
+}
+
+/** Small models cite everything. A passage goes when the others have all its words of the statement, and still bear the statement out. */
+function neededCites(text: string, cites: number[], passage: (index: number) => string, holds: (indexes: number[]) => boolean): number[] {
+  const words = new Set(wordsOf(text));
+  const shared = new Map(cites.map((index) => [index, wordsOf(passage(index)).filter((word) => words.has(word))]));
+  const covered = (indexes: number[]): number => new Set(indexes.flatMap((index) => shared.get(index) ?? [])).size;
+  let needed = cites;
+  for (const index of cites.toSorted((a, b) => covered([a]) - covered([b]))) {
+    const others = needed.filter((other) => other !== index);
+    if (others.length > 0 && covered(others) === covered(cites) && holds(others)) needed = others;
+  }
+  return needed;
 }
