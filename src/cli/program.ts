@@ -1,17 +1,24 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { causeOf, MemoryError } from "../engine/core/errors";
+import { addContext } from "./commands/context";
+import { addDigest } from "./commands/digest";
+import { addErase } from "./commands/erase";
+import { addFix } from "./commands/fix";
 import { addForget } from "./commands/forget";
 import { addGet } from "./commands/get";
 import { addIndex } from "./commands/index-notes";
 import { addInit } from "./commands/init";
+import { addObserve } from "./commands/observe";
+import { addPauseAndResume } from "./commands/pause";
 import { addRemember } from "./commands/remember";
 import { addSearch } from "./commands/search";
 import { addStatus } from "./commands/status";
+import { addTimeline } from "./commands/timeline";
 import { examples, printable, warn } from "./output";
 import { Session } from "./session";
 
-const COMMANDS = [addInit, addIndex, addSearch, addGet, addRemember, addForget, addStatus];
+const COMMANDS = [addInit, addIndex, addSearch, addContext, addGet, addFix, addTimeline, addRemember, addForget, addErase, addObserve, addPauseAndResume, addDigest, addStatus];
 
 /** Returns the exit code: 0 for success, 1 for failure, 2 for wrong usage. */
 export async function runProgram(args: string[], runtimeDir: string): Promise<number> {

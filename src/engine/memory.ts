@@ -1,5 +1,8 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { search } from "./answer";
+import { Schedule } from "./archivist/schedule";
+import { createCapture } from "./capture/capture";
 import type { Memory, MemoryOptions } from "./core/api";
 import { causeOf, MemoryError, systemCode } from "./core/errors";
 import { assembleParts } from "./parts";
@@ -8,9 +11,18 @@ import { createMemoryFolder, FORMAT_FILE } from "./store/folders";
 
 /** The one way into the engine. Opening reads the settings and nothing else. */
 export async function openMemory(options: MemoryOptions): Promise<Memory> {
-  const parts = await assembleParts(options);
+  const parts = await assembleParts({
+    ...options,
+    onNotice(notice) {
+      if (notice.type === "changed") schedule.look();
+      options.onNotice?.(notice);
+    },
+  });
+  const schedule = new Schedule(parts);
   const { layout, upkeep, catalog, standing, ledger, meaning } = parts;
   const background = options.watch ?? false;
+  const capture = createCapture(parts, schedule, background);
+  if (background) schedule.start();
   if (background) upkeep.watch({ sources: parts.sources, others: [ledger.file, join(layout.memoryDir, FORMAT_FILE)] });
 
   const writing = async <Result>(write: () => Result | Promise<Result>): Promise<Result> => {
@@ -32,6 +44,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
     },
     cancel: () => upkeep.cancel(),
     search: async (request) => ({ ...(await search(request, parts, background)), ...cautionsOf(parts) }),
+    context: async (request) => (await import("./recall/context")).buildContext(request, parts, background),
     async get(reference) {
       const [{ readPage }, reader] = await Promise.all([import("./notes/page"), parts.reader(), upkeep.sync()]);
       return readPage(reference, { ...parts, reader });
@@ -48,13 +61,32 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
     forget: ({ id, undo = false }) =>
       writing(async () => {
         const [{ forget }] = await Promise.all([import("./notes/forget"), upkeep.sync()]);
-        return forget(id, undo, { ...parts, now: parts.now() });
+        const forgotten = await forget(id, undo, { ...parts, now: parts.now() });
+        await schedule.refresh();
+        return forgotten;
       }),
+    observe: (events) => writing(() => capture.observe(events)),
+    setRecording: (change) => writing(() => capture.setRecording(change)),
+    recordable: (paths) => capture.recordable(paths),
+    digest: () =>
+      writing(() => {
+        if (!parts.settings.enableSummaries) throw new MemoryError("disabled", "Digests are turned off by the memory.enableSummaries setting.");
+        return existsSync(layout.memoryDir) || existsSync(layout.localMemoryDir) ? schedule.run() : { records: 0, analysed: 0, written: [], removed: [], fixes: 0, warnings: [] };
+      }),
+    fix: async (error) => (await import("./archivist/look-up-fix")).lookUpFix(error, parts),
+    markFix: ({ id, wrong }) =>
+      writing(async () => {
+        const marked = await (await import("./archivist/look-up-fix")).markFix(id, wrong, parts);
+        await schedule.refresh();
+        return marked;
+      }),
+    timeline: async (request = {}) => (await import("./archivist/timeline")).timelineOf(request, parts),
+    erase: (request) => writing(async () => (await import("./erase/erase")).erase(request, parts)),
     async status() {
       await catchUp(parts, background);
       // A one-off call finds out now whether the index can be saved.
       if (!background) await upkeep.saveIfDue();
-      return statusOf(parts);
+      return statusOf(parts, schedule.warnings);
     },
     files: () => catchUp(parts, background).then(() => filesOf(parts)),
     async entries(path) {
@@ -62,6 +94,13 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
       return catalog.entriesOf(path).flatMap(({ slot, entry }) => (standing.hidden().has(slot) ? [] : [entry]));
     },
     redact: (text) => Promise.resolve(parts.redact(text)),
-    close: () => upkeep.close(),
+    async close() {
+      try {
+        await schedule.stop();
+        if (background && (await capture.endOwnSessions()) && schedule.isWanted()) await schedule.run({ quick: true, signal: undefined });
+      } finally {
+        await upkeep.close();
+      }
+    },
   };
 }

@@ -1,3 +1,5 @@
+import { Consent } from "./capture/consent";
+import { Sessions } from "./capture/sessions";
 import type { MemoryOptions, Warning } from "./core/api";
 import { causeOf, MemoryError } from "./core/errors";
 import type { Settings } from "./core/settings";
@@ -5,6 +7,7 @@ import { Catalog } from "./index/catalog";
 import { Indexer } from "./index/indexer";
 import { Standing } from "./index/standing";
 import { Storage } from "./index/storage";
+import type { ChatModel } from "./models/chat/chat-model";
 import { loadProfile, type Profile } from "./pipeline/profile";
 import { createRedactor, REDACTION_VERSION, type Redactor } from "./redaction/redactor";
 import { Meaning } from "./search/meaning";
@@ -33,6 +36,10 @@ export interface Parts {
   standing: Standing;
   meaning: Meaning;
   upkeep: Upkeep;
+  consent: Consent;
+  sessions: Sessions;
+  /** Nothing unless the user has chosen one. */
+  chat: () => Promise<ChatModel | undefined>;
   redact: Redactor;
   scan: () => Scan;
   /** The parsers are slow to load, and an up-to-date index needs none of them. */
@@ -66,7 +73,13 @@ export async function assembleParts(options: MemoryOptions): Promise<Parts> {
   const upkeep = new Upkeep({ layout, catalog, indexer, meaning, background, notify });
   const standing = new Standing(catalog, ledger);
   const now = (): Date => fixedNow ?? new Date();
-  return { settings, settingWarnings, layout, sources, profile, storage, catalog, indexer, ledger, standing, meaning, upkeep, redact, scan: scanFiles, reader, now };
+  const [consent, sessions] = [new Consent(layout.localRoot, settings), new Sessions(layout, settings, now)];
+  const chat = async (): Promise<ChatModel | undefined> =>
+    settings["llm.provider"] === "none" ? undefined : (await import("./models/chat/chat-model")).createChatModel({ settings, layout, host: options.chat, redact, now });
+  return {
+    ...{ settings, settingWarnings, layout, sources, profile, storage, catalog, indexer, ledger, standing, meaning, upkeep },
+    ...{ consent, sessions, chat, redact, scan: scanFiles, reader, now },
+  };
 }
 
 /** A wrong flag is refused. A wrong setting must not take search away. */

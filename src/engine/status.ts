@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { captureStatus } from "./capture/capture";
 import type { FileSummary, Status, Warning } from "./core/api";
 import { VECTORS_FOLDER } from "./index/vectors";
 import type { Parts } from "./parts";
@@ -26,7 +27,8 @@ export function cautionsOf({ settingWarnings, ledger }: Parts): { warnings?: War
   return warnings.length > 0 ? { warnings } : {};
 }
 
-export function statusOf(parts: Parts): Status {
+export async function statusOf(parts: Parts, archivistWarnings: Warning[]): Promise<Status> {
+  const [chat, recall] = await Promise.all([parts.chat(), import("./recall/warnings").then(({ recallWarnings }) => recallWarnings(parts))]);
   const { layout, upkeep, meaning, catalog, storage, standing, profile } = parts;
   const notesBytes = [...catalog.records.values()].reduce((sum, { size }) => sum + size, 0);
   const [storedBytes, vectorBytes] = [storage.bytes(), storage.bytes(VECTORS_FOLDER)];
@@ -42,7 +44,9 @@ export function statusOf(parts: Parts): Status {
     forgotten: standing.hidden().size,
     model: meaning.status(),
     progress: upkeep.progress,
-    warnings: warningsOf(parts),
+    capture: captureStatus(parts),
+    chat: chat?.usage(),
+    warnings: [...warningsOf(parts), ...archivistWarnings, ...recall],
     storage: { path: layout.pathOf(storage.dir), notesBytes, indexBytes: storedBytes - vectorBytes, vectorBytes, totalBytes: notesBytes + storedBytes },
   };
 }

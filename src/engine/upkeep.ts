@@ -113,9 +113,13 @@ export class Upkeep {
     return this.embed(async () => {
       await synced;
       if (!this.mayWrite && this.options.catalog.records.size === 0) return 0;
-      while ((await this.inTurn(() => this.options.catalog.save({ evenIfMinor: true }))) === "busy") await sleep(100, undefined, { signal });
+      await this.saveNow(signal);
       return this.options.meaning.complete({ persist: true, thorough: true, signal, onProgress: (progress) => this.report(progress) });
     }).catch((error: unknown) => Promise.reject(signal.aborted ? cancellation() : (error as Error)));
+  }
+
+  async saveNow(signal?: AbortSignal): Promise<void> {
+    while ((await this.inTurn(() => this.options.catalog.save({ evenIfMinor: true }))) === "busy") await sleep(100, undefined, { signal });
   }
 
   async saveIfDue(): Promise<void> {

@@ -3,6 +3,7 @@ import type { Status } from "../../engine/core/api";
 import { formatBytes } from "../../engine/core/limits";
 import { colors, count, describeMode, printable } from "../output";
 import type { Session } from "../session";
+import { describeRecording } from "./pause";
 
 export function addStatus(program: Command, session: Session): void {
   program
@@ -12,13 +13,15 @@ export function addStatus(program: Command, session: Session): void {
 }
 
 function formatStatus(status: Status): string {
-  const { workspace, folder, started, files, entries, forgotten, model, profile, storage, warnings } = status;
+  const { workspace, folder, started, files, entries, forgotten, model, profile, storage, capture, chat, warnings } = status;
   const rows = [
     ["Workspace", workspace],
     ["Memory", `${folder}/${started || files > 0 ? "" : " is not started. Run `memory init`."}`],
     ["Entries", `${entries.toLocaleString("en")} in ${count(files, "file")}${forgotten > 0 ? `, and ${forgotten} forgotten` : ""}`],
     ["Search", describeMode(status)],
     ["Model", model ? `${model.name}, ${model.downloaded ? `${count(model.embedded, "entry", "entries")} embedded` : "not downloaded"}` : "none"],
+    ["Recording", describeRecording(capture)],
+    ...(chat ? [["Chat model", `${chat.model || chat.provider}: ${count(chat.callsToday, "call")} and ${chat.tokensToday.toLocaleString("en")} of ${count(chat.dailyTokenLimit, "token")} today. ${chat.problem ?? ""}`]] : []),
     ["Profile", profile],
     ["Size", `notes ${formatBytes(storage.notesBytes)}, index ${formatBytes(storage.indexBytes)}, vectors ${formatBytes(storage.vectorBytes)}`],
     ...warnings.map(({ path, message }) => ["Warning", `${path}: ${message}`]),

@@ -1,5 +1,8 @@
+import type { ChatHost, ChatUsage } from "./chat-model";
 import type { Entry, Layer } from "./entry";
 import type { Warning } from "./errors";
+import type { Capture, CaptureStatus } from "./events";
+import type { Archive, Context, ContextRequest } from "./recall-api";
 import type { SettingsInput } from "./settings";
 
 export type { Warning };
@@ -15,11 +18,13 @@ export interface MemoryOptions {
   displayLanguage?: string;
   /** An ISO time that stands in for the clock. */
   now?: string;
+  /** Used only when the user has chosen a chat model. */
+  chat?: ChatHost;
   onNotice?: (notice: Notice) => void;
 }
 
 /** Everything is async, with plain data in and out, so that it can cross a process boundary. */
-export interface Memory {
+export interface Memory extends Capture, Archive {
   /** Creates the memory folder. Changes nothing that is already there. */
   init(): Promise<InitResult>;
   /** Brings the index up to date, vectors included. The only call that waits for a model download. */
@@ -27,6 +32,8 @@ export interface Memory {
   /** Stops a download or embedding run. Background work then rests until the next `index`. */
   cancel(): Promise<void>;
   search(request: SearchRequest): Promise<SearchResult>;
+  /** The text to give a model, cited and inside a token budget. */
+  context(request: ContextRequest): Promise<Context>;
   /** An entry with its neighbours, by id, or a page of a memory file, by `PATH` or `PATH:LINE`. */
   get(reference: string): Promise<Page>;
   remember(request: RememberRequest): Promise<Remembered>;
@@ -38,6 +45,7 @@ export interface Memory {
   entries(path: string): Promise<Entry[]>;
   /** Masks secrets in text that is about to go to a model. What the other calls return is already masked. */
   redact(text: string): Promise<string>;
+  /** In the editor, also ends the sessions that this process was recording. */
   close(): Promise<void>;
 }
 
@@ -194,6 +202,8 @@ export interface Status extends ModeReport {
   forgotten: number;
   model?: { name: string; downloaded: boolean; embedded: number; pending: number; embeddedSinceOpen: number };
   progress?: Progress;
+  capture: CaptureStatus;
+  chat?: ChatUsage;
   warnings: Warning[];
   storage: { path: string; notesBytes: number; indexBytes: number; vectorBytes: number; totalBytes: number };
 }

@@ -4,6 +4,7 @@ const MB = KB * KB;
 export const LIMITS = {
   noteBytes: 16 * MB,
   frontMatterBytes: 64 * KB,
+  eventBytes: 16 * MB,
   queryBytes: 32 * KB,
   entries: 500_000,
 } as const;

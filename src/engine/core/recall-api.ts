@@ -78,8 +78,8 @@ export interface TimelineItem {
 export interface Timeline {
   /** Oldest first. */
   items: TimelineItem[];
-  /** How many earlier ones the limit left out. */
-  earlier: number;
+  /** Whether the limit left out earlier ones. */
+  more: boolean;
 }
 
 export interface Digested {

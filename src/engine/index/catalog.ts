@@ -25,7 +25,7 @@ export class Catalog {
   constructor(
     private readonly storage: Storage,
     private readonly folder: string,
-    private readonly recipe: string,
+    readonly recipe: string,
   ) {}
 
   /** Says whether there was a usable snapshot. */

@@ -15,8 +15,8 @@ export function textPartOf(id: string): string {
 }
 
 /** For the front matter of a note that we write. It outlives edits and renames. */
-export function newLastingId(): string {
-  return withCheck(shortHash(randomUUID(), CHECK_AT));
+export function newLastingId(seed: string = randomUUID()): string {
+  return withCheck(shortHash(seed, CHECK_AT));
 }
 
 /** The last characters check the first, so that another tool's `id` is not taken for ours. */

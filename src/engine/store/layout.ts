@@ -33,6 +33,13 @@ export class Layout {
     return join(this.localMemoryDir, name);
   }
 
+  /** A file of our own bookkeeping, which stays out of git. */
+  localFile(...names: string[]): string {
+    const file = join(this.localDir(".meta/local"), ...names);
+    this.assertContains(file);
+    return file;
+  }
+
   /** The path that people see: relative to the workspace, with `/`. */
   pathOf(file: string): string {
     return relative(this.workspace, file).replaceAll(sep, "/");

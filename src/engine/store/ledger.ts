@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync, statSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Warning } from "../core/api";
 import type { Entry } from "../core/entry";
@@ -48,13 +48,23 @@ export class Ledger {
     return this.decisions().flatMap((decision) => (decision.path === path ? [decision.text] : []));
   }
 
-  record(action: "retract" | "supersede", entry: Entry, others: Entry[], time: Date): void {
+  record(action: "retract" | "supersede", entry: Pick<Entry, "id" | "path" | "text">, others: Entry[], time: Date): void {
     const unlike = others.filter(({ id, text }) => id !== entry.id && differOnlyByTypos(entry.text, text)).map(({ id }) => id);
     this.append({ action, id: entry.id, time: time.toISOString(), path: entry.path, text: entry.text, unlike });
   }
 
   restore(decision: Decision, time: Date): void {
     this.append({ ...decision, action: "restore", time: time.toISOString() });
+  }
+
+  /** Takes decisions out for good, since they hold their entry's text. */
+  erase(isErased: (decision: Decision) => boolean): void {
+    if (!existsSync(this.file)) return;
+    this.layout.assertContains(this.file);
+    const lines = readFileSync(this.file, "utf8").split("\n");
+    const kept = lines.filter((line) => [parseDecision(line)].some((decision) => decision && !isErased(decision)));
+    writeFileSync(this.layout.localFile("ledger.new"), kept.join("\n"), { flush: true });
+    renameSync(this.layout.localFile("ledger.new"), this.file);
   }
 
   private append(decision: Decision): void {

@@ -17,6 +17,8 @@ export interface NoteFacts {
   wantedId?: string;
   retracted?: true;
   supersedes?: string[];
+  /** The workspace files that it names in its front matter. */
+  about?: string[];
   warnings?: string[];
 }
 
@@ -90,6 +92,7 @@ export function parseNote({ path, lines, mtime, isIdTaken, keepApart = [] }: Not
     wantedId: isOurs && !lastingId ? declaredId : undefined,
     retracted: retracted && !/^(false|no)$/i.test(retracted) ? true : undefined,
     supersedes: fields.get("supersedes"),
+    about: fields.get("files")?.slice(0, 50),
     warnings: warnings.size > 0 ? [...warnings] : undefined,
   };
   return { facts, entries };

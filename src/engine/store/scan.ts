@@ -19,7 +19,7 @@ export interface Scan {
 }
 
 /** Finds every note once, by its real place. Synchronous calls are several times faster here than promised ones. */
-export function scan(layout: Layout, sources: Source[]): Scan {
+export function scan(layout: Layout, sources: Source[], isWanted = isNoteFile): Scan {
   const files = new Map<string, NoteFile>();
   const warnings = new Map<string, Warning>();
   const seen = new Set<string>();
@@ -46,7 +46,7 @@ export function scan(layout: Layout, sources: Source[]): Scan {
         const childPath = path ? `${path}/${child.name}` : child.name;
         if (!isPassedOver(child.name)) guarded(childPath, () => visit(file + sep + child.name, childPath, child, source));
       }
-    } else if (type.isFile() && isNoteFile(path) && !seen.has(file) && (source.accepts?.(path, false) ?? true)) {
+    } else if (type.isFile() && isWanted(path) && !seen.has(file) && (source.accepts?.(path, false) ?? true)) {
       const { size, mtimeMs, ctimeMs } = statSync(file);
       seen.add(file);
       files.set(path, { path, file, size, mtime: mtimeMs, ctime: ctimeMs });
@@ -55,11 +55,11 @@ export function scan(layout: Layout, sources: Source[]): Scan {
 
   const follow = (file: string, path: string, source: Source): void => {
     const target = statSync(file, { throwIfNoEntry: false });
-    if (!target?.isDirectory() && !isNoteFile(path)) return;
+    if (!target?.isDirectory() && !isWanted(path)) return;
     if (!target) throw new Error("it is a link to nothing");
     if (!layout.contains(file)) throw new Error("it is a link that leads out of the workspace");
     const real = realpathSync.native(file);
-    if (target.isFile() && !isNoteFile(layout.pathOf(real))) throw new Error("it is a link to a file that is not Markdown");
+    if (target.isFile() && !isWanted(layout.pathOf(real))) throw new Error("it is a link to a file that is not Markdown");
     visit(real, path, target, source);
   };
 

@@ -1,13 +1,10 @@
-import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 
 /** The same folder in the repository's main checkout, or the folder itself when it is not in a linked worktree. */
 export function inMainCheckout(folder: string): string {
-  let root = folder;
-  while (!existsSync(join(root, ".git"))) {
-    if (root === dirname(root)) return folder;
-    root = dirname(root);
-  }
+  const root = repositoryRoot(folder);
+  if (!root) return folder;
   try {
     const gitDir = follow(root, ".git");
     const commonDir = follow(gitDir, "commondir");
@@ -17,6 +14,22 @@ export function inMainCheckout(folder: string): string {
   } catch {
     // An ordinary checkout or a submodule: neither has these pointer files.
     return folder;
+  }
+}
+
+export function repositoryRoot(folder: string): string | undefined {
+  if (existsSync(join(folder, ".git"))) return folder;
+  return folder === dirname(folder) ? undefined : repositoryRoot(dirname(folder));
+}
+
+/** Reads git's files, and never runs git: a repository's configuration can make it run anything. */
+export function currentBranch(folder: string): string | undefined {
+  const root = repositoryRoot(folder);
+  try {
+    const gitDir = root && (statSync(join(root, ".git")).isDirectory() ? join(root, ".git") : follow(root, ".git"));
+    return gitDir && /^ref: refs\/heads\/(\S{1,200})/.exec(readFileSync(join(gitDir, "HEAD"), "utf8"))?.[1];
+  } catch {
+    return undefined;
   }
 }
 

@@ -1,0 +1,36 @@
+import type { Command } from "commander";
+import { MemoryError } from "../../engine/core/errors";
+import type { Erased } from "../../engine/core/recall-api";
+import { count, examples, printable, warn } from "../output";
+import type { Session } from "../session";
+
+const MOST_LISTED = 15;
+
+export function addErase(program: Command, session: Session): void {
+  program
+    .command("erase")
+    .description("delete for good, from records, digests and the index")
+    .argument("[id]", "an entry's id, from a search")
+    .option("--matching <text>", "everything recorded that holds this text, in any letter case")
+    .option("--since <time>", "everything recorded since then, such as 10m or today")
+    .option("--yes", "do not ask first")
+    .addHelpText("after", examples("memory erase --since 10m", 'memory erase --matching "internal.example.com" --yes'))
+    .action(async (id: string | undefined, { yes, ...what }: { matching?: string; since?: string; yes?: boolean }) => {
+      const memory = await session.open();
+      const plan = yes ? undefined : await memory.erase({ id, ...what });
+      if (plan && plan.items.length > 0) await confirm(plan);
+      const result = plan?.items.length === 0 ? plan : await memory.erase({ id, ...what, confirmed: true });
+      session.print(result, ({ items }) => (items.length === 0 ? "Nothing recorded matches." : `Erased ${count(items.length, "item")}, and what was made from ${items.length === 1 ? "it" : "them"}.`));
+      for (const path of result.left) warn(printable(`warning: ${path} also holds the text. It is a person's note, so edit it or erase its entry by id.`));
+    });
+}
+
+async function confirm({ items }: Erased): Promise<void> {
+  const amount = count(items.length, "item");
+  if (!process.stdin.isTTY) throw new MemoryError("usage", `This would erase ${amount} for good. Add --yes to go ahead.`);
+  for (const { path, startLine, text } of items.slice(0, MOST_LISTED)) warn(printable(`${path}:${startLine}\n   ${text}`));
+  if (items.length > MOST_LISTED) warn(`and ${items.length - MOST_LISTED} more`);
+  const prompt = (await import("node:readline/promises")).createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await prompt.question(`Erase ${amount} for good? [y/N] `).finally(() => prompt.close());
+  if (!/^y(es)?$/i.test(answer.trim())) throw new MemoryError("cancelled", "Nothing was erased.");
+}

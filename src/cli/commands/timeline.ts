@@ -1,0 +1,32 @@
+import type { Command } from "commander";
+import { localClock, localDay } from "../../engine/core/local-time";
+import type { Timeline, TimelineRequest } from "../../engine/core/recall-api";
+import { wholeNumber } from "../input";
+import { colors, examples, printable } from "../output";
+import type { Session } from "../session";
+
+export function addTimeline(program: Command, session: Session): void {
+  program
+    .command("timeline")
+    .description("show what happened, in order: commands, edits, fixes and dated notes")
+    .option("--since <time>", "a date (2026-02-11), a span (7d, 12h) or words (yesterday)")
+    .option("--until <time>", "the same; a day counts to its end")
+    .option("--file <path>", "only what changed or named this file")
+    .option("--limit <n>", "the latest this many (default: 200)", wholeNumber)
+    .addHelpText("after", examples("memory timeline --since yesterday", "memory timeline --file src/pool.ts"))
+    .action(async ({ file, ...request }: TimelineRequest) => {
+      session.print(await (await session.open()).timeline({ ...request, file: file && session.locate(file) }), formatTimeline);
+    });
+}
+
+function formatTimeline({ items, more }: Timeline): string {
+  if (items.length === 0) return "Nothing is recorded for that.";
+  const days = items.map(({ time }) => localDay(new Date(time)));
+  const lines = items.flatMap(({ time, kind, text, agent, path, startLine }, at) => {
+    const paint = kind === "failure" ? colors.red : kind === "fix" ? colors.green : String;
+    const place = kind === "note" || kind === "record" || kind === "fix" ? `  ${colors.dim(printable(`${path}:${startLine}`))}` : "";
+    const line = `  ${colors.dim(localClock(new Date(time)).slice(0, 5))}  ${printable(agent ?? "note").padEnd(6)}  ${paint(printable(text))}${place}`;
+    return days[at] === days[at - 1] ? [line] : [colors.bold(days[at]), line];
+  });
+  return [...(more ? [colors.dim("Earlier items are left out. Use --limit or --until to see them.")] : []), ...lines].join("\n");
+}

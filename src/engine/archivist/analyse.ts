@@ -1,0 +1,96 @@
+import { commandKey } from "../capture/commands/command-key";
+import type { Recorded } from "../capture/recorded";
+import { DAY_MS } from "../core/local-time";
+import type { Source } from "../core/recall-api";
+import { codeSpan, oneLine } from "../text/markdown";
+import { headlineOf, remarksIn } from "./claims/remarks";
+import { tellingError } from "./fixes/error-signature";
+import { isWorthAnAction } from "./fixes/find-fixes";
+import { distinct, groupBy, type Point } from "./point";
+import type { RawRecord } from "./raw-record";
+import { sectionOf, statementOf } from "./written-sections";
+
+/** How a command last turned out in one record. */
+export interface LastRun extends Point {
+  key: string;
+  command: string;
+  passed: boolean;
+  worthAnAction: boolean;
+}
+
+/** All that the archivist takes from one record on its own. It is stored, and outlives a record that retention removes. */
+export interface Analysis {
+  path: string;
+  agent: string;
+  session: string;
+  start: number;
+  end: number;
+  ours: boolean;
+  userTurns: number;
+  wanted?: Point;
+  done?: Point;
+  ended?: Point;
+  findings: Point[];
+  uncertainties: Point[];
+  actions: Point[];
+  /** One point a changed file, whose text is its path; likewise for tools. */
+  files: Point[];
+  tools: Point[];
+  commands: number;
+  /** The days since 1970 on which a command ran. */
+  commandDays: number[];
+  failures: number;
+  lastRuns: LastRun[];
+  warnings: string[];
+}
+
+const MOST_POINTS = 40;
+
+export function analyse(record: RawRecord): Analysis {
+  const { path, agent, session, events, ours, warnings } = record;
+  const point = (text: string, { source, time = record.time }: { source: Source; time?: number }): Point => ({ text, sources: [source], time, agent, session });
+  const said = ofType(events, "message").filter(({ recalled, role }) => !recalled && (role === "user" || role === "assistant"));
+  const remarks = said.flatMap((message) =>
+    remarksIn(message.text, message.role as "user" | "assistant").map(({ kind, text, lasting }) => ({ kind, point: { ...point(text, message), lasting } })),
+  );
+  const written = (kind: ReturnType<typeof sectionOf>): Point[] =>
+    record.passages.filter((passage) => sectionOf(passage) === kind).flatMap((passage) => [statementOf(passage)].flatMap((text) => (text ? point(text, passage) : [])));
+  const points = (section: ReturnType<typeof sectionOf>, kind: (typeof remarks)[number]["kind"]): Point[] =>
+    distinct([...written(section), ...remarks.filter((remark) => remark.kind === kind).map((remark) => remark.point)], ({ text }) => text).slice(-MOST_POINTS);
+  const headlines = (role: string): Point[] => said.filter((message) => message.role === role).flatMap((message) => [headlineOf(message.text)].flatMap((text) => (text ? point(text, message) : [])));
+
+  const commands = ofType(events, "exec");
+  const calls = ofType(events, "tool");
+  const lastCalls = [...groupBy(calls, ({ tool }) => tool).values()].map((each) => each[each.length - 1]);
+  const failedTools = lastCalls.filter(({ failed }) => failed).map((call) => point(`The last call of ${codeSpan(call.tool)} failed, so its result is missing: ${codeSpan(call.input, 120)}`, call));
+  const times = events.length > 0 ? events.map(({ time }) => time) : [record.time];
+  const lastReply = headlines("assistant").at(-1);
+  const lastRequest = said.findLast(({ role }) => role === "user");
+  return {
+    ...{ path, agent, session, ours, warnings },
+    start: times.reduce((least, time) => Math.min(least, time)),
+    end: times.reduce((most, time) => Math.max(most, time)),
+    userTurns: said.filter(({ role }) => role === "user").length,
+    wanted: written("task")[0] ?? headlines("user")[0],
+    // A reply that came before the last request does not say how things ended.
+    ended: lastReply && lastReply.sources[0].startLine > (lastRequest?.source.startLine ?? 0) ? lastReply : undefined,
+    findings: points("findings", "finding"),
+    uncertainties: [...points("uncertainties", "uncertainty"), ...(ours ? [] : failedTools)],
+    actions: points("actions", "action"),
+    files: distinct(ofType(events, "file"), (change) => change.path).map((change) => point(change.path, change)),
+    tools: lastCalls.map((call) => point(call.tool, call)),
+    commands: commands.length,
+    commandDays: [...new Set(commands.map(({ time }) => Math.floor(time / DAY_MS)))],
+    failures: commands.filter(({ verdict }) => verdict === "failed").length,
+    lastRuns: [...groupBy(commands.filter(({ verdict }) => verdict !== "unknown"), ({ command, cwd }) => commandKey(command, cwd))].map(([key, runs]) => {
+      const run = runs[runs.length - 1];
+      const passed = run.verdict === "passed";
+      const error = passed ? "" : oneLine(tellingError(run.output).split("\n")[0], 160);
+      return { ...point(error, run), key, command: oneLine(run.command, 120), passed, worthAnAction: !passed && isWorthAnAction(run) };
+    }),
+  };
+}
+
+export function ofType<Type extends Recorded["type"]>(events: Recorded[], type: Type): Recorded<Type>[] {
+  return events.filter((event) => event.type === type) as Recorded<Type>[];
+}

@@ -1,0 +1,94 @@
+import { posix } from "node:path";
+import { localClock, localDay, localTimestamp } from "../../core/local-time";
+import type { Source } from "../../core/recall-api";
+import { contentHash } from "../../text/hashes";
+import { inline, yamlText } from "../../text/markdown";
+import { distinct, type Point } from "../point";
+
+/** A heading, a bullet or a front matter field. Its key stays the same when its wording is brought up to date. */
+export interface Block {
+  key: string;
+  text: string;
+}
+
+export interface Shelving {
+  /** Absolute, with `/`. */
+  workspace: string;
+  /** The workspace path of the memory folder that holds the local files. */
+  folder: string;
+  /** Whether retention has removed this record. */
+  isGone: (path: string) => boolean;
+}
+
+const MOST_LINKS = 6;
+const MOST_RAW_SOURCES = 50;
+
+/** One generated file under construction. Every statement goes in with its sources. */
+export class Document {
+  readonly path: string;
+  readonly blocks: Block[] = [];
+  readonly cited = new Set<string>();
+  private pendingHeadings: Block[] = [];
+  private latest = 0;
+
+  constructor(
+    name: string,
+    title: string,
+    private readonly shelving: Shelving,
+    private readonly ownFields: Record<string, string | undefined> = {},
+  ) {
+    this.path = `${shelving.folder}/${name}`;
+    this.pendingHeadings = [{ key: "#", text: `# ${inline(title)}` }];
+  }
+
+  get isEmpty(): boolean {
+    return this.blocks.length === 0;
+  }
+
+  get fields(): Block[] {
+    const sources = [...this.cited].filter((path) => /(^|\/)raw\//i.test(path)).sort().slice(-MOST_RAW_SOURCES);
+    const own = Object.entries(this.ownFields).flatMap(([key, value]) => (value === undefined ? [] : { key, text: `${key}: ${yamlText(value)}` }));
+    return [
+      ...own,
+      { key: "last_updated", text: `last_updated: ${localTimestamp(new Date(this.latest))}` },
+      ...(sources.length > 0 ? [{ key: "raw_sources", text: ["raw_sources:", ...sources.map((path) => `  - ${yamlText(this.relative(path))}`)].join("\n") }] : []),
+    ];
+  }
+
+  /** A section with no statement gets no heading. */
+  section(heading: string): void {
+    this.pendingHeadings = [...this.pendingHeadings.filter(({ key }) => key === "#"), { key: `## ${heading}`, text: `## ${inline(heading)}` }];
+  }
+
+  /** `details` are nested lines, already in Markdown. */
+  bullet(text: string, evidence: Evidence[], { key = text, checkbox = false, details = [] as string[] } = {}): void {
+    const links = evidence.length > 0 ? ` ${this.cite(evidence)}` : "";
+    this.add(key, [`- ${checkbox ? "[ ] " : ""}${inline(text)}${links}`, ...details.map((line) => `  - ${line}`)].join("\n"));
+  }
+
+  add(key: string, text: string): void {
+    this.blocks.push(...this.pendingHeadings.splice(0), { key: contentHash(key), text });
+  }
+
+  cite(evidence: Evidence[]): string {
+    const each = evidence.flatMap(({ sources, time, label }) => sources.map((source) => ({ source, time, label })));
+    const links = distinct(each, ({ source }) => JSON.stringify(source)).slice(0, MOST_LINKS).map(({ source, time, label }) => {
+      this.latest = Math.max(this.latest, time);
+      return this.link(source, label ?? `${localDay(new Date(time))} ${localClock(new Date(time)).slice(0, 5)}`);
+    });
+    return `(${links.join(", ")})`;
+  }
+
+  private link({ path, startLine, endLine }: Source, label: string): string {
+    if (this.shelving.isGone(path)) return `${inline(label)}, record removed`;
+    this.cited.add(path);
+    const target = this.relative(path).replace(/[^\p{L}\p{N}/._-]/gu, (character) => [...Buffer.from(character)].map((byte) => `%${byte.toString(16).toUpperCase().padStart(2, "0")}`).join(""));
+    return `[${inline(label)}](${target}#L${startLine}${endLine > startLine ? `-L${endLine}` : ""})`;
+  }
+
+  private relative(path: string): string {
+    return posix.relative(posix.resolve(this.shelving.workspace, posix.dirname(this.path)), posix.resolve(this.shelving.workspace, path));
+  }
+}
+
+export type Evidence = Pick<Point, "sources" | "time"> & { label?: string };

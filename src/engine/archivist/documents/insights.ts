@@ -1,0 +1,62 @@
+import { DAY_MS } from "../../core/local-time";
+import { inline } from "../../text/markdown";
+import { agentsOf, timeOf, type Group, type Knowledge } from "../knowledge";
+import { distinct, type Point } from "../point";
+import { Document, type Shelving } from "./document";
+import { keyOf } from "./overviews";
+import type { Relations } from "./relations";
+import { describeFailing, describeFix, errorLine, evidenceOfFix, standingOf } from "./wording";
+
+const MOST = { keyFindings: 5, questions: 10, actions: 15, conflicts: 20 };
+/** Counted back from the latest record and not from today, so that a run with nothing new changes nothing. */
+const HALF_LIFE_MS = 30 * DAY_MS;
+const REASONS = { number: "The numbers differ", name: "The names differ", negation: "One denies the other" };
+
+export function insightDocuments(knowledge: Knowledge, relations: Relations, shelving: Shelving): Document[] {
+  const questions = new Document("insights/open_questions.md", "Open questions", shelving);
+  for (const group of knowledge.openQuestions.slice(0, MOST.questions)) questions.bullet(group[0].text, group, { key: keyOf(group), checkbox: true });
+
+  const actions = new Document("insights/action_items.md", "Action items", shelving);
+  for (const run of knowledge.leftFailing.slice(0, MOST.actions)) actions.bullet(`${describeFailing(run)}.`, [run], { key: `${run.key} ${run.time}`, checkbox: true });
+  for (const group of knowledge.actions.slice(0, MOST.actions)) actions.bullet(group[0].text, group, { key: keyOf(group), checkbox: true });
+
+  const conflicts = new Document("insights/contradictions.md", "Contradictions to settle", shelving);
+  for (const { reason, sides } of knowledge.conflicts.slice(0, MOST.conflicts)) {
+    const details = sides.map((side) => `${inline(side.text)} ${conflicts.cite([{ ...side, label: labelOf(side) }])}`);
+    conflicts.bullet(`${REASONS[reason]}:`, [], { key: sides.map(({ text }) => text).sort().join("\n"), checkbox: true, details });
+  }
+  return [keyFindings(knowledge, relations, shelving), questions, actions, conflicts];
+}
+
+function keyFindings({ findings, fixes }: Knowledge, relations: Relations, shelving: Shelving): Document {
+  const document = new Document("insights/key_findings.md", "Key findings", shelving);
+  const addFinding = (group: Group): void => {
+    const { status, confidence, toVerify } = standingOf(group, relations.isDisputed(group));
+    const evidence = agentsOf(group).slice(0, 4).map((agent) => `${inline(agent)} ${document.cite(group.filter((point) => point.agent === agent).slice(0, 2))}`);
+    const details = [`Evidence: ${evidence.join("; ")}`, `Status: ${status}. Confidence: ${confidence}. To verify: ${inline(toVerify)}.`];
+    document.bullet(group[0].text, [], { key: keyOf(group), details });
+  };
+  const supported = (group: Group): number => 2 * agentsOf(group).length + Math.min(3, new Set(group.map(({ session }) => session)).size) + (group.some(({ lasting }) => lasting) ? 1 : 0);
+  // Of two that contradict, the contradictions list has both. Here the lesser would only read as a second truth.
+  const isOutweighed = (group: Group): boolean => relations.opponentsOf(group).some((rival) => rival.length > group.length || (rival.length === group.length && timeOf(rival) > timeOf(group)));
+  const candidates = [
+    ...findings.filter((group) => !isOutweighed(group)).map((group) => ({ time: timeOf(group), weight: supported(group), add: () => addFinding(group) })),
+    ...distinct(fixes.filter(({ routine }) => !routine), errorLine).map((filed) => ({
+      time: Date.parse(filed.fix.time),
+      weight: 4.5,
+      add() {
+        const toVerify = filed.fix.files.length + filed.fix.steps.length > 1 ? "which of the changes was needed" : "nothing";
+        const details = [`Evidence: ${inline(filed.fix.agent)} ${document.cite(evidenceOfFix(filed))}`, `Status: confirmed. Confidence: high. To verify: ${toVerify}.`];
+        document.bullet(describeFix(filed), [], { key: filed.fix.id, details });
+      },
+    })),
+  ];
+  const latest = candidates.reduce((most, { time }) => Math.max(most, time), 0);
+  const worth = ({ time, weight }: (typeof candidates)[number]): number => weight * (0.5 + 0.5 * 2 ** ((time - latest) / HALF_LIFE_MS));
+  for (const { add } of candidates.sort((one, other) => worth(other) - worth(one)).slice(0, MOST.keyFindings)) add();
+  return document;
+}
+
+function labelOf({ agent, sources: [{ path }] }: Point): string {
+  return agent || path.slice(path.lastIndexOf("/") + 1);
+}

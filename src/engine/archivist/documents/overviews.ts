@@ -1,0 +1,77 @@
+import { localClock, localDay } from "../../core/local-time";
+import { topicsOf } from "../claims/topics";
+import { agentsOf, type Group, type Knowledge } from "../knowledge";
+import type { Point } from "../point";
+import { Document, type Shelving } from "./document";
+import { addRelations, type Relations } from "./relations";
+import type { Session } from "./sessions";
+import { describeFix, evidenceOfFix, fileNameFor, listOf } from "./wording";
+
+/** An overview holds the latest of each kind. The rest stays in the sessions' own digests. */
+const MOST = { findings: 30, others: 10, sessions: 200 };
+
+export function agentDigest(agent: string, knowledge: Knowledge, relations: Relations, shelving: Shelving): Document {
+  const own = (groups: Group[], most: number): Group[] => groups.map((group) => group.filter((point) => point.agent === agent)).filter((group) => group.length > 0).slice(0, most);
+  const [findings, questions, actions] = [own(knowledge.findings, MOST.findings), own(knowledge.openQuestions, MOST.others), own(knowledge.actions, MOST.others)];
+  const document = new Document(`digest/by_agent/${fileNameFor(agent)}.md`, `What ${agent} found`, shelving, { agent, confidence: relations.confidenceOf(findings.flat()) });
+  addGroups(document, "Findings", findings);
+  addFixes(document, knowledge.fixes.filter(({ fix }) => fix.agent === agent));
+  addGroups(document, "Uncertainties", questions);
+  addGroups(document, "Next steps", actions);
+  addRelations(document, relations, [...findings, ...questions, ...actions].map(([first]) => first));
+  return document;
+}
+
+export function topicDigests({ findings, openQuestions, fixes }: Knowledge, relations: Relations, shelving: Shelving): Document[] {
+  const lasting = fixes.filter(({ routine }) => !routine);
+  const texts = [...findings, ...openQuestions].map(([{ text }]) => text).concat(lasting.map(({ fix }) => fix.error.split("\n")[0]));
+  return topicsOf(texts.map((text) => ({ text }))).map(({ name, members }) => {
+    const among = <Item>(items: Item[], offset: number): Item[] => items.filter((_, at) => members.includes(at + offset));
+    const own = among(findings, 0).slice(0, MOST.findings);
+    const document = new Document(`digest/by_topic/${fileNameFor(name.toLowerCase())}.md`, name, shelving, { topic: name, confidence: relations.confidenceOf(own.flat()) });
+    addGroups(document, "Findings", own);
+    addFixes(document, among(lasting, findings.length + openQuestions.length));
+    addGroups(document, "Uncertainties", among(openQuestions, findings.length).slice(0, MOST.others));
+    return document;
+  });
+}
+
+export function consensusDigest({ findings }: Knowledge, relations: Relations, shelving: Shelving): Document {
+  const shared = findings.filter((group) => agentsOf(group).length > 1).slice(0, MOST.findings);
+  const fields = { topic: "consensus", confidence: relations.confidenceOf(shared.flat()) };
+  const document = new Document("digest/cross_agent/consensus_points.md", "What several agents found independently", shelving, fields);
+  for (const group of shared) document.bullet(group[0].text, byAgent(group), { key: keyOf(group) });
+  return document;
+}
+
+export function timelineDigest(sessions: Session[], shelving: Shelving): Document {
+  const document = new Document("digest/timeline.md", "Timeline", shelving, { topic: "timeline" });
+  let day = "";
+  for (const { id, start, agents, summary } of sessions.filter((session) => session.summary).slice(-MOST.sessions).reverse()) {
+    const lines = [summary?.wanted, summary?.done].flatMap((line) => line ?? []);
+    if (lines.length === 0) continue;
+    if (day !== localDay(new Date(start))) document.section((day = localDay(new Date(start))));
+    const text = lines.map((line) => line.text.replace(/(?<![.!?。！？…])$/, ".")).join(" ");
+    document.bullet(`${localClock(new Date(start)).slice(0, 5)}, ${listOf(agents)}: ${text}`, lines.map(({ evidence }) => evidence[0]), { key: id });
+  }
+  return document;
+}
+
+/** A group's wording can change as it grows. Its earliest member cannot. */
+export function keyOf(group: Group): string {
+  return group.reduce((first, point) => (point.time < first.time ? point : first)).text;
+}
+
+function byAgent(group: Group): (Point & { label: string })[] {
+  return agentsOf(group).map((agent) => ({ ...(group.find((point) => point.agent === agent) as Point), label: agent }));
+}
+
+function addGroups(document: Document, heading: string, groups: Group[]): void {
+  document.section(heading);
+  for (const group of groups) document.bullet(group[0].text, group, { key: keyOf(group) });
+}
+
+function addFixes(document: Document, fixes: Knowledge["fixes"]): void {
+  document.section("Fixes");
+  for (const filed of fixes.filter(({ routine }) => !routine).slice(0, MOST.others)) document.bullet(describeFix(filed), evidenceOfFix(filed), { key: filed.fix.id });
+}

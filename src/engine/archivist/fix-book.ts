@@ -1,0 +1,100 @@
+import type { Recorded } from "../capture/recorded";
+import { DAY_MS } from "../core/local-time";
+import type { Fix, FixResult, Source } from "../core/recall-api";
+import { newLastingId } from "../store/entry-id";
+import { readJson, writeJson } from "../store/json-file";
+import type { Layout } from "../store/layout";
+import { contentHash } from "../text/hashes";
+import { findFixes, type ProvenFix } from "./fixes/find-fixes";
+import { groupBy } from "./point";
+import type { RecordShelf } from "./record-shelf";
+
+/** A fix with what the archivist needs besides what people are shown. */
+export interface FiledFix {
+  fix: Fix;
+  /** The failure's excerpt, for matching. */
+  output: string;
+  routine: boolean;
+  session: string;
+  /** A checkout or an install changed many files on the way. */
+  manyFiles: boolean;
+  sources: { failure: Source; changes: Source[]; proof: Source };
+}
+
+export type FiledFlake = FixResult["flaky"][number] & { output: string; session: string; sources: Source[] };
+
+interface Day {
+  stamp: string;
+  fixes: FiledFix[];
+  flaky: FiledFlake[];
+}
+
+/** A failure on Friday that passes on Monday is still one story. */
+const LOOK_BACK_DAYS = 3;
+const FILE = "fixes.json";
+
+/** Fixes are found over all agents' events together, since one may fail, another edit and the first pass. Each day's are kept until its records change. */
+export class FixBook {
+  readonly fixes: FiledFix[];
+  readonly flaky: FiledFlake[];
+  private readonly days: Record<string, Day> = {};
+  private readonly isChanged: boolean;
+
+  constructor(
+    private readonly layout: Layout,
+    shelf: RecordShelf,
+  ) {
+    const saved = readJson<Record<string, Day | undefined>>(layout.localFile(FILE)) ?? {};
+    const busy = shelf.analyses.filter(({ path, commands, files }) => shelf.has(path) && commands + files.length > 0);
+    const dayOf = (time: number): number => Math.floor(time / DAY_MS);
+    const read = new Map<string, Recorded[]>();
+    for (const day of new Set(busy.flatMap(({ commandDays }) => commandDays).sort((one, other) => one - other))) {
+      const window = busy.filter(({ start, end }) => dayOf(start) <= day && dayOf(end) >= day - LOOK_BACK_DAYS);
+      if (!window.some(({ failures }) => failures > 0)) continue;
+      const stamp = contentHash(window.map(({ path }) => `${path} ${shelf.shelved.get(path)?.stamp}`).join());
+      for (const path of read.keys()) if (!window.some((each) => each.path === path)) read.delete(path);
+      const eventsOf = (path: string): Recorded[] => read.get(path) ?? (read.set(path, shelf.read(path).events).get(path) as Recorded[]);
+      const within = ({ time }: Recorded): boolean => dayOf(time) <= day && dayOf(time) >= day - LOOK_BACK_DAYS;
+      const known = saved[day];
+      this.days[day] = known?.stamp === stamp ? known : { stamp, ...provenOn(day, window.flatMap(({ path }) => eventsOf(path)).filter(within)) };
+    }
+    this.isChanged = JSON.stringify(this.days) !== JSON.stringify(saved);
+    this.fixes = Object.values(this.days).flatMap(({ fixes }) => fixes);
+    this.flaky = Object.values(this.days).flatMap(({ flaky }) => flaky);
+  }
+
+  /** Only under the archivist's lock. */
+  save(): void {
+    if (this.isChanged) writeJson(this.layout.localFile(FILE), this.days);
+  }
+}
+
+function provenOn(day: number, events: Recorded[]): Omit<Day, "stamp"> {
+  const { fixes, flaky } = findFixes(events.sort((one, other) => one.time - other.time));
+  const isToday = ({ proof }: { proof: Recorded }): boolean => Math.floor(proof.time / DAY_MS) === day;
+  return {
+    fixes: fixes.filter(isToday).map(file),
+    flaky: flaky.filter(isToday).map((run) => ({ ...outcomeOf(run), output: run.failure.output, session: run.proof.session, sources: [run.failure.source, run.proof.source] })),
+  };
+}
+
+function outcomeOf({ failure, proof, error }: Pick<ProvenFix, "failure" | "proof" | "error">): FixResult["flaky"][number] {
+  const reference = ({ source }: Recorded): string => `${source.path}:${source.startLine}`;
+  // The shorter spelling is the one without `| tail`.
+  const command = failure.command.length <= proof.command.length ? failure.command : proof.command;
+  return { command, error, time: new Date(proof.time).toISOString(), source: reference(failure), proof: reference(proof) };
+}
+
+function file(proven: ProvenFix): FiledFix {
+  const { failure, proof, changes, steps, bulk, routine } = proven;
+  const diffs = Array.from(groupBy(changes, ({ path }) => path), ([path, edits]) => ({ path, diff: edits.slice(-3).map(({ diff }) => diff).filter(Boolean).join("\n") }));
+  const id = newLastingId(JSON.stringify([failure.agent, failure.session, failure.time, failure.command, failure.output, changes[0]?.path]));
+  return {
+    fix: { id, ...outcomeOf(proven), files: diffs.map(({ path }) => path), diffs, steps: steps.map(({ command }) => command), agent: proof.agent },
+    output: failure.output,
+    routine,
+    session: proof.session,
+    manyFiles: bulk.length > 0,
+    sources: { failure: failure.source, changes: [...changes, ...steps, ...bulk].map(({ source }) => source), proof: proof.source },
+  };
+}

@@ -1,0 +1,34 @@
+import type { Source } from "../core/recall-api";
+
+/** One thing that a record says. In `text`, code spans are the only markup. */
+export interface Point {
+  text: string;
+  sources: Source[];
+  time: number;
+  agent: string;
+  session: string;
+  /** The knowledge-base kind, when it is worth keeping for good. */
+  lasting?: "decisions" | "conventions";
+}
+
+export function overlaps(one: Source, other: Source): boolean {
+  return one.path === other.path && one.startLine <= other.endLine && other.startLine <= one.endLine;
+}
+
+export function latestFirst(one: Pick<Point, "time" | "text">, other: Pick<Point, "time" | "text">): number {
+  return other.time - one.time || (one.text < other.text ? -1 : 1);
+}
+
+export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
+  }
+  return groups;
+}
+
+export function distinct<Item>(items: Item[], keyOf: (item: Item) => string): Item[] {
+  return Array.from(groupBy(items, keyOf).values(), ([first]) => first);
+}

@@ -1,0 +1,83 @@
+import { causeOf, type Warning } from "../core/errors";
+import type { Digested } from "../core/recall-api";
+import type { Parts } from "../parts";
+import { placeOf } from "../store/place";
+import type { RunOptions } from "./archivist";
+
+/** A burst of new records makes one run. */
+const SETTLE_MS = 3000;
+const LOOK_EVERY_MS = 20_000;
+
+/** Decides when the archivist runs: on request, and in the editor at start, for a new record, when a session ends, and at the set interval. */
+export class Schedule {
+  warnings: Warning[] = [];
+  private queue: Promise<unknown> = Promise.resolve();
+  private soon?: NodeJS.Timeout;
+  private ticker?: NodeJS.Timeout;
+  private lastRun = { at: 0, records: "", sessions: "" };
+  private readonly life = new AbortController();
+
+  constructor(private readonly parts: Parts) {}
+
+  start(): void {
+    this.ticker = setInterval(() => this.look(), LOOK_EVERY_MS).unref();
+  }
+
+  /** Asks for a run if the records or the open sessions are not those of the last one, or the interval is up. */
+  look(): void {
+    if (!this.ticker) return;
+    const { at, records, sessions } = this.lastRun;
+    const now = this.state();
+    const isDue = Date.now() - at >= this.parts.settings["archivist.intervalMinutes"] * 60_000;
+    if (isDue || now.records !== records || now.sessions !== sessions) this.runSoon();
+  }
+
+  runSoon(): void {
+    if (!this.ticker || this.soon || !this.isWanted()) return;
+    this.soon = setTimeout(() => {
+      this.soon = undefined;
+      this.run().catch((error: unknown) => (this.warnings = [{ path: this.parts.layout.folder, message: `The archivist failed: ${causeOf(error)}` }]));
+    }, SETTLE_MS).unref();
+  }
+
+  run(options: RunOptions = {}): Promise<Digested> {
+    const running = this.queue.then(async () => {
+      const { runArchivist, withArchivistLock } = await import("./archivist");
+      await this.parts.upkeep.sync();
+      this.lastRun = { at: Date.now(), ...this.state() };
+      const digested = await withArchivistLock(this.parts.layout, () => runArchivist(this.parts, { signal: this.life.signal, ...options }));
+      this.warnings = digested.warnings;
+      this.parts.upkeep.touch();
+      return digested;
+    });
+    this.queue = running.catch(() => {});
+    return running;
+  }
+
+  /** Takes out of the digests, or puts back, what a decision has just changed. */
+  async refresh(): Promise<void> {
+    if ((await import("./archivist")).hasGeneratedFiles(this.parts.layout)) await this.run({ quick: true });
+  }
+
+  /** Nothing is written unasked in a workspace that has no records and records nothing. */
+  isWanted(): boolean {
+    const { settings, upkeep, consent } = this.parts;
+    return settings.enableSummaries && upkeep.started && (consent.state() === "on" || this.state().records !== "");
+  }
+
+  async stop(): Promise<void> {
+    clearInterval(this.ticker);
+    clearTimeout(this.soon);
+    this.ticker = undefined;
+    this.life.abort();
+    await this.queue;
+  }
+
+  /** Our open records grow with every event, so they count by name alone. Others' count by content. */
+  private state(): { records: string; sessions: string } {
+    const open = this.parts.sessions.open();
+    const raw = [...this.parts.catalog.records.values()].filter(({ path }) => placeOf(path).layer === "raw");
+    const records = raw.map(({ path, hash }) => (open.some(({ record }) => path.endsWith(record)) ? path : hash)).sort();
+    return { records: records.join(), sessions: open.map(({ key }) => key).sort().join() };
+  }
+}

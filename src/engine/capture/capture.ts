@@ -1,0 +1,57 @@
+import type { Schedule } from "../archivist/schedule";
+import type { Capture, CaptureStatus, MemoryEvent, Observed } from "../core/events";
+import type { Parts } from "../parts";
+import { createMemoryFolder } from "../store/folders";
+
+export function captureStatus({ consent, sessions, layout }: Parts): CaptureStatus {
+  const raw = layout.pathOf(layout.localDir("raw"));
+  return { state: consent.state(), sessions: sessions.open().map(({ agent, session, record }) => ({ agent, session, path: `${raw}/${record}` })) };
+}
+
+/** The capture calls of the engine's face. What they need is loaded only when an event comes. */
+export function createCapture(parts: Parts, schedule: Schedule, background: boolean): Capture & { endOwnSessions(): Promise<boolean> } {
+  const { consent, layout, sessions, settings, upkeep } = parts;
+  // Events must reach the record in the order of their calls.
+  let queue: Promise<unknown> = Promise.resolve();
+
+  async function observe(events: MemoryEvent[]): Promise<Observed> {
+    const state = consent.state();
+    // A session may still end during a pause.
+    const allowed = state === "on" ? events : state === "paused" ? events.filter((event) => event?.type === "session_end") : [];
+    const refused = events.length - allowed.length;
+    const reasons = refused > 0 ? { [state === "paused" ? "paused" : "recording is off"]: refused } : {};
+    if (allowed.length === 0) return { recorded: 0, skipped: refused, reasons, errors: [] };
+    const { record } = await import("./recorder");
+    const { ended, ...observed } = await record(allowed, { ...parts, owner: background ? process.pid : undefined });
+    upkeep.touch();
+    if (ended > 0 && background) schedule.runSoon();
+    else if (ended > 0 && settings.enableSummaries) await schedule.run();
+    return state === "on" ? observed : { recorded: 0, skipped: events.length, reasons: { paused: events.length }, errors: [] };
+  }
+
+  return {
+    observe(events) {
+      const observed = queue.then(() => observe(events));
+      queue = observed.catch(() => {});
+      return observed;
+    },
+    setRecording(change) {
+      const agrees = change === "agree" || change === "resume";
+      if (agrees && settings.enableObservations && !upkeep.started) createMemoryFolder(layout, { withNotesFile: false });
+      consent.change({ agree: { agreed: true }, decline: { agreed: false }, pause: { paused: true }, resume: { agreed: true, paused: false } }[change]);
+      return Promise.resolve(captureStatus(parts));
+    },
+    async recordable(paths) {
+      const filter = new (await import("./path-filter")).PathFilter(layout, settings["capture.exclude"]);
+      return paths.filter((path) => filter.reasonToSkip(path) === undefined);
+    },
+    async endOwnSessions() {
+      await queue;
+      const isOwn = ({ owner }: { owner?: number }): boolean => owner === process.pid;
+      if (!sessions.listed().some(isOwn)) return false;
+      const { withCaptureLock } = await import("./recorder");
+      await withCaptureLock(layout, () => sessions.save(sessions.listed().filter((session) => !isOwn(session))));
+      return true;
+    },
+  };
+}

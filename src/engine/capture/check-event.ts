@@ -1,0 +1,49 @@
+import { MemoryError } from "../core/errors";
+import type { MemoryEvent } from "../core/events";
+import { formatBytes, LIMITS } from "../core/limits";
+
+type Kind = "text" | "number" | "boolean" | "texts" | "anything";
+
+const FILE_FIELDS = { "path!": "text", from: "text", diff: "text", before: "text", after: "text" } as const;
+const COMMON: Record<string, Kind> = { session: "text", agent: "text", time: "text", id: "text", model: "text", task: "text", tokens: "number" };
+/** A name that ends in `!` is required. */
+const FIELDS: Record<MemoryEvent["type"], Record<string, Kind>> = {
+  exec: { "command!": "text", cwd: "text", exitCode: "number", output: "text", durationMs: "number" },
+  edit_file: FILE_FIELDS,
+  write_file: FILE_FIELDS,
+  delete_file: FILE_FIELDS,
+  rename_file: { "path!": "text", "from!": "text" },
+  bulk_change: { "count!": "number", paths: "texts" },
+  tool: { "tool!": "text", input: "anything", output: "anything", status: "text", durationMs: "number" },
+  message: { "role!": "text", "text!": "text", recalled: "boolean" },
+  session_end: {},
+};
+
+/** Takes an event as a script may have spelled it: `null` is absent, and `"1"` is 1. Unknown fields are dropped. */
+export function checkEvent(given: unknown): MemoryEvent {
+  const fields = (given ?? {}) as Record<string, unknown>;
+  const type = Object.keys(FIELDS).find((each) => each === String(fields.type).trim().toLowerCase()) as MemoryEvent["type"] | undefined;
+  if (!type) throw new MemoryError("usage", `An event needs a "type": one of ${Object.keys(FIELDS).join(", ")}.`);
+  const event: Record<string, unknown> = { type };
+  let size = 0;
+  for (const [label, kind] of Object.entries({ ...COMMON, ...FIELDS[type] })) {
+    const name = label.replace("!", "");
+    const value = fields[name] ?? undefined;
+    if (value === undefined && name !== label) throw new MemoryError("usage", `An event of type ${type} needs "${name}".`);
+    if (value === undefined) continue;
+    event[name] = convert(value, kind);
+    if (event[name] === undefined) throw new MemoryError("usage", `"${name}" must be ${{ texts: "a list of texts", text: "text" }[kind as string] ?? `a ${kind}`}.`);
+    if (typeof event[name] === "string") size += Buffer.byteLength(event[name]);
+  }
+  if (size > LIMITS.eventBytes) throw new MemoryError("limit", `The event is over the limit of ${formatBytes(LIMITS.eventBytes)}.`);
+  return event as unknown as MemoryEvent;
+}
+
+function convert(value: unknown, kind: Kind): unknown {
+  if (kind === "anything") return typeof value === "string" ? value : JSON.stringify(value);
+  if (kind === "texts") return Array.isArray(value) && value.every((item) => typeof item === "string") ? value : undefined;
+  if (kind === "boolean") return typeof value === "boolean" ? value : undefined;
+  if (typeof value !== "string" && typeof value !== "number") return undefined;
+  if (kind === "text") return String(value);
+  return String(value).trim() !== "" && Number.isFinite(Number(value)) ? Number(value) : undefined;
+}

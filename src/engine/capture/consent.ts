@@ -1,0 +1,37 @@
+import { join } from "node:path";
+import type { RecordingState } from "../core/events";
+import type { Settings } from "../core/settings";
+import { userConfigDir } from "../core/user-paths";
+import { readJson, writeJson } from "../store/json-file";
+import { contentHash } from "../text/hashes";
+
+interface Answer {
+  workspace: string;
+  agreed?: boolean;
+  paused?: boolean;
+}
+
+/** This user's answer for this clone. It lives in their own configuration, where every door sees it and no repository can put one. */
+export class Consent {
+  readonly file: string;
+
+  constructor(
+    private readonly workspace: string,
+    private readonly settings: Pick<Settings, "enableObservations">,
+  ) {
+    this.file = join(userConfigDir(), "recording", `${contentHash(workspace)}.json`);
+  }
+
+  state(): RecordingState {
+    const { agreed, paused } = readJson<Answer>(this.file) ?? {};
+    if (!this.settings.enableObservations) return "off";
+    return paused ? "paused" : agreed === undefined ? "unasked" : agreed ? "on" : "declined";
+  }
+
+  change(change: Omit<Answer, "workspace">): void {
+    const before = readJson<Answer>(this.file);
+    const after = { ...before, workspace: this.workspace, ...change };
+    // An agreement that changes nothing must not race with someone's pause.
+    if (JSON.stringify(before) !== JSON.stringify(after)) writeJson(this.file, after);
+  }
+}

@@ -1,0 +1,97 @@
+import type { BulkChangeEvent, ExecEvent, FileEvent, MemoryEvent, SessionEndEvent } from "../core/events";
+import { CONTEXT_CLOSING, CONTEXT_OPENING } from "../core/recalled-text";
+import type { Redactor } from "../redaction/redactor";
+import type { Layout } from "../store/layout";
+import { oneLine } from "../text/markdown";
+import { excerptOf } from "./commands/excerpt";
+import { plainOutput } from "./commands/plain-output";
+import { dumpsSecrets, reasonToSkip } from "./commands/skip-command";
+import { verdictOf } from "./commands/verdict";
+import { compactDiff, diffOf } from "./diffs";
+import type { PathFilter } from "./path-filter";
+import type { Kept } from "./recorded";
+
+export interface KeepOptions {
+  layout: Layout;
+  paths: PathFilter;
+  ignoreCommands: string[];
+  redact: Redactor;
+}
+
+const LONGEST = { command: 1500, message: 6000, toolInput: 500, toolOutput: 1000, diffToScan: 64_000 };
+const CHANGES = { edit_file: "edited", write_file: "created", delete_file: "deleted", rename_file: "renamed" } as const;
+
+/** Returns what to record of an event, or the reason to record nothing. Text is masked whole and only then cut, so no cut can expose half a secret. */
+export async function keep(event: Exclude<MemoryEvent, SessionEndEvent>, options: KeepOptions): Promise<Kept | string> {
+  const clean = (text = ""): string => options.redact(withoutRecalled(plainOutput(text))).replace(/^\s*\n/, "").trimEnd();
+  switch (event.type) {
+    case "exec":
+      return keepCommand(event, options, clean);
+    case "bulk_change":
+      return keepBulk(event, options);
+    case "tool": {
+      if (/(^|[^a-z])memory_(context|search|get|timeline|fix|remember)$/i.test(event.tool)) return "recall";
+      const input = clean(event.input as string | undefined);
+      const readsSecrets = input.split(/["'\s]+/, 200).some((word) => /[./]/.test(word) && options.paths.isSecret(word));
+      const output = readsSecrets ? "" : shorten(clean(event.output as string | undefined), LONGEST.toolOutput);
+      const failed = /^(err|fail|timeout|timed)/i.test(event.status ?? "");
+      return { type: "tool", tool: oneLine(clean(event.tool), 100), input: readsSecrets ? "" : shorten(input, LONGEST.toolInput), output, failed };
+    }
+    case "message": {
+      const text = shorten(clean(event.text), LONGEST.message);
+      return text ? { type: "message", role: event.role.trim().toLowerCase(), text, recalled: event.recalled ?? false } : "empty";
+    }
+    default:
+      return keepFile(event, options);
+  }
+}
+
+function keepCommand(event: ExecEvent, { layout, paths, ignoreCommands }: KeepOptions, clean: (text?: string) => string): Kept | string {
+  const reason = reasonToSkip(event.command, ignoreCommands);
+  if (reason) return reason;
+  const { command, exitCode, durationMs } = event;
+  const output = dumpsSecrets(command, (path) => paths.isSecret(path)) ? "" : clean(event.output);
+  const verdict = verdictOf({ command, exitCode, output });
+  const cwd = clean(layout.pathOf(layout.fileOf(event.cwd ?? "."))) || ".";
+  return { type: "exec", command: shorten(clean(command), LONGEST.command), cwd, exitCode, durationMs, verdict, output: excerptOf(output, verdict) };
+}
+
+async function keepFile(event: FileEvent, { layout, paths, redact }: KeepOptions): Promise<Kept | string> {
+  const reason = paths.reasonToSkip(event.path);
+  if (reason) return reason;
+  const { before, after } = event;
+  if ([event.diff, before, after].some((text) => text?.includes("\0"))) return "binary file";
+  const diff = event.diff ?? (after === undefined ? "" : await diffOf(before ?? "", after));
+  if (event.type === "edit_file" && after !== undefined && diff === "") return "no change";
+  const named = (path: string): string => redact(oneLine(layout.pathOf(layout.fileOf(path.replaceAll("\\", "/"))), 500));
+  // Only the start of a diff is kept, so only the start needs masking.
+  const hunks = isGenerated(event.path) ? "" : compactDiff(redact(diff.slice(0, LONGEST.diffToScan).replace(/\r\n?/g, "\n")));
+  return { type: "file", change: CHANGES[event.type], path: named(event.path), from: event.from && named(event.from), diff: hunks };
+}
+
+function keepBulk({ count, paths = [] }: BulkChangeEvent, { layout, redact }: KeepOptions): Kept {
+  const counts = new Map<string, number>();
+  for (const path of paths.map((each) => layout.pathOf(layout.fileOf(each))).filter((each) => /^[^.].*\//.test(each))) {
+    counts.set(path.split("/")[0], (counts.get(path.split("/")[0]) ?? 0) + 1);
+  }
+  const folders = [...counts].sort((one, other) => other[1] - one[1]).map(([folder]) => redact(oneLine(folder, 100)));
+  return { type: "bulk", count: Math.round(count), folders: folders.slice(0, 3) };
+}
+
+/** That such a file changed is worth knowing. How is not. */
+function isGenerated(path: string): boolean {
+  return /(\.lock|-lock\.(json|yaml)|go\.sum|\.min\.(js|css)|\.map)$/i.test(path);
+}
+
+/** Our own recalled text, echoed back, would otherwise be learned a second time. */
+function withoutRecalled(text: string): string {
+  const [own, ...echoes] = text.split(CONTEXT_OPENING);
+  return own + echoes.map((echo) => echo.split(CONTEXT_CLOSING).slice(1).join("")).join("");
+}
+
+/** Keeps the start and the end, where a request and its conclusion are. */
+function shorten(text: string, longest: number): string {
+  if (text.length <= longest) return text;
+  const [head, tail] = [text.slice(0, longest * 0.7), text.slice(-longest * 0.3)];
+  return `${head.replace(/[\ud800-\udbff]$/, "")}\n[… ${text.length - longest} characters left out …]\n${tail.replace(/^[\udc00-\udfff]/, "")}`;
+}

@@ -1,0 +1,65 @@
+import { readFileSync, statSync } from "node:fs";
+import { dirname, join, relative, sep } from "node:path";
+import ignore, { type Ignore } from "ignore";
+import { decodeText } from "../core/decode-text";
+import { isInside, type Layout } from "../store/layout";
+import { repositoryRoot } from "../store/worktree";
+
+const NEVER = [".git", "node_modules/", ".storage/", "__pycache__/", ".venv/", ".DS_Store", "*.sw[op]", "*~"];
+const BINARY = /\.(png|jpe?g|gif|webp|ico|bmp|pdf|zip|[tx]?gz|bz2|xz|7z|jar|class|exe|dll|so|dylib|[oa]|pyc|wasm|node|bin|onnx|safetensors|sqlite3?|db|woff2?|[ot]tf|mp[34]|mov|wav|vsix)$/i;
+
+/** Decides which files' changes are worth a record, and safe to have one. */
+export class PathFilter {
+  private readonly excluded: Ignore[];
+  private readonly never = ignore().add(NEVER);
+  private readonly root: string;
+  private readonly rules = new Map<string, Ignore | undefined>();
+
+  constructor(
+    private readonly layout: Layout,
+    exclude: string[],
+  ) {
+    // Each pattern stands alone, so that a workspace's `!` cannot undo one of ours.
+    this.excluded = exclude.map((pattern) => ignore().add(pattern.replaceAll("\\", "/")));
+    this.root = repositoryRoot(layout.workspace) ?? layout.workspace;
+  }
+
+  /** Takes any path, also one outside the workspace. */
+  isSecret(path: string): boolean {
+    const plain = path.split(/[\\/]/).filter((name) => !/^(\.{0,2}|~|\w:)$/.test(name)).join("/");
+    return plain !== "" && this.excluded.some((rule) => rule.ignores(plain));
+  }
+
+  reasonToSkip(given: string): string | undefined {
+    const file = this.layout.fileOf(given.replaceAll("\\", "/"));
+    const path = this.layout.pathOf(file);
+    if (path === "" || !isInside(this.layout.workspace, file)) return "outside the workspace";
+    if (isInside(this.layout.memoryDir, file)) return "memory itself";
+    if (this.isSecret(path)) return "excluded file";
+    if (BINARY.test(path)) return "binary file";
+    return this.never.ignores(path) || this.isIgnoredByGit(file) ? "ignored file" : undefined;
+  }
+
+  /** The nearest `.gitignore` that has an opinion decides. */
+  private isIgnoredByGit(file: string): boolean {
+    for (let folder = dirname(file); isInside(this.root, folder); folder = dirname(folder)) {
+      for (const name of folder === this.root ? [".gitignore", ".git/info/exclude"] : [".gitignore"]) {
+        const verdict = this.rulesIn(join(folder, name))?.test(relative(folder, file).replaceAll(sep, "/"));
+        if (verdict?.ignored || verdict?.unignored) return verdict.ignored;
+      }
+      if (folder === this.root) break;
+    }
+    return false;
+  }
+
+  private rulesIn(file: string): Ignore | undefined {
+    if (!this.rules.has(file)) {
+      try {
+        this.rules.set(file, statSync(file).isFile() ? ignore().add(decodeText(readFileSync(file))) : undefined);
+      } catch {
+        this.rules.set(file, undefined);
+      }
+    }
+    return this.rules.get(file);
+  }
+}

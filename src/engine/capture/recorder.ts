@@ -1,0 +1,118 @@
+import { randomUUID } from "node:crypto";
+import { causeOf, MemoryError } from "../core/errors";
+import type { MemoryEvent, Observed } from "../core/events";
+import { localDay, localTimestamp } from "../core/local-time";
+import type { Settings } from "../core/settings";
+import type { Redactor } from "../redaction/redactor";
+import { makeLocalFolder } from "../store/folders";
+import type { Layout } from "../store/layout";
+import { withLock } from "../store/lock";
+import { currentBranch } from "../store/worktree";
+import { contentHash, shortHash } from "../text/hashes";
+import { oneLine } from "../text/markdown";
+import { checkEvent } from "./check-event";
+import { keep } from "./keep";
+import { PathFilter } from "./path-filter";
+import type { Kept } from "./recorded";
+import { SeenEvents } from "./seen-events";
+import { SessionLog } from "./session-log";
+import type { OpenSession, Sessions } from "./sessions";
+
+export interface RecorderOptions {
+  layout: Layout;
+  settings: Settings;
+  sessions: Sessions;
+  redact: Redactor;
+  now: () => Date;
+  /** The process whose end also ends the sessions that it starts. */
+  owner?: number;
+}
+
+interface Ready {
+  event: MemoryEvent;
+  time: Date;
+  /** Missing for the end of a session. */
+  kept?: Kept;
+}
+
+export function withCaptureLock<Result>(layout: Layout, work: () => Result | Promise<Result>): Promise<Result> {
+  makeLocalFolder(layout, ".meta/local");
+  return withLock(layout.localFile("capture.lock"), work);
+}
+
+/** Checks, filters and masks events, and then appends them under one lock. A bad event costs only itself. */
+export async function record(events: unknown[], options: RecorderOptions): Promise<Observed & { ended: number }> {
+  const { layout, settings, redact } = options;
+  const result = { recorded: 0, skipped: 0, reasons: {} as Observed["reasons"], errors: [] as Observed["errors"], ended: 0 };
+  const skip = (reason: string): void => {
+    result.skipped++;
+    result.reasons[reason] = (result.reasons[reason] ?? 0) + 1;
+  };
+  const keeping = { layout, redact, paths: new PathFilter(layout, settings["capture.exclude"]), ignoreCommands: settings["capture.ignoreCommands"] };
+  const ready: Ready[] = [];
+  for (const [index, given] of events.entries()) {
+    try {
+      const event = checkEvent(given);
+      const time = event.time === undefined ? options.now() : await timeOf(event.time);
+      const kept = event.type === "session_end" ? undefined : await keep(event, keeping);
+      if (typeof kept === "string") skip(kept);
+      else ready.push({ event, time, kept });
+    } catch (error) {
+      // That includes a failure to mask: the event is dropped, and the message holds none of its text.
+      skip("invalid");
+      result.errors.push({ index, message: error instanceof MemoryError ? error.message : `The event was dropped: ${causeOf(error).slice(0, 60)}` });
+    }
+  }
+  if (ready.length === 0) return result;
+  await withCaptureLock(layout, () => {
+    const repeats = append(ready, options);
+    for (let count = 0; count < repeats; count++) skip("repeat");
+    result.recorded = ready.length - repeats;
+    result.ended = ready.filter(({ kept }) => !kept).length;
+  });
+  return result;
+}
+
+/** Returns how many were repeats. */
+function append(ready: Ready[], { layout, sessions, redact, owner }: RecorderOptions): number {
+  const label = (text: string | undefined): string | undefined => (text?.trim() ? oneLine(redact(text), 100) : undefined);
+  const [seen, logs] = [new SeenEvents(layout), new Map<string, SessionLog>()];
+  let [open, repeats] = [sessions.listed(), 0];
+  for (const { event, time, kept } of ready) {
+    const [agent, named] = [label(event.agent) ?? "user", label(event.session)];
+    if (event.id && !seen.claim(event.session ?? "", event.id)) {
+      repeats++;
+      continue;
+    }
+    if (!kept) {
+      const ends = (each: OpenSession): boolean => (named ? each.session === named : each.agent === agent);
+      open = open.filter((each) => !ends(each));
+      continue;
+    }
+    open = sessions.openAt(time.getTime(), open);
+    const joins = (each: OpenSession): boolean =>
+      each.agent === agent && (named ? each.session === named : each.unnamed && each.lastEventAt - time.getTime() <= sessions.idleMs);
+    const joined = open.find(joins);
+    const session = joined?.session ?? named ?? `${localDay(time)}-${shortHash(randomUUID(), 6)}`;
+    const key = contentHash(JSON.stringify([agent, session]));
+    const log = logs.get(key) ?? new SessionLog(layout, key, { agent, session, timestamp: localTimestamp(time), branch: label(currentBranch(layout.workspace)) });
+    logs.set(key, log);
+    if (log.add(kept, time)) log.note({ model: label(event.model), task_id: label(event.task), tokens_used: event.tokens });
+    else repeats++;
+    const lastEventAt = Math.max(time.getTime(), joined?.lastEventAt ?? 0);
+    const unnamed = joined?.unnamed ?? !named;
+    open = [...open.filter((each) => each !== joined), { key, agent, session, record: log.record.name, lastEventAt, unnamed, owner: unnamed ? (owner ?? joined?.owner) : undefined }];
+  }
+  for (const log of logs.values()) log.commit();
+  sessions.save(open);
+  seen.commit();
+  return repeats;
+}
+
+async function timeOf(text: string): Promise<Date> {
+  if (/^1\d{9}(\d{3})?$/.test(text)) return new Date(Number(text.padEnd(13, "0")));
+  if (/^(19|20)\d\d-\d\d-\d\dT/.test(text) && !Number.isNaN(Date.parse(text))) return new Date(text);
+  const found = (await import("../text/dates")).findDate(text);
+  if (typeof found !== "object") throw new MemoryError("usage", '"time" must be an ISO time, such as 2026-02-11T14:05:00Z.');
+  return found.date;
+}

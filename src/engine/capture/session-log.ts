@@ -1,0 +1,148 @@
+import { appendFileSync, mkdirSync, readFileSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { crc32 } from "node:zlib";
+import writeFileAtomic from "write-file-atomic";
+import { localClock, localDay, localTimestamp } from "../core/local-time";
+import { makeLocalFolder } from "../store/folders";
+import { readJson, writeJson } from "../store/json-file";
+import { isInside, type Layout } from "../store/layout";
+import { contentHash, shortHash } from "../text/hashes";
+import { slugOf } from "../text/slug";
+import { commandKey } from "./commands/command-key";
+import { mergeDiffs } from "./diffs";
+import { formatEvent, formatHeader, parseEvent, type RecordHeader } from "./record-format";
+import type { Kept } from "./recorded";
+
+/** What we know of one session's records. It holds no recorded text. */
+export interface SessionState {
+  /** Oldest first. `name` is relative to `raw/`; `bytes` and `crc` are of the file as we left it. */
+  records: { name: string; bytes: number; crc: number }[];
+  header: RecordHeader;
+  /** Where the last section starts, counted back from the end, if it is an edit that a burst may extend. */
+  lastEdit?: { fromEnd: number; path: string; time: number };
+  /** By command, how it last turned out, since the last change to a file. */
+  outcomes: Record<string, string>;
+}
+
+export const SESSIONS_FOLDER = "sessions";
+/** A longer session goes on in another file, which keeps every rewrite and re-read short. */
+const LARGEST_RECORD = 1 << 20;
+const BURST_MS = 2 * 60_000;
+const MOST_OUTCOMES = 200;
+
+/** Adds events to one session's record. Only under the capture lock, and nothing is on disk before `commit`. */
+export class SessionLog {
+  private readonly state: SessionState;
+  private added = "";
+  /** The whole record without its header, once it has had to be read. */
+  private rewritten?: string;
+
+  constructor(
+    private readonly layout: Layout,
+    private readonly key: string,
+    header: RecordHeader,
+  ) {
+    const saved = readJson<SessionState>(this.stateFile());
+    this.state = Array.isArray(saved?.records) && saved.header && saved.outcomes ? saved : { records: [], header, outcomes: {} };
+    const last = this.state.records.at(-1);
+    // A record that someone has edited, cut or deleted is theirs now.
+    if (!last || statSync(this.fileOf(last.name), { throwIfNoEntry: false })?.size !== last.bytes) this.startRecord(header);
+  }
+
+  get record(): SessionState["records"][number] {
+    return this.state.records[this.state.records.length - 1];
+  }
+
+  /** Says whether the event was new. */
+  add(event: Kept, time: Date): boolean {
+    if (this.isRepeat(event)) return false;
+    if (this.record.bytes + this.added.length > LARGEST_RECORD) {
+      this.commit();
+      this.startRecord({ ...this.state.header, timestamp: localTimestamp(time), tokens_used: undefined });
+    }
+    const merged = this.mergeBurst(event, time);
+    const section = merged ? formatEvent(merged, time) : "";
+    this.added += section;
+    const extendable = merged?.type === "file" && (merged.change === "edited" || merged.change === "created");
+    this.state.lastEdit = extendable ? { fromEnd: section.length, path: contentHash(merged.path), time: time.getTime() } : undefined;
+    return true;
+  }
+
+  note({ model, task_id, tokens_used }: Partial<RecordHeader>): void {
+    const { header } = this.state;
+    const tokens = tokens_used === undefined ? header.tokens_used : tokens_used + (header.tokens_used ?? 0);
+    const next = { ...header, model: header.model ?? model, task_id: header.task_id ?? task_id, tokens_used: tokens };
+    if (formatHeader(next) !== formatHeader(header) && this.readBack()) this.state.header = next;
+  }
+
+  commit(): void {
+    const { record } = this;
+    const file = this.fileOf(record.name);
+    if (this.rewritten !== undefined) {
+      const text = formatHeader(this.state.header) + this.rewritten + this.added;
+      makeLocalFolder(this.layout, "raw");
+      mkdirSync(dirname(file), { recursive: true });
+      writeFileAtomic.sync(file, text);
+      Object.assign(record, { bytes: Buffer.byteLength(text), crc: crc32(text) });
+    } else if (this.added) {
+      appendFileSync(file, this.added, { flush: true });
+      Object.assign(record, { bytes: record.bytes + Buffer.byteLength(this.added), crc: crc32(this.added, record.crc) });
+    }
+    [this.added, this.rewritten] = ["", undefined];
+    writeJson(this.stateFile(), this.state);
+  }
+
+  private isRepeat(event: Kept): boolean {
+    const { state } = this;
+    if (event.type === "file" || event.type === "bulk" || Object.keys(state.outcomes).length > MOST_OUTCOMES) state.outcomes = {};
+    if (event.type !== "exec") return false;
+    const command = contentHash(commandKey(event.command, event.cwd));
+    const outcome = contentHash(`${event.command} ${event.exitCode} ${event.output.replace(/[\d.]+ ?m?s\b|\d\d:\d\d:\d\d/g, "")}`);
+    const repeat = state.outcomes[command] === outcome;
+    state.outcomes[command] = outcome;
+    return repeat;
+  }
+
+  /** Takes back the last section when this edit continues it. Gives nothing when the two cancel out. */
+  private mergeBurst(event: Kept, time: Date): Kept | undefined {
+    const { lastEdit } = this.state;
+    if (event.type !== "file" || event.change !== "edited" || lastEdit?.path !== contentHash(event.path)) return event;
+    if (Math.abs(time.getTime() - lastEdit.time) > BURST_MS || !this.readBack()) return event;
+    const whole = `${this.rewritten}${this.added}`;
+    const [heading, ...body] = whole.slice(-lastEdit.fromEnd).trim().split("\n");
+    const earlier = parseEvent(heading.slice("## ".length), body);
+    if (earlier?.type !== "file") return event;
+    [this.rewritten, this.added] = [whole.slice(0, -lastEdit.fromEnd), ""];
+    const diff = mergeDiffs(earlier.diff, event.diff);
+    return diff === "" && earlier.change === "edited" && /^[+-]/m.test(earlier.diff) ? undefined : { ...event, change: earlier.change, diff };
+  }
+
+  /** Says whether the record is still exactly ours, and so may be rewritten. */
+  private readBack(): boolean {
+    if (this.rewritten !== undefined) return true;
+    const bytes = readFileSync(this.fileOf(this.record.name));
+    if (crc32(bytes) === this.record.crc) this.rewritten = bytes.toString().slice(formatHeader(this.state.header).length);
+    return this.rewritten !== undefined;
+  }
+
+  private startRecord(header: RecordHeader): void {
+    const time = new Date(header.timestamp);
+    const agent = slugOf(header.agent).replace(/^(|raw|digest|insights|sessions|con|prn|aux|nul|com\d|lpt\d)$/, "agent-$1");
+    const slug = `${slugOf(header.branch ?? "").slice(0, 30) || "session"}-${shortHash(`${this.key} ${Math.random()}`, 4)}`;
+    const name = `${agent}/${localDay(time).replaceAll("-", "")}_${localClock(time).replaceAll(":", "")}_${slug}.md`;
+    Object.assign(this.state, { header, lastEdit: undefined, outcomes: {} });
+    this.state.records.push({ name, bytes: 0, crc: 0 });
+    this.rewritten = "";
+  }
+
+  private fileOf(name: string): string {
+    const file = join(this.layout.localDir("raw"), name);
+    if (!isInside(this.layout.localDir("raw"), file)) throw new Error(`The session index names a record outside raw/: ${name}`);
+    this.layout.assertContains(file);
+    return file;
+  }
+
+  private stateFile(): string {
+    return this.layout.localFile(SESSIONS_FOLDER, `${this.key}.json`);
+  }
+}

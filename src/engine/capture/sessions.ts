@@ -1,0 +1,64 @@
+import { systemCode } from "../core/errors";
+import type { Settings } from "../core/settings";
+import { readJson, writeJson } from "../store/json-file";
+import type { Layout } from "../store/layout";
+
+export interface OpenSession {
+  /** Names its bookkeeping file. */
+  key: string;
+  agent: string;
+  session: string;
+  /** Its record, relative to `raw/`. */
+  record: string;
+  lastEventAt: number;
+  /** We made up its name, so the agent's unnamed events join it. */
+  unnamed: boolean;
+  /** The editor process that is recording it. */
+  owner?: number;
+}
+
+/** Which sessions have not ended. Ending one changes no record, so one cut off by a crash needs no repair: it is simply over. */
+export class Sessions {
+  constructor(
+    private readonly layout: Layout,
+    private readonly settings: Pick<Settings, "session.idleMinutes">,
+    private readonly now: () => Date,
+  ) {}
+
+  openAt(time: number, listed = this.listed()): OpenSession[] {
+    return listed.filter(({ lastEventAt, owner }) => time - lastEventAt <= this.idleMs && (owner === undefined || isRunning(owner)));
+  }
+
+  open(): OpenSession[] {
+    return this.openAt(this.now().getTime());
+  }
+
+  /** The most recently active one. */
+  current(): string | undefined {
+    return this.open().sort((one, other) => other.lastEventAt - one.lastEventAt)[0]?.session;
+  }
+
+  get idleMs(): number {
+    return this.settings["session.idleMinutes"] * 60_000;
+  }
+
+  /** Also those that have ended since the list was written. */
+  listed(): OpenSession[] {
+    const file = this.layout.localDir(".meta/local");
+    const listed = this.layout.contains(file) ? readJson<OpenSession[]>(this.layout.localFile("open-sessions.json")) : [];
+    return Array.isArray(listed) ? listed.filter((each) => /^\w+$/.test(each?.key) && typeof each.record === "string") : [];
+  }
+
+  /** Only under the capture lock. */
+  save(sessions: OpenSession[]): void {
+    writeJson(this.layout.localFile("open-sessions.json"), sessions);
+  }
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return systemCode(error) === "EPERM";
+  }
+}
