@@ -22,7 +22,7 @@ export const PRESETS: Record<string, Preset> = {
     revision: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     languages: "any",
     relatedCosine: 0.35,
-    paraphraseCosine: 0.75,
+    paraphraseCosine: 0.7,
   },
   // Untried: the revision is not pinned and the thresholds are estimates.
   chinese: {

@@ -9,6 +9,12 @@ export interface Closeness {
   paraphraseCosine: number;
 }
 
+/** 0 at the model's bar for a paraphrase and 1 for identical vectors, so that one rule suits every model. Without vectors, far below 0. */
+export function nearness(one: Claim, other: Claim, closeness?: Closeness): number {
+  const cosine = closeness && cosineOf(one, other);
+  return closeness && cosine !== undefined ? (cosine - closeness.paraphraseCosine) / (1 - closeness.paraphraseCosine) : -Infinity;
+}
+
 export function cosineOf({ vector: one }: Claim, { vector: other }: Claim): number | undefined {
   if (!one || one.length !== other?.length) return undefined;
   let sum = 0;

@@ -1,5 +1,5 @@
 import type { Claim, Closeness } from "./claim";
-import { likeness, mustStayApart } from "./likeness";
+import { areRelated, fillOneFrame, likeness, mustStayApart } from "./likeness";
 import { readClaim, type Reading } from "./reading";
 import { TermIndex } from "./term-index";
 
@@ -36,8 +36,7 @@ export function groupReadings(readings: Reading[], closeness?: Closeness): numbe
     const [kept, joining] = [groupOf[one], groupOf[other]];
     if (kept !== joining) {
       const key = `${kept[0]} ${joining[0]}`;
-      // A vague statement is like two that contradict each other, and must not bring them together.
-      if (kept.length + joining.length > MOST_WORDINGS || refused.has(key) || kept.some((a) => joining.some((b) => mustStayApart(readings[a], readings[b])))) {
+      if (refused.has(key) || !canJoin(kept.map((at) => readings[at]), joining.map((at) => readings[at]), closeness)) {
         refused.add(key);
         continue;
       }
@@ -47,4 +46,12 @@ export function groupReadings(readings: Reading[], closeness?: Closeness): numbe
     centrality[other] += strength;
   }
   return [...new Set(groupOf)].map((group) => group.sort((one, other) => centrality[other] - centrality[one] || one - other));
+}
+
+/** A vague statement is like two that contradict each other, and must not bring them together. */
+function canJoin(group: Reading[], joining: Reading[], closeness?: Closeness): boolean {
+  if (group.length + joining.length > MOST_WORDINGS) return false;
+  // Between two established groups, a rare swapped word is more likely a synonym than another fact.
+  let doubts = Math.min(group.length, joining.length) < 2 ? 0 : Math.floor((group.length * joining.length) / 4);
+  return group.every((one) => joining.every((other) => !mustStayApart(one, other) && ((areRelated(one, other, closeness) && !fillOneFrame(one, other)) || doubts-- > 0)));
 }

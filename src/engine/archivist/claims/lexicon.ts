@@ -5,9 +5,10 @@ const words = (list: string): string[] => list.trim().split(/\s+/);
 const rows = (table: string): string[] => table.split(/[;\n]/).filter((row) => row.trim());
 
 const FILLERS = `actually already always anymore currently now still really simply only even ever much many more most quite rather also instead longer
-  must shall may might need-to please here per via onto upon within through across around about up out over off get got gets getting make makes made
+  must shall may might please here per via onto upon within through across around about up out over off get got gets getting make makes made
   go goes going went take takes keep kept put set sets let lets one ones thing things way every everything everyone everywhere whenever turns turned seems
   happen happens happened occur occurs occurred come comes came back first team project repo repository codebase value configured something anything
+  behind during part between among e.g i.e etc
   我们 我 你 他们 它 大家 团队 项目 的 地 得 了 着 过 是 为 在 和 与 及 或 把 被 将 对 从 到 向 给 让 由 于 以 都 也 还 就 才 又 再 已 已经 现在 目前 当前 仍然 一直 总是
   这 那 这个 那个 这些 该 其 此 一个 个 会 要 能 可以 应该 应 必须 进行 很 太 非常 比较 中 里 上 下 时 时候 吗 呢 吧 啊 什么 怎么 如何 是否 为什么 哪个 多少 有 来 去 所以 而 并 但 但是 设置 设为 设置为 一律 统一`;
 const CHOOSING = `use uses used using adopt adopted choose chose chosen pick picked prefer preferred switch switched move moved migrate migrated standardise
@@ -19,14 +20,14 @@ const NEGATORS = "not no never none nothing neither without cannot unable nobody
 const SYNONYMS = `database db 数据库; configuration config settings 配置; repository repo; directory folder dir 目录 文件夹; production prod 生产 线上; development dev 开发
   authentication auth 认证; documentation docs doc 文档; dependency deps 依赖; environment env 环境; application app; postgres postgresql; kubernetes k8s
   javascript js; typescript ts; node nodejs node.js; maximum max limit cap capped 上限 最大 最多; minimum min 下限 最小 最少; delete remove 删除 移除
-  require need needed mandatory necessary depend rely 需要; store save persist stored live lives located 存储 保存 存放; start begin launch startup boot 启动
+  require need needed mandatory necessary depend rely prerequisite 需要; store save persist stored live lives located 存储 保存 存放; start begin launch startup boot 启动
   error exception 错误 报错 异常; bug defect; fix resolve solve repair 修复 解决; deploy deployment 部署; run ran execute 运行 执行; write wrote written
   build built 构建; send sent; exhaust exhaustion deplete 耗尽 用完 用尽; flaky intermittent intermittently; expire expiry expiration 过期; timeout 超时
-  test 测试; cache 缓存; slow slowness; check verify confirm validate 检查 验证 确认; add create implement 添加 新增 实现; update upgrade 更新 升级`;
+  test suite 测试; cache 缓存; slow slowness; check verify confirm validate 检查 验证 确认; add added create implement 添加 新增 实现; update upgrade 更新 升级`;
 
 /** Each axis has its positive words, then its negative ones. */
 const OPPOSITES = `enable activate 启用 开启 打开 / disable deactivate 禁用 关闭 停用; allow permit 允许 / forbid forbidden prohibit disallow ban 禁止
-  require need mandatory necessary depend rely 需要 必需 / optional unnecessary 可选 无需; support 支持 / unsupported; include 包含 / exclude 排除
+  require need mandatory necessary depend rely prerequisite 需要 必需 / optional unnecessary 可选 无需; support 支持 / unsupported; include 包含 / exclude 排除
   safe 安全 / unsafe; compatible 兼容 / incompatible; available 可用 / unavailable; valid 有效 / invalid 无效; stable reliable 稳定 / unstable unreliable
   encrypted 加密 / unencrypted; sensitive / insensitive; mutable / immutable; possible / impossible; correct 正确 / incorrect wrong; true / false
   work pass succeed success 成功 通过 / fail failure break broke broken 失败; fast faster quick 快 / slow slower slowness 慢; accept 接受 / reject refuse 拒绝
@@ -43,10 +44,13 @@ const RIVALS = `npm pnpm yarn bun; pip poetry uv pipenv conda; maven gradle; pos
   python java rust golang typescript javascript ruby kotlin; prisma drizzle typeorm sequelize; pytorch tensorflow jax; rebase squash; camelcase snake_case kebab-case
   monday tuesday wednesday thursday friday saturday sunday 周一 周二 周三 周四 周五 周六 周日; hourly daily nightly weekly monthly; utf-8 utf-16 gbk; lf crlf`;
 
-/** Statements that differ in one of these are about different things. */
+/** Statements that differ within one of these rows are about different things. */
 const SETTINGS = `production staging development local ci integration 预发 本地; linux windows macos mac android ios; chrome firefox safari; frontend backend 前端 后端
   client server 客户端 服务端; read write 读 写 读取 写入; upload download 上传 下载; input output 输入 输出; request response 请求 响应; maximum minimum; old new 旧 新
   inbound outbound; internal external 内部 外部; primary replica; unit e2e end-to-end; import export 导入 导出; login logout; cpu memory disk gpu 内存 磁盘`;
+
+/** The first rows say where a statement holds, so one that names none of them says something else. */
+export const PLACE_FAMILIES = 3;
 
 const SYNONYM_OF = new Map(rows(SYNONYMS).flatMap((row) => words(row).map((word) => [stem(word), stem(words(row)[0])] as const)));
 

@@ -26,7 +26,7 @@ const UNITS: [spellings: string, dimension: string, factor: number][] = [
   ["times|x|次|个|条|台|倍", "", 1],
 ];
 const UNIT_PATTERNS = UNITS.map(([spellings]) => new RegExp(`^(?:${spellings})$`, "i"));
-const QUANTITY = new RegExp(String.raw`(?<![\w.#/:@]|[a-z]-)v?(\d+(?:,\d{3})*(?:\.\d+)*|\d\d?:\d\d)(?:[ -]?(${UNITS.map(([spellings]) => spellings).join("|")}))?(?![\w/]|[.:]\d)`, "gi");
+const QUANTITY = new RegExp(String.raw`(?<![\w.#/:@]|\w-)v?(\d+(?:,\d{3})*(?:\.\d+)*|\d\d?:\d\d)(?:[ -]?(${UNITS.map(([spellings]) => spellings).join("|")}))?(?![\w/]|[.:\-]\d)`, "gi");
 
 const SPELLED = new Map(Object.entries({ zero: 0, two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, eight: 8, nine: 9, ten: 10, eleven: 11, twelve: 12, fifteen: 15, twenty: 20, thirty: 30, forty: 40, fifty: 50, sixty: 60, ninety: 90 }));
 const SPELLED_NUMBER = new RegExp(String.raw`\b(?:${[...SPELLED.keys()].join("|")})\b`, "gi");
@@ -44,7 +44,7 @@ const LABELLED = /(?:\b(?:step|phase|stage|issue|pr|ticket|bug|line|task|item|pa
 export function takeQuantities(text: string): { rest: string; quantities: Quantity[]; dates: string[] } {
   const quantities: Quantity[] = [];
   const dates: string[] = [];
-  const rest = inDigits(text.replace(DATE, (date) => (dates.push(date.toLowerCase()), " "))).replace(QUANTITY, (_all, digits: string, unit: string | undefined, at: number, whole: string) => {
+  const rest = text.replace(DATE, (date) => (dates.push(date.toLowerCase()), " ")).replace(QUANTITY, (_all, digits: string, unit: string | undefined, at: number, whole: string) => {
     if (!unit && LABELLED.test(whole.slice(Math.max(0, at - 12), at))) return ` #${digits} `;
     const [, dimension, factor] = UNITS[unit ? UNIT_PATTERNS.findIndex((pattern) => pattern.test(unit)) : -1] ?? ["", "", 1];
     const plain = digits.replaceAll(",", "");
@@ -63,11 +63,13 @@ export function quantitiesClash(one: Quantity[], other: Quantity[]): boolean {
   return unmatched(one, other).some((a) => unmatched(other, one).some((b) => a.dimension === b.dimension));
 }
 
-function inDigits(text: string): string {
+/** Writes spelled-out amounts as digits. */
+export function inDigits(text: string): string {
   const digit = (character: string): number => (character === "两" ? 2 : "一二三四五六七八九".indexOf(character) + 1);
   return text
     .replace(/\bhalf an? (?=minute|hour|day|second)|半个?(?=分钟|小时|天)/gi, "0.5 ")
     .replace(/\b(?:one|an?)[ -](?=(?:minute|hour|day|week|month|year)\b)|\bone (?=second)/gi, "1 ")
+    .replace(/(?<=\b(?:needs?|requires?|allows?|only|to|is|least|most|has|have|with) +)one\b(?! of|-)/gi, "1")
     .replace(/\btwice\b/gi, "2 times")
     .replace(SPELLED_NUMBER, (word) => String(SPELLED.get(word.toLowerCase())))
     .replace(CHINESE_NUMBER, (number) => {

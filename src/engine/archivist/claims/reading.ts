@@ -1,7 +1,7 @@
 import { stem } from "../../text/tokenizer";
 import type { Claim } from "./claim";
 import { CAUSING_WORDS, LIGHT_WORDS, NEGATING, POLES, RIVAL_FAMILY, termOf, type Pole } from "./lexicon";
-import { takeQuantities, type Quantity } from "./quantities";
+import { inDigits, takeQuantities, type Quantity } from "./quantities";
 import { wordsIn } from "./words";
 
 /** What the rules know of one statement. */
@@ -36,15 +36,16 @@ const REPHRASINGS: [RegExp, string][] = [
   [/\btim(?:e|es|ed|ing)[ -]out\b/gi, "timeout"],
   [/\b(?:run|runs|ran|running) out of\b|\bused up\b/gi, "exhausted"],
   [/\b(?:stopped using|avoid(?: using)?|(?:moved|switched) away from)\b/gi, "not use"],
+  [/\bafter(?= \d)/gi, "in"],
   [/\bnon-(?=\w)/gi, "not "],
   [/\b(?:has|have|needs?) to\b/gi, "must"],
 ];
-const REJECTED = /\b(?:instead of|rather than)(?: [^\s,;]+){1,3}?(?=[,;]|\W*$| (?:for|in|on|to|as|because|when|we)\b)|(?:,| and| but) not(?: [^\s,;]+){1,3}(?=[,;]|\W*$)|(?<=\b(?:moved|switched|migrated|changed|raised|lowered|increased|reduced|bumped|upgraded|renamed|went)\b.{0,60})\bfrom(?: \S+){1,2}(?= to )|而不是[^,。;]{1,15}|从[^,。;]{1,15}?(?=迁移|切换|改|换|调|提高|降|升)/gi;
+const REJECTED = /\b(?:instead of|rather than)(?: [^\s,;]+){1,3}?(?=[,;]|\W*$| (?:for|in|on|to|as|because|when|we)\b)|(?:,| and| but) not(?: [^\s,;]+){1,3}(?=[,;]|\W*$)|\b(?=from )(?<=\b(?:moved|switched|migrated|changed|raised|lowered|increased|reduced|bumped|upgraded|renamed|went)\b.{0,60})\bfrom(?: \S+){1,2}(?= to )|而不是[^,。;]{1,15}|从[^,。;]{1,15}?(?=迁移|切换|改|换|调|提高|降|升)/gi;
 const REASON = /^(because|since|so|因为|以便)$/;
 
 export function readClaim({ text, vector }: Claim): Reading {
   const rejected = new Set<string>();
-  const rephrased = REPHRASINGS.reduce((said, [pattern, plainer]) => said.replace(pattern, plainer), text.slice(0, LONGEST).normalize("NFKC"));
+  const rephrased = REPHRASINGS.reduce((said, [pattern, plainer]) => said.replace(pattern, plainer), inDigits(text.slice(0, LONGEST).normalize("NFKC")));
   const { rest: plain, quantities, dates } = takeQuantities(
     rephrased.replace(REJECTED, (phrase) => {
       for (const { lower } of wordsIn(phrase)) if (!LIGHT_WORDS.has(lower)) rejected.add(termOf(lower));

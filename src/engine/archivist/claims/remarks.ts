@@ -1,7 +1,9 @@
+import { headlineOf } from "./headline";
 import { readClaim } from "./reading";
-import { ACTION, CONCLUSION, CONVENTION, DECISION, DEPENDENT, NARRATION, ORDER, PLEASANTRY, SECTIONS, UNCERTAINTY } from "./remark-cues";
+import * as cues from "./remark-cues";
 import { sentencesIn, type Sentence } from "./sentences";
-import { wordsIn } from "./words";
+
+export { headlineOf };
 
 export interface Remark {
   kind: "finding" | "uncertainty" | "action";
@@ -13,35 +15,36 @@ type Role = "user" | "assistant";
 
 const MOST_REMARKS = 5;
 const LONGEST_REMARK = 300;
-const HEADLINE_WORDS = 30;
 
 /** The few sentences of a chat message that are worth keeping and make sense alone, in the order said. */
 export function remarksIn(text: string, role: Role): Remark[] {
-  const remarks = [...new Map(sentencesIn(text).flatMap((sentence) => remarkOf(sentence, role) ?? []).map((remark) => [remark.text, remark])).values()];
+  const sentences = sentencesIn(text);
+  const all = sentences.flatMap((sentence, at) => remarkOf(sentence, role, sentences[at - 1]?.text ?? "") ?? []);
+  const remarks = [...new Map(all.map((remark) => [remark.text, remark])).values()];
   const rank = ({ kind, lasting }: Remark): number => (lasting ? 0 : kind === "finding" ? 1 : 2);
   const kept = new Set(remarks.toSorted((one, other) => rank(one) - rank(other)).slice(0, MOST_REMARKS));
   return remarks.filter((remark) => kept.has(remark));
 }
 
-/** One line for what a request wants or a reply reports. */
-export function headlineOf(text: string): string | undefined {
-  const telling = sentencesIn(text).filter(({ text: said }) => !NARRATION.test(said) && readClaim({ text: said.replace(PLEASANTRY, "") }).terms.size >= 2);
-  const line = telling[0]?.text.replace(/[:：]$/, "");
-  if (line === undefined) return undefined;
-  const end = Math.min(wordsIn(line.slice(0, 1000))[HEADLINE_WORDS]?.start ?? Infinity, LONGEST_REMARK - 1);
-  const cut = line.slice(0, end).trim().split(" ").slice(0, HEADLINE_WORDS).join(" ");
-  return cut === line ? line : `${cut}…`;
+function remarkOf({ text, heading, listed, checkbox }: Sentence, role: Role, before: string): Remark | undefined {
+  if (text.length > LONGEST_REMARK || checkbox === "done" || /[:：]$/.test(text)) return undefined;
+  // A cue inside code or a quotation is not the speaker's own.
+  const prose = text.replace(/`[^`]*`|"[^"]*"|“[^”]*”|「[^」]*」/g, "X");
+  if ([cues.NARRATION, cues.DEPENDENT, cues.FLEETING].some((pattern) => pattern.test(prose))) return undefined;
+  const section = checkbox ? "action" : cues.SECTIONS.find(([, pattern]) => pattern.test(heading))?.[0];
+  if (/[?？]\W*$/.test(text) && (section !== "uncertainty" || /\byour?\b|你|您/i.test(prose))) return undefined;
+  const { size } = readClaim({ text: text.replace(cues.EMPTY_WORDS, " ") }).terms;
+  const lasting = cues.SUPPOSED.test(prose) ? undefined : lastingKind(prose, role);
+  if (size < (lasting ? 1 : 2)) return undefined;
+  if (cues.UNCERTAINTY.test(prose) || section === "uncertainty") return { kind: "uncertainty", text };
+  if ((cues.ACTION.test(prose) && !cues.SUPPOSED.test(prose)) || (section === "action" && listed)) return { kind: "action", text };
+  if (lasting) return { kind: "finding", text, lasting };
+  if (cues.SUPPOSED.test(prose)) return undefined;
+  const concludes = cues.CONCLUSION.test(prose) || (size >= 4 && (cues.EXPLANATION.test(prose) || cues.DISCOVERY.test(before) || section === "finding"));
+  return concludes ? { kind: "finding", text } : undefined;
 }
 
-function remarkOf({ text, heading, listed, checkbox }: Sentence, role: Role): Remark | undefined {
-  if (text.length > LONGEST_REMARK || checkbox === "done" || /[:：]$/.test(text) || NARRATION.test(text) || DEPENDENT.test(text)) return undefined;
-  const section = checkbox ? "action" : SECTIONS.find(([, pattern]) => pattern.test(heading))?.[0];
-  if (/[?？]$/.test(text) && section !== "uncertainty") return undefined;
-  if (readClaim({ text }).terms.size < (section || DECISION.test(text) ? 2 : 3)) return undefined;
-  const prose = text.replace(/`[^`]*`|"[^"]*"/g, "X");
-  if (UNCERTAINTY.test(prose) || section === "uncertainty") return { kind: "uncertainty", text };
-  if (ACTION.test(prose) || (section === "action" && listed)) return { kind: "action", text };
-  if (DECISION.test(prose)) return { kind: "finding", text, lasting: "decisions" };
-  if (CONVENTION.test(prose) || (role === "user" && ORDER.test(prose))) return { kind: "finding", text, lasting: "conventions" };
-  return CONCLUSION.test(prose) || section === "finding" ? { kind: "finding", text } : undefined;
+function lastingKind(prose: string, role: Role): Remark["lasting"] {
+  if (cues.DECISION.test(prose) || (role === "user" && cues.CHOICE.test(prose))) return "decisions";
+  return cues.CONVENTION.test(prose) || (role === "user" && cues.STANDING_ORDER.test(prose)) ? "conventions" : undefined;
 }

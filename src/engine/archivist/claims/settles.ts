@@ -1,5 +1,6 @@
 import type { Claim } from "./claim";
-import { termOf } from "./lexicon";
+import { SETTING_FAMILY, termOf } from "./lexicon";
+import { fillOneFrame } from "./likeness";
 import { quantitiesClash } from "./quantities";
 import { areOpposed, readClaim, termsOnlyIn, type Reading } from "./reading";
 import { TermIndex } from "./term-index";
@@ -10,8 +11,8 @@ const HOW_MUCH = /\bhow (?:many|much|long|often|big|large)\b|多少|多久|多�
 const WHICH = /\b(?:what|which|who|where|when|how)\b|什么|哪|谁|如何|怎么/i;
 const ENQUIRY = /^(?:todo:? )?(?:check|verify|confirm|investigate|find out|figure out|decide|measure)\b|^(?:确认|验证|调查|排查)/i;
 const UNSETTLED =
-  /[?？]|\b(?:todo|will|going to|plan(?:s|ned)? to|(?:not|n['’]t) (?:\w+ ){0,4}yet|yet to|still|maybe|perhaps|might|probably|unclear|unsure|not sure|unknown|whether|tried|trying|started|working on|failed to|could ?n[o'’]t|unable to|postponed|blocked)\b|尚未|还没|仍|可能|也许|是否|不确定|不清楚|待|计划|将要|正在|尝试/i;
-const WANTED = /\b(?:should|must|needs? to|ha(?:s|ve) to)\b|需要|应该|建议/i;
+  /[?？]|\b(?:todo|will|going to|plan(?:s|ned)? to|(?:not|n['’]t) (?:\w+ ){0,4}yet|yet to|still|maybe|perhaps|might|probably|should|decided to|agreed to|unclear|unsure|not sure|unknown|whether|tried|trying|started|working on|failed to|could ?n[o'’]t|unable to|postponed|blocked)\b|尚未|还没|仍|可能|也许|是否|不确定|不清楚|待|应该|决定|计划|将要|正在|尝试/i;
+const WANTED = /\b(?:must|needs? to|ha(?:s|ve) to)\b|需要|建议/i;
 const DONE = /\b(?:\w{2,}ed|done|wrote|written|built|made|ran|sent|now|rewrote|set up|split|took)\b|已|完成|了/i;
 /** These frame a question or a task, and its answer need not repeat them. */
 const FRAMING = new Set("todo unclear unsure sure unknown uncertain whether know yet next step need check investigate find figure measure long often 确定 清楚 调查 排查 待办 下一步 后续 建议".split(" ").map(termOf));
@@ -20,9 +21,10 @@ const FRAMING = new Set("todo unclear unsure sure unknown uncertain whether know
 export function findSettled(open: Claim[], later: Claim[]): Map<number, number[]> {
   const settled = new Map<number, number[]>();
   if (open.length === 0) return settled;
-  const statements = later.map(readClaim);
+  const statements = later.map(({ text }) => readTask(text));
   const index = new TermIndex(statements.map(({ text, terms }) => (UNSETTLED.test(text) ? [] : terms)));
-  open.map(readClaim).forEach((item, at) => {
+  open.forEach(({ text }, at) => {
+    const item = readTask(text);
     const subject = new Set(termsOnlyIn(item.main, FRAMING));
     const settling = subject.size < 2 ? [] : index.candidates(subject).filter((candidate) => settles(statements[candidate], item, subject));
     if (settling.length > 0) settled.set(at, settling.sort((one, other) => one - other));
@@ -33,11 +35,23 @@ export function findSettled(open: Claim[], later: Claim[]): Map<number, number[]
 function settles(statement: Reading, item: Reading, subject: Set<string>): boolean {
   const missing = termsOnlyIn(subject, statement.terms);
   if (missing.length > subject.size / 4 || missing.some((term) => item.names.has(term)) || statement.text === item.text) return false;
-  if (!QUESTION.test(item.text) && !ENQUIRY.test(item.text)) {
-    return DONE.test(statement.text) && !WANTED.test(statement.text) && !areOpposed(item, statement) && !quantitiesClash(item.quantities, statement.quantities);
-  }
+  // A missing word with another in its place is another subject: the template cache, not the session cache.
+  if (missing.some((term) => SETTING_FAMILY.has(term)) || (missing.length > 0 && fillOneFrame({ ...item, terms: subject }, statement))) return false;
+  if (!QUESTION.test(item.text) && !ENQUIRY.test(item.text)) return reportsDone(statement, item, missing);
   const news = termsOnlyIn(statement.terms, item.terms).length;
   if (WHY.test(item.text)) return statement.givesCause && news > 0;
   if (HOW_MUCH.test(item.text)) return statement.quantities.length > 0;
   return !WHICH.test(item.text) || news + statement.quantities.length > 0;
+}
+
+function reportsDone(statement: Reading, task: Reading, missing: string[]): boolean {
+  // The task's own verb must be there: a test that failed again is not a test fixed.
+  const [deed] = termsOnlyIn(task.main, FRAMING);
+  if (missing.includes(deed) || !DONE.test(statement.text) || WANTED.test(statement.text)) return false;
+  return !areOpposed(task, statement) && !quantitiesClash(task.quantities, statement.quantities);
+}
+
+/** One who is to write a test reports having added it. */
+function readTask(text: string): Reading {
+  return readClaim({ text: text.replace(/(?<=^|^todo:? |\b(?:to|I|we) )(?:write|wrote)\b/i, "add") });
 }

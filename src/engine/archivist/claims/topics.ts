@@ -1,34 +1,57 @@
 import type { Claim } from "./claim";
-import { phrasesIn, type Phrase } from "./phrases";
+import { phrasesIn } from "./phrases";
 
 export interface Topic {
   name: string;
   members: number[];
 }
 
+interface Candidate extends Topic {
+  parts: string[];
+  /** How many claims have it as a name, and as a whole noun phrase. */
+  named: number;
+  whole: number;
+}
+
 const MOST_TOPICS = 30;
 const TOPICS_A_CLAIM = 2;
 
-/** The subjects that several claims name, the strongest first. A topic keeps the spelling of its first mention, so later claims do not rename it. */
+/** The subjects that several claims name, the strongest first. A topic is spelled as at its first mention, so later claims do not rename it. */
 export function topicsOf(claims: Claim[]): Topic[] {
-  const mentions = new Map<string, Phrase & { members: number[] }>();
-  claims.forEach(({ text }, at) => {
-    for (const phrase of phrasesIn(text)) {
-      const known = mentions.get(phrase.key);
-      if (!known) mentions.set(phrase.key, { ...phrase, members: [at] });
-      else if (known.members.at(-1) !== at) known.members.push(at);
-    }
-  });
-  const strength = ({ weight, members }: Phrase & { members: number[] }): number => weight * Math.log(1 + members.length);
-  const ranked = [...mentions.values()].filter(({ members }) => members.length >= 2).sort((one, other) => strength(other) - strength(one));
   const topics: Topic[] = [];
-  const joined = claims.map((): string[][] => []);
-  for (const { name, parts, members: all } of ranked) {
+  const joined = claims.map((): Candidate[] => []);
+  for (const candidate of candidatesOf(claims).sort((one, other) => strengthOf(other) - strengthOf(one))) {
     // "pool" adds nothing for a claim that is under "connection pool".
-    const members = all.filter((at) => joined[at].length < TOPICS_A_CLAIM && !joined[at].some((taken) => taken.some((part) => parts.includes(part))));
-    if (members.length < 2 || members.every((at) => joined[at].length > 0 && joined[at][0] === joined[members[0]][0] && members.length < 3)) continue;
-    for (const at of members) joined[at].push(parts);
-    if (topics.push({ name, members }) === MOST_TOPICS) break;
+    const fresh = candidate.members.filter((at) => !joined[at].some(({ parts }) => parts.some((part) => candidate.parts.includes(part))));
+    const members = fresh.filter((at) => joined[at].length < TOPICS_A_CLAIM);
+    if (members.length < 2 || fresh.length <= candidate.members.length / 2) continue;
+    const mirrors = joined[members[0]].some((taken) => members.length > taken.members.length / 2 && members.every((at) => joined[at].includes(taken)));
+    if (mirrors) continue;
+    for (const at of members) joined[at].push(candidate);
+    if (topics.push({ name: candidate.name, members }) === MOST_TOPICS) break;
   }
   return topics;
+}
+
+function candidatesOf(claims: Claim[]): Candidate[] {
+  const candidates = new Map<string, Candidate>();
+  claims.forEach(({ text }, at) => {
+    for (const { name, parts, named, whole } of phrasesIn(text)) {
+      const key = parts.join(" ");
+      const candidate = candidates.get(key) ?? { name, parts, members: [], named: 0, whole: 0 };
+      candidates.set(key, candidate);
+      if (candidate.members.at(-1) === at) continue;
+      candidate.members.push(at);
+      candidate.named += Number(named);
+      candidate.whole += Number(whole);
+    }
+  });
+  // One that is seldom whole is a verb, or a piece of a longer name.
+  return [...candidates.values()].filter(({ members, whole }) => members.length >= 2 && whole >= members.length / 4);
+}
+
+/** A phrase or a name says more than a common word, however often that occurs. */
+function strengthOf({ name, parts, members, named }: Candidate): number {
+  const weight = parts.length > 1 && name.length > 2 ? 2 : named >= members.length / 2 ? 1.5 : 0.8;
+  return weight * Math.log(1 + members.length);
 }

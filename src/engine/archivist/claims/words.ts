@@ -12,7 +12,7 @@ export interface Word {
 const LETTER = String.raw`[[\p{L}\p{N}\p{M}_]--\p{sc=Han}]`;
 const CHUNK = new RegExp(String.raw`\x60([^\x60]{1,80})\x60|(\p{sc=Han}+)|(?:(?<!\S)(?:--?|[.\/@$#]|[.~]\/))?${LETTER}+(?:[.\-\/\\:@'’]{1,3}${LETTER}+)*(?:\+\+|#)?`, "gv");
 const KNOWN_CHINESE = new RegExp(`(${CHINESE_WORDS.toSorted((one, other) => other.length - one.length).join("|")})`);
-const CODE_SHAPED = /[_/\\@$]|^[.-]|\w[.:]+\w|\p{Ll}\p{Lu}|\p{Lu}{2}|\p{L}-?\d|[+#]$/u;
+const CODE_SHAPED = /[_/\\@$]|^[.-]|\w[.:]+\w|\p{Ll}\p{Lu}|\p{Lu}{2}|\d|[+#]$/u;
 /** These begin with a negating character and negate nothing. */
 const NOT_NEGATED = /^(不[同过断仅少错管论但然久]|无[论线限状]|未[来知]|别[的人名])/;
 
