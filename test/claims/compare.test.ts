@@ -1,0 +1,103 @@
+import fc from "fast-check";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import type { Claim } from "../../src/engine/archivist/claims/claim";
+import { assertionsIn, findConflicts } from "../../src/engine/archivist/claims/conflicts";
+import { groupClaims } from "../../src/engine/archivist/claims/group-claims";
+import { createEmbedder } from "../../src/engine/models/create-embedder";
+import { languageOf } from "../../src/engine/text/language";
+import { cachedModel, RUNTIME_DIR } from "../models/fixtures";
+import * as tuning from "./tuning-cases";
+import * as unseen from "./unseen-cases";
+
+const embedder = createEmbedder({ model: "english", runtimeDir: RUNTIME_DIR });
+const vectors = new Map<string, Float32Array>();
+const plain = (texts: string[]): Claim[] => texts.map((text) => ({ text }));
+
+beforeAll(async () => {
+  await cachedModel("english");
+  const all = [tuning, unseen].flatMap((set) => [set.FACTS.map(({ wordings, denial }) => [...wordings, denial]), set.CLOSE_PARAPHRASES, set.LOOSE_PARAPHRASES, set.DIFFERENT, set.CONFLICTS].flat(2));
+  const texts = [...new Set(all)].filter((text) => languageOf(text) === "english");
+  (await embedder.embed(texts, "query")).forEach((vector, at) => vectors.set(texts[at], vector));
+});
+afterAll(() => embedder.close());
+
+describe.each(["none", "english"])("with the model %s", (model) => {
+  const closeness = model === "none" ? undefined : embedder.model;
+  const claims = (texts: string[]): Claim[] => texts.map((text) => ({ text, vector: closeness && vectors.get(text) }));
+  const outcome = (texts: string[]) => ({ groups: groupClaims(claims(texts), closeness).length, conflicts: findConflicts(claims(texts), closeness).map(({ reason }) => reason) });
+
+  test.each(tuning.FACTS.slice(0, closeness ? undefined : 3))("nine paraphrases and $denial give one fact and one contradiction", ({ wordings, denial }) => {
+    const all = claims([...wordings, denial]);
+    expect(groupClaims(all, closeness).map((group) => group.toSorted())).toEqual([[...wordings.keys()], [9]]);
+    expect(findConflicts(all, closeness)).toEqual([{ one: expect.any(Number), other: 9, reason: "negation" }]);
+  });
+
+  test.each(tuning.CLOSE_PARAPHRASES)("%j is %j", (...texts) => {
+    expect(outcome(texts)).toEqual({ groups: 1, conflicts: [] });
+  });
+
+  test.each(tuning.DIFFERENT)("%j neither is nor contradicts %j", (...texts) => {
+    expect(outcome(texts)).toEqual({ groups: 2, conflicts: [] });
+  });
+
+  test.each(tuning.CONFLICTS)("another %s: %j and %j", (reason, ...texts) => {
+    expect(outcome(texts)).toEqual({ groups: 2, conflicts: [reason] });
+  });
+
+  test("different facts stay apart among all their paraphrases", () => {
+    const texts = [...new Set([...tuning.FACTS.flatMap(({ wordings }) => wordings), ...tuning.DIFFERENT.flat()])];
+    const groups = groupClaims(claims(texts), closeness).map((group) => group.map((at) => texts[at]));
+    expect(tuning.DIFFERENT.filter((pair) => groups.some((group) => pair.every((text) => group.includes(text))))).toEqual([]);
+  });
+
+  test("cases that the rules were not fitted to", () => {
+    const grouped = [...unseen.CLOSE_PARAPHRASES, ...unseen.LOOSE_PARAPHRASES].filter((pair) => outcome(pair).groups === 1);
+    const found = unseen.CONFLICTS.filter(([reason, ...pair]) => outcome(pair).conflicts[0] === reason);
+    const wrong = unseen.DIFFERENT.map(outcome).filter(({ groups, conflicts }) => groups === 1 || conflicts.length > 0);
+    expect(grouped.length).toBeGreaterThanOrEqual(closeness ? 13 : 12);
+    expect(found.length).toBeGreaterThanOrEqual(19);
+    expect(wrong).toEqual([]);
+  });
+});
+
+test("the wording that is most like the others leads its group", () => {
+  expect(groupClaims(plain(["The nightly export job locks the big orders table.", "Backups are encrypted.", "The export job locks the orders table.", "The orders table is locked by the export job."]))).toEqual([[2, 3, 0], [1]]);
+});
+
+test("a vague statement does not bring two that conflict together", () => {
+  const groups = groupClaims(plain(["The request timeout is 30 s.", "The request timeout is configured.", "The request timeout is 60 s."]));
+  expect(groups.filter((group) => group.includes(0) && group.includes(2))).toEqual([]);
+});
+
+test("many values of one subject are a series, not a dispute", () => {
+  expect(findConflicts(plain([10, 20, 30, 40, 50].map((depth) => `The queue depth is ${depth}.`)))).toEqual([]);
+});
+
+test("a paraphrase and a conflict are found across 20,000 other claims on the same words", () => {
+  const others = Array.from({ length: 20_000 }, (_, at) => `The ${["pool", "size", "worker"][at % 3]} of job_${at} is logged.`);
+  const claims = plain(["The worker pool size is 10.", ...others, "The size of the worker pool is ten.", "The worker pool size is 50."]);
+  expect(groupClaims(claims).filter(({ length }) => length > 1)).toEqual([[0, 20_001]]);
+  expect(findConflicts(claims)).toEqual([{ one: expect.any(Number), other: 20_002, reason: "number" }]);
+});
+
+test("every claim is in one group, and never with one that it conflicts with", () => {
+  const word = fc.constantFrom("we", "use", "npm", "pnpm", "the", "pool", "size", "is", "not", "10", "50 s", "enabled", "disabled", "because", "连接池", "不", "`", "constructor");
+  fc.assert(
+    fc.property(fc.array(fc.array(word, { maxLength: 6 }).map((words) => words.join(" ")), { maxLength: 30, size: "max" }), (texts) => {
+      const groups = groupClaims(plain(texts));
+      expect(groups.flat().sort((one, other) => one - other)).toEqual([...texts.keys()]);
+      expect(groups.flatMap((group) => group.flatMap((one) => group.flatMap((other) => findConflicts(plain([texts[one], texts[other]])))))).toEqual([]);
+    }),
+  );
+});
+
+test.each<[string, string[]]>([
+  ["We use **npm**. The port is `8080`, e.g. on a laptop.", ["We use npm.", "The port is `8080`, e.g. on a laptop."]],
+  ["# Setup\n- See [the guide](a.md) for Node 20.1\n- 默认分支是 main。超时是30秒。", ["See the guide for Node 20.1", "默认分支是 main。", "超时是30秒。"]],
+  ["The staging database is restored every night from the\nlatest production backup.", ["The staging database is restored every night from the latest production backup."]],
+  ["```\nThe port is 80.\n```\n\n| a |\n|---|\n| The port is 80. |", []],
+  ["- [ ] Move the port to 80\n- [x] Move the port to 81\n\nTODO: move the port\n\n## Next steps\n- Move the port to 82", []],
+  ["Is the port 80? It is not 81. The ports are these:", []],
+])("assertions in %j", (markdown, expected) => {
+  expect(assertionsIn(markdown)).toEqual(expected);
+});
