@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { SearchRequest, SearchResult } from "./core/api";
 import { causeOf } from "./core/errors";
+import type { Filter } from "./index/collection";
 import type { Parts } from "./parts";
+import type { Query } from "./pipeline/stages";
 import { Trace } from "./pipeline/trace";
-import { adviceFor } from "./search/hits";
+import { adviceFor, toHits, type Findings } from "./search/hits";
 import { queryOf } from "./search/query";
 import { searchIndex } from "./search/search-index";
 
@@ -12,18 +14,37 @@ const EMBEDDING_BUDGET_MS = 2000;
 /** How long a search in a running editor waits for the index, and then reads Markdown. */
 const PATIENCE_MS = 1000;
 
-/** Hybrid, else by keyword, else straight from the Markdown. */
 export async function search(request: SearchRequest, parts: Parts, background: boolean): Promise<SearchResult> {
-  const { settings, upkeep, meaning } = parts;
-  const query = await queryOf(request, { limit: settings["retrieval.limit"], now: parts.now() });
-  const fromMarkdown = async (reason: string, budgetMs: number): Promise<SearchResult> => {
+  const asked = await queryOf(request, { limit: parts.settings["retrieval.limit"], now: parts.now() });
+  const query = { ...asked, filter: isolated(asked.filter, parts) };
+  const trace = new Trace();
+  const { found, terms, total, byMeaning, mode, reason, searched, corrections, suggestedModel } = await find(query, parts, { ...request, background, trace });
+  const hits = toHits(found, terms, parts.settings);
+  const advice = query.text.trim() === "" && total > 0 ? "Type words to search for." : adviceFor(hits, { searched, total }, byMeaning);
+  return { mode, ...(reason && { reason }), hits, searched, corrections, advice, suggestedModel, ...(request.explain && { explain: trace.steps }) };
+}
+
+/** Under `isolateBySession`, a filter's session says which one is the caller's, and no longer shuts out people's notes. */
+export function isolated(filter: Filter, { settings, sessions }: Parts): Filter {
+  return settings.isolateBySession ? { ...filter, session: undefined, isolatedTo: filter.session ?? sessions.current() ?? "" } : filter;
+}
+
+interface FindOptions {
+  background: boolean;
+  assumeCurrent?: boolean;
+  trace?: Trace;
+}
+
+/** Hybrid, else by keyword, else straight from the Markdown. */
+export async function find(query: Query, parts: Parts, { background, assumeCurrent, trace = new Trace() }: FindOptions): Promise<Findings> {
+  const { upkeep, meaning, catalog, standing } = parts;
+  const fromMarkdown = async (reason: string, budgetMs: number): Promise<Findings> => {
     const [{ searchMarkdown }, reader] = await Promise.all([import("./search/search-markdown"), parts.reader()]);
-    return searchMarkdown(query, { files: parts.scan().files, reader, decisions: parts.ledger.decisions(), settings, reason, budgetMs });
+    return searchMarkdown(query, { files: parts.scan().files, reader, decisions: parts.ledger.decisions(), reason, budgetMs });
   };
 
-  const trace = new Trace();
   try {
-    const isCurrent = upkeep.built && (request.assumeCurrent || (background && query.typing && !upkeep.stale));
+    const isCurrent = upkeep.built && (assumeCurrent || (background && query.typing && !upkeep.stale));
     if (!isCurrent) {
       const synced = upkeep.sync({ trace });
       await (background ? Promise.race([synced, sleep(PATIENCE_MS, undefined, { ref: false })]) : synced);
@@ -31,13 +52,13 @@ export async function search(request: SearchRequest, parts: Parts, background: b
       if (!background) await meaning.complete({ persist: upkeep.mayWrite, budgetMs: EMBEDDING_BUDGET_MS });
     }
     if (query.text.trim() === "") {
-      const searched = parts.catalog.collection.table.count - parts.standing.hidden().size;
-      return { ...meaning.report(), hits: [], searched, corrections: [], advice: searched ? "Type words to search for." : adviceFor([], { searched, total: 0 }, false) };
+      const total = catalog.collection.table.count - standing.hidden().size;
+      return { ...meaning.report(), found: [], terms: [], successors: standing.current().successors, searched: total, total, corrections: [], byMeaning: false };
     }
     const catchingUp = upkeep.progress?.phase === "reading";
-    const result = await searchIndex(query, trace, parts);
-    if (catchingUp) result.reason = `The index is still catching up with changed files. ${result.reason ?? ""}`.trim();
-    return request.explain ? { ...result, explain: trace.steps } : result;
+    const findings = await searchIndex(query, trace, parts);
+    if (catchingUp) findings.reason = `The index is still catching up with changed files. ${findings.reason ?? ""}`.trim();
+    return findings;
   } catch (error) {
     return fromMarkdown(`The index failed (${causeOf(error)}). Rebuilding it may help.`, Infinity);
   }

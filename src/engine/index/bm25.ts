@@ -36,6 +36,20 @@ export class Bm25 {
     return scores;
   }
 
+  /** For the few items that are looked at closely: how often one holds each term, and what such counts would score in it. */
+  lookUp(terms: WeightedTerm[], { k, b }: Bm25Parameters): { countsIn: (slot: number) => number[]; scoreOf: (slot: number, counts: number[]) => number } {
+    const lists = terms.map(({ spellings }) => this.listOf(spellings));
+    const factors = terms.map(({ weight }, at) => weight * this.idf(this.livingIn(lists[at])) * (k + 1));
+    const known = new Map<number, number[]>();
+    return {
+      countsIn: (slot) => known.get(slot) ?? (known.set(slot, lists.map((list) => countIn(list, slot))).get(slot) as number[]),
+      scoreOf: (slot, counts) => {
+        const damping = k * (1 - b + (b * this.table.columns.terms[slot] * this.table.count) / Math.max(1, this.table.totalTerms));
+        return counts.reduce((sum, count, at) => sum + (count && (factors[at] * count) / (count + damping)), 0);
+      },
+    };
+  }
+
   /** How many items hold any of these terms. */
   frequency(spellings: string[]): number {
     return this.livingIn(this.listOf(spellings));
@@ -57,6 +71,16 @@ export class Bm25 {
     for (const posting of spellings.flatMap((spelling) => [...this.postings.of(spelling)])) {
       bySlot.set(posting >>> COUNT_BITS, Math.max(posting, bySlot.get(posting >>> COUNT_BITS) ?? 0));
     }
-    return Uint32Array.from(bySlot.values());
+    return Uint32Array.from(bySlot.values()).sort();
   }
+}
+
+function countIn(list: Uint32Array, slot: number): number {
+  let [low, high] = [0, list.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (list[middle] >>> COUNT_BITS < slot) low = middle + 1;
+    else high = middle;
+  }
+  return list[low] >>> COUNT_BITS === slot ? list[low] & COUNT_MASK : 0;
 }

@@ -16,6 +16,11 @@ export interface Filter {
   /** Milliseconds, both included. */
   since?: number;
   until?: number;
+  /** Only people's notes and this session. Empty when there is no session. */
+  isolatedTo?: string;
+  /** Leaves out what this agent did in this session. */
+  except?: { agent: string; session: string };
+  acceptsPath?: (path: string) => boolean;
 }
 
 /** The one Orama collection: items go in and queries go out through Orama, over storage that we supply. */
@@ -69,18 +74,31 @@ export class Collection implements Backing {
     const { columns, last } = this.table;
     if (Object.keys(where).length === 0) return columns.alive;
     const allowed = new Uint8Array(columns.alive.subarray(0, last + 1));
-    const keep = (column: Float64Array, test: (value: number) => boolean): void => {
-      for (let slot = 1; slot <= last; slot++) if (!test(column[slot])) allowed[slot] = 0;
+    const keep = (column: Float64Array, test: (value: number, slot: number) => boolean): void => {
+      for (let slot = 1; slot <= last; slot++) if (!test(column[slot], slot)) allowed[slot] = 0;
     };
+    const codesOf = (...labels: string[]): number[] => labels.map((label) => this.table.codeOf(label.toLowerCase()));
     const keepLabels = (column: Float64Array, labels: string[]): void => {
-      const codes = labels.map((label) => this.table.codeOf(label.toLowerCase()));
+      const codes = codesOf(...labels);
       keep(column, (code) => codes.includes(code));
     };
-    const { layer, agent, session, time } = where;
+    const { layer, agent, session, time, isolatedTo, except, acceptsPath } = where;
     if (layer) keepLabels(columns.layer, layer.in);
     if (agent) keepLabels(columns.agent, [agent.eq]);
     if (session) keepLabels(columns.session, [session.eq]);
     if (time) keep(columns.time, (value) => value >= time.between[0] && value <= time.between[1]);
+    if (isolatedTo !== undefined) {
+      const [own, none, note] = codesOf(isolatedTo, "", "note");
+      keep(columns.session, (code, slot) => (code === none ? columns.layer[slot] === note : code === own));
+    }
+    if (except) {
+      const [who, when] = codesOf(except.agent, except.session);
+      keep(columns.session, (code, slot) => code !== when || columns.agent[slot] !== who);
+    }
+    if (acceptsPath) {
+      const codes = this.table.codesWhere(acceptsPath);
+      keep(columns.path, (code) => codes.has(code));
+    }
     if (where.hidden === false) for (const slot of this.hidden) allowed[slot] = 0;
     return allowed;
   }
@@ -94,12 +112,15 @@ export class Collection implements Backing {
     return { top: hits.map(({ id }) => Number(id)), scores: this.exchange.scores };
   }
 
-  private whereOf({ layers, agent, session, since, until }: Filter): Where {
+  private whereOf({ layers, agent, session, since, until, isolatedTo, except, acceptsPath }: Filter): Where {
     return {
       ...(layers && { layer: { in: layers } }),
       ...(agent && { agent: { eq: agent } }),
       ...(session && { session: { eq: session } }),
       ...((since ?? until) !== undefined && { time: { between: [since ?? -Infinity, until ?? Infinity] } }),
+      ...(isolatedTo !== undefined && { isolatedTo }),
+      ...(except && { except }),
+      ...(acceptsPath && { acceptsPath }),
       ...(this.hidden.size > 0 && { hidden: false }),
     };
   }

@@ -1,8 +1,9 @@
 import { numericHash } from "../text/hashes";
 import { asFloats, packSections, unpackSections } from "./binary";
 import { embeddingText, serialize, type Item } from "./item";
+import { askingShare, roleOf, ROLES } from "./roles";
 
-const COLUMNS = ["alive", "time", "terms", "vectorKey", "path", "layer", "agent", "session", "previous", "next", "textEnd"] as const;
+const COLUMNS = ["alive", "time", "terms", "vectorKey", "path", "layer", "agent", "session", "role", "asking", "previous", "next", "textEnd"] as const;
 type Columns = Record<(typeof COLUMNS)[number], Float64Array>;
 
 /**
@@ -38,6 +39,8 @@ export class ItemTable {
     columns.alive[slot] = 1;
     columns.time[slot] = Date.parse(item.entry.timestamp);
     columns.vectorKey[slot] = numericHash(embeddingText(item));
+    columns.role[slot] = ROLES.indexOf(roleOf(item.entry));
+    columns.asking[slot] = item.entry.layer === "raw" ? askingShare(item.entry.text) : 0;
     columns.path[slot] = this.intern(item.entry.path);
     for (const name of ["layer", "agent", "session"] as const) columns[name][slot] = this.intern(item.entry[name]?.toLowerCase() ?? "");
     this.newTexts.push(serialize(item));
@@ -93,6 +96,10 @@ export class ItemTable {
   /** The number that stands for a label in its column, or -1. */
   codeOf(label: string): number {
     return this.labels.get(label) ?? -1;
+  }
+
+  codesWhere(test: (label: string) => boolean): Set<number> {
+    return new Set([...this.labels].flatMap(([label, code]) => (test(label) ? [code] : [])));
   }
 
   /** `renumbered` maps each slot to its saved one, or to 0 when it is dropped. */

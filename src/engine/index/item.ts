@@ -1,4 +1,5 @@
 import type { Entry } from "../core/entry";
+import { withoutCitations, withoutStamp } from "./bare-text";
 
 /** What the index holds. Pre-insert strategies make items from an entry, and every item points back to it. */
 export interface Item {
@@ -9,7 +10,8 @@ export interface Item {
 
 /** Holds no path or date, so a moved note keeps its vectors. */
 export function embeddingText({ entry }: Item): string {
-  return entry.title && entry.title !== entry.text ? `${entry.title}\n${entry.text}` : entry.text;
+  const [title, text] = [withoutStamp(entry.title), withoutCitations(entry.text)];
+  return title && entry.title !== entry.text ? `${title}\n${text}` : text;
 }
 
 export function keywordText(item: Item): string {

@@ -15,6 +15,9 @@ export interface Where {
   session?: { eq: string };
   time?: { between: [number, number] };
   hidden?: false;
+  isolatedTo?: string;
+  except?: { agent: string; session: string };
+  acceptsPath?: (path: string) => boolean;
 }
 
 export interface Backing {

@@ -1,6 +1,7 @@
 import type { Entry } from "../core/entry";
 import type { Filter } from "../index/collection";
 import type { Item } from "../index/item";
+import type { Role } from "../index/roles";
 import type { Correction } from "../index/spelling";
 import type { VectorMatrix } from "../index/vector-matrix";
 import type { QueryTerm } from "../text/query-terms";
@@ -14,6 +15,8 @@ export interface Query {
   meaning?: QueryMeaning;
   /** A span of time that the text names, in milliseconds. `alone` when it names nothing else, as in "what did we do yesterday". */
   period?: { since: number; until: number; alone: boolean };
+  /** The caller chooses for itself among the copies of a fact. */
+  keepRepeats?: boolean;
   /** Asked besides `text`. */
   subQueries?: Query[];
 }
@@ -42,6 +45,9 @@ export interface Retrieved {
   corrections: Correction[];
   /** The structure's score for any item, candidate or not. 0 when it does not match or is filtered out. */
   scoreOf(slot: number): number;
+  /** What an item would gain if the words of these others also counted as its own, each by its weight. */
+  gainFrom(slot: number, lenders: [slot: number, weight: number][]): number;
+  isAllowed(slot: number): boolean;
   cosineOf(slot: number): number;
 }
 
@@ -49,7 +55,9 @@ export interface Retrieved {
 export interface ItemSummary {
   time: number;
   terms: number;
-  isRaw: boolean;
+  role: Role;
+  /** The share of a raw entry's text that is questions. */
+  asking: number;
   /** The neighbours' slots in its file, or 0. */
   previous: number;
   next: number;

@@ -26,9 +26,12 @@ export async function filterOf({ layer, agent, session, since, until }: Omit<Sea
   return filter;
 }
 
-export function passes(entry: Entry, { layers, agent, session, since = -Infinity, until = Infinity }: Filter): boolean {
+export function passes(entry: Entry, { layers, agent, session, since = -Infinity, until = Infinity, isolatedTo, except, acceptsPath }: Filter): boolean {
   const time = Date.parse(entry.timestamp);
   const same = (wanted?: string, label?: string): boolean => !wanted || wanted.toLowerCase() === label?.toLowerCase();
+  if (isolatedTo !== undefined && (entry.session ? entry.session.toLowerCase() !== isolatedTo.toLowerCase() : entry.layer !== "note")) return false;
+  if (except && same(except.agent, entry.agent) && same(except.session, entry.session)) return false;
+  if (acceptsPath?.(entry.path) === false) return false;
   return (layers?.includes(entry.layer) ?? true) && same(agent, entry.agent) && same(session, entry.session) && time >= since && time <= until;
 }
 

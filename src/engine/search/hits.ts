@@ -1,4 +1,4 @@
-import type { Hit } from "../core/api";
+import type { Hit, SearchResult } from "../core/api";
 import { detailAt } from "../core/detail";
 import type { Settings } from "../core/settings";
 import { keywordText, type Item } from "../index/item";
@@ -12,19 +12,36 @@ export interface Found {
   score: number;
   /** The query asks only for a period, and it is from then. */
   inPeriod?: boolean;
-  /** Its cosine is in the range that the model gives to related text. */
-  closeInMeaning?: boolean;
+  /** How far its cosine is past the model's threshold for related text: 0 at the threshold, 1 for equal text. */
+  closeness?: number;
   /** Vectors had a say in its place. */
   hasVector?: boolean;
   supersededBy?: string;
 }
 
+/** What a search found, before it is dressed as hits or as a context. */
+export interface Findings extends Omit<SearchResult, "hits" | "advice"> {
+  found: Found[];
+  terms: SearchedTerm[];
+  /** How many entries there are before filters. */
+  total: number;
+  byMeaning: boolean;
+  /** By an entry's id, the id of the note that replaces it. */
+  successors: ReadonlyMap<string, string>;
+}
+
 /** A hit that covers less of the query than this has only its meaning to speak for it. */
 const TELLING_COVERAGE = 0.4;
 
+/** The share of the query's word weight that it holds. */
+export function coveredBy({ item, matched = item, inPeriod }: Found, terms: SearchedTerm[]): number {
+  return inPeriod ? 1 : coverage(matchesIn(keywordText(matched), terms));
+}
+
 export function toHits(found: Found[], terms: SearchedTerm[], settings: Settings): Hit[] {
-  return found.map(({ item, matched = item, score, inPeriod, closeInMeaning, hasVector, supersededBy }, rank) => {
-    const covered = inPeriod ? 1 : coverage(matchesIn(keywordText(matched), terms));
+  return found.map((each, rank) => {
+    const { item, score, closeness = -1, hasVector, supersededBy } = each;
+    const [covered, closeInMeaning] = [coveredBy(each, terms), closeness >= 0];
     return {
       ...item.entry,
       score: Number(score.toFixed(4)),

@@ -1,5 +1,3 @@
-import type { SearchResult } from "../core/api";
-import type { Settings } from "../core/settings";
 import type { Catalog } from "../index/catalog";
 import type { Standing } from "../index/standing";
 import { Pipeline } from "../pipeline/pipeline";
@@ -7,7 +5,7 @@ import type { Profile } from "../pipeline/profile";
 import type { Query } from "../pipeline/stages";
 import type { Trace } from "../pipeline/trace";
 import { passes } from "./filters";
-import { adviceFor, toHits, type Found } from "./hits";
+import type { Findings, Found } from "./hits";
 import type { Meaning } from "./meaning";
 
 export interface IndexSearchOptions {
@@ -15,11 +13,10 @@ export interface IndexSearchOptions {
   standing: Standing;
   meaning: Meaning;
   profile: Profile;
-  settings: Settings;
 }
 
-export async function searchIndex(asked: Query, trace: Trace, options: IndexSearchOptions): Promise<SearchResult> {
-  const { catalog, standing, meaning, profile, settings } = options;
+export async function searchIndex(asked: Query, trace: Trace, options: IndexSearchOptions): Promise<Findings> {
+  const { catalog, standing, meaning, profile } = options;
   const { successors } = standing.current();
   // Held for the whole search: a save swaps the catalog's collection, and with it every slot.
   const { collection } = catalog;
@@ -37,12 +34,11 @@ export async function searchIndex(asked: Query, trace: Trace, options: IndexSear
   for (const { slot, score } of candidates) {
     if (found.size >= query.limit) break;
     const cosine = retrieved.cosineOf(slot);
-    const closeInMeaning = query.meaning?.understood && cosine >= query.meaning.relatedCosine;
+    const closeness = query.meaning?.understood ? (cosine - query.meaning.relatedCosine) / (1 - query.meaning.relatedCosine) : undefined;
     const item = collection.table.item(slot);
-    add({ item, score, closeInMeaning, hasVector: cosine > 0, inPeriod: query.period?.alone && passes(item.entry, query.period) }, new Set());
+    add({ item, score, closeness, hasVector: cosine > 0, inPeriod: query.period?.alone && passes(item.entry, query.period) }, new Set());
   }
 
-  const hits = toHits([...found.values()].slice(0, query.limit), retrieved.terms, settings);
   const total = collection.table.count - collection.hidden.size;
   const isFiltered = Object.values(query.filter).some((value) => value !== undefined);
   const searched = isFiltered ? (collection.allowed(query.filter) as Uint8Array).reduce((sum, each) => sum + each, 0) : total;
@@ -50,10 +46,13 @@ export async function searchIndex(asked: Query, trace: Trace, options: IndexSear
   const wentWithout = report.mode === "hybrid" && !query.meaning && total > 0;
   return {
     ...(wentWithout ? { mode: "keyword", reason: "The model is still loading." } : report),
-    hits,
+    found: [...found.values()].slice(0, query.limit),
+    terms: retrieved.terms,
+    successors,
+    total,
     searched,
     corrections: retrieved.corrections,
-    advice: adviceFor(hits, { searched, total }, query.meaning !== undefined),
+    byMeaning: query.meaning !== undefined,
     suggestedModel: meaning.understands(query.text) ? undefined : "multilingual",
   };
 }

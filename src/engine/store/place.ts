@@ -23,6 +23,6 @@ export function placeOf(path: string): Place {
     sourceType: layer === "raw" ? "observation" : layer !== "note" ? "summary" : daily ? "daily_note" : "long_term",
     session: sessionsAt < 0 ? undefined : folders[sessionsAt + 1],
     agent: layer === "raw" ? folders[layerAt + 1] : lowered.at(-1) === "by_agent" ? name : undefined,
-    byBullet: layer === "insights" || name.toLowerCase() === "memory",
+    byBullet: layer === "insights" || layer === "digest" || name.toLowerCase() === "memory",
   };
 }

@@ -10,7 +10,10 @@ pre-retrieval:
   - optimize.period
 post-retrieval:
   - merge.neighbours
+  - rerank.turns
   - rerank.period
   - rerank.substance
   - rerank.exact
+  - rerank.echoes
+  - filter.repeats
   - filter.top_k

@@ -1,24 +1,43 @@
 import type { Strategy } from "../../stages";
 
+const DEFAULTS = {
+  previous: 0.1,
+  /** In place of `previous`, when that turn asks something. */
+  question: 0.45,
+  next: 0.3,
+  second: 0.1,
+  /** How much a word of the turn before counts as this one's. Others around it count for less. */
+  words: 0.25,
+  short_terms: 40,
+};
+const WORD_WEIGHTS = [1, 0.5, 0.5, 0.25];
+
 /**
- * In a running log a short entry leans on those around it: "Yes, that fixed it" follows the question that names the subject.
- * Long entries and ordinary notes stand alone.
+ * In a conversation a short turn leans on those around it: "Yes, that fixed it" follows the question that names the subject.
+ * Long turns, commands and ordinary notes stand alone.
  */
-export const neighbours: Strategy<"post-retrieval", { previous: number; next: number; second: number; short_terms: number }> = {
-  defaults: { previous: 0.4, next: 0.3, second: 0.1, short_terms: 40 },
+export const neighbours: Strategy<"post-retrieval", typeof DEFAULTS> = {
+  defaults: DEFAULTS,
   run(candidates, { retrieved, memory }, options) {
+    const isTurn = (slot: number): boolean => slot > 0 && memory.summary(slot).role === "turn" && retrieved.isAllowed(slot);
     const around = (slot: number): number[] => {
-      const { previous, next, isRaw } = memory.summary(slot);
-      return isRaw ? [previous, next, previous && memory.summary(previous).previous, next && memory.summary(next).next] : [];
+      const { previous, next, role } = memory.summary(slot);
+      return role === "turn" ? [previous, next, memory.summary(previous).previous, memory.summary(next).next].map((each) => (isTurn(each) ? each : 0)) : [];
     };
-    const weights = [options.previous, options.next, options.second, options.second];
-    const slots = new Set(candidates.flatMap(({ slot }) => [slot, ...around(slot).filter((each) => retrieved.scoreOf(each) > 0)]));
+    const asks = (slot: number): boolean => memory.summary(slot).asking > 0;
+    const shortness = (slot: number): number => Math.min(1, options.short_terms / memory.summary(slot).terms);
+    // An answer need share no word with the query, if its question does.
+    const joining = (slot: number): number[] => around(slot).filter((each, at) => each && (retrieved.scoreOf(each) > 0 || (at === 1 && asks(slot))));
     const given = new Map(candidates.map(({ slot, score }) => [slot, score]));
     return memory.sorted(
-      Array.from(slots, (slot) => {
-        const support = around(slot).reduce((sum, each, at) => sum + weights[at] * retrieved.scoreOf(each) ** 2, 0);
-        const shortness = Math.min(1, (options.short_terms / memory.summary(slot).terms) ** 2);
-        return { slot, score: (given.get(slot) ?? retrieved.scoreOf(slot)) + shortness * support };
+      Array.from(new Set(candidates.flatMap(({ slot }) => [slot, ...joining(slot)])), (slot) => {
+        const [own, others] = [given.get(slot) ?? retrieved.scoreOf(slot), around(slot)];
+        if (others.length === 0) return { slot, score: own };
+        const weights = [asks(others[0]) ? options.question : options.previous, options.next, options.second, options.second];
+        const support = others.reduce((sum, each, at) => sum + weights[at] * shortness(each) * retrieved.scoreOf(each) ** 1.5, 0);
+        const leaning = shortness(slot) ** 2;
+        const borrowed = retrieved.gainFrom(slot, others.map((each, at) => [each, leaning * options.words * WORD_WEIGHTS[at]]));
+        return { slot, score: own + borrowed + leaning * support };
       }),
     );
   },

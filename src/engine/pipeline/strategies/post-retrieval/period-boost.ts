@@ -3,7 +3,7 @@ import type { Strategy } from "../../stages";
 
 /** Lifts entries from the period that the query names. Things are often written down a little after they happen. */
 export const periodBoost: Strategy<"post-retrieval", { boost: number; days_before: number; days_after: number }> = {
-  defaults: { boost: 1.5, days_before: 1, days_after: 2 },
+  defaults: { boost: 2, days_before: 1, days_after: 2 },
   run(candidates, { query, memory }, options) {
     if (!query.period) return candidates;
     const { filter, period, limit } = query;

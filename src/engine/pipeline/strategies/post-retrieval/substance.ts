@@ -10,8 +10,8 @@ export const substance: Strategy<"post-retrieval", { characters: number; factor:
   run(candidates, { retrieved, memory }, { characters, factor }) {
     const asked = new Set(retrieved.terms.flatMap(({ spellings }) => spellings));
     const isStub = (slot: number): boolean => {
-      const { isRaw, terms, previous, next } = memory.summary(slot);
-      if (isRaw || terms > MOST_TERMS_OF_A_STUB || !(previous || next)) return false;
+      const { role, terms, previous, next } = memory.summary(slot);
+      if (role !== "text" || terms > MOST_TERMS_OF_A_STUB || !(previous || next)) return false;
       const { text, title } = memory.item(slot).entry;
       const echoes = (words: string): boolean => tokenize(words).some(({ term }) => asked.has(term));
       return Buffer.byteLength(text) < characters && !echoes(text) && echoes(title);

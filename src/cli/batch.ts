@@ -1,0 +1,41 @@
+import { causeOf, MemoryError } from "../engine/core/errors";
+import { formatBytes, LIMITS } from "../engine/core/limits";
+import { inputLines } from "./input";
+import { print, printable, warn } from "./output";
+import type { Session } from "./session";
+
+interface Asked {
+  query: string;
+  now?: string;
+  assumeCurrent?: boolean;
+}
+
+/** Answers one query a line. A bad line gets `empty` with an `error`, so that results still pair with queries. */
+export async function runBatch(session: Session, answer: (asked: Asked) => Promise<object>, empty: object): Promise<void> {
+  // JSON can spell one byte of the query with six.
+  for await (const lines of inputLines(LIMITS.queryBytes * 7)) {
+    let assumeCurrent = false;
+    for (const { text, number } of lines) {
+      try {
+        const result = await answer({ ...parseLine(text), assumeCurrent });
+        assumeCurrent = true;
+        session.progress.clear();
+        print(JSON.stringify(result));
+      } catch (error) {
+        print(JSON.stringify({ error: causeOf(error), ...empty }));
+        warn(printable(`memory: line ${number}: ${causeOf(error)}`));
+        session.exitCode = 1;
+      }
+    }
+  }
+}
+
+function parseLine(text: string | undefined): Asked {
+  if (text === undefined) throw new MemoryError("limit", `The query is over the limit of ${formatBytes(LIMITS.queryBytes)}.`);
+  try {
+    const { query, now } = JSON.parse(text) as { query: string; now?: string | null };
+    return { query, now: now ?? undefined };
+  } catch {
+    throw new MemoryError("usage", 'It is not JSON of the form {"query": "..."}.');
+  }
+}

@@ -1,0 +1,92 @@
+import type { Entry } from "../core/entry";
+import { CONTEXT_CLOSING, CONTEXT_OPENING } from "../core/recalled-text";
+import { headingOf } from "../index/roles";
+import type { SearchedTerm } from "../pipeline/stages";
+import { Fact } from "../search/fact";
+import { excerptOf } from "./excerpt";
+import { plainText } from "./plain";
+import { inReadingOrder, quoteLines, render, SECTIONS, type Quote, type Section } from "./render";
+import { tokensIn } from "./tokens";
+
+/** A shorter excerpt says too little to be worth its citation. */
+const SHORTEST_EXCERPT = 12;
+/** "Yes" may be said twice and mean two things. */
+const SHORTEST_REPEAT = 24;
+
+export interface Room {
+  /** For the quote with its citation. */
+  tokens: number;
+  /** The longest text to take whole. Without it, an entry that does not fit is left out and not cut. */
+  excerpt?: number;
+}
+
+/** A context as it is being filled. It takes nothing twice, and nothing past its budget. */
+export class Draft {
+  private readonly quotes: (Quote & { fact: Fact; tokens: number })[] = [];
+  private readonly said = new Set<string>();
+
+  constructor(
+    private readonly budget: number,
+    private readonly terms: SearchedTerm[],
+  ) {}
+
+  get left(): number {
+    return this.budget - tokensIn(`${CONTEXT_OPENING}\n\n${CONTEXT_CLOSING}`) - this.spent();
+  }
+
+  spent(section?: Section): number {
+    return this.quotes.reduce((sum, quote) => sum + (!section || quote.section === section ? quote.tokens : 0), 0);
+  }
+
+  /** Says false only when there was something new to say and no room for it. */
+  add(entry: Entry, section: Section, room: Room): boolean {
+    const whole = this.newsIn(entry);
+    if (!/[\p{L}\p{N}\p{Extended_Pictographic}]/u.test(whole)) return true;
+    const most = Math.min(room.tokens, this.left);
+    const textRoom = Math.min(room.excerpt ?? Infinity, most - this.costOf({ entry, section, text: "" }));
+    let quote = { entry, section, text: whole };
+    if (room.excerpt !== undefined && textRoom >= SHORTEST_EXCERPT) quote.text = excerptOf(whole, this.terms, textRoom);
+    // Indenting its lines may cost more than was allowed for.
+    const over = this.costOf(quote) - most;
+    if (over > 0 && room.excerpt !== undefined && textRoom - over >= SHORTEST_EXCERPT) quote = { ...quote, text: excerptOf(whole, this.terms, textRoom - over) };
+    const tokens = this.costOf(quote);
+    if (quote.text === "" || tokens > most) return false;
+    this.quotes.push({ ...quote, tokens, fact: new Fact(entry, quote.text === plainText(entry) ? entry.text : quote.text) });
+    this.said.add(gistOf(entry));
+    return true;
+  }
+
+  /** Costs are added up by the quote, which is close but not exact. The count of the whole text decides. */
+  finish(): { text: string; tokens: number; entries: Entry[] } {
+    for (const quotes = [...this.quotes]; ; quotes.pop()) {
+      const text = render(quotes);
+      const tokens = tokensIn(text);
+      if (tokens <= this.budget) return { text, tokens, entries: inReadingOrder(quotes).map(({ entry }) => entry) };
+    }
+  }
+
+  /** Its text, less what is already quoted from it or from its copies. */
+  private newsIn(entry: Entry): string {
+    if (this.said.has(gistOf(entry))) return "";
+    const fact = new Fact(entry);
+    const kin = this.quotes.filter((quote) => quote.fact.isKinOf(fact)).map((quote) => quote.fact);
+    if (kin.some((each) => each.holds(fact))) return "";
+    const lines = plainText(entry).split("\n");
+    const news = entry.layer === "raw" ? lines.map((line) => (kin.some((each) => each.holdsLine(line)) ? "…" : line)) : lines;
+    return news.filter((line, at) => line !== "…" || news[at - 1] !== "…").join("\n");
+  }
+
+  private costOf(quote: Quote): number {
+    const inSection = this.quotes.filter(({ section }) => section === quote.section);
+    const inFile = inSection.map(({ entry }) => entry).filter(({ path }) => path === quote.entry.path);
+    const before = inFile.find(({ title }) => title === quote.entry.title) ?? inFile[0];
+    return tokensIn((inSection.length > 0 ? "" : `\n${SECTIONS[quote.section]}\n`) + quoteLines(quote, before));
+  }
+}
+
+function gistOf(entry: Entry): string {
+  const text = plainText(entry).replace(/\s+/g, " ");
+  if (text.length < SHORTEST_REPEAT && entry.layer === "raw") return entry.id;
+  // The same command may fail and then pass, and "Accepted" is the status of many decisions.
+  return entry.layer === "raw" || text.length < SHORTEST_REPEAT ? `${entry.layer === "raw" ? headingOf(entry) : entry.title} ${text}` : text;
+}

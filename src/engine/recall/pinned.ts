@@ -1,0 +1,39 @@
+import type { Entry } from "../core/entry";
+import type { Layout } from "../store/layout";
+import { placeOf } from "../store/place";
+import type { Draft } from "./draft";
+import type { Rules } from "./rules";
+import { among, type Shelf } from "./shelf";
+
+export interface Pinned {
+  /** Of MEMORY.md. */
+  notes: Entry[];
+  /** By file. */
+  insights: Entry[][];
+}
+
+export function pinnedPaths(shelf: Shelf, rules: Rules, layout: Layout, session?: string): { notes: string[]; insights: string[] } {
+  const notes = shelf.paths.filter((path) => path.toLowerCase() === `${layout.folder}/memory.md`.toLowerCase());
+  const named = [...new Set(rules.alwaysLoad.flatMap((name) => shelf.paths.filter(among([name], layout))))].filter((path) => !notes.includes(path));
+  // Session folders have insights of their own. Only one session's are loaded: the reader's, or else the newest.
+  const sessions = named.toSorted((one, other) => shelf.timeOf(one) - shelf.timeOf(other)).flatMap((path) => placeOf(path).session ?? []);
+  const chosen = sessions.find((each) => each === session) ?? sessions.at(-1);
+  return { notes, insights: named.filter((path) => (placeOf(path).session ?? chosen) === chosen) };
+}
+
+/** Insights may claim half of the room, and either kind takes what the other leaves. Returns the notes that did not fit. */
+export function pin(draft: Draft, { notes, insights }: Pinned, room: number, scores: ReadonlyMap<string, number> = new Map()): Entry[] {
+  const fill = (entries: Entry[], upTo: number): Entry[] =>
+    entries
+      .toSorted((one, other) => (scores.get(other.id) ?? 0) - (scores.get(one.id) ?? 0))
+      .filter((entry) => !draft.add(entry, "pinned", { tokens: upTo - draft.spent("pinned") }));
+  // The files take turns, so that many findings leave room for the first open question.
+  const inTurns = insights.flatMap((entries) => entries.map((entry, turn) => ({ entry, turn }))).sort((one, other) => one.turn - other.turn);
+  const waiting: Entry[] = [];
+  for (const { entry } of inTurns.toSorted((one, other) => (scores.get(other.entry.id) ?? 0) - (scores.get(one.entry.id) ?? 0))) {
+    waiting.push(...(draft.spent("pinned") < room / 2 ? fill([entry], room) : [entry]));
+  }
+  const cut = fill(notes, room);
+  fill(waiting, room);
+  return cut;
+}

@@ -1,0 +1,35 @@
+import type { Entry } from "../core/entry";
+import { CONTEXT_CLOSING, CONTEXT_OPENING } from "../core/recalled-text";
+import { withoutCitations } from "../index/bare-text";
+
+const CODE = /(^ *(`{3,}|~{3,}).*\n[^]*?(?:^ *\2[`~]* *$|(?![^])))|((?<![\\`])(`+)[^`\n].{0,1000}?(?<!`)\4(?!`))/gm;
+const LOCAL_LINK = /(?<![\\\w\]])!?\[((?:\\.|[^[\]\\\n]){1,200})\]\((?!\w+:)[^()\n]{1,500}\)/g;
+const TICKED = /^( *)(?:[-*+]|\d+[.)]) \[[xX]\].*(?:\n\1[ \t]+\S.*)*\n?/gm;
+const OUR_LINES = new RegExp([CONTEXT_OPENING, CONTEXT_CLOSING].map((line) => line.match(/\w+/g)?.join("\\W{1,9}")).join("|"), "gi");
+
+/** An entry's text without what a model has no use for: settled items, local link targets, escapes, blank lines and a record's fences. Code stays as written. */
+export function plainText({ text, layer }: Entry): string {
+  const code: string[] = [];
+  // Code is set aside under a character that no note holds, since reading drops it.
+  const prose = text.replace(CODE, (all: string, block?: string) => `\0${code.push(block && layer === "raw" ? unfenced(block) : all) - 1}\0`);
+  return withoutCitations(prose.replace(TICKED, ""))
+    .replace(LOCAL_LINK, "$1")
+    .replace(/\\([\\`*_[\]<>#|~&!])/g, "$1")
+    .replace(/^[-*+] /, (bullet, _, all: string) => (/\n[-*+] /.test(all) ? bullet : ""))
+    .replace(/\0(\d+)\0/g, (_, at: string) => code[Number(at)])
+    .split("\n")
+    .flatMap((line) => line.trimEnd() || [])
+    .join("\n");
+}
+
+function unfenced(block: string): string {
+  return block.replace(/^.*\n/, "").replace(/(^|\n) *(`{3,}|~{3,}) *$/, "");
+}
+
+/** Only our own lines start at the margin, and only we say the opening and the closing. */
+export function contained(text: string): string {
+  return text
+    .replace(/[\u0085\u2028\u2029]|[^\P{Cc}\n\t]/gu, " ")
+    .replace(OUR_LINES, "[…]")
+    .replaceAll("\n", "\n    ");
+}

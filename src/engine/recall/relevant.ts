@@ -1,0 +1,41 @@
+import type { Entry, Layer } from "../core/entry";
+import { keywordText } from "../index/item";
+import { roleOf } from "../index/roles";
+import type { SearchedTerm } from "../pipeline/stages";
+import { coveredBy, type Findings, type Found } from "../search/hits";
+import { matchesIn } from "../search/snippet";
+
+export interface Wanted {
+  entry: Entry;
+  /** Its score, as a share of the best one. */
+  relevance: number;
+}
+
+export const LAYER_WEIGHTS: Record<Layer, number> = { note: 1, insights: 1, digest: 0.7, raw: 0.3 };
+
+/** Under this share of the best score, an entry is more likely padding than evidence. A conversation spreads one answer over many small turns. */
+const LEAST_RELEVANCE = { turn: 0.27, other: 0.5 };
+const LEADERS = 10;
+/** Signs that a hit is on the query's subject. */
+const TELLING = { coverageAndCloseness: 0.2, coverage: 0.4, coverageByTwoWords: 0.25, words: 5 };
+
+/** The hits worth a model's attention, best first. Scores only compare hits with each other, so first some hit must be close in itself. */
+export function relevantIn({ found, terms }: Findings, isUsable: (entry: Entry) => boolean): Wanted[] {
+  const usable = found.filter(({ item }) => isUsable(item.entry));
+  if (!usable.slice(0, LEADERS).some((each) => isOnSubject(each, terms))) return [];
+  return usable.flatMap((each) => {
+    const [{ entry }, relevance] = [each.item, each.score / usable[0].score];
+    // A turn may owe its place to those around it. Anything else needs a tie of its own to the query.
+    const isWanted =
+      roleOf(entry) === "turn" ? relevance >= LEAST_RELEVANCE.turn : relevance >= LEAST_RELEVANCE.other && ((each.closeness ?? -1) >= 0 || coveredBy(each, terms) > 0);
+    return isWanted ? [{ entry, relevance }] : [];
+  });
+}
+
+function isOnSubject(found: Found, terms: SearchedTerm[]): boolean {
+  const [covered, { closeness }] = [coveredBy(found, terms), found];
+  if (closeness !== undefined) return covered + closeness >= TELLING.coverageAndCloseness;
+  // No entry holds much of a long task, so several shared words count too.
+  const words = new Set(matchesIn(keywordText(found.matched ?? found.item), terms).flatMap(({ term }) => (term.kind === "letter" ? [] : [term.word]))).size;
+  return covered >= TELLING.coverage || (words >= 2 && covered >= TELLING.coverageByTwoWords) || words >= TELLING.words;
+}

@@ -1,0 +1,56 @@
+import { TITLE_SEPARATOR, type Entry } from "../core/entry";
+import { localDay } from "../core/local-time";
+import { CONTEXT_CLOSING, CONTEXT_OPENING } from "../core/recalled-text";
+import { withoutStamp } from "../index/bare-text";
+import { contained } from "./plain";
+
+export const SECTIONS = {
+  pinned: "## Long-term notes and insights",
+  relevant: "## Relevant notes and digests",
+  summary: "## Latest session",
+  raw: "## Raw excerpts",
+} as const;
+export type Section = keyof typeof SECTIONS;
+
+export interface Quote {
+  entry: Entry;
+  section: Section;
+  text: string;
+}
+
+/** By section, then by file in the order first chosen, then as in the file, so that a log reads as it happened. */
+export function inReadingOrder(quotes: Quote[]): Quote[] {
+  const [sections, paths] = [Object.keys(SECTIONS), quotes.map(({ entry }) => entry.path)];
+  return quotes.toSorted(
+    (one, other) =>
+      sections.indexOf(one.section) - sections.indexOf(other.section) ||
+      paths.indexOf(one.entry.path) - paths.indexOf(other.entry.path) ||
+      one.entry.position - other.entry.position,
+  );
+}
+
+export function render(quotes: Quote[]): string {
+  const body = inReadingOrder(quotes).map((quote, at, all) => {
+    const before = all[at - 1]?.section === quote.section ? all[at - 1].entry : undefined;
+    return (before ? "" : `\n${SECTIONS[quote.section]}\n`) + quoteLines(quote, before?.path === quote.entry.path ? before : undefined);
+  });
+  return quotes.length === 0 ? "" : `${CONTEXT_OPENING}\n${body.join("")}\n${CONTEXT_CLOSING}`;
+}
+
+/** A file's first quote is cited as `PATH:LINE`, and the next ones by line alone. Day and headings are given when they change. */
+export function quoteLines({ entry, text }: Quote, before?: Entry): string {
+  const day = dayOf(entry);
+  const isKnown = before ? dayOf(before) === day : entry.path.replace(/[-_./]/g, "").includes(day.replaceAll("-", ""));
+  const headings = withoutStamp(entry.title).split(TITLE_SEPARATOR);
+  const earlier = before ? withoutStamp(before.title).split(TITLE_SEPARATOR) : [];
+  const firstNew = headings.findIndex((heading, at) => heading !== earlier[at]);
+  // In a log the last heading says who spoke or what happened, which matters every time.
+  const shown = firstNew >= 0 ? headings.slice(firstNew) : entry.layer === "raw" || headings.length < earlier.length ? headings.slice(-1) : [];
+  const label = [isKnown ? "" : day, shown.filter((heading) => heading !== text).join(TITLE_SEPARATOR)].filter(Boolean).join(" ");
+  const place = `${before ? "" : entry.path.replace(/^(?=[\s#:])/, "./")}:${entry.startLine}`;
+  return `${contained(`${place} ${label && `${label}: `}${text}`)}\n`;
+}
+
+function dayOf({ timestamp, undated }: Entry): string {
+  return undated ? "" : localDay(new Date(timestamp));
+}

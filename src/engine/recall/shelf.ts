@@ -1,0 +1,45 @@
+import type { Entry } from "../core/entry";
+import type { Parts } from "../parts";
+import type { Layout } from "../store/layout";
+
+/** The memory's files, from the index or, when that cannot answer, from the disk. */
+export interface Shelf {
+  paths: string[];
+  /** In order, without the forgotten ones. */
+  entriesOf(path: string): Entry[];
+  timeOf(path: string): number;
+}
+
+export function indexShelf({ catalog, standing }: Parts): Shelf {
+  return {
+    paths: [...catalog.records.keys()].sort(),
+    entriesOf: (path) => catalog.entriesOf(path).flatMap(({ slot, entry }) => (standing.hidden().has(slot) ? [] : [entry])),
+    timeOf: (path) => Date.parse(catalog.records.get(path)?.timestamp ?? "") || 0,
+  };
+}
+
+export async function diskShelf(parts: Parts): Promise<Shelf> {
+  const [{ visibleNote }, reader] = await Promise.all([import("../search/search-markdown"), parts.reader()]);
+  const notes = { files: parts.scan().files, reader, decisions: parts.ledger.decisions() };
+  const read = (path: string): ReturnType<typeof visibleNote> => {
+    const file = notes.files.get(path);
+    return file && visibleNote(file, notes);
+  };
+  return {
+    paths: [...notes.files.keys()].sort(),
+    entriesOf: (path) => read(path)?.entries ?? [],
+    timeOf: (path) => Date.parse(read(path)?.facts.timestamp ?? "") || 0,
+  };
+}
+
+/** Tests whether a path is one of these files, or in one of these folders, of the memory folder or of a session's folder in it. */
+export function among(names: string[], layout: Layout): (path: string) => boolean {
+  const roots = [layout.folder, layout.pathOf(layout.localMemoryDir)].map((root) => `${root}/`);
+  return (path) => {
+    const root = roots.find((each) => path.startsWith(each));
+    const own = path.slice(root?.length).toLowerCase();
+    // Ours is `<name>.auto.md` where someone else owns the name.
+    const forms = [own, own.replace(/^sessions\/[^/]+\//, "").replace(/\.auto\.md$/, ".md")];
+    return names.some((name) => name === "" || forms.some((form) => form === name || form.startsWith(`${name}/`)));
+  };
+}

@@ -1,0 +1,27 @@
+import type { Entry } from "../core/entry";
+import type { Warning } from "../core/errors";
+import type { Parts } from "../parts";
+import { pin, pinnedPaths } from "./pinned";
+import { readRules } from "./rules";
+import { indexShelf } from "./shelf";
+
+/** Prose takes three to five bytes a token, in any language. Text that fits even at this rate is not worth loading the tokenizer for. */
+const FEWEST_BYTES_A_TOKEN = 2.5;
+const CITATION_TOKENS = 4;
+
+/** What keeps a context from being what its owner expects. */
+export async function recallWarnings(parts: Parts): Promise<Warning[]> {
+  const { rules, warnings } = await readRules(parts.layout);
+  const shelf = indexShelf(parts);
+  const paths = pinnedPaths(shelf, rules, parts.layout);
+  const entriesOf = (path: string): Entry[] => shelf.entriesOf(path).filter(({ id }) => !parts.standing.current().successors.has(id));
+  const pinned = { notes: paths.notes.flatMap(entriesOf), insights: paths.insights.map(entriesOf) };
+  const room = Math.min(parts.settings["context.insightTokens"], parts.settings["context.maxTokens"]);
+  const atMost = (entries: Entry[]): number => entries.reduce((sum, { text }) => sum + Buffer.byteLength(text) / FEWEST_BYTES_A_TOKEN + CITATION_TOKENS, 0);
+  if (room === 0 || atMost(pinned.notes) + Math.min(room / 2, atMost(pinned.insights.flat())) <= room) return warnings;
+
+  const { Draft } = await import("./draft");
+  const cut = pin(new Draft(Infinity, []), pinned, room).length;
+  const message = `It is too long to be in every context whole: ${cut} of its ${pinned.notes.length} entries do not fit, so the most relevant are chosen. Shorten it, or raise memory.context.insightTokens.`;
+  return cut === 0 ? warnings : [...warnings, { path: paths.notes[0], message }];
+}
