@@ -1,7 +1,5 @@
-import { keyedParts } from "../../capture/commands/command-key";
-import { invocationsOf } from "../../capture/commands/invocation";
-import { purposeOf } from "../../capture/commands/purpose";
 import type { Recorded } from "../../capture/recorded";
+import { type Attempt, attemptOf } from "./attempt";
 import { isSameError } from "./error-signature";
 
 type Run = Recorded<"exec">;
@@ -16,73 +14,76 @@ export interface Stage {
   before: Recorded<"file">[];
 }
 
+export interface Happening {
+  event: Recorded<"file" | "bulk" | "exec">;
+  /** A program that we do not know, which may or may not have changed something. */
+  isDoubtful?: boolean;
+  /** A run with new variables or preparations is a step only towards its own pass. This is its key. */
+  onlyFor?: string;
+}
+
 /** A command from its first failure to its pass. */
 export interface Episode {
+  key: string;
   stages: Stage[];
   proof: Run;
-  /** The edits, bulk changes and steps in between. */
-  history: Recorded[];
+  history: Happening[];
 }
 
 /** With more than this between a failure and a pass, nobody can say what the cure was. */
-const MOST_CHANGES = 200;
+const MOST_HAPPENINGS = 200;
 const LONGEST_WAIT_MS = 7 * 24 * 3_600_000;
 const MOST_STAGES = 20;
-const SHORTLY_MS = 30 * 60_000;
+const SHORTLY = { happenings: 30, ms: 30 * 60_000 };
 
 export function episodesOf(events: Recorded[]): Episode[] {
   const episodes: Episode[] = [];
-  const history: Recorded[] = [];
-  const failing = new Map<string, { stages: Stage[]; latest: Run }>();
+  const history: Happening[] = [];
+  const failing = new Map<string, { stages: Stage[]; time: number; attempt: Attempt }>();
   const passedAt = new Map<string, number>();
+  const attempts = new Map<string, Attempt>();
 
-  const openStages = (key: string, run: Run): Stage[] => {
+  /** Ends the latest stage of a failing command at this run of it. */
+  const stagesUpTo = (key: string, run: Run, attempt: Attempt): Stage[] => {
     const open = failing.get(key);
-    if (!open || run.time - open.latest.time > LONGEST_WAIT_MS) return [];
-    // The same command with a new variable, or after an install in the same line, is its own step.
-    const earlier = describe(open.latest).preparations;
-    if (history.at(-1) !== run && describe(run).preparations.some((each) => !earlier.includes(each))) history.push(run);
-    if (open.stages.length > 0) open.stages[open.stages.length - 1].end = history.length;
-    return open.stages.filter(({ last }) => history.length - last <= MOST_CHANGES).slice(-MOST_STAGES);
+    if (!open || run.time - open.time > LONGEST_WAIT_MS) return [];
+    const latest = open.stages[open.stages.length - 1];
+    const added = attempt.preparations.some((each) => !open.attempt.preparations.includes(each));
+    const onlyDropped = history.length === latest.last && attempt.preparations.length < open.attempt.preparations.length;
+    const helped = run.verdict === "passed" || !isSameError(latest.failure.output, run.output);
+    if (helped && (added || onlyDropped)) history.push({ event: run, onlyFor: key });
+    latest.end = history.length;
+    return open.stages.filter(({ last }) => history.length - last <= MOST_HAPPENINGS).slice(-MOST_STAGES);
   };
-  const fail = (key: string, failure: Run): void => {
-    const stages = openStages(key, failure);
+  const fail = (key: string, failure: Run, attempt: Attempt): void => {
+    const stages = stagesUpTo(key, failure, attempt);
     const now = history.length;
+    const recent = history.slice(Math.max(passedAt.get(key) ?? 0, now - SHORTLY.happenings)).map(({ event }) => event);
+    const before = recent.filter((event) => event.type === "file").filter(({ time }) => failure.time - time <= SHORTLY.ms);
     const same = stages.findIndex((stage) => isSameError(stage.failure.output, failure.output));
-    const recent = history.slice(Math.max(passedAt.get(key) ?? 0, now - 30));
-    const before = recent.filter((event) => event.type === "file").filter(({ time }) => failure.time - time <= SHORTLY_MS);
-    stages.push({ ...(same < 0 ? { failure, first: now, before } : stages.splice(same, 1)[0]), last: now, end: now });
-    failing.set(key, { stages, latest: failure });
+    const stage = same < 0 ? { failure, first: now, before } : stages.splice(same, 1)[0];
+    failing.set(key, { stages: [...stages, { ...stage, last: now, end: now }], time: failure.time, attempt });
   };
-  const pass = (key: string, proof: Run): void => {
-    const stages = openStages(key, proof);
+  const pass = (key: string, proof: Run, attempt: Attempt): void => {
+    const stages = stagesUpTo(key, proof, attempt);
     failing.delete(key);
     passedAt.set(key, history.length);
     if (stages.length === 0) return;
-    const start = Math.max(Math.min(...stages.map(({ first }) => first)), history.length - MOST_CHANGES);
+    const start = Math.max(Math.min(...stages.map(({ first }) => first)), history.length - MOST_HAPPENINGS);
     const placed = stages.map((stage) => ({ ...stage, first: Math.max(stage.first - start, 0), last: stage.last - start, end: stage.end - start }));
-    episodes.push({ stages: placed.sort((a, b) => a.first - b.first), proof, history: history.slice(start) });
+    episodes.push({ key, stages: placed.sort((a, b) => a.first - b.first), proof, history: history.slice(start) });
   };
 
   for (const event of events) {
-    if (event.type === "file" || event.type === "bulk") history.push(event);
+    if (event.type === "file" || event.type === "bulk") history.push({ event });
     if (event.type !== "exec") continue;
-    const { keys, isStep } = describe(event);
-    if (keys.length > 0 && event.verdict === "failed") fail(keys.join(" && "), event);
-    if (keys.length > 0 && event.verdict === "passed") for (const key of new Set([keys.join(" && "), ...keys])) pass(key, event);
-    if (isStep && event.verdict !== "failed" && history.at(-1) !== event) history.push(event);
+    const line = `${event.cwd}\n${event.command}`;
+    const attempt = attempts.get(line) ?? attemptOf(event);
+    attempts.set(line, attempt);
+    const { key, provedKeys, changesState } = attempt;
+    if (key && event.verdict === "failed") fail(key, event, attempt);
+    if (event.verdict === "passed") for (const proved of provedKeys) pass(proved, event, attempt);
+    if (changesState !== "no" && event.verdict !== "failed") history.push({ event, isDoubtful: changesState === "maybe" });
   }
   return episodes;
-}
-
-/** `keys` name what the line tries, and `preparations` what it does first. */
-function describe({ command, cwd }: Run): { keys: string[]; preparations: string[]; isStep: boolean } {
-  const parts = keyedParts(command, cwd).filter(({ invocation }) => purposeOf(invocation) !== "read");
-  const changing = parts.filter(({ invocation }) => purposeOf(invocation) === "change");
-  const tried = changing.length === parts.length ? parts.slice(-1) : parts.filter(({ invocation }) => purposeOf(invocation) !== "change");
-  const invocations = invocationsOf(command);
-  const assignments = invocations.flatMap((invocation) => invocation.assignments);
-  const preparing = parts.slice(0, parts.indexOf(tried[0])).map(({ key }) => key);
-  const isStep = changing.length > 0 || (parts.length === 0 && assignments.length > 0);
-  return { keys: tried.map(({ key }) => key), preparations: [...assignments, ...preparing], isStep };
 }

@@ -1,41 +1,94 @@
-import { likeness, type Terms, termsOf } from "./line-terms";
+import { likeness, share, type Terms, termsOf } from "./line-terms";
 import { tellingLines } from "./telling-lines";
 
 interface Signature {
+  /** The most telling first. */
   errors: Terms[];
+  hints: Terms[];
   tests: Terms[];
   values: Terms[];
+  isOneLine: boolean;
 }
 
 const LEAST_LIKENESS = 0.6;
+const MOST_LINES = 100;
+const CACHED_SIGNATURES = 20_000;
+const LONGEST_CACHED = 4000;
+
+const signatures = new Map<string, Signature>();
 
 /** One to three lines for people, the most telling first. */
 export function tellingError(output: string): string {
-  const { errors, tests, values, lines } = tellingLines(output);
-  const said = errors.length > 0 ? errors : tests.length > 0 ? [] : lines.slice(-1).map(({ text }) => text.trim());
-  const details = said.length > 0 && !termsOf(said[0]).isSpecific ? values.slice(0, 2) : [];
-  const chosen = [...said.slice(0, 1), ...(details.length > 0 ? [details.join(", ")] : []), ...tests.slice(0, 1), ...said.slice(1, 2)];
-  return chosen.slice(0, 3).join("\n");
+  const { errors, tests, values, last } = tellingLines(output);
+  const details = errors.length > 0 && termsOf(errors[0]).specific === 0 ? values.slice(0, /!=/.test(values[0]) ? 1 : 2) : [];
+  const second = tests.length > 0 || errors[0]?.startsWith("npm ") ? tests[0] : errors[1];
+  const chosen = [errors[0], details.join(", "), second].filter(Boolean);
+  const tidy = (line: string): string => line.replace(/^E {2,}/, "").replace(/^_{3,} (?:ERROR )?(.*) _{3,}$/, "FAILED $1").replace(/\s+/g, " ");
+  return (chosen.length > 0 ? chosen : [last]).map(tidy).join("\n");
 }
 
+/** The known errors that `errorText`, a line or a whole log, is another case of. Best first, with scores up to 1. */
 export function matchErrors<T extends { output: string }>(errorText: string, known: T[]): { item: T; score: number }[] {
   const asked = signatureOf(errorText);
   return known
-    .map((item) => ({ item, score: best(asked.errors, signatureOf(item.output).errors) }))
-    .filter(({ score }) => score >= LEAST_LIKENESS)
+    .map((item) => ({ item, score: scoreOf(asked, signatureOf(item.output)) }))
+    .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score);
 }
 
-export function isSameError(a: string, b: string): boolean {
-  return a === b || best(signatureOf(a).errors.slice(0, 1), signatureOf(b).errors.slice(0, 1)) >= LEAST_LIKENESS;
+/** Whether two runs of one command stopped at the same thing. */
+export function isSameError(oneOutput: string, otherOutput: string): boolean {
+  if (oneOutput === otherOutput) return true;
+  const [one, other] = [signatureOf(oneOutput), signatureOf(otherOutput)];
+  if (one.errors.length === 0 || other.errors.length === 0) return one.errors.length === other.errors.length && !differInTests(one, other);
+  return likeness(one.errors[0], other.errors[0]) >= LEAST_LIKENESS && (one.errors[0].specific > 0 || !differInTests(one, other));
+}
+
+function scoreOf(asked: Signature, known: Signature): number {
+  const isSameTest = (): boolean => asked.tests.length > 0 && known.tests.length > 0 && !differInTests(asked, known);
+  if (asked.errors.length === 0 || known.errors.length === 0) return isSameTest() ? LEAST_LIKENESS : 0;
+
+  const compare = (line: Terms, other: Terms): number => {
+    const score = likeness(line, other);
+    if (score === 0) return 0;
+    if (line.specific > 0 && other.specific > 0) {
+      if (score >= LEAST_LIKENESS) return score;
+      // A person may give a piece of the line, or the line inside a sentence.
+      const piece = share(line, other) > 0 ? line : other;
+      const isEnough = piece === line ? asked.isOneLine && (piece.specific >= 2 || piece.hasName) : piece.specific >= 3;
+      return isEnough ? (score + LEAST_LIKENESS) / 2 : 0;
+    }
+    // "expected false to be true" is every test's failure: the test or the values must agree too.
+    if (score < LEAST_LIKENESS || line.numbers !== other.numbers || differInTests(asked, known)) return 0;
+    const hasValues = asked.values.length > 0 && known.values.length > 0;
+    if (hasValues && !known.values.slice(0, 2).every((value) => asked.values.some((each) => likeness(value, each) > 0))) return 0;
+    return isSameTest() || hasValues || (line.numbers !== "" && /assert|expect|want/.test([...line.all].join())) ? score : 0;
+  };
+  // Later lines are often a tool's stock advice, so one side's first error must take part.
+  let best = 0;
+  for (const line of asked.errors) best = Math.max(best, compare(line, known.errors[0]) * (line === asked.errors[0] ? 1 : 0.9));
+  for (const line of asked.hints) best = Math.max(best, compare(line, known.errors[0]) * 0.8);
+  for (const line of asked.isOneLine ? known.errors.concat(known.hints) : known.errors) best = Math.max(best, compare(asked.errors[0], line) * 0.8);
+  return best > 0 && differInTests(asked, known) ? best * 0.9 : best;
+}
+
+function differInTests(one: Signature, other: Signature): boolean {
+  return one.tests.length > 0 && other.tests.length > 0 && !one.tests.some((test) => other.tests.some((each) => likeness(test, each) === 1));
 }
 
 function signatureOf(output: string): Signature {
-  const { errors, tests, values, lines } = tellingLines(output);
-  const terms = (texts: string[]): Terms[] => texts.slice(0, 20).map(termsOf);
-  return { errors: terms(errors.length > 0 ? errors : lines.slice(-1).map(({ text }) => text)), tests: terms(tests), values: terms(values) };
+  const cached = signatures.get(output);
+  if (cached) return cached;
+  const { errors, hints, tests, values, lineCount } = tellingLines(output);
+  const terms = (texts: string[]): Terms[] => texts.slice(0, MOST_LINES).map(termsOf);
+  const signature = { errors: terms(errors), hints: terms(hints), tests: terms(tests.map(testName)), values: terms(values), isOneLine: lineCount === 1 };
+  if (signatures.size >= CACHED_SIGNATURES) signatures.clear();
+  if (output.length <= LONGEST_CACHED) signatures.set(output, signature);
+  return signature;
 }
 
-function best(asked: Terms[], known: Terms[]): number {
-  return Math.max(0, ...asked.filter(({ isSpecific }) => isSpecific).flatMap((a) => known.map((b) => likeness(a, b))));
+/** A runner names one test in several ways: alone, after its file and suite, or before its error. */
+function testName(line: string): string {
+  const name = line.replace(/^(?:FAIL(?:ED)?:?|--- FAIL:|not ok \d+ -|test(?= \S+ \.\.\.)|_{3,}) +/, "").replace(/ (?:\.\.\. FAILED|_{3,}|- .*)$/, "");
+  return name.split(/ [>›] |::|\.(?=test_)/).at(-1) ?? name;
 }

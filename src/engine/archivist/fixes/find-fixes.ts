@@ -1,7 +1,7 @@
 import type { Recorded } from "../../capture/recorded";
 import { type Episode, episodesOf, type Stage } from "./episodes";
 import { tellingError } from "./error-signature";
-import { rankEdits, rankSteps } from "./rank-changes";
+import { isRelated, rankEdits, rankSteps } from "./rank-changes";
 import { revertedEdits } from "./reverted-edits";
 import { isRoutine } from "./routine";
 
@@ -23,38 +23,50 @@ export interface ProvenFix extends FlakyRun {
   routine: boolean;
 }
 
+/** A server that was missing may have been started under any name. */
+const NOBODY_LISTENS = /refused|(?:could ?n[o']t|cannot|failed to|unable to) connect/i;
+
 /** `events` are those of all agents, in time order. */
 export function findFixes(events: Recorded[]): { fixes: ProvenFix[]; flaky: FlakyRun[] } {
   const fixes: ProvenFix[] = [];
   const flaky: FlakyRun[] = [];
   for (const episode of episodesOf(events)) {
-    const { proof, stages, history } = episode;
-    for (const stage of stages) {
-      const run = { failure: stage.failure, proof, error: tellingError(stage.failure.output) };
-      const sinceLastFailure = history.slice(stage.last);
-      const undone = revertedEdits(editsIn(sinceLastFailure));
-      if (sinceLastFailure.every((event) => event.type === "file" && undone.has(event)) && editsIn(history.slice(stage.first, stage.last)).length * undone.size === 0) flaky.push(run);
-      else {
-        const cure = cureOf(stage, episode);
-        if (cure) fixes.push({ ...run, ...cure });
-      }
+    for (const stage of episode.stages) {
+      const { failure, before } = stage;
+      const run = { failure, proof: episode.proof, error: tellingError(failure.output) };
+      const cure = cureOf(stage, episode, run.error);
+      if (cure === "nothing") flaky.push(run);
+      else if (cure !== "unknown") fixes.push({ ...run, ...cure, routine: isRoutine(failure, before, cure.changes) });
     }
   }
   return { fixes, flaky };
 }
 
-function cureOf({ failure, first, last, end, before }: Stage, { history }: Episode): Omit<ProvenFix, keyof FlakyRun> | undefined {
-  if (end === last) return undefined;
-  const reverted = revertedEdits(editsIn(history.slice(first)));
-  const standing = (to?: number): Recorded[] => history.slice(first, to).filter((event) => event.type !== "file" || !reverted.has(event));
+type Cure = Pick<ProvenFix, "changes" | "steps" | "bulk">;
+
+function cureOf({ failure, first, last, end }: Stage, { key, history }: Episode, error: string): Cure | "nothing" | "unknown" {
+  const between = (from: number, to?: number): Recorded[] =>
+    history
+      .slice(from, to)
+      .filter(({ onlyFor = key }) => onlyFor === key)
+      .filter(({ event, isDoubtful }) => !isDoubtful || NOBODY_LISTENS.test(error) || (event.type === "exec" && isRelated(event.command, error)))
+      .map(({ event }) => event);
+  const lastTry = new Set(between(last));
+  if (lastTry.size === 0) return "nothing";
+  // Another error took its place by itself, and may only have hidden it.
+  if (between(last, end).length === 0) return "unknown";
+
+  const reverted = revertedEdits(editsIn(between(first)));
+  const stands = (event: Recorded): boolean => event.type !== "file" || !reverted.has(event);
+  const own = between(first, end).filter(stands);
   // If what ended this error was undone, then what came later is its cure.
-  const own = standing(end).length > 0 ? standing(end) : standing();
-  if (own.length === 0) return undefined;
-  const lastTry = new Set(history.slice(last));
-  const changes = rankEdits(editsIn(own), failure, (edit) => lastTry.has(edit));
-  const steps = rankSteps(own.filter((event) => event.type === "exec"), failure);
-  const bulk = own.filter((event) => event.type === "bulk");
-  return { changes, steps, bulk, routine: isRoutine(failure, before, changes) };
+  const cure = own.length > 0 ? own : between(end).filter(stands);
+  if (cure.length === 0) return "nothing";
+  // The error outlived the commands before the last try.
+  const steps = cure.filter((event) => event.type === "exec").filter((step) => lastTry.has(step) || isRelated(step.command, error));
+  const changes = rankEdits(editsIn(cure), failure, (edit) => lastTry.has(edit));
+  const bulk = cure.filter((event) => event.type === "bulk");
+  return changes.length + steps.length + bulk.length > 0 ? { changes, steps: rankSteps(steps, failure), bulk } : "nothing";
 }
 
 function editsIn(events: Recorded[]): Recorded<"file">[] {

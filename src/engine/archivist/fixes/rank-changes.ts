@@ -15,17 +15,16 @@ export function changedLines(diff: string, sign: "+" | "-"): string[] {
 }
 
 export function isNamedIn(text: string, path: string): boolean {
-  const name = posix.basename(path);
-  const at = text.indexOf(name);
-  return at >= 0 && !/[\w.-]/.test(text[at - 1] ?? "");
+  const [before, ...rest] = text.split(posix.basename(path));
+  return rest.some((after, at) => !/[\w.-]$/.test((at === 0 ? before : rest[at - 1]).slice(-1)) && !/^\w/.test(after));
 }
 
-/** The edits of the files most related to the failure, the best file first and each file's edits in order. `lastTry` is when it last failed. */
-export function rankEdits(edits: Edit[], failure: Run, lastTry: (edit: Edit) => boolean): Edit[] {
+/** The edits of the files most related to the failure, the best file first and each file's edits in order. */
+export function rankEdits(edits: Edit[], failure: Run, isInLastTry: (edit: Edit) => boolean): Edit[] {
   const wanted = termsIn(failure.output);
   const files = new Map<string, { edits: Edit[]; closeness: number }>();
   edits.forEach((edit, at) => {
-    const closeness = (at + 1) / edits.length + (lastTry(edit) ? 2 : 0);
+    const closeness = (at + 1) / edits.length + (isInLastTry(edit) ? 2 : 0);
     files.set(edit.path, { edits: [...(files.get(edit.path)?.edits ?? []), edit], closeness });
   });
   const scored = [...files].map(([path, file]) => {
@@ -51,6 +50,10 @@ export function rankSteps(steps: Run[], failure: Run): Run[] {
     .slice(0, MOST_STEPS)
     .sort((a, b) => a.at - b.at)
     .map(({ step }) => step);
+}
+
+export function isRelated(command: string, error: string): boolean {
+  return overlap(termsIn(error), command.replace(/^(?:node|npm|python3?|bash|sh) /, "")) > 0;
 }
 
 /** An identifier says more than a word. */

@@ -3,6 +3,8 @@ import { changedLines } from "./rank-changes";
 
 type Edit = Recorded<"file">;
 
+const FURTHEST_UNDO = 10;
+
 /** Edits that were undone, with those that undid them: a run of one file's edits that adds up to nothing, or an edit and its opposite. */
 export function revertedEdits(edits: Edit[]): Set<Edit> {
   const reverted = new Set<Edit>();
@@ -18,12 +20,12 @@ export function revertedEdits(edits: Edit[]): Set<Edit> {
   return reverted;
 }
 
-const FURTHEST_UNDO = 10;
-
 function takeUndone<Entry extends { effect: Map<string, number> }>(earlier: Entry[], effect: Map<string, number>): Entry[] {
   if (effect.size === 0) return [];
   let sum = effect;
   for (let at = earlier.length - 1; at >= Math.max(earlier.length - FURTHEST_UNDO, 0); at--) {
+    // An edit that only moves lines, or has no diff, adds up to nothing and still changed something.
+    if (earlier[at].effect.size === 0) break;
     if (add(effect, earlier[at].effect).size === 0) return earlier.splice(at, 1);
     sum = add(sum, earlier[at].effect);
     if (sum.size === 0) return earlier.splice(at);
@@ -33,7 +35,8 @@ function takeUndone<Entry extends { effect: Map<string, number> }>(earlier: Entr
 
 /** How many times each line was added, less how many times it was removed. */
 function effectOf({ diff }: Edit): Map<string, number> {
-  return add(new Map(), [...changedLines(diff, "+").map((line): [string, number] => [line, 1]), ...changedLines(diff, "-").map((line): [string, number] => [line, -1])]);
+  const counted = (sign: "+" | "-"): [string, number][] => changedLines(diff, sign).map((line) => [line, sign === "+" ? 1 : -1]);
+  return add(new Map(), [...counted("+"), ...counted("-")]);
 }
 
 function add(counts: Map<string, number>, more: Iterable<[string, number]>): Map<string, number> {

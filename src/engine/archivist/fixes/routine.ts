@@ -1,29 +1,46 @@
-import { invocationsOf } from "../../capture/commands/invocation";
+import { anyOf } from "../../capture/commands/any-of";
+import { type Invocation, invocationsOf } from "../../capture/commands/invocation";
 import { purposeOf } from "../../capture/commands/purpose";
 import type { Recorded } from "../../capture/recorded";
 import { tellingError } from "./error-signature";
 import { isNamedIn } from "./rank-changes";
 
-const SURROUNDINGS = /\bE(?:CONN\w+|ADDR\w+|ACCES|PERM|NOSPC|MFILE|NOMEM|NOTFOUND|RESOLVE|TIMEDOUT|NOENT|BADENGINE)\b|ERR_(?:REQUIRE_ESM|DLOPEN|OSSL|UNKNOWN_FILE)|time(?:d )?out|deadline|deadlock|out of memory|no space|too many (?:open|conn|clients)|refused|denied|already in use|certificate|environment variable|is not set|command not found|NODE_MODULE_VERSION|(?:relation|database|role|column) .* does not exist|no such (?:table|file)/i;
+const SURROUNDINGS = anyOf(
+  /\bE(?:CONN\w+|ADDR\w+|ACCES|PERM|NOSPC|MFILE|NOMEM|NOTFOUND|RESOLVE|TIMEDOUT|NOENT|BADENGINE)\b|ERR_(?:REQUIRE_ESM|DLOPEN|OSSL|UNKNOWN_FILE)/i,
+  /time(?:d )?out|deadline|deadlock|out of memory|no space|too many (?:open|conn|clients)|refused|denied|already in use|certificate/,
+  /environment variable|is not set|command not found|NODE_MODULE_VERSION|(?:relation|database|role|column) .* does not exist|no such (?:table|file)/,
+);
 const MISSING_IMPORT = /(?:Cannot find (?:module|package)|No module named|resolve import|Failed to load url|Could not resolve|no required module provides package) ['"]?([^\s'";]+)/;
 const ASSERTION = /assert|expect|\bwant\b|\bFAIL|not ok/i;
-const SLIP = /SyntaxError|IndentationError|syntax error|Transform failed|PARSE_ERROR|\bTS\d{4,5}\b|error\[E\d+\]|[\d)]: error\b|\d+:\d+ +error |\.go:\d+:\d+: |\.py:\d+:\d+: |^error: expected|ReferenceError|NameError|AttributeError|cannot import name|is not a (?:function|constructor)|does not provide an export|not implemented|NotImplemented/im;
+const SLIP = anyOf(
+  /SyntaxError|IndentationError|syntax error|Transform failed|PARSE_ERROR|^error: expected/m,
+  /\bTS\d{4,5}\b|error\[E\d+\]|[\d)](?::| -) error\b|\d+:\d+ error |\.(?:go|py):\d+:\d+: |^[A-Z]+\d{3} /,
+  /ReferenceError|NameError|AttributeError|cannot import name|is not a (?:function|constructor)|does not provide an export|[Nn]ot ?[Ii]mplemented/,
+);
 const TEST_FILE = /(?:^|\/)(?:tests?|specs?|__tests__)\/|[._](?:test|spec)\.\w+$|(?:^|\/)test_[^/]*$|Tests?\.\w+$/;
-const CONFIGURATION = /(?:^|\/)(?:package\.json|[tj]sconfig[^/]*\.json|[^/]*\.config\.\w+|\.[^/]*rc(?:\.\w+)?|[^/]*\.(?:toml|ya?ml|ini|cfg|conf|gradle|csproj)|requirements[^/]*\.txt|go\.mod|pom\.xml|Gemfile|Dockerfile|Makefile|CMakeLists\.txt)$/;
-const MISTYPED = /command not found|: not found$|is not recognized as|is not a git command|(?:unknown|unrecognized|invalid|unexpected|no such|bad) (?:sub)?(?:command|option|argument|flag)|Missing script|No rule to make target '[^']*'\. |^usage:|No test files found|file or directory not found|(?:cd|can't open file).*No such file/im;
+const CONFIGURATION = anyOf(
+  /(?:^|\/)(?:package\.json|[tj]sconfig[^/]*\.json|requirements[^/]*\.txt|go\.mod|pom\.xml|Gemfile|Dockerfile|Makefile|CMakeLists\.txt)$/,
+  /\.config\.\w+$|(?:^|\/)\.\w*rc(?:\.\w+)?$|\.(?:toml|ya?ml|ini|cfg|conf|gradle|csproj)$/,
+);
+const MISTYPED = anyOf(
+  /command not found|: not found$|is not recognized as|is not a git command|^usage:/im,
+  /(?:unknown|unrecognized|invalid|unexpected|no such|bad) (?:sub)?(?:command|option|argument|flag)/,
+  /Missing script|No rule to make target '[^']*'\. |No test files found|file or directory not found|(?:\bcd|can't open file).*No such file/,
+  /Could not read package\.json|no makefile found|could not find `Cargo\.toml`/,
+);
 
 /** Whether a fix is the ordinary rhythm of writing code. `before` holds the edits shortly before the failure, and `cure` those after it. */
 export function isRoutine(failure: Recorded<"exec">, before: Recorded<"file">[], cure: Recorded<"file">[]): boolean {
   const error = tellingError(failure.output);
-  // A test's title or a quoted name may hold any word.
+  // A test's title, an asserted value or the name of a variable may hold any word.
   const message = error.split("\n")[0];
-  if (!/^(?:E +)?(?:Assert|assert)|\bTS\d{4}/.test(message) && SURROUNDINGS.test(message)) return false;
+  if (!/^assert/i.test(message) && !SLIP.test(message) && SURROUNDINGS.test(message)) return false;
   if (cure.length === 0 || CONFIGURATION.test(cure[0].path)) return false;
   const wroteTest = before.some(({ path }) => TEST_FILE.test(path));
   const missing = MISSING_IMPORT.exec(message)?.[1];
   if (missing) {
-    const isOurs = missing.startsWith(".") || missing.startsWith("/") || cure.some(({ path, change }) => change === "created" && path.includes(missing.replaceAll(".", "/")));
-    return isOurs && before.length > 0;
+    const wasWritten = cure.some(({ path, change }) => change === "created" && path.includes(missing.replaceAll(".", "/")));
+    return before.length > 0 && (wasWritten || /^[./]/.test(missing));
   }
   if (SLIP.test(error)) return wroteTest || before.some(({ path }) => isNamedIn(failure.output, path) || cure.some((edit) => edit.path === path));
   return wroteTest && ASSERTION.test(error);
@@ -32,7 +49,11 @@ export function isRoutine(failure: Recorded<"exec">, before: Recorded<"file">[],
 /** Whether a command left failing deserves an action item: a build or test does, a typing mistake or a one-off probe does not. */
 export function isWorthAnAction({ command, verdict, output }: Recorded<"exec">): boolean {
   if (verdict !== "failed" || MISTYPED.test(tellingError(output))) return false;
-  return invocationsOf(command).some(
-    (invocation) => purposeOf(invocation) === "check" || (purposeOf(invocation) !== "read" && invocation.args.slice(0, 3).some((arg) => /^(?:install|ci|deploy|up|start|dev)$|migrate/.test(arg))),
-  );
+  return invocationsOf(command).some(matters);
+}
+
+function matters(invocation: Invocation): boolean {
+  const purpose = purposeOf(invocation);
+  if (purpose === "read" || purpose === "probe") return false;
+  return purpose === "check" || invocation.args.slice(0, 3).some((arg) => /^(?:install|ci|deploy|up|start|dev)$|migrate/.test(arg));
 }

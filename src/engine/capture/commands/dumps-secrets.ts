@@ -7,9 +7,11 @@ const DUMPS = [
   /^(?:docker|podman|docker-compose)(?: \S+){0,3} (?:inspect|config)\b/,
   /^gh auth (?:token|status .*(?:-t|--show-token))|^git (?:credential\S* (?:fill|get)|config .*(?:--list|-l)\b)|^(?:npm|pnpm|yarn) (?:token|config (?:ls|list|get .*(?:auth|token)))/,
   /^(?:kubectl|oc) (?:.*\bget (?=.*\bsecrets?\b)(?=.*(?:-o|--output|--template))|config view .*--raw|create token)|^helm get (?:values|all|manifest)/,
-  /^aws .*\b(?:get-secret-value|get-login-password|get-session-token|assume-role|create-access-key|export-credentials|configure get|--with-decryption)|^aws .* --with-decryption/,
+  /^aws .*\b(?:get-secret-value|get-login-password|get-session-token|assume-role|create-access-key|export-credentials|configure get)|^aws .* --with-decryption/,
   /^gcloud .*(?:print-\w+-token|secrets versions access)|^az .*(?:get-access-token|secret show|keys list|create-for-rbac)/,
-  /^(?:vault (?:read|kv get|token|login|print)|op (?:read|item get)|bw (?:get|list|unlock)|pass show|security find-\w+-password|secret-tool lookup|doppler secrets|heroku (?:config|auth:token)|terraform (?:output|state (?:pull|show))|(?:sops|gpg|age) (?:.* )?(?:-d|--decrypt|decrypt|--export-secret-keys)|ansible-vault view|openssl (?:rand|genrsa|genpkey)|systemctl show-environment|direnv (?:export|dump)|get-secret|ps (?:aux)?ew*)(?:[ :]|$)/,
+  /^(?:vault (?:read|kv get|token|login|print)|op (?:read|item get)|bw (?:get|list|unlock)|pass show|security find-\w+-password|secret-tool lookup)\b/,
+  /^(?:doppler secrets|heroku (?:config|auth:token)|terraform (?:output|state (?:pull|show))|ansible-vault view)\b/,
+  /^(?:(?:sops|gpg|age) (?:.* )?(?:-d|--decrypt|decrypt|--export-secret-keys)|openssl (?:rand|genrsa|genpkey)|systemctl show-environment|direnv (?:export|dump)|get-secret|ps (?:aux)?ew*)(?:[ :]|$)/,
 ];
 const REMOTES = /^(?:docker|podman|docker-compose|kubectl|oc|ssh|heroku|npm|xargs)$/;
 const PRINTERS = /^(?:echo|printf|print|write-host|write-output|\$.*)$/;

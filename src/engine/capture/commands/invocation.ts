@@ -55,10 +55,10 @@ export function spelled({ program, args }: Invocation): string {
   return [program, ...args.slice(0, 30).map((arg) => arg.slice(0, 120))].join(" ");
 }
 
-function unwrap(part: Part): Invocation {
-  const { words } = part;
+function unwrap({ joint, words: written, reads, writes, input, nested }: Part): Invocation {
+  // PowerShell allows spaces around the sign.
+  const words = written[1] === "=" && /^\$env:\w+$/i.test(written[0]) ? [written.join("")] : written;
   const assignments: string[] = [];
-  if (/^\$env:\w+$/i.test(words[0] ?? "") && words[1] === "=") return { ...part, program: "", args: [], words: [], assignments: [words.join("").slice(5)] };
   let at = 0;
   while (at < words.length) {
     if (ASSIGNMENT.test(words[at])) assignments.push(words[at++].replace(/^\$env:/i, ""));
@@ -69,7 +69,7 @@ function unwrap(part: Part): Invocation {
       at = next;
     }
   }
-  return { ...part, program: programName(words[at] ?? ""), args: words.slice(at + 1), words: words.slice(at), assignments };
+  return { joint, reads, writes, input, nested, assignments, program: programName(words[at] ?? ""), args: words.slice(at + 1), words: words.slice(at) };
 }
 
 /** A wrapper with nothing to run, such as a bare `env`, is itself the program. */

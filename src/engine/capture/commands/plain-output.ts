@@ -6,6 +6,8 @@ const CONTROL = /[\x00-\x08\x0b-\x1f\x7f-\x9f]/;
 /** Rewriting costs a line's length, so only this much of its end can be rewritten. A real terminal would have wrapped by then. */
 const WIDEST = 2000;
 const TALLEST = 200;
+/** Or a few bytes of cursor movement would grow into a great many spaces. */
+const WIDEST_GAP = 40;
 
 /** What a terminal would show, with its scrollback. Clearing the screen loses nothing, so an error that was shown stays. */
 export function plainOutput(raw: string): string {
@@ -14,9 +16,12 @@ export function plainOutput(raw: string): string {
   let row = 0;
   let column = 0;
   let wrapped = "";
+  // A wrapped line, and all above it, is out of the cursor's reach.
+  let top = 0;
 
   const write = (text: string): void => {
     const line = lines[row];
+    column = Math.min(column, line.length + WIDEST_GAP);
     lines[row] = column === line.length ? line + text : line.slice(0, column).padEnd(column) + text + line.slice(column + text.length);
     column += text.length;
     if (lines[row].length <= WIDEST) return;
@@ -27,9 +32,8 @@ export function plainOutput(raw: string): string {
   const moveTo = (target: number): void => {
     if (wrapped) lines[row] = wrapped + lines[row];
     wrapped = "";
-    // A wrapped line is out of the cursor's reach.
-    row = target < row && lines.slice(target, row + 1).some((line) => line.length > WIDEST) ? row : target;
-    while (lines[row]?.length > WIDEST) row++;
+    if (lines[row].length > WIDEST) top = row + 1;
+    row = Math.max(target, top);
     lines[row] ??= "";
   };
   const obey = (code: string, parameters: string): void => {
@@ -37,14 +41,13 @@ export function plainOutput(raw: string): string {
     if (code === "G") column = Math.max(count - 1, 0);
     else if (code === "C") column += count || 1;
     else if (code === "D") column = Math.max(column - (count || 1), 0);
-    else if (code === "K") lines[row] = count === 0 ? lines[row].slice(0, column) : count === 1 ? " ".repeat(column) + lines[row].slice(column) : "";
+    else if (code === "K") lines[row] = count === 0 ? lines[row].slice(0, column) : count === 1 ? lines[row].slice(column).padStart(lines[row].length) : "";
     else if (code === "A" || code === "F") moveTo(Math.max(row - (count || 1), lines.length - TALLEST, 0));
     else if (code === "B" || code === "E") moveTo(Math.min(row + (count || 1), lines.length));
     else if (code === "J" && count === 0) lines.splice(row, Infinity, lines[row].slice(0, column));
     // Where the screen starts is not known, so a jump starts a new line.
     else if (code === "H" && (row < lines.length - 1 || lines[row] !== "")) moveTo(lines.length);
-    if ("EFH".includes(code) || (code === "K" && count === 2 && column > TALLEST)) column = 0;
-    column = Math.min(column, Math.max(lines[row].length, TALLEST));
+    if ("EFH".includes(code)) column = 0;
   };
 
   let at = 0;

@@ -4,9 +4,17 @@ import { purposeOf, VIEWERS } from "./purpose";
 export { dumpsSecrets } from "./dumps-secrets";
 
 const OUR_COMMANDS = new Set(
-  "search context get fix timeline status remember erase forget digest observe pause resume index init mcp hook hooks help".split(" "),
+  "search context get fix timeline status remember erase forget digest observe pause resume index backup restore profiles mcp hook import".split(" "),
 );
 const OUR_PROGRAM = /^(?:workspace-)?memory(?:@[\w.]+|\.ps1)?$/;
+const ALIASES = new Map([
+  ...["set-location", "sl", "cd.."].map((alias) => [alias, "cd"] as const),
+  ...["get-childitem", "gci"].map((alias) => [alias, "ls"] as const),
+  ["get-location", "pwd"],
+  ["clear-host", "clear"],
+  ["push-location", "pushd"],
+  ["pop-location", "popd"],
+]);
 
 /** `folder` is the memory folder, relative to the workspace. */
 export function reasonToSkip(command: string, ignore: string[], folder = "memory"): "private" | "navigation" | "recall" | undefined {
@@ -27,10 +35,6 @@ export function reasonToSkip(command: string, ignore: string[], folder = "memory
   };
   return invocations.every(isIgnored) ? "navigation" : undefined;
 }
-
-const ALIASES = new Map(
-  Object.entries({ "set-location": "cd", sl: "cd", "cd..": "cd", "get-childitem": "ls", gci: "ls", "get-location": "pwd", "clear-host": "clear", "push-location": "pushd", "pop-location": "popd" }),
-);
 
 function withoutGitOptions(args: string[]): string[] {
   let at = 0;
@@ -53,13 +57,14 @@ function viewsMemory(invocations: Invocation[], folder: string): boolean {
     const path = `/${written.replaceAll("\\", "/")}/`;
     const at = path.indexOf(`/${name}/`);
     // Further down, it may be source code that shares the name, as in `src/memory/pool.c`.
-    return at >= 0 && (/^[./]*$/.test(path.slice(0, at)) || /\.md\/$/.test(path) || /^(?:raw|digests|insights|knowledge_base)\//.test(path.slice(at + name.length + 2)));
+    const looksLikeOurs = /\.md\/$|^(?:raw|digests|insights|knowledge_base)\//.test(path.slice(at + name.length + 2));
+    return at >= 0 && (looksLikeOurs || /^[./]*$/.test(path.slice(0, at)));
   };
   let entered = false;
   return invocations.some(({ program, args, reads, writes, joint }) => {
     const operands = args.filter((arg) => !arg.startsWith("-"));
     if (/^(?:cd|pushd|set-location|sl|find|get-childitem|gci)$/.test(program)) entered = operands.some(isInside);
-    if (program === "git") return /^(?:diff|show|grep|log|blame)$/.test(operands[0]) && operands.slice(program === "git" && operands[0] === "grep" ? 2 : 1).some(isInside);
+    if (program === "git") return /^(?:diff|show|grep|log|blame)$/.test(operands[0]) && operands.slice(operands[0] === "grep" ? 2 : 1).some(isInside);
     if (entered && (program === "xargs" || args.includes("-exec"))) return args.some((arg) => VIEWERS.has(arg));
     if (!VIEWERS.has(program)) return false;
     const files = /grep|^(?:rg|ag|ack|sed|awk|findstr)$/.test(program) ? operands.slice(1) : operands;

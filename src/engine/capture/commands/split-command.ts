@@ -41,7 +41,7 @@ export function splitCommand(line: string): Part[] {
     const start = ++at;
     while (at < line.length && line[at] !== '"') {
       if (line.startsWith("$(", at)) readNested();
-      else at += line[at] === "\\" || line[at] === "`" && line[at + 1] === '"' && line[at + 2] > " " ? 2 : 1;
+      else at += line[at] === "\\" ? 2 : 1;
     }
     return line.slice(start, at++).replaceAll('\\"', '"');
   };
