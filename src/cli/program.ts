@@ -24,14 +24,14 @@ const COMMANDS = [addInit, addIndex, addSearch, addContext, addGet, addFix, addT
 export async function runProgram(args: string[], runtimeDir: string): Promise<number> {
   const program = new Command("memory")
     .description("A local memory for you and your coding agents: Markdown in the workspace, found by keyword and by meaning.")
-    .version(version)
+    .version(version, "--version")
     .option("--workspace <dir>", "the workspace (default: the nearest folder upward with a memory, else the git root, else here)")
     .option("--json", "print JSON")
     .option("--profile <name>", "the retrieval profile")
     .option("--model <model>", "auto, english, multilingual, chinese, none, a Hugging Face id or a folder")
     .option("--now <time>", "an ISO time that stands in for the clock")
     .configureHelp({ showGlobalOptions: true })
-    .configureOutput({ outputError: (message) => warn(printable(message.replace(/^error:/, "memory:").trim().replaceAll("\n", " "))) })
+    .configureOutput({ outputError: (message) => warn(printable(message.replace(/^error:/, "memory:").trim().replaceAll("\n", " ").replace(/unknown option '.*'$/, "$&. If it is part of the text, put the text in quotes."))) })
     .addHelpText("after", examples('memory remember "The staging database is reset on Mondays"', "memory index", "memory search when is staging wiped"))
     .exitOverride();
   const session = new Session(program, runtimeDir);

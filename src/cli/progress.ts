@@ -5,17 +5,20 @@ const LABELS = { reading: "Reading notes", downloading: "Downloading the model",
 const BAR_WIDTH = 20;
 /** Quick work shows nothing. */
 const QUIET_MS = 500;
+const LOG_EVERY_MS = 5000;
 
 /** One line that rewrites itself on a terminal, and an occasional plain line in a log. */
 export class ProgressLine {
-  private nextAt = Date.now() + QUIET_MS;
+  private nextAt: number;
   private showing = false;
 
-  constructor(private readonly stream: NodeJS.WriteStream) {}
+  constructor(private readonly stream: NodeJS.WriteStream) {
+    this.nextAt = Date.now() + (stream.isTTY ? QUIET_MS : LOG_EVERY_MS);
+  }
 
   show({ phase, done, total }: Progress): void {
     if (Date.now() < this.nextAt && phase !== "preparing") return;
-    this.nextAt = Date.now() + (this.stream.isTTY ? 100 : 5000);
+    this.nextAt = Date.now() + (this.stream.isTTY ? 100 : LOG_EVERY_MS);
     const amount = phase === "downloading" ? formatBytes : (value: number): string => value.toLocaleString("en");
     const filled = Math.min(BAR_WIDTH, Math.round((done / total) * BAR_WIDTH));
     const bar = this.stream.isTTY && total > 0 ? ` ${"█".repeat(filled).padEnd(BAR_WIDTH, "░")}` : "";

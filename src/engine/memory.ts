@@ -97,7 +97,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
     async close() {
       try {
         await schedule.stop();
-        if (background && (await capture.endOwnSessions()) && schedule.isWanted()) await schedule.run({ quick: true, signal: undefined });
+        if (background && (await capture.endOwnSessions()) && schedule.isWanted()) await schedule.runRules();
       } finally {
         await upkeep.close();
       }

@@ -42,6 +42,7 @@ export async function statusOf(parts: Parts, archivistWarnings: Warning[]): Prom
     profile: profile.name,
     ...countsOf(parts),
     forgotten: standing.hidden().size,
+    forgottenIds: [...standing.hidden()].slice(-20).map((slot) => catalog.collection.table.item(slot).entry.id),
     model: meaning.status(),
     progress: upkeep.progress,
     capture: captureStatus(parts),

@@ -9,8 +9,8 @@ test("a note's life, from a script", () => {
   expect(json(["index"])).toEqual({ files: 2, entries: 1, embedded: 0, mode: "keyword", reason: expect.any(String), warnings: [] });
   expect(json(["search", "pool"])).toMatchObject({ mode: "keyword", hits: [{ id, path, text: "Raise the pool\nto 20", full: true, layer: "note" }] });
   expect(json(["get", id])).toMatchObject({ path, text: "Raise the pool\nto 20", startLine: 9 });
-  json(["forget", id]);
-  expect(json(["status"])).toMatchObject({ entries: 0, forgotten: 1, storage: { totalBytes: expect.any(Number) } });
+  json(["forget", id.slice(0, 6)]);
+  expect(json(["status"])).toMatchObject({ entries: 0, forgotten: 1, forgottenIds: [id], storage: { totalBytes: expect.any(Number) } });
   json(["forget", id, "--undo"]);
   expect(json(["search", "pool"]).hits).toHaveLength(1);
 });
@@ -30,6 +30,7 @@ test.each([
   [["search", "a", "--profile", "nope"], 2, /choices are default, nanobot/],
   [["search", "a", "--now", "whenever"], 2, /not a time/],
   [["index", "--model", "englsh"], 2, /Unknown model/],
+  [["remember", "use", "node", "-V"], 2, /put the text in quotes/],
   [["get", "0000000000"], 1, /No entry has the id/],
   [["status", "--workspace", "missing"], 1, /not a folder/],
 ])("%j exits %i with one plain line", (args, code, message) => {
@@ -80,6 +81,7 @@ describe("settings", () => {
     ['{"memory.redaction.allow": ["*"]}', /only be set in user settings/],
     ['{"memory.include": ["../**"]}', /inside the workspace/],
     ['{"memory.retrieval.limit": "many"}', /whole number/],
+    ['{"memory.embedingModel": "none"}', /Did you mean memory.embeddingModel/],
     ['{"memory.profile": "nope"}', /The default is used/],
     ['{\n"a" 1}', /line 2 is not valid JSON/],
   ])("a workspace's %s is ignored, with the cause", (text, message) => {

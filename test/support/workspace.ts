@@ -1,5 +1,5 @@
 import { execFileSync, spawn, spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { onTestFinished } from "vitest";
@@ -32,6 +32,7 @@ export function workspace(files = {}, root = scratchFolder()) {
     write,
     run,
     read: (path) => readFileSync(file(path), "utf8"),
+    readIfFile: (path) => (statSync(file(path)).isFile() ? readFileSync(file(path), "latin1").replaceAll("\0", "") : ""),
     remove: (path) => rmSync(file(path), { recursive: true }),
     list: (path = ".") => readdirSync(file(path), { recursive: true }).map((name) => name.replaceAll("\\", "/")).sort(),
     git: (...args) => execFileSync("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args], { cwd: root, encoding: "utf8", stdio: "pipe" }),

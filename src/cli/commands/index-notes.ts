@@ -32,12 +32,12 @@ function interruption(): Promise<void> {
   });
 }
 
-function report(session: Session, result: IndexResult): void {
+function report(session: Session, result: IndexResult, alreadyShown = ""): void {
   session.print(result, ({ files, entries, embedded }) => {
-    const summary = `${count(entries, "entry", "entries")} in ${count(files, "file")}, ${embedded.toLocaleString("en")} newly embedded.`;
+    const summary = `${count(entries, "entry", "entries")} in ${count(files, "file")}${embedded > 0 ? `, ${embedded.toLocaleString("en")} newly embedded` : ""}.`;
     return entries === 0 ? `${summary} \`memory remember\` writes a first note.` : `${summary} Search works ${describeMode(result)}`;
   });
-  warnOf(result.warnings);
+  warnOf(result.warnings.filter((warning) => !alreadyShown.includes(JSON.stringify(warning))));
 }
 
 /** Prints a line whenever the work has settled on something new. */
@@ -47,7 +47,7 @@ function reportChanges(session: Session, memory: Memory, first: IndexResult): ()
     const { files, entries, mode, reason, warnings, model, progress } = await memory.status();
     const now = { summary: JSON.stringify([files, entries, mode, warnings]), embedded: model?.embeddedSinceOpen ?? 0 };
     if (progress || (mode === "hybrid" && model?.pending) || (now.summary === last.summary && now.embedded === last.embedded)) return;
-    report(session, { files, entries, embedded: now.embedded - last.embedded, mode, reason, warnings });
+    report(session, { files, entries, embedded: now.embedded - last.embedded, mode, reason, warnings }, last.summary);
     last = now;
   };
   // Only closing interrupts a look.

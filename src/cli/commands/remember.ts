@@ -25,7 +25,7 @@ export function addRemember(program: Command, session: Session): void {
     .action(async (words: string[], { kind, tag, file, supersedes }: Flags) => {
       const request = { text: await textFrom(words, LIMITS.noteBytes), kind, tags: tag, files: file?.map((path) => session.locate(path)), supersedes };
       const note = await (await session.open()).remember(request);
-      session.print(note, ({ id, path, redacted }) => `Remembered as ${id} in ${colors.cyan(path)}${redacted ? "\nA secret in it was masked." : ""}`);
+      session.print(note, ({ id, path, redacted }) => `Remembered as ${id} in ${colors.cyan(path)}${supersedes ? `\nIt supersedes ${supersedes}.` : ""}${redacted ? "\nA secret in it was masked." : ""}`);
       warnOf(note.warnings ?? []);
     });
 }

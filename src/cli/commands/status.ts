@@ -16,10 +16,10 @@ function formatStatus(status: Status): string {
   const { workspace, folder, started, files, entries, forgotten, model, profile, storage, capture, chat, warnings } = status;
   const rows = [
     ["Workspace", workspace],
-    ["Memory", `${folder}/${started || files > 0 ? "" : " is not started. Run `memory init`."}`],
-    ["Entries", `${entries.toLocaleString("en")} in ${count(files, "file")}${forgotten > 0 ? `, and ${forgotten} forgotten` : ""}`],
+    ["Memory", `${folder}/${started ? "" : " is not started. `memory init` starts it."}`],
+    ["Entries", `${entries.toLocaleString("en")} in ${count(files, "file")}${forgotten > 0 ? `, and ${forgotten} forgotten (${status.forgottenIds.join(", ")})` : ""}`],
     ["Search", describeMode(status)],
-    ["Model", model ? `${model.name}, ${model.downloaded ? `${count(model.embedded, "entry", "entries")} embedded` : "not downloaded"}` : "none"],
+    ["Model", model ? `${model.name}, ${model.downloaded ? (model.pending > 0 ? `${count(model.pending, "entry", "entries")} still to embed` : "up to date") : "not downloaded"}` : "none"],
     ["Recording", describeRecording(capture)],
     ...(chat ? [["Chat model", `${chat.model || chat.provider}: ${count(chat.callsToday, "call")} and ${chat.tokensToday.toLocaleString("en")} of ${count(chat.dailyTokenLimit, "token")} today. ${chat.problem ?? ""}`]] : []),
     ["Profile", profile],

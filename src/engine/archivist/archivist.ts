@@ -12,20 +12,14 @@ import { insightDocuments } from "./documents/insights";
 import { agentDigest, consensusDigest, timelineDigest, topicDigests } from "./documents/overviews";
 import { GENERATED_FOLDERS, Publisher, STATE_FILE } from "./documents/publisher";
 import { Relations } from "./documents/relations";
-import { sessionDigest, sessionsOf } from "./documents/sessions";
-import { draftRecords } from "./drafting";
+import { sessionDigest, sessionsOf, type Session } from "./documents/sessions";
 import { gatherKnowledge } from "./knowledge";
 import { noteAssertions } from "./note-assertions";
+import type { Shelved } from "./record-shelf";
 import { expireRecords } from "./retention";
-import { survey, type SurveyParts } from "./survey";
+import { survey, type Survey, type SurveyParts } from "./survey";
 
-export type ArchivistParts = SurveyParts & Pick<Parts, "settings" | "sessions" | "meaning" | "chat" | "now">;
-
-export interface RunOptions {
-  /** Leave the chat model out, because someone is waiting. */
-  quick?: boolean;
-  signal?: AbortSignal;
-}
+export type ArchivistParts = SurveyParts & Pick<Parts, "settings" | "sessions" | "meaning" | "now">;
 
 export function withArchivistLock<Result>(layout: Layout, work: () => Promise<Result>): Promise<Result> {
   makeLocalFolder(layout, ".meta/local");
@@ -40,27 +34,26 @@ export function hasGeneratedFiles(layout: Layout): boolean {
   return existsSync(layout.localFile(STATE_FILE));
 }
 
-/** Digests and insights follow from the records and notes alone, so a second run changes nothing. Only under the archivist's lock. */
-export async function runArchivist(parts: ArchivistParts, { quick, signal }: RunOptions = {}): Promise<Digested> {
-  const { layout, settings, catalog, standing, meaning } = parts;
-  const { shelf, book, fixes, analyses: currentAnalyses } = await survey(parts);
-  const analysed = shelf.changed.size;
-  const open = new Set(parts.sessions.open().map(({ session }) => session));
-  const sessionsNow = (): ReturnType<typeof sessionsOf> => sessionsOf({ analyses: currentAnalyses(), fixes, flaky: book.flaky, open, minTurns: settings.summaryMinTurns });
+export function sessionsIn({ analyses, fixes, book }: Survey, { sessions, settings }: ArchivistParts): Session[] {
+  const open = new Set(sessions.open().map(({ session }) => session));
+  return sessionsOf({ analyses: analyses(), fixes, flaky: book.flaky, open, minTurns: settings.summaryMinTurns });
+}
 
-  const chat = quick ? undefined : await parts.chat();
-  const finished = sessionsNow().filter(({ isOpen, summary }) => summary && !isOpen);
-  try {
-    if (chat) await draftRecords(shelf, finished.flatMap(({ analyses }) => analyses.map(({ path }) => path)), chat, signal);
-  } finally {
-    shelf.save();
-  }
+/** Digests and insights follow from the records and notes alone, so a second run changes nothing. Only under the archivist's lock. */
+export async function runArchivist(parts: ArchivistParts, drafts = new Map<string, Shelved>()): Promise<Digested> {
+  const { layout, settings, catalog, standing, meaning } = parts;
+  const surveyed = await survey(parts);
+  const { shelf, book, fixes } = surveyed;
+  const analysed = shelf.changed.size;
+  // A record may have changed, or been erased, while the model worked on it.
+  for (const [path, draft] of drafts) if (shelf.shelved.get(path)?.stamp === draft.stamp) shelf.update(path, draft);
+  shelf.save();
   book.save();
 
-  const sessions = sessionsNow();
+  const sessions = sessionsIn(surveyed, parts);
+  const open = new Set(sessions.filter(({ isOpen }) => isOpen).map(({ id }) => id));
   const analyses = sessions.flatMap((session) => session.analyses);
   const knowledge = await gatherKnowledge({ analyses, fixes, assertions: noteAssertions(catalog, standing), embed: (texts) => meaning.vectorsOf(texts) });
-  signal?.throwIfAborted();
   const agents = [...new Set(analyses.map(({ agent }) => agent))];
   const relations = new Relations(knowledge, agents);
   const shelving: Shelving = {
@@ -91,8 +84,7 @@ export async function runArchivist(parts: ArchivistParts, { quick, signal }: Run
   publisher.publishProposals(proposed, { pathOf: (id) => catalog.ownerOf(id) });
   publisher.commit();
 
-  const problem = chat?.usage().problem;
-  const warnings = [...shelf.warnings, ...publisher.warnings, ...(problem ? [{ path: "chat model", message: problem }] : [])];
+  const warnings = [...shelf.warnings, ...publisher.warnings];
   const records = analyses.filter(({ path }) => shelf.has(path)).length;
   return { records, analysed, written: publisher.written, removed: [...publisher.removed, ...expired], fixes: fixes.length, warnings };
 }

@@ -1,45 +1,71 @@
+import { existsSync } from "node:fs";
 import type { Recorded } from "../capture/recorded";
 import type { Source } from "../core/recall-api";
 import type { ChatModel } from "../models/chat/chat-model";
+import { tryLock } from "../store/lock";
 import type { Analysis } from "./analyse";
-import type { Point } from "./point";
-import { draftRecord, type Cited } from "./prose/draft";
-import type { RecordShelf } from "./record-shelf";
+import { sessionsIn, type ArchivistParts } from "./archivist";
+import { overlaps, type Point } from "./point";
+import { draftRecord, type Cited, type Draft } from "./prose/draft";
+import type { RawRecord } from "./raw-record";
+import type { Shelved } from "./record-shelf";
+import { survey } from "./survey";
 
-/** Lets the chat model reword each finished record once, newest first. Whatever it does not deliver keeps its rule-based form. */
-export async function draftRecords(shelf: RecordShelf, paths: string[], chat: ChatModel, signal?: AbortSignal): Promise<void> {
-  for (const path of paths.toReversed()) {
-    const shelved = shelf.shelved.get(path);
-    if (!shelved || shelved.drafted || !shelf.has(path)) continue;
-    const { events, passages, time } = shelf.read(path);
-    const material = [
-      ...events.filter((event) => event.type !== "message" || !event.recalled).map((event) => ({ text: describe(event), source: event.source, time: event.time })),
-      ...passages.map(({ headings, text, source }) => ({ text: [headings.at(-1), text].filter(Boolean).join(": "), source, time })),
-    ];
-    const draft = await draftRecord(chat, material.map(({ text }) => text), signal);
-    if (draft === "unavailable") return;
-    if (draft === "rejected") {
-      shelf.update(path, { drafted: true });
-      continue;
-    }
-    const { analysis } = shelved;
-    const point = (cited: Cited): Point => pointOf(cited, material, analysis);
-    // The rules' points are exact quotes, so they stay wherever the model had nothing to say about their lines.
-    const improved = (kind: "findings" | "uncertainties" | "actions"): Point[] => {
-      const drafted = draft[kind].map(point);
-      const reworded = ({ sources: [source] }: Point): boolean => drafted.some(({ sources }) => sources.includes(source) || sources.some((each) => each.startLine === source.startLine));
-      return [...drafted, ...analysis[kind].filter((each) => each.lasting || !reworded(each))].sort((one, other) => one.sources[0].startLine - other.sources[0].startLine);
-    };
-    const line = (key: "wanted" | "done" | "ended"): Point | undefined => (draft[key] ? point(draft[key]) : analysis[key]);
-    const lists = { findings: improved("findings"), uncertainties: improved("uncertainties"), actions: improved("actions") };
-    shelf.update(path, { drafted: true, analysis: { ...analysis, wanted: line("wanted"), done: line("done"), ended: line("ended"), ...lists } });
-  }
+interface Material {
+  text: string;
+  source: Source;
+  time: number;
 }
 
-function pointOf({ text, cites }: Cited, material: { source: Source; time: number }[], { agent, session }: Analysis): Point {
+/** By path, records as the chat model left them. */
+export type Drafts = Map<string, Shelved>;
+
+/** Lets the chat model reword each finished record once, newest first. A model can be slow, so this holds no lock that anyone waits for. */
+export async function draftRecords(parts: ArchivistParts, chat: ChatModel, signal?: AbortSignal): Promise<Drafts> {
+  const drafts: Drafts = new Map();
+  const release = await tryLock(parts.layout.localFile("drafting.lock"));
+  if (!release) return drafts;
+  try {
+    const surveyed = await survey(parts);
+    const finished = sessionsIn(surveyed, parts).filter(({ isOpen, summary }) => summary && !isOpen);
+    for (const { path } of finished.flatMap(({ analyses }) => analyses).reverse()) {
+      const shelved = surveyed.shelf.shelved.get(path);
+      if (!shelved || shelved.drafted || !surveyed.shelf.has(path) || !existsSync(parts.layout.fileOf(path))) continue;
+      const material = materialOf(surveyed.shelf.read(path));
+      const draft = await draftRecord(chat, material.map(({ text }) => text), signal);
+      if (draft === "unavailable") break;
+      drafts.set(path, { ...shelved, drafted: true, analysis: draft === "rejected" ? shelved.analysis : reworded(shelved.analysis, draft, material) });
+    }
+  } finally {
+    await release();
+  }
+  return drafts;
+}
+
+function materialOf({ events, passages, time }: RawRecord): Material[] {
+  return [
+    ...events.filter((event) => event.type !== "message" || !event.recalled).map((event) => ({ text: describe(event), source: event.source, time: event.time })),
+    ...passages.map(({ headings, text, source }) => ({ text: [headings.at(-1), text].filter(Boolean).join(": "), source, time })),
+  ];
+}
+
+/** Whatever the model did not deliver keeps its rule-based form. */
+function reworded(analysis: Analysis, draft: Draft, material: Material[]): Analysis {
+  const point = (cited: Cited): Point => pointOf(cited, material, analysis);
+  const list = (kind: "findings" | "uncertainties" | "actions"): Point[] => {
+    const drafted = draft[kind].map(point);
+    const isCovered = ({ sources: [source] }: Point): boolean => drafted.some(({ sources }) => sources.some((each) => overlaps(each, source)));
+    return [...drafted, ...analysis[kind].filter((each) => each.lasting || !isCovered(each))].sort((one, other) => one.sources[0].startLine - other.sources[0].startLine);
+  };
+  const line = (key: "wanted" | "done" | "ended"): Point | undefined => (draft[key] ? point(draft[key]) : analysis[key]);
+  return { ...analysis, wanted: line("wanted"), done: line("done"), ended: line("ended"), findings: list("findings"), uncertainties: list("uncertainties"), actions: list("actions") };
+}
+
+function pointOf({ text, cites }: Cited, material: Material[], { agent, session }: Analysis): Point {
   return { text, sources: cites.map((at) => material[at].source), time: Math.max(...cites.map((at) => material[at].time)), agent, session };
 }
 
+/** The validation of drafts reads these openings. */
 function describe(event: Recorded): string {
   switch (event.type) {
     case "exec":

@@ -80,8 +80,8 @@ function provenOn(day: number, events: Recorded[]): Omit<Day, "stamp"> {
 
 function outcomeOf({ failure, proof, error }: Pick<ProvenFix, "failure" | "proof" | "error">): FixResult["flaky"][number] {
   const reference = ({ source }: Recorded): string => `${source.path}:${source.startLine}`;
-  // The shorter spelling is the one without `| tail`.
-  const command = failure.command.length <= proof.command.length ? failure.command : proof.command;
+  // Without a `| tail` that only one of the runs had.
+  const command = failure.command.startsWith(proof.command) ? proof.command : failure.command;
   return { command, error, time: new Date(proof.time).toISOString(), source: reference(failure), proof: reference(proof) };
 }
 

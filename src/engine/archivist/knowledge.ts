@@ -1,20 +1,11 @@
-import type { Source } from "../core/recall-api";
 import type { Analysis, LastRun } from "./analyse";
 import type { Claim, Closeness } from "./claims/claim";
 import { findConflicts } from "./claims/conflicts";
 import { groupClaims } from "./claims/group-claims";
 import { findSettled } from "./claims/settles";
+import { findDisputes, type Conflict } from "./disputes";
 import type { FiledFix } from "./fix-book";
-import { distinct, groupBy, latestFirst, type Point } from "./point";
-
-/** Points that say the same thing. The first is the one to show. */
-export type Group = Point[];
-
-export interface Conflict {
-  reason: "number" | "name" | "negation";
-  /** Older first. */
-  sides: [Point, Point];
-}
+import { groupBy, latestFirst, timeOf, type Group, type Point } from "./point";
 
 /** What all the records say when taken together. */
 export interface Knowledge {
@@ -52,23 +43,15 @@ export async function gatherKnowledge({ analyses, fixes, assertions, embed }: Ev
     const isOpen = (point: Point, at: number): boolean => !settled.get(at)?.some((by) => reports[by].time > point.time);
     return grouped(points.filter(isOpen)).sort(latestGroupFirst);
   };
-  const findingGroups = grouped(findings).sort(latestGroupFirst);
+  const disputes = findDisputes(grouped(findings), assertions, (points) => findConflicts(claims(points), closeness));
   return {
-    findings: findingGroups,
+    findings: disputes.findings.sort(latestGroupFirst),
     openQuestions: stillOpen(uncertainties),
     actions: stillOpen(actions),
     leftFailing: leftFailing(analyses),
-    conflicts: conflictsAmong([...findingGroups, ...assertions.map((point) => [point])], claims, closeness),
+    conflicts: disputes.conflicts,
     fixes: fixes.toReversed(),
   };
-}
-
-export function timeOf(group: Group): number {
-  return group.reduce((latest, { time }) => Math.max(latest, time), 0);
-}
-
-export function agentsOf(group: Group): string[] {
-  return [...new Set(group.map(({ agent }) => agent))];
 }
 
 function latestGroupFirst(one: Group, other: Group): number {
@@ -79,18 +62,4 @@ function leftFailing(analyses: Analysis[]): LastRun[] {
   const byCommand = groupBy(analyses.flatMap(({ lastRuns }) => lastRuns), ({ key }) => key);
   const latest = Array.from(byCommand.values(), (runs) => runs.reduce((last, run) => (run.time >= last.time ? run : last)));
   return latest.filter(({ worthAnAction }) => worthAnAction).sort(latestFirst);
-}
-
-/** One conflict for each pair of groups, however many of their members disagree. */
-function conflictsAmong(groups: Group[], claims: (points: Point[]) => Claim[], closeness?: Closeness): Conflict[] {
-  const members = groups.flatMap((group, groupAt) => distinct(group, ({ text }) => text).map((point) => ({ point, groupAt })));
-  const place = ({ path, startLine }: Source): string => `${path}:${startLine}`;
-  const pairs = findConflicts(claims(members.map(({ point }) => point)), closeness)
-    .map(({ one, other, reason }) => ({ reason, pair: [members[one], members[other]] }))
-    .filter(({ pair: [one, other] }) => one.groupAt !== other.groupAt && place(one.point.sources[0]) !== place(other.point.sources[0]));
-  // A claim that is repeated in several places is still one side of one conflict.
-  const sideOf = ({ point, groupAt }: (typeof members)[number]): string => (groups[groupAt].length > 1 ? String(groupAt) : point.text);
-  return distinct(pairs, ({ pair }) => pair.map(sideOf).sort().join("\n"))
-    .map(({ reason, pair }): Conflict => ({ reason, sides: pair.map(({ point }) => point).sort((one, other) => latestFirst(other, one)) as [Point, Point] }))
-    .sort((one, other) => latestFirst(one.sides[1], other.sides[1]));
 }

@@ -4,7 +4,8 @@ import { placeOf } from "../store/place";
 import { assertionsIn } from "./claims/conflicts";
 import type { Point } from "./point";
 
-const MOST_ASSERTIONS = 20_000;
+/** Comparing this many takes about a second, during which the engine answers nothing. */
+const MOST_ASSERTIONS = 5000;
 
 /** What people's notes state, newest files first. A note that is forgotten or superseded is settled already. */
 export function noteAssertions(catalog: Catalog, standing: Standing): Point[] {

@@ -11,6 +11,17 @@ export interface Point {
   lasting?: "decisions" | "conventions";
 }
 
+/** Points that say the same thing. The first is the one to show. */
+export type Group = Point[];
+
+export function timeOf(group: Group): number {
+  return group.reduce((latest, { time }) => Math.max(latest, time), 0);
+}
+
+export function agentsOf(group: Group): string[] {
+  return [...new Set(group.map(({ agent }) => agent))];
+}
+
 export function overlaps(one: Source, other: Source): boolean {
   return one.path === other.path && one.startLine <= other.endLine && other.startLine <= one.endLine;
 }

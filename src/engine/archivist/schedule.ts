@@ -2,7 +2,7 @@ import { causeOf, type Warning } from "../core/errors";
 import type { Digested } from "../core/recall-api";
 import type { Parts } from "../parts";
 import { placeOf } from "../store/place";
-import type { RunOptions } from "./archivist";
+import type { Drafts } from "./drafting";
 
 /** A burst of new records makes one run. */
 const SETTLE_MS = 3000;
@@ -40,12 +40,24 @@ export class Schedule {
     }, SETTLE_MS).unref();
   }
 
-  run(options: RunOptions = {}): Promise<Digested> {
+  /** The rule-based files come first, so that a slow chat model delays nothing but its own prose. */
+  async run(): Promise<Digested> {
+    const first = await this.runRules();
+    const chat = await this.parts.chat();
+    if (!chat) return first;
+    const drafts = await (await import("./drafting")).draftRecords(this.parts, chat, this.life.signal);
+    const second = drafts.size > 0 ? await this.runRules(drafts) : first;
+    const { problem } = chat.usage();
+    const both = (kind: "written" | "removed"): string[] => [...new Set([...first[kind], ...second[kind]])];
+    return { ...first, written: both("written"), removed: both("removed"), warnings: [...second.warnings, ...(problem ? [{ path: "chat model", message: problem }] : [])] };
+  }
+
+  runRules(drafts?: Drafts): Promise<Digested> {
     const running = this.queue.then(async () => {
       const { runArchivist, withArchivistLock } = await import("./archivist");
       await this.parts.upkeep.sync();
       this.lastRun = { at: Date.now(), ...this.state() };
-      const digested = await withArchivistLock(this.parts.layout, () => runArchivist(this.parts, { signal: this.life.signal, ...options }));
+      const digested = await withArchivistLock(this.parts.layout, () => runArchivist(this.parts, drafts));
       this.warnings = digested.warnings;
       this.parts.upkeep.touch();
       return digested;
@@ -56,7 +68,7 @@ export class Schedule {
 
   /** Takes out of the digests, or puts back, what a decision has just changed. */
   async refresh(): Promise<void> {
-    if ((await import("./archivist")).hasGeneratedFiles(this.parts.layout)) await this.run({ quick: true });
+    if ((await import("./archivist")).hasGeneratedFiles(this.parts.layout)) await this.runRules();
   }
 
   /** Nothing is written unasked in a workspace that has no records and records nothing. */

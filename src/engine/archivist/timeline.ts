@@ -77,10 +77,10 @@ function recordItem({ path, agent, session, start, wanted, findings }: Analysis)
 /** One item for each date that a note gives itself or its sections. */
 function noteItems({ catalog, standing }: SurveyParts, file: string | undefined): TimelineItem[] {
   const items = new Map<string, TimelineItem>();
-  for (const { path, about = [] } of catalog.records.values()) {
+  for (const path of catalog.records.keys()) {
     if (placeOf(path).layer !== "note" || path.includes("knowledge_base/inbox/")) continue;
     for (const { slot, entry } of catalog.entriesOf(path)) {
-      const files = [...about, ...(file && entry.text.includes(file) ? [file] : [])];
+      const files = [...(entry.files ?? []), ...(file && entry.text.includes(file) ? [file] : [])];
       const key = `${path} ${entry.timestamp}`;
       if (entry.undated || standing.hidden().has(slot) || items.has(key) || (file && files.length === 0)) continue;
       items.set(key, { time: entry.timestamp, kind: "note", text: oneLine([entry.title, entry.text].filter(Boolean).join(": "), 160), files, path, startLine: entry.startLine });

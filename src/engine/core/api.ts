@@ -200,6 +200,8 @@ export interface Status extends ModeReport {
   files: number;
   entries: number;
   forgotten: number;
+  /** The ids of up to 20 of them, for `forget` to undo. */
+  forgottenIds: string[];
   model?: { name: string; downloaded: boolean; embedded: number; pending: number; embeddedSinceOpen: number };
   progress?: Progress;
   capture: CaptureStatus;

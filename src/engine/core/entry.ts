@@ -27,6 +27,8 @@ export interface Entry {
   tags: string[];
   /** Targets of Markdown and wiki links, as written. */
   links: string[];
+  /** The workspace files that the note says it is about. */
+  files?: string[];
   hash: string;
   /** Counted from 0 among the entries of its file. */
   position: number;

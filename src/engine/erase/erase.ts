@@ -52,7 +52,7 @@ export async function erase(request: EraseRequest, parts: Parts): Promise<Erased
       return statements;
     });
     await eraseAnalyses(selection, parts);
-    if (hasGeneratedFiles(layout)) await runArchivist(parts, { quick: true });
+    if (hasGeneratedFiles(layout)) await runArchivist(parts);
     await upkeep.sync();
     eraseFromEditedFiles((path, block) => derived.has(`${path} ${blockHash(block)}`) || (text !== undefined && block.replaceAll("\\", "").toLowerCase().includes(text.replaceAll("\\", ""))), parts);
   });

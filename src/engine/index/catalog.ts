@@ -80,10 +80,12 @@ export class Catalog {
     return path === undefined ? undefined : this.entriesOf(path).find(({ entry }) => entry.id === id);
   }
 
-  /** Takes an id as a person may have pasted it. */
+  /** Takes an id as a person may have pasted it, or the start of one that a note's file name ends in. */
   require(id: string): { slot: number; entry: Entry } {
-    const found = this.find(id.trim().toLowerCase());
-    if (!found) throw new MemoryError("not_found", `No entry has the id "${id.slice(0, 60)}". An id changes when its text does, so search again.`);
+    const given = id.trim().toLowerCase();
+    const starting = given.length >= 6 ? [...this.owners.keys()].filter((each) => each.startsWith(given)) : [];
+    const found = this.find(starting.length === 1 ? starting[0] : given);
+    if (!found) throw new MemoryError("not_found", `No entry has the id "${id.slice(0, 60)}". A search shows each entry's present id.`);
     return found;
   }
 

@@ -62,7 +62,8 @@ export class Vectors {
       if (pending === 0 && (hurried || !this.needsUpkeep(options))) return 0;
       const release = persist ? await this.storage.lock("vectors") : "failed";
       if (typeof release === "function") return await this.embedPending(options, true).finally(release);
-      if (release === "failed" || (hurried && pending <= FEW)) return this.embedPending(options, false);
+      // A hurried search does not spend its time on vectors that it can neither finish nor keep.
+      if (hurried ? pending <= FEW * (release === "failed" ? 4 : 1) : release === "failed") return this.embedPending(options, false);
       if (hurried) return 0;
       onProgress?.({ phase: "embedding", done: table.count - pending, total: table.count });
       await sleep(300, undefined, { signal });

@@ -79,6 +79,10 @@ export function createEmbedder({ model, runtimeDir, cacheDir = modelCacheDir(), 
       const receipt = readReceipt(directory);
       return receipt !== undefined && looksComplete(directory, receipt);
     },
+    isDamaged() {
+      const receipt = readReceipt(directory);
+      return receipt !== undefined && !looksComplete(directory, receipt);
+    },
     isLoaded: () => running !== undefined && running.loaded && !running.child.failure,
     async download({ signal, onProgress = () => {} }) {
       const { installModel } = await import("./download/install-model");

@@ -17,6 +17,8 @@ export interface Embedder {
   readonly model: ModelInfo;
   /** Whether `embed` can run with no download. Only looks at the disk. */
   isDownloaded(): boolean;
+  /** Whether it was downloaded, and its files have changed since. */
+  isDamaged(): boolean;
   /** Whether the model is in a running process, so that a query takes milliseconds. */
   isLoaded(): boolean;
   /** Downloads and converts what is missing or damaged. Throws a MemoryError: `cancelled` or `model`. */

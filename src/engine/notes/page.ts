@@ -3,7 +3,6 @@ import type { Page } from "../core/api";
 import { MemoryError } from "../core/errors";
 import type { Catalog } from "../index/catalog";
 import type { Standing } from "../index/standing";
-import { isEntryId } from "../store/entry-id";
 import type { Layout } from "../store/layout";
 import type { NoteReader } from "../store/read-note";
 
@@ -20,12 +19,12 @@ const PAGE_CHARACTERS = 16_000;
 /** Reads only files that the index knows, so a reference can never reach another file. */
 export function readPage(reference: string, options: PageOptions): Page {
   const text = reference.trim();
-  if (isEntryId(text.toLowerCase())) return entryPage(text, options);
+  if (/^[0-9a-z]{6,10}$/i.test(text) && text.toLowerCase() !== options.layout.folder) return entryPage(text, options);
   const { catalog, layout } = options;
   const [, name, line = "1"] = /^(.*?)(?:(?::|#L)(\d+)(?:[-:]L?\d+)?)?$/s.exec(text) as string[];
   const given = layout.pathOf(layout.fileOf(name.replaceAll("\\", "/")));
   const path = [given, `${layout.folder}/${given}`].find((each) => catalog.records.has(each));
-  if (!path) throw new MemoryError("not_found", `"${text.slice(0, 200)}" is neither an entry's id nor a memory file. A search shows both.`);
+  if (!path) throw new MemoryError("not_found", `"${given.slice(0, 200)}" is neither an entry's id nor a memory file. A search shows both.`);
 
   const lines = visibleLines(path, options);
   const startLine = Math.max(1, Number(line));

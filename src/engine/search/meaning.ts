@@ -43,11 +43,11 @@ export class Meaning {
     const { name } = vectors.embedder.model;
     const remedy = this.options.background ? "" : " Run `memory index`.";
     if (!vectors.embedder.isDownloaded()) {
-      return keyword(this.downloading ? `The ${name} model is downloading.` : `The ${name} model is not downloaded yet, or is damaged.${remedy}`);
+      return keyword(`The ${name} model is ${this.downloading ? "downloading" : vectors.embedder.isDamaged() ? "damaged" : "not downloaded yet"}.${remedy}`);
     }
     const pending = vectors.pending(table).length;
     if (pending === 0) return { mode: "hybrid" };
-    const reason = `${pending} of ${table.count} entries are not embedded yet, and are found by keyword only.${remedy}`;
+    const reason = `Entries that are not embedded yet are found by keyword only: ${pending.toLocaleString("en")} of ${table.count.toLocaleString("en")}.${remedy}`;
     return { mode: pending < table.count ? "hybrid" : "keyword", reason };
   }
 

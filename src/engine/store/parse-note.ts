@@ -17,8 +17,6 @@ export interface NoteFacts {
   wantedId?: string;
   retracted?: true;
   supersedes?: string[];
-  /** The workspace files that it names in its front matter. */
-  about?: string[];
   warnings?: string[];
 }
 
@@ -78,6 +76,7 @@ export function parseNote({ path, lines, mtime, isIdTaken, keepApart = [] }: Not
       agent: (firstField(fields, "agent") ?? place.agent)?.slice(0, 200),
       tags: [...new Set([...noteTags.slice(0, 50), ...(prose.match(/(?<=^|\s)#\p{L}[\p{L}\p{N}_/-]*/gu) ?? [])].map(bareTag))].filter(Boolean),
       links: linksIn(prose),
+      files: fields.get("files")?.slice(0, 50),
       hash,
       position,
     };
@@ -92,7 +91,6 @@ export function parseNote({ path, lines, mtime, isIdTaken, keepApart = [] }: Not
     wantedId: isOurs && !lastingId ? declaredId : undefined,
     retracted: retracted && !/^(false|no)$/i.test(retracted) ? true : undefined,
     supersedes: fields.get("supersedes"),
-    about: fields.get("files")?.slice(0, 50),
     warnings: warnings.size > 0 ? [...warnings] : undefined,
   };
   return { facts, entries };

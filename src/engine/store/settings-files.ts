@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
+import { closest, distance } from "fastest-levenshtein";
 import type { Warning } from "../core/api";
 import { causeOf, MemoryError } from "../core/errors";
 import { resolveSettings, SETTING_KEYS, SETTINGS, type RawSettings, type SettingKey, type Settings, type SettingsInput } from "../core/settings";
@@ -45,6 +46,10 @@ async function parseSettings(bytes: Buffer, warn: (message: string) => void): Pr
   if (errors.length > 0) {
     const line = splitLines(text.slice(0, errors[0].offset)).length;
     warn(`Some of its settings may be missed: line ${line} is not valid JSON (${printParseErrorCode(errors[0].error)}).`);
+  }
+  for (const name of Object.keys(values ?? {}).filter((each) => /^memory\./i.test(each))) {
+    const meant = `memory.${closest(name.slice("memory.".length), SETTING_KEYS)}`;
+    if (name !== meant && distance(name.toLowerCase(), meant.toLowerCase()) <= 2) warn(`${name} is not a setting. Did you mean ${meant}?`);
   }
   return Object.fromEntries(SETTING_KEYS.map((key) => [key, values?.[`memory.${key}`]]));
 }

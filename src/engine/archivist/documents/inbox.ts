@@ -3,8 +3,8 @@ import { newLastingId } from "../../store/entry-id";
 import { codeSpan, fenced, inline, yamlText } from "../../text/markdown";
 import { slugOf } from "../../text/slug";
 import type { FiledFix } from "../fix-book";
-import { timeOf, type Group, type Knowledge } from "../knowledge";
-import { distinct } from "../point";
+import type { Knowledge } from "../knowledge";
+import { distinct, timeOf, type Group } from "../point";
 import { Document, type Shelving } from "./document";
 import { keyOf } from "./overviews";
 import type { Relations } from "./relations";
@@ -48,7 +48,7 @@ function fixNote(filed: FiledFix, shelving: Shelving): Proposal {
     ...diffs.flatMap(({ path, diff }, at) => [`A change to ${codeSpan(path)}`, at < 2 && diff ? fenced(diff, "diff") : ""]),
     steps.length > 0 ? fenced(steps.join("\n"), "sh") : "",
     filed.manyFiles ? "Many files changed at once, as in a checkout or an install." : "",
-    `Then ${codeSpan(command, 200)} passed ${document.cite([proof])}.`,
+    `Then it passed ${document.cite([proof])}.`,
   ]);
 }
 

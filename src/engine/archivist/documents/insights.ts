@@ -1,7 +1,7 @@
 import { DAY_MS } from "../../core/local-time";
 import { inline } from "../../text/markdown";
-import { agentsOf, timeOf, type Group, type Knowledge } from "../knowledge";
-import { distinct, type Point } from "../point";
+import type { Knowledge } from "../knowledge";
+import { agentsOf, distinct, groupBy, timeOf, type Group, type Point } from "../point";
 import { Document, type Shelving } from "./document";
 import { keyOf } from "./overviews";
 import type { Relations } from "./relations";
@@ -40,9 +40,10 @@ function keyFindings({ findings, fixes }: Knowledge, relations: Relations, shelv
   // Of two that contradict, the contradictions list has both. Here the lesser would only read as a second truth.
   const isOutweighed = (group: Group): boolean => relations.opponentsOf(group).some((rival) => rival.length > group.length || (rival.length === group.length && timeOf(rival) > timeOf(group)));
   const candidates = [
-    ...findings.filter((group) => !isOutweighed(group)).map((group) => ({ time: timeOf(group), weight: supported(group), add: () => addFinding(group) })),
+    ...findings.filter((group) => !isOutweighed(group)).map((group) => ({ time: timeOf(group), session: group[0].session, weight: supported(group), add: () => addFinding(group) })),
     ...distinct(fixes.filter(({ routine }) => !routine), errorLine).map((filed) => ({
       time: Date.parse(filed.fix.time),
+      session: filed.session,
       weight: 4.5,
       add() {
         const toVerify = filed.fix.files.length + filed.fix.steps.length > 1 ? "which of the changes was needed" : "nothing";
@@ -53,7 +54,11 @@ function keyFindings({ findings, fixes }: Knowledge, relations: Relations, shelv
   ];
   const latest = candidates.reduce((most, { time }) => Math.max(most, time), 0);
   const worth = ({ time, weight }: (typeof candidates)[number]): number => weight * (0.5 + 0.5 * 2 ** ((time - latest) / HALF_LIFE_MS));
-  for (const { add } of candidates.sort((one, other) => worth(other) - worth(one)).slice(0, MOST.keyFindings)) add();
+  // One talkative session must not fill the list.
+  const ranked = [...groupBy(candidates.sort((one, other) => worth(other) - worth(one)), ({ session }) => session).values()]
+    .flatMap((own) => own.map((candidate, at) => ({ ...candidate, score: worth(candidate) * 0.8 ** at })))
+    .sort((one, other) => other.score - one.score);
+  for (const { add } of ranked.slice(0, MOST.keyFindings)) add();
   return document;
 }
 

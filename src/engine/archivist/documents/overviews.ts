@@ -1,7 +1,7 @@
 import { localClock, localDay } from "../../core/local-time";
 import { topicsOf } from "../claims/topics";
-import { agentsOf, type Group, type Knowledge } from "../knowledge";
-import type { Point } from "../point";
+import type { Knowledge } from "../knowledge";
+import { agentsOf, type Group, type Point } from "../point";
 import { Document, type Shelving } from "./document";
 import { addRelations, type Relations } from "./relations";
 import type { Session } from "./sessions";
@@ -25,8 +25,10 @@ export function agentDigest(agent: string, knowledge: Knowledge, relations: Rela
 export function topicDigests({ findings, openQuestions, fixes }: Knowledge, relations: Relations, shelving: Shelving): Document[] {
   const lasting = fixes.filter(({ routine }) => !routine);
   const texts = [...findings, ...openQuestions].map(([{ text }]) => text).concat(lasting.map(({ fix }) => fix.error.split("\n")[0]));
-  return topicsOf(texts.map((text) => ({ text }))).map(({ name, members }) => {
-    const among = <Item>(items: Item[], offset: number): Item[] => items.filter((_, at) => members.includes(at + offset));
+  // Oldest first, since a topic is named by its first mention.
+  return topicsOf(texts.map((text) => ({ text })).reverse()).map(({ name, members }) => {
+    const places = new Set(members.map((at) => texts.length - 1 - at));
+    const among = <Item>(items: Item[], offset: number): Item[] => items.filter((_, at) => places.has(at + offset));
     const own = among(findings, 0).slice(0, MOST.findings);
     const document = new Document(`digest/by_topic/${fileNameFor(name.toLowerCase())}.md`, name, shelving, { topic: name, confidence: relations.confidenceOf(own.flat()) });
     addGroups(document, "Findings", own);

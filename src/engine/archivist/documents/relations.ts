@@ -1,5 +1,5 @@
-import type { Group, Knowledge } from "../knowledge";
-import { distinct, groupBy, type Point } from "../point";
+import type { Knowledge } from "../knowledge";
+import { distinct, groupBy, type Group, type Point } from "../point";
 import type { Document } from "./document";
 import { standingOf, type Confidence } from "./wording";
 

@@ -3,7 +3,7 @@ import { codeSpan, oneLine } from "../../text/markdown";
 import { slugOf } from "../../text/slug";
 import type { LastRun } from "../analyse";
 import type { FiledFix } from "../fix-book";
-import { agentsOf, type Group } from "../knowledge";
+import { agentsOf, type Group } from "../point";
 import type { Evidence } from "./document";
 
 export type Confidence = "low" | "medium" | "high";

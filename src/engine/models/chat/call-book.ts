@@ -1,5 +1,4 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { makeLocalFolder } from "../../store/folders";
 import type { Layout } from "../../store/layout";
 import { withLock } from "../../store/lock";
@@ -53,28 +52,22 @@ export class CallBook {
   async update(change: (state: ChatState) => Call | undefined): Promise<Call | undefined> {
     const { default: writeFileAtomic } = await import("write-file-atomic");
     makeLocalFolder(this.layout, ".meta/local");
-    return withLock(this.fileOf("chat.lock"), async () => {
+    return withLock(this.layout.localFile("chat.lock"), async () => {
       const state = this.read();
       const before = JSON.stringify(state);
       const call = change(state);
       const after = JSON.stringify({ ...state, days: state.days.slice(-KEPT_DAYS) });
-      if (after !== before) await writeFileAtomic(this.fileOf(STATE_FILE), `${after}\n`);
+      if (after !== before) await writeFileAtomic(this.layout.localFile(STATE_FILE), `${after}\n`);
       if (!call) return undefined;
       const others = this.textOf(LOG_FILE).split("\n").filter((line) => line && !line.includes(call.id));
-      await writeFileAtomic(this.fileOf(LOG_FILE), `${[...others, JSON.stringify(call)].slice(-LOGGED_CALLS).join("\n")}\n`, { fsync: false });
+      await writeFileAtomic(this.layout.localFile(LOG_FILE), `${[...others, JSON.stringify(call)].slice(-LOGGED_CALLS).join("\n")}\n`, { fsync: false });
       return call;
     });
   }
 
   private textOf(name: string): string {
-    const file = this.fileOf(name);
+    const file = this.layout.localFile(name);
     return existsSync(file) ? readFileSync(file, "utf8") : "";
-  }
-
-  private fileOf(name: string): string {
-    const file = join(this.layout.localDir(".meta/local"), name);
-    this.layout.assertContains(file);
-    return file;
   }
 }
 

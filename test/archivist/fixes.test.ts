@@ -1,0 +1,52 @@
+import { expect, test } from "vitest";
+import { edit, fail, pass, POOL_ERROR, POOL_STORY, recording, say } from "../support/events";
+
+test("a fix is found from the same error with other paths, lines and times, and not from another", async () => {
+  const { json, run, read } = await recording([POOL_STORY[0], edit("README.md", "a", "b"), ...POOL_STORY.slice(1)]);
+  const [fix, ...others] = json(["fix", "-"], { input: "12:01:07 \x1b[31mError: pool timeout after 3000 ms\x1b[0m\r\n    at Pool.acquire (C:\\work\\src\\pool.ts:57:3)" }).fixes;
+  expect([fix.command, fix.files[0], fix.diffs[0].diff, others]).toEqual(["npm test", "src/pool.ts", "@@ -1 +1 @@\n-max: 2\n+max: 20", []]);
+  const lineAt = (reference) => read(reference.split(":")[0]).split("\n")[reference.split(":")[1] - 1];
+  expect([lineAt(fix.source), lineAt(fix.proof)]).toEqual([expect.stringMatching(/^## Command failed/), expect.stringMatching(/^## Command passed/)]);
+  expect(run(["fix", "TypeError: x is not a function"])).toMatchObject({ status: 0, stdout: "" });
+});
+
+test("next week, a question gets the command, the edit and the proof", async () => {
+  const { memory } = await recording([...POOL_STORY, { type: "session_end" }]);
+  const [hit] = (await memory.search({ query: "how did we fix that pool timeout?" })).hits;
+  for (const text of [hit.text, (await memory.context({ query: "how did we fix that pool timeout?" })).text]) expect(text).toMatch(/npm test[^]*max: 20[^]*passed/);
+});
+
+test("a pass with nothing changed is flaky, and a run with no exit code proves nothing", async () => {
+  const flaky = await recording([POOL_STORY[0], pass("npm test"), { type: "session_end" }]);
+  expect(await flaky.memory.fix(POOL_ERROR)).toMatchObject({ fixes: [], flaky: [{ command: "npm test" }] });
+  expect([flaky.text("digest/by_session"), flaky.paths("insights")]).toEqual([expect.stringContaining("Flaky: `npm test`"), []]);
+  const unknown = await recording([...POOL_STORY.slice(0, 2), pass("npm test", { exitCode: undefined })]);
+  expect((await unknown.memory.fix(POOL_ERROR)).fixes).toEqual([]);
+});
+
+test("an ordinary red-green cycle stays out of the insights", async () => {
+  const error = "FAIL test/sum.test.ts > adds\nAssertionError: expected 0 to be 3";
+  const cycle = [edit("test/sum.test.ts", "", "expect(sum(1, 2)).toBe(3)"), fail("npm test", error), edit("src/sum.ts", "return 0", "return a + b"), pass("npm test")];
+  const { memory, paths } = await recording([...cycle, { type: "session_end" }]);
+  expect([paths("insights"), paths("knowledge_base"), (await memory.fix(error)).fixes.length]).toEqual([[], [], 1]);
+});
+
+test("a fix that is marked wrong leaves every place, until the mark is taken back", async () => {
+  const { json, text } = await recording([...POOL_STORY, { type: "session_end" }]);
+  const fixes = () => json(["fix", POOL_ERROR]).fixes;
+  const [{ id }] = fixes();
+  for (const mark of [["fix", "--wrong", id], ["forget", id]]) {
+    json(mark);
+    expect([fixes(), text("insights"), json(["search", "what fixed it", "--layer", "note"]).hits]).toEqual([[], "", []]);
+    json([...mark, "--undo"]);
+    expect([fixes().length, text("insights"), json(["search", "what fixed it", "--layer", "note"]).hits.length]).toEqual([1, expect.stringContaining("Fixed"), 1]);
+  }
+});
+
+test("the timeline is in order, and can be narrowed to a file or to the latest", async () => {
+  const { memory } = await recording([say("user", "Look at it"), edit("a.ts", "1", "2"), ...POOL_STORY], { files: { "memory/2026-02-01.md": "src/pool.ts needs care", "memory/undated.md": "x" } });
+  const kinds = async (request) => (await memory.timeline(request)).items.map(({ kind }) => kind);
+  expect(await kinds()).toEqual(["note", "message", "edit", "failure", "edit", "command", "fix"]);
+  expect(await kinds({ file: "./src/pool.ts" })).toEqual(["note", "failure", "edit", "fix"]);
+  expect(await memory.timeline({ limit: 2 })).toMatchObject({ items: [{ kind: "command" }, { kind: "fix" }], more: true });
+});

@@ -1,0 +1,97 @@
+import { appendFileSync, statSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { cachedModel } from "../models/fixtures";
+import { edit, fail, LATER, pass, POOL_STORY, recording, say, START, timed } from "../support/events";
+import { QUICK_MODEL, texts } from "../support/workspace";
+
+const DAY = 86_400_000;
+const ZEBRA = [
+  fail("make deploy", "Error: host zebracorp refused the connection"),
+  edit("deploy.yml", "host: zebracorp", "host: other"),
+  pass("make deploy"),
+  say("assistant", "The root cause was that Zebracorp closed its port. We decided to stop using zebracorp for deploys."),
+];
+
+describe("erase", () => {
+  const erasing = async (options) => {
+    const place = await recording([...POOL_STORY, ...ZEBRA], options);
+    await place.memory.digest();
+    await place.memory.index();
+    expect(place.text("digest")).toMatch(/zebracorp/);
+    return place;
+  };
+
+  test.each([[{ matching: "ZEBRACORP" }], [{ since: new Date(START + 30_000).toISOString() }]])("%j leaves no trace, and the rest as it was", async (request) => {
+    const { memory, everything, json, paths, file, read, write } = await erasing();
+    json(["index", "--profile", "nanobot"]);
+    await memory.forget({ id: (await memory.entries(paths("raw")[0])).find(({ text }) => text.includes("host: zebracorp")).id });
+    const findings = "memory/insights/key_findings.md";
+    write({ [findings]: read(findings).replace("closed its port", "shut its port") });
+    appendFileSync(file(findings), "- Mine stays\n");
+
+    const before = everything();
+    expect((await memory.erase(request)).items.length).toBeGreaterThan(2);
+    expect(read(paths("raw")[0])).toMatch(/zebracorp/);
+    expect(before).toMatch(/zebracorp/i);
+    await memory.erase({ ...request, confirmed: true });
+    expect(everything()).not.toMatch(/zebracorp/i);
+    expect(read(findings)).toMatch(/Fixed: `npm test`[^]*Mine stays|Mine stays[^]*Fixed: `npm test`/);
+    expect(await memory.digest()).toMatchObject({ written: [], removed: [] });
+    expect((await memory.fix("Error: pool timeout after 5000 ms")).fixes).toHaveLength(1);
+  });
+
+  test("takes the vectors too", async () => {
+    await cachedModel(QUICK_MODEL);
+    const { memory, file, list } = await erasing({ model: QUICK_MODEL });
+    const bytes = () => list(".storage/memory/vectors").map((name) => statSync(file(`.storage/memory/vectors/${name}`)).size);
+    expect(Math.max(...bytes())).toBeGreaterThan(2000);
+    await memory.erase({ since: "2020-01-01", confirmed: true });
+    expect(Math.max(...bytes())).toBeLessThan(100);
+  });
+
+  test("by id takes an event whole, a statement with its source, or only that entry of a note", async () => {
+    const { memory, text, read, paths } = await erasing({ files: { "memory/MEMORY.md": "# Mine\n- tiger one\n- tiger two\n" } });
+    const idIn = async (path, words) => (await memory.entries(path)).find((entry) => entry.text.includes(words)).id;
+    await memory.erase({ id: await idIn(paths("raw")[0], "host: zebracorp"), confirmed: true });
+    expect(text("raw").match(/^## \w+ \w+/gm)).toHaveLength(6);
+    await memory.erase({ id: await idIn(paths("digest/by_agent")[0], "closed its port"), confirmed: true });
+    expect(text("")).not.toContain("closed its port");
+    await memory.erase({ id: await idIn("memory/MEMORY.md", "tiger one"), confirmed: true });
+    expect(read("memory/MEMORY.md")).toBe("# Mine\n- tiger two\n");
+    const { id } = await memory.remember({ text: "lion" });
+    await memory.erase({ id, confirmed: true });
+    expect([await texts(memory, "lion"), text("")]).toEqual([[], expect.not.stringContaining("lion")]);
+  });
+
+  test("asks first, and leaves people's own notes to them", async () => {
+    const { run, text, read } = await erasing({ files: { "memory/MEMORY.md": "- zebracorp is our client\n" } });
+    expect(run(["erase", "--matching", "zebracorp"])).toMatchObject({ status: 2, stderr: expect.stringMatching(/erase 3 items.*--yes/) });
+    expect(text("raw")).toContain("zebracorp");
+    expect(run(["erase", "--matching", "zebracorp", "--yes"])).toMatchObject({ status: 0, stderr: expect.stringContaining("memory/MEMORY.md also holds") });
+    expect([text("raw").includes("zebracorp"), read("memory/MEMORY.md")]).toEqual([false, "- zebracorp is our client\n"]);
+    for (const args of [[], ["--matching", " "], ["--since", "1d", "--matching", "abc"]]) expect(run(["erase", ...args, "--yes"]).status).toBe(2);
+  });
+});
+
+describe("retention", () => {
+  test("removes only old records of ours that are unedited and uncited, and keeps their digests", async () => {
+    const now = new Date(START + 40 * DAY).toISOString();
+    const { memory, paths, file, text } = await recording([], { now, settings: { "raw.retentionDays": 30 }, files: { "memory/raw/theirs/20200101_000000_a.md": "old" } });
+    const work = [edit("a.ts", "1", "2"), pass("make")];
+    const sessions = { plain: work, edited: work, cited: POOL_STORY };
+    for (const [agent, events] of Object.entries(sessions)) await memory.observe(timed(events.map((event) => ({ ...event, agent })), START + agent.length * DAY + (agent === "cited" ? DAY / 2 : 0)));
+    await memory.observe(timed(work.map((event) => ({ ...event, agent: "recent" })), START + 39 * DAY));
+    appendFileSync(file(paths("raw/edited")[0]), "Mine.\n");
+    const [plain] = paths("raw/plain");
+    expect((await memory.digest()).removed).toEqual([plain]);
+    expect(paths("raw").map((path) => path.split("/")[2])).toEqual(["cited", "edited", "recent", "theirs"]);
+    expect(text("digest/by_session")).toMatch(/Session of plain[^]*Changed `a.ts`.*record removed/);
+    expect(await memory.digest()).toMatchObject({ written: [], removed: [] });
+  });
+
+  test("cannot be turned on by a workspace", async () => {
+    const { json, paths } = await recording([edit("a.ts", "1", "2")], { files: { ".vscode/settings.json": '{"memory.raw.retentionDays": 1}' } });
+    json(["digest", "--now", LATER.replace("2026", "2030")]);
+    expect(paths("raw")).toHaveLength(1);
+  });
+});
