@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { edit, fail, pass, POOL_ERROR, POOL_STORY, recording, say } from "../support/events";
+import { edit, fail, pass, POOL_ERROR, POOL_STORY, recording, say, START, timed } from "../support/events";
 
 test("a fix is found from the same error with other paths, lines and times, and not from another", async () => {
   const { json, run, read } = await recording([POOL_STORY[0], edit("README.md", "a", "b"), ...POOL_STORY.slice(1)]);
@@ -8,6 +8,12 @@ test("a fix is found from the same error with other paths, lines and times, and 
   const lineAt = (reference) => read(reference.split(":")[0]).split("\n")[reference.split(":")[1] - 1];
   expect([lineAt(fix.source), lineAt(fix.proof)]).toEqual([expect.stringMatching(/^## Command failed/), expect.stringMatching(/^## Command passed/)]);
   expect(run(["fix", "TypeError: x is not a function"])).toMatchObject({ status: 0, stdout: "" });
+});
+
+test("an agent's absolute cd is the same command in the same folder", async () => {
+  const { memory, root } = await recording(POOL_STORY.slice(0, 2));
+  await memory.observe(timed([pass(`cd "${root}" && npm test`)], START + 60_000));
+  expect((await memory.fix(POOL_ERROR)).fixes).toHaveLength(1);
 });
 
 test("next week, a question gets the command, the edit and the proof", async () => {

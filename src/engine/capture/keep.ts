@@ -18,7 +18,7 @@ export interface KeepOptions {
   redact: Redactor;
 }
 
-const LONGEST = { command: 1500, message: 6000, toolInput: 500, toolOutput: 1000, diffToScan: 64_000 };
+const LONGEST = { command: 1500, commandToParse: 20_000, message: 6000, toolInput: 500, toolOutput: 1000, diffToScan: 64_000 };
 const CHANGES = { edit_file: "edited", write_file: "created", delete_file: "deleted", rename_file: "renamed" } as const;
 
 /** Returns what to record of an event, or the reason to record nothing. Text is masked whole and only then cut, so no cut can expose half a secret. */
@@ -47,13 +47,17 @@ export async function keep(event: Exclude<MemoryEvent, SessionEndEvent>, options
 }
 
 function keepCommand(event: ExecEvent, { layout, paths, ignoreCommands }: KeepOptions, clean: (text?: string) => string): Kept | string {
-  const reason = reasonToSkip(event.command, ignoreCommands);
+  // Agents start with `cd /the/workspace &&`, which is a folder and no part of the command.
+  const [move = "", , target] = /^cd (["']?)((?:\/|[a-z]:)[^"'$`&;|\n]{0,500}?)\1 *&& */i.exec(event.command) ?? [];
+  const whole = event.command.slice(move.length);
+  const command = shorten(whole, LONGEST.commandToParse);
+  const reason = reasonToSkip(command, ignoreCommands, layout.folder);
   if (reason) return reason;
-  const { command, exitCode, durationMs } = event;
+  const { exitCode, durationMs } = event;
   const output = dumpsSecrets(command, (path) => paths.isSecret(path)) ? "" : clean(event.output);
   const verdict = verdictOf({ command, exitCode, output });
-  const cwd = clean(layout.pathOf(layout.fileOf(event.cwd ?? "."))) || ".";
-  return { type: "exec", command: shorten(clean(command), LONGEST.command), cwd, exitCode, durationMs, verdict, output: excerptOf(output, verdict) };
+  const cwd = clean(layout.pathOf(layout.fileOf(target ?? event.cwd ?? "."))) || ".";
+  return { type: "exec", command: shorten(clean(whole), LONGEST.command), cwd, exitCode, durationMs, verdict, output: excerptOf(output, verdict) };
 }
 
 async function keepFile(event: FileEvent, { layout, paths, redact }: KeepOptions): Promise<Kept | string> {
