@@ -53,7 +53,7 @@ describe("records that agents wrote", () => {
   });
 
   test("their markup stays text", async () => {
-    const { read } = await digested([], { files: report("scout", 10, "## Findings\n- # The page loads <img src=x> and [[this]] ![a](http://example.com/a.png)\n") });
+    const { read } = await digested([], { files: report("scout", 10, "## Findings\n- \x1b[32m# The page\x1b[0m loads <img src=x> and [[this]] ![a](http://example.com/a.png)\n") });
     expect(bullets(read("memory/insights/key_findings.md"))[0]).toContain("- \\# The page loads \\<img src=x> and \\[\\[this\\]\\] a\n");
   });
 });

@@ -33,7 +33,7 @@ describe("a record", () => {
     const property = fc.property(text, text, (one, other) => {
       const path = one.replaceAll("\n", "");
       for (const event of [
-        { type: "exec", command: one, cwd: path, exitCode: 1, verdict: "failed", output: other },
+        { type: "exec", command: one.trimEnd(), cwd: path, exitCode: 1, verdict: "failed", output: other },
         { type: "message", role: "user", text: one, recalled: false },
         { type: "file", change: "renamed", path, from: "a`b", diff: other },
       ]) {

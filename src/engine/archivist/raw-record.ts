@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { parseEvent, RECORDER } from "../capture/record-format";
 import type { Recorded } from "../capture/recorded";
 import type { Source } from "../core/recall-api";
@@ -36,7 +37,9 @@ export interface RawText {
   forgotten: Source[];
 }
 
-export function parseRawRecord(text: RawText): RawRecord {
+export function parseRawRecord(given: RawText): RawRecord {
+  // Agents paste coloured output into their records.
+  const text = { ...given, lines: given.lines.map((line) => (line.includes("\x1b") ? stripVTControlCharacters(line) : line)) };
   const record = /\.jsonl$/i.test(text.path) ? parseToolCalls(text) : parseMarkdown(text);
   const isKept = ({ source }: { source: Source }): boolean => !text.forgotten.some((range) => overlaps(range, source));
   return { ...record, events: record.events.filter(isKept), passages: record.passages.filter(isKept) };

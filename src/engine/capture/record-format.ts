@@ -68,7 +68,7 @@ function eventOf(label: string, { facts, code }: ReturnType<typeof blocksOf>): K
   const { sh, text = "", diff = "", json = "" } = code;
   if (verdict && sh !== undefined) {
     const exitCode = /^Exit (-?\d+)/.exec(facts)?.[1];
-    return { type: "exec", command: sh, cwd: spans[0] ?? ".", exitCode: exitCode === undefined ? undefined : Number(exitCode), verdict, output: text };
+    return { type: "exec", command: sh.trimEnd(), cwd: spans[0] ?? ".", exitCode: exitCode === undefined ? undefined : Number(exitCode), verdict, output: text };
   }
   const change = (["edited", "created", "deleted", "renamed"] as const).find((each) => label === `File ${each}`);
   if (change && spans.length > 0) return { type: "file", change, path: spans[spans.length - 1], from: spans.at(-2), diff };
