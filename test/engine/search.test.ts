@@ -152,7 +152,7 @@ describe("the pipeline", () => {
       "memory/raw/a/2.md": "## bot\nThe limit",
     };
     const order = await texts(await workspace(files).open(), "pool stall limit");
-    expect(order.slice(1)).toEqual(["The limit is set far too low", "The limit"]);
+    expect(order).toEqual(["The limit is set far too low", "Why does the pool stall?", "The limit"]);
   });
 
   test("puts a note's real section ahead of its stub", async () => {

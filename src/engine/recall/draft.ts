@@ -8,6 +8,7 @@ import { plainText } from "./plain";
 import { inReadingOrder, quoteLines, render, SECTIONS, type Quote, type Section } from "./render";
 import { tokensIn } from "./tokens";
 
+const FRAME_TOKENS = tokensIn(`${CONTEXT_OPENING}\n\n${CONTEXT_CLOSING}`);
 /** A shorter excerpt says too little to be worth its citation. */
 const SHORTEST_EXCERPT = 12;
 /** "Yes" may be said twice and mean two things. */
@@ -31,7 +32,7 @@ export class Draft {
   ) {}
 
   get left(): number {
-    return this.budget - tokensIn(`${CONTEXT_OPENING}\n\n${CONTEXT_CLOSING}`) - this.spent();
+    return this.budget - FRAME_TOKENS - this.spent();
   }
 
   spent(section?: Section): number {

@@ -23,17 +23,12 @@ export function pinnedPaths(shelf: Shelf, rules: Rules, layout: Layout, session?
 
 /** Insights may claim half of the room, and either kind takes what the other leaves. Returns the notes that did not fit. */
 export function pin(draft: Draft, { notes, insights }: Pinned, room: number, scores: ReadonlyMap<string, number> = new Map()): Entry[] {
-  const fill = (entries: Entry[], upTo: number): Entry[] =>
-    entries
-      .toSorted((one, other) => (scores.get(other.id) ?? 0) - (scores.get(one.id) ?? 0))
-      .filter((entry) => !draft.add(entry, "pinned", { tokens: upTo - draft.spent("pinned") }));
+  const byRelevance = (entries: Entry[]): Entry[] => entries.toSorted((one, other) => (scores.get(other.id) ?? 0) - (scores.get(one.id) ?? 0));
+  const take = (entry: Entry): boolean => draft.add(entry, "pinned", { tokens: room - draft.spent("pinned") });
   // The files take turns, so that many findings leave room for the first open question.
   const inTurns = insights.flatMap((entries) => entries.map((entry, turn) => ({ entry, turn }))).sort((one, other) => one.turn - other.turn);
-  const waiting: Entry[] = [];
-  for (const { entry } of inTurns.toSorted((one, other) => (scores.get(other.entry.id) ?? 0) - (scores.get(one.entry.id) ?? 0))) {
-    waiting.push(...(draft.spent("pinned") < room / 2 ? fill([entry], room) : [entry]));
-  }
-  const cut = fill(notes, room);
-  fill(waiting, room);
+  const waiting = byRelevance(inTurns.map(({ entry }) => entry)).filter((entry) => draft.spent("pinned") >= room / 2 || !take(entry));
+  const cut = byRelevance(notes).filter((entry) => !take(entry));
+  for (const entry of waiting) take(entry);
   return cut;
 }

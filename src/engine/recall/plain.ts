@@ -4,7 +4,7 @@ import { withoutCitations } from "../index/bare-text";
 
 const CODE = /(^ *(`{3,}|~{3,}).*\n[^]*?(?:^ *\2[`~]* *$|(?![^])))|((?<![\\`])(`+)[^`\n].{0,1000}?(?<!`)\4(?!`))/gm;
 const LOCAL_LINK = /(?<![\\\w\]])!?\[((?:\\.|[^[\]\\\n]){1,200})\]\((?!\w+:)[^()\n]{1,500}\)/g;
-const TICKED = /^( *)(?:[-*+]|\d+[.)]) \[[xX]\].*(?:\n\1[ \t]+\S.*)*\n?/gm;
+const TICKED = /^( *)(?:[-*+]|\d+[.)]) \[[xX]\].*(?:\n+\1[ \t]+\S.*)*\n?/gm;
 const OUR_LINES = new RegExp([CONTEXT_OPENING, CONTEXT_CLOSING].map((line) => line.match(/\w+/g)?.join("\\W{1,9}")).join("|"), "gi");
 
 /** An entry's text without what a model has no use for: settled items, local link targets, escapes, blank lines and a record's fences. Code stays as written. */
