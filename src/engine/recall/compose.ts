@@ -21,8 +21,8 @@ const RAW_TOKENS = 2000;
 const EXCERPT_TOKENS = 150;
 /** A citation, with its headings and its section's. */
 const CITATION_TOKENS = 50;
-/** The latest summary competes for room as a digest that is this relevant. */
-const SUMMARY_RELEVANCE = 0.5;
+/** The latest summary competes for room as a digest that is this relevant: just behind the raw evidence for the best hit. */
+const SUMMARY_RELEVANCE = 0.4;
 
 /** Shares out the budget: the pinned part, then the rest by relevance and layer, with room held for the best hit whatever its layer. */
 export function compose(draft: Draft, { pinned, wanted, summary, scores }: Material, settings: Settings): void {
