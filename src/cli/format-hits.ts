@@ -14,9 +14,10 @@ export function formatResult({ hits, advice, corrections, explain }: SearchResul
 function formatHit(hit: Hit, rank: number): string {
   const place = colors.cyan(printable(`${hit.path}:${hit.detail === "snippet" ? hit.matchLine : hit.startLine}`));
   const facts = [hit.id, hit.undated ? "" : localDay(new Date(hit.timestamp)), hit.layer === "note" ? "" : hit.layer, hit.agent].filter(Boolean);
-  const marks = [hit.weak && "weak match", hit.supersededBy && `superseded by ${hit.supersededBy}`].filter(Boolean).join(", ");
+  const marks = [hit.weak && "weak match", hit.supersededBy && `superseded by ${hit.supersededBy}`, hit.supersedes && `supersedes ${hit.supersedes}`].filter(Boolean).join(", ");
   const head = [`${colors.bold(`${rank + 1}.`)} ${place}`, colors.dim(printable(facts.join(" · "))), marks && colors.yellow(`(${marks})`)];
-  const body = hit.detail === "full" ? emphasised(hit).split("\n") : hit.detail === "snippet" ? [highlighted(hit)] : [];
+  // A weak match is not worth a screenful.
+  const body = hit.detail === "full" && !hit.weak ? emphasised(hit).split("\n") : hit.detail !== "reference" ? [highlighted(hit)] : [];
   const title = hit.title && hit.title !== hit.text ? [colors.bold(printable(hit.title))] : [];
   return [head.filter(Boolean).join("  "), ...[...title, ...body].map((line) => (INDENT + line).trimEnd())].join("\n");
 }

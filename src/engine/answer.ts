@@ -18,9 +18,9 @@ export async function search(request: SearchRequest, parts: Parts, background: b
   const asked = await queryOf(request, { limit: parts.settings["retrieval.limit"], now: parts.now() });
   const query = { ...asked, filter: isolated(asked.filter, parts) };
   const trace = new Trace();
-  const { found, terms, total, byMeaning, mode, reason, searched, corrections, suggestedModel } = await find(query, parts, { ...request, background, trace });
+  const { found, terms, total, byMeaning, periodAlone, mode, reason, searched, corrections, suggestedModel } = await find(query, parts, { ...request, background, trace });
   const hits = toHits(found, terms, parts.settings);
-  const advice = query.text.trim() === "" && total > 0 ? "Type words to search for." : adviceFor(hits, { searched, total }, byMeaning);
+  const advice = query.text.trim() === "" && total > 0 ? "Type words to search for." : adviceFor(hits, { searched, total, byMeaning, periodAlone });
   return { mode, ...(reason && { reason }), hits, searched, corrections, advice, suggestedModel, ...(request.explain && { explain: trace.steps }) };
 }
 

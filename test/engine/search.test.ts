@@ -140,6 +140,24 @@ describe("the pipeline", () => {
     expect(await lead(files, "deploy failed last Tuesday", "nanobot")).toBe("The deploy failed");
   });
 
+  test.each([
+    ["Friday", ["Black Friday needs capacity"]],
+    ['"last Friday"', ["Black Friday needs capacity"]],
+    ["what happens on Friday", ["Black Friday needs capacity"]],
+    ["what happened on Friday", ["Shipped the importer"]],
+    ["上周做了什么", ["Shipped the importer"]],
+    ["what did we do yesterday", []],
+  ])("tells a period from a word in %s", async (query, expected) => {
+    const memory = await workspace({ "memory/2026-04-17.md": "Shipped the importer", "memory/2026-01-05.md": "Black Friday needs capacity" }).open();
+    expect(await texts(memory, query, { now: new Date(2026, 3, 20, 12).toISOString() })).toEqual(expected);
+  });
+
+  test("finds a saved note by its file and its kind", async () => {
+    const memory = await workspace().open();
+    await memory.remember({ text: "Cache it", kind: "decision", files: ["src/users.ts"] });
+    for (const query of ["src/users.ts", "decisions"]) expect(await texts(memory, query)).toEqual(["Cache it"]);
+  });
+
   test("answers a query that names only a period with that period's entries", async () => {
     const memory = await workspace({ "memory/2026-04-19.md": "Shipped the importer", "memory/2026-04-02.md": "Yesterday was slow" }).open();
     const { hits, advice } = await memory.search({ query: "what did we do yesterday", now: new Date(2026, 3, 20, 12).toISOString() });

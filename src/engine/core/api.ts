@@ -119,6 +119,8 @@ export interface Hit extends Entry {
   /** Neither its words nor its meaning are close to the query. */
   weak?: true;
   supersededBy?: string;
+  /** The entry that matched, when this one is here because it replaces that. */
+  supersedes?: string;
 }
 
 export interface SearchResult extends ModeReport {

@@ -26,6 +26,8 @@ export interface Findings extends Omit<SearchResult, "hits" | "advice"> {
   /** How many entries there are before filters. */
   total: number;
   byMeaning: boolean;
+  /** The query names a period and nothing else. */
+  periodAlone?: boolean;
   /** By an entry's id, the id of the note that replaces it. */
   successors: ReadonlyMap<string, string>;
 }
@@ -40,7 +42,7 @@ export function coveredBy({ item, matched = item, inPeriod }: Found, terms: Sear
 
 export function toHits(found: Found[], terms: SearchedTerm[], settings: Settings): Hit[] {
   return found.map((each, rank) => {
-    const { item, score, closeness = -1, hasVector, supersededBy } = each;
+    const { item, matched, score, closeness = -1, hasVector, supersededBy } = each;
     const [covered, closeInMeaning] = [coveredBy(each, terms), closeness >= 0];
     return {
       ...item.entry,
@@ -50,16 +52,17 @@ export function toHits(found: Found[], terms: SearchedTerm[], settings: Settings
       matchedBy: [...(covered > 0 ? ["keyword" as const] : []), ...(closeInMeaning || (hasVector && covered === 0) ? ["meaning" as const] : [])],
       ...(covered < TELLING_COVERAGE && !closeInMeaning && { weak: true }),
       ...(supersededBy && { supersededBy }),
+      ...(matched && { supersedes: matched.entry.id }),
     };
   });
 }
 
-export function adviceFor(hits: Hit[], counts: { searched: number; total: number }, byMeaning: boolean): string | undefined {
-  const { searched, total } = counts;
+export function adviceFor(hits: Hit[], { searched, total, byMeaning, periodAlone }: Pick<Findings, "searched" | "total" | "byMeaning" | "periodAlone">): string | undefined {
   if (hits.some(({ weak }) => !weak)) return undefined;
   if (total === 0) return "This memory has no entries yet. Remember something, or put Markdown notes in the memory folder. Status names any that cannot be read.";
   if (searched === 0) return `The filters leave none of the ${total} entries. Try without them.`;
-  const among = `${searched} ${searched === 1 ? "entry" : "entries"}`;
+  const among = `${searched.toLocaleString("en")} ${searched === 1 ? "entry" : "entries"}`;
+  if (periodAlone) return `Nothing among ${among} is dated then. Try a longer period.`;
   const next = searched < total ? "Try other words, or fewer filters." : byMeaning ? "Try other words." : "Try words that the note itself would use.";
   return hits.length === 0 ? `Nothing matches among ${among}. ${next}` : `Nothing matches well among ${among}; these are only the nearest. ${next}`;
 }

@@ -52,6 +52,7 @@ export async function searchIndex(asked: Query, trace: Trace, options: IndexSear
     total,
     searched,
     corrections: retrieved.corrections,
+    periodAlone: query.period?.alone,
     byMeaning: query.meaning !== undefined,
     suggestedModel: meaning.understands(query.text) ? undefined : "multilingual",
   };

@@ -8,8 +8,7 @@ export const periodBoost: Strategy<"post-retrieval", { boost: number; days_befor
     if (!query.period) return candidates;
     const { filter, period, limit } = query;
     const within = { ...filter, since: Math.max(period.since, filter.since ?? -Infinity), until: Math.min(period.until, filter.until ?? Infinity) };
-    const ofThePeriod = period.alone ? memory.latest(within, limit) : [];
-    if (ofThePeriod.length > 0) return ofThePeriod.map((slot) => ({ slot, score: 1 }));
+    if (period.alone) return memory.latest(within, limit).map((slot) => ({ slot, score: 1 }));
     const [since, until] = [period.since - options.days_before * DAY_MS, period.until + options.days_after * DAY_MS];
     return memory.sorted(
       candidates.map(({ slot, score }) => {

@@ -3,17 +3,33 @@ import type { Strategy } from "../../stages";
 
 const NAMES_A_TIME =
   /\b(yesterday|today|tonight|ago|(last|this|past) (\w+ )?(day|week|weekend|month|year|night|morning)s?|(mon|tues|wednes|thurs|fri|satur|sun)day|jan(uary)?|feb(ruary)?|march|april|may|june|july|aug(ust)?|sept?(ember)?|oct(ober)?|nov(ember)?|dec(ember)?|20\d\d-\d\d-\d\d)\b/i;
-const ASKS_WHAT_HAPPENED = /^(happen|work|done|go|went|up|note|show|everyth|anyth|dure|last)$/;
+const ASKS_WHAT_HAPPENED = /^(happen|work|done|go|went|up|note|show|everyth|anyth|dure|last|[做干发生事情些我们了]+|[了些]什)$/;
+const POINTS_TO_THE_PAST = /\d|\b(yesterday|today|tonight|ago|last|this|past)\b/i;
+const CHINESE_TIMES: [RegExp, string][] = [
+  [/前天/, "2 days ago"],
+  [/昨[天日晚]/, "yesterday"],
+  [/今[天日]/, "today"],
+  [/上个?(周|星期)/, "last week"],
+  [/[本这]个?(周|星期)/, "this week"],
+  [/上个?月/, "last month"],
+  [/[本这]个?月/, "this month"],
+  [/(\d+) ?天前/, "$1 days ago"],
+];
 
 /** Finds a day or period in the query, such as "last Tuesday" or "in March". The date parser loads only when there may be one. */
 export const period: Strategy<"pre-retrieval"> = {
   defaults: {},
   async run(query) {
-    if (query.text.length > 1000 || !NAMES_A_TIME.test(query.text)) return query;
-    const { findPeriod } = await import("../../../text/periods");
-    const found = findPeriod(query.text, query.now);
+    if (query.text.length > 1000) return query;
+    // What is in quotes is to be found as written.
+    const text = CHINESE_TIMES.reduce((words, [chinese, english]) => words.replace(chinese, ` ${english} `), query.text.replace(/["`“][^"`“”]*["`”]/g, " quoted "));
+    const found = NAMES_A_TIME.test(text) ? (await import("../../../text/periods")).findPeriod(text, query.now) : undefined;
     if (!found) return query;
-    const alone = tokenize(query.text.replace(found.text, " ")).every(({ term, kind }) => kind === "stop" || ASKS_WHAT_HAPPENED.test(term));
+    // "Black Friday" and "what happens on Friday" are about no one day.
+    const isDefinite = POINTS_TO_THE_PAST.test(found.text);
+    if (!isDefinite && !new RegExp(`\\b(in|on|during|since|from|of) ${found.text.match(/\w+/g)?.at(-1)}`, "i").test(text)) return query;
+    const namesNothingElse = tokenize(text.replace(found.text, " ")).every(({ term, kind }) => kind === "stop" || ASKS_WHAT_HAPPENED.test(term));
+    const alone = namesNothingElse && (isDefinite || /\b(did|was|were|happened|done)\b/i.test(text));
     return { ...query, period: { since: found.since, until: found.until, alone } };
   },
 };
