@@ -1,7 +1,14 @@
 import * as vscode from "vscode";
+import { createApi, type MemoryApi } from "./api/extension-api";
+import { guardOpenRecords } from "./capture/guard-open-records";
+import { Recorders } from "./capture/recorders";
+import { ShellIntegration } from "./capture/terminal/shell-integration";
+import { watchCommands } from "./capture/terminal/watch-commands";
+import { watchFiles } from "./capture/watch-files";
+import { ChatAccess } from "./chat/chat-access";
 import { createMemoryParticipant } from "./chat/memory-participant";
+import { makeOffers } from "./commands/offers";
 import { registerCommands } from "./commands/register-commands";
-import { offerToStart } from "./commands/start";
 import { EngineHost } from "./host/engine-host";
 import { MemoryRoots } from "./roots/memory-roots";
 import { shareUserSettings } from "./roots/share-user-settings";
@@ -9,21 +16,40 @@ import { createMemoryTree } from "./sidebar/memory-tree";
 import { trackContextKeys } from "./status/context-keys";
 import { createStatusItem } from "./status/status-item";
 
+let shutDown: (() => Promise<void>) | undefined;
+
 /** Only wires the adapters together. Nothing here waits for the engine. */
-export function activate(context: vscode.ExtensionContext): void {
+export function activate(context: vscode.ExtensionContext): MemoryApi {
   const log = vscode.window.createOutputChannel("Memory", { log: true });
-  const host = new EngineHost(context.asAbsolutePath("dist"), log);
+  const chat = new ChatAccess(context);
+  const host = new EngineHost(context.asAbsolutePath("dist"), log, chat);
   const roots = new MemoryRoots(host, log);
-  context.subscriptions.push(
-    roots,
-    host,
-    registerCommands(roots, log),
+  const recorders = new Recorders(roots, log);
+  const shell = new ShellIntegration();
+  const adapters = vscode.Disposable.from(
+    shell,
+    watchCommands(recorders),
+    watchFiles(recorders),
+    guardOpenRecords(roots, recorders.hooks),
+    registerCommands({ roots, recorders, chat, log }),
     trackContextKeys(roots),
     createStatusItem(roots),
-    createMemoryTree(roots),
-    createMemoryParticipant(roots, vscode.Uri.joinPath(context.extensionUri, "media", "icon.png")),
-    offerToStart(roots, context.globalState),
+    createMemoryTree(roots, shell),
+    createMemoryParticipant(roots, recorders, vscode.Uri.joinPath(context.extensionUri, "media", "icon.png")),
+    makeOffers(roots, context.globalState),
     shareUserSettings(context.globalState, log),
-    log,
   );
+  // The editor disposes of `context.subscriptions` without waiting for `deactivate`, which would cut off the last events.
+  shutDown = async () => {
+    adapters.dispose();
+    await recorders.close();
+    await roots.close();
+    host.dispose();
+    log.dispose();
+  };
+  return createApi(roots, recorders);
+}
+
+export async function deactivate(): Promise<void> {
+  await shutDown?.();
 }

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { causeOf } from "../../engine/core/errors";
+import type { Recorders } from "../capture/recorders";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { canStart } from "../roots/root-state";
@@ -20,24 +21,30 @@ interface Turn {
   token: vscode.CancellationToken;
 }
 
-export function createMemoryParticipant(roots: MemoryRoots, icon: vscode.Uri): vscode.Disposable {
+export function createMemoryParticipant(roots: MemoryRoots, recorders: Recorders, icon: vscode.Uri): vscode.Disposable {
   const participant = vscode.chat.createChatParticipant("memory.chat", async (request, _context, stream, token) =>
-    respond(await roots.ready(), { request, stream, token }),
+    respond(await roots.ready(), recorders, { request, stream, token }),
   );
   participant.iconPath = icon;
   return participant;
 }
 
-async function respond(roots: readonly MemoryRoot[], turn: Turn): Promise<void> {
+async function respond(roots: readonly MemoryRoot[], recorders: Recorders, turn: Turn): Promise<void> {
   const { request, stream } = turn;
   const search = parseQuery(request.prompt);
   if (roots.length === 0) return stream.markdown("Memory needs an open folder where `memory.enabled` is on.");
   if (search.query.trim() === "") return stream.markdown("Ask about anything in this workspace's notes, such as *why did we choose this database?*");
 
   stream.progress("Searching memory…");
+  const askedAt = Date.now();
   const { answers, found } = await searchRoots(roots, search);
+  // The turn belongs to the folder that answers it. It is recorded after the search, or the question would find itself.
+  const recorder = recorders.of(found[0]?.root ?? roots[0]);
+  const record = (role: string, text: string, at: number): void => void recorder?.add({ type: "message", role, text, recalled: true }, at, askedAt);
+  record("user", request.prompt, askedAt);
   if (found.some(({ hit }) => !hit.weak)) {
-    await answer(roots, found, turn);
+    const reply = await answer(roots, found, turn);
+    if (reply) record("assistant", reply, Date.now());
   } else {
     stream.markdown(nothingFound(answers));
     if (found.length > 0) stream.markdown(" These come nearest:");
@@ -47,7 +54,8 @@ async function respond(roots: readonly MemoryRoot[], turn: Turn): Promise<void> 
   stream.markdown(caveats(answers));
 }
 
-async function answer(roots: readonly MemoryRoot[], found: Found<MemoryRoot>[], { request, stream, token }: Turn): Promise<void> {
+/** Gives the model's reply, if there was one. */
+async function answer(roots: readonly MemoryRoot[], found: Found<MemoryRoot>[], { request, stream, token }: Turn): Promise<string | undefined> {
   const { model } = request;
   try {
     // Each root may name more secrets of its own.
@@ -70,6 +78,7 @@ async function answer(roots: readonly MemoryRoot[], found: Found<MemoryRoot>[], 
     if (reply.trim() === "") throw new Error("Its reply was empty.");
     const cited = new Set(reply.match(/\[[\d, ]+\]/g)?.flatMap((marks) => marks.match(/\d+/g)?.map(Number) ?? []));
     given.forEach((item, index) => cited.has(index + 1) && listNote(stream, item, index));
+    return reply;
   } catch (error) {
     if (token.isCancellationRequested) return;
     stream.markdown(`\n\nThe model could not answer: ${escapeMarkdown(causeOf(error))}\n\nThis is what memory holds:`);

@@ -1,18 +1,30 @@
 import * as vscode from "vscode";
+import type { Recorders } from "../capture/recorders";
+import type { ChatAccess } from "../chat/chat-access";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { canPause, canResume } from "../roots/root-state";
 import { SearchPicker } from "../search/search-picker";
 import type { TreeNode } from "../sidebar/tree-node";
 import { showStatusMenu } from "../status/status-menu";
+import { digestNow } from "./digest-now";
 import { forgetEntry } from "./forget";
 import { requireRoots } from "./pick-root";
 import { rebuildIndex } from "./rebuild-index";
+import { endSession, pauseRecording, resumeRecording, startRecording } from "./recording";
 import { remember } from "./remember";
 import { reportFailure } from "./report-failure";
+import { setChatKey } from "./set-chat-key";
 import { pickAndStart } from "./start";
 
-export function registerCommands(roots: MemoryRoots, log: vscode.LogOutputChannel): vscode.Disposable {
+export interface CommandOptions {
+  roots: MemoryRoots;
+  recorders: Recorders;
+  chat: ChatAccess;
+  log: vscode.LogOutputChannel;
+}
+
+export function registerCommands({ roots, recorders, chat, log }: CommandOptions): vscode.Disposable {
   let search: SearchPicker | undefined;
   const onEach = (applies: (root: MemoryRoot) => boolean, method: "cancel" | "index"): Promise<unknown> =>
     Promise.all(roots.all.filter(applies).map((root) => root.memory.call(method).finally(() => void root.refresh())));
@@ -35,6 +47,12 @@ export function registerCommands(roots: MemoryRoots, log: vscode.LogOutputChanne
     },
     "memory.pauseIndexing": () => onEach(canPause, "cancel"),
     "memory.resumeIndexing": () => onEach(canResume, "index"),
+    "memory.startRecording": async () => startRecording(await requireRoots(roots)),
+    "memory.pauseRecording": async () => pauseRecording(await requireRoots(roots), recorders),
+    "memory.resumeRecording": async () => resumeRecording(await requireRoots(roots)),
+    "memory.endSession": async () => endSession(await requireRoots(roots), recorders),
+    "memory.digestNow": async () => digestNow(await requireRoots(roots), recorders, chat),
+    "memory.setChatModelKey": () => setChatKey(chat),
     "memory.forget": (argument) => {
       const node = argument as TreeNode<MemoryRoot> | undefined;
       return node?.entry && forgetEntry(node.root, node.entry);

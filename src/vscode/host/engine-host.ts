@@ -2,6 +2,7 @@ import { fork, type ChildProcess } from "node:child_process";
 import { join } from "node:path";
 import { createBirpc, type BirpcReturn } from "birpc";
 import type { Memory, Notice } from "../../engine/core/api";
+import type { ChatHost } from "../../engine/core/chat-model";
 import { CHANNEL, type EditorFunctions, type EngineFunctions, type Method, type OpenOptions } from "./protocol";
 
 const FIRST_RESTART_MS = 500;
@@ -34,6 +35,7 @@ export class EngineHost {
   constructor(
     private readonly runtimeDir: string,
     private readonly log: HostLog,
+    private readonly chat: Required<ChatHost>,
   ) {}
 
   open(options: Omit<OpenOptions, "runtimeDir">, onNotice: (notice: Notice) => void): RemoteMemory {
@@ -71,7 +73,7 @@ export class EngineHost {
       stdio: ["ignore", "ignore", "pipe", "ipc"],
     });
     const engine = createBirpc<EngineFunctions, EditorFunctions>(
-      { notice: (handle, notice) => this.listeners.get(handle)?.(notice) },
+      { notice: (handle, notice) => this.listeners.get(handle)?.(notice), ask: (request) => this.chat.ask(request), apiKey: () => this.chat.apiKey() },
       { ...CHANNEL, post: (packet: object) => child.send(packet), on: (receive) => child.on("message", receive) },
     );
     const startedAt = Date.now();

@@ -4,13 +4,19 @@ import { MemoryError } from "../../engine/core/errors";
 import { openMemory } from "../../engine/memory";
 import { CHANNEL, type EditorFunctions, type EngineFunctions } from "./protocol";
 
-const CLOSING_GRACE_MS = 3000;
+/** Closing ends the session and digests it. A run that is cut short is made again at the next start. */
+const CLOSING_GRACE_MS = 10_000;
 
 const memories = new Map<number, Promise<Memory>>();
+const closings = new Set<Promise<void>>();
 
 const engine: EngineFunctions = {
   async open(handle, options) {
-    const memory = openMemory({ ...options, onNotice: (notice) => void editor.notice.asEvent(handle, notice) });
+    const memory = openMemory({
+      ...options,
+      chat: { ask: (request) => editor.ask(request), apiKey: () => editor.apiKey() },
+      onNotice: (notice) => void editor.notice.asEvent(handle, notice),
+    });
     memories.set(handle, memory);
     await memory;
   },
@@ -22,8 +28,10 @@ const engine: EngineFunctions = {
   async close(handle) {
     const opening = memories.get(handle);
     memories.delete(handle);
-    const memory = await opening?.catch(() => undefined);
-    await memory?.close();
+    if (!opening) return;
+    const closing = opening.then((memory) => memory.close(), () => undefined);
+    closings.add(closing);
+    await closing.finally(() => closings.delete(closing));
   },
 };
 
@@ -40,5 +48,5 @@ const editor = createBirpc<EditorFunctions, EngineFunctions>(engine, {
 // The channel closes however the editor ends, so this process never outlives it.
 process.once("disconnect", () => {
   setTimeout(() => process.exit(), CLOSING_GRACE_MS);
-  void Promise.allSettled([...memories.keys()].map((handle) => engine.close(handle))).then(() => process.exit());
+  void Promise.allSettled([...closings, ...[...memories.keys()].map((handle) => engine.close(handle))]).then(() => process.exit());
 });

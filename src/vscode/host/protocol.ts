@@ -1,7 +1,8 @@
 import type { Memory, MemoryOptions, Notice } from "../../engine/core/api";
+import type { ChatReply, ChatRequest } from "../../engine/core/chat-model";
 import { causeOf, MemoryError, type ErrorCode } from "../../engine/core/errors";
 
-export type OpenOptions = Omit<MemoryOptions, "onNotice">;
+export type OpenOptions = Omit<MemoryOptions, "onNotice" | "chat">;
 export type Method = Exclude<keyof Memory, "close">;
 
 /** What the engine process offers. A handle is a number that the caller gives to one opened memory. */
@@ -13,6 +14,8 @@ export interface EngineFunctions {
 
 export interface EditorFunctions {
   notice(handle: number, notice: Notice): void;
+  ask(request: ChatRequest): Promise<ChatReply>;
+  apiKey(): Promise<string | undefined>;
 }
 
 interface Packet<Failure> {

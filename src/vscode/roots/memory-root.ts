@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { Notice, Status } from "../../engine/core/api";
 import { causeOf } from "../../engine/core/errors";
+import type { Capture } from "../../engine/core/events";
 import { resolveSettings, type Settings } from "../../engine/core/settings";
 import type { EngineHost, RemoteMemory } from "../host/engine-host";
 import type { EditorSettings } from "./editor-settings";
@@ -54,6 +55,11 @@ export class MemoryRoot implements RootState {
       this.queued = undefined;
       return this.readStatus();
     }));
+  }
+
+  async setRecording(change: Parameters<Capture["setRecording"]>[0]): Promise<void> {
+    await this.memory.call("setRecording", change);
+    await this.refresh();
   }
 
   private receive(notice: Notice): void {

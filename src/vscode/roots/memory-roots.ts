@@ -6,7 +6,7 @@ import { readEditorSettings } from "./editor-settings";
 import { effectiveSettings, MemoryRoot } from "./memory-root";
 
 /** One open memory for each workspace folder where it is enabled, kept in step with the folders and their settings. */
-export class MemoryRoots implements vscode.Disposable {
+export class MemoryRoots {
   all: readonly MemoryRoot[] = [];
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly progressed = new vscode.EventEmitter<void>();
@@ -37,13 +37,20 @@ export class MemoryRoots implements vscode.Disposable {
     return this.all;
   }
 
+  /** The roots once none is being reopened. */
+  async settled(): Promise<readonly MemoryRoot[]> {
+    await this.syncing;
+    return this.all;
+  }
+
   containing(uri: vscode.Uri): MemoryRoot | undefined {
     const folder = vscode.workspace.getWorkspaceFolder(uri);
     return this.all.find((root) => root.folder.uri.toString() === folder?.uri.toString());
   }
 
-  dispose(): void {
+  async close(): Promise<void> {
     this.subscriptions.dispose();
+    await Promise.allSettled((await this.settled()).map((root) => root.memory.close()));
   }
 
   private async sync(): Promise<void> {

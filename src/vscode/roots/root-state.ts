@@ -21,3 +21,19 @@ export function canResume({ status }: RootState): boolean {
 export function canStart({ status }: RootState): boolean {
   return status?.started === false;
 }
+
+export function isRecording({ status }: RootState): boolean {
+  return status?.capture.state === "on";
+}
+
+export function isPaused({ status }: RootState): boolean {
+  return status?.capture.state === "paused";
+}
+
+/** Whether recording only lacks the user's yes. */
+export function canAgree({ status }: RootState): boolean {
+  return status?.capture.state === "unasked" || status?.capture.state === "declined";
+}
+
+/** Why the terminal reports no commands: shell integration is turned off, or a shell lacks it. */
+export type CommandGap = "setting" | "shell";

@@ -1,4 +1,5 @@
 import type { Hit, SearchRequest, SearchResult } from "../../engine/core/api";
+import { detailAt } from "../../engine/core/detail";
 import { causeOf } from "../../engine/core/errors";
 import type { Settings } from "../../engine/core/settings";
 import type { RemoteMemory } from "../host/engine-host";
@@ -54,14 +55,5 @@ export function mergeHits<Root extends Pick<SearchableRoot, "settings">>(answers
         b.hit.matchedBy.length - a.hit.matchedBy.length ||
         b.hit.score - a.hit.score,
     )
-    .map(({ root, hit }, rank) => {
-      const detail = detailAt(rank, root.settings);
-      return { root, hit: { ...hit, detail, full: detail === "full" } };
-    });
-}
-
-function detailAt(rank: number, settings: Settings): Hit["detail"] {
-  const full = settings["retrieval.maxFullDocs"];
-  if (rank < full) return "full";
-  return rank < full + settings["retrieval.maxSnippets"] ? "snippet" : "reference";
+    .map(({ root, hit }, rank) => ({ root, hit: { ...hit, ...detailAt(rank, root.settings) } }));
 }

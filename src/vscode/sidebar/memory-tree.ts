@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import type { ShellIntegration } from "../capture/terminal/shell-integration";
 import { cursorAt } from "../notes/open-note";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
@@ -8,15 +9,17 @@ import type { TreeNode } from "./tree-node";
 
 type Node = TreeNode<MemoryRoot>;
 
-export function createMemoryTree(roots: MemoryRoots): vscode.Disposable {
-  return vscode.window.createTreeView<Node>("memory.notes", {
+export function createMemoryTree(roots: MemoryRoots, shell: ShellIntegration): vscode.Disposable {
+  const changed = new vscode.EventEmitter<void>();
+  const view = vscode.window.createTreeView<Node>("memory.notes", {
     showCollapseAll: true,
     treeDataProvider: {
-      onDidChangeTreeData: roots.onDidChange,
-      getChildren: (node) => (node ? node.children?.() : topNodes(roots.all)),
+      onDidChangeTreeData: changed.event,
+      getChildren: (node) => (node ? node.children?.() : topNodes(roots.all, shell.gap)),
       getTreeItem: toTreeItem,
     },
   });
+  return vscode.Disposable.from(view, changed, roots.onDidChange(() => changed.fire()), shell.onDidChange(() => changed.fire()));
 }
 
 function toTreeItem(node: Node): vscode.TreeItem {
@@ -33,7 +36,8 @@ function toTreeItem(node: Node): vscode.TreeItem {
   };
 }
 
-function commandOf({ root, opens, command, label }: Node): vscode.Command | undefined {
+function commandOf({ root, opens, command, setting, label }: Node): vscode.Command | undefined {
+  if (setting) return { command: "workbench.action.openSettings", title: label, arguments: [setting] };
   if (!opens) return command && { command, title: label, arguments: [root.folder.uri.fsPath] };
   const options: vscode.TextDocumentShowOptions = { selection: opens.line ? cursorAt(opens.line) : undefined };
   return { command: "vscode.open", title: "Open", arguments: [root.uriOf(opens.path), options] };

@@ -1,8 +1,9 @@
 import { LAYERS, type Layer } from "../../engine/core/entry";
-import { canStart, type RootState } from "../roots/root-state";
+import { canStart, type CommandGap, type RootState } from "../roots/root-state";
 import { MODE_NAMES } from "../search/search-rows";
 import { count } from "../text/plain-text";
 import { branchNodes } from "./file-nodes";
+import { recordingNodes } from "./recording-nodes";
 import type { BrowsableRoot, TreeNode } from "./tree-node";
 
 const LAYER_LOOKS: Record<Layer, { label: string; icon: string }> = {
@@ -13,15 +14,15 @@ const LAYER_LOOKS: Record<Layer, { label: string; icon: string }> = {
 };
 
 /** No nodes at all brings up the welcome view. */
-export async function topNodes<Root extends BrowsableRoot>(roots: readonly Root[]): Promise<TreeNode<Root>[]> {
+export async function topNodes<Root extends BrowsableRoot>(roots: readonly Root[], gap?: CommandGap): Promise<TreeNode<Root>[]> {
   if (roots.length !== 1) {
-    return roots.map((root) => ({ root, key: "root", label: root.name, icon: "root-folder", expanded: true, children: () => rootNodes(root) }));
+    return roots.map((root) => ({ root, key: "root", label: root.name, icon: "root-folder", expanded: true, children: () => rootNodes(root, gap) }));
   }
   const { status } = roots[0];
-  return status?.entries === 0 && status.mode !== "markdown" && status.warnings.length === 0 ? [] : rootNodes(roots[0]);
+  return status?.entries === 0 && status.mode !== "markdown" && status.warnings.length === 0 ? recordingNodes(roots[0], gap) : rootNodes(roots[0], gap);
 }
 
-async function rootNodes<Root extends BrowsableRoot>(root: Root): Promise<TreeNode<Root>[]> {
+async function rootNodes<Root extends BrowsableRoot>(root: Root, gap?: CommandGap): Promise<TreeNode<Root>[]> {
   const files = root.status ? await root.memory.call("files") : [];
   const layers = LAYERS.flatMap((layer): TreeNode<Root>[] => {
     const members = files.filter((file) => file.layer === layer);
@@ -29,7 +30,7 @@ async function rootNodes<Root extends BrowsableRoot>(root: Root): Promise<TreeNo
     const children = (): TreeNode<Root>[] => branchNodes(root, members, layer);
     return [{ root, key: layer, ...LAYER_LOOKS[layer], description: count(members.length, "file"), expanded: layer !== "raw", children }];
   });
-  return [...troubleNodes(root), ...layers];
+  return [...recordingNodes(root, gap), ...troubleNodes(root), ...layers];
 }
 
 function troubleNodes<Root extends RootState>(root: Root): TreeNode<Root>[] {

@@ -17,6 +17,8 @@ export interface TreeNode<Root> {
   expanded?: boolean;
   children?: () => TreeNode<Root>[] | Promise<TreeNode<Root>[]>;
   opens?: { path: string; line?: number };
-  command?: "memory.start" | "memory.showStatus" | "memory.showLog";
+  command?: "memory.start" | "memory.showStatus" | "memory.showLog" | "memory.resumeRecording";
+  /** A setting to open. */
+  setting?: string;
   entry?: Entry;
 }

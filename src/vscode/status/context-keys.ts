@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { MemoryRoots } from "../roots/memory-roots";
-import { canPause, canResume, canStart } from "../roots/root-state";
+import { canAgree, canPause, canResume, canStart, isPaused, isRecording } from "../roots/root-state";
 
 /** Feeds the `when` clauses of the manifest, which hide commands that cannot apply and choose the welcome view. */
 export function trackContextKeys(roots: MemoryRoots): vscode.Disposable {
@@ -12,6 +12,9 @@ export function trackContextKeys(roots: MemoryRoots): vscode.Disposable {
       "memory.canStart": roots.all.some(canStart),
       "memory.canPause": roots.all.some(canPause),
       "memory.canResume": roots.all.some(canResume),
+      "memory.canRecord": roots.all.some(canAgree),
+      "memory.recording": roots.all.some(isRecording),
+      "memory.recordingPaused": roots.all.some(isPaused),
     };
     for (const [key, value] of Object.entries(keys)) {
       if (published.get(key) !== value) void vscode.commands.executeCommand("setContext", key, value);

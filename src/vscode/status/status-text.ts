@@ -1,6 +1,7 @@
 import type { Progress } from "../../engine/core/api";
+import type { RecordingState } from "../../engine/core/events";
 import { formatBytes } from "../../engine/core/limits";
-import { canResume, type RootState } from "../roots/root-state";
+import { canResume, isPaused, isRecording, type RootState } from "../roots/root-state";
 import { MODE_NAMES } from "../search/search-rows";
 import { count } from "../text/plain-text";
 
@@ -11,10 +12,20 @@ const PHASES: Record<Progress["phase"], string> = {
   embedding: "indexing",
 };
 
-/** The status item: work under way, else the worst trouble, else just the name. */
+const RECORDING: Record<RecordingState, string> = {
+  on: "Recording",
+  paused: "Recording is paused",
+  unasked: "Not recording",
+  declined: "Not recording",
+  off: "Recording is turned off in the settings",
+};
+
+/** The status item: whether it records, then work under way or else the worst trouble. */
 export function statusText(roots: readonly RootState[]): string {
+  const recording = roots.some(isRecording) ? "recording" : roots.some(isPaused) && "recording paused";
+  const named = (state?: string | false): string => ["Memory", [recording, state].filter(Boolean).join(", ")].filter(Boolean).join(": ");
   const progress = roots.find(({ status }) => status?.progress)?.status?.progress;
-  if (progress) return `$(sync~spin) Memory: ${progressText(progress)}`;
+  if (progress) return `$(sync~spin) ${named(progressText(progress))}`;
   if (roots.some(({ failure }) => failure)) return "$(error) Memory: stopped";
   const statuses = roots.flatMap(({ status }) => status ?? []);
   if (statuses.length < roots.length) return "$(sync~spin) Memory";
@@ -24,10 +35,11 @@ export function statusText(roots: readonly RootState[]): string {
     started.length === 0 && "not started",
     started.some(({ mode }) => mode === "markdown") && "no index",
     started.some(({ mode, entries }) => mode === "keyword" && entries > 0) && "keyword only",
-    roots.some(canResume) && "paused",
+    roots.some(canResume) && "indexing paused",
   ];
-  const state = states.find(Boolean);
-  return `$(book) Memory${state ? `: ${state}` : ""}${warnings > 0 ? ` $(warning) ${warnings}` : ""}`;
+  const shares = statuses.flatMap(({ chat }) => (chat ? Math.min(chat.dailyTokenLimit > 0 ? chat.tokensToday / chat.dailyTokenLimit : 1, 1) : []));
+  const spent = shares.length > 0 ? ` $(sparkle) ${Math.ceil(100 * Math.max(...shares))}%` : "";
+  return `$(book) ${named(states.find(Boolean))}${spent}${warnings > 0 ? ` $(warning) ${warnings}` : ""}`;
 }
 
 function progressText({ phase, done, total }: Progress): string {
@@ -49,10 +61,23 @@ export function modelLineOf({ status }: RootState): string | undefined {
   return status.reason ?? (status.model && `Model ${status.model.name} · ${formatBytes(status.storage.totalBytes)} on disk`);
 }
 
+export function recordingLineOf({ status }: RootState): string | undefined {
+  if (!status?.started) return undefined;
+  const { state, sessions } = status.capture;
+  return `${RECORDING[state]}${sessions.length > 0 ? `, with ${count(sessions.length, "open session")}` : ""}`;
+}
+
+export function chatLineOf({ status }: RootState): string | undefined {
+  if (!status?.chat) return undefined;
+  const { model, tokensToday, dailyTokenLimit, callsToday } = status.chat;
+  return `Chat model${model ? ` ${model}` : ""}: ${tokensToday.toLocaleString("en")} of ${count(dailyTokenLimit, "token")} today, in ${count(callsToday, "call")}`;
+}
+
 export function statusTooltip(roots: readonly RootState[]): string {
   const describe = (root: RootState): string => {
     const warnings = root.status?.warnings.length;
-    return [`${root.name}: ${summaryOf(root)}`, modelLineOf(root), warnings && count(warnings, "warning")].filter(Boolean).join("\n");
+    const lines = [modelLineOf(root), recordingLineOf(root), chatLineOf(root), root.status?.chat?.problem, warnings && count(warnings, "warning")];
+    return [`${root.name}: ${summaryOf(root)}`, ...lines].filter(Boolean).join("\n");
   };
   return roots.map(describe).join("\n\n");
 }

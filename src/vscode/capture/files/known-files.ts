@@ -1,0 +1,70 @@
+import { LRUCache } from "lru-cache";
+import { listFiles, type Recordable } from "./list-files";
+import { PausedLines } from "./paused-lines";
+import { LARGEST_TEXT, statSnapshot, withText, type Snapshot } from "./read-snapshot";
+
+const MOST_CHARACTERS = 16 * 1024 * 1024;
+/** What one sweep may read. The rest of the room is for files that are opened or changed later. */
+const SWEEP = { files: 2000, bytes: MOST_CHARACTERS / 2 };
+
+/** How each file was when last seen, so that a change on disk can become a diff. Paths are relative, with `/`. */
+export class KnownFiles {
+  /** Whether the survey reached every file. If so, an unknown path that is deleted was an empty folder or a passing file. */
+  isComplete = false;
+  readonly pausedLines = new PausedLines();
+  readonly snapshots = new LRUCache<string, Snapshot>({
+    maxSize: MOST_CHARACTERS,
+    sizeCalculation: ({ text = "" }, path) => text.length + path.length + 100,
+  });
+
+  constructor(
+    readonly folder: string,
+    readonly recordable: Recordable,
+  ) {}
+
+  /** Starts afresh from the disk. What was written after `pausedAt` is kept out of later diffs. */
+  async survey(pausedAt = Infinity): Promise<void> {
+    const found = new Map<string, Snapshot>();
+    const { files, isComplete } = await listFiles(this.folder, "", this.recordable);
+    this.isComplete = isComplete;
+    for (const path of files) {
+      const snapshot = await statSnapshot(this.folder, path);
+      if (snapshot) found.set(path, snapshot);
+    }
+    const old = new Map(this.snapshots.entries());
+    this.snapshots.clear();
+    await this.learn(found);
+    for (const [path, { changedAt, text }] of this.snapshots.entries()) {
+      if (changedAt >= pausedAt && text !== undefined) this.pausedLines.add(path, old.get(path)?.text, text);
+    }
+  }
+
+  /** Notes every file, and reads the most recently changed, which are the likeliest to change again. */
+  async learn(files: Map<string, Snapshot>): Promise<void> {
+    const newestFirst = [...files].sort(([, one], [, other]) => other.changedAt - one.changedAt);
+    for (const [path, snapshot] of newestFirst) this.snapshots.set(path, snapshot);
+    let bytes = 0;
+    for (const [path, snapshot] of newestFirst.filter(([, { size }]) => size <= LARGEST_TEXT).slice(0, SWEEP.files)) {
+      if ((bytes += snapshot.size) > SWEEP.bytes) break;
+      this.snapshots.set(path, await withText(this.folder, path, snapshot));
+    }
+  }
+
+  /** For a file that the user has opened, and may be about to change. */
+  async read(path: string): Promise<void> {
+    const known = this.snapshots.get(path);
+    if (known?.text !== undefined || (await this.recordable([path])).length === 0) return;
+    const snapshot = await statSnapshot(this.folder, path);
+    // If it has changed meanwhile, that change is still to be reported.
+    if (snapshot && (!known || known.modifiedAt === snapshot.modifiedAt)) this.snapshots.set(path, await withText(this.folder, path, snapshot));
+  }
+
+  /** The known files in each of these folders. */
+  inside(folders: string[]): Map<string, string[]> {
+    const contents = new Map(folders.map((folder): [string, string[]] => [folder, []]));
+    for (const path of folders.length > 0 ? this.snapshots.keys() : []) {
+      for (let end = path.indexOf("/"); end >= 0; end = path.indexOf("/", end + 1)) contents.get(path.slice(0, end))?.push(path);
+    }
+    return contents;
+  }
+}

@@ -1,0 +1,139 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { MemoryEvent, Observed, RecordingState } from "../../engine/core/events";
+import { consentStamp } from "./consent-stamp";
+import { changeEvents, MOST_SINGLE_CHANGES, type Timed } from "./files/change-events";
+import { findChanges, type Touch } from "./files/find-changes";
+import { KnownFiles } from "./files/known-files";
+import type { Recordable } from "./files/list-files";
+
+export interface RecorderOptions {
+  folder: string;
+  recordable: Recordable;
+  /** Asks the engine when `fresh`. Gives nothing while the engine is away. */
+  state: (fresh: boolean) => Promise<RecordingState | undefined>;
+  /** The text of editors with unsaved changes, by path. */
+  unsaved: () => [path: string, text: string][];
+  emit: (events: MemoryEvent[]) => Promise<Observed>;
+  onFailure: (error: unknown) => void;
+}
+
+const BURST = { quietMs: 1500, longestMs: 30_000 };
+/** The file watcher reports a write a little after it happened. */
+const WATCHER_LAG_MS = 400;
+
+/** Puts what happens in one folder in order, and sends it on. It reads nothing while recording is not on. */
+export class FolderRecorder {
+  /** When a change to a file was last sent. */
+  editedAt = 0;
+  private readonly known: KnownFiles;
+  private touches = new Map<string, Touch>();
+  private burst?: { timer: NodeJS.Timeout; startedAt: number; touchedAt: number };
+  private queue: Promise<unknown> = Promise.resolve();
+  private consent = { on: false, stamp: NaN, checkedAt: 0, since: 0 };
+  private pausedAt?: number;
+  private sentAt = 0;
+
+  constructor(private readonly options: RecorderOptions) {
+    this.known = new KnownFiles(options.folder, options.recordable);
+  }
+
+  /** A hint that saves work. The engine decides. */
+  get mayRecord(): boolean {
+    return this.consent.on || (this.consent.stamp !== consentStamp() && this.pausedAt !== undefined);
+  }
+
+  /** Follows a change of the recording state. */
+  look(): Promise<void> {
+    return this.quietly(() => this.checkConsent());
+  }
+
+  touch(path: string, touch: Omit<Touch, "at"> = {}): void {
+    if (!this.consent.on) return;
+    const [now, earlier] = [Date.now(), this.touches.get(path)];
+    this.touches.set(path, { at: now, created: earlier ? earlier.created : touch.created, from: touch.from ?? earlier?.from });
+    this.burst ??= { timer: setTimeout(() => void this.flush(), BURST.quietMs), startedAt: now, touchedAt: now };
+    this.burst.touchedAt = now;
+    if (now - this.burst.startedAt < BURST.longestMs) this.burst.timer.refresh();
+  }
+
+  opened(path: string): void {
+    void this.quietly(async () => {
+      await this.checkConsent();
+      if (this.consent.on && !this.touches.has(path)) await this.known.read(path);
+    });
+  }
+
+  /** Sends the changes to files that are still waiting, and whatever was queued before. */
+  flush(): Promise<void> {
+    return this.quietly(() => this.settle([]));
+  }
+
+  /** Sends an event in its place among the changes to files. It is dropped if its text, which dates from `since`, spans a pause. */
+  add(event: MemoryEvent, at: number, since = at): Promise<void> {
+    const caughtUp = sleep(WATCHER_LAG_MS);
+    return this.quietly(async () => {
+      await caughtUp;
+      // A checkout is still being reported when its command ends, and should stay one change.
+      while (this.isFlooded()) await sleep(WATCHER_LAG_MS);
+      await this.settle([{ event, at, since }]);
+    });
+  }
+
+  private async settle(others: (Timed<MemoryEvent> & { since: number })[]): Promise<void> {
+    await this.checkConsent();
+    const { touches } = this;
+    this.dropTouches();
+    if (!this.consent.on) return;
+    const changes = touches.size > 0 ? await changeEvents(await findChanges(touches, this.known), this.known) : [];
+    // A pause may have come and gone while the files were read.
+    await this.checkConsent();
+    const { since } = this.consent;
+    const timed = [...changes.filter(({ at }) => at >= since), ...others.filter((other) => other.since >= since)].sort((one, other) => one.at - other.at);
+    if (changes.length > 0) this.editedAt = Date.now();
+    // A long command takes its place after what was sent while it ran.
+    const events = timed.map(({ at, event }) => ({ ...event, time: new Date((this.sentAt = Math.min(Math.max(at, this.sentAt), Date.now()))).toISOString() }));
+    if (events.length > 0) await this.options.emit(events);
+  }
+
+  private async checkConsent(): Promise<void> {
+    const [before, stamp, checkedAt] = [this.consent, consentStamp(), Date.now()];
+    const state = await this.options.state(stamp !== before.stamp);
+    // While the engine is away, a change that cannot be read is taken for a pause.
+    if (!state && stamp === before.stamp) return;
+    if (state === "paused" && !before.on) this.pausedAt ??= stamp;
+    const on = state === "on";
+    if (on === before.on && stamp === before.stamp) return void (before.checkedAt = checkedAt);
+    this.dropTouches();
+    if (before.on) this.pausedAt ??= before.checkedAt;
+    this.consent = { on, stamp, checkedAt, since: stamp === before.stamp ? checkedAt : Math.min(stamp, checkedAt) };
+    if (!on) return;
+    const unsaved = this.pausedAt === undefined ? [] : this.options.unsaved();
+    for (const [path, text] of unsaved) this.known.pausedLines.add(path, this.known.snapshots.get(path)?.text, text);
+    try {
+      await this.known.survey(this.pausedAt);
+      this.pausedAt = undefined;
+    } catch (error) {
+      // The known texts may date from before the pause, so nothing is compared with them until a survey succeeds.
+      this.consent.on = false;
+      throw error;
+    }
+  }
+
+  private isFlooded(): boolean {
+    const { burst } = this;
+    if (!burst || this.touches.size <= MOST_SINGLE_CHANGES) return false;
+    return Date.now() - burst.touchedAt < BURST.quietMs && Date.now() - burst.startedAt < BURST.longestMs;
+  }
+
+  private dropTouches(): void {
+    clearTimeout(this.burst?.timer);
+    this.burst = undefined;
+    this.touches = new Map();
+  }
+
+  private quietly(step: () => Promise<void>): Promise<void> {
+    const done = this.queue.then(step).catch(this.options.onFailure);
+    this.queue = done;
+    return done;
+  }
+}

@@ -1,0 +1,102 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import * as vscode from "vscode";
+import type { Recorders } from "../recorders";
+import { CommandRun, type Report } from "./command-run";
+import { taskCommand, type TaskCommand } from "./task-command";
+
+/** The last output may arrive after the word that the command has ended. */
+const LAST_OUTPUT_MS = 300;
+
+interface Running {
+  run: CommandRun;
+  terminal: vscode.Terminal;
+  commandLine: vscode.TerminalShellExecutionCommandLine;
+  drained?: Promise<void>;
+  pid?: number;
+}
+
+type RunningTask = TaskCommand & { execution: vscode.TaskExecution; startedAt: number };
+
+/** Records terminal commands and tasks. A task shows up as both: its terminal gives the output, and the task says what ran and how it ended. */
+export function watchCommands(recorders: Recorders): vscode.Disposable {
+  const running = new Map<vscode.TerminalShellExecution, Running>();
+  const tasks = new Map<number | undefined, RunningTask>();
+
+  function send({ command, cwd }: TaskCommand, { at, since, ...outcome }: Report): void {
+    const place = recorders.placeOf(cwd);
+    if (place && command.trim() !== "") void place.recorder.add({ type: "exec", command, cwd: place.path || ".", ...outcome }, at, since);
+  }
+
+  function started({ execution, terminal, shellIntegration }: vscode.TerminalShellExecutionStartEvent): void {
+    const cwd = execution.cwd ?? shellIntegration.cwd;
+    if (!recorders.mayRecord(cwd)) return;
+    void recorders.placeOf(cwd)?.recorder.flush();
+    const subject = (): TaskCommand => {
+      const task = tasks.get(entry.pid);
+      // A shell task's own line has its variables filled in. That of a process task is junk.
+      const isSure = entry.commandLine.confidence === vscode.TerminalShellExecutionCommandLineConfidence.High;
+      return { command: task && !isSure ? task.command : entry.commandLine.value, cwd: task?.cwd ?? cwd };
+    };
+    const editedAt = (): number => recorders.placeOf(subject().cwd)?.recorder.editedAt ?? 0;
+    const run = new CommandRun({ startedAt: Date.now(), editedAt, onReport: (report) => send(subject(), report) });
+    const entry: Running = { run, terminal, commandLine: execution.commandLine };
+    running.set(execution, entry);
+    entry.drained = drain(execution.read(), entry);
+  }
+
+  async function ended({ execution, exitCode }: vscode.TerminalShellExecutionEndEvent): Promise<void> {
+    const [entry, endedAt] = [running.get(execution), Date.now()];
+    if (!entry || tasks.has(await findPid(entry)) || !running.delete(execution)) return;
+    // An empty Enter and Ctrl+C at the prompt ran nothing.
+    if (exitCode === undefined && !entry.run.hasReported) return entry.run.cancel();
+    entry.commandLine = execution.commandLine;
+    await Promise.race([entry.drained, sleep(LAST_OUTPUT_MS)]);
+    entry.run.end(exitCode, endedAt);
+  }
+
+  /** For commands that will get no end event. Says whether there was one. */
+  function endWhere(applies: (entry: Running) => boolean, exitCode?: number, endedAt = Date.now()): boolean {
+    const ending = [...running].filter(([, entry]) => applies(entry));
+    for (const [execution, { run }] of ending) {
+      running.delete(execution);
+      run.end(exitCode, endedAt);
+    }
+    return ending.length > 0;
+  }
+
+  async function taskEnded({ execution, exitCode }: vscode.TaskProcessEndEvent): Promise<void> {
+    const [[pid, task] = [], endedAt] = [[...tasks].findLast(([, each]) => each.execution === execution), Date.now()];
+    if (!task) return;
+    await sleep(LAST_OUTPUT_MS);
+    await Promise.all([...running.values()].map(findPid));
+    const { startedAt } = task;
+    if (!endWhere((entry) => entry.pid === pid, exitCode, endedAt)) send(task, { output: "", exitCode, durationMs: endedAt - startedAt, at: startedAt, since: startedAt });
+    tasks.delete(pid);
+  }
+
+  return vscode.Disposable.from(
+    vscode.window.onDidStartTerminalShellExecution(started),
+    vscode.window.onDidEndTerminalShellExecution(ended),
+    vscode.window.onDidCloseTerminal((terminal) => endWhere((entry) => entry.terminal === terminal && !tasks.has(entry.pid))),
+    vscode.tasks.onDidStartTaskProcess(({ execution, processId }) => {
+      const task = taskCommand(execution.task);
+      if (!task) return;
+      tasks.set(processId, { ...task, execution, startedAt: Date.now() });
+      void recorders.placeOf(task.cwd)?.recorder.flush();
+    }),
+    vscode.tasks.onDidEndTaskProcess(taskEnded),
+    { dispose: () => endWhere(() => true) },
+  );
+}
+
+/** A terminal that is reused for a task starts its command while it still has the last one's process. */
+async function findPid(entry: Running): Promise<number | undefined> {
+  return (entry.pid = await entry.terminal.processId);
+}
+
+async function drain(chunks: AsyncIterable<string>, entry: Running): Promise<void> {
+  for await (const chunk of chunks) {
+    entry.run.add(chunk);
+    void findPid(entry);
+  }
+}

@@ -1,0 +1,31 @@
+import * as vscode from "vscode";
+import { causeOf, MemoryError } from "../../engine/core/errors";
+import type { Recorders } from "../capture/recorders";
+import type { ChatAccess } from "../chat/chat-access";
+import type { MemoryRoot } from "../roots/memory-root";
+import { canStart } from "../roots/root-state";
+import { count, inert } from "../text/plain-text";
+import { pickRoot } from "./pick-root";
+
+export async function digestNow(roots: readonly MemoryRoot[], recorders: Recorders, chat: ChatAccess): Promise<void> {
+  const started = roots.filter((root) => !canStart(root));
+  if (started.length === 0) throw new MemoryError("usage", "There is no memory to digest yet. Run “Memory: Start” first.");
+  const root = await pickRoot(started, "Digest which folder?");
+  if (!root) return;
+  // Without the model, the rules still make digests.
+  const refusal = root.settings["llm.provider"] === "vscode" ? await chat.requestConsent().catch(causeOf) : undefined;
+  const { records, written, fixes, warnings } = await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: "Memory: digesting" }, async () => {
+    await recorders.of(root)?.flush();
+    return root.memory.call("digest");
+  });
+  await root.refresh();
+  const outcome = `${written.length > 0 ? `Updated ${count(written.length, "file")} from` : "The digests are up to date with"} ${count(records, "record")}`;
+  const sentences = [
+    records === 0 ? `${root.name} has no records to digest yet.` : `${outcome}${fixes > 0 ? `, with ${count(fixes, "proven fix", "proven fixes")}` : ""}.`,
+    refusal ? `The chat model was not used: ${refusal}` : root.status?.chat?.problem,
+    warnings.length > 0 && `The Memory view lists ${count(warnings.length, "warning")}.`,
+  ];
+  void vscode.window
+    .showInformationMessage(inert(sentences.filter(Boolean).join(" ")), ...(records > 0 ? ["Show"] : []))
+    .then((show) => show && vscode.commands.executeCommand("memory.notes.focus"));
+}

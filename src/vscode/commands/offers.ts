@@ -1,0 +1,52 @@
+import * as vscode from "vscode";
+import type { MemoryRoot } from "../roots/memory-root";
+import type { MemoryRoots } from "../roots/memory-roots";
+import { canStart } from "../roots/root-state";
+import { inert } from "../text/plain-text";
+import { reportFailure } from "./report-failure";
+import { pickAndStart } from "./start";
+
+const NEVER_OFFER = "neverOfferToStart";
+
+/** The roots that a question was about, which may have been reopened while it was up. */
+type Asked = () => Promise<MemoryRoot[]>;
+
+export function whatIsRecorded({ settings }: MemoryRoot): string {
+  return `Recording keeps terminal commands with some of their output, diffs of changed files and @memory chats. Secrets are masked, and the records, in ${settings.folder}/raw/, stay out of git.`;
+}
+
+/** Asks each question once for a folder. That it was asked is kept by the editor, so dismissing it is neither a yes nor a reason to ask again. */
+export function makeOffers(roots: MemoryRoots, state: vscode.Memento): vscode.Disposable {
+  const once = (name: string, applies: (root: MemoryRoot) => boolean, ask: (about: MemoryRoot[], asked: Asked) => Promise<void>): void => {
+    const keyOf = (root: MemoryRoot): string => `${name}:${root.folder.uri.fsPath}`;
+    const about = roots.all.filter((root) => applies(root) && !state.get(keyOf(root)));
+    for (const root of about) void state.update(keyOf(root), true);
+    if (about.length > 0) void reportFailure(ask(about, async () => (await roots.ready()).filter((root) => about.map(keyOf).includes(keyOf(root)))));
+  };
+  return roots.onDidChange(() => {
+    if (!roots.all.every((root) => root.status ?? root.failure)) return;
+    if (!state.get(NEVER_OFFER)) once("offeredToStart", canStart, (about, asked) => offerToStart(about, asked, state));
+    once("offeredToRecord", ({ status }) => status?.started === true && status.capture.state === "unasked", offerToRecord);
+  });
+}
+
+async function offerToStart(about: MemoryRoot[], asked: Asked, state: vscode.Memento): Promise<void> {
+  const mayRecord = about.every(({ status }) => status?.capture.state === "unasked");
+  const offer = `Start a memory in ${namesOf(about, "disjunction")}? Notes are kept as Markdown in ${about[0].settings.folder}/, and a search model is downloaded once.`;
+  const answer = mayRecord
+    ? await vscode.window.showInformationMessage(inert(`${offer} ${whatIsRecorded(about[0])}`), "Start and Record", "Notes Only", "Not Here", "Never Ask")
+    : await vscode.window.showInformationMessage(inert(offer), "Start Memory", "Not Here", "Never Ask");
+  if (answer === "Never Ask") await state.update(NEVER_OFFER, true);
+  if (answer === "Start and Record") await pickAndStart(await asked(), "agree");
+  if (answer === "Notes Only") await pickAndStart(await asked(), "decline");
+  if (answer === "Start Memory") await pickAndStart(await asked());
+}
+
+async function offerToRecord(about: MemoryRoot[], asked: Asked): Promise<void> {
+  const answer = await vscode.window.showInformationMessage(inert(`Record your work in ${namesOf(about, "conjunction")}? ${whatIsRecorded(about[0])}`), "Record", "Don't Record");
+  if (answer) await Promise.all((await asked()).map((root) => root.setRecording(answer === "Record" ? "agree" : "decline")));
+}
+
+function namesOf(roots: MemoryRoot[], type: Intl.ListFormatType): string {
+  return new Intl.ListFormat("en", { type }).format(roots.map((root) => root.name));
+}

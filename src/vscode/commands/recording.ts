@@ -1,0 +1,55 @@
+import * as vscode from "vscode";
+import { MemoryError } from "../../engine/core/errors";
+import type { RecordingState } from "../../engine/core/events";
+import type { Recorders } from "../capture/recorders";
+import type { MemoryRoot } from "../roots/memory-root";
+import { canAgree, isPaused, isRecording } from "../roots/root-state";
+import { inert } from "../text/plain-text";
+import { whatIsRecorded } from "./offers";
+import { pickRoot } from "./pick-root";
+
+const STATES: Record<RecordingState, string> = {
+  on: "Recording is already on.",
+  paused: "Recording is paused.",
+  off: "The setting memory.enableObservations turns recording off.",
+  unasked: "Nothing is being recorded. Run “Memory: Start Recording” first.",
+  declined: "Nothing is being recorded. Run “Memory: Start Recording” first.",
+};
+
+async function rootsWhere(roots: readonly MemoryRoot[], applies: (root: MemoryRoot) => boolean): Promise<MemoryRoot[]> {
+  await Promise.all(roots.map((root) => root.refresh()));
+  const { status, failure } = roots[0];
+  if (!roots.some(applies)) throw new MemoryError("usage", status ? STATES[status.capture.state] : (failure ?? "Memory is not open."));
+  return roots.filter(applies);
+}
+
+export async function startRecording(roots: readonly MemoryRoot[]): Promise<void> {
+  const root = await pickRoot(await rootsWhere(roots, canAgree), "Record in which folder?");
+  if (!root) return;
+  const agreed = await vscode.window.showInformationMessage(inert(`Record your work in ${root.name}?`), { modal: true, detail: whatIsRecorded(root) }, "Record");
+  if (agreed) await root.setRecording("agree");
+}
+
+/** In every folder, since someone who pauses is about to do something private. */
+export async function pauseRecording(roots: readonly MemoryRoot[], recorders: Recorders): Promise<void> {
+  const recording = await rootsWhere(roots, isRecording);
+  await Promise.all(recording.map(async (root) => recorders.of(root)?.flush()));
+  await Promise.all(recording.map((root) => root.setRecording("pause")));
+}
+
+export async function resumeRecording(roots: readonly MemoryRoot[]): Promise<void> {
+  await Promise.all((await rootsWhere(roots, isPaused)).map((root) => root.setRecording("resume")));
+}
+
+/** Ends the user's own sessions. An agent's ends when the agent says so. */
+export async function endSession(roots: readonly MemoryRoot[], recorders: Recorders): Promise<void> {
+  let ended = false;
+  for (const root of await rootsWhere(roots, (each) => isRecording(each) || isPaused(each))) {
+    await recorders.of(root)?.flush();
+    await root.refresh();
+    ended ||= root.status?.capture.sessions.some(({ agent }) => agent === "user") ?? false;
+    await recorders.observe(root, [{ type: "session_end", time: new Date().toISOString() }]);
+    await root.refresh();
+  }
+  vscode.window.setStatusBarMessage(ended ? "Memory: the session has ended" : "Memory: no session was open", 5000);
+}
