@@ -146,6 +146,23 @@ describe("a person's edits", () => {
     expect(bullets(read(actions)).map((bullet) => bullet.slice(2, 14)).sort()).toEqual(["[ ] Archive ", "[ ] Raise th", "[x] Ask crit"]);
   });
 
+  test("that dismiss items make room for others, and a statement that is put back stays", async () => {
+    const subjects = ["proxy", "queue", "cache", "parser", "router", "logger", "mailer", "indexer", "backup", "scheduler", "uploader"];
+    const { memory, read, write, remove } = await digested([], { files: report("scout", 10, `## Uncertainties\n${subjects.map((name) => `- Who owns the ${name}?\n`).join("")}`) });
+    const path = "memory/insights/open_questions.md";
+    write({ [path]: read(path).replace(/^- \[.*\n/gm, "") });
+    await memory.digest();
+    const [last, ...others] = bullets(read(path));
+    expect(others).toEqual([]);
+    remove("memory/raw");
+    for (const question of ["Is the disk full?", "Why is login slow?"]) {
+      write(report("critic", 11, `## Uncertainties\n- ${question}\n`));
+      await memory.digest();
+      if (!question.includes("login")) write({ [path]: `${read(path)}${last}\n` });
+    }
+    expect(bullets(read(path))).toContain(last);
+  });
+
   test("saved from an older copy of the file take nothing new away", async () => {
     const { memory, read, write } = await digested([], { files: RESEARCH });
     const path = "memory/insights/action_items.md";

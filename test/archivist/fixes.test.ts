@@ -16,6 +16,14 @@ test("an agent's absolute cd is the same command in the same folder", async () =
   expect((await memory.fix(POOL_ERROR)).fixes).toHaveLength(1);
 });
 
+test.each([
+  ["another agent's edits around the runs", [{ ...POOL_STORY[0], agent: "bot" }, POOL_STORY[1], pass("npm test", { agent: "bot" }), edit("src/pool.ts", "a", "b")]],
+  ["a command that had run before", [pass("docker compose restart db"), POOL_STORY[0], pass("docker compose restart db"), pass("npm test")]],
+  ["an edit five days later", [POOL_STORY[0], ...timed(POOL_STORY.slice(1), START + 5 * 86_400_000)]],
+])("%s are a fix, not a flake", async (_, events) => {
+  expect(await (await recording(events)).memory.fix(POOL_ERROR)).toMatchObject({ fixes: { length: 1 }, flaky: [] });
+});
+
 test("next week, a question gets the command, the edit and the proof", async () => {
   const { memory } = await recording([...POOL_STORY, { type: "session_end" }]);
   const [hit] = (await memory.search({ query: "how did we fix that pool timeout?" })).hits;

@@ -29,10 +29,8 @@ describe("erase", () => {
     write({ [findings]: read(findings).replace("closed its port", "shut its port") });
     appendFileSync(file(findings), "- Mine stays\n");
 
-    const before = everything();
     expect((await memory.erase(request)).items.length).toBeGreaterThan(2);
     expect(read(paths("raw")[0])).toMatch(/zebracorp/);
-    expect(before).toMatch(/zebracorp/i);
     await memory.erase({ ...request, confirmed: true });
     expect(everything()).not.toMatch(/zebracorp/i);
     expect(read(findings)).toMatch(/Fixed: `npm test`[^]*Mine stays|Mine stays[^]*Fixed: `npm test`/);
@@ -63,6 +61,26 @@ describe("erase", () => {
     expect([await texts(memory, "lion"), text("")]).toEqual([[], expect.not.stringContaining("lion")]);
   });
 
+  test("moves no line, so that a pinned statement still names its own source", async () => {
+    const { memory, text, read, write } = await recording([say("user", "Remove the tiger first"), ZEBRA[3], say("user", "An unrelated lion")]);
+    await memory.digest();
+    const path = "memory/insights/key_findings.md";
+    write({ [path]: read(path).replace("closed its port", "shut its port") });
+    await memory.erase({ matching: "tiger", confirmed: true });
+    await memory.erase({ id: (await memory.entries(path)).find((entry) => entry.text.includes("shut its port")).id, confirmed: true });
+    expect([text("raw").includes("lion"), text("")]).toEqual([true, expect.not.stringContaining("its port")]);
+  });
+
+  test("finds escaped text and front matter, and spares files that are not ours", async () => {
+    const files = { "data/raw/README.md": "C:\\zebra", "memory/insights/figures.md": "C:\\zebra", "memory/raw/a/undated.md": "kept" };
+    const events = [{ type: "tool", tool: "read", input: { path: "C:\\zebra" }, task: "C:\\zebra" }, say("user", "other")];
+    const { memory, everything, read } = await recording(events, { files, settings: { include: ["**/*.md"] } });
+    expect((await memory.erase({ matching: "c:\\zebra", confirmed: true })).left.sort()).toEqual(Object.keys(files).slice(0, 2));
+    expect(everything()).not.toMatch(/task_id|"path":"C:/);
+    await memory.erase({ since: "2020", confirmed: true });
+    expect(Object.keys(files).map(read)).toEqual(Object.values(files));
+  });
+
   test("asks first, and leaves people's own notes to them", async () => {
     const { run, text, read } = await erasing({ files: { "memory/MEMORY.md": "- zebracorp is our client\n" } });
     expect(run(["erase", "--matching", "zebracorp"])).toMatchObject({ status: 2, stderr: expect.stringMatching(/erase 3 items.*--yes/) });
@@ -76,7 +94,7 @@ describe("erase", () => {
 describe("retention", () => {
   test("removes only old records of ours that are unedited and uncited, and keeps their digests", async () => {
     const now = new Date(START + 40 * DAY).toISOString();
-    const { memory, paths, file, text } = await recording([], { now, settings: { "raw.retentionDays": 30 }, files: { "memory/raw/theirs/20200101_000000_a.md": "old" } });
+    const { memory, paths, file, text, everything } = await recording([], { now, settings: { "raw.retentionDays": 30 }, files: { "memory/raw/theirs/20200101_000000_a.md": "old" } });
     const work = [edit("a.ts", "1", "2"), pass("make")];
     const sessions = { plain: work, edited: work, cited: POOL_STORY };
     for (const [agent, events] of Object.entries(sessions)) await memory.observe(timed(events.map((event) => ({ ...event, agent })), START + agent.length * DAY + (agent === "cited" ? DAY / 2 : 0)));
@@ -87,6 +105,8 @@ describe("retention", () => {
     expect(paths("raw").map((path) => path.split("/")[2])).toEqual(["cited", "edited", "recent", "theirs"]);
     expect(text("digest/by_session")).toMatch(/Session of plain[^]*Changed `a.ts`.*record removed/);
     expect(await memory.digest()).toMatchObject({ written: [], removed: [] });
+    await memory.erase({ matching: "a.ts", confirmed: true });
+    expect(everything()).not.toContain("a.ts");
   });
 
   test("cannot be turned on by a workspace", async () => {

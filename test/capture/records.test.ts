@@ -148,6 +148,7 @@ describe("secrets", () => {
       edit("src/a.ts", "x", `${"y".repeat(140)} ${TOKEN}`),
       { type: "tool", tool: "http", input: { headers: { Authorization: `Bearer ${TOKEN}` } }, output: { token: TOKEN } },
       say("user", `The root cause was that the key ${TOKEN} expired. Mail ops@example.com`),
+      { type: "tool", tool: "Bash", input: { command: "env" }, output: "PLAIN=aB3xaB3x" },
       pass("printenv", { output: "PLAIN=aB3xaB3x" }),
       pass("cat .env", { output: "PLAIN=aB3xaB3x" }),
     ]);

@@ -16,6 +16,12 @@ test("a session ends when idle or on request, and a named one can be taken up ag
   expect([paths("raw/user").length, paths("raw/bot").length]).toEqual([3, 1]);
 });
 
+test("one agent's wrong clock ends no other's session", async () => {
+  const { memory, paths } = await recording([], { now: undefined });
+  await memory.observe([say("user", "one"), say("user", "early", { agent: "bot", time: new Date(Date.now() + 3_600_000).toISOString() }), say("user", "two")]);
+  expect(paths("raw/user")).toHaveLength(1);
+});
+
 test("lasting insights wait for the session's end, which runs the archivist", async () => {
   const place = await recording([], { now: undefined });
   await place.memory.observe(POOL_STORY);

@@ -28,7 +28,7 @@ export function addFix(program: Command, session: Session): void {
 }
 
 function formatFixes({ fixes, flaky }: FixResult): string {
-  const flakes = flaky.map(({ command, time, proof }) => printable(`On ${localDay(new Date(time))}, \`${command}\` failed like this and then passed with nothing changed (${proof}).`));
+  const flakes = flaky.map(({ command, time, proof }) => printable(`On ${localDay(new Date(time))}, \`${command}\` failed like this and then passed with no recorded change (${proof}).`));
   return [...fixes.map(formatFix), ...(flakes.length > 0 ? [[colors.yellow("It may be flaky."), ...flakes].join("\n")] : [])].join("\n\n");
 }
 

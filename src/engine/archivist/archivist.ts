@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { sep } from "node:path";
+import { join, sep } from "node:path";
 import { DAY_MS } from "../core/local-time";
 import type { Digested } from "../core/recall-api";
 import type { Parts } from "../parts";
@@ -31,7 +31,7 @@ export function isGenerated(layout: Layout, path: string): boolean {
 }
 
 export function hasGeneratedFiles(layout: Layout): boolean {
-  return existsSync(layout.localFile(STATE_FILE));
+  return existsSync(layout.localFile(STATE_FILE)) || GENERATED_FOLDERS.some((name) => existsSync(join(layout.localDir(name), ".gitignore")));
 }
 
 export function sessionsIn({ analyses, fixes, book }: Survey, { sessions, settings }: ArchivistParts): Session[] {
@@ -56,7 +56,9 @@ export async function runArchivist(parts: ArchivistParts, drafts = new Map<strin
   const knowledge = await gatherKnowledge({ analyses, fixes, assertions: noteAssertions(catalog, standing), embed: (texts) => meaning.vectorsOf(texts) });
   const agents = [...new Set(analyses.map(({ agent }) => agent))];
   const relations = new Relations(knowledge, agents);
+  const publisher = new Publisher(layout, new Set([...catalog.records.keys()].filter((path) => isGenerated(layout, path))));
   const shelving: Shelving = {
+    takenIn: (path) => publisher.takenIn(path),
     workspace: layout.workspace.replaceAll(sep, "/").replace(/^(?!\/)/, "/"),
     folder: layout.pathOf(layout.localMemoryDir),
     isGone: (path) => shelf.shelved.get(path)?.retired ?? false,
@@ -67,12 +69,12 @@ export async function runArchivist(parts: ArchivistParts, drafts = new Map<strin
   const needed = new Set([
     ...[...insights, ...proposed].flatMap(({ cited }) => [...cited]),
     ...book.fixes.flatMap(({ sources }) => [sources.failure, sources.proof, ...sources.changes]).map(({ path }) => path),
+    ...book.flaky.flatMap(({ sources }) => sources).map(({ path }) => path),
     ...analyses.filter(({ session }) => open.has(session)).map(({ path }) => path),
   ]);
   const days = settings["raw.retentionDays"];
   const expired = days > 0 ? await expireRecords({ layout, shelf, before: parts.now().getTime() - days * DAY_MS, isNeeded: (path) => needed.has(path) }) : [];
 
-  const publisher = new Publisher(layout, new Set([...catalog.records.keys()].filter((path) => isGenerated(layout, path))));
   publisher.publishDocuments([
     ...sessions.map((session) => sessionDigest(session, relations, shelving)),
     ...agents.map((agent) => agentDigest(agent, knowledge, relations, shelving)),

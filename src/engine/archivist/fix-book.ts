@@ -2,9 +2,10 @@ import type { Recorded } from "../capture/recorded";
 import { DAY_MS } from "../core/local-time";
 import type { Fix, FixResult, Source } from "../core/recall-api";
 import { newLastingId } from "../store/entry-id";
-import { readJson, writeJson } from "../store/json-file";
+import { convertingPaths, readJson, writeJson } from "../store/json-file";
 import type { Layout } from "../store/layout";
 import { contentHash } from "../text/hashes";
+import { LONGEST_WAIT_MS } from "./fixes/episodes";
 import { findFixes, type ProvenFix } from "./fixes/find-fixes";
 import { groupBy } from "./point";
 import type { RecordShelf } from "./record-shelf";
@@ -29,8 +30,7 @@ interface Day {
   flaky: FiledFlake[];
 }
 
-/** A failure on Friday that passes on Monday is still one story. */
-const LOOK_BACK_DAYS = 3;
+const LOOK_BACK_DAYS = LONGEST_WAIT_MS / DAY_MS;
 const FILE = "fixes.json";
 
 /** Fixes are found over all agents' events together, since one may fail, another edit and the first pass. Each day's are kept until its records change. */
@@ -44,14 +44,14 @@ export class FixBook {
     private readonly layout: Layout,
     shelf: RecordShelf,
   ) {
-    const saved = readJson<Record<string, Day | undefined>>(layout.localFile(FILE)) ?? {};
+    const saved = readJson<Record<string, Day | undefined>>(layout.localFile(FILE), convertingPaths((path) => layout.fromPortable(path))) ?? {};
     const busy = shelf.analyses.filter(({ path, commands, files }) => shelf.has(path) && commands + files.length > 0);
     const dayOf = (time: number): number => Math.floor(time / DAY_MS);
     const read = new Map<string, Recorded[]>();
     for (const day of new Set(busy.flatMap(({ commandDays }) => commandDays).sort((one, other) => one - other))) {
       const window = busy.filter(({ start, end }) => dayOf(start) <= day && dayOf(end) >= day - LOOK_BACK_DAYS);
       if (!window.some(({ failures }) => failures > 0)) continue;
-      const stamp = contentHash(window.map(({ path }) => `${path} ${shelf.shelved.get(path)?.stamp}`).join());
+      const stamp = contentHash(window.map(({ path }) => `${layout.portable(path)} ${shelf.shelved.get(path)?.stamp}`).join());
       for (const path of read.keys()) if (!window.some((each) => each.path === path)) read.delete(path);
       const eventsOf = (path: string): Recorded[] => read.get(path) ?? (read.set(path, shelf.read(path).events).get(path) as Recorded[]);
       const within = ({ time }: Recorded): boolean => dayOf(time) <= day && dayOf(time) >= day - LOOK_BACK_DAYS;
@@ -65,7 +65,7 @@ export class FixBook {
 
   /** Only under the archivist's lock. */
   save(): void {
-    if (this.isChanged) writeJson(this.layout.localFile(FILE), this.days);
+    if (this.isChanged) writeJson(this.layout.localFile(FILE), this.days, { replace: convertingPaths((path) => this.layout.portable(path)) });
   }
 }
 

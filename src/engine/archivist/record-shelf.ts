@@ -1,9 +1,11 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { causeOf, type Warning } from "../core/errors";
 import type { Source } from "../core/recall-api";
+import type { Settings } from "../core/settings";
 import type { Catalog } from "../index/catalog";
 import type { Standing } from "../index/standing";
-import { readJson, writeJson } from "../store/json-file";
+import { REDACTION_VERSION } from "../redaction/redactor";
+import { convertingPaths, readJson, writeJson } from "../store/json-file";
 import type { Layout } from "../store/layout";
 import { placeOf } from "../store/place";
 import type { NoteReader } from "../store/read-note";
@@ -11,14 +13,17 @@ import { scan, type NoteFile } from "../store/scan";
 import type { Source as NoteSource } from "../store/sources";
 import { contentHash } from "../text/hashes";
 import { analyse, type Analysis } from "./analyse";
-import { groupBy } from "./point";
+import { groupBy, type Point } from "./point";
 import { parseRawRecord, type RawRecord } from "./raw-record";
 
 /** Raise this when `analyse` or fix-finding would say something else of the same record. */
 const ANALYSIS_VERSION = 1;
+/** The shape of `Shelved`. A retired one is the only copy, so a change needs a migration. */
+const FORMAT = 1;
 const FOLDER = "digested";
 
 export interface Shelved {
+  format: number;
   /** Changes with the record's text, and with what of it is forgotten. */
   stamp: string;
   analysis: Analysis;
@@ -34,6 +39,7 @@ export interface ShelfOptions {
   catalog: Catalog;
   standing: Standing;
   reader: NoteReader;
+  settings: Settings;
 }
 
 /** Every raw record with its analysis. Only a record that is new or changed is read. The index must be current. */
@@ -53,10 +59,11 @@ export class RecordShelf {
 
     const stored = new Map<string, Shelved>();
     for (const name of existsSync(layout.localFile(FOLDER)) ? readdirSync(layout.localFile(FOLDER)) : []) {
-      const saved = readJson<Shelved>(layout.localFile(FOLDER, name));
-      const path = typeof saved?.analysis?.path === "string" ? saved.analysis.path : undefined;
-      if (saved && path && this.files.has(path)) stored.set(path, saved);
-      else if (saved?.retired && path) this.shelved.set(path, saved);
+      if (!/^[\da-f]{16}\.json$/.test(name)) continue;
+      const saved = readJson<Shelved>(layout.localFile(FOLDER, name), convertingPaths((path) => layout.fromPortable(path)));
+      if (!isWhole(saved) || this.nameOf(saved.analysis.path) !== name) this.obsolete.push(name);
+      else if (this.files.has(saved.analysis.path)) stored.set(saved.analysis.path, saved);
+      else if (saved.retired) this.shelved.set(saved.analysis.path, saved);
       else this.obsolete.push(name);
     }
     for (const file of this.files.values()) this.shelve(file, stored.get(file.path));
@@ -85,24 +92,32 @@ export class RecordShelf {
 
   discard(path: string): void {
     this.shelved.delete(path);
-    this.obsolete.push(nameOf(path));
+    this.obsolete.push(this.nameOf(path));
   }
 
   /** Only under the archivist's lock. */
   save(): void {
     const { layout } = this.options;
-    for (const name of this.obsolete.splice(0)) rmSync(layout.localFile(FOLDER, name), { force: true, recursive: true });
-    for (const path of this.changed) if (this.shelved.has(path)) writeJson(layout.localFile(FOLDER, nameOf(path)), this.shelved.get(path));
+    for (const name of this.obsolete.splice(0)) rmSync(layout.localFile(FOLDER, name), { force: true });
+    const replace = convertingPaths((path) => layout.portable(path));
+    for (const [path, shelved] of this.shelved) {
+      if (this.changed.has(path)) writeJson(layout.localFile(FOLDER, this.nameOf(path)), shelved, { replace, durable: shelved.retired });
+    }
+  }
+
+  private nameOf(path: string): string {
+    return `${contentHash(this.options.layout.portable(path))}.json`;
   }
 
   private shelve(file: NoteFile, saved: Shelved | undefined): void {
     const { path } = file;
-    const { catalog } = this.options;
+    const { catalog, settings } = this.options;
+    const forgotten = this.forgotten.get(path)?.map(({ startLine }) => startLine).sort();
     const content = catalog.records.get(path)?.hash ?? [file.size, file.mtime, file.ctime];
-    const stamp = contentHash(JSON.stringify([ANALYSIS_VERSION, catalog.recipe, content, this.forgotten.get(path)]));
+    const stamp = contentHash(JSON.stringify([ANALYSIS_VERSION, REDACTION_VERSION, settings["redaction.allow"], settings["redaction.deny"], content, forgotten]));
     try {
       if (saved?.stamp === stamp) this.shelved.set(path, saved);
-      else this.update(path, { stamp, analysis: analyse(this.read(path)) });
+      else this.update(path, { format: FORMAT, stamp, analysis: analyse(this.read(path)) });
       for (const message of this.shelved.get(path)?.analysis.warnings ?? []) this.warnings.push({ path, message });
     } catch (error) {
       this.files.delete(path);
@@ -115,6 +130,9 @@ export function scanRecords(layout: Layout, sources: NoteSource[]): Map<string, 
   return scan(layout, sources, (path) => /\.(md|markdown|jsonl)$/i.test(path) && placeOf(path).layer === "raw").files;
 }
 
-function nameOf(path: string): string {
-  return `${contentHash(path)}.json`;
+function isWhole(saved: Shelved | undefined): saved is Shelved {
+  if (saved?.format !== FORMAT || typeof saved.analysis?.path !== "string") return false;
+  const { findings, uncertainties, actions, files, tools, lastRuns, commandDays, warnings } = saved.analysis;
+  const arePoints = (list: Point[]): boolean => Array.isArray(list) && list.every((point) => typeof point?.text === "string" && point.sources?.length > 0);
+  return [findings, uncertainties, actions, files, tools, lastRuns].every(arePoints) && [commandDays, warnings].every(Array.isArray);
 }

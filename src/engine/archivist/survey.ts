@@ -6,7 +6,7 @@ import { FixBook, type FiledFix } from "./fix-book";
 import type { Point } from "./point";
 import { RecordShelf } from "./record-shelf";
 
-export type SurveyParts = Pick<Parts, "layout" | "sources" | "catalog" | "standing" | "ledger" | "upkeep" | "reader">;
+export type SurveyParts = Pick<Parts, "layout" | "sources" | "catalog" | "standing" | "ledger" | "upkeep" | "reader" | "settings">;
 
 export interface Survey {
   shelf: RecordShelf;

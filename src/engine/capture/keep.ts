@@ -32,8 +32,11 @@ export async function keep(event: Exclude<MemoryEvent, SessionEndEvent>, options
     case "tool": {
       if (/(^|[^a-z])memory_(context|search|get|timeline|fix|remember)$/i.test(event.tool)) return "recall";
       const input = clean(event.input as string | undefined);
-      const readsSecrets = input.split(/["'\s]+/, 200).some((word) => /[./]/.test(word) && options.paths.isSecret(word));
-      const output = readsSecrets ? "" : shorten(clean(event.output as string | undefined), LONGEST.toolOutput);
+      const isSecret = (path: string): boolean => options.paths.isSecret(path);
+      const readsSecrets = input.split(/["'\s]+/, 200).some((word) => /[./]/.test(word) && isSecret(word));
+      // A shell tool's input is a command, bare or in a field.
+      const command = /"(?:command|cmd)":\s*"((?:[^"\\]|\\.){0,2000})/.exec(input)?.[1].replace(/\\n/g, "\n").replace(/\\(.)/g, "$1") ?? input.slice(0, 2000);
+      const output = readsSecrets || dumpsSecrets(command, isSecret) ? "" : shorten(clean(event.output as string | undefined), LONGEST.toolOutput);
       const failed = /^(err|fail|timeout|timed)/i.test(event.status ?? "");
       return { type: "tool", tool: oneLine(clean(event.tool), 100), input: readsSecrets ? "" : shorten(input, LONGEST.toolInput), output, failed };
     }

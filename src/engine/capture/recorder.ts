@@ -74,7 +74,7 @@ export async function record(events: unknown[], options: RecorderOptions): Promi
 }
 
 /** Returns how many were repeats. */
-function append(ready: Ready[], { layout, sessions, redact, owner }: RecorderOptions): number {
+function append(ready: Ready[], { layout, sessions, redact, owner, now }: RecorderOptions): number {
   const label = (text: string | undefined): string | undefined => (text?.trim() ? oneLine(redact(text), 100) : undefined);
   const [seen, logs] = [new SeenEvents(layout), new Map<string, SessionLog>()];
   let [open, repeats] = [sessions.listed(), 0];
@@ -89,7 +89,8 @@ function append(ready: Ready[], { layout, sessions, redact, owner }: RecorderOpt
       open = open.filter((each) => !ends(each));
       continue;
     }
-    open = sessions.openAt(time.getTime(), open);
+    // One agent's wrong clock must not end the others' sessions.
+    open = [...sessions.openAt(Math.min(time.getTime(), now().getTime()), open.filter((each) => each.agent !== agent)), ...sessions.openAt(time.getTime(), open.filter((each) => each.agent === agent))];
     const joins = (each: OpenSession): boolean =>
       each.agent === agent && (named ? each.session === named : each.unnamed && each.lastEventAt - time.getTime() <= sessions.idleMs);
     const joined = open.find(joins);
@@ -97,7 +98,8 @@ function append(ready: Ready[], { layout, sessions, redact, owner }: RecorderOpt
     const key = contentHash(JSON.stringify([agent, session]));
     const log = logs.get(key) ?? new SessionLog(layout, key, { agent, session, timestamp: localTimestamp(time), branch: label(currentBranch(layout.workspace)) });
     logs.set(key, log);
-    if (log.add(kept, time)) log.note({ model: label(event.model), task_id: label(event.task), tokens_used: event.tokens });
+    const othersActiveAt = Math.max(-1, ...open.filter((each) => each !== joined).map(({ lastEventAt }) => lastEventAt));
+    if (log.add(kept, time, othersActiveAt)) log.note({ model: label(event.model), task_id: label(event.task), tokens_used: event.tokens });
     else repeats++;
     const lastEventAt = Math.max(time.getTime(), joined?.lastEventAt ?? 0);
     const unnamed = joined?.unnamed ?? !named;

@@ -13,7 +13,7 @@ import { mergeDiffs } from "./diffs";
 import { formatEvent, formatHeader, parseEvent, type RecordHeader } from "./record-format";
 import type { Kept } from "./recorded";
 
-/** What we know of one session's records. It holds no recorded text. */
+/** What we know of one session's records. It holds their front matter, and no event. */
 export interface SessionState {
   /** Oldest first. `name` is relative to `raw/`; `bytes` and `crc` are of the file as we left it. */
   records: { name: string; bytes: number; crc: number }[];
@@ -53,9 +53,11 @@ export class SessionLog {
     return this.state.records[this.state.records.length - 1];
   }
 
-  /** Says whether the event was new. */
-  add(event: Kept, time: Date): boolean {
+  /** Says whether the event was new. `othersActiveAt` is when any other session last recorded something. */
+  add(event: Kept, time: Date, othersActiveAt: number): boolean {
     if (this.isRepeat(event)) return false;
+    // Someone else's test run between two edits must stay between them.
+    if (othersActiveAt >= (this.state.lastEdit?.time ?? 0)) this.state.lastEdit = undefined;
     if (this.record.bytes + this.added.length > LARGEST_RECORD) {
       this.commit();
       this.startRecord({ ...this.state.header, timestamp: localTimestamp(time), tokens_used: undefined });
@@ -78,9 +80,9 @@ export class SessionLog {
   commit(): void {
     const { record } = this;
     const file = this.fileOf(record.name);
+    makeLocalFolder(this.layout, "raw");
     if (this.rewritten !== undefined) {
       const text = formatHeader(this.state.header) + this.rewritten + this.added;
-      makeLocalFolder(this.layout, "raw");
       mkdirSync(dirname(file), { recursive: true });
       writeFileAtomic.sync(file, text);
       Object.assign(record, { bytes: Buffer.byteLength(text), crc: crc32(text) });
@@ -97,8 +99,10 @@ export class SessionLog {
     if (event.type === "file" || event.type === "bulk" || Object.keys(state.outcomes).length > MOST_OUTCOMES) state.outcomes = {};
     if (event.type !== "exec") return false;
     const command = contentHash(commandKey(event.command, event.cwd));
-    const outcome = contentHash(`${event.command} ${event.exitCode} ${event.output.replace(/[\d.]+ ?m?s\b|\d\d:\d\d:\d\d/g, "")}`);
+    const outcome = event.verdict + contentHash(`${event.command} ${event.exitCode} ${event.output.replace(/[\d.]+ ?m?s\b|\d\d:\d\d:\d\d/g, "")}`);
     const repeat = state.outcomes[command] === outcome;
+    // After a new failure, running an earlier command again may be the cure.
+    if (!repeat && event.verdict === "failed") state.outcomes = Object.fromEntries(Object.entries(state.outcomes).filter(([, known]) => known.startsWith("failed")));
     state.outcomes[command] = outcome;
     return repeat;
   }
@@ -138,7 +142,7 @@ export class SessionLog {
   private fileOf(name: string): string {
     const file = join(this.layout.localDir("raw"), name);
     if (!isInside(this.layout.localDir("raw"), file)) throw new Error(`The session index names a record outside raw/: ${name}`);
-    this.layout.assertContains(file);
+    this.layout.assertOwn(file);
     return file;
   }
 

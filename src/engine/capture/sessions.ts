@@ -1,7 +1,10 @@
-import { systemCode } from "../core/errors";
+import { join } from "node:path";
 import type { Settings } from "../core/settings";
 import { readJson, writeJson } from "../store/json-file";
 import type { Layout } from "../store/layout";
+import { isRunning } from "../store/lock";
+
+const FILE = "open-sessions.json";
 
 export interface OpenSession {
   /** Names its bookkeeping file. */
@@ -44,21 +47,13 @@ export class Sessions {
 
   /** Also those that have ended since the list was written. */
   listed(): OpenSession[] {
-    const file = this.layout.localDir(".meta/local");
-    const listed = this.layout.contains(file) ? readJson<OpenSession[]>(this.layout.localFile("open-sessions.json")) : [];
+    const file = join(this.layout.localDir(".meta/local"), FILE);
+    const listed = this.layout.contains(file) ? readJson<OpenSession[]>(file) : [];
     return Array.isArray(listed) ? listed.filter((each) => /^\w+$/.test(each?.key) && typeof each.record === "string") : [];
   }
 
   /** Only under the capture lock. */
   save(sessions: OpenSession[]): void {
-    writeJson(this.layout.localFile("open-sessions.json"), sessions);
-  }
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return systemCode(error) === "EPERM";
+    writeJson(this.layout.localFile(FILE), sessions);
   }
 }

@@ -1,65 +1,46 @@
-import { existsSync, readFileSync } from "node:fs";
 import { isGenerated } from "../archivist/archivist";
-import { overlaps } from "../archivist/point";
+import { splitIntoBlocks } from "../archivist/documents/merge";
 import { parseRawRecord } from "../archivist/raw-record";
-import { decodeText, splitLines } from "../core/decode-text";
+import { scanRecords } from "../archivist/record-shelf";
 import type { Entry } from "../core/entry";
 import type { Source } from "../core/recall-api";
-import type { Catalog } from "../index/catalog";
-import type { Layout } from "../store/layout";
+import type { Parts } from "../parts";
+import { isInside, type Layout } from "../store/layout";
 import { placeOf } from "../store/place";
-import type { NoteFile } from "../store/scan";
+import { citedBy, LineSet, linesOf, matchingLines } from "./lines";
 
 export interface Selection {
-  id?: string;
+  entry?: Entry;
   /** In lower case. */
   text?: string;
   since?: number;
 }
 
-export interface SelectOptions {
-  layout: Layout;
-  catalog: Catalog;
-  /** Raw records, logs of tool calls included. */
-  records: Map<string, NoteFile>;
+export type SelectParts = Pick<Parts, "layout" | "catalog" | "sources">;
+
+/** A folder named `raw` elsewhere in the workspace is someone's data. */
+export function recordPaths({ layout, sources }: SelectParts): string[] {
+  const isInMemory = (path: string): boolean => [layout.memoryDir, layout.localMemoryDir].some((folder) => isInside(folder, layout.fileOf(path)));
+  return [...scanRecords(layout, sources).keys()].filter(isInMemory);
 }
 
-export function linesOf(layout: Layout, path: string): string[] {
-  const file = layout.fileOf(path);
-  layout.assertContains(file);
-  return existsSync(file) ? splitLines(decodeText(readFileSync(file))) : [];
-}
-
-/** The lines that a link in a generated file points to. */
-export function citedBy(layout: Layout, path: string, text: string): Source[] {
-  return Array.from(text.matchAll(/\]\(([^\s()#]+)#L(\d+)(?:-L(\d+))?\)/g), ([, target, start, end]) => ({
-    path: layout.pathOf(layout.fileOf(`${path}/../${target.replace(/(%[0-9A-F]{2})+/g, (bytes) => Buffer.from(bytes.replaceAll("%", ""), "hex").toString())}`)),
-    startLine: Number(start),
-    endLine: Number(end ?? start),
-  }));
+/** The archivist's own files. People and agents may keep others in the same folders. */
+export function generatedPaths({ layout, catalog }: SelectParts): string[] {
+  const isOurs = (path: string): boolean => isGenerated(layout, path) && splitIntoBlocks(linesOf(layout, path).join("\n")).isGenerated;
+  return [...catalog.records.values()].filter(({ path, unread }) => !unread && isOurs(path)).map(({ path }) => path);
 }
 
 /** The lines to delete from records and notes. Generated files follow from those. An event always goes whole. */
-export function select({ id, text, since }: Selection, options: SelectOptions): Source[] {
-  if (id !== undefined) return selectEntry(options.catalog.require(id).entry, options);
-  return [...options.records.keys()].flatMap((path) => {
-    const lines = linesOf(options.layout, path);
-    const matches = text === undefined ? [] : matchingLines(path, lines, text);
-    if (text !== undefined && matches.length === 0) return [];
-    const units = unitsOf(path, lines, options);
-    if (since !== undefined) return units.filter(({ time }) => time >= since).map(({ source }) => source);
-    return widen(matches, units);
+export function select({ entry, text, since }: Selection, parts: SelectParts): Source[] {
+  if (entry) return selectEntry(entry, parts);
+  return recordPaths(parts).flatMap((path) => {
+    if (text !== undefined) return widen(parts.layout, path, matchingLines(path, linesOf(parts.layout, path), text));
+    return unitsOf(parts.layout, path).flatMap(({ source, time }) => (time >= (since ?? Infinity) ? source : []));
   });
 }
 
-export function matchingLines(path: string, lines: string[], text: string): Source[] {
-  const span = text.split("\n").length;
-  const holds = (at: number): boolean => lines.slice(at, at + span).join("\n").toLowerCase().includes(text);
-  return lines.flatMap((_, at) => (holds(at) ? { path, startLine: at + 1, endLine: Math.min(at + span, lines.length) } : []));
-}
-
-function selectEntry(entry: Entry, options: SelectOptions): Source[] {
-  const { layout, catalog, records } = options;
+function selectEntry(entry: Entry, parts: SelectParts): Source[] {
+  const { layout, catalog } = parts;
   const { path, startLine, endLine } = entry;
   const wholeNote = catalog.records.get(path)?.lastingId === entry.id;
   const lines = linesOf(layout, path);
@@ -67,20 +48,26 @@ function selectEntry(entry: Entry, options: SelectOptions): Source[] {
   const sharesHeading = catalog.entriesOf(path).some((other) => other.entry.position === entry.position + 1 && other.entry.title === entry.title);
   const own = { path, startLine: wholeNote ? 1 : sharesHeading ? endLine - entry.text.split("\n").length + 1 : startLine, endLine: wholeNote ? lines.length : endLine };
   // A generated statement would be made again from what it cites, so that goes too.
-  const cited = isGenerated(layout, path) ? citedBy(layout, path, wholeNote ? lines.join("\n") : entry.text).filter((source) => records.has(source.path)) : [];
+  const records = new Set(isGenerated(layout, path) && splitIntoBlocks(lines.join("\n")).isGenerated ? recordPaths(parts) : []);
+  const cited = citedBy(layout, path, wholeNote ? lines.join("\n") : entry.text).filter((source) => records.has(source.path));
   const targets = cited.length > 0 ? cited : [own];
   return [...new Set(targets.map((target) => target.path))].flatMap((each) => {
-    const within = targets.filter((target) => target.path === each);
-    return placeOf(each).layer === "raw" ? widen(within, unitsOf(each, linesOf(layout, each), options)) : within;
+    const length = linesOf(layout, each).length;
+    const within = targets.filter((target) => target.path === each).map((target) => ({ ...target, endLine: Math.min(target.endLine, length) }));
+    return placeOf(each).layer === "raw" ? widen(layout, each, within) : within;
   });
 }
 
-function unitsOf(path: string, lines: string[], { records }: SelectOptions): { source: Source; time: number }[] {
-  const { events, passages, time } = parseRawRecord({ path, lines, mtime: records.get(path)?.mtime ?? 0, forgotten: [] });
+/** A record that gives no date has none here: an mtime says when it was checked out, not when it was written. */
+function unitsOf(layout: Layout, path: string): { source: Source; time: number }[] {
+  const { events, passages, time } = parseRawRecord({ path, lines: linesOf(layout, path), mtime: 0, forgotten: [] });
   return [...events, ...passages.map(({ source }) => ({ source, time }))].sort((one, other) => one.source.startLine - other.source.startLine);
 }
 
-function widen(targets: Source[], units: { source: Source }[]): Source[] {
-  const touched = units.map(({ source }) => source).filter((source) => targets.some((target) => overlaps(source, target)));
-  return [...touched, ...targets.filter((target) => !touched.some((source) => overlaps(source, target)))];
+function widen(layout: Layout, path: string, targets: Source[]): Source[] {
+  if (targets.length === 0) return [];
+  const wanted = new LineSet(targets);
+  const touched = unitsOf(layout, path).flatMap(({ source }) => (wanted.touches(source) ? source : []));
+  const covered = new LineSet(touched);
+  return [...touched, ...targets.filter((target) => !covered.touches(target))];
 }

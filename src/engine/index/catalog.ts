@@ -25,7 +25,7 @@ export class Catalog {
   constructor(
     private readonly storage: Storage,
     private readonly folder: string,
-    readonly recipe: string,
+    private readonly recipe: string,
   ) {}
 
   /** Says whether there was a usable snapshot. */

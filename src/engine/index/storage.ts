@@ -19,17 +19,17 @@ export class Storage {
     return [...this.failures.values()].slice(0, 1);
   }
 
-  /** Refuses a path that a link leads out of the workspace. */
+  /** Refuses a path that a link leads elsewhere. */
   file(...names: string[]): string {
     const file = join(this.dir, ...names);
-    this.layout.assertContains(file);
+    this.layout.assertOwn(file);
     return file;
   }
 
   /** Takes the named lock. `busy` means that another process has it; `failed`, that nothing can be written here. */
   async lock(name: string): Promise<(() => Promise<void>) | "busy" | "failed"> {
     try {
-      makeIgnoredFolder(this.file());
+      makeIgnoredFolder(this.layout, this.dir);
       return (await tryLock(this.file(`${name}.lock`))) ?? "busy";
     } catch (error) {
       this.fail(name, error);

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { MemoryError, systemCode } from "../core/errors";
 import type { Layout, LocalFolder } from "./layout";
@@ -28,15 +28,17 @@ export function createMemoryFolder(layout: Layout, { withNotesFile }: { withNote
 }
 
 export function makeLocalFolder(layout: Layout, name: LocalFolder): string {
-  layout.assertContains(layout.localDir(name));
-  makeIgnoredFolder(layout.localDir(name));
+  makeIgnoredFolder(layout, layout.localDir(name));
   return layout.localDir(name);
 }
 
 /** The folder ignores itself, so the user's own `.gitignore` is never touched. */
-export function makeIgnoredFolder(folder: string): void {
+export function makeIgnoredFolder(layout: Layout, folder: string): void {
+  const file = join(folder, ".gitignore");
+  layout.assertOwn(file);
   mkdirSync(folder, { recursive: true });
-  writeIfMissing(join(folder, ".gitignore"), "*\n");
+  // One that came with the repository must not let recorded text into git. The last rule decides.
+  if (!writeIfMissing(file, "*\n") && !/(^|\n)\*\r?\n*$/.test(readFileSync(file, "utf8"))) appendFileSync(file, "\n*\n");
 }
 
 function writeIfMissing(file: string, text: string): boolean {

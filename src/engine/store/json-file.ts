@@ -2,16 +2,23 @@ import { mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 
-/** For our own bookkeeping, all of which can be done without: a missing or damaged file gives nothing. */
-export function readJson<Value>(file: string): Value | undefined {
+type Converter = (key: string, value: unknown) => unknown;
+
+/** Applies a change to every path in a JSON value. */
+export function convertingPaths(convert: (path: string) => string): Converter {
+  return (key, value) => (typeof value === "string" && /^(path|source|proof)$/.test(key) ? convert(value) : value);
+}
+
+/** For our own bookkeeping: a missing or damaged file gives nothing. */
+export function readJson<Value>(file: string, revive?: Converter): Value | undefined {
   try {
-    return JSON.parse(readFileSync(file, "utf8")) as Value;
+    return JSON.parse(readFileSync(file, "utf8"), revive) as Value;
   } catch {
     return undefined;
   }
 }
 
-export function writeJson(file: string, value: unknown): void {
+export function writeJson(file: string, value: unknown, { durable = false, replace }: { durable?: boolean; replace?: Converter } = {}): void {
   mkdirSync(dirname(file), { recursive: true });
-  writeFileAtomic.sync(file, JSON.stringify(value), { fsync: false });
+  writeFileAtomic.sync(file, JSON.stringify(value, replace), { fsync: durable });
 }

@@ -1,5 +1,5 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { MemoryError } from "../core/errors";
 import { inMainCheckout } from "./worktree";
 
@@ -36,7 +36,7 @@ export class Layout {
   /** A file of our own bookkeeping, which stays out of git. */
   localFile(...names: string[]): string {
     const file = join(this.localDir(".meta/local"), ...names);
-    this.assertContains(file);
+    this.assertOwn(file);
     return file;
   }
 
@@ -51,15 +51,47 @@ export class Layout {
 
   /** Whether the file, which need not exist yet, is still ours once symbolic links are followed. */
   contains(file: string): boolean {
-    let existing = file;
-    while (!existsSync(existing) && existing !== dirname(existing)) existing = dirname(existing);
-    const real = join(realpathSync.native(existing), relative(existing, file));
-    return [this.workspace, this.localRoot].some((root) => isInside(root, real) && !relative(root, real).split(sep).includes(".git"));
+    const real = realPlace(file);
+    return real !== undefined && [this.workspace, this.localRoot].some((root) => isInside(root, real) && !relative(root, real).split(sep).includes(".git"));
   }
 
   assertContains(file: string): void {
     if (!this.contains(file)) throw new MemoryError("storage", `${this.pathOf(file)} is a link that leads out of the workspace.`);
   }
+
+  /** For places where we overwrite and delete: a link there, even to elsewhere in the workspace, would turn that on someone's files. */
+  assertOwn(file: string): void {
+    this.assertContains(file);
+    const base = isInside(this.localMemoryDir, file) ? this.localMemoryDir : this.workspace;
+    if (realPlace(file) !== join(realPlace(base) ?? base, relative(base, file))) {
+      throw new MemoryError("storage", `${this.pathOf(file)} is, or is under, a symbolic link. Replace the link with a real folder or file.`);
+    }
+  }
+
+  /** The form of a path for bookkeeping that worktrees share: the same from each of them. */
+  portable(path: string): string {
+    const local = `${this.pathOf(this.localMemoryDir)}/`;
+    return path.startsWith(local) ? `:/${path.slice(local.length)}` : path;
+  }
+
+  fromPortable(path: string): string {
+    return path.startsWith(":/") ? this.pathOf(this.localMemoryDir) + path.slice(1) : path;
+  }
+}
+
+/** Where a file is or would be created. Nothing for a link that leads nowhere, since writing to it could create anything. */
+function realPlace(file: string): string | undefined {
+  try {
+    return realpathSync.native(file);
+  } catch {
+    if (file === dirname(file) || isLink(file)) return undefined;
+    const folder = realPlace(dirname(file));
+    return folder && join(folder, basename(file));
+  }
+}
+
+function isLink(file: string): boolean {
+  return existsSync(dirname(file)) && statSync(dirname(file)).isDirectory() && (lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ?? false);
 }
 
 export function isInside(folder: string, file: string): boolean {

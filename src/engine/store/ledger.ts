@@ -60,7 +60,7 @@ export class Ledger {
   /** Takes decisions out for good, since they hold their entry's text. */
   erase(isErased: (decision: Decision) => boolean): void {
     if (!existsSync(this.file)) return;
-    this.layout.assertContains(this.file);
+    this.layout.assertOwn(this.file);
     const lines = readFileSync(this.file, "utf8").split("\n");
     const kept = lines.filter((line) => [parseDecision(line)].some((decision) => decision && !isErased(decision)));
     writeFileSync(this.layout.localFile("ledger.new"), kept.join("\n"), { flush: true });
@@ -69,7 +69,7 @@ export class Ledger {
 
   private append(decision: Decision): void {
     makeLocalFolder(this.layout, ".meta/local");
-    this.layout.assertContains(this.file);
+    this.layout.assertOwn(this.file);
     // The leading break ends any line that a killed writer left unfinished.
     appendFileSync(this.file, `\n${JSON.stringify(decision)}`, { flush: true });
   }

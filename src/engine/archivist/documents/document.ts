@@ -18,6 +18,8 @@ export interface Shelving {
   folder: string;
   /** Whether retention has removed this record. */
   isGone: (path: string) => boolean;
+  /** The keys of the statements in a file that a person has changed or removed. */
+  takenIn: (path: string) => Set<string>;
 }
 
 const MOST_LINKS = 6;
@@ -64,6 +66,17 @@ export class Document {
   bullet(text: string, evidence: Evidence[], { key = text, checkbox = false, details = [] as string[] } = {}): void {
     const links = evidence.length > 0 ? ` ${this.cite(evidence)}` : "";
     this.add(key, [`- ${checkbox ? "[ ] " : ""}${inline(text)}${links}`, ...details.map((line) => `  - ${line}`)].join("\n"));
+  }
+
+  /** Adds items until this many show. One that a person has dismissed takes up no place. */
+  fill<Item>(items: Item[], most: number, add: (item: Item) => void): void {
+    const taken = this.shelving.takenIn(this.path);
+    let shown = 0;
+    for (const item of items) {
+      if (shown >= most) break;
+      add(item);
+      if (!taken.has(this.blocks[this.blocks.length - 1].key)) shown++;
+    }
   }
 
   add(key: string, text: string): void {

@@ -1,5 +1,6 @@
 import { DAY_MS } from "../../core/local-time";
 import { inline } from "../../text/markdown";
+import type { FiledFix } from "../fix-book";
 import type { Knowledge } from "../knowledge";
 import { agentsOf, distinct, groupBy, timeOf, type Group, type Point } from "../point";
 import { Document, type Shelving } from "./document";
@@ -14,17 +15,17 @@ const REASONS = { number: "The numbers differ", name: "The names differ", negati
 
 export function insightDocuments(knowledge: Knowledge, relations: Relations, shelving: Shelving): Document[] {
   const questions = new Document("insights/open_questions.md", "Open questions", shelving);
-  for (const group of knowledge.openQuestions.slice(0, MOST.questions)) questions.bullet(group[0].text, group, { key: keyOf(group), checkbox: true });
+  questions.fill(knowledge.openQuestions, MOST.questions, (group) => questions.bullet(group[0].text, group, { key: keyOf(group), checkbox: true }));
 
   const actions = new Document("insights/action_items.md", "Action items", shelving);
-  for (const run of knowledge.leftFailing.slice(0, MOST.actions)) actions.bullet(`${describeFailing(run)}.`, [run], { key: `${run.key} ${run.time}`, checkbox: true });
-  for (const group of knowledge.actions.slice(0, MOST.actions)) actions.bullet(group[0].text, group, { key: keyOf(group), checkbox: true });
+  actions.fill(knowledge.leftFailing, MOST.actions, (run) => actions.bullet(`${describeFailing(run)}.`, [run], { key: `${run.key} ${run.time}`, checkbox: true }));
+  actions.fill(knowledge.actions, MOST.actions, (group) => actions.bullet(group[0].text, group, { key: keyOf(group), checkbox: true }));
 
   const conflicts = new Document("insights/contradictions.md", "Contradictions to settle", shelving);
-  for (const { reason, sides } of knowledge.conflicts.slice(0, MOST.conflicts)) {
+  conflicts.fill(knowledge.conflicts, MOST.conflicts, ({ reason, sides }) => {
     const details = sides.map((side) => `${inline(side.text)} ${conflicts.cite([{ ...side, label: labelOf(side) }])}`);
     conflicts.bullet(`${REASONS[reason]}:`, [], { key: sides.map(({ text }) => text).sort().join("\n"), checkbox: true, details });
-  }
+  });
   return [keyFindings(knowledge, relations, shelving), questions, actions, conflicts];
 }
 
@@ -46,8 +47,7 @@ function keyFindings({ findings, fixes }: Knowledge, relations: Relations, shelv
       session: filed.session,
       weight: 4.5,
       add() {
-        const toVerify = filed.fix.files.length + filed.fix.steps.length > 1 ? "which of the changes was needed" : "nothing";
-        const details = [`Evidence: ${inline(filed.fix.agent)} ${document.cite(evidenceOfFix(filed))}`, `Status: confirmed. Confidence: high. To verify: ${toVerify}.`];
+        const details = [`Evidence: ${inline(filed.fix.agent)} ${document.cite(evidenceOfFix(filed))}`, standingOfFix(filed, fixes)];
         document.bullet(describeFix(filed), [], { key: filed.fix.id, details });
       },
     })),
@@ -58,8 +58,17 @@ function keyFindings({ findings, fixes }: Knowledge, relations: Relations, shelv
   const ranked = [...groupBy(candidates.sort((one, other) => worth(other) - worth(one)), ({ session }) => session).values()]
     .flatMap((own) => own.map((candidate, at) => ({ ...candidate, score: worth(candidate) * 0.8 ** at })))
     .sort((one, other) => other.score - one.score);
-  for (const { add } of ranked.slice(0, MOST.keyFindings)) add();
+  document.fill(ranked, MOST.keyFindings, ({ add }) => add());
   return document;
+}
+
+/** A pass proves that the error went. That this change sent it away takes the error naming the file, or the same cure twice. */
+function standingOfFix(filed: FiledFix, all: FiledFix[]): string {
+  const cureOf = ({ fix }: FiledFix): string => fix.files[0] ?? fix.steps[0];
+  const isNamed = filed.fix.files.some((path) => filed.output.includes(path.slice(path.lastIndexOf("/") + 1)));
+  const recurs = all.some((other) => other !== filed && errorLine(other) === errorLine(filed) && cureOf(other) === cureOf(filed));
+  if (!isNamed && !recurs) return "Status: partly confirmed. Confidence: medium. To verify: that this change was the cause.";
+  return `Status: confirmed. Confidence: high. To verify: ${filed.fix.files.length + filed.fix.steps.length > 1 ? "which of the changes was needed" : "nothing"}.`;
 }
 
 function labelOf({ agent, sources: [{ path }] }: Point): string {

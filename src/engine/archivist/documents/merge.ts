@@ -57,7 +57,8 @@ export function merge(fresh: Content, current: string | undefined, known: Author
   const sawLatest = current !== undefined && (found.updates === known?.updates || found.updates === 0);
   const taken = new Set([...(known?.taken ?? []), ...written.filter(([, hash]) => sawLatest && !present.has(hash)).map(([key]) => key)]);
   const ours = new Map<string, string>([
-    ...(known?.past ?? []).map((hash) => [hash, ""] as const),
+    // In the latest copy, an earlier wording is one that a person has put back.
+    ...(sawLatest ? [] : (known?.past ?? [])).map((hash) => [hash, ""] as const),
     ...[...fresh.fields, ...fresh.blocks].filter(({ key }) => !taken.has(key)).map(({ key, text }) => [blockHash(text), key] as const),
     ...written.map(([key, hash]) => [hash, key] as const),
   ]);

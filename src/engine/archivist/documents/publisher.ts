@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { decodeText } from "../../core/decode-text";
@@ -39,6 +39,14 @@ export class Publisher {
     this.saved = JSON.stringify(this.state);
   }
 
+  /** The keys of the statements in this file that a person has changed or removed. */
+  takenIn(name: string): Set<string> {
+    const path = [name, name.replace(/\.md$/, ".auto.md")].find((each) => this.existing.has(each) && this.keyOf(each) in this.state.documents);
+    let taken = new Set<string>();
+    if (path) this.guarded(path, () => (taken = new Set(merge({ fields: [], blocks: [] }, this.read(path), this.state.documents[this.keyOf(path)]).authorship.taken)));
+    return taken;
+  }
+
   publishDocuments(documents: Document[]): void {
     const current = new Set<string>();
     for (const document of documents.filter(({ isEmpty }) => !isEmpty)) {
@@ -49,7 +57,7 @@ export class Publisher {
         current.add(path);
       });
     }
-    for (const path of [...this.existing].filter((each) => !current.has(each) && contentHash(each) in this.state.documents)) {
+    for (const path of [...this.existing].filter((each) => !current.has(each) && this.keyOf(each) in this.state.documents)) {
       this.guarded(path, () => this.withdraw(path));
     }
   }
@@ -71,7 +79,7 @@ export class Publisher {
   }
 
   commit(): void {
-    const save = (): void => writeJson(this.layout.localFile(STATE_FILE), this.state);
+    const save = (): void => writeJson(this.layout.localFile(STATE_FILE), this.state, { durable: true });
     // First, so that after a crash our new wording is not taken for a person's.
     if (this.changes.length > 0) save();
     for (const { path, text, done } of this.changes) {
@@ -87,7 +95,7 @@ export class Publisher {
   }
 
   private update(path: string, content: Content): void {
-    const [key, input] = [contentHash(path), contentHash(JSON.stringify(content))];
+    const [key, input] = [this.keyOf(path), contentHash(JSON.stringify(content))];
     const known = this.state.documents[key] as State["documents"][string] | undefined;
     if (known?.input === input && this.existing.has(path)) return;
     const { text, authorship } = merge(content, this.read(path), known);
@@ -97,7 +105,7 @@ export class Publisher {
 
   /** Our statements go. If a person has written in the file, it stays, with its headings. */
   private withdraw(path: string): void {
-    const [known, current] = [this.state.documents[contentHash(path)], this.read(path)];
+    const [known, current] = [this.state.documents[this.keyOf(path)], this.read(path)];
     if (!merge({ fields: [], blocks: [] }, current, known).hasTheirText) return void this.changes.push({ path });
     const texts = new Map(splitIntoBlocks(current ?? "").blocks.map((text) => [blockHash(text), text]));
     const headings = known.blocks.flatMap(([key, hash]) => (key.startsWith("#") && texts.has(hash) ? { key, text: texts.get(hash) as string } : []));
@@ -105,10 +113,14 @@ export class Publisher {
   }
 
   private isSomeoneElses(path: string): boolean {
-    const known = this.state.documents[contentHash(path)] as Authorship | undefined;
+    const known = this.state.documents[this.keyOf(path)] as Authorship | undefined;
     if (known && this.existing.has(path)) return false;
     const text = this.read(path);
     return text !== undefined && !splitIntoBlocks(text).isGenerated;
+  }
+
+  private keyOf(path: string): string {
+    return contentHash(this.layout.portable(path));
   }
 
   private read(path: string): string | undefined {
@@ -124,8 +136,7 @@ export class Publisher {
 
   private fileOf(path: string): string {
     const file = this.layout.fileOf(path);
-    this.layout.assertContains(file);
-    if (existsSync(file) && lstatSync(file).isSymbolicLink()) throw new Error("it is a link");
+    this.layout.assertOwn(file);
     return file;
   }
 

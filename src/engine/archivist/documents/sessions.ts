@@ -98,7 +98,7 @@ export function sessionDigest(session: Session, relations: Relations, shelving: 
   for (const filed of session.fixes.filter(({ routine }) => !routine)) document.bullet(describeFix(filed), evidenceOfFix(filed), { key: filed.fix.id });
   for (const { command, error, sources, time } of distinct(session.flaky, ({ command }) => command)) {
     const how = error && ` with ${codeSpan(error.split("\n")[0], 160)}`;
-    document.bullet(`Flaky: ${codeSpan(command, 100)} failed${how}, then passed with nothing changed.`, [{ sources, time: Date.parse(time) }]);
+    document.bullet(`Flaky: ${codeSpan(command, 100)} failed${how}, then passed with no recorded change.`, [{ sources, time: Date.parse(time) }]);
   }
   document.section("Uncertainties");
   for (const point of all("uncertainties")) document.bullet(point.text, [point]);

@@ -32,7 +32,7 @@ export interface Episode {
 
 /** With more than this between a failure and a pass, nobody can say what the cure was. */
 const MOST_HAPPENINGS = 200;
-const LONGEST_WAIT_MS = 7 * 24 * 3_600_000;
+export const LONGEST_WAIT_MS = 7 * 24 * 3_600_000;
 const MOST_STAGES = 20;
 const SHORTLY = { happenings: 30, ms: 30 * 60_000 };
 

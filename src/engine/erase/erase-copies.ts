@@ -1,0 +1,78 @@
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { isGenerated } from "../archivist/archivist";
+import { blockHash, splitIntoBlocks } from "../archivist/documents/merge";
+import type { Point } from "../archivist/point";
+import { survey } from "../archivist/survey";
+import { SESSIONS_FOLDER, type SessionState } from "../capture/session-log";
+import type { Parts } from "../parts";
+import { readJson } from "../store/json-file";
+import { inline } from "../text/markdown";
+import { citedBy, linesOf, matcherFor, type LineSet } from "./lines";
+import { generatedPaths, type Selection } from "./select";
+
+function holdsText({ text }: Selection): (written: string) => boolean {
+  return text === undefined ? () => false : matcherFor(text);
+}
+
+/** Each as its path and hash. */
+export function statementsCiting(erased: LineSet, parts: Parts): Set<string> {
+  const { layout } = parts;
+  const citing = (path: string): string[] =>
+    splitIntoBlocks(linesOf(layout, path).join("\n")).blocks.filter((block) => citedBy(layout, path, block).some((source) => erased.touches(source)));
+  return new Set(generatedPaths(parts).flatMap((path) => citing(path).map((block) => `${path} ${blockHash(block)}`)));
+}
+
+/** The archivist leaves a person's edits of its statements alone. An erasure does not. */
+export function eraseEditedStatements(derived: Set<string>, selection: Selection, parts: Parts): void {
+  const { layout, catalog } = parts;
+  const holds = holdsText(selection);
+  for (const path of generatedPaths(parts)) {
+    const text = linesOf(layout, path).join("\n");
+    const { fields, blocks } = splitIntoBlocks(text);
+    const erased = [...fields.filter((field) => holds(field.replace(/^\w+:/, ""))), ...blocks.filter((block) => holds(block) || derived.has(`${path} ${blockHash(block)}`))];
+    if (erased.length === 0) continue;
+    if (catalog.records.get(path)?.lastingId) rmSync(layout.fileOf(path));
+    else writeFileAtomic.sync(layout.fileOf(path), erased.reduce((rest, block) => rest.replace(`${block}\n`, ""), text));
+  }
+}
+
+/** A decision holds its entry's text. */
+export function eraseDecisions(erased: LineSet, selection: Selection, { layout, catalog, ledger }: Parts): void {
+  const holds = holdsText(selection);
+  const ids = new Set(erased.paths.flatMap((path) => catalog.entriesOf(path)).flatMap(({ entry }) => (erased.touches(entry) ? entry.id : [])));
+  const isInANote = (path: string): boolean => catalog.records.has(path) && !isGenerated(layout, path) && !erased.paths.includes(path);
+  ledger.erase(({ id, path, text }) => ids.has(id) || citedBy(layout, path, text).some((source) => erased.touches(source)) || (holds(text) && !isInANote(path)));
+}
+
+/** A session's bookkeeping holds its front matter. Only under the capture lock. */
+export function eraseSessions(selection: Selection, { layout, sessions }: Parts): void {
+  const holds = holdsText(selection);
+  const folder = layout.localFile(SESSIONS_FOLDER);
+  for (const name of existsSync(folder) ? readdirSync(folder).filter((each) => /^[\da-f]{16}\.json$/.test(each)) : []) {
+    const state = readJson<SessionState>(layout.localFile(SESSIONS_FOLDER, name));
+    const hasRecords = state?.records?.some((record) => existsSync(join(layout.localDir("raw"), record.name)));
+    if (!hasRecords || holds(Object.values(state?.header ?? {}).join("\n"))) rmSync(join(folder, name));
+  }
+  sessions.save(sessions.listed().filter(({ key }) => existsSync(join(folder, `${key}.json`))));
+}
+
+/** What is kept of records that retention has removed. */
+export async function eraseRetiredPoints(selection: Selection, parts: Parts): Promise<void> {
+  const { entry, since = Infinity } = selection;
+  const holds = holdsText(selection);
+  const isKept = ({ text, command = "" }: Point & { command?: string }): boolean =>
+    !holds(text) && !holds(command) && !(entry?.text.includes("record removed") && text !== "" && entry.text.includes(inline(text)));
+  const kept = (point: Point | undefined): Point | undefined => (point && isKept(point) ? point : undefined);
+  const { shelf, book } = await survey(parts);
+  for (const [path, { retired, analysis }] of shelf.shelved) {
+    if (!retired) continue;
+    const { wanted, done, ended, findings, uncertainties, actions, files, tools, lastRuns } = analysis;
+    const lists = { findings: findings.filter(isKept), uncertainties: uncertainties.filter(isKept), actions: actions.filter(isKept), files: files.filter(isKept), tools: tools.filter(isKept) };
+    if (analysis.end >= since) shelf.discard(path);
+    else shelf.update(path, { analysis: { ...analysis, ...lists, wanted: kept(wanted), done: kept(done), ended: kept(ended), lastRuns: lastRuns.filter(isKept) } });
+  }
+  shelf.save();
+  book.save();
+}
