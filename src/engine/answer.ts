@@ -21,7 +21,8 @@ export async function search(request: SearchRequest, parts: Parts, background: b
   const { found, terms, total, byMeaning, periodAlone, mode, reason, searched, corrections, suggestedModel } = await find(query, parts, { ...request, background, trace });
   const hits = toHits(found, terms, parts.settings);
   const advice = query.text.trim() === "" && total > 0 ? "Type words to search for." : adviceFor(hits, { searched, total, byMeaning, periodAlone });
-  return { mode, ...(reason && { reason }), hits, searched, corrections, advice, suggestedModel, ...(request.explain && { explain: trace.steps }) };
+  const explained = advice && parts.settings.isolateBySession ? `${advice} memory.isolateBySession hides what other sessions recorded.` : advice;
+  return { mode, ...(reason && { reason }), hits, searched, corrections, advice: explained, suggestedModel, ...(request.explain && { explain: trace.steps }) };
 }
 
 /** Under `isolateBySession`, a filter's session says which one is the caller's, and no longer shuts out people's notes. */

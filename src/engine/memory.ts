@@ -56,6 +56,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
         const old = request.supersedes === undefined ? undefined : catalog.require(request.supersedes).entry;
         const note = await writeNote({ ...request, supersedes: old?.id }, { ...parts, now: parts.now() });
         if (old && !catalog.ownerOf(old.id)) ledger.record("supersede", old, catalog.entriesOf(old.path).map(({ entry }) => entry), parts.now());
+        if (old) await schedule.refresh();
         return { ...note, ...cautionsOf(parts) };
       }),
     forget: ({ id, undo = false }) =>

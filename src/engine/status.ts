@@ -30,6 +30,8 @@ export function cautionsOf({ settingWarnings, ledger }: Parts): { warnings?: War
 export async function statusOf(parts: Parts, archivistWarnings: Warning[]): Promise<Status> {
   const [chat, recall] = await Promise.all([parts.chat(), import("./recall/warnings").then(({ recallWarnings }) => recallWarnings(parts))]);
   const { layout, upkeep, meaning, catalog, storage, standing, profile } = parts;
+  // A fix that was marked wrong has no entry left.
+  const retractedIds = parts.ledger.decisions().flatMap(({ action, id }) => (action === "retract" ? id : []));
   const notesBytes = [...catalog.records.values()].reduce((sum, { size }) => sum + size, 0);
   const [storedBytes, vectorBytes] = [storage.bytes(), storage.bytes(VECTORS_FOLDER)];
   const report = upkeep.built ? meaning.report() : { mode: "markdown" as const, reason: "The index is still being built." };
@@ -42,7 +44,7 @@ export async function statusOf(parts: Parts, archivistWarnings: Warning[]): Prom
     profile: profile.name,
     ...countsOf(parts),
     forgotten: standing.hidden().size,
-    forgottenIds: [...standing.hidden()].slice(-20).map((slot) => catalog.collection.table.item(slot).entry.id),
+    forgottenIds: [...new Set([...[...standing.hidden()].slice(-20).map((slot) => catalog.collection.table.item(slot).entry.id), ...retractedIds])].slice(-20),
     model: meaning.status(),
     progress: upkeep.progress,
     capture: captureStatus(parts),

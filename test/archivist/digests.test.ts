@@ -20,7 +20,7 @@ describe("records that agents wrote", () => {
   test("become digests and insights, in English and Chinese", async () => {
     const { read, text, paths } = await digested([], { files: RESEARCH });
     expect(read("memory/digest/by_agent/scout.md")).toMatch(/agent: scout[^]*raw_sources:[^]*Agrees with critic[^]*Refers to critic/);
-    expect(read("memory/digest/by_agent/scout.md")).toContain("Disputes critic: The API timeout is 60 seconds");
+    expect(read("memory/digest/by_agent/scout.md")).toContain("Disputes critic, who says: The API timeout is 60 seconds");
     expect(text("digest/by_session")).toContain("Wanted: 复查缓存");
     expect(bullets(read("memory/digest/cross_agent/consensus_points.md"))).toEqual([expect.stringContaining("The cache is never evicted")]);
     expect(bullets(read("memory/insights/key_findings.md"))[0]).toMatch(/never evicted[^]*Evidence: .*scout.*Status: partly confirmed\. Confidence: medium/s);
@@ -107,6 +107,14 @@ describe("the archivist", () => {
     await memory.digest();
     expect([text("insights/contradictions"), read("memory/MEMORY.md")]).toEqual(["", "- We use npm\n"]);
     expect((await memory.search({ query: "npm" })).hits.slice(0, 2)).toMatchObject([{ id }, { id: old.id, supersededBy: id }]);
+  });
+
+  test("a disputed finding is shown with its rival, until a note supersedes the wrong one", async () => {
+    const { memory, text, paths } = await digested([], { files: RESEARCH });
+    expect(text("insights/key_findings")).toMatch(/60 seconds[^]*scout says otherwise: The API timeout is 30 seconds/);
+    const wrong = (await memory.entries(paths("digest/by_agent/critic")[0])).find((entry) => entry.text.startsWith("- The API timeout is 60"));
+    await memory.remember({ text: "The API timeout is 30 seconds", supersedes: wrong.id });
+    expect(text("insights")).not.toContain("60 seconds");
   });
 
   test("nine paraphrases and one negation give one finding and one contradiction", async () => {

@@ -24,6 +24,21 @@ test.each([
   expect(await (await recording(events)).memory.fix(POOL_ERROR)).toMatchObject({ fixes: { length: 1 }, flaky: [] });
 });
 
+test("a fix shows its net change, and rewording a note fixes nothing", async () => {
+  const tries = [POOL_STORY[0], edit("src/pool.ts", "max: 2", "max: 5"), POOL_STORY[0], edit("src/pool.ts", "max: 5", "max: 20"), POOL_STORY[2]];
+  expect((await (await recording(tries)).memory.fix(POOL_ERROR)).fixes[0].diffs).toEqual([{ path: "src/pool.ts", diff: "@@ -1 +1 @@\n-max: 2\n+max: 20" }]);
+  const reworded = await recording([POOL_STORY[0], edit("NOTES.md", "notes", "my notes"), POOL_STORY[2]]);
+  expect(await reworded.memory.fix(POOL_ERROR)).toMatchObject({ fixes: [], flaky: { length: 1 } });
+});
+
+test.each([
+  ["# tests 2\n# pass 1\n# fail 1\n# todo 0", "# fail 1"],
+  ["Ran 2 tests in 0.001s\n\nFAILED (failures=1)", "FAILED (failures=1)"],
+])("of a runner's tally %j, the failures name the error", async (output, named) => {
+  const { memory } = await recording([pass("make test | tail -4", { output })]);
+  expect((await memory.timeline()).items[0].text).toContain(`failed: ${named}`);
+});
+
 test("next week, a question gets the command, the edit and the proof", async () => {
   const { memory } = await recording([...POOL_STORY, { type: "session_end" }]);
   const [hit] = (await memory.search({ query: "how did we fix that pool timeout?" })).hits;

@@ -89,3 +89,11 @@ describe("settings", () => {
     expect([entries, warnings]).toMatchObject([3, [{ message: expect.stringMatching(message) }]]);
   });
 });
+
+test("the built command reads a rules file, and diffs whole texts", () => {
+  const rules = "retrieval_triggers:\n  on_task_start:\n    always_load: [pinned.md]\n";
+  const { json } = workspace({ "memory/pinned.md": "Always zebra", "memory/.meta/retrieval_rules.yaml": rules });
+  expect(json(["observe"], { input: JSON.stringify({ type: "edit_file", path: "a.ts", before: "lion", after: "tiger" }) }).recorded).toBe(1);
+  expect(json(["context", "tiger"]).text).toMatch(/Always zebra[^]*-lion\s+\+tiger/);
+  expect(json(["status"]).warnings).toEqual([]);
+});

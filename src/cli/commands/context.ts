@@ -33,6 +33,6 @@ export function addContext(program: Command, session: Session): void {
       if (session.json) return;
       warnOf(context.warnings ?? []);
       if (context.reason) warn(`Searched ${describeMode(context)}`);
-      if (context.text === "") warn(`Nothing in memory bears on that${flags.maxTokens ? " and fits the budget" : ""}.`);
+      if (context.text === "") warn(flags.maxTokens ? `Nothing in memory bears on that, or ${flags.maxTokens} tokens are too few for a quote.` : "Nothing in memory bears on that.");
     });
 }

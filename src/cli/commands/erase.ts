@@ -27,9 +27,9 @@ export function addErase(program: Command, session: Session): void {
 
 async function confirm({ items }: Erased): Promise<void> {
   const amount = count(items.length, "item");
-  if (!process.stdin.isTTY) throw new MemoryError("usage", `This would erase ${amount} for good. Add --yes to go ahead.`);
   for (const { path, startLine, text } of items.slice(0, MOST_LISTED)) warn(printable(`${path}:${startLine}\n   ${text}`));
   if (items.length > MOST_LISTED) warn(`and ${items.length - MOST_LISTED} more`);
+  if (!process.stdin.isTTY) throw new MemoryError("usage", `This would erase ${amount} for good. Add --yes to go ahead.`);
   const prompt = (await import("node:readline/promises")).createInterface({ input: process.stdin, output: process.stderr });
   const answer = await prompt.question(`Erase ${amount} for good? [y/N] `).finally(() => prompt.close());
   if (!/^y(es)?$/i.test(answer.trim())) throw new MemoryError("cancelled", "Nothing was erased.");

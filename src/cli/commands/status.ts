@@ -17,7 +17,8 @@ function formatStatus(status: Status): string {
   const rows = [
     ["Workspace", workspace],
     ["Memory", `${folder}/${started ? "" : " is not started. `memory init` starts it."}`],
-    ["Entries", `${entries.toLocaleString("en")} in ${count(files, "file")}${forgotten > 0 ? `, and ${forgotten} forgotten (${status.forgottenIds.join(", ")})` : ""}`],
+    ["Entries", `${entries.toLocaleString("en")} in ${count(files, "file")}${forgotten > 0 ? `, and ${forgotten} forgotten` : ""}`],
+    ...(status.forgottenIds.length > 0 ? [["Forgotten", status.forgottenIds.join(", ")]] : []),
     ["Search", describeMode(status)],
     ["Model", model ? `${model.name}, ${model.downloaded ? (model.pending > 0 ? `${count(model.pending, "entry", "entries")} still to embed` : "up to date") : "not downloaded"}` : "none"],
     ["Recording", describeRecording(capture)],

@@ -4,7 +4,7 @@ import { DAY_MS } from "../core/local-time";
 import type { Source } from "../core/recall-api";
 import { codeSpan, oneLine } from "../text/markdown";
 import { headlineOf, remarksIn } from "./claims/remarks";
-import { tellingError } from "./fixes/error-signature";
+import { headOfError, tellingError } from "./fixes/error-signature";
 import { isWorthAnAction } from "./fixes/find-fixes";
 import { distinct, groupBy, type Point } from "./point";
 import type { RawRecord } from "./raw-record";
@@ -65,15 +65,19 @@ export function analyse(record: RawRecord): Analysis {
   const failedTools = lastCalls.filter(({ failed }) => failed).map((call) => point(`The last call of ${codeSpan(call.tool)} failed, so its result is missing: ${codeSpan(call.input, 120)}`, call));
   const times = events.length > 0 ? events.map(({ time }) => time) : [record.time];
   const lastReply = headlines("assistant").at(-1);
+  const lastAction = events.findLast(({ type }) => type !== "message");
+  const concluding = record.passages.filter(({ headings }) => /conclusion|结论/i.test(headings.at(-1) ?? ""));
+  const conclusion = written("findings").find(({ sources }) => concluding.some(({ source }) => source === sources[0]));
   const lastRequest = said.findLast(({ role }) => role === "user");
   return {
     ...{ path, agent, session, ours, warnings },
     start: times.reduce((least, time) => Math.min(least, time)),
     end: times.reduce((most, time) => Math.max(most, time)),
     userTurns: said.filter(({ role }) => role === "user").length,
-    wanted: written("task")[0] ?? headlines("user")[0],
+    // A remark after all the work is not what the work was for.
+    wanted: written("task")[0] ?? headlines("user").find(({ sources }) => sources[0].startLine < (lastAction?.source.startLine ?? Infinity)),
     // A reply that came before the last request does not say how things ended.
-    ended: lastReply && lastReply.sources[0].startLine > (lastRequest?.source.startLine ?? 0) ? lastReply : undefined,
+    ended: lastReply && lastReply.sources[0].startLine > (lastRequest?.source.startLine ?? 0) ? lastReply : conclusion,
     findings: points("findings", "finding"),
     uncertainties: [...points("uncertainties", "uncertainty"), ...(ours ? [] : failedTools)],
     actions: points("actions", "action"),
@@ -85,7 +89,7 @@ export function analyse(record: RawRecord): Analysis {
     lastRuns: [...groupBy(commands.filter(({ verdict }) => verdict !== "unknown"), ({ command, cwd }) => commandKey(command, cwd))].map(([key, runs]) => {
       const run = runs[runs.length - 1];
       const passed = run.verdict === "passed";
-      const error = passed ? "" : oneLine(tellingError(run.output).split("\n")[0], 160);
+      const error = passed ? "" : headOfError(tellingError(run.output));
       return { ...point(error, run), key, command: oneLine(run.command, 120), passed, worthAnAction: !passed && isWorthAnAction(run) };
     }),
   };

@@ -1,3 +1,4 @@
+import { mergeDiffs } from "../capture/diffs";
 import type { Recorded } from "../capture/recorded";
 import { DAY_MS } from "../core/local-time";
 import type { Fix, FixResult, Source } from "../core/recall-api";
@@ -87,7 +88,7 @@ function outcomeOf({ failure, proof, error }: Pick<ProvenFix, "failure" | "proof
 
 function file(proven: ProvenFix): FiledFix {
   const { failure, proof, changes, steps, bulk, routine } = proven;
-  const diffs = Array.from(groupBy(changes, ({ path }) => path), ([path, edits]) => ({ path, diff: edits.slice(-3).map(({ diff }) => diff).filter(Boolean).join("\n") }));
+  const diffs = Array.from(groupBy(changes, ({ path }) => path), ([path, edits]) => ({ path, diff: edits.map(({ diff }) => diff).reduce(mergeDiffs) }));
   const id = newLastingId(JSON.stringify([failure.agent, failure.session, failure.time, failure.command, failure.output, changes[0]?.path]));
   return {
     fix: { id, ...outcomeOf(proven), files: diffs.map(({ path }) => path), diffs, steps: steps.map(({ command }) => command), agent: proof.agent },

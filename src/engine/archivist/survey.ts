@@ -3,7 +3,7 @@ import { inline } from "../text/markdown";
 import type { Analysis } from "./analyse";
 import { describeFix } from "./documents/wording";
 import { FixBook, type FiledFix } from "./fix-book";
-import type { Point } from "./point";
+import { overlaps, type Point } from "./point";
 import { RecordShelf } from "./record-shelf";
 
 export type SurveyParts = Pick<Parts, "layout" | "sources" | "catalog" | "standing" | "ledger" | "upkeep" | "reader" | "settings">;
@@ -13,7 +13,7 @@ export interface Survey {
   book: FixBook;
   /** Without those that someone marked wrong. Oldest first. */
   fixes: FiledFix[];
-  /** The analyses without the statements that someone has forgotten in a digest or insight. */
+  /** The analyses without the statements that someone has forgotten or superseded. */
   analyses: () => Analysis[];
 }
 
@@ -24,11 +24,14 @@ export async function survey(parts: SurveyParts): Promise<Survey> {
   const shelf = new RecordShelf({ ...parts, reader });
   const book = new FixBook(layout, shelf);
   const retractions = ledger.decisions().filter(({ action }) => action === "retract");
-  const forgottenStatements = retractions.filter(({ path }) => /(^|\/)(digest|insights|inbox)\//.test(path)).map(({ text }) => text);
+  const forgottenStatements = ledger.decisions().filter(({ path }) => /(^|\/)(digest|insights|inbox)\//.test(path)).map(({ text }) => text);
   const isForgotten = (text: string): boolean => forgottenStatements.some((statement) => statement.replace(/^- (\[.\] )?/, "").startsWith(inline(text)));
   const isWrong = (filed: FiledFix): boolean =>
     retractions.some(({ id }) => id === filed.fix.id) || Boolean(catalog.records.get(catalog.ownerOf(filed.fix.id) ?? "")?.retracted) || isForgotten(describeFix(filed));
-  const kept = (points: Point[]): Point[] => points.filter(({ text }) => !isForgotten(text));
+  const superseded = [...parts.standing.current().successors.keys()].flatMap((id) => catalog.find(id)?.entry ?? []);
+  const isReplaced = ({ text, sources }: Point): boolean =>
+    superseded.some((entry) => sources.some((source) => overlaps(source, entry)) || (entry.path.includes("/inbox/") && entry.text.startsWith(inline(text))));
+  const kept = (points: Point[]): Point[] => points.filter((point) => !isForgotten(point.text) && !isReplaced(point));
   return {
     shelf,
     book,

@@ -8,7 +8,7 @@ import { codeSpan, oneLine } from "../text/markdown";
 import type { Analysis } from "./analyse";
 import { describeFix } from "./documents/wording";
 import type { FiledFix } from "./fix-book";
-import { tellingError } from "./fixes/error-signature";
+import { headOfError, tellingError } from "./fixes/error-signature";
 import { survey, type SurveyParts } from "./survey";
 
 const DEFAULT_LIMIT = 200;
@@ -49,7 +49,7 @@ function eventItem(event: Recorded, file: string | undefined): TimelineItem {
   const named = (...texts: string[]): string[] => (file && texts.some((text) => text.includes(file)) ? [file] : []);
   switch (event.type) {
     case "exec": {
-      const error = event.verdict === "failed" ? tellingError(event.output).split("\n")[0] : "";
+      const error = event.verdict === "failed" ? headOfError(tellingError(event.output)) : "";
       const text = `${codeSpan(event.command, 120)} ${event.verdict === "unknown" ? "ran" : event.verdict}${error && `: ${error}`}`;
       return item(event.verdict === "failed" ? "failure" : "command", text, named(event.command, event.output));
     }
@@ -60,7 +60,7 @@ function eventItem(event: Recorded, file: string | undefined): TimelineItem {
     case "tool":
       return item("tool", `${codeSpan(event.tool)} ${event.failed ? "failed" : "called"} ${event.input}`, named(event.input));
     case "message":
-      return item("message", `${event.role}: ${event.text}`, named(event.text));
+      return item("message", `${event.role === agent ? "said" : `${event.role} said`}: ${event.text}`, named(event.text));
   }
 }
 

@@ -26,5 +26,6 @@ function repairAfter(failure: Entry, shelf: Shelf): Entry[] {
   const later = shelf.entriesOf(failure.path).filter(({ position }) => position > failure.position).slice(0, LONGEST_REPAIR);
   const proof = later.findIndex((each) => headingOf(each) === "Command passed" && commandOf(each) === commandOf(failure));
   const steps = later.slice(0, proof + 1).filter((each) => /^(File \w+|Command (passed|ran))$/.test(headingOf(each)));
-  return steps.slice(-MOST_COMPANIONS);
+  const isAside = (step: Entry): boolean => /^`[^`]*\.(md|rst)`$/i.test(commandOf(step)) && !failure.text.includes(commandOf(step).slice(1, -1));
+  return steps.filter((step) => !isAside(step)).slice(-MOST_COMPANIONS);
 }

@@ -86,7 +86,8 @@ export class Draft {
 }
 
 function gistOf(entry: Entry): string {
-  const text = plainText(entry).replace(/\s+/g, " ");
+  // How long a run took does not make it another run.
+  const text = plainText(entry).replace(/^(Exit \w+), [\d.]+ m?s/m, "$1").replace(/\s+/g, " ");
   if (text.length < SHORTEST_REPEAT && entry.layer === "raw") return entry.id;
   // The same command may fail and then pass, and "Accepted" is the status of many decisions.
   return entry.layer === "raw" || text.length < SHORTEST_REPEAT ? `${entry.layer === "raw" ? headingOf(entry) : entry.title} ${text}` : text;

@@ -23,11 +23,12 @@ const TELLING = { coverageAndCloseness: 0.2, coverage: 0.4, coverageByTwoWords: 
 export function relevantIn({ found, terms }: Findings, isUsable: (entry: Entry) => boolean): Wanted[] {
   const usable = found.filter(({ item }) => isUsable(item.entry));
   if (!usable.slice(0, LEADERS).some((each) => isOnSubject(each, terms))) return [];
+  const isInConversation = roleOf(usable[0].item.entry) === "turn";
   return usable.flatMap((each) => {
     const [{ entry }, relevance] = [each.item, each.score / usable[0].score];
-    // A turn may owe its place to those around it. Anything else needs a tie of its own to the query.
+    // When the answer is in a conversation, a turn may owe its place to those around it. Anything else needs a tie of its own to the query.
     const isWanted =
-      roleOf(entry) === "turn" ? relevance >= LEAST_RELEVANCE.turn : relevance >= LEAST_RELEVANCE.other && ((each.closeness ?? -1) >= 0 || coveredBy(each, terms) > 0);
+      isInConversation && roleOf(entry) === "turn" ? relevance >= LEAST_RELEVANCE.turn : relevance >= LEAST_RELEVANCE.other && ((each.closeness ?? -1) >= 0 || coveredBy(each, terms) > 0);
     return isWanted ? [{ entry, relevance }] : [];
   });
 }

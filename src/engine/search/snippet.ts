@@ -26,7 +26,9 @@ export function coverage(matches: Match[]): number {
 }
 
 /** The stretch of the text that covers most of the query, on one line. */
-export function snippetOf({ text, endLine }: Entry, terms: SearchedTerm[]): Pick<Hit, "snippet" | "highlights" | "matchLine"> {
+export function snippetOf({ text: written, endLine }: Entry, terms: SearchedTerm[]): Pick<Hit, "snippet" | "highlights" | "matchLine"> {
+  // Fences and the targets of citations are no help in one line. Line breaks stay, for `matchLine`.
+  const text = written.replace(/^ *`{3,}\w*$/gm, "").replace(/\[([^[\]\n]*)\]\([^\s()]+#L[\dL-]+\)/g, "$1");
   const matches = matchesIn(text, terms);
   const worth = matches.map((_, at) => coverage(matches.slice(at, at + 40).filter(({ end }) => end <= matches[at].start + LENGTH - LEAD_IN)));
   const anchor = matches[worth.indexOf(Math.max(...worth))]?.start ?? 0;

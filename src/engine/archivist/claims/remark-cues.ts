@@ -32,6 +32,7 @@ export const ACTION = anyOf(
   /^(?:todo|fixme|next steps?|follow-up|action item|remaining|still to do) ?[:：]|^the next step is\b|^(?:remember|don['’]t forget) to\b/,
   /\bstill (?:needs?|ha(?:s|ve) to)\b|\bremains? to be (?!seen)|\b(?:you|we)(?:['’]ll| will) (?:also |still )?(?:need|have) to\b|\b(?:is|are) not (?:yet implemented|implemented yet)/,
   /\b(?:should|needs? to|must)\b.*\b(?:later|eventually|in a follow-up|before (?:the )?(?:next )?release)\b/,
+  /^(?!(?:it|this|that|you|there|we|i)\b)@?[\w-]+ should (?:review|check|verify|look (?:at|into)|investigate|confirm)\b/,
   /^(?:待办|下一步|后续)[:：是]|还需要|仍需|后续(?:需要|要|应)|尚未(?:实现|完成)|记得/,
 );
 export const DECISION = anyOf(

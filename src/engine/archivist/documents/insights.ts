@@ -33,15 +33,17 @@ function keyFindings({ findings, fixes }: Knowledge, relations: Relations, shelv
   const document = new Document("insights/key_findings.md", "Key findings", shelving);
   const addFinding = (group: Group): void => {
     const { status, confidence, toVerify } = standingOf(group, relations.isDisputed(group));
+    const [rival] = relations.contradictionsOf(group);
+    const doubt = rival ? `${inline(`${labelOf(rival)} says otherwise: ${rival.text.replace(/[.。]$/, "")}`)} ${document.cite([rival])}` : inline(toVerify);
     const evidence = agentsOf(group).slice(0, 4).map((agent) => `${inline(agent)} ${document.cite(group.filter((point) => point.agent === agent).slice(0, 2))}`);
-    const details = [`Evidence: ${evidence.join("; ")}`, `Status: ${status}. Confidence: ${confidence}. To verify: ${inline(toVerify)}.`];
+    const details = [`Evidence: ${evidence.join("; ")}`, `Status: ${status}. Confidence: ${confidence}. To verify: ${doubt}.`];
     document.bullet(group[0].text, [], { key: keyOf(group), details });
   };
   const supported = (group: Group): number => 2 * agentsOf(group).length + Math.min(3, new Set(group.map(({ session }) => session)).size) + (group.some(({ lasting }) => lasting) ? 1 : 0);
   // Of two that contradict, the contradictions list has both. Here the lesser would only read as a second truth.
   const isOutweighed = (group: Group): boolean => relations.opponentsOf(group).some((rival) => rival.length > group.length || (rival.length === group.length && timeOf(rival) > timeOf(group)));
   const candidates = [
-    ...findings.filter((group) => !isOutweighed(group)).map((group) => ({ time: timeOf(group), session: group[0].session, weight: supported(group), add: () => addFinding(group) })),
+    ...findings.filter((group) => !isOutweighed(group)).map((group) => ({ time: timeOf(group), session: group[0].session, weight: supported(group) * (relations.isDisputed(group) ? 0.6 : 1), add: () => addFinding(group) })),
     ...distinct(fixes.filter(({ routine }) => !routine), errorLine).map((filed) => ({
       time: Date.parse(filed.fix.time),
       session: filed.session,
@@ -66,7 +68,7 @@ function keyFindings({ findings, fixes }: Knowledge, relations: Relations, shelv
 function standingOfFix(filed: FiledFix, all: FiledFix[]): string {
   const cureOf = ({ fix }: FiledFix): string => fix.files[0] ?? fix.steps[0];
   const isNamed = filed.fix.files.some((path) => filed.output.includes(path.slice(path.lastIndexOf("/") + 1)));
-  const recurs = all.some((other) => other !== filed && errorLine(other) === errorLine(filed) && cureOf(other) === cureOf(filed));
+  const recurs = all.some((other) => other !== filed && cureOf(other) === cureOf(filed) && other.fix.error === filed.fix.error);
   if (!isNamed && !recurs) return "Status: partly confirmed. Confidence: medium. To verify: that this change was the cause.";
   return `Status: confirmed. Confidence: high. To verify: ${filed.fix.files.length + filed.fix.steps.length > 1 ? "which of the changes was needed" : "nothing"}.`;
 }

@@ -13,9 +13,10 @@ const MOST = { findings: 30, others: 10, sessions: 200 };
 export function agentDigest(agent: string, knowledge: Knowledge, relations: Relations, shelving: Shelving): Document {
   const own = (groups: Group[], most: number): Group[] => groups.map((group) => group.filter((point) => point.agent === agent)).filter((group) => group.length > 0).slice(0, most);
   const [findings, questions, actions] = [own(knowledge.findings, MOST.findings), own(knowledge.openQuestions, MOST.others), own(knowledge.actions, MOST.others)];
-  const document = new Document(`digest/by_agent/${fileNameFor(agent)}.md`, `What ${agent} found`, shelving, { agent, confidence: relations.confidenceOf(findings.flat()) });
+  const fixes = knowledge.fixes.filter(({ fix }) => fix.agent === agent);
+  const document = new Document(`digest/by_agent/${fileNameFor(agent)}.md`, `What ${agent} found`, shelving, { agent, confidence: relations.confidenceOf(findings.flat(), fixes.length) });
   addGroups(document, "Findings", findings);
-  addFixes(document, knowledge.fixes.filter(({ fix }) => fix.agent === agent));
+  addFixes(document, fixes);
   addGroups(document, "Uncertainties", questions);
   addGroups(document, "Next steps", actions);
   addRelations(document, relations, [...findings, ...questions, ...actions].map(([first]) => first));

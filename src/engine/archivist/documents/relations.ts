@@ -38,15 +38,20 @@ export class Relations {
     return this.opponents.has(group);
   }
 
-  /** The findings that contradict this one. */
-  opponentsOf(group: Group): Group[] {
-    return (this.opponents.get(group) ?? []).map((point) => this.groups.get(point)).filter((rival) => rival !== undefined);
+  contradictionsOf(group: Group): Point[] {
+    return this.opponents.get(group) ?? [];
   }
 
-  /** That of the best-supported finding. */
-  confidenceOf(points: Point[]): Confidence {
+  /** The findings that contradict this one. */
+  opponentsOf(group: Group): Group[] {
+    return this.contradictionsOf(group).map((point) => this.groups.get(point)).filter((rival) => rival !== undefined);
+  }
+
+  /** The middle one of a digest's findings and fixes. A fix has a passing run behind it. */
+  confidenceOf(points: Point[], fixes = 0): Confidence {
     const levels = points.map((point) => this.groups.get(point)).filter((group) => group !== undefined).map((group) => standingOf(group, this.isDisputed(group)).confidence);
-    return (["high", "medium"] as const).find((level) => levels.includes(level)) ?? "low";
+    const ordered = (["low", "medium", "high"] as const).flatMap((level) => [...levels, ...Array<Confidence>(fixes).fill("high")].filter((each) => each === level));
+    return ordered[ordered.length >> 1] ?? "low";
   }
 
   of(point: Point): Relation[] {
@@ -69,6 +74,6 @@ export function addRelations(document: Document, relations: Relations, points: P
     const [{ verb, text }] = same;
     // Another agent's later word does not make this digest any more recent.
     const evidence = same.flatMap((relation) => relation.evidence).map(({ sources, agent }) => ({ sources, label: agent, time: 0 }));
-    document.bullet(`${verb} ${[...new Set(same.map(({ agent }) => agent))].join(", ")}: ${text}`, evidence);
+    document.bullet(`${verb} ${[...new Set(same.map(({ agent }) => agent))].join(", ")}${verb === "Disputes" ? ", who says" : ""}: ${text}`, evidence);
   }
 }

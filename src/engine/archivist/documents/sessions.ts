@@ -58,7 +58,7 @@ function summarise({ analyses, fixes }: Session): Session["summary"] {
   const outcome = failing ? { text: `${describeFailing(failing)}.`, evidence: [failing] } : passing?.passed ? { text: `${codeSpan(passing.command)} passed.`, evidence: [passing] } : undefined;
   const reply = line(latest(({ ended }) => ended));
   // What a command did outranks what anyone said of it.
-  const ended = reply && failing && outcome ? { text: `${outcome.text} ${reply.text}`, evidence: [...outcome.evidence, ...reply.evidence] } : (reply ?? outcome);
+  const ended = reply && failing && outcome ? { text: `${outcome.text} The last reply said: ${reply.text}`, evidence: [...outcome.evidence, ...reply.evidence] } : (reply ?? outcome);
   return { wanted: line(analyses.map(({ wanted }) => wanted).find(Boolean)) ?? goal, done: line(latest(({ done }) => done)) ?? workOf(analyses, fixes), ended };
 }
 
@@ -71,7 +71,7 @@ function workOf(analyses: Analysis[], fixes: FiledFix[]): Line | undefined {
     total("commands") > 0 && `ran ${counted(total("commands"), "command")}${total("failures") > 0 ? `, of which ${total("failures")} failed` : ""}`,
     fixes.length > 0 && `fixed ${listOf([...new Set(fixes.map(({ fix }) => codeSpan(fix.command, 60)))], 2)}`,
     tools.length > 0 && `used ${listOf(tools.map(({ text }) => codeSpan(text)))}`,
-    files.length + total("commands") === 0 && findings.length > 0 && `found: ${findings[0].text.replace(/[.。]$/, "")}`,
+    files.length + total("commands") === 0 && findings.length > 0 && `found that ${findings[0].text.replace(/[.。]$/, "").replace(/^(The|An?|Our|We) /, (word) => word.toLowerCase())}`,
   ].filter(Boolean);
   const evidence = [...files.slice(0, 2), ...runs.slice(-1), ...tools, ...findings.slice(0, 1)].slice(0, 3);
   return evidence.length > 0 && parts.length > 0 ? { text: `${parts.join("; ").replace(/^./, (first) => first.toUpperCase())}.`, evidence } : undefined;
@@ -82,7 +82,7 @@ export function sessionDigest(session: Session, relations: Relations, shelving: 
   const start = new Date(session.start);
   const name = `${localDay(start).replaceAll("-", "")}_${localClock(start).replaceAll(":", "")}_${slugOf(agents[0]) || "agent"}-${shortHash(id, 4)}`;
   const all = (kind: "findings" | "uncertainties" | "actions"): Point[] => distinct(analyses.flatMap((analysis) => analysis[kind]), ({ text }) => text);
-  const confidence = session.fixes.length > 0 ? "high" : relations.confidenceOf(all("findings"));
+  const confidence = relations.confidenceOf(all("findings"), session.fixes.length);
   const title = `Session of ${listOf(agents)}, ${localDay(start)} ${localClock(start).slice(0, 5)}`;
   const document = new Document(`digest/by_session/${name}.md`, title, shelving, { agent: agents[0], session: id, confidence });
 

@@ -1,7 +1,8 @@
 import { shortHash } from "../../text/hashes";
-import { codeSpan, oneLine } from "../../text/markdown";
+import { codeSpan } from "../../text/markdown";
 import { slugOf } from "../../text/slug";
 import type { LastRun } from "../analyse";
+import { headOfError } from "../fixes/error-signature";
 import type { FiledFix } from "../fix-book";
 import { agentsOf, type Group } from "../point";
 import type { Evidence } from "./document";
@@ -25,7 +26,7 @@ export function fileNameFor(label: string): string {
 }
 
 export function errorLine({ fix }: FiledFix): string {
-  return oneLine(fix.error.split("\n")[0], 160);
+  return headOfError(fix.error);
 }
 
 /** "`npm test` failed with `X`, and passed after changing `a.ts` (`max: 2` → `max: 20`)." */

@@ -1,3 +1,4 @@
+import { oneLine } from "../../text/markdown";
 import { likeness, share, type Terms, termsOf } from "./line-terms";
 import { tellingLines } from "./telling-lines";
 
@@ -25,6 +26,12 @@ export function tellingError(output: string): string {
   const chosen = [errors[0], details.join(", "), second].filter(Boolean);
   const tidy = (line: string): string => line.replace(/^E {2,}/, "").replace(/^_{3,} (?:ERROR )?(.*) _{3,}$/, "FAILED $1").replace(/\s+/g, " ");
   return (chosen.length > 0 ? chosen : [last]).map(tidy).join("\n");
+}
+
+/** "Expected values to be equal:" says nothing without what follows it. */
+export function headOfError(error: string): string {
+  const [first] = error.split("\n");
+  return oneLine(first.endsWith(":") ? error.replace("\n", " ").replaceAll("\n", "; ") : first, 160);
 }
 
 /** The known errors that `errorText`, a line or a whole log, is another case of. Best first, with scores up to 1. */

@@ -30,11 +30,13 @@ export function rankEdits(edits: Edit[], failure: Run, isInLastTry: (edit: Edit)
   const scored = [...files].map(([path, file]) => {
     const changed = file.edits.flatMap(({ diff }) => [...changedLines(diff, "+"), ...changedLines(diff, "-")]).join("\n");
     const relation = (isNamedIn(`${failure.command}\n${failure.output}`, path) ? 3 : 0) + overlap(wanted, posix.parse(path).name) + overlap(wanted, changed);
-    const isAside = (PROSE.test(path) && !/requirements|CMakeLists/.test(path) && !isNamedIn(failure.output, path)) || LOCK_FILE.test(path);
-    return { edits: file.edits, score: relation + file.closeness, isAside };
+    const isProse = PROSE.test(path) && !/requirements|CMakeLists/.test(path) && relation < 1.5 && !/docs?\b|markdown|spell/i.test(failure.command);
+    return { edits: file.edits, score: relation + file.closeness, isProse, isAside: LOCK_FILE.test(path) };
   });
-  const central = scored.filter(({ isAside }) => !isAside);
-  return (central.length > 0 ? central : scored)
+  // Rewording a note cures no test.
+  const possible = scored.filter(({ isProse }) => !isProse);
+  const central = possible.filter(({ isAside }) => !isAside);
+  return (central.length > 0 ? central : possible)
     .sort((a, b) => b.score - a.score)
     .slice(0, MOST_FILES)
     .flatMap((file) => file.edits);
