@@ -81,17 +81,17 @@ export class FolderRecorder {
 
   private async settle(others: (Timed<MemoryEvent> & { since: number })[]): Promise<void> {
     await this.checkConsent();
-    const { touches } = this;
+    const { touches, consent } = this;
     this.dropTouches();
-    if (!this.consent.on) return;
+    if (!consent.on) return;
     const changes = touches.size > 0 ? await changeEvents(await findChanges(touches, this.known), this.known) : [];
     // A pause may have come and gone while the files were read.
     await this.checkConsent();
-    const { since } = this.consent;
-    const timed = [...changes.filter(({ at }) => at >= since), ...others.filter((other) => other.since >= since)].sort((one, other) => one.at - other.at);
+    if (this.consent !== consent) return;
+    const timed = [...changes, ...others.filter(({ since }) => since >= consent.since)].sort((one, other) => one.at - other.at);
     if (changes.length > 0) this.editedAt = Date.now();
     // A long command takes its place after what was sent while it ran.
-    const events = timed.map(({ at, event }) => ({ ...event, time: new Date((this.sentAt = Math.min(Math.max(at, this.sentAt), Date.now()))).toISOString() }));
+    const events = timed.map(({ at, event }) => ({ ...event, time: new Date((this.sentAt = Math.min(Math.max(at, this.sentAt, consent.since), Date.now()))).toISOString() }));
     if (events.length > 0) await this.options.emit(events);
   }
 
@@ -110,7 +110,9 @@ export class FolderRecorder {
     const unsaved = this.pausedAt === undefined ? [] : this.options.unsaved();
     for (const [path, text] of unsaved) this.known.pausedLines.add(path, this.known.snapshots.get(path)?.text, text);
     try {
-      await this.known.survey(this.pausedAt);
+      // In a window that has just opened, the yes may be months old.
+      const late = await this.known.survey(Number.isNaN(before.stamp) ? checkedAt : this.consent.since, this.pausedAt);
+      for (const path of late) this.touch(path);
       this.pausedAt = undefined;
     } catch (error) {
       // The known texts may date from before the pause, so nothing is compared with them until a survey succeeds.

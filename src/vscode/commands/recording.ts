@@ -3,10 +3,11 @@ import { MemoryError } from "../../engine/core/errors";
 import type { RecordingState } from "../../engine/core/events";
 import type { Recorders } from "../capture/recorders";
 import type { MemoryRoot } from "../roots/memory-root";
+import type { MemoryRoots } from "../roots/memory-roots";
 import { canAgree, isPaused, isRecording } from "../roots/root-state";
 import { inert } from "../text/plain-text";
 import { whatIsRecorded } from "./offers";
-import { pickRoot } from "./pick-root";
+import { pickRoot, requireRoots } from "./pick-root";
 
 const STATES: Record<RecordingState, string> = {
   on: "Recording is already on.",
@@ -23,11 +24,12 @@ async function rootsWhere(roots: readonly MemoryRoot[], applies: (root: MemoryRo
   return roots.filter(applies);
 }
 
-export async function startRecording(roots: readonly MemoryRoot[]): Promise<void> {
-  const root = await pickRoot(await rootsWhere(roots, canAgree), "Record in which folder?");
+export async function startRecording(roots: MemoryRoots): Promise<void> {
+  const root = await pickRoot(await rootsWhere(await requireRoots(roots), canAgree), "Record in which folder?");
   if (!root) return;
   const agreed = await vscode.window.showInformationMessage(inert(`Record your work in ${root.name}?`), { modal: true, detail: whatIsRecorded(root) }, "Record");
-  if (agreed) await root.setRecording("agree");
+  // The root may have been reopened while the question was up.
+  if (agreed) await (await roots.settled()).find(({ folder }) => folder.uri.fsPath === root.folder.uri.fsPath)?.setRecording("agree");
 }
 
 /** In every folder, since someone who pauses is about to do something private. */

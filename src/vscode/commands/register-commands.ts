@@ -47,7 +47,7 @@ export function registerCommands({ roots, recorders, chat, log }: CommandOptions
     },
     "memory.pauseIndexing": () => onEach(canPause, "cancel"),
     "memory.resumeIndexing": () => onEach(canResume, "index"),
-    "memory.startRecording": async () => startRecording(await requireRoots(roots)),
+    "memory.startRecording": () => startRecording(roots),
     "memory.pauseRecording": async () => pauseRecording(await requireRoots(roots), recorders),
     "memory.resumeRecording": async () => resumeRecording(await requireRoots(roots)),
     "memory.endSession": async () => endSession(await requireRoots(roots), recorders),

@@ -22,8 +22,8 @@ export class KnownFiles {
     readonly recordable: Recordable,
   ) {}
 
-  /** Starts afresh from the disk. What was written after `pausedAt` is kept out of later diffs. */
-  async survey(pausedAt = Infinity): Promise<void> {
+  /** Starts afresh from the disk. What was written after `pausedAt` is kept out of later diffs. Returns the files changed after `startedAt`. */
+  async survey(startedAt: number, pausedAt = Infinity): Promise<string[]> {
     const found = new Map<string, Snapshot>();
     const { files, isComplete } = await listFiles(this.folder, "", this.recordable);
     this.isComplete = isComplete;
@@ -37,6 +37,10 @@ export class KnownFiles {
     for (const [path, { changedAt, text }] of this.snapshots.entries()) {
       if (changedAt >= pausedAt && text !== undefined) this.pausedLines.add(path, old.get(path)?.text, text);
     }
+    // Taken as the old text, such a change would never be reported.
+    const late = [...found].flatMap(([path, { changedAt }]) => (changedAt > startedAt ? path : []));
+    for (const path of late) this.snapshots.delete(path);
+    return late;
   }
 
   /** Notes every file, and reads the most recently changed, which are the likeliest to change again. */
