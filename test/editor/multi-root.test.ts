@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { DOWNLOAD, scratchFolder, server, useWorkbench, writeFiles } from "./support/fixtures";
+import { DOWNLOAD, markdownIn, scratchFolder, server, useWorkbench, writeFiles } from "./support/fixtures";
 import type { Workbench } from "./support/workbench";
 
 const keywordOnly = { ".vscode/settings.json": { "memory.embeddingModel": "none" } };
@@ -14,7 +14,7 @@ const api = scratchFolder("api", {
     "# Run $(whoami) first\n\nThe wombat script prints $(pwd) and [more](command:workbench.action.quit).",
   ].join("\n\n"),
 });
-scratchFolder("web", { ...keywordOnly, "memory/MEMORY.md": "# Site\n\n- The browser never talks to Redis.\n" });
+const web = scratchFolder("web", { ...keywordOnly, "memory/MEMORY.md": "# Site\n\n- The browser never talks to Redis.\n" });
 const chinese = scratchFolder("chinese", {
   ...keywordOnly,
   "memory/2026-02-01.md": [
@@ -48,6 +48,20 @@ test("keeps the engine's order when a lower hit's label holds the typed text", a
 test("shows icon syntax in a note as text", async () => {
   await ui.search("wombat");
   await expect.poll(ui.firstRow).toMatch(/^Run \$\(whoami\) first.*prints \$\(pwd\)/);
+});
+
+test("records each change in its own root, and nothing where the user has not agreed", async () => {
+  await ui.command("Memory: Start Recording");
+  await ui.page.getByPlaceholder("Record in which folder?").fill("web");
+  await expect.poll(ui.rows).toEqual(["web"]);
+  await ui.input.press("Enter");
+  await ui.page.locator(".monaco-dialog-box", { hasText: "Record your work in web?" }).getByRole("button", { name: "Record" }).click();
+  await expect.poll(ui.status).toContain("recording");
+  writeFiles(api, { "server.js": "listen(80);\n" });
+  writeFiles(web, { "page.js": "render();\n" });
+  await expect.poll(() => markdownIn(join(web, "memory/raw"))).toContain("page.js");
+  expect(markdownIn(join(web, "memory/raw"))).not.toContain("server.js");
+  expect(markdownIn(join(api, "memory/raw"))).toBe("");
 });
 
 test("applies settings without a reload, and tells a workspace's from the user's", async () => {

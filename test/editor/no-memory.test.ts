@@ -15,6 +15,7 @@ let ui: Workbench;
 useWorkbench(folder, (workbench) => (ui = workbench));
 
 test("offers once to start, and writes nothing while the user browses", async () => {
+  expect(await ui.toast("Start a memory in plain?").innerText()).toMatch(/terminal commands.*stay out of git/s);
   await ui.toast("Start a memory in plain?").getByRole("button", { name: "Not Here" }).click();
   await expect.poll(ui.status).toBe("Memory: not started");
   await ui.showSidebar();
@@ -32,10 +33,11 @@ test("offers once to start, and writes nothing while the user browses", async ()
   expect(readdirSync(folder).sort()).toEqual([".git", "AGENTS.md"]);
 });
 
-test("starts when the user asks", async () => {
+test("starts when the user asks, and then asks whether to record", async () => {
   await ui.command("Memory: Start");
   await expect.poll(() => existsSync(join(folder, "memory", ".meta"))).toBe(true);
   await expect.poll(ui.status).not.toContain("not started");
+  await ui.toast("Record your work in plain?").getByRole("button", { name: "Don't Record" }).click();
 });
 
 test("pauses and resumes indexing from the status item, and searches meanwhile", async () => {
@@ -45,9 +47,9 @@ test("pauses and resumes indexing from the status item, and searches meanwhile",
   await expect.poll(ui.status, DOWNLOAD).toMatch(/indexing [1-9]\d?%/);
   await ui.statusItem.click();
   await ui.row("Pause Indexing").click();
-  await expect.poll(ui.status).toContain("paused");
+  await expect.poll(ui.status).toContain("indexing paused");
   await ui.search("4999");
   await expect.poll(ui.firstRow).toContain("Parcel 4999");
   await ui.command("Memory: Resume Indexing");
-  await expect.poll(ui.status).toContain("indexing");
+  await expect.poll(ui.status).toMatch(/indexing \d/);
 });

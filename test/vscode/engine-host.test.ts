@@ -1,6 +1,8 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { buildSync } from "esbuild";
@@ -9,6 +11,7 @@ import { MemoryError } from "../../src/engine/core/errors";
 import { EngineHost } from "../../src/vscode/host/engine-host";
 
 const PATIENTLY = { timeout: 60_000 };
+const key = "k3Y".repeat(8);
 const runtimeDir = resolve("dist");
 const workspace = mkdtempSync(join(tmpdir(), "memory-host-"));
 const options = { workspace, watch: true, settings: { user: { embeddingModel: "none" }, workspace: {} } };
@@ -17,11 +20,12 @@ writeFileSync(join(workspace, "memory", "MEMORY.md"), "- Redis holds the session
 vi.stubEnv("MEMORY_CONFIG_DIR", join(workspace, "config"));
 afterAll(() => rmSync(workspace, { recursive: true, force: true, maxRetries: 5 }));
 
-function openRemote() {
+function openRemote(user: object = {}) {
   const pids: number[] = [];
-  const host = new EngineHost(runtimeDir, { info: (line) => pids.push(Number(/\d+/.exec(line))), error: () => undefined });
+  const chat = { ask: () => Promise.reject(new Error("No model.")), apiKey: async () => key };
+  const host = new EngineHost(runtimeDir, { info: (line) => pids.push(Number(/\d+/.exec(line))), error: () => undefined }, chat);
   // As the extension does.
-  const memory = host.open(options, (notice) => void (notice.type === "changed" && memory.call("status").catch(() => undefined)));
+  const memory = host.open({ ...options, settings: { ...options.settings, user: { ...options.settings.user, ...user } } }, (notice) => void (notice.type === "changed" && memory.call("status").catch(() => undefined)));
   onTestFinished(async () => {
     await memory.close();
     host.dispose();
@@ -33,6 +37,23 @@ test("an error keeps its class, code and message", async () => {
   const error = await openRemote().memory.call("search", { query: "redis", layer: "attic" }).catch((thrown: unknown) => thrown);
   expect(error).toBeInstanceOf(MemoryError);
   expect(error).toMatchObject({ code: "usage", message: expect.stringContaining("attic") });
+});
+
+test("the editor's key reaches the user's endpoint", async () => {
+  const headers: unknown[] = [];
+  const endpoint = createServer((request, response) => response.writeHead(401).end(void headers.push(request.headers.authorization)));
+  onTestFinished(() => void endpoint.close());
+  await once(endpoint.listen(0, "127.0.0.1"), "listening");
+  const { memory } = openRemote({ "llm.provider": "openai-compatible", "llm.model": "any", "llm.baseUrl": `http://127.0.0.1:${(endpoint.address() as AddressInfo).port}` });
+  await memory.call("setRecording", "agree");
+  await memory.call("observe", [
+    { type: "exec", command: "make", exitCode: 2, output: "error: no rule for pool.o" },
+    { type: "edit_file", path: "Makefile", before: "all:\n", after: "all: pool.o\n" },
+    { type: "exec", command: "make", exitCode: 0 },
+    { type: "session_end" },
+  ]);
+  await memory.call("digest");
+  expect(headers).toEqual([`Bearer ${key}`]);
 });
 
 test("a crash fails the call under way, and the engine comes back unasked", async () => {

@@ -41,6 +41,7 @@ export function root(name: string, fields: Partial<Status> = {}) {
     files: 2,
     entries: 12,
     forgotten: 0,
+    capture: { state: "unasked", sessions: [] },
     warnings: [],
     storage: { path: ".storage/memory", notesBytes: 0, indexBytes: 0, vectorBytes: 0, totalBytes: 2048 },
     ...fields,

@@ -10,7 +10,10 @@ test.each([
   ["$(book) Memory: not started", [root("a", { started: false, mode: "keyword", model: owed })]],
   ["$(book) Memory: keyword only", [root("a", { mode: "keyword" })]],
   ["$(book) Memory: no index", [root("a", { mode: "markdown" })]],
-  ["$(book) Memory: paused", [root("a", { model: owed })]],
+  ["$(book) Memory: indexing paused", [root("a", { model: owed })]],
+  ["$(book) Memory: recording, keyword only", [root("a", { mode: "keyword", capture: { state: "on", sessions: [] } })]],
+  ["$(book) Memory: recording paused", [root("a", { capture: { state: "paused", sessions: [] } })]],
+  ["$(book) Memory $(sparkle) 13%", [root("a", { chat: { provider: "vscode", callsToday: 2, tokensToday: 125, dailyTokenLimit: 1000 } })]],
   ["$(book) Memory $(warning) 1", [root("a", { warnings: [{ path: "x.md", message: "Too large." }] })]],
   ["$(sync~spin) Memory: downloading model 25%", [root("a"), root("b", { progress: { phase: "downloading", done: 1, total: 4 } })]],
   ["$(sync~spin) Memory: preparing model", [root("a", { progress: { phase: "preparing", done: 0, total: 0 } })]],
@@ -22,6 +25,6 @@ test.each([
 
 test("the tooltip gives each root's mode and the reason for it", () => {
   expect(statusTooltip([root("api", { mode: "keyword", reason: "The download failed." }), root("web", { started: false })])).toBe(
-    "api: 12 entries in 2 files, searched by keyword only\nThe download failed.\n\nweb: No memory has been started",
+    "api: 12 entries in 2 files, searched by keyword only\nThe download failed.\nNot recording\n\nweb: No memory has been started",
   );
 });

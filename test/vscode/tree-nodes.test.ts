@@ -54,6 +54,12 @@ test("is empty for one empty root, and names several", async () => {
   expect(await outline(await topNodes([holding("api", [], { started: false }), holding("web", [])]))).toEqual(["api", "  Start memory", "web"]);
 });
 
+test("says that commands are not being recorded, only where recording is on", async () => {
+  const recording = holding("shop", [], { capture: { state: "on", sessions: [] } });
+  expect(await outline(await topNodes([recording], "shell"))).toEqual(["Commands are not being recorded", "  Use a shell with integration"]);
+  expect(await topNodes([holding("shop", [])], "shell")).toEqual([]);
+});
+
 test("pages a long list of files", async () => {
   const [notes] = await topNodes([holding("shop", Array.from({ length: 250 }, (_, at) => file(`memory/${at}.md`, "2026-01-01")))]);
   const page = await notes.children!();

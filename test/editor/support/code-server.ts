@@ -1,5 +1,5 @@
 import { execFileSync, spawn } from "node:child_process";
-import { mkdirSync, openSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, openSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createVSIX } from "@vscode/vsce";
@@ -11,11 +11,15 @@ export interface Server {
   url: string;
   chromium: string;
   scratch: string;
+  /** Where the extension is installed. */
+  extension: string;
   /** The editor's user settings, and the copy that the extension makes of them. */
   userSettings: string;
   sharedSettings: string;
   /** The messages of the test model's latest request. */
   modelRequest: string;
+  /** What the test extension got from the exported API. */
+  apiResults: string;
 }
 
 const USER_SETTINGS = {
@@ -24,6 +28,8 @@ const USER_SETTINGS = {
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "git.enabled": false,
   "files.autoSave": "off",
+  // The terminal's text can then be read from the page.
+  "terminal.integrated.gpuAcceleration": "off",
 };
 
 /** Packages the extension, installs it and the test model in a fresh profile, and serves that on a free loopback port. */
@@ -41,17 +47,23 @@ export async function startCodeServer(scratch: string): Promise<{ server: Server
     writeFileSync(file, JSON.stringify(settings));
   }
   const modelRequest = join(scratch, "model-request.json");
+  const apiResults = join(scratch, "api-results.json");
   const env = {
     // Inside an editor's terminal, these would hand the command to that editor.
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(VSCODE_|MEMORY_|PORT$)/.test(name))),
     HOME: join(scratch, "home"),
+    SHELL: "/bin/bash",
     EXTENSIONS_GALLERY: "{}",
     MEMORY_MODEL_CACHE: modelCacheDir(),
     MEMORY_CONFIG_DIR: join(scratch, "config"),
     TEST_MODEL_REQUEST: modelRequest,
+    TEST_API_RESULTS: apiResults,
   };
   const profile = [entry, "--user-data-dir", join(scratch, "user"), "--extensions-dir", join(scratch, "extensions")];
   execFileSync(node, [...profile, "--install-extension", vsix, "--install-extension", testModel], { env });
+
+  const installed = readdirSync(join(scratch, "extensions")).find((name) => name.startsWith("workspace-memory.workspace-memory"));
+  const extension = join(scratch, "extensions", installed!);
 
   const log = join(scratch, "code-server.log");
   const output = openSync(log, "a");
@@ -60,7 +72,7 @@ export async function startCodeServer(scratch: string): Promise<{ server: Server
   const stop = (): void => void (child.exitCode === null && process.kill(-child.pid!, "SIGKILL"));
   while (child.exitCode === null) {
     const url = /listening on (http:\S+)/.exec(readFileSync(log, "utf8"))?.[1];
-    if (url) return { server: { url, chromium, scratch, userSettings, sharedSettings: join(scratch, "config", "settings.json"), modelRequest }, stop };
+    if (url) return { server: { url, chromium, scratch, extension, userSettings, sharedSettings: join(scratch, "config", "settings.json"), modelRequest, apiResults }, stop };
     await sleep(200);
   }
   throw new Error(`code-server did not start:\n${readFileSync(log, "utf8")}`);

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { afterAll, afterEach, beforeAll, inject } from "vitest";
 import { Workbench } from "./workbench";
@@ -18,6 +18,19 @@ export function writeFiles(folder: string, files: Record<string, string | object
 
 export function scratchFolder(name: string, files: Record<string, string | object> = {}): string {
   return writeFiles(join(server.scratch, "folders", name), files);
+}
+
+/** The text of every Markdown file under a folder, in the order of their names. */
+export function markdownIn(folder: string): string {
+  const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".md")) : [];
+  return names.sort().map((name) => readFileSync(join(folder, name), "utf8")).join("\n");
+}
+
+/** Runs with these user settings, and puts the old ones back. */
+export async function withUserSettings(settings: object, run: () => Promise<void>): Promise<void> {
+  const before = readFileSync(server.userSettings, "utf8");
+  writeFileSync(server.userSettings, JSON.stringify({ ...JSON.parse(before), ...settings }));
+  await run().finally(() => writeFileSync(server.userSettings, before));
 }
 
 /** One window for all the tests of a file. A failure leaves a screenshot in `.test-output/`. */

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { chromium, type Browser, type Locator, type Page } from "playwright-core";
 import type { Server } from "./code-server";
 
@@ -61,9 +62,11 @@ export class Workbench {
     await this.page.mouse.move(0, 500);
   }
 
-  async openFile(name: string): Promise<void> {
+  /** Takes a name, or the absolute path of a file that Go to File would not list. */
+  async openFile(file: string): Promise<void> {
+    const name = basename(file);
     await this.page.keyboard.press("F1");
-    await this.input.fill(name);
+    await this.input.fill(file);
     await this.row(name).click();
     await this.page.locator(`.monaco-editor.focused[data-uri$="${name}"]`).waitFor();
   }
@@ -86,6 +89,31 @@ export class Workbench {
   async closeEditors(): Promise<void> {
     await this.command("View: Close All Editors");
     await this.page.locator(".tabs-container .tab").first().waitFor({ state: "detached" });
+  }
+
+  /** Resolves once shell integration has marked the first prompt. */
+  async openTerminal(): Promise<void> {
+    await this.command("Terminal: Create New Terminal");
+    await this.page.locator(".terminal-wrapper.active .terminal-command-decoration").first().waitFor({ state: "attached" });
+  }
+
+  async typeInTerminal(line: string): Promise<void> {
+    await this.page.locator(".terminal-wrapper.active .xterm").click();
+    await this.page.keyboard.type(line);
+    await this.page.keyboard.press("Enter");
+  }
+
+  async terminalShows(text: string): Promise<void> {
+    await this.page.locator(".terminal-wrapper.active .xterm-rows", { hasText: text }).waitFor();
+  }
+
+  /** Runs a command to its end, on a cleared screen. */
+  async run(line: string): Promise<void> {
+    const finished = this.page.locator(".terminal-wrapper.active .terminal-command-decoration:is(.codicon-terminal-decoration-success, .codicon-terminal-decoration-error)");
+    await this.command("Terminal: Clear");
+    await finished.first().waitFor({ state: "detached" });
+    await this.typeInTerminal(line);
+    await finished.first().waitFor({ state: "attached" });
   }
 
   async openChat(): Promise<void> {

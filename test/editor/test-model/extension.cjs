@@ -1,11 +1,31 @@
 /* eslint-disable @typescript-eslint/no-require-imports -- the editor loads extensions as CommonJS */
 const { writeFileSync } = require("node:fs");
 const vscode = require("vscode");
+const { useApi } = require("./use-api.cjs");
 
 const MODEL = { id: "echo", name: "Echo", family: "echo", version: "1", maxInputTokens: 8000, maxOutputTokens: 1000, capabilities: { toolCalling: true } };
 
-/** Saves what it is sent for the test to read, and answers with the first note. */
-exports.activate = () =>
+/** Words a digest from the first passage that tells of a failure. */
+function draft(input) {
+  const failure = input.split("\n").map((line) => JSON.parse(line)).find((each) => each.passage.startsWith("Command failed"));
+  if (!failure) return "{}";
+  const { n, passage } = failure;
+  const statement = { text: `The command ${passage.split("\n")[0].replace("Command failed: ", "")} ran and failed.`, cites: [n] };
+  return JSON.stringify({ wanted: statement, done: statement, ended: statement, findings: [], uncertainties: [], actions: [] });
+}
+
+/** These settings count only in the user's own file, which code-server does not watch for outside changes. */
+async function toggleModel() {
+  const settings = vscode.workspace.getConfiguration("memory.llm");
+  const isOn = settings.get("provider") === "vscode";
+  await settings.update("model", isOn ? undefined : "echo", true);
+  await settings.update("provider", isOn ? undefined : "vscode", true);
+}
+
+/** The model saves what it is sent for the test to read, and answers a question with the first note. */
+exports.activate = () => {
+  vscode.commands.registerCommand("test.useApi", useApi);
+  vscode.commands.registerCommand("test.toggleModel", toggleModel);
   vscode.lm.registerLanguageModelChatProvider("test", {
     provideLanguageModelChatInformation: () => [{ ...MODEL, isUserSelectable: true, isDefault: true }],
     provideTokenCount: async (_model, text) => Math.ceil(JSON.stringify(text).length / 4),
@@ -13,7 +33,9 @@ exports.activate = () =>
       const texts = messages.map(({ content }) => content.map((part) => part.value).join(""));
       writeFileSync(process.env.TEST_MODEL_REQUEST, JSON.stringify(texts));
       if (texts.at(-1).includes("(overloaded)")) throw new Error("The service is overloaded.");
+      if (texts[0].includes('"cites"')) return progress.report(new vscode.LanguageModelTextPart(draft(texts[1])));
       const first = JSON.parse(texts[1].split("\n")[0]);
       for (const part of ["The notes say: ", first.text, " [1]"]) progress.report(new vscode.LanguageModelTextPart(part));
     },
   });
+};
