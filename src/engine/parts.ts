@@ -77,8 +77,8 @@ export async function assembleParts(options: MemoryOptions): Promise<Parts> {
   const chat = async (): Promise<ChatModel | undefined> =>
     settings["llm.provider"] === "none" ? undefined : (await import("./models/chat/chat-model")).createChatModel({ settings, layout, host: options.chat, redact, now });
   return {
-    ...{ settings, settingWarnings, layout, sources, profile, storage, catalog, indexer, ledger, standing, meaning, upkeep },
-    ...{ consent, sessions, chat, redact, scan: scanFiles, reader, now },
+    settings, settingWarnings, layout, sources, profile, storage, catalog, indexer, ledger, standing, meaning, upkeep,
+    consent, sessions, chat, redact, scan: scanFiles, reader, now,
   };
 }
 

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { createApi, type MemoryApi } from "./api/extension-api";
 import { guardOpenRecords } from "./capture/guard-open-records";
 import { Recorders } from "./capture/recorders";
+import { PrivateCommands } from "./capture/terminal/private-commands";
 import { ShellIntegration } from "./capture/terminal/shell-integration";
 import { watchCommands } from "./capture/terminal/watch-commands";
 import { watchFiles } from "./capture/watch-files";
@@ -26,9 +27,11 @@ export function activate(context: vscode.ExtensionContext): MemoryApi {
   const roots = new MemoryRoots(host, log);
   const recorders = new Recorders(roots, log);
   const shell = new ShellIntegration();
+  const privateCommands = new PrivateCommands(context, roots);
   const adapters = vscode.Disposable.from(
     shell,
-    watchCommands(recorders),
+    privateCommands,
+    watchCommands(recorders, privateCommands),
     watchFiles(recorders),
     guardOpenRecords(roots, recorders.hooks),
     registerCommands({ roots, recorders, chat, log }),

@@ -39,6 +39,11 @@ test.each([
   expect((await memory.timeline()).items[0].text).toContain(`failed: ${named}`);
 });
 
+test("another count in a telling message is the same error", async () => {
+  const { memory } = await recording([fail("npm test", "Error: pool exhausted with 2 connections and 14 clients waiting"), ...POOL_STORY.slice(1)]);
+  expect((await memory.fix("Error: pool exhausted with 4 connections and 31 clients waiting")).fixes).toHaveLength(1);
+});
+
 test("next week, a question gets the command, the edit and the proof", async () => {
   const { memory } = await recording([...POOL_STORY, { type: "session_end" }]);
   const [hit] = (await memory.search({ query: "how did we fix that pool timeout?" })).hits;

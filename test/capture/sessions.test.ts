@@ -14,6 +14,8 @@ test("a session ends when idle or on request, and a named one can be taken up ag
   expect(paths("raw")).toHaveLength(2);
   await memory.observe(timed([say("user", "after a break"), { type: "session_end" }, say("user", "after the end"), say("user", "named again", { agent: "bot", session: "s" })], START + 31 * 60_000));
   expect([paths("raw/user").length, paths("raw/bot").length]).toEqual([3, 1]);
+  await memory.observe(timed([{ type: "session_end", session: "s" }, say("user", "once more", { agent: "bot", session: "s" })], START + 32 * 60_000));
+  expect(paths("raw/bot")).toHaveLength(2);
 });
 
 test("one agent's wrong clock ends no other's session", async () => {
@@ -54,6 +56,8 @@ test("the editor digests a record that someone else writes", async () => {
   await place.open({ watch: true });
   place.write({ "memory/raw/critic/20260211_100000_a.md": "## Findings\n- The cache is never evicted\n" });
   await expect.poll(() => place.list("memory"), { timeout: 60_000 }).toContain("insights/key_findings.md");
+  place.write({ "memory/raw/critic/20261221_100000_b.jsonl": '{"tool":"web_search","status":"error"}' });
+  await expect.poll(() => place.list("memory"), { timeout: 60_000 }).toContain("insights/open_questions.md");
 });
 
 test("a session over local midnight in UTC+13 loses nothing, and its dates are local", () => {

@@ -106,6 +106,13 @@ describe("the terminal", () => {
     expect(times("node check.js")).toBe(2);
   });
 
+  test("leaves out a command with a leading space, which bash does not report", async () => {
+    await ui.run(" node tools/say.js unspoken 0");
+    await ui.run("node tools/say.js spoken 0");
+    await expect.poll(raw).toContain("say.js spoken");
+    expect(raw()).not.toContain("unspoken");
+  });
+
   test("reports a watcher that never exits, and a command whose terminal is closed", async () => {
     await ui.typeInTerminal("node tools/watch.js");
     await expect.poll(raw).toContain("Cannot find name 'basket'");

@@ -70,7 +70,7 @@ export function analyse(record: RawRecord): Analysis {
   const conclusion = written("findings").find(({ sources }) => concluding.some(({ source }) => source === sources[0]));
   const lastRequest = said.findLast(({ role }) => role === "user");
   return {
-    ...{ path, agent, session, ours, warnings },
+    path, agent, session, ours, warnings,
     start: times.reduce((least, time) => Math.min(least, time)),
     end: times.reduce((most, time) => Math.max(most, time)),
     userTurns: said.filter(({ role }) => role === "user").length,
@@ -95,6 +95,6 @@ export function analyse(record: RawRecord): Analysis {
   };
 }
 
-export function ofType<Type extends Recorded["type"]>(events: Recorded[], type: Type): Recorded<Type>[] {
+function ofType<Type extends Recorded["type"]>(events: Recorded[], type: Type): Recorded<Type>[] {
   return events.filter((event) => event.type === type) as Recorded<Type>[];
 }

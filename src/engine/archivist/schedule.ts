@@ -2,6 +2,7 @@ import { causeOf, type Warning } from "../core/errors";
 import type { Digested } from "../core/recall-api";
 import type { Parts } from "../parts";
 import { placeOf } from "../store/place";
+import { scan } from "../store/scan";
 import type { Drafts } from "./drafting";
 
 /** A burst of new records makes one run. */
@@ -15,12 +16,16 @@ export class Schedule {
   private soon?: NodeJS.Timeout;
   private ticker?: NodeJS.Timeout;
   private lastRun = { at: 0, records: "", sessions: "" };
+  private toolLogs = "";
   private readonly life = new AbortController();
 
   constructor(private readonly parts: Parts) {}
 
   start(): void {
-    this.ticker = setInterval(() => this.look(), LOOK_EVERY_MS).unref();
+    this.ticker = setInterval(() => {
+      this.lookForToolLogs();
+      this.look();
+    }, LOOK_EVERY_MS).unref();
   }
 
   /** Asks for a run if the records or the open sessions are not those of the last one, or the interval is up. */
@@ -85,11 +90,18 @@ export class Schedule {
     await this.queue;
   }
 
+  /** Logs of tool calls are not indexed, so the watcher does not report them. */
+  private lookForToolLogs(): void {
+    const { layout, sources, upkeep } = this.parts;
+    const logs = upkeep.started ? scan(layout, sources, (path) => /\.jsonl$/i.test(path) && placeOf(path).layer === "raw").files.values() : [];
+    this.toolLogs = Array.from(logs, ({ path, size }) => `${path} ${size}`).join();
+  }
+
   /** Our open records grow with every event, so they count by name alone. Others' count by content. */
   private state(): { records: string; sessions: string } {
     const open = this.parts.sessions.open();
     const raw = [...this.parts.catalog.records.values()].filter(({ path }) => placeOf(path).layer === "raw");
     const records = raw.map(({ path, hash }) => (open.some(({ record }) => path.endsWith(record)) ? path : hash)).sort();
-    return { records: records.join(), sessions: open.map(({ key }) => key).sort().join() };
+    return { records: records.join() + this.toolLogs, sessions: open.map(({ key }) => key).sort().join() };
   }
 }

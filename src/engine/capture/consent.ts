@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { RecordingState } from "../core/events";
 import type { Settings } from "../core/settings";
-import { userConfigDir } from "../core/user-paths";
+import { consentDir } from "../core/user-paths";
 import { readJson, writeJson } from "../store/json-file";
 import { contentHash } from "../text/hashes";
 
@@ -19,7 +19,7 @@ export class Consent {
     private readonly workspace: string,
     private readonly settings: Pick<Settings, "enableObservations">,
   ) {
-    this.file = join(userConfigDir(), "recording", `${contentHash(workspace)}.json`);
+    this.file = join(consentDir(), `${contentHash(workspace)}.json`);
   }
 
   state(): RecordingState {

@@ -15,7 +15,7 @@ import { keep } from "./keep";
 import { PathFilter } from "./path-filter";
 import type { Kept } from "./recorded";
 import { SeenEvents } from "./seen-events";
-import { SessionLog } from "./session-log";
+import { sealSession, SessionLog } from "./session-log";
 import type { OpenSession, Sessions } from "./sessions";
 
 export interface RecorderOptions {
@@ -86,6 +86,11 @@ function append(ready: Ready[], { layout, sessions, redact, owner, now }: Record
     }
     if (!kept) {
       const ends = (each: OpenSession): boolean => (named ? each.session === named : each.agent === agent);
+      for (const { key } of open.filter(ends)) {
+        logs.get(key)?.commit();
+        logs.delete(key);
+        sealSession(layout, key);
+      }
       open = open.filter((each) => !ends(each));
       continue;
     }

@@ -22,6 +22,8 @@ export interface SessionState {
   lastEdit?: { fromEnd: number; path: string; time: number };
   /** By command, how it last turned out, since the last change to a file. */
   outcomes: Record<string, string>;
+  /** It was ended on request, perhaps because someone is editing its record. */
+  sealed?: true;
 }
 
 export const SESSIONS_FOLDER = "sessions";
@@ -29,6 +31,13 @@ export const SESSIONS_FOLDER = "sessions";
 const LARGEST_RECORD = 1 << 20;
 const BURST_MS = 2 * 60_000;
 const MOST_OUTCOMES = 200;
+
+/** If the session is taken up again, it goes on in a new file. Only under the capture lock. */
+export function sealSession(layout: Layout, key: string): void {
+  const file = layout.localFile(SESSIONS_FOLDER, `${key}.json`);
+  const state = readJson<SessionState>(file);
+  if (state) writeJson(file, { ...state, sealed: true });
+}
 
 /** Adds events to one session's record. Only under the capture lock, and nothing is on disk before `commit`. */
 export class SessionLog {
@@ -46,7 +55,7 @@ export class SessionLog {
     this.state = Array.isArray(saved?.records) && saved.header && saved.outcomes ? saved : { records: [], header, outcomes: {} };
     const last = this.state.records.at(-1);
     // A record that someone has edited, cut or deleted is theirs now.
-    if (!last || statSync(this.fileOf(last.name), { throwIfNoEntry: false })?.size !== last.bytes) this.startRecord(header);
+    if (!last || this.state.sealed || statSync(this.fileOf(last.name), { throwIfNoEntry: false })?.size !== last.bytes) this.startRecord(header);
   }
 
   get record(): SessionState["records"][number] {
@@ -134,7 +143,7 @@ export class SessionLog {
     const agent = slugOf(header.agent).replace(/^(|raw|digest|insights|sessions|con|prn|aux|nul|com\d|lpt\d)$/, "agent-$1");
     const slug = `${slugOf(header.branch ?? "").slice(0, 30) || "session"}-${shortHash(`${this.key} ${Math.random()}`, 4)}`;
     const name = `${agent}/${localDay(time).replaceAll("-", "")}_${localClock(time).replaceAll(":", "")}_${slug}.md`;
-    Object.assign(this.state, { header, lastEdit: undefined, outcomes: {} });
+    Object.assign(this.state, { header, lastEdit: undefined, outcomes: {}, sealed: undefined });
     this.state.records.push({ name, bytes: 0, crc: 0 });
     this.rewritten = "";
   }

@@ -13,6 +13,11 @@ export function userSettingsFile(): string {
   return join(userConfigDir(), "settings.json");
 }
 
-export function userConfigDir(): string {
+/** A file for each clone, with this user's answer on recording there. */
+export function consentDir(): string {
+  return join(userConfigDir(), "recording");
+}
+
+function userConfigDir(): string {
   return process.env.MEMORY_CONFIG_DIR || envPaths(APP, { suffix: "" }).config;
 }

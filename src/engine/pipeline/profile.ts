@@ -31,7 +31,7 @@ export function loadProfile(settings: Settings): Profile {
   return buildProfile(name, choose(BUILT_IN, name, "profile"), settings);
 }
 
-export function buildProfile(name: string, source: ProfileSource, settings: Settings): Profile {
+function buildProfile(name: string, source: ProfileSource, settings: Settings): Profile {
   const { type, ...given } = source.structure;
   const structure = choose(STRUCTURES, type, `structure in ${name}.yaml`);
   const fusion = settings["retrieval.fusion"];

@@ -76,7 +76,6 @@ export const POLES: ReadonlyMap<string, Pole> = new Map(
 export const RIVAL_FAMILY = familiesOf(RIVALS);
 export const SETTING_FAMILY = familiesOf(SETTINGS);
 export const NEGATING: ReadonlySet<string> = new Set(words(NEGATORS));
-export const CHOOSING_WORDS: ReadonlySet<string> = new Set(words(CHOOSING));
 export const CAUSING_WORDS: ReadonlySet<string> = new Set(words(CAUSING));
 /** Words that say nothing of what a statement is about. */
 export const LIGHT_WORDS: ReadonlySet<string> = new Set([...ENGLISH_STOP_WORDS, ...words(`${FILLERS} ${CHOOSING} ${CHANGING} ${CAUSING}`)]);

@@ -85,9 +85,13 @@ export class Document {
 
   cite(evidence: Evidence[]): string {
     const each = evidence.flatMap(({ sources, time, label }) => sources.map((source) => ({ source, time, label })));
+    const labels = new Set<string>();
     const links = distinct(each, ({ source }) => JSON.stringify(source)).slice(0, MOST_LINKS).map(({ source, time, label }) => {
       this.latest = Math.max(this.latest, time);
-      return this.link(source, label ?? `${localDay(new Date(time))} ${localClock(new Date(time)).slice(0, 5)}`);
+      const text = label ?? `${localDay(new Date(time))} ${localClock(new Date(time)).slice(0, 5)}`;
+      const isRepeat = labels.has(text);
+      labels.add(text);
+      return this.link(source, isRepeat ? `line ${source.startLine}` : text);
     });
     return `(${links.join(", ")})`;
   }

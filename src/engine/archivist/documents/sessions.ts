@@ -68,7 +68,7 @@ function workOf(analyses: Analysis[], fixes: FiledFix[]): Line | undefined {
   const [files, tools, findings, runs] = [all("files"), all("tools"), all("findings"), analyses.flatMap(({ lastRuns }) => lastRuns)];
   const parts = [
     files.length > 0 && `changed ${listOf(files.map(({ text }) => codeSpan(text, 80)), 4, "more files")}`,
-    total("commands") > 0 && `ran ${counted(total("commands"), "command")}${total("failures") > 0 ? `, of which ${total("failures")} failed` : ""}`,
+    total("commands") > 0 && `ran ${counted(total("commands"), "command")}${total("failures") > 0 ? ` (${total("failures")} failed)` : ""}`,
     fixes.length > 0 && `fixed ${listOf([...new Set(fixes.map(({ fix }) => codeSpan(fix.command, 60)))], 2)}`,
     tools.length > 0 && `used ${listOf(tools.map(({ text }) => codeSpan(text)))}`,
     files.length + total("commands") === 0 && findings.length > 0 && `found that ${findings[0].text.replace(/[.。]$/, "").replace(/^(The|An?|Our|We) /, (word) => word.toLowerCase())}`,

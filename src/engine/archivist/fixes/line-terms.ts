@@ -29,6 +29,7 @@ const FOLDERS = /(?<![^\s("'`=])(?:(?:file:\/\/|[A-Za-z]:|~|\.\.?)?[/\\](?:[^\s/
 const QUOTED = /(?<!\w)['"`‘“]([^'"`’”]{1,120})['"`’”]/g;
 const TERM = /[\p{L}\p{N}_@$]+(?:[./-][\p{L}\p{N}_]+)*/gu;
 const NAME = /\p{L}.*[\d_]|\p{Ll}\p{Lu}|^E[A-Z]{3,}$/u;
+const WORDS_ENOUGH = 4;
 const LABELS = new Set("error err fatal warn info the a an".split(" "));
 const STOCK = new Set(
   (
@@ -57,8 +58,10 @@ export function termsOf(line: string): Terms {
 /** The share of `whole` that `part` makes up, or 0 if `part` says anything else. One other name, code or value makes another error. */
 export function share(part: Terms, whole: Terms): number {
   if (part.all.size === 0 || part.all.size > whole.all.size) return 0;
-  for (const term of part.all) if (!whole.all.has(term)) return 0;
-  return part.all.size / whole.all.size;
+  const missing = [...part.all].filter((term) => !whole.all.has(term));
+  // In a message with words enough, another count is the same error. Another HTTP status is not.
+  const isCount = (term: string): boolean => part.specific >= WORDS_ENOUGH && /^\d+$/.test(term) && !/^[45]\d\d$/.test(term);
+  return missing.every(isCount) ? (part.all.size - missing.length) / whole.all.size : 0;
 }
 
 /** From 0 to 1. Either line may say more than the other, as when a logger adds a prefix. */

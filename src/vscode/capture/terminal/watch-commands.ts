@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { Recorders } from "../recorders";
 import { CommandRun, type Report } from "./command-run";
+import type { PrivateCommands } from "./private-commands";
 import { taskCommand, type TaskCommand } from "./task-command";
 
 /** The last output may arrive after the word that the command has ended. */
@@ -11,6 +12,8 @@ interface Running {
   run: CommandRun;
   terminal: vscode.Terminal;
   commandLine: vscode.TerminalShellExecutionCommandLine;
+  /** Settles once it is known whether the command is private. Until then it counts as such. */
+  checked: Promise<void>;
   drained?: Promise<void>;
   pid?: number;
 }
@@ -18,7 +21,7 @@ interface Running {
 type RunningTask = TaskCommand & { execution: vscode.TaskExecution; startedAt: number };
 
 /** Records terminal commands and tasks. A task shows up as both: its terminal gives the output, and the task says what ran and how it ended. */
-export function watchCommands(recorders: Recorders): vscode.Disposable {
+export function watchCommands(recorders: Recorders, privateCommands: PrivateCommands): vscode.Disposable {
   const running = new Map<vscode.TerminalShellExecution, Running>();
   const tasks = new Map<number | undefined, RunningTask>();
 
@@ -29,6 +32,8 @@ export function watchCommands(recorders: Recorders): vscode.Disposable {
 
   function started({ execution, terminal, shellIntegration }: vscode.TerminalShellExecutionStartEvent): void {
     const cwd = execution.cwd ?? shellIntegration.cwd;
+    let isPrivate = true;
+    const checked = privateCommands.includes(terminal, execution.commandLine.value).then((answer) => void (isPrivate = answer));
     if (!recorders.mayRecord(cwd)) return;
     void recorders.placeOf(cwd)?.recorder.flush();
     const subject = (): TaskCommand => {
@@ -38,8 +43,8 @@ export function watchCommands(recorders: Recorders): vscode.Disposable {
       return { command: task && !isSure ? task.command : entry.commandLine.value, cwd: task?.cwd ?? cwd };
     };
     const editedAt = (): number => recorders.placeOf(subject().cwd)?.recorder.editedAt ?? 0;
-    const run = new CommandRun({ startedAt: Date.now(), editedAt, onReport: (report) => send(subject(), report) });
-    const entry: Running = { run, terminal, commandLine: execution.commandLine };
+    const run = new CommandRun({ startedAt: Date.now(), editedAt, onReport: (report) => isPrivate || send(subject(), report) });
+    const entry: Running = { run, terminal, commandLine: execution.commandLine, checked };
     running.set(execution, entry);
     entry.drained = drain(execution.read(), entry);
   }
@@ -50,7 +55,7 @@ export function watchCommands(recorders: Recorders): vscode.Disposable {
     // An empty Enter and Ctrl+C at the prompt ran nothing.
     if (exitCode === undefined && !entry.run.hasReported) return entry.run.cancel();
     entry.commandLine = execution.commandLine;
-    await Promise.race([entry.drained, sleep(LAST_OUTPUT_MS)]);
+    await Promise.all([entry.checked, Promise.race([entry.drained, sleep(LAST_OUTPUT_MS)])]);
     entry.run.end(exitCode, endedAt);
   }
 
