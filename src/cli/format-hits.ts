@@ -6,15 +6,30 @@ const INDENT = "   ";
 
 export function formatResult({ hits, advice, corrections, explain }: SearchResult): string {
   const spelled = corrections.map(({ word, tried }) => colors.yellow(printable(`No entry has "${word}", so "${tried}" was tried too.`)));
-  const references = hits.some(({ detail }) => detail !== "full") ? colors.dim("`memory get ID` shows an entry in full, with its neighbours.") : "";
-  const blocks = [[...spelled, advice ?? ""].filter(Boolean).join("\n"), ...hits.map(formatHit), references, explain ? formatTrace(explain) : ""];
+  const references = hits.some(({ detail }) => detail !== "full")
+    ? colors.dim("`memory get ID` shows an entry in full, with its neighbours.")
+    : "";
+  const blocks = [
+    [...spelled, advice ?? ""].filter(Boolean).join("\n"),
+    ...hits.map(formatHit),
+    references,
+    explain ? formatTrace(explain) : "",
+  ];
   return blocks.filter(Boolean).join("\n\n");
 }
 
 function formatHit(hit: Hit, rank: number): string {
   const place = colors.cyan(printable(`${hit.path}:${hit.detail === "snippet" ? hit.matchLine : hit.startLine}`));
-  const facts = [hit.id, hit.undated ? "" : localDay(new Date(hit.timestamp)), hit.layer === "note" ? "" : hit.layer, hit.agent].filter(Boolean);
-  const marks = [hit.weak && "weak match", hit.supersededBy && `superseded by ${hit.supersededBy}`, hit.supersedes && `supersedes ${hit.supersedes}`].filter(Boolean).join(", ");
+  const facts = [hit.id, hit.undated ? "" : localDay(new Date(hit.timestamp)), hit.layer === "note" ? "" : hit.layer, hit.agent].filter(
+    Boolean,
+  );
+  const marks = [
+    hit.weak && "weak match",
+    hit.supersededBy && `superseded by ${hit.supersededBy}`,
+    hit.supersedes && `supersedes ${hit.supersedes}`,
+  ]
+    .filter(Boolean)
+    .join(", ");
   const head = [`${colors.bold(`${rank + 1}.`)} ${place}`, colors.dim(printable(facts.join(" · "))), marks && colors.yellow(`(${marks})`)];
   // A weak match is not worth a screenful.
   const body = hit.detail === "full" && !hit.weak ? emphasised(hit).split("\n") : hit.detail !== "reference" ? [highlighted(hit)] : [];
@@ -31,7 +46,9 @@ function highlighted({ snippet, highlights }: Hit): string {
 /** The whole text, marked with the words that the snippet shows to match. */
 function emphasised({ text, snippet, highlights }: Hit): string {
   const words = highlights.map(([start, end]) => snippet.slice(start, end).replace(/[.*+?^${}()|[\]\\]/g, "\\$&"));
-  return words.length === 0 ? printable(text) : printable(text).replace(new RegExp(`(?<![a-z0-9])(?:${words.join("|")})(?![a-z0-9])`, "gi"), mark);
+  return words.length === 0
+    ? printable(text)
+    : printable(text).replace(new RegExp(`(?<![a-z0-9])(?:${words.join("|")})(?![a-z0-9])`, "gi"), mark);
 }
 
 function mark(text: string): string {

@@ -18,7 +18,22 @@ import { addTimeline } from "./commands/timeline";
 import { examples, printable, warn } from "./output";
 import { Session } from "./session";
 
-const COMMANDS = [addInit, addIndex, addSearch, addContext, addGet, addFix, addTimeline, addRemember, addForget, addErase, addObserve, addPauseAndResume, addDigest, addStatus];
+const COMMANDS = [
+  addInit,
+  addIndex,
+  addSearch,
+  addContext,
+  addGet,
+  addFix,
+  addTimeline,
+  addRemember,
+  addForget,
+  addErase,
+  addObserve,
+  addPauseAndResume,
+  addDigest,
+  addStatus,
+];
 
 /** Returns the exit code: 0 for success, 1 for failure, 2 for wrong usage. */
 export async function runProgram(args: string[], runtimeDir: string): Promise<number> {
@@ -31,8 +46,22 @@ export async function runProgram(args: string[], runtimeDir: string): Promise<nu
     .option("--model <model>", "auto, english, multilingual, chinese, none, a Hugging Face id or a folder")
     .option("--now <time>", "an ISO time that stands in for the clock")
     .configureHelp({ showGlobalOptions: true })
-    .configureOutput({ outputError: (message) => warn(printable(message.replace(/^error:/, "memory:").trim().replaceAll("\n", " ").replace(/unknown option '.*'$/, "$&. If it is part of the text, put the text in quotes."))) })
-    .addHelpText("after", examples('memory remember "The staging database is reset on Mondays"', "memory index", "memory search when is staging wiped"))
+    .configureOutput({
+      outputError: (message) =>
+        warn(
+          printable(
+            message
+              .replace(/^error:/, "memory:")
+              .trim()
+              .replaceAll("\n", " ")
+              .replace(/unknown option '.*'$/, "$&. If it is part of the text, put the text in quotes."),
+          ),
+        ),
+    })
+    .addHelpText(
+      "after",
+      examples('memory remember "The staging database is reset on Mondays"', "memory index", "memory search when is staging wiped"),
+    )
     .exitOverride();
   const session = new Session(program, runtimeDir);
   for (const add of COMMANDS) add(program, session);

@@ -77,5 +77,8 @@ function modelFrom(flag: string): string {
   if (preset) return preset;
   if (existsSync(flag)) return resolve(flag);
   if (/^\w[\w.-]*\/[\w.-]+(@.+)?$/.test(flag)) return flag;
-  throw new MemoryError("usage", `Unknown model: "${flag}". Give one of ${MODEL_CHOICES.join(", ")}, a Hugging Face id (owner/name) or a folder.`);
+  throw new MemoryError(
+    "usage",
+    `Unknown model: "${flag}". Give one of ${MODEL_CHOICES.join(", ")}, a Hugging Face id (owner/name) or a folder.`,
+  );
 }

@@ -18,11 +18,26 @@ export async function search(request: SearchRequest, parts: Parts, background: b
   const asked = await queryOf(request, { limit: parts.settings["retrieval.limit"], now: parts.now() });
   const query = { ...asked, filter: isolated(asked.filter, parts) };
   const trace = new Trace();
-  const { found, terms, total, byMeaning, periodAlone, mode, reason, searched, corrections, suggestedModel } = await find(query, parts, { ...request, background, trace });
+  const { found, terms, total, byMeaning, periodAlone, mode, reason, searched, corrections, suggestedModel } = await find(query, parts, {
+    ...request,
+    background,
+    trace,
+  });
   const hits = toHits(found, terms, parts.settings);
-  const advice = query.text.trim() === "" && total > 0 ? "Type words to search for." : adviceFor(hits, { searched, total, byMeaning, periodAlone });
-  const explained = advice && parts.settings.isolateBySession ? `${advice} memory.isolateBySession hides what other sessions recorded.` : advice;
-  return { mode, ...(reason && { reason }), hits, searched, corrections, advice: explained, suggestedModel, ...(request.explain && { explain: trace.steps }) };
+  const advice =
+    query.text.trim() === "" && total > 0 ? "Type words to search for." : adviceFor(hits, { searched, total, byMeaning, periodAlone });
+  const explained =
+    advice && parts.settings.isolateBySession ? `${advice} memory.isolateBySession hides what other sessions recorded.` : advice;
+  return {
+    mode,
+    ...(reason && { reason }),
+    hits,
+    searched,
+    corrections,
+    advice: explained,
+    suggestedModel,
+    ...(request.explain && { explain: trace.steps }),
+  };
 }
 
 /** Under `isolateBySession`, a filter's session says which one is the caller's, and no longer shuts out people's notes. */
@@ -54,7 +69,16 @@ export async function find(query: Query, parts: Parts, { background, assumeCurre
     }
     if (query.text.trim() === "") {
       const total = catalog.collection.table.count - standing.hidden().size;
-      return { ...meaning.report(), found: [], terms: [], successors: standing.current().successors, searched: total, total, corrections: [], byMeaning: false };
+      return {
+        ...meaning.report(),
+        found: [],
+        terms: [],
+        successors: standing.current().successors,
+        searched: total,
+        total,
+        corrections: [],
+        byMeaning: false,
+      };
     }
     const catchingUp = upkeep.progress?.phase === "reading";
     const findings = await searchIndex(query, trace, parts);

@@ -55,7 +55,13 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
         if (request.supersedes !== undefined) await upkeep.sync();
         const old = request.supersedes === undefined ? undefined : catalog.require(request.supersedes).entry;
         const note = await writeNote({ ...request, supersedes: old?.id }, { ...parts, now: parts.now() });
-        if (old && !catalog.ownerOf(old.id)) ledger.record("supersede", old, catalog.entriesOf(old.path).map(({ entry }) => entry), parts.now());
+        if (old && !catalog.ownerOf(old.id))
+          ledger.record(
+            "supersede",
+            old,
+            catalog.entriesOf(old.path).map(({ entry }) => entry),
+            parts.now(),
+          );
         if (old) await schedule.refresh();
         return { ...note, ...cautionsOf(parts) };
       }),
@@ -71,8 +77,11 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
     recordable: (paths) => capture.recordable(paths),
     digest: () =>
       writing(() => {
-        if (!parts.settings.enableSummaries) throw new MemoryError("disabled", "Digests are turned off by the memory.enableSummaries setting.");
-        return existsSync(layout.memoryDir) || existsSync(layout.localMemoryDir) ? schedule.run() : { records: 0, analysed: 0, written: [], removed: [], fixes: 0, warnings: [] };
+        if (!parts.settings.enableSummaries)
+          throw new MemoryError("disabled", "Digests are turned off by the memory.enableSummaries setting.");
+        return existsSync(layout.memoryDir) || existsSync(layout.localMemoryDir)
+          ? schedule.run()
+          : { records: 0, analysed: 0, written: [], removed: [], fixes: 0, warnings: [] };
       }),
     fix: async (error) => (await import("./archivist/look-up-fix")).lookUpFix(error, parts),
     markFix: ({ id, wrong }) =>

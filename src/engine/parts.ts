@@ -62,10 +62,15 @@ export async function assembleParts(options: MemoryOptions): Promise<Parts> {
   const redact = createRedactor({ allow: settings["redaction.allow"], deny: settings["redaction.deny"] });
   const ledger = new Ledger(layout);
   let reading: Promise<NoteReader> | undefined;
-  const reader = (): Promise<NoteReader> => (reading ??= import("./store/read-note").then(({ NoteReader }) => new NoteReader(redact, ledger)));
+  const reader = (): Promise<NoteReader> =>
+    (reading ??= import("./store/read-note").then(({ NoteReader }) => new NoteReader(redact, ledger)));
   const scanFiles = (): Scan => scan(layout, sources);
   const storage = new Storage(layout);
-  const catalog = new Catalog(storage, profile.name === "default" ? "" : `profiles/${profile.name}`, recipeOf(workspace, settings, profile));
+  const catalog = new Catalog(
+    storage,
+    profile.name === "default" ? "" : `profiles/${profile.name}`,
+    recipeOf(workspace, settings, profile),
+  );
   const indexer = new Indexer({ catalog, profile, scan: scanFiles, reader });
   const { displayLanguage, runtimeDir } = options;
   const onReady = (): void => notify({ type: "changed" });
@@ -75,10 +80,29 @@ export async function assembleParts(options: MemoryOptions): Promise<Parts> {
   const now = (): Date => fixedNow ?? new Date();
   const [consent, sessions] = [new Consent(layout.localRoot, settings), new Sessions(layout, settings, now)];
   const chat = async (): Promise<ChatModel | undefined> =>
-    settings["llm.provider"] === "none" ? undefined : (await import("./models/chat/chat-model")).createChatModel({ settings, layout, host: options.chat, redact, now });
+    settings["llm.provider"] === "none"
+      ? undefined
+      : (await import("./models/chat/chat-model")).createChatModel({ settings, layout, host: options.chat, redact, now });
   return {
-    settings, settingWarnings, layout, sources, profile, storage, catalog, indexer, ledger, standing, meaning, upkeep,
-    consent, sessions, chat, redact, scan: scanFiles, reader, now,
+    settings,
+    settingWarnings,
+    layout,
+    sources,
+    profile,
+    storage,
+    catalog,
+    indexer,
+    ledger,
+    standing,
+    meaning,
+    upkeep,
+    consent,
+    sessions,
+    chat,
+    redact,
+    scan: scanFiles,
+    reader,
+    now,
   };
 }
 
@@ -97,5 +121,7 @@ function chooseProfile(settings: Settings, options: MemoryOptions, warnings: War
 function recipeOf(workspace: string, settings: Settings, { structure, steps }: Profile): string {
   const zone = [0, 6].map((month) => new Date(2025, month, 1).getTimezoneOffset());
   const insertion = [steps["pre-insert"], steps["post-insert"]].map((stage) => stage.map(({ name, options }) => [name, options]));
-  return contentHash(JSON.stringify([workspace, zone, structure, insertion, REDACTION_VERSION, settings["redaction.allow"], settings["redaction.deny"]]));
+  return contentHash(
+    JSON.stringify([workspace, zone, structure, insertion, REDACTION_VERSION, settings["redaction.allow"], settings["redaction.deny"]]),
+  );
 }

@@ -14,7 +14,10 @@ export async function catchUp({ upkeep }: Parts, background: boolean): Promise<v
 }
 
 export function countsOf({ catalog, standing }: Parts): { files: number; entries: number } {
-  return { files: [...catalog.records.values()].filter(({ unread }) => !unread).length, entries: catalog.collection.table.count - standing.hidden().size };
+  return {
+    files: [...catalog.records.values()].filter(({ unread }) => !unread).length,
+    entries: catalog.collection.table.count - standing.hidden().size,
+  };
 }
 
 export function warningsOf({ settingWarnings, storage, upkeep, ledger, indexer }: Parts): Warning[] {
@@ -44,13 +47,21 @@ export async function statusOf(parts: Parts, archivistWarnings: Warning[]): Prom
     profile: profile.name,
     ...countsOf(parts),
     forgotten: standing.hidden().size,
-    forgottenIds: [...new Set([...[...standing.hidden()].slice(-20).map((slot) => catalog.collection.table.item(slot).entry.id), ...retractedIds])].slice(-20),
+    forgottenIds: [
+      ...new Set([...[...standing.hidden()].slice(-20).map((slot) => catalog.collection.table.item(slot).entry.id), ...retractedIds]),
+    ].slice(-20),
     model: meaning.status(),
     progress: upkeep.progress,
     capture: captureStatus(parts),
     chat: chat?.usage(),
     warnings: [...warningsOf(parts), ...archivistWarnings, ...recall],
-    storage: { path: layout.pathOf(storage.dir), notesBytes, indexBytes: storedBytes - vectorBytes, vectorBytes, totalBytes: notesBytes + storedBytes },
+    storage: {
+      path: layout.pathOf(storage.dir),
+      notesBytes,
+      indexBytes: storedBytes - vectorBytes,
+      vectorBytes,
+      totalBytes: notesBytes + storedBytes,
+    },
   };
 }
 
@@ -59,6 +70,12 @@ export function filesOf({ catalog, standing }: Parts): FileSummary[] {
   const { table } = catalog.collection;
   return [...catalog.records.values()]
     .filter(({ unread }) => !unread)
-    .map(({ path, title, timestamp }) => ({ path, layer: placeOf(path).layer, title, timestamp, entries: table.slotsOf(path).filter((slot) => !hidden.has(slot)).length }))
+    .map(({ path, title, timestamp }) => ({
+      path,
+      layer: placeOf(path).layer,
+      title,
+      timestamp,
+      entries: table.slotsOf(path).filter((slot) => !hidden.has(slot)).length,
+    }))
     .sort((one, other) => (one.path < other.path ? -1 : 1));
 }

@@ -53,10 +53,14 @@ export class Upkeep {
 
   watch(what: Pick<WatchOptions, "sources" | "others">): void {
     const onError = (error: unknown): void => {
-      this.warnings = [{ path: this.options.layout.folder, message: `Changes are not followed, so each search looks at the files: ${causeOf(error)}.` }];
+      this.warnings = [
+        { path: this.options.layout.folder, message: `Changes are not followed, so each search looks at the files: ${causeOf(error)}.` },
+      ];
     };
     const { layout } = this.options;
-    this.watching = import("./store/watcher").then(({ watchNotes }) => watchNotes({ ...what, layout, onChange: () => this.touch(), onError }));
+    this.watching = import("./store/watcher").then(({ watchNotes }) =>
+      watchNotes({ ...what, layout, onChange: () => this.touch(), onError }),
+    );
     // Once now, and once more for what changed before the watcher was ready.
     this.touch();
     this.watching.then(() => this.touch(), onError);
@@ -69,7 +73,10 @@ export class Upkeep {
     this.timers.sync = setTimeout(() => {
       this.timers.sync = undefined;
       // A search meets the same fault, and reports it.
-      void this.sync().then(() => this.options.notify({ type: "changed" }), () => {});
+      void this.sync().then(
+        () => this.options.notify({ type: "changed" }),
+        () => {},
+      );
     }, SETTLE_MS);
   }
 
@@ -139,7 +146,14 @@ export class Upkeep {
     this.life.abort(cancellation());
     this.work.abort(cancellation());
     for (const timer of Object.values(this.timers)) clearTimeout(timer);
-    await Promise.all([this.options.meaning.close(), this.embedding, this.watching?.then((stop) => stop(), () => {})]);
+    await Promise.all([
+      this.options.meaning.close(),
+      this.embedding,
+      this.watching?.then(
+        (stop) => stop(),
+        () => {},
+      ),
+    ]);
     if (this.loaded) await this.saveIfDue();
   }
 

@@ -17,7 +17,10 @@ export function addDigest(program: Command, session: Session): void {
 }
 
 function formatDigested({ records, analysed, written, removed, fixes }: Digested): string {
-  const changes = [...written.map((path) => `  wrote    ${colors.cyan(printable(path))}`), ...removed.map((path) => `  removed  ${printable(path)}`)];
+  const changes = [
+    ...written.map((path) => `  wrote    ${colors.cyan(printable(path))}`),
+    ...removed.map((path) => `  removed  ${printable(path)}`),
+  ];
   const listed = changes.length > MOST_LISTED ? [...changes.slice(-MOST_LISTED), `  and ${changes.length - MOST_LISTED} more`] : changes;
   const summary = `${count(records, "record")}, ${analysed} of them new or changed; ${count(fixes, "proven fix", "proven fixes")}.`;
   return [changes.length > 0 ? summary : `${summary} Nothing to write.`, ...listed].join("\n");

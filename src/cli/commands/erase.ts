@@ -20,8 +20,13 @@ export function addErase(program: Command, session: Session): void {
       const plan = yes ? undefined : await memory.erase({ id, ...what });
       if (plan && plan.items.length > 0) await confirm(plan);
       const result = plan?.items.length === 0 ? plan : await memory.erase({ id, ...what, confirmed: true });
-      session.print(result, ({ items }) => (items.length === 0 ? "Nothing recorded matches." : `Erased ${count(items.length, "item")}, and what was made from ${items.length === 1 ? "it" : "them"}.`));
-      for (const path of result.left) warn(printable(`warning: ${path} also holds the text. It is a person's note, so edit it or erase its entry by id.`));
+      session.print(result, ({ items }) =>
+        items.length === 0
+          ? "Nothing recorded matches."
+          : `Erased ${count(items.length, "item")}, and what was made from ${items.length === 1 ? "it" : "them"}.`,
+      );
+      for (const path of result.left)
+        warn(printable(`warning: ${path} also holds the text. It is a person's note, so edit it or erase its entry by id.`));
     });
 }
 

@@ -16,24 +16,34 @@ export function addFix(program: Command, session: Session): void {
     .option("--undo", "with --wrong, take the mark back")
     .addHelpText("after", examples('memory fix "Error: pool timeout after 5000 ms"', "npm test 2>&1 | memory fix -"))
     .action(async (words: string[], { wrong: id, undo }: { wrong?: string; undo?: boolean }) => {
-      if ((id === undefined) === (words.length === 0) || (undo && id === undefined)) throw new MemoryError("usage", "Give either the text of an error, or --wrong with a fix's id.");
+      if ((id === undefined) === (words.length === 0) || (undo && id === undefined))
+        throw new MemoryError("usage", "Give either the text of an error, or --wrong with a fix's id.");
       const memory = await session.open();
       if (id !== undefined) {
-        return session.print(await memory.markFix({ id, wrong: !undo }), (marked) => (marked.wrong ? `Marked ${marked.id} as wrong.` : `${marked.id} will be offered again.`));
+        return session.print(await memory.markFix({ id, wrong: !undo }), (marked) =>
+          marked.wrong ? `Marked ${marked.id} as wrong.` : `${marked.id} will be offered again.`,
+        );
       }
       const result = await memory.fix(await textFrom(words, LIMITS.eventBytes));
       session.print(result, formatFixes);
-      if (!session.json && result.fixes.length + result.flaky.length === 0) warn("No proven fix is known for this error. `memory search` also looks in the notes.");
+      if (!session.json && result.fixes.length + result.flaky.length === 0)
+        warn("No proven fix is known for this error. `memory search` also looks in the notes.");
     });
 }
 
 function formatFixes({ fixes, flaky }: FixResult): string {
-  const flakes = flaky.map(({ command, time, proof }) => printable(`On ${localDay(new Date(time))}, \`${command}\` failed like this and then passed with no recorded change (${proof}).`));
+  const flakes = flaky.map(({ command, time, proof }) =>
+    printable(`On ${localDay(new Date(time))}, \`${command}\` failed like this and then passed with no recorded change (${proof}).`),
+  );
   return [...fixes.map(formatFix), ...(flakes.length > 0 ? [[colors.yellow("It may be flaky."), ...flakes].join("\n")] : [])].join("\n\n");
 }
 
 function formatFix({ id, command, error, diffs, steps, time, agent, source, proof }: Fix): string {
-  const indented = (text: string): string[] => printable(text).split("\n").filter(Boolean).map((line) => `   ${line}`);
+  const indented = (text: string): string[] =>
+    printable(text)
+      .split("\n")
+      .filter(Boolean)
+      .map((line) => `   ${line}`);
   const coloured = (line: string): string => (line[3] === "+" ? colors.green(line) : line[3] === "-" ? colors.red(line) : colors.dim(line));
   return [
     `${colors.bold(printable(command))} failed  ${colors.dim(printable(`${id} · ${localDay(new Date(time))} · ${agent} · ${source}`))}`,

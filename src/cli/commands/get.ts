@@ -15,5 +15,7 @@ export function addGet(program: Command, session: Session): void {
 function formatPage({ path, startLine, endLine, totalLines, text, entry, next }: Page): string {
   const head = `${colors.cyan(printable(`${path}:${startLine}`))}  ${colors.dim(`lines ${startLine} to ${endLine} of ${totalLines}`)}`;
   const superseded = entry?.supersededBy && colors.yellow(`Superseded by ${entry.supersededBy}.`);
-  return [head, superseded, printable(text), next && colors.dim(printable(`More: memory get ${JSON.stringify(next)}`))].filter(Boolean).join("\n\n");
+  return [head, superseded, printable(text), next && colors.dim(printable(`More: memory get ${JSON.stringify(next)}`))]
+    .filter(Boolean)
+    .join("\n\n");
 }

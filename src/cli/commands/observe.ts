@@ -11,7 +11,10 @@ export function addObserve(program: Command, session: Session): void {
   program
     .command("observe")
     .description("record events, one JSON object a line on stdin; this agrees to recording in this clone")
-    .addHelpText("after", examples(`echo '{"type":"exec","command":"npm test","exitCode":1,"output":"Error: pool timeout"}' | memory observe`))
+    .addHelpText(
+      "after",
+      examples(`echo '{"type":"exec","command":"npm test","exitCode":1,"output":"Error: pool timeout"}' | memory observe`),
+    )
     .action(async () => {
       const memory = await session.open();
       await memory.setRecording("agree");
@@ -28,7 +31,8 @@ export function addObserve(program: Command, session: Session): void {
         for (const { index, message } of errors) refuse(valid[index].number, message);
         totals.recorded += recorded;
         totals.skipped += skipped + broken.length;
-        for (const [reason, amount] of [...Object.entries(reasons), ...broken.map(() => ["invalid", 1] as const)]) totals.reasons[reason] = (totals.reasons[reason] ?? 0) + amount;
+        for (const [reason, amount] of [...Object.entries(reasons), ...broken.map(() => ["invalid", 1] as const)])
+          totals.reasons[reason] = (totals.reasons[reason] ?? 0) + amount;
       }
       session.print(totals, ({ recorded, skipped, reasons }) => {
         const why = Object.entries(reasons).map(([reason, amount]) => `${reason}: ${amount}`);

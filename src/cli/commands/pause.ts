@@ -4,11 +4,16 @@ import { count } from "../output";
 import type { Session } from "../session";
 
 export function addPauseAndResume(program: Command, session: Session): void {
-  for (const [change, description] of [["pause", "stop recording here, in the editor and everywhere else"], ["resume", "start recording again"]] as const) {
+  for (const [change, description] of [
+    ["pause", "stop recording here, in the editor and everywhere else"],
+    ["resume", "start recording again"],
+  ] as const) {
     program
       .command(change)
       .description(description)
-      .action(async () => session.print(await (await session.open()).setRecording(change), (status) => `Recording is ${describeRecording(status)}`));
+      .action(async () =>
+        session.print(await (await session.open()).setRecording(change), (status) => `Recording is ${describeRecording(status)}`),
+      );
   }
 }
 

@@ -21,11 +21,24 @@ export function addRemember(program: Command, session: Session): void {
     .option("--tag <tag>", "a tag; may be repeated", collect)
     .option("--file <path>", "a file that the note is about; may be repeated", collect)
     .option("--supersedes <id>", "the entry that this note replaces")
-    .addHelpText("after", examples('memory remember "We moved from npm to pnpm" --kind decision --tag tooling', "git log -1 --format=%B | memory remember -"))
+    .addHelpText(
+      "after",
+      examples('memory remember "We moved from npm to pnpm" --kind decision --tag tooling', "git log -1 --format=%B | memory remember -"),
+    )
     .action(async (words: string[], { kind, tag, file, supersedes }: Flags) => {
-      const request = { text: await textFrom(words, LIMITS.noteBytes), kind, tags: tag, files: file?.map((path) => session.locate(path)), supersedes };
+      const request = {
+        text: await textFrom(words, LIMITS.noteBytes),
+        kind,
+        tags: tag,
+        files: file?.map((path) => session.locate(path)),
+        supersedes,
+      };
       const note = await (await session.open()).remember(request);
-      session.print(note, ({ id, path, redacted }) => `Remembered as ${id} in ${colors.cyan(path)}${supersedes ? `\nIt supersedes ${supersedes}.` : ""}${redacted ? "\nA secret in it was masked." : ""}`);
+      session.print(
+        note,
+        ({ id, path, redacted }) =>
+          `Remembered as ${id} in ${colors.cyan(path)}${supersedes ? `\nIt supersedes ${supersedes}.` : ""}${redacted ? "\nA secret in it was masked." : ""}`,
+      );
       warnOf(note.warnings ?? []);
     });
 }

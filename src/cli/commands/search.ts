@@ -23,7 +23,10 @@ export function addSearch(program: Command, session: Session): void {
     .option("--until <time>", "the same; a day counts to its end")
     .option("--explain", "show what each stage did, and how long it took")
     .option("--batch", 'read one {"query", "now"?} a line from stdin, and print one JSON result a line')
-    .addHelpText("after", examples("memory search why did we leave redis", "memory search ERR_DLOPEN_FAILED --since 30d", "memory search 连接池 --json"))
+    .addHelpText(
+      "after",
+      examples("memory search why did we leave redis", "memory search ERR_DLOPEN_FAILED --since 30d", "memory search 连接池 --json"),
+    )
     .action(async (words: string[], { batch, ...flags }: Flags) => {
       if (batch && words.length > 0) throw new MemoryError("usage", "--batch reads its queries from stdin, so it takes none here.");
       if (!batch && words.length === 0) throw new MemoryError("usage", "Say what to search for, as in: memory search pool timeout");
@@ -38,5 +41,6 @@ export function addSearch(program: Command, session: Session): void {
 function warnOfLimits(result: SearchResult): void {
   warnOf(result.warnings ?? []);
   if (result.reason) warn(`Searched ${describeMode(result)}`);
-  if (result.suggestedModel) warn(`The model in use does not know this language. To search it by meaning, set memory.embeddingModel to ${result.suggestedModel}.`);
+  if (result.suggestedModel)
+    warn(`The model in use does not know this language. To search it by meaning, set memory.embeddingModel to ${result.suggestedModel}.`);
 }

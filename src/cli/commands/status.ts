@@ -20,11 +20,26 @@ function formatStatus(status: Status): string {
     ["Entries", `${entries.toLocaleString("en")} in ${count(files, "file")}${forgotten > 0 ? `, and ${forgotten} forgotten` : ""}`],
     ...(status.forgottenIds.length > 0 ? [["Forgotten", status.forgottenIds.join(", ")]] : []),
     ["Search", describeMode(status)],
-    ["Model", model ? `${model.name}, ${model.downloaded ? (model.pending > 0 ? `${count(model.pending, "entry", "entries")} still to embed` : "up to date") : "not downloaded"}` : "none"],
+    [
+      "Model",
+      model
+        ? `${model.name}, ${model.downloaded ? (model.pending > 0 ? `${count(model.pending, "entry", "entries")} still to embed` : "up to date") : "not downloaded"}`
+        : "none",
+    ],
     ["Recording", describeRecording(capture)],
-    ...(chat ? [["Chat model", `${chat.model || chat.provider}: ${count(chat.callsToday, "call")} and ${chat.tokensToday.toLocaleString("en")} of ${count(chat.dailyTokenLimit, "token")} today. ${chat.problem ?? ""}`]] : []),
+    ...(chat
+      ? [
+          [
+            "Chat model",
+            `${chat.model || chat.provider}: ${count(chat.callsToday, "call")} and ${chat.tokensToday.toLocaleString("en")} of ${count(chat.dailyTokenLimit, "token")} today. ${chat.problem ?? ""}`,
+          ],
+        ]
+      : []),
     ["Profile", profile],
-    ["Size", `notes ${formatBytes(storage.notesBytes)}, index ${formatBytes(storage.indexBytes)}, vectors ${formatBytes(storage.vectorBytes)}`],
+    [
+      "Size",
+      `notes ${formatBytes(storage.notesBytes)}, index ${formatBytes(storage.indexBytes)}, vectors ${formatBytes(storage.vectorBytes)}`,
+    ],
     ...warnings.map(({ path, message }) => ["Warning", `${path}: ${message}`]),
   ];
   return rows.map(([label, value]) => (label === "Warning" ? colors.yellow : colors.dim)(label.padEnd(11)) + printable(value)).join("\n");

@@ -48,21 +48,40 @@ const MOST_POINTS = 40;
 
 export function analyse(record: RawRecord): Analysis {
   const { path, agent, session, events, ours, warnings } = record;
-  const point = (text: string, { source, time = record.time }: { source: Source; time?: number }): Point => ({ text, sources: [source], time, agent, session });
+  const point = (text: string, { source, time = record.time }: { source: Source; time?: number }): Point => ({
+    text,
+    sources: [source],
+    time,
+    agent,
+    session,
+  });
   const said = ofType(events, "message").filter(({ recalled, role }) => !recalled && (role === "user" || role === "assistant"));
   const remarks = said.flatMap((message) =>
-    remarksIn(message.text, message.role as "user" | "assistant").map(({ kind, text, lasting }) => ({ kind, point: { ...point(text, message), lasting } })),
+    remarksIn(message.text, message.role as "user" | "assistant").map(({ kind, text, lasting }) => ({
+      kind,
+      point: { ...point(text, message), lasting },
+    })),
   );
   const written = (kind: ReturnType<typeof sectionOf>): Point[] =>
-    record.passages.filter((passage) => sectionOf(passage) === kind).flatMap((passage) => [statementOf(passage)].flatMap((text) => (text ? point(text, passage) : [])));
+    record.passages
+      .filter((passage) => sectionOf(passage) === kind)
+      .flatMap((passage) => [statementOf(passage)].flatMap((text) => (text ? point(text, passage) : [])));
   const points = (section: ReturnType<typeof sectionOf>, kind: (typeof remarks)[number]["kind"]): Point[] =>
-    distinct([...written(section), ...remarks.filter((remark) => remark.kind === kind).map((remark) => remark.point)], ({ text }) => text).slice(-MOST_POINTS);
-  const headlines = (role: string): Point[] => said.filter((message) => message.role === role).flatMap((message) => [headlineOf(message.text)].flatMap((text) => (text ? point(text, message) : [])));
+    distinct(
+      [...written(section), ...remarks.filter((remark) => remark.kind === kind).map((remark) => remark.point)],
+      ({ text }) => text,
+    ).slice(-MOST_POINTS);
+  const headlines = (role: string): Point[] =>
+    said
+      .filter((message) => message.role === role)
+      .flatMap((message) => [headlineOf(message.text)].flatMap((text) => (text ? point(text, message) : [])));
 
   const commands = ofType(events, "exec");
   const calls = ofType(events, "tool");
   const lastCalls = [...groupBy(calls, ({ tool }) => tool).values()].map((each) => each[each.length - 1]);
-  const failedTools = lastCalls.filter(({ failed }) => failed).map((call) => point(`The last call of ${codeSpan(call.tool)} failed, so its result is missing: ${codeSpan(call.input, 120)}`, call));
+  const failedTools = lastCalls
+    .filter(({ failed }) => failed)
+    .map((call) => point(`The last call of ${codeSpan(call.tool)} failed, so its result is missing: ${codeSpan(call.input, 120)}`, call));
   const times = events.length > 0 ? events.map(({ time }) => time) : [record.time];
   const lastReply = headlines("assistant").at(-1);
   const lastAction = events.findLast(({ type }) => type !== "message");
@@ -70,12 +89,17 @@ export function analyse(record: RawRecord): Analysis {
   const conclusion = written("findings").find(({ sources }) => concluding.some(({ source }) => source === sources[0]));
   const lastRequest = said.findLast(({ role }) => role === "user");
   return {
-    path, agent, session, ours, warnings,
+    path,
+    agent,
+    session,
+    ours,
+    warnings,
     start: times.reduce((least, time) => Math.min(least, time)),
     end: times.reduce((most, time) => Math.max(most, time)),
     userTurns: said.filter(({ role }) => role === "user").length,
     // A remark after all the work is not what the work was for.
-    wanted: written("task")[0] ?? headlines("user").find(({ sources }) => sources[0].startLine < (lastAction?.source.startLine ?? Infinity)),
+    wanted:
+      written("task")[0] ?? headlines("user").find(({ sources }) => sources[0].startLine < (lastAction?.source.startLine ?? Infinity)),
     // A reply that came before the last request does not say how things ended.
     ended: lastReply && lastReply.sources[0].startLine > (lastRequest?.source.startLine ?? 0) ? lastReply : conclusion,
     findings: points("findings", "finding"),
@@ -86,7 +110,12 @@ export function analyse(record: RawRecord): Analysis {
     commands: commands.length,
     commandDays: [...new Set(commands.map(({ time }) => Math.floor(time / DAY_MS)))],
     failures: commands.filter(({ verdict }) => verdict === "failed").length,
-    lastRuns: [...groupBy(commands.filter(({ verdict }) => verdict !== "unknown"), ({ command, cwd }) => commandKey(command, cwd))].map(([key, runs]) => {
+    lastRuns: [
+      ...groupBy(
+        commands.filter(({ verdict }) => verdict !== "unknown"),
+        ({ command, cwd }) => commandKey(command, cwd),
+      ),
+    ].map(([key, runs]) => {
       const run = runs[runs.length - 1];
       const passed = run.verdict === "passed";
       const error = passed ? "" : headOfError(tellingError(run.output));

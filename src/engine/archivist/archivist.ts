@@ -31,7 +31,9 @@ export function isGenerated(layout: Layout, path: string): boolean {
 }
 
 export function hasGeneratedFiles(layout: Layout): boolean {
-  return existsSync(layout.localFile(STATE_FILE)) || GENERATED_FOLDERS.some((name) => existsSync(join(layout.localDir(name), ".gitignore")));
+  return (
+    existsSync(layout.localFile(STATE_FILE)) || GENERATED_FOLDERS.some((name) => existsSync(join(layout.localDir(name), ".gitignore")))
+  );
 }
 
 export function sessionsIn({ analyses, fixes, book }: Survey, { sessions, settings }: ArchivistParts): Session[] {
@@ -53,7 +55,12 @@ export async function runArchivist(parts: ArchivistParts, drafts = new Map<strin
   const sessions = sessionsIn(surveyed, parts);
   const open = new Set(sessions.filter(({ isOpen }) => isOpen).map(({ id }) => id));
   const analyses = sessions.flatMap((session) => session.analyses);
-  const knowledge = await gatherKnowledge({ analyses, fixes, assertions: noteAssertions(catalog, standing), embed: (texts) => meaning.vectorsOf(texts) });
+  const knowledge = await gatherKnowledge({
+    analyses,
+    fixes,
+    assertions: noteAssertions(catalog, standing),
+    embed: (texts) => meaning.vectorsOf(texts),
+  });
   const agents = [...new Set(analyses.map(({ agent }) => agent))];
   const relations = new Relations(knowledge, agents);
   const publisher = new Publisher(layout, new Set([...catalog.records.keys()].filter((path) => isGenerated(layout, path))));
@@ -73,7 +80,10 @@ export async function runArchivist(parts: ArchivistParts, drafts = new Map<strin
     ...analyses.filter(({ session }) => open.has(session)).map(({ path }) => path),
   ]);
   const days = settings["raw.retentionDays"];
-  const expired = days > 0 ? await expireRecords({ layout, shelf, before: parts.now().getTime() - days * DAY_MS, isNeeded: (path) => needed.has(path) }) : [];
+  const expired =
+    days > 0
+      ? await expireRecords({ layout, shelf, before: parts.now().getTime() - days * DAY_MS, isNeeded: (path) => needed.has(path) })
+      : [];
 
   publisher.publishDocuments([
     ...sessions.map((session) => sessionDigest(session, relations, shelving)),

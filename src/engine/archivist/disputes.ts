@@ -23,7 +23,10 @@ export function findDisputes(findings: Group[], assertions: Point[], compare: Co
   const opposed = new Set(pairs.flatMap(({ one, other }) => [`${one.at} ${other.at}`, `${other.at} ${one.at}`]));
   const sides = groups.map((_, at) => [at]);
   const firstOpponent = new Map<string, number>();
-  for (const [own, opponent, reason] of pairs.flatMap(({ one, other, reason }) => [[one.at, other.at, reason] as const, [other.at, one.at, reason] as const])) {
+  for (const [own, opponent, reason] of pairs.flatMap(({ one, other, reason }) => [
+    [one.at, other.at, reason] as const,
+    [other.at, one.at, reason] as const,
+  ])) {
     const ally = firstOpponent.get(`${own} ${reason}`) ?? opponent;
     firstOpponent.set(`${own} ${reason}`, ally);
     const [side, joining] = [sides[ally], sides[opponent]];
@@ -33,10 +36,17 @@ export function findDisputes(findings: Group[], assertions: Point[], compare: Co
   }
 
   const merged = [...new Set(sides.slice(0, findings.length))].map((side) =>
-    side.filter((at) => at < findings.length).map((at) => groups[at]).sort((one, other) => other.length - one.length).flat(),
+    side
+      .filter((at) => at < findings.length)
+      .map((at) => groups[at])
+      .sort((one, other) => other.length - one.length)
+      .flat(),
   );
   const conflicts = distinct(pairs, ({ one, other }) => [sides[one.at][0], sides[other.at][0]].sort().join())
-    .map(({ reason, one, other }): Conflict => ({ reason, sides: latestFirst(one.point, other.point) > 0 ? [one.point, other.point] : [other.point, one.point] }))
+    .map(({ reason, one, other }): Conflict => ({
+      reason,
+      sides: latestFirst(one.point, other.point) > 0 ? [one.point, other.point] : [other.point, one.point],
+    }))
     .sort((one, other) => latestFirst(one.sides[1], other.sides[1]));
   return { findings: merged, conflicts };
 }

@@ -32,9 +32,17 @@ export async function draftRecords(parts: ArchivistParts, chat: ChatModel, signa
       const shelved = surveyed.shelf.shelved.get(path);
       if (!shelved || shelved.drafted || !surveyed.shelf.has(path) || !existsSync(parts.layout.fileOf(path))) continue;
       const material = materialOf(surveyed.shelf.read(path));
-      const draft = await draftRecord(chat, material.map(({ text }) => text), signal);
+      const draft = await draftRecord(
+        chat,
+        material.map(({ text }) => text),
+        signal,
+      );
       if (draft === "unavailable") break;
-      drafts.set(path, { ...shelved, drafted: true, analysis: draft === "rejected" ? shelved.analysis : reworded(shelved.analysis, draft, material) });
+      drafts.set(path, {
+        ...shelved,
+        drafted: true,
+        analysis: draft === "rejected" ? shelved.analysis : reworded(shelved.analysis, draft, material),
+      });
     }
   } finally {
     await release();
@@ -44,7 +52,9 @@ export async function draftRecords(parts: ArchivistParts, chat: ChatModel, signa
 
 function materialOf({ events, passages, time }: RawRecord): Material[] {
   return [
-    ...events.filter((event) => event.type !== "message" || !event.recalled).map((event) => ({ text: describe(event), source: event.source, time: event.time })),
+    ...events
+      .filter((event) => event.type !== "message" || !event.recalled)
+      .map((event) => ({ text: describe(event), source: event.source, time: event.time })),
     ...passages.map(({ headings, text, source }) => ({ text: [headings.at(-1), text].filter(Boolean).join(": "), source, time })),
   ];
 }
@@ -54,11 +64,22 @@ function reworded(analysis: Analysis, draft: Draft, material: Material[]): Analy
   const point = (cited: Cited): Point => pointOf(cited, material, analysis);
   const list = (kind: "findings" | "uncertainties" | "actions"): Point[] => {
     const drafted = draft[kind].map(point);
-    const isCovered = ({ sources: [source] }: Point): boolean => drafted.some(({ sources }) => sources.some((each) => overlaps(each, source)));
-    return [...drafted, ...analysis[kind].filter((each) => each.lasting || !isCovered(each))].sort((one, other) => one.sources[0].startLine - other.sources[0].startLine);
+    const isCovered = ({ sources: [source] }: Point): boolean =>
+      drafted.some(({ sources }) => sources.some((each) => overlaps(each, source)));
+    return [...drafted, ...analysis[kind].filter((each) => each.lasting || !isCovered(each))].sort(
+      (one, other) => one.sources[0].startLine - other.sources[0].startLine,
+    );
   };
   const line = (key: "wanted" | "done" | "ended"): Point | undefined => (draft[key] ? point(draft[key]) : analysis[key]);
-  return { ...analysis, wanted: line("wanted"), done: line("done"), ended: line("ended"), findings: list("findings"), uncertainties: list("uncertainties"), actions: list("actions") };
+  return {
+    ...analysis,
+    wanted: line("wanted"),
+    done: line("done"),
+    ended: line("ended"),
+    findings: list("findings"),
+    uncertainties: list("uncertainties"),
+    actions: list("actions"),
+  };
 }
 
 function pointOf({ text, cites }: Cited, material: Material[], { agent, session }: Analysis): Point {

@@ -45,7 +45,11 @@ export class FixBook {
     private readonly layout: Layout,
     shelf: RecordShelf,
   ) {
-    const saved = readJson<Record<string, Day | undefined>>(layout.localFile(FILE), convertingPaths((path) => layout.fromPortable(path))) ?? {};
+    const saved =
+      readJson<Record<string, Day | undefined>>(
+        layout.localFile(FILE),
+        convertingPaths((path) => layout.fromPortable(path)),
+      ) ?? {};
     const busy = shelf.analyses.filter(({ path, commands, files }) => shelf.has(path) && commands + files.length > 0);
     const dayOf = (time: number): number => Math.floor(time / DAY_MS);
     const read = new Map<string, Recorded[]>();
@@ -57,7 +61,8 @@ export class FixBook {
       const eventsOf = (path: string): Recorded[] => read.get(path) ?? (read.set(path, shelf.read(path).events).get(path) as Recorded[]);
       const within = ({ time }: Recorded): boolean => dayOf(time) <= day && dayOf(time) >= day - LOOK_BACK_DAYS;
       const known = saved[day];
-      this.days[day] = known?.stamp === stamp ? known : { stamp, ...provenOn(day, window.flatMap(({ path }) => eventsOf(path)).filter(within)) };
+      this.days[day] =
+        known?.stamp === stamp ? known : { stamp, ...provenOn(day, window.flatMap(({ path }) => eventsOf(path)).filter(within)) };
     }
     this.isChanged = JSON.stringify(this.days) !== JSON.stringify(saved);
     this.fixes = Object.values(this.days).flatMap(({ fixes }) => fixes);
@@ -66,7 +71,8 @@ export class FixBook {
 
   /** Only under the archivist's lock. */
   save(): void {
-    if (this.isChanged) writeJson(this.layout.localFile(FILE), this.days, { replace: convertingPaths((path) => this.layout.portable(path)) });
+    if (this.isChanged)
+      writeJson(this.layout.localFile(FILE), this.days, { replace: convertingPaths((path) => this.layout.portable(path)) });
   }
 }
 
@@ -75,7 +81,12 @@ function provenOn(day: number, events: Recorded[]): Omit<Day, "stamp"> {
   const isToday = ({ proof }: { proof: Recorded }): boolean => Math.floor(proof.time / DAY_MS) === day;
   return {
     fixes: fixes.filter(isToday).map(file),
-    flaky: flaky.filter(isToday).map((run) => ({ ...outcomeOf(run), output: run.failure.output, session: run.proof.session, sources: [run.failure.source, run.proof.source] })),
+    flaky: flaky.filter(isToday).map((run) => ({
+      ...outcomeOf(run),
+      output: run.failure.output,
+      session: run.proof.session,
+      sources: [run.failure.source, run.proof.source],
+    })),
   };
 }
 
@@ -88,10 +99,22 @@ function outcomeOf({ failure, proof, error }: Pick<ProvenFix, "failure" | "proof
 
 function file(proven: ProvenFix): FiledFix {
   const { failure, proof, changes, steps, bulk, routine } = proven;
-  const diffs = Array.from(groupBy(changes, ({ path }) => path), ([path, edits]) => ({ path, diff: edits.map(({ diff }) => diff).reduce(mergeDiffs) }));
-  const id = newLastingId(JSON.stringify([failure.agent, failure.session, failure.time, failure.command, failure.output, changes[0]?.path]));
+  const diffs = Array.from(
+    groupBy(changes, ({ path }) => path),
+    ([path, edits]) => ({ path, diff: edits.map(({ diff }) => diff).reduce(mergeDiffs) }),
+  );
+  const id = newLastingId(
+    JSON.stringify([failure.agent, failure.session, failure.time, failure.command, failure.output, changes[0]?.path]),
+  );
   return {
-    fix: { id, ...outcomeOf(proven), files: diffs.map(({ path }) => path), diffs, steps: steps.map(({ command }) => command), agent: proof.agent },
+    fix: {
+      id,
+      ...outcomeOf(proven),
+      files: diffs.map(({ path }) => path),
+      diffs,
+      steps: steps.map(({ command }) => command),
+      agent: proof.agent,
+    },
     output: failure.output,
     routine,
     session: proof.session,

@@ -59,7 +59,10 @@ function latestGroupFirst(one: Group, other: Group): number {
 }
 
 function leftFailing(analyses: Analysis[]): LastRun[] {
-  const byCommand = groupBy(analyses.flatMap(({ lastRuns }) => lastRuns), ({ key }) => key);
+  const byCommand = groupBy(
+    analyses.flatMap(({ lastRuns }) => lastRuns),
+    ({ key }) => key,
+  );
   const latest = Array.from(byCommand.values(), (runs) => runs.reduce((last, run) => (run.time >= last.time ? run : last)));
   return latest.filter(({ worthAnAction }) => worthAnAction).sort(latestFirst);
 }

@@ -12,21 +12,33 @@ const MOST_FIXES = 5;
 
 /** Current with the records, whether or not the archivist has run. */
 export async function lookUpFix(error: string, parts: SurveyParts & Pick<Parts, "redact" | "settings" | "sessions">): Promise<FixResult> {
-  if (Buffer.byteLength(error) > LIMITS.eventBytes) throw new MemoryError("limit", `The error text is over the limit of ${formatBytes(LIMITS.eventBytes)}.`);
+  if (Buffer.byteLength(error) > LIMITS.eventBytes)
+    throw new MemoryError("limit", `The error text is over the limit of ${formatBytes(LIMITS.eventBytes)}.`);
   if (error.trim() === "") throw new MemoryError("usage", "Give the text of the error.");
   const { fixes, book } = await survey(parts);
   // Records are masked, so the same error matches only once it is masked too.
   const text = parts.redact(plainOutput(error));
   const current = parts.sessions.current();
   const matching = <Item extends { output: string; session: string }>(items: Item[]): Item[] =>
-    matchErrors(text, items.filter(({ session }) => !parts.settings.isolateBySession || session === current).reverse()).map(({ item }) => item);
+    matchErrors(text, items.filter(({ session }) => !parts.settings.isolateBySession || session === current).reverse()).map(
+      ({ item }) => item,
+    );
   return {
-    fixes: distinct(matching(fixes).map(({ fix }) => fix), ({ diffs, steps }) => JSON.stringify([diffs, steps])).slice(0, MOST_FIXES),
-    flaky: matching(book.flaky).slice(0, MOST_FIXES).map(({ command, error, time, source, proof }) => ({ command, error, time, source, proof })),
+    fixes: distinct(
+      matching(fixes).map(({ fix }) => fix),
+      ({ diffs, steps }) => JSON.stringify([diffs, steps]),
+    ).slice(0, MOST_FIXES),
+    flaky: matching(book.flaky)
+      .slice(0, MOST_FIXES)
+      .map(({ command, error, time, source, proof }) => ({ command, error, time, source, proof })),
   };
 }
 
-export async function markFix(given: string, wrong: boolean, parts: SurveyParts & Pick<Parts, "now">): Promise<{ id: string; wrong: boolean }> {
+export async function markFix(
+  given: string,
+  wrong: boolean,
+  parts: SurveyParts & Pick<Parts, "now">,
+): Promise<{ id: string; wrong: boolean }> {
   const { catalog, ledger } = parts;
   const id = given.trim().toLowerCase();
   const filed = (await survey(parts)).book.fixes.find(({ fix }) => fix.id === id);

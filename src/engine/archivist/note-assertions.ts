@@ -19,7 +19,8 @@ export function noteAssertions(catalog: Catalog, standing: Standing): Point[] {
     for (const { slot, entry } of catalog.entriesOf(path)) {
       if (hidden.has(slot) || successors.has(entry.id)) continue;
       const { startLine, endLine, timestamp } = entry;
-      for (const text of assertionsIn(entry.text)) points.push({ text, sources: [{ path, startLine, endLine }], time: Date.parse(timestamp), agent: "", session: "" });
+      for (const text of assertionsIn(entry.text))
+        points.push({ text, sources: [{ path, startLine, endLine }], time: Date.parse(timestamp), agent: "", session: "" });
     }
   }
   return points;

@@ -94,14 +94,26 @@ function parseToolCalls(text: RawText): RawRecord {
     const call = parseCall(line);
     if (typeof call?.tool !== "string") return void unread.push(at + 1);
     const found = findDate(shown(call.ts));
-    const time = typeof call.ts === "number" ? call.ts * (call.ts < 1e11 ? 1000 : 1) : typeof found === "object" ? found.date.getTime() : record.time;
+    const time =
+      typeof call.ts === "number" ? call.ts * (call.ts < 1e11 ? 1000 : 1) : typeof found === "object" ? found.date.getTime() : record.time;
     if (record.events.length === 0) Object.assign(record, { time, agent: shown(call.agent ?? undefined) || record.agent });
     const failed = /^(err|fail|timeout|timed)/i.test(shown(call.status));
     const source = { path: text.path, startLine: at + 1, endLine: at + 1 };
     const agent = shown(call.agent ?? undefined) || record.agent;
-    record.events.push({ type: "tool", tool: shown(call.tool), input: shown(call.input), output: "", failed, time, agent, session: record.session, source });
+    record.events.push({
+      type: "tool",
+      tool: shown(call.tool),
+      input: shown(call.input),
+      output: "",
+      failed,
+      time,
+      agent,
+      session: record.session,
+      source,
+    });
   });
-  if (unread.length > 0) record.warnings.push(`Lines that are not JSON tool calls are passed over: ${unread.length}, the first at line ${unread[0]}.`);
+  if (unread.length > 0)
+    record.warnings.push(`Lines that are not JSON tool calls are passed over: ${unread.length}, the first at line ${unread[0]}.`);
   return record;
 }
 

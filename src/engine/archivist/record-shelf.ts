@@ -55,12 +55,18 @@ export class RecordShelf {
     const { layout, sources, catalog, standing } = options;
     this.files = scanRecords(layout, sources);
     const hidden = [...standing.hidden()].map((slot) => catalog.collection.table.item(slot).entry);
-    this.forgotten = groupBy(hidden.map(({ path, startLine, endLine }) => ({ path, startLine, endLine })), ({ path }) => path);
+    this.forgotten = groupBy(
+      hidden.map(({ path, startLine, endLine }) => ({ path, startLine, endLine })),
+      ({ path }) => path,
+    );
 
     const stored = new Map<string, Shelved>();
     for (const name of existsSync(layout.localFile(FOLDER)) ? readdirSync(layout.localFile(FOLDER)) : []) {
       if (!/^[\da-f]{16}\.json$/.test(name)) continue;
-      const saved = readJson<Shelved>(layout.localFile(FOLDER, name), convertingPaths((path) => layout.fromPortable(path)));
+      const saved = readJson<Shelved>(
+        layout.localFile(FOLDER, name),
+        convertingPaths((path) => layout.fromPortable(path)),
+      );
       if (!isWhole(saved) || this.nameOf(saved.analysis.path) !== name) this.obsolete.push(name);
       else if (this.files.has(saved.analysis.path)) stored.set(saved.analysis.path, saved);
       else if (saved.retired) this.shelved.set(saved.analysis.path, saved);
@@ -71,7 +77,9 @@ export class RecordShelf {
 
   /** Oldest first. */
   get analyses(): Analysis[] {
-    return [...this.shelved.values()].map(({ analysis }) => analysis).sort((one, other) => one.start - other.start || (one.path < other.path ? -1 : 1));
+    return [...this.shelved.values()]
+      .map(({ analysis }) => analysis)
+      .sort((one, other) => one.start - other.start || (one.path < other.path ? -1 : 1));
   }
 
   has(path: string): boolean {
@@ -112,9 +120,14 @@ export class RecordShelf {
   private shelve(file: NoteFile, saved: Shelved | undefined): void {
     const { path } = file;
     const { catalog, settings } = this.options;
-    const forgotten = this.forgotten.get(path)?.map(({ startLine }) => startLine).sort();
+    const forgotten = this.forgotten
+      .get(path)
+      ?.map(({ startLine }) => startLine)
+      .sort();
     const content = catalog.records.get(path)?.hash ?? [file.size, file.mtime, file.ctime];
-    const stamp = contentHash(JSON.stringify([ANALYSIS_VERSION, REDACTION_VERSION, settings["redaction.allow"], settings["redaction.deny"], content, forgotten]));
+    const stamp = contentHash(
+      JSON.stringify([ANALYSIS_VERSION, REDACTION_VERSION, settings["redaction.allow"], settings["redaction.deny"], content, forgotten]),
+    );
     try {
       if (saved?.stamp === stamp) this.shelved.set(path, saved);
       else this.update(path, { format: FORMAT, stamp, analysis: analyse(this.read(path)) });
@@ -133,6 +146,7 @@ export function scanRecords(layout: Layout, sources: NoteSource[]): Map<string, 
 function isWhole(saved: Shelved | undefined): saved is Shelved {
   if (saved?.format !== FORMAT || typeof saved.analysis?.path !== "string") return false;
   const { findings, uncertainties, actions, files, tools, lastRuns, commandDays, warnings } = saved.analysis;
-  const arePoints = (list: Point[]): boolean => Array.isArray(list) && list.every((point) => typeof point?.text === "string" && point.sources?.length > 0);
+  const arePoints = (list: Point[]): boolean =>
+    Array.isArray(list) && list.every((point) => typeof point?.text === "string" && point.sources?.length > 0);
   return [findings, uncertainties, actions, files, tools, lastRuns].every(arePoints) && [commandDays, warnings].every(Array.isArray);
 }

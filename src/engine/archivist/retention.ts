@@ -17,11 +17,17 @@ export interface RetentionOptions {
 
 /** Removes old records that are byte for byte as we wrote them, and returns their paths. What was digested from them stays. */
 export async function expireRecords({ layout, shelf, before, isNeeded }: RetentionOptions): Promise<string[]> {
-  const old = shelf.analyses.filter(({ path, ours, end }) => ours && end < before && shelf.has(path) && !isNeeded(path)).map(({ path }) => path);
+  const old = shelf.analyses
+    .filter(({ path, ours, end }) => ours && end < before && shelf.has(path) && !isNeeded(path))
+    .map(({ path }) => path);
   if (old.length === 0 || !existsSync(layout.localFile(SESSIONS_FOLDER))) return [];
   return withCaptureLock(layout, () => {
-    const states = readdirSync(layout.localFile(SESSIONS_FOLDER)).map((name) => readJson<SessionState>(layout.localFile(SESSIONS_FOLDER, name)));
-    const checksums = new Map(states.flatMap((state) => state?.records ?? []).map(({ name, crc }) => [join(layout.localDir("raw"), name), crc]));
+    const states = readdirSync(layout.localFile(SESSIONS_FOLDER)).map((name) =>
+      readJson<SessionState>(layout.localFile(SESSIONS_FOLDER, name)),
+    );
+    const checksums = new Map(
+      states.flatMap((state) => state?.records ?? []).map(({ name, crc }) => [join(layout.localDir("raw"), name), crc]),
+    );
     const unedited = old.filter((path) => checksums.get(layout.fileOf(path)) === crc32(readFileSync(layout.fileOf(path))));
     for (const path of unedited) shelf.update(path, { retired: true });
     // The analyses are safe on disk before their records go.

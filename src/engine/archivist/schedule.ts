@@ -41,7 +41,9 @@ export class Schedule {
     if (!this.ticker || this.soon || !this.isWanted()) return;
     this.soon = setTimeout(() => {
       this.soon = undefined;
-      this.run().catch((error: unknown) => (this.warnings = [{ path: this.parts.layout.folder, message: `The archivist failed: ${causeOf(error)}` }]));
+      this.run().catch(
+        (error: unknown) => (this.warnings = [{ path: this.parts.layout.folder, message: `The archivist failed: ${causeOf(error)}` }]),
+      );
     }, SETTLE_MS).unref();
   }
 
@@ -54,7 +56,12 @@ export class Schedule {
     const second = drafts.size > 0 ? await this.runRules(drafts) : first;
     const { problem } = chat.usage();
     const both = (kind: "written" | "removed"): string[] => [...new Set([...first[kind], ...second[kind]])];
-    return { ...first, written: both("written"), removed: both("removed"), warnings: [...second.warnings, ...(problem ? [{ path: "chat model", message: problem }] : [])] };
+    return {
+      ...first,
+      written: both("written"),
+      removed: both("removed"),
+      warnings: [...second.warnings, ...(problem ? [{ path: "chat model", message: problem }] : [])],
+    };
   }
 
   runRules(drafts?: Drafts): Promise<Digested> {
@@ -93,7 +100,9 @@ export class Schedule {
   /** Logs of tool calls are not indexed, so the watcher does not report them. */
   private lookForToolLogs(): void {
     const { layout, sources, upkeep } = this.parts;
-    const logs = upkeep.started ? scan(layout, sources, (path) => /\.jsonl$/i.test(path) && placeOf(path).layer === "raw").files.values() : [];
+    const logs = upkeep.started
+      ? scan(layout, sources, (path) => /\.jsonl$/i.test(path) && placeOf(path).layer === "raw").files.values()
+      : [];
     this.toolLogs = Array.from(logs, ({ path, size }) => `${path} ${size}`).join();
   }
 
@@ -102,6 +111,12 @@ export class Schedule {
     const open = this.parts.sessions.open();
     const raw = [...this.parts.catalog.records.values()].filter(({ path }) => placeOf(path).layer === "raw");
     const records = raw.map(({ path, hash }) => (open.some(({ record }) => path.endsWith(record)) ? path : hash)).sort();
-    return { records: records.join() + this.toolLogs, sessions: open.map(({ key }) => key).sort().join() };
+    return {
+      records: records.join() + this.toolLogs,
+      sessions: open
+        .map(({ key }) => key)
+        .sort()
+        .join(),
+    };
   }
 }

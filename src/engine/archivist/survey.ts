@@ -24,18 +24,33 @@ export async function survey(parts: SurveyParts): Promise<Survey> {
   const shelf = new RecordShelf({ ...parts, reader });
   const book = new FixBook(layout, shelf);
   const retractions = ledger.decisions().filter(({ action }) => action === "retract");
-  const forgottenStatements = ledger.decisions().filter(({ path }) => /(^|\/)(digest|insights|inbox)\//.test(path)).map(({ text }) => text);
-  const isForgotten = (text: string): boolean => forgottenStatements.some((statement) => statement.replace(/^- (\[.\] )?/, "").startsWith(inline(text)));
+  const forgottenStatements = ledger
+    .decisions()
+    .filter(({ path }) => /(^|\/)(digest|insights|inbox)\//.test(path))
+    .map(({ text }) => text);
+  const isForgotten = (text: string): boolean =>
+    forgottenStatements.some((statement) => statement.replace(/^- (\[.\] )?/, "").startsWith(inline(text)));
   const isWrong = (filed: FiledFix): boolean =>
-    retractions.some(({ id }) => id === filed.fix.id) || Boolean(catalog.records.get(catalog.ownerOf(filed.fix.id) ?? "")?.retracted) || isForgotten(describeFix(filed));
+    retractions.some(({ id }) => id === filed.fix.id) ||
+    Boolean(catalog.records.get(catalog.ownerOf(filed.fix.id) ?? "")?.retracted) ||
+    isForgotten(describeFix(filed));
   const superseded = [...parts.standing.current().successors.keys()].flatMap((id) => catalog.find(id)?.entry ?? []);
   const isReplaced = ({ text, sources }: Point): boolean =>
-    superseded.some((entry) => sources.some((source) => overlaps(source, entry)) || (entry.path.includes("/inbox/") && entry.text.startsWith(inline(text))));
+    superseded.some(
+      (entry) =>
+        sources.some((source) => overlaps(source, entry)) || (entry.path.includes("/inbox/") && entry.text.startsWith(inline(text))),
+    );
   const kept = (points: Point[]): Point[] => points.filter((point) => !isForgotten(point.text) && !isReplaced(point));
   return {
     shelf,
     book,
     fixes: book.fixes.filter((filed) => !isWrong(filed)),
-    analyses: () => shelf.analyses.map((each) => ({ ...each, findings: kept(each.findings), uncertainties: kept(each.uncertainties), actions: kept(each.actions) })),
+    analyses: () =>
+      shelf.analyses.map((each) => ({
+        ...each,
+        findings: kept(each.findings),
+        uncertainties: kept(each.uncertainties),
+        actions: kept(each.actions),
+      })),
   };
 }

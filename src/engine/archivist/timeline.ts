@@ -14,7 +14,10 @@ import { survey, type SurveyParts } from "./survey";
 const DEFAULT_LIMIT = 200;
 
 /** Events, fixes and dated notes, in order. */
-export async function timelineOf(request: TimelineRequest, parts: SurveyParts & Pick<Parts, "now" | "settings" | "sessions">): Promise<Timeline> {
+export async function timelineOf(
+  request: TimelineRequest,
+  parts: SurveyParts & Pick<Parts, "now" | "settings" | "sessions">,
+): Promise<Timeline> {
   const { since = -Infinity, until = Infinity } = await filterOf(request, parts.now());
   const { limit = DEFAULT_LIMIT } = request;
   if (!Number.isInteger(limit) || limit < 1) throw new MemoryError("usage", `The limit must be a whole number of 1 or more, not ${limit}.`);
@@ -22,29 +25,48 @@ export async function timelineOf(request: TimelineRequest, parts: SurveyParts & 
   const { shelf, fixes } = await survey(parts);
   const current = parts.sessions.current();
   const isWanted = ({ time, files, session }: TimelineItem): boolean =>
-    Date.parse(time) >= since && Date.parse(time) <= until &&
+    Date.parse(time) >= since &&
+    Date.parse(time) <= until &&
     (!file || files.some((each) => each === file || each.startsWith(`${file}/`))) &&
     (!parts.settings.isolateBySession || !session || session === current);
 
   const items = [...fixes.map(fixItem), ...noteItems(parts, file)].filter(isWanted);
   // Newest first, and only as far back as the limit can reach.
-  const records = shelf.analyses.filter(({ path, start, end }) => shelf.has(path) && end >= since && start <= until).sort((one, other) => other.end - one.end);
+  const records = shelf.analyses
+    .filter(({ path, start, end }) => shelf.has(path) && end >= since && start <= until)
+    .sort((one, other) => other.end - one.end);
   let more = false;
   for (const analysis of records) {
     more = items.length > limit && items.filter(({ time }) => Date.parse(time) > analysis.end).length > limit;
     if (more) break;
     const { events } = shelf.read(analysis.path);
-    for (const item of (events.length > 0 ? events.map((event) => eventItem(event, file)) : [recordItem(analysis)]).filter(isWanted)) items.push(item);
+    for (const item of (events.length > 0 ? events.map((event) => eventItem(event, file)) : [recordItem(analysis)]).filter(isWanted))
+      items.push(item);
   }
   const isFix = ({ kind }: TimelineItem): number => Number(kind === "fix");
-  items.sort((one, other) => one.time.localeCompare(other.time) || one.path.localeCompare(other.path) || one.startLine - other.startLine || isFix(one) - isFix(other));
+  items.sort(
+    (one, other) =>
+      one.time.localeCompare(other.time) ||
+      one.path.localeCompare(other.path) ||
+      one.startLine - other.startLine ||
+      isFix(one) - isFix(other),
+  );
   return { items: items.slice(-limit), more: more || items.length > limit };
 }
 
 function eventItem(event: Recorded, file: string | undefined): TimelineItem {
   const { agent, session, source } = event;
   const item = (kind: TimelineItem["kind"], text: string, files: string[]): TimelineItem => {
-    return { time: new Date(event.time).toISOString(), kind, text: oneLine(text, 240), agent, session, files, path: source.path, startLine: source.startLine };
+    return {
+      time: new Date(event.time).toISOString(),
+      kind,
+      text: oneLine(text, 240),
+      agent,
+      session,
+      files,
+      path: source.path,
+      startLine: source.startLine,
+    };
   };
   const named = (...texts: string[]): string[] => (file && texts.some((text) => text.includes(file)) ? [file] : []);
   switch (event.type) {
@@ -54,7 +76,11 @@ function eventItem(event: Recorded, file: string | undefined): TimelineItem {
       return item(event.verdict === "failed" ? "failure" : "command", text, named(event.command, event.output));
     }
     case "file":
-      return item("edit", `${event.from ? `${codeSpan(event.from)} ` : ""}${event.from ? "renamed to " : `${event.change} `}${codeSpan(event.path)}`, [event.path, ...(event.from ? [event.from] : [])]);
+      return item(
+        "edit",
+        `${event.from ? `${codeSpan(event.from)} ` : ""}${event.from ? "renamed to " : `${event.change} `}${codeSpan(event.path)}`,
+        [event.path, ...(event.from ? [event.from] : [])],
+      );
     case "bulk":
       return item("edit", `${event.count} files changed at once`, []);
     case "tool":
@@ -66,7 +92,16 @@ function eventItem(event: Recorded, file: string | undefined): TimelineItem {
 
 function fixItem(filed: FiledFix): TimelineItem {
   const { fix, session, sources } = filed;
-  return { time: fix.time, kind: "fix", text: describeFix(filed), agent: fix.agent, session, files: fix.files, path: sources.proof.path, startLine: sources.proof.startLine };
+  return {
+    time: fix.time,
+    kind: "fix",
+    text: describeFix(filed),
+    agent: fix.agent,
+    session,
+    files: fix.files,
+    path: sources.proof.path,
+    startLine: sources.proof.startLine,
+  };
 }
 
 function recordItem({ path, agent, session, start, wanted, findings }: Analysis): TimelineItem {
@@ -83,7 +118,14 @@ function noteItems({ catalog, standing }: SurveyParts, file: string | undefined)
       const files = [...(entry.files ?? []), ...(file && entry.text.includes(file) ? [file] : [])];
       const key = `${path} ${entry.timestamp}`;
       if (entry.undated || standing.hidden().has(slot) || items.has(key) || (file && files.length === 0)) continue;
-      items.set(key, { time: entry.timestamp, kind: "note", text: oneLine([entry.title, entry.text].filter(Boolean).join(": "), 160), files, path, startLine: entry.startLine });
+      items.set(key, {
+        time: entry.timestamp,
+        kind: "note",
+        text: oneLine([entry.title, entry.text].filter(Boolean).join(": "), 160),
+        files,
+        path,
+        startLine: entry.startLine,
+      });
     }
   }
   return [...items.values()];

@@ -5,7 +5,10 @@ import { createMemoryFolder } from "../store/folders";
 
 export function captureStatus({ consent, sessions, layout }: Parts): CaptureStatus {
   const raw = layout.pathOf(layout.localDir("raw"));
-  return { state: consent.state(), sessions: sessions.open().map(({ agent, session, record }) => ({ agent, session, path: `${raw}/${record}` })) };
+  return {
+    state: consent.state(),
+    sessions: sessions.open().map(({ agent, session, record }) => ({ agent, session, path: `${raw}/${record}` })),
+  };
 }
 
 /** The capture calls of the engine's face. What they need is loaded only when an event comes. */
@@ -38,7 +41,9 @@ export function createCapture(parts: Parts, schedule: Schedule, background: bool
     setRecording(change) {
       const agrees = change === "agree" || change === "resume";
       if (agrees && settings.enableObservations && !upkeep.started) createMemoryFolder(layout, { withNotesFile: false });
-      consent.change({ agree: { agreed: true }, decline: { agreed: false }, pause: { paused: true }, resume: { agreed: true, paused: false } }[change]);
+      consent.change(
+        { agree: { agreed: true }, decline: { agreed: false }, pause: { paused: true }, resume: { agreed: true, paused: false } }[change],
+      );
       return Promise.resolve(captureStatus(parts));
     },
     async recordable(paths) {

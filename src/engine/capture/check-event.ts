@@ -5,7 +5,15 @@ import { formatBytes, LIMITS } from "../core/limits";
 type Kind = "text" | "number" | "boolean" | "texts" | "anything";
 
 const FILE_FIELDS = { "path!": "text", from: "text", diff: "text", before: "text", after: "text" } as const;
-const COMMON: Record<string, Kind> = { session: "text", agent: "text", time: "text", id: "text", model: "text", task: "text", tokens: "number" };
+const COMMON: Record<string, Kind> = {
+  session: "text",
+  agent: "text",
+  time: "text",
+  id: "text",
+  model: "text",
+  task: "text",
+  tokens: "number",
+};
 /** A name that ends in `!` is required. */
 const FIELDS: Record<MemoryEvent["type"], Record<string, Kind>> = {
   exec: { "command!": "text", cwd: "text", exitCode: "number", output: "text", durationMs: "number" },
@@ -32,7 +40,8 @@ export function checkEvent(given: unknown): MemoryEvent {
     if (value === undefined && name !== label) throw new MemoryError("usage", `An event of type ${type} needs "${name}".`);
     if (value === undefined) continue;
     event[name] = convert(value, kind);
-    if (event[name] === undefined) throw new MemoryError("usage", `"${name}" must be ${{ texts: "a list of texts", text: "text" }[kind as string] ?? `a ${kind}`}.`);
+    if (event[name] === undefined)
+      throw new MemoryError("usage", `"${name}" must be ${{ texts: "a list of texts", text: "text" }[kind as string] ?? `a ${kind}`}.`);
     if (typeof event[name] === "string") size += Buffer.byteLength(event[name]);
   }
   if (size > LIMITS.eventBytes) throw new MemoryError("limit", `The event is over the limit of ${formatBytes(LIMITS.eventBytes)}.`);

@@ -16,7 +16,14 @@ export async function diffOf(before: string, after: string): Promise<string> {
 /** The hunks without file headers, cut to what a person would read. */
 export function compactDiff(diff: string): string {
   const all = diff.trimEnd().split("\n");
-  const lines = all.slice(Math.max(0, all.findIndex((line) => line.startsWith("@@")))).filter((line) => !line.startsWith("\\ "));
+  const lines = all
+    .slice(
+      Math.max(
+        0,
+        all.findIndex((line) => line.startsWith("@@")),
+      ),
+    )
+    .filter((line) => !line.startsWith("\\ "));
   // Unchanged lines are the first to go.
   const telling = lines.length > MOST_LINES ? lines.filter((line) => !/^( |$)/.test(line)) : lines;
   const kept: string[] = [];

@@ -23,7 +23,11 @@ const CHANGES = { edit_file: "edited", write_file: "created", delete_file: "dele
 
 /** Returns what to record of an event, or the reason to record nothing. Text is masked whole and only then cut, so no cut can expose half a secret. */
 export async function keep(event: Exclude<MemoryEvent, SessionEndEvent>, options: KeepOptions): Promise<Kept | string> {
-  const clean = (text = ""): string => options.redact(withoutRecalled(plainOutput(text))).replace(/^\s*\n/, "").trimEnd();
+  const clean = (text = ""): string =>
+    options
+      .redact(withoutRecalled(plainOutput(text)))
+      .replace(/^\s*\n/, "")
+      .trimEnd();
   switch (event.type) {
     case "exec":
       return keepCommand(event, options, clean);
@@ -35,10 +39,19 @@ export async function keep(event: Exclude<MemoryEvent, SessionEndEvent>, options
       const isSecret = (path: string): boolean => options.paths.isSecret(path);
       const readsSecrets = input.split(/["'\s]+/, 200).some((word) => /[./]/.test(word) && isSecret(word));
       // A shell tool's input is a command, bare or in a field.
-      const command = /"(?:command|cmd)":\s*"((?:[^"\\]|\\.){0,2000})/.exec(input)?.[1].replace(/\\n/g, "\n").replace(/\\(.)/g, "$1") ?? input.slice(0, 2000);
-      const output = readsSecrets || dumpsSecrets(command, isSecret) ? "" : shorten(clean(event.output as string | undefined), LONGEST.toolOutput);
+      const command =
+        /"(?:command|cmd)":\s*"((?:[^"\\]|\\.){0,2000})/.exec(input)?.[1].replace(/\\n/g, "\n").replace(/\\(.)/g, "$1") ??
+        input.slice(0, 2000);
+      const output =
+        readsSecrets || dumpsSecrets(command, isSecret) ? "" : shorten(clean(event.output as string | undefined), LONGEST.toolOutput);
       const failed = /^(err|fail|timeout|timed)/i.test(event.status ?? "");
-      return { type: "tool", tool: oneLine(clean(event.tool), 100), input: readsSecrets ? "" : shorten(input, LONGEST.toolInput), output, failed };
+      return {
+        type: "tool",
+        tool: oneLine(clean(event.tool), 100),
+        input: readsSecrets ? "" : shorten(input, LONGEST.toolInput),
+        output,
+        failed,
+      };
     }
     case "message": {
       const text = shorten(clean(event.text), LONGEST.message);
@@ -60,7 +73,15 @@ function keepCommand(event: ExecEvent, { layout, paths, ignoreCommands }: KeepOp
   const output = dumpsSecrets(command, (path) => paths.isSecret(path)) ? "" : clean(event.output);
   const verdict = verdictOf({ command, exitCode, output });
   const cwd = clean(layout.pathOf(layout.fileOf(target ?? event.cwd ?? "."))) || ".";
-  return { type: "exec", command: shorten(clean(whole), LONGEST.command), cwd, exitCode, durationMs, verdict, output: excerptOf(output, verdict) };
+  return {
+    type: "exec",
+    command: shorten(clean(whole), LONGEST.command),
+    cwd,
+    exitCode,
+    durationMs,
+    verdict,
+    output: excerptOf(output, verdict),
+  };
 }
 
 async function keepFile(event: FileEvent, { layout, paths, redact }: KeepOptions): Promise<Kept | string> {

@@ -6,7 +6,8 @@ import { isInside, type Layout } from "../store/layout";
 import { repositoryRoot } from "../store/worktree";
 
 const NEVER = [".git", "node_modules/", ".storage/", "__pycache__/", ".venv/", ".DS_Store", "*.sw[op]", "*~"];
-const BINARY = /\.(png|jpe?g|gif|webp|ico|bmp|pdf|zip|[tx]?gz|bz2|xz|7z|jar|class|exe|dll|so|dylib|[oa]|pyc|wasm|node|bin|onnx|safetensors|sqlite3?|db|woff2?|[ot]tf|mp[34]|mov|wav|vsix)$/i;
+const BINARY =
+  /\.(png|jpe?g|gif|webp|ico|bmp|pdf|zip|[tx]?gz|bz2|xz|7z|jar|class|exe|dll|so|dylib|[oa]|pyc|wasm|node|bin|onnx|safetensors|sqlite3?|db|woff2?|[ot]tf|mp[34]|mov|wav|vsix)$/i;
 
 /** Decides which files' changes are worth a record, and safe to have one. */
 export class PathFilter {
@@ -26,7 +27,10 @@ export class PathFilter {
 
   /** Takes any path, also one outside the workspace. */
   isSecret(path: string): boolean {
-    const plain = path.split(/[\\/]/).filter((name) => !/^(\.{0,2}|~|\w:)$/.test(name)).join("/");
+    const plain = path
+      .split(/[\\/]/)
+      .filter((name) => !/^(\.{0,2}|~|\w:)$/.test(name))
+      .join("/");
     return plain !== "" && this.excluded.some((rule) => rule.ignores(plain));
   }
 

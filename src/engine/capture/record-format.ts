@@ -16,7 +16,14 @@ export interface RecordHeader {
 }
 
 const VERDICTS: Record<Verdict, string> = { passed: "Command passed", failed: "Command failed", unknown: "Command ran" };
-const ROLES = new Map([["user", "User"], ["human", "User"], ["assistant", "Assistant"], ["agent", "Assistant"], ["model", "Assistant"], ["system", "System"]]);
+const ROLES = new Map([
+  ["user", "User"],
+  ["human", "User"],
+  ["assistant", "Assistant"],
+  ["agent", "Assistant"],
+  ["model", "Assistant"],
+  ["system", "System"],
+]);
 const HEADING = /^(.+) · (\d{4}-\d\d-\d\d) (\d\d:\d\d:\d\d) ([+-]\d\d:\d\d)$/;
 
 export function formatHeader(header: RecordHeader): string {
@@ -41,9 +48,16 @@ function partsOf(event: Kept): string[] {
       return [VERDICTS[event.verdict], fenced(event.command, "sh"), facts, block(event.output, "text")];
     }
     case "file":
-      return [`File ${event.change}`, [event.from, event.path].flatMap((path) => (path ? codeSpan(path) : [])).join(" → "), block(event.diff, "diff")];
+      return [
+        `File ${event.change}`,
+        [event.from, event.path].flatMap((path) => (path ? codeSpan(path) : [])).join(" → "),
+        block(event.diff, "diff"),
+      ];
     case "bulk":
-      return ["Many files changed", `${event.count} files${event.folders.length > 0 ? `, mostly in ${event.folders.map((each) => codeSpan(each)).join(", ")}` : ""}`];
+      return [
+        "Many files changed",
+        `${event.count} files${event.folders.length > 0 ? `, mostly in ${event.folders.map((each) => codeSpan(each)).join(", ")}` : ""}`,
+      ];
     case "tool":
       return [event.failed ? "Tool failed" : "Tool called", codeSpan(event.tool), block(event.input, "json"), block(event.output, "text")];
     case "message": {
@@ -68,7 +82,14 @@ function eventOf(label: string, { facts, code }: ReturnType<typeof blocksOf>): K
   const { sh, text = "", diff = "", json = "" } = code;
   if (verdict && sh !== undefined) {
     const exitCode = /^Exit (-?\d+)/.exec(facts)?.[1];
-    return { type: "exec", command: sh.trimEnd(), cwd: spans[0] ?? ".", exitCode: exitCode === undefined ? undefined : Number(exitCode), verdict, output: text };
+    return {
+      type: "exec",
+      command: sh.trimEnd(),
+      cwd: spans[0] ?? ".",
+      exitCode: exitCode === undefined ? undefined : Number(exitCode),
+      verdict,
+      output: text,
+    };
   }
   const change = (["edited", "created", "deleted", "renamed"] as const).find((each) => label === `File ${each}`);
   if (change && spans.length > 0) return { type: "file", change, path: spans[spans.length - 1], from: spans.at(-2), diff };

@@ -48,7 +48,12 @@ export async function record(events: unknown[], options: RecorderOptions): Promi
     result.skipped++;
     result.reasons[reason] = (result.reasons[reason] ?? 0) + 1;
   };
-  const keeping = { layout, redact, paths: new PathFilter(layout, settings["capture.exclude"]), ignoreCommands: settings["capture.ignoreCommands"] };
+  const keeping = {
+    layout,
+    redact,
+    paths: new PathFilter(layout, settings["capture.exclude"]),
+    ignoreCommands: settings["capture.ignoreCommands"],
+  };
   const ready: Ready[] = [];
   for (const [index, given] of events.entries()) {
     try {
@@ -60,7 +65,10 @@ export async function record(events: unknown[], options: RecorderOptions): Promi
     } catch (error) {
       // That includes a failure to mask: the event is dropped, and the message holds none of its text.
       skip("invalid");
-      result.errors.push({ index, message: error instanceof MemoryError ? error.message : `The event was dropped: ${causeOf(error).slice(0, 60)}` });
+      result.errors.push({
+        index,
+        message: error instanceof MemoryError ? error.message : `The event was dropped: ${causeOf(error).slice(0, 60)}`,
+      });
     }
   }
   if (ready.length === 0) return result;
@@ -95,20 +103,34 @@ function append(ready: Ready[], { layout, sessions, redact, owner, now }: Record
       continue;
     }
     // One agent's wrong clock must not end the others' sessions.
-    open = [...sessions.openAt(Math.min(time.getTime(), now().getTime()), open.filter((each) => each.agent !== agent)), ...sessions.openAt(time.getTime(), open.filter((each) => each.agent === agent))];
+    open = [
+      ...sessions.openAt(
+        Math.min(time.getTime(), now().getTime()),
+        open.filter((each) => each.agent !== agent),
+      ),
+      ...sessions.openAt(
+        time.getTime(),
+        open.filter((each) => each.agent === agent),
+      ),
+    ];
     const joins = (each: OpenSession): boolean =>
       each.agent === agent && (named ? each.session === named : each.unnamed && each.lastEventAt - time.getTime() <= sessions.idleMs);
     const joined = open.find(joins);
     const session = joined?.session ?? named ?? `${localDay(time)}-${shortHash(randomUUID(), 6)}`;
     const key = contentHash(JSON.stringify([agent, session]));
-    const log = logs.get(key) ?? new SessionLog(layout, key, { agent, session, timestamp: localTimestamp(time), branch: label(currentBranch(layout.workspace)) });
+    const log =
+      logs.get(key) ??
+      new SessionLog(layout, key, { agent, session, timestamp: localTimestamp(time), branch: label(currentBranch(layout.workspace)) });
     logs.set(key, log);
     const othersActiveAt = Math.max(-1, ...open.filter((each) => each !== joined).map(({ lastEventAt }) => lastEventAt));
     if (log.add(kept, time, othersActiveAt)) log.note({ model: label(event.model), task_id: label(event.task), tokens_used: event.tokens });
     else repeats++;
     const lastEventAt = Math.max(time.getTime(), joined?.lastEventAt ?? 0);
     const unnamed = joined?.unnamed ?? !named;
-    open = [...open.filter((each) => each !== joined), { key, agent, session, record: log.record.name, lastEventAt, unnamed, owner: unnamed ? (owner ?? joined?.owner) : undefined }];
+    open = [
+      ...open.filter((each) => each !== joined),
+      { key, agent, session, record: log.record.name, lastEventAt, unnamed, owner: unnamed ? (owner ?? joined?.owner) : undefined },
+    ];
   }
   for (const log of logs.values()) log.commit();
   sessions.save(open);

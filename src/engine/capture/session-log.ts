@@ -55,7 +55,8 @@ export class SessionLog {
     this.state = Array.isArray(saved?.records) && saved.header && saved.outcomes ? saved : { records: [], header, outcomes: {} };
     const last = this.state.records.at(-1);
     // A record that someone has edited, cut or deleted is theirs now.
-    if (!last || this.state.sealed || statSync(this.fileOf(last.name), { throwIfNoEntry: false })?.size !== last.bytes) this.startRecord(header);
+    if (!last || this.state.sealed || statSync(this.fileOf(last.name), { throwIfNoEntry: false })?.size !== last.bytes)
+      this.startRecord(header);
   }
 
   get record(): SessionState["records"][number] {
@@ -108,10 +109,12 @@ export class SessionLog {
     if (event.type === "file" || event.type === "bulk" || Object.keys(state.outcomes).length > MOST_OUTCOMES) state.outcomes = {};
     if (event.type !== "exec") return false;
     const command = contentHash(commandKey(event.command, event.cwd));
-    const outcome = event.verdict + contentHash(`${event.command} ${event.exitCode} ${event.output.replace(/[\d.]+ ?m?s\b|\d\d:\d\d:\d\d/g, "")}`);
+    const outcome =
+      event.verdict + contentHash(`${event.command} ${event.exitCode} ${event.output.replace(/[\d.]+ ?m?s\b|\d\d:\d\d:\d\d/g, "")}`);
     const repeat = state.outcomes[command] === outcome;
     // After a new failure, running an earlier command again may be the cure.
-    if (!repeat && event.verdict === "failed") state.outcomes = Object.fromEntries(Object.entries(state.outcomes).filter(([, known]) => known.startsWith("failed")));
+    if (!repeat && event.verdict === "failed")
+      state.outcomes = Object.fromEntries(Object.entries(state.outcomes).filter(([, known]) => known.startsWith("failed")));
     state.outcomes[command] = outcome;
     return repeat;
   }
@@ -127,7 +130,9 @@ export class SessionLog {
     if (earlier?.type !== "file") return event;
     [this.rewritten, this.added] = [whole.slice(0, -lastEdit.fromEnd), ""];
     const diff = mergeDiffs(earlier.diff, event.diff);
-    return diff === "" && earlier.change === "edited" && /^[+-]/m.test(earlier.diff) ? undefined : { ...event, change: earlier.change, diff };
+    return diff === "" && earlier.change === "edited" && /^[+-]/m.test(earlier.diff)
+      ? undefined
+      : { ...event, change: earlier.change, diff };
   }
 
   /** Says whether the record is still exactly ours, and so may be rewritten. */

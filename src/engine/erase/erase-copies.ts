@@ -20,7 +20,9 @@ function holdsText({ text }: Selection): (written: string) => boolean {
 export function statementsCiting(erased: LineSet, parts: Parts): Set<string> {
   const { layout } = parts;
   const citing = (path: string): string[] =>
-    splitIntoBlocks(linesOf(layout, path).join("\n")).blocks.filter((block) => citedBy(layout, path, block).some((source) => erased.touches(source)));
+    splitIntoBlocks(linesOf(layout, path).join("\n")).blocks.filter((block) =>
+      citedBy(layout, path, block).some((source) => erased.touches(source)),
+    );
   return new Set(generatedPaths(parts).flatMap((path) => citing(path).map((block) => `${path} ${blockHash(block)}`)));
 }
 
@@ -31,19 +33,31 @@ export function eraseEditedStatements(derived: Set<string>, selection: Selection
   for (const path of generatedPaths(parts)) {
     const text = linesOf(layout, path).join("\n");
     const { fields, blocks } = splitIntoBlocks(text);
-    const erased = [...fields.filter((field) => holds(field.replace(/^\w+:/, ""))), ...blocks.filter((block) => holds(block) || derived.has(`${path} ${blockHash(block)}`))];
+    const erased = [
+      ...fields.filter((field) => holds(field.replace(/^\w+:/, ""))),
+      ...blocks.filter((block) => holds(block) || derived.has(`${path} ${blockHash(block)}`)),
+    ];
     if (erased.length === 0) continue;
     if (catalog.records.get(path)?.lastingId) rmSync(layout.fileOf(path));
-    else writeFileAtomic.sync(layout.fileOf(path), erased.reduce((rest, block) => rest.replace(`${block}\n`, ""), text));
+    else
+      writeFileAtomic.sync(
+        layout.fileOf(path),
+        erased.reduce((rest, block) => rest.replace(`${block}\n`, ""), text),
+      );
   }
 }
 
 /** A decision holds its entry's text. */
 export function eraseDecisions(erased: LineSet, selection: Selection, { layout, catalog, ledger }: Parts): void {
   const holds = holdsText(selection);
-  const ids = new Set(erased.paths.flatMap((path) => catalog.entriesOf(path)).flatMap(({ entry }) => (erased.touches(entry) ? entry.id : [])));
+  const ids = new Set(
+    erased.paths.flatMap((path) => catalog.entriesOf(path)).flatMap(({ entry }) => (erased.touches(entry) ? entry.id : [])),
+  );
   const isInANote = (path: string): boolean => catalog.records.has(path) && !isGenerated(layout, path) && !erased.paths.includes(path);
-  ledger.erase(({ id, path, text }) => ids.has(id) || citedBy(layout, path, text).some((source) => erased.touches(source)) || (holds(text) && !isInANote(path)));
+  ledger.erase(
+    ({ id, path, text }) =>
+      ids.has(id) || citedBy(layout, path, text).some((source) => erased.touches(source)) || (holds(text) && !isInANote(path)),
+  );
 }
 
 /** A session's bookkeeping holds its front matter. Only under the capture lock. */
@@ -69,9 +83,18 @@ export async function eraseRetiredPoints(selection: Selection, parts: Parts): Pr
   for (const [path, { retired, analysis }] of shelf.shelved) {
     if (!retired) continue;
     const { wanted, done, ended, findings, uncertainties, actions, files, tools, lastRuns } = analysis;
-    const lists = { findings: findings.filter(isKept), uncertainties: uncertainties.filter(isKept), actions: actions.filter(isKept), files: files.filter(isKept), tools: tools.filter(isKept) };
+    const lists = {
+      findings: findings.filter(isKept),
+      uncertainties: uncertainties.filter(isKept),
+      actions: actions.filter(isKept),
+      files: files.filter(isKept),
+      tools: tools.filter(isKept),
+    };
     if (analysis.end >= since) shelf.discard(path);
-    else shelf.update(path, { analysis: { ...analysis, ...lists, wanted: kept(wanted), done: kept(done), ended: kept(ended), lastRuns: lastRuns.filter(isKept) } });
+    else
+      shelf.update(path, {
+        analysis: { ...analysis, ...lists, wanted: kept(wanted), done: kept(done), ended: kept(ended), lastRuns: lastRuns.filter(isKept) },
+      });
   }
   shelf.save();
   book.save();

@@ -6,11 +6,19 @@ import { VECTORS_FOLDER } from "../index/vectors";
 import type { Parts } from "../parts";
 
 /** Rewrites the snapshot and the vectors with only what is still in the files. */
-export async function eraseFromIndex({ storage, catalog, upkeep, profile }: Pick<Parts, "storage" | "catalog" | "upkeep" | "profile">): Promise<void> {
+export async function eraseFromIndex({
+  storage,
+  catalog,
+  upkeep,
+  profile,
+}: Pick<Parts, "storage" | "catalog" | "upkeep" | "profile">): Promise<void> {
   await upkeep.sync();
   if (!existsSync(storage.dir)) return;
   // Other profiles' snapshots hold the text too. They rebuild themselves.
-  const snapshots = profile.name === "default" ? ["profiles"] : readdirSync(storage.dir).filter((name) => !/^(\.gitignore|vectors|.*\.lock(\.holder)?)$/.test(name));
+  const snapshots =
+    profile.name === "default"
+      ? ["profiles"]
+      : readdirSync(storage.dir).filter((name) => !/^(\.gitignore|vectors|.*\.lock(\.holder)?)$/.test(name));
   for (const name of snapshots) rmSync(storage.file(name), { recursive: true, force: true });
   await upkeep.saveNow();
   const { table } = catalog.collection;
@@ -25,5 +33,6 @@ export async function eraseFromIndex({ storage, catalog, upkeep, profile }: Pick
     storage.attempt("vectors", () => cache.replace(living));
   }
   if (typeof release === "function") await release();
-  if (storage.warnings.length > 0) throw new MemoryError("storage", `The records are erased, but the index may still hold the text. Delete ${storage.warnings[0].path}/.`);
+  if (storage.warnings.length > 0)
+    throw new MemoryError("storage", `The records are erased, but the index may still hold the text. Delete ${storage.warnings[0].path}/.`);
 }

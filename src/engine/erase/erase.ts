@@ -21,7 +21,8 @@ export async function erase(request: EraseRequest, parts: Parts): Promise<Erased
   await upkeep.sync();
   const selection = await selectionOf(request, parts);
   const { items, left } = plan(selection, parts);
-  if (!request.confirmed || (items.length === 0 && !existsSync(layout.localFile()))) return { erased: request.confirmed ?? false, items, left };
+  if (!request.confirmed || (items.length === 0 && !existsSync(layout.localFile())))
+    return { erased: request.confirmed ?? false, items, left };
 
   await withArchivistLock(layout, async () => {
     const derived = await withCaptureLock(layout, () => {
@@ -43,24 +44,35 @@ export async function erase(request: EraseRequest, parts: Parts): Promise<Erased
 }
 
 async function selectionOf({ id, matching, since }: EraseRequest, { catalog, now }: Parts): Promise<Selection> {
-  if ([id, matching, since].filter((each) => each !== undefined).length !== 1) throw new MemoryError("usage", "Say what to erase in one way: an id, a text to match, or a time to erase since.");
-  if (matching !== undefined && Buffer.byteLength(matching.trim()) < SHORTEST_MATCH) throw new MemoryError("usage", `The text to match must have at least ${SHORTEST_MATCH} characters.`);
+  if ([id, matching, since].filter((each) => each !== undefined).length !== 1)
+    throw new MemoryError("usage", "Say what to erase in one way: an id, a text to match, or a time to erase since.");
+  if (matching !== undefined && Buffer.byteLength(matching.trim()) < SHORTEST_MATCH)
+    throw new MemoryError("usage", `The text to match must have at least ${SHORTEST_MATCH} characters.`);
   const text = matching === undefined ? undefined : splitLines(matching.trim().toLowerCase()).join("\n");
   // Records keep their times to the second.
-  return { entry: id === undefined ? undefined : catalog.require(id).entry, text, since: since === undefined ? undefined : Math.floor((await parseTime(since, now())).since / 1000) * 1000 };
+  return {
+    entry: id === undefined ? undefined : catalog.require(id).entry,
+    text,
+    since: since === undefined ? undefined : Math.floor((await parseTime(since, now())).since / 1000) * 1000,
+  };
 }
 
 function plan(selection: Selection, parts: Parts): Pick<Erased, "items" | "left"> {
   const { layout, catalog, redact } = parts;
   const { text } = selection;
-  const holding = (paths: string[]): Source[] => (text === undefined ? [] : paths.flatMap((path) => matchingLines(path, linesOf(layout, path), text)));
+  const holding = (paths: string[]): Source[] =>
+    text === undefined ? [] : paths.flatMap((path) => matchingLines(path, linesOf(layout, path), text));
   const generated = generatedPaths(parts);
   const ours = new Set([...generated, ...recordPaths(parts)]);
   const theirs = [...catalog.records.values()].filter(({ path, unread }) => !unread && !ours.has(path)).map(({ path }) => path);
   const selected = select(selection, parts);
   const items = [...groupBy(selected.length > 0 ? selected : holding(generated), ({ path }) => path)].flatMap(([path, ranges]) => {
     const lines = linesOf(layout, path);
-    const words = ({ startLine, endLine }: Source): string => lines.slice(startLine - 1, endLine).filter((line) => !/^`{3,}\w*$/.test(line)).join("\n");
+    const words = ({ startLine, endLine }: Source): string =>
+      lines
+        .slice(startLine - 1, endLine)
+        .filter((line) => !/^`{3,}\w*$/.test(line))
+        .join("\n");
     return ranges.map((range) => ({ ...range, text: oneLine(redact(words(range)), 160) }));
   });
   return { items, left: [...new Set(holding(theirs).map(({ path }) => path))] };

@@ -41,18 +41,25 @@ export function linesOf(layout: Layout, path: string): string[] {
 export function matcherFor(text: string): (written: string) => boolean {
   const inJson = JSON.stringify(text).slice(1, -1);
   const forms = [text, inJson, inJson.replace(/[^ -~]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`)];
-  return (written) => [written, written.replace(/\\(?=[!-/:-@[-`{-~])/g, "")].some((each) => forms.some((form) => each.toLowerCase().includes(form)));
+  return (written) =>
+    [written, written.replace(/\\(?=[!-/:-@[-`{-~])/g, "")].some((each) => forms.some((form) => each.toLowerCase().includes(form)));
 }
 
 export function matchingLines(path: string, lines: string[], text: string): Source[] {
   const [span, holds] = [text.split("\n").length, matcherFor(text)];
-  return lines.flatMap((_, at) => (holds(lines.slice(at, at + span).join("\n")) ? { path, startLine: at + 1, endLine: Math.min(at + span, lines.length) } : []));
+  return lines.flatMap((_, at) =>
+    holds(lines.slice(at, at + span).join("\n")) ? { path, startLine: at + 1, endLine: Math.min(at + span, lines.length) } : [],
+  );
 }
 
 /** The lines that the links in a generated statement point to. */
 export function citedBy(layout: Layout, path: string, text: string): Source[] {
   return Array.from(text.matchAll(/\]\(([^\s()#]+)#L(\d+)(?:-L(\d+))?\)/g), ([, target, start, end]) => ({
-    path: layout.pathOf(layout.fileOf(`${path}/../${target.replace(/(%[0-9A-F]{2})+/g, (bytes) => Buffer.from(bytes.replaceAll("%", ""), "hex").toString())}`)),
+    path: layout.pathOf(
+      layout.fileOf(
+        `${path}/../${target.replace(/(%[0-9A-F]{2})+/g, (bytes) => Buffer.from(bytes.replaceAll("%", ""), "hex").toString())}`,
+      ),
+    ),
     startLine: Number(start),
     endLine: Number(end ?? start),
   }));
@@ -64,7 +71,9 @@ export function deleteLines(layout: Layout, path: string, erased: LineSet): void
   const isRecord = placeOf(path).layer === "raw";
   const kept = decodeText(readFileSync(file))
     .split(/(?<=\n|\r(?!\n))/)
-    .map((line, at) => (!erased.touches({ path, startLine: at + 1, endLine: at + 1 }) ? line : isRecord ? line.replace(/[^\r\n]+/, "") : ""));
+    .map((line, at) =>
+      !erased.touches({ path, startLine: at + 1, endLine: at + 1 }) ? line : isRecord ? line.replace(/[^\r\n]+/, "") : "",
+    );
   const body = kept.slice(readFrontMatter(kept.map((line) => line.trimEnd())).close + 1);
   const isEmpty = body.every((line) => line.trim() === "" || (isRecord && /^#+ /.test(line)));
   if (isEmpty && !/(^|\/)memory\.md$/i.test(path)) rmSync(file);

@@ -20,7 +20,8 @@ export type SelectParts = Pick<Parts, "layout" | "catalog" | "sources">;
 
 /** A folder named `raw` elsewhere in the workspace is someone's data. */
 export function recordPaths({ layout, sources }: SelectParts): string[] {
-  const isInMemory = (path: string): boolean => [layout.memoryDir, layout.localMemoryDir].some((folder) => isInside(folder, layout.fileOf(path)));
+  const isInMemory = (path: string): boolean =>
+    [layout.memoryDir, layout.localMemoryDir].some((folder) => isInside(folder, layout.fileOf(path)));
   return [...scanRecords(layout, sources).keys()].filter(isInMemory);
 }
 
@@ -45,15 +46,23 @@ function selectEntry(entry: Entry, parts: SelectParts): Source[] {
   const wholeNote = catalog.records.get(path)?.lastingId === entry.id;
   const lines = linesOf(layout, path);
   // A heading stays when more of its section does.
-  const sharesHeading = catalog.entriesOf(path).some((other) => other.entry.position === entry.position + 1 && other.entry.title === entry.title);
-  const own = { path, startLine: wholeNote ? 1 : sharesHeading ? endLine - entry.text.split("\n").length + 1 : startLine, endLine: wholeNote ? lines.length : endLine };
+  const sharesHeading = catalog
+    .entriesOf(path)
+    .some((other) => other.entry.position === entry.position + 1 && other.entry.title === entry.title);
+  const own = {
+    path,
+    startLine: wholeNote ? 1 : sharesHeading ? endLine - entry.text.split("\n").length + 1 : startLine,
+    endLine: wholeNote ? lines.length : endLine,
+  };
   // A generated statement would be made again from what it cites, so that goes too.
   const records = new Set(isGenerated(layout, path) && splitIntoBlocks(lines.join("\n")).isGenerated ? recordPaths(parts) : []);
   const cited = citedBy(layout, path, wholeNote ? lines.join("\n") : entry.text).filter((source) => records.has(source.path));
   const targets = cited.length > 0 ? cited : [own];
   return [...new Set(targets.map((target) => target.path))].flatMap((each) => {
     const length = linesOf(layout, each).length;
-    const within = targets.filter((target) => target.path === each).map((target) => ({ ...target, endLine: Math.min(target.endLine, length) }));
+    const within = targets
+      .filter((target) => target.path === each)
+      .map((target) => ({ ...target, endLine: Math.min(target.endLine, length) }));
     return placeOf(each).layer === "raw" ? widen(layout, each, within) : within;
   });
 }
@@ -61,7 +70,9 @@ function selectEntry(entry: Entry, parts: SelectParts): Source[] {
 /** A record that gives no date has none here: an mtime says when it was checked out, not when it was written. */
 function unitsOf(layout: Layout, path: string): { source: Source; time: number }[] {
   const { events, passages, time } = parseRawRecord({ path, lines: linesOf(layout, path), mtime: 0, forgotten: [] });
-  return [...events, ...passages.map(({ source }) => ({ source, time }))].sort((one, other) => one.source.startLine - other.source.startLine);
+  return [...events, ...passages.map(({ source }) => ({ source, time }))].sort(
+    (one, other) => one.source.startLine - other.source.startLine,
+  );
 }
 
 function widen(layout: Layout, path: string, targets: Source[]): Source[] {

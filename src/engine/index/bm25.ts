@@ -37,12 +37,22 @@ export class Bm25 {
   }
 
   /** For the few items that are looked at closely: how often one holds each term, and what such counts would score in it. */
-  lookUp(terms: WeightedTerm[], { k, b }: Bm25Parameters): { countsIn: (slot: number) => number[]; scoreOf: (slot: number, counts: number[]) => number } {
+  lookUp(
+    terms: WeightedTerm[],
+    { k, b }: Bm25Parameters,
+  ): { countsIn: (slot: number) => number[]; scoreOf: (slot: number, counts: number[]) => number } {
     const lists = terms.map(({ spellings }) => this.listOf(spellings));
     const factors = terms.map(({ weight }, at) => weight * this.idf(this.livingIn(lists[at])) * (k + 1));
     const known = new Map<number, number[]>();
     return {
-      countsIn: (slot) => known.get(slot) ?? (known.set(slot, lists.map((list) => countIn(list, slot))).get(slot) as number[]),
+      countsIn: (slot) =>
+        known.get(slot) ??
+        (known
+          .set(
+            slot,
+            lists.map((list) => countIn(list, slot)),
+          )
+          .get(slot) as number[]),
       scoreOf: (slot, counts) => {
         const damping = k * (1 - b + (b * this.table.columns.terms[slot] * this.table.count) / Math.max(1, this.table.totalTerms));
         return counts.reduce((sum, count, at) => sum + (count && (factors[at] * count) / (count + damping)), 0);

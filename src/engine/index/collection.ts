@@ -62,7 +62,7 @@ export class Collection implements Backing {
   searchVectors(vector: Float32Array, matrix: VectorMatrix, filter: Filter, depth: number): Ranking {
     const find = (query: Float32Array, _similarity: number, filtered: unknown): [number, number][] =>
       cutToTop(this, matrix.cosines(query, this.table.columns.vectorKey.subarray(0, this.table.last + 1), allowedOf(filtered, this.table)));
-    Object.assign((this.orama.data.index).vectorIndexes, { [VECTOR_PROPERTY]: { node: { size: matrix.dimensions, find } } });
+    Object.assign(this.orama.data.index.vectorIndexes, { [VECTOR_PROPERTY]: { node: { size: matrix.dimensions, find } } });
     return this.search({ mode: "vector", vector: { value: vector, property: VECTOR_PROPERTY } }, filter, depth);
   }
 

@@ -37,7 +37,9 @@ export class Indexer {
   constructor(private readonly options: IndexerOptions) {}
 
   get warnings(): Warning[] {
-    const own = [...this.options.catalog.records.values()].flatMap(({ path, warnings = [] }) => warnings.map((message) => ({ path, message })));
+    const own = [...this.options.catalog.records.values()].flatMap(({ path, warnings = [] }) =>
+      warnings.map((message) => ({ path, message })),
+    );
     return [...this.scanWarnings, ...own].sort((one, other) => one.path.localeCompare(other.path));
   }
 
@@ -82,14 +84,22 @@ export class Indexer {
     try {
       const bytes = reader.bytes(file);
       const hash = contentHash(bytes);
-      if (known?.hash === hash && !(known.undated && known.mtime !== file.mtime) && !this.canClaimId(known)) return catalog.set({ ...known, ...stamp }, 1);
+      if (known?.hash === hash && !(known.undated && known.mtime !== file.mtime) && !this.canClaimId(known))
+        return catalog.set({ ...known, ...stamp }, 1);
       const note = reader.parse(file, bytes, (id) => (catalog.ownerOf(id) ?? file.path) !== file.path);
       if (catalog.collection.table.count - (known?.ids.length ?? 0) + note.entries.length > LIMITS.entries) {
         throw new Error(`the memory would pass its limit of ${LIMITS.entries.toLocaleString("en")} entries`);
       }
       entries = note.entries;
       const foreign = entries.filter(({ text }) => languageOf(text) !== "english").length || undefined;
-      record = { ...stamp, hash, ...note.facts, ids: entries.map(({ id }) => id), foreign, undated: entries.find((entry) => entry.undated)?.undated };
+      record = {
+        ...stamp,
+        hash,
+        ...note.facts,
+        ids: entries.map(({ id }) => id),
+        foreign,
+        undated: entries.find((entry) => entry.undated)?.undated,
+      };
     } catch (error) {
       // Only the file's own content is sure to fail again. Anything else is tried at the next look.
       const ctime = error instanceof MemoryError ? stamp.ctime : 0;

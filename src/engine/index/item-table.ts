@@ -3,7 +3,21 @@ import { asFloats, packSections, unpackSections } from "./binary";
 import { embeddingText, serialize, type Item } from "./item";
 import { askingShare, roleOf, ROLES } from "./roles";
 
-const COLUMNS = ["alive", "time", "terms", "vectorKey", "path", "layer", "agent", "session", "role", "asking", "previous", "next", "textEnd"] as const;
+const COLUMNS = [
+  "alive",
+  "time",
+  "terms",
+  "vectorKey",
+  "path",
+  "layer",
+  "agent",
+  "session",
+  "role",
+  "asking",
+  "previous",
+  "next",
+  "textEnd",
+] as const;
 type Columns = Record<(typeof COLUMNS)[number], Float64Array>;
 
 /**

@@ -53,7 +53,10 @@ export function readSavedIndex(storage: Storage, folder: string, recipe: string)
       if (header.format !== INDEX_FORMAT || header.recipe !== recipe || header.recordsCrc !== crc32(records)) break;
       const snapshot = readFileSync(storage.file(folder, header.snapshot));
       if (header.snapshotCrc !== crc32(snapshot)) break;
-      return { multilingual, contents: { records: JSON.parse(`[${records.toString().trimEnd().replaceAll("\n", ",")}]`) as FileRecord[], snapshot } };
+      return {
+        multilingual,
+        contents: { records: JSON.parse(`[${records.toString().trimEnd().replaceAll("\n", ",")}]`) as FileRecord[], snapshot },
+      };
     } catch {
       continue;
     }
@@ -62,12 +65,25 @@ export function readSavedIndex(storage: Storage, folder: string, recipe: string)
 }
 
 /** Only under the lock. The manifest is renamed into place last, so a reader sees the old index or the new one, whole. */
-export function writeSavedIndex(storage: Storage, folder: string, recipe: string, { multilingual, contents }: Required<Pick<SavedIndex, "contents">> & SavedIndex): void {
+export function writeSavedIndex(
+  storage: Storage,
+  folder: string,
+  recipe: string,
+  { multilingual, contents }: Required<Pick<SavedIndex, "contents">> & SavedIndex,
+): void {
   const records = contents.records.map((record) => `${JSON.stringify(record)}\n`).join("");
   const name = `index-${randomUUID().slice(0, 8)}`;
-  const header: Header = { format: INDEX_FORMAT, recipe, multilingual, snapshot: `${name}.bin`, snapshotCrc: crc32(contents.snapshot), recordsCrc: crc32(records) };
+  const header: Header = {
+    format: INDEX_FORMAT,
+    recipe,
+    multilingual,
+    snapshot: `${name}.bin`,
+    snapshotCrc: crc32(contents.snapshot),
+    recordsCrc: crc32(records),
+  };
   const removeAll = (test: (file: string) => boolean): void => {
-    for (const file of readdirSync(storage.file(folder)).filter((each) => each.startsWith("index-") && test(each))) rmSync(storage.file(folder, file), { force: true });
+    for (const file of readdirSync(storage.file(folder)).filter((each) => each.startsWith("index-") && test(each)))
+      rmSync(storage.file(folder, file), { force: true });
   };
   mkdirSync(storage.file(folder), { recursive: true });
   try {

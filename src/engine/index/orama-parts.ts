@@ -31,7 +31,11 @@ export interface Backing {
 
 /** An Orama collection whose tokenizer, index and document store are ours. A document's id is its slot. */
 export function createOrama(backing: Backing): AnyOrama {
-  const tokenizer: Tokenizer = { language: "any", normalizationCache: new Map(), tokenize: (text) => tokenize(text).map(({ term }) => term) };
+  const tokenizer: Tokenizer = {
+    language: "any",
+    normalizationCache: new Map(),
+    tokenize: (text) => tokenize(text).map(({ term }) => term),
+  };
   const orama = create({
     schema: SCHEMA,
     sort: { enabled: false },
@@ -47,7 +51,10 @@ export function formatTerms(terms: WeightedTerm[]): string {
 }
 
 function parseTerms(text: string): WeightedTerm[] {
-  return text.split(" ").map((term) => term.split("^")).map(([spellings, weight]) => ({ spellings: spellings.split("|"), weight: Number(weight) }));
+  return text
+    .split(" ")
+    .map((term) => term.split("^"))
+    .map(([spellings, weight]) => ({ spellings: spellings.split("|"), weight: Number(weight) }));
 }
 
 /** Orama takes the result of a filter for a Set, and only hands it back to our own index. */

@@ -64,7 +64,12 @@ export class Postings {
       listStarts.push(filled);
       terms.push(term);
     }
-    return packSections([Buffer.from(terms.join(""), "utf16le"), Uint32Array.from(termStarts), Uint32Array.from(listStarts), lists.subarray(0, filled)]);
+    return packSections([
+      Buffer.from(terms.join(""), "utf16le"),
+      Uint32Array.from(termStarts),
+      Uint32Array.from(listStarts),
+      lists.subarray(0, filled),
+    ]);
   }
 
   private termAt(at: number): string | undefined {

@@ -18,7 +18,8 @@ export function byRecency(table: ItemTable, one: number, other: number): number 
 }
 
 export function topSlots(table: ItemTable, scores: Float32Array, depth: number): number[] {
-  const best = (slots: number[]): number[] => slots.sort((one, other) => scores[other] - scores[one] || byRecency(table, one, other)).slice(0, depth);
+  const best = (slots: number[]): number[] =>
+    slots.sort((one, other) => scores[other] - scores[one] || byRecency(table, one, other)).slice(0, depth);
   let top: number[] = [];
   let floor = Number.MIN_VALUE;
   for (let slot = 1; slot < scores.length; slot++) {

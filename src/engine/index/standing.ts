@@ -43,7 +43,10 @@ export class Standing {
         if (!entriesByPath.has(path)) entriesByPath.set(path, this.catalog.entriesOf(path));
         return entriesByPath.get(path) ?? [];
       });
-      const subject = subjectOf(decision, candidates.map(({ entry }) => entry));
+      const subject = subjectOf(
+        decision,
+        candidates.map(({ entry }) => entry),
+      );
       if (!subject) continue;
       presentIds.set(decision.id, subject.id);
       if (decision.action !== "retract") continue;
@@ -65,6 +68,8 @@ export class Standing {
   /** Its own file or, when that is gone, any file that may hold the same text. */
   private pathsFor({ path, id }: Decision): string[] {
     if (this.catalog.records.has(path)) return [path];
-    return [...this.catalog.records.values()].filter(({ ids }) => ids.some((each) => each.startsWith(textPartOf(id)))).map((record) => record.path);
+    return [...this.catalog.records.values()]
+      .filter(({ ids }) => ids.some((each) => each.startsWith(textPartOf(id))))
+      .map((record) => record.path);
   }
 }

@@ -30,7 +30,10 @@ export class StatementVectors {
     for (let done = 0; done < missing.length; done += BATCH) {
       const batch = missing.slice(done, done + BATCH);
       // Both sides of a comparison take the query's prompt, as e5 asks for symmetric tasks.
-      const vectors = await this.embedder.embed(batch.map(([text]) => text), "query");
+      const vectors = await this.embedder.embed(
+        batch.map(([text]) => text),
+        "query",
+      );
       batch.forEach(([, key], at) => this.cache.set(key, vectors[at]));
       await this.save(batch.map(([, key]) => key));
     }

@@ -82,7 +82,9 @@ export class Vectors {
     const { table, budgetMs, signal, onProgress } = options;
     const { vectorKey, time } = table.columns;
     // Newest first: those are the likeliest to be searched for before this ends.
-    const slots = [...new Map(this.pending(table).map((slot) => [vectorKey[slot], slot])).values()].sort((one, other) => time[other] - time[one]);
+    const slots = [...new Map(this.pending(table).map((slot) => [vectorKey[slot], slot])).values()].sort(
+      (one, other) => time[other] - time[one],
+    );
     const write = (change: () => void): void => {
       if (!locked) return;
       this.storage.attempt("vectors", () => {
@@ -95,7 +97,10 @@ export class Vectors {
       signal?.throwIfAborted();
       onProgress?.({ phase: "embedding", done, total: slots.length });
       const batch = slots.slice(done, done + (budgetMs === undefined ? BATCH : FEW));
-      const vectors = await this.embedder.embed(batch.map((slot) => embeddingText(table.item(slot))), "passage");
+      const vectors = await this.embedder.embed(
+        batch.map((slot) => embeddingText(table.item(slot))),
+        "passage",
+      );
       batch.forEach((slot, at) => this.cache.set(vectorKey[slot], vectors[at]));
       write(() => this.cache.save(batch.map((slot) => vectorKey[slot])));
       // The first batch also loads the model, which the query needs anyway.

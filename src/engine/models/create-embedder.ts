@@ -41,7 +41,8 @@ export function createEmbedder({ model, runtimeDir, cacheDir = modelCacheDir(), 
   function describe(): ModelToLoad {
     const receipt = readReceipt(directory);
     if (!receipt) throw new MemoryError("model", `The model ${model} is not downloaded yet; run \`memory index\` to get it.`);
-    if (!looksComplete(directory, receipt)) throw new MemoryError("model", `The cached model ${model} is damaged; run \`memory index\` to repair it.`);
+    if (!looksComplete(directory, receipt))
+      throw new MemoryError("model", `The cached model ${model} is damaged; run \`memory index\` to repair it.`);
     const threads = Math.min(MAX_THREADS, Math.max(1, availableParallelism() - (foreground ? 0 : 1)));
     return { name: model, directory, recipe: receipt.recipe, threads };
   }
@@ -51,11 +52,13 @@ export function createEmbedder({ model, runtimeDir, cacheDir = modelCacheDir(), 
     const started: Running = {
       child,
       loaded: false,
-      ready: child.call((api) => api.load(toLoad)).then(
-        () => void (started.loaded = true),
-        // Waiting calls fail with this reason, and the next one starts afresh.
-        (error: MemoryError) => child.stop(error),
-      ),
+      ready: child
+        .call((api) => api.load(toLoad))
+        .then(
+          () => void (started.loaded = true),
+          // Waiting calls fail with this reason, and the next one starts afresh.
+          (error: MemoryError) => child.stop(error),
+        ),
     };
     return started;
   }
@@ -96,7 +99,9 @@ export function createEmbedder({ model, runtimeDir, cacheDir = modelCacheDir(), 
         return texts.length === 0 ? [] : await embed(texts, role, true);
       } catch (error) {
         if (error instanceof MemoryError) throw error;
-        throw new MemoryError("model", `The model process could not start (${causeOf(error)}); free some memory and try again.`, { cause: error });
+        throw new MemoryError("model", `The model process could not start (${causeOf(error)}); free some memory and try again.`, {
+          cause: error,
+        });
       }
     },
     async close() {

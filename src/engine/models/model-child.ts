@@ -36,7 +36,12 @@ export class ModelChild {
     );
     this.ended = new Promise((resolve) => {
       const end = (cause: string): void => {
-        this.fail(new MemoryError("model", `The model process ${script} stopped (${cause}); free some memory and try again, or reinstall Workspace Memory.`));
+        this.fail(
+          new MemoryError(
+            "model",
+            `The model process ${script} stopped (${cause}); free some memory and try again, or reinstall Workspace Memory.`,
+          ),
+        );
         resolve();
       };
       child.on("error", (error) => end(causeOf(error)));

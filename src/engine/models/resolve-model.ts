@@ -55,6 +55,12 @@ function stamp(path: string): string {
 }
 
 function modelId(path: string, identity: unknown): string {
-  const label = basename(path).toLowerCase().replace(/[^a-z0-9]+/g, "-").slice(0, 48);
-  return `${label}-${createHash("sha256").update(JSON.stringify([VECTOR_FORMAT, identity])).digest("hex").slice(0, 12)}`;
+  const label = basename(path)
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, "-")
+    .slice(0, 48);
+  return `${label}-${createHash("sha256")
+    .update(JSON.stringify([VECTOR_FORMAT, identity]))
+    .digest("hex")
+    .slice(0, 12)}`;
 }

@@ -38,7 +38,12 @@ export async function forget(id: string, undo: boolean, { catalog, standing, led
       throw new MemoryError("storage", `${entry.path} is not UTF-8, so take the "retracted" line out of its front matter yourself.`);
     }
   } else if (!decision && !retracted && !(lastingId === entry.id && (await markRetracted(file, now)))) {
-    ledger.record("retract", entry, catalog.entriesOf(entry.path).map((each) => each.entry), now);
+    ledger.record(
+      "retract",
+      entry,
+      catalog.entriesOf(entry.path).map((each) => each.entry),
+      now,
+    );
   }
   return { id: entry.id, path: entry.path, forgotten: !undo };
 }

@@ -24,23 +24,35 @@ export function readPage(reference: string, options: PageOptions): Page {
   const [, name, line = "1"] = /^(.*?)(?:(?::|#L)(\d+)(?:[-:]L?\d+)?)?$/s.exec(text) as string[];
   const given = layout.pathOf(layout.fileOf(name.replaceAll("\\", "/")));
   const path = [given, `${layout.folder}/${given}`].find((each) => catalog.records.has(each));
-  if (!path) throw new MemoryError("not_found", `"${given.slice(0, 200)}" is neither an entry's id nor a memory file. A search shows both.`);
+  if (!path)
+    throw new MemoryError("not_found", `"${given.slice(0, 200)}" is neither an entry's id nor a memory file. A search shows both.`);
 
   const lines = visibleLines(path, options);
   const startLine = Math.max(1, Number(line));
   if (startLine > lines.length) throw new MemoryError("not_found", `${path} has only ${lines.length} lines.`);
   let [endLine, length] = [startLine, lines[startLine - 1].length];
-  while (endLine < lines.length && endLine - startLine + 1 < PAGE_LINES && (length += lines[endLine].length + 1) <= PAGE_CHARACTERS) endLine++;
+  while (endLine < lines.length && endLine - startLine + 1 < PAGE_LINES && (length += lines[endLine].length + 1) <= PAGE_CHARACTERS)
+    endLine++;
   const page = lines.slice(startLine - 1, endLine).join("\n");
   const cut = page.length > PAGE_CHARACTERS ? `${page.slice(0, PAGE_CHARACTERS)}… [the line goes on; search finds the rest]` : page;
-  return { path, startLine, endLine, totalLines: lines.length, text: cut, next: endLine < lines.length ? `${path}:${endLine + 1}` : undefined };
+  return {
+    path,
+    startLine,
+    endLine,
+    totalLines: lines.length,
+    text: cut,
+    next: endLine < lines.length ? `${path}:${endLine + 1}` : undefined,
+  };
 }
 
 function entryPage(id: string, options: PageOptions): Page {
   const { catalog, standing } = options;
   const { slot, entry } = catalog.require(id);
-  if (standing.hidden().has(slot)) throw new MemoryError("not_found", `The entry ${entry.id} was forgotten. \`memory forget ${entry.id} --undo\` brings it back.`);
-  const around = catalog.entriesOf(entry.path).filter((each) => Math.abs(each.entry.position - entry.position) <= 1 && !standing.hidden().has(each.slot));
+  if (standing.hidden().has(slot))
+    throw new MemoryError("not_found", `The entry ${entry.id} was forgotten. \`memory forget ${entry.id} --undo\` brings it back.`);
+  const around = catalog
+    .entriesOf(entry.path)
+    .filter((each) => Math.abs(each.entry.position - entry.position) <= 1 && !standing.hidden().has(each.slot));
   const [startLine, endLine] = [around[0].entry.startLine, around[around.length - 1].entry.endLine];
   const lines = visibleLines(entry.path, options);
   const page = lines.slice(startLine - 1, endLine).join("\n");

@@ -16,20 +16,34 @@ import { parseNote } from "../store/parse-note";
 import { slugOf } from "../text/slug";
 
 /** Writes one file a note, under a name of its own, so that writers need no lock and branches merge. */
-export async function writeNote(request: RememberRequest, { layout, redact, now }: { layout: Layout; redact: Redactor; now: Date }): Promise<Remembered> {
-  const tooLong = (what: string, limit: number): MemoryError => new MemoryError("limit", `${what} over the limit of ${formatBytes(limit)}.`);
+export async function writeNote(
+  request: RememberRequest,
+  { layout, redact, now }: { layout: Layout; redact: Redactor; now: Date },
+): Promise<Remembered> {
+  const tooLong = (what: string, limit: number): MemoryError =>
+    new MemoryError("limit", `${what} over the limit of ${formatBytes(limit)}.`);
   if (Buffer.byteLength(request.text) > LIMITS.noteBytes) throw tooLong("The note is", LIMITS.noteBytes);
-  const written = splitLines(request.text).join("\n").replaceAll("\0", "").replace(/^\s*\n/, "").trimEnd();
+  const written = splitLines(request.text)
+    .join("\n")
+    .replaceAll("\0", "")
+    .replace(/^\s*\n/, "")
+    .trimEnd();
   const text = redact(written, { keepContacts: true });
   const kind = request.kind === undefined ? undefined : kindOf(request.kind);
   const id = newLastingId();
-  const listed = (items: string[] = []): string[] | undefined => (items.length > 0 ? [...new Set(items.map((item) => redact(item)))] : undefined);
+  const listed = (items: string[] = []): string[] | undefined =>
+    items.length > 0 ? [...new Set(items.map((item) => redact(item)))] : undefined;
   const frontMatter = stringify(
     {
       id,
       kind,
       created: localTimestamp(now),
-      tags: listed(request.tags?.flatMap((tags) => tags.split(",")).map((tag) => tag.replace(/\s+/g, " ").trim()).filter(Boolean)),
+      tags: listed(
+        request.tags
+          ?.flatMap((tags) => tags.split(","))
+          .map((tag) => tag.replace(/\s+/g, " ").trim())
+          .filter(Boolean),
+      ),
       files: listed(request.files?.map((file) => workspacePath(layout, file))),
       supersedes: request.supersedes,
     },
@@ -42,7 +56,8 @@ export async function writeNote(request: RememberRequest, { layout, redact, now 
   const folder = join(layout.memoryDir, "knowledge_base", kind ?? "");
   const file = join(folder, `${slugOf(text) || "note"}-${id.slice(0, 6)}.md`);
   const path = layout.pathOf(file);
-  if (parseNote({ path, lines: content.split("\n"), mtime: 0 }).entries.length === 0) throw new MemoryError("usage", "There is nothing to remember: the note has no words.");
+  if (parseNote({ path, lines: content.split("\n"), mtime: 0 }).entries.length === 0)
+    throw new MemoryError("usage", "There is nothing to remember: the note has no words.");
   layout.assertContains(file);
   createMemoryFolder(layout, { withNotesFile: false });
   mkdirSync(folder, { recursive: true });

@@ -33,7 +33,13 @@ export class Pipeline {
     const started = performance.now();
     for (const slot of gone) this.structure.remove(slot);
     const slots = items.map((item) => this.structure.insert(item));
-    this.trace.record("insert", this.profile.structure, started, `${items.length} items`, `${slots.length} inserted, ${gone.length} removed`);
+    this.trace.record(
+      "insert",
+      this.profile.structure,
+      started,
+      `${items.length} items`,
+      `${slots.length} inserted, ${gone.length} removed`,
+    );
     return slots;
   }
 

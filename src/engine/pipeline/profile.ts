@@ -21,7 +21,9 @@ export interface Profile {
 }
 
 /** A step is a strategy's name, or a map from its name to its options. */
-export type ProfileSource = { structure: { type: string } & Options } & Partial<Record<StrategyStage, (string | Record<string, Options>)[]>>;
+export type ProfileSource = { structure: { type: string } & Options } & Partial<
+  Record<StrategyStage, (string | Record<string, Options>)[]>
+>;
 
 const BUILT_IN = new Map(Object.entries({ default: defaultProfile, nanobot }) as [string, ProfileSource][]);
 const STRUCTURES = new Map([["hybrid", { defaults: HYBRID_DEFAULTS, create: createHybrid }]]);
@@ -44,7 +46,11 @@ function buildProfile(name: string, source: ProfileSource, settings: Settings): 
   const stepsOf = <Stage extends StrategyStage>(stage: Stage): Step<Stage>[] =>
     (source[stage] ?? []).map((step) => {
       const [strategyName, options] = typeof step === "string" ? [step, {}] : Object.entries(step)[0];
-      const strategy = choose(new Map(Object.entries<Strategy<Stage>>(STRATEGIES[stage])), strategyName, `${stage} strategy in ${name}.yaml`);
+      const strategy = choose(
+        new Map(Object.entries<Strategy<Stage>>(STRATEGIES[stage])),
+        strategyName,
+        `${stage} strategy in ${name}.yaml`,
+      );
       return { name: strategyName, strategy, options: withOptions(strategy.defaults, options, `${strategyName} in ${name}.yaml`) };
     });
   return {
@@ -67,6 +73,7 @@ function withOptions<Own extends Options>(defaults: Own, given: Options, owner: 
 
 function choose<Choice>(choices: Map<string, Choice>, name: string, what: string): Choice {
   const choice = choices.get(name);
-  if (choice === undefined) throw new MemoryError("usage", `Unknown ${what}: "${name}". The choices are ${[...choices.keys()].join(", ") || "none"}.`);
+  if (choice === undefined)
+    throw new MemoryError("usage", `Unknown ${what}: "${name}". The choices are ${[...choices.keys()].join(", ") || "none"}.`);
   return choice;
 }

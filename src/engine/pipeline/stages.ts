@@ -93,5 +93,9 @@ export type Options = Record<string, number | string | boolean>;
 
 export interface Strategy<Stage extends StrategyStage, Own extends Options = Options> {
   defaults: Own;
-  run(value: Stages[Stage]["value"], context: Stages[Stage]["context"], options: Own): Stages[Stage]["value"] | Promise<Stages[Stage]["value"]>;
+  run(
+    value: Stages[Stage]["value"],
+    context: Stages[Stage]["context"],
+    options: Own,
+  ): Stages[Stage]["value"] | Promise<Stages[Stage]["value"]>;
 }

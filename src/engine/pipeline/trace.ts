@@ -9,7 +9,15 @@ export class Trace {
     const earlier = this.lines.get(`${stage} ${step}`);
     const ms = performance.now() - startedAt + (earlier?.ms ?? 0);
     const runs = (earlier?.runs ?? 0) + 1;
-    this.lines.set(`${stage} ${step}`, { stage, step, ms, input, output, runs, error: error === undefined ? earlier?.error : causeOf(error) });
+    this.lines.set(`${stage} ${step}`, {
+      stage,
+      step,
+      ms,
+      input,
+      output,
+      runs,
+      error: error === undefined ? earlier?.error : causeOf(error),
+    });
   }
 
   get steps(): StageTrace[] {

@@ -15,7 +15,9 @@ export function companionsOf(entry: Entry, shelf: Shelf): Entry[] {
     const note = shelf.entriesOf(entry.path);
     return note.length <= MOST_COMPANIONS ? note : [];
   }
-  const cited = citationsOf(entry).filter(({ endLine }) => endLine < Infinity).slice(0, MOST_COMPANIONS);
+  const cited = citationsOf(entry)
+    .filter(({ endLine }) => endLine < Infinity)
+    .slice(0, MOST_COMPANIONS);
   const evidence = cited.flatMap((source) => shelf.entriesOf(source.path).filter((each) => overlap(source, each)));
   return evidence.flatMap((each) => [each, ...repairAfter(each, shelf)]).slice(0, MOST_COMPANIONS);
 }
@@ -23,9 +25,13 @@ export function companionsOf(entry: Entry, shelf: Shelf): Entry[] {
 function repairAfter(failure: Entry, shelf: Shelf): Entry[] {
   if (headingOf(failure) !== "Command failed") return [];
   const commandOf = (entry: Entry): string => plainText(entry).split("\n")[0];
-  const later = shelf.entriesOf(failure.path).filter(({ position }) => position > failure.position).slice(0, LONGEST_REPAIR);
+  const later = shelf
+    .entriesOf(failure.path)
+    .filter(({ position }) => position > failure.position)
+    .slice(0, LONGEST_REPAIR);
   const proof = later.findIndex((each) => headingOf(each) === "Command passed" && commandOf(each) === commandOf(failure));
   const steps = later.slice(0, proof + 1).filter((each) => /^(File \w+|Command (passed|ran))$/.test(headingOf(each)));
-  const isAside = (step: Entry): boolean => /^`[^`]*\.(md|rst)`$/i.test(commandOf(step)) && !failure.text.includes(commandOf(step).slice(1, -1));
+  const isAside = (step: Entry): boolean =>
+    /^`[^`]*\.(md|rst)`$/i.test(commandOf(step)) && !failure.text.includes(commandOf(step).slice(1, -1));
   return steps.filter((step) => !isAside(step)).slice(-MOST_COMPANIONS);
 }

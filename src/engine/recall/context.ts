@@ -24,12 +24,14 @@ const CANDIDATES = 120;
 const LEADERS = 3;
 /** A named agent's digest competes for room as a hit that is this relevant. */
 const NAMED_RELEVANCE = 0.6;
-const ASKS_TO_RESUME = /\b(continue|resume|carry on|catch (me )?up|(left|leave) off|(last|latest|previous) (session|time)|(was I|were we) (doing|working))\b|继续|上次/i;
+const ASKS_TO_RESUME =
+  /\b(continue|resume|carry on|catch (me )?up|(left|leave) off|(last|latest|previous) (session|time)|(was I|were we) (doing|working))\b|继续|上次/i;
 
 export async function buildContext(request: ContextRequest, parts: Parts, background: boolean): Promise<Context> {
   const { settings, layout } = parts;
   const { maxTokens = settings["context.maxTokens"], assumeCurrent } = request;
-  if (!Number.isInteger(maxTokens) || maxTokens < 1) throw new MemoryError("usage", `The budget must be a whole number of 1 or more, not ${maxTokens}.`);
+  if (!Number.isInteger(maxTokens) || maxTokens < 1)
+    throw new MemoryError("usage", `The budget must be a whole number of 1 or more, not ${maxTokens}.`);
   const query = await queryOf({ query: request.query, now: request.now }, { limit: CANDIDATES, now: parts.now() });
   const { rules, warnings } = await readRules(layout);
   const [agent, session] = [request.agent?.trim() || undefined, request.session?.trim() || undefined];
@@ -38,18 +40,22 @@ export async function buildContext(request: ContextRequest, parts: Parts, backgr
 
   const findings = await find({ ...query, filter: { ...filter, acceptsPath }, keepRepeats: true }, parts, { background, assumeCurrent });
   const shelf = findings.mode === "markdown" ? await diskShelf(parts) : indexShelf(parts);
-  const isCurrent = (entry: Entry): boolean => passes(entry, filter) && !findings.successors.has(entry.id) && roleOf(entry) !== "echo" && plainText(entry) !== "";
+  const isCurrent = (entry: Entry): boolean =>
+    passes(entry, filter) && !findings.successors.has(entry.id) && roleOf(entry) !== "echo" && plainText(entry) !== "";
   const isOwnWork = ownWorkTest(filter, shelf);
   const isUsable = (entry: Entry): boolean => isCurrent(entry) && !isOwnWork(entry);
 
   const hits = relevantIn(findings, isUsable).slice(0, rules.topK);
   const wanted = hits.flatMap((hit, rank): Wanted[] => {
-    const companions = rank < LEADERS ? companionsOf(hit.entry, shelf).filter(({ id, path }) => id !== hit.entry.id && (acceptsPath?.(path) ?? true)) : [];
+    const companions =
+      rank < LEADERS ? companionsOf(hit.entry, shelf).filter(({ id, path }) => id !== hit.entry.id && (acceptsPath?.(path) ?? true)) : [];
     return [hit, ...companions.filter(isUsable).map((entry) => ({ ...hit, entry }))];
   });
   const named = rules.crossReference ? namedDigests(query.text, shelf) : [];
   // Each digest's first statements come before any digest's last.
-  wanted.push(...named.flatMap((entries) => entries.filter(isUsable).map((entry, at) => ({ entry, relevance: NAMED_RELEVANCE * 0.99 ** at }))));
+  wanted.push(
+    ...named.flatMap((entries) => entries.filter(isUsable).map((entry, at) => ({ entry, relevance: NAMED_RELEVANCE * 0.99 ** at }))),
+  );
 
   const paths = pinnedPaths(shelf, rules, layout, session);
   const entriesOf = (path: string): Entry[] => shelf.entriesOf(path).filter(isCurrent);
@@ -61,14 +67,25 @@ export async function buildContext(request: ContextRequest, parts: Parts, backgr
   compose(draft, { pinned, wanted, summary: wantsSummary ? latestSummary(shelf, isUsable) : [], scores }, settings);
   const { text, tokens, entries } = draft.finish();
   const sources = entries.map(({ id, layer, path, startLine, endLine }) => ({ id, layer, path, startLine, endLine }));
-  return { text, tokens, sources, mode: findings.mode, ...(findings.reason && { reason: findings.reason }), ...(warnings.length > 0 && { warnings }) };
+  return {
+    text,
+    tokens,
+    sources,
+    mode: findings.mode,
+    ...(findings.reason && { reason: findings.reason }),
+    ...(warnings.length > 0 && { warnings }),
+  };
 }
 
 /** A digest by agent or topic has no session of its own, but its links show whose work it retells. */
 function ownWorkTest({ except }: Filter, shelf: Shelf): (entry: Entry) => boolean {
   const known = new Map<string, boolean>();
   const isOwn = (path: string): boolean => {
-    if (!known.has(path)) known.set(path, shelf.entriesOf(path).some((entry) => !passes(entry, { except })));
+    if (!known.has(path))
+      known.set(
+        path,
+        shelf.entriesOf(path).some((entry) => !passes(entry, { except })),
+      );
     return known.get(path) as boolean;
   };
   return (entry) => {

@@ -49,7 +49,8 @@ export class Draft {
     if (room.excerpt !== undefined && textRoom >= SHORTEST_EXCERPT) quote.text = excerptOf(whole, this.terms, textRoom);
     // Indenting its lines may cost more than was allowed for.
     const over = this.costOf(quote) - most;
-    if (over > 0 && room.excerpt !== undefined && textRoom - over >= SHORTEST_EXCERPT) quote = { ...quote, text: excerptOf(whole, this.terms, textRoom - over) };
+    if (over > 0 && room.excerpt !== undefined && textRoom - over >= SHORTEST_EXCERPT)
+      quote = { ...quote, text: excerptOf(whole, this.terms, textRoom - over) };
     const tokens = this.costOf(quote);
     if (quote.text === "" || tokens > most) return false;
     this.quotes.push({ ...quote, tokens, fact: new Fact(entry, quote.text === plainText(entry) ? entry.text : quote.text) });
@@ -87,8 +88,12 @@ export class Draft {
 
 function gistOf(entry: Entry): string {
   // How long a run took does not make it another run.
-  const text = plainText(entry).replace(/^(Exit \w+), [\d.]+ m?s/m, "$1").replace(/\s+/g, " ");
+  const text = plainText(entry)
+    .replace(/^(Exit \w+), [\d.]+ m?s/m, "$1")
+    .replace(/\s+/g, " ");
   if (text.length < SHORTEST_REPEAT && entry.layer === "raw") return entry.id;
   // The same command may fail and then pass, and "Accepted" is the status of many decisions.
-  return entry.layer === "raw" || text.length < SHORTEST_REPEAT ? `${entry.layer === "raw" ? headingOf(entry) : entry.title} ${text}` : text;
+  return entry.layer === "raw" || text.length < SHORTEST_REPEAT
+    ? `${entry.layer === "raw" ? headingOf(entry) : entry.title} ${text}`
+    : text;
 }

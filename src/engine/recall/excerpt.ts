@@ -13,7 +13,9 @@ export function excerptOf(text: string, terms: SearchedTerm[], tokens: number): 
   const pieces = text.match(PIECE) ?? [];
   const covered = pieces.map((piece) => coverage(matchesIn(piece, terms)));
   const best = Math.max(...covered);
-  const worth = pieces.map((_, at) => (at === 0 ? best * 0.99 : 0) + Math.max(...covered.map((each, other) => each / (1 + Math.abs(at - other)))));
+  const worth = pieces.map(
+    (_, at) => (at === 0 ? best * 0.99 : 0) + Math.max(...covered.map((each, other) => each / (1 + Math.abs(at - other)))),
+  );
   const chosen = new Set<number>();
   let left = tokens - JOINT_TOKENS;
   for (const at of [covered.indexOf(best), ...[...pieces.keys()].sort((one, other) => worth[other] - worth[one])]) {
@@ -22,5 +24,8 @@ export function excerptOf(text: string, terms: SearchedTerm[], tokens: number): 
     chosen.add(at);
   }
   if (chosen.size === 0) return "";
-  return pieces.map((piece, at) => (chosen.has(at) ? piece : at === 0 || chosen.has(at - 1) ? "… " : "")).join("").trimEnd();
+  return pieces
+    .map((piece, at) => (chosen.has(at) ? piece : at === 0 || chosen.has(at - 1) ? "… " : ""))
+    .join("")
+    .trimEnd();
 }

@@ -14,7 +14,9 @@ export interface Pinned {
 
 export function pinnedPaths(shelf: Shelf, rules: Rules, layout: Layout, session?: string): { notes: string[]; insights: string[] } {
   const notes = shelf.paths.filter((path) => path.toLowerCase() === `${layout.folder}/memory.md`.toLowerCase());
-  const named = [...new Set(rules.alwaysLoad.flatMap((name) => shelf.paths.filter(among([name], layout))))].filter((path) => !notes.includes(path));
+  const named = [...new Set(rules.alwaysLoad.flatMap((name) => shelf.paths.filter(among([name], layout))))].filter(
+    (path) => !notes.includes(path),
+  );
   // Session folders have insights of their own. Only one session's are loaded: the reader's, or else the newest.
   const sessions = named.toSorted((one, other) => shelf.timeOf(one) - shelf.timeOf(other)).flatMap((path) => placeOf(path).session ?? []);
   const chosen = sessions.find((each) => each === session) ?? sessions.at(-1);
@@ -23,10 +25,13 @@ export function pinnedPaths(shelf: Shelf, rules: Rules, layout: Layout, session?
 
 /** Insights may claim half of the room, and either kind takes what the other leaves. Returns the notes that did not fit. */
 export function pin(draft: Draft, { notes, insights }: Pinned, room: number, scores: ReadonlyMap<string, number> = new Map()): Entry[] {
-  const byRelevance = (entries: Entry[]): Entry[] => entries.toSorted((one, other) => (scores.get(other.id) ?? 0) - (scores.get(one.id) ?? 0));
+  const byRelevance = (entries: Entry[]): Entry[] =>
+    entries.toSorted((one, other) => (scores.get(other.id) ?? 0) - (scores.get(one.id) ?? 0));
   const take = (entry: Entry): boolean => draft.add(entry, "pinned", { tokens: room - draft.spent("pinned") });
   // The files take turns, so that many findings leave room for the first open question.
-  const inTurns = insights.flatMap((entries) => entries.map((entry, turn) => ({ entry, turn }))).sort((one, other) => one.turn - other.turn);
+  const inTurns = insights
+    .flatMap((entries) => entries.map((entry, turn) => ({ entry, turn })))
+    .sort((one, other) => one.turn - other.turn);
   const waiting = byRelevance(inTurns.map(({ entry }) => entry)).filter((entry) => draft.spent("pinned") >= room / 2 || !take(entry));
   const cut = byRelevance(notes).filter((entry) => !take(entry));
   for (const entry of waiting) take(entry);

@@ -11,7 +11,10 @@ const OUR_LINES = new RegExp([CONTEXT_OPENING, CONTEXT_CLOSING].map((line) => li
 export function plainText({ text, layer }: Entry): string {
   const code: string[] = [];
   // Code is set aside under a character that no note holds, since reading drops it.
-  const prose = text.replace(CODE, (all: string, block?: string) => `\0${code.push(block && layer === "raw" ? unfenced(block) : all) - 1}\0`);
+  const prose = text.replace(
+    CODE,
+    (all: string, block?: string) => `\0${code.push(block && layer === "raw" ? unfenced(block) : all) - 1}\0`,
+  );
   return withoutCitations(prose.replace(TICKED, ""))
     .replace(LOCAL_LINK, "$1")
     .replace(/\\([\\`*_[\]<>#|~&!])/g, "$1")

@@ -28,7 +28,9 @@ export function relevantIn({ found, terms }: Findings, isUsable: (entry: Entry) 
     const [{ entry }, relevance] = [each.item, each.score / usable[0].score];
     // When the answer is in a conversation, a turn may owe its place to those around it. Anything else needs a tie of its own to the query.
     const isWanted =
-      isInConversation && roleOf(entry) === "turn" ? relevance >= LEAST_RELEVANCE.turn : relevance >= LEAST_RELEVANCE.other && ((each.closeness ?? -1) >= 0 || coveredBy(each, terms) > 0);
+      isInConversation && roleOf(entry) === "turn"
+        ? relevance >= LEAST_RELEVANCE.turn
+        : relevance >= LEAST_RELEVANCE.other && ((each.closeness ?? -1) >= 0 || coveredBy(each, terms) > 0);
     return isWanted ? [{ entry, relevance }] : [];
   });
 }
@@ -37,6 +39,8 @@ function isOnSubject(found: Found, terms: SearchedTerm[]): boolean {
   const [covered, { closeness }] = [coveredBy(found, terms), found];
   if (closeness !== undefined) return covered + closeness >= TELLING.coverageAndCloseness;
   // No entry holds much of a long task, so several shared words count too.
-  const words = new Set(matchesIn(keywordText(found.matched ?? found.item), terms).flatMap(({ term }) => (term.kind === "letter" ? [] : [term.word]))).size;
+  const words = new Set(
+    matchesIn(keywordText(found.matched ?? found.item), terms).flatMap(({ term }) => (term.kind === "letter" ? [] : [term.word])),
+  ).size;
   return covered >= TELLING.coverage || (words >= 2 && covered >= TELLING.coverageByTwoWords) || words >= TELLING.words;
 }

@@ -45,7 +45,8 @@ export function quoteLines({ entry, text }: Quote, before?: Entry): string {
   const earlier = before ? withoutStamp(before.title).split(TITLE_SEPARATOR) : [];
   const firstNew = headings.findIndex((heading, at) => heading !== earlier[at]);
   // In a log the last heading says who spoke or what happened, which matters every time.
-  const shown = firstNew >= 0 ? headings.slice(firstNew) : entry.layer === "raw" || headings.length < earlier.length ? headings.slice(-1) : [];
+  const shown =
+    firstNew >= 0 ? headings.slice(firstNew) : entry.layer === "raw" || headings.length < earlier.length ? headings.slice(-1) : [];
   const label = [isKnown ? "" : day, shown.filter((heading) => heading !== text).join(TITLE_SEPARATOR)].filter(Boolean).join(" ");
   const place = `${before ? "" : entry.path.replace(/^(?=[\s#:])/, "./")}:${entry.startLine}`;
   return `${contained(`${place} ${label && `${label}: `}${text}`)}\n`;

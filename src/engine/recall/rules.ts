@@ -25,7 +25,11 @@ export async function readRules(layout: Layout): Promise<{ rules: Rules; warning
     if (!stats.isFile()) throw new Error("it is not a file");
     if (stats.size > LIMITS.frontMatterBytes) throw new Error(`it is over the limit of ${formatBytes(LIMITS.frontMatterBytes)}`);
     const [{ default: yaml }, { decodeText, splitLines }] = await Promise.all([import("yaml"), import("../core/decode-text")]);
-    rules = rulesFrom(yaml.parse(splitLines(decodeText(readFileSync(file))).join("\n"), { logLevel: "error", merge: true }), layout.folder, problems);
+    rules = rulesFrom(
+      yaml.parse(splitLines(decodeText(readFileSync(file))).join("\n"), { logLevel: "error", merge: true }),
+      layout.folder,
+      problems,
+    );
   } catch (error) {
     const defaults = `load ${DEFAULTS.alwaysLoad.join(" and ")}, and search everywhere`;
     problems.push(`Its rules are ignored: ${causeOf(error).replace(/[:.]$/, "")}. The defaults apply: ${defaults}.`);
@@ -44,7 +48,8 @@ function rulesFrom(data: unknown, folder: string, problems: string[]): Rules {
     return [value].flat().flatMap((item) => {
       if (typeof item !== "string") throw new Error(`${key} must be a list of paths`);
       const name = posix.normalize(item.trim().replaceAll("\\", "/")).toLowerCase();
-      if (!/^(\/|~|[a-z]:|\.\.(\/|$))/.test(name)) return [`${name}/`.replace(`${folder.toLowerCase()}/`, (all, at) => (at ? all : "")).replace(/(^\.)?(\/\*{0,2})+$/, "")];
+      if (!/^(\/|~|[a-z]:|\.\.(\/|$))/.test(name))
+        return [`${name}/`.replace(`${folder.toLowerCase()}/`, (all, at) => (at ? all : "")).replace(/(^\.)?(\/\*{0,2})+$/, "")];
       problems.push(`${key} names "${item.slice(0, 80)}", which is outside the memory folder, so it is left out.`);
       return [];
     });

@@ -17,7 +17,8 @@ export async function recallWarnings(parts: Parts): Promise<Warning[]> {
   const entriesOf = (path: string): Entry[] => shelf.entriesOf(path).filter(({ id }) => !parts.standing.current().successors.has(id));
   const pinned = { notes: paths.notes.flatMap(entriesOf), insights: paths.insights.map(entriesOf) };
   const room = Math.min(parts.settings["context.insightTokens"], parts.settings["context.maxTokens"]);
-  const atMost = (entries: Entry[]): number => entries.reduce((sum, { text }) => sum + Buffer.byteLength(text) / FEWEST_BYTES_A_TOKEN + CITATION_TOKENS, 0);
+  const atMost = (entries: Entry[]): number =>
+    entries.reduce((sum, { text }) => sum + Buffer.byteLength(text) / FEWEST_BYTES_A_TOKEN + CITATION_TOKENS, 0);
   if (room === 0 || atMost(pinned.notes) + Math.min(room / 2, atMost(pinned.insights.flat())) <= room) return warnings;
 
   const { Draft } = await import("./draft");

@@ -29,7 +29,13 @@ export function isPlaceholder(value: Pick<Value, "head" | "quoted">): boolean {
 
 /** Whether a value could not be a word of a sentence, a number or a version. */
 export function looksLikePassword(head: string): boolean {
-  if (head.length < 6 || /\s|^v?\d+(?:[.,:/~-]\d+)*[A-Za-z%+]{0,2}$|^\d+-[a-z]+$|^(?:sha|md|aes|rsa|argon|pbkdf|base|utf|oauth|ed|[hre]s)-?\d+[a-z-]{0,4}\d{0,3}$/i.test(head)) return false;
+  if (
+    head.length < 6 ||
+    /\s|^v?\d+(?:[.,:/~-]\d+)*[A-Za-z%+]{0,2}$|^\d+-[a-z]+$|^(?:sha|md|aes|rsa|argon|pbkdf|base|utf|oauth|ed|[hre]s)-?\d+[a-z-]{0,4}\d{0,3}$/i.test(
+      head,
+    )
+  )
+    return false;
   return /[A-Za-z]/.test(head) && (/\d|[!@#$%^&*][A-Za-z]/.test(head) || looksRandom(head));
 }
 

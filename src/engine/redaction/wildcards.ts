@@ -35,7 +35,7 @@ export function findWildcard(text: string, { pieces, openStart, openEnd }: Wildc
   };
 
   let done = 0;
-  for (let start = text.indexOf(pieces[0]); start >= 0; ) {
+  for (let start = text.indexOf(pieces[0]); start >= 0;) {
     let end = start + pieces[0].length;
     for (let index = 1; index <= last && end >= 0; index++) end = reach(index, end);
     if (end < 0) {

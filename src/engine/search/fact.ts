@@ -37,7 +37,8 @@ export class Fact {
   }
 
   private derivesFrom(other: Fact): boolean {
-    if (this.citations.length > 0) return this.citations.some((cited) => overlap(cited, other.entry) || other.citations.some((each) => overlap(cited, each)));
+    if (this.citations.length > 0)
+      return this.citations.some((cited) => overlap(cited, other.entry) || other.citations.some((each) => overlap(cited, each)));
     // A summary that names no source still had one.
     const isSummary = this.entry.sourceType === "summary" && other.entry.layer !== "note" && this.entry.path !== other.entry.path;
     return isSummary && this.read().claim.size >= FEWEST_TELLING_WORDS;
@@ -63,5 +64,10 @@ function wordsOf(text: string): Set<string> {
 function isAmong(words: Set<string>, others: Set<string>): boolean {
   const missing = [...words].filter((word) => !others.has(word));
   const differsByNegation = others.has("¬") && !words.has("¬") && others.size * NEAR_EQUAL <= words.size + 1;
-  return words.size > 0 && missing.length <= words.size * (1 - NEAR_EQUAL) + 1e-9 && !missing.some((word) => /[\d¬]/.test(word)) && !differsByNegation;
+  return (
+    words.size > 0 &&
+    missing.length <= words.size * (1 - NEAR_EQUAL) + 1e-9 &&
+    !missing.some((word) => /[\d¬]/.test(word)) &&
+    !differsByNegation
+  );
 }

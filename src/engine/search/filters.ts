@@ -12,7 +12,15 @@ const LAYER_ALIASES = new Map<string, Layer>([
   ["l1", "digest"],
   ["l2", "insights"],
 ]);
-const UNIT_MS: Record<string, number> = { m: 60_000, min: 60_000, h: 3_600_000, d: DAY_MS, w: 7 * DAY_MS, mo: 30 * DAY_MS, y: 365 * DAY_MS };
+const UNIT_MS: Record<string, number> = {
+  m: 60_000,
+  min: 60_000,
+  h: 3_600_000,
+  d: DAY_MS,
+  w: 7 * DAY_MS,
+  mo: 30 * DAY_MS,
+  y: 365 * DAY_MS,
+};
 
 export async function filterOf({ layer, agent, session, since, until }: Omit<SearchRequest, "query">, now: Date): Promise<Filter> {
   const filter = {
@@ -22,17 +30,24 @@ export async function filterOf({ layer, agent, session, since, until }: Omit<Sea
     since: since ? (await parseTime(since, now)).since : undefined,
     until: until ? (await parseTime(until, now)).until : undefined,
   };
-  if ((filter.since ?? -Infinity) > (filter.until ?? Infinity)) throw new MemoryError("usage", `The start, "${since}", is after the end, "${until}".`);
+  if ((filter.since ?? -Infinity) > (filter.until ?? Infinity))
+    throw new MemoryError("usage", `The start, "${since}", is after the end, "${until}".`);
   return filter;
 }
 
-export function passes(entry: Entry, { layers, agent, session, since = -Infinity, until = Infinity, isolatedTo, except, acceptsPath }: Filter): boolean {
+export function passes(
+  entry: Entry,
+  { layers, agent, session, since = -Infinity, until = Infinity, isolatedTo, except, acceptsPath }: Filter,
+): boolean {
   const time = Date.parse(entry.timestamp);
   const same = (wanted?: string, label?: string): boolean => !wanted || wanted.toLowerCase() === label?.toLowerCase();
-  if (isolatedTo !== undefined && (entry.session ? entry.session.toLowerCase() !== isolatedTo.toLowerCase() : entry.layer !== "note")) return false;
+  if (isolatedTo !== undefined && (entry.session ? entry.session.toLowerCase() !== isolatedTo.toLowerCase() : entry.layer !== "note"))
+    return false;
   if (except && same(except.agent, entry.agent) && same(except.session, entry.session)) return false;
   if (acceptsPath?.(entry.path) === false) return false;
-  return (layers?.includes(entry.layer) ?? true) && same(agent, entry.agent) && same(session, entry.session) && time >= since && time <= until;
+  return (
+    (layers?.includes(entry.layer) ?? true) && same(agent, entry.agent) && same(session, entry.session) && time >= since && time <= until
+  );
 }
 
 function parseLayer(text: string): Layer {
@@ -60,6 +75,10 @@ export async function parseTime(written: string, now: Date): Promise<{ since: nu
     return hasTime ? instant(date.getTime()) : { since: date.getTime(), until: new Date(date).setDate(date.getDate() + 1) - 1 };
   }
   const period = /^[\d\s/.:-]+$/.test(text) && !/^\d\d?:\d\d$/.test(text) ? undefined : findPeriod(text.slice(0, 200), now);
-  if (!period) throw new MemoryError("usage", `"${text.slice(0, 60)}" is not a time. Use a date (2026-02-11), a span (7d, 12h) or words (yesterday, last week).`);
+  if (!period)
+    throw new MemoryError(
+      "usage",
+      `"${text.slice(0, 60)}" is not a time. Use a date (2026-02-11), a span (7d, 12h) or words (yesterday, last week).`,
+    );
   return period;
 }

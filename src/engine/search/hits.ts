@@ -49,7 +49,10 @@ export function toHits(found: Found[], terms: SearchedTerm[], settings: Settings
       score: Number(score.toFixed(4)),
       ...snippetOf(item.entry, terms),
       ...detailAt(rank, settings),
-      matchedBy: [...(covered > 0 ? ["keyword" as const] : []), ...(closeInMeaning || (hasVector && covered === 0) ? ["meaning" as const] : [])],
+      matchedBy: [
+        ...(covered > 0 ? ["keyword" as const] : []),
+        ...(closeInMeaning || (hasVector && covered === 0) ? ["meaning" as const] : []),
+      ],
       ...(covered < TELLING_COVERAGE && !closeInMeaning && { weak: true }),
       ...(supersededBy && { supersededBy }),
       ...(matched && { supersedes: matched.entry.id }),
@@ -57,12 +60,19 @@ export function toHits(found: Found[], terms: SearchedTerm[], settings: Settings
   });
 }
 
-export function adviceFor(hits: Hit[], { searched, total, byMeaning, periodAlone }: Pick<Findings, "searched" | "total" | "byMeaning" | "periodAlone">): string | undefined {
+export function adviceFor(
+  hits: Hit[],
+  { searched, total, byMeaning, periodAlone }: Pick<Findings, "searched" | "total" | "byMeaning" | "periodAlone">,
+): string | undefined {
   if (hits.some(({ weak }) => !weak)) return undefined;
-  if (total === 0) return "This memory has no entries yet. Remember something, or put Markdown notes in the memory folder. Status names any that cannot be read.";
+  if (total === 0)
+    return "This memory has no entries yet. Remember something, or put Markdown notes in the memory folder. Status names any that cannot be read.";
   if (searched === 0) return `The filters leave none of the ${total} entries. Try without them.`;
   const among = `${searched.toLocaleString("en")} ${searched === 1 ? "entry" : "entries"}`;
   if (periodAlone) return `Nothing among ${among} is dated then. Try a longer period.`;
-  const next = searched < total ? "Try other words, or fewer filters." : byMeaning ? "Try other words." : "Try words that the note itself would use.";
-  return hits.length === 0 ? `Nothing matches among ${among}. ${next}` : `Nothing matches well among ${among}; these are only the nearest. ${next}`;
+  const next =
+    searched < total ? "Try other words, or fewer filters." : byMeaning ? "Try other words." : "Try words that the note itself would use.";
+  return hits.length === 0
+    ? `Nothing matches among ${among}. ${next}`
+    : `Nothing matches well among ${among}; these are only the nearest. ${next}`;
 }

@@ -43,7 +43,9 @@ export class Meaning {
     const { name } = vectors.embedder.model;
     const remedy = this.options.background ? "" : " Run `memory index`.";
     if (!vectors.embedder.isDownloaded()) {
-      return keyword(`The ${name} model is ${this.downloading ? "downloading" : vectors.embedder.isDamaged() ? "damaged" : "not downloaded yet"}.${remedy}`);
+      return keyword(
+        `The ${name} model is ${this.downloading ? "downloading" : vectors.embedder.isDamaged() ? "damaged" : "not downloaded yet"}.${remedy}`,
+      );
     }
     const pending = vectors.pending(table).length;
     if (pending === 0) return { mode: "hybrid" };
@@ -57,7 +59,13 @@ export class Meaning {
     const { table } = this.options.catalog.collection;
     const pending = vectors.pending(table).length;
     const { embedder } = vectors;
-    return { name: embedder.model.name, downloaded: embedder.isDownloaded(), embedded: table.count - pending, pending, embeddedSinceOpen: this.embeddedSinceOpen };
+    return {
+      name: embedder.model.name,
+      downloaded: embedder.isDownloaded(),
+      embedded: table.count - pending,
+      pending,
+      embeddedSinceOpen: this.embeddedSinceOpen,
+    };
   }
 
   understands(text: string): boolean {
@@ -75,7 +83,8 @@ export class Meaning {
     if (!vectors || (this.isResting() && !options.thorough)) return 0;
     const { embedder } = vectors;
     try {
-      if (options.thorough || (options.download && !embedder.isDownloaded())) await this.download(vectors, options.signal, options.onProgress);
+      if (options.thorough || (options.download && !embedder.isDownloaded()))
+        await this.download(vectors, options.signal, options.onProgress);
       if (!embedder.isDownloaded()) return 0;
       const embedded = await vectors.fill({ ...options, table: this.options.catalog.collection.table });
       this.embeddedSinceOpen += embedded;
@@ -105,7 +114,9 @@ export class Meaning {
     const vector = await (typing && !wasLoaded ? Promise.race([embedding, sleep(TYPING_WAIT_MS)]) : embedding);
     if (!vector) void embedding.then(this.options.onReady);
     const { matrix } = vectors;
-    return vector && matrix ? { vector, matrix, relatedCosine: embedder.model.relatedCosine, understood: this.understands(text) } : undefined;
+    return vector && matrix
+      ? { vector, matrix, relatedCosine: embedder.model.relatedCosine, understood: this.understands(text) }
+      : undefined;
   }
 
   /** Unit vectors for comparing short statements, or nothing when the model cannot help now. A text in a language that it does not know gets none. */

@@ -7,7 +7,8 @@ import { filterOf, parseTime } from "./filters";
 export async function queryOf(request: SearchRequest, defaults: { limit: number; now: Date }): Promise<Query> {
   const { query, limit = defaults.limit, typing = false } = request;
   if (typeof query !== "string") throw new MemoryError("usage", "The query must be text.");
-  if (Buffer.byteLength(query) > LIMITS.queryBytes) throw new MemoryError("limit", `The query is over the limit of ${formatBytes(LIMITS.queryBytes)}.`);
+  if (Buffer.byteLength(query) > LIMITS.queryBytes)
+    throw new MemoryError("limit", `The query is over the limit of ${formatBytes(LIMITS.queryBytes)}.`);
   if (!Number.isInteger(limit) || limit < 1) throw new MemoryError("usage", `The limit must be a whole number of 1 or more, not ${limit}.`);
   const now = request.now === undefined ? defaults.now : await parseNow(request.now);
   return { text: query, limit: Math.min(limit, LIMITS.entries), typing, now, filter: await filterOf(request, now) };

@@ -28,7 +28,8 @@ export async function searchIndex(asked: Query, trace: Trace, options: IndexSear
     const supersededBy = successors.get(id);
     const successor = supersededBy && !visited.has(supersededBy) ? catalog.find(supersededBy)?.entry : undefined;
     // What replaces a note leads it, even when only the old wording matches.
-    if (successor && passes(successor, query.filter)) add({ ...each, matched: each.matched ?? each.item, item: { entry: successor } }, visited.add(id));
+    if (successor && passes(successor, query.filter))
+      add({ ...each, matched: each.matched ?? each.item, item: { entry: successor } }, visited.add(id));
     if (!found.has(id)) found.set(id, { ...each, supersededBy });
   };
   for (const { slot, score } of candidates) {

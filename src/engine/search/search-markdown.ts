@@ -63,8 +63,11 @@ function successorsIn(notes: ParsedNote[]): Map<string, string> {
 export function visibleNote(file: NoteFile, { reader, decisions, files }: MarkdownNotes): ParsedNote | undefined {
   try {
     const { facts, entries } = reader.parse(file, reader.bytes(file));
-    const concerns = ({ path, id }: Decision): boolean => path === file.path || (!files.has(path) && entries.some((entry) => entry.id.startsWith(textPartOf(id))));
-    const forgotten = decisions.filter((decision) => decision.action === "retract" && concerns(decision)).map((decision) => subjectOf(decision, entries));
+    const concerns = ({ path, id }: Decision): boolean =>
+      path === file.path || (!files.has(path) && entries.some((entry) => entry.id.startsWith(textPartOf(id))));
+    const forgotten = decisions
+      .filter((decision) => decision.action === "retract" && concerns(decision))
+      .map((decision) => subjectOf(decision, entries));
     return facts.retracted ? undefined : { facts, entries: entries.filter((entry) => !forgotten.includes(entry)) };
   } catch {
     // Status names the files that cannot be read.

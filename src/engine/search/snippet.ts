@@ -30,7 +30,9 @@ export function snippetOf({ text: written, endLine }: Entry, terms: SearchedTerm
   // Fences and the targets of citations are no help in one line. Line breaks stay, for `matchLine`.
   const text = written.replace(/^ *`{3,}\w*$/gm, "").replace(/\[([^[\]\n]*)\]\([^\s()]+#L[\dL-]+\)/g, "$1");
   const matches = matchesIn(text, terms);
-  const worth = matches.map((_, at) => coverage(matches.slice(at, at + 40).filter(({ end }) => end <= matches[at].start + LENGTH - LEAD_IN)));
+  const worth = matches.map((_, at) =>
+    coverage(matches.slice(at, at + 40).filter(({ end }) => end <= matches[at].start + LENGTH - LEAD_IN)),
+  );
   const anchor = matches[worth.indexOf(Math.max(...worth))]?.start ?? 0;
   const lineStart = text.slice(0, anchor).lastIndexOf("\n") + 1;
   const start = anchor - lineStart <= LEAD_IN ? lineStart : wordEdge(text, anchor - LEAD_IN / 2);

@@ -13,13 +13,19 @@ export function assertKnownFormat(layout: Layout): void {
   const file = join(layout.memoryDir, FORMAT_FILE);
   const version = existsSync(file) && layout.contains(file) ? Number(/"version"\s*:\s*(\d+)/.exec(readFileSync(file, "utf8"))?.[1]) : 0;
   if (version > FORMAT_VERSION) {
-    throw new MemoryError("storage", `${layout.folder}/ has format ${version}, and this release reads up to ${FORMAT_VERSION}. Update Workspace Memory.`);
+    throw new MemoryError(
+      "storage",
+      `${layout.folder}/ has format ${version}, and this release reads up to ${FORMAT_VERSION}. Update Workspace Memory.`,
+    );
   }
 }
 
 /** Creates what is missing of the memory folder, and returns the paths that it made. */
 export function createMemoryFolder(layout: Layout, { withNotesFile }: { withNotesFile: boolean }): string[] {
-  const files = [[FORMAT_FILE, `${JSON.stringify({ version: FORMAT_VERSION })}\n`], ...(withNotesFile ? [["MEMORY.md", LONG_TERM_NOTES]] : [])];
+  const files = [
+    [FORMAT_FILE, `${JSON.stringify({ version: FORMAT_VERSION })}\n`],
+    ...(withNotesFile ? [["MEMORY.md", LONG_TERM_NOTES]] : []),
+  ];
   for (const folder of [".meta", "knowledge_base"]) {
     layout.assertContains(join(layout.memoryDir, folder));
     mkdirSync(join(layout.memoryDir, folder), { recursive: true });

@@ -65,7 +65,8 @@ function parseYaml(yaml: string): object {
 function toFields(data: Record<string, unknown>): Fields {
   // Claude Code nests some of its keys under `metadata`.
   const nested = typeof data.metadata === "object" ? data.metadata : {};
-  const texts = (value: unknown): string[] => [value].flat().flatMap((item) => (typeof item === "string" && item.trim() ? [item.trim()] : []));
+  const texts = (value: unknown): string[] =>
+    [value].flat().flatMap((item) => (typeof item === "string" && item.trim() ? [item.trim()] : []));
   return new Map(Object.entries({ ...nested, ...data }).map(([key, value]) => [key.toLowerCase(), texts(value)]));
 }
 

@@ -18,7 +18,11 @@ export function readJson<Value>(file: string, revive?: Converter): Value | undef
   }
 }
 
-export function writeJson(file: string, value: unknown, { durable = false, replace }: { durable?: boolean; replace?: Converter } = {}): void {
+export function writeJson(
+  file: string,
+  value: unknown,
+  { durable = false, replace }: { durable?: boolean; replace?: Converter } = {},
+): void {
   mkdirSync(dirname(file), { recursive: true });
   writeFileAtomic.sync(file, JSON.stringify(value, replace), { fsync: durable });
 }

@@ -22,7 +22,10 @@ export class Layout {
     this.memoryDir = resolve(workspace, folder.replaceAll("\\", "/"));
     this.folder = this.pathOf(this.memoryDir);
     if (this.folder === "") {
-      throw new MemoryError("usage", "memory.folder must name a folder inside the workspace. To search all of it, add **/*.md to memory.include.");
+      throw new MemoryError(
+        "usage",
+        "memory.folder must name a folder inside the workspace. To search all of it, add **/*.md to memory.include.",
+      );
     }
     this.localRoot = inMainCheckout(workspace);
     this.localMemoryDir = join(this.localRoot, this.folder);
@@ -52,7 +55,10 @@ export class Layout {
   /** Whether the file, which need not exist yet, is still ours once symbolic links are followed. */
   contains(file: string): boolean {
     const real = realPlace(file);
-    return real !== undefined && [this.workspace, this.localRoot].some((root) => isInside(root, real) && !relative(root, real).split(sep).includes(".git"));
+    return (
+      real !== undefined &&
+      [this.workspace, this.localRoot].some((root) => isInside(root, real) && !relative(root, real).split(sep).includes(".git"))
+    );
   }
 
   assertContains(file: string): void {
@@ -64,7 +70,10 @@ export class Layout {
     this.assertContains(file);
     const base = isInside(this.localMemoryDir, file) ? this.localMemoryDir : this.workspace;
     if (realPlace(file) !== join(realPlace(base) ?? base, relative(base, file))) {
-      throw new MemoryError("storage", `${this.pathOf(file)} is, or is under, a symbolic link. Replace the link with a real folder or file.`);
+      throw new MemoryError(
+        "storage",
+        `${this.pathOf(file)} is, or is under, a symbolic link. Replace the link with a real folder or file.`,
+      );
     }
   }
 
@@ -91,7 +100,11 @@ function realPlace(file: string): string | undefined {
 }
 
 function isLink(file: string): boolean {
-  return existsSync(dirname(file)) && statSync(dirname(file)).isDirectory() && (lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ?? false);
+  return (
+    existsSync(dirname(file)) &&
+    statSync(dirname(file)).isDirectory() &&
+    (lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ?? false)
+  );
 }
 
 export function isInside(folder: string, file: string): boolean {
@@ -100,6 +113,7 @@ export function isInside(folder: string, file: string): boolean {
 }
 
 export function realWorkspace(folder: string): string {
-  if (!existsSync(folder) || !statSync(folder).isDirectory()) throw new MemoryError("not_found", `The workspace ${folder} is not a folder.`);
+  if (!existsSync(folder) || !statSync(folder).isDirectory())
+    throw new MemoryError("not_found", `The workspace ${folder} is not a folder.`);
   return realpathSync.native(folder);
 }

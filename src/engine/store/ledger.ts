@@ -38,7 +38,9 @@ export class Ledger {
       const stamp = stats ? `${stats.size} ${stats.ctimeMs}` : "";
       if (stamp !== this.stamp) this.read(stamp);
     } catch (error) {
-      this.warnings = [{ path: this.layout.pathOf(this.file), message: `It cannot be read, so forgotten entries may show: ${causeOf(error)}.` }];
+      this.warnings = [
+        { path: this.layout.pathOf(this.file), message: `It cannot be read, so forgotten entries may show: ${causeOf(error)}.` },
+      ];
     }
     return this.standing;
   }
@@ -78,7 +80,9 @@ export class Ledger {
     this.layout.assertContains(this.file);
     const lines = stamp ? readFileSync(this.file, "utf8").split("\n") : [];
     const decisions = lines.filter((line) => line.trim()).map(parseDecision);
-    const latest = new Map(decisions.flatMap((decision) => (decision ? [[`${decision.id} ${decision.action === "supersede"}`, decision]] : [])));
+    const latest = new Map(
+      decisions.flatMap((decision) => (decision ? [[`${decision.id} ${decision.action === "supersede"}`, decision]] : [])),
+    );
     this.standing = [...latest.values()].filter(({ action }) => action !== "restore");
     this.stamp = stamp;
     const damaged = decisions.filter((decision) => !decision).length;

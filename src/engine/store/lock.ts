@@ -18,11 +18,22 @@ export async function tryLock(lockFile: string): Promise<(() => Promise<void>) |
   const stale = holder?.host === hostname() && holder.pid > 0 && isRunning(holder.pid) ? STALE_WHEN_ALIVE_MS : STALE_MS;
   try {
     // Losing a lock, as when its folder is deleted, must not end the process. Every guarded write is also atomic or checksummed.
-    const release = await lockfile.lock(lockFile, { lockfilePath: lockFile, realpath: false, stale, update: 2000, onCompromised: () => {} });
+    const release = await lockfile.lock(lockFile, {
+      lockfilePath: lockFile,
+      realpath: false,
+      stale,
+      update: 2000,
+      onCompromised: () => {},
+    });
     // On a full disk the lock still works, by its age alone.
-    const signed = rm(holderFile, { force: true }).then(() => writeFile(holderFile, JSON.stringify({ host: hostname(), pid: process.pid }), { flag: "wx" }));
+    const signed = rm(holderFile, { force: true }).then(() =>
+      writeFile(holderFile, JSON.stringify({ host: hostname(), pid: process.pid }), { flag: "wx" }),
+    );
     await signed.catch(() => {});
-    return () => rm(holderFile, { force: true }).finally(release).catch(() => {});
+    return () =>
+      rm(holderFile, { force: true })
+        .finally(release)
+        .catch(() => {});
   } catch (error) {
     if (systemCode(error) === "ELOCKED") return undefined;
     throw error;

@@ -45,7 +45,13 @@ export function outlineMarkdown(lines: string[], firstLine: number): Outline {
     previous.hasSubsections = heading.level > (open.at(-1)?.level ?? Infinity);
     while (open.length > 0 && open[open.length - 1].level >= heading.level) open.pop();
     open.push(heading);
-    outline.sections.push({ headings: open.map(({ text }) => text).filter(Boolean), start, body: end, end: lines.length, hasSubsections: false });
+    outline.sections.push({
+      headings: open.map(({ text }) => text).filter(Boolean),
+      start,
+      body: end,
+      end: lines.length,
+      hasSubsections: false,
+    });
   });
   return outline;
 }
@@ -69,7 +75,9 @@ function emptyOutline(lines: string[], start: number): Outline {
 
 function plainHeading(source: string): string {
   const texts = (tokens: ReturnType<typeof markdown.parse>): string[] =>
-    tokens.map(({ type, content }) => (type === "html_inline" && /^<(!--|\/|a\b|img\b)/.test(content) ? "" : type.endsWith("break") ? " " : content));
+    tokens.map(({ type, content }) =>
+      type === "html_inline" && /^<(!--|\/|a\b|img\b)/.test(content) ? "" : type.endsWith("break") ? " " : content,
+    );
   if (!/[*_`[<\\&\n]/.test(source)) return source.trim();
   const tokens: ReturnType<typeof markdown.parse> = [];
   markdown.inline.parse(source, markdown, {}, tokens);

@@ -74,7 +74,9 @@ export function parseNote({ path, lines, mtime, isIdTaken, keepApart = [] }: Not
       ...(date ? {} : { undated: true }),
       session: (firstField(fields, "session", "session_id") ?? place.session)?.slice(0, 200),
       agent: (firstField(fields, "agent") ?? place.agent)?.slice(0, 200),
-      tags: [...new Set([...noteTags.slice(0, 50), ...(prose.match(/(?<=^|\s)#\p{L}[\p{L}\p{N}_/-]*/gu) ?? [])].map(bareTag))].filter(Boolean),
+      tags: [...new Set([...noteTags.slice(0, 50), ...(prose.match(/(?<=^|\s)#\p{L}[\p{L}\p{N}_/-]*/gu) ?? [])].map(bareTag))].filter(
+        Boolean,
+      ),
       links: linksIn(prose),
       files: fields.get("files")?.slice(0, 50),
       hash,

@@ -64,19 +64,22 @@ function trimmed(lines: string[], from: number, to: number, headings: string[]):
 
 /** A blank line, a rule, a comment or a link's definition: nothing that a reader of the note would see as text. */
 function isFiller(line: string): boolean {
-  return line.length < 1000 && /^(-{3,}|\*{3,}|_{3,}|<!--[^>]*-->|\[[^^\]][^\]]*\]: (\S*[./#]\S*|<[^>]*>)( +["'(].*["')])?)?$/.test(line.trim());
+  return (
+    line.length < 1000 && /^(-{3,}|\*{3,}|_{3,}|<!--[^>]*-->|\[[^^\]][^\]]*\]: (\S*[./#]\S*|<[^>]*>)( +["'(].*["')])?)?$/.test(line.trim())
+  );
 }
 
 /** At the end of a sentence where there is one, else between words. */
 function splitLongLine(line: string): string[] {
   const parts: string[] = [];
-  for (let start = 0; start < line.length; ) {
+  for (let start = 0; start < line.length;) {
     let end = start;
     for (let tokens = 0; end < line.length && tokens < MOST_TOKENS; end++) tokens += tokensPerCharacter(line.charCodeAt(end));
     if (end < line.length) {
       const middle = (start + end) >> 1;
       const tail = line.slice(middle, end);
-      end = middle + (/^.*(?:[.!?]\s|[。！？；])/s.exec(tail) ?? /^.*\s/s.exec(tail) ?? /^.*[^\ud800-\udbff]/s.exec(tail) ?? [tail])[0].length;
+      end =
+        middle + (/^.*(?:[.!?]\s|[。！？；])/s.exec(tail) ?? /^.*\s/s.exec(tail) ?? /^.*[^\ud800-\udbff]/s.exec(tail) ?? [tail])[0].length;
     }
     parts.push(line.slice(start, end).trimEnd());
     start = end;

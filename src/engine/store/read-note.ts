@@ -22,7 +22,8 @@ export class NoteReader {
   lines(bytes: Buffer): string[] {
     const decoded = decodeText(bytes);
     const text = decoded.replaceAll("\0", "");
-    if (text.length < decoded.length * 0.9) throw new MemoryError("storage", "it is binary, or UTF-16 with no byte-order mark (save it as UTF-8)");
+    if (text.length < decoded.length * 0.9)
+      throw new MemoryError("storage", "it is binary, or UTF-16 with no byte-order mark (save it as UTF-8)");
     return splitLines(this.redact(splitLines(text).join("\n"), { keepContacts: true }));
   }
 
@@ -30,7 +31,8 @@ export class NoteReader {
     const lines = this.lines(bytes);
     const note = parseNote({ path, lines, mtime, isIdTaken, keepApart: this.ledger.decidedIn(path) });
     const garbled = lines.findIndex((line) => line.includes("\ufffd"));
-    if (garbled >= 0) (note.facts.warnings ??= []).push(`Line ${garbled + 1} has characters that are not UTF-8. Save the file as UTF-8 to search them.`);
+    if (garbled >= 0)
+      (note.facts.warnings ??= []).push(`Line ${garbled + 1} has characters that are not UTF-8. Save the file as UTF-8 to search them.`);
     return note;
   }
 }

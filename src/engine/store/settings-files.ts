@@ -3,7 +3,15 @@ import { join } from "node:path";
 import { closest, distance } from "fastest-levenshtein";
 import type { Warning } from "../core/api";
 import { causeOf, MemoryError } from "../core/errors";
-import { resolveSettings, SETTING_KEYS, SETTINGS, type RawSettings, type SettingKey, type Settings, type SettingsInput } from "../core/settings";
+import {
+  resolveSettings,
+  SETTING_KEYS,
+  SETTINGS,
+  type RawSettings,
+  type SettingKey,
+  type Settings,
+  type SettingsInput,
+} from "../core/settings";
 import { userSettingsFile } from "../core/user-paths";
 import { isInside } from "./layout";
 
@@ -39,7 +47,10 @@ export async function loadSettings(workspace: string, input: SettingsInput = {})
 
 /** As the editor does, keeps what can be read of a file with a slip in it: a missing comma must not switch off a deny list. */
 async function parseSettings(bytes: Buffer, warn: (message: string) => void): Promise<RawSettings> {
-  const [{ parse, printParseErrorCode }, { decodeText, splitLines }] = await Promise.all([import("jsonc-parser"), import("../core/decode-text")]);
+  const [{ parse, printParseErrorCode }, { decodeText, splitLines }] = await Promise.all([
+    import("jsonc-parser"),
+    import("../core/decode-text"),
+  ]);
   const text = decodeText(bytes);
   const errors: Parameters<typeof parse>[1] = [];
   const values = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) as Record<string, unknown> | null | undefined;

@@ -12,19 +12,38 @@ const GLOB = /[*?[\]{}()]|^!/;
 
 export async function listSources(layout: Layout, include: string[]): Promise<Source[]> {
   const linked = layout.localMemoryDir !== layout.memoryDir;
-  const own = [layout.memoryDir, ...(linked ? LOCAL_FOLDERS.filter((name) => !name.startsWith(".")).map((name) => layout.localDir(name)) : [])];
-  const patterns = include.map((pattern) => pattern.trim().replaceAll("\\", "/").replace(/^(!?)\.\//, "$1").replace(/(.)\/(\*\*)?$/, "$1"));
-  if (!patterns.some((pattern) => GLOB.test(pattern))) return [...own, ...patterns.map((path) => layout.fileOf(path))].map((root) => ({ root }));
+  const own = [
+    layout.memoryDir,
+    ...(linked ? LOCAL_FOLDERS.filter((name) => !name.startsWith(".")).map((name) => layout.localDir(name)) : []),
+  ];
+  const patterns = include.map((pattern) =>
+    pattern
+      .trim()
+      .replaceAll("\\", "/")
+      .replace(/^(!?)\.\//, "$1")
+      .replace(/(.)\/(\*\*)?$/, "$1"),
+  );
+  if (!patterns.some((pattern) => GLOB.test(pattern)))
+    return [...own, ...patterns.map((path) => layout.fileOf(path))].map((root) => ({ root }));
 
   const { default: picomatch } = await import("picomatch");
-  const matcher = (globs: string[]): ((path: string) => boolean) => picomatch(globs.flatMap((glob) => [glob, `${glob}/**`]), { nocase: true, dot: true });
+  const matcher = (globs: string[]): ((path: string) => boolean) =>
+    picomatch(
+      globs.flatMap((glob) => [glob, `${glob}/**`]),
+      { nocase: true, dot: true },
+    );
   const isExcluded = matcher(patterns.flatMap((pattern) => /^!(.+)/.exec(pattern)?.[1] ?? []));
-  const included = patterns.filter((pattern) => pattern !== "" && !pattern.startsWith("!")).map((pattern): Source => {
-    const matches = matcher([pattern]);
-    const depth = pattern.includes("**") ? Infinity : pattern.split("/").length;
-    const mayHoldMatches = (path: string): boolean => path === "" || path.split("/").length < depth || matches(path);
-    return { root: join(layout.workspace, picomatch.scan(pattern).base), accepts: (path, isFolder) => !isExcluded(path) && (isFolder ? mayHoldMatches(path) : matches(path)) };
-  });
+  const included = patterns
+    .filter((pattern) => pattern !== "" && !pattern.startsWith("!"))
+    .map((pattern): Source => {
+      const matches = matcher([pattern]);
+      const depth = pattern.includes("**") ? Infinity : pattern.split("/").length;
+      const mayHoldMatches = (path: string): boolean => path === "" || path.split("/").length < depth || matches(path);
+      return {
+        root: join(layout.workspace, picomatch.scan(pattern).base),
+        accepts: (path, isFolder) => !isExcluded(path) && (isFolder ? mayHoldMatches(path) : matches(path)),
+      };
+    });
   return [...own.map((root): Source => ({ root, accepts: (path) => !isExcluded(path) })), ...included];
 }
 

@@ -10,7 +10,10 @@ export interface FoundDate {
 
 const TIME = String.raw`(?:(?:T|,? +|[_-])(?<hour>\d{1,2})[:-]?(?<minute>\d{2})(?:[:-]?(?<second>\d{2})(?<fraction>\.\d+)?)?(?!\d) ?(?<half>[ap]m\b)? ?(?<zone>Z\b|UTC|GMT|[+-]\d{2}:?\d{2}(?!\d))?)?`;
 const YEAR = String.raw`(?<year>(?:19|20)\d{2})`;
-const YEAR_FIRST = new RegExp(String.raw`(?<!\d)${YEAR} ?[-/._年년] ?(?<month>\d{1,2}) ?[-/._月월] ?(?<day>\d{1,2})(?!\d)(?: ?[日일])?${TIME}`, "i");
+const YEAR_FIRST = new RegExp(
+  String.raw`(?<!\d)${YEAR} ?[-/._年년] ?(?<month>\d{1,2}) ?[-/._月월] ?(?<day>\d{1,2})(?!\d)(?: ?[日일])?${TIME}`,
+  "i",
+);
 const COMPACT = new RegExp(String.raw`(?<![\da-z])${YEAR}(?<month>\d{2})(?<day>\d{2})(?![\da-su-z])${TIME}`, "i");
 const YEAR_LAST = new RegExp(String.raw`(?<![\d.])(?<first>\d{1,2})(?<mark>[-/.])(?<next>\d{1,2})\k<mark>${YEAR}(?!\d)${TIME}`, "i");
 const MONTH_NAME = /\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i;

@@ -2,7 +2,12 @@
 
 export function oneLine(text: string, longest = Infinity): string {
   const line = text.replace(/[\s\p{Cc}]+/gu, " ").trim();
-  return line.length > longest ? `${line.slice(0, longest - 1).replace(/[\ud800-\udbff]$/, "").trimEnd()}…` : line;
+  return line.length > longest
+    ? `${line
+        .slice(0, longest - 1)
+        .replace(/[\ud800-\udbff]$/, "")
+        .trimEnd()}…`
+    : line;
 }
 
 export function fenced(text: string, language: string): string {

@@ -13,11 +13,16 @@ type Unit = "year" | "month" | "week" | "day";
 
 /** The first day or period that English text names, such as "yesterday", "in March" or "two weeks ago". Memory looks backward. */
 export function findPeriod(text: string, now: Date): Period | undefined {
-  const [found] = casual.parse(text, now).filter(({ text: words }) => !/^(now|(for|within|in) (an?|the|\d+|\w+) (\w+ )?(second|minute|hour|day|week|month|year)s?)$/i.test(words));
+  const [found] = casual
+    .parse(text, now)
+    .filter(
+      ({ text: words }) => !/^(now|(for|within|in) (an?|the|\d+|\w+) (\w+ )?(second|minute|hour|day|week|month|year)s?)$/i.test(words),
+    );
   if (!found) return undefined;
   const unit = /week(?!end)/i.test(found.text) && !found.start.isCertain("weekday") ? "week" : unitOf(found.start, found.text);
   const [first, last] = [found.start, found.end ?? found.start].map((components) => inThePast(components, now));
-  if (found.start.isCertain("hour") && /\d\s*(:|[ap]m|h|min)/i.test(found.text)) return { since: first.getTime(), until: last.getTime(), text: found.text };
+  if (found.start.isCertain("hour") && /\d\s*(:|[ap]m|h|min)/i.test(found.text))
+    return { since: first.getTime(), until: last.getTime(), text: found.text };
   const runsToNow = /\b(past|last \w+ \w+s)\b/i.test(found.text);
   return { since: startOf(unit, first, 0), until: runsToNow ? now.getTime() : startOf(unit, last, 1) - 1, text: found.text };
 }

@@ -10,9 +10,13 @@ export function differOnlyByTypos(one: string, other: string): boolean {
   if (Math.abs(one.length - other.length) > MOST_LENGTH_CHANGE + one.length / 20) return false;
   const [before, after] = [one, other].map((text) => text.toLowerCase().match(WORD) ?? []);
   const [removed, added] = [without(before, after), without(after, before)];
-  if (removed.length + added.length > MOST_CHANGED_WORDS * 2 || [...removed, ...added].some((word) => CHANGES_THE_SENSE.test(word))) return false;
+  if (removed.length + added.length > MOST_CHANGED_WORDS * 2 || [...removed, ...added].some((word) => CHANGES_THE_SENSE.test(word)))
+    return false;
   // A doubled, missing or split word, or slips within words.
-  return isSlip(removed.join(""), added.join("")) || (removed.length === added.length && removed.every((word, at) => word.length > 3 && isSlip(word, added[at])));
+  return (
+    isSlip(removed.join(""), added.join("")) ||
+    (removed.length === added.length && removed.every((word, at) => word.length > 3 && isSlip(word, added[at])))
+  );
 }
 
 function isSlip(one: string, other: string): boolean {

@@ -18,10 +18,14 @@ export function checkText(name: string, value: unknown): string {
 }
 
 /** Takes only the options named, so that nothing else of the engine becomes part of the API by accident. */
-export function checkOptions<Options extends object>(options: Options, kinds: { [Name in keyof Options]?: keyof typeof KINDS }): Omit<Options, "folder"> {
+export function checkOptions<Options extends object>(
+  options: Options,
+  kinds: { [Name in keyof Options]?: keyof typeof KINDS },
+): Omit<Options, "folder"> {
   if (!isObject(options)) throw new MemoryError("usage", "The options must be an object.");
   const given = (Object.entries(kinds) as [string, keyof typeof KINDS][]).filter(([name]) => options[name] !== undefined);
-  for (const [name, kind] of given) if (!KINDS[kind].fits(options[name])) throw new MemoryError("usage", `"${name}" must be ${KINDS[kind].name}.`);
+  for (const [name, kind] of given)
+    if (!KINDS[kind].fits(options[name])) throw new MemoryError("usage", `"${name}" must be ${KINDS[kind].name}.`);
   return Object.fromEntries(given.map(([name]) => [name, options[name]])) as Options;
 }
 

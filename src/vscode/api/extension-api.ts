@@ -20,8 +20,14 @@ type PublicHit = Pick<Hit, "id" | "path" | "startLine" | "endLine" | "title" | "
 /** What other extensions get. It can only ever grow, so results name their fields rather than pass on the engine's. */
 export interface MemoryApi {
   observe(events: MemoryEvent | MemoryEvent[], options?: Where): Promise<Pick<Observed, "recorded" | "skipped" | "errors">>;
-  search(query: string, options?: Where & Pick<SearchRequest, "limit" | "layer" | "agent" | "session" | "since" | "until">): Promise<{ mode: Mode; hits: PublicHit[] }>;
-  context(query: string, options?: Where & Pick<ContextRequest, "maxTokens" | "agent" | "session">): Promise<{ text: string; tokens: number; sources: Source[] }>;
+  search(
+    query: string,
+    options?: Where & Pick<SearchRequest, "limit" | "layer" | "agent" | "session" | "since" | "until">,
+  ): Promise<{ mode: Mode; hits: PublicHit[] }>;
+  context(
+    query: string,
+    options?: Where & Pick<ContextRequest, "maxTokens" | "agent" | "session">,
+  ): Promise<{ text: string; tokens: number; sources: Source[] }>;
   remember(text: string, options?: Where & Omit<RememberRequest, "text">): Promise<Pick<Remembered, "id" | "path">>;
   registerHook(hook: Hook): { dispose(): void };
 }
@@ -44,17 +50,30 @@ export function createApi(roots: MemoryRoots, recorders: Recorders): MemoryApi {
       return { recorded, skipped, errors };
     },
     async search(query, options = {}) {
-      const filters = checkOptions(options, { limit: "count", layer: "text", agent: "text", session: "text", since: "text", until: "text" });
+      const filters = checkOptions(options, {
+        limit: "count",
+        layer: "text",
+        agent: "text",
+        session: "text",
+        since: "text",
+        until: "text",
+      });
       const { mode, hits } = await (await rootOf(options)).memory.call("search", { ...filters, query: checkText("query", query) });
       return { mode, hits: hits.map(publicHit) };
     },
     async context(query, options = {}) {
-      const request = { ...checkOptions(options, { maxTokens: "count", agent: "text", session: "text" }), query: checkText("query", query) };
+      const request = {
+        ...checkOptions(options, { maxTokens: "count", agent: "text", session: "text" }),
+        query: checkText("query", query),
+      };
       const { text, tokens, sources } = await (await rootOf(options)).memory.call("context", request);
       return { text, tokens, sources: sources.map(({ path, startLine, endLine }) => ({ path, startLine, endLine })) };
     },
     async remember(text, options = {}) {
-      const request = { ...checkOptions(options, { kind: "text", tags: "texts", files: "texts", supersedes: "text" }), text: checkText("text", text) };
+      const request = {
+        ...checkOptions(options, { kind: "text", tags: "texts", files: "texts", supersedes: "text" }),
+        text: checkText("text", text),
+      };
       const { id, path } = await (await rootOf(options)).memory.call("remember", request);
       return { id, path };
     },

@@ -91,7 +91,10 @@ export class FolderRecorder {
     const timed = [...changes, ...others.filter(({ since }) => since >= consent.since)].sort((one, other) => one.at - other.at);
     if (changes.length > 0) this.editedAt = Date.now();
     // A long command takes its place after what was sent while it ran.
-    const events = timed.map(({ at, event }) => ({ ...event, time: new Date((this.sentAt = Math.min(Math.max(at, this.sentAt, consent.since), Date.now()))).toISOString() }));
+    const events = timed.map(({ at, event }) => ({
+      ...event,
+      time: new Date((this.sentAt = Math.min(Math.max(at, this.sentAt, consent.since), Date.now()))).toISOString(),
+    }));
     if (events.length > 0) await this.options.emit(events);
   }
 

@@ -28,7 +28,10 @@ export class Recorders {
     private readonly roots: MemoryRoots,
     private readonly log: vscode.LogOutputChannel,
   ) {
-    this.hooks = new HookManager(async (folder) => (await this.rootAt(folder)).memory, (error) => log.warn(`A hook failed: ${causeOf(error)}`));
+    this.hooks = new HookManager(
+      async (folder) => (await this.rootAt(folder)).memory,
+      (error) => log.warn(`A hook failed: ${causeOf(error)}`),
+    );
     this.timers = [setInterval(() => this.look(), LOOK_EVERY_MS), setInterval(() => this.lookForEnds(), LOOK_FOR_IDLE_EVERY_MS)];
     this.subscription = roots.onDidChange(() => {
       this.look();
@@ -83,7 +86,10 @@ export class Recorders {
       recordable: async (paths) => {
         // A workspace folder inside this one has an answer of its own.
         const inner = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => `${relative(folder, uri.fsPath).replaceAll(sep, "/")}/`);
-        return (await this.rootAt(folder)).memory.call("recordable", paths.filter((path) => !inner.some((prefix) => path.startsWith(prefix))));
+        return (await this.rootAt(folder)).memory.call(
+          "recordable",
+          paths.filter((path) => !inner.some((prefix) => path.startsWith(prefix))),
+        );
       },
       state: async (fresh) => {
         // Asking a failed engine would restart it ahead of its time.

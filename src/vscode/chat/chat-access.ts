@@ -39,13 +39,19 @@ async function chosenModel(): Promise<vscode.LanguageModelChat> {
   const models = await vscode.lm.selectChatModels();
   const model = wanted ? (models.find(({ id }) => id === wanted) ?? models.find(({ family }) => family === wanted)) : models[0];
   if (model) return model;
-  throw new Error(models.length === 0 ? "the editor has no chat model" : `memory.llm.model must be one of ${models.map(({ id }) => id).join(", ")}`);
+  throw new Error(
+    models.length === 0 ? "the editor has no chat model" : `memory.llm.model must be one of ${models.map(({ id }) => id).join(", ")}`,
+  );
 }
 
 async function send(model: vscode.LanguageModelChat, texts: string[], maxTokens: number): Promise<string> {
   const cancellation = new vscode.CancellationTokenSource();
   try {
-    const response = await model.sendRequest(texts.map((text) => vscode.LanguageModelChatMessage.User(text)), OPTIONS, cancellation.token);
+    const response = await model.sendRequest(
+      texts.map((text) => vscode.LanguageModelChatMessage.User(text)),
+      OPTIONS,
+      cancellation.token,
+    );
     let reply = "";
     for await (const part of response.text) if ((reply += part).length > maxTokens * CHARACTERS_PER_TOKEN) break;
     return reply;

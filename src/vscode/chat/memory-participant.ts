@@ -33,14 +33,16 @@ async function respond(roots: readonly MemoryRoot[], recorders: Recorders, turn:
   const { request, stream } = turn;
   const search = parseQuery(request.prompt);
   if (roots.length === 0) return stream.markdown("Memory needs an open folder where `memory.enabled` is on.");
-  if (search.query.trim() === "") return stream.markdown("Ask about anything in this workspace's notes, such as *why did we choose this database?*");
+  if (search.query.trim() === "")
+    return stream.markdown("Ask about anything in this workspace's notes, such as *why did we choose this database?*");
 
   stream.progress("Searching memory…");
   const askedAt = Date.now();
   const { answers, found } = await searchRoots(roots, search);
   // The turn belongs to the folder that answers it. It is recorded after the search, or the question would find itself.
   const recorder = recorders.of(found[0]?.root ?? roots[0]);
-  const record = (role: string, text: string, at: number): void => void recorder?.add({ type: "message", role, text, recalled: true }, at, askedAt);
+  const record = (role: string, text: string, at: number): void =>
+    void recorder?.add({ type: "message", role, text, recalled: true }, at, askedAt);
   record("user", request.prompt, askedAt);
   if (found.some(({ hit }) => !hit.weak)) {
     const reply = await answer(roots, found, turn);
@@ -49,13 +51,21 @@ async function respond(roots: readonly MemoryRoot[], recorders: Recorders, turn:
     stream.markdown(nothingFound(answers));
     if (found.length > 0) stream.markdown(" These come nearest:");
     listNotes(stream, found.slice(0, NEAREST_SHOWN), false);
-    stream.button(roots.every(canStart) ? { command: "memory.start", title: "Start Memory" } : { command: "memory.remember", title: "Remember Something" });
+    stream.button(
+      roots.every(canStart)
+        ? { command: "memory.start", title: "Start Memory" }
+        : { command: "memory.remember", title: "Remember Something" },
+    );
   }
   stream.markdown(caveats(answers));
 }
 
 /** Gives the model's reply, if there was one. */
-async function answer(roots: readonly MemoryRoot[], found: Found<MemoryRoot>[], { request, stream, token }: Turn): Promise<string | undefined> {
+async function answer(
+  roots: readonly MemoryRoot[],
+  found: Found<MemoryRoot>[],
+  { request, stream, token }: Turn,
+): Promise<string | undefined> {
   const { model } = request;
   try {
     // Each root may name more secrets of its own.

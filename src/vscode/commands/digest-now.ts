@@ -14,14 +14,19 @@ export async function digestNow(roots: readonly MemoryRoot[], recorders: Recorde
   if (!root) return;
   // Without the model, the rules still make digests.
   const refusal = root.settings["llm.provider"] === "vscode" ? await chat.requestConsent().catch(causeOf) : undefined;
-  const { records, written, fixes, warnings } = await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: "Memory: digesting" }, async () => {
-    await recorders.of(root)?.flush();
-    return root.memory.call("digest");
-  });
+  const { records, written, fixes, warnings } = await vscode.window.withProgress(
+    { location: vscode.ProgressLocation.Window, title: "Memory: digesting" },
+    async () => {
+      await recorders.of(root)?.flush();
+      return root.memory.call("digest");
+    },
+  );
   await root.refresh();
   const outcome = `${written.length > 0 ? `Updated ${count(written.length, "file")} from` : "The digests are up to date with"} ${count(records, "record")}`;
   const sentences = [
-    records === 0 ? `${root.name} has no records to digest yet.` : `${outcome}${fixes > 0 ? `, with ${count(fixes, "proven fix", "proven fixes")}` : ""}.`,
+    records === 0
+      ? `${root.name} has no records to digest yet.`
+      : `${outcome}${fixes > 0 ? `, with ${count(fixes, "proven fix", "proven fixes")}` : ""}.`,
     refusal ? `The chat model was not used: ${refusal}` : root.status?.chat?.problem,
     warnings.length > 0 && `The Memory view lists ${count(warnings.length, "warning")}.`,
   ];

@@ -21,7 +21,8 @@ export function makeOffers(roots: MemoryRoots, state: vscode.Memento): vscode.Di
     const keyOf = (root: MemoryRoot): string => `${name}:${root.folder.uri.fsPath}`;
     const about = roots.all.filter((root) => applies(root) && !state.get(keyOf(root)));
     for (const root of about) void state.update(keyOf(root), true);
-    if (about.length > 0) void reportFailure(ask(about, async () => (await roots.ready()).filter((root) => about.map(keyOf).includes(keyOf(root)))));
+    if (about.length > 0)
+      void reportFailure(ask(about, async () => (await roots.ready()).filter((root) => about.map(keyOf).includes(keyOf(root)))));
   };
   return roots.onDidChange(() => {
     if (!roots.all.every((root) => root.status ?? root.failure)) return;
@@ -34,7 +35,13 @@ async function offerToStart(about: MemoryRoot[], asked: Asked, state: vscode.Mem
   const mayRecord = about.every(({ status }) => status?.capture.state === "unasked");
   const offer = `Start a memory in ${namesOf(about, "disjunction")}? Notes are kept as Markdown in ${about[0].settings.folder}/, and a search model is downloaded once.`;
   const answer = mayRecord
-    ? await vscode.window.showInformationMessage(inert(`${offer} ${whatIsRecorded(about[0])}`), "Start and Record", "Notes Only", "Not Here", "Never Ask")
+    ? await vscode.window.showInformationMessage(
+        inert(`${offer} ${whatIsRecorded(about[0])}`),
+        "Start and Record",
+        "Notes Only",
+        "Not Here",
+        "Never Ask",
+      )
     : await vscode.window.showInformationMessage(inert(offer), "Start Memory", "Not Here", "Never Ask");
   if (answer === "Never Ask") await state.update(NEVER_OFFER, true);
   if (answer === "Start and Record") await pickAndStart(await asked(), "agree");
@@ -43,7 +50,11 @@ async function offerToStart(about: MemoryRoot[], asked: Asked, state: vscode.Mem
 }
 
 async function offerToRecord(about: MemoryRoot[], asked: Asked): Promise<void> {
-  const answer = await vscode.window.showInformationMessage(inert(`Record your work in ${namesOf(about, "conjunction")}? ${whatIsRecorded(about[0])}`), "Record", "Don't Record");
+  const answer = await vscode.window.showInformationMessage(
+    inert(`Record your work in ${namesOf(about, "conjunction")}? ${whatIsRecorded(about[0])}`),
+    "Record",
+    "Don't Record",
+  );
   if (answer) await Promise.all((await asked()).map((root) => root.setRecording(answer === "Record" ? "agree" : "decline")));
 }
 

@@ -27,7 +27,11 @@ async function rootsWhere(roots: readonly MemoryRoot[], applies: (root: MemoryRo
 export async function startRecording(roots: MemoryRoots): Promise<void> {
   const root = await pickRoot(await rootsWhere(await requireRoots(roots), canAgree), "Record in which folder?");
   if (!root) return;
-  const agreed = await vscode.window.showInformationMessage(inert(`Record your work in ${root.name}?`), { modal: true, detail: whatIsRecorded(root) }, "Record");
+  const agreed = await vscode.window.showInformationMessage(
+    inert(`Record your work in ${root.name}?`),
+    { modal: true, detail: whatIsRecorded(root) },
+    "Record",
+  );
   // The root may have been reopened while the question was up.
   if (agreed) await (await roots.settled()).find(({ folder }) => folder.uri.fsPath === root.folder.uri.fsPath)?.setRecording("agree");
 }

@@ -40,7 +40,11 @@ export class HookManager {
         return (observed = await memory.call("observe", events));
       } finally {
         const invalid = new Set(observed?.errors.map(({ index }) => index));
-        await this.tell(folder, memory, events.filter((_event, index) => !invalid.has(index)));
+        await this.tell(
+          folder,
+          memory,
+          events.filter((_event, index) => !invalid.has(index)),
+        );
       }
     });
   }
@@ -62,7 +66,9 @@ export class HookManager {
     if (this.registered.size === 0) return;
     try {
       const { state, sessions } = (await memory.call("status")).capture;
-      const ended = (this.open.get(folder) ?? []).filter((was) => !sessions.some(({ agent, session }) => agent === was.agent && session === was.session));
+      const ended = (this.open.get(folder) ?? []).filter(
+        (was) => !sessions.some(({ agent, session }) => agent === was.agent && session === was.session),
+      );
       this.open.set(folder, state === "on" ? sessions : []);
       if (state !== "on") return;
       // An end is told by what is no longer open, and so only once. That misses a session that began in this very batch.
@@ -84,7 +90,10 @@ export class HookManager {
 
   private inTurn<Result>(folder: string, step: (memory: RemoteMemory) => Promise<Result>): Promise<Result> {
     const result = (this.queues.get(folder) ?? Promise.resolve()).then(async () => step(await this.memoryOf(folder)));
-    this.queues.set(folder, result.catch(() => {}));
+    this.queues.set(
+      folder,
+      result.catch(() => {}),
+    );
     return result;
   }
 }

@@ -12,7 +12,10 @@ export async function screenEvents(events: MemoryEvent[], memory: RemoteMemory):
   for (const event of events) {
     if ("command" in event && String(event.command).startsWith(" ")) continue;
     if ("path" in event && (await memory.call("recordable", [String(event.path)])).length === 0) continue;
-    const fields = Object.entries(event).map(async ([name, value]) => [name, await (name === "paths" && Array.isArray(value) ? Promise.all(value.map(mask)) : mask(value))] as const);
+    const fields = Object.entries(event).map(
+      async ([name, value]) =>
+        [name, await (name === "paths" && Array.isArray(value) ? Promise.all(value.map(mask)) : mask(value))] as const,
+    );
     screened.push(Object.fromEntries(await Promise.all(fields)) as unknown as MemoryEvent);
   }
   return screened;

@@ -73,7 +73,11 @@ export class EngineHost {
       stdio: ["ignore", "ignore", "pipe", "ipc"],
     });
     const engine = createBirpc<EngineFunctions, EditorFunctions>(
-      { notice: (handle, notice) => this.listeners.get(handle)?.(notice), ask: (request) => this.chat.ask(request), apiKey: () => this.chat.apiKey() },
+      {
+        notice: (handle, notice) => this.listeners.get(handle)?.(notice),
+        ask: (request) => this.chat.ask(request),
+        apiKey: () => this.chat.apiKey(),
+      },
       { ...CHANNEL, post: (packet: object) => child.send(packet), on: (receive) => child.on("message", receive) },
     );
     const startedAt = Date.now();

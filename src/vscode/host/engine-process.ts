@@ -29,7 +29,10 @@ const engine: EngineFunctions = {
     const opening = memories.get(handle);
     memories.delete(handle);
     if (!opening) return;
-    const closing = opening.then((memory) => memory.close(), () => undefined);
+    const closing = opening.then(
+      (memory) => memory.close(),
+      () => undefined,
+    );
     closings.add(closing);
     await closing.finally(() => closings.delete(closing));
   },

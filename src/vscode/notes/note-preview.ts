@@ -43,7 +43,10 @@ export class NotePreview {
     // A click into the previewed note means that the user wants to stay there.
     if (this.shown.size === 0 || this.clicked) return;
     if (!chosen && this.origin?.viewColumn !== undefined) {
-      await vscode.window.showTextDocument(this.origin.document.uri, { viewColumn: this.origin.viewColumn, selection: this.originSelection });
+      await vscode.window.showTextDocument(this.origin.document.uri, {
+        viewColumn: this.origin.viewColumn,
+        selection: this.originSelection,
+      });
     }
     const ours = (file?: string): boolean => this.shown.has(file) && !this.openBefore.has(file) && file !== chosen?.toString();
     const tabs = tabsIn(this.column).filter((tab) => !tab.isDirty && ours(fileOf(tab)));

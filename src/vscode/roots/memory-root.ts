@@ -51,10 +51,11 @@ export class MemoryRoot implements RootState {
 
   /** Asks for status again. A burst of calls shares one request, made after the one under way. */
   refresh(): Promise<void> {
-    return (this.queued ??= this.running = this.running.then(() => {
-      this.queued = undefined;
-      return this.readStatus();
-    }));
+    return (this.queued ??= this.running =
+      this.running.then(() => {
+        this.queued = undefined;
+        return this.readStatus();
+      }));
   }
 
   async setRecording(change: Parameters<Capture["setRecording"]>[0]): Promise<void> {

@@ -12,7 +12,12 @@ export interface FilterChoice {
   meaning: string;
 }
 
-const LAYER_MEANINGS = { note: "Notes that people write", insights: "Findings and open questions", digest: "Summaries", raw: "Raw records" };
+const LAYER_MEANINGS = {
+  note: "Notes that people write",
+  insights: "Findings and open questions",
+  digest: "Summaries",
+  raw: "Raw records",
+};
 
 /** Takes filters such as `layer:raw` and `since:"last week"` out of the typed text. */
 export function parseQuery(text: string): FilteredQuery {

@@ -53,7 +53,9 @@ export class SearchPicker {
         if (item?.action?.type === "open") this.preview.show(item.action.root.uriOf(item.action.hit.path), item.action.hit);
       }),
       picker.onDidAccept(() => reportFailure(this.act(picker.selectedItems[0]?.action))),
-      picker.onDidTriggerItemButton(({ item: { action } }) => action?.type === "open" && reportFailure(forgetEntry(action.root, action.hit))),
+      picker.onDidTriggerItemButton(
+        ({ item: { action } }) => action?.type === "open" && reportFailure(forgetEntry(action.root, action.hit)),
+      ),
       picker.onDidHide(() => this.close()),
     );
     picker.show();
@@ -86,7 +88,7 @@ export class SearchPicker {
     if (this.searching) return;
     this.searching = this.picker.busy = true;
     try {
-      for (let answered = 0; answered !== this.revision && !this.closing; ) {
+      for (let answered = 0; answered !== this.revision && !this.closing;) {
         answered = this.revision;
         const text = this.picker.value;
         const { title, rows } = await this.answer(text);

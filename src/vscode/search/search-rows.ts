@@ -38,7 +38,11 @@ export function searchRows<Root extends RootState>({ answers, found, more }: Fin
   const results = answers.flatMap(({ result }) => result ?? []);
   if (results.length === 0 || found.some(({ hit }) => !hit.weak)) return [...hits, ...remarks];
   const { advice } = results.toSorted((a, b) => b.hits.length - a.hits.length || b.searched - a.searched)[0];
-  return [{ label: `$(info) ${found.length > 0 ? "No close match" : "Nothing found"}`, detail: advice && inert(advice) }, ...remarks, ...hits];
+  return [
+    { label: `$(info) ${found.length > 0 ? "No close match" : "Nothing found"}`, detail: advice && inert(advice) },
+    ...remarks,
+    ...hits,
+  ];
 }
 
 /** Always in view, however long the list. */
@@ -56,7 +60,11 @@ export function searchTitle<Root>({ answers, found }: Findings<Root>): string {
 }
 
 export function filterRows<Root>(choices: FilterChoice[]): Row<Root>[] {
-  return choices.map(({ token, meaning }) => ({ label: `$(filter) ${inert(token)}`, description: meaning, action: { type: "filter", token } }));
+  return choices.map(({ token, meaning }) => ({
+    label: `$(filter) ${inert(token)}`,
+    description: meaning,
+    action: { type: "filter", token },
+  }));
 }
 
 function hitRow<Root extends RootState>({ root, hit }: Found<Root>, labelled: boolean): Row<Root> {
@@ -95,7 +103,9 @@ function remarkRows<Root extends RootState>({ root, result, failure }: Answer<Ro
   if (!result) return [{ label: "$(error) Could not search", description, detail: inert(oneLine(failure ?? "")) }];
   if (canStart(root)) {
     const detail = "This folder has no memory yet. Starting one also turns on search by meaning.";
-    return hits > 0 && result.hits.length === 0 ? [] : [{ label: "$(add) Start memory", description, detail, action: { type: "start", root } }];
+    return hits > 0 && result.hits.length === 0
+      ? []
+      : [{ label: "$(add) Start memory", description, detail, action: { type: "start", root } }];
   }
   const rows: Row<Root>[] = [];
   if (result.suggestedModel) {
@@ -103,7 +113,12 @@ function remarkRows<Root extends RootState>({ root, result, failure }: Answer<Ro
     rows.push({ label: "$(globe) Switch to the multilingual model", description, detail, action: { type: "switch-model", root } });
   }
   if (result.reason) {
-    rows.push({ label: `$(warning) Searched ${MODE_NAMES[result.mode]}`, description, detail: inert(result.reason), action: { type: "status" } });
+    rows.push({
+      label: `$(warning) Searched ${MODE_NAMES[result.mode]}`,
+      description,
+      detail: inert(result.reason),
+      action: { type: "status" },
+    });
   }
   return rows;
 }

@@ -19,7 +19,10 @@ export function branchNodes<Root extends BrowsableRoot>(root: Root, files: FileS
   const home = `${root.status?.folder}/`;
   const groups = new Map<string | undefined, FileSummary[]>();
   for (const file of files) {
-    const folders = file.path.slice(file.path.startsWith(home) ? home.length : 0).split("/").slice(0, -1);
+    const folders = file.path
+      .slice(file.path.startsWith(home) ? home.length : 0)
+      .split("/")
+      .slice(0, -1);
     const name = folders.at(depth);
     if (!groups.has(name)) groups.set(name, []);
     groups.get(name)?.push(file);
@@ -28,27 +31,35 @@ export function branchNodes<Root extends BrowsableRoot>(root: Root, files: FileS
   if (groups.size === 1 && names.length === 1) return branchNodes(root, files, key, depth + 1);
   const branches = names.map((name): TreeNode<Root> => {
     const [members, inner] = [groups.get(name) ?? [], `${key}/${name}`];
-    return { root, key: inner, label: name, description: count(members.length, "file"), icon: "folder-library", children: () => branchNodes(root, members, inner, depth + 1) };
+    return {
+      root,
+      key: inner,
+      label: name,
+      description: count(members.length, "file"),
+      icon: "folder-library",
+      children: () => branchNodes(root, members, inner, depth + 1),
+    };
   });
   return [...branches, ...fileNodes(root, groups.get(undefined)?.sort(byImportance) ?? [])];
 }
 
 function fileNodes<Root extends BrowsableRoot>(root: Root, files: FileSummary[]): TreeNode<Root>[] {
-  const nodes = files.slice(0, PAGE).map(
-    ({ path, title, entries }): TreeNode<Root> => ({
-      root,
-      key: `file ${path}`,
-      label: flatten(title) || posix.basename(path),
-      description: title && !posix.basename(path).startsWith(`${title}.`) ? posix.basename(path) : undefined,
-      tooltip: `${path}\n${count(entries, "entry", "entries")}`,
-      icon: "note",
-      opens: { path },
-      children: entries > 0 ? async () => entryNodes(root, await root.memory.call("entries", path)) : undefined,
-    }),
-  );
+  const nodes = files.slice(0, PAGE).map(({ path, title, entries }): TreeNode<Root> => ({
+    root,
+    key: `file ${path}`,
+    label: flatten(title) || posix.basename(path),
+    description: title && !posix.basename(path).startsWith(`${title}.`) ? posix.basename(path) : undefined,
+    tooltip: `${path}\n${count(entries, "entry", "entries")}`,
+    icon: "note",
+    opens: { path },
+    children: entries > 0 ? async () => entryNodes(root, await root.memory.call("entries", path)) : undefined,
+  }));
   const rest = files.slice(PAGE);
   if (rest.length === 0) return nodes;
-  return [...nodes, { root, key: `more ${rest[0].path}`, label: count(rest.length, "more file"), icon: "ellipsis", children: () => fileNodes(root, rest) }];
+  return [
+    ...nodes,
+    { root, key: `more ${rest[0].path}`, label: count(rest.length, "more file"), icon: "ellipsis", children: () => fileNodes(root, rest) },
+  ];
 }
 
 /** An entry goes by its heading, unless it shares that with a neighbour. */

@@ -19,7 +19,12 @@ export function createMemoryTree(roots: MemoryRoots, shell: ShellIntegration): v
       getTreeItem: toTreeItem,
     },
   });
-  return vscode.Disposable.from(view, changed, roots.onDidChange(() => changed.fire()), shell.onDidChange(() => changed.fire()));
+  return vscode.Disposable.from(
+    view,
+    changed,
+    roots.onDidChange(() => changed.fire()),
+    shell.onDidChange(() => changed.fire()),
+  );
 }
 
 function toTreeItem(node: Node): vscode.TreeItem {

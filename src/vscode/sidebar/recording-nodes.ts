@@ -2,7 +2,11 @@ import { isPaused, isRecording, type CommandGap, type RootState } from "../roots
 import type { TreeNode } from "./tree-node";
 
 const REMEDIES: Record<CommandGap, { remedy: string; cause: string; setting: string }> = {
-  setting: { remedy: "Turn on shell integration", cause: "Shell integration is off. Turn it on, then open a new terminal.", setting: "terminal.integrated.shellIntegration.enabled" },
+  setting: {
+    remedy: "Turn on shell integration",
+    cause: "Shell integration is off. Turn it on, then open a new terminal.",
+    setting: "terminal.integrated.shellIntegration.enabled",
+  },
   shell: {
     remedy: "Use a shell with integration",
     cause: "An open terminal has no shell integration. Close it, and use bash, zsh, fish or PowerShell in a new one.",
@@ -12,7 +16,17 @@ const REMEDIES: Record<CommandGap, { remedy: string; cause: string; setting: str
 
 /** Says so when less is being recorded than the user has agreed to. */
 export function recordingNodes<Root extends RootState>(root: Root, gap?: CommandGap): TreeNode<Root>[] {
-  if (isPaused(root)) return [{ root, key: "paused", label: "Recording is paused", description: "Click to resume", icon: "debug-pause", command: "memory.resumeRecording" }];
+  if (isPaused(root))
+    return [
+      {
+        root,
+        key: "paused",
+        label: "Recording is paused",
+        description: "Click to resume",
+        icon: "debug-pause",
+        command: "memory.resumeRecording",
+      },
+    ];
   if (!gap || !isRecording(root)) return [];
   const { remedy, cause, setting } = REMEDIES[gap];
   // The remedy has a row of its own, since a narrow sidebar would cut it off.

@@ -22,8 +22,15 @@ export async function showStatusMenu(roots: readonly MemoryRoot[]): Promise<void
     roots.some(canStart) && { label: "$(add) Start Memory", command: ["memory.start"] },
     roots.some(isRecording) && { label: "$(debug-pause) Pause Recording", command: ["memory.pauseRecording"] },
     roots.some(isPaused) && { label: "$(record) Resume Recording", command: ["memory.resumeRecording"] },
-    roots.some(canAgree) && { label: "$(record) Start Recording", description: "Commands, edits and @memory chats", command: ["memory.startRecording"] },
-    roots.some(({ status }) => status?.capture.sessions.some(({ agent }) => agent === "user")) && { label: "$(debug-stop) End Session", command: ["memory.endSession"] },
+    roots.some(canAgree) && {
+      label: "$(record) Start Recording",
+      description: "Commands, edits and @memory chats",
+      command: ["memory.startRecording"],
+    },
+    roots.some(({ status }) => status?.capture.sessions.some(({ agent }) => agent === "user")) && {
+      label: "$(debug-stop) End Session",
+      command: ["memory.endSession"],
+    },
     { label: "$(search) Search", command: ["memory.search"] },
     { label: "$(edit) Remember", command: ["memory.remember"] },
     !roots.every(canStart) && { label: "$(list-flat) Digest Now", command: ["memory.digestNow"] },
@@ -41,11 +48,32 @@ function rootItems(root: MemoryRoot): MenuItem[] {
   const [problem, record] = [root.status?.chat?.problem, root.status?.capture.sessions.find(({ agent }) => agent === "user")];
   return [
     { label: inert(root.name), kind: vscode.QuickPickItemKind.Separator },
-    { label: `$(${root.failure ? "error" : "book"}) ${inert(summaryOf(root))}`, detail: modelLine && inert(modelLine), command: ["memory.notes.focus"] },
-    ...(recordingLine ? [{ label: `$(history) ${recordingLine}`, command: record ? ["vscode.open", root.uriOf(record.path)] : ["memory.notes.focus"] } satisfies MenuItem] : []),
-    ...(chatLine ? [{ label: `$(sparkle) ${inert(chatLine)}`, detail: problem && inert(problem), command: ["workbench.action.openSettings", "memory.llm"] } satisfies MenuItem] : []),
-    ...(root.status?.warnings ?? []).map(
-      ({ path, message }): MenuItem => ({ label: `$(warning) ${inert(path)}`, detail: inert(message), command: ["memory.notes.focus"] }),
-    ),
+    {
+      label: `$(${root.failure ? "error" : "book"}) ${inert(summaryOf(root))}`,
+      detail: modelLine && inert(modelLine),
+      command: ["memory.notes.focus"],
+    },
+    ...(recordingLine
+      ? [
+          {
+            label: `$(history) ${recordingLine}`,
+            command: record ? ["vscode.open", root.uriOf(record.path)] : ["memory.notes.focus"],
+          } satisfies MenuItem,
+        ]
+      : []),
+    ...(chatLine
+      ? [
+          {
+            label: `$(sparkle) ${inert(chatLine)}`,
+            detail: problem && inert(problem),
+            command: ["workbench.action.openSettings", "memory.llm"],
+          } satisfies MenuItem,
+        ]
+      : []),
+    ...(root.status?.warnings ?? []).map(({ path, message }): MenuItem => ({
+      label: `$(warning) ${inert(path)}`,
+      detail: inert(message),
+      command: ["memory.notes.focus"],
+    })),
   ];
 }

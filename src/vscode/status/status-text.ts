@@ -37,7 +37,9 @@ export function statusText(roots: readonly RootState[]): string {
     started.some(({ mode, entries }) => mode === "keyword" && entries > 0) && "keyword only",
     roots.some(canResume) && "indexing paused",
   ];
-  const shares = statuses.flatMap(({ chat }) => (chat ? Math.min(chat.dailyTokenLimit > 0 ? chat.tokensToday / chat.dailyTokenLimit : 1, 1) : []));
+  const shares = statuses.flatMap(({ chat }) =>
+    chat ? Math.min(chat.dailyTokenLimit > 0 ? chat.tokensToday / chat.dailyTokenLimit : 1, 1) : [],
+  );
   const spent = shares.length > 0 ? ` $(sparkle) ${Math.ceil(100 * Math.max(...shares))}%` : "";
   return `$(book) ${named(states.find(Boolean))}${spent}${warnings > 0 ? ` $(warning) ${warnings}` : ""}`;
 }
@@ -76,7 +78,13 @@ export function chatLineOf({ status }: RootState): string | undefined {
 export function statusTooltip(roots: readonly RootState[]): string {
   const describe = (root: RootState): string => {
     const warnings = root.status?.warnings.length;
-    const lines = [modelLineOf(root), recordingLineOf(root), chatLineOf(root), root.status?.chat?.problem, warnings && count(warnings, "warning")];
+    const lines = [
+      modelLineOf(root),
+      recordingLineOf(root),
+      chatLineOf(root),
+      root.status?.chat?.problem,
+      warnings && count(warnings, "warning"),
+    ];
     return [`${root.name}: ${summaryOf(root)}`, ...lines].filter(Boolean).join("\n");
   };
   return roots.map(describe).join("\n\n");

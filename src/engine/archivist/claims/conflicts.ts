@@ -42,7 +42,14 @@ export function findConflicts(claims: Claim[], closeness?: Closeness): Conflict[
 export function assertionsIn(markdown: string): string[] {
   const sentences = sentencesIn(markdown).filter(({ text, checkbox, heading }) => {
     const { length } = wordsIn(text.slice(0, 400));
-    return !checkbox && !/\b(?:to-?dos?|next steps)\b|待办/i.test(heading) && length >= FEWEST_WORDS && length <= MOST_WORDS && text.length <= 300 && !NO_ASSERTION.test(text);
+    return (
+      !checkbox &&
+      !/\b(?:to-?dos?|next steps)\b|待办/i.test(heading) &&
+      length >= FEWEST_WORDS &&
+      length <= MOST_WORDS &&
+      text.length <= 300 &&
+      !NO_ASSERTION.test(text)
+    );
   });
   return [...new Set(sentences.map(({ text }) => text))];
 }

@@ -13,7 +13,10 @@ export function groupClaims(claims: Claim[], closeness?: Closeness): number[][] 
 export function readDistinct(claims: Claim[]): { readings: Reading[]; copies: number[][] } {
   const byText = new Map<string, number[]>();
   claims.forEach(({ text }, at) => {
-    const key = text.toLowerCase().replace(/\s+/g, " ").replace(/[ .。!]$/, "");
+    const key = text
+      .toLowerCase()
+      .replace(/\s+/g, " ")
+      .replace(/[ .。!]$/, "");
     if (byText.get(key)?.push(at) === undefined) byText.set(key, [at]);
   });
   const copies = [...byText.values()];
@@ -36,7 +39,14 @@ export function groupReadings(readings: Reading[], closeness?: Closeness): numbe
     const [kept, joining] = [groupOf[one], groupOf[other]];
     if (kept !== joining) {
       const key = `${kept[0]} ${joining[0]}`;
-      if (refused.has(key) || !canJoin(kept.map((at) => readings[at]), joining.map((at) => readings[at]), closeness)) {
+      if (
+        refused.has(key) ||
+        !canJoin(
+          kept.map((at) => readings[at]),
+          joining.map((at) => readings[at]),
+          closeness,
+        )
+      ) {
         refused.add(key);
         continue;
       }
@@ -53,5 +63,9 @@ function canJoin(group: Reading[], joining: Reading[], closeness?: Closeness): b
   if (group.length + joining.length > MOST_WORDINGS) return false;
   // Between two established groups, a rare swapped word is more likely a synonym than another fact.
   let doubts = Math.min(group.length, joining.length) < 2 ? 0 : Math.floor((group.length * joining.length) / 4);
-  return group.every((one) => joining.every((other) => !mustStayApart(one, other) && ((areRelated(one, other, closeness) && !fillOneFrame(one, other)) || doubts-- > 0)));
+  return group.every((one) =>
+    joining.every(
+      (other) => !mustStayApart(one, other) && ((areRelated(one, other, closeness) && !fillOneFrame(one, other)) || doubts-- > 0),
+    ),
+  );
 }

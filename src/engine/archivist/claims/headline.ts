@@ -8,7 +8,8 @@ const MOST_CHARACTERS = 300;
 const TERSE = 8;
 const COURTESY =
   /\b(?:ok(?:ay)?|yes|yeah|yep|sure|thanks?|welcome|great|perfect|excellent|good|fine|nice|cool|right|sounds|looks|ahead|continue|proceed|carry|try|done|work|job|hi|hello|hey|lgtm|lot|help|complete|summary|implementation)\b|好的?|谢谢|继续|可以|没问题|明白|收到|辛苦|请/gi;
-const ASIDE = /\blet me (?:know|summari)|^would you like|^(?:now |first,? )?(?:let me|I['’]ll|here(?:['’]s| is| are) (?:a |the |what))\b|^[<[].*[>\]]$|^(?:让我|我来|我先)/i;
+const ASIDE =
+  /\blet me (?:know|summari)|^would you like|^(?:now |first,? )?(?:let me|I['’]ll|here(?:['’]s| is| are) (?:a |the |what))\b|^[<[].*[>\]]$|^(?:让我|我来|我先)/i;
 const OPENER = /^(?:(?:ok(?:ay)?|so|wait|also|great|perfect|thanks|yes|(?:hey|hi|hello)(?: \w+)?|好的)[,，!] ?(?:so )?)+/i;
 const REFERS_BACK = /\b(?:it|those|these|them)\b|\b(?:this|that)\W*$/i;
 const REQUEST = /\b(?:please|can you|could you|would you|we should|I (?:want|need|would like)|I['’]d like)\b|请|帮我/i;
@@ -17,9 +18,14 @@ const REQUEST = /\b(?:please|can you|could you|would you|we should|I (?:want|nee
 export function headlineOf(text: string): string | undefined {
   // A message that opens with a tag is a tool's, not a person's.
   if (/^\s*<[\w-]+>/.test(text)) return undefined;
-  const telling = sentencesIn(text.slice(0, 5000)).map((sentence) => sentence.text).filter(isTelling);
+  const telling = sentencesIn(text.slice(0, 5000))
+    .map((sentence) => sentence.text)
+    .filter(isTelling);
   if (telling.length === 0) return undefined;
-  const request = Math.max(0, telling.slice(0, 3).findIndex((said) => REQUEST.test(said)));
+  const request = Math.max(
+    0,
+    telling.slice(0, 3).findIndex((said) => REQUEST.test(said)),
+  );
   if (request > 0 && REFERS_BACK.test(telling[request])) return shorten(`${telling[request - 1].replace(OPENER, "")} ${telling[request]}`);
   const first = telling[request].replace(OPENER, "");
   const both = [first, ...telling.slice(request + 1, request + 2)].join(" ");
@@ -35,6 +41,12 @@ function isTelling(sentence: string): boolean {
 
 function shorten(line: string): string {
   const end = Math.min(wordsIn(line)[MOST_WORDS]?.start ?? Infinity, MOST_CHARACTERS - 1);
-  const cut = line.slice(0, end).replace(/[\uD800-\uDBFF]$/, "").trim().split(" ").slice(0, MOST_WORDS).join(" ");
+  const cut = line
+    .slice(0, end)
+    .replace(/[\uD800-\uDBFF]$/, "")
+    .trim()
+    .split(" ")
+    .slice(0, MOST_WORDS)
+    .join(" ");
   return cut === line ? line : `${cut}…`;
 }

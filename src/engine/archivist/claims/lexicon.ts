@@ -13,9 +13,12 @@ const FILLERS = `actually already always anymore currently now still really simp
   这 那 这个 那个 这些 该 其 此 一个 个 会 要 能 可以 应该 应 必须 进行 很 太 非常 比较 中 里 上 下 时 时候 吗 呢 吧 啊 什么 怎么 如何 是否 为什么 哪个 多少 有 来 去 所以 而 并 但 但是 设置 设为 设置为 一律 统一`;
 const CHOOSING = `use uses used using adopt adopted choose chose chosen pick picked prefer preferred switch switched move moved migrate migrated standardise
   standardize decide decided agreed 使用 用 采用 选用 选择 改用 换成 改成 改为 切换 迁移 决定`;
-const CHANGING = "raise raised increase increased bump bumped lower lowered reduce reduced decrease decreased change changed 提高 增加 降低 减少 调整 调到 调";
-const CAUSING = "because cause caused causes due reason root culprit since result results lead leads led stem stems 因为 由于 导致 造成 引起 原因 根因 根本";
-const NEGATORS = "not no never none nothing neither without cannot unable nobody 不 没 没有 未 无 无法 不能 不会 不要 不再 不是 并非 别 勿 从不 不用 不得 并不";
+const CHANGING =
+  "raise raised increase increased bump bumped lower lowered reduce reduced decrease decreased change changed 提高 增加 降低 减少 调整 调到 调";
+const CAUSING =
+  "because cause caused causes due reason root culprit since result results lead leads led stem stems 因为 由于 导致 造成 引起 原因 根因 根本";
+const NEGATORS =
+  "not no never none nothing neither without cannot unable nobody 不 没 没有 未 无 无法 不能 不会 不要 不再 不是 并非 别 勿 从不 不用 不得 并不";
 
 const SYNONYMS = `database db 数据库; configuration config settings 配置; repository repo; directory folder dir 目录 文件夹; production prod 生产 线上; development dev 开发
   authentication auth 认证; documentation docs doc 文档; dependency deps 依赖; environment env 环境; application app; postgres postgresql; kubernetes k8s
@@ -60,7 +63,8 @@ export function termOf(word: string): string {
   return SYNONYM_OF.get(stemmed) ?? stemmed;
 }
 
-const familiesOf = (table: string): ReadonlyMap<string, number> => new Map(rows(table).flatMap((row, family) => words(row).map((word) => [termOf(word), family] as const)));
+const familiesOf = (table: string): ReadonlyMap<string, number> =>
+  new Map(rows(table).flatMap((row, family) => words(row).map((word) => [termOf(word), family] as const)));
 
 export interface Pole {
   axis: string;
@@ -70,7 +74,14 @@ export interface Pole {
 
 export const POLES: ReadonlyMap<string, Pole> = new Map(
   rows(OPPOSITES).flatMap((row, at) =>
-    row.split("/").flatMap((side, negative) => words(side).map((word) => [stem(word), { axis: stem(words(row)[0]), negative: negative === 1, denies: negative === 1 && at < DENYING_AXES }] as const)),
+    row
+      .split("/")
+      .flatMap((side, negative) =>
+        words(side).map(
+          (word) =>
+            [stem(word), { axis: stem(words(row)[0]), negative: negative === 1, denies: negative === 1 && at < DENYING_AXES }] as const,
+        ),
+      ),
   ),
 );
 export const RIVAL_FAMILY = familiesOf(RIVALS);
@@ -80,4 +91,5 @@ export const CAUSING_WORDS: ReadonlySet<string> = new Set(words(CAUSING));
 /** Words that say nothing of what a statement is about. */
 export const LIGHT_WORDS: ReadonlySet<string> = new Set([...ENGLISH_STOP_WORDS, ...words(`${FILLERS} ${CHOOSING} ${CHANGING} ${CAUSING}`)]);
 /** Chinese words that must survive segmentation whole. */
-export const CHINESE_WORDS: string[] = [FILLERS, CHOOSING, CHANGING, CAUSING, NEGATORS, SYNONYMS, OPPOSITES, RIVALS, SETTINGS].join(" ").match(/\p{sc=Han}{2,}/gu) ?? [];
+export const CHINESE_WORDS: string[] =
+  [FILLERS, CHOOSING, CHANGING, CAUSING, NEGATORS, SYNONYMS, OPPOSITES, RIVALS, SETTINGS].join(" ").match(/\p{sc=Han}{2,}/gu) ?? [];

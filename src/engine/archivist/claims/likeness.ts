@@ -21,7 +21,10 @@ export function likeness(one: Reading, other: Reading, closeness?: Closeness): n
   // One holds all of the other and more than as much again, so it says something more.
   if (!reworded && overlap < 2 / 3) return 0;
   const near = nearness(one, other, closeness);
-  const alike = near === -Infinity ? overlap >= (reworded ? REWORDED_BY_WORDS : BY_WORDS) && shared >= 3 : near >= (reworded ? REWORDED_NEARNESS : 0) || (overlap >= BY_WORDS && near >= 0);
+  const alike =
+    near === -Infinity
+      ? overlap >= (reworded ? REWORDED_BY_WORDS : BY_WORDS) && shared >= 3
+      : near >= (reworded ? REWORDED_NEARNESS : 0) || (overlap >= BY_WORDS && near >= 0);
   return alike && !fillOneFrame(one, other) ? overlap + Math.max(0, near) : 0;
 }
 
@@ -43,7 +46,10 @@ export function mustStayApart(one: Reading, other: Reading): boolean {
   const [onlyOne, onlyOther] = [termsOnlyIn(one.terms, other.terms), termsOnlyIn(other.terms, one.terms)];
   if (onlyOne.some((term) => other.rejected.has(term)) || onlyOther.some((term) => one.rejected.has(term))) return true;
   if (onlyOne.some((term) => one.names.has(term)) && onlyOther.some((term) => other.names.has(term))) return true;
-  if (onlyOne.some((term) => SETTING_FAMILY.has(term) && onlyOther.some((facing) => SETTING_FAMILY.get(facing) === SETTING_FAMILY.get(term)))) return true;
+  if (
+    onlyOne.some((term) => SETTING_FAMILY.has(term) && onlyOther.some((facing) => SETTING_FAMILY.get(facing) === SETTING_FAMILY.get(term)))
+  )
+    return true;
   if ([...onlyOne, ...onlyOther].some((term) => (SETTING_FAMILY.get(term) ?? Infinity) < PLACE_FAMILIES)) return true;
   if (onlyOne.length + onlyOther.length === 0 && swapRoles(one, other)) return true;
   return conflictBetween(one, other) !== undefined;
@@ -51,7 +57,11 @@ export function mustStayApart(one: Reading, other: Reading): boolean {
 
 /** The same sentence with one stretch exchanged. A person who rephrases changes more than that. */
 export function fillOneFrame(one: Reading, other: Reading): boolean {
-  const frame = (own: Reading, facing: Reading): string => [...own.terms].map((term) => (facing.terms.has(term) ? term : "*")).join(" ").replace(/\*( \*)+/g, "*");
+  const frame = (own: Reading, facing: Reading): string =>
+    [...own.terms]
+      .map((term) => (facing.terms.has(term) ? term : "*"))
+      .join(" ")
+      .replace(/\*( \*)+/g, "*");
   const shape = frame(one, other);
   return shape === frame(other, one) && shape.split("*").length === 2;
 }
@@ -59,7 +69,11 @@ export function fillOneFrame(one: Reading, other: Reading): boolean {
 /** "The gateway calls billing" and "Billing calls the gateway": the two ends change places around the same verb. */
 function swapRoles(one: Reading, other: Reading): boolean {
   if (one.plain.length > 200 || [...one.terms].join() === [...other.terms].join()) return false;
-  const [words, facing] = [one, other].map(({ plain }) => wordsIn(plain).map(({ lower }) => lower).filter((word) => !/^(the|an?)$/.test(word)));
+  const [words, facing] = [one, other].map(({ plain }) =>
+    wordsIn(plain)
+      .map(({ lower }) => lower)
+      .filter((word) => !/^(the|an?)$/.test(word)),
+  );
   if (words.toSorted().join() !== facing.toSorted().join()) return false;
   while (words.length > 0 && words[0] === facing[0]) for (const list of [words, facing]) list.shift();
   while (words.length > 0 && words.at(-1) === facing.at(-1)) for (const list of [words, facing]) list.pop();

@@ -26,11 +26,37 @@ const UNITS: [spellings: string, dimension: string, factor: number][] = [
   ["times|x|次|个|条|台|倍", "", 1],
 ];
 const UNIT_PATTERNS = UNITS.map(([spellings]) => new RegExp(`^(?:${spellings})$`, "i"));
-const QUANTITY = new RegExp(String.raw`(?<![\w.#/:@]|\w-)v?(\d+(?:,\d{3})*(?:\.\d+)*|\d\d?:\d\d)(?:[ -]?(${UNITS.map(([spellings]) => spellings).join("|")}))?(?![\w/]|[.:\-]\d)`, "gi");
+const QUANTITY = new RegExp(
+  String.raw`(?<![\w.#/:@]|\w-)v?(\d+(?:,\d{3})*(?:\.\d+)*|\d\d?:\d\d)(?:[ -]?(${UNITS.map(([spellings]) => spellings).join("|")}))?(?![\w/]|[.:\-]\d)`,
+  "gi",
+);
 
-const SPELLED = new Map(Object.entries({ zero: 0, two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, eight: 8, nine: 9, ten: 10, eleven: 11, twelve: 12, fifteen: 15, twenty: 20, thirty: 30, forty: 40, fifty: 50, sixty: 60, ninety: 90 }));
+const SPELLED = new Map(
+  Object.entries({
+    zero: 0,
+    two: 2,
+    three: 3,
+    four: 4,
+    five: 5,
+    six: 6,
+    seven: 7,
+    eight: 8,
+    nine: 9,
+    ten: 10,
+    eleven: 11,
+    twelve: 12,
+    fifteen: 15,
+    twenty: 20,
+    thirty: 30,
+    forty: 40,
+    fifty: 50,
+    sixty: 60,
+    ninety: 90,
+  }),
+);
 const SPELLED_NUMBER = new RegExp(String.raw`\b(?:${[...SPELLED.keys()].join("|")})\b`, "gi");
-const CHINESE_NUMBER = /(?<![第周期])(?!一[个次条台])([一二两三四五六七八九]?十[一二三四五六七八九]?|[一二两三四五六七八九])(?=秒|分钟|小时|天|周|个|次|条|台|倍)/g;
+const CHINESE_NUMBER =
+  /(?<![第周期])(?!一[个次条台])([一二两三四五六七八九]?十[一二三四五六七八九]?|[一二两三四五六七八九])(?=秒|分钟|小时|天|周|个|次|条|台|倍)/g;
 const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?";
 const DATE = new RegExp(
   String.raw`\b(?:19|20)\d\d[-/.]\d\d?[-/.]\d\d?(?:[T ]\d\d:\d\d(?::\d\d)?Z?)?|\b\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d\b|(?:\d{4} ?年 ?)?\d\d? ?月(?: ?\d\d? ?[日号])?|\d{4} ?年` +
@@ -38,27 +64,38 @@ const DATE = new RegExp(
   "gi",
 );
 /** A number after one of these says which thing is meant, not how much. */
-const LABELLED = /(?:\b(?:step|phase|stage|issue|pr|ticket|bug|line|task|item|part|chapter|section|option|sprint|week|day|round|run|attempt|case|test|worker|shard|table|figure|adr|rfc|milestone|tier|experiment|migration|http|error) |(?:第|步骤|阶段|方案|任务|实验) ?)$/i;
+const LABELLED =
+  /(?:\b(?:step|phase|stage|issue|pr|ticket|bug|line|task|item|part|chapter|section|option|sprint|week|day|round|run|attempt|case|test|worker|shard|table|figure|adr|rfc|milestone|tier|experiment|migration|http|error) |(?:第|步骤|阶段|方案|任务|实验) ?)$/i;
 
 /** Takes the amounts and dates out of a statement. Each amount leaves a `0` behind, to mark its place. */
 export function takeQuantities(text: string): { rest: string; quantities: Quantity[]; dates: string[] } {
   const quantities: Quantity[] = [];
   const dates: string[] = [];
-  const rest = text.replace(DATE, (date) => (dates.push(date.toLowerCase()), " ")).replace(QUANTITY, (_all, digits: string, unit: string | undefined, at: number, whole: string) => {
-    if (!unit && LABELLED.test(whole.slice(Math.max(0, at - 12), at))) return ` #${digits} `;
-    const [, dimension, factor] = UNITS[unit ? UNIT_PATTERNS.findIndex((pattern) => pattern.test(unit)) : -1] ?? ["", "", 1];
-    const plain = digits.replaceAll(",", "");
-    // Without a unit, 3.10 may be a version, and so differ from 3.1.
-    quantities.push({ dimension, amount: unit && Number.isFinite(Number(plain)) ? String(Number((Number(plain) * factor).toPrecision(12))) : plain });
-    return " 0 ";
-  });
+  const rest = text
+    .replace(DATE, (date) => (dates.push(date.toLowerCase()), " "))
+    .replace(QUANTITY, (_all, digits: string, unit: string | undefined, at: number, whole: string) => {
+      if (!unit && LABELLED.test(whole.slice(Math.max(0, at - 12), at))) return ` #${digits} `;
+      const [, dimension, factor] = UNITS[unit ? UNIT_PATTERNS.findIndex((pattern) => pattern.test(unit)) : -1] ?? ["", "", 1];
+      const plain = digits.replaceAll(",", "");
+      // Without a unit, 3.10 may be a version, and so differ from 3.1.
+      quantities.push({
+        dimension,
+        amount: unit && Number.isFinite(Number(plain)) ? String(Number((Number(plain) * factor).toPrecision(12))) : plain,
+      });
+      return " 0 ";
+    });
   return { rest, quantities, dates };
 }
 
 /** Whether each has an amount, in one dimension, that the other lacks. Version 20 agrees with 20.11. */
 export function quantitiesClash(one: Quantity[], other: Quantity[]): boolean {
   const agree = (a: Quantity, b: Quantity): boolean =>
-    a.dimension === b.dimension && (a.amount === b.amount || (a.dimension === "" && a.amount !== "0" && b.amount !== "0" && (a.amount.startsWith(`${b.amount}.`) || b.amount.startsWith(`${a.amount}.`))));
+    a.dimension === b.dimension &&
+    (a.amount === b.amount ||
+      (a.dimension === "" &&
+        a.amount !== "0" &&
+        b.amount !== "0" &&
+        (a.amount.startsWith(`${b.amount}.`) || b.amount.startsWith(`${a.amount}.`))));
   const unmatched = (these: Quantity[], those: Quantity[]): Quantity[] => these.filter((a) => !those.some((b) => agree(a, b)));
   return unmatched(one, other).some((a) => unmatched(other, one).some((b) => a.dimension === b.dimension));
 }

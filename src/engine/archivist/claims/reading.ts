@@ -40,19 +40,40 @@ const REPHRASINGS: [RegExp, string][] = [
   [/\bnon-(?=\w)/gi, "not "],
   [/\b(?:has|have|needs?) to\b/gi, "must"],
 ];
-const REJECTED = /\b(?:instead of|rather than)(?: [^\s,;]+){1,3}?(?=[,;]|\W*$| (?:for|in|on|to|as|because|when|we)\b)|(?:,| and| but) not(?: [^\s,;]+){1,3}(?=[,;]|\W*$)|\b(?=from )(?<=\b(?:moved|switched|migrated|changed|raised|lowered|increased|reduced|bumped|upgraded|renamed|went)\b.{0,60})\bfrom(?: \S+){1,2}(?= to )|而不是[^,。;]{1,15}|从[^,。;]{1,15}?(?=迁移|切换|改|换|调|提高|降|升)/gi;
+const REJECTED =
+  /\b(?:instead of|rather than)(?: [^\s,;]+){1,3}?(?=[,;]|\W*$| (?:for|in|on|to|as|because|when|we)\b)|(?:,| and| but) not(?: [^\s,;]+){1,3}(?=[,;]|\W*$)|\b(?=from )(?<=\b(?:moved|switched|migrated|changed|raised|lowered|increased|reduced|bumped|upgraded|renamed|went)\b.{0,60})\bfrom(?: \S+){1,2}(?= to )|而不是[^,。;]{1,15}|从[^,。;]{1,15}?(?=迁移|切换|改|换|调|提高|降|升)/gi;
 const REASON = /^(because|since|so|因为|以便)$/;
 
 export function readClaim({ text, vector }: Claim): Reading {
   const rejected = new Set<string>();
-  const rephrased = REPHRASINGS.reduce((said, [pattern, plainer]) => said.replace(pattern, plainer), inDigits(text.slice(0, LONGEST).normalize("NFKC")));
-  const { rest: plain, quantities, dates } = takeQuantities(
+  const rephrased = REPHRASINGS.reduce(
+    (said, [pattern, plainer]) => said.replace(pattern, plainer),
+    inDigits(text.slice(0, LONGEST).normalize("NFKC")),
+  );
+  const {
+    rest: plain,
+    quantities,
+    dates,
+  } = takeQuantities(
     rephrased.replace(REJECTED, (phrase) => {
       for (const { lower } of wordsIn(phrase)) if (!LIGHT_WORDS.has(lower)) rejected.add(termOf(lower));
       return " ";
     }),
   );
-  const reading: Reading = { text, vector, plain, terms: new Set(), main: new Set(), names: new Map(), rejected, quantities, dates, poles: new Map(), negated: false, givesCause: false };
+  const reading: Reading = {
+    text,
+    vector,
+    plain,
+    terms: new Set(),
+    main: new Set(),
+    names: new Map(),
+    rejected,
+    quantities,
+    dates,
+    poles: new Map(),
+    negated: false,
+    givesCause: false,
+  };
   let [inMain, afterNegation] = [true, false];
   for (const { lower, named, start } of wordsIn(plain)) {
     reading.givesCause ||= CAUSING_WORDS.has(lower);

@@ -16,9 +16,13 @@ export const DEPENDENT = anyOf(
 );
 /** True only until the next edit or run. */
 export const FLEETING = anyOf(/\blines? \d|\d ?% (?:\w+ )?coverage|\bcoverage is\b|\b\d+ tests? (?:pass|fail)/, /第 ?\d+ ?行/);
-export const SUPPOSED = anyOf(/^(?:if|unless|suppose|when you)\b|\b(?:would|could|might|maybe|perhaps|for example)\b/, /^(?:如果|假如|若)|例如/);
+export const SUPPOSED = anyOf(
+  /^(?:if|unless|suppose|when you)\b|\b(?:would|could|might|maybe|perhaps|for example)\b/,
+  /^(?:如果|假如|若)|例如/,
+);
 /** With these gone, a sentence must still be about something. */
-export const EMPTY_WORDS = /\b(?:problem|issue|sure|unclear|uncertain|think|mean|mind|idea|worry|found|see|clear|simple|obvious|next|steps?|todo|approach|later|yet)\b|问题|确定|清楚|找到|下一步/gi;
+export const EMPTY_WORDS =
+  /\b(?:problem|issue|sure|unclear|uncertain|think|mean|mind|idea|worry|found|see|clear|simple|obvious|next|steps?|todo|approach|later|yet)\b|问题|确定|清楚|找到|下一步/gi;
 
 // What makes it worth keeping.
 
@@ -41,14 +45,20 @@ export const DECISION = anyOf(
   /(?:我们|团队|用户|最终|已)(?:决定|选择|选用)|^决定(?:[:：]|[采使改不])|^决策[:：]|我们改用/,
 );
 /** A decision only when the user says it. */
-export const CHOICE = anyOf(/\blet['’]s (?:use|go with|stick (?:with|to)|switch to|standardi[sz]e on)\b(?! (?:it|that|this|the (?:first|second|last)))/, /^(?:我们)?就用/);
+export const CHOICE = anyOf(
+  /\blet['’]s (?:use|go with|stick (?:with|to)|switch to|standardi[sz]e on)\b(?! (?:it|that|this|the (?:first|second|last)))/,
+  /^(?:我们)?就用/,
+);
 export const CONVENTION = anyOf(
   /\bwe (?:always|never)\b|\bby convention\b|\b(?:the|our) (?:\w+ )?(?:convention|rule|policy) (?:here )?is\b|^(?:convention|rule) ?:|\b(?:must|should) (?:always|never)\b/,
   /^in this (?:project|repo|repository|codebase),? /,
   /^(?:约定|规范)[:：]|(?:我们|项目|团队)的?(?:约定|规范是)|一律|统一使用/,
 );
 /** A convention only when the user says it. */
-export const STANDING_ORDER = anyOf(/^(?:please |and |also,? )?(?:always|never(?! mind)|don['’]t ever)\b|\b(?:from now on|going forward)\b|^(?:we (?:don['’]t )?use|(?:I|we) prefer)\b/, /以后(?:都|请|不要|别)|今后|永远不要|始终|^我们(?:使用|用)/);
+export const STANDING_ORDER = anyOf(
+  /^(?:please |and |also,? )?(?:always|never(?! mind)|don['’]t ever)\b|\b(?:from now on|going forward)\b|^(?:we (?:don['’]t )?use|(?:I|we) prefer)\b/,
+  /以后(?:都|请|不要|别)|今后|永远不要|始终|^我们(?:使用|用)/,
+);
 export const CONCLUSION = anyOf(
   /\broot cause(?: of .{1,80})?(?: is| was| ?:)|\b(?:is|are|was|were)(?: \w+)? (?:caused by|due to)\b|\bturn(?:s|ed) out\b|^(?:conclusion|finding|cause|gotcha) ?:/,
   /\bthe (?:real |actual |underlying )?(?:problem|issue|bug|cause|reason|culprit|fix|solution|workaround|bottleneck) (?:here )?(?:is|was)\b|^fixed .{3,} by \w+ing\b|\b(?:I|we) (?:found|confirmed|discovered|learned) that\b/,
@@ -60,10 +70,14 @@ export const EXPLANATION = anyOf(
   /导致/,
 );
 /** The sentence after one of these tells what was found. */
-export const DISCOVERY = /^(?:interesting|aha|(?:I )?found (?:it|the (?:\w+ )?(?:issue|problem|bug|cause))|(?:now )?I see(?: the (?:issue|problem))?|找到(?:原因|问题)?了)[.!。！]$/i;
+export const DISCOVERY =
+  /^(?:interesting|aha|(?:I )?found (?:it|the (?:\w+ )?(?:issue|problem|bug|cause))|(?:now )?I see(?: the (?:issue|problem))?|找到(?:原因|问题)?了)[.!。！]$/i;
 
 export const SECTIONS: ["finding" | "uncertainty" | "action", RegExp][] = [
   ["uncertainty", /^\W*(?:open questions?|uncertainties|unknowns)[\s:]*$|^(?:不确定点|待确认|疑问)/i],
-  ["action", /^\W*(?:next steps?|to-?dos?|remaining(?: work| tasks)?|still to do|follow-ups?|action items)[\s:]*$|^(?:后续建议|待办|下一步)/i],
+  [
+    "action",
+    /^\W*(?:next steps?|to-?dos?|remaining(?: work| tasks)?|still to do|follow-ups?|action items)[\s:]*$|^(?:后续建议|待办|下一步)/i,
+  ],
   ["finding", /^\W*(?:root cause|conclusions?|(?:key )?findings)[\s:]*$|^(?:关键发现|初步结论|结论|根因)/i],
 ];

@@ -40,7 +40,8 @@ function remarkOf({ text, heading, listed, checkbox }: Sentence, role: Role, bef
   if ((cues.ACTION.test(prose) && !cues.SUPPOSED.test(prose)) || (section === "action" && listed)) return { kind: "action", text };
   if (lasting) return { kind: "finding", text, lasting };
   if (cues.SUPPOSED.test(prose)) return undefined;
-  const concludes = cues.CONCLUSION.test(prose) || (size >= 4 && (cues.EXPLANATION.test(prose) || cues.DISCOVERY.test(before) || section === "finding"));
+  const concludes =
+    cues.CONCLUSION.test(prose) || (size >= 4 && (cues.EXPLANATION.test(prose) || cues.DISCOVERY.test(before) || section === "finding"));
   return concludes ? { kind: "finding", text } : undefined;
 }
 

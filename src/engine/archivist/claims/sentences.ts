@@ -33,7 +33,8 @@ export function sentencesIn(source: string): Sentence[] {
       const box = CHECKBOX.exec(line);
       const checkbox = box ? (box[1] === " " ? "open" : "done") : undefined;
       const split = splitSentences(line.replace(CHECKBOX, ""));
-      for (const sentence of split) sentences.push({ text: sentence, heading: (lists > 0 && lead) || heading, listed: lists > 0, checkbox });
+      for (const sentence of split)
+        sentences.push({ text: sentence, heading: (lists > 0 && lead) || heading, listed: lists > 0, checkbox });
       if (lists === 0) lead = /[:：]$/.test(line) ? (split.at(-1) ?? "") : "";
     }
   });
@@ -53,13 +54,25 @@ function plainText(tokens: Token[]): string {
 /** A line that was only wrapped goes on in the next. */
 function linesOf(paragraph: string): string[] {
   const lines = paragraph.split("\n");
-  const wrapped = (at: number): boolean => /[,，、]$/.test(lines[at]) || (lines[at].length >= 50 && /\w`?$/.test(lines[at]) && !/^[^\w`("]|^[\w ]{1,25}:/.test(lines[at + 1] ?? ""));
-  return lines.map((line, at) => line + (wrapped(at) ? " " : "\n")).join("").trimEnd().split("\n");
+  const wrapped = (at: number): boolean =>
+    /[,，、]$/.test(lines[at]) ||
+    (lines[at].length >= 50 && /\w`?$/.test(lines[at]) && !/^[^\w`("]|^[\w ]{1,25}:/.test(lines[at + 1] ?? ""));
+  return lines
+    .map((line, at) => line + (wrapped(at) ? " " : "\n"))
+    .join("")
+    .trimEnd()
+    .split("\n");
 }
 
 function splitSentences(line: string): string[] {
   const ends = [...line.matchAll(CODE_OR_END)].filter(([mark]) => mark[0] !== "`").map(({ 0: mark, index }) => index + mark.length);
   return [...ends, line.length]
-    .map((end, at) => line.slice(ends[at - 1] ?? 0, end).replace(/\s+/g, " ").replace(/^[\p{Extended_Pictographic}\uFE0F•✓✗ ]+/u, "").trim())
+    .map((end, at) =>
+      line
+        .slice(ends[at - 1] ?? 0, end)
+        .replace(/\s+/g, " ")
+        .replace(/^[\p{Extended_Pictographic}\uFE0F•✓✗ ]+/u, "")
+        .trim(),
+    )
     .filter(Boolean);
 }

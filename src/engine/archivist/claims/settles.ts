@@ -15,7 +15,11 @@ const UNSETTLED =
 const WANTED = /\b(?:must|needs? to|ha(?:s|ve) to)\b|需要|建议/i;
 const DONE = /\b(?:\w{2,}ed|done|wrote|written|built|made|ran|sent|now|rewrote|set up|split|took)\b|已|完成|了/i;
 /** These frame a question or a task, and its answer need not repeat them. */
-const FRAMING = new Set("todo unclear unsure sure unknown uncertain whether know yet next step need check investigate find figure measure long often 确定 清楚 调查 排查 待办 下一步 后续 建议".split(" ").map(termOf));
+const FRAMING = new Set(
+  "todo unclear unsure sure unknown uncertain whether know yet next step need check investigate find figure measure long often 确定 清楚 调查 排查 待办 下一步 后续 建议"
+    .split(" ")
+    .map(termOf),
+);
 
 /** For each open question or action item that is settled, the positions in `later` of the statements that settle it. */
 export function findSettled(open: Claim[], later: Claim[]): Map<number, number[]> {
@@ -27,7 +31,11 @@ export function findSettled(open: Claim[], later: Claim[]): Map<number, number[]
     const item = readTask(text);
     const subject = new Set(termsOnlyIn(item.main, FRAMING));
     const settling = subject.size < 2 ? [] : index.candidates(subject).filter((candidate) => settles(statements[candidate], item, subject));
-    if (settling.length > 0) settled.set(at, settling.sort((one, other) => one - other));
+    if (settling.length > 0)
+      settled.set(
+        at,
+        settling.sort((one, other) => one - other),
+      );
   });
   return settled;
 }
@@ -36,7 +44,8 @@ function settles(statement: Reading, item: Reading, subject: Set<string>): boole
   const missing = termsOnlyIn(subject, statement.terms);
   if (missing.length > subject.size / 4 || missing.some((term) => item.names.has(term)) || statement.text === item.text) return false;
   // A missing word with another in its place is another subject: the template cache, not the session cache.
-  if (missing.some((term) => SETTING_FAMILY.has(term)) || (missing.length > 0 && fillOneFrame({ ...item, terms: subject }, statement))) return false;
+  if (missing.some((term) => SETTING_FAMILY.has(term)) || (missing.length > 0 && fillOneFrame({ ...item, terms: subject }, statement)))
+    return false;
   if (!QUESTION.test(item.text) && !ENQUIRY.test(item.text)) return reportsDone(statement, item, missing);
   const news = termsOnlyIn(statement.terms, item.terms).length;
   if (WHY.test(item.text)) return statement.givesCause && news > 0;

@@ -42,7 +42,10 @@ export class TermIndex {
 
   private keysOf(terms: Iterable<string>): string[] {
     const count = (term: string): number => this.frequency.get(term) ?? 0;
-    const rarest = [...terms].filter(count).sort((one, other) => count(one) - count(other) || (one < other ? -1 : 1)).slice(0, MOST_TERMS);
+    const rarest = [...terms]
+      .filter(count)
+      .sort((one, other) => count(one) - count(other) || (one < other ? -1 : 1))
+      .slice(0, MOST_TERMS);
     // Two common terms are rare together.
     const common = rarest.filter((term) => count(term) > WINDOW).slice(0, PAIRED_TERMS);
     return [...rarest, ...common.flatMap((term, at) => common.slice(at + 1).map((next) => `${term}\n${next}`))];

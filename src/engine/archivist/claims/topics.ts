@@ -25,7 +25,9 @@ export function topicsOf(claims: Claim[]): Topic[] {
     const fresh = candidate.members.filter((at) => !joined[at].some(({ parts }) => parts.some((part) => candidate.parts.includes(part))));
     const members = fresh.filter((at) => joined[at].length < TOPICS_A_CLAIM);
     if (members.length < 2 || fresh.length <= candidate.members.length / 2) continue;
-    const mirrors = joined[members[0]].some((taken) => members.length > taken.members.length / 2 && members.every((at) => joined[at].includes(taken)));
+    const mirrors = joined[members[0]].some(
+      (taken) => members.length > taken.members.length / 2 && members.every((at) => joined[at].includes(taken)),
+    );
     if (mirrors) continue;
     for (const at of members) joined[at].push(candidate);
     if (topics.push({ name: candidate.name, members }) === MOST_TOPICS) break;

@@ -10,7 +10,10 @@ export interface Word {
 }
 
 const LETTER = String.raw`[[\p{L}\p{N}\p{M}_]--\p{sc=Han}]`;
-const CHUNK = new RegExp(String.raw`\x60([^\x60]{1,80})\x60|(\p{sc=Han}+)|(?:(?<!\S)(?:--?|[.\/@$#]|[.~]\/))?${LETTER}+(?:[.\-\/\\:@'’]{1,3}${LETTER}+)*(?:\+\+|#)?`, "gv");
+const CHUNK = new RegExp(
+  String.raw`\x60([^\x60]{1,80})\x60|(\p{sc=Han}+)|(?:(?<!\S)(?:--?|[.\/@$#]|[.~]\/))?${LETTER}+(?:[.\-\/\\:@'’]{1,3}${LETTER}+)*(?:\+\+|#)?`,
+  "gv",
+);
 const KNOWN_CHINESE = new RegExp(`(${CHINESE_WORDS.toSorted((one, other) => other.length - one.length).join("|")})`);
 const CODE_SHAPED = /[_/\\@$]|^[.-]|\w[.:]+\w|\p{Ll}\p{Lu}|\p{Lu}{2}|\d|[+#]$/u;
 /** These begin with a negating character and negate nothing. */
@@ -24,7 +27,8 @@ export function wordsIn(text: string): Word[] {
   for (const { 0: chunk, 1: code, 2: chinese, index } of text.matchAll(CHUNK)) {
     let start = index;
     for (const written of chinese ? chineseWords(chinese) : [chunk]) {
-      const named = code !== undefined || CODE_SHAPED.test(written) || (words.length > 0 && /^\p{Lu}./u.test(written) && !/^I['’]/.test(written));
+      const named =
+        code !== undefined || CODE_SHAPED.test(written) || (words.length > 0 && /^\p{Lu}./u.test(written) && !/^I['’]/.test(written));
       words.push({ written: code ?? written, lower: (code ?? written).toLowerCase(), start, end: (start += written.length), named });
     }
   }

@@ -48,18 +48,28 @@ export class Document {
   }
 
   get fields(): Block[] {
-    const sources = [...this.cited].filter((path) => /(^|\/)raw\//i.test(path)).sort().slice(-MOST_RAW_SOURCES);
-    const own = Object.entries(this.ownFields).flatMap(([key, value]) => (value === undefined ? [] : { key, text: `${key}: ${yamlText(value)}` }));
+    const sources = [...this.cited]
+      .filter((path) => /(^|\/)raw\//i.test(path))
+      .sort()
+      .slice(-MOST_RAW_SOURCES);
+    const own = Object.entries(this.ownFields).flatMap(([key, value]) =>
+      value === undefined ? [] : { key, text: `${key}: ${yamlText(value)}` },
+    );
     return [
       ...own,
       { key: "last_updated", text: `last_updated: ${localTimestamp(new Date(this.latest))}` },
-      ...(sources.length > 0 ? [{ key: "raw_sources", text: ["raw_sources:", ...sources.map((path) => `  - ${yamlText(this.relative(path))}`)].join("\n") }] : []),
+      ...(sources.length > 0
+        ? [{ key: "raw_sources", text: ["raw_sources:", ...sources.map((path) => `  - ${yamlText(this.relative(path))}`)].join("\n") }]
+        : []),
     ];
   }
 
   /** A section with no statement gets no heading. */
   section(heading: string): void {
-    this.pendingHeadings = [...this.pendingHeadings.filter(({ key }) => key === "#"), { key: `## ${heading}`, text: `## ${inline(heading)}` }];
+    this.pendingHeadings = [
+      ...this.pendingHeadings.filter(({ key }) => key === "#"),
+      { key: `## ${heading}`, text: `## ${inline(heading)}` },
+    ];
   }
 
   /** `details` are nested lines, already in Markdown. */
@@ -86,20 +96,24 @@ export class Document {
   cite(evidence: Evidence[]): string {
     const each = evidence.flatMap(({ sources, time, label }) => sources.map((source) => ({ source, time, label })));
     const labels = new Set<string>();
-    const links = distinct(each, ({ source }) => JSON.stringify(source)).slice(0, MOST_LINKS).map(({ source, time, label }) => {
-      this.latest = Math.max(this.latest, time);
-      const text = label ?? `${localDay(new Date(time))} ${localClock(new Date(time)).slice(0, 5)}`;
-      const isRepeat = labels.has(text);
-      labels.add(text);
-      return this.link(source, isRepeat ? `line ${source.startLine}` : text);
-    });
+    const links = distinct(each, ({ source }) => JSON.stringify(source))
+      .slice(0, MOST_LINKS)
+      .map(({ source, time, label }) => {
+        this.latest = Math.max(this.latest, time);
+        const text = label ?? `${localDay(new Date(time))} ${localClock(new Date(time)).slice(0, 5)}`;
+        const isRepeat = labels.has(text);
+        labels.add(text);
+        return this.link(source, isRepeat ? `line ${source.startLine}` : text);
+      });
     return `(${links.join(", ")})`;
   }
 
   private link({ path, startLine, endLine }: Source, label: string): string {
     if (this.shelving.isGone(path)) return `${inline(label)}, record removed`;
     this.cited.add(path);
-    const target = this.relative(path).replace(/[^\p{L}\p{N}/._-]/gu, (character) => [...Buffer.from(character)].map((byte) => `%${byte.toString(16).toUpperCase().padStart(2, "0")}`).join(""));
+    const target = this.relative(path).replace(/[^\p{L}\p{N}/._-]/gu, (character) =>
+      [...Buffer.from(character)].map((byte) => `%${byte.toString(16).toUpperCase().padStart(2, "0")}`).join(""),
+    );
     return `[${inline(label)}](${target}#L${startLine}${endLine > startLine ? `-L${endLine}` : ""})`;
   }
 

@@ -15,16 +15,27 @@ const REASONS = { number: "The numbers differ", name: "The names differ", negati
 
 export function insightDocuments(knowledge: Knowledge, relations: Relations, shelving: Shelving): Document[] {
   const questions = new Document("insights/open_questions.md", "Open questions", shelving);
-  questions.fill(knowledge.openQuestions, MOST.questions, (group) => questions.bullet(group[0].text, group, { key: keyOf(group), checkbox: true }));
+  questions.fill(knowledge.openQuestions, MOST.questions, (group) =>
+    questions.bullet(group[0].text, group, { key: keyOf(group), checkbox: true }),
+  );
 
   const actions = new Document("insights/action_items.md", "Action items", shelving);
-  actions.fill(knowledge.leftFailing, MOST.actions, (run) => actions.bullet(`${describeFailing(run)}.`, [run], { key: `${run.key} ${run.time}`, checkbox: true }));
+  actions.fill(knowledge.leftFailing, MOST.actions, (run) =>
+    actions.bullet(`${describeFailing(run)}.`, [run], { key: `${run.key} ${run.time}`, checkbox: true }),
+  );
   actions.fill(knowledge.actions, MOST.actions, (group) => actions.bullet(group[0].text, group, { key: keyOf(group), checkbox: true }));
 
   const conflicts = new Document("insights/contradictions.md", "Contradictions to settle", shelving);
   conflicts.fill(knowledge.conflicts, MOST.conflicts, ({ reason, sides }) => {
     const details = sides.map((side) => `${inline(side.text)} ${conflicts.cite([{ ...side, label: labelOf(side) }])}`);
-    conflicts.bullet(`${REASONS[reason]}:`, [], { key: sides.map(({ text }) => text).sort().join("\n"), checkbox: true, details });
+    conflicts.bullet(`${REASONS[reason]}:`, [], {
+      key: sides
+        .map(({ text }) => text)
+        .sort()
+        .join("\n"),
+      checkbox: true,
+      details,
+    });
   });
   return [keyFindings(knowledge, relations, shelving), questions, actions, conflicts];
 }
@@ -34,17 +45,37 @@ function keyFindings({ findings, fixes }: Knowledge, relations: Relations, shelv
   const addFinding = (group: Group): void => {
     const { status, confidence, toVerify } = standingOf(group, relations.isDisputed(group));
     const [rival] = relations.contradictionsOf(group);
-    const doubt = rival ? `${inline(`${labelOf(rival)} says otherwise: ${rival.text.replace(/[.。]$/, "")}`)} ${document.cite([rival])}` : inline(toVerify);
-    const evidence = agentsOf(group).slice(0, 4).map((agent) => `${inline(agent)} ${document.cite(group.filter((point) => point.agent === agent).slice(0, 2))}`);
+    const doubt = rival
+      ? `${inline(`${labelOf(rival)} says otherwise: ${rival.text.replace(/[.。]$/, "")}`)} ${document.cite([rival])}`
+      : inline(toVerify);
+    const evidence = agentsOf(group)
+      .slice(0, 4)
+      .map((agent) => `${inline(agent)} ${document.cite(group.filter((point) => point.agent === agent).slice(0, 2))}`);
     const details = [`Evidence: ${evidence.join("; ")}`, `Status: ${status}. Confidence: ${confidence}. To verify: ${doubt}.`];
     document.bullet(group[0].text, [], { key: keyOf(group), details });
   };
-  const supported = (group: Group): number => 2 * agentsOf(group).length + Math.min(3, new Set(group.map(({ session }) => session)).size) + (group.some(({ lasting }) => lasting) ? 1 : 0);
+  const supported = (group: Group): number =>
+    2 * agentsOf(group).length +
+    Math.min(3, new Set(group.map(({ session }) => session)).size) +
+    (group.some(({ lasting }) => lasting) ? 1 : 0);
   // Of two that contradict, the contradictions list has both. Here the lesser would only read as a second truth.
-  const isOutweighed = (group: Group): boolean => relations.opponentsOf(group).some((rival) => rival.length > group.length || (rival.length === group.length && timeOf(rival) > timeOf(group)));
+  const isOutweighed = (group: Group): boolean =>
+    relations
+      .opponentsOf(group)
+      .some((rival) => rival.length > group.length || (rival.length === group.length && timeOf(rival) > timeOf(group)));
   const candidates = [
-    ...findings.filter((group) => !isOutweighed(group)).map((group) => ({ time: timeOf(group), session: group[0].session, weight: supported(group) * (relations.isDisputed(group) ? 0.6 : 1), add: () => addFinding(group) })),
-    ...distinct(fixes.filter(({ routine }) => !routine), errorLine).map((filed) => ({
+    ...findings
+      .filter((group) => !isOutweighed(group))
+      .map((group) => ({
+        time: timeOf(group),
+        session: group[0].session,
+        weight: supported(group) * (relations.isDisputed(group) ? 0.6 : 1),
+        add: () => addFinding(group),
+      })),
+    ...distinct(
+      fixes.filter(({ routine }) => !routine),
+      errorLine,
+    ).map((filed) => ({
       time: Date.parse(filed.fix.time),
       session: filed.session,
       weight: 4.5,
@@ -57,7 +88,12 @@ function keyFindings({ findings, fixes }: Knowledge, relations: Relations, shelv
   const latest = candidates.reduce((most, { time }) => Math.max(most, time), 0);
   const worth = ({ time, weight }: (typeof candidates)[number]): number => weight * (0.5 + 0.5 * 2 ** ((time - latest) / HALF_LIFE_MS));
   // One talkative session must not fill the list.
-  const ranked = [...groupBy(candidates.sort((one, other) => worth(other) - worth(one)), ({ session }) => session).values()]
+  const ranked = [
+    ...groupBy(
+      candidates.sort((one, other) => worth(other) - worth(one)),
+      ({ session }) => session,
+    ).values(),
+  ]
     .flatMap((own) => own.map((candidate, at) => ({ ...candidate, score: worth(candidate) * 0.8 ** at })))
     .sort((one, other) => other.score - one.score);
   document.fill(ranked, MOST.keyFindings, ({ add }) => add());

@@ -38,10 +38,17 @@ export function splitIntoBlocks(text: string): { fields: string[]; blocks: strin
   const lines = splitLines(text);
   const { fields, open, close } = readFrontMatter(lines);
   const { depths, bulletEdges } = outlineMarkdown(lines, close + 1);
-  const body = lines.map((line, at) => (at > close && (depths[at] === 0 || bulletEdges.has(at)) ? `\0${line}` : line)).filter((_, at) => at < open || at > close);
+  const body = lines
+    .map((line, at) => (at > close && (depths[at] === 0 || bulletEdges.has(at)) ? `\0${line}` : line))
+    .filter((_, at) => at < open || at > close);
   const tidy = (pieces: string[]): string[] => pieces.map((piece) => piece.replace(/^\n+|\n\s*$/g, "")).filter((piece) => piece.trim());
   return {
-    fields: tidy(lines.slice(open + 1, Math.max(close, 0)).join("\n").split(/\n(?=[^\s-])/)),
+    fields: tidy(
+      lines
+        .slice(open + 1, Math.max(close, 0))
+        .join("\n")
+        .split(/\n(?=[^\s-])/),
+    ),
     blocks: tidy(body.join("\n").split("\0")),
     updates: Number(firstField(fields, "update_count")) || 0,
     isGenerated: firstField(fields, "generated_by") === GENERATOR,
@@ -79,7 +86,10 @@ export function merge(fresh: Content, current: string | undefined, known: Author
   const updates = Math.max(known?.updates ?? 0, found.updates) + 1;
   const header = [...fields.map(({ text }) => text), ...theirFields, `update_count: ${updates}`, `generated_by: ${GENERATOR}`];
   const isItem = (text = ""): boolean => /^([-*+]|\d+[.)]) /.test(text);
-  const now = [...fields.filter(({ text }) => !BOOKKEEPING.test(text)), ...blocks].map(({ key, text }): [string, string] => [key, blockHash(text)]);
+  const now = [...fields.filter(({ text }) => !BOOKKEEPING.test(text)), ...blocks].map(({ key, text }): [string, string] => [
+    key,
+    blockHash(text),
+  ]);
   const replaced = written.filter(([key, hash]) => !taken.has(key) && !now.some(([, each]) => each === hash)).map(([, hash]) => hash);
   return {
     text: `---\n${header.join("\n")}\n---\n${body.map((text, at) => `${isItem(text) && isItem(body[at - 1]) ? "" : "\n"}${text}\n`).join("")}`,

@@ -11,15 +11,30 @@ import { describeFix, evidenceOfFix, fileNameFor, listOf } from "./wording";
 const MOST = { findings: 30, others: 10, sessions: 200 };
 
 export function agentDigest(agent: string, knowledge: Knowledge, relations: Relations, shelving: Shelving): Document {
-  const own = (groups: Group[], most: number): Group[] => groups.map((group) => group.filter((point) => point.agent === agent)).filter((group) => group.length > 0).slice(0, most);
-  const [findings, questions, actions] = [own(knowledge.findings, MOST.findings), own(knowledge.openQuestions, MOST.others), own(knowledge.actions, MOST.others)];
+  const own = (groups: Group[], most: number): Group[] =>
+    groups
+      .map((group) => group.filter((point) => point.agent === agent))
+      .filter((group) => group.length > 0)
+      .slice(0, most);
+  const [findings, questions, actions] = [
+    own(knowledge.findings, MOST.findings),
+    own(knowledge.openQuestions, MOST.others),
+    own(knowledge.actions, MOST.others),
+  ];
   const fixes = knowledge.fixes.filter(({ fix }) => fix.agent === agent);
-  const document = new Document(`digest/by_agent/${fileNameFor(agent)}.md`, `What ${agent} found`, shelving, { agent, confidence: relations.confidenceOf(findings.flat(), fixes.length) });
+  const document = new Document(`digest/by_agent/${fileNameFor(agent)}.md`, `What ${agent} found`, shelving, {
+    agent,
+    confidence: relations.confidenceOf(findings.flat(), fixes.length),
+  });
   addGroups(document, "Findings", findings);
   addFixes(document, fixes);
   addGroups(document, "Uncertainties", questions);
   addGroups(document, "Next steps", actions);
-  addRelations(document, relations, [...findings, ...questions, ...actions].map(([first]) => first));
+  addRelations(
+    document,
+    relations,
+    [...findings, ...questions, ...actions].map(([first]) => first),
+  );
   return document;
 }
 
@@ -31,7 +46,10 @@ export function topicDigests({ findings, openQuestions, fixes }: Knowledge, rela
     const places = new Set(members.map((at) => texts.length - 1 - at));
     const among = <Item>(items: Item[], offset: number): Item[] => items.filter((_, at) => places.has(at + offset));
     const own = among(findings, 0).slice(0, MOST.findings);
-    const document = new Document(`digest/by_topic/${fileNameFor(name.toLowerCase())}.md`, name, shelving, { topic: name, confidence: relations.confidenceOf(own.flat()) });
+    const document = new Document(`digest/by_topic/${fileNameFor(name.toLowerCase())}.md`, name, shelving, {
+      topic: name,
+      confidence: relations.confidenceOf(own.flat()),
+    });
     addGroups(document, "Findings", own);
     addFixes(document, among(lasting, findings.length + openQuestions.length));
     addGroups(document, "Uncertainties", among(openQuestions, findings.length).slice(0, MOST.others));
@@ -50,12 +68,19 @@ export function consensusDigest({ findings }: Knowledge, relations: Relations, s
 export function timelineDigest(sessions: Session[], shelving: Shelving): Document {
   const document = new Document("digest/timeline.md", "Timeline", shelving, { topic: "timeline" });
   let day = "";
-  for (const { id, start, agents, summary } of sessions.filter((session) => session.summary).slice(-MOST.sessions).reverse()) {
+  for (const { id, start, agents, summary } of sessions
+    .filter((session) => session.summary)
+    .slice(-MOST.sessions)
+    .reverse()) {
     const lines = [summary?.wanted, summary?.done].flatMap((line) => line ?? []);
     if (lines.length === 0) continue;
     if (day !== localDay(new Date(start))) document.section((day = localDay(new Date(start))));
     const text = lines.map((line) => line.text.replace(/(?<![.!?。！？…])$/, ".")).join(" ");
-    document.bullet(`${localClock(new Date(start)).slice(0, 5)}, ${listOf(agents)}: ${text}`, lines.map(({ evidence }) => evidence[0]), { key: id });
+    document.bullet(
+      `${localClock(new Date(start)).slice(0, 5)}, ${listOf(agents)}: ${text}`,
+      lines.map(({ evidence }) => evidence[0]),
+      { key: id },
+    );
   }
   return document;
 }
@@ -76,5 +101,6 @@ function addGroups(document: Document, heading: string, groups: Group[]): void {
 
 function addFixes(document: Document, fixes: Knowledge["fixes"]): void {
   document.section("Fixes");
-  for (const filed of fixes.filter(({ routine }) => !routine).slice(0, MOST.others)) document.bullet(describeFix(filed), evidenceOfFix(filed), { key: filed.fix.id });
+  for (const filed of fixes.filter(({ routine }) => !routine).slice(0, MOST.others))
+    document.bullet(describeFix(filed), evidenceOfFix(filed), { key: filed.fix.id });
 }

@@ -41,9 +41,16 @@ export class Publisher {
 
   /** The keys of the statements in this file that a person has changed or removed. */
   takenIn(name: string): Set<string> {
-    const path = [name, name.replace(/\.md$/, ".auto.md")].find((each) => this.existing.has(each) && this.keyOf(each) in this.state.documents);
+    const path = [name, name.replace(/\.md$/, ".auto.md")].find(
+      (each) => this.existing.has(each) && this.keyOf(each) in this.state.documents,
+    );
     let taken = new Set<string>();
-    if (path) this.guarded(path, () => (taken = new Set(merge({ fields: [], blocks: [] }, this.read(path), this.state.documents[this.keyOf(path)]).authorship.taken)));
+    if (path)
+      this.guarded(
+        path,
+        () =>
+          (taken = new Set(merge({ fields: [], blocks: [] }, this.read(path), this.state.documents[this.keyOf(path)]).authorship.taken)),
+      );
     return taken;
   }
 
@@ -64,7 +71,8 @@ export class Publisher {
 
   /** `pathOf` finds a note by its id, wherever it has been moved. */
   publishProposals(proposals: Proposal[], notes: { pathOf: (id: string) => string | undefined }): void {
-    const isUntouched = (id: string, path: string): boolean => this.existing.has(path) && this.state.proposals[id] === contentHash(this.read(path) ?? "");
+    const isUntouched = (id: string, path: string): boolean =>
+      this.existing.has(path) && this.state.proposals[id] === contentHash(this.read(path) ?? "");
     for (const { id, path, text } of proposals) {
       const place = notes.pathOf(id);
       const isNew = place === undefined && !(id in this.state.proposals) && !this.existing.has(path);
@@ -108,7 +116,9 @@ export class Publisher {
     const [known, current] = [this.state.documents[this.keyOf(path)], this.read(path)];
     if (!merge({ fields: [], blocks: [] }, current, known).hasTheirText) return void this.changes.push({ path });
     const texts = new Map(splitIntoBlocks(current ?? "").blocks.map((text) => [blockHash(text), text]));
-    const headings = known.blocks.flatMap(([key, hash]) => (key.startsWith("#") && texts.has(hash) ? { key, text: texts.get(hash) as string } : []));
+    const headings = known.blocks.flatMap(([key, hash]) =>
+      key.startsWith("#") && texts.has(hash) ? { key, text: texts.get(hash) as string } : [],
+    );
     this.update(path, { fields: [], blocks: headings });
   }
 

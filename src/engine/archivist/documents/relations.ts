@@ -31,7 +31,10 @@ export class Relations {
     }
     this.names = agents
       .filter((agent) => agent.length > 1 && !GENERIC.test(agent))
-      .map((agent) => ({ agent, pattern: new RegExp(`(?<![a-z\\d])${agent.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replace(/[-_ ]/g, "[-_ ]?")}(?![a-z\\d])`, "i") }));
+      .map((agent) => ({
+        agent,
+        pattern: new RegExp(`(?<![a-z\\d])${agent.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replace(/[-_ ]/g, "[-_ ]?")}(?![a-z\\d])`, "i"),
+      }));
   }
 
   isDisputed(group: Group): boolean {
@@ -44,36 +47,70 @@ export class Relations {
 
   /** The findings that contradict this one. */
   opponentsOf(group: Group): Group[] {
-    return this.contradictionsOf(group).map((point) => this.groups.get(point)).filter((rival) => rival !== undefined);
+    return this.contradictionsOf(group)
+      .map((point) => this.groups.get(point))
+      .filter((rival) => rival !== undefined);
   }
 
   /** The middle one of a digest's findings and fixes. A fix has a passing run behind it. */
   confidenceOf(points: Point[], fixes = 0): Confidence {
-    const levels = points.map((point) => this.groups.get(point)).filter((group) => group !== undefined).map((group) => standingOf(group, this.isDisputed(group)).confidence);
-    const ordered = (["low", "medium", "high"] as const).flatMap((level) => [...levels, ...Array<Confidence>(fixes).fill("high")].filter((each) => each === level));
+    const levels = points
+      .map((point) => this.groups.get(point))
+      .filter((group) => group !== undefined)
+      .map((group) => standingOf(group, this.isDisputed(group)).confidence);
+    const ordered = (["low", "medium", "high"] as const).flatMap((level) =>
+      [...levels, ...Array<Confidence>(fixes).fill("high")].filter((each) => each === level),
+    );
     return ordered[ordered.length >> 1] ?? "low";
   }
 
   of(point: Point): Relation[] {
     const group = this.groups.get(point) ?? [];
-    const byOthers = (points: Point[]): Point[] => distinct(points.filter(({ agent }) => agent && agent !== point.agent), ({ agent }) => agent);
+    const byOthers = (points: Point[]): Point[] =>
+      distinct(
+        points.filter(({ agent }) => agent && agent !== point.agent),
+        ({ agent }) => agent,
+      );
     const known = this.names.filter(({ pattern }) => pattern.test(point.text)).map(({ agent }) => agent);
-    const mentioned = known.length > 0 ? known : Array.from(point.text.matchAll(NAMED_AGENT), ([, handle, name]) => handle ?? name).filter((name) => !/^(user|ssh|gpg|sub)[_-]/i.test(name));
+    const mentioned =
+      known.length > 0
+        ? known
+        : Array.from(point.text.matchAll(NAMED_AGENT), ([, handle, name]) => handle ?? name).filter(
+            (name) => !/^(user|ssh|gpg|sub)[_-]/i.test(name),
+          );
     return [
-      ...byOthers(group).map((other): Relation => ({ verb: "Agrees with", agent: other.agent, text: point.text, evidence: [point, other] })),
-      ...byOthers(this.opponents.get(group) ?? []).map((other): Relation => ({ verb: "Disputes", agent: other.agent, text: other.text, evidence: [point, other] })),
-      ...mentioned.filter((agent) => agent !== point.agent).map((agent): Relation => ({ verb: "Refers to", agent, text: point.text, evidence: [point] })),
+      ...byOthers(group).map((other): Relation => ({
+        verb: "Agrees with",
+        agent: other.agent,
+        text: point.text,
+        evidence: [point, other],
+      })),
+      ...byOthers(this.opponents.get(group) ?? []).map((other): Relation => ({
+        verb: "Disputes",
+        agent: other.agent,
+        text: other.text,
+        evidence: [point, other],
+      })),
+      ...mentioned
+        .filter((agent) => agent !== point.agent)
+        .map((agent): Relation => ({ verb: "Refers to", agent, text: point.text, evidence: [point] })),
     ];
   }
 }
 
 export function addRelations(document: Document, relations: Relations, points: Point[]): void {
   document.section("Relations to other agents");
-  const byStatement = groupBy(points.flatMap((point) => relations.of(point)), ({ verb, text }) => `${verb} ${text}`);
+  const byStatement = groupBy(
+    points.flatMap((point) => relations.of(point)),
+    ({ verb, text }) => `${verb} ${text}`,
+  );
   for (const same of [...byStatement.values()].slice(0, MOST_RELATIONS)) {
     const [{ verb, text }] = same;
     // Another agent's later word does not make this digest any more recent.
     const evidence = same.flatMap((relation) => relation.evidence).map(({ sources, agent }) => ({ sources, label: agent, time: 0 }));
-    document.bullet(`${verb} ${[...new Set(same.map(({ agent }) => agent))].join(", ")}${verb === "Disputes" ? ", who says" : ""}: ${text}`, evidence);
+    document.bullet(
+      `${verb} ${[...new Set(same.map(({ agent }) => agent))].join(", ")}${verb === "Disputes" ? ", who says" : ""}: ${text}`,
+      evidence,
+    );
   }
 }

@@ -22,7 +22,11 @@ export function counted(amount: number, noun: string): string {
 export function fileNameFor(label: string): string {
   const slug = slugOf(label);
   const isPlain = slug === label.replaceAll(" ", "-") && !label.includes("-") && !/^(con|prn|aux|nul|com\d|lpt\d)$/.test(slug);
-  return isPlain ? slug : /^[a-z][a-z\d]*([-_][a-z\d]+)+$/.test(label) && label.length < 60 ? label : `${slug || "x"}-${shortHash(label, 4)}`;
+  return isPlain
+    ? slug
+    : /^[a-z][a-z\d]*([-_][a-z\d]+)+$/.test(label) && label.length < 60
+      ? label
+      : `${slug || "x"}-${shortHash(label, 4)}`;
 }
 
 export function errorLine({ fix }: FiledFix): string {
@@ -33,7 +37,9 @@ export function errorLine({ fix }: FiledFix): string {
 export function describeFix(filed: FiledFix): string {
   const { command, files, diffs, steps } = filed.fix;
   const cures = [
-    ...(files.length > 0 ? [`changing ${listOf(files.map((path, at) => codeSpan(path) + (at === 0 ? smallChange(diffs[0].diff) : "")))}`] : []),
+    ...(files.length > 0
+      ? [`changing ${listOf(files.map((path, at) => codeSpan(path) + (at === 0 ? smallChange(diffs[0].diff) : "")))}`]
+      : []),
     ...(steps.length > 0 ? [`running ${listOf(steps.map((step) => codeSpan(step, 100)))}`] : []),
     ...(filed.manyFiles && files.length + steps.length === 0 ? ["many files changed at once"] : []),
   ];
@@ -59,11 +65,20 @@ export function standingOf(group: Group, disputed: boolean): { status: string; c
   const status = agents.length >= 3 && !disputed ? "confirmed" : agents.length >= 2 || sessions >= 2 ? "partly confirmed" : "new";
   if (disputed) return { status, confidence: "low", toVerify: "another statement contradicts it" };
   if (status === "confirmed") return { status, confidence: "high", toVerify: "nothing" };
-  return { status, confidence: status === "new" ? "low" : "medium", toVerify: `only ${listOf(agents)} ${agents.length > 1 ? "have" : "has"} said so` };
+  return {
+    status,
+    confidence: status === "new" ? "low" : "medium",
+    toVerify: `only ${listOf(agents)} ${agents.length > 1 ? "have" : "has"} said so`,
+  };
 }
 
 function smallChange(diff: string): string {
-  const [removed, added] = ["-", "+"].map((sign) => diff.split("\n").filter((line) => line.startsWith(sign) && line.slice(1).trim()).map((line) => line.slice(1).trim()));
+  const [removed, added] = ["-", "+"].map((sign) =>
+    diff
+      .split("\n")
+      .filter((line) => line.startsWith(sign) && line.slice(1).trim())
+      .map((line) => line.slice(1).trim()),
+  );
   if (added.length !== 1 || removed.length > 1 || [...added, ...removed].some((line) => line.length > 80)) return "";
   return ` (${removed.length > 0 ? `${codeSpan(removed[0])} → ` : "adding "}${codeSpan(added[0])})`;
 }

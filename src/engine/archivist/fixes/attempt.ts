@@ -25,7 +25,9 @@ export function attemptOf({ command, cwd }: Recorded<"exec">): Attempt {
   const tried = onlyChanges ? parts.slice(-1) : parts.filter(({ purpose }) => purpose !== "change");
   const keys = tried.map(({ key }) => key);
   const assignments = invocationsOf(command).flatMap((invocation) => invocation.assignments);
-  const isChange = onlyChanges ? parts.length > 0 || /^(?:export |\$env:)/i.test(command) : changing.some(({ program }) => !SHELL_SETTINGS.test(program));
+  const isChange = onlyChanges
+    ? parts.length > 0 || /^(?:export |\$env:)/i.test(command)
+    : changing.some(({ program }) => !SHELL_SETTINGS.test(program));
   const isUnknown = parts.some(({ purpose, program }) => purpose === "run" && program !== "git" && program !== "gh");
   return {
     key: keys.join(" && "),

@@ -70,7 +70,12 @@ export function episodesOf(events: Recorded[]): Episode[] {
     passedAt.set(key, history.length);
     if (stages.length === 0) return;
     const start = Math.max(Math.min(...stages.map(({ first }) => first)), history.length - MOST_HAPPENINGS);
-    const placed = stages.map((stage) => ({ ...stage, first: Math.max(stage.first - start, 0), last: stage.last - start, end: stage.end - start }));
+    const placed = stages.map((stage) => ({
+      ...stage,
+      first: Math.max(stage.first - start, 0),
+      last: stage.last - start,
+      end: stage.end - start,
+    }));
     episodes.push({ key, stages: placed.sort((a, b) => a.first - b.first), proof, history: history.slice(start) });
   };
 

@@ -24,7 +24,11 @@ export function tellingError(output: string): string {
   const details = errors.length > 0 && termsOf(errors[0]).specific === 0 ? values.slice(0, /!=/.test(values[0]) ? 1 : 2) : [];
   const second = tests.length > 0 || errors[0]?.startsWith("npm ") ? tests[0] : errors[1];
   const chosen = [errors[0], details.join(", "), second].filter(Boolean);
-  const tidy = (line: string): string => line.replace(/^E {2,}/, "").replace(/^_{3,} (?:ERROR )?(.*) _{3,}$/, "FAILED $1").replace(/\s+/g, " ");
+  const tidy = (line: string): string =>
+    line
+      .replace(/^E {2,}/, "")
+      .replace(/^_{3,} (?:ERROR )?(.*) _{3,}$/, "FAILED $1")
+      .replace(/\s+/g, " ");
   return (chosen.length > 0 ? chosen : [last]).map(tidy).join("\n");
 }
 
@@ -75,12 +79,15 @@ function scoreOf(asked: Signature, known: Signature): number {
   let best = 0;
   for (const line of asked.errors) best = Math.max(best, compare(line, known.errors[0]) * (line === asked.errors[0] ? 1 : 0.9));
   for (const line of asked.hints) best = Math.max(best, compare(line, known.errors[0]) * 0.8);
-  for (const line of asked.isOneLine ? known.errors.concat(known.hints) : known.errors) best = Math.max(best, compare(asked.errors[0], line) * 0.8);
+  for (const line of asked.isOneLine ? known.errors.concat(known.hints) : known.errors)
+    best = Math.max(best, compare(asked.errors[0], line) * 0.8);
   return best > 0 && differInTests(asked, known) ? best * 0.9 : best;
 }
 
 function differInTests(one: Signature, other: Signature): boolean {
-  return one.tests.length > 0 && other.tests.length > 0 && !one.tests.some((test) => other.tests.some((each) => likeness(test, each) === 1));
+  return (
+    one.tests.length > 0 && other.tests.length > 0 && !one.tests.some((test) => other.tests.some((each) => likeness(test, each) === 1))
+  );
 }
 
 function signatureOf(output: string): Signature {
@@ -88,7 +95,13 @@ function signatureOf(output: string): Signature {
   if (cached) return cached;
   const { errors, hints, tests, values, lineCount } = tellingLines(output);
   const terms = (texts: string[]): Terms[] => texts.slice(0, MOST_LINES).map(termsOf);
-  const signature = { errors: terms(errors), hints: terms(hints), tests: terms(tests.map(testName)), values: terms(values), isOneLine: lineCount === 1 };
+  const signature = {
+    errors: terms(errors),
+    hints: terms(hints),
+    tests: terms(tests.map(testName)),
+    values: terms(values),
+    isOneLine: lineCount === 1,
+  };
   if (signatures.size >= CACHED_SIGNATURES) signatures.clear();
   if (output.length <= LONGEST_CACHED) signatures.set(output, signature);
   return signature;
@@ -96,6 +109,8 @@ function signatureOf(output: string): Signature {
 
 /** A runner names one test in several ways: alone, after its file and suite, or before its error. */
 function testName(line: string): string {
-  const name = line.replace(/^(?:FAIL(?:ED)?:?|--- FAIL:|not ok \d+ -|test(?= \S+ \.\.\.)|_{3,}) +/, "").replace(/ (?:\.\.\. FAILED|_{3,}|- .*)$/, "");
+  const name = line
+    .replace(/^(?:FAIL(?:ED)?:?|--- FAIL:|not ok \d+ -|test(?= \S+ \.\.\.)|_{3,}) +/, "")
+    .replace(/ (?:\.\.\. FAILED|_{3,}|- .*)$/, "");
   return name.split(/ [>›] |::|\.(?=test_)/).at(-1) ?? name;
 }

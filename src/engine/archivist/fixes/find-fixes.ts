@@ -49,7 +49,9 @@ function cureOf({ failure, first, last, end }: Stage, { key, history }: Episode,
     history
       .slice(from, to)
       .filter(({ onlyFor = key }) => onlyFor === key)
-      .filter(({ event, isDoubtful }) => !isDoubtful || NOBODY_LISTENS.test(error) || (event.type === "exec" && isRelated(event.command, error)))
+      .filter(
+        ({ event, isDoubtful }) => !isDoubtful || NOBODY_LISTENS.test(error) || (event.type === "exec" && isRelated(event.command, error)),
+      )
       .map(({ event }) => event);
   const lastTry = new Set(between(last));
   if (lastTry.size === 0) return "nothing";

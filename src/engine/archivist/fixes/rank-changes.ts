@@ -29,8 +29,12 @@ export function rankEdits(edits: Edit[], failure: Run, isInLastTry: (edit: Edit)
   });
   const scored = [...files].map(([path, file]) => {
     const changed = file.edits.flatMap(({ diff }) => [...changedLines(diff, "+"), ...changedLines(diff, "-")]).join("\n");
-    const relation = (isNamedIn(`${failure.command}\n${failure.output}`, path) ? 3 : 0) + overlap(wanted, posix.parse(path).name) + overlap(wanted, changed);
-    const isProse = PROSE.test(path) && !/requirements|CMakeLists/.test(path) && relation < 1.5 && !/docs?\b|markdown|spell/i.test(failure.command);
+    const relation =
+      (isNamedIn(`${failure.command}\n${failure.output}`, path) ? 3 : 0) +
+      overlap(wanted, posix.parse(path).name) +
+      overlap(wanted, changed);
+    const isProse =
+      PROSE.test(path) && !/requirements|CMakeLists/.test(path) && relation < 1.5 && !/docs?\b|markdown|spell/i.test(failure.command);
     return { edits: file.edits, score: relation + file.closeness, isProse, isAside: LOCK_FILE.test(path) };
   });
   // Rewording a note cures no test.

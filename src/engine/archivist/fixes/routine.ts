@@ -10,7 +10,8 @@ const SURROUNDINGS = anyOf(
   /time(?:d )?out|deadline|deadlock|out of memory|no space|too many (?:open|conn|clients)|refused|denied|already in use|certificate/,
   /environment variable|is not set|command not found|NODE_MODULE_VERSION|(?:relation|database|role|column) .* does not exist|no such (?:table|file)/,
 );
-const MISSING_IMPORT = /(?:Cannot find (?:module|package)|No module named|resolve import|Failed to load url|Could not resolve|no required module provides package) ['"]?([^\s'";]+)/;
+const MISSING_IMPORT =
+  /(?:Cannot find (?:module|package)|No module named|resolve import|Failed to load url|Could not resolve|no required module provides package) ['"]?([^\s'";]+)/;
 const ASSERTION = /assert|expect|\bwant\b|\bFAIL|not ok/i;
 const SLIP = anyOf(
   /SyntaxError|IndentationError|syntax error|Transform failed|PARSE_ERROR|^error: expected/m,
@@ -42,7 +43,8 @@ export function isRoutine(failure: Recorded<"exec">, before: Recorded<"file">[],
     const wasWritten = cure.some(({ path, change }) => change === "created" && path.includes(missing.replaceAll(".", "/")));
     return before.length > 0 && (wasWritten || /^[./]/.test(missing));
   }
-  if (SLIP.test(error)) return wroteTest || before.some(({ path }) => isNamedIn(failure.output, path) || cure.some((edit) => edit.path === path));
+  if (SLIP.test(error))
+    return wroteTest || before.some(({ path }) => isNamedIn(failure.output, path) || cure.some((edit) => edit.path === path));
   return wroteTest && ASSERTION.test(error);
 }
 

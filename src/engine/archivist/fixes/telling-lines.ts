@@ -18,7 +18,8 @@ export interface Telling {
 
 /** These announce or annotate an error that another line explains. */
 const HERALD = /^(?:npm (?:error|ERR!) code |(?:\w*Error|error): Command failed|error: failed to push|E +[-+?^]|E +Use -v)/;
-const VALUE = /^(?:E +)?(?:(?:Expected|Received|expected|actual|left|right)(?: \w+)?:|[-+] (?!Expected|Received|expected|actual| *where |\/))|^\S+ !==? \S+$/;
+const VALUE =
+  /^(?:E +)?(?:(?:Expected|Received|expected|actual|left|right)(?: \w+)?:|[-+] (?!Expected|Received|expected|actual| *where |\/))|^\S+ !==? \S+$/;
 /** All that `| tail` may have left of a run, besides its count of failures. */
 const TALLY = /^(?:[#ℹ] (?:tests|suites|cancelled|skipped|todo) \d+|1\.\.\d+|Ran \d+ tests? in .*)$/;
 const FAILED_FILE = /^FAIL +\S+\.[cm]?[jt]sx?(?: \(.*\))?$/;
@@ -26,7 +27,9 @@ const FAILED_FILE = /^FAIL +\S+\.[cm]?[jt]sx?(?: \(.*\))?$/;
 /** `output` may be raw. */
 export function tellingLines(output: string): Telling {
   const lines = linesOf(plainOutput(output)).filter((line) => line.kind !== "noise" && !isOpener(line) && !TALLY.test(line.text));
-  const texts = (...kinds: LineKind[]): string[] => [...new Set(lines.filter(({ kind }) => kinds.includes(kind)).map(({ text }) => withoutLabel(text)))];
+  const texts = (...kinds: LineKind[]): string[] => [
+    ...new Set(lines.filter(({ kind }) => kinds.includes(kind)).map(({ text }) => withoutLabel(text))),
+  ];
   const marked = texts("error");
   const explained = marked.filter((text) => !HERALD.test(text));
   const heralds = marked.filter((text) => HERALD.test(text));

@@ -8,9 +8,12 @@ const NARRATION = new Set(
   edit change update modify set make made use add create raise increase lower reduce replace find found show report cause due issue problem error
   fail failure pass succeed success successful fix resolve solve end finish complete remain still now after before until once
   first last final finally later instead via yet never cannot without longer whether unclear unknown know known sure unsure check investigate
-  however initially eventually afterwards next therefore already currently successfully one ${NUMBER_WORDS.join(" ")}`).map(({ term }) => term),
+  however initially eventually afterwards next therefore already currently successfully one ${NUMBER_WORDS.join(" ")}`).map(
+    ({ term }) => term,
+  ),
 );
-const CHINESE_NARRATION = "用户想要求希望运行执命令测试文件修改将把从为到后前已经并且但因导致问题错误失败通过成功复解决最终再次重新仍然需不没有未无增加调整";
+const CHINESE_NARRATION =
+  "用户想要求希望运行执命令测试文件修改将把从为到后前已经并且但因导致问题错误失败通过成功复解决最终再次重新仍然需不没有未无增加调整";
 const HAN = /\p{sc=Han}/u;
 
 /** The stems of a text, without its numbers. */
@@ -25,7 +28,9 @@ export function contentWordsOf(text: string): string[] {
 
 /** How many of a text's content words are known, if it has any. A path counts once, however many parts it has. */
 export function shareOfContent(known: Set<string>, text: string): number | undefined {
-  const words = writtenWords(text).map((stems) => stems.filter(isContent)).filter((stems) => stems.length > 0);
+  const words = writtenWords(text)
+    .map((stems) => stems.filter(isContent))
+    .filter((stems) => stems.length > 0);
   return words.length > 0 ? words.filter((stems) => stems.every((stem) => known.has(stem))).length / words.length : undefined;
 }
 

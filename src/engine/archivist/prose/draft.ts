@@ -20,5 +20,10 @@ export async function draftRecord(chat: ChatModel, passages: string[], signal?: 
     return "unavailable";
   }
   if (excerpts.size === 0) return "rejected";
-  return chat.ask({ purpose: "digest", request: draftRequest(excerpts), validate: (reply) => validateDraft(reply, excerpts, redact), signal });
+  return chat.ask({
+    purpose: "digest",
+    request: draftRequest(excerpts),
+    validate: (reply) => validateDraft(reply, excerpts, redact),
+    signal,
+  });
 }

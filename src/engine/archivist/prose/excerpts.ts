@@ -28,12 +28,14 @@ export function chooseExcerpts(passages: string[], redact: (text: string) => str
 
   // Short passages go first, and leave what they do not need to the long ones.
   room = BUDGET_TOKENS - chosen.length * QUOTING_TOKENS;
-  const excerpts = chosen.toSorted((a, b) => a.tokens - b.tokens).map(({ index, text, tokens }, at): [number, string] => {
-    const share = Math.floor(room / (chosen.length - at));
-    const excerpt = tokens <= share ? text : cut(text, share);
-    room -= quotedTokens(excerpt);
-    return [index, excerpt];
-  });
+  const excerpts = chosen
+    .toSorted((a, b) => a.tokens - b.tokens)
+    .map(({ index, text, tokens }, at): [number, string] => {
+      const share = Math.floor(room / (chosen.length - at));
+      const excerpt = tokens <= share ? text : cut(text, share);
+      room -= quotedTokens(excerpt);
+      return [index, excerpt];
+    });
   return new Map(excerpts.sort(([a], [b]) => a - b));
 }
 
@@ -65,7 +67,15 @@ function cut(text: string, tokens: number): string {
   const telling = all.filter((at) => tellsOfFailure(lines[at]));
   const kept = new Map<number, string>();
   let room = tokens;
-  for (const at of new Set([0, ...telling.slice(0, 1), ...all.slice(-1), ...all.slice(1, 3), ...telling.slice(1, 4), ...all.slice(-3), ...all])) {
+  for (const at of new Set([
+    0,
+    ...telling.slice(0, 1),
+    ...all.slice(-1),
+    ...all.slice(1, 3),
+    ...telling.slice(1, 4),
+    ...all.slice(-3),
+    ...all,
+  ])) {
     const line = shorten(lines[at], longest);
     // Each line costs its break, and may be followed by a gap.
     const cost = quotedTokens(line) + (kept.has(at - 1) ? 2 : 5);
@@ -78,7 +88,8 @@ function cut(text: string, tokens: number): string {
 
 function shorten(line: string, tokens: number): string {
   let short = line;
-  for (let length = Math.min(line.length, tokens * 6); quotedTokens(short) > tokens; length = Math.floor(length * 0.85)) short = ends(line, length);
+  for (let length = Math.min(line.length, tokens * 6); quotedTokens(short) > tokens; length = Math.floor(length * 0.85))
+    short = ends(line, length);
   return short;
 }
 

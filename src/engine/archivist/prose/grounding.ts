@@ -48,7 +48,10 @@ function hasNames(source: string, statement: string): boolean {
   const names = languageOf(statement) === "english" ? (statement.match(NAME) ?? []) : [];
   const words = new Set(wordsOf(source));
   const occurs = (name: string): boolean => new RegExp(`(?<!\\w)${name.replace(/[^\w\s]/g, "\\$&")}(?!\\w)`, "i").test(source);
-  return [...code, ...identifiers, ...(statement.match(JUDGEMENT) ?? [])].every(occurs) && names.flatMap(wordsOf).every((word) => words.has(word));
+  return (
+    [...code, ...identifiers, ...(statement.match(JUDGEMENT) ?? [])].every(occurs) &&
+    names.flatMap(wordsOf).every((word) => words.has(word))
+  );
 }
 
 function hasMostWords(source: string, statement: string): boolean {
@@ -56,7 +59,9 @@ function hasMostWords(source: string, statement: string): boolean {
   const share = shareOfContent(known, statement);
   if (share === undefined) return wordsOf(statement).some((word) => known.has(word));
   // A long true clause must not carry a short invented one.
-  return share >= LEAST_SHARE_FOUND && clausesOf(statement).every((clause) => (shareOfContent(known, clause) ?? 1) >= LEAST_SHARE_IN_A_CLAUSE);
+  return (
+    share >= LEAST_SHARE_FOUND && clausesOf(statement).every((clause) => (shareOfContent(known, clause) ?? 1) >= LEAST_SHARE_IN_A_CLAUSE)
+  );
 }
 
 /** Compares a clause with the source's clauses that are most like it. */
@@ -78,7 +83,12 @@ function keepsSense(clause: string, source: { text: string; words: Set<string> }
 /** "No free connection in the pool" denies what is free, and not the pool. A negation that comes last denies its whole clause. */
 function denies(sourceClause: string, words: string[]): boolean {
   const rest = negatedPart(sourceClause);
-  return rest !== undefined && wordsOf(rest).slice(0, 1).every((word) => words.includes(word));
+  return (
+    rest !== undefined &&
+    wordsOf(rest)
+      .slice(0, 1)
+      .every((word) => words.includes(word))
+  );
 }
 
 /** Only a passage about the clause's subject can show its result: a green build says nothing of the tests. */
@@ -98,7 +108,9 @@ export function isOverturned(statement: string, later: string[]): boolean {
   const clause = clausesOf(statement).findLast(claimedOutcome);
   if (!clause) return false;
   const subject = subjectOf(clause);
-  const lastRun = later.findLast((passage) => commandOutcome(passage) && (subject.length === 0 || shareIn(new Set(wordsOf(passage)), subject) >= SAME_SUBJECT));
+  const lastRun = later.findLast(
+    (passage) => commandOutcome(passage) && (subject.length === 0 || shareIn(new Set(wordsOf(passage)), subject) >= SAME_SUBJECT),
+  );
   return lastRun !== undefined && commandOutcome(lastRun) !== claimedOutcome(clause);
 }
 

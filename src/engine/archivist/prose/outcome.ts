@@ -13,7 +13,8 @@ const NONE_OF = /\b(0|no|zero|without) (\w+ )?(fail|error|pass)\w*|\b(fail|error
 const NAMES = /`[^`\n]*`|(?<![\w./-])[\w-]+[./_][\w./-]*\w/g;
 const NEGATION =
   /(?<![\p{L}-])(not|no|never|none|nothing|neither|nor|cannot|without|unable|nicht|kein\p{L}*|nie|ohne|pas|jamais|sans|aucune?|nunca|sin|não|non|niet|geen|не|нет|без)(?![\p{L}-])|n['’]t\b|[不没未无]|ない|ません|않|없/iu;
-const CLAUSE_BREAK = /[.;!,](?:\s+|$)|[\n。；！，]|(?<=\?)\s|(?<=？)|\s(?:but|and|then|because|so|after|while|although|when|once)\s|\s(?=(?:whether|until)\s)/i;
+const CLAUSE_BREAK =
+  /[.;!,](?:\s+|$)|[\n。；！，]|(?<=\?)\s|(?<=？)|\s(?:but|and|then|because|so|after|while|although|when|once)\s|\s(?=(?:whether|until)\s)/i;
 
 export function clausesOf(text: string): string[] {
   return text.split(CLAUSE_BREAK).filter((clause) => clause.trim() !== "");

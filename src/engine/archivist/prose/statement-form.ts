@@ -3,7 +3,8 @@ import { INSTRUCTIONS } from "./draft-request";
 const LONGEST_STATEMENT = 500;
 const ECHOED_WORDS = 6;
 const BULLET = /^([-*•]|\d\.) (\[[ x]\] )?/;
-const LABEL = /^(task|wanted|done|ended|findings?|conclusion|uncertaint(y|ies)|next steps?|任务|关键发现|初步结论|不确定点|后续建议)[:：]\s*/i;
+const LABEL =
+  /^(task|wanted|done|ended|findings?|conclusion|uncertaint(y|ies)|next steps?|任务|关键发现|初步结论|不确定点|后续建议)[:：]\s*/i;
 const UNFIT = [
   // More than one line, or characters that hide or reorder text.
   /[\p{Cc}\p{Zl}\p{Zp}\u200b\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/u,
@@ -20,7 +21,12 @@ const UNFIT = [
 /** The statement without the bullet, label and citation marks that models like to add, or nothing if it is unfit to store. */
 export function tidyStatement(written: string): string | undefined {
   if (written.length > LONGEST_STATEMENT) return undefined;
-  const text = written.trim().replace(BULLET, "").replace(LABEL, "").replace(BULLET, "").replace(/ \[\d+(, ?\d+)*\]/g, "");
+  const text = written
+    .trim()
+    .replace(BULLET, "")
+    .replace(LABEL, "")
+    .replace(BULLET, "")
+    .replace(/ \[\d+(, ?\d+)*\]/g, "");
   const unfit = text === "" || UNFIT.some((pattern) => pattern.test(text)) || text.split("`").length % 2 === 0;
   return unfit || echoesInstructions(text) ? undefined : text;
 }

@@ -14,7 +14,9 @@ const LONGEST_FOLDER = 1000;
 
 /** Equal for two spellings of the same command in the same folder. */
 export function commandKey(command: string, cwd: string): string {
-  return keyedParts(command, cwd).map(({ key }) => key).join(" && ");
+  return keyedParts(command, cwd)
+    .map(({ key }) => key)
+    .join(" && ");
 }
 
 /** The parts that do the work: no `cd`, no assignments, and none of the filters and `echo`s around a real command. */

@@ -17,7 +17,8 @@ const REMOTES = /^(?:docker|podman|docker-compose|kubectl|oc|ssh|heroku|npm|xarg
 const PRINTERS = /^(?:echo|printf|print|write-host|write-output|\$.*)$/;
 const INTERPRETERS = /^(?:node|deno|bun|tsx|python[\d.]*|py|ruby|perl|php)$/;
 const VARIABLE = /(?:\$\{?(?:env:)?|%|\benv\.|\benv(?:iron)?(?:\.get\(|\[|\()["'])(\w+)/gi;
-const SECRET_NAME = /token|secret|passw|(?:^|_)(?:pass|pat|dsn|auth)(?:_|$)|_pwd|key(?:_|$)|credential|cookie|(?:database|db|redis|mongo\w{0,2})_ur[il]|connection_?string/i;
+const SECRET_NAME =
+  /token|secret|passw|(?:^|_)(?:pass|pat|dsn|auth)(?:_|$)|_pwd|key(?:_|$)|credential|cookie|(?:database|db|redis|mongo\w{0,2})_ur[il]|connection_?string/i;
 const WHOLE_ENVIRONMENT = /\b(?:process\.env|os\.environ)(?![\w[]|\.(?!items|copy))|\bENV\.(?:to_h|each|inspect)/;
 
 /** Whether the output must not be kept. Redaction knows the shapes of secrets, and these commands print ones that have no shape. */
@@ -33,10 +34,12 @@ export function dumpsSecrets(command: string, isSecretFile: (path: string) => bo
     if (DUMPS.some((pattern) => pattern.test(text)) || reads.some(isSecret)) return true;
     if (/^\[(?:system\.)?environment\]::getenvironmentvariable/.test(program)) return true;
     if (VIEWERS.has(program)) return filesOf(invocation).some(isSecret) || namesSecret(input);
-    if (program === "git") return /\b(?:show|diff|log|blame|grep)\b/.test(text) && args.some((arg) => isSecret(arg.slice(arg.indexOf(":") + 1)));
+    if (program === "git")
+      return /\b(?:show|diff|log|blame|grep)\b/.test(text) && args.some((arg) => isSecret(arg.slice(arg.indexOf(":") + 1)));
     if (program === "find") return args.some((arg) => VIEWERS.has(arg)) && args.some(isSecret);
     if (PRINTERS.test(program)) return words.some(namesSecret);
-    if (INTERPRETERS.test(program)) return [...args, input].some((code) => WHOLE_ENVIRONMENT.test(code) || (/print|log|^process/.test(code) && namesSecret(code)));
+    if (INTERPRETERS.test(program))
+      return [...args, input].some((code) => WHOLE_ENVIRONMENT.test(code) || (/print|log|^process/.test(code) && namesSecret(code)));
     return false;
   };
   // Where the other side's command starts depends on options that we do not know, so each place is tried.

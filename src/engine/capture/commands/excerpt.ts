@@ -49,12 +49,16 @@ function failureLines(lines: Line[]): number[] {
   const following = between(first + 1, end);
   const frames = following.filter(isFrame).slice(0, 3);
   // Python prints the innermost frame last, before the error.
-  const framesAbove = between(first - 8, first).filter(isFrame).slice(-2);
+  const framesAbove = between(first - 8, first)
+    .filter(isFrame)
+    .slice(-2);
   const differences = following.filter((at) => /^\s*(?:[-+] |Expected|Received|> *\d+ \|)/.test(lines[at].text));
   const details = following.slice(0, 6).filter((at) => !isFrame(at) && !/^\s*\d+ ?\| /.test(lines[at].text));
   const others = [...errors.slice(1).slice(-1), ...errors.slice(1, 5)];
   // Out of its place, an error that a test only logged would read as the failure.
-  const complaints = placesOf(lines, "complaint").slice(0, 10).filter((at) => kindOf(lines[at].text.trim()) === "complaint");
+  const complaints = placesOf(lines, "complaint")
+    .slice(0, 10)
+    .filter((at) => kindOf(lines[at].text.trim()) === "complaint");
   return [
     first,
     ...summary,

@@ -69,7 +69,17 @@ function unwrap({ joint, words: written, reads, writes, input, nested }: Part): 
       at = next;
     }
   }
-  return { joint, reads, writes, input, nested, assignments, program: programName(words[at] ?? ""), args: words.slice(at + 1), words: words.slice(at) };
+  return {
+    joint,
+    reads,
+    writes,
+    input,
+    nested,
+    assignments,
+    program: programName(words[at] ?? ""),
+    args: words.slice(at + 1),
+    words: words.slice(at),
+  };
 }
 
 /** A wrapper with nothing to run, such as a bare `env`, is itself the program. */

@@ -77,7 +77,8 @@ const COMPLAINT = new RegExp(
   "i",
 );
 /** Quoted code, warnings and "no errors" hold the words of a complaint and are none. */
-const ASIDE = /^(?:> *)?\d+ *[|│]|^(?:\S+: )?(?:warning|note|help|hint|WARN(?:ING)?)\b|^\d+:\d+ +warning |\b(?:0|no|without) (?:errors?|fail)/;
+const ASIDE =
+  /^(?:> *)?\d+ *[|│]|^(?:\S+: )?(?:warning|note|help|hint|WARN(?:ING)?)\b|^\d+:\d+ +warning |\b(?:0|no|without) (?:errors?|fail)/;
 
 /** `text` is one trimmed line of bounded length. */
 export function kindOf(text: string): LineKind {

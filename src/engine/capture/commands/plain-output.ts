@@ -1,7 +1,8 @@
 /* eslint-disable no-control-regex -- control characters are the subject */
 
 // Node's stripVTControlCharacters leaves the text of OSC sequences that hold a space, as those of shell integration do.
-const SEQUENCE = /(?:\x1b\[|\x9b)([0-?]*)[ -/]*([@-~]|$)|(?:\x1b[\]PX^_]|\x9d)[^\x07\x1b\x9c\n]*(?:\x07|\x1b\\|\x9c)?|\x1b[ -/]*[0-~]?|[\x00-\x08\x0a-\x1f\x7f-\x9f]/g;
+const SEQUENCE =
+  /(?:\x1b\[|\x9b)([0-?]*)[ -/]*([@-~]|$)|(?:\x1b[\]PX^_]|\x9d)[^\x07\x1b\x9c\n]*(?:\x07|\x1b\\|\x9c)?|\x1b[ -/]*[0-~]?|[\x00-\x08\x0a-\x1f\x7f-\x9f]/g;
 const CONTROL = /[\x00-\x08\x0b-\x1f\x7f-\x9f]/;
 /** Rewriting costs a line's length, so only this much of its end can be rewritten. A real terminal would have wrapped by then. */
 const WIDEST = 2000;
@@ -41,7 +42,8 @@ export function plainOutput(raw: string): string {
     if (code === "G") column = Math.max(count - 1, 0);
     else if (code === "C") column += count || 1;
     else if (code === "D") column = Math.max(column - (count || 1), 0);
-    else if (code === "K") lines[row] = count === 0 ? lines[row].slice(0, column) : count === 1 ? lines[row].slice(column).padStart(lines[row].length) : "";
+    else if (code === "K")
+      lines[row] = count === 0 ? lines[row].slice(0, column) : count === 1 ? lines[row].slice(column).padStart(lines[row].length) : "";
     else if (code === "A" || code === "F") moveTo(Math.max(row - (count || 1), lines.length - TALLEST, 0));
     else if (code === "B" || code === "E") moveTo(Math.min(row + (count || 1), lines.length));
     else if (code === "J" && count === 0) lines.splice(row, Infinity, lines[row].slice(0, column));

@@ -41,9 +41,11 @@ const CHECKERS = oneOf(
     "mypy pyright ruff flake8 pylint black rspec rubocop phpunit make cmake ninja ctest bazel gcc g++ cc clang clang++ rustc javac mvn mvnw " +
     "gradle gradlew msbuild golangci-lint shellcheck invoke-pester",
 );
-const REWRITES = / --(?:fix|write)(?: |$)|^(?:ruff format|cargo fmt|go fmt|gofmt -w|black|\w+ (?:run )?(?:format|lint:fix))(?!.* --check)(?: |$)/;
+const REWRITES =
+  / --(?:fix|write)(?: |$)|^(?:ruff format|cargo fmt|go fmt|gofmt -w|black|\w+ (?:run )?(?:format|lint:fix))(?!.* --check)(?: |$)/;
 const CHECK_WORD = /(?:^|[^a-z])(?:tests?|specs?|e2e|build|compile|lint|check|typecheck|verify|vet|clippy|validate)(?![a-z])|^npm t$/i;
-const CHANGE_WORD = /(?:^|[ :/_-])(?:install|uninstall|reinstall|add|remove|update|upgrade|sync|tidy|dedupe|rebuild|link|migrate|migrations?|makemigrations|seed|generate|codegen|setup|bootstrap|init|reset|clean|prune|restore|up|down|restart|stop|pull|login|apply|use|activate|enable|venv)(?![a-z])/i;
+const CHANGE_WORD =
+  /(?:^|[ :/_-])(?:install|uninstall|reinstall|add|remove|update|upgrade|sync|tidy|dedupe|rebuild|link|migrate|migrations?|makemigrations|seed|generate|codegen|setup|bootstrap|init|reset|clean|prune|restore|up|down|restart|stop|pull|login|apply|use|activate|enable|venv)(?![a-z])/i;
 const CHANGES = anyOf(
   /^git(?: -C \S+)? (?:checkout|switch|pull|fetch|merge|rebase|reset|restore|revert|stash|clean|cherry-pick|apply|submodule|config|remote|lfs|init|rm|mv)\b/,
   /^(?:npm|pnpm|bun) (?:i|ci|rm|config set)(?: |$)|^yarn$|^go (?:get|mod|env -w) /,

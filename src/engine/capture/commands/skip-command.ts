@@ -4,7 +4,9 @@ import { purposeOf, VIEWERS } from "./purpose";
 export { dumpsSecrets } from "./dumps-secrets";
 
 const OUR_COMMANDS = new Set(
-  "search context get fix timeline status remember erase forget digest observe pause resume index backup restore profiles mcp hook import".split(" "),
+  "search context get fix timeline status remember erase forget digest observe pause resume index backup restore profiles mcp hook import".split(
+    " ",
+  ),
 );
 const OUR_PROGRAM = /^(?:workspace-)?memory(?:@[\w.]+|\.ps1)?$/;
 const ALIASES = new Map([
@@ -46,7 +48,9 @@ function callsMemory({ program, args }: Invocation): boolean {
   const operands = args.filter((arg) => !arg.startsWith("-"));
   const launcher = program === "node" ? "cli.js" : /^(?:npm|pnpm|yarn|bun)$/.test(program) ? "memory" : undefined;
   if (launcher && operands[0] === "run") operands.shift();
-  const isOurs = launcher ? [launcher, "memory"].includes(programName(operands.shift() ?? "")) : OUR_PROGRAM.test(program) || program === "cli.js";
+  const isOurs = launcher
+    ? [launcher, "memory"].includes(programName(operands.shift() ?? ""))
+    : OUR_PROGRAM.test(program) || program === "cli.js";
   // The values of global options may come before the command.
   return isOurs && operands.slice(0, 3).some((operand) => OUR_COMMANDS.has(operand));
 }
@@ -64,7 +68,8 @@ function viewsMemory(invocations: Invocation[], folder: string): boolean {
   return invocations.some(({ program, args, reads, writes, joint }) => {
     const operands = args.filter((arg) => !arg.startsWith("-"));
     if (/^(?:cd|pushd|set-location|sl|find|get-childitem|gci)$/.test(program)) entered = operands.some(isInside);
-    if (program === "git") return /^(?:diff|show|grep|log|blame)$/.test(operands[0]) && operands.slice(operands[0] === "grep" ? 2 : 1).some(isInside);
+    if (program === "git")
+      return /^(?:diff|show|grep|log|blame)$/.test(operands[0]) && operands.slice(operands[0] === "grep" ? 2 : 1).some(isInside);
     if (entered && (program === "xargs" || args.includes("-exec"))) return args.some((arg) => VIEWERS.has(arg));
     if (!VIEWERS.has(program)) return false;
     const files = /grep|^(?:rg|ag|ack|sed|awk|findstr)$/.test(program) ? operands.slice(1) : operands;

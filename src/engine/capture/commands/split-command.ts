@@ -33,7 +33,7 @@ export function splitCommand(line: string): Part[] {
   const readNested = (): string => {
     const start = at;
     if (line[at] === "`") at = upTo("`", at + 1);
-    else for (let depth = 0; ++at < line.length && (depth += Number(line[at] === "(") - Number(line[at] === ")")) > 0; );
+    else for (let depth = 0; ++at < line.length && (depth += Number(line[at] === "(") - Number(line[at] === ")")) > 0;);
     part.nested.push(line.slice(start + (line[start] === "`" ? 1 : 2), at));
     return line.slice(start, ++at);
   };

@@ -8,7 +8,8 @@ import { isWatcher, latestCycle } from "./watch-cycle";
 const INTERRUPTED = new Set([130, 141, 143, -1073741510, 3221225786]);
 const TIMED_OUT = 124;
 /** These exit with 1 to answer "no". */
-const QUESTIONS = /^(?:[ef]?grep|rg|ag|ack|findstr|diff|cmp|test|\[\[?|which|where|type|command|pgrep|pkill|lsof|npm outdated|git (?:diff|grep|check-ignore|merge-base))(?: |$)/;
+const QUESTIONS =
+  /^(?:[ef]?grep|rg|ag|ack|findstr|diff|cmp|test|\[\[?|which|where|type|command|pgrep|pkill|lsof|npm outdated|git (?:diff|grep|check-ignore|merge-base))(?: |$)/;
 const MAY_CUT_THE_END = /^(?:head|[ef]?grep|rg|sed|awk|wc|findstr|select-string|sls|select-object|select|out-null)$/;
 
 /** `output` is plain text. */
@@ -16,7 +17,9 @@ export function verdictOf({ command, exitCode, output }: { command: string; exit
   const invocations = invocationsOf(command).filter(({ program }) => program !== "");
   const last = invocations.at(-1);
   // An error that `cat` or `grep` shows is not theirs.
-  const workers = invocations.filter((invocation) => purposeOf(invocation) !== "read" && !/^(?:xargs|cat|echo|printf)$/.test(invocation.program));
+  const workers = invocations.filter(
+    (invocation) => purposeOf(invocation) !== "read" && !/^(?:xargs|cat|echo|printf)$/.test(invocation.program),
+  );
   const read = (): Line[] => (workers.length > 0 ? linesOf(output) : []);
 
   if (exitCode === undefined) {
@@ -27,7 +30,8 @@ export function verdictOf({ command, exitCode, output }: { command: string; exit
   const saidNo = exitCode === 1 && last !== undefined && QUESTIONS.test(spelled(last));
   // `timeout` is the usual way to stop a server, but a test that it has to stop has hung.
   const wasStopped = INTERRUPTED.has(exitCode) || (exitCode === TIMED_OUT && !workers.some((worker) => purposeOf(worker) === "check"));
-  if (saidNo || wasStopped || (exitCode === 0 && command.trimEnd().endsWith("&"))) return reportOf(read()) === "failed" ? "failed" : "unknown";
+  if (saidNo || wasStopped || (exitCode === 0 && command.trimEnd().endsWith("&")))
+    return reportOf(read()) === "failed" ? "failed" : "unknown";
   if (exitCode !== 0) return "failed";
 
   const main = workers.find((worker) => purposeOf(worker) !== "change") ?? workers.at(-1);

@@ -28,7 +28,8 @@ export function isPaused(backOff: BackOff | undefined, now: number): boolean {
 
 function pauseMs(failure: ChatFailure | "rejected", failures: number, now: number): number {
   const doubled = (minutes: number, times: number): number => Math.min(minutes * MINUTE_MS * 2 ** times, LONGEST_PAUSE_MS);
-  if (failure === "rejected" || failure.kind === "too-long") return failures < USELESS_IN_A_ROW ? 0 : doubled(5, failures - USELESS_IN_A_ROW);
+  if (failure === "rejected" || failure.kind === "too-long")
+    return failures < USELESS_IN_A_ROW ? 0 : doubled(5, failures - USELESS_IN_A_ROW);
   // A person mends a refusal, with a key or a consent, and then wants to see it work.
   if (failure.kind === "refused") return MINUTE_MS;
   return Math.max(doubled(failure.kind === "timeout" ? 5 : 1, failures - 1), retryAfterMs(failure.retryAfter, now));

@@ -59,8 +59,12 @@ export class CallBook {
       const after = JSON.stringify({ ...state, days: state.days.slice(-KEPT_DAYS) });
       if (after !== before) await writeFileAtomic(this.layout.localFile(STATE_FILE), `${after}\n`);
       if (!call) return undefined;
-      const others = this.textOf(LOG_FILE).split("\n").filter((line) => line && !line.includes(call.id));
-      await writeFileAtomic(this.layout.localFile(LOG_FILE), `${[...others, JSON.stringify(call)].slice(-LOGGED_CALLS).join("\n")}\n`, { fsync: false });
+      const others = this.textOf(LOG_FILE)
+        .split("\n")
+        .filter((line) => line && !line.includes(call.id));
+      await writeFileAtomic(this.layout.localFile(LOG_FILE), `${[...others, JSON.stringify(call)].slice(-LOGGED_CALLS).join("\n")}\n`, {
+        fsync: false,
+      });
       return call;
     });
   }

@@ -19,7 +19,10 @@ export class CallGate {
   ) {
     this.limit = settings["llm.dailyTokenLimit"];
     this.model = settings["llm.model"] || settings["llm.provider"];
-    this.endpoint = createHash("sha256").update([settings["llm.provider"], settings["llm.baseUrl"], this.model].join("\n")).digest("hex").slice(0, 12);
+    this.endpoint = createHash("sha256")
+      .update([settings["llm.provider"], settings["llm.baseUrl"], this.model].join("\n"))
+      .digest("hex")
+      .slice(0, 12);
   }
 
   /** Counts the most that the call can cost before it is made, so that neither a second process nor a crash gets past the cap. */
@@ -32,7 +35,16 @@ export class CallGate {
       if (use.fullAt !== undefined) return undefined;
       use.calls++;
       use.tokens += tokens;
-      return { id: randomUUID(), time: localTimestamp(now), purpose, model: this.model, tokens, estimated: true, durationMs: 0, outcome: "unfinished" };
+      return {
+        id: randomUUID(),
+        time: localTimestamp(now),
+        purpose,
+        model: this.model,
+        tokens,
+        estimated: true,
+        durationMs: 0,
+        outcome: "unfinished",
+      };
     });
   }
 
@@ -54,7 +66,10 @@ export class CallGate {
     const { calls, tokens, fullAt } = useOn(state, localDay(now));
     const used = { callsToday: calls, tokensToday: tokens };
     if (tokens >= this.limit || fullAt === this.limit) {
-      return { ...used, problem: `memory.llm.dailyTokenLimit leaves no room for another call today (${tokens} of ${this.limit} tokens used).` };
+      return {
+        ...used,
+        problem: `memory.llm.dailyTokenLimit leaves no room for another call today (${tokens} of ${this.limit} tokens used).`,
+      };
     }
     const backOff = state.backOffs[this.endpoint];
     if (!backOff || !isPaused(backOff, now.getTime())) return used;

@@ -77,7 +77,11 @@ async function tryOnce<Value extends object>(
     signal.throwIfAborted();
   }
   const { kind } = reply;
-  await gate.settle(call, { durationMs, tokens: MAY_BE_BILLED.includes(kind) ? call.tokens : 0, outcome: kind }, kind === "unsupported" ? undefined : reply);
+  await gate.settle(
+    call,
+    { durationMs, tokens: MAY_BE_BILLED.includes(kind) ? call.tokens : 0, outcome: kind },
+    kind === "unsupported" ? undefined : reply,
+  );
   if (kind === "unsupported") return kind;
   return kind === "too-long" ? "rejected" : "unavailable";
 }

@@ -46,7 +46,9 @@ export class OpenAiEndpoint {
       stream: false,
       [this.lacks.has("max_tokens") ? "max_completion_tokens" : "max_tokens"]: maxTokens,
       ...(!this.lacks.has("temperature") && { temperature: 0 }),
-      ...(!this.lacks.has("response_format") && { response_format: { type: "json_schema", json_schema: { name: "reply", strict: true, schema } } }),
+      ...(!this.lacks.has("response_format") && {
+        response_format: { type: "json_schema", json_schema: { name: "reply", strict: true, schema } },
+      }),
     };
   }
 
@@ -55,7 +57,8 @@ export class OpenAiEndpoint {
     if (status === 429) return new ChatFailure("rate-limited", said, retryAfter);
     if (status < 400) return new ChatFailure("refused", `${said}, a redirect; set memory.llm.baseUrl to the final address`);
     if (status === 401 || status === 403) return new ChatFailure("refused", `${said}; check the API key`);
-    if (status === 413 || (BAD_REQUEST.includes(status) && TOO_LONG.test(body))) return new ChatFailure("too-long", `${said}; the model's context is too small`);
+    if (status === 413 || (BAD_REQUEST.includes(status) && TOO_LONG.test(body)))
+      return new ChatFailure("too-long", `${said}; the model's context is too small`);
     const lacking = this.blamedParameter(status, body);
     if (lacking) {
       this.lacks.add(lacking);
@@ -63,7 +66,9 @@ export class OpenAiEndpoint {
     }
     // Leaving parameters out did not help, so they were not at fault.
     if (BAD_REQUEST.includes(status)) this.lacks.clear();
-    return status >= 500 ? new ChatFailure("server-error", said, retryAfter) : new ChatFailure("refused", `${said}; check memory.llm.baseUrl and memory.llm.model`);
+    return status >= 500
+      ? new ChatFailure("server-error", said, retryAfter)
+      : new ChatFailure("refused", `${said}; check memory.llm.baseUrl and memory.llm.model`);
   }
 
   private blamedParameter(status: number, body: string): Parameter | undefined {

@@ -10,7 +10,11 @@ export interface BertConfig {
 }
 
 /** The architecture's name, when it is not the plain BERT that the converter builds. */
-export function foreignArchitecture({ model_type = "unknown", hidden_act = "gelu", position_embedding_type = "absolute" }: Partial<BertConfig>): string | undefined {
+export function foreignArchitecture({
+  model_type = "unknown",
+  hidden_act = "gelu",
+  position_embedding_type = "absolute",
+}: Partial<BertConfig>): string | undefined {
   if (model_type !== "bert") return model_type;
   if (hidden_act !== "gelu") return `bert with ${hidden_act}`;
   return position_embedding_type === "absolute" ? undefined : `bert with ${position_embedding_type} positions`;

@@ -16,7 +16,9 @@ const LOOKUP_LIMIT = 127;
 /** Adds the inputs and every layer, and returns each token's last state, for a head to build on. */
 export async function addEncoder(bert: Bert): Promise<string> {
   const { graph, config } = bert;
-  const [ids, mask, types] = ["input_ids", "attention_mask", "token_type_ids"].map((name) => graph.input(name, ELEMENT.int64, ["batch", "tokens"]));
+  const [ids, mask, types] = ["input_ids", "attention_mask", "token_type_ids"].map((name) =>
+    graph.input(name, ELEMENT.int64, ["batch", "tokens"]),
+  );
   const counts = graph.node("ReduceSum", [mask, graph.constant(BigInt64Array.of(1n))], { keepdims: 0 });
   const lengths = graph.node("Cast", [counts], { to: ELEMENT.int32 });
   let states = await addEmbeddings(bert, ids, types);
@@ -41,7 +43,11 @@ async function addEmbeddings(bert: Bert, ids: string, types: string): Promise<st
   const words = graph.node("Mul", [rows, graph.node("Gather", [graph.constant(scales, [scales.length, 1]), ids])]);
 
   const tokenCount = graph.node("Shape", [ids], { start: 1 });
-  const positions = graph.node("Slice", [await addWeight(bert, "embeddings.position_embeddings.weight"), graph.constant(BigInt64Array.of(0n)), tokenCount]);
+  const positions = graph.node("Slice", [
+    await addWeight(bert, "embeddings.position_embeddings.weight"),
+    graph.constant(BigInt64Array.of(0n)),
+    tokenCount,
+  ]);
   const segments = graph.node("Gather", [await addWeight(bert, "embeddings.token_type_embeddings.weight"), types]);
   return addNormalisedSum(bert, "embeddings.LayerNorm", graph.node("Add", [words, positions]), segments);
 }

@@ -33,7 +33,13 @@ type Attributes = Record<string, number | { float: number }>;
 
 /** Builds an ONNX graph. Values are passed around by their names. */
 export class OnnxGraph {
-  private readonly graph = { name: "model", nodes: [] as object[], constants: [] as object[], inputs: [] as object[], outputs: [] as object[] };
+  private readonly graph = {
+    name: "model",
+    nodes: [] as object[],
+    constants: [] as object[],
+    inputs: [] as object[],
+    outputs: [] as object[],
+  };
   private readonly weights: Uint8Array[] = [];
   private weightBytes = 0;
   private names = 0;
@@ -72,7 +78,10 @@ export class OnnxGraph {
 
   /** Returns the names of the files written. */
   async save(directory: string): Promise<string[]> {
-    const opsets = [{ domain: "", version: 17 }, { domain: RUNTIME_DOMAIN, version: 1 }];
+    const opsets = [
+      { domain: "", version: 17 },
+      { domain: RUNTIME_DOMAIN, version: 1 },
+    ];
     const model = protobuf.parse(SCHEMA).root.lookupType("Model").encode({ irVersion: 8, opsets, graph: this.graph });
     await writeFile(join(directory, GRAPH_FILE), model.finish());
     await writeFile(join(directory, WEIGHTS_FILE), this.weights);

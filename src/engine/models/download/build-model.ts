@@ -32,7 +32,9 @@ export async function buildModel(installation: Installation, source: ModelSource
   await rm(staging, { recursive: true, force: true });
   await mkdir(staging);
   const names = [...(await convert(installation, source.folder, weights, staging)), CONFIG_FILES.tokenizer];
-  const tokenizerConfig = source.files.includes(CONFIG_FILES.tokenizer) ? await readFile(join(source.folder, CONFIG_FILES.tokenizer)) : "{}";
+  const tokenizerConfig = source.files.includes(CONFIG_FILES.tokenizer)
+    ? await readFile(join(source.folder, CONFIG_FILES.tokenizer))
+    : "{}";
   await writeFile(join(staging, CONFIG_FILES.tokenizer), tokenizerConfig);
 
   const receipt: Receipt = { commit: source.commit, recipe: { ...recipe, ...model.recipe }, files: [] };
@@ -45,7 +47,12 @@ export async function buildModel(installation: Installation, source: ModelSource
   await rm(staging, { recursive: true });
 }
 
-async function convert({ model, runtimeDir, signal }: Installation, source: string, weights: string, destination: string): Promise<string[]> {
+async function convert(
+  { model, runtimeDir, signal }: Installation,
+  source: string,
+  weights: string,
+  destination: string,
+): Promise<string[]> {
   signal.throwIfAborted();
   const child = new ModelChild(runtimeDir);
   const stop = (): void => void child.stop();

@@ -49,7 +49,10 @@ export class HubClient {
 
   /** The answer's status is 206 when it starts at `offset`, and 200 when the server sends the whole file anyway. */
   open(commit: string, path: string, offset: number): Promise<Response> {
-    return this.get(`${this.repository}/resolve/${commit}/${path}`, { "accept-encoding": "identity", ...(offset > 0 && { range: `bytes=${offset}-` }) });
+    return this.get(`${this.repository}/resolve/${commit}/${path}`, {
+      "accept-encoding": "identity",
+      ...(offset > 0 && { range: `bytes=${offset}-` }),
+    });
   }
 
   unreachable(error: unknown): MemoryError {
@@ -66,7 +69,10 @@ export class HubClient {
   failure(cause: string, remedy: string): MemoryError {
     // An address may hold a password.
     const mask = (text: string): string => text.replace(/\/\/[^/\s]*@/g, "//");
-    return new MemoryError("model", mask(`The model ${this.repository} could not be downloaded from ${this.endpoint} (${cause}); ${remedy}.`));
+    return new MemoryError(
+      "model",
+      mask(`The model ${this.repository} could not be downloaded from ${this.endpoint} (${cause}); ${remedy}.`),
+    );
   }
 
   close(): Promise<void> {
@@ -84,12 +90,17 @@ export class HubClient {
   }
 
   private async get(path: string, headers: Record<string, string>): Promise<Response> {
-    const response = await fetch(`${this.endpoint}/${path}`, { headers, dispatcher: this.dispatcher, signal: this.signal }).catch((error: unknown) => {
-      throw this.unreachable(error);
-    });
+    const response = await fetch(`${this.endpoint}/${path}`, { headers, dispatcher: this.dispatcher, signal: this.signal }).catch(
+      (error: unknown) => {
+        throw this.unreachable(error);
+      },
+    );
     if (response.ok) return response;
     // The Hub answers 401 for a name that does not exist, so as not to reveal private ones.
     const missing = [401, 403, 404].includes(response.status);
-    throw this.failure(`HTTP ${response.status}`, missing ? "check that memory.embeddingModel names a public model that this server has" : "try again later");
+    throw this.failure(
+      `HTTP ${response.status}`,
+      missing ? "check that memory.embeddingModel names a public model that this server has" : "try again later",
+    );
   }
 }

@@ -19,7 +19,10 @@ export async function installModel(installation: Installation): Promise<boolean>
     if (await isIntact(directory, signal)) return false;
     if ("folder" in source && !existsSync(source.folder)) {
       const presets = Object.keys(PRESETS).join(", ");
-      throw new MemoryError("model", `There is no model ${info.name}; set memory.embeddingModel to one of ${presets}, a Hugging Face id or a folder that exists.`);
+      throw new MemoryError(
+        "model",
+        `There is no model ${info.name}; set memory.embeddingModel to one of ${presets}, a Hugging Face id or a folder that exists.`,
+      );
     }
     await mkdir(directory, { recursive: true });
     const { withCacheLock } = await import("./cache-lock");
@@ -57,7 +60,10 @@ async function fromHub(installation: Installation, { repository, revision }: Hub
   const hub = new HubClient(repository, signal);
   const folder = join(directory, "download");
   try {
-    await buildModel(installation, await openHubSource({ hub, folder, signal, onProgress, revision: readReceipt(directory)?.commit ?? revision }));
+    await buildModel(
+      installation,
+      await openHubSource({ hub, folder, signal, onProgress, revision: readReceipt(directory)?.commit ?? revision }),
+    );
     await rm(folder, { recursive: true });
   } finally {
     await hub.close();

@@ -39,7 +39,11 @@ export async function readRecipe(name: string, { folder, files }: ModelSource): 
   const foreign = foreignArchitecture(model);
   const weights =
     [...QUANTISED_ONNX, ...(foreign ? [] : [SAFETENSORS]), ...PLAIN_ONNX].find((file) => files.includes(file)) ??
-    refuse(files.includes(SAFETENSORS) ? `it has no ONNX file, and only BERT can be converted, not ${foreign}` : `it has neither an ONNX file nor ${SAFETENSORS}`);
+    refuse(
+      files.includes(SAFETENSORS)
+        ? `it has no ONNX file, and only BERT can be converted, not ${foreign}`
+        : `it has neither an ONNX file nor ${SAFETENSORS}`,
+    );
   if (!files.includes(TOKENIZER)) refuse(`it has no ${TOKENIZER}`);
   const extra = (await read("modules"))?.find(({ type }) => !PLAIN_MODULE.test(type));
   if (extra) refuse(`it needs a ${extra.type} module`);

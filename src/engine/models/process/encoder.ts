@@ -4,7 +4,12 @@ import type { Recipe } from "../recipe";
 /** Token ids in, one unit vector for each sequence out. */
 export type Encode = (sequences: number[][]) => Promise<Float32Array[]>;
 
-export async function openEncoder(runtime: Pick<typeof Onnx, "InferenceSession" | "Tensor">, path: string, pooling: Recipe["pooling"], threads: number): Promise<Encode> {
+export async function openEncoder(
+  runtime: Pick<typeof Onnx, "InferenceSession" | "Tensor">,
+  path: string,
+  pooling: Recipe["pooling"],
+  threads: number,
+): Promise<Encode> {
   const session = await runtime.InferenceSession.create(path, { intraOpNumThreads: threads, interOpNumThreads: 1 });
   // Exports name the per-token states differently, and all put them first.
   const [output] = session.outputNames;
@@ -16,8 +21,14 @@ export async function openEncoder(runtime: Pick<typeof Onnx, "InferenceSession" 
       sequences.forEach((ids, row) => ids.forEach((id, column) => (data[row * width + column] = BigInt(value(id)))));
       return new runtime.Tensor("int64", data, [sequences.length, width]);
     };
-    const inputs: Record<string, Onnx.Tensor> = { input_ids: padded((id) => id), attention_mask: padded(() => 1), token_type_ids: padded(() => 0) };
-    const { data, dims } = (await session.run(Object.fromEntries(session.inputNames.map((name) => [name, inputs[name]])), [output]))[output];
+    const inputs: Record<string, Onnx.Tensor> = {
+      input_ids: padded((id) => id),
+      attention_mask: padded(() => 1),
+      token_type_ids: padded(() => 0),
+    };
+    const { data, dims } = (await session.run(Object.fromEntries(session.inputNames.map((name) => [name, inputs[name]])), [output]))[
+      output
+    ];
     if (dims.length !== 3 || !(data instanceof Float32Array)) throw new Error("its first output is not a vector for each token");
     const size = dims[2];
     return sequences.map((ids, row) => {

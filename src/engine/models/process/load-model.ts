@@ -15,12 +15,16 @@ export interface LoadedModel {
 
 export async function loadModel({ name, directory, recipe, threads }: ModelToLoad): Promise<LoadedModel> {
   const runtime = await import("onnxruntime-node").catch((error: unknown) => {
-    throw new Error(`The ONNX runtime could not be loaded (${causeOf(error)}); reinstall Workspace Memory for ${process.platform}-${process.arch}.`);
+    throw new Error(
+      `The ONNX runtime could not be loaded (${causeOf(error)}); reinstall Workspace Memory for ${process.platform}-${process.arch}.`,
+    );
   });
   try {
     const encode = await openEncoder(runtime.default, join(directory, GRAPH_FILE), recipe.pooling, threads);
     return { name, embed: createEmbeddingQueue(createWindower(loadTokenizer(directory), recipe), encode) };
   } catch (error) {
-    throw new Error(`The model ${name} could not be loaded (${causeOf(error)}); run \`memory index\` to repair it, or choose another in memory.embeddingModel.`);
+    throw new Error(
+      `The model ${name} could not be loaded (${causeOf(error)}); run \`memory index\` to repair it, or choose another in memory.embeddingModel.`,
+    );
   }
 }

@@ -35,7 +35,7 @@ class ShardedIds extends Map<string, number> {
 
   constructor(lines: Buffer) {
     super();
-    for (let start = 0; this.unread.length < SHARD_COUNT; ) {
+    for (let start = 0; this.unread.length < SHARD_COUNT;) {
       const end = lines.indexOf(0x0a, start);
       if (end < 0) throw new Error("its vocabulary is cut short");
       this.unread.push(lines.subarray(start, end));

@@ -16,7 +16,9 @@ const api: ModelProcessApi = {
   async convert(name, source, weights, destination) {
     const { convertModel } = await import("../convert/convert-model");
     return convertModel(source, weights, destination).catch((error: unknown) => {
-      throw new Error(`The model ${name} could not be prepared (${causeOf(error)}); try again, or choose another in memory.embeddingModel.`);
+      throw new Error(
+        `The model ${name} could not be prepared (${causeOf(error)}); try again, or choose another in memory.embeddingModel.`,
+      );
     });
   },
 };

@@ -39,7 +39,9 @@ export function createHybrid(collection: Collection, options: typeof HYBRID_DEFA
     const vector: Ranking | undefined = meaning && collection.searchVectors(meaning.vector, meaning.matrix, filter, depth);
     const shared = withShares(collection, terms);
     const words = collection.bm25.lookUp(terms, { k: options.k1, b: options.b });
-    const covered = keyword.top.slice(0, 10).map((slot) => words.countsIn(slot).reduce((sum, count, at) => sum + (count && shared[at].share), 0));
+    const covered = keyword.top
+      .slice(0, 10)
+      .map((slot) => words.countsIn(slot).reduce((sum, count, at) => sum + (count && shared[at].share), 0));
     const swayed = options.keyword_weight + options.coverage_sway * (Math.max(0, ...covered) - USUAL_COVERAGE);
     const keywordWeight = !vector ? 1 : meaning?.understood ? swayed : options.unfamiliar_keyword_weight;
     let allowed: Allowed | undefined;
@@ -53,7 +55,9 @@ export function createHybrid(collection: Collection, options: typeof HYBRID_DEFA
       gainFrom(slot, lenders) {
         const own = words.countsIn(slot);
         const pooled = own.map((count, at) => lenders.reduce((sum, [lender, weight]) => sum + weight * words.countsIn(lender)[at], count));
-        return keyword.top.length === 0 ? 0 : (keywordWeight * (words.scoreOf(slot, pooled) - words.scoreOf(slot, own))) / keyword.scores[keyword.top[0]];
+        return keyword.top.length === 0
+          ? 0
+          : (keywordWeight * (words.scoreOf(slot, pooled) - words.scoreOf(slot, own))) / keyword.scores[keyword.top[0]];
       },
       isAllowed: (slot) => (allowed ??= collection.allowed(filter))[slot] === 1,
       cosineOf: (slot) => vector?.scores[slot] ?? 0,
@@ -65,7 +69,9 @@ export function createHybrid(collection: Collection, options: typeof HYBRID_DEFA
     sorted,
     latest(filter, limit) {
       const allowed = collection.allowed(filter);
-      return sorted(table.living().flatMap((slot) => (allowed[slot] ? [{ slot, score: 0 }] : []))).slice(0, limit).map(({ slot }) => slot);
+      return sorted(table.living().flatMap((slot) => (allowed[slot] ? [{ slot, score: 0 }] : [])))
+        .slice(0, limit)
+        .map(({ slot }) => slot);
     },
     insert: (item) => collection.insert(item),
     remove: (slot) => collection.remove(slot),
@@ -73,7 +79,14 @@ export function createHybrid(collection: Collection, options: typeof HYBRID_DEFA
     item: (slot) => table.item(slot),
     summary(slot) {
       const { time, terms, role, asking, previous, next } = table.columns;
-      return { time: time[slot], terms: terms[slot], role: ROLES[role[slot]], asking: asking[slot], previous: previous[slot], next: next[slot] };
+      return {
+        time: time[slot],
+        terms: terms[slot],
+        role: ROLES[role[slot]],
+        asking: asking[slot],
+        previous: previous[slot],
+        next: next[slot],
+      };
     },
   };
 }

@@ -29,7 +29,9 @@ const REST_OF_LINE = /[^\r\n]*/y;
 const LINE_BREAK = /\r?\n?/y;
 const SQL_PASSWORD = /(?:IDENTIFIED (?:WITH \w{1,40} )?BY|(?:WITH|LOGIN|ENCRYPTED) PASSWORD) (?=['"])/gi;
 // What follows a flag in a sentence about it.
-const SENTENCE_WORD = new RegExp(`^${anyOf("flags? options? arguments? parameters? switch and or is are was to for if in on of with when instead can will must")}$`);
+const SENTENCE_WORD = new RegExp(
+  `^${anyOf("flags? options? arguments? parameters? switch and or is are was to for if in on of with when instead can will must")}$`,
+);
 
 interface Assignment {
   name: string;

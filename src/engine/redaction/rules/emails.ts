@@ -4,7 +4,9 @@ import { anyOf, before, scan } from "../scan";
 const DOMAIN = /@(?:[A-Za-z\d][A-Za-z\d-]{0,62}\.){1,6}([A-Za-z]{2,24})(?![\w-]|\.\w)/g;
 const LOCAL_CHARACTER = /[\w.%+-]/;
 // `icon@2x.png`, `getty@tty1.service` and `user@laptop.local` only look like addresses.
-const NOT_A_DOMAIN = new RegExp(`^${anyOf("png jpe?g gif svg webp js mjs ts tsx css json ya?ml md txt html patch tgz service socket timer local localdomain internal")}$`);
+const NOT_A_DOMAIN = new RegExp(
+  `^${anyOf("png jpe?g gif svg webp js mjs ts tsx css json ya?ml md txt html patch tgz service socket timer local localdomain internal")}$`,
+);
 // These are also countries' domains, so it takes a name from code as well: `run_all@main.rs`.
 const PLACE_IN_CODE = /(?:_[^@]*@\w+|@lib\w*)\.(?:rs|py|so|sh)$/;
 const LOGIN_COMMAND = /\b(?:ssh|scp|sftp|mosh|ssh-copy-id) (?:-\w(?: [^\s-]\S*)? ){0,8}$/;

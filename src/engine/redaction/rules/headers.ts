@@ -6,7 +6,8 @@ import { readValue } from "../values";
 const SEPARATOR = String.raw`(?:\\{0,3}["'](?:,|\]? {0,4}[:=]>?)| {0,4}[:=])[ \t]{0,8}\[?(?:\\{0,3}["'\x60])?`;
 const SCHEME = anyOf("bearer basic token digest negotiate ntlm oauth api-?key key bot ssws aws4-hmac-sha256");
 const AUTHORIZATION = new RegExp(`authorization${SEPARATOR}(${SCHEME} {1,4})?|bearer {1,4}`, "gi");
-const PARAMETERS = /\w{1,32}=\\{0,3}"?[^\s"\\,=]{1,512}(?:\\{0,3}"(?=,))?(?:, ?\w{1,32}=(?:\\{0,3}"[^\r\n"\\]{0,512}\\{0,3}"|[^\s"'\\,]{1,512})){1,16}/y;
+const PARAMETERS =
+  /\w{1,32}=\\{0,3}"?[^\s"\\,=]{1,512}(?:\\{0,3}"(?=,))?(?:, ?\w{1,32}=(?:\\{0,3}"[^\r\n"\\]{0,512}\\{0,3}"|[^\s"'\\,]{1,512})){1,16}/y;
 
 export function findAuthorization(text: string, report: Report): void {
   scan(text, AUTHORIZATION, ([header, scheme], start) => {
@@ -32,7 +33,7 @@ const NEXT_PAIR = /(?:\\?")?; ?/y;
 export function findCookies(text: string, report: Report): void {
   scan(text, COOKIE, ([, isResponse], start) => {
     let end = start;
-    for (let pair = matchAt(text, COOKIE_PAIR, start); pair; ) {
+    for (let pair = matchAt(text, COOKIE_PAIR, start); pair;) {
       end = pair.index + pair[0].length;
       if (!isPlaceholder({ head: pair[1].slice(0, 96), quoted: true })) report(end - pair[1].length, end, "cookie");
       const next = skip(text, NEXT_PAIR, end);

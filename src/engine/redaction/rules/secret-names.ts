@@ -27,12 +27,18 @@ const COMMON_NAMES = new Map<string, NameClass>([
   ["令牌", "token"],
 ]);
 const CLASSES: [NameClass, RegExp][] = [
-  ["password", new RegExp(`(?:pass_?(?:word|wd|phrase|code)|(?:db|user|admin|root|smtp|mail|ssh|ftp|redis|mysql|proxy|auth|require|key|store)_?(?:pass|pwd?))${SUFFIX}`)],
+  [
+    "password",
+    new RegExp(
+      `(?:pass_?(?:word|wd|phrase|code)|(?:db|user|admin|root|smtp|mail|ssh|ftp|redis|mysql|proxy|auth|require|key|store)_?(?:pass|pwd?))${SUFFIX}`,
+    ),
+  ],
   ["secret", new RegExp(`(?:secret|(?:^|_)${KEY_QUALIFIER}_?key|(?:^|_)${TOKEN_QUALIFIER}_?token|^_auth|preshared_?key)${SUFFIX}`)],
   ["token", new RegExp(`(?:token|(?:^|_)(?:pass|pwd|auth|credentials?|sig|psk)|amz_signature|(?:jsession|phpsess)id)${SUFFIX}`)],
   ["key", new RegExp(`(?:^|_)key${SUFFIX}`)],
 ];
-const NOT_SECRET = /(?:^|_)(?:public|pub|publishable|page|next|continuation|cancellation|[eb]os|pad|unk|per|no|has|is|use|show|ask|skip|allow)_/;
+const NOT_SECRET =
+  /(?:^|_)(?:public|pub|publishable|page|next|continuation|cancellation|[eb]os|pad|unk|per|no|has|is|use|show|ask|skip|allow)_/;
 const VARIABLE = /^[A-Z][A-Z\d_]*$/;
 const SECRET_VARIABLE = /(?:^|_)(?:PASSWORD|SECRET|TOKEN|API_KEY)_(?:[A-Z\d]+_)?[A-Z\d]+$/;
 const DESCRIBES = /_(?:ID|FILE|PATH|DIR|UR[LI]|NAME|ARN|TYPE|ENDPOINT|ADDRESS|HEADER|PREFIX|VERSION|HASH|SHA\d*)$/;

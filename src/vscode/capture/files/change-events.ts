@@ -22,7 +22,12 @@ export async function changeEvents(changes: Change[], known: KnownFiles): Promis
   if (changes.length > MOST_SINGLE_CHANGES) {
     await known.learn(new Map(present.map(({ path, now }) => [path, now])));
     const paths = changes.slice(0, MOST_BULK_PATHS).map(({ path }) => path);
-    return [{ at: changes.reduce((first, { at }) => Math.min(first, at), Infinity), event: { type: "bulk_change", count: changes.length, paths } }];
+    return [
+      {
+        at: changes.reduce((first, { at }) => Math.min(first, at), Infinity),
+        event: { type: "bulk_change", count: changes.length, paths },
+      },
+    ];
   }
 
   const events: Timed<FileEvent>[] = [];
@@ -38,7 +43,8 @@ export async function changeEvents(changes: Change[], known: KnownFiles): Promis
     }
     const before = (old ?? source?.old)?.text;
     if (before !== undefined && now.text !== undefined) {
-      if (before !== now.text) events.push({ at, event: { type: "edit_file", path, before: shown(path, before), after: shown(path, now.text) } });
+      if (before !== now.text)
+        events.push({ at, event: { type: "edit_file", path, before: shown(path, before), after: shown(path, now.text) } });
     } else if (created && !old && !source) {
       const isOwnText = now.text !== undefined && at - now.modifiedAt < MOVED_AFTER_MS;
       events.push({ at, event: { type: "write_file", path, after: isOwnText ? shown(path, now.text!) : undefined } });

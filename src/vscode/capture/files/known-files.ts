@@ -60,7 +60,8 @@ export class KnownFiles {
     if (known?.text !== undefined || (await this.recordable([path])).length === 0) return;
     const snapshot = await statSnapshot(this.folder, path);
     // If it has changed meanwhile, that change is still to be reported.
-    if (snapshot && (!known || known.modifiedAt === snapshot.modifiedAt)) this.snapshots.set(path, await withText(this.folder, path, snapshot));
+    if (snapshot && (!known || known.modifiedAt === snapshot.modifiedAt))
+      this.snapshots.set(path, await withText(this.folder, path, snapshot));
   }
 
   /** The known files in each of these folders. */

@@ -14,7 +14,7 @@ export function childOf(folder: string): string {
 export async function listFiles(folder: string, start: string, recordable: Recordable): Promise<{ files: string[]; isComplete: boolean }> {
   const found: string[] = [];
   let seen = 0;
-  for (let level = [start]; level.length > 0 && seen < MOST_PATHS; ) {
+  for (let level = [start]; level.length > 0 && seen < MOST_PATHS;) {
     const [files, folders]: string[][] = [[], []];
     for (const parent of level) {
       if (seen >= MOST_PATHS) break;

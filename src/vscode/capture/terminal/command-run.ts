@@ -16,7 +16,8 @@ export interface RunOptions {
   editedAt: () => number;
 }
 
-const STAYS_RUNNING = /\bwatch(?:ing|er| mode| usage)\b|\[watch\]|waiting for (?:file )?changes|\b(?:listening|serving|running) (?:on|at)\b|\bready in\b|\bcompiled (?:successfully|with)/i;
+const STAYS_RUNNING =
+  /\bwatch(?:ing|er| mode| usage)\b|\[watch\]|waiting for (?:file )?changes|\b(?:listening|serving|running) (?:on|at)\b|\bready in\b|\bcompiled (?:successfully|with)/i;
 /** Editors, pagers and monitors draw on this screen. What they show is not output. */
 const ALTERNATE_SCREEN = "\x1b[?1049h";
 /** A slow build pauses too, so what has not said that it stays running must be quiet for longer. */

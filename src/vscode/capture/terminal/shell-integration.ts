@@ -40,7 +40,12 @@ export class ShellIntegration implements vscode.Disposable {
     // Tasks and extensions name their terminals, which need not be shells.
     const isSilentShell = (terminal: vscode.Terminal): boolean =>
       this.overdue.has(terminal) && terminal.state.isInteractedWith && !terminal.shellIntegration && !terminal.creationOptions.name;
-    const gap = vscode.workspace.getConfiguration().get(SETTING) === false ? "setting" : vscode.window.terminals.some(isSilentShell) ? "shell" : undefined;
+    const gap =
+      vscode.workspace.getConfiguration().get(SETTING) === false
+        ? "setting"
+        : vscode.window.terminals.some(isSilentShell)
+          ? "shell"
+          : undefined;
     if (gap === this.gap) return;
     this.gap = gap;
     this.changed.fire();

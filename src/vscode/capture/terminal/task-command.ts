@@ -11,7 +11,8 @@ export function taskCommand({ execution, scope }: vscode.Task): TaskCommand | un
   const folder = typeof scope === "object" ? scope.uri : vscode.workspace.workspaceFolders?.[0]?.uri;
   const filled = (text: string): string => text.replace(/\$\{workspace(?:Folder|Root)\}/g, () => folder?.fsPath ?? ".");
   if (!(execution instanceof vscode.ProcessExecution || execution instanceof vscode.ShellExecution)) return undefined;
-  const [program = "", line] = execution instanceof vscode.ProcessExecution ? [execution.process] : [execution.command, execution.commandLine];
+  const [program = "", line] =
+    execution instanceof vscode.ProcessExecution ? [execution.process] : [execution.command, execution.commandLine];
   const words = [program, ...(execution.args ?? [])].map((word) => filled(typeof word === "string" ? word : word.value));
   const cwd = filled(execution.options?.cwd ?? ".");
   return {

@@ -75,7 +75,8 @@ export function watchCommands(recorders: Recorders, privateCommands: PrivateComm
     await sleep(LAST_OUTPUT_MS);
     await Promise.all([...running.values()].map(findPid));
     const { startedAt } = task;
-    if (!endWhere((entry) => entry.pid === pid, exitCode, endedAt)) send(task, { output: "", exitCode, durationMs: endedAt - startedAt, at: startedAt, since: startedAt });
+    if (!endWhere((entry) => entry.pid === pid, exitCode, endedAt))
+      send(task, { output: "", exitCode, durationMs: endedAt - startedAt, at: startedAt, since: startedAt });
     tasks.delete(pid);
   }
 

@@ -22,12 +22,15 @@ export const neighbours: Strategy<"post-retrieval", typeof DEFAULTS> = {
     const isTurn = (slot: number): boolean => slot > 0 && memory.summary(slot).role === "turn" && retrieved.isAllowed(slot);
     const around = (slot: number): number[] => {
       const { previous, next, role } = memory.summary(slot);
-      return role === "turn" ? [previous, next, memory.summary(previous).previous, memory.summary(next).next].map((each) => (isTurn(each) ? each : 0)) : [];
+      return role === "turn"
+        ? [previous, next, memory.summary(previous).previous, memory.summary(next).next].map((each) => (isTurn(each) ? each : 0))
+        : [];
     };
     const asks = (slot: number): boolean => memory.summary(slot).asking > 0;
     const shortness = (slot: number): number => Math.min(1, options.short_terms / memory.summary(slot).terms);
     // An answer need share no word with the query, if its question does.
-    const joining = (slot: number): number[] => around(slot).filter((each, at) => each && (retrieved.scoreOf(each) > 0 || (at === 1 && asks(slot))));
+    const joining = (slot: number): number[] =>
+      around(slot).filter((each, at) => each && (retrieved.scoreOf(each) > 0 || (at === 1 && asks(slot))));
     const given = new Map(candidates.map(({ slot, score }) => [slot, score]));
     return memory.sorted(
       Array.from(new Set(candidates.flatMap(({ slot }) => [slot, ...joining(slot)])), (slot) => {
@@ -36,7 +39,10 @@ export const neighbours: Strategy<"post-retrieval", typeof DEFAULTS> = {
         const weights = [asks(others[0]) ? options.question : options.previous, options.next, options.second, options.second];
         const support = others.reduce((sum, each, at) => sum + weights[at] * shortness(each) * retrieved.scoreOf(each) ** 1.5, 0);
         const leaning = shortness(slot) ** 2;
-        const borrowed = retrieved.gainFrom(slot, others.map((each, at) => [each, leaning * options.words * WORD_WEIGHTS[at]]));
+        const borrowed = retrieved.gainFrom(
+          slot,
+          others.map((each, at) => [each, leaning * options.words * WORD_WEIGHTS[at]]),
+        );
         return { slot, score: own + borrowed + leaning * support };
       }),
     );

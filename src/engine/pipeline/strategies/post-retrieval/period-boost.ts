@@ -7,7 +7,11 @@ export const periodBoost: Strategy<"post-retrieval", { boost: number; days_befor
   run(candidates, { query, memory }, options) {
     if (!query.period) return candidates;
     const { filter, period, limit } = query;
-    const within = { ...filter, since: Math.max(period.since, filter.since ?? -Infinity), until: Math.min(period.until, filter.until ?? Infinity) };
+    const within = {
+      ...filter,
+      since: Math.max(period.since, filter.since ?? -Infinity),
+      until: Math.min(period.until, filter.until ?? Infinity),
+    };
     if (period.alone) return memory.latest(within, limit).map((slot) => ({ slot, score: 1 }));
     const [since, until] = [period.since - options.days_before * DAY_MS, period.until + options.days_after * DAY_MS];
     return memory.sorted(

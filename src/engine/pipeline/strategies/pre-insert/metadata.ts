@@ -10,7 +10,9 @@ export const metadata: Strategy<"pre-insert"> = {
   run: (items) =>
     items.map((item) => ({
       ...item,
-      keys: [item.keys, ...item.entry.tags, ...(item.entry.files ?? []), nameWords(item.entry), dateWords(item.entry)].filter(Boolean).join(" "),
+      keys: [item.keys, ...item.entry.tags, ...(item.entry.files ?? []), nameWords(item.entry), dateWords(item.entry)]
+        .filter(Boolean)
+        .join(" "),
     })),
 };
 

@@ -22,13 +22,18 @@ export const period: Strategy<"pre-retrieval"> = {
   async run(query) {
     if (query.text.length > 1000) return query;
     // What is in quotes is to be found as written.
-    const text = CHINESE_TIMES.reduce((words, [chinese, english]) => words.replace(chinese, ` ${english} `), query.text.replace(/["`“][^"`“”]*["`”]/g, " quoted "));
+    const text = CHINESE_TIMES.reduce(
+      (words, [chinese, english]) => words.replace(chinese, ` ${english} `),
+      query.text.replace(/["`“][^"`“”]*["`”]/g, " quoted "),
+    );
     const found = NAMES_A_TIME.test(text) ? (await import("../../../text/periods")).findPeriod(text, query.now) : undefined;
     if (!found) return query;
     // "Black Friday" and "what happens on Friday" are about no one day.
     const isDefinite = POINTS_TO_THE_PAST.test(found.text);
     if (!isDefinite && !new RegExp(`\\b(in|on|during|since|from|of) ${found.text.match(/\w+/g)?.at(-1)}`, "i").test(text)) return query;
-    const namesNothingElse = tokenize(text.replace(found.text, " ")).every(({ term, kind }) => kind === "stop" || ASKS_WHAT_HAPPENED.test(term));
+    const namesNothingElse = tokenize(text.replace(found.text, " ")).every(
+      ({ term, kind }) => kind === "stop" || ASKS_WHAT_HAPPENED.test(term),
+    );
     const alone = namesNothingElse && (isDefinite || /\b(did|was|were|happened|done)\b/i.test(text));
     return { ...query, period: { since: found.since, until: found.until, alone } };
   },
