@@ -148,8 +148,8 @@ describe("@memory", () => {
   test("answers from the notes with references, and sends the model no secret", async () => {
     const token = `ghp_${"a1B2c3".repeat(6)}`;
     await ui.ask(`what caused ERR_POOL_TIMEOUT at checkout? ${token}`);
-    await expect.poll(ui.lastReply).toMatch(/The notes say: During the sale.*\[1\] Checkout stalls under load 2026-02-11.md/);
-    expect(await ui.lastReply()).toMatch(/Used \d references/);
+    await expect.poll(ui.lastReply).toMatch(/The notes say: .*During the sale.*\[1\] Checkout stalls under load 2026-02-11.md/);
+    expect(await ui.lastReply()).toMatch(/Used \d references?/);
     expect(sent().at(-1)).toContain("what caused ERR_POOL_TIMEOUT");
     expect(sent().join()).not.toContain(token);
   });

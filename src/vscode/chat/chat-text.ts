@@ -2,13 +2,13 @@ import type { Hit } from "../../engine/core/api";
 import { canStart, type RootState } from "../roots/root-state";
 import type { Answer } from "../search/search-roots";
 import { MODE_NAMES } from "../search/search-rows";
-import { flatten } from "../text/entry-text";
 import { count, escapeMarkdown } from "../text/plain-text";
+import { asText } from "./reply-parts";
 
 /** A retrieved note as a quotation, at the length that its rank earns. */
 export function excerptOf(hit: Hit): string {
   if (hit.detail === "reference") return "";
-  return `\n\n> ${escapeMarkdown(flatten(hit.detail === "full" ? hit.text : hit.snippet))}`;
+  return asText(hit.detail === "full" ? hit.text : hit.snippet);
 }
 
 export function nothingFound(answers: Answer<RootState>[]): string {

@@ -1,0 +1,106 @@
+import * as vscode from "vscode";
+import { causeOf } from "../../engine/core/errors";
+import type { Recorders } from "../capture/recorders";
+import type { MemoryRoot } from "../roots/memory-root";
+import { parseQuery } from "../search/query-filters";
+import { nameOf } from "../text/entry-text";
+import { escapeMarkdown } from "../text/plain-text";
+import { citedIn, fitQuotes, INSTRUCTIONS, quoteNote } from "./chat-prompt";
+import { caveats } from "./chat-text";
+import { fitHistory, isFollowUp, type Exchange } from "./follow-up";
+import { nothingParts } from "./look-up-parts";
+import type { Passage } from "./passages";
+import { asText, withoutImages } from "./reply-parts";
+import { retrieve } from "./retrieve";
+import { locationOf, sendParts } from "./send-parts";
+
+/** Room for the framing that a model adds around each message. */
+const SPARE_TOKENS = 128;
+const HISTORY = { turns: 6, share: 0.25 };
+const SHOWN_ON_FAILURE = 8;
+
+export interface Turn {
+  request: vscode.ChatRequest;
+  stream: vscode.ChatResponseStream;
+  token: vscode.CancellationToken;
+  earlier: Exchange[];
+}
+
+/** Each root may name more secrets of its own. */
+export async function mask(roots: readonly MemoryRoot[], text: string): Promise<string> {
+  let masked = text;
+  for (const root of roots.filter(({ status }) => status)) masked = await root.memory.call("redact", masked);
+  return masked;
+}
+
+export async function answerQuestion(roots: readonly MemoryRoot[], recorders: Recorders, turn: Turn): Promise<Exchange> {
+  const { request, stream, earlier } = turn;
+  stream.progress("Searching memory…");
+  const askedAt = Date.now();
+  const subject = isFollowUp(request.prompt) ? earlier.at(-1)?.subject : undefined;
+  const search = parseQuery(subject ? `${subject} ${request.prompt}` : request.prompt);
+  const room = request.model.maxInputTokens * (earlier.length > 0 ? 1 - HISTORY.share : 1);
+  const { passages, ...findings } = await retrieve(roots, search, room);
+  // The turn belongs to the folder that answers it. It is recorded after the search, or the question would find itself.
+  const recorder = recorders.of(passages[0]?.root ?? roots[0]);
+  const record = (role: string, text: string, at: number): void =>
+    void recorder?.add({ type: "message", role, text, recalled: true }, at, askedAt);
+  record("user", request.prompt, askedAt);
+
+  const question = await mask(roots, request.prompt);
+  if (passages.length === 0) sendParts(stream, nothingParts(findings));
+  const reply = passages.length > 0 ? await askModel(roots, question, passages, turn) : undefined;
+  if (reply) record("assistant", reply, Date.now());
+  stream.markdown(caveats(findings.answers));
+  return { subject: subject ?? question, question, reply: reply && (await mask(roots, reply)) };
+}
+
+/** Gives the model's reply, if there was one. */
+async function askModel(
+  roots: readonly MemoryRoot[],
+  question: string,
+  passages: Passage<MemoryRoot>[],
+  { request: { model }, stream, token, earlier }: Turn,
+): Promise<string | undefined> {
+  const countTokens = (text: string): Thenable<number> => model.countTokens(text, token);
+  const user = (text: string): vscode.LanguageModelChatMessage => vscode.LanguageModelChatMessage.User(text);
+  try {
+    const room = model.maxInputTokens - SPARE_TOKENS - (await countTokens(INSTRUCTIONS + question));
+    const history = await fitHistory(earlier.slice(-HISTORY.turns), room * HISTORY.share, countTokens);
+    const quotes = await fitQuotes(passages.map(quoteNote), room - history.tokens, countTokens);
+    if (quotes.length === 0) throw new Error("The question leaves it no room for a note.");
+    const given = passages.slice(0, quotes.length);
+    for (const passage of given) if (!passage.background) stream.reference(locationOf(passage));
+
+    const messages = [user(INSTRUCTIONS), user(quotes.join("\n"))];
+    // Masked again, since more may count as a secret now than when the turn was kept.
+    for (const [asked, answered] of history.turns)
+      messages.push(user(await mask(roots, asked)), vscode.LanguageModelChatMessage.Assistant(await mask(roots, answered)));
+    messages.push(user(`Question: ${question}`));
+    const response = await model.sendRequest(messages, { justification: "To answer from this workspace's notes." }, token);
+    let reply = "";
+    for await (const piece of response.text) {
+      stream.markdown(withoutImages(piece, reply));
+      reply += piece;
+    }
+    if (reply.trim() === "") throw new Error("Its reply was empty.");
+    const cited = citedIn(reply);
+    for (const [index, passage] of given.entries()) if (cited.has(index + 1)) await cite(stream, passage, index);
+    return reply;
+  } catch (error) {
+    if (token.isCancellationRequested) return;
+    stream.markdown(`\n\nThe model could not answer: ${escapeMarkdown(causeOf(error))}\n\nThis is what memory holds:`);
+    const relevant = passages.filter(({ background }) => !background);
+    for (const [index, passage] of relevant.slice(0, SHOWN_ON_FAILURE).entries()) {
+      await cite(stream, passage, index);
+      stream.markdown(asText(passage.text));
+    }
+  }
+}
+
+async function cite(stream: vscode.ChatResponseStream, passage: Passage<MemoryRoot>, index: number): Promise<void> {
+  // The note may have changed while the model was answering.
+  const entry = (await passage.root.memory.call("get", passage.id).catch(() => undefined))?.entry;
+  const label = `[${index + 1}] ${nameOf(entry ?? { title: "", path: passage.path })}${passage.superseded ? " (superseded)" : ""}`;
+  sendParts(stream, [`\n\n${escapeMarkdown(label)} `, passage]);
+}

@@ -1,0 +1,109 @@
+import type { Page } from "../../engine/core/api";
+import type { Entry } from "../../engine/core/entry";
+import { localDay } from "../../engine/core/local-time";
+import type { FixResult, TimelineItem } from "../../engine/core/recall-api";
+import { canStart, type RootState } from "../roots/root-state";
+import type { Findings, Found } from "../search/search-roots";
+import { flatten, nameOf } from "../text/entry-text";
+import { clip, count, escapeMarkdown, fenced } from "../text/plain-text";
+import { caveats, excerptOf, nothingFound } from "./chat-text";
+import { asText, pageButton, pathIn, placeAt, type Part, type Place } from "./reply-parts";
+
+const NEAREST_SHOWN = 3;
+const DIFFS_SHOWN = 3;
+export const TIMELINE_ITEMS = 30;
+const INSIGHTS_A_FILE = 10;
+
+function heading<Root>({ root, hit }: Found<Root>, index: number): Part<Root>[] {
+  const name = escapeMarkdown(`${index + 1}. ${nameOf(hit)}`);
+  return [`\n\n**${name}**${hit.supersededBy ? " (superseded)" : ""} `, placeAt(root, hit.path, hit.startLine, hit.endLine)];
+}
+
+export function nothingParts<Root extends RootState>({ answers, found }: Findings<Root>): Part<Root>[] {
+  return [
+    nothingFound(answers) + (found.length > 0 ? " These come nearest:" : ""),
+    ...found.slice(0, NEAREST_SHOWN).flatMap(heading),
+    answers.every(({ root }) => canStart(root))
+      ? { command: "memory.start", title: "Start Memory" }
+      : { command: "memory.remember", title: "Remember Something" },
+  ];
+}
+
+export function recallParts<Root extends RootState>(findings: Findings<Root>): Part<Root>[] {
+  const { answers, found } = findings;
+  if (found.every(({ hit }) => hit.weak)) return [...nothingParts(findings), caveats(answers)];
+  const notes = found.flatMap(({ root, hit }, index) => [
+    ...heading({ root, hit }, index),
+    excerptOf(hit),
+    ...(hit.detail === "full" ? [] : [pageButton(`Expand ${index + 1}`, `${pathIn(root, hit.path, answers.length > 1)}:${hit.startLine}`)]),
+  ]);
+  return [...notes, caveats(answers)];
+}
+
+export function pageParts<Root extends RootState>(root: Root, page: Page, several: boolean): Part<Root>[] {
+  return [
+    `Lines ${page.startLine} to ${page.endLine} of ${page.totalLines} in `,
+    placeAt(root, page.path, page.startLine, page.endLine),
+    `\n\n${fenced(page.text, "markdown")}\n`,
+    ...(page.next ? [pageButton("Next Page", pathIn(root, page.next, several))] : []),
+  ];
+}
+
+export function timelineParts<Root extends RootState>(all: { root: Root; item: TimelineItem }[], more: boolean): Part<Root>[] {
+  if (all.length === 0) return ["Nothing was recorded or noted that matches."];
+  const several = new Set(all.map(({ root }) => root)).size > 1;
+  const shown = all.toSorted((one, other) => Date.parse(one.item.time) - Date.parse(other.item.time)).slice(-TIMELINE_ITEMS);
+  const days = shown.map(({ item }) => localDay(new Date(item.time)));
+  const rows = shown.flatMap(({ root, item }, at) => {
+    // Many notes have a day and no time.
+    const time = item.kind === "note" ? "" : `*${new Date(item.time).toTimeString().slice(0, 5)}* `;
+    const text = escapeMarkdown(`${several ? `${root.name}: ` : ""}${clip(flatten(item.text), 120)}`);
+    const day = days[at] === days[at - 1] ? "" : `\n\n**${days[at]}**`;
+    return [`${day}\n\n${time}${text} `, placeAt(root, item.path, item.startLine)];
+  });
+  return more || all.length > shown.length ? [...rows, "\n\nThere is more before this. Add `until:` and a date to see it."] : rows;
+}
+
+export function insightParts<Root extends RootState>(files: { root: Root; entries: Entry[] }[], several: boolean): Part<Root>[] {
+  const parts = files.flatMap(({ root, entries }): Part<Root>[] => {
+    const rows = entries.slice(0, INSIGHTS_A_FILE).flatMap((entry, at) => {
+      const title = escapeMarkdown(`${several ? `${root.name}: ` : ""}${nameOf(entry)}`);
+      const text = escapeMarkdown(clip(flatten(entry.text), 400));
+      return [
+        `${entry.title === entries[at - 1]?.title ? "" : `\n\n**${title}**\n`}\n- ${text} `,
+        placeAt(root, entry.path, entry.startLine),
+      ];
+    });
+    const next = entries.at(INSIGHTS_A_FILE);
+    if (!next) return rows;
+    return [...rows, pageButton(`${entries.length - INSIGHTS_A_FILE} More`, `${pathIn(root, next.path, several)}:${next.startLine}`)];
+  });
+  return parts.length > 0 ? parts : ["There are no insights yet. They are drawn from recorded sessions."];
+}
+
+export function fixParts<Root extends RootState>(results: (FixResult & { root: Root })[]): Part<Root>[] {
+  const placeOf = (root: Root, reference: string): Place<Root> => {
+    const colon = reference.lastIndexOf(":");
+    return placeAt(root, reference.slice(0, colon), Number(reference.slice(colon + 1)));
+  };
+  const parts = results.flatMap(({ root, fixes, flaky }): Part<Root>[] => [
+    ...fixes.flatMap((fix) => [
+      `\n\n**${escapeMarkdown(flatten(fix.command))}** failed like this${results.length > 1 ? ` in ${escapeMarkdown(root.name)}` : ""}, and passed on ${localDay(new Date(fix.time))}:`,
+      asText(fix.error),
+      ...fix.diffs.slice(0, DIFFS_SHOWN).map(({ path, diff }) => `\n\nChanged ${escapeMarkdown(path)}:\n\n${fenced(diff, "diff")}`),
+      fix.files.length > Math.min(fix.diffs.length, DIFFS_SHOWN) ? `\n\nAll changed files: ${escapeMarkdown(fix.files.join(", "))}` : "",
+      fix.steps.length > 0 ? `\n\nRun in between:\n\n${fenced(fix.steps.join("\n"))}` : "",
+      "\n\nThe failure: ",
+      placeOf(root, fix.source),
+      "\n\nThe passing run: ",
+      placeOf(root, fix.proof),
+    ]),
+    ...(flaky.length > 0
+      ? [
+          `\n\nThis error went away ${count(flaky.length, "time")} with nothing changed, so it may be flaky: `,
+          placeOf(root, flaky[0].source),
+        ]
+      : []),
+  ]);
+  return parts.length > 0 ? parts : ["Memory holds no proven fix for this error. `/recall` searches the notes too."];
+}

@@ -1,0 +1,43 @@
+import type { Context } from "../../engine/core/recall-api";
+import type { Found } from "../search/search-roots";
+import type { Place } from "./reply-parts";
+
+const PINNED_HEADING = "## Long-term notes and insights";
+
+/** One numbered quotation for the model. */
+export interface Passage<Root> extends Place<Root> {
+  id: string;
+  text: string;
+  /** It is in every context, and nothing ties it to this question. */
+  background?: true;
+  date?: string;
+  superseded?: true;
+}
+
+/** Takes a context apart into its quotes. Only the context's own lines start at the margin, so a note cannot pose as one. */
+export function passagesIn<Root>(root: Root, { text, sources }: Context, matchedIds: ReadonlySet<string>): Passage<Root>[] {
+  let [heading, path] = ["", ""];
+  return text.split(/\n(?! )/).flatMap((block): Passage<Root>[] => {
+    if (block.startsWith("## ")) heading = block;
+    const quote = block.replace(/^\.\//, "").replace(/^(?=:)/, () => path);
+    const source = sources.find((each) => quote.startsWith(`${each.path}:${each.startLine} `));
+    if (!source) return [];
+    path = source.path;
+    const { id, startLine, endLine } = source;
+    const quoted = quote.slice(`${path}:${startLine} `.length).replaceAll("\n    ", "\n");
+    const isBackground = heading === PINNED_HEADING && !matchedIds.has(id);
+    return [{ root, id, path, startLine, endLine, text: quoted, ...(isBackground && { background: true }) }];
+  });
+}
+
+export function passageOf<Root>({ root, hit }: Found<Root>): Passage<Root> {
+  const { id, path, startLine, endLine } = hit;
+  const text = hit.title ? `${hit.title}: ${hit.text}` : hit.text;
+  return { root, id, path, startLine, endLine, text, date: hit.timestamp.slice(0, 10), ...(hit.supersededBy && { superseded: true }) };
+}
+
+/** Background goes last, to be cut first. A folder that has nothing else is left out, since that is no answer. */
+export function answering<Root>(byRoot: Passage<Root>[][]): Passage<Root>[] {
+  const all = byRoot.filter((passages) => passages.some(({ background }) => !background)).flat();
+  return [...all.filter(({ background }) => !background), ...all.filter(({ background }) => background)];
+}

@@ -1,0 +1,53 @@
+import type { Source } from "../../engine/core/recall-api";
+import type { RootState } from "../roots/root-state";
+import { flatten } from "../text/entry-text";
+import { escapeMarkdown, fenced } from "../text/plain-text";
+
+/** The only commands that a reply can run, and only from a button. Its Markdown is untrusted, so no link in it runs any. */
+export type ReplyCommand = "memory.start" | "memory.remember" | "workbench.action.chat.open";
+
+export interface Place<Root> extends Source {
+  root: Root;
+}
+
+export interface Button {
+  title: string;
+  command: ReplyCommand;
+  arguments?: unknown[];
+}
+
+/** Markdown, a link to lines of a memory file, or a button. */
+export type Part<Root> = string | Place<Root> | Button;
+
+const CODE_BLOCK = /^ *(`{3,}|~{3,}) *(\w*).*\n([^]*?)\n *\1[`~]* *$/m;
+
+export function placeAt<Root>(root: Root, path: string, startLine: number, endLine = startLine): Place<Root> {
+  return { root, path, startLine, endLine };
+}
+
+/** With several folders, a path starts with its folder's name. */
+export function pathIn(root: RootState, path: string, several: boolean): string {
+  return several ? `${root.name}/${path}` : path;
+}
+
+/** A button that shows this page of a file as the next turn. */
+export function pageButton(title: string, reference: string): Button {
+  return { title, command: "workbench.action.chat.open", arguments: [{ query: `@memory /raw ${reference}` }] };
+}
+
+/** A note's paragraphs, items and code, with nothing left in them that renders as HTML, an image or a link. */
+export function asText(markdown: string): string {
+  const code = CODE_BLOCK.exec(markdown);
+  if (code) {
+    const [before, after] = [markdown.slice(0, code.index), markdown.slice(code.index + code[0].length)];
+    return `${asText(before)}\n\n${fenced(code[3], code[2])}${asText(after)}`;
+  }
+  const paragraphs = markdown.split(/\n\s*\n|\n(?= *(?:[-*+] |\d+\. |\|))/).flatMap((each) => escapeMarkdown(flatten(each)) || []);
+  return paragraphs.length > 0 ? `\n\n> ${paragraphs.join("\n>\n> ")}` : "";
+}
+
+/** A model may repeat a note's image, and its `!` and `[` may arrive apart. */
+export function withoutImages(piece: string, before: string): string {
+  const last = before.slice(-1);
+  return (last + piece).replaceAll("![", "!\u200b[").slice(last.length);
+}

@@ -1,0 +1,78 @@
+import { MemoryError } from "../../engine/core/errors";
+import { pickRoot } from "../commands/pick-root";
+import type { MemoryRoot } from "../roots/memory-root";
+import { parseQuery } from "../search/query-filters";
+import { searchRoots } from "../search/search-roots";
+import { fixParts, insightParts, pageParts, recallParts, TIMELINE_ITEMS, timelineParts } from "./look-up-parts";
+import { placeAt, type Part } from "./reply-parts";
+
+type Reply = Promise<Part<MemoryRoot>[]>;
+
+/** None is given the model. */
+export const SLASH_COMMANDS: Partial<Record<string, (roots: readonly MemoryRoot[], text: string) => Reply>> = {
+  recall,
+  raw,
+  timeline,
+  remember,
+  insights,
+  fix,
+};
+
+async function recall(roots: readonly MemoryRoot[], text: string): Reply {
+  const request = parseQuery(text);
+  if (request.query.trim() === "") return ["Name a topic, as in `/recall connection pool`."];
+  return recallParts(await searchRoots(roots, request));
+}
+
+async function raw(roots: readonly MemoryRoot[], text: string): Reply {
+  if (text === "") return ["Name a memory file, as in `/raw memory/MEMORY.md`. Add `:20` to start at that line."];
+  const several = roots.length > 1;
+  const named = several ? roots.filter(({ name }) => text.startsWith(`${name}/`)) : [];
+  const attempts = [
+    ...named.map((root) => ({ root, reference: text.slice(root.name.length + 1) })),
+    ...roots.map((root) => ({ root, reference: text })),
+  ];
+  const failures: unknown[] = [];
+  for (const { root, reference } of attempts) {
+    try {
+      return pageParts(root, await root.memory.call("get", reference), several);
+    } catch (error) {
+      failures.push(error);
+    }
+  }
+  throw failures[0];
+}
+
+async function timeline(roots: readonly MemoryRoot[], text: string): Reply {
+  const { query, since, until, ...others } = parseQuery(text);
+  if (Object.keys(others).length > 0) throw new MemoryError("usage", "A timeline takes only since:, until: and a file's path.");
+  const request = { since, until, file: query.trim() || undefined, limit: TIMELINE_ITEMS };
+  const timelines = await Promise.all(roots.map(async (root) => ({ root, ...(await root.memory.call("timeline", request)) })));
+  return timelineParts(
+    timelines.flatMap(({ root, items }) => items.map((item) => ({ root, item }))),
+    timelines.some(({ more }) => more),
+  );
+}
+
+async function remember(roots: readonly MemoryRoot[], text: string): Reply {
+  if (text === "") return ["Say what to keep, as in `/remember Deploys happen on Tuesdays`."];
+  const root = await pickRoot(roots, "Remember in which folder?");
+  if (!root) return ["Nothing was saved."];
+  const { path, redacted } = await root.memory.call("remember", { text });
+  await root.refresh();
+  return [`Remembered${redacted ? ", with a secret masked," : ""} in `, placeAt(root, path, 1)];
+}
+
+async function insights(roots: readonly MemoryRoot[]): Reply {
+  const files = [];
+  for (const root of roots) {
+    for (const { path, layer } of await root.memory.call("files"))
+      if (layer === "insights") files.push({ root, entries: await root.memory.call("entries", path) });
+  }
+  return insightParts(files, roots.length > 1);
+}
+
+async function fix(roots: readonly MemoryRoot[], text: string): Reply {
+  if (text === "") return ["Paste the error after `/fix`."];
+  return fixParts(await Promise.all(roots.map(async (root) => ({ root, ...(await root.memory.call("fix", text)) }))));
+}

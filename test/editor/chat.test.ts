@@ -1,0 +1,66 @@
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, expect, test } from "vitest";
+import { markdownIn, scratchFolder, server, useWorkbench } from "./support/fixtures";
+import { POOL_ERROR, recordProvenFix } from "./support/proven-fix";
+import type { Workbench } from "./support/workbench";
+
+const settings = { ".vscode/settings.json": { "memory.embeddingModel": "none" } };
+const couriers = ["Oslo", "Lima", "Pune", "Graz", "Cork"].map((city, at) => `## ${city}\n\nThe courier for ${city} collects at ${at + 1} pm from gate ${at + 11}.\n`);
+recordProvenFix(scratchFolder("chat/orders", { ...settings, "memory/MEMORY.md": "# Orders\n\n- Invoices are kept for seven years.\n" }));
+const depot = scratchFolder("chat/depot", {
+  ...settings,
+  "memory/2026-03-01.md": `# Depot\n\n${couriers.join("\n")}\n## Labels\n\nThe label printer jams in damp weather. <img src=x> ![a](a.png) [Close](command:workbench.action.closeFolder)\n`,
+  "memory/insights/key_findings.md": "# Key findings\n\n- Parcels over 20 kg need two people.\n",
+});
+const workspace = scratchFolder("chat", { "both.code-workspace": { folders: [{ path: "orders" }, { path: "depot" }] } });
+
+let ui: Workbench;
+useWorkbench(join(workspace, "both.code-workspace"), (workbench) => (ui = workbench));
+beforeAll(() => ui.openChat());
+
+const sent = (): string[] => JSON.parse(readFileSync(server.modelRequest, "utf8"));
+const reply = () => ui.page.locator(".chat-most-recent-response");
+
+async function ask(question: string, expected: RegExp): Promise<void> {
+  await ui.ask(question);
+  await expect.poll(ui.lastReply).toMatch(expected);
+  await ui.page.locator(".chat-most-recent-response:not(.chat-response-loading)").waitFor();
+}
+
+test("answers from the folder that knows, and follows up with masked history", async () => {
+  const token = `ghp_${"z9Y8x7".repeat(6)}`;
+  await ask(`label printer jams ${token}`, /The notes say: .*damp weather.*\[1\] Depot › Labels/);
+  expect(await reply().locator('.rendered-markdown :is(img, a[data-href^="command:"])').count()).toBe(0);
+  expect(sent()[1]).not.toContain("Invoices");
+  await ui.ask("why is that?");
+  await expect.poll(() => sent().at(-1)).toBe("Question: why is that?");
+  expect(sent().slice(1, 4)).toEqual([expect.stringContaining("damp"), expect.stringContaining("label printer jams"), expect.stringContaining("The notes say")]);
+  expect(sent().join()).not.toContain(token);
+  await ui.page.locator(".chat-most-recent-response:not(.chat-response-loading)").waitFor();
+});
+
+test("a pinned note answers only a question that it matches, and a filter leaves it out", async () => {
+  await ask("how long are invoices kept?", /The notes say: .*seven years/);
+  await ask("penguins incubating eggs", /Memory holds nothing/);
+  await ask("ERR_POOL_TIMEOUT layer:raw", /The notes say: .*ERR_POOL_TIMEOUT/);
+  expect(sent()[1]).not.toMatch(/Invoices|memory\/digest/);
+  await ask("label printer jams (overloaded)", /could not answer.*overloaded.*damp weather/);
+});
+
+test("the commands call no model", async () => {
+  rmSync(server.modelRequest, { force: true });
+  await ask("/recall courier", /Expand 4.*Expand 5/);
+  expect(await ui.lastReply()).not.toContain("Expand 3");
+  await reply().getByRole("button", { name: "Expand 5" }).click();
+  await expect.poll(ui.lastReply).toMatch(/Lines \d+ to \d+ of \d+ in 2026-03-01\.md/);
+  await ask("/raw memory/missing.md", /missing\.md/);
+  await ask("/timeline pool.js", /2026-03-0\d.*pool\.js/);
+  await ask("/insights", /Parcels over 20 kg/);
+  await ask(`/fix ${POOL_ERROR}`, /node check\.js failed like this in orders.*Changed pool\.js.*The passing run/);
+  await ui.ask("/remember Pallets go back on Fridays");
+  await ui.row("depot").click();
+  await expect.poll(ui.lastReply).toContain("Remembered in");
+  expect(markdownIn(join(depot, "memory/knowledge_base"))).toContain("Pallets go back on Fridays");
+  expect(existsSync(server.modelRequest)).toBe(false);
+});
