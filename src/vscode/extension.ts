@@ -10,6 +10,7 @@ import { ChatAccess } from "./chat/chat-access";
 import { createMemoryParticipant } from "./chat/memory-participant";
 import { makeOffers } from "./commands/offers";
 import { registerCommands } from "./commands/register-commands";
+import { offerFixes } from "./fixes/offer-fixes";
 import { EngineHost } from "./host/engine-host";
 import { MemoryRoots } from "./roots/memory-roots";
 import { shareUserSettings } from "./roots/share-user-settings";
@@ -40,6 +41,7 @@ export function activate(context: vscode.ExtensionContext): MemoryApi {
     createMemoryTree(roots, shell),
     createMemoryParticipant(roots, recorders, vscode.Uri.joinPath(context.extensionUri, "media", "icon.png")),
     makeOffers(roots, context.globalState),
+    offerFixes(roots, recorders.hooks, context.globalState),
     shareUserSettings(context.globalState, log),
   );
   // The editor disposes of `context.subscriptions` without waiting for `deactivate`, which would cut off the last events.
