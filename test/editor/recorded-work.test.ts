@@ -52,3 +52,27 @@ test("offers it again in a new window, where offers can be turned off and on", a
   await ui.command("Memory: Offer Known Fixes");
   await expect.poll(listed).not.toContain("Memory: Offer Known Fixes");
 });
+
+test("erases the last minutes after a yes, and leaves what is older", async () => {
+  const dialog = ui.page.locator(".monaco-dialog-box");
+  const memory = (): string => markdownIn(`${folder}/memory`);
+  await ui.run("node check.js quokka");
+  await ui.command("Memory: Erase Recent Activity");
+  await ui.row("The last 30 minutes").click();
+  expect(await dialog.innerText()).toMatch(/Erase \d+ items? from the last 30 minutes\?.*check\.js/s);
+  await dialog.getByRole("button", { name: "Cancel" }).click();
+
+  await ui.command("Memory: Erase Recent Activity");
+  await ui.page.getByPlaceholder("Choose how far back").fill("45");
+  await ui.row("The last 45 minutes").click();
+  await dialog.waitFor();
+  await expect.poll(memory).toContain("quokka");
+  await dialog.getByRole("button", { name: "Erase" }).click();
+  await ui.toast("Erased").waitFor();
+  expect(memory()).not.toContain("quokka");
+  expect(memory()).toContain("12 orders checked");
+
+  await ui.command("Memory: Erase Recent Activity");
+  await ui.row("The last 5 minutes").click();
+  await ui.toast("Nothing was recorded in the last 5 minutes").waitFor();
+});

@@ -8,6 +8,7 @@ import { SearchPicker } from "../search/search-picker";
 import type { TreeNode } from "../sidebar/tree-node";
 import { showStatusMenu } from "../status/status-menu";
 import { digestNow } from "./digest-now";
+import { eraseRecent } from "./erase-recent";
 import { forgetEntry } from "./forget";
 import { requireRoots } from "./pick-root";
 import { rebuildIndex } from "./rebuild-index";
@@ -51,6 +52,7 @@ export function registerCommands({ roots, recorders, chat, log }: CommandOptions
     "memory.pauseRecording": async () => pauseRecording(await requireRoots(roots), recorders),
     "memory.resumeRecording": async () => resumeRecording(await requireRoots(roots)),
     "memory.endSession": async () => endSession(await requireRoots(roots), recorders),
+    "memory.eraseRecent": () => eraseRecent(roots, recorders),
     "memory.digestNow": async () => digestNow(await requireRoots(roots), recorders, chat),
     "memory.setChatModelKey": () => setChatKey(chat),
     "memory.forget": (argument) => {

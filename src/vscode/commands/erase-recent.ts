@@ -1,0 +1,61 @@
+import * as vscode from "vscode";
+import { causeOf, MemoryError } from "../../engine/core/errors";
+import type { Recorders } from "../capture/recorders";
+import type { MemoryRoots } from "../roots/memory-roots";
+import { canStart } from "../roots/root-state";
+import { count } from "../text/plain-text";
+import { eraseQuestion, itemsIn, minuteChoices, spanOf, type Doomed } from "./erase-text";
+import { requireRoots } from "./pick-root";
+
+/** In every folder, as a pause is: what should not have been recorded may have gone to any of them. */
+export async function eraseRecent(roots: MemoryRoots, recorders: Recorders): Promise<void> {
+  const folders = (await requireRoots(roots)).filter((root) => !canStart(root)).map(({ folder }) => folder.uri.fsPath);
+  if (folders.length === 0) throw new MemoryError("usage", "There is no memory to erase from.");
+  const minutes = await pickMinutes();
+  if (!minutes) return;
+  // Fixed now, so that the span does not slide past an item while the question is up.
+  const since = new Date(Date.now() - minutes * 60_000).toISOString();
+
+  const erase = async (confirmed: boolean): Promise<Doomed[]> => {
+    // A root may have been reopened meanwhile. One that fails does not spare the others.
+    const open = (await roots.settled()).filter(({ folder }) => folders.includes(folder.uri.fsPath));
+    const results = await Promise.allSettled(
+      open.map(async (root) => {
+        // An event that is still waiting would otherwise be written after the erasure.
+        await recorders.of(root)?.flush();
+        const { items } = await root.memory.call("erase", { since, confirmed });
+        if (confirmed) await root.refresh();
+        return { name: root.name, items };
+      }),
+    );
+    return results.map((result, at) => {
+      if (result.status === "rejected") throw new Error(`Could not erase in ${open[at].name}: ${causeOf(result.reason)}`);
+      return result.value;
+    });
+  };
+
+  const doomed = await erase(false);
+  if (itemsIn(doomed) === 0) return void vscode.window.showInformationMessage(`Nothing was recorded in the ${spanOf(minutes)}.`);
+  const { message, detail } = eraseQuestion(doomed, minutes);
+  if (!(await vscode.window.showWarningMessage(message, { modal: true, detail }, "Erase"))) return;
+  const erased = await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: "Memory: erasing" }, () =>
+    erase(true),
+  );
+  void vscode.window.showInformationMessage(`Erased ${count(itemsIn(erased), "item")}.`);
+}
+
+function pickMinutes(): Promise<number | undefined> {
+  const picker = vscode.window.createQuickPick<vscode.QuickPickItem & { minutes: number }>();
+  const list = (typed: string): void => {
+    picker.items = minuteChoices(typed).map((minutes) => ({ minutes, label: `The ${spanOf(minutes)}`, alwaysShow: true }));
+  };
+  picker.title = "Erase Recent Activity";
+  picker.placeholder = "Choose how far back, or type a number of minutes";
+  list("");
+  return new Promise<number | undefined>((resolve) => {
+    picker.onDidChangeValue(list);
+    picker.onDidAccept(() => picker.selectedItems.length > 0 && resolve(picker.selectedItems[0].minutes));
+    picker.onDidHide(() => resolve(undefined));
+    picker.show();
+  }).finally(() => picker.dispose());
+}

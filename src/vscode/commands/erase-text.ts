@@ -1,0 +1,41 @@
+import type { Erased } from "../../engine/core/recall-api";
+import { flatten } from "../text/entry-text";
+import { clip, count } from "../text/plain-text";
+
+const USUAL_MINUTES = [5, 15, 30, 60];
+const MOST_MINUTES = 7 * 24 * 60;
+const ITEMS_SHOWN = 5;
+/** In an event's heading. It would crowd out what happened. */
+const STAMP = / · \d{4}-\d\d-\d\d [\d:]+ [+-][\d:]+/;
+
+export interface Doomed {
+  name: string;
+  items: Erased["items"];
+}
+
+/** The usual spans, or the one that was typed. */
+export function minuteChoices(typed: string): number[] {
+  if (typed.trim() === "") return USUAL_MINUTES;
+  const minutes = Number(/^\s*(\d+)\s*(m|mins?|minutes?)?\s*$/i.exec(typed)?.[1]);
+  return minutes >= 1 && minutes <= MOST_MINUTES ? [minutes] : [];
+}
+
+export function spanOf(minutes: number): string {
+  return minutes === 1 ? "last minute" : `last ${count(minutes, "minute")}`;
+}
+
+export function itemsIn(folders: Doomed[]): number {
+  return folders.reduce((sum, { items }) => sum + items.length, 0);
+}
+
+export function eraseQuestion(folders: Doomed[], minutes: number): { message: string; detail: string } {
+  const total = itemsIn(folders);
+  const lines = folders.flatMap(({ name, items }) =>
+    items.map(({ text }) => `• ${folders.length > 1 ? `${name}: ` : ""}${clip(flatten(text.replace(/^#+ /, "").replace(STAMP, ":")), 70)}`),
+  );
+  const listed = [...lines.slice(-ITEMS_SHOWN), ...(total > ITEMS_SHOWN ? [`and ${total - ITEMS_SHOWN} more`] : [])];
+  return {
+    message: `Erase ${count(total, "item")} from the ${spanOf(minutes)}?`,
+    detail: `${listed.join("\n")}\n\nThis clears the records, the digests and the index of all that was recorded since then. Notes that you wrote stay. This cannot be undone.`,
+  };
+}

@@ -1,0 +1,21 @@
+import { expect, test } from "vitest";
+import { eraseQuestion, minuteChoices } from "../../src/vscode/commands/erase-text";
+
+test.each([
+  ["", [5, 15, 30, 60]],
+  ["7", [7]],
+  ["90 min", [90]],
+  ["0", []],
+  ["2h", []],
+  ["99999999", []],
+])("the spans for “%s”", (typed, expected) => {
+  expect(minuteChoices(typed)).toEqual(expected);
+});
+
+test("counts every folder's items, and lists five", () => {
+  const items = (length: number) => Array.from({ length }, (_, at) => ({ path: "a.md", startLine: at, endLine: at, text: `## Run · 2026-03-05 10:00:00 +01:00 make ${at}` }));
+  const { message, detail } = eraseQuestion([{ name: "shop", items: items(6) }, { name: "site", items: items(1) }], 15);
+  expect(message).toBe("Erase 7 items from the last 15 minutes?");
+  expect(detail).toContain("• shop: Run: make 5\n• site: Run: make 0\nand 2 more\n");
+  expect(detail.match(/•/g)).toHaveLength(5);
+});
