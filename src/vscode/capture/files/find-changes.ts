@@ -29,7 +29,9 @@ export async function findChanges(touches: Map<string, Touch>, known: KnownFiles
     const wasFleeting = !old && !now && touch.created;
     // The file's own time is free of the watcher's lag, but moving its folder does not update it.
     const at = now && touch.at - now.changedAt < LONGEST_LAG_MS ? Math.min(touch.at, now.changedAt) : touch.at;
-    if (!isSame && !wasFleeting) changes.set(path, { ...touch, at, path, old, now });
+    // A file found in a new folder is new, even if the watcher started too late to report more than a change to it.
+    const created = touch.created ?? changes.get(path)?.created;
+    if (!isSame && !wasFleeting) changes.set(path, { ...touch, created, at, path, old, now });
   };
   const strangers: string[] = [];
   for (const path of await known.recordable([...touches.keys()])) {
