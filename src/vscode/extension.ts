@@ -8,10 +8,12 @@ import { watchCommands } from "./capture/terminal/watch-commands";
 import { watchFiles } from "./capture/watch-files";
 import { ChatAccess } from "./chat/chat-access";
 import { createMemoryParticipant } from "./chat/memory-participant";
+import { showNotesOnCode } from "./code/notes-on-code";
 import { makeOffers } from "./commands/offers";
 import { registerCommands } from "./commands/register-commands";
 import { offerFixes } from "./fixes/offer-fixes";
 import { EngineHost } from "./host/engine-host";
+import { createMemoryPanel } from "./panel/memory-panel";
 import { MemoryRoots } from "./roots/memory-roots";
 import { shareUserSettings } from "./roots/share-user-settings";
 import { createMemoryTree } from "./sidebar/memory-tree";
@@ -39,6 +41,8 @@ export function activate(context: vscode.ExtensionContext): MemoryApi {
     trackContextKeys(roots),
     createStatusItem(roots),
     createMemoryTree(roots, shell),
+    createMemoryPanel(roots, context.extensionUri),
+    showNotesOnCode(roots, recorders),
     createMemoryParticipant(roots, recorders, vscode.Uri.joinPath(context.extensionUri, "media", "icon.png")),
     makeOffers(roots, context.globalState),
     offerFixes(roots, recorders.hooks, context.globalState),

@@ -1,5 +1,7 @@
+import type { Anchoring, CodePlace } from "./anchor-api";
 import type { ChatHost, ChatUsage } from "./chat-model";
-import type { Entry, Layer } from "./entry";
+import type { Browsing, Curation } from "./curation-api";
+import type { Layer, MarkedEntry } from "./entry";
 import type { Warning } from "./errors";
 import type { Capture, CaptureStatus } from "./events";
 import type { Archive, Context, ContextRequest } from "./recall-api";
@@ -24,7 +26,7 @@ export interface MemoryOptions {
 }
 
 /** Everything is async, with plain data in and out, so that it can cross a process boundary. */
-export interface Memory extends Capture, Archive {
+export interface Memory extends Capture, Archive, Curation, Browsing, Anchoring {
   /** Creates the memory folder. Changes nothing that is already there. */
   init(): Promise<InitResult>;
   /** Brings the index up to date, vectors included. The only call that waits for a model download. */
@@ -42,7 +44,7 @@ export interface Memory extends Capture, Archive {
   /** Every memory file, by path. */
   files(): Promise<FileSummary[]>;
   /** The entries of one file that are not forgotten, in order. */
-  entries(path: string): Promise<Entry[]>;
+  entries(path: string): Promise<MarkedEntry[]>;
   /** Masks secrets in text that is about to go to a model. What the other calls return is already masked. */
   redact(text: string): Promise<string>;
   /** In the editor, also ends the sessions that this process was recording. */
@@ -103,7 +105,7 @@ export interface SearchRequest {
 /** Offsets into a string, the end excluded. */
 export type Span = [start: number, end: number];
 
-export interface Hit extends Entry {
+export interface Hit extends MarkedEntry {
   score: number;
   /** One line of the text around the best match. */
   snippet: string;
@@ -116,9 +118,10 @@ export interface Hit extends Entry {
   /** How much a door shows unasked: the text, the snippet, or only where it is. */
   detail: "full" | "snippet" | "reference";
   matchedBy: ("keyword" | "meaning")[];
+  /** The query's words that it holds, as it spells them. */
+  matchedWords: string[];
   /** Neither its words nor its meaning are close to the query. */
   weak?: true;
-  supersededBy?: string;
   /** The entry that matched, when this one is here because it replaces that. */
   supersedes?: string;
 }
@@ -155,7 +158,7 @@ export interface Page {
   totalLines: number;
   text: string;
   /** The entry asked for, when the reference was an id. */
-  entry?: Entry & { supersededBy?: string };
+  entry?: MarkedEntry;
   /** The reference of the next page, when the file goes on. */
   next?: string;
 }
@@ -167,6 +170,8 @@ export interface RememberRequest {
   tags?: string[];
   /** Workspace files that the note is about. */
   files?: string[];
+  anchor?: CodePlace;
+  /** The new note takes over its kind, files and pin, unless it is given its own. */
   supersedes?: string;
 }
 
@@ -210,4 +215,5 @@ export interface Status extends ModeReport {
   chat?: ChatUsage;
   warnings: Warning[];
   storage: { path: string; notesBytes: number; indexBytes: number; vectorBytes: number; totalBytes: number };
+  layers: Record<Layer, { files: number; entries: number; bytes: number }>;
 }

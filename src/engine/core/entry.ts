@@ -34,6 +34,18 @@ export interface Entry {
   position: number;
 }
 
+/** An entry with what has been decided or found out about it since it was written. */
+export interface MarkedEntry extends Entry {
+  supersededBy?: string;
+  pinned?: true;
+  /** The code that it is about is gone or has been rewritten. */
+  stale?: true;
+  /** A sentence that says which. */
+  staleReason?: string;
+  /** It is out of git, and can be shared. */
+  local?: true;
+}
+
 export const TITLE_SEPARATOR = " > ";
 
 /** The folders of `knowledge_base/` that a note can be filed under. */

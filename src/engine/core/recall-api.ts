@@ -22,6 +22,9 @@ export interface ContextRequest {
 export interface Context {
   text: string;
   tokens: number;
+  maxTokens: number;
+  /** What each layer's quotes take of `tokens`. The rest is headings and the frame. */
+  tokensByLayer: Record<Layer, number>;
   sources: (Source & { id: string; layer: Layer })[];
   mode: "hybrid" | "keyword" | "markdown";
   reason?: string;
@@ -59,6 +62,9 @@ export interface TimelineRequest {
   until?: string;
   /** Only what changed or named this workspace file. */
   file?: string;
+  agent?: string;
+  session?: string;
+  kinds?: TimelineItem["kind"][];
   /** The latest this many. */
   limit?: number;
 }
