@@ -25,6 +25,8 @@ function formatHit(hit: Hit, rank: number): string {
   );
   const marks = [
     hit.weak && "weak match",
+    hit.pinned && "pinned",
+    hit.staleReason && `stale: ${printable(hit.staleReason).replace(/\.$/, "")}`,
     hit.supersededBy && `superseded by ${hit.supersededBy}`,
     hit.supersedes && `supersedes ${hit.supersedes}`,
   ]

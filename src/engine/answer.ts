@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { SearchRequest, SearchResult } from "./core/api";
 import { causeOf } from "./core/errors";
 import type { Filter } from "./index/collection";
+import { marked } from "./marks";
 import type { Parts } from "./parts";
 import type { Query } from "./pipeline/stages";
 import { Trace } from "./pipeline/trace";
@@ -23,7 +24,9 @@ export async function search(request: SearchRequest, parts: Parts, background: b
     background,
     trace,
   });
-  const hits = toHits(found, terms, parts.settings);
+  const plain = toHits(found, terms, parts.settings);
+  // Without an index, nothing can be looked up about them.
+  const hits = mode === "markdown" ? plain : await marked(plain, parts);
   const advice =
     query.text.trim() === "" && total > 0 ? "Type words to search for." : adviceFor(hits, { searched, total, byMeaning, periodAlone });
   const explained =

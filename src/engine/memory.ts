@@ -2,10 +2,14 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { search } from "./answer";
 import { Schedule } from "./archivist/schedule";
+import { createBrowsing } from "./browse/browsing";
 import { createCapture } from "./capture/capture";
 import type { Memory, MemoryOptions } from "./core/api";
 import { causeOf, MemoryError, systemCode } from "./core/errors";
+import { marked } from "./marks";
+import { createCuration } from "./notes/curation";
 import { assembleParts } from "./parts";
+import { overlap } from "./search/provenance";
 import { catchUp, cautionsOf, countsOf, filesOf, statusOf, warningsOf } from "./status";
 import { createMemoryFolder, FORMAT_FILE } from "./store/folders";
 
@@ -19,7 +23,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
     },
   });
   const schedule = new Schedule(parts);
-  const { layout, upkeep, catalog, standing, ledger, meaning } = parts;
+  const { layout, upkeep, standing, ledger, meaning } = parts;
   const background = options.watch ?? false;
   const capture = createCapture(parts, schedule, background);
   if (background) schedule.start();
@@ -36,6 +40,8 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
     }
   };
 
+  const current = (): Promise<void> => catchUp(parts, background);
+
   return {
     init: () => writing(() => ({ path: layout.folder, created: createMemoryFolder(layout, { withNotesFile: true }) })),
     async index({ rebuild = false } = {}) {
@@ -47,31 +53,14 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
     context: async (request) => (await import("./recall/context")).buildContext(request, parts, background),
     async get(reference) {
       const [{ readPage }, reader] = await Promise.all([import("./notes/page"), parts.reader(), upkeep.sync()]);
-      return readPage(reference, { ...parts, reader });
+      const page = readPage(reference, { ...parts, reader });
+      const shown = standing.visibleIn(page.path).filter((entry) => overlap(entry, page));
+      const entries = await marked(shown, parts);
+      const outdated = entries.filter(({ stale, supersededBy }) => stale || supersededBy);
+      return { ...page, entry: entries.find(({ id }) => id === page.entry?.id), ...(outdated.length > 0 && { outdated }) };
     },
-    remember: (request) =>
-      writing(async () => {
-        const { writeNote } = await import("./notes/remember");
-        if (request.supersedes !== undefined) await upkeep.sync();
-        const old = request.supersedes === undefined ? undefined : catalog.require(request.supersedes).entry;
-        const note = await writeNote({ ...request, supersedes: old?.id }, { ...parts, now: parts.now() });
-        if (old && !catalog.ownerOf(old.id))
-          ledger.record(
-            "supersede",
-            old,
-            catalog.entriesOf(old.path).map(({ entry }) => entry),
-            parts.now(),
-          );
-        if (old) await schedule.refresh();
-        return { ...note, ...cautionsOf(parts) };
-      }),
-    forget: ({ id, undo = false }) =>
-      writing(async () => {
-        const [{ forget }] = await Promise.all([import("./notes/forget"), upkeep.sync()]);
-        const forgotten = await forget(id, undo, { ...parts, now: parts.now() });
-        await schedule.refresh();
-        return forgotten;
-      }),
+    ...createCuration(parts, { writing, catchUp: current, refresh: () => schedule.refresh() }),
+    ...createBrowsing(parts, current),
     observe: (events) => writing(() => capture.observe(events)),
     setRecording: (change) => writing(() => capture.setRecording(change)),
     recordable: (paths) => capture.recordable(paths),
@@ -101,7 +90,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
     files: () => catchUp(parts, background).then(() => filesOf(parts)),
     async entries(path) {
       await catchUp(parts, background);
-      return catalog.entriesOf(path).flatMap(({ slot, entry }) => (standing.hidden().has(slot) ? [] : [entry]));
+      return marked(standing.visibleIn(path), parts);
     },
     redact: (text) => Promise.resolve(parts.redact(text)),
     async close() {

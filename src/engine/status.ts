@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { captureStatus } from "./capture/capture";
 import type { FileSummary, Status, Warning } from "./core/api";
+import { byLayer } from "./core/entry";
 import { VECTORS_FOLDER } from "./index/vectors";
 import type { Parts } from "./parts";
 import { placeOf } from "./store/place";
@@ -52,6 +53,7 @@ export async function statusOf(parts: Parts, archivistWarnings: Warning[]): Prom
     ].slice(-20),
     model: meaning.status(),
     progress: upkeep.progress,
+    layers: layersOf(parts),
     capture: captureStatus(parts),
     chat: chat?.usage(),
     warnings: [...warningsOf(parts), ...archivistWarnings, ...recall],
@@ -63,6 +65,18 @@ export async function statusOf(parts: Parts, archivistWarnings: Warning[]): Prom
       totalBytes: notesBytes + storedBytes,
     },
   };
+}
+
+function layersOf({ catalog, standing }: Parts): Status["layers"] {
+  const layers = byLayer(() => ({ files: 0, entries: 0, bytes: 0 }));
+  for (const { path, size, ids, unread } of catalog.records.values()) {
+    const layer = layers[placeOf(path).layer];
+    layer.files += Number(!unread);
+    layer.entries += ids.length;
+    layer.bytes += size;
+  }
+  for (const slot of standing.hidden()) layers[catalog.collection.table.item(slot).entry.layer].entries--;
+  return layers;
 }
 
 export function filesOf({ catalog, standing }: Parts): FileSummary[] {

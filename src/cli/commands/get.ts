@@ -12,10 +12,18 @@ export function addGet(program: Command, session: Session): void {
     .action(async (reference: string) => session.print(await (await session.open()).get(session.locate(reference)), formatPage));
 }
 
-function formatPage({ path, startLine, endLine, totalLines, text, entry, next }: Page): string {
+function formatPage({ path, startLine, endLine, totalLines, text, outdated = [], next }: Page): string {
   const head = `${colors.cyan(printable(`${path}:${startLine}`))}  ${colors.dim(`lines ${startLine} to ${endLine} of ${totalLines}`)}`;
-  const superseded = entry?.supersededBy && colors.yellow(`Superseded by ${entry.supersededBy}.`);
-  return [head, superseded, printable(text), next && colors.dim(printable(`More: memory get ${JSON.stringify(next)}`))]
+  const cautions = outdated.map(
+    ({ startLine, supersededBy, staleReason }) =>
+      `Line ${startLine} is ${supersededBy ? `superseded by ${supersededBy}.` : `stale: ${staleReason}`}`,
+  );
+  return [
+    head,
+    cautions.length > 0 && colors.yellow(printable(cautions.join("\n"))),
+    printable(text),
+    next && colors.dim(printable(`More: memory get ${JSON.stringify(next)}`)),
+  ]
     .filter(Boolean)
     .join("\n\n");
 }

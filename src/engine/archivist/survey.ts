@@ -1,3 +1,4 @@
+import type { Catalog } from "../index/catalog";
 import type { Parts } from "../parts";
 import { inline } from "../text/markdown";
 import type { Analysis } from "./analyse";
@@ -17,6 +18,21 @@ export interface Survey {
   analyses: () => Analysis[];
 }
 
+const recent = new WeakMap<Catalog, { version: number; decisions: unknown; until: number; survey: Promise<Survey> }>();
+/** Logs of tool calls are not indexed, so only time tells that they may have changed. */
+const FRESH_MS = 10_000;
+
+/** For views, which ask several things at once and again at each scroll. It is shared, so it must not be changed. */
+export async function recentSurvey(parts: SurveyParts): Promise<Survey> {
+  const { catalog, ledger, upkeep } = parts;
+  await upkeep.sync();
+  const [known, decisions] = [recent.get(catalog), ledger.decisions()];
+  if (known?.version === catalog.version && known.decisions === decisions && Date.now() < known.until) return known.survey;
+  const fresh = { version: catalog.version, decisions, until: Date.now() + FRESH_MS, survey: survey(parts) };
+  recent.set(catalog, fresh);
+  return fresh.survey;
+}
+
 /** Reads what the records say now, and writes nothing. */
 export async function survey(parts: SurveyParts): Promise<Survey> {
   const { layout, catalog, ledger, upkeep } = parts;
@@ -26,7 +42,7 @@ export async function survey(parts: SurveyParts): Promise<Survey> {
   const retractions = ledger.decisions().filter(({ action }) => action === "retract");
   const forgottenStatements = ledger
     .decisions()
-    .filter(({ path }) => /(^|\/)(digest|insights|inbox)\//.test(path))
+    .filter(({ action, path }) => action !== "pin" && /(^|\/)(digest|insights|inbox)\//.test(path))
     .map(({ text }) => text);
   const isForgotten = (text: string): boolean =>
     forgottenStatements.some((statement) => statement.replace(/^- (\[.\] )?/, "").startsWith(inline(text)));

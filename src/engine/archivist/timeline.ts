@@ -9,7 +9,7 @@ import type { Analysis } from "./analyse";
 import { describeFix } from "./documents/wording";
 import type { FiledFix } from "./fix-book";
 import { headOfError, tellingError } from "./fixes/error-signature";
-import { survey, type SurveyParts } from "./survey";
+import { recentSurvey, type SurveyParts } from "./survey";
 
 const DEFAULT_LIMIT = 200;
 
@@ -18,13 +18,17 @@ export async function timelineOf(
   request: TimelineRequest,
   parts: SurveyParts & Pick<Parts, "now" | "settings" | "sessions">,
 ): Promise<Timeline> {
-  const { since = -Infinity, until = Infinity } = await filterOf(request, parts.now());
+  const { since = -Infinity, until = Infinity, ...who } = await filterOf(request, parts.now());
   const { limit = DEFAULT_LIMIT } = request;
   if (!Number.isInteger(limit) || limit < 1) throw new MemoryError("usage", `The limit must be a whole number of 1 or more, not ${limit}.`);
   const file = request.file && parts.layout.pathOf(parts.layout.fileOf(request.file.replaceAll("\\", "/")));
-  const { shelf, fixes } = await survey(parts);
+  const { shelf, fixes } = await recentSurvey(parts);
   const current = parts.sessions.current();
-  const isWanted = ({ time, files, session }: TimelineItem): boolean =>
+  const isTheirs = (item: { agent?: string; session?: string }): boolean =>
+    (["agent", "session"] as const).every((key) => !who[key] || who[key].toLowerCase() === item[key]?.toLowerCase());
+  const isWanted = ({ time, files, session, agent, kind }: TimelineItem): boolean =>
+    isTheirs({ agent, session }) &&
+    (request.kinds?.includes(kind) ?? true) &&
     Date.parse(time) >= since &&
     Date.parse(time) <= until &&
     (!file || files.some((each) => each === file || each.startsWith(`${file}/`))) &&
@@ -34,6 +38,7 @@ export async function timelineOf(
   // Newest first, and only as far back as the limit can reach.
   const records = shelf.analyses
     .filter(({ path, start, end }) => shelf.has(path) && end >= since && start <= until)
+    .filter((analysis) => isTheirs(analysis) && mayHold(analysis, request.kinds))
     .sort((one, other) => other.end - one.end);
   let more = false;
   for (const analysis of records) {
@@ -52,6 +57,11 @@ export async function timelineOf(
       isFix(one) - isFix(other),
   );
   return { items: items.slice(-limit), more: more || items.length > limit };
+}
+
+/** Spares reading the records of a year for the few that have a failure. */
+function mayHold({ failures }: Analysis, kinds: TimelineRequest["kinds"]): boolean {
+  return kinds?.some((kind) => (kind === "failure" ? failures > 0 : kind !== "fix" && kind !== "note")) ?? true;
 }
 
 function eventItem(event: Recorded, file: string | undefined): TimelineItem {

@@ -159,6 +159,8 @@ export interface Page {
   text: string;
   /** The entry asked for, when the reference was an id. */
   entry?: MarkedEntry;
+  /** The entries on the page that are stale or superseded. */
+  outdated?: MarkedEntry[];
   /** The reference of the next page, when the file goes on. */
   next?: string;
 }

@@ -25,7 +25,7 @@ export interface Curation {
   tick(request: { id: string; done: boolean }): Promise<Placed>;
   /** The two statements of an entry in `contradictions.md`, the older first. */
   sides(id: string): Promise<Side[]>;
-  /** Saves the side to keep as a note that replaces the other. With no side, both stand and the entry is ticked. */
+  /** The side to keep replaces the other, which is returned; `forget` with `undo` takes that back. With no side, both stand and the entry is ticked. */
   settle(request: { id: string; keep?: 0 | 1 }): Promise<Placed>;
 }
 
@@ -36,7 +36,7 @@ export interface SessionSummary {
   start: string;
   end: string;
   open: boolean;
-  /** The topic in its `manifest.yaml`, or else what was wanted or done. One line of Markdown, or empty. */
+  /** The topic in its `manifest.yaml`, or else what was wanted or done. One line in which code spans are the only markup, or empty. */
   topic: string;
   /** From its `manifest.yaml`. */
   status?: string;

@@ -1,6 +1,10 @@
 export const LAYERS = ["note", "insights", "digest", "raw"] as const;
 export type Layer = (typeof LAYERS)[number];
 
+export function byLayer<Value>(valueOf: (layer: Layer) => Value): Record<Layer, Value> {
+  return Object.fromEntries(LAYERS.map((layer) => [layer, valueOf(layer)])) as Record<Layer, Value>;
+}
+
 export type SourceType = "daily_note" | "long_term" | "observation" | "summary";
 
 /** One searchable piece of one file. It never crosses a heading. */
@@ -45,6 +49,9 @@ export interface MarkedEntry extends Entry {
   /** It is out of git, and can be shared. */
   local?: true;
 }
+
+/** At the end of a bullet in a digest or insight, pins it. */
+export const PIN_MARK = "<!-- pinned -->";
 
 export const TITLE_SEPARATOR = " > ";
 

@@ -75,6 +75,11 @@ export class Catalog {
       .sort((one, other) => one.entry.position - other.entry.position);
   }
 
+  /** Every entry of the file that holds this one. */
+  siblingsOf({ path }: Entry): Entry[] {
+    return this.entriesOf(path).map(({ entry }) => entry);
+  }
+
   find(id: string): { slot: number; entry: Entry } | undefined {
     const path = this.owners.get(id) ?? [...this.records.values()].find(({ ids }) => ids.includes(id))?.path;
     return path === undefined ? undefined : this.entriesOf(path).find(({ entry }) => entry.id === id);

@@ -1,3 +1,4 @@
+import type { Entry } from "../core/entry";
 import { textPartOf } from "../store/entry-id";
 import { subjectOf, type Decision, type Ledger } from "../store/ledger";
 import type { Catalog } from "./catalog";
@@ -7,9 +8,14 @@ interface Verdicts {
   retractions: Map<string, Decision>;
   /** By an entry's present id, the id of the note that replaces it. */
   successors: Map<string, string>;
+  /** The paths of pinned entries, by id. */
+  pins: Map<string, string>;
+  /** Those of the pins, and of the replacements, that only the ledger knows of. */
+  pinDecisions: Map<string, Decision>;
+  settlements: Map<string, Decision>;
 }
 
-/** Applies what the ledger and front matter say about entries: which are forgotten, and which replaced. */
+/** Applies what the ledger and front matter say about entries: which are forgotten, replaced or pinned. */
 export class Standing {
   private cached?: { version: number; decisions: Decision[]; verdicts: Verdicts };
 
@@ -32,10 +38,22 @@ export class Standing {
     return this.catalog.collection.hidden;
   }
 
+  /** The entries of one file that are not forgotten, in order. */
+  visibleIn(path: string): Entry[] {
+    const hidden = this.hidden();
+    return this.catalog.entriesOf(path).flatMap(({ slot, entry }) => (hidden.has(slot) ? [] : [entry]));
+  }
+
   private resolve(decisions: Decision[]): Verdicts {
     const { records, collection } = this.catalog;
     const hidden = new Set<number>();
-    const verdicts: Verdicts = { retractions: new Map(), successors: new Map() };
+    const verdicts: Verdicts = {
+      retractions: new Map(),
+      successors: new Map(),
+      pins: new Map(),
+      pinDecisions: new Map(),
+      settlements: new Map(),
+    };
     const presentIds = new Map<string, string>();
     const entriesByPath = new Map<string, ReturnType<Catalog["entriesOf"]>>();
     for (const decision of decisions) {
@@ -49,11 +67,20 @@ export class Standing {
       );
       if (!subject) continue;
       presentIds.set(decision.id, subject.id);
+      if (decision.action === "pin") {
+        verdicts.pins.set(subject.id, subject.path);
+        verdicts.pinDecisions.set(subject.id, decision);
+      }
+      if (decision.by) {
+        verdicts.successors.set(subject.id, decision.by);
+        verdicts.settlements.set(subject.id, decision);
+      }
       if (decision.action !== "retract") continue;
       verdicts.retractions.set(subject.id, decision);
       for (const { slot, entry } of candidates) if (entry.id === subject.id) hidden.add(slot);
     }
-    for (const { path, retracted, supersedes = [], ids } of records.values()) {
+    for (const { path, retracted, supersedes = [], pinned = [], ids } of records.values()) {
+      for (const id of pinned) verdicts.pins.set(id, path);
       if (retracted) for (const slot of collection.table.slotsOf(path)) hidden.add(slot);
       if (retracted || ids.length === 0 || verdicts.retractions.has(ids[0])) continue;
       for (const old of supersedes) {

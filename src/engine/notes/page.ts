@@ -63,7 +63,7 @@ function entryPage(id: string, options: PageOptions): Page {
     totalLines: lines.length,
     // Entries can be pieces of one enormous line.
     text: page.length > PAGE_CHARACTERS ? around.map((each) => each.entry.text).join("\n") : page,
-    entry: { ...entry, supersededBy: standing.current().successors.get(entry.id) },
+    entry,
   };
 }
 

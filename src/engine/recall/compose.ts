@@ -28,7 +28,7 @@ const SUMMARY_RELEVANCE = 0.4;
 export function compose(draft: Draft, { pinned, wanted, summary, scores }: Material, settings: Settings): void {
   const best = wanted.at(0)?.entry;
   const pinnedRoom = settings["context.insightTokens"];
-  const isPinned = [...pinned.notes, ...pinned.insights.flat()].some(({ id }) => id === best?.id);
+  const isPinned = [...pinned.chosen, ...pinned.notes, ...pinned.insights.flat()].some(({ id }) => id === best?.id);
   let held = best && !isPinned ? tokensIn(plainText(best)) + CITATION_TOKENS : 0;
   const share = best ? Math.min(draft.left / 2, draft.left - Math.min(held, draft.left * 0.75)) : draft.left;
   pin(draft, pinned, Math.min(pinnedRoom, share), scores);

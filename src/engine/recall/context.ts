@@ -4,6 +4,7 @@ import { MemoryError } from "../core/errors";
 import type { Context, ContextRequest } from "../core/recall-api";
 import type { Filter } from "../index/collection";
 import { roleOf } from "../index/roles";
+import { staleReasonsOf } from "../marks";
 import type { Parts } from "../parts";
 import { passes } from "../search/filters";
 import { citationsOf } from "../search/provenance";
@@ -59,17 +60,24 @@ export async function buildContext(request: ContextRequest, parts: Parts, backgr
 
   const paths = pinnedPaths(shelf, rules, layout, session);
   const entriesOf = (path: string): Entry[] => shelf.entriesOf(path).filter(isCurrent);
-  const pinned = { notes: paths.notes.flatMap(entriesOf), insights: paths.insights.map(entriesOf) };
+  const pinned = {
+    chosen: shelf.pinned().filter(isCurrent),
+    notes: paths.notes.flatMap(entriesOf),
+    insights: paths.insights.map(entriesOf),
+  };
   const wantsSummary = wanted.length > 0 || ASKS_TO_RESUME.test(query.text) || tokenize(query.text).every(({ kind }) => kind === "stop");
   const scores = new Map(findings.found.map(({ item, score }) => [item.entry.id, score]));
 
-  const draft = new Draft(maxTokens, findings.terms);
+  const offered = [...pinned.chosen, ...pinned.notes, ...wanted.map(({ entry }) => entry)];
+  const draft = new Draft(maxTokens, findings.terms, findings.mode === "markdown" ? undefined : await staleReasonsOf(offered, parts));
   compose(draft, { pinned, wanted, summary: wantsSummary ? latestSummary(shelf, isUsable) : [], scores }, settings);
-  const { text, tokens, entries } = draft.finish();
+  const { text, tokens, tokensByLayer, entries } = draft.finish();
   const sources = entries.map(({ id, layer, path, startLine, endLine }) => ({ id, layer, path, startLine, endLine }));
   return {
     text,
     tokens,
+    maxTokens,
+    tokensByLayer,
     sources,
     mode: findings.mode,
     ...(findings.reason && { reason: findings.reason }),

@@ -1,11 +1,11 @@
-import type { Entry } from "../core/entry";
+import { byLayer, type Entry, type Layer } from "../core/entry";
 import { CONTEXT_CLOSING, CONTEXT_OPENING } from "../core/recalled-text";
 import { headingOf } from "../index/roles";
 import type { SearchedTerm } from "../pipeline/stages";
 import { Fact } from "../search/fact";
 import { excerptOf } from "./excerpt";
 import { plainText } from "./plain";
-import { inReadingOrder, quoteLines, render, SECTIONS, type Quote, type Section } from "./render";
+import { inReadingOrder, linesOf, quoteLines, render, SECTIONS, type Quote, type Section } from "./render";
 import { tokensIn } from "./tokens";
 
 const FRAME_TOKENS = tokensIn(`${CONTEXT_OPENING}\n\n${CONTEXT_CLOSING}`);
@@ -29,6 +29,7 @@ export class Draft {
   constructor(
     private readonly budget: number,
     private readonly terms: SearchedTerm[],
+    private readonly staleReasons: ReadonlyMap<string, string> = new Map(),
   ) {}
 
   get left(): number {
@@ -44,8 +45,8 @@ export class Draft {
     const whole = this.newsIn(entry);
     if (!/[\p{L}\p{N}\p{Extended_Pictographic}]/u.test(whole)) return true;
     const most = Math.min(room.tokens, this.left);
-    const textRoom = Math.min(room.excerpt ?? Infinity, most - this.costOf({ entry, section, text: "" }));
-    let quote = { entry, section, text: whole };
+    let quote: Quote = { entry, section, text: whole, staleReason: this.staleReasons.get(entry.id) };
+    const textRoom = Math.min(room.excerpt ?? Infinity, most - this.costOf({ ...quote, text: "" }));
     if (room.excerpt !== undefined && textRoom >= SHORTEST_EXCERPT) quote.text = excerptOf(whole, this.terms, textRoom);
     // Indenting its lines may cost more than was allowed for.
     const over = this.costOf(quote) - most;
@@ -59,11 +60,15 @@ export class Draft {
   }
 
   /** Costs are added up by the quote, which is close but not exact. The count of the whole text decides. */
-  finish(): { text: string; tokens: number; entries: Entry[] } {
+  finish(): { text: string; tokens: number; tokensByLayer: Record<Layer, number>; entries: Entry[] } {
     for (const quotes = [...this.quotes]; ; quotes.pop()) {
       const text = render(quotes);
       const tokens = tokensIn(text);
-      if (tokens <= this.budget) return { text, tokens, entries: inReadingOrder(quotes).map(({ entry }) => entry) };
+      if (tokens > this.budget) continue;
+      const ordered = inReadingOrder(quotes);
+      const lines = linesOf(ordered);
+      const tokensByLayer = byLayer((layer) => tokensIn(lines.filter((_, at) => ordered[at].entry.layer === layer).join("")));
+      return { text, tokens, tokensByLayer, entries: ordered.map(({ entry }) => entry) };
     }
   }
 

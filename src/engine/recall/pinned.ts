@@ -6,6 +6,8 @@ import type { Rules } from "./rules";
 import { among, type Shelf } from "./shelf";
 
 export interface Pinned {
+  /** What people have pinned one by one. */
+  chosen: Entry[];
   /** Of MEMORY.md. */
   notes: Entry[];
   /** By file. */
@@ -23,8 +25,13 @@ export function pinnedPaths(shelf: Shelf, rules: Rules, layout: Layout, session?
   return { notes, insights: named.filter((path) => (placeOf(path).session ?? chosen) === chosen) };
 }
 
-/** Insights may claim half of the room, and either kind takes what the other leaves. Returns the notes that did not fit. */
-export function pin(draft: Draft, { notes, insights }: Pinned, room: number, scores: ReadonlyMap<string, number> = new Map()): Entry[] {
+/** Insights may claim half of the room, and either kind takes what the other leaves. Returns the notes and chosen entries that did not fit. */
+export function pin(
+  draft: Draft,
+  { chosen, notes, insights }: Pinned,
+  room: number,
+  scores: ReadonlyMap<string, number> = new Map(),
+): Entry[] {
   const byRelevance = (entries: Entry[]): Entry[] =>
     entries.toSorted((one, other) => (scores.get(other.id) ?? 0) - (scores.get(one.id) ?? 0));
   const take = (entry: Entry): boolean => draft.add(entry, "pinned", { tokens: room - draft.spent("pinned") });
@@ -33,7 +40,7 @@ export function pin(draft: Draft, { notes, insights }: Pinned, room: number, sco
     .flatMap((entries) => entries.map((entry, turn) => ({ entry, turn })))
     .sort((one, other) => one.turn - other.turn);
   const waiting = byRelevance(inTurns.map(({ entry }) => entry)).filter((entry) => draft.spent("pinned") >= room / 2 || !take(entry));
-  const cut = byRelevance(notes).filter((entry) => !take(entry));
+  const cut = [...byRelevance(chosen), ...byRelevance(notes)].filter((entry) => !take(entry));
   for (const entry of waiting) take(entry);
   return cut;
 }

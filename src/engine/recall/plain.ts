@@ -1,4 +1,4 @@
-import type { Entry } from "../core/entry";
+import { PIN_MARK, type Entry } from "../core/entry";
 import { CONTEXT_CLOSING, CONTEXT_OPENING } from "../core/recalled-text";
 import { withoutCitations } from "../index/bare-text";
 
@@ -15,7 +15,7 @@ export function plainText({ text, layer }: Entry): string {
     CODE,
     (all: string, block?: string) => `\0${code.push(block && layer === "raw" ? unfenced(block) : all) - 1}\0`,
   );
-  return withoutCitations(prose.replace(TICKED, ""))
+  return withoutCitations(prose.replace(TICKED, "").replace(PIN_MARK, ""))
     .replace(LOCAL_LINK, "$1")
     .replace(/\\([\\`*_[\]<>#|~&!])/g, "$1")
     .replace(/^[-*+] /, (bullet, _, all: string) => (/\n[-*+] /.test(all) ? bullet : ""))

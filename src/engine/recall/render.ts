@@ -16,6 +16,7 @@ export interface Quote {
   entry: Entry;
   section: Section;
   text: string;
+  staleReason?: string;
 }
 
 /** By section, then by file in the order first chosen, then as in the file, so that a log reads as it happened. */
@@ -30,15 +31,23 @@ export function inReadingOrder(quotes: Quote[]): Quote[] {
 }
 
 export function render(quotes: Quote[]): string {
-  const body = inReadingOrder(quotes).map((quote, at, all) => {
-    const before = all[at - 1]?.section === quote.section ? all[at - 1].entry : undefined;
-    return (before ? "" : `\n${SECTIONS[quote.section]}\n`) + quoteLines(quote, before?.path === quote.entry.path ? before : undefined);
-  });
+  const ordered = inReadingOrder(quotes);
+  const body = linesOf(ordered).map(
+    (lines, at) => (ordered[at - 1]?.section === ordered[at].section ? "" : `\n${SECTIONS[ordered[at].section]}\n`) + lines,
+  );
   return quotes.length === 0 ? "" : `${CONTEXT_OPENING}\n${body.join("")}\n${CONTEXT_CLOSING}`;
 }
 
+/** What each of these quotes becomes, when they stand in this order. */
+export function linesOf(ordered: Quote[]): string[] {
+  return ordered.map((quote, at) => {
+    const before = ordered[at - 1] as Quote | undefined;
+    return quoteLines(quote, before?.section === quote.section && before.entry.path === quote.entry.path ? before.entry : undefined);
+  });
+}
+
 /** A file's first quote is cited as `PATH:LINE`, and the next ones by line alone. Day and headings are given when they change. */
-export function quoteLines({ entry, text }: Quote, before?: Entry): string {
+export function quoteLines({ entry, text, staleReason }: Quote, before?: Entry): string {
   const day = dayOf(entry);
   const isKnown = before ? dayOf(before) === day : entry.path.replace(/[-_./]/g, "").includes(day.replaceAll("-", ""));
   const headings = withoutStamp(entry.title).split(TITLE_SEPARATOR);
@@ -49,7 +58,7 @@ export function quoteLines({ entry, text }: Quote, before?: Entry): string {
     firstNew >= 0 ? headings.slice(firstNew) : entry.layer === "raw" || headings.length < earlier.length ? headings.slice(-1) : [];
   const label = [isKnown ? "" : day, shown.filter((heading) => heading !== text).join(TITLE_SEPARATOR)].filter(Boolean).join(" ");
   const place = `${before ? "" : entry.path.replace(/^(?=[\s#:])/, "./")}:${entry.startLine}`;
-  return `${contained(`${place} ${label && `${label}: `}${text}`)}\n`;
+  return `${contained(`${place} ${staleReason ? `[stale: ${staleReason}] ` : ""}${label && `${label}: `}${text}`)}\n`;
 }
 
 function dayOf({ timestamp, undated }: Entry): string {

@@ -8,12 +8,18 @@ export interface Shelf {
   /** In order, without the forgotten ones. */
   entriesOf(path: string): Entry[];
   timeOf(path: string): number;
+  /** What people have pinned. Only the index knows. */
+  pinned(): Entry[];
 }
 
 export function indexShelf({ catalog, standing }: Parts): Shelf {
   return {
     paths: [...catalog.records.keys()].sort(),
-    entriesOf: (path) => catalog.entriesOf(path).flatMap(({ slot, entry }) => (standing.hidden().has(slot) ? [] : [entry])),
+    entriesOf: (path) => standing.visibleIn(path),
+    pinned() {
+      const { pins } = standing.current();
+      return [...new Set(pins.values())].sort().flatMap((path) => standing.visibleIn(path).filter(({ id }) => pins.has(id)));
+    },
     timeOf: (path) => Date.parse(catalog.records.get(path)?.timestamp ?? "") || 0,
   };
 }
@@ -28,6 +34,7 @@ export async function diskShelf(parts: Parts): Promise<Shelf> {
   return {
     paths: [...notes.files.keys()].sort(),
     entriesOf: (path) => read(path)?.entries ?? [],
+    pinned: () => [],
     timeOf: (path) => Date.parse(read(path)?.facts.timestamp ?? "") || 0,
   };
 }

@@ -15,14 +15,23 @@ export async function recallWarnings(parts: Parts): Promise<Warning[]> {
   const shelf = indexShelf(parts);
   const paths = pinnedPaths(shelf, rules, parts.layout);
   const entriesOf = (path: string): Entry[] => shelf.entriesOf(path).filter(({ id }) => !parts.standing.current().successors.has(id));
-  const pinned = { notes: paths.notes.flatMap(entriesOf), insights: paths.insights.map(entriesOf) };
+  const chosen = shelf.pinned().filter(({ id }) => !parts.standing.current().successors.has(id));
+  const pinned = { chosen, notes: paths.notes.flatMap(entriesOf), insights: paths.insights.map(entriesOf) };
   const room = Math.min(parts.settings["context.insightTokens"], parts.settings["context.maxTokens"]);
   const atMost = (entries: Entry[]): number =>
     entries.reduce((sum, { text }) => sum + Buffer.byteLength(text) / FEWEST_BYTES_A_TOKEN + CITATION_TOKENS, 0);
-  if (room === 0 || atMost(pinned.notes) + Math.min(room / 2, atMost(pinned.insights.flat())) <= room) return warnings;
+  if (room === 0 || atMost([...chosen, ...pinned.notes]) + Math.min(room / 2, atMost(pinned.insights.flat())) <= room) return warnings;
 
   const { Draft } = await import("./draft");
-  const cut = pin(new Draft(Infinity, []), pinned, room).length;
-  const message = `It is too long to be in every context whole: ${cut} of its ${pinned.notes.length} entries do not fit, so the most relevant are chosen. Shorten it, or raise memory.context.insightTokens.`;
-  return cut === 0 ? warnings : [...warnings, { path: paths.notes[0], message }];
+  const cut = pin(new Draft(Infinity, []), pinned, room);
+  const [pins, notes] = [cut.filter((entry) => chosen.includes(entry)), cut.filter((entry) => !chosen.includes(entry))];
+  if (pins.length > 0) {
+    const message = `${pins.length} of the ${chosen.length} pinned entries do not fit in every context. Unpin some, or raise memory.context.insightTokens.`;
+    warnings.push({ path: pins[0].path, message });
+  }
+  if (notes.length > 0) {
+    const message = `It is too long to be in every context whole: ${notes.length} of its ${pinned.notes.length} entries do not fit, so the most relevant are chosen. Shorten it, or raise memory.context.insightTokens.`;
+    warnings.push({ path: paths.notes[0], message });
+  }
+  return warnings;
 }

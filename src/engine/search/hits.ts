@@ -3,7 +3,7 @@ import { detailAt } from "../core/detail";
 import type { Settings } from "../core/settings";
 import { keywordText, type Item } from "../index/item";
 import type { SearchedTerm } from "../pipeline/stages";
-import { coverage, matchesIn, snippetOf } from "./snippet";
+import { coverage, matchesIn, snippetOf, wordsIn } from "./snippet";
 
 export interface Found {
   item: Item;
@@ -53,6 +53,7 @@ export function toHits(found: Found[], terms: SearchedTerm[], settings: Settings
         ...(covered > 0 ? ["keyword" as const] : []),
         ...(closeInMeaning || (hasVector && covered === 0) ? ["meaning" as const] : []),
       ],
+      matchedWords: wordsIn(keywordText(matched ?? item), terms),
       ...(covered < TELLING_COVERAGE && !closeInMeaning && { weak: true }),
       ...(supersededBy && { supersededBy }),
       ...(matched && { supersedes: matched.entry.id }),

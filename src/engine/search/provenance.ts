@@ -3,15 +3,17 @@ import { unescape } from "node:querystring";
 import type { Entry } from "../core/entry";
 import type { Source } from "../core/recall-api";
 
-/** The records and digests that an entry links to. A link with no lines means the whole file. */
+/** The lines that a relative link in a file leads to. A link with no lines means the whole file. */
+export function sourceOf(from: string, link: string): Source | undefined {
+  const [, target, start, end = start] = /^([^#]*)(?:#L(\d+)(?:-L?(\d+))?)?/.exec(link) as (string | undefined)[];
+  if (!target || /^\w+:/.test(target)) return undefined;
+  return { path: posix.join(posix.dirname(from), unescape(target)), startLine: Number(start ?? 1), endLine: Number(end ?? Infinity) };
+}
+
+/** The records and digests that an entry links to. */
 export function citationsOf({ path, links, layer }: Entry): Source[] {
   if (layer === "raw") return [];
-  return links.flatMap((link) => {
-    const [, target, start, end = start] = /^([^#]*)(?:#L(\d+)(?:-L?(\d+))?)?/.exec(link) as (string | undefined)[];
-    if (!target || /^\w+:/.test(target)) return [];
-    const cited = posix.join(posix.dirname(path), unescape(target));
-    return /(^|\/)(raw|digest)\//i.test(cited) ? [{ path: cited, startLine: Number(start ?? 1), endLine: Number(end ?? Infinity) }] : [];
-  });
+  return links.flatMap((link) => sourceOf(path, link) ?? []).filter((cited) => /(^|\/)(raw|digest)\//i.test(cited.path));
 }
 
 export function overlap(one: Source, other: Source): boolean {

@@ -1,10 +1,11 @@
 import type { Hit, Span } from "../core/api";
-import type { Entry } from "../core/entry";
+import { PIN_MARK, type Entry } from "../core/entry";
 import type { SearchedTerm } from "../pipeline/stages";
 import { tokenize } from "../text/tokenizer";
 
 const LENGTH = 200;
 const LEAD_IN = 60;
+const MOST_WORDS = 8;
 
 interface Match {
   term: SearchedTerm;
@@ -25,10 +26,19 @@ export function coverage(matches: Match[]): number {
   return [...new Set(matches.map(({ term }) => term))].reduce((sum, { share }) => sum + share, 0);
 }
 
+/** The first spelling in the text of each of the query's words. */
+export function wordsIn(text: string, terms: SearchedTerm[]): string[] {
+  const words = highlightsIn(text, terms).map(([start, end]) => text.slice(start, end));
+  return [...new Map(words.toReversed().map((word) => [word.toLowerCase(), word])).values()].reverse().slice(0, MOST_WORDS);
+}
+
 /** The stretch of the text that covers most of the query, on one line. */
 export function snippetOf({ text: written, endLine }: Entry, terms: SearchedTerm[]): Pick<Hit, "snippet" | "highlights" | "matchLine"> {
   // Fences and the targets of citations are no help in one line. Line breaks stay, for `matchLine`.
-  const text = written.replace(/^ *`{3,}\w*$/gm, "").replace(/\[([^[\]\n]*)\]\([^\s()]+#L[\dL-]+\)/g, "$1");
+  const text = written
+    .replace(PIN_MARK, "")
+    .replace(/^ *`{3,}\w*$/gm, "")
+    .replace(/\[([^[\]\n]*)\]\([^\s()]+#L[\dL-]+\)/g, "$1");
   const matches = matchesIn(text, terms);
   const worth = matches.map((_, at) =>
     coverage(matches.slice(at, at + 40).filter(({ end }) => end <= matches[at].start + LENGTH - LEAD_IN)),

@@ -14,6 +14,7 @@ export class Layout {
   readonly localMemoryDir: string;
   readonly storageDir: string;
   readonly localRoot: string;
+  private readonly localPrefix: string;
 
   constructor(
     readonly workspace: string,
@@ -29,11 +30,18 @@ export class Layout {
     }
     this.localRoot = inMainCheckout(workspace);
     this.localMemoryDir = join(this.localRoot, this.folder);
+    this.localPrefix = `${this.pathOf(this.localMemoryDir)}/`;
     this.storageDir = join(workspace, ".storage", "memory");
   }
 
   localDir(name: LocalFolder): string {
     return join(this.localMemoryDir, name);
+  }
+
+  /** Which of the folders that stay out of git holds this path. */
+  localFolderOf(path: string): LocalFolder | undefined {
+    const own = this.portable(path);
+    return LOCAL_FOLDERS.find((name) => own.startsWith(`:/${name}/`));
   }
 
   /** A file of our own bookkeeping, which stays out of git. */
@@ -79,12 +87,11 @@ export class Layout {
 
   /** The form of a path for bookkeeping that worktrees share: the same from each of them. */
   portable(path: string): string {
-    const local = `${this.pathOf(this.localMemoryDir)}/`;
-    return path.startsWith(local) ? `:/${path.slice(local.length)}` : path;
+    return path.startsWith(this.localPrefix) ? `:/${path.slice(this.localPrefix.length)}` : path;
   }
 
   fromPortable(path: string): string {
-    return path.startsWith(":/") ? this.pathOf(this.localMemoryDir) + path.slice(1) : path;
+    return path.startsWith(":/") ? this.localPrefix + path.slice(2) : path;
   }
 }
 

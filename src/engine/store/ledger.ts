@@ -7,10 +7,15 @@ import { differOnlyByTypos } from "../text/typos";
 import { makeLocalFolder } from "./folders";
 import type { Layout } from "./layout";
 
+type Action = "retract" | "supersede" | "pin";
+
 /** What someone decided about an entry whose file cannot say so. */
 export interface Decision {
-  /** `supersede` only keeps track of the entry. The note that replaces it says so in its own front matter. */
-  action: "retract" | "restore" | "supersede";
+  /** `supersede` without `by` only keeps track of the entry. The note that replaces it says so in its own front matter. */
+  action: Action | "restore";
+  /** What a `restore` takes back, when that is not a `retract`. */
+  undoes?: Action;
+  by?: string;
   id: string;
   time: string;
   path: string;
@@ -20,7 +25,7 @@ export interface Decision {
   unlike: string[];
 }
 
-/** An append-only file of decisions. For each entry, the last one counts. */
+/** An append-only file of decisions. For each entry and action, the last one counts. */
 export class Ledger {
   readonly file: string;
   warnings: Warning[] = [];
@@ -50,13 +55,13 @@ export class Ledger {
     return this.decisions().flatMap((decision) => (decision.path === path ? [decision.text] : []));
   }
 
-  record(action: "retract" | "supersede", entry: Pick<Entry, "id" | "path" | "text">, others: Entry[], time: Date): void {
+  record(action: Action, entry: Pick<Entry, "id" | "path" | "text">, others: Entry[], time: Date, by?: string): void {
     const unlike = others.filter(({ id, text }) => id !== entry.id && differOnlyByTypos(entry.text, text)).map(({ id }) => id);
-    this.append({ action, id: entry.id, time: time.toISOString(), path: entry.path, text: entry.text, unlike });
+    this.append({ action, id: entry.id, time: time.toISOString(), path: entry.path, text: entry.text, unlike, by });
   }
 
   restore(decision: Decision, time: Date): void {
-    this.append({ ...decision, action: "restore", time: time.toISOString() });
+    this.append({ ...decision, action: "restore", undoes: actionOf(decision), time: time.toISOString() });
   }
 
   /** Takes decisions out for good, since they hold their entry's text. */
@@ -80,9 +85,7 @@ export class Ledger {
     this.layout.assertContains(this.file);
     const lines = stamp ? readFileSync(this.file, "utf8").split("\n") : [];
     const decisions = lines.filter((line) => line.trim()).map(parseDecision);
-    const latest = new Map(
-      decisions.flatMap((decision) => (decision ? [[`${decision.id} ${decision.action === "supersede"}`, decision]] : [])),
-    );
+    const latest = new Map(decisions.flatMap((decision) => (decision ? [[`${decision.id} ${actionOf(decision)}`, decision]] : [])));
     this.standing = [...latest.values()].filter(({ action }) => action !== "restore");
     this.stamp = stamp;
     const damaged = decisions.filter((decision) => !decision).length;
@@ -98,6 +101,10 @@ export function subjectOf(decision: Decision, entries: Entry[]): Entry | undefin
     candidates.find(({ text }) => text === decision.text) ??
     candidates.find(({ text }) => differOnlyByTypos(decision.text, text))
   );
+}
+
+function actionOf({ action, undoes = "retract" }: Decision): Action {
+  return action === "restore" ? undoes : action;
 }
 
 function parseDecision(line: string): Decision | undefined {

@@ -1,4 +1,4 @@
-import { TITLE_SEPARATOR, type Entry } from "../core/entry";
+import { PIN_MARK, TITLE_SEPARATOR, type Entry } from "../core/entry";
 import { contentHash } from "../text/hashes";
 import { entryId, isLastingId } from "./entry-id";
 import { firstField, readFrontMatter, type FrontMatter } from "./front-matter";
@@ -17,6 +17,8 @@ export interface NoteFacts {
   wantedId?: string;
   retracted?: true;
   supersedes?: string[];
+  /** The ids of the entries that the file itself pins. */
+  pinned?: string[];
   warnings?: string[];
 }
 
@@ -84,14 +86,18 @@ export function parseNote({ path, lines, mtime, isIdTaken, keepApart = [] }: Not
     };
   });
 
-  // In anyone else's note, such as one about a paper, the key means something else.
-  const retracted = isOurs && firstField(fields, "retracted");
+  // In anyone else's note, such as one about a paper, these keys mean something else.
+  const says = (key: string): boolean => isOurs && !/^(false|no)$/i.test(firstField(fields, key) ?? "no");
+  const pinned = entries.filter(
+    ({ text, sourceType }) => says("pinned") || (sourceType === "summary" && text.split("\n", 1)[0].trimEnd().endsWith(PIN_MARK)),
+  );
   const facts: NoteFacts = {
     title: declaredTitle ?? outline.sections[1]?.headings[0] ?? "",
     timestamp: (noteDate ?? new Date(mtime)).toISOString(),
     lastingId,
     wantedId: isOurs && !lastingId ? declaredId : undefined,
-    retracted: retracted && !/^(false|no)$/i.test(retracted) ? true : undefined,
+    retracted: says("retracted") || undefined,
+    pinned: pinned.length > 0 ? pinned.map(({ id }) => id) : undefined,
     supersedes: fields.get("supersedes"),
     warnings: warnings.size > 0 ? [...warnings] : undefined,
   };

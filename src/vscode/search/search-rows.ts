@@ -70,6 +70,8 @@ export function filterRows<Root>(choices: FilterChoice[]): Row<Root>[] {
 function hitRow<Root extends RootState>({ root, hit }: Found<Root>, labelled: boolean): Row<Root> {
   const facts = [
     hit.supersededBy && "superseded",
+    hit.stale && "stale",
+    hit.pinned && "pinned",
     hit.weak && "weak match",
     labelled && root.name,
     `${hit.path}:${hit.matchLine}`,

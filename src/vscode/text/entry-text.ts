@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { TITLE_SEPARATOR, type Entry } from "../../engine/core/entry";
+import { PIN_MARK, TITLE_SEPARATOR, type Entry } from "../../engine/core/entry";
 import { clip, oneLine } from "./plain-text";
 
 const SHORT_HEADING = 16;
@@ -8,6 +8,7 @@ const SHORT_HEADING = 16;
 export function flatten(markdown: string): string {
   return oneLine(
     markdown
+      .replace(PIN_MARK, "")
       .replace(/^[ \t]*(```|~~~).*$/gm, "")
       .replace(/\|( ?:?-{3,}:? ?\|)+/g, "")
       .replace(/^[ \t]*([-*+]|>)[ \t]+/gm, "")
@@ -33,4 +34,15 @@ export function nameOf(entry: Pick<Entry, "title" | "path">): string {
   const parent = entry.title.split(TITLE_SEPARATOR).at(-2);
   if (!parent || heading.length > SHORT_HEADING || posix.basename(entry.path).startsWith(`${parent}.`)) return clip(heading, 60);
   return `${clip(flatten(parent), 40)} › ${heading}`;
+}
+
+/** What the entry states, without its bullet and its evidence, when that is one line. */
+export function statementOf({ text, layer }: Pick<Entry, "text" | "layer">): string | undefined {
+  const bare = text
+    .replace(PIN_MARK, "")
+    .replace(/\n +- (Evidence|Status): .*/g, "")
+    .replace(/^[-*+] (\[.\] )?/, "")
+    .replace(/ \(\[.*#L[\dL-]+\)\)/, "")
+    .trim();
+  return layer === "raw" || bare.includes("\n") ? undefined : bare;
 }

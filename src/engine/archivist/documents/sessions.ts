@@ -122,10 +122,15 @@ function workOf(analyses: Analysis[], fixes: FiledFix[]): Line | undefined {
     : undefined;
 }
 
+/** Within the memory folder. */
+export function digestNameOf({ id, agents, start }: Session): string {
+  const stamp = `${localDay(new Date(start))}_${localClock(new Date(start))}`.replace(/[-:]/g, "");
+  return `digest/by_session/${stamp}_${slugOf(agents[0]) || "agent"}-${shortHash(id, 4)}.md`;
+}
+
 export function sessionDigest(session: Session, relations: Relations, shelving: Shelving): Document {
   const { id, agents, analyses, summary, isOpen } = session;
   const start = new Date(session.start);
-  const name = `${localDay(start).replaceAll("-", "")}_${localClock(start).replaceAll(":", "")}_${slugOf(agents[0]) || "agent"}-${shortHash(id, 4)}`;
   const all = (kind: "findings" | "uncertainties" | "actions"): Point[] =>
     distinct(
       analyses.flatMap((analysis) => analysis[kind]),
@@ -133,7 +138,7 @@ export function sessionDigest(session: Session, relations: Relations, shelving: 
     );
   const confidence = relations.confidenceOf(all("findings"), session.fixes.length);
   const title = `Session of ${listOf(agents)}, ${localDay(start)} ${localClock(start).slice(0, 5)}`;
-  const document = new Document(`digest/by_session/${name}.md`, title, shelving, { agent: agents[0], session: id, confidence });
+  const document = new Document(digestNameOf(session), title, shelving, { agent: agents[0], session: id, confidence });
 
   document.section("Summary");
   for (const [key, label] of [

@@ -1,0 +1,48 @@
+import { sessionsIn } from "../archivist/archivist";
+import { digestNameOf, type Session } from "../archivist/documents/sessions";
+import { recentSurvey } from "../archivist/survey";
+import type { SessionSummary } from "../core/curation-api";
+import type { Parts } from "../parts";
+import { oneLine } from "../text/markdown";
+import { readManifests, type Manifest } from "./manifests";
+
+const TOPIC_LENGTH = 200;
+
+/** Newest first. */
+export async function listSessions(parts: Parts): Promise<SessionSummary[]> {
+  const [surveyed, manifests] = await Promise.all([recentSurvey(parts), readManifests(parts)]);
+  const unused = new Set(manifests);
+  const digests = `${parts.layout.pathOf(parts.layout.localMemoryDir)}/`;
+  const recorded = sessionsIn(surveyed, parts).map((session): SessionSummary => {
+    const records = session.analyses.map(({ path }) => path).filter((path) => surveyed.shelf.has(path));
+    const manifest = manifests.find(({ id, folder }) => id === session.id || records.some((path) => path.startsWith(`${folder}/`)));
+    if (manifest) unused.delete(manifest);
+    const digest = digests + digestNameOf(session);
+    return { ...summaryOf(session), records, ...(parts.catalog.records.has(digest) && { digest }), ...(manifest && factsOf(manifest)) };
+  });
+  const empty = Array.from(unused, (manifest): SessionSummary => {
+    const [start, counts] = [new Date(manifest.created).toISOString(), { commands: 0, failures: 0, fixes: 0, files: 0 }];
+    return { id: manifest.id, agents: [], start, end: start, open: false, topic: "", ...counts, records: [], ...factsOf(manifest) };
+  });
+  return [...recorded, ...empty].sort((one, other) => other.end.localeCompare(one.end) || one.id.localeCompare(other.id));
+}
+
+function summaryOf({ id, agents, start, isOpen, analyses, fixes, summary }: Session): Omit<SessionSummary, "records"> {
+  const topic = summary?.wanted?.text ?? analyses.find(({ wanted }) => wanted)?.wanted?.text ?? summary?.done?.text ?? "";
+  return {
+    id,
+    agents,
+    start: new Date(start).toISOString(),
+    end: new Date(analyses.reduce((latest, { end }) => Math.max(latest, end), start)).toISOString(),
+    open: isOpen,
+    topic: oneLine(topic, TOPIC_LENGTH),
+    commands: analyses.reduce((sum, { commands }) => sum + commands, 0),
+    failures: analyses.reduce((sum, { failures }) => sum + failures, 0),
+    fixes: fixes.length,
+    files: new Set(analyses.flatMap(({ files }) => files.map(({ text }) => text))).size,
+  };
+}
+
+function factsOf({ path, topic, status }: Manifest): Partial<SessionSummary> {
+  return { manifest: path, ...(topic && { topic: oneLine(topic, TOPIC_LENGTH) }), ...(status && { status: oneLine(status, 40) }) };
+}

@@ -1,0 +1,38 @@
+import type { Entry } from "../core/entry";
+import type { Source } from "../core/recall-api";
+import type { Parts } from "../parts";
+import { citationsOf, overlap, sourceOf } from "../search/provenance";
+
+/** A link with no lines cites a whole file. */
+const MOST_SOURCES = 20;
+
+/** An insight cites records directly, so its digest is the statement that cites the same lines. */
+export function sourcesOf(id: string, parts: Parts): Entry[] {
+  const { entry } = parts.catalog.require(id);
+  if (entry.layer === "raw") return [];
+  const cited = entry.links.flatMap((link) => sourceOf(entry.path, link) ?? []);
+  const below = cited
+    .flatMap((source) => parts.standing.visibleIn(source.path).filter((each) => overlap(each, source)))
+    .filter(({ path, layer }) => path !== entry.path && (entry.layer !== "note" || layer !== "note"));
+  const digested = entry.layer === "insights" ? digestsOf(below, cited, parts) : [];
+  const covered = digested.flatMap(citationsOf);
+  const all = [...digested, ...below.filter((each) => !covered.some((source) => overlap(source, each)))];
+  return [...new Map(all.map((each) => [each.id, each])).values()].slice(0, MOST_SOURCES);
+}
+
+/** For each session, the statements of its digest that share most of these sources. */
+function digestsOf(records: Entry[], cited: Source[], { catalog }: Parts): Entry[] {
+  const { collection } = catalog;
+  const sessions = new Set(records.flatMap(({ layer, session }) => (layer === "raw" && session) || []));
+  return [...sessions].flatMap((session) => {
+    const slots = [...(collection.allowed({ layers: ["digest"], session }) ?? [])].flatMap((allowed, slot) => (allowed ? slot : []));
+    const scored = slots.map((slot) => {
+      const { entry } = collection.table.item(slot);
+      const own = citationsOf(entry);
+      const shared = own.filter((source) => cited.some((each) => overlap(each, source))).length;
+      return { entry, score: shared === 0 ? 0 : shared ** 2 / own.length - (entry.title.endsWith("Summary") ? 0.1 : 0) };
+    });
+    const best = Math.max(0, ...scored.map(({ score }) => score));
+    return scored.filter(({ score }) => score > 0 && score === best).map(({ entry }) => entry);
+  });
+}

@@ -1,0 +1,34 @@
+import { isUtf8 } from "node:buffer";
+import { readFileSync } from "node:fs";
+import writeFileAtomic from "write-file-atomic";
+import { splitLines } from "../core/decode-text";
+import { readFrontMatter } from "../store/front-matter";
+
+/**
+ * Changes some lines, each given with its own line break, and keeps every other byte.
+ * Says false when `change` gives nothing, or the file would not survive being rewritten.
+ */
+export async function editLines(file: string, change: (lines: string[]) => string[] | undefined): Promise<boolean> {
+  const bytes = readFileSync(file);
+  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? "utf16le" : "utf8";
+  if (encoding === "utf8" && !isUtf8(bytes)) return false;
+  const [, mark, text] = /^(\ufeff?)([^]*)/.exec(bytes.toString(encoding)) as string[];
+  const changed = change(text.split(/(?<=\n|\r(?!\n))/))?.join("");
+  if (changed !== undefined && changed !== text) await writeFileAtomic(file, Buffer.from(mark + changed, encoding));
+  return changed !== undefined;
+}
+
+/** Sets one top-level key of the front matter to a one-line YAML value, or removes it. */
+export function setField(file: string, key: string, value: string | undefined): Promise<boolean> {
+  return editLines(file, (lines) => {
+    const { open, close } = readFrontMatter(splitLines(lines.join("")));
+    if (close < 0) return undefined;
+    let isOld = false;
+    const others = lines.slice(open + 1, close).filter((line) => {
+      if (!/^[\s-]/.test(line)) isOld = line.split(":")[0].trim().toLowerCase() === key;
+      return !isOld;
+    });
+    const field = value === undefined ? [] : [`${key}: ${value}${/[\r\n]+$/.exec(lines[open])?.[0]}`];
+    return [...lines.slice(0, open + 1), ...others, ...field, ...lines.slice(close)];
+  });
+}

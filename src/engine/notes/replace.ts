@@ -1,0 +1,18 @@
+import { placeOfNote } from "../anchors/anchoring";
+import type { Remembered, RememberRequest } from "../core/api";
+import { NOTE_KINDS } from "../core/entry";
+import type { Parts } from "../parts";
+import { setField } from "./edit-note";
+import { writeNote } from "./remember";
+
+/** A correction takes the old entry's place: its kind, its code and its pin. */
+export async function replace(oldId: string, request: RememberRequest, parts: Parts): Promise<Remembered> {
+  const { catalog, standing, ledger, layout } = parts;
+  const { entry: old } = catalog.require(oldId);
+  const kind = request.kind ?? NOTE_KINDS.find((each) => old.path.includes(`knowledge_base/${each}/`));
+  const place = request.anchor || request.files?.length ? {} : await placeOfNote(old, parts);
+  const note = await writeNote({ ...request, ...place, kind, supersedes: old.id }, { ...parts, now: parts.now() });
+  if (standing.current().pins.has(old.id)) await setField(layout.fileOf(note.path), "pinned", "true");
+  if (!catalog.ownerOf(old.id)) ledger.record("supersede", old, catalog.siblingsOf(old), parts.now());
+  return note;
+}

@@ -1,0 +1,41 @@
+import { constants, copyFileSync, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import type { Placed } from "../core/curation-api";
+import { decodeText, splitLines } from "../core/decode-text";
+import { NOTE_KINDS, PIN_MARK } from "../core/entry";
+import { MemoryError } from "../core/errors";
+import { withoutCitations } from "../index/bare-text";
+import type { Parts } from "../parts";
+import { createMemoryFolder } from "../store/folders";
+import { firstField, readFrontMatter } from "../store/front-matter";
+import { writeNote } from "./remember";
+
+/** The only way by which captured text reaches git. */
+export async function share(id: string, parts: Parts): Promise<Placed> {
+  const { catalog, layout, upkeep } = parts;
+  const { entry } = catalog.require(id);
+  const folder = layout.localFolderOf(entry.path);
+  if (!folder) throw new MemoryError("usage", `${entry.path} is not a local file, so it is shared already.`);
+  if (folder !== "knowledge_base/inbox") {
+    // A status line is about local evidence, which nobody else has.
+    const statement = entry.layer === "raw" ? entry.text : entry.text.replace(/\n +- (Evidence|Status): .*/g, "").replace(/^- /, "");
+    const note = await writeNote({ text: withoutCitations(statement).replace(` ${PIN_MARK}`, "") }, { ...parts, now: parts.now() });
+    return { id: note.id, path: note.path };
+  }
+
+  const from = layout.fileOf(entry.path);
+  layout.assertOwn(from);
+  const written = firstField(readFrontMatter(splitLines(decodeText(readFileSync(from)))).fields, "kind");
+  const to = join(layout.memoryDir, "knowledge_base", NOTE_KINDS.find((kind) => kind === written?.toLowerCase()) ?? "", basename(from));
+  const path = layout.pathOf(to);
+  layout.assertContains(to);
+  if (existsSync(to)) throw new MemoryError("storage", `${path} exists already. Rename one of the two, and share again.`);
+  createMemoryFolder(layout, { withNotesFile: false });
+  mkdirSync(dirname(to), { recursive: true });
+  // A worktree's inbox is in the main checkout, which may be on another disk.
+  copyFileSync(from, to, constants.COPYFILE_EXCL);
+  rmSync(from);
+  upkeep.touch();
+  await upkeep.sync();
+  return { id: catalog.entriesOf(path)[entry.position]?.entry.id ?? entry.id, path };
+}

@@ -1,0 +1,154 @@
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { fail, POOL_STORY, recording, say } from "../support/events";
+import { workspace } from "../support/workspace";
+
+const first = async (memory, query, more = {}) => (await memory.search({ query, ...more })).hits[0];
+const always = async (memory) => (await memory.context({ query: "zeppelin" })).text;
+const END = { type: "session_end" };
+
+describe("pinning", () => {
+  test("our own note says so in its front matter, and is then in every context", async () => {
+    const place = workspace();
+    const memory = await place.open();
+    const { id, path } = await memory.remember({ text: "Deploys go out on Tuesdays." });
+    const before = place.read(path);
+    expect(await always(memory)).toBe("");
+    await memory.pin({ id, pinned: true });
+    expect(place.read(path)).toContain("\npinned: true\n---");
+    expect(await always(memory)).toContain("Deploys go out on Tuesdays.");
+    expect(await first(memory, "deploys")).toMatchObject({ id, pinned: true });
+    await memory.pin({ id, pinned: false });
+    expect(place.read(path)).toBe(before);
+    expect(await always(memory)).toBe("");
+  });
+
+  test("someone else's note is left alone, and the pin holds through a typo fix and a restart", async () => {
+    const note = "---\npinned: true\n---\n# Deploys\nThey go out on Tuesdays, never on Firdays.\n";
+    const place = workspace({ "memory/2026-01-01.md": note });
+    const memory = await place.open();
+    expect(await always(memory)).toBe("");
+    await memory.pin({ id: (await first(memory, "deploys")).id, pinned: true });
+    expect(place.read("memory/2026-01-01.md")).toBe(note);
+    place.write({ "memory/2026-01-01.md": note.replace("Firdays", "Fridays") });
+    const later = await place.open();
+    expect(await always(later)).toContain("never on Fridays");
+    await later.pin({ id: (await first(later, "deploys")).id, pinned: false });
+    expect(await always(later)).toBe("");
+  });
+
+  test("a pinned finding stays among the key findings when newer ones push it out", async () => {
+    const finding = (session, text) => [say("assistant", `The root cause is that ${text}.`, { session }), { ...END, session }];
+    const { memory, read } = await recording(finding("old", "the cache key ignores the locale"));
+    await memory.digest();
+    const { id } = await first(memory, "locale", { layer: "insights" });
+    const pinned = await memory.pin({ id, pinned: true });
+    const causes = ["the queue drops retries", "uploads lack a timeout", "DNS answers expire early", "the mailer reuses sockets", "backups skip indexes", "fonts load twice"];
+    await memory.observe(causes.flatMap((cause, at) => finding(`s${at}`, cause)));
+    await memory.digest();
+    expect(read("memory/insights/key_findings.md").match(/locale/g)).toHaveLength(1);
+    expect(await first(memory, "locale", { layer: "insights" })).toMatchObject({ id: pinned.id, pinned: true });
+    expect(await always(memory)).toMatch(/ignores the locale\.\n/);
+  });
+
+  test("a forgotten entry is in no context, pinned or not", async () => {
+    const memory = await workspace({ "memory/2026-01-01.md": "Deploys go out on Tuesdays.\n" }).open();
+    const { id } = await first(memory, "deploys");
+    await memory.pin({ id, pinned: true });
+    await memory.forget({ id });
+    expect(await always(memory)).toBe("");
+    await memory.forget({ id, undo: true });
+    expect(await always(memory)).toContain("Tuesdays");
+  });
+});
+
+test("a correction takes over the kind and the pin, and `get` marks the old lines", async () => {
+  const memory = await workspace().open();
+  const old = await memory.remember({ text: "Deploys go out on Tuesdays.", kind: "convention" });
+  await memory.pin({ id: old.id, pinned: true });
+  const { id, path } = await memory.remember({ text: "Deploys go out on Mondays.", supersedes: old.id });
+  expect(path).toContain("knowledge_base/conventions/");
+  expect(await always(memory)).toContain("Mondays");
+  expect(await always(memory)).not.toContain("Tuesdays");
+  expect((await memory.get(old.path)).outdated).toMatchObject([{ supersededBy: id }]);
+});
+
+describe("ticking", () => {
+  test("closes an action item for good, and can be taken back", async () => {
+    const { memory, read } = await recording([fail("npm test", "Error: pool timeout"), END]);
+    await memory.digest();
+    const path = "memory/insights/action_items.md";
+    const ticked = await memory.tick({ id: (await memory.entries(path))[0].id, done: true });
+    await memory.digest();
+    expect(read(path).match(/^- \[.\]/gm)).toEqual(["- [x]"]);
+    await memory.tick({ id: ticked.id, done: false });
+    await memory.digest();
+    expect(read(path).match(/^- \[.\]/gm)).toEqual(["- [ ]"]);
+  });
+
+  test.each([
+    ["CRLF and a byte-order mark", (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`)],
+    ["UTF-16", (text) => Buffer.from(`\ufeff${text}`, "utf16le")],
+  ])("changes one character of a file saved with %s", async (_, saved) => {
+    const place = workspace({ "memory/MEMORY.md": "", "memory/insights/todo.md": saved("# To do\n\n- [ ] 备份\n- [ ] Rotate keys\n") });
+    const memory = await place.open();
+    await memory.tick({ id: (await first(memory, "rotate")).id, done: true });
+    expect(readFileSync(place.file("memory/insights/todo.md"))).toEqual(saved("# To do\n\n- [ ] 备份\n- [x] Rotate keys\n"));
+  });
+
+  test("refuses an entry with no checkbox", async () => {
+    const memory = await workspace({ "memory/MEMORY.md": "- Rotate keys\n" }).open();
+    await expect(memory.tick({ id: (await first(memory, "rotate")).id, done: true })).rejects.toThrow("does not start with a checkbox");
+  });
+});
+
+describe("settling", () => {
+  async function contradiction() {
+    const files = { "memory/2026-01-01.md": "The connection pool size is 10.\n" };
+    const place = await recording([say("assistant", "We decided that the connection pool size is 20."), END], { files });
+    const listed = async () => (await place.memory.digest(), place.memory.entries("memory/insights/contradictions.md"));
+    return { ...place, listed, id: (await listed())[0].id };
+  }
+
+  test("supersedes the side that lost without touching it, and can be taken back", async () => {
+    const { memory, read, listed, id } = await contradiction();
+    const sides = await memory.sides(id);
+    expect(sides.map(({ entry }) => entry.layer)).toEqual(["note", "raw"]);
+    const lost = await memory.settle({ id, keep: 1 });
+    expect(await listed()).toEqual([]);
+    expect(read("memory/2026-01-01.md")).toBe("The connection pool size is 10.\n");
+    expect(await memory.entries(lost.path)).toMatchObject([{ supersededBy: sides[1].entry.id }]);
+    expect((await memory.context({ query: "pool size" })).text).not.toContain("is 10");
+    await memory.forget({ id: lost.id, undo: true });
+    expect(await listed()).toHaveLength(1);
+  });
+
+  test("with no side ticks the item", async () => {
+    const { memory, listed, id } = await contradiction();
+    await memory.settle({ id });
+    expect((await listed()).map(({ text }) => text.slice(0, 5))).toEqual(["- [x]"]);
+  });
+});
+
+describe("sharing", () => {
+  test("moves an inbox note to its kind's folder, where git sees it, and it is not proposed again", async () => {
+    const { memory, paths, git } = await recording([...POOL_STORY, END]);
+    git("init");
+    await memory.digest();
+    const [note] = await memory.entries(paths("knowledge_base/inbox")[0]);
+    expect(note.local).toBe(true);
+    const { id, path } = await memory.share(note.id);
+    await memory.digest();
+    expect(id).toBe(note.id);
+    expect(paths("knowledge_base")).toEqual([path]);
+    expect(git("status", "--short", "-uall")).toContain("memory/knowledge_base/fixes/");
+    await expect(memory.share(id)).rejects.toThrow("shared already");
+  });
+
+  test("saves an insight as a note, without its links to local records", async () => {
+    const { memory, read } = await recording([say("assistant", "The root cause is that the cache key ignores the locale."), END]);
+    await memory.digest();
+    const { path } = await memory.share((await first(memory, "locale", { layer: "insights" })).id);
+    expect(read(path).split("---\n")[2].trim()).toBe("The root cause is that the cache key ignores the locale.");
+  });
+});
