@@ -1,8 +1,6 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import type { TestProject } from "vitest/node";
-import { startCodeServer, type Server } from "./code-server";
+import type { Server } from "./code-server";
+import { startEditor } from "./start-editor";
 
 declare module "vitest" {
   interface ProvidedContext {
@@ -11,14 +9,7 @@ declare module "vitest" {
 }
 
 export async function setup(project: TestProject): Promise<() => void> {
-  const scratch = mkdtempSync(join(tmpdir(), "memory-editor-"));
-  const { server, stop } = await startCodeServer(scratch);
+  const { server, stop } = await startEditor();
   project.provide("server", server);
-  // Ctrl+C does not reach a detached server.
-  process.once("exit", stop);
-  return () => {
-    process.off("exit", stop);
-    stop();
-    rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
-  };
+  return stop;
 }
