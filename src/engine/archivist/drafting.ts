@@ -2,10 +2,11 @@ import { existsSync } from "node:fs";
 import type { Recorded } from "../capture/recorded";
 import type { Source } from "../core/recall-api";
 import type { ChatModel } from "../models/chat/chat-model";
+import { overlap } from "../search/provenance";
 import { tryLock } from "../store/lock";
 import type { Analysis } from "./analyse";
 import { sessionsIn, type ArchivistParts } from "./archivist";
-import { overlaps, type Point } from "./point";
+import type { Point } from "./point";
 import { draftRecord, type Cited, type Draft } from "./prose/draft";
 import type { RawRecord } from "./raw-record";
 import type { Shelved } from "./record-shelf";
@@ -65,7 +66,7 @@ function reworded(analysis: Analysis, draft: Draft, material: Material[]): Analy
   const list = (kind: "findings" | "uncertainties" | "actions"): Point[] => {
     const drafted = draft[kind].map(point);
     const isCovered = ({ sources: [source] }: Point): boolean =>
-      drafted.some(({ sources }) => sources.some((each) => overlaps(each, source)));
+      drafted.some(({ sources }) => sources.some((each) => overlap(each, source)));
     return [...drafted, ...analysis[kind].filter((each) => each.lasting || !isCovered(each))].sort(
       (one, other) => one.sources[0].startLine - other.sources[0].startLine,
     );

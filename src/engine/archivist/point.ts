@@ -22,10 +22,6 @@ export function agentsOf(group: Group): string[] {
   return [...new Set(group.map(({ agent }) => agent))];
 }
 
-export function overlaps(one: Source, other: Source): boolean {
-  return one.path === other.path && one.startLine <= other.endLine && other.startLine <= one.endLine;
-}
-
 export function latestFirst(one: Pick<Point, "time" | "text">, other: Pick<Point, "time" | "text">): number {
   return other.time - one.time || (one.text < other.text ? -1 : 1);
 }

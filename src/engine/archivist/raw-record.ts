@@ -2,13 +2,13 @@ import { stripVTControlCharacters } from "node:util";
 import { parseEvent, RECORDER } from "../capture/record-format";
 import type { Recorded } from "../capture/recorded";
 import type { Source } from "../core/recall-api";
+import { overlap } from "../search/provenance";
 import { firstField, readFrontMatter } from "../store/front-matter";
 import { dateOfNote } from "../store/note-dates";
 import { outlineMarkdown } from "../store/outline";
 import { placeOf } from "../store/place";
 import { findDate } from "../text/dates";
 import { oneLine } from "../text/markdown";
-import { overlaps } from "./point";
 
 /** A paragraph or top-level bullet of a record that an agent or a person wrote. */
 export interface Passage {
@@ -41,7 +41,7 @@ export function parseRawRecord(given: RawText): RawRecord {
   // Agents paste coloured output into their records.
   const text = { ...given, lines: given.lines.map((line) => (line.includes("\x1b") ? stripVTControlCharacters(line) : line)) };
   const record = /\.jsonl$/i.test(text.path) ? parseToolCalls(text) : parseMarkdown(text);
-  const isKept = ({ source }: { source: Source }): boolean => !text.forgotten.some((range) => overlaps(range, source));
+  const isKept = ({ source }: { source: Source }): boolean => !text.forgotten.some((range) => overlap(range, source));
   return { ...record, events: record.events.filter(isKept), passages: record.passages.filter(isKept) };
 }
 

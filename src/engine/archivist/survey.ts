@@ -1,10 +1,11 @@
 import type { Catalog } from "../index/catalog";
 import type { Parts } from "../parts";
+import { overlap } from "../search/provenance";
 import { inline } from "../text/markdown";
 import type { Analysis } from "./analyse";
 import { describeFix } from "./documents/wording";
 import { FixBook, type FiledFix } from "./fix-book";
-import { overlaps, type Point } from "./point";
+import type { Point } from "./point";
 import { RecordShelf } from "./record-shelf";
 
 export type SurveyParts = Pick<Parts, "layout" | "sources" | "catalog" | "standing" | "ledger" | "upkeep" | "reader" | "settings">;
@@ -54,7 +55,7 @@ export async function survey(parts: SurveyParts): Promise<Survey> {
   const isReplaced = ({ text, sources }: Point): boolean =>
     superseded.some(
       (entry) =>
-        sources.some((source) => overlaps(source, entry)) || (entry.path.includes("/inbox/") && entry.text.startsWith(inline(text))),
+        sources.some((source) => overlap(source, entry)) || (entry.path.includes("/inbox/") && entry.text.startsWith(inline(text))),
     );
   const kept = (points: Point[]): Point[] => points.filter((point) => !isForgotten(point.text) && !isReplaced(point));
   return {
