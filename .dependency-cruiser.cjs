@@ -14,8 +14,14 @@ module.exports = {
     {
       name: "doors-are-apart",
       severity: "error",
-      from: { path: "^src/([^/]+)/" },
+      from: { path: "^src/(?!webview/)([^/]+)/" },
       to: { path: `^src/(${DOORS})/`, pathNot: "^src/$1/" },
+    },
+    {
+      name: "webview-knows-only-its-messages",
+      severity: "error",
+      from: { path: "^src/webview/" },
+      to: { path: "^src/(?!webview/|engine/core/|vscode/panel/messages\\.ts|vscode/text/plain-text\\.ts)" },
     },
     { name: "editor-api-stays-in-its-door", severity: "error", from: { path: "^src/(?!vscode/)" }, to: { path: "^vscode$|@types/vscode" } },
   ],

@@ -38,6 +38,15 @@ function bundles({ outdir, target, sourcemap = false }) {
       plugins: [yamlAsJson, executableCli, onnxRuntimePlugin({ outdir, target })],
     },
     { ...shared, entryPoints: { extension: "src/vscode/extension.ts" }, format: "cjs", outExtension: { ".js": ".cjs" }, external: ["vscode"] },
+    {
+      ...shared,
+      entryPoints: { "webview/panel": "src/webview/main.tsx" },
+      platform: "browser",
+      target: "es2023",
+      format: "iife",
+      loader: { ".ttf": "file" },
+      assetNames: "webview/[name]",
+    },
   ];
 }
 

@@ -13,12 +13,14 @@ test("a VSIX holds one platform's binaries, the notices of what is bundled, and 
 
   expect(names).toEqual(expect.arrayContaining(["dist/extension.cjs", "dist/engine-process.js", "dist/model-process.js", "dist/cli.js", "media/icon.png"]));
   expect(names.filter((name) => name.startsWith("dist/onnxruntime/")).sort()).toEqual(["dist/onnxruntime/onnxruntime.dll", "dist/onnxruntime/onnxruntime_binding.node"]);
+  expect(names.filter((name) => name.startsWith("dist/webview/")).sort()).toEqual(["dist/webview/codicon.ttf", "dist/webview/panel.css", "dist/webview/panel.js"]);
   expect(names.filter((name) => /\.(ts|map)$|node_modules/.test(name))).toEqual([]);
   expect(strFromU8(files["extension.vsixmanifest"])).toContain('TargetPlatform="win32-arm64"');
 
   const notices = strFromU8(files["extension/dist/THIRD-PARTY-NOTICES.txt"]);
-  for (const bundled of ["@orama/orama", "onnxruntime-node", "birpc"]) expect(notices).toContain(`\n${bundled} `);
+  for (const bundled of ["@orama/orama", "onnxruntime-node", "birpc", "preact", "@vscode/codicons"]) expect(notices).toContain(`\n${bundled} `);
   expect(notices).toContain("Copyright (c) Microsoft Corporation");
+  expect(notices).toContain("Attribution 4.0 International");
   expect(notices).not.toContain("\nvitest ");
 });
 

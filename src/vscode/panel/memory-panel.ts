@@ -1,6 +1,90 @@
+import { createBirpc } from "birpc";
 import * as vscode from "vscode";
+import { requireRoots } from "../commands/pick-root";
+import { reportFailure } from "../commands/report-failure";
+import { CHANNEL } from "../host/protocol";
 import type { MemoryRoots } from "../roots/memory-roots";
+import { checkRequest } from "./check-request";
+import { hostFunctions } from "./host-functions";
+import type { Destination, HostFunctions, PageFunctions } from "./messages";
+import { pageHtml } from "./page-html";
 
-export function createMemoryPanel(_roots: MemoryRoots, _extensionUri: vscode.Uri): vscode.Disposable {
-  return vscode.Disposable.from();
+const VIEW_TYPE = "memory.panel";
+
+/** The one Memory panel of a window, and the commands that open it. */
+export function createMemoryPanel(roots: MemoryRoots, extensionUri: vscode.Uri): vscode.Disposable {
+  let open: OpenPanel | undefined;
+  const adopt = (panel: vscode.WebviewPanel): OpenPanel => {
+    open?.panel.dispose();
+    panel.onDidDispose(() => (open = undefined));
+    return (open = new OpenPanel(panel, roots, extensionUri));
+  };
+  const show = async (destination: Destination): Promise<void> => {
+    if (roots.all.length === 0) await requireRoots(roots);
+    (open ?? adopt(vscode.window.createWebviewPanel(VIEW_TYPE, "Memory", vscode.ViewColumn.Active, { enableFindWidget: true }))).show(
+      destination,
+    );
+  };
+  // Menus pass arguments of their own.
+  const text = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
+  const commands: Record<string, (argument?: Record<string, unknown>) => Destination> = {
+    "memory.openPanel": (query) => ({ tab: "search", query: text(query) }),
+    "memory.previewContext": (query) => ({ tab: "context", query: text(query) }),
+    "memory.showTimeline": (of) => ({ tab: "timeline", folder: text(of?.folder), file: text(of?.file), session: text(of?.session) }),
+  };
+  return vscode.Disposable.from(
+    ...Object.entries(commands).map(([id, destinationOf]) =>
+      vscode.commands.registerCommand(id, (argument?: Record<string, unknown>) => reportFailure(show(destinationOf(argument)))),
+    ),
+    vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, { deserializeWebviewPanel: (panel) => Promise.resolve(void adopt(panel)) }),
+  );
+}
+
+class OpenPanel {
+  /** Waits here until the page asks, since a page that is hidden or still loading hears nothing. */
+  private destination?: Destination;
+  private readonly tellPage: () => void;
+
+  constructor(
+    readonly panel: vscode.WebviewPanel,
+    roots: MemoryRoots,
+    extensionUri: vscode.Uri,
+  ) {
+    const { webview } = panel;
+    const functions = hostFunctions({
+      roots,
+      takeDestination: () => this.takeDestination(),
+      otherColumn: () => (panel.viewColumn === vscode.ViewColumn.One ? vscode.ViewColumn.Two : vscode.ViewColumn.One),
+    });
+    const page = createBirpc<PageFunctions, HostFunctions>(functions, {
+      ...CHANNEL,
+      eventNames: ["changed"],
+      post: (message) => void webview.postMessage(message),
+      on: (receive) => void webview.onDidReceiveMessage(receive),
+      resolver: (name) => (request: unknown) => {
+        const checked = checkRequest(name, request);
+        return functions[name as keyof HostFunctions](checked as never);
+      },
+    });
+    this.tellPage = () => void (panel.visible && page.changed());
+    const following = roots.onDidChange(this.tellPage);
+    panel.onDidDispose(() => void following.dispose());
+
+    const assets = vscode.Uri.joinPath(extensionUri, "dist", "webview");
+    panel.iconPath = vscode.Uri.joinPath(extensionUri, "media", "icon.png");
+    webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [assets] };
+    webview.html = pageHtml(webview, assets);
+  }
+
+  show(destination: Destination): void {
+    this.destination = destination;
+    this.panel.reveal();
+    this.tellPage();
+  }
+
+  private takeDestination(): Destination | undefined {
+    const { destination } = this;
+    this.destination = undefined;
+    return destination;
+  }
 }

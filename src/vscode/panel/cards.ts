@@ -1,0 +1,57 @@
+import type { Hit } from "../../engine/core/api";
+import type { MarkedEntry } from "../../engine/core/entry";
+import { canStart, type RootState } from "../roots/root-state";
+import type { Answer, Findings } from "../search/search-roots";
+import { MODE_NAMES } from "../search/search-rows";
+import { flatten, nameOf } from "../text/entry-text";
+import { clip } from "../text/plain-text";
+import type { Card, Remark } from "./messages";
+
+const SNIPPET_LENGTH = 240;
+
+export interface FolderState extends RootState {
+  folder: { uri: { fsPath: string } };
+}
+
+export function entryCard(root: FolderState, entry: MarkedEntry, detail: Card["detail"]): Card {
+  const snippet = clip(flatten(entry.text), SNIPPET_LENGTH);
+  // A record's heading ends in its time, which the row shows anyway.
+  const name = nameOf(entry.layer === "raw" ? { ...entry, title: entry.title.replace(/ · \d{4}-[\d :+-]+$/, "") } : entry);
+  return { folder: root.folder.uri.fsPath, entry, name, line: entry.startLine, detail, snippet, highlights: [] };
+}
+
+/** Raw records are long and seldom the answer, so at any rank they wait to be unfolded. */
+export function hitCard(root: FolderState, hit: Hit): Card {
+  const { snippet, highlights, matchLine, matchedBy, matchedWords, weak, supersedes } = hit;
+  const detail = hit.layer === "raw" ? "reference" : weak && hit.detail === "full" ? "snippet" : hit.detail;
+  return { ...entryCard(root, hit, detail), snippet, highlights, line: matchLine, match: { matchedBy, matchedWords, weak, supersedes } };
+}
+
+export function searchRemarks({ answers, found }: Findings<FolderState>): Remark[] {
+  const remarks = answers.flatMap(remarksOn);
+  const results = answers.flatMap(({ result }) => result ?? []);
+  if (results.length === 0 || found.some(({ hit }) => !hit.weak)) return remarks;
+  const { advice = "" } = results.toSorted((a, b) => b.hits.length - a.hits.length || b.searched - a.searched)[0];
+  return [{ severity: "info", text: advice || "Nothing found." }, ...remarks];
+}
+
+export function startRemark(root: FolderState): Remark {
+  return { severity: "info", text: "This folder has no memory yet.", folder: root.folder.uri.fsPath, remedy: "start" };
+}
+
+function remarksOn({ root, result, failure }: Answer<FolderState>): Remark[] {
+  const folder = root.folder.uri.fsPath;
+  if (!result) return [{ severity: "error", text: `Could not search: ${failure}`, folder }];
+  if (canStart(root)) return [startRemark(root)];
+  const remarks: Remark[] = [];
+  if (result.suggestedModel)
+    remarks.push({
+      severity: "info",
+      text: "The model in use does not know this language. Switching is a large download.",
+      folder,
+      remedy: "multilingual",
+    });
+  if (result.reason)
+    remarks.push({ severity: "warning", text: `Searched ${MODE_NAMES[result.mode]}. ${result.reason}`, folder, remedy: "status" });
+  return remarks;
+}

@@ -1,0 +1,55 @@
+import { MemoryError } from "../../engine/core/errors";
+import type { EntryAction, HostFunctions, Remedy } from "./messages";
+
+type Check = (value: unknown) => boolean;
+type Shape<Request> = { [Field in keyof Request]-?: Check };
+
+const text: Check = (value) => typeof value === "string";
+const whole: Check = (value) => Number.isSafeInteger(value) && (value as number) > 0;
+const texts: Check = (value) => Array.isArray(value) && value.every(text);
+const optional =
+  (check: Check): Check =>
+  (value) =>
+    value === undefined || check(value);
+const oneOf =
+  <Choice>(...choices: Choice[]): Check =>
+  (value) =>
+    choices.includes(value as Choice);
+const maybeText = optional(text);
+
+const SHAPES: { [Name in keyof HostFunctions]: Shape<NonNullable<Parameters<HostFunctions[Name]>[0]>> | Record<string, never> } = {
+  state: {},
+  results: { query: text, limit: whole, folder: maybeText, layer: maybeText, agent: maybeText, since: maybeText },
+  agents: { folder: maybeText },
+  sources: { folder: text, id: text },
+  page: { folder: text, reference: text },
+  context: { folder: text, query: text, maxTokens: optional(whole) },
+  timeline: {
+    folder: text,
+    since: maybeText,
+    until: maybeText,
+    file: maybeText,
+    agent: maybeText,
+    session: maybeText,
+    kinds: optional(texts),
+    limit: optional(whole),
+  },
+  sessions: { folder: text },
+  activity: { folder: text },
+  open: { folder: text, path: text, line: whole },
+  follow: { folder: text, from: text, link: text },
+  act: { folder: text, id: text, action: oneOf<EntryAction>("pin", "unpin", "correct", "share", "confirm", "forget") },
+  remedy: { folder: text, remedy: oneOf<Remedy>("start", "status", "multilingual", "remember") },
+  copy: { text },
+};
+
+/** The page shows untrusted text, so only listed calls get through, with only their listed fields. */
+export function checkRequest(name: string, request: unknown): object {
+  if (!Object.hasOwn(SHAPES, name)) throw new MemoryError("usage", `The panel has no call "${name}".`);
+  const fields = Object.entries(SHAPES[name as keyof HostFunctions] as Record<string, Check>).map(([field, check]) => {
+    const value = (request as Record<string, unknown> | undefined)?.[field];
+    if (!check(value)) throw new MemoryError("usage", `The panel's call "${name}" has no valid "${field}".`);
+    return [field, value] as const;
+  });
+  return Object.fromEntries(fields.filter(([, value]) => value !== undefined));
+}

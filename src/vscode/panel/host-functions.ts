@@ -1,0 +1,100 @@
+import * as vscode from "vscode";
+import type { MarkedEntry } from "../../engine/core/entry";
+import { MemoryError } from "../../engine/core/errors";
+import { confirmEntry, correctEntry, pinEntry, shareEntry } from "../commands/entry-actions";
+import { forgetEntry } from "../commands/forget";
+import { reportFailure } from "../commands/report-failure";
+import { startMemory } from "../commands/start";
+import { cursorAt } from "../notes/open-note";
+import type { MemoryRoot } from "../roots/memory-root";
+import type { MemoryRoots } from "../roots/memory-roots";
+import { canStart } from "../roots/root-state";
+import { entryCard } from "./cards";
+import { findResults } from "./find-results";
+import { existsInside, lineOfHeading, linkTarget } from "./link-target";
+import type { Destination, EntryAction, Folder, HostFunctions, Remedy } from "./messages";
+
+export interface HostOptions {
+  roots: MemoryRoots;
+  takeDestination: () => Destination | undefined;
+  /** Where files open, so that the panel stays in view. */
+  otherColumn: () => vscode.ViewColumn;
+}
+
+const ACTIONS: Record<EntryAction, (root: MemoryRoot, entry: MarkedEntry) => Promise<void>> = {
+  pin: (root, entry) => pinEntry(root, entry, true),
+  unpin: (root, entry) => pinEntry(root, entry, false),
+  correct: correctEntry,
+  share: shareEntry,
+  confirm: confirmEntry,
+  forget: forgetEntry,
+};
+
+const REMEDIES: Record<Remedy, (root: MemoryRoot) => PromiseLike<unknown>> = {
+  start: startMemory,
+  status: () => vscode.commands.executeCommand("memory.showStatus"),
+  remember: () => vscode.commands.executeCommand("memory.remember"),
+  multilingual: (root) =>
+    vscode.workspace
+      .getConfiguration("memory", root.folder)
+      .update("embeddingModel", "multilingual", vscode.ConfigurationTarget.WorkspaceFolder),
+};
+
+/** A look-up that fails is shown by the page. An action that fails is a notification, as it is from any other view. */
+export function hostFunctions({ roots, takeDestination, otherColumn }: HostOptions): HostFunctions {
+  const rootAt = async (folder: string): Promise<MemoryRoot> => {
+    const root = (await roots.settled()).find((each) => each.folder.uri.fsPath === folder);
+    if (!root) throw new MemoryError("not_found", `No memory is open for ${folder}.`);
+    return root;
+  };
+  const rootsAt = async (folder?: string): Promise<readonly MemoryRoot[]> => (folder ? [await rootAt(folder)] : roots.settled());
+  const perform = (folder: string, work: (root: MemoryRoot) => PromiseLike<unknown>): Promise<void> =>
+    reportFailure(rootAt(folder).then(work));
+
+  return {
+    state: async () => ({ folders: (await roots.settled()).map(folderOf), destination: takeDestination() }),
+    results: async (request) => findResults(await rootsAt(request.folder), request),
+    agents: async ({ folder }) => {
+      const lists = await Promise.all((await rootsAt(folder)).map((root) => root.memory.call("agents").catch(() => [])));
+      return [...new Set(lists.flat())].sort();
+    },
+    sources: async ({ folder, id }) => {
+      const root = await rootAt(folder);
+      return (await root.memory.call("sources", id)).map((entry) => entryCard(root, entry, "full"));
+    },
+    page: async ({ folder, reference }) => (await rootAt(folder)).memory.call("get", reference),
+    context: async ({ folder, ...request }) => (await rootAt(folder)).memory.call("context", request),
+    timeline: async ({ folder, ...request }) => (await rootAt(folder)).memory.call("timeline", request),
+    sessions: async ({ folder }) => (await (await rootAt(folder)).memory.call("sessions", { limit: Number.MAX_SAFE_INTEGER })).sessions,
+    activity: async ({ folder }) => (await rootAt(folder)).memory.call("activity"),
+    open: ({ folder, ...target }) => perform(folder, (root) => openFile(root, target, otherColumn())),
+    follow: ({ folder, from, link }) => perform(folder, (root) => openFile(root, linkTarget(from, link), otherColumn())),
+    act: ({ folder, id, action }) =>
+      perform(folder, async (root) => {
+        const { entry } = await root.memory.call("get", id);
+        if (!entry) throw new MemoryError("not_found", `"${id}" is not an entry's id.`);
+        await ACTIONS[action](root, entry);
+      }),
+    remedy: ({ folder, remedy }) => perform(folder, REMEDIES[remedy]),
+    copy: ({ text }) => reportFailure(vscode.env.clipboard.writeText(text)),
+  };
+}
+
+function folderOf(root: MemoryRoot): Folder {
+  return { folder: root.folder.uri.fsPath, name: root.name, started: !canStart(root), maxTokens: root.settings["context.maxTokens"] };
+}
+
+async function openFile(
+  root: MemoryRoot,
+  { path, line, heading }: ReturnType<typeof linkTarget>,
+  viewColumn: vscode.ViewColumn,
+): Promise<void> {
+  // In a linked worktree, some memory files are in the main checkout.
+  const allowed =
+    (await existsInside(root.folder.uri.fsPath, path)) || (await root.memory.call("files")).some((file) => file.path === path);
+  if (!allowed) throw new MemoryError("not_found", `${path} is not a file in ${root.name}.`);
+  const uri = root.uriOf(path);
+  const at = heading ? lineOfHeading((await vscode.workspace.openTextDocument(uri)).getText(), heading) : line;
+  // A link may lead to a picture, which no text editor opens.
+  await vscode.commands.executeCommand("vscode.open", uri, { viewColumn, selection: cursorAt(at) });
+}

@@ -1,0 +1,28 @@
+import { realpath } from "node:fs/promises";
+import { isAbsolute, join, posix, relative, sep } from "node:path";
+import { unescape } from "node:querystring";
+
+/** Where a relative link in the file `from` leads. A leading `/` is the workspace, as in the editor's Markdown preview. */
+export function linkTarget(from: string, link: string): { path: string; line: number; heading?: string } {
+  const [, written, fragment = ""] = /^([^#?]*)[^#]*(?:#(.*))?$/s.exec(link) as string[];
+  const name = unescape(written).replaceAll("\\", "/");
+  const path = name === "" ? from : posix.join(name.startsWith("/") ? "." : posix.dirname(from), name);
+  const line = /^L(\d+)/.exec(fragment)?.[1];
+  return { path, line: Math.max(1, Number(line ?? 1)), ...(fragment && !line && { heading: unescape(fragment) }) };
+}
+
+/** The line of the heading that a link's fragment names, or the first. */
+export function lineOfHeading(markdown: string, fragment: string): number {
+  const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  return Math.max(1, markdown.split("\n").findIndex((line) => /^#{1,6}\s/.test(line) && letters(line) === letters(fragment)) + 1);
+}
+
+/** Whether the file exists and is inside the folder, once symbolic links are followed. */
+export async function existsInside(folder: string, path: string): Promise<boolean> {
+  try {
+    const route = relative(await realpath(folder), await realpath(join(folder, path)));
+    return !isAbsolute(route) && route.split(sep)[0] !== "..";
+  } catch {
+    return false;
+  }
+}

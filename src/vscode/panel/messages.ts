@@ -1,0 +1,94 @@
+import type { Hit, Page, Span } from "../../engine/core/api";
+import type { ActiveDay, SessionSummary } from "../../engine/core/curation-api";
+import type { MarkedEntry } from "../../engine/core/entry";
+import type { Context, Timeline, TimelineRequest } from "../../engine/core/recall-api";
+
+export type Tab = "search" | "context" | "timeline";
+export type EntryAction = "pin" | "unpin" | "correct" | "share" | "confirm" | "forget";
+
+export interface Folder {
+  /** Its path on disk, by which requests name it. */
+  folder: string;
+  name: string;
+  started: boolean;
+  maxTokens: number;
+}
+
+/** What a command asks the page to show. */
+export interface Destination {
+  tab: Tab;
+  query?: string;
+  folder?: string;
+  file?: string;
+  session?: string;
+}
+
+/** An entry as a row of the panel. */
+export interface Card extends Pick<Hit, "detail" | "snippet"> {
+  folder: string;
+  entry: MarkedEntry;
+  name: string;
+  /** The line to open. */
+  line: number;
+  highlights: Span[];
+  match?: Pick<Hit, "matchedBy" | "matchedWords" | "weak" | "supersedes">;
+}
+
+/** Something to know about an answer, with what can be done about it. */
+export interface Remark {
+  severity: "info" | "warning" | "error";
+  text: string;
+  folder?: string;
+  remedy?: Remedy;
+}
+
+export type Remedy = "start" | "status" | "multilingual" | "remember";
+
+export interface Results {
+  /** One line on what was searched, or what is listed instead. */
+  summary: string;
+  cards: Card[];
+  remarks: Remark[];
+  more: boolean;
+}
+
+export interface ResultsRequest {
+  query: string;
+  limit: number;
+  /** Every folder by default. */
+  folder?: string;
+  layer?: string;
+  agent?: string;
+  /** An ISO time. */
+  since?: string;
+}
+
+interface InFolder {
+  folder: string;
+}
+
+/** All that the page can ask of the extension. */
+export interface HostFunctions {
+  /** A destination is given only once. */
+  state(): Promise<{ folders: Folder[]; destination?: Destination }>;
+  /** With no words in the query, the latest entries. */
+  results(request: ResultsRequest): Promise<Results>;
+  agents(request: Partial<InFolder>): Promise<string[]>;
+  sources(request: InFolder & { id: string }): Promise<Card[]>;
+  page(request: InFolder & { reference: string }): Promise<Page>;
+  context(request: InFolder & { query: string; maxTokens?: number }): Promise<Context>;
+  timeline(request: InFolder & TimelineRequest): Promise<Timeline>;
+  sessions(request: InFolder): Promise<SessionSummary[]>;
+  activity(request: InFolder): Promise<ActiveDay[]>;
+  open(request: InFolder & { path: string; line: number }): Promise<void>;
+  /** Opens a relative link that is written in the file `from`. */
+  follow(request: InFolder & { from: string; link: string }): Promise<void>;
+  act(request: InFolder & { id: string; action: EntryAction }): Promise<void>;
+  remedy(request: InFolder & { remedy: Remedy }): Promise<void>;
+  copy(request: { text: string }): Promise<void>;
+}
+
+export interface PageFunctions {
+  /** Whatever is on show may be out of date, the state included. */
+  changed(): void;
+}

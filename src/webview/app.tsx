@@ -1,0 +1,85 @@
+import type { FunctionComponent, VNode } from "preact";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import type { Folder, Tab } from "../vscode/panel/messages";
+import { ContextTab } from "./context/context-tab";
+import { host, onMemoryChange } from "./host";
+import { Icon } from "./parts/controls";
+import { focusStart, indexAfterKey } from "./parts/keyboard";
+import { Remarks } from "./parts/remarks";
+import { save, saved } from "./saved";
+import { SearchTab } from "./search/search-tab";
+import { TimelineTab } from "./timeline/timeline-tab";
+import { changesFor, PanelContext, type View } from "./view";
+
+const TABS: Record<Tab, { label: string; icon: string; Content: FunctionComponent }> = {
+  search: { label: "Search", icon: "search", Content: SearchTab },
+  context: { label: "Context", icon: "layers", Content: ContextTab },
+  timeline: { label: "Timeline", icon: "history", Content: TimelineTab },
+};
+
+export function App(): VNode | null {
+  const [view, setView] = useState(saved.view);
+  const [folders, setFolders] = useState<Folder[]>();
+  const [arrivals, setArrivals] = useState(0);
+  const change = (changes: Partial<View>): void => {
+    save({ view: { ...saved.view, ...changes } });
+    setView(saved.view);
+  };
+
+  useEffect(() => {
+    const readState = async (): Promise<void> => {
+      const { folders, destination } = await host.state();
+      if (destination) change(changesFor(destination));
+      if (saved.view.folder && !folders.some(({ folder }) => folder === saved.view.folder)) change({ folder: "" });
+      setFolders(folders);
+      if (destination) setArrivals((count) => count + 1);
+    };
+    void readState();
+    window.addEventListener("focus", () => document.activeElement === document.body && focusStart());
+    return onMemoryChange(() => void readState());
+  }, []);
+  useLayoutEffect(() => {
+    if (document.hasFocus()) focusStart();
+  }, [arrivals, folders === undefined]);
+
+  if (!folders) return null;
+  if (folders.length === 0) return <Remarks remarks={[{ severity: "info", text: "Open a folder in which memory is enabled." }]} />;
+  const current = folders.find(({ folder }) => folder === view.folder) ?? folders.find(({ started }) => started) ?? folders[0];
+  const { Content } = TABS[view.tab];
+  return (
+    <PanelContext.Provider value={{ view, change, folders, current }}>
+      <Tabs selected={view.tab} select={(tab) => change({ tab })} />
+      <div role="tabpanel" id="content" aria-labelledby={`tab-${view.tab}`}>
+        <Content />
+      </div>
+    </PanelContext.Provider>
+  );
+}
+
+function Tabs({ selected, select }: { selected: Tab; select: (tab: Tab) => void }): VNode {
+  const tabs = Object.keys(TABS) as Tab[];
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const next = indexAfterKey(event, tabs.indexOf(selected), tabs.length, "horizontal");
+    if (next === undefined) return;
+    select(tabs[next]);
+    document.getElementById(`tab-${tabs[next]}`)?.focus();
+  };
+  return (
+    <div class="tabs column" role="tablist" aria-label="Memory" onKeyDown={onKeyDown}>
+      {tabs.map((tab) => (
+        <button
+          key={tab}
+          id={`tab-${tab}`}
+          role="tab"
+          aria-controls="content"
+          aria-selected={tab === selected}
+          tabIndex={tab === selected ? 0 : -1}
+          onClick={() => select(tab)}
+        >
+          <Icon name={TABS[tab].icon} />
+          {TABS[tab].label}
+        </button>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,28 @@
+import type { ComponentChild } from "preact";
+import type { Span } from "../../engine/core/api";
+
+/** These scripts put no space between words. */
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u;
+const INSIDE_WORD = /^[\p{Ll}\p{Lu}]\p{Ll}$|^\p{Lu}\p{Lu}$|^\d\d$/u;
+
+/** Where the words are in a text, as whole words or as parts of an identifier. */
+export function spansOf(text: string, words: string[]): Span[] {
+  const choices = words.filter(Boolean).sort((a, b) => b.length - a.length);
+  if (choices.length === 0) return [];
+  const pattern = new RegExp(choices.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"), "giu");
+  const splitsWord = (at: number): boolean => at > 0 && INSIDE_WORD.test(text.slice(at - 1, at + 1));
+  return [...text.matchAll(pattern)]
+    .filter(({ 0: word, index }) => UNSPACED.test(word) || !(splitsWord(index) || splitsWord(index + word.length)))
+    .map(({ 0: word, index }) => [index, index + word.length]);
+}
+
+export function highlighted(text: string, spans: Span[]): ComponentChild[] {
+  const parts: ComponentChild[] = [];
+  let at = 0;
+  for (const [start, end] of spans) {
+    if (end <= at) continue;
+    parts.push(text.slice(at, start), <mark>{text.slice(Math.max(at, start), end)}</mark>);
+    at = end;
+  }
+  return [...parts, text.slice(at)];
+}

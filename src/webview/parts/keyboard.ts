@@ -1,0 +1,33 @@
+const STEPS: Record<"horizontal" | "vertical", Record<string, number | undefined>> = {
+  horizontal: { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity },
+  vertical: { ArrowUp: -1, ArrowDown: 1, Home: -Infinity, End: Infinity },
+};
+
+/** With a modifier, a key is the editor's. */
+export function isPlainKey({ altKey, ctrlKey, metaKey, shiftKey, isComposing }: KeyboardEvent): boolean {
+  return !(altKey || ctrlKey || metaKey || shiftKey || isComposing);
+}
+
+/** Where an arrow, Home or End leads among `length` things. Such a key is then used up. */
+export function indexAfterKey(event: KeyboardEvent, index: number, length: number, axis: keyof typeof STEPS): number | undefined {
+  const step = STEPS[axis][event.key];
+  if (step === undefined || !isPlainKey(event)) return undefined;
+  event.preventDefault();
+  return Math.min(length - 1, Math.max(0, index + step));
+}
+
+/** The first control of the tab on show. */
+export function focusStart(): void {
+  const start = document.querySelector<HTMLElement>("#content :is(input, select)");
+  start?.focus();
+  if (start instanceof HTMLInputElement) start.select();
+}
+
+export function allRows(): HTMLElement[] {
+  return [...document.querySelectorAll<HTMLElement>("[data-row]")];
+}
+
+/** Whether the key was pressed on the row itself, and not on a control or a row inside it. */
+export function isOwnKey(event: KeyboardEvent): boolean {
+  return event.target === event.currentTarget && isPlainKey(event);
+}

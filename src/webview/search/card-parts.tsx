@@ -1,0 +1,62 @@
+import type { VNode } from "preact";
+import type { Card, EntryAction } from "../../vscode/panel/messages";
+import { host } from "../host";
+import { IconButton } from "../parts/controls";
+import { clockLabel, dayLabel, LAYER_LABELS } from "../parts/labels";
+import { usePanel } from "../view";
+import { whyItMatched } from "./why";
+
+export function Marks({ card: { entry } }: { card: Card }): VNode {
+  const marks = [entry.pinned && "pinned", entry.stale && "stale", entry.supersededBy && "superseded"].filter(Boolean);
+  return (
+    <>
+      {marks.map((mark) => (
+        <span key={mark} class="badge">
+          {mark}
+        </span>
+      ))}
+    </>
+  );
+}
+
+export function Actions({ card: { folder, entry }, open }: { card: Card; open: () => void }): VNode {
+  const started = usePanel().folders.some((each) => each.folder === folder && each.started);
+  const button = (action: EntryAction, icon: string, label: string): VNode => (
+    <IconButton icon={icon} label={label} onClick={() => host.act({ folder, id: entry.id, action })} />
+  );
+  return (
+    <div class="actions" role="group" aria-label="Actions">
+      <IconButton icon="go-to-file" label="Open" onClick={open} />
+      {/* The others write to the memory folder, which must not appear unasked. */}
+      {started && (
+        <>
+          {entry.stale && button("confirm", "check", "Confirm")}
+          {entry.pinned ? button("unpin", "pinned", "Unpin") : button("pin", "pin", "Pin")}
+          {button("correct", "edit", "Correct")}
+          {entry.local && button("share", "repo-push", "Share")}
+          {button("forget", "eye-closed", "Forget")}
+        </>
+      )}
+    </div>
+  );
+}
+
+export function Facts({ card: { folder, entry, line, match } }: { card: Card }): VNode {
+  const { folders } = usePanel();
+  const time = entry.undated ? undefined : `${dayLabel(entry.timestamp)}${entry.layer === "raw" ? ` ${clockLabel(entry.timestamp)}` : ""}`;
+  const facts = [
+    folders.length > 1 && folders.find((each) => each.folder === folder)?.name,
+    LAYER_LABELS[entry.layer].one,
+    entry.agent,
+    time,
+  ];
+  return (
+    <p class="facts">
+      {match && <span class="why">{whyItMatched(match)}</span>}
+      <span>{facts.filter(Boolean).join(" · ")}</span>
+      <span class="place" title={`${entry.path}:${line}`}>
+        {entry.path}:{line}
+      </span>
+    </p>
+  );
+}

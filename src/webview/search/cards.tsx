@@ -1,0 +1,130 @@
+import type { VNode } from "preact";
+import { useId, useMemo } from "preact/hooks";
+import type { Card } from "../../vscode/panel/messages";
+import { host } from "../host";
+import { Icon } from "../parts/controls";
+import { highlighted } from "../parts/highlight";
+import { isOwnKey } from "../parts/keyboard";
+import { LAYER_LABELS } from "../parts/labels";
+import { Remarks } from "../parts/remarks";
+import { renderMarkdown } from "../parts/render-markdown";
+import { useAnswer } from "../use-answer";
+import { useUnfolded } from "../view";
+import { Actions, Facts, Marks } from "./card-parts";
+import { RawLines } from "./raw-lines";
+
+/** `under` is the key of the card whose sources these are. */
+export function Cards({ cards, label, under = "" }: { cards: Card[]; label: string; under?: string }): VNode {
+  return (
+    <div class="cards" role="list" aria-label={label}>
+      {cards.map((card) => {
+        const key = `${under}/${card.folder}/${card.entry.id}`;
+        return <CardRow key={key} id={key} card={card} />;
+      })}
+    </div>
+  );
+}
+
+function CardRow({ id, card }: { id: string; card: Card }): VNode {
+  const { folder, entry, name, line } = card;
+  const [unfolded, setUnfolded] = useUnfolded(id, card.detail === "full");
+  const [stepped, setStepped] = useUnfolded(`${id} sources`);
+  const bodyId = useId();
+  const hasSources =
+    entry.layer === "insights" ||
+    entry.layer === "digest" ||
+    (entry.layer === "note" && entry.links.some((link) => /(^|\/)(raw|digest)\//.test(link)));
+  const open = (): void => void host.open({ folder, path: entry.path, line });
+
+  const keys: Record<string, (() => void) | undefined> = {
+    Enter: open,
+    " ": () => setUnfolded(!unfolded),
+    ArrowRight: () => (unfolded ? setStepped(hasSources) : setUnfolded(true)),
+    ArrowLeft: () => (unfolded && stepped ? setStepped(false) : setUnfolded(false)),
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (!isOwnKey(event) || !keys[event.key]) return;
+    event.preventDefault();
+    keys[event.key]?.();
+  };
+  const unfoldUnlessSelecting = (): void => void (getSelection()?.isCollapsed !== false && setUnfolded(true));
+
+  return (
+    <div
+      class={`card ${unfolded ? "full" : card.detail === "reference" ? "reference" : "snippet"}`}
+      role="listitem"
+      data-row
+      aria-label={`${LAYER_LABELS[entry.layer].one}: ${name}`}
+      aria-describedby={bodyId}
+      onKeyDown={onKeyDown}
+    >
+      <div class="head">
+        <button class="twisty" tabIndex={-1} aria-expanded={unfolded} onClick={() => setUnfolded(!unfolded)}>
+          <Icon name={unfolded ? "chevron-down" : "chevron-right"} />
+          <span class={`layer ${entry.layer}`} title={LAYER_LABELS[entry.layer].one}>
+            <Icon name={LAYER_LABELS[entry.layer].icon} />
+          </span>
+          <span class="name" title={entry.title}>
+            {name}
+          </span>
+        </button>
+        <Marks card={card} />
+        <Actions card={card} open={open} />
+      </div>
+      <div class="body">
+        {entry.stale && (
+          <Remarks remarks={[{ severity: "warning", text: entry.staleReason ?? "The code that this is about has changed." }]} />
+        )}
+        <div id={bodyId}>
+          {unfolded ? (
+            <FullText card={card} id={id} />
+          ) : (
+            <p class="excerpt" onClick={unfoldUnlessSelecting}>
+              {highlighted(card.snippet, card.highlights)}
+            </p>
+          )}
+        </div>
+        <Facts card={card} />
+        {unfolded && hasSources && (
+          <button class="link step" aria-expanded={stepped} onClick={() => setStepped(!stepped)}>
+            <Icon name={stepped ? "chevron-down" : "chevron-right"} />
+            Sources
+          </button>
+        )}
+        {unfolded && stepped && <Sources card={card} id={id} />}
+      </div>
+    </div>
+  );
+}
+
+function FullText({ card: { folder, entry, match }, id }: { card: Card; id: string }): VNode {
+  const words = match?.matchedWords ?? [];
+  const [around, setAround] = useUnfolded(`${id} lines`);
+  const text = useMemo(
+    () => renderMarkdown(entry.text, { words, follow: (link) => void host.follow({ folder, from: entry.path, link }) }),
+    [entry.text, words.join()],
+  );
+  return (
+    <>
+      <div class="markdown">{text}</div>
+      {entry.layer === "raw" && (
+        <button class="link step" aria-expanded={around} onClick={() => setAround(!around)}>
+          <Icon name={around ? "chevron-down" : "chevron-right"} />
+          Surrounding lines
+        </button>
+      )}
+      {around && <RawLines folder={folder} reference={entry.id} words={words} />}
+    </>
+  );
+}
+
+function Sources({ card: { folder, entry }, id }: { card: Card; id: string }): VNode {
+  const { value: cards, failure } = useAnswer(host.sources, { folder, id: entry.id });
+  return (
+    <div class="sources">
+      <Remarks failure={failure} />
+      {cards?.length === 0 && <p class="summary">It cites no lines that are still in memory.</p>}
+      {cards && <Cards cards={cards} label="Sources" under={id} />}
+    </div>
+  );
+}

@@ -1,0 +1,70 @@
+import type { VNode } from "preact";
+import { LAYERS } from "../../engine/core/entry";
+import { count } from "../../vscode/text/plain-text";
+import { host } from "../host";
+import { AgentSelect, FolderSelect, IconButton, QueryBox, Select, type Choice } from "../parts/controls";
+import { focusStart } from "../parts/keyboard";
+import { LAYER_LABELS } from "../parts/labels";
+import { Remarks } from "../parts/remarks";
+import { Scroller } from "../parts/scroller";
+import { useAnswer } from "../use-answer";
+import { FIRST_RESULTS, NO_FILTERS, RESULTS_STEP, usePanel, type View } from "../view";
+import { Cards } from "./cards";
+
+const MOST_RESULTS = 300;
+const LAYER_CHOICES: Choice[] = [["", "All layers"], ...LAYERS.map((layer): Choice => [layer, LAYER_LABELS[layer].many])];
+const TIME_CHOICES: Choice[] = [
+  ["", "Any time"],
+  ["1", "Today"],
+  ["7", "Last 7 days"],
+  ["30", "Last 30 days"],
+  ["365", "Last 12 months"],
+];
+
+export function SearchTab(): VNode {
+  const { view, change, folders } = usePanel();
+  const { query, layer, agent, days, limit } = view;
+  const folder = view.folder || undefined;
+  const request = { query, folder, layer: layer || undefined, agent: agent || undefined, since: startOfLast(days) };
+  const { value: results, failure, busy } = useAnswer(host.results, { ...request, limit });
+  const filter = (changes: Partial<View>): void => change({ ...changes, ...FIRST_RESULTS });
+  const nameOf = (path: string): string | undefined =>
+    folders.length > 1 ? folders.find((each) => each.folder === path)?.name : undefined;
+  const clearFilters = (): void => {
+    filter(NO_FILTERS);
+    focusStart();
+  };
+
+  return (
+    <>
+      <div class="toolbar column" role="search">
+        <QueryBox label="Search memory" placeholder="Ask a question or type keywords" />
+        <div class="filters">
+          <FolderSelect offersAll />
+          <Select label="Layer" value={layer} choices={LAYER_CHOICES} onChange={(layer) => filter({ layer })} />
+          <AgentSelect folder={folder} value={agent} onChange={(agent) => filter({ agent })} />
+          <Select label="Time" value={days} choices={TIME_CHOICES} onChange={(days) => filter({ days })} />
+          {(layer || agent || days) && <IconButton icon="clear-all" label="Clear filters" onClick={clearFilters} />}
+        </div>
+      </div>
+      <Scroller list={JSON.stringify(request)} busy={busy}>
+        <p class="summary" role="status">
+          {results?.summary && <span class="unseen">{count(results.cards.length, "result")}. </span>}
+          {results?.summary}
+        </p>
+        <Remarks remarks={results?.remarks} failure={failure} nameOf={nameOf} />
+        {results && <Cards cards={results.cards} label="Results" />}
+        {results?.more && limit < MOST_RESULTS && (
+          <button class="button more" onClick={() => change({ limit: limit + RESULTS_STEP })}>
+            Show More
+          </button>
+        )}
+      </Scroller>
+    </>
+  );
+}
+
+function startOfLast(days: string): string | undefined {
+  const now = new Date();
+  return days ? new Date(now.getFullYear(), now.getMonth(), now.getDate() - Number(days) + 1).toISOString() : undefined;
+}

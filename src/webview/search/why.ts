@@ -1,0 +1,12 @@
+import type { Card } from "../../vscode/panel/messages";
+
+const MOST_WORDS = 4;
+
+export function whyItMatched({ matchedBy, matchedWords, weak, supersedes }: NonNullable<Card["match"]>): string {
+  const words = matchedWords.slice(0, MOST_WORDS).map((word) => `“${word}”`);
+  if (matchedWords.length > MOST_WORDS) words.push(`${matchedWords.length - MOST_WORDS} more`);
+  const how = matchedBy
+    .map((way) => (way === "meaning" ? "by meaning" : words.length > 0 ? `on ${words.join(", ")}` : "by keyword"))
+    .join(" and ");
+  return `${supersedes ? "Replaces an entry that matched" : weak ? "Weak match" : "Matched"} ${how}`.trimEnd();
+}

@@ -1,0 +1,58 @@
+import type { ActiveDay } from "../../engine/core/curation-api";
+import { DAY_MS, localDay } from "../../engine/core/local-time";
+
+/** Local days as `YYYY-MM-DD`, both included. */
+export interface Period {
+  first: string;
+  last: string;
+}
+
+export type Bar = Period & Omit<ActiveDay, "day">;
+
+const FEWEST_DAYS = 14;
+const COUNTS = ["sessions", "commands", "failures", "fixes", "notes"] as const;
+
+/** Days, weeks, months and years, each with the last day of the one that holds a date. */
+const UNITS: { days: number; endOf: (date: Date) => Date }[] = [
+  { days: 1, endOf: (date) => date },
+  { days: 7, endOf: (date) => addDays(date, (7 - date.getDay()) % 7) },
+  { days: 30, endOf: (date) => new Date(date.getFullYear(), date.getMonth() + 1, 0) },
+  { days: 365, endOf: (date) => new Date(date.getFullYear(), 11, 31) },
+];
+
+export function dateOf(day: string): Date {
+  return new Date(`${day}T00:00`);
+}
+
+function addDays(date: Date, days: number): Date {
+  return new Date(date.getFullYear(), date.getMonth(), date.getDate() + days);
+}
+
+/** From the first active day to the last, and never so short that a few bars fill the chart. */
+export function wholePeriod(days: ActiveDay[]): Period {
+  const last = days[days.length - 1].day;
+  return { first: [days[0].day, localDay(addDays(dateOf(last), 1 - FEWEST_DAYS))].sort()[0], last };
+}
+
+/** In the finest unit of which about `room` bars cover the period. */
+export function barsOf(days: ActiveDay[], period: Period, room: number): Bar[] {
+  const end = dateOf(period.last);
+  const length = Math.round((end.getTime() - dateOf(period.first).getTime()) / DAY_MS) + 1;
+  // A month always opens into days, so that each step of zoom leads somewhere.
+  const { endOf } = UNITS.find((unit) => length / unit.days <= Math.max(room, 31)) ?? UNITS[UNITS.length - 1];
+  const bars: Bar[] = [];
+  for (let start = dateOf(period.first); start <= end; start = addDays(endOf(start), 1)) {
+    const [first, last] = [localDay(start), localDay(endOf(start) < end ? endOf(start) : end)];
+    const bar = { first, last, sessions: 0, commands: 0, failures: 0, fixes: 0, notes: 0 };
+    for (const day of days.filter(({ day }) => day >= first && day <= last)) for (const kind of COUNTS) bar[kind] += day[kind];
+    bars.push(bar);
+  }
+  return bars;
+}
+
+/** A longer period zooms the chart in. A day takes the place of another day, and choosing it again lets it go. */
+export function periodsAfterChoosing(periods: Period[], { first, last }: Period): Period[] {
+  const zooms = periods.filter((period) => period.first !== period.last);
+  const chosen = periods.at(-1);
+  return chosen?.first === first && chosen.last === last ? zooms : [...zooms, { first, last }];
+}

@@ -1,0 +1,19 @@
+import { count } from "../../vscode/text/plain-text";
+import { dateOf, type Period } from "./bars";
+
+const DAYS = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+const NOUNS = { sessions: "session", commands: "command", failures: "failure", fixes: "fix", files: "file", notes: "note" };
+
+export function periodLabel({ first, last }: Period): string {
+  return DAYS.formatRange(dateOf(first), dateOf(last));
+}
+
+/** "3 commands, 1 fix", leaving out what there is none of. */
+export function countsLabel(counts: Partial<Record<keyof typeof NOUNS, number>>): string {
+  return Object.entries(NOUNS)
+    .flatMap(([many, one]) => {
+      const amount = counts[many as keyof typeof NOUNS];
+      return amount ? count(amount, one, many) : [];
+    })
+    .join(", ");
+}

@@ -1,0 +1,67 @@
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import type { Destination, Folder, Tab } from "../vscode/panel/messages";
+import type { Period } from "./timeline/bars";
+import type { Cursor } from "./timeline/paging";
+
+export const RESULTS_STEP = 15;
+
+/** What the user has chosen. The editor keeps it while the page is hidden, and across restarts. An empty text is no choice. */
+export interface View {
+  tab: Tab;
+  query: string;
+  folder: string;
+  layer: string;
+  agent: string;
+  days: string;
+  limit: number;
+  /** By key, what the user has opened or closed. */
+  unfolded: Record<string, boolean>;
+  maxTokens?: number;
+  timeline: TimelineView;
+}
+
+export interface TimelineView {
+  show: string;
+  agent: string;
+  file: string;
+  session: string;
+  /** Each lies inside the one before, and the last is the filter. */
+  periods: Period[];
+  /** One for each page that was turned. */
+  cursors: Cursor[];
+}
+
+export const WHOLE_TIMELINE: TimelineView = { show: "", agent: "", file: "", session: "", periods: [], cursors: [] };
+export const NO_FILTERS = { layer: "", agent: "", days: "" };
+export const FIRST_RESULTS = { limit: RESULTS_STEP, unfolded: {} };
+export const FIRST_VIEW: View = { tab: "search", query: "", folder: "", ...NO_FILTERS, ...FIRST_RESULTS, timeline: WHOLE_TIMELINE };
+
+/** Filters that were left on must not hide what a command asks for. */
+export function changesFor({ tab, query, folder, file = "", session = "" }: Destination): Partial<View> {
+  return {
+    tab,
+    ...(folder && { folder }),
+    ...(query !== undefined && { query, folder: "", ...NO_FILTERS, ...FIRST_RESULTS }),
+    ...(tab === "timeline" && { timeline: { ...WHOLE_TIMELINE, file, session } }),
+  };
+}
+
+export interface Panel {
+  view: View;
+  change: (changes: Partial<View>) => void;
+  folders: Folder[];
+  /** For a tab that shows one folder at a time. */
+  current: Folder;
+}
+
+export const PanelContext = createContext<Panel | undefined>(undefined);
+
+export function usePanel(): Panel {
+  return useContext(PanelContext) as Panel;
+}
+
+export function useUnfolded(key: string, byDefault = false): [boolean, (unfolded: boolean) => void] {
+  const { view, change } = usePanel();
+  return [view.unfolded[key] ?? byDefault, (unfolded) => change({ unfolded: { ...view.unfolded, [key]: unfolded } })];
+}
