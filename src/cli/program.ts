@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { causeOf, MemoryError } from "../engine/core/errors";
+import { addConfirm } from "./commands/confirm";
 import { addContext } from "./commands/context";
 import { addDigest } from "./commands/digest";
 import { addErase } from "./commands/erase";
@@ -27,6 +28,7 @@ const COMMANDS = [
   addFix,
   addTimeline,
   addRemember,
+  addConfirm,
   addForget,
   addErase,
   addObserve,

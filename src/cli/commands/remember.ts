@@ -1,14 +1,20 @@
 import type { Command } from "commander";
+import type { RememberRequest } from "../../engine/core/api";
 import { NOTE_KINDS } from "../../engine/core/entry";
+import { MemoryError } from "../../engine/core/errors";
 import { LIMITS } from "../../engine/core/limits";
 import { collect, textFrom } from "../input";
 import { colors, examples, warnOf } from "../output";
 import type { Session } from "../session";
 
+/** `PATH:12-20`, `PATH:12`, a compiler's `PATH:12:5`, or `PATH#L12-L20`. */
+const WITH_LINES = /^(.+?)(?::|#L)(\d+)(?:[-–]L?(\d+)|:\d+)?$/;
+
 interface Flags {
   kind?: string;
   tag?: string[];
   file?: string[];
+  symbol?: string;
   supersedes?: string;
 }
 
@@ -19,18 +25,24 @@ export function addRemember(program: Command, session: Session): void {
     .argument("<text...>", "the note, in Markdown, or - to read it from stdin")
     .option("--kind <kind>", NOTE_KINDS.join(", "))
     .option("--tag <tag>", "a tag; may be repeated", collect)
-    .option("--file <path>", "a file that the note is about; may be repeated", collect)
+    .option("--file <path>", "a file that the note is about, or PATH:LINE-LINE to anchor it to lines; may be repeated", collect)
+    .option("--symbol <name>", "the function or class that those lines belong to")
     .option("--supersedes <id>", "the entry that this note replaces")
     .addHelpText(
       "after",
-      examples('memory remember "We moved from npm to pnpm" --kind decision --tag tooling', "git log -1 --format=%B | memory remember -"),
+      examples(
+        'memory remember "We moved from npm to pnpm" --kind decision --tag tooling',
+        'memory remember "Must stay below the proxy timeout" --file src/pool.ts:12-20 --symbol Pool.acquire',
+        "git log -1 --format=%B | memory remember -",
+      ),
     )
-    .action(async (words: string[], { kind, tag, file, supersedes }: Flags) => {
+    .action(async (words: string[], { kind, tag, file = [], symbol, supersedes }: Flags) => {
+      const place = placeOf(file, symbol, session);
       const request = {
         text: await textFrom(words, LIMITS.noteBytes),
         kind,
         tags: tag,
-        files: file?.map((path) => session.locate(path)),
+        ...place,
         supersedes,
       };
       const note = await (await session.open()).remember(request);
@@ -41,4 +53,14 @@ export function addRemember(program: Command, session: Session): void {
       );
       warnOf(note.warnings ?? []);
     });
+}
+
+function placeOf(given: string[], symbol: string | undefined, session: Session): Pick<RememberRequest, "files" | "anchor"> {
+  const ranges = given.map((each) => WITH_LINES.exec(each)).filter((match) => match !== null);
+  if (ranges.length > 1) throw new MemoryError("usage", "A note is anchored to one range of lines. Give the other files without lines.");
+  if (symbol !== undefined && ranges.length === 0) throw new MemoryError("usage", "--symbol needs its lines: add --file PATH:LINE-LINE.");
+  const files = given.filter((each) => !WITH_LINES.test(each)).map((path) => session.locate(path));
+  if (ranges.length === 0) return { files };
+  const [, path, start, end = start] = ranges[0];
+  return { files, anchor: { file: session.locate(path), symbol, startLine: Number(start), endLine: Number(end) } };
 }

@@ -1,27 +1,84 @@
 import type { AnchoredNote, CodePlace } from "../core/anchor-api";
 import type { Entry } from "../core/entry";
-import type { Parts } from "../parts";
+import { currentNotes } from "./current-notes";
+import { Inspection, type AnchorParts, type Tie } from "./inspection";
+import { namedPaths } from "./named-paths";
 
-export function notesOn(_request: { file: string; text?: string }, _parts: Parts): Promise<AnchoredNote[]> {
-  return Promise.resolve([]);
+export async function notesOn({ file, text }: { file: string; text?: string }, parts: AnchorParts): Promise<AnchoredNote[]> {
+  const wanted = pathIn(parts, file);
+  const inspection = new Inspection(parts);
+  const { files, sightings } = inspection;
+  if (text !== undefined && files.has(wanted)) files.assume(wanted, text);
+  const notes: AnchoredNote[] = [];
+  for (const { entry, named } of currentNotes(parts)) {
+    // A file that is missing may have become this one.
+    const possible = named.filter(({ path }) => path === wanted || !files.has(path) || sightings.laterNames(path).includes(wanted));
+    const tie = (await inspection.tiesOf(entry, possible)).find((each) => (each.file ?? each.path) === wanted);
+    if (tie) notes.push({ entry, symbol: tie.symbol, lines: tie.lines, earlierName: tie.path === wanted ? undefined : tie.path });
+  }
+  // Unsaved text is no baseline.
+  if (text === undefined) await sightings.saveIfPossible();
+  return notes.sort((one, other) => (one.lines?.startLine ?? 0) - (other.lines?.startLine ?? 0) || newestFirst(one.entry, other.entry));
 }
 
-export function staleNotes(_parts: Parts): Promise<Entry[]> {
-  return Promise.resolve([]);
+export async function staleNotes(parts: AnchorParts): Promise<Entry[]> {
+  const inspection = new Inspection(parts);
+  const stale: Entry[] = [];
+  for (const { entry, named } of currentNotes(parts)) if (reasonOf(await inspection.tiesOf(entry, named))) stale.push(entry);
+  await inspection.sightings.saveIfPossible();
+  return stale.sort(newestFirst);
 }
 
-export function confirm(id: string, { catalog }: Parts): Promise<{ id: string; path: string }> {
-  return Promise.resolve({ id, path: catalog.require(id).entry.path });
+/** By entry id. */
+export async function staleReasons(entries: Entry[], parts: AnchorParts): Promise<Map<string, string>> {
+  const inspection = new Inspection(parts);
+  const reasons = new Map<string, string>();
+  for (const entry of entries) {
+    const reason = reasonOf(await inspection.tiesOf(entry));
+    if (reason) reasons.set(entry.id, reason);
+  }
+  await inspection.sightings.saveIfPossible();
+  return reasons;
 }
 
-export function renamed(_renames: { from: string; to: string }[], _parts: Parts): Promise<void> {
-  return Promise.resolve();
+export async function confirm(id: string, parts: AnchorParts): Promise<{ id: string; path: string }> {
+  return (await import("./confirm")).confirmNote(id, parts);
 }
 
-export function staleReasons(_entries: Entry[], _parts: Parts): Promise<Map<string, string>> {
-  return Promise.resolve(new Map<string, string>());
+export async function renamed(renames: { from: string; to: string }[], parts: AnchorParts): Promise<void> {
+  const { files, sightings } = new Inspection(parts);
+  const paths = new Set(currentNotes(parts).flatMap(({ named }) => named.map(({ path }) => path)));
+  for (const rename of renames) {
+    const [from, to] = [pathIn(parts, rename.from), pathIn(parts, rename.to)];
+    for (const path of paths) {
+      const newName = [...sightings.laterNames(path), path]
+        .flatMap((name) => (name === from || name.startsWith(`${from}/`) ? to + name.slice(from.length) : []))
+        .find((name) => files.has(name));
+      if (newName) sightings.addName(path, newName);
+    }
+  }
+  if (parts.upkeep.started) await sightings.save();
 }
 
-export function placeOfNote(entry: Entry, _parts: Parts): Promise<{ files: string[]; anchor?: CodePlace }> {
-  return Promise.resolve({ files: entry.files ?? [] });
+/** Where a note's code is now, for a correction to take over. What is gone is left behind. */
+export async function placeOfNote(entry: Entry, parts: AnchorParts): Promise<{ files: string[]; anchor?: CodePlace }> {
+  const ties = await new Inspection(parts).tiesOf(entry);
+  const { file, symbol, lines } = ties.find((tie) => tie.lines) ?? {};
+  const unwatched = namedPaths(entry, parts.layout).filter(({ path, listed }) => listed && !ties.some((tie) => tie.path === path));
+  return {
+    files: [...ties.flatMap((tie) => tie.file ?? []), ...unwatched.map(({ path }) => path)],
+    anchor: file && lines ? { file, symbol, ...lines } : undefined,
+  };
+}
+
+function reasonOf(ties: Tie[]): string | undefined {
+  return ties.find(({ reason }) => reason)?.reason;
+}
+
+function pathIn({ layout }: AnchorParts, file: string): string {
+  return layout.pathOf(layout.fileOf(file.replaceAll("\\", "/")));
+}
+
+function newestFirst(one: Entry, other: Entry): number {
+  return other.timestamp.localeCompare(one.timestamp) || one.path.localeCompare(other.path) || one.position - other.position;
 }

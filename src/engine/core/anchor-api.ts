@@ -8,6 +8,8 @@ export interface CodePlace {
   /** Counted from 1. */
   startLine: number;
   endLine: number;
+  /** Stands in for the file while it has unsaved changes. */
+  text?: string;
 }
 
 export interface AnchoredNote {
@@ -15,6 +17,8 @@ export interface AnchoredNote {
   symbol?: string;
   /** Where its code is now. Missing when the note is about the whole file, or its code is gone. */
   lines?: { startLine: number; endLine: number };
+  /** The path that the note gives, when the file has been renamed since. */
+  earlierName?: string;
 }
 
 export interface Anchoring {

@@ -2,12 +2,15 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { stringify } from "yaml";
+import { anchorsFor } from "../anchors/new-anchors";
+import { namedPaths } from "../anchors/named-paths";
 import type { Remembered, RememberRequest } from "../core/api";
 import { splitLines } from "../core/decode-text";
 import { NOTE_KINDS } from "../core/entry";
 import { MemoryError } from "../core/errors";
 import { formatBytes, LIMITS } from "../core/limits";
 import { localTimestamp } from "../core/local-time";
+import type { Settings } from "../core/settings";
 import type { Redactor } from "../redaction/redactor";
 import { newLastingId } from "../store/entry-id";
 import { createMemoryFolder } from "../store/folders";
@@ -15,10 +18,13 @@ import { isInside, type Layout } from "../store/layout";
 import { parseNote } from "../store/parse-note";
 import { slugOf } from "../text/slug";
 
+/** Paths further down a long note get their baseline when they are first seen. */
+const ENTRIES_ANCHORED = 20;
+
 /** Writes one file a note, under a name of its own, so that writers need no lock and branches merge. */
 export async function writeNote(
   request: RememberRequest,
-  { layout, redact, now }: { layout: Layout; redact: Redactor; now: Date },
+  { layout, settings, redact, now }: { layout: Layout; settings: Settings; redact: Redactor; now: Date },
 ): Promise<Remembered> {
   const tooLong = (what: string, limit: number): MemoryError =>
     new MemoryError("limit", `${what} over the limit of ${formatBytes(limit)}.`);
@@ -33,6 +39,15 @@ export async function writeNote(
   const id = newLastingId();
   const listed = (items: string[] = []): string[] | undefined =>
     items.length > 0 ? [...new Set(items.map((item) => redact(item)))] : undefined;
+  const place = request.anchor && { ...request.anchor, file: workspacePath(layout, request.anchor.file) };
+  const files = listed([...(place ? [place.file] : []), ...(request.files ?? []).map((file) => workspacePath(layout, file))]);
+  const folder = join(layout.memoryDir, "knowledge_base", kind ?? "");
+  const file = join(folder, `${slugOf(text) || "note"}-${id.slice(0, 6)}.md`);
+  const path = layout.pathOf(file);
+  const { entries } = parseNote({ path, lines: `---\nid: ${id}\n---\n\n${text}\n`.split("\n"), mtime: 0 });
+  if (entries.length === 0) throw new MemoryError("usage", "There is nothing to remember: the note has no words.");
+  const named = entries.slice(0, ENTRIES_ANCHORED).flatMap((entry) => namedPaths({ ...entry, files }, layout));
+  const anchors = anchorsFor(named, place, { layout, settings, redact });
   const frontMatter = stringify(
     {
       id,
@@ -44,8 +59,9 @@ export async function writeNote(
           .map((tag) => tag.replace(/\s+/g, " ").trim())
           .filter(Boolean),
       ),
-      files: listed(request.files?.map((file) => workspacePath(layout, file))),
+      files,
       supersedes: request.supersedes,
+      anchors: anchors.length > 0 ? anchors : undefined,
     },
     { lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true },
   );
@@ -53,11 +69,6 @@ export async function writeNote(
   if (Buffer.byteLength(frontMatter) > LIMITS.frontMatterBytes) throw tooLong("The tags and files are", LIMITS.frontMatterBytes);
   if (Buffer.byteLength(content) > LIMITS.noteBytes) throw tooLong("The note is", LIMITS.noteBytes);
 
-  const folder = join(layout.memoryDir, "knowledge_base", kind ?? "");
-  const file = join(folder, `${slugOf(text) || "note"}-${id.slice(0, 6)}.md`);
-  const path = layout.pathOf(file);
-  if (parseNote({ path, lines: content.split("\n"), mtime: 0 }).entries.length === 0)
-    throw new MemoryError("usage", "There is nothing to remember: the note has no words.");
   layout.assertContains(file);
   createMemoryFolder(layout, { withNotesFile: false });
   mkdirSync(folder, { recursive: true });

@@ -1,0 +1,106 @@
+import type { Entry } from "../core/entry";
+import type { Parts } from "../parts";
+import { oneLine } from "../text/markdown";
+import { printFile, readFilePrint, survivingShare } from "./file-print";
+import { judge, likeness, type Verdict } from "./judge";
+import { MoveFinder } from "./move-finder";
+import { namedPaths, type NamedPath } from "./named-paths";
+import { Sightings } from "./sightings";
+import { SourceFiles } from "./source-files";
+import { anchorToFile, readAnchors, type WrittenAnchor } from "./written-anchors";
+
+export type AnchorParts = Pick<Parts, "layout" | "settings" | "catalog" | "standing" | "upkeep" | "redact" | "now">;
+
+/** A baseline that says that the note holds whatever becomes of the file. */
+export const UNWATCHED = "-";
+const SEARCH_AGAIN_MS = 60_000;
+/** A file that keeps less of its last print is printed again, so that a later move can be recognised. */
+const DRIFTED_SHARE = 0.9;
+
+/** A path that a note names, and what has become of it. */
+export interface Tie extends NamedPath, Verdict {
+  /** The file's name now. Missing when it is gone. */
+  file?: string;
+  /** The key of its baseline. */
+  subject: string;
+}
+
+/** One look at notes and their code. It reads each file once, so it lasts for one call. */
+export class Inspection {
+  readonly files: SourceFiles;
+  readonly sightings: Sightings;
+  private readonly finder: MoveFinder;
+  private readonly written = new Map<string, Promise<WrittenAnchor[]>>();
+
+  constructor(private readonly parts: AnchorParts) {
+    this.files = new SourceFiles(parts);
+    this.sightings = new Sightings(parts);
+    this.finder = new MoveFinder(parts.layout, this.files);
+  }
+
+  /** One for each file that the entry is or was about. A word that was never seen to be a file gives none. */
+  async tiesOf(entry: Entry, named = entry.layer === "note" ? namedPaths(entry, this.parts.layout) : []): Promise<Tie[]> {
+    const anchors = named.length > 0 ? await this.anchorsOf(entry.path) : [];
+    const ties = named.flatMap((each) => {
+      const anchor = anchors.find(({ file }) => file === each.path);
+      // Links between notes are not about code, wherever the notes are kept.
+      return anchor || each.listed || !this.parts.catalog.records.has(each.path) ? (this.tie(entry, each, anchor) ?? []) : [];
+    });
+    return ties.filter(({ file }, at) => file === undefined || ties.findIndex((other) => other.file === file) === at);
+  }
+
+  /** What the front matter says, if the note is one of ours. */
+  anchorsOf(notePath: string): Promise<WrittenAnchor[]> {
+    const { catalog, layout } = this.parts;
+    const { lastingId, wantedId } = catalog.records.get(notePath) ?? {};
+    let anchors = this.written.get(notePath);
+    anchors ??=
+      (lastingId ?? wantedId) && layout.contains(layout.fileOf(notePath)) ? readAnchors(layout.fileOf(notePath)) : Promise.resolve([]);
+    this.written.set(notePath, anchors);
+    return anchors;
+  }
+
+  private tie(entry: Entry, named: NamedPath, written: WrittenAnchor | undefined): Tie | undefined {
+    const { files, sightings } = this;
+    const { path } = named;
+    const subject = `${named.listed ? (this.parts.catalog.records.get(entry.path)?.lastingId ?? entry.path) : entry.id} ${path}`;
+    const names = [path, ...sightings.laterNames(path)].filter((name) => files.has(name));
+    if (!written && names.length > 0 && sightings.get("baseline", subject) === undefined) {
+      const { contents } = anchorToFile(names[0], files);
+      if (contents) sightings.set("baseline", subject, contents);
+    }
+    const anchor = written ?? { file: path, contents: sightings.get("baseline", subject) };
+    const isWatched = readFilePrint(anchor.contents) !== undefined;
+    if (names.length === 0 && !isWatched) return undefined;
+
+    const judged = (file: string): Tie => ({ ...named, subject, file, ...judge(anchor, file, files.code(file)) });
+    const present = names.map(judged);
+    const holding = present.find(({ reason }) => !reason);
+    if (holding?.file && isWatched) this.noteDrift(anchor, holding.file);
+    if (holding) return holding;
+    const moved = present.length === 0 ? this.findMoved(anchor) : undefined;
+    if (moved) sightings.addName(path, moved);
+    const tie = moved ? judged(moved) : (present[0] ?? { ...named, subject, reason: `${path} is gone.` });
+    // A file that git has since been told to ignore comes and goes like any build output.
+    if (!files.isWatchable(tie.file ?? path)) return tie.file === undefined ? undefined : { ...tie, reason: undefined };
+    return { ...tie, reason: tie.reason && this.parts.redact(oneLine(tie.reason, 400)) };
+  }
+
+  private noteDrift({ file: path, contents }: WrittenAnchor, file: string): void {
+    const [last, code] = [readFilePrint(this.sightings.get("latest", path) ?? contents), this.files.code(file)];
+    if (!last || !code || last.hash === code.hash) return;
+    if (survivingShare(last, code) < DRIFTED_SHARE || code.tokens.length > last.tokens * 2)
+      this.sightings.set("latest", path, printFile(code));
+  }
+
+  private findMoved(anchor: WrittenAnchor): string | undefined {
+    const { sightings, finder } = this;
+    const subject = `${anchor.file} ${anchor.contents}`;
+    const now = this.parts.now().getTime();
+    if (Math.abs(now - Number(sightings.get("searched", subject))) < SEARCH_AGAIN_MS) return undefined;
+    const latest = sightings.get("latest", anchor.file);
+    const found = finder.find(sightings.laterNames(anchor.file)[0] ?? anchor.file, (code) => likeness(anchor, latest, code));
+    if (!found && finder.isCostly) sightings.set("searched", subject, String(now));
+    return found;
+  }
+}

@@ -1,0 +1,41 @@
+import { posix } from "node:path";
+import { unescape } from "node:querystring";
+import type { Entry } from "../core/entry";
+import { isInside, type Layout } from "../store/layout";
+import { codeSpansIn } from "../text/markdown";
+
+const FENCED = /^[ \t]*(`{3,}|~{3,})[^]*?(^[ \t]*\1|(?![^]))/gm;
+const ADDRESS = /\b[a-z][a-z+]{1,15}:\/\/\S+/gi;
+/** Chinese and Japanese put no space around a path, so runs of ASCII are tried too. */
+const WORDS = [/[\p{L}\p{M}\p{N}_@$+~./\\-]+/gu, /[\w@$+~./\\-]+/g];
+const LINE_SUFFIX = /(:\d+([-:–]\d+)*|#[^/]*|::[\w:]+|\(\d+(,\d+)?\))$/;
+const MOST_PATHS = 100;
+
+export interface NamedPath {
+  path: string;
+  /** It is in the note's `files`, and so concerns the whole note. */
+  listed: boolean;
+}
+
+/** Everything in an entry that could be a workspace path. Only the disk can tell which are. Code blocks are quotations, and name nothing. */
+export function namedPaths(entry: Pick<Entry, "path" | "title" | "text" | "links" | "files">, layout: Layout): NamedPath[] {
+  const prose = `${entry.title}\n${entry.text.replace(FENCED, "")}`.replace(ADDRESS, " ");
+  const words = WORDS.flatMap((pattern) => prose.match(pattern) ?? [])
+    .filter((word) => /[./\\][^./\\]/.test(word))
+    .map((word) => word.replace(/\\_/g, "_").replace(/^_(.*)_\.?$|[.-]+$/, "$1"));
+  const links = entry.links
+    .filter((link) => !/^[a-z]{2,}:(?!\d)/i.test(link))
+    .map(unescape)
+    .flatMap((link) => (link.startsWith("/") ? [link, link.slice(1)] : [posix.join(posix.dirname(entry.path), link), link]));
+  const inWorkspace = (texts: string[]): string[] => texts.flatMap((text) => workspacePathOf(text, layout) ?? []);
+  const listed = new Set(inWorkspace((entry.files ?? []).flatMap((file) => file.split(", "))));
+  const paths = new Set([...listed, ...inWorkspace([...links, ...codeSpansIn(prose), ...words])]);
+  return [...paths].slice(0, MOST_PATHS).map((path) => ({ path, listed: listed.has(path) }));
+}
+
+function workspacePathOf(text: string, layout: Layout): string | undefined {
+  if (text.length > 300 || /\p{Cc}/u.test(text)) return undefined;
+  const file = layout.fileOf(text.trim().replace(LINE_SUFFIX, "").replaceAll("\\", "/"));
+  // Links between notes are not about code.
+  return isInside(layout.workspace, file) && !isInside(layout.memoryDir, file) ? layout.pathOf(file) || undefined : undefined;
+}

@@ -1,0 +1,97 @@
+import { MemoryError } from "../core/errors";
+import type { Parts } from "../parts";
+import { makeLocalFolder } from "../store/folders";
+import { readJson, writeJson } from "../store/json-file";
+import { contentHash } from "../text/hashes";
+
+const VERSION = 1;
+/** Rows for notes on other branches are still wanted, so only the oldest are dropped. */
+const MOST_ROWS = 20_000;
+const MOST_NAMES = 8;
+
+/** `baseline`: a file when a note on it was first seen or confirmed. `latest`: a file since it drifted. `moved`: its later names. `searched`: when those were last looked for. */
+type Kind = "baseline" | "latest" | "moved" | "searched";
+
+/** What this checkout has seen of the files that notes name. Keys are hashed, so it holds nothing of any note's text. */
+export class Sightings {
+  private loaded?: Map<string, string>;
+  private readonly changes = new Map<string, string>();
+
+  constructor(private readonly parts: Pick<Parts, "layout" | "upkeep">) {}
+
+  get(kind: Kind, subject: string): string | undefined {
+    const key = keyOf(kind, subject);
+    return this.changes.get(key) ?? (this.loaded ??= this.read() ?? new Map<string, string>()).get(key);
+  }
+
+  set(kind: Kind, subject: string, value: string): void {
+    if (this.get(kind, subject) !== value) this.changes.set(keyOf(kind, subject), value);
+  }
+
+  /** The newest first. */
+  laterNames(path: string): string[] {
+    return this.get("moved", path)?.split("\0") ?? [];
+  }
+
+  addName(path: string, name: string): void {
+    if (name !== path) this.set("moved", path, [...new Set([name, ...this.laterNames(path)])].slice(0, MOST_NAMES).join("\0"));
+  }
+
+  /** For what a person asked for. */
+  async save(): Promise<void> {
+    if (this.changes.size === 0) return;
+    const { withLock } = await import("../store/lock");
+    await withLock(this.prepare(), () => this.write());
+  }
+
+  /** For what a look-up noticed. It neither waits nor fails, since the next one notices the same. */
+  async saveIfPossible(): Promise<void> {
+    if (this.changes.size === 0 || !this.parts.upkeep.started) return;
+    try {
+      const { tryLock } = await import("../store/lock");
+      const release = await tryLock(this.prepare());
+      try {
+        if (release) this.write();
+      } finally {
+        await release?.();
+      }
+    } catch {
+      // A read-only workspace.
+    }
+  }
+
+  /** A linked worktree shares the folder, but has files of its own. */
+  private file(): string {
+    const { layout } = this.parts;
+    return layout.localFile(layout.localRoot === layout.workspace ? "anchors.json" : `anchors-${contentHash(layout.workspace)}.json`);
+  }
+
+  /** Returns the lock's file. */
+  private prepare(): string {
+    makeLocalFolder(this.parts.layout, ".meta/local");
+    return this.parts.layout.localFile("anchors.lock");
+  }
+
+  /** Nothing when the file is not ours to use. */
+  private read(): Map<string, string> | undefined {
+    try {
+      const { version = VERSION, rows } = readJson<{ version?: number; rows?: object }>(this.file()) ?? {};
+      if (version > VERSION) return undefined;
+      return new Map(Object.entries(rows ?? {}).filter((row): row is [string, string] => typeof row[1] === "string"));
+    } catch {
+      return undefined;
+    }
+  }
+
+  private write(): void {
+    const file = this.file();
+    const rows = this.read();
+    if (!rows) throw new MemoryError("storage", `${this.parts.layout.pathOf(file)} is from a later release. Update Workspace Memory.`);
+    for (const [key, value] of this.changes) rows.set(key, value);
+    writeJson(file, { version: VERSION, rows: Object.fromEntries([...rows].slice(-MOST_ROWS)) });
+  }
+}
+
+function keyOf(kind: Kind, subject: string): string {
+  return `${kind} ${contentHash(subject)}`;
+}

@@ -1,0 +1,79 @@
+import { readFileSync, statSync } from "node:fs";
+import { LRUCache } from "lru-cache";
+import { PathFilter } from "../capture/path-filter";
+import { decodeText } from "../core/decode-text";
+import { systemCode } from "../core/errors";
+import type { Parts } from "../parts";
+import { isInside } from "../store/layout";
+import { contentHash } from "../text/hashes";
+import { CodeText } from "./code-text";
+
+export const MOST_SOURCE_BYTES = 1024 * 1024;
+/** For a workspace whose `.gitignore` does not say so. */
+const BUILD_OUTPUT = /^(dist|build|out|target|coverage)\/|\.log$/;
+
+/** By the hash of their bytes, so that a file is cut into tokens once and a change is never missed. */
+const texts = new LRUCache<string, CodeText>({ maxSize: 4 * MOST_SOURCE_BYTES });
+
+/** The workspace's files as they are during one call. */
+export class SourceFiles {
+  private readonly sizes = new Map<string, number | undefined>();
+  private readonly read = new Map<string, CodeText | undefined>();
+  private filter?: PathFilter;
+
+  constructor(private readonly parts: Pick<Parts, "layout" | "settings">) {}
+
+  /** Unsaved text stands in for the file. */
+  assume(path: string, text: string): void {
+    this.sizes.set(path, text.length);
+    this.read.set(path, text.length <= MOST_SOURCE_BYTES ? new CodeText(text) : undefined);
+  }
+
+  has(path: string): boolean {
+    return this.sizeOf(path) !== undefined;
+  }
+
+  /** Nothing for a file that is missing, too large, unreadable or not text. */
+  code(path: string): CodeText | undefined {
+    if (!this.read.has(path)) this.read.set(path, (this.sizeOf(path) ?? Infinity) <= MOST_SOURCE_BYTES ? this.load(path) : undefined);
+    return this.read.get(path);
+  }
+
+  /** Build output and other ignored files come and go, and a secret file must leave no fingerprint. A folder ends in `/`. */
+  isWatchable(path: string): boolean {
+    const { layout, settings } = this.parts;
+    this.filter ??= new PathFilter(layout, settings["capture.exclude"]);
+    const reason = this.filter.reasonToSkip(path.endsWith("/") ? `${path}file` : path);
+    return !BUILD_OUTPUT.test(path) && (reason === undefined || reason === "binary file");
+  }
+
+  private sizeOf(path: string): number | undefined {
+    if (this.sizes.has(path)) return this.sizes.get(path);
+    const { layout } = this.parts;
+    const file = layout.fileOf(path);
+    let size: number | undefined;
+    try {
+      const stats = isInside(layout.workspace, file) ? statSync(file, { throwIfNoEntry: false }) : undefined;
+      size = stats?.isFile() && layout.contains(file) ? stats.size : undefined;
+    } catch (error) {
+      // A file in a folder that we may not enter is not gone.
+      size = systemCode(error) === "EACCES" ? Infinity : undefined;
+    }
+    this.sizes.set(path, size);
+    return size;
+  }
+
+  private load(path: string): CodeText | undefined {
+    try {
+      const bytes = readFileSync(this.parts.layout.fileOf(path));
+      const key = contentHash(bytes);
+      if (texts.has(key)) return texts.get(key);
+      const text = decodeText(bytes);
+      const code = text.includes("\0") ? undefined : new CodeText(text);
+      texts.set(key, code, { size: bytes.length + 1 });
+      return code;
+    } catch {
+      return undefined;
+    }
+  }
+}

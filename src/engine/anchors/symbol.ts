@@ -1,0 +1,47 @@
+import { tokensOf, type CodeText } from "./code-text";
+
+export interface Lines {
+  startLine: number;
+  endLine: number;
+}
+
+const DECLARING = /^(function|class|interface|type|enum|struct|trait|impl|module|namespace|def|fn|func|fun|sub|const|let|var|val)$/;
+const USING = /^(import|from|return|await|new|if|else|for|while|switch|case|throw|with|elif)$/;
+
+/** `acquire` of `Pool.acquire`. */
+export function nameIn(symbol: string | undefined): string | undefined {
+  return tokensOf(symbol ?? "").findLast((token) => /[\p{L}\p{N}_$]/u.test(token));
+}
+
+/** The block that seems to define the name, by keywords and indentation, since most doors have no language server. */
+export function definitionOf(name: string, code: CodeText, nearLine: number): Lines | undefined {
+  const lines = [...new Set(code.tokens.flatMap((token, at) => (token === name ? code.lineOf[at] : [])))];
+  const [best] = lines
+    .map((line) => ({ line, likelihood: likelihoodOfDefining(name, code.lines[line - 1].normalize("NFC")) }))
+    .filter(({ likelihood }) => likelihood > 0)
+    .sort((one, other) => other.likelihood - one.likelihood || Math.abs(one.line - nearLine) - Math.abs(other.line - nearLine));
+  return best && { startLine: best.line, endLine: endOfBlock(code.lines, best.line) };
+}
+
+function likelihoodOfDefining(name: string, line: string): number {
+  const tokens = tokensOf(line);
+  const before = tokens.slice(0, tokens.indexOf(name));
+  if (/^\s*(\/\/|\/?\*|# )/.test(line) || before.some((token) => USING.test(token))) return 0;
+  if (DECLARING.test(before.at(-1) ?? "")) return 3;
+  if (before.includes("=")) return 0;
+  const isAssigned = /^["']?\s*[:=](?!=)/.test(line.slice(line.indexOf(name) + name.length));
+  if (line.includes(`.${name}`)) return isAssigned ? 1 : 0;
+  return /[{:(]\s*$|\)[^;]*\{/.test(line) ? 2 : Number(isAssigned);
+}
+
+function endOfBlock(lines: string[], startLine: number): number {
+  const indent = lines[startLine - 1].search(/\S/);
+  let end = startLine;
+  for (let at = startLine; at < lines.length; at++) {
+    const depth = lines[at].search(/\S/);
+    if (depth < 0) continue;
+    if (depth < indent || (depth === indent && !/^\s*([{}\])]|end\b)/.test(lines[at]))) break;
+    end = at + 1;
+  }
+  return end;
+}

@@ -1,0 +1,64 @@
+import { readFileSync } from "node:fs";
+import type { CodePlace } from "../core/anchor-api";
+import { decodeText, splitLines } from "../core/decode-text";
+import { MemoryError } from "../core/errors";
+import { CodeText } from "./code-text";
+import { printFile } from "./file-print";
+import { MOST_SOURCE_BYTES, type SourceFiles } from "./source-files";
+import { printSpan } from "./span-print";
+import { nameIn } from "./symbol";
+
+/** An item of `anchors` in the front matter of a note that we wrote. With no fingerprints it never goes stale. */
+export interface WrittenAnchor {
+  file: string;
+  symbol?: string;
+  /** Such as `10-24`: where the code was, which only settles a tie. */
+  lines?: string;
+  /** The fingerprint of those lines. */
+  code?: string;
+  /** The fingerprint of the whole file, as saved. */
+  contents?: string;
+}
+
+export function anchorToFile(file: string, files: SourceFiles): WrittenAnchor {
+  return { file, contents: files.has(file) && files.isWatchable(file) ? printFile(files.code(file)) : undefined };
+}
+
+export function anchorToLines({ file, symbol, startLine, endLine, text }: CodePlace, files: SourceFiles): WrittenAnchor {
+  const refuse = (message: string): MemoryError => new MemoryError("usage", message);
+  if (!Number.isInteger(startLine) || !Number.isInteger(endLine) || startLine < 1 || endLine < startLine)
+    throw refuse(`${startLine}-${endLine} is not a range of lines. They count from 1.`);
+  if (text === undefined && !files.has(file)) throw refuse(`${file} is not a file in the workspace, so it has no lines to anchor to.`);
+  const code = text !== undefined && text.length <= MOST_SOURCE_BYTES ? new CodeText(text) : files.code(file);
+  const name = nameIn(symbol);
+  if (code && startLine > code.lines.length) throw refuse(`${file} has no line ${startLine}: it ends at line ${code.lines.length}.`);
+  if (code && symbol !== undefined && !code.tokens.includes(name ?? "")) throw refuse(`${file} does not hold the symbol "${symbol}".`);
+  const { contents } = anchorToFile(file, files);
+  return {
+    file,
+    symbol: symbol?.replace(/\s+/g, " ").trim().slice(0, 200),
+    lines: `${startLine}-${Math.min(endLine, code?.lines.length ?? endLine)}`,
+    code: code && contents && printSpan(code, { startLine, endLine }, name),
+    contents,
+  };
+}
+
+/** The YAML parser is loaded only for a note that has anchors. What cannot be read counts as none. */
+export async function readAnchors(noteFile: string): Promise<WrittenAnchor[]> {
+  try {
+    const lines = splitLines(decodeText(readFileSync(noteFile)));
+    const open = lines.findIndex((line) => /^---\s*$/.test(line));
+    const close = lines.findIndex((line, at) => at > open && /^(---|\.\.\.)\s*$/.test(line));
+    const block = /^anchors\s*:.*(\n([ \t#-].*)?$)*/m.exec(lines.slice(open + 1, Math.max(close, 0)).join("\n"))?.[0];
+    if (!block) return [];
+    const { parse } = await import("yaml");
+    const { anchors } = parse(block, { schema: "failsafe", logLevel: "error" }) as { anchors: unknown };
+    return [anchors].flat().filter(isAnchor);
+  } catch {
+    return [];
+  }
+}
+
+function isAnchor(value: unknown): value is WrittenAnchor {
+  return typeof value === "object" && value !== null && "file" in value && Object.values(value).every((field) => typeof field === "string");
+}
