@@ -5,11 +5,9 @@ import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { canPause, canResume } from "../roots/root-state";
 import { SearchPicker } from "../search/search-picker";
-import type { TreeNode } from "../sidebar/tree-node";
 import { showStatusMenu } from "../status/status-menu";
 import { digestNow } from "./digest-now";
 import { eraseRecent } from "./erase-recent";
-import { forgetEntry } from "./forget";
 import { requireRoots } from "./pick-root";
 import { rebuildIndex } from "./rebuild-index";
 import { endSession, pauseRecording, resumeRecording, startRecording } from "./recording";
@@ -17,6 +15,8 @@ import { remember } from "./remember";
 import { reportFailure } from "./report-failure";
 import { setChatKey } from "./set-chat-key";
 import { pickAndStart } from "./start";
+
+const WALKTHROUGH = "workspace-memory.workspace-memory#start";
 
 export interface CommandOptions {
   roots: MemoryRoots;
@@ -27,8 +27,11 @@ export interface CommandOptions {
 
 export function registerCommands({ roots, recorders, chat, log }: CommandOptions): vscode.Disposable {
   let search: SearchPicker | undefined;
-  const onEach = (applies: (root: MemoryRoot) => boolean, method: "cancel" | "index"): Promise<unknown> =>
-    Promise.all(roots.all.filter(applies).map((root) => root.memory.call(method).finally(() => void root.refresh())));
+  /** A row of the sidebar or the status view names its folder, which saves asking. */
+  const within = async (folder: unknown): Promise<readonly MemoryRoot[]> =>
+    (await requireRoots(roots)).filter((root) => typeof folder !== "string" || root.folder.uri.fsPath === folder);
+  const onEach = (some: MemoryRoot[], method: "cancel" | "index"): Promise<unknown> =>
+    Promise.all(some.map((root) => root.memory.call(method).finally(() => void root.refresh())));
 
   // Menus pass arguments of their own, so each command checks what it was given.
   const commands: Record<string, (argument?: unknown) => unknown> = {
@@ -41,25 +44,19 @@ export function registerCommands({ roots, recorders, chat, log }: CommandOptions
     "memory.remember": () => remember(roots),
     // The editor's context menu shows no category, so it needs a title of its own.
     "memory.rememberSelection": () => remember(roots),
-    "memory.rebuildIndex": async () => rebuildIndex(await requireRoots(roots)),
-    "memory.start": async (path) => {
-      const all = await requireRoots(roots);
-      await pickAndStart(typeof path === "string" ? all.filter((root) => root.folder.uri.fsPath === path) : all);
-    },
-    "memory.pauseIndexing": () => onEach(canPause, "cancel"),
-    "memory.resumeIndexing": () => onEach(canResume, "index"),
+    "memory.rebuildIndex": async (folder) => rebuildIndex(await within(folder)),
+    "memory.start": async (folder) => pickAndStart(await within(folder)),
+    "memory.pauseIndexing": async (folder) => onEach((await within(folder)).filter(canPause), "cancel"),
+    "memory.resumeIndexing": async (folder) => onEach((await within(folder)).filter(canResume), "index"),
     "memory.startRecording": () => startRecording(roots),
     "memory.pauseRecording": async () => pauseRecording(await requireRoots(roots), recorders),
     "memory.resumeRecording": async () => resumeRecording(await requireRoots(roots)),
-    "memory.endSession": async () => endSession(await requireRoots(roots), recorders),
+    "memory.endSession": async (folder) => endSession(await within(folder), recorders),
     "memory.eraseRecent": () => eraseRecent(roots, recorders),
-    "memory.digestNow": async () => digestNow(await requireRoots(roots), recorders, chat),
+    "memory.digestNow": async (folder) => digestNow(await within(folder), recorders, chat),
     "memory.setChatModelKey": () => setChatKey(chat),
-    "memory.forget": (argument) => {
-      const node = argument as TreeNode<MemoryRoot> | undefined;
-      return node?.entry && forgetEntry(node.root, node.entry);
-    },
     "memory.showStatus": async () => showStatusMenu(await requireRoots(roots)),
+    "memory.openWalkthrough": () => vscode.commands.executeCommand("workbench.action.openWalkthrough", WALKTHROUGH),
     "memory.showLog": () => log.show(),
   };
   return vscode.Disposable.from(

@@ -1,80 +1,117 @@
 import { posix } from "node:path";
 import type { FileSummary } from "../../engine/core/api";
-import type { Entry } from "../../engine/core/entry";
-import { flatten, headingOf, openingOf } from "../text/entry-text";
-import { clip, count } from "../text/plain-text";
-import type { BrowsableRoot, TreeNode } from "./tree-node";
+import { localDay } from "../../engine/core/local-time";
+import { count } from "../text/plain-text";
+import { ask } from "./ask";
+import { entryNode, entryNodes, isInInbox, markIcon, marksOf } from "./entry-nodes";
+import { fromTo, inRanges, PAGE } from "./ranges";
+import { readable } from "./statement-text";
+import { details, type BrowsableRoot, type TreeNode } from "./tree-node";
 
-const PAGE = 200;
+/** How many of a long list's newest files stay outside its ranges. */
+const NEWEST = 20;
 
-/** Long-term notes, then the newest day first. A checkout gives every file the same day, and those go by name. */
-function byImportance(a: FileSummary, b: FileSummary): number {
-  const longTerm = ({ path }: FileSummary): number => Number(/(^|\/)memory\.md$/i.test(path));
-  const [dayA, dayB] = [a.timestamp.slice(0, 10), b.timestamp.slice(0, 10)];
-  return longTerm(b) - longTerm(a) || dayB.localeCompare(dayA) || (a.path < b.path ? -1 : 1);
+/** A file, with the folders that still lie between it and the row being unfolded. */
+export interface Filed {
+  file: FileSummary;
+  folders: string[];
 }
 
-/** Subfolders, then files. The memory folder itself and any level that all the files share are skipped. */
-export function branchNodes<Root extends BrowsableRoot>(root: Root, files: FileSummary[], key: string, depth = 0): TreeNode<Root>[] {
-  const home = `${root.status?.folder}/`;
-  const groups = new Map<string | undefined, FileSummary[]>();
-  for (const file of files) {
-    const folders = file.path
-      .slice(file.path.startsWith(home) ? home.length : 0)
-      .split("/")
-      .slice(0, -1);
-    const name = folders.at(depth);
-    if (!groups.has(name)) groups.set(name, []);
-    groups.get(name)?.push(file);
+/** Folders are counted from the memory folder, or from the workspace for an included file. */
+export function filed({ status }: BrowsableRoot, file: FileSummary): Filed {
+  const home = `${status?.folder}/`;
+  const path = file.path.startsWith(home) ? file.path.slice(home.length) : file.path;
+  // In a linked worktree, the local files are under another checkout's memory folder.
+  const inside = path.startsWith("../") && path.includes(`/${home}`) ? path.slice(path.indexOf(`/${home}`) + home.length + 1) : path;
+  return { file, folders: inside.split("/").slice(0, -1) };
+}
+
+/** `key_figures` as “Key figures”. */
+export function inWords(name: string): string {
+  return name.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
+}
+
+export function stemOf(path: string): string {
+  return posix.basename(path).replace(/\.\w+$/, "");
+}
+
+/** The files that are right here, and those of each subfolder, by its name. */
+export function byFolder(all: Filed[]): { here: FileSummary[]; inside: Map<string, Filed[]> } {
+  const [here, inside] = [[] as FileSummary[], new Map<string, Filed[]>()];
+  for (const { file, folders } of all) {
+    if (folders.length === 0) here.push(file);
+    else (inside.get(folders[0]) ?? inside.set(folders[0], []).get(folders[0]))?.push({ file, folders: folders.slice(1) });
   }
-  const names = [...groups.keys()].filter((name) => name !== undefined).sort();
-  if (groups.size === 1 && names.length === 1) return branchNodes(root, files, key, depth + 1);
-  const branches = names.map((name): TreeNode<Root> => {
-    const [members, inner] = [groups.get(name) ?? [], `${key}/${name}`];
-    return {
-      root,
-      key: inner,
-      label: name,
-      description: count(members.length, "file"),
-      icon: "folder-library",
-      children: () => branchNodes(root, members, inner, depth + 1),
-    };
-  });
-  return [...branches, ...fileNodes(root, groups.get(undefined)?.sort(byImportance) ?? [])];
+  return { here, inside };
 }
 
-function fileNodes<Root extends BrowsableRoot>(root: Root, files: FileSummary[]): TreeNode<Root>[] {
-  const nodes = files.slice(0, PAGE).map(({ path, title, entries }): TreeNode<Root> => ({
+export function folderNode<Root extends BrowsableRoot>(root: Root, label: string, members: Filed[], icon = "folder"): TreeNode<Root> {
+  const description = members.length.toLocaleString("en");
+  const tooltip = `${label}: ${count(members.length, "file")}`;
+  return { root, key: `folder ${label}`, label, description, tooltip, icon, children: () => branchNodes(root, members) };
+}
+
+/** Subfolders, then files. A level that all the files share is skipped. */
+export async function branchNodes<Root extends BrowsableRoot>(root: Root, members: Filed[]): Promise<TreeNode<Root>[]> {
+  const { here, inside } = byFolder(members);
+  const folders = [...inside].map(([name, inner]) => folderNode(root, name, inner));
+  if (here.length === 0 && inside.size === 1) return branchNodes(root, [...inside.values()][0]);
+  return [...paged(root, folders), ...(await fileNodes(root, here))];
+}
+
+export function paged<Root>(root: Root, nodes: TreeNode<Root>[]): TreeNode<Root>[] {
+  const nameOf = (first: TreeNode<Root>, last: TreeNode<Root>): string => fromTo(first.label, last.label);
+  return nodes.length > PAGE ? inRanges(root, nodes, (some) => some, nameOf) : nodes;
+}
+
+/** The newest day first. A checkout gives every file the same day, and those go by name. */
+export async function fileNodes<Root extends BrowsableRoot>(root: Root, files: FileSummary[]): Promise<TreeNode<Root>[]> {
+  const sorted = files.map((file) => ({ file, day: localDay(new Date(file.timestamp)) })).sort(newestFirst);
+  const toNodes = (some: Dated[]): Promise<TreeNode<Root>[]> => Promise.all(some.map(({ file }) => fileNode(root, file)));
+  if (sorted.length <= PAGE) return toNodes(sorted);
+  const newest = sorted[0].day === sorted[NEWEST].day ? 0 : NEWEST;
+  const nameOf = (first: Dated, last: Dated): string =>
+    first.day === last.day ? fromTo(stemOf(first.file.path), stemOf(last.file.path)) : fromTo(last.day, first.day);
+  return [...(await toNodes(sorted.slice(0, newest))), ...inRanges(root, sorted.slice(newest), toNodes, nameOf)];
+}
+
+interface Dated {
+  file: FileSummary;
+  day: string;
+}
+
+function newestFirst(one: Dated, other: Dated): number {
+  if (one.day !== other.day) return one.day < other.day ? 1 : -1;
+  const isStamped = /\/\d{8}_\d{6}[^/]*$/.test(one.file.path) && one.file.timestamp !== other.file.timestamp;
+  return (isStamped ? one.file.timestamp > other.file.timestamp : one.file.path < other.file.path) ? -1 : 1;
+}
+
+/** A note of one entry is that entry, with its marks and actions. A longer one unfolds. */
+export async function fileNode<Root extends BrowsableRoot>(root: Root, file: FileSummary): Promise<TreeNode<Root>> {
+  const { path, layer } = file;
+  const [name, title] = [posix.basename(path), readable(file.title)];
+  const isSaved = /(^|\/)knowledge_base\//i.test(path);
+  const node: TreeNode<Root> = {
     root,
     key: `file ${path}`,
-    label: flatten(title) || posix.basename(path),
-    description: title && !posix.basename(path).startsWith(`${title}.`) ? posix.basename(path) : undefined,
-    tooltip: `${path}\n${count(entries, "entry", "entries")}`,
-    icon: "note",
+    label: title || name,
+    description: title && layer === "note" && !isSaved && title !== stemOf(path) ? name : undefined,
+    tooltip: `${title && `${title}\n`}${path}\n${count(file.entries, "entry", "entries")}`,
+    icon: layer === "raw" ? "output" : "note",
     opens: { path },
-    children: entries > 0 ? async () => entryNodes(root, await root.memory.call("entries", path)) : undefined,
-  }));
-  const rest = files.slice(PAGE);
-  if (rest.length === 0) return nodes;
-  return [
-    ...nodes,
-    { root, key: `more ${rest[0].path}`, label: count(rest.length, "more file"), icon: "ellipsis", children: () => fileNodes(root, rest) },
-  ];
-}
-
-/** An entry goes by its heading, unless it shares that with a neighbour. */
-function entryNodes<Root>(root: Root, entries: Entry[]): TreeNode<Root>[] {
-  return entries.map((entry, at) => {
-    const alone = entry.title !== "" && entries[at - 1]?.title !== entry.title && entries[at + 1]?.title !== entry.title;
-    return {
-      root,
-      key: `entry ${entry.path} ${entry.position}`,
-      label: alone ? flatten(headingOf(entry)) : openingOf(entry),
-      description: alone ? openingOf(entry) : undefined,
-      tooltip: clip(`${entry.title}\n\n${entry.text}`.trim(), 800),
-      icon: "quote",
-      opens: { path: entry.path, line: entry.startLine },
-      entry,
-    };
-  });
+    children: file.entries > 0 ? async () => entryNodes(root, await ask(root, "entries", path)) : undefined,
+  };
+  const isShort = file.entries === 1 && layer === "note" && !/^memory\.md$/i.test(name);
+  const entries = isShort || isSaved ? await ask(root, "entries", path) : [];
+  const lead = entries.find(({ stale }) => stale) ?? (isShort || isInInbox(path) ? entries.at(0) : undefined);
+  if (!lead) return node;
+  const asEntry = entryNode(root, lead);
+  return {
+    ...asEntry,
+    key: node.key,
+    label: title || !isSaved ? node.label : asEntry.label,
+    description: details(marksOf(lead), node.description),
+    icon: markIcon(lead) ?? node.icon,
+    children: isShort ? undefined : node.children,
+  };
 }

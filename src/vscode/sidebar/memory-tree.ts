@@ -1,49 +1,42 @@
 import * as vscode from "vscode";
 import type { ShellIntegration } from "../capture/terminal/shell-integration";
-import { cursorAt } from "../notes/open-note";
+import { reportFailure } from "../commands/report-failure";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
-import { inert } from "../text/plain-text";
+import { LiveTree, type Row } from "./live-tree";
+import { registerRowCommands, tick } from "./row-commands";
 import { topNodes } from "./top-nodes";
-import type { TreeNode } from "./tree-node";
-
-type Node = TreeNode<MemoryRoot>;
+import { toTreeItem } from "./tree-item";
 
 export function createMemoryTree(roots: MemoryRoots, shell: ShellIntegration): vscode.Disposable {
-  const changed = new vscode.EventEmitter<void>();
-  const view = vscode.window.createTreeView<Node>("memory.notes", {
+  const changed = new vscode.EventEmitter<Row<MemoryRoot>[] | undefined>();
+  const tree = new LiveTree(
+    () => topNodes(roots.all, shell.gap),
+    (rows) => changed.fire(rows),
+  );
+  const view = vscode.window.createTreeView<Row<MemoryRoot>>("memory.notes", {
     showCollapseAll: true,
-    treeDataProvider: {
-      onDidChangeTreeData: changed.event,
-      getChildren: (node) => (node ? node.children?.() : topNodes(roots.all, shell.gap)),
-      getTreeItem: toTreeItem,
-    },
+    manageCheckboxStateManually: true,
+    treeDataProvider: { onDidChangeTreeData: changed.event, getChildren: (row) => tree.children(row), getTreeItem: toTreeItem },
   });
+  // A root that is being reopened has nothing to show for a moment, and emptying the tree would fold it.
+  const update = (): void => void (view.visible && roots.all.every(({ status, failure }) => status ?? failure) && tree.update());
   return vscode.Disposable.from(
     view,
     changed,
-    roots.onDidChange(() => changed.fire()),
-    shell.onDidChange(() => changed.fire()),
+    registerRowCommands(roots),
+    roots.onDidChange(update),
+    shell.onDidChange(update),
+    view.onDidChangeVisibility(update),
+    view.onDidCollapseElement(({ element }) => tree.setFolded(element, true)),
+    view.onDidExpandElement(({ element }) => tree.setFolded(element, false)),
+    view.onDidChangeCheckboxState(async ({ items }) => {
+      for (const [row, state] of items) {
+        await reportFailure(tick(row.node, state === vscode.TreeItemCheckboxState.Checked));
+        await tree.update();
+        // The editor has already drawn the tick, even if it could not be saved.
+        changed.fire([row]);
+      }
+    }),
   );
-}
-
-function toTreeItem(node: Node): vscode.TreeItem {
-  const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
-  return {
-    id: `${node.root.folder.uri.toString()} ${node.key}`,
-    label: inert(node.label),
-    description: node.description && inert(node.description),
-    tooltip: node.tooltip && inert(node.tooltip),
-    iconPath: new vscode.ThemeIcon(node.icon),
-    collapsibleState: !node.children ? None : node.expanded ? Expanded : Collapsed,
-    contextValue: node.entry && node.root.status?.started ? "entry" : undefined,
-    command: commandOf(node),
-  };
-}
-
-function commandOf({ root, opens, command, setting, label }: Node): vscode.Command | undefined {
-  if (setting) return { command: "workbench.action.openSettings", title: label, arguments: [setting] };
-  if (!opens) return command && { command, title: label, arguments: [root.folder.uri.fsPath] };
-  const options: vscode.TextDocumentShowOptions = { selection: opens.line ? cursorAt(opens.line) : undefined };
-  return { command: "vscode.open", title: "Open", arguments: [root.uriOf(opens.path), options] };
 }

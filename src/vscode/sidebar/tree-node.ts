@@ -1,24 +1,36 @@
-import type { Entry } from "../../engine/core/entry";
+import type { MarkedEntry } from "../../engine/core/entry";
+import type { Fix } from "../../engine/core/recall-api";
 import type { RemoteMemory } from "../host/engine-host";
 import type { RootState } from "../roots/root-state";
+import type { Action } from "../status/remedies";
 
 export interface BrowsableRoot extends RootState {
   memory: RemoteMemory;
 }
 
-export interface TreeNode<Root> {
+/** What a row is, for the `when` clauses that choose its menu. */
+export type Trait = "entry" | "pinned" | "local" | "inbox" | "stale" | "todo" | "done" | "contradiction" | "fix" | "session";
+
+export interface TreeNode<Root = BrowsableRoot> {
   root: Root;
-  /** Unique within its root, and stable, so that what is unfolded stays so through a refresh. */
+  /** Tells it from its siblings, and is stable, so that what is unfolded or focused stays so through a change. */
   key: string;
   label: string;
   description?: string;
   tooltip?: string;
-  icon: string;
+  icon?: string;
+  /** Whether it starts unfolded. */
   expanded?: boolean;
+  /** Called only while it is unfolded. */
   children?: () => TreeNode<Root>[] | Promise<TreeNode<Root>[]>;
   opens?: { path: string; line?: number };
-  command?: "memory.start" | "memory.showStatus" | "memory.showLog" | "memory.resumeRecording";
-  /** A setting to open. */
-  setting?: string;
-  entry?: Entry;
+  action?: Action;
+  traits?: Trait[];
+  entry?: MarkedEntry;
+  fix?: Fix;
+  session?: string;
+}
+
+export function details(...parts: (string | false | undefined)[]): string | undefined {
+  return parts.filter(Boolean).join(" · ") || undefined;
 }

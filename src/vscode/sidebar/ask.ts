@@ -1,0 +1,20 @@
+import type { Memory, Status } from "../../engine/core/api";
+import type { BrowsableRoot } from "./tree-node";
+
+type Listing = "files" | "entries" | "sides" | "sessions" | "fixes" | "staleNotes";
+
+const answers = new WeakMap<Status, Map<string, Promise<unknown>>>();
+
+/** Every change brings a new status. Until then, sections share an answer, and a change in one folder costs the others nothing. */
+export function ask<Name extends Listing>(
+  { status, memory }: BrowsableRoot,
+  method: Name,
+  ...args: Parameters<Memory[Name]>
+): Promise<Awaited<ReturnType<Memory[Name]>>> {
+  if (!status) return memory.call(method, ...args);
+  const known = answers.get(status) ?? new Map<string, Promise<unknown>>();
+  answers.set(status, known);
+  const question = JSON.stringify([method, args]);
+  if (!known.has(question)) known.set(question, memory.call(method, ...args));
+  return known.get(question) as Promise<Awaited<ReturnType<Memory[Name]>>>;
+}

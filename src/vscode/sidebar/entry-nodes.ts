@@ -1,0 +1,78 @@
+import type { MarkedEntry } from "../../engine/core/entry";
+import { headingOf } from "../text/entry-text";
+import { clip } from "../text/plain-text";
+import { ask } from "./ask";
+import { inRanges, PAGE } from "./ranges";
+import { isDone, readable, statementsOf } from "./statement-text";
+import { details, type BrowsableRoot, type Trait, type TreeNode } from "./tree-node";
+
+const LABEL_LENGTH = 200;
+const CONTRADICTIONS = /(^|\/)insights\/contradictions(\.auto)?\.md$/i;
+
+export function isInInbox(path: string): boolean {
+  return /(^|\/)knowledge_base\/inbox\//i.test(path);
+}
+
+export function entryNodes<Root extends BrowsableRoot>(root: Root, entries: MarkedEntry[]): TreeNode<Root>[] {
+  if (entries.length > PAGE) {
+    const lines = (first: MarkedEntry, last: MarkedEntry): string => `Lines ${first.startLine} – ${last.endLine}`;
+    return inRanges(root, entries, (some) => entryNodes(root, some), lines);
+  }
+  // An entry goes by its heading, unless it shares that with a neighbour or is a statement in a list.
+  return entries.map((entry, at) => {
+    const isAlone = entry.title !== "" && entries[at - 1]?.title !== entry.title && entries[at + 1]?.title !== entry.title;
+    const isStatement = (entry.layer === "insights" || entry.layer === "digest") && /^[-*+] /.test(entry.text);
+    return entryNode(root, entry, isAlone && !isStatement && isDone(entry.text) === undefined ? readable(headingOf(entry)) : undefined);
+  });
+}
+
+/** With no `name`, the row reads as the entry's own words. */
+export function entryNode<Root extends BrowsableRoot>(root: Root, entry: MarkedEntry, name?: string): TreeNode<Root> {
+  const done = entry.layer === "raw" ? undefined : isDone(entry.text);
+  const [lead, ...nested] = entry.layer === "insights" || done !== undefined ? statementsOf(entry.text) : [readable(entry.text)];
+  const isContradiction = CONTRADICTIONS.test(entry.path) && nested.length === 2;
+  const words = clip((isContradiction ? nested.join(" ↔ ") : lead) || readable(headingOf(entry)), LABEL_LENGTH);
+  const standing = nested.map((line) => /^Status: ([^.]+)\./.exec(line)?.[1]).find(Boolean);
+  const traits: (Trait | false | undefined)[] = [
+    "entry",
+    entry.pinned && "pinned",
+    entry.local && "local",
+    isInInbox(entry.path) && "inbox",
+    entry.stale && "stale",
+    done !== undefined && (done ? "done" : "todo"),
+    isContradiction && !done && "contradiction",
+  ];
+  return {
+    root,
+    key: `entry ${name ?? words}`,
+    label: name || words,
+    description: details(marksOf(entry), standing, name && name !== words && words),
+    tooltip: [clip([lead, ...nested].join("\n• "), 800), entry.staleReason, `${entry.path}:${entry.startLine}`].filter(Boolean).join("\n\n"),
+    icon: markIcon(entry) ?? (done !== undefined ? undefined : entry.layer === "insights" ? "circle-small-filled" : "quote"),
+    opens: { path: entry.path, line: entry.startLine },
+    children: isContradiction ? () => sideNodes(root, entry) : undefined,
+    traits: traits.filter((trait) => typeof trait === "string"),
+    entry,
+  };
+}
+
+export function marksOf({ stale, pinned, supersededBy }: MarkedEntry): string | undefined {
+  return details(stale && "stale", supersededBy && "superseded", pinned && "pinned");
+}
+
+/** A narrow sidebar cuts off the description, so the icon says it too. */
+export function markIcon({ stale, pinned, supersededBy }: MarkedEntry): string | undefined {
+  return stale ? "warning" : supersededBy ? "archive" : pinned && "pinned";
+}
+
+async function sideNodes<Root extends BrowsableRoot>(root: Root, { id }: MarkedEntry): Promise<TreeNode<Root>[]> {
+  return (await ask(root, "sides", id)).map(({ text, source: { path, startLine } }, at) => ({
+    root,
+    key: `side ${at}`,
+    label: clip(readable(text), LABEL_LENGTH),
+    description: at === 0 ? "older" : "newer",
+    tooltip: `${readable(text)}\n\n${path}:${startLine}`,
+    icon: "quote",
+    opens: { path, line: startLine },
+  }));
+}

@@ -1,0 +1,43 @@
+import { localDay } from "../../engine/core/local-time";
+import type { Fix } from "../../engine/core/recall-api";
+import { clip, oneLine } from "../text/plain-text";
+import { ask } from "./ask";
+import { fromTo, inRanges, PAGE } from "./ranges";
+import { details, type BrowsableRoot, type TreeNode } from "./tree-node";
+
+const RECENT = 30;
+
+export async function fixNodes<Root extends BrowsableRoot>(root: Root): Promise<TreeNode<Root>[]> {
+  const { fixes, total } = await ask(root, "fixes", { limit: RECENT });
+  const tooltip = "A fix is proven when a recorded command fails, something changes, and the same command passes.";
+  if (total === 0) return [{ root, key: "none", label: "No proven fixes yet", tooltip }];
+  const toNodes = (some: Fix[]): TreeNode<Root>[] => some.map((fix) => fixNode(root, fix));
+  if (total === fixes.length) return toNodes(fixes);
+  const children = async (): Promise<TreeNode<Root>[]> => {
+    const rest = (await ask(root, "fixes", { limit: total })).fixes.slice(RECENT);
+    return rest.length > PAGE ? inRanges(root, rest, toNodes, (first, last) => fromTo(dayOf(last), dayOf(first))) : toNodes(rest);
+  };
+  const description = (total - fixes.length).toLocaleString("en");
+  return [...toNodes(fixes), { root, key: "earlier", label: "Earlier fixes", description, icon: "ellipsis", children }];
+}
+
+function dayOf({ time }: Fix): string {
+  return localDay(new Date(time));
+}
+
+function fixNode<Root>(root: Root, fix: Fix): TreeNode<Root> {
+  const { id, error, files, steps, source } = fix;
+  const [command, cure] = [oneLine(fix.command), [...files, ...steps].map(oneLine).join(", ")];
+  const colon = source.lastIndexOf(":");
+  return {
+    root,
+    key: `fix ${id}`,
+    label: clip(oneLine(error.trim().split("\n")[0]) || `${command} failed`, 200),
+    description: details(clip(cure, 60), dayOf(fix)),
+    tooltip: `${clip(command, 200)} failed${error && `:\n${clip(error, 600)}`}\n\nIt passed on ${dayOf(fix)}${cure && ` after: ${clip(cure, 300)}`}`,
+    icon: "pass",
+    opens: { path: source.slice(0, colon), line: Number(source.slice(colon + 1)) },
+    traits: ["fix"],
+    fix,
+  };
+}

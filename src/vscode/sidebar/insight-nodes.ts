@@ -1,0 +1,66 @@
+import type { FileSummary } from "../../engine/core/api";
+import type { MarkedEntry } from "../../engine/core/entry";
+import { ask } from "./ask";
+import { entryNodes } from "./entry-nodes";
+import { filed, inWords, paged, stemOf } from "./file-nodes";
+import { isDone, readable } from "./statement-text";
+import type { BrowsableRoot, TreeNode } from "./tree-node";
+
+const ICONS = new Map([
+  ["key_findings", "star-empty"],
+  ["open_questions", "question"],
+  ["action_items", "checklist"],
+  ["contradictions", "git-compare"],
+]);
+/** A longer list starts folded, so that it does not push the other sections out of sight. */
+const SHORT = 5;
+
+/** The memory's own lists, then those of each research session. */
+export async function insightNodes<Root extends BrowsableRoot>(root: Root): Promise<TreeNode<Root>[]> {
+  const trees = new Map<string, FileSummary[]>();
+  for (const file of await ask(root, "files")) {
+    if (file.layer !== "insights") continue;
+    const tree = filed(root, file).folders.filter((folder) => !/^(insights|sessions)$/i.test(folder));
+    trees.set(tree.join("/"), [...(trees.get(tree.join("/")) ?? []), file]);
+  }
+  const others = [...trees].reverse().filter(([name]) => name !== "");
+  const folders = others.map(([name, files]) => ({ root, key: name, label: name, icon: "folder", children: () => listNodes(root, files) }));
+  if (folders.length === 1 && !trees.has("")) return [{ ...folders[0], expanded: true }];
+  const sessions = (): TreeNode<Root>[] => paged(root, folders);
+  const folded = { root, key: "sessions", label: "By session", description: `${folders.length}`, icon: "folder", children: sessions };
+  return [...(await listNodes(root, trees.get("") ?? [])), ...(folders.length > SHORT ? [folded] : folders)];
+}
+
+/** A person's `key_findings.md` and our `key_findings.auto.md` are one list. */
+async function listNodes<Root extends BrowsableRoot>(root: Root, files: FileSummary[]): Promise<TreeNode<Root>[]> {
+  const nameOf = ({ path }: FileSummary): string => stemOf(path).replace(/\.auto$/, "");
+  const names = [...new Set([...ICONS.keys(), ...files.map(nameOf)])];
+  const lists = names.map(async (name): Promise<TreeNode<Root>[]> => {
+    const own = files.filter((file) => nameOf(file) === name);
+    if (own.length === 0) return [];
+    const entries = (await Promise.all(own.map(({ path }) => ask(root, "entries", path)))).flat();
+    const open = entries.filter(({ text }) => !isDone(text));
+    const hasTasks = entries.some(({ text }) => isDone(text) !== undefined);
+    return [
+      {
+        root,
+        key: `list ${name}`,
+        label: (!ICONS.has(name) && readable(own[0].title)) || inWords(name),
+        description: hasTasks ? `${open.length} open` : `${entries.length}`,
+        tooltip: own.map(({ path }) => path).join("\n"),
+        icon: ICONS.get(name) ?? "note",
+        expanded: ICONS.has(name) && open.length > 0 && open.length <= SHORT,
+        ...(entries.length > 0 ? { children: () => itemNodes(root, entries) } : { opens: { path: own[0].path } }),
+      },
+    ];
+  });
+  return paged(root, (await Promise.all(lists)).flat());
+}
+
+/** A ticked item stays where it was, to be unticked, until there are many. */
+function itemNodes<Root extends BrowsableRoot>(root: Root, entries: MarkedEntry[]): TreeNode<Root>[] {
+  const [open, done] = [entries.filter(({ text }) => !isDone(text)), entries.filter(({ text }) => isDone(text))];
+  if (done.length <= SHORT) return entryNodes(root, entries);
+  const children = (): TreeNode<Root>[] => entryNodes(root, done);
+  return [...entryNodes(root, open), { root, key: "done", label: "Done", description: `${done.length}`, icon: "check-all", children }];
+}

@@ -1,0 +1,70 @@
+import type { FileSummary } from "../../engine/core/api";
+import { ask } from "./ask";
+import { entryNode } from "./entry-nodes";
+import { branchNodes, byFolder, filed, fileNode, fileNodes, folderNode, inWords, paged, stemOf, type Filed } from "./file-nodes";
+import type { BrowsableRoot, TreeNode } from "./tree-node";
+
+const KIND_ICONS = new Map([
+  ["decisions", "law"],
+  ["fixes", "tools"],
+  ["conventions", "symbol-ruler"],
+  ["concepts", "symbol-class"],
+  ["people", "organization"],
+  ["papers", "mortar-board"],
+  ["tech_history", "milestone"],
+]);
+/** More loose files than this get a folder, so that the section stays short. */
+const LOOSE = 8;
+
+/** What waits for a decision, `MEMORY.md`, the knowledge base by kind, and then every other note. */
+export async function knowledgeNodes<Root extends BrowsableRoot>(root: Root): Promise<TreeNode<Root>[]> {
+  const [files, stale] = await Promise.all([ask(root, "files"), staleNodes(root)]);
+  // A note that is forgotten keeps its file.
+  const notes = files.filter(({ layer, entries, path }) => layer === "note" && (entries > 0 || !path.includes("/knowledge_base/")));
+  const { here, inside } = byFolder(notes.map((file) => filed(root, file)));
+  const { here: unfiled, inside: kinds } = byFolder(inside.get("knowledge_base") ?? []);
+  const inbox = kinds.get("inbox");
+  inside.delete("knowledge_base");
+  kinds.delete("inbox");
+
+  const isMain = ({ path }: FileSummary): boolean => /^memory$/i.test(stemOf(path));
+  const isDaily = ({ path }: FileSummary): boolean => /^\d{4}[-_.]?\d{2}[-_.]?\d{2}/.test(stemOf(path));
+  const [daily, loose] = [here.filter(isDaily), here.filter((file) => !isMain(file) && !isDaily(file))];
+  const flat = (some: FileSummary[]): Filed[] => some.map((file) => ({ file, folders: [] }));
+  const listed = (label: string, some: FileSummary[]): Promise<TreeNode<Root>[]> | TreeNode<Root>[] =>
+    some.length > LOOSE ? [folderNode(root, label, flat(some))] : fileNodes(root, some);
+  return [
+    ...stale,
+    ...(inbox ? [{ ...folderNode(root, "Inbox", inbox, "inbox"), tooltip: "Proposed notes, out of git until you share them" }] : []),
+    ...(await Promise.all(here.filter(isMain).map(async (file) => ({ ...(await fileNode(root, file)), icon: "book" })))),
+    ...paged(
+      root,
+      [...kinds].map(([kind, members]) => folderNode(root, inWords(kind), members, KIND_ICONS.get(kind))),
+    ),
+    ...(daily.length > 0 ? [folderNode(root, "Daily notes", flat(daily), "calendar")] : []),
+    ...paged(
+      root,
+      [...inside].map(([name, members]) => folderNode(root, name, members)),
+    ),
+    ...(await listed("Saved notes", unfiled)),
+    ...(await listed("Other notes", loose)),
+  ];
+}
+
+async function staleNodes<Root extends BrowsableRoot>(root: Root): Promise<TreeNode<Root>[]> {
+  const stale = await ask(root, "staleNotes");
+  if (stale.length === 0) return [];
+  const rows = stale.map((entry) => ({ ...entryNode(root, entry), description: entry.staleReason }));
+  const tooltip = "The code that these notes are about is gone or has been rewritten";
+  const children = (): TreeNode<Root>[] => paged(root, rows);
+  return [{ root, key: "stale", label: "Stale notes", description: `${stale.length}`, tooltip, icon: "warning", children }];
+}
+
+export async function digestNodes<Root extends BrowsableRoot>(root: Root): Promise<TreeNode<Root>[]> {
+  const digests = (await ask(root, "files")).filter(({ layer }) => layer === "digest").map((file) => filed(root, file));
+  const members = digests.map(({ file, folders }) => ({
+    file,
+    folders: folders.filter((name) => name !== "digest").map((name) => (/^(by_\w+|cross_agent|sessions)$/.test(name) ? inWords(name) : name)),
+  }));
+  return branchNodes(root, members);
+}

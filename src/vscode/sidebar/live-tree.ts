@@ -1,0 +1,100 @@
+import { isDeepStrictEqual } from "node:util";
+import { causeOf } from "../../engine/core/errors";
+import { SHOW_LOG } from "../status/remedies";
+import type { TreeNode } from "./tree-node";
+
+/** A place in the tree. It lasts while its key does, and its node is replaced. */
+export interface Row<Root> {
+  id: string;
+  node: TreeNode<Root>;
+}
+
+interface Branch<Root> {
+  rows: Row<Root>[];
+  folded?: boolean;
+}
+
+/** Stands for the top of the tree, as it does in the editor's API. */
+type Parent<Root> = Row<Root> | undefined;
+
+/** Keeps the rows that the editor has been given, so that a change redraws only those that differ and reloads only those on show. */
+export class LiveTree<Root> {
+  private top?: Branch<Root>;
+  private readonly branches = new WeakMap<Row<Root>, Branch<Root>>();
+  private running = Promise.resolve();
+  private queued?: Promise<void>;
+
+  constructor(
+    private readonly topNodes: () => TreeNode<Root>[],
+    private readonly redraw: (rows: Row<Root>[] | undefined) => void,
+  ) {}
+
+  async children(parent?: Row<Root>): Promise<Row<Root>[]> {
+    if (!this.branchOf(parent)) {
+      const rows = await this.load(parent);
+      if (!parent) this.top ??= { rows };
+      else if (!this.branches.has(parent)) this.branches.set(parent, { rows });
+    }
+    return this.branchOf(parent)?.rows ?? [];
+  }
+
+  /** What changed while a row was folded is made up when it unfolds. */
+  async setFolded(row: Row<Root>, folded: boolean): Promise<void> {
+    const branch = this.branches.get(row);
+    if (branch) branch.folded = folded;
+    if (branch && !folded) await this.update();
+  }
+
+  /** A burst of calls shares one pass, made after the one under way. */
+  update(): Promise<void> {
+    return (this.queued ??= this.running =
+      this.running.then(async () => {
+        this.queued = undefined;
+        await this.renew(undefined);
+      }));
+  }
+
+  private branchOf(parent: Parent<Root>): Branch<Root> | undefined {
+    return parent ? this.branches.get(parent) : this.top;
+  }
+
+  private async renew(parent: Parent<Root>): Promise<void> {
+    const branch = this.branchOf(parent);
+    if (!branch || branch.folded) return;
+    const fresh = await this.load(parent);
+    const old = new Map(branch.rows.map((row) => [row.id, row]));
+    const isSameList = fresh.length === branch.rows.length && fresh.every(({ id }, at) => id === branch.rows[at].id);
+    const altered: Row<Root>[] = [];
+    branch.rows = fresh.map((row) => {
+      const kept = old.get(row.id) ?? row;
+      if (!isDeepStrictEqual(lookOf(kept.node), lookOf(row.node))) altered.push(kept);
+      kept.node = row.node;
+      return kept;
+    });
+    if (!isSameList) this.redraw(parent && [parent]);
+    else if (altered.length > 0) this.redraw(altered);
+    await Promise.all(branch.rows.map((row) => this.renew(row)));
+  }
+
+  private async load(parent: Parent<Root>): Promise<Row<Root>[]> {
+    const seen = new Map<string, number>();
+    return (parent ? await childrenOf(parent.node) : this.topNodes()).map((node) => {
+      const repeats = seen.get(node.key) ?? 0;
+      seen.set(node.key, repeats + 1);
+      return { id: `${parent?.id ?? ""}\n${repeats} ${node.key}`, node };
+    });
+  }
+}
+
+/** One list that fails leaves the others standing. */
+async function childrenOf<Root>({ root, children }: TreeNode<Root>): Promise<TreeNode<Root>[]> {
+  try {
+    return (await children?.()) ?? [];
+  } catch (error) {
+    return [{ root, key: "failed", label: "Could not be listed", description: causeOf(error), icon: "error", action: SHOW_LOG }];
+  }
+}
+
+function lookOf<Root>({ label, description, tooltip, icon, children, opens, action, traits }: TreeNode<Root>): unknown[] {
+  return [label, description, tooltip, icon, children !== undefined, opens, action, traits];
+}

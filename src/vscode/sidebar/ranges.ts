@@ -1,0 +1,21 @@
+import type { TreeNode } from "./tree-node";
+
+export const PAGE = 100;
+
+/** A long list becomes ranges that unfold, side by side, so that its end is as near as its start. */
+export function inRanges<Root, Item>(
+  root: Root,
+  items: Item[],
+  toNodes: (items: Item[]) => TreeNode<Root>[] | Promise<TreeNode<Root>[]>,
+  nameOf: (first: Item, last: Item) => string,
+): TreeNode<Root>[] {
+  return Array.from({ length: Math.ceil(items.length / PAGE) }, (_, page) => {
+    const members = items.slice(page * PAGE, (page + 1) * PAGE);
+    const label = nameOf(members[0], members[members.length - 1]);
+    return { root, key: `range ${page}`, label, description: `${members.length}`, icon: "ellipsis", children: () => toNodes(members) };
+  });
+}
+
+export function fromTo(first: string, last: string): string {
+  return first === last ? first : `${first} – ${last}`;
+}

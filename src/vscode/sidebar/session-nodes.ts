@@ -1,0 +1,78 @@
+import { posix } from "node:path";
+import type { SessionSummary } from "../../engine/core/curation-api";
+import { localClock, localDay } from "../../engine/core/local-time";
+import { clip, count } from "../text/plain-text";
+import { ask } from "./ask";
+import { branchNodes, filed, fileNode, paged } from "./file-nodes";
+import { fromTo, inRanges, PAGE } from "./ranges";
+import { readable } from "./statement-text";
+import { details, type BrowsableRoot, type TreeNode } from "./tree-node";
+
+const RECENT = 15;
+
+export async function sessionNodes<Root extends BrowsableRoot>(root: Root): Promise<TreeNode<Root>[]> {
+  const { sessions, total } = await ask(root, "sessions", { limit: RECENT });
+  const toNodes = (some: SessionSummary[]): TreeNode<Root>[] => some.map((session) => sessionNode(root, session));
+  const earlier = async (): Promise<TreeNode<Root>[]> => {
+    const rest = (await ask(root, "sessions", { limit: total })).sessions.slice(RECENT);
+    const dayOf = ({ start }: SessionSummary): string => localDay(new Date(start));
+    return rest.length > PAGE ? inRanges(root, rest, toNodes, (first, last) => fromTo(dayOf(last), dayOf(first))) : toNodes(rest);
+  };
+  const records = async (): Promise<TreeNode<Root>[]> => {
+    const raw = (await ask(root, "files")).filter(({ layer }) => layer === "raw").map((file) => filed(root, file));
+    return branchNodes(
+      root,
+      raw.map(({ file, folders }) => ({ file, folders: folders.filter((name) => name !== "raw") })),
+    );
+  };
+  const more = (label: string, amount: number, icon: string, children: TreeNode<Root>["children"]): TreeNode<Root>[] =>
+    amount > 0 ? [{ root, key: label, label, description: amount.toLocaleString("en"), icon, children }] : [];
+  const nodes = [
+    ...toNodes(sessions),
+    ...more("Earlier sessions", total - sessions.length, "ellipsis", earlier),
+    ...more("All raw records", root.status?.layers.raw.files ?? 0, "folder", records),
+  ];
+  return nodes.length > 0 ? nodes : [{ root, key: "none", label: "No sessions yet" }];
+}
+
+function sessionNode<Root extends BrowsableRoot>(root: Root, session: SessionSummary): TreeNode<Root> {
+  const { id, open, status, commands, failures, fixes, files } = session;
+  const [start, agents] = [new Date(session.start), session.agents.join(", ")];
+  const when = `${localDay(start)} ${localClock(start).slice(0, 5)}`;
+  const topic = readable(session.topic) || (agents ? `Session of ${agents}` : id);
+  const counts = [
+    commands > 0 && count(commands, "command"),
+    failures > 0 && count(failures, "failure"),
+    fixes > 0 && count(fixes, "fix", "fixes"),
+    files > 0 && count(files, "file"),
+  ];
+  const description = details(status ?? (open && "open"), agents, when, counts.filter(Boolean).join(", "));
+  const first = session.digest ?? session.records.at(0) ?? session.manifest;
+  return {
+    root,
+    key: `session ${id}`,
+    label: clip(topic, 100),
+    description,
+    tooltip: `${topic}\n${description}\n\nSession ${id}`,
+    icon: open ? "record" : session.manifest ? "beaker" : "terminal",
+    opens: first === undefined ? undefined : { path: first },
+    children: () => partNodes(root, session),
+    traits: ["session"],
+    session: id,
+  };
+}
+
+async function partNodes<Root extends BrowsableRoot>(root: Root, { digest, manifest, records }: SessionSummary): Promise<TreeNode<Root>[]> {
+  const files = new Map((await ask(root, "files")).map((file) => [file.path, file]));
+  // A manifest and a log of tool calls are not indexed, and so do not unfold.
+  const part = async (path: string, label: string, icon: string, description?: string): Promise<TreeNode<Root>> => {
+    const file = files.get(path);
+    return { root, key: path, tooltip: path, opens: { path }, ...(file && (await fileNode(root, file))), label, description, icon };
+  };
+  const parts = await Promise.all([
+    ...(digest ? [part(digest, "Digest", "list-flat")] : []),
+    ...(manifest ? [part(manifest, "Manifest", "info")] : []),
+    ...records.map((path) => part(path, path.endsWith(".jsonl") ? "Tool calls" : "Record", "output", posix.basename(path))),
+  ]);
+  return paged(root, parts);
+}

@@ -1,0 +1,57 @@
+import { posix } from "node:path";
+import { isPaused, isRecording, type CommandGap, type RootState } from "../roots/root-state";
+import { MODE_NAMES } from "../search/search-rows";
+import { modeRemedy, openSetting, SHOW_LOG, warningRemedy, type Action } from "../status/remedies";
+import { count } from "../text/plain-text";
+import { paged } from "./file-nodes";
+import type { TreeNode } from "./tree-node";
+
+const GAPS: Record<CommandGap, { cause: string; remedy: Action }> = {
+  setting: {
+    cause: "Shell integration is off. Turn it on, then open a new terminal.",
+    remedy: openSetting("Turn on shell integration", "terminal.integrated.shellIntegration.enabled"),
+  },
+  shell: {
+    cause: "An open terminal has no shell integration. Close it, and use bash, zsh, fish or PowerShell in a new one.",
+    remedy: openSetting("Use a shell with integration", "terminal.integrated.defaultProfile"),
+  },
+};
+const RELOAD: Action = { title: "Reload the window", command: "workbench.action.reloadWindow" };
+const FEW_WARNINGS = 3;
+
+/** A remedy has a row of its own, since a narrow sidebar would cut it off. */
+function trouble<Root>(root: Root, icon: string, label: string, cause: string, ...remedies: Action[]): TreeNode<Root> {
+  const children = (): TreeNode<Root>[] =>
+    remedies.map((action) => ({ root, key: action.title, label: action.title, tooltip: cause, icon: "arrow-small-right", action }));
+  return { root, key: label, label, tooltip: cause, icon, expanded: true, children };
+}
+
+/** Says so when less is being recorded than the user has agreed to. */
+export function recordingNodes<Root extends RootState>(root: Root, gap?: CommandGap): TreeNode<Root>[] {
+  const resume: Action = { title: "Resume recording", command: "memory.resumeRecording" };
+  if (isPaused(root))
+    return [{ root, key: "paused", label: "Recording is paused", description: "Click to resume", icon: "debug-pause", action: resume }];
+  return gap && isRecording(root) ? [trouble(root, "warning", "Commands are not being recorded", GAPS[gap].cause, GAPS[gap].remedy)] : [];
+}
+
+export function troubleNodes<Root extends RootState>(root: Root): TreeNode<Root>[] {
+  const { status, failure } = root;
+  if (!status) return failure ? [{ ...trouble(root, "error", "Memory has stopped", failure, SHOW_LOG, RELOAD), description: failure }] : [];
+  const nodes: TreeNode<Root>[] = [];
+  const remedy = modeRemedy(root);
+  if (remedy && status.reason) {
+    const label = status.mode === "hybrid" ? "Partly indexed" : `Searching ${MODE_NAMES[status.mode]}`;
+    nodes.push(trouble(root, "info", label, status.reason, remedy));
+  }
+  if (status.warnings.length > 0) {
+    const rows = status.warnings.map((warning): TreeNode<Root> => {
+      const { path, message } = warning;
+      const action = warningRemedy(warning);
+      const tooltip = `${path}\n${message}\n\nClick: ${action.title}`;
+      return { root, key: path, label: posix.basename(path), description: message, tooltip, icon: "arrow-small-right", action };
+    });
+    const [label, expanded] = [count(rows.length, "warning"), rows.length <= FEW_WARNINGS];
+    nodes.push({ root, key: "warnings", label, icon: "warning", expanded, children: () => paged(root, rows) });
+  }
+  return nodes;
+}

@@ -1,0 +1,40 @@
+import type { Warning } from "../../engine/core/errors";
+import { canResume, type RootState } from "../roots/root-state";
+
+/** What a row does when it is chosen. Its command gets the row's folder, unless it is given a file or a text. */
+export interface Action {
+  title: string;
+  command: string;
+  path?: string;
+  text?: string;
+}
+
+export function openSetting(title: string, setting: string): Action {
+  return { title, command: "workbench.action.openSettings", text: setting };
+}
+
+export const START: Action = { title: "Start memory", command: "memory.start" };
+export const SHOW_LOG: Action = { title: "Show the log", command: "memory.showLog" };
+export const REBUILD: Action = { title: "Rebuild the index", command: "memory.rebuildIndex" };
+export const CHOOSE_MODEL = openSetting("Choose a search model", "memory.embeddingModel");
+export const ALL_SETTINGS = openSetting("Open the settings", "@ext:workspace-memory.workspace-memory");
+
+/** What brings search back to keyword and meaning. Work that is under way needs nothing. */
+export function modeRemedy(root: RootState): Action | undefined {
+  const { status } = root;
+  if (!status?.started || !status.reason || status.progress) return undefined;
+  if (status.mode === "markdown") return REBUILD;
+  if (!canResume(root)) return CHOOSE_MODEL;
+  return { title: status.model?.downloaded ? "Resume indexing" : "Download the model", command: "memory.resumeIndexing" };
+}
+
+/** A warning's path is a file or folder of the workspace, or else names where a setting came from. */
+export function warningRemedy({ path, message }: Warning): Action {
+  if (path === "chat model") return openSetting("Open the chat model's settings", "memory.llm");
+  if (/^(\/|[a-z]:|(user |workspace )?settings$|MEMORY_\* )/i.test(path)) return ALL_SETTINGS;
+  if (message.startsWith("The archivist failed")) return { title: "Digest again", command: "memory.digestNow" };
+  // Opening these would only fail again.
+  if (/^It cannot be (read|written)/.test(message) || !/[^/]\.\w+$/.test(path))
+    return { title: "Reveal it in the Explorer", command: "revealInExplorer", path };
+  return { title: "Open the file", command: "vscode.open", path };
+}

@@ -1,0 +1,94 @@
+import type { Status } from "../../engine/core/api";
+import type { Layer } from "../../engine/core/entry";
+import { formatBytes } from "../../engine/core/limits";
+import { canAgree, canPause, isPaused, isRecording, type RootState } from "../roots/root-state";
+import { MODE_NAMES } from "../search/search-rows";
+import { count } from "../text/plain-text";
+import { CHOOSE_MODEL, modeRemedy, openSetting, REBUILD, SHOW_LOG, START, warningRemedy, type Action } from "./remedies";
+import { chatLineOf, modelLineOf, recordingLineOf, summaryOf } from "./status-text";
+
+/** A fact, and what choosing it does. */
+export interface StatusRow {
+  icon: string;
+  fact: string;
+  detail?: string;
+  action: Action;
+}
+
+export interface StatusGroup {
+  title: string;
+  rows: StatusRow[];
+}
+
+const SIDEBAR: Action = { title: "Show in the sidebar", command: "memory.notes.focus" };
+const LAYER_ROWS: Record<Layer, { icon: string; name: string; action: Action }> = {
+  note: { icon: "library", name: "Notes", action: { title: "Search the notes", command: "memory.search", text: "layer:note " } },
+  insights: { icon: "lightbulb", name: "Insights", action: SIDEBAR },
+  digest: { icon: "list-flat", name: "Digests", action: { title: "Digest now", command: "memory.digestNow" } },
+  raw: { icon: "output", name: "Raw records", action: { title: "Erase recent activity…", command: "memory.eraseRecent" } },
+};
+const FEW_WARNINGS = 3;
+
+export function statusGroups(root: RootState): StatusGroup[] {
+  const { status, failure } = root;
+  if (!status) return [{ title: "Engine", rows: [{ icon: failure ? "error" : "sync", fact: summaryOf(root), action: SHOW_LOG }] }];
+  const warnings = { title: "Warnings", rows: warningRows(status) };
+  const groups = status.started
+    ? [
+        warnings,
+        { title: "Search", rows: searchRows(root, status) },
+        { title: "Recording", rows: recordingRows(root, status) },
+        { title: "Spending", rows: [chatRow(root, status)] },
+        { title: `${formatBytes(status.storage.totalBytes)} on disk`, rows: sizeRows(status) },
+      ]
+    : [warnings, { title: "Memory", rows: [{ icon: "add", fact: summaryOf(root), action: START }] }];
+  return groups.filter(({ rows }) => rows.length > 0);
+}
+
+function warningRows({ warnings }: Status): StatusRow[] {
+  const shown = warnings.slice(0, FEW_WARNINGS);
+  const rows = shown.map((warning) => ({ icon: "warning", fact: warning.path, detail: warning.message, action: warningRemedy(warning) }));
+  const rest = warnings.length - shown.length;
+  return rest > 0 ? [...rows, { icon: "warning", fact: count(rest, "more warning"), action: SIDEBAR }] : rows;
+}
+
+function searchRows(root: RootState, { mode, model, reason, progress }: Status): StatusRow[] {
+  const fact = `Searching ${MODE_NAMES[mode]}${model && mode === "hybrid" ? `, with the ${model.name} model` : ""}`;
+  const rows: StatusRow[] = [{ icon: "search", fact, detail: progress ? undefined : reason, action: modeRemedy(root) ?? CHOOSE_MODEL }];
+  if (!progress) return rows;
+  const stop = { title: progress.phase === "downloading" ? "Cancel the download" : "Pause indexing", command: "memory.pauseIndexing" };
+  return [{ icon: "sync", fact: modelLineOf(root) ?? "", action: canPause(root) ? stop : SHOW_LOG }, ...rows];
+}
+
+function recordingRows(root: RootState, { capture }: Status): StatusRow[] {
+  const row = (icon: string, action: Action): StatusRow => ({ icon, fact: recordingLineOf(root) ?? "", action });
+  const state = isRecording(root)
+    ? row("record", { title: "Pause recording", command: "memory.pauseRecording" })
+    : isPaused(root)
+      ? row("debug-pause", { title: "Resume recording", command: "memory.resumeRecording" })
+      : canAgree(root)
+        ? row("circle-slash", { title: "Start recording…", command: "memory.startRecording" })
+        : row("circle-slash", openSetting("Open the setting", "memory.enableObservations"));
+  const end = { icon: "terminal", fact: "Your session is open", action: { title: "End session", command: "memory.endSession" } };
+  return capture.sessions.some(({ agent }) => agent === "user") ? [state, end] : [state];
+}
+
+function chatRow(root: RootState, { chat }: Status): StatusRow {
+  const action = openSetting(chat ? "Change the cap" : "Choose a chat model", "memory.llm");
+  return { icon: "sparkle", fact: chatLineOf(root) ?? "No chat model, so nothing is spent", detail: chat?.problem, action };
+}
+
+function sizeRows({ layers, storage, model }: Status): StatusRow[] {
+  const byLayer = Object.entries(LAYER_ROWS).map(([layer, { icon, name, action }]) => {
+    const { files, entries, bytes } = layers[layer as Layer];
+    const size = files > 0 ? `${formatBytes(bytes)}, ${count(entries, "entry", "entries")} in ${count(files, "file")}` : "none";
+    return { icon, fact: `${name}: ${size}`, action };
+  });
+  const embedded = model ? `, for ${count(model.embedded, "entry", "entries")}` : "";
+  const vectors = storage.vectorBytes > 0 ? formatBytes(storage.vectorBytes) + embedded : "none";
+  return [
+    ...byLayer,
+    { icon: "database", fact: `Index: ${formatBytes(storage.indexBytes)}`, action: REBUILD },
+    { icon: "symbol-array", fact: `Vectors: ${vectors}`, action: CHOOSE_MODEL },
+  ];
+}
