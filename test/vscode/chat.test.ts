@@ -5,7 +5,7 @@ import { caveats, excerptOf, nothingFound } from "../../src/vscode/chat/chat-tex
 import { fitHistory, isFollowUp } from "../../src/vscode/chat/follow-up";
 import { fixParts, insightParts, pageParts, recallParts, timelineParts } from "../../src/vscode/chat/look-up-parts";
 import { answering, passageOf, passagesIn } from "../../src/vscode/chat/passages";
-import { asText, withoutImages, type Part } from "../../src/vscode/chat/reply-parts";
+import { asText, type Part } from "../../src/vscode/chat/reply-parts";
 import { hit, result, root } from "./samples";
 
 test("a note cannot break out of its quotation", () => {
@@ -78,7 +78,6 @@ test("keeps the latest answered turns that fit, without their citations", async 
 
 test("keeps code as code, and lets no image or link through", () => {
   expect(asText("[Run](command:x)\n\n```ts\n<b>\n```\n![a](https://example.com/a.png)")).toBe("\n\n> Run\n\n```ts\n<b>\n```\n\n> a");
-  expect(withoutImages("[a](b) ![c](d)", "See !")).toBe("\u200b[a](b) !\u200b[c](d)");
 });
 
 test("/recall gives the best whole, and a button that names the folder for the rest", () => {
@@ -102,6 +101,21 @@ test("/timeline merges folders by time", () => {
 test("/insights cuts a long file short", () => {
   const entries = Array.from({ length: 12 }, (_, at) => hit({ startLine: at + 1 }));
   expect(shown(insightParts([{ root: root("shop"), entries }], false))).toMatch(/\{2 More.*\.md:11"/);
+});
+
+test("every look-up marks an entry that is pinned, superseded or stale", () => {
+  const [shop, entry] = [root("shop"), hit({ pinned: true, supersededBy: "b2", stale: true, staleReason: "pool_*.js is gone." })];
+  const item = { time: entry.timestamp, kind: "note" as const, text: "x", files: [], path: entry.path, startLine: 3 };
+  const page = { path: entry.path, startLine: 1, endLine: 4, totalLines: 9, text: "" };
+  const replies = [
+    recallParts({ answers: [{ root: shop, result: result() }], found: [{ root: shop, hit: entry }], more: false }),
+    insightParts([{ root: shop, entries: [entry] }], false),
+    timelineParts([{ root: shop, item, entry }], false),
+    pageParts(shop, page, false, [entry]),
+  ];
+  for (const parts of replies) expect(shown(parts)).toContain("(pinned, superseded, stale: pool_*.js is gone)");
+  expect(shown(pageParts(shop, { ...page, startLine: 6, endLine: 9 }, false, [entry]))).not.toContain("stale");
+  expect(quoteNote(passageOf({ root: shop, hit: entry }), 0)).toContain('"stale":"pool_*.js is gone."');
 });
 
 test("/fix tells a flaky error from an unknown one", () => {

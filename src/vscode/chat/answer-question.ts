@@ -6,11 +6,12 @@ import { parseQuery } from "../search/query-filters";
 import { nameOf } from "../text/entry-text";
 import { escapeMarkdown } from "../text/plain-text";
 import { citedIn, fitQuotes, INSTRUCTIONS, quoteNote } from "./chat-prompt";
-import { caveats } from "./chat-text";
+import { caveats, marksOf } from "./chat-text";
 import { fitHistory, isFollowUp, type Exchange } from "./follow-up";
+import { ImageGuard } from "./image-guard";
 import { nothingParts } from "./look-up-parts";
 import type { Passage } from "./passages";
-import { asText, withoutImages } from "./reply-parts";
+import { asText } from "./reply-parts";
 import { retrieve } from "./retrieve";
 import { locationOf, sendParts } from "./send-parts";
 
@@ -78,11 +79,7 @@ async function askModel(
       messages.push(user(await mask(roots, asked)), vscode.LanguageModelChatMessage.Assistant(await mask(roots, answered)));
     messages.push(user(`Question: ${question}`));
     const response = await model.sendRequest(messages, { justification: "To answer from this workspace's notes." }, token);
-    let reply = "";
-    for await (const piece of response.text) {
-      stream.markdown(withoutImages(piece, reply));
-      reply += piece;
-    }
+    const reply = await relay(response.text, stream);
     if (reply.trim() === "") throw new Error("Its reply was empty.");
     const cited = citedIn(reply);
     for (const [index, passage] of given.entries()) if (cited.has(index + 1)) await cite(stream, passage, index);
@@ -98,9 +95,25 @@ async function askModel(
   }
 }
 
+/** Shows the reply as it comes, and gives it as the model wrote it. A model may repeat a note's image. */
+async function relay(pieces: AsyncIterable<string>, stream: vscode.ChatResponseStream): Promise<string> {
+  const guard = new ImageGuard();
+  const show = (markdown: string): void => void (markdown && stream.markdown(markdown));
+  let reply = "";
+  try {
+    for await (const piece of pieces) {
+      show(guard.push(piece));
+      reply += piece;
+    }
+  } finally {
+    show(guard.end());
+  }
+  return reply;
+}
+
 async function cite(stream: vscode.ChatResponseStream, passage: Passage<MemoryRoot>, index: number): Promise<void> {
   // The note may have changed while the model was answering.
   const entry = (await passage.root.memory.call("get", passage.id).catch(() => undefined))?.entry;
-  const label = `[${index + 1}] ${nameOf(entry ?? { title: "", path: passage.path })}${passage.superseded ? " (superseded)" : ""}`;
-  sendParts(stream, [`\n\n${escapeMarkdown(label)} `, passage]);
+  const label = `[${index + 1}] ${nameOf(entry ?? { title: "", path: passage.path })}`;
+  sendParts(stream, [`\n\n${escapeMarkdown(label)}${entry ? marksOf(entry) : ""} `, passage]);
 }

@@ -1,4 +1,5 @@
 import type { Hit } from "../../engine/core/api";
+import type { MarkedEntry } from "../../engine/core/entry";
 import { canStart, type RootState } from "../roots/root-state";
 import type { Answer } from "../search/search-roots";
 import { MODE_NAMES } from "../search/search-rows";
@@ -9,6 +10,13 @@ import { asText } from "./reply-parts";
 export function excerptOf(hit: Hit): string {
   if (hit.detail === "reference") return "";
   return asText(hit.detail === "full" ? hit.text : hit.snippet);
+}
+
+/** What a reader must know before relying on an entry, as Markdown to follow its name. */
+export function marksOf({ pinned, supersededBy, stale, staleReason }: MarkedEntry): string {
+  const staleness = staleReason ? `stale: ${staleReason.replace(/\.$/, "")}` : "stale";
+  const marks = [pinned && "pinned", supersededBy && "superseded", stale && staleness].filter(Boolean);
+  return marks.length > 0 ? ` ${escapeMarkdown(`(${marks.join(", ")})`)}` : "";
 }
 
 export function nothingFound(answers: Answer<RootState>[]): string {

@@ -1,12 +1,12 @@
 import type { Page } from "../../engine/core/api";
-import type { Entry } from "../../engine/core/entry";
+import type { MarkedEntry } from "../../engine/core/entry";
 import { localDay } from "../../engine/core/local-time";
 import type { FixResult, TimelineItem } from "../../engine/core/recall-api";
 import { canStart, type RootState } from "../roots/root-state";
 import type { Findings, Found } from "../search/search-roots";
-import { flatten, nameOf } from "../text/entry-text";
+import { flatten, nameOf, openingOf } from "../text/entry-text";
 import { clip, count, escapeMarkdown, fenced } from "../text/plain-text";
-import { caveats, excerptOf, nothingFound } from "./chat-text";
+import { caveats, excerptOf, marksOf, nothingFound } from "./chat-text";
 import { asText, pageButton, pathIn, placeAt, type Part, type Place } from "./reply-parts";
 
 const NEAREST_SHOWN = 3;
@@ -16,7 +16,7 @@ const INSIGHTS_A_FILE = 10;
 
 function heading<Root>({ root, hit }: Found<Root>, index: number): Part<Root>[] {
   const name = escapeMarkdown(`${index + 1}. ${nameOf(hit)}`);
-  return [`\n\n**${name}**${hit.supersededBy ? " (superseded)" : ""} `, placeAt(root, hit.path, hit.startLine, hit.endLine)];
+  return [`\n\n**${name}**${marksOf(hit)} `, placeAt(root, hit.path, hit.startLine, hit.endLine)];
 }
 
 export function nothingParts<Root extends RootState>({ answers, found }: Findings<Root>): Part<Root>[] {
@@ -40,37 +40,47 @@ export function recallParts<Root extends RootState>(findings: Findings<Root>): P
   return [...notes, caveats(answers)];
 }
 
-export function pageParts<Root extends RootState>(root: Root, page: Page, several: boolean): Part<Root>[] {
+/** `entries` are those of the page's file. The text is shown as it is written, so their marks go above it. */
+export function pageParts<Root extends RootState>(root: Root, page: Page, several: boolean, entries: MarkedEntry[] = []): Part<Root>[] {
+  const marked = entries.filter((entry) => entry.endLine >= page.startLine && entry.startLine <= page.endLine && marksOf(entry));
   return [
     `Lines ${page.startLine} to ${page.endLine} of ${page.totalLines} in `,
     placeAt(root, page.path, page.startLine, page.endLine),
+    ...marked.map((entry) => `\n\nLine ${entry.startLine}, “${escapeMarkdown(openingOf(entry))}”${marksOf(entry)}`),
     `\n\n${fenced(page.text, "markdown")}\n`,
     ...(page.next ? [pageButton("Next Page", pathIn(root, page.next, several))] : []),
   ];
 }
 
-export function timelineParts<Root extends RootState>(all: { root: Root; item: TimelineItem }[], more: boolean): Part<Root>[] {
+/** A timeline's item, with the entry that it stands for if it is a note. */
+export interface Moment<Root> {
+  root: Root;
+  item: TimelineItem;
+  entry?: MarkedEntry;
+}
+
+export function timelineParts<Root extends RootState>(all: Moment<Root>[], more: boolean): Part<Root>[] {
   if (all.length === 0) return ["Nothing was recorded or noted that matches."];
   const several = new Set(all.map(({ root }) => root)).size > 1;
   const shown = all.toSorted((one, other) => Date.parse(one.item.time) - Date.parse(other.item.time)).slice(-TIMELINE_ITEMS);
   const days = shown.map(({ item }) => localDay(new Date(item.time)));
-  const rows = shown.flatMap(({ root, item }, at) => {
+  const rows = shown.flatMap(({ root, item, entry }, at) => {
     // Many notes have a day and no time.
     const time = item.kind === "note" ? "" : `*${new Date(item.time).toTimeString().slice(0, 5)}* `;
     const text = escapeMarkdown(`${several ? `${root.name}: ` : ""}${clip(flatten(item.text), 120)}`);
     const day = days[at] === days[at - 1] ? "" : `\n\n**${days[at]}**`;
-    return [`${day}\n\n${time}${text} `, placeAt(root, item.path, item.startLine)];
+    return [`${day}\n\n${time}${text}${entry ? marksOf(entry) : ""} `, placeAt(root, item.path, item.startLine)];
   });
   return more || all.length > shown.length ? [...rows, "\n\nThere is more before this. Add `until:` and a date to see it."] : rows;
 }
 
-export function insightParts<Root extends RootState>(files: { root: Root; entries: Entry[] }[], several: boolean): Part<Root>[] {
+export function insightParts<Root extends RootState>(files: { root: Root; entries: MarkedEntry[] }[], several: boolean): Part<Root>[] {
   const parts = files.flatMap(({ root, entries }): Part<Root>[] => {
     const rows = entries.slice(0, INSIGHTS_A_FILE).flatMap((entry, at) => {
       const title = escapeMarkdown(`${several ? `${root.name}: ` : ""}${nameOf(entry)}`);
       const text = escapeMarkdown(clip(flatten(entry.text), 400));
       return [
-        `${entry.title === entries[at - 1]?.title ? "" : `\n\n**${title}**\n`}\n- ${text} `,
+        `${entry.title === entries[at - 1]?.title ? "" : `\n\n**${title}**\n`}\n- ${text}${marksOf(entry)} `,
         placeAt(root, entry.path, entry.startLine),
       ];
     });

@@ -12,6 +12,8 @@ export interface Passage<Root> extends Place<Root> {
   background?: true;
   date?: string;
   superseded?: true;
+  /** Why it may no longer hold. */
+  stale?: string;
 }
 
 /** Takes a context apart into its quotes. Only the context's own lines start at the margin, so a note cannot pose as one. */
@@ -33,7 +35,8 @@ export function passagesIn<Root>(root: Root, { text, sources }: Context, matched
 export function passageOf<Root>({ root, hit }: Found<Root>): Passage<Root> {
   const { id, path, startLine, endLine } = hit;
   const text = hit.title ? `${hit.title}: ${hit.text}` : hit.text;
-  return { root, id, path, startLine, endLine, text, date: hit.timestamp.slice(0, 10), ...(hit.supersededBy && { superseded: true }) };
+  const superseded = hit.supersededBy ? true : undefined;
+  return { root, id, path, startLine, endLine, text, date: hit.timestamp.slice(0, 10), superseded, stale: hit.staleReason };
 }
 
 /** Background goes last, to be cut first. A folder that has nothing else is left out, since that is no answer. */

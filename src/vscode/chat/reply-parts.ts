@@ -45,9 +45,3 @@ export function asText(markdown: string): string {
   const paragraphs = markdown.split(/\n\s*\n|\n(?= *(?:[-*+] |\d+\. |\|))/).flatMap((each) => escapeMarkdown(flatten(each)) || []);
   return paragraphs.length > 0 ? `\n\n> ${paragraphs.join("\n>\n> ")}` : "";
 }
-
-/** A model may repeat a note's image, and its `!` and `[` may arrive apart. */
-export function withoutImages(piece: string, before: string): string {
-  const last = before.slice(-1);
-  return (last + piece).replaceAll("![", "!\u200b[").slice(last.length);
-}

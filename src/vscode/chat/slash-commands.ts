@@ -1,9 +1,10 @@
 import { MemoryError } from "../../engine/core/errors";
+import type { TimelineItem } from "../../engine/core/recall-api";
 import { pickRoot } from "../commands/pick-root";
 import type { MemoryRoot } from "../roots/memory-root";
 import { parseQuery } from "../search/query-filters";
 import { searchRoots } from "../search/search-roots";
-import { fixParts, insightParts, pageParts, recallParts, TIMELINE_ITEMS, timelineParts } from "./look-up-parts";
+import { fixParts, insightParts, pageParts, recallParts, TIMELINE_ITEMS, timelineParts, type Moment } from "./look-up-parts";
 import { placeAt, type Part } from "./reply-parts";
 
 type Reply = Promise<Part<MemoryRoot>[]>;
@@ -35,7 +36,8 @@ async function raw(roots: readonly MemoryRoot[], text: string): Reply {
   const failures: unknown[] = [];
   for (const { root, reference } of attempts) {
     try {
-      return pageParts(root, await root.memory.call("get", reference), several);
+      const page = await root.memory.call("get", reference);
+      return pageParts(root, page, several, await root.memory.call("entries", page.path));
     } catch (error) {
       failures.push(error);
     }
@@ -49,9 +51,14 @@ async function timeline(roots: readonly MemoryRoot[], text: string): Reply {
   const request = { since, until, file: query.trim() || undefined, limit: TIMELINE_ITEMS };
   const timelines = await Promise.all(roots.map(async (root) => ({ root, ...(await root.memory.call("timeline", request)) })));
   return timelineParts(
-    timelines.flatMap(({ root, items }) => items.map((item) => ({ root, item }))),
+    await Promise.all(timelines.flatMap(({ root, items }) => items.map((item) => momentOf(root, item)))),
     timelines.some(({ more }) => more),
   );
+}
+
+async function momentOf(root: MemoryRoot, item: TimelineItem): Promise<Moment<MemoryRoot>> {
+  const entries = item.kind === "note" ? await root.memory.call("entries", item.path) : [];
+  return { root, item, entry: entries.find(({ endLine }) => endLine >= item.startLine) };
 }
 
 async function remember(roots: readonly MemoryRoot[], text: string): Reply {
