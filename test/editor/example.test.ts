@@ -105,7 +105,8 @@ describe("the sidebar", () => {
     await ui.showSidebar();
     await expect.poll(ui.tree).toContain("Bookshop MEMORY.md");
     writeFiles(folder, { "memory/2026-04-01.md": "# Run $(date) nightly\n\n## First\n\nOne.\n\n## Second\n\nThe quokka job.\n" });
-    await ui.treeItem("nightly").locator(".monaco-tl-twistie").click();
+    await ui.unfold("Daily notes");
+    await ui.unfold("nightly");
     expect(await ui.tree()).toContain("Run $(date) nightly 2026-04-01.md");
     await ui.treeItem("quokka").click();
     await expect.poll(ui.cursor).toMatch(/^Ln [79],/);

@@ -1,6 +1,8 @@
 import type { Hit, SearchResult, Status } from "../../src/engine/core/api";
 import { resolveSettings } from "../../src/engine/core/settings";
 
+const NOTHING = { files: 0, entries: 0, bytes: 0 };
+
 export function hit(fields: Partial<Hit> = {}): Hit {
   return {
     id: "a1",
@@ -44,6 +46,7 @@ export function root(name: string, fields: Partial<Status> = {}) {
     capture: { state: "unasked", sessions: [] },
     warnings: [],
     storage: { path: ".storage/memory", notesBytes: 0, indexBytes: 0, vectorBytes: 0, totalBytes: 2048 },
+    layers: { note: { files: 2, entries: 12, bytes: 2048 }, insights: NOTHING, digest: NOTHING, raw: NOTHING },
     ...fields,
   };
   return { name, status, settings: resolveSettings([]).settings };

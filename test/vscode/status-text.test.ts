@@ -1,4 +1,7 @@
 import { expect, test } from "vitest";
+import type { RootState } from "../../src/vscode/roots/root-state";
+import { warningRemedy } from "../../src/vscode/status/remedies";
+import { statusGroups } from "../../src/vscode/status/status-rows";
 import { statusText, statusTooltip } from "../../src/vscode/status/status-text";
 import { root } from "./samples";
 
@@ -27,4 +30,53 @@ test("the tooltip gives each root's mode and the reason for it", () => {
   expect(statusTooltip([root("api", { mode: "keyword", reason: "The download failed." }), root("web", { started: false })])).toBe(
     "api: 12 entries in 2 files, searched by keyword only\nThe download failed.\nNot recording\n\nweb: No memory has been started",
   );
+});
+
+const view = (state: RootState): string =>
+  statusGroups(state)
+    .map(({ title, rows }) => `\n${title}${rows.map(({ fact, action }) => `\n  ${fact} -> ${action.title}`).join("")}`)
+    .join("");
+
+test("the status view gives each fact its action", () => {
+  const shop = root("shop", {
+    model: { ...owed, downloaded: true, embedded: 12, pending: 0 },
+    capture: { state: "on", sessions: [{ agent: "user", session: "s", path: "a.md" }] },
+    chat: { provider: "vscode", model: "echo", callsToday: 2, tokensToday: 1250, dailyTokenLimit: 100_000 },
+    storage: { path: "", notesBytes: 2048, indexBytes: 4096, vectorBytes: 8192, totalBytes: 14_336 },
+  });
+  expect(view(shop)).toBe(`
+Search
+  Searching by keyword and meaning, with the english model -> Choose a search model
+Recording
+  Recording, with 1 open session -> Pause recording
+  Your session is open -> End session
+Spending
+  Chat model echo: 1,250 of 100,000 tokens today, in 2 calls -> Change the cap
+14 KB on disk
+  Notes: 2 KB, 12 entries in 2 files -> Search the notes
+  Insights: none -> Show in the sidebar
+  Digests: none -> Digest now
+  Raw records: none -> Erase recent activity…
+  Index: 4 KB -> Rebuild the index
+  Vectors: 8 KB, for 12 entries -> Choose a search model`);
+});
+
+test.each([
+  ["Now downloading model 25% -> Cancel the download", root("a", { progress: { phase: "downloading", done: 1, total: 4 } })],
+  ["keyword only -> Resume indexing", root("a", { mode: "keyword", reason: "Cancelled.", model: { ...owed, downloaded: true } })],
+  ["-> Rebuild the index\nRecording", root("a", { mode: "markdown", reason: "The index failed." })],
+  ["No memory has been started -> Start memory", root("a", { started: false })],
+  ["It crashed. -> Show the log", { name: "a", failure: "It crashed." }],
+])("the status view offers %j", (expected, state) => {
+  expect(view(state)).toContain(expected);
+});
+
+test.each([
+  ["memory/a.md", "Its front matter is broken.", "vscode.open"],
+  ["memory/a.md", "It cannot be read: permission denied.", "revealInExplorer"],
+  [".storage/memory", "The index cannot be saved.", "revealInExplorer"],
+  ["MEMORY_* variables", "Ignored.", "workbench.action.openSettings"],
+  ["memory", "The archivist failed: no room", "memory.digestNow"],
+])("a warning about %s (%s) runs %s", (path, message, command) => {
+  expect(warningRemedy({ path, message }).command).toBe(command);
 });

@@ -1,67 +1,196 @@
 import { expect, test } from "vitest";
 import type { FileSummary, Status } from "../../src/engine/core/api";
+import { LAYERS, type Layer, type MarkedEntry } from "../../src/engine/core/entry";
 import type { RemoteMemory } from "../../src/vscode/host/engine-host";
+import { LiveTree, type Row } from "../../src/vscode/sidebar/live-tree";
+import { isDone, readable } from "../../src/vscode/sidebar/statement-text";
 import { topNodes } from "../../src/vscode/sidebar/top-nodes";
 import type { TreeNode } from "../../src/vscode/sidebar/tree-node";
 import { hit, root } from "./samples";
 
-const file = (path: string, day: string, fields: Partial<FileSummary> = {}): FileSummary => ({ path, layer: "note", title: "", timestamp: `${day}T12:00:00Z`, entries: 0, ...fields });
+type Files = Record<string, (string | Partial<MarkedEntry>)[]>;
 
-function holding(name: string, files: FileSummary[], status: Partial<Status> = {}) {
-  const entries = [hit({ title: "Rules", text: "- Use **pnpm**." }), hit({ title: "Rules", text: "- No Fridays." }), hit({ title: "Rules > Pool", text: "Twenty." })];
-  const memory = { call: async (method: string) => (method === "files" ? files : entries) } as RemoteMemory;
-  return { ...root(name, { files: files.length, entries: files.length, ...status }), memory };
+/** A root whose engine holds these entries, and keeps a list of what it is asked. */
+function holding(contents: Files, status: Partial<Status> = {}, answers: Record<string, unknown> = {}, name = "shop") {
+  const layerOf = (path: string): Layer => LAYERS.find((layer) => path.includes(`/${layer}/`)) ?? "note";
+  const entries = (path: string): MarkedEntry[] =>
+    contents[path].map((entry, at) => hit({ path, layer: layerOf(path), title: "", startLine: at + 1, endLine: at + 1, ...(typeof entry === "string" ? { text: entry } : entry) }));
+  const files = Object.keys(contents).map((path): FileSummary => ({ path, layer: layerOf(path), title: "", timestamp: `${/\d{4}-\d\d-\d\d/.exec(path)?.[0] ?? "2026-01-01"}T12:00:00`, entries: contents[path].length }));
+  const sizeOf = (layer: Layer): number => files.filter((file) => file.layer === layer).length;
+  const layers = Object.fromEntries(LAYERS.map((layer) => [layer, { files: sizeOf(layer), entries: sizeOf(layer), bytes: 0 }])) as Status["layers"];
+  const asked: string[] = [];
+  const call = async (method: string, path: string): Promise<unknown> => {
+    asked.push(method);
+    const lists: Record<string, unknown> = { files, staleNotes: [], sides: [], fixes: { fixes: [], total: 0 }, sessions: { sessions: [], total: 0 }, ...answers };
+    return method === "entries" ? entries(path) : lists[method];
+  };
+  return { ...root(name, { entries: files.length, layers, ...status }), memory: { call } as RemoteMemory, asked };
 }
 
-async function outline(nodes: TreeNode<unknown>[], indent = ""): Promise<string[]> {
-  const branches = nodes.map(async (node) => [indent + node.label, ...(await outline((await node.children?.()) ?? [], `${indent}  `))]);
-  return (await Promise.all(branches)).flat();
+async function outline(nodes: TreeNode<unknown>[], depth = Infinity, indent = ""): Promise<string> {
+  const branches = nodes.map(async ({ label, description, traits = [], action, children }) => {
+    const marks = traits.filter((trait) => trait !== "entry").map((trait) => ` [${trait}]`);
+    const line = `\n${indent}${label}${description ? ` (${description})` : ""}${marks.join("")}${action ? ` -> ${action.path ?? action.text ?? action.command}` : ""}`;
+    return line + (depth > 1 ? await outline((await children?.()) ?? [], depth - 1, `${indent}  `) : "");
+  });
+  return (await Promise.all(branches)).join("");
 }
 
-test("lists trouble, then each layer's folders, long-term notes first and the newest next", async () => {
-  const files = [
-    file("memory/2026-01-01.md", "2026-01-01"),
-    file("memory/2026-02-01.md", "2026-02-01"),
-    file("memory/MEMORY.md", "2025-01-01", { title: "Shop", entries: 3 }),
-    file("memory/knowledge_base/fixes/pool.md", "2026-03-01"),
-    file("memory/knowledge_base/decisions/redis.md", "2026-03-01"),
-    file("memory/raw/a/run.md", "2026-02-01", { layer: "raw" }),
+test("insights read as statements, with those of research sessions after them", async () => {
+  const shop = holding({
+    "memory/insights/action_items.md": ["- [ ] Add an alert ([2026-03-01 09:00](../raw/a.md#L3))", "- [x] Raise `max`"],
+    "memory/insights/contradictions.md": ["- [ ] The numbers differ:\n  - It is 30 ([a](../raw/a.md#L3))\n  - It is 45 ([b](../raw/b.md#L3))"],
+    "memory/insights/key_figures.md": ["- 12 orders a day"],
+    "memory/insights/key_findings.auto.md": ["- The pool ran dry\n  - Evidence: a ([x](y))\n  - Status: confirmed. Confidence: high."],
+    "memory/insights/key_findings.md": [{ text: "- Mine", pinned: true }],
+    "memory/sessions/duty/insights/open_questions.md": ["- [ ] Are maps books?"],
+  });
+  expect(await outline(topNodes([shop]))).toBe(`
+Insights
+  Key findings (2)
+    The pool ran dry (confirmed)
+    Mine (pinned) [pinned]
+  Action items (1 open)
+    Add an alert [todo]
+    Raise max [done]
+  Contradictions (1 open)
+    It is 30 ↔ It is 45 [todo] [contradiction]
+  Key figures (1)
+    12 orders a day
+  duty
+    Open questions (1 open)
+      Are maps books? [todo]`);
+});
+
+test("knowledge leads with what waits for a decision", async () => {
+  const stale = { text: "Keep the pool small.", stale: true, staleReason: "pool.js is gone." } as const;
+  const files = {
+    "AGENTS.md": ["Lint first."],
+    "memory-bank/brief.md": ["A shop."],
+    "memory/2026-01-01.md": [],
+    "memory/2026-02-01.md": [{ title: "Pool", text: "Twenty." }, { title: "Cache", text: "Warm." }],
+    "memory/MEMORY.md": ["- Use **pnpm**."],
+    "memory/knowledge_base/decisions/forgotten.md": [],
+    "memory/knowledge_base/inbox/cents.md": ["Prices are in cents."],
+    "memory/knowledge_base/tech_history/pool.md": [stale],
+  };
+  expect(await outline(topNodes([holding(files, {}, { staleNotes: [hit(stale)] })]))).toBe(`
+Knowledge
+  Stale notes (1)
+    Keep the pool small. (pool.js is gone.) [stale]
+  Inbox (1)
+    Prices are in cents. [inbox]
+  MEMORY.md
+    Use pnpm.
+  Tech history (1)
+    Keep the pool small. (stale) [stale]
+  Daily notes (2)
+    2026-02-01.md
+      Pool (Twenty.)
+      Cache (Warm.)
+    2026-01-01.md
+  memory-bank (1)
+    brief.md
+  AGENTS.md`);
+});
+
+test("lists digests, fixes and sessions, and every raw record", async () => {
+  const [digest, record] = ["memory/digest/by_session/a.md", "memory/raw/user/a.md"];
+  const fix = { id: "f", command: "make", error: "E: no pool\nat x", files: ["pool.js"], steps: [], time: "2026-03-05T10:00", source: `${record}:7` };
+  const session = { id: "s", agents: ["user"], start: "2026-03-05T10:00", topic: "Get `make` to pass.", status: "done", commands: 2, failures: 1, fixes: 1, files: 0, digest, records: [record, "memory/raw/user/a.jsonl"], manifest: "m.yaml" };
+  const files = { [digest]: [], "memory/digest/timeline.md": [], [record]: [], "memory/raw/loose.md": [] };
+  const nodes = topNodes([holding(files, {}, { fixes: { fixes: [fix], total: 1 }, sessions: { sessions: [session], total: 1 } })]);
+  expect(await outline(nodes)).toBe(`
+Digests
+  By session (1)
+    a.md
+  timeline.md
+Proven fixes
+  E: no pool (pool.js · 2026-03-05) [fix]
+Recent sessions
+  Get make to pass. (done · user · 2026-03-05 10:00 · 2 commands, 1 failure, 1 fix) [session]
+    Digest
+    Manifest
+    Record (a.md)
+    Tool calls (a.jsonl)
+  All raw records (2)
+    user (1)
+      a.md
+    loose.md`);
+  expect((await nodes[1].children!())[0].opens).toEqual({ path: record, line: 7 });
+});
+
+test("each trouble has its remedy", async () => {
+  const warnings = [
+    { path: "memory/big.md", message: "Too large." },
+    { path: "user settings", message: "Ignored." },
   ];
-  const status: Partial<Status> = { mode: "keyword", reason: "No model.", warnings: [{ path: "memory/big.md", message: "Too large." }] };
-  expect(await outline(await topNodes([holding("shop", files, status)]))).toEqual([
-    "Searching by keyword only",
-    "1 warning",
-    "  memory/big.md",
-    "Notes",
-    "  knowledge_base",
-    "    decisions",
-    "      redis.md",
-    "    fixes",
-    "      pool.md",
-    "  Shop",
-    "    Use pnpm.",
-    "    No Fridays.",
-    "    Pool",
-    "  2026-02-01.md",
-    "  2026-01-01.md",
-    "Raw Records",
-    "  run.md",
-  ]);
+  const model = { name: "english", downloaded: false, embedded: 0, pending: 3, embeddedSinceOpen: 0 };
+  const shop = holding({}, { mode: "keyword", reason: "Offline.", model, warnings, capture: { state: "on", sessions: [] } });
+  expect(await outline(topNodes([shop], "shell"))).toBe(`
+Commands are not being recorded
+  Use a shell with integration -> terminal.integrated.defaultProfile
+Searching by keyword only
+  Download the model -> memory.resumeIndexing
+2 warnings
+  big.md (Too large.) -> memory/big.md
+  user settings (Ignored.) -> @ext:workspace-memory.workspace-memory`);
+  expect(await outline(topNodes([{ ...shop, status: undefined, failure: "It crashed." }]))).toBe(`
+Memory has stopped (It crashed.)
+  Show the log -> memory.showLog
+  Reload the window -> workbench.action.reloadWindow`);
 });
 
 test("is empty for one empty root, and names several", async () => {
-  expect(await topNodes([holding("shop", [])])).toEqual([]);
-  expect(await outline(await topNodes([holding("api", [], { started: false }), holding("web", [])]))).toEqual(["api", "  Start memory", "web"]);
+  expect(topNodes([holding({})], "shell")).toEqual([]);
+  expect(await outline(topNodes([holding({}, { started: false }, {}, "api"), holding({}, {}, {}, "web")]))).toBe(`
+api
+  Start memory -> memory.start
+web
+  Remember something (No notes yet) -> memory.remember`);
 });
 
-test("says that commands are not being recorded, only where recording is on", async () => {
-  const recording = holding("shop", [], { capture: { state: "on", sessions: [] } });
-  expect(await outline(await topNodes([recording], "shell"))).toEqual(["Commands are not being recorded", "  Use a shell with integration"]);
-  expect(await topNodes([holding("shop", [])], "shell")).toEqual([]);
+test("a long list becomes ranges, and reads no file until one unfolds", async () => {
+  const shop = holding(Object.fromEntries(Array.from({ length: 250 }, (_, at) => [`memory/pages/p${100 + at}.md`, ["Text."]])));
+  expect(await outline(topNodes([shop]), 3)).toBe(`
+Knowledge
+  pages (250)
+    p100 – p199 (100)
+    p200 – p299 (100)
+    p300 – p349 (50)`);
+  expect(shop.asked).toEqual(["files", "staleNotes"]);
 });
 
-test("pages a long list of files", async () => {
-  const [notes] = await topNodes([holding("shop", Array.from({ length: 250 }, (_, at) => file(`memory/${at}.md`, "2026-01-01")))]);
-  const page = await notes.children!();
-  expect([page.length, page[200].label, (await page[200].children!()).length]).toEqual([201, "50 more files", 50]);
+test.each([
+  ["- [ ] Fix \\[a\\] in `a\\_b` ([x](../a.md#L1), [line 4](../a.md#L4))", "Fix [a] in a\\_b", false],
+  ["1. [X] Ship (see [the plan](plan.md)) (2026-03-01 09:00, record removed)", "Ship (see the plan)", true],
+  ["- [ ] One\n- [x] Two", "One [x] Two", undefined],
+])("reads %j", (text, words, done) => {
+  expect([readable(text), isDone(text)]).toEqual([words, done]);
+});
+
+test("a change redraws only what differs, and lists only what is unfolded", async () => {
+  const lists: Record<string, string[]> = { a: ["one", "one"], b: ["two"] };
+  const [listed, redrawn] = [[] as string[], [] as unknown[]];
+  const children = (key: string) => (): TreeNode<null>[] => (listed.push(key), lists[key].map((label) => ({ root: null, key: label[0], label })));
+  const tree = new LiveTree(
+    () => Object.keys(lists).map((key) => ({ root: null, key, label: key, children: children(key) })),
+    (rows?: Row<null>[]) => redrawn.push(rows?.map(({ node }) => node.label)),
+  );
+  const step = async (change: () => Promise<void>): Promise<unknown> => {
+    listed.length = redrawn.length = 0;
+    await change();
+    return { listed, redrawn };
+  };
+  const [a, b] = await tree.children();
+  expect(new Set((await tree.children(a)).map(({ id }) => id)).size).toBe(2);
+  expect(await step(() => tree.update())).toEqual({ listed: ["a"], redrawn: [] });
+  lists.a = ["one", "only"];
+  expect(await step(() => tree.update())).toEqual({ listed: ["a"], redrawn: [["only"]] });
+  await tree.setFolded(a, true);
+  lists.a = [];
+  expect(await step(() => tree.update())).toEqual({ listed: [], redrawn: [] });
+  expect(await step(() => tree.setFolded(a, false))).toEqual({ listed: ["a"], redrawn: [["a"]] });
+  delete lists.b;
+  expect((await tree.children(b))[0].node.label).toBe("Could not be listed");
 });

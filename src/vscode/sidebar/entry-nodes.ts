@@ -47,7 +47,9 @@ export function entryNode<Root extends BrowsableRoot>(root: Root, entry: MarkedE
     key: `entry ${name ?? words}`,
     label: name || words,
     description: details(marksOf(entry), standing, name && name !== words && words),
-    tooltip: [clip([lead, ...nested].join("\n• "), 800), entry.staleReason, `${entry.path}:${entry.startLine}`].filter(Boolean).join("\n\n"),
+    tooltip: [clip([lead, ...nested].join("\n• "), 800), entry.staleReason, `${entry.path}:${entry.startLine}`]
+      .filter(Boolean)
+      .join("\n\n"),
     icon: markIcon(entry) ?? (done !== undefined ? undefined : entry.layer === "insights" ? "circle-small-filled" : "quote"),
     opens: { path: entry.path, line: entry.startLine },
     children: isContradiction ? () => sideNodes(root, entry) : undefined,

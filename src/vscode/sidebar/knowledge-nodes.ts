@@ -64,7 +64,9 @@ export async function digestNodes<Root extends BrowsableRoot>(root: Root): Promi
   const digests = (await ask(root, "files")).filter(({ layer }) => layer === "digest").map((file) => filed(root, file));
   const members = digests.map(({ file, folders }) => ({
     file,
-    folders: folders.filter((name) => name !== "digest").map((name) => (/^(by_\w+|cross_agent|sessions)$/.test(name) ? inWords(name) : name)),
+    folders: folders
+      .filter((name) => name !== "digest")
+      .map((name) => (/^(by_\w+|cross_agent|sessions)$/.test(name) ? inWords(name) : name)),
   }));
   return branchNodes(root, members);
 }

@@ -35,7 +35,10 @@ export function registerRowCommands(roots: MemoryRoots): vscode.Disposable {
   };
   return vscode.Disposable.from(
     ...Object.entries(commands).map(([name, run]) =>
-      vscode.commands.registerCommand(`memory.row.${name}`, (row?: Row<MemoryRoot>) => row?.node && reportFailure(Promise.resolve(row.node).then(run))),
+      vscode.commands.registerCommand(
+        `memory.row.${name}`,
+        (row?: Row<MemoryRoot>) => row?.node && reportFailure(Promise.resolve(row.node).then(run)),
+      ),
     ),
     vscode.workspace.registerTextDocumentContentProvider(FIX_SCHEME, { provideTextDocumentContent: (uri) => fixText(roots, uri) }),
   );

@@ -26,7 +26,9 @@ export function toTreeItem({ id, node }: Row<MemoryRoot>): vscode.TreeItem {
     collapsibleState: !node.children ? None : node.expanded ? Expanded : Collapsed,
     contextValue: node.root.status?.started ? traits.join(" ") : undefined,
     checkboxState: state && node.root.status?.started ? checkbox(label, state === "done") : undefined,
-    accessibilityInformation: { label: [label, state, description, node.action?.title !== label && node.action?.title].filter(Boolean).join(", ") },
+    accessibilityInformation: {
+      label: [label, state, description, node.action?.title !== label && node.action?.title].filter(Boolean).join(", "),
+    },
     command: commandOf(node),
   };
 }

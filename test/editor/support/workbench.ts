@@ -86,6 +86,24 @@ export class Workbench {
     await this.page.locator('.activitybar a[aria-label^="Memory"]').click();
   }
 
+  async unfold(text: string): Promise<void> {
+    const item = this.treeItem(text);
+    if ((await item.getAttribute("aria-expanded")) === "false") await item.locator(".monaco-tl-twistie").click();
+  }
+
+  /** Presses a button that a row of the sidebar shows under the pointer. */
+  async rowButton(text: string, button: string): Promise<void> {
+    await this.treeItem(text).hover();
+    await this.treeItem(text).getByRole("button", { name: button, exact: true }).click();
+  }
+
+  async rowMenu(text: string, choice: string): Promise<void> {
+    await this.treeItem(text).click({ button: "right" });
+    // A menu ignores the mouse for a moment after it opens.
+    await this.page.getByRole("menuitem", { name: choice, exact: true }).hover();
+    await this.page.keyboard.press("Enter");
+  }
+
   async closeEditors(): Promise<void> {
     await this.command("View: Close All Editors");
     await this.page.locator(".tabs-container .tab").first().waitFor({ state: "detached" });

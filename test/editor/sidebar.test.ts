@@ -1,0 +1,135 @@
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { markdownIn, scratchFolder, useWorkbench, writeFiles } from "./support/fixtures";
+import { cli, recordProvenFix } from "./support/proven-fix";
+import type { Workbench } from "./support/workbench";
+
+const folder = scratchFolder("sidebar", { ".vscode/settings.json": { "memory.embeddingModel": "none" } });
+const read = (path: string): string => readFileSync(join(folder, path), "utf8");
+const record = (agent: string, day: string, body: string): string => `---\nagent: ${agent}\ntimestamp: ${day}T09:00:00Z\n---\n\n${body}\n`;
+
+let ui: Workbench;
+useWorkbench(folder, (workbench) => (ui = workbench));
+
+const shows = (text: string | RegExp): Promise<void> => expect.poll(async () => (await ui.tree()).join("\n")).toMatch(text);
+const lacks = (text: string): Promise<void> => expect.poll(async () => (await ui.tree()).join("\n")).not.toContain(text);
+
+test("the empty state offers the walkthrough, and starts memory in one click", async () => {
+  await ui.page.setViewportSize({ width: 1280, height: 1200 });
+  await ui.showSidebar();
+  await ui.page.getByRole("link", { name: "Take the short tour" }).click();
+  const steps = ui.page.locator(".getting-started-step");
+  await expect.poll(() => steps.locator(".step-title").allInnerTexts()).toHaveLength(5);
+  await ui.page.frameLocator("iframe.webview").frameLocator("#active-frame").getByText("Only on your machine").waitFor();
+  await ui.page.locator(".sidebar").getByRole("button", { name: "Start Memory" }).click();
+  await ui.page.locator(".sidebar").getByRole("button", { name: "Remember Something" }).waitFor();
+  expect(existsSync(join(folder, "memory/MEMORY.md"))).toBe(true);
+  await steps.first().locator(".complete").waitFor();
+  await ui.closeEditors();
+});
+
+test("fills with its sections as work is digested", async () => {
+  writeFiles(folder, {
+    "memory/MEMORY.md": "# Shop\n\n- Invoices are kept for seven years.\n- Deploys happen on Tuesdays.\n",
+    "memory/raw/scout/20260301_090000_cache.md": record("scout", "2026-03-01", "## Findings\n\n- The session cache expires after 30 minutes.\n\n## Uncertainties\n\n- [ ] Does the courier work on Sundays?\n\n## Next steps\n\n- Add an alert for slow checkouts."),
+    "memory/raw/auditor/20260302_090000_cache.md": record("auditor", "2026-03-02", "## Findings\n\n- The session cache expires after 45 minutes."),
+    "memory/sessions/tariffs/manifest.yaml": "session_id: tariffs\ncreated: 2026-03-03\ntopic: Import duty on books\nstatus: in_progress\n",
+    "memory/sessions/tariffs/raw/scout/20260303_090000_duty.md": record("scout", "2026-03-03", "## Task\n\nRead the tariff schedule."),
+    "memory/sessions/tariffs/insights/key_figures.md": "# Key figures\n\n- Printed matter pays no duty.\n",
+  });
+  recordProvenFix(folder);
+  await shows(/Insights\nKey findings.*Open questions 1 open.*Action items 1 open.*Contradictions 1 open.*Digests\nProven fixes\nKnowledge\nInbox 1.*Recent sessions/s);
+  await ui.command("Notifications: Clear All Notifications");
+  await ui.unfold("tariffs");
+  await ui.unfold("Key figures");
+  await ui.treeItem("Printed matter").click();
+  await expect.poll(ui.cursor).toBe("Ln 3, Col 1");
+  expect(await ui.tabs()).toEqual(["key_figures.md"]);
+});
+
+test("ticks an action item with the mouse, and unticks it with the keyboard", async () => {
+  await ui.treeItem("Add an alert").getByRole("checkbox").click();
+  await shows("Action items 0 open");
+  expect(read("memory/insights/action_items.md")).toContain("- [x] Add an alert");
+  await ui.rowMenu("Add an alert", "Mark Not Done");
+  await shows("Action items 1 open");
+  expect(read("memory/insights/action_items.md")).toContain("- [ ] Add an alert");
+  expect(await ui.treeItem("Add an alert").getAttribute("aria-label")).toContain("not done");
+  expect(await ui.tree()).toContain("Printed matter pays no duty.");
+});
+
+test("settles a contradiction", async () => {
+  await ui.unfold("↔");
+  await shows(/30 minutes\. older\n.*45 minutes\. newer/);
+  await ui.rowButton("↔", "Settle…");
+  await ui.row("45 minutes").click();
+  await lacks("Contradictions 1 open");
+  await expect.poll(() => markdownIn(join(folder, "memory/knowledge_base"))).toMatch(/supersedes:.*45 minutes/s);
+});
+
+test("opens a proven fix at its failure, and shows its diff", async () => {
+  await ui.treeItem("Insights").click();
+  await ui.unfold("Proven fixes");
+  await ui.treeItem("ERR_POOL_TIMEOUT").click();
+  await ui.page.locator('.monaco-editor[data-uri*="/memory/raw/"]').waitFor();
+  await expect.poll(ui.cursor).not.toMatch(/^Ln 1,/);
+  await ui.rowButton("ERR_POOL_TIMEOUT", "Show Fix");
+  await ui.page.locator(".view-line", { hasText: /\+exports\.max\s=\s20/ }).waitFor();
+  await ui.treeItem("Proven fixes").click();
+});
+
+test("shares an inbox note", async () => {
+  await ui.unfold("Inbox");
+  await ui.rowButton("Fix for", "Share");
+  await shows("Fixes 1");
+  await lacks("Inbox");
+  expect(markdownIn(join(folder, "memory/knowledge_base/fixes"))).toContain("ERR_POOL_TIMEOUT");
+});
+
+test("pins, corrects and forgets from a row's menu", async () => {
+  cli(folder, ["remember", "Prices are stored in cents", "--kind", "convention"]);
+  await ui.unfold("Conventions");
+  await ui.rowMenu("Prices are stored", "Pin");
+  await shows("Prices are stored in cents pinned");
+  await ui.unfold("MEMORY.md");
+  await ui.rowMenu("Tuesdays", "Correct…");
+  await ui.input.fill("Deploys happen on Thursdays.");
+  await ui.input.press("Enter");
+  await shows("Deploys happen on Tuesdays. superseded");
+  await ui.rowMenu("Invoices", "Forget");
+  await lacks("Invoices");
+  await ui.toast("Forgot").getByRole("button", { name: "Undo" }).click();
+  await shows("Invoices");
+});
+
+test("lists sessions with their manifests, digests and records", async () => {
+  await ui.unfold("Recent sessions");
+  await shows(/Import duty on books in_progress · scout · 2026-03-0\d/);
+  await shows(/node check\.js.*2 commands, 1 failure, 1 fix, 1 file/);
+  await ui.unfold("1 failure");
+  await shows(/1 file\nDigest\nRecord .*All raw records 4/s);
+  await ui.treeItem("1 failure").click();
+  await ui.page.locator('.monaco-editor[data-uri*="/digest/by_session/"]').waitFor();
+  await ui.treeItem("Recent sessions").click();
+});
+
+test("puts each trouble one click from its remedy", async () => {
+  writeFiles(folder, { "memory/broken.md": "---\ntitle: [unclosed\n---\n\nText.\n" });
+  await shows("1 warning\nbroken.md");
+  await ui.treeItem("broken.md").click();
+  await expect.poll(ui.tabs).toContain("broken.md");
+  rmSync(join(folder, "memory/broken.md"));
+  await lacks("1 warning");
+  await shows("Searching by keyword only\nChoose a search model");
+  await ui.treeItem("Choose a search model").click();
+  await ui.page.locator('.settings-editor [data-key="memory.embeddingModel"]').first().waitFor();
+  await ui.page.keyboard.press("Escape");
+});
+
+test("the status view gives mode, recording, spending and sizes, each with its action", async () => {
+  await ui.command("Memory: Show Status");
+  await expect.poll(async () => (await ui.rows()).join("\n")).toMatch(/keyword only.*Recording → Pause recording.*No chat model.*Notes: \d+.*Insights: \d+.*Digests: \d+.*Raw records: \d+ .*in 4 files.*Index: \d+.*Vectors: none/s);
+  await ui.row("Index:").click();
+  await ui.toast("Rebuilt the index").waitFor();
+});
