@@ -18,7 +18,7 @@ const lacks = (text: string): Promise<void> => expect.poll(async () => (await ui
 test("the empty state offers the walkthrough, and starts memory in one click", async () => {
   await ui.page.setViewportSize({ width: 1280, height: 1200 });
   await ui.showSidebar();
-  await ui.page.getByRole("link", { name: "Take the short tour" }).click();
+  await ui.page.getByText("Take the short tour").click();
   const steps = ui.page.locator(".getting-started-step");
   await expect.poll(() => steps.locator(".step-title").allInnerTexts()).toHaveLength(5);
   await ui.page.frameLocator("iframe.webview").frameLocator("#active-frame").getByText("Only on your machine").waitFor();
