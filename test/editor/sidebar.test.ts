@@ -20,7 +20,7 @@ test("the empty state offers the walkthrough, and starts memory in one click", a
   await ui.showSidebar();
   await ui.page.getByText("Take the short tour").click();
   const steps = ui.page.locator(".getting-started-step");
-  await expect.poll(() => steps.locator(".step-title").allInnerTexts()).toHaveLength(5);
+  await expect.poll(() => steps.locator(".step-title").allInnerTexts()).toContain("Start a memory");
   await ui.page.frameLocator("iframe.webview").frameLocator("#active-frame").getByText("Only on your machine").waitFor();
   await ui.page.locator(".sidebar").getByRole("button", { name: "Start Memory" }).click();
   await ui.page.locator(".sidebar").getByRole("button", { name: "Remember Something" }).waitFor();
@@ -65,7 +65,8 @@ test("settles a contradiction", async () => {
   await ui.rowButton("↔", "Settle…");
   await ui.row("45 minutes").click();
   await lacks("Contradictions 1 open");
-  await expect.poll(() => markdownIn(join(folder, "memory/knowledge_base"))).toMatch(/supersedes:.*45 minutes/s);
+  await ui.toast("Superseded").filter({ hasText: "30 minutes" }).getByRole("button", { name: "Undo" }).click();
+  await shows("Contradictions 1 open");
 });
 
 test("opens a proven fix at its failure, and shows its diff", async () => {

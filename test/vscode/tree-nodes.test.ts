@@ -3,7 +3,7 @@ import type { FileSummary, Status } from "../../src/engine/core/api";
 import { LAYERS, type Layer, type MarkedEntry } from "../../src/engine/core/entry";
 import type { RemoteMemory } from "../../src/vscode/host/engine-host";
 import { LiveTree, type Row } from "../../src/vscode/sidebar/live-tree";
-import { isDone, readable } from "../../src/vscode/sidebar/statement-text";
+import { contrast, isDone, readable } from "../../src/vscode/sidebar/statement-text";
 import { topNodes } from "../../src/vscode/sidebar/top-nodes";
 import type { TreeNode } from "../../src/vscode/sidebar/tree-node";
 import { hit, root } from "./samples";
@@ -54,7 +54,7 @@ Insights
     Add an alert [todo]
     Raise max [done]
   Contradictions (1 open)
-    It is 30 ↔ It is 45 [todo] [contradiction]
+    30 ↔ 45: It is … [todo] [contradiction]
   Key figures (1)
     12 orders a day
   duty
@@ -167,6 +167,14 @@ test.each([
   ["- [ ] One\n- [x] Two", "One [x] Two", undefined],
 ])("reads %j", (text, words, done) => {
   expect([readable(text), isDone(text)]).toEqual([words, done]);
+});
+
+test.each([
+  ["The cache lasts 30 minutes.", "The cache lasts 45 minutes.", "30 ↔ 45: The cache lasts … minutes."],
+  ["The queue is not durable.", "The queue is durable.", "not durable ↔ durable: The queue is …"],
+  ["Use npm.", "We moved to pnpm.", "Use npm. ↔ We moved to pnpm."],
+])("contrasts “%s” with “%s”", (one, other, expected) => {
+  expect(contrast(one, other)).toBe(expected);
 });
 
 test("a change redraws only what differs, and lists only what is unfolded", async () => {

@@ -3,7 +3,7 @@ import { headingOf } from "../text/entry-text";
 import { clip } from "../text/plain-text";
 import { ask } from "./ask";
 import { inRanges, PAGE } from "./ranges";
-import { isDone, readable, statementsOf } from "./statement-text";
+import { contrast, isDone, readable, statementsOf } from "./statement-text";
 import { details, type BrowsableRoot, type Trait, type TreeNode } from "./tree-node";
 
 const LABEL_LENGTH = 200;
@@ -31,7 +31,7 @@ export function entryNode<Root extends BrowsableRoot>(root: Root, entry: MarkedE
   const done = entry.layer === "raw" ? undefined : isDone(entry.text);
   const [lead, ...nested] = entry.layer === "insights" || done !== undefined ? statementsOf(entry.text) : [readable(entry.text)];
   const isContradiction = CONTRADICTIONS.test(entry.path) && nested.length === 2;
-  const words = clip((isContradiction ? nested.join(" ↔ ") : lead) || readable(headingOf(entry)), LABEL_LENGTH);
+  const words = clip((isContradiction ? contrast(nested[0], nested[1]) : lead) || readable(headingOf(entry)), LABEL_LENGTH);
   const standing = nested.map((line) => /^Status: ([^.]+)\./.exec(line)?.[1]).find(Boolean);
   const traits: (Trait | false | undefined)[] = [
     "entry",
@@ -51,11 +51,16 @@ export function entryNode<Root extends BrowsableRoot>(root: Root, entry: MarkedE
       .filter(Boolean)
       .join("\n\n"),
     icon: markIcon(entry) ?? (done !== undefined ? undefined : entry.layer === "insights" ? "circle-small-filled" : "quote"),
-    opens: { path: entry.path, line: entry.startLine },
+    opens: { path: entry.path, line: name ? entry.startLine : textLineOf(entry) },
     children: isContradiction ? () => sideNodes(root, entry) : undefined,
     traits: traits.filter((trait) => typeof trait === "string"),
     entry,
   };
+}
+
+/** The first entry under a heading starts at that heading. */
+function textLineOf({ startLine, endLine, text }: MarkedEntry): number {
+  return Math.max(startLine, endLine - text.split("\n").length + 1);
 }
 
 export function marksOf({ stale, pinned, supersededBy }: MarkedEntry): string | undefined {
