@@ -115,7 +115,6 @@ test.each([
 
 test("anchors, lists and confirms on the command line", async () => {
   const { json, run, write, file } = await project();
-  run(["init"]);
   const { id } = json(["remember", "Waiters starve", "--file", "pool.ts:6-13", "--symbol", "acquire"], { cwd: file("src") });
   write({ "src/pool.ts": POOL.replace(ACQUIRE, NEW_ACQUIRE) });
   expect(run(["confirm"]).stdout).toMatch(new RegExp(`^${id} .* acquire in src/pool.ts was rewritten.`));

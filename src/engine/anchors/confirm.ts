@@ -3,7 +3,8 @@ import { MemoryError } from "../core/errors";
 import { setField } from "../notes/edit-note";
 import { Inspection, UNWATCHED, type AnchorParts, type Tie } from "./inspection";
 import type { SourceFiles } from "./source-files";
-import { anchorToFile, anchorToLines, type WrittenAnchor } from "./written-anchors";
+import { anchorToFile, anchorToLines } from "./written-anchors";
+import type { WrittenAnchor } from "./parse-anchors";
 
 /** A note that we wrote says so in its front matter, which travels in git. Anyone else's text is left alone. */
 export async function confirmNote(id: string, parts: AnchorParts): Promise<{ id: string; path: string }> {

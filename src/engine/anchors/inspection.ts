@@ -7,7 +7,8 @@ import { MoveFinder } from "./move-finder";
 import { namedPaths, type NamedPath } from "./named-paths";
 import { Sightings } from "./sightings";
 import { SourceFiles } from "./source-files";
-import { anchorToFile, readAnchors, type WrittenAnchor } from "./written-anchors";
+import { anchorToFile, readAnchors } from "./written-anchors";
+import type { WrittenAnchor } from "./parse-anchors";
 
 export type AnchorParts = Pick<Parts, "layout" | "settings" | "catalog" | "standing" | "upkeep" | "redact" | "now">;
 

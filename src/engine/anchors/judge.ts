@@ -2,7 +2,7 @@ import type { CodeText } from "./code-text";
 import { readFilePrint, survivingShare } from "./file-print";
 import { findSpan, readSpanPrint } from "./span-print";
 import { definitionOf, nameIn, type Lines } from "./symbol";
-import type { WrittenAnchor } from "./written-anchors";
+import type { WrittenAnchor } from "./parse-anchors";
 
 /** With less than this share of its text left, a file counts as rewritten. */
 const KEPT_SHARE = 0.15;

@@ -2,7 +2,8 @@ import type { CodePlace } from "../core/anchor-api";
 import type { Parts } from "../parts";
 import type { NamedPath } from "./named-paths";
 import { SourceFiles } from "./source-files";
-import { anchorToFile, anchorToLines, type WrittenAnchor } from "./written-anchors";
+import { anchorToFile, anchorToLines } from "./written-anchors";
+import type { WrittenAnchor } from "./parse-anchors";
 
 const MOST_ANCHORS = 10;
 

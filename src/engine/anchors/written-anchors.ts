@@ -1,24 +1,13 @@
-import { readFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import type { CodePlace } from "../core/anchor-api";
 import { decodeText, splitLines } from "../core/decode-text";
 import { MemoryError } from "../core/errors";
 import { CodeText } from "./code-text";
 import { printFile } from "./file-print";
+import type { WrittenAnchor } from "./parse-anchors";
 import { MOST_SOURCE_BYTES, type SourceFiles } from "./source-files";
 import { printSpan } from "./span-print";
 import { nameIn } from "./symbol";
-
-/** An item of `anchors` in the front matter of a note that we wrote. With no fingerprints it never goes stale. */
-export interface WrittenAnchor {
-  file: string;
-  symbol?: string;
-  /** Such as `10-24`: where the code was, which only settles a tie. */
-  lines?: string;
-  /** The fingerprint of those lines. */
-  code?: string;
-  /** The fingerprint of the whole file, as saved. */
-  contents?: string;
-}
 
 export function anchorToFile(file: string, files: SourceFiles): WrittenAnchor {
   return { file, contents: files.has(file) && files.isWatchable(file) ? printFile(files.code(file)) : undefined };
@@ -43,22 +32,11 @@ export function anchorToLines({ file, symbol, startLine, endLine, text }: CodePl
   };
 }
 
-/** The YAML parser is loaded only for a note that has anchors. What cannot be read counts as none. */
+/** The YAML parser is loaded only for a note that has anchors. */
 export async function readAnchors(noteFile: string): Promise<WrittenAnchor[]> {
-  try {
-    const lines = splitLines(decodeText(readFileSync(noteFile)));
-    const open = lines.findIndex((line) => /^---\s*$/.test(line));
-    const close = lines.findIndex((line, at) => at > open && /^(---|\.\.\.)\s*$/.test(line));
-    const block = /^anchors\s*:.*(\n([ \t#-].*)?$)*/m.exec(lines.slice(open + 1, Math.max(close, 0)).join("\n"))?.[0];
-    if (!block) return [];
-    const { parse } = await import("yaml");
-    const { anchors } = parse(block, { schema: "failsafe", logLevel: "error" }) as { anchors: unknown };
-    return [anchors].flat().filter(isAnchor);
-  } catch {
-    return [];
-  }
-}
-
-function isAnchor(value: unknown): value is WrittenAnchor {
-  return typeof value === "object" && value !== null && "file" in value && Object.values(value).every((field) => typeof field === "string");
+  const lines = splitLines(decodeText(await readFile(noteFile).catch(() => new Uint8Array())));
+  const open = lines.findIndex((line) => /^---\s*$/.test(line));
+  const close = lines.findIndex((line, at) => at > open && /^(---|\.\.\.)\s*$/.test(line));
+  const block = /^anchors\s*:.*(\n([ \t#-].*)?$)*/m.exec(lines.slice(open + 1, Math.max(close, 0)).join("\n"))?.[0];
+  return block ? (await import("./parse-anchors")).parseAnchors(block) : [];
 }
