@@ -16,12 +16,14 @@ const shows = (text: string | RegExp): Promise<void> => expect.poll(async () => 
 const lacks = (text: string): Promise<void> => expect.poll(async () => (await ui.tree()).join("\n")).not.toContain(text);
 
 test("the empty state offers the walkthrough, and starts memory in one click", async () => {
-  await ui.page.setViewportSize({ width: 1280, height: 1200 });
+  await ui.page.setViewportSize({ width: 1500, height: 1200 });
   await ui.showSidebar();
   await ui.page.getByText("Take the short tour").click();
   const steps = ui.page.locator(".getting-started-step");
   await expect.poll(() => steps.locator(".step-title").allInnerTexts()).toContain("Start a memory");
-  await ui.page.frameLocator("iframe.webview").frameLocator("#active-frame").getByText("Only on your machine").waitFor();
+  const caption = ui.page.frameLocator("iframe.webview").frameLocator("#active-frame").getByText("Only on your machine");
+  // The editor ignores a picture's own style sheet, which leaves it black on black.
+  await expect.poll(() => caption.evaluate((text) => getComputedStyle(text).fill)).not.toBe("rgb(0, 0, 0)");
   await ui.page.locator(".sidebar").getByRole("button", { name: "Start Memory" }).click();
   await ui.page.locator(".sidebar").getByRole("button", { name: "Remember Something" }).waitFor();
   expect(existsSync(join(folder, "memory/MEMORY.md"))).toBe(true);

@@ -46,7 +46,7 @@ test("the status view gives each fact its action", () => {
   });
   expect(view(shop)).toBe(`
 Search
-  Searching by keyword and meaning, with the english model -> Choose a search model
+  By keyword and meaning, english model -> Choose a search model
 Recording
   Recording, with 1 open session -> Pause recording
   Your session is open -> End session
@@ -63,7 +63,7 @@ Spending
 
 test.each([
   ["Now downloading model 25% -> Cancel the download", root("a", { progress: { phase: "downloading", done: 1, total: 4 } })],
-  ["keyword only -> Resume indexing", root("a", { mode: "keyword", reason: "Cancelled.", model: { ...owed, downloaded: true } })],
+  ["keyword only, english model -> Resume indexing", root("a", { mode: "keyword", reason: "Cancelled.", model: { ...owed, downloaded: true } })],
   ["-> Rebuild the index\nRecording", root("a", { mode: "markdown", reason: "The index failed." })],
   ["No memory has been started -> Start memory", root("a", { started: false })],
   ["It crashed. -> Show the log", { name: "a", failure: "It crashed." }],

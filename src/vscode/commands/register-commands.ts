@@ -8,6 +8,7 @@ import { SearchPicker } from "../search/search-picker";
 import { showStatusMenu } from "../status/status-menu";
 import { digestNow } from "./digest-now";
 import { eraseRecent } from "./erase-recent";
+import { openWalkthrough } from "./open-walkthrough";
 import { requireRoots } from "./pick-root";
 import { rebuildIndex } from "./rebuild-index";
 import { endSession, pauseRecording, resumeRecording, startRecording } from "./recording";
@@ -15,8 +16,6 @@ import { remember } from "./remember";
 import { reportFailure } from "./report-failure";
 import { setChatKey } from "./set-chat-key";
 import { pickAndStart } from "./start";
-
-const WALKTHROUGH = "workspace-memory.workspace-memory#start";
 
 export interface CommandOptions {
   roots: MemoryRoots;
@@ -56,7 +55,7 @@ export function registerCommands({ roots, recorders, chat, log }: CommandOptions
     "memory.digestNow": async (folder) => digestNow(await within(folder), recorders, chat),
     "memory.setChatModelKey": () => setChatKey(chat),
     "memory.showStatus": async () => showStatusMenu(await requireRoots(roots)),
-    "memory.openWalkthrough": () => vscode.commands.executeCommand("workbench.action.openWalkthrough", WALKTHROUGH),
+    "memory.openWalkthrough": openWalkthrough,
     "memory.showLog": () => log.show(),
   };
   return vscode.Disposable.from(

@@ -38,7 +38,8 @@ export async function sessionNodes<Root extends BrowsableRoot>(root: Root): Prom
 function sessionNode<Root extends BrowsableRoot>(root: Root, session: SessionSummary): TreeNode<Root> {
   const { id, open, status, commands, failures, fixes, files } = session;
   const [start, agents] = [new Date(session.start), session.agents.join(", ")];
-  const when = `${localDay(start)} ${localClock(start).slice(0, 5)}`;
+  // A manifest may give a day and no time.
+  const when = `${localDay(start)} ${localClock(start)}`.replace(/ 00:00:00$|:\d\d$/, "");
   const topic = readable(session.topic) || (agents ? `Session of ${agents}` : id);
   const counts = [
     commands > 0 && count(commands, "command"),

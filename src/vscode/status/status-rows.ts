@@ -53,7 +53,7 @@ function warningRows({ warnings }: Status): StatusRow[] {
 }
 
 function searchRows(root: RootState, { mode, model, reason, progress }: Status): StatusRow[] {
-  const fact = `Searching ${MODE_NAMES[mode]}${model && mode === "hybrid" ? `, with the ${model.name} model` : ""}`;
+  const fact = `${MODE_NAMES[mode].replace(/^./, (first) => first.toUpperCase())}, ${model?.name ?? "no"} model`;
   const rows: StatusRow[] = [{ icon: "search", fact, detail: progress ? undefined : reason, action: modeRemedy(root) ?? CHOOSE_MODEL }];
   if (!progress) return rows;
   const stop = { title: progress.phase === "downloading" ? "Cancel the download" : "Pause indexing", command: "memory.pauseIndexing" };
