@@ -2,7 +2,6 @@ import type { Hit } from "../../engine/core/api";
 import type { MarkedEntry } from "../../engine/core/entry";
 import { canStart, type RootState } from "../roots/root-state";
 import type { Answer, Findings } from "../search/search-roots";
-import { MODE_NAMES } from "../search/search-rows";
 import { flatten, nameOf } from "../text/entry-text";
 import { clip } from "../text/plain-text";
 import type { Card, Remark } from "./messages";
@@ -15,16 +14,21 @@ export interface FolderState extends RootState {
 
 export function entryCard(root: FolderState, entry: MarkedEntry, detail: Card["detail"]): Card {
   const snippet = clip(flatten(entry.text), SNIPPET_LENGTH);
-  // A record's heading ends in its time, which the row shows anyway.
-  const name = nameOf(entry.layer === "raw" ? { ...entry, title: entry.title.replace(/ · \d{4}-[\d :+-]+$/, "") } : entry);
-  return { folder: root.folder.uri.fsPath, entry, name, line: entry.startLine, detail, snippet, highlights: [] };
+  return { folder: root.folder.uri.fsPath, entry, name: cardName(entry), line: entry.startLine, detail, snippet, words: [] };
 }
 
 /** Raw records are long and seldom the answer, so at any rank they wait to be unfolded. */
 export function hitCard(root: FolderState, hit: Hit): Card {
   const { snippet, highlights, matchLine, matchedBy, matchedWords, weak, supersedes } = hit;
   const detail = hit.layer === "raw" ? "reference" : weak && hit.detail === "full" ? "snippet" : hit.detail;
-  return { ...entryCard(root, hit, detail), snippet, highlights, line: matchLine, match: { matchedBy, matchedWords, weak, supersedes } };
+  const words = [...new Set([...matchedWords, ...highlights.map((span) => snippet.slice(...span))])];
+  return {
+    ...entryCard(root, hit, detail),
+    snippet: flatten(snippet),
+    words,
+    line: matchLine,
+    match: { matchedBy, matchedWords, weak, supersedes },
+  };
 }
 
 export function searchRemarks({ answers, found }: Findings<FolderState>): Remark[] {
@@ -39,6 +43,14 @@ export function startRemark(root: FolderState): Remark {
   return { severity: "info", text: "This folder has no memory yet.", folder: root.folder.uri.fsPath, remedy: "start" };
 }
 
+function cardName({ title, path, layer }: MarkedEntry): string {
+  // A record's heading ends in its time, which the row shows anyway.
+  if (layer === "raw") return nameOf({ path, title: title.replace(/ · \d{4}-[\d :+-]+$/, "") });
+  // A saved note's file is named after its first words, so its shelf says more.
+  const shelf = title === "" && /knowledge_base\/([^/]+)\//.exec(path)?.[1];
+  return shelf ? shelf[0].toUpperCase() + shelf.slice(1).replaceAll("_", " ") : nameOf({ title, path });
+}
+
 function remarksOn({ root, result, failure }: Answer<FolderState>): Remark[] {
   const folder = root.folder.uri.fsPath;
   if (!result) return [{ severity: "error", text: `Could not search: ${failure}`, folder }];
@@ -51,7 +63,6 @@ function remarksOn({ root, result, failure }: Answer<FolderState>): Remark[] {
       folder,
       remedy: "multilingual",
     });
-  if (result.reason)
-    remarks.push({ severity: "warning", text: `Searched ${MODE_NAMES[result.mode]}. ${result.reason}`, folder, remedy: "status" });
+  if (result.reason) remarks.push({ severity: "warning", text: result.reason, folder, remedy: "status" });
   return remarks;
 }

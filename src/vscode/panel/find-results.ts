@@ -9,7 +9,7 @@ import type { Card, Remark, Results, ResultsRequest } from "./messages";
 
 type Root = SearchableRoot & FolderState;
 
-const LATEST_PER_FILE = 2;
+const LEADING_INSIGHTS = 3;
 
 /** A filter that is typed into the query wins over the one that is chosen beside it. */
 export async function findResults(roots: readonly Root[], { query, limit, layer, agent, since }: ResultsRequest): Promise<Results> {
@@ -25,18 +25,23 @@ export async function findResults(roots: readonly Root[], { query, limit, layer,
 }
 
 async function latestResults(roots: readonly Root[], request: SearchRequest & { limit: number }): Promise<Results> {
-  const remarks = roots.filter(canStart).map(startRemark);
+  const failures = new Map<Root, string>();
   const failed = (root: Root, error: unknown): Card[] => {
-    remarks.push({
-      severity: "error",
-      text: `Could not read this memory: ${causeOf(error)}`,
-      folder: root.folder.uri.fsPath,
-      remedy: "status",
-    });
+    failures.set(root, causeOf(error));
     return [];
   };
-  const lists = await Promise.all(roots.map((root) => latestCards(root, request).catch((error: unknown) => failed(root, error))));
-  const cards = lists.flat().sort((a, b) => b.entry.timestamp.localeCompare(a.entry.timestamp));
+  const latest = async (layers: string): Promise<Card[]> => {
+    const lists = await Promise.all(
+      roots.map((root) => latestCards(root, layers.split(","), request).catch((error: unknown) => failed(root, error))),
+    );
+    return lists.flat().sort((a, b) => b.entry.timestamp.localeCompare(a.entry.timestamp));
+  };
+  // Unless a filter asks for them, digests and raw records would crowd out the rest.
+  const asked = request.layer ?? (request.agent || request.session ? "digest,raw" : undefined);
+  const cards = asked ? await latest(asked) : [...(await latest("insights")).slice(0, LEADING_INSIGHTS), ...(await latest("note"))];
+  const remarks = roots.filter(canStart).map(startRemark);
+  for (const [{ folder }, cause] of failures)
+    remarks.push({ severity: "error", text: `Could not read this memory: ${cause}`, folder: folder.uri.fsPath, remedy: "status" });
   if (cards.length === 0 && remarks.length === 0) remarks.push(nothingYet(roots));
   return {
     summary: cards.length > 0 ? "Latest in memory" : "",
@@ -53,16 +58,19 @@ function nothingYet(roots: readonly Root[]): Remark {
   return { severity: "info", text, folder: roots[0]?.folder.uri.fsPath, remedy: "remember" };
 }
 
-/** A few entries from each of the newest files. Unless a filter asks for them, digests and raw records would crowd out the rest. */
-async function latestCards(root: Root, { layer, agent, session, since = "", limit }: SearchRequest & { limit: number }): Promise<Card[]> {
-  const layers = layer?.split(",") ?? (agent || session ? ["digest", "raw"] : ["note", "insights"]);
+/** The newest entry of each of the newest files. Insights share a few files, so they all count. */
+async function latestCards(
+  root: Root,
+  layers: string[],
+  { agent, session, since = "", limit }: SearchRequest & { limit: number },
+): Promise<Card[]> {
   const isRecent = ({ timestamp }: { timestamp: string }): boolean => !(Date.parse(timestamp) < Date.parse(since));
   const same = (wanted?: string, label?: string): boolean => !wanted || wanted.toLowerCase() === label?.toLowerCase();
   const files = (await root.memory.call("files"))
     .filter((file) => layers.includes(file.layer) && file.entries > 0 && isRecent(file))
     .sort((a, b) => b.timestamp.localeCompare(a.timestamp));
   const cards: Card[] = [];
-  for (const { path } of files) {
+  for (const { path, layer } of files) {
     if (cards.length > limit) break;
     const entries = (await root.memory.call("entries", path))
       .filter(
@@ -70,7 +78,9 @@ async function latestCards(root: Root, { layer, agent, session, since = "", limi
       )
       .sort((a, b) => b.timestamp.localeCompare(a.timestamp));
     cards.push(
-      ...entries.slice(0, LATEST_PER_FILE).map((entry) => entryCard(root, entry, entry.layer === "raw" ? "reference" : "snippet")),
+      ...entries
+        .slice(0, layer === "insights" ? limit + 1 : 1)
+        .map((entry) => entryCard(root, entry, layer === "raw" ? "reference" : "snippet")),
     );
   }
   return cards;

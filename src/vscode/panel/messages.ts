@@ -1,4 +1,4 @@
-import type { Hit, Page, Span } from "../../engine/core/api";
+import type { Hit, Page } from "../../engine/core/api";
 import type { ActiveDay, SessionSummary } from "../../engine/core/curation-api";
 import type { MarkedEntry } from "../../engine/core/entry";
 import type { Context, Timeline, TimelineRequest } from "../../engine/core/recall-api";
@@ -30,7 +30,8 @@ export interface Card extends Pick<Hit, "detail" | "snippet"> {
   name: string;
   /** The line to open. */
   line: number;
-  highlights: Span[];
+  /** To highlight. */
+  words: string[];
   match?: Pick<Hit, "matchedBy" | "matchedWords" | "weak" | "supersedes">;
 }
 

@@ -16,12 +16,11 @@ export function spansOf(text: string, words: string[]): Span[] {
     .map(({ 0: word, index }) => [index, index + word.length]);
 }
 
-export function highlighted(text: string, spans: Span[]): ComponentChild[] {
+export function highlighted(text: string, words: string[]): ComponentChild[] {
   const parts: ComponentChild[] = [];
   let at = 0;
-  for (const [start, end] of spans) {
-    if (end <= at) continue;
-    parts.push(text.slice(at, start), <mark>{text.slice(Math.max(at, start), end)}</mark>);
+  for (const [start, end] of spansOf(text, words)) {
+    parts.push(text.slice(at, start), <mark>{text.slice(start, end)}</mark>);
     at = end;
   }
   return [...parts, text.slice(at)];

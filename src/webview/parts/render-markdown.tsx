@@ -1,6 +1,6 @@
 import MarkdownIt, { type Token } from "markdown-it";
 import { h, type ComponentChild } from "preact";
-import { highlighted, spansOf } from "./highlight";
+import { highlighted } from "./highlight";
 
 export interface RenderOptions {
   /** To highlight. */
@@ -15,6 +15,8 @@ const parser = new MarkdownIt({ html: false });
 // Every link is parsed, so that one which is refused below shows its label and not its source.
 parser.validateLink = () => true;
 
+const codeSpanParser = new MarkdownIt("zero").enable("backticks");
+
 const WEB_LINK = /^(https?:\/\/|mailto:)/i;
 const NOT_RELATIVE = /^([^/?#]*:|\/\/)/;
 const CHECKBOX = /^\[([ xX])\] /;
@@ -23,6 +25,11 @@ const DIFF_LINES: Record<string, string | undefined> = { "+": "added", "-": "rem
 /** Builds elements from the parser's tokens. No string is ever read as HTML, and no attribute but a web link's address comes from the text. */
 export function renderMarkdown(text: string, options: RenderOptions = {}): ComponentChild[] {
   return nest(options.inline ? parser.parseInline(text, {}) : parser.parse(text, {}), options);
+}
+
+/** For a line that quotes a program or a person, where `__init__` is no emphasis. */
+export function renderCodeSpans(text: string): ComponentChild[] {
+  return nest(codeSpanParser.parseInline(text, {}), {});
 }
 
 function nest(tokens: Token[], options: RenderOptions): ComponentChild[] {
@@ -47,7 +54,7 @@ function container(token: Token, children: ComponentChild[], options: RenderOpti
 }
 
 function leaf(token: Token, options: RenderOptions, startsItem: boolean): ComponentChild {
-  const marked = (text: string): ComponentChild => highlighted(text, spansOf(text, options.words ?? []));
+  const marked = (text: string): ComponentChild => highlighted(text, options.words ?? []);
   switch (token.type) {
     case "inline":
       return [startsItem && takeCheckbox(token), nest(token.children ?? [], options)];

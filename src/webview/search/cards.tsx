@@ -26,20 +26,21 @@ export function Cards({ cards, label, under = "" }: { cards: Card[]; label: stri
 }
 
 function CardRow({ id, card }: { id: string; card: Card }): VNode {
-  const { folder, entry, name, line } = card;
+  const { folder, entry, name, line, words } = card;
   const [unfolded, setUnfolded] = useUnfolded(id, card.detail === "full");
-  const [stepped, setStepped] = useUnfolded(`${id} sources`);
+  const [stepped, setStepped] = useUnfolded(`${id} step`);
   const bodyId = useId();
   const hasSources =
     entry.layer === "insights" ||
     entry.layer === "digest" ||
     (entry.layer === "note" && entry.links.some((link) => /(^|\/)(raw|digest)\//.test(link)));
+  const step = entry.layer === "raw" ? "Surrounding lines" : hasSources ? "Sources" : undefined;
   const open = (): void => void host.open({ folder, path: entry.path, line });
 
   const keys: Record<string, (() => void) | undefined> = {
     Enter: open,
     " ": () => setUnfolded(!unfolded),
-    ArrowRight: () => (unfolded ? setStepped(hasSources) : setUnfolded(true)),
+    ArrowRight: () => (unfolded ? setStepped(step !== undefined) : setUnfolded(true)),
     ArrowLeft: () => (unfolded && stepped ? setStepped(false) : setUnfolded(false)),
   };
   const onKeyDown = (event: KeyboardEvent): void => {
@@ -54,6 +55,7 @@ function CardRow({ id, card }: { id: string; card: Card }): VNode {
       class={`card ${unfolded ? "full" : card.detail === "reference" ? "reference" : "snippet"}`}
       role="listitem"
       data-row
+      tabIndex={-1}
       aria-label={`${LAYER_LABELS[entry.layer].one}: ${name}`}
       aria-describedby={bodyId}
       onKeyDown={onKeyDown}
@@ -65,7 +67,7 @@ function CardRow({ id, card }: { id: string; card: Card }): VNode {
             <Icon name={LAYER_LABELS[entry.layer].icon} />
           </span>
           <span class="name" title={entry.title}>
-            {name}
+            {highlighted(name, words)}
           </span>
         </button>
         <Marks card={card} />
@@ -77,45 +79,31 @@ function CardRow({ id, card }: { id: string; card: Card }): VNode {
         )}
         <div id={bodyId}>
           {unfolded ? (
-            <FullText card={card} id={id} />
+            <FullText card={card} />
           ) : (
             <p class="excerpt" onClick={unfoldUnlessSelecting}>
-              {highlighted(card.snippet, card.highlights)}
+              {highlighted(card.snippet, words)}
             </p>
           )}
         </div>
         <Facts card={card} />
-        {unfolded && hasSources && (
+        {unfolded && step && (
           <button class="link step" aria-expanded={stepped} onClick={() => setStepped(!stepped)}>
             <Icon name={stepped ? "chevron-down" : "chevron-right"} />
-            Sources
+            {step}
           </button>
         )}
-        {unfolded && stepped && <Sources card={card} id={id} />}
+        {unfolded &&
+          stepped &&
+          (hasSources ? <Sources card={card} id={id} /> : <RawLines folder={folder} reference={entry.id} words={words} />)}
       </div>
     </div>
   );
 }
 
-function FullText({ card: { folder, entry, match }, id }: { card: Card; id: string }): VNode {
-  const words = match?.matchedWords ?? [];
-  const [around, setAround] = useUnfolded(`${id} lines`);
-  const text = useMemo(
-    () => renderMarkdown(entry.text, { words, follow: (link) => void host.follow({ folder, from: entry.path, link }) }),
-    [entry.text, words.join()],
-  );
-  return (
-    <>
-      <div class="markdown">{text}</div>
-      {entry.layer === "raw" && (
-        <button class="link step" aria-expanded={around} onClick={() => setAround(!around)}>
-          <Icon name={around ? "chevron-down" : "chevron-right"} />
-          Surrounding lines
-        </button>
-      )}
-      {around && <RawLines folder={folder} reference={entry.id} words={words} />}
-    </>
-  );
+function FullText({ card: { folder, entry, words } }: { card: Card }): VNode {
+  const follow = (link: string): void => void host.follow({ folder, from: entry.path, link });
+  return <div class="markdown">{useMemo(() => renderMarkdown(entry.text, { words, follow }), [entry.text, words.join()])}</div>;
 }
 
 function Sources({ card: { folder, entry }, id }: { card: Card; id: string }): VNode {

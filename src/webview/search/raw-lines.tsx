@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { host } from "../host";
-import { highlighted, spansOf } from "../parts/highlight";
+import { highlighted } from "../parts/highlight";
 import { Remarks } from "../parts/remarks";
 import { useAnswer } from "../use-answer";
 
@@ -15,7 +15,7 @@ export function RawLines({ folder, reference, words }: { folder: string; referen
         const line = page.startLine + at;
         return (
           <div key={line} class={line >= startLine && line <= endLine ? "own" : undefined} data-line={line}>
-            <span>{highlighted(text, spansOf(text, words))}</span>
+            <span>{highlighted(text, words)}</span>
           </div>
         );
       })}

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { ActiveDay } from "../../engine/core/curation-api";
 import { indexAfterKey } from "../parts/keyboard";
-import { barsOf, periodsAfterChoosing, wholePeriod, type Bar, type Period } from "./bars";
+import { barsOf, openingPeriods, periodsAfterChoosing, type Bar, type Period } from "./bars";
 import { countsLabel, periodLabel } from "./wording";
 
 const NARROWEST_BAR_PX = 9;
@@ -30,13 +30,19 @@ export function ActivityChart({ days, periods, onChange }: ChartProps): VNode {
     return () => observer.disconnect();
   }, []);
 
-  const shown = periods.findLast(({ first, last }) => first !== last) ?? wholePeriod(days);
+  const { recent, earlier } = openingPeriods(days);
+  const shown = periods.findLast(({ first, last }) => first !== last) ?? recent;
   const bars = useMemo(() => barsOf(days, shown, room), [days, shown.first, shown.last, room]);
   const tallest = Math.max(1, ...bars.map((bar) => SERIES.reduce((sum, { sizeOf }) => sum + sizeOf(bar), 0)));
   const chosen = bars.findIndex(({ first, last }) => first === periods.at(-1)?.first && last === periods.at(-1)?.last);
   const active = Math.min(pointed ?? (chosen < 0 ? Infinity : chosen), bars.length - 1);
   const describe = (bar: Bar): string => `${periodLabel(bar)}: ${countsLabel(bar) || "nothing"}`;
   const choose = (bar: Bar): void => onChange(periodsAfterChoosing(periods, bar));
+
+  const showEarlier = (period: Period): void => {
+    onChange([period]);
+    element.current?.focus();
+  };
 
   const onKeyDown = (event: KeyboardEvent): void => {
     setPointed(indexAfterKey(event, active, bars.length, "horizontal") ?? pointed);
@@ -80,6 +86,11 @@ export function ActivityChart({ days, periods, onChange }: ChartProps): VNode {
         ))}
       </div>
       <div class="under-chart">
+        {earlier && shown === recent && (
+          <button class="link" onClick={() => showEarlier(earlier)}>
+            Earlier
+          </button>
+        )}
         <div class="caption name">{pointed === undefined ? periodLabel(shown) : describe(bars[active])}</div>
         <ul class="legend" aria-hidden="true">
           {SERIES.filter(({ sizeOf }) => bars.some(sizeOf)).map(({ kind, label }) => (

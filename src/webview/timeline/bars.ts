@@ -10,6 +10,7 @@ export interface Period {
 export type Bar = Period & Omit<ActiveDay, "day">;
 
 const FEWEST_DAYS = 14;
+const MOST_DAYS = 366;
 const COUNTS = ["sessions", "commands", "failures", "fixes", "notes"] as const;
 
 /** Days, weeks, months and years, each with the last day of the one that holds a date. */
@@ -28,10 +29,13 @@ function addDays(date: Date, days: number): Date {
   return new Date(date.getFullYear(), date.getMonth(), date.getDate() + days);
 }
 
-/** From the first active day to the last, and never so short that a few bars fill the chart. */
-export function wholePeriod(days: ActiveDay[]): Period {
+/** Up to the last active day. A few bars never fill the chart, and one old note never flattens it: that waits in `earlier`. */
+export function openingPeriods(days: ActiveDay[]): { recent: Period; earlier?: Period } {
   const last = days[days.length - 1].day;
-  return { first: [days[0].day, localDay(addDays(dateOf(last), 1 - FEWEST_DAYS))].sort()[0], last };
+  const back = (count: number): string => localDay(addDays(dateOf(last), 1 - count));
+  const inReach = days.findIndex(({ day }) => day >= back(MOST_DAYS));
+  const recent = { first: [days[inReach].day, back(FEWEST_DAYS)].sort()[0], last };
+  return inReach === 0 ? { recent } : { recent, earlier: { first: days[0].day, last: localDay(addDays(dateOf(recent.first), -1)) } };
 }
 
 /** In the finest unit of which about `room` bars cover the period. */

@@ -5,7 +5,7 @@ import { host } from "../host";
 import { Icon, IconButton } from "../parts/controls";
 import { isOwnKey } from "../parts/keyboard";
 import { clockLabel, fullDayLabel } from "../parts/labels";
-import { renderMarkdown } from "../parts/render-markdown";
+import { renderCodeSpans, renderMarkdown } from "../parts/render-markdown";
 import { usePanel, WHOLE_TIMELINE } from "../view";
 import { countsLabel } from "./wording";
 
@@ -40,7 +40,7 @@ export function ItemRows({ items, sessions }: { items: TimelineItem[]; sessions:
         <span class="kind" role="img" aria-label={kind} title={kind}>
           <Icon name={ICONS[kind]} />
         </span>
-        <span class="text">{renderMarkdown(text, { inline: true })}</span>
+        <span class="text">{kind === "note" || kind === "record" ? renderMarkdown(text, { inline: true }) : renderCodeSpans(text)}</span>
       </Row>
     );
     if (!opensRun) return [row];
@@ -113,6 +113,7 @@ function Row({ class: kind, onOpen, children }: { class: string; onOpen: () => v
       class={`row ${kind}`}
       role="listitem"
       data-row
+      tabIndex={-1}
       onClick={onOpen}
       onKeyDown={(event) => isOwnKey(event) && event.key === "Enter" && onOpen()}
     >
