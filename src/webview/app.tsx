@@ -4,7 +4,7 @@ import type { Folder, Tab } from "../vscode/panel/messages";
 import { ContextTab } from "./context/context-tab";
 import { host, onMemoryChange } from "./host";
 import { Icon } from "./parts/controls";
-import { focusStart, indexAfterKey } from "./parts/keyboard";
+import { focusStart, forgetFocus, indexAfterKey, keepFocusAcrossVisits } from "./parts/keyboard";
 import { Remarks } from "./parts/remarks";
 import { save, saved } from "./saved";
 import { SearchTab } from "./search/search-tab";
@@ -35,10 +35,11 @@ export function App(): VNode | null {
       if (destination) setArrivals((count) => count + 1);
     };
     void readState();
-    window.addEventListener("focus", () => document.activeElement === document.body && focusStart());
+    keepFocusAcrossVisits();
     return onMemoryChange(() => void readState());
   }, []);
   useLayoutEffect(() => {
+    forgetFocus();
     if (document.hasFocus()) focusStart();
   }, [arrivals, folders === undefined]);
 

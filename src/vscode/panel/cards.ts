@@ -2,7 +2,7 @@ import type { Hit } from "../../engine/core/api";
 import type { MarkedEntry } from "../../engine/core/entry";
 import { canStart, type RootState } from "../roots/root-state";
 import type { Answer, Findings } from "../search/search-roots";
-import { flatten, nameOf } from "../text/entry-text";
+import { flatten, nameOf, statementOf } from "../text/entry-text";
 import { clip } from "../text/plain-text";
 import type { Card, Remark } from "./messages";
 
@@ -13,14 +13,14 @@ export interface FolderState extends RootState {
 }
 
 export function entryCard(root: FolderState, entry: MarkedEntry, detail: Card["detail"]): Card {
-  const snippet = clip(flatten(entry.text), SNIPPET_LENGTH);
+  const snippet = clip(flatten(statementOf(entry) ?? entry.text), SNIPPET_LENGTH);
   return { folder: root.folder.uri.fsPath, entry, name: cardName(entry), line: entry.startLine, detail, snippet, words: [] };
 }
 
 /** Raw records are long and seldom the answer, so at any rank they wait to be unfolded. */
 export function hitCard(root: FolderState, hit: Hit): Card {
   const { snippet, highlights, matchLine, matchedBy, matchedWords, weak, supersedes } = hit;
-  const detail = hit.layer === "raw" ? "reference" : weak && hit.detail === "full" ? "snippet" : hit.detail;
+  const detail = hit.layer === "raw" ? "reference" : hit.detail;
   const words = [...new Set([...matchedWords, ...highlights.map((span) => snippet.slice(...span))])];
   return {
     ...entryCard(root, hit, detail),
@@ -47,7 +47,7 @@ function cardName({ title, path, layer }: MarkedEntry): string {
   // A record's heading ends in its time, which the row shows anyway.
   if (layer === "raw") return nameOf({ path, title: title.replace(/ · \d{4}-[\d :+-]+$/, "") });
   // A saved note's file is named after its first words, so its shelf says more.
-  const shelf = title === "" && /knowledge_base\/([^/]+)\//.exec(path)?.[1];
+  const shelf = title === "" && path.includes("knowledge_base/") && path.split("/").at(-2);
   return shelf ? shelf[0].toUpperCase() + shelf.slice(1).replaceAll("_", " ") : nameOf({ title, path });
 }
 

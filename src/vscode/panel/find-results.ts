@@ -20,7 +20,7 @@ export async function findResults(roots: readonly Root[], { query, limit, layer,
     summary: findings.answers.some(({ result }) => result) ? searchTitle(findings) : "",
     cards: findings.found.map(({ root, hit }) => hitCard(root, hit)),
     remarks: searchRemarks(findings),
-    more: findings.more && !findings.found.at(-1)?.hit.weak,
+    more: findings.more,
   };
 }
 

@@ -23,6 +23,25 @@ export function focusStart(): void {
   if (start instanceof HTMLInputElement) start.select();
 }
 
+let lastFocused: HTMLElement | undefined;
+
+export function forgetFocus(): void {
+  lastFocused = undefined;
+}
+
+/** Coming back from a prompt or another editor, the focus is given to the page and to nothing in it. */
+export function keepFocusAcrossVisits(): void {
+  document.addEventListener("focusin", ({ target }) => {
+    // A row's actions are hidden once it has lost the focus.
+    lastFocused = (target as HTMLElement).closest<HTMLElement>("[data-row]") ?? (target as HTMLElement);
+  });
+  window.addEventListener("focus", () => {
+    if (document.activeElement !== document.body) return;
+    if (lastFocused?.isConnected) lastFocused.focus({ preventScroll: true });
+    else focusStart();
+  });
+}
+
 export function allRows(): HTMLElement[] {
   return [...document.querySelectorAll<HTMLElement>("[data-row]")];
 }

@@ -19,7 +19,10 @@ export function Scroller({ list, busy, children }: ScrollerProps): VNode {
 
   useLayoutEffect(() => {
     const last = saved.scroll[tab];
-    if (!busy) element.current?.scrollTo({ top: last?.list === list ? last.top : 0 });
+    if (busy) return;
+    element.current?.scrollTo({ top: last?.list === list ? last.top : 0 });
+    save({ scroll: { ...saved.scroll, [tab]: last?.list === list ? last : { list, top: 0 } } });
+    if (focused.current && last?.list !== list) focused.current.index = 0;
   }, [list, busy]);
 
   useLayoutEffect(() => {
@@ -27,7 +30,7 @@ export function Scroller({ list, busy, children }: ScrollerProps): VNode {
     const row = focused.current?.row.isConnected ? focused.current.row : rows[Math.min(focused.current?.index ?? 0, rows.length - 1)];
     // Only one row is a tab stop.
     for (const each of rows) each.tabIndex = each === row ? 0 : -1;
-    if (!focused.current || document.activeElement !== document.body || !document.hasFocus()) return;
+    if (busy || !focused.current || document.activeElement !== document.body || !document.hasFocus()) return;
     if (row) row.focus({ preventScroll: true });
     else focusStart();
   });

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useId, useMemo } from "preact/hooks";
+import { PIN_MARK } from "../../engine/core/entry";
 import type { Card } from "../../vscode/panel/messages";
 import { host } from "../host";
 import { Icon } from "../parts/controls";
@@ -103,7 +104,11 @@ function CardRow({ id, card }: { id: string; card: Card }): VNode {
 
 function FullText({ card: { folder, entry, words } }: { card: Card }): VNode {
   const follow = (link: string): void => void host.follow({ folder, from: entry.path, link });
-  return <div class="markdown">{useMemo(() => renderMarkdown(entry.text, { words, follow }), [entry.text, words.join()])}</div>;
+  return (
+    <div class="markdown">
+      {useMemo(() => renderMarkdown(entry.text.replace(PIN_MARK, ""), { words, follow }), [entry.text, words.join()])}
+    </div>
+  );
 }
 
 function Sources({ card: { folder, entry }, id }: { card: Card; id: string }): VNode {
