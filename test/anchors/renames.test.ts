@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scratchFolder, workspace } from "../support/workspace";
-import { ACQUIRE, NEW_ACQUIRE, OTHER, POOL, project } from "./pool";
+import { ACQUIRE, NEW_ACQUIRE, OTHER, POOL } from "../support/pool-source";
+import { project } from "./project";
 
 async function withNotes(files = {}) {
   const place = await project({ "memory/MEMORY.md": "- src/pool.ts has no tests\n", ...files });

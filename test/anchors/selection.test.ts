@@ -1,7 +1,8 @@
 import { cpSync } from "node:fs";
 import { expect, test } from "vitest";
 import { workspace } from "../support/workspace";
-import { ACQUIRE, NEW_ACQUIRE, OTHER, POOL, project } from "./pool";
+import { ACQUIRE, NEW_ACQUIRE, OTHER, POOL } from "../support/pool-source";
+import { project } from "./project";
 
 test.each([
   ["nothing changes", POOL, "6-12"],

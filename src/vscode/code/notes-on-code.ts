@@ -1,7 +1,76 @@
 import * as vscode from "vscode";
 import type { Recorders } from "../capture/recorders";
+import { requireRoots } from "../commands/pick-root";
+import { reportFailure } from "../commands/report-failure";
+import { cursorAt } from "../notes/open-note";
 import type { MemoryRoots } from "../roots/memory-roots";
+import { count } from "../text/plain-text";
+import { DocumentNotes } from "./document-notes";
+import { showFileHistory } from "./file-history";
+import { followFiles } from "./follow-files";
+import { NOTE_ACTIONS } from "./note-actions";
+import { HOVER_NOTES, hoverText, lensTitle, NOTE_COMMAND, notesAt, type NoteAction, type Spot } from "./note-text";
+import { pickAction, pickNote } from "./pick-note";
+import { reviewStale } from "./review-stale";
 
-export function showNotesOnCode(_roots: MemoryRoots, _recorders: Recorders): vscode.Disposable {
-  return vscode.Disposable.from();
+const LENS_COMMAND = "memory.showNotesHere";
+const FILES = { scheme: "file" };
+
+export function showNotesOnCode(roots: MemoryRoots, recorders: Recorders): vscode.Disposable {
+  const notes = new DocumentNotes(roots);
+
+  const provideCodeLenses = async (document: vscode.TextDocument): Promise<vscode.CodeLens[]> =>
+    (await notes.of(document)).map((spot) => {
+      const command = {
+        command: LENS_COMMAND,
+        title: lensTitle(spot),
+        tooltip: "Open, correct or forget",
+        arguments: [document.uri, spot],
+      };
+      return new vscode.CodeLens(cursorAt(spot.line), command);
+    });
+
+  const provideHover = async (document: vscode.TextDocument, { line }: vscode.Position): Promise<vscode.Hover | undefined> => {
+    const folder = roots.containing(document.uri)?.folder.uri.toString();
+    if (!folder || !vscode.workspace.getConfiguration("editor", document).get("codeLens")) return undefined;
+    const here = notesAt(await notes.of(document), line + 1);
+    const texts = here.slice(0, HOVER_NOTES).map((note) => hoverText(note, folder));
+    if (here.length > HOVER_NOTES) texts.push(`The lens lists ${count(here.length - HOVER_NOTES, "more note")}.`);
+    const parts = texts.map((text) =>
+      Object.assign(new vscode.MarkdownString(text, true), { isTrusted: { enabledCommands: [NOTE_COMMAND] } }),
+    );
+    return parts.length > 0 ? new vscode.Hover(parts, document.lineAt(Math.min(line, document.lineCount - 1)).range) : undefined;
+  };
+
+  const showSpot = async (uri: vscode.Uri, spot: Spot): Promise<void> => {
+    const root = roots.containing(uri);
+    if (!root) return;
+    const listed = spot.notes.map(({ entry }) => ({ root, entry }));
+    const chosen =
+      listed.length > 1
+        ? await pickNote(count(listed.length, "Note"), listed)
+        : { ...listed[0], action: await pickAction(listed[0].entry) };
+    if (chosen?.action) await NOTE_ACTIONS[chosen.action](root, chosen.entry);
+  };
+
+  const actOnNote = async (action: NoteAction, folder: string, id: string): Promise<void> => {
+    const root = (await roots.settled()).find((each) => each.folder.uri.toString() === folder);
+    const entry = root && Object.hasOwn(NOTE_ACTIONS, action) ? (await root.memory.call("get", id)).entry : undefined;
+    if (root && entry) await NOTE_ACTIONS[action](root, entry);
+  };
+
+  const { registerCommand } = vscode.commands;
+  return vscode.Disposable.from(
+    notes,
+    followFiles(roots, notes),
+    roots.onDidChange(() => notes.refresh()),
+    vscode.languages.registerCodeLensProvider(FILES, { onDidChangeCodeLenses: notes.onDidChange, provideCodeLenses }),
+    vscode.languages.registerHoverProvider(FILES, { provideHover }),
+    registerCommand(LENS_COMMAND, (uri: vscode.Uri, spot: Spot) => reportFailure(showSpot(uri, spot))),
+    registerCommand(NOTE_COMMAND, (action: NoteAction, folder: string, id: string) => reportFailure(actOnNote(action, folder, id))),
+    registerCommand("memory.reviewStale", () => reportFailure(requireRoots(roots).then(reviewStale))),
+    registerCommand("memory.fileHistory", (uri: unknown) =>
+      reportFailure(showFileHistory(uri instanceof vscode.Uri ? uri : vscode.window.activeTextEditor?.document.uri, roots, recorders)),
+    ),
+  );
 }

@@ -1,4 +1,6 @@
 import * as vscode from "vscode";
+import { pathIn } from "../code/path-in";
+import { placeOfSelection } from "../code/selection-place";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { canStart } from "../roots/root-state";
 import { clip, inert, oneLine } from "../text/plain-text";
@@ -15,6 +17,7 @@ export async function remember(roots: MemoryRoots): Promise<void> {
   const root = home ?? (await pickRoot(all, "Remember in which folder?"));
   if (!root) return;
 
+  const place = editor && home && source?.uri.scheme === "file" ? placeOfSelection(editor, pathIn(home, source.uri)) : undefined;
   const subject = source ? `Saves “${clip(oneLine(selected), 60)}”` : "Saves a note";
   const typed = await vscode.window.showInputBox({
     title: source ? "Remember the Selection" : "Remember",
@@ -27,7 +30,9 @@ export async function remember(roots: MemoryRoots): Promise<void> {
 
   const { path, redacted } = await root.memory.call("remember", {
     text: source ? selectionNote(typed, selected, source.languageId) : typed,
-    files: source && home ? [vscode.workspace.asRelativePath(source.uri, false)] : [],
+    // The old side of a diff has no lines in the file as it is.
+    files: source && home ? [pathIn(home, source.uri)] : [],
+    anchor: await place,
   });
   await root.refresh();
   void vscode.window

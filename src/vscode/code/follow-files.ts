@@ -1,0 +1,42 @@
+import * as vscode from "vscode";
+import { reportFailure } from "../commands/report-failure";
+import type { MemoryRoot } from "../roots/memory-root";
+import type { MemoryRoots } from "../roots/memory-roots";
+import type { DocumentNotes } from "./document-notes";
+import { pathIn } from "./path-in";
+
+const SETTLE_MS = 1000;
+const NOT_SOURCE = /(^|\/)(\.git|\.storage|\.meta|node_modules)(\/|$)/;
+
+/** The engine watches only notes. This tells it of renames, and has every view look again when code may have left a note stale. */
+export function followFiles(roots: MemoryRoots, notes: DocumentNotes): vscode.Disposable {
+  const waiting = new Map<MemoryRoot, NodeJS.Timeout>();
+  const lookAgain = (uri: vscode.Uri): void => {
+    const root = roots.containing(uri);
+    if (!root?.status?.started || waiting.has(root) || NOT_SOURCE.test(pathIn(root, uri))) return;
+    const look = (): void => void (waiting.delete(root) && roots.all.includes(root) && root.refresh());
+    waiting.set(root, setTimeout(look, SETTLE_MS));
+  };
+  const tell = async (root: MemoryRoot, { files }: vscode.FileRenameEvent): Promise<void> => {
+    const renames = files
+      .filter(({ oldUri, newUri }) => roots.containing(oldUri) === root && roots.containing(newUri) === root)
+      .map(({ oldUri, newUri }) => ({ from: pathIn(root, oldUri), to: pathIn(root, newUri) }));
+    if (renames.length === 0 || !root.status?.started) return;
+    await root.memory.call("renamed", renames);
+    await root.refresh();
+  };
+  const changed = async (uri: vscode.Uri): Promise<void> => {
+    const document = vscode.workspace.textDocuments.find((each) => each.uri.toString() === uri.toString());
+    if (document && (await notes.of(document)).length > 0) lookAgain(uri);
+  };
+  const watcher = vscode.workspace.createFileSystemWatcher("**");
+  return vscode.Disposable.from(
+    watcher,
+    watcher.onDidCreate(lookAgain),
+    watcher.onDidDelete(lookAgain),
+    watcher.onDidChange(changed),
+    vscode.workspace.onDidSaveTextDocument(({ uri }) => changed(uri)),
+    vscode.workspace.onDidRenameFiles((event) => reportFailure(Promise.all(roots.all.map((root) => tell(root, event))))),
+    { dispose: () => waiting.forEach(clearTimeout) },
+  );
+}

@@ -1,0 +1,76 @@
+import type { AnchoredNote } from "../../engine/core/anchor-api";
+import type { Entry, MarkedEntry } from "../../engine/core/entry";
+import { localDay } from "../../engine/core/local-time";
+import { flatten, headingOf } from "../text/entry-text";
+import { clip, count, escapeMarkdown, inert } from "../text/plain-text";
+import { symbolAt, type CodeSymbol } from "./symbols";
+
+export const NOTE_COMMAND = "memory.actOnNote";
+export type NoteAction = "open" | "confirm" | "correct" | "forget";
+export const ACTION_TITLES: Record<NoteAction, string> = { open: "Open", confirm: "Confirm", correct: "Correct", forget: "Forget" };
+
+/** A long selection would otherwise add its note to every hover in it. */
+const HOVER_LINES = 12;
+export const HOVER_NOTES = 4;
+
+/** The notes that share a lens. */
+export interface Spot {
+  line: number;
+  notes: AnchoredNote[];
+}
+
+/** Each note goes above its symbol, else above its lines, else on line 1. Stale notes lead. */
+export function spotsOf(notes: AnchoredNote[], symbols: CodeSymbol[]): Spot[] {
+  const byLine = new Map<number, AnchoredNote[]>();
+  for (const note of [...notes].sort((one, other) => Number(other.entry.stale ?? false) - Number(one.entry.stale ?? false))) {
+    const line = note.lines ? (symbolAt(symbols, note.lines)?.line ?? note.lines.startLine) : 1;
+    byLine.set(line, [...(byLine.get(line) ?? []), note]);
+  }
+  return Array.from(byLine, ([line, each]) => ({ line, notes: each }));
+}
+
+export function notesAt(spots: Spot[], line: number): AnchoredNote[] {
+  const covers = ({ lines }: AnchoredNote): boolean =>
+    lines !== undefined && line >= lines.startLine && line <= Math.min(lines.endLine, lines.startLine + HOVER_LINES);
+  return spots.flatMap((spot) => spot.notes.filter((note) => spot.line === line || covers(note)));
+}
+
+/** A note's words without the code that it quotes, which is already on screen. */
+export function gistOf(entry: Pick<Entry, "title" | "path" | "text">): string {
+  const prose = flatten(entry.text.replace(/^[ \t]*(`{3,}|~{3,})[^]*?(^[ \t]*\1.*|(?![^]))/gm, ""));
+  return prose || flatten(entry.text) || headingOf(entry);
+}
+
+export function lensTitle({ notes }: Spot): string {
+  const stale = notes.filter(({ entry }) => entry.stale).length;
+  const gist = inert(clip(gistOf(notes[0].entry), notes.length > 1 ? 60 : 80));
+  if (notes.length === 1) return stale ? `$(warning) Stale note: ${gist}` : `$(note) ${gist}`;
+  return `$(${stale ? "warning" : "note"}) ${count(notes.length, "note")}${stale ? `, ${stale} stale` : ""}: ${gist}`;
+}
+
+export function actionsFor({ stale }: MarkedEntry): NoteAction[] {
+  return ["open", ...(stale ? (["confirm"] as const) : []), "correct", "forget"];
+}
+
+export function originOf({ path, startLine, timestamp, undated }: Entry): string {
+  return [undated ? "" : localDay(new Date(timestamp)), `${path}:${startLine}`].filter(Boolean).join(" · ");
+}
+
+/** Markdown in which only our own links are links. `folder` is the root's URI. */
+export function hoverText({ entry, symbol }: AnchoredNote, folder: string): string {
+  const link = (action: NoteAction): string => {
+    const query = encodeURIComponent(JSON.stringify([action, folder, entry.id]))
+      .replaceAll("(", "%28")
+      .replaceAll(")", "%29");
+    return `[${ACTION_TITLES[action]}](command:${NOTE_COMMAND}?${query} "${ACTION_TITLES[action]} this note")`;
+  };
+  const about = [symbol ? `on ${symbol}` : "", entry.undated ? "" : localDay(new Date(entry.timestamp))].filter(Boolean).join(" · ");
+  return [
+    `${entry.stale ? "$(warning) **Stale note**" : "$(note) **Note**"} ${escapeMarkdown(about)}`,
+    entry.staleReason && `*${escapeMarkdown(entry.staleReason)}*`,
+    escapeMarkdown(clip(gistOf(entry), 500)),
+    actionsFor(entry).map(link).join(" · "),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}

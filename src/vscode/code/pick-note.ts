@@ -1,0 +1,54 @@
+import * as vscode from "vscode";
+import type { MarkedEntry } from "../../engine/core/entry";
+import type { MemoryRoot } from "../roots/memory-root";
+import { clip, inert } from "../text/plain-text";
+import { actionsFor, ACTION_TITLES, gistOf, originOf, type NoteAction } from "./note-text";
+
+export interface RootedNote {
+  root: MemoryRoot;
+  entry: MarkedEntry;
+}
+
+const CHOICES: Record<NoteAction, { icon: string; description: string }> = {
+  open: { icon: "go-to-file", description: "Show the note in its file" },
+  confirm: { icon: "check", description: "It still holds for the code as it is now" },
+  correct: { icon: "edit", description: "Replace it with what is true now" },
+  forget: { icon: "eye-closed", description: "Hide it from searches and agents" },
+};
+
+/** A list of notes, then what to do with one. Each row's buttons skip the second step. */
+export async function pickNote(title: string, notes: RootedNote[]): Promise<(RootedNote & { action: NoteAction }) | undefined> {
+  const several = new Set(notes.map(({ root }) => root)).size > 1;
+  const picker = vscode.window.createQuickPick<vscode.QuickPickItem & RootedNote>();
+  picker.title = inert(title);
+  picker.placeholder = "Choose a note";
+  picker.matchOnDetail = true;
+  picker.items = notes.map(({ root, entry }) => ({
+    root,
+    entry,
+    label: `$(${entry.stale ? "warning" : "note"}) ${inert(clip(gistOf(entry), 160))}`,
+    detail: inert([entry.staleReason, several && root.name, originOf(entry)].filter(Boolean).join(" · ")),
+    buttons: actionsFor(entry).map((action) => ({
+      action,
+      iconPath: new vscode.ThemeIcon(CHOICES[action].icon),
+      tooltip: ACTION_TITLES[action],
+    })),
+  }));
+  const chosen = await new Promise<(RootedNote & { action?: NoteAction }) | undefined>((resolve) => {
+    picker.onDidAccept(() => picker.selectedItems.length > 0 && resolve(picker.selectedItems[0]));
+    picker.onDidTriggerItemButton(({ item, button }) => resolve({ ...item, action: (button as { action?: NoteAction }).action }));
+    picker.onDidHide(() => resolve(undefined));
+    picker.show();
+  }).finally(() => picker.dispose());
+  const action = chosen && (chosen.action ?? (await pickAction(chosen.entry)));
+  return action && { root: chosen.root, entry: chosen.entry, action };
+}
+
+export async function pickAction(entry: MarkedEntry): Promise<NoteAction | undefined> {
+  const items = actionsFor(entry).map((action) => {
+    const { icon, description } = CHOICES[action];
+    return { action, label: `$(${icon}) ${ACTION_TITLES[action]}`, description };
+  });
+  const options = { title: inert(clip(gistOf(entry), 200)), placeHolder: entry.staleReason ?? originOf(entry) };
+  return (await vscode.window.showQuickPick(items, options))?.action;
+}

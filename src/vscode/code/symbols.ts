@@ -1,0 +1,41 @@
+/** Lines count from 1. */
+export interface CodeSymbol {
+  name: string;
+  isCallable: boolean;
+  isVariable: boolean;
+  startLine: number;
+  endLine: number;
+  children: CodeSymbol[];
+}
+
+interface Lines {
+  startLine: number;
+  endLine: number;
+}
+
+/** The innermost named symbol that these lines are in, or are wholly about. A function's local variables do not count. */
+export function symbolAt(symbols: CodeSymbol[], lines: Lines): { name: string; line: number } | undefined {
+  const path: CodeSymbol[] = [];
+  for (let level = symbols, inCallable = false; ;) {
+    const touched = level.filter(({ startLine, endLine }) => startLine <= lines.endLine && endLine >= lines.startLine);
+    const symbol =
+      touched.find((each) => holds(each, lines)) ?? (touched.length === 1 && holds(lines, touched[0]) ? touched[0] : undefined);
+    if (!symbol || (inCallable && !(symbol.isCallable && holds(symbol, lines)))) break;
+    if (plainName(symbol.name)) path.push(symbol);
+    if (holds(lines, symbol)) break;
+    // A constant that holds a function is reported as a variable.
+    inCallable ||= symbol.isCallable || symbol.isVariable;
+    level = symbol.children;
+  }
+  const last = path.at(-1);
+  return last && { name: path.map(({ name }) => plainName(name)).join("."), line: last.startLine };
+}
+
+function holds(outer: Lines, inner: Lines): boolean {
+  return outer.startLine <= inner.startLine && outer.endLine >= inner.endLine;
+}
+
+/** Without Go's `(*Pool).` marks or Java's parameters. Nothing for `<function>`, `test("…") callback` or a heading. */
+function plainName(name: string): string | undefined {
+  return /^([\p{L}_$#][\p{L}\p{N}_$.:]*)(\(.*\))?$/u.exec(name.replace(/^\(\*?(\w+)\)\./, "$1."))?.[1];
+}
