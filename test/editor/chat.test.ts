@@ -2,7 +2,7 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { markdownIn, scratchFolder, server, useWorkbench } from "./support/fixtures";
-import { POOL_ERROR, recordProvenFix } from "./support/proven-fix";
+import { cli, POOL_ERROR, recordProvenFix } from "./support/proven-fix";
 import type { Workbench } from "./support/workbench";
 
 const settings = { ".vscode/settings.json": { "memory.embeddingModel": "none" } };
@@ -11,6 +11,7 @@ recordProvenFix(scratchFolder("chat/orders", { ...settings, "memory/MEMORY.md": 
 const depot = scratchFolder("chat/depot", {
   ...settings,
   "memory/2026-03-01.md": `# Depot\n\n${couriers.join("\n")}\n## Labels\n\nThe label printer jams in damp weather. <img src=x> ![a](a.png) [Close](command:workbench.action.closeFolder)\n`,
+  "memory/scales.md": "# Scales\n\nThe weighbridge reads `vec![0; 4]` at rest.\n",
   "memory/insights/key_findings.md": "# Key findings\n\n- Parcels over 20 kg need two people.\n",
 });
 const workspace = scratchFolder("chat", { "both.code-workspace": { folders: [{ path: "orders" }, { path: "depot" }] } });
@@ -46,6 +47,18 @@ test("a pinned note answers only a question that it matches, and a filter leaves
   await ask("ERR_POOL_TIMEOUT layer:raw", /The notes say: .*ERR_POOL_TIMEOUT/);
   expect(sent()[1]).not.toMatch(/Invoices|memory\/digest/);
   await ask("label printer jams (overloaded)", /could not answer.*overloaded.*damp weather/);
+});
+
+test("keeps code in a reply exact", async () => {
+  await ask("what does the weighbridge read?", /The notes say: .*at rest/);
+  expect(await reply().locator("code").allTextContents()).toContain("vec![0; 4]");
+});
+
+test("a look-up marks a superseded entry", async () => {
+  const [{ id }] = JSON.parse(cli(depot, ["search", "weighbridge", "--json"])).hits;
+  cli(depot, ["remember", "The weighbridge was sold.", "--supersedes", id]);
+  await ask("/raw depot/memory/scales.md", /Line \d, “The weighbridge.*\(superseded\)/);
+  await ask("/recall weighbridge", /was sold.*Scales \(superseded\)/);
 });
 
 test("the commands call no model", async () => {

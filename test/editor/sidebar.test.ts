@@ -54,10 +54,16 @@ test("ticks an action item with the mouse, and unticks it with the keyboard", as
   await ui.treeItem("Add an alert").getByRole("checkbox").click();
   await shows("Action items 0 open");
   expect(read("memory/insights/action_items.md")).toContain("- [x] Add an alert");
-  await ui.rowMenu("Add an alert", "Mark Not Done");
+  await ui.command("Memory: Focus on Memory View");
+  await ui.page.keyboard.press("Home");
+  while (!(await ui.treeItem("Add an alert").getAttribute("class"))?.includes("focused")) await ui.page.keyboard.press("ArrowDown");
+  await ui.page.keyboard.press("Tab");
+  await ui.page.keyboard.press("Space");
   await shows("Action items 1 open");
   expect(read("memory/insights/action_items.md")).toContain("- [ ] Add an alert");
   expect(await ui.treeItem("Add an alert").getAttribute("aria-label")).toContain("not done");
+  await ui.rowMenu("courier", "Mark Done");
+  await shows("Open questions 0 open");
   expect(await ui.tree()).toContain("Printed matter pays no duty.");
 });
 
@@ -104,6 +110,22 @@ test("pins, corrects and forgets from a row's menu", async () => {
   await lacks("Invoices");
   await ui.toast("Forgot").getByRole("button", { name: "Undo" }).click();
   await shows("Invoices");
+});
+
+test("marks a note whose file is gone as stale, until it is confirmed", async () => {
+  writeFiles(folder, { "retry.js": "exports.ceiling = 4;\n" });
+  cli(folder, ["remember", "The gateway gives up after five seconds", "--file", "retry.js"]);
+  await shows("gateway gives up");
+  await ui.openFile(join(folder, "retry.js"));
+  rmSync(join(folder, "retry.js"));
+  await shows("Stale notes 1");
+  await ui.unfold("Stale notes");
+  await shows(/Stale notes 1\nThe gateway gives up after five seconds .*retry\.js/);
+  await ui.treeItem("gateway").hover();
+  const buttons = await ui.treeItem("gateway").getByRole("button").all();
+  expect(await Promise.all(buttons.map((button) => button.getAttribute("aria-label")))).toEqual(["Confirm", "Correct…", "Forget"]);
+  await ui.rowButton("gateway", "Confirm");
+  await lacks("Stale notes");
 });
 
 test("lists sessions with their manifests, digests and records", async () => {

@@ -66,7 +66,7 @@ test.each([
   ["keyword only, english model -> Resume indexing", root("a", { mode: "keyword", reason: "Cancelled.", model: { ...owed, downloaded: true } })],
   ["-> Rebuild the index\nRecording", root("a", { mode: "markdown", reason: "The index failed." })],
   ["No memory has been started -> Start memory", root("a", { started: false })],
-  ["It crashed. -> Show the log", { name: "a", failure: "It crashed." }],
+  ["Memory has stopped -> Show the log", { name: "a", failure: "It crashed." }],
 ])("the status view offers %j", (expected, state) => {
   expect(view(state)).toContain(expected);
 });

@@ -143,11 +143,17 @@ Memory has stopped (It crashed.)
 
 test("is empty for one empty root, and names several", async () => {
   expect(topNodes([holding({})], "shell")).toEqual([]);
+  expect(await outline(topNodes([holding({}, { mode: "markdown", reason: "The index is still being built." })]))).toBe("\nReading notes…");
   expect(await outline(topNodes([holding({}, { started: false }, {}, "api"), holding({}, {}, {}, "web")]))).toBe(`
 api
   Start memory -> memory.start
 web
   Remember something (No notes yet) -> memory.remember`);
+});
+
+test("numbered notes go by their numbers, and folders by name", async () => {
+  const shop = holding({ "memory/adr.old/1-a.md": [], "memory/adr/10-c.md": [], "memory/adr/2-b.md": [], "memory/adr/9-a.md": [] });
+  expect((await outline(topNodes([shop]))).split(/\n */).join()).toBe(",Knowledge,adr (3),10-c.md,9-a.md,2-b.md,adr.old (1),1-a.md");
 });
 
 test("a long list becomes ranges, and reads no file until one unfolds", async () => {

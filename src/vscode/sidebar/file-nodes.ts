@@ -10,6 +10,7 @@ import { details, type BrowsableRoot, type TreeNode } from "./tree-node";
 
 /** How many of a long list's newest files stay outside its ranges. */
 const NEWEST = 20;
+const NATURAL = new Intl.Collator("en", { numeric: true });
 
 /** A file, with the folders that still lie between it and the row being unfolded. */
 export interface Filed {
@@ -42,10 +43,16 @@ export function byFolder(all: Filed[]): { here: FileSummary[]; inside: Map<strin
     if (folders.length === 0) here.push(file);
     else (inside.get(folders[0]) ?? inside.set(folders[0], []).get(folders[0]))?.push({ file, folders: folders.slice(1) });
   }
-  return { here, inside };
+  return { here, inside: new Map([...inside].sort(([one], [other]) => NATURAL.compare(one, other))) };
 }
 
-export function folderNode<Root extends BrowsableRoot>(root: Root, label: string, members: Filed[], icon = "folder"): TreeNode<Root> {
+/** The icon named `folder` is the file icon theme's, and where that has none, the editor indents its siblings wrongly. */
+export function folderNode<Root extends BrowsableRoot>(
+  root: Root,
+  label: string,
+  members: Filed[],
+  icon = "symbol-folder",
+): TreeNode<Root> {
   const description = members.length.toLocaleString("en");
   const tooltip = `${label}: ${count(members.length, "file")}`;
   return { root, key: `folder ${label}`, label, description, tooltip, icon, children: () => branchNodes(root, members) };
@@ -64,12 +71,13 @@ export function paged<Root>(root: Root, nodes: TreeNode<Root>[]): TreeNode<Root>
   return nodes.length > PAGE ? inRanges(root, nodes, (some) => some, nameOf) : nodes;
 }
 
-/** The newest day first. A checkout gives every file the same day, and those go by name. */
+/** The newest first: by the number or date in their names, or else by day. A checkout gives every file the same day, and those go by name. */
 export async function fileNodes<Root extends BrowsableRoot>(root: Root, files: FileSummary[]): Promise<TreeNode<Root>[]> {
-  const sorted = files.map((file) => ({ file, day: localDay(new Date(file.timestamp)) })).sort(newestFirst);
+  const areNumbered = files.every(({ path }) => /^\d/.test(posix.basename(path)));
+  const sorted = files.map((file) => ({ file, day: localDay(new Date(file.timestamp)) })).sort(areNumbered ? highestFirst : newestFirst);
   const toNodes = (some: Dated[]): Promise<TreeNode<Root>[]> => Promise.all(some.map(({ file }) => fileNode(root, file)));
   if (sorted.length <= PAGE) return toNodes(sorted);
-  const newest = sorted[0].day === sorted[NEWEST].day ? 0 : NEWEST;
+  const newest = areNumbered || sorted[0].day !== sorted[NEWEST].day ? NEWEST : 0;
   const nameOf = (first: Dated, last: Dated): string =>
     first.day === last.day ? fromTo(stemOf(first.file.path), stemOf(last.file.path)) : fromTo(last.day, first.day);
   return [...(await toNodes(sorted.slice(0, newest))), ...inRanges(root, sorted.slice(newest), toNodes, nameOf)];
@@ -81,9 +89,11 @@ interface Dated {
 }
 
 function newestFirst(one: Dated, other: Dated): number {
-  if (one.day !== other.day) return one.day < other.day ? 1 : -1;
-  const isStamped = /\/\d{8}_\d{6}[^/]*$/.test(one.file.path) && one.file.timestamp !== other.file.timestamp;
-  return (isStamped ? one.file.timestamp > other.file.timestamp : one.file.path < other.file.path) ? -1 : 1;
+  return (one.day === other.day ? one.file.path < other.file.path : one.day > other.day) ? -1 : 1;
+}
+
+function highestFirst(one: Dated, other: Dated): number {
+  return NATURAL.compare(other.file.path, one.file.path);
 }
 
 /** A note of one entry is that entry, with its marks and actions. A longer one unfolds. */

@@ -24,10 +24,23 @@ export async function insightNodes<Root extends BrowsableRoot>(root: Root): Prom
     trees.set(tree.join("/"), [...(trees.get(tree.join("/")) ?? []), file]);
   }
   const others = [...trees].reverse().filter(([name]) => name !== "");
-  const folders = others.map(([name, files]) => ({ root, key: name, label: name, icon: "folder", children: () => listNodes(root, files) }));
+  const folders = others.map(([name, files]) => ({
+    root,
+    key: name,
+    label: name,
+    icon: "symbol-folder",
+    children: () => listNodes(root, files),
+  }));
   if (folders.length === 1 && !trees.has("")) return [{ ...folders[0], expanded: true }];
   const sessions = (): TreeNode<Root>[] => paged(root, folders);
-  const folded = { root, key: "sessions", label: "By session", description: `${folders.length}`, icon: "folder", children: sessions };
+  const folded = {
+    root,
+    key: "sessions",
+    label: "By session",
+    description: `${folders.length}`,
+    icon: "symbol-folder",
+    children: sessions,
+  };
   return [...(await listNodes(root, trees.get("") ?? [])), ...(folders.length > SHORT ? [folded] : folders)];
 }
 

@@ -29,6 +29,10 @@ export class LiveTree<Root> {
     private readonly redraw: (rows: Row<Root>[] | undefined) => void,
   ) {}
 
+  get isEmpty(): boolean {
+    return !this.top?.rows.length;
+  }
+
   async children(parent?: Row<Root>): Promise<Row<Root>[]> {
     if (!this.branchOf(parent)) {
       const rows = await this.load(parent);

@@ -5,7 +5,7 @@ import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { LiveTree, type Row } from "./live-tree";
 import { registerRowCommands, tick } from "./row-commands";
-import { topNodes } from "./top-nodes";
+import { isOpening, topNodes } from "./top-nodes";
 import { toTreeItem } from "./tree-item";
 
 export function createMemoryTree(roots: MemoryRoots, shell: ShellIntegration): vscode.Disposable {
@@ -20,7 +20,9 @@ export function createMemoryTree(roots: MemoryRoots, shell: ShellIntegration): v
     treeDataProvider: { onDidChangeTreeData: changed.event, getChildren: (row) => tree.children(row), getTreeItem: toTreeItem },
   });
   // A root that is being reopened has nothing to show for a moment, and emptying the tree would fold it.
-  const update = (): void => void (view.visible && roots.all.every(({ status, failure }) => status ?? failure) && tree.update());
+  const update = (): void => {
+    if (view.visible && (tree.isEmpty || !roots.all.some(isOpening))) void tree.update();
+  };
   return vscode.Disposable.from(
     view,
     changed,

@@ -30,7 +30,7 @@ export async function sessionNodes<Root extends BrowsableRoot>(root: Root): Prom
   const nodes = [
     ...toNodes(sessions),
     ...more("Earlier sessions", total - sessions.length, "ellipsis", earlier),
-    ...more("All raw records", root.status?.layers.raw.files ?? 0, "folder", records),
+    ...more("All raw records", root.status?.layers.raw.files ?? 0, "symbol-folder", records),
   ];
   return nodes.length > 0 ? nodes : [{ root, key: "none", label: "No sessions yet" }];
 }

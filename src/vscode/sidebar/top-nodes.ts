@@ -1,4 +1,4 @@
-import { canStart, type CommandGap } from "../roots/root-state";
+import { canStart, type CommandGap, type RootState } from "../roots/root-state";
 import { START } from "../status/remedies";
 import { fixNodes } from "./fix-nodes";
 import { insightNodes } from "./insight-nodes";
@@ -24,13 +24,17 @@ export function topNodes<Root extends BrowsableRoot>(roots: readonly Root[], gap
   return isEmpty ? recordingNodes(roots[0], gap) : rootNodes(roots[0], gap);
 }
 
+/** Whether the engine has yet to answer, or to read its first note. */
+export function isOpening({ status, failure }: RootState): boolean {
+  return status ? status.mode === "markdown" && status.entries === 0 && status.warnings.length === 0 : !failure;
+}
+
 function rootNodes<Root extends BrowsableRoot>(root: Root, gap?: CommandGap): TreeNode<Root>[] {
+  if (isOpening(root)) return [{ root, key: "opening", label: "Reading notes…", icon: "loading~spin" }];
   const tooltip = "Keep notes in this folder, and search by meaning";
   const start = canStart(root) ? [{ root, key: "start", label: "Start memory", tooltip, icon: "add", action: START }] : [];
-  const sections = sectionNodes(root);
-  const nodes = [...recordingNodes(root, gap), ...start, ...troubleNodes(root), ...sections];
+  const nodes = [...recordingNodes(root, gap), ...start, ...troubleNodes(root), ...sectionNodes(root)];
   if (nodes.length > 0) return nodes;
-  if (!root.status || root.status.mode === "markdown") return [{ root, key: "opening", label: "Reading notes…", icon: "loading~spin" }];
   const action = { title: "Remember", command: "memory.remember" };
   return [{ root, key: "empty", label: "Remember something", description: "No notes yet", icon: "add", action }];
 }

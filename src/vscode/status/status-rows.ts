@@ -31,7 +31,13 @@ const FEW_WARNINGS = 3;
 
 export function statusGroups(root: RootState): StatusGroup[] {
   const { status, failure } = root;
-  if (!status) return [{ title: "Engine", rows: [{ icon: failure ? "error" : "sync", fact: summaryOf(root), action: SHOW_LOG }] }];
+  const unavailable = {
+    icon: failure ? "error" : "sync",
+    fact: failure ? "Memory has stopped" : "Opening…",
+    detail: failure,
+    action: SHOW_LOG,
+  };
+  if (!status) return [{ title: "Engine", rows: [unavailable] }];
   const warnings = { title: "Warnings", rows: warningRows(status) };
   const groups = status.started
     ? [
