@@ -26,7 +26,7 @@ test("sessions, fixes, agents and activity are listed", async () => {
   expect(await memory.sessions()).toMatchObject({
     total: 2,
     sessions: [
-      { id: "user-1", commands: 1, failures: 0 },
+      { id: "user-1", topic: "Ran `npm run build`", commands: 1, failures: 0 },
       { id: "claude-1", topic: "Make the tests pass", commands: 2, failures: 1, fixes: 1, files: 1, open: false, digest: paths("digest/by_session")[0] },
     ],
   });

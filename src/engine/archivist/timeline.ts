@@ -12,6 +12,8 @@ import { headOfError, tellingError } from "./fixes/error-signature";
 import { recentSurvey, type SurveyParts } from "./survey";
 
 const DEFAULT_LIMIT = 200;
+/** An item has its time beside it already. */
+const LEADING_DAY = /^\d{4}-\d\d-\d\d( > |$)/;
 
 /** Events, fixes and dated notes, in order. */
 export async function timelineOf(
@@ -131,7 +133,7 @@ function noteItems({ catalog, standing }: SurveyParts, file: string | undefined)
       items.set(key, {
         time: entry.timestamp,
         kind: "note",
-        text: oneLine([entry.title, entry.text].filter(Boolean).join(": "), 160),
+        text: oneLine([entry.title.replace(LEADING_DAY, ""), entry.text].filter(Boolean).join(": "), 160),
         files,
         path,
         startLine: entry.startLine,

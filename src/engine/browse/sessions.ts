@@ -1,9 +1,10 @@
 import { sessionsIn } from "../archivist/archivist";
 import { digestNameOf, type Session } from "../archivist/documents/sessions";
+import { listOf } from "../archivist/documents/wording";
 import { recentSurvey } from "../archivist/survey";
 import type { SessionSummary } from "../core/curation-api";
 import type { Parts } from "../parts";
-import { oneLine } from "../text/markdown";
+import { codeSpan, oneLine } from "../text/markdown";
 import { readManifests, type Manifest } from "./manifests";
 
 const TOPIC_LENGTH = 200;
@@ -28,14 +29,15 @@ export async function listSessions(parts: Parts): Promise<SessionSummary[]> {
 }
 
 function summaryOf({ id, agents, start, isOpen, analyses, fixes, summary }: Session): Omit<SessionSummary, "records"> {
-  const topic = summary?.wanted?.text ?? analyses.find(({ wanted }) => wanted)?.wanted?.text ?? summary?.done?.text ?? "";
+  const topic = summary?.wanted?.text ?? analyses.find(({ wanted }) => wanted)?.wanted?.text ?? summary?.done?.text;
+  const commands = new Set(analyses.flatMap(({ lastRuns }) => lastRuns.map(({ command }) => codeSpan(command, 40))));
   return {
     id,
     agents,
     start: new Date(start).toISOString(),
     end: new Date(analyses.reduce((latest, { end }) => Math.max(latest, end), start)).toISOString(),
     open: isOpen,
-    topic: oneLine(topic, TOPIC_LENGTH),
+    topic: oneLine(topic ?? (commands.size > 0 ? `Ran ${listOf([...commands])}` : ""), TOPIC_LENGTH),
     commands: analyses.reduce((sum, { commands }) => sum + commands, 0),
     failures: analyses.reduce((sum, { failures }) => sum + failures, 0),
     fixes: fixes.length,

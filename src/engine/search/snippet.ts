@@ -29,7 +29,8 @@ export function coverage(matches: Match[]): number {
 /** The first spelling in the text of each of the query's words. */
 export function wordsIn(text: string, terms: SearchedTerm[]): string[] {
   const words = highlightsIn(text, terms).map(([start, end]) => text.slice(start, end));
-  return [...new Map(words.toReversed().map((word) => [word.toLowerCase(), word])).values()].reverse().slice(0, MOST_WORDS);
+  const lowered = words.map((word) => word.toLowerCase());
+  return [...new Set(lowered)].slice(0, MOST_WORDS).map((word) => words[lowered.indexOf(word)]);
 }
 
 /** The stretch of the text that covers most of the query, on one line. */
@@ -45,7 +46,7 @@ export function snippetOf({ text: written, endLine }: Entry, terms: SearchedTerm
   );
   const anchor = matches[worth.indexOf(Math.max(...worth))]?.start ?? 0;
   const lineStart = text.slice(0, anchor).lastIndexOf("\n") + 1;
-  const start = anchor - lineStart <= LEAD_IN ? lineStart : wordEdge(text, anchor - LEAD_IN / 2);
+  const start = anchor - lineStart <= LEAD_IN || text.length - lineStart <= LENGTH ? lineStart : wordEdge(text, anchor - LEAD_IN / 2);
   const end = text.length - start <= LENGTH ? text.length : wordEdge(text, start + LENGTH - 15);
   const snippet = (start > lineStart ? "…" : "") + text.slice(start, end).replace(/\s+/g, " ").trim() + (end < text.length ? "…" : "");
   return { snippet, highlights: highlightsIn(snippet, terms), matchLine: endLine - (text.slice(anchor).split("\n").length - 1) };

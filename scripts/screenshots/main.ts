@@ -1,0 +1,50 @@
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { Panel } from "../../test/editor/support/panel";
+import { startEditor } from "../../test/editor/support/start-editor";
+import { Workbench } from "../../test/editor/support/workbench";
+import { EVENTS, POOL_SOURCE } from "./story";
+
+const { server, stop } = await startEditor();
+try {
+  const folder = join(server.scratch, "bookshop");
+  const env = { ...process.env, MEMORY_CONFIG_DIR: dirname(server.sharedSettings) };
+  const memory = (args: string[], input = ""): unknown =>
+    execFileSync(process.execPath, [join(server.extension, "dist/cli.js"), ...args], { cwd: folder, env, input });
+  cpSync("example", folder, { recursive: true, filter: (path) => !path.includes(".storage") });
+  mkdirSync(join(folder, "src/db"), { recursive: true });
+  writeFileSync(join(folder, "src/db/pool.ts"), POOL_SOURCE);
+  memory(["observe"], EVENTS.map((event) => JSON.stringify(event)).join("\n"));
+  const note = "Never call another service inside a transaction: it holds a pool connection for the whole wait.";
+  memory(["remember", note, "--kind", "convention", "--file", "src/db/pool.ts:5-15", "--symbol", "inTransaction", "--now", "2026-02-11T12:00"]);
+  memory(["index"]);
+
+  const ui = await Workbench.open(server, folder);
+  const panel = new Panel(ui);
+  const shoot = async (name: string): Promise<void> => {
+    // Scroll bars and hovers fade.
+    await ui.page.waitForTimeout(1500);
+    await ui.page.screenshot({ path: `docs/images/${name}.png` });
+  };
+  await ui.command("Preferences: Color Theme");
+  await ui.input.fill("Dark Modern");
+  await ui.row("Dark Modern").click();
+  await ui.showSidebar();
+  await ui.command("Notifications: Clear All Notifications");
+  await ui.command("Memory: Open Panel");
+  // The first search starts the model.
+  do await panel.search("").then(() => panel.search("why did checkout stall during the sale?"));
+  while ((await panel.remarks()).includes("keyword only"));
+  await shoot("panel");
+  await panel.show("Timeline");
+  await shoot("timeline");
+  await ui.openFile(join(folder, "src/db/pool.ts"));
+  await ui.page.locator(".codelens-decoration a").first().waitFor();
+  await ui.page.locator(".view-line").getByText("inTransaction").hover();
+  await ui.page.locator(".monaco-hover:visible", { hasText: "Promise<any>" }).waitFor();
+  await shoot("code");
+  await ui.close();
+} finally {
+  stop();
+}
