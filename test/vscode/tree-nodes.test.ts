@@ -208,3 +208,22 @@ test("a change redraws only what differs, and lists only what is unfolded", asyn
   delete lists.b;
   expect((await tree.children(b))[0].node.label).toBe("Could not be listed");
 });
+
+test("a change that comes while a list is first loading is not lost", async () => {
+  let answer = (): void => {};
+  let label = "old";
+  const slow = new Promise<void>((resolve) => (answer = resolve));
+  const children = async (): Promise<TreeNode<null>[]> => {
+    const nodes = [{ root: null, key: label, label }];
+    await slow;
+    return nodes;
+  };
+  const tree = new LiveTree(() => [{ root: null, key: "a", label: "a", children }], () => {});
+  const [a] = await tree.children();
+  const loading = tree.children(a);
+  label = "new";
+  await tree.update();
+  answer();
+  await loading;
+  await expect.poll(async () => (await tree.children(a))[0].node.label).toBe("new");
+});

@@ -1,3 +1,4 @@
+import * as vscode from "vscode";
 import type { MemoryRoot } from "../roots/memory-root";
 import { canStart } from "../roots/root-state";
 import { pickRoot } from "./pick-root";
@@ -9,6 +10,9 @@ export async function startMemory(root: MemoryRoot): Promise<void> {
 
 /** `recording` is the user's answer, if they were asked. It goes first, or the new memory would raise the question again. */
 export async function pickAndStart(roots: readonly MemoryRoot[], recording?: "agree" | "decline"): Promise<void> {
+  // The walkthrough's button is there whether or not it applies.
+  if (roots.length > 0 && roots.every(({ status }) => status?.started))
+    return void vscode.window.showInformationMessage("Memory is already started here.");
   const root = await pickRoot(roots.filter(canStart), "Start a memory in which folder?");
   if (!root) return;
   if (recording) await root.memory.call("setRecording", recording);

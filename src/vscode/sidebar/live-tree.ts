@@ -23,6 +23,7 @@ export class LiveTree<Root> {
   private readonly branches = new WeakMap<Row<Root>, Branch<Root>>();
   private running = Promise.resolve();
   private queued?: Promise<void>;
+  private passes = 0;
 
   constructor(
     private readonly topNodes: () => TreeNode<Root>[],
@@ -35,9 +36,12 @@ export class LiveTree<Root> {
 
   async children(parent?: Row<Root>): Promise<Row<Root>[]> {
     if (!this.branchOf(parent)) {
+      const passes = this.passes;
       const rows = await this.load(parent);
       if (!parent) this.top ??= { rows };
       else if (!this.branches.has(parent)) this.branches.set(parent, { rows });
+      // A pass that began meanwhile did not know of this list.
+      if (passes !== this.passes) void this.update();
     }
     return this.branchOf(parent)?.rows ?? [];
   }
@@ -54,6 +58,7 @@ export class LiveTree<Root> {
     return (this.queued ??= this.running =
       this.running.then(async () => {
         this.queued = undefined;
+        this.passes++;
         await this.renew(undefined);
       }));
   }
