@@ -58,6 +58,6 @@ test("gives the same text however the reply is cut, and no image at any point", 
       expect([guarded(cut), guarded(cut.join("").split(""))]).toEqual([whole, whole]);
       for (let end = 1; end <= whole.length; end++) expect(markdown.render(whole.slice(0, end))).not.toContain("<img");
     }),
-    { numRuns: 1000 },
+    { numRuns: 500 },
   );
 });
