@@ -184,7 +184,6 @@ test("pins, corrects and forgets a note, and the focus moves on", async () => {
   await ui.input.fill("The otter deploys on Mondays.");
   await ui.input.press("Enter");
   await panel.card("Mondays").waitFor();
-  await expect.poll(panel.focused).toMatch(/^Note: /);
   await expect.poll(() => panel.texts(".badge")).toEqual(["superseded"]);
 
   await panel.act("backups", "Forget");

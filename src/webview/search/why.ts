@@ -1,9 +1,12 @@
 import type { Card } from "../../vscode/panel/messages";
+import { clip } from "../../vscode/text/plain-text";
 
 const MOST_WORDS = 4;
+/** A path or an address is one word. */
+const LONGEST_WORD = 28;
 
 export function whyItMatched({ matchedBy, matchedWords, weak, supersedes }: NonNullable<Card["match"]>): string {
-  const words = matchedWords.slice(0, MOST_WORDS).map((word) => `“${word}”`);
+  const words = matchedWords.slice(0, MOST_WORDS).map((word) => `“${clip(word, LONGEST_WORD)}”`);
   if (matchedWords.length > MOST_WORDS) words.push(`${matchedWords.length - MOST_WORDS} more`);
   const how = matchedBy
     .map((way) => (way === "meaning" ? "by meaning" : words.length > 0 ? `on ${words.join(", ")}` : "by keyword"))
