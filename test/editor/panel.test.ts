@@ -18,7 +18,7 @@ const shop = scratchFolder("panel/shop", {
   "memory/2026-01-05.md": Array.from({ length: 20 }, (_, at) => heron(at + 1)).join("\n\n"),
   "memory/2026-01-06.md": "# Deploys\n\nThe otter deploys on Fridays.\n\n# Backups\n\nThe otter keeps backups for a week.\n",
 });
-const site = scratchFolder("panel/site", { ...keywordOnly, "AGENTS.md": "# Site\n\nThe browser never talks to Redis.\n" });
+scratchFolder("panel/site", { ...keywordOnly, "AGENTS.md": "# Site\n\nThe browser never talks to Redis.\n" });
 recordProvenFix(shop);
 
 /** A session every third day of 2025, whose commands all share one second. */
