@@ -96,3 +96,10 @@ test("writes nothing in a workspace that is not started, and bears a file of its
     if (files[own]?.includes("9")) expect(read(own)).toBe(files[own]);
   }
 });
+
+test("starts to watch every named file when the notes on any file are asked for", async () => {
+  const { linesOn, remove, reasons } = await project({ "memory/MEMORY.md": "- Totals in src/cart.ts are in cents" });
+  expect(await linesOn("src/pool.ts")).toEqual([]);
+  remove("src/cart.ts");
+  expect(await reasons()).toEqual(["src/cart.ts is gone."]);
+});

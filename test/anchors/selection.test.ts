@@ -124,3 +124,9 @@ test("anchors, lists and confirms on the command line", async () => {
   expect(run(["remember", "x", "--symbol", "acquire"])).toMatchObject({ status: 2, stderr: expect.stringContaining("needs its lines") });
   expect(run(["confirm", "nosuchid00"]).status).toBe(1);
 });
+
+test("stays at its own line among hundreds of equal ones", async () => {
+  const { anchor, linesOn } = await project({ "src/pool.ts": "total += step * 2;\n".repeat(900) });
+  await anchor({ symbol: undefined, startLine: 700, endLine: 700 });
+  expect(await linesOn()).toEqual(["700-700"]);
+});

@@ -145,7 +145,11 @@ test("reviews stale notes one after another", async () => {
   await choose("Confirm");
   await expect.poll(ui.title).toBe("1 Stale Note");
   await ui.row("signal sets").getByLabel("Forget").click();
-  await expect.poll(lenses).toHaveLength(1);
+  // With its correction forgotten, the first note stands again.
+  await expect.poll(lastLens).toMatch(/^Stale note: Must stay below/);
+  await ui.command("Memory: Review Stale Notes");
+  await ui.row("Must stay below").getByLabel("Confirm").click();
+  await expect.poll(lastLens).toMatch(/^Must stay below/);
   await ui.command("Memory: Review Stale Notes");
   await ui.toast("No note is stale").waitFor();
 });

@@ -31,7 +31,7 @@ const note = (text, lines?, more = {}) => ({ entry: { id: "a1", path: "memory/a.
 
 test("puts notes on one symbol in one lens, the stale first, without the code that they quote", () => {
   const spots = spotsOf([note("On the file"), note("Fair\n\n```js\nx\n```", [7, 8]), note("Old", [10, 11], { stale: true }), note("Loose", [60, 60])], SYMBOLS);
-  expect(spots.map((spot) => `${spot.line} ${lensTitle(spot)}`)).toEqual(["6 $(warning) 2 notes, 1 stale: Old", "1 $(note) On the file", "60 $(note) Loose"]);
+  expect(spots.map((spot) => `${spot.line} ${lensTitle(spot).replace("\u00a0", " ")}`)).toEqual(["6 $(warning) 2 notes, 1 stale: Old", "1 $(note) On the file", "60 $(note) Loose"]);
   expect([6, 8, 9].map((line) => notesAt(spots, line).length)).toEqual([2, 1, 0]);
 });
 

@@ -4,6 +4,9 @@ import { currentNotes } from "./current-notes";
 import { Inspection, type AnchorParts, type Tie } from "./inspection";
 import { namedPaths } from "./named-paths";
 
+/** Entries whose baselines have been taken. */
+const seen = new WeakSet<Entry>();
+
 export async function notesOn({ file, text }: { file: string; text?: string }, parts: AnchorParts): Promise<AnchoredNote[]> {
   const wanted = pathIn(parts, file);
   const inspection = new Inspection(parts);
@@ -13,7 +16,10 @@ export async function notesOn({ file, text }: { file: string; text?: string }, p
   for (const { entry, named } of currentNotes(parts)) {
     // A file that is missing may have become this one.
     const possible = named.filter(({ path }) => path === wanted || !files.has(path) || sightings.laterNames(path).includes(wanted));
-    const tie = (await inspection.tiesOf(entry, possible)).find((each) => (each.file ?? each.path) === wanted);
+    // Opening any file starts the watch on all of them.
+    const isNew = text === undefined && !seen.has(entry);
+    if (isNew) seen.add(entry);
+    const tie = (await inspection.tiesOf(entry, isNew ? named : possible)).find((each) => (each.file ?? each.path) === wanted);
     if (tie) notes.push({ entry, symbol: tie.symbol, lines: tie.lines, earlierName: tie.path === wanted ? undefined : tie.path });
   }
   // Unsaved text is no baseline.

@@ -7,7 +7,10 @@ const FORM = /^1\.(\d{1,9})\.(\d{1,9})\.(\d{1,2})\.([\w-]{12,136})$/;
 const KEPT_SHARE = 0.5;
 /** Room for lines that were added in the middle. */
 const GROWTH = 2;
+/** Bounds on the work in a file that repeats itself. */
 const MOST_MATCHES = 50;
+const MOST_STEPS = 200_000;
+const NEAR_LINES = 20;
 
 /** What is kept of some lines of a file. */
 export interface SpanPrint {
@@ -39,7 +42,7 @@ export function printSpan(code: CodeText, { startLine, endLine }: Lines, name: s
   const tokens = end - start;
   const hashes = code.shingles(runOf(tokens)).slice(start, end - runOf(tokens) + 1);
   const print = { tokens, lead: 0, rival: 0, first: hashes[0], last: hashes[hashes.length - 1], samples: sampleOf(hashes) };
-  const rival = matchesOf(print, code, { start, end })[0]?.count ?? 0;
+  const rival = matchesOf(print, code, outside({ start, end }, runOf(tokens)), 1)[0]?.count ?? 0;
   return `1.${tokens}.${leadOf(code, name, end)}.${rival}.${packHashes([print.first, print.last, ...print.samples])}`;
 }
 
@@ -54,7 +57,11 @@ export function readSpanPrint(text: string | undefined): SpanPrint | undefined {
 /** Where the printed code is now, if enough of it is left. */
 export function findSpan(print: SpanPrint, code: CodeText, { name, nearLine }: { name?: string; nearLine: number }): Found | undefined {
   const isNamed = name !== undefined && code.tokens.includes(name);
-  const [best] = matchesOf(print, code)
+  const isNear = (at: number): boolean => Math.abs(code.lineOf[at] - nearLine) <= NEAR_LINES;
+  const anywhere = matchesOf(print, code, () => true);
+  // When the bounds cut the search short, the code may well be where it was.
+  const near = anywhere.at(-1)?.count === print.samples.length ? matchesOf(print, code, isNear) : [];
+  const [best] = [...anywhere, ...near]
     // Without its name it is either renamed or deleted, and code that already resembled it is no sign of a rename.
     .filter(({ count }) => name === undefined || isNamed || count > print.rival)
     .map(({ start, end, count }) => {
@@ -75,25 +82,24 @@ function leadOf(code: CodeText, name: string | undefined, end: number): number {
 }
 
 /** Stretches that hold enough of the samples and do not overlap, the best first. */
-function matchesOf(print: SpanPrint, code: CodeText, except?: Pick<Match, "start" | "end">): Match[] {
+function matchesOf(print: SpanPrint, code: CodeText, isAllowed: (at: number) => boolean, most = MOST_MATCHES): Match[] {
   const run = runOf(print.tokens);
   const shingles = code.shingles(run);
   const wanted = new Set(print.samples);
-  const outside =
-    ({ start, end }: Pick<Match, "start" | "end">) =>
-    (at: number): boolean =>
-      at + run <= start || at >= end;
-  let places = shingles.flatMap((hash, at) => (wanted.has(hash) ? at : []));
-  if (except) places = places.filter(outside(except));
+  let places = shingles.flatMap((hash, at) => (wanted.has(hash) && isAllowed(at) ? at : []));
   const matches: Match[] = [];
-  while (matches.length < MOST_MATCHES) {
+  while (matches.length < most && matches.length * places.length < MOST_STEPS) {
     const densest = densestOf(places, shingles, print.tokens * GROWTH);
     if (densest.count < wanted.size * KEPT_SHARE) break;
     const match = withEdges({ ...densest, end: densest.end + run }, print, shingles);
     matches.push(match);
-    places = places.filter(outside(match));
+    places = places.filter(outside(match, run));
   }
   return matches;
+}
+
+function outside({ start, end }: Pick<Match, "start" | "end">, run: number): (at: number) => boolean {
+  return (at) => at + run <= start || at >= end;
 }
 
 /** The shortest stretch, no longer than `reach`, with the most distinct hashes. Its `end` is the last place. */

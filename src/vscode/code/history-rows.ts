@@ -81,7 +81,7 @@ function reasonsFor(edit: TimelineItem, { fixes, prompts, topics, records }: His
   const prompt = prompts.findLast(({ session, time }) => session === edit.session && time <= edit.time);
   const topic = topics.get(edit.session ?? "");
   return [
-    ...(fix ? [`Fixed “${clip(oneLine(fix.command), 30)}”: ${clip(oneLine(fix.error), 70)}`] : []),
+    ...(fix ? [`Fixed “${clip(oneLine(fix.command), 30)}”: ${clip(oneLine(fix.error), prompt ? 26 : 70)}`] : []),
     ...(prompt ? [`Asked: “${clip(prompt.text.replace(PROMPT, ""), 120)}”`] : topic && !fix ? [`Session: ${clip(plain(topic), 120)}`] : []),
   ];
 }

@@ -12,6 +12,8 @@ export const ACTION_TITLES: Record<NoteAction, string> = { open: "Open", confirm
 /** A long selection would otherwise add its note to every hover in it. */
 const HOVER_LINES = 12;
 export const HOVER_NOTES = 4;
+/** A lens drops a plain space after its icon. */
+const GAP = "\u00a0";
 
 /** The notes that share a lens. */
 export interface Spot {
@@ -44,8 +46,8 @@ export function gistOf(entry: Pick<Entry, "title" | "path" | "text">): string {
 export function lensTitle({ notes }: Spot): string {
   const stale = notes.filter(({ entry }) => entry.stale).length;
   const gist = inert(clip(gistOf(notes[0].entry), notes.length > 1 ? 60 : 80));
-  if (notes.length === 1) return stale ? `$(warning) Stale note: ${gist}` : `$(note) ${gist}`;
-  return `$(${stale ? "warning" : "note"}) ${count(notes.length, "note")}${stale ? `, ${stale} stale` : ""}: ${gist}`;
+  if (notes.length === 1) return stale ? `$(warning)${GAP}Stale note: ${gist}` : `$(note)${GAP}${gist}`;
+  return `$(${stale ? "warning" : "note"})${GAP}${count(notes.length, "note")}${stale ? `, ${stale} stale` : ""}: ${gist}`;
 }
 
 export function actionsFor({ stale }: MarkedEntry): NoteAction[] {

@@ -34,7 +34,7 @@ export function showNotesOnCode(roots: MemoryRoots, recorders: Recorders): vscod
     const folder = roots.containing(document.uri)?.folder.uri.toString();
     if (!folder || !vscode.workspace.getConfiguration("editor", document).get("codeLens")) return undefined;
     const here = notesAt(await notes.of(document), line + 1);
-    const texts = here.slice(0, HOVER_NOTES).map((note) => hoverText(note, folder));
+    const texts = here.slice(0, HOVER_NOTES).map((note, at) => (at > 0 ? "---\n\n" : "") + hoverText(note, folder));
     if (here.length > HOVER_NOTES) texts.push(`The lens lists ${count(here.length - HOVER_NOTES, "more note")}.`);
     const parts = texts.map((text) =>
       Object.assign(new vscode.MarkdownString(text, true), { isTrusted: { enabledCommands: [NOTE_COMMAND] } }),
