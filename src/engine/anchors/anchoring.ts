@@ -14,8 +14,10 @@ export async function notesOn({ file, text }: { file: string; text?: string }, p
   if (text !== undefined && files.has(wanted)) files.assume(wanted, text);
   const notes: AnchoredNote[] = [];
   for (const { entry, named } of currentNotes(parts)) {
-    // A file that is missing may have become this one.
-    const possible = named.filter(({ path }) => path === wanted || !files.has(path) || sightings.laterNames(path).includes(wanted));
+    // A file that is missing may have become this one. While the user types, only renames already known count.
+    const possible = named.filter(
+      ({ path }) => path === wanted || (text === undefined && !files.has(path)) || sightings.laterNames(path).includes(wanted),
+    );
     // Opening any file starts the watch on all of them.
     const isNew = text === undefined && !seen.has(entry);
     if (isNew) seen.add(entry);

@@ -14,12 +14,11 @@ export async function confirmNote(id: string, parts: AnchorParts): Promise<{ id:
   const inspection = new Inspection(parts);
   const { files, sightings } = inspection;
   const ties = await inspection.tiesOf(entry);
-  const { lastingId, wantedId } = catalog.records.get(entry.path) ?? {};
   const written = await inspection.anchorsOf(entry.path);
   const file = layout.fileOf(entry.path);
   layout.assertContains(file);
 
-  if ((lastingId ?? wantedId) && ties.length > 0) {
+  if (inspection.isOurs(entry.path) && ties.length > 0) {
     const renewed = ties.map((tie) => renew(tie, files));
     const others = written.filter((anchor) => !ties.some(({ path }, at) => [path, renewed[at].file].includes(anchor.file)));
     const listed = entry.files?.map((path) => ties.find((tie) => tie.listed && tie.path === path)?.file ?? path);

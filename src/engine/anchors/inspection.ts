@@ -41,7 +41,7 @@ export class Inspection {
 
   /** One for each file that the entry is or was about. A word that was never seen to be a file gives none. */
   async tiesOf(entry: Entry, named = entry.layer === "note" ? namedPaths(entry, this.parts.layout) : []): Promise<Tie[]> {
-    const anchors = named.length > 0 ? await this.anchorsOf(entry.path) : [];
+    const anchors = named.length > 0 && this.isOurs(entry.path) ? await this.anchorsOf(entry.path) : [];
     const ties = named.flatMap((each) => {
       const anchor = anchors.find(({ file }) => file === each.path);
       // Links between notes are not about code, wherever the notes are kept.
@@ -50,13 +50,17 @@ export class Inspection {
     return ties.filter(({ file }, at) => file === undefined || ties.findIndex((other) => other.file === file) === at);
   }
 
+  isOurs(notePath: string): boolean {
+    const { lastingId, wantedId } = this.parts.catalog.records.get(notePath) ?? {};
+    return (lastingId ?? wantedId) !== undefined;
+  }
+
   /** What the front matter says, if the note is one of ours. */
   anchorsOf(notePath: string): Promise<WrittenAnchor[]> {
-    const { catalog, layout } = this.parts;
-    const { lastingId, wantedId } = catalog.records.get(notePath) ?? {};
-    let anchors = this.written.get(notePath);
-    anchors ??=
-      (lastingId ?? wantedId) && layout.contains(layout.fileOf(notePath)) ? readAnchors(layout.fileOf(notePath)) : Promise.resolve([]);
+    const { layout } = this.parts;
+    const file = layout.fileOf(notePath);
+    const anchors =
+      this.written.get(notePath) ?? (this.isOurs(notePath) && layout.contains(file) ? readAnchors(file) : Promise.resolve([]));
     this.written.set(notePath, anchors);
     return anchors;
   }

@@ -1,14 +1,17 @@
 import { posix } from "node:path";
 import { unescape } from "node:querystring";
 import type { Entry } from "../core/entry";
-import { isInside, type Layout } from "../store/layout";
+import type { Layout } from "../store/layout";
 import { codeSpansIn } from "../text/markdown";
 
 const FENCED = /^[ \t]*(`{3,}|~{3,})[^]*?(^[ \t]*\1|(?![^]))/gm;
 const ADDRESS = /\b[a-z][a-z+]{1,15}:\/\/\S+/gi;
 /** Chinese and Japanese put no space around a path, so runs of ASCII are tried too. */
 const WORDS = [/[\p{L}\p{M}\p{N}_@$+~./\\-]+/gu, /[\w@$+~./\\-]+/g];
+const PATH_MARK = /\.[a-z]|[/\\][^/\\]/i;
 const LINE_SUFFIX = /(:\d+([-:–]\d+)*|#[^/]*|::[\w:]+|\(\d+(,\d+)?\))$/;
+const NEEDS_RESOLVING = /(^|\/)\.{0,2}(\/|$)|^[a-z]:/i;
+const OUTSIDE = /^(\.\.(\/|$)|[a-z]:\/)/i;
 const MOST_PATHS = 100;
 
 export interface NamedPath {
@@ -20,8 +23,11 @@ export interface NamedPath {
 /** Everything in an entry that could be a workspace path. Only the disk can tell which are. Code blocks are quotations, and name nothing. */
 export function namedPaths(entry: Pick<Entry, "path" | "title" | "text" | "links" | "files">, layout: Layout): NamedPath[] {
   const prose = `${entry.title}\n${entry.text.replace(FENCED, "")}`.replace(ADDRESS, " ");
-  const words = WORDS.flatMap((pattern) => prose.match(pattern) ?? [])
-    .filter((word) => /[./\\][^./\\]/.test(word))
+  const words = prose
+    .split(/\s+/)
+    .filter((part) => PATH_MARK.test(part))
+    .flatMap((part) => [...new Set(WORDS.flatMap((pattern) => part.match(pattern) ?? []))])
+    .filter((word) => PATH_MARK.test(word))
     .map((word) => word.replace(/\\_/g, "_").replace(/^_(.*)_\.?$|[.-]+$/, "$1"));
   const links = entry.links
     .filter((link) => !/^[a-z]{2,}:(?!\d)/i.test(link))
@@ -35,7 +41,9 @@ export function namedPaths(entry: Pick<Entry, "path" | "title" | "text" | "links
 
 function workspacePathOf(text: string, layout: Layout): string | undefined {
   if (text.length > 300 || /\p{Cc}/u.test(text)) return undefined;
-  const file = layout.fileOf(text.trim().replace(LINE_SUFFIX, "").replaceAll("\\", "/"));
+  const written = text.trim().replace(LINE_SUFFIX, "").replaceAll("\\", "/");
+  // Most words are plain relative paths, and resolving each would take seconds in a large memory.
+  const path = NEEDS_RESOLVING.test(written) ? layout.pathOf(layout.fileOf(written)) : written;
   // Links between notes are not about code.
-  return isInside(layout.workspace, file) && !isInside(layout.memoryDir, file) ? layout.pathOf(file) || undefined : undefined;
+  return path === "" || OUTSIDE.test(path) || `${path}/`.startsWith(`${layout.folder}/`) ? undefined : path;
 }

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { LRUCache } from "lru-cache";
 import { PathFilter } from "../capture/path-filter";
 import { decodeText } from "../core/decode-text";
@@ -19,6 +19,7 @@ const texts = new LRUCache<string, CodeText>({ maxSize: 4 * MOST_SOURCE_BYTES })
 export class SourceFiles {
   private readonly sizes = new Map<string, number | undefined>();
   private readonly read = new Map<string, CodeText | undefined>();
+  private topNames?: Set<string>;
   private filter?: PathFilter;
 
   constructor(private readonly parts: Pick<Parts, "layout" | "settings">) {}
@@ -49,6 +50,7 @@ export class SourceFiles {
 
   private sizeOf(path: string): number | undefined {
     if (this.sizes.has(path)) return this.sizes.get(path);
+    if (!this.mayExist(path)) return undefined;
     const { layout } = this.parts;
     const file = layout.fileOf(path);
     let size: number | undefined;
@@ -61,6 +63,13 @@ export class SourceFiles {
     }
     this.sizes.set(path, size);
     return size;
+  }
+
+  /** One listing rules out most path-like words without a look at the disk for each. */
+  private mayExist(path: string): boolean {
+    const folded = (name: string): string => name.normalize("NFC").toLowerCase();
+    this.topNames ??= new Set(readdirSync(this.parts.layout.workspace).map(folded));
+    return this.topNames.has(folded(path.split("/", 1)[0]));
   }
 
   private load(path: string): CodeText | undefined {
