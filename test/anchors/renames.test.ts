@@ -74,3 +74,10 @@ test("is fresh again when the branch is switched back, and a worktree keeps its 
   expect(await (await workspace({}, linked).open()).staleNotes()).toMatchObject([{ text: "Waiters starve under load." }]);
   expect(await reasons()).toEqual([]);
 });
+
+test("follows a top folder that is renamed before its notes were ever looked at", async () => {
+  const { memory, move, linesOn } = await project({ "memory/MEMORY.md": "- src/pool.ts has no tests" });
+  move("src", "lib");
+  await memory.renamed([{ from: "src", to: "lib" }]);
+  expect(await linesOn("lib/pool.ts")).toEqual(["file"]);
+});

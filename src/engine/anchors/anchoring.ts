@@ -13,7 +13,7 @@ export async function notesOn({ file, text }: { file: string; text?: string }, p
   const { files, sightings } = inspection;
   if (text !== undefined && files.has(wanted)) files.assume(wanted, text);
   const notes: AnchoredNote[] = [];
-  for (const { entry, named } of currentNotes(parts)) {
+  for (const { entry, named } of currentNotes(parts, inspection)) {
     // A file that is missing may have become this one. While the user types, only renames already known count.
     const possible = named.filter(
       ({ path }) => path === wanted || (text === undefined && !files.has(path)) || sightings.laterNames(path).includes(wanted),
@@ -32,7 +32,7 @@ export async function notesOn({ file, text }: { file: string; text?: string }, p
 export async function staleNotes(parts: AnchorParts): Promise<Entry[]> {
   const inspection = new Inspection(parts);
   const stale: Entry[] = [];
-  for (const { entry, named } of currentNotes(parts)) if (reasonOf(await inspection.tiesOf(entry, named))) stale.push(entry);
+  for (const { entry, named } of currentNotes(parts, inspection)) if (reasonOf(await inspection.tiesOf(entry, named))) stale.push(entry);
   await inspection.sightings.saveIfPossible();
   return stale.sort(newestFirst);
 }
@@ -54,8 +54,11 @@ export async function confirm(id: string, parts: AnchorParts): Promise<{ id: str
 }
 
 export async function renamed(renames: { from: string; to: string }[], parts: AnchorParts): Promise<void> {
-  const { files, sightings } = new Inspection(parts);
-  const paths = new Set(currentNotes(parts).flatMap(({ named }) => named.map(({ path }) => path)));
+  const inspection = new Inspection(parts);
+  const { files, sightings } = inspection;
+  // The old name has already left the disk.
+  for (const { from } of renames) files.allow(pathIn(parts, from));
+  const paths = new Set(currentNotes(parts, inspection).flatMap(({ named }) => named.map(({ path }) => path)));
   for (const rename of renames) {
     const [from, to] = [pathIn(parts, rename.from), pathIn(parts, rename.to)];
     for (const path of paths) {

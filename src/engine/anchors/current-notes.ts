@@ -1,7 +1,6 @@
 import type { Entry } from "../core/entry";
-import type { Catalog } from "../index/catalog";
 import { placeOf } from "../store/place";
-import type { AnchorParts } from "./inspection";
+import type { AnchorParts, Inspection } from "./inspection";
 import { namedPaths, type NamedPath } from "./named-paths";
 
 interface Naming {
@@ -9,29 +8,36 @@ interface Naming {
   named: NamedPath[];
 }
 
-/** By note path. A file's record is replaced whenever the file changes. */
-const known = new WeakMap<Catalog, Map<string, { record: object; namings: Naming[] }>>();
+/** By a note's record, which is replaced whenever its file changes. A large memory has tens of thousands of path-like words, and few are plausible. */
+const known = new WeakMap<object, { all: Naming[]; stamp: string; plausible: Naming[] }>();
 
 /** The entries that may name a file, and are neither forgotten nor replaced. A note's `files` go with the first of its entries. */
-export function currentNotes({ catalog, standing, layout }: AnchorParts): Naming[] {
-  const [before, after] = [known.get(catalog), new Map<string, { record: object; namings: Naming[] }>()];
+export function currentNotes({ catalog, standing, layout }: AnchorParts, inspection: Inspection): Naming[] {
   const { successors, retractions } = standing.current();
+  const stamp = inspection.stamp();
   const current: Naming[] = [];
   for (const [path, record] of catalog.records) {
     if (record.retracted || placeOf(path).layer !== "note") continue;
-    const earlier = before?.get(path);
-    const namings =
-      earlier?.record === record
-        ? earlier.namings
-        : catalog
-            .entriesOf(path)
-            .map(({ entry }) => ({ entry, named: namedPaths(entry, layout) }))
-            .filter(({ named }) => named.length > 0);
-    after.set(path, { record, namings });
-    namings
+    let namings = known.get(record);
+    if (namings?.stamp !== stamp) {
+      const all =
+        namings?.all ??
+        catalog
+          .entriesOf(path)
+          .map(({ entry }) => ({ entry, named: namedPaths(entry, layout) }))
+          .filter(namesAny);
+      const plausible = all
+        .map(({ entry, named }) => ({ entry, named: named.filter((each) => inspection.isPlausible(entry, each)) }))
+        .filter(namesAny);
+      known.set(record, (namings = { all, stamp, plausible }));
+    }
+    namings.plausible
       .filter(({ entry }) => !successors.has(entry.id) && !retractions.has(entry.id))
       .forEach(({ entry, named }, at) => current.push({ entry, named: at === 0 ? named : named.filter(({ listed }) => !listed) }));
   }
-  known.set(catalog, after);
   return current;
+}
+
+function namesAny({ named }: Naming): boolean {
+  return named.length > 0;
 }

@@ -1,5 +1,6 @@
 import type { Entry } from "../core/entry";
 import type { Parts } from "../parts";
+import { contentHash } from "../text/hashes";
 import { oneLine } from "../text/markdown";
 import { printFile, readFilePrint, survivingShare } from "./file-print";
 import { judge, likeness, type Verdict } from "./judge";
@@ -65,10 +66,25 @@ export class Inspection {
     return anchors;
   }
 
+  /** Whether a path is worth a closer look. For a given `stamp`, the answer stays the same. */
+  isPlausible(entry: Entry, named: NamedPath): boolean {
+    const { files, sightings } = this;
+    if (this.isOurs(entry.path) || files.mayExist(named.path) || sightings.laterNames(named.path).length > 0) return true;
+    return sightings.get("baseline", this.subjectOf(entry, named)) !== undefined;
+  }
+
+  stamp(): string {
+    return contentHash([this.sightings.stamp(), ...this.files.topNames()].join("/"));
+  }
+
+  private subjectOf(entry: Entry, { path, listed }: NamedPath): string {
+    return `${listed ? (this.parts.catalog.records.get(entry.path)?.lastingId ?? entry.path) : entry.id} ${path}`;
+  }
+
   private tie(entry: Entry, named: NamedPath, written: WrittenAnchor | undefined): Tie | undefined {
     const { files, sightings } = this;
     const { path } = named;
-    const subject = `${named.listed ? (this.parts.catalog.records.get(entry.path)?.lastingId ?? entry.path) : entry.id} ${path}`;
+    const subject = this.subjectOf(entry, named);
     const names = [path, ...sightings.laterNames(path)].filter((name) => files.has(name));
     if (!written && names.length > 0 && sightings.get("baseline", subject) === undefined) {
       const { contents } = anchorToFile(names[0], files);

@@ -15,23 +15,22 @@ type Kind = "baseline" | "latest" | "moved" | "searched";
 /** What this checkout has seen of the files that notes name. Keys are hashed, so it holds nothing of any note's text. */
 export class Sightings {
   private loaded?: Map<string, string>;
-  /** Those that have rows, to spare a hash for every path-like word. */
-  private kinds?: Set<string>;
   private readonly changes = new Map<string, string>();
 
   constructor(private readonly parts: Pick<Parts, "layout" | "upkeep">) {}
 
   get(kind: Kind, subject: string): string | undefined {
-    this.loaded ??= this.read() ?? new Map<string, string>();
-    this.kinds ??= new Set(Array.from(this.loaded.keys(), (key) => key.split(" ")[0]));
-    if (!this.kinds.has(kind)) return undefined;
     const key = keyOf(kind, subject);
-    return this.changes.get(key) ?? this.loaded.get(key);
+    return this.changes.get(key) ?? this.rows().get(key);
+  }
+
+  /** Changes when a row is saved for the first time. */
+  stamp(): string {
+    return `${this.rows().size} ${[...this.rows().keys()].at(-1)}`;
   }
 
   set(kind: Kind, subject: string, value: string): void {
     if (this.get(kind, subject) !== value) this.changes.set(keyOf(kind, subject), value);
-    this.kinds?.add(kind);
   }
 
   /** The newest first. */
@@ -64,6 +63,10 @@ export class Sightings {
     } catch {
       // A read-only workspace.
     }
+  }
+
+  private rows(): Map<string, string> {
+    return (this.loaded ??= this.read() ?? new Map<string, string>());
   }
 
   /** A linked worktree shares the folder, but has files of its own. */

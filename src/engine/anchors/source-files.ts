@@ -19,7 +19,7 @@ const texts = new LRUCache<string, CodeText>({ maxSize: 4 * MOST_SOURCE_BYTES })
 export class SourceFiles {
   private readonly sizes = new Map<string, number | undefined>();
   private readonly read = new Map<string, CodeText | undefined>();
-  private topNames?: Set<string>;
+  private listing?: Set<string>;
   private filter?: PathFilter;
 
   constructor(private readonly parts: Pick<Parts, "layout" | "settings">) {}
@@ -48,6 +48,20 @@ export class SourceFiles {
     return !BUILD_OUTPUT.test(path) && (reason === undefined || reason === "binary file");
   }
 
+  /** One listing rules out most path-like words without a look at the disk for each. */
+  mayExist(path: string): boolean {
+    return this.topNames().has(folded(path.split("/", 1)[0]));
+  }
+
+  /** Keeps `mayExist` from ruling out this path. */
+  allow(path: string): void {
+    this.topNames().add(folded(path.split("/", 1)[0]));
+  }
+
+  topNames(): Set<string> {
+    return (this.listing ??= new Set(readdirSync(this.parts.layout.workspace).map(folded)));
+  }
+
   private sizeOf(path: string): number | undefined {
     if (this.sizes.has(path)) return this.sizes.get(path);
     if (!this.mayExist(path)) return undefined;
@@ -65,13 +79,6 @@ export class SourceFiles {
     return size;
   }
 
-  /** One listing rules out most path-like words without a look at the disk for each. */
-  private mayExist(path: string): boolean {
-    const folded = (name: string): string => name.normalize("NFC").toLowerCase();
-    this.topNames ??= new Set(readdirSync(this.parts.layout.workspace).map(folded));
-    return this.topNames.has(folded(path.split("/", 1)[0]));
-  }
-
   private load(path: string): CodeText | undefined {
     try {
       const bytes = readFileSync(this.parts.layout.fileOf(path));
@@ -85,4 +92,8 @@ export class SourceFiles {
       return undefined;
     }
   }
+}
+
+function folded(name: string): string {
+  return name.normalize("NFC").toLowerCase();
 }
