@@ -85,6 +85,10 @@ test("opens a proven fix at its failure, and shows its diff", async () => {
   await expect.poll(ui.cursor).not.toMatch(/^Ln 1,/);
   await ui.rowButton("ERR_POOL_TIMEOUT", "Show Fix");
   await ui.page.locator(".view-line", { hasText: /\+exports\.max\s=\s20/ }).waitFor();
+  await ui.rowMenu("ERR_POOL_TIMEOUT", "Mark Wrong");
+  await shows("No proven fixes yet");
+  await ui.toast("marked wrong").getByRole("button", { name: "Undo" }).click();
+  await shows(/Proven fixes\n.*ERR_POOL_TIMEOUT/);
   await ui.treeItem("Proven fixes").click();
 });
 
@@ -136,6 +140,11 @@ test("lists sessions with their manifests, digests and records", async () => {
   await shows(/1 file\nDigest\nRecord .*All raw records 4/s);
   await ui.treeItem("1 failure").click();
   await ui.page.locator('.monaco-editor[data-uri*="/digest/by_session/"]').waitFor();
+  await ui.page.keyboard.press("Shift+F10");
+  await ui.page.getByRole("menuitem", { name: "Show in Timeline" }).hover();
+  await ui.page.keyboard.press("Enter");
+  await ui.page.frameLocator("iframe.webview").frameLocator("#active-frame").getByText("node check.js").first().waitFor();
+  await ui.page.locator(".tab.active", { hasText: "Memory" }).click({ button: "middle" });
   await ui.treeItem("Recent sessions").click();
 });
 

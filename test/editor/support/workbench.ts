@@ -98,9 +98,12 @@ export class Workbench {
   }
 
   async rowMenu(text: string, choice: string): Promise<void> {
-    await this.treeItem(text).click({ button: "right" });
-    // A menu ignores the mouse for a moment after it opens.
-    await this.page.getByRole("menuitem", { name: choice, exact: true }).hover();
+    // A menu ignores clicks for a moment after it opens, and closes if an editor that was still opening takes the focus.
+    const point = async (timeout?: number): Promise<void> => {
+      await this.treeItem(text).click({ button: "right" });
+      await this.page.getByRole("menuitem", { name: choice, exact: true }).hover({ timeout });
+    };
+    await point(5000).catch(() => this.page.keyboard.press("Escape").then(() => point()));
     await this.page.keyboard.press("Enter");
   }
 
