@@ -6,6 +6,9 @@ import { tokenize } from "../text/tokenizer";
 const LENGTH = 200;
 const LEAD_IN = 60;
 const MOST_WORDS = 8;
+const CITATION = /\[([^[\]\n]*)\]\([^\s()]+#L[\dL-]+\)/g;
+/** Its target looks like an address or a file, and no name leads up to it, so that `handlers[kind](event)` stays code. */
+const LINK = /(?<![\w\])])!?\[([^[\]\n]*)\]\((?=[^\s()]*(?:[/#]|\.\w{2,4}\)))([^\s()]+)(?: "[^"\n]*")?\)/g;
 
 interface Match {
   term: SearchedTerm;
@@ -26,20 +29,23 @@ export function coverage(matches: Match[]): number {
   return [...new Set(matches.map(({ term }) => term))].reduce((sum, { share }) => sum + share, 0);
 }
 
-/** The first spelling in the text of each of the query's words. */
+/** The first spelling in the text of each of the query's words. Of an address, only the segments that match. */
 export function wordsIn(text: string, terms: SearchedTerm[]): string[] {
-  const words = highlightsIn(text, terms).map(([start, end]) => text.slice(start, end));
+  const words = highlightsIn(text, terms)
+    .map(([start, end]) => text.slice(start, end))
+    .flatMap((word) => (word.includes("://") ? word.split(/[:/]+/).filter((segment) => matchesIn(segment, terms).length > 0) : word));
   const lowered = words.map((word) => word.toLowerCase());
   return [...new Set(lowered)].slice(0, MOST_WORDS).map((word) => words[lowered.indexOf(word)]);
 }
 
 /** The stretch of the text that covers most of the query, on one line. */
 export function snippetOf({ text: written, endLine }: Entry, terms: SearchedTerm[]): Pick<Hit, "snippet" | "highlights" | "matchLine"> {
-  // Fences and the targets of citations are no help in one line. Line breaks stay, for `matchLine`.
+  // Fences and the targets of links are no help in one line, unless the match is there. Line breaks stay, for `matchLine`.
   const text = written
     .replace(PIN_MARK, "")
     .replace(/^ *`{3,}\w*$/gm, "")
-    .replace(/\[([^[\]\n]*)\]\([^\s()]+#L[\dL-]+\)/g, "$1");
+    .replace(CITATION, "$1")
+    .replace(LINK, (_, label: string, target: string) => (matchesIn(target, terms).length > 0 ? `${label} (${target})` : label));
   const matches = matchesIn(text, terms);
   const worth = matches.map((_, at) =>
     coverage(matches.slice(at, at + 40).filter(({ end }) => end <= matches[at].start + LENGTH - LEAD_IN)),
