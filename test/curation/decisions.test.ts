@@ -51,6 +51,27 @@ describe("pinning", () => {
     expect(await always(memory)).toMatch(/ignores the locale\.\n/);
   });
 
+  test("a copy of a pinned note can be unpinned, and one that cannot be rewritten says so", async () => {
+    const place = workspace();
+    const memory = await place.open();
+    const { id, path } = await memory.remember({ text: "Deploys go out on Tuesdays." });
+    await memory.pin({ id, pinned: true });
+    place.write({ "memory/zcopy.md": place.read(path), [path]: Buffer.from(`${place.read(path)}Caf\xe9\n`, "latin1") });
+    const later = await place.open();
+    await later.pin({ id: (await later.entries("memory/zcopy.md"))[0].id, pinned: false });
+    expect(place.read("memory/zcopy.md")).not.toContain("pinned");
+    await expect(later.pin({ id, pinned: false })).rejects.toThrow("Take it out yourself");
+  });
+
+  test("the mark is not searched, and erasing a record takes its pinned copies along", async () => {
+    const { memory, everything } = await recording([say("assistant", "The root cause is that the cache ignores the locale."), END]);
+    await memory.digest();
+    for (const layer of ["insights", "digest", "raw"]) await memory.pin({ id: (await first(memory, "locale", { layer })).id, pinned: true });
+    expect(await first(memory, "pinned")).toBeUndefined();
+    await memory.erase({ id: (await first(memory, "locale", { layer: "raw" })).id, confirmed: true });
+    expect(everything()).not.toContain("locale");
+  });
+
   test("a forgotten entry is in no context, pinned or not", async () => {
     const memory = await workspace({ "memory/2026-01-01.md": "Deploys go out on Tuesdays.\n" }).open();
     const { id } = await first(memory, "deploys");
@@ -121,6 +142,28 @@ describe("settling", () => {
     expect((await memory.context({ query: "pool size" })).text).not.toContain("is 10");
     await memory.forget({ id: lost.id, undo: true });
     expect(await listed()).toHaveLength(1);
+  });
+
+  test("follows the winner through a typo fix", async () => {
+    const { memory, write, open, id } = await contradiction();
+    const lost = await memory.settle({ id, keep: 0 });
+    write({ "memory/2026-01-01.md": "The conection pool size is 10.\n" });
+    const later = await open();
+    const [winner] = await later.entries("memory/2026-01-01.md");
+    expect(await later.entries(lost.path)).toMatchObject([{ supersededBy: winner.id }]);
+  });
+
+  test.each([
+    ["forgotten", (memory, id) => memory.forget({ id })],
+    ["erased", (memory, id) => memory.erase({ id, confirmed: true })],
+  ])("is void once the winner is %s", async (_, remove) => {
+    const { memory, id } = await contradiction();
+    const [, winner] = await memory.sides(id);
+    await memory.settle({ id, keep: 1 });
+    await remove(memory, winner.entry.id);
+    const { text } = await memory.context({ query: "pool size" });
+    expect(text).toContain("is 10");
+    expect(text).not.toContain("is 20");
   });
 
   test("with no side ticks the item", async () => {

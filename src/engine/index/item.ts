@@ -1,4 +1,4 @@
-import type { Entry } from "../core/entry";
+import { PIN_MARK, type Entry } from "../core/entry";
 import { withoutCitations, withoutStamp } from "./bare-text";
 
 /** What the index holds. Pre-insert strategies make items from an entry, and every item points back to it. */
@@ -10,7 +10,7 @@ export interface Item {
 
 /** Holds no path or date, so a moved note keeps its vectors. */
 export function embeddingText({ entry }: Item): string {
-  const [title, text] = [withoutStamp(entry.title), withoutCitations(entry.text)];
+  const [title, text] = [withoutStamp(entry.title), withoutCitations(entry.text).replace(` ${PIN_MARK}`, "")];
   return title && entry.title !== entry.text ? `${title}\n${text}` : text;
 }
 

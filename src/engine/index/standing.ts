@@ -54,7 +54,7 @@ export class Standing {
       pinDecisions: new Map(),
       settlements: new Map(),
     };
-    const presentIds = new Map<string, string>();
+    const subjects = new Map<string, Entry>();
     const entriesByPath = new Map<string, ReturnType<Catalog["entriesOf"]>>();
     for (const decision of decisions) {
       const candidates = this.pathsFor(decision).flatMap((path) => {
@@ -66,18 +66,21 @@ export class Standing {
         candidates.map(({ entry }) => entry),
       );
       if (!subject) continue;
-      presentIds.set(decision.id, subject.id);
+      subjects.set(decision.id, subject);
       if (decision.action === "pin") {
         verdicts.pins.set(subject.id, subject.path);
         verdicts.pinDecisions.set(subject.id, decision);
       }
-      if (decision.by) {
-        verdicts.successors.set(subject.id, decision.by);
-        verdicts.settlements.set(subject.id, decision);
-      }
+      if (decision.by) verdicts.settlements.set(subject.id, decision);
       if (decision.action !== "retract") continue;
       verdicts.retractions.set(subject.id, decision);
       for (const { slot, entry } of candidates) if (entry.id === subject.id) hidden.add(slot);
+    }
+    for (const [lost, { by = "" }] of verdicts.settlements) {
+      const { id, path = "" } = subjects.get(by) ?? { id: by, path: this.catalog.ownerOf(by) };
+      // As with a correction, a winner that is forgotten replaces nothing.
+      if (verdicts.retractions.has(id) || records.get(path)?.retracted) verdicts.settlements.delete(lost);
+      else verdicts.successors.set(lost, id);
     }
     for (const { path, retracted, supersedes = [], pinned = [], ids } of records.values()) {
       for (const id of pinned) verdicts.pins.set(id, path);
@@ -85,7 +88,7 @@ export class Standing {
       if (retracted || ids.length === 0 || verdicts.retractions.has(ids[0])) continue;
       for (const old of supersedes) {
         const wholeNote = records.get(this.catalog.ownerOf(old) ?? "")?.ids;
-        for (const id of wholeNote ?? [presentIds.get(old) ?? old]) if (id !== ids[0]) verdicts.successors.set(id, ids[0]);
+        for (const id of wholeNote ?? [subjects.get(old)?.id ?? old]) if (id !== ids[0]) verdicts.successors.set(id, ids[0]);
       }
     }
     collection.hidden = hidden;

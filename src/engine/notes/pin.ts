@@ -1,5 +1,6 @@
 import type { Placed } from "../core/curation-api";
 import { PIN_MARK } from "../core/entry";
+import { MemoryError } from "../core/errors";
 import type { Parts } from "../parts";
 import { setField } from "./edit-note";
 import { editFirstLine } from "./edit-statement";
@@ -18,10 +19,14 @@ export async function pin({ id, pinned }: { id: string; pinned: boolean }, parts
   const decision = pinDecisions.get(entry.id);
   const file = layout.fileOf(entry.path);
   layout.assertContains(file);
+  const { lastingId, wantedId, pinned: written } = catalog.records.get(entry.path) ?? {};
   if (decision) ledger.restore(decision, parts.now());
-  else if (entry.sourceType === "summary" && /^[-*+] /.test(entry.text))
+  if (!pinned && !written?.includes(entry.id)) return here;
+  if (entry.sourceType === "summary" && /^[-*+] /.test(entry.text))
     return editFirstLine(entry, (line) => (pinned ? `${line.trimEnd()} ${PIN_MARK}` : line.replace(PIN_MARK, "").trimEnd()), parts);
-  else if (!(catalog.records.get(entry.path)?.lastingId && (await setField(file, "pinned", pinned ? "true" : undefined))) && pinned)
-    ledger.record("pin", entry, catalog.siblingsOf(entry), parts.now());
+  if ((lastingId ?? wantedId) && (await setField(file, "pinned", pinned ? "true" : undefined))) return here;
+  if (!pinned)
+    throw new MemoryError("storage", `The pin is written in ${entry.path}, which cannot be changed safely. Take it out yourself.`);
+  ledger.record("pin", entry, catalog.siblingsOf(entry), parts.now());
   return here;
 }

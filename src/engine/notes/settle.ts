@@ -25,6 +25,9 @@ export async function settle({ id, keep }: { id: string; keep?: 0 | 1 }, parts: 
   const [kept, lost] = [sides.at(keep)?.entry, sides.at(1 - keep)?.entry];
   if (!kept || !lost) throw new MemoryError("not_found", "One of the two statements has changed or gone. Tick the item to close it.");
   if (kept.id === lost.id) throw new MemoryError("usage", `Both statements are in one entry. Edit ${kept.path}:${kept.startLine}.`);
-  parts.ledger.record("supersede", lost, parts.catalog.siblingsOf(lost), parts.now(), kept.id);
+  const { ledger, catalog } = parts;
+  // The winner is tracked too, since a typo fix or a move changes its id.
+  if (!catalog.ownerOf(kept.id)) ledger.record("supersede", kept, catalog.siblingsOf(kept), parts.now());
+  ledger.record("supersede", lost, catalog.siblingsOf(lost), parts.now(), kept.id);
   return { id: lost.id, path: lost.path };
 }

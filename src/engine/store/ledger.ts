@@ -15,6 +15,7 @@ export interface Decision {
   action: Action | "restore";
   /** What a `restore` takes back, when that is not a `retract`. */
   undoes?: Action;
+  /** The id that the winner of a contradiction had when it was settled. */
   by?: string;
   id: string;
   time: string;
@@ -64,13 +65,17 @@ export class Ledger {
     this.append({ ...decision, action: "restore", undoes: actionOf(decision), time: time.toISOString() });
   }
 
-  /** Takes decisions out for good, since they hold their entry's text. */
+  /** Takes decisions out for good, since they hold their entry's text. What an erased entry replaced stands again. */
   erase(isErased: (decision: Decision) => boolean): void {
     if (!existsSync(this.file)) return;
     this.layout.assertOwn(this.file);
-    const lines = readFileSync(this.file, "utf8").split("\n");
-    const kept = lines.filter((line) => [parseDecision(line)].some((decision) => decision && !isErased(decision)));
-    writeFileSync(this.layout.localFile("ledger.new"), kept.join("\n"), { flush: true });
+    const decisions = readFileSync(this.file, "utf8")
+      .split("\n")
+      .flatMap((line) => parseDecision(line) ?? []);
+    const erased = new Set(decisions.filter(isErased));
+    const erasedIds = new Set<string | undefined>(Array.from(erased, ({ id }) => id));
+    const kept = decisions.filter((decision) => !erased.has(decision) && !erasedIds.has(decision.by));
+    writeFileSync(this.layout.localFile("ledger.new"), kept.map((decision) => JSON.stringify(decision)).join("\n"), { flush: true });
     renameSync(this.layout.localFile("ledger.new"), this.file);
   }
 
