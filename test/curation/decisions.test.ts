@@ -72,6 +72,15 @@ describe("pinning", () => {
     expect(everything()).not.toContain("locale");
   });
 
+  test("a bullet too long for one entry is pinned without being changed", async () => {
+    const insight = `- Deploys go out on Tuesdays. ${"Nothing else matters here. ".repeat(80)}\n`;
+    const place = workspace({ "memory/MEMORY.md": "", "memory/insights/long.md": insight });
+    const memory = await place.open();
+    await memory.pin({ id: (await first(memory, "deploys")).id, pinned: true });
+    expect((await first(memory, "deploys")).pinned).toBe(true);
+    expect(place.read("memory/insights/long.md")).toBe(insight);
+  });
+
   test("a forgotten entry is in no context, pinned or not", async () => {
     const memory = await workspace({ "memory/2026-01-01.md": "Deploys go out on Tuesdays.\n" }).open();
     const { id } = await first(memory, "deploys");

@@ -22,7 +22,9 @@ export async function pin({ id, pinned }: { id: string; pinned: boolean }, parts
   const { lastingId, wantedId, pinned: written } = catalog.records.get(entry.path) ?? {};
   if (decision) ledger.restore(decision, parts.now());
   if (!pinned && !written?.includes(entry.id)) return here;
-  if (entry.sourceType === "summary" && /^[-*+] /.test(entry.text))
+  // A very long line is cut into several entries, and a mark at its end would miss this one.
+  const sharesLine = catalog.siblingsOf(entry).some((other) => other.id !== entry.id && other.endLine === entry.endLine);
+  if (entry.sourceType === "summary" && /^[-*+] /.test(entry.text) && !sharesLine)
     return editFirstLine(entry, (line) => (pinned ? `${line.trimEnd()} ${PIN_MARK}` : line.replace(PIN_MARK, "").trimEnd()), parts);
   if ((lastingId ?? wantedId) && (await setField(file, "pinned", pinned ? "true" : undefined))) return here;
   if (!pinned)
