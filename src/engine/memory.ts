@@ -46,6 +46,8 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
     init: () => writing(() => ({ path: layout.folder, created: createMemoryFolder(layout, { withNotesFile: true }) })),
     async index({ rebuild = false } = {}) {
       const embedded = await upkeep.completeAll(rebuild);
+      // A note can only go stale once it has been seen beside its code.
+      await (await import("./anchors/anchoring")).staleNotes(parts);
       return { ...countsOf(parts), embedded, ...meaning.report(), warnings: warningsOf(parts) };
     },
     cancel: () => upkeep.cancel(),

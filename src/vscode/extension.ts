@@ -12,6 +12,7 @@ import { showNotesOnCode } from "./code/notes-on-code";
 import { makeOffers } from "./commands/offers";
 import { registerCommands } from "./commands/register-commands";
 import { offerFixes } from "./fixes/offer-fixes";
+import { serveFixes } from "./fixes/show-fix";
 import { EngineHost } from "./host/engine-host";
 import { createMemoryPanel } from "./panel/memory-panel";
 import { MemoryRoots } from "./roots/memory-roots";
@@ -45,6 +46,7 @@ export function activate(context: vscode.ExtensionContext): MemoryApi {
     showNotesOnCode(roots, recorders),
     createMemoryParticipant(roots, recorders, vscode.Uri.joinPath(context.extensionUri, "media", "icon.png")),
     makeOffers(roots, context.globalState),
+    serveFixes(roots),
     offerFixes(roots, recorders.hooks, context.globalState),
     shareUserSettings(context.globalState, log),
   );

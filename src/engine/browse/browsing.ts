@@ -15,9 +15,9 @@ export function createBrowsing(parts: Parts, catchUp: () => Promise<void>): Brow
       const sessions = await (await import("./sessions")).listSessions(parts);
       return { sessions: sessions.slice(0, limit), total: sessions.length };
     },
-    async fixes({ limit = DEFAULT_LIMIT } = {}) {
+    async fixes({ limit = DEFAULT_LIMIT, id } = {}) {
       const { fixes } = await (await import("../archivist/survey")).recentSurvey(parts);
-      const proven = fixes.flatMap(({ fix, routine }) => (routine ? [] : fix)).reverse();
+      const proven = fixes.flatMap(({ fix, routine }) => ((id ? fix.id === id : !routine) ? fix : [])).reverse();
       return { fixes: proven.slice(0, limit), total: proven.length };
     },
     activity: async () => (await import("./activity")).activityOf(parts),

@@ -69,8 +69,8 @@ export interface Browsing {
   sources(id: string): Promise<MarkedEntry[]>;
   /** Newest first. */
   sessions(request?: { limit?: number }): Promise<{ sessions: SessionSummary[]; total: number }>;
-  /** Proven fixes, newest first. */
-  fixes(request?: { limit?: number }): Promise<{ fixes: Fix[]; total: number }>;
+  /** Proven fixes, newest first. A routine one, such as a typo put right, is given only by its id. */
+  fixes(request?: { limit?: number; id?: string }): Promise<{ fixes: Fix[]; total: number }>;
   /** The days on which anything happened, oldest first. */
   activity(): Promise<ActiveDay[]>;
   /** The names that the `agent` filter can take. */

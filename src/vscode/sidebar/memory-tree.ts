@@ -26,7 +26,7 @@ export function createMemoryTree(roots: MemoryRoots, shell: ShellIntegration): v
   return vscode.Disposable.from(
     view,
     changed,
-    registerRowCommands(roots),
+    registerRowCommands(),
     roots.onDidChange(update),
     shell.onDidChange(update),
     view.onDidChangeVisibility(update),

@@ -1,0 +1,23 @@
+export function clip(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const head = text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "");
+  return `${head.trimEnd()}…`;
+}
+
+export function oneLine(text: string, longest = Infinity): string {
+  return clip(text.replace(/[\s\p{Cc}]+/gu, " ").trim(), longest);
+}
+
+export function count(amount: number, one: string, many = `${one}s`): string {
+  return `${amount.toLocaleString("en")} ${amount === 1 ? one : many}`;
+}
+
+/** A code block that nothing in the text can close. */
+export function fenced(text: string, language = ""): string {
+  const fence = backticksBeyond(text, 3);
+  return `${fence}${language}\n${text}\n${fence}`;
+}
+
+export function backticksBeyond(text: string, least: number): string {
+  return "`".repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), least));
+}
