@@ -21,6 +21,8 @@ export function Marks({ card: { entry } }: { card: Card }): VNode {
 
 export function Actions({ card: { folder, entry }, open }: { card: Card; open: () => void }): VNode {
   const started = usePanel().folders.some((each) => each.folder === folder && each.started);
+  // A second correction of one entry would stand beside the first, and both would count as true.
+  const isCurrent = !entry.supersededBy;
   const button = (action: EntryAction, icon: string, label: string): VNode => (
     <IconButton icon={icon} label={label} onClick={() => host.act({ folder, id: entry.id, action })} />
   );
@@ -31,9 +33,9 @@ export function Actions({ card: { folder, entry }, open }: { card: Card; open: (
       {started && (
         <>
           {entry.stale && button("confirm", "check", "Confirm")}
-          {entry.pinned ? button("unpin", "pinned", "Unpin") : button("pin", "pin", "Pin")}
-          {button("correct", "edit", "Correct")}
-          {entry.local && button("share", "repo-push", "Share")}
+          {entry.pinned ? button("unpin", "pinned", "Unpin") : isCurrent && button("pin", "pin", "Pin")}
+          {isCurrent && button("correct", "edit", "Correct")}
+          {isCurrent && entry.local && button("share", "repo-push", "Share")}
           {button("forget", "eye-closed", "Forget")}
         </>
       )}
