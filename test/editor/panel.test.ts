@@ -185,6 +185,8 @@ test("pins, corrects and forgets a note, and the focus moves on", async () => {
   await ui.input.press("Enter");
   await panel.card("Mondays").waitFor();
   await expect.poll(() => panel.texts(".badge")).toEqual(["superseded"]);
+  await panel.card("Fridays").focus();
+  expect(await panel.card("Fridays").locator(".actions button").evaluateAll((all) => all.map(({ ariaLabel }) => ariaLabel))).toEqual(["Open", "Forget"]);
 
   await panel.act("backups", "Forget");
   await expect.poll(panel.names).not.toContain("Backups");
@@ -249,7 +251,7 @@ test("shows sessions, failures and fixes on the timeline", async () => {
   const line = Number(/\d+/.exec(await ui.cursor()));
   expect(readFileSync(join(shop, "memory/raw/user", name), "utf8").split("\n")[line - 1]).toContain("File edited");
   await closeOpened(name);
-  await panel.button("Remove filter: spring").click();
+  await panel.button("Remove filter: Get node check.js to pass.").click();
 });
 
 test("pages through a year with every record once, in a page of bounded size", async () => {

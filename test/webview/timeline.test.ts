@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import type { TimelineItem } from "../../src/engine/core/recall-api";
 import { barsOf, openingPeriods, periodsAfterChoosing } from "../../src/webview/timeline/bars";
 import { PAGE_SIZE, pageOf, type Cursor } from "../../src/webview/timeline/paging";
+import { hoursLabel, sessionTitle } from "../../src/webview/timeline/wording";
 
 const day = (day: string) => ({ day, sessions: 1, commands: 2, failures: 1, fixes: 0, notes: 0 });
 
@@ -43,4 +44,12 @@ test("a day replaces another day, and is let go when chosen again", () => {
   const [monday, sunday] = [week.first, week.last].map((day) => ({ first: day, last: day }));
   expect(periodsAfterChoosing([week, monday], sunday)).toEqual([week, sunday]);
   expect(periodsAfterChoosing([week, monday], monday)).toEqual([week]);
+});
+
+test("names a session by its topic or its start, and gives one minute once", () => {
+  const [start, end] = ["2026-03-05T09:05:00", "2026-03-05T09:05:40"];
+  expect(sessionTitle({ topic: "Fix the pool", start })).toBe("Fix the pool");
+  expect(sessionTitle({ topic: "", start })).toMatch(/^Session of .*2026.* 09.05$/);
+  expect(hoursLabel({ start, end, open: false })).toMatch(/^09.05$/);
+  expect(hoursLabel({ start, end, open: true })).toMatch(/^09.05–now$/);
 });

@@ -7,7 +7,7 @@ import { isOwnKey } from "../parts/keyboard";
 import { clockLabel, fullDayLabel } from "../parts/labels";
 import { renderCodeSpans, renderMarkdown } from "../parts/render-markdown";
 import { usePanel, WHOLE_TIMELINE } from "../view";
-import { countsLabel } from "./wording";
+import { countsLabel, hoursLabel, sessionTitle } from "./wording";
 
 const ICONS: Record<TimelineItem["kind"], string> = {
   command: "terminal",
@@ -82,16 +82,16 @@ function Days<Thing>({ things, timeOf, rowsOf }: DaysProps<Thing>): VNode {
 
 function SessionRow({ session }: { session: SessionSummary }): VNode {
   const { change, current } = usePanel();
-  const { id, topic, agents, start, end, open, status, digest } = session;
+  const { id, agents, open, status, digest } = session;
   const path = digest ?? session.records[0];
-  const facts = [agents.join(", "), `${clockLabel(start)}–${open ? "now" : clockLabel(end)}`, status, countsLabel(session)];
+  const facts = [agents.join(", "), hoursLabel(session), status, countsLabel(session)];
   return (
     <Row class="session" onOpen={() => change({ timeline: { ...WHOLE_TIMELINE, session: id } })}>
       <span class="kind" role="img" aria-label="session" title="session">
         <Icon name={open ? "record" : "archive"} />
       </span>
       <span class="about">
-        <span class="text">{topic ? renderMarkdown(topic, { inline: true }) : id}</span>
+        <span class="text">{renderMarkdown(sessionTitle(session), { inline: true })}</span>
         <span class="facts">{facts.filter(Boolean).join(" · ")}</span>
       </span>
       {path && (

@@ -9,7 +9,7 @@ import { usePanel, type TimelineView } from "../view";
 import { ActivityChart } from "./activity-chart";
 import { fetchItems, sessionsPage } from "./fetch-page";
 import { ItemRows, SessionRows } from "./rows";
-import { periodLabel } from "./wording";
+import { periodLabel, sessionTitle } from "./wording";
 
 /** But for `sessions`, each value lists kinds of item. */
 const SHOW_CHOICES: Choice[] = [
@@ -36,6 +36,7 @@ export function TimelineTab(): VNode {
   const failure = items.failure ?? sessions.failure ?? activity.failure;
   const isEmpty = !busy && !failure && (listed?.sessions ?? items.value?.items)?.length === 0;
   const period = periods.at(-1);
+  const chosen = sessions.value?.find(({ id }) => id === session);
 
   const filter = (changes: Partial<TimelineView>): void => change({ timeline: { ...timeline, cursors: [], ...changes } });
   const nothing =
@@ -51,7 +52,13 @@ export function TimelineTab(): VNode {
           <Select label="Show" value={show} choices={SHOW_CHOICES} onChange={(show) => filter({ show })} />
           <AgentSelect folder={folder} value={agent} onChange={(agent) => filter({ agent })} />
           {file && <Chip icon="file" text={file} remove={() => filter({ file: "" })} />}
-          {session && <Chip icon="archive" text={session} remove={() => filter({ session: "" })} />}
+          {session && (
+            <Chip
+              icon="archive"
+              text={chosen ? sessionTitle(chosen).replaceAll("`", "") : session}
+              remove={() => filter({ session: "" })}
+            />
+          )}
           {period && <Chip icon="calendar" text={periodLabel(period)} remove={() => filter({ periods: periods.slice(0, -1) })} />}
         </div>
         {activity.value?.[0] && <ActivityChart days={activity.value} periods={periods} onChange={(periods) => filter({ periods })} />}

@@ -1,4 +1,6 @@
+import type { SessionSummary } from "../../engine/core/curation-api";
 import { count } from "../../vscode/text/plain-text";
+import { clockLabel, dayLabel } from "../parts/labels";
 import { dateOf, type Period } from "./bars";
 
 const DAYS = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
@@ -16,4 +18,13 @@ export function countsLabel(counts: Partial<Record<keyof typeof NOUNS, number>>)
       return amount ? count(amount, one, many) : [];
     })
     .join(", ");
+}
+
+/** A session's id means nothing to a reader, so one with no topic goes by its day and time. */
+export function sessionTitle({ topic, start }: Pick<SessionSummary, "topic" | "start">): string {
+  return topic || `Session of ${dayLabel(start)} ${clockLabel(start)}`;
+}
+
+export function hoursLabel({ start, end, open }: Pick<SessionSummary, "start" | "end" | "open">): string {
+  return [...new Set([clockLabel(start), open ? "now" : clockLabel(end)])].join("–");
 }
