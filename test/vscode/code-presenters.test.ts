@@ -31,8 +31,14 @@ const note = (text, lines?, more = {}) => ({ entry: { id: "a1", path: "memory/a.
 
 test("puts notes on one symbol in one lens, the stale first, without the code that they quote", () => {
   const spots = spotsOf([note("On the file"), note("Fair\n\n```js\nx\n```", [7, 8]), note("Old", [10, 11], { stale: true }), note("Loose", [60, 60])], SYMBOLS);
-  expect(spots.map((spot) => `${spot.line} ${lensTitle(spot).replace("\u00a0", " ")}`)).toEqual(["6 $(warning) 2 notes, 1 stale: Old", "1 $(note) On the file", "60 $(note) Loose"]);
+  expect(spots.map((spot) => `${spot.line} ${lensTitle(spot).replace("\u00a0", " ")}`)).toEqual(["6 $(warning) 2 notes, 1 stale: Old", "60 $(note) Loose", "1 $(note) On the file"]);
   expect([6, 8, 9].map((line) => notesAt(spots, line).length)).toEqual([2, 1, 0]);
+});
+
+test("a fix's note goes by its heading, after a note on the lines themselves", () => {
+  const fix = note("`npm test` failed ([failure](a.md)):\n\n```text\nENOENT\n```\n\nThen it passed.", undefined, { title: "Fix for ENOENT" });
+  const titles = [[fix], [fix, note("Prices are in cents", [1, 2])]].map((notes) => lensTitle(spotsOf(notes, [])[0]).replace("\u00a0", " "));
+  expect(titles).toEqual(["$(note) Fix for ENOENT", "$(note) 2 notes: Prices are in cents"]);
 });
 
 test("a hover has no link, image or HTML but its own", () => {

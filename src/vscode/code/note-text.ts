@@ -21,10 +21,11 @@ export interface Spot {
   notes: AnchoredNote[];
 }
 
-/** Each note goes above its symbol, else above its lines, else on line 1. Stale notes lead. */
+/** Each note goes above its symbol, else above its lines, else on line 1. Stale notes lead, then those on lines. */
 export function spotsOf(notes: AnchoredNote[], symbols: CodeSymbol[]): Spot[] {
   const byLine = new Map<number, AnchoredNote[]>();
-  for (const note of [...notes].sort((one, other) => Number(other.entry.stale ?? false) - Number(one.entry.stale ?? false))) {
+  const rank = ({ entry, lines }: AnchoredNote): number => (entry.stale ? 0 : 2) + (lines ? 0 : 1);
+  for (const note of notes.toSorted((one, other) => rank(one) - rank(other))) {
     const line = note.lines ? (symbolAt(symbols, note.lines)?.line ?? note.lines.startLine) : 1;
     byLine.set(line, [...(byLine.get(line) ?? []), note]);
   }
@@ -39,6 +40,8 @@ export function notesAt(spots: Spot[], line: number): AnchoredNote[] {
 
 /** A note's words without the code that it quotes, which is already on screen. */
 export function gistOf(entry: Pick<Entry, "title" | "path" | "text">): string {
+  // A proven fix's note only captions its error and its diff, so its words say nothing without them.
+  if (entry.title.startsWith("Fix for ") && /^Then it passed/m.test(entry.text)) return flatten(headingOf(entry));
   const prose = flatten(entry.text.replace(/^[ \t]*(`{3,}|~{3,})[^]*?(^[ \t]*\1.*|(?![^]))/gm, ""));
   return prose || flatten(entry.text) || headingOf(entry);
 }
