@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Entry } from "../core/entry";
 import type { Parts } from "../parts";
 import { contentHash } from "../text/hashes";
@@ -8,6 +9,7 @@ import { MoveFinder } from "./move-finder";
 import { namedPaths, type NamedPath } from "./named-paths";
 import { Sightings } from "./sightings";
 import { SourceFiles } from "./source-files";
+import { Verdicts } from "./verdicts";
 import { anchorToFile, readAnchors } from "./written-anchors";
 import type { WrittenAnchor } from "./parse-anchors";
 
@@ -18,6 +20,8 @@ export const UNWATCHED = "-";
 const SEARCH_AGAIN_MS = 60_000;
 /** A file that keeps less of its last print is printed again, so that a later move can be recognised. */
 const DRIFTED_SHARE = 0.9;
+/** A first look at every note can take seconds, and searches must get through meanwhile. */
+const LONGEST_TURN_MS = 20;
 
 /** A path that a note names, and what has become of it. */
 export interface Tie extends NamedPath, Verdict {
@@ -32,16 +36,23 @@ export class Inspection {
   readonly files: SourceFiles;
   readonly sightings: Sightings;
   private readonly finder: MoveFinder;
+  private readonly verdicts: Verdicts;
+  private turnStart = performance.now();
   private readonly written = new Map<string, Promise<WrittenAnchor[]>>();
 
   constructor(private readonly parts: AnchorParts) {
     this.files = new SourceFiles(parts);
     this.sightings = new Sightings(parts);
     this.finder = new MoveFinder(parts.layout, this.files);
+    this.verdicts = new Verdicts(parts.catalog, this.files);
   }
 
   /** One for each file that the entry is or was about. A word that was never seen to be a file gives none. */
   async tiesOf(entry: Entry, named = entry.layer === "note" ? namedPaths(entry, this.parts.layout) : []): Promise<Tie[]> {
+    if (performance.now() - this.turnStart > LONGEST_TURN_MS) {
+      await nextTurn();
+      this.turnStart = performance.now();
+    }
     const anchors = named.length > 0 && this.isOurs(entry.path) ? await this.anchorsOf(entry.path) : [];
     const ties = named.flatMap((each) => {
       const anchor = anchors.find(({ file }) => file === each.path);
@@ -94,10 +105,14 @@ export class Inspection {
     const isWatched = readFilePrint(anchor.contents) !== undefined;
     if (names.length === 0 && !isWatched) return undefined;
 
-    const judged = (file: string): Tie => ({ ...named, subject, file, ...judge(anchor, file, files.code(file)) });
+    const known = new Map(names.map((file) => [file, this.verdicts.get(anchor, file)]));
+    const judged = (file: string): Tie => {
+      const verdict = known.get(file) ?? this.verdicts.keep(anchor, file, judge(anchor, file, files.code(file)));
+      return { ...named, subject, file, ...verdict };
+    };
     const present = names.map(judged);
     const holding = present.find(({ reason }) => !reason);
-    if (holding?.file && isWatched) this.noteDrift(anchor, holding.file);
+    if (holding?.file && isWatched && !known.get(holding.file)) this.noteDrift(anchor, holding.file);
     if (holding) return holding;
     const moved = present.length === 0 ? this.findMoved(anchor) : undefined;
     if (moved) sightings.addName(path, moved);
@@ -107,11 +122,14 @@ export class Inspection {
     return { ...tie, reason: tie.reason && this.parts.redact(oneLine(tie.reason, 400)) };
   }
 
-  private noteDrift({ file: path, contents }: WrittenAnchor, file: string): void {
+  private noteDrift(anchor: WrittenAnchor, file: string): void {
+    const { file: path, contents } = anchor;
     const [last, code] = [readFilePrint(this.sightings.get("latest", path) ?? contents), this.files.code(file)];
     if (!last || !code || last.hash === code.hash) return;
-    if (survivingShare(last, code) < DRIFTED_SHARE || code.tokens.length > last.tokens * 2)
-      this.sightings.set("latest", path, printFile(code));
+    if (survivingShare(last, code) >= DRIFTED_SHARE && code.tokens.length <= last.tokens * 2) return;
+    this.sightings.set("latest", path, printFile(code));
+    // This look may not get to save, so the next one has to notice the same.
+    this.verdicts.drop(anchor, file);
   }
 
   private findMoved(anchor: WrittenAnchor): string | undefined {

@@ -19,6 +19,7 @@ const texts = new LRUCache<string, CodeText>({ maxSize: 4 * MOST_SOURCE_BYTES })
 export class SourceFiles {
   private readonly sizes = new Map<string, number | undefined>();
   private readonly read = new Map<string, CodeText | undefined>();
+  private readonly versions = new Map<string, string | undefined>();
   private listing?: Set<string>;
   private filter?: PathFilter;
 
@@ -27,6 +28,7 @@ export class SourceFiles {
   /** Unsaved text stands in for the file. */
   assume(path: string, text: string): void {
     this.sizes.set(path, text.length);
+    this.versions.set(path, undefined);
     this.read.set(path, text.length <= MOST_SOURCE_BYTES ? new CodeText(text) : undefined);
   }
 
@@ -36,8 +38,17 @@ export class SourceFiles {
 
   /** Nothing for a file that is missing, too large, unreadable or not text. */
   code(path: string): CodeText | undefined {
-    if (!this.read.has(path)) this.read.set(path, (this.sizeOf(path) ?? Infinity) <= MOST_SOURCE_BYTES ? this.load(path) : undefined);
+    if (!this.read.has(path)) this.read.set(path, this.load(path));
     return this.read.get(path);
+  }
+
+  /** The hash of a saved file's bytes, which costs far less than its `code`. */
+  versionOf(path: string): string | undefined {
+    if (!this.versions.has(path)) {
+      const bytes = this.bytesOf(path);
+      this.versions.set(path, bytes && contentHash(bytes));
+    }
+    return this.versions.get(path);
   }
 
   /** Build output and other ignored files come and go, and a secret file must leave no fingerprint. A folder ends in `/`. */
@@ -79,10 +90,20 @@ export class SourceFiles {
     return size;
   }
 
-  private load(path: string): CodeText | undefined {
+  private bytesOf(path: string): Buffer | undefined {
     try {
-      const bytes = readFileSync(this.parts.layout.fileOf(path));
+      return (this.sizeOf(path) ?? Infinity) <= MOST_SOURCE_BYTES ? readFileSync(this.parts.layout.fileOf(path)) : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  private load(path: string): CodeText | undefined {
+    const bytes = this.bytesOf(path);
+    if (!bytes) return undefined;
+    try {
       const key = contentHash(bytes);
+      this.versions.set(path, key);
       if (texts.has(key)) return texts.get(key);
       const text = decodeText(bytes);
       const code = text.includes("\0") ? undefined : new CodeText(text);
