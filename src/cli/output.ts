@@ -27,10 +27,6 @@ export function describeMode({ mode, reason }: ModeReport): string {
   return printable(`${how}.${reason ? ` ${reason}` : ""}`);
 }
 
-export function count(amount: number, singular: string, plural = `${singular}s`): string {
-  return `${amount.toLocaleString("en")} ${amount === 1 ? singular : plural}`;
-}
-
 export function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  ${line}`).join("\n")}`;
 }

@@ -34,6 +34,8 @@ export class Upkeep {
   private loaded = false;
   private queue: Promise<unknown> = Promise.resolve();
   private embedding: Promise<unknown> = Promise.resolve();
+  /** The model works on while changed files are read, and shows again when they are. */
+  private modelProgress?: Progress;
   private embeddingQueued = false;
   private work = new AbortController();
   private readonly life = new AbortController();
@@ -102,7 +104,7 @@ export class Upkeep {
       } finally {
         catalog.updating = false;
         if (changed) catalog.version++;
-        if (this.progress?.phase === "reading") this.progress = undefined;
+        if (this.progress?.phase === "reading") this.progress = this.modelProgress;
       }
       this.built = true;
       if (changed) notify({ type: "changed" });
@@ -174,7 +176,7 @@ export class Upkeep {
   private embed(run: () => Promise<number>): Promise<number> {
     const running = this.embedding.then(run).finally(() => {
       if (!this.progress) return;
-      this.progress = undefined;
+      this.progress = this.modelProgress = undefined;
       this.options.notify({ type: "changed" });
     });
     this.embedding = running.catch(() => {});
@@ -191,6 +193,7 @@ export class Upkeep {
     // The first vectors change the mode.
     const isFirstStep = this.progress?.phase === "embedding" && this.progress.done === 0 && progress.done > 0;
     this.progress = progress;
+    if (progress.phase !== "reading") this.modelProgress = progress;
     this.options.notify({ type: "progress", progress });
     if (isFirstStep) this.options.notify({ type: "changed" });
   }

@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
+import { clip, fenced, oneLine } from "../../src/engine/core/strings";
 import { selectionNote } from "../../src/vscode/commands/selection-note";
-import { clip, escapeMarkdown, fenced, inert, oneLine } from "../../src/vscode/text/plain-text";
+import { escapeMarkdown, inert } from "../../src/vscode/text/plain-text";
 
 const markdown = new MarkdownIt({ html: true, linkify: true });
 const marks = fc.string({ unit: fc.constantFrom(..."[]()<>!*_`~#&$\\:a \n", "```", "](command:x)", "<b>", "&amp;", "$(bug)") });

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { Digested } from "../../engine/core/recall-api";
-import { colors, count, printable, warnOf } from "../output";
+import { count } from "../../engine/core/strings";
+import { colors, printable, warnOf } from "../output";
 import type { Session } from "../session";
 
 const MOST_LISTED = 12;

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { MemoryError } from "../../engine/core/errors";
 import type { Erased } from "../../engine/core/recall-api";
-import { count, examples, printable, warn } from "../output";
+import { count } from "../../engine/core/strings";
+import { examples, printable, warn } from "../output";
 import type { Session } from "../session";
 
 const MOST_LISTED = 15;

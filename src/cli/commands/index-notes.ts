@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { IndexResult, Memory } from "../../engine/core/api";
-import { count, describeMode, examples, warn, warnOf } from "../output";
+import { count } from "../../engine/core/strings";
+import { describeMode, examples, warn, warnOf } from "../output";
 import type { Session } from "../session";
 
 export function addIndex(program: Command, session: Session): void {

@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import type { MemoryEvent, Observed } from "../../engine/core/events";
 import { formatBytes, LIMITS } from "../../engine/core/limits";
+import { count } from "../../engine/core/strings";
 import { inputLines, type InputLine } from "../input";
-import { count, examples, printable, warn } from "../output";
+import { examples, printable, warn } from "../output";
 import type { Session } from "../session";
 
 type Totals = Omit<Observed, "errors"> & { errors: { line: number; message: string }[] };

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { CaptureStatus } from "../../engine/core/events";
-import { count } from "../output";
+import { count } from "../../engine/core/strings";
 import type { Session } from "../session";
 
 export function addPauseAndResume(program: Command, session: Session): void {

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import type { Status } from "../../engine/core/api";
 import { formatBytes } from "../../engine/core/limits";
-import { colors, count, describeMode, printable } from "../output";
+import { count } from "../../engine/core/strings";
+import { colors, describeMode, printable } from "../output";
 import type { Session } from "../session";
 import { describeRecording } from "./pause";
 

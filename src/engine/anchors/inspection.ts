@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Entry } from "../core/entry";
+import { oneLine } from "../core/strings";
 import type { Parts } from "../parts";
 import { contentHash } from "../text/hashes";
-import { oneLine } from "../text/markdown";
 import { printFile, readFilePrint, survivingShare } from "./file-print";
 import { judge, likeness, type Verdict } from "./judge";
 import { MoveFinder } from "./move-finder";

@@ -2,13 +2,13 @@ import { stripVTControlCharacters } from "node:util";
 import { parseEvent, RECORDER } from "../capture/record-format";
 import type { Recorded } from "../capture/recorded";
 import type { Source } from "../core/recall-api";
+import { oneLine } from "../core/strings";
 import { overlap } from "../search/provenance";
 import { firstField, readFrontMatter } from "../store/front-matter";
 import { dateOfNote } from "../store/note-dates";
 import { outlineMarkdown } from "../store/outline";
 import { placeOf } from "../store/place";
 import { findDate } from "../text/dates";
-import { oneLine } from "../text/markdown";
 
 /** A paragraph or top-level bullet of a record that an agent or a person wrote. */
 export interface Passage {

@@ -1,10 +1,11 @@
 import type { Recorded } from "../capture/recorded";
 import { MemoryError } from "../core/errors";
 import type { Timeline, TimelineItem, TimelineRequest } from "../core/recall-api";
+import { oneLine, proseOf } from "../core/strings";
 import type { Parts } from "../parts";
 import { filterOf } from "../search/filters";
 import { placeOf } from "../store/place";
-import { codeSpan, oneLine } from "../text/markdown";
+import { codeSpan } from "../text/markdown";
 import type { Analysis } from "./analyse";
 import { describeFix } from "./documents/wording";
 import type { FiledFix } from "./fix-book";
@@ -133,7 +134,7 @@ function noteItems({ catalog, standing }: SurveyParts, file: string | undefined)
       items.set(key, {
         time: entry.timestamp,
         kind: "note",
-        text: oneLine([entry.title.replace(LEADING_DAY, ""), entry.text].filter(Boolean).join(": "), 160),
+        text: oneLine([entry.title.replace(LEADING_DAY, ""), proseOf(entry.text)].filter(Boolean).join(": "), 160),
         files,
         path,
         startLine: entry.startLine,

@@ -1,4 +1,4 @@
-import { oneLine } from "../text/markdown";
+import { oneLine } from "../core/strings";
 import type { Passage } from "./raw-record";
 
 export type SectionKind = "task" | "findings" | "uncertainties" | "actions";

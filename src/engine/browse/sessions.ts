@@ -3,8 +3,9 @@ import { digestNameOf, type Session } from "../archivist/documents/sessions";
 import { listOf } from "../archivist/documents/wording";
 import { recentSurvey } from "../archivist/survey";
 import type { SessionSummary } from "../core/curation-api";
+import { oneLine } from "../core/strings";
 import type { Parts } from "../parts";
-import { codeSpan, oneLine } from "../text/markdown";
+import { codeSpan } from "../text/markdown";
 import { readManifests, type Manifest } from "./manifests";
 
 const TOPIC_LENGTH = 200;

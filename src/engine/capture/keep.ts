@@ -1,8 +1,8 @@
 import type { BulkChangeEvent, ExecEvent, FileEvent, MemoryEvent, SessionEndEvent } from "../core/events";
 import { CONTEXT_CLOSING, CONTEXT_OPENING } from "../core/recalled-text";
+import { oneLine } from "../core/strings";
 import type { Redactor } from "../redaction/redactor";
 import type { Layout } from "../store/layout";
-import { oneLine } from "../text/markdown";
 import { excerptOf } from "./commands/excerpt";
 import { plainOutput } from "./commands/plain-output";
 import { dumpsSecrets, reasonToSkip } from "./commands/skip-command";

@@ -1,6 +1,7 @@
 import { localTimestamp } from "../core/local-time";
 import { RECALL_HEADINGS } from "../core/recalled-text";
-import { codeSpan, codeSpansIn, fenced, yamlText } from "../text/markdown";
+import { fenced } from "../core/strings";
+import { codeSpan, codeSpansIn, yamlText } from "../text/markdown";
 import type { Kept, Verdict } from "./recorded";
 
 export const RECORDER = "workspace-memory";

@@ -21,3 +21,8 @@ export function fenced(text: string, language = ""): string {
 export function backticksBeyond(text: string, least: number): string {
   return "`".repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), least));
 }
+
+/** What a note says in words, to name it by. One that is only code is named by that. */
+export function proseOf(markdown: string): string {
+  return markdown.replace(/^[ \t]*(`{3,}|~{3,})[^]*?(^[ \t]*\1.*|(?![^]))/gm, "").trim() || markdown.replace(/^[ \t]*(```|~~~).*$/gm, "");
+}

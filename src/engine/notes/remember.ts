@@ -11,6 +11,7 @@ import { MemoryError } from "../core/errors";
 import { formatBytes, LIMITS } from "../core/limits";
 import { localTimestamp } from "../core/local-time";
 import type { Settings } from "../core/settings";
+import { proseOf } from "../core/strings";
 import type { Redactor } from "../redaction/redactor";
 import { newLastingId } from "../store/entry-id";
 import { createMemoryFolder } from "../store/folders";
@@ -42,7 +43,7 @@ export async function writeNote(
   const place = request.anchor && { ...request.anchor, file: workspacePath(layout, request.anchor.file) };
   const files = listed([...(place ? [place.file] : []), ...(request.files ?? []).map((file) => workspacePath(layout, file))]);
   const folder = join(layout.memoryDir, "knowledge_base", kind ?? "");
-  const file = join(folder, `${slugOf(text) || "note"}-${id.slice(0, 6)}.md`);
+  const file = join(folder, `${slugOf(proseOf(text.slice(0, 10_000))) || "note"}-${id.slice(0, 6)}.md`);
   const path = layout.pathOf(file);
   const { entries } = parseNote({ path, lines: `---\nid: ${id}\n---\n\n${text}\n`.split("\n"), mtime: 0 });
   if (entries.length === 0) throw new MemoryError("usage", "There is nothing to remember: the note has no words.");

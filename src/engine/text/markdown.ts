@@ -1,19 +1,6 @@
+import { backticksBeyond, oneLine } from "../core/strings";
+
 /** Ways to put someone's text into Markdown so that it stays text. */
-
-export function oneLine(text: string, longest = Infinity): string {
-  const line = text.replace(/[\s\p{Cc}]+/gu, " ").trim();
-  return line.length > longest
-    ? `${line
-        .slice(0, longest - 1)
-        .replace(/[\ud800-\udbff]$/, "")
-        .trimEnd()}…`
-    : line;
-}
-
-export function fenced(text: string, language: string): string {
-  const fence = backticksBeyond(text, 3);
-  return `${fence}${language}\n${text}\n${fence}`;
-}
 
 export function codeSpan(text: string, longest?: number): string {
   const line = text.length > (longest ?? Infinity) || /\p{Cc}/u.test(text) ? oneLine(text, longest) : text;
@@ -42,8 +29,4 @@ export function inline(text: string): string {
 /** A YAML value that reads back as this text. */
 export function yamlText(text: string): string {
   return /^[\p{L}\p{N}][\p{L}\p{N}_./+-]*(:\d[\d:+-]*)?$/u.test(text) ? text : JSON.stringify(text);
-}
-
-function backticksBeyond(text: string, least: number): string {
-  return "`".repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), least));
 }

@@ -1,9 +1,10 @@
 import type { Hit } from "../../engine/core/api";
 import type { MarkedEntry } from "../../engine/core/entry";
+import { count } from "../../engine/core/strings";
 import { canStart, type RootState } from "../roots/root-state";
 import type { Answer } from "../search/search-roots";
 import { MODE_NAMES } from "../search/search-rows";
-import { count, escapeMarkdown } from "../text/plain-text";
+import { escapeMarkdown } from "../text/plain-text";
 import { asText } from "./reply-parts";
 
 /** A retrieved note as a quotation, at the length that its rank earns. */

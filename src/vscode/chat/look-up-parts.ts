@@ -2,10 +2,11 @@ import type { Page } from "../../engine/core/api";
 import type { MarkedEntry } from "../../engine/core/entry";
 import { localDay } from "../../engine/core/local-time";
 import type { FixResult, TimelineItem } from "../../engine/core/recall-api";
+import { clip, count, fenced } from "../../engine/core/strings";
 import { canStart, type RootState } from "../roots/root-state";
 import type { Findings, Found } from "../search/search-roots";
 import { flatten, nameOf, openingOf } from "../text/entry-text";
-import { clip, count, escapeMarkdown, fenced } from "../text/plain-text";
+import { escapeMarkdown } from "../text/plain-text";
 import { caveats, excerptOf, marksOf, nothingFound } from "./chat-text";
 import { asText, pageButton, pathIn, placeAt, type Part, type Place } from "./reply-parts";
 

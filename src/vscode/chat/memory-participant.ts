@@ -1,10 +1,11 @@
 import * as vscode from "vscode";
 import { causeOf } from "../../engine/core/errors";
+import { clip, oneLine } from "../../engine/core/strings";
 import type { Recorders } from "../capture/recorders";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { parseQuery } from "../search/query-filters";
-import { clip, escapeMarkdown, oneLine } from "../text/plain-text";
+import { escapeMarkdown } from "../text/plain-text";
 import { answerQuestion, mask, type Turn } from "./answer-question";
 import type { Exchange } from "./follow-up";
 import { sendParts } from "./send-parts";

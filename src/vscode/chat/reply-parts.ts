@@ -1,7 +1,8 @@
 import type { Source } from "../../engine/core/recall-api";
+import { fenced } from "../../engine/core/strings";
 import type { RootState } from "../roots/root-state";
 import { flatten } from "../text/entry-text";
-import { escapeMarkdown, fenced } from "../text/plain-text";
+import { escapeMarkdown } from "../text/plain-text";
 
 /** The only commands that a reply can run, and only from a button. Its Markdown is untrusted, so no link in it runs any. */
 export type ReplyCommand = "memory.start" | "memory.remember" | "workbench.action.chat.open";

@@ -1,8 +1,9 @@
 import type { AnchoredNote } from "../../engine/core/anchor-api";
 import { localClock, localDay } from "../../engine/core/local-time";
 import type { Fix, TimelineItem } from "../../engine/core/recall-api";
+import { clip, oneLine } from "../../engine/core/strings";
 import { flatten } from "../text/entry-text";
-import { clip, inert, oneLine } from "../text/plain-text";
+import { inert } from "../text/plain-text";
 import { gistOf, originOf } from "./note-text";
 
 /** What memory holds about one file, under all its names. */

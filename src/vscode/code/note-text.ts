@@ -1,8 +1,9 @@
 import type { AnchoredNote } from "../../engine/core/anchor-api";
 import type { Entry, MarkedEntry } from "../../engine/core/entry";
 import { localDay } from "../../engine/core/local-time";
+import { clip, count, proseOf } from "../../engine/core/strings";
 import { flatten, headingOf } from "../text/entry-text";
-import { clip, count, escapeMarkdown, inert } from "../text/plain-text";
+import { escapeMarkdown, inert } from "../text/plain-text";
 import { symbolAt, type CodeSymbol } from "./symbols";
 
 export const NOTE_COMMAND = "memory.actOnNote";
@@ -42,8 +43,7 @@ export function notesAt(spots: Spot[], line: number): AnchoredNote[] {
 export function gistOf(entry: Pick<Entry, "title" | "path" | "text">): string {
   // A proven fix's note only captions its error and its diff, so its words say nothing without them.
   if (entry.title.startsWith("Fix for ") && /^Then it passed/m.test(entry.text)) return flatten(headingOf(entry));
-  const prose = flatten(entry.text.replace(/^[ \t]*(`{3,}|~{3,})[^]*?(^[ \t]*\1.*|(?![^]))/gm, ""));
-  return prose || flatten(entry.text) || headingOf(entry);
+  return flatten(proseOf(entry.text)) || headingOf(entry);
 }
 
 export function lensTitle({ notes }: Spot): string {

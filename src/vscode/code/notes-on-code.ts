@@ -1,10 +1,10 @@
 import * as vscode from "vscode";
+import { count } from "../../engine/core/strings";
 import type { Recorders } from "../capture/recorders";
 import { requireRoots } from "../commands/pick-root";
 import { reportFailure } from "../commands/report-failure";
 import { cursorAt } from "../notes/open-note";
 import type { MemoryRoots } from "../roots/memory-roots";
-import { count } from "../text/plain-text";
 import { DocumentNotes } from "./document-notes";
 import { showFileHistory } from "./file-history";
 import { followFiles } from "./follow-files";

@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import type { MarkedEntry } from "../../engine/core/entry";
+import { clip } from "../../engine/core/strings";
 import type { MemoryRoot } from "../roots/memory-root";
-import { clip, inert } from "../text/plain-text";
+import { inert } from "../text/plain-text";
 import { actionsFor, ACTION_TITLES, gistOf, originOf, type NoteAction } from "./note-text";
 
 export interface RootedNote {

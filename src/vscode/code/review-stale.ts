@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
+import { count } from "../../engine/core/strings";
 import { reportFailure } from "../commands/report-failure";
 import type { MemoryRoot } from "../roots/memory-root";
-import { count } from "../text/plain-text";
 import { NOTE_ACTIONS } from "./note-actions";
 import { pickNote } from "./pick-note";
 

@@ -3,7 +3,7 @@ import type { Entry } from "../../engine/core/entry";
 import { openingOf, statementOf } from "../text/entry-text";
 import { inert } from "../text/plain-text";
 
-/** A one-line entry is there to be changed. A longer one can be replaced by a sentence, or edited in its file. */
+/** An entry of one paragraph is there to be changed. A longer one can be replaced by a sentence, or edited in its file. */
 export function askForCorrection(entry: Entry, folder: string): Promise<{ text: string } | "edit" | undefined> {
   const box = vscode.window.createInputBox();
   const old = statementOf(entry) ?? "";

@@ -1,10 +1,11 @@
 import * as vscode from "vscode";
 import { causeOf, MemoryError } from "../../engine/core/errors";
+import { count } from "../../engine/core/strings";
 import type { Recorders } from "../capture/recorders";
 import type { ChatAccess } from "../chat/chat-access";
 import type { MemoryRoot } from "../roots/memory-root";
 import { canStart } from "../roots/root-state";
-import { count, inert } from "../text/plain-text";
+import { inert } from "../text/plain-text";
 import { pickRoot } from "./pick-root";
 
 export async function digestNow(roots: readonly MemoryRoot[], recorders: Recorders, chat: ChatAccess): Promise<void> {

@@ -1,9 +1,10 @@
 import * as vscode from "vscode";
 import type { Entry } from "../../engine/core/entry";
+import { clip } from "../../engine/core/strings";
 import { openNote } from "../notes/open-note";
 import type { MemoryRoot } from "../roots/memory-root";
 import { flatten, openingOf } from "../text/entry-text";
-import { clip, inert } from "../text/plain-text";
+import { inert } from "../text/plain-text";
 import { askForCorrection } from "./correction-box";
 
 const FEEDBACK_MS = 4000;
@@ -25,7 +26,7 @@ export async function correctEntry(root: MemoryRoot, entry: Entry): Promise<void
   const answer = await askForCorrection(entry, root.settings.folder);
   if (answer === "edit") await openNote(root.uriOf(entry.path), entry.startLine);
   if (typeof answer !== "object") return;
-  const { path } = await root.memory.call("remember", { text: answer.text, supersedes: entry.id });
+  const { path } = await busy(root.memory.call("remember", { text: answer.text, supersedes: entry.id }));
   await announce(root, `Corrected in ${path}. The old entry is marked as superseded.`, path);
 }
 
@@ -48,13 +49,18 @@ export async function settleContradiction(root: MemoryRoot, entry: Entry): Promi
     placeHolder: "Which is true? The other is marked as superseded, and left out of contexts.",
   });
   if (!chosen) return;
-  const { id } = await root.memory.call("settle", { id: entry.id, keep: chosen.keep });
+  const { id } = await busy(root.memory.call("settle", { id: entry.id, keep: chosen.keep }));
   await root.refresh();
   const lost = chosen.keep === undefined ? undefined : sides[1 - chosen.keep].entry;
   if (lost && (await vscode.window.showInformationMessage(inert(`Superseded “${openingOf(lost)}”`), "Undo"))) {
-    await root.memory.call("forget", { id, undo: true });
+    await busy(root.memory.call("forget", { id, undo: true }));
     await root.refresh();
   }
+}
+
+/** These wait for the digests to be brought into line. */
+function busy<Result>(work: Promise<Result>): Thenable<Result> {
+  return vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: "Memory: updating digests" }, () => work);
 }
 
 async function announce(root: MemoryRoot, message: string, path: string): Promise<void> {

@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
 import { causeOf, MemoryError } from "../../engine/core/errors";
+import { count } from "../../engine/core/strings";
 import type { Recorders } from "../capture/recorders";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { canStart } from "../roots/root-state";
-import { count } from "../text/plain-text";
 import { eraseQuestion, itemsIn, minuteChoices, spanOf, type Doomed } from "./erase-text";
 import { requireRoots } from "./pick-root";
 

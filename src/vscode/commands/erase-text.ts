@@ -1,6 +1,6 @@
 import type { Erased } from "../../engine/core/recall-api";
+import { clip, count } from "../../engine/core/strings";
 import { flatten } from "../text/entry-text";
-import { clip, count } from "../text/plain-text";
 
 const USUAL_MINUTES = [5, 15, 30, 60];
 const MOST_MINUTES = 7 * 24 * 60;

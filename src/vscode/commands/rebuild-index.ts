@@ -1,8 +1,9 @@
 import * as vscode from "vscode";
 import { MemoryError } from "../../engine/core/errors";
+import { count } from "../../engine/core/strings";
 import type { MemoryRoot } from "../roots/memory-root";
 import { canStart } from "../roots/root-state";
-import { count, inert } from "../text/plain-text";
+import { inert } from "../text/plain-text";
 import { pickRoot } from "./pick-root";
 
 /** Progress and the way to stop it are in the status item. */

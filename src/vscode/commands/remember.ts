@@ -1,9 +1,10 @@
 import * as vscode from "vscode";
+import { clip, oneLine } from "../../engine/core/strings";
 import { pathIn } from "../code/path-in";
 import { placeOfSelection } from "../code/selection-place";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { canStart } from "../roots/root-state";
-import { clip, inert, oneLine } from "../text/plain-text";
+import { inert } from "../text/plain-text";
 import { pickRoot, requireRoots } from "./pick-root";
 import { selectionNote } from "./selection-note";
 

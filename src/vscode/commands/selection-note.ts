@@ -1,4 +1,4 @@
-import { fenced } from "../text/plain-text";
+import { fenced } from "../../engine/core/strings";
 
 const PROSE = ["markdown", "plaintext"];
 

@@ -10,9 +10,12 @@ export async function startMemory(root: MemoryRoot): Promise<void> {
 
 /** `recording` is the user's answer, if they were asked. It goes first, or the new memory would raise the question again. */
 export async function pickAndStart(roots: readonly MemoryRoot[], recording?: "agree" | "decline"): Promise<void> {
-  // The walkthrough's button is there whether or not it applies.
-  if (roots.length > 0 && roots.every(({ status }) => status?.started))
-    return void vscode.window.showInformationMessage("Memory is already started here.");
+  // The walkthrough's button, and an offer that is still on show, are there whether or not they apply.
+  if (roots.length > 0 && roots.every(({ status }) => status?.started)) {
+    if (recording) await Promise.all(roots.map((root) => root.setRecording(recording)));
+    else void vscode.window.showInformationMessage("Memory is already started here.");
+    return;
+  }
   const root = await pickRoot(roots.filter(canStart), "Start a memory in which folder?");
   if (!root) return;
   if (recording) await root.memory.call("setRecording", recording);

@@ -1,7 +1,8 @@
 import type { MemoryEvent } from "../../engine/core/events";
 import { localDay } from "../../engine/core/local-time";
 import type { Fix } from "../../engine/core/recall-api";
-import { clip, count, inert, oneLine } from "../text/plain-text";
+import { clip, count, oneLine } from "../../engine/core/strings";
+import { inert } from "../text/plain-text";
 
 /** Ctrl+C. Whatever the command had printed, it was stopped and did not fail. */
 const INTERRUPTED = 130;

@@ -1,9 +1,9 @@
 import type { Hit } from "../../engine/core/api";
 import type { MarkedEntry } from "../../engine/core/entry";
+import { clip } from "../../engine/core/strings";
 import { canStart, type RootState } from "../roots/root-state";
 import type { Answer, Findings } from "../search/search-roots";
 import { flatten, nameOf, statementOf } from "../text/entry-text";
-import { clip } from "../text/plain-text";
 import type { Card, Remark } from "./messages";
 
 const SNIPPET_LENGTH = 240;

@@ -1,7 +1,8 @@
 import type { Hit, Mode } from "../../engine/core/api";
+import { clip, count, oneLine } from "../../engine/core/strings";
 import { canStart, type RootState } from "../roots/root-state";
 import { flatten, nameOf } from "../text/entry-text";
-import { clip, count, inert, oneLine } from "../text/plain-text";
+import { inert } from "../text/plain-text";
 import type { FilterChoice } from "./query-filters";
 import type { Answer, Findings, Found } from "./search-roots";
 

@@ -1,6 +1,6 @@
 import type { MarkedEntry } from "../../engine/core/entry";
+import { clip } from "../../engine/core/strings";
 import { headingOf } from "../text/entry-text";
-import { clip } from "../text/plain-text";
 import { ask } from "./ask";
 import { inRanges, PAGE } from "./ranges";
 import { contrast, isDone, readable, statementsOf } from "./statement-text";

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { FileSummary } from "../../engine/core/api";
 import { localDay } from "../../engine/core/local-time";
-import { count } from "../text/plain-text";
+import { count } from "../../engine/core/strings";
 import { ask } from "./ask";
 import { entryNode, entryNodes, isInInbox, markIcon, marksOf } from "./entry-nodes";
 import { fromTo, inRanges, PAGE } from "./ranges";

@@ -1,6 +1,6 @@
 import { localDay } from "../../engine/core/local-time";
 import type { Fix } from "../../engine/core/recall-api";
-import { clip, oneLine } from "../text/plain-text";
+import { clip, oneLine } from "../../engine/core/strings";
 import { ask } from "./ask";
 import { fromTo, inRanges, PAGE } from "./ranges";
 import { details, type BrowsableRoot, type TreeNode } from "./tree-node";

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { SessionSummary } from "../../engine/core/curation-api";
 import { localClock, localDay } from "../../engine/core/local-time";
-import { clip, count } from "../text/plain-text";
+import { clip, count } from "../../engine/core/strings";
 import { ask } from "./ask";
 import { branchNodes, filed, fileNode, paged } from "./file-nodes";
 import { fromTo, inRanges, PAGE } from "./ranges";

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
+import { count } from "../../engine/core/strings";
 import { isPaused, isRecording, type CommandGap, type RootState } from "../roots/root-state";
 import { MODE_NAMES } from "../search/search-rows";
 import { modeRemedy, openSetting, SHOW_LOG, warningRemedy, type Action } from "../status/remedies";
-import { count } from "../text/plain-text";
 import { paged } from "./file-nodes";
 import type { TreeNode } from "./tree-node";
 

@@ -1,9 +1,9 @@
 import type { Status } from "../../engine/core/api";
 import type { Layer } from "../../engine/core/entry";
 import { formatBytes } from "../../engine/core/limits";
+import { count } from "../../engine/core/strings";
 import { canAgree, canPause, isPaused, isRecording, type RootState } from "../roots/root-state";
 import { MODE_NAMES } from "../search/search-rows";
-import { count } from "../text/plain-text";
 import { CHOOSE_MODEL, modeRemedy, openSetting, REBUILD, SHOW_LOG, START, warningRemedy, type Action } from "./remedies";
 import { chatLineOf, modelLineOf, recordingLineOf, summaryOf } from "./status-text";
 

@@ -1,9 +1,9 @@
 import type { Progress } from "../../engine/core/api";
 import type { RecordingState } from "../../engine/core/events";
 import { formatBytes } from "../../engine/core/limits";
+import { count } from "../../engine/core/strings";
 import { canResume, isPaused, isRecording, type RootState } from "../roots/root-state";
 import { MODE_NAMES } from "../search/search-rows";
-import { count } from "../text/plain-text";
 
 const PHASES: Record<Progress["phase"], string> = {
   reading: "reading notes",

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { PIN_MARK, TITLE_SEPARATOR, type Entry } from "../../engine/core/entry";
-import { clip, oneLine } from "./plain-text";
+import { clip, oneLine, proseOf } from "../../engine/core/strings";
 
 const SHORT_HEADING = 16;
 
@@ -25,7 +25,7 @@ export function headingOf({ title, path }: Pick<Entry, "title" | "path">): strin
 
 /** The entry's first words, to name it in a message. */
 export function openingOf(entry: Pick<Entry, "title" | "path" | "text">): string {
-  return clip(flatten(entry.text) || headingOf(entry), 80);
+  return clip(flatten(proseOf(entry.text)) || headingOf(entry), 80);
 }
 
 /** The heading, after its parent when it is too short to say much alone, as "Decision" is. */
@@ -36,13 +36,13 @@ export function nameOf(entry: Pick<Entry, "title" | "path">): string {
   return `${clip(flatten(parent), 40)} › ${heading}`;
 }
 
-/** What the entry states, without its bullet and its evidence, when that is one line. */
+/** What the entry states, without its bullet, its evidence and any code that it quotes, when that is one paragraph. */
 export function statementOf({ text, layer }: Pick<Entry, "text" | "layer">): string | undefined {
-  const bare = text
+  const bare = proseOf(text)
     .replace(PIN_MARK, "")
     .replace(/\n +- (Evidence|Status): .*/g, "")
     .replace(/^[-*+] (\[.\] )?/, "")
     .replace(/ \(\[.*#L[\dL-]+\)\)/, "")
     .trim();
-  return layer === "raw" || bare.includes("\n") ? undefined : bare;
+  return layer === "raw" || /\n\s*([-*+|#>\n]|\d+\. )/.test(bare) ? undefined : oneLine(bare);
 }

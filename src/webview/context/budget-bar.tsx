@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { LAYERS } from "../../engine/core/entry";
 import type { Context } from "../../engine/core/recall-api";
-import { count } from "../../vscode/text/plain-text";
+import { count } from "../../engine/core/strings";
 import { LAYER_LABELS } from "../parts/labels";
 
 export function BudgetBar({ context: { tokens, maxTokens, tokensByLayer } }: { context: Context }): VNode {

@@ -1,5 +1,5 @@
+import { clip } from "../../engine/core/strings";
 import type { Card } from "../../vscode/panel/messages";
-import { clip } from "../../vscode/text/plain-text";
 
 const MOST_WORDS = 4;
 /** A path or an address is one word. */

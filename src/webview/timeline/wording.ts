@@ -1,5 +1,5 @@
 import type { SessionSummary } from "../../engine/core/curation-api";
-import { count } from "../../vscode/text/plain-text";
+import { count } from "../../engine/core/strings";
 import { clockLabel, dayLabel } from "../parts/labels";
 import { dateOf, type Period } from "./bars";
 

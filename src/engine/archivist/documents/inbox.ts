@@ -1,6 +1,7 @@
 import { localTimestamp } from "../../core/local-time";
+import { fenced } from "../../core/strings";
 import { newLastingId } from "../../store/entry-id";
-import { codeSpan, fenced, inline, yamlText } from "../../text/markdown";
+import { codeSpan, inline, yamlText } from "../../text/markdown";
 import { slugOf } from "../../text/slug";
 import type { FiledFix } from "../fix-book";
 import type { Knowledge } from "../knowledge";

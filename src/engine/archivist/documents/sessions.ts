@@ -1,13 +1,14 @@
 import { localClock, localDay } from "../../core/local-time";
+import { count, oneLine } from "../../core/strings";
 import { shortHash } from "../../text/hashes";
-import { codeSpan, oneLine } from "../../text/markdown";
+import { codeSpan } from "../../text/markdown";
 import { slugOf } from "../../text/slug";
 import type { Analysis } from "../analyse";
 import type { FiledFix, FiledFlake } from "../fix-book";
 import { distinct, groupBy, type Point } from "../point";
 import { Document, type Evidence, type Shelving } from "./document";
 import { addRelations, type Relations } from "./relations";
-import { counted, describeFailing, describeFix, evidenceOfFix, listOf } from "./wording";
+import { describeFailing, describeFix, evidenceOfFix, listOf } from "./wording";
 
 export interface Line {
   text: string;
@@ -109,7 +110,7 @@ function workOf(analyses: Analysis[], fixes: FiledFix[]): Line | undefined {
         4,
         "more files",
       )}`,
-    total("commands") > 0 && `ran ${counted(total("commands"), "command")}${total("failures") > 0 ? ` (${total("failures")} failed)` : ""}`,
+    total("commands") > 0 && `ran ${count(total("commands"), "command")}${total("failures") > 0 ? ` (${total("failures")} failed)` : ""}`,
     fixes.length > 0 && `fixed ${listOf([...new Set(fixes.map(({ fix }) => codeSpan(fix.command, 60)))], 2)}`,
     tools.length > 0 && `used ${listOf(tools.map(({ text }) => codeSpan(text)))}`,
     files.length + total("commands") === 0 &&

@@ -14,10 +14,6 @@ export function listOf(items: string[], most = 3, noun = "more"): string {
   return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} and ${shown[shown.length - 1]}`;
 }
 
-export function counted(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
-}
-
 /** A file name for a label. Labels that differ never share one. */
 export function fileNameFor(label: string): string {
   const slug = slugOf(label);

@@ -1,4 +1,4 @@
-import { oneLine } from "../../text/markdown";
+import { oneLine } from "../../core/strings";
 import { likeness, share, type Terms, termsOf } from "./line-terms";
 import { tellingLines } from "./telling-lines";
 
