@@ -100,6 +100,7 @@ test("a correction takes over the kind and the pin, and `get` marks the old line
   expect(path).toContain("knowledge_base/conventions/");
   expect(await always(memory)).toContain("Mondays");
   expect(await always(memory)).not.toContain("Tuesdays");
+  await expect(memory.remember({ text: "Fridays.", supersedes: old.id })).rejects.toThrow(`already superseded by ${id}`);
   expect((await memory.get(old.path)).outdated).toMatchObject([{ supersededBy: id }]);
 });
 
@@ -175,6 +176,15 @@ describe("settling", () => {
     expect(text).not.toContain("is 20");
   });
 
+  test("leaves the other findings of a message that lost", async () => {
+    const said = "We decided that the connection pool size is 20. The root cause is that the cache key ignores the locale.";
+    const { memory, text } = await recording([say("assistant", said), END], { files: { "memory/2026-01-01.md": "The connection pool size is 10.\n" } });
+    await memory.digest();
+    await memory.settle({ id: (await memory.entries("memory/insights/contradictions.md"))[0].id, keep: 0 });
+    expect(text("insights")).toContain("ignores the locale");
+    expect(text("insights")).not.toContain("is 20");
+  });
+
   test("with no side ticks the item", async () => {
     const { memory, listed, id } = await contradiction();
     await memory.settle({ id });
@@ -195,6 +205,7 @@ describe("sharing", () => {
     expect(paths("knowledge_base")).toEqual([path]);
     expect(git("status", "--short", "-uall")).toContain("memory/knowledge_base/fixes/");
     await expect(memory.share(id)).rejects.toThrow("shared already");
+    expect((await memory.erase({ since: "2026-01-01" })).left).toEqual([path]);
   });
 
   test("saves an insight as a note, without its links to local records", async () => {

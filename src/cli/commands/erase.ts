@@ -27,7 +27,11 @@ export function addErase(program: Command, session: Session): void {
           : `Erased ${count(items.length, "item")}, and what was made from ${items.length === 1 ? "it" : "them"}.`,
       );
       for (const path of result.left)
-        warn(printable(`warning: ${path} also holds the text. It is a person's note, so edit it or erase its entry by id.`));
+        warn(
+          printable(
+            `warning: ${path} also holds the text, or was shared from it. It is a person's note, so edit it or erase its entry by id.`,
+          ),
+        );
     });
 }
 

@@ -51,12 +51,15 @@ export async function survey(parts: SurveyParts): Promise<Survey> {
     retractions.some(({ id }) => id === filed.fix.id) ||
     Boolean(catalog.records.get(catalog.ownerOf(filed.fix.id) ?? "")?.retracted) ||
     isForgotten(describeFix(filed));
-  const superseded = [...parts.standing.current().successors.keys()].flatMap((id) => catalog.find(id)?.entry ?? []);
+  const { successors, settlements } = parts.standing.current();
+  const superseded = [...successors.keys()].flatMap((id) => catalog.find(id)?.entry ?? []);
   const isReplaced = ({ text, sources }: Point): boolean =>
-    superseded.some(
-      (entry) =>
-        sources.some((source) => overlap(source, entry)) || (entry.path.includes("/inbox/") && entry.text.startsWith(inline(text))),
-    );
+    superseded.some((entry) => {
+      // The other findings of a message stand when one of them loses.
+      const statement = settlements.get(entry.id)?.statement;
+      if (statement !== undefined && statement !== inline(text)) return false;
+      return sources.some((source) => overlap(source, entry)) || (entry.path.includes("/inbox/") && entry.text.startsWith(inline(text)));
+    });
   const kept = (points: Point[]): Point[] => points.filter((point) => !isForgotten(point.text) && !isReplaced(point));
   return {
     shelf,

@@ -1,3 +1,4 @@
+import { distinct } from "../archivist/point";
 import type { Browsing } from "../core/curation-api";
 import { marked } from "../marks";
 import type { Parts } from "../parts";
@@ -18,7 +19,8 @@ export function createBrowsing(parts: Parts, catchUp: () => Promise<void>): Brow
     async fixes({ limit = DEFAULT_LIMIT, id } = {}) {
       const { fixes } = await (await import("../archivist/survey")).recentSurvey(parts);
       const proven = fixes.flatMap(({ fix, routine }) => ((id ? fix.id === id : !routine) ? fix : [])).reverse();
-      return { fixes: proven.slice(0, limit), total: proven.length };
+      const listed = distinct(proven, ({ error, diffs, steps }) => JSON.stringify([error, diffs, steps]));
+      return { fixes: listed.slice(0, limit), total: listed.length };
     },
     activity: async () => (await import("./activity")).activityOf(parts),
     async agents() {

@@ -111,7 +111,7 @@ export interface Erased {
   /** False when this only says what would go. */
   erased: boolean;
   items: (Source & { text: string })[];
-  /** People's own notes that also hold the text. They are never changed by `matching`. */
+  /** People's own notes that also hold the text, or were shared from it. They are never changed. */
   left: string[];
 }
 

@@ -3,11 +3,13 @@ import { hasGeneratedFiles, runArchivist, withArchivistLock } from "../archivist
 import { groupBy } from "../archivist/point";
 import { withCaptureLock } from "../capture/recorder";
 import { splitLines } from "../core/decode-text";
+import type { Entry } from "../core/entry";
 import { MemoryError } from "../core/errors";
 import type { Erased, EraseRequest, Source } from "../core/recall-api";
 import { oneLine } from "../core/strings";
 import type { Parts } from "../parts";
 import { parseTime } from "../search/filters";
+import { citationsOf, overlap } from "../search/provenance";
 import { eraseDecisions, eraseEditedStatements, eraseRetiredPoints, eraseSessions, statementsCiting } from "./erase-copies";
 import { eraseFromIndex } from "./erase-index";
 import { deleteLines, LineSet, linesOf, matchingLines } from "./lines";
@@ -75,5 +77,9 @@ function plan(selection: Selection, parts: Parts): Pick<Erased, "items" | "left"
         .join("\n");
     return ranges.map((range) => ({ ...range, text: oneLine(redact(words(range)), 160) }));
   });
-  return { items, left: [...new Set(holding(theirs).map(({ path }) => path))] };
+  // A note that was shared from the inbox still links to the lines that it was made from.
+  const citesErased = ({ entry }: { entry: Entry }): boolean =>
+    citationsOf(entry).some((cited) => selected.some((each) => overlap(each, cited)));
+  const shared = theirs.filter((path) => path.includes("knowledge_base/") && catalog.entriesOf(path).some(citesErased));
+  return { items, left: [...new Set([...holding(theirs).map(({ path }) => path), ...shared])] };
 }

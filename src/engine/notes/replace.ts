@@ -1,6 +1,7 @@
 import { placeOfNote } from "../anchors/anchoring";
 import type { Remembered, RememberRequest } from "../core/api";
 import { NOTE_KINDS } from "../core/entry";
+import { MemoryError } from "../core/errors";
 import type { Parts } from "../parts";
 import { setField } from "./edit-note";
 import { writeNote } from "./remember";
@@ -9,6 +10,8 @@ import { writeNote } from "./remember";
 export async function replace(oldId: string, request: RememberRequest, parts: Parts): Promise<Remembered> {
   const { catalog, standing, ledger, layout } = parts;
   const { entry: old } = catalog.require(oldId);
+  const successor = standing.current().successors.get(old.id);
+  if (successor) throw new MemoryError("usage", `${old.id} is already superseded by ${successor}. Supersede that one instead.`);
   const kind = request.kind ?? NOTE_KINDS.find((each) => old.path.includes(`knowledge_base/${each}/`));
   const place = request.anchor || request.files?.length ? {} : await placeOfNote(old, parts);
   const note = await writeNote({ ...request, ...place, kind, supersedes: old.id }, { ...parts, now: parts.now() });

@@ -28,6 +28,6 @@ export async function settle({ id, keep }: { id: string; keep?: 0 | 1 }, parts: 
   const { ledger, catalog } = parts;
   // The winner is tracked too, since a typo fix or a move changes its id.
   if (!catalog.ownerOf(kept.id)) ledger.record("supersede", kept, catalog.siblingsOf(kept), parts.now());
-  ledger.record("supersede", lost, catalog.siblingsOf(lost), parts.now(), kept.id);
+  ledger.record("supersede", lost, catalog.siblingsOf(lost), parts.now(), { by: kept.id, statement: sides[1 - keep].text });
   return { id: lost.id, path: lost.path };
 }

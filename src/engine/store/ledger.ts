@@ -17,6 +17,8 @@ export interface Decision {
   undoes?: Action;
   /** The id that the winner of a contradiction had when it was settled. */
   by?: string;
+  /** The one statement of the entry that lost to `by`, as the archivist words it. */
+  statement?: string;
   id: string;
   time: string;
   path: string;
@@ -56,9 +58,15 @@ export class Ledger {
     return this.decisions().flatMap((decision) => (decision.path === path ? [decision.text] : []));
   }
 
-  record(action: Action, entry: Pick<Entry, "id" | "path" | "text">, others: Entry[], time: Date, by?: string): void {
+  record(
+    action: Action,
+    entry: Pick<Entry, "id" | "path" | "text">,
+    others: Entry[],
+    time: Date,
+    settled?: Pick<Decision, "by" | "statement">,
+  ): void {
     const unlike = others.filter(({ id, text }) => id !== entry.id && differOnlyByTypos(entry.text, text)).map(({ id }) => id);
-    this.append({ action, id: entry.id, time: time.toISOString(), path: entry.path, text: entry.text, unlike, by });
+    this.append({ action, id: entry.id, time: time.toISOString(), path: entry.path, text: entry.text, unlike, ...settled });
   }
 
   restore(decision: Decision, time: Date): void {

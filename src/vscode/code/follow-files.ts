@@ -6,16 +6,18 @@ import type { DocumentNotes } from "./document-notes";
 import { pathIn } from "./path-in";
 
 const SETTLE_MS = 1000;
+/** A build or a log may write all the time. */
+const CLOSED_FILE_MS = 3000;
 const NOT_SOURCE = /(^|\/)(\.git|\.storage|\.meta|node_modules)(\/|$)/;
 
 /** The engine watches only notes. This tells it of renames, and has every view look again when code may have left a note stale. */
 export function followFiles(roots: MemoryRoots, notes: DocumentNotes): vscode.Disposable {
   const waiting = new Map<MemoryRoot, NodeJS.Timeout>();
-  const lookAgain = (uri: vscode.Uri): void => {
+  const lookAgain = (uri: vscode.Uri, afterMs = SETTLE_MS): void => {
     const root = roots.containing(uri);
     if (!root?.status?.started || waiting.has(root) || NOT_SOURCE.test(pathIn(root, uri))) return;
     const look = (): void => void (waiting.delete(root) && roots.all.includes(root) && root.refresh());
-    waiting.set(root, setTimeout(look, SETTLE_MS));
+    waiting.set(root, setTimeout(look, afterMs));
   };
   const tell = async (root: MemoryRoot, { files }: vscode.FileRenameEvent): Promise<void> => {
     const renames = files
@@ -27,7 +29,8 @@ export function followFiles(roots: MemoryRoots, notes: DocumentNotes): vscode.Di
   };
   const changed = async (uri: vscode.Uri): Promise<void> => {
     const document = vscode.workspace.textDocuments.find((each) => each.uri.toString() === uri.toString());
-    if (document && (await notes.of(document)).length > 0) lookAgain(uri);
+    if (!document) lookAgain(uri, CLOSED_FILE_MS);
+    else if ((await notes.of(document)).length > 0) lookAgain(uri);
   };
   const watcher = vscode.workspace.createFileSystemWatcher("**");
   return vscode.Disposable.from(

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import type { Side } from "../../engine/core/curation-api";
 import type { Entry } from "../../engine/core/entry";
 import { clip } from "../../engine/core/strings";
 import { openNote } from "../notes/open-note";
@@ -8,6 +9,7 @@ import { inert } from "../text/plain-text";
 import { askForCorrection } from "./correction-box";
 
 const FEEDBACK_MS = 4000;
+const SLACK_CHARACTERS = 8;
 
 export async function pinEntry(root: MemoryRoot, entry: Entry, pinned: boolean): Promise<void> {
   await root.memory.call("pin", { id: entry.id, pinned });
@@ -23,7 +25,10 @@ export async function confirmEntry(root: MemoryRoot, entry: Entry): Promise<void
 
 /** The old entry stays, marked as superseded, so nothing is lost. */
 export async function correctEntry(root: MemoryRoot, entry: Entry): Promise<void> {
-  const answer = await askForCorrection(entry, root.settings.folder);
+  // The first entry of a note that we wrote has the note's own id, which is also in its file's name.
+  const standsForNote = entry.path.endsWith(`-${entry.id.slice(0, 6)}.md`);
+  const sections = standsForNote ? (await root.memory.call("entries", entry.path)).length : 1;
+  const answer = await askForCorrection(entry, { folder: root.settings.folder, sections });
   if (answer === "edit") await openNote(root.uriOf(entry.path), entry.startLine);
   if (typeof answer !== "object") return;
   const { path } = await busy(root.memory.call("remember", { text: answer.text, supersedes: entry.id }));
@@ -49,13 +54,29 @@ export async function settleContradiction(root: MemoryRoot, entry: Entry): Promi
     placeHolder: "Which is true? The other is marked as superseded, and left out of contexts.",
   });
   if (!chosen) return;
+  const loser = chosen.keep === undefined ? undefined : sides[1 - chosen.keep];
+  if (loser && !(await maySupersede(root, loser))) return;
   const { id } = await busy(root.memory.call("settle", { id: entry.id, keep: chosen.keep }));
   await root.refresh();
-  const lost = chosen.keep === undefined ? undefined : sides[1 - chosen.keep].entry;
+  const lost = loser?.entry;
   if (lost && (await vscode.window.showInformationMessage(inert(`Superseded “${openingOf(lost)}”`), "Undo"))) {
     await busy(root.memory.call("forget", { id, undo: true }));
     await root.refresh();
   }
+}
+
+/** A note's entry is superseded whole, so one that says more than the statement is better edited. */
+async function maySupersede(root: MemoryRoot, { text, entry }: Side): Promise<boolean> {
+  if (!entry || entry.layer === "raw" || flatten(entry.text).length <= text.length + SLACK_CHARACTERS) return true;
+  const detail = `All of this would be left out of contexts:\n\n${clip(entry.text, 600)}`;
+  const answer = await vscode.window.showWarningMessage(
+    "That entry says more than this.",
+    { modal: true, detail },
+    "Edit It",
+    "Supersede All",
+  );
+  if (answer === "Edit It") await openNote(root.uriOf(entry.path), entry.startLine);
+  return answer === "Supersede All";
 }
 
 /** These wait for the digests to be brought into line. */

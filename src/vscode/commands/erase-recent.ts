@@ -23,9 +23,9 @@ export async function eraseRecent(roots: MemoryRoots, recorders: Recorders): Pro
       open.map(async (root) => {
         // An event that is still waiting would otherwise be written after the erasure.
         await recorders.of(root)?.flush();
-        const { items } = await root.memory.call("erase", { since, confirmed });
+        const { items, left } = await root.memory.call("erase", { since, confirmed });
         if (confirmed) await root.refresh();
-        return { name: root.name, items };
+        return { name: root.name, items, left };
       }),
     );
     return results.map((result, at) => {

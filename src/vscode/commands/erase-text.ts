@@ -10,6 +10,7 @@ const STAMP = / · \d{4}-\d\d-\d\d [\d:]+ [+-][\d:]+/;
 
 export interface Doomed {
   name: string;
+  left?: string[];
   items: Erased["items"];
 }
 
@@ -34,8 +35,10 @@ export function eraseQuestion(folders: Doomed[], minutes: number): { message: st
     items.map(({ text }) => `• ${folders.length > 1 ? `${name}: ` : ""}${clip(flatten(text.replace(/^#+ /, "").replace(STAMP, ":")), 70)}`),
   );
   const listed = [...lines.slice(-ITEMS_SHOWN), ...(total > ITEMS_SHOWN ? [`and ${total - ITEMS_SHOWN} more`] : [])];
+  const shared = folders.flatMap(({ left = [] }) => left);
+  const remains = shared.length > 0 ? ` So do these, which you shared from it: ${clip(shared.join(", "), 300)}.` : "";
   return {
     message: `Erase ${count(total, "item")} from the ${spanOf(minutes)}?`,
-    detail: `${listed.join("\n")}\n\nThis clears the records, the digests and the index of all that was recorded since then. Notes that you wrote stay. This cannot be undone.`,
+    detail: `${listed.join("\n")}\n\nThis clears the records, the digests and the index of all that was recorded since then. Notes that you wrote stay.${remains} This cannot be undone.`,
   };
 }

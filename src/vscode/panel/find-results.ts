@@ -58,6 +58,9 @@ function nothingYet(roots: readonly Root[]): Remark {
   return { severity: "info", text, folder: roots[0]?.folder.uri.fsPath, remedy: "remember" };
 }
 
+/** With a filter that few pass, the rest would be read one by one at every change. */
+const MOST_FILES_LISTED = 200;
+
 /** The newest entry of each of the newest files. Insights share a few files, so they all count. */
 async function latestCards(
   root: Root,
@@ -70,7 +73,7 @@ async function latestCards(
     .filter((file) => layers.includes(file.layer) && file.entries > 0 && isRecent(file))
     .sort((a, b) => b.timestamp.localeCompare(a.timestamp));
   const cards: Card[] = [];
-  for (const { path, layer } of files) {
+  for (const { path, layer } of files.slice(0, MOST_FILES_LISTED)) {
     if (cards.length > limit) break;
     const entries = (await root.memory.call("entries", path))
       .filter(

@@ -27,7 +27,7 @@ function dayOf({ time }: Fix): string {
 
 function fixNode<Root>(root: Root, fix: Fix): TreeNode<Root> {
   const { id, error, files, steps, source } = fix;
-  const [command, cure] = [oneLine(fix.command), [...files, ...steps].map(oneLine).join(", ")];
+  const [command, cure] = [oneLine(fix.command), [...files, ...steps].map((each) => oneLine(each)).join(", ")];
   const colon = source.lastIndexOf(":");
   return {
     root,
