@@ -8,7 +8,7 @@ module.exports = {
       name: "engine-is-entered-by-its-face",
       severity: "error",
       from: { path: "^src/(?!engine/)" },
-      to: { path: "^src/engine/(?!memory\\.ts|core/)" },
+      to: { path: "^src/engine/(?!memory\\.ts|recording\\.ts|core/)" },
     },
     { name: "core-stands-alone", severity: "error", from: { path: "^src/engine/core/" }, to: { path: "^src/(?!engine/core/)" } },
     {

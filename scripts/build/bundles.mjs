@@ -40,6 +40,15 @@ function bundles({ outdir, target, sourcemap = false }) {
     { ...shared, entryPoints: { extension: "src/vscode/extension.ts" }, format: "cjs", outExtension: { ".js": ".cjs" }, external: ["vscode"] },
     {
       ...shared,
+      entryPoints: { hook: "src/agents/hook/main.ts" },
+      format: "cjs",
+      outExtension: { ".js": ".cjs" },
+      // Every byte is parsed at each step of an agent. A hook's events carry no time, so the date parser is never reached.
+      minify: true,
+      external: ["chrono-node"],
+    },
+    {
+      ...shared,
       entryPoints: { "webview/panel": "src/webview/main.tsx" },
       platform: "browser",
       target: "es2023",

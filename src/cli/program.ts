@@ -8,6 +8,7 @@ import { addErase } from "./commands/erase";
 import { addFix } from "./commands/fix";
 import { addForget } from "./commands/forget";
 import { addGet } from "./commands/get";
+import { addHook } from "./commands/hook";
 import { addIndex } from "./commands/index-notes";
 import { addInit } from "./commands/init";
 import { addObserve } from "./commands/observe";
@@ -35,6 +36,7 @@ const COMMANDS = [
   addPauseAndResume,
   addDigest,
   addStatus,
+  addHook,
 ];
 
 /** Returns the exit code: 0 for success, 1 for failure, 2 for wrong usage. */

@@ -3,9 +3,9 @@ import { relative, resolve } from "node:path";
 import type { Command } from "commander";
 import type { Memory, MemoryOptions } from "../engine/core/api";
 import { MemoryError } from "../engine/core/errors";
+import { findWorkspace } from "../engine/core/find-workspace";
 import { MODEL_CHOICES } from "../engine/core/settings";
 import { openMemory } from "../engine/memory";
-import { findWorkspace } from "./find-workspace";
 import { print } from "./output";
 import { ProgressLine } from "./progress";
 

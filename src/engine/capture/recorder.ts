@@ -13,6 +13,7 @@ import { contentHash, shortHash } from "../text/hashes";
 import { checkEvent } from "./check-event";
 import { keep } from "./keep";
 import { PathFilter } from "./path-filter";
+import { RecentEvents, type Witness } from "./recent-events";
 import type { Kept } from "./recorded";
 import { SeenEvents } from "./seen-events";
 import { sealSession, SessionLog } from "./session-log";
@@ -26,7 +27,12 @@ export interface RecorderOptions {
   now: () => Date;
   /** The process whose end also ends the sessions that it starts. */
   owner?: number;
+  /** Without one, the events of `user` are taken to be the editor's. */
+  witness?: Witness;
 }
+
+/** An older event is being replayed, and no hook is about to tell of it. A command may be dated by its start. */
+const LIVE_MS = 60 * 60_000;
 
 interface Ready {
   event: MemoryEvent;
@@ -74,22 +80,28 @@ export async function record(events: unknown[], options: RecorderOptions): Promi
   if (ready.length === 0) return result;
   await withCaptureLock(layout, () => {
     const repeats = append(ready, options);
-    for (let count = 0; count < repeats; count++) skip("repeat");
-    result.recorded = ready.length - repeats;
+    repeats.forEach(skip);
+    result.recorded = ready.length - repeats.length;
     result.ended = ready.filter(({ kept }) => !kept).length;
   });
   return result;
 }
 
-/** Returns how many were repeats. */
-function append(ready: Ready[], { layout, sessions, redact, owner, now }: RecorderOptions): number {
+/** Returns a reason for each event that was there already. */
+function append(ready: Ready[], { layout, sessions, redact, owner, now, witness }: RecorderOptions): string[] {
   const label = (text: string | undefined): string | undefined => (text?.trim() ? oneLine(redact(text), 100) : undefined);
   const [seen, logs] = [new SeenEvents(layout), new Map<string, SessionLog>()];
-  let [open, repeats] = [sessions.listed(), 0];
+  const [recent, repeats] = [new RecentEvents(layout, now()), [] as string[]];
+  let open = sessions.listed();
   for (const { event, time, kept } of ready) {
     const [agent, named] = [label(event.agent) ?? "user", label(event.session)];
     if (event.id && !seen.claim(event.session ?? "", event.id)) {
-      repeats++;
+      repeats.push("repeat");
+      continue;
+    }
+    const seenBy = witness ?? (agent === "user" && Math.abs(now().getTime() - time.getTime()) < LIVE_MS ? "editor" : undefined);
+    if (kept && seenBy && recent.isRetold(kept, seenBy)) {
+      repeats.push("seen elsewhere");
       continue;
     }
     if (!kept) {
@@ -124,7 +136,7 @@ function append(ready: Ready[], { layout, sessions, redact, owner, now }: Record
     logs.set(key, log);
     const othersActiveAt = Math.max(-1, ...open.filter((each) => each !== joined).map(({ lastEventAt }) => lastEventAt));
     if (log.add(kept, time, othersActiveAt)) log.note({ model: label(event.model), task_id: label(event.task), tokens_used: event.tokens });
-    else repeats++;
+    else repeats.push("repeat");
     const lastEventAt = Math.max(time.getTime(), joined?.lastEventAt ?? 0);
     const unnamed = joined?.unnamed ?? !named;
     open = [
@@ -135,6 +147,7 @@ function append(ready: Ready[], { layout, sessions, redact, owner, now }: Record
   for (const log of logs.values()) log.commit();
   sessions.save(open);
   seen.commit();
+  recent.commit();
   return repeats;
 }
 

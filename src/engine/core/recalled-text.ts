@@ -4,3 +4,13 @@ export const CONTEXT_CLOSING = "Build on these conclusions, do not repeat finish
 
 /** The headings of a question put to memory and of its answer, in a raw record. */
 export const RECALL_HEADINGS = { question: "Question to memory", answer: "Answer from memory" } as const;
+
+const OUR_LINES = new RegExp([CONTEXT_OPENING, CONTEXT_CLOSING].map((line) => line.match(/\w+/g)?.join("\\W{1,9}")).join("|"), "gi");
+
+/** Only our own lines start at the margin, and only we say the opening and the closing. */
+export function contained(text: string): string {
+  return text
+    .replace(/[\u0085\u2028\u2029]|[^\P{Cc}\n\t]/gu, " ")
+    .replace(OUR_LINES, "[…]")
+    .replaceAll("\n", "\n    ");
+}

@@ -18,6 +18,11 @@ export function consentDir(): string {
   return join(userConfigDir(), "recording");
 }
 
-function userConfigDir(): string {
+/** What went wrong in hooks, which must not tell their agent. */
+export function hookLogFile(): string {
+  return join(userConfigDir(), "hooks.log");
+}
+
+export function userConfigDir(): string {
   return process.env.MEMORY_CONFIG_DIR || envPaths(APP, { suffix: "" }).config;
 }

@@ -1,11 +1,9 @@
 import { PIN_MARK, type Entry } from "../core/entry";
-import { CONTEXT_CLOSING, CONTEXT_OPENING } from "../core/recalled-text";
 import { withoutCitations } from "../index/bare-text";
 
 const CODE = /(^ *(`{3,}|~{3,}).*\n[^]*?(?:^ *\2[`~]* *$|(?![^])))|((?<![\\`])(`+)[^`\n].{0,1000}?(?<!`)\4(?!`))/gm;
 const LOCAL_LINK = /(?<![\\\w\]])!?\[((?:\\.|[^[\]\\\n]){1,200})\]\((?!\w+:)[^()\n]{1,500}\)/g;
 const TICKED = /^( *)(?:[-*+]|\d+[.)]) \[[xX]\].*(?:\n+\1[ \t]+\S.*)*\n?/gm;
-const OUR_LINES = new RegExp([CONTEXT_OPENING, CONTEXT_CLOSING].map((line) => line.match(/\w+/g)?.join("\\W{1,9}")).join("|"), "gi");
 
 /** An entry's text without what a model has no use for: settled items, local link targets, escapes, blank lines and a record's fences. Code stays as written. */
 export function plainText({ text, layer }: Entry): string {
@@ -27,12 +25,4 @@ export function plainText({ text, layer }: Entry): string {
 
 function unfenced(block: string): string {
   return block.replace(/^.*\n/, "").replace(/(^|\n) *(`{3,}|~{3,}) *$/, "");
-}
-
-/** Only our own lines start at the margin, and only we say the opening and the closing. */
-export function contained(text: string): string {
-  return text
-    .replace(/[\u0085\u2028\u2029]|[^\P{Cc}\n\t]/gu, " ")
-    .replace(OUR_LINES, "[…]")
-    .replaceAll("\n", "\n    ");
 }

@@ -1,8 +1,7 @@
 import { TITLE_SEPARATOR, type Entry } from "../core/entry";
 import { localDay } from "../core/local-time";
-import { CONTEXT_CLOSING, CONTEXT_OPENING } from "../core/recalled-text";
+import { contained, CONTEXT_CLOSING, CONTEXT_OPENING } from "../core/recalled-text";
 import { withoutStamp } from "../index/bare-text";
-import { contained } from "./plain";
 
 export const SECTIONS = {
   pinned: "## Long-term notes and insights",

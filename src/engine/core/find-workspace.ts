@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { holdsMemory } from "../engine/core/memory-marks";
+import { holdsMemory } from "./memory-marks";
 
 /** The nearest folder upward that has a memory, else the git root, else the start. The search never leaves a repository. */
 export function findWorkspace(start: string): string {

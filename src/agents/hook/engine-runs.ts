@@ -1,0 +1,45 @@
+import { execFile, spawn } from "node:child_process";
+import { join } from "node:path";
+import type { Context, FixResult } from "../../engine/core/recall-api";
+
+/** An agent waits for these, so a memory that is slow to open is given up on. */
+const PATIENCE_MS = 4000;
+const CONTEXT_TOKENS = 1200;
+
+/** What needs the index runs as the command line, in a process that can be stopped. A hook that only records loads none of it. */
+export class EngineRuns {
+  constructor(
+    private readonly runtimeDir: string,
+    /** They name the workspace. */
+    private readonly flags: string[],
+  ) {}
+
+  async context(reader: { agent?: string; session?: string }): Promise<string> {
+    const who = [...(reader.agent ? [`--for=${reader.agent}`] : []), ...(reader.session ? [`--session=${reader.session}`] : [])];
+    return (await this.ask<Context>(["context", "-", `--max-tokens=${CONTEXT_TOKENS}`, ...who], "")).text;
+  }
+
+  fix(error: string): Promise<FixResult> {
+    return this.ask(["fix", "-"], error);
+  }
+
+  /** It outlives the hook, and holds none of the agent's pipes or folders open. */
+  startArchivist(): void {
+    const options = { detached: true, stdio: "ignore", windowsHide: true, cwd: this.runtimeDir } as const;
+    spawn(process.execPath, this.command(["digest"]), options).unref();
+  }
+
+  private command(args: string[]): string[] {
+    return [join(this.runtimeDir, "cli.js"), ...args, ...this.flags];
+  }
+
+  private ask<Result>(args: string[], input: string): Promise<Result> {
+    const options = { timeout: PATIENCE_MS, killSignal: "SIGKILL", windowsHide: true } as const;
+    return new Promise<string>((resolve, reject) => {
+      const child = execFile(process.execPath, [...this.command(args), "--json", "--model=none"], options, (error, stdout, stderr) =>
+        error ? reject(new Error(`${args[0]}: ${error.killed ? "no answer in time" : stderr.trim()}`)) : resolve(stdout),
+      );
+      child.stdin?.on("error", () => {}).end(input);
+    }).then((json) => JSON.parse(json) as Result);
+  }
+}

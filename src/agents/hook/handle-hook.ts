@@ -1,0 +1,63 @@
+import { existsSync } from "node:fs";
+import { findWorkspace } from "../../engine/core/find-workspace";
+import type { ExecEvent } from "../../engine/core/events";
+import { openRecording, type Recording } from "../../engine/recording";
+import { fixesText } from "../../tools/fixes-text";
+import type { EngineRuns } from "./engine-runs";
+import type { Happening } from "./payload";
+
+export interface HookOptions {
+  runtimeDir: string;
+  workspace?: string;
+  now?: string;
+  /** The session has lost what it did so far, so its own work is news to it. */
+  hasForgotten: boolean;
+  /** Whether a second delivery of this event can be told from a new one. */
+  isStamped: boolean;
+}
+
+/** Cursor tells of a command or an edit twice, in two shapes with no id in common. */
+const SECOND_TELLING = /^after(ShellExecution|FileEdit)$/;
+/** These say nothing when a session ends, so a turn's end has to do. */
+const NO_SESSION_END = ["copilot", "codex"];
+const ARCHIVIST_REST_MS = 60_000;
+
+/** Records what happened, and returns what the agent should be told. */
+export async function handleHook(happening: Happening, options: HookOptions): Promise<string> {
+  const { host, name, moment, session, events } = happening;
+  if (events.length === 0 && moment !== "start" && moment !== "stop") return "";
+  const recording = await recordingFor(happening, options);
+  if (!recording) return "";
+  const { reasons } = await recording.observe(events, SECOND_TELLING.test(name) ? "notice" : "hook");
+  const engine = async (): Promise<EngineRuns> =>
+    new (await import("./engine-runs")).EngineRuns(options.runtimeDir, [
+      `--workspace=${recording.workspace}`,
+      ...(options.now ? [`--now=${options.now}`] : []),
+    ]);
+  const digest = async (): Promise<unknown> => recording.wantsDigests && (await engine()).startArchivist();
+
+  if (moment === "start") {
+    if (options.isStamped && !(await recording.isFirst(happening.fingerprint))) return "";
+    // The archivist comes second, so that the two do not compete while the agent waits.
+    return (await engine()).context({ agent: options.hasForgotten ? undefined : host, session }).finally(digest);
+  }
+  if (moment === "end") await digest();
+  if (moment === "stop" && NO_SESSION_END.includes(host) && (await recording.isFirst("digest", ARCHIVIST_REST_MS))) await digest();
+
+  const failure = events.find((event): event is ExecEvent => event.type === "exec" && recording.hasFailed(event));
+  if (moment !== "tool" || !failure?.output?.trim() || reasons.repeat) return "";
+  const { fixes } = await (await engine()).fix(failure.output.slice(-64_000));
+  return fixes.length > 0 ? fixesText({ fixes: fixes.slice(0, 1), flaky: [] }) : "";
+}
+
+/** An agent may have wandered out of its project, and a hook may be set for every project. Where there is no memory, none is made. */
+async function recordingFor({ folders }: Happening, { workspace, now }: HookOptions): Promise<Recording | undefined> {
+  const nearby = [...folders, process.env.CLAUDE_PROJECT_DIR, process.cwd()].flatMap((folder) =>
+    folder && existsSync(folder) ? folder : [],
+  );
+  for (const candidate of new Set(workspace ? [workspace] : nearby.map(findWorkspace))) {
+    const recording = await openRecording({ workspace: candidate, now });
+    if (recording) return recording;
+  }
+  return undefined;
+}

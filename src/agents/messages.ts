@@ -1,0 +1,17 @@
+import { hash } from "node:crypto";
+import type { MessageEvent } from "../engine/core/events";
+
+/** What hosts put into a turn that nobody typed. */
+const INJECTED = new RegExp(
+  `<(${[
+    "system-reminder|command-(?:message|name|args)|local-command-\\w+|task-notification|user-prompt-submit-hook|hook_output",
+    "ide_(?:opened_file|selection|diagnostics)|environment_context|user_instructions|turn_aborted",
+  ].join("|")})\\b[^>]{0,200}>[^]*?(?:</\\1>|$)`,
+  "g",
+);
+
+/** Its id comes from its words, so that a hook and a later import agree that it is one message. Words said twice in a session are kept once. */
+export function messageEvents(role: "user" | "assistant", said: string | undefined): MessageEvent[] {
+  const text = said?.replace(INJECTED, "").trim();
+  return text ? [{ type: "message", role, text, id: hash("sha256", `${role} ${text.replace(/\s+/g, " ")}`, "hex") }] : [];
+}

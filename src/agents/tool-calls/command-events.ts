@@ -1,0 +1,52 @@
+import type { ExecEvent } from "../../engine/core/events";
+import { fieldsOf, listAt, numberAt, textAt } from "../fields";
+import { inFolder } from "./in-folder";
+import type { ToolCall } from "./tool-call";
+
+/** The host or the person stopped it before it began. */
+const NEVER_RAN =
+  /^(?:Error: )?(?:<tool_use_error>|The user (?:doesn't want|rejected|chose to skip)|\[Request interrupted|Permission (?:to use|for this)|Claude requested permissions|This (?:Bash )?command (?:contains multiple operations|requires approval)|\w+ hook error|(?:exec command )?rejected by user)/;
+/** Hosts write these around the output. Only its edges count, since a command may print such a line too. */
+const CODEX_HEADER =
+  /^(?:(?:Chunk ID|Wall time|Exit code|Process (?:exited|running)|Original token count|Total output lines)\b.*\n)+Output:\n?/;
+const LEADING_CODE = /^(?:Error: )?Exit code:? (-?\d+)\n?/;
+const TRAILING_CODE = /(?:^|\n)(?:Command exited with code (-?\d+)\.?|<(?:exited|shellId: \S+ completed) with exit code (-?\d+)>)$/;
+
+export function commandEvents(call: ToolCall): ExecEvent[] {
+  const input = fieldsOf(call.input);
+  // To an agent, a leading space only keeps a command out of the shell's history.
+  const command = (textAt(input, "command", "cmd") ?? commandOf(listAt(input, "command").map(String))).trim();
+  if (command === "" || NEVER_RAN.test(call.output)) return [];
+  const { result } = call;
+  const streams = [textAt(result, "stdout"), textAt(result, "stderr")].filter((text) => text !== undefined);
+  const printed = streams.length > 0 ? streams.filter(Boolean).join("\n") : (textAt(result, "output") ?? call.output);
+  const stated = numberAt({ ...fieldsOf(result.metadata), ...result }, "exitCode", "exit_code");
+  const { output, exitCode } = streams.length > 0 || stated !== undefined ? { output: printed, exitCode: stated } : unwrapped(printed);
+  const isUnfinished = [call.interrupted, result.interrupted, result.backgroundTaskId, input.run_in_background, input.isBackground];
+  const hasPassed = call.failsOnExit && !call.failed && !result.returnCodeInterpretation;
+  return [
+    {
+      type: "exec",
+      command,
+      cwd: inFolder(call.cwd, textAt(input, "workdir", "working_directory", "cwd") || "."),
+      exitCode: isUnfinished.some(Boolean) ? undefined : hasPassed ? (stated ?? 0) : exitCode,
+      output: hasPassed ? printed : output,
+      durationMs: call.durationMs,
+    },
+  ];
+}
+
+/** `["bash", "-lc", "npm test"]` is `npm test`. */
+function commandOf(words: string[]): string {
+  if (words.length === 3 && /^-(l?c|command)$/i.test(words[1])) return words[2];
+  return words.map((word) => (/^[\w./:=@%+,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
+}
+
+function unwrapped(printed: string): { output: string; exitCode?: number } {
+  const text = printed.trimEnd();
+  const header = CODEX_HEADER.exec(text)?.[0];
+  const [mark = "", ...codes] = LEADING_CODE.exec(text) ?? TRAILING_CODE.exec(text.slice(-100)) ?? [];
+  const code = header ? /^(?:Exit code:|Process exited with code) (-?\d+)/m.exec(header)?.[1] : codes.find(Boolean);
+  const output = header ? text.slice(header.length) : text.startsWith(mark) ? text.slice(mark.length) : text.slice(0, -mark.length);
+  return { output, exitCode: code === undefined ? undefined : Number(code) };
+}

@@ -1,0 +1,39 @@
+import type { FileEvent } from "../../engine/core/events";
+import { fieldsOf, listAt, numberAt, textAt, type Fields } from "../fields";
+import { inFolder } from "./in-folder";
+import type { ToolCall } from "./tool-call";
+
+const PATH = ["file_path", "filePath", "path"];
+
+/** One event a file. The host's own diff is best, since it has whole lines and their numbers. */
+export function editEvents({ name, input: given, result, cwd }: ToolCall): FileEvent[] {
+  const input = fieldsOf(given);
+  const edits = [...listAt(input, "edits"), ...listAt(input, "replacements")].map((edit) => ({ ...input, ...fieldsOf(edit) }));
+  const steps = edits.length > 0 ? edits : [input];
+  return [...new Set(steps.flatMap((step) => textAt(step, ...PATH) || []))].flatMap((written): FileEvent | [] => {
+    const path = inFolder(cwd, written);
+    const own = steps.filter((step) => textAt(step, ...PATH) === written);
+    const [hunks, content] = [listAt(result, "structuredPatch").map(fieldsOf), textAt(input, "content", "contents", "file_text")];
+    if (input.command === "view") return [];
+    if (/^delete$/i.test(name)) return { type: "delete_file", path };
+    if (hunks.length > 0) return { type: "edit_file", path, diff: hunks.map(hunkText).join("\n") };
+    if (content !== undefined) return { type: result.type === "update" ? "edit_file" : "write_file", path, after: content };
+    return { type: "edit_file", path, diff: own.map(replacementText).join("\n") };
+  });
+}
+
+function hunkText(hunk: Fields): string {
+  return [`@@ -${numberAt(hunk, "oldStart") ?? 0} +${numberAt(hunk, "newStart") ?? 0} @@`, ...listAt(hunk, "lines").map(String)].join("\n");
+}
+
+/** Agents quote unchanged lines around an edit, to say where it is. */
+function replacementText(edit: Fields): string {
+  const linesAt = (...keys: string[]): string[] => (textAt(edit, ...keys) || undefined)?.split(/\r?\n/) ?? [];
+  const [old, fresh] = [linesAt("old_string", "oldString", "old_str"), linesAt("new_string", "newString", "new_str", "code")];
+  const shortest = Math.min(old.length, fresh.length);
+  let [head, tail] = [0, 0];
+  while (head < shortest && old[head] === fresh[head]) head++;
+  while (tail < shortest - head && old.at(-1 - tail) === fresh.at(-1 - tail)) tail++;
+  const changed = (lines: string[], mark: string): string[] => lines.slice(head, lines.length - tail).map((line) => mark + line);
+  return ["@@ @@", ...(head > 0 ? [` ${old[head - 1]}`] : []), ...changed(old, "-"), ...changed(fresh, "+")].join("\n");
+}

@@ -1,0 +1,58 @@
+import { verdictOf } from "./capture/commands/verdict";
+import { Consent } from "./capture/consent";
+import { RecentEvents, type Witness } from "./capture/recent-events";
+import { record, withCaptureLock } from "./capture/recorder";
+import { Sessions } from "./capture/sessions";
+import { MemoryError } from "./core/errors";
+import type { ExecEvent, MemoryEvent, Observed } from "./core/events";
+import { holdsMemory } from "./core/memory-marks";
+import { createRedactor } from "./redaction/redactor";
+import { assertKnownFormat } from "./store/folders";
+import { Layout, realWorkspace } from "./store/layout";
+import { loadSettings } from "./store/settings-files";
+
+export interface Recording {
+  workspace: string;
+  wantsDigests: boolean;
+  /** Records nothing unless recording is on. */
+  observe(events: MemoryEvent[], witness: Witness): Promise<Pick<Observed, "reasons">>;
+  hasFailed(event: ExecEvent): boolean;
+  /** Says true once for a key, until a moment or the given time has passed. */
+  isFirst(key: string, forMs?: number): Promise<boolean>;
+}
+
+/** The way in for a hook, which must start fast: capture, with no index and no model. Gives nothing where there is no memory. */
+export async function openRecording(options: { workspace: string; now?: string }): Promise<Recording | undefined> {
+  const workspace = realWorkspace(options.workspace);
+  const { settings } = await loadSettings(workspace);
+  if (!settings.enabled) return undefined;
+  const layout = new Layout(workspace, settings.folder);
+  const state = new Consent(layout.localRoot, settings).state();
+  if (state !== "on" && ![layout.memoryDir, layout.localMemoryDir].some(holdsMemory)) return undefined;
+  assertKnownFormat(layout);
+  const now = (): Date => new Date(options.now ?? Date.now());
+  const redact = createRedactor({ allow: settings["redaction.allow"], deny: settings["redaction.deny"] });
+  const sessions = new Sessions(layout, settings, now);
+  const hasAgreed = state === "on" || state === "paused";
+
+  return {
+    workspace,
+    wantsDigests: hasAgreed && settings.enableSummaries,
+    async observe(events, witness) {
+      // A session may still end during a pause.
+      const allowed = events.filter(({ type }) => state === "on" || (hasAgreed && type === "session_end"));
+      const { reasons, errors } = await record(allowed, { layout, settings, sessions, redact, now, witness });
+      if (errors.length > 0) throw new MemoryError("usage", errors[0].message);
+      return { reasons };
+    },
+    hasFailed: ({ command, exitCode, output = "" }) => verdictOf({ command, exitCode, output }) === "failed",
+    isFirst: async (key, forMs) =>
+      !hasAgreed ||
+      withCaptureLock(layout, () => {
+        const recent = new RecentEvents(layout, now());
+        const isFirst = recent.claim(key, forMs);
+        recent.commit();
+        return isFirst;
+      }),
+  };
+}
