@@ -16,7 +16,10 @@ try {
   const entries = copyCorpus(process.argv[2] ?? "node_modules", join(server.scratch, "notes"), ENTRIES);
   const workbench = await Workbench.open(server, folder);
   const untilStatus = async (isBusy: boolean): Promise<void> => {
-    while (/indexing|model|keyword only/.test(await workbench.status()) !== isBusy) await sleep(1000);
+    for (let second = 0; /indexing|model|keyword only/.test(await workbench.status()) !== isBusy; second++) {
+      if (second % 30 === 0) console.error(await workbench.status());
+      await sleep(1000);
+    }
   };
   const measure = async (phase: string, work: () => Promise<unknown>): Promise<number> => {
     writeFileSync(join(server.scratch, "phase"), phase);

@@ -9,12 +9,15 @@ import { addFix } from "./commands/fix";
 import { addForget } from "./commands/forget";
 import { addGet } from "./commands/get";
 import { addHook } from "./commands/hook";
+import { addImport } from "./commands/import";
 import { addIndex } from "./commands/index-notes";
 import { addInit } from "./commands/init";
+import { addMcp } from "./commands/mcp";
 import { addObserve } from "./commands/observe";
 import { addPauseAndResume } from "./commands/pause";
 import { addRemember } from "./commands/remember";
 import { addSearch } from "./commands/search";
+import { addSetup } from "./commands/setup";
 import { addStatus } from "./commands/status";
 import { addTimeline } from "./commands/timeline";
 import { examples, printable, warn } from "./output";
@@ -36,6 +39,9 @@ const COMMANDS = [
   addPauseAndResume,
   addDigest,
   addStatus,
+  addSetup,
+  addImport,
+  addMcp,
   addHook,
 ];
 

@@ -1,4 +1,6 @@
 import * as vscode from "vscode";
+import { offerConnecting } from "./agents/connect-agent";
+import { offerImporting } from "./agents/import-sessions";
 import { createApi, type MemoryApi } from "./api/extension-api";
 import { guardOpenRecords } from "./capture/guard-open-records";
 import { Recorders } from "./capture/recorders";
@@ -20,6 +22,7 @@ import { shareUserSettings } from "./roots/share-user-settings";
 import { createMemoryTree } from "./sidebar/memory-tree";
 import { trackContextKeys } from "./status/context-keys";
 import { createStatusItem } from "./status/status-item";
+import { registerTools } from "./tools/register-tools";
 
 let shutDown: (() => Promise<void>) | undefined;
 
@@ -46,6 +49,9 @@ export function activate(context: vscode.ExtensionContext): MemoryApi {
     showNotesOnCode(roots, recorders),
     createMemoryParticipant(roots, recorders, vscode.Uri.joinPath(context.extensionUri, "media", "icon.png")),
     makeOffers(roots, context.globalState),
+    registerTools(roots, context),
+    offerConnecting(roots, context),
+    offerImporting(roots, context),
     serveFixes(roots),
     offerFixes(roots, recorders.hooks, context.globalState),
     shareUserSettings(context.globalState, log),
