@@ -14,9 +14,16 @@ module.exports = {
     {
       name: "doors-are-apart",
       severity: "error",
-      from: { path: "^src/(?!webview/)([^/]+)/" },
+      from: { path: "^src/(?!webview/)([^/]+)/", pathNot: "^src/cli/commands/mcp\\.ts$" },
       to: { path: `^src/(${DOORS})/`, pathNot: "^src/$1/" },
     },
+    {
+      name: "command-line-only-starts-the-server",
+      severity: "error",
+      from: { path: "^src/cli/commands/mcp\\.ts$" },
+      to: { path: `^src/(${DOORS})/`, pathNot: "^src/(cli/|mcp/serve\\.ts)" },
+    },
+    { name: "sdk-stays-in-its-door", severity: "error", from: { path: "^src/(?!mcp/)" }, to: { path: "@modelcontextprotocol/|(^|/)zod(/|$)" } },
     {
       name: "webview-knows-only-its-messages",
       severity: "error",

@@ -1,14 +1,13 @@
-// Writes the manifest's settings and the table in docs/settings.md from the schema. With --check, only compares.
+// Writes the manifest's settings and tools, and the table in docs/settings.md, from their definitions. With --check, only compares.
 import { readFile, writeFile } from "node:fs/promises";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
 
 const TABLE = /(?<=<!-- settings -->\n)[^]*?(?=<!-- end of settings -->)/;
 
-async function loadSchema() {
-  const { outputFiles } = await build({ entryPoints: ["src/engine/core/settings.ts"], bundle: true, format: "esm", write: false });
-  const { SETTINGS } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
-  return Object.entries(SETTINGS);
+async function load(source) {
+  const { outputFiles } = await build({ entryPoints: [source], bundle: true, format: "esm", platform: "node", write: false });
+  return import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
 }
 
 function manifestProperty(spec, order) {
@@ -37,11 +36,17 @@ function tableRow([key, spec]) {
   return `| \`memory.${key}\` | \`${JSON.stringify(spec.default).replaceAll('","', '", "')}\` | ${notes.filter(Boolean).join(" ")} |\n`;
 }
 
-const schema = await loadSchema();
+const schema = Object.entries((await load("src/engine/core/settings.ts")).SETTINGS);
+const { TOOL_CONTRIBUTIONS } = await load("src/vscode/tools/contributions.ts");
 const rewrites = {
   "package.json": (text) => {
     const manifest = JSON.parse(text);
     manifest.contributes.configuration.properties = Object.fromEntries(schema.map(([key, spec], order) => [`memory.${key}`, manifestProperty(spec, order)]));
+    manifest.contributes.languageModelTools = TOOL_CONTRIBUTIONS;
+    manifest.activationEvents = [
+      ...manifest.activationEvents.filter((event) => !event.startsWith("onLanguageModelTool:")),
+      ...TOOL_CONTRIBUTIONS.map(({ name }) => `onLanguageModelTool:${name}`),
+    ];
     return `${JSON.stringify(manifest, null, 2)}\n`;
   },
   "docs/settings.md": (text) => text.replace(TABLE, () => `| Setting | Default | Meaning |\n|---|---|---|\n${schema.map(tableRow).join("")}`),
@@ -53,7 +58,7 @@ for (const [path, rewrite] of Object.entries(rewrites)) {
   const after = rewrite(before);
   if (after === before) continue;
   if (check) {
-    console.error(`${path} is behind src/engine/core/settings.ts. Run "npm run generate".`);
+    console.error(`${path} is behind src/engine/core/settings.ts or src/tools/. Run "npm run generate".`);
     process.exitCode = 1;
   } else {
     await writeFile(path, after);

@@ -1,4 +1,24 @@
 import type { Command } from "commander";
+import type { Memory } from "../../engine/core/api";
+import { examples } from "../output";
 import type { Session } from "../session";
 
-export function addMcp(_program: Command, _session: Session): void {}
+export function addMcp(program: Command, session: Session): void {
+  program
+    .command("mcp")
+    .description("serve the memory tools to an agent over MCP, on stdio; `memory setup` tells the agent to run this")
+    .addHelpText("after", examples("memory mcp --workspace ~/code/shop"))
+    .action(async () => {
+      const { serve } = await import("../../mcp/serve");
+      const open = (workspace: string): Promise<Memory> => {
+        program.setOptionValue("workspace", workspace);
+        return session.open({ watch: true });
+      };
+      await serve(
+        { open, close: () => session.close() },
+        program.getOptionValue("workspace") === undefined ? undefined : session.workspace,
+      );
+      // Neither an open stdin nor work that outlasted its grace may keep the process.
+      process.exit(0);
+    });
+}

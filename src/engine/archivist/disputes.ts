@@ -6,16 +6,26 @@ export interface Conflict {
   sides: [Point, Point];
 }
 
+export interface Assertion extends Point {
+  /** The statement that its writer says it contradicts. */
+  against?: Point;
+}
+
 type Compare = (points: Point[]) => { one: number; other: number; reason: Conflict["reason"] }[];
 
 /**
  * Lists each disagreement once. Claims that one statement contradicts in the same way, and that do not contradict each other,
  * are one side, even where their wording was too far apart to group them.
  */
-export function findDisputes(findings: Group[], assertions: Point[], compare: Compare): { findings: Group[]; conflicts: Conflict[] } {
-  const groups = [...findings, ...assertions.map((point) => [point])];
+export function findDisputes(findings: Group[], assertions: Assertion[], compare: Compare): { findings: Group[]; conflicts: Conflict[] } {
+  const groups = [...findings, ...assertions.filter(({ against }) => !against).map((point) => [point])];
   const members = groups.flatMap((group, at) => distinct(group, ({ text }) => text).map((point) => ({ point, at })));
   const placeOf = ({ sources: [{ path, startLine }] }: Point): string => `${path}:${startLine}`;
+  const placesOf = (points: Point[]): string => points.map(placeOf).sort().join();
+  const declared = assertions.flatMap(({ against, ...point }): Conflict[] =>
+    against ? [{ reason: compare([against, point]).at(0)?.reason ?? "negation", sides: [against, point] }] : [],
+  );
+  const listed = new Set(declared.map(({ sides }) => placesOf(sides)));
   const pairs = compare(members.map(({ point }) => point))
     .map(({ one, other, reason }) => ({ reason, one: members[one], other: members[other] }))
     .filter(({ one, other }) => one.at !== other.at && placeOf(one.point) !== placeOf(other.point));
@@ -47,6 +57,7 @@ export function findDisputes(findings: Group[], assertions: Point[], compare: Co
       reason,
       sides: latestFirst(one.point, other.point) > 0 ? [one.point, other.point] : [other.point, one.point],
     }))
-    .sort((one, other) => latestFirst(one.sides[1], other.sides[1]));
-  return { findings: merged, conflicts };
+    .filter(({ sides }) => !listed.has(placesOf(sides)));
+  const newestFirst = (one: Conflict, other: Conflict): number => latestFirst(one.sides[1], other.sides[1]);
+  return { findings: merged, conflicts: [...declared.sort(newestFirst), ...conflicts.sort(newestFirst)] };
 }

@@ -3,7 +3,7 @@ import type { Claim, Closeness } from "./claims/claim";
 import { findConflicts } from "./claims/conflicts";
 import { groupClaims } from "./claims/group-claims";
 import { findSettled } from "./claims/settles";
-import { findDisputes, type Conflict } from "./disputes";
+import { findDisputes, type Assertion, type Conflict } from "./disputes";
 import type { FiledFix } from "./fix-book";
 import { groupBy, latestFirst, timeOf, type Group, type Point } from "./point";
 
@@ -20,8 +20,8 @@ export interface Knowledge {
 export interface Evidence {
   analyses: Analysis[];
   fixes: FiledFix[];
-  /** Plain statements from people's notes. */
-  assertions: Point[];
+  /** Plain statements from notes. */
+  assertions: Assertion[];
   embed: (texts: string[]) => Promise<({ vectors: (Float32Array | undefined)[] } & Closeness) | undefined>;
 }
 

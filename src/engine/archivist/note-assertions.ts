@@ -1,27 +1,48 @@
+import type { Entry } from "../core/entry";
+import { oneLine, proseOf } from "../core/strings";
+import { withoutCitations } from "../index/bare-text";
 import type { Catalog } from "../index/catalog";
 import type { Standing } from "../index/standing";
 import { placeOf } from "../store/place";
 import { assertionsIn } from "./claims/conflicts";
+import type { Assertion } from "./disputes";
 import type { Point } from "./point";
 
 /** Comparing this many takes about a second, during which the engine answers nothing. */
 const MOST_ASSERTIONS = 5000;
+const LONGEST_SIDE = 300;
 
-/** What people's notes state, newest files first. A note that is forgotten or superseded is settled already. */
-export function noteAssertions(catalog: Catalog, standing: Standing): Point[] {
+/** What people's and agents' notes state, newest files first. A note that is forgotten or superseded is settled already. */
+export function noteAssertions(catalog: Catalog, standing: Standing): Assertion[] {
   const [hidden, { successors }] = [standing.hidden(), standing.current()];
   const notes = [...catalog.records.values()]
-    .filter(({ path }) => placeOf(path).layer === "note" && !path.includes("knowledge_base/inbox/"))
+    .filter(({ path, byAgent }) => placeOf(path).layer === "note" && (byAgent || !path.includes("knowledge_base/inbox/")))
     .sort((one, other) => other.timestamp.localeCompare(one.timestamp) || one.path.localeCompare(other.path));
   const points: Point[] = [];
-  for (const { path } of notes) {
+  for (const { path, byAgent } of notes) {
     if (points.length >= MOST_ASSERTIONS) break;
     for (const { slot, entry } of catalog.entriesOf(path)) {
       if (hidden.has(slot) || successors.has(entry.id)) continue;
-      const { startLine, endLine, timestamp } = entry;
-      for (const text of assertionsIn(entry.text))
-        points.push({ text, sources: [{ path, startLine, endLine }], time: Date.parse(timestamp), agent: "", session: "" });
+      for (const text of assertionsIn(entry.text)) points.push(pointOf(entry, text, byAgent && entry.agent));
     }
   }
-  return points;
+  return [...challenges(catalog, standing), ...points];
+}
+
+/** An agent has said that these contradict, so their wording need not show it. */
+function challenges(catalog: Catalog, standing: Standing): Assertion[] {
+  const [hidden, { successors, challenges }] = [standing.hidden(), standing.current()];
+  const current = (id: string): Entry | undefined => {
+    const found = catalog.find(id);
+    return found && !hidden.has(found.slot) && !successors.has(id) ? found.entry : undefined;
+  };
+  const gist = ({ text }: Entry): string => oneLine(withoutCitations(proseOf(text)).replace(/^[-*+] /, ""), LONGEST_SIDE);
+  return challenges.flatMap(({ by, against }) => {
+    const [note, old] = [current(by), current(against)];
+    return note && old ? { ...pointOf(note, gist(note), note.agent), against: pointOf(old, gist(old)) } : [];
+  });
+}
+
+function pointOf({ path, startLine, endLine, timestamp }: Entry, text: string, agent = ""): Point {
+  return { text, sources: [{ path, startLine, endLine }], time: Date.parse(timestamp), agent, session: "" };
 }

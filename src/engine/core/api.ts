@@ -5,7 +5,7 @@ import type { Layer, MarkedEntry } from "./entry";
 import type { Warning } from "./errors";
 import type { Capture, CaptureStatus } from "./events";
 import type { Archive, Context, ContextRequest } from "./recall-api";
-import type { SettingsInput } from "./settings";
+import type { Settings, SettingsInput } from "./settings";
 
 export type { Warning };
 
@@ -41,6 +41,8 @@ export interface Memory extends Capture, Archive, Curation, Browsing, Anchoring 
   remember(request: RememberRequest): Promise<Remembered>;
   forget(request: { id: string; undo?: boolean }): Promise<Forgotten>;
   status(): Promise<Status>;
+  /** Those in force since opening. */
+  settings(): Promise<Settings>;
   /** Every memory file, by path. */
   files(): Promise<FileSummary[]>;
   /** The entries of one file that are not forgotten, in order. */
@@ -175,6 +177,13 @@ export interface RememberRequest {
   anchor?: CodePlace;
   /** The new note takes over its kind, files and pin, unless it is given its own. */
   supersedes?: string;
+  /** The agent that writes it. Its note goes to the inbox, and replaces nothing that a person stands behind. */
+  by?: Author;
+}
+
+export interface Author {
+  agent: string;
+  session?: string;
 }
 
 export interface Remembered {
@@ -182,6 +191,10 @@ export interface Remembered {
   path: string;
   /** Whether a secret was masked before saving. */
   redacted: boolean;
+  /** An agent's text was there already, as the note that `id` names, and nothing new was written. */
+  known?: { forgotten: boolean; supersededBy?: string };
+  /** The entry that an agent could not supersede. It stands until a person settles the contradiction. */
+  contradicts?: string;
   warnings?: Warning[];
 }
 

@@ -13,6 +13,10 @@ interface Verdicts {
   /** Those of the pins, and of the replacements, that only the ledger knows of. */
   pinDecisions: Map<string, Decision>;
   settlements: Map<string, Decision>;
+  /** The present ids of the entries that won a contradiction. */
+  winners: Set<string>;
+  /** Present ids: an agent's note, and the entry that it would replace. */
+  challenges: { by: string; against: string }[];
 }
 
 /** Applies what the ledger and front matter say about entries: which are forgotten, replaced or pinned. */
@@ -53,6 +57,8 @@ export class Standing {
       pins: new Map(),
       pinDecisions: new Map(),
       settlements: new Map(),
+      winners: new Set(),
+      challenges: [],
     };
     const subjects = new Map<string, Entry>();
     const entriesByPath = new Map<string, ReturnType<Catalog["entriesOf"]>>();
@@ -79,13 +85,20 @@ export class Standing {
     for (const [lost, { by = "" }] of verdicts.settlements) {
       const { id, path = "" } = subjects.get(by) ?? { id: by, path: this.catalog.ownerOf(by) };
       // As with a correction, a winner that is forgotten replaces nothing.
-      if (verdicts.retractions.has(id) || records.get(path)?.retracted) verdicts.settlements.delete(lost);
-      else verdicts.successors.set(lost, id);
+      if (verdicts.retractions.has(id) || records.get(path)?.retracted) {
+        verdicts.settlements.delete(lost);
+        continue;
+      }
+      verdicts.winners.add(id);
+      // A challenge is listed by its first entry, and loses as a whole.
+      const loser = records.get(this.catalog.ownerOf(lost) ?? "");
+      for (const each of loser?.contradicts ? loser.ids : [lost]) verdicts.successors.set(each, id);
     }
-    for (const { path, retracted, supersedes = [], pinned = [], ids } of records.values()) {
+    for (const { path, retracted, supersedes = [], contradicts = [], pinned = [], ids } of records.values()) {
       for (const id of pinned) verdicts.pins.set(id, path);
       if (retracted) for (const slot of collection.table.slotsOf(path)) hidden.add(slot);
       if (retracted || ids.length === 0 || verdicts.retractions.has(ids[0])) continue;
+      for (const old of contradicts) verdicts.challenges.push({ by: ids[0], against: subjects.get(old)?.id ?? old });
       for (const old of supersedes) {
         const wholeNote = records.get(this.catalog.ownerOf(old) ?? "")?.ids;
         for (const id of wholeNote ?? [subjects.get(old)?.id ?? old]) if (id !== ids[0]) verdicts.successors.set(id, ids[0]);

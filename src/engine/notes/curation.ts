@@ -1,5 +1,6 @@
+import { existsSync } from "node:fs";
 import type { Anchoring } from "../core/anchor-api";
-import type { Memory } from "../core/api";
+import type { Memory, Remembered, RememberRequest } from "../core/api";
 import type { Curation } from "../core/curation-api";
 import { marked } from "../marks";
 import type { Parts } from "../parts";
@@ -16,26 +17,30 @@ export interface CurationOptions {
 export function createCuration(
   parts: Parts,
   { writing, catchUp, refresh }: CurationOptions,
-): Curation & Anchoring & Pick<Memory, "remember" | "forget"> {
+): Curation & Anchoring & Pick<Memory, "remember" | "forget" | "settings"> {
   // An id means something only in an index that is current.
   const onIndex = <Result>(work: () => Promise<Result>): Promise<Result> => writing(() => parts.upkeep.sync().then(work));
   const deciding = <Result>(work: () => Promise<Result>): Promise<Result> =>
     onIndex(async () => {
       const result = await work();
       parts.upkeep.touch();
-      await refresh();
+      if (await keepsDigests(parts)) await refresh();
       return result;
     });
   const anchoring = (): Promise<typeof import("../anchors/anchoring")> => import("../anchors/anchoring");
+  const remember = (request: RememberRequest): Promise<Remembered> => {
+    const { by, supersedes } = request;
+    if (by)
+      return (supersedes === undefined ? onIndex : deciding)(async () =>
+        (await import("./agent-note")).writeAgentNote({ ...request, by }, parts),
+      );
+    if (supersedes !== undefined) return deciding(async () => (await import("./replace")).replace(supersedes, request, parts));
+    return writing(async () => (await import("./remember")).writeNote(request, { ...parts, now: parts.now() }));
+  };
 
   return {
-    async remember(request) {
-      const { supersedes } = request;
-      const note = await (supersedes === undefined
-        ? writing(async () => (await import("./remember")).writeNote(request, { ...parts, now: parts.now() }))
-        : deciding(async () => (await import("./replace")).replace(supersedes, request, parts)));
-      return { ...note, ...cautionsOf(parts) };
-    },
+    settings: () => Promise.resolve(parts.settings),
+    remember: async (request) => ({ ...(await remember(request)), ...cautionsOf(parts) }),
     forget: ({ id, undo = false }) => deciding(async () => (await import("./forget")).forget(id, undo, { ...parts, now: parts.now() })),
     pin: (request) => onIndex(async () => (await import("./pin")).pin(request, parts)),
     share: (id) => onIndex(async () => (await import("./share")).share(id, parts)),
@@ -58,4 +63,9 @@ export function createCuration(
     confirm: (id) => onIndex(async () => (await anchoring()).confirm(id, parts)),
     renamed: (renames) => onIndex(async () => (await anchoring()).renamed(renames, parts)),
   };
+}
+
+/** An inbox that only agents have written to must not start an archivist that is turned off. */
+async function keepsDigests({ settings, layout }: Parts): Promise<boolean> {
+  return settings.enableSummaries || existsSync(layout.localFile((await import("../archivist/documents/publisher")).STATE_FILE));
 }

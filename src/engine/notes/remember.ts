@@ -1,5 +1,5 @@
 import { mkdirSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { stringify } from "yaml";
 import { anchorsFor } from "../anchors/new-anchors";
@@ -14,19 +14,37 @@ import type { Settings } from "../core/settings";
 import { proseOf } from "../core/strings";
 import type { Redactor } from "../redaction/redactor";
 import { newLastingId } from "../store/entry-id";
-import { createMemoryFolder } from "../store/folders";
+import { createMemoryFolder, makeLocalFolder } from "../store/folders";
 import { isInside, type Layout } from "../store/layout";
-import { parseNote } from "../store/parse-note";
+import { checksumOf, parseNote } from "../store/parse-note";
 import { slugOf } from "../text/slug";
 
 /** Paths further down a long note get their baseline when they are first seen. */
 const ENTRIES_ANCHORED = 20;
 
+interface NoteOptions {
+  layout: Layout;
+  settings: Settings;
+  redact: Redactor;
+  now: Date;
+}
+
+/** A note that has passed every check, and is not on disk yet. */
+export interface NewNote extends Remembered {
+  text: string;
+  content: string;
+}
+
 /** Writes one file a note, under a name of its own, so that writers need no lock and branches merge. */
-export async function writeNote(
-  request: RememberRequest,
-  { layout, settings, redact, now }: { layout: Layout; settings: Settings; redact: Redactor; now: Date },
-): Promise<Remembered> {
+export async function writeNote(request: RememberRequest, options: NoteOptions): Promise<Remembered> {
+  return saveNote(composeNote(request, options), options.layout);
+}
+
+export function composeNote(
+  request: RememberRequest & Pick<Remembered, "contradicts">,
+  { layout, settings, redact, now }: NoteOptions,
+): NewNote {
+  const { by } = request;
   const tooLong = (what: string, limit: number): MemoryError =>
     new MemoryError("limit", `${what} over the limit of ${formatBytes(limit)}.`);
   if (Buffer.byteLength(request.text) > LIMITS.noteBytes) throw tooLong("The note is", LIMITS.noteBytes);
@@ -42,7 +60,7 @@ export async function writeNote(
     items.length > 0 ? [...new Set(items.map((item) => redact(item)))] : undefined;
   const place = request.anchor && { ...request.anchor, file: workspacePath(layout, request.anchor.file) };
   const files = listed([...(place ? [place.file] : []), ...(request.files ?? []).map((file) => workspacePath(layout, file))]);
-  const folder = join(layout.memoryDir, "knowledge_base", kind ?? "");
+  const folder = by ? layout.localDir("knowledge_base/inbox") : join(layout.memoryDir, "knowledge_base", kind ?? "");
   const file = join(folder, `${slugOf(proseOf(text.slice(0, 10_000))) || "note"}-${id.slice(0, 6)}.md`);
   const path = layout.pathOf(file);
   const { entries } = parseNote({ path, lines: `---\nid: ${id}\n---\n\n${text}\n`.split("\n"), mtime: 0 });
@@ -54,6 +72,8 @@ export async function writeNote(
       id,
       kind,
       created: localTimestamp(now),
+      agent: by && redact(by.agent),
+      session: by?.session && redact(by.session),
       tags: listed(
         request.tags
           ?.flatMap((tags) => tags.split(","))
@@ -62,6 +82,8 @@ export async function writeNote(
       ),
       files,
       supersedes: request.supersedes,
+      contradicts: request.contradicts,
+      checksum: by && checksumOf(text),
       anchors: anchors.length > 0 ? anchors : undefined,
     },
     { lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true },
@@ -69,12 +91,17 @@ export async function writeNote(
   const content = `---\n${frontMatter}---\n\n${text}\n`;
   if (Buffer.byteLength(frontMatter) > LIMITS.frontMatterBytes) throw tooLong("The tags and files are", LIMITS.frontMatterBytes);
   if (Buffer.byteLength(content) > LIMITS.noteBytes) throw tooLong("The note is", LIMITS.noteBytes);
+  return { id, path, redacted: text !== written, text, content };
+}
 
+export async function saveNote({ id, path, redacted, content }: NewNote, layout: Layout): Promise<Remembered> {
+  const [file, local] = [layout.fileOf(path), layout.localFolderOf(path)];
   layout.assertContains(file);
   createMemoryFolder(layout, { withNotesFile: false });
-  mkdirSync(folder, { recursive: true });
+  if (local) makeLocalFolder(layout, local);
+  else mkdirSync(dirname(file), { recursive: true });
   await writeFileAtomic(file, content);
-  return { id, path, redacted: text !== written };
+  return { id, path, redacted };
 }
 
 function kindOf(written: string): string | undefined {

@@ -17,6 +17,10 @@ export interface NoteFacts {
   wantedId?: string;
   retracted?: true;
   supersedes?: string[];
+  /** Set when an agent wrote the note. `edited` says that someone has changed its text since. */
+  byAgent?: "untouched" | "edited";
+  /** The entries that an agent's note would replace, if a person agrees. */
+  contradicts?: string[];
   /** The ids of the entries that the file itself pins. */
   pinned?: string[];
   warnings?: string[];
@@ -57,8 +61,7 @@ export function parseNote({ path, lines, mtime, isIdTaken, keepApart = [] }: Not
   const repeats = new Map<string, number>();
 
   const entries = pieces.map(({ headings, first, last, text }, position): Entry => {
-    // An editor that trims or rewraps lines changes no id.
-    const hash = contentHash(text.normalize("NFC").replace(/\s+/g, " ").trim());
+    const hash = checksumOf(text);
     const repeat = repeats.get(hash) ?? 0;
     repeats.set(hash, repeat + 1);
     const date = dateUnder(headings, noteDate, warn);
@@ -91,6 +94,7 @@ export function parseNote({ path, lines, mtime, isIdTaken, keepApart = [] }: Not
   const pinned = entries.filter(
     ({ text, sourceType }) => says("pinned") || (sourceType === "summary" && text.split("\n", 1)[0].trimEnd().endsWith(PIN_MARK)),
   );
+  const checksum = isOurs ? firstField(fields, "checksum") : undefined;
   const facts: NoteFacts = {
     title: declaredTitle ?? outline.sections[1]?.headings[0] ?? "",
     timestamp: (noteDate ?? new Date(mtime)).toISOString(),
@@ -99,9 +103,16 @@ export function parseNote({ path, lines, mtime, isIdTaken, keepApart = [] }: Not
     retracted: says("retracted") || undefined,
     pinned: pinned.length > 0 ? pinned.map(({ id }) => id) : undefined,
     supersedes: fields.get("supersedes"),
+    byAgent: checksum === undefined ? undefined : checksum === checksumOf(lines.slice(close + 1).join("\n")) ? "untouched" : "edited",
+    contradicts: isOurs ? fields.get("contradicts") : undefined,
     warnings: warnings.size > 0 ? [...warnings] : undefined,
   };
   return { facts, entries };
+}
+
+/** An editor that trims or rewraps lines changes no checksum, and so no id. */
+export function checksumOf(text: string): string {
+  return contentHash(text.normalize("NFC").replace(/\s+/g, " ").trim());
 }
 
 /** Front matter is searched as text when it describes the note, cannot be parsed, or is all there is. */

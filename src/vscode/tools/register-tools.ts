@@ -1,6 +1,69 @@
 import * as vscode from "vscode";
+import { MemoryError } from "../../engine/core/errors";
+import { fenced } from "../../engine/core/strings";
+import { readInput } from "../../tools/parameters";
+import type { Folder, Tool } from "../../tools/tool";
+import { callTool, TOOLS } from "../../tools/tools";
+import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
+import { yieldToMcpServer } from "./mcp-entry";
 
-export function registerTools(_roots: MemoryRoots, _context: vscode.ExtensionContext): vscode.Disposable {
-  return vscode.Disposable.from();
+export function registerTools(roots: MemoryRoots, _context: vscode.ExtensionContext): vscode.Disposable {
+  return vscode.Disposable.from(yieldToMcpServer(), ...TOOLS.map((tool) => vscode.lm.registerTool(tool.name, editorTool(tool, roots))));
+}
+
+function editorTool(tool: Tool, roots: MemoryRoots): vscode.LanguageModelTool<unknown> {
+  return {
+    prepareInvocation: ({ input }) => ({ invocationMessage: tool.title, confirmationMessages: tool.writes && confirmation(tool, input) }),
+    async invoke({ input, tokenizationOptions: limits }, token) {
+      const budget = limits && { tokens: limits.tokenBudget, count: (text: string) => limits.countTokens(text, token) };
+      const folders = async (): Promise<Folder[]> => {
+        const all = await foldersOf(roots);
+        if (token.isCancellationRequested) throw new vscode.CancellationError();
+        return all;
+      };
+      const { text, isError } = await callTool(tool, input, { client: "copilot", folders, budget });
+      if (isError) throw new Error(text);
+      return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(text)]);
+    },
+  };
+}
+
+/** Shows all that would be written, as text. Input that cannot be read will be refused, so there is nothing to ask. */
+function confirmation({ parameters }: Tool, given: unknown): vscode.LanguageModelToolConfirmationMessages | undefined {
+  try {
+    const { text, ...others } = readInput(parameters, given);
+    const facts = Object.entries(others).flatMap(([name, value]) => (value === undefined ? [] : `${name}: ${[value].flat().join(", ")}`));
+    const message = fenced([text, facts.join("\n")].filter(Boolean).join("\n\n"), "text");
+    return {
+      title: "Save this in workspace memory?",
+      message: new vscode.MarkdownString(`It stays out of git until you share it.\n\n${message}`),
+    };
+  } catch {
+    return undefined;
+  }
+}
+
+/** Those with a memory come first, and among them the one being worked in, since a note that names no place goes to the first. */
+async function foldersOf(roots: MemoryRoots): Promise<Folder[]> {
+  const all = await roots.ready();
+  if (all.length === 0) throw new MemoryError("disabled", "No folder with memory turned on is open.");
+  const uri = vscode.window.activeTextEditor?.document.uri;
+  const weight = (root: MemoryRoot): number => (root.status?.started ? 2 : 0) + (uri && roots.containing(uri) === root ? 1 : 0);
+  return all
+    .toSorted((one, other) => weight(other) - weight(one))
+    .map(({ name, folder, memory }) => ({
+      prefix: all.length > 1 ? `${name}/` : "",
+      path: folder.uri.fsPath,
+      memory: {
+        context: (request) => memory.call("context", request),
+        search: (request) => memory.call("search", request),
+        get: (reference) => memory.call("get", reference),
+        timeline: (request) => memory.call("timeline", request),
+        fix: (error) => memory.call("fix", error),
+        remember: (request) => memory.call("remember", request),
+        observe: (events) => memory.call("observe", events),
+        settings: () => memory.call("settings"),
+      },
+    }));
 }

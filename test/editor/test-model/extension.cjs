@@ -3,6 +3,7 @@ const { writeFileSync } = require("node:fs");
 const vscode = require("vscode");
 const { measureDelay } = require("./measure-delay.cjs");
 const { useApi } = require("./use-api.cjs");
+const { useTools } = require("./use-tools.cjs");
 
 const MODEL = { id: "echo", name: "Echo", family: "echo", version: "1", maxInputTokens: 8000, maxOutputTokens: 1000, capabilities: { toolCalling: true } };
 
@@ -26,6 +27,7 @@ async function toggleModel() {
 /** The model saves what it is sent for the test to read, and answers a question with the first note. */
 exports.activate = () => {
   vscode.commands.registerCommand("test.useApi", useApi);
+  vscode.commands.registerCommand("test.useTools", useTools);
   vscode.commands.registerCommand("test.measureDelay", measureDelay);
   vscode.commands.registerCommand("test.toggleModel", toggleModel);
   vscode.lm.registerLanguageModelChatProvider("test", {

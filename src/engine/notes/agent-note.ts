@@ -1,0 +1,103 @@
+import { readFileSync } from "node:fs";
+import { basename } from "node:path";
+import type { Author, Remembered, RememberRequest } from "../core/api";
+import { decodeText, splitLines } from "../core/decode-text";
+import type { Entry } from "../core/entry";
+import { MemoryError } from "../core/errors";
+import type { FileRecord } from "../index/manifest";
+import { headingOf } from "../index/roles";
+import type { Parts } from "../parts";
+import { makeLocalFolder } from "../store/folders";
+import { readFrontMatter } from "../store/front-matter";
+import { withLock } from "../store/lock";
+import { checksumOf } from "../store/parse-note";
+import { setField } from "./edit-note";
+import { composeNote, saveNote, type NewNote } from "./remember";
+import { assertCurrent, inPlaceOf } from "./replace";
+
+type Claim = { key: "supersedes" | "contradicts"; old: Entry };
+
+/** An agent's note goes to the inbox, once. It replaces what agents wrote, and can only challenge the rest. */
+export async function writeAgentNote(request: RememberRequest & { by: Author }, parts: Parts): Promise<Remembered> {
+  const { layout, upkeep, sessions } = parts;
+  const own = sessions.open().filter(({ agent }) => agent === request.by.agent);
+  const by = { ...request.by, session: request.by.session ?? (own.length === 1 ? own[0].session : undefined) };
+  const compose = async (): Promise<{ note: NewNote; claim?: Claim }> => {
+    const claim = request.supersedes === undefined ? undefined : claimOn(request.supersedes, parts);
+    const placed = claim ? await inPlaceOf(claim.old, request, parts) : request;
+    const asked = { ...placed, by, supersedes: undefined, ...(claim && { [claim.key]: claim.old.id }) };
+    return { claim, note: composeNote(asked, { ...parts, now: parts.now() }) };
+  };
+  // A note that is refused leaves no trace, not even the lock's folder.
+  await compose();
+  makeLocalFolder(layout, ".meta/local");
+  return withLock(layout.localFile("inbox.lock"), async () => {
+    await upkeep.sync();
+    const { note, claim } = await compose();
+    return (await repeated(note, claim, parts)) ?? save(note, claim, parts);
+  });
+}
+
+async function save(note: NewNote, claim: Claim | undefined, parts: Parts): Promise<Remembered> {
+  if (claim) assertCurrent(claim.old, parts);
+  return { ...(await saveNote(note, parts.layout)), ...(claim && track(claim, parts)) };
+}
+
+function claimOn(id: string, parts: Parts): Claim {
+  const { slot, entry: old } = parts.catalog.require(id);
+  if (parts.standing.hidden().has(slot))
+    throw new MemoryError("not_found", `The entry ${old.id} was forgotten, so there is nothing to supersede.`);
+  if (old.layer === "insights" && /\/contradictions(\.auto)?\.md$/.test(old.path))
+    throw new MemoryError("usage", `${old.id} lists a contradiction, which only a person can settle.`);
+  return { key: isAgents(old, parts) ? "supersedes" : "contradicts", old };
+}
+
+/** A person stands behind whatever they wrote, said, edited, shared, pinned or chose. A digest may retell any of that. */
+function isAgents(entry: Entry, { catalog, standing, layout }: Parts): boolean {
+  const { pins, winners } = standing.current();
+  const folder = layout.localFolderOf(entry.path);
+  const record = catalog.records.get(entry.path);
+  const ids = folder === "raw" ? [entry.id] : (record?.ids ?? []);
+  if (ids.some((id) => pins.has(id) || winners.has(id))) return false;
+  if (folder === "knowledge_base/inbox") return record?.byAgent === "untouched";
+  return folder === "raw" && entry.agent !== "user" && headingOf(entry) === "Assistant message";
+}
+
+/** The answer when the text is a note already. Saying it again must not undo a person's forgetting or correction. */
+async function repeated(note: NewNote, claim: Claim | undefined, parts: Parts): Promise<Remembered | undefined> {
+  const { successors, retractions } = parts.standing.current();
+  const twins = twinsOf(note, parts);
+  const twin = twins.find(({ ids }) => !successors.has(ids[0])) ?? twins.at(0);
+  if (!twin) return undefined;
+  const [id] = twin.ids;
+  const known = { forgotten: Boolean(twin.retracted) || retractions.has(id), supersededBy: successors.get(id) };
+  const same = { id, path: twin.path, redacted: note.redacted, known };
+  if (!claim || known.forgotten || twin.ids.includes(claim.old.id)) return same;
+  const claimed = twin[claim.key] ?? [];
+  if (claimed.includes(claim.old.id)) return { ...same, ...(claim.key === "contradicts" && { contradicts: claim.old.id }) };
+  // Going back to an earlier text is a new note, and a person's note is not ours to add to.
+  if (known.supersededBy || !isAgents(parts.catalog.require(id).entry, parts)) return undefined;
+  assertCurrent(claim.old, parts);
+  const file = parts.layout.fileOf(twin.path);
+  parts.layout.assertOwn(file);
+  return (await setField(file, claim.key, JSON.stringify([...claimed, claim.old.id]))) ? { ...same, ...track(claim, parts) } : undefined;
+}
+
+/** A note's file is named after its first words, so only those of the same name are read. */
+function twinsOf({ path, text }: NewNote, { catalog, layout }: Parts): FileRecord[] {
+  const stemOf = (each: string): string => basename(each).replace(/-\w{6}\.md$/, "");
+  const [stem, checksum] = [stemOf(path), checksumOf(text)];
+  return [...catalog.records.values()].filter((record) => {
+    if (!record.lastingId || record.ids.length === 0 || stemOf(record.path) !== stem) return false;
+    const lines = splitLines(decodeText(readFileSync(layout.fileOf(record.path))));
+    return checksumOf(lines.slice(readFrontMatter(lines).close + 1).join("\n")) === checksum;
+  });
+}
+
+/** The ledger follows an entry whose id changes with a typo fix. Not a generated one: the archivist would take that for its removal. */
+function track({ key, old }: Claim, parts: Parts): Pick<Remembered, "contradicts"> {
+  const { catalog, ledger } = parts;
+  if (!catalog.ownerOf(old.id) && !/(^|\/)(digest|insights|inbox)\//.test(old.path))
+    ledger.record("supersede", old, catalog.siblingsOf(old), parts.now());
+  return key === "contradicts" ? { contradicts: old.id } : {};
+}

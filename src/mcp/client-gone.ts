@@ -1,0 +1,22 @@
+import { systemCode } from "../engine/core/errors";
+
+const LOOK_EVERY_MS = 1000;
+
+/** A killed client usually closes our stdin, but not when another of its children holds the pipe too. */
+export function clientGone(): Promise<"finished" | "killed"> {
+  const parent = process.ppid;
+  return new Promise((resolve) => {
+    for (const event of ["end", "close", "error"]) process.stdin.on(event, () => resolve("finished"));
+    for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.once(signal, () => resolve("killed"));
+    setInterval(() => (process.ppid !== parent || hasEnded(parent)) && resolve("killed"), LOOK_EVERY_MS).unref();
+  });
+}
+
+/** Windows gives an orphan no new parent. */
+function hasEnded(pid: number): boolean {
+  try {
+    return !process.kill(pid, 0);
+  } catch (error) {
+    return systemCode(error) === "ESRCH";
+  }
+}

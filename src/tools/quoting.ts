@@ -1,0 +1,31 @@
+import type { MarkedEntry } from "../engine/core/entry";
+import { contained, CONTEXT_CLOSING, CONTEXT_OPENING } from "../engine/core/recalled-text";
+import { oneLine } from "../engine/core/strings";
+
+/** What the frame and our own remarks around the quotes may take. */
+export const FRAME_BYTES = 360;
+export const BYTES_A_TOKEN = 4;
+
+/** Each quote starts at the margin, and nothing inside one can. Our remarks stand outside the frame. */
+export function framed(quotes: string[], remarks: (string | false | undefined)[] = []): string {
+  const frame = quotes.length > 0 ? [CONTEXT_OPENING, ...quotes.map(contained), CONTEXT_CLOSING] : [];
+  return [...frame, ...remarks.flatMap((remark) => (remark ? contained(oneLine(remark, 600)) : []))].join("\n");
+}
+
+/** What a quote takes inside the frame. */
+export function sizeOf(quote: string): number {
+  return Buffer.byteLength(contained(quote)) + 1;
+}
+
+/** The first quotes that fit. */
+export function fitting(quotes: string[], room: number): string[] {
+  let used = 0;
+  return quotes.filter((quote) => (used += sizeOf(quote)) <= room);
+}
+
+export function cautionsOn({ supersededBy, staleReason }: MarkedEntry, prefix: string): string[] {
+  return [
+    ...(supersededBy ? [`[superseded by ${prefix}${supersededBy}]`] : []),
+    ...(staleReason ? [`[stale: ${oneLine(staleReason, 200).replace(/\.$/, "")}]`] : []),
+  ];
+}

@@ -1,0 +1,69 @@
+import type { Hit, SearchResult } from "../engine/core/api";
+import { LAYERS, TITLE_SEPARATOR } from "../engine/core/entry";
+import { localDay } from "../engine/core/local-time";
+import { count, oneLine } from "../engine/core/strings";
+import { askEach, everywhere } from "./folders";
+import { PERIOD, QUERY } from "./parameters";
+import { cautionsOn, fitting, FRAME_BYTES, framed } from "./quoting";
+import { defineTool } from "./tool";
+
+/** When nothing matches well, a few of the nearest are enough to show it. */
+const MOST_WEAK = 3;
+
+export const searchTool = defineTool({
+  name: "memory_search",
+  title: "Search memory",
+  description:
+    "Search this workspace's memory (notes, decisions and past sessions, not source code) by keyword and meaning. Call it before you ask the user or work out something that may be known. Returns short hits with ids for memory_get.",
+  parameters: {
+    query: { ...QUERY, description: "A question or keywords." },
+    limit: { type: "count", description: "The most hits.", most: 50 },
+    layer: { type: "text", description: "Only this layer; raw is commands, edits and messages.", choices: LAYERS, most: 100 },
+    ...PERIOD,
+  },
+  async run(request, { folders, caller, room }) {
+    const { answers, failures } = await askEach(everywhere(folders), async ({ folder: { memory } }) => {
+      const settings = await memory.settings();
+      const limit = request.limit ?? settings["retrieval.limit"];
+      // Only under isolation does the engine take a session as the caller's. Otherwise it would filter by it.
+      return { limit, ...(await memory.search({ ...request, limit, session: settings.isolateBySession ? caller.session : undefined })) };
+    });
+    // Scores are relative to one folder's index, so folders take turns by rank.
+    const ranked = answers.flatMap(({ folder, result }) => result.hits.map((hit, rank) => ({ hit, rank, prefix: folder.prefix })));
+    const isWeak = ranked.every(({ hit }) => hit.weak);
+    const lines = ranked
+      .sort((one, other) => (answers.length > 1 ? Number(one.hit.weak ?? 0) - Number(other.hit.weak ?? 0) : 0) || one.rank - other.rank)
+      .slice(0, Math.min(answers[0].result.limit, isWeak ? MOST_WEAK : Infinity))
+      .map(({ hit, prefix }) => hitText(hit, prefix));
+    const shown = fitting(lines, room - FRAME_BYTES);
+    const results = answers.map(({ result }) => result);
+    return framed(shown, [
+      shown.length < lines.length && `No room for ${count(lines.length - shown.length, "more hit")}. Narrow the query.`,
+      isWeak && adviceOn(results, Boolean(request.layer ?? request.since ?? request.until)),
+      results[0].corrections.map(({ word, tried }) => `"${word}" was also tried as "${tried}".`).join(" "),
+      results.some(({ mode, searched }) => mode !== "hybrid" && searched > 0) && "Matched by keyword only, not by meaning.",
+      ...failures,
+    ]);
+  },
+});
+
+function hitText(hit: Hit, prefix: string): string {
+  const day = hit.undated ? "" : localDay(new Date(hit.timestamp));
+  const facts = [
+    prefix + hit.id,
+    `${prefix}${hit.path}:${hit.startLine}`,
+    !hit.path.includes(day) && day,
+    hit.agent && !hit.path.includes(`/${hit.agent}/`) && `by ${hit.agent}`,
+    hit.weak && "[weak match]",
+    ...cautionsOn(hit, prefix),
+  ];
+  const heading = oneLine(hit.title.split(TITLE_SEPARATOR).slice(-2).join(TITLE_SEPARATOR), 100);
+  return `${oneLine(facts.filter(Boolean).join(" "))}\n${heading && hit.title !== hit.text ? `${heading}: ` : ""}${oneLine(hit.snippet, 300)}`;
+}
+
+function adviceOn(results: SearchResult[], isFiltered: boolean): string {
+  const searched = results.reduce((sum, result) => sum + result.searched, 0);
+  if (searched === 0 && !isFiltered) return "Memory has no entries yet. Save what is worth keeping with memory_remember.";
+  if (searched === 0) return "No entry passes those filters. Try without layer, since and until.";
+  return `Nothing matches well among ${count(searched, "entry", "entries")}. Try other words${isFiltered ? ", or fewer filters" : ""}.`;
+}

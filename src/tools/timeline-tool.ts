@@ -1,0 +1,52 @@
+import { localClock, localDay } from "../engine/core/local-time";
+import type { TimelineItem } from "../engine/core/recall-api";
+import { oneLine } from "../engine/core/strings";
+import { askEach, everywhere, placesOf } from "./folders";
+import { PERIOD } from "./parameters";
+import { FRAME_BYTES, framed, sizeOf } from "./quoting";
+import { defineTool, type Folder } from "./tool";
+
+const MOST_ITEMS = 40;
+
+export const timelineTool = defineTool({
+  name: "memory_timeline",
+  title: "List what happened",
+  description:
+    "List what happened in this workspace, in order: commands, failures, edits, fixes and dated notes, by the user and all agents. Call it for what was done lately, in a period or to one file. For a topic, use memory_search.",
+  parameters: { ...PERIOD, file: { type: "text", description: "Only what changed or named this file.", most: 1000, aliases: ["path"] } },
+  async run({ since, until, file }, { folders, caller, room }) {
+    const places: { folder: Folder; name?: string }[] = file ? placesOf(file, folders) : everywhere(folders);
+    const { answers, failures } = await askEach(places, async ({ folder: { memory, prefix }, name }) => {
+      const [{ items }, settings] = await Promise.all([
+        memory.timeline({ since, until, file: name, limit: MOST_ITEMS + 1 }),
+        memory.settings(),
+      ]);
+      const isVisible = ({ session }: TimelineItem): boolean =>
+        !settings.isolateBySession || !session || session === (caller.session ?? session);
+      return items.filter(isVisible).map((item) => ({ ...item, path: prefix + item.path }));
+    });
+    const all = answers.flatMap(({ result }) => result).sort((one, other) => one.time.localeCompare(other.time));
+    if (all.length === 0) {
+      const next = (since ?? until ?? file) ? "Try a longer period, no file, or memory_search." : "memory_search also finds undated notes.";
+      return framed([], [`Nothing is recorded for that. ${next}`, ...failures]);
+    }
+    let shown = all.slice(-MOST_ITEMS);
+    while (shown.length > 1 && quotesOf(shown).reduce((sum, quote) => sum + sizeOf(quote), FRAME_BYTES) > room) shown = shown.slice(1);
+    const earlier = all.at(-shown.length - 1);
+    // More items than one answer holds can share a moment, and the next call must still get past them.
+    const before = earlier && new Date(Date.parse(earlier.time) - (earlier.time === shown.at(-1)?.time ? 1000 : 0)).toISOString();
+    return framed(quotesOf(shown), [before && `For earlier items, call again with until "${before}".`, ...failures]);
+  },
+});
+
+/** A run of items from one file and day is cited once, and each item by its line. */
+function quotesOf(items: TimelineItem[]): string[] {
+  const runs: string[][] = [];
+  for (const { time, kind, text, agent, path, startLine } of items) {
+    const date = new Date(time);
+    const head = oneLine([localDay(date), agent, path].filter(Boolean).join(" "));
+    if (runs.at(-1)?.[0] !== head) runs.push([head]);
+    runs.at(-1)?.push(`:${startLine} ${kind === "note" ? "" : `${localClock(date).slice(0, 5)} `}${oneLine(text, 300)}`);
+  }
+  return runs.map((lines) => lines.join("\n"));
+}

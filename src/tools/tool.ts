@@ -1,0 +1,38 @@
+import type { Author, Memory } from "../engine/core/api";
+import type { Input, Parameters } from "./parameters";
+
+export type ToolMemory = Pick<Memory, "context" | "search" | "get" | "timeline" | "fix" | "remember" | "observe" | "settings">;
+
+export interface Folder {
+  /** Stands before its ids and paths when there are several folders, as `name/`. Otherwise empty. */
+  prefix: string;
+  /** Absolute. */
+  path: string;
+  memory: ToolMemory;
+}
+
+export interface Call {
+  /** At least one. A note that names no place goes to the first. */
+  folders: Folder[];
+  caller: Author;
+  /** The most that the answer may take, in UTF-8 bytes, which follow tokens more closely than characters do. */
+  room: number;
+}
+
+export interface Tool<Own extends Parameters = Parameters> {
+  name: string;
+  /** For people. */
+  title: string;
+  /** For a model: when to call it. */
+  description: string;
+  parameters: Own;
+  /** What to try after input that names nothing in memory. */
+  whenNotFound?: string;
+  writes?: true;
+  run(input: Input<Own>, call: Call): Promise<string>;
+}
+
+/** Types `run` by the parameters. */
+export function defineTool<const Own extends Parameters>(tool: Tool<Own>): Tool {
+  return tool;
+}

@@ -1,0 +1,59 @@
+import { contained } from "../engine/core/recalled-text";
+import { oneLine } from "../engine/core/strings";
+import { contextTool } from "./context-tool";
+import { fixTool } from "./fix-tool";
+import { getTool } from "./get-tool";
+import { CALLER, readInput } from "./parameters";
+import { BYTES_A_TOKEN } from "./quoting";
+import { rememberTool } from "./remember-tool";
+import { searchTool } from "./search-tool";
+import { timelineTool } from "./timeline-tool";
+import type { Folder, Tool } from "./tool";
+import { isCallersFault, isNotFound, problemOf } from "./trouble";
+import { agentNamed } from "./agent-name";
+
+export const TOOLS: Tool[] = [contextTool, searchTool, getTool, timelineTool, fixTool, rememberTool];
+
+/** What the MCP server calls itself, and its key in an agent's configuration. */
+export const SERVER_NAME = "workspace-memory";
+
+const MOST_BYTES = 32_000;
+const MOST_ATTEMPTS = 6;
+
+/** What a door knows about a call. */
+export interface Door {
+  /** The agent, unless the call names one. */
+  client: string;
+  folders: () => Promise<Folder[]>;
+  budget?: { tokens: number; count: (text: string) => PromiseLike<number> };
+}
+
+export interface Reply {
+  text: string;
+  isError: boolean;
+}
+
+/** Never rejects: trouble is an answer that says what to do next. */
+export async function callTool(tool: Tool, given: unknown, { client, folders, budget }: Door): Promise<Reply> {
+  let isOpen = false;
+  try {
+    const [input, { agent, session }] = [readInput(tool.parameters, given), readInput(CALLER, given)];
+    const call = { folders: await folders(), caller: { agent: agentNamed(agent, client), session: session && oneLine(session) } };
+    isOpen = true;
+    let room = Math.min(MOST_BYTES, (budget?.tokens ?? Infinity) * BYTES_A_TOKEN);
+    // Only the door can count its model's tokens, so an answer that is too long is made again in less room.
+    for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+      const text = await tool.run(input, { ...call, room });
+      if (!budget || tool.writes) return { text, isError: false };
+      const tokens = await budget.count(text);
+      if (tokens <= budget.tokens) return { text, isError: false };
+      room = Math.floor(Math.min(room, Buffer.byteLength(text)) * (budget.tokens / tokens) * 0.9);
+    }
+    return { text: "No room for the answer. Ask for less.", isError: false };
+  } catch (error) {
+    const next = isCallersFault(error)
+      ? ""
+      : (isOpen && isNotFound(error) && tool.whenNotFound) || "Tell the user, and go on without memory.";
+    return { text: contained(`${problemOf(error)} ${next}`.trim()), isError: true };
+  }
+}

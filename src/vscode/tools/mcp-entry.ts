@@ -1,0 +1,36 @@
+import { parse } from "jsonc-parser";
+import * as vscode from "vscode";
+import { decodeText } from "../../engine/core/decode-text";
+import { SERVER_NAME } from "../../tools/tools";
+import { SERVED_BY_MCP } from "./contributions";
+
+const CONFIGURATION = ".vscode/mcp.json";
+
+/** Hides our tools while a folder registers the MCP server, so that a model is not offered each of them twice. */
+export function yieldToMcpServer(): vscode.Disposable {
+  let latest = Promise.resolve();
+  const publish = async (): Promise<void> => {
+    const registered = await Promise.all((vscode.workspace.workspaceFolders ?? []).map(registersServer));
+    await vscode.commands.executeCommand("setContext", SERVED_BY_MCP, registered.includes(true));
+  };
+  const update = (): void => void (latest = latest.then(publish).catch(() => {}));
+  // A deleted folder is reported without its files.
+  const watcher = vscode.workspace.createFileSystemWatcher(`{**/.vscode,**/${CONFIGURATION}}`);
+  update();
+  return vscode.Disposable.from(
+    watcher,
+    watcher.onDidCreate(update),
+    watcher.onDidChange(update),
+    watcher.onDidDelete(update),
+    vscode.workspace.onDidChangeWorkspaceFolders(update),
+  );
+}
+
+async function registersServer({ uri }: vscode.WorkspaceFolder): Promise<boolean> {
+  try {
+    const text = decodeText(Buffer.from(await vscode.workspace.fs.readFile(vscode.Uri.joinPath(uri, CONFIGURATION))));
+    return Boolean((parse(text) as { servers?: Record<string, unknown> } | undefined)?.servers?.[SERVER_NAME]);
+  } catch {
+    return false;
+  }
+}
