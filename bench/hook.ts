@@ -5,7 +5,8 @@ import { join, resolve } from "node:path";
 
 const RUNS = 40;
 const folder = mkdtempSync(join(tmpdir(), "memory-bench-"));
-const env = { ...process.env, MEMORY_CONFIG_DIR: join(folder, "config") };
+// Extra certificates would slow every start of Node, and so flatter the ratios.
+const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, MEMORY_CONFIG_DIR: join(folder, "config") };
 const [cli, hook] = ["cli.js", "hook.cjs"].map((name) => resolve("dist", name));
 
 const output = Array.from({ length: 50 }, (_, at) => `✓ test/orders.test.ts > case ${at} (3 ms)`).join("\n");

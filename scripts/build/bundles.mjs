@@ -40,7 +40,7 @@ function bundles({ outdir, target, sourcemap = false }) {
     { ...shared, entryPoints: { extension: "src/vscode/extension.ts" }, format: "cjs", outExtension: { ".js": ".cjs" }, external: ["vscode"] },
     {
       ...shared,
-      entryPoints: { hook: "src/agents/hook/main.ts" },
+      entryPoints: { hook: "src/agents/hook/cached-start.ts", "hook-main": "src/agents/hook/main.ts" },
       format: "cjs",
       outExtension: { ".js": ".cjs" },
       // Every byte is parsed at each step of an agent. A hook's events carry no time, so the date parser is never reached.

@@ -53,6 +53,7 @@ export async function statusOf(parts: Parts, archivistWarnings: Warning[]): Prom
     ].slice(-20),
     model: meaning.status(),
     progress: upkeep.progress,
+    ...(upkeep.cancelled && { indexingPaused: true }),
     layers: layersOf(parts),
     capture: captureStatus(parts),
     chat: chat?.usage(),

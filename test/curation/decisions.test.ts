@@ -15,7 +15,7 @@ describe("pinning", () => {
     const before = place.read(path);
     expect(await always(memory)).toBe("");
     await memory.pin({ id, pinned: true });
-    expect(place.read(path)).toContain("\npinned: true\n---");
+    expect(place.read(path)).toContain("---\npinned: true\n");
     expect(await always(memory)).toContain("Deploys go out on Tuesdays.");
     expect(await first(memory, "deploys")).toMatchObject({ id, pinned: true });
     await memory.pin({ id, pinned: false });

@@ -83,7 +83,7 @@ describe("forget", () => {
     place.write({ [path]: `\ufeff${place.read(path).replaceAll("\n", "\r\n")}` });
     const before = place.read(path);
     await memory.forget({ id });
-    expect(place.read(path)).toMatch(/\r\nretracted: \S+\r\n---/);
+    expect(place.read(path)).toMatch(/\r\nretracted: true\r\n/);
     expect(await texts(memory, "zebra")).toEqual([]);
     await expect(memory.get(id)).rejects.toThrow(/was forgotten/);
     await memory.forget({ id, undo: true });

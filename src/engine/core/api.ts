@@ -226,6 +226,8 @@ export interface Status extends ModeReport {
   forgottenIds: string[];
   model?: { name: string; downloaded: boolean; embedded: number; pending: number; embeddedSinceOpen: number };
   progress?: Progress;
+  /** By `cancel`. Work that is only waiting for its turn has no progress either. */
+  indexingPaused?: true;
   capture: CaptureStatus;
   chat?: ChatUsage;
   warnings: Warning[];

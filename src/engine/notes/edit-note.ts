@@ -29,6 +29,8 @@ export function setField(file: string, key: string, value: string | undefined): 
       return !isOld;
     });
     const field = value === undefined ? [] : [`${key}: ${value}${/[\r\n]+$/.exec(lines[open])?.[0]}`];
-    return [...lines.slice(0, open + 1), ...others, ...field, ...lines.slice(close)];
+    // Git cannot merge lines that two branches add in one place, so each decision has a place of its own.
+    const at = { pinned: 0, retracted: others.findIndex((line) => /^id\s*:/i.test(line)) + 1 }[key] ?? others.length;
+    return [...lines.slice(0, open + 1), ...others.toSpliced(at, 0, ...field), ...lines.slice(close)];
   });
 }

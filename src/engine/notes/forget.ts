@@ -1,6 +1,5 @@
 import type { Forgotten } from "../core/api";
 import { MemoryError } from "../core/errors";
-import { localTimestamp } from "../core/local-time";
 import type { Catalog } from "../index/catalog";
 import type { Standing } from "../index/standing";
 import type { Layout } from "../store/layout";
@@ -34,7 +33,7 @@ export async function forget(id: string, undo: boolean, { catalog, standing, led
     if (retracted && !(await setField(file, "retracted", undefined))) {
       throw new MemoryError("storage", `${entry.path} is not UTF-8, so take the "retracted" line out of its front matter yourself.`);
     }
-  } else if (!decision && !retracted && !(lastingId === entry.id && (await setField(file, "retracted", localTimestamp(now))))) {
+  } else if (!decision && !retracted && !(lastingId === entry.id && (await setField(file, "retracted", "true")))) {
     ledger.record("retract", entry, catalog.siblingsOf(entry), now);
   }
   return { id: entry.id, path: entry.path, forgotten: !undo };

@@ -35,7 +35,7 @@ export function statusText(roots: readonly RootState[]): string {
     started.length === 0 && "not started",
     started.some(({ mode }) => mode === "markdown") && "no index",
     started.some(({ mode, entries }) => mode === "keyword" && entries > 0) && "keyword only",
-    roots.some(canResume) && "indexing paused",
+    roots.some((root) => canResume(root) && root.status?.indexingPaused) && "indexing paused",
   ];
   const shares = statuses.flatMap(({ chat }) =>
     chat ? Math.min(chat.dailyTokenLimit > 0 ? chat.tokensToday / chat.dailyTokenLimit : 1, 1) : [],

@@ -1,0 +1,40 @@
+import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { Script } from "node:vm";
+import { userConfigDir } from "../../engine/core/user-paths";
+
+// Compiling is a third of a hook's time, and Node 20 has no cache for it. So the code of an earlier run is kept, and V8 refuses it if it does not fit.
+const file = join(__dirname, "hook-main.cjs");
+const { size, mtimeMs } = statSync(file);
+const stamp = Buffer.from(`${file} ${size} ${mtimeMs} ${process.version}\n`);
+const cacheFile = join(userConfigDir(), "hook.v8");
+
+function saved(): Buffer | undefined {
+  try {
+    const bytes = readFileSync(cacheFile);
+    return bytes.subarray(0, stamp.length).equals(stamp) ? bytes.subarray(stamp.length) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+const cachedData = saved();
+const source = `(function (require, __filename, __dirname) {${readFileSync(file, "utf8")}\n})`;
+const script = new Script(source, { filename: file, cachedData });
+
+/** At the end, when the functions that this kind of event needs have been compiled too. */
+function save(): void {
+  try {
+    const fresh = script.createCachedData();
+    if (!script.cachedDataRejected && fresh.length <= (cachedData?.length ?? 0)) return;
+    mkdirSync(dirname(cacheFile), { recursive: true });
+    writeFileSync(`${cacheFile}.${process.pid}`, Buffer.concat([stamp, fresh]), { flush: true });
+    renameSync(`${cacheFile}.${process.pid}`, cacheFile);
+  } catch {
+    // The next hook compiles again.
+  }
+}
+
+// Making the data takes time too, so only some runs look for more to add.
+if (!cachedData || script.cachedDataRejected || Math.random() < 0.1) process.on("exit", save);
+(script.runInThisContext() as (...scope: unknown[]) => void)(require, file, __dirname);
