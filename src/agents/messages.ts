@@ -9,9 +9,10 @@ const INJECTED = new RegExp(
   ].join("|")})\\b[^>]{0,200}>[^]*?(?:</\\1>|$)`,
   "g",
 );
+const IDE_CONTEXT = /^\s*# (?:Context from my IDE setup|Files mentioned by the user):[^]*?## My request for Codex:/;
 
 /** Its id comes from its words, so that a hook and a later import agree that it is one message. Words said twice in a session are kept once. */
 export function messageEvents(role: "user" | "assistant", said: string | undefined): MessageEvent[] {
-  const text = said?.replace(INJECTED, "").trim();
+  const text = said?.replace(INJECTED, "").replace(IDE_CONTEXT, "").trim();
   return text ? [{ type: "message", role, text, id: hash("sha256", `${role} ${text.replace(/\s+/g, " ")}`, "hex") }] : [];
 }

@@ -1,6 +1,7 @@
 import { InvalidArgumentError } from "commander";
 import { MemoryError } from "../engine/core/errors";
 import { formatBytes } from "../engine/core/limits";
+import { textLines, type TextLine } from "../engine/core/text-lines";
 
 export function wholeNumber(text: string): number {
   if (!/^\d+$/.test(text.trim()) || Number(text) < 1) throw new InvalidArgumentError("It must be a whole number of 1 or more.");
@@ -21,25 +22,10 @@ export async function textFrom(words: string[], mostBytes: number): Promise<stri
   return text;
 }
 
-export interface InputLine {
-  /** Missing when the line is over the limit. */
-  text?: string;
-  number: number;
-}
+export type InputLine = TextLine;
 
-/** Lines that are not blank, in the groups in which they arrive. */
-export async function* inputLines(mostBytes: number): AsyncGenerator<InputLine[]> {
-  let [unfinished, number] = ["", 0];
-  const toLines = (texts: string[]): InputLine[] =>
-    texts.map((text) => ({ text: text.length > mostBytes ? undefined : text.trim(), number: ++number })).filter(({ text }) => text !== "");
-  for await (const chunk of standardInput()) {
-    const texts = chunk.split(/\r\n?|\n/);
-    // The rest of an overlong line is dropped as it comes.
-    texts[0] = unfinished.length > mostBytes ? unfinished : unfinished + texts[0];
-    unfinished = texts.pop() as string;
-    yield toLines(texts);
-  }
-  yield toLines([unfinished]);
+export function inputLines(mostBytes: number): AsyncGenerator<InputLine[]> {
+  return textLines(standardInput(), mostBytes);
 }
 
 async function* standardInput(): AsyncGenerator<string> {

@@ -1,7 +1,15 @@
+import type { ImportProgress } from "../agents/import/imported";
 import type { Progress } from "../engine/core/api";
 import { formatBytes } from "../engine/core/limits";
 
-const LABELS = { reading: "Reading notes", downloading: "Downloading the model", preparing: "Preparing the model", embedding: "Embedding" };
+const LABELS = {
+  reading: "Reading notes",
+  downloading: "Downloading the model",
+  preparing: "Preparing the model",
+  embedding: "Embedding",
+  importing: "Importing",
+  digesting: "Digesting",
+};
 const BAR_WIDTH = 20;
 /** Quick work shows nothing. */
 const QUIET_MS = 500;
@@ -16,10 +24,10 @@ export class ProgressLine {
     this.nextAt = Date.now() + (stream.isTTY ? QUIET_MS : LOG_EVERY_MS);
   }
 
-  show({ phase, done, total }: Progress): void {
-    if (Date.now() < this.nextAt && phase !== "preparing") return;
+  show({ phase, done, total }: Progress | ImportProgress): void {
+    if (Date.now() < this.nextAt && phase !== "preparing" && !(phase === "digesting" && this.showing)) return;
     this.nextAt = Date.now() + (this.stream.isTTY ? 100 : LOG_EVERY_MS);
-    const amount = phase === "downloading" ? formatBytes : (value: number): string => value.toLocaleString("en");
+    const amount = phase === "downloading" || phase === "importing" ? formatBytes : (value: number): string => value.toLocaleString("en");
     const filled = Math.min(BAR_WIDTH, Math.round((done / total) * BAR_WIDTH));
     const bar = this.stream.isTTY && total > 0 ? ` ${"█".repeat(filled).padEnd(BAR_WIDTH, "░")}` : "";
     const line = total > 0 ? `${LABELS[phase]}${bar} ${amount(done)} of ${amount(total)}` : `${LABELS[phase]}…`;

@@ -19,7 +19,7 @@ test.each([
   ["Codex's JSON", { name: "shell", input: { command: ["bash", "-lc", "make"] }, result: { output: "no rule", metadata: { exit_code: 2 } } }, 2, "no rule"],
   ["Codex's header", { name: "exec_command", input: { cmd: "make" }, output: "Chunk ID: 1\nWall time: 0.1 seconds\nProcess exited with code 2\nOutput:\nno rule" }, 2, "no rule"],
 ])("%s", (_, call, exitCode, output) => {
-  expect(eventsOf(call)).toEqual([{ type: "exec", command: "make", cwd: "/w", exitCode, output }]);
+  expect(eventsOf(call)).toEqual([{ type: "exec", command: "make", cwd: "/w", exitCode, output, failed: _ === "a failure with no code" || undefined }]);
 });
 
 test.each([

@@ -1,5 +1,5 @@
 import type { MemoryEvent } from "../../engine/core/events";
-import { commandEvents } from "./command-events";
+import { commandEvents, NEVER_RAN } from "./command-events";
 import { editEvents } from "./edit-events";
 import { patchEvents, patchIn } from "./patch-events";
 import type { ToolCall } from "./tool-call";
@@ -21,5 +21,7 @@ function eventsOf(call: ToolCall): MemoryEvent[] {
   if (patch !== undefined) return patchEvents(patch, call);
   if (SHELL.test(name)) return commandEvents(call);
   if (EDIT.test(name)) return failed ? [] : editEvents(call);
-  return LOOK_UP.test(name) ? [{ type: "tool", tool: name, input, output, status: failed ? "error" : "success", durationMs }] : [];
+  return LOOK_UP.test(name) && !NEVER_RAN.test(output)
+    ? [{ type: "tool", tool: name, input, output, status: failed ? "error" : "success", durationMs }]
+    : [];
 }

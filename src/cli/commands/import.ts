@@ -1,4 +1,28 @@
+import { resolve } from "node:path";
 import type { Command } from "commander";
+import { hostNamed, HOSTS } from "../../agents/hosts";
+import { describeImport } from "../../agents/import/imported";
+import { colors, examples, printable, warnOf } from "../output";
 import type { Session } from "../session";
 
-export function addImport(_program: Command, _session: Session): void {}
+export function addImport(program: Command, session: Session): void {
+  program
+    .command("import")
+    .description("record an agent's past sessions and digest them; this agrees to recording in this clone")
+    .argument("<host>", HOSTS.join(", "))
+    .argument("[path]", "a transcript (.jsonl or .gz) or a folder of them; by default, this workspace's sessions")
+    .addHelpText("after", examples("memory import claude-code", "memory import codex ~/backup/sessions"))
+    .action(async (name: string, path?: string) => {
+      const request = { host: hostNamed(name), path: path ? resolve(path) : undefined };
+      const { importHistory } = await import("../../agents/import/import-history");
+      const imported = await importHistory(await session.open(), request, {
+        workspace: session.workspace,
+        onProgress: (progress) => session.progress.show(progress),
+      });
+      session.print(imported, ({ found, recorded, notes }) => {
+        const insights = found && recorded + notes > 0 ? found.insights : [];
+        return [...describeImport(imported), ...insights.map((each) => `  see ${colors.cyan(printable(each))}`)].join("\n");
+      });
+      warnOf(imported.warnings);
+    });
+}

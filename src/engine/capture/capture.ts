@@ -25,7 +25,11 @@ export function createCapture(parts: Parts, schedule: Schedule, background: bool
     const reasons = refused > 0 ? { [state === "paused" ? "paused" : "recording is off"]: refused } : {};
     if (allowed.length === 0) return { recorded: 0, skipped: refused, reasons, errors: [] };
     const { record } = await import("./recorder");
-    const { ended, ...observed } = await record(allowed, { ...parts, owner: background ? process.pid : undefined });
+    const { ended, ...observed } = await record(allowed, {
+      ...parts,
+      pauses: consent.pauses(),
+      owner: background ? process.pid : undefined,
+    });
     upkeep.touch();
     if (ended > 0 && background) schedule.runSoon();
     else if (ended > 0 && settings.enableSummaries) await schedule.run();
@@ -43,8 +47,11 @@ export function createCapture(parts: Parts, schedule: Schedule, background: bool
       if (agrees && settings.enableObservations && !upkeep.started) createMemoryFolder(layout, { withNotesFile: false });
       consent.change(
         { agree: { agreed: true }, decline: { agreed: false }, pause: { paused: true }, resume: { agreed: true, paused: false } }[change],
+        parts.now(),
       );
-      return Promise.resolve(captureStatus(parts));
+      const status = captureStatus(parts);
+      const mayImport = change === "agree" && status.state === "on";
+      return Promise.resolve(mayImport ? { ...status, bookmarksFile: layout.localFile("imports.json") } : status);
     },
     async recordable(paths) {
       const filter = new (await import("./path-filter")).PathFilter(layout, settings["capture.exclude"]);

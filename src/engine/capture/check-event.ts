@@ -13,10 +13,13 @@ const COMMON: Record<string, Kind> = {
   model: "text",
   task: "text",
   tokens: "number",
+  branch: "text",
+  imported: "text",
+  origin: "text",
 };
 /** A name that ends in `!` is required. */
 const FIELDS: Record<MemoryEvent["type"], Record<string, Kind>> = {
-  exec: { "command!": "text", cwd: "text", exitCode: "number", output: "text", durationMs: "number" },
+  exec: { "command!": "text", cwd: "text", exitCode: "number", failed: "boolean", output: "text", durationMs: "number" },
   edit_file: FILE_FIELDS,
   write_file: FILE_FIELDS,
   delete_file: FILE_FIELDS,
@@ -24,6 +27,7 @@ const FIELDS: Record<MemoryEvent["type"], Record<string, Kind>> = {
   bulk_change: { "count!": "number", paths: "texts" },
   tool: { "tool!": "text", input: "anything", output: "anything", status: "text", durationMs: "number" },
   message: { "role!": "text", "text!": "text", recalled: "boolean" },
+  note: { "name!": "text", "text!": "text" },
   session_end: {},
 };
 

@@ -9,6 +9,8 @@ interface Answer {
   workspace: string;
   agreed?: boolean;
   paused?: boolean;
+  /** When each pause began, and ended. */
+  pauses?: [number, number?][];
 }
 
 /** This user's answer for this clone. It lives in their own configuration, where every door sees it and no repository can put one. */
@@ -28,9 +30,17 @@ export class Consent {
     return paused ? "paused" : agreed === undefined ? "unasked" : agreed ? "on" : "declined";
   }
 
-  change(change: Omit<Answer, "workspace">): void {
+  /** What was done during a pause must not come in later from a transcript. */
+  pauses(): [number, number?][] {
+    const pauses = readJson<Answer>(this.file)?.pauses;
+    return Array.isArray(pauses) ? pauses : [];
+  }
+
+  change(change: Pick<Answer, "agreed" | "paused">, time: Date): void {
     const before = readJson<Answer>(this.file);
     const after = { ...before, workspace: this.workspace, ...change };
+    if (after.paused && !before?.paused) after.pauses = [...this.pauses(), [time.getTime()]];
+    if (!after.paused && before?.paused) after.pauses = this.pauses().map(([from, until]) => [from, until ?? time.getTime()]);
     // An agreement that changes nothing must not race with someone's pause.
     if (JSON.stringify(before) !== JSON.stringify(after)) writeJson(this.file, after);
   }

@@ -1,4 +1,4 @@
-import type { BulkChangeEvent, ExecEvent, FileEvent, MemoryEvent, SessionEndEvent } from "../core/events";
+import type { BulkChangeEvent, ExecEvent, FileEvent, MemoryEvent, NoteEvent, SessionEndEvent } from "../core/events";
 import { CONTEXT_CLOSING, CONTEXT_OPENING } from "../core/recalled-text";
 import { oneLine } from "../core/strings";
 import type { Redactor } from "../redaction/redactor";
@@ -22,7 +22,7 @@ const LONGEST = { command: 1500, commandToParse: 20_000, message: 6000, toolInpu
 const CHANGES = { edit_file: "edited", write_file: "created", delete_file: "deleted", rename_file: "renamed" } as const;
 
 /** Returns what to record of an event, or the reason to record nothing. Text is masked whole and only then cut, so no cut can expose half a secret. */
-export async function keep(event: Exclude<MemoryEvent, SessionEndEvent>, options: KeepOptions): Promise<Kept | string> {
+export async function keep(event: Exclude<MemoryEvent, NoteEvent | SessionEndEvent>, options: KeepOptions): Promise<Kept | string> {
   const clean = (text = ""): string =>
     options
       .redact(withoutRecalled(plainOutput(text)))
@@ -71,7 +71,7 @@ function keepCommand(event: ExecEvent, { layout, paths, ignoreCommands }: KeepOp
   if (reason) return reason;
   const { exitCode, durationMs } = event;
   const output = dumpsSecrets(command, (path) => paths.isSecret(path)) ? "" : clean(event.output);
-  const verdict = verdictOf({ command, exitCode, output });
+  const verdict = verdictOf({ command, exitCode: exitCode ?? (event.failed ? 1 : undefined), output });
   const cwd = clean(layout.pathOf(layout.fileOf(target ?? event.cwd ?? "."))) || ".";
   return {
     type: "exec",
@@ -112,7 +112,7 @@ function isGenerated(path: string): boolean {
 }
 
 /** Our own recalled text, echoed back, would otherwise be learned a second time. */
-function withoutRecalled(text: string): string {
+export function withoutRecalled(text: string): string {
   const [own, ...echoes] = text.split(CONTEXT_OPENING);
   return own + echoes.map((echo) => echo.split(CONTEXT_CLOSING).slice(1).join("")).join("");
 }

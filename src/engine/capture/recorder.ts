@@ -10,8 +10,9 @@ import type { Layout } from "../store/layout";
 import { withLock } from "../store/lock";
 import { currentBranch } from "../store/worktree";
 import { contentHash, shortHash } from "../text/hashes";
+import type { AgentNote } from "./agent-note";
 import { checkEvent } from "./check-event";
-import { keep } from "./keep";
+import { keep, withoutRecalled } from "./keep";
 import { PathFilter } from "./path-filter";
 import { RecentEvents, type Witness } from "./recent-events";
 import type { Kept } from "./recorded";
@@ -29,10 +30,13 @@ export interface RecorderOptions {
   owner?: number;
   /** Without one, the events of `user` are taken to be the editor's. */
   witness?: Witness;
+  pauses?: [from: number, until?: number][];
 }
 
 /** An older event is being replayed, and no hook is about to tell of it. A command may be dated by its start. */
 const LIVE_MS = 60 * 60_000;
+/** Stands among the ids of a session that hooks recorded. */
+const HOOKED = "\0hooked";
 
 interface Ready {
   event: MemoryEvent;
@@ -60,12 +64,19 @@ export async function record(events: unknown[], options: RecorderOptions): Promi
     paths: new PathFilter(layout, settings["capture.exclude"]),
     ignoreCommands: settings["capture.ignoreCommands"],
   };
-  const ready: Ready[] = [];
+  const [ready, notes] = [[] as Ready[], [] as AgentNote[]];
+  const wasPaused = (time: number): boolean => options.pauses?.some(([from, until = Infinity]) => time >= from && time < until) ?? false;
   for (const [index, given] of events.entries()) {
     try {
       const event = checkEvent(given);
       const time = event.time === undefined ? options.now() : await timeOf(event.time);
-      const kept = event.type === "session_end" ? undefined : await keep(event, keeping);
+      if (event.type === "note") {
+        const [agent, name] = [event.agent?.trim() || "user", event.name].map((each) => oneLine(redact(each), 400));
+        notes.push({ agent, name, text: redact(withoutRecalled(event.text)), time });
+        continue;
+      }
+      const isPrivate = event.imported && wasPaused(time.getTime());
+      const kept = isPrivate ? "during a pause" : event.type === "session_end" ? undefined : await keep(event, keeping);
       if (typeof kept === "string") skip(kept);
       else ready.push({ event, time, kept });
     } catch (error) {
@@ -77,11 +88,16 @@ export async function record(events: unknown[], options: RecorderOptions): Promi
       });
     }
   }
+  for (const note of notes) {
+    const { keepNote } = await import("./agent-note");
+    if (await withCaptureLock(layout, () => keepNote(layout, note))) result.recorded++;
+    else skip("repeat");
+  }
   if (ready.length === 0) return result;
   await withCaptureLock(layout, () => {
     const repeats = append(ready, options);
     repeats.forEach(skip);
-    result.recorded = ready.length - repeats.length;
+    result.recorded += ready.length - repeats.length;
     result.ended = ready.filter(({ kept }) => !kept).length;
   });
   return result;
@@ -95,7 +111,8 @@ function append(ready: Ready[], { layout, sessions, redact, owner, now, witness 
   let open = sessions.listed();
   for (const { event, time, kept } of ready) {
     const [agent, named] = [label(event.agent) ?? "user", label(event.session)];
-    if (event.id && !seen.claim(event.session ?? "", event.id)) {
+    if (witness) seen.claim(event.session ?? "", HOOKED);
+    if (isSeen(event, seen)) {
       repeats.push("repeat");
       continue;
     }
@@ -130,9 +147,8 @@ function append(ready: Ready[], { layout, sessions, redact, owner, now, witness 
     const joined = open.find(joins);
     const session = joined?.session ?? named ?? `${localDay(time)}-${shortHash(randomUUID(), 6)}`;
     const key = contentHash(JSON.stringify([agent, session]));
-    const log =
-      logs.get(key) ??
-      new SessionLog(layout, key, { agent, session, timestamp: localTimestamp(time), branch: label(currentBranch(layout.workspace)) });
+    const branch = (): string | undefined => label(event.branch ?? currentBranch(layout.workspace));
+    const log = logs.get(key) ?? new SessionLog(layout, key, { agent, session, timestamp: localTimestamp(time), branch: branch() });
     logs.set(key, log);
     const othersActiveAt = Math.max(-1, ...open.filter((each) => each !== joined).map(({ lastEventAt }) => lastEventAt));
     if (log.add(kept, time, othersActiveAt)) log.note({ model: label(event.model), task_id: label(event.task), tokens_used: event.tokens });
@@ -149,6 +165,12 @@ function append(ready: Ready[], { layout, sessions, redact, owner, now, witness 
   seen.commit();
   recent.commit();
   return repeats;
+}
+
+function isSeen({ id, session = "", origin, imported }: MemoryEvent, seen: SeenEvents): boolean {
+  if (!id) return false;
+  const isCopy = origin !== undefined && !seen.claim(`\0${origin}`, id);
+  return !seen.claim(session, id) || isCopy || (imported === "unless hooked" && seen.has(session, HOOKED));
 }
 
 async function timeOf(text: string): Promise<Date> {

@@ -11,16 +11,29 @@ export class SeenEvents {
   /** Says whether this is the first time. */
   claim(session: string, id: string): boolean {
     const hash = contentHash(JSON.stringify([session, id]));
+    return !this.has(session, id) && Boolean(this.shardOf(hash).fresh.add(hash));
+  }
+
+  has(session: string, id: string): boolean {
+    const hash = contentHash(JSON.stringify([session, id]));
+    const { known, fresh } = this.shardOf(hash);
+    return known.includes(hash) || fresh.has(hash);
+  }
+
+  private shardOf(hash: string): { known: string; fresh: Set<string> } {
     const name = hash.slice(0, 2);
+    const loaded = this.shards.get(name);
+    if (loaded) return loaded;
     const file = this.layout.localFile("seen", name);
-    const shard = this.shards.get(name) ?? { known: existsSync(file) ? readFileSync(file, "utf8") : "", fresh: new Set<string>() };
+    const shard = { known: existsSync(file) ? readFileSync(file, "utf8") : "", fresh: new Set<string>() };
     this.shards.set(name, shard);
-    return !shard.known.includes(hash) && !shard.fresh.has(hash) && Boolean(shard.fresh.add(hash));
+    return shard;
   }
 
   /** After the events themselves are on disk: a crash between the two may double an event, but never lose one. */
   commit(): void {
     for (const [name, { fresh }] of this.shards) {
+      if (fresh.size === 0) continue;
       mkdirSync(this.layout.localFile("seen"), { recursive: true });
       appendFileSync(this.layout.localFile("seen", name), [...fresh].map((hash) => `${hash}\n`).join(""));
     }

@@ -32,6 +32,11 @@ const LARGEST_RECORD = 1 << 20;
 const BURST_MS = 2 * 60_000;
 const MOST_OUTCOMES = 200;
 
+/** Some names mean something else in a path, to us or to Windows. */
+export function agentFolder(agent: string): string {
+  return slugOf(agent).replace(/^(|raw|digest|insights|sessions|con|prn|aux|nul|com\d|lpt\d)$/, "agent-$1");
+}
+
 /** If the session is taken up again, it goes on in a new file. Only under the capture lock. */
 export function sealSession(layout: Layout, key: string): void {
   const file = layout.localFile(SESSIONS_FOLDER, `${key}.json`);
@@ -145,9 +150,8 @@ export class SessionLog {
 
   private startRecord(header: RecordHeader): void {
     const time = new Date(header.timestamp);
-    const agent = slugOf(header.agent).replace(/^(|raw|digest|insights|sessions|con|prn|aux|nul|com\d|lpt\d)$/, "agent-$1");
     const slug = `${slugOf(header.branch ?? "").slice(0, 30) || "session"}-${shortHash(`${this.key} ${Math.random()}`, 4)}`;
-    const name = `${agent}/${localDay(time).replaceAll("-", "")}_${localClock(time).replaceAll(":", "")}_${slug}.md`;
+    const name = `${agentFolder(header.agent)}/${localDay(time).replaceAll("-", "")}_${localClock(time).replaceAll(":", "")}_${slug}.md`;
     Object.assign(this.state, { header, lastEdit: undefined, outcomes: {}, sealed: undefined });
     this.state.records.push({ name, bytes: 0, crc: 0 });
     this.rewritten = "";

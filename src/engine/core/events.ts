@@ -11,6 +11,15 @@ interface CommonFields {
   model?: string;
   task?: string;
   tokens?: number;
+  /** The branch at the time, or empty if it is not known. The current one by default. */
+  branch?: string;
+  /**
+   * It comes from a transcript, and is left out if it happened during a pause. One that hooks would not have
+   * recorded under the same id is left out of a session that they recorded.
+   */
+  imported?: "once" | "unless hooked";
+  /** With `id`, keeps out the copy that a fork of the session holds. */
+  origin?: string;
 }
 
 export interface ExecEvent extends CommonFields {
@@ -20,6 +29,8 @@ export interface ExecEvent extends CommonFields {
   cwd?: string;
   /** Missing means unknown, never success. */
   exitCode?: number;
+  /** For a host that says that a command failed, and not with what code. */
+  failed?: boolean;
   output?: string;
   durationMs?: number;
 }
@@ -62,11 +73,18 @@ export interface MessageEvent extends CommonFields {
   recalled?: boolean;
 }
 
+/** A memory file of the agent's own. It replaces the one of the same name. */
+export interface NoteEvent extends CommonFields {
+  type: "note";
+  name: string;
+  text: string;
+}
+
 export interface SessionEndEvent extends CommonFields {
   type: "session_end";
 }
 
-export type MemoryEvent = ExecEvent | FileEvent | BulkChangeEvent | ToolEvent | MessageEvent | SessionEndEvent;
+export type MemoryEvent = ExecEvent | FileEvent | BulkChangeEvent | ToolEvent | MessageEvent | NoteEvent | SessionEndEvent;
 
 export interface Observed {
   recorded: number;
@@ -84,6 +102,8 @@ export interface CaptureStatus {
   state: RecordingState;
   /** Sessions that have not ended. */
   sessions: { agent: string; session: string; path: string }[];
+  /** Where an import may keep how far it has read. Given in answer to `agree`, when recording is on. */
+  bookmarksFile?: string;
 }
 
 export interface Capture {

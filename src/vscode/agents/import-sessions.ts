@@ -1,6 +1,76 @@
+import { dirname } from "node:path";
 import * as vscode from "vscode";
+import { HOST_TITLES, HOSTS } from "../../agents/hosts";
+import { describeImport, type ImportRequest } from "../../agents/import/imported";
+import { causeOf, MemoryError } from "../../engine/core/errors";
+import { formatBytes } from "../../engine/core/limits";
+import { count } from "../../engine/core/strings";
+import { pickRoot, requireRoots } from "../commands/pick-root";
+import { reportFailure } from "../commands/report-failure";
+import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
+import { canAgree } from "../roots/root-state";
+import { inert } from "../text/plain-text";
 
-export function offerImporting(_roots: MemoryRoots, _context: vscode.ExtensionContext): vscode.Disposable {
-  return vscode.Disposable.from();
+const CHOOSE = "Choose a Transcript…";
+
+export function offerImporting(roots: MemoryRoots, context: vscode.ExtensionContext): vscode.Disposable {
+  return vscode.commands.registerCommand("memory.importSessions", () => reportFailure(pickAndImport(roots, context)));
+}
+
+async function pickAndImport(roots: MemoryRoots, { storageUri }: vscode.ExtensionContext): Promise<void> {
+  const root = await pickRoot(await requireRoots(roots), "Import into which folder?");
+  if (!root) return;
+  await root.refresh();
+  const picked = await vscode.window.showQuickPick(
+    HOSTS.map((host) => ({ host, label: HOST_TITLES[host], description: host === "cursor" ? "its history cannot be read" : undefined })),
+    {
+      title: "Import Past Sessions",
+      placeHolder: inert(`Whose sessions in ${root.name}?${canAgree(root) ? " Importing also turns recording on here." : ""}`),
+    },
+  );
+  if (!picked) return;
+  // A window's chats belong to no one of its folders, so they go to the first.
+  const storage = storageUri && root.folder.index === 0 ? dirname(storageUri.fsPath) : undefined;
+  void reportFailure(importOrAsk(root, { host: picked.host, storage }));
+}
+
+async function importOrAsk(root: MemoryRoot, request: ImportRequest): Promise<void> {
+  try {
+    await importInto(root, request);
+  } catch (error) {
+    if (!(error instanceof MemoryError) || error.code !== "not_found") throw error;
+    if (!(await vscode.window.showWarningMessage(inert(causeOf(error)), ...(request.host === "cursor" ? [] : [CHOOSE])))) return;
+    const [file] =
+      (await vscode.window.showOpenDialog({ openLabel: "Import", title: `A transcript of ${HOST_TITLES[request.host]}` })) ?? [];
+    if (file) await importOrAsk(root, { ...request, path: file.fsPath });
+  }
+}
+
+async function importInto(root: MemoryRoot, request: ImportRequest): Promise<void> {
+  const title = `Importing ${HOST_TITLES[request.host]} sessions`;
+  const imported = await vscode.window.withProgress(
+    { location: vscode.ProgressLocation.Notification, title, cancellable: true },
+    (bar, token) => {
+      let shown = 0;
+      const run = root.memory.importHistory(request, ({ phase, done, total }) => {
+        const share = total > 0 ? (100 * done) / total : 100;
+        bar.report({
+          message: phase === "digesting" ? "digesting" : `${formatBytes(done)} of ${formatBytes(total)}`,
+          increment: share - shown,
+        });
+        shown = share;
+      });
+      token.onCancellationRequested(run.cancel);
+      return run.finished.finally(() => root.refresh());
+    },
+  );
+  const [warning, ...more] = imported.warnings;
+  const sentences = [
+    ...describeImport(imported),
+    warning && `${warning.path}: ${warning.message}`,
+    more.length > 0 && `And ${count(more.length, "more warning")}.`,
+  ];
+  if (await vscode.window.showInformationMessage(inert(sentences.filter(Boolean).join(" ")), "Show"))
+    await vscode.commands.executeCommand("memory.notes.focus");
 }

@@ -1,6 +1,7 @@
 import { fork, type ChildProcess } from "node:child_process";
 import { join } from "node:path";
 import { createBirpc, type BirpcReturn } from "birpc";
+import type { Imported, ImportProgress, ImportRequest } from "../../agents/import/imported";
 import type { Memory, Notice } from "../../engine/core/api";
 import type { ChatHost } from "../../engine/core/chat-model";
 import { CHANNEL, type EditorFunctions, type EngineFunctions, type Method, type OpenOptions } from "./protocol";
@@ -10,6 +11,10 @@ const SLOWEST_RESTART_MS = 60_000;
 
 export interface RemoteMemory {
   call<Name extends Method>(method: Name, ...args: Parameters<Memory[Name]>): Promise<Awaited<ReturnType<Memory[Name]>>>;
+  importHistory(
+    request: ImportRequest,
+    onProgress: (progress: ImportProgress) => void,
+  ): { finished: Promise<Imported>; cancel: () => void };
   close(): Promise<void>;
 }
 
@@ -27,6 +32,7 @@ interface Connection {
 /** Runs every memory of the window in one child process. The first call after a crash starts another and reopens its memory. */
 export class EngineHost {
   private readonly listeners = new Map<number, (notice: Notice) => void>();
+  private readonly imports = new Map<number, (progress: ImportProgress) => void>();
   private connection?: Connection;
   private lastHandle = 0;
   private restartMs = FIRST_RESTART_MS;
@@ -41,13 +47,24 @@ export class EngineHost {
   open(options: Omit<OpenOptions, "runtimeDir">, onNotice: (notice: Notice) => void): RemoteMemory {
     const handle = ++this.lastHandle;
     this.listeners.set(handle, onNotice);
+    const connected = async (): Promise<Pick<Connection, "engine">> => {
+      if (!this.listeners.has(handle)) throw new Error("This memory has been closed.");
+      const { engine, opened } = (this.connection ??= this.start());
+      if (!opened.has(handle)) opened.set(handle, engine.open(handle, { ...options, runtimeDir: this.runtimeDir }));
+      await opened.get(handle);
+      return { engine };
+    };
     return {
-      call: async (method, ...args) => {
-        if (!this.listeners.has(handle)) throw new Error("This memory has been closed.");
-        const { engine, opened } = (this.connection ??= this.start());
-        if (!opened.has(handle)) opened.set(handle, engine.open(handle, { ...options, runtimeDir: this.runtimeDir }));
-        await opened.get(handle);
-        return (await engine.call(handle, method, args)) as never;
+      call: async (method, ...args) => (await (await connected()).engine.call(handle, method, args)) as never,
+      importHistory: (request, onProgress) => {
+        const [run, connecting] = [++this.lastHandle, connected()];
+        this.imports.set(run, onProgress);
+        return {
+          finished: connecting
+            .then(({ engine }) => engine.importHistory(handle, run, { ...request, workspace: options.workspace }))
+            .finally(() => this.imports.delete(run)),
+          cancel: () => void connecting.then(({ engine }) => engine.cancelImport(run)).catch(() => {}),
+        };
       },
       close: async () => {
         this.listeners.delete(handle);
@@ -75,6 +92,7 @@ export class EngineHost {
     const engine = createBirpc<EngineFunctions, EditorFunctions>(
       {
         notice: (handle, notice) => this.listeners.get(handle)?.(notice),
+        importProgress: (run, progress) => this.imports.get(run)?.(progress),
         ask: (request) => this.chat.ask(request),
         apiKey: () => this.chat.apiKey(),
       },

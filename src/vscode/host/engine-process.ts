@@ -8,6 +8,7 @@ import { CHANNEL, type EditorFunctions, type EngineFunctions } from "./protocol"
 const CLOSING_GRACE_MS = 10_000;
 
 const memories = new Map<number, Promise<Memory>>();
+const imports = new Map<number, { handle: number; cancel: () => void }>();
 const closings = new Set<Promise<void>>();
 
 const engine: EngineFunctions = {
@@ -21,11 +22,26 @@ const engine: EngineFunctions = {
     await memory;
   },
   async call(handle, method, args) {
-    const memory = await memories.get(handle);
-    if (!memory) throw new MemoryError("cancelled", "This memory has been closed.");
+    const memory = await opened(handle);
     return (memory[method] as (...args: unknown[]) => Promise<unknown>)(...args);
   },
+  async importHistory(handle, run, { workspace, ...request }) {
+    const stop = new AbortController();
+    imports.set(run, { handle, cancel: () => stop.abort(new MemoryError("cancelled", "Cancelled.")) });
+    try {
+      const { importHistory } = await import("../../agents/import/import-history");
+      return await importHistory(await opened(handle), request, {
+        workspace,
+        signal: stop.signal,
+        onProgress: (progress) => void editor.importProgress.asEvent(run, progress),
+      });
+    } finally {
+      imports.delete(run);
+    }
+  },
+  cancelImport: (run) => imports.get(run)?.cancel(),
   async close(handle) {
+    for (const each of imports.values()) if (each.handle === handle) each.cancel();
     const opening = memories.get(handle);
     memories.delete(handle);
     if (!opening) return;
@@ -37,6 +53,12 @@ const engine: EngineFunctions = {
     await closing.finally(() => closings.delete(closing));
   },
 };
+
+async function opened(handle: number): Promise<Memory> {
+  const memory = await memories.get(handle);
+  if (!memory) throw new MemoryError("cancelled", "This memory has been closed.");
+  return memory;
+}
 
 const editor = createBirpc<EditorFunctions, EngineFunctions>(engine, {
   ...CHANNEL,

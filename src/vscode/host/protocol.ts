@@ -1,3 +1,4 @@
+import type { Imported, ImportProgress, ImportRequest } from "../../agents/import/imported";
 import type { Memory, MemoryOptions, Notice } from "../../engine/core/api";
 import type { ChatReply, ChatRequest } from "../../engine/core/chat-model";
 import { causeOf, MemoryError, type ErrorCode } from "../../engine/core/errors";
@@ -9,11 +10,15 @@ export type Method = Exclude<keyof Memory, "close">;
 export interface EngineFunctions {
   open(handle: number, options: OpenOptions): Promise<void>;
   call(handle: number, method: Method, args: unknown[]): Promise<unknown>;
+  /** `run` is a number that the caller gives to this import. */
+  importHistory(handle: number, run: number, request: ImportRequest & { workspace: string }): Promise<Imported>;
+  cancelImport(run: number): void;
   close(handle: number): Promise<void>;
 }
 
 export interface EditorFunctions {
   notice(handle: number, notice: Notice): void;
+  importProgress(run: number, progress: ImportProgress): void;
   ask(request: ChatRequest): Promise<ChatReply>;
   apiKey(): Promise<string | undefined>;
 }

@@ -1,0 +1,113 @@
+import type { Memory } from "../../engine/core/api";
+import { causeOf, MemoryError } from "../../engine/core/errors";
+import type { MemoryEvent, RecordingState } from "../../engine/core/events";
+import { Bookmarks, type Bookmark } from "./bookmarks";
+import { findSources, type Source } from "./find-sources";
+import type { Imported, ImportProgress, ImportRequest } from "./imported";
+import { readSource, stampOf } from "./read-source";
+import type { ReadableHost } from "./readers";
+import { TranscriptFile } from "./transcript-file";
+
+export interface ImportOptions {
+  workspace: string;
+  signal?: AbortSignal;
+  onProgress?: (progress: ImportProgress) => void;
+}
+
+/** A batch is held in memory, and makes hooks wait while it is written. */
+const BATCH = { events: 200, bytes: 2 * 1024 * 1024 };
+const CURSOR =
+  "Cursor keeps its chats in a private database (state.vscdb, in its User/globalStorage folder), which cannot be imported. " +
+  "Connect Cursor with `memory setup cursor` to record its sessions from now on.";
+
+/** Records a host's past sessions, and digests them. Each is dated by its own lines, so it is over unless it is still live. */
+export async function importHistory(memory: Memory, request: ImportRequest, options: ImportOptions): Promise<Imported> {
+  const { host } = request;
+  const { workspace, signal, onProgress } = options;
+  if (host === "cursor") throw new MemoryError("not_found", CURSOR);
+  const { sources, warnings } = await findSources({ ...request, host, workspace, signal });
+  const { state, bookmarksFile } = await memory.setRecording("agree");
+  if (state !== "on" || !bookmarksFile) throw refusal(state);
+  const bookmarks = new Bookmarks(bookmarksFile, host);
+  const changed = sources.filter((source) => bookmarks.get(source.path).stamp !== stampOf(source));
+  const passedOver = { unknown: 0, unreadable: 0, overlong: 0 };
+  const counts = { files: sources.length, unchanged: sources.length - changed.length, sessions: 0, recorded: 0, notes: 0, skipped: 0 };
+  const result: Imported = { host, ...counts, reasons: {}, passedOver, warnings };
+  const sessions = new Set<string | undefined>();
+
+  async function record(events: MemoryEvent[]): Promise<void> {
+    const { recorded, skipped, reasons, errors } = await memory.observe(events);
+    if (reasons.paused || reasons["recording is off"]) throw refusal(reasons.paused ? "paused" : "off");
+    result[events[0].type === "note" ? "notes" : "recorded"] += recorded;
+    if (recorded > 0 && events[0].type !== "note") result.sessions = sessions.add(events[0].session).size;
+    result.skipped += skipped;
+    for (const [reason, amount] of Object.entries(reasons)) result.reasons[reason] = (result.reasons[reason] ?? 0) + amount;
+    if (errors.length > 0) warnings.push({ path: events[0].session ?? host, message: errors[0].message });
+  }
+
+  const total = changed.reduce((sum, { size }) => sum + size, 0);
+  let done = 0;
+  try {
+    for (const source of changed) {
+      const file = new TranscriptFile(source.path, signal);
+      for await (const { events, bookmark } of batchesOf({ host, source, file, from: bookmarks.get(source.path) }, result, signal)) {
+        signal?.throwIfAborted();
+        if (events.length > 0) await record(events);
+        if (bookmark) bookmarks.set(source.path, bookmark);
+        onProgress?.({ phase: "importing", done: Math.min(done + file.bytesRead, total), total });
+      }
+      done += source.size;
+    }
+  } finally {
+    bookmarks.save();
+  }
+  onProgress?.({ phase: "digesting", done: 0, total: 0 });
+  return { ...result, found: await digest(memory, result) };
+}
+
+/** Each batch is of one session. A file that cannot be read to its end costs only the rest of itself. */
+async function* batchesOf(
+  { host, source, file, from }: { host: ReadableHost; source: Source; file: TranscriptFile; from: Bookmark },
+  { passedOver, warnings }: Imported,
+  signal?: AbortSignal,
+): AsyncGenerator<{ events: MemoryEvent[]; bookmark?: Bookmark }> {
+  let [events, bookmark, size] = [[] as MemoryEvent[], undefined as Bookmark | undefined, 0];
+  try {
+    for await (const stretch of readSource(host, source, file, from)) {
+      if (stretch.passedOver) passedOver[stretch.passedOver.kind] += stretch.passedOver.lines;
+      for (const event of stretch.events) {
+        if (events.length >= BATCH.events || size > BATCH.bytes || (events.length > 0 && events[0].session !== event.session)) {
+          yield { events, bookmark };
+          [events, size] = [[], 0];
+        }
+        events.push(event);
+        size += JSON.stringify(event).length;
+      }
+      bookmark = stretch.bookmark ?? bookmark;
+    }
+  } catch (error) {
+    signal?.throwIfAborted();
+    warnings.push({ path: source.path, message: `It could not be read to its end: ${causeOf(error)}.` });
+  }
+  yield { events, bookmark };
+}
+
+async function digest(memory: Memory, { warnings }: Imported): Promise<Imported["found"]> {
+  try {
+    const digested = await memory.digest();
+    warnings.push(...digested.warnings);
+    const paths = (await memory.files()).map(({ path }) => path);
+    const under = (folder: string): string[] => paths.filter((path) => path.includes(`/${folder}/`));
+    const { total: fixes } = await memory.fixes({ limit: 1 });
+    return { digests: under("digest/by_session").length, fixes, inbox: under("knowledge_base/inbox").length, insights: under("insights") };
+  } catch (error) {
+    if (error instanceof MemoryError && error.code === "disabled") return undefined;
+    throw error;
+  }
+}
+
+function refusal(state: RecordingState): MemoryError {
+  const why =
+    state === "paused" ? "Recording is paused. Resume it" : "The setting memory.enableObservations turns recording off. Turn it on";
+  return new MemoryError("disabled", `${why}, and import again.`);
+}

@@ -1,0 +1,64 @@
+import type { Warning } from "../../engine/core/errors";
+import { count } from "../../engine/core/strings";
+import { HOST_TITLES, type Host } from "../hosts";
+
+export interface ImportRequest {
+  host: Host;
+  /** A file or folder, wherever its sessions ran. Without one, this workspace's sessions are sought where the host keeps them. */
+  path?: string;
+  /** The editor's own storage folder for this workspace. */
+  storage?: string;
+}
+
+export interface ImportProgress {
+  /** `importing` counts bytes, and `digesting` has no measure. */
+  phase: "importing" | "digesting";
+  done: number;
+  total: number;
+}
+
+export interface Imported {
+  host: Host;
+  /** Files found, and those of them that have not changed since they were imported. */
+  files: number;
+  unchanged: number;
+  /** Sessions that had something new, and the new events in them. */
+  sessions: number;
+  recorded: number;
+  /** Memory files that were new or changed. */
+  notes: number;
+  /** Events that were not recorded, and how many for each reason. */
+  skipped: number;
+  reasons: Record<string, number>;
+  /** Lines of a kind that we do not know, that are cut off or not JSON, and that are over the limit. */
+  passedOver: { unknown: number; unreadable: number; overlong: number };
+  /** What all of memory now holds, with the paths of its insights. Missing when digests are turned off. */
+  found?: { digests: number; fixes: number; inbox: number; insights: string[] };
+  warnings: Warning[];
+}
+
+export function describeImport({ host, files, sessions, recorded, notes, passedOver, found }: Imported): string[] {
+  const title = HOST_TITLES[host];
+  const brought = [
+    recorded > 0 && `${count(recorded, "event")} from ${count(sessions, `${title} session`)}`,
+    notes > 0 && count(notes, "memory file"),
+  ].filter(Boolean);
+  const { unknown, unreadable, overlong } = passedOver;
+  const lines = [
+    unknown && `${unknown} of an unknown kind`,
+    unreadable && `${unreadable} cut off or not JSON`,
+    overlong && `${overlong} too long`,
+  ];
+  const held = found
+    ? [
+        count(found.digests, "session digest"),
+        count(found.fixes, "proven fix", "proven fixes"),
+        `${count(found.inbox, "note")} in its inbox`,
+      ]
+    : [];
+  return [
+    brought.length > 0 ? `Imported ${brought.join(", and ")}.` : `Nothing new in ${count(files, `${title} file`)}.`,
+    lines.some(Boolean) && `Passed over ${count(unknown + unreadable + overlong, "line")}: ${lines.filter(Boolean).join(", ")}.`,
+    found && brought.length > 0 && `Memory now has ${new Intl.ListFormat("en-GB").format(held)}.`,
+  ].filter((sentence) => typeof sentence === "string");
+}

@@ -1,0 +1,49 @@
+import { open } from "node:fs/promises";
+import { pipeline } from "node:stream";
+import { createGunzip, constants } from "node:zlib";
+import { decodeStream } from "../../engine/core/decode-text";
+import { LIMITS } from "../../engine/core/limits";
+import { textLines } from "../../engine/core/text-lines";
+
+const GZIP = Buffer.from([0x1f, 0x8b]);
+
+/** A file that is read as a stream, whether or not it is compressed. */
+export class TranscriptFile {
+  bytesRead = 0;
+
+  constructor(
+    readonly path: string,
+    private readonly signal?: AbortSignal,
+  ) {}
+
+  async *text(): AsyncGenerator<string> {
+    const handle = await open(this.path);
+    try {
+      const { buffer } = await handle.read(Buffer.alloc(GZIP.length), { position: 0 });
+      const bytes = handle.createReadStream({ start: 0 });
+      // A file that was cut off gives what it has. The pipeline hands any other error to the reader.
+      const plain = buffer.equals(GZIP) ? pipeline(bytes, createGunzip({ finishFlush: constants.Z_SYNC_FLUSH }), () => {}) : bytes;
+      for await (const chunk of decodeStream(plain)) {
+        this.signal?.throwIfAborted();
+        this.bytesRead = bytes.bytesRead;
+        yield chunk;
+      }
+    } finally {
+      await handle.close();
+    }
+  }
+
+  /** Lines that are not blank. An overlong one comes as nothing. */
+  async *lines(longest: number = LIMITS.eventBytes): AsyncGenerator<string | undefined> {
+    for await (const lines of textLines(this.text(), longest)) for (const { text } of lines) yield text;
+  }
+
+  async start(): Promise<string> {
+    for await (const chunk of this.text())
+      return chunk
+        .trimStart()
+        .split(/[\r\n]/, 1)[0]
+        .trim();
+    return "";
+  }
+}

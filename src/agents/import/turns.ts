@@ -1,0 +1,92 @@
+import type { MemoryEvent } from "../../engine/core/events";
+import type { Host } from "../hosts";
+import { messageEvents } from "../messages";
+import { toolEvents } from "../tool-calls/tool-events";
+import type { Setting, Step, Told } from "./step";
+
+/** A reply at the very end may yet be followed by a call, and turn out to be no answer. */
+const SETTLED_MS = 60_000;
+const MOST_OPEN_CALLS = 200;
+/** Between calls, an agent mostly says what it will do next. With this much else, it is explaining something. */
+const SHORTEST_ASIDE = 240;
+const NARRATION = /\b(let me|let's|I'll|I will|I'm going to|I need to)\b[^]*?([.:](\s|$)|$)|(让我|我来|接下来)[^。：]*/gi;
+
+/** Makes the same events of a transcript's steps as a hook would have made at the time. */
+export class Turns {
+  private setting: Setting;
+  private readonly calls = new Map<string, Extract<Step, { kind: "call" }> & Pick<Setting, "cwd">>();
+  private reply: MemoryEvent[] = [];
+  private lastPrompt?: string;
+
+  constructor(
+    private readonly host: Host,
+    defaults: Setting,
+  ) {
+    this.setting = defaults;
+  }
+
+  take({ steps, origin, hasOwnIds, ...given }: Told): MemoryEvent[] {
+    if (Number.isNaN(new Date(given.time ?? 0).getTime())) given.time = undefined;
+    const stated = Object.entries(given).filter(([, value]) => value !== undefined && value !== "");
+    this.setting = { ...this.setting, ...Object.fromEntries(stated) };
+    const { session, branch = "", model, time = 0 } = this.setting;
+    const stamp = (event: MemoryEvent): MemoryEvent => ({
+      ...event,
+      agent: this.host,
+      session,
+      branch,
+      model,
+      time: new Date(time).toISOString(),
+      imported: hasOwnIds ? "unless hooked" : "once",
+      origin,
+    });
+    return steps.flatMap((step) => this.eventsOf(step, stamp));
+  }
+
+  /** Whether the last reply is too fresh to be taken for the turn's answer. */
+  get isMidTurn(): boolean {
+    return this.reply.some(({ time = "" }) => Math.abs(Date.now() - Date.parse(time)) < SETTLED_MS);
+  }
+
+  get isBetweenCalls(): boolean {
+    return this.calls.size === 0;
+  }
+
+  finish(): MemoryEvent[] {
+    return this.isMidTurn ? [] : this.reply.splice(0);
+  }
+
+  private eventsOf(step: Step, stamp: (event: MemoryEvent) => MemoryEvent): MemoryEvent[] {
+    const { cwd, isSubagent } = this.setting;
+    if (step.kind === "result") {
+      const call = this.calls.get(step.id);
+      this.calls.delete(step.id);
+      return call ? toolEvents({ result: {}, failed: false, ...call, ...step }).map(stamp) : [];
+    }
+    if (step.kind === "call") {
+      this.calls.set(step.id, { ...step, cwd });
+      if (this.calls.size > MOST_OPEN_CALLS) this.calls.delete(this.calls.keys().next().value as string);
+    }
+    if (isSubagent) return [];
+    if (step.kind === "call") return this.aside();
+    if (step.kind === "turn-end") {
+      this.calls.clear();
+      return this.reply.splice(0);
+    }
+    const said = messageEvents(step.kind === "prompt" ? "user" : "assistant", step.text).map(stamp);
+    // Codex writes each message twice.
+    if (said.length === 0 || said[0].id === this.reply[0]?.id || said[0].id === this.lastPrompt) return [];
+    if (step.kind === "prompt") this.lastPrompt = said[0].id;
+    const events = step.kind === "prompt" ? [...this.reply, ...said] : this.aside();
+    this.reply = step.kind === "prompt" ? [] : said;
+    return events;
+  }
+
+  /** The turn goes on, so what was said last is not its answer. */
+  private aside(): MemoryEvent[] {
+    return this.reply
+      .splice(0)
+      .filter((event) => event.type === "message" && event.text.replace(NARRATION, "").length >= SHORTEST_ASIDE)
+      .map((event) => ({ ...event, imported: "unless hooked" }));
+  }
+}
