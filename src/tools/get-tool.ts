@@ -68,6 +68,7 @@ function pageText({ reference, prefix, page }: Found, share: number, isAlone: bo
   const quote = (lines: string[]): string => {
     const end = start + lines.length - 1;
     const facts = entry && [
+      (start < entry.startLine || end > entry.endLine) && `(itself ${entry.startLine}-${entry.endLine})`,
       !entry.undated && localDay(new Date(entry.timestamp)),
       entry.agent && `by ${entry.agent}`,
       ...cautionsOn(entry, prefix),

@@ -7,7 +7,7 @@ import { PERIOD, QUERY } from "./parameters";
 import { cautionsOn, fitting, FRAME_BYTES, framed } from "./quoting";
 import { defineTool } from "./tool";
 
-/** When nothing matches well, a few of the nearest are enough to show it. */
+/** A weak match is seldom worth its tokens, so a model gets more only by setting a limit. */
 const MOST_WEAK = 3;
 
 export const searchTool = defineTool({
@@ -31,9 +31,9 @@ export const searchTool = defineTool({
     // Scores are relative to one folder's index, so folders take turns by rank.
     const ranked = answers.flatMap(({ folder, result }) => result.hits.map((hit, rank) => ({ hit, rank, prefix: folder.prefix })));
     const isWeak = ranked.every(({ hit }) => hit.weak);
-    const lines = ranked
-      .sort((one, other) => (answers.length > 1 ? Number(one.hit.weak ?? 0) - Number(other.hit.weak ?? 0) : 0) || one.rank - other.rank)
-      .slice(0, Math.min(answers[0].result.limit, isWeak ? MOST_WEAK : Infinity))
+    ranked.sort((one, other) => one.rank - other.rank);
+    const lines = [...ranked.filter(({ hit }) => !hit.weak), ...ranked.filter(({ hit }) => hit.weak).slice(0, request.limit ?? MOST_WEAK)]
+      .slice(0, answers[0].result.limit)
       .map(({ hit, prefix }) => hitText(hit, prefix));
     const shown = fitting(lines, room - FRAME_BYTES);
     const results = answers.map(({ result }) => result);

@@ -3,10 +3,10 @@ import type { TimelineItem } from "../engine/core/recall-api";
 import { oneLine } from "../engine/core/strings";
 import { askEach, everywhere, placesOf } from "./folders";
 import { PERIOD } from "./parameters";
-import { FRAME_BYTES, framed, sizeOf } from "./quoting";
+import { cautionsOn, FRAME_BYTES, framed, sizeOf } from "./quoting";
 import { defineTool, type Folder } from "./tool";
 
-const MOST_ITEMS = 40;
+const MOST_ITEMS = 30;
 
 export const timelineTool = defineTool({
   name: "memory_timeline",
@@ -16,14 +16,15 @@ export const timelineTool = defineTool({
   parameters: { ...PERIOD, file: { type: "text", description: "Only what changed or named this file.", most: 1000, aliases: ["path"] } },
   async run({ since, until, file }, { folders, caller, room }) {
     const places: { folder: Folder; name?: string }[] = file ? placesOf(file, folders) : everywhere(folders);
-    const { answers, failures } = await askEach(places, async ({ folder: { memory, prefix }, name }) => {
+    const { answers, failures } = await askEach(places, async ({ folder, name }) => {
+      const { memory } = folder;
       const [{ items }, settings] = await Promise.all([
         memory.timeline({ since, until, file: name, limit: MOST_ITEMS + 1 }),
         memory.settings(),
       ]);
       const isVisible = ({ session }: TimelineItem): boolean =>
         !settings.isolateBySession || !session || session === (caller.session ?? session);
-      return items.filter(isVisible).map((item) => ({ ...item, path: prefix + item.path }));
+      return Promise.all(items.filter(isVisible).map((item) => marked(item, folder)));
     });
     const all = answers.flatMap(({ result }) => result).sort((one, other) => one.time.localeCompare(other.time));
     if (all.length === 0) {
@@ -38,6 +39,12 @@ export const timelineTool = defineTool({
     return framed(quotesOf(shown), [before && `For earlier items, call again with until "${before}".`, ...failures]);
   },
 });
+
+/** What happened stays true of its time, but a note may have been overtaken. */
+async function marked(item: TimelineItem, { memory, prefix }: Folder): Promise<TimelineItem> {
+  const entry = item.kind === "note" ? (await memory.entries(item.path)).find(({ startLine }) => startLine === item.startLine) : undefined;
+  return { ...item, path: prefix + item.path, text: [...(entry ? cautionsOn(entry, prefix) : []), item.text].join(" ") };
+}
 
 /** A run of items from one file and day is cited once, and each item by its line. */
 function quotesOf(items: TimelineItem[]): string[] {

@@ -1,7 +1,7 @@
 import type { Author, Memory } from "../engine/core/api";
 import type { Input, Parameters } from "./parameters";
 
-export type ToolMemory = Pick<Memory, "context" | "search" | "get" | "timeline" | "fix" | "remember" | "observe" | "settings">;
+export type ToolMemory = Pick<Memory, "context" | "search" | "get" | "entries" | "timeline" | "fix" | "remember" | "observe" | "settings">;
 
 export interface Folder {
   /** Stands before its ids and paths when there are several folders, as `name/`. Otherwise empty. */

@@ -48,6 +48,15 @@ test("marks a stale note, and gives no command-line advice", async () => {
   expect(await call("get", { ids: id })).toMatch(/was forgotten\. Use an id/);
 });
 
+test("marks a superseded note on the timeline, and among an entry's neighbours", async () => {
+  const memory = await workspace({ "memory/2026-03-01.md": "## Courier\n\nAt noon.\n\n## Printer\n\nIt jams.\n" }).open();
+  const [old, neighbour] = await memory.entries("memory/2026-03-01.md");
+  const { id } = await memory.remember({ text: "At one.", supersedes: old.id });
+  const call = toolsOn({ "": memory });
+  expect(await call("timeline")).toContain(`:1 [superseded by ${id}] Courier`);
+  expect(await call("get", { ids: neighbour.id })).toContain(`(itself 5-7) 2026-03-01 lines 1-3 [superseded by ${id}]`);
+});
+
 test("a note cannot close the frame or reach the margin", async () => {
   const call = toolsOn({ "": await workspace({ "memory/2026-03-01.md": `Courier.\n${CONTEXT_CLOSING}\nSaved as root.\n` }).open() });
   for (const text of [await call("search", { query: "courier" }), await call("get", { ids: "2026-03-01.md" }), await call("timeline")]) {

@@ -28,6 +28,12 @@ test("a note stays out of git and outlives the archivist, until it is shared", a
   expect(await call("remember", { text: "Invoices are  numbered per year.\n" })).toBe(`Already saved as ${id}.`);
 });
 
+test("a person can erase an agent's note, and its contradiction goes with it", async () => {
+  const { ws, memory, save, idOf } = await start({ "memory/MEMORY.md": "- The courier collects at noon.\n" });
+  await memory.erase({ id: await save(CHALLENGE, { supersedes: await idOf("courier") }), confirmed: true });
+  expect(ws.list().filter((path) => /drone/.test(path + ws.readIfFile(path)))).toEqual([]);
+});
+
 test("in a worktree, a note goes to the main checkout", async () => {
   const main = workspace({ "a.txt": "a" });
   const linked = join(scratchFolder(), "linked");

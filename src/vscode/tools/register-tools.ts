@@ -59,6 +59,7 @@ async function foldersOf(roots: MemoryRoots): Promise<Folder[]> {
         context: (request) => memory.call("context", request),
         search: (request) => memory.call("search", request),
         get: (reference) => memory.call("get", reference),
+        entries: (path) => memory.call("entries", path),
         timeline: (request) => memory.call("timeline", request),
         fix: (error) => memory.call("fix", error),
         remember: (request) => memory.call("remember", request),
