@@ -1,4 +1,56 @@
+import { realpathSync } from "node:fs";
+import { dirname } from "node:path";
 import type { Command } from "commander";
+import { HOST_TITLES, hostNamed, HOSTS } from "../../agents/hosts";
+import type { RecordingState } from "../../engine/core/events";
+import { colors, examples, printable, warn } from "../output";
 import type { Session } from "../session";
 
-export function addSetup(_program: Command, _session: Session): void {}
+const NOT_RECORDING: Partial<Record<RecordingState, string>> = {
+  paused: "Recording is paused. `memory resume` starts it again.",
+  off: "The setting enableObservations turns recording off, so its work is not recorded.",
+};
+
+export function addSetup(program: Command, session: Session): void {
+  program
+    .command("setup")
+    .description("connect an agent: give it the memory tools, and agree to recording its work in this clone")
+    .argument("<host>", HOSTS.join(", "))
+    .option("--dry-run", "show the change, and write nothing")
+    .option("--remove", "undo it")
+    .addHelpText("after", examples("memory setup claude-code", "memory setup codex --dry-run", "memory setup cursor --remove"))
+    .action((host: string, flags: { dryRun?: boolean; remove?: boolean }) => setUp(session, host, flags));
+}
+
+async function setUp(session: Session, name: string, { dryRun = false, remove = false }): Promise<void> {
+  const host = hostNamed(name);
+  const { applySetup, commitWarning, diffOf, NEXT_STEPS, planSetup } = await import("../../agents/setup/setup");
+  const plan = await planSetup(session.workspace, host, remove);
+  const memory = dryRun || remove ? undefined : await session.open();
+  await memory?.init();
+  if (!dryRun) await applySetup(plan, { runtime: process.execPath, runtimeDir: dirname(realpathSync(process.argv[1])) });
+  await memory?.setRecording("agree");
+  const recording = (await memory?.status())?.capture.state;
+  const files = plan.changes.map((change) => ({
+    path: change.path,
+    action: change.before === undefined ? "create" : change.after === undefined ? "delete" : "edit",
+    diff: diffOf(change),
+  }));
+  const title = HOST_TITLES[host];
+  const outcome = (): string => {
+    if (files.length === 0) return `${title} is ${remove ? "not" : "already"} connected here. Nothing to change.`;
+    if (dryRun) return "This was a dry run, so nothing was written.";
+    if (remove) return `${title} is disconnected. What was recorded stays.`;
+    return `${title} is connected. ${NOT_RECORDING[recording ?? "on"] ?? "Its prompts, commands, edits and replies are recorded here, with secrets masked."}\n${NEXT_STEPS[host]}`;
+  };
+  session.print({ host, dryRun, files, committable: plan.committable, recording }, () =>
+    [...files.map(({ diff }) => colored(diff)), outcome()].join("\n"),
+  );
+  if (!session.json && files.length > 0 && plan.committable.length > 0) warn(`warning: ${commitWarning(plan.committable)}`);
+}
+
+function colored(diff: string): string {
+  return printable(diff.replaceAll("\r\n", "\n")).replace(/^[-+].*/gm, (line) =>
+    line.startsWith("+") ? colors.green(line) : colors.red(line),
+  );
+}

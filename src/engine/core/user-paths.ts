@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import envPaths from "env-paths";
 
 const APP = "workspace-memory";
@@ -21,6 +21,16 @@ export function consentDir(): string {
 /** What went wrong in hooks, which must not tell their agent. */
 export function hookLogFile(): string {
   return join(userConfigDir(), "hooks.log");
+}
+
+/** The scripts that connected agents start the product with. Absolute, since its path is written into their configuration. */
+export function launcherDir(): string {
+  return resolve(userConfigDir(), "bin");
+}
+
+/** What `setup --remove` needs to put an agent's configuration back as it was. */
+export function setupReceiptsDir(): string {
+  return join(userConfigDir(), "setup");
 }
 
 export function userConfigDir(): string {

@@ -1,6 +1,98 @@
 import * as vscode from "vscode";
+import { HOST_TITLES, HOSTS, type Host } from "../../agents/hosts";
+import {
+  applySetup,
+  commitWarning,
+  listed,
+  NEXT_STEPS,
+  planSetup,
+  refreshLauncher,
+  type Installation,
+  type SetupPlan,
+} from "../../agents/setup/setup";
+import { causeOf, MemoryError } from "../../engine/core/errors";
+import { pickRoot, requireRoots } from "../commands/pick-root";
+import { reportFailure } from "../commands/report-failure";
+import { startMemory } from "../commands/start";
+import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
+import { isPaused } from "../roots/root-state";
+import { inert } from "../text/plain-text";
+import { ChangePreview } from "./change-preview";
 
-export function offerConnecting(_roots: MemoryRoots, _context: vscode.ExtensionContext): vscode.Disposable {
-  return vscode.Disposable.from();
+interface Connecting {
+  roots: MemoryRoots;
+  preview: ChangePreview;
+  installation: Installation;
+}
+
+export function offerConnecting(roots: MemoryRoots, context: vscode.ExtensionContext): vscode.Disposable {
+  const options = {
+    roots,
+    preview: new ChangePreview(),
+    installation: { runtime: process.execPath, runtimeDir: context.asAbsolutePath("dist") },
+  };
+  void reportFailure(
+    refreshLauncher(options.installation).catch((error: unknown) => {
+      throw new MemoryError("storage", `The launcher that connected agents use could not be updated: ${causeOf(error)}.`);
+    }),
+  );
+  return vscode.Disposable.from(
+    options.preview,
+    vscode.commands.registerCommand("memory.connectAgent", () => reportFailure(changeConnection(options, false))),
+    vscode.commands.registerCommand("memory.disconnectAgent", () => reportFailure(changeConnection(options, true))),
+  );
+}
+
+async function changeConnection({ roots, preview, installation }: Connecting, remove: boolean): Promise<void> {
+  const verb = remove ? "Disconnect" : "Connect";
+  const root = await pickRoot(await requireRoots(roots), `${verb} an agent in which folder?`);
+  const host = root && (await pickHost(root, remove));
+  if (!root || !host) return;
+  const title = HOST_TITLES[host];
+  const plan = await planSetup(root.folder.uri.fsPath, host, remove);
+  assertSaved(root, plan);
+  // Not modal, so that the diff can be read and scrolled first.
+  const ask = (): Thenable<string | undefined> => vscode.window.showInformationMessage(inert(question(plan, root)), verb, "Cancel");
+  const isSettled = plan.changes.length === 0 && (remove || root.status?.capture.state === "on");
+  const answer = isSettled ? verb : await (plan.changes.length > 0 ? preview.during(`${verb} ${title}`, plan, ask) : ask());
+  if (answer !== verb) return;
+  assertSaved(root, plan);
+  await applySetup(plan, installation);
+  if (remove) return void vscode.window.showInformationMessage(`${title} is disconnected. What was recorded stays.`);
+  // The root may have been reopened while the question was up.
+  const current = (await roots.settled()).find(({ folder }) => folder.uri.fsPath === root.folder.uri.fsPath) ?? root;
+  await current.memory.call("setRecording", "agree");
+  await startMemory(current);
+  const outcome = isSettled ? `${title} is already connected.` : `${title} is connected. ${NEXT_STEPS[host]}`;
+  void vscode.window.showInformationMessage(`${outcome}${isPaused(current) ? " Recording is paused." : ""}`);
+}
+
+async function pickHost(root: MemoryRoot, remove: boolean): Promise<Host | undefined> {
+  const items = await Promise.all(
+    HOSTS.map(async (host) => {
+      // A broken file is reported in full once its host is chosen.
+      const description = await planSetup(root.folder.uri.fsPath, host, true).then(
+        ({ changes }) => (changes.length > 0 ? "connected" : undefined),
+        () => "its configuration cannot be read",
+      );
+      return { host, label: HOST_TITLES[host], description };
+    }),
+  );
+  const choices = items.filter(({ description }) => !remove || description);
+  if (choices.length === 0) return void vscode.window.showInformationMessage(inert(`No agent is connected in ${root.name}.`));
+  return (await vscode.window.showQuickPick(choices, { placeHolder: `${remove ? "Disconnect" : "Connect"} which agent?` }))?.host;
+}
+
+function question({ host, remove, changes, committable }: SetupPlan, root: MemoryRoot): string {
+  if (remove) return `Disconnect ${HOST_TITLES[host]}? This changes ${listed(changes.map(({ path }) => path))} as shown.`;
+  const recorded = `Its prompts, commands, edits and replies, and your own commands and edits, are then recorded in ${root.settings.folder}/raw/, with secrets masked and out of git.`;
+  return `Connect ${HOST_TITLES[host]}? ${recorded} ${commitWarning(committable)}`.trim();
+}
+
+/** Writing under unsaved changes would leave the person to choose between theirs and ours. */
+function assertSaved(root: MemoryRoot, { changes }: SetupPlan): void {
+  const unsaved = vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty).map(({ uri }) => uri.fsPath);
+  const open = changes.find(({ path, file }) => [root.uriOf(path), vscode.Uri.file(file)].some(({ fsPath }) => unsaved.includes(fsPath)));
+  if (open) throw new MemoryError("usage", `${open.path} has unsaved changes. Save or revert it, then try again.`);
 }

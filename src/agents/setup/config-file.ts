@@ -1,0 +1,35 @@
+import { isUtf8 } from "node:buffer";
+import { lstat, readFile, realpath, stat } from "node:fs/promises";
+import { isAbsolute, join, relative, sep } from "node:path";
+import { systemCode } from "../../engine/core/errors";
+import { BrokenConfig } from "./broken-config";
+
+/** Where a path of the workspace really is, or would be made. A repository can hold a link to anywhere. */
+export async function realFile(workspace: string, path: string): Promise<string> {
+  let place = workspace;
+  for (const name of path.split("/")) {
+    place = join(place, name);
+    if (!(await lstat(place).catch(unlessMissing))) continue;
+    const real = await realpath(place).catch(unlessMissing);
+    const way = real === undefined ? ".." : relative(workspace, real);
+    if (!real || way.split(sep)[0] === ".." || isAbsolute(way))
+      throw new BrokenConfig(`${name} is a link that leads ${real ? "out of the workspace" : "nowhere"}`);
+    place = real;
+  }
+  return place;
+}
+
+/** With its byte-order mark, if it has one. No host reads its configuration in another encoding. */
+export async function readConfig(file: string): Promise<string | undefined> {
+  const stats = await stat(file).catch(unlessMissing);
+  if (!stats) return undefined;
+  if (!stats.isFile()) throw new BrokenConfig("this is not a file");
+  const bytes = await readFile(file);
+  const text = bytes.toString();
+  if (isUtf8(bytes) && !text.includes("\0")) return text;
+  throw new BrokenConfig("this is not UTF-8, which the agent expects", text.split("\n").findIndex((line) => /[\0\ufffd]/.test(line)) + 1);
+}
+
+function unlessMissing(error: unknown): undefined {
+  if (systemCode(error) !== "ENOENT") throw error;
+}

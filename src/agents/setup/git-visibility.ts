@@ -1,0 +1,27 @@
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { homedir } from "node:os";
+import { dirname, join, relative, sep } from "node:path";
+import ignore from "ignore";
+
+/** Whether the file is in a repository and no ignore rule covers it. Git is not run, since a repository's configuration can make it run anything. */
+export async function couldBeCommitted(file: string): Promise<boolean> {
+  const folders = [dirname(file)];
+  while (!existsSync(join(folders[0], ".git"))) {
+    if (folders[0] === dirname(folders[0])) return false;
+    folders.unshift(dirname(folders[0]));
+  }
+  const [root] = folders;
+  const sources = [
+    [root, join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git", "ignore")],
+    [root, join(root, ".git", "info", "exclude")],
+    ...folders.map((folder) => [folder, join(folder, ".gitignore")]),
+  ];
+  let isIgnored = false;
+  for (const [folder, source] of sources) {
+    const rules = ignore().add(await readFile(source, "utf8").catch(() => ""));
+    const { ignored, unignored } = rules.test(relative(folder, file).replaceAll(sep, "/"));
+    if (ignored || unignored) isIgnored = ignored;
+  }
+  return !isIgnored;
+}

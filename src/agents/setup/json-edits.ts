@@ -1,0 +1,104 @@
+import { getNodeValue, type JSONPath, type Node } from "jsonc-parser";
+import { fieldsOf, textAt, type Fields } from "../fields";
+import { SERVER_NAME } from "../server-name";
+import type { ConfigEdit, Server } from "./config-edit";
+import { JsonText } from "./json-text";
+import { isHookLine } from "./shell-words";
+
+/** Keys that a person added to our entry, such as `env`, stay. */
+export function serverInJson(key: string, server: Server): ConfigEdit {
+  const path = [key, SERVER_NAME];
+  const open = (text: string): JsonText => {
+    const json = new JsonText(text);
+    json.container([key], "object");
+    json.container(path, "object");
+    return json;
+  };
+  return {
+    add(text) {
+      const json = open(text);
+      if (json.at(path)) update(json, path, { ...server });
+      else json.set(path, { type: "stdio", ...server });
+      return json.text;
+    },
+    remove(text) {
+      const json = open(text);
+      if (!json.at(path)) return text;
+      json.remove(path);
+      json.removeIfEmpty([key]);
+      return unlessHollow(json.text);
+    },
+  };
+}
+
+export interface HookEntry {
+  event: string;
+  handler: Fields;
+  /** For hosts that put handlers in groups: the group's other keys. */
+  group?: Fields;
+}
+
+const COMMAND_KEYS = ["command", "bash", "powershell"];
+
+export function hooksInJson(entries: HookEntry[], { version }: { version?: number } = {}): ConfigEdit {
+  const open = (text: string): JsonText => {
+    const json = new JsonText(text);
+    json.container(["hooks"], "object");
+    for (const { event } of entries) json.container(["hooks", event], "array");
+    return json;
+  };
+  return {
+    add(text) {
+      const json = open(text);
+      if (version && !json.at(["version"])) json.set(["version"], version);
+      for (const { event, handler, group } of entries) {
+        const ours = ourHandler(json, event);
+        // A time limit or a matcher that a person changed stays as they set it.
+        if (ours) update(json, ours, Object.fromEntries(Object.entries(handler).filter(([key]) => !key.startsWith("timeout"))));
+        else json.set(["hooks", event, childrenAt(json, ["hooks", event]).length], group ? { ...group, hooks: [handler] } : handler);
+      }
+      return json.text;
+    },
+    remove(text) {
+      const json = open(text);
+      const events = childrenAt(json, ["hooks"]).map((pair) => String(pair.children?.[0].value));
+      const hooked = events.filter((event) => ourHandler(json, event));
+      if (hooked.length === 0) return text;
+      for (const event of hooked) {
+        for (let path; (path = ourHandler(json, event));) {
+          const isAloneInGroup = path.length > 3 && childrenAt(json, path.slice(0, -1)).length === 1;
+          json.remove(isAloneInGroup ? path.slice(0, 3) : path);
+        }
+        json.removeIfEmpty(["hooks", event]);
+      }
+      json.removeIfEmpty(["hooks"]);
+      return unlessHollow(json.text);
+    },
+  };
+}
+
+function ourHandler(json: JsonText, event: string): JSONPath | undefined {
+  const items = (path: JSONPath): JSONPath[] =>
+    json.at(path)?.type === "array" ? childrenAt(json, path).map((_, at) => [...path, at]) : [];
+  return items(["hooks", event])
+    .flatMap((item) => [item, ...items([...item, "hooks"])])
+    .find((path) => COMMAND_KEYS.some((key) => isHookLine(textAt(fieldsOf(valueAt(json, path)), key) ?? "")));
+}
+
+function update(json: JsonText, path: JSONPath, fields: Fields): void {
+  for (const [key, value] of Object.entries(fields))
+    if (JSON.stringify(valueAt(json, [...path, key])) !== JSON.stringify(value)) json.set([...path, key], value);
+}
+
+function valueAt(json: JsonText, path: JSONPath): unknown {
+  const node = json.at(path);
+  return node && getNodeValue(node);
+}
+
+function childrenAt(json: JsonText, path: JSONPath): Node[] {
+  return json.at(path)?.children ?? [];
+}
+
+function unlessHollow(text: string): string {
+  return /^\{("version":1,?)?\}$/.test(text.replace(/\s/g, "")) ? "" : text;
+}

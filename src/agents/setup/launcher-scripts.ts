@@ -1,0 +1,100 @@
+import { shellWord } from "./shell-words";
+
+const NOTICE = "Written by Workspace Memory, and rewritten when it updates. Agents start it through this file.";
+const NO_RUNTIME = "memory: Workspace Memory was not found. Open the editor once, or run memory setup again.";
+
+/** An editor's server and a version manager keep Node in a folder named after a commit or a version. Gives the path around that name. */
+function aroundVersion(runtime: string): [string, string] | undefined {
+  const match = /^(.*?)(?:[\da-f]{40}|\d+\.\d+\.\d+)[^\\/]*([\\/].*)$/.exec(runtime);
+  return match ? [match[1], match[2]] : undefined;
+}
+
+/** Only built-in commands, since a hook pays for every process. */
+export function posixScript(runtimes: string[], starter: string): string {
+  const successors = runtimes.flatMap((runtime) => aroundVersion(runtime)?.map(shellWord).join("*") ?? []);
+  return `#!/bin/sh
+# ${NOTICE}
+export ELECTRON_RUN_AS_NODE=1
+starter=${shellWord(starter)}
+for node in ${runtimes.map(shellWord).join(" ")}; do
+  [ -x "$node" ] && exec "$node" "$starter" "$@"
+done
+node=
+for other in ${successors.join(" ")}; do
+  if [ -x "$other" ] && [ -O "$other" ] && { [ -z "$node" ] || [ "$other" -nt "$node" ]; }; then node=$other; fi
+done
+command -v "\${node:=node}" >/dev/null && exec "$node" "$starter" "$@"
+if [ "$1" = hook ]; then
+  while read -r _; do :; done
+  exit 0
+fi
+echo "${NO_RUNTIME}" >&2
+exit 1
+`;
+}
+
+/** cmd reads a script in the console's code page, so the user's folder, which may have an accent, is named by its variable. */
+export function windowsScript(runtimes: string[], home: string): string {
+  const spelled = (path: string): string => {
+    const isInHome = path.toLowerCase().startsWith(`${home.toLowerCase()}\\`);
+    return (isInHome ? "%USERPROFILE%" : "") + path.slice(isInHome ? home.length : 0).replaceAll("%", "%%");
+  };
+  const search = [
+    ...runtimes.map((runtime) => `if not defined MEMORY_NODE if exist "${spelled(runtime)}" set "MEMORY_NODE=${spelled(runtime)}"`),
+    ...runtimes.flatMap((runtime) => {
+      const [head, tail] = aroundVersion(runtime)?.map(spelled) ?? [];
+      return head ? `if not defined MEMORY_NODE for /d %%i in ("${head}*") do if exist "%%i${tail}" set "MEMORY_NODE=%%i${tail}"` : [];
+    }),
+    // A bare `node` would be looked for in the workspace first.
+    'if not defined MEMORY_NODE for %%i in (node.exe) do set "MEMORY_NODE=%%~$PATH:i"',
+  ];
+  return [
+    "@echo off",
+    `rem ${NOTICE}`,
+    "setlocal DisableDelayedExpansion",
+    ...(/\P{ASCII}/u.test(search.join()) ? ['"%SystemRoot%\\System32\\chcp.com" 65001 >nul <nul'] : []),
+    'set "ELECTRON_RUN_AS_NODE=1"',
+    'set "MEMORY_NODE="',
+    ...search,
+    // On one line, since cmd reads on from the same offset even if the file was rewritten meanwhile.
+    'if defined MEMORY_NODE "%MEMORY_NODE%" "%~dp0start.cjs" %* && exit /b 0 || exit /b 1',
+    'if "%~1"=="hook" exit /b 0',
+    `echo ${NO_RUNTIME} 1>&2`,
+    "exit /b 1",
+    "",
+  ].join("\r\n");
+}
+
+/** Finds the product and runs it in the same process. The editor deletes an extension's folder some time after an update. */
+export function starterScript(runtimeDirs: string[]): string {
+  return String.raw`// ${NOTICE}
+const { existsSync, readdirSync } = require("fs");
+const { basename, dirname, join } = require("path");
+
+const installed = ${JSON.stringify(runtimeDirs)};
+const isHook = process.argv[2] === "hook";
+const isWhole = (dist) => existsSync(join(dist, "hook.cjs")) && existsSync(join(dist, "cli.js"));
+
+function otherVersions(dist) {
+  const extensions = dirname(dirname(dist));
+  const id = /^workspace-memory\.workspace-memory-\d/;
+  if (!id.test(basename(dirname(dist))) || !existsSync(extensions)) return [];
+  const names = readdirSync(extensions).filter((name) => id.test(name));
+  return names.sort((a, b) => b.localeCompare(a, "en", { numeric: true })).map((name) => join(extensions, name, "dist"));
+}
+
+const dist = parseInt(process.versions.node) >= 20 && (installed.find(isWhole) || installed.flatMap(otherVersions).find(isWhole));
+// Some agents start a server without the variables that say where the user's configuration is.
+process.env.MEMORY_CONFIG_DIR = process.env.MEMORY_CONFIG_DIR || dirname(__dirname);
+if (dist) {
+  process.argv[1] = join(dist, isHook ? "hook.cjs" : "cli.js");
+  if (isHook) require(process.argv[1]);
+  else import(require("url").pathToFileURL(process.argv[1]).href);
+} else if (isHook) {
+  process.stdin.resume();
+} else {
+  console.error("${NO_RUNTIME}");
+  process.exitCode = 1;
+}
+`;
+}

@@ -1,0 +1,17 @@
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
+import type { FileChange } from "./plan-setup";
+
+export function diffOf({ path, before, after }: FileChange): string {
+  const [from, to] = [before === undefined ? "/dev/null" : `a/${path}`, after === undefined ? "/dev/null" : `b/${path}`];
+  return createTwoFilesPatch(from, to, before ?? "", after ?? "", undefined, undefined, { context: 2, headerOptions: FILE_HEADERS_ONLY });
+}
+
+export function commitWarning(paths: string[]): string {
+  if (paths.length === 0) return "";
+  const [holds, it] = paths.length === 1 ? ["holds", "it"] : ["hold", "them"];
+  return `${listed(paths)} ${holds} a path on this machine, and could be committed. Leave the change out of your commits, or list ${it} in .git/info/exclude.`;
+}
+
+export function listed(paths: string[]): string {
+  return new Intl.ListFormat("en-GB").format(paths);
+}

@@ -1,0 +1,6 @@
+// What the doors use, in one module so that the command line loads it only for `setup`.
+export { applySetup } from "./apply-setup";
+export { NEXT_STEPS } from "./host-files";
+export { refreshLauncher, type Installation } from "./launcher";
+export { planSetup, type SetupPlan } from "./plan-setup";
+export { commitWarning, diffOf, listed } from "./setup-text";
