@@ -15,7 +15,7 @@ const workspace = scratchFolder("tools", { "both.code-workspace": { folders: [{ 
 let ui: Workbench;
 useWorkbench(join(workspace, "both.code-workspace"), (workbench) => (ui = workbench));
 
-async function invoke(calls: { name: string; input: object; tokenBudget?: number }[], meanwhile?: () => Promise<void>): Promise<{ answers: string[]; offered: string[] }> {
+async function invoke(calls: { name: string; input: object; tokenBudget?: number }[], meanwhile?: () => Promise<void>): Promise<{ answers: string[] }> {
   const file = `${server.apiResults}.answers`;
   writeFileSync(file, "");
   writeFileSync(`${server.apiResults}.calls`, JSON.stringify(calls));
@@ -57,8 +57,19 @@ test("a note is saved only with a yes, and its contradiction shows in the sideba
 });
 
 test("the tools are hidden while a folder registers the MCP server", async () => {
-  const offered = async (): Promise<number> => (await invoke([])).offered.length;
-  expect(await offered()).toBe(6);
+  await ui.openChat();
+  // `vscode.lm.tools` lists hidden tools too, so this reads what the chat offers after a `#`.
+  const offered = async (): Promise<number> => {
+    await ui.page.locator(".interactive-input-editor").click();
+    await ui.page.keyboard.press("Control+A");
+    await ui.page.keyboard.type("#memory");
+    const rows = ui.page.locator(".suggest-widget.visible .monaco-list-row");
+    await rows.first().waitFor({ timeout: 5000 });
+    const labels = await rows.allInnerTexts();
+    await ui.page.keyboard.press("Escape");
+    return labels.filter((label) => /^#memory(Context|Search|Get|Timeline|Fix|Remember)/.test(label)).length;
+  };
+  await expect.poll(offered).toBe(6);
   writeFiles(depot, { ".vscode/mcp.json": '// Ours.\n{ "servers": { "workspace-memory": { "command": "memory", "args": ["mcp"] }, } }' });
   await expect.poll(offered).toBe(0);
   rmSync(join(depot, ".vscode/mcp.json"));

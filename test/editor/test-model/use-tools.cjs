@@ -10,6 +10,5 @@ exports.useTools = async () => {
     const answer = vscode.lm.invokeTool(name, { input, tokenizationOptions, toolInvocationToken: undefined });
     answers.push(await answer.then(({ content }) => content[0].value, (error) => `ERROR ${error.message}`));
   }
-  const offered = vscode.lm.tools.map(({ name }) => name).filter((name) => name.startsWith("memory_"));
-  writeFileSync(`${process.env.TEST_API_RESULTS}.answers`, JSON.stringify({ answers, offered }));
+  writeFileSync(`${process.env.TEST_API_RESULTS}.answers`, JSON.stringify({ answers }));
 };
