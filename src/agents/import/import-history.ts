@@ -26,7 +26,7 @@ export async function importHistory(memory: Memory, request: ImportRequest, opti
   const { workspace, signal, onProgress } = options;
   if (host === "cursor") throw new MemoryError("not_found", CURSOR);
   const { sources, warnings } = await findSources({ ...request, host, workspace, signal });
-  const { state, bookmarksFile } = await memory.setRecording("agree");
+  const { state, bookmarksFile } = await memory.setRecording("import");
   if (state !== "on" || !bookmarksFile) throw refusal(state);
   const bookmarks = new Bookmarks(bookmarksFile, host);
   const changed = sources.filter((source) => bookmarks.get(source.path).stamp !== stampOf(source));

@@ -15,5 +15,11 @@ export function rebased(event: MemoryEvent, root: string): MemoryEvent {
     ...event,
     command: moved ? event.command.slice(move.length) : event.command,
     cwd: moved ?? (event.cwd && within(event.cwd)),
+    output: event.output && withoutRoot(event.output, root),
   };
+}
+
+/** An error then names its file as the workspace does. */
+function withoutRoot(output: string, root: string): string {
+  return output.replace(new RegExp(`(?<=^|[\\s"'(])${root.replace(/[^\w/]/g, "\\$&")}[\\\\/](?=[\\w.])`, "g"), "");
 }

@@ -7,8 +7,8 @@ import type { ToolCall } from "./tool-call";
 const SHELL = /^(bash|powershell|shell|local_shell|shell_command|exec_command|run_in_terminal|run_terminal_cmd)$/i;
 const EDIT =
   /^(edit|multiedit|write|create|create_file|delete|str_?replace(_editor)?|(multi_)?replace_string_in_file|insert_edit_into_file)$/i;
-/** Looking around and planning leave nothing to remember. What an agent looks up elsewhere may. */
-const LOOK_UP = /web_?search|web_?fetch|fetch_webpage|^mcp[_:]/i;
+/** Looking around and planning leave nothing to remember. What an agent looks up elsewhere, or asks the user, may. */
+const LOOK_UP = /web_?search|web_?fetch|fetch_webpage|^mcp[_:]|^AskUserQuestion$/i;
 
 /** What there is to record of one call. */
 export function toolEvents(call: ToolCall): MemoryEvent[] {

@@ -46,6 +46,9 @@ export interface Analysis {
 }
 
 const MOST_POINTS = 40;
+const THANKS = /\b(?:thanks?|thx|cheers)\b|谢谢|辛苦/i;
+/** A later request is the session's own when it led to this much work, and to this many times the first's. */
+const MAIN_WORK = { least: 10, times: 3 };
 
 export function analyse(record: RawRecord): Analysis {
   const { path, agent, session, events, ours, warnings } = record;
@@ -84,11 +87,16 @@ export function analyse(record: RawRecord): Analysis {
     .filter(({ failed }) => failed)
     .map((call) => point(`The last call of ${codeSpan(call.tool)} failed, so its result is missing: ${codeSpan(call.input, 120)}`, call));
   const times = events.length > 0 ? events.map(({ time }) => time) : [record.time];
-  const lastReply = headlines("assistant").at(-1);
-  const lastAction = events.findLast(({ type }) => type !== "message");
+  const actionLines = events.flatMap(({ type, source }) => (type === "message" ? [] : source.startLine));
+  const lastAction = actionLines.at(-1);
+  // What is said in return for thanks reports nothing.
+  const thanks = said.findLast(({ role }) => role === "user");
+  const isThanks = thanks && THANKS.test(thanks.text) && !headlineOf(thanks.text) && thanks.source.startLine > (lastAction ?? 0);
+  const closedAt = isThanks ? thanks.source.startLine : Infinity;
+  const lastReply = headlines("assistant").findLast(({ sources }) => sources[0].startLine < closedAt);
   const concluding = record.passages.filter(({ headings }) => /conclusion|结论/i.test(headings.at(-1) ?? ""));
   const conclusion = written("findings").find(({ sources }) => concluding.some(({ source }) => source === sources[0]));
-  const lastRequest = said.findLast(({ role }) => role === "user");
+  const lastRequest = said.findLast(({ role, source }) => role === "user" && source.startLine < closedAt);
   return {
     path,
     agent,
@@ -100,7 +108,11 @@ export function analyse(record: RawRecord): Analysis {
     userTurns: said.filter(({ role }) => role === "user").length,
     // A remark after all the work is not what the work was for.
     wanted:
-      written("task")[0] ?? headlines("user").find(({ sources }) => sources[0].startLine < (lastAction?.source.startLine ?? Infinity)),
+      written("task")[0] ??
+      mainRequest(
+        headlines("user").filter(({ sources }) => sources[0].startLine < (lastAction ?? Infinity)),
+        actionLines,
+      ),
     // A reply that came before the last request does not say how things ended.
     ended: lastReply && lastReply.sources[0].startLine > (lastRequest?.source.startLine ?? 0) ? lastReply : conclusion,
     findings: points("findings", "finding"),
@@ -123,6 +135,14 @@ export function analyse(record: RawRecord): Analysis {
       return { ...point(error, run), key, command: oneLine(run.command, 120), passed, worthAnAction: !passed && isWorthAnAction(run) };
     }),
   };
+}
+
+/** A session often opens with a chore, and then comes to its real task. */
+function mainRequest(requests: Point[], actionLines: number[]): Point | undefined {
+  const starts = requests.map(({ sources }) => sources[0].startLine);
+  const work = starts.map((start, at) => actionLines.filter((line) => line > start && line < (starts[at + 1] ?? Infinity)).length);
+  const [first, most] = [work.find(Boolean) ?? 0, Math.max(...work)];
+  return requests[most >= Math.max(MAIN_WORK.least, first * MAIN_WORK.times) ? work.indexOf(most) : 0];
 }
 
 function ofType<Type extends Recorded["type"]>(events: Recorded[], type: Type): Recorded<Type>[] {

@@ -6,7 +6,7 @@ import type { Parts } from "../parts";
 import { makeLocalFolder } from "../store/folders";
 import { isInside, type Layout } from "../store/layout";
 import { withLock } from "../store/lock";
-import type { Shelving } from "./documents/document";
+import type { Document, Shelving } from "./documents/document";
 import { proposals } from "./documents/inbox";
 import { insightDocuments } from "./documents/insights";
 import { agentDigest, consensusDigest, timelineDigest, topicDigests } from "./documents/overviews";
@@ -15,6 +15,7 @@ import { Relations } from "./documents/relations";
 import { sessionDigest, sessionsOf, type Session } from "./documents/sessions";
 import { gatherKnowledge } from "./knowledge";
 import { noteAssertions } from "./note-assertions";
+import { pacer } from "./pace";
 import type { Shelved } from "./record-shelf";
 import { expireRecords } from "./retention";
 import { survey, type Survey, type SurveyParts } from "./survey";
@@ -85,8 +86,10 @@ export async function runArchivist(parts: ArchivistParts, drafts = new Map<strin
       ? await expireRecords({ layout, shelf, before: parts.now().getTime() - days * DAY_MS, isNeeded: (path) => needed.has(path) })
       : [];
 
-  publisher.publishDocuments([
-    ...sessions.map((session) => sessionDigest(session, relations, shelving)),
+  const [digests, pace] = [[] as Document[], pacer()];
+  for (const session of sessions) digests.push(await pace().then(() => sessionDigest(session, relations, shelving)));
+  await publisher.publishDocuments([
+    ...digests,
     ...agents.map((agent) => agentDigest(agent, knowledge, relations, shelving)),
     ...topicDigests(knowledge, relations, shelving),
     consensusDigest(knowledge, relations, shelving),

@@ -8,6 +8,7 @@ import type { Layout } from "../store/layout";
 import { contentHash } from "../text/hashes";
 import { LONGEST_WAIT_MS } from "./fixes/episodes";
 import { findFixes, type ProvenFix } from "./fixes/find-fixes";
+import { pacer } from "./pace";
 import { groupBy } from "./point";
 import type { RecordShelf } from "./record-shelf";
 
@@ -20,6 +21,8 @@ export interface FiledFix {
   session: string;
   /** A checkout or an install changed many files on the way. */
   manyFiles: boolean;
+  /** Another error came next, and needed a cure of its own before the pass. */
+  isPartial?: boolean;
   sources: { failure: Source; changes: Source[]; proof: Source };
 }
 
@@ -38,13 +41,18 @@ const FILE = "fixes.json";
 export class FixBook {
   readonly fixes: FiledFix[];
   readonly flaky: FiledFlake[];
-  private readonly days: Record<string, Day> = {};
-  private readonly isChanged: boolean;
 
-  constructor(
+  private constructor(
     private readonly layout: Layout,
-    shelf: RecordShelf,
+    private readonly days: Record<string, Day>,
+    private readonly isChanged: boolean,
   ) {
+    this.fixes = Object.values(days).flatMap(({ fixes }) => fixes);
+    this.flaky = Object.values(days).flatMap(({ flaky }) => flaky);
+  }
+
+  static async open(layout: Layout, shelf: RecordShelf): Promise<FixBook> {
+    const [days, pace] = [{} as Record<string, Day>, pacer()];
     const saved =
       readJson<Record<string, Day | undefined>>(
         layout.localFile(FILE),
@@ -61,12 +69,10 @@ export class FixBook {
       const eventsOf = (path: string): Recorded[] => read.get(path) ?? (read.set(path, shelf.read(path).events).get(path) as Recorded[]);
       const within = ({ time }: Recorded): boolean => dayOf(time) <= day && dayOf(time) >= day - LOOK_BACK_DAYS;
       const known = saved[day];
-      this.days[day] =
-        known?.stamp === stamp ? known : { stamp, ...provenOn(day, window.flatMap(({ path }) => eventsOf(path)).filter(within)) };
+      for (const { path } of known?.stamp === stamp ? [] : window) await pace().then(() => eventsOf(path));
+      days[day] = known?.stamp === stamp ? known : { stamp, ...provenOn(day, window.flatMap(({ path }) => eventsOf(path)).filter(within)) };
     }
-    this.isChanged = JSON.stringify(this.days) !== JSON.stringify(saved);
-    this.fixes = Object.values(this.days).flatMap(({ fixes }) => fixes);
-    this.flaky = Object.values(this.days).flatMap(({ flaky }) => flaky);
+    return new FixBook(layout, days, JSON.stringify(days) !== JSON.stringify(saved));
   }
 
   /** Only under the archivist's lock. */
@@ -98,7 +104,7 @@ function outcomeOf({ failure, proof, error }: Pick<ProvenFix, "failure" | "proof
 }
 
 function file(proven: ProvenFix): FiledFix {
-  const { failure, proof, changes, steps, bulk, routine } = proven;
+  const { failure, proof, changes, steps, bulk, routine, isPartial } = proven;
   const diffs = Array.from(
     groupBy(changes, ({ path }) => path),
     ([path, edits]) => ({ path, diff: edits.map(({ diff }) => diff).reduce(mergeDiffs) }),
@@ -118,6 +124,7 @@ function file(proven: ProvenFix): FiledFix {
     output: failure.output,
     routine,
     session: proof.session,
+    isPartial,
     manyFiles: bulk.length > 0,
     sources: { failure: failure.source, changes: [...changes, ...steps, ...bulk].map(({ source }) => source), proof: proof.source },
   };

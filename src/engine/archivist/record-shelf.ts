@@ -13,11 +13,12 @@ import { scan, type NoteFile } from "../store/scan";
 import type { Source as NoteSource } from "../store/sources";
 import { contentHash } from "../text/hashes";
 import { analyse, type Analysis } from "./analyse";
+import { pacer } from "./pace";
 import { groupBy, type Point } from "./point";
 import { parseRawRecord, type RawRecord } from "./raw-record";
 
 /** Raise this when `analyse` or fix-finding would say something else of the same record. */
-const ANALYSIS_VERSION = 1;
+const ANALYSIS_VERSION = 2;
 /** The shape of `Shelved`. A retired one is the only copy, so a change needs a migration. */
 const FORMAT = 1;
 const FOLDER = "digested";
@@ -51,7 +52,13 @@ export class RecordShelf {
   private readonly forgotten: Map<string, Source[]>;
   private readonly obsolete: string[] = [];
 
-  constructor(private readonly options: ShelfOptions) {
+  static async open(options: ShelfOptions): Promise<RecordShelf> {
+    const shelf = new RecordShelf(options);
+    await shelf.fill();
+    return shelf;
+  }
+
+  private constructor(private readonly options: ShelfOptions) {
     const { layout, sources, catalog, standing } = options;
     this.files = scanRecords(layout, sources);
     const hidden = [...standing.hidden()].map((slot) => catalog.collection.table.item(slot).entry);
@@ -59,10 +66,14 @@ export class RecordShelf {
       hidden.map(({ path, startLine, endLine }) => ({ path, startLine, endLine })),
       ({ path }) => path,
     );
+  }
 
+  private async fill(): Promise<void> {
+    const [{ layout }, pace] = [this.options, pacer()];
     const stored = new Map<string, Shelved>();
     for (const name of existsSync(layout.localFile(FOLDER)) ? readdirSync(layout.localFile(FOLDER)) : []) {
       if (!/^[\da-f]{16}\.json$/.test(name)) continue;
+      await pace();
       const saved = readJson<Shelved>(
         layout.localFile(FOLDER, name),
         convertingPaths((path) => layout.fromPortable(path)),
@@ -72,7 +83,10 @@ export class RecordShelf {
       else if (saved.retired) this.shelved.set(saved.analysis.path, saved);
       else this.obsolete.push(name);
     }
-    for (const file of this.files.values()) this.shelve(file, stored.get(file.path));
+    for (const file of this.files.values()) {
+      await pace();
+      this.shelve(file, stored.get(file.path));
+    }
   }
 
   /** Oldest first. */

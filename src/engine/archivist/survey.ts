@@ -38,8 +38,8 @@ export async function recentSurvey(parts: SurveyParts): Promise<Survey> {
 export async function survey(parts: SurveyParts): Promise<Survey> {
   const { layout, catalog, ledger, upkeep } = parts;
   const [reader] = await Promise.all([parts.reader(), upkeep.sync()]);
-  const shelf = new RecordShelf({ ...parts, reader });
-  const book = new FixBook(layout, shelf);
+  const shelf = await RecordShelf.open({ ...parts, reader });
+  const book = await FixBook.open(layout, shelf);
   const retractions = ledger.decisions().filter(({ action }) => action === "retract");
   const forgottenStatements = ledger
     .decisions()

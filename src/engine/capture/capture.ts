@@ -42,7 +42,8 @@ export function createCapture(parts: Parts, schedule: Schedule, background: bool
       queue = observed.catch(() => {});
       return observed;
     },
-    setRecording(change) {
+    setRecording(given) {
+      const change = given === "import" ? "agree" : given;
       const agrees = change === "agree" || change === "resume";
       if (agrees && settings.enableObservations && !upkeep.started) createMemoryFolder(layout, { withNotesFile: false });
       consent.change(
@@ -50,7 +51,7 @@ export function createCapture(parts: Parts, schedule: Schedule, background: bool
         parts.now(),
       );
       const status = captureStatus(parts);
-      const mayImport = change === "agree" && status.state === "on";
+      const mayImport = given === "import" && status.state === "on";
       return Promise.resolve(mayImport ? { ...status, bookmarksFile: layout.localFile("imports.json") } : status);
     },
     async recordable(paths) {

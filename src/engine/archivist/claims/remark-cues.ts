@@ -16,6 +16,8 @@ export const DEPENDENT = anyOf(
 );
 /** True only until the next edit or run. */
 export const FLEETING = anyOf(/\blines? \d|\d ?% (?:\w+ )?coverage|\bcoverage is\b|\b\d+ tests? (?:pass|fail)/, /第 ?\d+ ?行/);
+/** As in "`120-124` - never reached". */
+export const LINE_LABEL = /^`\d+(?:(?:->|[-–:])\d+)?` ?[-–—:] (?:this|these|it|the (?:line|branch))\b/i;
 export const SUPPOSED = anyOf(
   /^(?:if|unless|suppose|when you)\b|\b(?:would|could|might|maybe|perhaps|for example)\b/,
   /^(?:如果|假如|若)|例如/,

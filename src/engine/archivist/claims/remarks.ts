@@ -19,7 +19,9 @@ const LONGEST_REMARK = 300;
 /** The few sentences of a chat message that are worth keeping and make sense alone, in the order said. */
 export function remarksIn(text: string, role: Role): Remark[] {
   const sentences = sentencesIn(text);
-  const all = sentences.flatMap((sentence, at) => remarkOf(sentence, role, sentences[at - 1]?.text ?? "") ?? []);
+  const all = sentences.flatMap(
+    (sentence, at) => remarkOf({ ...sentence, text: withoutAnswerWord(sentence.text) }, role, sentences[at - 1]?.text ?? "") ?? [],
+  );
   const remarks = [...new Map(all.map((remark) => [remark.text, remark])).values()];
   const rank = ({ kind, lasting }: Remark): number => (lasting ? 0 : kind === "finding" ? 1 : 2);
   const kept = new Set(remarks.toSorted((one, other) => rank(one) - rank(other)).slice(0, MOST_REMARKS));
@@ -27,7 +29,7 @@ export function remarksIn(text: string, role: Role): Remark[] {
 }
 
 function remarkOf({ text, heading, listed, checkbox }: Sentence, role: Role, before: string): Remark | undefined {
-  if (text.length > LONGEST_REMARK || checkbox === "done" || /[:：]$/.test(text)) return undefined;
+  if (text.length > LONGEST_REMARK || checkbox === "done" || /[:：]$/.test(text) || cues.LINE_LABEL.test(text)) return undefined;
   // A cue inside code or a quotation is not the speaker's own.
   const prose = text.replace(/`[^`]*`|"[^"]*"|“[^”]*”|「[^」]*」/g, "X");
   if ([cues.NARRATION, cues.DEPENDENT, cues.FLEETING].some((pattern) => pattern.test(prose))) return undefined;
@@ -43,6 +45,11 @@ function remarkOf({ text, heading, listed, checkbox }: Sentence, role: Role, bef
   const concludes =
     cues.CONCLUSION.test(prose) || (size >= 4 && (cues.EXPLANATION.test(prose) || cues.DISCOVERY.test(before) || section === "finding"));
   return concludes ? { kind: "finding", text } : undefined;
+}
+
+/** "Yes, the cache is shared" is read without its question. */
+function withoutAnswerWord(text: string): string {
+  return text.replace(/^(?:yes|no)(?:,| [-–—]) +/i, "");
 }
 
 function lastingKind(prose: string, role: Role): Remark["lasting"] {

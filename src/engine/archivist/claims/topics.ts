@@ -49,7 +49,12 @@ function candidatesOf(claims: Claim[]): Candidate[] {
     }
   });
   // One that is seldom whole is a verb, or a piece of a longer name.
-  return [...candidates.values()].filter(({ members, whole }) => members.length >= 2 && whole >= members.length / 4);
+  return [...candidates.values()].filter((each) => each.members.length >= leastMembers(each) && each.whole >= each.members.length / 4);
+}
+
+/** Two claims may share one common word by chance. */
+function leastMembers({ name, named }: Candidate): number {
+  return named === 0 && /^[a-z]+$/i.test(name) ? 3 : 2;
 }
 
 /** A phrase or a name says more than a common word, however often that occurs. */

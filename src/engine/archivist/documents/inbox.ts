@@ -57,7 +57,7 @@ function fixNote(filed: FiledFix, shelving: Shelving): Proposal {
       ...diffs.flatMap(({ path, diff }, at) => [`A change to ${codeSpan(path)}`, at < 2 && diff ? fenced(diff, "diff") : ""]),
       steps.length > 0 ? fenced(steps.join("\n"), "sh") : "",
       filed.manyFiles ? "Many files changed at once, as in a checkout or an install." : "",
-      `Then it passed ${document.cite([proof])}.`,
+      `${filed.isPartial ? "That error was then gone, and after further changes" : "Then"} it passed ${document.cite([proof])}.`,
     ],
   );
 }

@@ -7,6 +7,7 @@ import { makeLocalFolder } from "../../store/folders";
 import { readJson, writeJson } from "../../store/json-file";
 import { isInside, type Layout, type LocalFolder } from "../../store/layout";
 import { contentHash } from "../../text/hashes";
+import { pacer } from "../pace";
 import type { Document } from "./document";
 import type { Proposal } from "./inbox";
 import { blockHash, merge, splitIntoBlocks, type Authorship, type Content } from "./merge";
@@ -54,9 +55,11 @@ export class Publisher {
     return taken;
   }
 
-  publishDocuments(documents: Document[]): void {
+  async publishDocuments(documents: Document[]): Promise<void> {
+    const pace = pacer();
     const current = new Set<string>();
     for (const document of documents.filter(({ isEmpty }) => !isEmpty)) {
+      await pace();
       this.guarded(document.path, () => {
         // When someone else's file has the name, it stays wholly theirs.
         const path = this.isSomeoneElses(document.path) ? document.path.replace(/\.md$/, ".auto.md") : document.path;

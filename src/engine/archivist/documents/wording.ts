@@ -39,7 +39,7 @@ export function describeFix(filed: FiledFix): string {
     ...(steps.length > 0 ? [`running ${listOf(steps.map((step) => codeSpan(step, 100)))}`] : []),
     ...(filed.manyFiles && files.length + steps.length === 0 ? ["many files changed at once"] : []),
   ];
-  return `Fixed: ${codeSpan(command, 100)} failed${errorLine(filed) && ` with ${codeSpan(errorLine(filed))}`}, and passed after ${cures.join(" and ")}.`;
+  return `Fixed: ${codeSpan(command, 100)} failed${errorLine(filed) && ` with ${codeSpan(errorLine(filed))}`}, and ${filed.isPartial ? "got past that" : "passed"} after ${cures.join(" and ")}.`;
 }
 
 export function evidenceOfFix({ fix, sources }: FiledFix): Evidence[] {

@@ -1,7 +1,7 @@
 import type { Recorded } from "../../capture/recorded";
 import { type Episode, episodesOf, type Stage } from "./episodes";
 import { tellingError } from "./error-signature";
-import { isRelated, rankEdits, rankSteps } from "./rank-changes";
+import { changedLines, isRelated, rankEdits, rankSteps } from "./rank-changes";
 import { revertedEdits } from "./reverted-edits";
 import { isRoutine } from "./routine";
 
@@ -21,10 +21,14 @@ export interface ProvenFix extends FlakyRun {
   bulk: Recorded<"bulk">[];
   /** An ordinary red-green cycle: worth finding again, but no insight. */
   routine: boolean;
+  /** Another error came next, and needed a cure of its own before the pass. */
+  isPartial: boolean;
 }
 
 /** A server that was missing may have been started under any name. */
 const NOBODY_LISTENS = /refused|(?:could ?n[o']t|cannot|failed to|unable to) connect/i;
+const TOLERATES =
+  /^(?:continue-on-error|continueOnError|allow_failure|soft_fail): *true\b|^ignore(?:BuildErrors|DuringBuilds|Failures) ?[:=] ?true\b/;
 
 /** `events` are those of all agents, in time order. */
 export function findFixes(events: Recorded[]): { fixes: ProvenFix[]; flaky: FlakyRun[] } {
@@ -42,7 +46,7 @@ export function findFixes(events: Recorded[]): { fixes: ProvenFix[]; flaky: Flak
   return { fixes, flaky };
 }
 
-type Cure = Pick<ProvenFix, "changes" | "steps" | "bulk">;
+type Cure = Pick<ProvenFix, "changes" | "steps" | "bulk" | "isPartial">;
 
 function cureOf({ failure, first, last, end }: Stage, { key, history }: Episode, error: string): Cure | "nothing" | "unknown" {
   const between = (from: number, to?: number): Recorded[] =>
@@ -68,7 +72,16 @@ function cureOf({ failure, first, last, end }: Stage, { key, history }: Episode,
   const steps = cure.filter((event) => event.type === "exec").filter((step) => lastTry.has(step) || isRelated(step.command, error));
   const changes = rankEdits(editsIn(cure), failure, (edit) => lastTry.has(edit));
   const bulk = cure.filter((event) => event.type === "bulk");
-  return changes.length + steps.length + bulk.length > 0 ? { changes, steps: rankSteps(steps, failure), bulk } : "nothing";
+  if (editsIn(cure).some(ignoresFailure)) return "unknown";
+  const isPartial = own.length > 0 && between(end).some(stands);
+  return changes.length + steps.length + bulk.length > 0 ? { changes, steps: rankSteps(steps, failure), bulk, isPartial } : "nothing";
+}
+
+/** The error is still there, and only no longer counts. */
+function ignoresFailure({ diff }: Recorded<"file">): boolean {
+  const [added, removed] = (["+", "-"] as const).map((sign) => changedLines(diff, sign).map((line) => line.trim()));
+  const fresh = added.filter((line) => line !== "" && !line.startsWith("#") && !removed.includes(line));
+  return fresh.length > 0 && fresh.every((line) => TOLERATES.test(line));
 }
 
 function editsIn(events: Recorded[]): Recorded<"file">[] {

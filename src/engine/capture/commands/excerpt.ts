@@ -6,7 +6,7 @@ import { latestCycle } from "./watch-cycle";
 const GAP = "…";
 const FAILURE_ROOM = { lines: 25, characters: 1200 };
 const SUMMARY_ROOM = { lines: 5, characters: 400 };
-const DURATION = /(?:; finished in| in)?\s\(?\d[\d.]* ?m?s\)?(?= ===$|$)/;
+const DURATION = /(?:; finished in| in)?\s[([]?\d[\d.]* ?m?s[)\]]?(?= ===$|$)/;
 
 /** The telling lines of plain output, in their order. A line of `…` stands where something other than noise was left out. */
 export function excerptOf(output: string, verdict: Verdict): string {

@@ -27,6 +27,7 @@ const NOISE = anyOf(
   /[█▓▒░━⠁-⣿]|\[[=#>. -]{8,40}\]|\d% ?[|[]|\blevel=(?:info|debug)\b/,
   /^(?:Compiling|Checking|Download(?:ing|ed)|Collecting|Fetching|Resolving|Receiving|Unpacking|Updating|Locking) /,
   /^(?:Using cached|Requirement already|Progress:|go: downloading) /,
+  /^(?:⭐ +Run|✅ +Success -|🐳|🚀 +Start|🏁 +Job succeeded)|^exitcode '\d+': failure$/,
   // What tools print around any error
   /^npm (?:warn|WARN|notice|timing|http)|^npm (?:error|ERR!)(?:$| A complete log| Log files| (?:errno|syscall|path|cwd|workspace|location) )/,
   /^> \S+@\S+ \S+$|^Node\.js v\d|^throw (?:err?|error|e|new ERR_\w+\(.*);|^Emitted 'error' event|^Require stack:|^\.\.\. \d+ (?:more|lines)/,
@@ -44,6 +45,7 @@ const FAILURE = anyOf(
   /BUILD FAIL(?:URE|ED)|^Build FAILED|^Failed to compile|compiled with \d+ errors?|^error during build|^\[ERROR\] COMPILATION/,
   /^g?make(?:\[\d+\])?: \*\*\* \[|^error: (?:could not compile|aborting due|test failed)|^collect2: error|app crashed - waiting/,
   /ELIFECYCLE|^error Command failed|^npm (?:error|ERR!) (?:code \d|command |Lifecycle|Test failed)|^Error: (?:Job .* failed|Process completed)/,
+  /^(?:❌ +Failure - |🏁 +Job failed)/,
   /^(?:[Ee]xit|EXIT|rc)(?: code| status)?[:= ] ?[1-9]\d*$/,
 );
 const SUCCESS = anyOf(
@@ -63,6 +65,7 @@ const ERROR = anyOf(
   // Compilers and linters
   /^(?:[\w./\\-]+: )?(?:error|Error|ERROR|fatal|FATAL|Fatal|panic|PANIC)(?: error| ERROR)?(?:\[\w+\]| [A-Z]*\d+(?: \(\w+\))?)?: +\S/,
   /[\d)](?::| -) (?:fatal )?error\b ?(?:[A-Z]+\d+)?:|^\d+:\d+ +error |^\S+\.go:\d+:\d+: |^\S+\.py:\d+:\d+: [A-Z]+\d+ |undefined reference to/,
+  /^Would reformat:? \S|^would reformat \S|^Code style issues found/,
   // Other tools
   /^npm (?:error|ERR!) \S|^ERR_PNPM|^(?:✘ )?\[ERROR\] \S|^(?:g?make(?:\[\d+\])?|Makefile:\d+): \*\*\* /,
   /^CONFLICT \(|^! \[(?:remote )?rejected\]|^curl: \(\d+\)|^Error response from daemon|^Cannot connect to the Docker/,

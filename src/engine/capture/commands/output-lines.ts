@@ -15,6 +15,8 @@ const LABEL = /^(?:\[(?!ERROR|watch)[^\]]{1,40}\] +(?:\| )?|[a-z][\w.-]*-\d+ +\|
 const LOGGED = /^(?:std(?:err|out) \| |console\.(?:error|warn|log)$)/;
 /** The message is on the next line. */
 const OPENER = /^error: [|>]-?$|panicked at \S+$/;
+/** An agent's host takes out the middle of a long output, and cuts through lines to do so. */
+const CUT = /^\.\.\. \[\d+ characters truncated\] \.\.\.$/;
 
 /** The lines of plain output that are not blank, without timestamps. Cutting them bounds what any pattern can cost. */
 export function linesOf(output: string): Line[] {
@@ -37,6 +39,7 @@ export function linesOf(output: string): Line[] {
     if (above?.kind === "noise" && previous.startsWith('File "') && text.startsWith("    ")) kind = "noise";
     // Ruff marks an error only by the arrow under it.
     if (above && message.startsWith("--> ") && /^[A-Z]+\d+ /.test(previous)) above.kind = "error";
+    if (CUT.test(message) || CUT.test(previous)) kind = "noise";
     lines.push({ text, kind });
     previous = message;
   }

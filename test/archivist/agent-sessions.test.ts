@@ -1,0 +1,56 @@
+import { expect, test } from "vitest";
+import { remarksIn } from "../../src/engine/archivist/claims/remarks";
+import { topicsOf } from "../../src/engine/archivist/claims/topics";
+import { tellingError } from "../../src/engine/archivist/fixes/error-signature";
+import { excerptOf } from "../../src/engine/capture/commands/excerpt";
+import { edit, fail, pass, POOL_ERROR, recording, say } from "../support/events";
+
+async function digested(events) {
+  const place = await recording(events);
+  await place.memory.digest();
+  return place;
+}
+
+test.each([
+  ["a CI runner's log", "[CI/a] ⭐ Run Main Format\n[CI/a]   | Would reformat: app/db.py\n[CI/a]   ❌  Failure - Main Format [12.5ms]\n[CI/a] exitcode '1': failure\n[CI/a] 🏁  Job failed", "Would reformat: app/db.py"],
+  ["output with its middle cut out", "start\n\n... [900 characters truncated] ...\n\nb.py:1:2 - error: half\ndb.py:3:4 - error: x is unbound", "db.py:3:4 - error: x is unbound"],
+])("the error in %s", (_, output, error) => {
+  expect(tellingError(excerptOf(output, "failed"))).toBe(error);
+});
+
+test("telling CI to go on after an error is no fix, and the cure of an earlier error is not said to have made it pass", async () => {
+  const { memory, text } = await digested([
+    fail("make ci", "Would reformat: app/db.py"),
+    pass("ruff format"),
+    fail("make ci", POOL_ERROR),
+    edit("ci.yml", "run: check", "run: check\n+continue-on-error: true"),
+    pass("make ci"),
+  ]);
+  expect(await memory.fix(POOL_ERROR)).toMatchObject({ fixes: [], flaky: [] });
+  expect(text("digest/by_session")).toContain("and got past that after running `ruff format`");
+  expect(text("knowledge_base/inbox")).toContain("after further changes it passed");
+});
+
+test("a summary names the request that took the work, and the reply before the thanks", async () => {
+  const { text } = await digested([
+    say("user", "Commit my pending changes."),
+    pass("git commit -am wip"),
+    say("user", "Add retries to the upload queue."),
+    ...Array.from({ length: 10 }, (_, at) => edit(`src/part-${at}.ts`, "a", "b")),
+    say("assistant", "The upload queue now retries three times."),
+    say("user", "Great, thanks!"),
+    say("assistant", "You're welcome! The old changes went into a commit."),
+  ]);
+  expect(text("digest/by_session")).toMatch(/Wanted: Add retries to the upload queue[^]*Ended: The upload queue now retries/);
+});
+
+test("a finding stands without its question, and one about a line number is left", () => {
+  const said = "Key findings:\n\n1. Yes, the build cache is shared between worktrees\n2. `41->43` - This branch can never run because the parser trims names";
+  expect(remarksIn(said, "assistant").map(({ text }) => text)).toEqual(["the build cache is shared between worktrees"]);
+});
+
+test("one common word in two claims is no topic", () => {
+  const claims = ["Backups go to the directory.", "A lock is in the directory.", "Logs fill the directory."].map((text) => ({ text }));
+  expect(topicsOf(claims.slice(0, 2))).toEqual([]);
+  expect(topicsOf(claims)).toMatchObject([{ name: "directory" }]);
+});
