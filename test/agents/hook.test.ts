@@ -55,7 +55,7 @@ const HOSTS = {
 };
 const TRANSCRIPTS = {
   "copilot.jsonl": `{"type":"user.message","data":{"content":"Make the tests pass"}}\n{"type":"assistant.message","data":{"content":"${REPLY}"}}\n{"type":"assistant.turn_end"`,
-  "codex.jsonl": '{"type":"event_msg","payload":{"type":"exec_command_end","call_id":"t3","exit_code":0}}\n',
+  "codex.jsonl": '{"type":"event_msg","payload":{"type":"item_completed","item":{"type":"CommandExecution","id":"t3","exit_code":0}}}\n',
 };
 /** A detached archivist would outlive the test's folder. */
 const NO_DIGESTS = { MEMORY_ENABLE_SUMMARIES: "false" };
@@ -99,6 +99,14 @@ test("VS Code, which also runs Claude Code's hooks, is recorded as Copilot and t
   expect([borrowed.send("start"), own.send("start")].map(Boolean)).toEqual([true, false]);
   for (const { send } of [borrowed, own]) send("fail");
   expect(await kindsIn(place.memory)).toEqual(["copilot failure"]);
+});
+
+test("Copilot's command line sends VS Code's events, and reads a reply only at the top level", async () => {
+  const place = await live(POOL_STORY, { files: { "memory/MEMORY.md": "- Deploys go out on Tuesdays.\n" } });
+  const { send } = hooked(place, "copilot", { env: { ...NO_DIGESTS, COPILOT_CLI: "1" } });
+  const tool_result = { result_type: "success", text_result_for_llm: `${POOL_ERROR}\n<shellId: 0 completed with exit code 3>` };
+  expect(send("start")).toEqual({ additionalContext: expect.stringContaining("Tuesdays") });
+  expect(send("fail", { tool_name: "Bash", tool_use_id: undefined, tool_response: undefined, tool_result })).toEqual({ additionalContext: expect.stringContaining("+max: 20") });
 });
 
 test.each([true, false])("what the editor also saw is recorded once (the hook first: %s)", async (isHookFirst) => {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Context, FixResult } from "../../engine/core/recall-api";
 
 /** An agent waits for these, so a memory that is slow to open is given up on. */
-const PATIENCE_MS = 4000;
+const PATIENCE_MS = 6000;
 const CONTEXT_TOKENS = 1200;
 
 /** What needs the index runs as the command line, in a process that can be stopped. A hook that only records loads none of it. */

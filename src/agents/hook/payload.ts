@@ -13,6 +13,8 @@ export interface Happening {
   /** As the host spells it, for the reply. */
   name: string;
   moment: "start" | "prompt" | "tool" | "stop" | "end" | "other";
+  /** Copilot's command line takes VS Code's events, but not its replies. */
+  isCopilotCli: boolean;
   session?: string;
   /** Where the agent is working, the nearest first. */
   folders: string[];
@@ -39,9 +41,20 @@ export function readPayload(configured: Host, payload: Fields): Happening {
     typeof each === "string" && each ? each.replace(/^\/(?=[a-z]:)/i, "") : [],
   );
   const fingerprint = hash("sha256", JSON.stringify(payload), "hex");
+  const isCopilotCli =
+    host === "copilot" && (/^[a-z]/.test(name) || "tool_result" in payload || "initial_prompt" in payload || "COPILOT_CLI" in process.env);
   const events = eventsOf({ host, name, moment, folders, fingerprint }, payload);
   const model = textAt(payload, "model");
-  return { host, name, moment, session, folders, fingerprint, events: events.map((event) => ({ ...event, agent: host, session, model })) };
+  return {
+    host,
+    name,
+    moment,
+    isCopilotCli,
+    session,
+    folders,
+    fingerprint,
+    events: events.map((event) => ({ ...event, agent: host, session, model })),
+  };
 }
 
 /** VS Code and Cursor also run the hooks in Claude Code's settings. */
@@ -63,7 +76,10 @@ function unnamedEvent(payload: Fields): string {
   return Object.entries(signs).find(([key]) => key in payload)?.[1] ?? "";
 }
 
-function eventsOf({ host, name, moment, folders, fingerprint }: Omit<Happening, "events">, payload: Fields): MemoryEvent[] {
+function eventsOf(
+  { host, name, moment, folders, fingerprint }: Omit<Happening, "events" | "isCopilotCli">,
+  payload: Fields,
+): MemoryEvent[] {
   const transcript = textAt(payload, "transcript_path", "transcriptPath");
   const call = { id: fingerprint, output: "", result: {}, failed: false, cwd: folders[0] };
   if (moment === "prompt") return messageEvents("user", textAt(payload, "prompt"));
