@@ -1,5 +1,4 @@
-import { POOL_ERROR } from "../support/events";
-
+export const POOL_ERROR = "Error: pool timeout after 5000 ms";
 export const PROMPT = "Make the tests pass";
 export const REPLY = "The root cause is that the pool is too small.";
 export const START = Date.parse("2026-02-11T10:00:00Z");

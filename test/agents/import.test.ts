@@ -3,9 +3,8 @@ import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { importHistory } from "../../src/agents/import/import-history";
-import { POOL_ERROR } from "../support/events";
 import { workspace } from "../support/workspace";
-import { assistant, chat, chatLog, claude, claudeStory, codex, copilotLog, PROMPT, REPLY, START, tool, user } from "./import-samples";
+import { assistant, chat, chatLog, claude, claudeStory, codex, copilotLog, POOL_ERROR, PROMPT, REPLY, START, tool, user } from "./import-samples";
 
 const STORY = ["User message", "Command failed", "File edited", "Command passed", "Assistant message"];
 const nameOf = (folder) => folder.replace(/[^a-z\d]/gi, "-");
