@@ -147,6 +147,17 @@ describe("what is taken", () => {
     expect(headings()).toEqual(STORY);
   });
 
+  test("nor is what Copilot's hooks recorded under no id, and a session that has shut down is ended", () => {
+    const { project, home, load, headings } = setUp();
+    project.json(["init"]);
+    const payload = { hook_event_name: "PostToolUse", session_id: "s1", cwd: project.root, tool_name: "Edit", tool_input: { path: "src/pool.ts", old_str: "max: 2", new_str: "max: 20" } };
+    project.run(["hook", "copilot"], { input: JSON.stringify(payload) });
+    home.write({ "a.jsonl": `${copilotLog(project.root)}${JSON.stringify({ type: "session.shutdown", timestamp: new Date() })}` });
+    expect(load("copilot", "a.jsonl")).toMatchObject({ recorded: 4, reasons: { repeat: 1 } });
+    expect(headings().sort()).toEqual(STORY.toSorted());
+    expect(project.json(["status"]).capture.sessions).toEqual([]);
+  });
+
   test("a pause refuses the import, and what was said during one never comes in", () => {
     const { project, home, load, run, headings } = setUp();
     home.write({ "a.jsonl": claude("/app") + claude("/app", [user("Something private")], { start: START + 3_600_000 }) });
@@ -184,10 +195,10 @@ test("a memory file is masked, stays local, and is updated around what was erase
   expect(load("claude-code")).toMatchObject({ notes: 1 });
   project.json(["erase", "--matching", "zebra", "--yes"]);
   appendFileSync(project.file(`memory/raw/${project.list("memory/raw").find((name) => name.endsWith(".md"))}`), "\nAsk before Fridays.\n");
-  note("Staging is at port 9443.", "The canary is called zebra.", "DB_PASSWORD=hunter2hunter2", "Tags start with v.");
+  note("Staging is at port 9443.", "The canary is called zebra.", "DB_PASSWORD=hunter2hunter2", "\x1b[32mTags start with v.\x1b[0m");
   expect(load("claude-code")).toMatchObject({ notes: 1 });
   for (const text of ["How releases go out", "9443", "Tags start with v.", "Ask before Fridays."]) expect(raw().split(text)).toHaveLength(2);
-  expect(raw()).not.toMatch(/8443|zebra|hunter2/);
+  expect(raw()).not.toMatch(/8443|zebra|hunter2|\[32m/);
   expect(project.json(["search", "staging port"]).hits[0].text).toContain("9443");
   expect(project.git("status", "--porcelain", "-uall")).not.toContain("raw/");
 });

@@ -2,7 +2,7 @@ import { fieldsOf, listAt, textAt, textOf, type Fields } from "../fields";
 import type { Step, Told } from "./step";
 
 const BOOKKEEPING =
-  /^(summary|system|progress|attachment|queue-operation|file-history-\w+|(custom|ai)-title|tag|agent-\w+|last-prompt|pr-link|(permission-)?mode|worktree-state)$/;
+  /^(summary|system|progress|attachment|queue-operation|file-history-\w+|(custom|ai)-title|tag|agent-\w+|last-prompt|pr-link|(permission-)?mode|(worktree|cost)-state|api-request[\w-]*|atis-latch|call-started|tools-used)$/;
 /** Claude Code writes these in the user's name. */
 const NOT_TYPED = /^(\[Request interrupted|<bash-(input|stdout|stderr)>|Caveat: The messages below|This session is being continued from)/;
 

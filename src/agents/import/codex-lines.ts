@@ -33,7 +33,7 @@ export function codexReader(): LineReader {
     if (type.endsWith("_call_output")) return resultSteps(id, textOf(item.output) || textOf(fieldsOf(item.output).content));
     if (type === "local_shell_call") return [{ kind: "call", id, name: "local_shell", input: item.action }];
     if (type !== "function_call" && type !== "custom_tool_call") return [];
-    const [name, input] = [textAt(item, "name") ?? "", item.arguments ?? item.input];
+    const [name, input] = [[item.namespace, item.name].filter(isNamePart).join("__"), item.arguments ?? item.input];
     if (name !== "write_stdin") return [{ kind: "call", id, name, input }];
     polls.set(id, JSON.stringify(fieldsOf(input).session_id ?? 0));
     return [];
@@ -64,6 +64,11 @@ export function codexReader(): LineReader {
     if (/^(message|\w+_call(_output)?)$/.test(type ?? "")) return { steps: itemSteps(line) };
     return BOOKKEEPING.test(type ?? "") || "record_type" in line ? { steps: [] } : undefined;
   };
+}
+
+/** An MCP tool's name is split in two. Other namespaces only group Codex's own tools. */
+function isNamePart(part: unknown, at: number): part is string {
+  return typeof part === "string" && (at > 0 || part.startsWith("mcp"));
 }
 
 function headerOf(meta: Fields): Told {

@@ -3,11 +3,17 @@ import type { Step, Told } from "./step";
 
 const KNOWN = /^((session|assistant|user|tool|subagent|hook|system|skill|permission)\.\w+|abort)$/;
 
-/** The event log of Copilot's command line, which Copilot in VS Code also writes for hooks. */
+/** The event log of Copilot's command line, which Copilot in VS Code also writes. Hooks are not told the ids of its calls. */
 export function readCopilotLine(line: Fields): Told | undefined {
   const [type, data, time] = [textAt(line, "type") ?? "", fieldsOf(line.data), textAt(line, "timestamp")];
   if (!KNOWN.test(type)) return undefined;
-  if (type !== "session.start") return { time, isSubagent: Boolean(data.parentToolCallId ?? line.agentId), steps: stepsOf(type, data) };
+  if (type !== "session.start")
+    return {
+      time,
+      isSubagent: Boolean(data.parentToolCallId ?? line.agentId),
+      hasOwnIds: type.startsWith("tool."),
+      steps: stepsOf(type, data),
+    };
   const context = fieldsOf(data.context);
   return { time, session: textAt(data, "sessionId"), cwd: textAt(context, "cwd"), branch: textAt(context, "branch"), steps: [] };
 }
@@ -36,6 +42,6 @@ function stepsOf(type: string, data: Fields): Step[] {
         : [{ kind: "result", id: idOf(data), output, failed: data.success === false }];
     }
     default:
-      return type === "session.shutdown" ? [{ kind: "turn-end" }] : [];
+      return type === "session.shutdown" ? [{ kind: "turn-end" }, { kind: "session-end" }] : [];
   }
 }

@@ -36,7 +36,8 @@ export async function importHistory(memory: Memory, request: ImportRequest, opti
   const sessions = new Set<string | undefined>();
 
   async function record(events: MemoryEvent[]): Promise<void> {
-    const { recorded, skipped, reasons, errors } = await memory.observe(events);
+    const { recorded: all, skipped, reasons, errors } = await memory.observe(events);
+    const recorded = Math.max(0, all - events.filter(({ type }) => type === "session_end").length);
     if (reasons.paused || reasons["recording is off"]) throw refusal(reasons.paused ? "paused" : "off");
     result[events[0].type === "note" ? "notes" : "recorded"] += recorded;
     if (recorded > 0 && events[0].type !== "note") result.sessions = sessions.add(events[0].session).size;

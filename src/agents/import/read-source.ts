@@ -24,7 +24,12 @@ export interface Stretch {
 /** These name the session, so they are read again by a run that starts further on. */
 const HEADER_LINES = 3;
 
-export async function* readSource(host: ReadableHost, source: Source, file: TranscriptFile, from: Bookmark): AsyncGenerator<Stretch, void, void> {
+export async function* readSource(
+  host: ReadableHost,
+  source: Source,
+  file: TranscriptFile,
+  from: Bookmark,
+): AsyncGenerator<Stretch, void, void> {
   const { path, kind, root, modified } = source;
   const whole = { stamp: stampOf(source), lines: 0, crc: 0 };
   if (kind === "note") return yield { events: [await noteOf(host, source, file)], bookmark: whole };

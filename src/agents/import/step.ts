@@ -19,13 +19,14 @@ export type Step =
   | { kind: "call"; id: string; name: string; input: unknown }
   | ({ kind: "result"; id: string } & Pick<ToolCall, "output"> &
       Partial<Pick<ToolCall, "result" | "failed" | "failsOnExit" | "durationMs">>)
-  | { kind: "turn-end" };
+  | { kind: "turn-end" }
+  | { kind: "session-end" };
 
 export interface Told extends Setting {
   steps: Step[];
   /** Names the line also in the copy that a forked or resumed session makes. */
   origin?: string;
-  /** A hook would have given these steps other ids. */
+  /** A hook would have given the events of these steps other ids. */
   hasOwnIds?: boolean;
 }
 

@@ -1,4 +1,5 @@
 import type { MemoryEvent } from "../../engine/core/events";
+import { DAY_MS } from "../../engine/core/local-time";
 import type { Host } from "../hosts";
 import { messageEvents } from "../messages";
 import { toolEvents } from "../tool-calls/tool-events";
@@ -16,6 +17,7 @@ export class Turns {
   private setting: Setting;
   private readonly calls = new Map<string, Extract<Step, { kind: "call" }> & Pick<Setting, "cwd">>();
   private reply: MemoryEvent[] = [];
+  private ending: MemoryEvent[] = [];
   private lastPrompt?: string;
 
   constructor(
@@ -37,7 +39,8 @@ export class Turns {
       branch,
       model,
       time: new Date(time).toISOString(),
-      imported: hasOwnIds ? "unless hooked" : "once",
+      // Codex tells a hook of a patch as a call of its own, inside the one that its transcript shows.
+      imported: hasOwnIds || (this.host === "codex" && "path" in event) ? "unless hooked" : "once",
       origin,
     });
     return steps.flatMap((step) => this.eventsOf(step, stamp));
@@ -53,11 +56,15 @@ export class Turns {
   }
 
   finish(): MemoryEvent[] {
-    return this.isMidTurn ? [] : this.reply.splice(0);
+    // An older session is over anyway, and each end costs a digest.
+    const ending = this.ending.filter(({ time = "" }) => Date.now() - Date.parse(time) < DAY_MS);
+    return this.isMidTurn ? [] : [...this.reply.splice(0), ...ending];
   }
 
   private eventsOf(step: Step, stamp: (event: MemoryEvent) => MemoryEvent): MemoryEvent[] {
     const { cwd, isSubagent } = this.setting;
+    this.ending = step.kind === "session-end" ? [stamp({ type: "session_end" })] : [];
+    if (step.kind === "session-end") return [];
     if (step.kind === "result") {
       const call = this.calls.get(step.id);
       this.calls.delete(step.id);

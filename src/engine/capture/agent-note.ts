@@ -41,7 +41,7 @@ export function keepNote(layout: Layout, { agent, name, text, time }: AgentNote)
   const copy = existsSync(file) ? bodyOf(decodeText(readFileSync(file))).body : [];
   const [present, ours] = [new Set(copy.map(contentHash)), new Set(written)];
   const gone = new Set([...erased, ...written.filter((line) => !present.has(line))]);
-  const { body, description } = bodyOf(text.replace(/[^\P{Cc}\t\r\n]/gu, ""));
+  const { body, description } = bodyOf(text);
   // A heading with this mark would be read as an event.
   const lines = [...(description ? [description, ""] : []), ...body].map((line) => line.replace(/ · (?=\d{4}-)/g, ", "));
   const kept = lines.map((line) => (gone.has(contentHash(line)) ? "" : line));

@@ -12,6 +12,7 @@ import { currentBranch } from "../store/worktree";
 import { contentHash, shortHash } from "../text/hashes";
 import type { AgentNote } from "./agent-note";
 import { checkEvent } from "./check-event";
+import { plainOutput } from "./commands/plain-output";
 import { keep, withoutRecalled } from "./keep";
 import { PathFilter } from "./path-filter";
 import { RecentEvents, type Witness } from "./recent-events";
@@ -35,8 +36,6 @@ export interface RecorderOptions {
 
 /** An older event is being replayed, and no hook is about to tell of it. A command may be dated by its start. */
 const LIVE_MS = 60 * 60_000;
-/** Stands among the ids of a session that hooks recorded. */
-const HOOKED = "\0hooked";
 
 interface Ready {
   event: MemoryEvent;
@@ -72,7 +71,7 @@ export async function record(events: unknown[], options: RecorderOptions): Promi
       const time = event.time === undefined ? options.now() : await timeOf(event.time);
       if (event.type === "note") {
         const [agent, name] = [event.agent?.trim() || "user", event.name].map((each) => oneLine(redact(each), 400));
-        notes.push({ agent, name, text: redact(withoutRecalled(event.text)), time });
+        notes.push({ agent, name, text: redact(withoutRecalled(plainOutput(event.text.replace(/\r\n?/g, "\n")))), time });
         continue;
       }
       const isPrivate = event.imported && wasPaused(time.getTime());
@@ -111,8 +110,9 @@ function append(ready: Ready[], { layout, sessions, redact, owner, now, witness 
   let open = sessions.listed();
   for (const { event, time, kept } of ready) {
     const [agent, named] = [label(event.agent) ?? "user", label(event.session)];
-    if (witness) seen.claim(event.session ?? "", HOOKED);
-    if (isSeen(event, seen)) {
+    const hooked = `\0hooked ${kept?.type}`;
+    if (witness) seen.claim(event.session ?? "", hooked);
+    if (isSeen(event, seen, hooked)) {
       repeats.push("repeat");
       continue;
     }
@@ -167,10 +167,11 @@ function append(ready: Ready[], { layout, sessions, redact, owner, now, witness 
   return repeats;
 }
 
-function isSeen({ id, session = "", origin, imported }: MemoryEvent, seen: SeenEvents): boolean {
+/** `hooked` stands among the ids of a session whose hooks have recorded events of this kind. */
+function isSeen({ id, session = "", origin, imported }: MemoryEvent, seen: SeenEvents, hooked: string): boolean {
   if (!id) return false;
   const isCopy = origin !== undefined && !seen.claim(`\0${origin}`, id);
-  return !seen.claim(session, id) || isCopy || (imported === "unless hooked" && seen.has(session, HOOKED));
+  return !seen.claim(session, id) || isCopy || (imported === "unless hooked" && seen.has(session, hooked));
 }
 
 async function timeOf(text: string): Promise<Date> {

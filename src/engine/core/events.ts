@@ -15,7 +15,7 @@ interface CommonFields {
   branch?: string;
   /**
    * It comes from a transcript, and is left out if it happened during a pause. One that hooks would not have
-   * recorded under the same id is left out of a session that they recorded.
+   * recorded under the same id is left out of a session in which they recorded that kind of event.
    */
   imported?: "once" | "unless hooked";
   /** With `id`, keeps out the copy that a fork of the session holds. */
