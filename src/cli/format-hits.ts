@@ -27,6 +27,7 @@ function formatHit(hit: Hit, rank: number): string {
     hit.weak && "weak match",
     hit.pinned && "pinned",
     hit.staleReason && `stale: ${printable(hit.staleReason).replace(/\.$/, "")}`,
+    hit.disputedBy && `disputed by ${hit.disputedBy}`,
     hit.supersededBy && `superseded by ${hit.supersededBy}`,
     hit.supersedes && `supersedes ${hit.supersedes}`,
   ]

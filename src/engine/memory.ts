@@ -74,7 +74,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
           ? schedule.run()
           : { records: 0, analysed: 0, written: [], removed: [], fixes: 0, warnings: [] };
       }),
-    fix: async (error) => (await import("./archivist/look-up-fix")).lookUpFix(error, parts),
+    fix: async (error, callerSession) => (await import("./archivist/look-up-fix")).lookUpFix(error, parts, callerSession),
     markFix: ({ id, wrong }) =>
       writing(async () => {
         const marked = await (await import("./archivist/look-up-fix")).markFix(id, wrong, parts);
@@ -94,6 +94,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
       await catchUp(parts, background);
       return marked(standing.visibleIn(path), parts);
     },
+    settings: () => Promise.resolve(parts.settings),
     redact: (text) => Promise.resolve(parts.redact(text)),
     async close() {
       try {

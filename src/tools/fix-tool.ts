@@ -16,9 +16,9 @@ export const fixTool = defineTool({
   parameters: {
     error: { type: "text", required: true, description: "The error output, as printed.", most: 1_000_000, aliases: ["query", "text"] },
   },
-  async run({ error }, { folders, room }) {
+  async run({ error }, { folders, caller, room }) {
     const { answers, failures } = await askEach(everywhere(folders), async ({ folder }) =>
-      under(folder.prefix, await folder.memory.fix(error)),
+      under(folder.prefix, await folder.memory.fix(error, caller.session)),
     );
     const fixes = answers.flatMap(({ result }) => result.fixes);
     const flaky = answers.flatMap(({ result }) => result.flaky).slice(0, MOST_FIXES);

@@ -23,8 +23,9 @@ export function fitting(quotes: string[], room: number): string[] {
   return quotes.filter((quote) => (used += sizeOf(quote)) <= room);
 }
 
-export function cautionsOn({ supersededBy, staleReason }: MarkedEntry, prefix: string): string[] {
+export function cautionsOn({ supersededBy, disputedBy, staleReason }: MarkedEntry, prefix: string): string[] {
   return [
+    ...(disputedBy ? [`[disputed by ${prefix}${disputedBy}]`] : []),
     ...(supersededBy ? [`[superseded by ${prefix}${supersededBy}]`] : []),
     ...(staleReason ? [`[stale: ${oneLine(staleReason, 200).replace(/\.$/, "")}]`] : []),
   ];

@@ -17,14 +17,8 @@ export const timelineTool = defineTool({
   async run({ since, until, file }, { folders, caller, room }) {
     const places: { folder: Folder; name?: string }[] = file ? placesOf(file, folders) : everywhere(folders);
     const { answers, failures } = await askEach(places, async ({ folder, name }) => {
-      const { memory } = folder;
-      const [{ items }, settings] = await Promise.all([
-        memory.timeline({ since, until, file: name, limit: MOST_ITEMS + 1 }),
-        memory.settings(),
-      ]);
-      const isVisible = ({ session }: TimelineItem): boolean =>
-        !settings.isolateBySession || !session || session === (caller.session ?? session);
-      return Promise.all(items.filter(isVisible).map((item) => marked(item, folder)));
+      const { items } = await folder.memory.timeline({ since, until, file: name, limit: MOST_ITEMS + 1, callerSession: caller.session });
+      return Promise.all(items.map((item) => marked(item, folder)));
     });
     const all = answers.flatMap(({ result }) => result).sort((one, other) => one.time.localeCompare(other.time));
     if (all.length === 0) {

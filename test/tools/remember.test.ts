@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { pass, POOL_ERROR, POOL_STORY } from "../support/events";
 import { scratchFolder, workspace } from "../support/workspace";
 import { idIn } from "./client";
 import { toolsOn } from "./in-process";
@@ -125,4 +126,23 @@ test("starts no archivist that is turned off", async () => {
   const { ws, call, idOf } = await start({ "memory/MEMORY.md": `- ${OLD}\n` }, { settings: { enableSummaries: false } });
   expect(await call("remember", { text: CHALLENGE, supersedes: await idOf("courier") })).toContain("Tell them");
   expect(ws.list("memory")).not.toContain("insights");
+});
+
+test("both sides of a challenge are marked until it is settled, and the agent's note is in the timeline", async () => {
+  const { memory, save, call, entry, idOf } = await start({ "memory/MEMORY.md": "- Parcels leave by van.\n" });
+  const own = await idOf("parcels");
+  const id = await save(CHALLENGE, { supersedes: own });
+  expect(await call("search", { query: "parcels", layer: "note" })).toContain(`[disputed by ${id}]`);
+  expect((await entry(id)).disputedBy).toBe(own);
+  expect((await memory.timeline()).items).toMatchObject([{ kind: "note", agent: "codex" }]);
+  await memory.forget({ id });
+  expect((await entry(own)).disputedBy).toBeUndefined();
+});
+
+test("when sessions are kept apart, a fix goes to the caller whose session proved it", async () => {
+  const { memory, call } = await start({}, { settings: { isolateBySession: true } });
+  await memory.setRecording("agree");
+  await memory.observe([...POOL_STORY.map((event) => ({ ...event, session: "mine" })), pass("make", { session: "later", agent: "cursor" })]);
+  expect(await call("fix", { error: POOL_ERROR, session: "mine" })).toContain("max: 20");
+  expect(await call("fix", { error: POOL_ERROR, session: "later" })).toContain("No proven fix");
 });

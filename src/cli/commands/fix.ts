@@ -12,10 +12,11 @@ export function addFix(program: Command, session: Session): void {
     .command("fix")
     .description("show what fixed this error before")
     .argument("[error...]", "the error's text, or - to read it from stdin")
+    .option("--session <id>", "your session, for memory.isolateBySession")
     .option("--wrong <id>", "mark a fix as wrong, so that it is no longer offered")
     .option("--undo", "with --wrong, take the mark back")
     .addHelpText("after", examples('memory fix "Error: pool timeout after 5000 ms"', "npm test 2>&1 | memory fix -"))
-    .action(async (words: string[], { wrong: id, undo }: { wrong?: string; undo?: boolean }) => {
+    .action(async (words: string[], { wrong: id, undo, session: own }: { wrong?: string; undo?: boolean; session?: string }) => {
       if ((id === undefined) === (words.length === 0) || (undo && id === undefined))
         throw new MemoryError("usage", "Give either the text of an error, or --wrong with a fix's id.");
       const memory = await session.open();
@@ -24,7 +25,7 @@ export function addFix(program: Command, session: Session): void {
           marked.wrong ? `Marked ${marked.id} as wrong.` : `${marked.id} will be offered again.`,
         );
       }
-      const result = await memory.fix(await textFrom(words, LIMITS.eventBytes));
+      const result = await memory.fix(await textFrom(words, LIMITS.eventBytes), own);
       session.print(result, formatFixes);
       if (!session.json && result.fixes.length + result.flaky.length === 0)
         warn("No proven fix is known for this error. `memory search` also looks in the notes.");

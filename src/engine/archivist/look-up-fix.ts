@@ -11,14 +11,18 @@ import { survey, type SurveyParts } from "./survey";
 const MOST_FIXES = 5;
 
 /** Current with the records, whether or not the archivist has run. */
-export async function lookUpFix(error: string, parts: SurveyParts & Pick<Parts, "redact" | "settings" | "sessions">): Promise<FixResult> {
+export async function lookUpFix(
+  error: string,
+  parts: SurveyParts & Pick<Parts, "redact" | "settings" | "sessions">,
+  callerSession?: string,
+): Promise<FixResult> {
   if (Buffer.byteLength(error) > LIMITS.eventBytes)
     throw new MemoryError("limit", `The error text is over the limit of ${formatBytes(LIMITS.eventBytes)}.`);
   if (error.trim() === "") throw new MemoryError("usage", "Give the text of the error.");
   const { fixes, book } = await survey(parts);
   // Records are masked, so the same error matches only once it is masked too.
   const text = parts.redact(plainOutput(error));
-  const current = parts.sessions.current();
+  const current = callerSession ?? parts.sessions.current();
   const matching = <Item extends { output: string; session: string }>(items: Item[]): Item[] =>
     matchErrors(text, items.filter(({ session }) => !parts.settings.isolateBySession || session === current).reverse()).map(
       ({ item }) => item,

@@ -58,7 +58,10 @@ export async function survey(parts: SurveyParts): Promise<Survey> {
       // The other findings of a message stand when one of them loses.
       const statement = settlements.get(entry.id)?.statement;
       if (statement !== undefined && statement !== inline(text)) return false;
-      return sources.some((source) => overlap(source, entry)) || (entry.path.includes("/inbox/") && entry.text.startsWith(inline(text)));
+      return (
+        sources.some((source) => overlap(source, entry)) ||
+        (entry.path.includes("/inbox/") && !catalog.records.get(entry.path)?.byAgent && entry.text.startsWith(inline(text)))
+      );
     });
   const kept = (points: Point[]): Point[] => points.filter((point) => !isForgotten(point.text) && !isReplaced(point));
   return {

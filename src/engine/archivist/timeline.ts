@@ -26,7 +26,7 @@ export async function timelineOf(
   if (!Number.isInteger(limit) || limit < 1) throw new MemoryError("usage", `The limit must be a whole number of 1 or more, not ${limit}.`);
   const file = request.file && parts.layout.pathOf(parts.layout.fileOf(request.file.replaceAll("\\", "/")));
   const { shelf, fixes } = await recentSurvey(parts);
-  const current = parts.sessions.current();
+  const current = request.callerSession ?? parts.sessions.current();
   const isTheirs = (item: { agent?: string; session?: string }): boolean =>
     (["agent", "session"] as const).every((key) => !who[key] || who[key].toLowerCase() === item[key]?.toLowerCase());
   const isWanted = ({ time, files, session, agent, kind }: TimelineItem): boolean =>
@@ -125,8 +125,8 @@ function recordItem({ path, agent, session, start, wanted, findings }: Analysis)
 /** One item for each date that a note gives itself or its sections. */
 function noteItems({ catalog, standing }: SurveyParts, file: string | undefined): TimelineItem[] {
   const items = new Map<string, TimelineItem>();
-  for (const path of catalog.records.keys()) {
-    if (placeOf(path).layer !== "note" || path.includes("knowledge_base/inbox/")) continue;
+  for (const { path, byAgent } of catalog.records.values()) {
+    if (placeOf(path).layer !== "note" || (path.includes("knowledge_base/inbox/") && !byAgent)) continue;
     for (const { slot, entry } of catalog.entriesOf(path)) {
       const files = [...(entry.files ?? []), ...(file && entry.text.includes(file) ? [file] : [])];
       const key = `${path} ${entry.timestamp}`;
@@ -134,6 +134,7 @@ function noteItems({ catalog, standing }: SurveyParts, file: string | undefined)
       items.set(key, {
         time: entry.timestamp,
         kind: "note",
+        ...(byAgent && { agent: entry.agent }),
         text: oneLine([entry.title.replace(LEADING_DAY, ""), proseOf(entry.text)].filter(Boolean).join(": "), 160),
         files,
         path,

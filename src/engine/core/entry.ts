@@ -41,6 +41,8 @@ export interface Entry {
 /** An entry with what has been decided or found out about it since it was written. */
 export interface MarkedEntry extends Entry {
   supersededBy?: string;
+  /** The id of an entry that says otherwise, until a person settles which is true. */
+  disputedBy?: string;
   pinned?: true;
   /** The code that it is about is gone or has been rewritten. */
   stale?: true;

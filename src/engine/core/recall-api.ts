@@ -64,6 +64,8 @@ export interface TimelineRequest {
   file?: string;
   agent?: string;
   session?: string;
+  /** As for `fix`. */
+  callerSession?: string;
   kinds?: TimelineItem["kind"][];
   /** The latest this many. */
   limit?: number;
@@ -118,7 +120,8 @@ export interface Erased {
 export interface Archive {
   /** Runs the archivist now. */
   digest(): Promise<Digested>;
-  fix(error: string): Promise<FixResult>;
+  /** `callerSession` is the one session that `isolateBySession` lets through. The most recent is the default. */
+  fix(error: string, callerSession?: string): Promise<FixResult>;
   markFix(request: { id: string; wrong: boolean }): Promise<{ id: string; wrong: boolean }>;
   timeline(request?: TimelineRequest): Promise<Timeline>;
   erase(request: EraseRequest): Promise<Erased>;

@@ -17,7 +17,7 @@ export interface CurationOptions {
 export function createCuration(
   parts: Parts,
   { writing, catchUp, refresh }: CurationOptions,
-): Curation & Anchoring & Pick<Memory, "remember" | "forget" | "settings"> {
+): Curation & Anchoring & Pick<Memory, "remember" | "forget"> {
   // An id means something only in an index that is current.
   const onIndex = <Result>(work: () => Promise<Result>): Promise<Result> => writing(() => parts.upkeep.sync().then(work));
   const deciding = <Result>(work: () => Promise<Result>): Promise<Result> =>
@@ -39,7 +39,6 @@ export function createCuration(
   };
 
   return {
-    settings: () => Promise.resolve(parts.settings),
     remember: async (request) => ({ ...(await remember(request)), ...cautionsOf(parts) }),
     forget: ({ id, undo = false }) => deciding(async () => (await import("./forget")).forget(id, undo, { ...parts, now: parts.now() })),
     pin: (request) => onIndex(async () => (await import("./pin")).pin(request, parts)),

@@ -78,7 +78,7 @@ export interface HostFunctions {
   sources(request: InFolder & { id: string }): Promise<Card[]>;
   page(request: InFolder & { reference: string }): Promise<Page>;
   context(request: InFolder & { query: string; maxTokens?: number }): Promise<Context>;
-  timeline(request: InFolder & TimelineRequest): Promise<Timeline>;
+  timeline(request: InFolder & Omit<TimelineRequest, "callerSession">): Promise<Timeline>;
   sessions(request: InFolder): Promise<SessionSummary[]>;
   activity(request: InFolder): Promise<ActiveDay[]>;
   open(request: InFolder & { path: string; line: number }): Promise<void>;

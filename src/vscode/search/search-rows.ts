@@ -71,6 +71,7 @@ export function filterRows<Root>(choices: FilterChoice[]): Row<Root>[] {
 function hitRow<Root extends RootState>({ root, hit }: Found<Root>, labelled: boolean): Row<Root> {
   const facts = [
     hit.supersededBy && "superseded",
+    hit.disputedBy && "disputed",
     hit.stale && "stale",
     hit.pinned && "pinned",
     hit.weak && "weak match",

@@ -7,7 +7,12 @@ import { usePanel } from "../view";
 import { whyItMatched } from "./why";
 
 export function Marks({ card: { entry } }: { card: Card }): VNode {
-  const marks = [entry.pinned && "pinned", entry.stale && "stale", entry.supersededBy && "superseded"].filter(Boolean);
+  const marks = [
+    entry.pinned && "pinned",
+    entry.stale && "stale",
+    entry.disputedBy && "disputed",
+    entry.supersededBy && "superseded",
+  ].filter(Boolean);
   return (
     <>
       {marks.map((mark) => (
