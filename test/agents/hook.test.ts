@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { hookLogFile } from "../../src/engine/core/user-paths";
 import { POOL_ERROR, POOL_STORY, recording } from "../support/events";
@@ -107,6 +108,14 @@ test("Copilot's command line sends VS Code's events, and reads a reply only at t
   const tool_result = { result_type: "success", text_result_for_llm: `${POOL_ERROR}\n<shellId: 0 completed with exit code 3>` };
   expect(send("start")).toEqual({ additionalContext: expect.stringContaining("Tuesdays") });
   expect(send("fail", { tool_name: "Bash", tool_use_id: undefined, tool_response: undefined, tool_result })).toEqual({ additionalContext: expect.stringContaining("+max: 20") });
+});
+
+test("Codex's exit code and folder come from its transcript", async () => {
+  const place = await live([], { files: { "my api/package.json": "{}" } });
+  const item = { type: "CommandExecution", id: "t1", cwd: pathToFileURL(place.file("my api")).href, exit_code: 37 };
+  place.write({ "codex.jsonl": JSON.stringify({ type: "event_msg", payload: { type: "item_completed", item } }) });
+  hooked(place, "codex").send("fail");
+  for (const told of ["my api", /exit\D+37/i]) expect(place.text("raw")).toMatch(told);
 });
 
 test.each([true, false])("what the editor also saw is recorded once (the hook first: %s)", async (isHookFirst) => {

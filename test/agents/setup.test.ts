@@ -116,6 +116,24 @@ describe("TOML", () => {
   });
 });
 
+test.each([
+  ["claude-code", "copilot", {}],
+  ["copilot", "claude-code", {}],
+  ["claude-code", "copilot", { ".mcp.json": "{}" }],
+  ["copilot", "claude-code", { ".mcp.json": "{}" }],
+])("%s keeps its server when %s comes and goes, from %j", async (staying, passing, files) => {
+  const place = workspace(files);
+  const everything = () => place.list().map((path) => [path, place.readIfFile(path)]);
+  const original = everything();
+  await setUp(place, staying);
+  if (".mcp.json" in files) expect(place.read(".mcp.json")).toContain("workspace-memory");
+  const connected = everything();
+  for (const remove of [false, true]) await setUp(place, passing, remove);
+  expect(everything()).toEqual(connected);
+  await setUp(place, staying, true);
+  expect(everything()).toEqual(original);
+});
+
 test("a folder that was there, empty, stays", async () => {
   const place = workspace({ ".github/x": "" });
   place.remove(".github/x");

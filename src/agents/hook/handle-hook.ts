@@ -18,7 +18,7 @@ export interface HookOptions {
 
 /** Cursor tells of a command or an edit twice, in two shapes with no id in common. */
 const SECOND_TELLING = /^after(ShellExecution|FileEdit)$/;
-/** These say nothing when a session ends, so a turn's end has to do. */
+/** Copilot in VS Code and older versions of Codex say nothing when a session ends, so a turn's end has to do. */
 const NO_SESSION_END = ["copilot", "codex"];
 const ARCHIVIST_REST_MS = 60_000;
 

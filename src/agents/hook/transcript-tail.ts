@@ -1,4 +1,5 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { fieldsOf, numberAt, textAt, type Fields } from "../fields";
 import type { ToolCall } from "../tool-calls/tool-call";
 
@@ -10,11 +11,13 @@ export function lastReplyIn(transcript: string | undefined): string | undefined 
   return said?.type === "assistant.message" ? textAt(fieldsOf(said.data), "content") : undefined;
 }
 
-/** Codex tells a hook what a command printed, and keeps its exit code for the transcript. */
+/** Codex tells a hook what a command printed, and keeps its exit code and its folder for the transcript. */
 export function completedFromTranscript(call: ToolCall, transcript: string | undefined): ToolCall {
   const ends = latestLines(transcript, call.id ?? "").map(({ payload }) => ({ ...fieldsOf(fieldsOf(payload).item), ...fieldsOf(payload) }));
-  const exitCode = ends.map((end) => numberAt(end, "exit_code")).find((code) => code !== undefined);
-  return exitCode === undefined ? call : { ...call, result: { ...call.result, exitCode } };
+  const end = ends.find((each) => numberAt(each, "exit_code") !== undefined);
+  if (!end) return call;
+  const cwd = textAt(end, "cwd") ?? call.cwd;
+  return { ...call, cwd: cwd?.startsWith("file:") ? fileURLToPath(cwd) : cwd, result: { ...call.result, exitCode: end.exit_code } };
 }
 
 /** The last lines that hold this text, newest first. */

@@ -19,6 +19,9 @@ const CURSOR_EVENTS = [
   "sessionEnd",
 ];
 
+/** Claude Code reads the first. So does Copilot's command line, which reads the second only where the first is missing. */
+export const [SHARED_SERVERS, COPILOT_SERVERS] = [".mcp.json", ".github/mcp.json"];
+
 /** What is left for the person to do, since every host asks before it runs a project's commands. */
 export const NEXT_STEPS: Record<Host, string> = {
   "claude-code": "Start a new Claude Code session here, and approve the workspace-memory server when it asks.",
@@ -27,7 +30,7 @@ export const NEXT_STEPS: Record<Host, string> = {
   codex: "Start Codex here, trust the project, and approve the new hooks with /hooks.",
 };
 
-/** Our part of each of a host's files, by its path in the workspace. */
+/** Our part of each of a host's files, by its path in the workspace. The hooks come first. */
 export function hostFiles(host: Host, launcher: string, platform: NodeJS.Platform): Record<string, ConfigEdit> {
   const command = hookLine(launcher, host, platform);
   const isWindows = platform === "win32";
@@ -44,7 +47,7 @@ export function hostFiles(host: Host, launcher: string, platform: NodeJS.Platfor
             handler: { type: "command", command, ...(isWindows && { shell: "powershell" }), timeout: TIMEOUT },
           })),
         ),
-        ".mcp.json": serverInJson("mcpServers", server),
+        [SHARED_SERVERS]: serverInJson("mcpServers", server),
       };
     case "copilot":
       return {
@@ -56,7 +59,8 @@ export function hostFiles(host: Host, launcher: string, platform: NodeJS.Platfor
           { version: 1 },
         ),
         ".vscode/mcp.json": serverInJson("servers", editorServer),
-        ".github/mcp.json": serverInJson("mcpServers", server),
+        [COPILOT_SERVERS]: serverInJson("mcpServers", server),
+        [SHARED_SERVERS]: serverInJson("mcpServers", server),
       };
     case "cursor":
       return {

@@ -1,13 +1,13 @@
 import { existsSync, readdirSync } from "node:fs";
 import { realpath } from "node:fs/promises";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { causeOf, MemoryError } from "../../engine/core/errors";
 import type { Host } from "../hosts";
 import { BrokenConfig } from "./broken-config";
 import type { ConfigEdit } from "./config-edit";
 import { readConfig, realFile } from "./config-file";
 import { couldBeCommitted } from "./git-visibility";
-import { hostFiles } from "./host-files";
+import { COPILOT_SERVERS, hostFiles, SHARED_SERVERS } from "./host-files";
 import { launcherFile } from "./launcher";
 import { readReceipt, restored, wayBack, type Receipt } from "./receipt";
 
@@ -36,10 +36,13 @@ export async function planSetup(folder: string, host: Host, remove: boolean): Pr
   if (!existsSync(folder)) throw new MemoryError("not_found", `${folder} is not a folder.`);
   const plan: SetupPlan = { workspace: await realpath(folder), host, remove, changes: [], committable: [] };
   for (const [path, edit] of Object.entries(hostFiles(host, launcherFile(), process.platform))) {
+    if (host === "copilot" && !remove && path === (existsSync(join(plan.workspace, SHARED_SERVERS)) ? COPILOT_SERVERS : SHARED_SERVERS))
+      continue;
     try {
       const file = await realFile(plan.workspace, path);
       const before = await readConfig(file);
       const change = await (remove ? removal : addition)(file, before, keepingMark(edit));
+      if (remove && path === SHARED_SERVERS && (await isStillNeeded(plan, change))) continue;
       if (change.after !== before) plan.changes.push({ path, file, before, ...change });
       if (!remove && (await couldBeCommitted(file))) plan.committable.push(path);
     } catch (error) {
@@ -63,6 +66,19 @@ async function removal(file: string, before: string | undefined, edit: ConfigEdi
   const [stripped, receipt] = [edit.remove(before ?? ""), await readReceipt(file)];
   if (stripped === (before ?? "")) return { after: before, receipt };
   return { after: restored(stripped, receipt) ?? (stripped || undefined), receipt };
+}
+
+/** Whether the other host that reads the shared file would lose the server. */
+async function isStillNeeded({ workspace, host }: SetupPlan, { after }: Outcome): Promise<boolean> {
+  const files = hostFiles(host === "copilot" ? "claude-code" : "copilot", launcherFile(), process.platform);
+  const holdsOurs = (path: string): Promise<boolean> =>
+    realFile(workspace, path)
+      .then(readConfig)
+      .then((text = "") => keepingMark(files[path]).remove(text) !== text)
+      // The other host's broken file is no reason to fail.
+      .catch(() => false);
+  const hasOwnFile = COPILOT_SERVERS in files && after === undefined && (await holdsOurs(COPILOT_SERVERS));
+  return !hasOwnFile && holdsOurs(Object.keys(files)[0]);
 }
 
 function emptyFolderAbove(file: string): string | undefined {
