@@ -78,7 +78,7 @@ describe.each(Object.keys(HOSTS))("%s", (host) => {
     const place = await live();
     const { send, script } = hooked(place, host);
     for (const step of ["prompt", "fail", "edit", "pass", "reply", "end"].filter((each) => script[each]))
-      for (const _ of [1, 2]) expect(send(step)).toEqual(step === "prompt" ? script.replies.prompt : undefined);
+      expect([send(step), send(step)]).toEqual(Array(2).fill(step === "prompt" ? script.replies.prompt : undefined));
     const kinds = await kindsIn(place.memory);
     // Copilot gives no exit code for a pass, and a pass that is not certain proves nothing.
     expect(kinds).toEqual(["message", "failure", "edit", "command", ...(host === "copilot" ? [] : ["fix"]), "message"].map((kind) => `${host} ${kind}`));
