@@ -65,6 +65,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
     ...createBrowsing(parts, current),
     observe: (events) => writing(() => capture.observe(events)),
     setRecording: (change) => writing(() => capture.setRecording(change)),
+    bookmarksFile: () => capture.bookmarksFile(),
     recordable: (paths) => capture.recordable(paths),
     digest: () =>
       writing(() => {

@@ -45,7 +45,8 @@ export async function openRecording(options: { workspace: string; now?: string }
       if (errors.length > 0) throw new MemoryError("usage", errors[0].message);
       return { reasons };
     },
-    hasFailed: ({ command, exitCode, output = "" }) => verdictOf({ command, exitCode, output }) === "failed",
+    hasFailed: ({ command, exitCode, failed, output = "" }) =>
+      verdictOf({ command, exitCode: exitCode ?? (failed ? 1 : undefined), output }) === "failed",
     isFirst: async (key, forMs) =>
       !hasAgreed ||
       withCaptureLock(layout, () => {

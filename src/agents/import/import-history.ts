@@ -26,9 +26,9 @@ export async function importHistory(memory: Memory, request: ImportRequest, opti
   const { workspace, signal, onProgress } = options;
   if (host === "cursor") throw new MemoryError("not_found", CURSOR);
   const { sources, warnings } = await findSources({ ...request, host, workspace, signal });
-  const { state, bookmarksFile } = await memory.setRecording("import");
-  if (state !== "on" || !bookmarksFile) throw refusal(state);
-  const bookmarks = new Bookmarks(bookmarksFile, host);
+  const { state } = await memory.setRecording("agree");
+  if (state !== "on") throw refusal(state);
+  const bookmarks = new Bookmarks(await memory.bookmarksFile(), host);
   const changed = sources.filter((source) => bookmarks.get(source.path).stamp !== stampOf(source));
   const passedOver = { unknown: 0, unreadable: 0, overlong: 0 };
   const counts = { files: sources.length, unchanged: sources.length - changed.length, sessions: 0, recorded: 0, notes: 0, skipped: 0 };

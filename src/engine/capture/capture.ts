@@ -42,18 +42,16 @@ export function createCapture(parts: Parts, schedule: Schedule, background: bool
       queue = observed.catch(() => {});
       return observed;
     },
-    setRecording(given) {
-      const change = given === "import" ? "agree" : given;
+    setRecording(change) {
       const agrees = change === "agree" || change === "resume";
       if (agrees && settings.enableObservations && !upkeep.started) createMemoryFolder(layout, { withNotesFile: false });
       consent.change(
         { agree: { agreed: true }, decline: { agreed: false }, pause: { paused: true }, resume: { agreed: true, paused: false } }[change],
         parts.now(),
       );
-      const status = captureStatus(parts);
-      const mayImport = given === "import" && status.state === "on";
-      return Promise.resolve(mayImport ? { ...status, bookmarksFile: layout.localFile("imports.json") } : status);
+      return Promise.resolve(captureStatus(parts));
     },
+    bookmarksFile: () => Promise.resolve(layout.localFile("imports.json")),
     async recordable(paths) {
       const filter = new (await import("./path-filter")).PathFilter(layout, settings["capture.exclude"]);
       return paths.filter((path) => filter.reasonToSkip(path) === undefined);

@@ -102,15 +102,15 @@ export interface CaptureStatus {
   state: RecordingState;
   /** Sessions that have not ended. */
   sessions: { agent: string; session: string; path: string }[];
-  /** Where an import may keep how far it has read. Given in answer to `import`, when recording is on. */
-  bookmarksFile?: string;
 }
 
 export interface Capture {
   /** Records nothing unless recording is on. Resolves once the events are safely on disk. */
   observe(events: MemoryEvent[]): Promise<Observed>;
-  /** `agree` and `decline` answer the question whether to record here. `agree` starts the memory and leaves a pause in force; `resume` lifts it. `import` is an `agree`. */
-  setRecording(change: "agree" | "import" | "decline" | "pause" | "resume"): Promise<CaptureStatus>;
+  /** `agree` and `decline` answer the question whether to record here. `agree` starts the memory and leaves a pause in force; `resume` lifts it. */
+  setRecording(change: "agree" | "decline" | "pause" | "resume"): Promise<CaptureStatus>;
+  /** Where an import may keep how far it has read. */
+  bookmarksFile(): Promise<string>;
   /** Those of these paths whose changes would be recorded: not ignored by git, excluded, secret or our own. */
   recordable(paths: string[]): Promise<string[]>;
 }
