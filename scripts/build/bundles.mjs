@@ -46,6 +46,8 @@ function bundles({ outdir, target, sourcemap = false }) {
       // Every byte is parsed at each step of an agent. A hook's events carry no time, so the date parser is never reached.
       minify: true,
       external: ["chrono-node"],
+      // Its patches are for processes that run out of file handles, and cost milliseconds to apply.
+      alias: { "graceful-fs": "node:fs" },
     },
     {
       ...shared,

@@ -1,4 +1,4 @@
-import { rm, writeFile } from "node:fs/promises";
+import { rmSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { MemoryError, systemCode } from "../core/errors";
@@ -26,14 +26,19 @@ export async function tryLock(lockFile: string): Promise<(() => Promise<void>) |
       onCompromised: () => {},
     });
     // On a full disk the lock still works, by its age alone.
-    const signed = rm(holderFile, { force: true }).then(() =>
-      writeFile(holderFile, JSON.stringify({ host: hostname(), pid: process.pid }), { flag: "wx" }),
-    );
-    await signed.catch(() => {});
-    return () =>
-      rm(holderFile, { force: true })
-        .finally(release)
-        .catch(() => {});
+    const sign = (isHeld: boolean): void => {
+      try {
+        rmSync(holderFile, { force: true });
+        if (isHeld) writeFileSync(holderFile, JSON.stringify({ host: hostname(), pid: process.pid }), { flag: "wx" });
+      } catch {
+        return;
+      }
+    };
+    sign(true);
+    return () => {
+      sign(false);
+      return release().catch(() => {});
+    };
   } catch (error) {
     if (systemCode(error) === "ELOCKED") return undefined;
     throw error;
