@@ -1,9 +1,9 @@
 import { hash } from "node:crypto";
 import type { MessageEvent } from "../engine/core/events";
 
-/** What hosts put into a turn that nobody typed. */
+/** What hosts put into a turn that nobody typed. It starts a line or follows another tag: inside a sentence, someone is writing about it. */
 const INJECTED = new RegExp(
-  `<(${[
+  `<(?<=(?:^|[\\n>])[ \\t]{0,40}<)(${[
     "system-reminder|command-(?:message|name|args)|local-command-\\w+|task-notification|user-prompt-submit-hook|hook_output",
     "ide_(?:opened_file|selection|diagnostics)|environment_context|user_instructions|turn_aborted",
   ].join("|")})\\b[^>]{0,200}>[^]*?(?:</\\1>|$)`,

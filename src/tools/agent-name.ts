@@ -12,9 +12,12 @@ const CLIENTS: [Host, RegExp][] = [
   ],
 ];
 
+/** Any name whose records would go to `raw/user/`. */
+const PERSON = /^[^\p{L}\p{N}]*user[^\p{L}\p{N}]*$/iu;
+
 /** The name that the agent's hooks record under. `user` is the person's, and no agent can take it. */
 export function agentNamed(...candidates: (string | undefined)[]): string {
   const name =
-    candidates.map((each) => oneLine(each ?? "", 60)).find((each) => /[\p{L}\p{N}]/u.test(each) && !/^\W*user\W*$/i.test(each)) ?? "agent";
+    candidates.map((each) => oneLine(each ?? "", 60)).find((each) => /[\p{L}\p{N}]/u.test(each) && !PERSON.test(each)) ?? "agent";
   return CLIENTS.find(([, pattern]) => pattern.test(name))?.[0] ?? name;
 }

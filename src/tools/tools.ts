@@ -14,8 +14,7 @@ import { agentNamed } from "./agent-name";
 
 export const TOOLS: Tool[] = [contextTool, searchTool, getTool, timelineTool, fixTool, rememberTool];
 
-/** What the MCP server calls itself, and its key in an agent's configuration. */
-export const SERVER_NAME = "workspace-memory";
+export { SERVER_NAME } from "../agents/server-name";
 
 const MOST_BYTES = 32_000;
 const MOST_ATTEMPTS = 6;

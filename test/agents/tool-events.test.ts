@@ -54,5 +54,17 @@ test("a patch gives each file's change, also through the shell", () => {
 
 test("a message loses what the host put into it", () => {
   expect(messageEvents("user", "<system-reminder>Be brief</system-reminder>\nFix <b>it</b>")).toMatchObject([{ text: "Fix <b>it</b>" }]);
+  expect(messageEvents("user", "Fix it\n  <command-name>a</command-name><command-args>b</command-args>\n<system-reminder>Cut o")).toMatchObject([{ text: "Fix it" }]);
   expect(messageEvents("user", "<command-name>/clear</command-name>")).toEqual([]);
+});
+
+test("a sentence that names a host's tag is kept whole", () => {
+  const text = "Add the usage line: memory <command-name> [flags]. Never use yarn here.";
+  expect(messageEvents("user", text)).toMatchObject([{ text }]);
+});
+
+test("a command's own complaint about a permission is not the host's refusal", () => {
+  const said = (output) => eventsOf({ name: "Shell", input: { command: "make" }, output }).length;
+  expect(["Error: Permission for this bucket is missing", "Permission to use, copy and modify"].map(said)).toEqual([1, 1]);
+  expect(["Permission to use Bash has been denied.", "Permission for this action was denied."].map(said)).toEqual([0, 0]);
 });

@@ -32,7 +32,7 @@ test.each([
   expect(await toolsOn({ "": await workspace(NOTES).open() })(name, input)).toMatch(expected);
 });
 
-test.each([["Claude Code", "claude-code"], ["cursor-vscode", "cursor"], ["codex-mcp-client", "codex"], ["Visual Studio Code - Insiders", "copilot"], ["codex-reviewer", "codex-reviewer"], ["User", "agent"]])(
+test.each([["Claude Code", "claude-code"], ["cursor-vscode", "cursor"], ["codex-mcp-client", "codex"], ["Visual Studio Code - Insiders", "copilot"], ["codex-reviewer", "codex-reviewer"], ["User", "agent"], ["_user_", "agent"]])(
   "the client %s is the agent %s",
   (client, agent) => expect(agentNamed(undefined, client)).toBe(agent),
 );

@@ -5,7 +5,7 @@ import type { ToolCall } from "./tool-call";
 
 /** The host or the person stopped it before it began. */
 export const NEVER_RAN =
-  /^(?:Error: )?(?:<tool_use_error>|The user (?:doesn't want|rejected|chose to skip)|\[Request interrupted|Permission (?:to use|for this)|Claude requested permissions|This (?:Bash )?command (?:contains multiple operations|requires approval)|\w+ hook error|(?:exec command )?rejected by user|\w+ (?:in|to|from|targeting) '.{1,500}' was blocked\. For security)/;
+  /^(?:Error: )?(?:<tool_use_error>|The user (?:doesn't want|rejected|chose to skip)|\[Request interrupted|Permission (?:to use \w+ |for this (?:action|command|tool))|Claude requested permissions|This (?:Bash )?command (?:contains multiple operations|requires approval)|\w+ hook error|(?:exec command )?rejected by user|\w+ (?:in|to|from|targeting) '.{1,500}' was blocked\. For security)/;
 /** Hosts write these around the output. Only its edges count, since a command may print such a line too. */
 const CODEX_HEADER =
   /^(?:(?:Chunk ID|Wall time|Exit code|Process (?:exited|running)|Original token count|Total output lines)\b.*\n)+Output:\n?/;

@@ -70,9 +70,11 @@ function keepCommand(event: ExecEvent, { layout, paths, ignoreCommands }: KeepOp
   const reason = reasonToSkip(command, ignoreCommands, layout.folder);
   if (reason) return reason;
   const { exitCode, durationMs } = event;
-  const output = dumpsSecrets(command, (path) => paths.isSecret(path)) ? "" : clean(event.output);
+  const folder = layout.pathOf(layout.fileOf(target ?? event.cwd ?? "."));
+  // A rule such as `private/**` also covers `cat a.txt` that runs in that folder.
+  const output = dumpsSecrets(command, (path) => paths.isSecret(path) || paths.isSecret(`${folder}/${path}`)) ? "" : clean(event.output);
   const verdict = verdictOf({ command, exitCode: exitCode ?? (event.failed ? 1 : undefined), output });
-  const cwd = clean(layout.pathOf(layout.fileOf(target ?? event.cwd ?? "."))) || ".";
+  const cwd = clean(folder) || ".";
   return {
     type: "exec",
     command: shorten(clean(whole), LONGEST.command),
