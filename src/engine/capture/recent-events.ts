@@ -15,6 +15,8 @@ interface Sighting {
   exitCode?: number;
   /** Of the words that an edit added or took away. */
   words?: string[];
+  /** The agent has told of this edit both ways. */
+  isPaired?: true;
 }
 
 const FILE = "recent.json";
@@ -60,11 +62,17 @@ export class RecentEvents {
       if (!twin) this.add({ ...sighting, exitCode });
       return twin !== undefined;
     }
+    // A hook may give the whole file where the same agent's notice gives the change, so their words need not agree.
+    const pair = witness === "editor" ? undefined : others.find((each) => each.witness !== "editor" && !each.isPaired);
+    if (pair) {
+      pair.isPaired = this.isChanged = true;
+      return true;
+    }
     const words = changedWords(event.diff);
     const known = new Set(others.flatMap((each) => each.words ?? []));
-    if (others.length > 0 && words.filter((word) => known.has(word)).length >= words.length * SHARE_OF_WORDS) return true;
-    this.add({ ...sighting, words });
-    return false;
+    const isKnown = others.length > 0 && words.filter((word) => known.has(word)).length >= words.length * SHARE_OF_WORDS;
+    if (!isKnown || witness === "notice") this.add({ ...sighting, words });
+    return isKnown;
   }
 
   commit(): void {
