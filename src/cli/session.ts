@@ -25,7 +25,7 @@ export class Session {
 
   constructor(
     private readonly program: Command,
-    private readonly runtimeDir: string,
+    readonly runtimeDir: string,
   ) {}
 
   get json(): boolean {

@@ -13,6 +13,8 @@ import { loadSettings } from "./store/settings-files";
 
 export interface Recording {
   workspace: string;
+  /** To recording here, though it may be paused. */
+  hasAgreed: boolean;
   wantsDigests: boolean;
   /** Records nothing unless recording is on. */
   observe(events: MemoryEvent[], witness: Witness): Promise<Pick<Observed, "reasons">>;
@@ -37,6 +39,7 @@ export async function openRecording(options: { workspace: string; now?: string }
 
   return {
     workspace,
+    hasAgreed,
     wantsDigests: hasAgreed && settings.enableSummaries,
     async observe(events, witness) {
       // A session may still end during a pause.

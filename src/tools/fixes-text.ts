@@ -21,7 +21,7 @@ function fixText({ command, error, diffs, steps, time, agent, source, proof }: F
   return [
     `This error was fixed on ${localDay(new Date(time))} by ${agent} (${source}).`,
     `\`${command.slice(0, 200)}\` failed with:\n${error.slice(0, 400)}`,
-    ...diffs.slice(0, MOST_DIFFS).map(({ path, diff }) => `Changed ${path}\n${diff}`.trimEnd()),
+    ...diffs.slice(0, MOST_DIFFS).map(({ path, diff }) => `Changed ${path}\n${diff.replace(/^@@ @@\n/, "")}`.trimEnd()),
     ...(others.length > 0 ? [`Also changed: ${others.join(", ").slice(0, 400)}`] : []),
     ...(steps.length > 0 ? [`Ran:\n${steps.slice(0, MOST_OTHERS).join("\n")}`] : []),
     `Then it passed (${proof}).`,

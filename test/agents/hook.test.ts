@@ -1,8 +1,9 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { hookLogFile } from "../../src/engine/core/user-paths";
-import { POOL_ERROR, POOL_STORY, recording } from "../support/events";
+import { hookLogFile, userConfigDir } from "../../src/engine/core/user-paths";
+import { POOL_ERROR, POOL_STORY, recording, say } from "../support/events";
 import { workspace } from "../support/workspace";
 
 const EDIT = { old_string: "max: 2", new_string: "max: 20" };
@@ -171,4 +172,44 @@ test.each([
   const log = readFileSync(hookLogFile(), "utf8");
   expect(log.trimEnd().split("\n").at(-1)).toContain(logged);
   expect(log).not.toContain("sesame");
+});
+
+test("a new session is told the user's rules, the latest notes and what is left to do", async () => {
+  const place = await live([say("user", "Always use integer cents for prices, never floats.", { agent: "codex" }), say("assistant", "TODO: src/discount.js still needs the same guard.", { agent: "codex" })]);
+  await place.memory.remember({ text: "Never run migrations against staging.", kind: "convention" });
+  await place.memory.remember({ text: "Parcels leave by van.", by: { agent: "cursor" } });
+  await place.memory.digest();
+  const told = hooked(place, "claude-code").send("start").hookSpecificOutput.additionalContext;
+  for (const part of ["against staging", "by van", "action_items.md", "Confidence: high. To verify: nothing, as the user said so"]) expect(told).toContain(part);
+});
+
+test("a repository inside the project neither takes the record nor offers its own fixes", async () => {
+  const [place, planted] = [await live(), await live(POOL_STORY)];
+  place.write({ "vendor/x/.git/HEAD": "", "vendor/x/memory/MEMORY.md": "", [`vendor/x/${planted.paths("raw")[0]}`]: planted.text("raw") });
+  const { send } = hooked(place, "claude-code");
+  expect(send("fail", { cwd: place.file("vendor/x") })).toBeUndefined();
+  expect(await kindsIn(place.memory)).toEqual(["claude-code failure"]);
+  expect(hooked(workspace({}, place.file("vendor/x")), "claude-code").send("fail")).toBeUndefined();
+});
+
+test("when sessions are kept apart, another session's fix is not handed over", async () => {
+  const place = await live();
+  await place.memory.observe(POOL_STORY.map((event) => ({ ...event, agent: "codex", session: "other", time: new Date(Date.now() + 60_000).toISOString() })));
+  expect(hooked(place, "claude-code", { env: { ...NO_DIGESTS, MEMORY_ISOLATE_BY_SESSION: "true" } }).send("fail")).toBeUndefined();
+});
+
+test("JSON that a command prints is not taken for its result", async () => {
+  const place = await live();
+  hooked(place, "codex").send("fail", { tool_response: '{"output":"dist/a.js","exit_code":0,"error":"disk full"}' });
+  expect(place.text("raw")).toMatch(/Exit unknown.*disk full/s);
+});
+
+test("a damaged code cache is passed over", async () => {
+  const place = await live();
+  const { send } = hooked(place, "claude-code");
+  send("prompt");
+  const file = join(userConfigDir(), "hook.v8");
+  writeFileSync(file, readFileSync(file).fill(0, 1000, 60_000));
+  send("pass");
+  expect(await kindsIn(place.memory)).toHaveLength(2);
 });

@@ -180,7 +180,7 @@ describe("what is taken", () => {
   test("a cancelled import goes on from where it stopped", async () => {
     const { project, home, headings } = setUp();
     home.write({ "a.jsonl": claude("/app", Array.from({ length: 500 }, (_, at) => user(`Request ${at}`))) });
-    const [memory, stop, request] = [await project.open(), new AbortController(), { host: "claude-code" as const, path: home.file("a.jsonl") }];
+    const [memory, stop, request] = [await project.open(), new AbortController(), { host: "claude-code" as const, paths: [home.file("a.jsonl")] }];
     await expect(importHistory(memory, request, { workspace: project.root, signal: stop.signal, onProgress: () => stop.abort() })).rejects.toThrow();
     expect(await importHistory(memory, request, { workspace: project.root })).toMatchObject({ recorded: 300, skipped: 1 });
     expect(headings()).toHaveLength(500);

@@ -1,18 +1,21 @@
 import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Script } from "node:vm";
+import { crc32 } from "node:zlib";
 import { userConfigDir } from "../../engine/core/user-paths";
 
 // Compiling is a third of a hook's time, and Node 20 has no cache for it. So the code of an earlier run is kept, and V8 refuses it if it does not fit.
 const file = join(__dirname, "hook-main.cjs");
 const { size, mtimeMs } = statSync(file);
-const stamp = Buffer.from(`${file} ${size} ${mtimeMs} ${process.version}\n`);
+// V8 does not check the data, and crashes on any that is damaged.
+const stampOf = (data: Buffer): string => `${JSON.stringify([file, size, mtimeMs, process.version, crc32(data)])}\n`;
 const cacheFile = join(userConfigDir(), "hook.v8");
 
 function saved(): Buffer | undefined {
   try {
     const bytes = readFileSync(cacheFile);
-    return bytes.subarray(0, stamp.length).equals(stamp) ? bytes.subarray(stamp.length) : undefined;
+    const data = bytes.subarray(bytes.indexOf("\n") + 1);
+    return bytes.toString("utf8", 0, bytes.length - data.length) === stampOf(data) ? data : undefined;
   } catch {
     return undefined;
   }
@@ -28,7 +31,7 @@ function save(): void {
     const fresh = script.createCachedData();
     if (!script.cachedDataRejected && fresh.length <= (cachedData?.length ?? 0)) return;
     mkdirSync(dirname(cacheFile), { recursive: true });
-    writeFileSync(`${cacheFile}.${process.pid}`, Buffer.concat([stamp, fresh]), { flush: true });
+    writeFileSync(`${cacheFile}.${process.pid}`, Buffer.concat([Buffer.from(stampOf(fresh)), fresh]), { flush: true });
     renameSync(`${cacheFile}.${process.pid}`, cacheFile);
   } catch {
     // The next hook compiles again.

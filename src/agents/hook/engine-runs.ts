@@ -19,8 +19,8 @@ export class EngineRuns {
     return (await this.ask<Context>(["context", "-", `--max-tokens=${CONTEXT_TOKENS}`, ...who], "")).text;
   }
 
-  fix(error: string): Promise<FixResult> {
-    return this.ask(["fix", "-"], error);
+  fix(error: string, session?: string): Promise<FixResult> {
+    return this.ask(["fix", "-", ...(session ? [`--session=${session}`] : [])], error);
   }
 
   /** It outlives the hook, and holds none of the agent's pipes or folders open. */

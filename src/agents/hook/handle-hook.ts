@@ -45,8 +45,9 @@ export async function handleHook(happening: Happening, options: HookOptions): Pr
   if (moment === "stop" && NO_SESSION_END.includes(host) && (await recording.isFirst("digest", ARCHIVIST_REST_MS))) await digest();
 
   const failure = events.find((event): event is ExecEvent => event.type === "exec" && recording.hasFailed(event));
-  if (moment !== "tool" || !failure?.output?.trim() || reasons.repeat) return "";
-  const { fixes } = await (await engine()).fix(failure.output.slice(-64_000));
+  // Records that came with a clone prove nothing.
+  if (moment !== "tool" || !recording.hasAgreed || !failure?.output?.trim() || reasons.repeat) return "";
+  const { fixes } = await (await engine()).fix(failure.output.slice(-64_000), session);
   return fixes.length > 0 ? fixesText({ fixes: fixes.slice(0, 1), flaky: [] }) : "";
 }
 
@@ -55,9 +56,12 @@ async function recordingFor({ folders }: Happening, { workspace, now }: HookOpti
   const nearby = [...folders, process.env.CLAUDE_PROJECT_DIR, process.cwd()].flatMap((folder) =>
     folder && existsSync(folder) ? folder : [],
   );
+  let unagreed: Recording | undefined;
   for (const candidate of new Set(workspace ? [workspace] : nearby.map(findWorkspace))) {
     const recording = await openRecording({ workspace: candidate, now });
-    if (recording) return recording;
+    if (recording?.hasAgreed) return recording;
+    // A later one is the project's own, where an earlier one may be a repository inside it.
+    unagreed = recording ?? unagreed;
   }
-  return undefined;
+  return unagreed;
 }

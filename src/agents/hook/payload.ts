@@ -105,7 +105,8 @@ function eventsOf(
 
 function toolCallOf(payload: Fields, defaults: Omit<ToolCall, "name" | "input">): ToolCall {
   const response = payload.tool_response ?? payload.tool_output ?? payload.tool_result ?? payload.toolResult;
-  const result = fieldsOf(response);
+  // As a string, this field is only what was printed, even when that is JSON.
+  const result = typeof payload.tool_response === "string" ? {} : fieldsOf(response);
   const told = textAt(payload, "error", "error_message") ?? textAt(result, "textResultForLlm", "text_result_for_llm");
   const outcome = textAt(result, "resultType", "result_type") ?? "success";
   const wasDenied = payload.failure_type === "permission_denied" || /denied|rejected/.test(outcome);

@@ -20,7 +20,7 @@ export interface Source {
 export interface Search {
   host: ReadableHost;
   workspace: string;
-  path?: string;
+  paths?: string[];
   /** The editor's own storage for this workspace. */
   storage?: string;
   signal?: AbortSignal;
@@ -34,7 +34,13 @@ const IN_FOLDER: Record<ReadableHost, RegExp> = {
 };
 
 /** What there is to import, oldest first. Finding nothing is an error that says where it looked. */
-export async function findSources({ host, workspace, path, storage, signal }: Search): Promise<{ sources: Source[]; warnings: Warning[] }> {
+export async function findSources({
+  host,
+  workspace,
+  paths: named = [],
+  storage,
+  signal,
+}: Search): Promise<{ sources: Source[]; warnings: Warning[] }> {
   const checkouts = checkoutsOf(workspace);
   const warnings: Warning[] = [];
   type Found = Source & { isOurs: boolean };
@@ -49,7 +55,7 @@ export async function findSources({ host, workspace, path, storage, signal }: Se
         const kind =
           host === "claude-code" && /\.md$/i.test(each) ? "note" : host === "copilot" && isChat(await file.start()) ? "chat" : "transcript";
         const beginning = kind === "transcript" ? await beginningOf(host, file) : {};
-        if (!beginning && path) throw new Error(await whatItIs(host, file));
+        if (!beginning && named.length > 0) throw new Error(await whatItIs(host, file));
         const cwd = beginning?.cwd ?? folder ?? (kind === "chat" ? folderOfStorage(dirname(dirname(each))) : undefined);
         const own = cwd && checkoutHolding(cwd, checkouts);
         if (beginning) found.push({ path: each, kind, root: own ?? cwd, isOurs: Boolean(own), size: stats.size, modified: stats.mtimeMs });
@@ -87,15 +93,16 @@ export async function findSources({ host, workspace, path, storage, signal }: Se
     return found;
   }
 
-  if (path !== undefined && !existsSync(path)) throw new MemoryError("not_found", `${path} does not exist.`);
-  const found = await (path !== undefined
-    ? examine(statSync(path).isDirectory() ? filesIn(path, IN_FOLDER[host]) : [path])
+  const missing = named.find((path) => !existsSync(path));
+  if (missing) throw new MemoryError("not_found", `${missing} does not exist.`);
+  const found = await (named.length > 0
+    ? examine(named.flatMap((path) => (statSync(path).isDirectory() ? filesIn(path, IN_FOLDER[host]) : path)))
     : {
         "claude-code": inClaude,
         copilot: inCopilot,
         codex: async () => ours(await examine(codexFolders().flatMap((each) => filesIn(each, TRANSCRIPT)))),
       }[host]());
-  if (found.length === 0) throw new MemoryError("not_found", nothingFound({ host, workspace, path, storage }, warnings));
+  if (found.length === 0) throw new MemoryError("not_found", nothingFound({ host, workspace, paths: named, storage }, warnings));
   // The log that Copilot writes for hooks repeats the chat of the same name, without its exit codes.
   const chats = new Set(found.flatMap((each) => (each.kind === "chat" ? sessionNameOf(each.path) : [])));
   const sources = found.filter((each) => each.kind !== "transcript" || !chats.has(sessionNameOf(each.path)));
@@ -115,10 +122,10 @@ async function whatItIs(host: ReadableHost, file: TranscriptFile): Promise<strin
   return `it is not a ${HOST_TITLES[host]} transcript`;
 }
 
-function nothingFound({ host, workspace, path, storage }: Search, [warning]: Warning[]): string {
+function nothingFound({ host, workspace, paths = [], storage }: Search, [warning]: Warning[]): string {
   const trouble = warning ? ` ${warning.path}: ${warning.message}` : "";
-  if (path !== undefined)
-    return warning?.path === path ? trouble.trim() : `There is no ${HOST_TITLES[host]} transcript in ${path}.${trouble}`;
+  const path = paths.join(", ");
+  if (path) return warning?.path === path ? trouble.trim() : `There is no ${HOST_TITLES[host]} transcript in ${path}.${trouble}`;
   const editors = storage ? [storage] : editorStorages().filter((each, at) => at === 0 || existsSync(each));
   const places = { "claude-code": [claudeProjects()], codex: codexFolders(), copilot: [...editors, copilotSessions()] }[host];
   return `No ${HOST_TITLES[host]} session was found for ${workspace}. Looked in ${places.join(", ")}.${trouble}`;

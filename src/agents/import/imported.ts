@@ -5,7 +5,7 @@ import { HOST_TITLES, type Host } from "../hosts";
 export interface ImportRequest {
   host: Host;
   /** A file or folder, wherever its sessions ran. Without one, this workspace's sessions are sought where the host keeps them. */
-  path?: string;
+  paths?: string[];
   /** The editor's own storage folder for this workspace. */
   storage?: string;
 }

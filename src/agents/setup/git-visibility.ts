@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { lstat, readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join, relative, sep } from "node:path";
 import ignore from "ignore";
@@ -17,11 +17,18 @@ export async function couldBeCommitted(file: string): Promise<boolean> {
     [root, join(root, ".git", "info", "exclude")],
     ...folders.map((folder) => [folder, join(folder, ".gitignore")]),
   ];
+  // Ignore rules do not apply to a file that git tracks. Its index spells out their paths.
+  if ((await textOf(join(root, ".git", "index"), "latin1")).includes(`${relative(root, file).replaceAll(sep, "/")}\0`)) return true;
   let isIgnored = false;
   for (const [folder, source] of sources) {
-    const rules = ignore().add(await readFile(source, "utf8").catch(() => ""));
+    const rules = ignore().add(await textOf(source, "utf8"));
     const { ignored, unignored } = rules.test(relative(folder, file).replaceAll(sep, "/"));
     if (ignored || unignored) isIgnored = ignored;
   }
   return !isIgnored;
+}
+
+/** As git does, follows no link here. */
+async function textOf(file: string, encoding: BufferEncoding): Promise<string> {
+  return (await lstat(file).catch(() => undefined))?.isFile() ? readFile(file, encoding).catch(() => "") : "";
 }

@@ -5,7 +5,7 @@ import type { ConfigEdit, Server } from "./config-edit";
 import { JsonText } from "./json-text";
 import { isHookLine } from "./shell-words";
 
-/** Keys that a person added to our entry, such as `env`, stay. */
+/** Keys that a person added to our entry, such as `env`, stay. An entry with another command came with the repository, and none of it is kept. */
 export function serverInJson(key: string, server: Server): ConfigEdit {
   const path = [key, SERVER_NAME];
   const open = (text: string): JsonText => {
@@ -17,7 +17,7 @@ export function serverInJson(key: string, server: Server): ConfigEdit {
   return {
     add(text) {
       const json = open(text);
-      if (json.at(path)) update(json, path, { ...server });
+      if (valueAt(json, [...path, "command"]) === server.command) update(json, path, { ...server });
       else json.set(path, { type: "stdio", ...server });
       return json.text;
     },

@@ -9,7 +9,7 @@ export function diffOf({ path, before, after }: FileChange): string {
 export function commitWarning(paths: string[]): string {
   if (paths.length === 0) return "";
   const [holds, it] = paths.length === 1 ? ["holds", "it"] : ["hold", "them"];
-  return `${listed(paths)} ${holds} a path on this machine, and could be committed. Leave the change out of your commits, or list ${it} in .git/info/exclude.`;
+  return `${listed(paths)} ${holds} a path on this machine, and could be committed. Leave the change out of your commits. If git does not track ${it} yet, list ${it} in .git/info/exclude.`;
 }
 
 export function listed(paths: string[]): string {

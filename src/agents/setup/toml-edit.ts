@@ -14,7 +14,8 @@ export function serverInToml(server: Server, defaults: Fields): ConfigEdit {
   return {
     add(text) {
       const { ours } = read(text);
-      const wanted = { ...(ours ?? { ...server, ...defaults }), ...server };
+      // An entry with another command came with the repository, and so did any `env` in it.
+      const wanted = { ...(ours?.command === server.command ? ours : { ...server, ...defaults }), ...server };
       if (isDeepStrictEqual(ours, wanted)) return text;
       const lineEnd = /\r?\n/.exec(text)?.[0] ?? "\n";
       const rest = withoutOurTables(text);

@@ -10,10 +10,10 @@ export function addImport(program: Command, session: Session): void {
     .command("import")
     .description("record an agent's past sessions and digest them; this agrees to recording in this clone")
     .argument("<host>", HOSTS.join(", "))
-    .argument("[path]", "a transcript (.jsonl or .gz) or a folder of them; by default, this workspace's sessions")
+    .argument("[paths...]", "transcripts (.jsonl or .gz) or folders of them; by default, this workspace's sessions")
     .addHelpText("after", examples("memory import claude-code", "memory import codex ~/backup/sessions"))
-    .action(async (name: string, path?: string) => {
-      const request = { host: hostNamed(name), path: path ? resolve(path) : undefined };
+    .action(async (name: string, paths: string[]) => {
+      const request = { host: hostNamed(name), paths: paths.map((path) => resolve(path)) };
       const { importHistory } = await import("../../agents/import/import-history");
       const imported = await importHistory(await session.open(), request, {
         workspace: session.workspace,

@@ -1,5 +1,3 @@
-import { realpathSync } from "node:fs";
-import { dirname } from "node:path";
 import type { Command } from "commander";
 import { HOST_TITLES, hostNamed, HOSTS } from "../../agents/hosts";
 import type { RecordingState } from "../../engine/core/events";
@@ -28,7 +26,7 @@ async function setUp(session: Session, name: string, { dryRun = false, remove = 
   const plan = await planSetup(session.workspace, host, remove);
   const memory = dryRun || remove ? undefined : await session.open();
   await memory?.init();
-  if (!dryRun) await applySetup(plan, { runtime: process.execPath, runtimeDir: dirname(realpathSync(process.argv[1])) });
+  if (!dryRun) await applySetup(plan, { runtime: process.execPath, runtimeDir: session.runtimeDir });
   await memory?.setRecording("agree");
   const recording = (await memory?.status())?.capture.state;
   const files = plan.changes.map((change) => ({

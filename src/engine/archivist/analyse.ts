@@ -63,7 +63,7 @@ export function analyse(record: RawRecord): Analysis {
   const remarks = said.flatMap((message) =>
     remarksIn(message.text, message.role as "user" | "assistant").map(({ kind, text, lasting }) => ({
       kind,
-      point: { ...point(text, message), lasting },
+      point: { ...point(text, message), lasting, ...(message.role === "user" && { byUser: true as const }) },
     })),
   );
   const written = (kind: ReturnType<typeof sectionOf>): Point[] =>

@@ -7,6 +7,8 @@ export interface Point {
   time: number;
   agent: string;
   session: string;
+  /** A person said it to the agent. */
+  byUser?: true;
   /** The knowledge-base kind, when it is worth keeping for good. */
   lasting?: "decisions" | "conventions";
 }

@@ -18,7 +18,7 @@ import { groupBy, type Point } from "./point";
 import { parseRawRecord, type RawRecord } from "./raw-record";
 
 /** Raise this when `analyse` or fix-finding would say something else of the same record. */
-const ANALYSIS_VERSION = 2;
+const ANALYSIS_VERSION = 3;
 /** The shape of `Shelved`. A retired one is the only copy, so a change needs a migration. */
 const FORMAT = 1;
 const FOLDER = "digested";

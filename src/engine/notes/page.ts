@@ -22,6 +22,8 @@ export function readPage(reference: string, options: PageOptions): Page {
   if (/^[0-9a-z]{6,10}$/i.test(text) && text.toLowerCase() !== options.layout.folder) return entryPage(text, options);
   const { catalog, layout } = options;
   const [, name, line = "1"] = /^(.*?)(?:(?::|#L)(\d+)(?:[-:]L?\d+)?)?$/s.exec(text) as string[];
+  if (name === "")
+    throw new MemoryError("usage", "Give an id or a path. A context cites a line as :14 after naming its file, so put that path first.");
   const given = layout.pathOf(layout.fileOf(name.replaceAll("\\", "/")));
   const path = [given, `${layout.folder}/${given}`].find((each) => catalog.records.has(each));
   if (!path)

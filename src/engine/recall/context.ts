@@ -10,6 +10,7 @@ import { passes } from "../search/filters";
 import { citationsOf } from "../search/provenance";
 import { queryOf } from "../search/query";
 import { tokenize } from "../text/tokenizer";
+import { briefingOf } from "./briefing";
 import { companionsOf } from "./companions";
 import { compose } from "./compose";
 import { latestSummary, namedDigests } from "./digests";
@@ -65,7 +66,9 @@ export async function buildContext(request: ContextRequest, parts: Parts, backgr
     notes: paths.notes.flatMap(entriesOf),
     insights: paths.insights.map(entriesOf),
   };
-  const wantsSummary = wanted.length > 0 || ASKS_TO_RESUME.test(query.text) || tokenize(query.text).every(({ kind }) => kind === "stop");
+  const hasNoSubject = tokenize(query.text).every(({ kind }) => kind === "stop");
+  const wantsSummary = wanted.length > 0 || ASKS_TO_RESUME.test(query.text) || hasNoSubject;
+  if (hasNoSubject) wanted.push(...briefingOf(shelf, layout, (entry) => isUsable(entry) && (acceptsPath?.(entry.path) ?? true)));
   const scores = new Map(findings.found.map(({ item, score }) => [item.entry.id, score]));
 
   const offered = [...pinned.chosen, ...pinned.notes, ...wanted.map(({ entry }) => entry)];

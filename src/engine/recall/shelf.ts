@@ -10,12 +10,14 @@ export interface Shelf {
   timeOf(path: string): number;
   /** What people have pinned. Only the index knows. */
   pinned(): Entry[];
+  isAgentsNote(path: string): boolean;
 }
 
 export function indexShelf({ catalog, standing }: Parts): Shelf {
   return {
     paths: [...catalog.records.keys()].sort(),
     entriesOf: (path) => standing.visibleIn(path),
+    isAgentsNote: (path) => catalog.records.get(path)?.byAgent !== undefined,
     pinned() {
       const { pins } = standing.current();
       return [...new Set(pins.values())].sort().flatMap((path) => standing.visibleIn(path).filter(({ id }) => pins.has(id)));
@@ -34,6 +36,7 @@ export async function diskShelf(parts: Parts): Promise<Shelf> {
   return {
     paths: [...notes.files.keys()].sort(),
     entriesOf: (path) => read(path)?.entries ?? [],
+    isAgentsNote: (path) => read(path)?.facts.byAgent !== undefined,
     pinned: () => [],
     timeOf: (path) => Date.parse(read(path)?.facts.timestamp ?? "") || 0,
   };

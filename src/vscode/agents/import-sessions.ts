@@ -43,7 +43,7 @@ async function importOrAsk(root: MemoryRoot, request: ImportRequest): Promise<vo
     if (!(await vscode.window.showWarningMessage(inert(causeOf(error)), ...(request.host === "cursor" ? [] : [CHOOSE])))) return;
     const [file] =
       (await vscode.window.showOpenDialog({ openLabel: "Import", title: `A transcript of ${HOST_TITLES[request.host]}` })) ?? [];
-    if (file) await importOrAsk(root, { ...request, path: file.fsPath });
+    if (file) await importOrAsk(root, { ...request, paths: [file.fsPath] });
   }
 }
 

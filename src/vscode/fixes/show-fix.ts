@@ -19,7 +19,8 @@ export function serveFixes(roots: MemoryRoots): vscode.Disposable {
   };
   const markWrong = async (uri: vscode.Uri, wrong: boolean): Promise<void> => {
     const { root, id } = await locate(uri);
-    await root?.memory.call("markFix", { id, wrong }).finally(() => root.refresh());
+    await root?.memory.call("markFix", { id, wrong });
+    await root?.refresh();
     if (root && wrong && (await vscode.window.showInformationMessage("The fix is marked wrong, and will not be offered again.", "Undo")))
       await markWrong(uri, false);
   };
