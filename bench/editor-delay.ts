@@ -7,8 +7,8 @@ import { copyCorpus } from "./corpus";
 
 const ENTRIES = 10_000;
 const IDLE_MS = 30_000;
-/** Reading comes first and keeps the host busiest. Embedding goes on evenly for many minutes, and more of it would only thin out the worst delays. */
-const MOST_SECONDS = 100;
+/** Reading and digesting come first, and keep the machine busiest. */
+const FIRST_MS = 100_000;
 
 const { server, stop } = await startEditor();
 try {
@@ -17,37 +17,35 @@ try {
   writeFileSync(join(folder, "memory/MEMORY.md"), "- The first note.\n");
   const entries = copyCorpus(process.argv[2] ?? "node_modules", join(server.scratch, "notes"), ENTRIES);
   const workbench = await Workbench.open(server, folder);
-  const untilStatus = async (isBusy: boolean): Promise<void> => {
-    for (let second = 0; second < MOST_SECONDS && /reading|indexing|model|keyword only/.test(await workbench.status()) !== isBusy; second++) await sleep(1000);
+  const untilIndexed = async (): Promise<void> => {
+    while (/reading|indexing|model|keyword only/.test(await workbench.status())) await sleep(1000);
   };
-  const measure = async (phase: string, work: () => Promise<unknown>): Promise<number> => {
-    writeFileSync(join(server.scratch, "phase"), phase);
+  const measure = async (...phases: string[]): Promise<void> => {
+    writeFileSync(join(server.scratch, "phases.new"), JSON.stringify(phases));
+    renameSync(join(server.scratch, "phases.new"), join(server.scratch, "phases"));
     await sleep(500);
-    const start = Date.now();
-    await work();
-    return (Date.now() - start) / 1000;
   };
 
   await workbench.showSidebar();
   await workbench.command("Test: Measure Delay");
   await workbench.command("Memory: Open Panel");
-  await untilStatus(false);
+  await untilIndexed();
   // Start-up work would make the idle host look worse than it is.
   await sleep(IDLE_MS);
-  await measure("idle", () => sleep(IDLE_MS));
-  const seconds = await measure("indexing", async () => {
-    renameSync(join(server.scratch, "notes"), join(folder, "memory/notes"));
-    await untilStatus(true);
-    await untilStatus(false);
-  });
-  await measure("end", () => sleep(500));
-  const reached = await workbench.status();
+  await measure("idle");
+  await sleep(IDLE_MS);
+  await measure("first 100 s", "indexing");
+  const start = Date.now();
+  renameSync(join(server.scratch, "notes"), join(folder, "memory/notes"));
+  await sleep(FIRST_MS);
+  await measure("indexing");
+  await untilIndexed();
+  await measure();
   await workbench.close();
 
-  const { idle, indexing } = JSON.parse(readFileSync(join(server.scratch, "delay.json"), "utf8"));
-  console.log(`Event-loop delay of the extension host, in ms, over ${seconds.toFixed(0)} s of indexing ${entries} entries, up to "${reached}":`);
-  console.table({ idle, indexing });
-  console.log(`99th percentile: ${(indexing.p99 / idle.p99).toFixed(2)} times the idle host's. The target is at most 2.`);
+  const figures: Record<string, { p99: number }> = JSON.parse(readFileSync(join(server.scratch, "delay.json"), "utf8"));
+  console.log(`Event-loop delay of the extension host, in ms, while ${entries} entries were indexed in ${Math.round((Date.now() - start) / 1000)} s:`);
+  console.table(Object.fromEntries(Object.entries(figures).map(([phase, each]) => [phase, { ...each, "p99 over idle": (each.p99 / figures.idle.p99).toFixed(2) }])));
 } finally {
   stop();
 }

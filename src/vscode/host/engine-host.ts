@@ -1,4 +1,5 @@
 import { fork, type ChildProcess } from "node:child_process";
+import { constants, getPriority, setPriority } from "node:os";
 import { join } from "node:path";
 import { createBirpc, type BirpcReturn } from "birpc";
 import type { Imported, ImportProgress, ImportRequest } from "../../agents/import/imported";
@@ -89,6 +90,8 @@ export class EngineHost {
       serialization: "advanced",
       stdio: ["ignore", "ignore", "pipe", "ipc"],
     });
+    // When cores are short, typing goes before indexing. The model's process inherits this.
+    if (child.pid) setPriority(child.pid, Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
     const engine = createBirpc<EngineFunctions, EditorFunctions>(
       {
         notice: (handle, notice) => this.listeners.get(handle)?.(notice),

@@ -6,6 +6,8 @@ import { CHANNEL, type EditorFunctions, type EngineFunctions } from "./protocol"
 
 /** Closing ends the session and digests it. A run that is cut short is made again at the next start. */
 const CLOSING_GRACE_MS = 10_000;
+/** Each notice has the editor redraw. */
+const PROGRESS_EVERY_MS = 250;
 
 const memories = new Map<number, Promise<Memory>>();
 const imports = new Map<number, { handle: number; cancel: () => void }>();
@@ -13,10 +15,17 @@ const closings = new Set<Promise<void>>();
 
 const engine: EngineFunctions = {
   async open(handle, options) {
+    let told = { phase: "", at: 0 };
     const memory = openMemory({
       ...options,
       chat: { ask: (request) => editor.ask(request), apiKey: () => editor.apiKey() },
-      onNotice: (notice) => void editor.notice.asEvent(handle, notice),
+      onNotice(notice) {
+        if (notice.type === "progress") {
+          if (notice.progress.phase === told.phase && Date.now() - told.at < PROGRESS_EVERY_MS) return;
+          told = { phase: notice.progress.phase, at: Date.now() };
+        }
+        void editor.notice.asEvent(handle, notice);
+      },
     });
     memories.set(handle, memory);
     await memory;
