@@ -1,4 +1,4 @@
-// Writes the manifest's settings and tools, and the table in docs/settings.md, from their definitions. With --check, only compares.
+// Writes the manifest's settings and tools, the table in docs/settings.md and the schema of profiles, from their definitions. With --check, only compares.
 import { readFile, writeFile } from "node:fs/promises";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
@@ -6,7 +6,7 @@ import { build } from "esbuild";
 const TABLE = /(?<=<!-- settings -->\n)[^]*?(?=<!-- end of settings -->)/;
 
 async function load(source) {
-  const { outputFiles } = await build({ entryPoints: [source], bundle: true, format: "esm", platform: "node", write: false });
+  const { outputFiles } = await build({ entryPoints: [source], bundle: true, format: "esm", platform: "node", mainFields: ["module", "main"], write: false });
   return import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
 }
 
@@ -38,7 +38,9 @@ function tableRow([key, spec]) {
 
 const schema = Object.entries((await load("src/engine/core/settings.ts")).SETTINGS);
 const { TOOL_CONTRIBUTIONS } = await load("src/vscode/tools/contributions.ts");
+const { PROFILE_SCHEMA } = await load("src/engine/pipeline/profile-schema.ts");
 const rewrites = {
+  "media/profile.schema.json": () => `${JSON.stringify(PROFILE_SCHEMA, null, 2)}\n`,
   "package.json": (text) => {
     const manifest = JSON.parse(text);
     manifest.contributes.configuration.properties = Object.fromEntries(schema.map(([key, spec], order) => [`memory.${key}`, manifestProperty(spec, order)]));
@@ -58,7 +60,7 @@ for (const [path, rewrite] of Object.entries(rewrites)) {
   const after = rewrite(before);
   if (after === before) continue;
   if (check) {
-    console.error(`${path} is behind src/engine/core/settings.ts or src/tools/. Run "npm run generate".`);
+    console.error(`${path} is behind its definitions in src/. Run "npm run generate".`);
     process.exitCode = 1;
   } else {
     await writeFile(path, after);

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { causeOf, MemoryError } from "../engine/core/errors";
+import { addBench } from "./commands/bench";
 import { addConfirm } from "./commands/confirm";
 import { addContext } from "./commands/context";
 import { addDigest } from "./commands/digest";
@@ -15,6 +16,7 @@ import { addInit } from "./commands/init";
 import { addMcp } from "./commands/mcp";
 import { addObserve } from "./commands/observe";
 import { addPauseAndResume } from "./commands/pause";
+import { addProfiles } from "./commands/profiles";
 import { addRemember } from "./commands/remember";
 import { addSearch } from "./commands/search";
 import { addSetup } from "./commands/setup";
@@ -39,6 +41,8 @@ const COMMANDS = [
   addPauseAndResume,
   addDigest,
   addStatus,
+  addProfiles,
+  addBench,
   addSetup,
   addImport,
   addMcp,

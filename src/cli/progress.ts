@@ -1,5 +1,3 @@
-import type { ImportProgress } from "../agents/import/imported";
-import type { Progress } from "../engine/core/api";
 import { formatBytes } from "../engine/core/limits";
 
 const LABELS = {
@@ -9,6 +7,7 @@ const LABELS = {
   embedding: "Embedding",
   importing: "Importing",
   digesting: "Digesting",
+  asking: "Asking",
 };
 const BAR_WIDTH = 20;
 /** Quick work shows nothing. */
@@ -24,7 +23,7 @@ export class ProgressLine {
     this.nextAt = Date.now() + (stream.isTTY ? QUIET_MS : LOG_EVERY_MS);
   }
 
-  show({ phase, done, total }: Progress | ImportProgress): void {
+  show({ phase, done, total }: { phase: keyof typeof LABELS; done: number; total: number }): void {
     if (Date.now() < this.nextAt && phase !== "preparing" && !(phase === "digesting" && this.showing)) return;
     this.nextAt = Date.now() + (this.stream.isTTY ? 100 : LOG_EVERY_MS);
     const amount = phase === "downloading" || phase === "importing" ? formatBytes : (value: number): string => value.toLocaleString("en");

@@ -4,7 +4,7 @@ import type { Command } from "commander";
 import type { Memory, MemoryOptions } from "../engine/core/api";
 import { MemoryError } from "../engine/core/errors";
 import { findWorkspace } from "../engine/core/find-workspace";
-import { MODEL_CHOICES } from "../engine/core/settings";
+import { MODEL_CHOICES, type RawSettings } from "../engine/core/settings";
 import { openMemory } from "../engine/memory";
 import { print } from "./output";
 import { ProgressLine } from "./progress";
@@ -16,6 +16,8 @@ interface GlobalFlags {
   model?: string;
   now?: string;
 }
+
+type OpenOptions = Partial<Pick<MemoryOptions, "watch" | "onNotice" | "workspace">> & { flags?: RawSettings };
 
 /** One run of the command line: its shared flags, its memory and its way of printing. */
 export class Session {
@@ -37,12 +39,16 @@ export class Session {
     return workspace === undefined ? findWorkspace(process.cwd()) : resolve(workspace);
   }
 
-  async open({ watch, onNotice }: Pick<MemoryOptions, "watch" | "onNotice"> = {}): Promise<Memory> {
+  get profile(): string | undefined {
+    return this.program.opts<GlobalFlags>().profile;
+  }
+
+  async open({ watch, onNotice, workspace = this.workspace, flags }: OpenOptions = {}): Promise<Memory> {
     const { profile, model, now } = this.program.opts<GlobalFlags>();
     this.memory = await openMemory({
-      workspace: this.workspace,
+      workspace,
       runtimeDir: this.runtimeDir,
-      settings: { flags: { profile, embeddingModel: model === undefined ? undefined : modelFrom(model) } },
+      settings: { flags: { profile, embeddingModel: model === undefined ? undefined : modelFrom(model), ...flags } },
       now,
       watch,
       onNotice: (notice) => {

@@ -90,6 +90,8 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
       if (!background) await upkeep.saveIfDue();
       return statusOf(parts, schedule.warnings);
     },
+    profiles: async () => (await import("./pipeline/own-profiles")).listProfiles(layout, parts.profile.name),
+    footprint: () => current().then(async () => (await import("./index/footprint")).footprintOf(parts)),
     files: () => catchUp(parts, background).then(() => filesOf(parts)),
     async entries(path) {
       await catchUp(parts, background);

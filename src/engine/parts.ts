@@ -9,6 +9,7 @@ import { Standing } from "./index/standing";
 import { Storage } from "./index/storage";
 import type { ChatModel } from "./models/chat/chat-model";
 import { loadProfile, type Profile } from "./pipeline/profile";
+import { StageTimings } from "./pipeline/stage-timings";
 import { createRedactor, REDACTION_VERSION, type Redactor } from "./redaction/redactor";
 import { Meaning } from "./search/meaning";
 import { parseNow } from "./search/query";
@@ -29,6 +30,7 @@ export interface Parts {
   layout: Layout;
   sources: Source[];
   profile: Profile;
+  timings: StageTimings;
   storage: Storage;
   catalog: Catalog;
   indexer: Indexer;
@@ -54,7 +56,8 @@ export async function assembleParts(options: MemoryOptions): Promise<Parts> {
   const layout = new Layout(workspace, settings.folder);
   assertKnownFormat(layout);
   const fixedNow = options.now === undefined ? undefined : await parseNow(options.now);
-  const profile = chooseProfile(settings, options, settingWarnings);
+  const profile = await chooseProfile(settings, layout, options, settingWarnings);
+  const timings = new StageTimings();
   const sources = await listSources(layout, settings.include);
   const notify = options.onNotice ?? (() => {});
   const background = options.watch ?? false;
@@ -71,7 +74,7 @@ export async function assembleParts(options: MemoryOptions): Promise<Parts> {
     profile.name === "default" ? "" : `profiles/${profile.name}`,
     recipeOf(workspace, settings, profile),
   );
-  const indexer = new Indexer({ catalog, profile, scan: scanFiles, reader });
+  const indexer = new Indexer({ catalog, profile, timings, scan: scanFiles, reader });
   const { displayLanguage, runtimeDir } = options;
   const onReady = (): void => notify({ type: "changed" });
   const meaning = new Meaning({ choice: settings.embeddingModel, displayLanguage, runtimeDir, background, catalog, storage, onReady });
@@ -89,6 +92,7 @@ export async function assembleParts(options: MemoryOptions): Promise<Parts> {
     layout,
     sources,
     profile,
+    timings,
     storage,
     catalog,
     indexer,
@@ -107,13 +111,13 @@ export async function assembleParts(options: MemoryOptions): Promise<Parts> {
 }
 
 /** A wrong flag is refused. A wrong setting must not take search away. */
-function chooseProfile(settings: Settings, options: MemoryOptions, warnings: Warning[]): Profile {
+async function chooseProfile(settings: Settings, layout: Layout, options: MemoryOptions, warnings: Warning[]): Promise<Profile> {
   try {
-    return loadProfile(settings);
+    return await loadProfile(settings, layout);
   } catch (error) {
     if (options.settings?.flags?.profile !== undefined) throw error;
     warnings.push({ path: "settings", message: `${causeOf(error)} The default is used.` });
-    return loadProfile({ ...settings, profile: "default" });
+    return loadProfile({ ...settings, profile: "default" }, layout);
   }
 }
 

@@ -54,6 +54,7 @@ export async function statusOf(parts: Parts, archivistWarnings: Warning[]): Prom
     model: meaning.status(),
     progress: upkeep.progress,
     ...(upkeep.cancelled && { indexingPaused: true }),
+    timings: parts.timings.summary(),
     layers: layersOf(parts),
     capture: captureStatus(parts),
     chat: chat?.usage(),

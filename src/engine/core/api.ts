@@ -43,6 +43,9 @@ export interface Memory extends Capture, Archive, Curation, Browsing, Anchoring 
   status(): Promise<Status>;
   /** Those in force since opening. */
   settings(): Promise<Settings>;
+  /** A profile that cannot be used is a warning. */
+  profiles(): Promise<ProfileList>;
+  footprint(): Promise<Footprint>;
   /** Every memory file, by path. */
   files(): Promise<FileSummary[]>;
   /** The entries of one file that are not forgotten, in order. */
@@ -232,5 +235,19 @@ export interface Status extends ModeReport {
   chat?: ChatUsage;
   warnings: Warning[];
   storage: { path: string; notesBytes: number; indexBytes: number; vectorBytes: number; totalBytes: number };
+  /** By stage, since this memory was opened. */
+  timings: Record<string, Timing>;
   layers: Record<Layer, { files: number; entries: number; bytes: number }>;
+}
+
+/** In milliseconds. */
+export type Timing = Record<"count" | "total" | "mean" | "min" | "max", number>;
+
+/** What the index holds, in its saved form. */
+export type Footprint = Record<"entries" | `${"text" | "vector" | "metadata" | "index" | "total"}_bytes`, number>;
+
+export interface ProfileList {
+  /** `path` is the file of one of the workspace's own. */
+  profiles: { name: string; structure: string; description: string; active: boolean; path?: string }[];
+  warnings: Warning[];
 }

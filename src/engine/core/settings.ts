@@ -67,7 +67,10 @@ export const SETTINGS: { [Key in SettingKey]: SettingSpec<Settings[Key]> } = {
     description:
       "The model that searches by meaning: `auto`, `english`, `multilingual`, `chinese` or `none`. User settings may also name a Hugging Face id or a folder.",
   },
-  profile: { default: "default", description: "The retrieval profile: `default` or `nanobot`." },
+  profile: {
+    default: "default",
+    description: "The retrieval profile: `default`, `nanobot`, or the name of a file of yours in `memory/.meta/profiles/`.",
+  },
   "retrieval.limit": { default: 8, range: [1, 1000], description: "How many results a search returns." },
   "retrieval.maxFullDocs": { default: 3, range: [0, 1000], description: "How many of the top results are shown in full." },
   "retrieval.maxSnippets": { default: 5, range: [0, 1000], description: "How many further results are shown as snippets." },

@@ -5,6 +5,7 @@ import { causeOf, MemoryError } from "../core/errors";
 import { LIMITS } from "../core/limits";
 import { Pipeline } from "../pipeline/pipeline";
 import type { Profile } from "../pipeline/profile";
+import type { StageTimings } from "../pipeline/stage-timings";
 import type { Trace } from "../pipeline/trace";
 import type { NoteReader } from "../store/read-note";
 import type { NoteFile, Scan } from "../store/scan";
@@ -17,6 +18,7 @@ import type { FileRecord } from "./manifest";
 export interface IndexerOptions {
   catalog: Catalog;
   profile: Profile;
+  timings: StageTimings;
   scan: () => Scan;
   reader: () => Promise<NoteReader>;
 }
@@ -46,10 +48,10 @@ export class Indexer {
   /** Calls must not overlap. `unfinished` means that the time ran out, with the catalog whole for the files done so far. */
   async sync({ trace, signal, sliceMs, onProgress }: SyncOptions): Promise<"same" | "changed" | "unfinished"> {
     const deadline = performance.now() + sliceMs;
-    const { catalog, profile } = this.options;
+    const { catalog, profile, timings } = this.options;
     const { version } = catalog;
     const { files, warnings } = this.options.scan();
-    const pipeline = new Pipeline(profile, catalog.collection, trace);
+    const pipeline = new Pipeline(profile, catalog.collection, trace, timings);
     const gone = [...catalog.records.keys()].filter((path) => !files.has(path));
     const warningsChanged = JSON.stringify(warnings) !== JSON.stringify(this.scanWarnings);
     this.scanWarnings = warnings;

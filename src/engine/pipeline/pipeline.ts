@@ -3,6 +3,7 @@ import { localDay } from "../core/local-time";
 import type { Collection } from "../index/collection";
 import type { Item } from "../index/item";
 import type { Profile } from "./profile";
+import type { StageTimings } from "./stage-timings";
 import type { Candidate, Query, Retrieved, Stages, StrategyStage, Structure } from "./stages";
 import type { Trace } from "./trace";
 
@@ -20,6 +21,7 @@ export class Pipeline {
     private readonly profile: Profile,
     collection: Collection,
     private readonly trace: Trace,
+    private readonly timings: StageTimings,
   ) {
     this.structure = profile.createStructure(collection);
   }
@@ -33,6 +35,7 @@ export class Pipeline {
     const started = performance.now();
     for (const slot of gone) this.structure.remove(slot);
     const slots = items.map((item) => this.structure.insert(item));
+    this.timings.add("insert", started);
     this.trace.record(
       "insert",
       this.profile.structure,
@@ -56,6 +59,7 @@ export class Pipeline {
       best.set(slot, Math.max(score, best.get(slot) ?? 0));
     }
     const merged = this.structure.sorted(Array.from(best, ([slot, score]) => ({ slot, score })));
+    this.timings.add("retrieval", started);
     const describe = (candidates: Candidate[]): string => {
       const leaders = candidates.slice(0, 3).map(({ slot, score }) => `${this.structure.item(slot).entry.id} ${score.toFixed(3)}`);
       return [`${candidates.length} candidates`, ...leaders].join(", ");
@@ -72,7 +76,7 @@ export class Pipeline {
     context: Stages[Stage]["context"],
     describe: (value: Stages[Stage]["value"]) => string,
   ): Promise<Stages[Stage]["value"]> {
-    const steps = this.profile.steps[stage];
+    const [steps, stageStarted] = [this.profile.steps[stage], performance.now()];
     let [value, described] = [input, describe(input)];
     if (steps.length === 0) this.trace.record(stage, "none", performance.now(), described, described);
     for (const { name, strategy, options } of steps) {
@@ -84,6 +88,7 @@ export class Pipeline {
         this.trace.record(stage, name, started, before, before, error);
       }
     }
+    this.timings.add(stage, stageStarted);
     return value;
   }
 }

@@ -1,11 +1,12 @@
 import { MemoryError } from "../core/errors";
 import type { Settings } from "../core/settings";
 import type { Collection } from "../index/collection";
+import type { Layout } from "../store/layout";
 import defaultProfile from "./profiles/default.yaml";
 import nanobot from "./profiles/nanobot.yaml";
 import type { Options, Strategy, StrategyStage, Structure } from "./stages";
 import { STRATEGIES } from "./strategies/all";
-import { createHybrid, HYBRID_DEFAULTS } from "./structures/hybrid";
+import { STRUCTURES } from "./structures/all";
 
 export interface Step<Stage extends StrategyStage> {
   name: string;
@@ -20,43 +21,45 @@ export interface Profile {
   steps: { [Stage in StrategyStage]: Step<Stage>[] };
 }
 
-/** A step is a strategy's name, or a map from its name to its options. */
-export type ProfileSource = { structure: { type: string } & Options } & Partial<
+/** A profile's YAML once it has been checked. A step is a strategy's name, or a map from its name to its options. */
+export type ProfileSource = { description?: string; structure: { type: string } & Options } & Partial<
   Record<StrategyStage, (string | Record<string, Options>)[]>
 >;
 
-const BUILT_IN = new Map(Object.entries({ default: defaultProfile, nanobot }) as [string, ProfileSource][]);
-const STRUCTURES = new Map([["hybrid", { defaults: HYBRID_DEFAULTS, create: createHybrid }]]);
+export const BUILT_IN = new Map(Object.entries({ default: defaultProfile, nanobot }) as [string, ProfileSource][]);
 
-export function loadProfile(settings: Settings): Profile {
-  const name = settings.profile.toLowerCase();
-  return buildProfile(name, choose(BUILT_IN, name, "profile"), settings);
+export async function loadProfile(settings: Settings, layout: Layout): Promise<Profile> {
+  const name = settings.profile.trim().toLowerCase();
+  const builtIn = BUILT_IN.get(name);
+  if (builtIn) return buildProfile(name, builtIn, settings);
+  const { ownProfiles, readProfile } = await import("./own-profiles");
+  const own = ownProfiles(layout);
+  const path = own.get(name);
+  if (path) return buildProfile(name, readProfile(path, layout), settings);
+  const choices = [...new Set([...BUILT_IN.keys(), ...own.keys()])].join(", ");
+  throw new MemoryError("usage", `Unknown profile: "${name.slice(0, 60)}". The choices are ${choices}.`);
 }
 
 function buildProfile(name: string, source: ProfileSource, settings: Settings): Profile {
   const { type, ...given } = source.structure;
-  const structure = choose(STRUCTURES, type, `structure in ${name}.yaml`);
   const fusion = settings["retrieval.fusion"];
-  const structureOptions = {
-    ...withOptions(structure.defaults, given, `${type} in ${name}.yaml`),
+  const options = {
+    ...STRUCTURES[type].defaults,
+    ...given,
     ...(fusion !== "profile" && { fusion }),
     k: settings["retrieval.rrfK"],
     prefetch: settings["retrieval.prefetchMultiplier"],
   };
   const stepsOf = <Stage extends StrategyStage>(stage: Stage): Step<Stage>[] =>
     (source[stage] ?? []).map((step) => {
-      const [strategyName, options] = typeof step === "string" ? [step, {}] : Object.entries(step)[0];
-      const strategy = choose(
-        new Map(Object.entries<Strategy<Stage>>(STRATEGIES[stage])),
-        strategyName,
-        `${stage} strategy in ${name}.yaml`,
-      );
-      return { name: strategyName, strategy, options: withOptions(strategy.defaults, options, `${strategyName} in ${name}.yaml`) };
+      const [strategyName, own] = typeof step === "string" ? [step, {}] : Object.entries(step)[0];
+      const strategy: Strategy<Stage> = STRATEGIES[stage][strategyName];
+      return { name: strategyName, strategy, options: { ...strategy.defaults, ...own } };
     });
   return {
     name,
     structure: type,
-    createStructure: (collection) => structure.create(collection, structureOptions),
+    createStructure: (collection) => STRUCTURES[type].create(collection, options),
     steps: {
       "pre-insert": stepsOf("pre-insert"),
       "post-insert": stepsOf("post-insert"),
@@ -64,16 +67,4 @@ function buildProfile(name: string, source: ProfileSource, settings: Settings): 
       "post-retrieval": stepsOf("post-retrieval"),
     },
   };
-}
-
-function withOptions<Own extends Options>(defaults: Own, given: Options, owner: string): Own {
-  for (const key of Object.keys(given)) choose(new Map(Object.entries(defaults)), key, `option of ${owner}`);
-  return { ...defaults, ...given };
-}
-
-function choose<Choice>(choices: Map<string, Choice>, name: string, what: string): Choice {
-  const choice = choices.get(name);
-  if (choice === undefined)
-    throw new MemoryError("usage", `Unknown ${what}: "${name}". The choices are ${[...choices.keys()].join(", ") || "none"}.`);
-  return choice;
 }

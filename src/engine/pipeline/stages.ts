@@ -91,8 +91,23 @@ export interface Stages {
 export type StrategyStage = keyof Stages;
 export type Options = Record<string, number | string | boolean>;
 
-export interface Strategy<Stage extends StrategyStage, Own extends Options = Options> {
+/** What the `memory.retrieval.*` settings decide, whatever the profile. */
+export interface Tuning {
+  k: number;
+  prefetch: number;
+}
+
+/** The most that a profile may give a numeric option. */
+export const LARGEST_OPTION = 10_000;
+
+/** A structure or strategy, as a profile sees it. */
+export interface Configurable<Own extends Options = Options> {
   defaults: Own;
+  /** For the options that take one of a few words. */
+  choices?: Record<string, readonly string[] | undefined>;
+}
+
+export interface Strategy<Stage extends StrategyStage, Own extends Options = Options> extends Configurable<Own> {
   run(
     value: Stages[Stage]["value"],
     context: Stages[Stage]["context"],

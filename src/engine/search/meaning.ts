@@ -53,6 +53,10 @@ export class Meaning {
     return { mode: pending < table.count ? "hybrid" : "keyword", reason };
   }
 
+  dimensions(): number {
+    return this.vectors()?.matrix?.dimensions ?? 0;
+  }
+
   status(): Status["model"] {
     const vectors = this.vectors();
     if (!vectors) return undefined;

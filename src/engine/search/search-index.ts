@@ -2,6 +2,7 @@ import type { Catalog } from "../index/catalog";
 import type { Standing } from "../index/standing";
 import { Pipeline } from "../pipeline/pipeline";
 import type { Profile } from "../pipeline/profile";
+import type { StageTimings } from "../pipeline/stage-timings";
 import type { Query } from "../pipeline/stages";
 import type { Trace } from "../pipeline/trace";
 import { passes } from "./filters";
@@ -13,14 +14,17 @@ export interface IndexSearchOptions {
   standing: Standing;
   meaning: Meaning;
   profile: Profile;
+  timings: StageTimings;
 }
 
 export async function searchIndex(asked: Query, trace: Trace, options: IndexSearchOptions): Promise<Findings> {
-  const { catalog, standing, meaning, profile } = options;
+  const { catalog, standing, meaning, profile, timings } = options;
   const { successors } = standing.current();
   // Held for the whole search: a save swaps the catalog's collection, and with it every slot.
   const { collection } = catalog;
-  const { query, candidates, retrieved } = await new Pipeline(profile, collection, trace).search(asked, (each) => meaning.embed(each));
+  const { query, candidates, retrieved } = await new Pipeline(profile, collection, trace, timings).search(asked, (each) =>
+    meaning.embed(each),
+  );
 
   const found = new Map<string, Found>();
   const add = (each: Found, visited: Set<string>): void => {

@@ -1,3 +1,4 @@
+description: Keyword and meaning together, with the ranking that measures best
 structure:
   type: hybrid
   fusion: weighted

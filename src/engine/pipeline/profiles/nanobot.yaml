@@ -1,3 +1,4 @@
+description: Keyword and meaning fused by rank, and nothing more
 structure:
   type: hybrid
   fusion: rrf

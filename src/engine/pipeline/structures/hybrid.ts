@@ -3,7 +3,7 @@ import { byRecency, type Allowed, type Ranking } from "../../index/ranking";
 import { ROLES } from "../../index/roles";
 import { completeLastWord, correctSpelling } from "../../index/spelling";
 import { queryTerms, type QueryTerm } from "../../text/query-terms";
-import type { Candidate, Query, Retrieved, SearchedTerm, Structure } from "../stages";
+import type { Candidate, Query, Retrieved, SearchedTerm, Structure, Tuning } from "../stages";
 import { fuseByRank, fuseByScore } from "./fusion";
 
 export const HYBRID_DEFAULTS = {
@@ -17,14 +17,12 @@ export const HYBRID_DEFAULTS = {
   unfamiliar_keyword_weight: 0.9,
   /** `weighted` reads at least this deep, since later stages reorder freely. */
   depth: 60,
-  k: 60,
-  prefetch: 2,
 };
 
 const USUAL_COVERAGE = 0.6;
 
 /** BM25 and vectors over the same items, fused. */
-export function createHybrid(collection: Collection, options: typeof HYBRID_DEFAULTS): Structure {
+export function createHybrid(collection: Collection, options: typeof HYBRID_DEFAULTS & Tuning): Structure {
   const { table } = collection;
   const sorted = (candidates: Candidate[]): Candidate[] =>
     candidates.toSorted((one, other) => other.score - one.score || byRecency(table, one.slot, other.slot) || byPlace(one.slot, other.slot));

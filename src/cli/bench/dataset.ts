@@ -1,0 +1,38 @@
+import { readFileSync, statSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
+import { ZodError } from "zod";
+import { decodeText, splitLines } from "../../engine/core/decode-text";
+import { causeOf, MemoryError } from "../../engine/core/errors";
+import { formatBytes } from "../../engine/core/limits";
+import { fromLocomo, LOCOMO } from "./locomo";
+import { SUITE, type Suite } from "./suite";
+
+const LARGEST = 256 * 1024 * 1024;
+
+/** A question with no labelled lines cannot be scored, and is left out. */
+export function readDataset(file: string): Suite[] {
+  let place = file;
+  try {
+    if (statSync(file).size > LARGEST) throw new Error(`it is over the limit of ${formatBytes(LARGEST)}`);
+    const bytes = readFileSync(file);
+    const text = decodeText(/\.gz$/i.test(file) ? gunzipSync(bytes, { maxOutputLength: LARGEST }) : bytes).trim();
+    const written = /\.jsonl(\.gz)?$/i.test(file) ? splitLines(text).filter((line) => line.trim()) : [JSON.parse(text) as unknown].flat();
+    const suites = written.map((each, at) => {
+      place = `${file}, workspace ${at + 1}`;
+      const value: unknown = typeof each === "string" ? JSON.parse(each) : each;
+      return checked(Object.hasOwn(Object(value) as object, "qa") ? fromLocomo(LOCOMO.parse(value)) : SUITE.parse(value));
+    });
+    place = file;
+    if (suites.every(({ queries }) => queries.length === 0)) throw new Error("it has no labelled question");
+    return suites;
+  } catch (error) {
+    const cause = error instanceof ZodError ? `${error.issues[0].path.join(".")}: ${error.issues[0].message}` : causeOf(error);
+    throw new MemoryError("usage", `${place}: ${cause.replace(/\.$/, "")}.`);
+  }
+}
+
+function checked({ files, queries }: Suite): Suite {
+  const stray = Object.keys(files).find((path) => !/^memory(\/[^./\\:][^/\\:]*)+$/.test(path));
+  if (stray) throw new Error(`its files must be under memory/, with no name that starts with a dot, and ${JSON.stringify(stray)} is not`);
+  return { files, queries: queries.filter(({ gold }) => gold.length > 0) };
+}

@@ -1,0 +1,58 @@
+import type { Hit, Status, Timing } from "../../engine/core/api";
+import type { Question } from "./suite";
+
+export const MEASURES = ["recall@5", "recall@10", "any@10", "mrr@10", "context_tokens"] as const;
+export type Scores = Record<(typeof MEASURES)[number], number>;
+
+export interface Spread {
+  mean: number;
+  min: number;
+  max: number;
+  /** The mean of the workspaces' last checkpoints. */
+  final: number;
+}
+
+export function score({ gold }: Question, hits: Hit[], contextTokens: number): Scores {
+  const ranks = gold.map(
+    ({ path, start, end }) => hits.findIndex((hit) => hit.path === path && hit.startLine >= start && hit.startLine <= end) + 1 || Infinity,
+  );
+  const recall = (depth: number): number => ranks.filter((rank) => rank <= depth).length / ranks.length;
+  const best = Math.min(...ranks);
+  return {
+    "recall@5": recall(5),
+    "recall@10": recall(10),
+    "any@10": Number(best <= 10),
+    "mrr@10": 1 / best,
+    context_tokens: contextTokens,
+  };
+}
+
+export function meanScores(all: Scores[]): Scores & { questions: number } {
+  const means = MEASURES.map((measure) => [measure, mean(all.map((scores) => scores[measure]))]);
+  return { questions: all.length, ...(Object.fromEntries(means) as Scores) };
+}
+
+/** In milliseconds. `total` is the sum of the stages. */
+export function timingSummary(runs: Status["timings"][]): { stages: Status["timings"]; total: number } {
+  const stages: Status["timings"] = {};
+  for (const [stage, { count, total, min, max }] of runs.flatMap((timings) => Object.entries(timings))) {
+    const before: Omit<Timing, "mean"> = stages[stage] ?? { count: 0, total: 0, min, max };
+    const sums = { count: before.count + count, total: before.total + total };
+    stages[stage] = { ...sums, mean: sums.total / sums.count, min: Math.min(before.min, min), max: Math.max(before.max, max) };
+  }
+  return { stages, total: Object.values(stages).reduce((sum, { total }) => sum + total, 0) };
+}
+
+/** Takes each workspace's checkpoints, in order. */
+export function memorySummary(workspaces: Record<string, number>[][]): Record<string, Spread> {
+  const spreads = Object.keys(workspaces[0][0]).map((key) => {
+    const values = workspaces.flat().map((sizes) => sizes[key]);
+    const final = mean(workspaces.map((checkpoints) => checkpoints[checkpoints.length - 1][key]));
+    return [key, { mean: mean(values), min: Math.min(...values), max: Math.max(...values), final }] as const;
+  });
+  return Object.fromEntries(spreads);
+}
+
+function mean(values: number[]): number {
+  return values.reduce((sum, value) => sum + value, 0) / values.length;
+}

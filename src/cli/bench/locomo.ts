@@ -1,0 +1,45 @@
+import { z } from "zod";
+import { MemoryError } from "../../engine/core/errors";
+import { oneLine } from "../../engine/core/strings";
+import type { Question, Suite } from "./suite";
+
+export const LOCOMO = z.object({
+  conversation: z.record(z.string(), z.unknown()),
+  qa: z.array(z.object({ question: z.string(), evidence: z.array(z.string()), category: z.number() })),
+});
+const TURNS = z.array(z.object({ speaker: z.string(), dia_id: z.string(), text: z.string(), blip_caption: z.string().optional() }));
+const MONTHS = "january february march april may june july august september october november december".split(" ");
+
+/** Each session becomes a record with a section for each turn. Questions are asked at the time of the last session. */
+export function fromLocomo({ conversation, qa }: z.infer<typeof LOCOMO>): Suite {
+  const files: Suite["files"] = {};
+  const turns = new Map<string, Question["gold"][number]>();
+  const times = [];
+  for (const key of Object.keys(conversation).filter((each) => /^session_\d+$/.test(each))) {
+    const time = timeOf(key, conversation[`${key}_date_time`]);
+    const path = `memory/raw/chat/${time.slice(0, 19).replace(/[-:]/g, "").replace("T", "_")}_${key}.md`;
+    const lines = ["---", `timestamp: ${time}`, "---", ""];
+    for (const { speaker, dia_id: id, text, blip_caption: photo } of TURNS.parse(conversation[key])) {
+      turns.set(id, { path, start: lines.length + 1, end: lines.length + 4 });
+      const said = oneLine(photo ? `${text} (shares ${photo})` : text).replace(/^[#`~<=-]/, "\\$&");
+      lines.push(`## ${oneLine(speaker)}`, "", said, "");
+    }
+    files[path] = lines.join("\n");
+    times.push(time);
+  }
+  const now = times.sort().at(-1);
+  const queries = qa.map(({ question, evidence, category }) => {
+    // A few labels hold two turns, or a stray colon.
+    const ids = new Set(Array.from(evidence.join(" ").matchAll(/D:?(\d+):0*(\d+)/g), ([, session, turn]) => `D${session}:${turn}`));
+    return { query: question, now, group: `category ${category}`, gold: [...ids].flatMap((id) => turns.get(id) ?? []) };
+  });
+  return { files, queries };
+}
+
+/** "1:56 pm on 8 May, 2023", taken as UTC. */
+function timeOf(session: string, written: unknown): string {
+  const [, hour, minute, half, day, month, year] =
+    /^(\d+):(\d+) ([ap])m on (\d+) (\w+),? (\d{4})$/.exec(String(written).toLowerCase()) ?? [];
+  if (!MONTHS.includes(month)) throw new MemoryError("usage", `${session}_date_time is not a time like "1:56 pm on 8 May, 2023".`);
+  return new Date(Date.UTC(+year, MONTHS.indexOf(month), +day, (+hour % 12) + (half === "p" ? 12 : 0), +minute)).toISOString();
+}

@@ -1,0 +1,22 @@
+import type { Command } from "commander";
+import { table, warnOf } from "../output";
+import type { Session } from "../session";
+
+export function addProfiles(program: Command, session: Session): void {
+  program
+    .command("profiles")
+    .description("list the retrieval profiles, and check your own")
+    .action(async () => {
+      const list = await (await session.open()).profiles();
+      session.print(list, ({ profiles }) =>
+        table(
+          profiles.map(({ name, active, structure, description, path }) => [
+            `${active ? "*" : " "} ${name}`,
+            structure,
+            description || path || "",
+          ]),
+        ),
+      );
+      if (!session.json) warnOf(list.warnings);
+    });
+}
