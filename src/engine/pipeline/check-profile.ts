@@ -13,7 +13,10 @@ export function checkProfile(written: unknown): ProfileSource {
   if (description && typeof description !== "string") refuse("description must be text.");
   const { type, ...options } = typeof structure === "string" ? { type: structure } : mapAt("structure", structure ?? {});
   const name = oneOf("structure.type", type, Object.keys(STRUCTURES));
-  const source: ProfileSource = { description: (description as string) || undefined, structure: { ...optionsAt("structure", options, STRUCTURES[name]), type: name } };
+  const source: ProfileSource = {
+    description: (description as string) || undefined,
+    structure: { ...optionsAt("structure", options, STRUCTURES[name]), type: name },
+  };
   for (const [stage, steps] of Object.entries(stages) as [StrategyStage, unknown][]) {
     const list = typeof steps === "string" ? [steps] : (steps ?? []);
     if (!Array.isArray(list) || list.length > MOST_STEPS)

@@ -14,13 +14,20 @@ export class Workbench {
     readonly page: Page,
   ) {}
 
-  static async open(server: Server, path: string): Promise<Workbench> {
+  static async open(server: Server, path: string, retries = 4): Promise<Workbench> {
     const browser = await chromium.launch({ executablePath: server.chromium, args: QUIET });
     const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
     page.setDefaultTimeout(60_000);
     await page.goto(`${server.url}?${path.endsWith(".code-workspace") ? "workspace" : "folder"}=${encodeURIComponent(path)}`);
     const workbench = new Workbench(browser, page);
-    await workbench.statusItem.waitFor({ timeout: 180_000 });
+    const started = (timeout: number): Promise<void> => workbench.statusItem.waitFor({ timeout });
+    for (let round = 0; round < 6 && !(await started(20_000).then(() => true, () => false)); round++) {
+      // Now and then code-server opens a workspace file without its folders, and stays that way.
+      if (retries === 0 || !(await page.getByText("You have not yet added a folder").isVisible())) continue;
+      await workbench.close();
+      return Workbench.open(server, path, retries - 1);
+    }
+    await started(60_000);
     return workbench;
   }
 
