@@ -23,7 +23,7 @@ module.exports = {
       from: { path: "^src/cli/commands/mcp\\.ts$" },
       to: { path: `^src/(${DOORS})/`, pathNot: "^src/(cli/|mcp/serve\\.ts)" },
     },
-    { name: "sdk-stays-in-its-door", severity: "error", from: { path: "^src/(?!mcp/)" }, to: { path: "@modelcontextprotocol/|(^|/)zod(/|$)" } },
+    { name: "sdk-stays-in-its-door", severity: "error", from: { path: "^src/(?!mcp/|cli/bench/)" }, to: { path: "@modelcontextprotocol/|(^|/)zod(/|$)" } },
     {
       name: "webview-knows-only-its-messages",
       severity: "error",

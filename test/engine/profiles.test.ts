@@ -1,7 +1,7 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { checkProfile } from "../../src/engine/pipeline/check-profile";
-import { BUILT_IN } from "../../src/engine/pipeline/profile";
+import { BUILT_IN } from "../../src/engine/pipeline/profile-source";
 import { texts, workspace } from "../support/workspace";
 
 const FILE = "memory/.meta/profiles/mine.yaml";

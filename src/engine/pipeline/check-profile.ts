@@ -1,5 +1,5 @@
 import { MemoryError } from "../core/errors";
-import type { ProfileSource } from "./profile";
+import type { ProfileSource } from "./profile-source";
 import { LARGEST_OPTION, type Configurable, type Options, type StrategyStage } from "./stages";
 import { STRATEGIES } from "./strategies/all";
 import { STRUCTURES } from "./structures/all";

@@ -8,7 +8,7 @@ import { formatBytes, LIMITS } from "../core/limits";
 import { oneLine } from "../core/strings";
 import type { Layout } from "../store/layout";
 import { checkProfile } from "./check-profile";
-import { BUILT_IN, type ProfileSource } from "./profile";
+import { BUILT_IN, type ProfileSource } from "./profile-source";
 
 /** The name is also that of a folder in the index. */
 const FILE_NAME = /^([\p{L}\p{N}][\p{L}\p{N}_ .-]{0,60})\.ya?ml$/iu;

@@ -2,8 +2,7 @@ import { MemoryError } from "../core/errors";
 import type { Settings } from "../core/settings";
 import type { Collection } from "../index/collection";
 import type { Layout } from "../store/layout";
-import defaultProfile from "./profiles/default.yaml";
-import nanobot from "./profiles/nanobot.yaml";
+import { BUILT_IN, type ProfileSource } from "./profile-source";
 import type { Options, Strategy, StrategyStage, Structure } from "./stages";
 import { STRATEGIES } from "./strategies/all";
 import { STRUCTURES } from "./structures/all";
@@ -20,13 +19,6 @@ export interface Profile {
   createStructure(collection: Collection): Structure;
   steps: { [Stage in StrategyStage]: Step<Stage>[] };
 }
-
-/** A profile's YAML once it has been checked. A step is a strategy's name, or a map from its name to its options. */
-export type ProfileSource = { description?: string; structure: { type: string } & Options } & Partial<
-  Record<StrategyStage, (string | Record<string, Options>)[]>
->;
-
-export const BUILT_IN = new Map(Object.entries({ default: defaultProfile, nanobot }) as [string, ProfileSource][]);
 
 export async function loadProfile(settings: Settings, layout: Layout): Promise<Profile> {
   const name = settings.profile.trim().toLowerCase();
