@@ -4,7 +4,9 @@ import type { Parts } from "./parts";
 /** Adds what has been decided or found out about entries, so that every door says the same of them. */
 export async function marked<Each extends Entry>(entries: Each[], parts: Parts): Promise<(Each & MarkedEntry)[]> {
   const { pins, successors } = parts.standing.current();
-  const disputes = disputesIn(parts);
+  const disputes = new Map(
+    parts.standing.openChallenges().flatMap(([note, old]) => [[note.id, old.id] as const, [old.id, note.id] as const]),
+  );
   const reasons = await staleReasonsOf(entries, parts);
   return entries.map((entry) => ({
     ...entry,
@@ -14,17 +16,6 @@ export async function marked<Each extends Entry>(entries: Each[], parts: Parts):
     ...(reasons.has(entry.id) && { stale: true as const, staleReason: reasons.get(entry.id) }),
     ...(parts.layout.localFolderOf(entry.path) && { local: true as const }),
   }));
-}
-
-/** An agent's note and the entry that it challenges, each by the other's id. */
-function disputesIn({ standing, catalog }: Parts): Map<string, string> {
-  const { challenges, successors } = standing.current();
-  const stands = (id: string): boolean => {
-    const found = catalog.find(id);
-    return found !== undefined && !successors.has(id) && !standing.hidden().has(found.slot);
-  };
-  const open = challenges.filter(({ by, against }) => stands(by) && stands(against));
-  return new Map(open.flatMap(({ by, against }) => [[by, against] as const, [against, by] as const]));
 }
 
 /** By id. Only notes go stale: a record stays true of its own time. */

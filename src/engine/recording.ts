@@ -1,5 +1,5 @@
 import { verdictOf } from "./capture/commands/verdict";
-import { Consent } from "./capture/consent";
+import { allowedWhile, Consent } from "./capture/consent";
 import { RecentEvents, type Witness } from "./capture/recent-events";
 import { record, withCaptureLock } from "./capture/recorder";
 import { Sessions } from "./capture/sessions";
@@ -42,14 +42,11 @@ export async function openRecording(options: { workspace: string; now?: string }
     hasAgreed,
     wantsDigests: hasAgreed && settings.enableSummaries,
     async observe(events, witness) {
-      // A session may still end during a pause.
-      const allowed = events.filter(({ type }) => state === "on" || (hasAgreed && type === "session_end"));
-      const { reasons, errors } = await record(allowed, { layout, settings, sessions, redact, now, witness });
+      const { reasons, errors } = await record(allowedWhile(state, events), { layout, settings, sessions, redact, now, witness });
       if (errors.length > 0) throw new MemoryError("usage", errors[0].message);
       return { reasons };
     },
-    hasFailed: ({ command, exitCode, failed, output = "" }) =>
-      verdictOf({ command, exitCode: exitCode ?? (failed ? 1 : undefined), output }) === "failed",
+    hasFailed: (event) => verdictOf(event) === "failed",
     isFirst: async (key, forMs) =>
       !hasAgreed ||
       withCaptureLock(layout, () => {

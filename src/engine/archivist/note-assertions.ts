@@ -3,7 +3,7 @@ import { oneLine, proseOf } from "../core/strings";
 import { withoutCitations } from "../index/bare-text";
 import type { Catalog } from "../index/catalog";
 import type { Standing } from "../index/standing";
-import { placeOf } from "../store/place";
+import { isWrittenNote } from "../store/place";
 import { assertionsIn } from "./claims/conflicts";
 import type { Assertion } from "./disputes";
 import type { Point } from "./point";
@@ -16,7 +16,7 @@ const LONGEST_SIDE = 300;
 export function noteAssertions(catalog: Catalog, standing: Standing): Assertion[] {
   const [hidden, { successors }] = [standing.hidden(), standing.current()];
   const notes = [...catalog.records.values()]
-    .filter(({ path, byAgent }) => placeOf(path).layer === "note" && (byAgent || !path.includes("knowledge_base/inbox/")))
+    .filter(isWrittenNote)
     .sort((one, other) => other.timestamp.localeCompare(one.timestamp) || one.path.localeCompare(other.path));
   const points: Point[] = [];
   for (const { path, byAgent } of notes) {
@@ -26,21 +26,13 @@ export function noteAssertions(catalog: Catalog, standing: Standing): Assertion[
       for (const text of assertionsIn(entry.text)) points.push(pointOf(entry, text, byAgent && entry.agent));
     }
   }
-  return [...challenges(catalog, standing), ...points];
+  return [...challenges(standing), ...points];
 }
 
 /** An agent has said that these contradict, so their wording need not show it. */
-function challenges(catalog: Catalog, standing: Standing): Assertion[] {
-  const [hidden, { successors, challenges }] = [standing.hidden(), standing.current()];
-  const current = (id: string): Entry | undefined => {
-    const found = catalog.find(id);
-    return found && !hidden.has(found.slot) && !successors.has(id) ? found.entry : undefined;
-  };
+function challenges(standing: Standing): Assertion[] {
   const gist = ({ text }: Entry): string => oneLine(withoutCitations(proseOf(text)).replace(/^[-*+] /, ""), LONGEST_SIDE);
-  return challenges.flatMap(({ by, against }) => {
-    const [note, old] = [current(by), current(against)];
-    return note && old ? { ...pointOf(note, gist(note), note.agent), against: pointOf(old, gist(old)) } : [];
-  });
+  return standing.openChallenges().map(([note, old]) => ({ ...pointOf(note, gist(note), note.agent), against: pointOf(old, gist(old)) }));
 }
 
 function pointOf({ path, startLine, endLine, timestamp }: Entry, text: string, agent = ""): Point {

@@ -4,7 +4,7 @@ import type { Timeline, TimelineItem, TimelineRequest } from "../core/recall-api
 import { oneLine, proseOf } from "../core/strings";
 import type { Parts } from "../parts";
 import { filterOf } from "../search/filters";
-import { placeOf } from "../store/place";
+import { isWrittenNote } from "../store/place";
 import { codeSpan } from "../text/markdown";
 import type { Analysis } from "./analyse";
 import { describeFix } from "./documents/wording";
@@ -126,7 +126,7 @@ function recordItem({ path, agent, session, start, wanted, findings }: Analysis)
 function noteItems({ catalog, standing }: SurveyParts, file: string | undefined): TimelineItem[] {
   const items = new Map<string, TimelineItem>();
   for (const { path, byAgent } of catalog.records.values()) {
-    if (placeOf(path).layer !== "note" || (path.includes("knowledge_base/inbox/") && !byAgent)) continue;
+    if (!isWrittenNote({ path, byAgent })) continue;
     for (const { slot, entry } of catalog.entriesOf(path)) {
       const files = [...(entry.files ?? []), ...(file && entry.text.includes(file) ? [file] : [])];
       const key = `${path} ${entry.timestamp}`;

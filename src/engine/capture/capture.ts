@@ -2,6 +2,7 @@ import type { Schedule } from "../archivist/schedule";
 import type { Capture, CaptureStatus, MemoryEvent, Observed } from "../core/events";
 import type { Parts } from "../parts";
 import { createMemoryFolder } from "../store/folders";
+import { allowedWhile } from "./consent";
 
 export function captureStatus({ consent, sessions, layout }: Parts): CaptureStatus {
   const raw = layout.pathOf(layout.localDir("raw"));
@@ -19,8 +20,7 @@ export function createCapture(parts: Parts, schedule: Schedule, background: bool
 
   async function observe(events: MemoryEvent[]): Promise<Observed> {
     const state = consent.state();
-    // A session may still end during a pause.
-    const allowed = state === "on" ? events : state === "paused" ? events.filter((event) => event?.type === "session_end") : [];
+    const allowed = allowedWhile(state, events);
     const refused = events.length - allowed.length;
     const reasons = refused > 0 ? { [state === "paused" ? "paused" : "recording is off"]: refused } : {};
     if (allowed.length === 0) return { recorded: 0, skipped: refused, reasons, errors: [] };

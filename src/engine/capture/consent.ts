@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { RecordingState } from "../core/events";
+import type { MemoryEvent, RecordingState } from "../core/events";
 import type { Settings } from "../core/settings";
 import { consentDir } from "../core/user-paths";
 import { readJson, writeJson } from "../store/json-file";
@@ -44,4 +44,9 @@ export class Consent {
     // An agreement that changes nothing must not race with someone's pause.
     if (JSON.stringify(before) !== JSON.stringify(after)) writeJson(this.file, after);
   }
+}
+
+/** A session may still end during a pause. */
+export function allowedWhile(state: RecordingState, events: MemoryEvent[]): MemoryEvent[] {
+  return state === "on" ? events : state === "paused" ? events.filter((event) => event?.type === "session_end") : [];
 }

@@ -73,7 +73,7 @@ function keepCommand(event: ExecEvent, { layout, paths, ignoreCommands }: KeepOp
   const folder = layout.pathOf(layout.fileOf(target ?? event.cwd ?? "."));
   // A rule such as `private/**` also covers `cat a.txt` that runs in that folder.
   const output = dumpsSecrets(command, (path) => paths.isSecret(path) || paths.isSecret(`${folder}/${path}`)) ? "" : clean(event.output);
-  const verdict = verdictOf({ command, exitCode: exitCode ?? (event.failed ? 1 : undefined), output });
+  const verdict = verdictOf({ command, exitCode, failed: event.failed, output });
   const cwd = clean(folder) || ".";
   return {
     type: "exec",

@@ -55,6 +55,9 @@ export interface MarkedEntry extends Entry {
 /** At the end of a bullet in a digest or insight, pins it. */
 export const PIN_MARK = "<!-- pinned -->";
 
+/** The lines under a key finding that say who found it and how sure it is. */
+export const EVIDENCE_LINES = /\n +- (Evidence|Status): .*/g;
+
 export const TITLE_SEPARATOR = " > ";
 
 /** The folders of `knowledge_base/` that a note can be filed under. */

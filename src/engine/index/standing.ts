@@ -48,6 +48,19 @@ export class Standing {
     return this.catalog.entriesOf(path).flatMap(({ slot, entry }) => (hidden.has(slot) ? [] : [entry]));
   }
 
+  /** Each agent's note with the entry that it challenges, while neither is forgotten or superseded. */
+  openChallenges(): [note: Entry, old: Entry][] {
+    const [hidden, { successors, challenges }] = [this.hidden(), this.current()];
+    const standing = (id: string): Entry | undefined => {
+      const found = this.catalog.find(id);
+      return found && !hidden.has(found.slot) && !successors.has(id) ? found.entry : undefined;
+    };
+    return challenges.flatMap(({ by, against }) => {
+      const [note, old] = [standing(by), standing(against)];
+      return note && old ? [[note, old]] : [];
+    });
+  }
+
   private resolve(decisions: Decision[]): Verdicts {
     const { records, collection } = this.catalog;
     const hidden = new Set<number>();

@@ -2,7 +2,7 @@ import { constants, copyFileSync, existsSync, mkdirSync, readFileSync, rmSync } 
 import { basename, dirname, join } from "node:path";
 import type { Placed } from "../core/curation-api";
 import { decodeText, splitLines } from "../core/decode-text";
-import { NOTE_KINDS, PIN_MARK } from "../core/entry";
+import { EVIDENCE_LINES, NOTE_KINDS, PIN_MARK } from "../core/entry";
 import { MemoryError } from "../core/errors";
 import { withoutCitations } from "../index/bare-text";
 import type { Parts } from "../parts";
@@ -18,7 +18,7 @@ export async function share(id: string, parts: Parts): Promise<Placed> {
   if (!folder) throw new MemoryError("usage", `${entry.path} is not a local file, so it is shared already.`);
   if (folder !== "knowledge_base/inbox") {
     // A status line is about local evidence, which nobody else has.
-    const statement = entry.layer === "raw" ? entry.text : entry.text.replace(/\n +- (Evidence|Status): .*/g, "").replace(/^- /, "");
+    const statement = entry.layer === "raw" ? entry.text : entry.text.replace(EVIDENCE_LINES, "").replace(/^- /, "");
     const note = await writeNote({ text: withoutCitations(statement).replace(` ${PIN_MARK}`, "") }, { ...parts, now: parts.now() });
     return { id: note.id, path: note.path };
   }

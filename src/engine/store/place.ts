@@ -26,3 +26,8 @@ export function placeOf(path: string): Place {
     byBullet: layer === "insights" || layer === "digest" || name.toLowerCase() === "memory",
   };
 }
+
+/** By a person or an agent, and not one that the archivist proposes. */
+export function isWrittenNote({ path, byAgent }: { path: string; byAgent?: string }): boolean {
+  return placeOf(path).layer === "note" && (byAgent !== undefined || !path.includes("knowledge_base/inbox/"));
+}

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { PIN_MARK, TITLE_SEPARATOR, type Entry } from "../../engine/core/entry";
+import { EVIDENCE_LINES, PIN_MARK, TITLE_SEPARATOR, type Entry } from "../../engine/core/entry";
 import { clip, oneLine, proseOf } from "../../engine/core/strings";
 
 const SHORT_HEADING = 16;
@@ -40,7 +40,7 @@ export function nameOf(entry: Pick<Entry, "title" | "path">): string {
 export function statementOf({ text, layer }: Pick<Entry, "text" | "layer">): string | undefined {
   const bare = proseOf(text)
     .replace(PIN_MARK, "")
-    .replace(/\n +- (Evidence|Status): .*/g, "")
+    .replace(EVIDENCE_LINES, "")
     .replace(/^[-*+] (\[.\] )?/, "")
     .replace(/ \(\[.*#L[\dL-]+\)\)/, "")
     .trim();

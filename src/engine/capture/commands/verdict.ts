@@ -1,3 +1,4 @@
+import type { ExecEvent } from "../../core/events";
 import type { Verdict } from "../recorded";
 import { type Invocation, invocationsOf, spelled } from "./invocation";
 import { type Line, linesOf } from "./output-lines";
@@ -13,7 +14,9 @@ const QUESTIONS =
 const MAY_CUT_THE_END = /^(?:head|[ef]?grep|rg|sed|awk|wc|findstr|select-string|sls|select-object|select|out-null)$/;
 
 /** `output` is plain text. */
-export function verdictOf({ command, exitCode, output }: { command: string; exitCode?: number; output: string }): Verdict {
+export function verdictOf(run: Pick<ExecEvent, "command" | "exitCode" | "failed" | "output">): Verdict {
+  const { command, output = "" } = run;
+  const exitCode = run.exitCode ?? (run.failed ? 1 : undefined);
   const invocations = invocationsOf(command).filter(({ program }) => program !== "");
   const last = invocations.at(-1);
   // An error that `cat` or `grep` shows is not theirs.
