@@ -18,7 +18,7 @@ try {
   const entries = copyCorpus(process.argv[2] ?? "node_modules", join(server.scratch, "notes"), ENTRIES);
   const workbench = await Workbench.open(server, folder);
   const untilIndexed = async (): Promise<void> => {
-    while (/reading|indexing|model|keyword only/.test(await workbench.status())) await sleep(1000);
+    for (let status; /reading|indexing|model|keyword only/.test((status = await workbench.status())); await sleep(5000)) console.error(status.trim());
   };
   const measure = async (...phases: string[]): Promise<void> => {
     writeFileSync(join(server.scratch, "phases.new"), JSON.stringify(phases));

@@ -19,8 +19,8 @@ test.each([
   ["$(book) Memory: recording paused", [root("a", { capture: { state: "paused", sessions: [] } })]],
   ["$(book) Memory $(sparkle) 13%", [root("a", { chat: { provider: "vscode", callsToday: 2, tokensToday: 125, dailyTokenLimit: 1000 } })]],
   ["$(book) Memory $(warning) 1", [root("a", { warnings: [{ path: "x.md", message: "Too large." }] })]],
-  ["$(sync~spin) Memory: downloading model 25%", [root("a"), root("b", { progress: { phase: "downloading", done: 1, total: 4 } })]],
-  ["$(sync~spin) Memory: preparing model", [root("a", { progress: { phase: "preparing", done: 0, total: 0 } })]],
+  ["$(sync) Memory: downloading model 25%", [root("a"), root("b", { progress: { phase: "downloading", done: 1, total: 4 } })]],
+  ["$(sync) Memory: preparing model", [root("a", { progress: { phase: "preparing", done: 0, total: 0 } })]],
   ["$(sync~spin) Memory", [{ name: "a" }]],
   ["$(error) Memory: stopped", [{ name: "a", failure: "It crashed." }]],
 ])("reads %s", (expected, roots) => {

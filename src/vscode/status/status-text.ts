@@ -25,7 +25,8 @@ export function statusText(roots: readonly RootState[]): string {
   const recording = roots.some(isRecording) ? "recording" : roots.some(isPaused) && "recording paused";
   const named = (state?: string | false): string => ["Memory", [recording, state].filter(Boolean).join(", ")].filter(Boolean).join(": ");
   const progress = roots.find(({ status }) => status?.progress)?.status?.progress;
-  if (progress) return `$(sync~spin) ${named(progressText(progress))}`;
+  // It does not spin: the window would repaint for minutes on end, and take a core where there is no GPU.
+  if (progress) return `$(sync) ${named(progressText(progress))}`;
   if (roots.some(({ failure }) => failure)) return "$(error) Memory: stopped";
   const statuses = roots.flatMap(({ status }) => status ?? []);
   if (statuses.length < roots.length) return "$(sync~spin) Memory";
