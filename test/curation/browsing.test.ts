@@ -35,6 +35,15 @@ test("sessions, fixes, agents and activity are listed", async () => {
   expect(await memory.activity()).toEqual([{ day: localDay(new Date(START)), sessions: 2, commands: 3, failures: 1, fixes: 1, notes: 0 }]);
 });
 
+test("activity follows the timeline's filters", async () => {
+  const { memory } = await recording([...TWO_SESSIONS, ...by("codex", [pass("node --check docs/map.js")])]);
+  const day = { day: localDay(new Date(START)), sessions: 1, commands: 1, failures: 0, fixes: 0, notes: 0 };
+  expect(await memory.activity({ agent: "Claude" })).toEqual([{ ...day, commands: 2, failures: 1, fixes: 1 }]);
+  expect(await memory.activity({ session: "user-1" })).toEqual([day]);
+  expect(await memory.activity({ file: "docs/map.js" })).toEqual([day]);
+  expect(await memory.activity({ file: "docs/map.js", agent: "user" })).toEqual([]);
+});
+
 test("the timeline filters by agent and kind, and follows new events", async () => {
   const { memory } = await recording(TWO_SESSIONS);
   const kinds = async (request) => (await memory.timeline(request)).items.map(({ kind }) => kind);

@@ -103,8 +103,8 @@ test("/insights cuts a long file short", () => {
   expect(shown(insightParts([{ root: root("shop"), entries }], false))).toMatch(/\{2 More.*\.md:11"/);
 });
 
-test("every look-up marks an entry that is pinned, superseded or stale", () => {
-  const [shop, entry] = [root("shop"), hit({ pinned: true, supersededBy: "b2", stale: true, staleReason: "pool_*.js is gone." })];
+test("every look-up marks an entry that is superseded, disputed, stale or pinned", () => {
+  const [shop, entry] = [root("shop"), hit({ pinned: true, supersededBy: "b2", disputedBy: "c3", stale: true, staleReason: "pool_*.js is gone." })];
   const item = { time: entry.timestamp, kind: "note" as const, text: "x", files: [], path: entry.path, startLine: 3 };
   const page = { path: entry.path, startLine: 1, endLine: 4, totalLines: 9, text: "" };
   const replies = [
@@ -113,9 +113,9 @@ test("every look-up marks an entry that is pinned, superseded or stale", () => {
     timelineParts([{ root: shop, item, entry }], false),
     pageParts(shop, page, false, [entry]),
   ];
-  for (const parts of replies) expect(shown(parts)).toContain("(pinned, superseded, stale: pool_*.js is gone)");
+  for (const parts of replies) expect(shown(parts)).toContain("(superseded, disputed, stale: pool_*.js is gone, pinned)");
   expect(shown(pageParts(shop, { ...page, startLine: 6, endLine: 9 }, false, [entry]))).not.toContain("stale");
-  expect(quoteNote(passageOf({ root: shop, hit: entry }), 0)).toContain('"stale":"pool_*.js is gone."');
+  expect(quoteNote(passageOf({ root: shop, hit: entry }), 0)).toContain('"disputed":true,"stale":"pool_*.js is gone."');
 });
 
 test("/fix tells a flaky error from an unknown one", () => {

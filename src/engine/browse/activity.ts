@@ -1,29 +1,52 @@
 import { recentSurvey } from "../archivist/survey";
-import type { ActiveDay } from "../core/curation-api";
+import { timelineOf } from "../archivist/timeline";
+import type { ActiveDay, ActivityRequest } from "../core/curation-api";
 import { localDay } from "../core/local-time";
+import type { TimelineItem } from "../core/recall-api";
 import type { Parts } from "../parts";
-import { placeOf } from "../store/place";
 
-export async function activityOf(parts: Parts): Promise<ActiveDay[]> {
-  const { shelf, fixes } = await recentSurvey(parts);
+/** What a record or an item of the timeline adds to its day. A session counts on the day that it is first seen. */
+type Share = Partial<Omit<ActiveDay, "day" | "sessions">> & { time: number; session?: string };
+
+const COUNTS = ["commands", "failures", "fixes", "notes"] as const;
+const SHARES: Partial<Record<TimelineItem["kind"], Partial<Share>>> = {
+  command: { commands: 1 },
+  failure: { commands: 1, failures: 1 },
+  fix: { fixes: 1 },
+  note: { notes: 1 },
+};
+
+export async function activityOf(request: ActivityRequest, parts: Parts): Promise<ActiveDay[]> {
+  // Only the events tell which of them concern a file. Otherwise each record's totals spare reading it.
+  const { items } = await timelineOf(
+    { ...request, kinds: request.file ? undefined : ["fix", "note"], limit: Number.MAX_SAFE_INTEGER },
+    parts,
+  );
+  const shares = items.map(({ time, session, kind }): Share => ({ time: Date.parse(time), session, ...SHARES[kind] }));
+  return byDay(request.file ? shares : [...shares, ...(await recordShares(request, parts))]);
+}
+
+async function recordShares(request: ActivityRequest, parts: Parts): Promise<Share[]> {
+  const { shelf } = await recentSurvey(parts);
+  const current = parts.sessions.current();
+  return shelf.analyses
+    .filter(({ path, session }) => shelf.has(path) && (!parts.settings.isolateBySession || session === current))
+    .filter((record) =>
+      (["agent", "session"] as const).every((key) => !request[key] || request[key].toLowerCase() === record[key].toLowerCase()),
+    )
+    .map(({ start, session, commands, failures }) => ({ time: start, session, commands, failures }));
+}
+
+function byDay(shares: Share[]): ActiveDay[] {
   const days = new Map<string, ActiveDay>();
-  const on = (time: number | string): ActiveDay => {
-    const day = localDay(new Date(time));
-    if (!days.has(day)) days.set(day, { day, sessions: 0, commands: 0, failures: 0, fixes: 0, notes: 0 });
-    return days.get(day) as ActiveDay;
-  };
-  const begun = new Set<string>();
-  for (const { start, session, commands, failures } of shelf.analyses.filter(({ path }) => shelf.has(path))) {
-    const day = on(start);
-    day.commands += commands;
-    day.failures += failures;
-    if (!begun.has(session)) day.sessions++;
-    begun.add(session);
+  const begun = new Set<string | undefined>([undefined]);
+  for (const share of shares.sort((one, other) => one.time - other.time)) {
+    const day = localDay(new Date(share.time));
+    const sum = days.get(day) ?? { day, sessions: 0, commands: 0, failures: 0, fixes: 0, notes: 0 };
+    days.set(day, sum);
+    for (const kind of COUNTS) sum[kind] += share[kind] ?? 0;
+    if (!begun.has(share.session)) sum.sessions++;
+    begun.add(share.session);
   }
-  for (const { fix } of fixes) on(fix.time).fixes++;
-  for (const { path, timestamp, undated, retracted, ids } of parts.catalog.records.values()) {
-    if (ids.length > 0 && !undated && !retracted && placeOf(path).layer === "note" && !parts.layout.localFolderOf(path))
-      on(timestamp).notes++;
-  }
-  return [...days.values()].sort((one, other) => one.day.localeCompare(other.day));
+  return [...days.values()];
 }

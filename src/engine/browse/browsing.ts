@@ -22,7 +22,7 @@ export function createBrowsing(parts: Parts, catchUp: () => Promise<void>): Brow
       const listed = distinct(proven, ({ error, diffs, steps }) => JSON.stringify([error, diffs, steps]));
       return { fixes: listed.slice(0, limit), total: listed.length };
     },
-    activity: async () => (await import("./activity")).activityOf(parts),
+    activity: async (request = {}) => (await import("./activity")).activityOf(request, parts),
     async agents() {
       await catchUp();
       const { table } = parts.catalog.collection;

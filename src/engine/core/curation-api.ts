@@ -1,5 +1,5 @@
 import type { MarkedEntry } from "./entry";
-import type { Fix, Source } from "./recall-api";
+import type { Fix, Source, TimelineRequest } from "./recall-api";
 
 /** Where an entry is after a change that may have moved it or given it another id. */
 export interface Placed {
@@ -63,6 +63,9 @@ export interface ActiveDay {
   notes: number;
 }
 
+/** The filters mean what they do in the timeline. */
+export type ActivityRequest = Pick<TimelineRequest, "agent" | "file" | "session">;
+
 /** Lists for browsing. They take the time of reading every record's analysis, so ask only for what is on show. */
 export interface Browsing {
   /** One layer down: an insight's digest entries, else the entries that its links cite. Empty for a raw record. */
@@ -72,7 +75,7 @@ export interface Browsing {
   /** Proven fixes, newest first. A routine one, such as a typo put right, is given only by its id. */
   fixes(request?: { limit?: number; id?: string }): Promise<{ fixes: Fix[]; total: number }>;
   /** The days on which anything happened, oldest first. */
-  activity(): Promise<ActiveDay[]>;
+  activity(request?: ActivityRequest): Promise<ActiveDay[]>;
   /** The names that the `agent` filter can take. */
   agents(): Promise<string[]>;
 }

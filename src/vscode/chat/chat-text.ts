@@ -1,5 +1,6 @@
 import type { Hit } from "../../engine/core/api";
 import type { MarkedEntry } from "../../engine/core/entry";
+import { marksOn } from "../../engine/core/entry-marks";
 import { count } from "../../engine/core/strings";
 import { canStart, type RootState } from "../roots/root-state";
 import type { Answer } from "../search/search-roots";
@@ -14,9 +15,9 @@ export function excerptOf(hit: Hit): string {
 }
 
 /** What a reader must know before relying on an entry, as Markdown to follow its name. */
-export function marksOf({ pinned, supersededBy, stale, staleReason }: MarkedEntry): string {
-  const staleness = staleReason ? `stale: ${staleReason.replace(/\.$/, "")}` : "stale";
-  const marks = [pinned && "pinned", supersededBy && "superseded", stale && staleness].filter(Boolean);
+export function marksOf(entry: MarkedEntry): string {
+  const reason = entry.staleReason?.replace(/\.$/, "");
+  const marks = marksOn(entry).map(({ name }) => (name === "stale" && reason ? `stale: ${reason}` : name));
   return marks.length > 0 ? ` ${escapeMarkdown(`(${marks.join(", ")})`)}` : "";
 }
 

@@ -12,6 +12,7 @@ export interface Passage<Root> extends Place<Root> {
   background?: true;
   date?: string;
   superseded?: true;
+  disputed?: true;
   /** Why it may no longer hold. */
   stale?: string;
 }
@@ -36,7 +37,8 @@ export function passageOf<Root>({ root, hit }: Found<Root>): Passage<Root> {
   const { id, path, startLine, endLine } = hit;
   const text = hit.title ? `${hit.title}: ${hit.text}` : hit.text;
   const superseded = hit.supersededBy ? true : undefined;
-  return { root, id, path, startLine, endLine, text, date: hit.timestamp.slice(0, 10), superseded, stale: hit.staleReason };
+  const disputed = hit.disputedBy ? true : undefined;
+  return { root, id, path, startLine, endLine, text, date: hit.timestamp.slice(0, 10), superseded, disputed, stale: hit.staleReason };
 }
 
 /** Background goes last, to be cut first. A folder that has nothing else is left out, since that is no answer. */

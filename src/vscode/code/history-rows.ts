@@ -4,7 +4,7 @@ import type { Fix, TimelineItem } from "../../engine/core/recall-api";
 import { clip, oneLine } from "../../engine/core/strings";
 import { flatten } from "../text/entry-text";
 import { inert } from "../text/plain-text";
-import { gistOf, originOf } from "./note-text";
+import { gistOf, iconOf, originOf } from "./note-text";
 
 /** What memory holds about one file, under all its names. */
 export interface History {
@@ -61,7 +61,7 @@ export function historyRows(history: History): HistoryRow[] {
 
 function noteRow({ entry, symbol }: AnchoredNote): HistoryRow {
   return {
-    label: `$(${entry.stale ? "warning" : "note"}) ${inert(clip(gistOf(entry), 160))}`,
+    label: `$(${iconOf(entry)}) ${inert(clip(gistOf(entry), 160))}`,
     description: symbol && inert(symbol),
     detail: inert(entry.stale ? `Stale: ${entry.staleReason}` : originOf(entry)),
     place: entry,

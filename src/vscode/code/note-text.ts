@@ -1,5 +1,6 @@
 import type { AnchoredNote } from "../../engine/core/anchor-api";
 import type { Entry, MarkedEntry } from "../../engine/core/entry";
+import { marksOn } from "../../engine/core/entry-marks";
 import { localDay } from "../../engine/core/local-time";
 import { clip, count, proseOf } from "../../engine/core/strings";
 import { flatten, headingOf } from "../text/entry-text";
@@ -46,10 +47,21 @@ export function gistOf(entry: Pick<Entry, "title" | "path" | "text">): string {
   return flatten(proseOf(entry.text)) || headingOf(entry);
 }
 
+export function iconOf(entry: MarkedEntry): string {
+  return marksOn(entry).at(0)?.icon ?? "note";
+}
+
+/** “Note”, “Stale note” or “Disputed, pinned note”. */
+function kindOf(entry: MarkedEntry): string {
+  const marks = marksOn(entry).map(({ name }) => name);
+  return `${marks.join(", ")} note`.trim().replace(/^./, (first) => first.toUpperCase());
+}
+
 export function lensTitle({ notes }: Spot): string {
   const stale = notes.filter(({ entry }) => entry.stale).length;
   const gist = inert(clip(gistOf(notes[0].entry), notes.length > 1 ? 60 : 80));
-  if (notes.length === 1) return stale ? `$(warning)${GAP}Stale note: ${gist}` : `$(note)${GAP}${gist}`;
+  if (notes.length === 1)
+    return `$(${iconOf(notes[0].entry)})${GAP}${marksOn(notes[0].entry).length > 0 ? `${kindOf(notes[0].entry)}: ` : ""}${gist}`;
   return `$(${stale ? "warning" : "note"})${GAP}${count(notes.length, "note")}${stale ? `, ${stale} stale` : ""}: ${gist}`;
 }
 
@@ -71,7 +83,7 @@ export function hoverText({ entry, symbol }: AnchoredNote, folder: string): stri
   };
   const about = [symbol ? `on ${symbol}` : "", entry.undated ? "" : localDay(new Date(entry.timestamp))].filter(Boolean).join(" · ");
   return [
-    `${entry.stale ? "$(warning) **Stale note**" : "$(note) **Note**"} ${escapeMarkdown(about)}`,
+    `$(${iconOf(entry)}) **${kindOf(entry)}** ${escapeMarkdown(about)}`,
     entry.staleReason && `*${escapeMarkdown(entry.staleReason)}*`,
     escapeMarkdown(clip(gistOf(entry), 500)),
     actionsFor(entry).map(link).join(" · "),

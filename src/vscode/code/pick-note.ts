@@ -3,7 +3,7 @@ import type { MarkedEntry } from "../../engine/core/entry";
 import { clip } from "../../engine/core/strings";
 import type { MemoryRoot } from "../roots/memory-root";
 import { inert } from "../text/plain-text";
-import { actionsFor, ACTION_TITLES, gistOf, originOf, type NoteAction } from "./note-text";
+import { actionsFor, ACTION_TITLES, gistOf, iconOf, originOf, type NoteAction } from "./note-text";
 
 export interface RootedNote {
   root: MemoryRoot;
@@ -27,7 +27,7 @@ export async function pickNote(title: string, notes: RootedNote[]): Promise<(Roo
   picker.items = notes.map(({ root, entry }) => ({
     root,
     entry,
-    label: `$(${entry.stale ? "warning" : "note"}) ${inert(clip(gistOf(entry), 160))}`,
+    label: `$(${iconOf(entry)}) ${inert(clip(gistOf(entry), 160))}`,
     detail: inert([entry.staleReason, several && root.name, originOf(entry)].filter(Boolean).join(" · ")),
     buttons: actionsFor(entry).map((action) => ({
       action,

@@ -35,7 +35,7 @@ const SHAPES: { [Name in keyof HostFunctions]: Shape<NonNullable<Parameters<Host
     limit: optional(whole),
   },
   sessions: { folder: text },
-  activity: { folder: text },
+  activity: { folder: text, agent: maybeText, file: maybeText, session: maybeText },
   open: { folder: text, path: text, line: whole },
   follow: { folder: text, from: text, link: text },
   act: { folder: text, id: text, action: oneOf<EntryAction>("pin", "unpin", "correct", "share", "confirm", "forget") },

@@ -66,7 +66,7 @@ export function hostFunctions({ roots, takeDestination, otherColumn }: HostOptio
     context: async ({ folder, ...request }) => (await rootAt(folder)).memory.call("context", request),
     timeline: async ({ folder, ...request }) => (await rootAt(folder)).memory.call("timeline", request),
     sessions: async ({ folder }) => (await (await rootAt(folder)).memory.call("sessions", { limit: Number.MAX_SAFE_INTEGER })).sessions,
-    activity: async ({ folder }) => (await rootAt(folder)).memory.call("activity"),
+    activity: async ({ folder, ...request }) => (await rootAt(folder)).memory.call("activity", request),
     open: ({ folder, ...target }) => perform(folder, (root) => openFile(root, target, otherColumn())),
     follow: ({ folder, from, link }) => perform(folder, (root) => openFile(root, linkTarget(from, link), otherColumn())),
     act: ({ folder, id, action }) =>

@@ -1,5 +1,5 @@
 import type { Hit, Page } from "../../engine/core/api";
-import type { ActiveDay, SessionSummary } from "../../engine/core/curation-api";
+import type { ActiveDay, ActivityRequest, SessionSummary } from "../../engine/core/curation-api";
 import type { MarkedEntry } from "../../engine/core/entry";
 import type { Context, Timeline, TimelineRequest } from "../../engine/core/recall-api";
 
@@ -80,7 +80,7 @@ export interface HostFunctions {
   context(request: InFolder & { query: string; maxTokens?: number }): Promise<Context>;
   timeline(request: InFolder & Omit<TimelineRequest, "callerSession">): Promise<Timeline>;
   sessions(request: InFolder): Promise<SessionSummary[]>;
-  activity(request: InFolder): Promise<ActiveDay[]>;
+  activity(request: InFolder & ActivityRequest): Promise<ActiveDay[]>;
   open(request: InFolder & { path: string; line: number }): Promise<void>;
   /** Opens a relative link that is written in the file `from`. */
   follow(request: InFolder & { from: string; link: string }): Promise<void>;

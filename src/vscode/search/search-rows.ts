@@ -1,4 +1,5 @@
 import type { Hit, Mode } from "../../engine/core/api";
+import { marksOn } from "../../engine/core/entry-marks";
 import { clip, count, oneLine } from "../../engine/core/strings";
 import { canStart, type RootState } from "../roots/root-state";
 import { flatten, nameOf } from "../text/entry-text";
@@ -70,10 +71,7 @@ export function filterRows<Root>(choices: FilterChoice[]): Row<Root>[] {
 
 function hitRow<Root extends RootState>({ root, hit }: Found<Root>, labelled: boolean): Row<Root> {
   const facts = [
-    hit.supersededBy && "superseded",
-    hit.disputedBy && "disputed",
-    hit.stale && "stale",
-    hit.pinned && "pinned",
+    ...marksOn(hit).map(({ name }) => name),
     hit.weak && "weak match",
     labelled && root.name,
     `${hit.path}:${hit.matchLine}`,

@@ -1,4 +1,5 @@
 import type { MarkedEntry } from "../../engine/core/entry";
+import { marksOn } from "../../engine/core/entry-marks";
 import { clip } from "../../engine/core/strings";
 import { headingOf } from "../text/entry-text";
 import { ask } from "./ask";
@@ -63,13 +64,13 @@ function textLineOf({ startLine, endLine, text }: MarkedEntry): number {
   return Math.max(startLine, endLine - text.split("\n").length + 1);
 }
 
-export function marksOf({ stale, pinned, supersededBy }: MarkedEntry): string | undefined {
-  return details(stale && "stale", supersededBy && "superseded", pinned && "pinned");
+export function marksOf(entry: MarkedEntry): string | undefined {
+  return details(...marksOn(entry).map(({ name }) => name));
 }
 
 /** A narrow sidebar cuts off the description, so the icon says it too. */
-export function markIcon({ stale, pinned, supersededBy }: MarkedEntry): string | undefined {
-  return stale ? "warning" : supersededBy ? "archive" : pinned && "pinned";
+export function markIcon(entry: MarkedEntry): string | undefined {
+  return marksOn(entry).at(0)?.icon;
 }
 
 async function sideNodes<Root extends BrowsableRoot>(root: Root, { id }: MarkedEntry): Promise<TreeNode<Root>[]> {

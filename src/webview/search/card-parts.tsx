@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { marksOn } from "../../engine/core/entry-marks";
 import type { Card, EntryAction } from "../../vscode/panel/messages";
 import { host } from "../host";
 import { IconButton } from "../parts/controls";
@@ -7,17 +8,11 @@ import { usePanel } from "../view";
 import { whyItMatched } from "./why";
 
 export function Marks({ card: { entry } }: { card: Card }): VNode {
-  const marks = [
-    entry.pinned && "pinned",
-    entry.stale && "stale",
-    entry.disputedBy && "disputed",
-    entry.supersededBy && "superseded",
-  ].filter(Boolean);
   return (
     <>
-      {marks.map((mark) => (
-        <span key={mark} class="badge">
-          {mark}
+      {marksOn(entry).map(({ name }) => (
+        <span key={name} class="badge">
+          {name}
         </span>
       ))}
     </>

@@ -27,7 +27,7 @@ export function TimelineTab(): VNode {
   const { folder } = current;
   const { timeline } = view;
   const { show, agent, file, session, periods, cursors } = timeline;
-  const activity = useAnswer(host.activity, { folder });
+  const activity = useAnswer(host.activity, { folder, agent: agent || undefined, file: file || undefined, session: session || undefined });
   const sessions = useAnswer(host.sessions, { folder });
   const items = useAnswer(fetchItems, { folder, ...timeline });
   const listed = show === "sessions" ? sessionsPage(sessions.value ?? [], timeline, items.value?.items) : undefined;
