@@ -1,5 +1,6 @@
 import type { Hit, SearchResult, StageTrace } from "../engine/core/api";
 import { localDay } from "../engine/core/local-time";
+import { describeForms } from "../engine/core/profile-api";
 import { colors, printable } from "./output";
 
 const INDENT = "   ";
@@ -24,7 +25,7 @@ function formatHit(hit: Hit, rank: number): string {
     Boolean,
   );
   const marks = [
-    hit.weak && "weak match",
+    hit.standing ? "standing context" : hit.weak && "weak match",
     hit.pinned && "pinned",
     hit.staleReason && `stale: ${printable(hit.staleReason).replace(/\.$/, "")}`,
     hit.disputedBy && `disputed by ${hit.disputedBy}`,
@@ -59,9 +60,9 @@ function mark(text: string): string {
 }
 
 function formatTrace(steps: StageTrace[]): string {
-  const lines = steps.map(({ stage, step, ms, input, output, error }) => {
+  const lines = steps.map(({ stage, step, ms, input, output, forms, error }) => {
     const outcome = error ? colors.red(printable(`failed and was passed over: ${error}`)) : printable(output);
-    return `${stage.padEnd(15)}${step.padEnd(18)}${`${ms.toFixed(2)} ms`.padStart(11)}\n${colors.dim(`${INDENT}in:  ${printable(input)}`)}\n${INDENT}out: ${outcome}`;
+    return `${stage.padEnd(15)}${step.padEnd(26)}${`${ms.toFixed(2)} ms`.padStart(11)}${forms ? `  ${describeForms(forms)}` : ""}\n${colors.dim(`${INDENT}in:  ${printable(input)}`)}\n${INDENT}out: ${outcome}`;
   });
   return lines.join("\n");
 }

@@ -5,6 +5,7 @@ const LABELS = {
   downloading: "Downloading the model",
   preparing: "Preparing the model",
   embedding: "Embedding",
+  organising: "Organising",
   importing: "Importing",
   digesting: "Digesting",
   asking: "Asking",

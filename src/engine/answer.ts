@@ -4,7 +4,8 @@ import { causeOf } from "./core/errors";
 import type { Filter } from "./index/collection";
 import { marked } from "./marks";
 import type { Parts } from "./parts";
-import type { Query } from "./pipeline/stages";
+import type { Profile } from "./pipeline/profile";
+import type { Query } from "./pipeline/query";
 import { Trace } from "./pipeline/trace";
 import { adviceFor, toHits, type Findings } from "./search/hits";
 import { queryOf } from "./search/query";
@@ -15,20 +16,16 @@ const EMBEDDING_BUDGET_MS = 2000;
 /** How long a search in a running editor waits for the index, and then reads Markdown. */
 const PATIENCE_MS = 1000;
 
-export async function search(request: SearchRequest, parts: Parts, background: boolean): Promise<SearchResult> {
+export async function search(request: SearchRequest, parts: Parts, background: boolean, profile?: Profile): Promise<SearchResult> {
   const asked = await queryOf(request, { limit: parts.settings["retrieval.limit"], now: parts.now() });
   const query = { ...asked, filter: isolated(asked.filter, parts) };
   const trace = new Trace();
-  const { found, terms, total, byMeaning, periodAlone, mode, reason, searched, corrections, suggestedModel } = await find(query, parts, {
-    ...request,
-    background,
-    trace,
-  });
+  const findings = await find(query, parts, { ...request, background, trace, profile });
+  const { found, terms, total, mode, reason, searched, corrections, suggestedModel, skipped, built } = findings;
   const plain = toHits(found, terms, parts.settings);
   // Without an index, nothing can be looked up about them.
   const hits = mode === "markdown" ? plain : await marked(plain, parts);
-  const advice =
-    query.text.trim() === "" && total > 0 ? "Type words to search for." : adviceFor(hits, { searched, total, byMeaning, periodAlone });
+  const advice = query.text.trim() === "" && total > 0 ? "Type words to search for." : (skipped ?? adviceFor(hits, findings));
   const explained =
     advice && parts.settings.isolateBySession ? `${advice} memory.isolateBySession hides what other sessions recorded.` : advice;
   return {
@@ -39,7 +36,9 @@ export async function search(request: SearchRequest, parts: Parts, background: b
     corrections,
     advice: explained,
     suggestedModel,
-    ...(request.explain && { explain: trace.steps }),
+    ...(request.explain && {
+      explain: built ? [...built, ...trace.steps.filter(({ stage }) => stage.endsWith("retrieval"))] : trace.steps,
+    }),
   };
 }
 
@@ -52,11 +51,14 @@ interface FindOptions {
   background: boolean;
   assumeCurrent?: boolean;
   trace?: Trace;
+  /** In place of the one in force. */
+  profile?: Profile;
 }
 
 /** Hybrid, else by keyword, else straight from the Markdown. */
-export async function find(query: Query, parts: Parts, { background, assumeCurrent, trace = new Trace() }: FindOptions): Promise<Findings> {
-  const { upkeep, meaning, catalog, standing } = parts;
+export async function find(query: Query, parts: Parts, options: FindOptions): Promise<Findings> {
+  const { background, assumeCurrent, trace = new Trace() } = options;
+  const { upkeep, meaning, catalog, standing, profiles } = parts;
   const fromMarkdown = async (reason: string, budgetMs: number): Promise<Findings> => {
     const [{ searchMarkdown }, reader] = await Promise.all([import("./search/search-markdown"), parts.reader()]);
     return searchMarkdown(query, { files: parts.scan().files, reader, decisions: parts.ledger.decisions(), reason, budgetMs });
@@ -84,7 +86,8 @@ export async function find(query: Query, parts: Parts, { background, assumeCurre
       };
     }
     const catchingUp = upkeep.progress?.phase === "reading";
-    const findings = await searchIndex(query, trace, parts);
+    const retriever = await profiles.retriever(options.profile ?? (await profiles.refresh()));
+    const findings = await searchIndex(query, options.profile ? { ...retriever, strengthen: undefined } : retriever, trace, parts);
     if (catchingUp) findings.reason = `The index is still catching up with changed files. ${findings.reason ?? ""}`.trim();
     return findings;
   } catch (error) {

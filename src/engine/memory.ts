@@ -45,6 +45,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
   return {
     init: () => writing(() => ({ path: layout.folder, created: createMemoryFolder(layout, { withNotesFile: true }) })),
     async index({ rebuild = false } = {}) {
+      if (rebuild) await (await import("./erase/erase-index")).dropProfileIndexes(parts, parts.profiles.active.name);
       const embedded = await upkeep.completeAll(rebuild);
       // A note can only go stale once it has been seen beside its code.
       await (await import("./anchors/anchoring")).staleNotes(parts);
@@ -90,7 +91,8 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
       if (!background) await upkeep.saveIfDue();
       return statusOf(parts, schedule.warnings);
     },
-    profiles: async () => (await import("./pipeline/own-profiles")).listProfiles(layout, parts.profile.name),
+    profiles: async () => (await import("./pipeline/load-profile")).listProfiles(layout, (await parts.profiles.refresh()).name),
+    tryProfile: async (request) => (await import("./try-profile")).tryProfile(request, parts, background),
     footprint: () => current().then(async () => (await import("./index/footprint")).footprintOf(parts)),
     files: () => catchUp(parts, background).then(() => filesOf(parts)),
     async entries(path) {

@@ -1,14 +1,15 @@
 import { Consent } from "./capture/consent";
 import { Sessions } from "./capture/sessions";
 import type { MemoryOptions, Warning } from "./core/api";
-import { causeOf, MemoryError } from "./core/errors";
+import { MemoryError } from "./core/errors";
 import type { Settings } from "./core/settings";
 import { Catalog } from "./index/catalog";
 import { Indexer } from "./index/indexer";
 import { Standing } from "./index/standing";
 import { Storage } from "./index/storage";
 import type { ChatModel } from "./models/chat/chat-model";
-import { loadProfile, type Profile } from "./pipeline/profile";
+import { defaultProfile, insertionOf, type Profile } from "./pipeline/profile";
+import { Profiles } from "./pipeline/profiles";
 import { StageTimings } from "./pipeline/stage-timings";
 import { createRedactor, REDACTION_VERSION, type Redactor } from "./redaction/redactor";
 import { Meaning } from "./search/meaning";
@@ -29,7 +30,7 @@ export interface Parts {
   settingWarnings: Warning[];
   layout: Layout;
   sources: Source[];
-  profile: Profile;
+  profiles: Profiles;
   timings: StageTimings;
   storage: Storage;
   catalog: Catalog;
@@ -56,8 +57,6 @@ export async function assembleParts(options: MemoryOptions): Promise<Parts> {
   const layout = new Layout(workspace, settings.folder);
   assertKnownFormat(layout);
   const fixedNow = options.now === undefined ? undefined : await parseNow(options.now);
-  const profile = await chooseProfile(settings, layout, options, settingWarnings);
-  const timings = new StageTimings();
   const sources = await listSources(layout, settings.include);
   const notify = options.onNotice ?? (() => {});
   const background = options.watch ?? false;
@@ -69,16 +68,14 @@ export async function assembleParts(options: MemoryOptions): Promise<Parts> {
     (reading ??= import("./store/read-note").then(({ NoteReader }) => new NoteReader(redact, ledger)));
   const scanFiles = (): Scan => scan(layout, sources);
   const storage = new Storage(layout);
-  const catalog = new Catalog(
-    storage,
-    profile.name === "default" ? "" : `profiles/${profile.name}`,
-    recipeOf(workspace, settings, profile),
-  );
-  const indexer = new Indexer({ catalog, profile, timings, scan: scanFiles, reader });
+  const [standard, timings] = [defaultProfile(settings), new StageTimings(storage)];
+  const catalog = new Catalog(storage, recipeOf(workspace, settings, standard));
+  const indexer = new Indexer({ catalog, profile: standard, timings, scan: scanFiles, reader });
   const { displayLanguage, runtimeDir } = options;
   const onReady = (): void => notify({ type: "changed" });
-  const meaning = new Meaning({ choice: settings.embeddingModel, displayLanguage, runtimeDir, background, catalog, storage, onReady });
-  const upkeep = new Upkeep({ layout, catalog, indexer, meaning, background, notify });
+  const meaningOf = (choice: string): Meaning =>
+    new Meaning({ choice, displayLanguage, runtimeDir, background, catalog, storage, onReady });
+  const meaning = meaningOf(settings.embeddingModel);
   const standing = new Standing(catalog, ledger);
   const now = (): Date => fixedNow ?? new Date();
   const [consent, sessions] = [new Consent(layout.localRoot, settings), new Sessions(layout, settings, now)];
@@ -86,12 +83,25 @@ export async function assembleParts(options: MemoryOptions): Promise<Parts> {
     settings["llm.provider"] === "none"
       ? undefined
       : (await import("./models/chat/chat-model")).createChatModel({ settings, layout, host: options.chat, redact, now });
+  const profiles: Profiles = new Profiles({
+    ...{ settings, layout, standard, background, catalog, standing, storage, timings, meaning, meaningOf, chat, now },
+    openSessions: () =>
+      sessions
+        .open()
+        .map(({ session }) => session)
+        .sort(),
+    mayWrite: () => upkeep.mayWrite,
+  });
+  const upkeep = new Upkeep({ layout, catalog, indexer, meaning, profiles, timings, background, notify });
+  // A wrong flag is refused. A wrong setting only gets a warning.
+  if (options.settings?.flags?.profile !== undefined) await profiles.named(settings.profile);
+  await profiles.refresh();
   return {
     settings,
     settingWarnings,
     layout,
     sources,
-    profile,
+    profiles,
     timings,
     storage,
     catalog,
@@ -110,22 +120,18 @@ export async function assembleParts(options: MemoryOptions): Promise<Parts> {
   };
 }
 
-/** A wrong flag is refused. A wrong setting must not take search away. */
-async function chooseProfile(settings: Settings, layout: Layout, options: MemoryOptions, warnings: Warning[]): Promise<Profile> {
-  try {
-    return await loadProfile(settings, layout);
-  } catch (error) {
-    if (options.settings?.flags?.profile !== undefined) throw error;
-    warnings.push({ path: "settings", message: `${causeOf(error)} The default is used.` });
-    return loadProfile({ ...settings, profile: "default" }, layout);
-  }
-}
-
 /** Dates in notes are local, so the time zone shapes the index too. The workspace's own path keeps out an index that came with a clone. */
-function recipeOf(workspace: string, settings: Settings, { structure, steps }: Profile): string {
+function recipeOf(workspace: string, settings: Settings, profile: Profile): string {
   const zone = [0, 6].map((month) => new Date(2025, month, 1).getTimezoneOffset());
-  const insertion = [steps["pre-insert"], steps["post-insert"]].map((stage) => stage.map(({ name, options }) => [name, options]));
   return contentHash(
-    JSON.stringify([workspace, zone, structure, insertion, REDACTION_VERSION, settings["redaction.allow"], settings["redaction.deny"]]),
+    JSON.stringify([
+      workspace,
+      zone,
+      profile.structure,
+      insertionOf(profile),
+      REDACTION_VERSION,
+      settings["redaction.allow"],
+      settings["redaction.deny"],
+    ]),
   );
 }

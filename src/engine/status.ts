@@ -21,19 +21,24 @@ export function countsOf({ catalog, standing }: Parts): { files: number; entries
   };
 }
 
-export function warningsOf({ settingWarnings, storage, upkeep, ledger, indexer }: Parts): Warning[] {
-  return [...settingWarnings, ...storage.warnings, ...upkeep.warnings, ...ledger.warnings, ...indexer.warnings];
+export function warningsOf({ settingWarnings, profiles, storage, upkeep, ledger, indexer }: Parts): Warning[] {
+  return [...settingWarnings, ...profiles.warnings, ...storage.warnings, ...upkeep.warnings, ...ledger.warnings, ...indexer.warnings];
 }
 
 /** The warnings that change what a result means: a setting or a decision that was not applied. */
-export function cautionsOf({ settingWarnings, ledger }: Parts): { warnings?: Warning[] } {
-  const warnings = [...settingWarnings, ...ledger.warnings];
+export function cautionsOf({ settingWarnings, profiles, ledger }: Parts): { warnings?: Warning[] } {
+  const warnings = [...settingWarnings, ...profiles.warnings, ...ledger.warnings];
   return warnings.length > 0 ? { warnings } : {};
 }
 
 export async function statusOf(parts: Parts, archivistWarnings: Warning[]): Promise<Status> {
   const [chat, recall] = await Promise.all([parts.chat(), import("./recall/warnings").then(({ recallWarnings }) => recallWarnings(parts))]);
-  const { layout, upkeep, meaning, catalog, storage, standing, profile } = parts;
+  const { layout, upkeep, meaning, catalog, storage, standing, profiles } = parts;
+  const profile = await profiles.refresh();
+  const holdings = upkeep.built ? await profiles.holdings() : undefined;
+  const failures = (holdings?.steps ?? []).flatMap(({ step, error }) =>
+    error ? { path: "settings", message: `In the ${profile.name} profile, ${step} failed and was passed over: ${error}` } : [],
+  );
   // A fix that was marked wrong has no entry left.
   const retractedIds = parts.ledger.decisions().flatMap(({ action, id }) => (action === "retract" ? id : []));
   const notesBytes = [...catalog.records.values()].reduce((sum, { size }) => sum + size, 0);
@@ -54,11 +59,12 @@ export async function statusOf(parts: Parts, archivistWarnings: Warning[]): Prom
     model: meaning.status(),
     progress: upkeep.progress,
     ...(upkeep.cancelled && { indexingPaused: true }),
-    timings: parts.timings.summary(),
+    ...(holdings && { holdings }),
+    timings: parts.timings.summary(profile.name),
     layers: layersOf(parts),
     capture: captureStatus(parts),
     chat: chat?.usage(),
-    warnings: [...warningsOf(parts), ...archivistWarnings, ...recall],
+    warnings: [...warningsOf(parts), ...failures, ...archivistWarnings, ...recall],
     storage: {
       path: layout.pathOf(storage.dir),
       notesBytes,

@@ -5,6 +5,8 @@ import { causeOf, MemoryError } from "./core/errors";
 import { holdsMemory } from "./core/memory-marks";
 import type { Catalog } from "./index/catalog";
 import type { Indexer } from "./index/indexer";
+import type { Profiles } from "./pipeline/profiles";
+import type { StageTimings } from "./pipeline/stage-timings";
 import { Trace } from "./pipeline/trace";
 import type { Meaning } from "./search/meaning";
 import type { Layout } from "./store/layout";
@@ -15,6 +17,8 @@ export interface UpkeepOptions {
   catalog: Catalog;
   indexer: Indexer;
   meaning: Meaning;
+  profiles: Profiles;
+  timings: StageTimings;
   background: boolean;
   notify: (notice: Notice) => void;
 }
@@ -123,7 +127,7 @@ export class Upkeep {
       await synced;
       if (!this.mayWrite && this.options.catalog.records.size === 0) return 0;
       await this.saveNow(signal);
-      return this.options.meaning.complete({ persist: true, thorough: true, signal, onProgress: (progress) => this.report(progress) });
+      return this.complete({ thorough: true }, signal);
     }).catch((error: unknown) => Promise.reject(signal.aborted ? cancellation() : (error as Error)));
   }
 
@@ -133,6 +137,7 @@ export class Upkeep {
 
   async saveIfDue(): Promise<void> {
     await this.inTurn(async () => this.mayWrite && this.options.catalog.save({ evenIfMinor: false }));
+    this.options.timings.save();
   }
 
   async cancel(): Promise<void> {
@@ -150,6 +155,7 @@ export class Upkeep {
     for (const timer of Object.values(this.timers)) clearTimeout(timer);
     await Promise.all([
       this.options.meaning.close(),
+      this.options.profiles.close(),
       this.embedding,
       this.watching?.then(
         (stop) => stop(),
@@ -169,8 +175,20 @@ export class Upkeep {
       this.embeddingQueued = false;
       const { signal } = this.work;
       signal.throwIfAborted();
-      return this.options.meaning.complete({ persist: true, download: true, signal, onProgress: (progress) => this.report(progress) });
+      return this.complete({ download: true }, signal);
     }).catch(() => {});
+  }
+
+  /** The vectors, and then the profile that builds on them. */
+  private async complete(how: { thorough: true } | { download: true }, signal: AbortSignal): Promise<number> {
+    const { meaning, profiles } = this.options;
+    const [before, onProgress] = [meaning.embeddedSinceOpen, (progress: Progress): void => this.report(progress)];
+    await meaning.complete({ ...how, persist: true, signal, onProgress });
+    // A model that fails half-way is the reason in the report, and what is left stays pending.
+    await profiles.complete({ signal, onProgress }).catch((error: unknown) => {
+      if (signal.aborted || meaning.space()) throw error;
+    });
+    return meaning.embeddedSinceOpen - before;
   }
 
   private embed(run: () => Promise<number>): Promise<number> {

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
-import type { Status } from "../../engine/core/api";
+import type { ProfileHoldings, Status } from "../../engine/core/api";
 import { formatBytes } from "../../engine/core/limits";
+import { describeCounts, describeForms } from "../../engine/core/profile-api";
 import { count } from "../../engine/core/strings";
 import { colors, describeMode, printable } from "../output";
 import type { Session } from "../session";
@@ -37,11 +38,26 @@ function formatStatus(status: Status): string {
         ]
       : []),
     ["Profile", profile],
+    ...(status.holdings ? holdingsRows(status.holdings) : []),
     [
       "Size",
       `notes ${formatBytes(storage.notesBytes)}, index ${formatBytes(storage.indexBytes)}, vectors ${formatBytes(storage.vectorBytes)}`,
     ],
+    ...Object.entries(status.timings).map(([stage, { count: runs, mean, min, max }], at) => [
+      at === 0 ? "Timings" : "",
+      `${stage.padEnd(15)}mean ${mean.toFixed(2)} ms, from ${min.toFixed(2)} to ${max.toFixed(2)}, over ${count(runs, "run")}`,
+    ]),
     ...warnings.map(({ path, message }) => ["Warning", `${path}: ${message}`]),
   ];
   return rows.map(([label, value]) => (label === "Warning" ? colors.yellow : colors.dim)(label.padEnd(11)) + printable(value)).join("\n");
+}
+
+function holdingsRows(holdings: ProfileHoldings): string[][] {
+  const { structure, pending, steps } = holdings;
+  const lines = [
+    `${structure}: ${describeCounts(holdings)}`,
+    ...(pending > 0 ? [`${count(pending, "entry", "entries")} still to take in. Run \`memory index\`.`] : []),
+    ...steps.flatMap(({ step, forms }) => (forms ? `${step}: ${describeForms(forms)}` : [])),
+  ];
+  return lines.map((line) => ["", line]);
 }

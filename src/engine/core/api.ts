@@ -4,10 +4,11 @@ import type { Browsing, Curation } from "./curation-api";
 import type { Layer, MarkedEntry } from "./entry";
 import type { Warning } from "./errors";
 import type { Capture, CaptureStatus } from "./events";
+import type { Footprint, ProfileHoldings, ProfileList, StageTrace, Timing } from "./profile-api";
 import type { Archive, Context, ContextRequest } from "./recall-api";
 import type { Settings, SettingsInput } from "./settings";
 
-export type { Warning };
+export type { Footprint, ProfileHoldings, ProfileList, StageTrace, Timing, Warning };
 
 export interface MemoryOptions {
   workspace: string;
@@ -45,6 +46,8 @@ export interface Memory extends Capture, Archive, Curation, Browsing, Anchoring 
   settings(): Promise<Settings>;
   /** A profile that cannot be used is a warning. */
   profiles(): Promise<ProfileList>;
+  /** Searches with any profile, and leaves no mark on it. Each call builds a little more of its index, so ask again until there is a `result`. */
+  tryProfile(request: TrialRequest): Promise<Trial>;
   footprint(): Promise<Footprint>;
   /** Every memory file, by path. */
   files(): Promise<FileSummary[]>;
@@ -62,8 +65,8 @@ export type Notice =
   | { type: "changed" };
 
 export interface Progress {
-  /** `reading` counts files, `downloading` bytes and `embedding` entries. `preparing` has no measure. */
-  phase: "reading" | "downloading" | "preparing" | "embedding";
+  /** `reading` counts files, and `downloading` bytes. `embedding` counts entries, as does `organising`, which is a profile's work. `preparing` has no measure. */
+  phase: "reading" | "downloading" | "preparing" | "embedding" | "organising";
   done: number;
   total: number;
 }
@@ -127,6 +130,8 @@ export interface Hit extends MarkedEntry {
   matchedWords: string[];
   /** Neither its words nor its meaning are close to the query. */
   weak?: true;
+  /** The profile added it as background, whatever the query. */
+  standing?: true;
   /** The entry that matched, when this one is here because it replaces that. */
   supersedes?: string;
 }
@@ -144,16 +149,6 @@ export interface SearchResult extends ModeReport {
   explain?: StageTrace[];
   /** Settings or decisions that could not be applied. */
   warnings?: Warning[];
-}
-
-export interface StageTrace {
-  stage: string;
-  step: string;
-  ms: number;
-  input: string;
-  output: string;
-  /** Set when the step failed and was passed over. */
-  error?: string;
 }
 
 export interface Page {
@@ -235,19 +230,23 @@ export interface Status extends ModeReport {
   chat?: ChatUsage;
   warnings: Warning[];
   storage: { path: string; notesBytes: number; indexBytes: number; vectorBytes: number; totalBytes: number };
-  /** By stage, since this memory was opened. */
+  /** Of the profile in force, unless that is `default`. */
+  holdings?: ProfileHoldings;
+  /** By stage, over all use of the profile in force since the index was begun. */
   timings: Record<string, Timing>;
   layers: Record<Layer, { files: number; entries: number; bytes: number }>;
 }
 
-/** In milliseconds. */
-export type Timing = Record<"count" | "total" | "mean" | "min" | "max", number>;
+export interface TrialRequest extends Omit<SearchRequest, "explain" | "assumeCurrent" | "typing"> {
+  profile: string;
+}
 
-/** What the index holds, in its saved form. */
-export type Footprint = Record<"entries" | `${"text" | "vector" | "metadata" | "index" | "total"}_bytes`, number>;
-
-export interface ProfileList {
-  /** `path` is the file of one of the workspace's own. */
-  profiles: { name: string; structure: string; description: string; active: boolean; path?: string }[];
-  warnings: Warning[];
+export interface Trial {
+  profile: string;
+  structure: string;
+  holdings?: ProfileHoldings;
+  /** With `explain`. Missing while entries are pending. */
+  result?: SearchResult;
+  /** While entries are pending, what is amiss with the embedding model, which the profile may be waiting for. */
+  waiting?: string;
 }

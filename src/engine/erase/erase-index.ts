@@ -4,22 +4,21 @@ import { MemoryError } from "../core/errors";
 import { VectorCache } from "../index/vector-cache";
 import { VECTORS_FOLDER } from "../index/vectors";
 import type { Parts } from "../parts";
+import { PROFILES_FOLDER } from "../pipeline/own-index/saved-index";
+
+/** They build themselves again. Without a name, all go. */
+export async function dropProfileIndexes({ storage, profiles }: Pick<Parts, "storage" | "profiles">, name = ""): Promise<void> {
+  await profiles.close();
+  if (existsSync(storage.dir))
+    storage.attempt("profile", () => rmSync(storage.file(PROFILES_FOLDER, name), { recursive: true, force: true }));
+}
 
 /** Rewrites the snapshot and the vectors with only what is still in the files. */
-export async function eraseFromIndex({
-  storage,
-  catalog,
-  upkeep,
-  profile,
-}: Pick<Parts, "storage" | "catalog" | "upkeep" | "profile">): Promise<void> {
+export async function eraseFromIndex(parts: Pick<Parts, "storage" | "catalog" | "upkeep" | "profiles">): Promise<void> {
+  const { storage, catalog, upkeep } = parts;
   await upkeep.sync();
+  await dropProfileIndexes(parts);
   if (!existsSync(storage.dir)) return;
-  // Other profiles' snapshots hold the text too. They rebuild themselves.
-  const snapshots =
-    profile.name === "default"
-      ? ["profiles"]
-      : readdirSync(storage.dir).filter((name) => !/^(\.gitignore|vectors|.*\.lock(\.holder)?)$/.test(name));
-  for (const name of snapshots) rmSync(storage.file(name), { recursive: true, force: true });
   await upkeep.saveNow();
   const { table } = catalog.collection;
   const living = table.living().map((slot) => table.columns.vectorKey[slot]);

@@ -11,6 +11,10 @@ const FOREIGN_SHARE = 0.25;
 const ALWAYS_SAVE_BELOW = 2000;
 const CHANGES_WORTH_SAVING = 200;
 
+export function isWorthSaving(changes: number, items: number): boolean {
+  return changes >= (items < ALWAYS_SAVE_BELOW ? 1 : CHANGES_WORTH_SAVING);
+}
+
 /** The collection together with the record of which files are in it. */
 export class Catalog {
   collection = new Collection();
@@ -24,13 +28,12 @@ export class Catalog {
 
   constructor(
     private readonly storage: Storage,
-    private readonly folder: string,
-    private readonly recipe: string,
+    readonly recipe: string,
   ) {}
 
   /** Says whether there was a usable snapshot. */
   load(): boolean {
-    const { multilingual, contents } = readSavedIndex(this.storage, this.folder, this.recipe);
+    const { multilingual, contents } = readSavedIndex(this.storage, this.recipe);
     this.multilingual = multilingual;
     this.collection = new Collection(contents?.snapshot);
     for (const record of contents?.records ?? []) this.set(record, 0);
@@ -112,14 +115,13 @@ export class Catalog {
 
   /** Says `busy` when another process is saving. Must not overlap a sync. */
   async save({ evenIfMinor }: { evenIfMinor: boolean }): Promise<"busy" | undefined> {
-    if (!existsSync(join(this.storage.dir, this.folder, MANIFEST))) this.unsavedChanges = Infinity;
-    const least = evenIfMinor || this.collection.table.count < ALWAYS_SAVE_BELOW ? 1 : CHANGES_WORTH_SAVING;
-    if (this.unsavedChanges < least) return;
+    if (!existsSync(join(this.storage.dir, MANIFEST))) this.unsavedChanges = Infinity;
+    if (!isWorthSaving(this.unsavedChanges, evenIfMinor ? 0 : this.collection.table.count)) return;
     const release = await this.storage.lock("index");
     if (typeof release === "string") return release === "busy" ? release : undefined;
     this.storage.attempt("index", () => {
       const contents = { records: [...this.records.values()], snapshot: this.collection.snapshot() };
-      writeSavedIndex(this.storage, this.folder, this.recipe, { multilingual: this.multilingual, contents });
+      writeSavedIndex(this.storage, this.recipe, { multilingual: this.multilingual, contents });
       // The saved form is flat and has no dead items, so it is also the better one to keep in memory.
       this.collection = new Collection(contents.snapshot);
       this.unsavedChanges = 0;

@@ -21,6 +21,8 @@ export interface Filter {
   /** Leaves out what this agent did in this session. */
   except?: { agent: string; session: string };
   acceptsPath?: (path: string) => boolean;
+  /** For a structure that asks one part of itself. */
+  acceptsSlot?: (slot: number) => boolean;
 }
 
 /** The one Orama collection: items go in and queries go out through Orama, over storage that we supply. */
@@ -82,7 +84,7 @@ export class Collection implements Backing {
       const codes = codesOf(...labels);
       keep(column, (code) => codes.includes(code));
     };
-    const { layer, agent, session, time, isolatedTo, except, acceptsPath } = where;
+    const { layer, agent, session, time, isolatedTo, except, acceptsPath, acceptsSlot } = where;
     if (layer) keepLabels(columns.layer, layer.in);
     if (agent) keepLabels(columns.agent, [agent.eq]);
     if (session) keepLabels(columns.session, [session.eq]);
@@ -99,6 +101,7 @@ export class Collection implements Backing {
       const codes = this.table.codesWhere(acceptsPath);
       keep(columns.path, (code) => codes.has(code));
     }
+    if (acceptsSlot) keep(columns.alive, (alive, slot) => alive === 1 && acceptsSlot(slot));
     if (where.hidden === false) for (const slot of this.hidden) allowed[slot] = 0;
     return allowed;
   }
@@ -112,7 +115,7 @@ export class Collection implements Backing {
     return { top: hits.map(({ id }) => Number(id)), scores: this.exchange.scores };
   }
 
-  private whereOf({ layers, agent, session, since, until, isolatedTo, except, acceptsPath }: Filter): Where {
+  private whereOf({ layers, agent, session, since, until, isolatedTo, except, acceptsPath, acceptsSlot }: Filter): Where {
     return {
       ...(layers && { layer: { in: layers } }),
       ...(agent && { agent: { eq: agent } }),
@@ -121,6 +124,7 @@ export class Collection implements Backing {
       ...(isolatedTo !== undefined && { isolatedTo }),
       ...(except && { except }),
       ...(acceptsPath && { acceptsPath }),
+      ...(acceptsSlot && { acceptsSlot }),
       ...(this.hidden.size > 0 && { hidden: false }),
     };
   }

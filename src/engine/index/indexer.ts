@@ -3,6 +3,7 @@ import type { Progress, Warning } from "../core/api";
 import type { Entry } from "../core/entry";
 import { causeOf, MemoryError } from "../core/errors";
 import { LIMITS } from "../core/limits";
+import { Holdings } from "../pipeline/holdings";
 import { Pipeline } from "../pipeline/pipeline";
 import type { Profile } from "../pipeline/profile";
 import type { StageTimings } from "../pipeline/stage-timings";
@@ -51,7 +52,7 @@ export class Indexer {
     const { catalog, profile, timings } = this.options;
     const { version } = catalog;
     const { files, warnings } = this.options.scan();
-    const pipeline = new Pipeline(profile, catalog.collection, trace, timings);
+    const pipeline = new Pipeline({ profile, structure: profile.createStructure(new Holdings(catalog.collection)), trace, timings });
     const gone = [...catalog.records.keys()].filter((path) => !files.has(path));
     const warningsChanged = JSON.stringify(warnings) !== JSON.stringify(this.scanWarnings);
     this.scanWarnings = warnings;

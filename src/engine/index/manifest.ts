@@ -5,7 +5,7 @@ import type { NoteFacts } from "../store/parse-note";
 import type { Storage } from "./storage";
 
 /** Raise this with any change to the snapshot's layout, the tokenizer or the way notes become entries. */
-const INDEX_FORMAT = 4;
+export const INDEX_FORMAT = 4;
 export const MANIFEST = "manifest.jsonl";
 
 export interface FileRecord extends NoteFacts {
@@ -41,17 +41,17 @@ export interface SavedIndex {
 }
 
 /** Gives no contents when the saved index is missing, damaged or made another way. */
-export function readSavedIndex(storage: Storage, folder: string, recipe: string): SavedIndex {
+export function readSavedIndex(storage: Storage, recipe: string): SavedIndex {
   let multilingual: true | undefined;
   // A writer may replace the snapshot between our two reads.
   for (let attempt = 0; attempt < 2; attempt++) {
     try {
-      const manifest = readFileSync(storage.file(folder, MANIFEST));
+      const manifest = readFileSync(storage.file(MANIFEST));
       const records = manifest.subarray(manifest.indexOf("\n") + 1);
       const header = JSON.parse(manifest.toString("utf8", 0, manifest.indexOf("\n"))) as Header;
       multilingual = header.multilingual;
       if (header.format !== INDEX_FORMAT || header.recipe !== recipe || header.recordsCrc !== crc32(records)) break;
-      const snapshot = readFileSync(storage.file(folder, header.snapshot));
+      const snapshot = readFileSync(storage.file(header.snapshot));
       if (header.snapshotCrc !== crc32(snapshot)) break;
       return {
         multilingual,
@@ -67,7 +67,6 @@ export function readSavedIndex(storage: Storage, folder: string, recipe: string)
 /** Only under the lock. The manifest is renamed into place last, so a reader sees the old index or the new one, whole. */
 export function writeSavedIndex(
   storage: Storage,
-  folder: string,
   recipe: string,
   { multilingual, contents }: Required<Pick<SavedIndex, "contents">> & SavedIndex,
 ): void {
@@ -82,14 +81,14 @@ export function writeSavedIndex(
     recordsCrc: crc32(records),
   };
   const removeAll = (test: (file: string) => boolean): void => {
-    for (const file of readdirSync(storage.file(folder)).filter((each) => each.startsWith("index-") && test(each)))
-      rmSync(storage.file(folder, file), { force: true });
+    for (const file of readdirSync(storage.file()).filter((each) => each.startsWith("index-") && test(each)))
+      rmSync(storage.file(file), { force: true });
   };
-  mkdirSync(storage.file(folder), { recursive: true });
+  mkdirSync(storage.file(), { recursive: true });
   try {
-    writeFileSync(storage.file(folder, header.snapshot), contents.snapshot);
-    writeFileSync(storage.file(folder, `${name}.jsonl`), `${JSON.stringify(header)}\n${records}`);
-    renameSync(storage.file(folder, `${name}.jsonl`), storage.file(folder, MANIFEST));
+    writeFileSync(storage.file(header.snapshot), contents.snapshot);
+    writeFileSync(storage.file(`${name}.jsonl`), `${JSON.stringify(header)}\n${records}`);
+    renameSync(storage.file(`${name}.jsonl`), storage.file(MANIFEST));
   } catch (error) {
     removeAll((file) => file.startsWith(name));
     throw error;

@@ -18,6 +18,7 @@ export interface Where {
   isolatedTo?: string;
   except?: { agent: string; session: string };
   acceptsPath?: (path: string) => boolean;
+  acceptsSlot?: (slot: number) => boolean;
 }
 
 export interface Backing {

@@ -31,14 +31,19 @@ export class Postings {
 
   /** Includes the postings of removed items. */
   of(term: string): Uint32Array {
-    const at = this.firstFrom(term);
-    const saved = this.termAt(at) === term ? this.lists.subarray(this.listStarts[at], this.listStarts[at + 1]) : NONE;
-    const added = this.added.get(term);
+    const [saved, added] = [this.savedOf(term), this.added.get(term)];
     if (!added) return saved;
     const both = new Uint32Array(saved.length + added.length);
     both.set(saved);
     both.set(added, saved.length);
     return both;
+  }
+
+  /** A term's last few slots and its number of postings, in a time that does not grow with the list. */
+  latest(term: string, most: number): { slots: number[]; frequency: number } {
+    const [saved, added = []] = [this.savedOf(term), this.added.get(term)];
+    const slots = [...saved.slice(-most), ...added.slice(-most)].slice(-most).map((posting) => posting >>> COUNT_BITS);
+    return { slots, frequency: saved.length + added.length };
   }
 
   startingWith(prefix: string): string[] {
@@ -70,6 +75,11 @@ export class Postings {
       Uint32Array.from(listStarts),
       lists.subarray(0, filled),
     ]);
+  }
+
+  private savedOf(term: string): Uint32Array {
+    const at = this.firstFrom(term);
+    return this.termAt(at) === term ? this.lists.subarray(this.listStarts[at], this.listStarts[at + 1]) : NONE;
   }
 
   private termAt(at: number): string | undefined {

@@ -26,6 +26,15 @@ export class Storage {
     return file;
   }
 
+  /** What cannot be read is made again, so any fault gives nothing. */
+  read<Value>(names: string[], read: (file: string) => Value): Value | undefined {
+    try {
+      return read(this.file(...names));
+    } catch {
+      return undefined;
+    }
+  }
+
   /** Takes the named lock. `busy` means that another process has it; `failed`, that nothing can be written here. */
   async lock(name: string): Promise<(() => Promise<void>) | "busy" | "failed"> {
     try {

@@ -67,8 +67,15 @@ export class VectorMatrix {
     const offset = this.offsets.get(key);
     if (offset === undefined) return undefined;
     const vector = new Float32Array(new Int8Array(this.bytes.buffer, this.bytes.byteOffset + offset + VALUES_AT, this.dimensions));
-    const length = Math.hypot(...vector) || 1;
-    return vector.map((value) => value / length);
+    const length = Math.sqrt(dot(vector, vector)) || 1;
+    for (let at = 0; at < vector.length; at++) vector[at] /= length;
+    return vector;
+  }
+
+  /** 0 when there is no such row. */
+  cosine(query: Float32Array, key: number): number {
+    const offset = this.offsets.get(key);
+    return offset === undefined ? 0 : this.cosineAt(query, new Int8Array(this.bytes.buffer, this.bytes.byteOffset, this.used), offset);
   }
 
   /** An exact scan. `keys` and the result are by slot. */
@@ -77,15 +84,20 @@ export class VectorMatrix {
     const values = new Int8Array(this.bytes.buffer, this.bytes.byteOffset, this.used);
     for (let slot = 1; slot < keys.length; slot++) {
       const offset = allowed[slot] ? this.offsets.get(keys[slot]) : undefined;
-      if (offset === undefined) continue;
-      cosines[slot] = Math.max(LEAST_COSINE, dot(query, values, offset + VALUES_AT) * this.bytes.readFloatLE(offset + SCALE_AT));
+      if (offset !== undefined) cosines[slot] = this.cosineAt(query, values, offset);
     }
     return cosines;
   }
+
+  private cosineAt(query: Float32Array, values: Int8Array, offset: number): number {
+    let sum = 0;
+    for (let at = 0; at < query.length; at++) sum += query[at] * values[offset + VALUES_AT + at];
+    return Math.max(LEAST_COSINE, sum * this.bytes.readFloatLE(offset + SCALE_AT));
+  }
 }
 
-function dot(query: Float32Array, values: Int8Array, start: number): number {
+export function dot(one: Float32Array, other: Float32Array): number {
   let sum = 0;
-  for (let at = 0; at < query.length; at++) sum += query[at] * values[start + at];
+  for (let at = 0; at < one.length; at++) sum += one[at] * other[at];
   return sum;
 }

@@ -2,6 +2,7 @@ import { mkdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Progress } from "../core/api";
 import type { Embedder } from "../models/embedder";
+import { numericHash } from "../text/hashes";
 import { embeddingText } from "./item";
 import type { ItemTable } from "./item-table";
 import type { Storage } from "./storage";
@@ -16,6 +17,8 @@ export interface FillOptions {
   budgetMs?: number;
   /** Someone asked for this run, so the files are as they mean them to be, and not mid-way through a change of branch. */
   thorough?: boolean;
+  /** The vector keys that other tables use. Without it, no row is dropped. */
+  usedElsewhere?: () => Promise<number[]>;
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
 }
@@ -30,7 +33,7 @@ const SPARE_ROWS = { thorough: 1000, unasked: 200_000 };
 /** Keeps one model's vectors complete for the items of a table. One process at a time does the work, and the others read its file. */
 export class Vectors {
   private readonly cache: VectorCache;
-  private counted?: { table: ItemTable; state: string; slots: number[] };
+  private readonly counted = new WeakMap<ItemTable, { state: string; slots: number[] }>();
 
   constructor(
     readonly embedder: Embedder,
@@ -47,10 +50,19 @@ export class Vectors {
   pending(table: ItemTable): number[] {
     this.cache.refresh();
     const state = `${table.last} ${table.count} ${this.matrix?.size}`;
-    if (this.counted?.table !== table || this.counted.state !== state) {
-      this.counted = { table, state, slots: table.living().filter((slot) => !this.cache.has(table.columns.vectorKey[slot])) };
-    }
-    return this.counted.slots;
+    const known = this.counted.get(table);
+    if (known?.state === state) return known.slots;
+    const slots = table.living().filter((slot) => !this.cache.has(table.columns.vectorKey[slot]));
+    this.counted.set(table, { state, slots });
+    return slots;
+  }
+
+  /** Gives these texts vectors in memory. A `fill` of a table that holds them saves them. */
+  async cover(texts: string[]): Promise<number> {
+    const missing = [...new Set(texts)].filter((text) => !this.cache.has(numericHash(text)));
+    const vectors = missing.length > 0 ? await this.embedder.embed(missing, "passage") : [];
+    missing.forEach((text, at) => this.cache.set(numericHash(text), vectors[at]));
+    return missing.length;
   }
 
   /** Returns how many texts went through the model. */
@@ -59,7 +71,7 @@ export class Vectors {
     const hurried = budgetMs !== undefined;
     for (;;) {
       const pending = this.pending(table).length;
-      if (pending === 0 && (hurried || !this.needsUpkeep(options))) return 0;
+      if (pending === 0 && (hurried || !(await this.needsUpkeep(options)))) return 0;
       const release = persist ? await this.storage.lock("vectors") : "failed";
       if (typeof release === "function") return await this.embedPending(options, true).finally(release);
       // A hurried search does not spend its time on vectors that it can neither finish nor keep.
@@ -70,12 +82,16 @@ export class Vectors {
     }
   }
 
-  private needsUpkeep(options: FillOptions): boolean {
-    return this.isBloated(options) || this.cache.unsaved(keysOf(options.table)).length > 0;
+  private async needsUpkeep(options: FillOptions): Promise<boolean> {
+    return this.cache.unsaved(keysOf(options.table)).length > 0 || (await this.keysIfBloated(options)) !== undefined;
   }
 
-  private isBloated({ table, thorough }: FillOptions): boolean {
-    return table.count > 0 && this.cache.holdsMoreThan(table.count * 2 + SPARE_ROWS[thorough ? "thorough" : "unasked"]);
+  /** The keys to keep, when most rows are of no use. */
+  private async keysIfBloated({ table, thorough, usedElsewhere }: FillOptions): Promise<number[] | undefined> {
+    const isFarOver = (used: number): boolean => this.cache.holdsMoreThan(used * 2 + SPARE_ROWS[thorough ? "thorough" : "unasked"]);
+    if (!usedElsewhere || table.count === 0 || !isFarOver(table.count)) return undefined;
+    const keys = [...new Set([...(await usedElsewhere()), ...keysOf(table)])];
+    return isFarOver(keys.length) ? keys : undefined;
   }
 
   private async embedPending(options: FillOptions, locked: boolean): Promise<number> {
@@ -107,7 +123,8 @@ export class Vectors {
       if (done === 0) deadline = performance.now() + (budgetMs ?? Infinity);
       done += batch.length;
     }
-    write(() => (this.isBloated(options) ? this.cache.replace([...keysOf(table)]) : this.cache.save(keysOf(table))));
+    const kept = await this.keysIfBloated(options);
+    write(() => (kept ? this.cache.replace(kept) : this.cache.save(keysOf(table))));
     return done;
   }
 }

@@ -1,6 +1,8 @@
 import { MemoryError } from "../core/errors";
-import type { ProfileSource } from "./profile-source";
-import { LARGEST_OPTION, type Configurable, type Options, type StrategyStage } from "./stages";
+import { checkFit } from "./check-fit";
+import { LARGEST_OPTION, LONGEST_LIST, type Configurable, type Options, type OptionValue } from "./options";
+import type { ProfileSource } from "./profile";
+import type { StrategyStage } from "./stages";
 import { STRATEGIES } from "./strategies/all";
 import { STRUCTURES } from "./structures/all";
 
@@ -23,6 +25,7 @@ export function checkProfile(written: unknown): ProfileSource {
       refuse(`${stage} must be a list of up to ${MOST_STEPS} strategies, each after a "- ".`);
     source[stage] = list.map((step: unknown) => stepAt(stage, step));
   }
+  checkFit(source);
   return source;
 }
 
@@ -34,16 +37,40 @@ function stepAt(stage: StrategyStage, step: unknown): Record<string, Options> {
   return { [name]: optionsAt(name, pairs[0][1] ?? {}, strategies[name]) };
 }
 
-function optionsAt(owner: string, given: unknown, { defaults, choices = {} }: Configurable): Options {
-  const checked = Object.entries(mapAt(owner, given, Object.keys(defaults))).map(([key, value]) => {
-    const [where, kind, allowed] = [`${key} of ${owner}`, typeof defaults[key], choices[key]];
-    if (allowed) return [key, oneOf(where, value, allowed)];
-    if (kind === "number" && !(typeof value === "number" && value >= 0 && value <= LARGEST_OPTION))
-      refuse(`${where} must be a number from 0 to ${LARGEST_OPTION}, not ${shown(value)}.`);
-    if (typeof value !== kind) refuse(`${where} must be a ${kind}, not ${shown(value)}.`);
-    return [key, value];
-  });
+function optionsAt(owner: string, given: unknown, { defaults, choices = {}, ranges = {} }: Configurable): Options {
+  const checked = Object.entries(mapAt(owner, given, Object.keys(defaults))).map(([key, value]) => [
+    key,
+    valueAt(`${key} of ${owner}`, value, defaults[key], choices[key], ranges[key]),
+  ]);
   return Object.fromEntries(checked) as Options;
+}
+
+/** `like` is the option's default. The choices of a map are its keys. */
+function valueAt(
+  where: string,
+  value: unknown,
+  like: OptionValue,
+  choices?: readonly string[],
+  [least, most] = [0, LARGEST_OPTION] as readonly number[],
+): unknown {
+  if (Array.isArray(like)) {
+    const list: unknown[] = Array.isArray(value) ? value : [value];
+    if (list.length > LONGEST_LIST || (list.length === 0 && like.length > 0))
+      refuse(`${where} must be a list of 1 to ${LONGEST_LIST} values.`);
+    return list.map((each) => valueAt(where, each, like[0] ?? "", choices));
+  }
+  if (typeof like === "object") {
+    const lists = Object.entries(mapAt(where, value, [...(choices ?? [])]));
+    return Object.fromEntries(lists.map(([key, list]) => [key, valueAt(`${key} in ${where}`, list, [])]));
+  }
+  if (choices) return oneOf(where, value, choices);
+  if (typeof like === "number" && !(typeof value === "number" && value >= least && value <= most))
+    refuse(`${where} must be a number from ${least} to ${most}, not ${shown(value)}.`);
+  // Those that start at 1 are counts.
+  if (least >= 1 && !Number.isInteger(value)) refuse(`${where} must be a whole number, not ${shown(value)}.`);
+  if (typeof value !== typeof like)
+    refuse(`${where} must be ${typeof like === "boolean" ? "true or false" : "text"}, not ${shown(value)}.`);
+  return value;
 }
 
 /** With its keys as we spell them, when they are known. */

@@ -1,99 +1,125 @@
+import type { StageTrace } from "../core/api";
 import type { Entry } from "../core/entry";
-import { localDay } from "../core/local-time";
-import type { Collection } from "../index/collection";
 import type { Item } from "../index/item";
+import type { ChatModel } from "../models/chat/chat-model";
+import { describeCandidates, describeItems, describeQuery } from "./describe";
+import type { Candidate } from "./item-facts";
 import type { Profile } from "./profile";
+import type { Query, Retrieved } from "./query";
 import type { StageTimings } from "./stage-timings";
-import type { Candidate, Query, Retrieved, Stages, StrategyStage, Structure } from "./stages";
-import type { Trace } from "./trace";
+import type { Ask, Stages, StrategyStage, Structure } from "./stages";
+import type { Counts, Trace } from "./trace";
+
+export interface PipelineOptions {
+  profile: Profile;
+  structure: Structure;
+  trace: Trace;
+  timings: StageTimings;
+  chat?: ChatModel;
+  signal?: AbortSignal;
+}
 
 export interface Answer {
   query: Query;
   candidates: Candidate[];
   retrieved: Retrieved;
+  /** The slots that were reported as used. */
+  used: number[];
 }
 
-/** The six stages, as one profile fills them, over one collection. */
-export class Pipeline {
-  private readonly structure: Structure;
+type Surroundings = Omit<Stages["post-insert"]["context"], "memory" | "ask">;
 
-  constructor(
-    private readonly profile: Profile,
-    collection: Collection,
-    private readonly trace: Trace,
-    private readonly timings: StageTimings,
-  ) {
-    this.structure = profile.createStructure(collection);
-  }
+/** For an index that is only added to. */
+const TIMELESS: Surroundings = {
+  now: 0,
+  atPause: false,
+  isOpen: () => false,
+  compare: () => Promise.resolve(undefined),
+  embed: () => Promise.resolve(),
+};
+
+/** The six stages, as one profile fills them, over one structure. */
+export class Pipeline {
+  constructor(private readonly options: PipelineOptions) {}
 
   async prepare(entry: Entry): Promise<Item[]> {
-    return this.run("pre-insert", [{ entry }], { entry, memory: this.structure }, (items) => `${items.length} items`);
+    const { structure } = this.options;
+    const items = await this.run("pre-insert", [{ entry }], (ask) => ({ entry, memory: structure, ask }), describeItems);
+    return items.flatMap((item) => structure.shape(item));
   }
 
-  /** Does not wait, so that a search never sees half of a file's change. */
+  /** Does not wait, so that a search never sees half of a file's change. An item that found no room has slot 0. */
   replace(gone: number[], items: Item[]): number[] {
+    const { structure, profile, trace, timings } = this.options;
     const started = performance.now();
-    for (const slot of gone) this.structure.remove(slot);
-    const slots = items.map((item) => this.structure.insert(item));
-    this.timings.add("insert", started);
-    this.trace.record(
-      "insert",
-      this.profile.structure,
-      started,
-      `${items.length} items`,
-      `${slots.length} inserted, ${gone.length} removed`,
-    );
+    for (const slot of gone) structure.remove(slot);
+    const before = structure.size();
+    const slots = items.map((item) => structure.insert(item));
+    const inserted = slots.filter(Boolean).length;
+    const output = { inserted, failed: slots.length - inserted, removed: gone.length, "pushed out": before + inserted - structure.size() };
+    timings.add(profile.name, "insert", started);
+    trace.record(started, { stage: "insert", step: profile.structure, input: { items: items.length }, output });
     return slots;
   }
 
-  async consolidate(inserted: number[]): Promise<void> {
-    await this.run("post-insert", inserted, { memory: this.structure }, (slots) => `${slots.length} items`);
+  async consolidate(inserted: number[], surroundings = TIMELESS): Promise<void> {
+    const { structure } = this.options;
+    let size = structure.size();
+    const describe = (slots: number[]): Counts => ({ "new items": slots.length, "fewer in all": size - (size = structure.size()) });
+    await this.run("post-insert", inserted, (ask) => ({ ...surroundings, memory: structure, ask }), describe);
   }
 
   async search(asked: Query, embed: Stages["pre-retrieval"]["context"]["embed"]): Promise<Answer> {
-    const query = await this.run("pre-retrieval", asked, { embed }, describeQuery);
+    const { structure, profile, trace, timings } = this.options;
+    const query = await this.run("pre-retrieval", asked, (ask) => ({ embed, ask }), describeQuery);
     const started = performance.now();
-    const retrieved = this.structure.retrieve(query);
+    const retrieved = structure.retrieve(query.skipped ? { ...asked, text: "" } : query);
     const best = new Map(retrieved.candidates.map(({ slot, score }) => [slot, score]));
-    for (const { slot, score } of (query.subQueries ?? []).flatMap((each) => this.structure.retrieve(each).candidates)) {
-      best.set(slot, Math.max(score, best.get(slot) ?? 0));
+    for (const each of query.subQueries ?? []) {
+      const { candidates } = structure.retrieve({ ...each, hints: { ...query.hints, meanings: undefined } });
+      for (const { slot, score } of candidates) best.set(slot, Math.max(score, best.get(slot) ?? 0));
     }
-    const merged = this.structure.sorted(Array.from(best, ([slot, score]) => ({ slot, score })));
-    this.timings.add("retrieval", started);
-    const describe = (candidates: Candidate[]): string => {
-      const leaders = candidates.slice(0, 3).map(({ slot, score }) => `${this.structure.item(slot).entry.id} ${score.toFixed(3)}`);
-      return [`${candidates.length} candidates`, ...leaders].join(", ");
-    };
+    const merged = query.skipped ? [] : structure.sorted(Array.from(best, ([slot, score]) => ({ slot, score })));
+    timings.add(profile.name, "retrieval", started);
+    const describe = (candidates: Candidate[]): string => describeCandidates(candidates, structure);
     const terms = retrieved.terms.slice(0, 30).map(({ spellings }) => spellings.join("|"));
-    this.trace.record("retrieval", this.profile.structure, started, `terms: ${terms.join(" ")}`, describe(merged));
-    const candidates = await this.run("post-retrieval", merged, { query, retrieved, memory: this.structure }, describe);
-    return { query, candidates, retrieved };
+    trace.record(started, { stage: "retrieval", step: profile.structure, input: `terms: ${terms.join(" ")}`, output: describe(merged) });
+    const used: number[] = [];
+    const context = { query, retrieved, memory: structure, used: (slots: number[]): void => void used.push(...slots) };
+    return { query, retrieved, used, candidates: await this.run("post-retrieval", merged, () => context, describe) };
   }
 
   private async run<Stage extends StrategyStage>(
     stage: Stage,
-    input: Stages[Stage]["value"],
-    context: Stages[Stage]["context"],
-    describe: (value: Stages[Stage]["value"]) => string,
+    given: Stages[Stage]["value"],
+    contextWith: (ask: Ask) => Stages[Stage]["context"],
+    describe: (value: Stages[Stage]["value"]) => string | Counts,
   ): Promise<Stages[Stage]["value"]> {
-    const [steps, stageStarted] = [this.profile.steps[stage], performance.now()];
-    let [value, described] = [input, describe(input)];
-    if (steps.length === 0) this.trace.record(stage, "none", performance.now(), described, described);
+    const { profile, trace, timings, signal } = this.options;
+    const [steps, stageStarted] = [profile.steps[stage], performance.now()];
+    let [value, output] = [given, describe(given)];
+    if (steps.length === 0) trace.record(stageStarted, { stage, step: "none", input: output, output });
     for (const { name, strategy, options } of steps) {
-      const [started, before] = [performance.now(), described];
+      const [started, input, outcome] = [performance.now(), output, {} as Pick<StageTrace, "forms"> & { error?: unknown }];
       try {
-        value = await strategy.run(value, context, options);
-        this.trace.record(stage, name, started, before, (described = describe(value)));
+        value = await strategy.run(value, contextWith(this.askerFor(name, outcome)), options);
       } catch (error) {
-        this.trace.record(stage, name, started, before, before, error);
+        signal?.throwIfAborted();
+        outcome.error = error;
       }
+      trace.record(started, { stage, step: name, input, output: (output = describe(value)), ...outcome });
     }
-    this.timings.add(stage, stageStarted);
+    timings.add(profile.name, stage, stageStarted);
     return value;
   }
-}
 
-function describeQuery({ text, meaning, period }: Query): string {
-  const span = period && `${localDay(new Date(period.since))} to ${localDay(new Date(period.until))}`;
-  return [JSON.stringify(text.slice(0, 80)), meaning && `a vector of ${meaning.vector.length}`, span].filter(Boolean).join(", ");
+  private askerFor(purpose: string, outcome: Pick<StageTrace, "forms">): Ask {
+    const { chat, signal } = this.options;
+    return async (question) => {
+      const answer = await chat?.ask({ ...question, purpose, signal });
+      const isUsable = typeof answer === "object";
+      (outcome.forms ??= { chat: 0, rules: 0 })[isUsable ? "chat" : "rules"]++;
+      return isUsable ? answer : undefined;
+    };
+  }
 }

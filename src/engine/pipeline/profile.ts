@@ -1,11 +1,16 @@
-import { MemoryError } from "../core/errors";
 import type { Settings } from "../core/settings";
-import type { Collection } from "../index/collection";
-import type { Layout } from "../store/layout";
-import { BUILT_IN, type ProfileSource } from "./profile-source";
-import type { Options, Strategy, StrategyStage, Structure } from "./stages";
-import { STRATEGIES } from "./strategies/all";
-import { STRUCTURES } from "./structures/all";
+import type { Holdings } from "./holdings";
+import type { Options, Tuning } from "./options";
+import defaultSource from "./profiles/default.yaml";
+import type { Strategies, Strategy, StrategyStage, Structure } from "./stages";
+import { EVERYDAY } from "./strategies/everyday";
+import type { StructureType } from "./structures/base";
+import { hybrid } from "./structures/hybrid";
+
+/** A profile's YAML once it has been checked. A step is a strategy's name, or a map from its name to its options. */
+export type ProfileSource = { description?: string; structure: { type: string } & Options } & Partial<
+  Record<StrategyStage, (string | Record<string, Options>)[]>
+>;
 
 export interface Step<Stage extends StrategyStage> {
   name: string;
@@ -16,27 +21,28 @@ export interface Step<Stage extends StrategyStage> {
 export interface Profile {
   name: string;
   structure: string;
-  createStructure(collection: Collection): Structure;
+  structureOptions: Options & Tuning;
+  createStructure(holdings: Holdings): Structure;
   steps: { [Stage in StrategyStage]: Step<Stage>[] };
 }
 
-export async function loadProfile(settings: Settings, layout: Layout): Promise<Profile> {
-  const name = settings.profile.trim().toLowerCase();
-  const builtIn = BUILT_IN.get(name);
-  if (builtIn) return buildProfile(name, builtIn, settings);
-  const { ownProfiles, readProfile } = await import("./own-profiles");
-  const own = ownProfiles(layout);
-  const path = own.get(name);
-  if (path) return buildProfile(name, readProfile(path, layout), settings);
-  const choices = [...new Set([...BUILT_IN.keys(), ...own.keys()])].join(", ");
-  throw new MemoryError("usage", `Unknown profile: "${name.slice(0, 60)}". The choices are ${choices}.`);
+export const DEFAULT_NAME = "default";
+
+export function defaultProfile(settings: Settings): Profile {
+  return buildProfile(DEFAULT_NAME, defaultSource as ProfileSource, settings, { hybrid }, EVERYDAY);
 }
 
-function buildProfile(name: string, source: ProfileSource, settings: Settings): Profile {
+export function buildProfile(
+  name: string,
+  source: ProfileSource,
+  settings: Settings,
+  structures: Record<string, StructureType>,
+  strategies: Strategies,
+): Profile {
   const { type, ...given } = source.structure;
   const fusion = settings["retrieval.fusion"];
   const options = {
-    ...STRUCTURES[type].defaults,
+    ...structures[type].defaults,
     ...given,
     ...(fusion !== "profile" && { fusion }),
     k: settings["retrieval.rrfK"],
@@ -45,13 +51,14 @@ function buildProfile(name: string, source: ProfileSource, settings: Settings): 
   const stepsOf = <Stage extends StrategyStage>(stage: Stage): Step<Stage>[] =>
     (source[stage] ?? []).map((step) => {
       const [strategyName, own] = typeof step === "string" ? [step, {}] : Object.entries(step)[0];
-      const strategy: Strategy<Stage> = STRATEGIES[stage][strategyName];
+      const strategy: Strategy<Stage> = strategies[stage][strategyName];
       return { name: strategyName, strategy, options: { ...strategy.defaults, ...own } };
     });
   return {
     name,
     structure: type,
-    createStructure: (collection) => STRUCTURES[type].create(collection, options),
+    structureOptions: options,
+    createStructure: (holdings) => structures[type].create(holdings, options),
     steps: {
       "pre-insert": stepsOf("pre-insert"),
       "post-insert": stepsOf("post-insert"),
@@ -59,4 +66,9 @@ function buildProfile(name: string, source: ProfileSource, settings: Settings): 
       "post-retrieval": stepsOf("post-retrieval"),
     },
   };
+}
+
+/** The steps that shape what is stored. */
+export function insertionOf({ steps }: Profile): unknown {
+  return [steps["pre-insert"], steps["post-insert"]].map((stage) => stage.map(({ name, options }) => [name, options]));
 }

@@ -1,116 +1,97 @@
 import type { Entry } from "../core/entry";
 import type { Filter } from "../index/collection";
 import type { Item } from "../index/item";
-import type { Role } from "../index/roles";
-import type { Correction } from "../index/spelling";
-import type { VectorMatrix } from "../index/vector-matrix";
-import type { QueryTerm } from "../text/query-terms";
-
-export interface Query {
-  text: string;
-  limit: number;
-  filter: Filter;
-  now: Date;
-  typing: boolean;
-  meaning?: QueryMeaning;
-  /** A span of time that the text names, in milliseconds. `alone` when it names nothing else, as in "what did we do yesterday". */
-  period?: { since: number; until: number; alone: boolean };
-  /** The caller chooses for itself among the copies of a fact. */
-  keepRepeats?: boolean;
-  /** Asked besides `text`. */
-  subQueries?: Query[];
-}
-
-export interface QueryMeaning {
-  vector: Float32Array;
-  matrix: VectorMatrix;
-  /** Under this cosine, an entry is probably about something else. */
-  relatedCosine: number;
-  /** False when the model does not know the query's language. */
-  understood: boolean;
-}
-
-export interface Candidate {
-  slot: number;
-  score: number;
-}
-
-/** A query's word as it was looked up, with its share of the whole query's weight. */
-export type SearchedTerm = QueryTerm & { share: number };
-
-export interface Retrieved {
-  /** Best first. */
-  candidates: Candidate[];
-  terms: SearchedTerm[];
-  corrections: Correction[];
-  /** The structure's score for any item, candidate or not. 0 when it does not match or is filtered out. */
-  scoreOf(slot: number): number;
-  /** What an item would gain if the words of these others also counted as its own, each by its weight. */
-  gainFrom(slot: number, lenders: [slot: number, weight: number][]): number;
-  isAllowed(slot: number): boolean;
-  cosineOf(slot: number): number;
-}
-
-/** What ranking may know of an item without decoding it. */
-export interface ItemSummary {
-  time: number;
-  terms: number;
-  role: Role;
-  /** The share of a raw entry's text that is questions. */
-  asking: number;
-  /** The neighbours' slots in its file, or 0. */
-  previous: number;
-  next: number;
-}
+import type { Question } from "../models/chat/make-call";
+import type { Graph } from "./indexes/graph";
+import type { Tiers } from "./indexes/tiers";
+import type { Candidate, EdgeType, ItemSummary, Neighbour, Vitals } from "./item-facts";
+import type { Configurable, Options } from "./options";
+import type { Query, QueryMeaning, Retrieved } from "./query";
 
 export interface Searchable {
   retrieve(query: Query): Retrieved;
   /** The newest items that pass a filter. */
   latest(filter: Filter, limit: number): number[];
+  /** The items most like this one, best first, from a bounded number of comparisons. */
+  similar(item: Item | number, most: number): Neighbour[];
+  /** The items that an edge, or a shared name, leads to. Each score is the strength of the tie. */
+  linked(slot: number, types: readonly EdgeType[]): Candidate[];
+  /** Personalised PageRank from these items, scaled to its best. */
+  pageRank(seeds: Candidate[]): Map<number, number>;
   item(slot: number): Item;
   summary(slot: number): ItemSummary;
+  vitals(slot: number): Vitals;
   /** Sorts by score, with ties in an order that never depends on the index's history. */
   sorted(candidates: Candidate[]): Candidate[];
 }
 
 /** A policy over the collection. */
 export interface Structure extends Searchable {
+  /** The items that it would hold for this one. They are embedded before `insert`. */
+  shape(item: Item): Item[];
+  /** 0 when there is no room for it. */
   insert(item: Item): number;
   remove(slot: number): void;
-  status(): { items: number };
+  /** Removes an item in favour of another, which is shown with its entry if `absorbed`, and instead of it if `replaced`. */
+  retire(slot: number, by: number, how: "absorbed" | "replaced"): void;
+  has(slot: number): boolean;
+  size(): number;
+  living(): number[];
+  /** Counts, such as of items, edges and each tier. */
+  status(): Record<string, number>;
+  optimize(): void;
+  readonly graph?: Graph;
+  readonly tiers?: Tiers;
+}
+
+/** Gives nothing when there is no chat model or no usable reply, and the strategy then uses its rules. The trace says which ran. */
+export type Ask = <Value extends object>(question: Pick<Question<Value>, "request" | "validate">) => Promise<Value | undefined>;
+
+/** Unit vectors for comparing short texts, or nothing without a model. */
+export type Compare = (texts: string[]) => Promise<{ vectors: (Float32Array | undefined)[]; relatedCosine: number } | undefined>;
+
+/** Where an insertion stands in time. */
+export interface Moment {
+  /** The time of the newest entry taken in. An old memory is replayed as it happened, and an idle one does not age. */
+  now: number;
+  /** Comes at the end of a run, and ever more rarely within one. Work that reads every item waits for it. */
+  atPause: boolean;
+  isOpen: (session: string | undefined) => boolean;
 }
 
 /** What each stage's strategies take and give back, and all that they may touch. */
 export interface Stages {
-  "pre-insert": { value: Item[]; context: { entry: Entry; memory: Searchable } };
-  "post-insert": { value: number[]; context: { memory: Structure } };
-  "pre-retrieval": { value: Query; context: { embed: (query: Query) => Promise<QueryMeaning | undefined> } };
-  "post-retrieval": { value: Candidate[]; context: { query: Query; retrieved: Retrieved; memory: Searchable } };
+  "pre-insert": { value: Item[]; context: { entry: Entry; memory: Searchable; ask: Ask } };
+  /** The value is the new items that are still there. */
+  "post-insert": {
+    value: number[];
+    context: Moment & { memory: Structure; ask: Ask; compare: Compare; embed: (item: Item) => Promise<void> };
+  };
+  /** `model` is a preset. Without one, it is the model in use. */
+  "pre-retrieval": { value: Query; context: { embed: (query: Query, model?: string) => Promise<QueryMeaning | undefined>; ask: Ask } };
+  /** What is reported as `used` is strengthened after the query ends. */
+  "post-retrieval": {
+    value: Candidate[];
+    context: { query: Query; retrieved: Retrieved; memory: Searchable; used: (slots: number[]) => void };
+  };
 }
 
 export type StrategyStage = keyof Stages;
-export type Options = Record<string, number | string | boolean>;
 
-/** What the `memory.retrieval.*` settings decide, whatever the profile. */
-export interface Tuning {
-  k: number;
-  prefetch: number;
-}
-
-/** The most that a profile may give a numeric option. */
-export const LARGEST_OPTION = 10_000;
-
-/** A structure or strategy, as a profile sees it. */
-export interface Configurable<Own extends Options = Options> {
-  defaults: Own;
-  /** For the options that take one of a few words. */
-  choices?: Record<string, readonly string[] | undefined>;
-}
+/** What a profile must have for a strategy to work. */
+export type Need = "a graph" | "tiers" | "a graph or hybrid structure" | "an embedded query";
 
 export interface Strategy<Stage extends StrategyStage, Own extends Options = Options> extends Configurable<Own> {
+  needs?: Need;
+  /** Says what is wrong with options that are each valid but do not fit together. */
+  check?(options: Own): string | undefined;
+  /** The presets that it embeds queries with, so that the items get those vectors too. */
+  models?(options: Own): string[];
   run(
     value: Stages[Stage]["value"],
     context: Stages[Stage]["context"],
     options: Own,
   ): Stages[Stage]["value"] | Promise<Stages[Stage]["value"]>;
 }
+
+export type Strategies = { [Stage in StrategyStage]: Record<string, Strategy<Stage>> };

@@ -1,7 +1,7 @@
 import { byLayer, type Entry, type Layer } from "../core/entry";
 import { CONTEXT_CLOSING, CONTEXT_OPENING } from "../core/recalled-text";
 import { headingOf } from "../index/roles";
-import type { SearchedTerm } from "../pipeline/stages";
+import type { SearchedTerm } from "../pipeline/query";
 import { Fact } from "../search/fact";
 import { excerptOf } from "./excerpt";
 import { plainText } from "./plain";

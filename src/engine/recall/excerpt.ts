@@ -1,4 +1,4 @@
-import type { SearchedTerm } from "../pipeline/stages";
+import type { SearchedTerm } from "../pipeline/query";
 import { coverage, matchesIn } from "../search/snippet";
 import { tokensIn } from "./tokens";
 

@@ -1,7 +1,7 @@
 import type { Entry, Layer } from "../core/entry";
 import { keywordText } from "../index/item";
 import { roleOf } from "../index/roles";
-import type { SearchedTerm } from "../pipeline/stages";
+import type { SearchedTerm } from "../pipeline/query";
 import { coveredBy, type Findings, type Found } from "../search/hits";
 import { matchesIn } from "../search/snippet";
 
@@ -31,7 +31,7 @@ export function relevantIn({ found, terms }: Findings, isUsable: (entry: Entry) 
       isInConversation && roleOf(entry) === "turn"
         ? relevance >= LEAST_RELEVANCE.turn
         : relevance >= LEAST_RELEVANCE.other && ((each.closeness ?? -1) >= 0 || coveredBy(each, terms) > 0);
-    return isWanted ? [{ entry, relevance }] : [];
+    return isWanted || each.standing ? [{ entry, relevance }] : [];
   });
 }
 

@@ -1,8 +1,8 @@
-import type { Hit, SearchResult } from "../core/api";
+import type { Hit, SearchResult, StageTrace } from "../core/api";
 import { detailAt } from "../core/detail";
 import type { Settings } from "../core/settings";
 import { keywordText, type Item } from "../index/item";
-import type { SearchedTerm } from "../pipeline/stages";
+import type { SearchedTerm } from "../pipeline/query";
 import { coverage, matchesIn, snippetOf, wordsIn } from "./snippet";
 
 export interface Found {
@@ -17,6 +17,8 @@ export interface Found {
   /** Vectors had a say in its place. */
   hasVector?: boolean;
   supersededBy?: string;
+  /** The profile added it as background, whatever the query. */
+  standing?: true;
 }
 
 /** What a search found, before it is dressed as hits or as a context. */
@@ -26,6 +28,10 @@ export interface Findings extends Omit<SearchResult, "hits" | "advice"> {
   /** How many entries there are before filters. */
   total: number;
   byMeaning: boolean;
+  /** Why memory was not asked. */
+  skipped?: string;
+  /** What the insertion stages have done, for a profile with an index of its own. */
+  built?: StageTrace[];
   /** The query names a period and nothing else. */
   periodAlone?: boolean;
   /** By an entry's id, the id of the note that replaces it. */
@@ -55,6 +61,7 @@ export function toHits(found: Found[], terms: SearchedTerm[], settings: Settings
       ],
       matchedWords: wordsIn(keywordText(matched ?? item), terms),
       ...(covered < TELLING_COVERAGE && !closeInMeaning && { weak: true }),
+      ...(each.standing && { standing: true }),
       ...(supersededBy && { supersededBy }),
       ...(matched && { supersedes: matched.entry.id }),
     };

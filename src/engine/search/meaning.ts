@@ -2,11 +2,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { ModeReport, Progress, Status } from "../core/api";
 import { causeOf } from "../core/errors";
 import type { Catalog } from "../index/catalog";
+import type { ItemTable } from "../index/item-table";
 import { StatementVectors } from "../index/statement-vectors";
 import type { Storage } from "../index/storage";
 import { Vectors, type FillOptions } from "../index/vectors";
 import { createEmbedder } from "../models/create-embedder";
-import type { Query, QueryMeaning } from "../pipeline/stages";
+import type { Query, QueryMeaning, VectorSpace } from "../pipeline/query";
 import { languageOf } from "../text/language";
 
 export interface MeaningOptions {
@@ -26,11 +27,11 @@ const TYPING_WAIT_MS = 400;
 
 /** Search by meaning: which model is in use, whether it can answer, and if not, why. */
 export class Meaning {
+  embeddedSinceOpen = 0;
   private active?: { name: string; vectors: Vectors; statements: StatementVectors };
   private chosenAt = -1;
   private failure?: { message: string; at: number };
   private downloading = false;
-  private embeddedSinceOpen = 0;
 
   constructor(private readonly options: MeaningOptions) {}
 
@@ -72,6 +73,18 @@ export class Meaning {
     };
   }
 
+  /** Nothing while the model cannot be used. */
+  space(): VectorSpace | undefined {
+    const vectors = this.vectors();
+    if (!vectors || this.isResting() || !vectors.embedder.isDownloaded()) return undefined;
+    const { id, relatedCosine } = vectors.embedder.model;
+    const cover = async (texts: string[]): Promise<void> => {
+      const embedded = await vectors.cover(texts).catch((error: unknown) => (this.fail(error), Promise.reject(error as Error)));
+      this.embeddedSinceOpen += embedded;
+    };
+    return { id, relatedCosine, matrix: () => vectors.matrix, cover };
+  }
+
   understands(text: string): boolean {
     const known = this.vectors()?.embedder.model.languages ?? "any";
     const language = languageOf(text);
@@ -81,8 +94,9 @@ export class Meaning {
   /**
    * Embeds what is missing, and returns how many texts that was. A fault becomes the reason in `report`; only a cancellation throws.
    * `thorough` also repairs the model and proves that it runs. Without `download`, a missing model is left missing.
+   * The table is the catalog's, unless a profile gives its own.
    */
-  async complete(options: Omit<FillOptions, "table"> & { download?: boolean }): Promise<number> {
+  async complete(options: Omit<FillOptions, "table"> & { table?: ItemTable; download?: boolean }): Promise<number> {
     const vectors = this.vectors();
     if (!vectors || (this.isResting() && !options.thorough)) return 0;
     const { embedder } = vectors;
@@ -90,7 +104,10 @@ export class Meaning {
       if (options.thorough || (options.download && !embedder.isDownloaded()))
         await this.download(vectors, options.signal, options.onProgress);
       if (!embedder.isDownloaded()) return 0;
-      const embedded = await vectors.fill({ ...options, table: this.options.catalog.collection.table });
+      const { table = this.options.catalog.collection.table } = options;
+      const usedElsewhere = async (): Promise<number[]> =>
+        (await import("../pipeline/own-index/saved-index")).savedVectorKeys(this.options.storage);
+      const embedded = await vectors.fill({ ...options, table, usedElsewhere: options.table ? undefined : usedElsewhere });
       this.embeddedSinceOpen += embedded;
       if (options.thorough && embedded === 0) await embedder.embed(["ready"], "query");
       if (options.thorough || embedded > 0) this.failure = undefined;
@@ -124,13 +141,16 @@ export class Meaning {
   }
 
   /** Unit vectors for comparing short statements, or nothing when the model cannot help now. A text in a language that it does not know gets none. */
-  async vectorsOf(texts: string[]): Promise<{ vectors: (Float32Array | undefined)[]; paraphraseCosine: number } | undefined> {
+  async vectorsOf(
+    texts: string[],
+  ): Promise<{ vectors: (Float32Array | undefined)[]; paraphraseCosine: number; relatedCosine: number } | undefined> {
     const embedder = this.vectors()?.embedder;
     const { active } = this;
     if (!embedder || !active || this.isResting() || !embedder.isDownloaded()) return undefined;
     try {
       const byText = await active.statements.of(texts.filter((text) => text.trim() !== "" && this.understands(text)));
-      return { vectors: texts.map((text) => byText.get(text)), paraphraseCosine: embedder.model.paraphraseCosine };
+      const { paraphraseCosine, relatedCosine } = embedder.model;
+      return { vectors: texts.map((text) => byText.get(text)), paraphraseCosine, relatedCosine };
     } catch (error) {
       return active === this.active ? this.fail(error) : undefined;
     }

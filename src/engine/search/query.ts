@@ -1,7 +1,7 @@
 import type { SearchRequest } from "../core/api";
 import { MemoryError } from "../core/errors";
 import { formatBytes, LIMITS } from "../core/limits";
-import type { Query } from "../pipeline/stages";
+import type { Query } from "../pipeline/query";
 import { filterOf, parseTime } from "./filters";
 
 export async function queryOf(request: SearchRequest, defaults: { limit: number; now: Date }): Promise<Query> {

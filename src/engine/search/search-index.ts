@@ -1,9 +1,10 @@
 import type { Catalog } from "../index/catalog";
 import type { Standing } from "../index/standing";
+import { closenessOf } from "../pipeline/item-facts";
 import { Pipeline } from "../pipeline/pipeline";
-import type { Profile } from "../pipeline/profile";
 import type { StageTimings } from "../pipeline/stage-timings";
-import type { Query } from "../pipeline/stages";
+import type { Query } from "../pipeline/query";
+import type { Retriever } from "../pipeline/retriever";
 import type { Trace } from "../pipeline/trace";
 import { passes } from "./filters";
 import type { Findings, Found } from "./hits";
@@ -13,17 +14,19 @@ export interface IndexSearchOptions {
   catalog: Catalog;
   standing: Standing;
   meaning: Meaning;
-  profile: Profile;
   timings: StageTimings;
 }
 
-export async function searchIndex(asked: Query, trace: Trace, options: IndexSearchOptions): Promise<Findings> {
-  const { catalog, standing, meaning, profile, timings } = options;
+export async function searchIndex(asked: Query, retriever: Retriever, trace: Trace, options: IndexSearchOptions): Promise<Findings> {
+  const { catalog, standing, meaning, timings } = options;
   const { successors } = standing.current();
-  // Held for the whole search: a save swaps the catalog's collection, and with it every slot.
   const { collection } = catalog;
-  const { query, candidates, retrieved } = await new Pipeline(profile, collection, trace, timings).search(asked, (each) =>
-    meaning.embed(each),
+  const { profile, structure, chat, caveat, built } = retriever;
+  let wantedVector = false;
+  const pipeline = new Pipeline({ profile, structure, trace, timings, chat: asked.typing ? undefined : chat });
+  const { query, candidates, retrieved, used } = await pipeline.search(
+    asked,
+    (each, model) => ((wantedVector = true), retriever.embed(each, model)),
   );
 
   const found = new Map<string, Found>();
@@ -36,21 +39,29 @@ export async function searchIndex(asked: Query, trace: Trace, options: IndexSear
       add({ ...each, matched: each.matched ?? each.item, item: { entry: successor } }, visited.add(id));
     if (!found.has(id)) found.set(id, { ...each, supersededBy });
   };
-  for (const { slot, score } of candidates) {
+  for (const { slot, score, standing: isStanding } of candidates) {
     if (found.size >= query.limit) break;
     const cosine = retrieved.cosineOf(slot);
-    const closeness = query.meaning?.understood ? (cosine - query.meaning.relatedCosine) / (1 - query.meaning.relatedCosine) : undefined;
-    const item = collection.table.item(slot);
-    add({ item, score, closeness, hasVector: cosine > 0, inPeriod: query.period?.alone && passes(item.entry, query.period) }, new Set());
+    const closeness = query.meaning?.understood ? closenessOf(cosine, query.meaning.relatedCosine) : undefined;
+    for (const item of retriever.shown(slot, query)) {
+      const inPeriod = query.period?.alone && passes(item.entry, query.period);
+      add({ item, score, closeness, hasVector: cosine > 0, inPeriod, standing: isStanding }, new Set());
+    }
   }
+  retriever.strengthen?.(used, query.now);
 
   const total = collection.table.count - collection.hidden.size;
   const isFiltered = Object.values(query.filter).some((value) => value !== undefined);
   const searched = isFiltered ? (collection.allowed(query.filter) as Uint8Array).reduce((sum, each) => sum + each, 0) : total;
   const report = meaning.report();
   const wentWithout = report.mode === "hybrid" && !query.meaning && total > 0;
+  const why = wantedVector ? "The model is still loading." : `The ${profile.name} profile does not embed the query.`;
+  const { mode, reason } = wentWithout ? { mode: "keyword" as const, reason: why } : report;
   return {
-    ...(wentWithout ? { mode: "keyword", reason: "The model is still loading." } : report),
+    mode,
+    reason: [caveat, reason].filter(Boolean).join(" ") || undefined,
+    skipped: query.skipped && `The ${profile.name} profile did not ask memory, because ${query.skipped}.`,
+    built,
     found: [...found.values()].slice(0, query.limit),
     terms: retrieved.terms,
     successors,

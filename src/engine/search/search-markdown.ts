@@ -1,5 +1,5 @@
 import { keywordText } from "../index/item";
-import type { Query } from "../pipeline/stages";
+import type { Query } from "../pipeline/query";
 import { textPartOf } from "../store/entry-id";
 import { subjectOf, type Decision } from "../store/ledger";
 import type { ParsedNote } from "../store/parse-note";

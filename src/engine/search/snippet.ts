@@ -1,6 +1,6 @@
 import type { Hit, Span } from "../core/api";
 import { PIN_MARK, type Entry } from "../core/entry";
-import type { SearchedTerm } from "../pipeline/stages";
+import type { SearchedTerm } from "../pipeline/query";
 import { tokenize } from "../text/tokenizer";
 
 const LENGTH = 200;

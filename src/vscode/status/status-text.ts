@@ -10,6 +10,7 @@ const PHASES: Record<Progress["phase"], string> = {
   downloading: "downloading model",
   preparing: "preparing model",
   embedding: "indexing",
+  organising: "building the profile",
 };
 
 const RECORDING: Record<RecordingState, string> = {

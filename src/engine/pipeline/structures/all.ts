@@ -1,15 +1,15 @@
-import type { Collection } from "../../index/collection";
-import type { Configurable, Options, Structure, Tuning } from "../stages";
-import { createHybrid, HYBRID_DEFAULTS } from "./hybrid";
+import type { StructureType } from "./base";
+import { graph, hybridWithGraph } from "./graph";
+import { hierarchical } from "./hierarchical";
+import { keyValue } from "./key-value";
+import { shortTerm } from "./short-term";
+import { vector } from "./vector";
 
-export interface StructureType<Own extends Options = Options> extends Configurable<Own> {
-  create(collection: Collection, options: Own & Tuning): Structure;
-}
-
-const hybrid: StructureType<typeof HYBRID_DEFAULTS> = {
-  defaults: HYBRID_DEFAULTS,
-  choices: { fusion: ["weighted", "rrf"] },
-  create: createHybrid,
+export const STRUCTURES: Record<string, StructureType> = {
+  short_term: shortTerm,
+  key_value: keyValue,
+  vector,
+  graph,
+  hierarchical,
+  hybrid: hybridWithGraph,
 };
-
-export const STRUCTURES: Record<string, StructureType> = { hybrid };

@@ -3,7 +3,7 @@ import type { Ranking } from "../../index/ranking";
 type ScoreOf = (slot: number) => number;
 
 /** Reciprocal rank fusion, scaled so that first place in every ranking scores 1. */
-export function fuseByRank(rankings: Ranking[], k: number): ScoreOf {
+export function fuseByRank(rankings: Pick<Ranking, "top">[], k: number): ScoreOf {
   const scores = new Map<number, number>();
   for (const { top } of rankings) {
     top.forEach((slot, rank) => scores.set(slot, (scores.get(slot) ?? 0) + (k + 1) / (k + rank + 1) / rankings.length));
@@ -11,17 +11,20 @@ export function fuseByRank(rankings: Ranking[], k: number): ScoreOf {
   return (slot) => scores.get(slot) ?? 0;
 }
 
-/** BM25 over its best, and the cosine scaled from the query's mean to its best, because a model's cosines sit in a narrow band. */
+/** BM25 over its best, and the scaled cosine. */
 export function fuseByScore(keyword: Ranking, vector: Ranking | undefined, keywordWeight: number): ScoreOf {
   const byKeyword: ScoreOf = (slot) => (keyword.scores[slot] ? keyword.scores[slot] / keyword.scores[keyword.top[0]] : 0);
   if (!vector || vector.top.length === 0) return byKeyword;
-  const best = vector.scores[vector.top[0]];
-  const floor = Math.min(meanOfPresent(vector.scores), best - LEAST_SPREAD);
-  return (slot) => {
-    // An entry that is still waiting for its vector must not sink for that.
-    if (!vector.scores[slot]) return byKeyword(slot);
-    return keywordWeight * byKeyword(slot) + (1 - keywordWeight) * Math.max(0, (vector.scores[slot] - floor) / (best - floor));
-  };
+  const byVector = scaledCosines(vector);
+  // An entry that is still waiting for its vector must not sink for that.
+  return (slot) => (vector.scores[slot] ? keywordWeight * byKeyword(slot) + (1 - keywordWeight) * byVector(slot) : byKeyword(slot));
+}
+
+/** From the query's mean to its best, because a model's cosines sit in a narrow band. */
+export function scaledCosines({ scores, top }: Ranking): ScoreOf {
+  const best = scores[top[0]];
+  const floor = Math.min(meanOfPresent(scores), best - LEAST_SPREAD);
+  return (slot) => Math.max(0, (scores[slot] - floor) / (best - floor));
 }
 
 /** Among a handful of entries the mean is next to the best, and scaling from it would blow a hair's difference up into a verdict. */

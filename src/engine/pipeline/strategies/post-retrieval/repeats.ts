@@ -1,5 +1,6 @@
 import { Fact } from "../../../search/fact";
-import type { Candidate, Strategy } from "../../stages";
+import type { Candidate } from "../../item-facts";
+import type { Strategy } from "../../stages";
 
 /** Shows once a fact that is held as record, digest and insight. The copy that says most takes the best place of them all. */
 export const repeats: Strategy<"post-retrieval", { look_ahead: number }> = {

@@ -5,16 +5,29 @@ import type { ProfileList } from "../core/api";
 import { decodeText, splitLines } from "../core/decode-text";
 import { causeOf, MemoryError } from "../core/errors";
 import { formatBytes, LIMITS } from "../core/limits";
+import type { Settings } from "../core/settings";
 import { oneLine } from "../core/strings";
 import type { Layout } from "../store/layout";
+import { BUILT_IN } from "./built-in";
 import { checkProfile } from "./check-profile";
-import { BUILT_IN, type ProfileSource } from "./profile-source";
+import { buildProfile, type Profile, type ProfileSource } from "./profile";
+import { STRATEGIES } from "./strategies/all";
+import { STRUCTURES } from "./structures/all";
 
 /** The name is also that of a folder in the index. */
 const FILE_NAME = /^([\p{L}\p{N}][\p{L}\p{N}_ .-]{0,60})\.ya?ml$/iu;
 
+export function loadProfile(name: string, settings: Settings, layout: Layout): Profile {
+  const own = BUILT_IN.has(name) ? new Map<string, string>() : ownProfiles(layout);
+  const path = own.get(name);
+  const source = path ? readProfile(path, layout) : BUILT_IN.get(name);
+  if (source) return buildProfile(name, source, settings, STRUCTURES, STRATEGIES);
+  const choices = [...new Set([...BUILT_IN.keys(), ...own.keys()])].join(", ");
+  throw new MemoryError("usage", `Unknown profile: "${name.slice(0, 60)}". The choices are ${choices}.`);
+}
+
 /** The paths of the workspace's own profiles, by name. */
-export function ownProfiles(layout: Layout): Map<string, string> {
+function ownProfiles(layout: Layout): Map<string, string> {
   const folder = join(layout.memoryDir, ".meta", "profiles");
   const names = layout.contains(folder) && statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder).sort() : [];
   return new Map(
@@ -24,7 +37,7 @@ export function ownProfiles(layout: Layout): Map<string, string> {
   );
 }
 
-export function readProfile(path: string, layout: Layout): ProfileSource {
+function readProfile(path: string, layout: Layout): ProfileSource {
   const file = layout.fileOf(path);
   try {
     layout.assertContains(file);

@@ -1,0 +1,128 @@
+import type { ProfileHoldings } from "../../core/api";
+import type { Item } from "../../index/item";
+import type { ChatModel } from "../../models/chat/chat-model";
+import { passes } from "../../search/filters";
+import type { Meaning } from "../../search/meaning";
+import type { Holdings } from "../holdings";
+import { placeOfSource } from "../indexes/source-key";
+import { insertionOf, type Profile } from "../profile";
+import type { Retriever } from "../retriever";
+import { OwnIndex, type FollowOptions, type OwnIndexOptions } from "./own-index";
+
+export interface OwnIndexesOptions extends Omit<OwnIndexOptions, "profile" | "variant" | "meanings" | "chat"> {
+  meaning: Meaning;
+  meaningOf: (preset: string) => Meaning;
+  chat: () => Promise<ChatModel | undefined>;
+}
+
+/** A profile that is only being tried spends no chat tokens. */
+export interface Use {
+  profile: Profile;
+  isTrial?: boolean;
+}
+
+const KEEP_IDLE_MS = 5 * 60_000;
+
+/** The open indexes of profiles other than `default`, and the further models that they ask for. */
+export class OwnIndexes {
+  private readonly open = new Map<string, { identity: string; index: OwnIndex; idle?: NodeJS.Timeout }>();
+  private readonly presets = new Map<string, Meaning>();
+  private chat?: Promise<ChatModel | undefined>;
+
+  constructor(private readonly options: OwnIndexesOptions) {}
+
+  /** `download` fetches the further models. */
+  async follow(use: Use, options: FollowOptions & { download?: boolean }): Promise<void> {
+    const { budgetMs, signal, onProgress, download } = options;
+    const persist = this.options.mayWrite();
+    for (const meaning of this.furtherModels(use.profile)) await meaning.complete({ persist, budgetMs, signal, onProgress, download });
+    const index = await this.indexOf(use);
+    // The run that is under way may be a hurried one.
+    if (budgetMs === undefined) await index.idle();
+    await index.follow(options);
+  }
+
+  async report(use: Use): Promise<ProfileHoldings> {
+    const index = await this.indexOf(use);
+    index.look();
+    return index.report();
+  }
+
+  async pending(use: Use): Promise<number> {
+    return (await this.indexOf(use)).contents.intake.pending;
+  }
+
+  async holdings(use: Use): Promise<Holdings> {
+    return (await this.indexOf(use)).contents.holdings;
+  }
+
+  private async indexOf({ profile, isTrial }: Use): Promise<OwnIndex> {
+    const { meaning } = this.options;
+    const chat = isTrial ? undefined : await (this.chat ??= this.options.chat());
+    const variant = `${meaning.space()?.id ?? "none"}${chat ? ".chat" : ""}`;
+    const meanings = [meaning, ...this.furtherModels(profile)];
+    const identity = JSON.stringify([variant, meanings.length, profile.structure, profile.structureOptions, insertionOf(profile)]);
+    const known = this.open.get(profile.name);
+    clearTimeout(known?.idle);
+    const index = known?.identity === identity ? known.index : new OwnIndex({ ...this.options, profile, variant, meanings, chat });
+    if (known && known.index !== index) void known.index.stop();
+    const idle = isTrial ? setTimeout(() => this.open.delete(profile.name), KEEP_IDLE_MS).unref() : undefined;
+    this.open.set(profile.name, { identity, index, idle });
+    return index;
+  }
+
+  async retriever(use: Use): Promise<Retriever> {
+    const { catalog, standing, meaning, mayWrite } = this.options;
+    const index = await this.indexOf(use);
+    const { structure, lives, work } = index.contents;
+    const files = new Map<string, Map<string, Item>>();
+    // The catalog has the last word, so an index that lags shows no deleted or forgotten entry, and no old line numbers.
+    const present = ({ path, id }: { path: string; id: string }): Item | undefined => {
+      if (!files.has(path)) {
+        const visible = catalog.collection.table.slotsOf(path).filter((slot) => !standing.hidden().has(slot));
+        files.set(path, new Map(visible.map((slot) => catalog.collection.table.item(slot)).map((item) => [item.entry.id, item])));
+      }
+      return files.get(path)?.get(id);
+    };
+    return {
+      profile: use.profile,
+      structure,
+      chat: use.isTrial ? undefined : await this.chat,
+      built: work.steps,
+      embed: (query, model) => (model === undefined ? meaning : this.preset(model)).embed(query),
+      shown: (slot, { filter }) =>
+        lives
+          .sourcesOf(slot)
+          .flatMap((source) => present(placeOfSource(source)) ?? [])
+          .filter(({ entry }) => passes(entry, filter)),
+      strengthen: (slots, now) =>
+        index.uses.add(
+          slots.flatMap((slot) => lives.sourcesOf(slot)),
+          now,
+          { persist: mayWrite() },
+        ),
+    };
+  }
+
+  /** Waits for work that is under way, and lets go of everything. */
+  async close(): Promise<void> {
+    const [open, presets] = [[...this.open.values()], [...this.presets.values()]];
+    this.open.clear();
+    this.presets.clear();
+    for (const { idle } of open) clearTimeout(idle);
+    await Promise.all([...presets.map((meaning) => meaning.close()), ...open.map(({ index }) => index.stop())]);
+  }
+
+  private furtherModels({ steps }: Profile): Meaning[] {
+    const names = steps["pre-retrieval"].flatMap(({ strategy, options }) => strategy.models?.(options) ?? []);
+    return [...new Set(names.map((name) => this.preset(name)))].filter((each) => each !== this.options.meaning);
+  }
+
+  /** With search by meaning turned off, no profile turns it on. */
+  private preset(name: string): Meaning {
+    const { meaning, meaningOf } = this.options;
+    if ((meaning.status()?.name ?? name) === name) return meaning;
+    if (!this.presets.has(name)) this.presets.set(name, meaningOf(name));
+    return this.presets.get(name) as Meaning;
+  }
+}

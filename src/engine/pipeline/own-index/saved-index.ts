@@ -1,0 +1,69 @@
+import { mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { crc32 } from "node:zlib";
+import { asFloats, packSections, unpackSections } from "../../index/binary";
+import type { Storage } from "../../index/storage";
+
+export const PROFILES_FOLDER = "profiles";
+
+export interface Stored<State> {
+  state: State;
+  snapshot: Buffer;
+  vectorKeys: Float64Array;
+}
+
+/** One profile's index in one file, which ends in its checksum. */
+export class SavedIndex<State> {
+  private readonly names: string[];
+
+  constructor(
+    private readonly storage: Storage,
+    profile: string,
+    variant: string,
+  ) {
+    this.names = [PROFILES_FOLDER, profile, `${variant}.bin`];
+  }
+
+  /** Differs after each save. Nothing when there is no file. */
+  stamp(): string | undefined {
+    const stats = this.storage.read(this.names, (file) => statSync(file));
+    return stats && `${stats.ino} ${stats.mtimeMs} ${stats.size}`;
+  }
+
+  read(recipe: string): Stored<State> | undefined {
+    return this.storage.read(this.names, (file) => {
+      const [own, vectorKeys, state, snapshot] = sectionsOf(file);
+      return own.toString() === recipe
+        ? { state: JSON.parse(state.toString()) as State, snapshot, vectorKeys: asFloats(vectorKeys) }
+        : undefined;
+    });
+  }
+
+  /** Only under the profile's lock. */
+  write(recipe: string, { vectorKeys, state, snapshot }: Stored<State>): boolean {
+    return this.storage.attempt("profile", () => {
+      const [bytes, checksum] = [
+        packSections([Buffer.from(recipe), vectorKeys, Buffer.from(JSON.stringify(state)), snapshot]),
+        Buffer.alloc(4),
+      ];
+      checksum.writeUInt32LE(crc32(bytes));
+      const [folder, draft] = [this.names.slice(0, -1), "index.new"];
+      mkdirSync(this.storage.file(...folder), { recursive: true });
+      writeFileSync(this.storage.file(...folder, draft), Buffer.concat([bytes, checksum]));
+      renameSync(this.storage.file(...folder, draft), this.storage.file(...this.names));
+    });
+  }
+}
+
+/** The vectors that any profile's saved index uses. */
+export function savedVectorKeys(storage: Storage): number[] {
+  const names = storage.read([PROFILES_FOLDER], (folder) => readdirSync(folder, { recursive: true, encoding: "utf8" })) ?? [];
+  return names
+    .filter((name) => name.endsWith(".bin"))
+    .flatMap((name) => storage.read([PROFILES_FOLDER, name], (file) => [...asFloats(sectionsOf(file)[1])]) ?? []);
+}
+
+function sectionsOf(file: string): Buffer[] {
+  const bytes = readFileSync(file);
+  if (bytes.readUInt32LE(bytes.length - 4) !== crc32(bytes.subarray(0, -4))) throw new Error("a damaged index");
+  return unpackSections(bytes);
+}

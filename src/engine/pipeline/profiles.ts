@@ -1,0 +1,117 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ProfileHoldings, Warning } from "../core/api";
+import { causeOf } from "../core/errors";
+import type { Settings } from "../core/settings";
+import { count } from "../core/strings";
+import type { Layout } from "../store/layout";
+import { Holdings } from "./holdings";
+import type { FollowOptions } from "./own-index/own-index";
+import type { OwnIndexes, OwnIndexesOptions, Use } from "./own-index/own-indexes";
+import { DEFAULT_NAME, type Profile } from "./profile";
+import type { Retriever } from "./retriever";
+
+export interface ProfilesOptions extends OwnIndexesOptions {
+  settings: Settings;
+  layout: Layout;
+  /** `default`. Its index is the catalog. */
+  standard: Profile;
+  background: boolean;
+}
+
+/** How long a search waits for a profile to take in new entries: in a process that goes on working, and in one that does not. */
+const PATIENCE_MS = { background: 1000, oneOff: 10_000 };
+/** With more entries than this still to take in, `default` knows better. */
+const FEW = 20;
+
+/** Which profile is in force, and the way to search with it or with any other. */
+export class Profiles {
+  active: Profile;
+  warnings: Warning[] = [];
+  private indexes?: Promise<OwnIndexes>;
+
+  constructor(private readonly options: ProfilesOptions) {
+    this.active = options.standard;
+  }
+
+  /** Throws an error that names the fault and the choices. */
+  async named(given: string): Promise<Profile> {
+    const { standard, settings, layout } = this.options;
+    const name = given.trim().toLowerCase();
+    return name === DEFAULT_NAME ? standard : (await import("./load-profile")).loadProfile(name, settings, layout);
+  }
+
+  /** Reads the profile again, since its file may have been edited. A fault in it must not take search away. */
+  async refresh(): Promise<Profile> {
+    try {
+      this.active = await this.named(this.options.settings.profile);
+      this.warnings = [];
+    } catch (error) {
+      this.active = this.options.standard;
+      this.warnings = [{ path: "settings", message: `${causeOf(error)} The default is used.` }];
+    }
+    return this.active;
+  }
+
+  /** Brings the index of the profile in force up to date with the catalog, and fetches any further model that it asks for. */
+  async complete(options: Omit<FollowOptions, "budgetMs">): Promise<void> {
+    const use = this.useOf(await this.refresh());
+    if (use) await (await this.ownIndexes()).follow(use, { ...options, download: true });
+  }
+
+  /** Works on a profile's index for about this long. It does not wait for a longer run that is under way. */
+  async advance(profile: Profile, budgetMs: number): Promise<void> {
+    const use = this.useOf(profile);
+    if (use) await Promise.race([(await this.ownIndexes()).follow(use, { budgetMs }), sleep(budgetMs * 1.5, undefined, { ref: false })]);
+  }
+
+  /** Nothing for `default`. */
+  async holdings(profile = this.active): Promise<ProfileHoldings | undefined> {
+    const use = this.useOf(profile);
+    return use && (await this.ownIndexes()).report(use);
+  }
+
+  async retriever(profile: Profile): Promise<Retriever> {
+    const use = this.useOf(profile);
+    if (!use) return this.standardRetriever();
+    const { background } = this.options;
+    const indexes = await this.ownIndexes();
+    const fault = await this.advance(profile, PATIENCE_MS[background ? "background" : "oneOff"]).catch(causeOf);
+    const pending = await indexes.pending(use);
+    const waiting = `The ${profile.name} profile has yet to take in ${count(pending, "entry", "entries")}${fault ? ` (${fault})` : ""}`;
+    const remedy = background ? "" : " Run `memory index`.";
+    if (pending > FEW) return { ...this.standardRetriever(), caveat: `${waiting}, so default answered.${remedy}` };
+    return { ...(await indexes.retriever(use)), ...(pending > 0 && { caveat: `${waiting}.${remedy}` }) };
+  }
+
+  /** The profile's items, for measuring. */
+  async stored(): Promise<Holdings> {
+    const use = this.useOf(this.active);
+    return use ? (await this.ownIndexes()).holdings(use) : new Holdings(this.options.catalog.collection);
+  }
+
+  /** What is asked for afterwards is opened afresh. */
+  async close(): Promise<void> {
+    await (await this.indexes)?.close();
+  }
+
+  private useOf(profile: Profile): Use | undefined {
+    return profile.name === DEFAULT_NAME ? undefined : { profile, isTrial: profile.name !== this.active.name };
+  }
+
+  private ownIndexes(): Promise<OwnIndexes> {
+    return (this.indexes ??= import("./own-index/own-indexes").then(({ OwnIndexes }) => new OwnIndexes(this.options)));
+  }
+
+  private standardRetriever(): Retriever {
+    const { standard, catalog, standing, meaning } = this.options;
+    standing.current();
+    // Held for the whole search: a save swaps the catalog's collection, and with it every slot.
+    const { collection } = catalog;
+    return {
+      profile: standard,
+      structure: standard.createStructure(new Holdings(collection)),
+      embed: (query) => meaning.embed(query),
+      shown: (slot) => [collection.table.item(slot)],
+    };
+  }
+}

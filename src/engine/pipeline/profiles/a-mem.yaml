@@ -1,0 +1,14 @@
+description: "A-MEM: notes that link to those like them"
+structure:
+  type: graph
+  passage_weight: 0.9
+  damping: 0.3
+pre-insert:
+  - extract.entity
+  - extract.keyword
+post-insert:
+  - link_evolution
+pre-retrieval:
+  - embedding
+post-retrieval:
+  - merge.link_expand

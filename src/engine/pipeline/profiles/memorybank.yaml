@@ -1,0 +1,15 @@
+description: "MemoryBank: summaries that fade unless they are recalled"
+structure:
+  type: hierarchical
+pre-insert:
+  - transform.summarize
+post-insert:
+  - forgetting:
+      curve: ebbinghaus
+pre-retrieval:
+  - embedding
+post-retrieval:
+  - rerank.time_weighted
+  - reinforce
+  - augment:
+      with: traits

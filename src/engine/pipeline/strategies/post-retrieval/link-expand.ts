@@ -1,0 +1,34 @@
+import { EDGE_TYPES, type EdgeType } from "../../item-facts";
+import { SHARE } from "../../options";
+import type { Strategy } from "../../stages";
+
+const DEFAULTS = { seeds: 5, depth: 1, decay: 0.6, edge_types: ["related", "link", "mention"] };
+
+/** Follows links from the best candidates. An item gains from its strongest tie to one, and need not match the query itself. */
+export const linkExpand: Strategy<"post-retrieval", typeof DEFAULTS> = {
+  defaults: DEFAULTS,
+  choices: { edge_types: EDGE_TYPES },
+  ranges: { seeds: [1, 100], depth: [1, 4], decay: SHARE },
+  needs: "a graph",
+  run(candidates, { retrieved, memory }, options) {
+    const scores = new Map(candidates.map(({ slot, score }) => [slot, score]));
+    const followed = new Set<number>();
+    for (let [step, from] = [0, candidates]; step < options.depth; step++) {
+      const gains = new Map<number, number>();
+      const seeds = from.slice(0, options.seeds);
+      for (const { slot } of seeds) followed.add(slot);
+      for (const { slot, score } of seeds) {
+        for (const tie of memory
+          .linked(slot, options.edge_types as EdgeType[])
+          .filter((each) => !followed.has(each.slot) && retrieved.isAllowed(each.slot))) {
+          const own = scores.get(tie.slot) ?? 0;
+          // Part of the way up to the item that led here, and so never past it.
+          gains.set(tie.slot, Math.max(gains.get(tie.slot) ?? own, own + options.decay * tie.score * (score - own)));
+        }
+      }
+      for (const [slot, score] of gains) scores.set(slot, score);
+      from = memory.sorted(Array.from(gains, ([slot, score]) => ({ slot, score })));
+    }
+    return memory.sorted(Array.from(scores, ([slot, score]) => ({ slot, score })));
+  },
+};

@@ -1,0 +1,20 @@
+import { PRESETS } from "../../../models/presets";
+import type { QueryMeaning } from "../../query";
+import type { Strategy } from "../../stages";
+
+const IN_USE = "current";
+
+/** Embeds the query with several models, and weights their views. Only presets, since a profile can come with a repository. */
+export const multiEmbed: Strategy<"pre-retrieval", { models: string[]; weights: number[] }> = {
+  defaults: { models: [IN_USE, "multilingual"], weights: [0.7, 0.3] },
+  choices: { models: [IN_USE, ...Object.keys(PRESETS)] },
+  check: ({ models, weights }) => (models.length === weights.length ? undefined : "models and weights must be lists of one length"),
+  models: ({ models }) => models.filter((model) => model !== IN_USE),
+  async run(query, { embed }, { models, weights }) {
+    const embedded = await Promise.all(models.map((model) => embed(query, model === IN_USE ? undefined : model)));
+    const meanings = embedded.flatMap((meaning, at): [QueryMeaning, number][] =>
+      meaning && weights[at] > 0 ? [[meaning, weights[at]]] : [],
+    );
+    return meanings.length > 0 ? { ...query, meaning: meanings[0][0], hints: { ...query.hints, meanings } } : query;
+  },
+};
