@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { Locator } from "playwright-core";
 import { expect, test } from "vitest";
 import { markdownIn, scratchFolder, server, useWorkbench } from "./support/fixtures";
 import type { Workbench } from "./support/workbench";
@@ -18,12 +19,13 @@ async function choose(command: string): Promise<void> {
   await ui.command(`Memory: ${command} an Agent`);
   await ui.row("Cursor").click();
 }
-const answer = (question: string, name: string): Promise<void> => ui.toast(question).getByRole("button", { name, exact: true }).click();
+const dialog = (question: string): Locator => ui.page.locator(".monaco-dialog-box", { hasText: question });
+const answer = (question: string, name: string): Promise<void> => dialog(question).getByRole("button", { name, exact: true }).click();
 
 test("shows the change as a diff, and writes nothing on Cancel", async () => {
   await choose("Connect");
   await ui.page.locator(".multiDiffEditor .view-line", { hasText: "sessionStart" }).first().waitFor();
-  expect(await ui.toast("Connect Cursor?").innerText()).toMatch(/recorded.*could be committed/s);
+  expect(await dialog("Connect Cursor?").innerText()).toMatch(/recorded.*could be committed/s);
   await answer("Connect Cursor?", "Cancel");
   await expect.poll(ui.tabs).toEqual([]);
   expect([hooksExist(), read(".cursor/mcp.json"), existsSync(join(folder, "memory"))]).toEqual([false, ORIGINAL, false]);
@@ -40,9 +42,14 @@ test("leaves a file with unsaved changes alone", async () => {
   await ui.closeEditors();
 });
 
-test("connects, and the hook records with no Node on PATH", async () => {
+test("asks again after a review, connects, and the hook records with no Node on PATH", async () => {
   await choose("Connect");
-  await answer("Connect Cursor?", "Connect");
+  await answer("Connect Cursor?", "Review the Change");
+  await ui.page.locator(".statusbar").getByText("to go on").waitFor();
+  expect(hooksExist()).toBe(false);
+  await ui.command("View: Close Editor");
+  await dialog("Connect Cursor?").waitFor();
+  await ui.page.keyboard.press("Enter");
   await ui.toast("Cursor is connected").waitFor();
   const [{ command }] = JSON.parse(read(".cursor/hooks.json")).hooks.beforeSubmitPrompt;
   const input = JSON.stringify({ hook_event_name: "beforeSubmitPrompt", conversation_id: "c1", workspace_roots: [folder], prompt: "Mend the pool" });

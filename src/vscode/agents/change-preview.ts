@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import type { SetupPlan } from "../../agents/setup/setup";
 
 const SCHEME = "memory-setup";
+const REVIEW = "Review the Change";
 
 /** Shows planned changes in the editor's own diff view. */
 export class ChangePreview {
@@ -11,8 +12,12 @@ export class ChangePreview {
     provideTextDocumentContent: (uri) => this.texts.get(uri.toString()),
   });
 
-  /** Keeps the diff open until the question is answered. */
-  async during<Answer>(title: string, { changes }: SetupPlan, ask: () => PromiseLike<Answer>): Promise<Answer> {
+  /** Keeps the diff open until the question is answered. After `REVIEW`, the question returns when the diff is closed. */
+  async during(
+    title: string,
+    { changes }: SetupPlan,
+    ask: (...more: string[]) => PromiseLike<string | undefined>,
+  ): Promise<string | undefined> {
     // The editor caches a document by its address, so each showing has its own.
     const showing = ++this.shown;
     const side = (path: string, name: string, text = ""): vscode.Uri => {
@@ -27,11 +32,15 @@ export class ChangePreview {
     ]);
     await vscode.commands.executeCommand("vscode.changes", title, rows);
     try {
-      return await ask();
+      const answer = await ask(REVIEW);
+      if (answer !== REVIEW) return answer;
+      const reviewed = closing(title);
+      vscode.window.setStatusBarMessage(`$(diff) Close “${title}” to go on`, reviewed);
+      await reviewed;
+      // A later showing has taken this one's place.
+      return showing === this.shown ? await ask() : undefined;
     } finally {
-      await vscode.window.tabGroups.close(
-        vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.filter(({ label }) => label.startsWith(title))),
-      );
+      await vscode.window.tabGroups.close(tabsOf(title));
       for (const uri of rows.flat()) this.texts.delete(uri.toString());
     }
   }
@@ -39,4 +48,20 @@ export class ChangePreview {
   dispose(): void {
     this.provider.dispose();
   }
+}
+
+function tabsOf(title: string): vscode.Tab[] {
+  return vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.filter(({ label }) => label.startsWith(title)));
+}
+
+function closing(title: string): Promise<void> {
+  return new Promise((resolve) => {
+    const check = (): void => {
+      if (tabsOf(title).length > 0) return;
+      listener.dispose();
+      resolve();
+    };
+    const listener = vscode.window.tabGroups.onDidChangeTabs(check);
+    check();
+  });
 }

@@ -52,8 +52,9 @@ async function changeConnection({ roots, preview, installation }: Connecting, re
   const title = HOST_TITLES[host];
   const plan = await planSetup(root.folder.uri.fsPath, host, remove);
   assertSaved(root, plan);
-  // Not modal, so that the diff can be read and scrolled first.
-  const ask = (): Thenable<string | undefined> => vscode.window.showInformationMessage(inert(question(plan, root)), verb, "Cancel");
+  // A notification would fade while the diff is being read, and leave nothing to answer with.
+  const ask = (...more: string[]): Thenable<string | undefined> =>
+    vscode.window.showInformationMessage(`${verb} ${title}?`, { modal: true, detail: consequences(plan, root) }, verb, ...more);
   const isSettled = plan.changes.length === 0 && (remove || root.status?.capture.state === "on");
   const answer = isSettled ? verb : await (plan.changes.length > 0 ? preview.during(`${verb} ${title}`, plan, ask) : ask());
   if (answer !== verb) return;
@@ -81,13 +82,14 @@ async function pickHost(root: MemoryRoot, remove: boolean): Promise<Host | undef
   );
   const choices = items.filter(({ description }) => !remove || description);
   if (choices.length === 0) return void vscode.window.showInformationMessage(inert(`No agent is connected in ${root.name}.`));
-  return (await vscode.window.showQuickPick(choices, { placeHolder: `${remove ? "Disconnect" : "Connect"} which agent?` }))?.host;
+  const title = `${remove ? "Disconnect" : "Connect"} an Agent`;
+  return (await vscode.window.showQuickPick(choices, { title, placeHolder: "Which agent? You see the change before it is made." }))?.host;
 }
 
-function question({ host, remove, changes, committable }: SetupPlan, root: MemoryRoot): string {
-  if (remove) return `Disconnect ${HOST_TITLES[host]}? This changes ${listed(changes.map(({ path }) => path))} as shown.`;
+function consequences({ remove, changes, committable }: SetupPlan, root: MemoryRoot): string {
+  const changed = changes.length > 0 && `This changes ${listed(changes.map(({ path }) => path))}.`;
   const recorded = `Its prompts, commands, edits and replies, and your own commands and edits, are then recorded in ${root.settings.folder}/raw/, with secrets masked and out of git.`;
-  return `Connect ${HOST_TITLES[host]}? ${recorded} ${commitWarning(committable)}`.trim();
+  return (remove ? [changed] : [recorded, changed, commitWarning(committable)]).filter(Boolean).join("\n\n");
 }
 
 /** Writing under unsaved changes would leave the person to choose between theirs and ours. */
