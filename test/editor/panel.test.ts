@@ -269,7 +269,11 @@ test("pages through a year with every record once, in a page of bounded size", a
 });
 
 test("narrows the timeline from the chart, by pointer and by keyboard", async () => {
+  await expect.poll(() => panel.texts(".legend li")).toEqual(["Commands", "Sessions"]);
+  await panel.choose("Agent", "Any agent");
+  await expect.poll(() => panel.texts(".legend li")).toContain("Failures");
   await panel.button("Earlier").click();
+  await panel.choose("Agent", "robot");
   await panel.frame.getByRole("listbox").getByRole("option").first().click();
   await expect.poll(() => panel.texts(".event code")).toContain("make job-1-a");
   await panel.press("Home", "Enter");
