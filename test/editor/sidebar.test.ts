@@ -110,8 +110,14 @@ test("pins, corrects and forgets from a row's menu", async () => {
   await ui.input.fill("Deploys happen on Thursdays.");
   await ui.input.press("Enter");
   await shows("Deploys happen on Tuesdays. superseded");
+  await ui.rowMenu("Tuesdays", "Correct…");
+  await ui.input.waitFor();
+  await expect.poll(() => ui.input.inputValue()).toBe("Deploys happen on Thursdays.");
+  await ui.dismiss();
   await ui.rowMenu("Invoices", "Forget");
   await lacks("Invoices");
+  // The keyboard goes on from the next row.
+  expect(await ui.page.locator(".sidebar .monaco-list-row.focused").innerText()).toContain("Tuesdays");
   await ui.toast("Forgot").getByRole("button", { name: "Undo" }).click();
   await shows("Invoices");
 });

@@ -1,11 +1,12 @@
 import * as vscode from "vscode";
 import type { Side } from "../../engine/core/curation-api";
-import type { Entry } from "../../engine/core/entry";
+import type { Entry, MarkedEntry } from "../../engine/core/entry";
 import { clip } from "../../engine/core/strings";
 import { openNote } from "../notes/open-note";
 import type { MemoryRoot } from "../roots/memory-root";
 import { flatten, openingOf } from "../text/entry-text";
 import { inert } from "../text/plain-text";
+import { busy } from "./busy";
 import { askForCorrection } from "./correction-box";
 
 const FEEDBACK_MS = 4000;
@@ -24,7 +25,8 @@ export async function confirmEntry(root: MemoryRoot, entry: Entry): Promise<void
 }
 
 /** The old entry stays, marked as superseded, so nothing is lost. */
-export async function correctEntry(root: MemoryRoot, entry: Entry): Promise<void> {
+export async function correctEntry(root: MemoryRoot, chosen: MarkedEntry): Promise<void> {
+  const entry = await latestOf(root, chosen);
   // The first entry of a note that we wrote has the note's own id, which is also in its file's name.
   const standsForNote = entry.path.endsWith(`-${entry.id.slice(0, 6)}.md`);
   const sections = standsForNote ? (await root.memory.call("entries", entry.path)).length : 1;
@@ -35,12 +37,19 @@ export async function correctEntry(root: MemoryRoot, entry: Entry): Promise<void
   await announce(root, `Corrected in ${path}. The old entry is marked as superseded.`, path);
 }
 
+/** A second correction of one entry would stand beside the first, and both would count as true. */
+async function latestOf(root: MemoryRoot, entry: MarkedEntry, passed: string[] = []): Promise<MarkedEntry> {
+  if (!entry.supersededBy || passed.includes(entry.id)) return entry;
+  const { entry: next } = await root.memory.call("get", entry.supersededBy);
+  return next ? latestOf(root, next, [...passed, entry.id]) : entry;
+}
+
 export async function shareEntry(root: MemoryRoot, entry: Entry): Promise<void> {
   const { path } = await root.memory.call("share", entry.id);
   await announce(root, `Shared as ${path}. It reaches your team when you commit it.`, path);
 }
 
-export async function settleContradiction(root: MemoryRoot, entry: Entry): Promise<void> {
+export async function settleContradiction(root: MemoryRoot, entry: Entry, onDecided: () => void): Promise<void> {
   const sides = await root.memory.call("sides", entry.id);
   const choices = sides.map(({ text, source }, at) => ({
     label: `$(check) ${inert(clip(flatten(text).replace(/\\(.)/g, "$1"), 200))}`,
@@ -56,6 +65,7 @@ export async function settleContradiction(root: MemoryRoot, entry: Entry): Promi
   if (!chosen) return;
   const loser = chosen.keep === undefined ? undefined : sides[1 - chosen.keep];
   if (loser && !(await maySupersede(root, loser))) return;
+  if (loser) onDecided();
   const { id } = await busy(root.memory.call("settle", { id: entry.id, keep: chosen.keep }));
   await root.refresh();
   const lost = loser?.entry;
@@ -77,11 +87,6 @@ async function maySupersede(root: MemoryRoot, { text, entry }: Side): Promise<bo
   );
   if (answer === "Edit It") await openNote(root.uriOf(entry.path), entry.startLine);
   return answer === "Supersede All";
-}
-
-/** These wait for the digests to be brought into line. */
-function busy<Result>(work: Promise<Result>): Thenable<Result> {
-  return vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: "Memory: updating digests" }, () => work);
 }
 
 async function announce(root: MemoryRoot, message: string, path: string): Promise<void> {

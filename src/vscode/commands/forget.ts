@@ -3,11 +3,12 @@ import type { Entry } from "../../engine/core/entry";
 import type { MemoryRoot } from "../roots/memory-root";
 import { openingOf } from "../text/entry-text";
 import { inert } from "../text/plain-text";
+import { busy } from "./busy";
 
 /** Forgetting only hides, so it offers to undo where a deletion would ask first. */
 export async function forgetEntry(root: MemoryRoot, entry: Entry): Promise<void> {
   const forget = async (undo: boolean): Promise<void> => {
-    await root.memory.call("forget", { id: entry.id, undo });
+    await busy(root.memory.call("forget", { id: entry.id, undo }));
     await root.refresh();
   };
   await forget(false);

@@ -45,7 +45,8 @@ export function entryNode<Root extends BrowsableRoot>(root: Root, entry: MarkedE
   ];
   return {
     root,
-    key: `entry ${name ?? words}`,
+    // Its name changes when a neighbour comes or goes, and a row with a new key loses the focus.
+    key: `entry ${words}`,
     label: name || words,
     description: details(marksOf(entry), standing, name && name !== words && words),
     tooltip: [clip([lead, ...nested].join("\n• "), 800), entry.staleReason, `${entry.path}:${entry.startLine}`]

@@ -7,6 +7,7 @@ import type { TreeNode } from "./tree-node";
 export interface Row<Root> {
   id: string;
   node: TreeNode<Root>;
+  parent?: Row<Root>;
 }
 
 interface Branch<Root> {
@@ -44,6 +45,14 @@ export class LiveTree<Root> {
       if (passes !== this.passes) void this.update();
     }
     return this.branchOf(parent)?.rows ?? [];
+  }
+
+  /** The nearest row that will outlast this one. A list may go with its last row. */
+  neighbourOf(row: Row<Root>): Row<Root> | undefined {
+    const rows = this.branchOf(row.parent)?.rows ?? [];
+    const at = rows.indexOf(row);
+    if (at < 0) return undefined;
+    return rows.length > 1 ? (rows[at + 1] ?? rows[at - 1]) : row.parent && this.neighbourOf(row.parent);
   }
 
   /** What changed while a row was folded is made up when it unfolds. */
@@ -90,7 +99,7 @@ export class LiveTree<Root> {
     return (parent ? await childrenOf(parent.node) : this.topNodes()).map((node) => {
       const repeats = seen.get(node.key) ?? 0;
       seen.set(node.key, repeats + 1);
-      return { id: `${parent?.id ?? ""}\n${repeats} ${node.key}`, node };
+      return { id: `${parent?.id ?? ""}\n${repeats} ${node.key}`, node, parent };
     });
   }
 }

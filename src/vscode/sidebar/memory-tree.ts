@@ -17,16 +17,27 @@ export function createMemoryTree(roots: MemoryRoots, shell: ShellIntegration): v
   const view = vscode.window.createTreeView<Row<MemoryRoot>>("memory.notes", {
     showCollapseAll: true,
     manageCheckboxStateManually: true,
-    treeDataProvider: { onDidChangeTreeData: changed.event, getChildren: (row) => tree.children(row), getTreeItem: toTreeItem },
+    treeDataProvider: {
+      onDidChangeTreeData: changed.event,
+      getChildren: (row) => tree.children(row),
+      getParent: ({ parent }) => parent,
+      getTreeItem: toTreeItem,
+    },
   });
   // A root that is being reopened has nothing to show for a moment, and emptying the tree would fold it.
   const update = (): void => {
     if (view.visible && (tree.isEmpty || !roots.all.some(isOpening))) void tree.update();
   };
+  // When the focused row goes, the editor sends the arrow keys back to the top. Afterwards would be too late to move: the user may be typing elsewhere.
+  const stepOff = (row: Row<MemoryRoot>): void => {
+    const neighbour = tree.neighbourOf(row);
+    // It fails only if that row has just gone too.
+    if (neighbour) view.reveal(neighbour, { focus: true, select: false }).then(undefined, () => undefined);
+  };
   return vscode.Disposable.from(
     view,
     changed,
-    registerRowCommands(),
+    registerRowCommands(stepOff),
     roots.onDidChange(update),
     shell.onDidChange(update),
     view.onDidChangeVisibility(update),
