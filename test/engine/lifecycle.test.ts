@@ -100,7 +100,7 @@ describe("changes", () => {
     appendFileSync(place.file("memory/a.md"), "# C\nthree\n");
     utimesSync(place.file("memory/a.md"), 5000, 5000);
     const { explain, hits } = await memory.search({ query: "one", explain: true });
-    expect([explain.find(({ stage }) => stage === "insert").output, hits[0].timestamp]).toEqual(["1 inserted, 0 removed", new Date(5_000_000).toISOString()]);
+    expect([explain.find(({ stage }) => stage === "insert").output, hits[0].timestamp]).toEqual(["1 inserted", new Date(5_000_000).toISOString()]);
   });
 
   test("the watcher follows a memory folder that is a link", async () => {

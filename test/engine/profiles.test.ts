@@ -1,16 +1,10 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { checkProfile } from "../../src/engine/pipeline/check-profile";
-import { BUILT_IN } from "../../src/engine/pipeline/profile-source";
 import { texts, workspace } from "../support/workspace";
 
 const FILE = "memory/.meta/profiles/mine.yaml";
 const NOTES = { "memory/a.md": "---\ntags: zebra\n---\nStripes confuse flies.\n" };
 const WITH_TAGS = "description: Finds tags\nstructure:\n  type: hybrid\n  fusion: rrf\npre-insert:\n  - extract.metadata\npost-retrieval:\n  - rerank.exact:\n      bonus: 3\n";
-
-test.each([...BUILT_IN])("the built-in profile %s passes the check that users' own get", (_, source) => {
-  expect(checkProfile(source).structure).toEqual(source.structure);
-});
 
 test("a workspace's own profile decides what is found, and follows an edit of its file", async () => {
   const place = workspace({ ...NOTES, [FILE]: "structure: hybrid\n" });
@@ -31,7 +25,7 @@ test.each([
 test.each([
   ["", 'The profile must be "key: value" lines, not nothing.'],
   ["structure: [", "It is not valid YAML"],
-  ["pre-insert: []", "structure.type is missing. The choices are hybrid."],
+  ["pre-insert: []", "structure.type is missing. The choices are short_term, key_value, vector, graph, hierarchical, hybrid."],
   ["structure: { type: hybrid, fusion: sum }", 'fusion of structure cannot be "sum". The choices are weighted, rrf.'],
   ["structure: { type: hybrid, k1: high }", 'k1 of structure must be a number from 0 to 10000, not "high".'],
   ["structure: hybrid\nstages: []", 'A key of the profile cannot be "stages". The choices are description, structure, pre-insert,'],
@@ -50,9 +44,9 @@ test("a profile cannot take a built-in name, or come from outside the workspace"
   const [place, outside] = [workspace({ "memory/.meta/profiles/default.yaml": WITH_TAGS }), workspace({ "p.yaml": WITH_TAGS })];
   symlinkSync(outside.file("p.yaml"), place.file(FILE));
   const { profiles, warnings } = place.json(["profiles"]);
-  expect(profiles).toMatchObject([{ name: "default", structure: "hybrid", active: true }, { name: "nanobot", active: false }]);
+  expect(profiles.slice(0, 2)).toMatchObject([{ name: "default", structure: "hybrid", active: true }, { name: "nanobot", active: false }]);
   expect(warnings.map(({ message }) => message)).toEqual([expect.stringContaining("built-in"), expect.stringContaining("leads out")]);
-  expect(place.run(["search", "a", "--profile", "../p"])).toMatchObject({ status: 2, stderr: expect.stringContaining("default, nanobot, mine") });
+  expect(place.run(["search", "a", "--profile", "../p"])).toMatchObject({ status: 2, stderr: expect.stringContaining("mem0g, secom, mine") });
 });
 
 test("the manifest's schema offers each strategy with its options", () => {

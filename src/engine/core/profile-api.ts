@@ -38,8 +38,10 @@ export function describeForms({ chat, rules }: NonNullable<StageTrace["forms"]>)
   return chat === 0 ? "by rules" : rules === 0 ? "by the chat model" : `${chat} by the chat model, ${rules} by rules`;
 }
 
-export function describeCounts({ counts }: ProfileHoldings): string {
+export function describeCounts({ counts }: Pick<ProfileHoldings, "counts">): string {
+  const named = (name: string, amount: number): string =>
+    (amount === 1 ? name.replace(/ies$/, "y").replace(/s$/, "") : name).replace("_", " ").replace(/^(short|mid|long)$/, "$1-term");
   return Object.entries(counts)
-    .map(([name, amount]) => `${amount.toLocaleString("en")} ${name.replace("_", " ").replace(/^(short|mid|long)$/, "$1-term")}`)
+    .map(([name, amount]) => `${amount.toLocaleString("en")} ${named(name, amount)}`)
     .join(", ");
 }

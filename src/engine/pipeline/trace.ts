@@ -1,5 +1,6 @@
 import type { StageTrace } from "../core/api";
 import { causeOf } from "../core/errors";
+import { describeCounts } from "../core/profile-api";
 
 /** Amounts by what they count. Those of a step that runs once per entry are added up. */
 export type Counts = Record<string, number>;
@@ -50,5 +51,5 @@ function added(earlier: string | Counts | undefined, latest: string | Counts): s
 function inWords(value: string | Counts): string {
   if (typeof value === "string") return value;
   const shown = Object.entries(value).filter(([, amount], at) => at === 0 || amount !== 0);
-  return shown.map(([name, amount]) => `${amount.toLocaleString("en")} ${name}`).join(", ");
+  return describeCounts({ counts: Object.fromEntries(shown) });
 }

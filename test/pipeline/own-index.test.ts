@@ -1,0 +1,199 @@
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { expect, test, vi } from "vitest";
+import { notes, QUICK_MODEL, texts, workspace } from "../support/workspace";
+
+const PROFILES = "default nanobot tim memorybank memgpt a-mem memoryos hipporag hipporag2 ld-agent scm mem0 mem0g secom".split(" ");
+const dated = (day, text) => ({ [`memory/${day}.md`]: `${text}\n` });
+const own = (yaml) => ({ "memory/.meta/profiles/mine.yaml": yaml });
+const using = (profile, more = {}) => ({ settings: { profile }, ...more });
+const NPM = dated("2026-01-05", "We use npm for the web app.");
+const PNPM = dated("2026-02-05", "We use pnpm for the web app.");
+const FACTS = notes("The billing service stores invoices in Postgres.", "Deploys go through the staging cluster first.", "Alerts page the platform team.");
+
+test("every built-in profile finds a note with the real model, at its file and line, and leaves the Markdown alone", async () => {
+  const here = workspace(FACTS);
+  for (const profile of PROFILES) {
+    const memory = await here.open(using(profile, { model: QUICK_MODEL }));
+    await memory.index();
+    const { hits, explain } = await memory.search({ query: "Where does the billing service store invoices?", explain: true });
+    expect([profile, hits[0]?.path, hits[0]?.startLine]).toEqual([profile, "memory/n0.md", 1]);
+    expect(explain.filter(({ error }) => error)).toEqual([]);
+    expect(new Set(explain.map(({ stage }) => stage)).size).toBe(profile === "default" ? 3 : 6);
+    expect((await memory.profiles()).profiles.map(({ name }) => name)).toEqual(PROFILES);
+    await memory.close();
+  }
+  for (const [path, text] of Object.entries(FACTS)) expect(here.read(path)).toBe(text);
+}, 120_000);
+
+test("switching profiles embeds only text that no profile has embedded", async () => {
+  const here = workspace(FACTS);
+  const embedded = [];
+  for (const profile of ["default", "mem0", "tim", "default", "tim"]) {
+    const memory = await here.open(using(profile, { model: QUICK_MODEL }));
+    embedded.push((await memory.index({ rebuild: true })).embedded);
+    await memory.close();
+  }
+  expect(embedded).toEqual([3, 0, 3, 0, 0]);
+}, 120_000);
+
+test("what a profile drops is still there for get, for the lists and for other profiles", async () => {
+  const here = workspace({ ...NPM, ...PNPM });
+  const memory = await here.open(using("mem0"));
+  expect(await texts(memory, "web app")).toEqual(["We use pnpm for the web app."]);
+  expect((await memory.get("memory/2026-01-05.md")).text).toContain("npm");
+  expect(await memory.status()).toMatchObject({ entries: 2, holdings: { structure: "hybrid", counts: { items: 1 }, pending: 0 } });
+  expect(await texts(await here.open(), "web app")).toHaveLength(2);
+});
+
+test.each([
+  ["deleted", (here) => here.remove("memory/2026-02-05.md")],
+  ["reworded", (here) => here.write(dated("2026-02-05", "Lunch is at noon."))],
+  ["forgotten", async (_, memory) => memory.forget({ id: (await memory.search({ query: "pnpm" })).hits[0].id })],
+])("an entry comes back when the one that replaced it is %s, also after a restart", async (_, change) => {
+  const here = workspace({ ...NPM, ...PNPM });
+  const first = await here.open(using("mem0"));
+  await first.index();
+  await first.close();
+  const memory = await here.open(using("mem0"));
+  await change(here, memory);
+  expect(await texts(memory, "web app")).toEqual(["We use npm for the web app."]);
+});
+
+test("a merged item is shown as all its entries, and loses a deleted one's words", async () => {
+  const said = "The nightly backup job copies the orders database to cold storage";
+  const here = workspace({ ...dated("2026-01-05", `${said}.`), ...dated("2026-01-06", `${said} quietly.`) });
+  const memory = await here.open(using("secom"));
+  expect(await texts(memory, "quietly")).toHaveLength(2);
+  expect((await memory.status()).holdings.counts.items).toBe(1);
+  here.remove("memory/2026-01-06.md");
+  expect(await texts(memory, "quietly")).toEqual([]);
+  expect(await texts(memory, "backup")).toEqual([`${said}.`]);
+});
+
+test("lines added above an entry move its hit, and it is not taken in again", async () => {
+  const here = workspace({ "memory/2026-01-05.md": "## Pool\n\nThe pool holds twenty.\n" });
+  const memory = await here.open(using("memgpt"));
+  await memory.index();
+  here.write({ "memory/2026-01-05.md": "## Cache\n\nThe cache is warm.\n\n## Pool\n\nThe pool holds twenty.\n" });
+  const { hits, explain } = await memory.search({ query: "pool", explain: true });
+  expect(hits[0].endLine).toBe(7);
+  expect(explain.find(({ stage }) => stage === "insert").output).toBe("2 inserted");
+});
+
+test("recall strengthens an entry across restarts, so that it outlives its twin; typing and trials do not", async () => {
+  const here = workspace({ ...dated("2026-01-05", "The kestrel queue drains hourly."), ...dated("2026-01-06", "The osprey ledger closes monthly.") });
+  const first = await here.open(using("memorybank", { now: "2026-03-01T00:00:00Z" }));
+  await first.search({ query: "kestrel" });
+  await first.search({ query: "osprey", typing: true });
+  await first.tryProfile({ profile: "memorybank", query: "osprey" });
+  await first.close();
+  here.write(dated("2026-08-01", "Summer hours begin."));
+  const later = await here.open(using("memorybank", { now: "2026-08-02T00:00:00Z" }));
+  expect([await texts(later, "kestrel"), await texts(later, "osprey")]).toEqual([["The kestrel queue drains hourly."], []]);
+});
+
+test("tiers and links are the same after a restart, with nothing taken in again", async () => {
+  const days = Array.from({ length: 9 }, (_, at) => dated(`2026-0${at + 1}-01`, `The gateway retries payment requests against region ${"abcdefghi"[at]}x.`));
+  const here = workspace(Object.assign({}, ...days));
+  for (const [profile, count] of [["ld-agent", "long"], ["a-mem", "related_edges"]]) {
+    const first = await here.open(using(profile, { now: "2026-10-01T00:00:00Z" }));
+    await first.index();
+    const [{ holdings }, found] = [await first.status(), await texts(first, "gateway cx")];
+    expect(holdings.counts[count]).toBeGreaterThan(0);
+    await first.close();
+    const second = await here.open(using(profile, { now: "2026-10-01T00:00:00Z" }));
+    expect(await texts(second, "gateway cx")).toEqual(found);
+    expect((await second.status()).holdings).toEqual(holdings);
+  }
+});
+
+test("links wait for the end of the session", async () => {
+  const here = workspace();
+  const memory = await here.open(using("a-mem"));
+  await memory.setRecording("agree");
+  const say = (text) => ({ type: "message", role: "user", agent: "claude-code", session: "s1", text });
+  await memory.observe([say("The gateway retries failed payment requests twice."), say("Should the gateway keep retrying failed payment requests?")]);
+  const related = async () => (await memory.index(), (await memory.status()).holdings.counts.related_edges);
+  expect(await related()).toBeUndefined();
+  await memory.observe([{ type: "session_end", agent: "claude-code", session: "s1" }]);
+  expect(await related()).toBeGreaterThan(0);
+});
+
+test("a damaged index of a profile is built again", async () => {
+  const here = workspace(FACTS);
+  await (await here.open(using("hipporag"))).index();
+  const folder = here.file(".storage/memory/profiles/hipporag");
+  for (const name of readdirSync(folder)) writeFileSync(`${folder}/${name}`, "rubbish");
+  expect(await texts(await here.open(using("hipporag")), "billing service")).toEqual([expect.stringContaining("invoices")]);
+});
+
+test("erasing leaves the text in no profile's files", async () => {
+  const here = workspace();
+  const memory = await here.open(using("tim"));
+  await memory.setRecording("agree");
+  await memory.observe([{ type: "message", role: "user", agent: "codex", text: "The zanzibar cluster holds the backups." }]);
+  await memory.index();
+  await memory.tryProfile({ profile: "mem0g", query: "zanzibar" });
+  const holding = () => here.list().filter((path) => here.readIfFile(path).includes("zanzibar"));
+  expect(holding().filter((path) => path.includes("profiles/"))).toHaveLength(2);
+  await memory.erase({ since: "1h", confirmed: true });
+  expect(await texts(memory, "zanzibar")).toEqual([]);
+  await memory.close();
+  expect(holding()).toEqual([]);
+});
+
+test("an edit to the profile's file takes effect in an open memory, and a fault in it leaves search working", async () => {
+  const here = workspace({ ...NPM, ...PNPM, ...own("structure: hybrid\n") });
+  const memory = await here.open(using("mine"));
+  expect(await texts(memory, "web app")).toHaveLength(2);
+  here.write(own("structure:\n  type: short_term\n  capacity: 1\n"));
+  expect(await texts(memory, "web app")).toEqual(["We use pnpm for the web app."]);
+  here.write(own("structure: heap\n"));
+  const { hits, warnings } = await memory.search({ query: "web app" });
+  expect([hits.length, warnings[0].message]).toEqual([2, expect.stringContaining("The default is used")]);
+});
+
+test("a running editor builds the profile by itself, and follows new notes", async () => {
+  const here = workspace(NPM);
+  const memory = await here.open(using("mem0", { watch: true }));
+  await memory.setRecording("agree");
+  here.write(PNPM);
+  await vi.waitFor(async () => expect((await memory.status()).holdings?.steps.find(({ step }) => step === "crud")?.output).toContain("1 fewer"), 20_000);
+});
+
+test("a trial answers with another profile and its stages, and leaves the one in force", async () => {
+  const memory = await workspace({ ...NPM, ...PNPM }).open();
+  const { result, holdings } = await memory.tryProfile({ profile: "Mem0", query: "web app" });
+  expect([result.hits.length, holdings.counts.items]).toEqual([1, 1]);
+  expect(result.explain.find(({ step }) => step === "extract.entity").forms).toEqual({ chat: 0, rules: 2 });
+  expect((await memory.tryProfile({ profile: "default", query: "web app" })).result.hits).toHaveLength(2);
+  expect((await memory.status()).profile).toBe("default");
+  await expect(memory.tryProfile({ profile: "nope", query: "a" })).rejects.toThrow("The choices are default, nanobot, tim");
+});
+
+test("a profile that declines to ask memory says so", async () => {
+  const { hits, advice } = await (await workspace(notes("Thanks go to the team.")).open(using("scm"))).search({ query: "thanks!" });
+  expect([hits, advice]).toEqual([[], "The scm profile did not ask memory, because it is only a pleasantry."]);
+});
+
+test("status has the timings of earlier processes, and a damaged file of them is passed over", () => {
+  const here = workspace(FACTS);
+  here.json(["index"]);
+  for (const query of ["billing", "alerts"]) here.json(["search", query]);
+  expect(here.json(["status"]).timings).toMatchObject({ "pre-insert": { count: 3 }, retrieval: { count: 2 } });
+  expect(here.run(["status"]).stdout).toMatch(/retrieval +mean [\d.]+ ms, from .* over 2 runs/);
+  here.write({ ".storage/memory/timings.json": '{"default retrieval":{"count":"x"},"default insert":null}' });
+  expect(here.json(["status"]).timings).toEqual({});
+});
+
+test("default loads no code of the other profiles", () => {
+  const here = workspace({ ...FACTS, "spy.mjs": `export const load = (url, context, next) => (process._rawDebug(url), next(url, context));` });
+  here.json(["index"]);
+  const loaded = (profile) => {
+    const { stderr } = here.run(["search", "billing", "--profile", profile], { env: { NODE_OPTIONS: "--no-warnings --loader ./spy.mjs" } });
+    return [...stderr.matchAll(/^file:.*\.js$/gm)].map(([url]) => readFileSync(new URL(url), "utf8")).join("");
+  };
+  const OTHERS = /\/\/ src\/engine\/pipeline\/(own-index\/|indexes\/|language\/|strategies\/post-insert\/|structures\/graph)/;
+  expect(loaded("hipporag")).toMatch(OTHERS);
+  expect(loaded("default").match(OTHERS)).toBeNull();
+});
