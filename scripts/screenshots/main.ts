@@ -35,7 +35,7 @@ try {
   await ui.command("Memory: Open Panel");
   // The first search starts the model.
   do await panel.search("").then(() => panel.search("why did checkout stall during the sale?"));
-  while ((await panel.remarks()).includes("keyword only"));
+  while ((await panel.frame.getByText("by keyword and meaning").count()) === 0);
   await shoot("panel");
   await panel.show("Timeline");
   await shoot("timeline");
@@ -43,6 +43,7 @@ try {
   await ui.page.locator(".codelens-decoration a").first().waitFor();
   await ui.page.locator(".view-line").getByText("inTransaction").hover();
   await ui.page.locator(".monaco-hover:visible", { hasText: "Promise<any>" }).waitFor();
+  await ui.page.locator(".monaco-hover:visible").getByText("Loading...").waitFor({ state: "hidden" });
   await shoot("code");
   await ui.close();
 } finally {
