@@ -17,8 +17,9 @@ import { keep, withoutRecalled } from "./keep";
 import { PathFilter } from "./path-filter";
 import { RecentEvents, type Witness } from "./recent-events";
 import type { Kept } from "./recorded";
+import { reconcile, type Telling } from "./second-tellings";
 import { SeenEvents } from "./seen-events";
-import { sealSession, SessionLog } from "./session-log";
+import { sealSession, SessionLog, type Found, type Section } from "./session-log";
 import type { OpenSession, Sessions } from "./sessions";
 
 export interface RecorderOptions {
@@ -108,17 +109,18 @@ function append(ready: Ready[], { layout, sessions, redact, owner, now, witness 
   const [seen, logs] = [new SeenEvents(layout), new Map<string, SessionLog>()];
   const [recent, repeats] = [new RecentEvents(layout, now()), [] as string[]];
   let open = sessions.listed();
+  const earlierLogs = new Map<string, SessionLog | undefined>();
+  const find = (section: Section): Found | undefined => {
+    const log = logs.get(section.key) ?? SessionLog.of(layout, section.key);
+    earlierLogs.set(section.key, log);
+    return log?.find(section);
+  };
   for (const { event, time, kept } of ready) {
     const [agent, named] = [label(event.agent) ?? "user", label(event.session)];
     const hooked = `\0hooked ${kept?.type}`;
     if (witness) seen.claim(event.session ?? "", hooked);
     if (isSeen(event, seen, hooked)) {
       repeats.push("repeat");
-      continue;
-    }
-    const seenBy = witness ?? (agent === "user" && Math.abs(now().getTime() - time.getTime()) < LIVE_MS ? "editor" : undefined);
-    if (kept && seenBy && recent.isRetold(kept, seenBy)) {
-      repeats.push("seen elsewhere");
       continue;
     }
     if (!kept) {
@@ -129,6 +131,12 @@ function append(ready: Ready[], { layout, sessions, redact, owner, now, witness 
         sealSession(layout, key);
       }
       open = open.filter((each) => !ends(each));
+      continue;
+    }
+    const seenBy = witness ?? (agent === "user" && Math.abs(now().getTime() - time.getTime()) < LIVE_MS ? "editor" : undefined);
+    const telling: Telling | undefined = seenBy ? reconcile(kept, { witness: seenBy, recent, find }) : { kept };
+    if (!telling) {
+      repeats.push("seen elsewhere");
       continue;
     }
     // One agent's wrong clock must not end the others' sessions.
@@ -151,8 +159,14 @@ function append(ready: Ready[], { layout, sessions, redact, owner, now, witness 
     const log = logs.get(key) ?? new SessionLog(layout, key, { agent, session, timestamp: localTimestamp(time), branch: branch() });
     logs.set(key, log);
     const othersActiveAt = Math.max(-1, ...open.filter((each) => each !== joined).map(({ lastEventAt }) => lastEventAt));
-    if (log.add(kept, time, othersActiveAt)) log.note({ model: label(event.model), task_id: label(event.task), tokens_used: event.tokens });
+    if (log.add(telling.kept, time, othersActiveAt))
+      log.note({ model: label(event.model), task_id: label(event.task), tokens_used: event.tokens });
     else repeats.push("repeat");
+    if (telling.sighting) telling.sighting.section = log.latest;
+    if (telling.release) {
+      log.commit();
+      telling.release();
+    }
     const lastEventAt = Math.max(time.getTime(), joined?.lastEventAt ?? 0);
     const unnamed = joined?.unnamed ?? !named;
     open = [
@@ -161,7 +175,7 @@ function append(ready: Ready[], { layout, sessions, redact, owner, now, witness 
     ];
   }
   for (const log of logs.values()) log.commit();
-  sessions.save(open);
+  sessions.save(open.filter(({ key }) => !earlierLogs.get(key)?.isEmptied));
   seen.commit();
   recent.commit();
   return repeats;

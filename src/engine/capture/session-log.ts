@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, readFileSync, statSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
 import writeFileAtomic from "write-file-atomic";
@@ -26,6 +26,22 @@ export interface SessionState {
   sealed?: true;
 }
 
+/** How to find an event's text in a session's record again. */
+export interface Section {
+  key: string;
+  heading: string;
+  length: number;
+  crc: number;
+}
+
+/** A change is on disk at once, and moves no other line, since digests link to them. */
+export interface Found {
+  event: Kept;
+  /** Does and gives nothing if the event needs more lines than there is room for. */
+  replace: (event: Kept) => Section | undefined;
+  remove: () => void;
+}
+
 export const SESSIONS_FOLDER = "sessions";
 /** A longer session goes on in another file, which keeps every rewrite and re-read short. */
 const LARGEST_RECORD = 1 << 20;
@@ -39,24 +55,34 @@ export function agentFolder(agent: string): string {
 
 /** If the session is taken up again, it goes on in a new file. Only under the capture lock. */
 export function sealSession(layout: Layout, key: string): void {
-  const file = layout.localFile(SESSIONS_FOLDER, `${key}.json`);
+  const file = stateFile(layout, key);
   const state = readJson<SessionState>(file);
   if (state) writeJson(file, { ...state, sealed: true });
 }
 
 /** Adds events to one session's record. Only under the capture lock, and nothing is on disk before `commit`. */
 export class SessionLog {
+  /** Where the last `add` put its event. */
+  latest?: Section;
   private readonly state: SessionState;
+  private readonly stateFile: string;
   private added = "";
   /** The whole record without its header, once it has had to be read. */
   private rewritten?: string;
+
+  /** The log of a session that has one already. */
+  static of(layout: Layout, key: string): SessionLog | undefined {
+    const header = readJson<SessionState>(stateFile(layout, key))?.header;
+    return header && new SessionLog(layout, key, header);
+  }
 
   constructor(
     private readonly layout: Layout,
     private readonly key: string,
     header: RecordHeader,
   ) {
-    const saved = readJson<SessionState>(this.stateFile());
+    this.stateFile = stateFile(layout, key);
+    const saved = readJson<SessionState>(this.stateFile);
     this.state = Array.isArray(saved?.records) && saved.header && saved.outcomes ? saved : { records: [], header, outcomes: {} };
     const last = this.state.records.at(-1);
     // A record that someone has edited, cut or deleted is theirs now.
@@ -70,6 +96,7 @@ export class SessionLog {
 
   /** Says whether the event was new. `othersActiveAt` is when any other session last recorded something. */
   add(event: Kept, time: Date, othersActiveAt: number): boolean {
+    this.latest = undefined;
     if (this.isRepeat(event)) return false;
     // Someone else's test run between two edits must stay between them.
     if (othersActiveAt >= (this.state.lastEdit?.time ?? 0)) this.state.lastEdit = undefined;
@@ -80,6 +107,7 @@ export class SessionLog {
     const merged = this.mergeBurst(event, time);
     const section = merged ? formatEvent(merged, time) : "";
     this.added += section;
+    this.latest = merged && this.sectionOf(section);
     const extendable = merged?.type === "file" && (merged.change === "edited" || merged.change === "created");
     this.state.lastEdit = extendable ? { fromEnd: section.length, path: contentHash(merged.path), time: time.getTime() } : undefined;
     return true;
@@ -89,13 +117,53 @@ export class SessionLog {
     const { header } = this.state;
     const tokens = tokens_used === undefined ? header.tokens_used : tokens_used + (header.tokens_used ?? 0);
     const next = { ...header, model: header.model ?? model, task_id: header.task_id ?? task_id, tokens_used: tokens };
-    if (formatHeader(next) !== formatHeader(header) && this.readBack()) this.state.header = next;
+    if (JSON.stringify(next) !== JSON.stringify(header) && this.readBack()) this.state.header = next;
+  }
+
+  /** Only in the latest record, and while that is exactly ours. */
+  find({ heading, length, crc }: Section): Found | undefined {
+    if (!this.readBack()) return undefined;
+    const whole = `${this.rewritten}${this.added}`;
+    let at = whole.lastIndexOf(heading);
+    while (at >= 0 && crc32(whole.slice(at, at + length)) !== crc) at = at === 0 ? -1 : whole.lastIndexOf(heading, at - 1);
+    const [before, old, after] = [whole.slice(0, at), whole.slice(at, at + length), whole.slice(at + length)];
+    const event = at < 0 ? undefined : parseSection(old);
+    if (!event) return undefined;
+    const put = (text: string): boolean => {
+      const spare = old.split("\n").length - text.split("\n").length;
+      if (spare < 0 && after !== "") return false;
+      if (text === old) return true;
+      [this.rewritten, this.added, this.state.lastEdit] = [before + text + "\n".repeat(Math.max(spare, 0)) + after, "", undefined];
+      this.commit();
+      return true;
+    };
+    return {
+      event,
+      replace: (better) => {
+        const text = formatEvent(better, new Date(event.time));
+        return put(text) ? this.sectionOf(text) : undefined;
+      },
+      remove: () => {
+        if (event.type === "exec") delete this.state.outcomes[contentHash(commandKey(event.command, event.cwd))];
+        put("");
+      },
+    };
+  }
+
+  /** Its only events were an agent's, and have gone to that agent's record. */
+  get isEmptied(): boolean {
+    return this.added === "" && /^\n+$/.test(this.rewritten ?? "");
   }
 
   commit(): void {
     const { record } = this;
     const file = this.fileOf(record.name);
     makeLocalFolder(this.layout, "raw");
+    if (this.isEmptied) {
+      rmSync(file, { force: true });
+      if (this.state.records.length === 1) rmSync(this.stateFile, { force: true });
+      return;
+    }
     if (this.rewritten !== undefined) {
       const text = formatHeader(this.state.header) + this.rewritten + this.added;
       mkdirSync(dirname(file), { recursive: true });
@@ -106,7 +174,7 @@ export class SessionLog {
       Object.assign(record, { bytes: record.bytes + Buffer.byteLength(this.added), crc: crc32(this.added, record.crc) });
     }
     [this.added, this.rewritten] = ["", undefined];
-    writeJson(this.stateFile(), this.state);
+    writeJson(this.stateFile, this.state);
   }
 
   private isRepeat(event: Kept): boolean {
@@ -130,8 +198,7 @@ export class SessionLog {
     if (event.type !== "file" || event.change !== "edited" || lastEdit?.path !== contentHash(event.path)) return event;
     if (Math.abs(time.getTime() - lastEdit.time) > BURST_MS || !this.readBack()) return event;
     const whole = `${this.rewritten}${this.added}`;
-    const [heading, ...body] = whole.slice(-lastEdit.fromEnd).trim().split("\n");
-    const earlier = parseEvent(heading.slice("## ".length), body);
+    const earlier = parseSection(whole.slice(-lastEdit.fromEnd));
     if (earlier?.type !== "file") return event;
     [this.rewritten, this.added] = [whole.slice(0, -lastEdit.fromEnd), ""];
     const diff = mergeDiffs(earlier.diff, event.diff);
@@ -164,7 +231,16 @@ export class SessionLog {
     return file;
   }
 
-  private stateFile(): string {
-    return this.layout.localFile(SESSIONS_FOLDER, `${this.key}.json`);
+  private sectionOf(text: string): Section {
+    return { key: this.key, heading: text.slice(0, text.indexOf("\n", 1)), length: text.length, crc: crc32(text) };
   }
+}
+
+function stateFile(layout: Layout, key: string): string {
+  return layout.localFile(SESSIONS_FOLDER, `${key}.json`);
+}
+
+function parseSection(text: string): ReturnType<typeof parseEvent> {
+  const [heading, ...body] = text.trim().split("\n");
+  return parseEvent(heading.slice("## ".length), body);
 }
