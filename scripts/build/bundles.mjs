@@ -1,4 +1,4 @@
-import { chmod, readFile } from "node:fs/promises";
+import { chmod, mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import * as esbuild from "esbuild";
 import { parse } from "yaml";
@@ -11,10 +11,18 @@ export const yamlAsJson = {
   },
 };
 
-const executableCli = {
-  name: "executable-cli",
+/** Node starts CommonJS sooner, which a hook needs. The entries run either way, so a copy of `dist/` may lack these manifests. */
+const startableEntries = {
+  name: "startable-entries",
   setup(build) {
-    build.onEnd(({ errors }) => (errors.length === 0 ? chmod(join(build.initialOptions.outdir, "cli.js"), 0o755) : undefined));
+    const { outdir } = build.initialOptions;
+    build.onEnd(async ({ errors }) => {
+      if (errors.length > 0) return;
+      await mkdir(join(outdir, "chunks"), { recursive: true });
+      await writeFile(join(outdir, "chunks/package.json"), '{ "type": "module" }\n');
+      await writeFile(join(outdir, "package.json"), '{ "type": "commonjs" }\n');
+      await chmod(join(outdir, "cli.js"), 0o755);
+    });
   },
 };
 
@@ -25,9 +33,9 @@ function bundles({ outdir, target, sourcemap = false }) {
       ...shared,
       // Split ES modules, so that a one-off command parses only the code that it runs.
       entryPoints: {
-        cli: "src/cli/main.ts",
-        "engine-process": "src/vscode/host/engine-process.ts",
-        "model-process": "src/engine/models/process/main.ts",
+        "chunks/cli": "src/cli/main.ts",
+        "chunks/engine-process": "src/vscode/host/engine-process.ts",
+        "chunks/model-process": "src/engine/models/process/main.ts",
       },
       format: "esm",
       splitting: true,
@@ -35,19 +43,20 @@ function bundles({ outdir, target, sourcemap = false }) {
       banner: { js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);' },
       // write-file-atomic seeds its temporary names with this, which ES modules lack.
       define: { __filename: "import.meta.url" },
-      plugins: [yamlAsJson, executableCli, onnxRuntimePlugin({ outdir, target })],
+      plugins: [yamlAsJson, onnxRuntimePlugin({ outdir, target })],
     },
+    { outdir, metafile: true, entryPoints: ["scripts/build/entries/*.js"], plugins: [startableEntries] },
     { ...shared, entryPoints: { extension: "src/vscode/extension.ts" }, format: "cjs", outExtension: { ".js": ".cjs" }, external: ["vscode"] },
     {
       ...shared,
       entryPoints: { hook: "src/agents/hook/cached-start.ts", "hook-main": "src/agents/hook/main.ts" },
       format: "cjs",
       outExtension: { ".js": ".cjs" },
-      // Every byte is parsed at each step of an agent. A hook's events carry no time, so the date parser is never reached.
+      // Every byte is parsed at each step of an agent. A hook's events carry no time and no note, so those parsers are never reached.
       minify: true,
-      external: ["chrono-node"],
-      // Its patches are for processes that run out of file handles, and cost milliseconds to apply.
-      alias: { "graceful-fs": "node:fs" },
+      external: ["chrono-node", "gray-matter", "yaml"],
+      // Each of these costs a millisecond or more to load or use.
+      alias: Object.fromEntries(["graceful-fs", "signal-exit", "worker_threads"].map((name) => [name, `./scripts/build/hook-stand-ins/${name}.cjs`])),
     },
     {
       ...shared,

@@ -19,6 +19,8 @@ export interface Recording {
   /** Records nothing unless recording is on. */
   observe(events: MemoryEvent[], witness: Witness): Promise<Pick<Observed, "reasons">>;
   hasFailed(event: ExecEvent): boolean;
+  /** Cheap, and false only if a look-up would find no fix for this error. */
+  mayHaveFix(error: string): Promise<boolean>;
   /** Says true once for a key, until a moment or the given time has passed. */
   isFirst(key: string, forMs?: number): Promise<boolean>;
 }
@@ -47,6 +49,8 @@ export async function openRecording(options: { workspace: string; now?: string }
       return { reasons };
     },
     hasFailed: (event) => verdictOf(event) === "failed",
+    // What keeps the gate from answering is for the look-up to report.
+    mayHaveFix: async (error) => (await import("./archivist/fix-gate")).mayHaveFix(error, { layout, settings, redact }).catch(() => true),
     isFirst: async (key, forMs) =>
       !hasAgreed ||
       withCaptureLock(layout, () => {

@@ -1,10 +1,11 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { copyFileSync, cpSync, readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { hookLogFile, userConfigDir } from "../../src/engine/core/user-paths";
 import { POOL_ERROR, POOL_STORY, recording, say } from "../support/events";
-import { workspace } from "../support/workspace";
+import { CLI, workspace } from "../support/workspace";
 
 const EDIT = { old_string: "max: 2", new_string: "max: 20" };
 const REPLY = "The root cause is that the pool is too small.";
@@ -119,7 +120,7 @@ test("Codex's exit code and folder come from its transcript", async () => {
   for (const told of ["my api", /exit\D+37/i]) expect(place.text("raw")).toMatch(told);
 });
 
-test.each([true, false])("what the editor also saw is recorded once (the hook first: %s)", async (isHookFirst) => {
+test.each([true, false])("what the editor also saw is recorded once, as the agent's (the hook first: %s)", async (isHookFirst) => {
   const place = await live();
   const { send } = hooked(place, "claude-code");
   const seen = { fail: POOL_STORY[0], edit: { type: "edit_file", path: "src/pool.ts", before: "pool({ max: 2, min: 1 })", after: "pool({ max: 20, min: 1 })" }, pass: POOL_STORY[2] };
@@ -129,8 +130,39 @@ test.each([true, false])("what the editor also saw is recorded once (the hook fi
     if (!isHookFirst) send(step);
   }
   await place.memory.observe([{ type: "edit_file", path: "src/pool.ts", before: "idle: 5", after: "idle: 60" }]);
-  const first = isHookFirst ? "claude-code" : "user";
-  expect(await kindsIn(place.memory)).toEqual([...["failure", "edit", "command", "fix"].map((kind) => `${first} ${kind}`), "user edit"]);
+  expect(await kindsIn(place.memory)).toEqual([...["failure", "edit", "command", "fix"].map((kind) => `claude-code ${kind}`), "user edit"]);
+});
+
+test.each([true, false])("the terminal supplies the exit code that Copilot's hook lacks (the hook first: %s)", async (isHookFirst) => {
+  const place = await live();
+  const { send } = hooked(place, "copilot");
+  for (const [at, step] of ["fail", "edit", "pass"].entries()) {
+    if (isHookFirst) send(step);
+    await place.memory.observe([POOL_STORY[at]]);
+    if (!isHookFirst) send(step);
+  }
+  expect(await kindsIn(place.memory)).toEqual(["failure", "edit", "command", "fix"].map((kind) => `copilot ${kind}`));
+  expect(place.text("raw")).toMatch(/Exit 0.*12 passed/s);
+});
+
+test("a failure with no known fix starts no look-up, and one with a fix does", async () => {
+  const place = await live(POOL_STORY);
+  // With no command line beside it, a hook can only complain of a look-up.
+  const alone = workspace();
+  for (const name of ["hook.cjs", "hook-main.cjs"]) copyFileSync(join(dirname(CLI), name), alone.file(name));
+  const { common, fail } = HOSTS["claude-code"](place.root);
+  const complaint = (error) =>
+    spawnSync(process.execPath, [alone.file("hook.cjs"), "claude-code"], { input: JSON.stringify({ ...common, ...fail, tool_use_id: error, error }), encoding: "utf8" }).stderr;
+  expect(complaint("Exit code 1\nError: the ledger is locked")).toBe("");
+  expect(complaint(fail.error)).toContain("fix:");
+});
+
+test.each([true, false])("a copy of the build runs beside a manifest of ES modules (with its own manifests: %s)", async (hasManifests) => {
+  const [place, copy] = [await live(POOL_STORY), workspace({ "package.json": '{"type":"module"}' })];
+  cpSync(dirname(CLI), copy.file("dist"), { recursive: true, filter: (path) => !/onnxruntime$|\.map$/.test(path) && (hasManifests || !path.endsWith("package.json")) });
+  const { common, fail } = HOSTS["claude-code"](place.root);
+  const { stdout, stderr } = spawnSync(process.execPath, [copy.file("dist/cli.js"), "hook", "claude-code"], { input: JSON.stringify({ ...common, ...fail }), encoding: "utf8" });
+  expect([stdout, stderr]).toEqual([expect.stringContaining("+max: 20"), ""]);
 });
 
 test("the end of a session starts the archivist, with no editor", async () => {

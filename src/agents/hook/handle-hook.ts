@@ -47,7 +47,9 @@ export async function handleHook(happening: Happening, options: HookOptions): Pr
   const failure = events.find((event): event is ExecEvent => event.type === "exec" && recording.hasFailed(event));
   // Records that came with a clone prove nothing.
   if (moment !== "tool" || !recording.hasAgreed || !failure?.output?.trim() || reasons.repeat) return "";
-  const { fixes } = await (await engine()).fix(failure.output.slice(-64_000), session);
+  const error = failure.output.slice(-64_000);
+  if (!(await recording.mayHaveFix(error))) return "";
+  const { fixes } = await (await engine()).fix(error, session);
   return fixes.length > 0 ? fixesText({ fixes: fixes.slice(0, 1), flaky: [] }) : "";
 }
 

@@ -1,7 +1,8 @@
 import { appendFileSync, mkdirSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { parseArgs } from "node:util";
-import { decodeStream } from "../../engine/core/decode-text";
+import { setFlagsFromString } from "node:v8";
+import { decodeText } from "../../engine/core/decode-text";
 import { causeOf } from "../../engine/core/errors";
 import { formatBytes, LIMITS } from "../../engine/core/limits";
 import { hookLogFile } from "../../engine/core/user-paths";
@@ -14,6 +15,7 @@ import { replyTo } from "./reply";
 /** Under the time limit that setup gives the hosts, which would otherwise show an error. */
 const DEADLINE_MS = 8000;
 const LARGEST_LOG = 256 * 1024;
+const SHORT_INPUT = 100_000;
 const TEXT = { type: "string" } as const;
 
 /** Whatever goes wrong, the agent sees exit code 0, and valid JSON or nothing. */
@@ -28,11 +30,15 @@ export async function runHook(args: string[], runtimeDir: string): Promise<never
     return leave();
   };
   process.on("uncaughtException", (error) => void giveUp(error));
+  // An exit gives up the capture lock, where a plain death would keep the next hooks waiting.
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(0));
   setTimeout(() => void giveUp("It took too long, and was given up."), DEADLINE_MS);
   try {
     const { values, positionals } = parseArgs({ args, strict: false, options: { workspace: TEXT, now: TEXT, model: TEXT, profile: TEXT } });
     const host = hostNamed(positionals.find((word) => word !== "hook") ?? "");
-    const payload = fieldsOf(await standardInput());
+    const input = await standardInput();
+    if (input.length < SHORT_INPUT) tuneForShortRun();
+    const payload = fieldsOf(input);
     if (Object.keys(payload).length === 0) throw new Error("Standard input is not a JSON object.");
     happening = readPayload(host, payload);
     const context = await handleHook(happening, {
@@ -48,12 +54,23 @@ export async function runHook(args: string[], runtimeDir: string): Promise<never
   }
 }
 
+/**
+ * V8 would compile each of our many patterns twice, and start to optimise code that is about to exit.
+ * Cached code fits only the flags that it was made under, so this comes after Node's own modules are loaded, and is undone before ours is saved.
+ */
+function tuneForShortRun(): void {
+  setFlagsFromString("--no-regexp-tier-up --no-opt --no-sparkplug");
+  process.prependListener("exit", () => setFlagsFromString("--regexp-tier-up --opt --sparkplug"));
+}
+
 async function standardInput(): Promise<string> {
-  let text = "";
+  const chunks: Buffer[] = [];
+  let size = 0;
   // The rest is still read, or the host would find its pipe broken.
-  for await (const chunk of decodeStream(process.stdin)) if (text.length <= LIMITS.eventBytes) text += chunk;
-  if (text.length > LIMITS.eventBytes) throw new Error(`The event is over the limit of ${formatBytes(LIMITS.eventBytes)}.`);
-  return text;
+  process.stdin.on("data", (chunk: Buffer) => (size += chunk.length) <= LIMITS.eventBytes && chunks.push(chunk));
+  await new Promise((resolve) => process.stdin.on("end", resolve));
+  if (size > LIMITS.eventBytes) throw new Error(`The event is over the limit of ${formatBytes(LIMITS.eventBytes)}.`);
+  return decodeText(Buffer.concat(chunks));
 }
 
 function log(message: string): void {

@@ -4,21 +4,18 @@ import type { Source } from "../core/recall-api";
 import type { Settings } from "../core/settings";
 import type { Catalog } from "../index/catalog";
 import type { Standing } from "../index/standing";
-import { REDACTION_VERSION } from "../redaction/redactor";
 import { convertingPaths, readJson, writeJson } from "../store/json-file";
 import type { Layout } from "../store/layout";
-import { placeOf } from "../store/place";
 import type { NoteReader } from "../store/read-note";
-import { scan, type NoteFile } from "../store/scan";
+import type { NoteFile } from "../store/scan";
 import type { Source as NoteSource } from "../store/sources";
 import { contentHash } from "../text/hashes";
 import { analyse, type Analysis } from "./analyse";
 import { pacer } from "./pace";
 import { groupBy, type Point } from "./point";
 import { parseRawRecord, type RawRecord } from "./raw-record";
+import { readingOf, scanRecords } from "./record-files";
 
-/** Raise this when `analyse` or fix-finding would say something else of the same record. */
-const ANALYSIS_VERSION = 3;
 /** The shape of `Shelved`. A retired one is the only copy, so a change needs a migration. */
 const FORMAT = 1;
 const FOLDER = "digested";
@@ -139,9 +136,7 @@ export class RecordShelf {
       ?.map(({ startLine }) => startLine)
       .sort();
     const content = catalog.records.get(path)?.hash ?? [file.size, file.mtime, file.ctime];
-    const stamp = contentHash(
-      JSON.stringify([ANALYSIS_VERSION, REDACTION_VERSION, settings["redaction.allow"], settings["redaction.deny"], content, forgotten]),
-    );
+    const stamp = contentHash(JSON.stringify([...readingOf(settings), content, forgotten]));
     try {
       if (saved?.stamp === stamp) this.shelved.set(path, saved);
       else this.update(path, { format: FORMAT, stamp, analysis: analyse(this.read(path)) });
@@ -151,10 +146,6 @@ export class RecordShelf {
       this.warnings.push({ path, message: `It cannot be digested: ${causeOf(error)}.` });
     }
   }
-}
-
-export function scanRecords(layout: Layout, sources: NoteSource[]): Map<string, NoteFile> {
-  return scan(layout, sources, (path) => /\.(md|markdown|jsonl)$/i.test(path) && placeOf(path).layer === "raw").files;
 }
 
 function isWhole(saved: Shelved | undefined): saved is Shelved {

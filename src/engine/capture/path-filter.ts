@@ -11,17 +11,16 @@ const BINARY =
 
 /** Decides which files' changes are worth a record, and safe to have one. */
 export class PathFilter {
-  private readonly excluded: Ignore[];
-  private readonly never = ignore().add(NEVER);
+  /** Made when first needed, which for most commands and all messages is never. */
+  private excluded?: Ignore[];
+  private never?: Ignore;
   private readonly root: string;
   private readonly rules = new Map<string, Ignore | undefined>();
 
   constructor(
     private readonly layout: Layout,
-    exclude: string[],
+    private readonly exclude: string[],
   ) {
-    // Each pattern stands alone, so that a workspace's `!` cannot undo one of ours.
-    this.excluded = exclude.map((pattern) => ignore().add(pattern.replaceAll("\\", "/")));
     this.root = repositoryRoot(layout.workspace) ?? layout.workspace;
   }
 
@@ -31,6 +30,8 @@ export class PathFilter {
       .split(/[\\/]/)
       .filter((name) => !/^(\.{0,2}|~|\w:)$/.test(name))
       .join("/");
+    // Each pattern stands alone, so that a workspace's `!` cannot undo one of ours.
+    this.excluded ??= this.exclude.map((pattern) => ignore().add(pattern.replaceAll("\\", "/")));
     return plain !== "" && this.excluded.some((rule) => rule.ignores(plain));
   }
 
@@ -41,6 +42,7 @@ export class PathFilter {
     if (isInside(this.layout.memoryDir, file)) return "memory itself";
     if (this.isSecret(path)) return "excluded file";
     if (BINARY.test(path)) return "binary file";
+    this.never ??= ignore().add(NEVER);
     return this.never.ignores(path) || this.isIgnoredByGit(file) ? "ignored file" : undefined;
   }
 

@@ -1,10 +1,17 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { dirname } from "node:path";
 import type { Layout } from "../store/layout";
 import { contentHash } from "../text/hashes";
 
+interface Shard {
+  file: string;
+  known: string;
+  fresh: Set<string>;
+}
+
 /** Hashes of the event ids that have been recorded, spread over small files so that a look reads little. Only under the capture lock. */
 export class SeenEvents {
-  private readonly shards = new Map<string, { known: string; fresh: Set<string> }>();
+  private readonly shards = new Map<string, Shard>();
 
   constructor(private readonly layout: Layout) {}
 
@@ -20,22 +27,22 @@ export class SeenEvents {
     return known.includes(hash) || fresh.has(hash);
   }
 
-  private shardOf(hash: string): { known: string; fresh: Set<string> } {
+  private shardOf(hash: string): Shard {
     const name = hash.slice(0, 2);
     const loaded = this.shards.get(name);
     if (loaded) return loaded;
     const file = this.layout.localFile("seen", name);
-    const shard = { known: existsSync(file) ? readFileSync(file, "utf8") : "", fresh: new Set<string>() };
+    const shard = { file, known: existsSync(file) ? readFileSync(file, "utf8") : "", fresh: new Set<string>() };
     this.shards.set(name, shard);
     return shard;
   }
 
   /** After the events themselves are on disk: a crash between the two may double an event, but never lose one. */
   commit(): void {
-    for (const [name, { fresh }] of this.shards) {
+    for (const { file, fresh } of this.shards.values()) {
       if (fresh.size === 0) continue;
-      mkdirSync(this.layout.localFile("seen"), { recursive: true });
-      appendFileSync(this.layout.localFile("seen", name), [...fresh].map((hash) => `${hash}\n`).join(""));
+      mkdirSync(dirname(file), { recursive: true });
+      appendFileSync(file, [...fresh].map((hash) => `${hash}\n`).join(""));
     }
   }
 }

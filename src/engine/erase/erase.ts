@@ -1,5 +1,6 @@
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { hasGeneratedFiles, runArchivist, withArchivistLock } from "../archivist/archivist";
+import { GATE_FILE } from "../archivist/fix-gate";
 import { groupBy } from "../archivist/point";
 import { withCaptureLock } from "../capture/recorder";
 import { splitLines } from "../core/decode-text";
@@ -34,6 +35,7 @@ export async function erase(request: EraseRequest, parts: Parts): Promise<Erased
       eraseDecisions(erased, selection, parts);
       for (const path of erased.paths) deleteLines(layout, path, erased);
       eraseSessions(selection, parts);
+      rmSync(layout.localFile(GATE_FILE), { force: true });
       return statements;
     });
     await eraseRetiredPoints(selection, parts);

@@ -1,7 +1,7 @@
 import { isGenerated } from "../archivist/archivist";
 import { splitIntoBlocks } from "../archivist/documents/merge";
 import { parseRawRecord } from "../archivist/raw-record";
-import { scanRecords } from "../archivist/record-shelf";
+import { scanRecords } from "../archivist/record-files";
 import type { Entry } from "../core/entry";
 import type { Source } from "../core/recall-api";
 import type { Parts } from "../parts";

@@ -16,7 +16,7 @@ export interface Attempt {
 /** In an agent's shell these last for one line, so before another command they are no step for later ones. */
 const SHELL_SETTINGS = /^(?:source|\.|unset|ulimit|nvm|conda)$/;
 
-export function attemptOf({ command, cwd }: Recorded<"exec">): Attempt {
+export function attemptOf({ command, cwd }: Pick<Recorded<"exec">, "command" | "cwd">): Attempt {
   const parts = keyedParts(command, cwd)
     .map(({ key, invocation }) => ({ key, program: invocation.program, purpose: purposeOf(invocation) }))
     .filter(({ purpose }) => purpose !== "read");

@@ -1,8 +1,8 @@
 import { oneLine } from "../../core/strings";
-import { likeness, share, type Terms, termsOf } from "./line-terms";
+import { hashedTerms, likeness, share, type Terms, termsOf } from "./line-terms";
 import { tellingLines } from "./telling-lines";
 
-interface Signature {
+export interface Signature {
   /** The most telling first. */
   errors: Terms[];
   hints: Terms[];
@@ -55,7 +55,16 @@ export function isSameError(oneOutput: string, otherOutput: string): boolean {
   return likeness(one.errors[0], other.errors[0]) >= LEAST_LIKENESS && (one.errors[0].specific > 0 || !differInTests(one, other));
 }
 
-function scoreOf(asked: Signature, known: Signature): number {
+/** For `scoreOf`, and to keep where the text itself must not be. */
+export function hashedSignature(output: string): Signature {
+  const signature = signatureOf(output);
+  const [errors, hints, tests, values] = [signature.errors, signature.hints, signature.tests, signature.values].map((lines) =>
+    lines.map(hashedTerms),
+  );
+  return { ...signature, errors, hints, tests, values };
+}
+
+export function scoreOf(asked: Signature, known: Signature): number {
   const isSameTest = (): boolean => asked.tests.length > 0 && known.tests.length > 0 && !differInTests(asked, known);
   if (asked.errors.length === 0 || known.errors.length === 0) return isSameTest() ? LEAST_LIKENESS : 0;
 
@@ -73,7 +82,7 @@ function scoreOf(asked: Signature, known: Signature): number {
     if (score < LEAST_LIKENESS || line.numbers !== other.numbers || differInTests(asked, known)) return 0;
     const hasValues = asked.values.length > 0 && known.values.length > 0;
     if (hasValues && !known.values.slice(0, 2).every((value) => asked.values.some((each) => likeness(value, each) > 0))) return 0;
-    return isSameTest() || hasValues || (line.numbers !== "" && /assert|expect|want/.test([...line.all].join())) ? score : 0;
+    return isSameTest() || hasValues || (line.numbers !== "" && line.isAssertion) ? score : 0;
   };
   // Later lines are often a tool's stock advice, so one side's first error must take part.
   let best = 0;

@@ -1,10 +1,14 @@
+import { crc32 } from "node:zlib";
+
 /** A line without what varies from run to run. */
 export interface Terms {
-  all: Set<string>;
+  /** Each once. */
+  all: string[];
   /** How many are more than a runner's stock phrase or a number. */
   specific: number;
   /** Whether one is a code or an identifier, which means something even alone. */
   hasName: boolean;
+  isAssertion: boolean;
   /** In their order, which is all that tells "expected 3 to be 4" from its opposite. */
   numbers: string;
 }
@@ -27,8 +31,12 @@ const VARYING = [
 ];
 const FOLDERS = /(?<![^\s("'`=])(?:(?:file:\/\/|[A-Za-z]:|~|\.\.?)?[/\\](?:[^\s/\\"'`]*[/\\])*|(?:[\w.-]+[/\\])+(?=[\w.-]+\.\w))/g;
 const QUOTED = /(?<!\w)['"`‘“]([^'"`’”]{1,120})['"`’”]/g;
-const TERM = /[\p{L}\p{N}_@$]+(?:[./-][\p{L}\p{N}_]+)*/gu;
-const NAME = /\p{L}.*[\d_]|\p{Ll}\p{Lu}|^E[A-Z]{3,}$/u;
+/** They agree on ASCII. Classes of all Unicode take milliseconds to compile, which a hook should not pay for nothing. */
+const IN_ASCII = { term: /[\w@$]+(?:[./-]\w+)*/g, name: /[A-Za-z].*[\d_]|[a-z][A-Z]|^E[A-Z]{3,}$/ };
+const inAnyScript = (): typeof IN_ASCII => ({
+  term: /[\p{L}\p{N}_@$]+(?:[./-][\p{L}\p{N}_]+)*/gu,
+  name: /\p{L}.*[\d_]|\p{Ll}\p{Lu}|^E[A-Z]{3,}$/u,
+});
 const WORDS_ENOUGH = 4;
 const LABELS = new Set("error err fatal warn info the a an".split(" "));
 const STOCK = new Set(
@@ -42,26 +50,38 @@ const STOCK = new Set(
 
 export function termsOf(line: string): Terms {
   const steady = VARYING.reduce((text, pattern) => text.replace(pattern, " "), line).replace(FOLDERS, "");
-  const written = steady.match(TERM) ?? [];
-  const quoted = [...steady.matchAll(QUOTED)].flatMap(([, inside]) => inside.toLowerCase().match(TERM) ?? []);
-  const all = new Set(written.map((term) => term.toLowerCase()).filter((term) => !LABELS.has(term) || quoted.includes(term)));
+  const patterns = /[^ -~]/.test(steady) ? inAnyScript() : IN_ASCII;
+  const written = steady.match(patterns.term) ?? [];
+  const quoted = [...steady.matchAll(QUOTED)].flatMap(([, inside]) => inside.toLowerCase().match(patterns.term) ?? []);
+  const all = [...new Set(written.map((term) => term.toLowerCase()))].filter((term) => !LABELS.has(term) || quoted.includes(term));
   const isNumber = (term: string): boolean => /^[\d.]+$/.test(term);
   const isStock = (term: string): boolean => STOCK.has(term) || /^(?:java|org)\..*assertion/.test(term);
   return {
     all,
-    specific: [...all].filter((term) => !isStock(term) && !isNumber(term)).length,
-    hasName: written.some((term) => NAME.test(term) && !/(?:Error|Exception)$/.test(term) && !isStock(term.toLowerCase())),
+    specific: all.filter((term) => !isStock(term) && !isNumber(term)).length,
+    hasName: written.some((term) => patterns.name.test(term) && !/(?:Error|Exception)$/.test(term) && !isStock(term.toLowerCase())),
+    isAssertion: /assert|expect|want/.test(all.join()),
     numbers: written.filter(isNumber).join(" "),
   };
 }
 
+/** They compare among themselves as the words would: a count stays a count, and a status a status. */
+export function hashedTerms(terms: Terms): Terms {
+  const hashed = (term: string): string =>
+    /^\d{0,3}$/.test(term) ? term : /^\d+$/.test(term) ? String(crc32(term)) : `x${crc32(term).toString(36)}`;
+  return { ...terms, all: terms.all.map(hashed), numbers: hashed(terms.numbers) };
+}
+
 /** The share of `whole` that `part` makes up, or 0 if `part` says anything else. One other name, code or value makes another error. */
 export function share(part: Terms, whole: Terms): number {
-  if (part.all.size === 0 || part.all.size > whole.all.size) return 0;
-  const missing = [...part.all].filter((term) => !whole.all.has(term));
-  // In a message with words enough, another count is the same error. Another HTTP status is not.
-  const isCount = (term: string): boolean => part.specific >= WORDS_ENOUGH && /^\d+$/.test(term) && !/^[45]\d\d$/.test(term);
-  return missing.every(isCount) ? (part.all.size - missing.length) / whole.all.size : 0;
+  if (part.all.length === 0 || part.all.length > whole.all.length) return 0;
+  let shared = 0;
+  for (const term of part.all) {
+    if (whole.all.includes(term)) shared++;
+    // In a message with words enough, another count is the same error. Another HTTP status is not.
+    else if (part.specific < WORDS_ENOUGH || !/^(?![45]\d\d$)\d+$/.test(term)) return 0;
+  }
+  return shared / whole.all.length;
 }
 
 /** From 0 to 1. Either line may say more than the other, as when a logger adds a prefix. */

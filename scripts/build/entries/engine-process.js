@@ -1,0 +1,1 @@
+import("./chunks/engine-process.js");

@@ -1,0 +1,1 @@
+import("./chunks/model-process.js");

@@ -1,0 +1,2 @@
+// For write-file-atomic, which names its temporary files after the thread.
+exports.threadId = 0;

@@ -1,0 +1,24 @@
+import type { Settings } from "../core/settings";
+import { REDACTION_VERSION } from "../redaction/redactor";
+import type { Layout } from "../store/layout";
+import { placeOf } from "../store/place";
+import { scan, type NoteFile } from "../store/scan";
+import type { Source } from "../store/sources";
+
+/** Raise this when `analyse` or fix-finding would say something else of the same record. */
+const ANALYSIS_VERSION = 3;
+
+export function scanRecords(layout: Layout, sources: Source[]): Map<string, NoteFile> {
+  // There is a digest for each record, so passing over those halves the walk.
+  const digests = layout.pathOf(layout.localDir("digest"));
+  const narrowed = sources.map(({ root, accepts }): Source => ({
+    root,
+    accepts: (path, isFolder) => path !== digests && (accepts?.(path, isFolder) ?? true),
+  }));
+  return scan(layout, narrowed, (path) => /\.(md|markdown|jsonl)$/i.test(path) && placeOf(path).layer === "raw").files;
+}
+
+/** All that decides what is made of a record, besides its text. */
+export function readingOf(settings: Settings): unknown[] {
+  return [ANALYSIS_VERSION, REDACTION_VERSION, settings["redaction.allow"], settings["redaction.deny"]];
+}
