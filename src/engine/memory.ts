@@ -54,6 +54,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
     cancel: () => upkeep.cancel(),
     search: async (request) => ({ ...(await search(request, parts, background)), ...cautionsOf(parts) }),
     context: async (request) => (await import("./recall/context")).buildContext(request, parts, background),
+    answer: async (request) => (await import("./models/chat/short-answer")).shortAnswer(request, parts),
     async get(reference) {
       const [{ readPage }, reader] = await Promise.all([import("./notes/page"), parts.reader(), upkeep.sync()]);
       const page = readPage(reference, { ...parts, reader });

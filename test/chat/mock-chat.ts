@@ -40,6 +40,12 @@ export function says(content: unknown, usage?: object): Behaviour {
   return answers(200, JSON.stringify({ choices: [{ message }], usage }));
 }
 
+/** As server-sent events, a word at a time. */
+export function streams(text: string, usage?: object): Behaviour {
+  const chunks = [...text.split(/(?= )/).map((content) => ({ choices: [{ delta: { content } }] })), { choices: [], usage }];
+  return answers(200, [...chunks.map((chunk) => JSON.stringify(chunk)), "[DONE]"].map((data) => `data: ${data}\r\n\r\n`).join(""));
+}
+
 export function answers(status: number, body: string = "", headers: Record<string, string> = {}): Behaviour {
   return (response) => void response.writeHead(status, headers).end(body);
 }

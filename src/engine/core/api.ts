@@ -1,5 +1,5 @@
 import type { Anchoring, CodePlace } from "./anchor-api";
-import type { ChatHost, ChatUsage } from "./chat-model";
+import type { AnswerRequest, ChatSetup, ChatUsage, ShortAnswer } from "./chat-model";
 import type { Browsing, Curation } from "./curation-api";
 import type { Layer, MarkedEntry } from "./entry";
 import type { Warning } from "./errors";
@@ -22,7 +22,7 @@ export interface MemoryOptions {
   /** An ISO time that stands in for the clock. */
   now?: string;
   /** Used only when the user has chosen a chat model. */
-  chat?: ChatHost;
+  chat?: ChatSetup;
   onNotice?: (notice: Notice) => void;
 }
 
@@ -37,6 +37,8 @@ export interface Memory extends Capture, Archive, Curation, Browsing, Anchoring 
   search(request: SearchRequest): Promise<SearchResult>;
   /** The text to give a model, cited and inside a token budget. */
   context(request: ContextRequest): Promise<Context>;
+  /** The chat model's answer from a context, in a few words. Nothing checks that it is true. */
+  answer(request: AnswerRequest): Promise<ShortAnswer>;
   /** An entry with its neighbours, by id, or a page of a memory file, by `PATH` or `PATH:LINE`. */
   get(reference: string): Promise<Page>;
   remember(request: RememberRequest): Promise<Remembered>;

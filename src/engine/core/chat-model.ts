@@ -3,8 +3,8 @@ export interface ChatRequest {
   instructions: string;
   /** Masked text to work on. */
   input: string;
-  /** The JSON schema of the reply, for a model that can be held to one. */
-  schema: object;
+  /** The JSON schema of the reply, for a model that can be held to one. Without it the reply is prose, and is streamed. */
+  schema?: object;
   maxTokens: number;
 }
 
@@ -13,7 +13,25 @@ export interface ChatReply {
   model?: string;
   promptTokens?: number;
   completionTokens?: number;
+  firstTokenMs?: number;
 }
+
+export interface ChatCost {
+  promptTokens: number;
+  completionTokens: number;
+  /** The server left a count out. */
+  estimated: boolean;
+  /** From sending the request. Missing unless the reply was streamed. */
+  firstTokenMs?: number;
+}
+
+/** `context` is the text of a `Context`. The model is told to say "Not mentioned" if the answer is not there. */
+export interface AnswerRequest {
+  question: string;
+  context: string;
+}
+
+export type ShortAnswer = (ChatCost & { text: string; problem?: undefined }) | { problem: string };
 
 /** What a door lends the engine for the chat model that the user opted in to. */
 export interface ChatHost {
@@ -21,6 +39,11 @@ export interface ChatHost {
   ask?(request: ChatRequest): Promise<ChatReply>;
   /** The key of an OpenAI-compatible endpoint, from the editor's secret storage. */
   apiKey?(): Promise<string | undefined>;
+}
+
+export interface ChatSetup extends ChatHost {
+  /** The memory whose daily cap and log take the calls, so that a scratch folder does not start with a cap of its own. */
+  payer?: { workspace: string; folder: string };
 }
 
 export interface ChatUsage {
@@ -31,4 +54,6 @@ export interface ChatUsage {
   dailyTokenLimit: number;
   /** Why the rule-based form is being used instead. */
   problem?: string;
+  /** Set when the problem holds up only this purpose, such as `digest` or a strategy. */
+  pausedFor?: string;
 }

@@ -1,7 +1,7 @@
 import { DAY_MS } from "../../core/local-time";
 import type { ChatFailure } from "./chat-failure";
 
-/** A run of failures at one endpoint. One good answer ends it. */
+/** A run of failures at one endpoint, or of useless answers for one purpose. One good answer ends it. */
 export interface BackOff {
   failures: number;
   /** When the pause began and when it ends, in milliseconds since 1970. */
@@ -12,13 +12,18 @@ export interface BackOff {
 
 const MINUTE_MS = 60_000;
 const LONGEST_PAUSE_MS = 60 * MINUTE_MS;
-/** One useless answer may be the text's fault. A few in a row are the model's. */
-const USELESS_IN_A_ROW = 3;
+/** One useless answer may be the text's fault, and a run is the model's. A strategy asks about every entry, and many have nothing to give. */
+const USELESS_IN_A_ROW = { digest: 3, other: 20 };
 
-export function afterFailure(before: BackOff | undefined, failure: ChatFailure | "rejected", now: number): BackOff {
+/** The endpoint works, and may serve other purposes well. */
+export function isUseless(failure: ChatFailure | "rejected"): boolean {
+  return failure === "rejected" || failure.kind === "too-long";
+}
+
+export function afterFailure(before: BackOff | undefined, failure: ChatFailure | "rejected", purpose: string, now: number): BackOff {
   const failures = (before?.failures ?? 0) + 1;
-  const reason = failure === "rejected" ? "The model's last answers did not pass validation" : failure.message;
-  return { failures, since: now, until: now + pauseMs(failure, failures, now), reason };
+  const reason = failure === "rejected" ? `The model's last answers for ${purpose} did not pass validation` : failure.message;
+  return { failures, since: now, until: now + pauseMs(failure, failures, purpose, now), reason };
 }
 
 /** A clock that was set back must not stretch a pause. */
@@ -26,10 +31,10 @@ export function isPaused(backOff: BackOff | undefined, now: number): boolean {
   return backOff !== undefined && now < backOff.until && now > backOff.since - MINUTE_MS;
 }
 
-function pauseMs(failure: ChatFailure | "rejected", failures: number, now: number): number {
+function pauseMs(failure: ChatFailure | "rejected", failures: number, purpose: string, now: number): number {
   const doubled = (minutes: number, times: number): number => Math.min(minutes * MINUTE_MS * 2 ** times, LONGEST_PAUSE_MS);
-  if (failure === "rejected" || failure.kind === "too-long")
-    return failures < USELESS_IN_A_ROW ? 0 : doubled(5, failures - USELESS_IN_A_ROW);
+  const allowed = USELESS_IN_A_ROW[purpose === "digest" ? "digest" : "other"];
+  if (failure === "rejected" || isUseless(failure)) return failures < allowed ? 0 : doubled(5, failures - allowed);
   // A person mends a refusal, with a key or a consent, and then wants to see it work.
   if (failure.kind === "refused") return MINUTE_MS;
   return Math.max(doubled(failure.kind === "timeout" ? 5 : 1, failures - 1), retryAfterMs(failure.retryAfter, now));

@@ -28,7 +28,7 @@ export interface DayUse {
 
 export interface ChatState {
   days: DayUse[];
-  /** By a hash of the endpoint, so that other settings are tried at once. */
+  /** By a hash of the endpoint, so that other settings are tried at once. A purpose follows it when only that is paused. */
   backOffs: Record<string, BackOff | undefined>;
 }
 

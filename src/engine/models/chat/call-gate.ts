@@ -2,7 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import type { ChatUsage } from "../../core/chat-model";
 import { localClock, localDay, localTimestamp } from "../../core/local-time";
 import type { Settings } from "../../core/settings";
-import { afterFailure, isPaused } from "./back-off";
+import { afterFailure, isPaused, isUseless } from "./back-off";
 import { useOn, type Call, type CallBook } from "./call-book";
 import type { ChatFailure } from "./chat-failure";
 
@@ -29,7 +29,7 @@ export class CallGate {
   admit(purpose: string, tokens: number): Promise<Call | undefined> {
     return this.book.update((state) => {
       const now = this.now();
-      if (isPaused(state.backOffs[this.endpoint], now.getTime())) return undefined;
+      if ([this.endpoint, this.keyOf(purpose)].some((key) => isPaused(state.backOffs[key], now.getTime()))) return undefined;
       const use = useOn(state, localDay(now));
       use.fullAt = use.tokens + tokens > this.limit ? this.limit : undefined;
       if (use.fullAt !== undefined) return undefined;
@@ -54,13 +54,18 @@ export class CallGate {
       // A call that runs over midnight belongs to the day that admitted it.
       const use = useOn(state, admitted.time.split("T")[0]);
       use.tokens = Math.max(0, use.tokens + call.tokens - admitted.tokens);
-      if (failure) state.backOffs[this.endpoint] = afterFailure(state.backOffs[this.endpoint], failure, this.now().getTime());
-      else if (call.outcome === "ok") delete state.backOffs[this.endpoint];
+      const own = this.keyOf(call.purpose);
+      if (call.outcome === "ok") delete state.backOffs[own];
+      if (call.outcome === "ok" || call.outcome === "rejected") delete state.backOffs[this.endpoint];
+      if (failure) {
+        const key = isUseless(failure) ? own : this.endpoint;
+        state.backOffs[key] = afterFailure(state.backOffs[key], failure, call.purpose, this.now().getTime());
+      }
       return call;
     });
   }
 
-  today(): Pick<ChatUsage, "callsToday" | "tokensToday" | "problem"> {
+  today(): Pick<ChatUsage, "callsToday" | "tokensToday" | "problem" | "pausedFor"> {
     const now = this.now();
     const state = this.book.read();
     const { calls, tokens, fullAt } = useOn(state, localDay(now));
@@ -71,8 +76,19 @@ export class CallGate {
         problem: `memory.llm.dailyTokenLimit leaves no room for another call today (${tokens} of ${this.limit} tokens used).`,
       };
     }
-    const backOff = state.backOffs[this.endpoint];
-    if (!backOff || !isPaused(backOff, now.getTime())) return used;
-    return { ...used, problem: `${backOff.reason}. The next try is after ${localClock(new Date(backOff.until))}.` };
+    const keys = Object.keys(state.backOffs).filter((key) => key.startsWith(this.endpoint));
+    // The endpoint's own pause sorts first.
+    const key = keys.sort().find((each) => isPaused(state.backOffs[each], now.getTime())) ?? "";
+    const [backOff, pausedFor] = [state.backOffs[key], key.slice(this.keyOf("").length)];
+    if (!backOff) return used;
+    return {
+      ...used,
+      ...(pausedFor && { pausedFor }),
+      problem: `${backOff.reason}. The next try is after ${localClock(new Date(backOff.until))}.`,
+    };
+  }
+
+  private keyOf(purpose: string): string {
+    return `${this.endpoint} ${purpose}`;
   }
 }

@@ -1,7 +1,7 @@
-import type { ChatHost, ChatUsage } from "../../core/chat-model";
+import type { ChatSetup, ChatUsage } from "../../core/chat-model";
 import { causeOf, MemoryError } from "../../core/errors";
 import type { Settings } from "../../core/settings";
-import type { Layout } from "../../store/layout";
+import { Layout } from "../../store/layout";
 import { CallBook } from "./call-book";
 import { CallGate } from "./call-gate";
 import { makeCall, type Answer, type Question } from "./make-call";
@@ -11,7 +11,7 @@ import { untilAborted } from "./until-aborted";
 export interface ChatModelOptions {
   settings: Settings;
   layout: Layout;
-  host?: ChatHost;
+  host?: ChatSetup;
   redact: (text: string) => string;
   now: () => Date;
 }
@@ -28,7 +28,8 @@ export interface ChatModel {
 export function createChatModel({ settings, layout, host, redact, now }: ChatModelOptions): ChatModel | undefined {
   if (settings["llm.provider"] === "none") return undefined;
   const provider = chooseProvider(settings, host);
-  const gate = new CallGate(new CallBook(layout), settings, now);
+  const payer = host?.payer ? new Layout(host.payer.workspace, host.payer.folder) : layout;
+  const gate = new CallGate(new CallBook(payer), settings, now);
   let queue: Promise<unknown> = Promise.resolve();
   let ownProblem: string | undefined;
   const describe = (error: unknown): string => `Calls cannot be made and counted: ${causeOf(error).replace(/\.$/, "")}.`;
@@ -62,7 +63,7 @@ export function createChatModel({ settings, layout, host, redact, now }: ChatMod
   }
 
   function usage(): ChatUsage {
-    const { problem: held, ...used } = today();
+    const { problem: held, pausedFor, ...used } = today();
     const problem = provider.problem ?? ownProblem ?? held;
     const model = settings["llm.model"];
     return {
@@ -71,6 +72,7 @@ export function createChatModel({ settings, layout, host, redact, now }: ChatMod
       ...used,
       dailyTokenLimit: settings["llm.dailyTokenLimit"],
       ...(problem && { problem: redact(problem) }),
+      ...(pausedFor && problem === held && { pausedFor }),
     };
   }
 

@@ -1,11 +1,11 @@
-import type { ChatReply, ChatRequest } from "../../core/chat-model";
+import type { ChatCost, ChatReply, ChatRequest } from "../../core/chat-model";
 import { causeOf } from "../../core/errors";
-import { isCount, type Call } from "./call-book";
+import { isCount } from "./call-book";
 import type { CallGate } from "./call-gate";
 import { ChatFailure, type FailureKind } from "./chat-failure";
 import { estimateTokens } from "./estimate-tokens";
 import type { Send } from "./provider";
-import { jsonInReply } from "./reply-json";
+import { afterThinking, jsonInReply } from "./reply-json";
 import { untilAborted } from "./until-aborted";
 
 export interface Question<Value> {
@@ -13,8 +13,8 @@ export interface Question<Value> {
   purpose: string;
   /** Not every model can be held to the schema, so the instructions must describe the reply too. */
   request: ChatRequest;
-  /** Takes the reply's JSON, which is untrusted and not yet masked. Returns what is usable of it, or nothing. */
-  validate: (reply: unknown) => Value | undefined;
+  /** Takes the reply's JSON, or its text if there is no schema, which is untrusted and not yet masked. Returns what is usable of it, or nothing. */
+  validate: (reply: unknown, cost: ChatCost) => Value | undefined;
   signal?: AbortSignal;
 }
 
@@ -58,7 +58,7 @@ async function tryOnce<Value extends object>(
   { purpose, request, validate, signal }: Question<Value>,
 ): Promise<Answer<Value> | "unsupported"> {
   signal?.throwIfAborted();
-  const promptTokens = estimateTokens(request.instructions + request.input + JSON.stringify(request.schema)) + TEMPLATE_TOKENS;
+  const promptTokens = estimateTokens(request.instructions + request.input + JSON.stringify(request.schema ?? "")) + TEMPLATE_TOKENS;
   const call = await gate.admit(purpose, promptTokens + request.maxTokens);
   if (!call) return "unavailable";
   const started = Date.now();
@@ -66,9 +66,10 @@ async function tryOnce<Value extends object>(
   const durationMs = Date.now() - started;
 
   if (!(reply instanceof ChatFailure)) {
-    const json = jsonInReply(reply.text);
-    const value = json === undefined ? undefined : validate(json);
-    const result = { ...costOf(reply, promptTokens), durationMs, model: reply.model ?? call.model };
+    const [given, cost] = [request.schema ? jsonInReply(reply.text) : afterThinking(reply.text), costOf(reply, promptTokens)];
+    const value = given === undefined ? undefined : validate(given, cost);
+    const tokens = cost.promptTokens + cost.completionTokens;
+    const result = { tokens, estimated: cost.estimated, durationMs, model: reply.model ?? call.model };
     await gate.settle(call, { ...result, outcome: value ? "ok" : "rejected" }, value ? undefined : "rejected");
     return value ?? "rejected";
   }
@@ -87,9 +88,14 @@ async function tryOnce<Value extends object>(
 }
 
 /** Some servers report no usage, and some report zeros. */
-function costOf({ text, promptTokens, completionTokens }: ChatReply, estimatedPrompt: number): Pick<Call, "tokens" | "estimated"> {
+function costOf({ text, promptTokens, completionTokens, firstTokenMs }: ChatReply, estimatedPrompt: number): ChatCost {
   const [prompt, completion] = [promptTokens, completionTokens].map((count) => (isCount(count) && count > 0 ? count : undefined));
-  return { tokens: (prompt ?? estimatedPrompt) + (completion ?? estimateTokens(text)), estimated: !prompt || !completion };
+  return {
+    promptTokens: prompt ?? estimatedPrompt,
+    completionTokens: completion ?? estimateTokens(text),
+    estimated: !prompt || !completion,
+    firstTokenMs,
+  };
 }
 
 function timeoutSeconds(): number {

@@ -2,8 +2,9 @@ import type { ChatReply, ChatRequest } from "../../core/chat-model";
 import { ChatFailure } from "./chat-failure";
 import { postJson, type HttpAnswer } from "./post-json";
 import { parseJson } from "./reply-json";
+import { ReplyStream } from "./reply-stream";
 
-type Parameter = "response_format" | "temperature" | "max_tokens";
+type Parameter = "response_format" | "temperature" | "max_tokens" | "stream_options" | "stream";
 
 interface Completion {
   choices?: ({ message?: { content?: unknown } } | null)[];
@@ -27,8 +28,12 @@ export class OpenAiEndpoint {
   async send(request: ChatRequest, key: string | undefined, signal: AbortSignal): Promise<ChatReply> {
     // This is the one secret that we know by value, whatever its shape.
     const input = key && key.length >= SHORTEST_REAL_KEY ? request.input.replaceAll(key, "[redacted:token]") : request.input;
-    const answer = await postJson(this.url, this.payload({ ...request, input }), key, signal);
-    if (answer.status >= 300) throw this.failureOf(answer);
+    const stream = request.schema ? undefined : new ReplyStream();
+    const answer = await postJson(this.url, this.payload({ ...request, input }), key, signal, (text) => stream?.add(text));
+    if (answer.status >= 300) throw this.failureOf(answer, request);
+    // A server may send a whole completion though it was asked for a stream.
+    const streamed = stream?.finish();
+    if (streamed) return streamed;
     const completion = parseJson(answer.body) as Completion | null | undefined;
     const message = completion?.choices?.[0]?.message;
     if (!message) throw new ChatFailure("nonsense", `${this.url.host} did not answer with a chat completion; check memory.llm.baseUrl`);
@@ -37,29 +42,32 @@ export class OpenAiEndpoint {
   }
 
   private payload({ instructions, input, schema, maxTokens }: ChatRequest): object {
+    const stream = !schema && !this.lacks.has("stream");
     return {
       model: this.model,
       messages: [
         { role: "system", content: instructions },
         { role: "user", content: input },
       ],
-      stream: false,
+      stream,
+      ...(stream && !this.lacks.has("stream_options") && { stream_options: { include_usage: true } }),
       [this.lacks.has("max_tokens") ? "max_completion_tokens" : "max_tokens"]: maxTokens,
       ...(!this.lacks.has("temperature") && { temperature: 0 }),
-      ...(!this.lacks.has("response_format") && {
-        response_format: { type: "json_schema", json_schema: { name: "reply", strict: true, schema } },
-      }),
+      ...(schema &&
+        !this.lacks.has("response_format") && {
+          response_format: { type: "json_schema", json_schema: { name: "reply", strict: true, schema } },
+        }),
     };
   }
 
-  private failureOf({ status, body, retryAfter }: HttpAnswer): ChatFailure {
+  private failureOf({ status, body, retryAfter }: HttpAnswer, request: ChatRequest): ChatFailure {
     const said = `${this.url.host} answered HTTP ${status}`;
     if (status === 429) return new ChatFailure("rate-limited", said, retryAfter);
     if (status < 400) return new ChatFailure("refused", `${said}, a redirect; set memory.llm.baseUrl to the final address`);
     if (status === 401 || status === 403) return new ChatFailure("refused", `${said}; check the API key`);
     if (status === 413 || (BAD_REQUEST.includes(status) && TOO_LONG.test(body)))
       return new ChatFailure("too-long", `${said}; the model's context is too small`);
-    const lacking = this.blamedParameter(status, body);
+    const lacking = this.blamedParameter(status, body, request);
     if (lacking) {
       this.lacks.add(lacking);
       return new ChatFailure("unsupported", said);
@@ -71,12 +79,14 @@ export class OpenAiEndpoint {
       : new ChatFailure("refused", `${said}; check memory.llm.baseUrl and memory.llm.model`);
   }
 
-  private blamedParameter(status: number, body: string): Parameter | undefined {
+  private blamedParameter(status: number, body: string, { schema }: ChatRequest): Parameter | undefined {
     const bad = BAD_REQUEST.includes(status);
     const suspects: [Parameter, boolean][] = [
       ["max_tokens", bad && body.includes("max_completion_tokens")],
       ["temperature", bad && body.includes("temperature")],
-      ["response_format", bad || (status === 500 && /response_format|json_schema|grammar/.test(body))],
+      ["response_format", schema !== undefined && (bad || (status === 500 && /response_format|json_schema|grammar/.test(body)))],
+      ["stream_options", bad && !schema],
+      ["stream", bad && !schema],
     ];
     return suspects.find(([parameter, suspected]) => suspected && !this.lacks.has(parameter))?.[0];
   }

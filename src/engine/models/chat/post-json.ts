@@ -15,14 +15,24 @@ const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
 
 /** Follows no redirect: the text goes to the address that the user set, and nowhere else. */
-export async function postJson(url: URL, payload: object, key: string | undefined, signal: AbortSignal): Promise<HttpAnswer> {
+export async function postJson(
+  url: URL,
+  payload: object,
+  key: string | undefined,
+  signal: AbortSignal,
+  onText?: (text: string) => void,
+): Promise<HttpAnswer> {
   // Whoever runs a model on their own machine does not expect a proxy to see the text.
   const uri = LOOPBACK.test(url.hostname) ? "" : getProxyForUrl(url.href);
   const dispatcher = uri ? new ProxyAgent({ uri, ...NO_TIMEOUTS }) : new Agent(NO_TIMEOUTS);
   const headers = { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) };
   try {
     const response = await fetch(url, { method: "POST", headers, body: JSON.stringify(payload), redirect: "manual", dispatcher, signal });
-    return { status: response.status, body: await boundedText(response), retryAfter: response.headers.get("retry-after") ?? undefined };
+    return {
+      status: response.status,
+      body: await boundedText(response, onText),
+      retryAfter: response.headers.get("retry-after") ?? undefined,
+    };
   } catch (error) {
     if (error instanceof ChatFailure) throw error;
     // Only the code is kept, because the message about a bad header quotes the key.
@@ -33,14 +43,16 @@ export async function postJson(url: URL, payload: object, key: string | undefine
   }
 }
 
-async function boundedText({ body, ok }: Response): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
+async function boundedText({ body, ok }: Response, onText?: (text: string) => void): Promise<string> {
+  const decoder = new TextDecoder();
+  let [size, whole] = [0, ""];
   for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
     size += chunk.length;
-    if (size <= MAX_REPLY_BYTES) chunks.push(chunk);
-    else if (ok) throw new ChatFailure("nonsense", `The reply was larger than ${MAX_REPLY_BYTES / 1024} KB`);
-    else break;
+    if (size > MAX_REPLY_BYTES && ok) throw new ChatFailure("nonsense", `The reply was larger than ${MAX_REPLY_BYTES / 1024} KB`);
+    if (size > MAX_REPLY_BYTES) break;
+    const text = decoder.decode(chunk, { stream: true });
+    whole += text;
+    onText?.(text);
   }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  return whole + decoder.decode();
 }

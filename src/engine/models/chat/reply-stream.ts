@@ -1,0 +1,46 @@
+import type { ChatReply } from "../../core/chat-model";
+import { ChatFailure } from "./chat-failure";
+import { parseJson } from "./reply-json";
+
+interface Chunk {
+  choices?: ({ delta?: { content?: unknown }; finish_reason?: unknown } | null)[];
+  usage?: { prompt_tokens?: number; completion_tokens?: number } | null;
+  error?: unknown;
+}
+
+/** Puts a completion together from server-sent events as they arrive. Its clock starts when it is made. */
+export class ReplyStream {
+  private readonly started = performance.now();
+  private reply?: ChatReply;
+  private partLine = "";
+  private ended = false;
+  private broken = false;
+
+  add(text: string): void {
+    const lines = (this.partLine + text).split(/\r\n?|\n/);
+    this.partLine = lines.pop() ?? "";
+    for (const line of lines) if (line.startsWith("data:")) this.take(line.slice("data:".length).trim());
+  }
+
+  /** Nothing if the body held no events. Half an answer must not pass for a whole one. */
+  finish(): ChatReply | undefined {
+    this.add("\n");
+    if (this.reply && (this.broken || !this.ended)) throw new ChatFailure("nonsense", "The streamed reply broke off");
+    return this.reply;
+  }
+
+  private take(data: string): void {
+    const reply = (this.reply ??= { text: "" });
+    if (data === "[DONE]") this.ended = true;
+    if (data === "[DONE]" || data === "") return;
+    const chunk = parseJson(data) as Chunk | null | undefined;
+    const choice = chunk?.choices?.[0];
+    if (!chunk || chunk.error) this.broken = true;
+    if (choice?.finish_reason) this.ended = true;
+    if (chunk?.usage) [reply.promptTokens, reply.completionTokens] = [chunk.usage.prompt_tokens, chunk.usage.completion_tokens];
+    const content = choice?.delta?.content;
+    if (typeof content !== "string" || content === "") return;
+    reply.firstTokenMs ??= performance.now() - this.started;
+    reply.text += content;
+  }
+}
