@@ -1,6 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { workspace } from "../support/workspace";
+import { ask } from "../../src/cli/bench/ask";
+import { QUICK_MODEL, workspace } from "../support/workspace";
 
 const gold = (path) => ({ path, start: 1, end: 9 });
 const SUITE = JSON.stringify({
@@ -16,7 +17,8 @@ test("scores every profile on a suite, a workspace's own too, and leaves the wor
   const place = workspace({ "suite.jsonl.gz": gzipSync(`${SUITE}\r\n\r\n${SUITE}\n`), "memory/.meta/profiles/mine.yaml": "structure: hybrid\n" });
   const before = place.list();
   const { profiles } = place.json(["bench", "suite.jsonl.gz", "--profile", "all"]);
-  expect(profiles).toMatchObject([
+  expect(profiles).toHaveLength(15);
+  expect([profiles[0], profiles[1], profiles.at(-1)]).toMatchObject([
     { name: "default", mode: "keyword", questions: 4, "recall@10": 0.75, "any@10": 1, groups: { word: { questions: 2, "recall@5": 0.5, "mrr@10": 1 } } },
     { name: "nanobot", "recall@10": 0.25, "any@10": 0.5 },
     { name: "mine", "recall@10": 0.25 },
@@ -47,4 +49,37 @@ test.each([
   ["", "it has no labelled question"],
 ])("refuses %j", (content, message) => {
   expect(workspace({ "suite.jsonl": content }).run(["bench", "suite.jsonl"])).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+});
+
+test("prints a row for each profile, and draws the same run", () => {
+  const place = workspace({ "a&b.jsonl": SUITE, "memory/.meta/profiles/我的 own.yaml": "structure: hybrid\n" });
+  const { stdout } = place.run(["bench", "a&b.jsonl", "--profile", "all", "--questions", "1", "--chart", "chart.svg"]);
+  expect(stdout.trim().split("\n")).toHaveLength(16);
+  expect(stdout).toMatch(/^default +1 +1\.000 .* s +[\d.]+ ms .*B +keyword$/m);
+  expect(place.read("chart.svg")).toContain("on a&#38;b.jsonl</text>");
+  expect(place.read("chart.svg")).toMatch(/>default<.*width="300".*>1\.000<[^]*>我的 own<.*width="0"/);
+});
+
+test("gives the mode of the searches", () => {
+  const place = workspace({ "suite.jsonl": SUITE });
+  const modeOf = (profile) => place.json(["bench", "suite.jsonl", "--profile", profile, "--model", QUICK_MODEL]).profiles[0].mode;
+  expect([modeOf("memgpt"), modeOf("mem0")]).toEqual(["keyword", "hybrid"]);
+}, 120_000);
+
+test("a question strengthens what it recalls once", async () => {
+  const place = workspace({ "memory/a.md": "Herons wait for fish.\n" });
+  const memory = await place.open({ settings: { profile: "memorybank" } });
+  await memory.index();
+  await ask({ query: "herons", gold: [gold("memory/a.md")] }, "memorybank", memory, false);
+  expect(place.read(".storage/memory/profiles/memorybank/uses.txt")).toMatch(/^\w+ 1 \d+\n$/);
+});
+
+test.each([
+  [["--chat"], "--chat needs a chat model"],
+  [["--questions", "0"], "whole number"],
+  [["--chart", "suite.jsonl"], "must end in .svg"],
+  [["--chart", "missing/chart.svg"], "cannot be written"],
+])("refuses %j before any work", (flags, message) => {
+  const result = workspace({ "suite.jsonl": SUITE }).run(["bench", "suite.jsonl", ...flags]);
+  expect(result).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(message) });
 });

@@ -1,4 +1,4 @@
-import type { Hit, Status, Timing } from "../../engine/core/api";
+import type { Hit, StageTrace, Status, Timing } from "../../engine/core/api";
 import type { Question } from "./suite";
 
 export const MEASURES = ["recall@5", "recall@10", "any@10", "mrr@10", "context_tokens"] as const;
@@ -32,6 +32,24 @@ export function meanScores(all: Scores[]): Scores & { questions: number } {
   return { questions: all.length, ...(Object.fromEntries(means) as Scores) };
 }
 
+/** One search's trace, as one run of each of its stages. */
+export function timingsOf(steps: StageTrace[]): Status["timings"] {
+  const timings: Status["timings"] = {};
+  for (const { stage, ms } of steps) {
+    const total = ms + (timings[stage]?.total ?? 0);
+    timings[stage] = { count: 1, total, mean: total, min: total, max: total };
+  }
+  return timings;
+}
+
+/** By strategy, for those that have both forms. */
+export function formsOf(steps: StageTrace[]): Record<string, { chat: number; rules: number }> {
+  const sums: ReturnType<typeof formsOf> = {};
+  for (const { step, forms } of steps)
+    if (forms) sums[step] = { chat: forms.chat + (sums[step]?.chat ?? 0), rules: forms.rules + (sums[step]?.rules ?? 0) };
+  return sums;
+}
+
 /** In milliseconds. `total` is the sum of the stages. */
 export function timingSummary(runs: Status["timings"][]): { stages: Status["timings"]; total: number } {
   const stages: Status["timings"] = {};
@@ -40,7 +58,7 @@ export function timingSummary(runs: Status["timings"][]): { stages: Status["timi
     const sums = { count: before.count + count, total: before.total + total };
     stages[stage] = { ...sums, mean: sums.total / sums.count, min: Math.min(before.min, min), max: Math.max(before.max, max) };
   }
-  return { stages, total: Object.values(stages).reduce((sum, { total }) => sum + total, 0) };
+  return { stages, total: sum(Object.values(stages).map(({ total }) => total)) };
 }
 
 /** Takes each workspace's checkpoints, in order. */
@@ -53,6 +71,10 @@ export function memorySummary(workspaces: Record<string, number>[][]): Record<st
   return Object.fromEntries(spreads);
 }
 
-function mean(values: number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
+export function mean(values: number[]): number {
+  return sum(values) / values.length;
+}
+
+export function sum(values: number[]): number {
+  return values.reduce((total, value) => total + value, 0);
 }

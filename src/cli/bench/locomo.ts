@@ -5,7 +5,14 @@ import type { Question, Suite } from "./suite";
 
 export const LOCOMO = z.object({
   conversation: z.record(z.string(), z.unknown()),
-  qa: z.array(z.object({ question: z.string(), evidence: z.array(z.string()), category: z.number() })),
+  qa: z.array(
+    z.object({
+      question: z.string(),
+      answer: z.union([z.string(), z.number()]).nullish(),
+      evidence: z.array(z.string()),
+      category: z.number(),
+    }),
+  ),
 });
 const TURNS = z.array(z.object({ speaker: z.string(), dia_id: z.string(), text: z.string(), blip_caption: z.string().optional() }));
 const MONTHS = "january february march april may june july august september october november december".split(" ");
@@ -28,12 +35,25 @@ export function fromLocomo({ conversation, qa }: z.infer<typeof LOCOMO>): Suite 
     times.push(time);
   }
   const now = times.sort().at(-1);
-  const queries = qa.map(({ question, evidence, category }) => {
+  const queries = qa.map(({ question, answer, evidence, category }) => {
     // A few labels hold two turns, or a stray colon.
     const ids = new Set(Array.from(evidence.join(" ").matchAll(/D:?(\d+):0*(\d+)/g), ([, session, turn]) => `D${session}:${turn}`));
-    return { query: question, now, group: `category ${category}`, gold: [...ids].flatMap((id) => turns.get(id) ?? []) };
+    return {
+      query: question,
+      now,
+      group: `category ${category}`,
+      answer: expected(answer, category),
+      gold: [...ids].flatMap((id) => turns.get(id) ?? []),
+    };
   });
   return { files, queries };
+}
+
+/** As LoCoMo's own scorer reads them: 1 is a list, 3 may give its reason after a semicolon, and 5 has no answer. */
+function expected(answer: string | number | null | undefined, category: number): Question["answer"] {
+  if (category === 5) return null;
+  if (answer === undefined || answer === null) return undefined;
+  return category === 1 ? String(answer).split(",") : category === 3 ? String(answer).split(";")[0] : answer;
 }
 
 /** "1:56 pm on 8 May, 2023", taken as UTC. */

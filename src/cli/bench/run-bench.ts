@@ -1,121 +1,76 @@
-import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { basename, dirname, join } from "node:path";
-import type { Memory, Mode, ProfileList, Status, Warning } from "../../engine/core/api";
+import { join } from "node:path";
+import type { Memory, ProfileList, Status } from "../../engine/core/api";
 import { MemoryError } from "../../engine/core/errors";
 import type { Session } from "../session";
-import { meanScores, memorySummary, score, timingSummary, type Scores, type Spread } from "./figures";
+import { ask } from "./ask";
+import { sum } from "./figures";
+import { reportOf, warningsOf, type Report, type Run } from "./report";
+import { Scratch, type ScratchOptions } from "./scratch";
 import type { Suite } from "./suite";
 
-type Summary = Scores & { questions: number };
-
-export interface ProfileReport extends Summary {
-  name: string;
-  mode: Mode;
-  groups: Record<string, Summary>;
-  timing_summary: ReturnType<typeof timingSummary>;
-  memory_summary: Record<string, Spread>;
-}
-
-export interface Report {
-  profiles: ProfileReport[];
-  warnings: Warning[];
-}
-
-interface Run {
-  status: Status;
-  checkpoints: Record<string, number>[];
-  answers: { group?: string; scores: Scores }[];
+export interface BenchOptions {
+  chat?: boolean;
+  now?: string;
 }
 
 const CHECKPOINTS = 4;
-/** So that the figures depend on the profile and the model, and not on this user's settings. */
-const FIXED = { folder: "memory", include: [], isolateBySession: false, "llm.provider": "none" };
+const NO_MODEL = "The embedding model could not be used, so the profiles ran without it. `memory index` says why.";
 
-export async function runBench(suites: Suite[], session: Session): Promise<Report> {
-  const { profiles, warnings } = await chosenProfiles(session);
-  const runs = profiles.map((): Run[] => []);
-  const progress = {
-    phase: "asking" as const,
-    done: 0,
-    total: profiles.length * suites.reduce((sum, { queries }) => sum + queries.length, 0),
+export async function runBench(suites: Suite[], session: Session, { chat = false, now }: BenchOptions): Promise<Report> {
+  const isAll = session.profile?.toLowerCase() === "all";
+  const own = await session.open(isAll ? { flags: { profile: "default" } } : {});
+  const { profiles, warnings } = chosen(await own.profiles(), isAll);
+  const { embeddingModel } = await own.settings();
+  const options: ScratchOptions = {
+    ...{ runtimeDir: session.runtimeDir, now, flags: { embeddingModel } },
+    chat: chat ? { payer: await payerOf(own) } : undefined,
+    onProgress: (progress) => session.progress.show(progress),
   };
+
+  const runs = profiles.map((): Run[] => []);
+  const models = new Set<string>();
+  const questions = { done: 0, total: profiles.length * sum(suites.map(({ queries }) => queries.length)) };
   for (const suite of suites) {
-    // One folder for all the profiles, so that its text is embedded once.
-    const folder = mkdtempSync(join(tmpdir(), "memory-bench-"));
+    const scratch = new Scratch(suite.files, options);
     try {
+      const { model, entries } = await scratch.embed();
+      if (model) models.add(model);
+      else if (embeddingModel !== "none" && entries > 0) warnings.push({ path: "settings", message: NO_MODEL });
       for (const [at, { name, path }] of profiles.entries()) {
-        rmSync(join(folder, "memory"), { recursive: true, force: true });
-        mkdirSync(join(folder, "memory/.meta/profiles"), { recursive: true });
-        if (path) copyFileSync(join(session.workspace, path), join(folder, "memory/.meta/profiles", basename(path)));
-        const memory = await session.open({ workspace: folder, flags: { ...FIXED, profile: name } });
-        const checkpoints = await insert(suite, folder, memory);
-        runs[at].push({ checkpoints, ...(await ask(suite, memory, () => session.progress.show({ ...progress, done: ++progress.done }))) });
-        await session.close();
+        const onProgress = (share: number): void =>
+          session.progress.show({ phase: "organising", done: Math.floor((at + share) * entries), total: profiles.length * entries });
+        const request = { name, file: path && join(session.workspace, path), steps: CHECKPOINTS, onProgress };
+        await scratch.withProfile(request, async ({ memory, ...built }) => {
+          const run: Run = { ...built, status: await memory.status(), asked: [] };
+          for (const question of suite.queries) {
+            run.asked.push(await ask(question, name, memory, chat));
+            session.progress.show({ ...questions, phase: "asking", done: ++questions.done });
+          }
+          runs[at].push(run);
+        });
       }
     } finally {
-      await session.close();
-      rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+      scratch.remove();
     }
   }
-  const troubles = runs.flat().flatMap(({ status }) => status.warnings);
+  const troubles = [...warnings, ...profiles.flatMap(({ name }, at) => warningsOf(name, runs[at]))];
   return {
+    workspaces: suites.length,
+    models: [...models],
+    chat: chat ? (await own.status()).chat : undefined,
     profiles: profiles.map(({ name }, at) => reportOf(name, runs[at])),
-    warnings: [...new Map([...warnings, ...troubles].map((warning) => [JSON.stringify(warning), warning])).values()],
+    warnings: [...new Map(troubles.map((warning) => [JSON.stringify(warning), warning])).values()],
   };
 }
 
-async function chosenProfiles(session: Session): Promise<ProfileList> {
-  const isAll = session.profile?.toLowerCase() === "all";
-  const list = await (await session.open(isAll ? { flags: { profile: "default" } } : {})).profiles();
-  await session.close();
+function chosen(list: ProfileList, isAll: boolean): ProfileList {
   return isAll ? list : { profiles: list.profiles.filter(({ active }) => active), warnings: [] };
 }
 
-/** Dated files are named by their time, so the order of their names is that of time. */
-async function insert({ files }: Suite, folder: string, memory: Memory): Promise<Run["checkpoints"]> {
-  const paths = Object.keys(files).sort((one, other) => basename(one).localeCompare(basename(other), "en"));
-  const step = Math.max(1, Math.ceil(paths.length / CHECKPOINTS));
-  const checkpoints: Run["checkpoints"] = [];
-  for (let from = 0; from === 0 || from < paths.length; from += step) {
-    for (const path of paths.slice(from, from + step)) {
-      mkdirSync(dirname(join(folder, path)), { recursive: true });
-      writeFileSync(join(folder, path), files[path]);
-    }
-    await memory.index();
-    checkpoints.push(await memory.footprint());
-  }
-  return checkpoints;
-}
-
-async function ask({ queries }: Suite, memory: Memory, onAsked: () => void): Promise<Omit<Run, "checkpoints">> {
-  const found = [];
-  for (const { query, now } of queries) {
-    const { hits, mode, reason } = await memory.search({ query, now, limit: 10, assumeCurrent: true });
-    if (mode === "markdown") throw new MemoryError("storage", `The profile could not be used. ${reason}`);
-    found.push(hits);
-  }
-  // Before the contexts, whose deeper searches would count in the timings.
-  const status = await memory.status();
-  const answers: Run["answers"] = [];
-  for (const [at, question] of queries.entries()) {
-    const { tokens } = await memory.context({ query: question.query, now: question.now, assumeCurrent: true });
-    answers.push({ group: question.group, scores: score(question, found[at], tokens) });
-    onAsked();
-  }
-  return { status, answers };
-}
-
-function reportOf(name: string, runs: Run[]): ProfileReport {
-  const answers = runs.flatMap((run) => run.answers);
-  const summaryOf = (some: Run["answers"]): Summary => meanScores(some.map(({ scores }) => scores));
-  const groups = [...new Set(answers.flatMap(({ group }) => group ?? []))].sort();
-  return {
-    name,
-    mode: runs.every(({ status }) => status.mode === "hybrid") ? "hybrid" : "keyword",
-    ...summaryOf(answers),
-    groups: Object.fromEntries(groups.map((group) => [group, summaryOf(answers.filter((answer) => answer.group === group))])),
-    timing_summary: timingSummary(runs.map(({ status }) => status.timings)),
-    memory_summary: memorySummary(runs.map(({ checkpoints }) => checkpoints)),
-  };
+/** The user's own memory, where `memory status` shows what was spent. A model that cannot be asked is refused before any work. */
+async function payerOf(own: Memory): Promise<Pick<Status, "workspace" | "folder">> {
+  const { workspace, folder, chat } = await own.status();
+  if (!chat) throw new MemoryError("usage", "--chat needs a chat model. Set memory.llm.provider, memory.llm.baseUrl and memory.llm.model.");
+  if (chat.problem && !chat.pausedFor) throw new MemoryError("model", `The chat model cannot be used. ${chat.problem}`);
+  return { workspace, folder };
 }

@@ -10,6 +10,8 @@ export const SUITE = z.object({
       query: z.string(),
       now: z.string().optional(),
       group: z.string().optional(),
+      /** For `--chat`. A list is an answer in several parts, and null says that the memory holds none. */
+      answer: z.union([z.string(), z.number(), z.array(z.string()).min(1)]).nullish(),
       gold: z.array(z.object({ path: z.string(), start: line, end: line })),
     }),
   ),

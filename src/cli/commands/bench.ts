@@ -1,21 +1,56 @@
-import type { Command } from "commander";
+import { accessSync, constants, existsSync, statSync, writeFileSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
+import { InvalidArgumentError, type Command } from "commander";
+import { causeOf, MemoryError } from "../../engine/core/errors";
+import { wholeNumber } from "../input";
 import { examples, warnOf } from "../output";
 import type { Session } from "../session";
+
+interface Flags {
+  chat?: boolean;
+  questions?: number;
+  chart?: string;
+}
 
 export function addBench(program: Command, session: Session): void {
   program
     .command("bench")
     .description("score a profile, or all with --profile all, on labelled questions in a scratch folder")
     .argument("<dataset>", "LoCoMo's JSON, or a suite with one workspace a line; either may be gzipped")
-    .addHelpText("after", examples("memory bench locomo10.json --profile all", "memory bench suite.jsonl.gz --model none --json"))
-    .action(async (file: string) => {
-      const [{ readDataset }, { runBench }, { formatReport }] = await Promise.all([
+    .option("--questions <n>", "ask only the first n questions of each workspace", wholeNumber)
+    .option("--chat", "use your chat model for the strategies and to answer the questions, under this workspace's daily cap")
+    .option("--chart <file.svg>", "also draw the results", chartFile)
+    .addHelpText(
+      "after",
+      examples("memory bench locomo10.json --profile all --chart profiles.svg", "memory bench suite.jsonl.gz --chat --questions 20 --json"),
+    )
+    .action(async (file: string, { chat, questions, chart }: Flags) => {
+      const [{ readDataset }, { runBench }, { formatReport }, { chartOf }] = await Promise.all([
         import("../bench/dataset"),
         import("../bench/run-bench"),
         import("../bench/format-report"),
+        import("../bench/chart"),
       ]);
-      const report = await runBench(readDataset(file), session);
+      const suites = readDataset(file).map(({ files, queries }) => ({ files, queries: queries.slice(0, questions) }));
+      const report = await runBench(suites, session, { chat, now: program.opts<{ now?: string }>().now });
       session.print(report, formatReport);
       if (!session.json) warnOf(report.warnings);
+      try {
+        if (chart) writeFileSync(chart, chartOf(report, basename(file)));
+      } catch (error) {
+        throw new MemoryError("storage", `The chart was not saved: ${causeOf(error)}.`);
+      }
     });
+}
+
+/** Checked now, and not after a long run. The ending also keeps a slip from overwriting the data. */
+function chartFile(path: string): string {
+  if (!/\.svg$/i.test(path)) throw new InvalidArgumentError("Its name must end in .svg.");
+  try {
+    if (existsSync(path) && !statSync(path).isFile()) throw new Error("it is not a file");
+    accessSync(existsSync(path) ? path : dirname(resolve(path)), constants.W_OK);
+  } catch (error) {
+    throw new InvalidArgumentError(`It cannot be written: ${causeOf(error)}.`);
+  }
+  return path;
 }

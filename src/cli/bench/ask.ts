@@ -1,0 +1,30 @@
+import type { Memory, Mode, StageTrace } from "../../engine/core/api";
+import { MemoryError } from "../../engine/core/errors";
+import type { Answered } from "./answer-scores";
+import { score, type Scores } from "./figures";
+import type { Question } from "./suite";
+
+export interface Asked {
+  group?: string;
+  scores: Scores;
+  mode: Mode;
+  /** Those of the search. */
+  steps: StageTrace[];
+  answer?: Answered;
+}
+
+/** The scored search leaves no mark, so only the context strengthens what it recalls, as in real use. */
+export async function ask(question: Question, profile: string, memory: Memory, withChat: boolean): Promise<Asked> {
+  const { query, now, group, answer: expected } = question;
+  const { result, waiting } = await memory.tryProfile({ profile, query, now, limit: 10 });
+  if (!result || result.mode === "markdown")
+    throw new MemoryError(
+      "storage",
+      `The ${profile} profile could not be used. ${result?.reason ?? waiting ?? "Its index is unfinished."}`,
+    );
+  const { text, tokens } = await memory.context({ query, now, assumeCurrent: true });
+  const answer =
+    withChat && expected !== undefined ? { expected, given: await memory.answer({ question: query, context: text }) } : undefined;
+  const steps = (result.explain ?? []).filter(({ stage }) => stage.endsWith("retrieval"));
+  return { group, scores: score(question, result.hits, tokens), mode: result.mode, steps, answer };
+}
