@@ -11,15 +11,38 @@ function optionsOf({ defaults, choices = {}, ranges = {} }: Configurable): objec
 }
 
 function typeOf(like: OptionValue, choices?: readonly string[], [minimum, maximum] = [0, LARGEST_OPTION] as readonly number[]): object {
-  if (Array.isArray(like)) return { type: "array", items: typeOf(like[0] ?? "", choices), maxItems: LONGEST_LIST };
+  if (Array.isArray(like)) {
+    const items = typeOf(like[0] ?? "", choices);
+    return { anyOf: [{ type: "array", items, maxItems: LONGEST_LIST }, items] };
+  }
   if (typeof like === "object") return closed(Object.fromEntries((choices ?? []).map((key) => [key, typeOf([])])));
   return typeof like === "number" ? { type: minimum >= 1 ? "integer" : "number", minimum, maximum } : { type: typeof like, enum: choices };
 }
 
 function stageOf(strategies: Record<string, Configurable>): object {
   const names = Object.keys(strategies);
-  const withOptions = { ...closed(mapValues(strategies, (strategy) => closed(optionsOf(strategy)))), minProperties: 1, maxProperties: 1 };
-  return { type: "array", items: { anyOf: [{ enum: names }, withOptions] } };
+  const options = mapValues(strategies, (strategy) => ({
+    ...closed(optionsOf(strategy)),
+    type: ["object", "null"],
+    doNotSuggest: Object.keys(strategy.defaults).length === 0 || undefined,
+  }));
+  const step = { anyOf: [{ enum: names }, { title: "strategy with options", ...closed(options), minProperties: 1, maxProperties: 1 }] };
+  return { anyOf: [{ type: ["array", "null"], items: step }, { enum: names }] };
+}
+
+/** With `anyOf` in place of `if`, the YAML extension offers every structure's options before `type` is given. */
+function structureOf(structures: Record<string, Configurable>): object {
+  const names = Object.keys(structures);
+  const allOf = Object.entries(structures).map(([type, structure]) => ({
+    if: { properties: { type: { const: type } }, required: ["type"] },
+    then: closed({ type: true, ...optionsOf(structure) }),
+  }));
+  return {
+    anyOf: [
+      { enum: names },
+      { title: "structure with options", type: "object", required: ["type"], properties: { type: { enum: names } }, allOf },
+    ],
+  };
 }
 
 function mapValues<Value>(record: Record<string, Value>, change: (value: Value, key: string) => object): object {
@@ -32,13 +55,8 @@ export const PROFILE_SCHEMA = {
   title: "A Workspace Memory profile",
   ...closed(
     {
-      description: { type: "string" },
-      structure: {
-        anyOf: [
-          { enum: Object.keys(STRUCTURES) },
-          ...Object.entries(STRUCTURES).map(([type, structure]) => closed({ type: { const: type }, ...optionsOf(structure) }, ["type"])),
-        ],
-      },
+      description: { type: ["string", "null"] },
+      structure: structureOf(STRUCTURES),
       ...mapValues<Record<string, Configurable>>(STRATEGIES, stageOf),
     },
     ["structure"],
