@@ -19,7 +19,7 @@ function manifestProperty(spec, order) {
     items: isList ? { type: "string" } : undefined,
     default: spec.default,
     enum: spec.choices,
-    examples: spec.workspaceChoices,
+    examples: spec.suggestions ?? spec.workspaceChoices,
     minimum: spec.range?.[0],
     maximum: spec.range?.[1],
     markdownDescription: spec.description,

@@ -39,6 +39,11 @@ try {
   await shoot("panel");
   await panel.show("Timeline");
   await shoot("timeline");
+  await panel.show("Compare");
+  // The first times include loading each profile's code.
+  await panel.button("Run again").click();
+  await panel.settled();
+  await shoot("compare");
   await ui.openFile(join(folder, "src/db/pool.ts"));
   await ui.page.locator(".codelens-decoration a").first().waitFor();
   await ui.page.locator(".view-line").getByText("inTransaction").hover();

@@ -45,7 +45,7 @@ export function activate(context: vscode.ExtensionContext): MemoryApi {
     trackContextKeys(roots),
     createStatusItem(roots),
     createMemoryTree(roots, shell),
-    createMemoryPanel(roots, context.extensionUri),
+    createMemoryPanel(roots, context),
     showNotesOnCode(roots, recorders),
     createMemoryParticipant(roots, recorders, vscode.Uri.joinPath(context.extensionUri, "media", "icon.png")),
     makeOffers(roots, context.globalState),

@@ -1,6 +1,7 @@
 import type { FunctionComponent, VNode } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Folder, Tab } from "../vscode/panel/messages";
+import { CompareTab } from "./compare/compare-tab";
 import { ContextTab } from "./context/context-tab";
 import { host, onMemoryChange } from "./host";
 import { Icon } from "./parts/controls";
@@ -15,6 +16,7 @@ const TABS: Record<Tab, { label: string; icon: string; Content: FunctionComponen
   search: { label: "Search", icon: "search", Content: SearchTab },
   context: { label: "Context", icon: "layers", Content: ContextTab },
   timeline: { label: "Timeline", icon: "history", Content: TimelineTab },
+  compare: { label: "Compare", icon: "split-horizontal", Content: CompareTab },
 };
 
 export function App(): VNode | null {

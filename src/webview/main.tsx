@@ -7,5 +7,6 @@ import "./styles/cards.css";
 import "./styles/markdown.css";
 import "./styles/context.css";
 import "./styles/timeline.css";
+import "./styles/compare.css";
 
 render(<App />, document.getElementById("panel") as HTMLElement);

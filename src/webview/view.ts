@@ -19,6 +19,9 @@ export interface View {
   unfolded: Record<string, boolean>;
   maxTokens?: number;
   timeline: TimelineView;
+  /** The names of the profiles to compare, in the order of their columns. */
+  compared?: string[];
+  stagesShown?: { search?: boolean; build?: boolean };
 }
 
 export interface TimelineView {

@@ -40,6 +40,7 @@ export function root(name: string, fields: Partial<Status> = {}) {
     folder: "memory",
     started: true,
     profile: "default",
+    timings: {},
     files: 2,
     entries: 12,
     forgotten: 0,

@@ -59,7 +59,18 @@ Spending
   Digests: none -> Digest now
   Raw records: none -> Erase recent activity…
   Index: 4 KB -> Rebuild the index
-  Vectors: 8 KB, for 12 entries -> Choose a search model`);
+  Vectors: 8 KB, for 12 entries -> Choose a search model
+Profile
+  Profile: default -> Choose a profile`);
+});
+
+test("the status view gives a profile's holdings and the time of each stage", () => {
+  const holdings = { structure: "graph", counts: { items: 1200, things: 30 }, pending: 1, steps: [] };
+  const timings = { retrieval: { count: 4, total: 1210, mean: 302.5, min: 0.5, max: 1200 } };
+  expect(statusGroups(root("a", { profile: "a-mem", holdings, timings })).at(-1)?.rows).toMatchObject([
+    { fact: "Profile: a-mem", detail: "Holds 1,200 items, 30 things, with 1 entry yet to take in" },
+    { fact: "retrieval: mean 303 ms, at most 1.2 s, over 4 runs" },
+  ]);
 });
 
 test.each([

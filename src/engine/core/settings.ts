@@ -43,6 +43,8 @@ export interface SettingSpec<Value = Settings[SettingKey]> {
   choices?: readonly string[];
   /** The only values that a workspace may choose. A user may give others. */
   workspaceChoices?: readonly string[];
+  /** Offered as completions. Other values are allowed too. */
+  suggestions?: readonly string[];
   range?: readonly [minimum: number, maximum: number];
   /** Never taken from a workspace, which is untrusted. */
   userOnly?: true;
@@ -51,6 +53,9 @@ export interface SettingSpec<Value = Settings[SettingKey]> {
   /** Each value is a path or pattern that must stay inside the workspace. */
   inWorkspace?: true;
 }
+
+/** Named here so that reading settings loads no profile. A test holds it to the built-in ones. */
+const PROFILE_NAMES = "default nanobot tim memorybank memgpt a-mem memoryos hipporag hipporag2 ld-agent scm mem0 mem0g secom".split(" ");
 
 /** The one schema behind validation, the extension's manifest and the table in the docs. */
 export const SETTINGS: { [Key in SettingKey]: SettingSpec<Settings[Key]> } = {
@@ -69,7 +74,8 @@ export const SETTINGS: { [Key in SettingKey]: SettingSpec<Settings[Key]> } = {
   },
   profile: {
     default: "default",
-    description: "The retrieval profile: `default`, `nanobot`, or the name of a file of yours in `memory/.meta/profiles/`.",
+    suggestions: PROFILE_NAMES,
+    description: `The retrieval profile: ${PROFILE_NAMES.map((name) => `\`${name}\``).join(", ")}, or the name of a file of yours in \`memory/.meta/profiles/\`.`,
   },
   "retrieval.limit": { default: 8, range: [1, 1000], description: "How many results a search returns." },
   "retrieval.maxFullDocs": { default: 3, range: [0, 1000], description: "How many of the top results are shown in full." },

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { MarkedEntry } from "../../engine/core/entry";
 import { MemoryError } from "../../engine/core/errors";
+import { setProfile } from "../commands/choose-profile";
 import { confirmEntry, correctEntry, pinEntry, shareEntry } from "../commands/entry-actions";
 import { forgetEntry } from "../commands/forget";
 import { reportFailure } from "../commands/report-failure";
@@ -13,13 +14,18 @@ import { entryCard } from "./cards";
 import { findResults } from "./find-results";
 import { existsInside, lineOfHeading, linkTarget } from "./link-target";
 import type { Destination, EntryAction, Folder, HostFunctions, Remedy } from "./messages";
+import { profileChoices, runTrial } from "./trials";
 
 export interface HostOptions {
   roots: MemoryRoots;
+  /** Outlives the panel, unlike the page's own state. */
+  kept: vscode.Memento;
   takeDestination: () => Destination | undefined;
   /** Where files open, so that the panel stays in view. */
   otherColumn: () => vscode.ViewColumn;
 }
+
+const COMPARED = "comparedProfiles";
 
 const ACTIONS: Record<EntryAction, (root: MemoryRoot, entry: MarkedEntry) => Promise<void>> = {
   pin: (root, entry) => pinEntry(root, entry, true),
@@ -41,7 +47,7 @@ const REMEDIES: Record<Remedy, (root: MemoryRoot) => PromiseLike<unknown>> = {
 };
 
 /** A look-up that fails is shown by the page. An action that fails is a notification, as it is from any other view. */
-export function hostFunctions({ roots, takeDestination, otherColumn }: HostOptions): HostFunctions {
+export function hostFunctions({ roots, kept, takeDestination, otherColumn }: HostOptions): HostFunctions {
   const rootAt = async (folder: string): Promise<MemoryRoot> => {
     const root = (await roots.settled()).find((each) => each.folder.uri.fsPath === folder);
     if (!root) throw new MemoryError("not_found", `No memory is open for ${folder}.`);
@@ -67,6 +73,13 @@ export function hostFunctions({ roots, takeDestination, otherColumn }: HostOptio
     timeline: async ({ folder, ...request }) => (await rootAt(folder)).memory.call("timeline", request),
     sessions: async ({ folder }) => (await (await rootAt(folder)).memory.call("sessions", { limit: Number.MAX_SAFE_INTEGER })).sessions,
     activity: async ({ folder, ...request }) => (await rootAt(folder)).memory.call("activity", request),
+    profiles: async ({ folder }) => ({
+      profiles: profileChoices(await (await rootAt(folder)).memory.call("profiles")),
+      compared: kept.get<string[]>(COMPARED),
+    }),
+    keepCompared: ({ compared }) => reportFailure(kept.update(COMPARED, compared)),
+    trial: async ({ folder, profile, query }) => runTrial(await rootAt(folder), profile, query),
+    setProfile: ({ folder, profile }) => perform(folder, (root) => setProfile(root, profile)),
     open: ({ folder, ...target }) => perform(folder, (root) => openFile(root, target, otherColumn())),
     follow: ({ folder, from, link }) => perform(folder, (root) => openFile(root, linkTarget(from, link), otherColumn())),
     act: ({ folder, id, action }) =>

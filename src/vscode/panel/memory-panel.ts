@@ -12,12 +12,12 @@ import { pageHtml } from "./page-html";
 const VIEW_TYPE = "memory.panel";
 
 /** The one Memory panel of a window, and the commands that open it. */
-export function createMemoryPanel(roots: MemoryRoots, extensionUri: vscode.Uri): vscode.Disposable {
+export function createMemoryPanel(roots: MemoryRoots, context: vscode.ExtensionContext): vscode.Disposable {
   let open: OpenPanel | undefined;
   const adopt = (panel: vscode.WebviewPanel): OpenPanel => {
     open?.panel.dispose();
     panel.onDidDispose(() => (open = undefined));
-    return (open = new OpenPanel(panel, roots, extensionUri));
+    return (open = new OpenPanel(panel, roots, context));
   };
   const show = async (destination: Destination): Promise<void> => {
     if (roots.all.length === 0) await requireRoots(roots);
@@ -30,6 +30,7 @@ export function createMemoryPanel(roots: MemoryRoots, extensionUri: vscode.Uri):
   const commands: Record<string, (argument?: Record<string, unknown>) => Destination> = {
     "memory.openPanel": (query) => ({ tab: "search", query: text(query) }),
     "memory.previewContext": (query) => ({ tab: "context", query: text(query) }),
+    "memory.compareProfiles": (folder) => ({ tab: "compare", folder: text(folder) }),
     "memory.showTimeline": (of) => ({ tab: "timeline", folder: text(of?.folder), file: text(of?.file), session: text(of?.session) }),
   };
   return vscode.Disposable.from(
@@ -48,11 +49,12 @@ class OpenPanel {
   constructor(
     readonly panel: vscode.WebviewPanel,
     roots: MemoryRoots,
-    extensionUri: vscode.Uri,
+    { extensionUri, workspaceState }: vscode.ExtensionContext,
   ) {
     const { webview } = panel;
     const functions = hostFunctions({
       roots,
+      kept: workspaceState,
       takeDestination: () => this.takeDestination(),
       otherColumn: () => (panel.viewColumn === vscode.ViewColumn.One ? vscode.ViewColumn.Two : vscode.ViewColumn.One),
     });
@@ -67,7 +69,11 @@ class OpenPanel {
       },
     });
     this.tellPage = () => void (panel.visible && page.changed());
-    const following = roots.onDidChange(this.tellPage);
+    const following = vscode.Disposable.from(
+      roots.onDidChange(this.tellPage),
+      // A profile is not an entry, so the engine announces no change to one.
+      vscode.workspace.onDidSaveTextDocument(({ uri }) => uri.path.includes("/.meta/profiles/") && this.tellPage()),
+    );
     panel.onDidDispose(() => void following.dispose());
 
     const assets = vscode.Uri.joinPath(extensionUri, "dist", "webview");

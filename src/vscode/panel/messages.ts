@@ -1,9 +1,10 @@
 import type { Hit, Page } from "../../engine/core/api";
 import type { ActiveDay, ActivityRequest, SessionSummary } from "../../engine/core/curation-api";
 import type { MarkedEntry } from "../../engine/core/entry";
+import type { ProfileHoldings, ProfileList, StageTrace } from "../../engine/core/profile-api";
 import type { Context, Timeline, TimelineRequest } from "../../engine/core/recall-api";
 
-export type Tab = "search" | "context" | "timeline";
+export type Tab = "search" | "context" | "timeline" | "compare";
 export type EntryAction = "pin" | "unpin" | "correct" | "share" | "confirm" | "forget";
 
 export interface Folder {
@@ -24,7 +25,7 @@ export interface Destination {
 }
 
 /** An entry as a row of the panel. */
-export interface Card extends Pick<Hit, "detail" | "snippet"> {
+export interface Card extends Pick<Hit, "detail" | "snippet" | "standing"> {
   folder: string;
   entry: MarkedEntry;
   name: string;
@@ -64,6 +65,20 @@ export interface ResultsRequest {
   since?: string;
 }
 
+/** `fault` says why one of the workspace's own cannot be used. */
+export type ProfileChoice = ProfileList["profiles"][number] & { fault?: string };
+
+/** How far one profile has come with a query. */
+export interface TrialReport {
+  holdings?: ProfileHoldings;
+  /** In the whole memory. */
+  entries: number;
+  steps: StageTrace[];
+  /** Missing while its index is being built: ask again. */
+  cards?: Card[];
+  remarks: Remark[];
+}
+
 interface InFolder {
   folder: string;
 }
@@ -81,6 +96,11 @@ export interface HostFunctions {
   timeline(request: InFolder & Omit<TimelineRequest, "callerSession">): Promise<Timeline>;
   sessions(request: InFolder): Promise<SessionSummary[]>;
   activity(request: InFolder & ActivityRequest): Promise<ActiveDay[]>;
+  /** `compared` is the choice that was last kept. */
+  profiles(request: InFolder): Promise<{ profiles: ProfileChoice[]; compared?: string[] }>;
+  keepCompared(request: { compared: string[] }): Promise<void>;
+  trial(request: InFolder & { profile: string; query: string }): Promise<TrialReport>;
+  setProfile(request: InFolder & { profile: string }): Promise<void>;
   open(request: InFolder & { path: string; line: number }): Promise<void>;
   /** Opens a relative link that is written in the file `from`. */
   follow(request: InFolder & { from: string; link: string }): Promise<void>;

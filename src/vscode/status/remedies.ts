@@ -9,6 +9,14 @@ export interface Action {
   text?: string;
 }
 
+/** A fact, and what choosing it does. */
+export interface StatusRow {
+  icon: string;
+  fact: string;
+  detail?: string;
+  action: Action;
+}
+
 export function openSetting(title: string, setting: string): Action {
   return { title, command: "workbench.action.openSettings", text: setting };
 }

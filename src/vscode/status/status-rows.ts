@@ -4,16 +4,9 @@ import { formatBytes } from "../../engine/core/limits";
 import { count } from "../../engine/core/strings";
 import { canAgree, canPause, isPaused, isRecording, type RootState } from "../roots/root-state";
 import { MODE_NAMES } from "../search/search-rows";
-import { CHOOSE_MODEL, modeRemedy, openSetting, REBUILD, SHOW_LOG, START, warningRemedy, type Action } from "./remedies";
+import { profileRows } from "./profile-rows";
+import { CHOOSE_MODEL, modeRemedy, openSetting, REBUILD, SHOW_LOG, START, warningRemedy, type Action, type StatusRow } from "./remedies";
 import { chatLineOf, modelLineOf, recordingLineOf, summaryOf } from "./status-text";
-
-/** A fact, and what choosing it does. */
-export interface StatusRow {
-  icon: string;
-  fact: string;
-  detail?: string;
-  action: Action;
-}
 
 export interface StatusGroup {
   title: string;
@@ -46,6 +39,7 @@ export function statusGroups(root: RootState): StatusGroup[] {
         { title: "Recording", rows: recordingRows(root, status) },
         { title: "Spending", rows: [chatRow(root, status)] },
         { title: `${formatBytes(status.storage.totalBytes)} on disk`, rows: sizeRows(status) },
+        { title: "Profile", rows: profileRows(status) },
       ]
     : [warnings, { title: "Memory", rows: [{ icon: "add", fact: summaryOf(root), action: START }] }];
   return groups.filter(({ rows }) => rows.length > 0);

@@ -62,7 +62,7 @@ export function FolderSelect({ offersAll = false }: { offersAll?: boolean }): VN
   );
 }
 
-/** Search and Context share their query, so that one tab explains the other. */
+/** Search, Context and Compare share their query, so that one tab explains the other. */
 export function QueryBox({ label, placeholder }: { label: string; placeholder: string }): VNode {
   const { view, change } = usePanel();
   const setQuery = (query: string): void => change({ query, ...FIRST_RESULTS });

@@ -1,0 +1,47 @@
+import * as vscode from "vscode";
+import type { MemoryRoot } from "../roots/memory-root";
+import { inert } from "../text/plain-text";
+import { pickRoot } from "./pick-root";
+
+interface ProfileItem extends vscode.QuickPickItem {
+  run?: () => PromiseLike<unknown>;
+}
+
+/** It goes into the folder's settings, where the command line and agents find it too. */
+export async function setProfile(root: MemoryRoot, name: string): Promise<void> {
+  await vscode.workspace.getConfiguration("memory", root.folder).update("profile", name, vscode.ConfigurationTarget.WorkspaceFolder);
+}
+
+export async function chooseProfile(roots: readonly MemoryRoot[]): Promise<void> {
+  const root = await pickRoot(roots, "Choose the profile of which folder?");
+  if (!root) return;
+  const { profiles, warnings } = await root.memory.call("profiles");
+  const usable = profiles
+    .toSorted((a, b) => Number(b.active) - Number(a.active) || Number(Boolean(b.path)) - Number(Boolean(a.path)))
+    .map(({ name, structure, description, active, path }) => ({
+      label: inert(name),
+      description: [structure, path && "your own", active && "in use"].filter(Boolean).join(" · "),
+      detail: inert(description),
+      run: () => setProfile(root, name),
+    }));
+  const faulty = warnings.map(({ path, message }) => ({
+    label: `$(warning) ${inert(path)}`,
+    description: "→ Open the file",
+    detail: inert(message),
+    run: () => vscode.commands.executeCommand("vscode.open", root.uriOf(path)),
+  }));
+  const compare = {
+    label: "$(split-horizontal) Compare them on a query…",
+    run: () => vscode.commands.executeCommand("memory.compareProfiles", root.folder.uri.fsPath),
+  };
+  const picked = await vscode.window.showQuickPick<ProfileItem>(
+    [...usable, ...faulty, { label: "", kind: vscode.QuickPickItemKind.Separator }, compare],
+    {
+      title: "Memory Profile",
+      placeHolder: "How memory is indexed and searched. Your notes stay as they are",
+      matchOnDescription: true,
+      matchOnDetail: true,
+    },
+  );
+  await picked?.run?.();
+}

@@ -1,0 +1,37 @@
+import type { ProfileList } from "../../engine/core/profile-api";
+import { parseQuery } from "../search/query-filters";
+import type { SearchableRoot } from "../search/search-roots";
+import { hitCard, searchRemarks, type FolderState } from "./cards";
+import type { ProfileChoice, TrialReport } from "./messages";
+
+/** A faulty profile is listed too, so that its column can say what to mend. */
+export function profileChoices({ profiles, warnings }: ProfileList): ProfileChoice[] {
+  const faulty = warnings.flatMap(({ path, message }) => {
+    const name = /([^/]+)\.ya?ml$/i.exec(path)?.[1].toLowerCase();
+    if (!name || profiles.some((profile) => profile.name === name)) return [];
+    return [{ name, structure: "", description: "", active: false, path, fault: message }];
+  });
+  return [...profiles, ...faulty];
+}
+
+export async function runTrial(root: SearchableRoot & FolderState, profile: string, query: string): Promise<TrialReport> {
+  const request = { profile, ...parseQuery(query) };
+  const { holdings, result, waiting } = await root.memory.call("tryProfile", request);
+  const about = { holdings, entries: root.status?.entries ?? 0 };
+  if (!result) {
+    const folder = root.folder.uri.fsPath;
+    const remarks: TrialReport["remarks"] = waiting ? [{ severity: "warning", text: waiting, folder, remedy: "status" }] : [];
+    return { ...about, steps: holdings?.steps ?? [], remarks };
+  }
+  if (request.query.trim() === "") return { ...about, steps: holdings?.steps ?? [], cards: [], remarks: [] };
+  // With nothing amiss in the memory, searching by keyword only is the profile's own way, and needs no remedy.
+  const ownWay = result.mode === "keyword" && root.status?.mode === "hybrid" ? result.reason : undefined;
+  const found = result.hits.map((hit) => ({ root, hit }));
+  const remarks = searchRemarks({ answers: [{ root, result }], found, more: false });
+  return {
+    ...about,
+    steps: result.explain ?? [],
+    cards: result.hits.map((hit) => ({ ...hitCard(root, hit), standing: hit.standing })),
+    remarks: remarks.map((remark) => (remark.text === ownWay ? { severity: "info", text: ownWay } : remark)),
+  };
+}

@@ -1,0 +1,83 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Remark } from "../../vscode/panel/messages";
+import { host } from "../host";
+import { FolderSelect, IconButton, QueryBox } from "../parts/controls";
+import { Remarks } from "../parts/remarks";
+import { Scroller } from "../parts/scroller";
+import { useAnswer } from "../use-answer";
+import { usePanel } from "../view";
+import { comparedProfiles, describeOverlap, type Answers } from "./overlap";
+import { ProfileChips } from "./profile-chips";
+import { stepsIn, totalMs, type Phase } from "./stages";
+import { TrialColumn } from "./trial-column";
+import { useTrials } from "./use-trials";
+
+export function CompareTab(): VNode {
+  const { view, change, current } = usePanel();
+  const { folder, started } = current;
+  const { value: known, failure, busy: listing } = useAnswer(host.profiles, { folder });
+  const profiles = started && known ? comparedProfiles(known.profiles, view.compared ?? known.compared) : [];
+  const names = profiles.map(({ name }) => name);
+  const { outcomeOf, again } = useTrials(folder, view.query, names);
+  const [pointed, point] = useState<string>();
+  const choose = (compared: string[]): void => {
+    change({ compared });
+    void host.keepCompared({ compared });
+  };
+  const use = (profile: string): void => {
+    // The first choice follows the profile in force, and the columns must not move.
+    choose(names);
+    void host.setProfile({ folder, profile });
+  };
+
+  const outcomes = names.map(outcomeOf);
+  const answers: Answers = new Map(
+    outcomes.flatMap(({ report, outdated }, at) => (report?.cards && !outdated ? [[names[at], report.cards]] : [])),
+  );
+  const busy = listing || outcomes.some(({ report, failure, stalled, outdated }) => outdated || !(report?.cards ?? failure ?? stalled));
+  const slowest = (phase: Phase): number => Math.max(0, ...outcomes.map(({ report }) => totalMs(stepsIn(phase, report?.steps))));
+  const reports = outcomes.flatMap(({ report }) => report ?? []);
+  const isCommon = ({ text }: Remark): boolean => reports.every(({ remarks }) => remarks.some((each) => each.text === text));
+  const prompt =
+    names.length === 0
+      ? "Choose the profiles to compare."
+      : view.query.trim() === ""
+        ? "Type a question to see what each profile finds."
+        : "";
+  const common: Remark[] = started
+    ? (reports[0]?.remarks.filter(isCommon) ?? [])
+    : [{ severity: "info", text: "This folder has no memory yet.", folder, remedy: "start" }];
+
+  return (
+    <>
+      <div class="toolbar column" role="search">
+        <div class="compare-query">
+          <QueryBox label="The question to compare" placeholder="Ask one question of several profiles" />
+          <FolderSelect />
+          <IconButton icon="refresh" label="Run again" onClick={again} />
+        </div>
+        {started && known && <ProfileChips profiles={known.profiles} chosen={names} choose={choose} />}
+      </div>
+      <Scroller list={`${folder} ${view.query}`} busy={busy}>
+        <p class="summary" role="status">
+          {started && known && (prompt || (busy ? "Comparing…" : describeOverlap(answers)))}
+        </p>
+        <Remarks failure={failure} remarks={common} />
+        <div class="trials">
+          {profiles.map((profile, at) => (
+            <TrialColumn
+              key={profile.name}
+              profile={profile}
+              outcome={outcomes[at]}
+              remarks={outcomes[at].report?.remarks.filter((remark) => !isCommon(remark)) ?? []}
+              fullMs={{ search: slowest("search"), build: slowest("build") }}
+              comparison={{ answers, pointed, point }}
+              use={() => use(profile.name)}
+            />
+          ))}
+        </div>
+      </Scroller>
+    </>
+  );
+}

@@ -1,0 +1,91 @@
+import type { VNode } from "preact";
+import type { StageTrace } from "../../engine/core/profile-api";
+import { describeMs } from "../../vscode/text/duration";
+import { Icon } from "../parts/controls";
+import { usePanel } from "../view";
+import { briefly } from "./step-text";
+
+export type Phase = "search" | "build";
+
+const PHASE_LABELS: Record<Phase, string> = { search: "This search", build: "Building its index" };
+
+export function stepsIn(phase: Phase, steps: StageTrace[] = []): StageTrace[] {
+  return steps.filter(({ stage }) => stage.endsWith("retrieval") === (phase === "search"));
+}
+
+export function totalMs(steps: StageTrace[]): number {
+  return steps.reduce((sum, { ms }) => sum + ms, 0);
+}
+
+interface StagesProps {
+  phase: Phase;
+  steps: StageTrace[];
+  /** The time that fills a bar. It is the same in every column. */
+  fullMs: number;
+}
+
+/** Unfolds in every column at once, so that they stay level. */
+export function Stages({ phase, steps, fullMs }: StagesProps): VNode {
+  const { view, change } = usePanel();
+  if (steps.length === 0) return <div />;
+  const unfolded = view.stagesShown?.[phase] ?? false;
+  const stages = [...new Set(steps.map(({ stage }) => stage))].map((name) => ({ name, own: steps.filter(({ stage }) => stage === name) }));
+  return (
+    <div class={`stages ${phase}`}>
+      <button class="timed" aria-expanded={unfolded} onClick={() => change({ stagesShown: { ...view.stagesShown, [phase]: !unfolded } })}>
+        <Icon name={unfolded ? "chevron-down" : "chevron-right"} />
+        <span class="name">{PHASE_LABELS[phase]}</span>
+        <TimeBar steps={steps} fullMs={fullMs} />
+      </button>
+      {unfolded &&
+        stages.map(({ name, own }) => (
+          <div key={name} class="stage" role="group" aria-label={name}>
+            <p class="stage-name" aria-hidden="true">
+              <span class={`swatch fill ${name}`} />
+              {name}
+            </p>
+            {own.map((step) => (
+              <Step key={step.step} step={step} fullMs={fullMs} />
+            ))}
+          </div>
+        ))}
+    </div>
+  );
+}
+
+function Step({ step, fullMs }: { step: StageTrace; fullMs: number }): VNode {
+  return (
+    <details class="stage-step">
+      <summary>
+        <span class="timed">
+          {step.error && <Icon name="warning" />}
+          <span class="name" title={step.step}>
+            {step.step}
+          </span>
+          <TimeBar steps={[step]} fullMs={fullMs} />
+        </span>
+        <span class="did name">{briefly(step)}</span>
+      </summary>
+      <p class="did">In: {step.input}</p>
+      <p class="did">Out: {step.output}</p>
+    </details>
+  );
+}
+
+function TimeBar({ steps, fullMs }: Omit<StagesProps, "phase">): VNode {
+  return (
+    <>
+      <span class="time-bar" aria-hidden="true">
+        {steps.map(({ stage, step, ms }) => (
+          <span
+            key={`${stage} ${step}`}
+            class={`fill ${stage}`}
+            title={`${stage}, ${step}: ${describeMs(ms)}`}
+            style={{ width: `${fullMs > 0 ? (ms / fullMs) * 100 : 0}%` }}
+          />
+        ))}
+      </span>
+      <span class="ms">{describeMs(totalMs(steps))}</span>
+    </>
+  );
+}

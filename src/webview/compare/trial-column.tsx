@@ -1,0 +1,77 @@
+import type { VNode } from "preact";
+import { describeCounts } from "../../engine/core/profile-api";
+import { count } from "../../engine/core/strings";
+import type { ProfileChoice, Remark, TrialReport } from "../../vscode/panel/messages";
+import { host } from "../host";
+import { IconButton } from "../parts/controls";
+import { Remarks } from "../parts/remarks";
+import { usePanel } from "../view";
+import { Hits, type Comparison } from "./hits";
+import { Stages, stepsIn, type Phase } from "./stages";
+import type { Outcome } from "./take-turns";
+
+interface ColumnProps {
+  profile: ProfileChoice;
+  outcome: Outcome & { outdated: boolean };
+  /** Those that are not already shown above the columns. */
+  remarks: Remark[];
+  fullMs: Record<Phase, number>;
+  comparison: Comparison;
+  use: () => void;
+}
+
+export function TrialColumn({ profile, outcome, remarks, fullMs, comparison, use }: ColumnProps): VNode {
+  const { folder } = usePanel().current;
+  const { name, description, structure, active, path, fault } = profile;
+  const { report, failure, stalled, outdated } = outcome;
+  const failedSteps = (report?.steps ?? []).flatMap(({ step, error }): Remark[] =>
+    error ? [{ severity: "warning", text: `${step} failed and was passed over: ${error}` }] : [],
+  );
+  return (
+    <section class={outdated ? "trial outdated" : "trial"} aria-label={name}>
+      <header>
+        <div class="head">
+          <h2 class="name">{name}</h2>
+          {path && <IconButton icon="edit" label={`Edit ${name}`} onClick={() => host.open({ folder, path, line: 1 })} />}
+          {/* It stays a button once pressed, so that it keeps the focus. */}
+          {!fault && (
+            <button class={active ? "badge use" : "button use"} aria-disabled={active} onClick={() => active || use()}>
+              {active ? "In use" : "Use this profile"}
+            </button>
+          )}
+        </div>
+        <p>{description}</p>
+        <p class="holds">{[structure, report && describeHoldings(report)].filter(Boolean).join(": ")}</p>
+        <Remarks failure={failure} />
+      </header>
+      <Stages phase="search" steps={stepsIn("search", report?.steps)} fullMs={fullMs.search} />
+      <Stages phase="build" steps={stepsIn("build", report?.steps)} fullMs={fullMs.build} />
+      <div class="findings">
+        {!failure && !report?.cards && <Building name={name} report={report} stalled={stalled} />}
+        <Remarks remarks={[...failedSteps, ...remarks]} />
+        {report?.cards && <Hits profile={name} cards={report.cards} comparison={comparison} />}
+      </div>
+    </section>
+  );
+}
+
+function describeHoldings({ holdings, entries }: TrialReport): string {
+  if (!holdings) return count(entries, "entry", "entries");
+  const counts = Object.fromEntries(Object.entries(holdings.counts).filter(([, amount]) => amount > 0));
+  // A line must not end between a number and what it counts.
+  return describeCounts({ ...holdings, counts }).replace(/(\d) /g, "$1\u00a0");
+}
+
+function Building({ name, report, stalled }: { name: string } & Pick<Outcome, "stalled"> & { report?: TrialReport }): VNode {
+  const pending = report?.holdings?.pending ?? 0;
+  if (!report || pending === 0) return <p class="summary">{stalled ? "Memory is still being read." : "Getting ready…"}</p>;
+  const total = Math.max(report.entries, pending);
+  return (
+    <div class="building">
+      <progress aria-label={`Building the index of ${name}`} max={total} value={total - pending} />
+      <p class="summary">
+        {stalled ? "Waiting to take in" : "Taking in"} {count(pending, "entry", "entries")}
+      </p>
+    </div>
+  );
+}
