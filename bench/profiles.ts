@@ -68,12 +68,15 @@ try {
   for (const name of values.profile.split(",")) {
     console.error(`Building ${name}`);
     const [small, large] = [await buildMs(scratches[0], name, sizes[0]), await buildMs(scratches[1], name, sizes[1])];
-    rows[name] = { [`ms at ${sizes[0]}`]: Math.round(small), [`ms at ${sizes[1]}`]: Math.round(large), ratio: Number((large / small).toFixed(1)) };
+    const ratio = small > 0 && large > 0 ? Number((large / small).toFixed(1)) : NaN;
+    rows[name] = { [`ms at ${sizes[0]}`]: Math.round(small), [`ms at ${sizes[1]}`]: Math.round(large), ratio };
   }
   console.table(rows);
   const over = Object.keys(rows).filter((name) => rows[name].ratio > MOST_RATIO);
   if (over.length > 0) console.error(`Over ${MOST_RATIO} times as long: ${over.join(", ")}`);
-  process.exitCode = Number(over.length > 0);
+  const unclear = Object.keys(rows).filter((name) => Number.isNaN(rows[name].ratio));
+  if (unclear.length > 0) console.error(`Lost in the noise: ${unclear.join(", ")}. Raise --entries or --runs.`);
+  process.exitCode = Number(over.length + unclear.length > 0);
 } finally {
   for (const scratch of scratches) scratch.remove();
 }

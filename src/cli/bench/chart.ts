@@ -5,13 +5,14 @@ import type { ProfileReport, Report } from "./report";
 const [WIDTH, MARGIN, TOP, ROW] = [840, 24, 104, 26];
 const BAR = { left: 170, width: 300, height: 16 };
 const COLUMNS = [
-  { title: "Context tokens", right: 590 },
-  { title: "Build", right: 665 },
+  { title: "Context tokens", right: 584 },
+  { title: "Build", right: 658 },
   { title: "Search", right: 740 },
   { title: "Size", right: WIDTH - MARGIN },
 ];
 const TICKS = [0, 0.25, 0.5, 0.75, 1];
-const LONGEST_NAME = 18;
+const LONGEST_NAME = { narrow: 18, wide: 11 };
+const WIDE_LETTER = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/u;
 
 /** It paints its own background, because an image follows the system's colours and the page around it may not. */
 const STYLE = `
@@ -60,7 +61,7 @@ function row(profile: ProfileReport, top: number): string {
   const width = Math.round(recall * BAR.width);
   const cells = [Math.round(profile.context_tokens).toLocaleString("en"), ...costCells(profile)];
   return [
-    text(BAR.left - 10, baseline, oneLine(profile.name, LONGEST_NAME), "end"),
+    text(BAR.left - 10, baseline, oneLine(profile.name, WIDE_LETTER.test(profile.name) ? LONGEST_NAME.wide : LONGEST_NAME.narrow), "end"),
     swatch(BAR.left, top + 4, width, BAR.height, profile.mode !== "keyword"),
     text(BAR.left + width + 6, baseline, recall.toFixed(3)),
     ...cells.map((cell, at) => text(COLUMNS[at].right, baseline, cell, "end")),
