@@ -1,6 +1,9 @@
 import { posix } from "node:path";
+import { unescape } from "node:querystring";
 import type { Item } from "../../index/item";
 import { termsOf } from "../language/terms";
+
+const NAME_BEFORE_A_WORD = /(?<!\S)\p{Lu}\S*(?: \p{Lu}\S*)*(?= \p{Ll})/gu;
 
 /** A thing's node is its terms, so that "Connection Pools" and "the connection pool" are one. Empty if it has none. */
 export function thingOf(name: string): string {
@@ -9,7 +12,9 @@ export function thingOf(name: string): string {
 
 /** What an item names, by node, each as it is written there. */
 export function thingsIn({ entities = [], keywords = [], triples = [] }: Item): Map<string, string> {
-  const names = [...keywords, ...triples.flatMap(([subject, , object]) => [subject, object]), ...entities];
+  const phrases = [...keywords, ...triples.flatMap(([subject, , object]) => [subject, object])];
+  // "The Redis cache" also names Redis.
+  const names = [...phrases, ...phrases.flatMap((phrase) => phrase.match(NAME_BEFORE_A_WORD) ?? []), ...entities];
   return new Map(names.map((name) => [thingOf(name), name] as const).filter(([thing]) => thing !== ""));
 }
 
@@ -27,5 +32,8 @@ export function otherEnd(end: string): string {
 /** A wiki link gives only a file's name, so no more of a path is compared. */
 function noteName(target: string): string {
   const name = posix.basename(target.replace(/[#|].*/, "").replaceAll("\\", "/")).replace(/\.md$/i, "");
-  return name.toLowerCase().replace(/%20|[\s_-]+/g, " ");
+  return unescape(name)
+    .normalize("NFC")
+    .toLowerCase()
+    .replace(/[\s_-]+/g, " ");
 }

@@ -1,7 +1,7 @@
 import type { ChatRequest } from "../../core/chat-model";
 import { oneLine } from "../../core/strings";
 import type { Ask } from "../stages";
-import { LONGEST_TEXT, shareIn, termsOf } from "./terms";
+import { LONGEST_TEXT, numbersIn, shareIn, termsOf } from "./terms";
 
 export const TEXT = { type: "string" };
 
@@ -36,14 +36,18 @@ export function listOf(items: object, most: number): object {
 
 /** The texts of a reply's list that pass, or nothing if none does. */
 export function textsIn(given: unknown, most: number, passes: (text: string) => boolean = () => true): string[] | undefined {
-  const texts = (Array.isArray(given) ? given : []).flatMap((each) => (typeof each === "string" ? oneLine(each, 200) : []));
+  const texts = (Array.isArray(given) ? given : []).flatMap((each) =>
+    typeof each === "string" && each.length <= 200 ? oneLine(each) : [],
+  );
   const kept = [...new Set(texts)].filter((text) => termsOf(text).size > 0 && passes(text)).slice(0, most);
   return kept.length > 0 ? kept : undefined;
 }
 
-/** A model invents, so most words of what it writes must be the source's. */
+/** A model invents, so most words of what it writes must be the source's, and every number. */
 export function isDrawnFrom(text: unknown, source: string): text is string {
-  return typeof text === "string" && shareIn(termsOf(text), termsOf(source)) >= 0.6;
+  if (typeof text !== "string" || text.length > LONGEST_TEXT) return false;
+  const numbers = numbersIn(source);
+  return shareIn(termsOf(text), termsOf(source)) >= 0.6 && numbersIn(text).every((number) => numbers.includes(number));
 }
 
 export function choiceIn<Choice extends string>(given: unknown, choices: readonly Choice[]): Choice | undefined {

@@ -45,12 +45,13 @@ export const hybridWithGraph: StructureType<typeof HYBRID_DEFAULTS> = {
     const walks = options.indexes.includes("graph") ? addGraph(holdings, options) : undefined;
     const plain = hybrid.create(holdings, options);
     if (!walks) return plain;
+    const base = baseOf(holdings);
     return {
       ...plain,
       retrieve(query) {
         const [found, depth, indexes] = [plain.retrieve(query), depthOf(query, options), query.hints?.indexes ?? options.indexes];
         if (!indexes.includes("graph")) return found;
-        const walked = rescored(found, walks.rank(found.terms, found.candidates), depth, plain.sorted);
+        const walked = rescored(found, walks.rank(found.terms, found.candidates), depth, base.sorted);
         const weight = indexes.length === 1 && walked.candidates.length > 0 ? 1 : options.graph_weight;
         const [own, byGraph] = [found, walked].map((each) =>
           options.fusion === "rrf" ? fuseByRank([{ top: each.candidates.map(({ slot }) => slot) }], options.k) : each.scoreOf,
@@ -60,7 +61,7 @@ export const hybridWithGraph: StructureType<typeof HYBRID_DEFAULTS> = {
           found,
           new Map(slots.map((slot) => [slot, (1 - weight) * own(slot) + weight * byGraph(slot)])),
           slots.length,
-          plain.sorted,
+          base.sorted,
         );
       },
     };

@@ -1,6 +1,6 @@
 import { TIERS, type Tier } from "../../index/item";
 import { Tiers } from "../indexes/tiers";
-import { heatOf, type Vitals } from "../item-facts";
+import { heatOf, type Candidate, type Vitals } from "../item-facts";
 import { baseOf, type StructureType } from "./base";
 import { LOOK_UP_CHOICES, LOOK_UP_DEFAULTS, lookUp, rescored } from "./look-up";
 
@@ -42,7 +42,9 @@ export const hierarchical: StructureType<typeof DEFAULTS> = {
           const asked = wanted.slice(0, count);
           const acceptsSlot = (slot: number): boolean => asked.includes(tiers.of(slot) as Tier);
           const found = lookUp(holdings.collection, { ...query, filter: { ...query.filter, acceptsSlot } }, options, base.sorted);
-          if (found.candidates.length < query.limit && count < wanted.length) continue;
+          // Every item has some cosine, so only those near the query count as hits.
+          const isHit = ({ slot }: Candidate): boolean => !query.meaning || found.cosineOf(slot) >= query.meaning.relatedCosine;
+          if (count < wanted.length && found.candidates.filter(isHit).length < query.limit) continue;
           const scores = new Map(found.candidates.map(({ slot, score }) => [slot, score * weights[tiers.of(slot) as Tier]]));
           return rescored(found, scores, scores.size, base.sorted);
         }

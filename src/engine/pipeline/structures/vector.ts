@@ -18,7 +18,9 @@ export const vector: StructureType<typeof DEFAULTS> = {
         const lsh = options.index === "lsh" ? holdings.indexes.neighbours?.lsh : undefined;
         if (!lsh || !query.meaning) return lookUp(holdings.collection, query, options, base.sorted);
         const words = lookUp(holdings.collection, { ...query, hints: { indexes: ["text"] } }, options, base.sorted);
-        return rescored(words, lsh.near(query.meaning.vector, { wide: true }), Math.max(options.depth, query.limit), base.sorted);
+        const near = rescored(words, lsh.near(query.meaning.vector, { wide: true }), Math.max(options.depth, query.limit), base.sorted);
+        // What a narrow filter lets through may all lie in other buckets.
+        return near.candidates.length >= query.limit ? near : lookUp(holdings.collection, query, options, base.sorted);
       },
     };
   },

@@ -1,21 +1,34 @@
 import { conflictBetween } from "../../../archivist/claims/conflict-rules";
-import { mustStayApart } from "../../../archivist/claims/likeness";
 import { readClaim } from "../../../archivist/claims/reading";
+import { oneLine } from "../../../core/strings";
 import type { Item } from "../../../index/item";
+import { roleOf } from "../../../index/roles";
+import { canStandFor, sharesSubject, statementOf } from "../../language/details";
 import { askFor, choiceIn } from "../../language/prompts";
-import { sentencesOf, shareIn, termsOf } from "../../language/terms";
+import { sentencesOf } from "../../language/prose";
+import { LONGEST_TEXT, shareIn, termsOf } from "../../language/terms";
 import { SHARE } from "../../options";
 import type { Strategy } from "../../stages";
 
 const VERDICTS = ["add", "update", "delete", "none"] as const;
-const DEFAULTS = { closeness: 0.5, neighbours: 3, covered: 0.9 };
+type Verdict = (typeof VERDICTS)[number];
+
+const DEFAULTS = {
+  closeness: 0.5,
+  neighbours: 3,
+  /** The share of its words that an item must find in another to count as a repeat. */
+  covered: 1,
+  /** What becomes of an item that a later one contradicts. Only `delete` ever drops a number, a name or a negation. */
+  contradicted: "keep",
+};
 const TASK = `Compare a new memory with an old one. The action is "none" if the old one already says all of it, "update" if the new one says all of the old and more, "delete" if it contradicts the old one, and otherwise "add".`;
-/** A long text is not dropped over one of its sentences. */
+/** A longer text is not read for contradictions. */
 const MOST_SENTENCES = 3;
 
 /** Holds each new item against similar ones. The later by date stays, unless it says nothing new. */
 export const crud: Strategy<"post-insert", typeof DEFAULTS> = {
   defaults: DEFAULTS,
+  choices: { contradicted: ["keep", "delete"] },
   ranges: { closeness: SHARE, covered: SHARE, neighbours: [1, 20] },
   needs: "a graph or hybrid structure",
   async run(slots, { memory, ask }, options) {
@@ -23,7 +36,10 @@ export const crud: Strategy<"post-insert", typeof DEFAULTS> = {
       for (const { slot: other, closeness } of memory.has(slot) ? memory.similar(slot, options.neighbours) : []) {
         if (closeness < options.closeness || !memory.has(slot) || slots.includes(other)) continue;
         const [older, newer] = memory.summary(other).time <= memory.summary(slot).time ? [other, slot] : [slot, other];
-        const [old, fresh] = [older, newer].map((each) => statementOf(memory.item(each)));
+        const items = [memory.item(older), memory.item(newer)] as const;
+        const open = openVerdicts(...items, options.contradicted === "delete");
+        if (open.length === 0) continue;
+        const [old, fresh] = items.map(statementOf);
         const question = {
           task: TASK,
           input: { old, new: fresh },
@@ -31,26 +47,35 @@ export const crud: Strategy<"post-insert", typeof DEFAULTS> = {
           schema: { type: "string", enum: VERDICTS },
           maxTokens: 20,
         };
-        const verdict = (await askFor(ask, question, (given) => choiceIn(given, VERDICTS))) ?? byRules(old, fresh, options.covered);
+        const verdict =
+          (await askFor(ask, question, (given) => choiceIn(given, VERDICTS))) ??
+          open.find((each) => BY_RULES[each](old, fresh, options.covered));
         const [leaving, staying] = verdict === "none" ? [newer, older] : [older, newer];
-        if (verdict !== "add" && !memory.vitals(leaving).force) memory.retire(leaving, staying, "replaced");
+        if (open.some((each) => each === verdict) && !memory.vitals(leaving).force) memory.retire(leaving, staying, "replaced");
       }
     }
     return slots.filter((slot) => memory.has(slot));
   },
 };
 
-function statementOf({ text, entry }: Item): string {
-  return text ?? entry.text;
+/** Those that would lose nothing, whoever gives them. A command or an edit happened, and nothing contradicts that. */
+function openVerdicts(old: Item, fresh: Item, mayDelete: boolean): Exclude<Verdict, "add">[] {
+  const isOpen = {
+    delete: mayDelete && roleOf(old.entry) !== "action" && sharesSubject(old, fresh),
+    none: canStandFor(old, fresh),
+    update: canStandFor(fresh, old),
+  };
+  return (["delete", "none", "update"] as const).filter((verdict) => isOpen[verdict]);
 }
 
-function byRules(old: string, fresh: string, covered: number): (typeof VERDICTS)[number] {
-  const [olds, freshes] = [old, fresh].map((text) => sentencesOf(text.slice(0, 1000)));
-  if (Math.max(olds.length, freshes.length) <= MOST_SENTENCES) {
-    const [before, after] = [olds, freshes].map((sentences) => sentences.map((text) => readClaim({ text: text.trim() })));
-    if (before.some((one) => after.some((other) => conflictBetween(one, other)))) return "delete";
-  }
-  const [oldTerms, freshTerms] = [termsOf(old), termsOf(fresh)];
-  const verdict = shareIn(freshTerms, oldTerms) >= covered ? "none" : shareIn(oldTerms, freshTerms) >= covered ? "update" : "add";
-  return verdict !== "add" && mustStayApart(readClaim({ text: old }), readClaim({ text: fresh })) ? "add" : verdict;
-}
+const BY_RULES: Record<Exclude<Verdict, "add">, (old: string, fresh: string, covered: number) => boolean> = {
+  none: (old, fresh, covered) => old === fresh || shareIn(termsOf(fresh), termsOf(old)) >= covered,
+  update: (old, fresh, covered) => shareIn(termsOf(old), termsOf(fresh)) >= covered,
+  /** Each old sentence is contradicted or said again, so that no other fact goes with it. */
+  delete(old, fresh) {
+    const [before, after] = [old, fresh].map((text) => sentencesOf(text.slice(0, LONGEST_TEXT)).map((sentence) => oneLine(sentence)));
+    if (Math.max(before.length, after.length) > MOST_SENTENCES) return false;
+    const changed = before.filter((text) => !after.includes(text)).map((text) => readClaim({ text }));
+    return changed.length > 0 && changed.every((one) => after.some((text) => conflictBetween(one, readClaim({ text }))));
+  },
+};

@@ -1,7 +1,7 @@
 import { dot } from "../../../index/vector-matrix";
 import type { Graph } from "../../indexes/graph";
 import { closenessOf } from "../../item-facts";
-import { overlap } from "../../language/terms";
+import { numbersIn, overlap } from "../../language/terms";
 import { SHARE } from "../../options";
 import type { Compare, Strategy } from "../../stages";
 
@@ -45,7 +45,9 @@ async function linkSynonyms(graph: Graph, rivals: Map<string, Set<string>>, comp
         compared && one && second
           ? closenessOf(dot(one, second), compared.relatedCosine)
           : overlap(new Set(thing.split(" ")), new Set(other.split(" ")));
-      if (closeness >= graph.options.synonym_threshold) graph.link("synonym", thing, other, closeness);
+      // "Node 18" and "Node 20" are as close as two names get.
+      if (closeness >= graph.options.synonym_threshold && numbersIn(thing).join() === numbersIn(other).join())
+        graph.link("synonym", thing, other, closeness);
     }
   }
 }

@@ -1,3 +1,4 @@
+import { withoutStamp } from "../../../index/bare-text";
 import { embeddingText, type Item } from "../../../index/item";
 
 /** One after another, since a chat model takes one question at a time. */
@@ -12,7 +13,9 @@ export function withKeys(item: Item, keys: string[]): Item {
   return keys.length > 0 ? { ...item, keys: [item.keys, ...keys].filter(Boolean).join(" ") } : item;
 }
 
-/** The item as these parts of its text. One part leaves it as it is, with the vector that it has. */
+/** The item as these parts of its text. One part leaves it as it is, with the vector that it has. Every part is found by its headings. */
 export function inParts(item: Item, parts: string[]): Item[] {
-  return parts.length > 1 ? parts.map((text) => ({ ...item, text: text.trim() })) : [item];
+  if (parts.length < 2) return [item];
+  const headings = withoutStamp(item.entry.title).slice(0, 200);
+  return parts.map((text) => withKeys({ ...item, text: text.trim() }, headings && !text.startsWith(headings) ? [headings] : []));
 }

@@ -1,7 +1,9 @@
+import type { Item } from "../../../index/item";
+import { roleOf } from "../../../index/roles";
 import { languageOf } from "../../../text/language";
-import { queryLiterals } from "../../../text/query-terms";
 import { askFor, listOf, TEXT, textsIn } from "../../language/prompts";
-import { LONGEST_TEXT } from "../../language/terms";
+import { bodyOf, plainProse, speakerOf } from "../../language/prose";
+import { literalsOf, shareIn, termsOf } from "../../language/terms";
 import type { Strategy } from "../../stages";
 import { eachItem, withKeys } from "./each-item";
 
@@ -13,19 +15,29 @@ export const entity: Strategy<"pre-insert", { max_entities: number }> = {
       const task =
         "List the named things in the text, exactly as written: people, places, organisations, products, files and code symbols.";
       const listed = await askFor(ask, { task, input: { text }, field: "entities", schema: listOf(TEXT, max_entities) }, (given) =>
-        textsIn(given, max_entities, (name) => text.toLowerCase().includes(name.toLowerCase())),
+        textsIn(
+          given,
+          max_entities,
+          (name) => text.toLowerCase().includes(name.toLowerCase()) && shareIn(termsOf(name), termsOf(text)) === 1,
+        ),
       );
-      const entities = [...new Set([...(item.entry.files ?? []), ...(listed ?? (await namesIn(text)))])].slice(0, max_entities);
+      const entities = [...new Set([...(item.entry.files ?? []), ...(listed ?? (await namesIn(item)))])].slice(0, max_entities);
       return withKeys({ ...item, entities }, entities);
     }),
 };
 
-async function namesIn(text: string): Promise<string[]> {
-  const read = text.slice(0, LONGEST_TEXT);
+/** A heading has capitals whatever it says, so only its code counts. */
+async function namesIn(item: Item): Promise<string[]> {
+  const [{ entry }, text] = [item, bodyOf(item)];
+  const literals = literalsOf(entry.layer === "raw" ? text : `${text}\n${entry.title}`);
+  if (roleOf(entry) === "action") return literals;
+  const speaker = roleOf(entry) === "turn" && !entry.text.startsWith("```") ? [speakerOf(entry)].filter(Boolean) : [];
   // In other scripts, what is named is mostly written in Latin letters or between title marks.
-  if (languageOf(read) !== "english")
-    return [...queryLiterals(read), ...(read.match(/(?<=[《「])[^》」\n]{1,30}|\b[A-Z][A-Za-z\d]+/g) ?? [])];
+  if (languageOf(text) !== "english") {
+    const marked = plainProse(text).match(/(?<=[《「])[^》」\n]{1,30}|(?<![\w./-])[A-Z][A-Za-z\d]+(?: [A-Z][A-Za-z\d]+)*(?![\w/-]|\.\w)/g);
+    return [...speaker, ...literals, ...(marked ?? [])];
+  }
   const { isThing, phrasesOf } = await import("../../language/grammar");
-  const names = phrasesOf(read).flatMap((phrases) => phrases.filter((phrase) => phrase.kind === "name" && isThing(phrase)));
-  return [...names.map((phrase) => phrase.text), ...queryLiterals(read)];
+  const names = phrasesOf(text).flatMap((phrases) => phrases.flatMap((phrase) => phrase.names));
+  return [...speaker, ...names.filter((name) => isThing({ kind: "name", text: name })), ...literals];
 }

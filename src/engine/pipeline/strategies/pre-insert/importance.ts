@@ -33,6 +33,6 @@ export const importance: Strategy<"pre-insert", { long_term_from: number; keep_f
 
 function byRules(entry: Entry, text: string): number {
   if (entry.text.includes(PIN_MARK)) return 1;
-  const [substance, cues] = [Math.min(1, tellingTermsOf(text).length / 20), Math.min(2, text.match(WEIGHTY)?.length ?? 0)];
+  const [substance, cues] = [Math.min(1, tellingTermsOf(text).length / 20), Math.min(2, new Set(text.toLowerCase().match(WEIGHTY)).size)];
   return (BY_LAYER[entry.layer] + 0.25 * substance + 0.15 * cues + 0.05 * Number(/\d/.test(text))) * (1 - askingShare(text) / 2);
 }

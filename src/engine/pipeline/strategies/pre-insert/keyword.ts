@@ -1,3 +1,4 @@
+import { bodyOf } from "../../language/prose";
 import { keywordsOf } from "../../language/terms";
 import type { Strategy } from "../../stages";
 import { eachItem, withKeys } from "./each-item";
@@ -6,7 +7,7 @@ export const keyword: Strategy<"pre-insert", { max_keywords: number }> = {
   defaults: { max_keywords: 5 },
   run: (items, _, { max_keywords }) =>
     eachItem(items, (item, text) => {
-      const keywords = keywordsOf(text, max_keywords);
+      const keywords = keywordsOf(item.entry.layer === "raw" ? bodyOf(item) : text, max_keywords);
       return withKeys({ ...item, keywords: [...new Set([...(item.keywords ?? []), ...keywords])] }, keywords);
     }),
 };

@@ -1,4 +1,5 @@
 import { languageOf } from "../../../text/language";
+import { bodyOf } from "../../language/prose";
 import type { Strategy } from "../../stages";
 import { eachItem, withKeys } from "./each-item";
 
@@ -7,12 +8,14 @@ export const noun: Strategy<"pre-insert", { max_phrases: number }> = {
   defaults: { max_phrases: 10 },
   async run(items, _, { max_phrases }) {
     const { isThing, phrasesOf } = await import("../../language/grammar");
-    return eachItem(items, (item, text) => {
+    return eachItem(items, (item) => {
+      const text = bodyOf(item);
       const phrases = languageOf(text) === "english" ? phrasesOf(text).flat() : [];
-      const nouns = [...new Set(phrases.flatMap((phrase) => (phrase.kind === "noun" && isThing(phrase) ? phrase.text : [])))].slice(
-        0,
-        max_phrases,
-      );
+      const nouns = [
+        ...new Set(
+          phrases.flatMap((phrase) => (phrase.kind === "noun" && isThing(phrase) && /\p{L}/u.test(phrase.text) ? phrase.text : [])),
+        ),
+      ].slice(0, max_phrases);
       return withKeys({ ...item, keywords: [...new Set([...(item.keywords ?? []), ...nouns])] }, nouns);
     });
   },

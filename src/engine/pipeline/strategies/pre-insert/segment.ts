@@ -1,5 +1,5 @@
-import { embeddingText } from "../../../index/item";
-import { overlap, sentencesOf, tellingTermsOf } from "../../language/terms";
+import { bodyOf, sentencesOf } from "../../language/prose";
+import { overlap, tellingTermsOf } from "../../language/terms";
 import { SHARE } from "../../options";
 import type { Strategy } from "../../stages";
 import { inParts } from "./each-item";
@@ -10,7 +10,7 @@ export const segment: Strategy<"pre-insert", { window: number; threshold: number
   ranges: { window: [1, 20], threshold: SHARE, min_terms: [1, 10_000] },
   run: (items, _, { window, threshold, min_terms }) =>
     items.flatMap((item) => {
-      const sentences = sentencesOf(embeddingText(item));
+      const sentences = sentencesOf(bodyOf(item));
       const terms = sentences.map(tellingTermsOf);
       const cohesion = terms.map((_terms, at) =>
         at === 0 ? 1 : overlap(new Set(terms.slice(Math.max(0, at - window), at).flat()), new Set(terms.slice(at, at + window).flat())),

@@ -1,7 +1,8 @@
 import { clip } from "../../../core/strings";
 import { headingOf } from "../../../index/roles";
 import { askFor, isDrawnFrom, TEXT } from "../../language/prompts";
-import { LONGEST_TEXT, sentencesOf, tellingTermsOf } from "../../language/terms";
+import { bodyOf, sentencesOf } from "../../language/prose";
+import { LONGEST_TEXT, tellingTermsOf } from "../../language/terms";
 import type { Strategy } from "../../stages";
 import { eachItem } from "./each-item";
 
@@ -11,7 +12,7 @@ export const summarize: Strategy<"pre-insert", { max_characters: number }> = {
   ranges: { max_characters: [20, LONGEST_TEXT] },
   run: (items, { ask }, { max_characters }) =>
     eachItem(items, async (item) => {
-      const text = item.text ?? item.entry.text;
+      const text = bodyOf(item);
       if (text.length <= max_characters) return item;
       const task = "Summarise the text in one or two short sentences, in its own words. Keep names, numbers and dates.";
       const written = await askFor(ask, { task, input: { text }, field: "summary", schema: TEXT }, (given) =>
@@ -23,7 +24,7 @@ export const summarize: Strategy<"pre-insert", { max_characters: number }> = {
 
 /** Takes in turn the sentence that adds most of the text's frequent words, and keeps their order. */
 function keySentences(text: string, room: number): string {
-  const sentences = sentencesOf(text.slice(0, LONGEST_TEXT)).map((sentence) => ({
+  const sentences = sentencesOf(text.slice(0, LONGEST_TEXT).replace(/(?<=\])\([^()\s]*\)/g, "")).map((sentence) => ({
     sentence,
     terms: tellingTermsOf(sentence),
     isKept: false,

@@ -1,6 +1,6 @@
 import { oneLine } from "../../../core/strings";
 import { askFor, TEXT } from "../../language/prompts";
-import { LONGEST_TEXT, shareIn, tellingTermsOf, termsOf } from "../../language/terms";
+import { literalsOf, LONGEST_TEXT, numbersIn, shareIn, tellingTermsOf, termsOf } from "../../language/terms";
 import type { Strategy } from "../../stages";
 import { reworded } from "./reworded";
 
@@ -20,9 +20,12 @@ export const rewrite: Strategy<"pre-retrieval", { kept_share: number }> = {
   async run(query, context, { kept_share }) {
     if (query.text.length > LONGEST_TEXT) return query;
     const task = "Rewrite this search as a short plain statement of what to find. Keep every name, number and identifier.";
-    const keepsItsSubject = (text: string): boolean => shareIn(new Set(tellingTermsOf(query.text)), termsOf(text)) >= kept_share;
+    const keepsItsSubject = (text: string): boolean =>
+      shareIn(new Set(tellingTermsOf(query.text)), termsOf(text)) >= kept_share &&
+      literalsOf(query.text).every((literal) => text.includes(literal)) &&
+      numbersIn(text).sort().join() === numbersIn(query.text).sort().join();
     const written = await askFor(context.ask, { task, input: { search: query.text }, field: "statement", schema: TEXT }, (given) =>
-      typeof given === "string" && keepsItsSubject(given) ? oneLine(given, 500) : undefined,
+      typeof given === "string" && given.length <= 500 && keepsItsSubject(given) ? oneLine(given) : undefined,
     );
     const text = written ?? FRAMES.reduce((rest, frame) => rest.replace(frame, ""), query.text.trim());
     return text !== query.text && termsOf(text).size > 0 ? reworded(query, text, context) : query;

@@ -31,14 +31,24 @@ export const route: Strategy<"pre-retrieval", typeof DEFAULTS> = {
   ranges: { other_tiers_weight: SHARE },
   needs: "tiers",
   async run(query, { ask }, options) {
-    const text = query.text.toLowerCase();
-    const byRule = (): Tier[] => TIERS.filter((tier) => options.keyword_rules[tier]?.some((words) => text.includes(words.toLowerCase())));
+    const text = inWords(query.text);
+    const byRule = (): Tier[] => TIERS.filter((tier) => options.keyword_rules[tier]?.some((words) => text.includes(inWords(words))));
     const picked = options.by === "keyword" ? byRule() : await byIntent(query.text, ask);
     const tiers = picked.length > 0 ? picked : options.default_route;
     const weightOf = (tier: Tier): number => (tiers.includes(tier) ? 1 : options.other_tiers_weight);
     return { ...query, hints: { ...query.hints, tierWeights: { short: weightOf("short"), mid: weightOf("mid"), long: weightOf("long") } } };
   },
 };
+
+/** With a space on each side of every word, so that "always" is not found in "hallways". */
+function inWords(text: string): string {
+  return ` ${
+    text
+      .toLowerCase()
+      .match(/\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{N}]){1,100}/gu)
+      ?.join(" ") ?? ""
+  } `;
+}
 
 async function byIntent(search: string, ask: Ask): Promise<Tier[]> {
   const task = `Say what this search is after: something "recent", something "historical", something "personal" about the user, or something "factual".`;
