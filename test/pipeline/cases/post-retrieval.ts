@@ -1,0 +1,130 @@
+import { RECALL_HEADINGS } from "../../../src/engine/core/recalled-text";
+import { UNCHANGED } from "../check";
+import { said } from "../rig";
+
+const EMBEDDED = { vectors: true, with: { "pre-retrieval": ["embedding"] } };
+/** The first note leads the second by a little. */
+const CLOSE = [[0, 1], [1, 0.9]];
+const OVERTAKEN = { found: CLOSE, gives: { hits: [1, 0] } };
+const naming = (text, ...entities) => ({ text, item: { entities } });
+const CHAIN = [{ text: "Gateway.", links: ["n1"] }, { text: "Stripe.", links: ["n2.md"] }, "Invoices.", "Soil."];
+const STANDING = [
+  { text: "The gateway is slow.", tags: ["payments"], session: "a" },
+  "I work as a backend engineer.",
+  "I prefer tabs.",
+  { text: "That session in short.", layer: "digest", session: "a" },
+  { text: "Another session in short.", layer: "digest", session: "b" },
+  { text: "Refunds, and other payments.", tags: ["payments"] },
+];
+const augmented = (kind, note) => ({ name: `ends the page with ${kind}`, options: { with: kind }, notes: STANDING, query: "gateway", gives: { hits: [0, note], standing: [note] } });
+const FACT = "The nightly job copies the orders database to cold storage.";
+
+export const POST_RETRIEVAL = {
+  "merge.neighbours": [
+    { name: "brings the answer to a question that matches", notes: [said("Ann", "Which port does the gateway use?"), said("Ben", "8443.")], query: "gateway port", gives: { hits: [0, 1] } },
+    { name: "leaves ordinary notes", notes: ["Which port?", "8443."].map((text) => ({ text, path: "memory/a.md" })), query: "port", gives: UNCHANGED },
+  ],
+
+  "rerank.turns": [
+    { name: "lowers a turn that only asks", notes: [said("Ann", "Which port?", { path: "memory/raw/a.md" }), said("Ben", "Port 8443.")], ...OVERTAKEN },
+    { name: "leaves ordinary notes", notes: ["Which port?", "Port 8443."], found: CLOSE, gives: UNCHANGED },
+  ],
+
+  "rerank.period": [
+    { name: "lifts the period's entries", with: { "pre-retrieval": ["optimize.period"] }, notes: [{ text: "Pool.", age: 30 }, { text: "Pool.", age: 1 }], query: "pool yesterday", ...OVERTAKEN },
+    { name: "lists a period that is asked for alone", with: { "pre-retrieval": ["optimize.period"] }, notes: [{ text: "Pool.", age: 30 }, { text: "Soil.", age: 1 }], query: "what did we do yesterday", gives: { hits: [1] } },
+    { name: "leaves a query without one", notes: ["Pool.", "Pool."], query: "pool", gives: UNCHANGED },
+  ],
+
+  "rerank.substance": [
+    { name: "lowers a stub that matches by its heading", notes: ["Accepted", "We take Postgres for its transactions."].map((text) => ({ text, title: "Database", path: "memory/a.md" })), query: "database", ...OVERTAKEN },
+    { name: "leaves a short note that stands alone", notes: [{ text: "Accepted", title: "Database" }], query: "database", gives: UNCHANGED },
+  ],
+
+  "rerank.exact": [
+    { name: "lifts an identifier found to the letter", notes: ["The pool size.", "Set pool_size."], query: "pool_size", ...OVERTAKEN },
+    { name: "takes no longer version for the one asked", notes: ["Version 1.0.21."], query: "1.0.2", found: [[0, 1]], gives: UNCHANGED },
+  ],
+
+  "rerank.echoes": [
+    { name: "lowers a question that was put to memory", notes: [said(RECALL_HEADINGS.question, "pool size"), "The pool size is 20."], ...OVERTAKEN },
+    { name: "leaves other turns", notes: [said("Ann", "pool size"), "The pool size is 20."], found: CLOSE, gives: UNCHANGED },
+  ],
+
+  "filter.repeats": [
+    { name: "shows a record and its summary once", notes: [said("Ann", FACT), { text: FACT, layer: "digest", sourceType: "summary" }], found: CLOSE, gives: { hits: [0] } },
+    { name: "leaves two witnesses", notes: [FACT, FACT], found: CLOSE, gives: UNCHANGED },
+  ],
+
+  "filter.top_k": [
+    { name: "cuts to the limit", notes: ["a", "b"], found: CLOSE, asked: { limit: 1 }, gives: { hits: [0] } },
+    { name: "leaves fewer", notes: ["a", "b"], found: CLOSE, gives: UNCHANGED },
+  ],
+
+  "rerank.semantic": [
+    { name: "reorders by cosine", ...EMBEDDED, notes: ["Soil.", "A car."], query: "automobile", ...OVERTAKEN },
+    { name: "does nothing without a model", ...EMBEDDED, vectors: false, notes: ["Soil.", "A car."], found: CLOSE, gives: UNCHANGED },
+  ],
+
+  "rerank.time_weighted": [
+    { name: "lowers the old", notes: [{ text: "a", age: 90 }, "b"], ...OVERTAKEN },
+    { name: "keeps the order of the equally old", notes: ["a", "b"], found: CLOSE, gives: { hits: [0, 1] } },
+  ],
+
+  "rerank.ppr": [
+    {
+      name: "lifts what the other candidates lead to",
+      structure: "graph",
+      notes: ["Alone.", naming("Hub.", "gateway", "ledger"), naming("One.", "gateway"), naming("Other.", "ledger")],
+      found: [...CLOSE, [2, 0.5], [3, 0.4]],
+      gives: { hits: [1, 0, 2, 3] },
+    },
+    { name: "keeps the order where there are no edges", structure: "graph", notes: ["a", "b"], found: CLOSE, gives: { hits: [0, 1] } },
+  ],
+
+  "rerank.weighted": [
+    { name: "lifts what is on the topic", notes: ["The gateway, tomatoes, soil, lunch and weather.", "The gateway."], query: "gateway", ...OVERTAKEN },
+    { name: "lifts what is new", notes: [{ text: "The gateway.", age: 300 }, "The gateway."], query: "gateway", ...OVERTAKEN },
+    { name: "can go by score alone", options: { similarity: 1, topic: 0, recency: 0 }, notes: [{ text: "a", age: 300 }, "b"], found: CLOSE, gives: UNCHANGED },
+  ],
+
+  "filter.token_budget": [
+    { name: "keeps the best that fit", options: { tokens: 30 }, notes: [FACT, FACT, FACT], found: [...CLOSE, [2, 0.5]], gives: { hits: [0, 1] } },
+    { name: "keeps the first whatever its size", options: { tokens: 1 }, notes: [FACT, FACT], found: CLOSE, gives: { hits: [0] } },
+    { name: "leaves what fits", notes: [FACT, FACT], found: CLOSE, gives: UNCHANGED },
+  ],
+
+  "filter.threshold": [
+    { name: "drops what is far under the best", notes: ["a", "b", "c"], found: [[0, 0.4], [1, 0.2], [2, 0.19]], gives: { hits: [0, 1] } },
+    { name: "drops what is far from the query", ...EMBEDDED, options: { closeness: 0.5 }, notes: ["Soil.", "A car."], query: "automobile", found: CLOSE, gives: { hits: [1] } },
+    { name: "leaves close scores", notes: ["a", "b"], found: CLOSE, gives: UNCHANGED },
+  ],
+
+  "merge.link_expand": [
+    { name: "follows a link", structure: "graph", notes: CHAIN, found: [[0, 1]], gives: { hits: [0, 1] } },
+    { name: "follows two", structure: "graph", options: { depth: 2 }, notes: CHAIN, found: [[0, 1]], gives: { hits: [0, 1, 2] } },
+    { name: "follows a shared name", structure: "graph", notes: [naming("a", "Stripe"), naming("b", "stripe"), naming("c", "soil")], found: [[0, 1]], gives: { hits: [0, 1] } },
+    { name: "follows only its edge_types", structure: "graph", options: { edge_types: ["related"] }, notes: CHAIN, found: [[0, 1]], gives: UNCHANGED },
+    { name: "does not lead past the filter", structure: "graph", notes: CHAIN, asked: { filter: { acceptsPath: (path) => path.endsWith("n0.md") } }, found: [[0, 1]], gives: UNCHANGED },
+  ],
+
+  "merge.multi_query": [
+    { name: "finds what the best hit names", notes: ["The gateway calls Stripe.", "Stripe sends invoices.", "Soil."], query: "gateway", gives: { hits: [0, 1] } },
+    { name: "leaves an empty answer", notes: ["Soil."], query: "gateway", gives: UNCHANGED },
+  ],
+
+  augment: [
+    augmented("persona", 1),
+    augmented("traits", 2),
+    augmented("summary", 3),
+    augmented("metadata", 5),
+    { name: "takes the last place of a full page", notes: STANDING, found: [[0, 1], [5, 0.9]], asked: { limit: 2 }, gives: { hits: [0, 1] } },
+    { name: "adds nothing to an empty answer", notes: STANDING, query: "penguins", gives: UNCHANGED },
+    { name: "adds nothing that the filter shuts out", options: { with: "summary" }, notes: STANDING, query: "gateway", asked: { filter: { layers: ["note"] } }, gives: UNCHANGED },
+  ],
+
+  reinforce: [
+    { name: "reports the best as used", options: { top: 1 }, notes: ["a", "b"], found: CLOSE, gives: { hits: [0, 1], used: [0] } },
+    { name: "reports nothing while the user types", notes: ["a", "b"], found: CLOSE, asked: { typing: true }, gives: UNCHANGED },
+  ],
+};
