@@ -7,7 +7,7 @@ import { entryOf, Rig } from "./rig";
  * - `name`, and the strategy's `options`
  * - `structure`, `notes` that are added first, and `with`, the steps of other stages
  * - `vectors: true` for the toy embedding model
- * - `reply`, which a chat model gives to every question, and `form`, the one that must have run if it is not `chat`
+ * - `reply`, which a chat model gives to every question, and `form`, the one that must have run if it is not `chat`: `rules`, `neither` or `any`
  * - `gives`, which must match what the stage's function below observes. `UNCHANGED` says that the strategy does not apply.
  */
 export const UNCHANGED = Symbol("unchanged");
@@ -54,7 +54,7 @@ export function passThrough(stage, name) {
 export async function check(stage, name, each) {
   const { forms } = await checkOutcome(stage, name, each, STRATEGIES[stage][name]);
   const form = each.form ?? (each.reply === undefined ? undefined : "chat");
-  if (form) expect(Object.keys(forms ?? {}).filter((ran) => forms[ran] > 0)).toEqual(form === "neither" ? [] : [form]);
+  if (form && form !== "any") expect(Object.keys(forms ?? {}).filter((ran) => forms[ran] > 0)).toEqual(form === "neither" ? [] : [form]);
 }
 
 /** Leaves the trace aside, which alone would give a pass-through away. */

@@ -48,7 +48,9 @@ function toyVector(text) {
 
 /** A note is its text, or `{ text }` with an entry's fields, its `age` in days, its `visits`, and the fields of its `item`. */
 export function entryOf(note, at = 0) {
-  const { age = 0, visits: _visits, item: _item, ...fields } = typeof note === "string" ? { text: note } : note;
+  const { age = 0, ...fields } = typeof note === "string" ? { text: note } : note;
+  delete fields.visits;
+  delete fields.item;
   const timestamp = new Date(NOW.getTime() - age * DAY_MS - 600_000 + at).toISOString();
   const place = { id: String(at), path: `memory/n${at}.md`, startLine: 1, endLine: 1, position: at, hash: String(at) };
   return { ...place, title: "", layer: "note", sourceType: "long_term", timestamp, tags: [], links: [], ...fields };

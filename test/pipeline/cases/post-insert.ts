@@ -32,9 +32,9 @@ const NOT_THE_SAME = {
   "an edit's operator": [edit("if (size > limit) grow();"), edit("if (size < limit) grow();")],
 };
 
-function keptApart(reply) {
+function keptApart(reply, options = {}) {
   return Object.entries(NOT_THE_SAME).flatMap(([what, notes]) => {
-    const each = { notes, options: { closeness: 0.1 }, gives: { held: [[0], [1]] } };
+    const each = { notes, options: { closeness: 0.1, ...options }, gives: { held: [[0], [1]] } };
     return [
       { ...each, name: `keeps apart two that differ in ${what}` },
       { ...each, name: `does so for ${what} whatever the models say`, vectors: true, reply, form: "neither" },
@@ -44,7 +44,7 @@ function keptApart(reply) {
 
 const REWORDED = [`${BACKUPS} quietly.`, `${BACKUPS} carefully.`];
 const SECONDS = ["The request timeout is 30 seconds.", "The request timeout is 60 seconds."];
-const DELETING = { contradicted: "delete" };
+const KEEPING = { contradicted: "keep" };
 const naming = (text, ...entities) => ({ text, item: { entities } });
 const aged = (...ages) => ages.map((age) => (typeof age === "number" ? { text: "A note.", age } : { text: "A note.", ...age }));
 const tiered = (name, options, notes, gives, structure = {}) => ({ name, options, notes, gives, structure: { type: "hierarchical", ...structure } });
@@ -79,15 +79,24 @@ export const POST_INSERT = {
     { name: "takes the model's update", notes: REWORDED, reply: { action: " Update" }, gives: { held: [[1]] } },
     { name: "takes the model's none", notes: REWORDED, reply: { action: "none" }, gives: { held: [[0]] } },
     { name: "takes the model's add", notes: [BACKUPS, BACKUPS], reply: { action: "add" }, gives: UNCHANGED },
-    { name: "keeps what is contradicted, unless told otherwise", notes: SECONDS, gives: UNCHANGED },
-    { name: "deletes what is contradicted", options: DELETING, notes: SECONDS, gives: { held: [[1]] } },
-    { name: "goes by date, not by order of reading", options: DELETING, notes: [SECONDS[0], { text: SECONDS[1], age: 5 }], gives: { held: [[0]] } },
-    { name: "takes the model's delete", options: DELETING, notes: REWORDED, reply: { action: "delete" }, gives: { held: [[1]] } },
-    { name: "deletes no other fact with a contradicted one", options: DELETING, notes: [`${SECONDS[0]} Ask Alice.`, SECONDS[1]], gives: UNCHANGED },
-    { name: "never deletes a command", options: DELETING, notes: NOT_THE_SAME["a command's flag"], reply: { action: "delete" }, form: "neither", gives: UNCHANGED },
+    { name: "keeps what is contradicted, if told to", options: KEEPING, notes: SECONDS, gives: UNCHANGED },
+    { name: "deletes what is contradicted", notes: SECONDS, gives: { held: [[1]] } },
+    { name: "goes by date, not by order of reading", notes: [SECONDS[0], { text: SECONDS[1], age: 5 }], gives: { held: [[0]] } },
+    { name: "takes the model's delete", notes: REWORDED, reply: { action: "delete" }, gives: { held: [[1]] } },
+    { name: "deletes no other fact with a contradicted one", notes: [`${SECONDS[0]} Ask Alice.`, SECONDS[1]], gives: UNCHANGED },
+    { name: "never deletes a command", notes: NOT_THE_SAME["a command's flag"], reply: { action: "delete" }, form: "neither", gives: UNCHANGED },
     { name: "takes a command that ran again for a repeat", notes: ["1.2 s", "1.4 s"].map((took) => said("Command", `\`npm run build\`\n\nExit 0, ${took}`)), gives: { held: [[0]] } },
     { name: "leaves what is forced", notes: [BACKUPS, { text: BACKUPS, item: { hints: { force: true } } }], gives: UNCHANGED },
-    ...keptApart({ action: "update" }),
+    { name: "never deletes a long text", notes: NOT_THE_SAME["a number far into the text"], reply: { action: "delete" }, form: "neither", gives: UNCHANGED },
+    ...[
+      ["The build took 30 seconds.", "The build took 60 seconds."],
+      ["The gateway supports Postgres.", "The gateway supports MySQL."],
+      ["The staging timeout is 30 seconds.", "The production timeout is 60 seconds."],
+      SECONDS.map((text, at) => ({ text, title: ["Gateway", "Mailer"][at] })),
+      [said("Caroline", "I use npm for the web app."), said("Melanie", "I use pnpm for the web app.")],
+    ].map((notes) => ({ name: `sees no contradiction in ${JSON.stringify(notes[1].text ?? notes[1])}`, options: { closeness: 0.1 }, notes, gives: UNCHANGED })),
+    ...keptApart({ action: "update" }, KEEPING),
+    ...Object.entries(NOT_THE_SAME).map(([what, notes]) => ({ name: `takes no model's word that ${what} makes no difference`, notes, reply: { action: "none" }, form: "any", gives: UNCHANGED })),
   ],
 
   link_evolution: [

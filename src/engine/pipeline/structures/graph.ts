@@ -54,7 +54,9 @@ export const hybridWithGraph: StructureType<typeof HYBRID_DEFAULTS> = {
         const walked = rescored(found, walks.rank(found.terms, found.candidates), depth, base.sorted);
         const weight = indexes.length === 1 && walked.candidates.length > 0 ? 1 : options.graph_weight;
         const [own, byGraph] = [found, walked].map((each) =>
-          options.fusion === "rrf" ? fuseByRank([{ top: each.candidates.map(({ slot }) => slot) }], options.k) : each.scoreOf,
+          options.fusion === "rrf"
+            ? fuseByRank([{ top: each.candidates.map(({ slot }) => slot) }], options.k)
+            : (slot: number): number => each.scoreOf(slot),
         );
         const slots = [...found.candidates, ...walked.candidates].map(({ slot }) => slot);
         return rescored(

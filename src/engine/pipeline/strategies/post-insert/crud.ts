@@ -19,10 +19,10 @@ const DEFAULTS = {
   /** The share of its words that an item must find in another to count as a repeat. */
   covered: 1,
   /** What becomes of an item that a later one contradicts. Only `delete` ever drops a number, a name or a negation. */
-  contradicted: "keep",
+  contradicted: "delete",
 };
 const TASK = `Compare a new memory with an old one. The action is "none" if the old one already says all of it, "update" if the new one says all of the old and more, "delete" if it contradicts the old one, and otherwise "add".`;
-/** A longer text is not read for contradictions. */
+/** A longer text is not dropped over one of its sentences. */
 const MOST_SENTENCES = 3;
 
 /** Holds each new item against similar ones. The later by date stays, unless it says nothing new. */
@@ -61,11 +61,15 @@ export const crud: Strategy<"post-insert", typeof DEFAULTS> = {
 /** Those that would lose nothing, whoever gives them. A command or an edit happened, and nothing contradicts that. */
 function openVerdicts(old: Item, fresh: Item, mayDelete: boolean): Exclude<Verdict, "add">[] {
   const isOpen = {
-    delete: mayDelete && roleOf(old.entry) !== "action" && sharesSubject(old, fresh),
+    delete: mayDelete && roleOf(old.entry) !== "action" && sharesSubject(old, fresh) && [old, fresh].every(isShort),
     none: canStandFor(old, fresh),
     update: canStandFor(fresh, old),
   };
   return (["delete", "none", "update"] as const).filter((verdict) => isOpen[verdict]);
+}
+
+function isShort(item: Item): boolean {
+  return sentencesOf(statementOf(item).slice(0, LONGEST_TEXT)).length <= MOST_SENTENCES;
 }
 
 const BY_RULES: Record<Exclude<Verdict, "add">, (old: string, fresh: string, covered: number) => boolean> = {
@@ -74,7 +78,6 @@ const BY_RULES: Record<Exclude<Verdict, "add">, (old: string, fresh: string, cov
   /** Each old sentence is contradicted or said again, so that no other fact goes with it. */
   delete(old, fresh) {
     const [before, after] = [old, fresh].map((text) => sentencesOf(text.slice(0, LONGEST_TEXT)).map((sentence) => oneLine(sentence)));
-    if (Math.max(before.length, after.length) > MOST_SENTENCES) return false;
     const changed = before.filter((text) => !after.includes(text)).map((text) => readClaim({ text }));
     return changed.length > 0 && changed.every((one) => after.some((text) => conflictBetween(one, readClaim({ text }))));
   },
