@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { causeOf, MemoryError } from "../engine/core/errors";
+import { addBackupAndRestore } from "./commands/backup";
 import { addBench } from "./commands/bench";
 import { addConfirm } from "./commands/confirm";
 import { addContext } from "./commands/context";
@@ -41,6 +42,7 @@ const COMMANDS = [
   addPauseAndResume,
   addDigest,
   addStatus,
+  addBackupAndRestore,
   addProfiles,
   addBench,
   addSetup,

@@ -6,7 +6,7 @@ import { MemoryError } from "../engine/core/errors";
 import { findWorkspace } from "../engine/core/find-workspace";
 import { MODEL_CHOICES, type RawSettings } from "../engine/core/settings";
 import { openMemory } from "../engine/memory";
-import { print } from "./output";
+import { print, printable, warn } from "./output";
 import { ProgressLine } from "./progress";
 
 interface GlobalFlags {
@@ -70,6 +70,12 @@ export class Session {
     this.progress.clear();
     const text = this.json ? JSON.stringify(value) : inWords(value);
     if (text) print(text);
+  }
+
+  /** For the commands that start recording. */
+  async warnOfDocker(): Promise<void> {
+    const caution = await this.memory?.dockerCaution();
+    if (caution) warn(printable(`warning: ${caution}`));
   }
 
   async close(): Promise<void> {

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { search } from "./answer";
 import { Schedule } from "./archivist/schedule";
+import { Keeper } from "./backup/keeper";
 import { createBrowsing } from "./browse/browsing";
 import { createCapture } from "./capture/capture";
 import type { Memory, MemoryOptions } from "./core/api";
@@ -19,12 +20,14 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
     ...options,
     onNotice(notice) {
       if (notice.type === "changed") schedule.look();
+      if (notice.type === "changed") keeper.touch({ wrote: false });
       options.onNotice?.(notice);
     },
   });
   const schedule = new Schedule(parts);
   const { layout, upkeep, standing, ledger, meaning } = parts;
   const background = options.watch ?? false;
+  const keeper = new Keeper(parts, background);
   const capture = createCapture(parts, schedule, background);
   if (background) schedule.start();
   if (background) upkeep.watch({ sources: parts.sources, others: [ledger.file, join(layout.memoryDir, FORMAT_FILE)] });
@@ -37,6 +40,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
       throw new MemoryError("storage", `Nothing was saved in ${layout.folder}/: ${causeOf(error)}.`, { cause: error });
     } finally {
       upkeep.touch();
+      keeper.touch({ wrote: true });
     }
   };
 
@@ -52,7 +56,12 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
       return { ...countsOf(parts), embedded, ...meaning.report(), warnings: warningsOf(parts) };
     },
     cancel: () => upkeep.cancel(),
-    search: async (request) => ({ ...(await search(request, parts, background)), ...cautionsOf(parts) }),
+    async search(request) {
+      const result = await search(request, parts, background);
+      // When nothing matches, it may be because the files are gone.
+      const { vanished, warnings } = result.advice && !request.typing ? await keeper.status() : { vanished: 0, warnings: [] };
+      return { ...result, ...cautionsOf(parts, vanished ? warnings : []) };
+    },
     context: async (request) => (await import("./recall/context")).buildContext(request, parts, background),
     answer: async (request) => (await import("./models/chat/short-answer")).shortAnswer(request, parts),
     async get(reference) {
@@ -85,12 +94,24 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
         return marked;
       }),
     timeline: async (request = {}) => (await import("./archivist/timeline")).timelineOf(request, parts),
-    erase: (request) => writing(async () => (await import("./erase/erase")).erase(request, parts)),
+    async erase(request) {
+      await keeper.assertNothingVanished();
+      return writing(async () => (await import("./erase/erase")).erase(request, parts)).finally(() => keeper.flush());
+    },
+    backup: (file) => keeper.backup(file),
+    restore: (request) =>
+      writing(async () => {
+        const result = await keeper.restore(request);
+        if (result.restored.length > 0) await schedule.refresh();
+        return result;
+      }),
+    dockerCaution: () => keeper.dockerCaution(),
     async status() {
       await catchUp(parts, background);
       // A one-off call finds out now whether the index can be saved.
       if (!background) await upkeep.saveIfDue();
-      return statusOf(parts, schedule.warnings);
+      const { vanished, warnings } = await keeper.status();
+      return { ...(await statusOf(parts, [...schedule.warnings, ...warnings])), ...(vanished && { vanished }) };
     },
     profiles: async () => (await import("./pipeline/load-profile")).listProfiles(layout, (await parts.profiles.refresh()).name),
     tryProfile: async (request) => (await import("./try-profile")).tryProfile(request, parts, background),
@@ -108,6 +129,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
         if (background && (await capture.endOwnSessions()) && schedule.isWanted()) await schedule.runRules();
       } finally {
         await upkeep.close();
+        await keeper.flush();
       }
     },
   };

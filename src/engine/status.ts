@@ -26,8 +26,8 @@ export function warningsOf({ settingWarnings, profiles, storage, upkeep, ledger,
 }
 
 /** The warnings that change what a result means: a setting or a decision that was not applied. */
-export function cautionsOf({ settingWarnings, profiles, ledger }: Parts): { warnings?: Warning[] } {
-  const warnings = [...settingWarnings, ...profiles.warnings, ...ledger.warnings];
+export function cautionsOf({ settingWarnings, profiles, ledger }: Parts, more: Warning[] = []): { warnings?: Warning[] } {
+  const warnings = [...settingWarnings, ...profiles.warnings, ...ledger.warnings, ...more];
   return warnings.length > 0 ? { warnings } : {};
 }
 

@@ -24,5 +24,6 @@ export function addImport(program: Command, session: Session): void {
         return [...describeImport(imported), ...insights.map((each) => `  see ${colors.cyan(printable(each))}`)].join("\n");
       });
       warnOf(imported.warnings);
+      await session.warnOfDocker();
     });
 }

@@ -14,5 +14,6 @@ export function addInit(program: Command, session: Session): void {
           ? `${path}/ is already a memory.`
           : `Created ${created.join(" and ")}.\nPut Markdown notes in ${path}/ or use \`memory remember\`, then run \`memory index\`.\nThe editor may now record commands and edits here, on this machine only. \`memory pause\` stops that.`,
       );
+      await session.warnOfDocker();
     });
 }

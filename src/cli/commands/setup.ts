@@ -45,6 +45,7 @@ async function setUp(session: Session, name: string, { dryRun = false, remove = 
     [...files.map(({ diff }) => colored(diff)), outcome()].join("\n"),
   );
   if (!session.json && files.length > 0 && plan.committable.length > 0) warn(`warning: ${commitWarning(plan.committable)}`);
+  await session.warnOfDocker();
 }
 
 function colored(diff: string): string {

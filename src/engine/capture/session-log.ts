@@ -2,6 +2,7 @@ import { appendFileSync, mkdirSync, readFileSync, rmSync, statSync } from "node:
 import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
 import writeFileAtomic from "write-file-atomic";
+import { SparePlace } from "../backup/spare-place";
 import { localClock, localDay, localTimestamp } from "../core/local-time";
 import { makeLocalFolder } from "../store/folders";
 import { readJson, writeJson } from "../store/json-file";
@@ -162,7 +163,7 @@ export class SessionLog {
     if (this.isEmptied) {
       rmSync(file, { force: true });
       if (this.state.records.length === 1) rmSync(this.stateFile, { force: true });
-      return;
+      return this.updateSpare("drop");
     }
     if (this.rewritten !== undefined) {
       const text = formatHeader(this.state.header) + this.rewritten + this.added;
@@ -175,6 +176,15 @@ export class SessionLog {
     }
     [this.added, this.rewritten] = ["", undefined];
     writeJson(this.stateFile, this.state);
+    this.updateSpare("keep");
+  }
+
+  private updateSpare(change: "keep" | "drop"): void {
+    try {
+      SparePlace.of(this.layout)?.[change](`raw/${this.record.name}`);
+    } catch {
+      // The event is recorded. The next update of the whole spare copy reports the fault.
+    }
   }
 
   private isRepeat(event: Kept): boolean {

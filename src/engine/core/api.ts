@@ -1,4 +1,5 @@
 import type { Anchoring, CodePlace } from "./anchor-api";
+import type { Backups } from "./backup-api";
 import type { AnswerRequest, ChatSetup, ChatUsage, ShortAnswer } from "./chat-model";
 import type { Browsing, Curation } from "./curation-api";
 import type { Layer, MarkedEntry } from "./entry";
@@ -27,7 +28,7 @@ export interface MemoryOptions {
 }
 
 /** Everything is async, with plain data in and out, so that it can cross a process boundary. */
-export interface Memory extends Capture, Archive, Curation, Browsing, Anchoring {
+export interface Memory extends Capture, Archive, Curation, Browsing, Anchoring, Backups {
   /** Creates the memory folder. Changes nothing that is already there. */
   init(): Promise<InitResult>;
   /** Brings the index up to date, vectors included. The only call that waits for a model download. */
@@ -228,6 +229,8 @@ export interface Status extends ModeReport {
   progress?: Progress;
   /** By `cancel`. Work that is only waiting for its turn has no progress either. */
   indexingPaused?: true;
+  /** How many files were wiped, as by `git clean`, and can be restored. */
+  vanished?: number;
   capture: CaptureStatus;
   chat?: ChatUsage;
   warnings: Warning[];

@@ -6,6 +6,7 @@ export const LIMITS = {
   frontMatterBytes: 64 * KB,
   eventBytes: 16 * MB,
   queryBytes: 32 * KB,
+  backupBytes: 1024 * MB,
   entries: 500_000,
 } as const;
 

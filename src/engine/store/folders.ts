@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { MemoryError, systemCode } from "../core/errors";
 import type { Layout, LocalFolder } from "./layout";
 
-const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 1;
 export const FORMAT_FILE = ".meta/format.json";
 
 const LONG_TERM_NOTES = "<!-- Write what you and your agents should always know about this project, one fact to a bullet. -->\n";

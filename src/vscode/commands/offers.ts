@@ -1,8 +1,9 @@
 import * as vscode from "vscode";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
-import { canStart } from "../roots/root-state";
+import { canStart, isRecording } from "../roots/root-state";
 import { inert } from "../text/plain-text";
+import { offerToRestore } from "./backups";
 import { reportFailure } from "./report-failure";
 import { pickAndStart } from "./start";
 
@@ -24,9 +25,22 @@ export function makeOffers(roots: MemoryRoots, state: vscode.Memento): vscode.Di
     if (about.length > 0)
       void reportFailure(ask(about, async () => (await roots.ready()).filter((root) => about.map(keyOf).includes(keyOf(root)))));
   };
+  const [wiped, checked] = [new Set<string>(), new WeakSet<MemoryRoot>()];
   return roots.onDidChange(() => {
+    for (const root of roots.all.filter(({ status }) => status)) {
+      const { fsPath } = root.folder.uri;
+      const current: Asked = async () => (await roots.ready()).filter(({ folder }) => folder.uri.fsPath === fsPath);
+      if (!root.status?.vanished) wiped.delete(fsPath);
+      else if (!wiped.has(fsPath) && wiped.add(fsPath)) void reportFailure(offerToRestore(root, current));
+      if (isRecording(root) && !checked.has(root) && checked.add(root)) void reportFailure(warnOfDocker(root));
+    }
     if (!roots.all.every((root) => root.status ?? root.failure)) return;
-    if (!state.get(NEVER_OFFER)) once("offeredToStart", canStart, (about, asked) => offerToStart(about, asked, state));
+    if (!state.get(NEVER_OFFER))
+      once(
+        "offeredToStart",
+        (root) => canStart(root) && !root.status?.vanished,
+        (about, asked) => offerToStart(about, asked, state),
+      );
     once("offeredToRecord", ({ status }) => status?.started === true && status.capture.state === "unasked", offerToRecord);
   });
 }
@@ -56,6 +70,11 @@ async function offerToRecord(about: MemoryRoot[], asked: Asked): Promise<void> {
     "Don't Record",
   );
   if (answer) await Promise.all((await asked()).map((root) => root.setRecording(answer === "Record" ? "agree" : "decline")));
+}
+
+async function warnOfDocker(root: MemoryRoot): Promise<void> {
+  const caution = await root.memory.call("dockerCaution").catch(() => undefined);
+  if (caution) void vscode.window.showWarningMessage(inert(caution));
 }
 
 function namesOf(roots: MemoryRoot[], type: Intl.ListFormatType): string {

@@ -6,6 +6,7 @@ import type { MemoryRoots } from "../roots/memory-roots";
 import { canPause, canResume } from "../roots/root-state";
 import { SearchPicker } from "../search/search-picker";
 import { showStatusMenu } from "../status/status-menu";
+import { backUp, restore } from "./backups";
 import { chooseProfile } from "./choose-profile";
 import { digestNow } from "./digest-now";
 import { eraseRecent } from "./erase-recent";
@@ -54,6 +55,7 @@ export function registerCommands({ roots, recorders, chat, log }: CommandOptions
     "memory.endSession": async (folder) => endSession(await within(folder), recorders),
     "memory.eraseRecent": () => eraseRecent(roots, recorders),
     "memory.digestNow": async (folder) => digestNow(await within(folder), recorders, chat),
+    "memory.restore": async (folder) => restore(await within(folder)),
     "memory.chooseProfile": async (folder) => chooseProfile(await within(folder)),
     "memory.setChatModelKey": () => setChatKey(chat),
     "memory.showStatus": async () => showStatusMenu(await requireRoots(roots)),

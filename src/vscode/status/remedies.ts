@@ -41,6 +41,7 @@ export function warningRemedy({ path, message }: Warning): Action {
   if (path === "chat model") return openSetting("Open the chat model's settings", "memory.llm");
   if (/^(\/|[a-z]:|(user |workspace )?settings$|MEMORY_\* )/i.test(path)) return ALL_SETTINGS;
   if (message.startsWith("The archivist failed")) return { title: "Digest again", command: "memory.digestNow" };
+  if (message.includes("`memory restore`")) return { title: "Restore them", command: "memory.restore" };
   // Opening these would only fail again.
   if (/^It cannot be (read|written)/.test(message) || !/[^/]\.\w+$/.test(path))
     return { title: "Reveal it in the Explorer", command: "revealInExplorer", path };

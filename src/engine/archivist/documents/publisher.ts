@@ -12,7 +12,7 @@ import type { Document } from "./document";
 import type { Proposal } from "./inbox";
 import { blockHash, merge, splitIntoBlocks, type Authorship, type Content } from "./merge";
 
-interface State {
+export interface PublisherState {
   /** By the hash of a path, since a name can hold recorded words. `input` stands for what the file was made from. */
   documents: Record<string, Authorship & { input: string }>;
   /** By id, the hash of the note as we wrote it. */
@@ -27,7 +27,7 @@ export class Publisher {
   readonly written: string[] = [];
   readonly removed: string[] = [];
   readonly warnings: Warning[] = [];
-  private readonly state: State;
+  private readonly state: PublisherState;
   private readonly saved: string;
   private readonly changes: { path: string; text?: string; done?: () => void }[] = [];
 
@@ -36,7 +36,7 @@ export class Publisher {
     private readonly layout: Layout,
     private readonly existing: Set<string>,
   ) {
-    this.state = { documents: {}, proposals: {}, ...readJson<State>(layout.localFile(STATE_FILE)) };
+    this.state = { documents: {}, proposals: {}, ...readJson<PublisherState>(layout.localFile(STATE_FILE)) };
     this.saved = JSON.stringify(this.state);
   }
 
@@ -107,7 +107,7 @@ export class Publisher {
 
   private update(path: string, content: Content): void {
     const [key, input] = [this.keyOf(path), contentHash(JSON.stringify(content))];
-    const known = this.state.documents[key] as State["documents"][string] | undefined;
+    const known = this.state.documents[key] as PublisherState["documents"][string] | undefined;
     if (known?.input === input && this.existing.has(path)) return;
     const { text, authorship } = merge(content, this.read(path), known);
     const entry = (this.state.documents[key] = { ...authorship, input: "" });

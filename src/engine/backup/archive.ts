@@ -1,0 +1,82 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { strToU8, unzipSync, zipSync } from "fflate";
+import writeFileAtomic from "write-file-atomic";
+import { causeOf, MemoryError } from "../core/errors";
+import { formatBytes, LIMITS } from "../core/limits";
+import { FORMAT_VERSION } from "../store/folders";
+import type { Layout } from "../store/layout";
+import { contentHash } from "../text/hashes";
+import { objectIn } from "./carried-edits";
+import { fileNamed, isWorthKeeping, memoryFileNames, type Carried } from "./memory-files";
+
+/** A backup is a zip of `memory/…` with this list of its files. */
+const CONTENTS = "workspace-memory.json";
+
+interface Contents {
+  version: number;
+  files: Record<string, { hash: string; modified: number }>;
+}
+
+export function writeArchive(file: string, layout: Layout): { files: number; bytes: number } {
+  const names = memoryFileNames(layout).map((name) => ({ name, stats: statSync(fileNamed(layout, name)) }));
+  if (names.length === 0) throw new MemoryError("usage", `There is nothing in ${layout.folder}/ to back up.`);
+  assertWithinLimit(names.reduce((sum, { stats }) => sum + stats.size, 0));
+  if (existsSync(file) && !isArchive(file))
+    throw new MemoryError("usage", `${file} is there already, and is not a backup. Choose another name.`);
+  const [contents, members]: [Contents, Record<string, Uint8Array>] = [{ version: FORMAT_VERSION, files: {} }, {}];
+  for (const { name, stats } of names) {
+    members[`memory/${name}`] = readFileSync(fileNamed(layout, name));
+    contents.files[name] = { hash: contentHash(members[`memory/${name}`]), modified: stats.mtimeMs };
+  }
+  const zip = zipSync({ [CONTENTS]: strToU8(JSON.stringify(contents)), ...members });
+  try {
+    writeFileAtomic.sync(file, Buffer.from(zip), { mode: 0o600 });
+  } catch (error) {
+    throw new MemoryError("storage", `${file} cannot be written: ${causeOf(error)}.`);
+  }
+  return { files: names.length, bytes: zip.length };
+}
+
+/** Checks every file before it gives any. */
+export function readArchive(file: string): Carried[] {
+  const members = unzip(file);
+  const { version, files } = objectIn(Buffer.from(members[CONTENTS] ?? []).toString()) as Partial<Contents>;
+  if (!version || !files) throw new MemoryError("usage", `${file} is not a backup that \`memory backup\` made.`);
+  if (version > FORMAT_VERSION)
+    throw new MemoryError(
+      "storage",
+      `${file} has format ${version}, and this release reads up to ${FORMAT_VERSION}. Update Workspace Memory.`,
+    );
+  return Object.entries(files).map(([name, listed]) => {
+    const bytes = members[`memory/${name}`] as Uint8Array | undefined;
+    if (!isWorthKeeping(name) || !bytes || contentHash(bytes) !== listed?.hash)
+      throw new MemoryError("storage", `${file} is damaged at ${JSON.stringify(name.slice(0, 100))}. Nothing was restored.`);
+    return { name, read: () => Buffer.from(bytes), modified: new Date(Number(listed.modified) || Date.now()) };
+  });
+}
+
+function unzip(file: string, wanted: (name: string) => boolean = () => true): Record<string, Uint8Array> {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats?.isFile()) throw new MemoryError("not_found", `There is no file ${file}.`);
+  assertWithinLimit(stats.size);
+  let total = 0;
+  try {
+    return unzipSync(readFileSync(file), {
+      filter: ({ name, originalSize }) => (assertWithinLimit((total += originalSize)), wanted(name)),
+    });
+  } catch (error) {
+    throw error instanceof MemoryError ? error : new MemoryError("usage", `${file} is not a backup, or is cut short (${causeOf(error)}).`);
+  }
+}
+
+function isArchive(file: string): boolean {
+  try {
+    return CONTENTS in unzip(file, (name) => name === CONTENTS);
+  } catch {
+    return false;
+  }
+}
+
+function assertWithinLimit(bytes: number): void {
+  if (bytes > LIMITS.backupBytes) throw new MemoryError("limit", `A backup is limited to ${formatBytes(LIMITS.backupBytes)} of files.`);
+}

@@ -1,0 +1,56 @@
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join, posix } from "node:path";
+import ignore from "ignore";
+import { decodeText, splitLines } from "../core/decode-text";
+import { LIMITS } from "../core/limits";
+import { makeLocalFolder } from "../store/folders";
+import { LOCAL_FOLDERS, type Layout } from "../store/layout";
+
+const DOCKERFILE = /^((docker|container)file(\..+)?|.+\.dockerfile)$/i;
+const SAID = "docker-noted";
+
+/** Docker reads no `.gitignore`. Gives its warning once for a memory, and nothing after that. */
+export function dockerCaution(layout: Layout): string | undefined {
+  if (layout.workspace !== layout.localRoot || existsSync(layout.localFile(SAID))) return undefined;
+  const paths = [...LOCAL_FOLDERS.map((folder) => `${layout.folder}/${folder}`), layout.pathOf(layout.storageDir)];
+  for (const name of readdirSync(layout.workspace).filter((each) => DOCKERFILE.test(each) && !each.endsWith("ignore"))) {
+    const isCopied = matcherOf(copiedBy(textOf(layout, name) ?? ""));
+    const isIgnored = matcherOf(splitLines(textOf(layout, `${name}.dockerignore`) ?? textOf(layout, ".dockerignore") ?? ""));
+    const exposed = paths.filter((path) => isCopied(`${path}/file.md`) && !isIgnored(`${path}/file.md`));
+    if (exposed.length === 0) continue;
+    makeLocalFolder(layout, ".meta/local");
+    writeFileSync(layout.localFile(SAID), "");
+    return `${name} would copy your recorded work into the image. Add these to .dockerignore: ${exposed.join(", ")}`;
+  }
+  return undefined;
+}
+
+/** The sources of each COPY or ADD that reads the build's own folder. */
+function copiedBy(dockerfile: string): string[] {
+  return splitLines(dockerfile.replace(/\\[ \t]*\r?\n/g, " ")).flatMap((line) => {
+    const [instruction, ...words] = line
+      .trim()
+      .split(/[\s,"[\]]+/)
+      .filter(Boolean);
+    const reads = /^(copy|add)$/i.test(instruction) && !words.some((word) => word.startsWith("--from"));
+    return reads ? words.filter((word) => !word.startsWith("--")).slice(0, -1) : [];
+  });
+}
+
+/** Docker's patterns are git's, except that each starts at the root. */
+function matcherOf(patterns: string[]): (path: string) => boolean {
+  const rooted = patterns
+    .map((line) => line.trim())
+    .filter((line) => line && !line.startsWith("#"))
+    .map((line) =>
+      line.replace(/^(!?)(.*)/, (_, not: string, path: string) => not + posix.join("/", path).replace(/^\/$/, "/*").replace(/\/$/, "")),
+    );
+  const rules = ignore().add(rooted);
+  return (path) => rules.ignores(path);
+}
+
+function textOf(layout: Layout, name: string): string | undefined {
+  const file = join(layout.workspace, name);
+  const stats = layout.contains(file) ? statSync(file, { throwIfNoEntry: false }) : undefined;
+  return stats?.isFile() && stats.size <= LIMITS.frontMatterBytes ? decodeText(readFileSync(file)) : undefined;
+}

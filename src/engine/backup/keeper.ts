@@ -1,0 +1,95 @@
+import { existsSync } from "node:fs";
+import type { Backups } from "../core/backup-api";
+import { causeOf, MemoryError, type Warning } from "../core/errors";
+import { count } from "../core/strings";
+import type { Parts } from "../parts";
+import { makeLocalFolder } from "../store/folders";
+import type { SpareCopy } from "./spare-copy";
+
+/** Records are linked as they are written, so this wait risks only the rest. */
+const UPDATE_AFTER_MS = 2000;
+
+/** Decides when the spare copy is brought up to date, and makes and restores backups. A search loads none of that code. */
+export class Keeper implements Backups {
+  private isDue = false;
+  private timer?: NodeJS.Timeout;
+  private fault?: Warning;
+
+  constructor(
+    private readonly parts: Pick<Parts, "layout" | "upkeep">,
+    private readonly background: boolean,
+  ) {}
+
+  /** `wrote` says that we saved something, which makes this a memory that we keep. */
+  touch({ wrote }: { wrote: boolean }): void {
+    this.isDue ||= wrote || existsSync(this.parts.layout.localDir(".meta/local"));
+    if (this.background && this.isDue) this.timer ??= setTimeout(() => void this.flush(), UPDATE_AFTER_MS).unref();
+  }
+
+  async flush(): Promise<void> {
+    clearTimeout(this.timer);
+    const isDue = this.isDue && this.parts.upkeep.started;
+    [this.timer, this.isDue] = [undefined, false];
+    if (!isDue) return;
+    try {
+      const copy = await this.spareCopy();
+      if (copy) makeLocalFolder(this.parts.layout, ".meta/local");
+      copy?.update();
+      this.fault = undefined;
+    } catch (error) {
+      this.fault = {
+        path: this.parts.layout.folder,
+        message: `The spare copy in the git folder cannot be kept: ${causeOf(error).replace(/\.$/, "")}.`,
+      };
+    }
+  }
+
+  async status(): Promise<{ vanished?: number; warnings: Warning[] }> {
+    const vanished = await this.vanished();
+    const message = `${count(vanished, "file")} vanished, as after \`git clean\`. A copy was kept: \`memory restore\` brings it back, and \`memory restore --discard\` gives it up.`;
+    return vanished > 0
+      ? { vanished, warnings: [{ path: this.parts.layout.folder, message }] }
+      : { warnings: this.fault ? [this.fault] : [] };
+  }
+
+  /** Erasing cannot reach into files that wait to be restored. */
+  async assertNothingVanished(): Promise<void> {
+    if ((await this.vanished()) > 0)
+      throw new MemoryError(
+        "usage",
+        "Files that vanished are still in the spare copy. Run `memory restore` or `memory restore --discard`, then erase.",
+      );
+  }
+
+  async backup(file: string): ReturnType<Backups["backup"]> {
+    const { writeArchive } = await import("./archive");
+    return { file, ...writeArchive(file, this.parts.layout) };
+  }
+
+  async restore({ file, discard }: { file?: string; discard?: boolean }): ReturnType<Backups["restore"]> {
+    if (file !== undefined && discard) throw new MemoryError("usage", "Give a backup to restore, or discard what vanished, but not both.");
+    const copy = file === undefined ? await this.spareCopy() : undefined;
+    const files = file === undefined ? (copy?.vanished() ?? []) : (await import("./archive")).readArchive(file);
+    const result =
+      discard || files.length === 0 ? { restored: [], beside: [] } : await (await import("./put-back")).putBack(files, this.parts.layout);
+    // The new copy is whole before the old one goes.
+    if (!discard) copy?.update();
+    copy?.discard();
+    return result;
+  }
+
+  async dockerCaution(): Promise<string | undefined> {
+    return this.parts.upkeep.started ? (await import("./docker")).dockerCaution(this.parts.layout) : undefined;
+  }
+
+  private vanished(): Promise<number> {
+    return this.spareCopy()
+      .then((copy) => copy?.vanished().length ?? 0)
+      .catch(() => 0);
+  }
+
+  private async spareCopy(): Promise<SpareCopy | undefined> {
+    const place = (await import("./spare-place")).SparePlace.of(this.parts.layout);
+    return place && new (await import("./spare-copy")).SpareCopy(this.parts.layout, place);
+  }
+}

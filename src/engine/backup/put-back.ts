@@ -1,0 +1,73 @@
+import { appendFileSync, existsSync, mkdirSync, readFileSync, utimesSync } from "node:fs";
+import { dirname } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { withArchivistLock } from "../archivist/archivist";
+import { STATE_FILE } from "../archivist/documents/publisher";
+import { withCaptureLock } from "../capture/recorder";
+import type { Restored } from "../core/backup-api";
+import { decodeText } from "../core/decode-text";
+import { createMemoryFolder, makeLocalFolder } from "../store/folders";
+import type { Layout } from "../store/layout";
+import { shortHash } from "../text/hashes";
+import { CarriedEdits, objectIn } from "./carried-edits";
+import { fileNamed, localFolderOf, startsWith, type Carried } from "./memory-files";
+
+/** Adds files to a memory that may have moved on. Nothing that is there is lost, and a second run changes nothing. */
+export function putBack(files: Carried[], layout: Layout): Promise<Restored> {
+  for (const { name } of files) layout.assertOwn(fileNamed(layout, name));
+  createMemoryFolder(layout, { withNotesFile: false });
+  return withArchivistLock(layout, () =>
+    withCaptureLock(layout, () => {
+      const result: Restored = { restored: [], beside: [] };
+      const isAuthorship = ({ name }: Carried): boolean => name === `.meta/local/${STATE_FILE}`;
+      const edits = new CarriedEdits(layout, files.findLast(isAuthorship)?.read());
+      for (const carried of files.filter((each) => !isAuthorship(each))) place(carried, layout, edits, result);
+      edits.save();
+      return result;
+    }),
+  );
+}
+
+function place({ name, read, modified }: Carried, layout: Layout, edits: CarriedEdits, result: Restored): void {
+  const [file, bytes, folder] = [fileNamed(layout, name), read(), localFolderOf(name)];
+  const present = existsSync(file) ? readFileSync(file) : undefined;
+  const write = (to: string, content: Buffer, list = result.restored): void => {
+    layout.assertOwn(to);
+    if (folder) makeLocalFolder(layout, folder);
+    mkdirSync(dirname(to), { recursive: true });
+    writeFileAtomic.sync(to, content, { fsync: false });
+    if (content === bytes) utimesSync(to, modified, modified);
+    list.push(layout.pathOf(to));
+  };
+  if (present && startsWith(present, bytes)) return;
+  if (!present || startsWith(bytes, present)) {
+    edits.adopt(name);
+    return write(file, bytes);
+  }
+  if (folder === ".meta/local") {
+    const both = joinedBookkeeping(name, present.toString(), bytes.toString());
+    return both === present.toString() ? undefined : write(file, Buffer.from(both));
+  }
+  const theirs = edits.carryOver(name, decodeText(bytes), decodeText(present));
+  if (theirs === undefined) {
+    const beside = file.replace(/(\.\w+)?$/, `.restored-${shortHash(bytes.toString("latin1"), 4)}$1`);
+    if (!existsSync(beside)) write(beside, bytes, result.beside);
+  } else if (theirs !== "") {
+    appendFileSync(file, theirs);
+    result.restored.push(layout.pathOf(file));
+  }
+}
+
+/** Journals are joined line by line, in the order of time. In a JSON object, what is here wins. */
+function joinedBookkeeping(name: string, present: string, carried: string): string {
+  if (name.endsWith(".json")) {
+    const [here, there] = [present, carried].map(objectIn);
+    return Object.keys(there).every((key) => key in here) ? present : JSON.stringify({ ...there, ...here });
+  }
+  const known = new Set(present.split("\n"));
+  const added = carried.split("\n").filter((line) => line && !known.has(line));
+  const timeOf = (line: string): number => Date.parse(/"time":"([^"]+)"/.exec(line)?.[1] ?? "") || 0;
+  return added.length === 0
+    ? present
+    : `${[...added, ...present.split("\n").filter(Boolean)].sort((one, other) => timeOf(one) - timeOf(other)).join("\n")}\n`;
+}

@@ -1,0 +1,70 @@
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { LOCAL_FOLDERS, type Layout } from "../store/layout";
+import { fileNamed, filesUnder, isWorthKeeping, localFolderOf, memoryFileNames, startsWith, type Carried } from "./memory-files";
+import type { SparePlace } from "./spare-place";
+
+/** Keeps the spare copy equal to the memory, and knows what is only there. */
+export class SpareCopy {
+  constructor(
+    private readonly layout: Layout,
+    private readonly place: SparePlace,
+  ) {}
+
+  update(): void {
+    const { layout, place } = this;
+    // A worktree's own notes are another branch's.
+    const isOurs = (name: string): boolean => layout.workspace === layout.localRoot || localFolderOf(name) !== undefined;
+    place.assertOwn(place.dir);
+    const copies = this.currentCopies();
+    const names = new Set(memoryFileNames(layout).filter(isOurs));
+    for (const name of names) place.keep(name, copies.get(localFolderOf(name) ?? ".meta/local"));
+    for (const [folder, copy] of copies) {
+      place.assertOwn(join(place.dir, copy));
+      const extra = filesUnder(join(place.dir, copy)).filter(
+        (name) => isOurs(name) && !names.has(name) && !existsSync(fileNamed(layout, name)),
+      );
+      // A clean that is under way may have taken the files, and not yet the mark.
+      if (extra.length === 0 || place.copyFor(`${folder}/`) !== copy) continue;
+      for (const name of extra) place.drop(name, copy);
+    }
+    for (const copy of this.oldCopies())
+      if (this.missingIn(copy).length === 0) rmSync(join(place.dir, copy), { recursive: true, force: true });
+  }
+
+  /** What was wiped and is not back, oldest first. */
+  vanished(): Carried[] {
+    return this.oldCopies().flatMap((copy) => this.missingIn(copy));
+  }
+
+  discard(): void {
+    for (const copy of this.oldCopies()) rmSync(join(this.place.dir, copy), { recursive: true, force: true });
+  }
+
+  private currentCopies(): Map<string, string> {
+    return new Map(
+      LOCAL_FOLDERS.flatMap((folder) => [this.place.copyFor(`${folder}/`)].flatMap((copy) => (copy ? [[folder, copy] as const] : []))),
+    );
+  }
+
+  private oldCopies(): string[] {
+    if (!existsSync(this.place.dir)) return [];
+    this.place.assertOwn(this.place.dir);
+    const current = [...this.currentCopies().values()];
+    const copies = readdirSync(this.place.dir, { withFileTypes: true }).filter(
+      (each) => each.isDirectory() && !current.includes(each.name),
+    );
+    return copies.map(({ name }) => name).sort();
+  }
+
+  private missingIn(copy: string): Carried[] {
+    return filesUnder(join(this.place.dir, copy))
+      .filter(isWorthKeeping)
+      .flatMap((name) => {
+        const [spare, file] = [join(this.place.dir, copy, name), fileNamed(this.layout, name)];
+        const read = (): Buffer => readFileSync(spare);
+        const isThere = this.layout.contains(file) && existsSync(file) && startsWith(readFileSync(file), read());
+        return isThere ? [] : { name, read, modified: statSync(spare).mtime };
+      });
+  }
+}

@@ -1,0 +1,78 @@
+import { copyFileSync, linkSync, lstatSync, mkdirSync, renameSync, rmSync, statSync, utimesSync } from "node:fs";
+import { dirname, join, relative, sep } from "node:path";
+import type { Layout } from "../store/layout";
+import { repositoryRoot } from "../store/worktree";
+import { fileNamed, localFolderOf } from "./memory-files";
+
+/**
+ * Where in the git folder one memory's spare copy is, which `git clean` never touches.
+ *
+ * Each local folder's copy is named for the time of that folder's `.gitignore`. A file that goes while that stays was deleted on purpose.
+ * When the `.gitignore` goes too, the folder was wiped: later files go to a new copy, and the old one waits to be restored.
+ */
+export class SparePlace {
+  private constructor(
+    private readonly layout: Layout,
+    private readonly gitDir: string,
+    readonly dir: string,
+  ) {}
+
+  /** Nothing outside a repository, or where `.git` only points elsewhere, as anyone's file can. */
+  static of(layout: Layout): SparePlace | undefined {
+    const root = repositoryRoot(layout.localRoot);
+    const gitDir = root && join(root, ".git");
+    if (!root || !gitDir || !lstatSync(gitDir).isDirectory()) return undefined;
+    return new SparePlace(
+      layout,
+      gitDir,
+      join(gitDir, "workspace-memory", encodeURIComponent(relative(root, layout.localMemoryDir).replaceAll(sep, "/"))),
+    );
+  }
+
+  /** The copy that a file of this name belongs in now. Notes go with our bookkeeping. */
+  copyFor(name: string): string | undefined {
+    const folder = localFolderOf(name) ?? ".meta/local";
+    const stats = statSync(join(this.layout.localDir(folder), ".gitignore"), { throwIfNoEntry: false });
+    return stats && `${folder.replace(/\W/g, "")}-${Math.round(stats.mtimeMs * 1000)}`;
+  }
+
+  /** A local file is hard-linked, so what is appended to it is safe at once and takes no more room. A person's note is copied. */
+  keep(name: string, copy = this.copyFor(name)): void {
+    if (copy === undefined) return;
+    const [file, spare] = [fileNamed(this.layout, name), join(this.dir, copy, name)];
+    const [stats, kept] = [file, spare].map((each) => lstatSync(each, { throwIfNoEntry: false }));
+    if (!stats?.isFile() || (kept?.size === stats.size && Math.abs(kept.mtimeMs - stats.mtimeMs) < 0.01)) return;
+    this.assertOwn(dirname(spare));
+    mkdirSync(dirname(spare), { recursive: true });
+    const draft = `${spare}.${process.pid}.new`;
+    rmSync(draft, { force: true });
+    if (!localFolderOf(name) || !linked(file, draft)) {
+      copyFileSync(file, draft);
+      utimesSync(draft, stats.atimeMs / 1000, stats.mtimeMs / 1000);
+    }
+    renameSync(draft, spare);
+  }
+
+  drop(name: string, copy = this.copyFor(name)): void {
+    if (copy === undefined) return;
+    this.assertOwn(dirname(join(this.dir, copy, name)));
+    rmSync(join(this.dir, copy, name), { force: true });
+  }
+
+  /** A downloaded folder may bring a git folder with links in it. */
+  assertOwn(folder: string): void {
+    for (let each = folder; each !== this.gitDir; each = dirname(each)) {
+      if (lstatSync(each, { throwIfNoEntry: false })?.isSymbolicLink()) throw new Error(`${this.layout.pathOf(each)} is a symbolic link`);
+    }
+  }
+}
+
+/** Not every file system has hard links. */
+function linked(file: string, link: string): boolean {
+  try {
+    linkSync(file, link);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,15 @@
+export interface Backups {
+  /** Writes the notes and the local files to one zip file, given by its absolute path. The index is left out. */
+  backup(file: string): Promise<{ file: string; files: number; bytes: number }>;
+  /** From a backup or, with no `file`, what `Status.vanished` counts. `discard` gives those up instead. */
+  restore(request: { file?: string; discard?: boolean }): Promise<Restored>;
+  /** A warning that a Dockerfile would copy the local files. It is given once. */
+  dockerCaution(): Promise<string | undefined>;
+}
+
+export interface Restored {
+  /** The paths that were written or added to. */
+  restored: string[];
+  /** The paths of files that were saved next to a different one of the same name. */
+  beside: string[];
+}

@@ -1,0 +1,45 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import * as vscode from "vscode";
+import { count } from "../../engine/core/strings";
+import type { MemoryRoot } from "../roots/memory-root";
+import { inert } from "../text/plain-text";
+import { pickRoot } from "./pick-root";
+
+const FILTERS = { Backup: ["zip"] };
+
+export async function backUp(roots: readonly MemoryRoot[]): Promise<void> {
+  const root = await pickRoot(roots, "Back up which folder's memory?");
+  const defaultUri = root && vscode.Uri.file(join(homedir(), `${root.name}-memory.zip`));
+  const file = root && (await vscode.window.showSaveDialog({ title: "Back Up Memory", defaultUri, filters: FILTERS }));
+  if (!root || !file) return;
+  const { files } = await root.memory.call("backup", file.fsPath);
+  void vscode.window.showInformationMessage(
+    `Backed up ${count(files, "file")}. The backup holds your recorded work, so keep it out of git.`,
+  );
+}
+
+/** What vanished, if anything has, and otherwise a backup. */
+export async function restore(roots: readonly MemoryRoot[]): Promise<void> {
+  const wiped = roots.filter(({ status }) => status?.vanished);
+  const root = await pickRoot(wiped.length > 0 ? wiped : roots, "Restore which folder's memory?");
+  if (!root) return;
+  const chosen = wiped.length > 0 ? [] : await vscode.window.showOpenDialog({ title: "Restore a Backup of Memory", filters: FILTERS });
+  if (!chosen) return;
+  const { restored, beside } = await root.memory.call("restore", { file: chosen.at(0)?.fsPath });
+  await root.refresh();
+  const both = beside.length > 0 ? ` Where a file here differed, both are kept: ${beside.slice(0, 3).join(", ")}.` : "";
+  void vscode.window.showInformationMessage(inert(`Restored ${count(restored.length + beside.length, "file")}.${both}`));
+}
+
+export async function offerToRestore(root: MemoryRoot, current: () => Promise<MemoryRoot[]>): Promise<void> {
+  const answer = await vscode.window.showWarningMessage(
+    inert(`${count(root.status?.vanished ?? 0, "file")} of ${root.name}'s memory vanished, as after git clean. A copy was kept.`),
+    "Restore",
+    "Discard…",
+  );
+  if (answer === "Restore") await restore((await current()).filter(({ status }) => status?.vanished));
+  if (answer !== "Discard…" || !(await vscode.window.showWarningMessage("Delete the only copy of those files?", { modal: true }, "Delete")))
+    return;
+  for (const each of await current()) await each.memory.call("restore", { discard: true }).then(() => each.refresh());
+}

@@ -1,0 +1,89 @@
+import { appendFileSync, readFileSync, statSync, utimesSync } from "node:fs";
+import { strToU8, unzipSync, zipSync } from "fflate";
+import { expect, test } from "vitest";
+import { contentHash } from "../../src/engine/text/hashes";
+import { LATER, POOL_ERROR, POOL_STORY, recording, say, START, timed } from "../support/events";
+import { texts, workspace } from "../support/workspace";
+
+const TODOS = (...tasks) => [...POOL_STORY, ...tasks.map((task) => say("user", `TODO: ${task}`))];
+const ACTIONS = "memory/insights/action_items.md";
+
+async function backedUp(files) {
+  const place = await recording(TODOS("rotate the kestrel certificates"), { files });
+  await place.memory.digest();
+  const file = workspace().file("b.zip");
+  return { ...place, zip: file, backUp: () => place.memory.backup(file) };
+}
+
+test("a backup moves notes, records, fixes and decisions to another machine, with a note's date", async () => {
+  const from = await backedUp({ "memory/连接池 notes.md": "The heron pool holds twenty.\n", "memory/tool.py": "print()\n" });
+  utimesSync(from.file("memory/连接池 notes.md"), 1_700_000_000, 1_700_000_000);
+  await from.memory.forget({ id: (await from.memory.search({ query: "kestrel", layer: "raw" })).hits[0].id });
+  await from.backUp();
+  const to = workspace();
+  expect(to.run(["restore", from.zip, "--now", LATER]).stdout).toMatch(/^Restored \d+ files/);
+  expect(to.json(["search", "heron"]).hits[0]).toMatchObject({ path: "memory/连接池 notes.md", timestamp: "2023-11-14T22:13:20.000Z" });
+  expect([to.json(["fix", POOL_ERROR]).fixes.length, to.json(["search", "kestrel"]).hits]).toEqual([1, []]);
+  expect([to.read("memory/raw/.gitignore"), to.list("memory").includes("tool.py"), to.json(["status"]).capture.state]).toEqual(["*\n", false, "unasked"]);
+  expect(to.run(["restore", from.zip, "--now", LATER]).stdout).toBe("Nothing was missing.\n");
+  if (process.platform !== "win32") expect(statSync(from.zip).mode & 0o077).toBe(0);
+});
+
+test("restoring into a memory that has moved on keeps both sides' text and edits", async () => {
+  const from = await backedUp({ "memory/plan.md": "Ship in May.\n" });
+  from.write({ [ACTIONS]: `${from.read(ACTIONS).replace("- [ ]", "- [x]")}\n- [ ] Call about the osprey\n` });
+  await from.backUp();
+  const to = await recording([], { files: { "memory/plan.md": "Ship in June.\n" } });
+  await to.memory.observe(timed(TODOS("renew the egret licence"), START + 3_600_000));
+  await to.memory.digest();
+  appendFileSync(to.file(ACTIONS), "\n- [ ] Book the stork room\n");
+  const { beside } = await to.memory.restore({ file: from.zip });
+  expect((await texts(to.memory, "ship")).sort()).toEqual(["Ship in June.", "Ship in May."]);
+  expect(beside).toEqual([expect.stringMatching(/^memory\/plan\.restored-\w{4}\.md$/)]);
+  const ticks = () => ["kestrel", "osprey", "egret", "stork"].map((bird) => to.read(ACTIONS).match(new RegExp(`\\[.\\](?=.*${bird})`, "g")));
+  expect(ticks()).toEqual([["[x]"], ["[ ]"], ["[ ]"], ["[ ]"]]);
+  expect(await to.memory.restore({ file: from.zip })).toEqual({ restored: [], beside: [] });
+});
+
+const holdingOnly = (name, version = 1) =>
+  zipSync({ [`memory/${name}`]: strToU8("x"), "workspace-memory.json": strToU8(JSON.stringify({ version, files: { [name]: { hash: contentHash("x"), modified: 1 } } })) });
+
+test.each([
+  ["cut short", (zip) => zip.subarray(0, zip.length / 2), "is not a backup, or is cut short"],
+  ["another zip", () => zipSync({ "a.txt": strToU8("a") }), "is not a backup"],
+  ["changed", (zip) => zipSync({ ...unzipSync(zip), "memory/plan.md": strToU8("Other") }), 'is damaged at "plan.md"'],
+  ["of a later format", () => holdingOnly("a.md", 99), "has format 99"],
+  ...["../a.md", "raw/../../a.md", "raw\\..\\..\\a.md", "/a.md", "C:/a.md", "raw/.git/config", "raw/.gitignore", "run.sh"].map((name) => [`naming ${name}`, () => holdingOnly(name), "is damaged"]),
+])("a backup that is %s is refused whole", async (_, change, message) => {
+  const from = workspace({ "memory/plan.md": "Ship in May.\n" });
+  await (await from.open()).backup(from.file("b.zip"));
+  from.write({ "b.zip": change(readFileSync(from.file("b.zip"))) });
+  const to = workspace();
+  await expect((await to.open()).restore({ file: from.file("b.zip") })).rejects.toThrow(message);
+  expect(to.list()).toEqual([]);
+});
+
+test("a backup replaces an earlier backup, and no other file", () => {
+  const place = workspace({ "memory/plan.md": "Ship in May.\n", "notes.txt": "mine" });
+  for (const file of ["b.zip", "b.zip"]) expect(place.json(["backup", file]).files).toBe(1);
+  expect([place.run(["backup", "notes.txt"]).status, place.read("notes.txt")]).toEqual([2, "mine"]);
+});
+
+test.each([
+  [true, { Dockerfile: "FROM node\nCOPY . .\n" }],
+  [true, { "api.Dockerfile": 'from node\r\ncopy --chown=app \\\r\n  ["./", "/app"]\r\n' }],
+  [true, { Containerfile: "ADD memory /app/memory\n" }],
+  [true, { Dockerfile: "COPY . .\n", ".dockerignore": "raw\nnode_modules\n" }],
+  [true, { Dockerfile: "COPY . .\n", ".dockerignore": "memory\n.storage\n", "Dockerfile.dockerignore": "" }],
+  [false, { Dockerfile: "COPY . .\n", ".dockerignore": "\ufeff./memory/\r\n.storage\r\n" }],
+  [false, { Dockerfile: "COPY . .\n", ".dockerignore": "*\n!src\n" }],
+  [false, { Dockerfile: "COPY src package.json ./\nCOPY --from=build . .\n# COPY . .\n" }],
+])("a Dockerfile's warning is given (%s), at most once, for %j", async (isGiven, files) => {
+  const memory = await workspace(files).open();
+  await memory.init();
+  expect([await memory.dockerCaution(), await memory.dockerCaution()]).toEqual([isGiven ? expect.stringContaining("memory/raw, memory/digest") : undefined, undefined]);
+});
+
+test("init passes the warning on", () => {
+  expect(workspace({ Dockerfile: "COPY . .\n" }).run(["init"]).stderr).toContain("Add these to .dockerignore");
+});

@@ -1,0 +1,104 @@
+import { appendFileSync, mkdirSync, symlinkSync } from "node:fs";
+import { expect, test, vi } from "vitest";
+import { LATER, POOL_ERROR, POOL_STORY, say, timed } from "../support/events";
+import { workspace } from "../support/workspace";
+
+const lines = (events) => events.map((event) => `${JSON.stringify(event)}\n`).join("");
+const TALK = [say("user", "We decided to keep the ledger in Postgres."), say("user", "TODO: rotate the kestrel certificates")];
+const markdown = (place) => Object.fromEntries(place.list("memory").flatMap((path) => (path.endsWith(".md") ? [[path, place.read(`memory/${path}`)]] : [])));
+const holding = (place, text) => place.list().filter((path) => place.readIfFile(path).includes(text));
+
+function repository() {
+  const place = workspace({ "README.md": "A project.\n" });
+  place.git("init");
+  place.git("add", ".");
+  place.git("commit", "-m", "Start");
+  place.json(["init"]);
+  place.json(["observe", "--now", LATER], { input: lines(timed([...POOL_STORY, ...TALK])) });
+  place.json(["digest", "--now", LATER]);
+  return place;
+}
+
+test("after git clean -fdx, restore brings back records, edited insights, decisions and uncommitted notes", () => {
+  const place = repository();
+  place.json(["remember", "Staging is wiped on Mondays."]);
+  appendFileSync(place.file("memory/insights/action_items.md"), "\n- [ ] Ask about the osprey budget\n");
+  place.json(["forget", place.json(["search", "ledger Postgres", "--layer", "raw"]).hits[0].id]);
+  const before = markdown(place);
+  expect(place.git("status", "--porcelain")).toBe("?? memory/\n");
+
+  place.git("clean", "-fdx");
+  expect(place.list().filter((path) => path.startsWith("memory"))).toEqual([]);
+  expect(place.run(["search", "staging"]).stderr).toContain("`memory restore` brings it back");
+  expect(place.json(["status"]).vanished).toBeGreaterThan(5);
+  place.json(["restore", "--now", LATER]);
+
+  const withoutCounters = (files) => JSON.stringify(files).replace(/update_count: \d+|last_updated: \S+/g, "");
+  expect(withoutCounters(markdown(place))).toBe(withoutCounters(before));
+  expect(place.json(["status"])).toMatchObject({ forgotten: 1, warnings: [] });
+  expect(place.json(["fix", POOL_ERROR]).fixes).toHaveLength(1);
+  expect(place.git("status", "--porcelain", "--untracked-files=all")).not.toMatch(/raw|local|insights/);
+  expect(place.json(["restore"]).restored).toEqual([]);
+});
+
+test("what only a hook recorded survives, and so does what is recorded between two cleans", () => {
+  const place = repository();
+  const hook = (prompt) => place.run(["hook", "claude-code"], { input: JSON.stringify({ hook_event_name: "UserPromptSubmit", session_id: "s", cwd: place.root, prompt }) });
+  for (const prompt of ["First about herons", "Then about egrets"]) hook(prompt);
+  place.git("clean", "-fdx");
+  hook("Last about storks");
+  place.git("clean", "-fdx");
+  place.json(["restore"]);
+  for (const bird of ["herons", "egrets", "storks"]) expect(place.json(["search", bird, "--layer", "raw"]).hits).toHaveLength(1);
+});
+
+test("cleaning one folder loses nothing, while a record that is deleted by hand goes from the copy too", () => {
+  const place = repository();
+  place.git("clean", "-fdx", "memory/raw");
+  place.json(["digest"]);
+  const [record] = place.json(["restore"]).restored.filter((path) => path.startsWith("memory/raw/"));
+  place.remove(record);
+  place.json(["digest"]);
+  expect([place.json(["status"]).vanished, holding(place, "kestrel")]).toEqual([undefined, []]);
+});
+
+test("erasing reaches the copy, and is refused while it could not", () => {
+  const place = repository();
+  expect(holding(place, "kestrel").some((path) => path.startsWith(".git/"))).toBe(true);
+  place.json(["erase", "--matching", "kestrel", "--yes"]);
+  expect(holding(place, "kestrel")).toEqual([]);
+  place.git("clean", "-fdx");
+  expect(place.run(["erase", "--matching", "Postgres", "--yes"])).toMatchObject({ status: 2, stderr: expect.stringContaining("memory restore") });
+  place.json(["restore", "--discard"]);
+  expect(holding(place, "Postgres")).toEqual([]);
+});
+
+test("a running editor copies a note that is typed by hand, and keeps the copy when the folder is wiped under it", async () => {
+  const place = repository();
+  const memory = await place.open({ watch: true });
+  place.write({ "memory/plan.md": "Move the heron queue.\n" });
+  await vi.waitFor(() => expect(holding(place, "heron").some((path) => path.startsWith(".git/"))).toBe(true), 20_000);
+  place.git("clean", "-fdx");
+  await memory.observe([say("user", "Carry on with the egret work.")]);
+  await memory.digest();
+  await memory.restore({});
+  for (const word of ["heron", "egret", "kestrel"]) expect((await memory.search({ query: word })).hits).not.toEqual([]);
+});
+
+test("nothing is written through a link in the git folder, and status says so", async () => {
+  const [place, outside] = [workspace(), workspace()];
+  mkdirSync(place.file(".git"));
+  symlinkSync(outside.root, place.file(".git/workspace-memory"));
+  const memory = await place.open({ watch: true });
+  await memory.setRecording("agree");
+  expect((await memory.observe([say("user", "A private thought.")])).recorded).toBe(1);
+  await vi.waitFor(async () => expect((await memory.status()).warnings[0]?.message).toContain("is a symbolic link"), 20_000);
+  expect(outside.list()).toEqual([]);
+});
+
+test("a repository with no memory gets no copy", () => {
+  const place = workspace();
+  place.git("init");
+  for (const args of [["search", "a"], ["status"], ["restore"]]) place.json(args);
+  expect(place.list().filter((path) => /memory/.test(path))).toEqual([]);
+});

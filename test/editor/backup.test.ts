@@ -1,0 +1,48 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { scratchFolder, useWorkbench } from "./support/fixtures";
+import type { Workbench } from "./support/workbench";
+
+const folder = scratchFolder("harbour", {
+  "memory/MEMORY.md": "- The ferry timetable is cached for an hour.\n",
+  Dockerfile: "FROM node\nCOPY . .\n",
+  ".vscode/settings.json": '{ "memory.embeddingModel": "none" }',
+});
+const git = (...args: string[]): string => execFileSync("git", args, { cwd: folder, encoding: "utf8" });
+git("init", "--quiet");
+git("add", "Dockerfile", ".vscode");
+
+let ui: Workbench;
+useWorkbench(folder, (workbench) => (ui = workbench));
+
+test("warns of a Dockerfile that would copy the records, once recording is on", async () => {
+  await ui.toast("Record your work in harbour?").getByRole("button", { name: "Record", exact: true }).click();
+  expect(await ui.toast("Dockerfile would copy").innerText()).toContain(".dockerignore");
+});
+
+test("offers to restore what git clean removed", async () => {
+  const spare = join(folder, ".git", "workspace-memory");
+  await expect.poll(() => existsSync(spare) && readdirSync(spare, { recursive: true }).join()).toContain("MEMORY.md");
+  git("clean", "-fdx");
+  await ui.toast("memory vanished").getByRole("button", { name: "Restore" }).click();
+  await ui.toast("Restored").waitFor();
+  await ui.search("ferry");
+  await expect.poll(ui.firstRow).toContain("ferry timetable");
+  await ui.dismiss();
+});
+
+test("backs up to a file that the user names, and restores from it", async () => {
+  const file = join(folder, "..", "harbour.zip");
+  const choose = async (command: string, title: string): Promise<void> => {
+    await ui.command(command);
+    await expect.poll(ui.title).toBe(title);
+    await ui.page.locator(".quick-input-box input").fill(file);
+    await ui.page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
+  };
+  await choose("Memory: Back Up", "Back Up Memory");
+  await ui.toast("Backed up").waitFor();
+  await choose("Memory: Restore", "Restore a Backup of Memory");
+  await ui.toast("Restored 0 files").waitFor();
+});
