@@ -22,7 +22,7 @@ function repository() {
 test("after git clean -fdx, restore brings back records, edited insights, decisions and uncommitted notes", () => {
   const place = repository();
   place.json(["remember", "Staging is wiped on Mondays."]);
-  appendFileSync(place.file("memory/insights/action_items.md"), "\n- [ ] Ask about the osprey budget\n");
+  appendFileSync(place.file("memory/insights/action_items.md"), "- [ ] Ask about the osprey budget\n");
   place.json(["forget", place.json(["search", "ledger Postgres", "--layer", "raw"]).hits[0].id]);
   const before = markdown(place);
   expect(place.git("status", "--porcelain")).toBe("?? memory/\n");
@@ -33,8 +33,8 @@ test("after git clean -fdx, restore brings back records, edited insights, decisi
   expect(place.json(["status"]).vanished).toBeGreaterThan(5);
   place.json(["restore", "--now", LATER]);
 
-  const withoutCounters = (files) => JSON.stringify(files).replace(/update_count: \d+|last_updated: \S+/g, "");
-  expect(withoutCounters(markdown(place))).toBe(withoutCounters(before));
+  const withoutCounters = (files) => Object.entries(files).map(([path, text]) => [path, text.replace(/^(update_count|last_updated): .*/gm, "")]);
+  expect(withoutCounters(markdown(place))).toEqual(withoutCounters(before));
   expect(place.json(["status"])).toMatchObject({ forgotten: 1, warnings: [] });
   expect(place.json(["fix", POOL_ERROR]).fixes).toHaveLength(1);
   expect(place.git("status", "--porcelain", "--untracked-files=all")).not.toMatch(/raw|local|insights/);

@@ -4,7 +4,7 @@ import { systemCode } from "../core/errors";
 import { LOCAL_FOLDERS, type Layout, type LocalFolder } from "../store/layout";
 
 /** They say what is going on now, on this machine, or are made again with their folder. */
-const PASSING = /(^|\/)(\.gitignore|recent\.json|open-sessions\.json)$|\.lock(\.holder)?$|\.new$|\.(md|json)\.\d+$/;
+const PASSING = /(^|\/)(\.gitignore|recent\.json|runs\.json|open-sessions\.json)$|\.lock(\.holder)?$|\.new$|\.(md|json)\.\d+$/;
 const NOTE = /\.(md|markdown|ya?ml|jsonl)$/i;
 
 /** A name is a file's path within the memory folder, with `/`. */
