@@ -20,6 +20,9 @@ useWorkbench(folder, (workbench) => (ui = workbench));
 test("warns of a Dockerfile that would copy the records, once recording is on", async () => {
   await ui.toast("Record your work in harbour?").getByRole("button", { name: "Record", exact: true }).click();
   expect(await ui.toast("Dockerfile would copy").innerText()).toContain(".dockerignore");
+  // Its hover would cover the next notification.
+  await ui.page.mouse.move(0, 0);
+  await ui.command("Notifications: Clear All Notifications");
 });
 
 test("offers to restore what git clean removed", async () => {
@@ -38,8 +41,15 @@ test("backs up to a file that the user names, and restores from it", async () =>
   const choose = async (command: string, title: string): Promise<void> => {
     await ui.command(command);
     await expect.poll(ui.title).toBe(title);
-    await ui.page.locator(".quick-input-box input").fill(file);
-    await ui.page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
+    // The dialog fills in its own path, and ignores Enter, while it reads a folder.
+    const input = ui.page.locator(".quick-input-box input");
+    const accept = async (): Promise<boolean> => {
+      if (await input.isHidden()) return true;
+      if ((await input.inputValue()) === file) await ui.page.keyboard.press("Enter");
+      else await input.fill(file);
+      return false;
+    };
+    await expect.poll(accept, { interval: 1000 }).toBe(true);
   };
   await choose("Memory: Back Up", "Back Up Memory");
   await ui.toast("Backed up").waitFor();

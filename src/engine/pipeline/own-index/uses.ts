@@ -8,7 +8,7 @@ const SPARE_LINES = 1000;
 
 /** How often each entry has been recalled under one profile. A journal, so that a search adds a line and saves no index. */
 export class Uses {
-  private uses = new Map<string, { visits: number; last: number }>();
+  private readonly uses = new Map<string, { visits: number; last: number }>();
   private size = 0;
   private lines = 0;
   private readonly folder: string[];
@@ -29,7 +29,8 @@ export class Uses {
     const names = [...this.folder, "uses.txt"];
     const size = this.storage.read(names, (file) => statSync(file).size) ?? 0;
     if (size === this.size) return;
-    [this.uses, this.size, this.lines] = [new Map(), size, 0];
+    this.uses.clear();
+    [this.size, this.lines] = [size, 0];
     for (const [, key, visits, last] of (this.storage.read(names, (file) => readFileSync(file, "utf8")) ?? "").matchAll(LINE))
       this.count(key, Number(visits), Number(last));
   }
