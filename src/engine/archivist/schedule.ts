@@ -54,7 +54,8 @@ export class Schedule {
     if (!chat) return first;
     const drafts = await (await import("./drafting")).draftRecords(this.parts, chat, this.life.signal);
     const second = drafts.size > 0 ? await this.runRules(drafts) : first;
-    const { problem } = chat.usage();
+    const usage = chat.usage();
+    const problem = (usage.pausedFor ?? "digest") === "digest" ? usage.problem : undefined;
     const both = (kind: "written" | "removed"): string[] => [...new Set([...first[kind], ...second[kind]])];
     return {
       ...first,

@@ -58,7 +58,7 @@ export interface Retrieved {
   terms: SearchedTerm[];
   corrections: Correction[];
   /** The structure's score for any item, candidate or not. 0 when it does not match or is filtered out. */
-  scoreOf(slot: number): number;
+  scoreOf(this: void, slot: number): number;
   /** What an item would gain if the words of these others also counted as its own, each by its weight. */
   gainFrom(slot: number, lenders: [slot: number, weight: number][]): number;
   isAllowed(slot: number): boolean;

@@ -22,7 +22,7 @@ export interface Searchable {
   summary(slot: number): ItemSummary;
   vitals(slot: number): Vitals;
   /** Sorts by score, with ties in an order that never depends on the index's history. */
-  sorted(candidates: Candidate[]): Candidate[];
+  sorted(this: void, candidates: Candidate[]): Candidate[];
 }
 
 /** A policy over the collection. */
