@@ -117,7 +117,7 @@ export class Pipeline {
     const { chat, signal } = this.options;
     return async (question) => {
       const answer = await chat?.ask({ ...question, purpose, signal });
-      const isUsable = typeof answer === "object";
+      const isUsable = typeof answer === "object" && Object.keys(answer).length > 0;
       (outcome.forms ??= { chat: 0, rules: 0 })[isUsable ? "chat" : "rules"]++;
       return isUsable ? answer : undefined;
     };

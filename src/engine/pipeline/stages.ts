@@ -44,7 +44,7 @@ export interface Structure extends Searchable {
   readonly tiers?: Tiers;
 }
 
-/** Gives nothing when there is no chat model or no usable reply, and the strategy then uses its rules. The trace says which ran. */
+/** Gives nothing when there is no chat model, no usable reply or an empty one, and the strategy then uses its rules. The trace says which ran. */
 export type Ask = <Value extends object>(question: Pick<Question<Value>, "request" | "validate">) => Promise<Value | undefined>;
 
 /** Unit vectors for comparing short texts, or nothing without a model. */

@@ -58,6 +58,7 @@ export const POST_INSERT = {
     ),
     { name: "takes the model's merged text", notes: REWORDED, reply: { merged: `${BACKUPS}.` }, gives: { held: [[0, 1]], items: [{ text: `${BACKUPS}.` }] } },
     { name: "refuses a merged text that loses a name", notes: REWORDED.map((text) => `${text} Ask Alice.`), reply: { merged: `${BACKUPS}.` }, form: "rules", gives: { items: [{ text: expect.stringContaining("Alice") }] } },
+    { name: "refuses a merged text that says almost nothing", notes: REWORDED, reply: { merged: "orders" }, form: "rules", gives: { items: [{ text: expect.stringContaining("archive") }] } },
     { name: "merges by meaning", vectors: true, notes: ["the physician sold a car", "the doctor sold an automobile"], gives: { held: [[0, 1]] } },
     { name: "keeps the highest importance", notes: [{ text: REWORDED[0], item: { importance: 0.9 } }, REWORDED[1]], gives: { items: [{ importance: 0.9 }] } },
     { name: "stops at max_entries", options: { max_entries: 2 }, notes: [BACKUPS, BACKUPS, BACKUPS], gives: { held: [[0, 1], [2]] } },
@@ -73,6 +74,7 @@ export const POST_INSERT = {
   ],
 
   crud: [
+    { name: "refuses an update that shares few words", options: { closeness: 0.1 }, notes: [`${BACKUPS}.`, "The nightly job wakes the cats."], reply: { action: "update" }, form: "rules", gives: UNCHANGED },
     ...byRules("action", { "another word": "merge" }, { name: "updates an item with one that says more", notes: [`${BACKUPS}.`, `${BACKUPS}. It then sends a report.`], gives: { held: [[1]] } }),
     { name: "makes no change for a repeat", notes: [`${BACKUPS}.`, `${BACKUPS}!`], gives: { held: [[0]] } },
     { name: "adds one that has a word of its own", notes: REWORDED, form: "rules", gives: UNCHANGED },

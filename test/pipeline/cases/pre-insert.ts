@@ -128,6 +128,7 @@ export const PRE_INSERT = {
     ),
     { name: "takes the model's rating", note: "Lunch.", reply: { importance: 8 }, gives: [{ importance: 0.8, hints: { tier: "long", priority: 0.8 } }] },
     { name: "asks for the long term for a decision", note: "We decided that refunds over 500 euros must have a second approval.", gives: [{ importance: between(0.75, 0.94), hints: { tier: "long" } }] },
+    { name: "keeps nothing for good on the model's word", note: "Lunch.", reply: { importance: 10 }, gives: [{ importance: 0.9 }] },
     { name: "counts a repeated cue once", note: "Important, important, important.", gives: [{ importance: between(0.4, 0.6) }] },
     { name: "keeps what is pinned", note: "- Cents. <!-- pinned -->", gives: [{ importance: 1, hints: { force: true } }] },
   ],

@@ -23,9 +23,12 @@ export async function askFor<Value>(
     schema: { type: "object", properties: { [field]: schema }, required: [field], additionalProperties: false },
     maxTokens,
   };
-  const validate = (reply: unknown): { value: Value } | undefined => {
-    const value = usable((reply as Record<string, unknown> | null)?.[field]);
-    return value === undefined ? undefined : { value };
+  const validate = (reply: unknown): { value?: Value } | undefined => {
+    const given = (reply as Record<string, unknown> | null)?.[field];
+    const value = usable(given);
+    if (value !== undefined) return { value };
+    // Finding nothing is no fault of the model's.
+    return Array.isArray(given) && given.length === 0 ? {} : undefined;
   };
   return (await ask({ request, validate }))?.value;
 }

@@ -25,6 +25,10 @@ const TASK = `Compare a new memory with an old one. The action is "none" if the 
 /** A longer text is not dropped over one of its sentences. */
 const MOST_SENTENCES = 3;
 
+/** A small model gives one verdict for everything, so what it would drop must have this share of its words in what stays. */
+const LEAST_SHARED = 0.3;
+const SHARED = { delete: shareIn, update: shareIn, none: (old: Set<string>, fresh: Set<string>) => shareIn(fresh, old) };
+
 /** Holds each new item against similar ones. The later by date stays, unless it says nothing new. */
 export const crud: Strategy<"post-insert", typeof DEFAULTS> = {
   defaults: DEFAULTS,
@@ -47,8 +51,10 @@ export const crud: Strategy<"post-insert", typeof DEFAULTS> = {
           schema: { type: "string", enum: VERDICTS },
           maxTokens: 20,
         };
+        const isBelievable = (given: Verdict | undefined): boolean =>
+          given === "add" || (given !== undefined && SHARED[given](termsOf(old), termsOf(fresh)) >= LEAST_SHARED);
         const verdict =
-          (await askFor(ask, question, (given) => choiceIn(given, VERDICTS))) ??
+          (await askFor(ask, question, (given) => [choiceIn(given, VERDICTS)].find(isBelievable))) ??
           open.find((each) => BY_RULES[each](old, fresh, options.covered));
         const [leaving, staying] = verdict === "none" ? [newer, older] : [older, newer];
         if (open.some((each) => each === verdict) && !memory.vitals(leaving).force) memory.retire(leaving, staying, "replaced");

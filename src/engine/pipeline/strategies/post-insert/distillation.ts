@@ -47,7 +47,9 @@ async function merged(items: Item[], ask: Ask): Promise<Item> {
   const task = "Merge these notes into one short note that keeps every fact, name and number, and repeats nothing.";
   const question = { task, input: { notes: texts.join("\n\n") }, field: "merged", schema: TEXT, maxTokens: 300 };
   const written = await askFor(ask, question, (given) =>
-    isDrawnFrom(given, texts.join(" ")) && keepsDetails(given, statementOf(items[0])) ? given : undefined,
+    isDrawnFrom(given, texts.join(" ")) && keepsDetails(given, statementOf(items[0])) && items.every((item) => retells(given, item))
+      ? given
+      : undefined,
   );
   const all = <Value>(listOf: (item: Item) => Value[] | undefined): Value[] => [...new Set(items.flatMap((item) => listOf(item) ?? []))];
   const most = (scoreOf: (item: Item) => number | undefined): number | undefined =>
@@ -62,6 +64,10 @@ async function merged(items: Item[], ask: Ask): Promise<Item> {
     importance: most(({ importance }) => importance),
     heat: most(({ heat }) => heat),
   };
+}
+
+function retells(text: string, item: Item): boolean {
+  return shareIn(termsOf(statementOf(item)), termsOf(text)) >= 0.5;
 }
 
 /** The newest text, and each sentence of the others that has a word to add. */

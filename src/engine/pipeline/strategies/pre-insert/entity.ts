@@ -7,6 +7,9 @@ import { literalsOf, shareIn, termsOf } from "../../language/terms";
 import type { Strategy } from "../../stages";
 import { eachItem, withKeys } from "./each-item";
 
+/** In words. A small model lists whole clauses. */
+const LONGEST_NAME = 8;
+
 /** Adds the things that an item names: people, places, products, paths and symbols. */
 export const entity: Strategy<"pre-insert", { max_entities: number }> = {
   defaults: { max_entities: 10 },
@@ -18,7 +21,10 @@ export const entity: Strategy<"pre-insert", { max_entities: number }> = {
         textsIn(
           given,
           max_entities,
-          (name) => text.toLowerCase().includes(name.toLowerCase()) && shareIn(termsOf(name), termsOf(text)) === 1,
+          (name) =>
+            termsOf(name).size <= LONGEST_NAME &&
+            text.toLowerCase().includes(name.toLowerCase()) &&
+            shareIn(termsOf(name), termsOf(text)) === 1,
         ),
       );
       const entities = [...new Set([...(item.entry.files ?? []), ...(listed ?? (await namesIn(item)))])].slice(0, max_entities);

@@ -21,7 +21,9 @@ export const importance: Strategy<"pre-insert", { long_term_from: number; keep_f
       const rated = await askFor(ask, question, (given) =>
         typeof given === "number" && given >= 1 && given <= 10 ? given / 10 : undefined,
       );
-      const score = rated ?? byRules(item.entry, text);
+      const ruled = byRules(item.entry, text);
+      // A small model rates everything 10, so its word alone never keeps an item for good.
+      const score = ruled === 1 ? 1 : Math.min(rated ?? ruled, 0.9);
       const hints = {
         ...item.hints,
         ...(score >= options.long_term_from && { tier: "long" as const, priority: score }),
