@@ -3,7 +3,7 @@ import { SETTINGS } from "../../src/engine/core/settings";
 import { BUILT_IN } from "../../src/engine/pipeline/built-in";
 import type { Card, TrialReport } from "../../src/vscode/panel/messages";
 import { profileChoices } from "../../src/vscode/panel/trials";
-import { describeMs } from "../../src/vscode/text/duration";
+import { describeMs } from "../../src/engine/core/duration";
 import { comparedProfiles, describeOverlap, sharingOf } from "../../src/webview/compare/overlap";
 import { briefly } from "../../src/webview/compare/step-text";
 import { takeTurns, type Outcome } from "../../src/webview/compare/take-turns";

@@ -1,7 +1,7 @@
 import type { Status } from "../../engine/core/api";
 import { describeCounts } from "../../engine/core/profile-api";
 import { count } from "../../engine/core/strings";
-import { describeMs } from "../text/duration";
+import { describeMs } from "../../engine/core/duration";
 import type { Action, StatusRow } from "./remedies";
 
 const CHOOSE: Action = { title: "Choose a profile", command: "memory.chooseProfile" };

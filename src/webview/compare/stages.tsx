@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { StageTrace } from "../../engine/core/profile-api";
-import { describeMs } from "../../vscode/text/duration";
+import { describeMs } from "../../engine/core/duration";
 import { Icon } from "../parts/controls";
 import { usePanel } from "../view";
 import { briefly } from "./step-text";
