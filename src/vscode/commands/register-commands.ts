@@ -55,6 +55,7 @@ export function registerCommands({ roots, recorders, chat, log }: CommandOptions
     "memory.endSession": async (folder) => endSession(await within(folder), recorders),
     "memory.eraseRecent": () => eraseRecent(roots, recorders),
     "memory.digestNow": async (folder) => digestNow(await within(folder), recorders, chat),
+    "memory.backUp": async (folder) => backUp(await within(folder)),
     "memory.restore": async (folder) => restore(await within(folder)),
     "memory.chooseProfile": async (folder) => chooseProfile(await within(folder)),
     "memory.setChatModelKey": () => setChatKey(chat),
