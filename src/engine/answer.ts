@@ -67,6 +67,7 @@ export async function find(query: Query, parts: Parts, options: FindOptions): Pr
   try {
     const isCurrent = upkeep.built && (assumeCurrent || (background && query.typing && !upkeep.stale));
     if (!isCurrent) {
+      if (!upkeep.built && !background && query.text.trim() !== "") await meaning.startOn(query.text);
       const synced = upkeep.sync({ trace });
       await (background ? Promise.race([synced, sleep(PATIENCE_MS, undefined, { ref: false })]) : synced);
       if (!upkeep.built) return await fromMarkdown("The index is still being built.", PATIENCE_MS);

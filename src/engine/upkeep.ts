@@ -10,6 +10,7 @@ import type { StageTimings } from "./pipeline/stage-timings";
 import { Trace } from "./pipeline/trace";
 import type { Meaning } from "./search/meaning";
 import type { Layout } from "./store/layout";
+import { lookAgain, type NoteFile } from "./store/scan";
 import type { WatchOptions } from "./store/watcher";
 
 export interface UpkeepOptions {
@@ -36,6 +37,8 @@ export class Upkeep {
   stale = true;
   warnings: Warning[] = [];
   private loaded = false;
+  /** The files that have changed since the last look, or nothing when any may have. */
+  private touched?: Set<string>;
   private queue: Promise<unknown> = Promise.resolve();
   private embedding: Promise<unknown> = Promise.resolve();
   /** The model works on while changed files are read, and shows again when they are. */
@@ -65,28 +68,30 @@ export class Upkeep {
     };
     const { layout } = this.options;
     this.watching = import("./store/watcher").then(({ watchNotes }) =>
-      watchNotes({ ...what, layout, onChange: () => this.touch(), onError }),
+      watchNotes({ ...what, layout, onChange: (file) => this.touch(file), onError }),
     );
     // Once now, and once more for what changed before the watcher was ready.
     this.touch();
     this.watching.then(() => this.touch(), onError);
   }
 
-  /** Asks for a look at the files soon. A burst of changes makes one. */
-  touch(): void {
+  /** Asks for a look at the files soon. A burst of changes makes one. Without a file, any may have changed. */
+  touch(file?: string): void {
     this.stale = true;
+    this.touched = file === undefined ? undefined : this.touched?.add(file);
     if (!this.options.background || this.timers.sync || this.life.signal.aborted) return;
     this.timers.sync = setTimeout(() => {
       this.timers.sync = undefined;
       // A search meets the same fault, and reports it.
-      void this.sync().then(
+      void this.sync({ trusting: true }).then(
         () => this.options.notify({ type: "changed" }),
         () => {},
       );
     }, SETTLE_MS);
   }
 
-  sync({ trace = new Trace(), rebuild = false, signal = this.life.signal } = {}): Promise<void> {
+  /** Looks at every file, unless it is `trusting` the watcher to have named all that changed. */
+  sync({ trace = new Trace(), rebuild = false, trusting = false, signal = this.life.signal } = {}): Promise<void> {
     const { catalog, indexer, background, notify } = this.options;
     return this.inTurn(async () => {
       signal.throwIfAborted();
@@ -95,16 +100,21 @@ export class Upkeep {
       if (rebuild) catalog.clear();
       if (rebuild) this.built = false;
       this.stale = this.warnings.length > 0;
+      const only = trusting && !this.stale ? this.editedNotes() : undefined;
+      this.touched = new Set();
       let changed = false;
       try {
         catalog.updating = true;
         // A long build saves as it goes, so that an interrupted one is not lost and other processes can start from it.
         for (let sliceMs = FIRST_CHECKPOINT_MS; ; sliceMs *= 2) {
-          const outcome = await indexer.sync({ trace, signal, sliceMs, onProgress: (progress) => this.report(progress) });
+          const outcome = await indexer.sync({ only, trace, signal, sliceMs, onProgress: (progress) => this.report(progress) });
           changed ||= outcome !== "same";
           if (outcome !== "unfinished") break;
           if (this.mayWrite) await catalog.save({ evenIfMinor: true });
         }
+      } catch (error) {
+        this.touched = undefined;
+        throw error;
       } finally {
         catalog.updating = false;
         if (changed) catalog.version++;
@@ -163,6 +173,16 @@ export class Upkeep {
       ),
     ]);
     if (this.loaded) await this.saveIfDue();
+  }
+
+  /** Nothing when a file has come or gone, or when a copy of a note is waiting for an edit to free its id. */
+  private editedNotes(): NoteFile[] | undefined {
+    const { layout, catalog } = this.options;
+    if (!this.touched || [...catalog.records.values()].some(({ wantedId }) => wantedId)) return undefined;
+    const notes = Array.from(this.touched, (file) => layout.pathOf(file)).map(
+      (path) => catalog.records.has(path) && lookAgain(layout, path),
+    );
+    return notes.every((note) => typeof note === "object") ? notes : undefined;
   }
 
   private followUp(): void {

@@ -20,12 +20,21 @@ export function unpackSections(bytes: Buffer): Buffer[] {
   });
 }
 
+interface ViewType<View> {
+  new (buffer: ArrayBuffer, byteOffset: number, length: number): View;
+  BYTES_PER_ELEMENT: number;
+}
+
+export function viewAs<View>(Type: ViewType<View>, bytes: Buffer): View {
+  return new Type(bytes.buffer as ArrayBuffer, bytes.byteOffset, bytes.length / Type.BYTES_PER_ELEMENT);
+}
+
 export function asFloats(bytes: Buffer): Float64Array {
-  return new Float64Array(bytes.buffer, bytes.byteOffset, bytes.length / Float64Array.BYTES_PER_ELEMENT);
+  return viewAs(Float64Array, bytes);
 }
 
 export function asUints(bytes: Buffer): Uint32Array {
-  return new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / Uint32Array.BYTES_PER_ELEMENT);
+  return viewAs(Uint32Array, bytes);
 }
 
 function aligned(length: number): number {

@@ -13,8 +13,17 @@ export interface Bm25Parameters {
   b: number;
 }
 
+interface Holders {
+  list: Uint32Array;
+  living: number;
+}
+
+const RECENT_TERMS = 64;
+
 /** Okapi BM25. Its statistics count living items only, so a much-edited index ranks exactly as a fresh one does. */
 export class Bm25 {
+  private recent = { last: 0, count: 0, holders: new Map<string, Holders>() };
+
   constructor(
     private readonly table: ItemTable,
     private readonly postings: Postings,
@@ -25,8 +34,8 @@ export class Bm25 {
     const lengths = this.table.columns.terms;
     const [fixed, perTerm] = [k * (1 - b), (k * b * this.table.count) / Math.max(1, this.table.totalTerms)];
     for (const { spellings, weight } of terms) {
-      const list = this.listOf(spellings);
-      const factor = weight * this.idf(this.livingIn(list)) * (k + 1);
+      const { list, living } = this.holdersOf(spellings);
+      const factor = weight * this.idf(living) * (k + 1);
       for (let at = 0; at < list.length; at++) {
         const slot = list[at] >>> COUNT_BITS;
         const count = list[at] & COUNT_MASK;
@@ -41,8 +50,8 @@ export class Bm25 {
     terms: WeightedTerm[],
     { k, b }: Bm25Parameters,
   ): { countsIn: (slot: number) => number[]; scoreOf: (slot: number, counts: number[]) => number } {
-    const lists = terms.map(({ spellings }) => this.listOf(spellings));
-    const factors = terms.map(({ weight }, at) => weight * this.idf(this.livingIn(lists[at])) * (k + 1));
+    const lists = terms.map(({ spellings }) => this.holdersOf(spellings).list);
+    const factors = terms.map(({ spellings, weight }) => weight * this.idf(this.frequency(spellings)) * (k + 1));
     const known = new Map<number, number[]>();
     return {
       countsIn: (slot) =>
@@ -62,27 +71,43 @@ export class Bm25 {
 
   /** How many items hold any of these terms. */
   frequency(spellings: string[]): number {
-    return this.livingIn(this.listOf(spellings));
+    return this.holdersOf(spellings).living;
   }
 
   idf(frequency: number): number {
     return Math.log(1 + (this.table.count - frequency + 0.5) / (frequency + 0.5));
   }
 
-  private livingIn(list: Uint32Array): number {
-    if (this.table.count === this.table.last) return list.length;
-    const { alive } = this.table.columns;
-    return list.reduce((count, posting) => count + alive[posting >>> COUNT_BITS], 0);
-  }
-
-  private listOf(spellings: string[]): Uint32Array {
-    if (spellings.length === 1) return this.postings.of(spellings[0]);
-    const bySlot = new Map<number, number>();
-    for (const posting of spellings.flatMap((spelling) => [...this.postings.of(spelling)])) {
-      bySlot.set(posting >>> COUNT_BITS, Math.max(posting, bySlot.get(posting >>> COUNT_BITS) ?? 0));
+  /** One search asks about each of its terms several times. */
+  private holdersOf(spellings: string[]): Holders {
+    const [{ last, count }, key] = [this.table, spellings.join("|")];
+    if (this.recent.last !== last || this.recent.count !== count || this.recent.holders.size > RECENT_TERMS)
+      this.recent = { last, count, holders: new Map() };
+    let holders = this.recent.holders.get(key);
+    if (!holders) {
+      const list = spellings.length === 1 ? this.postings.of(key) : merged(spellings.map((spelling) => this.postings.of(spelling)));
+      this.recent.holders.set(key, (holders = { list, living: count === last ? list.length : livingIn(list, this.table.columns.alive) }));
     }
-    return Uint32Array.from(bySlot.values()).sort();
+    return holders;
   }
+}
+
+function livingIn(list: Uint32Array, alive: Uint8Array): number {
+  let living = 0;
+  for (let at = 0; at < list.length; at++) living += alive[list[at] >>> COUNT_BITS];
+  return living;
+}
+
+/** Each slot once, with its highest count. */
+function merged(lists: Uint32Array[]): Uint32Array {
+  const all = new Uint32Array(lists.reduce((sum, { length }) => sum + length, 0));
+  lists.reduce((filled, list) => (all.set(list, filled), filled + list.length), 0);
+  all.sort();
+  let kept = 0;
+  for (let at = 0; at < all.length; at++) {
+    if (at + 1 === all.length || all[at + 1] >>> COUNT_BITS !== all[at] >>> COUNT_BITS) all[kept++] = all[at];
+  }
+  return all.subarray(0, kept);
 }
 
 function countIn(list: Uint32Array, slot: number): number {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Entry } from "../core/entry";
 import { MemoryError } from "../core/errors";
 import { Collection } from "./collection";
-import { MANIFEST, readSavedIndex, writeSavedIndex, type FileRecord } from "./manifest";
+import { MANIFEST, readSavedIndex, savedAsMultilingual, writeSavedIndex, type FileRecord } from "./manifest";
 import type { Storage } from "./storage";
 
 const FOREIGN_SHARE = 0.25;
@@ -39,6 +39,11 @@ export class Catalog {
     for (const record of contents?.records ?? []) this.set(record, 0);
     this.unsavedChanges = contents ? 0 : Infinity;
     return contents !== undefined;
+  }
+
+  /** The one thing that is wanted before `load`. */
+  recallModelChoice(): void {
+    this.multilingual ??= savedAsMultilingual(this.storage);
   }
 
   clear(): void {

@@ -63,7 +63,7 @@ export class Collection implements Backing {
 
   searchVectors(vector: Float32Array, matrix: VectorMatrix, filter: Filter, depth: number): Ranking {
     const find = (query: Float32Array, _similarity: number, filtered: unknown): [number, number][] =>
-      cutToTop(this, matrix.cosines(query, this.table.columns.vectorKey.subarray(0, this.table.last + 1), allowedOf(filtered, this.table)));
+      cutToTop(this, matrix.cosines(query, this.table, allowedOf(filtered, this.table)));
     Object.assign(this.orama.data.index.vectorIndexes, { [VECTOR_PROPERTY]: { node: { size: matrix.dimensions, find } } });
     return this.search({ mode: "vector", vector: { value: vector, property: VECTOR_PROPERTY } }, filter, depth);
   }
@@ -75,12 +75,12 @@ export class Collection implements Backing {
   allowedBy(where: Where): Allowed {
     const { columns, last } = this.table;
     if (Object.keys(where).length === 0) return columns.alive;
-    const allowed = new Uint8Array(columns.alive.subarray(0, last + 1));
-    const keep = (column: Float64Array, test: (value: number, slot: number) => boolean): void => {
+    const allowed = columns.alive.slice(0, last + 1);
+    const keep = (column: ArrayLike<number>, test: (value: number, slot: number) => boolean): void => {
       for (let slot = 1; slot <= last; slot++) if (!test(column[slot], slot)) allowed[slot] = 0;
     };
     const codesOf = (...labels: string[]): number[] => labels.map((label) => this.table.codeOf(label.toLowerCase()));
-    const keepLabels = (column: Float64Array, labels: string[]): void => {
+    const keepLabels = (column: Uint32Array, labels: string[]): void => {
       const codes = codesOf(...labels);
       keep(column, (code) => codes.includes(code));
     };

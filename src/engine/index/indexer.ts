@@ -25,6 +25,8 @@ export interface IndexerOptions {
 }
 
 interface SyncOptions {
+  /** When only some notes can have changed, and none has come or gone. */
+  only?: NoteFile[];
   trace: Trace;
   signal: AbortSignal;
   sliceMs: number;
@@ -47,13 +49,15 @@ export class Indexer {
   }
 
   /** Calls must not overlap. `unfinished` means that the time ran out, with the catalog whole for the files done so far. */
-  async sync({ trace, signal, sliceMs, onProgress }: SyncOptions): Promise<"same" | "changed" | "unfinished"> {
+  async sync({ only, trace, signal, sliceMs, onProgress }: SyncOptions): Promise<"same" | "changed" | "unfinished"> {
     const deadline = performance.now() + sliceMs;
     const { catalog, profile, timings } = this.options;
     const { version } = catalog;
-    const { files, warnings } = this.options.scan();
+    const { files, warnings } = only
+      ? { files: new Map(only.map((file) => [file.path, file])), warnings: this.scanWarnings }
+      : this.options.scan();
     const pipeline = new Pipeline({ profile, structure: profile.createStructure(new Holdings(catalog.collection)), trace, timings });
-    const gone = [...catalog.records.keys()].filter((path) => !files.has(path));
+    const gone = only ? [] : [...catalog.records.keys()].filter((path) => !files.has(path));
     const warningsChanged = JSON.stringify(warnings) !== JSON.stringify(this.scanWarnings);
     this.scanWarnings = warnings;
 

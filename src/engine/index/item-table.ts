@@ -1,24 +1,25 @@
 import { numericHash } from "../text/hashes";
-import { asFloats, packSections, unpackSections } from "./binary";
+import { packSections, unpackSections, viewAs } from "./binary";
 import { embeddingText, serialize, type Item } from "./item";
 import { askingShare, roleOf, ROLES } from "./roles";
 
-const COLUMNS = [
-  "alive",
-  "time",
-  "terms",
-  "vectorKey",
-  "path",
-  "layer",
-  "agent",
-  "session",
-  "role",
-  "asking",
-  "previous",
-  "next",
-  "textEnd",
-] as const;
-type Columns = Record<(typeof COLUMNS)[number], Float64Array>;
+const COLUMNS = {
+  alive: Uint8Array,
+  time: Float64Array,
+  terms: Uint32Array,
+  vectorKey: Float64Array,
+  path: Uint32Array,
+  layer: Uint32Array,
+  agent: Uint32Array,
+  session: Uint32Array,
+  role: Uint8Array,
+  asking: Float32Array,
+  previous: Uint32Array,
+  next: Uint32Array,
+  textEnd: Uint32Array,
+};
+type Name = keyof typeof COLUMNS;
+type Columns = { [Each in Name]: (typeof COLUMNS)[Each]["prototype"] };
 
 /**
  * Items by slot, counted from 1. What ranking and filters read is in numeric columns; the rest stays as bytes until a hit needs it.
@@ -41,7 +42,7 @@ export class ItemTable {
     const [labels, texts, ...columns] = saved ? unpackSections(saved) : [];
     this.labels = new Map((saved ? (JSON.parse(labels.toString()) as string[]) : [""]).map((label, code) => [label, code]));
     this.savedTexts = texts ?? Buffer.alloc(0);
-    this.columns = mapColumns((_, at) => (saved ? asFloats(columns[at]) : new Float64Array(1)));
+    this.columns = mapColumns((name, at) => (saved ? viewAs<Columns[Name]>(COLUMNS[name], columns[at]) : new COLUMNS[name](1)));
     this.last = this.count = this.savedCount = this.columns.alive.length - 1;
     this.totalTerms = this.columns.terms.reduce((sum, terms) => sum + terms, 0);
   }
@@ -122,7 +123,11 @@ export class ItemTable {
     const renumbered = new Uint32Array(this.last + 1);
     kept.forEach((slot, at) => (renumbered[slot] = at));
     const texts = kept.map((slot) => (slot > this.savedCount ? Buffer.from(this.serialized(slot)) : this.savedText(slot)));
-    const columns = mapColumns((name) => new Float64Array(kept.map((slot) => this.columns[name][slot])));
+    const columns = mapColumns((name) => {
+      const [from, to] = [this.columns[name], new COLUMNS[name](kept.length)];
+      for (let at = 0; at < kept.length; at++) to[at] = from[kept[at]];
+      return to;
+    });
     for (let at = 1; at < kept.length; at++) {
       columns.previous[at] = renumbered[columns.previous[at]];
       columns.next[at] = renumbered[columns.next[at]];
@@ -157,7 +162,7 @@ export class ItemTable {
 
   private grow(): void {
     this.columns = mapColumns((name) => {
-      const column = new Float64Array(Math.ceil(this.last * 1.5) + 64);
+      const column = new COLUMNS[name](Math.ceil(this.last * 1.5) + 64);
       column.set(this.columns[name]);
       return column;
     });
@@ -169,6 +174,6 @@ function intern(codes: Map<string, number>, label: string): number {
   return codes.get(label) as number;
 }
 
-function mapColumns(make: (name: keyof Columns, at: number) => Float64Array): Columns {
-  return Object.fromEntries(COLUMNS.map((name, at) => [name, make(name, at)])) as Columns;
+function mapColumns(make: (name: Name, at: number) => Columns[Name]): Columns {
+  return Object.fromEntries((Object.keys(COLUMNS) as Name[]).map((name, at) => [name, make(name, at)])) as Columns;
 }

@@ -5,7 +5,7 @@ import type { NoteFacts } from "../store/parse-note";
 import type { Storage } from "./storage";
 
 /** Raise this with any change to the snapshot's layout, the tokenizer or the way notes become entries. */
-export const INDEX_FORMAT = 4;
+export const INDEX_FORMAT = 5;
 export const MANIFEST = "manifest.jsonl";
 
 export interface FileRecord extends NoteFacts {
@@ -48,7 +48,7 @@ export function readSavedIndex(storage: Storage, recipe: string): SavedIndex {
     try {
       const manifest = readFileSync(storage.file(MANIFEST));
       const records = manifest.subarray(manifest.indexOf("\n") + 1);
-      const header = JSON.parse(manifest.toString("utf8", 0, manifest.indexOf("\n"))) as Header;
+      const header = headerOf(manifest);
       multilingual = header.multilingual;
       if (header.format !== INDEX_FORMAT || header.recipe !== recipe || header.recordsCrc !== crc32(records)) break;
       const snapshot = readFileSync(storage.file(header.snapshot));
@@ -62,6 +62,14 @@ export function readSavedIndex(storage: Storage, recipe: string): SavedIndex {
     }
   }
   return { multilingual };
+}
+
+export function savedAsMultilingual(storage: Storage): true | undefined {
+  return storage.read([MANIFEST], (file) => headerOf(readFileSync(file)).multilingual);
+}
+
+function headerOf(manifest: Buffer): Header {
+  return JSON.parse(manifest.toString("utf8", 0, manifest.indexOf("\n"))) as Header;
 }
 
 /** Only under the lock. The manifest is renamed into place last, so a reader sees the old index or the new one, whole. */

@@ -42,7 +42,11 @@ export function createOrama(backing: Backing): AnyOrama {
     sort: { enabled: false },
     components: { tokenizer, index: createIndex(backing), documentsStore: createDocumentsStore(backing.table) },
   });
-  orama.internalDocumentIDStore.load(orama, { internalIdToId: Array.from({ length: backing.table.last }, (_, at) => String(at + 1)) });
+  // Orama would keep a string and a map entry for each document, only to turn "7" into 7 and back.
+  Object.assign(orama.internalDocumentIDStore, {
+    idToInternalId: { get: Number },
+    internalIdToId: new Proxy([], { get: (_ids, key) => (key === "length" ? Infinity : String(Number(key) + 1)) }),
+  });
   return orama;
 }
 

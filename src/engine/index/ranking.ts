@@ -9,7 +9,7 @@ export interface Ranking {
 }
 
 /** Which slots a search may return: 1 for yes. */
-export type Allowed = Uint8Array | Float64Array;
+export type Allowed = Uint8Array;
 
 /** Equal scores go newest first, then by content. Slots would not do: they depend on the order of past edits. */
 export function byRecency(table: ItemTable, one: number, other: number): number {

@@ -10,7 +10,8 @@ export class VectorCache {
   matrix?: VectorMatrix;
   private header?: Buffer;
   private readBytes = 0;
-  private readonly onDisk = new Set<number>();
+  /** While there is a header, the keys that the file lacks. Without one it lacks all. */
+  private notOnDisk = new Set<number>();
 
   /** The path is asked for at each use, so that it is checked at each use. */
   constructor(private readonly file: (suffix?: string) => string) {}
@@ -21,31 +22,35 @@ export class VectorCache {
 
   set(key: number, vector: Float32Array): void {
     (this.matrix ??= new VectorMatrix(vector.length)).set(key, vector);
+    this.notOnDisk.add(key);
   }
 
   /** Reads what other processes have added. A missing or damaged file holds nothing, and the next save replaces it. */
   refresh(): void {
-    let descriptor: number | undefined;
+    let descriptor = -1;
     try {
       descriptor = openSync(this.file(), "r");
-      const header = readAt(descriptor, 0, HEADER_BYTES);
+      const header = Buffer.alloc(HEADER_BYTES);
+      readSync(descriptor, header, { position: 0 });
       const { size } = fstatSync(descriptor);
       if (!this.header?.equals(header) || size < this.readBytes) this.startOver(header);
       const matrix = (this.matrix ??= new VectorMatrix(header.readUInt32LE(0)));
       if (header.readUInt32LE(0) !== matrix.dimensions) throw new Error("vectors of another size");
-      const rows = readAt(descriptor, this.readBytes, size - this.readBytes - ((size - this.readBytes) % matrix.rowBytes));
-      for (const key of matrix.addRows(rows)) this.onDisk.add(key);
-      this.readBytes += rows.length;
+      const length = size - this.readBytes - ((size - this.readBytes) % matrix.rowBytes);
+      // A file that shrinks meanwhile gives a short read, and what the memory held before must not pass for its rows.
+      const keys = matrix.addRows(length, (rows) => rows.fill(0, readSync(descriptor, rows, { position: this.readBytes })));
+      if (this.notOnDisk.size > 0) for (const key of keys) this.notOnDisk.delete(key);
+      this.readBytes += length;
     } catch {
       this.header = undefined;
-      this.onDisk.clear();
     } finally {
-      if (descriptor !== undefined) closeSync(descriptor);
+      if (descriptor >= 0) closeSync(descriptor);
     }
   }
 
   unsaved(keys: Iterable<number>): number[] {
-    return [...keys].filter((key) => !this.onDisk.has(key) && this.has(key));
+    if (this.header && this.notOnDisk.size === 0) return [];
+    return [...new Set(keys)].filter((key) => (this.header ? this.notOnDisk.has(key) : this.has(key)));
   }
 
   /** Only under the lock. */
@@ -59,7 +64,7 @@ export class VectorCache {
     truncateSync(this.file(), this.readBytes);
     appendFileSync(this.file(), rows);
     this.readBytes += rows.length;
-    for (const key of unsaved) this.onDisk.add(key);
+    for (const key of unsaved) this.notOnDisk.delete(key);
   }
 
   holdsMoreThan(rows: number): boolean {
@@ -83,12 +88,6 @@ export class VectorCache {
     if (header.readUInt32LE(8) !== crc32(header.subarray(0, 8))) throw new Error("a damaged header");
     this.header = header;
     this.readBytes = HEADER_BYTES;
-    this.onDisk.clear();
+    this.notOnDisk = new Set(this.matrix?.keys());
   }
-}
-
-function readAt(descriptor: number, position: number, length: number): Buffer {
-  const bytes = Buffer.alloc(length);
-  readSync(descriptor, bytes, 0, length, position);
-  return bytes;
 }

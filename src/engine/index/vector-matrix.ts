@@ -1,20 +1,27 @@
 import { crc32 } from "node:zlib";
+import type { ItemTable } from "./item-table";
 import type { Allowed } from "./ranking";
+import { KEY_AT, largestMagnitude, LEAST_COSINE, RowScanner, SCALE_AT, VALUES_AT } from "./row-scanner";
 
-// A row: checksum of the rest (4 bytes), scale (4), key (8), then one signed byte a dimension.
-const [SCALE_AT, KEY_AT, VALUES_AT] = [4, 8, 16];
-/** A score of 0 means "has no vector", so opposite vectors stop just above it. */
-const LEAST_COSINE = 1e-6;
+/** Where one table's vectors are. Rows never move, so only new and missing slots are looked up again. */
+interface Placement {
+  /** By slot. */
+  offsets: Uint32Array;
+  missing: number[];
+  lastSlot: number;
+  rows: number;
+}
 
 /** Vectors of one model, quantised to int8, by the hash of their text. Rows have the same layout here and on disk. */
 export class VectorMatrix {
   readonly rowBytes: number;
-  private bytes: Buffer = Buffer.alloc(0);
-  private used = 0;
+  private readonly scanner: RowScanner;
   private readonly offsets = new Map<number, number>();
+  private readonly placements = new WeakMap<ItemTable, Placement>();
 
   constructor(readonly dimensions: number) {
     this.rowBytes = VALUES_AT + dimensions;
+    this.scanner = new RowScanner(dimensions);
   }
 
   get size(): number {
@@ -30,43 +37,45 @@ export class VectorMatrix {
   }
 
   set(key: number, vector: Float32Array): void {
-    const row = Buffer.alloc(this.rowBytes);
-    const scale = vector.reduce((most, value) => Math.max(most, Math.abs(value)), Number.EPSILON) / 127;
-    row.writeFloatLE(scale, SCALE_AT);
-    row.writeDoubleLE(key, KEY_AT);
-    vector.forEach((value, at) => row.writeInt8(Math.round(value / scale), VALUES_AT + at));
-    row.writeUInt32LE(crc32(row.subarray(SCALE_AT)), 0);
-    this.addRows(row);
+    const step = largestMagnitude(vector) / 127;
+    const values = vector.map((value) => Math.round(value / step));
+    this.addRows(this.rowBytes, (row) => {
+      // This scale leaves no error along the vector itself, which is the way that any query close to it mostly points.
+      row.writeFloatLE(dot(vector, vector) / dot(vector, values) || step, SCALE_AT);
+      row.writeDoubleLE(key, KEY_AT);
+      row.set(values, VALUES_AT);
+      row.writeUInt32LE(crc32(row.subarray(SCALE_AT)), 0);
+    });
   }
 
-  /** Takes whole rows, and returns the keys of the undamaged ones. */
-  addRows(rows: Buffer): number[] {
-    const start = this.used;
-    if (start === 0) {
-      this.bytes = rows;
-    } else {
-      if (start + rows.length > this.bytes.length) this.bytes = Buffer.concat([this.bytes], Math.ceil((start + rows.length) * 1.25));
-      rows.copy(this.bytes, start);
-    }
-    this.used += rows.length;
+  /** Has whole rows written in place, and returns the keys of the undamaged ones. A later row replaces an earlier one of its key. */
+  addRows(length: number, write: (rows: Buffer) => void): number[] {
+    const { rowBytes, scanner } = this;
+    const start = scanner.firstRow + this.size * rowBytes;
+    scanner.reserve(start + length);
+    const [{ bytes }, view] = [scanner, new DataView(scanner.bytes.buffer)];
+    write(bytes.subarray(start, start + length));
     const keys: number[] = [];
-    for (let offset = start; offset < this.used; offset += this.rowBytes) {
-      if (this.bytes.readUInt32LE(offset) !== crc32(this.bytes.subarray(offset + SCALE_AT, offset + this.rowBytes))) continue;
-      keys.push(this.bytes.readDoubleLE(offset + KEY_AT));
-      this.offsets.set(keys[keys.length - 1], offset);
+    for (let from = start; from < start + length; from += rowBytes) {
+      if (view.getUint32(from, true) !== crc32(new Uint8Array(view.buffer, from + SCALE_AT, rowBytes - SCALE_AT))) continue;
+      const key = view.getFloat64(from + KEY_AT, true);
+      const offset = this.offsets.get(key) ?? scanner.firstRow + this.size * rowBytes;
+      if (offset !== from) bytes.copyWithin(offset, from, from + rowBytes);
+      this.offsets.set(key, offset);
+      keys.push(key);
     }
     return keys;
   }
 
   rows(keys: number[]): Buffer {
     const offsets = keys.flatMap((key) => this.offsets.get(key) ?? []);
-    return Buffer.concat(offsets.map((offset) => this.bytes.subarray(offset, offset + this.rowBytes)));
+    return Buffer.concat(offsets.map((offset) => this.scanner.bytes.subarray(offset, offset + this.rowBytes)));
   }
 
   unitVector(key: number): Float32Array | undefined {
     const offset = this.offsets.get(key);
     if (offset === undefined) return undefined;
-    const vector = new Float32Array(new Int8Array(this.bytes.buffer, this.bytes.byteOffset + offset + VALUES_AT, this.dimensions));
+    const vector = new Float32Array(this.valuesAt(offset));
     const length = Math.sqrt(dot(vector, vector)) || 1;
     for (let at = 0; at < vector.length; at++) vector[at] /= length;
     return vector;
@@ -75,24 +84,42 @@ export class VectorMatrix {
   /** 0 when there is no such row. */
   cosine(query: Float32Array, key: number): number {
     const offset = this.offsets.get(key);
-    return offset === undefined ? 0 : this.cosineAt(query, new Int8Array(this.bytes.buffer, this.bytes.byteOffset, this.used), offset);
-  }
-
-  /** An exact scan. `keys` and the result are by slot. */
-  cosines(query: Float32Array, keys: Float64Array, allowed: Allowed): Float32Array {
-    const cosines = new Float32Array(keys.length);
-    const values = new Int8Array(this.bytes.buffer, this.bytes.byteOffset, this.used);
-    for (let slot = 1; slot < keys.length; slot++) {
-      const offset = allowed[slot] ? this.offsets.get(keys[slot]) : undefined;
-      if (offset !== undefined) cosines[slot] = this.cosineAt(query, values, offset);
-    }
-    return cosines;
-  }
-
-  private cosineAt(query: Float32Array, values: Int8Array, offset: number): number {
+    if (offset === undefined) return 0;
+    const values = this.valuesAt(offset);
     let sum = 0;
-    for (let at = 0; at < query.length; at++) sum += query[at] * values[offset + VALUES_AT + at];
-    return Math.max(LEAST_COSINE, sum * this.bytes.readFloatLE(offset + SCALE_AT));
+    for (let at = 0; at < values.length; at++) sum += query[at] * values[at];
+    return Math.max(LEAST_COSINE, sum * this.scanner.bytes.readFloatLE(offset + SCALE_AT));
+  }
+
+  /** An exact scan, by slot. */
+  cosines(query: Float32Array, table: ItemTable, allowed: Allowed): Float32Array {
+    const offsets = this.placementIn(table).offsets.slice(0, table.last + 1);
+    if (allowed !== table.columns.alive || table.count < table.last) {
+      for (let slot = 1; slot < offsets.length; slot++) if (!allowed[slot]) offsets[slot] = 0;
+    }
+    return this.scanner.score(query, offsets);
+  }
+
+  /** The living slots that have no vector. */
+  missingIn(table: ItemTable): number[] {
+    return this.placementIn(table).missing.filter((slot) => table.columns.alive[slot]);
+  }
+
+  private placementIn(table: ItemTable): Placement {
+    const known = this.placements.get(table) ?? { offsets: new Uint32Array(0), missing: [], lastSlot: 0, rows: 0 };
+    const { alive, vectorKey } = table.columns;
+    let { offsets, missing } = known;
+    if (offsets.length < alive.length) (offsets = new Uint32Array(alive.length)).set(known.offsets);
+    const isMissing = (slot: number): boolean => alive[slot] === 1 && (offsets[slot] = this.offsets.get(vectorKey[slot]) ?? 0) === 0;
+    if (known.rows < this.size) missing = missing.filter(isMissing);
+    for (let slot = known.lastSlot + 1; slot <= table.last; slot++) if (isMissing(slot)) missing.push(slot);
+    const placement = { offsets, missing, lastSlot: table.last, rows: this.size };
+    this.placements.set(table, placement);
+    return placement;
+  }
+
+  private valuesAt(offset: number): Int8Array {
+    return new Int8Array(this.scanner.bytes.buffer, offset + VALUES_AT, this.dimensions);
   }
 }
 

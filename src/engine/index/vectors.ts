@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Progress } from "../core/api";
 import type { Embedder } from "../models/embedder";
@@ -33,13 +33,16 @@ const SPARE_ROWS = { thorough: 1000, unasked: 200_000 };
 /** Keeps one model's vectors complete for the items of a table. One process at a time does the work, and the others read its file. */
 export class Vectors {
   private readonly cache: VectorCache;
-  private readonly counted = new WeakMap<ItemTable, { state: string; slots: number[] }>();
 
   constructor(
     readonly embedder: Embedder,
     private readonly storage: Storage,
   ) {
     this.cache = new VectorCache((suffix = "") => storage.file(VECTORS_FOLDER, `${embedder.model.id}.bin${suffix}`));
+  }
+
+  isSaved(): boolean {
+    return this.storage.read([VECTORS_FOLDER, `${this.embedder.model.id}.bin`], existsSync) ?? false;
   }
 
   get matrix(): VectorMatrix | undefined {
@@ -49,12 +52,7 @@ export class Vectors {
   /** The slots that have no vector, after a look at what other processes have added. */
   pending(table: ItemTable): number[] {
     this.cache.refresh();
-    const state = `${table.last} ${table.count} ${this.matrix?.size}`;
-    const known = this.counted.get(table);
-    if (known?.state === state) return known.slots;
-    const slots = table.living().filter((slot) => !this.cache.has(table.columns.vectorKey[slot]));
-    this.counted.set(table, { state, slots });
-    return slots;
+    return this.matrix?.missingIn(table) ?? table.living();
   }
 
   /** Gives these texts vectors in memory. A `fill` of a table that holds them saves them. */
@@ -129,6 +127,7 @@ export class Vectors {
   }
 }
 
-function keysOf(table: ItemTable): Set<number> {
-  return new Set(table.living().map((slot) => table.columns.vectorKey[slot]));
+/** Lazy, since they are seldom needed and a table may be large. */
+function* keysOf(table: ItemTable): Generator<number, void> {
+  for (const slot of table.living()) yield table.columns.vectorKey[slot];
 }

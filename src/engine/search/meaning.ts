@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as requestSent, setTimeout as sleep } from "node:timers/promises";
 import type { ModeReport, Progress, Status } from "../core/api";
 import { causeOf } from "../core/errors";
 import type { Catalog } from "../index/catalog";
@@ -32,6 +32,7 @@ export class Meaning {
   private chosenAt = -1;
   private failure?: { message: string; at: number };
   private downloading = false;
+  private early?: { text: string; vectors: Vectors; embedding: Promise<Float32Array[]> };
 
   constructor(private readonly options: MeaningOptions) {}
 
@@ -119,6 +120,17 @@ export class Meaning {
     }
   }
 
+  /** Has the model load and embed the query while the index opens. If the index then chooses another model, only time is lost. */
+  async startOn(text: string): Promise<void> {
+    if (this.options.choice === "auto") this.options.catalog.recallModelChoice();
+    const vectors = this.vectors();
+    if (!vectors?.isSaved() || !vectors.embedder.isDownloaded()) return;
+    this.early = { text, vectors, embedding: vectors.embedder.embed([text], "query") };
+    // The search reports a fault when it comes for the vector.
+    this.early.embedding.catch(() => {});
+    await requestSent();
+  }
+
   /** Gives nothing when search by meaning cannot help this query now. */
   async embed({ text, typing }: Query): Promise<QueryMeaning | undefined> {
     const vectors = this.vectors();
@@ -128,7 +140,9 @@ export class Meaning {
 
     const { embedder } = vectors;
     const wasLoaded = embedder.isLoaded();
-    const embedding = embedder.embed([text], "query").then(
+    const early = this.early?.text === text && this.early.vectors === vectors ? this.early.embedding : undefined;
+    this.early = undefined;
+    const embedding = (early ?? embedder.embed([text], "query")).then(
       ([vector]) => ((this.failure = undefined), vector),
       (error: unknown) => this.fail(error),
     );

@@ -47,9 +47,8 @@ export function scan(layout: Layout, sources: Source[], isWanted = isNoteFile): 
         if (!isPassedOver(child.name)) guarded(childPath, () => visit(file + sep + child.name, childPath, child, source));
       }
     } else if (type.isFile() && isWanted(path) && !seen.has(file) && (source.accepts?.(path, false) ?? true)) {
-      const { size, mtimeMs, ctimeMs } = statSync(file);
+      files.set(path, noteFile(path, file, statSync(file)));
       seen.add(file);
-      files.set(path, { path, file, size, mtime: mtimeMs, ctime: ctimeMs });
     }
   };
 
@@ -73,4 +72,19 @@ export function scan(layout: Layout, sources: Source[], isWanted = isNoteFile): 
   }
   for (const link of links) link();
   return { files, warnings: [...warnings.values()] };
+}
+
+/** Another look at a note that a scan has found. Gives nothing unless it is still a plain file with no link on the way to it. */
+export function lookAgain(layout: Layout, path: string): NoteFile | undefined {
+  try {
+    const file = layout.fileOf(path);
+    const stats = statSync(file);
+    return stats.isFile() && realpathSync.native(file) === file ? noteFile(path, file, stats) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function noteFile(path: string, file: string, { size, mtimeMs, ctimeMs }: Stats): NoteFile {
+  return { path, file, size, mtime: mtimeMs, ctime: ctimeMs };
 }

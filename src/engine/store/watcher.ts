@@ -9,7 +9,7 @@ export interface WatchOptions {
   sources: Source[];
   /** Files besides notes whose changes matter. */
   others: string[];
-  onChange: () => void;
+  onChange: (file: string) => void;
   onError: (error: unknown) => void;
 }
 
@@ -30,7 +30,7 @@ export async function watchNotes({ layout, sources, others, onChange, onError }:
     followSymlinks: false,
     ignored: (file, stats) => !matters(file, stats?.isFile() ?? false),
   });
-  watcher.on("all", onChange).on("error", onError);
+  watcher.on("all", (_event, file) => onChange(file)).on("error", onError);
   await new Promise<void>((resolve) => watcher.once("ready", resolve));
   return () => watcher.close();
 }

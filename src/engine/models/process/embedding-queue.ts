@@ -2,8 +2,8 @@ import type { Role } from "../recipe";
 import { unitMean, type Encode } from "./encoder";
 import type { Windower } from "./windows";
 
-/** Padding included. Larger batches fall out of the processor's cache and run slower. */
-const BATCH_TOKENS = 500;
+/** Padding included. Larger batches run no faster, and hold more padding. */
+const BATCH_TOKENS = 256;
 /** How much text is tokenised and sorted at once, which a query may have to wait for. */
 const GROUP_CHARACTERS = 50_000;
 

@@ -1,0 +1,80 @@
+/** Just enough of WebAssembly's binary format to write one function by the names of its instructions. */
+export type Code = number | Code[];
+
+export interface Memory {
+  readonly buffer: ArrayBuffer;
+  grow(pages: number): number;
+}
+
+// Node's typings leave it out.
+declare const WebAssembly: { Module: new (bytes: Uint8Array) => object; Instance: new (module: object) => { exports: unknown } };
+
+export const PAGE_BYTES = 65_536;
+export const [I32, F32, V128] = [0x7f, 0x7d, 0x7b];
+
+const END = 0x0b;
+const NO_RESULT = 0x40;
+const simd = (opcode: number): Code => [0xfd, unsigned(opcode)];
+/** With no promise of alignment. */
+const at = (offset: number): Code => [0, unsigned(offset)];
+
+export const local = {
+  get: (index: number): Code => [0x20, index],
+  set: (index: number): Code => [0x21, index],
+  tee: (index: number): Code => [0x22, index],
+};
+export const control = {
+  if: (...body: Code[]): Code => [0x04, NO_RESULT, body, END],
+  /** Runs again while the body leaves a value other than 0. */
+  doWhile: (...body: Code[]): Code => [0x03, NO_RESULT, body, 0x0d, 0, END],
+};
+export const i32 = {
+  /** From 0 to 63. */
+  const: (value: number): Code => [0x41, value],
+  load: (offset: number): Code => [0x28, at(offset)],
+  lessThan: 0x49,
+  add: 0x6a,
+};
+export const f32 = {
+  load: (offset: number): Code => [0x2a, at(offset)],
+  store: (offset: number): Code => [0x38, at(offset)],
+  mul: 0x94,
+  max: 0x97,
+  fromI32: 0xb2,
+};
+export const v128 = {
+  load: (offset: number): Code => [simd(0x00), at(offset)],
+  /** Widens eight signed bytes to 16 bits each. */
+  load8x8: (offset: number): Code => [simd(0x01), at(offset)],
+};
+export const i32x4 = {
+  lane: (lane: number): Code => [simd(0x1b), lane],
+  add: simd(0xae),
+  /** Multiplies eight pairs of 16 bits, and adds neighbouring products. */
+  dot: simd(0xba),
+};
+
+/** A function with no result, and an empty memory of its own. Its locals are numbered after its parameters. */
+export function instantiate(parameters: number[], locals: number[], body: Code): { run: (...args: number[]) => void; memory: Memory } {
+  const list = (...items: Code[]): Code => [unsigned(items.length), items];
+  const sized = (...code: Code[]): Code => list(...flatten(code));
+  const [FUNCTION_TYPE, FUNCTION, MEMORY] = [0x60, 0, 2];
+  const sections = {
+    types: [1, sized(list([FUNCTION_TYPE, list(...parameters), list()]))],
+    functions: [3, sized(list(0))],
+    memories: [5, sized(list([0, 0]))],
+    exports: [7, sized(list([sized(...Buffer.from("run")), FUNCTION, 0], [sized(...Buffer.from("memory")), MEMORY, 0]))],
+    code: [10, sized(list(sized(list(...locals.map((type) => [1, type])), body, END)))],
+  };
+  const bytes = Uint8Array.from(flatten([...Buffer.from("\0asm\x01\0\0\0"), Object.values(sections)]));
+  return new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports as ReturnType<typeof instantiate>;
+}
+
+function flatten(code: Code[]): number[] {
+  return (code as unknown[]).flat(Infinity) as number[];
+}
+
+/** LEB128. */
+function unsigned(value: number): Code {
+  return value < 0x80 ? value : [(value & 0x7f) | 0x80, unsigned(value >>> 7)];
+}
