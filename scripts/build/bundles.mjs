@@ -1,7 +1,8 @@
-import { chmod, mkdir, readFile, writeFile } from "node:fs/promises";
+import { chmod, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import * as esbuild from "esbuild";
 import { parse } from "yaml";
+import { largePackageBundles, withoutLargePackages } from "./large-packages.mjs";
 import { onnxRuntimePlugin } from "./onnx-runtime.mjs";
 
 export const yamlAsJson = {
@@ -11,15 +12,13 @@ export const yamlAsJson = {
   },
 };
 
-/** Node starts CommonJS sooner, which a hook needs. The entries run either way, so a copy of `dist/` may lack these manifests. */
+/** Node starts CommonJS sooner, which a hook needs. The entries run either way, so a copy of `dist/` may lack this manifest. */
 const startableEntries = {
   name: "startable-entries",
   setup(build) {
     const { outdir } = build.initialOptions;
     build.onEnd(async ({ errors }) => {
       if (errors.length > 0) return;
-      await mkdir(join(outdir, "chunks"), { recursive: true });
-      await writeFile(join(outdir, "chunks/package.json"), '{ "type": "module" }\n');
       await writeFile(join(outdir, "package.json"), '{ "type": "commonjs" }\n');
       await chmod(join(outdir, "cli.js"), 0o755);
     });
@@ -28,30 +27,28 @@ const startableEntries = {
 
 function bundles({ outdir, target, sourcemap = false }) {
   const shared = { outdir, sourcemap, bundle: true, metafile: true, platform: "node", target: "node20", mainFields: ["module", "main"] };
+  const commonJs = { ...shared, format: "cjs", outExtension: { ".js": ".cjs" } };
   return [
     {
-      ...shared,
-      // Split ES modules, so that a one-off command parses only the code that it runs.
+      ...commonJs,
       entryPoints: {
-        "chunks/cli": "src/cli/main.ts",
-        "chunks/engine-process": "src/vscode/host/engine-process.ts",
-        "chunks/model-process": "src/engine/models/process/main.ts",
+        "look-up": "src/cli/cached-start.ts",
+        "cli-main": "src/cli/main.ts",
+        "engine-main": "src/vscode/host/engine-process.ts",
+        "model-main": "src/engine/models/process/main.ts",
       },
-      format: "esm",
-      splitting: true,
-      chunkNames: "chunks/[name]-[hash]",
-      banner: { js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);' },
-      // write-file-atomic seeds its temporary names with this, which ES modules lack.
-      define: { __filename: "import.meta.url" },
-      plugins: [yamlAsJson, onnxRuntimePlugin({ outdir, target })],
+      // A bundle is read whole, but a module that is imported on demand runs only then.
+      minify: true,
+      // A script from the code cache has no `import()`.
+      supported: { "dynamic-import": false },
+      plugins: [yamlAsJson, withoutLargePackages, onnxRuntimePlugin({ outdir, target })],
     },
+    ...largePackageBundles({ ...commonJs, sourcemap: false }),
     { outdir, metafile: true, entryPoints: ["scripts/build/entries/*.js"], plugins: [startableEntries] },
-    { ...shared, entryPoints: { extension: "src/vscode/extension.ts" }, format: "cjs", outExtension: { ".js": ".cjs" }, external: ["vscode"] },
+    { ...commonJs, entryPoints: { extension: "src/vscode/extension.ts" }, external: ["vscode"] },
     {
-      ...shared,
+      ...commonJs,
       entryPoints: { hook: "src/agents/hook/cached-start.ts", "hook-main": "src/agents/hook/main.ts" },
-      format: "cjs",
-      outExtension: { ".js": ".cjs" },
       // Every byte is parsed at each step of an agent. A hook's events carry no time and no note, so those parsers are never reached.
       minify: true,
       external: ["chrono-node", "gray-matter", "yaml"],
@@ -70,7 +67,7 @@ function bundles({ outdir, target, sourcemap = false }) {
   ];
 }
 
-/** Writes over the last build without clearing it, since a running editor may still load its chunks. Returns the metafiles. */
+/** Writes over the last build without clearing it, since a running editor may still load from it. Returns the metafiles. */
 export function build(options) {
   return Promise.all(bundles(options).map(async (bundle) => (await esbuild.build(bundle)).metafile));
 }

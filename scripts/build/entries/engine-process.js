@@ -1,1 +1,1 @@
-import("./chunks/engine-process.js");
+import("./engine-main.cjs");
