@@ -26,8 +26,8 @@ export async function search(request: SearchRequest, parts: Parts, background: b
   // Without an index, nothing can be looked up about them.
   const hits = mode === "markdown" ? plain : await marked(plain, parts);
   const advice = query.text.trim() === "" && total > 0 ? "Type words to search for." : (skipped ?? adviceFor(hits, findings));
-  const explained =
-    advice && parts.settings.isolateBySession ? `${advice} memory.isolateBySession hides what other sessions recorded.` : advice;
+  const isolation = parts.settings.isolateBySession && "memory.isolateBySession hides what other sessions recorded.";
+  const explained = advice && [advice, !skipped && findings.narrowed, isolation].filter(Boolean).join(" ");
   return {
     mode,
     ...(reason && { reason }),

@@ -49,7 +49,8 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
   return {
     init: () => writing(() => ({ path: layout.folder, created: createMemoryFolder(layout, { withNotesFile: true }) })),
     async index({ rebuild = false } = {}) {
-      if (rebuild) await (await import("./erase/erase-index")).dropProfileIndexes(parts, parts.profiles.active.name);
+      if (rebuild) await parts.profiles.close();
+      if (rebuild) (await import("./pipeline/own-index/saved-index")).dropSavedIndexes(parts.storage);
       const embedded = await upkeep.completeAll(rebuild);
       // A note can only go stale once it has been seen beside its code.
       await (await import("./anchors/anchoring")).staleNotes(parts);
@@ -94,10 +95,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
         return marked;
       }),
     timeline: async (request = {}) => (await import("./archivist/timeline")).timelineOf(request, parts),
-    async erase(request) {
-      await keeper.assertNothingVanished();
-      return writing(async () => (await import("./erase/erase")).erase(request, parts)).finally(() => keeper.flush());
-    },
+    erase: (request) => keeper.erasing(() => writing(async () => (await import("./erase/erase")).erase(request, parts))),
     backup: (file) => keeper.backup(file),
     restore: (request) =>
       writing(async () => {

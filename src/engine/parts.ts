@@ -8,7 +8,7 @@ import { Indexer } from "./index/indexer";
 import { Standing } from "./index/standing";
 import { Storage } from "./index/storage";
 import type { ChatModel } from "./models/chat/chat-model";
-import { defaultProfile, insertionOf, type Profile } from "./pipeline/profile";
+import { defaultProfile, type Profile } from "./pipeline/profile";
 import { Profiles } from "./pipeline/profiles";
 import { StageTimings } from "./pipeline/stage-timings";
 import { createRedactor, REDACTION_VERSION, type Redactor } from "./redaction/redactor";
@@ -91,6 +91,7 @@ export async function assembleParts(options: MemoryOptions): Promise<Parts> {
         .map(({ session }) => session)
         .sort(),
     mayWrite: () => upkeep.mayWrite,
+    lookedAt: () => upkeep.lookedAt,
   });
   const upkeep = new Upkeep({ layout, catalog, indexer, meaning, profiles, timings, background, notify });
   // A wrong flag is refused. A wrong setting only gets a warning.
@@ -124,14 +125,6 @@ export async function assembleParts(options: MemoryOptions): Promise<Parts> {
 function recipeOf(workspace: string, settings: Settings, profile: Profile): string {
   const zone = [0, 6].map((month) => new Date(2025, month, 1).getTimezoneOffset());
   return contentHash(
-    JSON.stringify([
-      workspace,
-      zone,
-      profile.structure,
-      insertionOf(profile),
-      REDACTION_VERSION,
-      settings["redaction.allow"],
-      settings["redaction.deny"],
-    ]),
+    JSON.stringify([workspace, zone, profile.recipe, REDACTION_VERSION, settings["redaction.allow"], settings["redaction.deny"]]),
   );
 }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Notice, Progress, Warning } from "./core/api";
-import { causeOf, MemoryError } from "./core/errors";
+import { cancellation, causeOf } from "./core/errors";
 import { holdsMemory } from "./core/memory-marks";
 import type { Catalog } from "./index/catalog";
 import type { Indexer } from "./index/indexer";
@@ -35,6 +35,8 @@ export class Upkeep {
   built = false;
   /** Whether files may have changed since the last look. */
   stale = true;
+  /** When the last look at the files began. */
+  lookedAt = 0;
   warnings: Warning[] = [];
   private loaded = false;
   /** The files that have changed since the last look, or nothing when any may have. */
@@ -102,6 +104,7 @@ export class Upkeep {
       this.stale = this.warnings.length > 0;
       const only = trusting && !this.stale ? this.editedNotes() : undefined;
       this.touched = new Set();
+      const began = Date.now();
       let changed = false;
       try {
         catalog.updating = true;
@@ -120,7 +123,7 @@ export class Upkeep {
         if (changed) catalog.version++;
         if (this.progress?.phase === "reading") this.progress = this.modelProgress;
       }
-      this.built = true;
+      [this.built, this.lookedAt] = [true, began];
       if (changed) notify({ type: "changed" });
       if (background) this.followUp();
     });
@@ -205,7 +208,7 @@ export class Upkeep {
     const [before, onProgress] = [meaning.embeddedSinceOpen, (progress: Progress): void => this.report(progress)];
     await meaning.complete({ ...how, persist: true, signal, onProgress });
     // A model that fails half-way is the reason in the report, and what is left stays pending.
-    await profiles.complete({ signal, onProgress }).catch((error: unknown) => {
+    await profiles.complete({ signal, onProgress, thorough: "thorough" in how }).catch((error: unknown) => {
       if (signal.aborted || meaning.space()) throw error;
     });
     return meaning.embeddedSinceOpen - before;
@@ -235,8 +238,4 @@ export class Upkeep {
     this.options.notify({ type: "progress", progress });
     if (isFirstStep) this.options.notify({ type: "changed" });
   }
-}
-
-function cancellation(): MemoryError {
-  return new MemoryError("cancelled", "Cancelled.");
 }

@@ -84,6 +84,18 @@ test.each([
   expect([await memory.dockerCaution(), await memory.dockerCaution()]).toEqual([isGiven ? expect.stringContaining("memory/raw, memory/digest") : undefined, undefined]);
 });
 
+test("the warning names the spare copy too", async () => {
+  const place = workspace({ Dockerfile: "COPY . .\n", ".dockerignore": "memory\n.storage\n" });
+  place.git("init");
+  expect(place.run(["init"]).stderr).toMatch(/\.dockerignore: \.git\/workspace-memory$/m);
+});
+
+test.skipIf(process.platform === "win32")("a note with a colon in its name is carried, and so is its image", () => {
+  const [from, to] = [workspace({ "memory/ADR 7: queues.md": "![](queue.png)\n", "memory/queue.png": "png" }), workspace()];
+  from.json(["backup", "b.zip"]);
+  expect(to.json(["restore", from.file("b.zip")]).restored).toEqual(["memory/ADR 7: queues.md", "memory/queue.png"]);
+});
+
 test("init passes the warning on", () => {
   expect(workspace({ Dockerfile: "COPY . .\n" }).run(["init"]).stderr).toContain("Add these to .dockerignore");
 });

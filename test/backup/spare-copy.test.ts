@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, symlinkSync } from "node:fs";
+import { appendFileSync, cpSync, mkdirSync, symlinkSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { LATER, POOL_ERROR, POOL_STORY, say, timed } from "../support/events";
 import { workspace } from "../support/workspace";
@@ -71,6 +71,22 @@ test("erasing reaches the copy, and is refused while it could not", () => {
   expect(place.run(["erase", "--matching", "Postgres", "--yes"])).toMatchObject({ status: 2, stderr: expect.stringContaining("memory restore") });
   place.json(["restore", "--discard"]);
   expect(holding(place, "Postgres")).toEqual([]);
+});
+
+test("what is erased in a copied workspace does not come back", () => {
+  const place = workspace();
+  cpSync(repository().root, place.root, { recursive: true });
+  place.json(["erase", "--matching", "kestrel", "--yes"]);
+  expect([place.json(["status"]).vanished, holding(place, "kestrel")]).toEqual([undefined, []]);
+});
+
+test("restoring from a linked worktree puts the main checkout's notes back in it", () => {
+  const [place, elsewhere] = [repository(), workspace()];
+  const { path } = place.json(["remember", "Staging is wiped on Mondays."]);
+  place.git("worktree", "add", elsewhere.file("linked"));
+  place.git("clean", "-fdx");
+  place.json(["restore"], { cwd: elsewhere.file("linked") });
+  expect(place.read(path)).toContain("Staging");
 });
 
 test("a running editor copies a note that is typed by hand, and keeps the copy when the folder is wiped under it", async () => {

@@ -142,6 +142,49 @@ test("erasing leaves the text in no profile's files", async () => {
   expect(holding()).toEqual([]);
 });
 
+test("a deletion alone leaves the profile's file, and --rebuild clears the profiles that are not in use", async () => {
+  const here = workspace(FACTS);
+  const holding = () => here.list(".storage").filter((path) => here.readIfFile(`.storage/${path}`).includes("staging cluster"));
+  for (const profile of ["nanobot", "scm"]) here.json(["index", "--profile", profile]);
+  here.remove("memory/n1.md");
+  here.json(["search", "alerts", "--profile", "nanobot"]);
+  expect(holding()).toEqual(["memory/profiles/scm/none.bin"]);
+  here.json(["index", "--rebuild"]);
+  expect(holding()).toEqual([]);
+});
+
+test("a process that has not seen another's erasure does not save the text again", async () => {
+  const here = workspace();
+  const memory = await here.open();
+  await memory.setRecording("agree");
+  await memory.observe([{ type: "message", role: "user", agent: "codex", text: "The zanzibar cluster holds the backups." }]);
+  const behind = await here.open(using("nanobot"));
+  await behind.status();
+  await memory.index();
+  await memory.erase({ matching: "zanzibar", confirmed: true });
+  await behind.search({ query: "cluster", assumeCurrent: true });
+  expect(here.list(".storage").filter((path) => path.includes("profiles/") && here.readIfFile(`.storage/${path}`).includes("zanzibar"))).toEqual([]);
+});
+
+test("an erasure of something else, or a new query-time option, takes nothing in again", async () => {
+  const graph = (damping) => own(`structure:\n  type: graph\n  damping: ${damping}\npre-insert: [extract.keyword]\n`);
+  const here = workspace({ ...FACTS, ...graph(0.5) });
+  const memory = await here.open(using("mine"));
+  await memory.setRecording("agree");
+  await memory.observe([{ type: "message", role: "user", agent: "codex", text: "The zanzibar cluster holds the backups." }]);
+  await memory.index();
+  await memory.erase({ matching: "zanzibar", confirmed: true });
+  here.write(graph(0.6));
+  await memory.index();
+  const { holdings, timings } = await memory.status();
+  expect([holdings.counts.items, timings["pre-insert"].count]).toEqual([3, 4]);
+});
+
+test("when nothing matches, a profile that has dropped entries says so", async () => {
+  const memory = await workspace({ ...NPM, ...PNPM }).open(using("mem0"));
+  expect((await memory.search({ query: "zebra" })).advice).toContain("The mem0 profile holds only 1 item of them");
+});
+
 test("an edit to the profile's file takes effect in an open memory, and a fault in it leaves search working", async () => {
   const here = workspace({ ...NPM, ...PNPM, ...own("structure: hybrid\n") });
   const memory = await here.open(using("mine"));

@@ -16,6 +16,8 @@ test.each([
   ["{structure: hybrid, post-insert: link_evolution}", "hybrid with graph among its indexes"],
   ["{structure: short_term, post-retrieval: rerank.ppr}", "rerank.ppr in post-retrieval needs a graph."],
   ["{structure: hybrid, post-retrieval: rerank.semantic}", "Add one to pre-retrieval: embedding, enhancement.multi_embed."],
+  ["{structure: {type: hybrid, damping: 0.2}}", "structure.damping needs a graph."],
+  ["{structure: hybrid, pre-retrieval: [{optimize.keyword_extract: {indexes: graph}}]}", "needs a graph."],
   ["{structure: vector}", "structure.type vector needs an embedded query."],
   ["{structure: {type: key_value, match: semantic}}", "structure.match semantic needs an embedded query."],
   ["{structure: {type: key_value, key: entities}}", "structure.key entities needs one of these in pre-insert: extract.entity."],

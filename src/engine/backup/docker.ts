@@ -13,6 +13,7 @@ const SAID = "docker-noted";
 export function dockerCaution(layout: Layout): string | undefined {
   if (layout.workspace !== layout.localRoot || existsSync(layout.localFile(SAID))) return undefined;
   const paths = [...LOCAL_FOLDERS.map((folder) => `${layout.folder}/${folder}`), layout.pathOf(layout.storageDir)];
+  if (existsSync(join(layout.workspace, ".git", "HEAD"))) paths.push(".git/workspace-memory");
   for (const name of readdirSync(layout.workspace).filter((each) => DOCKERFILE.test(each) && !each.endsWith("ignore"))) {
     const isCopied = matcherOf(copiedBy(textOf(layout, name) ?? ""));
     const isIgnored = matcherOf(splitLines(textOf(layout, `${name}.dockerignore`) ?? textOf(layout, ".dockerignore") ?? ""));

@@ -4,6 +4,7 @@ import { causeOf, MemoryError, type Warning } from "../core/errors";
 import { count } from "../core/strings";
 import type { Parts } from "../parts";
 import { makeLocalFolder } from "../store/folders";
+import { Layout } from "../store/layout";
 import type { SpareCopy } from "./spare-copy";
 
 /** Records are linked as they are written, so this wait risks only the rest. */
@@ -52,13 +53,18 @@ export class Keeper implements Backups {
       : { warnings: this.fault ? [this.fault] : [] };
   }
 
-  /** Erasing cannot reach into files that wait to be restored. */
-  async assertNothingVanished(): Promise<void> {
+  /** Runs an erasure so that it reaches the spare copy too. It cannot reach into files that wait to be restored. */
+  async erasing<Result>(erase: () => Promise<Result>): Promise<Result> {
+    this.touch({ wrote: false });
+    await this.flush();
     if ((await this.vanished()) > 0)
       throw new MemoryError(
         "usage",
         "Files that vanished are still in the spare copy. Run `memory restore` or `memory restore --discard`, then erase.",
       );
+    const result = await erase().finally(() => this.flush());
+    if (this.fault) throw new MemoryError("storage", `${this.fault.message} Delete .git/workspace-memory/, which may still hold the text.`);
+    return result;
   }
 
   async backup(file: string): ReturnType<Backups["backup"]> {
@@ -71,7 +77,9 @@ export class Keeper implements Backups {
     const copy = file === undefined ? await this.spareCopy() : undefined;
     const files = file === undefined ? (copy?.vanished() ?? []) : (await import("./archive")).readArchive(file);
     const result =
-      discard || files.length === 0 ? { restored: [], beside: [] } : await (await import("./put-back")).putBack(files, this.parts.layout);
+      discard || files.length === 0
+        ? { restored: [], beside: [] }
+        : await (await import("./put-back")).putBack(files, copy ? this.mainCheckout() : this.parts.layout);
     // The new copy is whole before the old one goes.
     if (!discard) copy?.update();
     copy?.discard();
@@ -89,7 +97,13 @@ export class Keeper implements Backups {
   }
 
   private async spareCopy(): Promise<SpareCopy | undefined> {
-    const place = (await import("./spare-place")).SparePlace.of(this.parts.layout);
-    return place && new (await import("./spare-copy")).SpareCopy(this.parts.layout, place);
+    const layout = this.mainCheckout();
+    const place = (await import("./spare-place")).SparePlace.of(layout);
+    return place && new (await import("./spare-copy")).SpareCopy(layout, place);
+  }
+
+  /** The spare copy is of its memory. A linked worktree's own notes are another branch's. */
+  private mainCheckout(): Layout {
+    return new Layout(this.parts.layout.localRoot, this.parts.layout.folder);
   }
 }

@@ -5,16 +5,18 @@ import { LOCAL_FOLDERS, type Layout, type LocalFolder } from "../store/layout";
 
 /** They say what is going on now, on this machine, or are made again with their folder. */
 const PASSING = /(^|\/)(\.gitignore|recent\.json|runs\.json|open-sessions\.json)$|\.lock(\.holder)?$|\.new$|\.(md|json)\.\d+$/;
-const NOTE = /\.(md|markdown|ya?ml|jsonl)$/i;
+/** The folder may also hold source code, which is not ours to carry. */
+const NOTE = /\.(md|markdown|txt|ya?ml|jsonl|png|jpe?g|gif|svg|webp|pdf)$/i;
+const LEADS_ELSEWHERE = process.platform === "win32" ? /[\\:\0]/ : /^[a-z]:\/|\.\.\\|\0/i;
 
 /** A name is a file's path within the memory folder, with `/`. */
 export function localFolderOf(name: string): LocalFolder | undefined {
   return LOCAL_FOLDERS.find((folder) => name.startsWith(`${folder}/`));
 }
 
-/** Also refuses a name that would lead elsewhere, on any system. */
+/** Also refuses a name that would lead elsewhere. */
 export function isWorthKeeping(name: string): boolean {
-  const isPlain = name.split("/").every((part) => !/^(\.*|\.git|git~1)[. ]*$|[\\:\0]/i.test(part));
+  const isPlain = !LEADS_ELSEWHERE.test(name) && name.split("/").every((part) => !/^(\.*|\.git|git~1)[. ]*$/i.test(part));
   return isPlain && !PASSING.test(name) && (localFolderOf(name) !== undefined || NOTE.test(name));
 }
 

@@ -13,17 +13,13 @@ export class SpareCopy {
 
   update(): void {
     const { layout, place } = this;
-    // A worktree's own notes are another branch's.
-    const isOurs = (name: string): boolean => layout.workspace === layout.localRoot || localFolderOf(name) !== undefined;
     place.assertOwn(place.dir);
     const copies = this.currentCopies();
-    const names = new Set(memoryFileNames(layout).filter(isOurs));
+    const names = new Set(memoryFileNames(layout));
     for (const name of names) place.keep(name, copies.get(localFolderOf(name) ?? ".meta/local"));
     for (const [folder, copy] of copies) {
       place.assertOwn(join(place.dir, copy));
-      const extra = filesUnder(join(place.dir, copy)).filter(
-        (name) => isOurs(name) && !names.has(name) && !existsSync(fileNamed(layout, name)),
-      );
+      const extra = filesUnder(join(place.dir, copy)).filter((name) => !names.has(name) && !existsSync(fileNamed(layout, name)));
       // A clean that is under way may have taken the files, and not yet the mark.
       if (extra.length === 0 || place.copyFor(`${folder}/`) !== copy) continue;
       for (const name of extra) place.drop(name, copy);

@@ -41,3 +41,7 @@ export function causeOf(error: unknown): string {
   const message = error instanceof Error ? error.message : String(error);
   return SYSTEM_CAUSES[systemCode(error) ?? ""] ?? message.split("\n")[0];
 }
+
+export function cancellation(): MemoryError {
+  return new MemoryError("cancelled", "Cancelled.");
+}

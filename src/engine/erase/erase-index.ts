@@ -1,27 +1,25 @@
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { MemoryError } from "../core/errors";
 import { VectorCache } from "../index/vector-cache";
 import { VECTORS_FOLDER } from "../index/vectors";
 import type { Parts } from "../parts";
-import { PROFILES_FOLDER } from "../pipeline/own-index/saved-index";
-
-/** They build themselves again. Without a name, all go. */
-export async function dropProfileIndexes({ storage, profiles }: Pick<Parts, "storage" | "profiles">, name = ""): Promise<void> {
-  await profiles.close();
-  if (existsSync(storage.dir))
-    storage.attempt("profile", () => rmSync(storage.file(PROFILES_FOLDER, name), { recursive: true, force: true }));
-}
+import { sourceKey } from "../pipeline/indexes/source-key";
+import { dropSavedIndexes, noteErasure, savedVectorKeys } from "../pipeline/own-index/saved-index";
 
 /** Rewrites the snapshot and the vectors with only what is still in the files. */
 export async function eraseFromIndex(parts: Pick<Parts, "storage" | "catalog" | "upkeep" | "profiles">): Promise<void> {
-  const { storage, catalog, upkeep } = parts;
+  const { storage, catalog, upkeep, profiles } = parts;
+  if (existsSync(storage.dir)) noteErasure(storage);
   await upkeep.sync();
-  await dropProfileIndexes(parts);
   if (!existsSync(storage.dir)) return;
   await upkeep.saveNow();
+  // If that fails, its file is dropped with the others.
+  await Promise.race([profiles.dropWhatIsGone().catch(() => {}), sleep(2000, undefined, { ref: false })]);
   const { table } = catalog.collection;
-  const living = table.living().map((slot) => table.columns.vectorKey[slot]);
+  let sources: Set<string> | undefined;
+  dropSavedIndexes(storage, (source) => (sources ??= new Set(table.living().map((slot) => sourceKey(table.item(slot).entry)))).has(source));
+  const living = [...new Set([...table.living().map((slot) => table.columns.vectorKey[slot]), ...savedVectorKeys(storage)])];
   const names = existsSync(storage.file(VECTORS_FOLDER)) ? readdirSync(storage.file(VECTORS_FOLDER)) : [];
   let release = await storage.lock("vectors");
   for (let waits = 0; release === "busy" && waits < 20; waits++) release = await sleep(100).then(() => storage.lock("vectors"));

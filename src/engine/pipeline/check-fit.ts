@@ -1,4 +1,5 @@
 import { MemoryError } from "../core/errors";
+import { GRAPH_DEFAULTS } from "./indexes/graph";
 import type { Options } from "./options";
 import type { ProfileSource } from "./profile";
 import type { Need, StrategyStage } from "./stages";
@@ -49,6 +50,10 @@ export function checkFit(source: ProfileSource): void {
     const fault = strategy.check?.({ ...strategy.defaults, ...given });
     if (fault) throw new MemoryError("usage", `In ${name}, ${fault}.`);
   }
+  for (const key of Object.keys(structure).filter((each) => each in GRAPH_DEFAULTS || each === "graph_weight"))
+    demand(`structure.${key}`, "a graph");
+  for (const { name } of steps.filter(({ given }) => [given.indexes].flat().includes("graph")))
+    demand(`graph among the indexes of ${name}`, "a graph");
   if (structure.type === "vector") demand("structure.type vector", "an embedded query");
   if (structure.match === "semantic") demand("structure.match semantic", "an embedded query");
   if (structure.passage_nodes === false) demandStep("structure.passage_nodes false", FINDS_THINGS);

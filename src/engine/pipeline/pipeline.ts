@@ -27,6 +27,8 @@ export interface Answer {
   used: number[];
 }
 
+const MOST_ITEMS = 100;
+
 type Surroundings = Omit<Stages["post-insert"]["context"], "memory" | "ask">;
 
 /** For an index that is only added to. */
@@ -102,12 +104,17 @@ export class Pipeline {
     for (const { name, strategy, options } of steps) {
       const [started, input, outcome] = [performance.now(), output, {} as Pick<StageTrace, "forms"> & { error?: unknown }];
       try {
-        value = await strategy.run(value, contextWith(this.askerFor(name, outcome)), options);
+        const result = await strategy.run(value, contextWith(this.askerFor(name, outcome)), options);
+        if (stage === "pre-insert" && (result as Item[]).length > MOST_ITEMS)
+          throw new Error(`it made over ${MOST_ITEMS} items of one entry`);
+        value = result;
       } catch (error) {
         signal?.throwIfAborted();
         outcome.error = error;
       }
-      trace.record(started, { stage, step: name, input, output: (output = describe(value)), ...outcome });
+      output = describe(value);
+      const failures = typeof output === "object" && "error" in outcome ? { ...output, "passed over": 1 } : output;
+      trace.record(started, { stage, step: name, input, output: failures, ...outcome });
     }
     timings.add(profile.name, stage, stageStarted);
     return value;

@@ -22,6 +22,8 @@ export interface Profile {
   name: string;
   structure: string;
   structureOptions: Options & Tuning;
+  /** All that decides what it stores, as JSON. */
+  recipe: string;
   createStructure(holdings: Holdings): Structure;
   steps: { [Stage in StrategyStage]: Step<Stage>[] };
 }
@@ -41,7 +43,7 @@ export function buildProfile(
 ): Profile {
   const { type, ...given } = source.structure;
   const fusion = settings["retrieval.fusion"];
-  const options = {
+  const options: Options & Tuning = {
     ...structures[type].defaults,
     ...given,
     ...(fusion !== "profile" && { fusion }),
@@ -54,8 +56,10 @@ export function buildProfile(
       const strategy: Strategy<Stage> = strategies[stage][strategyName];
       return { name: strategyName, strategy, options: { ...strategy.defaults, ...own } };
     });
+  const insertion = [stepsOf("pre-insert"), stepsOf("post-insert")].map((stage) => stage.map((step) => [step.name, step.options]));
   return {
     name,
+    recipe: JSON.stringify([type, structures[type].shaping.map((key) => options[key]), insertion]),
     structure: type,
     structureOptions: options,
     createStructure: (holdings) => structures[type].create(holdings, options),
@@ -66,9 +70,4 @@ export function buildProfile(
       "post-retrieval": stepsOf("post-retrieval"),
     },
   };
-}
-
-/** The steps that shape what is stored. */
-export function insertionOf({ steps }: Profile): unknown {
-  return [steps["pre-insert"], steps["post-insert"]].map((stage) => stage.map(({ name, options }) => [name, options]));
 }

@@ -52,10 +52,10 @@ export class Profiles {
     return this.active;
   }
 
-  /** Brings the index of the profile in force up to date with the catalog, and fetches any further model that it asks for. */
+  /** Brings the index of the profile in force up to date with the catalog. */
   async complete(options: Omit<FollowOptions, "budgetMs">): Promise<void> {
     const use = this.useOf(await this.refresh());
-    if (use) await (await this.ownIndexes()).follow(use, { ...options, download: true });
+    if (use) await (await this.ownIndexes()).follow(use, options);
   }
 
   /** Works on a profile's index for about this long. It does not wait for a longer run that is under way. */
@@ -81,6 +81,12 @@ export class Profiles {
     const remedy = background ? "" : " Run `memory index`.";
     if (pending > FEW) return { ...this.standardRetriever(), caveat: `${waiting}, so default answered.${remedy}` };
     return { ...(await indexes.retriever(use)), ...(pending > 0 && { caveat: `${waiting}.${remedy}` }) };
+  }
+
+  /** Has the profile in force drop, and save without, the entries that are gone. */
+  async dropWhatIsGone(): Promise<void> {
+    const use = this.useOf(this.active);
+    if (use) await (await this.ownIndexes()).follow(use, { budgetMs: 0 });
   }
 
   /** The profile's items, for measuring. */

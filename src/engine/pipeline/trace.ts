@@ -23,7 +23,7 @@ export class Trace {
       input: added(earlier?.input, line.input),
       output: added(earlier?.output, line.output),
       forms: line.forms ? (added(earlier?.forms, line.forms) as StageTrace["forms"]) : earlier?.forms,
-      error: line.error === undefined ? earlier?.error : causeOf(line.error),
+      error: line.error === undefined ? undefined : causeOf(line.error),
     });
   }
 

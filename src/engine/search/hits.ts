@@ -30,6 +30,8 @@ export interface Findings extends Omit<SearchResult, "hits" | "advice"> {
   byMeaning: boolean;
   /** Why memory was not asked. */
   skipped?: string;
+  /** Said when nothing matches, if the profile has dropped or merged entries. */
+  narrowed?: string;
   /** What the insertion stages have done, for a profile with an index of its own. */
   built?: StageTrace[];
   /** The query names a period and nothing else. */

@@ -1,3 +1,4 @@
+import { count } from "../core/strings";
 import type { Catalog } from "../index/catalog";
 import type { Standing } from "../index/standing";
 import { closenessOf } from "../pipeline/item-facts";
@@ -62,6 +63,10 @@ export async function searchIndex(asked: Query, retriever: Retriever, trace: Tra
     reason: [caveat, reason].filter(Boolean).join(" ") || undefined,
     skipped: query.skipped && `The ${profile.name} profile did not ask memory, because ${query.skipped}.`,
     built,
+    narrowed:
+      built && structure.size() < total
+        ? `The ${profile.name} profile holds only ${count(structure.size(), "item")} of them; the default profile searches all.`
+        : undefined,
     found: [...found.values()].slice(0, query.limit),
     terms: retrieved.terms,
     successors,

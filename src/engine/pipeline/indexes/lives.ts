@@ -39,6 +39,10 @@ export class Lives implements AddedIndex {
     if (how === "absorbed") next.sources = [...new Set([...next.sources, ...old.sources])];
   }
 
+  release(slot: number, gone: ReadonlySet<string>): void {
+    this.of(slot).replaced = this.of(slot).replaced.filter((source) => !gone.has(source));
+  }
+
   sourcesOf(slot: number): string[] {
     return this.of(slot).sources;
   }

@@ -134,7 +134,7 @@ function randomPlanes(count: number, dimensions: number): Float32Array[] {
 }
 
 function bitsSetIn(value: number): number {
-  let count = 0;
-  for (let rest = value; rest; rest &= rest - 1) count++;
-  return count;
+  const pairs = value - ((value >>> 1) & 0x55555555);
+  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }

@@ -9,8 +9,8 @@ import type { Profile } from "../profile";
 import type { VectorSpace } from "../query";
 import type { Structure } from "../stages";
 import { Trace, type TraceLine } from "../trace";
-import { Intake, type Taken } from "./intake";
-import type { Stored } from "./saved-index";
+import { Intake } from "./intake";
+import type { Stored, Taken } from "./saved-index";
 
 export interface State {
   indexes: Record<string, unknown>;
@@ -41,7 +41,9 @@ export class Contents {
     const hashing = { ...LSH_DEFAULTS, ...profile.structureOptions };
     this.holdings = new Holdings(collection, stored?.state.indexes);
     this.lives = this.holdings.attach("lives", (saved?: ReturnType<Lives["save"]>) => new Lives(useOf, saved));
-    this.holdings.attach("neighbours", (saved?: SavedLsh) => new Neighbours(collection, space, hashing, saved));
+    const { steps, structure } = profile;
+    const looksForNeighbours = structure === "vector" || steps["pre-insert"].length + steps["post-insert"].length > 0;
+    if (looksForNeighbours) this.holdings.attach("neighbours", (saved?: SavedLsh) => new Neighbours(collection, space, hashing, saved));
     this.structure = profile.createStructure(this.holdings);
     this.intake = new Intake(from, collection.table, this.lives, stored?.state.taken);
     this.work = new Trace(stored?.state.work);

@@ -4,9 +4,7 @@ import type { ItemTable } from "../../index/item-table";
 import type { Standing } from "../../index/standing";
 import type { Lives } from "../indexes/lives";
 import { placeOfSource, sourceKey } from "../indexes/source-key";
-
-/** By path: the entries that have been taken in and, once that is all of them, the file's state then. */
-export type Taken = [path: string, stamp: string | null, sources: string[]][];
+import type { Taken } from "./saved-index";
 
 interface Waiting {
   source: string;
@@ -114,6 +112,8 @@ export class Intake {
     if (gone.size === 0) return [];
     const holders = new Map<string, number[]>();
     for (const slot of this.table.living()) {
+      // An item holds no word of what it only replaced, so it can stay.
+      this.lives.release(slot, gone);
       for (const source of this.lives.dependentsOf(slot)) holders.set(source, [...(holders.get(source) ?? []), slot]);
     }
     const leaving = new Set<number>();

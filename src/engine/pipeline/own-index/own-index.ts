@@ -1,6 +1,6 @@
 import { setImmediate as yieldToOthers, setTimeout as sleep } from "node:timers/promises";
 import type { ProfileHoldings, Progress } from "../../core/api";
-import { MemoryError } from "../../core/errors";
+import { cancellation } from "../../core/errors";
 import { isWorthSaving, type Catalog } from "../../index/catalog";
 import { INDEX_FORMAT } from "../../index/manifest";
 import type { Standing } from "../../index/standing";
@@ -9,11 +9,10 @@ import type { ChatModel } from "../../models/chat/chat-model";
 import type { Meaning } from "../../search/meaning";
 import { contentHash } from "../../text/hashes";
 import { Pipeline } from "../pipeline";
-import { insertionOf, type Profile } from "../profile";
+import type { Profile } from "../profile";
 import type { StageTimings } from "../stage-timings";
-import { LOOK_UP_DEFAULTS } from "../structures/look-up";
 import { Contents, type State } from "./contents";
-import { SavedIndex } from "./saved-index";
+import { lastErasure, SavedIndex, type Stored } from "./saved-index";
 import { takeIn } from "./take-in";
 import { Uses } from "./uses";
 
@@ -30,11 +29,15 @@ export interface OwnIndexOptions {
   chat?: ChatModel;
   openSessions: () => string[];
   mayWrite: () => boolean;
+  /** When the catalog last looked at the files. */
+  lookedAt: () => number;
   now: () => Date;
 }
 
 export interface FollowOptions {
   budgetMs?: number;
+  /** Someone asked for this run. */
+  thorough?: boolean;
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
 }
@@ -43,6 +46,7 @@ export interface FollowOptions {
 const VERSION = 1;
 /** Up to this many missing vectors are made on the way. For more, the index waits for the model's own run. */
 const FEW_VECTORS = 64;
+const SPARE_SLOTS = 5000;
 const LONGEST_TURN_MS = 25;
 const FIRST_CHECKPOINT_MS = 5000;
 
@@ -59,11 +63,11 @@ export class OwnIndex {
 
   constructor(private readonly options: OwnIndexOptions) {
     const { profile, variant, storage, catalog } = options;
-    const shaping = Object.entries(profile.structureOptions).filter(([key]) => !(key in { ...LOOK_UP_DEFAULTS, k: 0, prefetch: 0 }));
-    this.recipe = contentHash(JSON.stringify([VERSION, INDEX_FORMAT, catalog.recipe, profile.structure, shaping, insertionOf(profile)]));
+    this.recipe = contentHash(JSON.stringify([VERSION, INDEX_FORMAT, catalog.recipe, profile.recipe]));
     this.uses = new Uses(storage, profile.name);
     this.saved = new SavedIndex(storage, profile.name, variant);
-    this.contents = this.load();
+    this.stamp = this.saved.stamp();
+    this.contents = this.open(this.saved.read(this.recipe));
   }
 
   /** Joins the run that is under way, if there is one. */
@@ -74,11 +78,11 @@ export class OwnIndex {
 
   /** Finds out what is pending, and takes nothing in. */
   look(): void {
-    if (!this.running) this.hasWork();
+    if (!this.running) this.survey();
   }
 
   async stop(): Promise<void> {
-    this.life.abort(new MemoryError("cancelled", "Cancelled."));
+    this.life.abort(cancellation());
     await this.idle();
   }
 
@@ -91,45 +95,59 @@ export class OwnIndex {
     return { structure: this.options.profile.structure, counts: structure.status(), pending: intake.pending, steps: work.steps };
   }
 
-  private load(): Contents {
+  private open(stored: Stored<State> | undefined): Contents {
     const { profile, catalog, standing, meanings } = this.options;
-    [this.stamp, this.unsaved] = [this.saved.stamp(), 0];
-    const sources = { profile, catalog, standing, space: meanings[0].space(), useOf: (source: string) => this.uses.of(source) };
-    return new Contents(sources, this.saved.read(this.recipe));
+    this.unsaved = 0;
+    return new Contents({ profile, catalog, standing, space: meanings[0].space(), useOf: (source) => this.uses.of(source) }, stored);
   }
 
   private async run(options: FollowOptions): Promise<void> {
     const { storage, profile, meanings, mayWrite } = this.options;
-    const { budgetMs = Infinity, signal } = options;
+    const { budgetMs = Infinity, signal, thorough } = options;
     const deadline = performance.now() + budgetMs;
     const waitsForVectors = (): boolean => meanings[0].space() !== undefined && (meanings[0].status()?.pending ?? 0) > FEW_VECTORS;
+    const lock = async (): ReturnType<Storage["lock"]> => (mayWrite() ? storage.lock(`profile-${profile.name}`) : "failed");
     this.uses.refresh();
-    while (this.hasWork() && performance.now() < deadline && !waitsForVectors()) {
-      const release = mayWrite() ? await storage.lock(`profile-${profile.name}`) : "failed";
+    while (this.survey() && performance.now() < deadline && !waitsForVectors() && !this.isOutdated()) {
+      const release = await lock();
       if (release === "busy") await sleep(100, undefined, { signal });
       else await this.work(deadline, release !== "failed", options).finally(() => release !== "failed" && release());
     }
-    // Vectors of the items' own texts go missing when the cache is deleted or erased from.
-    await this.completeVectors(options);
+    const release = this.unsaved >= (thorough ? 1 : Infinity) && (await lock());
+    if (typeof release === "function") await this.save(signal).finally(release);
+    // Vectors of the items' own texts go missing when the cache is deleted.
+    if (budgetMs > 0) await this.completeVectors(options);
   }
 
-  /** Drops at once what must go. If there is more to do, first takes over what another process has done. */
-  private hasWork(): boolean {
-    const isBehind = (): boolean => {
-      const { intake, openSessions } = this.contents;
-      const gone = intake.survey();
-      if (gone.length > 0) this.pipeline().replace(gone, []);
-      this.unsaved += gone.length;
-      if (intake.pending === 0) intake.finish();
-      return intake.pending > 0 || openSessions !== this.options.openSessions().join("\n");
-    };
-    if (!isBehind()) return false;
-    if (![this.stamp, undefined].includes(this.saved.stamp())) this.contents = this.load();
-    return isBehind();
+  /** Drops what must go, takes over what another process has saved if there is more to do, and says whether there still is. */
+  private survey(): boolean {
+    if (!this.dropAndCompare()) return false;
+    const stamp = this.saved.stamp();
+    const stored = stamp === this.stamp ? undefined : this.saved.read(this.recipe);
+    this.stamp = stamp;
+    if (stored) this.contents = this.open(stored);
+    return this.dropAndCompare();
+  }
+
+  private dropAndCompare(): boolean {
+    const { intake, openSessions } = this.contents;
+    const gone = intake.survey();
+    if (gone.length > 0) this.pipeline().replace(gone, []);
+    // Deleted text must leave the disk, however little it is.
+    if (gone.length > 0) this.unsaved = Infinity;
+    if (intake.pending === 0) intake.finish();
+    return intake.pending > 0 || openSessions !== this.options.openSessions().join("\n");
+  }
+
+  /** Another process has erased something that the catalog here may still hold. It must not be saved again, or sent to a model. */
+  private isOutdated(): boolean {
+    const erasedAt = lastErasure(this.options.storage);
+    return erasedAt > this.options.lookedAt() && erasedAt <= Date.now();
   }
 
   private async work(deadline: number, maySave: boolean, { signal, onProgress }: FollowOptions): Promise<void> {
-    const { meanings, catalog, now } = this.options;
+    const { meanings, catalog, storage, now } = this.options;
+    const erasure = lastErasure(storage);
     let [turnStarted, checkpointMs] = [performance.now(), FIRST_CHECKPOINT_MS];
     let checkpoint = turnStarted + checkpointMs;
     const mayGoOn = async (): Promise<boolean> => {
@@ -138,12 +156,12 @@ export class OwnIndex {
       onProgress?.({ phase: "organising", done: total - this.contents.intake.pending, total });
       await yieldToOthers();
       turnStarted = performance.now();
-      return turnStarted < deadline && !signal?.aborted;
+      return turnStarted < deadline && !signal?.aborted && lastErasure(storage) === erasure;
     };
     const spaces = meanings.flatMap((meaning) => meaning.space() ?? []);
     const compare = (texts: string[]): ReturnType<Meaning["vectorsOf"]> => meanings[0].vectorsOf(texts);
     try {
-      while (this.hasWork() && performance.now() < deadline) {
+      while (this.survey() && performance.now() < deadline && lastErasure(storage) === erasure) {
         signal?.throwIfAborted();
         const openSessions = this.options.openSessions();
         this.unsaved +=
@@ -159,8 +177,16 @@ export class OwnIndex {
   }
 
   private async save(signal?: AbortSignal): Promise<void> {
+    if (this.isOutdated()) return;
+    this.dropAndCompare();
     this.contents.structure.optimize();
-    if (this.saved.write(this.recipe, this.contents.toStore())) [this.stamp, this.unsaved] = [this.saved.stamp(), 0];
+    const [stored, { table }] = [this.contents.toStore(), this.contents.holdings.collection];
+    if (this.saved.write(this.recipe, stored)) [this.stamp, this.unsaved] = [this.saved.stamp(), 0];
+    // Removed items take up room until the saved form is opened.
+    if (table.last > 2 * table.count + SPARE_SLOTS) {
+      this.contents = this.open(stored);
+      this.dropAndCompare();
+    }
     if (!signal?.aborted) await this.completeVectors({ signal });
   }
 

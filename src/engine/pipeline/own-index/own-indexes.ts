@@ -5,7 +5,7 @@ import { passes } from "../../search/filters";
 import type { Meaning } from "../../search/meaning";
 import type { Holdings } from "../holdings";
 import { placeOfSource } from "../indexes/source-key";
-import { insertionOf, type Profile } from "../profile";
+import type { Profile } from "../profile";
 import type { Retriever } from "../retriever";
 import { OwnIndex, type FollowOptions, type OwnIndexOptions } from "./own-index";
 
@@ -31,9 +31,9 @@ export class OwnIndexes {
 
   constructor(private readonly options: OwnIndexesOptions) {}
 
-  /** `download` fetches the further models. */
-  async follow(use: Use, options: FollowOptions & { download?: boolean }): Promise<void> {
-    const { budgetMs, signal, onProgress, download } = options;
+  async follow(use: Use, options: FollowOptions): Promise<void> {
+    // A profile can come with a repository, so its further models are fetched only on request.
+    const { budgetMs, signal, onProgress, thorough: download } = options;
     const persist = this.options.mayWrite();
     for (const meaning of this.furtherModels(use.profile)) await meaning.complete({ persist, budgetMs, signal, onProgress, download });
     const index = await this.indexOf(use);
@@ -58,10 +58,13 @@ export class OwnIndexes {
 
   private async indexOf({ profile, isTrial }: Use): Promise<OwnIndex> {
     const { meaning } = this.options;
-    const chat = isTrial ? undefined : await (this.chat ??= this.options.chat());
+    // While the chosen model is away, its stand-in index is not worth a chat model's time.
+    const isStandIn = meaning.status() !== undefined && !meaning.space();
+    const chat =
+      isTrial || isStandIn ? undefined : await (this.chat ??= this.options.chat().then((model) => model && withHalfTheCap(model)));
     const variant = `${meaning.space()?.id ?? "none"}${chat ? ".chat" : ""}`;
     const meanings = [meaning, ...this.furtherModels(profile)];
-    const identity = JSON.stringify([variant, meanings.length, profile.structure, profile.structureOptions, insertionOf(profile)]);
+    const identity = JSON.stringify([variant, meanings.length, profile.recipe, profile.structureOptions]);
     const known = this.open.get(profile.name);
     clearTimeout(known?.idle);
     const index = known?.identity === identity ? known.index : new OwnIndex({ ...this.options, profile, variant, meanings, chat });
@@ -125,4 +128,13 @@ export class OwnIndexes {
     if (!this.presets.has(name)) this.presets.set(name, meaningOf(name));
     return this.presets.get(name) as Meaning;
   }
+}
+
+/** A profile may ask about every entry, and digests must not starve for it. */
+function withHalfTheCap(chat: ChatModel): ChatModel {
+  const ask: ChatModel["ask"] = (question) => {
+    const { tokensToday, dailyTokenLimit } = chat.usage();
+    return tokensToday < dailyTokenLimit / 2 ? chat.ask(question) : Promise.resolve("unavailable");
+  };
+  return { ...chat, ask };
 }

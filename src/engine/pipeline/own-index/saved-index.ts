@@ -1,9 +1,13 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { crc32 } from "node:zlib";
 import { asFloats, packSections, unpackSections } from "../../index/binary";
 import type { Storage } from "../../index/storage";
 
+/** By path: the entries that have been taken in and, once that is all of them, the file's state then. */
+export type Taken = [path: string, stamp: string | null, sources: string[]][];
+
 export const PROFILES_FOLDER = "profiles";
+const ERASURE = "erased.txt";
 
 export interface Stored<State> {
   state: State;
@@ -56,10 +60,31 @@ export class SavedIndex<State> {
 
 /** The vectors that any profile's saved index uses. */
 export function savedVectorKeys(storage: Storage): number[] {
+  return indexFiles(storage).flatMap((name) => storage.read([PROFILES_FOLDER, name], (file) => [...asFloats(sectionsOf(file)[1])]) ?? []);
+}
+
+/** They build themselves again. One is spared if every entry that it has taken in passes. What was recalled is always kept. */
+export function dropSavedIndexes(storage: Storage, isPresent?: (source: string) => boolean): void {
+  for (const name of indexFiles(storage)) {
+    const taken = (file: string): Taken => (JSON.parse(sectionsOf(file)[2].toString()) as { taken: Taken }).taken;
+    if (isPresent && storage.read([PROFILES_FOLDER, name], (file) => taken(file).every(([, , sources]) => sources.every(isPresent))))
+      continue;
+    storage.attempt(`profile ${name}`, () => rmSync(storage.file(PROFILES_FOLDER, name), { force: true }));
+  }
+}
+
+/** Tells every process that is building a profile to look at the files again first. */
+export function noteErasure(storage: Storage): void {
+  storage.attempt("erasure", () => writeFileSync(storage.file(ERASURE), String(Date.now())));
+}
+
+export function lastErasure(storage: Storage): number {
+  return Number(storage.read([ERASURE], (file) => readFileSync(file, "utf8"))) || 0;
+}
+
+function indexFiles(storage: Storage): string[] {
   const names = storage.read([PROFILES_FOLDER], (folder) => readdirSync(folder, { recursive: true, encoding: "utf8" })) ?? [];
-  return names
-    .filter((name) => name.endsWith(".bin"))
-    .flatMap((name) => storage.read([PROFILES_FOLDER, name], (file) => [...asFloats(sectionsOf(file)[1])]) ?? []);
+  return names.filter((name) => /\.bin$|index\.new$/.test(name));
 }
 
 function sectionsOf(file: string): Buffer[] {

@@ -6,6 +6,8 @@ import type { Configurable, Options, Tuning } from "../options";
 import type { Structure } from "../stages";
 
 export interface StructureType<Own extends Options = Options> extends Configurable<Own> {
+  /** The options that decide what is stored. A change to any other needs no rebuild. */
+  shaping: string[];
   create(holdings: Holdings, options: Own & Tuning): Structure;
 }
 

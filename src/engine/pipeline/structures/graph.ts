@@ -10,6 +10,7 @@ import { hybrid } from "./hybrid";
 import { depthOf, LOOK_UP_CHOICES, LOOK_UP_DEFAULTS, lookUp, rescored } from "./look-up";
 
 const DEFAULTS = { ...GRAPH_DEFAULTS, ...LOOK_UP_DEFAULTS };
+const SHAPING = ["link_policy", "links_per_node", "synonym_threshold"];
 const LIMITS = {
   choices: { ...LOOK_UP_CHOICES, link_policy: ["both", "forward"], edge_types: EDGE_TYPES },
   ranges: { damping: [0, 0.95], synonym_threshold: SHARE, passage_weight: SHARE, links_per_node: [1, 100] },
@@ -18,6 +19,7 @@ const LIMITS = {
 /** Ranks by personalised PageRank. A query that reaches no node is answered by text and vectors. */
 export const graph: StructureType<typeof DEFAULTS> = {
   defaults: DEFAULTS,
+  shaping: SHAPING,
   ...LIMITS,
   create(holdings, options) {
     const walks = addGraph(holdings, options);
@@ -39,6 +41,7 @@ const HYBRID_DEFAULTS = { ...DEFAULTS, indexes: ["text", "vector"], graph_weight
 /** Any of the three indexes, fused. */
 export const hybridWithGraph: StructureType<typeof HYBRID_DEFAULTS> = {
   defaults: HYBRID_DEFAULTS,
+  shaping: [...SHAPING, "indexes"],
   choices: { ...LIMITS.choices, indexes: INDEXES },
   ranges: { ...LIMITS.ranges, graph_weight: SHARE },
   create(holdings, options) {

@@ -21,6 +21,7 @@ const DEFAULTS = {
 /** Short, mid and long-term tiers. The last has no capacity. */
 export const hierarchical: StructureType<typeof DEFAULTS> = {
   defaults: DEFAULTS,
+  shaping: ["short_capacity", "mid_capacity", "migration_policy", "half_life_days"],
   choices: { ...LOOK_UP_CHOICES, migration_policy: ["age", "heat"], tier_mode: ["all", "cascade"] },
   create(holdings, options) {
     const staying = (vitals: Vitals, now: number): number =>

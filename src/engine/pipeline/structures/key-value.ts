@@ -25,6 +25,7 @@ const KEYS: Record<string, (item: Item) => string[]> = {
 /** An entry is found by its key alone. One that has no key of the chosen kind goes by its first line. */
 export const keyValue: StructureType<typeof DEFAULTS> = {
   defaults: DEFAULTS,
+  shaping: ["key"],
   choices: { match: ["exact", "fuzzy", "semantic"], key: Object.keys(KEYS) },
   ranges: { fuzzy_threshold: SHARE, semantic_threshold: SHARE },
   create(holdings, given) {

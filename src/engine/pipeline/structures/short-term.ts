@@ -8,6 +8,7 @@ const DEFAULTS = { capacity: 200, ...LOOK_UP_DEFAULTS };
 /** The latest items, first in and first out. "First" is by an entry's own time, so the order of reading the files does not matter. */
 export const shortTerm: StructureType<typeof DEFAULTS> = {
   defaults: DEFAULTS,
+  shaping: ["capacity"],
   choices: LOOK_UP_CHOICES,
   ranges: { capacity: [1, 10_000] },
   create(holdings, options) {

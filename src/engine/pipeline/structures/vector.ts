@@ -7,6 +7,7 @@ const DEFAULTS = { index: "flat", depth: 100, ...LSH_DEFAULTS };
 /** Nearest neighbours: by an exact scan, or by how many hyperplanes agree among the items of nearby buckets. */
 export const vector: StructureType<typeof DEFAULTS> = {
   defaults: DEFAULTS,
+  shaping: ["tables", "bits"],
   choices: { index: ["flat", "lsh"] },
   ranges: { tables: [1, 32], bits: [1, 24], bucket_size: [1, 1000] },
   create(holdings, given) {
