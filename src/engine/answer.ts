@@ -21,13 +21,13 @@ export async function search(request: SearchRequest, parts: Parts, background: b
   const query = { ...asked, filter: isolated(asked.filter, parts) };
   const trace = new Trace();
   const findings = await find(query, parts, { ...request, background, trace, profile });
-  const { found, terms, total, mode, reason, searched, corrections, suggestedModel, skipped, built } = findings;
+  const { found, terms, total, mode, reason, searched, corrections, suggestedModel, skipped, built, profileNote } = findings;
   const plain = toHits(found, terms, parts.settings);
   // Without an index, nothing can be looked up about them.
   const hits = mode === "markdown" ? plain : await marked(plain, parts);
-  const advice = query.text.trim() === "" && total > 0 ? "Type words to search for." : (skipped ?? adviceFor(hits, findings));
+  const advice = query.text.trim() === "" && total > 0 ? "Type words to search for." : skipped ? profileNote : adviceFor(hits, findings);
   const isolation = parts.settings.isolateBySession && "memory.isolateBySession hides what other sessions recorded.";
-  const explained = advice && [advice, !skipped && findings.narrowed, isolation].filter(Boolean).join(" ");
+  const explained = advice && [advice, !skipped && profileNote, isolation].filter(Boolean).join(" ");
   return {
     mode,
     ...(reason && { reason }),
@@ -35,6 +35,7 @@ export async function search(request: SearchRequest, parts: Parts, background: b
     searched,
     corrections,
     advice: explained,
+    ...(advice && profileNote && { profileNote }),
     suggestedModel,
     ...(request.explain && {
       explain: built ? [...built, ...trace.steps.filter(({ stage }) => stage.endsWith("retrieval"))] : trace.steps,

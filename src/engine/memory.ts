@@ -127,6 +127,8 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
         if (background && (await capture.endOwnSessions()) && schedule.isWanted()) await schedule.runRules();
       } finally {
         await upkeep.close();
+        // A command that never looked at the files cannot know that they are as they were.
+        if (upkeep.lookedAt === 0) keeper.touch({ wrote: false });
         await keeper.flush();
       }
     },

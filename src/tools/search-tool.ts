@@ -40,6 +40,9 @@ export const searchTool = defineTool({
     return framed(shown, [
       shown.length < lines.length && `No room for ${count(lines.length - shown.length, "more hit")}. Narrow the query.`,
       isWeak && adviceOn(results, Boolean(request.layer ?? request.since ?? request.until)),
+      isWeak && results[0].profileNote,
+      results.some(({ warnings }) => warnings) &&
+        "Memory has a warning, such as a faulty profile or setting. The user can see it with `memory status`.",
       results[0].corrections.map(({ word, tried }) => `"${word}" was also tried as "${tried}".`).join(" "),
       results.some(({ mode, searched }) => mode !== "hybrid" && searched > 0) && "Matched by keyword only, not by meaning.",
       ...failures,

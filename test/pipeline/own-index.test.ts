@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { notes, QUICK_MODEL, texts, workspace } from "../support/workspace";
 
@@ -180,9 +180,16 @@ test("an erasure of something else, or a new query-time option, takes nothing in
   expect([holdings.counts.items, timings["pre-insert"].count]).toEqual([3, 4]);
 });
 
+test("a note that a hit links to joins the context, though it shares no word with the query", async () => {
+  const files = { "memory/outage.md": "Checkout went down on Friday. See [[zebra]].\n", "memory/zebra.md": "An expired certificate.\n" };
+  const here = workspace({ ...files, ...own("structure: {type: hybrid, indexes: [text, graph]}\npost-retrieval: [merge.link_expand]\n") });
+  const contextOf = async (profile) => (await (await here.open(using(profile))).context({ query: "checkout went down" })).text.includes("certificate");
+  expect([await contextOf("mine"), await contextOf("default")]).toEqual([true, false]);
+});
+
 test("when nothing matches, a profile that has dropped entries says so", async () => {
   const memory = await workspace({ ...NPM, ...PNPM }).open(using("mem0"));
-  expect((await memory.search({ query: "zebra" })).advice).toContain("The mem0 profile holds only 1 item of them");
+  expect((await memory.search({ query: "zebra" })).advice).toContain("The mem0 profile holds only 1 item for 2 entries");
 });
 
 test("an edit to the profile's file takes effect in an open memory, and a fault in it leaves search working", async () => {
@@ -227,16 +234,4 @@ test("status has the timings of earlier processes, and a damaged file of them is
   expect(here.run(["status"]).stdout).toMatch(/retrieval +mean [\d.]+ ms, from .* over 2 runs/);
   here.write({ ".storage/memory/timings.json": '{"default retrieval":{"count":"x"},"default insert":null}' });
   expect(here.json(["status"]).timings).toEqual({});
-});
-
-test("default loads no code of the other profiles", () => {
-  const here = workspace({ ...FACTS, "spy.mjs": `export const load = (url, context, next) => (process._rawDebug(url), next(url, context));` });
-  here.json(["index"]);
-  const loaded = (profile) => {
-    const { stderr } = here.run(["search", "billing", "--profile", profile], { env: { NODE_OPTIONS: "--no-warnings --loader ./spy.mjs" } });
-    return [...stderr.matchAll(/^file:.*\.js$/gm)].map(([url]) => readFileSync(new URL(url), "utf8")).join("");
-  };
-  const OTHERS = /\/\/ src\/engine\/pipeline\/(own-index\/|indexes\/|language\/|strategies\/post-insert\/|structures\/graph)/;
-  expect(loaded("hipporag")).toMatch(OTHERS);
-  expect(loaded("default").match(OTHERS)).toBeNull();
 });

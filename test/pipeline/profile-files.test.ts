@@ -18,6 +18,7 @@ test.each([
   ["{structure: hybrid, post-retrieval: rerank.semantic}", "Add one to pre-retrieval: embedding, enhancement.multi_embed."],
   ["{structure: {type: hybrid, damping: 0.2}}", "structure.damping needs a graph."],
   ["{structure: hybrid, pre-retrieval: [{optimize.keyword_extract: {indexes: graph}}]}", "needs a graph."],
+  ["{structure: graph, pre-insert: [rerank.ppr]}", "rerank.ppr belongs in post-retrieval, not in pre-insert."],
   ["{structure: vector}", "structure.type vector needs an embedded query."],
   ["{structure: {type: key_value, match: semantic}}", "structure.match semantic needs an embedded query."],
   ["{structure: {type: key_value, key: entities}}", "structure.key entities needs one of these in pre-insert: extract.entity."],

@@ -37,6 +37,7 @@ export function addContext(program: Command, session: Session): void {
       if (session.json) return;
       warnOf(context.warnings ?? []);
       if (context.reason) warn(`Searched ${describeMode(context)}`);
+      if (context.profileNote) warn(context.profileNote);
       if (context.text === "")
         warn(
           flags.maxTokens

@@ -147,6 +147,8 @@ export interface SearchResult extends ModeReport {
   corrections: { word: string; tried: string }[];
   /** What to try next, when there are no hits or only weak ones. */
   advice?: string;
+  /** With `advice`: why the profile may have missed what memory holds. */
+  profileNote?: string;
   /** A preset to offer, when the model in use does not know the query's language. */
   suggestedModel?: "multilingual";
   explain?: StageTrace[];

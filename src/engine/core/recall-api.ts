@@ -29,6 +29,8 @@ export interface Context {
   mode: "hybrid" | "keyword" | "markdown";
   reason?: string;
   warnings?: Warning[];
+  /** When nothing was found: why the profile may have missed what memory holds. */
+  profileNote?: string;
 }
 
 export interface Fix {

@@ -33,6 +33,8 @@ function stepAt(stage: StrategyStage, step: unknown): Record<string, Options> {
   const pairs = typeof step === "string" ? [[step, {}]] : Object.entries(mapAt(`A step of ${stage}`, step));
   if (pairs.length !== 1) refuse(`A step of ${stage} must name one strategy. Indent its options further than its name.`);
   const strategies: Record<string, Configurable> = STRATEGIES[stage];
+  const home = Object.entries(STRATEGIES).find(([, each]) => Object.hasOwn(each, pairs[0][0] as string))?.[0];
+  if (home && home !== stage) refuse(`${pairs[0][0] as string} belongs in ${home}, not in ${stage}.`);
   const name = oneOf(`A strategy of ${stage}`, pairs[0][0], Object.keys(strategies));
   return { [name]: optionsAt(name, pairs[0][1] ?? {}, strategies[name]) };
 }

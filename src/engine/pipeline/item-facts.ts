@@ -7,6 +7,8 @@ export interface Candidate {
   score: number;
   /** It is there as background, whatever the query. */
   standing?: true;
+  /** A link led to it, so it need share nothing with the query. */
+  linked?: true;
 }
 
 export interface Neighbour {

@@ -84,6 +84,7 @@ export async function buildContext(request: ContextRequest, parts: Parts, backgr
     sources,
     mode: findings.mode,
     ...(findings.reason && { reason: findings.reason }),
+    ...(wanted.length === 0 && findings.profileNote && { profileNote: findings.profileNote }),
     ...(warnings.length > 0 && { warnings }),
   };
 }

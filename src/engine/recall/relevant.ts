@@ -30,7 +30,7 @@ export function relevantIn({ found, terms }: Findings, isUsable: (entry: Entry) 
     const isWanted =
       isInConversation && roleOf(entry) === "turn"
         ? relevance >= LEAST_RELEVANCE.turn
-        : relevance >= LEAST_RELEVANCE.other && ((each.closeness ?? -1) >= 0 || coveredBy(each, terms) > 0);
+        : relevance >= LEAST_RELEVANCE.other && (each.linked || (each.closeness ?? -1) >= 0 || coveredBy(each, terms) > 0);
     return isWanted || each.standing ? [{ entry, relevance }] : [];
   });
 }

@@ -19,6 +19,8 @@ export interface Found {
   supersededBy?: string;
   /** The profile added it as background, whatever the query. */
   standing?: true;
+  /** The profile followed a link to it. */
+  linked?: true;
 }
 
 /** What a search found, before it is dressed as hits or as a context. */
@@ -28,10 +30,8 @@ export interface Findings extends Omit<SearchResult, "hits" | "advice"> {
   /** How many entries there are before filters. */
   total: number;
   byMeaning: boolean;
-  /** Why memory was not asked. */
-  skipped?: string;
-  /** Said when nothing matches, if the profile has dropped or merged entries. */
-  narrowed?: string;
+  /** The profile chose not to ask memory. */
+  skipped?: boolean;
   /** What the insertion stages have done, for a profile with an index of its own. */
   built?: StageTrace[];
   /** The query names a period and nothing else. */

@@ -40,13 +40,13 @@ export async function searchIndex(asked: Query, retriever: Retriever, trace: Tra
       add({ ...each, matched: each.matched ?? each.item, item: { entry: successor } }, visited.add(id));
     if (!found.has(id)) found.set(id, { ...each, supersededBy });
   };
-  for (const { slot, score, standing: isStanding } of candidates) {
+  for (const { slot, score, standing: isStanding, linked } of candidates) {
     if (found.size >= query.limit) break;
     const cosine = retrieved.cosineOf(slot);
     const closeness = query.meaning?.understood ? closenessOf(cosine, query.meaning.relatedCosine) : undefined;
     for (const item of retriever.shown(slot, query)) {
       const inPeriod = query.period?.alone && passes(item.entry, query.period);
-      add({ item, score, closeness, hasVector: cosine > 0, inPeriod, standing: isStanding }, new Set());
+      add({ item, score, closeness, hasVector: cosine > 0, inPeriod, standing: isStanding, linked }, new Set());
     }
   }
   retriever.strengthen?.(used, query.now);
@@ -61,12 +61,11 @@ export async function searchIndex(asked: Query, retriever: Retriever, trace: Tra
   return {
     mode,
     reason: [caveat, reason].filter(Boolean).join(" ") || undefined,
-    skipped: query.skipped && `The ${profile.name} profile did not ask memory, because ${query.skipped}.`,
+    skipped: query.skipped !== undefined,
     built,
-    narrowed:
-      built && structure.size() < total
-        ? `The ${profile.name} profile holds only ${count(structure.size(), "item")} of them; the default profile searches all.`
-        : undefined,
+    profileNote: query.skipped
+      ? `The ${profile.name} profile did not ask memory, because ${query.skipped}.`
+      : blindSpotOf(retriever, total),
     found: [...found.values()].slice(0, query.limit),
     terms: retrieved.terms,
     successors,
@@ -75,6 +74,13 @@ export async function searchIndex(asked: Query, retriever: Retriever, trace: Tra
     corrections: retrieved.corrections,
     periodAlone: query.period?.alone,
     byMeaning: query.meaning !== undefined,
-    suggestedModel: meaning.understands(query.text) ? undefined : "multilingual",
+    suggestedModel: query.meaning?.understood || meaning.understands(query.text) ? undefined : "multilingual",
   };
+}
+
+function blindSpotOf({ profile, structure, built }: Retriever, total: number): string | undefined {
+  if (profile.structure === "key_value")
+    return `The ${profile.name} profile looks only at each entry's key; the default profile searches the text.`;
+  if (!built || structure.size() >= total) return undefined;
+  return `The ${profile.name} profile holds only ${count(structure.size(), "item")} for ${count(total, "entry", "entries")}; the default profile searches all.`;
 }

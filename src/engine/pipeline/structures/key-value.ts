@@ -12,7 +12,7 @@ const DEFAULTS = { match: "fuzzy", key: "title", fuzzy_threshold: 0.7, semantic_
 const LONGEST_KEY = 200;
 
 const KEYS: Record<string, (item: Item) => string[]> = {
-  title: ({ entry }) => withoutStamp(entry.title).split(TITLE_SEPARATOR).slice(-1),
+  title: ({ entry }) => withoutStamp(entry.title).split(TITLE_SEPARATOR),
   first_line: ({ text, entry }) =>
     (text ?? entry.text)
       .trim()

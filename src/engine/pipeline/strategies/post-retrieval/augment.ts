@@ -46,7 +46,7 @@ export const augment: Strategy<"post-retrieval", { with: string; count: number }
     const found = FINDERS[options.with](memory, query, memory.item(page[0].slot).entry).filter(
       (slot) => !page.some((each) => each.slot === slot),
     );
-    const added = found.slice(0, Math.min(options.count, Math.floor(query.limit / 2)));
+    const added = found.slice(0, Math.min(options.count, Math.floor(query.limit / 4)));
     if (added.length === 0) return candidates;
     const kept = page.slice(0, query.limit - added.length);
     return [...kept, ...added.map((slot) => ({ slot, score: kept[kept.length - 1].score, standing: true as const }))];

@@ -12,23 +12,23 @@ export const linkExpand: Strategy<"post-retrieval", typeof DEFAULTS> = {
   needs: "a graph",
   run(candidates, { retrieved, memory }, options) {
     const scores = new Map(candidates.map(({ slot, score }) => [slot, score]));
-    const followed = new Set<number>();
+    const lifted = new Set<number>();
     for (let [step, from] = [0, candidates]; step < options.depth; step++) {
       const gains = new Map<number, number>();
-      const seeds = from.slice(0, options.seeds);
-      for (const { slot } of seeds) followed.add(slot);
-      for (const { slot, score } of seeds) {
-        for (const tie of memory
-          .linked(slot, options.edge_types as EdgeType[])
-          .filter((each) => !followed.has(each.slot) && retrieved.isAllowed(each.slot))) {
+      for (const { slot, score } of from.slice(0, options.seeds)) {
+        for (const tie of memory.linked(slot, options.edge_types as EdgeType[])) {
           const own = scores.get(tie.slot) ?? 0;
+          if (own >= score || lifted.has(tie.slot) || !retrieved.isAllowed(tie.slot)) continue;
           // Part of the way up to the item that led here, and so never past it.
           gains.set(tie.slot, Math.max(gains.get(tie.slot) ?? own, own + options.decay * tie.score * (score - own)));
         }
       }
-      for (const [slot, score] of gains) scores.set(slot, score);
+      for (const [slot, score] of gains) {
+        scores.set(slot, score);
+        lifted.add(slot);
+      }
       from = memory.sorted(Array.from(gains, ([slot, score]) => ({ slot, score })));
     }
-    return memory.sorted(Array.from(scores, ([slot, score]) => ({ slot, score })));
+    return memory.sorted(Array.from(scores, ([slot, score]) => ({ slot, score, ...(lifted.has(slot) && { linked: true as const }) })));
   },
 };

@@ -15,6 +15,9 @@ export const multiEmbed: Strategy<"pre-retrieval", { models: string[]; weights: 
     const meanings = embedded.flatMap((meaning, at): [QueryMeaning, number][] =>
       meaning && weights[at] > 0 ? [[meaning, weights[at]]] : [],
     );
-    return meanings.length > 0 ? { ...query, meaning: meanings[0][0], hints: { ...query.hints, meanings } } : query;
+    // A model that does not know the language would only add noise. The weightiest of the rest says what is close.
+    const fluent = meanings.filter(([{ understood }]) => understood);
+    const used = (fluent.length > 0 ? fluent : meanings).sort((one, other) => other[1] - one[1]);
+    return used.length > 0 ? { ...query, meaning: used[0][0], hints: { ...query.hints, meanings: used } } : query;
   },
 };
