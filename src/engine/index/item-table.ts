@@ -1,6 +1,7 @@
 import { numericHash } from "../text/hashes";
 import { packSections, unpackSections, viewAs } from "./binary";
-import { embeddingText, serialize, type Item } from "./item";
+import { embeddingText, type Item } from "./item";
+import { packItem, unpackItem } from "./packed-item";
 import { askingShare, roleOf, ROLES } from "./roles";
 
 const COLUMNS = {
@@ -32,6 +33,8 @@ export class ItemTable {
   count: number;
   /** The terms in all living items, for BM25's average length. */
   totalTerms: number;
+  /** By code. */
+  private readonly names: string[];
   private readonly labels: Map<string, number>;
   private readonly savedTexts: Buffer;
   private readonly savedCount: number;
@@ -40,7 +43,8 @@ export class ItemTable {
 
   constructor(saved?: Buffer) {
     const [labels, texts, ...columns] = saved ? unpackSections(saved) : [];
-    this.labels = new Map((saved ? (JSON.parse(labels.toString()) as string[]) : [""]).map((label, code) => [label, code]));
+    this.names = saved ? (JSON.parse(labels.toString()) as string[]) : [""];
+    this.labels = new Map(this.names.map((label, code) => [label, code]));
     this.savedTexts = texts ?? Buffer.alloc(0);
     this.columns = mapColumns((name, at) => (saved ? viewAs<Columns[Name]>(COLUMNS[name], columns[at]) : new COLUMNS[name](1)));
     this.last = this.count = this.savedCount = this.columns.alive.length - 1;
@@ -58,7 +62,7 @@ export class ItemTable {
     columns.asking[slot] = item.entry.layer === "raw" ? askingShare(item.entry.text) : 0;
     columns.path[slot] = this.intern(item.entry.path);
     for (const name of ["layer", "agent", "session"] as const) columns[name][slot] = this.intern(item.entry[name]?.toLowerCase() ?? "");
-    this.newTexts.push(serialize(item));
+    this.newTexts.push(packItem(item));
     this.count++;
     this.group(slot);
   }
@@ -85,12 +89,12 @@ export class ItemTable {
   }
 
   item(slot: number): Item {
-    const item = JSON.parse(this.serialized(slot)) as Item;
+    const item = unpackItem(this.packed(slot), this.names[this.columns.path[slot]]);
     if (item.entry.undated) item.entry.timestamp = new Date(this.columns.time[slot]).toISOString();
     return item;
   }
 
-  serialized(slot: number): string {
+  packed(slot: number): string {
     return slot > this.savedCount ? this.newTexts[slot - this.savedCount - 1] : this.savedText(slot).toString();
   }
 
@@ -122,7 +126,7 @@ export class ItemTable {
     const kept = [0, ...this.living()];
     const renumbered = new Uint32Array(this.last + 1);
     kept.forEach((slot, at) => (renumbered[slot] = at));
-    const texts = kept.map((slot) => (slot > this.savedCount ? Buffer.from(this.serialized(slot)) : this.savedText(slot)));
+    const texts = kept.map((slot) => (slot > this.savedCount ? Buffer.from(this.packed(slot)) : this.savedText(slot)));
     const columns = mapColumns((name) => {
       const [from, to] = [this.columns[name], new COLUMNS[name](kept.length)];
       for (let at = 0; at < kept.length; at++) to[at] = from[kept[at]];
@@ -139,10 +143,9 @@ export class ItemTable {
 
   /** Leaves out the labels of items that are gone, so that a deleted note's name does not linger. */
   private relabel(columns: Columns): string[] {
-    const known = [...this.labels.keys()];
     const used = new Map([["", 0]]);
     for (const column of [columns.path, columns.layer, columns.agent, columns.session]) {
-      column.forEach((code, at) => (column[at] = intern(used, known[code])));
+      column.forEach((code, at) => (column[at] = intern(used, this.names[code])));
     }
     return [...used.keys()];
   }
@@ -157,7 +160,9 @@ export class ItemTable {
   }
 
   private intern(label: string): number {
-    return intern(this.labels, label);
+    const code = intern(this.labels, label);
+    this.names[code] = label;
+    return code;
   }
 
   private grow(): void {

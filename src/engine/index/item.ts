@@ -42,7 +42,7 @@ export function keywordText(item: Item): string {
   return item.keys ? `${embeddingText(item)}\n${item.keys}` : embeddingText(item);
 }
 
-/** Leaves out a date that is only the file's mtime, so that appending to a note does not make all its items look new. */
+/** Leaves out a date that is only the file's mtime, so that appending to a note does not change all its items. */
 export function serialize(item: Item): string {
   return JSON.stringify(item.entry.undated ? { ...item, entry: { ...item.entry, timestamp: "" } } : item);
 }

@@ -5,7 +5,7 @@ import type { NoteFacts } from "../store/parse-note";
 import type { Storage } from "./storage";
 
 /** Raise this with any change to the snapshot's layout, the tokenizer or the way notes become entries. */
-export const INDEX_FORMAT = 5;
+export const INDEX_FORMAT = 6;
 export const MANIFEST = "manifest.jsonl";
 
 export interface FileRecord extends NoteFacts {

@@ -22,11 +22,16 @@ export function topSlots(table: ItemTable, scores: Float32Array, depth: number):
     slots.sort((one, other) => scores[other] - scores[one] || byRecency(table, one, other)).slice(0, depth);
   let top: number[] = [];
   let floor = Number.MIN_VALUE;
-  for (let slot = 1; slot < scores.length; slot++) {
-    if (scores[slot] < floor) continue;
+  for (let slot = nextFrom(scores, 1, floor); slot < scores.length; slot = nextFrom(scores, slot + 1, floor)) {
     if (top.push(slot) < depth * 2) continue;
     top = best(top);
     floor = scores[top[depth - 1]];
   }
   return best(top);
+}
+
+/** Nearly all the time goes here, and V8 compiles it far better on its own. */
+function nextFrom(scores: Float32Array, slot: number, floor: number): number {
+  while (slot < scores.length && scores[slot] < floor) slot++;
+  return slot;
 }
