@@ -6,11 +6,11 @@ import { readTexts, type Text } from "./texts";
 import { embedToFile, entryVectors, readVectors, REAL_VECTORS } from "./vectors";
 
 export const CACHE = join(dirname(modelCacheDir()), "bench");
-export const ENTRIES_PER_FILE = 25;
-export const LOG_ENTRIES = 500;
+const ENTRIES_PER_FILE = 25;
+const LOG_ENTRIES = 500;
 export const LOG = "memory/log.md";
-/** Stock Orama is slow, so hybrid search is timed on the queries before this one. */
-export const WARM_UP_FROM = 31;
+/** Stock Orama is slow, so hybrid search is timed on only this many. */
+export const HYBRID_QUERIES = 21;
 const MOST_ENTRIES = 100_000;
 
 /** One corpus in the cache: its texts, its vectors, and a workspace of each size. */

@@ -24,15 +24,14 @@ export const MEASURES: Record<string, (bench: Bench) => Row[]> = {
   keyword({ probe, built }) {
     built(YEAR);
     const [ours, peer] = [probe("queries", YEAR, "keyword"), probe("fts5Queries", YEAR)];
-    const own = `${ms(ours.ms)} (${ms(ours.wholeMs)} with snippets)`;
-    return [atLeast(5, peer.ms / ours.ms, "Keyword query, 100,000 entries", own, `SQLite ${peer.version} FTS5: ${ms(peer.ms)}`)];
+    return [atLeast(5, peer.ms / ours.ms, "Keyword query, 100,000 entries", queryTimes(ours), `SQLite ${peer.version} FTS5: ${ms(peer.ms)}`)];
   },
   hybrid({ probe, built }) {
     built(LARGE);
     const [ours, { megabytes }, peer] = [probe("queries", LARGE, "hybrid"), probe("opening", LARGE), probe("oramaQueries", LARGE)];
-    const [own, other] = [`${ms(ours.ms)} (${ms(ours.wholeMs)} with snippets)`, `${ms(peer.ms)} (${ms(peer.withoutStopWordsMs)} without stop words)`];
+    const other = `${ms(peer.ms)} (${ms(peer.withoutStopWordsMs)} without stop words)`;
     return [
-      atLeast(50, peer.ms / ours.ms, "Hybrid query, 40,000 entries", own, `Orama: ${other}`),
+      atLeast(50, peer.ms / ours.ms, "Hybrid query, 40,000 entries", queryTimes(ours), `Orama: ${other}`),
       atLeast(4, peer.megabytes / megabytes, "Memory in use, 40,000 entries", mb(megabytes), `Orama: ${mb(peer.megabytes)}`),
     ];
   },
@@ -94,6 +93,10 @@ export const MEASURES: Record<string, (bench: Bench) => Row[]> = {
 /** The middle one of several fresh processes. */
 function opening(probe: Probe, count: number): { ms: number; megabytes: number; diskMegabytes: number } {
   return [1, 2, 3, 4, 5].map(() => probe("opening", count)).sort((one, other) => one.ms - other.ms)[2];
+}
+
+function queryTimes(times: { ms: number; wholeMs: number; lookMs: number }): string {
+  return `${ms(times.ms)} (${ms(times.wholeMs)} with snippets; ${ms(times.lookMs)} to look at the files)`;
 }
 
 function atLeast(target: number, ratio: number, measure: string, ours: string, beside: string): Row {

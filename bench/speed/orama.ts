@@ -1,6 +1,6 @@
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { create, insert, load, save, search, type AnyOrama, type RawData } from "@orama/orama";
-import { WARM_UP_FROM, type Data } from "./data";
+import { HYBRID_QUERIES, type Data } from "./data";
 import { tellingWords } from "./fts5";
 import { medianTime, megabytesInUse, timed } from "./timing";
 import { DIMENSIONS } from "./vectors";
@@ -11,7 +11,7 @@ export async function oramaQueries(data: Data, count: number): Promise<{ ms: num
   const [queries, before] = [data.queries(), await megabytesInUse()];
   const orama = build(data, count);
   const megabytes = (await megabytesInUse()) - before;
-  const [warmUp, asked] = [queries.slice(-3), queries.slice(0, WARM_UP_FROM)];
+  const [warmUp, asked] = [queries.slice(-3), queries.slice(0, HYBRID_QUERIES)];
   return {
     megabytes,
     ms: await medianTime(warmUp, asked, ({ text, vector }) => hybrid(orama, text, vector)),

@@ -10,7 +10,7 @@ import { resolveModel } from "../../src/engine/models/resolve-model";
 import { assembleParts, type Parts } from "../../src/engine/parts";
 import { queryOf } from "../../src/engine/search/query";
 import type { MemoryOptions } from "../../src/engine/core/api";
-import { LOG, sectionOf, WARM_UP_FROM, type Data } from "./data";
+import { LOG, sectionOf, HYBRID_QUERIES, type Data } from "./data";
 import { median, medianTime, megabytesInUse, timed } from "./timing";
 import { MODEL } from "./vectors";
 
@@ -34,14 +34,15 @@ export async function build(data: Data, count: number): Promise<number> {
   return ms;
 }
 
-/** `ms` is up to the ranked entries, which is what the peers return. `wholeMs` adds snippets, highlights and marks. */
-export async function queries(data: Data, count: number, mode: "keyword" | "hybrid"): Promise<{ ms: number; wholeMs: number }> {
+/** `ms` is up to the ranked entries, which is what the peers return. `wholeMs` adds snippets, highlights and marks, and `lookMs` is a look at every file. */
+export async function queries(data: Data, count: number, mode: "keyword" | "hybrid"): Promise<{ ms: number; wholeMs: number; lookMs: number }> {
   const texts = data.queries().map(({ text }) => text);
   const parts = await open(data, count, mode);
-  const [warmUp, asked] = mode === "keyword" ? [texts, texts] : [texts.slice(WARM_UP_FROM), texts.slice(0, WARM_UP_FROM)];
+  const [warmUp, asked] = mode === "keyword" ? [texts, texts] : [texts.slice(HYBRID_QUERIES), texts.slice(0, HYBRID_QUERIES)];
   return {
     ms: await medianTime(warmUp, asked, (text) => rank(parts, text, mode)),
     wholeMs: await medianTime(warmUp, asked, (query) => search({ query, limit: 10, assumeCurrent: true }, parts, false)),
+    lookMs: await medianTime(texts.slice(0, 3), texts.slice(0, 11), () => parts.upkeep.sync()),
   };
 }
 

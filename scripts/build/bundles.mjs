@@ -25,24 +25,38 @@ const startableEntries = {
   },
 };
 
+/** These import on demand only for commands other than `search`. Leaving that code out takes a tenth off its time. */
+const SERVE_OTHER_COMMANDS = /[\\/](cli[\\/]commands[\\/](bench|import|mcp|setup)|memory|status|curation|browsing|capture|schedule)\.ts$/;
+const withoutOtherCommands = {
+  name: "without-other-commands",
+  setup(build) {
+    build.onResolve({ filter: /^\./ }, ({ kind, importer, path }) =>
+      kind === "dynamic-import" && SERVE_OTHER_COMMANDS.test(importer) ? { path, external: true } : undefined,
+    );
+  },
+};
+
 function bundles({ outdir, target, sourcemap = false }) {
   const shared = { outdir, sourcemap, bundle: true, metafile: true, platform: "node", target: "node20", mainFields: ["module", "main"] };
   const commonJs = { ...shared, format: "cjs", outExtension: { ".js": ".cjs" } };
+  // A bundle is read whole, but a module that is imported on demand runs only then. A script from the code cache has no `import()`.
+  const program = { ...commonJs, minify: true, supported: { "dynamic-import": false }, plugins: [yamlAsJson, withoutLargePackages] };
   return [
     {
-      ...commonJs,
+      ...program,
       entryPoints: {
-        "look-up": "src/cli/cached-start.ts",
         "cli-main": "src/cli/main.ts",
         "engine-main": "src/vscode/host/engine-process.ts",
         "model-main": "src/engine/models/process/main.ts",
       },
-      // A bundle is read whole, but a module that is imported on demand runs only then.
-      minify: true,
-      // A script from the code cache has no `import()`.
-      supported: { "dynamic-import": false },
-      plugins: [yamlAsJson, withoutLargePackages, onnxRuntimePlugin({ outdir, target })],
+      plugins: [...program.plugins, onnxRuntimePlugin({ outdir, target })],
     },
+    { ...program, entryPoints: { "search-main": "src/cli/main.ts" }, plugins: [withoutOtherCommands, ...program.plugins] },
+    ...["cli", "search"].map((name) => ({
+      ...program,
+      entryPoints: { [`${name}-cached`]: "src/cli/cached-start.ts" },
+      define: { BUNDLE: JSON.stringify(name) },
+    })),
     ...largePackageBundles({ ...commonJs, sourcemap: false }),
     { outdir, metafile: true, entryPoints: ["scripts/build/entries/*.js"], plugins: [startableEntries] },
     { ...commonJs, entryPoints: { extension: "src/vscode/extension.ts" }, external: ["vscode"] },

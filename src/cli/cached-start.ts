@@ -2,5 +2,8 @@ import { join } from "node:path";
 import { runFromCodeCache } from "../engine/core/code-cache";
 import { userConfigDir } from "../engine/core/user-paths";
 
+/** Set by the build, which makes one starter for each bundle. */
+declare const BUNDLE: string;
+
 // Compiling would be most of a look-up's time.
-runFromCodeCache(join(__dirname, "cli-main.cjs"), join(userConfigDir(), "look-up.v8"), require);
+runFromCodeCache(join(__dirname, `${BUNDLE}-main.cjs`), join(userConfigDir(), `${BUNDLE}.v8`), require);

@@ -4,8 +4,9 @@ import { causeOf } from "./core/errors";
 import type { Filter } from "./index/collection";
 import { marked } from "./marks";
 import type { Parts } from "./parts";
-import type { Profile } from "./pipeline/profile";
+import { DEFAULT_NAME, type Profile } from "./pipeline/profile";
 import type { Query } from "./pipeline/query";
+import { StageTimings } from "./pipeline/stage-timings";
 import { Trace } from "./pipeline/trace";
 import { adviceFor, toHits, type Findings } from "./search/hits";
 import { queryOf } from "./search/query";
@@ -68,11 +69,12 @@ export async function find(query: Query, parts: Parts, options: FindOptions): Pr
   try {
     const isCurrent = upkeep.built && (assumeCurrent || (background && query.typing && !upkeep.stale));
     if (!isCurrent) {
-      if (!upkeep.built && !background && query.text.trim() !== "") await meaning.startOn(query.text);
+      const isLoading = !upkeep.built && !background && query.text.trim() !== "" && (await meaning.startOn(query.text));
       const synced = upkeep.sync({ trace });
       await (background ? Promise.race([synced, sleep(PATIENCE_MS, undefined, { ref: false })]) : synced);
       if (!upkeep.built) return await fromMarkdown("The index is still being built.", PATIENCE_MS);
       if (!background) await meaning.complete({ persist: upkeep.mayWrite, budgetMs: EMBEDDING_BUDGET_MS });
+      if (isLoading) await rehearse(query, parts);
     }
     if (query.text.trim() === "") {
       const total = catalog.collection.table.count - standing.hidden().size;
@@ -95,4 +97,13 @@ export async function find(query: Query, parts: Parts, options: FindOptions): Pr
   } catch (error) {
     return fromMarkdown(`The index failed (${causeOf(error)}). Rebuilding it may help.`, Infinity);
   }
+}
+
+/** A first search spends most of its time compiling code and patterns. One by keyword, whose answer is dropped, does that while the model loads. */
+async function rehearse(query: Query, parts: Parts): Promise<void> {
+  const { profiles, storage, settings } = parts;
+  const byKeyword = { ...(await profiles.retriever(await profiles.named(DEFAULT_NAME))), embed: () => Promise.resolve(undefined) };
+  const uncounted = { ...parts, timings: new StageTimings(storage) };
+  const { found, terms } = await searchIndex({ ...query, typing: true }, byKeyword, new Trace(), uncounted);
+  await marked(toHits(found, terms, settings), parts);
 }

@@ -120,15 +120,16 @@ export class Meaning {
     }
   }
 
-  /** Has the model load and embed the query while the index opens. If the index then chooses another model, only time is lost. */
-  async startOn(text: string): Promise<void> {
+  /** Has the model load and embed the query while the index opens, and says whether it does. The index may yet choose another model. */
+  async startOn(text: string): Promise<boolean> {
     if (this.options.choice === "auto") this.options.catalog.recallModelChoice();
     const vectors = this.vectors();
-    if (!vectors?.isSaved() || !vectors.embedder.isDownloaded()) return;
+    if (!vectors?.isSaved() || !vectors.embedder.isDownloaded()) return false;
     this.early = { text, vectors, embedding: vectors.embedder.embed([text], "query") };
     // The search reports a fault when it comes for the vector.
     this.early.embedding.catch(() => {});
     await requestSent();
+    return true;
   }
 
   /** Gives nothing when search by meaning cannot help this query now. */

@@ -1,0 +1,39 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { userConfigDir } from "../../src/engine/core/user-paths";
+import { Collection } from "../../src/engine/index/collection";
+import { parseNote } from "../../src/engine/store/parse-note";
+import { notes, QUICK_MODEL, workspace } from "../support/workspace";
+
+test("an item comes back from a snapshot as it went in", () => {
+  const lines = ["---", "agent: Codex", "files: [src/a.ts]", "---", "# Pool", 'It leaks, 连接池 "here" #bug [[other]]'];
+  const [entry] = parseNote({ path: "memory/Pool Notes.md", lines, mtime: 1234 }).entries;
+  const item = { entry, keys: "more words", hints: { force: true } };
+  const collection = new Collection();
+  collection.remove(collection.insert({ entry: { ...entry, path: "memory/gone.md" } }));
+  collection.insert(item);
+  expect(JSON.stringify(new Collection(collection.snapshot()).table.item(1))).toBe(JSON.stringify(item));
+});
+
+test.each([
+  ["search", "search.v8"],
+  ["context", "cli.v8"],
+])("%s answers alike with no code cache, a sound one and a damaged one", (command, name) => {
+  const place = workspace(notes("The pool leaks on retries"));
+  const answers = (): boolean => place.run([command, "pool"]).stdout.includes("leaks on retries");
+  expect([answers(), answers()]).toEqual([true, true]);
+  const file = join(userConfigDir(), name);
+  writeFileSync(file, readFileSync(file).fill(0, 1000, 60_000));
+  expect(answers()).toBe(true);
+});
+
+test("a first search, which starts the model early, answers as a later one does and is counted once", async () => {
+  const place = workspace(notes("The connection pool leaks", "Lunch is at noon"));
+  place.json(["index", "--model", QUICK_MODEL]);
+  const memory = await place.open({ model: QUICK_MODEL });
+  const first = await memory.search({ query: "when do we eat" });
+  expect([first.mode, first.hits[0].text]).toEqual(["hybrid", "Lunch is at noon"]);
+  expect((await memory.status()).timings.retrieval.count).toBe(1);
+  expect(await memory.search({ query: "when do we eat" })).toEqual(first);
+});
