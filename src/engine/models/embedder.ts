@@ -1,4 +1,4 @@
-import type { Progress } from "../core/api";
+import type { LocalModel } from "./local-model";
 
 export interface ModelInfo {
   /** Safe as a file name. Differs whenever the vectors would, so that two models' vectors never mix. */
@@ -13,17 +13,8 @@ export interface ModelInfo {
   paraphraseCosine: number;
 }
 
-export interface Embedder {
+export interface Embedder extends LocalModel {
   readonly model: ModelInfo;
-  /** Whether `embed` can run with no download. Only looks at the disk. */
-  isDownloaded(): boolean;
-  /** Whether it was downloaded, and its files have changed since. */
-  isDamaged(): boolean;
-  /** Whether the model is in a running process, so that a query takes milliseconds. */
-  isLoaded(): boolean;
-  /** Downloads and converts what is missing or damaged. Throws a MemoryError: `cancelled` or `model`. */
-  download(options: { signal?: AbortSignal; onProgress?: (progress: Progress) => void }): Promise<void>;
   /** Unit vectors, in order. Queries go ahead of waiting passages. Never downloads. Throws a MemoryError: `model`. */
   embed(texts: string[], role: "query" | "passage"): Promise<Float32Array[]>;
-  close(): Promise<void>;
 }

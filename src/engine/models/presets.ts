@@ -34,3 +34,6 @@ export const PRESETS: Record<string, Preset> = {
     recipe: { pooling: "cls" },
   },
 };
+
+/** Knows English only. */
+export const RERANKER = { repository: "cross-encoder/ms-marco-MiniLM-L6-v2", revision: "233902d25c440f23af6f7d6e94d2946bac0bee0a" };

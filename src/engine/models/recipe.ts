@@ -1,5 +1,8 @@
 export type Role = "query" | "passage";
 
+/** A model gives a vector for a text, or a score for a query and a passage. */
+export type Task = "embed" | "score";
+
 /** How a model turns text into one vector. */
 export interface Recipe {
   pooling: "mean" | "cls";

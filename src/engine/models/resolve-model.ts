@@ -3,8 +3,8 @@ import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import type { ModelInfo } from "./embedder";
-import { PRESETS, type Preset } from "./presets";
-import type { Recipe } from "./recipe";
+import { PRESETS, RERANKER, type Preset } from "./presets";
+import type { Recipe, Task } from "./recipe";
 import { SOURCE_FILES } from "./source-files";
 
 export interface HubSource {
@@ -12,8 +12,9 @@ export interface HubSource {
   revision: string;
 }
 
-export interface ResolvedModel {
-  info: ModelInfo;
+export interface ResolvedModel<Info = Pick<ModelInfo, "id" | "name">> {
+  info: Info;
+  task: Task;
   source: HubSource | { folder: string };
   recipe?: Partial<Recipe>;
 }
@@ -25,7 +26,7 @@ const HUB_ID = /^(\w[\w.-]*\/\w[\w.-]*)(?:@(\w[\w.-]*))?$/;
 const UNKNOWN_MODEL = { languages: "any", relatedCosine: 0.3, paraphraseCosine: 0.9 } as const;
 
 /** A name that looks like a Hub id is one, so that a folder in the working directory cannot stand in for it. */
-export function resolveModel(name: string): ResolvedModel {
+export function resolveModel(name: string): ResolvedModel<ModelInfo> {
   if (Object.hasOwn(PRESETS, name)) return fromHub(name, PRESETS[name]);
   const match = HUB_ID.exec(name);
   if (!match) return fromFolder(name);
@@ -34,15 +35,19 @@ export function resolveModel(name: string): ResolvedModel {
   return fromHub(name, { ...known, repository, revision: revision ?? known.revision });
 }
 
-function fromHub(name: string, { repository, revision, recipe, languages, relatedCosine, paraphraseCosine }: Preset): ResolvedModel {
-  const id = modelId(repository, [repository, revision, recipe]);
-  return { info: { id, name, languages, relatedCosine, paraphraseCosine }, source: { repository, revision }, recipe };
+export function resolveReranker(): ResolvedModel {
+  return { info: { id: modelId(RERANKER.repository, RERANKER), name: RERANKER.repository }, task: "score", source: RERANKER };
 }
 
-function fromFolder(name: string): ResolvedModel {
+function fromHub(name: string, { repository, revision, recipe, languages, relatedCosine, paraphraseCosine }: Preset): ResolvedModel<ModelInfo> {
+  const id = modelId(repository, [repository, revision, recipe]);
+  return { info: { id, name, languages, relatedCosine, paraphraseCosine }, task: "embed", source: { repository, revision }, recipe };
+}
+
+function fromFolder(name: string): ResolvedModel<ModelInfo> {
   const folder = resolve(name.replace(/^~(?=[\\/])/, () => homedir()));
   const id = modelId(folder, [folder, SOURCE_FILES.map((file) => stamp(join(folder, file)))]);
-  return { info: { id, name, ...UNKNOWN_MODEL }, source: { folder } };
+  return { info: { id, name, ...UNKNOWN_MODEL }, task: "embed", source: { folder } };
 }
 
 function stamp(path: string): string {

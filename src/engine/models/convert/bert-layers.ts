@@ -13,8 +13,8 @@ export interface Bert {
 const MATMUL_LIMIT = 63;
 const LOOKUP_LIMIT = 127;
 
-/** Adds the inputs and every layer, and returns each token's last state, for a head to build on. */
-export async function addEncoder(bert: Bert): Promise<string> {
+/** Adds the inputs and every layer, and returns each token's last state, or only the first token's. */
+export async function addEncoder(bert: Bert, wanted: "all" | "first" = "all"): Promise<string> {
   const { graph, config } = bert;
   const [ids, mask, types] = ["input_ids", "attention_mask", "token_type_ids"].map((name) =>
     graph.input(name, ELEMENT.int64, ["batch", "tokens"]),
@@ -22,11 +22,22 @@ export async function addEncoder(bert: Bert): Promise<string> {
   const counts = graph.node("ReduceSum", [mask, graph.constant(BigInt64Array.of(1n))], { keepdims: 0 });
   const lengths = graph.node("Cast", [counts], { to: ELEMENT.int32 });
   let states = await addEmbeddings(bert, ids, types);
-  for (let layer = 0; layer < config.num_hidden_layers; layer++) states = await addLayer(bert, `encoder.layer.${layer}`, states, lengths);
+  for (let layer = 0; layer < config.num_hidden_layers; layer++) {
+    // Nothing reads the other tokens' last states, which saves most of a layer.
+    const isCut = wanted === "first" && layer === config.num_hidden_layers - 1;
+    const updated = isCut ? graph.node("Gather", [states, graph.constant(BigInt64Array.of(0n))], { axis: 1 }) : states;
+    states = await addLayer(bert, `encoder.layer.${layer}`, { updated, attendedTo: states, lengths });
+  }
   return states;
 }
 
-export async function addLinear({ graph, read }: Bert, name: string, input: string): Promise<string> {
+/** A cross-encoder: the pooler and the classifier, on the first token. */
+export async function addScore(bert: Bert): Promise<string> {
+  const pooled = bert.graph.node("Tanh", [await addLinear(bert, "pooler.dense", await addEncoder(bert, "first"))]);
+  return addLinear(bert, "classifier", pooled);
+}
+
+async function addLinear({ graph, read }: Bert, name: string, input: string): Promise<string> {
   // Weights are stored with a row for each output, and MatMul wants a column.
   const weight = await read(`${name}.weight`);
   const { values, scales } = quantiseRows(weight, MATMUL_LIMIT);
@@ -52,13 +63,14 @@ async function addEmbeddings(bert: Bert, ids: string, types: string): Promise<st
   return addNormalisedSum(bert, "embeddings.LayerNorm", graph.node("Add", [words, positions]), segments);
 }
 
-async function addLayer(bert: Bert, name: string, input: string, lengths: string): Promise<string> {
+async function addLayer(bert: Bert, name: string, inputs: Record<"updated" | "attendedTo" | "lengths", string>): Promise<string> {
   const { graph, config } = bert;
+  const { updated, attendedTo, lengths } = inputs;
   const projections: string[] = [];
-  for (const part of ["query", "key", "value"]) projections.push(await addLinear(bert, `${name}.attention.self.${part}`, input));
+  for (const part of ["query", "key", "value"]) projections.push(await addLinear(bert, `${name}.attention.self.${part}`, part === "query" ? updated : attendedTo));
   const attention = graph.node("MultiHeadAttention", [...projections, "", lengths], { num_heads: config.num_attention_heads });
   const mixed = await addLinear(bert, `${name}.attention.output.dense`, attention);
-  const attended = await addNormalisedSum(bert, `${name}.attention.output.LayerNorm`, mixed, input);
+  const attended = await addNormalisedSum(bert, `${name}.attention.output.LayerNorm`, mixed, updated);
 
   const widened = graph.node("Gelu", [await addLinear(bert, `${name}.intermediate.dense`, attended)]);
   return addNormalisedSum(bert, `${name}.output.LayerNorm`, await addLinear(bert, `${name}.output.dense`, widened), attended);

@@ -1,19 +1,21 @@
 import { open, readFile } from "node:fs/promises";
 import { join } from "node:path";
+import type { Task } from "../recipe";
 import { CONFIG_FILES, SAFETENSORS } from "../source-files";
 import type { BertConfig } from "./bert-config";
-import { addEncoder } from "./bert-layers";
+import { addEncoder, addScore } from "./bert-layers";
 import { OnnxGraph } from "./onnx-graph";
 import { readSafetensors } from "./safetensors";
 
-/** Writes an int8 ONNX model whose output is each token's state, and returns the names of its files. */
-export async function convertBert(source: string, destination: string): Promise<string[]> {
+/** Writes an int8 ONNX model whose output is each token's state, or a cross-encoder's score, and returns the names of its files. */
+export async function convertBert(task: Task, source: string, destination: string): Promise<string[]> {
   const config = JSON.parse(await readFile(join(source, CONFIG_FILES.model), "utf8")) as BertConfig;
   const file = await open(join(source, SAFETENSORS));
   try {
     const graph = new OnnxGraph();
-    const states = await addEncoder({ graph, config, read: await readSafetensors(file, "bert.") });
-    graph.output("last_hidden_state", states, ["batch", "tokens", "hidden"]);
+    const bert = { graph, config, read: await readSafetensors(file, "bert.") };
+    if (task === "score") graph.output("logits", await addScore(bert), ["batch", "first", "labels"]);
+    else graph.output("last_hidden_state", await addEncoder(bert), ["batch", "tokens", "hidden"]);
     return await graph.save(destination);
   } finally {
     await file.close();

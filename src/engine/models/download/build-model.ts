@@ -58,7 +58,7 @@ async function convert(
   const stop = (): void => void child.stop();
   signal.addEventListener("abort", stop);
   try {
-    return await child.call((api) => api.convert(model.info.name, source, weights, destination));
+    return await child.call((api) => api.convert(model.info.name, model.task, source, weights, destination));
   } finally {
     signal.removeEventListener("abort", stop);
     await child.stop();

@@ -9,19 +9,23 @@ const api: ModelProcessApi = {
   async load(model) {
     loaded = await loadModel(model);
   },
-  embed: (texts, role) =>
-    loaded.embed(texts, role).catch((error: unknown) => {
-      throw new Error(`The model ${loaded.name} failed to run (${causeOf(error)}); choose another in memory.embeddingModel.`);
-    }),
-  async convert(name, source, weights, destination) {
+  embed: (texts, role) => running(loaded.embed?.(texts, role)),
+  score: (query, passages) => running(loaded.score?.(query, passages)),
+  async convert(name, task, source, weights, destination) {
     const { convertModel } = await import("../convert/convert-model");
-    return convertModel(source, weights, destination).catch((error: unknown) => {
+    return convertModel(task, source, weights, destination).catch((error: unknown) => {
       throw new Error(
         `The model ${name} could not be prepared (${causeOf(error)}); try again, or choose another in memory.embeddingModel.`,
       );
     });
   },
 };
+
+function running<Result>(work: Promise<Result> = Promise.reject(new Error("it is not made for that"))): Promise<Result> {
+  return work.catch((error: unknown) => {
+    throw new Error(`The model ${loaded.name} failed to run (${causeOf(error)}); choose another in memory.embeddingModel.`);
+  });
+}
 
 // The channel closes however the parent dies, and all work here yields often enough to notice.
 process.on("disconnect", () => process.exit());

@@ -1,8 +1,9 @@
-import type { Recipe, Role } from "../recipe";
+import type { Recipe, Role, Task } from "../recipe";
 
 export interface ModelToLoad {
   name: string;
   directory: string;
+  task: Task;
   recipe: Recipe;
   threads: number;
 }
@@ -11,6 +12,7 @@ export interface ModelToLoad {
 export interface ModelProcessApi {
   load(model: ModelToLoad): Promise<void>;
   embed(texts: string[], role: Role): Promise<Float32Array[]>;
+  score(query: string, passages: string[]): Promise<number[]>;
   /** Turns a folder's tokenizer and one of its weights files into what `load` needs, and names the files that it wrote. */
-  convert(name: string, source: string, weights: string, destination: string): Promise<string[]>;
+  convert(name: string, task: Task, source: string, weights: string, destination: string): Promise<string[]>;
 }

@@ -1,0 +1,16 @@
+import { openLocalModel, type LocalModel, type LocalModelOptions } from "./local-model";
+import { resolveReranker } from "./resolve-model";
+
+/** A cross-encoder, which reads a query and a passage together. */
+export interface Reranker extends LocalModel {
+  readonly name: string;
+  /** How well each passage answers the query, as log odds. Never downloads. Throws a MemoryError: `model`. */
+  score(query: string, passages: string[]): Promise<number[]>;
+}
+
+/** Starts nothing and never throws. It has a process of its own, so that neither model waits for the other or fails with it. */
+export function createReranker(options: LocalModelOptions): Reranker {
+  const resolved = resolveReranker();
+  const { call, ...local } = openLocalModel(resolved, options);
+  return { ...local, name: resolved.info.name, score: (query, passages) => call((api) => api.score(query, passages)) };
+}
