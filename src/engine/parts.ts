@@ -14,6 +14,7 @@ import { StageTimings } from "./pipeline/stage-timings";
 import { createRedactor, REDACTION_VERSION, type Redactor } from "./redaction/redactor";
 import { Meaning } from "./search/meaning";
 import { parseNow } from "./search/query";
+import { Reranking } from "./search/reranking";
 import { assertKnownFormat } from "./store/folders";
 import { Layout, realWorkspace } from "./store/layout";
 import { Ledger } from "./store/ledger";
@@ -38,6 +39,7 @@ export interface Parts {
   ledger: Ledger;
   standing: Standing;
   meaning: Meaning;
+  reranking: Reranking;
   upkeep: Upkeep;
   consent: Consent;
   sessions: Sessions;
@@ -93,7 +95,9 @@ export async function assembleParts(options: MemoryOptions): Promise<Parts> {
     mayWrite: () => upkeep.mayWrite,
     lookedAt: () => upkeep.lookedAt,
   });
-  const upkeep = new Upkeep({ layout, catalog, indexer, meaning, profiles, timings, background, notify });
+  const isInProfile = (): boolean => profiles.active.steps["post-retrieval"].some(({ name }) => name === "rerank.cross_encoder");
+  const reranking = new Reranking({ choice: settings["retrieval.rerank"], runtimeDir, background, meaning, isInProfile });
+  const upkeep = new Upkeep({ layout, catalog, indexer, meaning, reranking, profiles, timings, background, notify });
   // A wrong flag is refused. A wrong setting only gets a warning.
   if (options.settings?.flags?.profile !== undefined) await profiles.named(settings.profile);
   await profiles.refresh();
@@ -110,6 +114,7 @@ export async function assembleParts(options: MemoryOptions): Promise<Parts> {
     ledger,
     standing,
     meaning,
+    reranking,
     upkeep,
     consent,
     sessions,

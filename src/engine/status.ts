@@ -21,8 +21,16 @@ export function countsOf({ catalog, standing }: Parts): { files: number; entries
   };
 }
 
-export function warningsOf({ settingWarnings, profiles, storage, upkeep, ledger, indexer }: Parts): Warning[] {
-  return [...settingWarnings, ...profiles.warnings, ...storage.warnings, ...upkeep.warnings, ...ledger.warnings, ...indexer.warnings];
+export function warningsOf({ settingWarnings, profiles, storage, upkeep, ledger, indexer, reranking }: Parts): Warning[] {
+  return [
+    ...settingWarnings,
+    ...profiles.warnings,
+    ...storage.warnings,
+    ...upkeep.warnings,
+    ...ledger.warnings,
+    ...indexer.warnings,
+    ...reranking.warnings,
+  ];
 }
 
 /** The warnings that change what a result means: a setting or a decision that was not applied. */
@@ -57,6 +65,7 @@ export async function statusOf(parts: Parts, archivistWarnings: Warning[]): Prom
       ...new Set([...[...standing.hidden()].slice(-20).map((slot) => catalog.collection.table.item(slot).entry.id), ...retractedIds]),
     ].slice(-20),
     model: meaning.status(),
+    reranker: parts.reranking.status(),
     progress: upkeep.progress,
     ...(upkeep.cancelled && { indexingPaused: true }),
     ...(holdings && { holdings }),

@@ -9,6 +9,7 @@ import type { Profiles } from "./pipeline/profiles";
 import type { StageTimings } from "./pipeline/stage-timings";
 import { Trace } from "./pipeline/trace";
 import type { Meaning } from "./search/meaning";
+import type { Reranking } from "./search/reranking";
 import type { Layout } from "./store/layout";
 import { lookAgain, type NoteFile } from "./store/scan";
 import type { WatchOptions } from "./store/watcher";
@@ -18,6 +19,7 @@ export interface UpkeepOptions {
   catalog: Catalog;
   indexer: Indexer;
   meaning: Meaning;
+  reranking: Reranking;
   profiles: Profiles;
   timings: StageTimings;
   background: boolean;
@@ -168,6 +170,7 @@ export class Upkeep {
     for (const timer of Object.values(this.timers)) clearTimeout(timer);
     await Promise.all([
       this.options.meaning.close(),
+      this.options.reranking.close(),
       this.options.profiles.close(),
       this.embedding,
       this.watching?.then(
@@ -202,15 +205,16 @@ export class Upkeep {
     }).catch(() => {});
   }
 
-  /** The vectors, and then the profile that builds on them. */
+  /** The vectors, then the profile that builds on them, and last what search can do without. */
   private async complete(how: { thorough: true } | { download: true }, signal: AbortSignal): Promise<number> {
-    const { meaning, profiles } = this.options;
+    const { meaning, reranking, profiles } = this.options;
     const [before, onProgress] = [meaning.embeddedSinceOpen, (progress: Progress): void => this.report(progress)];
     await meaning.complete({ ...how, persist: true, signal, onProgress });
     // A model that fails half-way is the reason in the report, and what is left stays pending.
     await profiles.complete({ signal, onProgress, thorough: "thorough" in how }).catch((error: unknown) => {
       if (signal.aborted || meaning.space()) throw error;
     });
+    await reranking.complete({ ...how, signal, onProgress });
     return meaning.embeddedSinceOpen - before;
   }
 

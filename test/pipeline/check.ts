@@ -7,6 +7,7 @@ import { entryOf, Rig } from "./rig";
  * - `name`, and the strategy's `options`
  * - `structure`, `notes` that are added first, and `with`, the steps of other stages
  * - `vectors: true` for the toy embedding model
+ * - `reranker`, which stands for the cross-encoder
  * - `reply`, which a chat model gives to every question, and `form`, the one that must have run if it is not `chat`: `rules`, `neither` or `any`
  * - `gives`, which must match what the stage's function below observes. `UNCHANGED` says that the strategy does not apply.
  */

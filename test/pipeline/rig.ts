@@ -72,8 +72,8 @@ function scriptedChat(reply) {
 
 /** A real profile over a real collection, in memory. Notes are known by their place in the order of adding, from 0. */
 export class Rig {
-  constructor(source, { vectors = false, reply, strategies = STRATEGIES, open = [], hashing } = {}, from = undefined) {
-    Object.assign(this, { source, open, options: { vectors, reply, strategies, open, hashing }, trace: new Trace() });
+  constructor(source, { vectors = false, reply, strategies = STRATEGIES, open = [], hashing, reranker } = {}, from = undefined) {
+    Object.assign(this, { source, open, options: { vectors, reply, strategies, open, hashing, reranker }, trace: new Trace() });
     this.notes = [...(from?.notes ?? [])];
     this.vectorOf = vectors === true ? toyVector : vectors;
     this.matrix = from?.matrix ?? (vectors ? new VectorMatrix(this.vectorOf("").length) : undefined);
@@ -89,7 +89,7 @@ export class Rig {
     this.holdings.attach("neighbours", (saved) => new Neighbours(collection, space, { ...LSH_DEFAULTS, ...hashing, ...this.profile.structureOptions }, saved));
     this.structure = this.profile.createStructure(this.holdings);
     const chat = reply === undefined ? undefined : scriptedChat(reply);
-    this.pipeline = new Pipeline({ profile: this.profile, structure: this.structure, trace: this.trace, timings: { add() {} }, chat });
+    this.pipeline = new Pipeline({ profile: this.profile, structure: this.structure, trace: this.trace, timings: { add() {} }, chat, reranker });
   }
 
   /** As another process would find it. */

@@ -28,6 +28,7 @@ function formatStatus(status: Status): string {
         ? `${model.name}, ${model.downloaded ? (model.pending > 0 ? `${count(model.pending, "entry", "entries")} still to embed` : "up to date") : "not downloaded"}`
         : "none",
     ],
+    ...(status.reranker ? [["Reranker", `${status.reranker.name}, ${status.reranker.state}`]] : []),
     ["Recording", describeRecording(capture)],
     ...(chat
       ? [

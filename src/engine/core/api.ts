@@ -106,7 +106,7 @@ export interface SearchRequest {
   since?: string;
   until?: string;
   now?: string;
-  /** The last word may be unfinished, and an answer now beats waiting for the model to load. */
+  /** The last word may be unfinished, and an answer now beats waiting for the model to load, or for the reranker. */
   typing?: boolean;
   /** Skip the look at the files, because the previous call has only just made it. */
   assumeCurrent?: boolean;
@@ -228,6 +228,8 @@ export interface Status extends ModeReport {
   /** The ids of up to 20 of them, for `forget` to undo. */
   forgottenIds: string[];
   model?: { name: string; downloaded: boolean; embedded: number; pending: number; embeddedSinceOpen: number };
+  /** Missing when it is not in use. A fault is among the warnings. */
+  reranker?: { name: string; state: "ready" | "not downloaded" | "damaged" | "failed" };
   progress?: Progress;
   /** By `cancel`. Work that is only waiting for its turn has no progress either. */
   indexingPaused?: true;

@@ -14,6 +14,7 @@ export interface Settings {
   "retrieval.rrfK": number;
   "retrieval.prefetchMultiplier": number;
   "retrieval.fusion": "profile" | "rrf" | "weighted";
+  "retrieval.rerank": "auto" | "on" | "off";
   enableObservations: boolean;
   enableSummaries: boolean;
   summaryMinTurns: number;
@@ -90,6 +91,12 @@ export const SETTINGS: { [Key in SettingKey]: SettingSpec<Settings[Key]> } = {
     default: "profile",
     choices: ["profile", "rrf", "weighted"],
     description: "How keyword and vector results are merged: as the profile says, by rank (`rrf`) or by score (`weighted`).",
+  },
+  "retrieval.rerank": {
+    default: "auto",
+    choices: ["auto", "on", "off"],
+    description:
+      "Let a second, English-only model reorder the best results. `auto` does so with the `english` embedding model, and `on` with any but `none`.",
   },
   enableObservations: { default: true, description: "Record commands, edits and messages, once you have agreed to it for this clone." },
   enableSummaries: { default: true, description: "Distil records into digests and insights." },

@@ -1,4 +1,4 @@
-import type { ModelInfo } from "./embedder";
+import type { ModelInfo } from "./model-info";
 import type { Recipe } from "./recipe";
 
 export interface Preset extends Pick<ModelInfo, "languages" | "relatedCosine" | "paraphraseCosine"> {

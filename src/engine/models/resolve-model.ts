@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
-import type { ModelInfo } from "./embedder";
+import type { ModelInfo } from "./model-info";
 import { PRESETS, RERANKER, type Preset } from "./presets";
 import type { Recipe, Task } from "./recipe";
 import { SOURCE_FILES } from "./source-files";
@@ -39,7 +39,10 @@ export function resolveReranker(): ResolvedModel {
   return { info: { id: modelId(RERANKER.repository, RERANKER), name: RERANKER.repository }, task: "score", source: RERANKER };
 }
 
-function fromHub(name: string, { repository, revision, recipe, languages, relatedCosine, paraphraseCosine }: Preset): ResolvedModel<ModelInfo> {
+function fromHub(
+  name: string,
+  { repository, revision, recipe, languages, relatedCosine, paraphraseCosine }: Preset,
+): ResolvedModel<ModelInfo> {
   const id = modelId(repository, [repository, revision, recipe]);
   return { info: { id, name, languages, relatedCosine, paraphraseCosine }, task: "embed", source: { repository, revision }, recipe };
 }

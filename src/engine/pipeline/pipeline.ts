@@ -7,7 +7,7 @@ import type { Candidate } from "./item-facts";
 import type { Profile } from "./profile";
 import type { Query, Retrieved } from "./query";
 import type { StageTimings } from "./stage-timings";
-import type { Ask, Stages, StrategyStage, Structure } from "./stages";
+import type { Ask, PassageJudge, Stages, StrategyStage, Structure } from "./stages";
 import type { Counts, Trace } from "./trace";
 
 export interface PipelineOptions {
@@ -16,6 +16,7 @@ export interface PipelineOptions {
   trace: Trace;
   timings: StageTimings;
   chat?: ChatModel;
+  reranker?: PassageJudge;
   signal?: AbortSignal;
 }
 
@@ -72,7 +73,7 @@ export class Pipeline {
   }
 
   async search(asked: Query, embed: Stages["pre-retrieval"]["context"]["embed"]): Promise<Answer> {
-    const { structure, profile, trace, timings } = this.options;
+    const { structure, profile, trace, timings, reranker } = this.options;
     const query = await this.run("pre-retrieval", asked, (ask) => ({ embed, ask }), describeQuery);
     const started = performance.now();
     const retrieved = structure.retrieve(query.skipped ? { ...asked, text: "" } : query);
@@ -87,7 +88,7 @@ export class Pipeline {
     const terms = retrieved.terms.slice(0, 30).map(({ spellings }) => spellings.join("|"));
     trace.record(started, { stage: "retrieval", step: profile.structure, input: `terms: ${terms.join(" ")}`, output: describe(merged) });
     const used: number[] = [];
-    const context = { query, retrieved, memory: structure, used: (slots: number[]): void => void used.push(...slots) };
+    const context = { query, retrieved, memory: structure, reranker, used: (slots: number[]): void => void used.push(...slots) };
     return { query, retrieved, used, candidates: await this.run("post-retrieval", merged, () => context, describe) };
   }
 

@@ -50,6 +50,13 @@ export type Ask = <Value extends object>(question: Pick<Question<Value>, "reques
 /** Unit vectors for comparing short texts, or nothing without a model. */
 export type Compare = (texts: string[]) => Promise<{ vectors: (Float32Array | undefined)[]; relatedCosine: number } | undefined>;
 
+/** The cross-encoder. */
+export interface PassageJudge {
+  isReady(): boolean;
+  /** How well each passage answers the query, as log odds. Nothing when the model fails. */
+  score(query: string, passages: string[]): Promise<number[] | undefined>;
+}
+
 /** Where an insertion stands in time. */
 export interface Moment {
   /** The time of the newest entry taken in. An old memory is replayed as it happened, and an idle one does not age. */
@@ -72,7 +79,7 @@ export interface Stages {
   /** What is reported as `used` is strengthened after the query ends. */
   "post-retrieval": {
     value: Candidate[];
-    context: { query: Query; retrieved: Retrieved; memory: Searchable; used: (slots: number[]) => void };
+    context: { query: Query; retrieved: Retrieved; memory: Searchable; reranker?: PassageJudge; used: (slots: number[]) => void };
   };
 }
 

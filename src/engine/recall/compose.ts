@@ -1,5 +1,6 @@
 import type { Entry } from "../core/entry";
 import type { Settings } from "../core/settings";
+import { roleOf } from "../index/roles";
 import type { Draft } from "./draft";
 import { pin, type Pinned } from "./pinned";
 import { plainText } from "./plain";
@@ -16,8 +17,8 @@ export interface Material {
   scores: ReadonlyMap<string, number>;
 }
 
-/** Raw records are excerpts, to be expanded with `get`. However large the budget, they take no more than this. */
-const RAW_TOKENS = 2000;
+/** Raw records are excerpts, to be expanded with `get`. However large the budget, they take no more than this. An answer in a conversation may be spread wide. */
+const RAW_TOKENS = { turn: 4000, other: 2000 };
 const EXCERPT_TOKENS = 150;
 /** A citation, with its headings and its section's. */
 const CITATION_TOKENS = 50;
@@ -37,7 +38,10 @@ export function compose(draft: Draft, { pinned, wanted, summary, scores }: Mater
   const inSummary = new Set(summary.map(({ id }) => id));
   const claims = [...wanted, ...summary.map((entry) => ({ entry, relevance: SUMMARY_RELEVANCE }))];
   const weightOf = ({ entry, relevance }: Wanted): number => relevance * LAYER_WEIGHTS[entry.layer];
-  const ceilings: Partial<Record<Section, number>> = { relevant: settings["context.digestTokens"], raw: RAW_TOKENS };
+  const ceilings: Partial<Record<Section, number>> = {
+    relevant: settings["context.digestTokens"],
+    raw: RAW_TOKENS[best && roleOf(best) === "turn" ? "turn" : "other"],
+  };
   for (const { entry } of claims.sort((one, other) => weightOf(other) - weightOf(one))) {
     const section = entry.layer === "raw" ? "raw" : inSummary.has(entry.id) ? "summary" : "relevant";
     if (entry === best) held = 0;

@@ -14,7 +14,7 @@ export interface Wanted {
 export const LAYER_WEIGHTS: Record<Layer, number> = { note: 1, insights: 1, digest: 0.7, raw: 0.3 };
 
 /** Under this share of the best score, an entry is more likely padding than evidence. A conversation spreads one answer over many small turns. */
-const LEAST_RELEVANCE = { turn: 0.27, other: 0.5 };
+const LEAST_RELEVANCE = { turn: 0.3, other: 0.5 };
 const LEADERS = 10;
 /** Signs that a hit is on the query's subject. */
 const TELLING = { coverageAndCloseness: 0.2, coverage: 0.4, coverageByTwoWords: 0.25, words: 5 };

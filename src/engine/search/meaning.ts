@@ -55,6 +55,10 @@ export class Meaning {
     return { mode: pending < table.count ? "hybrid" : "keyword", reason };
   }
 
+  modelName(): string | undefined {
+    return this.vectors()?.embedder.model.name;
+  }
+
   dimensions(): number {
     return this.vectors()?.matrix?.dimensions ?? 0;
   }

@@ -10,21 +10,25 @@ import type { Trace } from "../pipeline/trace";
 import { passes } from "./filters";
 import type { Findings, Found } from "./hits";
 import type { Meaning } from "./meaning";
+import type { Reranking } from "./reranking";
 
 export interface IndexSearchOptions {
   catalog: Catalog;
   standing: Standing;
   meaning: Meaning;
+  reranking: Reranking;
   timings: StageTimings;
 }
 
 export async function searchIndex(asked: Query, retriever: Retriever, trace: Trace, options: IndexSearchOptions): Promise<Findings> {
-  const { catalog, standing, meaning, timings } = options;
+  const { catalog, standing, meaning, reranking, timings } = options;
   const { successors } = standing.current();
   const { collection } = catalog;
   const { profile, structure, chat, caveat, built } = retriever;
   let wantedVector = false;
-  const pipeline = new Pipeline({ profile, structure, trace, timings, chat: asked.typing ? undefined : chat });
+  // Someone who is typing waits for neither.
+  const slow = asked.typing ? {} : { chat, reranker: reranking };
+  const pipeline = new Pipeline({ profile, structure, trace, timings, ...slow });
   const { query, candidates, retrieved, used } = await pipeline.search(
     asked,
     (each, model) => ((wantedVector = true), retriever.embed(each, model)),

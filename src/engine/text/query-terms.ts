@@ -1,10 +1,11 @@
+import { formsOf } from "./irregular-forms";
 import { tokenize, type Token, type TokenKind } from "./tokenizer";
 
 export interface QueryTerm {
   /** The word as typed. */
   word: string;
   kind: TokenKind;
-  /** Index terms that all count as this one: the word's own, then any completions or a corrected spelling. */
+  /** Index terms that all count as this one: the word's own, then its irregular forms, and any completions or a corrected spelling. */
   spellings: string[];
   weight: number;
   /** The query ends in this word, so it may be unfinished. */
@@ -20,7 +21,8 @@ export function queryTerms(query: string): QueryTerm[] {
   const terms = new Map<string, QueryTerm>();
   for (const { term, kind, start, end } of telling.length > 0 ? telling : tokens) {
     const weight = Math.max(WEIGHTS[kind], terms.get(term)?.weight ?? 0);
-    terms.set(term, { word: query.slice(start, end), kind, spellings: [term], weight, last: end === query.length });
+    const spellings = kind === "word" ? formsOf(term) : [term];
+    terms.set(term, { word: query.slice(start, end), kind, spellings, weight, last: end === query.length });
   }
   return [...terms.values()];
 }

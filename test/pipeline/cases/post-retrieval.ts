@@ -18,6 +18,11 @@ const STANDING = [
 ];
 const augmented = (kind, note) => ({ name: `ends the page with ${kind}`, options: { with: kind }, notes: STANDING, query: "gateway", gives: { hits: [0, note], standing: [note] } });
 const FACT = "The nightly job copies the orders database to cold storage.";
+const run = (took, output = "pool timeout") => said("Command failed", `\`\`\`sh\nnpm test\n\`\`\`\n\nExit 1, ${took}\n\n${output}`);
+const REPLY = [said("Assistant message", "Port 8443 suits."), said("User message", "Port 8443 then.")];
+/** Likes a passage that has these words. */
+const liking = (words, isReady = true) => ({ isReady: () => isReady, score: async (_, passages) => passages.map((each) => (each.includes(words) ? 9 : -9)) });
+const JUDGED = { reranker: liking("twenty"), notes: ["The pool is slow.", "The pool holds twenty."], query: "pool size", found: CLOSE };
 
 export const POST_RETRIEVAL = {
   "merge.neighbours": [
@@ -27,7 +32,40 @@ export const POST_RETRIEVAL = {
 
   "rerank.turns": [
     { name: "lowers a turn that only asks", notes: [said("Ann", "Which port?", { path: "memory/raw/a.md" }), said("Ben", "Port 8443.")], ...OVERTAKEN },
+    { name: "keeps the best turn's place among notes, however short", notes: [said("Ann", "Port 8443."), "Port 80."], found: CLOSE, gives: { hits: [0, 1] } },
+    { name: "lowers a turn that says little", options: { opening_bonus: 0 }, notes: [said("Ann", "Nice port."), said("Ben", FACT)], ...OVERTAKEN },
     { name: "leaves ordinary notes", notes: ["Which port?", "Port 8443."], found: CLOSE, gives: UNCHANGED },
+  ],
+
+  "rerank.speaker": [
+    { name: "lifts the speaker that is named", notes: [said("Ann", "Port."), said("Ben", "Port.")], query: "Ben's port", found: [[0, 1], [1, 0.95]], gives: { hits: [1, 0] } },
+    { name: "puts the user's own words first in a question about them", notes: REPLY, query: "which port did I pick", ...OVERTAKEN },
+    { name: "leaves a question about what the assistant said", notes: REPLY, query: "which port did you suggest to me", found: CLOSE, gives: UNCHANGED },
+    { name: "leaves a note's heading", notes: ["Port.", { text: "Port.", title: "Ben" }], query: "Ben", found: CLOSE, gives: UNCHANGED },
+  ],
+
+  "rerank.cross_encoder": [
+    { name: "trades places and scores", ...JUDGED, gives: { hits: [1, 0], scores: [1, 0.9] } },
+    { name: "reads the best stretch of a long entry", ...JUDGED, reranker: liking("size is twenty"), notes: ["Pool.", `${`${FACT} `.repeat(20)}The pool size is twenty.`], ...OVERTAKEN },
+    { name: "reads a reply after its question", ...JUDGED, reranker: liking("size?\nBen: 20"), notes: [said("Ann", "What pool size?"), said("Ben", "20")], ...OVERTAKEN },
+    { name: "leaves an entry in another language in its place", ...JUDGED, notes: [...JUDGED.notes, "连接池很慢"], found: [[0, 1], [2, 0.95], [1, 0.9]], gives: { hits: [1, 2, 0] } },
+    { name: "leaves commands", ...JUDGED, notes: [run("1 s"), run("1 s", "twenty")], gives: UNCHANGED },
+    { name: "leaves a query in another language", ...JUDGED, query: "连接池多大", gives: UNCHANGED },
+    { name: "leaves a clear leader", ...JUDGED, options: { weight: 1 }, found: [[0, 1], [1, 0.3]], gives: UNCHANGED },
+    { name: "reads no more than its candidates", ...JUDGED, options: { candidates: 1 }, gives: UNCHANGED },
+    { name: "does nothing without the model", ...JUDGED, reranker: liking("twenty", false), gives: UNCHANGED },
+    { name: "does nothing when the model fails", ...JUDGED, reranker: { isReady: () => true, score: async () => undefined }, gives: UNCHANGED },
+  ],
+
+  "filter.duplicates": [
+    { name: "shows a message that was sent again once", notes: [said("Ann", FACT), said("Ann", FACT)], found: CLOSE, gives: { hits: [0] } },
+    { name: "shows a command that was run again once", notes: [run("1.2 s"), run("900 ms")], found: CLOSE, gives: { hits: [0] } },
+    { name: "keeps a run with other output", notes: [run("1.2 s", "port 80"), run("1.2 s", "port 81")], found: CLOSE, gives: { hits: [0, 1] } },
+    { name: "keeps messages that differ in a time", notes: [said("Ann", "Wait 5 s"), said("Ann", "Wait 9 s")], found: CLOSE, gives: { hits: [0, 1] } },
+    { name: "keeps a yes that was said twice", notes: [said("Ann", "Yes"), said("Ann", "Yes")], found: CLOSE, gives: UNCHANGED },
+    { name: "sinks the third look-alike", notes: [FACT, `${FACT} Yes.`, `So: ${FACT}`, "Soil."], found: [...CLOSE, [2, 0.8], [3, 0.7]], gives: { hits: [0, 1, 3, 2] } },
+    { name: "looks past hundreds of copies", notes: [...Array(200).fill(run("1 s")), `${FACT} It hit the pool.`], query: "pool timeout", gives: { hits: [199, 200] } },
+    { name: "leaves the choice to a caller that asks for it", notes: [run("1 s"), run("2 s")], asked: { keepRepeats: true }, found: CLOSE, gives: UNCHANGED },
   ],
 
   "rerank.period": [

@@ -13,6 +13,18 @@ const between = (least, most) => expect.toSatisfy((value) => value >= least && v
 const facts = (name, note, ...triples) => ({ name, note, gives: [{ triples: triples.map((each) => each.split(" | ")) }] });
 
 export const PRE_INSERT = {
+  "extract.commands": [
+    ...[
+      ["rm -rf build", "remove delete recursively force"],
+      ["sudo /usr/bin/du -sh . | sort -n", "disk usage size total human readable order numerically"],
+      ["LANG=C xargs -n 1 wc -l", "count number lines"],
+      ["find src -type l -exec cp {} out \\;", "search files directory folder symbolic links copy"],
+      ['echo "$(git stash)"', "print shelve changes"],
+      ["npm run rm 'a | kill'", undefined],
+    ].map(([command, keys]) => ({ name: `puts ${command} in words`, note: `\`\`\`sh\n${command}\n\`\`\`\n\nExit 0`, gives: [expect.toSatisfy((item) => item.keys === keys)] })),
+    { name: "leaves prose and output", note: "Sort it out.\n\n```text\nkill failed\n```", gives: UNCHANGED },
+  ],
+
   "extract.metadata": [
     {
       name: "adds tags, files, kind, name and day",

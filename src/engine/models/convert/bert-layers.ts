@@ -67,7 +67,8 @@ async function addLayer(bert: Bert, name: string, inputs: Record<"updated" | "at
   const { graph, config } = bert;
   const { updated, attendedTo, lengths } = inputs;
   const projections: string[] = [];
-  for (const part of ["query", "key", "value"]) projections.push(await addLinear(bert, `${name}.attention.self.${part}`, part === "query" ? updated : attendedTo));
+  for (const part of ["query", "key", "value"])
+    projections.push(await addLinear(bert, `${name}.attention.self.${part}`, part === "query" ? updated : attendedTo));
   const attention = graph.node("MultiHeadAttention", [...projections, "", lengths], { num_heads: config.num_attention_heads });
   const mixed = await addLinear(bert, `${name}.attention.output.dense`, attention);
   const attended = await addNormalisedSum(bert, `${name}.attention.output.LayerNorm`, mixed, updated);

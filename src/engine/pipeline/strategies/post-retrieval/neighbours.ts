@@ -1,8 +1,7 @@
 import type { Strategy } from "../../stages";
 
 const DEFAULTS = {
-  previous: 0.1,
-  /** In place of `previous`, when that turn asks something. */
+  /** The share of the turn before's score, when that asks something. */
   question: 0.45,
   next: 0.3,
   second: 0.1,
@@ -36,7 +35,7 @@ export const neighbours: Strategy<"post-retrieval", typeof DEFAULTS> = {
       Array.from(new Set(candidates.flatMap(({ slot }) => [slot, ...joining(slot)])), (slot) => {
         const [own, others] = [given.get(slot) ?? retrieved.scoreOf(slot), around(slot)];
         if (others.length === 0) return { slot, score: own };
-        const weights = [asks(others[0]) ? options.question : options.previous, options.next, options.second, options.second];
+        const weights = [asks(others[0]) ? options.question : 0, options.next, options.second, options.second];
         const support = others.reduce((sum, each, at) => sum + weights[at] * shortness(each) * retrieved.scoreOf(each) ** 1.5, 0);
         const leaning = shortness(slot) ** 2;
         const borrowed = retrieved.gainFrom(

@@ -1,0 +1,40 @@
+import { passageOf } from "../../../search/passage";
+import { languageOf } from "../../../text/language";
+import { SHARE } from "../../options";
+import type { Strategy } from "../../stages";
+
+const DEFAULTS = {
+  candidates: 20,
+  /** A candidate with less than this share of the best score is too far behind to be worth the time. */
+  least_score: 0.5,
+  /** A score is multiplied by the model's odds to this power. Alone, the model ranks worse than the earlier steps do. */
+  weight: 0.04,
+};
+
+/** A small model reads the query together with each of the best candidates. They trade places and scores, so the scale stays the same. */
+export const crossEncoder: Strategy<"post-retrieval", typeof DEFAULTS> = {
+  defaults: DEFAULTS,
+  ranges: { candidates: [0, 100], least_score: SHARE, weight: SHARE },
+  async run(candidates, { query, retrieved, memory, reranker }, options) {
+    if (!reranker?.isReady() || query.period?.alone || languageOf(query.text) !== "english") return candidates;
+    const contenders = candidates
+      .slice(0, options.candidates)
+      // It reads prose. On commands and diffs it does no better than the earlier steps.
+      .filter(({ slot, score }) => score >= options.least_score * candidates[0].score && memory.summary(slot).role !== "action")
+      .map((candidate) => ({ candidate, entry: memory.item(candidate.slot).entry }))
+      .filter(({ entry }) => languageOf(entry.text) === "english");
+    if (contenders.length < 2) return candidates;
+    const passages = contenders.map(({ candidate, entry }) => {
+      const { role, previous } = memory.summary(candidate.slot);
+      const isReply = role === "turn" && memory.summary(previous).asking > 0 && retrieved.isAllowed(previous);
+      return passageOf(entry, retrieved.terms, isReply ? memory.item(previous).entry : undefined);
+    });
+    const logOdds = await reranker.score(query.text, passages);
+    if (!logOdds) return candidates;
+    const places = contenders.map(({ candidate }) => candidate);
+    const reordered = places
+      .map((candidate, at) => ({ candidate, worth: candidate.score * Math.exp(options.weight * logOdds[at]) }))
+      .sort((one, other) => other.worth - one.worth);
+    return candidates.map((each) => (places.includes(each) ? { ...reordered[places.indexOf(each)].candidate, score: each.score } : each));
+  },
+};

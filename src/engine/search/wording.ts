@@ -1,0 +1,37 @@
+import type { Entry } from "../core/entry";
+import { headingOf } from "../index/roles";
+
+const TIMES = /\b\d+(?:\.\d+)? ?m?s\b|\d\d:\d\d:\d\d(?:\.\d+)?|\d{4}-\d\d-\d\d/g;
+/** "Yes" may be said twice and mean two things. */
+const FEWEST_WORDS = 2;
+const ALIKE_SHARE = 0.8;
+
+/** An entry's text as written, for telling at little cost that it has been seen before. */
+export class Wording {
+  /** Equal for records of the same thing happening again. Other entries have none. */
+  readonly event?: string;
+  private readonly text: string;
+  private words?: Set<string>;
+
+  constructor(entry: Entry) {
+    this.text = entry.text.replace(/^`{3,}\w*$/gm, "").trim();
+    if (entry.layer !== "raw" || (this.text.length < 8 && this.read().size < FEWEST_WORDS)) return;
+    // When a command ran and how long it took do not make it another run. In the command itself or a message, a time is a fact.
+    const output = entry.text.search(/^Exit \w+/m);
+    const timeless = output < 0 ? entry.text : entry.text.slice(0, output) + entry.text.slice(output).replace(TIMES, "");
+    this.event = `${headingOf(entry)}\n${timeless}`;
+  }
+
+  isLike(other: Wording): boolean {
+    const lengths = [this.text.length, other.text.length];
+    if (Math.min(...lengths) < ALIKE_SHARE * Math.max(...lengths)) return false;
+    const [own, others] = [this.read(), other.read()];
+    let spare = Math.floor(own.size * (1 - ALIKE_SHARE) + 1e-9);
+    for (const word of own) if (!others.has(word) && spare-- === 0) return false;
+    return own.size >= FEWEST_WORDS;
+  }
+
+  private read(): Set<string> {
+    return (this.words ??= new Set(this.text.toLowerCase().match(/[^\s,.!?，。！？]+/g)));
+  }
+}
