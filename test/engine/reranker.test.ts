@@ -54,6 +54,15 @@ test("puts the answer before what only shares its words, but not while typing", 
   expect((await texts(memory, QUERY))[0]).toBe(ANSWERING);
 });
 
+test("searches that overlap while it reads give what each gives alone", async () => {
+  const memory = await open();
+  const queries = [QUERY, "which day do people deploy", "teal museums"];
+  const hits = async (query) => (await memory.search({ query })).hits;
+  const alone = [];
+  for (const query of queries) alone.push(await hits(query));
+  expect(await Promise.all(queries.map(hits))).toEqual(alone);
+});
+
 test.skipIf(process.platform === "win32")("is not started by typing, by an exact match or by a hook's empty query", async () => {
   const memory = await workspace({ ...FILES, "memory/id.md": "Berlin people are counted by countPeople" }).open({ model: "english" });
   await memory.search({ query: "countPeople" });

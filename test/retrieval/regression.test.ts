@@ -44,8 +44,11 @@ async function checkPromises(memory) {
   for (const [query, answer] of QUESTIONS.identifiers) expect((await texts(memory, query))[0], query).toContain(answer);
   const page = await texts(memory, "cart tests lock timeout");
   for (const repeated of ["Run the cart tests again", "lock timeout on carts"])
-    expect(page.filter((text) => text.includes(repeated)).length, page.join("\n")).toBeLessThanOrEqual(2);
+    expect(page.filter((text) => text.includes(repeated)).length, page.join("\n")).toBeLessThanOrEqual(3);
+  expect(new Set(page.map((text) => text.replace(/ \(\[.*|, [\d.]+ s/g, ""))).size).toBe(page.length);
   expect(page).toContainEqual(expect.stringContaining("one fixture user"));
+  const isReranked = (await memory.status()).reranker !== undefined;
+  if (isReranked) expect((await memory.context({ query: "which weekday do we deploy" })).text).toContain("Tuesday mornings");
   const pinned = (await memory.context({ query: "zzzz" })).tokens;
   for (const query of UNANSWERABLE) {
     expect((await memory.search({ query })).hits.flatMap(({ weak, text }) => (weak ? [] : text)), query).toEqual([]);

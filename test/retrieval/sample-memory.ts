@@ -3,7 +3,9 @@ import { edit, fail, pass, say } from "../support/events";
 /** A Wednesday. */
 export const NOW = "2026-03-18T12:00:00";
 
-const bullets = (text: string): string => text.trim().replace(/^ */gm, "- ") + "\n";
+/** Each line as a note of its own. */
+const notesIn = (folder: string, lines: string): Record<string, string> =>
+  Object.fromEntries(lines.trim().split(/\n */).map((line, at) => [`memory/knowledge_base/${folder}/${at}.md`, `${line}\n`]));
 
 /** The memory of a made-up web shop's repository. Many entries share words with a question that they do not answer. */
 export const NOTES = {
@@ -12,7 +14,7 @@ export const NOTES = {
     "# Job queue\n\n## Status\nAccepted\n\n## Decision\nBackground jobs run on Postgres with SKIP LOCKED. We turned down RabbitMQ because nobody wants to operate another service.\n\n## Consequences\nThroughput tops out near 2,000 jobs a second.\n",
   "memory/knowledge_base/decisions/sign-in.md":
     "# Sign-in\n\n## Status\nAccepted\n\n## Decision\nSessions live in signed cookies. JWTs were rejected since they cannot be revoked when a laptop is stolen.\n",
-  "memory/knowledge_base/conventions/code.md": bullets(`
+  ...notesIn("conventions", `
     Timestamps are kept in UTC and converted only for display.
     Feature flags are removed within two releases of full rollout.
     Every migration needs a down step that has been run once.
@@ -22,7 +24,7 @@ export const NOTES = {
     To get a user by id in tests, build one with the factory.
     Log lines are JSON, and carry the request id.
     Pull requests over 400 lines are split before review.`),
-  "memory/knowledge_base/operations.md": bullets(`
+  ...notesIn("operations", `
     Releases ship on Tuesday mornings, after the smoke tests.
     To roll back, redeploy the previous image tag. Do not revert the migration.
     Backups are taken nightly and kept for 35 days.
@@ -34,7 +36,7 @@ export const NOTES = {
     Rate limits are 100 requests a minute for each API key.
     The payment provider retries a webhook for three days, so handlers must be idempotent.
     Webhook payloads are logged without card details.`),
-  "memory/knowledge_base/errors.md": bullets(`
+  ...notesIn("errors", `
     ERR_PAY_4012 means that the card's issuer wants 3-D Secure.
     ERR_PAY_4021 means that the currency is not enabled for the merchant.
     A pay error in the 4000 range is the customer's to fix, and one in the 5000 range is ours.
@@ -43,7 +45,7 @@ export const NOTES = {
     src/cart/totals.ts rounds the tax once for the whole order.
     src/orders/totals.ts sums what the cart has already rounded.
     ECONNRESET from the search cluster comes from the load balancer closing idle sockets.`),
-  "memory/knowledge_base/warehouse.md": bullets(`
+  ...notesIn("warehouse", `
     库存同步每十五分钟运行一次，失败后自动重试三次。
     仓库接口的超时时间是八秒。
     发票号码必须连续，作废的发票也要保留。

@@ -9,6 +9,8 @@ export interface Candidate {
   standing?: true;
   /** A link led to it, so it need share nothing with the query. */
   linked?: true;
+  /** Whether the cross-encoder finds it on the query's subject, if it read it. */
+  related?: boolean;
 }
 
 export interface Neighbour {

@@ -20,6 +20,9 @@ export interface IndexSearchOptions {
   timings: StageTimings;
 }
 
+/** Near its threshold a cosine tells little. What the reranker finds related is this close at least, and if it finds nothing, all is further off. */
+const CLOSENESS = { related: 0.2, doubt: 0.15 };
+
 export async function searchIndex(asked: Query, retriever: Retriever, trace: Trace, options: IndexSearchOptions): Promise<Findings> {
   const { catalog, standing, meaning, reranking, timings } = options;
   const { successors } = standing.current();
@@ -44,10 +47,13 @@ export async function searchIndex(asked: Query, retriever: Retriever, trace: Tra
       add({ ...each, matched: each.matched ?? each.item, item: { entry: successor } }, visited.add(id));
     if (!found.has(id)) found.set(id, { ...each, supersededBy });
   };
-  for (const { slot, score, standing: isStanding, linked } of candidates) {
+  const verdicts = new Set(candidates.map(({ related }) => related));
+  const doubt = verdicts.has(false) && !verdicts.has(true) ? CLOSENESS.doubt : 0;
+  for (const { slot, score, related, standing: isStanding, linked } of candidates) {
     if (found.size >= query.limit) break;
     const cosine = retrieved.cosineOf(slot);
-    const closeness = query.meaning?.understood ? closenessOf(cosine, query.meaning.relatedCosine) : undefined;
+    const byCosine = query.meaning?.understood ? closenessOf(cosine, query.meaning.relatedCosine) - doubt : undefined;
+    const closeness = related ? Math.max(byCosine ?? 0, CLOSENESS.related) : byCosine;
     for (const item of retriever.shown(slot, query)) {
       const inPeriod = query.period?.alone && passes(item.entry, query.period);
       add({ item, score, closeness, hasVector: cosine > 0, inPeriod, standing: isStanding, linked }, new Set());

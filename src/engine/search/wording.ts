@@ -1,4 +1,5 @@
 import type { Entry } from "../core/entry";
+import { withoutCitations } from "../index/bare-text";
 import { headingOf } from "../index/roles";
 
 const TIMES = /\b\d+(?:\.\d+)? ?m?s\b|\d\d:\d\d:\d\d(?:\.\d+)?|\d{4}-\d\d-\d\d/g;
@@ -8,18 +9,22 @@ const ALIKE_SHARE = 0.8;
 
 /** An entry's text as written, for telling at little cost that it has been seen before. */
 export class Wording {
-  /** Equal for records of the same thing happening again. Other entries have none. */
+  /** Equal for records, or digest lines, of the same thing happening again. Notes and insights have none. */
   readonly event?: string;
   private readonly text: string;
   private words?: Set<string>;
 
   constructor(entry: Entry) {
-    this.text = entry.text.replace(/^`{3,}\w*$/gm, "").trim();
-    if (entry.layer !== "raw" || (this.text.length < 8 && this.read().size < FEWEST_WORDS)) return;
+    this.text = withoutCitations(entry.text)
+      .replace(/^`{3,}\w*$/gm, "")
+      .trim();
+    if (this.text.length < 8 && this.read().size < FEWEST_WORDS) return;
+    // A digest's line may open with its time of day.
+    if (entry.layer === "digest" && entry.links.length > 0) this.event = this.text.replace(/^- \d\d:\d\d, /, "- ");
+    if (entry.layer !== "raw") return;
     // When a command ran and how long it took do not make it another run. In the command itself or a message, a time is a fact.
-    const output = entry.text.search(/^Exit \w+/m);
-    const timeless = output < 0 ? entry.text : entry.text.slice(0, output) + entry.text.slice(output).replace(TIMES, "");
-    this.event = `${headingOf(entry)}\n${timeless}`;
+    const output = this.text.search(/^Exit \w+/m);
+    this.event = `${headingOf(entry)}\n${output < 0 ? this.text : this.text.slice(0, output) + this.text.slice(output).replace(TIMES, "")}`;
   }
 
   isLike(other: Wording): boolean {

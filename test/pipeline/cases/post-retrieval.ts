@@ -60,6 +60,7 @@ export const POST_RETRIEVAL = {
   "filter.duplicates": [
     { name: "shows a message that was sent again once", notes: [said("Ann", FACT), said("Ann", FACT)], found: CLOSE, gives: { hits: [0] } },
     { name: "shows a command that was run again once", notes: [run("1.2 s"), run("900 ms")], found: CLOSE, gives: { hits: [0] } },
+    { name: "shows once what the digests of two sessions both say", notes: ["a", "b"].map((name) => ({ text: `- ${FACT} ([then](../raw/${name}.md#L1))`, layer: "digest", links: [name] })), found: CLOSE, gives: { hits: [0] } },
     { name: "keeps a run with other output", notes: [run("1.2 s", "port 80"), run("1.2 s", "port 81")], found: CLOSE, gives: { hits: [0, 1] } },
     { name: "keeps messages that differ in a time", notes: [said("Ann", "Wait 5 s"), said("Ann", "Wait 9 s")], found: CLOSE, gives: { hits: [0, 1] } },
     { name: "keeps a yes that was said twice", notes: [said("Ann", "Yes"), said("Ann", "Yes")], found: CLOSE, gives: UNCHANGED },

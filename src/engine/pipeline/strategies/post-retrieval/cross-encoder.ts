@@ -11,19 +11,22 @@ const DEFAULTS = {
   weight: 0.04,
 };
 
+/** Text on another subject scores about -11, and seldom over this. */
+const RELATED_LOG_ODDS = -7;
+
 /** A small model reads the query together with each of the best candidates. They trade places and scores, so the scale stays the same. */
 export const crossEncoder: Strategy<"post-retrieval", typeof DEFAULTS> = {
   defaults: DEFAULTS,
   ranges: { candidates: [0, 100], least_score: SHARE, weight: SHARE },
   async run(candidates, { query, retrieved, memory, reranker }, options) {
     if (!reranker?.isReady() || query.period?.alone || languageOf(query.text) !== "english") return candidates;
-    const contenders = candidates
-      .slice(0, options.candidates)
-      // It reads prose. On commands and diffs it does no better than the earlier steps.
-      .filter(({ slot, score }) => score >= options.least_score * candidates[0].score && memory.summary(slot).role !== "action")
+    const close = candidates.slice(0, options.candidates).filter(({ score }) => score >= options.least_score * candidates[0].score);
+    // It reads English prose. On commands and diffs it does no better than the earlier steps.
+    const contenders = close
+      .filter(({ slot }) => memory.summary(slot).role !== "action")
       .map((candidate) => ({ candidate, entry: memory.item(candidate.slot).entry }))
       .filter(({ entry }) => languageOf(entry.text) === "english");
-    if (contenders.length < 2) return candidates;
+    if (close.length < 2 || contenders.length === 0) return candidates;
     const passages = contenders.map(({ candidate, entry }) => {
       const { role, previous } = memory.summary(candidate.slot);
       const isReply = role === "turn" && memory.summary(previous).asking > 0 && retrieved.isAllowed(previous);
@@ -33,7 +36,10 @@ export const crossEncoder: Strategy<"post-retrieval", typeof DEFAULTS> = {
     if (!logOdds) return candidates;
     const places = contenders.map(({ candidate }) => candidate);
     const reordered = places
-      .map((candidate, at) => ({ candidate, worth: candidate.score * Math.exp(options.weight * logOdds[at]) }))
+      .map((candidate, at) => ({
+        candidate: { ...candidate, related: logOdds[at] > RELATED_LOG_ODDS },
+        worth: candidate.score * Math.exp(options.weight * logOdds[at]),
+      }))
       .sort((one, other) => other.worth - one.worth);
     return candidates.map((each) => (places.includes(each) ? { ...reordered[places.indexOf(each)].candidate, score: each.score } : each));
   },
