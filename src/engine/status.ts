@@ -34,8 +34,9 @@ export function warningsOf({ settingWarnings, profiles, storage, upkeep, ledger,
 }
 
 /** The warnings that change what a result means: a setting or a decision that was not applied. */
-export function cautionsOf({ settingWarnings, profiles, ledger }: Parts, more: Warning[] = []): { warnings?: Warning[] } {
-  const warnings = [...settingWarnings, ...profiles.warnings, ...ledger.warnings, ...more];
+export function cautionsOf({ settingWarnings, profiles, ledger, storage }: Parts, more: Warning[] = []): { warnings?: Warning[] } {
+  const later = storage.laterFormat() ? storage.warnings : [];
+  const warnings = [...settingWarnings, ...profiles.warnings, ...later, ...ledger.warnings, ...more];
   return warnings.length > 0 ? { warnings } : {};
 }
 

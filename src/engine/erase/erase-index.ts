@@ -13,6 +13,7 @@ export async function eraseFromIndex(parts: Pick<Parts, "storage" | "catalog" | 
   if (existsSync(storage.dir)) noteErasure(storage);
   await upkeep.sync();
   if (!existsSync(storage.dir)) return;
+  if (storage.laterFormat()) throw mayStillHold(storage.warnings[0].path);
   await upkeep.saveNow();
   // If that fails, its file is dropped with the others.
   await Promise.race([profiles.dropWhatIsGone().catch(() => {}), sleep(2000, undefined, { ref: false })]);
@@ -30,6 +31,9 @@ export async function eraseFromIndex(parts: Pick<Parts, "storage" | "catalog" | 
     storage.attempt("vectors", () => cache.replace(living));
   }
   if (typeof release === "function") await release();
-  if (storage.warnings.length > 0)
-    throw new MemoryError("storage", `The records are erased, but the index may still hold the text. Delete ${storage.warnings[0].path}/.`);
+  if (storage.warnings.length > 0) throw mayStillHold(storage.warnings[0].path);
+}
+
+function mayStillHold(path: string): MemoryError {
+  return new MemoryError("storage", `The records are erased, but the index may still hold the text. Delete ${path}/.`);
 }

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import type { Entry } from "../core/entry";
 import { MemoryError } from "../core/errors";
 import { Collection } from "./collection";
-import { MANIFEST, readSavedIndex, savedAsMultilingual, writeSavedIndex, type FileRecord } from "./manifest";
+import { MANIFEST } from "./format";
+import { readSavedIndex, savedAsMultilingual, writeSavedIndex, type FileRecord } from "./manifest";
 import type { Storage } from "./storage";
 
 const FOREIGN_SHARE = 0.25;

@@ -2,11 +2,8 @@ import { randomUUID } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { crc32 } from "node:zlib";
 import type { NoteFacts } from "../store/parse-note";
+import { INDEX_FORMAT, MANIFEST } from "./format";
 import type { Storage } from "./storage";
-
-/** Raise this with any change to the snapshot's layout, the tokenizer or the way notes become entries. */
-export const INDEX_FORMAT = 6;
-export const MANIFEST = "manifest.jsonl";
 
 export interface FileRecord extends NoteFacts {
   path: string;

@@ -1,10 +1,15 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Warning } from "../core/api";
-import { causeOf } from "../core/errors";
+import { causeOf, MemoryError } from "../core/errors";
 import { makeIgnoredFolder } from "../store/folders";
+import { writeJson } from "../store/json-file";
 import type { Layout } from "../store/layout";
 import { tryLock } from "../store/lock";
+import { statedFormat } from "../store/stated-format";
+import { INDEX_FORMAT, MANIFEST } from "./format";
+
+const FORMAT_FILE = "format.json";
 
 /** `.storage/memory/`. All of it can be rebuilt, so a failure to write there is a warning and work goes on in memory. */
 export class Storage {
@@ -16,13 +21,27 @@ export class Storage {
   }
 
   get warnings(): Warning[] {
+    const later = this.laterFormat();
+    if (later) return [{ path: this.layout.pathOf(this.dir), message: later }];
     return [...this.failures.values()].slice(0, 1);
   }
 
-  /** Refuses a path that a link leads elsewhere. */
+  /** Why the folder is neither read nor written, when a later release made it. Asked at each use, as that release may be running now. */
+  laterFormat(): string | undefined {
+    const format = Math.max(statedFormat(join(this.dir, FORMAT_FILE)), statedFormat(join(this.dir, MANIFEST)));
+    if (format <= INDEX_FORMAT || !this.layout.contains(this.dir)) return undefined;
+    return (
+      `The index has format ${format}, and this release reads up to ${INDEX_FORMAT}, so it is left as it is. ` +
+      `Search still works, but each start reads the notes again. Update Workspace Memory, or delete ${this.layout.pathOf(this.dir)}/.`
+    );
+  }
+
+  /** Refuses a path that a link leads elsewhere, and any in a later release's folder. */
   file(...names: string[]): string {
     const file = join(this.dir, ...names);
     this.layout.assertOwn(file);
+    const later = this.laterFormat();
+    if (later) throw new MemoryError("storage", later);
     return file;
   }
 
@@ -38,7 +57,9 @@ export class Storage {
   /** Takes the named lock. `busy` means that another process has it; `failed`, that nothing can be written here. */
   async lock(name: string): Promise<(() => Promise<void>) | "busy" | "failed"> {
     try {
+      const stamp = this.file(FORMAT_FILE);
       makeIgnoredFolder(this.layout, this.dir);
+      if (statedFormat(stamp) < INDEX_FORMAT) writeJson(stamp, { version: INDEX_FORMAT });
       return (await tryLock(this.file(`${name}.lock`))) ?? "busy";
     } catch (error) {
       this.fail(name, error);
@@ -66,6 +87,7 @@ export class Storage {
   }
 
   private fail(name: string, error: unknown): void {
+    if (this.laterFormat()) return;
     const message = `The index cannot be saved: ${causeOf(error).replace(/\.$/, "")}. Search still works, but each start reads the notes again.`;
     this.failures.set(name, { path: this.layout.pathOf(this.dir), message });
   }

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { MemoryError, systemCode } from "../core/errors";
 import type { Layout, LocalFolder } from "./layout";
@@ -11,7 +11,9 @@ const LONG_TERM_NOTES = "<!-- Write what you and your agents should always know 
 /** A later release may store things that this one would misread, so its memory is left untouched. */
 export function assertKnownFormat(layout: Layout): void {
   const file = join(layout.memoryDir, FORMAT_FILE);
-  const version = existsSync(file) && layout.contains(file) ? Number(/"version"\s*:\s*(\d+)/.exec(readFileSync(file, "utf8"))?.[1]) : 0;
+  const isReadable = existsSync(file) && layout.contains(file) && statSync(file).isFile();
+  // Without its zero bytes, UTF-16 reads as ASCII.
+  const version = isReadable ? Number(/"version"\s*:\s*(\d+)/.exec(readFileSync(file, "latin1").replaceAll("\0", ""))?.[1]) : 0;
   if (version > FORMAT_VERSION) {
     throw new MemoryError(
       "storage",

@@ -2,7 +2,7 @@ import { setImmediate as yieldToOthers, setTimeout as sleep } from "node:timers/
 import type { ProfileHoldings, Progress } from "../../core/api";
 import { cancellation } from "../../core/errors";
 import { isWorthSaving, type Catalog } from "../../index/catalog";
-import { INDEX_FORMAT } from "../../index/manifest";
+import { INDEX_FORMAT } from "../../index/format";
 import type { Standing } from "../../index/standing";
 import type { Storage } from "../../index/storage";
 import type { ChatModel } from "../../models/chat/chat-model";
