@@ -12,6 +12,7 @@ function isInstalled([name, version]) {
 if (!Object.entries(readJson("package.json").devDependencies).every(isInstalled)) {
   console.log("Installing the packages in package-lock.json…");
   // No package here needs its install script, and onnxruntime-node's would download GPU libraries.
-  const flags = ["--ignore-scripts", "--include=dev", "--no-save", "--no-audit", "--no-fund"];
+  // A global install from a git URL passes its `--global` down to here.
+  const flags = ["--ignore-scripts", "--global=false", "--include=dev", "--no-save", "--no-audit", "--no-fund"];
   process.exitCode = spawnSync(process.execPath, [process.env.npm_execpath, "install", ...flags], { stdio: "inherit" }).status ?? 1;
 }
