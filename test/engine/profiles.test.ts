@@ -51,7 +51,7 @@ test("a profile cannot take a built-in name, or come from outside the workspace"
 
 test("the manifest's schema offers each strategy with its options", () => {
   const [{ url }] = JSON.parse(readFileSync("package.json", "utf8")).contributes.yamlValidation;
-  const [names, withOptions] = JSON.parse(readFileSync(url, "utf8")).properties["post-retrieval"].items.anyOf;
+  const [names, withOptions] = JSON.parse(readFileSync(url, "utf8")).properties["post-retrieval"].anyOf[0].items.anyOf;
   expect(names.enum).toContain("filter.top_k");
   expect(withOptions.properties["rerank.exact"].properties.bonus).toMatchObject({ type: "number", default: 2 });
 });

@@ -63,7 +63,7 @@ export async function searchIndex(asked: Query, retriever: Retriever, trace: Tra
 
   const total = collection.table.count - collection.hidden.size;
   const isFiltered = Object.values(query.filter).some((value) => value !== undefined);
-  const searched = isFiltered ? (collection.allowed(query.filter) as Uint8Array).reduce((sum, each) => sum + each, 0) : total;
+  const searched = isFiltered ? collection.allowed(query.filter).reduce((sum, each) => sum + each, 0) : total;
   const report = meaning.report();
   const wentWithout = report.mode === "hybrid" && !query.meaning && total > 0;
   const why = wantedVector ? "The model is still loading." : `The ${profile.name} profile does not embed the query.`;
