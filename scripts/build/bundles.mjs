@@ -66,8 +66,6 @@ function bundles({ outdir, target, sourcemap = false }) {
       // Every byte is parsed at each step of an agent. A hook's events carry no time and no note, so those parsers are never reached.
       minify: true,
       external: ["chrono-node", "gray-matter", "yaml"],
-      // Each of these costs a millisecond or more to load or use.
-      alias: Object.fromEntries(["graceful-fs", "signal-exit", "worker_threads"].map((name) => [name, `./scripts/build/hook-stand-ins/${name}.cjs`])),
     },
     {
       ...shared,

@@ -20,7 +20,7 @@ describe("a repository's own files", () => {
     expect(place.list("src")).toEqual(before);
   });
 
-  test.each(["ledger.new", "open-sessions.json", "fixes.json"])("a link to nothing at %s creates nothing outside", async (name) => {
+  test.each(["intents.jsonl", "open-sessions.json", "fixes.json"])("a link to nothing at %s creates nothing outside", async (name) => {
     const outside = workspace();
     const place = await recording([], { files: { "memory/.meta/local/ledger.jsonl": "{}" } });
     link(place, `memory/.meta/local/${name}`, outside.file("made"));

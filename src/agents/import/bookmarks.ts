@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
-import writeFileAtomic from "write-file-atomic";
+import { writeWhole } from "../../engine/core/whole-file";
 import { fieldsOf, numberAt, textAt, type Fields } from "../fields";
 import type { Host } from "../hosts";
 
@@ -38,7 +38,7 @@ export class Bookmarks {
   }
 
   save(): void {
-    if (this.isChanged) writeFileAtomic.sync(this.file, JSON.stringify(this.marks), { fsync: false });
+    if (this.isChanged) writeWhole(this.file, JSON.stringify(this.marks), { durable: false });
     this.isChanged = false;
   }
 

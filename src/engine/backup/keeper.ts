@@ -17,7 +17,7 @@ export class Keeper implements Backups {
   private fault?: Warning;
 
   constructor(
-    private readonly parts: Pick<Parts, "layout" | "upkeep">,
+    private readonly parts: Pick<Parts, "layout" | "storage" | "upkeep">,
     private readonly background: boolean,
   ) {}
 
@@ -33,6 +33,7 @@ export class Keeper implements Backups {
     [this.timer, this.isDue] = [undefined, false];
     if (!isDue) return;
     try {
+      (await import("../store/leftovers")).clearLeftovers(this.parts.layout, { inStorage: !this.parts.storage.laterFormat() });
       const copy = await this.spareCopy();
       if (copy) makeLocalFolder(this.parts.layout, ".meta/local");
       copy?.update();

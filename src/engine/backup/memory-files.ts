@@ -4,7 +4,7 @@ import { systemCode } from "../core/errors";
 import { LOCAL_FOLDERS, type Layout, type LocalFolder } from "../store/layout";
 
 /** They say what is going on now, on this machine, or are made again with their folder. */
-const PASSING = /(^|\/)(\.gitignore|recent\.json|runs\.json|open-sessions\.json)$|\.lock(\.holder)?$|\.new$|\.(md|json)\.\d+$/;
+const PASSING = /(^|\/)(\.gitignore|recent\.json|runs\.json|intents\.jsonl|open-sessions\.json)$|\.(lock|new)$/;
 /** The folder may also hold source code, which is not ours to carry. */
 const NOTE = /\.(md|markdown|txt|ya?ml|jsonl|png|jpe?g|gif|svg|webp|pdf)$/i;
 const LEADS_ELSEWHERE = process.platform === "win32" ? /[\\:\0]/ : /^[a-z]:\/|\.\.\\|\0/i;

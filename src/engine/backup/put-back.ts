@@ -1,11 +1,11 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, utimesSync } from "node:fs";
 import { dirname } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { withArchivistLock } from "../archivist/archivist";
 import { STATE_FILE } from "../archivist/documents/publisher";
 import { withCaptureLock } from "../capture/recorder";
 import type { Restored } from "../core/backup-api";
 import { decodeText } from "../core/decode-text";
+import { writeWhole } from "../core/whole-file";
 import { createMemoryFolder, makeLocalFolder } from "../store/folders";
 import type { Layout } from "../store/layout";
 import { shortHash } from "../text/hashes";
@@ -35,7 +35,7 @@ function place({ name, read, modified }: Carried, layout: Layout, edits: Carried
     layout.assertOwn(to);
     if (folder) makeLocalFolder(layout, folder);
     mkdirSync(dirname(to), { recursive: true });
-    writeFileAtomic.sync(to, content, { fsync: false });
+    writeWhole(to, content, { durable: false });
     if (content === bytes) utimesSync(to, modified, modified);
     list.push(layout.pathOf(to));
   };

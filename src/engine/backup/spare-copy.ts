@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { clearIfAbandoned, stemOf } from "../core/process-mark";
 import { LOCAL_FOLDERS, type Layout } from "../store/layout";
 import { fileNamed, filesUnder, isWorthKeeping, localFolderOf, memoryFileNames, startsWith, type Carried } from "./memory-files";
 import type { SparePlace } from "./spare-place";
@@ -19,7 +20,10 @@ export class SpareCopy {
     for (const name of names) place.keep(name, copies.get(localFolderOf(name) ?? ".meta/local"));
     for (const [folder, copy] of copies) {
       place.assertOwn(join(place.dir, copy));
-      const extra = filesUnder(join(place.dir, copy)).filter((name) => !names.has(name) && !existsSync(fileNamed(layout, name)));
+      const unlisted = filesUnder(join(place.dir, copy)).filter((name) => !names.has(name));
+      // A draft may be another process's work in hand.
+      for (const name of unlisted) clearIfAbandoned(join(place.dir, copy, name));
+      const extra = unlisted.filter((name) => stemOf(name) === undefined && !existsSync(fileNamed(layout, name)));
       // A clean that is under way may have taken the files, and not yet the mark.
       if (extra.length === 0 || place.copyFor(`${folder}/`) !== copy) continue;
       for (const name of extra) place.drop(name, copy);

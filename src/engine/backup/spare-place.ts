@@ -1,5 +1,6 @@
 import { copyFileSync, linkSync, lstatSync, mkdirSync, renameSync, rmSync, statSync, utimesSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
+import { draftBeside } from "../core/whole-file";
 import type { Layout } from "../store/layout";
 import { repositoryRoot } from "../store/worktree";
 import { fileNamed, localFolderOf } from "./memory-files";
@@ -44,13 +45,14 @@ export class SparePlace {
     if (!stats?.isFile() || (kept?.size === stats.size && Math.abs(kept.mtimeMs - stats.mtimeMs) < 0.01)) return;
     this.assertOwn(dirname(spare));
     mkdirSync(dirname(spare), { recursive: true });
-    const draft = `${spare}.${process.pid}.new`;
-    rmSync(draft, { force: true });
+    const draft = draftBeside(spare);
     if (!localFolderOf(name) || !linked(file, draft)) {
       copyFileSync(file, draft);
       utimesSync(draft, stats.atimeMs / 1000, stats.mtimeMs / 1000);
     }
     renameSync(draft, spare);
+    // A rename does nothing when another process has just linked the same file.
+    rmSync(draft, { force: true });
   }
 
   drop(name: string, copy = this.copyFor(name)): void {

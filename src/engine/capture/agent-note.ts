@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { decodeText, splitLines } from "../core/decode-text";
 import { localTimestamp } from "../core/local-time";
+import { writeWhole } from "../core/whole-file";
 import { makeLocalFolder } from "../store/folders";
 import { firstField, readFrontMatter } from "../store/front-matter";
 import { readJson, writeJson } from "../store/json-file";
@@ -54,7 +54,7 @@ export function keepNote(layout: Layout, { agent, name, text, time }: AgentNote)
     const fields = { agent, session: "memory-files", title, timestamp: localTimestamp(time) };
     const header = Object.entries(fields).map(([field, value]) => `${field}: ${yamlText(value)}\n`);
     mkdirSync(dirname(file), { recursive: true });
-    writeFileAtomic.sync(file, `---\n${header.join("")}---\n\n${next.join("\n").replace(/^\n+/, "").trimEnd()}\n`);
+    writeWhole(file, `---\n${header.join("")}---\n\n${next.join("\n").replace(/^\n+/, "").trimEnd()}\n`);
   }
   writeJson(stateFile, { written: [...fresh], erased: [...gone] });
   return isChanged;

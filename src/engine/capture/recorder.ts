@@ -119,7 +119,8 @@ function append(ready: Ready[], { layout, sessions, redact, owner, now, witness 
     const [agent, named] = [label(event.agent) ?? "user", label(event.session)];
     const hooked = `\0hooked ${kept?.type}`;
     if (witness) seen.claim(event.session ?? "", hooked);
-    if (isSeen(event, seen, hooked)) {
+    const [isRepeat, idHashes] = [isSeen(event, seen, hooked), seen.takeClaimed()];
+    if (isRepeat) {
       repeats.push("repeat");
       continue;
     }
@@ -162,6 +163,7 @@ function append(ready: Ready[], { layout, sessions, redact, owner, now, witness 
     if (log.add(telling.kept, time, othersActiveAt))
       log.note({ model: label(event.model), task_id: label(event.task), tokens_used: event.tokens });
     else repeats.push("repeat");
+    log.idHashes.push(...idHashes);
     if (telling.sighting) telling.sighting.section = log.latest;
     if (telling.release) {
       log.commit();

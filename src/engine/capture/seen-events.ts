@@ -1,5 +1,6 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, unlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { crc32 } from "node:zlib";
 import type { Layout } from "../store/layout";
 import { contentHash } from "../text/hashes";
 
@@ -9,22 +10,79 @@ interface Shard {
   fresh: Set<string>;
 }
 
+/** What a record will be once a write is done, and the hashes of the ids that it then holds. */
+export interface Intent {
+  name: string;
+  bytes: number;
+  crc: number;
+  hashes: string[];
+}
+
+const INTENTS_FILE = "intents.jsonl";
+
+/** Said before the write, so that after a kill the record itself tells whether its events count as seen. */
+export function announce(layout: Layout, intent: Intent): void {
+  if (intent.hashes.length > 0) appendFileSync(layout.localFile(INTENTS_FILE), `\n${JSON.stringify(intent)}`);
+}
+
 /** Hashes of the event ids that have been recorded, spread over small files so that a look reads little. Only under the capture lock. */
 export class SeenEvents {
   private readonly shards = new Map<string, Shard>();
+  private readonly intentsFile: string;
+  private readonly claimed: string[] = [];
 
-  constructor(private readonly layout: Layout) {}
+  constructor(private readonly layout: Layout) {
+    this.intentsFile = layout.localFile(INTENTS_FILE);
+    if (!existsSync(this.intentsFile)) return;
+    for (const line of readFileSync(this.intentsFile, "utf8").split("\n")) this.fulfilled(line).forEach((hash) => this.add(hash));
+    this.commit();
+  }
 
   /** Says whether this is the first time. */
   claim(session: string, id: string): boolean {
-    const hash = contentHash(JSON.stringify([session, id]));
-    return !this.has(session, id) && Boolean(this.shardOf(hash).fresh.add(hash));
+    const hash = hashOf(session, id);
+    return this.add(hash) && Boolean(this.claimed.push(hash));
   }
 
   has(session: string, id: string): boolean {
-    const hash = contentHash(JSON.stringify([session, id]));
+    return this.holds(hashOf(session, id));
+  }
+
+  /** The hashes that were claimed since the last call. */
+  takeClaimed(): string[] {
+    return this.claimed.splice(0);
+  }
+
+  /** After the events themselves are on disk, so that none is lost. */
+  commit(): void {
+    for (const { file, fresh } of this.shards.values()) {
+      if (fresh.size === 0) continue;
+      mkdirSync(dirname(file), { recursive: true });
+      appendFileSync(file, [...fresh].map((hash) => `${hash}\n`).join(""));
+    }
+    this.shards.clear();
+    if (existsSync(this.intentsFile)) unlinkSync(this.intentsFile);
+  }
+
+  private add(hash: string): boolean {
+    return !this.holds(hash) && Boolean(this.shardOf(hash).fresh.add(hash));
+  }
+
+  private holds(hash: string): boolean {
     const { known, fresh } = this.shardOf(hash);
     return known.includes(hash) || fresh.has(hash);
+  }
+
+  /** Nothing if the write did not happen, or the line is damaged. */
+  private fulfilled(line: string): string[] {
+    try {
+      const { name, bytes, crc, hashes } = JSON.parse(line) as Intent;
+      const file = join(this.layout.localDir("raw"), name);
+      this.layout.assertOwn(file);
+      return crc32(readFileSync(file).subarray(0, bytes)) === crc ? hashes.filter((hash) => /^\w+$/.exec(hash)?.[0] === hash) : [];
+    } catch {
+      return [];
+    }
   }
 
   private shardOf(hash: string): Shard {
@@ -36,13 +94,8 @@ export class SeenEvents {
     this.shards.set(name, shard);
     return shard;
   }
+}
 
-  /** After the events themselves are on disk: a crash between the two may double an event, but never lose one. */
-  commit(): void {
-    for (const { file, fresh } of this.shards.values()) {
-      if (fresh.size === 0) continue;
-      mkdirSync(dirname(file), { recursive: true });
-      appendFileSync(file, [...fresh].map((hash) => `${hash}\n`).join(""));
-    }
-  }
+function hashOf(session: string, id: string): string {
+  return contentHash(JSON.stringify([session, id]));
 }

@@ -1,9 +1,9 @@
 import { appendFileSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
-import writeFileAtomic from "write-file-atomic";
 import { SparePlace } from "../backup/spare-place";
 import { localClock, localDay, localTimestamp } from "../core/local-time";
+import { writeWhole } from "../core/whole-file";
 import { makeLocalFolder } from "../store/folders";
 import { readJson, writeJson } from "../store/json-file";
 import { isInside, type Layout } from "../store/layout";
@@ -13,6 +13,7 @@ import { commandKey } from "./commands/command-key";
 import { mergeDiffs } from "./diffs";
 import { formatEvent, formatHeader, parseEvent, type RecordHeader } from "./record-format";
 import type { Kept } from "./recorded";
+import { announce } from "./seen-events";
 
 /** What we know of one session's records. It holds their front matter, and no event. */
 export interface SessionState {
@@ -65,6 +66,8 @@ export function sealSession(layout: Layout, key: string): void {
 export class SessionLog {
   /** Where the last `add` put its event. */
   latest?: Section;
+  /** Of the events that were added to the latest record. */
+  idHashes: string[] = [];
   private readonly state: SessionState;
   private readonly stateFile: string;
   private added = "";
@@ -165,15 +168,17 @@ export class SessionLog {
       if (this.state.records.length === 1) rmSync(this.stateFile, { force: true });
       return this.updateSpare("drop");
     }
-    if (this.rewritten !== undefined) {
-      const text = formatHeader(this.state.header) + this.rewritten + this.added;
+    const whole = this.rewritten === undefined ? undefined : formatHeader(this.state.header) + this.rewritten + this.added;
+    const next =
+      whole === undefined
+        ? { bytes: record.bytes + Buffer.byteLength(this.added), crc: this.added ? crc32(this.added, record.crc) : record.crc }
+        : { bytes: Buffer.byteLength(whole), crc: crc32(whole) };
+    announce(this.layout, { name: record.name, ...next, hashes: this.idHashes });
+    if (whole !== undefined) {
       mkdirSync(dirname(file), { recursive: true });
-      writeFileAtomic.sync(file, text);
-      Object.assign(record, { bytes: Buffer.byteLength(text), crc: crc32(text) });
-    } else if (this.added) {
-      appendFileSync(file, this.added, { flush: true });
-      Object.assign(record, { bytes: record.bytes + Buffer.byteLength(this.added), crc: crc32(this.added, record.crc) });
-    }
+      writeWhole(file, whole);
+    } else if (this.added) appendFileSync(file, this.added, { flush: true });
+    Object.assign(record, next);
     [this.added, this.rewritten] = ["", undefined];
     writeJson(this.stateFile, this.state);
     this.updateSpare("keep");
@@ -232,6 +237,7 @@ export class SessionLog {
     Object.assign(this.state, { header, lastEdit: undefined, outcomes: {}, sealed: undefined });
     this.state.records.push({ name, bytes: 0, crc: 0 });
     this.rewritten = "";
+    this.idHashes = [];
   }
 
   private fileOf(name: string): string {

@@ -1,8 +1,8 @@
 import { join } from "node:path";
+import { isRunning } from "../core/process-mark";
 import type { Settings } from "../core/settings";
 import { readJson, writeJson } from "../store/json-file";
 import type { Layout } from "../store/layout";
-import { isRunning } from "../store/lock";
 
 const FILE = "open-sessions.json";
 

@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { isGenerated } from "../archivist/archivist";
 import { blockHash, splitIntoBlocks } from "../archivist/documents/merge";
 import type { Point } from "../archivist/point";
 import { survey } from "../archivist/survey";
 import { SESSIONS_FOLDER, type SessionState } from "../capture/session-log";
+import { writeWhole } from "../core/whole-file";
 import type { Parts } from "../parts";
 import { readJson } from "../store/json-file";
 import { inline } from "../text/markdown";
@@ -40,7 +40,7 @@ export function eraseEditedStatements(derived: Set<string>, selection: Selection
     if (erased.length === 0) continue;
     if (catalog.records.get(path)?.lastingId) rmSync(layout.fileOf(path));
     else
-      writeFileAtomic.sync(
+      writeWhole(
         layout.fileOf(path),
         erased.reduce((rest, block) => rest.replace(`${block}\n`, ""), text),
       );

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
-import writeFileAtomic from "write-file-atomic";
 import { decodeText, splitLines } from "../core/decode-text";
 import type { Source } from "../core/recall-api";
+import { writeWhole } from "../core/whole-file";
 import { readFrontMatter } from "../store/front-matter";
 import type { Layout } from "../store/layout";
 import { placeOf } from "../store/place";
@@ -77,5 +77,5 @@ export function deleteLines(layout: Layout, path: string, erased: LineSet): void
   const body = kept.slice(readFrontMatter(kept.map((line) => line.trimEnd())).close + 1);
   const isEmpty = body.every((line) => line.trim() === "" || (isRecord && /^#+ /.test(line)));
   if (isEmpty && !/(^|\/)memory\.md$/i.test(path)) rmSync(file);
-  else writeFileAtomic.sync(file, kept.join(""));
+  else writeWhole(file, kept.join(""));
 }

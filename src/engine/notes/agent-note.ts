@@ -38,9 +38,9 @@ export async function writeAgentNote(request: RememberRequest & { by: Author }, 
   });
 }
 
-async function save(note: NewNote, claim: Claim | undefined, parts: Parts): Promise<Remembered> {
+function save(note: NewNote, claim: Claim | undefined, parts: Parts): Remembered {
   if (claim) assertCurrent(claim.old, parts);
-  return { ...(await saveNote(note, parts.layout)), ...(claim && track(claim, parts)) };
+  return { ...saveNote(note, parts.layout), ...(claim && track(claim, parts)) };
 }
 
 function claimOn(id: string, parts: Parts): Claim {

@@ -1,20 +1,29 @@
 import { isUtf8 } from "node:buffer";
 import { readFileSync } from "node:fs";
-import writeFileAtomic from "write-file-atomic";
+import { dirname, join } from "node:path";
 import { splitLines } from "../core/decode-text";
+import { writeWhole } from "../core/whole-file";
 import { readFrontMatter } from "../store/front-matter";
+import { withLock } from "../store/lock";
+
+type Change = (lines: string[]) => string[] | undefined;
 
 /**
  * Changes some lines, each given with its own line break, and keeps every other byte.
  * Says false when `change` gives nothing, or the file would not survive being rewritten.
  */
-export async function editLines(file: string, change: (lines: string[]) => string[] | undefined): Promise<boolean> {
+export function editLines(file: string, change: Change): Promise<boolean> {
+  // Otherwise one process's pin could undo another's forgetting.
+  return withLock(join(dirname(file), "edit.lock"), () => rewrite(file, change));
+}
+
+function rewrite(file: string, change: Change): boolean {
   const bytes = readFileSync(file);
   const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? "utf16le" : "utf8";
   if (encoding === "utf8" && !isUtf8(bytes)) return false;
   const [, mark, text] = /^(\ufeff?)([^]*)/.exec(bytes.toString(encoding)) as string[];
   const changed = change(text.split(/(?<=\n|\r(?!\n))/))?.join("");
-  if (changed !== undefined && changed !== text) await writeFileAtomic(file, Buffer.from(mark + changed, encoding));
+  if (changed !== undefined && changed !== text) writeWhole(file, Buffer.from(mark + changed, encoding));
   return changed !== undefined;
 }
 

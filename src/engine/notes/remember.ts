@@ -1,6 +1,5 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { stringify } from "yaml";
 import { anchorsFor } from "../anchors/new-anchors";
 import { namedPaths } from "../anchors/named-paths";
@@ -12,6 +11,7 @@ import { formatBytes, LIMITS } from "../core/limits";
 import { localTimestamp } from "../core/local-time";
 import type { Settings } from "../core/settings";
 import { proseOf } from "../core/strings";
+import { writeWhole } from "../core/whole-file";
 import type { Redactor } from "../redaction/redactor";
 import { newLastingId } from "../store/entry-id";
 import { createMemoryFolder, makeLocalFolder } from "../store/folders";
@@ -36,7 +36,7 @@ export interface NewNote extends Remembered {
 }
 
 /** Writes one file a note, under a name of its own, so that writers need no lock and branches merge. */
-export async function writeNote(request: RememberRequest, options: NoteOptions): Promise<Remembered> {
+export function writeNote(request: RememberRequest, options: NoteOptions): Remembered {
   return saveNote(composeNote(request, options), options.layout);
 }
 
@@ -94,13 +94,13 @@ export function composeNote(
   return { id, path, redacted: text !== written, text, content };
 }
 
-export async function saveNote({ id, path, redacted, content }: NewNote, layout: Layout): Promise<Remembered> {
+export function saveNote({ id, path, redacted, content }: NewNote, layout: Layout): Remembered {
   const [file, local] = [layout.fileOf(path), layout.localFolderOf(path)];
   layout.assertContains(file);
   createMemoryFolder(layout, { withNotesFile: false });
   if (local) makeLocalFolder(layout, local);
   else mkdirSync(dirname(file), { recursive: true });
-  await writeFileAtomic(file, content);
+  writeWhole(file, content);
   return { id, path, redacted };
 }
 

@@ -11,7 +11,7 @@ export async function replace(oldId: string, request: RememberRequest, parts: Pa
   const { catalog, standing, ledger, layout } = parts;
   const { entry: old } = catalog.require(oldId);
   assertCurrent(old, parts);
-  const note = await writeNote({ ...(await inPlaceOf(old, request, parts)), supersedes: old.id }, { ...parts, now: parts.now() });
+  const note = writeNote({ ...(await inPlaceOf(old, request, parts)), supersedes: old.id }, { ...parts, now: parts.now() });
   if (standing.current().pins.has(old.id)) await setField(layout.fileOf(note.path), "pinned", "true");
   if (!catalog.ownerOf(old.id)) ledger.record("supersede", old, catalog.siblingsOf(old), parts.now());
   return note;

@@ -1,9 +1,10 @@
-import { constants, copyFileSync, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Placed } from "../core/curation-api";
 import { decodeText, splitLines } from "../core/decode-text";
 import { EVIDENCE_LINES, NOTE_KINDS, PIN_MARK } from "../core/entry";
 import { MemoryError } from "../core/errors";
+import { createWhole } from "../core/whole-file";
 import { withoutCitations } from "../index/bare-text";
 import type { Parts } from "../parts";
 import { createMemoryFolder } from "../store/folders";
@@ -19,21 +20,22 @@ export async function share(id: string, parts: Parts): Promise<Placed> {
   if (folder !== "knowledge_base/inbox") {
     // A status line is about local evidence, which nobody else has.
     const statement = entry.layer === "raw" ? entry.text : entry.text.replace(EVIDENCE_LINES, "").replace(/^- /, "");
-    const note = await writeNote({ text: withoutCitations(statement).replace(` ${PIN_MARK}`, "") }, { ...parts, now: parts.now() });
+    const note = writeNote({ text: withoutCitations(statement).replace(` ${PIN_MARK}`, "") }, { ...parts, now: parts.now() });
     return { id: note.id, path: note.path };
   }
 
   const from = layout.fileOf(entry.path);
   layout.assertOwn(from);
-  const written = firstField(readFrontMatter(splitLines(decodeText(readFileSync(from)))).fields, "kind");
+  const bytes = readFileSync(from);
+  const written = firstField(readFrontMatter(splitLines(decodeText(bytes))).fields, "kind");
   const to = join(layout.memoryDir, "knowledge_base", NOTE_KINDS.find((kind) => kind === written?.toLowerCase()) ?? "", basename(from));
   const path = layout.pathOf(to);
   layout.assertContains(to);
-  if (existsSync(to)) throw new MemoryError("storage", `${path} exists already. Rename one of the two, and share again.`);
   createMemoryFolder(layout, { withNotesFile: false });
   mkdirSync(dirname(to), { recursive: true });
-  // A worktree's inbox is in the main checkout, which may be on another disk.
-  copyFileSync(from, to, constants.COPYFILE_EXCL);
+  // A worktree's inbox is in the main checkout, which may be on another disk. An equal file is from a move that was cut short.
+  if (!createWhole(to, bytes) && !readFileSync(to).equals(bytes))
+    throw new MemoryError("storage", `${path} exists already. Rename one of the two, and share again.`);
   rmSync(from);
   upkeep.touch();
   await upkeep.sync();

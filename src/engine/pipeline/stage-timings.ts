@@ -1,5 +1,6 @@
-import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import type { Timing } from "../core/api";
+import { writeWhole } from "../core/whole-file";
 import type { Storage } from "../index/storage";
 import { readJson } from "../store/json-file";
 
@@ -32,13 +33,7 @@ export class StageTimings {
   save(): void {
     try {
       if (this.unsaved.size === 0 || !existsSync(this.storage.dir)) return;
-      const [file, draft] = [FILE, `timings.${process.pid}.new`].map((name) => this.storage.file(name));
-      try {
-        writeFileSync(draft, JSON.stringify(Object.fromEntries(this.all())));
-        renameSync(draft, file);
-      } finally {
-        rmSync(draft, { force: true });
-      }
+      writeWhole(this.storage.file(FILE), JSON.stringify(Object.fromEntries(this.all())), { durable: false });
       this.unsaved = new Map();
     } catch {
       // Saving the index reports a folder that cannot be written.

@@ -1,6 +1,7 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { MemoryError, systemCode } from "../core/errors";
+import { MemoryError } from "../core/errors";
+import { createWhole } from "../core/whole-file";
 import type { Layout, LocalFolder } from "./layout";
 
 export const FORMAT_VERSION = 1;
@@ -32,7 +33,7 @@ export function createMemoryFolder(layout: Layout, { withNotesFile }: { withNote
     layout.assertContains(join(layout.memoryDir, folder));
     mkdirSync(join(layout.memoryDir, folder), { recursive: true });
   }
-  return files.filter(([name, text]) => writeIfMissing(join(layout.memoryDir, name), text)).map(([name]) => `${layout.folder}/${name}`);
+  return files.filter(([name, text]) => createWhole(join(layout.memoryDir, name), text)).map(([name]) => `${layout.folder}/${name}`);
 }
 
 export function makeLocalFolder(layout: Layout, name: LocalFolder): string {
@@ -46,15 +47,5 @@ export function makeIgnoredFolder(layout: Layout, folder: string): void {
   layout.assertOwn(file);
   mkdirSync(folder, { recursive: true });
   // One that came with the repository must not let recorded text into git. The last rule decides.
-  if (!writeIfMissing(file, "*\n") && !/(^|\n)\*\r?\n*$/.test(readFileSync(file, "utf8"))) appendFileSync(file, "\n*\n");
-}
-
-function writeIfMissing(file: string, text: string): boolean {
-  try {
-    writeFileSync(file, text, { flag: "wx" });
-    return true;
-  } catch (error) {
-    if (systemCode(error) === "EEXIST") return false;
-    throw error;
-  }
+  if (!createWhole(file, "*\n") && !/(^|\n)\*\r?\n*$/.test(readFileSync(file, "utf8"))) appendFileSync(file, "\n*\n");
 }

@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { writeWhole } from "../core/whole-file";
 
 type Converter = (key: string, value: unknown) => unknown;
 
@@ -24,5 +24,5 @@ export function writeJson(
   { durable = false, replace }: { durable?: boolean; replace?: Converter } = {},
 ): void {
   mkdirSync(dirname(file), { recursive: true });
-  writeFileAtomic.sync(file, JSON.stringify(value, replace), { fsync: durable });
+  writeWhole(file, JSON.stringify(value, replace), { durable });
 }

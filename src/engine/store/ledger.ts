@@ -1,11 +1,13 @@
-import { appendFileSync, existsSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Warning } from "../core/api";
 import type { Entry } from "../core/entry";
 import { causeOf } from "../core/errors";
+import { writeWhole } from "../core/whole-file";
 import { differOnlyByTypos } from "../text/typos";
 import { makeLocalFolder } from "./folders";
 import type { Layout } from "./layout";
+import { withLockSync } from "./lock";
 
 type Action = "retract" | "supersede" | "pin";
 
@@ -77,21 +79,27 @@ export class Ledger {
   erase(isErased: (decision: Decision) => boolean): void {
     if (!existsSync(this.file)) return;
     this.layout.assertOwn(this.file);
-    const decisions = readFileSync(this.file, "utf8")
-      .split("\n")
-      .flatMap((line) => parseDecision(line) ?? []);
-    const erased = new Set(decisions.filter(isErased));
-    const erasedIds = new Set<string | undefined>(Array.from(erased, ({ id }) => id));
-    const kept = decisions.filter((decision) => !erased.has(decision) && !erasedIds.has(decision.by));
-    writeFileSync(this.layout.localFile("ledger.new"), kept.map((decision) => JSON.stringify(decision)).join("\n"), { flush: true });
-    renameSync(this.layout.localFile("ledger.new"), this.file);
+    this.locked(() => {
+      const decisions = readFileSync(this.file, "utf8")
+        .split("\n")
+        .flatMap((line) => parseDecision(line) ?? []);
+      const erased = new Set(decisions.filter(isErased));
+      const erasedIds = new Set<string | undefined>(Array.from(erased, ({ id }) => id));
+      const kept = decisions.filter((decision) => !erased.has(decision) && !erasedIds.has(decision.by));
+      writeWhole(this.file, kept.map((decision) => JSON.stringify(decision)).join("\n"));
+    });
   }
 
   private append(decision: Decision): void {
     makeLocalFolder(this.layout, ".meta/local");
     this.layout.assertOwn(this.file);
     // The leading break ends any line that a killed writer left unfinished.
-    appendFileSync(this.file, `\n${JSON.stringify(decision)}`, { flush: true });
+    this.locked(() => appendFileSync(this.file, `\n${JSON.stringify(decision)}`, { flush: true }));
+  }
+
+  /** A line that is appended while the file is being rewritten would be lost. */
+  private locked(write: () => void): void {
+    withLockSync(this.layout.localFile("ledger.lock"), write);
   }
 
   private read(stamp: string): void {

@@ -1,67 +1,70 @@
-import { rmSync, writeFileSync } from "node:fs";
-import { hostname } from "node:os";
+import { closeSync, openSync, readdirSync, utimes } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { MemoryError, systemCode } from "../core/errors";
-import { readJson } from "./json-file";
+import { MemoryError } from "../core/errors";
+import { clearIfAbandoned, discard, markedName, stemOf } from "../core/process-mark";
 
-/** A holder renews its lock several times within this span. After it, the holder is taken for dead. */
-const STALE_MS = 10_000;
-/** Unless its process is still there, and so only too busy to renew. */
-const STALE_WHEN_ALIVE_MS = 5 * 60_000;
+const RENEW_MS = 2000;
 const LONGEST_WAIT_MS = 60_000;
+
+const held = new Set<string>();
+process.once("exit", () => held.forEach(discard));
 
 /** Returns the function that releases the lock, or nothing when another process holds it. */
 export async function tryLock(lockFile: string): Promise<(() => Promise<void>) | undefined> {
-  const { default: lockfile } = await import("proper-lockfile");
-  const holderFile = `${lockFile}.holder`;
-  const holder = readJson<{ host: string; pid: number }>(holderFile);
-  const stale = holder?.host === hostname() && holder.pid > 0 && isRunning(holder.pid) ? STALE_WHEN_ALIVE_MS : STALE_MS;
-  try {
-    // Losing a lock, as when its folder is deleted, must not end the process. Every guarded write is also atomic or checksummed.
-    const release = await lockfile.lock(lockFile, {
-      lockfilePath: lockFile,
-      realpath: false,
-      stale,
-      update: 2000,
-      onCompromised: () => {},
-    });
-    // On a full disk the lock still works, by its age alone.
-    const sign = (isHeld: boolean): void => {
-      try {
-        rmSync(holderFile, { force: true });
-        if (isHeld) writeFileSync(holderFile, JSON.stringify({ host: hostname(), pid: process.pid }), { flag: "wx" });
-      } catch {
-        return;
-      }
-    };
-    sign(true);
-    return () => {
-      sign(false);
-      return release().catch(() => {});
-    };
-  } catch (error) {
-    if (systemCode(error) === "ELOCKED") return undefined;
-    throw error;
-  }
+  // Two that ask at the same moment may both give way.
+  const release = take(lockFile) ?? (await sleep(pauseMs()).then(() => take(lockFile)));
+  return release && (() => Promise.resolve(release()));
 }
 
 export async function withLock<Result>(lockFile: string, work: () => Result | Promise<Result>): Promise<Result> {
-  for (const started = Date.now(); Date.now() - started < LONGEST_WAIT_MS; await sleep(5 + Math.random() * 20)) {
-    const release = await tryLock(lockFile);
-    if (!release) continue;
-    try {
-      return await work();
-    } finally {
-      await release();
-    }
+  const started = Date.now();
+  let release;
+  while (!(release = take(lockFile))) await sleep(pauseMs(started));
+  try {
+    return await work();
+  } finally {
+    release();
   }
-  throw new MemoryError("storage", "Another process has held this memory's lock for a minute. Try again when it has finished.");
 }
 
-export function isRunning(pid: number): boolean {
+/** For a lock that is only ever held across a few synchronous calls. */
+export function withLockSync<Result>(lockFile: string, work: () => Result): Result {
+  const started = Date.now();
+  let release;
+  while (!(release = take(lockFile))) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pauseMs(started));
   try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return systemCode(error) === "EPERM";
+    return work();
+  } finally {
+    release();
   }
+}
+
+/**
+ * Each contender puts down a ticket of its own, and holds the lock if it then sees no other.
+ * With one shared file, two that found its holder dead could each remove it, the second taking away the first's new lock.
+ */
+function take(lockFile: string): (() => void) | undefined {
+  const [folder, stem] = [dirname(lockFile), `.${basename(lockFile, ".lock")}`];
+  const own = markedName(stem, "lock");
+  const ticket = join(folder, own);
+  const isTaken = (): boolean =>
+    readdirSync(folder).some((name) => name !== own && stemOf(name) === stem && !clearIfAbandoned(join(folder, name)));
+  if (isTaken()) return undefined;
+  closeSync(openSync(ticket, "wx"));
+  if (isTaken()) return void discard(ticket);
+  held.add(ticket);
+  // Losing a lock, as when its folder is deleted, must not end the process. Every guarded write is also atomic or checksummed.
+  const renewal = setInterval(() => utimes(ticket, new Date(), new Date(), () => {}), RENEW_MS).unref();
+  return () => {
+    clearInterval(renewal);
+    held.delete(ticket);
+    discard(ticket);
+  };
+}
+
+function pauseMs(waitingSince = Date.now()): number {
+  if (Date.now() - waitingSince > LONGEST_WAIT_MS)
+    throw new MemoryError("storage", "Another process has held this memory's lock for a minute. Try again when it has finished.");
+  return 5 + Math.random() * 20;
 }

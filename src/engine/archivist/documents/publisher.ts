@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { decodeText } from "../../core/decode-text";
 import { causeOf, type Warning } from "../../core/errors";
+import { writeWhole } from "../../core/whole-file";
 import { makeLocalFolder } from "../../store/folders";
 import { readJson, writeJson } from "../../store/json-file";
 import { isInside, type Layout, type LocalFolder } from "../../store/layout";
@@ -29,6 +29,7 @@ export class Publisher {
   readonly warnings: Warning[] = [];
   private readonly state: PublisherState;
   private readonly saved: string;
+  private readonly asRead = new Map<string, string | undefined>();
   private readonly changes: { path: string; text?: string; done?: () => void }[] = [];
 
   /** `existing` holds the paths of the files that are now in the generated folders. */
@@ -95,6 +96,8 @@ export class Publisher {
     if (this.changes.length > 0) save();
     for (const { path, text, done } of this.changes) {
       this.guarded(path, () => {
+        // Someone has saved the file since it was merged. The next run takes that in.
+        if (this.asRead.get(path) !== this.read(path)) return;
         const file = this.fileOf(path);
         if (text === undefined) rmSync(file, { force: true });
         else this.write(file, text);
@@ -138,13 +141,14 @@ export class Publisher {
 
   private read(path: string): string | undefined {
     const file = this.fileOf(path);
-    return existsSync(file) ? decodeText(readFileSync(file)) : undefined;
+    this.asRead.set(path, existsSync(file) ? decodeText(readFileSync(file)) : undefined);
+    return this.asRead.get(path);
   }
 
   private write(file: string, text: string): void {
     makeLocalFolder(this.layout, GENERATED_FOLDERS.find((name) => isInside(this.layout.localDir(name), file)) ?? "digest");
     mkdirSync(dirname(file), { recursive: true });
-    writeFileAtomic.sync(file, text, { fsync: false });
+    writeWhole(file, text, { durable: false });
   }
 
   private fileOf(path: string): string {

@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
+import { writeWhole } from "../../core/whole-file";
 import { makeLocalFolder } from "../../store/folders";
 import type { Layout } from "../../store/layout";
 import { withLock } from "../../store/lock";
@@ -50,20 +51,19 @@ export class CallBook {
 
   /** Saves what `change` does to the state, and logs the call that it returns in place of any earlier line about it. */
   async update(change: (state: ChatState) => Call | undefined): Promise<Call | undefined> {
-    const { default: writeFileAtomic } = await import("write-file-atomic");
     makeLocalFolder(this.layout, ".meta/local");
-    return withLock(this.layout.localFile("chat.lock"), async () => {
+    return withLock(this.layout.localFile("chat.lock"), () => {
       const state = this.read();
       const before = JSON.stringify(state);
       const call = change(state);
       const after = JSON.stringify({ ...state, days: state.days.slice(-KEPT_DAYS) });
-      if (after !== before) await writeFileAtomic(this.layout.localFile(STATE_FILE), `${after}\n`);
+      if (after !== before) writeWhole(this.layout.localFile(STATE_FILE), `${after}\n`);
       if (!call) return undefined;
       const others = this.textOf(LOG_FILE)
         .split("\n")
         .filter((line) => line && !line.includes(call.id));
-      await writeFileAtomic(this.layout.localFile(LOG_FILE), `${[...others, JSON.stringify(call)].slice(-LOGGED_CALLS).join("\n")}\n`, {
-        fsync: false,
+      writeWhole(this.layout.localFile(LOG_FILE), `${[...others, JSON.stringify(call)].slice(-LOGGED_CALLS).join("\n")}\n`, {
+        durable: false,
       });
       return call;
     });

@@ -1,4 +1,5 @@
-import { appendFileSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, statSync } from "node:fs";
+import { writeWhole } from "../../core/whole-file";
 import type { Storage } from "../../index/storage";
 import { contentHash } from "../../text/hashes";
 import { PROFILES_FOLDER } from "./saved-index";
@@ -40,12 +41,11 @@ export class Uses {
     for (const key of keys) this.count(key, 1, now.getTime());
     if (!persist || keys.length === 0) return;
     this.storage.attempt("uses", () => {
-      const [file, draft] = ["uses.txt", `uses.${process.pid}.new`].map((name) => this.storage.file(...this.folder, name));
+      const file = this.storage.file(...this.folder, "uses.txt");
       mkdirSync(this.storage.file(...this.folder), { recursive: true });
       if (this.lines <= this.uses.size + SPARE_LINES)
         return appendFileSync(file, keys.map((key) => `${key} 1 ${now.getTime()}\n`).join(""));
-      writeFileSync(draft, Array.from(this.uses, ([key, { visits, last }]) => `${key} ${visits} ${last}\n`).join(""));
-      renameSync(draft, file);
+      writeWhole(file, Array.from(this.uses, ([key, { visits, last }]) => `${key} ${visits} ${last}\n`).join(""));
     });
   }
 
