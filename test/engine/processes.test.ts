@@ -4,11 +4,16 @@ import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { bundleProgram } from "../support/bundle";
 import { workspace } from "../support/workspace";
+import { connect } from "../tools/client";
 
-test("four processes each add 200 notes at once, and all 800 are found once", async () => {
+test("two windows, the MCP server and a one-off process each add 200 notes at once, and all 800 are found once", { timeout: 600_000 }, async () => {
   const place = workspace();
   const writer = await bundleProgram(join(import.meta.dirname, "writer.ts"));
-  await Promise.all([true, true, false, false].map((watch, at) => promisify(execFile)(process.execPath, [writer, place.root, `w${at}`, "200", String(watch)])));
+  const { call } = await connect(place.root);
+  const asAgent = async () => {
+    for (let at = 0; at < 200; at++) await call("remember", { text: `zebra agent ${at}` });
+  };
+  await Promise.all([asAgent(), ...[true, true, false].map((watch, at) => promisify(execFile)(process.execPath, [writer, place.root, `w${at}`, "200", String(watch)]))]);
   const { hits } = place.json(["search", "zebra", "--limit", "1000"]);
   expect([hits.length, new Set(hits.map(({ text }) => text)).size, new Set(hits.map(({ id }) => id)).size]).toEqual([800, 800, 800]);
   expect(place.json(["status"]).warnings).toEqual([]);
