@@ -1,4 +1,4 @@
-import { mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 /** Each note and event holds one word of its own, such as `tag12x`. */
@@ -12,6 +12,7 @@ export interface Scene {
   promises: Map<string, Promised>;
   /** What may still be forgotten. */
   notes: { tag: string; id: string }[];
+  faults: string[];
   pick: (below: number) => number;
 }
 
@@ -75,12 +76,28 @@ function forget(scene: Scene): Action {
   return { args: ["forget", note.id], steps: 30, acknowledge: () => scene.promises.set(note.tag, "hidden") };
 }
 
-/** A person saves a note over its earlier text, and searches. */
+/** As a person's editor does. */
+function save({ workspace }: Scene, name: string, text: string): void {
+  writeFileSync(join(workspace, "saving"), `---\ndate: 2026-01-01\n---\n${text}\n`);
+  renameSync(join(workspace, "saving"), join(workspace, "memory/knowledge_base", name));
+}
+
+/** Forgetting a person's note goes to the ledger. */
+function writeAndSearch(scene: Scene): Action {
+  const tag = newTag(scene);
+  save(scene, `${tag}.md`, `My zebra is ${tag}`);
+  scene.promises.set(tag, "kept");
+  const acknowledge = (answer: string): void => {
+    const { hits } = JSON.parse(answer) as { hits: { id: string; text: string }[] };
+    const hit = hits.find(({ text }) => text.includes(tag));
+    if (hit) scene.notes.push({ tag, id: hit.id });
+    else scene.faults.push(`${tag} was not found after it was saved.`);
+  };
+  return { args: ["search", tag], steps: 10, acknowledge };
+}
+
 function editAndSearch(scene: Scene): Action {
-  const [folder, draft] = [join(scene.workspace, "memory/own"), join(scene.workspace, "saving")];
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(draft, `---\ndate: 2026-01-01\n---\n# Pool\n${"zebra ".repeat(1 + scene.pick(4))}number ${scene.pick(1000)}\n`);
-  renameSync(draft, join(folder, `${scene.pick(3)}.md`));
+  save(scene, `${scene.pick(3)}.md`, `# Pool\n${"zebra ".repeat(1 + scene.pick(4))}number ${scene.pick(1000)}`);
   return { args: ["search", "zebra"], steps: 10 };
 }
 
@@ -92,6 +109,8 @@ export const ACTIONS: ((scene: Scene) => Action)[] = [
   hook,
   hook,
   forget,
+  forget,
+  writeAndSearch,
   editAndSearch,
   () => ({ args: ["digest"], steps: 40 }),
   () => ({ args: ["index"], steps: 12 }),

@@ -13,20 +13,20 @@ export interface CrashReport {
 
 const WRITERS = 4;
 /** A hook gives way after eight seconds, which a loaded machine can take. Its event is then not acknowledged. */
-const GAVE_UP = /took too long/;
+export const GAVE_UP = /took too long/;
 
 /** The seed settles each writer's commands and deaths. How the writers interleave is up to the machine. */
 export async function crashRun(folder: string, { seed, kills }: { seed: number; kills: number }): Promise<CrashReport> {
   const rig = new Rig(folder);
   const report: CrashReport = { runs: 0, kills: {}, acknowledged: 0, faults: [] };
-  const shared: Omit<Scene, "pick"> = { workspace: rig.workspace, promises: new Map(), notes: [] };
+  const shared: Omit<Scene, "pick"> = { workspace: rig.workspace, promises: new Map(), notes: [], faults: report.faults };
   await rig.json("init");
 
   async function write(pick: Scene["pick"]): Promise<void> {
     for (let left = Math.ceil(kills / WRITERS); left > 0; ) {
       const { args, input, steps, isSentAgain, acknowledge } = ACTIONS[pick(ACTIONS.length)]({ ...shared, pick });
       const death: Death = pick(8) === 0 ? { afterMs: pick(600) } : { atWrite: 1 + pick(steps * 1.3) };
-      let outcome = await rig.run(args, input, death);
+      let outcome = await rig.run(args, input, pick(3) === 0 ? undefined : death);
       report.runs++;
       if (outcome.killed) {
         report.kills[args[0]] = (report.kills[args[0]] ?? 0) + 1;

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { chmodSync, readdirSync, statSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { crashRun } from "../../bench/crashes/crash-run";
+import { crashRun, GAVE_UP } from "../../bench/crashes/crash-run";
 import { Rig } from "../../bench/crashes/rig";
 import { Publisher } from "../../src/engine/archivist/documents/publisher";
 import { writeWhole } from "../../src/engine/core/whole-file";
@@ -23,11 +23,15 @@ test("an event that is sent again is recorded once, at whichever step its hook w
   const rig = new Rig(scratchFolder());
   await rig.json("init");
   const sent = [];
+  const send = async (input, death = undefined) => {
+    const outcome = await rig.run(["hook", "claude-code"], input, death);
+    return GAVE_UP.test(outcome.complaint) ? send(input, death) : outcome;
+  };
   for (let killed = true; killed; ) {
     const command = `make step${sent.length}x`;
     const input = JSON.stringify({ hook_event_name: "PostToolUse", session_id: "s", cwd: rig.workspace, tool_name: "Bash", tool_use_id: command, tool_input: { command }, tool_response: { stdout: "ok" } });
-    ({ killed } = await rig.run(["hook", "claude-code"], input, { atWrite: sent.push(command) }));
-    await rig.run(["hook", "claude-code"], input);
+    ({ killed } = await send(input, { atWrite: sent.push(command) }));
+    await send(input);
   }
   const place = workspace({}, rig.workspace);
   const records = place.list("memory/raw").filter((name) => name.endsWith(".md"));
