@@ -17,7 +17,7 @@ const MINILM = "sentence-transformers/all-MiniLM-L6-v2";
 const EXPORTED = "Xenova/all-MiniLM-L6-v2";
 /** As many as the index hands to the model at once. */
 const BATCH = 64;
-const ROUNDS = 7;
+const ROUNDS = 5;
 
 /** Texts a second on one thread, tokenising included. The two take turns on the same texts. */
 export async function throughput(data: Data, kind: "entries" | "lines"): Promise<{ ours: number; plain: number }> {

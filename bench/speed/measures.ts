@@ -90,9 +90,13 @@ export const MEASURES: Record<string, (bench: Bench) => Row[]> = {
   },
 };
 
+const openings = new Map<number, { ms: number; megabytes: number; diskMegabytes: number }>();
+
 /** The middle one of several fresh processes. */
 function opening(probe: Probe, count: number): { ms: number; megabytes: number; diskMegabytes: number } {
-  return [1, 2, 3, 4, 5].map(() => probe("opening", count)).sort((one, other) => one.ms - other.ms)[2];
+  const middle = openings.get(count) ?? [1, 2, 3, 4, 5].map(() => probe("opening", count)).sort((one, other) => one.ms - other.ms)[2];
+  openings.set(count, middle);
+  return middle;
 }
 
 function queryTimes(times: { ms: number; wholeMs: number; lookMs: number }): string {
