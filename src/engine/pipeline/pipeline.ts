@@ -84,11 +84,12 @@ export class Pipeline {
     }
     const merged = query.skipped ? [] : structure.sorted(Array.from(best, ([slot, score]) => ({ slot, score })));
     timings.add(profile.name, "retrieval", started);
-    const describe = (candidates: Candidate[]): string => describeCandidates(candidates, structure);
+    const memory = decodingOnce(structure);
+    const describe = (candidates: Candidate[]): string => describeCandidates(candidates, memory);
     const terms = retrieved.terms.slice(0, 30).map(({ spellings }) => spellings.join("|"));
     trace.record(started, { stage: "retrieval", step: profile.structure, input: `terms: ${terms.join(" ")}`, output: describe(merged) });
     const used: number[] = [];
-    const context = { query, retrieved, memory: structure, reranker, used: (slots: number[]): void => void used.push(...slots) };
+    const context = { query, retrieved, memory, reranker, used: (slots: number[]): void => void used.push(...slots) };
     return { query, retrieved, used, candidates: await this.run("post-retrieval", merged, () => context, describe) };
   }
 
@@ -130,4 +131,10 @@ export class Pipeline {
       return isUsable ? answer : undefined;
     };
   }
+}
+
+/** Step after step reads the same few items. */
+function decodingOnce(structure: Structure): Structure {
+  const items = new Map<number, Item>();
+  return { ...structure, item: (slot) => items.get(slot) ?? (items.set(slot, structure.item(slot)).get(slot) as Item) };
 }
