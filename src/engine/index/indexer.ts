@@ -13,9 +13,8 @@ import type { NoteFile, Scan } from "../store/scan";
 import { contentHash } from "../text/hashes";
 import { languageOf } from "../text/language";
 import type { Catalog } from "./catalog";
-import type { Item } from "./item";
+import { serialize, type Item } from "./item";
 import type { FileRecord } from "./manifest";
-import { packItem } from "./packed-item";
 
 export interface IndexerOptions {
   catalog: Catalog;
@@ -129,8 +128,8 @@ export class Indexer {
   /** Leaves in place the items that are exactly as they were, which for an appended log is nearly all. */
   private replaceItems(path: string, items: Item[], pipeline: Pipeline): number[] {
     const { table } = this.options.catalog.collection;
-    const old = new Map(table.slotsOf(path).map((slot) => [table.packed(slot), slot]));
-    const kept = items.map((item) => (old.size > 0 ? old.get(packItem(item)) : undefined));
+    const old = new Map(table.slotsOf(path).map((slot) => [table.serialized(slot), slot]));
+    const kept = items.map((item) => (old.size > 0 ? old.get(serialize(item)) : undefined));
     const staying = new Set(kept);
     const inserted = pipeline.replace(
       [...old.values()].filter((slot) => !staying.has(slot)),

@@ -1,7 +1,6 @@
 import { numericHash } from "../text/hashes";
 import { packSections, unpackSections, viewAs } from "./binary";
-import { embeddingText, type Item } from "./item";
-import { packItem, unpackItem } from "./packed-item";
+import { deserialize, embeddingText, serialize, type Item } from "./item";
 import { askingShare, roleOf, ROLES } from "./roles";
 
 const COLUMNS = {
@@ -62,7 +61,7 @@ export class ItemTable {
     columns.asking[slot] = item.entry.layer === "raw" ? askingShare(item.entry.text) : 0;
     columns.path[slot] = this.intern(item.entry.path);
     for (const name of ["layer", "agent", "session"] as const) columns[name][slot] = this.intern(item.entry[name]?.toLowerCase() ?? "");
-    this.newTexts.push(packItem(item));
+    this.newTexts.push(serialize(item));
     this.count++;
     this.group(slot);
   }
@@ -89,12 +88,12 @@ export class ItemTable {
   }
 
   item(slot: number): Item {
-    const item = unpackItem(this.packed(slot), this.names[this.columns.path[slot]]);
+    const item = deserialize(this.serialized(slot), this.names[this.columns.path[slot]]);
     if (item.entry.undated) item.entry.timestamp = new Date(this.columns.time[slot]).toISOString();
     return item;
   }
 
-  packed(slot: number): string {
+  serialized(slot: number): string {
     return slot > this.savedCount ? this.newTexts[slot - this.savedCount - 1] : this.savedText(slot).toString();
   }
 
@@ -126,7 +125,7 @@ export class ItemTable {
     const kept = [0, ...this.living()];
     const renumbered = new Uint32Array(this.last + 1);
     kept.forEach((slot, at) => (renumbered[slot] = at));
-    const texts = kept.map((slot) => (slot > this.savedCount ? Buffer.from(this.packed(slot)) : this.savedText(slot)));
+    const texts = kept.map((slot) => (slot > this.savedCount ? Buffer.from(this.serialized(slot)) : this.savedText(slot)));
     const columns = mapColumns((name) => {
       const [from, to] = [this.columns[name], new COLUMNS[name](kept.length)];
       for (let at = 0; at < kept.length; at++) to[at] = from[kept[at]];

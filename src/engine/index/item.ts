@@ -1,4 +1,4 @@
-import { PIN_MARK, type Entry } from "../core/entry";
+import { PIN_MARK, type Entry, type Layer, type SourceType } from "../core/entry";
 import { withoutCitations, withoutStamp } from "./bare-text";
 
 /** What the index holds. Pre-insert strategies make items from an entry, and every item points back to it. */
@@ -42,7 +42,45 @@ export function keywordText(item: Item): string {
   return item.keys ? `${embeddingText(item)}\n${item.keys}` : embeddingText(item);
 }
 
-/** Leaves out a date that is only the file's mtime, so that appending to a note does not change all its items. */
-export function serialize(item: Item): string {
-  return JSON.stringify(item.entry.undated ? { ...item, entry: { ...item.entry, timestamp: "" } } : item);
+type Serialized = [
+  id: string,
+  startLine: number,
+  endLine: number,
+  title: string,
+  text: string,
+  layer: Layer,
+  sourceType: SourceType,
+  timestamp: string,
+  hash: string,
+  position: number,
+  rest: Pick<Entry, "tags" | "links">,
+  derived: Omit<Item, "entry">,
+];
+
+/**
+ * An item as it is stored: a third smaller without the usual keys and the path. A date that is only the file's mtime is left out
+ * too, so that appending to a note does not make all its items look new.
+ */
+export function serialize({ entry, ...derived }: Item): string {
+  const { id, startLine, endLine, title, text, layer, sourceType, timestamp, hash, position, ...rest } = entry;
+  const [date, others] = [entry.undated ? "" : timestamp, { ...rest, path: undefined }];
+  return JSON.stringify([
+    id,
+    startLine,
+    endLine,
+    title,
+    text,
+    layer,
+    sourceType,
+    date,
+    hash,
+    position,
+    others,
+    derived,
+  ] satisfies Serialized);
+}
+
+export function deserialize(json: string, path: string): Item {
+  const [id, startLine, endLine, title, text, layer, sourceType, timestamp, hash, position, rest, derived] = JSON.parse(json) as Serialized;
+  return { entry: { id, path, startLine, endLine, title, text, layer, sourceType, timestamp, ...rest, hash, position }, ...derived };
 }
