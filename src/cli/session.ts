@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { relative, resolve } from "node:path";
+import { isAbsolute, relative, resolve, sep } from "node:path";
 import type { Command } from "commander";
 import type { Memory, MemoryOptions } from "../engine/core/api";
 import { MemoryError } from "../engine/core/errors";
@@ -61,7 +61,8 @@ export class Session {
 
   /** A path as typed is relative to the current folder, if it is there. Otherwise the engine takes it as relative to the workspace. */
   locate(path: string): string {
-    const isInWorkspace = !relative(this.workspace, process.cwd()).startsWith("..");
+    const way = relative(this.workspace, process.cwd());
+    const isInWorkspace = way.split(sep)[0] !== ".." && !isAbsolute(way);
     return isInWorkspace && existsSync(path.replace(/:\d+$/, "")) ? resolve(path) : path;
   }
 

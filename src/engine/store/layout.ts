@@ -20,7 +20,7 @@ export class Layout {
     readonly workspace: string,
     folder: string,
   ) {
-    this.memoryDir = resolve(workspace, folder.replaceAll("\\", "/"));
+    this.memoryDir = asSpelledOnDisk(resolve(workspace, folder.replaceAll("\\", "/")));
     this.folder = this.pathOf(this.memoryDir);
     if (this.folder === "") {
       throw new MemoryError(
@@ -65,7 +65,7 @@ export class Layout {
     const real = realPlace(file);
     return (
       real !== undefined &&
-      [this.workspace, this.localRoot].some((root) => isInside(root, real) && !relative(root, real).split(sep).includes(".git"))
+      [this.workspace, this.localRoot].some((root) => isInside(root, real) && !relative(root, real).split(sep).some(isGitFolder))
     );
   }
 
@@ -93,6 +93,17 @@ export class Layout {
   fromPortable(path: string): string {
     return path.startsWith(":/") ? this.localPrefix + path.slice(2) : path;
   }
+}
+
+/** Under any name that macOS or Windows would take for it. */
+function isGitFolder(name: string): boolean {
+  return /^(\.git|git~1)[. ]*$/i.test(name);
+}
+
+/** A disk that ignores case finds `Memory/` under `memory`, and then reports its files by the first name. */
+function asSpelledOnDisk(folder: string): string {
+  const real = realPlace(folder);
+  return real?.toLowerCase() === folder.toLowerCase() ? real : folder;
 }
 
 /** Where a file is or would be created. Nothing for a link that leads nowhere, since writing to it could create anything. */
