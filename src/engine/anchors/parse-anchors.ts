@@ -1,4 +1,4 @@
-import { parse } from "yaml";
+import { parseYaml } from "../text/parse-yaml";
 
 /** An item of `anchors` in the front matter of a note that we wrote. With no fingerprints it never goes stale. */
 export interface WrittenAnchor {
@@ -15,7 +15,7 @@ export interface WrittenAnchor {
 /** What cannot be read counts as none. */
 export function parseAnchors(yaml: string): WrittenAnchor[] {
   try {
-    const { anchors } = parse(yaml, { schema: "failsafe", logLevel: "error" }) as { anchors: unknown };
+    const { anchors } = parseYaml(yaml, { schema: "failsafe" }) as { anchors: unknown };
     return [anchors].flat().filter(isAnchor);
   } catch {
     return [];

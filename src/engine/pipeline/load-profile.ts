@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { parse, YAMLParseError } from "yaml";
+import { YAMLParseError } from "yaml";
 import type { ProfileList } from "../core/api";
 import { decodeText, splitLines } from "../core/decode-text";
 import { causeOf, MemoryError } from "../core/errors";
@@ -8,6 +8,7 @@ import { formatBytes, LIMITS } from "../core/limits";
 import type { Settings } from "../core/settings";
 import { oneLine } from "../core/strings";
 import type { Layout } from "../store/layout";
+import { parseYaml } from "../text/parse-yaml";
 import { BUILT_IN } from "./built-in";
 import { checkProfile } from "./check-profile";
 import { buildProfile, type Profile, type ProfileSource } from "./profile";
@@ -44,7 +45,7 @@ function readProfile(path: string, layout: Layout): ProfileSource {
     const stats = statSync(file);
     if (!stats.isFile() || stats.size > LIMITS.frontMatterBytes)
       throw new Error(`It must be a file of up to ${formatBytes(LIMITS.frontMatterBytes)}.`);
-    return checkProfile(parse(splitLines(decodeText(readFileSync(file))).join("\n"), { logLevel: "error" }));
+    return checkProfile(parseYaml(splitLines(decodeText(readFileSync(file))).join("\n")));
   } catch (error) {
     const cause =
       error instanceof YAMLParseError ? `It is not valid YAML: ${error.message.split("\n")[0].replace(/:$/, ".")}` : causeOf(error);

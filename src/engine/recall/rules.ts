@@ -24,12 +24,8 @@ export async function readRules(layout: Layout): Promise<{ rules: Rules; warning
     const stats = statSync(file);
     if (!stats.isFile()) throw new Error("it is not a file");
     if (stats.size > LIMITS.frontMatterBytes) throw new Error(`it is over the limit of ${formatBytes(LIMITS.frontMatterBytes)}`);
-    const [{ default: yaml }, { decodeText, splitLines }] = await Promise.all([import("yaml"), import("../core/decode-text")]);
-    rules = rulesFrom(
-      yaml.parse(splitLines(decodeText(readFileSync(file))).join("\n"), { logLevel: "error", merge: true }),
-      layout.folder,
-      problems,
-    );
+    const [{ parseYaml }, { decodeText, splitLines }] = await Promise.all([import("../text/parse-yaml"), import("../core/decode-text")]);
+    rules = rulesFrom(parseYaml(splitLines(decodeText(readFileSync(file))).join("\n"), { merge: true }), layout.folder, problems);
   } catch (error) {
     const defaults = `load ${DEFAULTS.alwaysLoad.join(" and ")}, and search everywhere`;
     problems.push(`Its rules are ignored: ${causeOf(error).replace(/[:.]$/, "")}. The defaults apply: ${defaults}.`);

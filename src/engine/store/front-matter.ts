@@ -1,7 +1,7 @@
 import matter from "gray-matter";
-import { parse } from "yaml";
 import { MemoryError } from "../core/errors";
 import { formatBytes, LIMITS } from "../core/limits";
+import { parseYaml } from "../text/parse-yaml";
 
 /** Keys are in lower case. Every value is text, so that `id: 0123` and dates stay as written. */
 export type Fields = Map<string, string[]>;
@@ -34,7 +34,7 @@ export function readFrontMatter(lines: string[]): FrontMatter {
     throw new MemoryError("limit", `its front matter is over the limit of ${formatBytes(LIMITS.frontMatterBytes)}`);
   }
   try {
-    return { fields: toFields(matter(`---\n${yaml}\n---\n`, { engines: { yaml: parseYaml } }).data), open, close };
+    return { fields: toFields(matter(`---\n${yaml}\n---\n`, { engines: { yaml: parseMapping } }).data), open, close };
   } catch (error) {
     const line = (error as { linePos?: { line: number }[] }).linePos?.[0].line;
     const where = line === undefined ? "" : ` near line ${open + line}`;
@@ -56,8 +56,8 @@ function firstContentLine(lines: string[]): number {
   });
 }
 
-function parseYaml(yaml: string): object {
-  const data: unknown = parse(yaml, { schema: "failsafe", uniqueKeys: false, logLevel: "error" }) ?? {};
+function parseMapping(yaml: string): object {
+  const data = parseYaml(yaml, { schema: "failsafe", uniqueKeys: false }) ?? {};
   if (typeof data !== "object" || Array.isArray(data)) throw new Error("not a mapping");
   return data as object;
 }

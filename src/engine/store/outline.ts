@@ -1,4 +1,4 @@
-import MarkdownIt from "markdown-it";
+import { blocksOf, markdown } from "./markdown-blocks";
 
 export interface Section {
   /** This section's heading, after those above it. Empty before the first heading. */
@@ -21,25 +21,19 @@ export interface Outline {
 export const INSIDE_BLOCK = 255;
 const LONGEST_HEADING = 300;
 
-const markdown = new MarkdownIt({ html: true });
-markdown.core.ruler.enableOnly(["normalize", "block"]);
-
 export function outlineMarkdown(lines: string[], firstLine: number): Outline {
   const outline = emptyOutline(lines, firstLine);
   const open: { level: number; text: string }[] = [];
-  const tokens = markdown.parse(lines.slice(firstLine).join("\n"), {});
   let afterList = false;
-  tokens.forEach(({ type, tag, level, map }, at) => {
-    if (!map) return;
-    const [start, end] = [firstLine + map[0], firstLine + map[1]];
+  for (const { type, tag, level, start, end, content } of blocksOf(lines, firstLine)) {
     outline.depths[start] = Math.min(outline.depths[start], level);
     if ((type === "list_item_open" && level === 1) || (afterList && level === 0)) outline.bulletEdges.add(start);
-    if (level > 0) return;
+    if (level > 0) continue;
     afterList = type.endsWith("_list_open");
     // A paragraph with a rule right under it parses as a heading, however long it is.
-    if (type !== "heading_open" || tokens[at + 1].content.length > LONGEST_HEADING) return;
+    if (type !== "heading_open" || content.length > LONGEST_HEADING) continue;
 
-    const heading = { level: Number(tag[1]), text: plainHeading(tokens[at + 1].content) };
+    const heading = { level: Number(tag[1]), text: plainHeading(content) };
     const previous = outline.sections[outline.sections.length - 1];
     previous.end = start;
     previous.hasSubsections = heading.level > (open.at(-1)?.level ?? Infinity);
@@ -52,7 +46,7 @@ export function outlineMarkdown(lines: string[], firstLine: number): Outline {
       end: lines.length,
       hasSubsections: false,
     });
-  });
+  }
   return outline;
 }
 

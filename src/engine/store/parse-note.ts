@@ -1,4 +1,6 @@
 import { PIN_MARK, TITLE_SEPARATOR, type Entry } from "../core/entry";
+import { MemoryError } from "../core/errors";
+import { LIMITS } from "../core/limits";
 import { contentHash } from "../text/hashes";
 import { entryId, isLastingId } from "./entry-id";
 import { firstField, readFrontMatter, type FrontMatter } from "./front-matter";
@@ -51,6 +53,8 @@ export function parseNote({ path, lines, mtime, isIdTaken, keepApart = [] }: Not
 
   const outline = isYaml ? outlineYaml(lines) : outlineMarkdown(lines, close + 1);
   const body = cutIntoPieces(lines, outline, new Set([...(byBullet ? outline.bulletEdges : []), ...edgesOf(keepApart, lines)]));
+  if (body.length > LIMITS.entries)
+    throw new MemoryError("limit", `it is over the limit of ${LIMITS.entries.toLocaleString("en")} entries`);
   const pieces = [...frontMatterPieces(lines, frontMatter, body.length === 0), ...body];
   const declaredTitle = firstField(fields, "title", "name")?.replace(/\s+/g, " ").slice(0, 300);
   const noteDate = dateOfNote(path, fields, lines.slice(close + 1, close + 20), warn);

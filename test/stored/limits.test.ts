@@ -1,0 +1,71 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { LIMITS } from "../../src/engine/core/limits";
+import { blocksOf } from "../../src/engine/store/markdown-blocks";
+import { fail } from "../support/events";
+import { workspace } from "../support/workspace";
+
+const MB = 1024 * 1024;
+const ALIASES = `a0: &a0 [x, x]\n${Array.from({ length: 40 }, (_, at) => `a${at + 1}: &a${at + 1} [*a${at}, *a${at}]\n`).join("")}`;
+const [PROFILE, RULES, SETTINGS] = ["memory/.meta/profiles/deep.yaml", "memory/.meta/retrieval_rules.yaml", ".vscode/settings.json"];
+const event = (output) => JSON.stringify(fail("npm test", output));
+
+/** With too small a heap for anything that grows faster than its input. */
+function capped(files, args, input = "") {
+  return workspace({ "memory/MEMORY.md": "- zebra\n", ...files }).run(args, { input, env: { NODE_OPTIONS: "--max-old-space-size=256" } });
+}
+
+test.each([
+  ["a note", () => ({ "memory/a.md": "a".repeat(LIMITS.noteBytes + 1) }), /a\.md: .*limit of 16 MB/],
+  ["front matter", () => ({ "memory/a.md": `---\na: ${"b".repeat(LIMITS.frontMatterBytes)}\n---\n` }), /a\.md: .*limit of 64 KB/],
+  ["entries", () => ({ "memory/a/MEMORY.md": "- a\n".repeat(LIMITS.entries + 1) }), /a\/MEMORY\.md: .*limit of 500,000 entries/],
+  ["nesting in front matter", () => ({ "memory/a.md": `---\nanchors: ${"[".repeat(60_000)}\n---\n`, "memory/b.md": `---\na:\n${"- ".repeat(30_000)}\n---\n` }), /a\.md: .*not valid YAML[^]*b\.md: .*not valid YAML/],
+  ["aliases in front matter", () => ({ "memory/a.md": `---\n${ALIASES}---\n` }), /a\.md: .*not valid YAML/],
+  ["nesting in a profile", () => ({ [PROFILE]: `structure: ${"[".repeat(60_000)}`, [SETTINGS]: '{"memory.profile":"deep"}' }), /deep\.yaml: .*100 levels/],
+  ["nesting in rules", () => ({ [RULES]: `retrieval_triggers: ${"{a: ".repeat(15_000)}` }), /rules\.yaml: .*100 levels/],
+  ["nesting in settings", () => ({ [SETTINGS]: `{"memory.include":${"[".repeat(500_000)}` }), /settings\.json: Its settings are ignored/],
+])("past the limit on %s, the file is named and the rest is read", (_, files, message) => {
+  const { status, stdout } = capped(files(), ["status", "--json"]);
+  expect(status).toBe(0);
+  const { entries, warnings } = JSON.parse(stdout);
+  expect(entries).toBeGreaterThan(0);
+  expect(warnings.map((warning) => `${warning.path}: ${warning.message}`).join("\n")).toMatch(message);
+});
+
+test.each([
+  [["search", "-"], LIMITS.queryBytes, "32 KB"],
+  [["context", "-"], LIMITS.queryBytes, "32 KB"],
+  [["remember", "-"], LIMITS.noteBytes, "16 MB"],
+  [["fix", "-"], LIMITS.eventBytes, "16 MB"],
+])("%j refuses text past its limit", (args, bytes, limit) => {
+  const { status, stderr } = capped({}, args, "a".repeat(bytes + 1));
+  expect([status > 0, stderr]).toEqual([true, expect.stringContaining(limit)]);
+});
+
+test("an event that is too large or too deep is dropped, and a huge line or a flood below the limit is recorded", () => {
+  const deep = `{"type":"tool","tool":"x","input":${"[".repeat(500_000)}${"]".repeat(500_000)}}`;
+  const lines = [event("a".repeat(LIMITS.eventBytes)), deep, event("b".repeat(15 * MB)), event("error: x\n".repeat(MB))];
+  const { stdout, stderr } = capped({}, ["observe", "--json"], lines.join("\n"));
+  expect(JSON.parse(stdout)).toMatchObject({ recorded: 2, skipped: 2 });
+  expect(stdout + stderr).toContain("limit of 16 MB");
+});
+
+test.each([
+  ["one huge line", () => "word ".repeat(MB / 2)],
+  ["deep quotes and brackets", () => `${"> ".repeat(MB / 2)}\n\n${"[".repeat(MB)}`],
+  ["a flood of bullets", () => "- a\n".repeat(MB / 2)],
+])("%s in a note is read to its end", (_, text) => {
+  const { status, stdout } = capped({ "memory/a.md": `${text()}\n\nokapi\n` }, ["search", "okapi", "--json"]);
+  expect([status, stdout]).toEqual([0, expect.stringContaining("memory/a.md")]);
+});
+
+test("a note read in windows has the blocks that it has when read whole", () => {
+  const line = fc.constantFrom("", "", "text", "# Title", "===", "---", "- item", "* item", "1. item", "2. item", "  - nested", "  more", "    code", "> quote", "```", "<div>", "a | b", "-|-");
+  const starts = (lines, window) => Array.from(blocksOf(lines, 0, window), ({ type, level, start }) => [type, level, start]);
+  fc.assert(
+    fc.property(fc.array(line, { maxLength: 60, size: "max" }), fc.integer({ min: 1, max: 80 }), (lines, window) => {
+      expect(starts(lines, window)).toEqual(starts(lines, Infinity));
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+});
