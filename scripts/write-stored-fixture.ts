@@ -1,0 +1,79 @@
+// Writes a small workspace as this release stores it, for later releases to open: npm run fixture -- test/fixtures/NAME
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { openMemory } from "../src/engine/memory";
+
+const [target] = process.argv.slice(2);
+if (!target || existsSync(target)) throw new Error("Name a new folder. A fixture is never rewritten: it stands for what users already have.");
+
+const scratch = realpathSync(mkdtempSync(join(tmpdir(), "memory-fixture-")));
+const root = join(scratch, "shop");
+Object.assign(process.env, { MEMORY_CONFIG_DIR: join(scratch, "config"), MEMORY_EMBEDDING_MODEL: "none", TZ: "Asia/Kolkata" });
+
+const put = (file, content) => (mkdirSync(dirname(file), { recursive: true }), writeFileSync(file, content));
+const run = (args, input) => execFileSync(process.execPath, [resolve("dist/cli.js"), ...args], { cwd: root, input });
+const timed = (hoursAgo, common, events) =>
+  [...events, { type: "session_end" }].map((event, at) => ({ time: new Date(Date.now() - hoursAgo * 3_600_000 + at * 10_000).toISOString(), ...common, ...event }));
+
+const FILES = {
+  "src/pool.js": "export function poolSize(workers, reserved) {\n  const most = 20;\n  return Math.min(most, Math.max(1, workers * 2 - reserved));\n}\n",
+  "memory/MEMORY.md": "- Invoices are numbered without gaps.\n- The courier collects at noon.\n",
+  "memory/2026-02-11.md": "# Deliveries\n\n## Labels\n\nThe label printer jams on glossy paper.\n\n## Pallets\n\nPallets are wrapped twice in winter.\n",
+  "memory/.meta/profiles/tags.yaml": "description: Finds tags\nstructure:\n  type: hybrid\n  fusion: rrf\npre-insert:\n  - extract.metadata\n",
+};
+
+try {
+  for (const [path, text] of Object.entries(FILES)) put(join(root, path), text);
+  const memory = await openMemory({ workspace: root, runtimeDir: resolve("dist") });
+  const found = async (query, layer = "note") => (await memory.search({ query, layer })).hits[0];
+  await memory.init();
+  await memory.setRecording("agree");
+
+  const superseded = await memory.remember({ text: "Refunds are paid within thirty days.", kind: "decision" });
+  const remembered = await memory.remember({ text: "Refunds are paid within ten days.", kind: "decision", tags: ["ledgerbook"], supersedes: superseded.id });
+  const anchored = await memory.remember({ text: "Twenty connections are all that the database plan allows.", anchor: { file: "src/pool.js", symbol: "poolSize", startLine: 1, endLine: 4 } });
+  const byAgent = await memory.remember({ text: "The staging warehouse has no barcode scanner.", by: { agent: "codex" } });
+  const forgotten = await memory.forget({ id: (await found("courier")).id });
+  const pinned = await memory.pin({ id: (await found("pallets")).id, pinned: true });
+
+  await memory.observe(timed(3, { session: "window" }, [
+    { type: "exec", command: "npm test", exitCode: 1, output: "Error: pool timeout after 5000 ms\n    at acquire (src/pool.js:2:3)" },
+    { type: "edit_file", path: "src/pool.js", diff: "@@ -2 +2 @@\n-  const most = 2;\n+  const most = 20;" },
+    { type: "exec", command: "npm test", exitCode: 0, output: "12 passed" },
+  ]));
+  const piped = timed(2, { agent: "codex", session: "piped" }, [
+    { type: "message", role: "user", text: "Why are the thumbnails blurry?" },
+    { type: "message", role: "assistant", text: "The root cause is that thumbnails are scaled twice." },
+    { type: "exec", command: "npm run lint", exitCode: 1, output: "Error: unused variable margin" },
+  ]);
+  run(["observe"], piped.map((event) => JSON.stringify(event)).join("\n"));
+  for (const payload of [
+    { hook_event_name: "UserPromptSubmit", prompt: "Sort the catalogue by weight" },
+    { hook_event_name: "PostToolUse", tool_name: "Bash", tool_use_id: "t1", tool_input: { command: "npm run build" }, tool_response: { stdout: "built", stderr: "" } },
+  ]) run(["hook", "claude-code"], JSON.stringify({ session_id: "hooked", cwd: root, ...payload }));
+  run(["observe"], JSON.stringify({ type: "session_end", agent: "claude-code", session: "hooked" }));
+
+  await memory.digest();
+  const edited = (await memory.sessions()).sessions.find(({ agents }) => agents.includes("codex")).digest;
+  put(join(root, edited), `${readFileSync(join(root, edited), "utf8").replace("are scaled twice", "are scaled twice, by the uploader")}\nAsk the photographer for originals.\n`);
+  await memory.digest();
+  await memory.index();
+  const [fix] = (await memory.fixes()).fixes;
+  await memory.backup(join(scratch, "backup.zip"));
+  await memory.close();
+
+  // Under their own names, git would leave the local folders out.
+  const kept = (path) => path.replace(/(^|[\\/])\.(?=gitignore$|storage[\\/])/g, "$1dot.");
+  for (const path of readdirSync(root, { recursive: true }).filter((each) => statSync(join(root, each)).isFile())) {
+    const bytes = readFileSync(join(root, path));
+    if (bytes.includes(scratch)) throw new Error(`${path} names this machine's folder.`);
+    put(join(target, "workspace", kept(path)), bytes);
+  }
+  put(join(target, "backup.zip"), readFileSync(join(scratch, "backup.zip")));
+  const ids = Object.entries({ superseded, remembered, anchored, byAgent, forgotten, pinned, fix }).map(([name, { id }]) => [name, id]);
+  put(join(target, "facts.json"), `${JSON.stringify({ written: new Date().toISOString(), edited, ids: Object.fromEntries(ids) }, null, 2)}\n`);
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}

@@ -1,0 +1,68 @@
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { texts, workspace } from "../support/workspace";
+
+// Each was written by scripts/write-stored-fixture.ts. When this fails, teach the code to read the old form; never change the fixture.
+const FIXTURES = readdirSync("test/fixtures").filter((name) => name.startsWith("stored-"));
+const POOL_ERROR = "Error: pool timeout after 5000 ms\n    at acquire (src/pool.js:2:3)";
+
+describe.each(FIXTURES)("%s", (name) => {
+  const fixture = workspace({}, resolve("test/fixtures", name));
+  const { written, edited, ids } = JSON.parse(fixture.read("facts.json"));
+  const files = fixture
+    .list("workspace")
+    .filter((path) => statSync(fixture.file(`workspace/${path}`)).isFile())
+    .map((path) => [path.replaceAll("dot.", "."), readFileSync(fixture.file(`workspace/${path}`))]);
+  const filesUnder = (pattern) => Object.fromEntries(files.filter(([path]) => pattern.test(path)));
+  const open = (place) => place.open({ now: new Date(Date.parse(written) + 86_400_000).toISOString() });
+
+  async function expectWhole(place, memory) {
+    expect(await memory.status()).toMatchObject({ warnings: [], forgottenIds: [ids.forgotten] });
+    expect(await texts(memory, "glossy")).toEqual([expect.stringContaining("The label printer jams")]);
+    expect(await texts(memory, "courier")).toEqual([]);
+    expect((await memory.search({ query: "refunds" })).hits[0]).toMatchObject({ id: ids.remembered, text: "Refunds are paid within ten days." });
+    expect((await memory.get(ids.superseded)).entry.supersededBy).toBe(ids.remembered);
+    expect((await memory.get(ids.byAgent)).entry).toMatchObject({ agent: "codex", text: "The staging warehouse has no barcode scanner." });
+    expect((await memory.context({ query: "glossy" })).text).toMatch(/numbered without gaps[^]*wrapped twice|wrapped twice[^]*numbered without gaps/);
+    expect((await memory.get(ids.pinned)).entry.pinned).toBe(true);
+    expect((await memory.tryProfile({ profile: "tags", query: "ledgerbook" })).result.hits[0].id).toBe(ids.remembered);
+
+    const expectWork = async () => {
+      const { sessions } = await memory.sessions();
+      expect(sessions.map(({ agents, commands, failures }) => [...agents, commands, failures])).toEqual([["claude-code", 1, 0], ["codex", 1, 1], ["user", 2, 1]]);
+      expect((await memory.fix(POOL_ERROR)).fixes).toMatchObject([{ id: ids.fix, files: ["src/pool.js"], diffs: [{ diff: expect.stringContaining("+  const most = 20;") }] }]);
+      expect(await texts(memory, "catalogue", { layer: "raw" })).toEqual([expect.stringContaining("Sort the catalogue by weight")]);
+      for (const word of ["uploader", "photographer"]) expect((await memory.search({ query: word })).hits.map(({ path }) => path)).toEqual([edited]);
+    };
+    await expectWork();
+    expect(await memory.digest()).toMatchObject({ records: 3, fixes: 1, warnings: [] });
+    await expectWork();
+
+    const anchored = (await memory.notesOn({ file: "src/pool.js" })).find(({ entry }) => entry.id === ids.anchored);
+    expect(anchored).toMatchObject({ symbol: "poolSize", lines: { startLine: 1 } });
+    expect(await memory.staleNotes()).toEqual([]);
+    place.write({ "src/pool.js": "export function poolSize() {\n  throw new Error('ask the broker');\n}\n" });
+    expect((await memory.staleNotes()).map(({ id }) => id)).toContain(ids.anchored);
+
+    const theirs = filesUnder(/^memory\/(raw\/|knowledge_base\/(?!inbox)|[^/]+$).*(?<!gitignore)$/);
+    for (const [path, bytes] of Object.entries(theirs)) expect(place.read(path), path).toBe(bytes.toString());
+  }
+
+  test.each([
+    ["with its index", "Pacific/Kiritimati", /./],
+    ["without its index", "Pacific/Pago_Pago", /^(?!\.storage)/],
+  ])("opens whole %s, in %s", async (_, zone, pattern) => {
+    vi.stubEnv("TZ", zone);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const place = workspace(filesUnder(pattern));
+    await expectWhole(place, await open(place));
+  });
+
+  test("is restored whole from its backup", async () => {
+    const place = workspace(filesUnder(/^src/));
+    const memory = await open(place);
+    expect((await memory.restore({ file: fixture.file("backup.zip") })).beside).toEqual([]);
+    await expectWhole(place, memory);
+  });
+});
