@@ -49,7 +49,7 @@ export class Sessions {
   listed(): OpenSession[] {
     const file = join(this.layout.localDir(".meta/local"), FILE);
     const listed = this.layout.contains(file) ? readJson<OpenSession[]>(file) : [];
-    return Array.isArray(listed) ? listed.filter((each) => /^\w+$/.test(each?.key) && typeof each.record === "string") : [];
+    return Array.isArray(listed) ? listed.filter((each) => typeof each?.record === "string" && /^\w+$/.test(each.key)) : [];
   }
 
   /** Only under the capture lock. */
