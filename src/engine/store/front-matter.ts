@@ -59,7 +59,7 @@ function firstContentLine(lines: string[]): number {
 function parseMapping(yaml: string): object {
   const data = parseYaml(yaml, { schema: "failsafe", uniqueKeys: false }) ?? {};
   if (typeof data !== "object" || Array.isArray(data)) throw new Error("not a mapping");
-  return data as object;
+  return data;
 }
 
 function toFields(data: Record<string, unknown>): Fields {
