@@ -1,43 +1,6 @@
-import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { Script } from "node:vm";
-import { crc32 } from "node:zlib";
+import { join } from "node:path";
+import { runFromCodeCache } from "../../engine/core/code-cache";
 import { userConfigDir } from "../../engine/core/user-paths";
 
-// Compiling is a third of a hook's time, and Node 20 has no cache for it. So the code of an earlier run is kept, and V8 refuses it if it does not fit.
-const file = join(__dirname, "hook-main.cjs");
-const { size, mtimeMs } = statSync(file);
-// V8 does not check the data, and crashes on any that is damaged.
-const stampOf = (data: Buffer): string => `${JSON.stringify([file, size, mtimeMs, process.version, crc32(data)])}\n`;
-const cacheFile = join(userConfigDir(), "hook.v8");
-
-function saved(): Buffer | undefined {
-  try {
-    const bytes = readFileSync(cacheFile);
-    const data = bytes.subarray(bytes.indexOf("\n") + 1);
-    return bytes.toString("utf8", 0, bytes.length - data.length) === stampOf(data) ? data : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-const cachedData = saved();
-const source = `(function (require, __filename, __dirname) {${readFileSync(file, "utf8")}\n})`;
-const script = new Script(source, { filename: file, cachedData });
-
-/** At the end, when the functions that this kind of event needs have been compiled too. */
-function save(): void {
-  try {
-    const fresh = script.createCachedData();
-    if (!script.cachedDataRejected && fresh.length <= (cachedData?.length ?? 0)) return;
-    mkdirSync(dirname(cacheFile), { recursive: true });
-    writeFileSync(`${cacheFile}.${process.pid}`, Buffer.concat([Buffer.from(stampOf(fresh)), fresh]), { flush: true });
-    renameSync(`${cacheFile}.${process.pid}`, cacheFile);
-  } catch {
-    // The next hook compiles again.
-  }
-}
-
-// Making the data takes time too, so only some runs look for more to add.
-if (!cachedData || script.cachedDataRejected || Math.random() < 0.1) process.on("exit", save);
-(script.runInThisContext() as (...scope: unknown[]) => void)(require, file, __dirname);
+// Compiling is a third of a hook's time.
+runFromCodeCache(join(__dirname, "hook-main.cjs"), join(userConfigDir(), "hook.v8"), require);

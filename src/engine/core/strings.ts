@@ -9,7 +9,8 @@ export function oneLine(text: string, longest = Infinity): string {
 }
 
 export function count(amount: number, one: string, many = `${one}s`): string {
-  return `${amount.toLocaleString("en")} ${amount === 1 ? one : many}`;
+  // `toLocaleString` would load the locale's data, which costs a one-off command 16 ms.
+  return `${String(amount).replace(/(?<=^\d+)(?=(\d{3})+$)/g, ",")} ${amount === 1 ? one : many}`;
 }
 
 /** A code block that nothing in the text can close. */

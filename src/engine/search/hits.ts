@@ -1,6 +1,7 @@
 import type { Hit, SearchResult, StageTrace } from "../core/api";
 import { detailAt } from "../core/detail";
 import type { Settings } from "../core/settings";
+import { count } from "../core/strings";
 import { keywordText, type Item } from "../index/item";
 import type { SearchedTerm } from "../pipeline/query";
 import { coverage, matchesIn, snippetOf, wordsIn } from "./snippet";
@@ -78,7 +79,7 @@ export function adviceFor(
   if (total === 0)
     return "This memory has no entries yet. Remember something, or put Markdown notes in the memory folder. Status names any that cannot be read.";
   if (searched === 0) return `The filters leave none of the ${total} entries. Try without them.`;
-  const among = `${searched.toLocaleString("en")} ${searched === 1 ? "entry" : "entries"}`;
+  const among = count(searched, "entry", "entries");
   if (periodAlone) return `Nothing among ${among} is dated then. Try a longer period.`;
   const next =
     searched < total ? "Try other words, or fewer filters." : byMeaning ? "Try other words." : "Try words that the note itself would use.";
