@@ -36,6 +36,19 @@ test("switching profiles embeds only text that no profile has embedded", async (
   expect(embedded).toEqual([3, 0, 3, 0, 0]);
 }, 120_000);
 
+test("a rebuild does not embed again the summary of an entry that was then forgotten", async () => {
+  const long = "The kestrel queue drains every hour into the archive. ".repeat(3) + "Nobody has looked at its dashboards since the spring, and the alerts are muted.";
+  const here = workspace({ ...dated("2020-01-05", long), ...dated("2026-01-05", "Lunch is at noon.") });
+  const embedded = [];
+  while (embedded.length < 2) {
+    const memory = await here.open(using("memorybank", { model: QUICK_MODEL }));
+    embedded.push((await memory.index({ rebuild: true })).embedded);
+    expect((await memory.status()).holdings.counts.items).toBe(1);
+    await memory.close();
+  }
+  expect(embedded).toEqual([3, 0]);
+}, 120_000);
+
 test("what a profile drops is still there for get, for the lists and for other profiles", async () => {
   const here = workspace({ ...NPM, ...PNPM });
   const memory = await here.open(using("mem0"));

@@ -33,6 +33,7 @@ const SPARE_ROWS = { thorough: 1000, unasked: 200_000 };
 /** Keeps one model's vectors complete for the items of a table. One process at a time does the work, and the others read its file. */
 export class Vectors {
   private readonly cache: VectorCache;
+  private readonly covered = new Set<number>();
 
   constructor(
     readonly embedder: Embedder,
@@ -55,11 +56,14 @@ export class Vectors {
     return this.matrix?.missingIn(table) ?? table.living();
   }
 
-  /** Gives these texts vectors in memory. A `fill` of a table that holds them saves them. */
+  /** Gives these texts vectors in memory. The next `fill` saves them, even if their items have been dropped by then. */
   async cover(texts: string[]): Promise<number> {
     const missing = [...new Set(texts)].filter((text) => !this.cache.has(numericHash(text)));
     const vectors = missing.length > 0 ? await this.embedder.embed(missing, "passage") : [];
-    missing.forEach((text, at) => this.cache.set(numericHash(text), vectors[at]));
+    for (const [at, key] of missing.map(numericHash).entries()) {
+      this.cache.set(key, vectors[at]);
+      this.covered.add(key);
+    }
     return missing.length;
   }
 
@@ -81,6 +85,7 @@ export class Vectors {
   }
 
   private async needsUpkeep(options: FillOptions): Promise<boolean> {
+    if (this.cache.unsaved(this.covered).length > 0) return true;
     return this.cache.unsaved(keysOf(options.table)).length > 0 || (await this.keysIfBloated(options)) !== undefined;
   }
 
@@ -122,6 +127,8 @@ export class Vectors {
       done += batch.length;
     }
     const kept = await this.keysIfBloated(options);
+    write(() => this.cache.save(this.covered));
+    this.covered.clear();
     write(() => (kept ? this.cache.replace(kept) : this.cache.save(keysOf(table))));
     return done;
   }
