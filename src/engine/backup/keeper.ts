@@ -10,7 +10,7 @@ import type { SpareCopy } from "./spare-copy";
 /** Records are linked as they are written, so this wait risks only the rest. */
 const UPDATE_AFTER_MS = 2000;
 
-/** Decides when the spare copy is brought up to date, and makes and restores backups. A search loads none of that code. */
+/** Decides when the spare copy is brought up to date, and makes and restores backups. That code loads on demand. */
 export class Keeper implements Backups {
   private isDue = false;
   private timer?: NodeJS.Timeout;

@@ -1,6 +1,6 @@
 import { createBirpc } from "birpc";
 import type { Memory } from "../../engine/core/api";
-import { MemoryError } from "../../engine/core/errors";
+import { cancellation, MemoryError } from "../../engine/core/errors";
 import { openMemory } from "../../engine/memory";
 import { CHANNEL, type EditorFunctions, type EngineFunctions } from "./protocol";
 
@@ -36,7 +36,7 @@ const engine: EngineFunctions = {
   },
   async importHistory(handle, run, { workspace, ...request }) {
     const stop = new AbortController();
-    imports.set(run, { handle, cancel: () => stop.abort(new MemoryError("cancelled", "Cancelled.")) });
+    imports.set(run, { handle, cancel: () => stop.abort(cancellation()) });
     try {
       const { importHistory } = await import("../../agents/import/import-history");
       return await importHistory(await opened(handle), request, {

@@ -59,7 +59,7 @@ export class OwnIndexes {
   private async indexOf({ profile, isTrial }: Use): Promise<OwnIndex> {
     const { meaning } = this.options;
     // While the chosen model is away, its stand-in index is not worth a chat model's time.
-    const isStandIn = meaning.status() !== undefined && !meaning.space();
+    const isStandIn = meaning.modelName() !== undefined && !meaning.space();
     const chat =
       isTrial || isStandIn ? undefined : await (this.chat ??= this.options.chat().then((model) => model && withHalfTheCap(model)));
     const variant = `${meaning.space()?.id ?? "none"}${chat ? ".chat" : ""}`;
@@ -82,7 +82,8 @@ export class OwnIndexes {
     // The catalog has the last word, so an index that lags shows no deleted or forgotten entry, and no old line numbers.
     const present = ({ path, id }: { path: string; id: string }): Item | undefined => {
       if (!files.has(path)) {
-        const visible = catalog.collection.table.slotsOf(path).filter((slot) => !standing.hidden().has(slot));
+        const hidden = standing.hidden();
+        const visible = catalog.collection.table.slotsOf(path).filter((slot) => !hidden.has(slot));
         files.set(path, new Map(visible.map((slot) => catalog.collection.table.item(slot)).map((item) => [item.entry.id, item])));
       }
       return files.get(path)?.get(id);
@@ -124,7 +125,7 @@ export class OwnIndexes {
   /** With search by meaning turned off, no profile turns it on. */
   private preset(name: string): Meaning {
     const { meaning, meaningOf } = this.options;
-    if ((meaning.status()?.name ?? name) === name) return meaning;
+    if ((meaning.modelName() ?? name) === name) return meaning;
     if (!this.presets.has(name)) this.presets.set(name, meaningOf(name));
     return this.presets.get(name) as Meaning;
   }
