@@ -11,7 +11,7 @@ import { marked } from "./marks";
 import { createCuration } from "./notes/curation";
 import { assembleParts } from "./parts";
 import { overlap } from "./search/provenance";
-import { catchUp, cautionsOf, countsOf, filesOf, statusOf, warningsOf } from "./status";
+import { cautionsOf, countsOf, filesOf, statusOf, warningsOf } from "./status";
 import { createMemoryFolder, FORMAT_FILE } from "./store/folders";
 
 /** The one way into the engine. Opening reads the settings and nothing else. */
@@ -19,8 +19,10 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
   const parts = await assembleParts({
     ...options,
     onNotice(notice) {
-      if (notice.type === "changed") schedule.look();
-      if (notice.type === "changed") keeper.touch({ wrote: false });
+      if (notice.type === "changed") {
+        schedule.look();
+        keeper.touch({ wrote: false });
+      }
       options.onNotice?.(notice);
     },
   });
@@ -29,8 +31,10 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
   const background = options.watch ?? false;
   const keeper = new Keeper(parts, background);
   const capture = createCapture(parts, schedule, background);
-  if (background) schedule.start();
-  if (background) upkeep.watch({ sources: parts.sources, others: [ledger.file, join(layout.memoryDir, FORMAT_FILE)] });
+  if (background) {
+    schedule.start();
+    upkeep.watch({ sources: parts.sources, others: [ledger.file, join(layout.memoryDir, FORMAT_FILE)] });
+  }
 
   const writing = async <Result>(write: () => Result | Promise<Result>): Promise<Result> => {
     try {
@@ -44,19 +48,21 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
     }
   };
 
-  const current = (): Promise<void> => catchUp(parts, background);
+  const catchUp = (): Promise<void> => upkeep.catchUp();
 
   return {
     init: () => writing(() => ({ path: layout.folder, created: createMemoryFolder(layout, { withNotesFile: true }) })),
     async index({ rebuild = false } = {}) {
-      if (rebuild) await parts.profiles.close();
-      if (rebuild) (await import("./pipeline/own-index/saved-index")).dropSavedIndexes(parts.storage);
+      if (rebuild) {
+        await parts.profiles.close();
+        (await import("./pipeline/own-index/saved-index")).dropSavedIndexes(parts.storage);
+      }
       const embedded = await upkeep.completeAll(rebuild);
       // A note can only go stale once it has been seen beside its code.
       await (await import("./anchors/anchoring")).staleNotes(parts);
       return { ...countsOf(parts), embedded, ...meaning.report(), warnings: warningsOf(parts) };
     },
-    cancel: () => upkeep.cancel(),
+    cancel: () => upkeep.models.cancel(),
     async search(request) {
       const result = await search(request, parts, background);
       // When nothing matches, it may be because the files are gone.
@@ -73,8 +79,8 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
       const outdated = entries.filter(({ stale, supersededBy }) => stale || supersededBy);
       return { ...page, entry: entries.find(({ id }) => id === page.entry?.id), ...(outdated.length > 0 && { outdated }) };
     },
-    ...createCuration(parts, { writing, catchUp: current, refresh: () => schedule.refresh() }),
-    ...createBrowsing(parts, current),
+    ...createCuration(parts, { writing, catchUp, refresh: () => schedule.refresh() }),
+    ...createBrowsing(parts, catchUp),
     observe: (events) => writing(() => capture.observe(events)),
     setRecording: (change) => writing(() => capture.setRecording(change)),
     bookmarksFile: () => capture.bookmarksFile(),
@@ -90,9 +96,9 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
     fix: async (error, callerSession) => (await import("./archivist/look-up-fix")).lookUpFix(error, parts, callerSession),
     markFix: ({ id, wrong }) =>
       writing(async () => {
-        const marked = await (await import("./archivist/look-up-fix")).markFix(id, wrong, parts);
+        const result = await (await import("./archivist/look-up-fix")).markFix(id, wrong, parts);
         await schedule.refresh();
-        return marked;
+        return result;
       }),
     timeline: async (request = {}) => (await import("./archivist/timeline")).timelineOf(request, parts),
     erase: (request) => keeper.erasing(() => writing(async () => (await import("./erase/erase")).erase(request, parts))),
@@ -105,7 +111,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
       }),
     dockerCaution: () => keeper.dockerCaution(),
     async status() {
-      await catchUp(parts, background);
+      await catchUp();
       // A one-off call finds out now whether the index can be saved.
       if (!background) await upkeep.saveIfDue();
       const { vanished, warnings } = await keeper.status();
@@ -113,10 +119,10 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
     },
     profiles: async () => (await import("./pipeline/load-profile")).listProfiles(layout, (await parts.profiles.refresh()).name),
     tryProfile: async (request) => (await import("./try-profile")).tryProfile(request, parts, background),
-    footprint: () => current().then(async () => (await import("./index/footprint")).footprintOf(parts)),
-    files: () => catchUp(parts, background).then(() => filesOf(parts)),
+    footprint: () => catchUp().then(async () => (await import("./index/footprint")).footprintOf(parts)),
+    files: () => catchUp().then(() => filesOf(parts)),
     async entries(path) {
-      await catchUp(parts, background);
+      await catchUp();
       return marked(standing.visibleIn(path), parts);
     },
     settings: () => Promise.resolve(parts.settings),

@@ -23,7 +23,7 @@ import { scan, type Scan } from "./store/scan";
 import { loadSettings } from "./store/settings-files";
 import { listSources, type Source } from "./store/sources";
 import { contentHash } from "./text/hashes";
-import { Upkeep } from "./upkeep";
+import { Upkeep } from "./upkeep/upkeep";
 
 /** The engine's parts for one workspace, wired by hand. Each feature declares the few that it takes. */
 export interface Parts {
@@ -95,7 +95,7 @@ export async function assembleParts(options: MemoryOptions): Promise<Parts> {
     mayWrite: () => upkeep.mayWrite,
     lookedAt: () => upkeep.lookedAt,
   });
-  const isInProfile = (): boolean => profiles.active.steps["post-retrieval"].some(({ name }) => name === "rerank.cross_encoder");
+  const isInProfile = (): boolean => profiles.active.usesReranker;
   const reranking = new Reranking({ choice: settings["retrieval.rerank"], runtimeDir, background, meaning, isInProfile });
   const upkeep = new Upkeep({ layout, catalog, indexer, meaning, reranking, profiles, timings, background, notify });
   // A wrong flag is refused. A wrong setting only gets a warning.

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { captureStatus } from "./capture/capture";
 import type { FileSummary, Status, Warning } from "./core/api";
 import { byLayer } from "./core/entry";
@@ -6,13 +5,7 @@ import { VECTORS_FOLDER } from "./index/vectors";
 import type { Parts } from "./parts";
 import { placeOf } from "./store/place";
 
-const PATIENCE_MS = 300;
-
-/** A running editor gets the state as it is, without waiting for a long build. */
-export async function catchUp({ upkeep }: Parts, background: boolean): Promise<void> {
-  if (!background) await upkeep.sync();
-  else if (upkeep.stale) await Promise.race([upkeep.sync(), sleep(PATIENCE_MS, undefined, { ref: false })]);
-}
+const MOST_FORGOTTEN_IDS = 20;
 
 export function countsOf({ catalog, standing }: Parts): { files: number; entries: number } {
   return {
@@ -40,7 +33,7 @@ export function cautionsOf({ settingWarnings, profiles, ledger, storage }: Parts
   return warnings.length > 0 ? { warnings } : {};
 }
 
-export async function statusOf(parts: Parts, archivistWarnings: Warning[]): Promise<Status> {
+export async function statusOf(parts: Parts, moreWarnings: Warning[]): Promise<Status> {
   const [chat, recall] = await Promise.all([parts.chat(), import("./recall/warnings").then(({ recallWarnings }) => recallWarnings(parts))]);
   const { layout, upkeep, meaning, catalog, storage, standing, profiles } = parts;
   const profile = await profiles.refresh();
@@ -48,33 +41,29 @@ export async function statusOf(parts: Parts, archivistWarnings: Warning[]): Prom
   const failures = (holdings?.steps ?? []).flatMap(({ step, error }) =>
     error ? { path: "settings", message: `In the ${profile.name} profile, ${step} failed and was passed over: ${error}` } : [],
   );
-  // A fix that was marked wrong has no entry left.
-  const retractedIds = parts.ledger.decisions().flatMap(({ action, id }) => (action === "retract" ? id : []));
   const notesBytes = [...catalog.records.values()].reduce((sum, { size }) => sum + size, 0);
   const [storedBytes, vectorBytes] = [storage.bytes(), storage.bytes(VECTORS_FOLDER)];
   const report = upkeep.built ? meaning.report() : { mode: "markdown" as const, reason: "The index is still being built." };
   return {
     ...report,
-    ...(upkeep.cancelled && report.reason && { reason: `${report.reason} That work was cancelled; update the index to go on.` }),
+    ...(upkeep.models.cancelled && report.reason && { reason: `${report.reason} That work was cancelled; update the index to go on.` }),
     workspace: layout.workspace,
     folder: layout.folder,
     started: upkeep.started,
     profile: profile.name,
     ...countsOf(parts),
     forgotten: standing.hidden().size,
-    forgottenIds: [
-      ...new Set([...[...standing.hidden()].slice(-20).map((slot) => catalog.collection.table.item(slot).entry.id), ...retractedIds]),
-    ].slice(-20),
+    forgottenIds: forgottenIdsOf(parts),
     model: meaning.status(),
     reranker: parts.reranking.status(),
     progress: upkeep.progress,
-    ...(upkeep.cancelled && { indexingPaused: true }),
+    ...(upkeep.models.cancelled && { indexingPaused: true }),
     ...(holdings && { holdings }),
     timings: parts.timings.summary(profile.name),
     layers: layersOf(parts),
     capture: captureStatus(parts),
     chat: chat?.usage(),
-    warnings: [...warningsOf(parts), ...failures, ...archivistWarnings, ...recall],
+    warnings: [...warningsOf(parts), ...failures, ...moreWarnings, ...recall],
     storage: {
       path: layout.pathOf(storage.dir),
       notesBytes,
@@ -83,6 +72,13 @@ export async function statusOf(parts: Parts, archivistWarnings: Warning[]): Prom
       totalBytes: notesBytes + storedBytes,
     },
   };
+}
+
+function forgottenIdsOf({ catalog, standing, ledger }: Parts): string[] {
+  const hidden = [...standing.hidden()].slice(-MOST_FORGOTTEN_IDS).map((slot) => catalog.collection.table.item(slot).entry.id);
+  // A fix that was marked wrong has no entry left.
+  const retracted = ledger.decisions().flatMap(({ action, id }) => (action === "retract" ? id : []));
+  return [...new Set([...hidden, ...retracted])].slice(-MOST_FORGOTTEN_IDS);
 }
 
 function layersOf({ catalog, standing }: Parts): Status["layers"] {

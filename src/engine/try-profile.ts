@@ -1,7 +1,6 @@
 import { search } from "./answer";
 import type { Trial, TrialRequest } from "./core/api";
 import type { Parts } from "./parts";
-import { catchUp } from "./status";
 
 const WORK_MS = 1500;
 
@@ -9,7 +8,7 @@ export async function tryProfile({ profile: name, ...request }: TrialRequest, pa
   const { profiles, meaning, upkeep } = parts;
   await profiles.refresh();
   const profile = await profiles.named(name);
-  await catchUp(parts, background);
+  await upkeep.catchUp();
   if (!background) await meaning.complete({ persist: upkeep.mayWrite, budgetMs: WORK_MS });
   if (upkeep.built) await profiles.advance(profile, WORK_MS);
   const holdings = await profiles.holdings(profile);

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Memory } from "../engine/core/api";
+import { Turns } from "../engine/core/turns";
 import { userSettingsFile } from "../engine/core/user-paths";
 import type { Folder } from "../tools/tool";
 
@@ -13,7 +14,7 @@ export interface Opener {
 /** The memory that the server answers from. It is opened again when the workspace or its settings change, and never under a call. */
 export class ServedMemory {
   private opened?: { stamp: string; folder: Folder };
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Turns();
 
   constructor(
     private readonly opener: Opener,
@@ -21,9 +22,7 @@ export class ServedMemory {
   ) {}
 
   use<Result>(work: (folders: () => Promise<Folder[]>) => Promise<Result>): Promise<Result> {
-    const result = this.queue.then(() => work(async () => [await this.current()]));
-    this.queue = result.catch(() => {});
-    return result;
+    return this.turns.take(() => work(async () => [await this.current()]));
   }
 
   /** Between calls too, since the engine embeds and digests in the background. The next call reports a failure. */

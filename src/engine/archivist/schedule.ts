@@ -1,5 +1,6 @@
 import { causeOf, type Warning } from "../core/errors";
 import type { Digested } from "../core/recall-api";
+import { Turns } from "../core/turns";
 import type { Parts } from "../parts";
 import { placeOf } from "../store/place";
 import { scan } from "../store/scan";
@@ -12,7 +13,7 @@ const LOOK_EVERY_MS = 20_000;
 /** Decides when the archivist runs: on request, and in the editor at start, for a new record, when a session ends, and at the set interval. */
 export class Schedule {
   warnings: Warning[] = [];
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Turns();
   private soon?: NodeJS.Timeout;
   private ticker?: NodeJS.Timeout;
   private lastRun = { at: 0, records: "", sessions: "" };
@@ -66,7 +67,7 @@ export class Schedule {
   }
 
   runRules(drafts?: Drafts): Promise<Digested> {
-    const running = this.queue.then(async () => {
+    return this.turns.take(async () => {
       const { runArchivist, withArchivistLock } = await import("./archivist");
       await this.parts.upkeep.sync();
       this.lastRun = { at: Date.now(), ...this.state() };
@@ -75,8 +76,6 @@ export class Schedule {
       this.parts.upkeep.touch();
       return digested;
     });
-    this.queue = running.catch(() => {});
-    return running;
   }
 
   /** Takes out of the digests, or puts back, what a decision has just changed. */
@@ -95,7 +94,7 @@ export class Schedule {
     clearTimeout(this.soon);
     this.ticker = undefined;
     this.life.abort();
-    await this.queue;
+    await this.turns.idle();
   }
 
   /** Logs of tool calls are not indexed, so the watcher does not report them. */

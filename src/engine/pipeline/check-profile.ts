@@ -30,13 +30,14 @@ export function checkProfile(written: unknown): ProfileSource {
 }
 
 function stepAt(stage: StrategyStage, step: unknown): Record<string, Options> {
-  const pairs = typeof step === "string" ? [[step, {}]] : Object.entries(mapAt(`A step of ${stage}`, step));
+  const pairs: [string, unknown][] = typeof step === "string" ? [[step, {}]] : Object.entries(mapAt(`A step of ${stage}`, step));
   if (pairs.length !== 1) refuse(`A step of ${stage} must name one strategy. Indent its options further than its name.`);
+  const [[written, options]] = pairs;
   const strategies: Record<string, Configurable> = STRATEGIES[stage];
-  const home = Object.entries(STRATEGIES).find(([, each]) => Object.hasOwn(each, pairs[0][0] as string))?.[0];
-  if (home && home !== stage) refuse(`${pairs[0][0] as string} belongs in ${home}, not in ${stage}.`);
-  const name = oneOf(`A strategy of ${stage}`, pairs[0][0], Object.keys(strategies));
-  return { [name]: optionsAt(name, pairs[0][1] ?? {}, strategies[name]) };
+  const home = Object.entries(STRATEGIES).find(([, each]) => Object.hasOwn(each, written))?.[0];
+  if (home && home !== stage) refuse(`${written} belongs in ${home}, not in ${stage}.`);
+  const name = oneOf(`A strategy of ${stage}`, written, Object.keys(strategies));
+  return { [name]: optionsAt(name, options ?? {}, strategies[name]) };
 }
 
 function optionsAt(owner: string, given: unknown, { defaults, choices = {}, ranges = {} }: Configurable): Options {
@@ -92,13 +93,8 @@ function oneOf(what: string, given: unknown, choices: readonly string[]): string
 }
 
 function shown(value: unknown): string {
-  return typeof value === "object"
-    ? value === null
-      ? "nothing"
-      : Array.isArray(value)
-        ? "a list"
-        : "a map"
-    : JSON.stringify(value).slice(0, 60);
+  if (typeof value !== "object") return JSON.stringify(value).slice(0, 60);
+  return value === null ? "nothing" : Array.isArray(value) ? "a list" : "a map";
 }
 
 function refuse(message: string): never {

@@ -4,6 +4,7 @@ import type { Options, Tuning } from "./options";
 import defaultSource from "./profiles/default.yaml";
 import type { Strategies, Strategy, StrategyStage, Structure } from "./stages";
 import { EVERYDAY } from "./strategies/everyday";
+import { crossEncoder } from "./strategies/post-retrieval/cross-encoder";
 import type { StructureType } from "./structures/base";
 import { hybrid } from "./structures/hybrid";
 
@@ -26,6 +27,7 @@ export interface Profile {
   recipe: string;
   createStructure(holdings: Holdings): Structure;
   steps: { [Stage in StrategyStage]: Step<Stage>[] };
+  usesReranker: boolean;
 }
 
 export const DEFAULT_NAME = "default";
@@ -56,18 +58,20 @@ export function buildProfile(
       const strategy: Strategy<Stage> = strategies[stage][strategyName];
       return { name: strategyName, strategy, options: { ...strategy.defaults, ...own } };
     });
-  const insertion = [stepsOf("pre-insert"), stepsOf("post-insert")].map((stage) => stage.map((step) => [step.name, step.options]));
+  const steps = {
+    "pre-insert": stepsOf("pre-insert"),
+    "post-insert": stepsOf("post-insert"),
+    "pre-retrieval": stepsOf("pre-retrieval"),
+    "post-retrieval": stepsOf("post-retrieval"),
+  };
+  const insertion = [steps["pre-insert"], steps["post-insert"]].map((stage) => stage.map((step) => [step.name, step.options]));
   return {
     name,
     recipe: JSON.stringify([type, structures[type].shaping.map((key) => options[key]), insertion]),
     structure: type,
     structureOptions: options,
     createStructure: (holdings) => structures[type].create(holdings, options),
-    steps: {
-      "pre-insert": stepsOf("pre-insert"),
-      "post-insert": stepsOf("post-insert"),
-      "pre-retrieval": stepsOf("pre-retrieval"),
-      "post-retrieval": stepsOf("post-retrieval"),
-    },
+    steps,
+    usesReranker: steps["post-retrieval"].some(({ strategy }) => strategy === crossEncoder),
   };
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { MemoryEvent, Observed, RecordingState } from "../../engine/core/events";
+import { Turns } from "../../engine/core/turns";
 import { consentStamp } from "./consent-stamp";
 import { changeEvents, MOST_SINGLE_CHANGES, type Timed } from "./files/change-events";
 import { findChanges, type Touch } from "./files/find-changes";
@@ -28,7 +29,7 @@ export class FolderRecorder {
   private readonly known: KnownFiles;
   private touches = new Map<string, Touch>();
   private burst?: { timer: NodeJS.Timeout; startedAt: number; touchedAt: number };
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Turns();
   private consent = { on: false, stamp: NaN, checkedAt: 0, since: 0 };
   private pausedAt?: number;
   private sentAt = 0;
@@ -137,8 +138,6 @@ export class FolderRecorder {
   }
 
   private quietly(step: () => Promise<void>): Promise<void> {
-    const done = this.queue.then(step).catch(this.options.onFailure);
-    this.queue = done;
-    return done;
+    return this.turns.take(step).catch(this.options.onFailure);
   }
 }

@@ -1,4 +1,5 @@
 import type { CaptureStatus, MemoryEvent, MessageEvent, Observed, SessionEndEvent } from "../../engine/core/events";
+import { Turns } from "../../engine/core/turns";
 import type { RemoteMemory } from "../host/engine-host";
 import { screenEvents } from "./screen-events";
 
@@ -16,7 +17,7 @@ export const HANDLERS = ["onMessageReceived", "onToolExecuted", "onSessionEnd"] 
 /** Gives each event to every hook. Recording is the built-in one, and the only one that sees text before it is masked. */
 export class HookManager {
   private readonly registered = new Set<{ hook: Hook }>();
-  private readonly queues = new Map<string, Promise<unknown>>();
+  private readonly turns = new Map<string, Turns>();
   private readonly open = new Map<string, CaptureStatus["sessions"]>();
 
   constructor(
@@ -89,11 +90,8 @@ export class HookManager {
   }
 
   private inTurn<Result>(folder: string, step: (memory: RemoteMemory) => Promise<Result>): Promise<Result> {
-    const result = (this.queues.get(folder) ?? Promise.resolve()).then(async () => step(await this.memoryOf(folder)));
-    this.queues.set(
-      folder,
-      result.catch(() => {}),
-    );
-    return result;
+    const turns = this.turns.get(folder) ?? new Turns();
+    this.turns.set(folder, turns);
+    return turns.take(async () => step(await this.memoryOf(folder)));
   }
 }

@@ -3,6 +3,7 @@ import type { Notice, Status } from "../../engine/core/api";
 import { causeOf } from "../../engine/core/errors";
 import type { Capture } from "../../engine/core/events";
 import { resolveSettings, type Settings } from "../../engine/core/settings";
+import { coalesced } from "../../engine/core/turns";
 import type { EngineHost, RemoteMemory } from "../host/engine-host";
 import type { EditorSettings } from "./editor-settings";
 import type { RootState } from "./root-state";
@@ -31,8 +32,8 @@ export class MemoryRoot implements RootState {
   readonly memory: RemoteMemory;
   status?: Status;
   failure?: string;
-  private running = Promise.resolve();
-  private queued?: Promise<void>;
+  /** Asks for status again. */
+  readonly refresh = coalesced(() => this.readStatus());
 
   constructor(private readonly options: RootOptions) {
     this.folder = options.folder;
@@ -47,15 +48,6 @@ export class MemoryRoot implements RootState {
 
   uriOf(path: string): vscode.Uri {
     return vscode.Uri.joinPath(this.folder.uri, path);
-  }
-
-  /** Asks for status again. A burst of calls shares one request, made after the one under way. */
-  refresh(): Promise<void> {
-    return (this.queued ??= this.running =
-      this.running.then(() => {
-        this.queued = undefined;
-        return this.readStatus();
-      }));
   }
 
   async setRecording(change: Parameters<Capture["setRecording"]>[0]): Promise<void> {

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { causeOf } from "../../engine/core/errors";
+import { coalesced } from "../../engine/core/turns";
 import { SHOW_LOG } from "../status/remedies";
 import type { TreeNode } from "./tree-node";
 
@@ -22,8 +23,6 @@ type Parent<Root> = Row<Root> | undefined;
 export class LiveTree<Root> {
   private top?: Branch<Root>;
   private readonly branches = new WeakMap<Row<Root>, Branch<Root>>();
-  private running = Promise.resolve();
-  private queued?: Promise<void>;
   private passes = 0;
 
   constructor(
@@ -62,15 +61,10 @@ export class LiveTree<Root> {
     if (branch && !folded) await this.update();
   }
 
-  /** A burst of calls shares one pass, made after the one under way. */
-  update(): Promise<void> {
-    return (this.queued ??= this.running =
-      this.running.then(async () => {
-        this.queued = undefined;
-        this.passes++;
-        await this.renew(undefined);
-      }));
-  }
+  readonly update = coalesced(() => {
+    this.passes++;
+    return this.renew(undefined);
+  });
 
   private branchOf(parent: Parent<Root>): Branch<Root> | undefined {
     return parent ? this.branches.get(parent) : this.top;

@@ -1,6 +1,7 @@
 import { parse } from "jsonc-parser";
 import * as vscode from "vscode";
 import { decodeText } from "../../engine/core/decode-text";
+import { coalesced } from "../../engine/core/turns";
 import { SERVER_NAME } from "../../tools/tools";
 import { SERVED_BY_MCP } from "./contributions";
 
@@ -8,12 +9,11 @@ const CONFIGURATION = ".vscode/mcp.json";
 
 /** Hides our tools while a folder registers the MCP server, so that a model is not offered each of them twice. */
 export function yieldToMcpServer(): vscode.Disposable {
-  let latest = Promise.resolve();
-  const publish = async (): Promise<void> => {
+  const publish = coalesced(async () => {
     const registered = await Promise.all((vscode.workspace.workspaceFolders ?? []).map(registersServer));
     await vscode.commands.executeCommand("setContext", SERVED_BY_MCP, registered.includes(true));
-  };
-  const update = (): void => void (latest = latest.then(publish).catch(() => {}));
+  });
+  const update = (): void => void publish().catch(() => {});
   // A deleted folder is reported without its files.
   const watcher = vscode.workspace.createFileSystemWatcher(`{**/.vscode,**/${CONFIGURATION}}`);
   update();

@@ -22,7 +22,7 @@ export class Neighbours implements AddedIndex {
   constructor(
     private readonly collection: Collection,
     private readonly space: VectorSpace | undefined,
-    options: typeof LSH_DEFAULTS = LSH_DEFAULTS,
+    options: typeof LSH_DEFAULTS,
     saved?: SavedLsh,
   ) {
     this.lsh = new Lsh(options, (slot) => space?.matrix()?.unitVector(collection.table.columns.vectorKey[slot]), saved);

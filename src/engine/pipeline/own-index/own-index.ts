@@ -2,6 +2,7 @@ import { setImmediate as yieldToOthers, setTimeout as sleep } from "node:timers/
 import type { ProfileHoldings, Progress } from "../../core/api";
 import { cancellation } from "../../core/errors";
 import { isWorthSaving, type Catalog } from "../../index/catalog";
+import { checkpointGapMs } from "../../index/checkpoints";
 import { INDEX_FORMAT } from "../../index/format";
 import type { Standing } from "../../index/standing";
 import type { Storage } from "../../index/storage";
@@ -48,7 +49,6 @@ const VERSION = 1;
 const FEW_VECTORS = 64;
 const SPARE_SLOTS = 5000;
 const LONGEST_TURN_MS = 25;
-const FIRST_CHECKPOINT_MS = 5000;
 
 /** The index of a profile other than `default`. It follows the catalog's entries, so it reads no file and shares their vectors. */
 export class OwnIndex {
@@ -58,6 +58,8 @@ export class OwnIndex {
   private readonly recipe: string;
   private stamp?: string;
   private unsaved = 0;
+  /** The saved form holds deleted text, which must leave the disk however little it is. */
+  private mustSave = false;
   private running?: Promise<void>;
   private readonly life = new AbortController();
 
@@ -97,7 +99,7 @@ export class OwnIndex {
 
   private open(stored: Stored<State> | undefined): Contents {
     const { profile, catalog, standing, meanings } = this.options;
-    this.unsaved = 0;
+    [this.unsaved, this.mustSave] = [0, false];
     return new Contents({ profile, catalog, standing, space: meanings[0].space(), useOf: (source) => this.uses.of(source) }, stored);
   }
 
@@ -113,7 +115,7 @@ export class OwnIndex {
       if (release === "busy") await sleep(100, undefined, { signal });
       else await this.work(deadline, release !== "failed", options).finally(() => release !== "failed" && release());
     }
-    const release = this.unsaved >= (thorough ? 1 : Infinity) && (await lock());
+    const release = (this.mustSave || (thorough && this.unsaved > 0)) && (await lock());
     if (typeof release === "function") await this.save(signal).finally(release);
     // Vectors of the items' own texts go missing when the cache is deleted.
     if (budgetMs > 0) await this.completeVectors(options);
@@ -132,9 +134,10 @@ export class OwnIndex {
   private dropAndCompare(): boolean {
     const { intake, openSessions } = this.contents;
     const gone = intake.survey();
-    if (gone.length > 0) this.pipeline().replace(gone, []);
-    // Deleted text must leave the disk, however little it is.
-    if (gone.length > 0) this.unsaved = Infinity;
+    if (gone.length > 0) {
+      this.pipeline().replace(gone, []);
+      this.mustSave = true;
+    }
     if (intake.pending === 0) intake.finish();
     return intake.pending > 0 || openSessions !== this.options.openSessions().join("\n");
   }
@@ -148,8 +151,8 @@ export class OwnIndex {
   private async work(deadline: number, maySave: boolean, { signal, onProgress }: FollowOptions): Promise<void> {
     const { meanings, catalog, storage, now } = this.options;
     const erasure = lastErasure(storage);
-    let [turnStarted, checkpointMs] = [performance.now(), FIRST_CHECKPOINT_MS];
-    let checkpoint = turnStarted + checkpointMs;
+    let [turnStarted, saves] = [performance.now(), 0];
+    let checkpoint = turnStarted + checkpointGapMs(saves);
     const mayGoOn = async (): Promise<boolean> => {
       if (performance.now() - turnStarted < LONGEST_TURN_MS) return true;
       const total = Math.max(catalog.collection.table.count, this.contents.intake.pending);
@@ -168,11 +171,12 @@ export class OwnIndex {
           1 + (await takeIn(this.contents, { pipeline: this.pipeline(signal), spaces, compare, openSessions, now: now(), mayGoOn }));
         if (!maySave || performance.now() < checkpoint) continue;
         await this.save(signal);
-        checkpoint = performance.now() + (checkpointMs *= 2);
+        checkpoint = performance.now() + checkpointGapMs(++saves);
       }
     } finally {
       // A chat model's answers are too dear to ask for twice.
-      if (maySave && (this.options.chat || isWorthSaving(this.unsaved, this.contents.structure.size()))) await this.save(signal);
+      const isDue = this.mustSave || this.options.chat || isWorthSaving(this.unsaved, this.contents.structure.size());
+      if (maySave && isDue) await this.save(signal);
     }
   }
 
@@ -181,7 +185,7 @@ export class OwnIndex {
     this.dropAndCompare();
     this.contents.structure.optimize();
     const [stored, { table }] = [this.contents.toStore(), this.contents.holdings.collection];
-    if (this.saved.write(this.recipe, stored)) [this.stamp, this.unsaved] = [this.saved.stamp(), 0];
+    if (this.saved.write(this.recipe, stored)) [this.stamp, this.unsaved, this.mustSave] = [this.saved.stamp(), 0, false];
     // Removed items take up room until the saved form is opened.
     if (table.last > 2 * table.count + SPARE_SLOTS) {
       this.contents = this.open(stored);

@@ -1,13 +1,13 @@
 import type { ProfileHoldings } from "../../core/api";
-import type { Item } from "../../index/item";
 import type { ChatModel } from "../../models/chat/chat-model";
 import { passes } from "../../search/filters";
 import type { Meaning } from "../../search/meaning";
 import type { Holdings } from "../holdings";
-import { placeOfSource } from "../indexes/source-key";
 import type { Profile } from "../profile";
 import type { Retriever } from "../retriever";
+import { FurtherModels } from "./further-models";
 import { OwnIndex, type FollowOptions, type OwnIndexOptions } from "./own-index";
+import { presentItems } from "./present-items";
 
 export interface OwnIndexesOptions extends Omit<OwnIndexOptions, "profile" | "variant" | "meanings" | "chat"> {
   meaning: Meaning;
@@ -23,19 +23,21 @@ export interface Use {
 
 const KEEP_IDLE_MS = 5 * 60_000;
 
-/** The open indexes of profiles other than `default`, and the further models that they ask for. */
+/** The open indexes of profiles other than `default`. */
 export class OwnIndexes {
   private readonly open = new Map<string, { identity: string; index: OwnIndex; idle?: NodeJS.Timeout }>();
-  private readonly presets = new Map<string, Meaning>();
+  private readonly models: FurtherModels;
   private chat?: Promise<ChatModel | undefined>;
 
-  constructor(private readonly options: OwnIndexesOptions) {}
+  constructor(private readonly options: OwnIndexesOptions) {
+    this.models = new FurtherModels(options.meaning, options.meaningOf);
+  }
 
   async follow(use: Use, options: FollowOptions): Promise<void> {
     // A profile can come with a repository, so its further models are fetched only on request.
     const { budgetMs, signal, onProgress, thorough: download } = options;
     const persist = this.options.mayWrite();
-    for (const meaning of this.furtherModels(use.profile)) await meaning.complete({ persist, budgetMs, signal, onProgress, download });
+    for (const meaning of this.models.of(use.profile)) await meaning.complete({ persist, budgetMs, signal, onProgress, download });
     const index = await this.indexOf(use);
     // The run that is under way may be a hurried one.
     if (budgetMs === undefined) await index.idle();
@@ -56,6 +58,34 @@ export class OwnIndexes {
     return (await this.indexOf(use)).contents.holdings;
   }
 
+  async retriever(use: Use): Promise<Retriever> {
+    const index = await this.indexOf(use);
+    const { structure, lives, work } = index.contents;
+    const present = presentItems(this.options);
+    return {
+      profile: use.profile,
+      structure,
+      chat: use.isTrial ? undefined : await this.chat,
+      built: work.steps,
+      embed: (query, model) => this.models.named(model).embed(query),
+      shown: (slot, { filter }) => present(lives.sourcesOf(slot)).filter(({ entry }) => passes(entry, filter)),
+      strengthen: (slots, now) =>
+        index.uses.add(
+          slots.flatMap((slot) => lives.sourcesOf(slot)),
+          now,
+          { persist: this.options.mayWrite() },
+        ),
+    };
+  }
+
+  /** Waits for work that is under way, and lets go of everything. */
+  async close(): Promise<void> {
+    const open = [...this.open.values()];
+    this.open.clear();
+    for (const { idle } of open) clearTimeout(idle);
+    await Promise.all([this.models.close(), ...open.map(({ index }) => index.stop())]);
+  }
+
   private async indexOf({ profile, isTrial }: Use): Promise<OwnIndex> {
     const { meaning } = this.options;
     // While the chosen model is away, its stand-in index is not worth a chat model's time.
@@ -63,7 +93,7 @@ export class OwnIndexes {
     const chat =
       isTrial || isStandIn ? undefined : await (this.chat ??= this.options.chat().then((model) => model && withHalfTheCap(model)));
     const variant = `${meaning.space()?.id ?? "none"}${chat ? ".chat" : ""}`;
-    const meanings = [meaning, ...this.furtherModels(profile)];
+    const meanings = [meaning, ...this.models.of(profile)];
     const identity = JSON.stringify([variant, meanings.length, profile.recipe, profile.structureOptions]);
     const known = this.open.get(profile.name);
     clearTimeout(known?.idle);
@@ -72,62 +102,6 @@ export class OwnIndexes {
     const idle = isTrial ? setTimeout(() => this.open.delete(profile.name), KEEP_IDLE_MS).unref() : undefined;
     this.open.set(profile.name, { identity, index, idle });
     return index;
-  }
-
-  async retriever(use: Use): Promise<Retriever> {
-    const { catalog, standing, meaning, mayWrite } = this.options;
-    const index = await this.indexOf(use);
-    const { structure, lives, work } = index.contents;
-    const files = new Map<string, Map<string, Item>>();
-    // The catalog has the last word, so an index that lags shows no deleted or forgotten entry, and no old line numbers.
-    const present = ({ path, id }: { path: string; id: string }): Item | undefined => {
-      if (!files.has(path)) {
-        const hidden = standing.hidden();
-        const visible = catalog.collection.table.slotsOf(path).filter((slot) => !hidden.has(slot));
-        files.set(path, new Map(visible.map((slot) => catalog.collection.table.item(slot)).map((item) => [item.entry.id, item])));
-      }
-      return files.get(path)?.get(id);
-    };
-    return {
-      profile: use.profile,
-      structure,
-      chat: use.isTrial ? undefined : await this.chat,
-      built: work.steps,
-      embed: (query, model) => (model === undefined ? meaning : this.preset(model)).embed(query),
-      shown: (slot, { filter }) =>
-        lives
-          .sourcesOf(slot)
-          .flatMap((source) => present(placeOfSource(source)) ?? [])
-          .filter(({ entry }) => passes(entry, filter)),
-      strengthen: (slots, now) =>
-        index.uses.add(
-          slots.flatMap((slot) => lives.sourcesOf(slot)),
-          now,
-          { persist: mayWrite() },
-        ),
-    };
-  }
-
-  /** Waits for work that is under way, and lets go of everything. */
-  async close(): Promise<void> {
-    const [open, presets] = [[...this.open.values()], [...this.presets.values()]];
-    this.open.clear();
-    this.presets.clear();
-    for (const { idle } of open) clearTimeout(idle);
-    await Promise.all([...presets.map((meaning) => meaning.close()), ...open.map(({ index }) => index.stop())]);
-  }
-
-  private furtherModels({ steps }: Profile): Meaning[] {
-    const names = steps["pre-retrieval"].flatMap(({ strategy, options }) => strategy.models?.(options) ?? []);
-    return [...new Set(names.map((name) => this.preset(name)))].filter((each) => each !== this.options.meaning);
-  }
-
-  /** With search by meaning turned off, no profile turns it on. */
-  private preset(name: string): Meaning {
-    const { meaning, meaningOf } = this.options;
-    if ((meaning.modelName() ?? name) === name) return meaning;
-    if (!this.presets.has(name)) this.presets.set(name, meaningOf(name));
-    return this.presets.get(name) as Meaning;
   }
 }
 

@@ -1,6 +1,7 @@
 import type { StructureType } from "./base";
-import { graph, hybridWithGraph } from "./graph";
+import { graph } from "./graph";
 import { hierarchical } from "./hierarchical";
+import { hybridWithGraph } from "./hybrid-with-graph";
 import { keyValue } from "./key-value";
 import { shortTerm } from "./short-term";
 import { vector } from "./vector";

@@ -1,6 +1,7 @@
 import { oneLine } from "../../../core/strings";
 import { askFor, TEXT } from "../../language/prompts";
 import { literalsOf, LONGEST_TEXT, numbersIn, shareIn, tellingTermsOf, termsOf } from "../../language/terms";
+import { SHARE } from "../../options";
 import type { Strategy } from "../../stages";
 import { reworded } from "./reworded";
 
@@ -16,7 +17,7 @@ const FRAMES = [
 /** Turns a question as it is spoken into what a note would say. */
 export const rewrite: Strategy<"pre-retrieval", { kept_share: number }> = {
   defaults: { kept_share: 0.5 },
-  ranges: { kept_share: [0, 1] },
+  ranges: { kept_share: SHARE },
   async run(query, context, { kept_share }) {
     if (query.text.length > LONGEST_TEXT) return query;
     const task = "Rewrite this search as a short plain statement of what to find. Keep every name, number and identifier.";

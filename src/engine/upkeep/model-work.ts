@@ -1,0 +1,83 @@
+import { cancellation } from "../core/errors";
+import { Turns } from "../core/turns";
+import type { Profiles } from "../pipeline/profiles";
+import type { Meaning } from "../search/meaning";
+import type { Reranking } from "../search/reranking";
+import type { ShownProgress } from "./shown-progress";
+
+export interface ModelParts {
+  meaning: Meaning;
+  reranking: Reranking;
+  profiles: Profiles;
+}
+
+/** The slow work that follows a look at the files, one run at a time. Once cancelled, it rests until `restart`. */
+export class ModelWork {
+  private readonly turns = new Turns();
+  private work = new AbortController();
+  private isQueued = false;
+
+  constructor(
+    private readonly parts: ModelParts,
+    private readonly progress: ShownProgress,
+  ) {}
+
+  get cancelled(): boolean {
+    return this.work.signal.aborted;
+  }
+
+  /** Stops the run under way, and gives the signal of the next. */
+  restart(): AbortSignal {
+    this.work.abort(cancellation());
+    return (this.work = new AbortController()).signal;
+  }
+
+  /** Also repairs the models. It does nothing unless `prepare`, which runs in its turn, says true. Returns how many texts were embedded. */
+  runThoroughly(prepare: () => Promise<boolean>, signal: AbortSignal): Promise<number> {
+    return this.inTurn(async () => ((await prepare()) ? this.complete({ thorough: true }, signal) : 0));
+  }
+
+  runInBackground(): void {
+    if (this.isQueued || this.cancelled) return;
+    this.isQueued = true;
+    this.inTurn(() => {
+      this.isQueued = false;
+      const { signal } = this.work;
+      signal.throwIfAborted();
+      return this.complete({ download: true }, signal);
+    }).catch(() => {});
+  }
+
+  async cancel(): Promise<void> {
+    this.work.abort(cancellation());
+    await this.turns.idle();
+  }
+
+  async close(): Promise<void> {
+    const { meaning, reranking, profiles } = this.parts;
+    await Promise.all([this.cancel(), meaning.close(), reranking.close(), profiles.close()]);
+  }
+
+  /** The vectors, then the profile that builds on them, and last what search can do without. */
+  private async complete(how: { thorough: true } | { download: true }, signal: AbortSignal): Promise<number> {
+    const { meaning, reranking, profiles } = this.parts;
+    const [before, onProgress] = [meaning.embeddedSinceOpen, this.progress.report];
+    await meaning.complete({ ...how, persist: true, signal, onProgress });
+    // A model that fails half-way is the reason in the report, and what is left stays pending.
+    await profiles.complete({ signal, onProgress, thorough: "thorough" in how }).catch((error: unknown) => {
+      if (signal.aborted || meaning.space()) throw error;
+    });
+    await reranking.complete({ ...how, signal, onProgress });
+    return meaning.embeddedSinceOpen - before;
+  }
+
+  private inTurn(run: () => Promise<number>): Promise<number> {
+    return this.turns.take(async () => {
+      try {
+        return await run();
+      } finally {
+        this.progress.modelsEnded();
+      }
+    });
+  }
+}
