@@ -1,6 +1,7 @@
 import type { Hit, SearchResult, StageTrace } from "../engine/core/api";
-import { localDay } from "../engine/core/local-time";
 import { describeForms } from "../engine/core/profile-api";
+import { escapeRegExp } from "../engine/core/strings";
+import { cautionsOn, dayOf } from "../engine/core/wording";
 import { colors, printable } from "./output";
 
 const INDENT = "   ";
@@ -21,15 +22,11 @@ export function formatResult({ hits, advice, corrections, explain }: SearchResul
 
 function formatHit(hit: Hit, rank: number): string {
   const place = colors.cyan(printable(`${hit.path}:${hit.detail === "snippet" ? hit.matchLine : hit.startLine}`));
-  const facts = [hit.id, hit.undated ? "" : localDay(new Date(hit.timestamp)), hit.layer === "note" ? "" : hit.layer, hit.agent].filter(
-    Boolean,
-  );
+  const facts = [hit.id, dayOf(hit), hit.layer === "note" ? "" : hit.layer, hit.agent].filter(Boolean);
   const marks = [
     hit.standing ? "standing context" : hit.weak && "weak match",
     hit.pinned && "pinned",
-    hit.staleReason && `stale: ${printable(hit.staleReason).replace(/\.$/, "")}`,
-    hit.disputedBy && `disputed by ${hit.disputedBy}`,
-    hit.supersededBy && `superseded by ${hit.supersededBy}`,
+    ...cautionsOn(hit).map(printable),
     hit.supersedes && `supersedes ${hit.supersedes}`,
   ]
     .filter(Boolean)
@@ -49,7 +46,7 @@ function highlighted({ snippet, highlights }: Hit): string {
 
 /** The whole text, marked with the words that the snippet shows to match. */
 function emphasised({ text, snippet, highlights }: Hit): string {
-  const words = highlights.map(([start, end]) => snippet.slice(start, end).replace(/[.*+?^${}()|[\]\\]/g, "\\$&"));
+  const words = highlights.map(([start, end]) => escapeRegExp(snippet.slice(start, end)));
   return words.length === 0
     ? printable(text)
     : printable(text).replace(new RegExp(`(?<![a-z0-9])(?:${words.join("|")})(?![a-z0-9])`, "gi"), mark);

@@ -1,5 +1,6 @@
 import { createColors } from "picocolors";
 import type { ModeReport, Warning } from "../engine/core/api";
+import { MODE_NAMES } from "../engine/core/wording";
 
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
 
@@ -23,8 +24,7 @@ export function warnOf(warnings: Warning[]): void {
 }
 
 export function describeMode({ mode, reason }: ModeReport): string {
-  const how = { hybrid: "by keyword and meaning", keyword: "by keyword only", markdown: "straight from the Markdown" }[mode];
-  return printable(`${how}.${reason ? ` ${reason}` : ""}`);
+  return printable(`${MODE_NAMES[mode]}.${reason ? ` ${reason}` : ""}`);
 }
 
 export function table(rows: string[][]): string {

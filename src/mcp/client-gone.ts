@@ -1,4 +1,4 @@
-import { systemCode } from "../engine/core/errors";
+import { isRunning } from "../engine/core/process-mark";
 
 const LOOK_EVERY_MS = 1000;
 
@@ -8,15 +8,7 @@ export function clientGone(): Promise<"finished" | "killed"> {
   return new Promise((resolve) => {
     for (const event of ["end", "close", "error"]) process.stdin.on(event, () => resolve("finished"));
     for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.once(signal, () => resolve("killed"));
-    setInterval(() => (process.ppid !== parent || hasEnded(parent)) && resolve("killed"), LOOK_EVERY_MS).unref();
+    // Windows gives an orphan no new parent.
+    setInterval(() => (process.ppid !== parent || !isRunning(parent)) && resolve("killed"), LOOK_EVERY_MS).unref();
   });
-}
-
-/** Windows gives an orphan no new parent. */
-function hasEnded(pid: number): boolean {
-  try {
-    return !process.kill(pid, 0);
-  } catch (error) {
-    return systemCode(error) === "ESRCH";
-  }
 }

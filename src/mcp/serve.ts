@@ -10,11 +10,12 @@ import {
   type Tool as Listing,
 } from "@modelcontextprotocol/sdk/types.js";
 import { version } from "../../package.json";
+import { SERVER_NAME } from "../agents/server-name";
 import { causeOf } from "../engine/core/errors";
 import { oneLine } from "../engine/core/strings";
 import { inputSchema } from "../tools/parameters";
 import type { Tool } from "../tools/tool";
-import { callTool, SERVER_NAME, TOOLS } from "../tools/tools";
+import { callTool, TOOLS } from "../tools/tools";
 import { clientGone } from "./client-gone";
 import { clientWorkspace } from "./client-workspace";
 import { ServedMemory, type Opener } from "./served-memory";

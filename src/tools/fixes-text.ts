@@ -1,6 +1,7 @@
 import { localDay } from "../engine/core/local-time";
 import type { Fix, FixResult } from "../engine/core/recall-api";
 import { contained, CONTEXT_CLOSING, CONTEXT_OPENING } from "../engine/core/recalled-text";
+import { clip } from "../engine/core/strings";
 
 const MOST_DIFFS = 3;
 const MOST_OTHERS = 10;
@@ -31,5 +32,5 @@ function fixText({ command, error, diffs, steps, time, agent, source, proof }: F
 }
 
 function quote(text: string): string {
-  return contained(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text);
+  return contained(clip(text, LONGEST_QUOTE));
 }

@@ -1,9 +1,9 @@
 import type { Page } from "../engine/core/api";
 import { MemoryError } from "../engine/core/errors";
-import { localDay } from "../engine/core/local-time";
 import { clip, oneLine } from "../engine/core/strings";
+import { dayOf } from "../engine/core/wording";
 import { askFirst, placesOf } from "./folders";
-import { cautionsOn, FRAME_BYTES, framed, sizeOf } from "./quoting";
+import { cautionTags, FRAME_BYTES, framed, sizeOf } from "./quoting";
 import { defineTool, type Folder } from "./tool";
 import { isNotFound, problemOf } from "./trouble";
 
@@ -69,14 +69,14 @@ function pageText({ reference, prefix, page }: Found, share: number, isAlone: bo
     const end = start + lines.length - 1;
     const facts = entry && [
       (start < entry.startLine || end > entry.endLine) && `(itself ${entry.startLine}-${entry.endLine})`,
-      !entry.undated && localDay(new Date(entry.timestamp)),
+      dayOf(entry),
       entry.agent && `by ${entry.agent}`,
-      ...cautionsOn(entry, prefix),
+      ...cautionTags(entry, prefix),
       !hasNeighbours && oneLine(entry.title, 160),
     ];
     const cautions = (page.outdated ?? [])
       .filter(({ id, startLine, endLine }) => id !== entry?.id && startLine <= end && endLine >= start)
-      .map((each) => `lines ${each.startLine}-${each.endLine} ${cautionsOn(each, prefix).join(" ")}`);
+      .map((each) => `lines ${each.startLine}-${each.endLine} ${cautionTags(each, prefix).join(" ")}`);
     const goesOn = lines.length < wanted.length || (page.next !== undefined && end < Number(lastLine ?? Infinity));
     const head = [
       entry && prefix + entry.id,

@@ -1,6 +1,7 @@
 import type { MarkedEntry } from "../engine/core/entry";
 import { contained, CONTEXT_CLOSING, CONTEXT_OPENING } from "../engine/core/recalled-text";
 import { oneLine } from "../engine/core/strings";
+import { cautionsOn } from "../engine/core/wording";
 
 /** What the frame and our own remarks around the quotes may take. */
 export const FRAME_BYTES = 360;
@@ -23,10 +24,6 @@ export function fitting(quotes: string[], room: number): string[] {
   return quotes.filter((quote) => (used += sizeOf(quote)) <= room);
 }
 
-export function cautionsOn({ supersededBy, disputedBy, staleReason }: MarkedEntry, prefix: string): string[] {
-  return [
-    ...(disputedBy ? [`[disputed by ${prefix}${disputedBy}]`] : []),
-    ...(supersededBy ? [`[superseded by ${prefix}${supersededBy}]`] : []),
-    ...(staleReason ? [`[stale: ${oneLine(staleReason, 200).replace(/\.$/, "")}]`] : []),
-  ];
+export function cautionTags(entry: MarkedEntry, prefix: string): string[] {
+  return cautionsOn(entry, prefix).map((caution) => `[${caution}]`);
 }

@@ -1,10 +1,10 @@
 import type { Hit, SearchResult } from "../engine/core/api";
 import { LAYERS, TITLE_SEPARATOR } from "../engine/core/entry";
-import { localDay } from "../engine/core/local-time";
 import { count, oneLine } from "../engine/core/strings";
+import { dayOf } from "../engine/core/wording";
 import { askEach, everywhere } from "./folders";
 import { PERIOD, QUERY } from "./parameters";
-import { cautionsOn, fitting, FRAME_BYTES, framed } from "./quoting";
+import { cautionTags, fitting, FRAME_BYTES, framed } from "./quoting";
 import { defineTool } from "./tool";
 
 /** A weak match is seldom worth its tokens, so a model gets more only by setting a limit. */
@@ -51,14 +51,14 @@ export const searchTool = defineTool({
 });
 
 function hitText(hit: Hit, prefix: string): string {
-  const day = hit.undated ? "" : localDay(new Date(hit.timestamp));
+  const day = dayOf(hit);
   const facts = [
     prefix + hit.id,
     `${prefix}${hit.path}:${hit.startLine}`,
     !hit.path.includes(day) && day,
     hit.agent && !hit.path.includes(`/${hit.agent}/`) && `by ${hit.agent}`,
     hit.weak && "[weak match]",
-    ...cautionsOn(hit, prefix),
+    ...cautionTags(hit, prefix),
   ];
   const heading = oneLine(hit.title.split(TITLE_SEPARATOR).slice(-2).join(TITLE_SEPARATOR), 100);
   return `${oneLine(facts.filter(Boolean).join(" "))}\n${heading && hit.title !== hit.text ? `${heading}: ` : ""}${oneLine(hit.snippet, 300)}`;

@@ -1,9 +1,10 @@
-import { localClock, localDay } from "../engine/core/local-time";
+import { localDay } from "../engine/core/local-time";
 import type { TimelineItem } from "../engine/core/recall-api";
 import { oneLine } from "../engine/core/strings";
+import { minuteOf } from "../engine/core/wording";
 import { askEach, everywhere, placesOf } from "./folders";
 import { PERIOD } from "./parameters";
-import { cautionsOn, FRAME_BYTES, framed, sizeOf } from "./quoting";
+import { cautionTags, FRAME_BYTES, framed, sizeOf } from "./quoting";
 import { defineTool, type Folder } from "./tool";
 
 const MOST_ITEMS = 30;
@@ -37,7 +38,7 @@ export const timelineTool = defineTool({
 /** What happened stays true of its time, but a note may have been overtaken. */
 async function marked(item: TimelineItem, { memory, prefix }: Folder): Promise<TimelineItem> {
   const entry = item.kind === "note" ? (await memory.entries(item.path)).find(({ startLine }) => startLine === item.startLine) : undefined;
-  return { ...item, path: prefix + item.path, text: [...(entry ? cautionsOn(entry, prefix) : []), item.text].join(" ") };
+  return { ...item, path: prefix + item.path, text: [...(entry ? cautionTags(entry, prefix) : []), item.text].join(" ") };
 }
 
 /** A run of items from one file and day is cited once, and each item by its line. */
@@ -47,7 +48,7 @@ function quotesOf(items: TimelineItem[]): string[] {
     const date = new Date(time);
     const head = oneLine([localDay(date), agent, path].filter(Boolean).join(" "));
     if (runs.at(-1)?.[0] !== head) runs.push([head]);
-    runs.at(-1)?.push(`:${startLine} ${kind === "note" ? "" : `${localClock(date).slice(0, 5)} `}${oneLine(text, 300)}`);
+    runs.at(-1)?.push(`:${startLine} ${kind === "note" ? "" : `${minuteOf(date)} `}${oneLine(text, 300)}`);
   }
   return runs.map((lines) => lines.join("\n"));
 }

@@ -14,8 +14,6 @@ import { agentNamed } from "./agent-name";
 
 export const TOOLS: Tool[] = [contextTool, searchTool, getTool, timelineTool, fixTool, rememberTool];
 
-export { SERVER_NAME } from "../agents/server-name";
-
 const MOST_BYTES = 32_000;
 const MOST_ATTEMPTS = 6;
 

@@ -49,7 +49,7 @@ export function activate(context: vscode.ExtensionContext): MemoryApi {
     showNotesOnCode(roots, recorders),
     createMemoryParticipant(roots, recorders, vscode.Uri.joinPath(context.extensionUri, "media", "icon.png")),
     makeOffers(roots, context.globalState),
-    registerTools(roots, context),
+    registerTools(roots),
     offerConnecting(roots, context),
     offerImporting(roots, context),
     serveFixes(roots),

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { findFixes, isWorthAnAction } from "../../src/engine/archivist/fixes/find-fixes";
+import { findFixes } from "../../src/engine/archivist/fixes/find-fixes";
+import { isWorthAnAction } from "../../src/engine/archivist/fixes/routine";
 import type { Kept, Recorded } from "../../src/engine/capture/recorded";
 
 const POOL = "Error: pool timeout after 5000ms";

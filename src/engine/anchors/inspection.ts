@@ -1,5 +1,5 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Entry } from "../core/entry";
+import { pacer } from "../core/pace";
 import { oneLine } from "../core/strings";
 import type { Parts } from "../parts";
 import { contentHash } from "../text/hashes";
@@ -20,8 +20,6 @@ export const UNWATCHED = "-";
 const SEARCH_AGAIN_MS = 60_000;
 /** A file that keeps less of its last print is printed again, so that a later move can be recognised. */
 const DRIFTED_SHARE = 0.9;
-/** A first look at every note can take seconds, and searches must get through meanwhile. */
-const LONGEST_TURN_MS = 20;
 
 /** A path that a note names, and what has become of it. */
 export interface Tie extends NamedPath, Verdict {
@@ -37,7 +35,8 @@ export class Inspection {
   readonly sightings: Sightings;
   private readonly finder: MoveFinder;
   private readonly verdicts: Verdicts;
-  private turnStart = performance.now();
+  /** A first look at every note can take seconds. */
+  private readonly pace = pacer();
   private readonly written = new Map<string, Promise<WrittenAnchor[]>>();
 
   constructor(private readonly parts: AnchorParts) {
@@ -49,10 +48,7 @@ export class Inspection {
 
   /** One for each file that the entry is or was about. A word that was never seen to be a file gives none. */
   async tiesOf(entry: Entry, named = entry.layer === "note" ? namedPaths(entry, this.parts.layout) : []): Promise<Tie[]> {
-    if (performance.now() - this.turnStart > LONGEST_TURN_MS) {
-      await nextTurn();
-      this.turnStart = performance.now();
-    }
+    await this.pace();
     const anchors = named.length > 0 && this.isOurs(entry.path) ? await this.anchorsOf(entry.path) : [];
     const ties = named.flatMap((each) => {
       const anchor = anchors.find(({ file }) => file === each.path);

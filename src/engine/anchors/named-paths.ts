@@ -1,10 +1,10 @@
 import { posix } from "node:path";
 import { unescape } from "node:querystring";
 import type { Entry } from "../core/entry";
+import { FENCED_BLOCK } from "../core/strings";
 import type { Layout } from "../store/layout";
 import { codeSpansIn } from "../text/markdown";
 
-const FENCED = /^[ \t]*(`{3,}|~{3,})[^]*?(^[ \t]*\1|(?![^]))/gm;
 const ADDRESS = /\b[a-z][a-z+]{1,15}:\/\/\S+/gi;
 /** Chinese and Japanese put no space around a path, so runs of ASCII are tried too. */
 const WORDS = [/[\p{L}\p{M}\p{N}_@$+~./\\-]+/gu, /[\w@$+~./\\-]+/g];
@@ -22,7 +22,7 @@ export interface NamedPath {
 
 /** Everything in an entry that could be a workspace path. Only the disk can tell which are. Code blocks are quotations, and name nothing. */
 export function namedPaths(entry: Pick<Entry, "path" | "title" | "text" | "links" | "files">, layout: Layout): NamedPath[] {
-  const prose = `${entry.title}\n${entry.text.replace(FENCED, "")}`.replace(ADDRESS, " ");
+  const prose = `${entry.title}\n${entry.text.replace(FENCED_BLOCK, "")}`.replace(ADDRESS, " ");
   const words = prose
     .split(/\s+/)
     .filter((part) => PATH_MARK.test(part))

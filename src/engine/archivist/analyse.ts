@@ -1,13 +1,14 @@
 import { commandKey } from "../capture/commands/command-key";
 import type { Recorded } from "../capture/recorded";
+import { distinct, groupBy } from "../core/grouping";
 import { DAY_MS } from "../core/local-time";
 import type { Source } from "../core/recall-api";
 import { oneLine } from "../core/strings";
 import { codeSpan } from "../text/markdown";
 import { headlineOf, remarksIn } from "./claims/remarks";
 import { headOfError, tellingError } from "./fixes/error-signature";
-import { isWorthAnAction } from "./fixes/find-fixes";
-import { distinct, groupBy, type Point } from "./point";
+import { isWorthAnAction } from "./fixes/routine";
+import type { Point } from "./point";
 import type { RawRecord } from "./raw-record";
 import { sectionOf, statementOf } from "./written-sections";
 

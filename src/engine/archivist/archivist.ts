@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, sep } from "node:path";
 import { DAY_MS } from "../core/local-time";
+import { pacer } from "../core/pace";
 import type { Digested } from "../core/recall-api";
 import type { Parts } from "../parts";
 import { makeLocalFolder } from "../store/folders";
@@ -15,7 +16,6 @@ import { Relations } from "./documents/relations";
 import { sessionDigest, sessionsOf, type Session } from "./documents/sessions";
 import { gatherKnowledge } from "./knowledge";
 import { noteAssertions } from "./note-assertions";
-import { pacer } from "./pace";
 import type { Shelved } from "./record-shelf";
 import { expireRecords } from "./retention";
 import { survey, type Survey, type SurveyParts } from "./survey";

@@ -1,4 +1,5 @@
-import { distinct, latestFirst, type Group, type Point } from "./point";
+import { distinct } from "../core/grouping";
+import { latestFirst, type Group, type Point } from "./point";
 
 export interface Conflict {
   reason: "number" | "name" | "negation";

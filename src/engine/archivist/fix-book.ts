@@ -1,6 +1,8 @@
 import { mergeDiffs } from "../capture/diffs";
 import type { Recorded } from "../capture/recorded";
+import { groupBy } from "../core/grouping";
 import { DAY_MS } from "../core/local-time";
+import { pacer } from "../core/pace";
 import type { Fix, FixResult, Source } from "../core/recall-api";
 import { newLastingId } from "../store/entry-id";
 import { convertingPaths, readJson, writeJson } from "../store/json-file";
@@ -8,8 +10,6 @@ import type { Layout } from "../store/layout";
 import { contentHash } from "../text/hashes";
 import { LONGEST_WAIT_MS } from "./fixes/episodes";
 import { findFixes, type ProvenFix } from "./fixes/find-fixes";
-import { pacer } from "./pace";
-import { groupBy } from "./point";
 import type { RecordShelf } from "./record-shelf";
 
 /** A fix with what the archivist needs besides what people are shown. */

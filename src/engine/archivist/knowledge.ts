@@ -1,3 +1,4 @@
+import { groupBy } from "../core/grouping";
 import type { Analysis, LastRun } from "./analyse";
 import type { Claim, Closeness } from "./claims/claim";
 import { findConflicts } from "./claims/conflicts";
@@ -5,7 +6,7 @@ import { groupClaims } from "./claims/group-claims";
 import { findSettled } from "./claims/settles";
 import { findDisputes, type Assertion, type Conflict } from "./disputes";
 import type { FiledFix } from "./fix-book";
-import { groupBy, latestFirst, timeOf, type Group, type Point } from "./point";
+import { latestFirst, timeOf, type Group, type Point } from "./point";
 
 /** What all the records say when taken together. */
 export interface Knowledge {
@@ -17,7 +18,7 @@ export interface Knowledge {
   fixes: FiledFix[];
 }
 
-export interface Evidence {
+export interface Gathered {
   analyses: Analysis[];
   fixes: FiledFix[];
   /** Plain statements from notes. */
@@ -28,7 +29,7 @@ export interface Evidence {
 /** Bounds the time that a run can spend on the model. Older points are compared by their words alone. */
 const MOST_EMBEDDED = 1500;
 
-export async function gatherKnowledge({ analyses, fixes, assertions, embed }: Evidence): Promise<Knowledge> {
+export async function gatherKnowledge({ analyses, fixes, assertions, embed }: Gathered): Promise<Knowledge> {
   const all = (kind: "findings" | "uncertainties" | "actions"): Point[] => analyses.flatMap((analysis) => analysis[kind]);
   const [findings, uncertainties, actions] = [all("findings"), all("uncertainties"), all("actions")];
   const texts = [...new Set([...findings, ...uncertainties, ...actions].sort(latestFirst).map(({ text }) => text))].slice(0, MOST_EMBEDDED);

@@ -1,11 +1,11 @@
 import { plainOutput } from "../capture/commands/plain-output";
 import { MemoryError } from "../core/errors";
+import { distinct } from "../core/grouping";
 import { formatBytes, LIMITS } from "../core/limits";
 import type { FixResult } from "../core/recall-api";
 import { forget } from "../notes/forget";
 import type { Parts } from "../parts";
 import { matchErrors } from "./fixes/error-signature";
-import { distinct } from "./point";
 import { survey, type SurveyParts } from "./survey";
 
 const MOST_FIXES = 5;

@@ -27,17 +27,3 @@ export function agentsOf(group: Group): string[] {
 export function latestFirst(one: Pick<Point, "time" | "text">, other: Pick<Point, "time" | "text">): number {
   return other.time - one.time || (one.text < other.text ? -1 : 1);
 }
-
-export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
-}
-
-export function distinct<Item>(items: Item[], keyOf: (item: Item) => string): Item[] {
-  return Array.from(groupBy(items, keyOf).values(), ([first]) => first);
-}

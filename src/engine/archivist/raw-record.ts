@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { parseEvent, RECORDER } from "../capture/record-format";
 import type { Recorded } from "../capture/recorded";
+import { parseJson } from "../core/json";
 import type { Source } from "../core/recall-api";
 import { oneLine } from "../core/strings";
 import { overlap } from "../search/provenance";
@@ -91,7 +92,7 @@ function parseToolCalls(text: RawText): RawRecord {
   const unread: number[] = [];
   text.lines.forEach((line, at) => {
     if (line.trim() === "") return;
-    const call = parseCall(line);
+    const call = parseJson(line.trim()) as Record<string, unknown> | undefined;
     if (typeof call?.tool !== "string") return void unread.push(at + 1);
     const found = findDate(shown(call.ts));
     const time =
@@ -115,12 +116,4 @@ function parseToolCalls(text: RawText): RawRecord {
   if (unread.length > 0)
     record.warnings.push(`Lines that are not JSON tool calls are passed over: ${unread.length}, the first at line ${unread[0]}.`);
   return record;
-}
-
-function parseCall(line: string): Record<string, unknown> | undefined {
-  try {
-    return JSON.parse(line.trim()) as Record<string, unknown>;
-  } catch {
-    return undefined;
-  }
 }

@@ -1,5 +1,7 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { causeOf, type Warning } from "../core/errors";
+import { groupBy } from "../core/grouping";
+import { pacer } from "../core/pace";
 import type { Source } from "../core/recall-api";
 import type { Settings } from "../core/settings";
 import type { Catalog } from "../index/catalog";
@@ -11,8 +13,7 @@ import type { NoteFile } from "../store/scan";
 import type { Source as NoteSource } from "../store/sources";
 import { contentHash } from "../text/hashes";
 import { analyse, type Analysis } from "./analyse";
-import { pacer } from "./pace";
-import { groupBy, type Point } from "./point";
+import type { Point } from "./point";
 import { parseRawRecord, type RawRecord } from "./raw-record";
 import { readingOf, scanRecords } from "./record-files";
 

@@ -2,11 +2,11 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { strToU8, unzipSync, zipSync } from "fflate";
 import writeFileAtomic from "write-file-atomic";
 import { causeOf, MemoryError } from "../core/errors";
+import { objectIn } from "../core/json";
 import { formatBytes, LIMITS } from "../core/limits";
 import { FORMAT_VERSION } from "../store/folders";
 import type { Layout } from "../store/layout";
 import { contentHash } from "../text/hashes";
-import { objectIn } from "./carried-edits";
 import { fileNamed, isWorthKeeping, memoryFileNames, type Carried } from "./memory-files";
 
 /** A backup is a zip of `memory/…` with this list of its files. */

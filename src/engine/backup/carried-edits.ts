@@ -1,5 +1,6 @@
 import { blockHash, merge, splitIntoBlocks } from "../archivist/documents/merge";
 import { STATE_FILE, type PublisherState } from "../archivist/documents/publisher";
+import { objectIn } from "../core/json";
 import { readJson, writeJson } from "../store/json-file";
 import type { Layout } from "../store/layout";
 import { contentHash } from "../text/hashes";
@@ -39,15 +40,6 @@ export class CarriedEdits {
   save(): void {
     const proposals = { ...this.there.proposals, ...this.here.proposals };
     writeJson(this.layout.localFile(STATE_FILE), { ...this.here, proposals }, { durable: true });
-  }
-}
-
-/** Damaged bookkeeping holds nothing. */
-export function objectIn(json: string): object {
-  try {
-    return { ...(JSON.parse(json) as object) };
-  } catch {
-    return {};
   }
 }
 

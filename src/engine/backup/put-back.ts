@@ -5,11 +5,12 @@ import { STATE_FILE } from "../archivist/documents/publisher";
 import { withCaptureLock } from "../capture/recorder";
 import type { Restored } from "../core/backup-api";
 import { decodeText } from "../core/decode-text";
+import { objectIn } from "../core/json";
 import { writeWhole } from "../core/whole-file";
 import { createMemoryFolder, makeLocalFolder } from "../store/folders";
 import type { Layout } from "../store/layout";
 import { shortHash } from "../text/hashes";
-import { CarriedEdits, objectIn } from "./carried-edits";
+import { CarriedEdits } from "./carried-edits";
 import { fileNamed, localFolderOf, startsWith, type Carried } from "./memory-files";
 
 /** Adds files to a memory that may have moved on. Nothing that is there is lost, and a second run changes nothing. */

@@ -1,5 +1,5 @@
-import { distinct } from "../archivist/point";
 import type { Browsing } from "../core/curation-api";
+import { distinct } from "../core/grouping";
 import { marked } from "../marks";
 import type { Parts } from "../parts";
 

@@ -1,3 +1,6 @@
+/** A code block with its fences. One that is never closed runs to the end. */
+export const FENCED_BLOCK = /^[ \t]*(`{3,}|~{3,})[^]*?(^[ \t]*\1.*|(?![^]))/gm;
+
 export function clip(text: string, length: number): string {
   if (text.length <= length) return text;
   const head = text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "");
@@ -13,6 +16,15 @@ export function count(amount: number, one: string, many = `${one}s`): string {
   return `${String(amount).replace(/(?<=^\d+)(?=(\d{3})+$)/g, ",")} ${amount === 1 ? one : many}`;
 }
 
+export function capitalised(text: string): string {
+  return text.replace(/^./, (first) => first.toUpperCase());
+}
+
+/** A pattern that matches just this text, with or without the `u` flag. */
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
 /** A code block that nothing in the text can close. */
 export function fenced(text: string, language = ""): string {
   const fence = backticksBeyond(text, 3);
@@ -25,5 +37,5 @@ export function backticksBeyond(text: string, least: number): string {
 
 /** What a note says in words, to name it by. One that is only code is named by that. */
 export function proseOf(markdown: string): string {
-  return markdown.replace(/^[ \t]*(`{3,}|~{3,})[^]*?(^[ \t]*\1.*|(?![^]))/gm, "").trim() || markdown.replace(/^[ \t]*(```|~~~).*$/gm, "");
+  return markdown.replace(FENCED_BLOCK, "").trim() || markdown.replace(/^[ \t]*(```|~~~).*$/gm, "");
 }

@@ -1,11 +1,11 @@
 import { existsSync, rmSync } from "node:fs";
 import { hasGeneratedFiles, runArchivist, withArchivistLock } from "../archivist/archivist";
 import { GATE_FILE } from "../archivist/fix-gate";
-import { groupBy } from "../archivist/point";
 import { withCaptureLock } from "../capture/recorder";
 import { splitLines } from "../core/decode-text";
 import type { Entry } from "../core/entry";
 import { MemoryError } from "../core/errors";
+import { groupBy } from "../core/grouping";
 import type { Erased, EraseRequest, Source } from "../core/recall-api";
 import { oneLine } from "../core/strings";
 import type { Parts } from "../parts";

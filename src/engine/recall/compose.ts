@@ -1,3 +1,4 @@
+import type { Section } from "../core/context-sections";
 import type { Entry } from "../core/entry";
 import type { Settings } from "../core/settings";
 import { roleOf } from "../index/roles";
@@ -5,7 +6,6 @@ import type { Draft } from "./draft";
 import { pin, type Pinned } from "./pinned";
 import { plainText } from "./plain";
 import { LAYER_WEIGHTS, type Wanted } from "./relevant";
-import type { Section } from "./render";
 import { tokensIn } from "./tokens";
 
 export interface Material {

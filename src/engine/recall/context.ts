@@ -15,7 +15,7 @@ import { companionsOf } from "./companions";
 import { compose } from "./compose";
 import { latestSummary, namedDigests } from "./digests";
 import { Draft } from "./draft";
-import { pinnedPaths } from "./pinned";
+import { pinnedOn, pinnedPaths } from "./pinned";
 import { plainText } from "./plain";
 import { relevantIn, type Wanted } from "./relevant";
 import { readRules } from "./rules";
@@ -59,13 +59,7 @@ export async function buildContext(request: ContextRequest, parts: Parts, backgr
     ...named.flatMap((entries) => entries.filter(isUsable).map((entry, at) => ({ entry, relevance: NAMED_RELEVANCE * 0.99 ** at }))),
   );
 
-  const paths = pinnedPaths(shelf, rules, layout, session);
-  const entriesOf = (path: string): Entry[] => shelf.entriesOf(path).filter(isCurrent);
-  const pinned = {
-    chosen: shelf.pinned().filter(isCurrent),
-    notes: paths.notes.flatMap(entriesOf),
-    insights: paths.insights.map(entriesOf),
-  };
+  const pinned = pinnedOn(shelf, pinnedPaths(shelf, rules, layout, session), isCurrent);
   const hasNoSubject = tokenize(query.text).every(({ kind }) => kind === "stop");
   const wantsSummary = wanted.length > 0 || ASKS_TO_RESUME.test(query.text) || hasNoSubject;
   if (hasNoSubject) wanted.push(...briefingOf(shelf, layout, (entry) => isUsable(entry) && (acceptsPath?.(entry.path) ?? true)));

@@ -1,3 +1,4 @@
+import { SECTIONS, type Section } from "../core/context-sections";
 import { byLayer, type Entry, type Layer } from "../core/entry";
 import { CONTEXT_CLOSING, CONTEXT_OPENING } from "../core/recalled-text";
 import { headingOf } from "../index/roles";
@@ -5,7 +6,7 @@ import type { SearchedTerm } from "../pipeline/query";
 import { Fact } from "../search/fact";
 import { excerptOf } from "./excerpt";
 import { plainText } from "./plain";
-import { inReadingOrder, linesOf, quoteLines, render, SECTIONS, type Quote, type Section } from "./render";
+import { inReadingOrder, linesOf, quoteLines, render, type Quote } from "./render";
 import { tokensIn } from "./tokens";
 
 const FRAME_TOKENS = tokensIn(`${CONTEXT_OPENING}\n\n${CONTEXT_CLOSING}`);

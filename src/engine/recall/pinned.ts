@@ -14,6 +14,12 @@ export interface Pinned {
   insights: Entry[][];
 }
 
+/** What opens every context. */
+export function pinnedOn(shelf: Shelf, paths: { notes: string[]; insights: string[] }, isCurrent: (entry: Entry) => boolean): Pinned {
+  const entriesOf = (path: string): Entry[] => shelf.entriesOf(path).filter(isCurrent);
+  return { chosen: shelf.pinned().filter(isCurrent), notes: paths.notes.flatMap(entriesOf), insights: paths.insights.map(entriesOf) };
+}
+
 export function pinnedPaths(shelf: Shelf, rules: Rules, layout: Layout, session?: string): { notes: string[]; insights: string[] } {
   const notes = shelf.paths.filter((path) => path.toLowerCase() === `${layout.folder}/memory.md`.toLowerCase());
   const named = [...new Set(rules.alwaysLoad.flatMap((name) => shelf.paths.filter(among([name], layout))))].filter(

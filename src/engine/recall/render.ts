@@ -1,15 +1,8 @@
+import { SECTIONS, type Section } from "../core/context-sections";
 import { TITLE_SEPARATOR, type Entry } from "../core/entry";
-import { localDay } from "../core/local-time";
 import { contained, CONTEXT_CLOSING, CONTEXT_OPENING } from "../core/recalled-text";
+import { dayOf } from "../core/wording";
 import { withoutStamp } from "../index/bare-text";
-
-export const SECTIONS = {
-  pinned: "## Long-term notes and insights",
-  relevant: "## Relevant notes and digests",
-  summary: "## Latest session",
-  raw: "## Raw excerpts",
-} as const;
-export type Section = keyof typeof SECTIONS;
 
 export interface Quote {
   entry: Entry;
@@ -58,8 +51,4 @@ export function quoteLines({ entry, text, staleReason }: Quote, before?: Entry):
   const label = [isKnown ? "" : day, shown.filter((heading) => heading !== text).join(TITLE_SEPARATOR)].filter(Boolean).join(" ");
   const place = `${before ? "" : entry.path.replace(/^(?=[\s#:])/, "./")}:${entry.startLine}`;
   return `${contained(`${place} ${staleReason ? `[stale: ${staleReason}] ` : ""}${label && `${label}: `}${text}`)}\n`;
-}
-
-function dayOf({ timestamp, undated }: Entry): string {
-  return undated ? "" : localDay(new Date(timestamp));
 }

@@ -1,7 +1,7 @@
 import type { Entry } from "../core/entry";
 import type { Warning } from "../core/errors";
 import type { Parts } from "../parts";
-import { pin, pinnedPaths } from "./pinned";
+import { pin, pinnedOn, pinnedPaths } from "./pinned";
 import { readRules } from "./rules";
 import { indexShelf } from "./shelf";
 
@@ -14,9 +14,9 @@ export async function recallWarnings(parts: Parts): Promise<Warning[]> {
   const { rules, warnings } = await readRules(parts.layout);
   const shelf = indexShelf(parts);
   const paths = pinnedPaths(shelf, rules, parts.layout);
-  const entriesOf = (path: string): Entry[] => shelf.entriesOf(path).filter(({ id }) => !parts.standing.current().successors.has(id));
-  const chosen = shelf.pinned().filter(({ id }) => !parts.standing.current().successors.has(id));
-  const pinned = { chosen, notes: paths.notes.flatMap(entriesOf), insights: paths.insights.map(entriesOf) };
+  const { successors } = parts.standing.current();
+  const pinned = pinnedOn(shelf, paths, ({ id }) => !successors.has(id));
+  const { chosen } = pinned;
   const room = Math.min(parts.settings["context.insightTokens"], parts.settings["context.maxTokens"]);
   const atMost = (entries: Entry[]): number =>
     entries.reduce((sum, { text }) => sum + Buffer.byteLength(text) / FEWEST_BYTES_A_TOKEN + CITATION_TOKENS, 0);

@@ -61,8 +61,7 @@ async function changeConnection({ roots, preview, installation }: Connecting, re
   assertSaved(root, plan);
   await applySetup(plan, installation);
   if (remove) return void vscode.window.showInformationMessage(`${title} is disconnected. What was recorded stays.`);
-  // The root may have been reopened while the question was up.
-  const current = (await roots.settled()).find(({ folder }) => folder.uri.fsPath === root.folder.uri.fsPath) ?? root;
+  const current = (await roots.at(root.folder.uri.fsPath)) ?? root;
   await current.memory.call("setRecording", "agree");
   await startMemory(current);
   const outcome = isSettled ? `${title} is already connected.` : `${title} is connected. ${NEXT_STEPS[host]}`;

@@ -47,7 +47,7 @@ export class Recorders {
   placeOf(uri: vscode.Uri | undefined): Place | undefined {
     const root = uri ? this.roots.containing(uri) : vscode.workspace.workspaceFolders?.length === 1 ? this.roots.all[0] : undefined;
     const recorder = root && this.of(root);
-    return recorder && { recorder, path: uri ? relative(root.folder.uri.fsPath, uri.fsPath).replaceAll(sep, "/") : "" };
+    return recorder && { recorder, path: uri ? root.pathOf(uri) : "" };
   }
 
   /** Whether it is worth reading a command's output. A task does not say at once where it runs. */
@@ -109,7 +109,7 @@ export class Recorders {
   }
 
   private async rootAt(folder: string): Promise<MemoryRoot> {
-    const root = (await this.roots.settled()).find((each) => each.folder.uri.fsPath === folder);
+    const root = await this.roots.at(folder);
     if (!root) throw new MemoryError("disabled", "This folder's memory has been closed.");
     return root;
   }

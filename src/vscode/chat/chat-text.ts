@@ -2,9 +2,9 @@ import type { Hit } from "../../engine/core/api";
 import type { MarkedEntry } from "../../engine/core/entry";
 import { marksOn } from "../../engine/core/entry-marks";
 import { count } from "../../engine/core/strings";
+import { MODE_NAMES } from "../../engine/core/wording";
 import { canStart, type RootState } from "../roots/root-state";
 import type { Answer } from "../search/search-roots";
-import { MODE_NAMES } from "../search/search-rows";
 import { escapeMarkdown } from "../text/plain-text";
 import { asText } from "./reply-parts";
 

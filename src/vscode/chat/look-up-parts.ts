@@ -3,9 +3,10 @@ import type { MarkedEntry } from "../../engine/core/entry";
 import { localDay } from "../../engine/core/local-time";
 import type { FixResult, TimelineItem } from "../../engine/core/recall-api";
 import { clip, count, fenced } from "../../engine/core/strings";
+import { minuteOf } from "../../engine/core/wording";
 import { canStart, type RootState } from "../roots/root-state";
 import type { Findings, Found } from "../search/search-roots";
-import { flatten, nameOf, openingOf } from "../text/entry-text";
+import { citedLine, flatten, nameOf, openingOf } from "../text/entry-text";
 import { escapeMarkdown } from "../text/plain-text";
 import { caveats, excerptOf, marksOf, nothingFound } from "./chat-text";
 import { asText, pageButton, pathIn, placeAt, type Part, type Place } from "./reply-parts";
@@ -67,7 +68,7 @@ export function timelineParts<Root extends RootState>(all: Moment<Root>[], more:
   const days = shown.map(({ item }) => localDay(new Date(item.time)));
   const rows = shown.flatMap(({ root, item, entry }, at) => {
     // Many notes have a day and no time.
-    const time = item.kind === "note" ? "" : `*${new Date(item.time).toTimeString().slice(0, 5)}* `;
+    const time = item.kind === "note" ? "" : `*${minuteOf(new Date(item.time))}* `;
     const text = escapeMarkdown(`${several ? `${root.name}: ` : ""}${clip(flatten(item.text), 120)}`);
     const day = days[at] === days[at - 1] ? "" : `\n\n**${days[at]}**`;
     return [`${day}\n\n${time}${text}${entry ? marksOf(entry) : ""} `, placeAt(root, item.path, item.startLine)];
@@ -94,8 +95,8 @@ export function insightParts<Root extends RootState>(files: { root: Root; entrie
 
 export function fixParts<Root extends RootState>(results: (FixResult & { root: Root })[]): Part<Root>[] {
   const placeOf = (root: Root, reference: string): Place<Root> => {
-    const colon = reference.lastIndexOf(":");
-    return placeAt(root, reference.slice(0, colon), Number(reference.slice(colon + 1)));
+    const { path, line } = citedLine(reference);
+    return placeAt(root, path, line);
   };
   const parts = results.flatMap(({ root, fixes, flaky }): Part<Root>[] => [
     ...fixes.flatMap((fix) => [

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { causeOf } from "../../engine/core/errors";
-import { clip, oneLine } from "../../engine/core/strings";
+import { oneLine } from "../../engine/core/strings";
 import type { Recorders } from "../capture/recorders";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
@@ -25,7 +25,7 @@ export function createMemoryParticipant(roots: MemoryRoots, recorders: Recorders
   participant.followupProvider = {
     provideFollowups(result) {
       const { subject, reply } = exchangeIn(result) ?? {};
-      return subject && reply ? [{ command: "recall", prompt: subject, label: `Show the notes on “${clip(oneLine(subject), 40)}”` }] : [];
+      return subject && reply ? [{ command: "recall", prompt: subject, label: `Show the notes on “${oneLine(subject, 40)}”` }] : [];
     },
   };
   return participant;

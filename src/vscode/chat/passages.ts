@@ -1,8 +1,7 @@
+import { SECTIONS } from "../../engine/core/context-sections";
 import type { Context } from "../../engine/core/recall-api";
 import type { Found } from "../search/search-roots";
 import type { Place } from "./reply-parts";
-
-const PINNED_HEADING = "## Long-term notes and insights";
 
 /** One numbered quotation for the model. */
 export interface Passage<Root> extends Place<Root> {
@@ -28,7 +27,7 @@ export function passagesIn<Root>(root: Root, { text, sources }: Context, matched
     path = source.path;
     const { id, startLine, endLine } = source;
     const quoted = quote.slice(`${path}:${startLine} `.length).replaceAll("\n    ", "\n");
-    const isBackground = heading === PINNED_HEADING && !matchedIds.has(id);
+    const isBackground = heading === SECTIONS.pinned && !matchedIds.has(id);
     return [{ root, id, path, startLine, endLine, text: quoted, ...(isBackground && { background: true }) }];
   });
 }

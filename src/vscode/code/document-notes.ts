@@ -3,7 +3,6 @@ import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { symbolsOf } from "./document-symbols";
 import { spotsOf, type Spot } from "./note-text";
-import { pathIn } from "./path-in";
 
 const SETTLE_MS = 300;
 const SYMBOL_PATIENCE_MS = 1500;
@@ -47,7 +46,7 @@ export class DocumentNotes {
 
   private async ask(root: MemoryRoot, document: vscode.TextDocument): Promise<Spot[]> {
     const unsaved = document.isDirty ? document.getText() : undefined;
-    const request = { file: pathIn(root, document.uri), text: unsaved?.slice(0, MOST_CHARACTERS + 1) };
+    const request = { file: root.pathOf(document.uri), text: unsaved?.slice(0, MOST_CHARACTERS + 1) };
     // The status item reports a failing engine.
     const notes = await root.memory.call("notesOn", request).catch(() => []);
     const symbols = notes.some(({ lines }) => lines) ? await symbolsOf(document, SYMBOL_PATIENCE_MS) : [];

@@ -8,13 +8,12 @@ import { isRecording } from "../roots/root-state";
 import { inert } from "../text/plain-text";
 import { gatherHistory } from "./gather-history";
 import { historyRows, type HistoryRow } from "./history-rows";
-import { pathIn } from "./path-in";
 
 export async function showFileHistory(uri: vscode.Uri | undefined, roots: MemoryRoots, recorders: Recorders): Promise<void> {
   await requireRoots(roots);
   const root = uri && roots.containing(uri);
-  const file = root && pathIn(root, uri);
-  if (!file) throw new MemoryError("usage", "Open or choose a file of this workspace to see its history.");
+  const file = uri && root?.pathOf(uri);
+  if (!root || !file) throw new MemoryError("usage", "Open or choose a file of this workspace to see its history.");
 
   const listed = async (): Promise<(vscode.QuickPickItem & HistoryRow)[]> => {
     await recorders.of(root)?.flush();

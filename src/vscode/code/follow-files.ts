@@ -3,7 +3,6 @@ import { reportFailure } from "../commands/report-failure";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
 import type { DocumentNotes } from "./document-notes";
-import { pathIn } from "./path-in";
 
 const SETTLE_MS = 1000;
 /** A build or a log may write all the time. */
@@ -15,14 +14,14 @@ export function followFiles(roots: MemoryRoots, notes: DocumentNotes): vscode.Di
   const waiting = new Map<MemoryRoot, NodeJS.Timeout>();
   const lookAgain = (uri: vscode.Uri, afterMs = SETTLE_MS): void => {
     const root = roots.containing(uri);
-    if (!root?.status?.started || waiting.has(root) || NOT_SOURCE.test(pathIn(root, uri))) return;
+    if (!root?.status?.started || waiting.has(root) || NOT_SOURCE.test(root.pathOf(uri))) return;
     const look = (): void => void (waiting.delete(root) && roots.all.includes(root) && root.refresh());
     waiting.set(root, setTimeout(look, afterMs));
   };
   const tell = async (root: MemoryRoot, { files }: vscode.FileRenameEvent): Promise<void> => {
     const renames = files
       .filter(({ oldUri, newUri }) => roots.containing(oldUri) === root && roots.containing(newUri) === root)
-      .map(({ oldUri, newUri }) => ({ from: pathIn(root, oldUri), to: pathIn(root, newUri) }));
+      .map(({ oldUri, newUri }) => ({ from: root.pathOf(oldUri), to: root.pathOf(newUri) }));
     if (renames.length === 0 || !root.status?.started) return;
     await root.memory.call("renamed", renames);
     await root.refresh();

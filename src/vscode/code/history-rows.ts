@@ -1,8 +1,9 @@
 import type { AnchoredNote } from "../../engine/core/anchor-api";
-import { localClock, localDay } from "../../engine/core/local-time";
+import { localDay } from "../../engine/core/local-time";
 import type { Fix, TimelineItem } from "../../engine/core/recall-api";
-import { clip, oneLine } from "../../engine/core/strings";
-import { flatten } from "../text/entry-text";
+import { capitalised, clip, oneLine } from "../../engine/core/strings";
+import { minuteOf } from "../../engine/core/wording";
+import { citedLine, flatten } from "../text/entry-text";
 import { inert } from "../text/plain-text";
 import { gistOf, iconOf, originOf } from "./note-text";
 
@@ -51,7 +52,7 @@ export function historyRows(history: History): HistoryRow[] {
     if (day !== localDay(time)) rows.push({ label: (day = localDay(time)) });
     rows.push({
       label: `$(${ICONS[item.kind]}) ${inert(clip(item.kind === "edit" ? changeOf(item, history.records.get(item)) : plain(item.text), 160))}`,
-      description: inert([localClock(time).slice(0, 5), item.agent === "user" ? "" : item.agent].filter(Boolean).join(" · ")),
+      description: inert([minuteOf(time), item.agent === "user" ? "" : item.agent].filter(Boolean).join(" · ")),
       detail: item.kind === "edit" ? inert(reasonsFor(item, history).join(" · ")) || undefined : undefined,
       place: item,
     });
@@ -71,7 +72,7 @@ function noteRow({ entry, symbol }: AnchoredNote): HistoryRow {
 /** Such as `Edited +2 −1: max = 20;`. */
 function changeOf({ text, files }: TimelineItem, record: string | undefined): string {
   if (files.length > 1) return `Renamed from ${files[1]}`;
-  const verb = text.replace(/^(\w)(\w*).*/, (_, first: string, rest: string) => first.toUpperCase() + rest);
+  const verb = capitalised(text.split(" ")[0]);
   const [added, removed] = ["+", "-"].map((sign) => changedLines(record).filter((line) => line.startsWith(sign)));
   const telling = [...added, ...removed].find((line) => /[\p{L}\p{N}]/u.test(line));
   return telling ? `${verb} +${added.length} −${removed.length}: ${oneLine(telling.slice(1))}` : verb;
@@ -82,7 +83,7 @@ function reasonsFor(edit: TimelineItem, { fixes, prompts, topics, records }: His
   const prompt = prompts.findLast(({ session, time }) => session === edit.session && time <= edit.time);
   const topic = topics.get(edit.session ?? "");
   return [
-    ...(fix ? [`Fixed “${clip(oneLine(fix.command), 30)}”: ${clip(oneLine(fix.error), prompt ? 26 : 70)}`] : []),
+    ...(fix ? [`Fixed “${oneLine(fix.command, 30)}”: ${oneLine(fix.error, prompt ? 26 : 70)}`] : []),
     ...(prompt ? [`Asked: “${clip(prompt.text.replace(PROMPT, ""), 120)}”`] : topic && !fix ? [`Session: ${clip(plain(topic), 120)}`] : []),
   ];
 }
@@ -90,9 +91,7 @@ function reasonsFor(edit: TimelineItem, { fixes, prompts, topics, records }: His
 /** The edit may be in another agent's record than the failure and the passing run, so its diff is what ties it to them. */
 function isPartOf({ files, path, startLine }: TimelineItem, record: string | undefined, { source, proof, ...fix }: Fix): boolean {
   if (!fix.files.includes(files[0])) return false;
-  const lineOf = (reference: string): number | undefined =>
-    reference.startsWith(`${path}:`) ? Number(reference.slice(path.length + 1)) : undefined;
-  const [failedAt, passedAt] = [lineOf(source), lineOf(proof)];
+  const [failedAt, passedAt] = [source, proof].map(citedLine).map((cited) => (cited.path === path ? cited.line : undefined));
   if (failedAt !== undefined || passedAt !== undefined) return startLine > (failedAt ?? 0) && startLine < (passedAt ?? Infinity);
   const changed = changedLines(record).join("\n");
   return changed !== "" && fix.diffs.some(({ diff }) => changedLines(diff).join("\n").includes(changed));

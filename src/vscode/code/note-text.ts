@@ -1,8 +1,8 @@
 import type { AnchoredNote } from "../../engine/core/anchor-api";
 import type { Entry, MarkedEntry } from "../../engine/core/entry";
 import { marksOn } from "../../engine/core/entry-marks";
-import { localDay } from "../../engine/core/local-time";
-import { clip, count, proseOf } from "../../engine/core/strings";
+import { capitalised, clip, count, proseOf } from "../../engine/core/strings";
+import { dayOf } from "../../engine/core/wording";
 import { flatten, headingOf } from "../text/entry-text";
 import { escapeMarkdown, inert } from "../text/plain-text";
 import { symbolAt, type CodeSymbol } from "./symbols";
@@ -54,7 +54,7 @@ export function iconOf(entry: MarkedEntry): string {
 /** “Note”, “Stale note” or “Disputed, pinned note”. */
 function kindOf(entry: MarkedEntry): string {
   const marks = marksOn(entry).map(({ name }) => name);
-  return `${marks.join(", ")} note`.trim().replace(/^./, (first) => first.toUpperCase());
+  return capitalised(`${marks.join(", ")} note`.trim());
 }
 
 export function lensTitle({ notes }: Spot): string {
@@ -69,8 +69,8 @@ export function actionsFor({ stale }: MarkedEntry): NoteAction[] {
   return ["open", ...(stale ? (["confirm"] as const) : []), "correct", "forget"];
 }
 
-export function originOf({ path, startLine, timestamp, undated }: Entry): string {
-  return [undated ? "" : localDay(new Date(timestamp)), `${path}:${startLine}`].filter(Boolean).join(" · ");
+export function originOf(entry: Entry): string {
+  return [dayOf(entry), `${entry.path}:${entry.startLine}`].filter(Boolean).join(" · ");
 }
 
 /** Markdown in which only our own links are links. `folder` is the root's URI. */
@@ -81,7 +81,7 @@ export function hoverText({ entry, symbol }: AnchoredNote, folder: string): stri
       .replaceAll(")", "%29");
     return `[${ACTION_TITLES[action]}](command:${NOTE_COMMAND}?${query} "${ACTION_TITLES[action]} this note")`;
   };
-  const about = [symbol ? `on ${symbol}` : "", entry.undated ? "" : localDay(new Date(entry.timestamp))].filter(Boolean).join(" · ");
+  const about = [symbol ? `on ${symbol}` : "", dayOf(entry)].filter(Boolean).join(" · ");
   return [
     `$(${iconOf(entry)}) **${kindOf(entry)}** ${escapeMarkdown(about)}`,
     entry.staleReason && `*${escapeMarkdown(entry.staleReason)}*`,

@@ -7,11 +7,6 @@ interface ProfileItem extends vscode.QuickPickItem {
   run?: () => PromiseLike<unknown>;
 }
 
-/** It goes into the folder's settings, where the command line and agents find it too. */
-export async function setProfile(root: MemoryRoot, name: string): Promise<void> {
-  await vscode.workspace.getConfiguration("memory", root.folder).update("profile", name, vscode.ConfigurationTarget.WorkspaceFolder);
-}
-
 export async function chooseProfile(roots: readonly MemoryRoot[]): Promise<void> {
   const root = await pickRoot(roots, "Choose the profile of which folder?");
   if (!root) return;
@@ -22,7 +17,7 @@ export async function chooseProfile(roots: readonly MemoryRoot[]): Promise<void>
       label: inert(name),
       description: [structure, path && "your own", active && "in use"].filter(Boolean).join(" · "),
       detail: inert(description),
-      run: () => setProfile(root, name),
+      run: () => root.configure("profile", name),
     }));
   const faulty = warnings.map(({ path, message }) => ({
     label: `$(warning) ${inert(path)}`,

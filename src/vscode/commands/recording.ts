@@ -32,8 +32,7 @@ export async function startRecording(roots: MemoryRoots): Promise<void> {
     { modal: true, detail: whatIsRecorded(root) },
     "Record",
   );
-  // The root may have been reopened while the question was up.
-  if (agreed) await (await roots.settled()).find(({ folder }) => folder.uri.fsPath === root.folder.uri.fsPath)?.setRecording("agree");
+  if (agreed) await (await roots.at(root.folder.uri.fsPath))?.setRecording("agree");
 }
 
 /** In every folder, since someone who pauses is about to do something private. */

@@ -1,6 +1,5 @@
 import * as vscode from "vscode";
-import { clip, oneLine } from "../../engine/core/strings";
-import { pathIn } from "../code/path-in";
+import { oneLine } from "../../engine/core/strings";
 import { placeOfSelection } from "../code/selection-place";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { canStart } from "../roots/root-state";
@@ -18,8 +17,8 @@ export async function remember(roots: MemoryRoots): Promise<void> {
   const root = home ?? (await pickRoot(all, "Remember in which folder?"));
   if (!root) return;
 
-  const place = editor && home && source?.uri.scheme === "file" ? placeOfSelection(editor, pathIn(home, source.uri)) : undefined;
-  const subject = source ? `Saves “${clip(oneLine(selected), 60)}”` : "Saves a note";
+  const place = editor && home && source?.uri.scheme === "file" ? placeOfSelection(editor, home.pathOf(source.uri)) : undefined;
+  const subject = source ? `Saves “${oneLine(selected, 60)}”` : "Saves a note";
   const typed = await vscode.window.showInputBox({
     title: source ? "Remember the Selection" : "Remember",
     placeHolder: source ? "Why does it matter? (optional)" : "A decision, a fix, a convention…",
@@ -32,7 +31,7 @@ export async function remember(roots: MemoryRoots): Promise<void> {
   const { path, redacted } = await root.memory.call("remember", {
     text: source ? selectionNote(typed, selected, source.languageId) : typed,
     // The old side of a diff has no lines in the file as it is.
-    files: source && home ? [pathIn(home, source.uri)] : [],
+    files: source && home ? [home.pathOf(source.uri)] : [],
     anchor: await place,
   });
   await root.refresh();

@@ -1,7 +1,7 @@
 import type { MemoryEvent } from "../../engine/core/events";
 import { localDay } from "../../engine/core/local-time";
 import type { Fix } from "../../engine/core/recall-api";
-import { clip, count, oneLine } from "../../engine/core/strings";
+import { count, oneLine } from "../../engine/core/strings";
 import { inert } from "../text/plain-text";
 
 /** Ctrl+C. Whatever the command had printed, it was stopped and did not fail. */
@@ -16,11 +16,9 @@ export function failureIn(event: MemoryEvent): string | undefined {
 /** `folder` is for a window that has several. */
 export function offerText({ command, files, steps, time }: Fix, folder?: string): string {
   const others = files.length > 1 ? ` and ${count(files.length - 1, "other file")}` : "";
-  const cure = files.length > 0 ? `a change to ${files[0]}${others}` : `“${clip(oneLine(steps.join("; ")), 60)}”`;
+  const cure = files.length > 0 ? `a change to ${files[0]}${others}` : `“${oneLine(steps.join("; "), 60)}”`;
   const when = localDay(new Date(time));
-  return inert(
-    `This error was fixed before${folder ? ` in ${folder}` : ""}. On ${when}, “${clip(oneLine(command), 60)}” passed after ${cure}.`,
-  );
+  return inert(`This error was fixed before${folder ? ` in ${folder}` : ""}. On ${when}, “${oneLine(command, 60)}” passed after ${cure}.`);
 }
 
 /** The fix as a patch to read, under comments that say what it cured. */

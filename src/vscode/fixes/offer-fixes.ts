@@ -18,9 +18,6 @@ export function offerFixes(roots: MemoryRoots, hooks: HookManager, state: vscode
     await vscode.commands.executeCommand("setContext", "memory.fixOffersOff", off);
   };
 
-  const rootAt = async (folder: string): Promise<MemoryRoot | undefined> =>
-    (await roots.settled()).find((root) => root.folder.uri.fsPath === folder);
-
   const offer = async (root: MemoryRoot, fix: Fix, uri: vscode.Uri): Promise<void> => {
     const text = offerText(fix, roots.all.length > 1 ? root.name : undefined);
     const answer = await vscode.window.showInformationMessage(text, "Show Fix", "Mark Wrong", "Never Offer Fixes");
@@ -31,7 +28,7 @@ export function offerFixes(roots: MemoryRoots, hooks: HookManager, state: vscode
 
   const onToolExecuted = async (event: ToolExecutedEvent, folder: string): Promise<void> => {
     const error = failureIn(event);
-    const root = error && !state.get(NEVER_OFFER) ? await rootAt(folder) : undefined;
+    const root = error && !state.get(NEVER_OFFER) ? await roots.at(folder) : undefined;
     if (!error || !root) return;
     const fix = (await root.memory.call("fix", error)).fixes.at(0);
     if (!fix) return;

@@ -15,7 +15,7 @@ export function fixUri(root: MemoryRoot, id: string): vscode.Uri {
 export function serveFixes(roots: MemoryRoots): vscode.Disposable {
   const locate = async (uri: vscode.Uri): Promise<{ root?: MemoryRoot; id: string }> => {
     const [folder, id] = JSON.parse(uri.query) as string[];
-    return { root: (await roots.settled()).find((root) => root.folder.uri.fsPath === folder), id };
+    return { root: await roots.at(folder), id };
   };
   const markWrong = async (uri: vscode.Uri, wrong: boolean): Promise<void> => {
     const { root, id } = await locate(uri);

@@ -1,6 +1,6 @@
 import type { Hit } from "../../engine/core/api";
 import type { MarkedEntry } from "../../engine/core/entry";
-import { clip } from "../../engine/core/strings";
+import { capitalised, clip } from "../../engine/core/strings";
 import { canStart, type RootState } from "../roots/root-state";
 import type { Answer, Findings } from "../search/search-roots";
 import { flatten, nameOf, statementOf } from "../text/entry-text";
@@ -48,7 +48,7 @@ function cardName({ title, path, layer }: MarkedEntry): string {
   if (layer === "raw") return nameOf({ path, title: title.replace(/ · \d{4}-[\d :+-]+$/, "") });
   // A saved note's file is named after its first words, so its shelf says more.
   const shelf = title === "" && path.includes("knowledge_base/") && path.split("/").at(-2);
-  return shelf ? shelf[0].toUpperCase() + shelf.slice(1).replaceAll("_", " ") : nameOf({ title, path });
+  return shelf ? capitalised(shelf.replaceAll("_", " ")) : nameOf({ title, path });
 }
 
 function remarksOn({ root, result, failure }: Answer<FolderState>): Remark[] {

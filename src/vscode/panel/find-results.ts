@@ -10,6 +10,8 @@ import type { Card, Remark, Results, ResultsRequest } from "./messages";
 type Root = SearchableRoot & FolderState;
 
 const LEADING_INSIGHTS = 3;
+/** With a filter that few pass, the rest would be read one by one at every change. */
+const MOST_FILES_LISTED = 200;
 
 /** A filter that is typed into the query wins over the one that is chosen beside it. */
 export async function findResults(roots: readonly Root[], { query, limit, layer, agent, since }: ResultsRequest): Promise<Results> {
@@ -57,9 +59,6 @@ function nothingYet(roots: readonly Root[]): Remark {
   const text = "Nothing is remembered yet. Save a note, or put Markdown files in the memory folder.";
   return { severity: "info", text, folder: roots[0]?.folder.uri.fsPath, remedy: "remember" };
 }
-
-/** With a filter that few pass, the rest would be read one by one at every change. */
-const MOST_FILES_LISTED = 200;
 
 /** The newest entry of each of the newest files. Insights share a few files, so they all count. */
 async function latestCards(

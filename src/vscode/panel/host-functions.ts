@@ -1,7 +1,6 @@
 import * as vscode from "vscode";
 import type { MarkedEntry } from "../../engine/core/entry";
 import { MemoryError } from "../../engine/core/errors";
-import { setProfile } from "../commands/choose-profile";
 import { confirmEntry, correctEntry, pinEntry, shareEntry } from "../commands/entry-actions";
 import { forgetEntry } from "../commands/forget";
 import { reportFailure } from "../commands/report-failure";
@@ -40,16 +39,13 @@ const REMEDIES: Record<Remedy, (root: MemoryRoot) => PromiseLike<unknown>> = {
   start: startMemory,
   status: () => vscode.commands.executeCommand("memory.showStatus"),
   remember: () => vscode.commands.executeCommand("memory.remember"),
-  multilingual: (root) =>
-    vscode.workspace
-      .getConfiguration("memory", root.folder)
-      .update("embeddingModel", "multilingual", vscode.ConfigurationTarget.WorkspaceFolder),
+  multilingual: (root) => root.configure("embeddingModel", "multilingual"),
 };
 
 /** A look-up that fails is shown by the page. An action that fails is a notification, as it is from any other view. */
 export function hostFunctions({ roots, kept, takeDestination, otherColumn }: HostOptions): HostFunctions {
   const rootAt = async (folder: string): Promise<MemoryRoot> => {
-    const root = (await roots.settled()).find((each) => each.folder.uri.fsPath === folder);
+    const root = await roots.at(folder);
     if (!root) throw new MemoryError("not_found", `No memory is open for ${folder}.`);
     return root;
   };
@@ -79,7 +75,7 @@ export function hostFunctions({ roots, kept, takeDestination, otherColumn }: Hos
     }),
     keepCompared: ({ compared }) => reportFailure(kept.update(COMPARED, compared)),
     trial: async ({ folder, profile, query }) => runTrial(await rootAt(folder), profile, query),
-    setProfile: ({ folder, profile }) => perform(folder, (root) => setProfile(root, profile)),
+    setProfile: ({ folder, profile }) => perform(folder, (root) => root.configure("profile", profile)),
     open: ({ folder, ...target }) => perform(folder, (root) => openFile(root, target, otherColumn())),
     follow: ({ folder, from, link }) => perform(folder, (root) => openFile(root, linkTarget(from, link), otherColumn())),
     act: ({ folder, id, action }) =>

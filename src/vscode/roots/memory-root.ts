@@ -1,3 +1,4 @@
+import { relative, sep } from "node:path";
 import * as vscode from "vscode";
 import type { Notice, Status } from "../../engine/core/api";
 import { causeOf } from "../../engine/core/errors";
@@ -48,6 +49,16 @@ export class MemoryRoot implements RootState {
 
   uriOf(path: string): vscode.Uri {
     return vscode.Uri.joinPath(this.folder.uri, path);
+  }
+
+  /** The engine knows the folder by its real path, so it is given relative ones. */
+  pathOf(uri: vscode.Uri): string {
+    return relative(this.folder.uri.fsPath, uri.fsPath).replaceAll(sep, "/");
+  }
+
+  /** It goes into the folder's settings, where the command line and agents find it too. */
+  async configure(key: "profile" | "embeddingModel", value: string): Promise<void> {
+    await vscode.workspace.getConfiguration("memory", this.folder).update(key, value, vscode.ConfigurationTarget.WorkspaceFolder);
   }
 
   async setRecording(change: Parameters<Capture["setRecording"]>[0]): Promise<void> {

@@ -43,6 +43,11 @@ export class MemoryRoots {
     return this.all;
   }
 
+  /** By its folder's path. A root is reopened when its settings change, so one that was held while a question was up is looked up again. */
+  async at(fsPath: string): Promise<MemoryRoot | undefined> {
+    return (await this.settled()).find(({ folder }) => folder.uri.fsPath === fsPath);
+  }
+
   containing(uri: vscode.Uri): MemoryRoot | undefined {
     const folder = vscode.workspace.getWorkspaceFolder(uri);
     return this.all.find((root) => root.folder.uri.toString() === folder?.uri.toString());

@@ -138,9 +138,7 @@ export class SearchPicker {
       case "start":
         return startMemory(action.root);
       case "switch-model":
-        return vscode.workspace
-          .getConfiguration("memory", action.root.folder)
-          .update("embeddingModel", "multilingual", vscode.ConfigurationTarget.WorkspaceFolder);
+        return action.root.configure("embeddingModel", "multilingual");
       case "status":
         await this.close();
         return vscode.commands.executeCommand("memory.showStatus");

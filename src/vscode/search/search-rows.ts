@@ -1,6 +1,7 @@
-import type { Hit, Mode } from "../../engine/core/api";
+import type { Hit } from "../../engine/core/api";
 import { marksOn } from "../../engine/core/entry-marks";
 import { clip, count, oneLine } from "../../engine/core/strings";
+import { MODE_NAMES } from "../../engine/core/wording";
 import { canStart, type RootState } from "../roots/root-state";
 import { flatten, nameOf } from "../text/entry-text";
 import { inert } from "../text/plain-text";
@@ -11,12 +12,6 @@ import type { Answer, Findings, Found } from "./search-roots";
 const VISIBLE_COLUMNS = 70;
 const LEAD_CHARACTERS = 16;
 const LONGEST_DETAIL = 1000;
-
-export const MODE_NAMES: Record<Mode, string> = {
-  hybrid: "by keyword and meaning",
-  keyword: "by keyword only",
-  markdown: "straight from the Markdown",
-};
 
 export type RowAction<Root> =
   | ({ type: "open" } & Found<Root>)

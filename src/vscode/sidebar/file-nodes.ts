@@ -1,10 +1,10 @@
 import { posix } from "node:path";
 import type { FileSummary } from "../../engine/core/api";
 import { localDay } from "../../engine/core/local-time";
-import { count } from "../../engine/core/strings";
+import { capitalised, count } from "../../engine/core/strings";
 import { ask } from "./ask";
 import { entryNode, entryNodes, isInInbox, markIcon, marksOf } from "./entry-nodes";
-import { fromTo, inRanges, PAGE } from "./ranges";
+import { fromTo, inRanges, PAGE, paged } from "./ranges";
 import { readable } from "./statement-text";
 import { details, type BrowsableRoot, type TreeNode } from "./tree-node";
 
@@ -29,7 +29,7 @@ export function filed({ status }: BrowsableRoot, file: FileSummary): Filed {
 
 /** `key_figures` as “Key figures”. */
 export function inWords(name: string): string {
-  return name.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
+  return capitalised(name.replaceAll("_", " "));
 }
 
 export function stemOf(path: string): string {
@@ -64,11 +64,6 @@ export async function branchNodes<Root extends BrowsableRoot>(root: Root, member
   const folders = [...inside].map(([name, inner]) => folderNode(root, name, inner));
   if (here.length === 0 && inside.size === 1) return branchNodes(root, [...inside.values()][0]);
   return [...paged(root, folders), ...(await fileNodes(root, here))];
-}
-
-export function paged<Root>(root: Root, nodes: TreeNode<Root>[]): TreeNode<Root>[] {
-  const nameOf = (first: TreeNode<Root>, last: TreeNode<Root>): string => fromTo(first.label, last.label);
-  return nodes.length > PAGE ? inRanges(root, nodes, (some) => some, nameOf) : nodes;
 }
 
 /** The newest first: by the number or date in their names, or else by day. A checkout gives every file the same day, and those go by name. */

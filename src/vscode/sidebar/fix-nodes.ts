@@ -1,8 +1,9 @@
 import { localDay } from "../../engine/core/local-time";
 import type { Fix } from "../../engine/core/recall-api";
 import { clip, oneLine } from "../../engine/core/strings";
+import { citedLine } from "../text/entry-text";
 import { ask } from "./ask";
-import { fromTo, inRanges, PAGE } from "./ranges";
+import { inDayRanges } from "./ranges";
 import { details, type BrowsableRoot, type TreeNode } from "./tree-node";
 
 const RECENT = 30;
@@ -15,7 +16,7 @@ export async function fixNodes<Root extends BrowsableRoot>(root: Root): Promise<
   if (total === fixes.length) return toNodes(fixes);
   const children = async (): Promise<TreeNode<Root>[]> => {
     const rest = (await ask(root, "fixes", { limit: total })).fixes.slice(RECENT);
-    return rest.length > PAGE ? inRanges(root, rest, toNodes, (first, last) => fromTo(dayOf(last), dayOf(first))) : toNodes(rest);
+    return inDayRanges(root, rest, toNodes, dayOf);
   };
   const description = (total - fixes.length).toLocaleString("en");
   return [...toNodes(fixes), { root, key: "earlier", label: "Earlier fixes", description, icon: "ellipsis", children }];
@@ -28,7 +29,6 @@ function dayOf({ time }: Fix): string {
 function fixNode<Root>(root: Root, fix: Fix): TreeNode<Root> {
   const { id, error, files, steps, source } = fix;
   const [command, cure] = [oneLine(fix.command), [...files, ...steps].map((each) => oneLine(each)).join(", ")];
-  const colon = source.lastIndexOf(":");
   return {
     root,
     key: `fix ${id}`,
@@ -36,7 +36,7 @@ function fixNode<Root>(root: Root, fix: Fix): TreeNode<Root> {
     description: details(clip(cure, 60), dayOf(fix)),
     tooltip: `${clip(command, 200)} failed${error && `:\n${clip(error, 600)}`}\n\nIt passed on ${dayOf(fix)}${cure && ` after: ${clip(cure, 300)}`}`,
     icon: "pass",
-    opens: { path: source.slice(0, colon), line: Number(source.slice(colon + 1)) },
+    opens: citedLine(source),
     traits: ["fix"],
     fix,
   };

@@ -1,8 +1,10 @@
 import type { FileSummary } from "../../engine/core/api";
 import type { MarkedEntry } from "../../engine/core/entry";
+import { groupBy } from "../../engine/core/grouping";
 import { ask } from "./ask";
 import { entryNodes } from "./entry-nodes";
-import { filed, inWords, paged, stemOf } from "./file-nodes";
+import { filed, inWords, stemOf } from "./file-nodes";
+import { paged } from "./ranges";
 import { isDone, readable } from "./statement-text";
 import type { BrowsableRoot, TreeNode } from "./tree-node";
 
@@ -17,12 +19,12 @@ const SHORT = 5;
 
 /** The memory's own lists, then those of each research session. */
 export async function insightNodes<Root extends BrowsableRoot>(root: Root): Promise<TreeNode<Root>[]> {
-  const trees = new Map<string, FileSummary[]>();
-  for (const file of await ask(root, "files")) {
-    if (file.layer !== "insights") continue;
-    const tree = filed(root, file).folders.filter((folder) => !/^(insights|sessions)$/i.test(folder));
-    trees.set(tree.join("/"), [...(trees.get(tree.join("/")) ?? []), file]);
-  }
+  const treeOf = (file: FileSummary): string =>
+    filed(root, file)
+      .folders.filter((folder) => !/^(insights|sessions)$/i.test(folder))
+      .join("/");
+  const insights = (await ask(root, "files")).filter(({ layer }) => layer === "insights");
+  const trees = groupBy(insights, treeOf);
   const others = [...trees].reverse().filter(([name]) => name !== "");
   const folders = others.map(([name, files]) => ({
     root,

@@ -1,7 +1,8 @@
 import type { FileSummary } from "../../engine/core/api";
 import { ask } from "./ask";
 import { entryNode } from "./entry-nodes";
-import { branchNodes, byFolder, filed, fileNode, fileNodes, folderNode, inWords, paged, stemOf, type Filed } from "./file-nodes";
+import { branchNodes, byFolder, filed, fileNode, fileNodes, folderNode, inWords, stemOf, type Filed } from "./file-nodes";
+import { paged } from "./ranges";
 import type { BrowsableRoot, TreeNode } from "./tree-node";
 
 const KIND_ICONS = new Map([

@@ -16,6 +16,21 @@ export function inRanges<Root, Item>(
   });
 }
 
+/** For a list that is newest first. A short one needs no ranges. */
+export function inDayRanges<Root, Item>(
+  root: Root,
+  items: Item[],
+  toNodes: (items: Item[]) => TreeNode<Root>[],
+  dayOf: (item: Item) => string,
+): TreeNode<Root>[] {
+  return items.length > PAGE ? inRanges(root, items, toNodes, (first, last) => fromTo(dayOf(last), dayOf(first))) : toNodes(items);
+}
+
+export function paged<Root>(root: Root, nodes: TreeNode<Root>[]): TreeNode<Root>[] {
+  const nameOf = (first: TreeNode<Root>, last: TreeNode<Root>): string => fromTo(first.label, last.label);
+  return nodes.length > PAGE ? inRanges(root, nodes, (some) => some, nameOf) : nodes;
+}
+
 export function fromTo(first: string, last: string): string {
   return first === last ? first : `${first} – ${last}`;
 }

@@ -3,8 +3,8 @@ import type { SessionSummary } from "../../engine/core/curation-api";
 import { localClock, localDay } from "../../engine/core/local-time";
 import { clip, count } from "../../engine/core/strings";
 import { ask } from "./ask";
-import { branchNodes, filed, fileNode, paged } from "./file-nodes";
-import { fromTo, inRanges, PAGE } from "./ranges";
+import { branchNodes, filed, fileNode } from "./file-nodes";
+import { inDayRanges, paged } from "./ranges";
 import { readable } from "./statement-text";
 import { details, type BrowsableRoot, type TreeNode } from "./tree-node";
 
@@ -16,7 +16,7 @@ export async function sessionNodes<Root extends BrowsableRoot>(root: Root): Prom
   const earlier = async (): Promise<TreeNode<Root>[]> => {
     const rest = (await ask(root, "sessions", { limit: total })).sessions.slice(RECENT);
     const dayOf = ({ start }: SessionSummary): string => localDay(new Date(start));
-    return rest.length > PAGE ? inRanges(root, rest, toNodes, (first, last) => fromTo(dayOf(last), dayOf(first))) : toNodes(rest);
+    return inDayRanges(root, rest, toNodes, dayOf);
   };
   const records = async (): Promise<TreeNode<Root>[]> => {
     const raw = (await ask(root, "files")).filter(({ layer }) => layer === "raw").map((file) => filed(root, file));

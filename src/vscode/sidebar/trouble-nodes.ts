@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { count } from "../../engine/core/strings";
+import { MODE_NAMES } from "../../engine/core/wording";
 import { isPaused, isRecording, type CommandGap, type RootState } from "../roots/root-state";
-import { MODE_NAMES } from "../search/search-rows";
 import { modeRemedy, openSetting, SHOW_LOG, warningRemedy, type Action } from "../status/remedies";
-import { paged } from "./file-nodes";
+import { paged } from "./ranges";
 import type { TreeNode } from "./tree-node";
 
 const GAPS: Record<CommandGap, { cause: string; remedy: Action }> = {

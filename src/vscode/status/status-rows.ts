@@ -1,9 +1,9 @@
 import type { Status } from "../../engine/core/api";
 import type { Layer } from "../../engine/core/entry";
 import { formatBytes } from "../../engine/core/limits";
-import { count } from "../../engine/core/strings";
+import { capitalised, count } from "../../engine/core/strings";
+import { MODE_NAMES } from "../../engine/core/wording";
 import { canAgree, canPause, isPaused, isRecording, type RootState } from "../roots/root-state";
-import { MODE_NAMES } from "../search/search-rows";
 import { profileRows } from "./profile-rows";
 import { CHOOSE_MODEL, modeRemedy, openSetting, REBUILD, SHOW_LOG, START, warningRemedy, type Action, type StatusRow } from "./remedies";
 import { chatLineOf, modelLineOf, recordingLineOf, summaryOf } from "./status-text";
@@ -53,7 +53,7 @@ function warningRows({ warnings }: Status): StatusRow[] {
 }
 
 function searchRows(root: RootState, { mode, model, reason, progress }: Status): StatusRow[] {
-  const fact = `${MODE_NAMES[mode].replace(/^./, (first) => first.toUpperCase())}, ${model?.name ?? "no"} model`;
+  const fact = `${capitalised(MODE_NAMES[mode])}, ${model?.name ?? "no"} model`;
   const rows: StatusRow[] = [{ icon: "search", fact, detail: progress ? undefined : reason, action: modeRemedy(root) ?? CHOOSE_MODEL }];
   if (!progress) return rows;
   const stop = { title: progress.phase === "downloading" ? "Cancel the download" : "Pause indexing", command: "memory.pauseIndexing" };

@@ -2,8 +2,8 @@ import type { Progress } from "../../engine/core/api";
 import type { RecordingState } from "../../engine/core/events";
 import { formatBytes } from "../../engine/core/limits";
 import { count } from "../../engine/core/strings";
+import { MODE_NAMES } from "../../engine/core/wording";
 import { canResume, isPaused, isRecording, type RootState } from "../roots/root-state";
-import { MODE_NAMES } from "../search/search-rows";
 
 const PHASES: Record<Progress["phase"], string> = {
   reading: "reading notes",

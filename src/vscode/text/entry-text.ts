@@ -46,3 +46,9 @@ export function statementOf({ text, layer }: Pick<Entry, "text" | "layer">): str
     .trim();
   return layer === "raw" || /\n\s*([-*+|#>\n]|\d+\. )/.test(bare) ? undefined : oneLine(bare);
 }
+
+/** Takes `PATH:LINE` apart. */
+export function citedLine(citation: string): { path: string; line: number } {
+  const colon = citation.lastIndexOf(":");
+  return { path: citation.slice(0, colon), line: Number(citation.slice(colon + 1)) };
+}

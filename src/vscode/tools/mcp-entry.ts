@@ -1,8 +1,8 @@
 import { parse } from "jsonc-parser";
 import * as vscode from "vscode";
+import { SERVER_NAME } from "../../agents/server-name";
 import { decodeText } from "../../engine/core/decode-text";
 import { coalesced } from "../../engine/core/turns";
-import { SERVER_NAME } from "../../tools/tools";
 import { SERVED_BY_MCP } from "./contributions";
 
 const CONFIGURATION = ".vscode/mcp.json";

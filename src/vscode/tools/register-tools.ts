@@ -8,7 +8,7 @@ import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { yieldToMcpServer } from "./mcp-entry";
 
-export function registerTools(roots: MemoryRoots, _context: vscode.ExtensionContext): vscode.Disposable {
+export function registerTools(roots: MemoryRoots): vscode.Disposable {
   return vscode.Disposable.from(yieldToMcpServer(), ...TOOLS.map((tool) => vscode.lm.registerTool(tool.name, editorTool(tool, roots))));
 }
 

@@ -1,5 +1,6 @@
 import type { ComponentChild } from "preact";
 import type { Span } from "../../engine/core/api";
+import { escapeRegExp } from "../../engine/core/strings";
 
 /** These scripts put no space between words. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u;
@@ -9,7 +10,7 @@ const INSIDE_WORD = /^[\p{Ll}\p{Lu}]\p{Ll}$|^\p{Lu}\p{Lu}$|^\d\d$/u;
 export function spansOf(text: string, words: string[]): Span[] {
   const choices = words.filter(Boolean).sort((a, b) => b.length - a.length);
   if (choices.length === 0) return [];
-  const pattern = new RegExp(choices.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"), "giu");
+  const pattern = new RegExp(choices.map(escapeRegExp).join("|"), "giu");
   const splitsWord = (at: number): boolean => at > 0 && INSIDE_WORD.test(text.slice(at - 1, at + 1));
   return [...text.matchAll(pattern)]
     .filter(({ 0: word, index }) => UNSPACED.test(word) || !(splitsWord(index) || splitsWord(index + word.length)))

@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { SessionSummary } from "../../engine/core/curation-api";
+import { groupBy } from "../../engine/core/grouping";
 import type { TimelineItem } from "../../engine/core/recall-api";
 import { host } from "../host";
 import { Icon, IconButton } from "../parts/controls";
@@ -61,11 +62,7 @@ interface DaysProps<Thing> {
 }
 
 function Days<Thing>({ things, timeOf, rowsOf }: DaysProps<Thing>): VNode {
-  const days = new Map<string, Thing[]>();
-  for (const thing of things) {
-    const day = fullDayLabel(timeOf(thing));
-    days.set(day, [...(days.get(day) ?? []), thing]);
-  }
+  const days = groupBy(things, (thing) => fullDayLabel(timeOf(thing)));
   return (
     <>
       {[...days].map(([day, ofDay]) => (

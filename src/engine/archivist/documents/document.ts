@@ -1,9 +1,11 @@
 import { posix } from "node:path";
-import { localClock, localDay, localTimestamp } from "../../core/local-time";
+import { distinct } from "../../core/grouping";
+import { localDay, localTimestamp } from "../../core/local-time";
 import type { Source } from "../../core/recall-api";
+import { minuteOf } from "../../core/wording";
 import { contentHash } from "../../text/hashes";
 import { inline, yamlText } from "../../text/markdown";
-import { distinct, type Point } from "../point";
+import type { Point } from "../point";
 
 /** A heading, a bullet or a front matter field. Its key stays the same when its wording is brought up to date. */
 export interface Block {
@@ -100,7 +102,7 @@ export class Document {
       .slice(0, MOST_LINKS)
       .map(({ source, time, label }) => {
         this.latest = Math.max(this.latest, time);
-        const text = label ?? `${localDay(new Date(time))} ${localClock(new Date(time)).slice(0, 5)}`;
+        const text = label ?? `${localDay(new Date(time))} ${minuteOf(new Date(time))}`;
         const isRepeat = labels.has(text);
         labels.add(text);
         return this.link(source, isRepeat ? `line ${source.startLine}` : text);

@@ -1,3 +1,4 @@
+import { distinct } from "../../core/grouping";
 import { localTimestamp } from "../../core/local-time";
 import { fenced } from "../../core/strings";
 import { newLastingId } from "../../store/entry-id";
@@ -5,7 +6,7 @@ import { codeSpan, inline, yamlText } from "../../text/markdown";
 import { slugOf } from "../../text/slug";
 import type { FiledFix } from "../fix-book";
 import type { Knowledge } from "../knowledge";
-import { distinct, timeOf, type Group } from "../point";
+import { timeOf, type Group } from "../point";
 import { Document, type Shelving } from "./document";
 import { keyOf } from "./overviews";
 import type { Relations } from "./relations";

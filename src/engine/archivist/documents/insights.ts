@@ -1,8 +1,9 @@
+import { distinct, groupBy } from "../../core/grouping";
 import { DAY_MS } from "../../core/local-time";
 import { inline } from "../../text/markdown";
 import type { FiledFix } from "../fix-book";
 import type { Knowledge } from "../knowledge";
-import { agentsOf, distinct, groupBy, timeOf, type Group, type Point } from "../point";
+import { agentsOf, timeOf, type Group, type Point } from "../point";
 import { Document, type Shelving } from "./document";
 import { keyOf } from "./overviews";
 import type { Relations } from "./relations";

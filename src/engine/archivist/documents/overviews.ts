@@ -1,4 +1,5 @@
-import { localClock, localDay } from "../../core/local-time";
+import { localDay } from "../../core/local-time";
+import { minuteOf } from "../../core/wording";
 import { topicsOf } from "../claims/topics";
 import type { Knowledge } from "../knowledge";
 import { agentsOf, type Group, type Point } from "../point";
@@ -77,7 +78,7 @@ export function timelineDigest(sessions: Session[], shelving: Shelving): Documen
     if (day !== localDay(new Date(start))) document.section((day = localDay(new Date(start))));
     const text = lines.map((line) => line.text.replace(/(?<![.!?。！？…])$/, ".")).join(" ");
     document.bullet(
-      `${localClock(new Date(start)).slice(0, 5)}, ${listOf(agents)}: ${text}`,
+      `${minuteOf(new Date(start))}, ${listOf(agents)}: ${text}`,
       lines.map(({ evidence }) => evidence[0]),
       { key: id },
     );

@@ -1,5 +1,7 @@
+import { distinct, groupBy } from "../../core/grouping";
+import { escapeRegExp } from "../../core/strings";
 import type { Knowledge } from "../knowledge";
-import { distinct, groupBy, type Group, type Point } from "../point";
+import type { Group, Point } from "../point";
 import type { Document } from "./document";
 import { standingOf, type Confidence } from "./wording";
 
@@ -33,7 +35,7 @@ export class Relations {
       .filter((agent) => agent.length > 1 && !GENERIC.test(agent))
       .map((agent) => ({
         agent,
-        pattern: new RegExp(`(?<![a-z\\d])${agent.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replace(/[-_ ]/g, "[-_ ]?")}(?![a-z\\d])`, "i"),
+        pattern: new RegExp(`(?<![a-z\\d])${escapeRegExp(agent).replace(/[-_ ]/g, "[-_ ]?")}(?![a-z\\d])`, "i"),
       }));
   }
 

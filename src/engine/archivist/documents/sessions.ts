@@ -1,11 +1,13 @@
+import { distinct, groupBy } from "../../core/grouping";
 import { localClock, localDay } from "../../core/local-time";
-import { count, oneLine } from "../../core/strings";
+import { capitalised, count, oneLine } from "../../core/strings";
+import { minuteOf } from "../../core/wording";
 import { shortHash } from "../../text/hashes";
 import { codeSpan } from "../../text/markdown";
 import { slugOf } from "../../text/slug";
 import type { Analysis } from "../analyse";
 import type { FiledFix, FiledFlake } from "../fix-book";
-import { distinct, groupBy, type Point } from "../point";
+import type { Point } from "../point";
 import { Document, type Evidence, type Shelving } from "./document";
 import { addRelations, type Relations } from "./relations";
 import { describeFailing, describeFix, evidenceOfFix, listOf } from "./wording";
@@ -96,13 +98,9 @@ function summarise({ analyses, fixes }: Session): Session["summary"] {
 }
 
 function workOf(analyses: Analysis[], fixes: FiledFix[]): Line | undefined {
-  const all = (kind: "files" | "tools" | "findings"): Point[] =>
-    distinct(
-      analyses.flatMap((analysis) => analysis[kind]),
-      ({ text }) => text,
-    );
   const total = (kind: "commands" | "failures"): number => analyses.reduce((sum, analysis) => sum + analysis[kind], 0);
-  const [files, tools, findings, runs] = [all("files"), all("tools"), all("findings"), analyses.flatMap(({ lastRuns }) => lastRuns)];
+  const [files, tools, findings] = (["files", "tools", "findings"] as const).map((kind) => pointsOf(analyses, kind));
+  const runs = analyses.flatMap(({ lastRuns }) => lastRuns);
   const parts = [
     files.length > 0 &&
       `changed ${listOf(
@@ -118,9 +116,7 @@ function workOf(analyses: Analysis[], fixes: FiledFix[]): Line | undefined {
       `found that ${findings[0].text.replace(/[.。]$/, "").replace(/^(The|An?|Our|We) /, (word) => word.toLowerCase())}`,
   ].filter(Boolean);
   const evidence = [...files.slice(0, 2), ...runs.slice(-1), ...tools, ...findings.slice(0, 1)].slice(0, 3);
-  return evidence.length > 0 && parts.length > 0
-    ? { text: `${parts.join("; ").replace(/^./, (first) => first.toUpperCase())}.`, evidence }
-    : undefined;
+  return evidence.length > 0 && parts.length > 0 ? { text: `${capitalised(parts.join("; "))}.`, evidence } : undefined;
 }
 
 /** Within the memory folder. */
@@ -132,13 +128,9 @@ export function digestNameOf({ id, agents, start }: Session): string {
 export function sessionDigest(session: Session, relations: Relations, shelving: Shelving): Document {
   const { id, agents, analyses, summary, isOpen } = session;
   const start = new Date(session.start);
-  const all = (kind: "findings" | "uncertainties" | "actions"): Point[] =>
-    distinct(
-      analyses.flatMap((analysis) => analysis[kind]),
-      ({ text }) => text,
-    );
-  const confidence = relations.confidenceOf(all("findings"), session.fixes.length);
-  const title = `Session of ${listOf(agents)}, ${localDay(start)} ${localClock(start).slice(0, 5)}`;
+  const [findings, uncertainties, actions] = (["findings", "uncertainties", "actions"] as const).map((kind) => pointsOf(analyses, kind));
+  const confidence = relations.confidenceOf(findings, session.fixes.length);
+  const title = `Session of ${listOf(agents)}, ${localDay(start)} ${minuteOf(start)}`;
   const document = new Document(digestNameOf(session), title, shelving, { agent: agents[0], session: id, confidence });
 
   document.section("Summary");
@@ -153,7 +145,7 @@ export function sessionDigest(session: Session, relations: Relations, shelving: 
       document.bullet(`${label}: ${words.slice(0, MOST_WORDS).join(" ")}${words.length > MOST_WORDS ? "…" : ""}`, line.evidence, { key });
   }
   document.section("Findings");
-  for (const point of all("findings")) document.bullet(point.text, [point]);
+  for (const point of findings) document.bullet(point.text, [point]);
   document.section("Fixes");
   for (const filed of session.fixes.filter(({ routine }) => !routine))
     document.bullet(describeFix(filed), evidenceOfFix(filed), { key: filed.fix.id });
@@ -164,9 +156,16 @@ export function sessionDigest(session: Session, relations: Relations, shelving: 
     ]);
   }
   document.section("Uncertainties");
-  for (const point of all("uncertainties")) document.bullet(point.text, [point]);
+  for (const point of uncertainties) document.bullet(point.text, [point]);
   document.section("Next steps");
-  for (const point of all("actions")) document.bullet(point.text, [point]);
-  addRelations(document, relations, [...all("findings"), ...all("uncertainties"), ...all("actions")]);
+  for (const point of actions) document.bullet(point.text, [point]);
+  addRelations(document, relations, [...findings, ...uncertainties, ...actions]);
   return document;
+}
+
+function pointsOf(analyses: Analysis[], kind: "files" | "tools" | "findings" | "uncertainties" | "actions"): Point[] {
+  return distinct(
+    analyses.flatMap((analysis) => analysis[kind]),
+    ({ text }) => text,
+  );
 }

@@ -1,4 +1,5 @@
 import type { Recorded } from "../../capture/recorded";
+import { DAY_MS } from "../../core/local-time";
 import { type Attempt, attemptOf } from "./attempt";
 import { isSameError } from "./error-signature";
 
@@ -32,7 +33,7 @@ export interface Episode {
 
 /** With more than this between a failure and a pass, nobody can say what the cure was. */
 const MOST_HAPPENINGS = 200;
-export const LONGEST_WAIT_MS = 7 * 24 * 3_600_000;
+export const LONGEST_WAIT_MS = 7 * DAY_MS;
 const MOST_STAGES = 20;
 const SHORTLY = { happenings: 30, ms: 30 * 60_000 };
 

@@ -5,8 +5,6 @@ import { changedLines, isRelated, rankEdits, rankSteps } from "./rank-changes";
 import { revertedEdits } from "./reverted-edits";
 import { isRoutine } from "./routine";
 
-export { isWorthAnAction } from "./routine";
-
 export interface FlakyRun {
   failure: Recorded<"exec">;
   proof: Recorded<"exec">;

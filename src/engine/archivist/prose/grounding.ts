@@ -1,3 +1,4 @@
+import { escapeRegExp } from "../../core/strings";
 import { languageOf } from "../../text/language";
 import { contentWordsOf, NUMBER_WORDS, shareOfContent, wordsOf } from "./content-words";
 import { claimedOutcome, clausesOf, commandOutcome, isNegated, negatedPart, shownOutcomes, tellsOfFailure } from "./outcome";
@@ -47,7 +48,7 @@ function hasNames(source: string, statement: string): boolean {
   // Other languages give capitals to ordinary words too.
   const names = languageOf(statement) === "english" ? (statement.match(NAME) ?? []) : [];
   const words = new Set(wordsOf(source));
-  const occurs = (name: string): boolean => new RegExp(`(?<!\\w)${name.replace(/[^\w\s]/g, "\\$&")}(?!\\w)`, "i").test(source);
+  const occurs = (name: string): boolean => new RegExp(`(?<!\\w)${escapeRegExp(name)}(?!\\w)`, "i").test(source);
   return (
     [...code, ...identifiers, ...(statement.match(JUDGEMENT) ?? [])].every(occurs) &&
     names.flatMap(wordsOf).every((word) => words.has(word))

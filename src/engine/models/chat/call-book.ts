@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
+import { parseJson } from "../../core/json";
 import { writeWhole } from "../../core/whole-file";
 import { makeLocalFolder } from "../../store/folders";
 import type { Layout } from "../../store/layout";
 import { withLock } from "../../store/lock";
 import type { BackOff } from "./back-off";
 import type { FailureKind } from "./chat-failure";
-import { parseJson } from "./reply-json";
 
 /** A line of the log. `unfinished` stays on a call whose process died. */
 export interface Call {

@@ -1,7 +1,7 @@
 import type { ChatReply, ChatRequest } from "../../core/chat-model";
+import { parseJson } from "../../core/json";
 import { ChatFailure } from "./chat-failure";
 import { postJson, type HttpAnswer } from "./post-json";
-import { parseJson } from "./reply-json";
 import { ReplyStream } from "./reply-stream";
 
 type Parameter = "response_format" | "temperature" | "max_tokens" | "stream_options" | "stream";

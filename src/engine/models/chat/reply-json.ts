@@ -1,10 +1,4 @@
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+import { parseJson } from "../../core/json";
 
 /** A model that is not held to a schema thinks aloud first, or wraps its object in a fence and a sentence. */
 export function jsonInReply(reply: string): unknown {

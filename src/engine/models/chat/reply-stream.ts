@@ -1,6 +1,6 @@
 import type { ChatReply } from "../../core/chat-model";
+import { parseJson } from "../../core/json";
 import { ChatFailure } from "./chat-failure";
-import { parseJson } from "./reply-json";
 
 interface Chunk {
   choices?: ({ delta?: { content?: unknown }; finish_reason?: unknown } | null)[];

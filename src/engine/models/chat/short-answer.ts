@@ -1,7 +1,7 @@
 import type { AnswerRequest, ShortAnswer } from "../../core/chat-model";
 import type { ChatModel } from "./chat-model";
 
-interface Source {
+interface ChatParts {
   chat: () => Promise<ChatModel | undefined>;
 }
 
@@ -12,11 +12,11 @@ const INSTRUCTIONS =
 const MAX_TOKENS = 200;
 
 /** One model for each memory, so that what its server lacks is found out once. */
-const models = new WeakMap<Source, ReturnType<Source["chat"]>>();
+const models = new WeakMap<ChatParts, ReturnType<ChatParts["chat"]>>();
 
-export async function shortAnswer({ question, context }: AnswerRequest, source: Source): Promise<ShortAnswer> {
-  if (!models.has(source)) models.set(source, source.chat());
-  const chat = await models.get(source);
+export async function shortAnswer({ question, context }: AnswerRequest, parts: ChatParts): Promise<ShortAnswer> {
+  if (!models.has(parts)) models.set(parts, parts.chat());
+  const chat = await models.get(parts);
   if (!chat) return { problem: "No chat model is set: memory.llm.provider is none." };
   const answer = await chat.ask({
     purpose: "answer",

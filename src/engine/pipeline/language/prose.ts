@@ -1,4 +1,5 @@
 import type { Entry } from "../../core/entry";
+import { FENCED_BLOCK } from "../../core/strings";
 import { withoutCitations } from "../../index/bare-text";
 import type { Item } from "../../index/item";
 import { headingOf, roleOf } from "../../index/roles";
@@ -9,7 +10,6 @@ const SENTENCES = new Intl.Segmenter("en", { granularity: "sentence" });
 const LINE = new RegExp(`[^\\n]{1,${LONGEST_TEXT}}\\n?|\\n`, "g");
 /** A line that was only wrapped: the next starts in lower case, or this one is full and the next starts no block. */
 const WRAP = /\n(?<=[^\s.!?:`|]\n)(?:(?= {0,8}\p{Ll})|(?<=.{60}\n)(?= {0,8}[\p{L}("[]))/gu;
-const CODE_BLOCK = /^[ \t]*(`{3,}|~{3,})[^]*?(^[ \t]*\1.*|(?![^]))/gm;
 
 /** An item's words without its headings. A recorded message comes out of its fence. */
 export function bodyOf({ text, entry }: Item): string {
@@ -23,14 +23,14 @@ export function speakerOf(entry: Entry): string {
 
 /** The fenced blocks of a text, whole. */
 export function codeBlocksOf(text: string): string[] {
-  return text.slice(0, LONGEST_TEXT).match(CODE_BLOCK) ?? [];
+  return text.slice(0, LONGEST_TEXT).match(FENCED_BLOCK) ?? [];
 }
 
 /** A text without its code blocks, addresses, link brackets and emphasis. */
 export function plainProse(text: string): string {
   return text
     .slice(0, LONGEST_TEXT)
-    .replace(CODE_BLOCK, "")
+    .replace(FENCED_BLOCK, "")
     .replace(/(?<=\])\([^()\s]*\)|\bhttps?:\/\/\S+|<!--.*?-->/g, "")
     .replace(/[[\]]|\*\*/g, "");
 }
