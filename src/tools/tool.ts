@@ -1,7 +1,9 @@
 import type { Author, Memory } from "../engine/core/api";
 import type { Input, Parameters } from "./parameters";
 
-export type ToolMemory = Pick<Memory, "context" | "search" | "get" | "entries" | "timeline" | "fix" | "remember" | "observe" | "settings">;
+export const TOOL_CALLS = ["context", "search", "get", "entries", "timeline", "fix", "remember", "observe", "settings"] as const;
+
+export type ToolMemory = Pick<Memory, (typeof TOOL_CALLS)[number]>;
 
 export interface Folder {
   /** Stands before its ids and paths when there are several folders, as `name/`. Otherwise empty. */

@@ -7,6 +7,7 @@ import { callTool, TOOLS } from "../../tools/tools";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { yieldToMcpServer } from "./mcp-entry";
+import { toolMemory } from "./tool-memory";
 
 export function registerTools(roots: MemoryRoots): vscode.Disposable {
   return vscode.Disposable.from(yieldToMcpServer(), ...TOOLS.map((tool) => vscode.lm.registerTool(tool.name, editorTool(tool, roots))));
@@ -55,16 +56,6 @@ async function foldersOf(roots: MemoryRoots): Promise<Folder[]> {
     .map(({ name, folder, memory }) => ({
       prefix: all.length > 1 ? `${name}/` : "",
       path: folder.uri.fsPath,
-      memory: {
-        context: (request) => memory.call("context", request),
-        search: (request) => memory.call("search", request),
-        get: (reference) => memory.call("get", reference),
-        entries: (path) => memory.call("entries", path),
-        timeline: (request) => memory.call("timeline", request),
-        fix: (error) => memory.call("fix", error),
-        remember: (request) => memory.call("remember", request),
-        observe: (events) => memory.call("observe", events),
-        settings: () => memory.call("settings"),
-      },
+      memory: toolMemory(memory),
     }));
 }
