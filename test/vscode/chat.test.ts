@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import type { Context } from "../../src/engine/core/recall-api";
 import { fitQuotes, quoteNote } from "../../src/vscode/chat/chat-prompt";
 import { caveats, excerptOf, nothingFound } from "../../src/vscode/chat/chat-text";
@@ -13,6 +13,16 @@ test("a note cannot break out of its quotation", () => {
   const quote = quoteNote(passageOf({ root: root("shop"), hit: hit({ text, title: "", supersededBy: "b2" }) }), 0);
   expect(quote).not.toContain("\n");
   expect(JSON.parse(quote)).toMatchObject({ note: 1, source: "shop/memory/2026-02-11.md:3", superseded: true, text });
+});
+
+test("the model is told a note's day on the user's calendar, and none for a note that gives none", () => {
+  const dateOf = (fields) => passageOf({ root: root("shop"), hit: hit(fields) }).date;
+  for (const zone of ["Asia/Shanghai", "America/Los_Angeles"]) {
+    vi.stubEnv("TZ", zone);
+    expect(["00:30", "23:30"].map((time) => dateOf({ timestamp: new Date(`2026-02-11T${time}`).toISOString() }))).toEqual(["2026-02-11", "2026-02-11"]);
+  }
+  vi.unstubAllEnvs();
+  expect(dateOf({ undated: true })).toBeUndefined();
 });
 
 test("keeps the best quotes that fit, with no gap in their numbers", async () => {

@@ -1,5 +1,6 @@
 import { SECTIONS } from "../../engine/core/context-sections";
 import type { Context } from "../../engine/core/recall-api";
+import { dayOf } from "../../engine/core/wording";
 import type { Found } from "../search/search-roots";
 import type { Place } from "./reply-parts";
 
@@ -37,7 +38,7 @@ export function passageOf<Root>({ root, hit }: Found<Root>): Passage<Root> {
   const text = hit.title ? `${hit.title}: ${hit.text}` : hit.text;
   const superseded = hit.supersededBy ? true : undefined;
   const disputed = hit.disputedBy ? true : undefined;
-  return { root, id, path, startLine, endLine, text, date: hit.timestamp.slice(0, 10), superseded, disputed, stale: hit.staleReason };
+  return { root, id, path, startLine, endLine, text, date: dayOf(hit) || undefined, superseded, disputed, stale: hit.staleReason };
 }
 
 /** Background goes last, to be cut first. A folder that has nothing else is left out, since that is no answer. */
