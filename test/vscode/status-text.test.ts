@@ -88,6 +88,7 @@ test.each([
   ["memory/a.md", "It cannot be read: permission denied.", "revealInExplorer"],
   [".storage/memory", "The index cannot be saved.", "revealInExplorer"],
   ["MEMORY_* variables", "Ignored.", "workbench.action.openSettings"],
+  ["reranker", "Search goes on without reranking.", "workbench.action.openSettings"],
   ["memory", "The archivist failed: no room", "memory.digestNow"],
 ])("a warning about %s (%s) runs %s", (path, message, command) => {
   expect(warningRemedy({ path, message }).command).toBe(command);

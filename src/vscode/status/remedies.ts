@@ -39,6 +39,7 @@ export function modeRemedy(root: RootState): Action | undefined {
 /** A warning's path is a file or folder of the workspace, or else names where a setting came from. */
 export function warningRemedy({ path, message }: Warning): Action {
   if (path === "chat model") return openSetting("Open the chat model's settings", "memory.llm");
+  if (path === "reranker") return openSetting("Open the reranker's setting", "memory.retrieval.rerank");
   if (/^(\/|[a-z]:|(user |workspace )?settings$|MEMORY_\* )/i.test(path)) return ALL_SETTINGS;
   if (message.startsWith("The archivist failed")) return { title: "Digest again", command: "memory.digestNow" };
   if (message.includes("`memory restore`")) return { title: "Restore them", command: "memory.restore" };
