@@ -43,7 +43,9 @@ test.each([
 test("a profile cannot take a built-in name, or come from outside the workspace", async () => {
   const [place, outside] = [workspace({ "memory/.meta/profiles/default.yaml": WITH_TAGS }), workspace({ "p.yaml": WITH_TAGS })];
   symlinkSync(outside.file("p.yaml"), place.file(FILE));
-  const { profiles, warnings } = place.json(["profiles"]);
+  const { status, stdout } = place.run(["profiles", "--json"]);
+  const { profiles, warnings } = JSON.parse(stdout);
+  expect([status, workspace({ [FILE]: WITH_TAGS }).run(["profiles"]).status]).toEqual([1, 0]);
   expect(profiles.slice(0, 2)).toMatchObject([{ name: "default", structure: "hybrid", active: true }, { name: "nanobot", active: false }]);
   expect(warnings.map(({ message }) => message)).toEqual([expect.stringContaining("built-in"), expect.stringContaining("leads out")]);
   expect(place.run(["search", "a", "--profile", "../p"])).toMatchObject({ status: 2, stderr: expect.stringContaining("mem0g, secom, mine") });

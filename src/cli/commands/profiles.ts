@@ -18,5 +18,6 @@ export function addProfiles(program: Command, session: Session): void {
         ),
       );
       if (!session.json) warnOf(list.warnings);
+      if (list.warnings.length > 0) session.exitCode = 1;
     });
 }
