@@ -13,6 +13,14 @@ const SUITE = JSON.stringify({
   ],
 });
 
+test("takes a list of profiles, and refuses an unknown or faulty one before any work", () => {
+  const place = workspace({ "suite.jsonl": SUITE, "memory/.meta/profiles/Broken.yaml": "structure: heap\n" });
+  const { profiles, warnings } = place.json(["bench", "suite.jsonl", "--profile", "SCM, default,scm"]);
+  expect([profiles.map(({ name }) => name), warnings]).toEqual([["scm", "default"], []]);
+  for (const [flag, cause] of [["default,nope", /Unknown profile: "nope".*nanobot/], ["broken", /Broken.yaml: structure.type cannot be "heap"/]])
+    expect(place.run(["bench", "suite.jsonl", "--profile", flag])).toMatchObject({ status: 2, stdout: "", stderr: expect.stringMatching(cause) });
+});
+
 test("scores every profile on a suite, a workspace's own too, and leaves the workspace alone", () => {
   const place = workspace({ "suite.jsonl.gz": gzipSync(`${SUITE}\r\n\r\n${SUITE}\n`), "memory/.meta/profiles/mine.yaml": "structure: hybrid\n" });
   const before = place.list();

@@ -1,8 +1,9 @@
 import { join } from "node:path";
-import type { Memory, ProfileList, Status } from "../../engine/core/api";
+import type { Memory, Status } from "../../engine/core/api";
 import { MemoryError } from "../../engine/core/errors";
 import type { Session } from "../session";
 import { ask } from "./ask";
+import { chosenProfiles } from "./chosen-profiles";
 import { sum } from "./figures";
 import { reportOf, warningsOf, type Report, type Run } from "./report";
 import { Scratch, type ScratchOptions } from "./scratch";
@@ -17,9 +18,9 @@ const CHECKPOINTS = 4;
 const NO_MODEL = "The embedding model could not be used, so the profiles ran without it. `memory index` says why.";
 
 export async function runBench(suites: Suite[], session: Session, { chat = false, now }: BenchOptions): Promise<Report> {
-  const isAll = session.profile?.toLowerCase() === "all";
-  const own = await session.open(isAll ? { flags: { profile: "default" } } : {});
-  const { profiles, warnings } = chosen(await own.profiles(), isAll);
+  // The engine would refuse a list as a profile's name.
+  const own = await session.open(session.profile === undefined ? {} : { flags: { profile: "default" } });
+  const { profiles, warnings } = chosenProfiles(await own.profiles(), session.profile);
   const { embeddingModel } = await own.settings();
   const options: ScratchOptions = {
     ...{ runtimeDir: session.runtimeDir, now, flags: { embeddingModel } },
@@ -61,10 +62,6 @@ export async function runBench(suites: Suite[], session: Session, { chat = false
     profiles: profiles.map(({ name }, at) => reportOf(name, runs[at])),
     warnings: [...new Map(troubles.map((warning) => [JSON.stringify(warning), warning])).values()],
   };
-}
-
-function chosen(list: ProfileList, isAll: boolean): ProfileList {
-  return isAll ? list : { profiles: list.profiles.filter(({ active }) => active), warnings: [] };
 }
 
 /** The user's own memory, where `memory status` shows what was spent. A model that cannot be asked is refused before any work. */

@@ -15,7 +15,7 @@ interface Flags {
 export function addBench(program: Command, session: Session): void {
   program
     .command("bench")
-    .description("score a profile, or all with --profile all, on labelled questions in a scratch folder")
+    .description("score profiles on labelled questions in a scratch folder; --profile takes names with commas, or all")
     .argument("<dataset>", "LoCoMo's JSON, or a suite with one workspace a line; either may be gzipped")
     .option("--questions <n>", "ask only the first n questions of each workspace", wholeNumber)
     .option("--chat", "use your chat model for the strategies and to answer the questions, under this workspace's daily cap")
