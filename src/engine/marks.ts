@@ -1,4 +1,5 @@
 import type { Entry, MarkedEntry } from "./core/entry";
+import { overtakenAmong, type Overtaken } from "./notes/overtaken";
 import type { Parts } from "./parts";
 
 /** Adds what has been decided or found out about entries, so that every door says the same of them. */
@@ -8,8 +9,10 @@ export async function marked<Each extends Entry>(entries: Each[], parts: Parts):
     parts.standing.openChallenges().flatMap(([note, old]) => [[note.id, old.id] as const, [old.id, note.id] as const]),
   );
   const reasons = await staleReasonsOf(entries, parts);
+  const overtaken = await overtakenAmong(entries, parts);
   return entries.map((entry) => ({
     ...entry,
+    ...markOf(overtaken.get(entry.id)),
     ...(successors.has(entry.id) && { supersededBy: successors.get(entry.id) }),
     ...(disputes.has(entry.id) && { disputedBy: disputes.get(entry.id) }),
     ...(pins.has(entry.id) && { pinned: true as const }),
@@ -18,8 +21,21 @@ export async function marked<Each extends Entry>(entries: Each[], parts: Parts):
   }));
 }
 
+/** By id, for a context. What only its wording shows to be outdated stays in, and says so. */
+export async function doubtsAbout(entries: Entry[], parts: Parts): Promise<ReadonlyMap<string, string>> {
+  const overtaken = Array.from(await overtakenAmong(entries, parts), ([id, { by, change }]): [string, string] => [
+    id,
+    `${by.path}:${by.startLine} says "${change}"`,
+  ]);
+  return new Map([...overtaken, ...(await staleReasonsOf(entries, parts))]);
+}
+
+function markOf(overtaken: Overtaken | undefined): Pick<MarkedEntry, "supersededBy" | "disputedBy"> | undefined {
+  return overtaken && (overtaken.wholly ? { supersededBy: overtaken.by.id } : { disputedBy: overtaken.by.id });
+}
+
 /** By id. Only notes go stale: a record stays true of its own time. */
-export async function staleReasonsOf(entries: Entry[], parts: Parts): Promise<ReadonlyMap<string, string>> {
+async function staleReasonsOf(entries: Entry[], parts: Parts): Promise<ReadonlyMap<string, string>> {
   const notes = entries.filter(({ layer }) => layer === "note");
   return notes.length === 0 ? new Map() : (await import("./anchors/anchoring")).staleReasons(notes, parts);
 }

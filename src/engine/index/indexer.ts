@@ -15,6 +15,7 @@ import { languageOf } from "../text/language";
 import type { Catalog } from "./catalog";
 import { serialize, type Item } from "./item";
 import type { FileRecord } from "./manifest";
+import { changesReportedIn } from "./reported-changes";
 
 export interface IndexerOptions {
   catalog: Catalog;
@@ -105,6 +106,7 @@ export class Indexer {
         ...note.facts,
         ids: entries.map(({ id }) => id),
         foreign,
+        changes: await changesReportedIn(entries),
         undated: entries.find((entry) => entry.undated)?.undated,
       };
     } catch (error) {

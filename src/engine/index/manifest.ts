@@ -3,6 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync
 import { crc32 } from "node:zlib";
 import type { NoteFacts } from "../store/parse-note";
 import { INDEX_FORMAT, MANIFEST } from "./format";
+import type { ReportedChange } from "./reported-changes";
 import type { Storage } from "./storage";
 
 export interface FileRecord extends NoteFacts {
@@ -15,6 +16,8 @@ export interface FileRecord extends NoteFacts {
   ids: string[];
   /** How many of its entries are not in English. */
   foreign?: number;
+  /** Its statements that report a change, such as "We moved to pnpm". */
+  changes?: ReportedChange[];
   /** Some entry takes its date from the file's mtime. */
   undated?: true;
   /** It could not be read. `warnings` says why. */

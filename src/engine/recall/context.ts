@@ -4,7 +4,7 @@ import { MemoryError } from "../core/errors";
 import type { Context, ContextRequest } from "../core/recall-api";
 import type { Filter } from "../index/collection";
 import { roleOf } from "../index/roles";
-import { staleReasonsOf } from "../marks";
+import { doubtsAbout } from "../marks";
 import type { Parts } from "../parts";
 import { passes } from "../search/filters";
 import { citationsOf } from "../search/provenance";
@@ -66,7 +66,7 @@ export async function buildContext(request: ContextRequest, parts: Parts, backgr
   const scores = new Map(findings.found.map(({ item, score }) => [item.entry.id, score]));
 
   const offered = [...pinned.chosen, ...pinned.notes, ...wanted.map(({ entry }) => entry)];
-  const draft = new Draft(maxTokens, findings.terms, findings.mode === "markdown" ? undefined : await staleReasonsOf(offered, parts));
+  const draft = new Draft(maxTokens, findings.terms, findings.mode === "markdown" ? undefined : await doubtsAbout(offered, parts));
   compose(draft, { pinned, wanted, summary: wantsSummary ? latestSummary(shelf, isUsable) : [], scores }, settings);
   const { text, tokens, tokensByLayer, entries } = draft.finish();
   const sources = entries.map(({ id, layer, path, startLine, endLine }) => ({ id, layer, path, startLine, endLine }));

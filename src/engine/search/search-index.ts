@@ -9,6 +9,7 @@ import type { Retriever } from "../pipeline/retriever";
 import type { Trace } from "../pipeline/trace";
 import { passes } from "./filters";
 import type { Findings, Found } from "./hits";
+import { ledByChanges } from "./led-by-changes";
 import type { Meaning } from "./meaning";
 import type { Reranking } from "./reranking";
 
@@ -76,7 +77,7 @@ export async function searchIndex(asked: Query, retriever: Retriever, trace: Tra
     profileNote: query.skipped
       ? `The ${profile.name} profile did not ask memory, because ${query.skipped}.`
       : blindSpotOf(retriever, total),
-    found: [...found.values()].slice(0, query.limit),
+    found: (await ledByChanges([...found.values()], query.filter, options)).slice(0, query.limit),
     terms: retrieved.terms,
     successors,
     total,

@@ -66,6 +66,12 @@ export function termOf(word: string): string {
 const familiesOf = (table: string): ReadonlyMap<string, number> =>
   new Map(rows(table).flatMap((row, family) => words(row).map((word) => [termOf(word), family] as const)));
 
+/** Every word of the family that a lower-case word is in, itself included. */
+export function rivalsOf(word: string): string[] {
+  const family = RIVAL_FAMILY.get(termOf(word));
+  return family === undefined ? [] : words(rows(RIVALS)[family]);
+}
+
 export interface Pole {
   axis: string;
   negative: boolean;
