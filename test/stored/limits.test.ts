@@ -19,11 +19,13 @@ test.each([
   ["a note", () => ({ "memory/a.md": "a".repeat(LIMITS.noteBytes + 1) }), /a\.md: .*limit of 16 MB/],
   ["front matter", () => ({ "memory/a.md": `---\na: ${"b".repeat(LIMITS.frontMatterBytes)}\n---\n` }), /a\.md: .*limit of 64 KB/],
   ["entries", () => ({ "memory/a/MEMORY.md": "- a\n".repeat(LIMITS.entries + 1) }), /a\/MEMORY\.md: .*limit of 500,000 entries/],
+  ["entries, in 16 MB of tiny bullets", () => ({ "memory/a/MEMORY.md": "- a\n".repeat(LIMITS.noteBytes / 4) }), /a\/MEMORY\.md: .*limit of 500,000 entries/],
+  ["entries, in 16 MB of tiny headings", () => ({ "memory/a.md": "# a\n".repeat(LIMITS.noteBytes / 4) }), /a\.md: .*limit of 500,000 entries/],
   ["nesting in front matter", () => ({ "memory/a.md": `---\nanchors: ${"[".repeat(60_000)}\n---\n`, "memory/b.md": `---\na:\n${"- ".repeat(30_000)}\n---\n` }), /a\.md: .*not valid YAML[^]*b\.md: .*not valid YAML/],
   ["aliases in front matter", () => ({ "memory/a.md": `---\n${ALIASES}---\n` }), /a\.md: .*not valid YAML/],
   ["nesting in a profile", () => ({ [PROFILE]: `structure: ${"[".repeat(60_000)}`, [SETTINGS]: '{"memory.profile":"deep"}' }), /deep\.yaml: .*100 levels/],
   ["nesting in rules", () => ({ [RULES]: `retrieval_triggers: ${"{a: ".repeat(15_000)}` }), /rules\.yaml: .*100 levels/],
-  ["nesting in settings", () => ({ [SETTINGS]: `{"memory.include":${"[".repeat(500_000)}` }), /settings\.json: Its settings are ignored/],
+  ["nesting in settings", () => ({ [SETTINGS]: `{"memory.include":${"[".repeat(500_000)}` }), /settings\.json: Its settings are ignored: it is nested too deeply/],
 ])("past the limit on %s, the file is named and the rest is read", (_, files, message) => {
   const { status, stdout } = capped(files(), ["status", "--json"]);
   expect(status).toBe(0);
@@ -47,7 +49,15 @@ test("an event that is too large or too deep is dropped, and a huge line or a fl
   const lines = [event("a".repeat(LIMITS.eventBytes)), deep, event("b".repeat(15 * MB)), event("error: x\n".repeat(MB))];
   const { stdout, stderr } = capped({}, ["observe", "--json"], lines.join("\n"));
   expect(JSON.parse(stdout)).toMatchObject({ recorded: 2, skipped: 2 });
-  expect(stdout + stderr).toContain("limit of 16 MB");
+  expect(stderr).toMatch(/line 1: .*limit of 16 MB[^]*line 2: .*nested too deeply/);
+});
+
+test("a hook and a batch say that JSON is nested too deeply, and the batch carries on", () => {
+  const deep = "[".repeat(50_000) + "]".repeat(50_000);
+  const hook = capped({}, ["hook", "claude-code"], `{"hook_event_name":"PostToolUse","tool_input":${deep}}`);
+  expect(hook).toMatchObject({ status: 0, stdout: "", stderr: expect.stringContaining("nested too deeply") });
+  const { stdout } = capped({}, ["search", "--batch"], `{"query":"a","now":${deep}}\n{"query":"zebra"}\n`);
+  expect(stdout.trim().split("\n").map((line) => JSON.parse(line))).toMatchObject([{ error: "it is nested too deeply" }, { hits: [{ text: "- zebra" }] }]);
 });
 
 test.each([

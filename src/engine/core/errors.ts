@@ -39,6 +39,8 @@ export function systemCode(error: unknown): string | undefined {
 /** Why something failed, in one line. */
 export function causeOf(error: unknown): string {
   const message = error instanceof Error ? error.message : String(error);
+  // JSON is parsed to any depth, but whatever then walks the value runs out of stack.
+  if (error instanceof RangeError && message.includes("call stack")) return "it is nested too deeply";
   return SYSTEM_CAUSES[systemCode(error) ?? ""] ?? message.split("\n")[0];
 }
 

@@ -10,6 +10,7 @@ import type { StageTimings } from "../pipeline/stage-timings";
 import type { Trace } from "../pipeline/trace";
 import type { NoteReader } from "../store/read-note";
 import type { NoteFile, Scan } from "../store/scan";
+import { refuseTooManyEntries } from "../store/too-many-entries";
 import { contentHash } from "../text/hashes";
 import { languageOf } from "../text/language";
 import type { Catalog } from "./catalog";
@@ -32,6 +33,11 @@ interface SyncOptions {
   signal: AbortSignal;
   sliceMs: number;
   onProgress: (progress: Progress) => void;
+}
+
+interface IndexedFile extends FileRecord {
+  /** How many entries it has, while the memory has no room for them. */
+  wantedRoom?: number;
 }
 
 const LONGEST_TURN_MS = 25;
@@ -71,11 +77,14 @@ export class Indexer {
       const record = catalog.records.get(file.path);
       return !isUnchanged(file, record) || this.canClaimId(record);
     });
+    // Files that did not fit come last, since the changes may make room.
+    const waiting = [...files.values()].filter(({ path }) => this.roomWantedBy(path) > 0);
     let turnStarted = performance.now();
-    for (const [done, file] of changed.entries()) {
+    for (const [done, file] of [...changed, ...waiting].entries()) {
+      if (done >= changed.length && !this.hasRoomFor(file.path)) continue;
       await this.update(file, await this.options.reader(), pipeline);
       if (performance.now() - turnStarted < LONGEST_TURN_MS) continue;
-      onProgress({ phase: "reading", done: files.size - changed.length + done + 1, total: files.size });
+      onProgress({ phase: "reading", done: Math.min(files.size - changed.length + done + 1, files.size), total: files.size });
       await yieldToOthers();
       signal.throwIfAborted();
       turnStarted = performance.now();
@@ -88,15 +97,17 @@ export class Indexer {
     const { catalog } = this.options;
     const known = catalog.records.get(file.path);
     const stamp = { path: file.path, mtime: file.mtime, ctime: hasSettled(file) ? file.ctime : 0, size: file.size };
-    let [record, entries]: [FileRecord, Entry[]] = [{ ...stamp, hash: "", ids: [], title: "", timestamp: "" }, []];
+    let [record, entries]: [IndexedFile, Entry[]] = [{ ...stamp, hash: "", ids: [], title: "", timestamp: "" }, []];
     try {
       const bytes = reader.bytes(file);
       const hash = contentHash(bytes);
       if (known?.hash === hash && !(known.undated && known.mtime !== file.mtime) && !this.canClaimId(known))
         return catalog.set({ ...known, ...stamp }, 1);
+      refuseTooManyEntries(file.path, bytes);
       const note = reader.parse(file, bytes, (id) => (catalog.ownerOf(id) ?? file.path) !== file.path);
       if (catalog.collection.table.count - (known?.ids.length ?? 0) + note.entries.length > LIMITS.entries) {
-        throw new Error(`the memory would pass its limit of ${LIMITS.entries.toLocaleString("en")} entries`);
+        record.wantedRoom = note.entries.length;
+        throw new MemoryError("limit", `the memory would pass its limit of ${LIMITS.entries.toLocaleString("en")} entries`);
       }
       entries = note.entries;
       const foreign = entries.filter(({ text }) => languageOf(text) !== "english").length || undefined;
@@ -125,6 +136,15 @@ export class Indexer {
   /** The copy of a note takes its id when the original goes. */
   private canClaimId(record: FileRecord | undefined): boolean {
     return record?.wantedId !== undefined && this.options.catalog.ownerOf(record.wantedId) === undefined;
+  }
+
+  private roomWantedBy(path: string): number {
+    const record: IndexedFile | undefined = this.options.catalog.records.get(path);
+    return record?.wantedRoom ?? 0;
+  }
+
+  private hasRoomFor(path: string): boolean {
+    return this.options.catalog.collection.table.count + this.roomWantedBy(path) <= LIMITS.entries;
   }
 
   /** Leaves in place the items that are exactly as they were, which for an appended log is nearly all. */
