@@ -1,16 +1,25 @@
 // npm runs this before it packs, which includes installing from a git URL. Nothing may be installed yet, so it uses Node alone.
 import { spawnSync } from "node:child_process";
 import { existsSync, lstatSync, mkdirSync, realpathSync, unlinkSync } from "node:fs";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 
-const { _PACOTE_NO_PREPARE_: gitUrl, npm_config_global_prefix: prefix = "", npm_package_name: name, npm_execpath: npm } = process.env;
-const installed = join(prefix, process.platform === "win32" ? "" : "lib", "node_modules", name);
+const { npm_config_cache: cache = "", npm_package_name: name, npm_execpath: npmScript } = process.env;
+const npm = (args, options) => spawnSync(process.execPath, [npmScript, ...args], options);
+const here = realpathSync.native(".");
 
-if (gitUrl && existsSync(installed) && lstatSync(installed).isSymbolicLink() && realpathSync(installed) === realpathSync(".")) {
+/** A link to a checkout is what `npm link` asks for. One to a folder in npm's cache is never wanted. */
+function linkToTemporaryClone() {
+  if (!existsSync(cache) || !here.startsWith(realpathSync.native(cache) + sep)) return undefined;
+  const installed = join(npm(["root", "--global"], { encoding: "utf8" }).stdout.trim(), name);
+  return existsSync(installed) && lstatSync(installed).isSymbolicLink() && realpathSync.native(installed) === here ? installed : undefined;
+}
+
+const link = linkToTemporaryClone();
+if (link) {
   // Asked for a global install, npm also prepares its temporary clone globally, and so links it where the package is about to be unpacked.
   // The package would vanish with the clone. npm runs this script once more, for the build.
-  unlinkSync(installed);
-  mkdirSync(installed);
+  unlinkSync(link);
+  mkdirSync(link);
 } else {
-  process.exitCode = spawnSync(process.execPath, [npm, "run", "-s", "build", "--", "--release"], { stdio: "inherit" }).status ?? 1;
+  process.exitCode = npm(["run", "-s", "build", "--", "--release"], { stdio: "inherit" }).status ?? 1;
 }

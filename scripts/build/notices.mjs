@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 
@@ -24,7 +25,15 @@ async function noticeOf(folder) {
     (homepage ?? repository) && `Source: ${homepage ?? repository.url ?? repository}`,
   ];
   const body = texts.length > 0 ? texts : await termsWithoutFile(folder, main, license);
-  return [heading.filter(Boolean).join("\n"), ...body].join("\n\n");
+  const native = name === "onnxruntime-node" ? [await onnxRuntimeNotices(version)] : [];
+  return [heading.filter(Boolean).join("\n"), ...body, ...native].join("\n\n");
+}
+
+/** For the libraries inside its binary. Microsoft's Python wheel carries them, and its npm package does not. */
+async function onnxRuntimeNotices(version) {
+  const file = `scripts/build/onnxruntime-${version}-notices.txt`;
+  if (!existsSync(file)) throw new Error(`Save onnxruntime/ThirdPartyNotices.txt, from the wheel of onnxruntime ${version} on PyPI, as ${file}.`);
+  return (await readFile(file, "utf8")).trim();
 }
 
 /** A few packages, ONNX Runtime among them, carry no licence file: only a copyright line in their code or README. */
@@ -33,5 +42,5 @@ async function termsWithoutFile(folder, main, license) {
   const copyright = /Copyright \(c\).*/i.exec(texts.join("\n"))?.[0];
   if (license !== "MIT" || !copyright) throw new Error(`The licence text for ${folder} was not found, so it cannot be shipped.`);
   const mit = await readFile("LICENSE", "utf8");
-  return [copyright, mit.slice(mit.indexOf("Permission is hereby granted")).trim(), "The notices of any native library in this package are with its source."];
+  return [copyright, mit.slice(mit.indexOf("Permission is hereby granted")).trim()];
 }

@@ -20,6 +20,7 @@ test("a VSIX holds one platform's binaries, the notices of what is bundled, and 
   const notices = strFromU8(files["extension/dist/THIRD-PARTY-NOTICES.txt"]);
   for (const bundled of ["@orama/orama", "onnxruntime-node", "birpc", "preact", "@vscode/codicons"]) expect(notices).toContain(`\n${bundled} `);
   expect(notices).toContain("Copyright (c) Microsoft Corporation");
+  expect(notices).toContain("THIRD PARTY SOFTWARE NOTICES AND INFORMATION");
   expect(notices).toContain("Attribution 4.0 International");
   expect(notices).not.toContain("\nvitest ");
 });

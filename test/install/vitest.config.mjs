@@ -1,0 +1,12 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    // Named so that `npm test` leaves them out.
+    include: ["test/install/*.check.ts"],
+    setupFiles: ["test/support/setup.ts"],
+    reporters: "verbose",
+    testTimeout: 900_000,
+    hookTimeout: 900_000,
+  },
+});
