@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { search } from "./answer";
 import { Schedule } from "./archivist/schedule";
+import { createBackups } from "./backup/backups";
 import { Keeper } from "./backup/keeper";
 import { createBrowsing } from "./browse/browsing";
 import { createCapture } from "./capture/capture";
@@ -30,6 +31,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
   const { layout, upkeep, standing, ledger, meaning } = parts;
   const background = options.watch ?? false;
   const keeper = new Keeper(parts, background);
+  const backups = createBackups(parts);
   const capture = createCapture(parts, schedule, background);
   if (background) {
     schedule.start();
@@ -102,14 +104,13 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
       }),
     timeline: async (request = {}) => (await import("./archivist/timeline")).timelineOf(request, parts),
     erase: (request) => keeper.erasing(() => writing(async () => (await import("./erase/erase")).erase(request, parts))),
-    backup: (file) => keeper.backup(file),
+    ...backups,
     restore: (request) =>
       writing(async () => {
-        const result = await keeper.restore(request);
+        const result = await backups.restore(request);
         if (result.restored.length > 0) await schedule.refresh();
         return result;
       }),
-    dockerCaution: () => keeper.dockerCaution(),
     async status() {
       await catchUp();
       // A one-off call finds out now whether the index can be saved.

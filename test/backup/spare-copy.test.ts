@@ -89,6 +89,57 @@ test("restoring from a linked worktree puts the main checkout's notes back in it
   expect(place.read(path)).toContain("Staging");
 });
 
+test("git clean -fd leaves the records, and an uncommitted note that it removes is gone", () => {
+  const place = repository();
+  place.json(["remember", "Staging is wiped on Mondays."]);
+  place.git("clean", "-fd");
+  expect(place.json(["search", "kestrel", "--layer", "raw"]).hits).toHaveLength(1);
+  expect(place.json(["restore"]).restored).toEqual([]);
+  expect(holding(place, "Mondays").filter((path) => !path.startsWith(".storage/"))).toEqual([]);
+});
+
+const CHECKOUTS = {
+  "a submodule": (outer, origin, name) => outer.git("-c", "protocol.file.allow=always", "submodule", "add", origin.root, name),
+  "a sparse submodule": (outer, origin, name) => {
+    CHECKOUTS["a submodule"](outer, origin, name);
+    outer.git("-C", name, "sparse-checkout", "set", "memory");
+  },
+  "a bare repository's worktree": (outer, origin, name) => {
+    outer.git("clone", "--bare", origin.root, "bare.git");
+    outer.git("-C", "bare.git", "worktree", "add", "--detach", outer.file(name));
+  },
+};
+
+test.each(Object.keys(CHECKOUTS))("in %s, git clean -fdx loses nothing and erasing reaches the copy", (kind) => {
+  const [outer, name] = [workspace(), "libs/c# café"];
+  outer.git("init");
+  CHECKOUTS[kind](outer, repository(), name);
+  const place = workspace({}, outer.file(name));
+  place.json(["init"]);
+  place.json(["observe"], { input: lines(TALK) });
+  place.json(["remember", "Staging is wiped on Mondays."]);
+  place.git("clean", "-fdx");
+  expect(holding(place, "kestrel")).toEqual([]);
+  place.json(["restore"]);
+  for (const word of ["kestrel", "Mondays"]) expect(place.json(["search", word]).hits).not.toEqual([]);
+  place.json(["erase", "--matching", "kestrel", "--yes"]);
+  expect(holding(outer, "kestrel")).toEqual([]);
+});
+
+test.each(["../other/.git", "../other/.git/modules/lib", "inner"])("a .git file that names %s gets no copy there", (target) => {
+  const outer = workspace({
+    "other/.git/config": "[core]\n",
+    "other/.git/modules/lib/config": "[core]\n\tworktree = ../../../lib\n",
+    "other/lib/.git": "gitdir: ../.git/modules/lib\n",
+    "download/inner/config": "[core]\n\tworktree = ..\n",
+    "download/.git": `gitdir: ${target}\n`,
+  });
+  const place = workspace({}, outer.file("download"));
+  place.json(["init"]);
+  expect(place.json(["observe"], { input: lines(TALK) }).recorded).toBe(2);
+  expect(outer.list().filter((path) => path.includes("workspace-memory"))).toEqual([]);
+});
+
 test("a running editor copies a note that is typed by hand, and keeps the copy when the folder is wiped under it", async () => {
   const place = repository();
   const memory = await place.open({ watch: true });

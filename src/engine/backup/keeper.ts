@@ -1,17 +1,15 @@
 import { existsSync } from "node:fs";
-import type { Backups } from "../core/backup-api";
 import { causeOf, MemoryError, type Warning } from "../core/errors";
 import { count } from "../core/strings";
 import type { Parts } from "../parts";
 import { makeLocalFolder } from "../store/folders";
-import { Layout } from "../store/layout";
 import type { SpareCopy } from "./spare-copy";
 
 /** Records are linked as they are written, so this wait risks only the rest. */
 const UPDATE_AFTER_MS = 2000;
 
-/** Decides when the spare copy is brought up to date, and makes and restores backups. That code loads on demand. */
-export class Keeper implements Backups {
+/** Decides when the spare copy is brought up to date, and reports on it. Its code loads on demand. */
+export class Keeper {
   private isDue = false;
   private timer?: NodeJS.Timeout;
   private fault?: Warning;
@@ -64,31 +62,9 @@ export class Keeper implements Backups {
         "Files that vanished are still in the spare copy. Run `memory restore` or `memory restore --discard`, then erase.",
       );
     const result = await erase().finally(() => this.flush());
-    if (this.fault) throw new MemoryError("storage", `${this.fault.message} Delete .git/workspace-memory/, which may still hold the text.`);
+    if (this.fault)
+      throw new MemoryError("storage", `${this.fault.message} Delete workspace-memory/ in the git folder, which may still hold the text.`);
     return result;
-  }
-
-  async backup(file: string): ReturnType<Backups["backup"]> {
-    const { writeArchive } = await import("./archive");
-    return { file, ...writeArchive(file, this.parts.layout) };
-  }
-
-  async restore({ file, discard }: { file?: string; discard?: boolean }): ReturnType<Backups["restore"]> {
-    if (file !== undefined && discard) throw new MemoryError("usage", "Give a backup to restore, or discard what vanished, but not both.");
-    const copy = file === undefined ? await this.spareCopy() : undefined;
-    const files = file === undefined ? (copy?.vanished() ?? []) : (await import("./archive")).readArchive(file);
-    const result =
-      discard || files.length === 0
-        ? { restored: [], beside: [] }
-        : await (await import("./put-back")).putBack(files, copy ? this.mainCheckout() : this.parts.layout);
-    // The new copy is whole before the old one goes.
-    if (!discard) copy?.update();
-    copy?.discard();
-    return result;
-  }
-
-  async dockerCaution(): Promise<string | undefined> {
-    return this.parts.upkeep.started ? (await import("./docker")).dockerCaution(this.parts.layout) : undefined;
   }
 
   private vanished(): Promise<number> {
@@ -98,13 +74,6 @@ export class Keeper implements Backups {
   }
 
   private async spareCopy(): Promise<SpareCopy | undefined> {
-    const layout = this.mainCheckout();
-    const place = (await import("./spare-place")).SparePlace.of(layout);
-    return place && new (await import("./spare-copy")).SpareCopy(layout, place);
-  }
-
-  /** The spare copy is of its memory. A linked worktree's own notes are another branch's. */
-  private mainCheckout(): Layout {
-    return new Layout(this.parts.layout.localRoot, this.parts.layout.folder);
+    return (await import("./spare-copy")).SpareCopy.of(this.parts.layout);
   }
 }

@@ -1,16 +1,23 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { clearIfAbandoned, stemOf } from "../core/process-mark";
-import { LOCAL_FOLDERS, type Layout } from "../store/layout";
+import { Layout, LOCAL_FOLDERS } from "../store/layout";
 import { fileNamed, filesUnder, isWorthKeeping, localFolderOf, memoryFileNames, startsWith, type Carried } from "./memory-files";
-import type { SparePlace } from "./spare-place";
+import { SparePlace } from "./spare-place";
 
 /** Keeps the spare copy equal to the memory, and knows what is only there. */
 export class SpareCopy {
-  constructor(
-    private readonly layout: Layout,
+  private constructor(
+    readonly layout: Layout,
     private readonly place: SparePlace,
   ) {}
+
+  /** It is of the main checkout's memory. A linked worktree's own notes are another branch's. */
+  static of({ localRoot, folder }: Layout): SpareCopy | undefined {
+    const layout = new Layout(localRoot, folder);
+    const place = SparePlace.of(layout);
+    return place && new SpareCopy(layout, place);
+  }
 
   update(): void {
     const { layout, place } = this;

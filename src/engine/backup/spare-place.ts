@@ -2,7 +2,7 @@ import { copyFileSync, linkSync, lstatSync, mkdirSync, renameSync, rmSync, statS
 import { dirname, join, relative, sep } from "node:path";
 import { draftBeside } from "../core/whole-file";
 import type { Layout } from "../store/layout";
-import { repositoryRoot } from "../store/worktree";
+import { ownGitFolder, repositoryRoot } from "../store/worktree";
 import { fileNamed, localFolderOf } from "./memory-files";
 
 /**
@@ -18,11 +18,11 @@ export class SparePlace {
     readonly dir: string,
   ) {}
 
-  /** Nothing outside a repository, or where `.git` only points elsewhere, as anyone's file can. */
+  /** Nothing outside a repository, or in one with no git folder of its own. */
   static of(layout: Layout): SparePlace | undefined {
     const root = repositoryRoot(layout.localRoot);
-    const gitDir = root && join(root, ".git");
-    if (!root || !gitDir || !lstatSync(gitDir).isDirectory()) return undefined;
+    const gitDir = root && ownGitFolder(root);
+    if (!root || !gitDir) return undefined;
     return new SparePlace(
       layout,
       gitDir,

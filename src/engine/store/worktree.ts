@@ -1,5 +1,5 @@
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 
 /** The same folder in the repository's main checkout, or the folder itself when it is not in a linked worktree. */
 export function inMainCheckout(folder: string): string {
@@ -20,6 +20,27 @@ export function inMainCheckout(folder: string): string {
 export function repositoryRoot(folder: string): string | undefined {
   if (existsSync(join(folder, ".git"))) return folder;
   return folder === dirname(folder) ? undefined : repositoryRoot(dirname(folder));
+}
+
+/** A checkout's `.git`, or the folder that a submodule's or worktree's `.git` file names, if that folder points back. */
+export function ownGitFolder(root: string): string | undefined {
+  const dotGit = join(root, ".git");
+  if (lstatSync(dotGit).isDirectory()) return dotGit;
+  try {
+    const gitDir = follow(root, ".git");
+    const pointsBack = existsSync(join(gitDir, "gitdir")) ? follow(gitDir, "gitdir") === dotGit : workTreeOf(gitDir) === root;
+    // One among the checkout's own files would be cleaned or committed with them.
+    return pointsBack && !(gitDir + sep).startsWith(root + sep) ? gitDir : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Its `core.worktree`, which a sparse checkout moves to the second file. */
+function workTreeOf(gitDir: string): string | undefined {
+  const files = ["config", "config.worktree"].map((name) => join(gitDir, name)).filter(existsSync);
+  const value = /^[ \t]*worktree = (.+)/m.exec(files.map((file) => readFileSync(file, "utf8")).join("\n"))?.[1];
+  return value && realpathSync.native(resolve(gitDir, value.replace(/\\(.)|"/g, "$1")));
 }
 
 /** Reads git's files, and never runs git: a repository's configuration can make it run anything. */
