@@ -1,10 +1,10 @@
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { userConfigDir } from "../../src/engine/core/user-paths";
 import { Collection } from "../../src/engine/index/collection";
 import { parseNote } from "../../src/engine/store/parse-note";
-import { notes, QUICK_MODEL, workspace } from "../support/workspace";
+import { notes, QUICK_MODEL, scratchFolder, workspace } from "../support/workspace";
 
 test("an item comes back from a snapshot as it went in", () => {
   const lines = ["---", "agent: Codex", "files: [src/a.ts]", "---", "# Pool", 'It leaks, 连接池 "here" #bug [[other]]'];
@@ -26,6 +26,17 @@ test.each([
   const file = join(userConfigDir(), name);
   writeFileSync(file, readFileSync(file).fill(0, 1000, 60_000));
   expect(answers()).toBe(true);
+});
+
+test("a code cache that a kill left half-written is cleared by the next run", () => {
+  const [place, config] = [workspace(), scratchFolder()];
+  const hook = (env = {}) => place.run(["hook", "claude-code"], { input: "{}", env: { MEMORY_CONFIG_DIR: config, ...env } });
+  const files = () => readdirSync(config).filter((name) => name !== "hooks.log");
+  const preload = `--require ${JSON.stringify(resolve("bench/crashes/die-at-write.cjs"))}`;
+  for (let step = 1; files().length === 0; step++) expect(hook({ NODE_OPTIONS: preload, DIE_AT_WRITE: step }).status).not.toBe(0);
+  expect(files()).not.toContain("hook.v8");
+  hook();
+  expect(files()).toEqual(["hook.v8"]);
 });
 
 test("a first search, which starts the model early, answers as a later one does and is counted once", async () => {

@@ -1,7 +1,9 @@
-import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { Script } from "node:vm";
 import { crc32 } from "node:zlib";
+import { clearIfAbandoned } from "./process-mark";
+import { writeWhole } from "./whole-file";
 
 /** Runs a CommonJS bundle with the code that an earlier run compiled, since Node 20 has no cache for that. V8 refuses code that does not fit. */
 export function runFromCodeCache(file: string, cacheFile: string, load: NodeJS.Require): void {
@@ -30,9 +32,11 @@ export function runFromCodeCache(file: string, cacheFile: string, load: NodeJS.R
     try {
       const fresh = script.createCachedData();
       if (!script.cachedDataRejected && fresh.length <= (cachedData?.length ?? 0)) return;
-      mkdirSync(dirname(cacheFile), { recursive: true });
-      writeFileSync(`${cacheFile}.${process.pid}`, Buffer.concat([Buffer.from(stampOf(fresh)), fresh]), { flush: true });
-      renameSync(`${cacheFile}.${process.pid}`, cacheFile);
+      const folder = dirname(cacheFile);
+      mkdirSync(folder, { recursive: true });
+      // Agents kill hooks, sometimes in the middle of this.
+      for (const name of readdirSync(folder)) clearIfAbandoned(join(folder, name));
+      writeWhole(cacheFile, Buffer.concat([Buffer.from(stampOf(fresh)), fresh]));
     } catch {
       // The next run compiles again.
     }
