@@ -6,6 +6,7 @@ import { VECTORS_FOLDER } from "../index/vectors";
 import type { Parts } from "../parts";
 import { sourceKey } from "../pipeline/indexes/source-key";
 import { dropSavedIndexes, noteErasure, savedVectorKeys } from "../pipeline/own-index/saved-index";
+import { untilFree } from "../store/lock";
 
 /** Rewrites the snapshot and the vectors with only what is still in the files. */
 export async function eraseFromIndex(parts: Pick<Parts, "storage" | "catalog" | "upkeep" | "profiles">): Promise<void> {
@@ -22,9 +23,8 @@ export async function eraseFromIndex(parts: Pick<Parts, "storage" | "catalog" | 
   dropSavedIndexes(storage, (source) => (sources ??= new Set(table.living().map((slot) => sourceKey(table.item(slot).entry)))).has(source));
   const living = [...new Set([...table.living().map((slot) => table.columns.vectorKey[slot]), ...savedVectorKeys(storage)])];
   const names = existsSync(storage.file(VECTORS_FOLDER)) ? readdirSync(storage.file(VECTORS_FOLDER)) : [];
-  let release = await storage.lock("vectors");
-  for (let waits = 0; release === "busy" && waits < 20; waits++) release = await sleep(100).then(() => storage.lock("vectors"));
   // A long embedding run elsewhere is not waited for. It notices that the file was replaced, and carries on.
+  const release = await untilFree(() => storage.lock("vectors"), AbortSignal.timeout(2000)).catch(() => undefined);
   for (const name of names.filter((each) => each.endsWith(".bin"))) {
     const cache = new VectorCache((suffix = "") => storage.file(VECTORS_FOLDER, name + suffix));
     cache.refresh();

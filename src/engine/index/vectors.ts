@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Progress } from "../core/api";
 import type { Embedder } from "../models/embedder";
+import { untilFree } from "../store/lock";
 import { numericHash } from "../text/hashes";
 import { embeddingText } from "./item";
 import type { ItemTable } from "./item-table";
@@ -71,7 +71,7 @@ export class Vectors {
   async fill(options: FillOptions): Promise<number> {
     const { table, persist, budgetMs, signal, onProgress } = options;
     const hurried = budgetMs !== undefined;
-    for (;;) {
+    return untilFree<number>(async () => {
       const pending = this.pending(table).length;
       if (pending === 0 && (hurried || !(await this.needsUpkeep(options)))) return 0;
       const release = persist ? await this.storage.lock("vectors") : "failed";
@@ -80,8 +80,8 @@ export class Vectors {
       if (hurried ? pending <= FEW * (release === "failed" ? 4 : 1) : release === "failed") return this.embedPending(options, false);
       if (hurried) return 0;
       onProgress?.({ phase: "embedding", done: table.count - pending, total: table.count });
-      await sleep(300, undefined, { signal });
-    }
+      return "busy";
+    }, signal);
   }
 
   private async needsUpkeep(options: FillOptions): Promise<boolean> {

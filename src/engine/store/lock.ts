@@ -6,6 +6,7 @@ import { clearIfAbandoned, discard, markedName, stemOf } from "../core/process-m
 
 const RENEW_MS = 2000;
 const LONGEST_WAIT_MS = 60_000;
+const LONGEST_PAUSE_MS = 300;
 
 const held = new Set<string>();
 process.once("exit", () => held.forEach(discard));
@@ -37,6 +38,15 @@ export function withLockSync<Result>(lockFile: string, work: () => Result): Resu
     return work();
   } finally {
     release();
+  }
+}
+
+/** For a lock that is held through long work. Each attempt can first see whether the holder has done that work already. */
+export async function untilFree<Result>(attempt: () => Promise<Result | "busy">, signal?: AbortSignal): Promise<Result> {
+  for (let waitMs = 50; ; waitMs = Math.min(waitMs * 2, LONGEST_PAUSE_MS)) {
+    const result = await attempt();
+    if (result !== "busy") return result;
+    await sleep(waitMs, undefined, { signal });
   }
 }
 

@@ -10,6 +10,7 @@ import type { Indexer } from "../index/indexer";
 import type { StageTimings } from "../pipeline/stage-timings";
 import { Trace } from "../pipeline/trace";
 import type { Layout } from "../store/layout";
+import { untilFree } from "../store/lock";
 import { ChangedFiles, type Watched } from "./changed-files";
 import { ModelWork, type ModelParts } from "./model-work";
 import { ShownProgress } from "./shown-progress";
@@ -148,8 +149,7 @@ export class Upkeep {
   }
 
   async saveNow(signal?: AbortSignal): Promise<void> {
-    while ((await this.turns.take(() => this.options.catalog.save({ evenIfMinor: true }))) === "busy")
-      await sleep(100, undefined, { signal });
+    await untilFree(() => this.turns.take(() => this.options.catalog.save({ evenIfMinor: true })), signal);
   }
 
   async saveIfDue(): Promise<void> {

@@ -1,20 +1,17 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import lockfile from "proper-lockfile";
 import { systemCode } from "../../core/errors";
-
-const POLL_MS = 200;
+import { untilFree } from "../../store/lock";
 
 /** Runs `work` while no other process does for this folder. A killed holder's lock lapses after ten seconds. */
 export async function withCacheLock(directory: string, signal: AbortSignal, work: (signal: AbortSignal) => Promise<void>): Promise<void> {
   const lost = new AbortController();
-  const tryLock = (): Promise<(() => Promise<void>) | undefined> =>
+  const tryLock = (): Promise<(() => Promise<void>) | "busy"> =>
     lockfile.lock(directory, { onCompromised: (error) => lost.abort(error) }).catch((error: unknown) => {
       if (systemCode(error) !== "ELOCKED") throw error;
-      return undefined;
+      return "busy" as const;
     });
 
-  let release = await tryLock();
-  while (!release) release = await sleep(POLL_MS, undefined, { signal }).then(tryLock);
+  const release = await untilFree(tryLock, signal);
   try {
     await work(AbortSignal.any([signal, lost.signal]));
   } catch (error) {

@@ -1,4 +1,4 @@
-import { setImmediate as yieldToOthers, setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as yieldToOthers } from "node:timers/promises";
 import type { ProfileHoldings, Progress } from "../../core/api";
 import { cancellation } from "../../core/errors";
 import { isWorthSaving, type Catalog } from "../../index/catalog";
@@ -8,6 +8,7 @@ import type { Standing } from "../../index/standing";
 import type { Storage } from "../../index/storage";
 import type { ChatModel } from "../../models/chat/chat-model";
 import type { Meaning } from "../../search/meaning";
+import { untilFree } from "../../store/lock";
 import { contentHash } from "../../text/hashes";
 import { Pipeline } from "../pipeline";
 import type { Profile } from "../profile";
@@ -110,10 +111,11 @@ export class OwnIndex {
     const waitsForVectors = (): boolean => meanings[0].space() !== undefined && (meanings[0].status()?.pending ?? 0) > FEW_VECTORS;
     const lock = async (): ReturnType<Storage["lock"]> => (mayWrite() ? storage.lock(`profile-${profile.name}`) : "failed");
     this.uses.refresh();
-    while (this.survey() && performance.now() < deadline && !waitsForVectors() && !this.isOutdated()) {
-      const release = await lock();
-      if (release === "busy") await sleep(100, undefined, { signal });
-      else await this.work(deadline, release !== "failed", options).finally(() => release !== "failed" && release());
+    const hasWork = (): boolean => this.survey() && performance.now() < deadline && !waitsForVectors() && !this.isOutdated();
+    for (;;) {
+      const release = await untilFree(async () => (hasWork() ? lock() : undefined), signal);
+      if (!release) break;
+      await this.work(deadline, release !== "failed", options).finally(() => release !== "failed" && release());
     }
     const release = (this.mustSave || (thorough && this.unsaved > 0)) && (await lock());
     if (typeof release === "function") await this.save(signal).finally(release);
