@@ -19,6 +19,7 @@ test.each(["", "ghp_", "eyJ", 'password="', "Cookie: a=", "a@b://", `${keyMarker
 test.each([
   ...["key=", "password=$", 'password="', 'secret=\\"', "pass", "password: |\n ", "--token ", "\\", " ", "\x1b[0m", "[redacted:token]"],
   ...["a@", "a@a.", "@a.bc", "://a:", "1 ", "+1", "sk-", "sk-ab-", "eyJ", "eyJaaaaaaaaa.", "Bearer ", "Cookie: a=", "Authorization: Digest a=b,"],
+  ...["+\n", "-a\r+", "+password: |\n+ ", "password = a ?? "],
   ...["mysql ", "mysql -p$", "curl -u ", "docker login ", `${keyMarker("BEGIN")} `, `${keyMarker("END")} `],
 ])("a flood of %j", (unit) => {
   check("", unit, MB);

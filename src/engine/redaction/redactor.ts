@@ -1,4 +1,5 @@
 import { seeingThroughColours } from "./colours";
+import { seeingThroughDiffs } from "./diffs";
 import { quoteMaskedValues } from "./front-matter";
 import { searchForItems } from "./lists";
 import type { Search } from "./literals";
@@ -13,7 +14,7 @@ import { findUrlPasswords } from "./rules/urls";
 import { findVendorTokens } from "./rules/vendor-tokens";
 
 /** Raise this when a rule changes: an index that was built under another version is rebuilt. */
-export const REDACTION_VERSION: number = 2;
+export const REDACTION_VERSION: number = 3;
 
 /** Masks secrets as `[redacted:kind]` and keeps every line break. `keepContacts` leaves e-mail addresses and phone numbers. */
 export type Redactor = (text: string, options?: { keepContacts?: boolean }) => string;
@@ -25,7 +26,7 @@ const SECRET_RULES: Rule[] = [
   findCookies,
   findUrlPasswords,
   findCommandPasswords,
-  findAssignments,
+  seeingThroughDiffs(findAssignments),
 ];
 const CONTACT_RULES: Rule[] = [findEmails, findPhones];
 

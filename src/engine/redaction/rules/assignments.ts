@@ -16,11 +16,15 @@ const SEPARATORS: [Form, RegExp][] = [
   ["set", /=(?![=>~\s])|%3D/y],
   // A name and a value in neighbouring fields, as in Kubernetes and .NET configuration.
   ["set", /\\{0,3}"?(?:,\s{0,40}\\{0,3}"value\\{0,3}": ?|\r?\n[ \t]{1,40}value: | value=)/y],
-  ["labelled", /: ?&?(?:str|string|String) = /y],
+  // A type or a bracket between the name and the sign.
+  ["labelled", /: ?(?:&(?:'static )?|Optional\[|Secret)?[sS]tr(?:ing)?(?:[?\]]| \| \w{1,9})? = |(?: string|\]|\[\d{0,4}\]) = (?=["'])/y],
   ["labelled", new RegExp(String.raw`${CLOSE_NAME}[ \t]{0,24}(?::=|=>|[:=：](?![:=]))(?:\*\*(?= ))?[ \t]{0,24}`, "y")],
   ["set", />(?=[^\s<]{1,200}<\/)/y],
-  ["mentioned", /["'], ?(?=["'])| (?:is|was|to):? | ?[是为][:： ]?|[ \t]{1,8}/y],
+  ["mentioned", /(?:["'], ?|\()(?=["'])| (?:is|was|to):? | ?[是为][:： ]?|[ \t]{1,8}/y],
 ];
+// What code puts before a literal: a line break, a conversion, or the setting that it is the default of.
+const LEAD_TO_LITERAL =
+  /(?:\(?\r?\n[ \t]{1,80}|(?:String::from|new String|SecretStr|Some|\[\]byte)\(|[\w$][\w.[\]"'()]{0,80} (?:\?\?|\|\||or) )(?=(["'])[^"'\r\n]{1,200}\1(?!:))/y;
 const LINE_START = /(?:^|[\r\n]|\\n)([ \t]*(?:- |export )?)$/;
 const LINE_END = /[ \t]{0,8}(?:$|[\r\n]|\\[rn]| #)/y;
 const LAST_WORD = /[!#-&(-[\]-_a-~]{1,96}(?=[ \t]{0,8}(?:$|[\r\n]| #))/y;
@@ -45,7 +49,7 @@ interface Assignment {
 export function findAssignments(text: string, report: Report): void {
   scan(text, NAME_END, (match, nameEnd) => {
     const assignment = match[0].length <= LONGEST_NAME && readAssignment(text, match.index, nameEnd);
-    const span = assignment && (secretBlock(text, assignment) ?? secretValue(text, assignment));
+    const span = assignment && (secretBlock(text, assignment) ?? secretValue(text, assignment) ?? laterLiteral(text, assignment));
     if (!span) return;
     report(...span, assignment.named === "password" ? "password" : "secret");
     return span[1];
@@ -90,6 +94,11 @@ function secretValue(text: string, assignment: Assignment): [number, number] | u
   const word = value.quoted ? undefined : valueFillingLine(text, assignment);
   if (word && (found || looksGenerated(word))) return [value.start, value.start + word.replace(/[,;]$/, "").length];
   return found ? [value.start, value.end()] : undefined;
+}
+
+function laterLiteral(text: string, assignment: Assignment): [number, number] | undefined {
+  const valueStart = assignment.form === "mentioned" ? assignment.valueStart : skip(text, LEAD_TO_LITERAL, assignment.valueStart);
+  return valueStart > assignment.valueStart ? secretValue(text, { ...assignment, valueStart }) : undefined;
 }
 
 function valueFillingLine(text: string, { named, form, nameStart, valueStart }: Assignment): string | undefined {
