@@ -17,4 +17,5 @@ test.each([
   const texts = [row.description, found.description, marksOf(entry), lensTitle({ line: 1, notes: [{ entry }] }), hoverText({ entry }, "")];
   for (const text of texts) expect(text?.toLowerCase()).toContain(name);
   expect(row.icon).toBe(icon);
+  expect(row.traits).toContain(name);
 });

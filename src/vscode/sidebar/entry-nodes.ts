@@ -36,10 +36,9 @@ export function entryNode<Root extends BrowsableRoot>(root: Root, entry: MarkedE
   const standing = nested.map((line) => /^Status: ([^.]+)\./.exec(line)?.[1]).find(Boolean);
   const traits: (Trait | false | undefined)[] = [
     "entry",
-    entry.pinned && "pinned",
+    ...marksOn(entry).map(({ name }) => name),
     entry.local && "local",
     isInInbox(entry.path) && "inbox",
-    entry.stale && "stale",
     done !== undefined && (done ? "done" : "todo"),
     isContradiction && !done && "contradiction",
   ];

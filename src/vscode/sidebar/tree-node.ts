@@ -1,4 +1,5 @@
 import type { MarkedEntry } from "../../engine/core/entry";
+import type { Mark } from "../../engine/core/entry-marks";
 import type { Fix } from "../../engine/core/recall-api";
 import type { RemoteMemory } from "../host/engine-host";
 import type { RootState } from "../roots/root-state";
@@ -9,7 +10,7 @@ export interface BrowsableRoot extends RootState {
 }
 
 /** What a row is, for the `when` clauses that choose its menu. */
-export type Trait = "entry" | "pinned" | "local" | "inbox" | "stale" | "todo" | "done" | "contradiction" | "fix" | "session";
+export type Trait = "entry" | Mark["name"] | "local" | "inbox" | "todo" | "done" | "contradiction" | "fix" | "session";
 
 export interface TreeNode<Root = BrowsableRoot> {
   root: Root;
