@@ -28,6 +28,13 @@ describe("search by meaning", () => {
     expect([mode, hits[0].text, hits[0].matchedBy]).toEqual(["hybrid", NOTES[2], ["meaning"]]);
   });
 
+  test.each([QUICK_MODEL, "none"])("a profile that never embeds the query gives no warning, with the model %s", async (model) => {
+    const memory = await workspace(FILES).open({ model, settings: { profile: "memgpt" } });
+    await memory.index();
+    const { mode, reason, hits } = await memory.search({ query: "deploys" });
+    expect([mode, reason, hits[0].text]).toEqual(["keyword", undefined, NOTES[2]]);
+  });
+
   test("marks hits as weak when memory knows nothing of the subject", async () => {
     const memory = await workspace(FILES).open({ model: "english" });
     const { hits, advice } = await memory.search({ query: "recipe for lemon cake" });

@@ -1,3 +1,4 @@
+import type { ModeReport } from "../core/api";
 import { count } from "../core/strings";
 import type { Catalog } from "../index/catalog";
 import type { Standing } from "../index/standing";
@@ -65,10 +66,8 @@ export async function searchIndex(asked: Query, retriever: Retriever, trace: Tra
   const total = collection.table.count - collection.hidden.size;
   const isFiltered = Object.values(query.filter).some((value) => value !== undefined);
   const searched = isFiltered ? collection.allowed(query.filter).reduce((sum, each) => sum + each, 0) : total;
-  const report = meaning.report();
-  const wentWithout = report.mode === "hybrid" && !query.meaning && total > 0;
-  const why = wantedVector ? "The model is still loading." : `The ${profile.name} profile does not embed the query.`;
-  const { mode, reason } = wentWithout ? { mode: "keyword" as const, reason: why } : report;
+  // A profile that asks for no vector lacks nothing.
+  const { mode, reason }: ModeReport = wantedVector ? modeOf(query, meaning.report(), total) : { mode: "keyword" };
   return {
     mode,
     reason: [caveat, reason].filter(Boolean).join(" ") || undefined,
@@ -87,6 +86,10 @@ export async function searchIndex(asked: Query, retriever: Retriever, trace: Tra
     byMeaning: query.meaning !== undefined,
     suggestedModel: query.meaning?.understood || meaning.understands(query.text) ? undefined : "multilingual",
   };
+}
+
+function modeOf({ meaning }: Query, report: ModeReport, total: number): ModeReport {
+  return report.mode === "hybrid" && !meaning && total > 0 ? { mode: "keyword", reason: "The model is still loading." } : report;
 }
 
 function blindSpotOf({ profile, structure, built }: Retriever, total: number): string | undefined {

@@ -24,14 +24,11 @@ export async function runTrial(root: SearchableRoot & FolderState, profile: stri
     return { ...about, steps: holdings?.steps ?? [], remarks };
   }
   if (request.query.trim() === "") return { ...about, steps: holdings?.steps ?? [], cards: [], remarks: [] };
-  // With nothing amiss in the memory, searching by keyword only is the profile's own way, and needs no remedy.
-  const ownWay = result.mode === "keyword" && root.status?.mode === "hybrid" ? result.reason : undefined;
   const found = result.hits.map((hit) => ({ root, hit }));
-  const remarks = searchRemarks({ answers: [{ root, result }], found, more: false });
   return {
     ...about,
     steps: result.explain ?? [],
     cards: result.hits.map((hit) => ({ ...hitCard(root, hit), standing: hit.standing })),
-    remarks: remarks.map((remark) => (remark.text === ownWay ? { severity: "info", text: ownWay } : remark)),
+    remarks: searchRemarks({ answers: [{ root, result }], found, more: false }),
   };
 }
