@@ -1,4 +1,5 @@
 import type { MemoryEvent } from "../../engine/core/events";
+import { escapeRegExp } from "../../engine/core/strings";
 import { relativeTo } from "../tool-calls/in-folder";
 
 const MOVE = /^cd (["']?)([^"'$`&;|\n]{1,500}?)\1 *&& */;
@@ -21,5 +22,5 @@ export function rebased(event: MemoryEvent, root: string): MemoryEvent {
 
 /** An error then names its file as the workspace does. */
 function withoutRoot(output: string, root: string): string {
-  return output.replace(new RegExp(`(?<=^|[\\s"'(])${root.replace(/[^\w/]/g, "\\$&")}[\\\\/](?=[\\w.])`, "g"), "");
+  return output.replace(new RegExp(`(?<=^|[\\s"'(])${escapeRegExp(root)}[\\\\/](?=[\\w.])`, "g"), "");
 }

@@ -15,7 +15,7 @@ export function nearness(one: Claim, other: Claim, closeness?: Closeness): numbe
   return closeness && cosine !== undefined ? (cosine - closeness.paraphraseCosine) / (1 - closeness.paraphraseCosine) : -Infinity;
 }
 
-export function cosineOf({ vector: one }: Claim, { vector: other }: Claim): number | undefined {
+function cosineOf({ vector: one }: Claim, { vector: other }: Claim): number | undefined {
   if (!one || one.length !== other?.length) return undefined;
   let sum = 0;
   for (let at = 0; at < one.length; at++) sum += one[at] * other[at];

@@ -1,3 +1,4 @@
+import { escapeRegExp } from "../../../core/strings";
 import { keywordText } from "../../../index/item";
 import { queryLiterals } from "../../../text/query-terms";
 import type { Strategy } from "../../stages";
@@ -24,10 +25,7 @@ export const exact: Strategy<"post-retrieval", { bonus: number }> = {
 
 /** `1.0.2` is not in `1.0.21`, but it is in `v1.0.2`. */
 function patternOf(literal: string): RegExp {
-  const escaped = literal
-    .replaceAll("\\", "/")
-    .replace(/[.*+?^${}()|[\]]/g, "\\$&")
-    .replace(/\s+/g, "\\s+");
+  const escaped = escapeRegExp(literal.replaceAll("\\", "/")).replace(/\s+/g, "\\s+");
   const before = /^\d/.test(literal) ? String.raw`(?<!\d|\d\.)` : /^\w/.test(literal) ? String.raw`(?<!\w)` : "";
   return new RegExp(before + escaped + (/\w$/.test(literal) ? String.raw`(?!\w|\.\d)` : ""), "i");
 }
