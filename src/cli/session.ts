@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import { resolve } from "node:path";
 import type { Command } from "commander";
 import type { Memory, MemoryOptions } from "../engine/core/api";
 import { MemoryError } from "../engine/core/errors";
 import { findWorkspace } from "../engine/core/find-workspace";
+import { isInside } from "../engine/core/is-inside";
 import { MODEL_CHOICES, type RawSettings } from "../engine/core/settings";
 import { openMemory } from "../engine/memory";
 import { print, printable, warn } from "./output";
@@ -61,9 +62,7 @@ export class Session {
 
   /** A path as typed is relative to the current folder, if it is there. Otherwise the engine takes it as relative to the workspace. */
   locate(path: string): string {
-    const way = relative(this.workspace, process.cwd());
-    const isInWorkspace = way.split(sep)[0] !== ".." && !isAbsolute(way);
-    return isInWorkspace && existsSync(path.replace(/:\d+$/, "")) ? resolve(path) : path;
+    return isInside(this.workspace, process.cwd()) && existsSync(path.replace(/:\d+$/, "")) ? resolve(path) : path;
   }
 
   /** Prints the value as JSON, or in words for a person. */

@@ -98,7 +98,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
     fix: async (error, callerSession) => (await import("./archivist/look-up-fix")).lookUpFix(error, parts, callerSession),
     markFix: ({ id, wrong }) =>
       writing(async () => {
-        const result = await (await import("./archivist/look-up-fix")).markFix(id, wrong, parts);
+        const result = await (await import("./archivist/mark-fix")).markFix(id, wrong, parts);
         await schedule.refresh();
         return result;
       }),

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { isAbsolute, join, relative, sep } from "node:path";
+import { isAbsolute, join, relative } from "node:path";
+import { isInside } from "../engine/core/is-inside";
 import type { Folder } from "./tool";
 import { isNotFound, problemOf } from "./trouble";
 
@@ -30,10 +31,7 @@ export function everywhere(folders: Folder[]): { folder: Folder }[] {
 /** Where an id or path may be: in the folder that it names, else in any. */
 export function placesOf(reference: string, folders: Folder[]): Place[] {
   const named = folders.flatMap((folder) => {
-    if (isAbsolute(reference)) {
-      const name = relative(folder.path, reference);
-      return name.split(sep)[0] === ".." || isAbsolute(name) ? [] : { folder, name: name || "." };
-    }
+    if (isAbsolute(reference)) return isInside(folder.path, reference) ? { folder, name: relative(folder.path, reference) || "." } : [];
     // `api/api/x.ts` and `api/x.ts` can both mean a file of the folder `api`.
     const isPrefixed = folder.prefix !== "" && reference.startsWith(folder.prefix) && !existsSync(join(folder.path, reference));
     return isPrefixed ? { folder, name: reference.slice(folder.prefix.length) } : [];

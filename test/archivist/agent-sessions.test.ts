@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { remarksIn } from "../../src/engine/archivist/claims/remarks";
 import { topicsOf } from "../../src/engine/archivist/claims/topics";
-import { tellingError } from "../../src/engine/archivist/fixes/error-signature";
+import { tellingError } from "../../src/engine/archivist/fixes/error-text";
 import { excerptOf } from "../../src/engine/capture/commands/excerpt";
 import { edit, fail, pass, POOL_ERROR, recording, say } from "../support/events";
 

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { excerptOf } from "../../src/engine/capture/commands/excerpt";
-import { matchErrors, tellingError } from "../../src/engine/archivist/fixes/error-signature";
+import { matchErrors } from "../../src/engine/archivist/fixes/error-signature";
+import { tellingError } from "../../src/engine/archivist/fixes/error-text";
 import { FAILURES } from "../commands/failures";
 
 const KNOWN = Object.entries(FAILURES).map(([tool, { output }]) => ({ tool, output: excerptOf(output, "failed") }));

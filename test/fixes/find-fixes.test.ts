@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { findFixes } from "../../src/engine/archivist/fixes/find-fixes";
-import { isWorthAnAction } from "../../src/engine/archivist/fixes/routine";
+import { isWorthAnAction } from "../../src/engine/archivist/fixes/worth-an-action";
 import type { Kept, Recorded } from "../../src/engine/capture/recorded";
 
 const POOL = "Error: pool timeout after 5000ms";

@@ -64,3 +64,9 @@ test("history gives each edit its own reason, and stops at a rename", async () =
     ["$(diff) Edited +1 −1: max: 20", expect.stringMatching(/^Fixed “npm test”: Error: pool timeout.* · Asked: “Tests time out”$/)],
   ]);
 });
+
+test("a file's history keeps the backslashes of a command", () => {
+  const item = { time: "2026-02-11T10:00:00Z", kind: "command" as const, text: "`node .\\.scripts\\_build.js` passed", files: [], path: "memory/raw/a.md", startLine: 1 };
+  const rows = historyRows({ notes: [], items: [item], more: false, fixes: [], prompts: [], topics: new Map(), records: new Map() });
+  expect(rows[1].label).toBe("$(terminal) node .\\.scripts\\_build.js passed");
+});

@@ -3,7 +3,7 @@ import type { FileSummary, Status } from "../../src/engine/core/api";
 import { LAYERS, type Layer, type MarkedEntry } from "../../src/engine/core/entry";
 import type { RemoteMemory } from "../../src/vscode/host/engine-host";
 import { LiveTree, type Row } from "../../src/vscode/sidebar/live-tree";
-import { contrast, isDone, readable } from "../../src/vscode/sidebar/statement-text";
+import { contrast, isDone, readable } from "../../src/vscode/text/statement-text";
 import { topNodes } from "../../src/vscode/sidebar/top-nodes";
 import type { TreeNode } from "../../src/vscode/sidebar/tree-node";
 import { hit, root } from "./samples";

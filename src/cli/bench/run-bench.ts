@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Memory, Status } from "../../engine/core/api";
 import { MemoryError } from "../../engine/core/errors";
+import { distinct } from "../../engine/core/grouping";
 import type { Session } from "../session";
 import { ask } from "./ask";
 import { chosenProfiles } from "./chosen-profiles";
@@ -60,7 +61,7 @@ export async function runBench(suites: Suite[], session: Session, { chat = false
     models: [...models],
     chat: chat ? (await own.status()).chat : undefined,
     profiles: profiles.map(({ name }, at) => reportOf(name, runs[at])),
-    warnings: [...new Map(troubles.map((warning) => [JSON.stringify(warning), warning])).values()],
+    warnings: distinct(troubles, (warning) => JSON.stringify(warning)),
   };
 }
 

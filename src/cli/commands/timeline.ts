@@ -1,6 +1,7 @@
 import type { Command } from "commander";
-import { localClock, localDay } from "../../engine/core/local-time";
+import { localDay } from "../../engine/core/local-time";
 import type { Timeline, TimelineRequest } from "../../engine/core/recall-api";
+import { minuteOf } from "../../engine/core/wording";
 import { wholeNumber } from "../input";
 import { colors, examples, printable } from "../output";
 import type { Session } from "../session";
@@ -25,7 +26,7 @@ function formatTimeline({ items, more }: Timeline): string {
   const lines = items.flatMap(({ time, kind, text, agent, path, startLine }, at) => {
     const paint = kind === "failure" ? colors.red : kind === "fix" ? colors.green : String;
     const place = kind === "note" || kind === "record" || kind === "fix" ? `  ${colors.dim(printable(`${path}:${startLine}`))}` : "";
-    const line = `  ${colors.dim(localClock(new Date(time)).slice(0, 5))}  ${printable(agent ?? "note").padEnd(6)}  ${paint(printable(text))}${place}`;
+    const line = `  ${colors.dim(minuteOf(new Date(time)))}  ${printable(agent ?? "note").padEnd(6)}  ${paint(printable(text))}${place}`;
     return days[at] === days[at - 1] ? [line] : [colors.bold(days[at]), line];
   });
   return [...(more ? [colors.dim("Earlier items are left out. Use --limit or --until to see them.")] : []), ...lines].join("\n");

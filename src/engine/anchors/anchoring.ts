@@ -8,7 +8,7 @@ import { namedPaths } from "./named-paths";
 const seen = new WeakSet<Entry>();
 
 export async function notesOn({ file, text }: { file: string; text?: string }, parts: AnchorParts): Promise<AnchoredNote[]> {
-  const wanted = pathIn(parts, file);
+  const wanted = parts.layout.normalised(file);
   const inspection = new Inspection(parts);
   const { files, sightings } = inspection;
   if (text !== undefined && files.has(wanted)) files.assume(wanted, text);
@@ -57,10 +57,10 @@ export async function renamed(renames: { from: string; to: string }[], parts: An
   const inspection = new Inspection(parts);
   const { files, sightings } = inspection;
   // The old name has already left the disk.
-  for (const { from } of renames) files.allow(pathIn(parts, from));
+  for (const { from } of renames) files.allow(parts.layout.normalised(from));
   const paths = new Set(currentNotes(parts, inspection).flatMap(({ named }) => named.map(({ path }) => path)));
   for (const rename of renames) {
-    const [from, to] = [pathIn(parts, rename.from), pathIn(parts, rename.to)];
+    const [from, to] = [parts.layout.normalised(rename.from), parts.layout.normalised(rename.to)];
     for (const path of paths) {
       const newName = [...sightings.laterNames(path), path]
         .flatMap((name) => (name === from || name.startsWith(`${from}/`) ? to + name.slice(from.length) : []))
@@ -84,10 +84,6 @@ export async function placeOfNote(entry: Entry, parts: AnchorParts): Promise<{ f
 
 function reasonOf(ties: Tie[]): string | undefined {
   return ties.find(({ reason }) => reason)?.reason;
-}
-
-function pathIn({ layout }: AnchorParts, file: string): string {
-  return layout.pathOf(layout.fileOf(file.replaceAll("\\", "/")));
 }
 
 function newestFirst(one: Entry, other: Entry): number {

@@ -1,10 +1,10 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
 import { LRUCache } from "lru-cache";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { PathFilter } from "../capture/path-filter";
 import { decodeText } from "../core/decode-text";
 import { systemCode } from "../core/errors";
+import { isInside } from "../core/is-inside";
 import type { Parts } from "../parts";
-import { isInside } from "../store/layout";
 import { contentHash } from "../text/hashes";
 import { CodeText } from "./code-text";
 

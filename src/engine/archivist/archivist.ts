@@ -1,19 +1,20 @@
-import { existsSync } from "node:fs";
-import { join, sep } from "node:path";
+import { sep } from "node:path";
 import { DAY_MS } from "../core/local-time";
 import { pacer } from "../core/pace";
 import type { Digested } from "../core/recall-api";
 import type { Parts } from "../parts";
 import { makeLocalFolder } from "../store/folders";
-import { isInside, type Layout } from "../store/layout";
+import type { Layout } from "../store/layout";
 import { withLock } from "../store/lock";
 import type { Document, Shelving } from "./documents/document";
 import { proposals } from "./documents/inbox";
 import { insightDocuments } from "./documents/insights";
 import { agentDigest, consensusDigest, timelineDigest, topicDigests } from "./documents/overviews";
-import { GENERATED_FOLDERS, Publisher, STATE_FILE } from "./documents/publisher";
+import { Publisher } from "./documents/publisher";
 import { Relations } from "./documents/relations";
-import { sessionDigest, sessionsOf, type Session } from "./documents/sessions";
+import { sessionDigest } from "./documents/session-digest";
+import { sessionsOf, type Session } from "./documents/sessions";
+import { isGenerated } from "./generated-files";
 import { gatherKnowledge } from "./knowledge";
 import { noteAssertions } from "./note-assertions";
 import type { Shelved } from "./record-shelf";
@@ -25,16 +26,6 @@ export type ArchivistParts = SurveyParts & Pick<Parts, "settings" | "sessions" |
 export function withArchivistLock<Result>(layout: Layout, work: () => Promise<Result>): Promise<Result> {
   makeLocalFolder(layout, ".meta/local");
   return withLock(layout.localFile("archivist.lock"), work);
-}
-
-export function isGenerated(layout: Layout, path: string): boolean {
-  return GENERATED_FOLDERS.some((name) => isInside(layout.localDir(name), layout.fileOf(path)));
-}
-
-export function hasGeneratedFiles(layout: Layout): boolean {
-  return (
-    existsSync(layout.localFile(STATE_FILE)) || GENERATED_FOLDERS.some((name) => existsSync(join(layout.localDir(name), ".gitignore")))
-  );
 }
 
 export function sessionsIn({ analyses, fixes, book }: Survey, { sessions, settings }: ArchivistParts): Session[] {

@@ -27,3 +27,8 @@ export function agentsOf(group: Group): string[] {
 export function latestFirst(one: Pick<Point, "time" | "text">, other: Pick<Point, "time" | "text">): number {
   return other.time - one.time || (one.text < other.text ? -1 : 1);
 }
+
+/** A group's wording can change as it grows. Its earliest member cannot. */
+export function keyOf(group: Group): string {
+  return group.reduce((first, point) => (point.time < first.time ? point : first)).text;
+}

@@ -80,7 +80,7 @@ export class Schedule {
 
   /** Takes out of the digests, or puts back, what a decision has just changed. */
   async refresh(): Promise<void> {
-    if ((await import("./archivist")).hasGeneratedFiles(this.parts.layout)) await this.runRules();
+    if ((await import("./generated-files")).hasGeneratedFiles(this.parts.layout)) await this.runRules();
   }
 
   /** Nothing is written unasked in a workspace that has no records and records nothing. */

@@ -1,5 +1,6 @@
 import { sessionsIn } from "../archivist/archivist";
-import { digestNameOf, type Session } from "../archivist/documents/sessions";
+import { digestNameOf } from "../archivist/documents/session-digest";
+import type { Session } from "../archivist/documents/sessions";
 import { listOf } from "../archivist/documents/wording";
 import { recentSurvey } from "../archivist/survey";
 import type { SessionSummary } from "../core/curation-api";

@@ -1,4 +1,5 @@
 import type { Entry } from "../core/entry";
+import { distinct } from "../core/grouping";
 import type { Source } from "../core/recall-api";
 import type { Parts } from "../parts";
 import { citationsOf, overlap, sourceOf } from "../search/provenance";
@@ -17,7 +18,7 @@ export function sourcesOf(id: string, parts: Parts): Entry[] {
   const digested = entry.layer === "insights" ? digestsOf(below, cited, parts) : [];
   const covered = digested.flatMap(citationsOf);
   const all = [...digested, ...below.filter((each) => !covered.some((source) => overlap(source, each)))];
-  return [...new Map(all.map((each) => [each.id, each])).values()].slice(0, MOST_SOURCES);
+  return distinct(all, ({ id }) => id).slice(0, MOST_SOURCES);
 }
 
 /** For each session, the statements of its digest that share most of these sources. */

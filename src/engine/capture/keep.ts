@@ -93,7 +93,7 @@ async function keepFile(event: FileEvent, { layout, paths, redact }: KeepOptions
   if ([event.diff, before, after].some((text) => text?.includes("\0"))) return "binary file";
   const diff = event.diff ?? (after === undefined ? "" : await diffOf(before ?? "", after));
   if (event.type === "edit_file" && after !== undefined && diff === "") return "no change";
-  const named = (path: string): string => redact(oneLine(layout.pathOf(layout.fileOf(path.replaceAll("\\", "/"))), 500));
+  const named = (path: string): string => redact(oneLine(layout.normalised(path), 500));
   // Only the start of a diff is kept, so only the start needs masking.
   const hunks = isGenerated(event.path) ? "" : compactDiff(redact(diff.slice(0, LONGEST.diffToScan).replace(/\r\n?/g, "\n")));
   return { type: "file", change: CHANGES[event.type], path: named(event.path), from: event.from && named(event.from), diff: hunks };

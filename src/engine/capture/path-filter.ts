@@ -1,8 +1,9 @@
+import ignore, { type Ignore } from "ignore";
 import { readFileSync, statSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
-import ignore, { type Ignore } from "ignore";
 import { decodeText } from "../core/decode-text";
-import { isInside, type Layout } from "../store/layout";
+import { isInside } from "../core/is-inside";
+import type { Layout } from "../store/layout";
 import { repositoryRoot } from "../store/worktree";
 
 const NEVER = [".git", "node_modules/", ".storage/", "__pycache__/", ".venv/", ".DS_Store", "*.sw[op]", "*~"];

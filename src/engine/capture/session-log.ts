@@ -2,11 +2,12 @@ import { appendFileSync, mkdirSync, readFileSync, rmSync, statSync } from "node:
 import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
 import { SparePlace } from "../backup/spare-place";
+import { isInside } from "../core/is-inside";
 import { localClock, localDay, localTimestamp } from "../core/local-time";
 import { writeWhole } from "../core/whole-file";
 import { makeLocalFolder } from "../store/folders";
 import { readJson, writeJson } from "../store/json-file";
-import { isInside, type Layout } from "../store/layout";
+import type { Layout } from "../store/layout";
 import { contentHash, shortHash } from "../text/hashes";
 import { slugOf } from "../text/slug";
 import { commandKey } from "./commands/command-key";

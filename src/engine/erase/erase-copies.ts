@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { isGenerated } from "../archivist/archivist";
 import { blockHash, splitIntoBlocks } from "../archivist/documents/merge";
+import { isGenerated } from "../archivist/generated-files";
 import type { Point } from "../archivist/point";
 import { survey } from "../archivist/survey";
 import { SESSIONS_FOLDER, type SessionState } from "../capture/session-log";
@@ -9,7 +9,9 @@ import { writeWhole } from "../core/whole-file";
 import type { Parts } from "../parts";
 import { readJson } from "../store/json-file";
 import { inline } from "../text/markdown";
-import { citedBy, linesOf, matcherFor, type LineSet } from "./lines";
+import type { LineSet } from "./line-set";
+import { citedBy, linesOf } from "./lines";
+import { matcherFor } from "./matching";
 import { generatedPaths, type Selection } from "./select";
 
 function holdsText({ text }: Selection): (written: string) => boolean {

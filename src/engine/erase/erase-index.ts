@@ -5,7 +5,8 @@ import { VectorCache } from "../index/vector-cache";
 import { VECTORS_FOLDER } from "../index/vectors";
 import type { Parts } from "../parts";
 import { sourceKey } from "../pipeline/indexes/source-key";
-import { dropSavedIndexes, noteErasure, savedVectorKeys } from "../pipeline/own-index/saved-index";
+import { noteErasure } from "../pipeline/own-index/erasure-time";
+import { dropSavedIndexes, savedVectorKeys } from "../pipeline/own-index/saved-index";
 import { untilFree } from "../store/lock";
 
 /** Rewrites the snapshot and the vectors with only what is still in the files. */

@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
-import { hasGeneratedFiles, runArchivist, withArchivistLock } from "../archivist/archivist";
+import { runArchivist, withArchivistLock } from "../archivist/archivist";
 import { GATE_FILE } from "../archivist/fix-gate";
+import { hasGeneratedFiles } from "../archivist/generated-files";
 import { withCaptureLock } from "../capture/recorder";
 import { splitLines } from "../core/decode-text";
 import type { Entry } from "../core/entry";
@@ -13,7 +14,9 @@ import { parseTime } from "../search/filters";
 import { citationsOf, overlap } from "../search/provenance";
 import { eraseDecisions, eraseEditedStatements, eraseRetiredPoints, eraseSessions, statementsCiting } from "./erase-copies";
 import { eraseFromIndex } from "./erase-index";
-import { deleteLines, LineSet, linesOf, matchingLines } from "./lines";
+import { LineSet } from "./line-set";
+import { deleteLines, linesOf } from "./lines";
+import { matchingLines } from "./matching";
 import { generatedPaths, recordPaths, select, type Selection } from "./select";
 
 const SHORTEST_MATCH = 3;

@@ -1,13 +1,16 @@
-import { isGenerated } from "../archivist/archivist";
 import { splitIntoBlocks } from "../archivist/documents/merge";
+import { isGenerated } from "../archivist/generated-files";
 import { parseRawRecord } from "../archivist/raw-record";
 import { scanRecords } from "../archivist/record-files";
 import type { Entry } from "../core/entry";
+import { isInside } from "../core/is-inside";
 import type { Source } from "../core/recall-api";
 import type { Parts } from "../parts";
-import { isInside, type Layout } from "../store/layout";
+import type { Layout } from "../store/layout";
 import { placeOf } from "../store/place";
-import { citedBy, LineSet, linesOf, matchingLines } from "./lines";
+import { LineSet } from "./line-set";
+import { citedBy, linesOf } from "./lines";
+import { matchingLines } from "./matching";
 
 export interface Selection {
   entry?: Entry;

@@ -24,7 +24,7 @@ export function readPage(reference: string, options: PageOptions): Page {
   const [, name, line = "1"] = /^(.*?)(?:(?::|#L)(\d+)(?:[-:]L?\d+)?)?$/s.exec(text) as string[];
   if (name === "")
     throw new MemoryError("usage", "Give an id or a path. A context cites a line as :14 after naming its file, so put that path first.");
-  const given = layout.pathOf(layout.fileOf(name.replaceAll("\\", "/")));
+  const given = layout.normalised(name);
   const path = [given, `${layout.folder}/${given}`].find((each) => catalog.records.has(each));
   if (!path)
     throw new MemoryError("not_found", `"${given.slice(0, 200)}" is neither an entry's id nor a memory file. A search shows both.`);

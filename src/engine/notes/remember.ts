@@ -1,12 +1,13 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { stringify } from "yaml";
-import { anchorsFor } from "../anchors/new-anchors";
 import { namedPaths } from "../anchors/named-paths";
+import { anchorsFor } from "../anchors/new-anchors";
 import type { Remembered, RememberRequest } from "../core/api";
 import { splitLines } from "../core/decode-text";
 import { NOTE_KINDS } from "../core/entry";
 import { MemoryError } from "../core/errors";
+import { isInside } from "../core/is-inside";
 import { formatBytes, LIMITS } from "../core/limits";
 import { localTimestamp } from "../core/local-time";
 import type { Settings } from "../core/settings";
@@ -15,7 +16,7 @@ import { writeWhole } from "../core/whole-file";
 import type { Redactor } from "../redaction/redactor";
 import { newLastingId } from "../store/entry-id";
 import { createMemoryFolder, makeLocalFolder } from "../store/folders";
-import { isInside, type Layout } from "../store/layout";
+import type { Layout } from "../store/layout";
 import { checksumOf, parseNote } from "../store/parse-note";
 import { slugOf } from "../text/slug";
 

@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { MemoryError } from "../core/errors";
+import { isInside } from "../core/is-inside";
 import { inMainCheckout } from "./worktree";
 
 /** Parts of the memory folder that stay out of git. A linked worktree uses the main checkout's. */
@@ -54,6 +55,11 @@ export class Layout {
   /** The path that people see: relative to the workspace, with `/`. */
   pathOf(file: string): string {
     return relative(this.workspace, file).replaceAll(sep, "/");
+  }
+
+  /** The same for a path as someone gave it: absolute or relative, with either slash. */
+  normalised(path: string): string {
+    return this.pathOf(this.fileOf(path.replaceAll("\\", "/")));
   }
 
   fileOf(path: string): string {
@@ -123,11 +129,6 @@ function isLink(file: string): boolean {
     statSync(dirname(file)).isDirectory() &&
     (lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ?? false)
   );
-}
-
-export function isInside(folder: string, file: string): boolean {
-  const path = relative(folder, file);
-  return path.split(sep)[0] !== ".." && !isAbsolute(path);
 }
 
 export function realWorkspace(folder: string): string {

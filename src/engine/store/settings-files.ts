@@ -1,8 +1,9 @@
+import { closest, distance } from "fastest-levenshtein";
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { closest, distance } from "fastest-levenshtein";
 import type { Warning } from "../core/api";
 import { causeOf, MemoryError } from "../core/errors";
+import { isInside } from "../core/is-inside";
 import {
   resolveSettings,
   SETTING_KEYS,
@@ -13,7 +14,6 @@ import {
   type SettingsInput,
 } from "../core/settings";
 import { userSettingsFile } from "../core/user-paths";
-import { isInside } from "./layout";
 
 const WORKSPACE_SETTINGS = ".vscode/settings.json";
 

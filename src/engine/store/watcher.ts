@@ -1,7 +1,8 @@
+import { watch } from "chokidar";
 import { existsSync, realpathSync } from "node:fs";
 import { basename } from "node:path";
-import { watch } from "chokidar";
-import { isInside, type Layout } from "./layout";
+import { isInside } from "../core/is-inside";
+import type { Layout } from "./layout";
 import { isNoteFile, isPassedOver, type Source } from "./sources";
 
 export interface WatchOptions {

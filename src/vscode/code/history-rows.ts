@@ -3,8 +3,9 @@ import { localDay } from "../../engine/core/local-time";
 import type { Fix, TimelineItem } from "../../engine/core/recall-api";
 import { capitalised, clip, oneLine } from "../../engine/core/strings";
 import { minuteOf } from "../../engine/core/wording";
-import { citedLine, flatten } from "../text/entry-text";
+import { citedLine } from "../text/entry-text";
 import { inert } from "../text/plain-text";
+import { readable } from "../text/statement-text";
 import { gistOf, iconOf, originOf } from "./note-text";
 
 /** What memory holds about one file, under all its names. */
@@ -51,7 +52,7 @@ export function historyRows(history: History): HistoryRow[] {
     const time = new Date(item.time);
     if (day !== localDay(time)) rows.push({ label: (day = localDay(time)) });
     rows.push({
-      label: `$(${ICONS[item.kind]}) ${inert(clip(item.kind === "edit" ? changeOf(item, history.records.get(item)) : plain(item.text), 160))}`,
+      label: `$(${ICONS[item.kind]}) ${inert(clip(item.kind === "edit" ? changeOf(item, history.records.get(item)) : readable(item.text), 160))}`,
       description: inert([minuteOf(time), item.agent === "user" ? "" : item.agent].filter(Boolean).join(" · ")),
       detail: item.kind === "edit" ? inert(reasonsFor(item, history).join(" · ")) || undefined : undefined,
       place: item,
@@ -84,7 +85,11 @@ function reasonsFor(edit: TimelineItem, { fixes, prompts, topics, records }: His
   const topic = topics.get(edit.session ?? "");
   return [
     ...(fix ? [`Fixed “${oneLine(fix.command, 30)}”: ${oneLine(fix.error, prompt ? 26 : 70)}`] : []),
-    ...(prompt ? [`Asked: “${clip(prompt.text.replace(PROMPT, ""), 120)}”`] : topic && !fix ? [`Session: ${clip(plain(topic), 120)}`] : []),
+    ...(prompt
+      ? [`Asked: “${clip(prompt.text.replace(PROMPT, ""), 120)}”`]
+      : topic && !fix
+        ? [`Session: ${clip(readable(topic), 120)}`]
+        : []),
   ];
 }
 
@@ -103,8 +108,4 @@ function changedLines(text = ""): string[] {
     .split(/\n(?=## )/)[0]
     .split("\n")
     .filter((line) => /^[-+]/.test(line));
-}
-
-function plain(markdown: string): string {
-  return flatten(markdown).replace(/\\([!-/:-@[-`{-~])/g, "$1");
 }

@@ -2,7 +2,7 @@ import type { Hit } from "../../engine/core/api";
 import type { MarkedEntry } from "../../engine/core/entry";
 import { capitalised, clip } from "../../engine/core/strings";
 import { canStart, type RootState } from "../roots/root-state";
-import type { Answer, Findings } from "../search/search-roots";
+import { adviceIn, type Answer, type Findings } from "../search/search-roots";
 import { flatten, nameOf, statementOf } from "../text/entry-text";
 import type { Card, Remark } from "./messages";
 
@@ -35,8 +35,7 @@ export function searchRemarks({ answers, found }: Findings<FolderState>): Remark
   const remarks = answers.flatMap(remarksOn);
   const results = answers.flatMap(({ result }) => result ?? []);
   if (results.length === 0 || found.some(({ hit }) => !hit.weak)) return remarks;
-  const { advice = "" } = results.toSorted((a, b) => b.hits.length - a.hits.length || b.searched - a.searched)[0];
-  return [{ severity: "info", text: advice || "Nothing found." }, ...remarks];
+  return [{ severity: "info", text: adviceIn(results) || "Nothing found." }, ...remarks];
 }
 
 export function startRemark(root: FolderState): Remark {

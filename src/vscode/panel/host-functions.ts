@@ -1,8 +1,6 @@
 import * as vscode from "vscode";
-import type { MarkedEntry } from "../../engine/core/entry";
 import { MemoryError } from "../../engine/core/errors";
-import { confirmEntry, correctEntry, pinEntry, shareEntry } from "../commands/entry-actions";
-import { forgetEntry } from "../commands/forget";
+import { ENTRY_ACTIONS } from "../commands/entry-actions";
 import { reportFailure } from "../commands/report-failure";
 import { startMemory } from "../commands/start";
 import { cursorAt } from "../notes/open-note";
@@ -12,7 +10,7 @@ import { canStart } from "../roots/root-state";
 import { entryCard } from "./cards";
 import { findResults } from "./find-results";
 import { existsInside, lineOfHeading, linkTarget } from "./link-target";
-import type { Destination, EntryAction, Folder, HostFunctions, Remedy } from "./messages";
+import type { Destination, Folder, HostFunctions, Remedy } from "./messages";
 import { profileChoices, runTrial } from "./trials";
 
 export interface HostOptions {
@@ -25,15 +23,6 @@ export interface HostOptions {
 }
 
 const COMPARED = "comparedProfiles";
-
-const ACTIONS: Record<EntryAction, (root: MemoryRoot, entry: MarkedEntry) => Promise<void>> = {
-  pin: (root, entry) => pinEntry(root, entry, true),
-  unpin: (root, entry) => pinEntry(root, entry, false),
-  correct: correctEntry,
-  share: shareEntry,
-  confirm: confirmEntry,
-  forget: forgetEntry,
-};
 
 const REMEDIES: Record<Remedy, (root: MemoryRoot) => PromiseLike<unknown>> = {
   start: startMemory,
@@ -82,7 +71,7 @@ export function hostFunctions({ roots, kept, takeDestination, otherColumn }: Hos
       perform(folder, async (root) => {
         const { entry } = await root.memory.call("get", id);
         if (!entry) throw new MemoryError("not_found", `"${id}" is not an entry's id.`);
-        await ACTIONS[action](root, entry);
+        await ENTRY_ACTIONS[action](root, entry);
       }),
     remedy: ({ folder, remedy }) => perform(folder, REMEDIES[remedy]),
     copy: ({ text }) => reportFailure(vscode.env.clipboard.writeText(text)),

@@ -1,6 +1,7 @@
 import { realpath } from "node:fs/promises";
-import { isAbsolute, join, posix, relative, sep } from "node:path";
+import { join, posix } from "node:path";
 import { unescape } from "node:querystring";
+import { isInside } from "../../engine/core/is-inside";
 
 /** Where a relative link in the file `from` leads. A leading `/` is the workspace, as in the editor's Markdown preview. */
 export function linkTarget(from: string, link: string): { path: string; line: number; heading?: string } {
@@ -20,8 +21,7 @@ export function lineOfHeading(markdown: string, fragment: string): number {
 /** Whether the file exists and is inside the folder, once symbolic links are followed. */
 export async function existsInside(folder: string, path: string): Promise<boolean> {
   try {
-    const route = relative(await realpath(folder), await realpath(join(folder, path)));
-    return !isAbsolute(route) && route.split(sep)[0] !== "..";
+    return isInside(await realpath(folder), await realpath(join(folder, path)));
   } catch {
     return false;
   }

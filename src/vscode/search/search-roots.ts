@@ -57,3 +57,8 @@ export function mergeHits<Root extends Pick<SearchableRoot, "settings">>(answers
     )
     .map(({ root, hit }, rank) => ({ root, hit: { ...hit, ...detailAt(rank, root.settings) } }));
 }
+
+/** That of the root with the most to show. */
+export function adviceIn(results: SearchResult[]): string | undefined {
+  return results.toSorted((a, b) => b.hits.length - a.hits.length || b.searched - a.searched)[0].advice;
+}

@@ -6,7 +6,7 @@ import { canStart, type RootState } from "../roots/root-state";
 import { flatten, nameOf } from "../text/entry-text";
 import { inert } from "../text/plain-text";
 import type { FilterChoice } from "./query-filters";
-import type { Answer, Findings, Found } from "./search-roots";
+import { adviceIn, type Answer, type Findings, type Found } from "./search-roots";
 
 /** A row shows about 90 Latin letters, and a Chinese character is as wide as two. */
 const VISIBLE_COLUMNS = 70;
@@ -34,7 +34,7 @@ export function searchRows<Root extends RootState>({ answers, found, more }: Fin
   const remarks = answers.flatMap((answer) => remarkRows(answer, labelled, found.length));
   const results = answers.flatMap(({ result }) => result ?? []);
   if (results.length === 0 || found.some(({ hit }) => !hit.weak)) return [...hits, ...remarks];
-  const { advice } = results.toSorted((a, b) => b.hits.length - a.hits.length || b.searched - a.searched)[0];
+  const advice = adviceIn(results);
   return [
     { label: `$(info) ${found.length > 0 ? "No close match" : "Nothing found"}`, detail: advice && inert(advice) },
     ...remarks,

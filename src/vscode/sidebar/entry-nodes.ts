@@ -2,9 +2,9 @@ import type { MarkedEntry } from "../../engine/core/entry";
 import { marksOn } from "../../engine/core/entry-marks";
 import { clip } from "../../engine/core/strings";
 import { headingOf } from "../text/entry-text";
+import { contrast, isDone, readable, statementsOf } from "../text/statement-text";
 import { ask } from "./ask";
 import { inRanges, PAGE } from "./ranges";
-import { contrast, isDone, readable, statementsOf } from "./statement-text";
 import { details, type BrowsableRoot, type Trait, type TreeNode } from "./tree-node";
 
 const LABEL_LENGTH = 200;

@@ -2,10 +2,10 @@ import { posix } from "node:path";
 import type { FileSummary } from "../../engine/core/api";
 import { localDay } from "../../engine/core/local-time";
 import { capitalised, count } from "../../engine/core/strings";
+import { readable } from "../text/statement-text";
 import { ask } from "./ask";
 import { entryNode, entryNodes, isInInbox, markIcon, marksOf } from "./entry-nodes";
 import { fromTo, inRanges, PAGE, paged } from "./ranges";
-import { readable } from "./statement-text";
 import { details, type BrowsableRoot, type TreeNode } from "./tree-node";
 
 /** How many of a long list's newest files stay outside its ranges. */

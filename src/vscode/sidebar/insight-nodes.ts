@@ -1,11 +1,11 @@
 import type { FileSummary } from "../../engine/core/api";
 import type { MarkedEntry } from "../../engine/core/entry";
 import { groupBy } from "../../engine/core/grouping";
+import { isDone, readable } from "../text/statement-text";
 import { ask } from "./ask";
 import { entryNodes } from "./entry-nodes";
 import { filed, inWords, stemOf } from "./file-nodes";
 import { paged } from "./ranges";
-import { isDone, readable } from "./statement-text";
 import type { BrowsableRoot, TreeNode } from "./tree-node";
 
 const ICONS = new Map([

@@ -1,7 +1,7 @@
 import type { FileSummary } from "../../engine/core/api";
 import { ask } from "./ask";
 import { entryNode } from "./entry-nodes";
-import { branchNodes, byFolder, filed, fileNode, fileNodes, folderNode, inWords, stemOf, type Filed } from "./file-nodes";
+import { byFolder, filed, fileNode, fileNodes, folderNode, inWords, stemOf, type Filed } from "./file-nodes";
 import { paged } from "./ranges";
 import type { BrowsableRoot, TreeNode } from "./tree-node";
 
@@ -59,15 +59,4 @@ async function staleNodes<Root extends BrowsableRoot>(root: Root): Promise<TreeN
   const tooltip = "The code that these notes are about is gone or has been rewritten";
   const children = (): TreeNode<Root>[] => paged(root, rows);
   return [{ root, key: "stale", label: "Stale notes", description: `${stale.length}`, tooltip, icon: "warning", children }];
-}
-
-export async function digestNodes<Root extends BrowsableRoot>(root: Root): Promise<TreeNode<Root>[]> {
-  const digests = (await ask(root, "files")).filter(({ layer }) => layer === "digest").map((file) => filed(root, file));
-  const members = digests.map(({ file, folders }) => ({
-    file,
-    folders: folders
-      .filter((name) => name !== "digest")
-      .map((name) => (/^(by_\w+|cross_agent|sessions)$/.test(name) ? inWords(name) : name)),
-  }));
-  return branchNodes(root, members);
 }

@@ -1,8 +1,7 @@
 import * as vscode from "vscode";
-import type { MarkedEntry } from "../../engine/core/entry";
-import { confirmEntry, correctEntry, pinEntry, settleContradiction, shareEntry } from "../commands/entry-actions";
-import { forgetEntry } from "../commands/forget";
+import { ENTRY_ACTIONS } from "../commands/entry-actions";
 import { reportFailure } from "../commands/report-failure";
+import { settleContradiction } from "../commands/settle-contradiction";
 import { fixUri } from "../fixes/show-fix";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { Row } from "./live-tree";
@@ -12,18 +11,10 @@ type Node = TreeNode<MemoryRoot>;
 
 /** The commands of a row's buttons and menu. The editor passes each the row. `stepOff` is told of a row that is about to go. */
 export function registerRowCommands(stepOff: (row: Row<MemoryRoot>) => void): vscode.Disposable {
-  const onEntry =
-    (act: (root: MemoryRoot, entry: MarkedEntry) => Promise<void>) =>
-    ({ root, entry }: Node): unknown =>
-      entry && act(root, entry);
+  const onEntry = Object.entries(ENTRY_ACTIONS).map(([name, act]) => [name, ({ root, entry }: Node) => entry && act(root, entry)] as const);
   const commands: Record<string, (node: Node, row: Row<MemoryRoot>) => unknown> = {
-    pin: onEntry((root, entry) => pinEntry(root, entry, true)),
-    unpin: onEntry((root, entry) => pinEntry(root, entry, false)),
-    correct: onEntry(correctEntry),
-    share: onEntry(shareEntry),
-    confirm: onEntry(confirmEntry),
+    ...Object.fromEntries(onEntry),
     settle: ({ root, entry }, row) => entry && settleContradiction(root, entry, () => stepOff(row)),
-    forget: onEntry(forgetEntry),
     tick: (node) => tick(node, true),
     untick: (node) => tick(node, false),
     showFix: ({ root, fix }) => fix && vscode.window.showTextDocument(fixUri(root, fix.id)),

@@ -2,10 +2,10 @@ import { posix } from "node:path";
 import type { SessionSummary } from "../../engine/core/curation-api";
 import { localClock, localDay } from "../../engine/core/local-time";
 import { clip, count } from "../../engine/core/strings";
+import { readable } from "../text/statement-text";
 import { ask } from "./ask";
 import { branchNodes, filed, fileNode } from "./file-nodes";
 import { inDayRanges, paged } from "./ranges";
-import { readable } from "./statement-text";
 import { details, type BrowsableRoot, type TreeNode } from "./tree-node";
 
 const RECENT = 15;

@@ -1,8 +1,9 @@
 import { canStart, type CommandGap, type RootState } from "../roots/root-state";
 import { START } from "../status/remedies";
+import { digestNodes } from "./digest-nodes";
 import { fixNodes } from "./fix-nodes";
 import { insightNodes } from "./insight-nodes";
-import { digestNodes, knowledgeNodes } from "./knowledge-nodes";
+import { knowledgeNodes } from "./knowledge-nodes";
 import { sessionNodes } from "./session-nodes";
 import type { BrowsableRoot, TreeNode } from "./tree-node";
 import { recordingNodes, troubleNodes } from "./trouble-nodes";

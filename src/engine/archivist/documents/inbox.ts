@@ -6,11 +6,11 @@ import { codeSpan, inline, yamlText } from "../../text/markdown";
 import { slugOf } from "../../text/slug";
 import type { FiledFix } from "../fix-book";
 import type { Knowledge } from "../knowledge";
-import { timeOf, type Group } from "../point";
+import { keyOf, timeOf, type Group } from "../point";
 import { Document, type Shelving } from "./document";
-import { keyOf } from "./overviews";
 import type { Relations } from "./relations";
-import { errorLine, evidenceOfFix, standingOf } from "./wording";
+import { standingOf } from "./standing";
+import { errorLine, evidenceOfFix } from "./wording";
 
 export const GENERATOR = "workspace-memory";
 

@@ -1,13 +1,14 @@
+import { posix } from "node:path";
 import { distinct, groupBy } from "../../core/grouping";
 import { DAY_MS } from "../../core/local-time";
 import { inline } from "../../text/markdown";
 import type { FiledFix } from "../fix-book";
 import type { Knowledge } from "../knowledge";
-import { agentsOf, timeOf, type Group, type Point } from "../point";
+import { agentsOf, keyOf, timeOf, type Group, type Point } from "../point";
 import { Document, type Shelving } from "./document";
-import { keyOf } from "./overviews";
 import type { Relations } from "./relations";
-import { describeFailing, describeFix, errorLine, evidenceOfFix, standingOf } from "./wording";
+import { standingOf } from "./standing";
+import { describeFailing, describeFix, errorLine, evidenceOfFix } from "./wording";
 
 const MOST = { keyFindings: 5, questions: 10, actions: 15, conflicts: 20 };
 /** Counted back from the latest record and not from today, so that a run with nothing new changes nothing. */
@@ -104,12 +105,12 @@ function keyFindings({ findings, fixes }: Knowledge, relations: Relations, shelv
 /** A pass proves that the error went. That this change sent it away takes the error naming the file, or the same cure twice. */
 function standingOfFix(filed: FiledFix, all: FiledFix[]): string {
   const cureOf = ({ fix }: FiledFix): string => fix.files[0] ?? fix.steps[0];
-  const isNamed = filed.fix.files.some((path) => filed.output.includes(path.slice(path.lastIndexOf("/") + 1)));
+  const isNamed = filed.fix.files.some((path) => filed.output.includes(posix.basename(path)));
   const recurs = all.some((other) => other !== filed && cureOf(other) === cureOf(filed) && other.fix.error === filed.fix.error);
   if (!isNamed && !recurs) return "Status: partly confirmed. Confidence: medium. To verify: that this change was the cause.";
   return `Status: confirmed. Confidence: high. To verify: ${filed.fix.files.length + filed.fix.steps.length > 1 ? "which of the changes was needed" : "nothing"}.`;
 }
 
 function labelOf({ agent, sources: [{ path }] }: Point): string {
-  return agent || path.slice(path.lastIndexOf("/") + 1);
+  return agent || posix.basename(path);
 }

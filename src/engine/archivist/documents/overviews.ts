@@ -2,7 +2,7 @@ import { localDay } from "../../core/local-time";
 import { minuteOf } from "../../core/wording";
 import { topicsOf } from "../claims/topics";
 import type { Knowledge } from "../knowledge";
-import { agentsOf, type Group, type Point } from "../point";
+import { agentsOf, keyOf, type Group, type Point } from "../point";
 import { Document, type Shelving } from "./document";
 import { addRelations, type Relations } from "./relations";
 import type { Session } from "./sessions";
@@ -84,11 +84,6 @@ export function timelineDigest(sessions: Session[], shelving: Shelving): Documen
     );
   }
   return document;
-}
-
-/** A group's wording can change as it grows. Its earliest member cannot. */
-export function keyOf(group: Group): string {
-  return group.reduce((first, point) => (point.time < first.time ? point : first)).text;
 }
 
 function byAgent(group: Group): (Point & { label: string })[] {

@@ -3,7 +3,7 @@ import { escapeRegExp } from "../../core/strings";
 import type { Knowledge } from "../knowledge";
 import type { Group, Point } from "../point";
 import type { Document } from "./document";
-import { standingOf, type Confidence } from "./wording";
+import { standingOf, type Confidence } from "./standing";
 
 /** Names that are also everyday words say nothing when they appear in a sentence. */
 const GENERIC = /^(user|agent|assistant|chat|unknown|test|main|default)$/i;

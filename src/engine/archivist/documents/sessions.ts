@@ -1,16 +1,11 @@
 import { distinct, groupBy } from "../../core/grouping";
-import { localClock, localDay } from "../../core/local-time";
 import { capitalised, count, oneLine } from "../../core/strings";
-import { minuteOf } from "../../core/wording";
-import { shortHash } from "../../text/hashes";
 import { codeSpan } from "../../text/markdown";
-import { slugOf } from "../../text/slug";
 import type { Analysis } from "../analyse";
 import type { FiledFix, FiledFlake } from "../fix-book";
 import type { Point } from "../point";
-import { Document, type Evidence, type Shelving } from "./document";
-import { addRelations, type Relations } from "./relations";
-import { describeFailing, describeFix, evidenceOfFix, listOf } from "./wording";
+import type { Evidence } from "./document";
+import { describeFailing, evidenceOfFix, listOf } from "./wording";
 
 export interface Line {
   text: string;
@@ -36,9 +31,6 @@ interface SessionFacts {
   open: Set<string>;
   minTurns: number;
 }
-
-/** Three such lines, with their labels and links, stay under 200 words. */
-const MOST_WORDS = 50;
 
 export function sessionsOf({ analyses: all, fixes, flaky, open, minTurns }: SessionFacts): Session[] {
   const [fixesOf, flakyOf] = [groupBy(fixes, ({ session }) => session), groupBy(flaky, ({ session }) => session)];
@@ -119,51 +111,7 @@ function workOf(analyses: Analysis[], fixes: FiledFix[]): Line | undefined {
   return evidence.length > 0 && parts.length > 0 ? { text: `${capitalised(parts.join("; "))}.`, evidence } : undefined;
 }
 
-/** Within the memory folder. */
-export function digestNameOf({ id, agents, start }: Session): string {
-  const stamp = `${localDay(new Date(start))}_${localClock(new Date(start))}`.replace(/[-:]/g, "");
-  return `digest/by_session/${stamp}_${slugOf(agents[0]) || "agent"}-${shortHash(id, 4)}.md`;
-}
-
-export function sessionDigest(session: Session, relations: Relations, shelving: Shelving): Document {
-  const { id, agents, analyses, summary, isOpen } = session;
-  const start = new Date(session.start);
-  const [findings, uncertainties, actions] = (["findings", "uncertainties", "actions"] as const).map((kind) => pointsOf(analyses, kind));
-  const confidence = relations.confidenceOf(findings, session.fixes.length);
-  const title = `Session of ${listOf(agents)}, ${localDay(start)} ${minuteOf(start)}`;
-  const document = new Document(digestNameOf(session), title, shelving, { agent: agents[0], session: id, confidence });
-
-  document.section("Summary");
-  for (const [key, label] of [
-    ["wanted", "Wanted"],
-    ["done", "Done"],
-    ["ended", isOpen ? "So far" : "Ended"],
-  ] as const) {
-    const line = summary?.[key];
-    const words = line?.text.split(" ") ?? [];
-    if (line)
-      document.bullet(`${label}: ${words.slice(0, MOST_WORDS).join(" ")}${words.length > MOST_WORDS ? "…" : ""}`, line.evidence, { key });
-  }
-  document.section("Findings");
-  for (const point of findings) document.bullet(point.text, [point]);
-  document.section("Fixes");
-  for (const filed of session.fixes.filter(({ routine }) => !routine))
-    document.bullet(describeFix(filed), evidenceOfFix(filed), { key: filed.fix.id });
-  for (const { command, error, sources, time } of distinct(session.flaky, ({ command }) => command)) {
-    const how = error && ` with ${codeSpan(error.split("\n")[0], 160)}`;
-    document.bullet(`Flaky: ${codeSpan(command, 100)} failed${how}, then passed with no recorded change.`, [
-      { sources, time: Date.parse(time) },
-    ]);
-  }
-  document.section("Uncertainties");
-  for (const point of uncertainties) document.bullet(point.text, [point]);
-  document.section("Next steps");
-  for (const point of actions) document.bullet(point.text, [point]);
-  addRelations(document, relations, [...findings, ...uncertainties, ...actions]);
-  return document;
-}
-
-function pointsOf(analyses: Analysis[], kind: "files" | "tools" | "findings" | "uncertainties" | "actions"): Point[] {
+export function pointsOf(analyses: Analysis[], kind: "files" | "tools" | "findings" | "uncertainties" | "actions"): Point[] {
   return distinct(
     analyses.flatMap((analysis) => analysis[kind]),
     ({ text }) => text,

@@ -2,12 +2,9 @@ import { shortHash } from "../../text/hashes";
 import { codeSpan } from "../../text/markdown";
 import { slugOf } from "../../text/slug";
 import type { LastRun } from "../analyse";
-import { headOfError } from "../fixes/error-signature";
 import type { FiledFix } from "../fix-book";
-import { agentsOf, type Group } from "../point";
+import { headOfError } from "../fixes/error-text";
 import type { Evidence } from "./document";
-
-export type Confidence = "low" | "medium" | "high";
 
 export function listOf(items: string[], most = 3, noun = "more"): string {
   const shown = items.length > most ? [...items.slice(0, most), `${items.length - most} ${noun}`] : items;
@@ -53,23 +50,6 @@ export function evidenceOfFix({ fix, sources }: FiledFix): Evidence[] {
 
 export function describeFailing({ command, text }: LastRun): string {
   return `${codeSpan(command)} was left failing${text && ` with ${codeSpan(text)}`}`;
-}
-
-/** Confidence follows from the evidence: who found it, how often, and whether anyone disagrees. */
-export function standingOf(group: Group, disputed: boolean): { status: string; confidence: Confidence; toVerify: string } {
-  const [agents, sessions] = [agentsOf(group), new Set(group.map(({ session }) => session)).size];
-  const status = agents.length >= 3 && !disputed ? "confirmed" : agents.length >= 2 || sessions >= 2 ? "partly confirmed" : "new";
-  if (disputed) return { status, confidence: "low", toVerify: "another statement contradicts it" };
-  // A rule or a decision is the user's to make, so their word is all the evidence that it needs.
-  if (group.some(({ byUser, lasting }) => byUser && lasting))
-    return { status: "confirmed", confidence: "high", toVerify: "nothing, as the user said so" };
-  if (status === "confirmed") return { status, confidence: "high", toVerify: "nothing" };
-  const speakers = [...new Set(group.map(({ agent, byUser }) => (byUser ? "the user" : agent)))];
-  return {
-    status,
-    confidence: status === "new" ? "low" : "medium",
-    toVerify: `only ${listOf(speakers)} ${speakers.length > 1 ? "have" : "has"} said so`,
-  };
 }
 
 function smallChange(diff: string): string {

@@ -1,5 +1,4 @@
-import { oneLine } from "../../core/strings";
-import { hashedTerms, likeness, share, type Terms, termsOf } from "./line-terms";
+import { hashedTerms, likeness, share, termsOf, type Terms } from "./line-terms";
 import { tellingLines } from "./telling-lines";
 
 export interface Signature {
@@ -17,26 +16,6 @@ const CACHED_SIGNATURES = 20_000;
 const LONGEST_CACHED = 4000;
 
 const signatures = new Map<string, Signature>();
-
-/** One to three lines for people, the most telling first. */
-export function tellingError(output: string): string {
-  const { errors, tests, values, last } = tellingLines(output);
-  const details = errors.length > 0 && termsOf(errors[0]).specific === 0 ? values.slice(0, /!=/.test(values[0]) ? 1 : 2) : [];
-  const second = tests.length > 0 || errors[0]?.startsWith("npm ") ? tests[0] : errors[1];
-  const chosen = [errors[0], details.join(", "), second].filter(Boolean);
-  const tidy = (line: string): string =>
-    line
-      .replace(/^E {2,}/, "")
-      .replace(/^_{3,} (?:ERROR )?(.*) _{3,}$/, "FAILED $1")
-      .replace(/\s+/g, " ");
-  return (chosen.length > 0 ? chosen : [last]).map(tidy).join("\n");
-}
-
-/** "Expected values to be equal:" says nothing without what follows it. */
-export function headOfError(error: string): string {
-  const [first] = error.split("\n");
-  return oneLine(first.endsWith(":") ? error.replace("\n", " ").replaceAll("\n", "; ") : first, 160);
-}
 
 /** The known errors that `errorText`, a line or a whole log, is another case of. Best first, with scores up to 1. */
 export function matchErrors<T extends { output: string }>(errorText: string, known: T[]): { item: T; score: number }[] {

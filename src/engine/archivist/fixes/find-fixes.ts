@@ -1,6 +1,6 @@
 import type { Recorded } from "../../capture/recorded";
-import { type Episode, episodesOf, type Stage } from "./episodes";
-import { tellingError } from "./error-signature";
+import { episodesOf, type Episode, type Stage } from "./episodes";
+import { tellingError } from "./error-text";
 import { changedLines, isRelated, rankEdits, rankSteps } from "./rank-changes";
 import { revertedEdits } from "./reverted-edits";
 import { isRoutine } from "./routine";

@@ -1,8 +1,6 @@
 import { anyOf } from "../../capture/commands/any-of";
-import { type Invocation, invocationsOf } from "../../capture/commands/invocation";
-import { purposeOf } from "../../capture/commands/purpose";
 import type { Recorded } from "../../capture/recorded";
-import { tellingError } from "./error-signature";
+import { tellingError } from "./error-text";
 import { isNamedIn } from "./rank-changes";
 
 const SURROUNDINGS = anyOf(
@@ -23,13 +21,6 @@ const CONFIGURATION = anyOf(
   /(?:^|\/)(?:package\.json|[tj]sconfig[^/]*\.json|requirements[^/]*\.txt|go\.mod|pom\.xml|Gemfile|Dockerfile|Makefile|CMakeLists\.txt)$/,
   /\.config\.\w+$|(?:^|\/)\.\w*rc(?:\.\w+)?$|\.(?:toml|ya?ml|ini|cfg|conf|gradle|csproj)$/,
 );
-const MISTYPED = anyOf(
-  /command not found|: not found$|is not recognized as|is not a git command|^usage:/im,
-  /(?:unknown|unrecognized|invalid|unexpected|no such|bad) (?:sub)?(?:command|option|argument|flag)/,
-  /Missing script|No rule to make target '[^']*'\. |No test files found|file or directory not found|(?:\bcd|can't open file).*No such file/,
-  /Could not read package\.json|no makefile found|could not find `Cargo\.toml`/,
-);
-
 /** Whether a fix is the ordinary rhythm of writing code. `before` holds the edits shortly before the failure, and `cure` those after it. */
 export function isRoutine(failure: Recorded<"exec">, before: Recorded<"file">[], cure: Recorded<"file">[]): boolean {
   const error = tellingError(failure.output);
@@ -46,16 +37,4 @@ export function isRoutine(failure: Recorded<"exec">, before: Recorded<"file">[],
   if (SLIP.test(error))
     return wroteTest || before.some(({ path }) => isNamedIn(failure.output, path) || cure.some((edit) => edit.path === path));
   return wroteTest && ASSERTION.test(error);
-}
-
-/** Whether a command left failing deserves an action item: a build or test does, a typing mistake or a one-off probe does not. */
-export function isWorthAnAction({ command, verdict, output }: Recorded<"exec">): boolean {
-  if (verdict !== "failed" || MISTYPED.test(tellingError(output))) return false;
-  return invocationsOf(command).some(matters);
-}
-
-function matters(invocation: Invocation): boolean {
-  const purpose = purposeOf(invocation);
-  if (purpose === "read" || purpose === "probe") return false;
-  return purpose === "check" || invocation.args.slice(0, 3).some((arg) => /^(?:install|ci|deploy|up|start|dev)$|migrate/.test(arg));
 }

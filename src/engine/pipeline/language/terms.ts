@@ -6,14 +6,11 @@ import { tokenize } from "../../text/tokenizer";
 export const LONGEST_TEXT = 4000;
 
 /** Not stop words, since a search may turn on them, but never what a text is about. */
-const FILLER = termsOf(
+export const FILLER = termsOf(
   `tell show know remember recall mention say said talk ask think thought want need like get got go went make made take took thing stuff kind
    type sort way lot really actually please thanks thank hey hi hello yeah yes wow oh great good nice cool awesome amazing sure glad sound
    maybe likely anything something everything ever still also well after before instead`,
 );
-const WORDS = new Intl.Segmenter("zh", { granularity: "word" });
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー]{1,200}/gu;
-
 /** The stems of its words, without stop words. */
 export function termsOf(text: string): Set<string> {
   return new Set(tokenize(text.slice(0, LONGEST_TEXT)).flatMap(({ term, kind }) => (kind === "word" || kind === "part" ? term : [])));
@@ -46,28 +43,4 @@ export function literalsOf(text: string): string[] {
     .split("\n");
   const isName = (literal: string): boolean => literal.length <= 80 && /\p{L}{2}|\d\.\d/u.test(literal);
   return [...new Set(lines.flatMap(queryLiterals))].filter(isName);
-}
-
-/** As they are written, best first: identifiers, then words that recur, are names or are long. */
-export function keywordsOf(text: string, most: number): string[] {
-  const read = text.slice(0, LONGEST_TEXT).replace(/\bhttps?:\/\/\S+/g, " ");
-  const words = new Map<string, { word: string; score: number }>();
-  const meet = (term: string, word: string, bonus: number): void => {
-    const known = words.get(term) ?? { word, score: Math.min(word.length, 10) / 10 + bonus };
-    words.set(term, { ...known, score: known.score + 1 });
-  };
-  const spaced = read.replace(UNSPACED, " ");
-  for (const { term, kind, start, end } of tokenize(spaced)) {
-    const word = spaced.slice(start, end);
-    const isName = /^\p{Lu}/u.test(word) && /[^\s.!?:>*-] +$/.test(spaced.slice(Math.max(0, start - 3), start));
-    if (kind === "word" && !FILLER.has(term)) meet(term, word, Number(isName) / 2);
-  }
-  // The index takes these scripts as pairs of characters, and half of those are no words.
-  for (const run of read.match(UNSPACED) ?? []) {
-    for (const { segment } of WORDS.segment(run))
-      if (segment.length > 1 && !/^\p{sc=Hiragana}+$/u.test(segment) && termsOf(segment).size > 0) meet(segment, segment, 0.3);
-  }
-  const best = [...words.values()].sort((one, other) => other.score - one.score).map(({ word }) => word);
-  const dates = read.match(/\b\d{4}-\d\d-\d\d\b/g) ?? [];
-  return [...new Set([...literalsOf(read), ...best, ...dates])].slice(0, most);
 }

@@ -14,7 +14,8 @@ import { Pipeline } from "../pipeline";
 import type { Profile } from "../profile";
 import type { StageTimings } from "../stage-timings";
 import { Contents, type State } from "./contents";
-import { lastErasure, SavedIndex, type Stored } from "./saved-index";
+import { lastErasure } from "./erasure-time";
+import { SavedIndex, type Stored } from "./saved-index";
 import { takeIn } from "./take-in";
 import { Uses } from "./uses";
 

@@ -7,8 +7,6 @@ import type { Storage } from "../../index/storage";
 export type Taken = [path: string, stamp: string | null, sources: string[]][];
 
 export const PROFILES_FOLDER = "profiles";
-const ERASURE = "erased.txt";
-
 export interface Stored<State> {
   state: State;
   snapshot: Buffer;
@@ -71,15 +69,6 @@ export function dropSavedIndexes(storage: Storage, isPresent?: (source: string) 
       continue;
     storage.attempt(`profile ${name}`, () => rmSync(storage.file(PROFILES_FOLDER, name), { force: true }));
   }
-}
-
-/** Tells every process that is building a profile to look at the files again first. */
-export function noteErasure(storage: Storage): void {
-  storage.attempt("erasure", () => writeFileSync(storage.file(ERASURE), String(Date.now())));
-}
-
-export function lastErasure(storage: Storage): number {
-  return Number(storage.read([ERASURE], (file) => readFileSync(file, "utf8"))) || 0;
 }
 
 function indexFiles(storage: Storage): string[] {

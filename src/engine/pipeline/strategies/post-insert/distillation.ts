@@ -1,3 +1,4 @@
+import { distinct } from "../../../core/grouping";
 import { embeddingText, type Item } from "../../../index/item";
 import { canStandFor, keepsDetails, statementOf } from "../../language/details";
 import { askFor, isDrawnFrom, TEXT } from "../../language/prompts";
@@ -60,7 +61,10 @@ async function merged(items: Item[], ask: Ask): Promise<Item> {
     keys: all(({ keys }) => keys?.split(" ")).join(" "),
     keywords: all(({ keywords }) => keywords),
     entities: all(({ entities }) => entities),
-    triples: [...new Map(all(({ triples }) => triples).map((triple) => [triple.join("\n"), triple])).values()],
+    triples: distinct(
+      all(({ triples }) => triples),
+      (triple) => triple.join("\n"),
+    ),
     importance: most(({ importance }) => importance),
     heat: most(({ heat }) => heat),
   };

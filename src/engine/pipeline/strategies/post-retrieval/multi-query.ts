@@ -1,5 +1,5 @@
 import { embeddingText } from "../../../index/item";
-import { keywordsOf } from "../../language/terms";
+import { keywordsOf } from "../../language/keywords";
 import { SHARE } from "../../options";
 import type { Strategy } from "../../stages";
 

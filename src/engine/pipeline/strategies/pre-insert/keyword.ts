@@ -1,5 +1,5 @@
+import { keywordsOf } from "../../language/keywords";
 import { bodyOf } from "../../language/prose";
-import { keywordsOf } from "../../language/terms";
 import type { Strategy } from "../../stages";
 import { eachItem, withKeys } from "./each-item";
 

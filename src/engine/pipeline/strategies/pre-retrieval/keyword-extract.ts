@@ -1,4 +1,4 @@
-import { keywordsOf } from "../../language/terms";
+import { keywordsOf } from "../../language/keywords";
 import { INDEXES, type IndexName } from "../../query";
 import type { Strategy } from "../../stages";
 

@@ -1,5 +1,5 @@
 import { clip } from "../../engine/core/strings";
-import { flatten } from "../text/entry-text";
+import { flatten } from "./entry-text";
 
 const CHECKBOX = /^(?:[-*+]|\d+[.)]) +\[([ xX])\](?:\s+|$)/;
 const CITATIONS = / \((?:(?:\[(?:\\.|[^\]\\\n])*\]\([^()\s]*\)|[^,()[\n]*, record removed)(?:, |(?=\))))+\)/g;

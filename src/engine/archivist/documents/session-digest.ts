@@ -1,0 +1,57 @@
+import { distinct } from "../../core/grouping";
+import { localClock, localDay } from "../../core/local-time";
+import { minuteOf } from "../../core/wording";
+import { shortHash } from "../../text/hashes";
+import { codeSpan } from "../../text/markdown";
+import { slugOf } from "../../text/slug";
+import { Document, type Shelving } from "./document";
+import { addRelations, type Relations } from "./relations";
+import { pointsOf, type Session } from "./sessions";
+import { describeFix, evidenceOfFix, listOf } from "./wording";
+
+/** Three such lines, with their labels and links, stay under 200 words. */
+const MOST_WORDS = 50;
+
+/** Within the memory folder. */
+export function digestNameOf({ id, agents, start }: Session): string {
+  const stamp = `${localDay(new Date(start))}_${localClock(new Date(start))}`.replace(/[-:]/g, "");
+  return `digest/by_session/${stamp}_${slugOf(agents[0]) || "agent"}-${shortHash(id, 4)}.md`;
+}
+
+export function sessionDigest(session: Session, relations: Relations, shelving: Shelving): Document {
+  const { id, agents, analyses, summary, isOpen } = session;
+  const start = new Date(session.start);
+  const [findings, uncertainties, actions] = (["findings", "uncertainties", "actions"] as const).map((kind) => pointsOf(analyses, kind));
+  const confidence = relations.confidenceOf(findings, session.fixes.length);
+  const title = `Session of ${listOf(agents)}, ${localDay(start)} ${minuteOf(start)}`;
+  const document = new Document(digestNameOf(session), title, shelving, { agent: agents[0], session: id, confidence });
+
+  document.section("Summary");
+  for (const [key, label] of [
+    ["wanted", "Wanted"],
+    ["done", "Done"],
+    ["ended", isOpen ? "So far" : "Ended"],
+  ] as const) {
+    const line = summary?.[key];
+    const words = line?.text.split(" ") ?? [];
+    if (line)
+      document.bullet(`${label}: ${words.slice(0, MOST_WORDS).join(" ")}${words.length > MOST_WORDS ? "…" : ""}`, line.evidence, { key });
+  }
+  document.section("Findings");
+  for (const point of findings) document.bullet(point.text, [point]);
+  document.section("Fixes");
+  for (const filed of session.fixes.filter(({ routine }) => !routine))
+    document.bullet(describeFix(filed), evidenceOfFix(filed), { key: filed.fix.id });
+  for (const { command, error, sources, time } of distinct(session.flaky, ({ command }) => command)) {
+    const how = error && ` with ${codeSpan(error.split("\n")[0], 160)}`;
+    document.bullet(`Flaky: ${codeSpan(command, 100)} failed${how}, then passed with no recorded change.`, [
+      { sources, time: Date.parse(time) },
+    ]);
+  }
+  document.section("Uncertainties");
+  for (const point of uncertainties) document.bullet(point.text, [point]);
+  document.section("Next steps");
+  for (const point of actions) document.bullet(point.text, [point]);
+  addRelations(document, relations, [...findings, ...uncertainties, ...actions]);
+  return document;
+}
