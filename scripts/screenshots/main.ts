@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { Panel } from "../../test/editor/support/panel";
 import { startEditor } from "../../test/editor/support/start-editor";
 import { Workbench } from "../../test/editor/support/workbench";
-import { EVENTS, POOL_SOURCE } from "./story";
+import { DRIVER_TYPES, EVENTS, POOL_SOURCE } from "./story";
 
 const { server, stop } = await startEditor();
 try {
@@ -15,6 +15,7 @@ try {
   cpSync("example", folder, { recursive: true, filter: (path) => !path.includes(".storage") });
   mkdirSync(join(folder, "src/db"), { recursive: true });
   writeFileSync(join(folder, "src/db/pool.ts"), POOL_SOURCE);
+  writeFileSync(join(folder, "src/db/driver.d.ts"), DRIVER_TYPES);
   memory(["observe"], EVENTS.map((event) => JSON.stringify(event)).join("\n"));
   const note = "Never call another service inside a transaction: it holds a pool connection for the whole wait.";
   memory(["remember", note, "--kind", "convention", "--file", "src/db/pool.ts:5-15", "--symbol", "inTransaction", "--now", "2026-02-11T12:00"]);
@@ -46,9 +47,14 @@ try {
   await shoot("compare");
   await ui.openFile(join(folder, "src/db/pool.ts"));
   await ui.page.locator(".codelens-decoration a").first().waitFor();
-  await ui.page.locator(".view-line").getByText("inTransaction").hover();
-  await ui.page.locator(".monaco-hover:visible", { hasText: "Promise<any>" }).waitFor();
-  await ui.page.locator(".monaco-hover:visible").getByText("Loading...").waitFor({ state: "hidden" });
+  // A hover that opens while TypeScript is loading says so until it is opened again.
+  const hover = ui.page.locator(".monaco-hover:visible", { hasText: "Promise<T>" });
+  do {
+    await ui.page.mouse.move(0, 0);
+    await hover.waitFor({ state: "hidden" });
+    await ui.page.locator(".view-line").getByText("inTransaction").hover();
+    await hover.waitFor();
+  } while ((await hover.getByText("Loading...").count()) > 0);
   await shoot("code");
   await ui.close();
 } finally {

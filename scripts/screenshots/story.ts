@@ -1,10 +1,10 @@
 import type { MemoryEvent } from "../../src/engine/core/events";
 
-export const POOL_SOURCE = `import { Pool } from "pg";
+export const POOL_SOURCE = `import { Pool, type Client } from "./driver";
 
 export const pool = new Pool({ max: 20, connectionTimeoutMillis: 5000 });
 
-export async function inTransaction(work) {
+export async function inTransaction<T>(work: (client: Client) => Promise<T>) {
   const client = await pool.connect();
   try {
     await client.query("BEGIN");
@@ -14,6 +14,18 @@ export async function inTransaction(work) {
   } finally {
     client.release();
   }
+}
+`;
+
+/** What the sample imports, so that the editor finds no error in it. */
+export const DRIVER_TYPES = `export interface Client {
+  query(sql: string): Promise<unknown>;
+  release(): void;
+}
+
+export declare class Pool {
+  constructor(options: { max: number; connectionTimeoutMillis: number });
+  connect(): Promise<Client>;
 }
 `;
 
