@@ -33,9 +33,19 @@ describe("the scan", () => {
     const [collection, matrix, [query, ...vectors]] = [new Collection(), new VectorMatrix(dimensions), bunched(count + 1, dimensions)];
     const keys = vectors.map((_, at) => add(collection, `note ${at}`));
     for (let at = count - 1; at >= 0; at--) matrix.set(keys[at], vectors[at]);
-    const { scores } = collection.searchVectors(query, matrix, {}, 10);
-    expect([...scores]).toEqual([0, ...keys.map((key) => expect.closeTo(matrix.cosine(query, key), 4))]);
+    const { scores, top } = collection.searchVectors(query, matrix, {}, 10);
+    expect([...scores]).toEqual([0, ...keys.map((key) => expect.closeTo(matrix.cosine(query, key), 2))]);
+    for (const slot of top) expect(scores[slot]).toBeCloseTo(dot(query, vectors[slot - 1]), dimensions > 100 ? 3.5 : 2.5);
     expect([...scores]).toEqual([0, ...vectors.map((vector) => expect.closeTo(Math.max(0, dot(query, vector)), 2))]);
+  });
+
+  test("scores the best far more finely than the rest", () => {
+    const [collection, matrix, [query, ...vectors]] = [new Collection(), new VectorMatrix(384), bunched(401, 384)];
+    const keys = vectors.map((_, at) => add(collection, `note ${at}`));
+    vectors.forEach((vector, at) => matrix.set(keys[at], vector));
+    const { scores, top } = collection.searchVectors(query, matrix, {}, 400);
+    const error = (slots) => Math.hypot(...slots.map((slot) => scores[slot] - dot(query, vectors[slot - 1])));
+    expect(error(top.slice(0, 50))).toBeLessThan(error(top.slice(-50)) / 3);
   });
 
   test("does not overflow on the largest values, and keeps an opposite vector apart from none", () => {

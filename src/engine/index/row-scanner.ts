@@ -1,6 +1,6 @@
 import { control, f32, F32, i32, I32, i32x4, instantiate, local, PAGE_BYTES, v128, V128, type Code } from "./wasm";
 
-// A row: checksum of the rest (4 bytes), scale (4), key (8), then one signed byte a dimension.
+// A row: checksum of the rest (4 bytes), scale (4), key (8), one signed byte a dimension, then two finer bits a dimension.
 export const [SCALE_AT, KEY_AT, VALUES_AT] = [4, 8, 16];
 /** A score of 0 means "has no vector", so opposite vectors stop just above it. */
 export const LEAST_COSINE = 1e-6;

@@ -4,6 +4,8 @@ import { VectorMatrix } from "./vector-matrix";
 
 // The header: dimensions, a random mark that changes when the file is replaced, and a checksum of both.
 const HEADER_BYTES = 12;
+/** Raise it when the rows' layout changes. It seeds the header's checksum, so a file of another layout is made anew. */
+const ROW_LAYOUT = 1;
 
 /** One model's vectors, in an append-only file that several processes read and the holder of the lock writes. */
 export class VectorCache {
@@ -77,7 +79,7 @@ export class VectorCache {
     const header = Buffer.alloc(HEADER_BYTES);
     header.writeUInt32LE(this.matrix.dimensions, 0);
     header.writeUInt32LE(Math.floor(Math.random() * 2 ** 32), 4);
-    header.writeUInt32LE(crc32(header.subarray(0, 8)), 8);
+    header.writeUInt32LE(crc32(header.subarray(0, 8), ROW_LAYOUT), 8);
     writeFileSync(this.file(".new"), Buffer.concat([header, this.matrix.rows(keys)]));
     renameSync(this.file(".new"), this.file());
     this.matrix = undefined;
@@ -85,7 +87,7 @@ export class VectorCache {
   }
 
   private startOver(header: Buffer): void {
-    if (header.readUInt32LE(8) !== crc32(header.subarray(0, 8))) throw new Error("a damaged header");
+    if (header.readUInt32LE(8) !== crc32(header.subarray(0, 8), ROW_LAYOUT)) throw new Error("a damaged header");
     this.header = header;
     this.readBytes = HEADER_BYTES;
     this.notOnDisk = new Set(this.matrix?.keys());

@@ -1,6 +1,6 @@
 import { crc32 } from "node:zlib";
 import type { ItemTable } from "./item-table";
-import type { Allowed } from "./ranking";
+import { topSlots, type Allowed } from "./ranking";
 import { KEY_AT, largestMagnitude, LEAST_COSINE, RowScanner, SCALE_AT, VALUES_AT } from "./row-scanner";
 
 /** Where one table's vectors are. Rows never move, so only new and missing slots are looked up again. */
@@ -12,16 +12,21 @@ interface Placement {
   rows: number;
 }
 
-/** Vectors of one model, quantised to int8, by the hash of their text. Rows have the same layout here and on disk. */
+/** How many of a scan's best are scored again, with the two bits that the scan leaves out. */
+const RESCORED = 64;
+
+/** Vectors of one model, quantised to ten bits, by the hash of their text. Rows have the same layout here and on disk. */
 export class VectorMatrix {
   readonly rowBytes: number;
   private readonly scanner: RowScanner;
+  private readonly scratch: Float32Array;
   private readonly offsets = new Map<number, number>();
   private readonly placements = new WeakMap<ItemTable, Placement>();
 
   constructor(readonly dimensions: number) {
-    this.rowBytes = VALUES_AT + dimensions;
+    this.rowBytes = VALUES_AT + dimensions + Math.ceil(dimensions / 4);
     this.scanner = new RowScanner(dimensions);
+    this.scratch = new Float32Array(dimensions);
   }
 
   get size(): number {
@@ -39,11 +44,15 @@ export class VectorMatrix {
   set(key: number, vector: Float32Array): void {
     const step = largestMagnitude(vector) / 127;
     const values = vector.map((value) => Math.round(value / step));
+    const quarters = vector.map((value, at) => Math.min(3, Math.floor((value / step - values[at] + 0.5) * 4)));
+    const kept = values.map((value, at) => refined(value, quarters[at]));
     this.addRows(this.rowBytes, (row) => {
+      row.fill(0);
       // This scale leaves no error along the vector itself, which is the way that any query close to it mostly points.
-      row.writeFloatLE(dot(vector, vector) / dot(vector, values) || step, SCALE_AT);
+      row.writeFloatLE(dot(vector, vector) / dot(vector, kept) || step, SCALE_AT);
       row.writeDoubleLE(key, KEY_AT);
       row.set(values, VALUES_AT);
+      quarters.forEach((quarter, at) => (row[VALUES_AT + this.dimensions + (at >> 2)] |= quarter << ((at & 3) * 2)));
       row.writeUInt32LE(crc32(row.subarray(SCALE_AT)), 0);
     });
   }
@@ -75,7 +84,7 @@ export class VectorMatrix {
   unitVector(key: number): Float32Array | undefined {
     const offset = this.offsets.get(key);
     if (offset === undefined) return undefined;
-    const vector = new Float32Array(this.valuesAt(offset));
+    const vector = this.read(offset, new Float32Array(this.dimensions));
     const length = Math.sqrt(dot(vector, vector)) || 1;
     for (let at = 0; at < vector.length; at++) vector[at] /= length;
     return vector;
@@ -85,19 +94,18 @@ export class VectorMatrix {
   cosine(query: Float32Array, key: number): number {
     const offset = this.offsets.get(key);
     if (offset === undefined) return 0;
-    const values = this.valuesAt(offset);
-    let sum = 0;
-    for (let at = 0; at < values.length; at++) sum += query[at] * values[at];
-    return Math.max(LEAST_COSINE, sum * this.scanner.bytes.readFloatLE(offset + SCALE_AT));
+    return Math.max(LEAST_COSINE, dot(query, this.read(offset, this.scratch)) * this.scanner.bytes.readFloatLE(offset + SCALE_AT));
   }
 
-  /** An exact scan, by slot. */
+  /** A scan of every allowed row, by slot. */
   cosines(query: Float32Array, table: ItemTable, allowed: Allowed): Float32Array {
     const offsets = this.placementIn(table).offsets.slice(0, table.last + 1);
     if (allowed !== table.columns.alive || table.count < table.last) {
       for (let slot = 1; slot < offsets.length; slot++) if (!allowed[slot]) offsets[slot] = 0;
     }
-    return this.scanner.score(query, offsets);
+    const scores = this.scanner.score(query, offsets);
+    for (const slot of topSlots(table, scores, RESCORED)) scores[slot] = this.cosine(query, table.columns.vectorKey[slot]);
+    return scores;
   }
 
   /** The living slots that have no vector. */
@@ -118,9 +126,18 @@ export class VectorMatrix {
     return placement;
   }
 
-  private valuesAt(offset: number): Int8Array {
-    return new Int8Array(this.scanner.bytes.buffer, offset + VALUES_AT, this.dimensions);
+  /** A row's values, before its scale. */
+  private read(offset: number, into: Float32Array): Float32Array {
+    const { bytes } = this.scanner;
+    const [values, quartersAt] = [new Int8Array(bytes.buffer, offset + VALUES_AT, into.length), offset + VALUES_AT + into.length];
+    for (let at = 0; at < into.length; at++) into[at] = refined(values[at], (bytes[quartersAt + (at >> 2)] >> ((at & 3) * 2)) & 3);
+    return into;
   }
+}
+
+/** The middle of that quarter of the span which rounds to `value`. */
+function refined(value: number, quarter: number): number {
+  return value + (quarter - 1.5) / 4;
 }
 
 export function dot(one: Float32Array, other: Float32Array): number {
