@@ -3,6 +3,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { DOWNLOAD, scratchFolder, useWorkbench, writeFiles } from "./support/fixtures";
+import { cli } from "./support/proven-fix";
 import type { Workbench } from "./support/workbench";
 
 const folder = scratchFolder("plain", { "AGENTS.md": "# Agents\n\nRun the linter before every commit.\n" });
@@ -45,6 +46,10 @@ test("pauses and resumes indexing from the status item, and searches meanwhile",
   const notes = Array.from({ length: 5000 }, (_, at) => `- Parcel ${at} left the warehouse by the morning van, and its buyer was told when to expect it.`);
   writeFiles(folder, { "memory/MEMORY.md": notes.join("\n") });
   await expect.poll(ui.status, DOWNLOAD).toMatch(/indexing [1-9]\d?%/);
+  expect(JSON.parse(cli(folder, ["search", "4999", "--json"]))).toMatchObject({
+    hits: { 0: { text: expect.stringContaining("Parcel 4999") } },
+    reason: expect.stringContaining("not embedded yet"),
+  });
   await ui.statusItem.click();
   await ui.row("Pause Indexing").click();
   await expect.poll(ui.status).toContain("indexing paused");

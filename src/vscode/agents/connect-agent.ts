@@ -14,6 +14,7 @@ import { causeOf, MemoryError } from "../../engine/core/errors";
 import { pickRoot, requireRoots } from "../commands/pick-root";
 import { reportFailure } from "../commands/report-failure";
 import { startMemory } from "../commands/start";
+import { assertSaved } from "../notes/assert-saved";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { isPaused } from "../roots/root-state";
@@ -51,14 +52,14 @@ async function changeConnection({ roots, preview, installation }: Connecting, re
   if (!root || !host) return;
   const title = HOST_TITLES[host];
   const plan = await planSetup(root.folder.uri.fsPath, host, remove);
-  assertSaved(root, plan);
+  for (const change of plan.changes) assertSaved(root, change);
   // A notification would fade while the diff is being read, and leave nothing to answer with.
   const ask = (...more: string[]): Thenable<string | undefined> =>
     vscode.window.showInformationMessage(`${verb} ${title}?`, { modal: true, detail: consequences(plan, root) }, verb, ...more);
   const isSettled = plan.changes.length === 0 && (remove || root.status?.capture.state === "on");
   const answer = isSettled ? verb : await (plan.changes.length > 0 ? preview.during(`${verb} ${title}`, plan, ask) : ask());
   if (answer !== verb) return;
-  assertSaved(root, plan);
+  for (const change of plan.changes) assertSaved(root, change);
   await applySetup(plan, installation);
   if (remove) return void vscode.window.showInformationMessage(`${title} is disconnected. What was recorded stays.`);
   const current = (await roots.at(root.folder.uri.fsPath)) ?? root;
@@ -89,11 +90,4 @@ function consequences({ remove, changes, committable }: SetupPlan, root: MemoryR
   const changed = changes.length > 0 && `This changes ${listed(changes.map(({ path }) => path))}.`;
   const recorded = `Its prompts, commands, edits and replies, and your own commands and edits, are then recorded in ${root.settings.folder}/raw/, with secrets masked and out of git.`;
   return (remove ? [changed] : [recorded, changed, commitWarning(committable)]).filter(Boolean).join("\n\n");
-}
-
-/** Writing under unsaved changes would leave the person to choose between theirs and ours. */
-function assertSaved(root: MemoryRoot, { changes }: SetupPlan): void {
-  const unsaved = vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty).map(({ uri }) => uri.fsPath);
-  const open = changes.find(({ path, file }) => [root.uriOf(path), vscode.Uri.file(file)].some(({ fsPath }) => unsaved.includes(fsPath)));
-  if (open) throw new MemoryError("usage", `${open.path} has unsaved changes. Save or revert it, then try again.`);
 }

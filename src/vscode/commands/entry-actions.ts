@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { Entry, MarkedEntry } from "../../engine/core/entry";
+import { assertSaved } from "../notes/assert-saved";
 import { openNote } from "../notes/open-note";
 import type { MemoryRoot } from "../roots/memory-root";
 import { inert } from "../text/plain-text";
@@ -19,12 +20,14 @@ export const ENTRY_ACTIONS = {
 } satisfies Record<string, (root: MemoryRoot, entry: MarkedEntry) => Promise<void>>;
 
 async function pinEntry(root: MemoryRoot, entry: Entry, pinned: boolean): Promise<void> {
+  assertSaved(root, entry);
   await root.memory.call("pin", { id: entry.id, pinned });
   await root.refresh();
   vscode.window.setStatusBarMessage(pinned ? "$(pinned) Pinned: every context now has it" : "$(pin) Unpinned", FEEDBACK_MS);
 }
 
 async function confirmEntry(root: MemoryRoot, entry: Entry): Promise<void> {
+  assertSaved(root, entry);
   await root.memory.call("confirm", entry.id);
   await root.refresh();
   vscode.window.setStatusBarMessage("$(check) Confirmed for the code as it is now", FEEDBACK_MS);
@@ -51,6 +54,7 @@ async function latestOf(root: MemoryRoot, entry: MarkedEntry, passed: string[] =
 }
 
 async function shareEntry(root: MemoryRoot, entry: Entry): Promise<void> {
+  assertSaved(root, entry);
   const { path } = await root.memory.call("share", entry.id);
   await announce(root, `Shared as ${path}. It reaches your team when you commit it.`, path);
 }

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { Entry } from "../../engine/core/entry";
+import { assertSaved } from "../notes/assert-saved";
 import type { MemoryRoot } from "../roots/memory-root";
 import { openingOf } from "../text/entry-text";
 import { inert } from "../text/plain-text";
@@ -8,6 +9,7 @@ import { busy } from "./busy";
 /** Forgetting only hides, so it offers to undo where a deletion would ask first. */
 export async function forgetEntry(root: MemoryRoot, entry: Entry): Promise<void> {
   const forget = async (undo: boolean): Promise<void> => {
+    assertSaved(root, entry);
     await busy(root.memory.call("forget", { id: entry.id, undo }));
     await root.refresh();
   };

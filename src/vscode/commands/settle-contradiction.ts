@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import type { Side } from "../../engine/core/curation-api";
 import type { Entry } from "../../engine/core/entry";
 import { clip } from "../../engine/core/strings";
+import { assertSaved } from "../notes/assert-saved";
 import { openNote } from "../notes/open-note";
 import type { MemoryRoot } from "../roots/memory-root";
 import { flatten, openingOf } from "../text/entry-text";
@@ -12,6 +13,7 @@ import { busy } from "./busy";
 const SLACK_CHARACTERS = 8;
 
 export async function settleContradiction(root: MemoryRoot, entry: Entry, onDecided: () => void): Promise<void> {
+  assertSaved(root, entry);
   const sides = await root.memory.call("sides", entry.id);
   const choices = sides.map(({ text, source }, at) => ({
     label: `$(check) ${inert(clip(readable(text), 200))}`,

@@ -3,6 +3,7 @@ import { ENTRY_ACTIONS } from "../commands/entry-actions";
 import { reportFailure } from "../commands/report-failure";
 import { settleContradiction } from "../commands/settle-contradiction";
 import { fixUri } from "../fixes/show-fix";
+import { assertSaved } from "../notes/assert-saved";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { Row } from "./live-tree";
 import type { TreeNode } from "./tree-node";
@@ -39,5 +40,7 @@ function removes(command: string, { node, parent }: Row<MemoryRoot>): boolean {
 }
 
 export async function tick({ root, entry }: Node, done: boolean): Promise<void> {
-  if (entry) await root.memory.call("tick", { id: entry.id, done }).finally(() => root.refresh());
+  if (!entry) return;
+  assertSaved(root, entry);
+  await root.memory.call("tick", { id: entry.id, done }).finally(() => root.refresh());
 }

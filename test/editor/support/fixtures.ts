@@ -11,7 +11,7 @@ export const DOWNLOAD = { timeout: 540_000 };
 export function writeFiles(folder: string, files: Record<string, string | object>): string {
   for (const [path, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), typeof content === "string" ? content : JSON.stringify(content));
+    writeFileSync(join(folder, path), typeof content === "string" || content instanceof Uint8Array ? content : JSON.stringify(content));
   }
   return folder;
 }
