@@ -54,7 +54,7 @@ test("reads LoCoMo's own format", () => {
 test.each([
   ['{"files":{"memory/../../x.md":"a"},"queries":[]}', "workspace 1: its files must be under memory/"],
   [`${SUITE}\n{"files":{},"queries":[{"gold":[]}]}`, "workspace 2: queries.0.query: "],
-  ["", "it has no labelled question"],
+  ['{"files":{},"queries":[]}', "it has no labelled question"],
 ])("refuses %j", (content, message) => {
   expect(workspace({ "suite.jsonl": content }).run(["bench", "suite.jsonl"])).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
 });

@@ -74,9 +74,19 @@ describe("dates", () => {
   const day = new Date(2026, 1, 13).toISOString();
   const dated = (text, path) => parse(text, path).entries.at(-1).timestamp;
 
-  test.each(["2026-02-13", "2026/2/13", "13.02.2026", "13/02/2026", "2/13/2026", "Feb 13, 2026", "13 February 2026", "2026年2月13日", "20260213"])(
+  test.each(["2026-02-13", "2026/2/13", "13.02.2026", "13/02/2026", "2/13/2026", "Feb 13, 2026", "13 February 2026", "2026年2月13日", "20260213", "2026\u201102\u201113", "２０２６年２月１３日", "13. 2. 2026"])(
     "%s is that local day",
     (written) => expect(dated(`---\ndate: ${written}\n---\ntext`)).toBe(day),
+  );
+
+  test.each(["2026-02-13 2:30\u202fPM", "2026-02-13 2:30 p.m.", "2026-02-13 at 14:30", "2026-02-13 Fri 14:30", "2026-02-13 14:30-15:00", "2026-02-13 14:30–15", "2026年2月13日14：30", "2026年2月13日 下午2:30", "2026年2月13日 14时30分"])(
+    "%s is that local time",
+    (written) => expect(dated(`## ${written}\ntext`)).toBe(new Date(2026, 1, 13, 14, 30).toISOString()),
+  );
+
+  test.each(["2026-02-13 10:00:00+02", "2026-02-13 10:00 GMT+0200", "2026-02-13 16:00 (UTC+8)", "2026-02-13T03:00-05:00", "2026-02-13 03:00 -0500", "2026-02-13 13:30 UTC+5:30", "2026-02-13T10:00:00,000000+02:00", "Fri Feb 13 10:00:00 2026 +0200"])(
+    "%s keeps its zone",
+    (written) => expect(dated(`---\ndate: ${written}\n---\ntext`)).toBe("2026-02-13T08:00:00.000Z"),
   );
 
   test("come from the entry, then front matter, then the file's name", () => {
@@ -109,6 +119,7 @@ describe("files as people save them", () => {
 
   test.each([
     ["memory/bom.md", `\ufeff${clean}`],
+    ["memory/joined.md", clean.replace("# Fix", "\ufeff# Fix")],
     ["memory/crlf.md", clean.replaceAll("\n", "\r\n")],
     ["memory/cr.md", clean.replaceAll("\n", "\r")],
     ["memory/utf16le.md", utf16],
@@ -125,9 +136,12 @@ describe("files as people save them", () => {
   });
 
   test("broken YAML keeps its plain fields, and is named", async () => {
-    const memory = await workspace({ "memory/a.md": "---\nagent: bot\ntitle: Fix: the bug\n---\nzebra" }).open();
+    const broken = "---\nagent: bot\ntitle: Fix: the bug\n---\nzebra";
+    const { open, read } = workspace({ "memory/a.md": broken });
+    const memory = await open();
     expect((await memory.search({ query: "zebra" })).hits).toMatchObject([{ title: "Fix: the bug", agent: "bot", startLine: 5 }]);
     expect((await memory.status()).warnings).toEqual([{ path: "memory/a.md", message: expect.stringMatching(/not valid YAML near line 3/) }]);
+    expect(read("memory/a.md")).toBe(broken);
   });
 
   test("front matter is never run as code", async () => {

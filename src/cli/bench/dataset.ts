@@ -16,10 +16,11 @@ export function readDataset(file: string): Suite[] {
     if (statSync(file).size > LARGEST) throw new Error(`it is over the limit of ${formatBytes(LARGEST)}`);
     const bytes = readFileSync(file);
     const text = decodeText(/\.gz$/i.test(file) ? gunzipSync(bytes, { maxOutputLength: LARGEST }) : bytes).trim();
-    const written = /\.jsonl(\.gz)?$/i.test(file) ? splitLines(text).filter((line) => line.trim()) : [JSON.parse(text) as unknown].flat();
+    if (text === "") throw new Error("it is empty");
+    const written = /\.jsonl(\.gz)?$/i.test(file) ? splitLines(text).filter((line) => line.trim()) : [parseJson(text)].flat();
     const suites = written.map((each, at) => {
       place = `${file}, workspace ${at + 1}`;
-      const value: unknown = typeof each === "string" ? JSON.parse(each) : each;
+      const value: unknown = typeof each === "string" ? parseJson(each.trim()) : each;
       return checked(Object.hasOwn(Object(value) as object, "qa") ? fromLocomo(LOCOMO.parse(value)) : SUITE.parse(value));
     });
     place = file;
@@ -31,8 +32,18 @@ export function readDataset(file: string): Suite[] {
   }
 }
 
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new Error(`it is not valid JSON (${causeOf(error)})`, { cause: error });
+  }
+}
+
 function checked({ files, queries }: Suite): Suite {
   const stray = Object.keys(files).find((path) => !/^memory(\/[^./\\:][^/\\:]*)+$/.test(path));
   if (stray) throw new Error(`its files must be under memory/, with no name that starts with a dot, and ${JSON.stringify(stray)} is not`);
+  const lost = queries.flatMap(({ gold }) => gold).find(({ path }) => !Object.hasOwn(files, path));
+  if (lost) throw new Error(`a question's gold names ${JSON.stringify(lost.path)}, which is not among its files`);
   return { files, queries: queries.filter(({ gold }) => gold.length > 0) };
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-const line = z.number().int().positive();
+const line = z.coerce.number().int().positive();
 
 /** One workspace of a benchmark: its memory files, and questions with the lines that answer them. */
 export const SUITE = z.object({

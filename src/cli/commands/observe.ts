@@ -25,7 +25,7 @@ export function addObserve(program: Command, session: Session): void {
         warn(printable(`memory: line ${line}: ${message}`));
       };
       for await (const lines of inputLines(LIMITS.eventBytes)) {
-        const parsed = lines.map((line) => ({ number: line.number, ...parse(line) }));
+        const parsed = lines.flatMap((line) => parse(line).map((each) => ({ number: line.number, ...each })));
         const [valid, broken] = [parsed.filter(({ problem }) => !problem), parsed.filter(({ problem }) => problem)];
         const { recorded, skipped, reasons, errors } = await memory.observe(valid.map(({ event }) => event as MemoryEvent));
         for (const { number, problem } of broken) refuse(number, problem as string);
@@ -44,11 +44,12 @@ export function addObserve(program: Command, session: Session): void {
     });
 }
 
-function parse({ text }: InputLine): { event?: unknown; problem?: string } {
-  if (text === undefined) return { problem: `The event is over the limit of ${formatBytes(LIMITS.eventBytes)}.` };
+/** A line may hold a list, as PowerShell's `ConvertTo-Json -Compress` makes of several events. */
+function parse({ text }: InputLine): { event?: unknown; problem?: string }[] {
+  if (text === undefined) return [{ problem: `The event is over the limit of ${formatBytes(LIMITS.eventBytes)}.` }];
   try {
-    return { event: JSON.parse(text) };
+    return [JSON.parse(text) as unknown].flat().map((event) => ({ event }));
   } catch {
-    return { problem: "It is not JSON. Each event is one object on one line." };
+    return [{ problem: "It is not JSON. Each event is one object on one line." }];
   }
 }

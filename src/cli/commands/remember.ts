@@ -4,7 +4,7 @@ import { NOTE_KINDS } from "../../engine/core/entry";
 import { MemoryError } from "../../engine/core/errors";
 import { LIMITS } from "../../engine/core/limits";
 import { collect, textFrom } from "../input";
-import { colors, examples, warnOf } from "../output";
+import { colors, examples, warn, warnOf } from "../output";
 import type { Session } from "../session";
 
 /** `PATH:12-20`, `PATH:12`, a compiler's `PATH:12:5`, or `PATH#L12-L20`. */
@@ -45,6 +45,8 @@ export function addRemember(program: Command, session: Session): void {
         ...place,
         supersedes,
       };
+      if (request.text.includes("\ufffd"))
+        warn("warning: Some characters were not UTF-8, and are saved as \ufffd. Send the text as UTF-8 to keep them.");
       const note = await (await session.open()).remember(request);
       session.print(
         note,

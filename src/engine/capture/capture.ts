@@ -1,7 +1,7 @@
 import type { Schedule } from "../archivist/schedule";
 import type { Capture, CaptureStatus, MemoryEvent, Observed } from "../core/events";
 import type { Parts } from "../parts";
-import { createMemoryFolder } from "../store/folders";
+import { createMemoryFolder, makeLocalFolder } from "../store/folders";
 import { allowedWhile } from "./consent";
 
 export function captureStatus({ consent, sessions, layout }: Parts): CaptureStatus {
@@ -51,7 +51,10 @@ export function createCapture(parts: Parts, schedule: Schedule, background: bool
       );
       return Promise.resolve(captureStatus(parts));
     },
-    bookmarksFile: () => Promise.resolve(layout.localFile("imports.json")),
+    bookmarksFile() {
+      makeLocalFolder(layout, ".meta/local");
+      return Promise.resolve(layout.localFile("imports.json"));
+    },
     async recordable(paths) {
       const filter = new (await import("./path-filter")).PathFilter(layout, settings["capture.exclude"]);
       return paths.filter((path) => filter.reasonToSkip(path) === undefined);

@@ -1,6 +1,7 @@
 import { MemoryError } from "../core/errors";
 import type { MemoryEvent } from "../core/events";
 import { formatBytes, LIMITS } from "../core/limits";
+import { plainName } from "../core/strings";
 
 type Kind = "text" | "number" | "boolean" | "texts" | "anything";
 
@@ -31,16 +32,25 @@ const FIELDS: Record<MemoryEvent["type"], Record<string, Kind>> = {
   session_end: {},
 };
 
-/** Takes an event as a script may have spelled it: `null` is absent, and `"1"` is 1. Unknown fields are dropped. */
+const BOOLEANS = new Map([
+  ["true", true],
+  ["false", false],
+]);
+
+/** Takes an event as a script may have spelled it: `exit_code` is `exitCode`, `null` is absent, and `"1"` is 1. Unknown fields are dropped. */
 export function checkEvent(given: unknown): MemoryEvent {
-  const fields = (given ?? {}) as Record<string, unknown>;
-  const type = Object.keys(FIELDS).find((each) => each === String(fields.type).trim().toLowerCase()) as MemoryEvent["type"] | undefined;
+  const written: [string, unknown][] = typeof given === "object" ? Object.entries(given ?? {}) : [];
+  const fields = new Map(
+    written.filter(([, value]) => value !== null && value !== undefined).map(([name, value]) => [plainName(name), value]),
+  );
+  const type = Object.keys(FIELDS).find((each) => plainName(each) === plainName(String(fields.get("type")))) as
+    MemoryEvent["type"] | undefined;
   if (!type) throw new MemoryError("usage", `An event needs a "type": one of ${Object.keys(FIELDS).join(", ")}.`);
   const event: Record<string, unknown> = { type };
   let size = 0;
   for (const [label, kind] of Object.entries({ ...COMMON, ...FIELDS[type] })) {
     const name = label.replace("!", "");
-    const value = fields[name] ?? undefined;
+    const value = fields.get(plainName(name));
     if (value === undefined && name !== label) throw new MemoryError("usage", `An event of type ${type} needs "${name}".`);
     if (value === undefined) continue;
     event[name] = convert(value, kind);
@@ -55,7 +65,7 @@ export function checkEvent(given: unknown): MemoryEvent {
 function convert(value: unknown, kind: Kind): unknown {
   if (kind === "anything") return typeof value === "string" ? value : JSON.stringify(value);
   if (kind === "texts") return Array.isArray(value) && value.every((item) => typeof item === "string") ? value : undefined;
-  if (kind === "boolean") return typeof value === "boolean" ? value : undefined;
+  if (kind === "boolean") return BOOLEANS.get(JSON.stringify(value).replaceAll('"', "").toLowerCase());
   if (typeof value !== "string" && typeof value !== "number") return undefined;
   if (kind === "text") return String(value);
   return String(value).trim() !== "" && Number.isFinite(Number(value)) ? Number(value) : undefined;

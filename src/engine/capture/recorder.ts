@@ -191,7 +191,7 @@ function isSeen({ id, session = "", origin, imported }: MemoryEvent, seen: SeenE
 }
 
 async function timeOf(text: string): Promise<Date> {
-  if (/^1\d{9}(\d{3})?$/.test(text)) return new Date(Number(text.padEnd(13, "0")));
+  if (/^1\d{9}(\d{3})?(\.\d+)?$/.test(text)) return new Date(Number(text) * (Number(text) < 1e11 ? 1000 : 1));
   if (/^(19|20)\d\d-\d\d-\d\dT/.test(text) && !Number.isNaN(Date.parse(text))) return new Date(text);
   const found = (await import("../text/dates")).findDate(text);
   if (typeof found !== "object") throw new MemoryError("usage", '"time" must be an ISO time, such as 2026-02-11T14:05:00Z.');

@@ -39,3 +39,8 @@ export function backticksBeyond(text: string, least: number): string {
 export function proseOf(markdown: string): string {
   return markdown.replace(FENCED_BLOCK, "").trim() || markdown.replace(/^[ \t]*(```|~~~).*$/gm, "");
 }
+
+/** `exitCode`, `exit_code` and `Exit-Code` are one name. */
+export function plainName(name: string): string {
+  return name.toLowerCase().replace(/[\s_-]/g, "");
+}

@@ -6,11 +6,12 @@ export interface TextLine {
 
 /** Lines that are not blank, in the groups in which they arrive. */
 export async function* textLines(chunks: AsyncIterable<string>, longest: number): AsyncGenerator<TextLine[]> {
-  let [unfinished, number] = ["", 0];
+  let [unfinished, number, afterReturn] = ["", 0, false];
   const toLines = (texts: string[]): TextLine[] =>
     texts.map((text) => ({ text: text.length > longest ? undefined : text.trim(), number: ++number })).filter(({ text }) => text !== "");
   for await (const chunk of chunks) {
-    const texts = chunk.split(/\r\n?|\n/);
+    const texts = chunk.slice(afterReturn && chunk.startsWith("\n") ? 1 : 0).split(/\r\n?|\n/);
+    if (chunk) afterReturn = chunk.endsWith("\r");
     // The rest of an overlong line is dropped as it comes.
     texts[0] = unfinished.length > longest ? unfinished : unfinished + texts[0];
     unfinished = texts.pop() as string;

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { causeOf, type Warning } from "../core/errors";
 import { formatBytes, LIMITS } from "../core/limits";
+import { plainName } from "../core/strings";
 import type { Layout } from "../store/layout";
 
 /** Names are relative to the memory folder, in lower case. They are only ever compared with files that the index has read. */
@@ -15,8 +16,8 @@ export interface Rules {
 const DEFAULTS: Rules = { alwaysLoad: ["insights/key_findings.md", "insights/open_questions.md"], crossReference: true };
 
 export async function readRules(layout: Layout): Promise<{ rules: Rules; warnings: Warning[] }> {
-  const file = join(layout.memoryDir, ".meta", "retrieval_rules.yaml");
-  if (!existsSync(file)) return { rules: DEFAULTS, warnings: [] };
+  const file = ["yaml", "yml"].map((ending) => join(layout.memoryDir, ".meta", `retrieval_rules.${ending}`)).find(existsSync);
+  if (!file) return { rules: DEFAULTS, warnings: [] };
   const problems: string[] = [];
   let rules = DEFAULTS;
   try {
@@ -35,10 +36,10 @@ export async function readRules(layout: Layout): Promise<{ rules: Rules; warning
 
 function rulesFrom(data: unknown, folder: string, problems: string[]): Rules {
   const top = mapping(data, "the file");
-  if (!("retrieval_triggers" in top) && Object.keys(top).length > 0) throw new Error("it has no retrieval_triggers");
-  const triggers = mapping(top.retrieval_triggers, "retrieval_triggers");
-  const start = mapping(triggers.on_task_start, "on_task_start");
-  const search = mapping(start.semantic_search, "semantic_search");
+  if (!("retrievaltriggers" in top) && Object.keys(top).length > 0) throw new Error("it has no retrieval_triggers");
+  const triggers = mapping(top.retrievaltriggers, "retrieval_triggers");
+  const start = mapping(triggers.ontaskstart, "on_task_start");
+  const search = mapping(start.semanticsearch, "semantic_search");
   const names = (value: unknown, key: string): string[] | undefined => {
     if (value === undefined || value === null) return undefined;
     return [value].flat().flatMap((item) => {
@@ -50,21 +51,23 @@ function rulesFrom(data: unknown, folder: string, problems: string[]): Rules {
       return [];
     });
   };
-  const topK = search.top_k ?? undefined;
+  const topK = search.topk ?? undefined;
   if (topK !== undefined && !/^\d+$/.test(JSON.stringify(topK).replaceAll('"', ""))) throw new Error("top_k must be a whole number");
-  const crossing = triggers.cross_reference;
-  const when = crossing === false ? false : mapping(crossing === true ? {} : crossing, "cross_reference").when;
+  const crossing = triggers.crossreference;
+  const when = typeof crossing === "object" ? mapping(crossing, "cross_reference").when : crossing;
   return {
-    alwaysLoad: names(start.always_load, "always_load") ?? DEFAULTS.alwaysLoad,
-    searchIn: names(search.search_in, "search_in"),
+    alwaysLoad: names(start.alwaysload, "always_load") ?? DEFAULTS.alwaysLoad,
+    searchIn: names(search.searchin, "search_in"),
     topK: topK === undefined ? undefined : Number(topK),
-    crossReference: when !== false && when !== "never",
+    crossReference: !/^"?(false|no|off|never)"?$/i.test(JSON.stringify(when ?? true)),
   };
 }
 
-/** People also write a mapping as a list of one-key items. */
+/** By the plain names of its keys. People also write a mapping as a list of one-key items. */
 function mapping(value: unknown, name: string): Record<string, unknown> {
   const parts = [value ?? {}].flat() as unknown[];
   if (parts.some((part) => typeof part !== "object")) throw new Error(`${name} must hold keys and values`);
-  return Object.fromEntries(parts.flatMap((part) => Object.entries(part ?? {})));
+  return Object.fromEntries(
+    parts.flatMap((part) => Object.entries(part ?? {}).map(([key, each]): [string, unknown] => [plainName(key), each])),
+  );
 }

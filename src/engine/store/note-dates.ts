@@ -1,5 +1,5 @@
 import { localDay } from "../core/local-time";
-import { findDate, type FoundDate } from "../text/dates";
+import { findDate, withPlainSigns, type FoundDate } from "../text/dates";
 import type { Fields } from "./front-matter";
 
 const DATE_KEYS = ["timestamp", "date", "created", "created_at", "last_updated", "updated", "modified"];
@@ -25,7 +25,7 @@ export function dateUnder(headings: string[], noteDate: Date | undefined, warn: 
   let date = noteDate;
   for (const heading of headings) {
     const found = findDate(heading);
-    const clock = /^\[?([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?(?!\d) ?([ap]m\b)?/i.exec(heading);
+    const clock = /^\[?([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?(?!\d) ?([ap](?:m\b|\.m\.))?/i.exec(withPlainSigns(heading));
     if (found === "ambiguous") {
       warn(ambiguous(heading));
     } else if (found && labels(heading, found)) {

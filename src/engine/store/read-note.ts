@@ -23,8 +23,12 @@ export class NoteReader {
     const decoded = decodeText(bytes);
     const text = decoded.replaceAll("\0", "");
     if (text.length < decoded.length * 0.9)
-      throw new MemoryError("storage", "it is binary, or UTF-16 with no byte-order mark (save it as UTF-8)");
-    return splitLines(this.redact(splitLines(text).join("\n"), { keepContacts: true }));
+      throw new MemoryError(
+        "storage",
+        "it is binary, or has UTF-16 with no byte-order mark, as Windows PowerShell's >> adds (save it as UTF-8)",
+      );
+    // Files that were joined keep their byte-order marks.
+    return splitLines(this.redact(splitLines(text).join("\n").replaceAll("\n\ufeff", "\n"), { keepContacts: true }));
   }
 
   parse({ path, mtime }: NoteFile, bytes: Buffer, isIdTaken?: NoteText["isIdTaken"]): ParsedNote {

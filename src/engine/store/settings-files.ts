@@ -53,16 +53,25 @@ async function parseSettings(bytes: Buffer, warn: (message: string) => void): Pr
   ]);
   const text = decodeText(bytes);
   const errors: Parameters<typeof parse>[1] = [];
-  const values = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) as Record<string, unknown> | null | undefined;
+  const values = new Map(flattened(parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true })));
   if (errors.length > 0) {
     const line = splitLines(text.slice(0, errors[0].offset)).length;
     warn(`Some of its settings may be missed: line ${line} is not valid JSON (${printParseErrorCode(errors[0].error)}).`);
   }
-  for (const name of Object.keys(values ?? {}).filter((each) => /^memory\./i.test(each))) {
+  for (const name of [...values.keys()].filter((each) => /^memory\./i.test(each))) {
     const meant = `memory.${closest(name.slice("memory.".length), SETTING_KEYS)}`;
     if (name !== meant && distance(name.toLowerCase(), meant.toLowerCase()) <= 2) warn(`${name} is not a setting. Did you mean ${meant}?`);
   }
-  return Object.fromEntries(SETTING_KEYS.map((key) => [key, values?.[`memory.${key}`]]));
+  return Object.fromEntries(SETTING_KEYS.map((key) => [key, values.get(`memory.${key}`)]));
+}
+
+/** The editor also takes `"memory.redaction": { "deny": [] }`. A key has at most three parts. */
+function flattened(group: unknown, prefix = ""): [string, unknown][] {
+  if (typeof group !== "object" || group === null || Array.isArray(group)) return [];
+  return Object.entries(group).flatMap(([key, value]): [string, unknown][] => [
+    [prefix + key, value],
+    ...(/^memory(\.\w+)?$/i.test(prefix + key) ? flattened(value, `${prefix}${key}.`) : []),
+  ]);
 }
 
 /** `retrieval.maxFullDocs` is `MEMORY_RETRIEVAL_MAX_FULL_DOCS`. A list is JSON, or comma-separated. */

@@ -2,6 +2,7 @@ import { mkdir, readFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { applyEdits, modify } from "jsonc-parser";
 import writeFileAtomic from "write-file-atomic";
+import { decodeText } from "../../engine/core/decode-text";
 import { systemCode } from "../../engine/core/errors";
 import type { RawSettings, SettingKey } from "../../engine/core/settings";
 
@@ -10,7 +11,7 @@ import type { RawSettings, SettingKey } from "../../engine/core/settings";
  * removed, so what a person or another editor put in the file stays.
  */
 export async function copyUserSettings(file: string, settings: RawSettings, copiedBefore: SettingKey[]): Promise<void> {
-  const before = await readFile(file, "utf8").catch((error: unknown) => {
+  const before = await readFile(file).then(decodeText, (error: unknown) => {
     if (systemCode(error) === "ENOENT") return "{}\n";
     throw error;
   });
