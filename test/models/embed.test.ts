@@ -26,6 +26,20 @@ describe("embedding", () => {
     expect(related).toEqual([[PASSAGES[0]], []]);
   });
 
+  it.each(["数据库备份", "база данных", "Datenbank"])("matches the words of %s to their translations", async (words) => {
+    const [first, ...others] = await openEmbedder({ model: "multilingual" }).matchWords(words, PASSAGES);
+    expect(first).toBeGreaterThan(Math.max(...others) + 0.05);
+  });
+
+  it("reads the words of a ready-made ONNX file as it does those of a converted model", async () => {
+    const passages = ["database backups", "a backup of the databases", "a shady garden", "", "?!"];
+    const [exported, converted] = await Promise.all([QUICK_MODEL, SAFETENSORS_MODEL].map((model) => openEmbedder({ model }).matchWords("database", passages)));
+    expect(exported).toEqual([expect.closeTo(1, 4), expect.any(Number), expect.any(Number), 0, 0]);
+    expect(exported[1]).toBeGreaterThan(exported[2] + 0.3);
+    expect(converted).toEqual(exported.map((match) => expect.closeTo(match, 1)));
+    expect(await openEmbedder().matchWords("?", passages)).toEqual([0, 0, 0, 0, 0]);
+  });
+
   it("gives a converted model the vectors of an independent ONNX export", async () => {
     const converted = await openEmbedder({ model: SAFETENSORS_MODEL }).embed(PASSAGES, "passage");
     const exported = await openEmbedder().embed(PASSAGES, "passage");

@@ -6,7 +6,7 @@ import type { ItemTable } from "./item-table";
 import type { Postings } from "./postings";
 import { topSlots, type Allowed } from "./ranking";
 
-export const SCHEMA = { text: "string", layer: "enum", agent: "enum", session: "enum", time: "number", hidden: "boolean" } as const;
+const SCHEMA = { text: "string", layer: "enum", agent: "enum", session: "enum", time: "number", hidden: "boolean" } as const;
 export const VECTOR_PROPERTY = "embedding";
 
 export interface Where {

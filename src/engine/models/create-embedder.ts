@@ -15,5 +15,6 @@ export function createEmbedder({ model, ...options }: EmbedderOptions): Embedder
     ...local,
     model: resolved.info,
     embed: async (texts, role) => (texts.length === 0 ? [] : call((api) => api.embed(texts, role))),
+    matchWords: (query, passages) => call((api) => api.matchWords(query, passages)),
   };
 }

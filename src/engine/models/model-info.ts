@@ -5,6 +5,8 @@ export interface ModelInfo {
   name: string;
   /** The languages that it knows. */
   languages: "english" | "chinese" | "any";
+  /** Its table of words keeps each close to its translations. */
+  translates?: true;
   /** Under this cosine, a passage is probably not about the query. Models differ widely. */
   relatedCosine: number;
   /** From this cosine up, two short statements that share some words probably say the same. */

@@ -1,7 +1,7 @@
 import type { ModelInfo } from "./model-info";
 import type { Recipe } from "./recipe";
 
-export interface Preset extends Pick<ModelInfo, "languages" | "relatedCosine" | "paraphraseCosine"> {
+export interface Preset extends Pick<ModelInfo, "languages" | "translates" | "relatedCosine" | "paraphraseCosine"> {
   repository: string;
   revision: string;
   /** What the repository's own configuration leaves out. */
@@ -21,6 +21,7 @@ export const PRESETS: Record<string, Preset> = {
     repository: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     revision: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     languages: "any",
+    translates: true,
     relatedCosine: 0.35,
     paraphraseCosine: 0.7,
   },

@@ -39,12 +39,9 @@ export function resolveReranker(): ResolvedModel {
   return { info: { id: modelId(RERANKER.repository, RERANKER), name: RERANKER.repository }, task: "score", source: RERANKER };
 }
 
-function fromHub(
-  name: string,
-  { repository, revision, recipe, languages, relatedCosine, paraphraseCosine }: Preset,
-): ResolvedModel<ModelInfo> {
+function fromHub(name: string, { repository, revision, recipe, ...traits }: Preset): ResolvedModel<ModelInfo> {
   const id = modelId(repository, [repository, revision, recipe]);
-  return { info: { id, name, languages, relatedCosine, paraphraseCosine }, task: "embed", source: { repository, revision }, recipe };
+  return { info: { id, name, ...traits }, task: "embed", source: { repository, revision }, recipe };
 }
 
 function fromFolder(name: string): ResolvedModel<ModelInfo> {

@@ -38,6 +38,8 @@ export interface QueryMeaning {
   relatedCosine: number;
   /** False when the model does not know the query's language. */
   understood: boolean;
+  /** How nearly each passage has the query's words, in any language. Only from a model that knows their translations. */
+  matchWords?: (query: string, passages: string[]) => Promise<number[]>;
 }
 
 /** One model's vectors of the items. */

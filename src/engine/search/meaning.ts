@@ -154,9 +154,10 @@ export class Meaning {
     const vector = await (typing && !wasLoaded ? Promise.race([embedding, sleep(TYPING_WAIT_MS)]) : embedding);
     if (!vector) void embedding.then(this.options.onReady);
     const { matrix } = vectors;
-    return vector && matrix
-      ? { vector, matrix, relatedCosine: embedder.model.relatedCosine, understood: this.understands(text) }
-      : undefined;
+    if (!vector || !matrix) return undefined;
+    const { relatedCosine, translates } = embedder.model;
+    const matchWords: QueryMeaning["matchWords"] = translates && ((query, passages) => embedder.matchWords(query, passages));
+    return { vector, matrix, relatedCosine, understood: this.understands(text), matchWords };
   }
 
   /** Unit vectors for comparing short statements, or nothing when the model cannot help now. A text in a language that it does not know gets none. */

@@ -17,6 +17,13 @@ const STANDING = [
   { text: "Refunds, and other payments.", tags: ["payments"] },
 ];
 const augmented = (kind, note) => ({ name: `ends the page with ${kind}`, options: { with: kind }, notes: STANDING, query: "gateway", gives: { hits: [0, note], standing: [note] } });
+const TRANSLATED = {
+  ...EMBEDDED,
+  notes: ["The queue is slow.", "The pool is slow."],
+  query: "连接池很慢",
+  found: CLOSE,
+  matchWords: async (query, passages) => passages.map((passage) => (/pool|连接池/.test(passage) && !/\bthe\b/i.test(query) ? 0.5 : 0.3)),
+};
 const FACT = "The nightly job copies the orders database to cold storage.";
 const run = (took, output = "pool timeout") => said("Command failed", `\`\`\`sh\nnpm test\n\`\`\`\n\nExit 1, ${took}\n\n${output}`);
 const REPLY = [said("Assistant message", "Port 8443 suits."), said("User message", "Port 8443 then.")];
@@ -42,6 +49,15 @@ export const POST_RETRIEVAL = {
     { name: "puts the user's own words first in a question about them", notes: REPLY, query: "which port did I pick", ...OVERTAKEN },
     { name: "leaves a question about what the assistant said", notes: REPLY, query: "which port did you suggest to me", found: CLOSE, gives: UNCHANGED },
     { name: "leaves a note's heading", notes: ["Port.", { text: "Port.", title: "Ben" }], query: "Ben", found: CLOSE, gives: UNCHANGED },
+  ],
+
+  "rerank.translation": [
+    { name: "trades places and scores", ...TRANSLATED, gives: { hits: [1, 0], scores: [1, 0.9] } },
+    { name: "asks without an English query's stop words", ...TRANSLATED, notes: ["队列很慢", "连接池很慢"], query: "The pool", ...OVERTAKEN },
+    { name: "leaves an entry in the query's language in its place", ...TRANSLATED, notes: [...TRANSLATED.notes, "连接池太小"], found: [[0, 1], [2, 0.95], [1, 0.9]], gives: { hits: [1, 2, 0] } },
+    { name: "leaves a memory in the query's language", ...TRANSLATED, query: "pool", gives: UNCHANGED },
+    { name: "keeps nobody waiting who is typing", ...TRANSLATED, asked: { typing: true }, gives: UNCHANGED },
+    { name: "does nothing with a model that knows no translations", ...TRANSLATED, matchWords: undefined, gives: UNCHANGED },
   ],
 
   "rerank.cross_encoder": [

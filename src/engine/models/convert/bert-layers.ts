@@ -1,5 +1,6 @@
+import { ELEMENT } from "../onnx-format";
 import type { BertConfig } from "./bert-config";
-import { ELEMENT, type OnnxGraph } from "./onnx-graph";
+import type { OnnxGraph } from "./onnx-graph";
 import { quantiseRows, transpose } from "./quantise";
 import type { ReadTensor } from "./safetensors";
 

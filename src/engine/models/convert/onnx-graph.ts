@@ -1,26 +1,8 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import protobuf from "protobufjs";
 import { GRAPH_FILE } from "../installed-model";
+import { ELEMENT, modelMessage } from "../onnx-format";
 
-/** The fields of the ONNX format that we write, under their numbers in its specification. */
-const SCHEMA = `
-  syntax = "proto2";
-  message Model { optional int64 irVersion = 1; optional Graph graph = 7; repeated Opset opsets = 8; }
-  message Opset { optional string domain = 1; optional int64 version = 2; }
-  message Graph { repeated Node nodes = 1; optional string name = 2; repeated Tensor constants = 5; repeated Value inputs = 11; repeated Value outputs = 12; }
-  message Node { repeated string inputs = 1; repeated string outputs = 2; optional string operator = 4; repeated Attribute attributes = 5; optional string domain = 7; }
-  message Attribute { optional string name = 1; optional float f = 2; optional int64 i = 3; optional int32 type = 20; }
-  message Tensor { repeated int64 dims = 1; optional int32 type = 2; optional string name = 8; optional bytes raw = 9; repeated Pair external = 13; optional int32 location = 14; }
-  message Pair { optional string key = 1; optional string value = 2; }
-  message Value { optional string name = 1; optional Type type = 2; }
-  message Type { optional TensorType tensor = 1; }
-  message TensorType { optional int32 element = 1; optional Shape shape = 2; }
-  message Shape { repeated Dimension dims = 1; }
-  message Dimension { optional string name = 2; }
-`;
-
-export const ELEMENT = { float: 1, int8: 3, int32: 6, int64: 7 } as const;
 const ATTRIBUTE = { float: 1, int: 2 } as const;
 const EXTERNAL = 1;
 const RUNTIME_DOMAIN = "com.microsoft";
@@ -82,7 +64,7 @@ export class OnnxGraph {
       { domain: "", version: 17 },
       { domain: RUNTIME_DOMAIN, version: 1 },
     ];
-    const model = protobuf.parse(SCHEMA).root.lookupType("Model").encode({ irVersion: 8, opsets, graph: this.graph });
+    const model = modelMessage().encode({ irVersion: 8, opsets, graph: this.graph });
     await writeFile(join(directory, GRAPH_FILE), model.finish());
     await writeFile(join(directory, WEIGHTS_FILE), this.weights);
     return [GRAPH_FILE, WEIGHTS_FILE];

@@ -7,10 +7,12 @@ import { openEncoder } from "./encoder";
 import { loadTokenizer } from "./load-tokenizer";
 import type { ModelProcessApi, ModelToLoad } from "./protocol";
 import { createWindower } from "./windows";
+import type { WordMatcher } from "./word-match";
 
 export interface LoadedModel {
   name: string;
   embed?: ModelProcessApi["embed"];
+  matchWords?: ModelProcessApi["matchWords"];
   score?: ModelProcessApi["score"];
 }
 
@@ -24,7 +26,14 @@ export async function loadModel({ name, directory, task, recipe, threads }: Mode
     const graph = join(directory, GRAPH_FILE);
     if (task === "score") return { name, score: await openCrossEncoder(runtime.default, graph, loadTokenizer(directory), threads) };
     const encode = await openEncoder(runtime.default, graph, recipe.pooling, threads);
-    return { name, embed: createEmbeddingQueue(createWindower(loadTokenizer(directory), recipe), encode) };
+    const tokenizer = loadTokenizer(directory);
+    let matcher: WordMatcher | undefined;
+    return {
+      name,
+      embed: createEmbeddingQueue(createWindower(tokenizer, recipe), encode),
+      matchWords: async (query, passages) =>
+        (matcher ??= (await import("./word-match")).createWordMatcher(directory, tokenizer))(query, passages),
+    };
   } catch (error) {
     throw new Error(
       `The model ${name} could not be loaded (${causeOf(error)}); run \`memory index\` to repair it, or choose another in memory.embeddingModel.`,

@@ -10,6 +10,7 @@ const api: ModelProcessApi = {
     loaded = await loadModel(model);
   },
   embed: (texts, role) => running(loaded.embed?.(texts, role)),
+  matchWords: (query, passages) => running(loaded.matchWords?.(query, passages)),
   score: (query, passages) => running(loaded.score?.(query, passages)),
   async convert(name, task, source, weights, destination) {
     const { convertModel } = await import("../convert/convert-model");

@@ -12,6 +12,7 @@ export interface ModelToLoad {
 export interface ModelProcessApi {
   load(model: ModelToLoad): Promise<void>;
   embed(texts: string[], role: Role): Promise<Float32Array[]>;
+  matchWords(query: string, passages: string[]): Promise<number[]>;
   score(query: string, passages: string[]): Promise<number[]>;
   /** Turns a folder's tokenizer and one of its weights files into what `load` needs, and names the files that it wrote. */
   convert(name: string, task: Task, source: string, weights: string, destination: string): Promise<string[]>;

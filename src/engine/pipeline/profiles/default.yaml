@@ -12,6 +12,7 @@ pre-retrieval:
   - embedding
   - optimize.period
 post-retrieval:
+  - rerank.translation
   - merge.neighbours
   - rerank.turns
   - rerank.speaker

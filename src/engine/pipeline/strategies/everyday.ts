@@ -9,6 +9,7 @@ import { repeats } from "./post-retrieval/repeats";
 import { speaker } from "./post-retrieval/speaker";
 import { substance } from "./post-retrieval/substance";
 import { topK } from "./post-retrieval/top-k";
+import { translation } from "./post-retrieval/translation";
 import { turns } from "./post-retrieval/turns";
 import { commands } from "./pre-insert/commands";
 import { metadata } from "./pre-insert/metadata";
@@ -21,6 +22,7 @@ export const EVERYDAY: Strategies = {
   "post-insert": {},
   "pre-retrieval": { embedding, "optimize.period": period },
   "post-retrieval": {
+    "rerank.translation": translation,
     "merge.neighbours": neighbours,
     "rerank.turns": turns,
     "rerank.speaker": speaker,

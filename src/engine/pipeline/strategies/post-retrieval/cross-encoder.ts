@@ -2,6 +2,7 @@ import { passageOf } from "../../../search/passage";
 import { languageOf } from "../../../text/language";
 import { SHARE } from "../../options";
 import type { Strategy } from "../../stages";
+import { tradePlaces } from "./trade-places";
 
 const DEFAULTS = {
   candidates: 20,
@@ -14,7 +15,7 @@ const DEFAULTS = {
 /** Text on another subject scores about -11, and seldom over this. */
 const RELATED_LOG_ODDS = -7;
 
-/** A small model reads the query together with each of the best candidates. They trade places and scores, so the scale stays the same. */
+/** A small model reads the query together with each of the best candidates. */
 export const crossEncoder: Strategy<"post-retrieval", typeof DEFAULTS> = {
   defaults: DEFAULTS,
   ranges: { candidates: [0, 100], least_score: SHARE, weight: SHARE },
@@ -34,13 +35,12 @@ export const crossEncoder: Strategy<"post-retrieval", typeof DEFAULTS> = {
     });
     const logOdds = await reranker.score(query.text, passages);
     if (!logOdds) return candidates;
-    const places = contenders.map(({ candidate }) => candidate);
-    const reordered = places
-      .map((candidate, at) => ({
+    return tradePlaces(
+      candidates,
+      contenders.map(({ candidate }, at) => ({
         candidate: { ...candidate, related: logOdds[at] > RELATED_LOG_ODDS },
         worth: candidate.score * Math.exp(options.weight * logOdds[at]),
-      }))
-      .sort((one, other) => other.worth - one.worth);
-    return candidates.map((each) => (places.includes(each) ? { ...reordered[places.indexOf(each)].candidate, score: each.score } : each));
+      })),
+    );
   },
 };
