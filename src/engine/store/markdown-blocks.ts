@@ -3,6 +3,8 @@ import MarkdownIt from "markdown-it";
 /** The parser makes several objects for each block, which for megabytes of short bullets would fill the heap. */
 const WINDOW_CHARACTERS = 256 * 1024;
 const FEW_TOKENS = 1000;
+/** It also keeps five numbers for each line, so a longer block than this is read as several. */
+const MOST_LINES = 1_000_000;
 
 export const markdown = new MarkdownIt({ html: true });
 markdown.core.ruler.enableOnly(["normalize", "block"]);
@@ -27,7 +29,7 @@ export function* blocksOf(lines: string[], firstLine: number, window = WINDOW_CH
     const tokens = markdown.parse(lines.slice(from, to).join("\n"), {});
     const last = tokens.findLast(({ type, level, map }) => map && level === (type === "list_item_open" ? 1 : 0));
     const isWhole = to === lines.length || !last?.map?.[0];
-    if (isWhole && to < lines.length && tokens.length < FEW_TOKENS) {
+    if (isWhole && to < lines.length && tokens.length < FEW_TOKENS && to - from < MOST_LINES) {
       room *= 2;
       continue;
     }

@@ -28,7 +28,7 @@ export class NoteReader {
         "it is binary, or has UTF-16 with no byte-order mark, as Windows PowerShell's >> adds (save it as UTF-8)",
       );
     // Files that were joined keep their byte-order marks.
-    return splitLines(this.redact(splitLines(text).join("\n").replaceAll("\n\ufeff", "\n"), { keepContacts: true }));
+    return splitLines(this.redact(text.replace(/\r\n?/g, "\n").replaceAll("\n\ufeff", "\n"), { keepContacts: true }));
   }
 
   parse({ path, mtime }: NoteFile, bytes: Buffer, isIdTaken?: NoteText["isIdTaken"]): ParsedNote {
