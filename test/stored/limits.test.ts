@@ -10,9 +10,11 @@ const ALIASES = `a0: &a0 [x, x]\n${Array.from({ length: 40 }, (_, at) => `a${at 
 const [PROFILE, RULES, SETTINGS] = ["memory/.meta/profiles/deep.yaml", "memory/.meta/retrieval_rules.yaml", ".vscode/settings.json"];
 const event = (output) => JSON.stringify(fail("npm test", output));
 
-/** With too small a heap for anything that grows faster than its input. */
+/** Too small for anything that grows faster than its input. */
+const SMALL_HEAP = { NODE_OPTIONS: "--max-old-space-size=256" };
+
 function capped(files, args, input = "") {
-  return workspace({ "memory/MEMORY.md": "- zebra\n", ...files }).run(args, { input, env: { NODE_OPTIONS: "--max-old-space-size=256" } });
+  return workspace({ "memory/MEMORY.md": "- zebra\n", ...files }).run(args, { input, env: SMALL_HEAP });
 }
 
 test.each([
@@ -21,6 +23,8 @@ test.each([
   ["entries", () => ({ "memory/a/MEMORY.md": "- a\n".repeat(LIMITS.entries + 1) }), /a\/MEMORY\.md: .*limit of 500,000 entries/],
   ["entries, in 16 MB of tiny bullets", () => ({ "memory/a/MEMORY.md": "- a\n".repeat(LIMITS.noteBytes / 4) }), /a\/MEMORY\.md: .*limit of 500,000 entries/],
   ["entries, in 16 MB of tiny headings", () => ({ "memory/a.md": "# a\n".repeat(LIMITS.noteBytes / 4) }), /a\.md: .*limit of 500,000 entries/],
+  ["entries, in indented bullets", () => ({ "memory/a/MEMORY.md": "   - a\r\n".repeat(LIMITS.noteBytes / 8) }), /a\/MEMORY\.md: .*limit of 500,000 entries/],
+  ["entries, in underlined headings", () => ({ "memory/a.md": "abcd\n--\n".repeat(LIMITS.noteBytes / 8) }), /a\.md: .*limit of 500,000 entries/],
   ["nesting in front matter", () => ({ "memory/a.md": `---\nanchors: ${"[".repeat(60_000)}\n---\n`, "memory/b.md": `---\na:\n${"- ".repeat(30_000)}\n---\n` }), /a\.md: .*not valid YAML[^]*b\.md: .*not valid YAML/],
   ["aliases in front matter", () => ({ "memory/a.md": `---\n${ALIASES}---\n` }), /a\.md: .*not valid YAML/],
   ["nesting in a profile", () => ({ [PROFILE]: `structure: ${"[".repeat(60_000)}`, [SETTINGS]: '{"memory.profile":"deep"}' }), /deep\.yaml: .*100 levels/],
@@ -52,6 +56,22 @@ test("an event that is too large or too deep is dropped, and a huge line or a fl
   expect(stderr).toMatch(/line 1: .*limit of 16 MB[^]*line 2: .*nested too deeply/);
 });
 
+test("text that looks like a very deep path, as base64 does, is recorded, and still hides a secret file's content", () => {
+  const deep = "a/".repeat(MB);
+  const events = [
+    { type: "tool", tool: "upload", input: { image: deep }, output: "okapi" },
+    { type: "tool", tool: "read", input: { file: `${deep}.env` }, output: "heron" },
+    { type: "exec", command: "cat notes.txt", cwd: deep, exitCode: 1, output: "no such file" },
+    { type: "write_file", path: `${deep}a.ts`, after: "a" },
+  ];
+  const place = workspace();
+  place.json(["init"]);
+  const input = events.map((each) => JSON.stringify(each)).join("\n");
+  expect(place.json(["observe"], { input, env: SMALL_HEAP })).toMatchObject({ recorded: 3, skipped: 1 });
+  const records = place.list("memory/raw").map((name) => place.readIfFile(`memory/raw/${name}`)).join("");
+  expect([records.includes("okapi"), records.includes("heron"), records.length < 10_000]).toEqual([true, false, true]);
+});
+
 test("a hook and a batch say that JSON is nested too deeply, and the batch carries on", () => {
   const deep = "[".repeat(50_000) + "]".repeat(50_000);
   const hook = capped({}, ["hook", "claude-code"], `{"hook_event_name":"PostToolUse","tool_input":${deep}}`);
@@ -63,6 +83,7 @@ test("a hook and a batch say that JSON is nested too deeply, and the batch carri
 test.each([
   ["one huge line", () => "word ".repeat(MB / 2)],
   ["deep quotes and brackets", () => `${"> ".repeat(MB / 2)}\n\n${"[".repeat(MB)}`],
+  ["a flood of empty lines", () => "\n".repeat(8 * MB)],
   ["a flood of bullets", () => "- a\n".repeat(MB / 2)],
 ])("%s in a note is read to its end", (_, text) => {
   const { status, stdout } = capped({ "memory/a.md": `${text()}\n\nokapi\n` }, ["search", "okapi", "--json"]);

@@ -74,7 +74,7 @@ function keepCommand(event: ExecEvent, { layout, paths, ignoreCommands }: KeepOp
   // A rule such as `private/**` also covers `cat a.txt` that runs in that folder.
   const output = dumpsSecrets(command, (path) => paths.isSecret(path) || paths.isSecret(`${folder}/${path}`)) ? "" : clean(event.output);
   const verdict = verdictOf({ command, exitCode, failed: event.failed, output });
-  const cwd = clean(folder) || ".";
+  const cwd = oneLine(clean(folder), 500) || ".";
   return {
     type: "exec",
     command: shorten(clean(whole), LONGEST.command),

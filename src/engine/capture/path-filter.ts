@@ -9,6 +9,8 @@ import { repositoryRoot } from "../store/worktree";
 const NEVER = [".git", "node_modules/", ".storage/", "__pycache__/", ".venv/", ".DS_Store", "*.sw[op]", "*~"];
 const BINARY =
   /\.(png|jpe?g|gif|webp|ico|bmp|pdf|zip|[tx]?gz|bz2|xz|7z|jar|class|exe|dll|so|dylib|[oa]|pyc|wasm|node|bin|onnx|safetensors|sqlite3?|db|woff2?|[ot]tf|mp[34]|mov|wav|vsix)$/i;
+/** Matching a path costs the square of its depth, and base64 looks like a very deep one. */
+const MOST_NAMES = 100;
 
 /** Decides which files' changes are worth a record, and safe to have one. */
 export class PathFilter {
@@ -27,10 +29,8 @@ export class PathFilter {
 
   /** Takes any path, also one outside the workspace. */
   isSecret(path: string): boolean {
-    const plain = path
-      .split(/[\\/]/)
-      .filter((name) => !/^(\.{0,2}|~|\w:)$/.test(name))
-      .join("/");
+    const names = path.split(/[\\/]/).filter((name) => !/^(\.{0,2}|~|\w:)$/.test(name));
+    const plain = names.toSpliced(MOST_NAMES / 2, Math.max(0, names.length - MOST_NAMES)).join("/");
     // Each pattern stands alone, so that a workspace's `!` cannot undo one of ours.
     this.excluded ??= this.exclude.map((pattern) => ignore().add(pattern.replaceAll("\\", "/")));
     return plain !== "" && this.excluded.some((rule) => rule.ignores(plain));
@@ -40,6 +40,7 @@ export class PathFilter {
     const file = this.layout.fileOf(given.replaceAll("\\", "/"));
     const path = this.layout.pathOf(file);
     if (path === "" || !isInside(this.layout.workspace, file)) return "outside the workspace";
+    if (path.split("/").length > MOST_NAMES) return "path too deep";
     if (isInside(this.layout.memoryDir, file)) return "memory itself";
     if (this.isSecret(path)) return "excluded file";
     if (BINARY.test(path)) return "binary file";
