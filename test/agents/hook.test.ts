@@ -245,3 +245,18 @@ test("a damaged code cache is passed over", async () => {
   send("pass");
   expect(await kindsIn(place.memory)).toHaveLength(2);
 });
+
+test("a hook that adds to its code cache exits cleanly, and the next one can use it", async () => {
+  const place = await live();
+  const preload = join(place.root, "always-add.cjs");
+  // Only a run that draws a low number adds to the cache.
+  writeFileSync(
+    preload,
+    `const { random } = Math, vm = require("node:vm");
+    Math.random = () => random() / 100;
+    vm.Script = class extends vm.Script { constructor(...args) { super(...args); console.error("rejected:", this.cachedDataRejected); } };`,
+  );
+  const input = JSON.stringify({ hook_event_name: "PostToolUseFailure", session_id: "s", cwd: place.root, tool_name: "Bash", tool_input: { command: "make" }, error: "Exit code 1\nError: no rule" });
+  const hook = () => place.run(["hook", "claude-code"], { input, env: { NODE_OPTIONS: `--require ${JSON.stringify(preload)}` } });
+  expect([hook(), hook(), hook()].slice(1)).toMatchObject(Array(2).fill({ status: 0, stderr: "rejected: false\n" }));
+});

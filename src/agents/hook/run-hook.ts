@@ -1,7 +1,6 @@
 import { appendFileSync, mkdirSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { parseArgs } from "node:util";
-import { setFlagsFromString } from "node:v8";
 import { decodeText } from "../../engine/core/decode-text";
 import { causeOf } from "../../engine/core/errors";
 import { formatBytes, LIMITS } from "../../engine/core/limits";
@@ -11,6 +10,7 @@ import { hostNamed } from "../hosts";
 import { handleHook } from "./handle-hook";
 import { readPayload, type Happening } from "./payload";
 import { replyTo } from "./reply";
+import { tuneForShortRun } from "./v8-flags";
 
 /** Under the time limit that setup gives the hosts, which would otherwise show an error. */
 const DEADLINE_MS = 8000;
@@ -52,15 +52,6 @@ export async function runHook(args: string[], runtimeDir: string): Promise<never
   } catch (error) {
     return giveUp(error);
   }
-}
-
-/**
- * V8 would compile each of our many patterns twice, and start to optimise code that is about to exit.
- * Cached code fits only the flags that it was made under, so this comes after Node's own modules are loaded, and is undone before ours is saved.
- */
-function tuneForShortRun(): void {
-  setFlagsFromString("--no-regexp-tier-up --no-opt --no-sparkplug");
-  process.prependListener("exit", () => setFlagsFromString("--regexp-tier-up --opt --sparkplug"));
 }
 
 async function standardInput(): Promise<string> {

@@ -6,7 +6,12 @@ import { clearIfAbandoned } from "./process-mark";
 import { writeWhole } from "./whole-file";
 
 /** Runs a CommonJS bundle with the code that an earlier run compiled, since Node 20 has no cache for that. V8 refuses code that does not fit. */
-export function runFromCodeCache(file: string, cacheFile: string, load: NodeJS.Require): void {
+export function runFromCodeCache(
+  file: string,
+  cacheFile: string,
+  load: NodeJS.Require,
+  aroundMaking = (make: () => Buffer): Buffer => make(),
+): void {
   const { size, mtimeMs } = statSync(file);
   // V8 does not check the data, and crashes on any that is damaged.
   const stampOf = (data: Buffer): string => `${JSON.stringify([file, size, mtimeMs, process.version, crc32(data)])}\n`;
@@ -30,7 +35,7 @@ export function runFromCodeCache(file: string, cacheFile: string, load: NodeJS.R
   /** At the end, when the functions that this run needed have been compiled too. */
   function save(): void {
     try {
-      const fresh = script.createCachedData();
+      const fresh = aroundMaking(() => script.createCachedData());
       if (!script.cachedDataRejected && fresh.length <= (cachedData?.length ?? 0)) return;
       const folder = dirname(cacheFile);
       mkdirSync(folder, { recursive: true });
