@@ -28,7 +28,10 @@ export interface MemoryApi {
     query: string,
     options?: Where & Pick<ContextRequest, "maxTokens" | "agent" | "session">,
   ): Promise<{ text: string; tokens: number; sources: Source[] }>;
-  remember(text: string, options?: Where & Omit<RememberRequest, "text">): Promise<Pick<Remembered, "id" | "path">>;
+  remember(
+    text: string,
+    options?: Where & Pick<RememberRequest, "kind" | "tags" | "files" | "supersedes">,
+  ): Promise<Pick<Remembered, "id" | "path">>;
   registerHook(hook: Hook): { dispose(): void };
 }
 
