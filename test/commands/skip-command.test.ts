@@ -13,7 +13,7 @@ test.each<[string, string | undefined]>([
   ...rows("recall", ["node tools/dist/cli.js timeline", "npm test 2>&1 | memory fix -", 'echo "$(memory search pool)"', "bash -c 'memory erase a1'"]),
   ...rows("recall", ["& 'C:\\Program Files\\nodejs\\memory.cmd' remember hello", "pnpm memory digest", "for q in a b; do memory search $q; done"]),
   ...rows("recall", ["cat memory/MEMORY.md", "grep -r pool memory", "Get-Content .\\memory\\MEMORY.md", "cd memory && cat MEMORY.md"]),
-  ...rows("recall", ["tail /srv/shop/memory/raw/user/a.md", "find memory -name '*.md' | xargs cat"]),
+  ...rows("recall", ["tail /srv/shop/memory/raw/user/a.md", "cat /srv/shop/memory/digest/by_agent/*", "find memory -name '*.md' | xargs cat"]),
   ...rows(undefined, ["cd x && npm test", "lsof -i", "git statusx", "git commit -m 'memory search is quick'", "ls | xargs rm", "git diff > a.patch"]),
   ...rows(undefined, ["cat src/memory/pool.c", "grep memory src/a.ts", "node cli.js build", "pytest tests/memory", "export CI=1", "cd x\nmake"]),
   ...rows(undefined, ["cat > a.sh <<'END'\nmemory search x\nEND"]),

@@ -61,7 +61,7 @@ function viewsMemory(invocations: Invocation[], folder: string): boolean {
     const path = `/${written.replaceAll("\\", "/")}/`;
     const at = path.indexOf(`/${name}/`);
     // Further down, it may be source code that shares the name, as in `src/memory/pool.c`.
-    const looksLikeOurs = /\.md\/$|^(?:raw|digests|insights|knowledge_base)\//.test(path.slice(at + name.length + 2));
+    const looksLikeOurs = /\.md\/$|^(?:raw|digest|insights|knowledge_base)\//.test(path.slice(at + name.length + 2));
     return at >= 0 && (looksLikeOurs || /^[./]*$/.test(path.slice(0, at)));
   };
   let entered = false;
