@@ -68,10 +68,12 @@ export async function find(query: Query, parts: Parts, options: FindOptions): Pr
 
   try {
     const isCurrent = upkeep.built && (assumeCurrent || (background && query.typing && !upkeep.stale));
+    let isBehind = false;
     if (!isCurrent) {
       const isLoading = !upkeep.built && !background && query.text.trim() !== "" && (await meaning.startOn(query.text));
       const synced = upkeep.sync({ trace });
-      await (background ? Promise.race([synced, sleep(PATIENCE_MS, undefined, { ref: false })]) : synced);
+      const patience = background ? [sleep(PATIENCE_MS, true, { ref: false })] : [];
+      isBehind = await Promise.race([synced.then(() => false), ...patience]);
       if (!upkeep.built) return await fromMarkdown("The index is still being built.", PATIENCE_MS);
       if (!background) await meaning.complete({ persist: upkeep.mayWrite, budgetMs: EMBEDDING_BUDGET_MS });
       if (isLoading) await rehearse(query, parts);
@@ -89,7 +91,7 @@ export async function find(query: Query, parts: Parts, options: FindOptions): Pr
         byMeaning: false,
       };
     }
-    const catchingUp = upkeep.progress?.phase === "reading";
+    const catchingUp = isBehind || upkeep.progress?.phase === "reading";
     const retriever = await profiles.retriever(options.profile ?? (await profiles.refresh()));
     const findings = await searchIndex(query, options.profile ? { ...retriever, strengthen: undefined } : retriever, trace, parts);
     if (catchingUp) findings.reason = `The index is still catching up with changed files. ${findings.reason ?? ""}`.trim();

@@ -1,10 +1,8 @@
-import { fork, type ChildProcess } from "node:child_process";
-import { join } from "node:path";
+import type { ChildProcess } from "node:child_process";
 import { createBirpc, type BirpcReturn } from "birpc";
 import { MemoryError, causeOf } from "../core/errors";
+import { forkModelProcess, modelScript } from "./fork-model-process";
 import type { ModelProcessApi } from "./process/protocol";
-
-const SCRIPT = "model-process.js";
 
 /** One forked model process. It keeps its parent alive only while a call is waiting. */
 export class ModelChild {
@@ -21,13 +19,7 @@ export class ModelChild {
     runtimeDir: string,
     private readonly idleMs?: number,
   ) {
-    const script = join(runtimeDir, SCRIPT);
-    const child = fork(script, {
-      execArgv: [],
-      env: { ...process.env, ELECTRON_RUN_AS_NODE: "1" },
-      serialization: "advanced",
-      stdio: ["ignore", "ignore", "ignore", "ipc"],
-    });
+    const [script, child] = [modelScript(runtimeDir), forkModelProcess(runtimeDir)];
     this.child = child;
     this.rpc = createBirpc<ModelProcessApi>(
       {},
