@@ -64,7 +64,7 @@ export async function assembleParts(options: MemoryOptions): Promise<Parts> {
   const background = options.watch ?? false;
 
   const redact = createRedactor({ allow: settings["redaction.allow"], deny: settings["redaction.deny"] });
-  const ledger = new Ledger(layout);
+  const ledger = new Ledger(layout, redact);
   let reading: Promise<NoteReader> | undefined;
   const reader = (): Promise<NoteReader> =>
     (reading ??= import("./store/read-note").then(({ NoteReader }) => new NoteReader(redact, ledger)));

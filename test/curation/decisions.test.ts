@@ -215,3 +215,23 @@ describe("sharing", () => {
     expect(read(path).split("---\n")[2].trim()).toBe("The root cause is that the cache key ignores the locale.");
   });
 });
+
+describe("a decision holds", () => {
+  test("when a new rule masks part of its entry", async () => {
+    const place = workspace({ "memory/MEMORY.md": "- The portal of Blackbird is slow.\n- Blackbird pays in May.\n" });
+    const memory = await place.open();
+    await memory.forget({ id: (await first(memory, "portal")).id });
+    await memory.pin({ id: (await first(memory, "pays")).id, pinned: true });
+    const later = await place.open({ settings: { "redaction.deny": ["Blackbird"] } });
+    expect(await later.entries("memory/MEMORY.md")).toMatchObject([{ text: "- [redacted:custom] pays in May.", pinned: true }]);
+  });
+
+  test("for the same record in the main checkout, when it was made in a linked worktree", async () => {
+    const main = await recording(["claude", "codex"].map((agent) => say("user", "The okapi sleeps at noon.", { agent })));
+    const linked = workspace({}, workspace().file("linked"));
+    for (const command of [["init"], ["add", "memory"], ["commit", "-m", "notes"], ["worktree", "add", linked.root]]) main.git(...command);
+    const there = await linked.open();
+    await there.forget({ id: (await first(there, "okapi", { layer: "raw", agent: "codex" })).id });
+    for (const memory of [there, main.memory]) expect((await memory.search({ query: "okapi", layer: "raw" })).hits.map(({ agent }) => agent)).toEqual(["claude"]);
+  });
+});

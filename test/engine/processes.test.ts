@@ -58,7 +58,7 @@ test("no decision is lost, and none comes back, while other processes rewrite th
   await Promise.all(writers.map(({ stdout }) => once(stdout, "data")));
   for (const { stdin } of writers) stdin.end();
   expect(await Promise.all(writers.map((writer) => once(writer, "exit")))).toEqual(names.map(() => [0, null]));
-  const ledger = new Ledger(new Layout(root, "memory"));
+  const ledger = new Ledger(new Layout(root, "memory"), (text) => text);
   const expected = names.flatMap((name) => Array.from({ length: 60 }, (_, at) => `${name}-${at}`));
   expect([ledger.decisions().map(({ id }) => id).sort(), ledger.warnings]).toEqual([expected.sort(), []]);
 });

@@ -4,6 +4,7 @@ import type { Warning } from "../core/api";
 import type { Entry } from "../core/entry";
 import { causeOf } from "../core/errors";
 import { writeWhole } from "../core/whole-file";
+import type { Redactor } from "../redaction/redactor";
 import { differOnlyByTypos } from "../text/typos";
 import { makeLocalFolder } from "./folders";
 import type { Layout } from "./layout";
@@ -37,7 +38,10 @@ export class Ledger {
   private stamp = "";
   private standing: Decision[] = [];
 
-  constructor(private readonly layout: Layout) {
+  constructor(
+    private readonly layout: Layout,
+    private readonly redact: Redactor,
+  ) {
     this.file = join(layout.localDir(".meta/local"), "ledger.jsonl");
   }
 
@@ -83,7 +87,7 @@ export class Ledger {
       const decisions = readFileSync(this.file, "utf8")
         .split("\n")
         .flatMap((line) => parseDecision(line) ?? []);
-      const erased = new Set(decisions.filter(isErased));
+      const erased = new Set(decisions.filter((decision) => isErased({ ...decision, path: this.layout.fromPortable(decision.path) })));
       const erasedIds = new Set<string | undefined>(Array.from(erased, ({ id }) => id));
       const kept = decisions.filter((decision) => !erased.has(decision) && !erasedIds.has(decision.by));
       writeWhole(this.file, kept.map((decision) => JSON.stringify(decision)).join("\n"));
@@ -93,8 +97,9 @@ export class Ledger {
   private append(decision: Decision): void {
     makeLocalFolder(this.layout, ".meta/local");
     this.layout.assertOwn(this.file);
+    const path = this.layout.localFolderOf(decision.path) ? this.layout.portable(decision.path) : decision.path;
     // The leading break ends any line that a killed writer left unfinished.
-    this.locked(() => appendFileSync(this.file, `\n${JSON.stringify(decision)}`, { flush: true }));
+    this.locked(() => appendFileSync(this.file, `\n${JSON.stringify({ ...decision, path })}`, { flush: true }));
   }
 
   /** A line that is appended while the file is being rewritten would be lost. */
@@ -102,12 +107,26 @@ export class Ledger {
     withLockSync(this.layout.localFile("ledger.lock"), write);
   }
 
+  /** A rule that was added since masks the entry anew, and changes its id. Its text must still be recognised. */
+  private asSeenNow(decision: Decision): Decision {
+    const { layout, redact } = this;
+    let masked: string | undefined;
+    return {
+      ...decision,
+      path: layout.fromPortable(decision.path),
+      // Masking is slow to start, and a search mostly needs the id alone.
+      get text(): string {
+        return (masked ??= redact(decision.text, { keepContacts: true }));
+      },
+    };
+  }
+
   private read(stamp: string): void {
     this.layout.assertContains(this.file);
     const lines = stamp ? readFileSync(this.file, "utf8").split("\n") : [];
     const decisions = lines.filter((line) => line.trim()).map(parseDecision);
     const latest = new Map(decisions.flatMap((decision) => (decision ? [[`${decision.id} ${actionOf(decision)}`, decision]] : [])));
-    this.standing = [...latest.values()].filter(({ action }) => action !== "restore");
+    this.standing = [...latest.values()].filter(({ action }) => action !== "restore").map((decision) => this.asSeenNow(decision));
     this.stamp = stamp;
     const damaged = decisions.filter((decision) => !decision).length;
     this.warnings = damaged > 0 ? [{ path: this.layout.pathOf(this.file), message: `Damaged lines are passed over: ${damaged}.` }] : [];
