@@ -13,7 +13,7 @@ import { createCuration } from "./notes/curation";
 import { assembleParts } from "./parts";
 import { overlap } from "./search/provenance";
 import { cautionsOf, countsOf, filesOf, statusOf, warningsOf } from "./status";
-import { createMemoryFolder, FORMAT_FILE } from "./store/folders";
+import { assertKnownFormat, createMemoryFolder, FORMAT_FILE, FORMAT_VERSION, formatOf } from "./store/folders";
 
 /** The one way into the engine. Opening reads the settings and nothing else. */
 export async function openMemory(options: MemoryOptions): Promise<Memory> {
@@ -40,6 +40,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
 
   const writing = async <Result>(write: () => Result | Promise<Result>): Promise<Result> => {
     try {
+      assertKnownFormat(layout);
       return await write();
     } catch (error) {
       if (error instanceof MemoryError || !systemCode(error)) throw error;
@@ -131,7 +132,8 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
     async close() {
       try {
         await schedule.stop();
-        if (background && (await capture.endOwnSessions()) && schedule.isWanted()) await schedule.runRules();
+        const mayEnd = background && formatOf(layout) <= FORMAT_VERSION;
+        if (mayEnd && (await capture.endOwnSessions()) && schedule.isWanted()) await schedule.runRules();
       } finally {
         await upkeep.close();
         // A command that never looked at the files cannot know that they are as they were.

@@ -84,3 +84,35 @@ test.each([
   expect(place.run(["hook", "claude-code"], { input: JSON.stringify(prompt) }).status).toBe(0);
   expect(stateOf(place, ".")).toEqual(before);
 });
+
+test.each(["memory/.meta/format.json", "memory/.meta/local/format.json"])("a linked worktree is refused the local files when the main checkout's %s is later", async (mark) => {
+  const main = await recording(POOL_STORY, { files: { ...NOTES, "memory/.meta/format.json": '{"version":1}' } });
+  await main.memory.close();
+  const linked = workspace({}, workspace().file("linked"));
+  for (const command of [["init"], ["add", "memory"], ["commit", "-m", "notes"], ["worktree", "add", linked.root]]) main.git(...command);
+  main.write({ [mark]: VERSION });
+  const before = stateOf(main, "memory");
+  for (const place of [main, linked]) expect(place.run(["observe"], { input: JSON.stringify(POOL_STORY[0]) }).stderr).toContain("format 999");
+  expect(stateOf(main, "memory")).toEqual(before);
+});
+
+test("an open memory stops writing when a pull brings a later format", async () => {
+  const place = await recording(POOL_STORY, { files: NOTES, watch: true, now: undefined });
+  const { memory } = place;
+  place.git("init");
+  const { id } = await memory.remember({ text: "An okapi has stripes on its legs." });
+  await memory.observe([POOL_STORY[0]]);
+  await memory.digest();
+  place.write({ "memory/.meta/format.json": VERSION });
+  const before = [stateOf(place, "memory"), stateOf(place, ".git")];
+  for (const write of [
+    () => memory.remember({ text: "tiger" }),
+    () => memory.forget({ id }),
+    () => memory.observe(POOL_STORY),
+    () => memory.digest(),
+    () => memory.erase({ matching: "pool", confirmed: true }),
+    () => memory.backup(place.file("b.zip")),
+  ]) await expect(write()).rejects.toThrow("format 999");
+  await memory.close();
+  expect([stateOf(place, "memory"), stateOf(place, ".git")]).toEqual(before);
+});

@@ -4,7 +4,7 @@ import writeFileAtomic from "write-file-atomic";
 import { causeOf, MemoryError } from "../core/errors";
 import { objectIn } from "../core/json";
 import { formatBytes, LIMITS } from "../core/limits";
-import { FORMAT_VERSION } from "../store/folders";
+import { assertKnownFormat, FORMAT_VERSION } from "../store/folders";
 import type { Layout } from "../store/layout";
 import { contentHash } from "../text/hashes";
 import { fileNamed, isWorthKeeping, memoryFileNames, type Carried } from "./memory-files";
@@ -18,6 +18,7 @@ interface Contents {
 }
 
 export function writeArchive(file: string, layout: Layout): { files: number; bytes: number } {
+  assertKnownFormat(layout);
   const names = memoryFileNames(layout).map((name) => ({ name, stats: statSync(fileNamed(layout, name)) }));
   if (names.length === 0) throw new MemoryError("usage", `There is nothing in ${layout.folder}/ to back up.`);
   assertWithinLimit(names.reduce((sum, { stats }) => sum + stats.size, 0));

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { causeOf, MemoryError, type Warning } from "../core/errors";
 import { count } from "../core/strings";
 import type { Parts } from "../parts";
-import { makeLocalFolder } from "../store/folders";
+import { assertKnownFormat, makeLocalFolder } from "../store/folders";
 import type { SpareCopy } from "./spare-copy";
 
 /** Records are linked as they are written, so this wait risks only the rest. */
@@ -31,6 +31,7 @@ export class Keeper {
     [this.timer, this.isDue] = [undefined, false];
     if (!isDue) return;
     try {
+      assertKnownFormat(this.parts.layout);
       (await import("../store/leftovers")).clearLeftovers(this.parts.layout, { inStorage: !this.parts.storage.laterFormat() });
       const copy = await this.spareCopy();
       if (copy) makeLocalFolder(this.parts.layout, ".meta/local");

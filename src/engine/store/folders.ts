@@ -6,21 +6,30 @@ import type { Layout, LocalFolder } from "./layout";
 
 export const FORMAT_VERSION = 1;
 export const FORMAT_FILE = ".meta/format.json";
+/** For a release that changes the local files to write. Format 1 needs none. */
+const LOCAL_FORMAT_FILE = ".meta/local/format.json";
 
 const LONG_TERM_NOTES = "<!-- Write what you and your agents should always know about this project, one fact to a bullet. -->\n";
 
-/** A later release may store things that this one would misread, so its memory is left untouched. */
+/** A later release may store things that this one would misread, so its memory is left untouched. Asked at each write, as a pull may bring one. */
 export function assertKnownFormat(layout: Layout): void {
-  const file = join(layout.memoryDir, FORMAT_FILE);
-  const isReadable = existsSync(file) && layout.contains(file) && statSync(file).isFile();
-  // Without its zero bytes, UTF-16 reads as ASCII.
-  const version = isReadable ? Number(/"version"\s*:\s*(\d+)/.exec(readFileSync(file, "latin1").replaceAll("\0", ""))?.[1]) : 0;
+  const version = formatOf(layout);
   if (version > FORMAT_VERSION) {
     throw new MemoryError(
       "storage",
       `${layout.folder}/ has format ${version}, and this release reads up to ${FORMAT_VERSION}. Update Workspace Memory.`,
     );
   }
+}
+
+/** Worktrees share the local files, and a switch of branch leaves them as they are. So the main checkout's mark counts too, and one among them. */
+export function formatOf(layout: Layout): number {
+  const files = [layout.memoryDir, layout.localMemoryDir].map((folder) => join(folder, FORMAT_FILE));
+  const versions = [...new Set(files), join(layout.localMemoryDir, LOCAL_FORMAT_FILE)]
+    .filter((file) => existsSync(file) && layout.contains(file) && statSync(file).isFile())
+    // Without its zero bytes, UTF-16 reads as ASCII.
+    .map((file) => Number(/"version"\s*:\s*(\d+)/.exec(readFileSync(file, "latin1").replaceAll("\0", ""))?.[1] ?? 1));
+  return Math.max(1, ...versions);
 }
 
 /** Creates what is missing of the memory folder, and returns the paths that it made. */
@@ -37,6 +46,7 @@ export function createMemoryFolder(layout: Layout, { withNotesFile }: { withNote
 }
 
 export function makeLocalFolder(layout: Layout, name: LocalFolder): string {
+  assertKnownFormat(layout);
   makeIgnoredFolder(layout, layout.localDir(name));
   return layout.localDir(name);
 }
