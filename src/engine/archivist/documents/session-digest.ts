@@ -12,9 +12,10 @@ import { describeFix, evidenceOfFix, listOf } from "./wording";
 /** Three such lines, with their labels and links, stay under 200 words. */
 const MOST_WORDS = 50;
 
-/** Within the memory folder. */
-export function digestNameOf({ id, agents, start }: Session): string {
-  const stamp = `${localDay(new Date(start))}_${localClock(new Date(start))}`.replace(/[-:]/g, "");
+/** Within the memory folder. The time is that in its record's name, so that a change of time zone does not part a digest from a person's edits. */
+export function digestNameOf({ id, agents, start, analyses: [first] }: Session): string {
+  const recorded = first?.ours ? /\/(\d{8}_\d{6})_[^/]*$/.exec(first.path)?.[1] : undefined;
+  const stamp = recorded ?? `${localDay(new Date(start))}_${localClock(new Date(start))}`.replace(/[-:]/g, "");
   return `digest/by_session/${stamp}_${slugOf(agents[0]) || "agent"}-${shortHash(id, 4)}.md`;
 }
 
