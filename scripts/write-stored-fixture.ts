@@ -1,6 +1,6 @@
 // Writes a small workspace as this release stores it, for later releases to open: npm run fixture -- test/fixtures/NAME
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { openMemory } from "../src/engine/memory";
@@ -19,6 +19,8 @@ const timed = (hoursAgo, common, events) =>
 
 const FILES = {
   "src/pool.js": "export function poolSize(workers, reserved) {\n  const most = 20;\n  return Math.min(most, Math.max(1, workers * 2 - reserved));\n}\n",
+  "src/scales.js": "export const tare = (gross, box) => gross - box;\n",
+  "memory/2026-02-12.md": "The attachment size limit is 10 MB.\n",
   "memory/MEMORY.md": "- Invoices are numbered without gaps.\n- The courier collects at noon.\n",
   "memory/2026-02-11.md": "# Deliveries\n\n## Labels\n\nThe label printer jams on glossy paper.\n\n## Pallets\n\nPallets are wrapped twice in winter.\n",
   "memory/.meta/profiles/tags.yaml": "description: Finds tags\nstructure:\n  type: hybrid\n  fusion: rrf\npre-insert:\n  - extract.metadata\n",
@@ -26,7 +28,8 @@ const FILES = {
 
 try {
   for (const [path, text] of Object.entries(FILES)) put(join(root, path), text);
-  const memory = await openMemory({ workspace: root, runtimeDir: resolve("dist") });
+  execFileSync("git", ["init", "--quiet", "--initial-branch=main"], { cwd: root });
+  const memory = await openMemory({ workspace: root, runtimeDir: resolve("dist"), settings: { user: { "raw.retentionDays": 30 } } });
   const found = async (query, layer = "note") => (await memory.search({ query, layer })).hits[0];
   await memory.init();
   await memory.setRecording("agree");
@@ -38,6 +41,29 @@ try {
   const forgotten = await memory.forget({ id: (await found("courier")).id });
   const pinned = await memory.pin({ id: (await found("pallets")).id, pinned: true });
 
+  const ownForgotten = await memory.forget({ id: (await memory.remember({ text: "Gift wrap is free." })).id });
+  const ownPinned = await memory.pin({ id: (await memory.remember({ text: "Customs forms go in the lid." })).id, pinned: true });
+  await memory.forget({ id: (await memory.forget({ id: (await found("glossy")).id })).id, undo: true });
+  const moved = await memory.remember({ text: "Boxes are weighed empty first.", files: ["src/scales.js"] });
+  renameSync(join(root, "src/scales.js"), join(root, "src/weigh.js"));
+  await memory.renamed([{ from: "src/scales.js", to: "src/weigh.js" }]);
+
+  // Retention removes this record, and leaves its analysis as the only copy.
+  await memory.observe(timed(24 * 60, { agent: "cursor", session: "expired" }, [
+    { type: "message", role: "user", text: "Add a banner for the walrus sale" },
+    { type: "write_file", path: "src/banner.js", after: "export const banner = 'sale';\n" },
+  ]));
+  await memory.observe(timed(24 * 20, { agent: "copilot", session: "varied", model: "small", task: "T-1", tokens: 10 }, [
+    { type: "exec", command: "make docs", exitCode: 2, output: "Error: missing theme folder" },
+    { type: "edit_file", path: "Makefile", diff: "@@ -1 +1 @@\n-THEME = old\n+THEME = new" },
+    { type: "exec", command: "make docs", exitCode: 0, output: "done" },
+    { type: "tool", tool: "fetch_rates", input: { zone: "islands" }, output: "ferry surcharge", status: "ok" },
+    { type: "rename_file", from: "src/cart.js", path: "src/basket.js" },
+    { type: "delete_file", path: "src/coupon.js" },
+    { type: "bulk_change", count: 300, paths: ["vendor/a.js"] },
+    { type: "message", role: "assistant", text: "We decided that the attachment size limit is 20 MB." },
+    { type: "note", name: "habits", text: "Stocktaking is in January." },
+  ]));
   await memory.observe(timed(3, { session: "window" }, [
     { type: "exec", command: "npm test", exitCode: 1, output: "Error: pool timeout after 5000 ms\n    at acquire (src/pool.js:2:3)" },
     { type: "edit_file", path: "src/pool.js", diff: "@@ -2 +2 @@\n-  const most = 2;\n+  const most = 20;" },
@@ -58,21 +84,29 @@ try {
   await memory.digest();
   const edited = (await memory.sessions()).sessions.find(({ agents }) => agents.includes("codex")).digest;
   put(join(root, edited), `${readFileSync(join(root, edited), "utf8").replace("are scaled twice", "are scaled twice, by the uploader")}\nAsk the photographer for originals.\n`);
+  const firstIn = async (name) => (await memory.entries(`memory/insights/${name}.md`))[0].id;
+  const lost = await memory.settle({ id: await firstIn("contradictions"), keep: 1 });
+  await memory.tick({ id: await firstIn("action_items"), done: true });
+  const [fix, wrongFix] = (await memory.fixes()).fixes;
+  await memory.markFix({ id: wrongFix.id, wrong: true });
   await memory.digest();
   await memory.index();
-  const [fix] = (await memory.fixes()).fixes;
   await memory.backup(join(scratch, "backup.zip"));
   await memory.close();
 
   // Under their own names, git would leave the local folders out.
   const kept = (path) => path.replace(/(^|[\\/])\.(?=gitignore$|storage[\\/])/g, "$1dot.");
-  for (const path of readdirSync(root, { recursive: true }).filter((each) => statSync(join(root, each)).isFile())) {
-    const bytes = readFileSync(join(root, path));
-    if (bytes.includes(scratch)) throw new Error(`${path} names this machine's folder.`);
-    put(join(target, "workspace", kept(path)), bytes);
-  }
+  const copy = (from, to) => {
+    for (const path of readdirSync(from, { recursive: true }).filter((each) => !/^\.git[\\/]/.test(each) && statSync(join(from, each)).isFile())) {
+      const bytes = readFileSync(join(from, path));
+      if (bytes.includes(scratch)) throw new Error(`${path} names this machine's folder.`);
+      put(join(target, to, kept(path)), bytes);
+    }
+  };
+  copy(root, "workspace");
+  copy(join(root, ".git/workspace-memory"), "spare");
   put(join(target, "backup.zip"), readFileSync(join(scratch, "backup.zip")));
-  const ids = Object.entries({ superseded, remembered, anchored, byAgent, forgotten, pinned, fix }).map(([name, { id }]) => [name, id]);
+  const ids = Object.entries({ superseded, remembered, anchored, byAgent, forgotten, pinned, ownForgotten, ownPinned, moved, lost, fix, wrongFix }).map(([name, { id }]) => [name, id]);
   put(join(target, "facts.json"), `${JSON.stringify({ written: new Date().toISOString(), edited, ids: Object.fromEntries(ids) }, null, 2)}\n`);
 } finally {
   rmSync(scratch, { recursive: true, force: true });

@@ -10,33 +10,48 @@ const POOL_ERROR = "Error: pool timeout after 5000 ms\n    at acquire (src/pool.
 describe.each(FIXTURES)("%s", (name) => {
   const fixture = workspace({}, resolve("test/fixtures", name));
   const { written, edited, ids } = JSON.parse(fixture.read("facts.json"));
-  const files = fixture
-    .list("workspace")
-    .filter((path) => statSync(fixture.file(`workspace/${path}`)).isFile())
-    .map((path) => [path.replaceAll("dot.", "."), readFileSync(fixture.file(`workspace/${path}`))]);
+  const filesIn = (folder) =>
+    fixture
+      .list(folder)
+      .filter((path) => statSync(fixture.file(`${folder}/${path}`)).isFile())
+      .map((path) => [path.replaceAll("dot.", "."), readFileSync(fixture.file(`${folder}/${path}`))]);
+  const files = filesIn("workspace");
   const filesUnder = (pattern) => Object.fromEntries(files.filter(([path]) => pattern.test(path)));
   const open = (place) => place.open({ now: new Date(Date.parse(written) + 86_400_000).toISOString() });
 
   async function expectWhole(place, memory) {
-    expect(await memory.status()).toMatchObject({ warnings: [], forgottenIds: [ids.forgotten] });
+    const { warnings, forgottenIds } = await memory.status();
+    expect([warnings, forgottenIds.sort()]).toEqual([[], [ids.forgotten, ids.ownForgotten, ids.wrongFix].sort()]);
     expect(await texts(memory, "glossy")).toEqual([expect.stringContaining("The label printer jams")]);
     expect(await texts(memory, "courier")).toEqual([]);
     expect((await memory.search({ query: "refunds" })).hits[0]).toMatchObject({ id: ids.remembered, text: "Refunds are paid within ten days." });
     expect((await memory.get(ids.superseded)).entry.supersededBy).toBe(ids.remembered);
     expect((await memory.get(ids.byAgent)).entry).toMatchObject({ agent: "codex", text: "The staging warehouse has no barcode scanner." });
     expect((await memory.context({ query: "glossy" })).text).toMatch(/numbered without gaps[^]*wrapped twice|wrapped twice[^]*numbered without gaps/);
-    expect((await memory.get(ids.pinned)).entry.pinned).toBe(true);
+    for (const id of [ids.pinned, ids.ownPinned]) expect((await memory.get(id)).entry.pinned).toBe(true);
+    expect(await texts(memory, "gift")).toEqual([]);
+    expect(await memory.notesOn({ file: "src/weigh.js" })).toMatchObject([{ entry: { id: ids.moved }, earlierName: "src/scales.js" }]);
     expect((await memory.tryProfile({ profile: "tags", query: "ledgerbook" })).result.hits[0].id).toBe(ids.remembered);
 
     const expectWork = async () => {
       const { sessions } = await memory.sessions();
-      expect(sessions.map(({ agents, commands, failures }) => [...agents, commands, failures])).toEqual([["claude-code", 1, 0], ["codex", 1, 1], ["user", 2, 1]]);
+      const recorded = sessions.filter(({ records }) => !records[0]?.includes("/note-"));
+      expect(recorded.map(({ agents, commands, failures }) => [...agents, commands, failures])).toEqual([["claude-code", 1, 0], ["codex", 1, 1], ["user", 2, 1], ["copilot", 2, 1], ["cursor", 0, 0]]);
+      // Retention removed its record.
+      expect(sessions.at(-1)).toMatchObject({ records: [], topic: "Add a banner for the walrus sale" });
+      expect(await texts(memory, "walrus", { layer: "digest" })).toContainEqual(expect.stringContaining("walrus sale"));
+      expect((await memory.fix("Error: missing theme folder")).fixes).toEqual([]);
+      expect((await memory.get((await memory.get(ids.lost)).entry.supersededBy)).entry.text).toContain("limit is 20 MB");
+      expect(place.read("memory/insights/action_items.md").match(/^- \[.\].*lint/gm)).toEqual([expect.stringContaining("[x]")]);
+      expect((await memory.timeline({ session: "varied" })).items.map(({ text }) => text).join("\n")).toMatch(/fetch_rates[^]*basket\.js[^]*coupon\.js[^]*300/);
+      expect((await memory.search({ query: "stocktaking" })).hits[0]).toMatchObject({ agent: "copilot", text: "Stocktaking is in January." });
       expect((await memory.fix(POOL_ERROR)).fixes).toMatchObject([{ id: ids.fix, files: ["src/pool.js"], diffs: [{ diff: expect.stringContaining("+  const most = 20;") }] }]);
       expect(await texts(memory, "catalogue", { layer: "raw" })).toEqual([expect.stringContaining("Sort the catalogue by weight")]);
+      expect(sessions.find(({ id }) => id === "piped").digest).toBe(edited);
       for (const word of ["uploader", "photographer"]) expect((await memory.search({ query: word })).hits.map(({ path }) => path)).toEqual([edited]);
     };
     await expectWork();
-    expect(await memory.digest()).toMatchObject({ records: 3, fixes: 1, warnings: [] });
+    expect(await memory.digest()).toMatchObject({ fixes: 1, warnings: [] });
     await expectWork();
 
     const anchored = (await memory.notesOn({ file: "src/pool.js" })).find(({ entry }) => entry.id === ids.anchored);
@@ -63,6 +78,14 @@ describe.each(FIXTURES)("%s", (name) => {
     const place = workspace(filesUnder(/^src/));
     const memory = await open(place);
     expect((await memory.restore({ file: fixture.file("backup.zip") })).beside).toEqual([]);
+    await expectWhole(place, memory);
+  });
+
+  test("is restored whole from its spare copy", async () => {
+    const spare = filesIn("spare").map(([path, bytes]) => [`.git/workspace-memory/${path}`, bytes]);
+    const place = workspace({ ...filesUnder(/^src/), ...Object.fromEntries(spare) });
+    const memory = await open(place);
+    expect((await memory.restore({})).beside).toEqual([]);
     await expectWhole(place, memory);
   });
 });
