@@ -20,6 +20,8 @@ test.each([
   ...["key=", "password=$", 'password="', 'secret=\\"', "pass", "password: |\n ", "--token ", "\\", " ", "\x1b[0m", "[redacted:token]"],
   ...["a@", "a@a.", "@a.bc", "://a:", "1 ", "+1", "sk-", "sk-ab-", "eyJ", "eyJaaaaaaaaa.", "Bearer ", "Cookie: a=", "Authorization: Digest a=b,"],
   ...["+\n", "-a\r+", "+password: |\n+ ", "password = a ?? "],
+  ...["echo ", 'echo "', "echo a | b ", "echo a | sudo -a ", "a <<<a ", "sudo -S <<<", "gh secret set ", "kubectl --from-literal=", "put-parameter "],
+  ...['key||"', 'secret","', "${secret:", "salt "],
   ...["mysql ", "mysql -p$", "curl -u ", "docker login ", `${keyMarker("BEGIN")} `, `${keyMarker("END")} `],
 ])("a flood of %j", (unit) => {
   check("", unit, MB);

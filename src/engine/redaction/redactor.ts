@@ -10,11 +10,12 @@ import { findEmails } from "./rules/emails";
 import { findAuthorization, findCookies } from "./rules/headers";
 import { findPhones } from "./rules/phones";
 import { findPrivateKeys } from "./rules/private-keys";
+import { findPipedSecrets } from "./rules/standard-input";
 import { findUrlPasswords } from "./rules/urls";
 import { findVendorTokens } from "./rules/vendor-tokens";
 
 /** Raise this when a rule changes: an index that was built under another version is rebuilt. */
-export const REDACTION_VERSION: number = 3;
+export const REDACTION_VERSION: number = 4;
 
 /** Masks secrets as `[redacted:kind]` and keeps every line break. `keepContacts` leaves e-mail addresses and phone numbers. */
 export type Redactor = (text: string, options?: { keepContacts?: boolean }) => string;
@@ -26,6 +27,7 @@ const SECRET_RULES: Rule[] = [
   findCookies,
   findUrlPasswords,
   findCommandPasswords,
+  findPipedSecrets,
   seeingThroughDiffs(findAssignments),
 ];
 const CONTACT_RULES: Rule[] = [findEmails, findPhones];

@@ -4,15 +4,29 @@ import { isHashOrUuid, isPlaceholder, looksGenerated, looksLikePassword, looksRa
 import { readValue, type Value } from "../values";
 import { classifyName, type NameClass } from "./secret-names";
 
-const NAME_END = /(?:pass|pw|secret|token|key|auth|credential|sig|psk|sess)[\w-]*|密码|口令|密钥|秘钥|令牌/gi;
+const NAME_END = /(?:pass|pw|secret|token|key|auth|credential|sig|psk|sess|salt|pepper)[\w-]*|密码|口令|密钥|秘钥|令牌/gi;
 const NAME_CHARACTER = /[\w.-]/;
 const LONGEST_NAME = 80;
 
-/** `set` can only be giving a value. `labelled` may as well be prose or code. `mentioned` is prose. */
-type Form = "set" | "labelled" | "mentioned";
+/** `set` can only be giving a value. `labelled` may as well be prose or code. `mentioned` is prose. `fallback` stands in when the name is unset. */
+type Form = "set" | "labelled" | "mentioned" | "fallback";
 
 const CLOSE_NAME = String.raw`(?:\\{0,7}["']\]?|\x60|\*\*)?`;
+const QUOTE = String.raw`\\{0,3}["'\x60]`;
+const GAP = String.raw`\s{0,40}`;
+const OR_ELSE = String.raw`(?:\|\||\?\?)=?|\?:|\.(?:unwrap_or(?:_else)?|orElse|getOrElse)\((?:\|_?\| )?(?:String::from\()?`;
+const GETTER = String.raw`(?:env\w{0,12}|get\w{0,16}|fetch|setdefault|config|define)\(${GAP}${QUOTE}`;
 const SEPARATORS: [Form, RegExp][] = [
+  // `env.NAME || "…"`, `getenv("NAME", "…")`, and `${NAME:-…}` as shells, Compose and Spring have it.
+  ["fallback", new RegExp(String.raw`(?:${QUOTE}[\])]{1,2}(?: or| \{|${GAP}(?:${OR_ELSE}))|${GAP}(?:${OR_ELSE}))${GAP}(?=${QUOTE})`, "y")],
+  [
+    "fallback",
+    new RegExp(
+      String.raw`${QUOTE},${GAP}(?:default ?[=:] ?)?(?=${QUOTE})(?<=${GETTER}[\w.:-]{1,80}${QUOTE},${GAP}(?:default ?[=:] ?)?)`,
+      "iy",
+    ),
+  ],
+  ["fallback", /(?::[-=]|:(?![?+\s]|\d{1,3}[:}]))(?<=\$\{[\w.-]{1,80}:[-=]?)/y],
   ["set", /=(?![=>~\s])|%3D/y],
   // A name and a value in neighbouring fields, as in Kubernetes and .NET configuration.
   ["set", /\\{0,3}"?(?:,\s{0,40}\\{0,3}"value\\{0,3}": ?|\r?\n[ \t]{1,40}value: | value=)/y],
@@ -109,9 +123,13 @@ function valueFillingLine(text: string, { named, form, nameStart, valueStart }: 
 function isSecret(text: string, { name, named, form, nameStart }: Assignment, { start, head, quoted }: Value): boolean {
   const isFlag = name.startsWith("--");
   if (isFlag && form === "mentioned" && !quoted && (head.startsWith("-") || SENTENCE_WORD.test(head))) return false;
-  const isGiven = isFlag || form === "set" || (form === "labelled" && quoted);
+  // bcrypt takes a number of rounds in place of a salt.
+  if (/salt$/i.test(name) && /^\d{1,2}$/.test(head)) return false;
+  const isGiven = isFlag || form === "set" || form === "fallback" || (form === "labelled" && quoted);
   if (named === "key") return form !== "mentioned" && head.length >= 20 && looksRandom(head) && !isHashOrUuid(head);
   if (named === "token") return looksRandom(head) || (isGiven && head.length >= 8 && looksLikePassword(head));
+  // Code also falls back on words for a person: `user.password || "(not set)"`.
+  if (form === "fallback") return !/^\(|^(?:not|no)[ _-]|^(?:[A-Z]?[a-z]+ ){1,9}[a-z]+\.?$/i.test(head) && !/^\d{1,3}$/.test(head);
   if (isGiven) return true;
   if (form === "mentioned") return named === "password" ? looksLikePassword(head) : looksRandom(head);
   if (looksLikePassword(head) || /^\d{6,}$/.test(head)) return true;

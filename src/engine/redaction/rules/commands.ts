@@ -23,6 +23,14 @@ const COMMANDS: Command[] = [
   { programs: "openssl", flag: / pass:| -k / },
   { programs: "keytool jarsigner", flag: / -(?:src|dest)?(?:store|key)pass / },
   { programs: "ssh-keygen", flag: / -[NP] / },
+  { programs: "gh", flag: /^ secret set(?: \S{1,120}){0,8}? (?:--body[ =]|-b ?)/ },
+  { programs: "keyvault", flag: /^ secret set(?: \S{1,120}){0,8}? --value[ =]/ },
+  { programs: "secretsmanager", flag: / --secret-string[ =](?!\\?["']?\{)/ },
+  { programs: "put-parameter", flag: /^(?=.{0,200} SecureString)(?: \S{1,120}){0,8}? --value[ =]/ },
+  { programs: "user-secrets", flag: /^ set [^\s-]\S{0,120} / },
+  { programs: "pulumi", flag: /^ config set (?:--secret [^\s-]\S{0,120} |[^\s-]\S{0,120} (?:--secret |(?=\S{1,120} --secret)))/ },
+  { programs: "kubectl oc", flag: / --from-literal(?<= secret generic .{0,400})[ =]["']?[\w.-]{1,80}=/ },
+  { programs: "ConvertTo-SecureString", flag: /^(?=.{0,200} -AsPlainText)(?: -String)? (?=\\?["'])/ },
   { programs: "htpasswd", flag: /^ -[a-zA-Z]{0,3}b[a-zA-Z]{0,3} (?:\S{1,120} ){1,2}(?=\S{1,120}$)/ },
 ];
 

@@ -12,6 +12,7 @@ const KEY_QUALIFIER = anyOf(`
 const TOKEN_QUALIFIER = anyOf(`
   api access refresh auth oauth bearer session security private secret personal bot id csrf xsrf app client admin
   github gh gitlab npm slack vault registry deploy`);
+const SALT_QUALIFIER = anyOf("session password hash auth cookie token key secret signing encryption jwt");
 const SUFFIX = `(?:_${anyOf("\\d+ base value data prod production dev staging test live old new confirmation b64 base64")}|\\d{1,2})?$`;
 
 const COMMON_NAMES = new Map<string, NameClass>([
@@ -33,8 +34,16 @@ const CLASSES: [NameClass, RegExp][] = [
       `(?:pass_?(?:word|wd|phrase|code)|(?:db|user|admin|root|smtp|mail|ssh|ftp|redis|mysql|proxy|auth|require|key|store)_?(?:pass|pwd?))${SUFFIX}`,
     ),
   ],
-  ["secret", new RegExp(`(?:secret|(?:^|_)${KEY_QUALIFIER}_?key|(?:^|_)${TOKEN_QUALIFIER}_?token|^_auth|preshared_?key)${SUFFIX}`)],
-  ["token", new RegExp(`(?:token|(?:^|_)(?:pass|pwd|auth|credentials?|sig|psk)|amz_signature|(?:jsession|phpsess)id)${SUFFIX}`)],
+  [
+    "secret",
+    new RegExp(
+      `(?:secret|(?:^|_)${KEY_QUALIFIER}_?key|(?:^|_)${TOKEN_QUALIFIER}_?token|(?:^|_)${SALT_QUALIFIER}_(?:salt|pepper)|^_auth|preshared_?key)${SUFFIX}`,
+    ),
+  ],
+  [
+    "token",
+    new RegExp(`(?:token|(?:^|_)(?:pass|pwd|auth|credentials?|sig|psk|salt|pepper)|amz_signature|(?:jsession|phpsess)id)${SUFFIX}`),
+  ],
   ["key", new RegExp(`(?:^|_)key${SUFFIX}`)],
 ];
 const NOT_SECRET =
@@ -58,7 +67,7 @@ function classifyByWords(name: string): NameClass | undefined {
   if (!VARIABLE.test(name)) return found;
   // Environment variables are seldom about anything but credentials when they use these words.
   if (/_(?:PASS|PWD)$/.test(name)) return "password";
-  if (/TOKEN$/.test(name)) return "secret";
+  if (/TOKEN$|(?:^|_)(?:SALT|PEPPER)$/.test(name)) return "secret";
   if (found === "key" && name !== "KEY") return "token";
   return found ?? (SECRET_VARIABLE.test(name) && !DESCRIBES.test(name) ? "token" : undefined);
 }
