@@ -1,7 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import { lstat, readFile, realpath, stat } from "node:fs/promises";
-import { isAbsolute, join, relative, sep } from "node:path";
+import { join } from "node:path";
 import { systemCode } from "../../engine/core/errors";
+import { isInside } from "../../engine/core/is-inside";
 import { BrokenConfig } from "./broken-config";
 
 /** Where a path of the workspace really is, or would be made. A repository can hold a link to anywhere. */
@@ -11,8 +12,7 @@ export async function realFile(workspace: string, path: string): Promise<string>
     place = join(place, name);
     if (!(await lstat(place).catch(unlessMissing))) continue;
     const real = await realpath(place).catch(unlessMissing);
-    const way = real === undefined ? ".." : relative(workspace, real);
-    if (!real || way.split(sep)[0] === ".." || isAbsolute(way))
+    if (!real || !isInside(workspace, real))
       throw new BrokenConfig(`${name} is a link that leads ${real ? "out of the workspace" : "nowhere"}`);
     place = real;
   }
