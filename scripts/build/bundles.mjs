@@ -26,7 +26,7 @@ const startableEntries = {
 };
 
 /** These import on demand only for commands other than `search`. Leaving that code out takes a tenth off its time. */
-const SERVE_OTHER_COMMANDS = /[\\/](cli[\\/]commands[\\/](bench|import|mcp|setup)|memory|status|curation|browsing|capture|schedule)\.ts$/;
+const SERVE_OTHER_COMMANDS = /[\\/](cli[\\/]commands[\\/](backup|bench|import|mcp|setup)|memory|status|curation|browsing|capture|schedule)\.ts$/;
 const withoutOtherCommands = {
   name: "without-other-commands",
   setup(build) {

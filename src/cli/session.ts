@@ -7,7 +7,7 @@ import { findWorkspace } from "../engine/core/find-workspace";
 import { isInside } from "../engine/core/is-inside";
 import { MODEL_CHOICES, type RawSettings } from "../engine/core/settings";
 import { openMemory } from "../engine/memory";
-import { print, printable, warn } from "./output";
+import { print, printable, warn, warnOf } from "./output";
 import { ProgressLine } from "./progress";
 
 interface GlobalFlags {
@@ -18,13 +18,18 @@ interface GlobalFlags {
   now?: string;
 }
 
-type OpenOptions = Partial<Pick<MemoryOptions, "watch" | "onNotice" | "workspace">> & { flags?: RawSettings };
+type OpenOptions = Partial<Pick<MemoryOptions, "watch" | "onNotice" | "workspace">> & {
+  flags?: RawSettings;
+  /** The command's result already says whether files have vanished. */
+  tellsOfVanished?: boolean;
+};
 
 /** One run of the command line: its shared flags, its memory and its way of printing. */
 export class Session {
   exitCode = 0;
   readonly progress = new ProgressLine(process.stderr);
   private memory?: Memory;
+  private mustTellOfVanished = false;
 
   constructor(
     private readonly program: Command,
@@ -44,7 +49,7 @@ export class Session {
     return this.program.opts<GlobalFlags>().profile;
   }
 
-  async open({ watch, onNotice, workspace = this.workspace, flags }: OpenOptions = {}): Promise<Memory> {
+  async open({ watch, onNotice, workspace = this.workspace, flags, tellsOfVanished }: OpenOptions = {}): Promise<Memory> {
     const { profile, model, now } = this.program.opts<GlobalFlags>();
     this.memory = await openMemory({
       workspace,
@@ -57,6 +62,7 @@ export class Session {
         onNotice?.(notice);
       },
     });
+    this.mustTellOfVanished = !watch && !tellsOfVanished;
     return this.memory;
   }
 
@@ -79,6 +85,8 @@ export class Session {
   }
 
   async close(): Promise<void> {
+    // Last, so that long output does not push it out of sight.
+    if (this.memory && this.mustTellOfVanished) warnOf(await this.memory.vanishedWarnings());
     await this.memory?.close();
     this.memory = undefined;
   }

@@ -31,7 +31,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
   const { layout, upkeep, standing, ledger, meaning } = parts;
   const background = options.watch ?? false;
   const keeper = new Keeper(parts, background);
-  const backups = createBackups(parts);
+  const backups = createBackups(parts, keeper);
   const capture = createCapture(parts, schedule, background);
   if (background) {
     schedule.start();
@@ -68,9 +68,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
     cancel: () => upkeep.models.cancel(),
     async search(request) {
       const result = await search(request, parts, background);
-      // When nothing matches, it may be because the files are gone.
-      const { vanished, warnings } = result.advice && !request.typing ? await keeper.status() : { vanished: 0, warnings: [] };
-      return { ...result, ...cautionsOf(parts, vanished ? warnings : []) };
+      return { ...result, ...cautionsOf(parts, request.typing ? [] : await keeper.vanishedWarnings()) };
     },
     context: async (request) => (await import("./recall/context")).buildContext(request, parts, background),
     answer: async (request) => (await import("./models/chat/short-answer")).shortAnswer(request, parts),

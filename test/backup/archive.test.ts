@@ -69,6 +69,16 @@ test("a backup replaces an earlier backup, and no other file", () => {
   expect([place.run(["backup", "notes.txt"]).status, place.read("notes.txt")]).toEqual([2, "mine"]);
 });
 
+test("a new clone's backup does not replace one whose records it lacks", async () => {
+  const from = await backedUp();
+  await from.backUp();
+  const [good, clone] = [readFileSync(from.zip), workspace({ "memory/plan.md": "Ship in May.\n" })];
+  expect(clone.run(["backup", from.zip])).toMatchObject({ status: 2, stderr: expect.stringContaining("that this memory lacks") });
+  expect(readFileSync(from.zip)).toEqual(good);
+  clone.json(["restore", from.zip]);
+  expect(clone.run(["backup", from.zip]).status).toBe(0);
+});
+
 test.each([
   [true, { Dockerfile: "FROM node\nCOPY . .\n" }],
   [true, { "api.Dockerfile": 'from node\r\ncopy --chown=app \\\r\n  ["./", "/app"]\r\n' }],

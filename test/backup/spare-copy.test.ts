@@ -1,4 +1,4 @@
-import { appendFileSync, cpSync, mkdirSync, symlinkSync } from "node:fs";
+import { appendFileSync, cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { LATER, POOL_ERROR, POOL_STORY, say, timed } from "../support/events";
 import { workspace } from "../support/workspace";
@@ -39,6 +39,43 @@ test("after git clean -fdx, restore brings back records, edited insights, decisi
   expect(place.json(["fix", POOL_ERROR]).fixes).toHaveLength(1);
   expect(place.git("status", "--porcelain", "--untracked-files=all")).not.toMatch(/raw|local|insights/);
   expect(place.json(["restore"]).restored).toEqual([]);
+});
+
+test("after a clean, a backup is refused and the earlier one stays", () => {
+  const [place, outside] = [repository(), workspace()];
+  place.git("add", ".");
+  place.git("commit", "-m", "Add the notes");
+  const { files } = place.json(["backup", outside.file("b.zip")]);
+  const good = readFileSync(outside.file("b.zip"));
+  place.git("clean", "-fdx");
+  for (const name of ["b.zip", "new.zip"])
+    expect(place.run(["backup", outside.file(name)])).toMatchObject({ status: 2, stderr: expect.stringMatching(/Run `memory restore`.*then back up/) });
+  expect([outside.list(), readFileSync(outside.file("b.zip"))]).toEqual([["b.zip"], good]);
+  place.json(["restore", "--now", LATER]);
+  expect(place.json(["backup", outside.file("b.zip")]).files).toBeGreaterThanOrEqual(files);
+});
+
+test.each([[[]], [["memory/raw"]]])("after git clean -fdx %j, each command says so once, until the files are back", (paths) => {
+  const place = repository();
+  const { id } = place.json(["remember", "Staging is wiped on Mondays."]);
+  place.git("add", ".");
+  place.git("commit", "-m", "Add the notes");
+  const commands = [["search", "staging"], ["context", "staging"], ["timeline"], ["fix", POOL_ERROR], ["get", id], ["get", "memory/raw/a.md"], ["status"], ["index"], ["remember", "More."], ["digest"], ["search", "staging", "--json"]];
+  const mentions = (args) => {
+    const { stdout, stderr } = place.run(args);
+    return [args[0], `${stdout}${stderr}`.split("`memory restore` brings it back").length - 1];
+  };
+  place.git("clean", "-fdx", ...paths);
+  expect(commands.map(mentions)).toEqual(commands.map(([name]) => [name, 1]));
+  expect([["restore"], ["search", "staging"], ["timeline"]].map(mentions)).toEqual([["restore", 0], ["search", 0], ["timeline", 0]]);
+});
+
+test.each([[[], true], [["memory"], false]])("restoring after git clean -fdx %j names memory setup if the hooks went too", (paths, isNamed) => {
+  const place = repository();
+  place.json(["setup", "cursor"]);
+  place.json(["observe"], { input: lines([{ ...say("user", "About herons"), agent: "cursor" }]) });
+  place.git("clean", "-fdx", ...paths);
+  expect(place.run(["restore"]).stderr.includes("`memory setup cursor`")).toBe(isNamed);
 });
 
 test("what only a hook recorded survives, and so does what is recorded between two cleans", () => {

@@ -53,6 +53,13 @@ export async function planSetup(folder: string, host: Host, remove: boolean): Pr
   return plan;
 }
 
+/** A file that cannot be read may still hold them. */
+export async function lacksHooks(workspace: string, host: Host): Promise<boolean> {
+  const [hooksPath] = Object.keys(hostFiles(host, launcherFile(), process.platform));
+  const removal = await planSetup(workspace, host, true).catch(() => undefined);
+  return removal !== undefined && !removal.changes.some(({ path }) => path === hooksPath);
+}
+
 type Outcome = Pick<FileChange, "after" | "receipt">;
 
 async function addition(file: string, before: string | undefined, edit: ConfigEdit): Promise<Outcome> {

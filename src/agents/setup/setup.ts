@@ -2,5 +2,5 @@
 export { applySetup } from "./apply-setup";
 export { NEXT_STEPS } from "./host-files";
 export { refreshLauncher, type Installation } from "./launcher";
-export { planSetup, type SetupPlan } from "./plan-setup";
+export { lacksHooks, planSetup, type SetupPlan } from "./plan-setup";
 export { commitWarning, diffOf, listed } from "./setup-text";

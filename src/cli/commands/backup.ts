@@ -1,8 +1,9 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
+import { HOST_TITLES, HOSTS } from "../../agents/hosts";
 import { formatBytes } from "../../engine/core/limits";
 import { count } from "../../engine/core/strings";
-import { examples, printable } from "../output";
+import { examples, printable, warn } from "../output";
 import type { Session } from "../session";
 
 export function addBackupAndRestore(program: Command, session: Session): void {
@@ -31,5 +32,15 @@ export function addBackupAndRestore(program: Command, session: Session): void {
           restored.length + beside.length > 0 ? `Restored ${count(restored.length + beside.length, "file")}.` : "Nothing was missing.";
         return [done, ...beside.map((path) => printable(`${path} differs from the file next to it, so both are kept.`))].join("\n");
       });
+      await warnOfLostHooks(session.workspace, result.restored);
     });
+}
+
+/** Git does not track an agent's hook file as a rule, so a clean or a new clone lacks it, and recording has stopped. */
+async function warnOfLostHooks(workspace: string, restored: string[]): Promise<void> {
+  const { lacksHooks } = await import("../../agents/setup/setup");
+  for (const host of HOSTS.filter((each) => restored.some((path) => path.includes(`/raw/${each}/`)))) {
+    if (await lacksHooks(workspace, host))
+      warn(`warning: ${HOST_TITLES[host]}'s records are back, but its hooks are missing here. \`memory setup ${host}\` connects it.`);
+  }
 }

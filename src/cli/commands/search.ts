@@ -30,7 +30,7 @@ export function addSearch(program: Command, session: Session): void {
     .action(async (words: string[], { batch, ...flags }: Flags) => {
       if (batch && words.length > 0) throw new MemoryError("usage", "--batch reads its queries from stdin, so it takes none here.");
       if (!batch && words.length === 0) throw new MemoryError("usage", "Say what to search for, as in: memory search pool timeout");
-      const memory = await session.open();
+      const memory = await session.open({ tellsOfVanished: true });
       if (batch) return runBatch(session, (asked) => memory.search({ ...flags, ...asked }), { hits: [] });
       const result = await memory.search({ ...flags, query: await textFrom(words, LIMITS.queryBytes) });
       session.print(result, formatResult);

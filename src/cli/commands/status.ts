@@ -11,7 +11,7 @@ export function addStatus(program: Command, session: Session): void {
   program
     .command("status")
     .description("show how search works here, sizes, and any trouble")
-    .action(async () => session.print(await (await session.open()).status(), formatStatus));
+    .action(async () => session.print(await (await session.open({ tellsOfVanished: true })).status(), formatStatus));
 }
 
 function formatStatus(status: Status): string {

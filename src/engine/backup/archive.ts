@@ -4,10 +4,11 @@ import writeFileAtomic from "write-file-atomic";
 import { causeOf, MemoryError } from "../core/errors";
 import { objectIn } from "../core/json";
 import { formatBytes, LIMITS } from "../core/limits";
+import { count } from "../core/strings";
 import { assertKnownFormat, FORMAT_VERSION } from "../store/folders";
 import type { Layout } from "../store/layout";
 import { contentHash } from "../text/hashes";
-import { fileNamed, isWorthKeeping, memoryFileNames, type Carried } from "./memory-files";
+import { fileNamed, isWorthKeeping, localFolderOf, memoryFileNames, type Carried } from "./memory-files";
 
 /** A backup is a zip of `memory/…` with this list of its files. */
 const CONTENTS = "workspace-memory.json";
@@ -22,8 +23,7 @@ export function writeArchive(file: string, layout: Layout): { files: number; byt
   const names = memoryFileNames(layout).map((name) => ({ name, stats: statSync(fileNamed(layout, name)) }));
   if (names.length === 0) throw new MemoryError("usage", `There is nothing in ${layout.folder}/ to back up.`);
   assertWithinLimit(names.reduce((sum, { stats }) => sum + stats.size, 0));
-  if (existsSync(file) && !isArchive(file))
-    throw new MemoryError("usage", `${file} is there already, and is not a backup. Choose another name.`);
+  if (existsSync(file)) assertReplaceable(file, new Set(names.map(({ name }) => name)));
   const [contents, members]: [Contents, Record<string, Uint8Array>] = [{ version: FORMAT_VERSION, files: {} }, {}];
   for (const { name, stats } of names) {
     members[`memory/${name}`] = readFileSync(fileNamed(layout, name));
@@ -70,11 +70,24 @@ function unzip(file: string, wanted: (name: string) => boolean = () => true): Re
   }
 }
 
-function isArchive(file: string): boolean {
+/** Records are erased and expire one by one. When none is left, the backup is another memory's, or this is a new clone. */
+function assertReplaceable(file: string, names: Set<string>): void {
+  const held = namesIn(file);
+  if (!held) throw new MemoryError("usage", `${file} is there already, and is not a backup. Choose another name.`);
+  const records = held.filter((name) => localFolderOf(name) === "raw");
+  if (records.length > 0 && !records.some((name) => names.has(name)))
+    throw new MemoryError(
+      "usage",
+      `${file} holds ${count(records.length, "record")} that this memory lacks. Add it with \`memory restore\` first, choose another name, or delete it.`,
+    );
+}
+
+function namesIn(file: string): string[] | undefined {
   try {
-    return CONTENTS in unzip(file, (name) => name === CONTENTS);
+    const contents = unzip(file, (name) => name === CONTENTS)[CONTENTS] as Uint8Array | undefined;
+    return contents && Object.keys((objectIn(Buffer.from(contents).toString()) as Partial<Contents>).files ?? {});
   } catch {
-    return false;
+    return undefined;
   }
 }
 

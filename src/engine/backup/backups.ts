@@ -1,11 +1,15 @@
 import type { Backups } from "../core/backup-api";
 import { MemoryError } from "../core/errors";
 import type { Parts } from "../parts";
+import type { Keeper } from "./keeper";
 
 /** Makes and restores backups. The code loads on demand. */
-export function createBackups({ layout, upkeep }: Pick<Parts, "layout" | "upkeep">): Backups {
+export function createBackups({ layout, upkeep }: Pick<Parts, "layout" | "upkeep">, keeper: Keeper): Backups {
   return {
-    backup: async (file) => ({ file, ...(await import("./archive")).writeArchive(file, layout) }),
+    async backup(file) {
+      await keeper.assertNoneVanished("back up");
+      return { file, ...(await import("./archive")).writeArchive(file, layout) };
+    },
     async restore({ file, discard }) {
       if (file !== undefined && discard)
         throw new MemoryError("usage", "Give a backup to restore, or discard what vanished, but not both.");
@@ -20,6 +24,7 @@ export function createBackups({ layout, upkeep }: Pick<Parts, "layout" | "upkeep
       copy?.discard();
       return result;
     },
+    vanishedWarnings: () => keeper.vanishedWarnings(),
     dockerCaution: async () => (upkeep.started ? (await import("./docker")).dockerCaution(layout) : undefined),
   };
 }

@@ -4,6 +4,7 @@ import { count } from "../core/strings";
 import type { Parts } from "../parts";
 import { assertKnownFormat, makeLocalFolder } from "../store/folders";
 import type { SpareCopy } from "./spare-copy";
+import { SparePlace } from "./spare-place";
 
 /** Records are linked as they are written, so this wait risks only the rest. */
 const UPDATE_AFTER_MS = 2000;
@@ -47,31 +48,46 @@ export class Keeper {
 
   async status(): Promise<{ vanished?: number; warnings: Warning[] }> {
     const vanished = await this.vanished();
-    const message = `${count(vanished, "file")} vanished, as after \`git clean\`. A copy was kept: \`memory restore\` brings it back, and \`memory restore --discard\` gives it up.`;
-    return vanished > 0
-      ? { vanished, warnings: [{ path: this.parts.layout.folder, message }] }
-      : { warnings: this.fault ? [this.fault] : [] };
+    return vanished > 0 ? { vanished, warnings: [this.warningOf(vanished)] } : { warnings: this.fault ? [this.fault] : [] };
+  }
+
+  async vanishedWarnings(): Promise<Warning[]> {
+    const vanished = await this.vanished();
+    return vanished > 0 ? [this.warningOf(vanished)] : [];
+  }
+
+  /** For work that would leave out the files that wait to be restored. */
+  async assertNoneVanished(then: string): Promise<void> {
+    if ((await this.vanished()) > 0)
+      throw new MemoryError(
+        "usage",
+        `Files that vanished are still in the spare copy. Run \`memory restore\` or \`memory restore --discard\`, then ${then}.`,
+      );
   }
 
   /** Runs an erasure so that it reaches the spare copy too. It cannot reach into files that wait to be restored. */
   async erasing<Result>(erase: () => Promise<Result>): Promise<Result> {
     this.touch({ wrote: false });
     await this.flush();
-    if ((await this.vanished()) > 0)
-      throw new MemoryError(
-        "usage",
-        "Files that vanished are still in the spare copy. Run `memory restore` or `memory restore --discard`, then erase.",
-      );
+    await this.assertNoneVanished("erase");
     const result = await erase().finally(() => this.flush());
     if (this.fault)
       throw new MemoryError("storage", `${this.fault.message} Delete workspace-memory/ in the git folder, which may still hold the text.`);
     return result;
   }
 
-  private vanished(): Promise<number> {
-    return this.spareCopy()
-      .then((copy) => copy?.vanished().length ?? 0)
-      .catch(() => 0);
+  private async vanished(): Promise<number> {
+    try {
+      if (!SparePlace.of(this.parts.layout)?.oldCopies().length) return 0;
+      return (await this.spareCopy())?.vanished().length ?? 0;
+    } catch {
+      return 0;
+    }
+  }
+
+  private warningOf(vanished: number): Warning {
+    const message = `${count(vanished, "file")} vanished, as after \`git clean\`. A copy was kept: \`memory restore\` brings it back, and \`memory restore --discard\` gives it up.`;
+    return { path: this.parts.layout.folder, message };
   }
 
   private async spareCopy(): Promise<SpareCopy | undefined> {

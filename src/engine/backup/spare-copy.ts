@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { clearIfAbandoned, stemOf } from "../core/process-mark";
 import { Layout, LOCAL_FOLDERS } from "../store/layout";
@@ -35,33 +35,23 @@ export class SpareCopy {
       if (extra.length === 0 || place.copyFor(`${folder}/`) !== copy) continue;
       for (const name of extra) place.drop(name, copy);
     }
-    for (const copy of this.oldCopies())
+    for (const copy of this.place.oldCopies())
       if (this.missingIn(copy).length === 0) rmSync(join(place.dir, copy), { recursive: true, force: true });
   }
 
   /** What was wiped and is not back, oldest first. */
   vanished(): Carried[] {
-    return this.oldCopies().flatMap((copy) => this.missingIn(copy));
+    return this.place.oldCopies().flatMap((copy) => this.missingIn(copy));
   }
 
   discard(): void {
-    for (const copy of this.oldCopies()) rmSync(join(this.place.dir, copy), { recursive: true, force: true });
+    for (const copy of this.place.oldCopies()) rmSync(join(this.place.dir, copy), { recursive: true, force: true });
   }
 
   private currentCopies(): Map<string, string> {
     return new Map(
       LOCAL_FOLDERS.flatMap((folder) => [this.place.copyFor(`${folder}/`)].flatMap((copy) => (copy ? [[folder, copy] as const] : []))),
     );
-  }
-
-  private oldCopies(): string[] {
-    if (!existsSync(this.place.dir)) return [];
-    this.place.assertOwn(this.place.dir);
-    const current = [...this.currentCopies().values()];
-    const copies = readdirSync(this.place.dir, { withFileTypes: true }).filter(
-      (each) => each.isDirectory() && !current.includes(each.name),
-    );
-    return copies.map(({ name }) => name).sort();
   }
 
   private missingIn(copy: string): Carried[] {

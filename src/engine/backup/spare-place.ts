@@ -1,7 +1,7 @@
-import { copyFileSync, linkSync, lstatSync, mkdirSync, renameSync, rmSync, statSync, utimesSync } from "node:fs";
+import { copyFileSync, existsSync, linkSync, lstatSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, utimesSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { draftBeside } from "../core/whole-file";
-import type { Layout } from "../store/layout";
+import { LOCAL_FOLDERS, type Layout } from "../store/layout";
 import { ownGitFolder, repositoryRoot } from "../store/worktree";
 import { fileNamed, localFolderOf } from "./memory-files";
 
@@ -34,7 +34,17 @@ export class SparePlace {
   copyFor(name: string): string | undefined {
     const folder = localFolderOf(name) ?? ".meta/local";
     const stats = statSync(join(this.layout.localDir(folder), ".gitignore"), { throwIfNoEntry: false });
-    return stats && `${folder.replace(/\W/g, "")}-${Math.round(stats.mtimeMs * 1000)}`;
+    return stats && `${stemFor(folder)}${Math.round(stats.mtimeMs * 1000)}`;
+  }
+
+  /** The copies that no folder belongs in any more, oldest first. Every command asks, so it reads no file. */
+  oldCopies(): string[] {
+    const copies = existsSync(this.dir) ? readdirSync(this.dir, { withFileTypes: true }).filter((each) => each.isDirectory()) : [];
+    const isCurrent = (copy: string): boolean =>
+      LOCAL_FOLDERS.some((folder) => copy.startsWith(stemFor(folder)) && this.copyFor(`${folder}/`) === copy);
+    const old = copies.map(({ name }) => name).filter((copy) => !isCurrent(copy));
+    if (old.length > 0) this.assertOwn(this.dir);
+    return old.sort();
   }
 
   /** A local file is hard-linked, so what is appended to it is safe at once and takes no more room. A person's note is copied. */
@@ -67,6 +77,10 @@ export class SparePlace {
       if (lstatSync(each, { throwIfNoEntry: false })?.isSymbolicLink()) throw new Error(`${this.layout.pathOf(each)} is a symbolic link`);
     }
   }
+}
+
+function stemFor(folder: string): string {
+  return `${folder.replace(/\W/g, "")}-`;
 }
 
 /** Not every file system has hard links. */

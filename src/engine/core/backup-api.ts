@@ -1,8 +1,12 @@
+import type { Warning } from "./errors";
+
 export interface Backups {
-  /** Writes the notes and the local files to one zip file, given by its absolute path. The index is left out. */
+  /** Writes the notes and the local files to one zip file, given by its absolute path. The index is left out. Refused while files wait to be restored. */
   backup(file: string): Promise<{ file: string; files: number; bytes: number }>;
   /** From a backup or, with no `file`, what `Status.vanished` counts. `discard` gives those up instead. */
   restore(request: { file?: string; discard?: boolean }): Promise<Restored>;
+  /** Says that files wait to be restored, if any do. Unlike `status`, it does not read the index. */
+  vanishedWarnings(): Promise<Warning[]>;
   /** A warning that a Dockerfile would copy the local files. It is given once. */
   dockerCaution(): Promise<string | undefined>;
 }
