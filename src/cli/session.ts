@@ -7,7 +7,7 @@ import { findWorkspace } from "../engine/core/find-workspace";
 import { isInside } from "../engine/core/is-inside";
 import { MODEL_CHOICES, type RawSettings } from "../engine/core/settings";
 import { openMemory } from "../engine/memory";
-import { print, printable, warn, warnOf } from "./output";
+import { describeMode, print, printable, warn, warnOf } from "./output";
 import { ProgressLine } from "./progress";
 
 interface GlobalFlags {
@@ -82,6 +82,13 @@ export class Session {
   async warnOfDocker(): Promise<void> {
     const caution = await this.memory?.dockerCaution();
     if (caution) warn(printable(`warning: ${caution}`));
+  }
+
+  /** For the commands that rewrite entries without embedding them. */
+  async warnOfMissingVectors(): Promise<void> {
+    // The command's own work is done, so a fault here is not its failure.
+    const status = await this.memory?.status().catch(() => undefined);
+    if (status?.model?.pending) warn(`Search now works ${describeMode(status)}`);
   }
 
   async close(): Promise<void> {

@@ -1,7 +1,8 @@
 import { appendFileSync, cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { expect, test, vi } from "vitest";
+import { cachedModel } from "../models/fixtures";
 import { LATER, POOL_ERROR, POOL_STORY, say, timed } from "../support/events";
-import { workspace } from "../support/workspace";
+import { QUICK_MODEL, workspace } from "../support/workspace";
 
 const lines = (events) => events.map((event) => `${JSON.stringify(event)}\n`).join("");
 const TALK = [say("user", "We decided to keep the ledger in Postgres."), say("user", "TODO: rotate the kestrel certificates")];
@@ -76,6 +77,21 @@ test.each([[[], true], [["memory"], false]])("restoring after git clean -fdx %j 
   place.json(["observe"], { input: lines([{ ...say("user", "About herons"), agent: "cursor" }]) });
   place.git("clean", "-fdx", ...paths);
   expect(place.run(["restore"]).stderr.includes("`memory setup cursor`")).toBe(isNamed);
+});
+
+test("erasing keeps the other entries' vectors, and both it and restoring say when some are missing", async () => {
+  await cachedModel(QUICK_MODEL);
+  const place = repository();
+  const run = (...args) => place.run([...args, "--model", QUICK_MODEL]);
+  const model = () => place.json(["status", "--model", QUICK_MODEL]).model;
+  run("index");
+  expect(run("erase", "--matching", "kestrel", "--yes").stderr).toBe("");
+  expect(model().pending).toBe(0);
+  expect(model().embedded).toBeGreaterThan(5);
+  place.git("clean", "-fdx");
+  const advice = /Search now works by keyword only.*Run `memory index`/;
+  expect(run("restore").stderr).toMatch(advice);
+  expect(run("erase", "--matching", "Postgres", "--yes").stderr).toMatch(advice);
 });
 
 test("what only a hook recorded survives, and so does what is recorded between two cleans", () => {

@@ -33,6 +33,7 @@ export function addBackupAndRestore(program: Command, session: Session): void {
         return [done, ...beside.map((path) => printable(`${path} differs from the file next to it, so both are kept.`))].join("\n");
       });
       await warnOfLostHooks(session.workspace, result.restored);
+      if (result.restored.length > 0) await session.warnOfMissingVectors();
     });
 }
 

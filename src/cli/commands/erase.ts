@@ -32,6 +32,7 @@ export function addErase(program: Command, session: Session): void {
             `warning: ${path} also holds the text, or was shared from it. It is a person's note, so edit it or erase its entry by id.`,
           ),
         );
+      if (result.items.length > 0) await session.warnOfMissingVectors();
     });
 }
 
