@@ -23,11 +23,10 @@ export async function marked<Each extends Entry>(entries: Each[], parts: Parts):
 
 /** By id, for a context. What only its wording shows to be outdated stays in, and says so. */
 export async function doubtsAbout(entries: Entry[], parts: Parts): Promise<ReadonlyMap<string, string>> {
-  const overtaken = Array.from(await overtakenAmong(entries, parts), ([id, { by, change }]): [string, string] => [
-    id,
-    `${by.path}:${by.startLine} says "${change}"`,
-  ]);
-  return new Map([...overtaken, ...(await staleReasonsOf(entries, parts))]);
+  const doubts = new Map(await staleReasonsOf(entries, parts));
+  for (const [id, { by, change }] of await overtakenAmong(entries, parts))
+    doubts.set(id, [`${by.path}:${by.startLine} says "${change}"`, doubts.get(id)].filter(Boolean).join("; "));
+  return doubts;
 }
 
 function markOf(overtaken: Overtaken | undefined): Pick<MarkedEntry, "supersededBy" | "disputedBy"> | undefined {

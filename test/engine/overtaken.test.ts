@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { workspace } from "../support/workspace";
+import { CHANGES, LOOK_ALIKES } from "./change-pairs";
 
 const [OLD, NEW] = ["memory/2026-02-01.md", "memory/2026-03-01.md"];
 const dated = (old, news) => workspace({ [OLD]: `${old}\n`, [NEW]: `${news}\n` });
@@ -56,9 +57,34 @@ describe("a later note that reports a change", () => {
     ["The staging timeout is 30 seconds", "The production timeout is now 60 seconds"],
     ["The API timeout is 30 seconds", "The API timeout is 60 seconds"],
     ["We moved to pnpm", "We use npm"],
+    ...LOOK_ALIKES,
   ])("%j is not marked by %j", async (old, news) => {
     const memory = await dated(old, news).open();
     expect(marks([...(await memory.entries(OLD)), ...(await memory.entries(NEW))])).toEqual(["", ""]);
+  });
+
+  test.each(CHANGES)("%j follows %j in a search and a context", async (old, news, query) => {
+    const memory = await dated(old, news).open();
+    expect(await found(memory, query)).toEqual([news, expect.stringMatching(/ (superseded|disputed)$/)]);
+    expect((await memory.context({ query })).text).toContain(`${NEW}:1 ${news}\n${OLD}:1 [stale: ${NEW}:1 says "`);
+  });
+
+  test("that names what it left leads a file edited since, and is quoted wherever that file is pinned", async () => {
+    const news = "Switched from Jest to Vitest";
+    const memory = await workspace({ "memory/MEMORY.md": "- We use Jest for unit tests\n", "memory/2020-01-01.md": `${news}\n` }).open();
+    expect(await found(memory, "unit tests")).toEqual([news, "- We use Jest for unit tests disputed"]);
+    expect((await memory.context({ query: "billing" })).text).toContain(`says "${news}"]`);
+  });
+
+  test("disputes a mention above it, and leaves one below it alone", async () => {
+    const memory = await workspace({ "memory/MEMORY.md": "- Redis needs a password\n- Dropped Redis\n- Redis keys can go\n" }).open();
+    expect(marks(await memory.entries("memory/MEMORY.md"))).toEqual(["disputed", "", ""]);
+  });
+
+  test("leads through a chain of replacements, even back to the start", async () => {
+    const notes = ["- We use Jest for unit tests", "- Switched from Jest to Vitest", "- Replaced Vitest with Jest"];
+    const memory = await workspace({ "memory/MEMORY.md": `${notes.join("\n")}\n` }).open();
+    expect((await found(memory, "unit tests"))[0]).toBe(notes[2]);
   });
 
   test("only disputes an entry that says more, is pinned, or may be the later one", async () => {

@@ -1,4 +1,4 @@
-import { CHANGE_CUE } from "../archivist/claims/change-cue";
+import { CHANGE_CUE, DEPARTURE_CUE } from "../archivist/claims/change-cue";
 import type { Clues } from "../archivist/claims/changes";
 import type { Entry } from "../core/entry";
 
@@ -11,7 +11,9 @@ const MOST_A_FILE = 200;
 
 /** Found while a note is indexed, so that a search need not read every note to learn which of its hits are outdated. */
 export async function changesReportedIn(entries: Entry[]): Promise<ReportedChange[] | undefined> {
-  const cued = entries.filter(({ layer, text }) => layer === "note" && CHANGE_CUE.test(text)).slice(-MOST_A_FILE);
+  const cued = entries
+    .filter(({ layer, text }) => layer === "note" && (CHANGE_CUE.test(text) || DEPARTURE_CUE.test(text)))
+    .slice(-MOST_A_FILE);
   if (cued.length === 0) return undefined;
   const { cluesTo } = await import("../archivist/claims/changes");
   const changes = cued.flatMap(({ id, text }) => cluesTo(text).map((clues) => ({ id, ...clues })));

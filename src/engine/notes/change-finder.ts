@@ -24,12 +24,12 @@ export class ChangeFinder {
       .flatMap(({ path, changes = [] }) => changes.toReversed().map((change) => ({ ...change, path })));
     newestFirst.slice(0, MOST_CHANGES).forEach((reported, rank) => {
       const change = { ...reported, rank };
-      for (const term of new Set([...change.subject, ...change.rivals]))
+      for (const term of new Set([...change.subject, ...change.rivals, ...change.gone.flatMap((terms) => terms.slice(0, 1))]))
         if (!this.byTerm.get(term)?.push(change)) this.byTerm.set(term, [change]);
     });
   }
 
-  /** The entries that report a change in much the same words as a sentence of this one. Reading them properly is far slower. */
+  /** The entries that report a change in much the same words as a sentence of this one, or give up something that it names. Reading them properly is far slower. */
   near({ id, text }: Entry): { slot: number; entry: Entry }[] {
     if (this.byTerm.size === 0) return [];
     const changes = new Set(text.split(SENTENCE_END).flatMap((sentence) => this.resembling(sentence)));
@@ -44,11 +44,13 @@ export class ChangeFinder {
     const tokens = tokenize(sentence).filter(({ kind }) => kind !== "stop" && kind !== "letter");
     const terms = new Set(tokens.map(({ term }) => term));
     const words = new Set(tokens.map(({ start }) => start)).size;
-    if (words < 2) return [];
-    return [...new Set([...terms].flatMap((term) => this.byTerm.get(term) ?? []))].filter(({ subject, rivals }) => {
+    return [...new Set([...terms].flatMap((term) => this.byTerm.get(term) ?? []))].filter(({ subject, rivals, gone }) => {
+      if (gone.some((thing) => thing.length > 0 && thing.every((term) => terms.has(term)))) return true;
       const shared = subject.filter((term) => terms.has(term)).length;
       const missing = subject.length - shared;
-      return words - shared <= MOST_OTHER_WORDS && (shared > missing || (missing <= 2 && rivals.some((term) => terms.has(term))));
+      return (
+        words >= 2 && words - shared <= MOST_OTHER_WORDS && (shared > missing || (missing <= 2 && rivals.some((term) => terms.has(term))))
+      );
     });
   }
 

@@ -11,7 +11,7 @@ export interface Overtaken {
   by: Entry;
   /** The sentence that reports the change. */
   change: string;
-  /** By the dates, or the files' times, the change came afterwards. */
+  /** By the dates, the files' times or its wording, the change came afterwards. */
   later: boolean;
   /** It is surely later, the entry says nothing else, and nobody has vouched for it. */
   wholly: boolean;
@@ -56,16 +56,17 @@ export async function overtakenAmong(entries: Entry[], options: OvertakenOptions
   for (const { old, by } of pairs.sort((one, other) => inOrder(one.by, other.by))) {
     const undone = undoneIn(read(old), read(by));
     if (!undone) continue;
-    const sides = [undone.statement, undone.change].map(inline);
+    const sides = [undone.statement.text, undone.change].map(inline);
     if ((state.dismissed ??= dismissedIn(catalog)).some((item) => sides.every((side) => item.includes(side)))) continue;
     // Of two changes, the order decides. A plain statement from the same moment is what a change replaces.
-    const isChangeToo = read(old).changes.some(({ text }) => text === undone.statement);
-    if (isChangeToo && inOrder(old, by) > 0) continue;
-    const later = isChangeToo ? inOrder(old, by) < 0 : old.timestamp <= by.timestamp;
+    const isChangeToo = undone.statement.isChange;
+    // What only mentions a thing below the news of its going was written in the knowledge of it.
+    if ((isChangeToo || (undone.partly && old.path === by.path)) && inOrder(old, by) > 0) continue;
+    const isDatedLater = isChangeToo ? inOrder(old, by) < 0 : old.timestamp <= by.timestamp;
     // An undated change may be far older than its file's last edit.
-    const isSurelyLater = old.path === by.path ? inOrder(old, by) < 0 : later && !by.undated;
-    const wholly = isSurelyLater && read(old).single && !pins.has(old.id) && !winners.has(old.id);
-    overtaken.set(old.id, { by, change: undone.change, later, wholly });
+    const isSurelyLater = old.path === by.path ? inOrder(old, by) < 0 : isDatedLater && !by.undated;
+    const wholly = isSurelyLater && !undone.partly && read(old).single && !pins.has(old.id) && !winners.has(old.id);
+    overtaken.set(old.id, { by, change: undone.change, later: isDatedLater || undone.leaves, wholly });
   }
   return overtaken;
 }

@@ -5,3 +5,7 @@ export const CHANGE_CUE = new RegExp(
   String.raw`\b(?:${MOVED}|(?:moved|switched) away|stopped using|no longer|any ?more|(?<!\b(?:for|right|until|by) )now)\b|改[用成为]|换成|[移换]到|不再`,
   "i",
 );
+
+/** Every sentence that gives something up has one of these words, and so have many that do not. */
+export const DEPARTURE_CUE =
+  /\b(?:moved|switched|migrat(?:ed|ion)|ported|changed|renamed|(?:up|down)graded|replace[ds]|superseded|swapped|dropped|removed|ditched|retired|abandoned|uninstalled|decommissioned|rid of|stopped using|no longer|any ?more|now us(?:e|es|ing)|now instead|is gone)\b|迁移?到|[换改][成为用到]|[替取]代|替换|不再|[弃停]用|[移删]除|去掉/i;

@@ -1,7 +1,7 @@
-import { tokenize } from "../../text/tokenizer";
 import { CHANGE_CUE } from "./change-cue";
 import { conflictBetween } from "./conflict-rules";
 import { assertionsIn } from "./conflicts";
+import { departuresIn, relianceOn, searchTermsOf, type Departure } from "./departures";
 import { LIGHT_WORDS, NEGATING, RIVAL_FAMILY, rivalsOf, SETTING_FAMILY, termOf } from "./lexicon";
 import { readClaim, type Reading } from "./reading";
 import { wordsIn } from "./words";
@@ -13,64 +13,99 @@ const NOT_YET =
 /** Elsewhere these say what a statement is about. */
 const MOVED = /\b(?:(?:up|down)graded|reverted)(?= (?:to|from) )/i;
 
+const SAYS_MORE = /[,;，；、和]|\b(?:and|but|or)\b/i;
+/** "Dropped Redis" is a whole report. */
+const FEWEST_WORDS = 2;
+
 /** Search terms, by which the entries that a change may concern are found without reading their sentences. */
 export interface Clues {
   subject: string[];
   rivals: string[];
+  /** Of each thing that it gives up. */
+  gone: string[][];
 }
 
-/** An entry's statements, and those of them that report a change. */
+export interface Statement extends Reading {
+  departures: Departure[];
+  isChange: boolean;
+}
+
 export interface Statements {
-  all: Reading[];
-  changes: Reading[];
+  all: Statement[];
+  title: string;
   /** It has one statement and nothing else. */
   single: boolean;
   /** The platforms, environments and the like that its headings name. */
   settings: string[];
 }
 
+export interface Undoing {
+  statement: Statement;
+  change: string;
+  /** The statement may hold in part. */
+  partly: boolean;
+  /** The change names what the statement relies on as the thing it left, so the wording shows which came first. */
+  leaves: boolean;
+}
+
 export function statementsOf({ text, title }: { text: string; title: string }): Statements {
-  const all = assertionsIn(text).map((each) => ({ ...readClaim({ text: each.replace(MOVED, "moved") }), text: each }));
+  const all = assertionsIn(text, FEWEST_WORDS).map((each) => {
+    const departures = departuresIn(each);
+    return {
+      ...readClaim({ text: each.replace(MOVED, "moved") }),
+      text: each,
+      departures,
+      isChange: departures.length > 0 || isCued(each),
+    };
+  });
   return {
     all,
-    changes: all.filter((reading) => isChange(reading.text)),
+    title,
     single: all.length === 1 && wordsIn(text.replace(/^\d+[.)] /, "")).length <= wordsIn(all[0].text).length,
     settings: wordsIn(title).flatMap(({ lower }) => (SETTING_FAMILY.has(termOf(lower)) ? termOf(lower) : [])),
   };
 }
 
 export function cluesTo(markdown: string): Clues[] {
-  const termsOf = (words: string[]): string[] => [
-    ...new Set(tokenize(words.join(" ")).flatMap(({ term, kind }) => (kind === "stop" || kind === "letter" ? [] : term))),
-  ];
-  return assertionsIn(markdown)
-    .filter(isChange)
-    .map((text) => {
-      const words = wordsIn(text.replace(/\b(?:because|since|so)\b.*|因为.*/i, "")).map(({ lower }) => lower);
-      const subject = words.filter(
-        (word) =>
-          !LIGHT_WORDS.has(word) &&
-          !NEGATING.has(word) &&
-          !CHANGE_CUE.test(`${word} to`) &&
-          !/^\d/.test(word) &&
-          !RIVAL_FAMILY.has(termOf(word)),
-      );
-      return { subject: termsOf(subject), rivals: termsOf(words.flatMap(rivalsOf)) };
-    });
+  return assertionsIn(markdown, FEWEST_WORDS).flatMap((text) => {
+    const gone = departuresIn(text).flatMap(({ keys }) => keys);
+    if (!isCued(text)) return gone.length > 0 ? { subject: [], rivals: [], gone } : [];
+    const words = wordsIn(text.replace(/\b(?:because|since|so)\b.*|因为.*/i, "")).map(({ lower }) => lower);
+    const subject = words.filter(
+      (word) =>
+        !LIGHT_WORDS.has(word) &&
+        !NEGATING.has(word) &&
+        !CHANGE_CUE.test(`${word} to`) &&
+        !/^\d/.test(word) &&
+        !RIVAL_FAMILY.has(termOf(word)),
+    );
+    return { subject: searchTermsOf(subject), rivals: searchTermsOf(words.flatMap(rivalsOf)), gone };
+  });
 }
 
 /** The statement of `old`, and the change in `news` that it cannot hold with. "Frontend" and "Backend" sections are about different things. */
-export function undoneIn(old: Statements, news: Statements): { statement: string; change: string } | undefined {
+export function undoneIn(old: Statements, news: Statements): Undoing | undefined {
   const differs = (one: string): boolean =>
     !news.settings.includes(one) && news.settings.some((other) => SETTING_FAMILY.get(other) === SETTING_FAMILY.get(one));
   if (old.settings.some(differs)) return undefined;
-  for (const change of news.changes) {
-    const statement = old.all.find((each) => conflictBetween(each, change));
-    if (statement) return { statement: statement.text, change: change.text };
+  for (const change of news.all.filter(({ isChange }) => isChange)) {
+    for (const statement of old.all) {
+      // A statement that is itself a change does not rely on what it left, nor know of a return to it.
+      const left = statement.departures.flatMap(({ gone, implied }) => (implied ? [] : gone.flat()));
+      const isNews = (term: string): boolean => !left.includes(term);
+      const relied = change.departures
+        .map((each) => ({ ...each, gone: each.gone.filter((terms) => terms.some(isNews)), successor: each.successor.filter(isNews) }))
+        .map((departure) => ({ departure, how: relianceOn(departure, statement.text, old.title) }))
+        .find(({ how }) => how);
+      const conflicts = isCued(change.text) && conflictBetween(statement, change) !== undefined;
+      if (!relied && !conflicts) continue;
+      const partly = !conflicts && (relied?.how === "mentions" || SAYS_MORE.test(statement.text));
+      return { statement, change: change.text, partly, leaves: relied !== undefined && !relied.departure.implied };
+    }
   }
   return undefined;
 }
 
-function isChange(text: string): boolean {
+function isCued(text: string): boolean {
   return CHANGE_CUE.test(text) && !NOT_YET.test(text);
 }

@@ -95,6 +95,7 @@ function namesCompete(one: Reading, onlyOne: string[], other: Reading, onlyOther
     return false;
   return (
     (shared >= 2 && follow(ASSIGNED)) ||
+    (shared >= 1 && follow(CHOSEN, MEANS) && leads.some((lead) => /(?<!\bcan )\bnow\b/i.test(lead))) ||
     (shared >= 1 && follow(CHOSEN) && [one, other].every(({ plain }) => /^we\b.* (?:for|as) /i.test(plain)))
   );
 }

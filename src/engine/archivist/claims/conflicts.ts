@@ -39,13 +39,13 @@ export function findConflicts(claims: Claim[], closeness?: Closeness): Conflict[
 }
 
 /** The short plain sentences of a note that are worth comparing. */
-export function assertionsIn(markdown: string): string[] {
+export function assertionsIn(markdown: string, fewestWords = FEWEST_WORDS): string[] {
   const sentences = sentencesIn(markdown).filter(({ text, checkbox, heading }) => {
     const { length } = wordsIn(text.slice(0, 400));
     return (
       !checkbox &&
       !/\b(?:to-?dos?|next steps)\b|待办/i.test(heading) &&
-      length >= FEWEST_WORDS &&
+      length >= fewestWords &&
       length <= MOST_WORDS &&
       text.length <= 300 &&
       !NO_ASSERTION.test(text)

@@ -40,11 +40,14 @@ const OPPOSITES = `enable activate 启用 开启 打开 / disable deactivate 禁
 const DENYING_AXES = 14;
 
 /** A project picks one of each. */
-const RIVALS = `npm pnpm yarn bun; pip poetry uv pipenv conda; maven gradle; postgres mysql mariadb sqlite mongodb dynamodb oracle; redis memcached valkey
+const TOOLS = `npm pnpm yarn bun; pip poetry uv pipenv conda; maven gradle; postgres mysql mariadb sqlite mongodb dynamodb oracle; redis memcached valkey
   jest vitest mocha jasmine ava; pytest unittest; playwright cypress selenium puppeteer; webpack vite esbuild rollup parcel; react vue angular svelte
-  express fastify koa hono; django flask fastapi; eslint biome tslint; main master trunk develop; tabs spaces; aws gcp azure; github gitlab bitbucket
-  jenkins circleci travis; docker podman; nginx apache caddy; kafka rabbitmq sqs nats; rest graphql grpc; json yaml toml xml; terraform pulumi cloudformation
-  python java rust golang typescript javascript ruby kotlin; prisma drizzle typeorm sequelize; pytorch tensorflow jax; rebase squash; camelcase snake_case kebab-case
+  express fastify koa hono; django flask fastapi; eslint biome tslint; aws gcp azure; github gitlab bitbucket; heroku vercel netlify fly.io
+  jenkins circleci travis; docker podman; nginx apache caddy; kafka rabbitmq sqs nats; terraform pulumi cloudformation
+  prisma drizzle typeorm sequelize; pytorch tensorflow jax`;
+/** The later rows are rivals only within one subject. */
+const RIVALS = `${TOOLS}; main master trunk develop; tabs spaces; rest graphql grpc; json yaml toml xml
+  python java rust golang typescript javascript ruby kotlin; rebase squash; camelcase snake_case kebab-case
   monday tuesday wednesday thursday friday saturday sunday 周一 周二 周三 周四 周五 周六 周日; hourly daily nightly weekly monthly; utf-8 utf-16 gbk; lf crlf`;
 
 /** Statements that differ within one of these rows are about different things. */
@@ -70,6 +73,16 @@ const familiesOf = (table: string): ReadonlyMap<string, number> =>
 export function rivalsOf(word: string): string[] {
   const family = RIVAL_FAMILY.get(termOf(word));
   return family === undefined ? [] : words(rows(RIVALS)[family]);
+}
+
+export function rivalToolsOf(word: string): string[] {
+  return (RIVAL_FAMILY.get(termOf(word)) ?? Infinity) < rows(TOOLS).length ? rivalsOf(word) : [];
+}
+
+/** A lower-case word and its synonyms. */
+export function spellingsOf(word: string): string[] {
+  const term = termOf(word);
+  return [...new Set([word, ...words(rows(SYNONYMS).find((row) => stem(words(row)[0]) === term) ?? word)])];
 }
 
 export interface Pole {
