@@ -59,7 +59,7 @@ export async function assembleParts(options: MemoryOptions): Promise<Parts> {
   const layout = new Layout(workspace, settings.folder);
   assertKnownFormat(layout);
   const fixedNow = options.now === undefined ? undefined : await parseNow(options.now);
-  const sources = await listSources(layout, settings.include);
+  const sources = await listSources(layout, settings.include, settingWarnings);
   const notify = options.onNotice ?? (() => {});
   const background = options.watch ?? false;
 

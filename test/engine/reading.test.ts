@@ -189,6 +189,11 @@ describe("sources", () => {
     expect(await found({ include: ["*.md", "!memory/knowledge_base/**"] })).toEqual(["AGENTS.md", "README.md"]);
   });
 
+  test.each(["app/(c++)", "app/(c++)/*.md", "app/**/(c++)/*.{md,mdx,txt}"])("can name a folder with parentheses, as %s", async (glob) => {
+    const memory = await workspace({ "app/(c++)/a.md": "zebra", "app/c/b.md": "zebra" }).open({ settings: { include: [glob, "!old"] } });
+    expect((await memory.files()).map(({ path }) => path)).toEqual(["app/(c++)/a.md"]);
+  });
+
   test.each([[["docs/adr"]], [["./docs/adr/"]], [["docs\\adr\\*.md"]], [["docs/**/*.md", "!docs/old"]]])("can be widened by %j", async (include) => {
     expect(await found({ include })).toEqual(["docs/adr/1.md", "memory/knowledge_base/p.yaml"]);
   });

@@ -30,6 +30,8 @@ test.each([
   ["nesting in a profile", () => ({ [PROFILE]: `structure: ${"[".repeat(60_000)}`, [SETTINGS]: '{"memory.profile":"deep"}' }), /deep\.yaml: .*100 levels/],
   ["nesting in rules", () => ({ [RULES]: `retrieval_triggers: ${"{a: ".repeat(15_000)}` }), /rules\.yaml: .*100 levels/],
   ["nesting in settings", () => ({ [SETTINGS]: `{"memory.include":${"[".repeat(500_000)}` }), /settings\.json: Its settings are ignored: it is nested too deeply/],
+  ["backtracking in a glob", () => ({ [`${"a".repeat(80)}.md`]: "a", [SETTINGS]: `{"memory.include":["${"*a".repeat(15)}b"]}` }), /memory\.include takes too long/],
+  ["backtracking in a glob's braces", () => ({ [`memory/${"a".repeat(80)}.md`]: "a", [SETTINGS]: `{"memory.include":["!memory/${"{a,a}".repeat(60)}b"]}` }), /memory\.include takes too long/],
 ])("past the limit on %s, the file is named and the rest is read", (_, files, message) => {
   const { status, stdout } = capped(files(), ["status", "--json"]);
   expect(status).toBe(0);

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { Warning } from "../core/errors";
 import { LOCAL_FOLDERS, type Layout } from "./layout";
 
 /** A file or folder that memory is read from. */
@@ -8,9 +9,10 @@ export interface Source {
   accepts?: (path: string, isFolder: boolean) => boolean;
 }
 
-const GLOB = /[*?[\]{}()]|^!/;
+const GLOB = /[*?[\]{}]|^!/;
 
-export async function listSources(layout: Layout, include: string[]): Promise<Source[]> {
+/** `warnings` gains any glob that proves too slow, whenever that is. */
+export async function listSources(layout: Layout, include: string[], warnings: Warning[] = []): Promise<Source[]> {
   const linked = layout.localMemoryDir !== layout.memoryDir;
   const own = [
     layout.memoryDir,
@@ -26,21 +28,21 @@ export async function listSources(layout: Layout, include: string[]): Promise<So
   if (!patterns.some((pattern) => GLOB.test(pattern)))
     return [...own, ...patterns.map((path) => layout.fileOf(path))].map((root) => ({ root }));
 
-  const { default: picomatch } = await import("picomatch");
-  const matcher = (globs: string[]): ((path: string) => boolean) =>
-    picomatch(
-      globs.flatMap((glob) => [glob, `${glob}/**`]),
-      { nocase: true, dot: true },
+  const { baseOf, matcherOf } = await import("./globs");
+  const matcher = (glob: string): ((path: string) => boolean) =>
+    matcherOf(glob, () =>
+      warnings.push({ path: "settings", message: `${glob.slice(0, 100)} in memory.include takes too long to match, so it is ignored.` }),
     );
-  const isExcluded = matcher(patterns.flatMap((pattern) => /^!(.+)/.exec(pattern)?.[1] ?? []));
+  const exclusions = patterns.flatMap((pattern) => /^!(.+)/.exec(pattern)?.[1] ?? []).map(matcher);
+  const isExcluded = (path: string): boolean => exclusions.some((matches) => matches(path));
   const included = patterns
     .filter((pattern) => pattern !== "" && !pattern.startsWith("!"))
     .map((pattern): Source => {
-      const matches = matcher([pattern]);
+      const matches = matcher(pattern);
       const depth = pattern.includes("**") ? Infinity : pattern.split("/").length;
       const mayHoldMatches = (path: string): boolean => path === "" || path.split("/").length < depth || matches(path);
       return {
-        root: join(layout.workspace, picomatch.scan(pattern).base),
+        root: join(layout.workspace, baseOf(pattern)),
         accepts: (path, isFolder) => !isExcluded(path) && (isFolder ? mayHoldMatches(path) : matches(path)),
       };
     });
