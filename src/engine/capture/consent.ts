@@ -42,7 +42,7 @@ export class Consent {
     if (after.paused && !before?.paused) after.pauses = [...this.pauses(), [time.getTime()]];
     if (!after.paused && before?.paused) after.pauses = this.pauses().map(([from, until]) => [from, until ?? time.getTime()]);
     // An agreement that changes nothing must not race with someone's pause.
-    if (JSON.stringify(before) !== JSON.stringify(after)) writeJson(this.file, after);
+    if (JSON.stringify(before) !== JSON.stringify(after)) writeJson(this.file, after, { durable: true });
   }
 }
 

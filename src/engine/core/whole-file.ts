@@ -3,6 +3,8 @@ import { dirname, join } from "node:path";
 import { systemCode } from "../core/errors";
 import { discard, markedName } from "./process-mark";
 
+const LONGEST_RENAME_WAIT_MS = 512;
+
 /**
  * A reader, or the next process after a kill, sees the old content or the new. A link is followed, and permissions are kept.
  * The draft's name is marked so that one left by a kill can be cleared, and is never mistaken for a person's `notes.md.1`.
@@ -14,10 +16,23 @@ export function writeWhole(file: string, content: string | Buffer, { durable = t
   try {
     writeFileSync(draft, content, { flag: "wx", mode: old?.mode, flush: durable });
     if (old) keepPermissions(draft, old);
-    renameSync(draft, real);
+    renameOver(draft, real);
   } catch (error) {
     discard(draft);
     throw error;
+  }
+}
+
+/** Windows refuses to replace a file while a reader or a virus scanner has it open, which is seldom for long. */
+export function renameOver(draft: string, file: string): void {
+  for (let waitMs = 2; ; waitMs *= 2) {
+    try {
+      return renameSync(draft, file);
+    } catch (error) {
+      const isHeld = process.platform === "win32" && /^(EPERM|EACCES|EBUSY)$/.test(systemCode(error) ?? "");
+      if (!isHeld || waitMs > LONGEST_RENAME_WAIT_MS) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, waitMs);
+    }
   }
 }
 
