@@ -4,6 +4,7 @@ import { byLayer } from "./core/entry";
 import { VECTORS_FOLDER } from "./index/vectors";
 import type { Parts } from "./parts";
 import { placeOf } from "./store/place";
+import { trackedWarnings } from "./store/tracked";
 
 const MOST_FORGOTTEN_IDS = 20;
 
@@ -63,7 +64,7 @@ export async function statusOf(parts: Parts, moreWarnings: Warning[]): Promise<S
     layers: layersOf(parts),
     capture: captureStatus(parts),
     chat: chat?.usage(),
-    warnings: [...warningsOf(parts), ...failures, ...moreWarnings, ...recall],
+    warnings: [...warningsOf(parts), ...failures, ...trackedWarnings(layout), ...moreWarnings, ...recall],
     storage: {
       path: layout.pathOf(storage.dir),
       notesBytes,

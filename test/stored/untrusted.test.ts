@@ -109,7 +109,7 @@ test("a workspace's settings name no endpoint or model, and weaken no redaction"
   expect(await memory.recordable([".env", "a.ts"])).toEqual(["a.ts"]);
 });
 
-test.each([".git/hooks", ".GIT/hooks", "git~1/hooks"])("the memory folder cannot be %s", async (folder) => {
+test.each([".git/hooks", ".GIT/hooks", "git~1/hooks", ".storage/memory", ".storage/memory/notes"])("the memory folder cannot be %s", async (folder) => {
   const place = workspace({ ".vscode/settings.json": JSON.stringify({ "memory.folder": folder }) });
   place.run(["remember", "zebra"]);
   expect(existsSync(place.file(folder))).toBe(false);
@@ -123,4 +123,16 @@ test("a memory folder that the disk spells with a capital is still known as the 
   await memory.setRecording("agree");
   expect(await texts(memory, "zebra")).toEqual(["- zebra"]);
   expect(await memory.recordable(["Memory/MEMORY.md", "a.ts"])).toEqual(["a.ts"]);
+});
+
+test("a repository that tracks the bookkeeping is warned about, with a command that puts it right", async () => {
+  const { place } = beside({ "sample/memory/.meta/local/ledger.jsonl": "" });
+  const warnings = () => place.json(["status"]).warnings.map(({ message }) => message);
+  for (const command of [["init"], ["add", "."], ["add", "-f", "memory/raw"]]) place.git(...command);
+  expect(warnings()).toEqual([]);
+  place.git("add", "-f", "memory");
+  const [, ...args] = /`(git .*)`/.exec(warnings()[0])[1].split(" ");
+  place.git("-C", "memory", ...args);
+  expect([warnings(), place.git("ls-files", "memory/insights", "memory/.meta/local")]).toEqual([[], ""]);
+  expect(existsSync(place.file("memory/insights/key_findings.md"))).toBe(true);
 });

@@ -33,6 +33,8 @@ export class Layout {
     this.localMemoryDir = join(this.localRoot, this.folder);
     this.localPrefix = `${this.pathOf(this.localMemoryDir)}/`;
     this.storageDir = join(workspace, ".storage", "memory");
+    if (isInside(this.storageDir, this.memoryDir))
+      throw new MemoryError("usage", "memory.folder cannot be in .storage/memory/, which must stay safe to delete.");
   }
 
   localDir(name: LocalFolder): string {
