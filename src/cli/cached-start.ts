@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { runFromCodeCache } from "../engine/core/code-cache";
 import { userConfigDir } from "../engine/core/user-paths";
-import { forkModelProcessAhead } from "../engine/models/fork-model-process";
+import { forkModelProcessAhead } from "../engine/core/fork-model-process";
 
 /** Set by the build, which makes one starter for each bundle. */
 declare const BUNDLE: string;

@@ -1,7 +1,7 @@
 import type { ChildProcess } from "node:child_process";
 import { createBirpc, type BirpcReturn } from "birpc";
 import { MemoryError, causeOf } from "../core/errors";
-import { forkModelProcess, modelScript } from "./fork-model-process";
+import { forkModelProcess, modelScript } from "../core/fork-model-process";
 import type { ModelProcessApi } from "./process/protocol";
 
 /** One forked model process. It keeps its parent alive only while a call is waiting. */

@@ -28,6 +28,9 @@ function running<Result>(work: Promise<Result> = Promise.reject(new Error("it is
   });
 }
 
+// This process may be up before its parent knows which model it wants. Loading that model reports any fault.
+import("onnxruntime-node").catch(() => {});
+
 // The channel closes however the parent dies, and all work here yields often enough to notice.
 process.on("disconnect", () => process.exit());
 // Ctrl+C reaches the whole process group, and it is the parent's to act on.

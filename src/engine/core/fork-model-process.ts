@@ -1,4 +1,4 @@
-import { fork, type ChildProcess } from "node:child_process";
+import type { ChildProcess } from "node:child_process";
 import { join } from "node:path";
 
 /** It is forked by one bundle and taken by another, so a module's variable would not reach. */
@@ -14,7 +14,8 @@ export function forkModelProcess(runtimeDir: string): ChildProcess {
   const ahead = shared[AHEAD];
   delete shared[AHEAD];
   if (ahead?.connected) return ahead;
-  return fork(modelScript(runtimeDir), {
+  // Imported, it would slow the start of a search that needs no model.
+  return process.getBuiltinModule("node:child_process").fork(modelScript(runtimeDir), {
     execArgv: [],
     env: { ...process.env, ELECTRON_RUN_AS_NODE: "1" },
     serialization: "advanced",
