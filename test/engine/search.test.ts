@@ -59,10 +59,18 @@ describe("by keyword", () => {
     expect(top).toEqual([2, 1]);
   });
 
-  test.each(["conection", "connetcion", "connnection"])("%s is tried in its closest spelling, and says so", async (word) => {
+  test.each(["conection", "connetcion", "connnection", "connectoin", "conections", "connectiom"])("%s is tried in its closest spelling, and says so", async (word) => {
     const { hits, corrections } = await (await open("The connection dropped", "Other")).search({ query: word });
     expect([hits.length, corrections]).toEqual([1, [{ word, tried: "connection" }]]);
   });
+
+  test.each([["sentry", "entry"], ["hooks", "hood"], ["bread", "reads"], ["wiped", "wide"], ["tokens", "taken"], ["lease", "leave"], ["descending", "depending"]])(
+    "%s is no slip for %s",
+    async (word, other) => {
+      const { hits, corrections } = await (await open(`Something ${other}`, "Other")).search({ query: word });
+      expect([hits, corrections]).toEqual([[], []]);
+    },
+  );
 
   test("an unfinished word matches only while typing", async () => {
     const memory = await open("Kubernetes connection notes");

@@ -12,6 +12,8 @@ export interface Correction {
 
 const MOST_COMPLETIONS = 24;
 const MOST_CORRECTIONS = 8;
+const MOST_TERMS_TRIED = 5;
+const LETTERS_FOR = { wrongLetter: 6, slipAndPlural: 8, twoSlips: 11 };
 const CORRECTED_WEIGHT = 0.7;
 
 /** Lets the last word match the words that it may become. */
@@ -35,9 +37,8 @@ export function correctSpelling(collection: Collection, terms: QueryTerm[]): { t
     const isSpelled = /^\p{L}{5,40}$/u.test(typed) && term.spellings[0] === stem(typed);
     if (!isSpelled || collection.bm25.frequency(term.spellings) > 0 || attempts++ >= MOST_CORRECTIONS) return term;
     for (const closest of closestTerms(collection, typed)) {
-      const tried = writtenForm(collection, closest);
-      // Close stems can belong to distant words.
-      if (!tried || distance(stem(fold(tried)), closest) > 0 || distance(typed, fold(tried)) > typed.length / 2) continue;
+      const tried = writtenForm(collection, closest, (word) => mayBeMeant(fold(word), typed));
+      if (!tried) continue;
       corrections.push({ word: term.word, tried });
       return { ...term, spellings: [...term.spellings, closest], weight: term.weight * CORRECTED_WEIGHT };
     }
@@ -48,13 +49,35 @@ export function correctSpelling(collection: Collection, terms: QueryTerm[]): { t
 
 function closestTerms(collection: Collection, typed: string): string[] {
   const stemmed = stem(typed);
-  const swapped = [...typed.slice(1)].map((letter, at) => typed.slice(0, at) + letter + typed[at] + typed.slice(at + 2));
   const shortened = [...typed].map((_, at) => typed.slice(0, at) + typed.slice(at + 1));
   // People seldom get the first letter wrong, which spares a scan of the whole vocabulary.
-  const similar = collection.postings.startingWith(typed[0]).filter((term) => Math.abs(term.length - stemmed.length) <= 2);
-  const within = (edits: number): string[] => similar.filter((term) => term.length >= 4 && distance(term, stemmed) === edits);
-  const oneSlip = commonest(collection, [...[...swapped, ...shortened].map(stem), ...within(1)]);
-  return (oneSlip.length > 0 || stemmed.length < 9 ? oneSlip : commonest(collection, within(2))).slice(0, 3);
+  const similar = collection.postings.startingWith(typed[0]).filter((term) => term.length >= 4 && term.length <= typed.length + 2);
+  // A slip in the ending leaves the ending on the stem.
+  const edits = (term: string): number => Math.min(distance(term, stemmed), distance(term, typed.slice(0, term.length)) + 1);
+  const within = (count: number): string[] =>
+    commonest(
+      collection,
+      similar.filter((term) => edits(term) === count),
+    );
+  const undone = commonest(collection, [...swapsOf(typed), ...shortened].map(stem));
+  return [...new Set([...undone, ...within(1), ...within(2)])].slice(0, MOST_TERMS_TRIED);
+}
+
+/** Most words that a memory lacks are spelled well, and "bread" is no slip for "reads". The shorter a word, the more real words are near it. */
+function mayBeMeant(word: string, typed: string): boolean {
+  if (swapsOf(typed).includes(word)) return true;
+  if (word[0] !== typed[0]) return false;
+  const slips = distance(word, typed);
+  if (slips === 1) return word.length !== typed.length || typed.length >= LETTERS_FOR.wrongLetter;
+  const singulars = [word, typed].map((each) => each.replace(/s$/, ""));
+  return (
+    (slips === 2 && typed.length >= LETTERS_FOR.twoSlips) ||
+    (distance(singulars[0], singulars[1]) === 1 && typed.length >= LETTERS_FOR.slipAndPlural)
+  );
+}
+
+function swapsOf(word: string): string[] {
+  return [...word.slice(1)].map((letter, at) => word.slice(0, at) + letter + word[at] + word.slice(at + 2));
 }
 
 function commonest(collection: Collection, terms: string[]): string[] {
@@ -66,12 +89,12 @@ function commonest(collection: Collection, terms: string[]): string[] {
 }
 
 /** The index holds stems, which are no words to show. */
-function writtenForm({ postings, table, hidden }: Collection, term: string): string | undefined {
+function writtenForm({ postings, table, hidden }: Collection, term: string, fits: (word: string) => boolean): string | undefined {
   const slots = Array.from(postings.of(term).subarray(-20), (posting) => posting >>> COUNT_BITS);
   for (const slot of slots.filter((each) => table.columns.alive[each] && !hidden.has(each))) {
     const text = keywordText(table.item(slot));
     const words = tokenize(text).flatMap((token) => (token.term === term ? text.slice(token.start, token.end).split(/\P{L}+/u) : []));
-    const word = words.find((each) => stem(fold(each)) === term);
+    const word = words.find((each) => stem(fold(each)) === term && fits(each));
     if (word) return word;
   }
   return undefined;
