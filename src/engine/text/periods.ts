@@ -18,13 +18,22 @@ export function findPeriod(text: string, now: Date): Period | undefined {
     .filter(
       ({ text: words }) => !/^(now|(for|within|in) (an?|the|\d+|\w+) (\w+ )?(second|minute|hour|day|week|month|year)s?)$/i.test(words),
     );
-  if (!found) return undefined;
+  if (!found) return findYear(text, now);
   const unit = /week(?!end)/i.test(found.text) && !found.start.isCertain("weekday") ? "week" : unitOf(found.start, found.text);
   const [first, last] = [found.start, found.end ?? found.start].map((components) => inThePast(components, now));
   if (found.start.isCertain("hour") && /\d\s*(:|[ap]m|h|min)/i.test(found.text))
     return { since: first.getTime(), until: last.getTime(), text: found.text };
   const runsToNow = /\b(past|last \w+ \w+s)\b/i.test(found.text);
   return { since: startOf(unit, first, 0), until: runsToNow ? now.getTime() : startOf(unit, last, 1) - 1, text: found.text };
+}
+
+/** The date parser takes no number alone for a year, and rightly: "in 2000 ms" is none. */
+function findYear(text: string, now: Date): Period | undefined {
+  const [words, preposition, digits] =
+    /\b(in|during|since) (20\d\d)(?=[?!,;:]|\.?\s*$|\. | (?:we|i|you|did|was|were|about|on|for|to|and|that|the)\b)/i.exec(text) ?? [];
+  if (!words || Number(digits) > now.getFullYear()) return undefined;
+  const first = new Date(Number(digits), 0, 1);
+  return { since: first.getTime(), until: /since/i.test(preposition) ? now.getTime() : startOf("year", first, 1) - 1, text: words };
 }
 
 function unitOf(components: ParsedComponents, words: string): Unit {

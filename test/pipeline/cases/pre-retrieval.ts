@@ -16,6 +16,8 @@ export const PRE_RETRIEVAL = {
   "optimize.period": [
     { name: "finds a day", query: "what did we do yesterday", gives: { period: { since: new Date(2026, 5, 16).getTime(), alone: true } } },
     { name: "finds one in Chinese, beside a subject", query: "昨天的缓存问题", gives: { period: { since: new Date(2026, 5, 16).getTime(), alone: false } } },
+    { name: "finds a year", query: "what did we decide in 2024?", gives: { period: { since: new Date(2024, 0, 1).getTime(), until: new Date(2025, 0, 1).getTime() - 1, alone: false } } },
+    ...["it times out in 2000 ms", "support ends in 2031"].map((query) => ({ name: `finds no year in "${query}"`, query, gives: UNCHANGED })),
     { name: "leaves a day that is a name", query: "Black Friday traffic", gives: UNCHANGED },
   ],
 

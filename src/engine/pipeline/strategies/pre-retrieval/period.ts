@@ -2,7 +2,7 @@ import { tokenize } from "../../../text/tokenizer";
 import type { Strategy } from "../../stages";
 
 const NAMES_A_TIME =
-  /\b(yesterday|today|tonight|ago|(last|this|past) (\w+ )?(day|week|weekend|month|year|night|morning)s?|(mon|tues|wednes|thurs|fri|satur|sun)day|jan(uary)?|feb(ruary)?|march|april|may|june|july|aug(ust)?|sept?(ember)?|oct(ober)?|nov(ember)?|dec(ember)?|20\d\d-\d\d-\d\d)\b/i;
+  /\b(yesterday|today|tonight|ago|(last|this|past) (\w+ )?(day|week|weekend|month|year|night|morning)s?|(mon|tues|wednes|thurs|fri|satur|sun)day|jan(uary)?|feb(ruary)?|march|april|may|june|july|aug(ust)?|sept?(ember)?|oct(ober)?|nov(ember)?|dec(ember)?|20\d\d-\d\d-\d\d|(in|during|since) 20\d\d)\b/i;
 const ASKS_WHAT_HAPPENED = /^(happen|work|done|go|went|up|note|show|everyth|anyth|dure|last|[做干发生事情些我们了]+|[了些]什)$/;
 const POINTS_TO_THE_PAST = /\d|\b(yesterday|today|tonight|ago|last|this|past)\b/i;
 const CHINESE_TIMES: [RegExp, string][] = [
