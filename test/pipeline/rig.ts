@@ -72,8 +72,8 @@ function scriptedChat(reply) {
 
 /** A real profile over a real collection, in memory. Notes are known by their place in the order of adding, from 0. */
 export class Rig {
-  constructor(source, { vectors = false, reply, strategies = STRATEGIES, open = [], hashing, reranker, matchWords } = {}, from = undefined) {
-    Object.assign(this, { source, open, options: { vectors, reply, strategies, open, hashing, reranker, matchWords }, trace: new Trace() });
+  constructor(source, { vectors = false, reply, strategies = STRATEGIES, open = [], hashing, reranker, matchWords, unknown } = {}, from = undefined) {
+    Object.assign(this, { source, open, options: { vectors, reply, strategies, open, hashing, reranker, matchWords, unknown }, trace: new Trace() });
     this.notes = [...(from?.notes ?? [])];
     this.vectorOf = vectors === true ? toyVector : vectors;
     this.matrix = from?.matrix ?? (vectors ? new VectorMatrix(this.vectorOf("").length) : undefined);
@@ -128,7 +128,7 @@ export class Rig {
 
   /** Any model but the one in use reads every query as "banana". */
   meaningOf(text, model) {
-    return this.matrix && { vector: this.vectorOf(model ? "banana" : text), matrix: this.matrix, relatedCosine: RELATED_COSINE, understood: true, matchWords: this.options.matchWords };
+    return this.matrix && { vector: this.vectorOf(model ? "banana" : text), matrix: this.matrix, relatedCosine: RELATED_COSINE, understood: true, unknown: this.options.unknown, matchWords: this.options.matchWords };
   }
 
   async search(text, more = {}) {

@@ -245,6 +245,20 @@ describe("hybrid", () => {
     expect([await top(0.8), await top(0.1)]).toEqual([0, 1]);
   });
 
+  describe("in a memory of two languages", () => {
+    const mixed = ["Pool cleaning.", "连接池太小了", "Lunch."];
+    const vectors = (text) => unit(/连接|connection/.test(text) ? [1, 0, 0] : /Pool/.test(text) ? [1, 1, 0] : [0.1, 0, 1]);
+    const hits = async (model) => (await holding({ type: "hybrid", keyword_weight: 0.55 }, mixed, EMBEDDING, { vectors, ...model })).hits("connection pool");
+
+    test("the closest entry leads one that merely shares a word, when the model translates", async () => {
+      expect([await hits({}), await hits({ matchWords: async () => [] })]).toEqual([[0, 1], [1, 0]]);
+    });
+
+    test("a vector counts for nothing in a language that the model does not know", async () => {
+      expect(await hits({ unknown: ["chinese"] })).toEqual([0]);
+    });
+  });
+
   test("rrf scores by rank alone", async () => {
     const rig = await embedded({ type: "hybrid", fusion: "rrf" }, [{ text: "A car and soil.", item: { keys: "automobile" } }, "A car."]);
     const { candidates, hits } = await rig.search("automobile");

@@ -106,8 +106,7 @@ export class Catalog {
   /** Once true it stays true until a rebuild, so that the model does not flap as notes come and go. */
   isMultilingual(): boolean {
     if (this.multilingual) return true;
-    let foreign = 0;
-    for (const record of this.records.values()) foreign += record.foreign ?? 0;
+    const foreign = this.collection.table.foreignCount();
     const enough = foreign > 0 && foreign >= this.collection.table.count * FOREIGN_SHARE;
     // Half-way through a first build, the files read so far say little about the rest.
     if (enough && !this.updating) this.chooseMultilingual();

@@ -12,7 +12,6 @@ import type { NoteReader } from "../store/read-note";
 import type { NoteFile, Scan } from "../store/scan";
 import { refuseTooManyEntries } from "../store/too-many-entries";
 import { contentHash } from "../text/hashes";
-import { languageOf } from "../text/language";
 import type { Catalog } from "./catalog";
 import { serialize, type Item } from "./item";
 import type { FileRecord } from "./manifest";
@@ -110,13 +109,11 @@ export class Indexer {
         throw new MemoryError("limit", `the memory would pass its limit of ${LIMITS.entries.toLocaleString("en")} entries`);
       }
       entries = note.entries;
-      const foreign = entries.filter(({ text }) => languageOf(text) !== "english").length || undefined;
       record = {
         ...stamp,
         hash,
         ...note.facts,
         ids: entries.map(({ id }) => id),
-        foreign,
         changes: await changesReportedIn(entries),
         undated: entries.find((entry) => entry.undated)?.undated,
       };

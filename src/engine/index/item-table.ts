@@ -1,4 +1,5 @@
 import { numericHash } from "../text/hashes";
+import { languageOf, LANGUAGES } from "../text/language";
 import { packSections, unpackSections, viewAs } from "./binary";
 import { deserialize, embeddingText, serialize, type Item } from "./item";
 import { askingShare, roleOf, ROLES } from "./roles";
@@ -13,6 +14,7 @@ const COLUMNS = {
   agent: Uint32Array,
   session: Uint32Array,
   role: Uint8Array,
+  language: Uint8Array,
   asking: Float32Array,
   previous: Uint32Array,
   next: Uint32Array,
@@ -58,6 +60,7 @@ export class ItemTable {
     columns.time[slot] = Date.parse(item.entry.timestamp);
     columns.vectorKey[slot] = numericHash(embeddingText(item));
     columns.role[slot] = ROLES.indexOf(roleOf(item.entry));
+    columns.language[slot] = LANGUAGES.indexOf(languageOf(item.entry.text));
     columns.asking[slot] = item.entry.layer === "raw" ? askingShare(item.entry.text) : 0;
     columns.path[slot] = this.intern(item.entry.path);
     for (const name of ["layer", "agent", "session"] as const) columns[name][slot] = this.intern(item.entry[name]?.toLowerCase() ?? "");
@@ -109,6 +112,12 @@ export class ItemTable {
     const slots: number[] = [];
     for (let slot = 1; slot <= this.last; slot++) if (this.columns.alive[slot]) slots.push(slot);
     return slots;
+  }
+
+  /** How many living items are not in English. */
+  foreignCount(): number {
+    const { alive, language } = this.columns;
+    return language.reduce((sum, code, slot) => (code && alive[slot] ? sum + 1 : sum), 0);
   }
 
   /** The number that stands for a label in its column, or -1. */

@@ -14,8 +14,6 @@ export interface FileRecord extends NoteFacts {
   size: number;
   hash: string;
   ids: string[];
-  /** How many of its entries are not in English. */
-  foreign?: number;
   /** Its statements that report a change, such as "We moved to pnpm". */
   changes?: ReportedChange[];
   /** Some entry takes its date from the file's mtime. */

@@ -1,6 +1,7 @@
 import { DAY_MS } from "../core/local-time";
 import type { Tier } from "../index/item";
 import type { Role } from "../index/roles";
+import type { Language } from "../text/language";
 
 export interface Candidate {
   slot: number;
@@ -24,6 +25,7 @@ export interface ItemSummary {
   time: number;
   terms: number;
   role: Role;
+  language: Language;
   /** The share of a raw entry's text that is questions. */
   asking: number;
   /** The neighbours' slots in its file, or 0. */

@@ -2,6 +2,7 @@ import type { Filter } from "../index/collection";
 import type { Tier } from "../index/item";
 import type { Correction } from "../index/spelling";
 import type { VectorMatrix } from "../index/vector-matrix";
+import type { Language } from "../text/language";
 import type { QueryTerm } from "../text/query-terms";
 import type { Candidate } from "./item-facts";
 
@@ -38,6 +39,8 @@ export interface QueryMeaning {
   relatedCosine: number;
   /** False when the model does not know the query's language. */
   understood: boolean;
+  /** The languages that the model does not know. */
+  unknown?: Language[];
   /** How nearly each passage has the query's words, in any language. Only from a model that knows their translations. */
   matchWords?: (query: string, passages: string[]) => Promise<number[]>;
 }

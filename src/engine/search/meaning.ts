@@ -8,7 +8,7 @@ import type { Storage } from "../index/storage";
 import { Vectors, type FillOptions } from "../index/vectors";
 import { createEmbedder } from "../models/create-embedder";
 import type { Query, QueryMeaning, VectorSpace } from "../pipeline/query";
-import { languageOf } from "../text/language";
+import { languageOf, LANGUAGES, type Language } from "../text/language";
 
 export interface MeaningOptions {
   choice: string;
@@ -91,9 +91,7 @@ export class Meaning {
   }
 
   understands(text: string): boolean {
-    const known = this.vectors()?.embedder.model.languages ?? "any";
-    const language = languageOf(text);
-    return known === "any" || language === known || language === "english";
+    return !this.unknownLanguages().includes(languageOf(text));
   }
 
   /**
@@ -157,7 +155,7 @@ export class Meaning {
     if (!vector || !matrix) return undefined;
     const { relatedCosine, translates } = embedder.model;
     const matchWords: QueryMeaning["matchWords"] = translates && ((query, passages) => embedder.matchWords(query, passages));
-    return { vector, matrix, relatedCosine, understood: this.understands(text), matchWords };
+    return { vector, matrix, relatedCosine, understood: this.understands(text), unknown: this.unknownLanguages(), matchWords };
   }
 
   /** Unit vectors for comparing short statements, or nothing when the model cannot help now. A text in a language that it does not know gets none. */
@@ -198,6 +196,11 @@ export class Meaning {
       this.active = { name, vectors: new Vectors(embedder, storage), statements: new StatementVectors(embedder, storage) };
     }
     return this.active.vectors;
+  }
+
+  private unknownLanguages(): Language[] {
+    const known = this.vectors()?.embedder.model.languages ?? "any";
+    return LANGUAGES.filter((language) => known !== "any" && language !== known && language !== "english");
   }
 
   private fail(error: unknown): undefined {

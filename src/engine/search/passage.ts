@@ -5,19 +5,29 @@ import { coverage, matchesIn } from "./snippet";
 
 /** About as much as the reranker reads. */
 const MOST_CHARACTERS = 600;
-const LEAD_IN_CHARACTERS = 200;
+/** Of the turn before, and of the one before that. */
+const LEAD_IN_CHARACTERS = [170, 130];
+const MOST_WITH_LEAD_IN = 320;
 const SENTENCE_START = /^|(?<=[.!?] |\n)/g;
 
 /**
- * An entry as the reranker reads it: its headings and the stretch that holds most of the query. A short reply comes after the end of
- * the question, without which it may make no sense.
+ * An entry as the reranker reads it: its headings and the stretch that holds most of the query. A short turn comes after the ends of
+ * those before it, nearest first in `before`, since "I had them for three years" makes no sense alone.
  */
-export function passageOf(entry: Entry, terms: SearchedTerm[], before?: Entry): string {
-  const [title, text] = [withoutStamp(entry.title), bestStretch(wordsOf(entry), terms)];
-  const own = title && entry.title !== entry.text ? `${title}: ${text}` : text;
-  if (!before || own.length + LEAD_IN_CHARACTERS > MOST_CHARACTERS) return own;
-  const earlier = wordsOf(before);
-  return `${earlier.length > LEAD_IN_CHARACTERS ? earlier.slice(-LEAD_IN_CHARACTERS).replace(/^\S*\s/, "") : earlier}\n${own}`;
+export function passageOf(entry: Entry, terms: SearchedTerm[], before: Entry[] = []): string {
+  const own = headed(entry, bestStretch(wordsOf(entry), terms));
+  if (own.length > MOST_WITH_LEAD_IN) return own;
+  const leadIn = before.map((turn, at) => headed(turn, endOf(wordsOf(turn), LEAD_IN_CHARACTERS[at])));
+  return [...leadIn.reverse(), own].join("\n");
+}
+
+function headed(entry: Entry, words: string): string {
+  const title = withoutStamp(entry.title);
+  return title && entry.title !== entry.text ? `${title}: ${words}` : words;
+}
+
+function endOf(text: string, characters: number): string {
+  return text.length > characters ? text.slice(-characters).replace(/^\S*\s/, "") : text;
 }
 
 function wordsOf({ text }: Entry): string {

@@ -54,7 +54,7 @@ export async function searchIndex(asked: Query, retriever: Retriever, trace: Tra
   for (const { slot, score, related, standing: isStanding, linked } of candidates) {
     if (found.size >= query.limit) break;
     const cosine = retrieved.cosineOf(slot);
-    const byCosine = query.meaning?.understood ? closenessOf(cosine, query.meaning.relatedCosine) - doubt : undefined;
+    const byCosine = query.meaning?.understood && cosine !== 0 ? closenessOf(cosine, query.meaning.relatedCosine) - doubt : undefined;
     const closeness = related ? Math.max(byCosine ?? 0, CLOSENESS.related) : byCosine;
     for (const item of retriever.shown(slot, query)) {
       const inPeriod = query.period?.alone && passes(item.entry, query.period);

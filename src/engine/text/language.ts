@@ -1,6 +1,7 @@
 import { ENGLISH_STOP_WORDS } from "./stop-words";
 
-export type Language = "english" | "chinese" | "other";
+export const LANGUAGES = ["english", "chinese", "other"] as const;
+export type Language = (typeof LANGUAGES)[number];
 
 // Frequent in German, French, Spanish, Portuguese, Italian, Dutch, Polish, Turkish or Vietnamese, and rare in English and in code.
 const FOREIGN_WORDS = new Set(

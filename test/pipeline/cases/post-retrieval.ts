@@ -24,6 +24,7 @@ const TRANSLATED = {
   found: CLOSE,
   matchWords: async (query, passages) => passages.map((passage) => (/pool|连接池/.test(passage) && !/\bthe\b/i.test(query) ? 0.5 : 0.3)),
 };
+const DATED = ["Date: 2018-09-26", "We take Postgres for its transactions."].map((text) => ({ text, path: "memory/a.md" }));
 const FACT = "The nightly job copies the orders database to cold storage.";
 const run = (took, output = "pool timeout") => said("Command failed", `\`\`\`sh\nnpm test\n\`\`\`\n\nExit 1, ${took}\n\n${output}`);
 const REPLY = [said("Assistant message", "Port 8443 suits."), said("User message", "Port 8443 then.")];
@@ -64,6 +65,7 @@ export const POST_RETRIEVAL = {
     { name: "trades places and scores", ...JUDGED, gives: { hits: [1, 0], scores: [1, 0.9] } },
     { name: "reads the best stretch of a long entry", ...JUDGED, reranker: liking("size is twenty"), notes: ["Pool.", `${`${FACT} `.repeat(20)}The pool size is twenty.`], ...OVERTAKEN },
     { name: "reads a reply after its question", ...JUDGED, reranker: liking("size?\nBen: 20"), notes: [said("Ann", "What pool size?"), said("Ben", "20")], ...OVERTAKEN },
+    { name: "reads a short turn after the two before it", ...JUDGED, reranker: liking("Ben: The pool.\nAnn: Yes.\nBen: It is 20"), notes: [said("Ben", "The pool."), said("Ann", "Yes."), said("Ben", "It is 20")], found: [[0, 1], [2, 0.9]], gives: { hits: [2, 0] } },
     { name: "leaves an entry in another language in its place", ...JUDGED, notes: [...JUDGED.notes, "连接池很慢"], found: [[0, 1], [2, 0.95], [1, 0.9]], gives: { hits: [1, 2, 0] } },
     { name: "leaves commands", ...JUDGED, notes: [run("1 s"), run("1 s", "twenty")], gives: UNCHANGED },
     { name: "leaves a query in another language", ...JUDGED, query: "连接池多大", gives: UNCHANGED },
@@ -93,6 +95,8 @@ export const POST_RETRIEVAL = {
 
   "rerank.substance": [
     { name: "lowers a stub that matches by its heading", notes: ["Accepted", "We take Postgres for its transactions."].map((text) => ({ text, title: "Database", path: "memory/a.md" })), query: "database", ...OVERTAKEN },
+    { name: "lowers a line that only dates its note", notes: DATED, query: "decided in 2018", ...OVERTAKEN },
+    { name: "leaves it when the date is asked for", notes: DATED, query: "when did we take Postgres", found: CLOSE, gives: { hits: [0, 1] } },
     { name: "leaves a short note that stands alone", notes: [{ text: "Accepted", title: "Database" }], query: "database", gives: UNCHANGED },
   ],
 

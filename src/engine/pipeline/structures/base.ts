@@ -1,5 +1,6 @@
 import { byRecency } from "../../index/ranking";
 import { ROLES } from "../../index/roles";
+import { LANGUAGES } from "../../text/language";
 import type { Holdings } from "../holdings";
 import { USUAL_IMPORTANCE, type Candidate } from "../item-facts";
 import type { Configurable, Options, Tuning } from "../options";
@@ -31,11 +32,12 @@ export function baseOf(holdings: Holdings): Omit<Structure, "retrieve"> {
     pageRank: (seeds) => holdings.walks?.rankFrom(seeds) ?? new Map<number, number>(),
     item: (slot) => table.item(slot),
     summary(slot) {
-      const { time, terms, role, asking, previous, next } = table.columns;
+      const { time, terms, role, language, asking, previous, next } = table.columns;
       return {
         time: time[slot],
         terms: terms[slot],
         role: ROLES[role[slot]],
+        language: LANGUAGES[language[slot]],
         asking: asking[slot],
         previous: previous[slot],
         next: next[slot],

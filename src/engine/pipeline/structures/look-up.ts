@@ -6,6 +6,7 @@ import type { Tuning } from "../options";
 import type { Query, Retrieved, SearchedTerm } from "../query";
 import type { Searchable } from "../stages";
 import { fuseByRank, fuseByScore, scaledCosines } from "./fusion";
+import { outOfReach, withoutUnknown } from "./languages";
 
 export const LOOK_UP_DEFAULTS = {
   fusion: "weighted",
@@ -33,7 +34,9 @@ export function lookUp(collection: Collection, query: Query, options: LookUpOpti
   const { terms, corrections } = termsOf(collection, query);
   const [byRank, relevance, depth] = [options.fusion === "rrf", { k: options.k1, b: options.b }, depthOf(query, options)];
   const keyword = collection.searchKeywords(indexes.includes("text") || !meaning ? terms : [], relevance, filter, depth);
-  const cosines = meaning && collection.searchVectors(meaning.vector, meaning.matrix, filter, depth);
+  const nearest = meaning && collection.searchVectors(meaning.vector, meaning.matrix, filter, depth);
+  const unknown = meaning?.understood && indexes.includes("text") ? meaning.unknown : undefined;
+  const cosines = nearest && unknown ? withoutUnknown(collection.table, nearest, unknown, depth) : nearest;
   const vector = cosines && hints?.meanings ? blended(collection, query, depth) : cosines;
   const shared = withShares(collection, terms);
   const words = collection.bm25.lookUp(terms, relevance);
@@ -44,7 +47,8 @@ export function lookUp(collection: Collection, query: Query, options: LookUpOpti
   const keywordWeight = !vector ? 1 : !indexes.includes("text") ? 0 : meaning?.understood ? swayed : options.unfamiliar_keyword_weight;
   let allowed: Allowed | undefined;
   const rankings = [...(keywordWeight > 0 ? [keyword] : []), ...(vector ? [vector] : [])];
-  const scoreOf = byRank ? fuseByRank(rankings, options.k) : fuseByScore(keyword, vector, keywordWeight);
+  const isForeign = meaning?.matchWords && outOfReach(collection.table, query.text, keyword);
+  const scoreOf = byRank ? fuseByRank(rankings, options.k) : fuseByScore(keyword, vector, keywordWeight, isForeign);
   const slots = new Set([...keyword.top, ...(vector?.top ?? [])]);
   return {
     candidates: sorted(Array.from(slots, (slot) => ({ slot, score: scoreOf(slot) })).filter(({ score }) => score > 0)),

@@ -14,19 +14,16 @@ export const translation: Strategy<"post-retrieval", { candidates: number; weigh
   async run(candidates, { query, memory }, options) {
     if (!query.meaning?.matchWords || query.typing) return candidates;
     const language = languageOf(query.text);
-    const foreign = candidates
-      .slice(0, options.candidates)
-      .map((candidate) => ({ candidate, item: memory.item(candidate.slot) }))
-      .filter(({ item }) => languageOf(item.entry.text) !== language);
+    const foreign = candidates.slice(0, options.candidates).filter(({ slot }) => memory.summary(slot).language !== language);
     if (foreign.length < 2) return candidates;
     const telling = query.text.split(/\s+/).filter((word) => !ENGLISH_STOP_WORDS.has(word.toLowerCase()));
     const matches = await query.meaning.matchWords(
       telling.join(" "),
-      foreign.map(({ item }) => embeddingText(item)),
+      foreign.map(({ slot }) => embeddingText(memory.item(slot))),
     );
     return tradePlaces(
       candidates,
-      foreign.map(({ candidate }, at) => ({ candidate, worth: candidate.score / candidates[0].score + options.weight * matches[at] })),
+      foreign.map((candidate, at) => ({ candidate, worth: candidate.score / candidates[0].score + options.weight * matches[at] })),
     );
   },
 };
