@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { launcherDir } from "../../engine/core/user-paths";
+import { writeWhole } from "../../engine/core/whole-file";
 import { fieldsOf, listAt } from "../fields";
 import { posixScript, starterScript, windowsScript } from "./launcher-scripts";
 
@@ -37,7 +37,7 @@ export async function refreshLauncher(installation: Installation): Promise<void>
 }
 
 async function refresh(file: string, text: string, mode?: number): Promise<void> {
-  if ((await textIn(file)) !== text) await writeFileAtomic(file, text, { mode });
+  if ((await textIn(file)) !== text) writeWhole(file, text, { mode });
 }
 
 function textIn(file: string): Promise<string> {

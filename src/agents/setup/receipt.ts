@@ -2,8 +2,8 @@ import { hash } from "node:crypto";
 import { mkdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { diffChars } from "diff";
-import writeFileAtomic from "write-file-atomic";
 import { setupReceiptsDir } from "../../engine/core/user-paths";
+import { writeWhole } from "../../engine/core/whole-file";
 import { fieldsOf } from "../fields";
 
 /**
@@ -39,7 +39,7 @@ export async function readReceipt(file: string): Promise<Receipt> {
 export async function writeReceipt(file: string, receipt: Receipt): Promise<void> {
   if (!receipt.hash && !receipt.emptyFolder) return rm(receiptOf(file), { force: true });
   await mkdir(setupReceiptsDir(), { recursive: true });
-  await writeFileAtomic(receiptOf(file), JSON.stringify(receipt));
+  writeWhole(receiptOf(file), JSON.stringify(receipt));
 }
 
 function receiptOf(file: string): string {

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { strToU8, unzipSync, zipSync } from "fflate";
-import writeFileAtomic from "write-file-atomic";
 import { causeOf, MemoryError } from "../core/errors";
 import { objectIn } from "../core/json";
 import { formatBytes, LIMITS } from "../core/limits";
 import { count } from "../core/strings";
+import { writeWhole } from "../core/whole-file";
 import { assertKnownFormat, FORMAT_VERSION } from "../store/folders";
 import type { Layout } from "../store/layout";
 import { contentHash } from "../text/hashes";
@@ -31,7 +31,7 @@ export function writeArchive(file: string, layout: Layout): { files: number; byt
   }
   const zip = zipSync({ [CONTENTS]: strToU8(JSON.stringify(contents)), ...members });
   try {
-    writeFileAtomic.sync(file, Buffer.from(zip), { mode: 0o600 });
+    writeWhole(file, Buffer.from(zip), { mode: 0o600 });
   } catch (error) {
     throw new MemoryError("storage", `${file} cannot be written: ${causeOf(error)}.`);
   }

@@ -1,5 +1,6 @@
-import { copyFileSync, existsSync, linkSync, lstatSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, utimesSync } from "node:fs";
+import { copyFileSync, existsSync, linkSync, lstatSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
+import { renameOver } from "../core/rename-over";
 import { draftBeside } from "../core/whole-file";
 import { LOCAL_FOLDERS, type Layout } from "../store/layout";
 import { ownGitFolder, repositoryRoot } from "../store/worktree";
@@ -60,7 +61,7 @@ export class SparePlace {
       copyFileSync(file, draft);
       utimesSync(draft, stats.atimeMs / 1000, stats.mtimeMs / 1000);
     }
-    renameSync(draft, spare);
+    renameOver(draft, spare);
     // A rename does nothing when another process has just linked the same file.
     rmSync(draft, { force: true });
   }

@@ -1,38 +1,28 @@
-import { chmodSync, chownSync, linkSync, lstatSync, realpathSync, renameSync, statSync, writeFileSync, type Stats } from "node:fs";
+import { chmodSync, chownSync, linkSync, lstatSync, realpathSync, statSync, writeFileSync, type Stats } from "node:fs";
 import { dirname, join } from "node:path";
 import { systemCode } from "../core/errors";
 import { discard, markedName } from "./process-mark";
-
-const LONGEST_RENAME_WAIT_MS = 512;
+import { renameOver } from "./rename-over";
 
 /**
- * A reader, or the next process after a kill, sees the old content or the new. A link is followed, and permissions are kept.
+ * A reader, or the next process after a kill, sees the old content or the new. A link is followed, and permissions are kept unless `mode` is given.
  * The draft's name is marked so that one left by a kill can be cleared, and is never mistaken for a person's `notes.md.1`.
  */
-export function writeWhole(file: string, content: string | Buffer, { durable = true } = {}): void {
+export function writeWhole(
+  file: string,
+  content: string | Buffer,
+  { durable = true, mode }: { durable?: boolean; mode?: number } = {},
+): void {
   const old = statSync(file, { throwIfNoEntry: false });
   const real = old ? realpathSync.native(file) : file;
   const draft = draftBeside(real);
   try {
-    writeFileSync(draft, content, { flag: "wx", mode: old?.mode, flush: durable });
-    if (old) keepPermissions(draft, old);
+    writeFileSync(draft, content, { flag: "wx", mode: mode ?? old?.mode, flush: durable });
+    if (old) keepPermissions(draft, { ...old, mode: mode ?? old.mode });
     renameOver(draft, real);
   } catch (error) {
     discard(draft);
     throw error;
-  }
-}
-
-/** Windows refuses to replace a file while a reader or a virus scanner has it open, which is seldom for long. */
-export function renameOver(draft: string, file: string): void {
-  for (let waitMs = 2; ; waitMs *= 2) {
-    try {
-      return renameSync(draft, file);
-    } catch (error) {
-      const isHeld = process.platform === "win32" && /^(EPERM|EACCES|EBUSY)$/.test(systemCode(error) ?? "");
-      if (!isHeld || waitMs > LONGEST_RENAME_WAIT_MS) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, waitMs);
-    }
   }
 }
 
@@ -61,7 +51,7 @@ export function draftBeside(file: string): string {
   return join(dirname(file), markedName("", "new"));
 }
 
-function keepPermissions(file: string, { mode, uid, gid }: Stats): void {
+function keepPermissions(file: string, { mode, uid, gid }: Pick<Stats, "mode" | "uid" | "gid">): void {
   try {
     chmodSync(file, mode);
     chownSync(file, uid, gid);

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { crc32 } from "node:zlib";
+import { renameOver } from "../core/rename-over";
 import type { NoteFacts } from "../store/parse-note";
 import { INDEX_FORMAT, MANIFEST } from "./format";
 import type { ReportedChange } from "./reported-changes";
@@ -94,7 +95,7 @@ export function writeSavedIndex(
   try {
     writeFileSync(storage.file(header.snapshot), contents.snapshot);
     writeFileSync(storage.file(`${name}.jsonl`), `${JSON.stringify(header)}\n${records}`);
-    renameSync(storage.file(`${name}.jsonl`), storage.file(MANIFEST));
+    renameOver(storage.file(`${name}.jsonl`), storage.file(MANIFEST));
   } catch (error) {
     removeAll((file) => file.startsWith(name));
     throw error;

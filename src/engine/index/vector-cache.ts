@@ -1,5 +1,6 @@
-import { appendFileSync, closeSync, fstatSync, openSync, readSync, renameSync, truncateSync, writeFileSync } from "node:fs";
+import { appendFileSync, closeSync, fstatSync, openSync, readSync, truncateSync, writeFileSync } from "node:fs";
 import { crc32 } from "node:zlib";
+import { renameOver } from "../core/rename-over";
 import { VectorMatrix } from "./vector-matrix";
 
 // The header: dimensions, a random mark that changes when the file is replaced, and a checksum of both.
@@ -81,7 +82,7 @@ export class VectorCache {
     header.writeUInt32LE(Math.floor(Math.random() * 2 ** 32), 4);
     header.writeUInt32LE(crc32(header.subarray(0, 8), ROW_LAYOUT), 8);
     writeFileSync(this.file(".new"), Buffer.concat([header, this.matrix.rows(keys)]));
-    renameSync(this.file(".new"), this.file());
+    renameOver(this.file(".new"), this.file());
     this.matrix = undefined;
     this.refresh();
   }

@@ -1,10 +1,10 @@
 import { mkdir, readFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { applyEdits, modify } from "jsonc-parser";
-import writeFileAtomic from "write-file-atomic";
 import { decodeText } from "../../engine/core/decode-text";
 import { systemCode } from "../../engine/core/errors";
 import type { RawSettings, SettingKey } from "../../engine/core/settings";
+import { writeWhole } from "../../engine/core/whole-file";
 
 /**
  * Writes the editor's user settings where the command line reads them. Only keys that were `copiedBefore` are ever
@@ -21,5 +21,5 @@ export async function copyUserSettings(file: string, settings: RawSettings, copi
   }
   if (text === before) return;
   await mkdir(dirname(file), { recursive: true });
-  await writeFileAtomic(file, text);
+  writeWhole(file, text);
 }

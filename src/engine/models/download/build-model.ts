@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
-import { mkdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Progress } from "../../core/api";
+import { renameOver } from "../../core/rename-over";
 import { RECEIPT_FILE, type Receipt } from "../installed-model";
 import { ModelChild } from "../model-child";
 import type { ResolvedModel } from "../resolve-model";
@@ -43,7 +44,7 @@ export async function buildModel(installation: Installation, source: ModelSource
     receipt.files.push({ name, size: (await stat(path)).size, sha256: await hashFile(path, createHash("sha256"), signal) });
   }
   await writeFile(join(staging, RECEIPT_FILE), JSON.stringify(receipt, null, 2));
-  for (const name of [...names, RECEIPT_FILE]) await rename(join(staging, name), join(directory, name));
+  for (const name of [...names, RECEIPT_FILE]) renameOver(join(staging, name), join(directory, name));
   await rm(staging, { recursive: true });
 }
 

@@ -1,5 +1,6 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { crc32 } from "node:zlib";
+import { renameOver } from "../../core/rename-over";
 import { asFloats, packSections, unpackSections } from "../../index/binary";
 import type { Storage } from "../../index/storage";
 
@@ -51,7 +52,7 @@ export class SavedIndex<State> {
       const [folder, draft] = [this.names.slice(0, -1), "index.new"];
       mkdirSync(this.storage.file(...folder), { recursive: true });
       writeFileSync(this.storage.file(...folder, draft), Buffer.concat([bytes, checksum]));
-      renameSync(this.storage.file(...folder, draft), this.storage.file(...this.names));
+      renameOver(this.storage.file(...folder, draft), this.storage.file(...this.names));
     });
   }
 }
