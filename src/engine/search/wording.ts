@@ -12,9 +12,12 @@ export class Wording {
   /** Equal for records, or digest lines, of the same thing happening again. Notes and insights have none. */
   readonly event?: string;
   private readonly text: string;
+  /** The timeline tells every session in the same few words. */
+  private readonly isTimelineLine: boolean;
   private words?: Set<string>;
 
   constructor(entry: Entry) {
+    this.isTimelineLine = entry.layer === "digest" && entry.path.endsWith("/digest/timeline.md");
     this.text = withoutCitations(entry.text)
       .replace(/^`{3,}\w*$/gm, "")
       .trim();
@@ -28,6 +31,7 @@ export class Wording {
   }
 
   isLike(other: Wording): boolean {
+    if (this.isTimelineLine && other.isTimelineLine) return true;
     const lengths = [this.text.length, other.text.length];
     if (Math.min(...lengths) < ALIKE_SHARE * Math.max(...lengths)) return false;
     const [own, others] = [this.read(), other.read()];

@@ -83,6 +83,7 @@ export const POST_RETRIEVAL = {
     { name: "keeps messages that differ in a time", notes: [said("Ann", "Wait 5 s"), said("Ann", "Wait 9 s")], found: CLOSE, gives: { hits: [0, 1] } },
     { name: "keeps a yes that was said twice", notes: [said("Ann", "Yes"), said("Ann", "Yes")], found: CLOSE, gives: UNCHANGED },
     { name: "sinks the third look-alike", notes: [FACT, `${FACT} Yes.`, `So: ${FACT}`, "Soil."], found: [...CLOSE, [2, 0.8], [3, 0.7]], gives: { hits: [0, 1, 3, 2] } },
+    { name: "sinks the third line of the timeline", notes: [...["Changed a.", "Fixed the build.", "Ran four commands."].map((text) => ({ text, layer: "digest", path: "memory/digest/timeline.md" })), "Soil."], found: [...CLOSE, [2, 0.8], [3, 0.7]], gives: { hits: [0, 1, 3, 2] } },
     { name: "looks past hundreds of copies", notes: [...Array(200).fill(run("1 s")), `${FACT} It hit the pool.`], query: "pool timeout", gives: { hits: [199, 200] } },
     { name: "leaves the choice to a caller that asks for it", notes: [run("1 s"), run("2 s")], asked: { keepRepeats: true }, found: CLOSE, gives: UNCHANGED },
   ],
