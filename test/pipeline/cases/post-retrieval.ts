@@ -66,6 +66,7 @@ export const POST_RETRIEVAL = {
     { name: "reads the best stretch of a long entry", ...JUDGED, reranker: liking("size is twenty"), notes: ["Pool.", `${`${FACT} `.repeat(20)}The pool size is twenty.`], ...OVERTAKEN },
     { name: "reads a reply after its question", ...JUDGED, reranker: liking("size?\nBen: 20"), notes: [said("Ann", "What pool size?"), said("Ben", "20")], ...OVERTAKEN },
     { name: "reads a short turn after the two before it", ...JUDGED, reranker: liking("Ben: The pool.\nAnn: Yes.\nBen: It is 20"), notes: [said("Ben", "The pool."), said("Ann", "Yes."), said("Ben", "It is 20")], found: [[0, 1], [2, 0.9]], gives: { hits: [2, 0] } },
+    { name: "reads it alone after a long turn that asks nothing", ...JUDGED, reranker: liking("storage.\nBen: It is 20"), notes: ["The pool.", said("Ann", Array(20).fill(FACT).join(" ")), said("Ben", "It is 20")], found: [[0, 1], [2, 0.9]], gives: { hits: [0, 2] } },
     { name: "leaves an entry in another language in its place", ...JUDGED, notes: [...JUDGED.notes, "连接池很慢"], found: [[0, 1], [2, 0.95], [1, 0.9]], gives: { hits: [1, 2, 0] } },
     { name: "leaves commands", ...JUDGED, notes: [run("1 s"), run("1 s", "twenty")], gives: UNCHANGED },
     { name: "leaves a query in another language", ...JUDGED, query: "连接池多大", gives: UNCHANGED },

@@ -14,6 +14,8 @@ const DEFAULTS = {
 
 /** Text on another subject scores about -11, and seldom over this. */
 const RELATED_LOG_ODDS = -7;
+/** The end of a longer turn seldom names its subject, unless it asks something. */
+const MOST_TERMS_OF_A_LEAD_IN = 80;
 
 /** A small model reads the query together with each of the best candidates. */
 export const crossEncoder: Strategy<"post-retrieval", typeof DEFAULTS> = {
@@ -26,14 +28,13 @@ export const crossEncoder: Strategy<"post-retrieval", typeof DEFAULTS> = {
     const contenders = close.filter(({ slot }) => memory.summary(slot).role !== "action" && memory.summary(slot).language === "english");
     if (close.length < 2 || contenders.length === 0) return candidates;
     const isTurn = (slot: number): boolean => slot > 0 && memory.summary(slot).role === "turn" && retrieved.isAllowed(slot);
+    const leadsIn = (slot: number): boolean =>
+      isTurn(slot) && (memory.summary(slot).terms <= MOST_TERMS_OF_A_LEAD_IN || memory.summary(slot).asking > 0);
     const passages = contenders.map(({ slot }) => {
       const { previous } = memory.summary(slot);
-      const before = isTurn(slot) && isTurn(previous) ? [previous, memory.summary(previous).previous].filter(isTurn) : [];
-      return passageOf(
-        memory.item(slot).entry,
-        retrieved.terms,
-        before.map((each) => memory.item(each).entry),
-      );
+      const before = isTurn(slot) && leadsIn(previous) ? [previous, memory.summary(previous).previous].filter(isTurn) : [];
+      const [entry, ...earlier] = [slot, ...before].map((each) => memory.item(each).entry);
+      return passageOf(entry, retrieved.terms, earlier);
     });
     const logOdds = await reranker.score(query.text, passages);
     if (!logOdds) return candidates;
