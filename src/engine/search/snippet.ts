@@ -29,6 +29,11 @@ export function coverage(matches: Match[]): number {
   return [...new Set(matches.map(({ term }) => term))].reduce((sum, { share }) => sum + share, 0);
 }
 
+/** For each match, what is covered by the stretch of so many characters that starts with it. */
+export function coverageFromEach(matches: Match[], characters: number): number[] {
+  return matches.map(({ start }, at) => coverage(matches.slice(at, at + 40).filter(({ end }) => end <= start + characters)));
+}
+
 /** The first spelling in the text of each of the query's words. Of an address, only the segments that match. */
 export function wordsIn(text: string, terms: SearchedTerm[]): string[] {
   const words = highlightsIn(text, terms)
@@ -47,9 +52,7 @@ export function snippetOf({ text: written, endLine }: Entry, terms: SearchedTerm
     .replace(CITATION, "$1")
     .replace(LINK, (_, label: string, target: string) => (matchesIn(target, terms).length > 0 ? `${label} (${target})` : label));
   const matches = matchesIn(text, terms);
-  const worth = matches.map((_, at) =>
-    coverage(matches.slice(at, at + 40).filter(({ end }) => end <= matches[at].start + LENGTH - LEAD_IN)),
-  );
+  const worth = coverageFromEach(matches, LENGTH - LEAD_IN);
   const anchor = matches[worth.indexOf(Math.max(...worth))]?.start ?? 0;
   const lineStart = text.slice(0, anchor).lastIndexOf("\n") + 1;
   const start = anchor - lineStart <= LEAD_IN || text.length - lineStart <= LENGTH ? lineStart : wordEdge(text, anchor - LEAD_IN / 2);

@@ -26,6 +26,7 @@ const TRANSLATED = {
 };
 const DATED = ["Date: 2018-09-26", "We take Postgres for its transactions."].map((text) => ({ text, path: "memory/a.md" }));
 const FACT = "The nightly job copies the orders database to cold storage.";
+const SCATTERED = { notes: [`The pool is slow. ${FACT} ${FACT} Its size grows.`, `${FACT} The pool size is twenty.`], query: "pool size" };
 const run = (took, output = "pool timeout") => said("Command failed", `\`\`\`sh\nnpm test\n\`\`\`\n\nExit 1, ${took}\n\n${output}`);
 const REPLY = [said("Assistant message", "Port 8443 suits."), said("User message", "Port 8443 then.")];
 /** Likes a passage that has these words. */
@@ -100,6 +101,11 @@ export const POST_RETRIEVAL = {
     { name: "lowers a line that only dates its note", notes: DATED, query: "decided in 2018", ...OVERTAKEN },
     { name: "leaves it when the date is asked for", notes: DATED, query: "when did we take Postgres", found: CLOSE, gives: { hits: [0, 1] } },
     { name: "leaves a short note that stands alone", notes: [{ text: "Accepted", title: "Database" }], query: "database", gives: UNCHANGED },
+  ],
+
+  "rerank.proximity": [
+    { name: "lifts the entry that has the words together", ...SCATTERED, ...OVERTAKEN },
+    { name: "leaves that to vectors, when there are any", ...SCATTERED, ...EMBEDDED, found: CLOSE, gives: UNCHANGED },
   ],
 
   "rerank.exact": [

@@ -13,6 +13,7 @@ pre-retrieval:
   - optimize.period
 post-retrieval:
   - rerank.translation
+  - rerank.proximity
   - merge.neighbours
   - rerank.turns
   - rerank.speaker

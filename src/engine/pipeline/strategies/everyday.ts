@@ -5,6 +5,7 @@ import { echoes } from "./post-retrieval/echoes";
 import { exact } from "./post-retrieval/exact";
 import { neighbours } from "./post-retrieval/neighbours";
 import { periodBoost } from "./post-retrieval/period-boost";
+import { proximity } from "./post-retrieval/proximity";
 import { repeats } from "./post-retrieval/repeats";
 import { speaker } from "./post-retrieval/speaker";
 import { substance } from "./post-retrieval/substance";
@@ -23,6 +24,7 @@ export const EVERYDAY: Strategies = {
   "pre-retrieval": { embedding, "optimize.period": period },
   "post-retrieval": {
     "rerank.translation": translation,
+    "rerank.proximity": proximity,
     "merge.neighbours": neighbours,
     "rerank.turns": turns,
     "rerank.speaker": speaker,
