@@ -94,10 +94,10 @@ test.each([
   expect([await memory.dockerCaution(), await memory.dockerCaution()]).toEqual([isGiven ? expect.stringContaining("memory/raw, memory/digest") : undefined, undefined]);
 });
 
-test("the warning names the spare copy too", async () => {
+test.each(["init", "resume", "observe"])("`memory %s` gives the warning, which names the spare copy too", async (command) => {
   const place = workspace({ Dockerfile: "COPY . .\n", ".dockerignore": "memory\n.storage\n" });
   place.git("init");
-  expect(place.run(["init"]).stderr).toMatch(/\.dockerignore: \.git\/workspace-memory$/m);
+  expect(place.run([command]).stderr).toMatch(/\.dockerignore: \.git\/workspace-memory$/m);
 });
 
 test.skipIf(process.platform === "win32")("a note with a colon in its name is carried, and so is its image", () => {

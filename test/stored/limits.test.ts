@@ -102,3 +102,11 @@ test("a note read in windows has the blocks that it has when read whole", () => 
     { seed: 1, numRuns: 500 },
   );
 });
+
+test.each([
+  [".gitignore", `${"*a".repeat(15)}b\n`, "ignored file"],
+  [SETTINGS, `{"memory.capture.exclude":["${"*a".repeat(15)}b"]}`, "excluded file"],
+])("a rule in %s that would take years keeps the edit out of the record", (name, rule, reason) => {
+  const event = { type: "write_file", path: `${"a".repeat(80)}.js`, after: "x" };
+  expect(workspace({ [name]: rule }).json(["observe"], { input: JSON.stringify(event) })).toMatchObject({ recorded: 0, reasons: { [reason]: 1 } });
+});

@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { lstat, readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join, relative, sep } from "node:path";
-import ignore from "ignore";
+import { splitLines } from "../../engine/core/decode-text";
+import { ignoreRules } from "../../engine/core/ignore-rules";
 
 /** Whether the file is in a repository and no ignore rule covers it. Git is not run, since a repository's configuration can make it run anything. */
 export async function couldBeCommitted(file: string): Promise<boolean> {
@@ -21,8 +22,8 @@ export async function couldBeCommitted(file: string): Promise<boolean> {
   if ((await textOf(join(root, ".git", "index"), "latin1")).includes(`${relative(root, file).replaceAll(sep, "/")}\0`)) return true;
   let isIgnored = false;
   for (const [folder, source] of sources) {
-    const rules = ignore().add(await textOf(source, "utf8"));
-    const { ignored, unignored } = rules.test(relative(folder, file).replaceAll(sep, "/"));
+    const rules = ignoreRules(splitLines(await textOf(source, "utf8")), { ignoredIfTooSlow: false });
+    const { ignored, unignored } = rules(relative(folder, file).replaceAll(sep, "/"));
     if (ignored || unignored) isIgnored = ignored;
   }
   return !isIgnored;

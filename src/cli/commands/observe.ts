@@ -19,6 +19,7 @@ export function addObserve(program: Command, session: Session): void {
     .action(async () => {
       const memory = await session.open();
       await memory.setRecording("agree");
+      await session.warnOfDocker();
       const totals: Totals = { recorded: 0, skipped: 0, reasons: {}, errors: [] };
       const refuse = (line: number, message: string): void => {
         totals.errors.push({ line, message });

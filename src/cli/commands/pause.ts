@@ -11,9 +11,10 @@ export function addPauseAndResume(program: Command, session: Session): void {
     program
       .command(change)
       .description(description)
-      .action(async () =>
-        session.print(await (await session.open()).setRecording(change), (status) => `Recording is ${describeRecording(status)}`),
-      );
+      .action(async () => {
+        session.print(await (await session.open()).setRecording(change), (status) => `Recording is ${describeRecording(status)}`);
+        if (change === "resume") await session.warnOfDocker();
+      });
   }
 }
 

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import ignore from "ignore";
 import { decodeText, splitLines } from "../core/decode-text";
+import { ignoreRules } from "../core/ignore-rules";
 import { LIMITS } from "../core/limits";
 import { makeLocalFolder } from "../store/folders";
 import { LOCAL_FOLDERS, type Layout } from "../store/layout";
@@ -46,8 +46,8 @@ function matcherOf(patterns: string[]): (path: string) => boolean {
     .map((line) =>
       line.replace(/^(!?)(.*)/, (_, not: string, path: string) => not + posix.join("/", path).replace(/^\/$/, "/*").replace(/\/$/, "")),
     );
-  const rules = ignore().add(rooted);
-  return (path) => rules.ignores(path);
+  const rules = ignoreRules(rooted, { ignoredIfTooSlow: false });
+  return (path) => rules(path).ignored;
 }
 
 function textOf(layout: Layout, name: string): string | undefined {

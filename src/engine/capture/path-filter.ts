@@ -1,7 +1,7 @@
-import ignore, { type Ignore } from "ignore";
 import { readFileSync, statSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
-import { decodeText } from "../core/decode-text";
+import { decodeText, splitLines } from "../core/decode-text";
+import { ignoreRules, type IgnoreRules } from "../core/ignore-rules";
 import { isInside } from "../core/is-inside";
 import type { Layout } from "../store/layout";
 import { repositoryRoot } from "../store/worktree";
@@ -15,10 +15,10 @@ const MOST_NAMES = 100;
 /** Decides which files' changes are worth a record, and safe to have one. */
 export class PathFilter {
   /** Made when first needed, which for most commands and all messages is never. */
-  private excluded?: Ignore[];
-  private never?: Ignore;
+  private excluded?: IgnoreRules[];
+  private never?: IgnoreRules;
   private readonly root: string;
-  private readonly rules = new Map<string, Ignore | undefined>();
+  private readonly rules = new Map<string, IgnoreRules | undefined>();
 
   constructor(
     private readonly layout: Layout,
@@ -32,8 +32,8 @@ export class PathFilter {
     const names = path.split(/[\\/]/).filter((name) => !/^(\.{0,2}|~|\w:)$/.test(name));
     const plain = names.toSpliced(MOST_NAMES / 2, Math.max(0, names.length - MOST_NAMES)).join("/");
     // Each pattern stands alone, so that a workspace's `!` cannot undo one of ours.
-    this.excluded ??= this.exclude.map((pattern) => ignore().add(pattern.replaceAll("\\", "/")));
-    return plain !== "" && this.excluded.some((rule) => rule.ignores(plain));
+    this.excluded ??= this.exclude.map((pattern) => rulesOf([pattern.replaceAll("\\", "/")]));
+    return plain !== "" && this.excluded.some((rule) => rule(plain).ignored);
   }
 
   reasonToSkip(given: string): string | undefined {
@@ -44,15 +44,15 @@ export class PathFilter {
     if (isInside(this.layout.memoryDir, file)) return "memory itself";
     if (this.isSecret(path)) return "excluded file";
     if (BINARY.test(path)) return "binary file";
-    this.never ??= ignore().add(NEVER);
-    return this.never.ignores(path) || this.isIgnoredByGit(file) ? "ignored file" : undefined;
+    this.never ??= rulesOf(NEVER);
+    return this.never(path).ignored || this.isIgnoredByGit(file) ? "ignored file" : undefined;
   }
 
   /** The nearest `.gitignore` that has an opinion decides. */
   private isIgnoredByGit(file: string): boolean {
     for (let folder = dirname(file); isInside(this.root, folder); folder = dirname(folder)) {
       for (const name of folder === this.root ? [".gitignore", ".git/info/exclude"] : [".gitignore"]) {
-        const verdict = this.rulesIn(join(folder, name))?.test(relative(folder, file).replaceAll(sep, "/"));
+        const verdict = this.rulesIn(join(folder, name))?.(relative(folder, file).replaceAll(sep, "/"));
         if (verdict?.ignored || verdict?.unignored) return verdict.ignored;
       }
       if (folder === this.root) break;
@@ -60,14 +60,18 @@ export class PathFilter {
     return false;
   }
 
-  private rulesIn(file: string): Ignore | undefined {
+  private rulesIn(file: string): IgnoreRules | undefined {
     if (!this.rules.has(file)) {
       try {
-        this.rules.set(file, statSync(file).isFile() ? ignore().add(decodeText(readFileSync(file))) : undefined);
+        this.rules.set(file, statSync(file).isFile() ? rulesOf(splitLines(decodeText(readFileSync(file)))) : undefined);
       } catch {
         this.rules.set(file, undefined);
       }
     }
     return this.rules.get(file);
   }
+}
+
+function rulesOf(lines: string[]): IgnoreRules {
+  return ignoreRules(lines, { ignoredIfTooSlow: true });
 }
