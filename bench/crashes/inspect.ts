@@ -32,7 +32,8 @@ export async function inspect(rig: Rig, promises: Map<string, Promised>): Promis
   ];
 
   rig.git("clean", "-fdx");
-  await rig.json("restore");
+  // It warns, rightly, that the agent whose hook was called has none set up here.
+  await rig.run(["restore"]);
   const restored = filesOf(rig);
   return [...faults, ...[...files].flatMap(([path, text]) => (SOURCE.test(path) && restored.get(path) !== text ? `The spare copy lacks ${path}.` : []))];
 }

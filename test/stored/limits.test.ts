@@ -104,9 +104,9 @@ test("a note read in windows has the blocks that it has when read whole", () => 
 });
 
 test.each([
-  [".gitignore", `${"*a".repeat(15)}b\n`, "ignored file"],
-  [SETTINGS, `{"memory.capture.exclude":["${"*a".repeat(15)}b"]}`, "excluded file"],
+  [".gitignore", `${"**/a/".repeat(10)}b\n`, "ignored file"],
+  [SETTINGS, `{"memory.capture.exclude":["${"**/a/".repeat(10)}b"]}`, "excluded file"],
 ])("a rule in %s that would take years keeps the edit out of the record", (name, rule, reason) => {
-  const event = { type: "write_file", path: `${"a".repeat(80)}.js`, after: "x" };
+  const event = { type: "write_file", path: `${"a/".repeat(90)}x.js`, after: "x" };
   expect(workspace({ [name]: rule }).json(["observe"], { input: JSON.stringify(event) })).toMatchObject({ recorded: 0, reasons: { [reason]: 1 } });
 });

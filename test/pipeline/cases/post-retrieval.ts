@@ -26,7 +26,7 @@ const TRANSLATED = {
 };
 const DATED = ["Date: 2018-09-26", "We take Postgres for its transactions."].map((text) => ({ text, path: "memory/a.md" }));
 const FACT = "The nightly job copies the orders database to cold storage.";
-const SCATTERED = { notes: [`The pool is slow. ${FACT} ${FACT} Its size grows.`, `${FACT} The pool size is twenty.`], query: "pool size" };
+const SCATTERED = { notes: [`The pool is slow. ${FACT.repeat(6)} Its size grows.`, `${FACT.repeat(6)} The pool size is twenty.`], query: "pool size" };
 const run = (took, output = "pool timeout") => said("Command failed", `\`\`\`sh\nnpm test\n\`\`\`\n\nExit 1, ${took}\n\n${output}`);
 const REPLY = [said("Assistant message", "Port 8443 suits."), said("User message", "Port 8443 then.")];
 /** Likes a passage that has these words. */

@@ -1,6 +1,9 @@
 import { coverageFromEach, matchesIn } from "../../../search/snippet";
 import type { Strategy } from "../../stages";
 
+/** In a shorter entry words are close together whatever they say, so it gains less. */
+const ROOMY_TERMS = 40;
+
 /**
  * BM25 scores a query's words alike whether they make one phrase or are scattered over a page. This lifts each of the best hits by
  * the share of the query that one short stretch of it holds. A vector tells that already, so it steps in only without one.
@@ -12,7 +15,8 @@ export const proximity: Strategy<"post-retrieval", { candidates: number; charact
     if (query.meaning || retrieved.terms.length < 2) return candidates;
     const lifted = candidates.slice(0, options.candidates).map(({ slot, score }) => {
       const shares = coverageFromEach(matchesIn(memory.item(slot).entry.text, retrieved.terms), options.characters);
-      return { slot, score: score * (1 + options.bonus * Math.max(0, ...shares)) };
+      const room = Math.min(1, memory.summary(slot).terms / ROOMY_TERMS);
+      return { slot, score: score * (1 + options.bonus * room * Math.max(0, ...shares)) };
     });
     return [...memory.sorted(lifted), ...candidates.slice(options.candidates)];
   },
