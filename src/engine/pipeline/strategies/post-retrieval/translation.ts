@@ -9,7 +9,7 @@ import { tradePlaces } from "./trade-places";
  * So those entries are ordered again by how nearly they have the query's words in translation.
  */
 export const translation: Strategy<"post-retrieval", { candidates: number; weight: number }> = {
-  defaults: { candidates: 30, weight: 4 },
+  defaults: { candidates: 20, weight: 6 },
   ranges: { candidates: [0, 100] },
   async run(candidates, { query, memory }, options) {
     if (!query.meaning?.matchWords || query.typing) return candidates;
