@@ -41,7 +41,7 @@ export const MEASURES: Record<string, (bench: Bench) => Row[]> = {
       const { share, usualCosine } = probe("agreement", count);
       const measure = `Vector top 10, ${count.toLocaleString("en")} ${count === YEAR ? "entries" : "real vectors"}`;
       const beside = `An unquantised scan; median cosine of two entries ${usualCosine.toFixed(3)}`;
-      return { measure, ours: "int8", beside, ratio: `${(share * 100).toFixed(1)}%`, target: "≥ 98%", met: share >= 0.98 };
+      return { measure, ours: "Ten bits a dimension", beside, ratio: `${(share * 100).toFixed(1)}%`, target: "≥ 98%", met: share >= 0.98 };
     });
   },
   open({ probe, built }) {

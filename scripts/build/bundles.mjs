@@ -3,6 +3,7 @@ import { join } from "node:path";
 import * as esbuild from "esbuild";
 import { parse } from "yaml";
 import { largePackageBundles, withoutLargePackages } from "./large-packages.mjs";
+import { lateBuiltins } from "./late-builtins.mjs";
 import { onnxRuntimePlugin } from "./onnx-runtime.mjs";
 
 export const yamlAsJson = {
@@ -51,7 +52,7 @@ function bundles({ outdir, target, sourcemap = false }) {
       },
       plugins: [...program.plugins, onnxRuntimePlugin({ outdir, target })],
     },
-    { ...program, entryPoints: { "search-main": "src/cli/main.ts" }, plugins: [withoutOtherCommands, ...program.plugins] },
+    { ...program, entryPoints: { "search-main": "src/cli/main.ts" }, plugins: [withoutOtherCommands, lateBuiltins, ...program.plugins] },
     ...["cli", "search"].map((name) => ({
       ...program,
       entryPoints: { [`${name}-cached`]: "src/cli/cached-start.ts" },

@@ -4,9 +4,8 @@ import { causeOf } from "./core/errors";
 import type { Filter } from "./index/collection";
 import { marked } from "./marks";
 import type { Parts } from "./parts";
-import { DEFAULT_NAME, type Profile } from "./pipeline/profile";
+import type { Profile } from "./pipeline/profile";
 import type { Query } from "./pipeline/query";
-import { StageTimings } from "./pipeline/stage-timings";
 import { Trace } from "./pipeline/trace";
 import { adviceFor, toHits, type Findings } from "./search/hits";
 import { queryOf } from "./search/query";
@@ -70,13 +69,14 @@ export async function find(query: Query, parts: Parts, options: FindOptions): Pr
     const isCurrent = upkeep.built && (assumeCurrent || (background && query.typing && !upkeep.stale));
     let isBehind = false;
     if (!isCurrent) {
-      const isLoading = !upkeep.built && !background && query.text.trim() !== "" && (await meaning.startOn(query.text));
+      const isFirst = !upkeep.built && !background && query.text.trim() !== "";
+      if (isFirst) meaning.startOn(query.text);
       const synced = upkeep.sync({ trace });
       const patience = background ? [sleep(PATIENCE_MS, true, { ref: false })] : [];
       isBehind = await Promise.race([synced.then(() => false), ...patience]);
       if (!upkeep.built) return await fromMarkdown("The index is still being built.", PATIENCE_MS);
       if (!background) await meaning.complete({ persist: upkeep.mayWrite, budgetMs: EMBEDDING_BUDGET_MS });
-      if (isLoading) await rehearse(query, parts);
+      if (isFirst) parts.reranking.startFor(query.text);
     }
     if (query.text.trim() === "") {
       const total = catalog.collection.table.count - standing.hidden().size;
@@ -99,13 +99,4 @@ export async function find(query: Query, parts: Parts, options: FindOptions): Pr
   } catch (error) {
     return fromMarkdown(`The index failed (${causeOf(error)}). Rebuilding it may help.`, Infinity);
   }
-}
-
-/** A first search spends most of its time compiling code and patterns. One by keyword, whose answer is dropped, does that while the model loads. */
-async function rehearse(query: Query, parts: Parts): Promise<void> {
-  const { profiles, storage, settings } = parts;
-  const byKeyword = { ...(await profiles.retriever(await profiles.named(DEFAULT_NAME))), embed: () => Promise.resolve(undefined) };
-  const uncounted = { ...parts, timings: new StageTimings(storage) };
-  const { found, terms } = await searchIndex({ ...query, typing: true }, byKeyword, new Trace(), uncounted);
-  await marked(toHits(found, terms, settings), parts);
 }

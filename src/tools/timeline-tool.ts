@@ -1,6 +1,6 @@
 import { localDay } from "../engine/core/local-time";
 import type { TimelineItem } from "../engine/core/recall-api";
-import { oneLine } from "../engine/core/strings";
+import { compareText, oneLine } from "../engine/core/strings";
 import { minuteOf } from "../engine/core/wording";
 import { askEach, everywhere, placesOf } from "./folders";
 import { PERIOD } from "./parameters";
@@ -21,7 +21,7 @@ export const timelineTool = defineTool({
       const { items } = await folder.memory.timeline({ since, until, file: name, limit: MOST_ITEMS + 1, callerSession: caller.session });
       return Promise.all(items.map((item) => marked(item, folder)));
     });
-    const all = answers.flatMap(({ result }) => result).sort((one, other) => one.time.localeCompare(other.time));
+    const all = answers.flatMap(({ result }) => result).sort((one, other) => compareText(one.time, other.time));
     if (all.length === 0) {
       const next = (since ?? until ?? file) ? "Try a longer period, no file, or memory_search." : "memory_search also finds undated notes.";
       return framed([], [`Nothing is recorded for that. ${next}`, ...failures]);

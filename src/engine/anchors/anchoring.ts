@@ -1,5 +1,6 @@
 import type { AnchoredNote, CodePlace } from "../core/anchor-api";
 import type { Entry } from "../core/entry";
+import { compareText } from "../core/strings";
 import { currentNotes } from "./current-notes";
 import { Inspection, type AnchorParts, type Tie } from "./inspection";
 import { namedPaths } from "./named-paths";
@@ -87,5 +88,5 @@ function reasonOf(ties: Tie[]): string | undefined {
 }
 
 function newestFirst(one: Entry, other: Entry): number {
-  return other.timestamp.localeCompare(one.timestamp) || one.path.localeCompare(other.path) || one.position - other.position;
+  return compareText(other.timestamp, one.timestamp) || compareText(one.path, other.path) || one.position - other.position;
 }

@@ -1,5 +1,5 @@
 import type { Entry } from "../core/entry";
-import { oneLine, proseOf } from "../core/strings";
+import { compareText, oneLine, proseOf } from "../core/strings";
 import { withoutCitations } from "../index/bare-text";
 import type { Catalog } from "../index/catalog";
 import type { Standing } from "../index/standing";
@@ -17,7 +17,7 @@ export function noteAssertions(catalog: Catalog, standing: Standing): Assertion[
   const [hidden, { successors }] = [standing.hidden(), standing.current()];
   const notes = [...catalog.records.values()]
     .filter(isWrittenNote)
-    .sort((one, other) => other.timestamp.localeCompare(one.timestamp) || one.path.localeCompare(other.path));
+    .sort((one, other) => compareText(other.timestamp, one.timestamp) || compareText(one.path, other.path));
   const points: Point[] = [];
   for (const { path, byAgent } of notes) {
     if (points.length >= MOST_ASSERTIONS) break;

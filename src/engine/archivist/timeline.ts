@@ -1,5 +1,6 @@
 import { MemoryError } from "../core/errors";
 import type { Timeline, TimelineItem, TimelineRequest } from "../core/recall-api";
+import { compareText } from "../core/strings";
 import type { Parts } from "../parts";
 import { filterOf } from "../search/filters";
 import type { Analysis } from "./analyse";
@@ -45,8 +46,8 @@ export async function timelineOf(
   const isFix = ({ kind }: TimelineItem): number => Number(kind === "fix");
   items.sort(
     (one, other) =>
-      one.time.localeCompare(other.time) ||
-      one.path.localeCompare(other.path) ||
+      compareText(one.time, other.time) ||
+      compareText(one.path, other.path) ||
       one.startLine - other.startLine ||
       isFix(one) - isFix(other),
   );

@@ -4,7 +4,7 @@ import type { Session } from "../archivist/documents/sessions";
 import { listOf } from "../archivist/documents/wording";
 import { recentSurvey } from "../archivist/survey";
 import type { SessionSummary } from "../core/curation-api";
-import { oneLine } from "../core/strings";
+import { compareText, oneLine } from "../core/strings";
 import type { Parts } from "../parts";
 import { codeSpan } from "../text/markdown";
 import { readManifests, type Manifest } from "./manifests";
@@ -27,7 +27,7 @@ export async function listSessions(parts: Parts): Promise<SessionSummary[]> {
     const [start, counts] = [new Date(manifest.created).toISOString(), { commands: 0, failures: 0, fixes: 0, files: 0 }];
     return { id: manifest.id, agents: [], start, end: start, open: false, topic: "", ...counts, records: [], ...factsOf(manifest) };
   });
-  return [...recorded, ...empty].sort((one, other) => other.end.localeCompare(one.end) || one.id.localeCompare(other.id));
+  return [...recorded, ...empty].sort((one, other) => compareText(other.end, one.end) || compareText(one.id, other.id));
 }
 
 function summaryOf({ id, agents, start, isOpen, analyses, fixes, summary }: Session): Omit<SessionSummary, "records"> {

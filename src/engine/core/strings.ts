@@ -16,6 +16,11 @@ export function count(amount: number, one: string, many = `${one}s`): string {
   return `${String(amount).replace(/(?<=^\d+)(?=(\d{3})+$)/g, ",")} ${amount === 1 ? one : many}`;
 }
 
+/** For sorting times, ids and paths. `localeCompare` would load that data too, and order them differently on each machine. */
+export function compareText(one: string, other: string): number {
+  return Number(one > other) - Number(one < other);
+}
+
 export function capitalised(text: string): string {
   return text.replace(/^./, (first) => first.toUpperCase());
 }

@@ -3,6 +3,7 @@ import type { Progress, Warning } from "../core/api";
 import type { Entry } from "../core/entry";
 import { causeOf, MemoryError } from "../core/errors";
 import { LIMITS } from "../core/limits";
+import { compareText } from "../core/strings";
 import { Holdings } from "../pipeline/holdings";
 import { Pipeline } from "../pipeline/pipeline";
 import type { Profile } from "../pipeline/profile";
@@ -51,7 +52,7 @@ export class Indexer {
     const own = [...this.options.catalog.records.values()].flatMap(({ path, warnings = [] }) =>
       warnings.map((message) => ({ path, message })),
     );
-    return [...this.scanWarnings, ...own].sort((one, other) => one.path.localeCompare(other.path));
+    return [...this.scanWarnings, ...own].sort((one, other) => compareText(one.path, other.path));
   }
 
   /** Calls must not overlap. `unfinished` means that the time ran out, with the catalog whole for the files done so far. */

@@ -36,7 +36,6 @@ type Call = <Result>(request: (api: ModelProcessApi) => Promise<Result>) => Prom
 
 interface Running {
   child: ModelChild;
-  ready: Promise<void>;
   loaded: boolean;
 }
 
@@ -63,17 +62,14 @@ export function openLocalModel(resolved: ResolvedModel, options: LocalModelOptio
 
   function start(toLoad: ModelToLoad): Running {
     const child = new ModelChild(runtimeDir, idleMs);
-    const started: Running = {
-      child,
-      loaded: false,
-      ready: child
-        .call((api) => api.load(toLoad))
-        .then(
-          () => void (started.loaded = true),
-          // Waiting calls fail with this reason, and the next one starts afresh.
-          (error: MemoryError) => child.stop(error),
-        ),
-    };
+    const started: Running = { child, loaded: false };
+    child
+      .call((api) => api.load(toLoad))
+      .then(
+        () => (started.loaded = true),
+        // Waiting calls fail with this reason, and the next one starts afresh.
+        (error: MemoryError) => child.stop(error),
+      );
     return started;
   }
 
@@ -81,7 +77,6 @@ export function openLocalModel(resolved: ResolvedModel, options: LocalModelOptio
     closing.signal.throwIfAborted();
     if (!running || running.child.failure) running = start(describe());
     const current = running;
-    await current.ready;
     try {
       return await current.child.call(request);
     } catch (error) {

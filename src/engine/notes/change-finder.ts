@@ -1,4 +1,5 @@
 import type { Entry } from "../core/entry";
+import { compareText } from "../core/strings";
 import type { Catalog } from "../index/catalog";
 import type { ReportedChange } from "../index/reported-changes";
 import { isWrittenNote } from "../store/place";
@@ -20,7 +21,7 @@ export class ChangeFinder {
   constructor(private readonly catalog: Catalog) {
     const newestFirst = [...catalog.records.values()]
       .filter((record) => record.changes && isWrittenNote(record))
-      .sort((one, other) => other.timestamp.localeCompare(one.timestamp) || one.path.localeCompare(other.path))
+      .sort((one, other) => compareText(other.timestamp, one.timestamp) || compareText(one.path, other.path))
       .flatMap(({ path, changes = [] }) => changes.toReversed().map((change) => ({ ...change, path })));
     newestFirst.slice(0, MOST_CHANGES).forEach((reported, rank) => {
       const change = { ...reported, rank };

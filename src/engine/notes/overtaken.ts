@@ -1,6 +1,7 @@
 import type { Statements } from "../archivist/claims/changes";
 import type { Entry } from "../core/entry";
 import { localDay } from "../core/local-time";
+import { compareText } from "../core/strings";
 import type { Catalog } from "../index/catalog";
 import type { Standing } from "../index/standing";
 import { inline } from "../text/markdown";
@@ -82,7 +83,7 @@ function mayOvertake(change: Entry, old: Entry, { records }: Catalog): boolean {
 }
 
 function inOrder(one: Entry, other: Entry): number {
-  return one.timestamp.localeCompare(other.timestamp) || (one.path === other.path ? one.position - other.position : 0);
+  return compareText(one.timestamp, other.timestamp) || (one.path === other.path ? one.position - other.position : 0);
 }
 
 /** The contradictions that a person has ticked, to say that both sides hold. */

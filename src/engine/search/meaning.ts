@@ -1,4 +1,4 @@
-import { setImmediate as requestSent, setTimeout as sleep } from "node:timers/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { ModeReport, Progress, Status } from "../core/api";
 import { causeOf } from "../core/errors";
 import type { Catalog } from "../index/catalog";
@@ -122,16 +122,14 @@ export class Meaning {
     }
   }
 
-  /** Has the model load and embed the query while the index opens, and says whether it does. The index may yet choose another model. */
-  async startOn(text: string): Promise<boolean> {
+  /** Has the model load and embed the query while the index opens. The index may yet choose another model. */
+  startOn(text: string): void {
     if (this.options.choice === "auto") this.options.catalog.recallModelChoice();
     const vectors = this.vectors();
-    if (!vectors?.isSaved() || !vectors.embedder.isDownloaded()) return false;
+    if (!vectors?.isSaved() || !vectors.embedder.isDownloaded()) return;
     this.early = { text, vectors, embedding: vectors.embedder.embed([text], "query") };
     // The search reports a fault when it comes for the vector.
     this.early.embedding.catch(() => {});
-    await requestSent();
-    return true;
   }
 
   /** Gives nothing when search by meaning cannot help this query now. */

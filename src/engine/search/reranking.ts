@@ -3,6 +3,7 @@ import { causeOf } from "../core/errors";
 import type { Settings } from "../core/settings";
 import { createReranker, type Reranker } from "../models/create-reranker";
 import type { PassageJudge } from "../pipeline/stages";
+import { languageOf } from "../text/language";
 import type { Meaning } from "./meaning";
 
 export interface RerankingOptions {
@@ -55,6 +56,14 @@ export class Reranking implements PassageJudge {
 
   isReady(): boolean {
     return !this.isResting() && (this.model()?.isDownloaded() ?? false);
+  }
+
+  /** Has the model load while the first search finds its candidates. That search reports any fault. */
+  startFor(query: string): void {
+    if (this.options.isInProfile() && languageOf(query) === "english" && this.isReady())
+      this.model()
+        ?.score(query, [])
+        .catch(() => {});
   }
 
   async score(query: string, passages: string[]): Promise<number[] | undefined> {

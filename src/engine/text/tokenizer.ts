@@ -19,25 +19,44 @@ export interface Token {
 
 type Term = Pick<Token, "term" | "kind">;
 
-const IDEOGRAPHS = String.raw`\p{sc=Han}\p{sc=Hangul}`;
-const UNSPACED = String.raw`${IDEOGRAPHS}\p{sc=Hiragana}\p{sc=Katakana}ーｰﾞﾟ\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hangul}\p{sc=Hiragana}\p{sc=Katakana}ーｰﾞﾟ\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 const LETTER = String.raw`[[\p{L}\p{N}\p{M}_]--[${UNSPACED}\uFE0F]]`;
-const CHUNK = new RegExp(
-  String.raw`([${UNSPACED}][${UNSPACED}\p{M}]*)|${LETTER}+(?:[.\-\/\\:@]{1,3}${LETTER}+){0,40}(?:\+\+|#(?!\w))?|\p{Extended_Pictographic}`,
-  "gv",
-);
-const IDEOGRAPH = new RegExp(`^[${IDEOGRAPHS}]`, "u");
+const IDEOGRAPH = /^[\p{sc=Han}\p{sc=Hangul}]/u;
 // The second form is a Korean syllable as macOS spells it in file names.
 const CHARACTER = /[\u1100-\u115F][\u1160-\u11FF]+|[^][\p{M}ﾞﾟ]*/gu;
-const WORD_BREAK = /[^\p{L}\p{N}\p{M}]+|(?<=[\p{Ll}\p{N}])(?=\p{Lu}\p{Ll})|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
+/** Dashes, curly quotes and ellipses are let through, since they are in no token. */
+const BEYOND_ASCII = /[\x80-\u200f\u2028-\uffff]/;
 const LONGEST_TERM = 120;
 const CACHED_CHUNKS = 50_000;
+
+interface Patterns {
+  chunk: RegExp;
+  wordBreak: RegExp;
+}
+
+/** For ASCII these match what the full ones do, and take far less time to compile and to run. */
+const ASCII: Patterns = {
+  chunk: /\w+(?:[.\-/\\:@]{1,3}\w+){0,40}(?:\+\+|#(?!\w))?/g,
+  wordBreak: /[^A-Za-z\d]+|(?<=[a-z\d])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/,
+};
+let full: Patterns | undefined;
+
+function patternsFor(text: string): Patterns {
+  if (!BEYOND_ASCII.test(text)) return ASCII;
+  return (full ??= {
+    chunk: new RegExp(
+      String.raw`([${UNSPACED}][${UNSPACED}\p{M}]*)|${LETTER}+(?:[.\-\/\\:@]{1,3}${LETTER}+){0,40}(?:\+\+|#(?!\w))?|\p{Extended_Pictographic}`,
+      "gv",
+    ),
+    wordBreak: /[^\p{L}\p{N}\p{M}]+|(?<=[\p{Ll}\p{N}])(?=\p{Lu}\p{Ll})|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u,
+  });
+}
 
 const termsByChunk = new Map<string, Term[]>();
 
 export function tokenize(text: string): Token[] {
   const tokens: Token[] = [];
-  for (const { 0: chunk, 1: unspaced, index: start } of text.matchAll(CHUNK)) {
+  for (const { 0: chunk, 1: unspaced, index: start } of text.matchAll(patternsFor(text).chunk)) {
     if (unspaced) addCharacterPairs(unspaced, start, tokens);
     else for (const { term, kind } of cachedTerms(chunk)) tokens.push({ term, kind, start, end: start + chunk.length });
   }
@@ -58,6 +77,7 @@ export function fold(text: string): string {
 export function stem(folded: string): string {
   if (folded.length > LONGEST_TERM) return folded.slice(0, LONGEST_TERM);
   if (/^[a-z]+$/.test(folded)) return stemEnglish(folded);
+  if (!BEYOND_ASCII.test(folded)) return folded;
   if (/^[а-я]+$/.test(folded)) return stemRussian(folded);
   return (/^\p{sc=Arabic}+$/u.test(folded) && stemArabic(folded)) || folded;
 }
@@ -87,7 +107,7 @@ function cachedTerms(chunk: string): Term[] {
 }
 
 function termsOf(chunk: string): Term[] {
-  const parts = chunk.split(WORD_BREAK).filter(Boolean);
+  const parts = chunk.split(patternsFor(chunk).wordBreak).filter(Boolean);
   const plain = parts.length === 1 && !/[+#]$/.test(chunk);
   const terms = parts.map((part): Term => {
     const folded = fold(part);

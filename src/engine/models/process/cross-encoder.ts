@@ -1,5 +1,6 @@
 import type { Tokenizer } from "@huggingface/tokenizers";
 import type * as Onnx from "onnxruntime-node";
+import { openSession, type Runtime } from "./open-session";
 import type { ModelProcessApi } from "./protocol";
 
 /** Far under the model's window, since time grows with every token. */
@@ -8,12 +9,12 @@ const MOST_TOKENS = { query: 64, pair: 192 };
 const CHARACTERS_A_TOKEN = 20;
 
 export async function openCrossEncoder(
-  runtime: Pick<typeof Onnx, "InferenceSession" | "Tensor">,
+  runtime: Runtime,
   path: string,
   tokenizer: Tokenizer,
   threads: number,
 ): Promise<ModelProcessApi["score"]> {
-  const session = await runtime.InferenceSession.create(path, { intraOpNumThreads: threads, interOpNumThreads: 1 });
+  const session = await openSession(runtime, path, threads);
   const [opening, separator] = tokenizer.encode("").ids;
   const idsOf = (text: string, most: number): number[] =>
     tokenizer.encode(text.slice(0, most * CHARACTERS_A_TOKEN), { add_special_tokens: false }).ids.slice(0, most);

@@ -1,16 +1,12 @@
 import type * as Onnx from "onnxruntime-node";
 import type { Recipe } from "../recipe";
+import { openSession, type Runtime } from "./open-session";
 
 /** Token ids in, one unit vector for each sequence out. */
 export type Encode = (sequences: number[][]) => Promise<Float32Array[]>;
 
-export async function openEncoder(
-  runtime: Pick<typeof Onnx, "InferenceSession" | "Tensor">,
-  path: string,
-  pooling: Recipe["pooling"],
-  threads: number,
-): Promise<Encode> {
-  const session = await runtime.InferenceSession.create(path, { intraOpNumThreads: threads, interOpNumThreads: 1 });
+export async function openEncoder(runtime: Runtime, path: string, pooling: Recipe["pooling"], threads: number): Promise<Encode> {
+  const session = await openSession(runtime, path, threads);
   // Exports name the per-token states differently, and all put them first.
   const [output] = session.outputNames;
 

@@ -3,15 +3,16 @@ import { causeOf } from "../../core/errors";
 import { loadModel, type LoadedModel } from "./load-model";
 import type { ModelProcessApi } from "./protocol";
 
-let loaded: LoadedModel;
+/** Calls are sent right behind `load`, so that they run while the parent is busy. */
+let loading: Promise<LoadedModel>;
 
 const api: ModelProcessApi = {
   async load(model) {
-    loaded = await loadModel(model);
+    await (loading = loadModel(model));
   },
-  embed: (texts, role) => running(loaded.embed?.(texts, role)),
-  matchWords: (query, passages) => running(loaded.matchWords?.(query, passages)),
-  score: (query, passages) => running(loaded.score?.(query, passages)),
+  embed: (texts, role) => running((model) => model.embed?.(texts, role)),
+  matchWords: (query, passages) => running((model) => model.matchWords?.(query, passages)),
+  score: (query, passages) => running((model) => model.score?.(query, passages)),
   async convert(name, task, source, weights, destination) {
     const { convertModel } = await import("../convert/convert-model");
     return convertModel(task, source, weights, destination).catch((error: unknown) => {
@@ -22,9 +23,10 @@ const api: ModelProcessApi = {
   },
 };
 
-function running<Result>(work: Promise<Result> = Promise.reject(new Error("it is not made for that"))): Promise<Result> {
-  return work.catch((error: unknown) => {
-    throw new Error(`The model ${loaded.name} failed to run (${causeOf(error)}); choose another in memory.embeddingModel.`);
+async function running<Result>(work: (model: LoadedModel) => Promise<Result> | undefined): Promise<Result> {
+  const model = await loading;
+  return (work(model) ?? Promise.reject(new Error("it is not made for that"))).catch((error: unknown) => {
+    throw new Error(`The model ${model.name} failed to run (${causeOf(error)}); choose another in memory.embeddingModel.`);
   });
 }
 

@@ -1,4 +1,5 @@
 import type { Entry } from "../../core/entry";
+import { compareText } from "../../core/strings";
 import type { Catalog } from "../../index/catalog";
 import type { ItemTable } from "../../index/item-table";
 import type { Standing } from "../../index/standing";
@@ -64,7 +65,7 @@ export class Intake {
       .filter(({ source, entry }) => !this.taken.get(entry.path)?.sources.has(source))
       .sort(
         ({ entry: one }, { entry: other }) =>
-          compare(other.timestamp, one.timestamp) || compare(other.path, one.path) || other.position - one.position,
+          compareText(other.timestamp, one.timestamp) || compareText(other.path, one.path) || other.position - one.position,
       );
     return leaving;
   }
@@ -93,7 +94,7 @@ export class Intake {
   private stamps(hidden: ReadonlySet<number>): Map<string, string> {
     const { records, collection } = this.from.catalog;
     const stamps = new Map(Array.from(records.values(), ({ path, hash, ids }) => [path, `${hash} ${ids[0]}`]));
-    const forgotten = Array.from(hidden, (slot) => collection.table.item(slot).entry).sort((one, other) => compare(one.id, other.id));
+    const forgotten = Array.from(hidden, (slot) => collection.table.item(slot).entry).sort((one, other) => compareText(one.id, other.id));
     for (const { path, id } of forgotten) stamps.set(path, `${stamps.get(path)} ${id}`);
     return stamps;
   }
@@ -126,8 +127,4 @@ export class Intake {
     }
     return [...leaving];
   }
-}
-
-function compare(one: string, other: string): number {
-  return Number(one > other) - Number(one < other);
 }
