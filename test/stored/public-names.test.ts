@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import profileSchema from "../../media/profile.schema.json";
 import manifest from "../../package.json";
 import { fail, LATER, POOL_ERROR, POOL_STORY, recording } from "../support/events";
 
@@ -54,9 +55,21 @@ function manifestNames({ commands, configuration, languageModelTools }) {
   ];
 }
 
+/** Structures, strategies, their options and those options' choices, as a user's profile may spell them. */
+function profileNames(schema, path) {
+  if (typeof schema !== "object") return [];
+  const structure = schema.if?.properties.type.const;
+  if (structure) return profileNames(schema.then, `${path} ${structure}`);
+  return [
+    ...(schema.enum ?? []).map((choice) => `${path} = ${choice}`),
+    ...[schema.anyOf ?? [], schema.allOf ?? [], schema.items ?? []].flat().flatMap((part) => profileNames(part, path)),
+    ...Object.entries(schema.properties ?? {}).flatMap(([key, inner]) => [`${path} ${key}`, ...profileNames(inner, `${path} ${key}`)]),
+  ];
+}
+
 test("every name that a release has offered is still there", async () => {
   const place = await recording(POOL_STORY);
-  const names = new Set([...commandLineNames(place), ...jsonNames(place), ...manifestNames(manifest.contributes)]);
+  const names = new Set([...commandLineNames(place), ...jsonNames(place), ...manifestNames(manifest.contributes), ...profileNames(profileSchema, "profile")]);
   const released = readFileSync(LIST, "utf8").split("\n").filter(Boolean);
   if (process.env.ADD_PUBLIC_NAMES) writeFileSync(LIST, `${[...new Set([...released, ...[...names].filter(isPromised)])].sort().join("\n")}\n`);
   expect(released.length).toBeGreaterThan(0);
