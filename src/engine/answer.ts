@@ -76,7 +76,7 @@ export async function find(query: Query, parts: Parts, options: FindOptions): Pr
       isBehind = await Promise.race([synced.then(() => false), ...patience]);
       if (!upkeep.built) return await fromMarkdown("The index is still being built.", PATIENCE_MS);
       if (!background) await meaning.complete({ persist: upkeep.mayWrite, budgetMs: EMBEDDING_BUDGET_MS });
-      if (isFirst) parts.reranking.startFor(query.text);
+      if (isFirst && !query.typing) parts.reranking.startFor(query.text);
     }
     if (query.text.trim() === "") {
       const total = catalog.collection.table.count - standing.hidden().size;

@@ -63,11 +63,14 @@ test("searches that overlap while it reads give what each gives alone", async ()
   expect(await Promise.all(queries.map(hits))).toEqual(alone);
 });
 
-test.skipIf(process.platform === "win32")("is not started by typing, by an exact match or by a hook's empty query", async () => {
+test.skipIf(process.platform === "win32").each([
+  ["an exact match", (memory) => memory.search({ query: "countPeople" })],
+  ["typing", (memory) => memory.search({ query: QUERY, typing: true })],
+  ["a hook's empty query", (memory) => memory.context({ query: "" })],
+])("is not started by %s", async (_, ask) => {
   const memory = await workspace({ ...FILES, "memory/id.md": "Berlin people are counted by countPeople" }).open({ model: "english" });
+  await ask(memory);
   await memory.search({ query: "countPeople" });
-  await memory.search({ query: QUERY, typing: true });
-  await memory.context({ query: "" });
   expect(childrenOf(process.pid)).toHaveLength(1);
   await memory.search({ query: QUERY });
   expect(childrenOf(process.pid)).toHaveLength(2);

@@ -36,6 +36,8 @@ describe.skipIf(process.platform === "win32")("the model process", () => {
     const embedder = openEmbedder();
     await embedder.embed(["start"], "query");
     const [crashed] = childrenOf(process.pid);
+    // Or it might answer before the kill arrives.
+    process.kill(crashed, "SIGSTOP");
     const interrupted = embedder.embed(["one", "two"], "passage");
     process.kill(crashed, "SIGKILL");
     expect(await interrupted).toHaveLength(2);

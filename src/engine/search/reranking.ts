@@ -4,6 +4,7 @@ import type { Settings } from "../core/settings";
 import { createReranker, type Reranker } from "../models/create-reranker";
 import type { PassageJudge } from "../pipeline/stages";
 import { languageOf } from "../text/language";
+import { queryLiterals } from "../text/query-terms";
 import type { Meaning } from "./meaning";
 
 export interface RerankingOptions {
@@ -58,9 +59,9 @@ export class Reranking implements PassageJudge {
     return !this.isResting() && (this.model()?.isDownloaded() ?? false);
   }
 
-  /** Has the model load while the first search finds its candidates. That search reports any fault. */
+  /** Has the model load while the first search finds its candidates. That search reports any fault. An exact match may leave it nothing to do. */
   startFor(query: string): void {
-    if (this.options.isInProfile() && languageOf(query) === "english" && this.isReady())
+    if (this.options.isInProfile() && this.isReady() && languageOf(query) === "english" && queryLiterals(query).length === 0)
       this.model()
         ?.score(query, [])
         .catch(() => {});
