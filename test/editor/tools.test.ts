@@ -64,7 +64,7 @@ test("the tools are hidden while a folder registers the MCP server", async () =>
     await ui.page.keyboard.press("Control+A");
     await ui.page.keyboard.type("#memory");
     const rows = ui.page.locator(".suggest-widget.visible .monaco-list-row");
-    await rows.first().waitFor({ timeout: 5000 });
+    await rows.filter({ hasText: "#memoryTestControl" }).waitFor({ timeout: 5000 });
     const labels = await rows.allInnerTexts();
     await ui.page.keyboard.press("Escape");
     return labels.filter((label) => /^#memory(Context|Search|Get|Timeline|Fix|Remember)/.test(label)).length;
