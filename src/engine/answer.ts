@@ -4,8 +4,9 @@ import { causeOf } from "./core/errors";
 import type { Filter } from "./index/collection";
 import { marked } from "./marks";
 import type { Parts } from "./parts";
-import type { Profile } from "./pipeline/profile";
+import { DEFAULT_NAME, type Profile } from "./pipeline/profile";
 import type { Query } from "./pipeline/query";
+import { StageTimings } from "./pipeline/stage-timings";
 import { Trace } from "./pipeline/trace";
 import { adviceFor, toHits, type Findings } from "./search/hits";
 import { queryOf } from "./search/query";
@@ -77,6 +78,7 @@ export async function find(query: Query, parts: Parts, options: FindOptions): Pr
       if (!upkeep.built) return await fromMarkdown("The index is still being built.", PATIENCE_MS);
       if (!background) await meaning.complete({ persist: upkeep.mayWrite, budgetMs: EMBEDDING_BUDGET_MS });
       if (isFirst && !query.typing) parts.reranking.startFor(query.text);
+      if (isFirst && (await meaning.isStillLoading())) await rehearse(query, parts);
     }
     if (query.text.trim() === "") {
       const total = catalog.collection.table.count - standing.hidden().size;
@@ -99,4 +101,13 @@ export async function find(query: Query, parts: Parts, options: FindOptions): Pr
   } catch (error) {
     return fromMarkdown(`The index failed (${causeOf(error)}). Rebuilding it may help.`, Infinity);
   }
+}
+
+/** A first search spends most of its time compiling code and patterns. One by keyword, whose answer is dropped, does that while the model loads. */
+async function rehearse(query: Query, parts: Parts): Promise<void> {
+  const { profiles, storage, settings } = parts;
+  const byKeyword = { ...(await profiles.retriever(await profiles.named(DEFAULT_NAME))), embed: () => Promise.resolve(undefined) };
+  const uncounted = { ...parts, timings: new StageTimings(storage) };
+  const { found, terms } = await searchIndex({ ...query, typing: true }, byKeyword, new Trace(), uncounted);
+  await marked(toHits(found, terms, settings), parts);
 }

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as repliesRead, setTimeout as sleep } from "node:timers/promises";
 import type { ModeReport, Progress, Status } from "../core/api";
 import { causeOf } from "../core/errors";
 import type { Catalog } from "../index/catalog";
@@ -130,6 +130,12 @@ export class Meaning {
     this.early = { text, vectors, embedding: vectors.embedder.embed([text], "query") };
     // The search reports a fault when it comes for the vector.
     this.early.embedding.catch(() => {});
+  }
+
+  /** Of the model that `startOn` asked. */
+  async isStillLoading(): Promise<boolean> {
+    if (this.early) await repliesRead();
+    return this.early?.vectors.embedder.isLoaded() === false;
   }
 
   /** Gives nothing when search by meaning cannot help this query now. */
