@@ -17,11 +17,15 @@ interface Match {
 }
 
 export function matchesIn(text: string, terms: SearchedTerm[]): Match[] {
-  const bySpelling = new Map(terms.flatMap((term) => term.spellings.map((spelling) => [spelling, term] as const)));
-  return tokenize(text).flatMap(({ term: spelling, start, end }) => {
+  // Loops, because this runs over every word of twenty entries a query, and `flatMap` would take a third of the time.
+  const bySpelling = new Map<string, SearchedTerm>();
+  for (const term of terms) for (const spelling of term.spellings) bySpelling.set(spelling, term);
+  const matches: Match[] = [];
+  for (const { term: spelling, start, end } of tokenize(text)) {
     const term = bySpelling.get(spelling);
-    return term ? [{ term, start, end }] : [];
-  });
+    if (term) matches.push({ term, start, end });
+  }
+  return matches;
 }
 
 /** The share of the query's weight that these matches cover. */
