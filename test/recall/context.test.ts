@@ -69,6 +69,13 @@ describe("a context", () => {
     expect(sources.map(({ path }) => path)).toEqual(["memory/insights/open_questions.auto.md", "memory/MEMORY.md"]);
   });
 
+  test("takes two shared words for a sign in a short note, and for chance in a long one", async () => {
+    const query = "negative experience supporters friends family holiday";
+    const noteWith = (between: string) => notes(`A negative index counts from the end. ${between}In my experience that is rare.`);
+    expect(await textOf(noteWith(""), query)).toContain("negative index");
+    expect(await textOf(noteWith("Slices copy the array and leave it as it was. ".repeat(10)), query)).toBe("");
+  });
+
   test("is empty for an empty memory", async () => expect(await contextOf({}, "pool")).toMatchObject({ text: "", tokens: 0, sources: [] }));
 
   test.each(["", "where did we leave off?"])("has the latest summary for %j", async (query) => expect(await textOf(LAYERED, query)).toContain("faster checkout"));

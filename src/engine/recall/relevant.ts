@@ -17,7 +17,9 @@ export const LAYER_WEIGHTS: Record<Layer, number> = { note: 1, insights: 1, dige
 const LEAST_RELEVANCE = { turn: 0.3, other: 0.5 };
 const LEADERS = 10;
 /** Signs that a hit is on the query's subject. */
-const TELLING = { coverageAndCloseness: 0.2, coverage: 0.4, coverageByTwoWords: 0.25, words: 5 };
+const TELLING = { coverageAndCloseness: 0.2, coverage: 0.4, coverageByFewWords: 0.25, words: 5 };
+/** In an entry longer than this, two of a query's words often meet by chance. */
+const SHORT_CHARACTERS = 400;
 
 /** The hits worth a model's attention, best first. Scores only compare hits with each other, so first some hit must be close in itself. */
 export function relevantIn({ found, terms }: Findings, isUsable: (entry: Entry) => boolean): Wanted[] {
@@ -39,8 +41,8 @@ function isOnSubject(found: Found, terms: SearchedTerm[]): boolean {
   const [covered, { closeness }] = [coveredBy(found, terms), found];
   if (closeness !== undefined) return covered + closeness >= TELLING.coverageAndCloseness;
   // No entry holds much of a long task, so several shared words count too.
-  const words = new Set(
-    matchesIn(keywordText(found.matched ?? found.item), terms).flatMap(({ term }) => (term.kind === "letter" ? [] : [term.word])),
-  ).size;
-  return covered >= TELLING.coverage || (words >= 2 && covered >= TELLING.coverageByTwoWords) || words >= TELLING.words;
+  const text = keywordText(found.matched ?? found.item);
+  const words = new Set(matchesIn(text, terms).flatMap(({ term }) => (term.kind === "letter" ? [] : [term.word]))).size;
+  const few = text.length > SHORT_CHARACTERS ? 3 : 2;
+  return covered >= TELLING.coverage || (words >= few && covered >= TELLING.coverageByFewWords) || words >= TELLING.words;
 }
