@@ -21,6 +21,7 @@ test.each([
   ...["a@", "a@a.", "@a.bc", "://a:", "1 ", "+1", "sk-", "sk-ab-", "eyJ", "eyJaaaaaaaaa.", "Bearer ", "Cookie: a=", "Authorization: Digest a=b,"],
   ...["+\n", "-a\r+", "+password: |\n+ ", "password = a ?? "],
   ...["echo ", 'echo "', "echo a | b ", "echo a | sudo -a ", "a <<<a ", "sudo -S <<<", "gh secret set ", "kubectl --from-literal=", "put-parameter "],
+  ...["kinit <<a ", "kinit <<a\n", "kinit <<a\\n", "<<a | b "],
   ...['key||"', 'secret","', "${secret:", "salt "],
   ...["mysql ", "mysql -p$", "curl -u ", "docker login ", `${keyMarker("BEGIN")} `, `${keyMarker("END")} `],
 ])("a flood of %j", (unit) => {

@@ -15,7 +15,7 @@ import { findUrlPasswords } from "./rules/urls";
 import { findVendorTokens } from "./rules/vendor-tokens";
 
 /** Raise this when a rule changes: an index that was built under another version is rebuilt. */
-export const REDACTION_VERSION: number = 4;
+export const REDACTION_VERSION: number = 5;
 
 /** Masks secrets as `[redacted:kind]` and keeps every line break. `keepContacts` leaves e-mail addresses and phone numbers. */
 export type Redactor = (text: string, options?: { keepContacts?: boolean }) => string;

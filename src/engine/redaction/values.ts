@@ -8,7 +8,7 @@ export interface Value {
   end: () => number;
 }
 
-const HEAD_LENGTH = 96;
+export const HEAD_LENGTH: number = 96;
 const OPENING_QUOTE = /(?:[bfru@](?=["']))?(\\{0,7})(["'`])/y;
 const QUOTE_OR_BREAK = /["'`\r\n]/g;
 // Stops at white space, a quote, and anything from general punctuation up, which is where Chinese prose goes on.
