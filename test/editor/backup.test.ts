@@ -28,7 +28,8 @@ test("warns of a Dockerfile that would copy the records, once recording is on", 
 test("offers to restore what git clean removed", async () => {
   const spare = join(folder, ".git", "workspace-memory");
   await expect.poll(() => existsSync(spare) && readdirSync(spare, { recursive: true }).join()).toContain("MEMORY.md");
-  git("clean", "-fdx");
+  // Git cannot remove a folder while the index is being saved into it, and fails. Its user runs it again.
+  await expect.poll(() => git("clean", "-fdx")).toContain("Removing");
   await ui.toast("memory vanished").getByRole("button", { name: "Restore" }).click();
   await ui.toast("Restored").waitFor();
   await ui.search("ferry");

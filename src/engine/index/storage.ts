@@ -57,9 +57,7 @@ export class Storage {
   /** Takes the named lock. `busy` means that another process has it; `failed`, that nothing can be written here. */
   async lock(name: string): Promise<(() => Promise<void>) | "busy" | "failed"> {
     try {
-      const stamp = this.file(FORMAT_FILE);
-      makeIgnoredFolder(this.layout, this.dir);
-      if (statedFormat(stamp) < INDEX_FORMAT) writeJson(stamp, { version: INDEX_FORMAT });
+      this.makeFolder();
       return (await tryLock(this.file(`${name}.lock`))) ?? "busy";
     } catch (error) {
       this.fail(name, error);
@@ -71,6 +69,8 @@ export class Storage {
   attempt(name: string, write: () => void): boolean {
     try {
       write();
+      // A `git clean` since the lock was taken leaves what was just written with no `.gitignore`.
+      if (existsSync(this.dir)) this.makeFolder();
       this.failures.delete(name);
       return true;
     } catch (error) {
@@ -84,6 +84,12 @@ export class Storage {
     if (!this.layout.contains(dir) || !existsSync(dir) || !statSync(dir).isDirectory()) return 0;
     const files = readdirSync(dir, { recursive: true, withFileTypes: true }).filter((child) => child.isFile());
     return files.reduce((sum, { parentPath, name }) => sum + (statSync(join(parentPath, name), { throwIfNoEntry: false })?.size ?? 0), 0);
+  }
+
+  private makeFolder(): void {
+    const stamp = this.file(FORMAT_FILE);
+    makeIgnoredFolder(this.layout, this.dir);
+    if (statedFormat(stamp) < INDEX_FORMAT) writeJson(stamp, { version: INDEX_FORMAT });
   }
 
   private fail(name: string, error: unknown): void {

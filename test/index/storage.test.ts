@@ -1,0 +1,30 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { INDEX_FORMAT } from "../../src/engine/index/format";
+import { Storage } from "../../src/engine/index/storage";
+import { Layout } from "../../src/engine/store/layout";
+import { workspace } from "../support/workspace";
+
+test.each(["before", "during"])("what is saved stays out of git when git clean runs %s a write, with the lock already held", async (moment) => {
+  const place = workspace();
+  place.git("init");
+  const storage = new Storage(new Layout(place.root, "memory"));
+  const release = await storage.lock("vectors");
+  if (moment === "before") place.git("clean", "-fdx");
+  const saved = storage.attempt("vectors", () => {
+    if (moment === "during") place.git("clean", "-fdx");
+    mkdirSync(storage.file("vectors"), { recursive: true });
+    writeFileSync(storage.file("vectors", "english.bin"), "recorded work");
+  });
+  await release();
+
+  expect(saved).toBe(true);
+  expect(place.git("status", "--porcelain")).toBe("");
+  expect(JSON.parse(place.read(".storage/memory/format.json"))).toEqual({ version: INDEX_FORMAT });
+});
+
+test("dropping a file does not make the folder", () => {
+  const place = workspace();
+  expect(new Storage(new Layout(place.root, "memory")).attempt("profile", () => {})).toBe(true);
+  expect(place.list()).toEqual([]);
+});
