@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, symlinkSync, utimesSync } from "node:fs";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { afterEach, describe, expect, test, vi } from "vitest";
 import { parseNote } from "../../src/engine/store/parse-note";
 import { texts, workspace } from "../support/workspace";
 
@@ -88,6 +88,38 @@ describe("dates", () => {
     "%s keeps its zone",
     (written) => expect(dated(`---\ndate: ${written}\n---\ntext`)).toBe("2026-02-13T08:00:00.000Z"),
   );
+
+  describe("with a word after the clock", () => {
+    afterEach(() => vi.unstubAllEnvs());
+    const spellings = (rest) => [`## 2026-02-13 14:30 ${rest}`, `## Feb 13, 2026 2:30 pm ${rest}`, `## 2026-02-13\n### 14:30 ${rest}`];
+
+    test.each([
+      ["Asia/Shanghai", "PST", "22:30"],
+      ["Asia/Shanghai", "(ET)", "19:30"],
+      ["Asia/Shanghai", "UTC", "14:30"],
+      ["America/Chicago", "CET deploy", "13:30"],
+      ["Asia/Shanghai", "CST", "06:30"],
+      ["Europe/Berlin", "CST", "20:30"],
+      ["Asia/Kolkata", "IST", "09:00"],
+      ["Europe/Berlin", "GET /users", "13:30"],
+      ["Europe/Berlin", "cat the log", "13:30"],
+      ["Europe/Berlin", "est. two hours", "13:30"],
+    ])("in %s, 14:30 %s is %s UTC in every spelling", (zone, rest, utc) => {
+      vi.stubEnv("TZ", zone);
+      expect(spellings(rest).map((heading) => dated(`${heading}\ntext`))).toEqual(Array(3).fill(`2026-02-13T${utc}:00.000Z`));
+    });
+
+    test.each([
+      ["Fri Feb 13 14:30:00 CST 2026", "2026-02-13T06:30"],
+      ["Fri Feb 13 02:30:00 PM PST 2026", "2026-02-13T22:30"],
+      ["2026-07-13 14:30 ET", "2026-07-13T18:30"],
+      ["2026-02-13 14:30:00 +0100 CET", "2026-02-13T13:30"],
+      ["Feb 13, 2026 - 10 things", "2026-02-12T16:00"],
+    ])("in Shanghai, %s is %s UTC", (written, utc) => {
+      vi.stubEnv("TZ", "Asia/Shanghai");
+      expect(dated(`## ${written}\ntext`)).toBe(`${utc}:00.000Z`);
+    });
+  });
 
   test("come from the entry, then front matter, then the file's name", () => {
     expect(dated("text", "memory/2026-02-13.md")).toBe(day);

@@ -1,5 +1,6 @@
 import { localDay } from "../core/local-time";
 import { findDate, withPlainSigns, type FoundDate } from "../text/dates";
+import { inNamedZone } from "../text/zone-names";
 import type { Fields } from "./front-matter";
 
 const DATE_KEYS = ["timestamp", "date", "created", "created_at", "last_updated", "updated", "modified"];
@@ -31,9 +32,10 @@ export function dateUnder(headings: string[], noteDate: Date | undefined, warn: 
     } else if (found && labels(heading, found)) {
       if (found.hasTime || !date || localDay(date) !== localDay(found.date)) date = found.date;
     } else if (clock && date) {
-      const [, hour, minute, second = "0", half] = clock;
+      const [written, hour, minute, second = "0", half] = clock;
       date = new Date(date);
       date.setHours(half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour), Number(minute), Number(second), 0);
+      date = inNamedZone(date, heading.slice(written.length)).date;
     }
   }
   return date;

@@ -1,5 +1,6 @@
 import { strict } from "chrono-node/en";
 import { localDay, twoDigits } from "../core/local-time";
+import { inNamedZone } from "./zone-names";
 
 export interface FoundDate {
   date: Date;
@@ -23,6 +24,7 @@ const YEAR_FIRST = new RegExp(
 const COMPACT = new RegExp(String.raw`(?<![\da-z])${YEAR}(?<month>\d{2})(?<day>\d{2})(?![\da-su-z])${TIME}`, "i");
 const YEAR_LAST = new RegExp(String.raw`(?<![\d.])(?<first>\d{1,2})(?<mark>[-/]|\. ?)(?<next>\d{1,2})\k<mark>${YEAR}(?!\d)${TIME}`, "i");
 const MONTH_NAME = /\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i;
+const SPELLED_CLOCK = /\d(?:[:.]\d+)+(?: ?[ap]\.?m\b\.?)?|\d ?(?:[ap]\.?m\b\.?|o'?clock)/i;
 
 /** The first full date in a short text, in local time unless it names a zone. `01/02/2026` could be two days, so it is `ambiguous`. */
 export function findDate(written: string): FoundDate | "ambiguous" | undefined {
@@ -51,9 +53,11 @@ function assemble(match: RegExpExecArray, month: number, day: number): FoundDate
   const midnight = new Date(Number(year), month - 1, day);
   if (midnight.getMonth() !== month - 1 || midnight.getDate() !== day) return undefined;
   const hours = half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour);
-  const date = new Date(`${localDay(midnight)}T${twoDigits(hours)}:${minute}:${second}${fraction.replace(",", ".")}${zoneOf(match)}`);
-  const hasTime = hour !== undefined && !Number.isNaN(date.getTime());
-  return { date: hasTime ? date : midnight, hasTime, start: match.index, end: match.index + match[0].length };
+  const [zone, start, end] = [zoneOf(match), match.index, match.index + match[0].length];
+  const date = new Date(`${localDay(midnight)}T${twoDigits(hours)}:${minute}:${second}${fraction.replace(",", ".")}${zone}`);
+  if (hour === undefined || Number.isNaN(date.getTime())) return { date: midnight, hasTime: false, start, end };
+  const named = inNamedZone(date, zone ? "" : match.input.slice(end));
+  return { date: named.date, hasTime: true, start, end: end + named.length };
 }
 
 /** As an ISO time ends. In `10:00-11:00` a span ends, and no zone is named. */
@@ -71,8 +75,18 @@ function spelledDate(text: string): FoundDate | undefined {
     .parse(text.replace(/(\d\d:\d\d:\d\d) (\d{4})(?= [+-]\d{4})/, "$2 $1"))
     .find(({ start }) => start.isCertain("year") && start.isCertain("month") && start.isCertain("day"));
   if (!found) return undefined;
-  const hasTime = found.start.isCertain("hour");
-  const date = found.start.date();
-  if (!hasTime) date.setHours(0, 0, 0, 0);
-  return { date, hasTime, start: found.index, end: found.index + found.text.length };
+  const [year, month, day, hour, minute, second, millisecond] = (
+    ["year", "month", "day", "hour", "minute", "second", "millisecond"] as const
+  ).map((unit) => found.start.get(unit) ?? 0);
+  const place = { start: found.index, end: found.index + found.text.length };
+  // The parser sees ten o'clock in `Feb 11, 2026 - 10 things`, and a zone in words such as `cat` and `GET`.
+  const clock = found.start.isCertain("hour") && SPELLED_CLOCK.exec(found.text);
+  if (!clock) return { date: new Date(year, month - 1, day), hasTime: false, ...place };
+  const afterClock = found.text.slice(clock.index + clock[0].length);
+  const local = new Date(year, month - 1, day, hour, minute, second, millisecond);
+  return {
+    date: /[+-]\d|UTC|GMT|^Z/i.test(afterClock) ? found.start.date() : inNamedZone(local, afterClock).date,
+    hasTime: true,
+    ...place,
+  };
 }
