@@ -3,6 +3,7 @@ import { lstat, readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join, relative, sep } from "node:path";
 import { splitLines } from "../../engine/core/decode-text";
+import { isTracked } from "../../engine/core/git-index";
 import { ignoreRules } from "../../engine/core/ignore-rules";
 
 /** Whether the file is in a repository and no ignore rule covers it. Git is not run, since a repository's configuration can make it run anything. */
@@ -18,11 +19,11 @@ export async function couldBeCommitted(file: string): Promise<boolean> {
     [root, join(root, ".git", "info", "exclude")],
     ...folders.map((folder) => [folder, join(folder, ".gitignore")]),
   ];
-  // Ignore rules do not apply to a file that git tracks. Its index spells out their paths.
-  if ((await textOf(join(root, ".git", "index"), "latin1")).includes(`${relative(root, file).replaceAll(sep, "/")}\0`)) return true;
+  // Ignore rules do not apply to a file that git tracks.
+  if (isTracked(file)) return true;
   let isIgnored = false;
   for (const [folder, source] of sources) {
-    const rules = ignoreRules(splitLines(await textOf(source, "utf8")), { ignoredIfTooSlow: false });
+    const rules = ignoreRules(splitLines(await textOf(source)), { ignoredIfTooSlow: false });
     const { ignored, unignored } = rules(relative(folder, file).replaceAll(sep, "/"));
     if (ignored || unignored) isIgnored = ignored;
   }
@@ -30,6 +31,6 @@ export async function couldBeCommitted(file: string): Promise<boolean> {
 }
 
 /** As git does, follows no link here. */
-async function textOf(file: string, encoding: BufferEncoding): Promise<string> {
-  return (await lstat(file).catch(() => undefined))?.isFile() ? readFile(file, encoding).catch(() => "") : "";
+async function textOf(file: string): Promise<string> {
+  return (await lstat(file).catch(() => undefined))?.isFile() ? readFile(file, "utf8").catch(() => "") : "";
 }

@@ -3,7 +3,7 @@ import { dirname, join, relative, sep } from "node:path";
 import { renameOver } from "../core/rename-over";
 import { draftBeside } from "../core/whole-file";
 import { LOCAL_FOLDERS, type Layout } from "../store/layout";
-import { ownGitFolder, repositoryRoot } from "../store/worktree";
+import { ownGitFolder, repositoryRoot } from "../core/worktree";
 import { fileNamed, localFolderOf } from "./memory-files";
 
 /**

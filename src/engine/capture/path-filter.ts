@@ -4,7 +4,7 @@ import { decodeText, splitLines } from "../core/decode-text";
 import { ignoreRules, type IgnoreRules } from "../core/ignore-rules";
 import { isInside } from "../core/is-inside";
 import type { Layout } from "../store/layout";
-import { repositoryRoot } from "../store/worktree";
+import { repositoryRoot } from "../core/worktree";
 
 const NEVER = [".git", "node_modules/", ".storage/", "__pycache__/", ".venv/", ".DS_Store", "*.sw[op]", "*~"];
 const BINARY =

@@ -8,7 +8,7 @@ import type { Redactor } from "../redaction/redactor";
 import { makeLocalFolder } from "../store/folders";
 import type { Layout } from "../store/layout";
 import { withLock } from "../store/lock";
-import { currentBranch } from "../store/worktree";
+import { currentBranch } from "../core/worktree";
 import { contentHash, shortHash } from "../text/hashes";
 import type { AgentNote } from "./agent-note";
 import { checkEvent } from "./check-event";

@@ -2,7 +2,7 @@ import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { MemoryError } from "../core/errors";
 import { isInside } from "../core/is-inside";
-import { inMainCheckout } from "./worktree";
+import { inMainCheckout } from "../core/worktree";
 
 /** Parts of the memory folder that stay out of git. A linked worktree uses the main checkout's. */
 export const LOCAL_FOLDERS = ["raw", "digest", "insights", "knowledge_base/inbox", ".meta/local"] as const;
