@@ -62,7 +62,7 @@ export class Workbench {
 
   async command(title: string): Promise<void> {
     await this.dismiss();
-    await this.page.keyboard.press("F1");
+    await this.openPalette();
     await this.input.fill(`>${title}`);
     await this.page.locator(".quick-input-list .monaco-list-row").filter({ has: this.page.getByText(title, { exact: true }) }).first().click();
     // Left where it is, the pointer would raise a hover over whatever opens next.
@@ -72,7 +72,7 @@ export class Workbench {
   /** Takes a name, or the absolute path of a file that Go to File would not list. */
   async openFile(file: string): Promise<void> {
     const name = basename(file);
-    await this.page.keyboard.press("F1");
+    await this.openPalette();
     await this.input.fill(file);
     await this.row(name).click();
     await this.page.locator(`.monaco-editor.focused[data-uri$="${name}"]`).waitFor();
@@ -165,6 +165,13 @@ export class Workbench {
     // Leaving the page, unlike ending the browser, tells the server to stop the extension host.
     await this.page.goto("about:blank");
     await this.browser.close();
+  }
+
+  private async openPalette(): Promise<void> {
+    // A webview is handed the focus back some 50 ms after a prompt closes, and that can close the next prompt.
+    const isInWebview = await this.page.evaluate(() => document.activeElement?.matches("iframe.webview"));
+    if (isInWebview) await this.page.locator(".part.statusbar").focus();
+    await this.page.keyboard.press("F1");
   }
 
   private async texts(selector: string): Promise<string[]> {
