@@ -1,4 +1,21 @@
-import { control, f32, F32, i32, I32, i32x4, instantiate, local, PAGE_BYTES, v128, V128, type Code } from "./wasm";
+import {
+  control,
+  f32,
+  F32,
+  f64,
+  F64,
+  i32,
+  I32,
+  i32x4,
+  instantiate,
+  local,
+  PAGE_BYTES,
+  v128,
+  V128,
+  type Code,
+  type Instance,
+  type Routine,
+} from "./wasm";
 
 // A row: checksum of the rest (4 bytes), scale (4), key (8), one signed byte a dimension, then two finer bits a dimension.
 export const [SCALE_AT, KEY_AT, VALUES_AT] = [4, 8, 16];
@@ -14,12 +31,12 @@ export class RowScanner {
   /** No longer valid after `reserve`. */
   bytes: Buffer = Buffer.alloc(0);
   readonly firstRow: number;
-  private readonly kernel: ReturnType<typeof instantiate>;
+  private readonly kernel: Instance<"scan" | "fineProduct">;
 
   constructor(private readonly dimensions: number) {
     const steps = Math.ceil(dimensions / LANES);
-    this.firstRow = QUERY_AT + steps * LANES * 2;
-    this.kernel = kernelOf(steps);
+    this.firstRow = QUERY_AT + steps * LANES * Float32Array.BYTES_PER_ELEMENT;
+    this.kernel = instantiate({ scan: scanOf(steps), fineProduct: fineProduct() });
     this.reserve(this.firstRow);
   }
 
@@ -45,10 +62,17 @@ export class RowScanner {
     for (let done = 0; done < offsets.length; done += ROWS_A_CALL) {
       const part = offsets.subarray(done, done + ROWS_A_CALL);
       list.set(part);
-      this.kernel.run(part.byteLength, step, LEAST_COSINE);
+      this.kernel.scan(part.byteLength, step, LEAST_COSINE);
       part.set(list.subarray(0, part.length));
     }
     return new Float32Array(offsets.buffer, offsets.byteOffset, offsets.length);
+  }
+
+  /** One row's cosine, with the two bits that `score` leaves out. */
+  scoreFinely(query: Float32Array, offset: number): number {
+    new Float32Array(this.bytes.buffer, QUERY_AT, this.dimensions).set(query);
+    const product = this.kernel.fineProduct(offset, offset + this.dimensions, this.dimensions) / 8;
+    return Math.max(LEAST_COSINE, product * this.bytes.readFloatLE(offset + SCALE_AT));
   }
 }
 
@@ -58,7 +82,7 @@ export function largestMagnitude(vector: Float32Array): number {
   return largest;
 }
 
-function kernelOf(steps: number): ReturnType<typeof instantiate> {
+function scanOf(steps: number): Routine {
   const [listEnd, queryStep, least, place, row, sums] = [0, 1, 2, 3, 4, 5];
   const products = Array.from({ length: steps }, (_, step): Code => [
     [local.get(row), v128.load8x8(VALUES_AT + step * LANES)],
@@ -68,13 +92,28 @@ function kernelOf(steps: number): ReturnType<typeof instantiate> {
   ]);
   const total = [0, 1, 2, 3].map((lane): Code => [local.get(sums), i32x4.lane(lane), lane > 0 ? i32.add : []]);
   const cosine = [total, f32.fromI32, local.get(row), f32.load(SCALE_AT), f32.mul, local.get(queryStep), f32.mul];
-  return instantiate(
-    [I32, F32, F32],
-    [I32, I32, V128],
-    control.doWhile(
+  return {
+    parameters: [I32, F32, F32],
+    locals: [I32, I32, V128],
+    body: control.doWhile(
       [local.get(place), i32.load(0), local.tee(row)],
       control.if([products, local.set(sums)], [local.get(place), cosine, local.get(least), f32.max, f32.store(0)]),
       [local.get(place), i32.const(4), i32.add, local.tee(place), local.get(listEnd), i32.lessThan],
     ),
+  };
+}
+
+/** In eighths of a step. In JavaScript, a process's first search would spend longer here than on the whole scan. */
+function fineProduct(): Routine {
+  const [row, quarters, dimensions, at, sum] = [0, 1, 2, 3, 4];
+  const value = [local.get(row), local.get(at), i32.add, i32.loadSignedByte(VALUES_AT)];
+  const fourQuarters = [local.get(quarters), local.get(at), i32.const(2), i32.shiftRight, i32.add, i32.loadSignedByte(VALUES_AT)];
+  const quarter = [fourQuarters, local.get(at), i32.const(3), i32.and, i32.const(1), i32.shiftLeft, i32.shiftRight, i32.const(3), i32.and];
+  const eighths = [value, i32.const(3), i32.shiftLeft, quarter, i32.const(1), i32.shiftLeft, i32.add, i32.const(3), i32.sub, f64.fromI32];
+  const asked = [local.get(at), i32.const(2), i32.shiftLeft, f32.load(QUERY_AT), f64.fromF32];
+  const addUp = control.doWhile(
+    [local.get(sum), eighths, asked, f64.mul, f64.add, local.set(sum)],
+    [local.get(at), i32.const(1), i32.add, local.tee(at), local.get(dimensions), i32.lessThan],
   );
+  return { parameters: [I32, I32, I32], locals: [I32, F64], result: F64, body: [addUp, local.get(sum)] };
 }

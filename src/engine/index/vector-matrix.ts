@@ -1,7 +1,7 @@
 import { crc32 } from "node:zlib";
 import type { ItemTable } from "./item-table";
 import { topSlots, type Allowed } from "./ranking";
-import { KEY_AT, largestMagnitude, LEAST_COSINE, RowScanner, SCALE_AT, VALUES_AT } from "./row-scanner";
+import { KEY_AT, largestMagnitude, RowScanner, SCALE_AT, VALUES_AT } from "./row-scanner";
 
 /** Where one table's vectors are. Rows never move, so only new and missing slots are looked up again. */
 interface Placement {
@@ -19,14 +19,12 @@ const RESCORED = 64;
 export class VectorMatrix {
   readonly rowBytes: number;
   private readonly scanner: RowScanner;
-  private readonly scratch: Float32Array;
   private readonly offsets = new Map<number, number>();
   private readonly placements = new WeakMap<ItemTable, Placement>();
 
   constructor(readonly dimensions: number) {
     this.rowBytes = VALUES_AT + dimensions + Math.ceil(dimensions / 4);
     this.scanner = new RowScanner(dimensions);
-    this.scratch = new Float32Array(dimensions);
   }
 
   get size(): number {
@@ -84,7 +82,7 @@ export class VectorMatrix {
   unitVector(key: number): Float32Array | undefined {
     const offset = this.offsets.get(key);
     if (offset === undefined) return undefined;
-    const vector = this.read(offset, new Float32Array(this.dimensions));
+    const vector = this.read(offset);
     const length = Math.sqrt(dot(vector, vector)) || 1;
     for (let at = 0; at < vector.length; at++) vector[at] /= length;
     return vector;
@@ -93,8 +91,7 @@ export class VectorMatrix {
   /** 0 when there is no such row. */
   cosine(query: Float32Array, key: number): number {
     const offset = this.offsets.get(key);
-    if (offset === undefined) return 0;
-    return Math.max(LEAST_COSINE, dot(query, this.read(offset, this.scratch)) * this.scanner.bytes.readFloatLE(offset + SCALE_AT));
+    return offset === undefined ? 0 : this.scanner.scoreFinely(query, offset);
   }
 
   /** A scan of every allowed row, by slot. */
@@ -127,8 +124,8 @@ export class VectorMatrix {
   }
 
   /** A row's values, before its scale. */
-  private read(offset: number, into: Float32Array): Float32Array {
-    const { bytes } = this.scanner;
+  private read(offset: number): Float32Array {
+    const [{ bytes }, into] = [this.scanner, new Float32Array(this.dimensions)];
     const [values, quartersAt] = [new Int8Array(bytes.buffer, offset + VALUES_AT, into.length), offset + VALUES_AT + into.length];
     for (let at = 0; at < into.length; at++) into[at] = refined(values[at], (bytes[quartersAt + (at >> 2)] >> ((at & 3) * 2)) & 3);
     return into;

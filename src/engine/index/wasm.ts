@@ -1,7 +1,17 @@
-/** Just enough of WebAssembly's binary format to write one function by the names of its instructions. */
+/** Just enough of WebAssembly's binary format to write functions by the names of its instructions. */
 export type Code = number | Code[];
 
-export interface Memory {
+/** Its locals are numbered after its parameters. */
+export interface Routine {
+  parameters: number[];
+  locals: number[];
+  result?: number;
+  body: Code;
+}
+
+export type Instance<Name extends string> = Record<Name, (...args: number[]) => number> & { memory: Memory };
+
+interface Memory {
   readonly buffer: ArrayBuffer;
   grow(pages: number): number;
 }
@@ -10,7 +20,7 @@ export interface Memory {
 declare const WebAssembly: { Module: new (bytes: Uint8Array) => object; Instance: new (module: object) => { exports: unknown } };
 
 export const PAGE_BYTES = 65_536;
-export const [I32, F32, V128] = [0x7f, 0x7d, 0x7b];
+export const [I32, F32, F64, V128] = [0x7f, 0x7d, 0x7c, 0x7b];
 
 const END = 0x0b;
 const NO_RESULT = 0x40;
@@ -32,8 +42,13 @@ export const i32 = {
   /** From 0 to 63. */
   const: (value: number): Code => [0x41, value],
   load: (offset: number): Code => [0x28, at(offset)],
+  loadSignedByte: (offset: number): Code => [0x2c, at(offset)],
   lessThan: 0x49,
   add: 0x6a,
+  sub: 0x6b,
+  and: 0x71,
+  shiftLeft: 0x74,
+  shiftRight: 0x76,
 };
 export const f32 = {
   load: (offset: number): Code => [0x2a, at(offset)],
@@ -41,6 +56,12 @@ export const f32 = {
   mul: 0x94,
   max: 0x97,
   fromI32: 0xb2,
+};
+export const f64 = {
+  add: 0xa0,
+  mul: 0xa2,
+  fromI32: 0xb7,
+  fromF32: 0xbb,
 };
 export const v128 = {
   load: (offset: number): Code => [simd(0x00), at(offset)],
@@ -54,20 +75,22 @@ export const i32x4 = {
   dot: simd(0xba),
 };
 
-/** A function with no result, and an empty memory of its own. Its locals are numbered after its parameters. */
-export function instantiate(parameters: number[], locals: number[], body: Code): { run: (...args: number[]) => void; memory: Memory } {
+/** The functions share an empty memory of their own. */
+export function instantiate<Name extends string>(routines: Record<Name, Routine>): Instance<Name> {
   const list = (...items: Code[]): Code => [unsigned(items.length), items];
   const sized = (...code: Code[]): Code => list(...flatten(code));
   const [FUNCTION_TYPE, FUNCTION, MEMORY] = [0x60, 0, 2];
+  const all = Object.values<Routine>(routines);
+  const exported = Object.keys(routines).map((name, index): Code => [sized(...Buffer.from(name)), FUNCTION, index]);
   const sections = {
-    types: [1, sized(list([FUNCTION_TYPE, list(...parameters), list()]))],
-    functions: [3, sized(list(0))],
+    types: [1, sized(list(...all.map(({ parameters, result }) => [FUNCTION_TYPE, list(...parameters), result ? list(result) : list()])))],
+    functions: [3, sized(list(...all.keys()))],
     memories: [5, sized(list([0, 0]))],
-    exports: [7, sized(list([sized(...Buffer.from("run")), FUNCTION, 0], [sized(...Buffer.from("memory")), MEMORY, 0]))],
-    code: [10, sized(list(sized(list(...locals.map((type) => [1, type])), body, END)))],
+    exports: [7, sized(list(...exported, [sized(...Buffer.from("memory")), MEMORY, 0]))],
+    code: [10, sized(list(...all.map(({ locals, body }) => sized(list(...locals.map((type) => [1, type])), body, END))))],
   };
   const bytes = Uint8Array.from(flatten([...Buffer.from("\0asm\x01\0\0\0"), Object.values(sections)]));
-  return new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports as ReturnType<typeof instantiate>;
+  return new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports as Instance<Name>;
 }
 
 function flatten(code: Code[]): number[] {
