@@ -18,7 +18,9 @@ const MODEL_ALONE = `
 /** Whole processes, in turns, so that a busy moment slows each alike. */
 export async function oneOff(data: Data, count: number): Promise<Record<"node" | "keyword" | "model" | "hybrid", number>> {
   const modelAlone = resolve("node_modules/.cache/scripts/model-alone.cjs");
-  buildSync({ stdin: { contents: MODEL_ALONE, resolveDir: "." }, outfile: modelAlone, bundle: true, platform: "node", external: ["onnxruntime-node"], supported: { "dynamic-import": false } });
+  // As lean as the product's own model process, or the ratio would be flattered.
+  const lean = { minify: true, external: ["onnxruntime-node", "protobufjs"], supported: { "dynamic-import": false } };
+  buildSync({ stdin: { contents: MODEL_ALONE, resolveDir: "." }, outfile: modelAlone, bundle: true, platform: "node", ...lean });
   const search = [resolve("dist/cli.js"), "search", "--workspace", data.workspace(count)];
   const commands = {
     node: ["-e", "0"],

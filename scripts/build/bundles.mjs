@@ -43,14 +43,11 @@ function bundles({ outdir, target, sourcemap = false }) {
   // A bundle is read whole, but a module that is imported on demand runs only then. A script from the code cache has no `import()`.
   const program = { ...commonJs, minify: true, supported: { "dynamic-import": false }, plugins: [yamlAsJson, withoutLargePackages] };
   return [
+    { ...program, entryPoints: { "cli-main": "src/cli/main.ts", "engine-main": "src/vscode/host/engine-process.ts" } },
     {
       ...program,
-      entryPoints: {
-        "cli-main": "src/cli/main.ts",
-        "engine-main": "src/vscode/host/engine-process.ts",
-        "model-main": "src/engine/models/process/main.ts",
-      },
-      plugins: [...program.plugins, onnxRuntimePlugin({ outdir, target })],
+      entryPoints: { "model-main": "src/engine/models/process/main.ts" },
+      plugins: [lateBuiltins, ...program.plugins, onnxRuntimePlugin({ outdir, target })],
     },
     { ...program, entryPoints: { "search-main": "src/cli/main.ts" }, plugins: [withoutOtherCommands, lateBuiltins, ...program.plugins] },
     ...["cli", "search"].map((name) => ({

@@ -8,6 +8,7 @@ const LARGE = {
   dates: ["chrono-node", "chrono-node/en"],
   markdown: ["markdown-it", "gray-matter"],
   yaml: ["yaml"],
+  protobuf: ["protobufjs"],
   files: ["chokidar", "diff", "jsonc-parser", "picomatch"],
   mcp: ["zod", ...["server/index.js", "server/stdio.js", "types.js"].map((path) => `@modelcontextprotocol/sdk/${path}`)],
 };
