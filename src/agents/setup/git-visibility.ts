@@ -1,26 +1,24 @@
-import { existsSync } from "node:fs";
 import { lstat, readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join, relative, sep } from "node:path";
 import { splitLines } from "../../engine/core/decode-text";
 import { isTracked } from "../../engine/core/git-index";
 import { ignoreRules } from "../../engine/core/ignore-rules";
+import { repositoryRoot } from "../../engine/core/worktree";
 
 /** Whether the file is in a repository and no ignore rule covers it. Git is not run, since a repository's configuration can make it run anything. */
 export async function couldBeCommitted(file: string): Promise<boolean> {
+  const root = repositoryRoot(dirname(file));
+  if (!root) return false;
+  // Ignore rules do not apply to a file that git tracks.
+  if (isTracked(file)) return true;
   const folders = [dirname(file)];
-  while (!existsSync(join(folders[0], ".git"))) {
-    if (folders[0] === dirname(folders[0])) return false;
-    folders.unshift(dirname(folders[0]));
-  }
-  const [root] = folders;
+  while (folders[0] !== root) folders.unshift(dirname(folders[0]));
   const sources = [
     [root, join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git", "ignore")],
     [root, join(root, ".git", "info", "exclude")],
     ...folders.map((folder) => [folder, join(folder, ".gitignore")]),
   ];
-  // Ignore rules do not apply to a file that git tracks.
-  if (isTracked(file)) return true;
   let isIgnored = false;
   for (const [folder, source] of sources) {
     const rules = ignoreRules(splitLines(await textOf(source)), { ignoredIfTooSlow: false });
