@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { MemoryError } from "../../engine/core/errors";
+import { hourOfDay } from "../../engine/core/local-time";
 import { oneLine } from "../../engine/core/strings";
 import type { Question, Suite } from "./suite";
 
@@ -61,5 +62,5 @@ function timeOf(session: string, written: unknown): string {
   const [, hour, minute, half, day, month, year] =
     /^(\d+):(\d+) ([ap])m on (\d+) (\w+),? (\d{4})$/.exec(String(written).toLowerCase()) ?? [];
   if (!MONTHS.includes(month)) throw new MemoryError("usage", `${session}_date_time is not a time like "1:56 pm on 8 May, 2023".`);
-  return new Date(Date.UTC(+year, MONTHS.indexOf(month), +day, (+hour % 12) + (half === "p" ? 12 : 0), +minute)).toISOString();
+  return new Date(Date.UTC(+year, MONTHS.indexOf(month), +day, hourOfDay(+hour, half), +minute)).toISOString();
 }

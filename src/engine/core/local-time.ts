@@ -20,3 +20,8 @@ export function localTimestamp(date: Date): string {
   const offset = `${date.getTimezoneOffset() > 0 ? "-" : "+"}${twoDigits(Math.floor(minutes / 60))}:${twoDigits(minutes % 60)}`;
   return `${localDay(date)}T${localClock(date)}${offset}`;
 }
+
+/** From 0 to 23. `half` is "am" or "pm" in any spelling, where the clock has one. */
+export function hourOfDay(hour: number, half: string | undefined): number {
+  return half ? (hour % 12) + (/p/i.test(half) ? 12 : 0) : hour;
+}

@@ -1,4 +1,4 @@
-import { localDay } from "../core/local-time";
+import { hourOfDay, localDay } from "../core/local-time";
 import { findDate, withPlainSigns, type FoundDate } from "../text/dates";
 import { inNamedZone } from "../text/zone-names";
 import type { Fields } from "./front-matter";
@@ -34,7 +34,7 @@ export function dateUnder(headings: string[], noteDate: Date | undefined, warn: 
     } else if (clock && date) {
       const [written, hour, minute, second = "0", half] = clock;
       date = new Date(date);
-      date.setHours(half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour), Number(minute), Number(second), 0);
+      date.setHours(hourOfDay(Number(hour), half), Number(minute), Number(second), 0);
       date = inNamedZone(date, heading.slice(written.length)).date;
     }
   }

@@ -1,5 +1,5 @@
 import { strict } from "chrono-node/en";
-import { localDay, twoDigits } from "../core/local-time";
+import { hourOfDay, localDay, twoDigits } from "../core/local-time";
 import { inNamedZone } from "./zone-names";
 
 export interface FoundDate {
@@ -52,7 +52,7 @@ function assemble(match: RegExpExecArray, month: number, day: number): FoundDate
   const { year, hour, minute, second = "00", fraction = "", afternoon, half = afternoon && "pm" } = match.groups as Groups;
   const midnight = new Date(Number(year), month - 1, day);
   if (midnight.getMonth() !== month - 1 || midnight.getDate() !== day) return undefined;
-  const hours = half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour);
+  const hours = hourOfDay(Number(hour), half);
   const [zone, start, end] = [zoneOf(match), match.index, match.index + match[0].length];
   const date = new Date(`${localDay(midnight)}T${twoDigits(hours)}:${minute}:${second}${fraction.replace(",", ".")}${zone}`);
   if (hour === undefined || Number.isNaN(date.getTime())) return { date: midnight, hasTime: false, start, end };
