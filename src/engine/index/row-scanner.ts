@@ -20,7 +20,7 @@ import {
 // A row: checksum of the rest (4 bytes), scale (4), key (8), one signed byte a dimension, then two finer bits a dimension.
 export const [SCALE_AT, KEY_AT, VALUES_AT] = [4, 8, 16];
 /** A score of 0 means "has no vector", so opposite vectors stop just above it. */
-export const LEAST_COSINE = 1e-6;
+const LEAST_COSINE = 1e-6;
 
 const LANES = 8;
 const ROWS_A_CALL = 2048;

@@ -125,14 +125,15 @@ export class VectorMatrix {
 
   /** A row's values, before its scale. */
   private read(offset: number): Float32Array {
-    const [{ bytes }, into] = [this.scanner, new Float32Array(this.dimensions)];
+    const { bytes } = this.scanner;
+    const into = new Float32Array(this.dimensions);
     const [values, quartersAt] = [new Int8Array(bytes.buffer, offset + VALUES_AT, into.length), offset + VALUES_AT + into.length];
     for (let at = 0; at < into.length; at++) into[at] = refined(values[at], (bytes[quartersAt + (at >> 2)] >> ((at & 3) * 2)) & 3);
     return into;
   }
 }
 
-/** The middle of that quarter of the span which rounds to `value`. */
+/** The middle of that quarter of the span which rounds to `value`. The scanner's `fineProduct` must agree. */
 function refined(value: number, quarter: number): number {
   return value + (quarter - 1.5) / 4;
 }
