@@ -1,6 +1,7 @@
 import type { Warning } from "../platform/errors";
 import { AGENT_PROVIDERS, type AgentProvider } from "./chat-model";
 
+export const ENV_FILES = [".env", ".env.*", "*.env", ".envrc", ".dev.vars*"];
 export const MODEL_CHOICES = ["auto", "english", "multilingual", "chinese", "none"] as const;
 
 export interface Settings {
@@ -147,11 +148,7 @@ export const SETTINGS: { [Key in SettingKey]: SettingSpec<Settings[Key]> } = {
   },
   "capture.exclude": {
     default: [
-      ".env",
-      ".env.*",
-      "*.env",
-      ".envrc",
-      ".dev.vars*",
+      ...ENV_FILES,
       "*.pem",
       "*.key",
       "*.p12",

@@ -125,6 +125,14 @@ describe("retention", () => {
     expect(text("digest/by_session")).toContain("tiger");
   });
 
+  test("takes a record from which something was erased", async () => {
+    const options = { now: new Date(START + 40 * DAY).toISOString(), settings: { "raw.retentionDays": 30 } };
+    const { memory, paths } = await recording([edit("a.ts", "1", "2"), pass("make lion")], options);
+    await memory.erase({ matching: "lion", confirmed: true });
+    await memory.digest();
+    expect(paths("raw")).toEqual([]);
+  });
+
   test("cannot be turned on by a workspace", async () => {
     const { json, paths } = await recording([edit("a.ts", "1", "2")], { files: { ".vscode/settings.json": '{"memory.raw.retentionDays": 1}' } });
     json(["digest", "--now", LATER.replace("2026", "2030")]);

@@ -11,7 +11,7 @@ function exposure(command: string) {
   return { ...exposureOf(command, ".", { isSecret: (path) => path.endsWith(".env"), ignoredAmong }), asked };
 }
 
-test.each(["cat priv.txt", "sed -n 1,5p priv.txt", "tail priv.txt", "cd tmp && cat a", "sort < priv.txt", "cat build.log", "echo a | tee priv.txt"])(
+test.each(["cat priv.txt", "sed -n 1,5p priv.txt", "tail priv.txt", "cd tmp && cat a", "cd -- tmp; cat a", "Set-Location tmp; Get-Content a", "grep -n 5432 .env", 'grep "" priv.txt', "sort < priv.txt", "cat build.log", "echo a | tee priv.txt"])(
   "the output of %j is private",
   (command) => expect(exposure(command)).toMatchObject({ printsPrivate: true, asked: [expect.anything()] }),
 );
@@ -36,4 +36,9 @@ test("an ignored file's text reaches no record through a command", async () => {
   const { text } = await recording(events, { files: { ".gitignore": "priv.txt\n" } });
   expect(text("raw")).not.toContain("hidden");
   expect(text("raw")).toContain("error: shown");
+});
+
+test("a failure whose output is withheld is still a failure", async () => {
+  const { text } = await recording([pass("cat .env.test; npm test 2>&1 | tail -20", { output: "MODE=hidden\nTests: 1 failed, 3 passed" })]);
+  expect(text("raw")).toMatch(/^(?![^]*hidden)[^]*## Command failed/);
 });

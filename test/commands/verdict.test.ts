@@ -42,6 +42,7 @@ test.each<[string, number | undefined, string, string]>([
   ["diff a b", 1, "< Error: x", "unknown"],
   ["[ -f a ]", 1, "", "unknown"],
   ["npm start", 130, "listening\n^C", "unknown"],
+  ["git -C app --no-pager grep x", 1, "", "unknown"],
   ["npm start &", 0, "", "unknown"],
   ["python app.py", 130, "Traceback (most recent call last):\nKeyboardInterrupt", "unknown"],
   ["npm test", 130, RED, "failed"],

@@ -43,6 +43,7 @@ test.each<[string, CondensedEvent[], string[]]>([
   ["a changing error", [fail(POOL), edit("a.ts"), fail(PRICE), edit("b.ts"), pass()], [`${POOL} <- a.ts`, `${PRICE} <- b.ts`]],
   ["a try that did not help", [fail(POOL), edit("a.ts"), fail(POOL.replace("5000", "9")), edit("b.ts"), pass()], [`${POOL} <- b.ts`]],
   ["a named file, and not another", [fail(`${PRICE}\n at cart.ts:3:1`), edit("src/cart.ts"), edit("b.ts"), pass()], [`${PRICE} <- src/cart.ts, 1 left out`]],
+  ["a named file that is no lock file", [fail(`${PRICE}\n at row-lock.ts:3:1`), edit("row-lock.ts"), edit("b.ts"), pass()], [`${PRICE} <- row-lock.ts, 1 left out`]],
   ["shared words", [fail(POOL), edit("a.ts", "x", "poolTimeout = 9"), edit("b.ts"), edit("README.md"), pass()], [`${POOL} <- a.ts, 1 left out`]],
   ["many files and no clue", [fail(POOL), ...[..."abcdefg"].map((name) => edit(name)), pass()], []],
   ["many steps and no clue", [fail(POOL), ...[..."abcd"].map((name) => pass(`rm ${name}`)), pass()], []],
@@ -143,4 +144,9 @@ test.each([
   ["ls build", "ls: build: No such file or directory", false],
 ])("%s left failing with %j is worth an action: %s", (command, output, expected) => {
   expect(isWorthAnAction(recorded([fail(output, command)])[0] as RecordedEvent<"exec">)).toBe(expected);
+});
+
+test("questions put to memory are no other work", () => {
+  const asked: CondensedEvent = { type: "message", role: "user", text: "Have we seen this?", recalled: true };
+  expect(findFixes(recorded([fail(POOL), asked, asked, edit("a.ts", "x", "poolTimeout = 9"), pass()], 20 * 60_000)).fixes).toHaveLength(1);
 });

@@ -1,3 +1,4 @@
+import { utimesSync } from "node:fs";
 import { expect, test } from "vitest";
 import { asksFor } from "../../src/engine/capture/git/git-commands";
 import { Consent } from "../../src/engine/capture/consent";
@@ -11,6 +12,13 @@ test("a hidden command is a gap, and leaves no text", async () => {
   const { memory, everything } = await recording([fail("npm test", POOL_ERROR), pass(" ./unlock-vault"), pass("npm test")]);
   expect(await memory.fix(POOL_ERROR)).toMatchObject({ fixes: [], flaky: [] });
   expect(everything()).not.toContain("unlock-vault");
+});
+
+test.each([".env", "prod.env"])("a rerun after an edit of %s is not flaky", async (name) => {
+  const { memory, file } = await recording([], { files: { [name]: "POOL=20" } });
+  utimesSync(file(name), new Date(START + 5000), new Date(START + 5000));
+  await memory.observe(timed([fail("npm test", POOL_ERROR), pass("npm test")]));
+  expect((await memory.fix(POOL_ERROR)).flaky).toEqual([]);
 });
 
 test("a rewound edit is a gap, and what git did stays", async () => {
@@ -41,6 +49,8 @@ test.each([
   ['git commit -m "add merge sort"', ["commit"]],
   ["git -C api stash pop", ["unstash"]],
   ['git stash push -m "before rebase work"', ["stash"]],
+  ["git checkout -- a.ts", []],
+  ["git checkout -b next", ["switch"]],
   ["git merge --abort", ["merge", "reset"]],
   ["gh pr checkout 4", ["switch"]],
   ['gh pr create --title "do not merge yet"', []],

@@ -242,6 +242,17 @@ describe("the hand-over", () => {
     expect(await told()).toMatch(/Earlier the user asked: “Why do I get this here:”\n[^]*Still failing: `bun test 2>&1 \| tail -2`\n/);
   });
 
+  test.each([
+    ["a stash that came back", [pass("git stash"), pass("npm test"), pass("git stash pop")], true],
+    ["the same on one line", [pass("git stash && npm test && git stash pop")], true],
+    ["a pull on another branch", [pass("git pull && npm test", { branch: "other" })], true],
+    ["a stash that stayed", [pass("git stash"), pass("npm test")], false],
+    ["a pull", [pass("git pull && npm test")], false],
+  ])("knows whether a pass after %s leaves a test failing", async (_, later, isFailing) => {
+    const text = await (await project([TASK[0], TASK[2], fail("npm test", "AssertionError: colour"), ...later, say("assistant", "Half done.")])).told();
+    expect([text.includes("Still failing"), /passed: `[^`]*npm test/.test(text) && !later[0].branch]).toEqual([isFailing, !isFailing]);
+  });
+
   test("leaves a failure behind with the commit, and passes over a session that only made that", async () => {
     const { told, record } = await project([DONE[0], DONE[1], TASK[4], DONE[2]], {});
     expect(await told()).toContain("Still failing");

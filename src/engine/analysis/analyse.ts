@@ -6,7 +6,8 @@ import { retractionsIn } from "../language/claims/retractions";
 import { rulesIn, type Rule } from "../language/claims/rules";
 import { sentencesIn } from "../language/claims/sentences";
 import { ownWords } from "../language/own-words";
-import type { RecordedEvent } from "../records/event-kinds";
+import { isReply, isRequest, type RecordedEvent } from "../records/event-kinds";
+import { openItemsOf } from "../records/events/todo";
 import { codeSpan } from "../text/markdown";
 import { lastRunsIn, type LastRun } from "./last-runs";
 import type { Point, Task } from "./point";
@@ -40,6 +41,7 @@ export interface Analysis extends Record<InsightKind, Point[]> {
   /** It holds a to-do list, which replaces the session's earlier ones. */
   hasList?: boolean;
   wanted?: Point;
+  /** Only in what release 0.1.0 kept of a removed record. */
   done?: Point;
   ended?: Point;
   /** One point a changed file, whose text is its path; likewise for tools. */
@@ -72,16 +74,14 @@ export function analyse(record: RawRecord): Analysis {
     agent,
     session,
   });
-  const said = ofType(events, "message").filter(
-    ({ recalled, role, text }) => text && !recalled && (role === "user" || role === "assistant"),
-  );
-  const typed = said.filter(({ role }) => role === "user");
+  const said = ofType(events, "message").filter((message) => message.text && (isRequest(message) || isReply(message)));
+  const typed = said.filter(isRequest);
   const written = (kind: ReturnType<typeof sectionOf>): Point[] =>
     record.passages
       .filter((passage) => sectionOf(passage) === kind)
       .flatMap((passage) => [passageStatementOf(passage)].flatMap((text) => (text ? point(text, passage) : [])));
   const list = ofType(events, "todo").at(-1);
-  const listed = list?.text.match(/(?<=^\[ \] ).+/gm)?.map((item): Point => ({ ...pointAt(item, list), isListed: true })) ?? [];
+  const listed = list ? openItemsOf(list).map((item): Point => ({ ...pointAt(item, list), isListed: true })) : [];
   const retries = retriesIn(events);
 
   const commands = ofType(events, "exec");

@@ -1,6 +1,7 @@
 import type { RecordedEvent } from "../records/event-kinds";
 import { gitActionOf } from "../shell/git-command";
 import { invocationsOf } from "../shell/invocation";
+import { attemptOf } from "./attempt";
 
 /**
  * For one record's events in order, the branches on which a run counts. A new branch goes on with the work of the one that it left, so
@@ -18,8 +19,7 @@ export function branchesOfRuns(events: RecordedEvent[]): (run: RecordedEvent<"ex
     });
   });
   return (run) => {
-    const isGit = invocationsOf(run.command).some((part) => (gitActionOf(part)?.does ?? "commit") !== "commit");
-    if (!run.branch || isGit) return [];
+    if (!run.branch || attemptOf(run).isGit) return [];
     const [now, branches] = [events.indexOf(run), [run.branch]];
     if (run.verdict === "failed") for (const { at, from, to } of made) if (at > now && branches.includes(from)) branches.push(to);
     if (run.verdict === "passed")

@@ -8,6 +8,7 @@ import { invocationsOf, isIncomplete, type Invocation } from "../shell/invocatio
 import { OpenFailures } from "../shell/open-failures";
 import { purposeOf } from "../shell/purpose";
 import { branchesOfRuns } from "./branches";
+import { withoutStashedRuns } from "./happenings";
 import type { Point } from "./point";
 import { retriesIn } from "./retries";
 
@@ -21,7 +22,12 @@ export interface LastRun extends Point {
   branches?: string[];
 }
 
-export function lastRunsIn(events: RecordedEvent[], retries = retriesIn(events)): LastRun[] {
+/**
+ * Whether a line still fails is asked of the whole line, on its branch, so a pass after a pull settles it.
+ * A fix must show what cured it, and so goes by what was tried, in one checkout.
+ */
+export function lastRunsIn(all: RecordedEvent[], retries = retriesIn(all)): LastRun[] {
+  const events = withoutStashedRuns(all);
   const branchesOf = branchesOfRuns(events);
   const commands = events.flatMap((event) =>
     event.type === "exec" && event.verdict !== "unknown" && !isIncomplete(event.command) ? event : [],
@@ -31,9 +37,10 @@ export function lastRunsIn(events: RecordedEvent[], retries = retriesIn(events))
     const { source, time, agent, session } = run;
     const passed = run.verdict === "passed";
     const text = passed ? "" : headOfError(errorLineOf(run.output));
-    const worthAnAction = isWorthAnAction(run) && !retries.some(({ failure }) => failure === run) && !wasOvertaken(run, events);
+    const branches = branchesOf(run);
+    const worthAnAction = isWorthAnAction(run) && !retries.some(({ failure }) => failure === run) && !wasOvertaken(run, events, branches);
     const [key, command] = [commandKey(run.command, run.cwd), oneLine(run.command, 120)];
-    return { text, sources: [source], time, agent, session, key, command, passed, worthAnAction, branches: branchesOf(run) };
+    return { text, sources: [source], time, agent, session, key, command, passed, worthAnAction, branches };
   });
 }
 
@@ -54,8 +61,8 @@ export function stillFailing(runs: LastRun[]): LastRun[] {
 }
 
 /** Work went on after it, and another check then passed, so nothing shows that it was still failing when work stopped. */
-function wasOvertaken(run: RecordedEvent<"exec">, events: RecordedEvent[]): boolean {
-  const later = events.slice(events.indexOf(run) + 1);
+function wasOvertaken(run: RecordedEvent<"exec">, events: RecordedEvent[], branches: string[]): boolean {
+  const later = events.slice(events.indexOf(run) + 1).filter(({ branch }) => !branch || branches.length === 0 || branches.includes(branch));
   const does = (event: RecordedEvent, purpose: string): boolean =>
     event.type === "exec" && event.verdict === "passed" && invocationsOf(event.command).some((part) => purposeOf(part) === purpose);
   const changed = later.findIndex((event) => event.type === "file" || does(event, "change"));

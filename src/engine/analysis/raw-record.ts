@@ -3,7 +3,7 @@ import type { Source } from "../../api/archive";
 import { parseJson } from "../../platform/json";
 import { oneLine } from "../../platform/strings";
 import { linesOverlap } from "../records/citations";
-import { parseEvent, RECORDER } from "../records/record-format";
+import { inRecord, parseEvent, RECORDER } from "../records/record-format";
 import type { RecordedEvent } from "../records/event-kinds";
 import { isFailedStatus } from "../records/events/tool";
 import { firstField, readFrontMatter } from "../store/front-matter";
@@ -66,6 +66,7 @@ function parseMarkdown(text: RawText): RawRecord {
   const { path, lines } = text;
   const { fields, close } = readFrontMatter(lines);
   const record = describe(text, fields);
+  const header = { ...record, branch: firstField(fields, "branch") };
   const { sections, depths, bulletEdges } = outlineMarkdown(lines, close + 1);
   const sourceOf = (from: number, to: number): Source => {
     while (to > from + 1 && lines[to - 1].trim() === "") to--;
@@ -74,8 +75,7 @@ function parseMarkdown(text: RawText): RawRecord {
   for (const { headings, start, body, end } of sections) {
     const event = parseEvent(headings.at(-1) ?? "", lines.slice(body, end));
     if (event) {
-      const branch = (event.branch ?? firstField(fields, "branch")) || undefined;
-      record.events.push({ ...event, branch, agent: record.agent, session: record.session, source: sourceOf(start, end) });
+      record.events.push(inRecord(event, header, sourceOf(start, end)));
       continue;
     }
     for (let [from, at] = [body, body + 1]; at <= end; at++) {

@@ -1,7 +1,7 @@
 import { count } from "../../platform/strings";
 import { headlineOf, requestIn } from "../language/claims/headline";
 import { isBlank } from "../records/blanked";
-import { kindOf, type RecordedEvent } from "../records/event-kinds";
+import { isReply, isRequest, kindOf, type RecordedEvent } from "../records/event-kinds";
 import type { Point, Task } from "./point";
 
 /** A request with all that followed, up to the next. "Yes, go on" starts none. */
@@ -55,13 +55,13 @@ export function stretchesOf(events: RecordedEvent[]): { stretches: Stretch[]; la
       if (!kindOf(event).isStep) continue;
       current?.work.push(event);
       isThanked = false;
-    } else if (event.role === "user" && !event.recalled) {
+    } else if (isRequest(event)) {
       const title = requestIn(event.text);
       isThanked = !title && THANKS.test(event.text);
       if (title) stretches.push((current = { title, request: event, work: [] }));
       else if (isBlank(event)) current = undefined;
       if (!isThanked && isTold()) lastReply = undefined;
-    } else if (event.role === "assistant" && !event.recalled && !isThanked && isTold() && headlineOf(event.text)) {
+    } else if (isReply(event) && !isThanked && isTold() && headlineOf(event.text)) {
       lastReply = event;
       if (current) current.reply = event;
     }

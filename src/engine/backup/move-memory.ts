@@ -39,6 +39,7 @@ function isOurs(name: string, isTracked: boolean): boolean {
   if (isMadeAgain(name) || name.startsWith(".meta/local/")) return true;
   if (/^(\.meta\/|knowledge_base\/|MEMORY\.md$)/.test(name)) return isWorthKeeping(name);
   if (isTracked) return false;
+  // By their look, since agents write records too, and earlier releases named these.
   return /^(\d{4}-?\d{2}-?\d{2}[^/]*|(digest|insights)\/.+|raw\/[^/]+\/(\d{8}_|note-).+)\.(md|jsonl)$/.test(name);
 }
 

@@ -4,6 +4,7 @@ import { leadingMove } from "../../platform/leading-move";
 import { oneLine } from "../../platform/strings";
 import { compactDiff, diffOf } from "../records/diffs";
 import { kindOf, type CondensedEvent } from "../records/event-kinds";
+import { isLockFile } from "../records/events/file";
 import { isFailedStatus } from "../records/events/tool";
 import type { Redactor } from "../redaction/redactor";
 import { withoutSecretMatches } from "../shell/dumps-secrets";
@@ -87,7 +88,7 @@ function keepCommand(event: ExecEvent, { layout, paths, ignoreCommands }: Conden
   const folder = layout.pathOf(layout.fileOf(move?.folder ?? event.cwd ?? "."));
   const { printsPrivate, withoutWritten } = exposureOf(command, folder || ".", paths);
   const output = printsPrivate ? "" : clean(event.output, command);
-  const verdict = verdictOf({ command, exitCode, failed: event.failed, output });
+  const verdict = verdictOf({ ...event, command });
   const cwd = oneLine(clean(folder), 500) || ".";
   return {
     type: "exec",
@@ -134,7 +135,7 @@ function redactFrom(origin: string | undefined, text: string, { paths, redact }:
 
 /** That such a file changed is worth knowing. How is not. */
 function isLockOrMinified(path: string): boolean {
-  return /(\.lock|-lock\.(json|yaml)|go\.sum|\.min\.(js|css)|\.map)$/i.test(path);
+  return isLockFile(path) || /(\.min\.(js|css)|\.map)$/i.test(path);
 }
 
 /** Our own recalled text, echoed back, would otherwise be learned a second time. */

@@ -6,14 +6,16 @@ import { readJson, writeJson } from "../../platform/json-file";
 import { consentDir } from "../../platform/user-paths";
 import { contentHash } from "../text/hashes";
 
+/** When it began, and ended. */
+export type Pause = [from: number, until?: number];
+
 interface SavedConsent {
   workspace: string;
   /** Missing in an answer from 0.1.0, and where the file system keeps no time of birth. The path alone then counts. */
   folder?: FolderIdentity;
   agreed?: boolean;
   paused?: boolean;
-  /** When each pause began, and ended. */
-  pauses?: [number, number?][];
+  pauses?: Pause[];
 }
 
 /**
@@ -42,7 +44,7 @@ export class Consent {
   }
 
   /** What was done during a pause must not come in later from a transcript. */
-  pauses(): [number, number?][] {
+  pauses(): Pause[] {
     const pauses = this.answer()?.pauses;
     return Array.isArray(pauses) ? pauses : [];
   }
@@ -109,6 +111,11 @@ function answerBeforeMove(identity: FolderIdentity, workspace: string): { file: 
 /** A link left at the old path leads to the moved folder itself. */
 function isRealPath(folder: string): boolean {
   return realpathSync.native(folder) === folder;
+}
+
+/** At any moment from `start` to `end`. */
+export function wasPaused(pauses: Pause[], start: number, end = start): boolean {
+  return pauses.some(([from, until]) => from <= end && start < (until ?? Infinity));
 }
 
 /** A session may still end during a pause. */

@@ -1,4 +1,5 @@
 import type { CondensedEvent } from "../records/event-kinds";
+import { OMISSION } from "../records/net-diff";
 import { commandKey } from "../shell/command-key";
 import { contentHash } from "../text/hashes";
 import type { RecentEvents, RecentEvent, EventSource } from "./recent-events";
@@ -24,6 +25,7 @@ export interface ReconcileOptions {
 
 /** Two reports of an edit are cut and merged in different places. */
 const SHARE_OF_WORDS = 0.7;
+const HUNK_START = new RegExp(`\\n(?=@@)(?!${OMISSION.source})`, "m");
 
 /** Makes one event, the agent's, of a command or edit that several witnesses tell of. Gives what to record, if anything. */
 export function reconcile(event: CondensedEvent, scene: ReconcileOptions): Reconciled | undefined {
@@ -108,7 +110,7 @@ function isEditors({ witnesses }: RecentEvent): boolean {
 }
 
 function hunksOf(diff: string): string[] {
-  return diff.split(/\n(?=@@(?! \d+ more))/);
+  return diff.split(HUNK_START);
 }
 
 function wordsOf(recentEvents: RecentEvent[]): string[] {

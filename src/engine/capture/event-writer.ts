@@ -6,13 +6,15 @@ import type { CondensedEvent } from "../records/event-kinds";
 import type { Redactor } from "../redaction/redactor";
 import type { Layout } from "../store/layout";
 import { contentHash, shortHash } from "../text/hashes";
+import { wasPaused, type Pause } from "./consent";
 import { isCopyKnown, noteTranscript, wasCopied } from "./copies";
 import { reconcile, type Reconciled } from "./duplicate-events";
 import { lastKeptTime, takeBackTurns } from "./past-turns";
 import { asksFor } from "./git/git-commands";
 import { RecentEvents, type EventSource } from "./recent-events";
 import { SeenEvents } from "./seen-events";
-import { sealSession, SessionLog, type EventPosition, type FoundEvent } from "./session-log";
+import { SessionLog, type EventPosition, type FoundEvent } from "./session-log";
+import { sealSession } from "./session-state";
 import type { OpenSession, Sessions } from "./sessions";
 import type { WithheldText } from "./withheld/withheld-text";
 
@@ -54,7 +56,7 @@ export class EventWriter {
   constructor(
     private readonly options: WriterOptions,
     private readonly withheld: WithheldText,
-    private readonly pauses: [from: number, until?: number][],
+    private readonly pauses: Pause[],
   ) {
     this.seen = new SeenEvents(options.layout);
     this.recent = new RecentEvents(options.layout, options.now());
@@ -145,7 +147,7 @@ export class EventWriter {
     const firstEventAt = (this.logs.get(key) ?? SessionLog.of(this.options.layout, key))?.startedAt ?? -Infinity;
     // A session that began during a pause is older than its first event.
     const [start, end] = [Math.min(firstEventAt, time.getTime()) - DAY_MS, time.getTime()];
-    if (this.pauses.some(([from, until]) => from <= end && start < (until ?? Infinity))) return "during a pause";
+    if (wasPaused(this.pauses, start, end)) return "during a pause";
     return this.withheld.hasTime(end, start) ? "erased" : undefined;
   }
 

@@ -1,16 +1,20 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { ENV_FILES } from "../../api/settings";
 import { readJson, writeJson } from "../../platform/json-file";
+import { escapeRegExp } from "../../platform/strings";
 import type { Layout } from "../store/layout";
+import type { Pause } from "./consent";
 
 /** From when until when something may have changed that no record shows. */
 export type Gap = [from: number, until: number];
 
 const FILE = "gaps.json";
 const MOST_TIMES = 2000;
+const ENV_FILE = new RegExp(`^(?:${ENV_FILES.map((glob) => glob.split("*").map(escapeRegExp).join(".*")).join("|")})$`);
 
 /** The pauses, and the moments of what no record holds: a change to an excluded file, a hidden command, a rewound turn. */
-export function gapsOf(layout: Layout, pauses: [number, number?][]): Gap[] {
+export function gapsOf(layout: Layout, pauses: Pause[]): Gap[] {
   return [...pauses.map(([from, until]): Gap => [from, until ?? Infinity]), ...savedTimes(layout).map((time): Gap => [time, time])];
 }
 
@@ -24,7 +28,7 @@ export function noteGaps(layout: Layout, times: number[]): void {
 /** When the `.env` files of a folder last changed. Nobody reports a person's edit of one. */
 export function settingsChangedAt(folder: string): number[] {
   try {
-    const names = readdirSync(folder).filter((name) => /^\.env(?:\.|rc$|$)|^\.dev\.vars$/.test(name));
+    const names = readdirSync(folder).filter((name) => ENV_FILE.test(name));
     return names.map((name) => Math.floor(statSync(join(folder, name)).mtimeMs));
   } catch {
     return [];

@@ -5,6 +5,7 @@ import { readJson, writeJson } from "../../platform/json-file";
 import { localTimestamp } from "../../platform/local-time";
 import { OWNER_FOLDER } from "../../platform/owner-only";
 import { writeWhole } from "../../platform/whole-file";
+import { unlikeAnEvent } from "../records/record-format";
 import { makeLocalFolder } from "../store/folders";
 import { firstField, readFrontMatter } from "../store/front-matter";
 import type { Layout } from "../store/layout";
@@ -42,8 +43,7 @@ export function keepNote(layout: Layout, { agent, name, text, time }: AgentNote)
   const [present, ours] = [new Set(copy.map(contentHash)), new Set(written)];
   const gone = new Set([...erased, ...written.filter((line) => !present.has(line))]);
   const { body, description } = bodyOf(text);
-  // A heading with this mark would be read as an event.
-  const lines = [...(description ? [description, ""] : []), ...body].map((line) => line.replace(/ · (?=\d{4}-)/g, ", "));
+  const lines = [...(description ? [description, ""] : []), ...body].map(unlikeAnEvent);
   const kept = lines.map((line) => (gone.has(contentHash(line)) ? "" : line));
   const fresh = new Set(kept.filter(hasWords).map(contentHash));
   const theirs = copy.filter((line) => hasWords(line) && !ours.has(contentHash(line)) && !fresh.has(contentHash(line)));

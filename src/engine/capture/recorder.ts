@@ -9,7 +9,7 @@ import { PathFilter } from "../store/path-filter";
 import { withCaptureLock } from "./capture-lock";
 import { checkEvent } from "./check-event";
 import { condenseEvent, withoutRecalled } from "./condense-event";
-import { Consent } from "./consent";
+import { Consent, wasPaused } from "./consent";
 import { EventWriter, type Ready, type WriterOptions } from "./event-writer";
 import { noteGaps, settingsChangedAt } from "./gaps";
 import { setBranches, withGitEvents } from "./git/git-events";
@@ -44,7 +44,6 @@ export async function record(events: unknown[], options: RecorderOptions): Promi
   );
   const [ready, notes] = [[] as Ready[], [] as AgentNote[]];
   const gaps: number[] = [];
-  const wasPaused = (start: number, end = start): boolean => pauses.some(([from, until]) => end >= from && start < (until ?? Infinity));
   for (const [index, given] of events.entries()) {
     try {
       const event = checkEvent(given);
@@ -59,7 +58,7 @@ export async function record(events: unknown[], options: RecorderOptions): Promi
         ready.push({ event, time, since: await timeOf(event.since) });
         continue;
       }
-      const isPrivate = event.imported && wasPaused(event.earliest ?? time.getTime(), event.latest);
+      const isPrivate = event.imported && wasPaused(pauses, event.earliest ?? time.getTime(), event.latest);
       const kept = isPrivate ? "during a pause" : event.type === "session_end" ? undefined : await condenseEvent(event, keeping);
       if (typeof kept === "string" && event.type.endsWith("_file") && kept !== "no change" && !isPrivate) gaps.push(time.getTime());
       if (kept === "private" && event.type === "exec") gaps.push(time.getTime());
@@ -88,7 +87,7 @@ export async function record(events: unknown[], options: RecorderOptions): Promi
     if (gaps.length > 0 && existsSync(layout.localDir("raw"))) await withCaptureLock(layout, () => noteGaps(layout, gaps));
     return result;
   }
-  const all = git ? await withGitEvents(ready, git, { ...keeping, ...options, redact, wasPaused }) : ready;
+  const all = git ? await withGitEvents(ready, git, { ...keeping, ...options, redact, pauses }) : ready;
   setBranches(all, git, options);
   await withCaptureLock(layout, () => {
     noteGaps(layout, gaps);

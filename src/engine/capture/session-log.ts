@@ -3,38 +3,20 @@ import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
 import { isInside } from "../../platform/is-inside";
 import { readJson, writeJson } from "../../platform/json-file";
-import { localClock, localDay, localTimestamp } from "../../platform/local-time";
+import { localTimestamp } from "../../platform/local-time";
 import { OWNER_FILE, OWNER_FOLDER } from "../../platform/owner-only";
 import { writeWhole } from "../../platform/whole-file";
 import { mergeDiffs } from "../records/diffs";
 import type { CondensedEvent } from "../records/event-kinds";
-import { formatEvent, formatHeader, parseEvent, type RecordHeader } from "../records/record-format";
+import { formatEvent, formatHeader, nameStampOf, parseSection, type RecordHeader } from "../records/record-format";
 import { commandKey } from "../shell/command-key";
 import { makeLocalFolder } from "../store/folders";
 import type { Layout } from "../store/layout";
 import { SpareFolder } from "../store/spare-folder";
 import { contentHash, shortHash } from "../text/hashes";
-import { slugOf } from "../text/markdown";
+import { isReservedName, slugOf } from "../text/markdown";
 import { announce } from "./seen-events";
-
-/** What we know of one session's records. It holds their front matter, and no event. */
-export interface SessionState {
-  /** Oldest first. `name` is relative to `raw/`; `bytes` and `crc` are of the file as we left it. */
-  records: { name: string; bytes: number; crc: number }[];
-  header: RecordHeader;
-  /** The time of the session's earliest event, where that is known. */
-  startedAt?: number;
-  /** Where the last section starts, counted back from the end, if it is an edit that a burst may extend. */
-  lastEdit?: { fromEnd: number; path: string; time: number };
-  /** A hash of the branch of the last event. */
-  lastBranch?: string;
-  /** By command, how it last turned out, since the last change to a file. */
-  outcomes: Record<string, string>;
-  /** Something was asked or done since the last reply. */
-  awaitsReply?: boolean;
-  /** It was ended on request, perhaps because someone is editing its record. */
-  sealed?: true;
-}
+import { stateFile, type SessionState } from "./session-state";
 
 /** How to find an event's text in a session's record again. */
 export interface EventPosition {
@@ -53,7 +35,6 @@ export interface FoundEvent {
   remove: () => void;
 }
 
-export const SESSIONS_FOLDER = "sessions";
 /** A longer session goes on in another file, which keeps every rewrite and re-read short. */
 const LARGEST_RECORD = 1 << 20;
 const BURST_MS = 2 * 60_000;
@@ -61,14 +42,8 @@ const MOST_OUTCOMES = 200;
 
 /** Some names mean something else in a path, to us or to Windows. */
 export function agentFolder(agent: string): string {
-  return slugOf(agent).replace(/^(|raw|digest|insights|sessions|con|prn|aux|nul|com\d|lpt\d)$/, "agent-$1");
-}
-
-/** If the session is taken up again, it goes on in a new file. Only under the capture lock. */
-export function sealSession(layout: Layout, key: string): void {
-  const file = stateFile(layout, key);
-  const state = readJson<SessionState>(file);
-  if (state) writeJson(file, { ...state, sealed: true });
+  const slug = slugOf(agent);
+  return /^(|raw|digest|insights|sessions)$/.test(slug) || isReservedName(slug) ? `agent-${slug}` : slug;
 }
 
 /** Adds events to one session's record. Only under the capture lock, and nothing is on disk before `commit`. */
@@ -265,7 +240,7 @@ export class SessionLog {
   private startRecord(header: RecordHeader): void {
     const time = new Date(header.timestamp);
     const slug = `${slugOf(header.branch ?? "").slice(0, 30) || "session"}-${shortHash(`${this.key} ${Math.random()}`, 4)}`;
-    const name = `${agentFolder(header.agent)}/${localDay(time).replaceAll("-", "")}_${localClock(time).replaceAll(":", "")}_${slug}.md`;
+    const name = `${agentFolder(header.agent)}/${nameStampOf(time)}_${slug}.md`;
     Object.assign(this.state, { header, lastEdit: undefined, outcomes: {}, sealed: undefined });
     this.state.records.push({ name, bytes: 0, crc: 0 });
     this.rewritten = "";
@@ -282,13 +257,4 @@ export class SessionLog {
   private sectionOf(text: string): EventPosition {
     return { key: this.key, heading: text.slice(0, text.indexOf("\n", 1)), length: text.length, crc: crc32(text) };
   }
-}
-
-export function stateFile(layout: Layout, key: string): string {
-  return layout.localFile(SESSIONS_FOLDER, `${key}.json`);
-}
-
-export function parseSection(text: string): ReturnType<typeof parseEvent> {
-  const [heading, ...body] = text.trim().split("\n");
-  return parseEvent(heading.slice("## ".length), body);
 }

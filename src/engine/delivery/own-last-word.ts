@@ -2,6 +2,7 @@ import { recentSessions, type RecordServices } from "../handover/recent-sessions
 import { ownWords } from "../language/own-words";
 import { sentencesOf } from "../language/prose";
 import { LONGEST_TEXT } from "../language/terms";
+import { isRequest } from "../records/event-kinds";
 import { countOf, isAmong, QUESTION, wordsIn, type Word } from "./subject-words";
 import type { Candidate, Subjects } from "./subjects";
 
@@ -34,6 +35,6 @@ export function hasOwnLastWord(
   };
   return recentSessions(services)
     .flatMap((each) => (each.session === session ? each.events() : []))
-    .flatMap((event) => (event.type === "message" && event.role === "user" && event.time > toldAt ? event.text : []))
+    .flatMap((event) => (isRequest(event) && event.time > toldAt ? event.text : []))
     .some((text) => sentencesOf(ownWords(text).trim().slice(0, LONGEST_TEXT)).some(amends));
 }

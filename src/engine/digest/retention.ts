@@ -1,10 +1,7 @@
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
-import { crc32 } from "node:zlib";
-import { readJson } from "../../platform/json-file";
+import { rmSync } from "node:fs";
 import type { AnalysisCache } from "../analysis/analysis-cache";
 import { withCaptureLock } from "../capture/capture-lock";
-import { SESSIONS_FOLDER, type SessionState } from "../capture/session-log";
+import { ownRecords } from "../capture/session-state";
 import type { Layout } from "../store/layout";
 
 export interface RetentionOptions {
@@ -20,15 +17,10 @@ export async function expireRecords({ layout, cache, before, isNeeded }: Retenti
   const old = cache.analyses
     .filter(({ path, ours, end }) => ours && end < before && cache.has(path) && !isNeeded(path))
     .map(({ path }) => path);
-  if (old.length === 0 || !existsSync(layout.localFile(SESSIONS_FOLDER))) return [];
+  if (old.length === 0) return [];
   return withCaptureLock(layout, () => {
-    const states = readdirSync(layout.localFile(SESSIONS_FOLDER)).map((name) =>
-      readJson<SessionState>(layout.localFile(SESSIONS_FOLDER, name)),
-    );
-    const checksums = new Map(
-      states.flatMap((state) => state?.records ?? []).map(({ name, crc }) => [join(layout.localDir("raw"), name), crc]),
-    );
-    const unedited = old.filter((path) => checksums.get(layout.fileOf(path)) === crc32(readFileSync(layout.fileOf(path))));
+    const own = ownRecords(layout);
+    const unedited = old.filter((path) => own.get(layout.fileOf(path))?.uneditedText());
     for (const path of unedited) cache.retire(path);
     // The analyses are safe on disk before their records go.
     cache.save();

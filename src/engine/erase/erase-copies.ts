@@ -1,11 +1,10 @@
-import { existsSync, readdirSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, rmSync } from "node:fs";
 import type { Source } from "../../api/archive";
 import { readJson } from "../../platform/json-file";
 import { writeWhole } from "../../platform/whole-file";
 import { POINT_LISTS } from "../analysis/analyse";
 import type { Point } from "../analysis/point";
-import { SESSIONS_FOLDER, type SessionState } from "../capture/session-log";
+import { recordsOf, sessionKeys, stateFile, type SessionState } from "../capture/session-state";
 import type { Sessions } from "../capture/sessions";
 import { blockHash, splitIntoBlocks } from "../digest/documents/merge";
 import { Publisher } from "../digest/documents/publisher";
@@ -108,13 +107,11 @@ export function eraseLessons(erased: LineSet, selection: Selection, layout: Layo
 /** A session's bookkeeping holds its front matter. Only under the capture lock. */
 export function eraseSessions(selection: Selection, { layout, sessions }: { layout: Layout; sessions: Sessions }): void {
   const holds = holdsText(selection);
-  const folder = layout.localFile(SESSIONS_FOLDER);
-  for (const name of existsSync(folder) ? readdirSync(folder).filter((each) => /^[\da-f]{16}\.json$/.test(each)) : []) {
-    const state = readJson<SessionState>(layout.localFile(SESSIONS_FOLDER, name));
-    const hasRecords = state?.records?.some((record) => existsSync(join(layout.localDir("raw"), record.name)));
-    if (!hasRecords || holds(Object.values(state?.header ?? {}).join("\n"))) rmSync(join(folder, name));
+  for (const key of sessionKeys(layout)) {
+    const { header = {} } = readJson<SessionState>(stateFile(layout, key)) ?? {};
+    if (recordsOf(layout, key).length === 0 || holds(Object.values(header).join("\n"))) rmSync(stateFile(layout, key));
   }
-  sessions.save(sessions.listed().filter(({ key }) => existsSync(join(folder, `${key}.json`))));
+  sessions.save(sessions.listed().filter(({ key }) => existsSync(stateFile(layout, key))));
 }
 
 /** What is kept of records that retention has removed. */

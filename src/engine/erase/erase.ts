@@ -60,7 +60,7 @@ export async function erase(request: EraseRequest, services: EraseServices): Pro
       if (selection.since !== undefined) keepOutPeriod(layout, selection.since, services.now());
       eraseLessons(erased, selection, layout);
       eraseDecisions(erased, selection, services);
-      for (const path of erased.paths) deleteLines(layout, path, erased);
+      deleteLines(layout, erased);
       eraseSessions(selection, services);
       // Release 0.1.0 kept such hashes in runs.json.
       for (const name of [ERROR_INDEX_FILE, "runs.json"]) rmSync(layout.localFile(name), { force: true });

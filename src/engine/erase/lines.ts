@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { decodeText, splitLines } from "../../platform/decode-text";
 import { writeWhole } from "../../platform/whole-file";
+import { ownRecords, sealSession, type OwnRecord } from "../capture/session-state";
 import { readFrontMatter } from "../store/front-matter";
 import type { Layout } from "../store/layout";
 import { pathFactsOf } from "../store/path-facts";
@@ -12,8 +13,16 @@ export function fileLinesOf(layout: Layout, path: string): string[] {
   return existsSync(file) ? splitLines(decodeText(readFileSync(file))) : [];
 }
 
+/** Only under the capture lock. */
+export function deleteLines(layout: Layout, erased: LineSet): void {
+  const own = ownRecords(layout);
+  for (const path of erased.paths) deleteLinesOf(layout, path, erased, own.get(layout.fileOf(path)));
+  // Front matter may have gone too, and the writer counts on its length.
+  for (const record of erased.paths.flatMap((path) => own.get(layout.fileOf(path)) ?? [])) sealSession(layout, record.key);
+}
+
 /** A record's lines are blanked and not removed, so that links to the rest still hold. A file with nothing left to say goes. */
-export function deleteLines(layout: Layout, path: string, erased: LineSet): void {
+function deleteLinesOf(layout: Layout, path: string, erased: LineSet, record?: OwnRecord): void {
   const file = layout.fileOf(path);
   const isRecord = pathFactsOf(path).layer === "raw";
   const kept = decodeText(readFileSync(file))
@@ -24,5 +33,6 @@ export function deleteLines(layout: Layout, path: string, erased: LineSet): void
   const body = kept.slice(readFrontMatter(kept.map((line) => line.trimEnd())).close + 1);
   const isEmpty = body.every((line) => line.trim() === "" || (isRecord && /^#+ /.test(line)));
   if (isEmpty && pathFactsOf(path).document !== "main") rmSync(file);
+  else if (record?.uneditedText()) record.rewrite(kept.join(""));
   else writeWhole(file, kept.join(""));
 }

@@ -1,10 +1,12 @@
 import { posix } from "node:path";
+import type { Attempt } from "../analysis/attempt";
+import type { Happening } from "../analysis/happenings";
+import { isLockFile } from "../records/events/file";
 import { changedLines } from "../records/net-diff";
 import { gitActionOf } from "../shell/git-command";
 import { invocationsOf, spelled, type Invocation } from "../shell/invocation";
 import { editsInPlace, isFormatter } from "../shell/purpose";
-import type { Attempt } from "./attempt";
-import { ATTENTION_MS, type Edit, type Happening, type Run, type Stage } from "./episodes";
+import { ATTENTION_MS, type Edit, type Run, type Stage } from "./episodes";
 import { shareAName, type Clues } from "./evidence";
 import { netChanges, standingEdits, type FileChange } from "./net-change";
 import { TEST_FILE } from "./routine";
@@ -35,7 +37,6 @@ const MOST = { files: 5, steps: 3 };
 /** After this long, people have turned to other work, and what they did then shares words with the error by chance. */
 const ATTENTION = { ms: ATTENTION_MS, changes: 3, requests: 1 };
 const PROSE = /\.(?:md|mdx|rst|txt|log)$|(?:^|\/)(?:LICENSE|CHANGELOG)$/i;
-const LOCK_FILE = /(?:\.lock|-lock\.\w+|go\.sum)$/;
 const UPKEEP = /^\S+ (?:update|upgrade|up|dedupe)\b|@latest| --upgrade| -U |^mkdir /;
 const TOLERATES =
   /^(?:continue-on-error|continueOnError|allow_failure|soft_fail): *true\b|^ignore(?:BuildErrors|DuringBuilds|Failures) ?[:=] ?true\b/;
@@ -89,12 +90,12 @@ function filesOf({ first, last, end, failure }: Stage, history: Happening[], clu
       `${clues.error} ${failure.command}`,
     );
     if (file.isCosmetic && (wasFormatted || !(isSyntax || clues.isAboutLayout))) return [];
-    const evidence = LOCK_FILE.test(file.path) ? 0 : clues.ofFile(file);
+    const evidence = isLockFile(file.path) ? 0 : clues.ofFile(file);
     // Rewording a note cures no test, however many of the error's words it holds.
     const isProse = PROSE.test(file.path) && !/requirements|CMakeLists/.test(file.path) && !/docs?\b|markdown|spell/i.test(failure.command);
     if (isProse && evidence < 4) return [];
     const isInLastTry = file.edits.some((edit: Edit) => recent.has(edit));
-    return { file, evidence, isInLastTry, isUpkeep: LOCK_FILE.test(file.path) };
+    return { file, evidence, isInLastTry, isUpkeep: isLockFile(file.path) };
   });
 }
 

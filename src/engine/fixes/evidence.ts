@@ -1,11 +1,11 @@
 import { posix } from "node:path";
+import type { Part } from "../analysis/attempt";
 import { changedLines } from "../records/net-diff";
 import { isStock } from "../shell/error-terms";
 import { errorLineOf } from "../shell/error-text";
 import { spelled } from "../shell/invocation";
 import { isFormatter } from "../shell/purpose";
 import { tokenize } from "../text/tokenizer";
-import type { Part } from "./attempt";
 import type { Run } from "./episodes";
 import type { FileChange } from "./net-change";
 import { CONFIGURATION, isNamedIn, TEST_FILE } from "./routine";

@@ -1,10 +1,11 @@
+import { historyOf, type Happening } from "../analysis/happenings";
 import type { Gap } from "../capture/gaps";
 import type { RecordedEvent } from "../records/event-kinds";
 import { errorLines } from "../shell/error-lines";
 import { invocationsOf, isIncomplete } from "../shell/invocation";
 import { settles } from "../shell/test-scope";
 import { cureOf, type Cure } from "./cure";
-import { episodesOf, historyOf, type Edit, type Episode, type Happening, type Run, type Stage } from "./episodes";
+import { episodesOf, type Edit, type Episode, type Run, type Stage } from "./episodes";
 import { isSameError } from "./error-signature";
 import { Clues } from "./evidence";
 import { isCosmetic, netChanges, rewrites, standingEdits } from "./net-change";

@@ -1,8 +1,10 @@
 import { posix } from "node:path";
 import { groupBy } from "../../platform/grouping";
+import type { Happening } from "../analysis/happenings";
 import { fittedDiff } from "../records/diffs";
+import { commits } from "../records/event-kinds";
 import { changedLines, isTelling, netHunks } from "../records/net-diff";
-import type { Edit, Happening } from "./episodes";
+import type { Edit } from "./episodes";
 
 /** How one file differs between two moments. */
 export interface FileChange {
@@ -47,7 +49,7 @@ export function standingEdits(happenings: Happening[], checkout: string): { edit
       if (undone.length > 0 || (isUndoneByGit && discards.length > 0)) undoing.add(happening);
       isUndoneByGit = event.type === "git" && undone.length > 0;
     }
-    if (happening.commits) committed = new Set(edits);
+    if (commits(event)) committed = new Set(edits);
   }
   return { edits, undoing };
 }

@@ -1,9 +1,12 @@
 import { crc32 } from "node:zlib";
+import { EVENT_TIME } from "../../api/entry";
 import { decodeText, splitLines } from "../../platform/decode-text";
+import { attemptOf } from "../analysis/attempt";
+import { headingFor } from "../records/events/event-kind";
+import { exec } from "../records/events/exec";
 import { parseEvent } from "../records/record-format";
 import type { Redactor } from "../redaction/redactor";
 import { familiesOf } from "../shell/test-scope";
-import { attemptOf } from "./attempt";
 import { hashedSignature, type Signature } from "./error-signature";
 
 /** A run's time, and for runs of one second, its place in the record. */
@@ -19,8 +22,9 @@ export interface RunNotes {
   passes: Record<number, When | undefined>;
 }
 
+const VERDICT_HEADINGS = (["passed", "failed"] as const).map((verdict) => headingFor(exec.headings, { verdict }));
 /** Looser than Markdown, and blind to fences: to take text for a run only costs a look-up. */
-const RUN_HEADING = /Command (?:passed|failed) · \S+ \S+ [+-]\d\d:\d\d/;
+const RUN_HEADING = new RegExp(`(?:${VERDICT_HEADINGS.join("|")})${EVENT_TIME.source}`);
 
 /** Reads only what was appended, if that is all that has changed since `known`. */
 export function noteRuns(bytes: Buffer, known: RunNotes | undefined, redact: Redactor): RunNotes {

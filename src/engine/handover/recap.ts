@@ -10,7 +10,7 @@ import { recentHistory, type HistoryServices } from "../digest/history";
 import { passes } from "../index/filters";
 import { isBlank } from "../records/blanked";
 import { linesOverlap } from "../records/citations";
-import { kindOf, type RecordedEvent } from "../records/event-kinds";
+import { isRequest, kindOf, type RecordedEvent } from "../records/event-kinds";
 import type { Recap, RecapRequest, ToldSession } from "../search/period-sessions";
 import { saidInTest } from "../status/statements";
 import { withdrawnIn } from "../status/withdrawn";
@@ -103,7 +103,6 @@ function isWork(event: RecordedEvent): boolean {
 function eventsIn({ since, until }: Span, all: RecordedEvent[]): RecordedEvent[] {
   const events = all.toSorted((one, other) => one.time - other.time);
   const within = events.filter(({ time }) => time >= since && time <= until);
-  const isRequest = (event: RecordedEvent): boolean => event.type === "message" && event.role === "user" && !event.recalled;
   const first = within.find(isWork);
   if (!first) return [];
   return [...events.filter((event) => event.time < since && isRequest(event) && !isRequest(first)).slice(-1), ...within];

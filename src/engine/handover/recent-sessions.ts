@@ -6,11 +6,9 @@ import { decodeText, splitLines } from "../../platform/decode-text";
 import { groupBy } from "../../platform/grouping";
 import { isInside } from "../../platform/is-inside";
 import { listFolder } from "../../platform/list-folder";
-import { SECTION } from "../capture/past-turns";
-import { parseSection } from "../capture/session-log";
 import type { Sessions } from "../capture/sessions";
 import type { RecordedEvent } from "../records/event-kinds";
-import { parseHeader, parseHeading, type RecordHeader } from "../records/record-format";
+import { inRecord, nameStampIn, parseHeader, parseHeading, parseSection, SECTION, type RecordHeader } from "../records/record-format";
 import type { Redactor } from "../redaction/redactor";
 import type { Withdrawn } from "../status/withdrawn";
 import { cameThroughGit } from "../store/came-through-git";
@@ -51,7 +49,6 @@ interface Glance {
 const NEWEST_OF_AN_AGENT = 24;
 const RECORDS_OF_A_SESSION = 3;
 const GLANCE_BYTES = { head: 2048, tail: 16_384 };
-const RECORD_NAME = /^\d{8}_\d{6}_.*\.md$/;
 
 /** The sessions that were last recorded here, newest first. */
 export function recentSessions(services: RecordServices, withdrawn?: Withdrawn): RecentSession[] {
@@ -61,7 +58,7 @@ export function recentSessions(services: RecordServices, withdrawn?: Withdrawn):
     .filter((folder) => folder.isDirectory())
     .flatMap(({ name: folder }) =>
       listFolder(join(raw, folder))
-        .flatMap((file) => (RECORD_NAME.test(file.name) && file.isFile() ? file.name : []))
+        .flatMap((file) => (nameStampIn(file.name) && file.isFile() ? file.name : []))
         .sort()
         .slice(-NEWEST_OF_AN_AGENT)
         .map((name) => join(raw, folder, name)),
@@ -74,7 +71,7 @@ export function recentSessions(services: RecordServices, withdrawn?: Withdrawn):
     .filter((file) => isInside(raw, file) && layout.contains(file) && !isAnyones(layout.pathOf(file)))
     .flatMap((file) => glanceAt(file) ?? [])
     // Records that begin and end in the same second differ only in the random end of their names.
-    .sort((one, other) => one.time - other.time || (startOf(one) === startOf(other) ? one.written - other.written : 0));
+    .sort((one, other) => one.time - other.time || (nameStampIn(one.file) === nameStampIn(other.file) ? one.written - other.written : 0));
   return Array.from(groupBy(glances, ({ header }) => `${header.agent}\n${header.session}`).values(), (own): RecentSession => {
     const { header, time } = own[own.length - 1];
     const events = (): RecordedEvent[] =>
@@ -86,10 +83,6 @@ export function recentSessions(services: RecordServices, withdrawn?: Withdrawn):
   })
     .sort((one, other) => one.time - other.time)
     .reverse();
-}
-
-function startOf({ file }: Glance): string {
-  return file.replace(/(\d{8}_\d{6})_[^\\/]*$/, "$1");
 }
 
 /** Whose it is and when it ends, from its two ends. A file's own time only says when it was imported or restored. */
@@ -117,7 +110,7 @@ function glanceAt(file: string): Glance | undefined {
 }
 
 function eventsOf({ file, header }: Glance, withdrawn: Withdrawn | undefined, { layout }: RecordServices): RecordedEvent[] {
-  const [path, { agent, session }] = [layout.pathOf(file), header];
+  const path = layout.pathOf(file);
   const text = `${splitLines(decodeText(readFileSync(file))).join("\n")}\n`;
   let [line, counted] = [1, 0];
   const sections = Array.from(text.matchAll(SECTION), ({ 0: section, index }): Section => {
@@ -127,7 +120,7 @@ function eventsOf({ file, header }: Glance, withdrawn: Withdrawn | undefined, { 
   });
   const events = sections.flatMap(({ text, source }): RecordedEvent | [] => {
     const event = parseSection(text);
-    return event ? { ...event, branch: (event.branch ?? header.branch) || undefined, agent, session, source } : [];
+    return event ? inRecord(event, header, source) : [];
   });
   if (!withdrawn) return events;
   const entries = withdrawn.entries.flatMap((entry) => (entry.path === path && sectionOf(entry, sections)?.source) || []);

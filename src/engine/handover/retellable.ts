@@ -1,7 +1,7 @@
 import type { Source } from "../../api/archive";
 import { blanked, isBlank } from "../records/blanked";
 import { linesOverlap } from "../records/citations";
-import type { RecordedEvent } from "../records/event-kinds";
+import { isRequest, type RecordedEvent } from "../records/event-kinds";
 import { isOnlyRules } from "../status/only-rules";
 import type { Withdrawn } from "../status/withdrawn";
 import { onlyReadOutside } from "./work";
@@ -26,7 +26,7 @@ export function retellable(events: RecordedEvent[], withdrawn: Lines): RecordedE
 function withoutRuleTurns(events: RecordedEvent[], { rules, behindNotes, behindRetired }: Lines): RecordedEvent[] {
   const turns: RecordedEvent[][] = [[]];
   for (const event of events) {
-    if (event.type === "message" && event.role === "user") turns.push([]);
+    if (isRequest(event)) turns.push([]);
     turns[turns.length - 1].push(event);
   }
   const hasEnded = (request: RecordedEvent): boolean => isAmong(behindNotes, request) || isAmong(behindRetired, request);

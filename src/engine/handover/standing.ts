@@ -1,11 +1,12 @@
+import { withoutStashedRuns } from "../analysis/happenings";
 import { lastRunsIn, stillFailing, type LastRun } from "../analysis/last-runs";
-import type { RecordedEvent } from "../records/event-kinds";
+import { commits, type RecordedEvent } from "../records/event-kinds";
 import { invocationsOf } from "../shell/invocation";
 import { purposeOf } from "../shell/purpose";
 import type { Layout } from "../store/layout";
 import { openItemsAt } from "./shorten";
 import { compareWithHead } from "./uncommitted";
-import { commits, type Work } from "./work";
+import type { Work } from "./work";
 
 export interface Check {
   run: RecordedEvent<"exec">;
@@ -31,7 +32,7 @@ const NOT_KNOWN: ReturnType<typeof compareWithHead> = { uncommitted: [], committ
 /** `since` is what other sessions have done here after it. `checkout` holds its files, and is missing once it has been removed. */
 export function standingOf(work: Work, since: RecordedEvent[], checkout: Layout | undefined): Standing {
   const { uncommitted, committed } = checkout ? compareWithHead(work.files.slice(0, MOST_FILES), checkout) : NOT_KNOWN;
-  const steps = [...work.events, ...since];
+  const steps = withoutStashedRuns([...work.events, ...since]);
   const own = new Set([...work.taskSteps, ...since].map(({ source }) => source));
   const isHere = ({ branches = [] }: LastRun): boolean => branches.length === 0 || branches.includes(work.last.branch ?? branches[0]);
   // What failed in an earlier task is left behind once that task's changes are committed.

@@ -2,8 +2,8 @@ import { asksToPickUp } from "../../api/picking-up";
 import { distinct } from "../../platform/grouping";
 import { requestIn } from "../language/claims/headline";
 import { withoutForeignText, withoutHostText, wordsOf } from "../language/own-words";
-import { kindOf, type RecordedEvent } from "../records/event-kinds";
-import { gitActionOf } from "../shell/git-command";
+import { commits, isReply, isRequest, kindOf, type RecordedEvent } from "../records/event-kinds";
+import { openItemsOf } from "../records/events/todo";
 import { invocationsOf, spelled } from "../shell/invocation";
 
 export type Message = RecordedEvent<"message">;
@@ -49,14 +49,12 @@ const FETCHES =
 const SHIPS = /^git (?:push|merge)\b|^gh pr (?:create|merge)\b/;
 
 export function workOf(recorded: RecordedEvent[]): Work | undefined {
-  const prompts = recorded.filter((event): event is Message => event.type === "message" && event.role === "user" && !event.recalled);
+  const prompts = recorded.filter(isRequest);
   const typed = prompts.filter(isTyped);
   // A host may put the whole request in its own words, as when a plan is attached.
-  const requests = new Set(typed.length > 0 ? typed : prompts.filter(({ text }) => text.startsWith("<")).slice(0, 1));
+  const requests = new Set<Message>(typed.length > 0 ? typed : prompts.filter(({ text }) => text.startsWith("<")).slice(0, 1));
   const events = recorded.filter((event) =>
-    event.type === "message"
-      ? requests.has(event) || (event.role === "assistant" && !event.recalled)
-      : event.type === "todo" || kindOf(event).isStep,
+    event.type === "message" ? requests.has(event) || isReply(event) : event.type === "todo" || kindOf(event).isStep,
   );
   const turns = turnsOf(events);
   const [last, lastTurn] = [events.at(-1), turns.at(-1)];
@@ -71,7 +69,7 @@ export function workOf(recorded: RecordedEvent[]): Work | undefined {
   const trusted = turns.filter((turn) => !onlyReadOutside(turn.steps));
   const reply = live.findLast((turn) => turn.reply && trusted.includes(turn))?.reply;
   const list = trusted.flatMap(({ steps }) => steps).findLast((step) => step.type === "todo");
-  // Agents leave an old list as it is once its work is committed.
+  // Agents leave an old list as it is once its work is committed. Its items are then no part of this task, though they stay action items.
   const isListLive = list?.session === last.session && (taskSteps.includes(list) || !events.slice(events.indexOf(list)).some(commits));
   const lastStep = lastTurn.steps.findLast((step) => kindOf(step).isStep && step.type !== "git");
   const lastEdit = events.findLastIndex(({ type }) => type === "file");
@@ -83,7 +81,7 @@ export function workOf(recorded: RecordedEvent[]): Work | undefined {
     reply: reply?.text ? reply : undefined,
     isCutOff: lastTurn.reply ? events.indexOf(lastTurn.reply) < events.indexOf(lastStep ?? lastTurn.reply) : lastTurn.request !== undefined,
     readOutside: !trusted.includes(lastTurn),
-    todo: (isListLive && list.text.match(/(?<=^\[ \] ).+/gm)) || [],
+    todo: isListLive ? openItemsOf(list) : [],
     files: filesIn(events),
     taskFiles: filesIn(taskSteps),
     taskSteps,
@@ -100,7 +98,7 @@ function isTyped({ text }: Message): boolean {
 function turnsOf(events: RecordedEvent[]): Turn[] {
   const turns: Turn[] = [];
   for (const event of events) {
-    const request = event.type === "message" && event.role === "user" ? event : undefined;
+    const request = isRequest(event) ? event : undefined;
     if (request || turns.length === 0) turns.push({ request, steps: [] });
     const turn = turns[turns.length - 1];
     if (event.type !== "message") turn.steps.push(event);
@@ -125,12 +123,6 @@ function setsTask({ request, steps }: Turn): boolean {
 export function onlyReadOutside(steps: RecordedEvent[]): boolean {
   const isOutside = (step: RecordedEvent): boolean => step.type === "tool" || runs(step, FETCHES);
   return filesIn(steps).length === 0 && !steps.some(ships) && steps.some(isOutside);
-}
-
-export function commits(event: RecordedEvent): boolean {
-  if (event.type !== "exec") return event.type === "git" && event.operation === "commit";
-  if (event.verdict === "failed" || !event.command.includes("commit")) return false;
-  return invocationsOf(event.command).some((part) => gitActionOf(part)?.does === "commit");
 }
 
 function ships(event: RecordedEvent): boolean {

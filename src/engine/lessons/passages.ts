@@ -3,7 +3,7 @@ import { FENCED_BLOCK } from "../../platform/strings";
 import { signsOfReasoning } from "../commits/explains";
 import { splitMessage } from "../commits/message";
 import { ownWords, withoutHostText } from "../language/own-words";
-import type { RecordedEvent } from "../records/event-kinds";
+import { isReply, isRequest, type RecordedEvent } from "../records/event-kinds";
 import { errorLineOf } from "../shell/error-text";
 
 /** One event of a session, as a model is shown it and may cite it. */
@@ -36,7 +36,7 @@ export function passagesOf(events: RecordedEvent[]): Passage[] {
       shown && passages.push({ kind, shown, whole, exact, source, time, agent, session });
     const committed = event.type === "exec" && event.verdict !== "failed" && explanationIn(event);
     if (committed) add("agent", ends(`Committed: ${committed}`, ENDS.agent), committed);
-    else if (event.type === "message" && !event.recalled && event.role === "user") {
+    else if (isRequest(event)) {
       const own = ownWords(event.text);
       const rest = own.split("\n\n").reduce((text, paragraph) => text.replace(paragraph, ""), event.text);
       const pasted =
@@ -56,7 +56,7 @@ export function passagesOf(events: RecordedEvent[]): Passage[] {
           agent,
           session,
         });
-    } else if (event.type === "message" && !event.recalled && event.role === "assistant") {
+    } else if (isReply(event)) {
       add("agent", ends(event.text.replace(FENCED_BLOCK, "[code]"), ENDS.agent), event.text);
     } else if (event.type === "exec" && (event.verdict === "failed" || commandsWanted-- > 0)) {
       const error = event.verdict === "failed" ? ` -> ${ends(errorLineOf(event.output), ENDS.error)}` : "";

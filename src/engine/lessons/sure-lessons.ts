@@ -1,4 +1,5 @@
 import { groupBy } from "../../platform/grouping";
+import { withoutMove } from "../../platform/leading-move";
 import type { RetryPoint, RulePoint } from "../analysis/analyse";
 import { firstWordsOf, type OutlinedAnalysis } from "../analysis/outline";
 import type { Point } from "../analysis/point";
@@ -138,7 +139,7 @@ function remedies(fixes: KnownFix[], instructions: string[]): LearntLesson[] {
   const cured = fixes
     .filter(({ isOneStep }) => isOneStep)
     .map(({ fix: { command, error, steps, agent, time }, session, sources }): RetryPoint => {
-      const [text, failed] = [steps[0], command].map((line) => line.replace(/^cd \S+ && |(?: 2>&1)?(?: \| (?:tail|head)\b[^|&;]*)?$/g, ""));
+      const [text, failed] = [steps[0], command].map((line) => withoutMove(line).replace(/(?: 2>&1)?(?: \| (?:tail|head)\b[^|&;]*)?$/, ""));
       const cited = [sources.failure, ...sources.changes];
       return { text, failed, error: headOfError(error), sources: cited, time: Date.parse(time), agent, session };
     });

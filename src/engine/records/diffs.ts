@@ -1,4 +1,4 @@
-import { netHunks, OMISSION } from "./net-diff";
+import { netHunks, OMISSION, omission } from "./net-diff";
 
 const MOST_LINES = 40;
 const MOST_CHARACTERS = 1400;
@@ -34,7 +34,7 @@ export function compactDiff(diff: string): string {
     if (kept.length >= MOST_LINES || (length += cut.length) > MOST_CHARACTERS) break;
     kept.push(cut);
   }
-  return [...kept, ...(kept.length < important.length ? [`@@ ${important.length - kept.length} more lines @@`] : [])].join("\n");
+  return [...kept, ...omission(important.length - kept.length)].join("\n");
 }
 
 /** Two edits of one file as one, or nothing if they do not fit together. A line that the first added and the second took away was never there. */
@@ -45,14 +45,11 @@ export function mergeDiffs(first: string, second: string): string | undefined {
 
 /** As many whole hunks as there is room for, the latest first, and a count of all that they and their `sources` leave out. */
 export function fittedDiff(hunks: string[], sources: string[]): string {
-  const omitted = (diff: string): number => Number(OMISSION.exec(diff.slice(diff.lastIndexOf("\n") + 1))?.[1] ?? 0);
+  const omitted = (diff: string): number => Number(OMISSION.exec(diff)?.[0].replace(/\D/g, "") ?? 0);
   let from = 0;
   while (from < hunks.length - 1 && omitted(compactDiff(hunks.slice(from).join("\n"))) > 0) from++;
   const kept = compactDiff(hunks.slice(from).join("\n"));
   const dropped = hunks.slice(0, from).join("\n").match(/^[+-]/gm)?.length ?? 0;
   const more = [kept, ...sources].reduce((sum, diff) => sum + omitted(diff), dropped);
-  return [
-    ...kept.split("\n").filter((line) => line !== "" && !OMISSION.test(line)),
-    ...(more > 0 ? [`@@ ${more} more lines @@`] : []),
-  ].join("\n");
+  return [...kept.split("\n").filter((line) => line !== "" && !OMISSION.test(line)), ...omission(more)].join("\n");
 }

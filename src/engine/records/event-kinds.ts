@@ -1,5 +1,7 @@
 import type { Source } from "../../api/archive";
 import type { EventType } from "../../api/entry";
+import { gitActionOf } from "../shell/git-command";
+import { invocationsOf } from "../shell/invocation";
 import { bulk } from "./events/bulk";
 import type { EventKind } from "./events/event-kind";
 import { exec } from "./events/exec";
@@ -43,4 +45,21 @@ export function kindOf({ type }: { type: EventType }): EventKind<CondensedEvent>
 /** An event's free text, by field. */
 export function textsOf(event: CondensedEvent): [field: string, text: string][] {
   return kindOf(event).texts.map((field) => [field, event[field]]);
+}
+
+type Said<Role> = RecordedEvent<"message"> & { role: Role };
+
+/** The person's word to an agent. A question put to memory is none. */
+export function isRequest(event: RecordedEvent): event is Said<"user"> {
+  return event.type === "message" && event.role === "user" && !event.recalled;
+}
+
+export function isReply(event: RecordedEvent): event is Said<"assistant"> {
+  return event.type === "message" && event.role === "assistant" && !event.recalled;
+}
+
+export function commits(event: RecordedEvent): boolean {
+  if (event.type !== "exec") return event.type === "git" && event.operation === "commit";
+  if (event.verdict === "failed" || !event.command.includes("commit")) return false;
+  return invocationsOf(event.command).some((part) => gitActionOf(part)?.does === "commit");
 }

@@ -5,7 +5,12 @@ interface Hunk {
   after: string[];
 }
 
-export const OMISSION = /^@@ (\d+) more lines @@$/;
+/** The last line of a diff that was cut. */
+export const OMISSION = /^@@ \d+ more lines @@$/m;
+
+export function omission(lines: number): string[] {
+  return lines > 0 ? [`@@ ${lines} more lines @@`] : [];
+}
 
 /** A file's header is a pair of lines. Alone, `--- note` is a removed SQL comment. */
 const FILE_HEADER = /^--- .*\n\+\+\+ .*/gm;

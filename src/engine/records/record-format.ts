@@ -1,7 +1,8 @@
+import type { Source } from "../../api/archive";
 import { parseJson } from "../../platform/json";
-import { localTimestamp } from "../../platform/local-time";
+import { localClock, localDay, localTimestamp } from "../../platform/local-time";
 import { codeSpan, codeSpansIn, yamlText } from "../text/markdown";
-import { EVENT_HEADINGS, kindOf, type CondensedEvent } from "./event-kinds";
+import { EVENT_HEADINGS, kindOf, type CondensedEvent, type RecordedEvent } from "./event-kinds";
 import type { Body } from "./events/event-kind";
 
 export const RECORDER = "workspace-memory";
@@ -18,8 +19,22 @@ export interface RecordHeader {
   tokens_used?: number;
 }
 
+export type ParsedEvent = CondensedEvent & { time: number; branch?: string };
+
+/** Exactly as `formatEvent` writes it. `EVENT_TIME` also finds the shorter times that others write. */
 const HEADING = /^(.+) · (\d{4}-\d\d-\d\d) (\d\d:\d\d:\d\d) ([+-]\d\d:\d\d)$/;
+/** One event, for a reader with no Markdown parser. Any heading ends it, but not one in a fenced block. */
+export const SECTION = /^## [^\n]*\n(?:(`{3,})[^\n]*\n(?:[^\n]*\n)*?\1\n|(?!#+ )[^\n]*\n)*/gm;
 const BRANCH_LINE = /^On (branch `.*`|no known branch)$/;
+
+/** A record's name starts with this, so that names sort by time. */
+export function nameStampOf(time: Date): string {
+  return `${localDay(time)}_${localClock(time)}`.replace(/[-:]/g, "");
+}
+
+export function nameStampIn(path: string): string | undefined {
+  return /(?:^|[\\/])(\d{8}_\d{6})_[^\\/]*\.md$/.exec(path)?.[1];
+}
 
 export function formatHeader(header: RecordHeader): string {
   const fields = Object.entries({ ...header, recorded_by: RECORDER }).filter(([, value]) => value !== undefined);
@@ -55,13 +70,32 @@ export function parseHeading(heading: string): { label: string; time: number } {
 }
 
 /** The reverse of `formatEvent`. Gives nothing for a section that a person wrote. */
-export function parseEvent(heading: string, body: string[]): (CondensedEvent & { time: number; branch?: string }) | undefined {
+export function parseEvent(heading: string, body: string[]): ParsedEvent | undefined {
   const { label, time } = parseHeading(heading);
   const titled = EVENT_HEADINGS.get(label);
   if (!titled || Number.isNaN(time)) return undefined;
   const { branch, ...written } = bodyOf(body);
   const rest = kindOf(titled).read(written);
   return rest && { ...({ ...titled, ...rest } as CondensedEvent), time, ...(branch !== undefined && { branch }) };
+}
+
+export function parseSection(text: string): ParsedEvent | undefined {
+  const [heading, ...body] = text.trim().split("\n");
+  return parseEvent(heading.slice("## ".length), body);
+}
+
+/** An event with what its record's front matter says of it. */
+export function inRecord(
+  event: ParsedEvent,
+  { agent, session, branch }: Pick<RecordHeader, "agent" | "session" | "branch">,
+  source: Source,
+): RecordedEvent {
+  return { ...event, branch: (event.branch ?? branch) || undefined, agent, session, source };
+}
+
+/** For a line of someone's Markdown in `raw/`, which as a heading could be read as an event. */
+export function unlikeAnEvent(line: string): string {
+  return line.replace(/ · (?=\d{4}-)/g, ", ");
 }
 
 function bodyOf(lines: string[]): Body & { branch?: string } {

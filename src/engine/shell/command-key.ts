@@ -9,7 +9,7 @@ export interface KeyedPart {
   invocation: Invocation;
 }
 
-const MOVES = /^(?:cd|pushd|set-location|sl)$/;
+const MOVES = /^(?:cd|pushd|set-location|push-location|sl)$/;
 /** A line that moves more often than this is a script, and joining its paths would not be linear. */
 const LONGEST_FOLDER = 1000;
 
@@ -32,10 +32,16 @@ export function everyPart(command: string, cwd: string): KeyedPart[] {
   let folder = move(".", cwd);
   const parts: KeyedPart[] = [];
   for (const invocation of invocationsOf(command)) {
-    if (MOVES.test(invocation.program)) folder = move(folder, invocation.args.at(-1) ?? "~");
+    const target = movesTo(invocation);
+    if (target !== undefined) folder = move(folder, target);
     else if (invocation.program) parts.push({ key: JSON.stringify([folder, ...spelling(invocation)]), folder, invocation });
   }
   return parts;
+}
+
+/** The folder as it is written, if this changes folder. */
+export function movesTo({ program, args }: Invocation): string | undefined {
+  return MOVES.test(program) ? (args.at(-1) ?? "~") : undefined;
 }
 
 function move(folder: string, written: string): string {

@@ -1,5 +1,5 @@
 import { everyInvocationOf, programName, spelled, type Invocation } from "./invocation";
-import { VIEWERS } from "./purpose";
+import { filesOf, VIEWERS } from "./purpose";
 
 const DUMPS = [
   /^(?:env|printenv)(?: |$)|^(?:set|export|declare|typeset|get-variable)$|^(?:export|declare|typeset) -[pxg]+(?: \w+)*$/,
@@ -51,13 +51,6 @@ export function dumpsSecrets(command: string, isSecretFile: (path: string) => bo
       return everyInvocationOf(start.slice(0, 2000)).some(dumps);
     });
   return everyInvocationOf(command).some((invocation) => dumps(invocation) || dumpsRemotely(invocation));
-}
-
-/** The first operand of `grep` is a pattern, as in `grep credentials README.md`, and a number is an option's value. */
-export function filesOf({ program, args }: Invocation): string[] {
-  const operands = args.filter((arg) => !/^-|^\+?\d*$/.test(arg));
-  const included = args.filter((arg) => arg.startsWith("--include=")).map((arg) => arg.slice("--include=".length));
-  return /grep|^(?:rg|ag|ack|sed|awk|jq)$/.test(program) ? operands.slice(1).concat(included) : operands;
 }
 
 function namesSecret(text: string): boolean {

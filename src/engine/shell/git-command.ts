@@ -1,4 +1,4 @@
-import type { Invocation } from "./invocation";
+import { withoutGitOptions, type Invocation } from "./invocation";
 
 /** What a git command does to the files that a test would see. `rewrite` brings in another commit, as a pull or a rebase does. `remove` deletes files, new ones too. */
 export type GitAction =
@@ -10,9 +10,7 @@ export type GitAction =
 export function gitSubcommandOf({ program, args }: Invocation): string[] | undefined {
   // A wrapper that we do not know may stand before it.
   if (program !== "git" && (args[0] !== "git" || /^(?:echo|printf|which|man|grep|rg)$/.test(program))) return undefined;
-  let at = program === "git" ? 0 : 1;
-  while (args[at]?.startsWith("-")) at += /^-c$/i.test(args[at]) ? 2 : 1;
-  return args.slice(at);
+  return withoutGitOptions(program === "git" ? args : args.slice(1));
 }
 
 /** Gives nothing for another program. `isPath` settles whether `git checkout x` names a file or a branch. */

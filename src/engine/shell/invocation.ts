@@ -55,9 +55,17 @@ export function programName(word: string): string {
   return name.toLowerCase().replace(/\.(?:exe|cmd|bat)$/, "");
 }
 
-/** The program and its first arguments, short enough for any pattern to be tried on. */
+/** The program and its first arguments, short enough for any pattern to be tried on. Git's subcommand comes right after it. */
 export function spelled({ program, args }: Invocation): string {
-  return [program, ...args.slice(0, 30).map((arg) => arg.slice(0, 120))].join(" ");
+  const words = program === "git" ? withoutGitOptions(args) : args;
+  return [program, ...words.slice(0, 30).map((arg) => arg.slice(0, 120))].join(" ");
+}
+
+/** The last word stays, as in `git --version`. */
+export function withoutGitOptions(args: string[]): string[] {
+  let at = 0;
+  while (at < args.length - 1 && args[at].startsWith("-")) at += /^(?:-c|--git-dir|--work-tree)$/i.test(args[at]) ? 2 : 1;
+  return args.slice(at);
 }
 
 function unwrap({ joint, words: written, reads, writes, input, nested }: CommandPart): Invocation {

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
-import { dumpsSecrets, filesOf } from "./dumps-secrets";
+import { movesTo } from "./command-key";
+import { dumpsSecrets } from "./dumps-secrets";
 import { everyInvocationOf, invocationsOf, type Invocation } from "./invocation";
-import { editsInPlace, VIEWERS } from "./purpose";
+import { editsInPlace, filesOf, VIEWERS } from "./purpose";
 
 export interface FileRules {
   isSecret(path: string): boolean;
@@ -30,8 +31,8 @@ export function exposureOf(command: string, folder: string, rules: FileRules): E
   let isTyped = false;
   const placed = (file: string): string => (/^(?:[\\/~]|\w:)/.test(file) ? file : posix.join(here, file.replaceAll("\\", "/")));
   for (const invocation of everyInvocationOf(command)) {
-    const { program, args, joint, reads, writes } = invocation;
-    if (/^(?:cd|pushd)$/.test(program) && args.length === 1) here = placed(args[0]);
+    const { program, joint, reads, writes } = invocation;
+    here = placed(movesTo(invocation) ?? ".");
     isTyped = holdsText(invocation) || (isTyped && joint === "|");
     const edits = editsInPlace(invocation);
     const targets = [...writes, ...(edits || WRITERS.test(program) ? filesOf(invocation) : [])].map(placed);

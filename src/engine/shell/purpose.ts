@@ -25,7 +25,7 @@ const CHANGERS = oneOf(
     "initdb ssh-add del copy move setx taskkill remove-item move-item copy-item new-item set-content stop-process start-service restart-service",
 );
 const ASKS = anyOf(
-  /^git(?: -C \S+| --no-pager)* (?:status|log|diff|show|blame|grep|ls-\w+|rev-parse|describe|reflog|shortlog)(?: |$)/,
+  /^git (?:status|log|diff|show|blame|grep|ls-\w+|rev-parse|describe|reflog|shortlog)(?: |$)/,
   /^git (?:remote(?: -v)?$|branch(?: -[avr]+| --show-current)?$|stash (?:list|show)|config (?:--get|--list|-l))/,
   /^(?:docker|podman|docker-compose|kubectl|systemctl)(?: compose)? (?:ps|logs|images|inspect|get|describe|status)(?: |$)/,
   /^(?:npm|pnpm|yarn|pip3?|brew|apt|gh \w+) (?:ls|list|view|info|show|why|outdated|freeze|search)(?: |$)/,
@@ -49,7 +49,7 @@ const CHECK_WORD = /(?:^|[^a-z])(?:tests?|specs?|e2e|build|compile|lint|check|ty
 const CHANGE_WORD =
   /(?:^|[ :/_-])(?:install|uninstall|reinstall|add|remove|update|upgrade|sync|tidy|dedupe|rebuild|link|migrate|migrations?|makemigrations|seed|generate|codegen|setup|bootstrap|init|reset|clean|prune|restore|up|down|restart|stop|pull|login|apply|use|activate|enable|venv)(?![a-z])/i;
 const CHANGES = anyOf(
-  /^git(?: -C \S+)? (?:checkout|switch|pull|fetch|merge|rebase|reset|restore|revert|stash|clean|cherry-pick|apply|submodule|config|remote|lfs|init|rm|mv)\b/,
+  /^git (?:checkout|switch|pull|fetch|merge|rebase|reset|restore|revert|stash|clean|cherry-pick|apply|submodule|config|remote|lfs|init|rm|mv)\b/,
   /^(?:npm|pnpm|bun) (?:i|ci|rm|config set)(?: |$)|^yarn$|^go (?:get|mod|env -w) /,
   /^(?:docker|podman|docker-compose)(?: compose)? (?:run (?:.* )?-d|start|rm|kill)(?: |$)/,
   /^(?:systemctl|service|brew services|pg_ctl|pg_ctlcluster) .*(?:start|reload)\b/,
@@ -85,4 +85,13 @@ export function purposeOf(invocation: Invocation): Purpose {
 export function editsInPlace({ program, args }: Invocation): boolean {
   // Only switches that take no value can stand before the `i`, which leaves out Perl's `-Ilib` and `-Mstrict`.
   return /^(?:sed|perl)$/.test(program) && args.some((arg) => /^-(?:[\dEalnprsuwz]*i|-in-place)/.test(arg));
+}
+
+/** The first operand of `grep` is a pattern, as in `grep credentials README.md`. A number is an option's value, unless it is that pattern. */
+export function filesOf({ program, args }: Invocation): string[] {
+  const hasPattern = /grep|^(?:rg|ag|ack|sed|awk|jq|findstr)$/.test(program);
+  const isValue = (arg: string, at: number): boolean => /^\+?\d*$/.test(arg) && (!hasPattern || /^-\w*[ABCm]$/.test(args[at - 1] ?? ""));
+  const operands = args.filter((arg, at) => !arg.startsWith("-") && !isValue(arg, at));
+  const included = args.filter((arg) => arg.startsWith("--include=")).map((arg) => arg.slice("--include=".length));
+  return hasPattern ? operands.slice(1).concat(included) : operands;
 }

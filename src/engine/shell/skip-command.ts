@@ -1,5 +1,6 @@
-import { everyInvocationOf, programName, type Invocation } from "./invocation";
-import { purposeOf, VIEWERS } from "./purpose";
+import { movesTo } from "./command-key";
+import { everyInvocationOf, programName, withoutGitOptions, type Invocation } from "./invocation";
+import { filesOf, purposeOf, VIEWERS } from "./purpose";
 
 const OUR_COMMANDS = new Set(
   "search context get fix timeline why status remember erase forget digest observe pause resume index backup restore profiles bench confirm mcp hook import learn lessons pin share".split(
@@ -36,12 +37,6 @@ export function reasonToSkip(command: string, ignore: string[], folder = "memory
   return invocations.every(isIgnored) ? "navigation" : undefined;
 }
 
-function withoutGitOptions(args: string[]): string[] {
-  let at = 0;
-  while (args[at]?.startsWith("-")) at += /^-c$/i.test(args[at]) ? 2 : 1;
-  return args.slice(at);
-}
-
 function callsMemory({ program, args }: Invocation): boolean {
   const operands = args.filter((arg) => !arg.startsWith("-"));
   const launcher = program === "node" ? "cli.js" : /^(?:npm|pnpm|yarn|bun)$/.test(program) ? "memory" : undefined;
@@ -63,14 +58,14 @@ function viewsMemory(invocations: Invocation[], folder: string): boolean {
     return at >= 0 && (looksLikeOurs || /^[./]*$/.test(path.slice(0, at)));
   };
   let entered = false;
-  return invocations.some(({ program, args, reads, writes, joint }) => {
-    const operands = args.filter((arg) => !arg.startsWith("-"));
-    if (/^(?:cd|pushd|set-location|sl|find|get-childitem|gci)$/.test(program)) entered = operands.some(isInside);
+  return invocations.some((invocation) => {
+    const { program, args, reads, writes, joint } = invocation;
+    const operands = (program === "git" ? withoutGitOptions(args) : args).filter((arg) => !arg.startsWith("-"));
+    if (movesTo(invocation) !== undefined || /^(?:find|get-childitem|gci)$/.test(program)) entered = operands.some(isInside);
     if (program === "git")
       return /^(?:diff|show|grep|log|blame)$/.test(operands[0]) && operands.slice(operands[0] === "grep" ? 2 : 1).some(isInside);
     if (entered && (program === "xargs" || args.includes("-exec"))) return args.some((arg) => VIEWERS.has(arg));
     if (!VIEWERS.has(program)) return false;
-    const files = /grep|^(?:rg|ag|ack|sed|awk|findstr)$/.test(program) ? operands.slice(1) : operands;
-    return (entered && joint !== "|") || files.some(isInside) || reads.some(isInside) || writes.some(isInside);
+    return (entered && joint !== "|") || [...filesOf(invocation), ...reads, ...writes].some(isInside);
   });
 }

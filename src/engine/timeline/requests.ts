@@ -8,12 +8,11 @@ import type { DigestedSession } from "../digest/documents/sessions";
 import { describeFailing } from "../digest/documents/wording";
 import { recentHistory } from "../digest/history";
 import { gistOf, proseIn } from "../handover/shorten";
-import { commits } from "../handover/work";
 import { headlineOf } from "../language/claims/headline";
 import { wordsOf } from "../language/own-words";
 import { blanked, isBlank } from "../records/blanked";
 import { linesOverlap } from "../records/citations";
-import { kindOf, type RecordedEvent } from "../records/event-kinds";
+import { commits, isReply, isRequest, kindOf, type RecordedEvent } from "../records/event-kinds";
 import { saidInTest } from "../status/statements";
 import { isWithin, sessionSeenBy } from "../store/isolation";
 import { eventItem, fixItem } from "./timeline-items";
@@ -72,7 +71,7 @@ function partsOf(events: RecordedEvent[]): Part[] {
   const titles = new Map(stretchesOf(events).stretches.map(({ request, title }) => [request, title]));
   const parts: Part[] = [];
   for (const event of events) {
-    const isTyped = event.type === "message" && event.role === "user" && !event.recalled;
+    const isTyped = isRequest(event);
     // The first thing typed is a request, however little it says.
     const title = titles.get(event) ?? (isTyped && !parts.some(({ title }) => title) ? gistOf(wordsOf(event), LONGEST) : "");
     if (title || (isTyped && isBlank(event)) || parts.length === 0) parts.push({ title, isVague: !titles.has(event), events: [] });
@@ -91,7 +90,7 @@ function describe(part: Part, session: DigestedSession, isWhole: boolean): Sessi
   const replies = events.slice(lastStep + 1).filter(isReply);
   const { stretches, lastReply } = stretchesOf(events);
   const reply = stretches.at(0)?.reply ?? lastReply;
-  const said = reply && replies.includes(reply) ? reportIn(reply.text) : gistOf(replies.at(0)?.text ?? "", LONGEST);
+  const said = reply && replies.some((each) => each === reply) ? reportIn(reply.text) : gistOf(replies.at(0)?.text ?? "", LONGEST);
   const told = toldTask(part, session.tasks);
   const failing = stillFailing(lastRunsIn(events)).at(-1);
   const ofCommands = isWhole && !title && !failing && session.summary?.ended?.text;
@@ -139,10 +138,6 @@ function fromDigest(task: Task): SessionRequest {
     path: sources[0].path,
     startLine: sources[0].startLine,
   };
-}
-
-function isReply(event: RecordedEvent): event is RecordedEvent<"message"> {
-  return event.type === "message" && event.role === "assistant" && !event.recalled;
 }
 
 function spoken(event: RecordedEvent): Pick<Step, "said"> {

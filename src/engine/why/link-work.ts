@@ -1,4 +1,5 @@
 import { hashUndoneBy } from "../commits/reverts";
+import { OMISSION } from "../records/net-diff";
 import { joined, keyOf, weightOf } from "./code-lines";
 import type { Committing, Edit, RecordedWork } from "./recorded-work";
 import type { Change } from "./trace";
@@ -111,6 +112,6 @@ function writtenBy(edit: Edit): Written {
   const [addedText, removedText] = [joined(plus), joined(minus)];
   const only = (keys: string[], others: string[]): string[] =>
     addedText === removedText ? [] : keys.filter((key) => weightOf(key) > 0 && !others.includes(key));
-  const isCut = (edit.diff === "" && edit.change !== "renamed") || /^@@ \d+ more lines @@$/m.test(edit.diff);
+  const isCut = (edit.diff === "" && edit.change !== "renamed") || OMISSION.test(edit.diff);
   return { edit, added: only(plus, minus), removed: only(minus, plus), addedText, removedText, isCut, spent: new Set() };
 }

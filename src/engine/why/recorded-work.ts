@@ -2,7 +2,7 @@ import type { Source } from "../../api/archive";
 import { pacer } from "../../platform/pace";
 import type { AnalysisCache } from "../analysis/analysis-cache";
 import { requestIn } from "../language/claims/headline";
-import type { RecordedEvent } from "../records/event-kinds";
+import { isReply, isRequest, type RecordedEvent } from "../records/event-kinds";
 
 const MOST_RECORDS = 100;
 const MOST_EDITS = 200;
@@ -98,12 +98,11 @@ function workIn(events: RecordedEvent[]): Omit<RecordedWork, "more"> {
     else if (event.type === "git" && event.operation === "commit") {
       commits.push({ ...event, turn, isOnlyWork: requests === 1 && edits.length === committed });
       [requests, committed] = [0, edits.length];
-    } else if (event.type !== "message" || event.recalled) continue;
-    else if (event.role === "assistant") turn.reply = event;
-    else if (event.role === "user") {
-      const isRequest = !turn.request || requestIn(event.text) !== undefined;
-      turn = isRequest ? { request: event } : { request: turn.request, followUp: event };
-      requests += Number(isRequest);
+    } else if (isReply(event)) turn.reply = event;
+    else if (isRequest(event)) {
+      const isNew = !turn.request || requestIn(event.text) !== undefined;
+      turn = isNew ? { request: event } : { request: turn.request, followUp: event };
+      requests += Number(isNew);
     }
   }
   return { edits, commits };

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { GitEvent } from "../../../api/events";
 import { changedBetween, checkedOutBetween, objectsNamed, reflogOf, stagedFiles, textOfBlob } from "../../../workspace/git";
 import type { GitTimes, ReflogEntry } from "../../../workspace/git";
+import { IN_PLACE, isResetInPlace } from "../../records/events/git";
 import { contentHash } from "../../text/hashes";
 
 /** One run of a git command. Its paths are relative to the repository. */
@@ -117,7 +118,7 @@ function moveOf(root: string, { commit, subject, time: at }: ReflogEntry, from: 
     case "reset": {
       // The log does not name the uncommitted changes that it threw away.
       const paths = [...new Set([...move.paths, ...checkedOutBetween(root, at - STEP_MS, at)])];
-      return { ...move, paths, message: from === commit ? "to HEAD" : detail.replace(/^moving /, "") };
+      return { ...move, paths, message: from === commit ? IN_PLACE : detail.replace(/^moving /, "") };
     }
     case "rebase":
       return {
@@ -147,8 +148,8 @@ function contentsOf(root: string, stash: string): { paths: string[]; trees: stri
 function withStashes(moves: Operation[], stashes: Operation[]): Operation[] {
   const all = [...moves];
   for (const stash of stashes) {
-    const isItsReset = ({ operation, commit, message, at }: Operation): boolean =>
-      operation === "reset" && message === "to HEAD" && commit === stash.commit && Math.abs(at - stash.at) < STEP_MS;
+    const isItsReset = (each: Operation): boolean =>
+      isResetInPlace(each) && each.commit === stash.commit && Math.abs(each.at - stash.at) < STEP_MS;
     const [reset, next] = [all.findIndex(isItsReset), all.findIndex(({ at }) => at > stash.at)];
     if (reset >= 0) all[reset] = { ...stash, at: all[reset].at };
     else all.splice(next < 0 ? all.length : next, 0, stash);

@@ -1,5 +1,5 @@
 import type { GitEvent, MemoryEvent } from "../../../api/events";
-import { gitSubcommandOf } from "../../shell/git-command";
+import { gitActionOf, gitSubcommandOf } from "../../shell/git-command";
 import { everyInvocationOf, type Invocation } from "../../shell/invocation";
 
 type Operation = GitEvent["operation"];
@@ -14,12 +14,10 @@ function operationsOf(invocation: Invocation): Operation[] {
   const { program, args } = invocation;
   const [name, first] = program === "gh" && args[0] === "pr" ? args.slice(1) : (gitSubcommandOf(invocation) ?? []);
   const ending: Operation[] = first === "--abort" ? ["reset"] : first === "--continue" ? ["commit"] : [];
+  const does = program === "gh" && name === "checkout" ? "switch" : gitActionOf(invocation)?.does;
+  if (does === "switch" || does === "stash" || does === "unstash") return [does];
+  if (does === "branch") return ["switch"];
   switch (name) {
-    case "switch":
-    case "checkout":
-      return ["switch"];
-    case "stash":
-      return /^(?:list|show|drop|clear)$/.test(first) ? [] : [/^(?:pop|apply|branch)$/.test(first) ? "unstash" : "stash"];
     case "pull":
       return ["pull", "merge"];
     case "merge":

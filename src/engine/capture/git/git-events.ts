@@ -1,12 +1,14 @@
 import type { GitEvent, MemoryEvent } from "../../../api/events";
 import { currentBranch } from "../../../workspace/git";
+import { isResetInPlace } from "../../records/events/git";
 import { condenseEvent, type CondenseOptions } from "../condense-event";
+import { wasPaused, type Pause } from "../consent";
 import { LIVE_MS, type Ready, type WriterOptions } from "../event-writer";
 import type { Operation } from "./find-operations";
 import { asksFor } from "./git-commands";
 import type { GitWork } from "./git-work";
 
-type Options = CondenseOptions & WriterOptions & { wasPaused: (time: number) => boolean };
+type Options = CondenseOptions & WriterOptions & { pauses: Pause[] };
 
 /** Puts git's operations among a batch, each before whatever ended after it. One is the user's, unless an agent's command asked for it. */
 export async function withGitEvents(batch: Ready[], git: GitWork, options: Options): Promise<Ready[]> {
@@ -14,7 +16,7 @@ export async function withGitEvents(batch: Ready[], git: GitWork, options: Optio
   // The caller's own report stands for ours.
   const isTold = ({ operation }: Operation): boolean => events.some((event) => event.type === "git" && event.operation === operation);
   for (const each of worthRecording(git.operations, events)) {
-    if (Date.now() - each.at > LIVE_MS || options.wasPaused(each.at) || isTold(each)) continue;
+    if (Date.now() - each.at > LIVE_MS || wasPaused(options.pauses, each.at) || isTold(each)) continue;
     const { operation, commit, message } = each;
     const { agent, session } = events.find((event) => asksFor(event, operation)) ?? {};
     // Operations of one second are told apart by their order alone.
@@ -54,7 +56,7 @@ function skewOf({ now }: WriterOptions): number {
 function worthRecording(operations: Operation[], batch: MemoryEvent[]): Operation[] {
   const isAsked = (operation: GitEvent["operation"]): boolean => batch.some((event) => asksFor(event, operation));
   const wasPopped = isAsked("stash") && isAsked("unstash") && !operations.some(({ operation }) => operation === "stash");
-  const reset = operations.find(({ operation, message }) => operation === "reset" && message === "to HEAD");
+  const reset = operations.find(isResetInPlace);
   const kept = operations.filter((each) => (each === reset && wasPopped) || each.operation !== "reset" || each.paths.length > 0);
   if (!reset || !wasPopped) return kept;
   const stash: Operation = { ...reset, operation: "stash", message: "" };

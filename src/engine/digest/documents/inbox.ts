@@ -1,5 +1,6 @@
 import { leftOutOf } from "../../../api/fix-wording";
 import { groupBy } from "../../../platform/grouping";
+import { withoutMove } from "../../../platform/leading-move";
 import { localTimestamp } from "../../../platform/local-time";
 import { fenced } from "../../../platform/strings";
 import type { KnownFix } from "../../fixes/known-fix";
@@ -41,7 +42,7 @@ export function mayReplace(lesson: TrackedLesson, old: TrackedLesson): boolean {
 
 function cureOf(stored: KnownFix): string {
   const { files, steps } = stored.fix;
-  const words = (steps.at(-1) ?? "").replace(/^cd \S+ && /, "").split(" ");
+  const words = withoutMove(steps.at(-1) ?? "").split(" ");
   return JSON.stringify(files.length > 0 ? [errorLine(stored), files[0]] : words.filter((word) => /^[\w:-]+$/.test(word)).slice(0, 3));
 }
 

@@ -1,7 +1,8 @@
 import { byInsight, INSIGHT_KINDS, INSIGHTS, OPEN_KINDS, type InsightKind } from "../../../api/insights";
 import { minuteOf } from "../../../api/labels";
 import { distinct } from "../../../platform/grouping";
-import { localClock, localDay } from "../../../platform/local-time";
+import { localDay } from "../../../platform/local-time";
+import { nameStampIn, nameStampOf } from "../../records/record-format";
 import { contentHash, shortHash } from "../../text/hashes";
 import { codeSpan, slugOf } from "../../text/markdown";
 import { Document, type DocumentContext } from "./document";
@@ -16,8 +17,7 @@ const WORDING_VERSION = 1;
 
 /** Within the memory folder. The time is that in its record's name, so that a change of time zone does not part a digest from a person's edits. */
 export function digestNameOf({ id, agents, start, analyses: [first] }: DigestedSession): string {
-  const recorded = first?.ours ? /\/(\d{8}_\d{6})_[^/]*$/.exec(first.path)?.[1] : undefined;
-  const stamp = recorded ?? `${localDay(new Date(start))}_${localClock(new Date(start))}`.replace(/[-:]/g, "");
+  const stamp = (first?.ours && nameStampIn(first.path)) || nameStampOf(new Date(start));
   return `digest/by_session/${stamp}_${slugOf(agents[0]) || "agent"}-${shortHash(id, 4)}.md`;
 }
 

@@ -4,7 +4,7 @@ import type { StoredFix } from "../../fixes/stored-fix";
 import { changedLines } from "../../records/net-diff";
 import { headOfError } from "../../shell/error-text";
 import { shortHash } from "../../text/hashes";
-import { codeSpan, slugOf } from "../../text/markdown";
+import { codeSpan, isReservedName, slugOf } from "../../text/markdown";
 import type { Evidence } from "./document";
 
 export function listOf(items: string[], most = 3, noun = "more"): string {
@@ -15,7 +15,7 @@ export function listOf(items: string[], most = 3, noun = "more"): string {
 /** A file name for a label. Labels that differ never share one. */
 export function fileNameFor(label: string): string {
   const slug = slugOf(label);
-  const isPlain = slug === label.replaceAll(" ", "-") && !label.includes("-") && !/^(con|prn|aux|nul|com\d|lpt\d)$/.test(slug);
+  const isPlain = slug === label.replaceAll(" ", "-") && !label.includes("-") && !isReservedName(slug);
   return isPlain
     ? slug
     : /^[a-z][a-z\d]*([-_][a-z\d]+)+$/.test(label) && label.length < 60

@@ -15,5 +15,4 @@ export const bulk: EventKind<{ type: "bulk"; count: number; folders: string[] }>
   },
   read: ({ line, spans }) => ({ count: parseInt(line) || 0, folders: spans }),
   timeline: ({ count }) => ({ kind: "edit", text: `${count} files changed at once` }),
-  describe: ({ count }) => `${HEADING}: ${count}`,
 };

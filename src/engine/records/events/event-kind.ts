@@ -36,8 +36,6 @@ export interface EventKind<Event, Titled extends keyof Event = never> {
   read(body: Body): Omit<Event, Titled | "type"> | undefined;
   /** `files` are those that it changed. It also concerns any file that `mentions` names. */
   timeline(event: Event, agent: string): { kind: TimelineItem["kind"]; text: string; files?: string[]; mentions?: string[] };
-  /** For a chat model. The validation of drafts reads these openings. */
-  describe(event: Event): string;
 }
 
 /** The first heading that is true of an event. */

@@ -37,7 +37,6 @@ export const exec: EventKind<Exec, "verdict"> = {
     const text = `${codeSpan(command, 120)} ${verdict === "unknown" ? "ran" : verdict}${error && `: ${error}`}`;
     return { kind: verdict === "failed" ? "failure" : "command", text, mentions: [command, output] };
   },
-  describe: (event) => `${headingFor(exec.headings, event)}: ${event.command}\n${event.output}`,
 };
 
 /** A written command without the only part that differs between two equal runs. */

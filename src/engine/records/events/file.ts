@@ -28,5 +28,8 @@ export const file: EventKind<FileChange, "change"> = {
     text: `${from ? `${codeSpan(from)} renamed to` : change} ${codeSpan(path)}`,
     files: from ? [path, from] : [path],
   }),
-  describe: ({ change, path, diff }) => `File ${change}: ${path}\n${diff}`,
 };
+
+export function isLockFile(path: string): boolean {
+  return /(\.lockb?|-lock\.(json|ya?ml)|go\.sum)$/i.test(path);
+}

@@ -7,6 +7,8 @@ import { codeBlock, headingFor, type EventKind } from "./event-kind";
 type Git = { type: "git"; operation: GitEvent["operation"]; commit: string; message: string; files: string; count: number };
 
 const MOST_FILES = 200;
+/** The message of a reset that leaves HEAD where it is. */
+export const IN_PLACE = "to HEAD";
 
 export const git: EventKind<Git, "operation"> = {
   inputs: { git: { "operation!": "text", commit: "text", message: "text", paths: "texts" } },
@@ -47,5 +49,9 @@ export const git: EventKind<Git, "operation"> = {
     text: [`git ${operation}`, operation === "commit" && commit.slice(0, 7), message && codeSpan(message, 160)].filter(Boolean).join(" "),
     files: files.split("\n").filter(Boolean),
   }),
-  describe: (event) => `${headingFor(git.headings, event)}: ${event.message}`,
 };
+
+/** It throws edits away, and is no move. */
+export function isResetInPlace({ operation, message }: Pick<Git, "operation" | "message">): boolean {
+  return operation === "reset" && message === IN_PLACE;
+}

@@ -44,5 +44,4 @@ export const message: EventKind<{ type: "message"; role: string; text: string; r
     text: `${role === agent ? "said" : `${role} said`}: ${text}`,
     mentions: [text],
   }),
-  describe: ({ role, text }) => `${headingFor(message.headings, { role: SPEAKERS.get(role) ?? "other", recalled: false })}: ${text}`,
 };

@@ -18,5 +18,4 @@ export const summary: EventKind<{ type: "summary"; text: string }> = {
   write: ({ text }) => [HEADING, fenced(text, "text")],
   read: ({ code }) => ({ text: code.text ?? "" }),
   timeline: ({ text }) => ({ kind: "message", text: `summarised the session so far: ${text}` }),
-  describe: ({ text }) => `${HEADING}: ${text}`,
 };

@@ -20,5 +20,8 @@ export const todo: EventKind<{ type: "todo"; text: string }> = {
   write: ({ text }) => [HEADING, fenced(text, "text")],
   read: ({ code }) => ({ text: code.text ?? "" }),
   timeline: ({ text }) => ({ kind: "message", text: `to-do list: ${text}`, mentions: [text] }),
-  describe: ({ text }) => `${HEADING}: ${text}`,
 };
+
+export function openItemsOf({ text }: { text: string }): string[] {
+  return text.match(/(?<=^\[ \] ).+/gm) ?? [];
+}

@@ -14,7 +14,6 @@ export const tool: EventKind<{ type: "tool"; tool: string; input: string; output
     text: `${codeSpan(call.tool)} ${call.failed ? "failed" : "called"} ${call.input}`,
     mentions: [call.input],
   }),
-  describe: (call) => `${headingFor(tool.headings, call)}: ${call.tool} ${call.input}\n${call.output}`,
 };
 
 /** A status is in its caller's own words, such as `error`, `failed` or `timed out`. */

@@ -1,10 +1,6 @@
 import type { RecordedEvent } from "../records/event-kinds";
+import { isResetInPlace } from "../records/events/git";
 import type { GitAction } from "../shell/git-command";
-
-/** A reset that leaves HEAD where it is throws edits away, and is no move. */
-export function isResetInPlace({ operation, message }: RecordedEvent<"git">): boolean {
-  return operation === "reset" && message === "to HEAD";
-}
 
 /** Follows which branch, commit and stash the files are from, by git's events and by the commands that were recorded. */
 export class Checkouts {
@@ -23,6 +19,11 @@ export class Checkouts {
   /** Equal for two moments between which only edits changed the files. */
   get current(): string {
     return `${this.identities.get(this.branch)} ${this.stashes.at(-1) ?? 0}`;
+  }
+
+  /** Whether that `current` had changes in a stash, which has been popped since. */
+  wasUnstashed(checkout: string): boolean {
+    return ![0, ...this.stashes].includes(Number(checkout.split(" ")[1]));
   }
 
   see(event: RecordedEvent): void {
