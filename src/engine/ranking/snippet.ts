@@ -1,6 +1,6 @@
 import { PIN_MARK, type Entry } from "../../api/entry";
 import type { Hit, Span } from "../../api/memory";
-import { tokenize } from "../text/tokenizer";
+import { TermFinder, type Found } from "../text/term-finder";
 import type { SearchedTerm } from "./query";
 
 const LENGTH = 200;
@@ -11,40 +11,18 @@ const CITATION = /\[([^[\]\n]*)\]\([^\s()]+#L[\dL-]+\)/g;
 /** Its target looks like an address or a file, and no name leads up to it, so that `handlers[kind](event)` stays code. */
 const LINK = /(?<![\w\])])!?\[([^[\]\n]*)\]\((?=[^\s()]*(?:[/#]|\.\w{2,4}\)))([^\s()]+)(?: "[^"\n]*")?\)/g;
 
-interface Match {
-  term: SearchedTerm;
-  start: number;
-  end: number;
-}
+type Match = Found<SearchedTerm>;
 
-/** For each search. Its ranking, a hit's words and its snippet all ask about the same lines, and no token spans two. */
-const known = new WeakMap<SearchedTerm[], { bySpelling: Map<string, SearchedTerm>; byLine: Map<string, Match[]> }>();
+/** One for each search. Its ranking, a hit's words and its snippet all ask about the same text. */
+const finders = new WeakMap<SearchedTerm[], TermFinder<SearchedTerm>>();
 
 export function matchesIn(text: string, terms: SearchedTerm[]): readonly Match[] {
-  let search = known.get(terms);
-  if (!search) {
+  let finder = finders.get(terms);
+  if (!finder) {
     const bySpelling = new Map(terms.flatMap((term) => term.spellings.map((spelling) => [spelling, term] as const)));
-    known.set(terms, (search = { bySpelling, byLine: new Map() }));
+    finders.set(terms, (finder = new TermFinder(bySpelling)));
   }
-  // Loops, because this runs over every line of twenty entries a query, and `flatMap` would take a third of the time.
-  const matches: Match[] = [];
-  let offset = 0;
-  for (const line of text.split("\n")) {
-    let found = search.byLine.get(line);
-    if (!found) search.byLine.set(line, (found = findMatches(line, search.bySpelling)));
-    for (const { term, start, end } of found) matches.push({ term, start: offset + start, end: offset + end });
-    offset += line.length + 1;
-  }
-  return matches;
-}
-
-function findMatches(line: string, bySpelling: Map<string, SearchedTerm>): Match[] {
-  const matches: Match[] = [];
-  for (const { term: spelling, start, end } of tokenize(line)) {
-    const term = bySpelling.get(spelling);
-    if (term) matches.push({ term, start, end });
-  }
-  return matches;
+  return finder.in(text);
 }
 
 /** The share of the query's weight that these matches cover. */
@@ -65,22 +43,20 @@ export function coverageFromEach(matches: readonly Match[], characters: number):
 }
 
 /** The first spelling in the text of each of the query's words. Of an address, only the segments that match. */
-export function wordsIn(text: string, terms: SearchedTerm[]): string[] {
-  const words = highlightsIn(text, terms)
-    .map(([start, end]) => text.slice(start, end))
-    .flatMap((word) => (word.includes("://") ? word.split(/[:/]+/).filter((segment) => matchesIn(segment, terms).length > 0) : word));
-  const lowered = words.map((word) => word.toLowerCase());
-  return [...new Set(lowered)].slice(0, MOST_WORDS).map((word) => words[lowered.indexOf(word)]);
+export function wordsIn(text: string, terms: SearchedTerm[], matches = matchesIn(text, terms)): string[] {
+  const firsts = new Map<string, string>();
+  for (const [start, end] of highlightsOf(matches)) {
+    const written = text.slice(start, end);
+    const words = written.includes("://") ? written.split(/[:/]+/).filter((segment) => matchesIn(segment, terms).length > 0) : [written];
+    for (const word of words) if (!firsts.has(word.toLowerCase())) firsts.set(word.toLowerCase(), word);
+  }
+  return [...firsts.values()].slice(0, MOST_WORDS);
 }
 
 /** The stretch of the text that covers most of the query, on one line. */
 export function snippetOf({ text: written, endLine }: Entry, terms: SearchedTerm[]): Pick<Hit, "snippet" | "highlights" | "matchLine"> {
   // Fences and the targets of links are no help in one line, unless the match is there. Line breaks stay, for `matchLine`.
-  const text = written
-    .replace(PIN_MARK, "")
-    .replace(/^ *`{3,}\w*$/gm, "")
-    .replace(CITATION, "$1")
-    .replace(LINK, (_, label: string, target: string) => (matchesIn(target, terms).length > 0 ? `${label} (${target})` : label));
+  const text = withLabelsForLinks(written.replace(PIN_MARK, "").replace(/^ *`{3,}\w*$/gm, ""), terms);
   const matches = matchesIn(text, terms);
   const worth = coverageFromEach(matches, LENGTH - LEAD_IN);
   const anchor = matches[worth.indexOf(Math.max(...worth))]?.start ?? 0;
@@ -88,11 +64,17 @@ export function snippetOf({ text: written, endLine }: Entry, terms: SearchedTerm
   const start = anchor - lineStart <= LEAD_IN || text.length - lineStart <= LENGTH ? lineStart : wordEdge(text, anchor - LEAD_IN / 2);
   const end = text.length - start <= LENGTH ? text.length : wordEdge(text, start + LENGTH - 15);
   const snippet = (start > lineStart ? "…" : "") + text.slice(start, end).replace(/\s+/g, " ").trim() + (end < text.length ? "…" : "");
-  return { snippet, highlights: highlightsIn(snippet, terms), matchLine: endLine - (text.slice(anchor).split("\n").length - 1) };
+  return { snippet, highlights: highlightsOf(matchesIn(snippet, terms)), matchLine: endLine - (text.slice(anchor).split("\n").length - 1) };
 }
 
-function highlightsIn(snippet: string, terms: SearchedTerm[]): Span[] {
-  const matches = matchesIn(snippet, terms);
+function withLabelsForLinks(text: string, terms: SearchedTerm[]): string {
+  if (!text.includes("](")) return text;
+  return text
+    .replace(CITATION, "$1")
+    .replace(LINK, (_, label: string, target: string) => (matchesIn(target, terms).length > 0 ? `${label} (${target})` : label));
+}
+
+function highlightsOf(matches: readonly Match[]): Span[] {
   // Single characters of Chinese words match all over the place.
   const words = matches.filter(({ term }) => term.kind !== "letter");
   const spans: Span[] = [];

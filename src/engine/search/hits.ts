@@ -1,3 +1,4 @@
+import type { Entry } from "../../api/entry";
 import { detailAt } from "../../api/labels";
 import type { Hit, SearchResult, StageTrace } from "../../api/memory";
 import type { Settings } from "../../api/settings";
@@ -55,9 +56,10 @@ export function coveredBy({ item, matched = item, inPeriod }: RankedItem, terms:
 export function toHits(found: RankedItem[], terms: SearchedTerm[], settings: Settings): Hit[] {
   return found.map((each, rank) => {
     const { item, matched, score, closeness = -1, hasVector, supersededBy } = each;
-    const [covered, closeInMeaning] = [coveredBy(each, terms), closeness >= 0];
-    return {
-      ...item.entry,
+    const text = keywordText(matched ?? item);
+    const matches = matchesIn(text, terms);
+    const [covered, closeInMeaning] = [each.inPeriod ? 1 : coverage(matches), closeness >= 0];
+    const about: Omit<Hit, keyof Entry> = {
       score: Number(score.toFixed(4)),
       ...snippetOf(item.entry, terms),
       ...detailAt(rank, settings),
@@ -65,7 +67,7 @@ export function toHits(found: RankedItem[], terms: SearchedTerm[], settings: Set
         ...(covered > 0 ? ["keyword" as const] : []),
         ...(closeInMeaning || (hasVector && covered === 0) ? ["meaning" as const] : []),
       ],
-      matchedWords: wordsIn(keywordText(matched ?? item), terms),
+      matchedWords: wordsIn(text, terms, matches),
       ...(covered < ENOUGH_COVERAGE && !closeInMeaning && { weak: true }),
       ...(each.isBackground && { standing: true }),
       ...(each.session && {
@@ -79,6 +81,8 @@ export function toHits(found: RankedItem[], terms: SearchedTerm[], settings: Set
       ...(supersededBy && { supersededBy }),
       ...(matched && { supersedes: matched.entry.id }),
     };
+    // Spreading the entry and then adding to it takes V8 ten times as long.
+    return Object.assign({}, item.entry, about);
   });
 }
 

@@ -25,7 +25,7 @@ const IDEOGRAPH = /^[\p{sc=Han}\p{sc=Hangul}]/u;
 // The second form is a Korean syllable as macOS spells it in file names.
 const CHARACTER = /[\u1100-\u115F][\u1160-\u11FF]+|[^][\p{M}ﾞﾟ]*/gu;
 /** Dashes, curly quotes and ellipses are let through, since they are in no token. */
-const BEYOND_ASCII = /[\x80-\u200f\u2028-\uffff]/;
+export const BEYOND_ASCII = /[\x80-\u200f\u2028-\uffff]/;
 /** Letters that Unicode does not take apart, as they are typed on a keyboard without them. */
 const PLAIN_LETTERS: Record<string, string> = {
   ß: "ss",
@@ -104,6 +104,11 @@ export function stem(folded: string): string {
   if (!BEYOND_ASCII.test(folded)) return folded;
   if (/^[а-я]+$/.test(folded)) return stemRussian(folded);
   return (/^\p{sc=Arabic}+$/u.test(folded) && stemArabic(folded)) || folded;
+}
+
+/** What a word in ASCII must hold, in lower case, to have this term. Stemming writes only these endings: dying is "die", and possibility "possibl". */
+export function rootOf(term: string): string {
+  return /^\w*/.exec(term)?.[0].replace(/(?<=.)(?:ie|[eiy])$|(?<=b)le?$/, "") ?? "";
 }
 
 function addCharacterPairs(run: string, offset: number, tokens: Token[]): void {
