@@ -1,6 +1,6 @@
 import type { ItemTable } from "./item-table";
 import { COUNT_BITS, COUNT_MASK, type Postings } from "./postings";
-import type { Allowed } from "./top-slots";
+import { Leaders, type Allowed, type Ranking } from "./top-slots";
 
 export interface WeightedTerm {
   /** These count as one term. */
@@ -19,6 +19,8 @@ interface TermPostings {
 }
 
 const RECENT_TERMS = 64;
+/** A score is summed in single precision, so it may be a little over the sum of its parts. */
+const ROUNDING = 1.001;
 
 /** Okapi BM25. Its statistics count live items only, so a much-edited index ranks exactly as a fresh one does. */
 export class Bm25 {
@@ -29,20 +31,21 @@ export class Bm25 {
     private readonly postings: Postings,
   ) {}
 
-  score(terms: WeightedTerm[], { k, b }: Bm25Parameters, allowed: Allowed): Float32Array {
+  rank(terms: WeightedTerm[], relevance: Bm25Parameters, allowed: Allowed, depth: number): Ranking {
     const scores = new Float32Array(this.table.last + 1);
-    const lengths = this.table.columns.terms;
-    const [fixed, perTerm] = [k * (1 - b), (k * b * this.table.count) / Math.max(1, this.table.totalTerms)];
-    for (const { spellings, weight } of terms) {
-      const { list, live } = this.postingsOf(spellings);
-      const factor = weight * this.idf(live) * (k + 1);
+    const scored = terms.map((term) => this.addTo(scores, term, relevance, allowed)).sort((one, other) => other.most - one.most);
+    const leaders = new Leaders(this.table, scores, depth);
+    let reach = scored.reduce((sum, { most }) => sum + most, 0);
+    for (const { list, most } of scored) {
+      // An item that holds only the terms that are left cannot catch up, and those are the long lists.
+      if (reach * ROUNDING < leaders.floor) break;
+      reach -= most;
       for (let at = 0; at < list.length; at++) {
         const slot = list[at] >>> COUNT_BITS;
-        const count = list[at] & COUNT_MASK;
-        if (allowed[slot]) scores[slot] += (factor * count) / (count + fixed + perTerm * lengths[slot]);
+        if (scores[slot] >= leaders.floor) leaders.offer(slot);
       }
     }
-    return scores;
+    return { top: leaders.bestFirst(), scores };
   }
 
   /** For the few items that are looked at closely: how often one holds each term, and what such counts would score in it. */
@@ -76,6 +79,29 @@ export class Bm25 {
 
   idf(frequency: number): number {
     return Math.log(1 + (this.table.count - frequency + 0.5) / (frequency + 0.5));
+  }
+
+  /** Adds one term's part to the scores. `most` is the most that any item gained. */
+  private addTo(
+    scores: Float32Array,
+    { spellings, weight }: WeightedTerm,
+    { k, b }: Bm25Parameters,
+    allowed: Allowed,
+  ): { list: Uint32Array; most: number } {
+    const lengths = this.table.columns.terms;
+    const [fixed, perTerm] = [k * (1 - b), (k * b * this.table.count) / Math.max(1, this.table.totalTerms)];
+    const { list, live } = this.postingsOf(spellings);
+    const factor = weight * this.idf(live) * (k + 1);
+    let most = 0;
+    for (let at = 0; at < list.length; at++) {
+      const slot = list[at] >>> COUNT_BITS;
+      if (!allowed[slot]) continue;
+      const count = list[at] & COUNT_MASK;
+      const gain = (factor * count) / (count + fixed + perTerm * lengths[slot]);
+      scores[slot] += gain;
+      if (gain > most) most = gain;
+    }
+    return { list, most };
   }
 
   /** One search asks about each of its terms several times. */

@@ -69,13 +69,16 @@ export class Collection {
   searchKeywords(terms: WeightedTerm[], relevance: Bm25Parameters, filter: Filter, depth: number): Ranking {
     if (terms.length === 0) return { top: [], scores: new Float32Array(this.table.last + 1) };
     const term = terms.flatMap(({ spellings }) => spellings).join(" ");
-    return this.search({ term, properties: ["text"] }, depth, () => this.bm25.score(terms, relevance, this.allowed(filter)));
+    return this.search({ term, properties: ["text"] }, depth, () => this.bm25.rank(terms, relevance, this.allowed(filter), depth));
   }
 
   searchVectors(vector: Float32Array, matrix: VectorMatrix, filter: Filter, depth: number): Ranking {
     if (vector.length !== matrix.dimensions) throw new Error(`The query has ${vector.length} dimensions, not ${matrix.dimensions}.`);
     const params = vectorSearchParams(this.orama, vector, () => this.findHits());
-    return this.search(params, depth, () => matrix.cosines(vector, this.table, this.allowed(filter)));
+    return this.search(params, depth, () => {
+      const scores = matrix.cosines(vector, this.table, this.allowed(filter));
+      return { top: topSlots(this.table, scores, depth), scores };
+    });
   }
 
   /** A mask, since Orama's own filters build a Set of every match. */
@@ -116,11 +119,12 @@ export class Collection {
   }
 
   /** Orama returns the best hits. Fusion needs every item's score as well, which Orama's results cannot carry. */
-  private search(params: SearchParams<AnyOrama>, depth: number, score: () => Float32Array): Ranking {
+  private search(params: SearchParams<AnyOrama>, depth: number, rank: () => Ranking): Ranking {
     let scores: Float32Array = new Float32Array(0);
     this.findHits = () => {
-      scores = score();
-      return topSlots(this.table, scores, depth).map((slot) => [internalId(this.orama, slot), scores[slot]]);
+      const ranking = rank();
+      scores = ranking.scores;
+      return ranking.top.map((slot) => [internalId(this.orama, slot), scores[slot]]);
     };
     const { hits } = search(this.orama, { ...params, limit: depth }) as Results<unknown>;
     const top = hits.map(({ id }) => Number(id));

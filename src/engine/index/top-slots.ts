@@ -17,19 +17,44 @@ export function byRecency(table: ItemTable, one: number, other: number): number 
   return time[other] - time[one] || vectorKey[one] - vectorKey[other];
 }
 
-export function topSlots(table: ItemTable, scores: Float32Array, depth: number): number[] {
-  const inOrder = (one: number, other: number): number => scores[other] - scores[one] || byRecency(table, one, other) || one - other;
-  // Once it is full, it is a heap with the worst first.
-  const [top, size] = [[] as number[], Math.floor(depth)];
-  let floor = Number.MIN_VALUE;
-  for (let slot = nextFrom(scores, 1, floor); slot < scores.length; slot = nextFrom(scores, slot + 1, floor)) {
-    if (top.length < size) {
-      if (top.push(slot) < size) continue;
-      top.sort(inOrder).reverse();
-    } else if (inOrder(slot, top[0]) < 0) replaceWorst(top, slot, inOrder);
-    floor = scores[top[0]];
+/** The best of the slots that it is offered, in any order and any number of times. */
+export class Leaders {
+  /** A slot that scores less need not be offered. */
+  floor = Number.MIN_VALUE;
+  /** Once it is full, it is a heap with the worst first. */
+  private readonly top: number[] = [];
+  private readonly admitted = new Set<number>();
+  private readonly inOrder: (one: number, other: number) => number;
+
+  constructor(
+    table: ItemTable,
+    private readonly scores: Float32Array,
+    private readonly depth: number,
+  ) {
+    this.inOrder = (one, other) => scores[other] - scores[one] || byRecency(table, one, other) || one - other;
   }
-  return top.sort(inOrder);
+
+  offer(slot: number): void {
+    const { top, inOrder } = this;
+    const size = Math.floor(this.depth);
+    const isFull = top.length >= size;
+    if ((isFull && !(inOrder(slot, top[0]) < 0)) || this.admitted.has(slot)) return;
+    this.admitted.add(slot);
+    if (isFull) replaceWorst(top, slot, inOrder);
+    else if (top.push(slot) === size) top.sort(inOrder).reverse();
+    if (top.length === size) this.floor = this.scores[top[0]];
+  }
+
+  bestFirst(): number[] {
+    return this.top.toSorted(this.inOrder);
+  }
+}
+
+export function topSlots(table: ItemTable, scores: Float32Array, depth: number): number[] {
+  const leaders = new Leaders(table, scores, depth);
+  for (let slot = nextFrom(scores, 1, leaders.floor); slot < scores.length; slot = nextFrom(scores, slot + 1, leaders.floor))
+    leaders.offer(slot);
+  return leaders.bestFirst();
 }
 
 function replaceWorst(heap: number[], slot: number, inOrder: (one: number, other: number) => number): void {
