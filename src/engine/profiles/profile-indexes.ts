@@ -9,7 +9,7 @@ import type { ItemStore } from "../ranking/item-store";
 import type { Profile } from "../ranking/profile";
 import type { EntryStatus } from "../status/entry-status";
 import { ProfileIndex, type FollowOptions, type ProfileIndexOptions } from "./profile-index";
-import type { Retriever } from "./retriever";
+import { decodingOnce, type Retriever } from "./retriever";
 
 export interface ProfileIndexesOptions extends Omit<ProfileIndexOptions, "profile" | "variant" | "models" | "chat"> {
   embeddings: Embeddings;
@@ -67,7 +67,7 @@ export class ProfileIndexes {
     const present = presentItems(this.options);
     return {
       profile: use.profile,
-      structure,
+      structure: decodingOnce(structure),
       chat: use.isTrial ? undefined : this.chat,
       built: work.steps,
       embed: (query, model) => this.models.named(model).embed(query),

@@ -8,7 +8,7 @@ import { DEFAULT_NAME, type Profile } from "../ranking/profile";
 import type { Layout } from "../store/layout";
 import type { FollowOptions } from "./profile-index";
 import { ProfileIndexes, type ProfileIndexesOptions, type Use } from "./profile-indexes";
-import type { Retriever } from "./retriever";
+import { decodingOnce, type Retriever } from "./retriever";
 
 export interface ProfilesOptions extends ProfileIndexesOptions {
   settings: Settings;
@@ -110,11 +110,12 @@ export class Profiles {
     entryStatus.current();
     // Held for the whole search: a save swaps the catalog's collection, and with it every slot.
     const { collection } = catalog;
+    const structure = decodingOnce(standard.createStructure(new ItemStore(collection)));
     return {
       profile: standard,
-      structure: standard.createStructure(new ItemStore(collection)),
+      structure,
       embed: (query) => embeddings.embed(query),
-      shown: (slot) => [collection.table.item(slot)],
+      shown: (slot) => [structure.item(slot)],
       count: (filter) =>
         filter ? collection.allowed(filter).reduce((sum, each) => sum + each, 0) : collection.table.count - collection.hidden.size,
     };

@@ -23,3 +23,9 @@ export interface Retriever {
   /** What its insertion stages have done. */
   built?: StageTrace[];
 }
+
+/** For one search, in which step after step reads the same few items, and the best are then shown. */
+export function decodingOnce(structure: Structure): Structure {
+  const items = new Map<number, Item>();
+  return { ...structure, item: (slot) => items.get(slot) ?? (items.set(slot, structure.item(slot)).get(slot) as Item) };
+}

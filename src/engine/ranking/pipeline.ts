@@ -12,7 +12,8 @@ import { describeCandidates, describeItems, describeQuery, type Counts, type Tra
 export interface PipelineOptions {
   profile: Profile;
   structure: Structure;
-  trace: Trace;
+  /** Without one, no step is described. */
+  trace?: Trace;
   timings: StageTimings;
   chat?: ChatModel;
   reranker?: PassageJudge;
@@ -60,7 +61,7 @@ export class Pipeline {
     const inserted = slots.filter(Boolean).length;
     const output = { inserted, failed: slots.length - inserted, removed: gone.length, "pushed out": before + inserted - structure.size() };
     timings.add(profile.name, "insert", started);
-    trace.record(started, { stage: "insert", step: profile.structure, input: { items: items.length }, output });
+    trace?.record(started, { stage: "insert", step: profile.structure, input: { items: items.length }, output });
     return slots;
   }
 
@@ -83,12 +84,11 @@ export class Pipeline {
     }
     const merged = query.skipped ? [] : structure.sorted(Array.from(best, ([slot, score]) => ({ slot, score })));
     timings.add(profile.name, "retrieval", started);
-    const memory = decodingOnce(structure);
-    const describe = (candidates: Candidate[]): string => describeCandidates(candidates, memory);
+    const describe = (candidates: Candidate[]): string => describeCandidates(candidates, structure);
     const terms = retrieved.terms.slice(0, 30).map(({ spellings }) => spellings.join("|"));
-    trace.record(started, { stage: "retrieval", step: profile.structure, input: `terms: ${terms.join(" ")}`, output: describe(merged) });
+    trace?.record(started, { stage: "retrieval", step: profile.structure, input: `terms: ${terms.join(" ")}`, output: describe(merged) });
     const used: number[] = [];
-    const context = { query, retrieved, memory, reranker, used: (slots: number[]): void => void used.push(...slots) };
+    const context = { query, retrieved, memory: structure, reranker, used: (slots: number[]): void => void used.push(...slots) };
     return { query, retrieved, used, candidates: await this.run("post-retrieval", merged, () => context, describe) };
   }
 
@@ -100,8 +100,8 @@ export class Pipeline {
   ): Promise<Stages[Stage]["value"]> {
     const { profile, trace, timings, signal } = this.options;
     const [steps, stageStarted] = [profile.steps[stage], performance.now()];
-    let [value, output] = [given, describe(given)];
-    if (steps.length === 0) trace.record(stageStarted, { stage, step: "none", input: output, output });
+    let [value, output] = [given, trace ? describe(given) : ""];
+    if (steps.length === 0) trace?.record(stageStarted, { stage, step: "none", input: output, output });
     for (const { name, strategy, options } of steps) {
       const [started, input, outcome] = [performance.now(), output, {} as Pick<StageTrace, "forms"> & { error?: unknown }];
       try {
@@ -113,6 +113,7 @@ export class Pipeline {
         signal?.throwIfAborted();
         outcome.error = error;
       }
+      if (!trace) continue;
       output = describe(value);
       const failures = typeof output === "object" && "error" in outcome ? { ...output, "passed over": 1 } : output;
       trace.record(started, { stage, step: name, input, output: failures, ...outcome });
@@ -130,10 +131,4 @@ export class Pipeline {
       return isUsable ? answer : undefined;
     };
   }
-}
-
-/** Step after step reads the same few items. */
-function decodingOnce(structure: Structure): Structure {
-  const items = new Map<number, Item>();
-  return { ...structure, item: (slot) => items.get(slot) ?? (items.set(slot, structure.item(slot)).get(slot) as Item) };
 }

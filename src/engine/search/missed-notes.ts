@@ -1,6 +1,5 @@
 import type { Profiles } from "../profiles/profiles";
 import type { Query } from "../ranking/query";
-import { Trace } from "../ranking/trace";
 import { coveredBy, ENOUGH_COVERAGE, type RankedItem, type SearchOutcome } from "./hits";
 import { searchIndex, type IndexSearchOptions } from "./search-index";
 
@@ -13,7 +12,7 @@ export async function orMissedNotes(
   const notes = own.found.filter(({ item }) => item.entry.layer === "note");
   if (own.skipped || notes.some((each) => coveredBy(each, own.terms) >= 1)) return own;
   const { profiles } = services;
-  const standard = await searchIndex(query, profiles.standardRetriever(), new Trace(), services);
+  const standard = await searchIndex(query, profiles.standardRetriever(), services);
   // By the note's own words: what else is indexed, such as its tags, is for the profile to choose.
   const covered = (each: RankedItem): number =>
     coveredBy({ ...each, matched: { entry: (each.matched ?? each.item).entry } }, standard.terms);

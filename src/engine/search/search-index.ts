@@ -26,7 +26,7 @@ export interface IndexSearchOptions {
 /** Near its threshold a cosine tells little. What the reranker finds related is this close at least, and if it finds nothing, all is further off. */
 const CLOSENESS = { related: 0.2, doubt: 0.15 };
 
-export async function searchIndex(asked: Query, retriever: Retriever, trace: Trace, options: IndexSearchOptions): Promise<SearchOutcome> {
+export async function searchIndex(asked: Query, retriever: Retriever, options: IndexSearchOptions, trace?: Trace): Promise<SearchOutcome> {
   const { catalog, entryStatus, embeddings, reranking, timings } = options;
   const { successors } = entryStatus.current();
   const { collection } = catalog;

@@ -41,7 +41,7 @@ const WAIT_MS = 1000;
 export async function search(request: SearchRequest, services: SearchServices, profile?: Profile): Promise<SearchResult> {
   const asked = await queryOf(request, { limit: services.settings["retrieval.limit"], now: services.now() });
   const query = { ...asked, filter: isolated(asked.filter, services) };
-  const trace = new Trace();
+  const trace = request.explain ? new Trace() : undefined;
   const findings = await find(query, services, { ...request, trace, profile });
   const { found, terms, total, mode, reason, searched, corrections, suggestedModel, skipped, built, profileNote } = findings;
   const plain = toHits(found, terms, services.settings);
@@ -61,7 +61,7 @@ export async function search(request: SearchRequest, services: SearchServices, p
     ...(findings.overview && { overview: findings.overview }),
     ...(advice && profileNote && { profileNote }),
     suggestedModel,
-    ...(request.explain && {
+    ...(trace && {
       explain: built ? [...built, ...trace.steps.filter(({ stage }) => stage.endsWith("retrieval"))] : trace.steps,
     }),
   };
@@ -82,7 +82,7 @@ interface FindOptions {
 
 /** Hybrid, else by keyword, else straight from the Markdown. */
 export async function find(query: Query, services: SearchServices, options: FindOptions): Promise<SearchOutcome> {
-  const { assumeCurrent, trace = new Trace() } = options;
+  const { assumeCurrent, trace } = options;
   const { indexSync, embeddings, catalog, entryStatus, profiles, background } = services;
   const fromMarkdown = async (reason: string, budgetMs: number): Promise<SearchOutcome> =>
     searchMarkdown(query, await services.markdownNotes(), { reason, budgetMs });
@@ -116,10 +116,10 @@ export async function find(query: Query, services: SearchServices, options: Find
     }
     const catchingUp = isBehind || indexSync.progress?.phase === "reading";
     const retriever = await profiles.retriever(options.profile ?? (await profiles.refresh()));
-    const own = await searchIndex(query, options.profile ? { ...retriever, strengthen: undefined } : retriever, trace, services);
+    const own = await searchIndex(query, options.profile ? { ...retriever, strengthen: undefined } : retriever, services, trace);
     // A trial shows what the profile finds by itself.
     const entries = options.profile || !own.built ? own : await orMissedNotes(own, query, services);
-    const within = (filter: Filter): Promise<SearchOutcome> => searchIndex({ ...query, filter }, retriever, new Trace(), services);
+    const within = (filter: Filter): Promise<SearchOutcome> => searchIndex({ ...query, filter }, retriever, services);
     const findings = options.profile ? entries : await withSessions(entries, query, services, within);
     if (catchingUp) findings.reason = `The index is still catching up with changed files. ${findings.reason ?? ""}`.trim();
     const unread = indexSync.unreadCommits;
