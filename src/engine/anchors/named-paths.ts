@@ -6,9 +6,11 @@ import type { Layout } from "../store/layout";
 import { codeSpansIn } from "../text/markdown";
 
 const ADDRESS = /\b[a-z][a-z+]{1,15}:\/\/\S+/gi;
-/** Chinese and Japanese put no space around a path, so runs of ASCII are tried too. */
-const WORDS = [/[\p{L}\p{M}\p{N}_@$+~./\\-]+/gu, /[\w@$+~./\\-]+/g];
-const PATH_MARK = /\.[a-z]|[/\\][^/\\]/i;
+const WORD = /[\p{L}\p{M}\p{N}_@$+~./\\-]+/gu;
+const ASCII_WORD = /[\w@$+~./\\-]+/g;
+const PATH_MARK = /\.[a-z]|[/\\][^/\\\s]/i;
+/** All between two spaces, if it has such a mark. */
+const MARKED_PART = new RegExp(String.raw`(?<!\S)\S*?(?:${PATH_MARK.source})\S*`, "gi");
 const LINE_SUFFIX = /(:\d+([-:–]\d+)*|#[^/]*|::[\w:]+|\(\d+(,\d+)?\))$/;
 const NEEDS_RESOLVING = /(^|\/)\.{0,2}(\/|$)|^[a-z]:/i;
 const OUTSIDE = /^(\.\.(\/|$)|[a-z]:\/)/i;
@@ -23,19 +25,28 @@ export interface NamedPath {
 /** Everything in an entry that could be a workspace path. Only the disk can tell which are. Code blocks are quotations, and name nothing. */
 export function namedPaths(entry: Pick<Entry, "path" | "title" | "text" | "links" | "files">, layout: Layout): NamedPath[] {
   const prose = `${entry.title}\n${entry.text.replace(FENCED_BLOCK, "")}`.replace(ADDRESS, " ");
-  const words = (PATH_MARK.test(prose) ? prose.split(/\s+/) : [])
-    .filter((part) => PATH_MARK.test(part))
-    .flatMap((part) => [...new Set(WORDS.flatMap((pattern) => part.match(pattern) ?? []))])
+  const words = (prose.match(MARKED_PART) ?? [])
+    .flatMap(wordsOf)
     .filter((word) => PATH_MARK.test(word))
     .map((word) => word.replace(/\\_/g, "_").replace(/^_(.*)_\.?$|[.-]+$/, "$1"));
   const links = entry.links
     .filter((link) => !/^[a-z]{2,}:(?!\d)/i.test(link))
     .map(unescape)
     .flatMap((link) => (link.startsWith("/") ? [link, link.slice(1)] : [posix.join(posix.dirname(entry.path), link), link]));
-  const inWorkspace = (texts: string[]): string[] => texts.flatMap((text) => workspacePathOf(text, layout) ?? []);
-  const listed = new Set(inWorkspace((entry.files ?? []).flatMap((file) => file.split(", "))));
-  const paths = new Set([...listed, ...inWorkspace([...links, ...codeSpansIn(prose), ...words])]);
-  return [...paths].slice(0, MOST_PATHS).map((path) => ({ path, listed: listed.has(path) }));
+  const listed = (entry.files ?? []).flatMap((file) => file.split(", "));
+  const named = new Map<string, NamedPath>();
+  for (const text of new Set([...listed, ...links, ...codeSpansIn(prose), ...words])) {
+    const path = workspacePathOf(text, layout);
+    if (path !== undefined && !named.has(path)) named.set(path, { path, listed: listed.includes(text) });
+    if (named.size === MOST_PATHS) break;
+  }
+  return [...named.values()];
+}
+
+/** Chinese and Japanese put no space around a path, so runs of ASCII are tried too. */
+function wordsOf(part: string): string[] {
+  const inAscii = part.match(ASCII_WORD) ?? [];
+  return /[^!-~]/.test(part) ? [...(part.match(WORD) ?? []), ...inAscii] : inAscii;
 }
 
 function workspacePathOf(text: string, layout: Layout): string | undefined {

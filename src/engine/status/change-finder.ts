@@ -31,7 +31,7 @@ export class ChangeFinder {
       .flatMap(({ path, changes = [] }) => changes.toReversed().map((change) => ({ ...change, path })));
     newestFirst.slice(0, MOST_CHANGES).forEach((reported, rank) => {
       const change = { ...reported, rank };
-      for (const term of new Set([...change.subject, ...change.rivals, ...change.gone.flatMap((terms) => terms.slice(0, 1))]))
+      for (const term of new Set([...change.subject, ...change.rivals, ...change.gone.flat()]))
         if (!this.byTerm.get(term)?.push(change)) this.byTerm.set(term, [change]);
     });
   }
@@ -54,8 +54,10 @@ export class ChangeFinder {
       if (kind === "stop" || kind === "letter") continue;
       if (start !== lastStart) words++;
       lastStart = start;
+      const changes = this.byTerm.get(term);
+      if (!changes || terms.has(term)) continue;
       terms.add(term);
-      for (const change of this.byTerm.get(term) ?? []) candidates.add(change);
+      for (const change of changes) candidates.add(change);
     }
     const isSaid = (term: string): boolean => terms.has(term);
     return [...candidates].filter(({ subject, rivals, gone }) => {

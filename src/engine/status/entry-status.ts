@@ -34,6 +34,11 @@ export function stillHolds({ id, path }: Entry, successors: ReadonlyMap<string, 
   return !successors.has(id) && !isRetired(path);
 }
 
+/** A command or an edit happened, so nothing overrules it. */
+function overrulerOf(entry: Entry, { overruled }: Known): string | undefined {
+  return entry.role === "action" ? undefined : overruled.of(entry)?.by.id;
+}
+
 /** Answers whether an entry still holds: forgotten, superseded, disputed, reverted, stale or pinned. Nothing else decides that. */
 export class EntryStatus {
   private cached?: Known & { version: number; decisions: Decision[] };
@@ -69,9 +74,9 @@ export class EntryStatus {
     return this.refreshed().overruled.lines();
   }
 
-  /** The id of the note that overrules what this record or digest says. A command or an edit happened, so nothing overrules it. */
+  /** The id of the note that overrules what this record or digest says. */
   overruledBy(entry: Entry): string | undefined {
-    return entry.role === "action" ? undefined : this.refreshed().overruled.of(entry)?.by.id;
+    return overrulerOf(entry, this.refreshed());
   }
 
   /** As the ledger has them. A fix that was marked wrong has no entry left. */
@@ -104,14 +109,15 @@ export class EntryStatus {
     const { pins, successors } = this.current();
     const disputes = new Map(this.openChallenges().flatMap(([note, old]) => [[note.id, old.id] as const, [old.id, note.id] as const]));
     const reasons = await this.options.anchors.staleReasons(entries);
-    const outdated = await this.refreshed().outdated.among(entries);
+    const known = this.refreshed();
+    const outdated = await known.outdated.among(entries);
     const { reverted } = this.options.catalog.history;
     const { catalog, layout } = this.options;
     const shared = new SharedNotes(layout);
     return entries.map((entry) => {
       const lesson = catalog.records.get(entry.path)?.lesson && catalog.entriesOf(entry.path).at(0)?.entry;
       const change = outdated.get(entry.id);
-      const overruledBy = this.overruledBy(entry);
+      const overruledBy = overrulerOf(entry, known);
       return {
         ...entry,
         ...this.captionsOf(entry),

@@ -191,7 +191,9 @@ function shareOf(share: string): (time: Term) => Term {
 function longestAt<Value>(rules: Rules<Value>, text: string, start: number): Read<{ value: Value }> | undefined {
   let best: Read<{ value: Value }> | undefined;
   for (const [pattern, read] of rules) {
-    const [words, ...groups] = matchAt(pattern, text, start) ?? [];
+    const match = matchAt(pattern, text, start);
+    if (!match) continue;
+    const [words, ...groups] = match;
     if (words && start + words.length > (best?.end ?? 0))
       best = { value: read(...groups.map((group) => group?.toLowerCase())), end: start + words.length };
   }
