@@ -1,5 +1,5 @@
 import { ROLES, type Layer } from "../../api/entry";
-import { askingShare, roleOf } from "../records/roles";
+import { askingShare, roleOf, substanceOf } from "../records/roles";
 import { numericHash } from "../text/hashes";
 import { languageOf, LANGUAGES } from "../text/language";
 import { packSections, unpackSections, viewAs, asUints, whole, type Fill } from "./binary";
@@ -17,6 +17,7 @@ const COLUMNS = {
   role: Uint8Array,
   language: Uint8Array,
   asking: Float32Array,
+  substance: Uint32Array,
   previous: Uint32Array,
   next: Uint32Array,
   textEnd: Uint32Array,
@@ -84,6 +85,7 @@ export class ItemTable {
     columns.role[slot] = ROLES.indexOf(roleOf(item.entry));
     columns.language[slot] = LANGUAGES.indexOf(languageOf(item.entry.text));
     columns.asking[slot] = item.entry.layer === "raw" ? askingShare(item.entry.text) : 0;
+    columns.substance[slot] = substanceOf(item.entry.text);
     columns.path[slot] = this.intern(item.entry.path);
     for (const name of ["layer", "agent", "session"] as const) columns[name][slot] = this.intern(item.entry[name]?.toLowerCase() ?? "");
     this.newTexts.push(serialize(item));

@@ -29,6 +29,8 @@ export interface ItemSummary {
   language: Language;
   /** The share of a raw entry's text that is questions. */
   asking: number;
+  /** The bytes of its entry's text, or 0 for a line that only gives a date. */
+  substance: number;
   /** The neighbours' slots in its file, or 0. */
   previous: number;
   next: number;

@@ -3,6 +3,7 @@ import { withoutStamp } from "./citations";
 import { EVENT_HEADINGS, kindOf } from "./event-kinds";
 
 const STARTS_WITH_CODE = /^(?!`{3,}text\n)`/;
+const DATE_LINE = /^[\s*_-]*[a-z\d]\w*(?:\*[*_]*)?:[\s*_]*\d{4}-\d\d-\d\d\W*$/i;
 
 /** What an entry of a raw record is. Where an agent wrote the record itself, only its form can say. */
 export function eventFactsOf(entry: Pick<Entry, "title" | "text">): Pick<Entry, "role" | "event" | "verdict" | "speaker"> {
@@ -23,6 +24,11 @@ export function roleOf(entry: Entry): Role {
 /** The heading right above an entry, without an event's time. */
 export function headingOf({ title }: Pick<Entry, "title">): string {
   return withoutStamp(title).split(TITLE_SEPARATOR).at(-1) as string;
+}
+
+/** How much a text says, in bytes. A line that only gives a date says nothing. */
+export function substanceOf(text: string): number {
+  return DATE_LINE.test(text) ? 0 : Buffer.byteLength(text);
 }
 
 /** The share of a text that is questions. */

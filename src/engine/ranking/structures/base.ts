@@ -32,7 +32,7 @@ export function baseOf(holdings: ItemStore): Omit<Structure, "retrieve"> {
     pageRank: (seeds) => holdings.walks?.rankFrom(seeds) ?? new Map<number, number>(),
     item: (slot) => table.item(slot),
     summary(slot) {
-      const { time, terms, role, layer, language, asking, previous, next } = table.columns;
+      const { time, terms, role, layer, language, asking, substance, previous, next } = table.columns;
       return {
         time: time[slot],
         terms: terms[slot],
@@ -40,6 +40,7 @@ export function baseOf(holdings: ItemStore): Omit<Structure, "retrieve"> {
         isCommit: layer[slot] === table.codeOf("commit"),
         language: LANGUAGES[language[slot]],
         asking: asking[slot],
+        substance: substance[slot],
         previous: previous[slot],
         next: next[slot],
       };
