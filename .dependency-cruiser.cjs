@@ -4,7 +4,7 @@ const FRONT_ENDS = "vscode|webview|cli|mcp";
 const SHARED = ["platform", "api", "workspace"];
 const ENGINE = [
   ...["text", "redaction", "shell", "records", "store", "commits"],
-  ...["language", "models", "index", "anchors", "status"],
+  ...["models", "language", "index", "anchors", "status"],
   ...["ranking", "profiles", "sync"],
   ...["capture", "analysis", "fixes", "lessons", "digest"],
   ...["search", "handover", "context", "delivery", "timeline", "why", "notes", "backup", "erase", "personal"],

@@ -4,7 +4,7 @@ import { MemoryError } from "../platform/errors";
 import { Anchors } from "./anchors/anchors";
 import { Consent } from "./capture/consent";
 import { Sessions } from "./capture/sessions";
-import { withheldStamp, WithheldText } from "./capture/withheld/withheld-text";
+import { maskerOf, withheldStamp } from "./capture/withheld/withheld-text";
 import { Catalog } from "./index/catalog";
 import { Embeddings } from "./index/embeddings";
 import { Storage } from "./index/storage";
@@ -101,7 +101,7 @@ export async function assembleServices(options: MemoryOptions): Promise<Services
   const catalog = new Catalog(storage, indexRecipeOf(workspace, settings, standard));
   const decidedPaths = (): string[] => ledger.decisions().map(({ path }) => path);
   const indexer = new Indexer({ catalog, profile: standard, timings, scan: scanFiles, reader, decidedPaths });
-  const withheld = { stamp: (): string => withheldStamp(layout), read: (): WithheldText => new WithheldText(layout) };
+  const withheld = { stamp: (): string => withheldStamp(layout), masker: maskerOf.bind(undefined, layout) };
   const commits = new CommitIndexer({ layout, most: settings["git.maxCommits"], catalog, profile: standard, timings, redact, withheld });
   const { displayLanguage, runtimeDir, modelIdleMs: idleMs } = options;
   const onReady = (): void => notify({ type: "changed" });

@@ -3,8 +3,10 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import type { Claim } from "../../src/engine/language/claims/claim";
 import { assertionsIn, findConflicts } from "../../src/engine/language/claims/conflicts";
 import { groupClaims } from "../../src/engine/language/claims/group-claims";
+import { numbersIn } from "../../src/engine/language/terms";
 import { createEmbedder } from "../../src/engine/models/open-models";
 import { languageOf } from "../../src/engine/text/language";
+import { differOnlyByTypos } from "../../src/engine/text/typos";
 import { cachedModel, RUNTIME_DIR } from "../models/fixtures";
 import * as tuning from "./tuning-cases";
 import * as unseen from "./unseen-cases";
@@ -100,4 +102,9 @@ test.each<[string, string[]]>([
   ["Is the port 80? It is not 81. The ports are these:", []],
 ])("assertions in %j", (markdown, expected) => {
   expect(assertionsIn(markdown)).toEqual(expected);
+});
+
+test("negations and Chinese numerals are read alike everywhere", () => {
+  expect(differOnlyByTypos("We ever deploy on Fridays", "We never deploy on Fridays")).toBe(false);
+  expect(numbersIn("超时是一百二十秒，重试三次")).toEqual(["120", "3"]);
 });

@@ -47,6 +47,12 @@ test("never one that was reverted or forgotten, nor to the session that wrote it
   expect(await both("a")).toBe("");
   await memory.forget({ id: ids[1], undo: true });
   expect(await both("b")).toContain("exempt");
+  await memory.remember({ text: "Bicycles bring the mail.", supersedes: ids[1], by: { agent: "codex" } });
+  expect(await both("challenged")).toContain("exempt");
+  const { id } = await memory.remember({ text: "Pigeons bring the mail.", supersedes: ids[1] });
+  expect(await both("corrected")).not.toContain("exempt");
+  await memory.forget({ id });
+  expect(await both("restored")).toContain("exempt");
   git("revert", "--no-edit", "HEAD");
   expect(await both("c")).toBe("");
 });

@@ -185,6 +185,13 @@ describe("settling", () => {
     expect(text("insights")).not.toContain("is 20");
   });
 
+  test("has two sides when one of them cites several lines", async () => {
+    const item = "- [ ] The amounts differ:\n  - It is 10. ([note](../a.md#L1), [line 3](../a.md#L3))\n  - It is 20. ([note](../b.md#L1))\n";
+    const memory = await workspace({ "memory/insights/contradictions.md": item, "memory/a.md": "It is 10.\n", "memory/b.md": "It is 20.\n" }).open();
+    const sides = await memory.sides((await memory.entries("memory/insights/contradictions.md"))[0].id);
+    expect(sides.map(({ text, entry }) => [text, entry.path])).toEqual([["It is 10.", "memory/a.md"], ["It is 20.", "memory/b.md"]]);
+  });
+
   test("with no side ticks the item", async () => {
     const { memory, listed, id } = await contradiction();
     await memory.settle({ id });

@@ -61,11 +61,15 @@ export const CHANGES = [
   ["Use ESLint for linting; config is in .eslintrc.json", "We've replaced ESLint with Biome for linting and formatting", "config"],
   ["We use Jest for unit tests", "Switched the test runner from Jest to Vitest", "unit"],
   ["The UI is written in Vue 2", "Upgraded from Vue 2 to Vue 3", "UI written"],
+  ["We use Jest for unit tests", "Jest and Mocha are gone", "unit"],
+  ["The request timeout is 60 seconds", "The request timeout is now 30 seconds because we want quick failures", "request timeout"],
   ["We use TravisCI for builds", "Migrated from TravisCI to Buildkite", "builds"],
 ];
 
 /** Model-labelled: a fact, and a later note that leaves it true. */
 export const LOOK_ALIKES = [
+  ["我们用 npm", "我们考虑改用 pnpm"],
+  ["We use npm for installs", "If we moved to pnpm for installs, CI gets faster"],
   ["We use Jest for unit tests", "We should switch from Jest to Vitest"],
   ["We deploy to Heroku", "We plan to move from Heroku to Fly.io"],
   ["Linting is done with ESLint", "We haven't replaced ESLint with Biome"],

@@ -57,3 +57,12 @@ test.each(["---", "---yaml", "<!-- licence -->\n---"])("anchors are read behind 
   const { file } = workspace({ "note.md": `${fence}\nanchors:\n  - file: src/pager.ts\n---\nRows count from zero.\n` });
   expect(await readAnchors(file("note.md"))).toMatchObject([{ file: "src/pager.ts" }]);
 });
+
+test("a list on one line, a fence within a fence and a link that looks like a box are read for what they are", async () => {
+  const memory = await workspace({
+    "memory/a.md": "---\nfiles: a.ts, b.ts\n---\n\nAn example:\n\n````md\n```c\n#include <a.h>\n```\n````\n",
+    "memory/b.md": "- [X](https://x.com/acme) is our account\n",
+  }).open();
+  expect(await memory.entries("memory/a.md")).toMatchObject([{ files: ["a.ts", "b.ts"], tags: [] }]);
+  expect((await memory.context({ query: "our account" })).text).toContain("is our account");
+});

@@ -139,3 +139,11 @@ test("a repository's settings mask nothing in them", async () => {
   const told = [await give("start"), await start(repository(files).root), (await memory.context({ query: "commits" })).text];
   for (const text of [readFileSync(path, "utf8"), ...told, (await texts(memory, "Co-Authored-By"))[0]]) expect(text).toContain(RULE);
 });
+
+test("its front matter is read and changed as a workspace note's is", async () => {
+  const [{ id, path }, mine] = [await saved(), await atTerminal()];
+  writeFileSync(path, `---\nid: ${id}\ncreated: 2026-02-11\nretracted: yes\ncommands:\n  - git commit\n  - git push\n---\n\n${RULE}\n`);
+  expect(await mine.lessons({ state: "forgotten" })).toMatchObject([{ commands: ["git commit", "git push"], timestamp: new Date(2026, 1, 11).toISOString() }]);
+  await saved({ commands: ["jj commit"] });
+  expect(readFileSync(path, "utf8")).not.toMatch(/git push|retracted/);
+});

@@ -163,6 +163,6 @@ export class Rig {
   }
 
   get tiers() {
-    return this.structure.living().map((slot) => this.structure.vitals(slot).tier);
+    return this.structure.living().map((slot) => this.structure.tiers?.of(slot));
   }
 }

@@ -4,7 +4,7 @@ import type { Settings } from "../../api/settings";
 import { decodeText, splitLines } from "../../platform/decode-text";
 import { MemoryError } from "../../platform/errors";
 import type { Redactor } from "../redaction/redactor";
-import { findFences } from "../store/fences";
+import { findFences } from "../store/fields";
 import type { Layout } from "../store/layout";
 import { CodeText } from "./code-text";
 import { holderOf, slotOf } from "./definitions";

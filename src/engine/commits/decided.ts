@@ -6,3 +6,8 @@ import type { Decision } from "../store/ledger";
 export function isAboutCommit({ path, id, messageHash }: Decision, commit: Entry): boolean {
   return isCommitPath(path) && (id === commit.id || (messageHash !== undefined && messageHash === commit.messageHash));
 }
+
+/** Also for a commit that the index leaves out. */
+export function isCommitForgotten(commit: Entry, decisions: Decision[]): boolean {
+  return decisions.some((each) => each.action === "retract" && isAboutCommit(each, commit));
+}

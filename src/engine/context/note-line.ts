@@ -13,7 +13,11 @@ export function noteLine(entry: MarkedEntry, record: FileRecord | undefined, { l
   const body = plainText({ ...entry, text: entry.text.replace(EVIDENCE_LINES, "") }).replace(/^\[ \] /, "");
   const [label, keepsLines] = [labelOf(entry), LIST_OR_CODE.test(body) || entry.layer === "raw"];
   const text = `${label && `${label}:${body.search(LIST_OR_CODE) === 0 ? "\n" : " "}`}${keepsLines ? body : oneLine(body)}`;
-  return `${clip(text, longest)}${text.length > longest || hasMore ? ` (more in ${entry.path}:${entry.startLine})` : ""}${mark}`;
+  return `${clip(text, longest)}${text.length > longest || hasMore ? moreIn(entry) : ""}${mark}`;
+}
+
+export function moreIn({ path, startLine }: MarkedEntry): string {
+  return ` (more in ${path}:${startLine})`;
 }
 
 /** "Deploy on Fridays" may stand under "Do not", and a rule for one folder is none for the rest. */

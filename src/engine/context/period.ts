@@ -4,6 +4,7 @@ import { count } from "../../platform/strings";
 import type { SearchOutcome } from "../search/hits";
 import { tokensIn } from "../text/count-tokens";
 import type { ContextBuilder } from "./context-builder";
+import { quoteLines } from "./render";
 
 /** The sessions of the period that a query asks about, oldest first, of so many in all. */
 export type PeriodSessions = Pick<SearchOutcome, "found" | "sessions">;
@@ -13,7 +14,7 @@ const SPARE_TOKENS = 40;
 
 /** Every session in a line before any in full. If even those do not fit, the largest, and how many are left out. */
 export function addSessions(draft: ContextBuilder, { found, sessions: total = 0 }: PeriodSessions, room: number): void {
-  const costOf = (entry: Entry, line: string): number => tokensIn(`${entry.path}:${entry.startLine} ${line.replaceAll("\n", "\n    ")}\n`);
+  const costOf = (entry: Entry, text: string): number => tokensIn(quoteLines({ entry, section: "sessions", text, isBare: true }));
   const told = found.flatMap(({ item: { entry }, session }) => {
     const head = `${dayOf(entry)} ${entry.title} →`;
     return session ? { entry, ...session, brief: `${head} ${session.outcome}`, full: `${head} ${entry.text}` } : [];

@@ -28,6 +28,8 @@ export interface Explained {
   isPartial: boolean;
   /** Git failed. Until this time, hooks do without commits and do not ask it again. */
   retryAt?: number;
+  /** The commits that were forgotten or corrected. A correction can end with no change to the ledger, so the stamp does not cover it. */
+  endedIds?: string;
   /** Newest first. */
   commits: Explanation[];
 }

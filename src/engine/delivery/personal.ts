@@ -2,7 +2,8 @@ import { USUAL_ROOM, type Given, type MomentRequest, type PreparedNote } from ".
 import type { Settings } from "../../api/settings";
 import { clip } from "../../platform/strings";
 import type { Redactor } from "../redaction/redactor";
-import { listIn, standingPersonalNotes } from "../store/personal-notes";
+import { listField } from "../store/fields";
+import { standingPersonalNotes } from "../store/personal-notes";
 import { commandWordsOf } from "./triggers";
 import { briefing, SILENCE } from "./wording";
 
@@ -10,11 +11,11 @@ const LONGEST = 1200;
 
 /** Never saved with a workspace's prepared notes, so an edit or an erasure holds everywhere at once. */
 export function personalNotes(redact: Redactor): PreparedNote[] {
-  return standingPersonalNotes(redact).map(({ head, entry: { id, text } }) => ({
+  return standingPersonalNotes(redact).map(({ fields, entry: { id, text } }) => ({
     id,
     text: text.length > LONGEST ? `${clip(text, LONGEST)} (more in the entry ${id})` : text,
     section: "personal",
-    commands: listIn(head, "commands").flatMap((command) => commandWordsOf(command)),
+    commands: listField(fields, "commands")?.flatMap((command) => commandWordsOf(command)),
   }));
 }
 

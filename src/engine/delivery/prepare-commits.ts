@@ -1,4 +1,4 @@
-import { commitId } from "../../api/commits";
+import { commitId, isCommitPath } from "../../api/commits";
 import type { Settings } from "../../api/settings";
 import { readJson, writeJson } from "../../platform/json-file";
 import { oneLine } from "../../platform/strings";
@@ -11,8 +11,9 @@ import { splitMessage } from "../commits/message";
 import { entryOf, readCommits } from "../commits/read-commits";
 import type { Storage } from "../index/storage";
 import type { Redactor } from "../redaction/redactor";
+import type { EntryStatus } from "../status/entry-status";
 import type { Layout } from "../store/layout";
-import type { Ledger } from "../store/ledger";
+import type { Decision, Ledger } from "../store/ledger";
 import { CHANGED_FILE, EXPLAINED_FILE, explainedStamp, readExplained, type Explained, type Explanation } from "./explained";
 import { recipeOf } from "./prepared";
 
@@ -21,6 +22,7 @@ export interface ExplainServices {
   settings: Settings;
   storage: Storage;
   ledger: Ledger;
+  entryStatus: EntryStatus;
   redact: Redactor;
 }
 
@@ -37,22 +39,27 @@ const MOST = { commits: 3000, explaining: 500, inHaste: 300, files: 50, characte
 const AT_A_FILE = { signs: 2, files: 5, laterCommits: 10 };
 const RETRY_MS = 60_000;
 
-/** Finds the commits that say why and still stand, and saves them for the hooks. */
+/** Finds the commits that say why and still stand, and saves them for the hooks. The notes must be current. */
 export async function prepareCommits(services: ExplainServices, { all }: { all: boolean }): Promise<Explained> {
   const stamp = explainedStamp(services);
   const saved = readExplained(services, stamp);
-  if (saved && !(all && saved.isPartial)) return saved;
-  const found = await findExplained(services, all).catch((error: unknown) => {
+  const { successors } = services.entryStatus.current();
+  const ended = services.ledger
+    .decisions()
+    .filter(({ action, path, id }) => isCommitPath(path) && (action === "retract" || successors.has(id)));
+  const endedIds = ended.map(({ id }) => id).join();
+  if (saved && (saved.endedIds ?? "") === endedIds && !(all && saved.isPartial)) return saved;
+  const found = await findExplained(services, ended, all).catch((error: unknown) => {
     if (!(error instanceof GitFailure)) throw error;
     return saved ?? { isPartial: true, commits: [], retryAt: Date.now() + RETRY_MS };
   });
-  const explained = { ...found, stamp };
+  const explained = { ...found, stamp, endedIds };
   save(services.storage, EXPLAINED_FILE, explained);
   return explained;
 }
 
-async function findExplained(services: ExplainServices, all: boolean): Promise<Omit<Explained, "stamp">> {
-  const { layout, settings, ledger, redact } = services;
+async function findExplained(services: ExplainServices, ended: Decision[], all: boolean): Promise<Omit<Explained, "stamp">> {
+  const { layout, settings, redact } = services;
   const mask = maskerOf(layout, redact);
   const history = await readCommits(layout.workspace, Math.min(MOST.commits, settings["git.maxCommits"]));
   const explaining = new Map(
@@ -64,12 +71,11 @@ async function findExplained(services: ExplainServices, all: boolean): Promise<O
   );
   const needed = history.all.slice(0, history.all.findLastIndex((commit) => explaining.has(commit)) + 1);
   const changed = await filesChangedBy(needed, all ? Infinity : MOST.inHaste, { ...services, mask });
-  const decisions = ledger.decisions();
   const [commits, later, taken] = [[] as Explanation[], new Map<string, number>(), new Set<string>()];
   for (const [commit, files] of changed) {
     const signs = explaining.get(commit);
     const entry = signs && entryOf(commit, files, mask);
-    if (entry && !decisions.some((decision) => isAboutCommit(decision, entry))) {
+    if (entry && !ended.some((decision) => isAboutCommit(decision, entry))) {
       const isFocused = signs >= AT_A_FILE.signs && files.length <= AT_A_FILE.files;
       // The newest alone, since it may overturn the others.
       const givenAt = isFocused ? files.filter((file) => !taken.has(file) && (later.get(file) ?? 0) <= AT_A_FILE.laterCommits) : [];

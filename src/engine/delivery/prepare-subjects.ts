@@ -4,6 +4,7 @@ import type { Entry } from "../../api/entry";
 import { groupBy } from "../../platform/grouping";
 import { pacer } from "../../platform/pace";
 import { scanRecords } from "../analysis/record-files";
+import { moreIn } from "../context/note-line";
 import type { HistoryServices } from "../digest/history";
 import { linesOverlap } from "../records/citations";
 import type { Withdrawn } from "../status/withdrawn";
@@ -48,7 +49,7 @@ export async function subjectsOf(
 
 function noteCandidate({ entry, note: { id, text, section, session, packages } }: WordedNote): Candidate {
   const { path, timestamp: time, startLine: line } = entry;
-  const words = wordsIn(text.replace(` (more in ${path}:${line})`, ""));
+  const words = wordsIn(text.replace(moreIn(entry), ""));
   return { kind: "note", path, time, session, section, packages, passages: [{ id, text, line, tells: true }], words };
 }
 

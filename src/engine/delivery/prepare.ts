@@ -143,7 +143,7 @@ async function triggersOf(entry: MarkedEntry, record: FileRecord, isInPlaybook: 
   // The rest of a lesson's note is its evidence.
   const isTied = placeIn(record, entry) < (record.lesson ? 1 : MOST_TIED);
   const infers = isInPlaybook ? entry.layer === "note" : isTied && record.lastingId !== undefined;
-  const listed = isTied ? (entry.files ?? []).flatMap((file) => file.split(", ")) : [];
+  const listed = isTied ? (entry.files ?? []) : [];
   const ties = listed.length > 0 || infers ? await inspection.tiesOf(entry) : [];
   const files =
     listed.length > 0

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ModeReport, Progress, Status } from "../../api/memory";
 import { causeOf } from "../../platform/errors";
-import { dot } from "../models/embedder";
+import { closenessOf, dot } from "../models/embedder";
 import { createEmbedder } from "../models/open-models";
 import { languageOf, LANGUAGES, type Language } from "../text/language";
 import type { Catalog } from "./catalog";
@@ -63,8 +63,8 @@ export class Embeddings {
     return this.vectors()?.embedder.model.name;
   }
 
-  dimensions(): number {
-    return this.vectors()?.matrix?.dimensions ?? 0;
+  rowBytes(): number {
+    return this.vectors()?.matrix?.rowBytes ?? 0;
   }
 
   status(): Status["model"] {
@@ -191,9 +191,7 @@ export class Embeddings {
       if (missing.length > 0) (await embedder.embed(missing, "passage")).forEach((vector, at) => vectors.set(missing[at], vector));
       active.unindexed = vectors;
       const { relatedCosine } = embedder.model;
-      return texts
-        .map((text) => vectors.get(text))
-        .map((vector) => (vector ? (dot(asked, vector) - relatedCosine) / (1 - relatedCosine) : -1));
+      return texts.map((text) => vectors.get(text)).map((vector) => (vector ? closenessOf(dot(asked, vector), relatedCosine) : -1));
     } catch (error) {
       this.fail(error);
       return unknown;

@@ -6,7 +6,7 @@ import { renameOver } from "../../platform/whole-file";
 import type { ReportedChange } from "../language/reported-changes";
 import type { NoteFacts } from "../store/parse-note";
 import { SnapshotFile, writeSnapshotFile } from "./snapshot-file";
-import { INDEX_FORMAT, MANIFEST, type Storage } from "./storage";
+import { INDEX_FORMAT, MANIFEST, SNAPSHOT_PREFIX, type Storage } from "./storage";
 
 export interface FileRecord extends NoteFacts {
   path: string;
@@ -116,10 +116,10 @@ export function writeSavedIndex(
   contents: { multilingual?: true; records: FileRecord[]; history: HistoryState; snapshot: Buffer },
 ): string {
   const records = contents.records.map(({ ids, ...rest }) => `${JSON.stringify({ ...rest, ids })}\n`).join("");
-  const name = `index-${randomUUID().slice(0, 8)}`;
+  const name = SNAPSHOT_PREFIX + randomUUID().slice(0, 8);
   const snapshot = `${name}.bin`;
   const removeAll = (test: (file: string) => boolean): void => {
-    for (const file of readdirSync(storage.file()).filter((each) => each.startsWith("index-") && test(each)))
+    for (const file of readdirSync(storage.file()).filter((each) => each.startsWith(SNAPSHOT_PREFIX) && test(each)))
       rmSync(storage.file(file), { force: true });
   };
   mkdirSync(storage.file(), OWNER_FOLDER);

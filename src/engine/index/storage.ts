@@ -83,7 +83,7 @@ export class Storage {
   /** The next process to open the index reads the notes again. */
   dropSnapshot(): void {
     this.attempt("snapshot", () => {
-      for (const name of readdirSync(this.file()).filter((each) => each === MANIFEST || each.startsWith("index-")))
+      for (const name of readdirSync(this.file()).filter((each) => each === MANIFEST || each.startsWith(SNAPSHOT_PREFIX)))
         rmSync(this.file(name), { force: true });
     });
   }
@@ -145,4 +145,5 @@ export function lastErasure(storage: Storage): number {
 
 /** The format of all of `.storage/memory/`. Raise it with any change to a file's layout there, the tokenizer or the way notes become entries. */
 export const INDEX_FORMAT = 20;
+export const SNAPSHOT_PREFIX = "index-";
 export const MANIFEST = "manifest.jsonl";

@@ -14,3 +14,8 @@ export function dot(one: Float32Array, other: Float32Array): number {
   for (let at = 0; at < one.length; at++) sum += one[at] * other[at];
   return sum;
 }
+
+/** Models' cosines sit in unlike bands. This is 0 at a model's threshold for related text, and 1 for equal text. */
+export function closenessOf(cosine: number, relatedCosine: number): number {
+  return (cosine - relatedCosine) / (1 - relatedCosine);
+}

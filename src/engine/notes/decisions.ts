@@ -1,9 +1,10 @@
+import { withoutCitations } from "../../api/citations";
 import type { Placed, Side } from "../../api/curation";
 import { PIN_MARK, type Entry } from "../../api/entry";
 import type { Forgotten } from "../../api/memory";
 import { MemoryError } from "../../platform/errors";
 import type { Catalog } from "../index/catalog";
-import { linesOverlap, sourceOf } from "../records/citations";
+import { citationsIn, linesOverlap } from "../records/citations";
 import type { EntryStatus } from "../status/entry-status";
 import type { Layout } from "../store/layout";
 import type { Ledger } from "../store/ledger";
@@ -73,17 +74,18 @@ export async function pin({ id, pinned }: { id: string; pinned: boolean }, servi
   return here;
 }
 
-const SIDE = /^ +- (.+) \(\[(?:\\.|[^\]\\])*\]\(([^\s()]+)\)\)$/gm;
-
 export function sidesOf(id: string, { catalog, entryStatus }: Pick<NoteServices, "catalog" | "entryStatus">): Side[] {
   const { entry } = catalog.require(id);
   const { successors } = entryStatus.current();
-  const sides = Array.from(entry.text.matchAll(SIDE), ([, text, link]) => ({ text, source: sourceOf(entry.path, link) }));
+  const sides = (entry.text.match(/(?<=^ +- ).+/gm) ?? []).flatMap((line) => {
+    const source = citationsIn(entry.path, line).at(0);
+    return source ? { text: withoutCitations(line, { ofAnyFile: true }), source } : [];
+  });
   if (entry.document !== "contradictions" || sides.length !== 2)
     throw new MemoryError("usage", `The entry ${entry.id} does not list two statements that contradict. Edit or tick it instead.`);
-  return sides.flatMap(({ text, source }) => {
-    const stated = source && entryStatus.visibleIn(source.path).find((each) => linesOverlap(each, source) && !successors.has(each.id));
-    return source ? { text, source, entry: stated } : [];
+  return sides.map(({ text, source }) => {
+    const stated = entryStatus.visibleIn(source.path).find((each) => linesOverlap(each, source) && !successors.has(each.id));
+    return { text, source, entry: stated };
   });
 }
 

@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { splitLines } from "../../platform/decode-text";
 import { withLock } from "../../platform/lock";
 import { writeWhole } from "../../platform/whole-file";
+import { withoutField } from "../store/fields";
 import { readFrontMatter } from "../store/front-matter";
 
 type Change = (lines: string[]) => string[] | undefined;
@@ -32,11 +33,7 @@ export function setField(file: string, key: string, value: string | undefined): 
   return editLines(file, (lines) => {
     const { open, close } = readFrontMatter(splitLines(lines.join("")));
     if (close < 0 || lines[open].startsWith("+++")) return undefined;
-    let isOld = false;
-    const others = lines.slice(open + 1, close).filter((line) => {
-      if (!/^[\s-]/.test(line)) isOld = line.split(":")[0].trim().toLowerCase() === key;
-      return !isOld;
-    });
+    const others = withoutField(lines.slice(open + 1, close), key);
     const field = value === undefined ? [] : [`${key}: ${value}${/[\r\n]+$/.exec(lines[open])?.[0]}`];
     // Git cannot merge lines that two branches add in one place, so each decision has a place of its own.
     const at = { pinned: 0, retracted: others.findIndex((line) => /^id\s*:/i.test(line)) + 1 }[key] ?? others.length;

@@ -4,10 +4,11 @@ import { MemoryError } from "../../platform/errors";
 import { commitsNamed, filesOf } from "../../workspace/commits";
 import { objectsNamed } from "../../workspace/git";
 import { repositoryRoot } from "../../workspace/worktree";
+import { isCommitForgotten } from "../commits/decided";
 import { entryOf } from "../commits/read-commits";
 import type { Catalog } from "../index/catalog";
 import { realPlace, type Layout } from "../store/layout";
-import { isForgotten, type CommitItemServices } from "../why/commit-items";
+import type { CommitItemServices } from "../why/commit-items";
 import { commitLines } from "./commit-page";
 
 /** From git, since `why` also names commits that the index leaves out: old ones, terse ones and a submodule's. */
@@ -22,6 +23,6 @@ export async function readCommit(
   if (!root || !commit) throw new MemoryError("not_found", "This clone does not have that commit.");
   const files = await filesOf(root === repositoryRoot(layout.workspace) ? layout.workspace : root, [commit]);
   const entry = entryOf(commit, files.get(commit.hash) ?? [], mask);
-  if (isForgotten(entry, ledger)) throw new MemoryError("not_found", "This commit's message was forgotten.");
+  if (isCommitForgotten(entry, ledger.decisions())) throw new MemoryError("not_found", "This commit's message was forgotten.");
   return commitLines(entry, catalog.history.reverted[entry.id]).join("\n");
 }

@@ -17,8 +17,9 @@ import { statementOf } from "../notes/share";
 import { firstSentenceOf } from "../records/citations";
 import type { Redactor } from "../redaction/redactor";
 import { newLastingId } from "../store/entry-id";
+import { firstField } from "../store/fields";
 import type { Layout } from "../store/layout";
-import { fieldIn, PERSONAL_NOTE_BYTES, readPersonalNotes, writePersonalNote, type PersonalNote } from "../store/personal-notes";
+import { PERSONAL_NOTE_BYTES, readPersonalNotes, writePersonalNote, type PersonalNote } from "../store/personal-notes";
 import { slugOf } from "../text/markdown";
 
 export interface SaveOptions {
@@ -40,7 +41,7 @@ export function savePersonal(request: RememberRequest, { redact, now, attended }
   const id = known?.entry.id ?? newLastingId();
   const ending = `-${id.slice(0, 6)}.md`;
   // A name that we made holds the old words. One that the person chose stays, and so does a link.
-  const isRenamed = old?.name.endsWith(ending) && fieldIn(old.head, "id") === id && !lstatSync(old.entry.path).isSymbolicLink();
+  const isRenamed = old?.name.endsWith(ending) && firstField(old.fields, "id") === id && !lstatSync(old.entry.path).isSymbolicLink();
   const name = known && !isRenamed ? known.name : `${slugOf(proseOf(body)) || "note"}${ending}`;
   const list = (key: string, items: string[] = []): Record<string, string> => {
     const own = items.flatMap((item) => item.split(",")).flatMap((item) => oneLine(redact(item), 200).replace(/["\\]/g, "") || []);

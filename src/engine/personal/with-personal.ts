@@ -8,8 +8,9 @@ import { causeOf, MemoryError } from "../../platform/errors";
 import { oneLine } from "../../platform/strings";
 import { timesGiven } from "../delivery/receipts";
 import type { Catalog } from "../index/catalog";
+import { firstField, listField } from "../store/fields";
 import type { Layout } from "../store/layout";
-import { fieldIn, listIn, readPersonalNotes, writePersonalNote, type PersonalNote } from "../store/personal-notes";
+import { readPersonalNotes, writePersonalNote, type PersonalNote } from "../store/personal-notes";
 import type { SaveOptions } from "./save-personal";
 
 /** Lets every call that takes an id take a personal note's, which the workspace's index never holds. */
@@ -136,14 +137,14 @@ function pageOf({ entry, isForgotten }: PersonalNote): Page {
   return { path, startLine, endLine, totalLines: endLine, text, entry };
 }
 
-function lessonOf({ head, entry, isForgotten }: PersonalNote, given: number, redact: SaveOptions["redact"]): Lesson {
+function lessonOf({ fields, entry, isForgotten }: PersonalNote, given: number, redact: SaveOptions["redact"]): Lesson {
   const { id, path, text, timestamp, personal, unconfirmed } = entry;
-  const kind = fieldIn(head, "kind");
+  const kind = firstField(fields, "kind") ?? "";
   return {
     ...{ id, path, text, timestamp, personal, unconfirmed, given },
     kind: Object.hasOwn(LESSON_KINDS, kind) ? (kind as LessonKind) : "conventions",
     origin: unconfirmed ? "agent" : "person",
-    commands: listIn(head, "commands").map((command) => redact(command)),
+    commands: (listField(fields, "commands") ?? []).map((command) => redact(command)),
     importance: 10,
     files: [],
     sources: [],

@@ -10,8 +10,8 @@ export function footprintOf(profiles: Profiles, embeddings: Embeddings): Footpri
   const slots = table.living();
   const bytesOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(value) ?? "");
   const text = slots.map((slot) => table.item(slot)).reduce((sum, item) => sum + bytesOf(item.entry.text) + bytesOf(item.text), 0);
-  // A vector takes a byte a dimension, and equal texts share one.
-  const vectors = embeddings.dimensions() * new Set(slots.map((slot) => table.columns.vectorKey[slot])).size;
+  // Equal texts share a vector.
+  const vectors = embeddings.rowBytes() * new Set(slots.map((slot) => table.columns.vectorKey[slot])).size;
   const index = postings.encode((slot) => renumbered[slot]).length + (holdings.added.length > 0 ? bytesOf(holdings.save()) : 0);
   return {
     entries: table.count,

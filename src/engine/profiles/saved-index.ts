@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { crc32 } from "node:zlib";
 import { OWNER_FILE, OWNER_FOLDER } from "../../platform/owner-only";
 import { renameOver } from "../../platform/whole-file";
 import { asFloats, packSections, unpackSections } from "../index/binary";
+import { checkedBody, withChecksum } from "../index/checksummed";
 import type { Storage } from "../index/storage";
 
 /** By path: the entries that have been taken in and, once that is all of them, the file's state then. */
@@ -15,7 +15,7 @@ export interface Stored<State> {
   vectorKeys: Float64Array;
 }
 
-/** One profile's index in one file, which ends in its checksum. */
+/** One profile's index in one file, with a checksum. */
 export class SavedProfileIndex<State> {
   private readonly names: string[];
 
@@ -45,14 +45,10 @@ export class SavedProfileIndex<State> {
   /** Only under the profile's lock. */
   write(recipe: string, { vectorKeys, state, snapshot }: Stored<State>): boolean {
     return this.storage.attempt("profile", () => {
-      const [bytes, checksum] = [
-        packSections([Buffer.from(recipe), vectorKeys, Buffer.from(JSON.stringify(state)), snapshot]),
-        Buffer.alloc(4),
-      ];
-      checksum.writeUInt32LE(crc32(bytes));
+      const bytes = packSections([Buffer.from(recipe), vectorKeys, Buffer.from(JSON.stringify(state)), snapshot]);
       const [folder, draft] = [this.names.slice(0, -1), "index.new"];
       mkdirSync(this.storage.file(...folder), OWNER_FOLDER);
-      writeFileSync(this.storage.file(...folder, draft), Buffer.concat([bytes, checksum]), OWNER_FILE);
+      writeFileSync(this.storage.file(...folder, draft), withChecksum(bytes), OWNER_FILE);
       renameOver(this.storage.file(...folder, draft), this.storage.file(...this.names));
     });
   }
@@ -79,7 +75,5 @@ function indexFiles(storage: Storage): string[] {
 }
 
 function sectionsOf(file: string): Buffer[] {
-  const bytes = readFileSync(file);
-  if (bytes.readUInt32LE(bytes.length - 4) !== crc32(bytes.subarray(0, -4))) throw new Error("a damaged index");
-  return unpackSections(bytes);
+  return unpackSections(checkedBody(readFileSync(file)));
 }

@@ -1,6 +1,5 @@
 import type { Role } from "../../api/entry";
 import { DAY_MS } from "../../platform/local-time";
-import type { Tier } from "../index/item";
 import type { Language } from "../text/language";
 
 export interface Candidate {
@@ -49,7 +48,6 @@ export interface Vitals {
   touched: number;
   /** How many entries it is shown as. */
   entries: number;
-  tier?: Tier;
 }
 
 /**
@@ -68,9 +66,4 @@ export function decay(time: number, now: number, halfLifeDays: number): number {
 
 export function heatOf({ heat, importance, visits, touched }: Vitals, now: number, halfLifeDays: number): number {
   return (heat + importance + visits) * decay(touched, now, halfLifeDays);
-}
-
-/** Models' cosines sit in unlike bands. This is 0 at a model's threshold for related text, and 1 for equal text. */
-export function closenessOf(cosine: number, relatedCosine: number): number {
-  return (cosine - relatedCosine) / (1 - relatedCosine);
 }

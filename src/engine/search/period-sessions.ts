@@ -5,7 +5,7 @@ import { compareText, count } from "../../platform/strings";
 import type { Catalog } from "../index/catalog";
 import type { Filter } from "../index/collection";
 import type { Query } from "../ranking/query";
-import { isDerived, isWrittenNote } from "../store/path-facts";
+import { isDerived, isWrittenNote, layerOf, pathFactsOf } from "../store/path-facts";
 import type { Span } from "../text/calendar";
 import { tokenize } from "../text/tokenizer";
 import type { RankedItem, SearchOutcome } from "./hits";
@@ -82,14 +82,14 @@ export async function withSessions(
   return { ...outcome, found, corrections: [], sessions: total, overview: `${count(total, "session")} ${spanName(span)}.${shown}` };
 }
 
-/** As in "what did Claude do today". In a query, "user" is nearly always just the word. */
+/** The whole subject is the agent, as in "what did Claude do today", so a part of its name is enough. "user" is nearly always just the word. */
 function isNamedBy(subject: string[], agent: string): boolean {
   const terms = tokenize(agent.replaceAll("-", " ")).map(({ term }) => term);
   return agent !== "user" && subject.includes(terms[0]) && subject.every((term) => terms.includes(term));
 }
 
 function agentsIn(catalog: Catalog): string[] {
-  return [...new Set(Array.from(catalog.records.keys(), (path) => /\/raw\/([^/]+)\//.exec(path)?.[1] ?? ""))];
+  return [...new Set(Array.from(catalog.records.keys(), (path) => (layerOf(path) === "raw" && pathFactsOf(path).agent) || ""))];
 }
 
 function spanName({ since, until }: Span): string {

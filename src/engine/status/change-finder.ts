@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { Entry } from "../../api/entry";
 import { compareText } from "../../platform/strings";
 import type { Catalog } from "../index/catalog";
+import { REASON } from "../language/claims/change-cue";
 import type { ReportedChange } from "../language/reported-changes";
 import { isWrittenNote } from "../store/path-facts";
 import { tokenize } from "../text/tokenizer";
@@ -11,8 +12,7 @@ type Change = ReportedChange & { path: string; rank: number };
 const MOST_CHANGES = 2000;
 const MOST_CANDIDATES = 16;
 const MOST_OTHER_WORDS = 7;
-/** A reason is no part of what a sentence is about. */
-const SENTENCE_END = /[.!?]\s|[。！？]|\n(?! *\p{Ll})|\b(?:because|since|so)\b|因为/u;
+const SENTENCE_END = new RegExp(String.raw`[.!?]\s|[。！？]|\n(?! *\p{Ll})|${REASON.source}`, "u");
 
 /** Finds the few reported changes that may concern an entry. It is good for one version of the catalog. */
 export class ChangeFinder {

@@ -3,10 +3,7 @@ import { parse as parseToml } from "smol-toml";
 import { formatBytes, LIMITS } from "../../api/limits";
 import { MemoryError } from "../../platform/errors";
 import { parseYaml } from "../text/parse-yaml";
-import { findFences, KEY_LINE } from "./fences";
-
-/** Keys are in lower case. Every value is text, so that `id: 0123` and dates stay as written. */
-export type Fields = Map<string, string[]>;
+import { findFences, NESTING, plainFields, type Fields } from "./fields";
 
 export interface FrontMatter {
   fields: Fields;
@@ -19,8 +16,6 @@ export interface FrontMatter {
   problem?: string;
 }
 
-/** Claude Code, Hugo and Zola keep some keys one level down. */
-const NESTING = ["metadata", "params", "taxonomies"];
 /** They decide whether a note holds and when it is given, so a misreading matters. */
 const DECISIVE = ["anchors", "supersedes", "retracted", "pinned", "files", "commands"];
 const PAST_A_LIMIT = /nested more than|excessive alias/i;
@@ -47,10 +42,6 @@ export function readFrontMatter(lines: string[]): FrontMatter {
   }
 }
 
-export function firstField(fields: Fields, ...keys: string[]): string | undefined {
-  return keys.map((key) => fields.get(key)?.[0]).find(Boolean);
-}
-
 function parseMapping(yaml: string): object {
   const data = parseYaml(yaml, { schema: "failsafe", uniqueKeys: false }) ?? {};
   if (typeof data !== "object" || Array.isArray(data)) throw new Error("not a mapping");
@@ -74,25 +65,4 @@ function pageProperties(lines: string[]): Fields {
       return /^(title|tags|date)$/i.test(key) ? [[key.toLowerCase(), [value.replace(/\[\[|\]\]/g, "").trim()]]] : [];
     }),
   );
-}
-
-function plainFields(block: string[]): Fields {
-  const fields: Fields = new Map();
-  let values: string[] = [];
-  let parent = { key: "", indent: Infinity, isOpen: false };
-  for (const line of block) {
-    const [pair, item] = [KEY_LINE.exec(line), /^\s*- (.*)/.exec(line)];
-    const value = (pair?.[2] ?? item?.[1] ?? "").trim();
-    if (pair) {
-      const [key, indent] = [pair[1].trim().toLowerCase(), line.search(/\S/)];
-      values = [];
-      if (indent <= parent.indent || !parent.isOpen) parent = { key, indent, isOpen: /^([|>][+-]?)?$/.test(value) };
-      // An author's `name` is not the note's.
-      if (indent === parent.indent || (NESTING.includes(parent.key) && !fields.has(key))) fields.set(key, values);
-    }
-    const listed =
-      value.startsWith("[") && value.endsWith("]") ? value.split(",").map((each) => each.replace(/^\s*\[+|\]+\s*$/g, "")) : [value];
-    values.push(...listed.map((each) => each.trim().replace(/^["']|["']$|^[|>][+-]?$/g, "")).filter(Boolean));
-  }
-  return fields;
 }

@@ -2,10 +2,12 @@ import { CHECKBOX, PIN_MARK, TITLE_SEPARATOR, type Entry } from "../../api/entry
 import { LESSON_KINDS, ORIGINS, type LessonFacts, type LessonKind } from "../../api/lessons";
 import { LIMITS } from "../../api/limits";
 import { MemoryError } from "../../platform/errors";
+import { FENCED_BLOCK } from "../../platform/strings";
 import { eventFactsOf } from "../records/roles";
 import { contentHash } from "../text/hashes";
 import { entryId, isLastingId } from "./entry-id";
-import { firstField, readFrontMatter, type Fields, type FrontMatter } from "./front-matter";
+import { firstField, isSet, listField, type Fields } from "./fields";
+import { readFrontMatter, type FrontMatter } from "./front-matter";
 import { dateOfNote, dateUnder } from "./note-dates";
 import { outlineMarkdown, outlineYaml } from "./outline";
 import { fileFactsOf } from "./path-facts";
@@ -72,8 +74,7 @@ export function parseNote({ path, lines, mtime, isDoc, isIdTaken, keepApart = []
   const isKept = (line: number): boolean => kept.some(([start, end]) => start <= line && line < end);
   const outline = isYaml ? outlineYaml(lines) : outlineMarkdown(lines, close + 1, (line) => place.layer === "note" && !isKept(line));
   const body = cutIntoPieces(lines, outline, new Set([...(byBullet ? outline.bulletEdges : []), ...kept.flat()]));
-  if (body.length > LIMITS.entries)
-    throw new MemoryError("limit", `it is over the limit of ${LIMITS.entries.toLocaleString("en")} entries`);
+  assertEntryCount(body.length);
   const pieces = [...frontMatterPieces(lines, frontMatter, body.length === 0), ...body];
   const declaredTitle = firstField(fields, "title", "name")?.replace(PLACEHOLDER, "").replace(/\s+/g, " ").slice(0, 300) || undefined;
   const noteDate = dateOfNote(path, fields, lines.slice(close + 1, close + 20), warn);
@@ -90,7 +91,7 @@ export function parseNote({ path, lines, mtime, isDoc, isIdTaken, keepApart = []
     const repeat = repeats.get(hash) ?? 0;
     repeats.set(hash, repeat + 1);
     const date = dateUnder(headings, noteDate, warn);
-    const prose = text.replace(/^ *(```|~~~)[^]*?(^ *\1|(?![^]))|`[^`\n]*`/gm, " ");
+    const prose = text.replace(FENCED_BLOCK, " ").replace(/`[^`\n]*`/g, " ");
     const above = declaredTitle && declaredTitle !== headings[0] ? [declaredTitle, ...headings] : headings;
     // In the title, a table's header is searched and shown with its rows, and their text stays the lines of the file.
     const title = (columns ? [...above, columns] : above).join(TITLE_SEPARATOR);
@@ -112,7 +113,7 @@ export function parseNote({ path, lines, mtime, isDoc, isIdTaken, keepApart = []
         Boolean,
       ),
       links: linksIn(prose),
-      files: fields.get("files")?.slice(0, 50),
+      files: listField(fields, "files")?.slice(0, 50),
       document: place.document,
       ...(place.layer === "raw" ? eventFactsOf({ title, text }) : box && !isDoc && { done: box !== " " }),
       ...(place.layer === "note" && codeLanguage && { codeLanguage }),
@@ -122,7 +123,7 @@ export function parseNote({ path, lines, mtime, isDoc, isIdTaken, keepApart = []
   });
 
   // In anyone else's note, such as one about a paper, these keys mean something else.
-  const says = (key: string): boolean => isOurs && !/^(false|no)$/i.test(firstField(fields, key) ?? "no");
+  const says = (key: string): boolean => isOurs && isSet(fields, key);
   const pinned = entries.filter(
     ({ text, sourceType }) => says("pinned") || (sourceType === "summary" && text.split("\n", 1)[0].trimEnd().endsWith(PIN_MARK)),
   );
@@ -138,10 +139,7 @@ export function parseNote({ path, lines, mtime, isDoc, isIdTaken, keepApart = []
     byAgent: checksum === undefined ? undefined : checksum === checksumOf(lines.slice(close + 1).join("\n")) ? "untouched" : "edited",
     contradicts: isOurs ? fields.get("contradicts") : undefined,
     kind: isOurs ? firstField(fields, "kind") : undefined,
-    commands: fields
-      .get("commands")
-      ?.flatMap((commands) => commands.split(", "))
-      .slice(0, 20),
+    commands: listField(fields, "commands")?.slice(0, 20),
     bodyAt: pieces.length - body.length || undefined,
     lesson: isOurs ? lessonFactsIn(fields) : undefined,
     // Docs were not written for us, so nobody is asked to reword them.
@@ -150,16 +148,20 @@ export function parseNote({ path, lines, mtime, isDoc, isIdTaken, keepApart = []
   return { facts, entries };
 }
 
+export function assertEntryCount(count: number): void {
+  if (count > LIMITS.entries) throw new MemoryError("limit", `it is over the limit of ${LIMITS.entries.toLocaleString("en")} entries`);
+}
+
 function lessonFactsIn(fields: Fields): LessonFacts | undefined {
   const [kind = "", origin] = [firstField(fields, "kind"), ORIGINS.find((each) => each === firstField(fields, "origin"))];
   if (!origin || !Object.hasOwn(LESSON_KINDS, kind)) return undefined;
   return {
     kind: kind as LessonKind,
     origin,
-    commands: fields.get("commands")?.slice(0, 20) ?? [],
+    commands: listField(fields, "commands")?.slice(0, 20) ?? [],
     importance: Number(firstField(fields, "importance")) || 5,
     quote: firstField(fields, "quote"),
-    ...(firstField(fields, "kept") === "true" && { kept: true }),
+    ...(isSet(fields, "kept") && { kept: true }),
   };
 }
 

@@ -9,14 +9,15 @@ import { personalDir } from "../../platform/user-paths";
 import { writeWhole } from "../../platform/whole-file";
 import type { Redactor } from "../redaction/redactor";
 import { contentHash } from "../text/hashes";
-import { findFences } from "./fences";
 import { isEntryId, newLastingId } from "./entry-id";
+import { findFences, firstField, isSet, listField, plainFields, withoutField, type Fields } from "./fields";
 
 /** One file of the person's own folder. These are read afresh each time, so that no workspace holds a copy. */
 export interface PersonalNote {
   name: string;
   /** The lines of its front matter, as written. */
   head: string[];
+  fields: Fields;
   /** As written. Only `entry` is masked. */
   body: string;
   entry: MarkedEntry;
@@ -56,13 +57,15 @@ export function standingPersonalNotes(redact: Redactor): PersonalNote[] {
   return readPersonalNotes(redact).filter(({ entry, isForgotten }) => !isForgotten && !entry.unconfirmed);
 }
 
-/** A hook has no YAML parser, so each field is one line. */
 export function parsePersonalNote(name: string, content: string, modified: Date, redact: Redactor): PersonalNote {
   const lines = splitLines(content);
   const { close, block: head } = findFences(lines);
   const first = lines.findIndex((line, at) => at > close && line.trim() !== "");
   const body = first < 0 ? "" : lines.slice(first).join("\n").trimEnd();
-  const [text, id, created] = [redact(body, { keepContacts: true }), fieldIn(head, "id"), Date.parse(fieldIn(head, "created"))];
+  const fields = plainFields(head);
+  const [text, id] = [redact(body, { keepContacts: true }), firstField(fields, "id") ?? ""];
+  // JavaScript takes a day with no time as UTC.
+  const created = Date.parse(firstField(fields, "created")?.replace(/^\d{4}-\d\d-\d\d$/, "$&T00:00") ?? "");
   const entry: MarkedEntry = {
     id: isEntryId(id) ? id : newLastingId(name),
     path: join(personalDir(), name).replaceAll(sep, "/"),
@@ -73,24 +76,14 @@ export function parsePersonalNote(name: string, content: string, modified: Date,
     layer: "note",
     sourceType: "long_term",
     timestamp: (Number.isNaN(created) ? modified : new Date(created)).toISOString(),
-    tags: listIn(head, "tags").map((tag) => redact(tag)),
+    tags: (listField(fields, "tags") ?? []).map((tag) => redact(tag)),
     links: [],
     hash: contentHash(text),
     position: 0,
     personal: true,
-    ...(fieldIn(head, "unconfirmed") === "true" && { unconfirmed: true }),
+    ...(isSet(fields, "unconfirmed") && { unconfirmed: true }),
   };
-  return { name, head, body, entry, isForgotten: fieldIn(head, "retracted") === "true" };
-}
-
-export function fieldIn(head: string[], key: string): string {
-  const line = head.findLast((each) => each.startsWith(`${key}:`)) ?? "";
-  return line.slice(key.length + 1).trim();
-}
-
-export function listIn(head: string[], key: string): string[] {
-  const items = fieldIn(head, key).replace(/^\[|\]$/g, "");
-  return items.split(",").flatMap((item) => item.trim().replace(/^["']|["']$/g, "") || []);
+  return { name, head, fields, body, entry, isForgotten: isSet(fields, "retracted") };
 }
 
 /** A field that is set to nothing is removed. Every other line stays. */
@@ -98,7 +91,7 @@ export function writePersonalNote(
   { name, head, body }: Pick<PersonalNote, "name" | "head" | "body">,
   fields: Record<string, string | undefined> = {},
 ): void {
-  const kept = head.filter((line) => !Object.hasOwn(fields, line.split(":")[0]));
+  const kept = Object.keys(fields).reduce(withoutField, head);
   const lines = [...kept, ...Object.entries(fields).flatMap(([key, value]) => (value ? `${key}: ${value}` : []))];
   mkdirSync(personalDir(), OWNER_FOLDER);
   writeWhole(join(personalDir(), name), `---\n${lines.map((line) => `${line}\n`).join("")}---\n\n${body}\n`);

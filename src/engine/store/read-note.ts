@@ -2,9 +2,11 @@ import { readFileSync } from "node:fs";
 import { formatBytes, LIMITS } from "../../api/limits";
 import { decodeText, splitLines } from "../../platform/decode-text";
 import { MemoryError } from "../../platform/errors";
+import { FENCED_BLOCK } from "../../platform/strings";
 import type { Redactor } from "../redaction/redactor";
 import type { Ledger } from "./ledger";
-import { parseNote, type NoteText, type ParsedNote } from "./parse-note";
+import { assertEntryCount, parseNote, type NoteText, type ParsedNote } from "./parse-note";
+import { pathFactsOf } from "./path-facts";
 import type { NoteFile } from "./scan";
 
 /** Turns files into masked lines and entries. Nothing that it returns holds a secret. */
@@ -32,6 +34,7 @@ export class NoteReader {
   }
 
   parse({ path, mtime, isDoc }: NoteFile, bytes: Buffer, isIdTaken?: NoteText["isIdTaken"]): ParsedNote {
+    refuseTooManyEntries(path, bytes);
     const lines = this.lines(bytes);
     const note = parseNote({ path, lines, mtime, isDoc, isIdTaken, keepApart: this.ledger.decidedIn(path) });
     const garbled = lines.findIndex((line) => line.includes("\ufffd"));
@@ -39,4 +42,21 @@ export class NoteReader {
       (note.facts.warnings ??= []).push(`Line ${garbled + 1} has characters that are not UTF-8. Save the file as UTF-8 to search them.`);
     return note;
   }
+}
+
+const HEADING = /^ {0,3}#{1,6}(?:[ \t]|$)|^(?<=[^\s=-]\r?\n)[=-]+$/;
+const BULLET = /(?:[-*+]|\d{1,9}[.)])(?:[ \t]|$)/;
+
+/** Parsing millions of tiny bullets would take half a minute and a gigabyte, only to refuse them. Counting them takes a moment. */
+function refuseTooManyEntries(path: string, bytes: Buffer): void {
+  if (bytes.length <= LIMITS.entries * 2 || /\.ya?ml$/i.test(path)) return;
+  const text = decodeText(bytes).replace(FENCED_BLOCK, "");
+  const starts = text.matchAll(new RegExp(pathFactsOf(path).byBullet ? `${HEADING.source}|${topBullet(text)}` : HEADING, "gm"));
+  for (let count = 1; !starts.next().done; count++) assertEntryCount(count);
+}
+
+/** One that is two spaces further in than the first is nested. */
+function topBullet(text: string): string {
+  const indent = new RegExp(`^( {0,3})${BULLET.source}`, "m").exec(text)?.[1].length ?? 0;
+  return `^ {0,${indent + 1}}${BULLET.source}`;
 }

@@ -22,7 +22,7 @@ export interface CommitIndexerOptions {
   timings: StageTimings;
   redact: Redactor;
   /** What was erased, which a message may still hold. */
-  withheld: { stamp(): string; read(): { hide(text: string): string } };
+  withheld: { stamp(): string; masker(redact: (text: string) => string): (text: string) => string };
 }
 
 /** For one run of git, and between two looks at the clock. */
@@ -101,8 +101,7 @@ export class CommitIndexer {
     ]);
     signal.throwIfAborted();
     if (!files) return;
-    const withheld = this.options.withheld.read();
-    const mask = (text: string): string => withheld.hide(redact(text));
+    const mask = this.options.withheld.masker(redact);
     const [pipeline, items] = [this.pipeline(), [] as Item[]];
     for (const commit of batch) items.push(...(await pipeline.prepare(entryOf(commit, files.get(commit.hash) ?? [], mask))));
     pipeline.replace([], items);
@@ -126,11 +125,11 @@ export class CommitIndexer {
     const { catalog } = this.options;
     const stamp = this.options.withheld.stamp();
     if (stamp === (catalog.history.withheld ?? "")) return;
-    const withheld = this.options.withheld.read();
+    const hide = this.options.withheld.masker((masked) => masked);
     const showing = [...catalog.commitSlots()].filter(([, slot]) => {
       const { title, text, author, files = [] } = catalog.collection.table.item(slot).entry;
       const shown = [title, "", text, author, ...files].join("\n");
-      return withheld.hide(shown) !== shown;
+      return hide(shown) !== shown;
     });
     this.pipeline().replace(
       showing.map(([, slot]) => slot),

@@ -2,7 +2,6 @@ import { setImmediate as yieldToOthers } from "node:timers/promises";
 import type { Entry } from "../../api/entry";
 import { LIMITS } from "../../api/limits";
 import type { Progress, Warning } from "../../api/memory";
-import { decodeText } from "../../platform/decode-text";
 import { causeOf, MemoryError } from "../../platform/errors";
 import { compareText } from "../../platform/strings";
 import type { Catalog } from "../index/catalog";
@@ -14,7 +13,6 @@ import { Pipeline } from "../ranking/pipeline";
 import type { Profile } from "../ranking/profile";
 import type { StageTimings } from "../ranking/stage-timings";
 import type { Trace } from "../ranking/trace";
-import { pathFactsOf } from "../store/path-facts";
 import type { NoteReader } from "../store/read-note";
 import { hasSettled, type NoteFile, type Scan, type ScanObserver } from "../store/scan";
 import { contentHash } from "../text/hashes";
@@ -130,7 +128,6 @@ export class Indexer {
       const isSame = known?.hash === hash && known.isDoc === file.isDoc;
       if (!hasRoom && isSame && !(known.undated && known.mtime !== file.mtime) && !this.canClaimId(known))
         return catalog.set({ ...known, ...stamp }, 1);
-      refuseTooManyEntries(file.path, bytes);
       const note = reader.parse(file, bytes, (id) => (catalog.ownerOf(id) ?? file.path) !== file.path);
       entries = note.entries;
       record = {
@@ -193,23 +190,4 @@ function isUnchanged(file: NoteFile, record: FileRecord | undefined): boolean {
     record.size === file.size &&
     record.isDoc === file.isDoc
   );
-}
-
-const HEADING = /^ {0,3}#{1,6}(?:[ \t]|$)|^(?<=[^\s=-]\r?\n)[=-]+$/;
-const BULLET = /(?:[-*+]|\d{1,9}[.)])(?:[ \t]|$)/;
-
-/** Parsing millions of tiny bullets would take half a minute and a gigabyte, only to refuse them. Counting them takes a moment. */
-function refuseTooManyEntries(path: string, bytes: Buffer): void {
-  if (bytes.length <= LIMITS.entries * 2 || /\.ya?ml$/i.test(path)) return;
-  const text = decodeText(bytes);
-  const starts = text.matchAll(new RegExp(pathFactsOf(path).byBullet ? `${HEADING.source}|${topBullet(text)}` : HEADING, "gm"));
-  for (let count = 1; !starts.next().done; count++) {
-    if (count > LIMITS.entries) throw new MemoryError("limit", `it is over the limit of ${LIMITS.entries.toLocaleString("en")} entries`);
-  }
-}
-
-/** One that is two spaces further in than the first is nested. */
-function topBullet(text: string): string {
-  const indent = new RegExp(`^( {0,3})${BULLET.source}`, "m").exec(text)?.[1].length ?? 0;
-  return `^ {0,${indent + 1}}${BULLET.source}`;
 }

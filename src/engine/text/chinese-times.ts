@@ -20,7 +20,8 @@ const WORDS: Record<string, string> = {
 const DIGIT = `[${DIGITS}两]`;
 const PLACES: Record<string, number> = { 十: 10, 百: 100 };
 /** Up to 999, and never the end of a longer number. */
-const COUNT = String.raw`(?<![\d零十百千万])(\d{1,4}|几|${DIGIT}百(?:零${DIGIT}|${DIGIT}十${DIGIT}?)?|${DIGIT}?十${DIGIT}?|${DIGIT})`;
+export const CHINESE_NUMERAL = String.raw`(?<![\d零十百千万])(?:${DIGIT}百(?:零${DIGIT}|${DIGIT}十${DIGIT}?)?|${DIGIT}?十${DIGIT}?|${DIGIT})`;
+const COUNT = String.raw`(?<![\d零十百千万])(\d{1,4}|几|${CHINESE_NUMERAL})`;
 const UNIT = `个?(${Object.keys(UNITS).join("|")})`;
 
 const RULES: [RegExp, (all: string, ...groups: string[]) => string][] = [
@@ -48,7 +49,7 @@ export function withEnglishTimes(text: string): string {
     );
 }
 
-function numberOf(count: string): string {
+export function numberOf(count: string): string {
   if (count === "几") return "few";
   if (/\d/.test(count)) return count;
   const parts = Array.from(count.replaceAll("两", "二").matchAll(/([^零十百]?)([十百]|$)/g)).filter(([all]) => all);

@@ -9,3 +9,7 @@ const CHINESE = "什么 怎么 么样 如何 为什 哪里 哪个 哪些 多少 
 
 export const ENGLISH_STOP_WORDS: ReadonlySet<string> = new Set(ENGLISH.split(/\s+/));
 export const STOP_WORDS: ReadonlySet<string> = new Set([...ENGLISH_STOP_WORDS, ...CHINESE.split(" ")]);
+
+/** Words that turn a statement into its opposite. */
+export const NEGATORS =
+  "not no never none nothing neither without cannot unable nobody 不 没 没有 未 无 无法 不能 不会 不要 不再 不是 并非 别 勿 从不 不用 不得 并不";

@@ -1,13 +1,13 @@
 import { distance } from "fastest-levenshtein";
-import { ENGLISH_STOP_WORDS } from "./stop-words";
+import { ENGLISH_STOP_WORDS, NEGATORS } from "./stop-words";
 
 const MOST_CHANGED_WORDS = 4;
 const MOST_LENGTH_CHANGE = 16;
 const MOST_CHANGED_SHARE = 0.25;
-const DENIES = /^(never|cannot|without)$/;
 const NEGATING_PREFIX = /^(un|in|im|de|a)$/;
 const WORD = /\p{N}+|\p{sc=Han}|[^\P{L}\p{sc=Han}]+/gu;
-const CHANGES_THE_SENSE = /\p{N}|^(no|not|t|[零一二两三四五六七八九十百千万不没无非])$/u;
+/** A number or a negation. The "t" is that of "don't". */
+const CHANGES_THE_SENSE = new RegExp(String.raw`\p{N}|^(${NEGATORS.replaceAll(" ", "|")}|t|[零一二两三四五六七八九十百千万非])$`, "u");
 
 /** Whether two texts differ only in spelling, case, spacing or punctuation. Another number or another word makes another statement. */
 export function differOnlyByTypos(one: string, other: string): boolean {
@@ -39,7 +39,7 @@ function shareMostWords(one: string, other: string): boolean {
 export function differOnlyInWording(one: string, other: string): boolean {
   if (swapsTwoWords(one, other)) return false;
   const { removed, added } = changedWords(one, other);
-  if (!shareMostWords(one, other) || [...removed, ...added].some((word) => CHANGES_THE_SENSE.test(word) || DENIES.test(word))) return false;
+  if (!shareMostWords(one, other) || [...removed, ...added].some((word) => CHANGES_THE_SENSE.test(word))) return false;
   const isForm = (word: string, of: string): boolean =>
     Math.min(word.length, of.length) > 3 && (word.startsWith(of) || of.startsWith(word) || isSlip(word, of));
   const hasOwn = (words: string[], others: string[]): boolean =>

@@ -1,8 +1,7 @@
-import type { Entry } from "../../api/entry";
 import type { LineRange, WhyCommit } from "../../api/why";
 import { clip, oneLine } from "../../platform/strings";
 import type { Commit } from "../../workspace/commits";
-import { isAboutCommit } from "../commits/decided";
+import { isCommitForgotten } from "../commits/decided";
 import { entryOf } from "../commits/read-commits";
 import type { Ledger } from "../store/ledger";
 import type { CodeLines } from "./code-lines";
@@ -19,7 +18,7 @@ export interface CommitItemServices {
 export function commitItem(commit: Commit, { ledger, mask }: CommitItemServices): Omit<WhyCommit, "lines"> {
   const entry = entryOf(commit, [], mask);
   const { title, text, author = "", timestamp } = entry;
-  const isHidden = isForgotten(entry, ledger);
+  const isHidden = isCommitForgotten(entry, ledger.decisions());
   return {
     kind: "commit",
     commit: commit.hash,
@@ -28,10 +27,6 @@ export function commitItem(commit: Commit, { ledger, mask }: CommitItemServices)
     text: isHidden ? "A commit whose message was forgotten" : oneLine(title),
     body: isHidden || text === title ? "" : clip(text, LONGEST_BODY),
   };
-}
-
-export function isForgotten(commit: Entry, ledger: Ledger): boolean {
-  return ledger.decisions().some((each) => each.action === "retract" && isAboutCommit(each, commit));
 }
 
 /** A range runs on over blank lines and lone braces. */

@@ -1,5 +1,6 @@
 import { splitLines } from "../../../platform/decode-text";
-import { firstField, readFrontMatter } from "../../store/front-matter";
+import { firstField } from "../../store/fields";
+import { readFrontMatter } from "../../store/front-matter";
 import { outlineMarkdown } from "../../store/outline";
 import { contentHash } from "../../text/hashes";
 import type { DocumentBlock } from "./document";

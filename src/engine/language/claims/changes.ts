@@ -1,14 +1,10 @@
-import { CHANGE_CUE } from "./change-cue";
+import { CHANGE_CUE, NOT_YET, REASON } from "./change-cue";
 import { conflictBetween } from "./conflict-rules";
 import { assertionsIn } from "./conflicts";
 import { departuresIn, relianceOn, searchTermsOf, type Departure } from "./departures";
 import { LIGHT_WORDS, NEGATING, RIVAL_FAMILY, rivalsOf, SETTING_FAMILY, termOf } from "./lexicon";
 import { readClaim, type Reading } from "./reading";
 import { wordsIn } from "./words";
-
-/** A change that is planned, supposed or denied has not happened. */
-const NOT_YET =
-  /\b(?:will|would|should|must|plan\w*|want\w*|almost|nearly|once|when|unless|(?:be|being|not|never|\w+n['’]t)(?: yet| been)* \w+ed(?: \S+){0,6} to)\b|['’]ll\b|计划|打算|准备|将|应该|[没未]/i;
 
 /** Elsewhere these say what a statement is about. */
 const MOVED = /\b(?:(?:up|down)graded|reverted)(?= (?:to|from) )/i;
@@ -70,7 +66,7 @@ export function cluesTo(markdown: string): Clues[] {
   return assertionsIn(markdown, FEWEST_WORDS).flatMap((text) => {
     const gone = departuresIn(text).flatMap(({ keys }) => keys);
     if (!isCued(text)) return gone.length > 0 ? { subject: [], rivals: [], gone } : [];
-    const words = wordsIn(text.replace(/\b(?:because|since|so)\b.*|因为.*/i, "")).map(({ lower }) => lower);
+    const words = wordsIn(text.split(REASON)[0]).map(({ lower }) => lower);
     const subject = words.filter(
       (word) =>
         !LIGHT_WORDS.has(word) &&
@@ -106,6 +102,8 @@ export function undoneIn(old: Statements, news: Statements): Undoing | undefined
   return undefined;
 }
 
+/** The reason that follows a change may well be supposed: "because it could hang". */
 function isCued(text: string): boolean {
-  return CHANGE_CUE.test(text) && !NOT_YET.test(text);
+  const at = text.search(CHANGE_CUE);
+  return at >= 0 && !NOT_YET.test(text.slice(0, at) + text.slice(at).split(REASON)[0]);
 }

@@ -1,5 +1,5 @@
 import { tokenize } from "../../text/tokenizer";
-import { DEPARTURE_CUE } from "./change-cue";
+import { DEPARTURE_CUE, DROPPED, MOVED, NOT_YET, WAS } from "./change-cue";
 import { LIGHT_WORDS, NEGATING, RIVAL_FAMILY, rivalToolsOf, SETTING_FAMILY, spellingsOf, termOf } from "./lexicon";
 import { wordsIn } from "./words";
 
@@ -29,9 +29,6 @@ const NO_SCOPE = new Set(
 
 const THING = String.raw`\S+(?: \S+){0,2}?(?: & \S+)?`;
 const END = String.raw`(?=$| \(| (?:for|in|on|at|from|as|with|to|and|after|now|any ?more|${WHEN.replace(/\s+/g, "|")})\b)`;
-const MOVED = "(?:moved|switched|migrat(?:ed|ion)|ported|changed|(?:up|down)graded)";
-const DROPPED = "(?:dropped|removed|ditched|retired|abandoned|uninstalled|decommissioned|got rid of)";
-const WAS = "(?:is|are|was|were|ha(?:s|ve) been|got)(?: now)?";
 /** The first that fits counts. Words before and after a form, and in its `WHAT`, are the scope. */
 const FORMS = [
   `${MOVED}WHAT (?:away from|from|off of|off|out of) OLD (?:over to|back to|and into|to|onto|into) NEW`,
@@ -67,8 +64,11 @@ const FORMS = [
   ]);
 
 const CLAUSE_END = /[,;，；。]|[.!]$| [-–—] |—| (?:because|since|so|but|which)\b| and (?=we |now |\w+ed )|因为/gi;
-const UNREAL =
-  /\b(?:will|would|should|could|might|must|can|if|whether|maybe|plan\w*|want\w*|propos\w+|consider\w*|almost|nearly|once|when|unless|until|be|being|tried|start\w*|(?:not|never|\w+n['’]t)(?: yet| been)* \w+ed)\b|['’]ll\b|计划|打算|准备|考虑|建议|如果|是否|将|应该|[没未]/i;
+/** "Can no longer" and "now starts at 9" report a change, but nothing has gone that "can be dropped" or that we "started moving off". */
+const NOT_GONE_YET = new RegExp(
+  String.raw`${NOT_YET.source}|\b(?:can|until|be|being|start\w*|(?:not|never|\w+n['’]t)(?: yet| been)* \w+ed)\b`,
+  "i",
+);
 const TAKEN_BACK = /\b(?:but|then)\b.*\b(?:reverted|undid|(?:rolled|went|switched|moved) (?:it )?back)\b|又[改换]回|回滚/i;
 /** "The file is removed" says how something works. */
 const ROUTINE = /\b(?:is|are|gets?) (?:\w+ly |then )?(?:moved|switched|changed|renamed|replaced|removed|dropped)\b/i;
@@ -86,7 +86,7 @@ export function departuresIn(sentence: string): Departure[] {
       .trim()
       .replace(/ and (?=[A-Z`])/, " & ")
       .replace(/(?<=\b(?:[Dd]ropped|[Dd]itched|[Aa]bandoned) \S+) for (?=[A-Z`])/, " in favour of ");
-    if (UNREAL.test(sentence.slice(0, end?.index)) || ROUTINE.test(clause) || UNFINISHED.test(clause)) return [];
+    if (NOT_GONE_YET.test(sentence.slice(0, end?.index)) || ROUTINE.test(clause) || UNFINISHED.test(clause)) return [];
     const form = FORMS.find((each) => each.test(clause));
     return (form && departureOf(clause, form)) ?? [];
   });

@@ -1,4 +1,4 @@
-import { ENGLISH_STOP_WORDS } from "../../text/stop-words";
+import { ENGLISH_STOP_WORDS, NEGATORS } from "../../text/stop-words";
 import { stem } from "../../text/tokenizer";
 
 const words = (list: string): string[] => list.trim().split(/\s+/);
@@ -17,8 +17,6 @@ const CHANGING =
   "raise raised increase increased bump bumped lower lowered reduce reduced decrease decreased change changed 提高 增加 降低 减少 调整 调到 调";
 const CAUSING =
   "because cause caused causes due reason root culprit since result results lead leads led stem stems 因为 由于 导致 造成 引起 原因 根因 根本";
-const NEGATORS =
-  "not no never none nothing neither without cannot unable nobody 不 没 没有 未 无 无法 不能 不会 不要 不再 不是 并非 别 勿 从不 不用 不得 并不";
 
 /** Before a `~`, words that mean the same. A row that has one also widens a search, with the looser words after it. */
 const THESAURUS = `database db 数据库 ~; configuration config settings 配置 ~; repository repo ~; directory folder dir 目录 文件夹 ~; production prod 生产 线上; development dev 开发

@@ -1,3 +1,5 @@
+import { CHINESE_NUMERAL, numberOf } from "../../text/chinese-times";
+
 export interface Quantity {
   /** `time`, `size`, `percent`, or empty for a count, a port or a version. */
   dimension: string;
@@ -55,8 +57,7 @@ const SPELLED = new Map(
   }),
 );
 const SPELLED_NUMBER = new RegExp(String.raw`\b(?:${[...SPELLED.keys()].join("|")})\b`, "gi");
-const CHINESE_NUMBER =
-  /(?<![第周期])(?!一[个次条台])([一二两三四五六七八九]?十[一二三四五六七八九]?|[一二两三四五六七八九])(?=秒|分钟|小时|天|周|个|次|条|台|倍)/g;
+const CHINESE_NUMBER = new RegExp(`(?<![第周期])(?!一[个次条台])${CHINESE_NUMERAL}(?=秒|分钟|小时|天|周|个|次|条|台|倍)`, "g");
 const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?";
 const DATE = new RegExp(
   String.raw`\b(?:19|20)\d\d[-/.]\d\d?[-/.]\d\d?(?:[T ]\d\d:\d\d(?::\d\d)?Z?)?|\b\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d\b|(?:\d{4} ?年 ?)?\d\d? ?月(?: ?\d\d? ?[日号])?|\d{4} ?年` +
@@ -102,15 +103,11 @@ export function quantitiesClash(one: Quantity[], other: Quantity[]): boolean {
 
 /** Writes spelled-out amounts as digits. */
 export function inDigits(text: string): string {
-  const digit = (character: string): number => (character === "两" ? 2 : "一二三四五六七八九".indexOf(character) + 1);
   return text
     .replace(/\bhalf an? (?=minute|hour|day|second)|半个?(?=分钟|小时|天)/gi, "0.5 ")
     .replace(/\b(?:one|an?)[ -](?=(?:minute|hour|day|week|month|year)\b)|\bone (?=second)/gi, "1 ")
     .replace(/(?<=\b(?:needs?|requires?|allows?|only|to|is|least|most|has|have|with) +)one\b(?! of|-)/gi, "1")
     .replace(/\btwice\b/gi, "2 times")
     .replace(SPELLED_NUMBER, (word) => String(SPELLED.get(word.toLowerCase())))
-    .replace(CHINESE_NUMBER, (number) => {
-      const [tens, ones] = number.split("十");
-      return String(ones === undefined ? digit(tens) : (tens ? digit(tens) : 1) * 10 + (ones ? digit(ones) : 0));
-    });
+    .replace(CHINESE_NUMBER, numberOf);
 }

@@ -1,4 +1,5 @@
 import { stem } from "../../text/tokenizer";
+import { REASON } from "./change-cue";
 import type { Claim } from "./claim";
 import { CAUSING_WORDS, LIGHT_WORDS, NEGATING, POLES, RIVAL_FAMILY, termOf, type Pole } from "./lexicon";
 import { inDigits, takeQuantities, type Quantity } from "./quantities";
@@ -42,7 +43,7 @@ const REPHRASINGS: [RegExp, string][] = [
 ];
 const REJECTED =
   /\b(?:instead of|rather than)(?: [^\s,;]+){1,3}?(?=[,;]|\W*$| (?:for|in|on|to|as|because|when|we)\b)|(?:,| and| but) not(?: [^\s,;]+){1,3}(?=[,;]|\W*$)|\b(?=from )(?<=\b(?:moved|switched|migrated|changed|raised|lowered|increased|reduced|bumped|upgraded|renamed|went)\b.{0,60})\bfrom(?: \S+){1,2}(?= to )|而不是[^,。;]{1,15}|从[^,。;]{1,15}?(?=迁移|切换|改|换|调|提高|降|升)/gi;
-const REASON = /^(because|since|so|因为|以便)$/;
+const OPENS_REASON = new RegExp(`^(?:${REASON.source})$`);
 
 export function readClaim({ text, vector }: Claim): Reading {
   const rejected = new Set<string>();
@@ -77,7 +78,7 @@ export function readClaim({ text, vector }: Claim): Reading {
   let [inMain, afterNegation] = [true, false];
   for (const { lower, named, start } of wordsIn(plain)) {
     reading.givesCause ||= CAUSING_WORDS.has(lower);
-    if (REASON.test(lower) && reading.terms.size > 0) inMain = false;
+    if (OPENS_REASON.test(lower) && reading.terms.size > 0) inMain = false;
     if (NEGATING.has(lower)) [reading.negated, afterNegation] = [!reading.negated, true];
     else {
       for (const word of named || RIVAL_FAMILY.has(lower) ? [lower] : lower.split("-")) {

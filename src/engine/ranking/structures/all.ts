@@ -1,7 +1,7 @@
 import type { StructureType } from "./base";
 import { graph } from "./graph";
 import { hierarchical } from "./hierarchical";
-import { hybridWithGraph } from "./hybrid-with-graph";
+import { hybrid } from "./hybrid";
 import { keyValue } from "./key-value";
 import { shortTerm } from "./short-term";
 import { vector } from "./vector";
@@ -12,5 +12,5 @@ export const STRUCTURES: Record<string, StructureType> = {
   vector,
   graph,
   hierarchical,
-  hybrid: hybridWithGraph,
+  hybrid,
 };

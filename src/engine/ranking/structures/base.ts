@@ -48,7 +48,7 @@ export function baseOf(holdings: ItemStore): Omit<Structure, "retrieve"> {
     vitals(slot) {
       const touched = table.columns.time[slot];
       const unscored = { importance: USUAL_IMPORTANCE, heat: 0, priority: 0, force: false, visits: 0, touched, entries: 1 };
-      return { ...(indexes.lives?.vitals(slot, touched) ?? unscored), tier: indexes.tiers?.of(slot) };
+      return indexes.lives?.vitals(slot, touched) ?? unscored;
     },
     shape: (item) => [item],
     insert: (item) => holdings.insert(item),

@@ -1,8 +1,8 @@
 import { TITLE_SEPARATOR } from "../../../api/entry";
 import type { Item } from "../../index/item";
+import { closenessOf } from "../../models/embedder";
 import { withoutStamp } from "../../records/citations";
 import { KeyIndex } from "../indexes/key-index";
-import { closenessOf } from "../item-facts";
 import { SHARE } from "../options";
 import type { Query } from "../query";
 import { baseOf, type StructureType } from "./base";

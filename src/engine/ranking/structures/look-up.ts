@@ -4,9 +4,11 @@ import { completeLastWord, correctSpelling } from "../../index/spelling";
 import { topSlots, type Allowed, type Ranking } from "../../index/top-slots";
 import { languageOf, LANGUAGES, type Language } from "../../text/language";
 import { queryTerms, type QueryTerm } from "../../text/query-terms";
+import type { ItemStore } from "../item-store";
 import type { Tuning } from "../options";
 import type { Query, Retrieved, SearchedTerm } from "../query";
-import type { Searchable } from "../stages";
+import type { Searchable, Structure } from "../stages";
+import { baseOf } from "./base";
 import { fuseByRank, fuseByScore, scaledCosines } from "./fusion";
 
 export const LOOK_UP_DEFAULTS = {
@@ -124,4 +126,9 @@ function outOfReach(table: ItemTable, query: string, keyword: Ranking): ((slot: 
   const code = LANGUAGES.indexOf(languageOf(query));
   const isForeign = (slot: number): boolean => table.columns.language[slot] !== code;
   return keyword.top.every(isForeign) ? undefined : isForeign;
+}
+
+export function byTextAndVectors(holdings: ItemStore, options: Parameters<typeof lookUp>[2]): Structure {
+  const base = baseOf(holdings);
+  return { ...base, retrieve: (query) => lookUp(holdings.collection, query, options, base.sorted) };
 }

@@ -1,8 +1,7 @@
 import { count } from "../../../platform/strings";
 import { Queue } from "../indexes/queue";
 import type { StructureType } from "./base";
-import { hybrid } from "./hybrid";
-import { LOOK_UP_CHOICES, LOOK_UP_DEFAULTS } from "./look-up";
+import { byTextAndVectors, LOOK_UP_CHOICES, LOOK_UP_DEFAULTS } from "./look-up";
 
 const DEFAULTS = { capacity: 200, ...LOOK_UP_DEFAULTS };
 
@@ -14,7 +13,7 @@ export const shortTerm: StructureType<typeof DEFAULTS> = {
   ranges: { capacity: [1, 10_000] },
   leavesOut: ({ capacity }) => `holds only the latest ${count(capacity, "entry", "entries")}`,
   create(holdings, options) {
-    const plain = hybrid.create(holdings, options);
+    const plain = byTextAndVectors(holdings, options);
     const order = (one: number, other: number): number => {
       const [first, second] = [plain.vitals(one), plain.vitals(other)];
       return Number(first.force) - Number(second.force) || first.priority - second.priority || first.touched - second.touched;

@@ -1,7 +1,6 @@
 import { numbersIn, overlap } from "../../../language/terms";
-import { dot } from "../../../models/embedder";
+import { closenessOf, dot } from "../../../models/embedder";
 import type { Graph } from "../../indexes/graph";
-import { closenessOf } from "../../item-facts";
 import { SHARE } from "../../options";
 import type { Compare, Strategy } from "../../stages";
 

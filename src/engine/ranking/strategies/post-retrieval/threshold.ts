@@ -1,4 +1,4 @@
-import { closenessOf } from "../../item-facts";
+import { closenessOf } from "../../../models/embedder";
 import { SHARE } from "../../options";
 import type { Strategy } from "../../stages";
 

@@ -34,6 +34,7 @@ export const importance: Strategy<"pre-insert", { long_term_from: number; keep_f
 };
 
 function byRules(entry: Entry, text: string): number {
+  // An item is scored once, from its text. Every other pin can change without it, and is for `EntryStatus` to tell.
   if (entry.text.includes(PIN_MARK)) return 1;
   const [substance, cues] = [
     Math.min(1, distinctiveTermsOf(text).length / 20),

@@ -1,0 +1,85 @@
+// Front matter as far as it can be read and written with no YAML parser, which a hook does not have.
+
+/** Keys are in lower case. Every value is text, so that `id: 0123` and dates stay as written. */
+export type Fields = Map<string, string[]>;
+
+/** Claude Code, Hugo and Zola keep some keys one level down. */
+export const NESTING = ["metadata", "params", "taxonomies"];
+const KEY_LINE = /^\s*["']?([\p{L}\p{N}_$][\p{L}\p{N}_. -]{0,60})["']?(?:[:：]| ?=)(.*)$/u;
+
+export interface Fences {
+  /** The first line of content. */
+  open: number;
+  /** It is -1 when there is no front matter. */
+  close: number;
+  /** The lines between the two. */
+  block: string[];
+  isToml: boolean;
+}
+
+/** Where a file's front matter is. */
+export function findFences(lines: string[]): Fences {
+  const open = firstContentLine(lines);
+  const isToml = lines[open]?.trimEnd() === "+++";
+  // No other language: gray-matter would run a block opened with `---js` as code.
+  const closing = isToml ? /^\+\+\+\s*$/ : /^---\s*(ya?ml)?\s*$/.test(lines[open] ?? "") && /^(---|\.\.\.)\s*$/;
+  const close = closing ? lines.findIndex((line, at) => at > open && closing.test(line)) : -1;
+  const block = lines.slice(open + 1, Math.max(close, 0));
+  const firstField = block.find((line) => !/^\s*(#|$)/.test(line));
+  // Prose between two horizontal rules is not front matter.
+  const isProse = firstField === undefined ? block.some((line) => line.trim()) : !KEY_LINE.test(firstField);
+  return isProse ? { open, close: -1, block: [], isToml } : { open, close, block, isToml };
+}
+
+/** Licence headers and linter switches often stand above front matter, as HTML comments. */
+function firstContentLine(lines: string[]): number {
+  let inComment = false;
+  return lines.findIndex((line) => {
+    if (!inComment && !line.trimStart().startsWith("<!--")) return line.trim() !== "";
+    inComment = !line.includes("-->");
+    return false;
+  });
+}
+
+/** Plain lines and list items. */
+export function plainFields(block: string[]): Fields {
+  const fields: Fields = new Map();
+  let values: string[] = [];
+  let parent = { key: "", indent: Infinity, isOpen: false };
+  for (const line of block) {
+    const [pair, item] = [KEY_LINE.exec(line), /^\s*- (.*)/.exec(line)];
+    const value = (pair?.[2] ?? item?.[1] ?? "").trim();
+    if (pair) {
+      const [key, indent] = [pair[1].trim().toLowerCase(), line.search(/\S/)];
+      values = [];
+      if (indent <= parent.indent || !parent.isOpen) parent = { key, indent, isOpen: /^([|>][+-]?)?$/.test(value) };
+      // An author's `name` is not the note's.
+      if (indent === parent.indent || (NESTING.includes(parent.key) && !fields.has(key))) fields.set(key, values);
+    }
+    const listed =
+      value.startsWith("[") && value.endsWith("]") ? value.split(",").map((each) => each.replace(/^\s*\[+|\]+\s*$/g, "")) : [value];
+    values.push(...listed.map((each) => each.trim().replace(/^["']|["']$|^[|>][+-]?$/g, "")).filter(Boolean));
+  }
+  return fields;
+}
+
+export function firstField(fields: Fields, ...keys: string[]): string | undefined {
+  return keys.map((key) => fields.get(key)?.[0]).find(Boolean);
+}
+
+export function listField(fields: Fields, key: string): string[] | undefined {
+  return fields.get(key)?.flatMap((items) => items.split(", "));
+}
+
+export function isSet(fields: Fields, key: string): boolean {
+  return !/^(false|no)$/i.test(firstField(fields, key) ?? "no");
+}
+
+/** The lines without one top-level key and all that is under it. */
+export function withoutField(block: string[], key: string): string[] {
+  let isOld = false;
+  return block.filter((line) => {
+    if (/^[^\s-]/.test(line)) isOld = line.split(":")[0].trim().toLowerCase() === key;
+    return !isOld;
+  });
+}
