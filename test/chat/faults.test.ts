@@ -135,20 +135,26 @@ describe("learning through an endpoint", () => {
 });
 
 describe("learning through the editor's model", () => {
-  async function withEditor(ask: (request: ChatRequest, seconds: number) => Promise<object>) {
+  async function withEditor(ask: (request: ChatRequest, seconds: number) => Promise<object>, talk = LONG_TALK, settings = {}) {
     const place = workspace();
-    const memory = await place.open({ settings: { "llm.provider": "vscode" }, chat: { ask } });
+    const memory = await place.open({ settings: { "llm.provider": "vscode", ...settings }, chat: { ask } });
     await memory.setRecording("agree");
-    await memory.observe(poolSession("shop", ...LONG_TALK));
+    await memory.observe(poolSession("shop", ...talk));
     return { ...place, memory };
   }
 
   it("gives a batch minutes, and fits it to the model", async () => {
     const ask = vi.fn(async ({ input }: ChatRequest, _seconds: number) => (input.length > 22_000 ? { text: "", fault: "too-long" } : { text: WHOLE }));
     const { memory, root } = await withEditor(ask);
-    expect(await memory.learn()).toMatchObject({ added: 1, batches: 2, left: { sessions: 0 } });
+    expect(await memory.learn()).toMatchObject({ added: 1, batches: 3, left: { sessions: 0 } });
     expect(ask.mock.calls[0][1]).toBe(600);
     expect(loggedCalls(root)[0]).toMatchObject({ outcome: "too-long", tokens: 0 });
+  });
+
+  it("sends a small batch where the day's tokens do not cover a whole one", async () => {
+    const talk = Array.from({ length: 100 }, (_, at) => `Round ${at}. ${LONG_TALK[0]}`);
+    const { memory } = await withEditor(async () => ({ text: WHOLE }), talk, { "llm.dailyTokenLimit": 25_000 });
+    expect(await memory.learn()).toMatchObject({ added: 1, batches: 1, problem: expect.stringContaining("dailyTokenLimit") });
   });
 
   it("can be cancelled, and the next run reads what was left", async () => {

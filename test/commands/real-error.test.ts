@@ -15,6 +15,8 @@ test.each([
     "! This variable total is unused.",
     'src/a.ts:3:7 lint/correctness/noUnusedVariables  FIXABLE  ━━━━━━━━━━\n\n  ! This variable total is unused.\n\n  > 3 │ const total = 1;\nFound 1 error.\nerror: script "lint" exited with code 1',
   ],
+  ["sed: illegal option -- z", "sed: illegal option -- z\nusage: sed script [-Ealn] [file ...]\n       sed [-Ealn] [-e script] ... [file ...]"],
+  ["Usage: deploy TARGET", "Usage: deploy TARGET"],
 ])("the excerpt is led by %s", (error, output) => {
   expect(errorLineOf(outputExcerpt(output, "failed")).split("\n")[0]).toBe(error);
 });

@@ -98,14 +98,26 @@ test("an answer about text that has been erased since stores nothing", async () 
 });
 
 test("a backlog is read newest first, and a long session in several batches", async () => {
-  const long = Array.from({ length: 45 }, (_, turn) => say("user", `Turn ${turn}. ${"More about herons. ".repeat(60)}`));
+  const long = Array.from({ length: 120 }, (_, turn) => say("user", `Turn ${turn}. ${"More about herons. ".repeat(60)}`));
   const { memory, answer } = await learning([...FIRST, ...ended(2, "long", long), ...LATER]);
   const prompts = [];
   for (let next = await memory.nextBatch(); next.prompt; next = await memory.nextBatch()) {
-    prompts.push(["Decimal", "Turn 0.", "Turn 44.", "floats drift"].filter((words) => next.prompt.includes(words)));
+    prompts.push(["Decimal", "Turn 0.", "Turn 119.", "floats drift"].filter((words) => next.prompt.includes(words)));
     await answer({ add: [] });
   }
-  expect(prompts).toEqual([["Decimal"], ["Turn 0."], ["Turn 44.", "floats drift"]]);
+  expect(prompts).toEqual([["Decimal"], ["Turn 0."], ["Turn 119.", "floats drift"]]);
+});
+
+test("the batches of a backlog share the room that the playbook has left", async () => {
+  const long = (day) => ended(day, `long-${day}`, Array.from({ length: 40 }, (_, turn) => say("user", `Turn ${turn}. ${"More about herons. ".repeat(90)}`)));
+  const roomIn = async (events) => Number(/room for about (\d+) new/.exec((await (await learning(events)).memory.nextBatch()).prompt)[1]);
+  expect([await roomIn(FIRST), await roomIn(long(1)), await roomIn([1, 2, 3, 4].flatMap(long))]).toEqual([2, 28, 14]);
+});
+
+test("a command that a lesson names is looked for in the whole batch", async () => {
+  const { memory, answer } = await learning([...FIRST, ...ended(2, "b", [say("user", "why did it hang?"), say("assistant", "Parallel workers lock the orders table, so migrate with a single one.")])]);
+  expect(await answer({ add: [{ ...HOWTO, cites: [6] }] })).toMatchObject({ added: 1 });
+  expect(await memory.lessons()).toMatchObject([{ origin: "proven", sources: [{}, {}] }]);
 });
 
 describe("a later correction", () => {
@@ -154,6 +166,16 @@ test("a lesson is reworded in place, and keeps its origin", async () => {
   const text = "Amounts and taxes go in integer cents, since floats drift.";
   expect(await answer({ merge: [{ ids: [rule.id], text, cites: [1] }] })).toMatchObject({ changed: 1 });
   expect((await memory.lessons())[0]).toMatchObject({ id: rule.id, text, origin: "person", sources: [{}, {}] });
+});
+
+test("a rule gains the agent's explanation only where the person's words are cited with it", async () => {
+  const rule = "Always run the seed script first.";
+  const text = "Always run the seed script first, or the fixtures lack their currencies.";
+  for (const [cites, live] of [[[1, 2], text], [[2], rule]]) {
+    const { memory, answer, listed } = await learning(ended(1, "a", [say("user", rule), say("assistant", "Right: otherwise the fixtures lack their currencies.")]));
+    await answer({ merge: [{ ids: [(await memory.lessons())[0].id], text, cites }] });
+    expect(await listed("live")).toEqual([live]);
+  }
 });
 
 test("an older session bears a lesson out, and does not reword it", async () => {

@@ -20,7 +20,7 @@ import type { Publisher } from "./documents/publisher";
 
 const MOST_LIVE = 100;
 /** What its own writer rates lower is seldom worth anyone's attention, unless the person said it. */
-const LEAST_IMPORTANCE = 4;
+const LEAST_IMPORTANCE = 3;
 
 interface Origins {
   layout: Layout;

@@ -3,10 +3,10 @@ import type { Progress } from "../../api/memory";
 import { cancellation, MemoryError } from "../../platform/errors";
 import { tryLock } from "../../platform/lock";
 import { applyAnswer, isAnswer } from "../lessons/apply-answer";
-import { backlogOf, batchFor, nextBatch, type Batch } from "../lessons/batch";
-import { fittedBatch, fittedRequest, SMALLEST_SHARE } from "../lessons/fit-batch";
+import { backlogOf, BATCH_CHARACTERS, batchFor, nextBatch, type Batch } from "../lessons/batch";
+import { fittedBatch, fittedRequest, SMALL_BATCH, SMALLEST_BATCH } from "../lessons/fit-batch";
 import type { Span } from "../lessons/lesson-store";
-import { requestFor, type Known } from "../lessons/prompt";
+import type { Known } from "../lessons/prompt";
 import type { ChatFailure } from "../models/chat/chat-failure";
 import type { ChatModel } from "../models/chat/chat-model";
 import { jsonInReply } from "../models/chat/make-call";
@@ -30,13 +30,13 @@ export class Learner {
 
   async next(): Promise<{ batch?: string; prompt?: string; left: Backlog }> {
     const history = await readHistory(this.services);
-    const [batch, left] = [nextBatch(history), backlogOf(history)];
+    const [batch, left] = [nextBatch(history, BATCH_CHARACTERS), backlogOf(history)];
     if (!batch) return { left };
     await this.changing(({ store: { saved } }) => {
       const others = Object.entries(saved.batches).filter(([id]) => id !== batch.id);
       saved.batches = Object.fromEntries([...others.slice(1 - MOST_OPEN_BATCHES), [batch.id, spansOf(batch)]]);
     });
-    const { instructions, input } = requestFor(batch, this.known(history));
+    const { instructions, input } = fittedRequest(batch, history, this.known(history), BATCH_CHARACTERS);
     return { batch: batch.id, prompt: `${instructions}\n\n${input}\n`, left };
   }
 
@@ -70,21 +70,23 @@ export class Learner {
     const release = await tryLock(layout.localFile("learning.lock"));
     if (!release) return { ...result, left: await this.backlog(), problem: open ? undefined : "Another process is learning now." };
     try {
-      const total = backlogOf({ ...(await readHistory(this.services)), open }).batches;
-      for (let share = 1; ;) {
+      let limit = chat.usage().provider === "openai-compatible" ? SMALL_BATCH : BATCH_CHARACTERS;
+      const total = backlogOf({ ...(await readHistory(this.services)), open }, limit).batches;
+      for (;;) {
         if (options.signal.aborted) throw cancellation();
         const history = await readHistory(this.services);
-        const batch = fittedBatch({ ...history, open, passedOver }, share);
+        const unread = { ...history, open, passedOver };
+        const batch = fittedBatch(unread, limit);
         if (!batch) break;
         options.onProgress?.({ phase: "learning", done: result.batches, total: Math.max(total, result.batches + 1) });
         let failure: ChatFailure | undefined;
         const answer = await chat.ask({
           purpose: "learn",
-          request: fittedRequest(batch, this.known(history), share),
+          request: fittedRequest(batch, unread, this.known(history), limit),
           validate: (reply) => (isAnswer(reply) ? reply : undefined),
           signal: options.signal,
           seconds: BATCH_SECONDS,
-          canShorten: share > SMALLEST_SHARE,
+          canShorten: limit > SMALLEST_BATCH,
           onFailure: (cause) => (failure = cause),
         });
         if (typeof answer !== "string") {
@@ -98,8 +100,12 @@ export class Learner {
           for (const key of ["added", "changed", "retired"] as const) result[key] += learnt[key];
           result.refused.push(...learnt.refused);
           result.batches++;
-        } else if (failure?.kind === "too-long" && share > SMALLEST_SHARE) share /= 2;
-        else if (failure?.kind === "too-long") {
+        } else if (failure?.kind === "too-long" && limit > SMALLEST_BATCH) {
+          limit = Math.max(limit / 2, SMALLEST_BATCH);
+        } else if (answer === "unavailable" && !failure && limit > SMALL_BATCH) {
+          // No call was made, and the day's tokens may still cover a smaller one.
+          limit = SMALL_BATCH;
+        } else if (failure?.kind === "too-long") {
           result.problem = `${failure.message}, even for the smallest batch. Give it a context of 8,000 tokens or more.`;
           break;
         } else {

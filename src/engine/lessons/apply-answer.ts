@@ -31,8 +31,8 @@ export interface ApplyOptions {
 
 type Item = Record<string, unknown>;
 
-const MOST_ITEMS = 40;
-const MOST_CITES = 5;
+const MOST_ITEMS = 200;
+const MOST_CITES = 8;
 /** How alike two sentences must be to count as one: in any case, and when they cite the same lines. */
 const ALIKE = { anywhere: 0.8, forgotten: 0.6, sameLines: 0.45, instruction: 0.8 };
 /** An account sums many passages up in few words. */
@@ -104,9 +104,9 @@ class AnswerChecker {
     const text = isOlder && others.length === 0 ? first.text : offered;
     const known = subjectTerms(joined.map((lesson) => lesson.text).join("\n"));
     const fresh = new Set([...subjectTerms(text)].filter((term) => !known.has(term)));
-    const mayAdd = isOlder
-      ? []
-      : cited.flatMap(({ kind, exact = "", whole }) => (kind === "person" ? exact : first?.origin === "person" ? [] : whole));
+    // Only the person adds to their rule, unless their words are cited too, as a new lesson's would have to be.
+    const isGuarded = first?.origin === "person" && originOf(offered, first.quote ?? "", cited).origin !== "person";
+    const mayAdd = isOlder ? [] : cited.flatMap(({ kind, exact = "", whole }) => (kind === "person" ? exact : isGuarded ? [] : whole));
     // The lessons themselves stand in for the passages that they came from.
     const earlier = joined.map((lesson): Passage => ({
       ...lesson,
@@ -140,7 +140,7 @@ class AnswerChecker {
       origin: origin === "agent" && staysProven ? "proven" : origin,
       quote,
       // Erasing finds a lesson by its sources, so all that gave it words must stay.
-      sources: text === first.text ? sources.slice(0, Math.max(first.sources.length, 2 * MOST_CITES)) : sources,
+      sources: text === first.text ? sources.slice(0, Math.max(first.sources.length, MOST_CITES + 2)) : sources,
       time: Math.max(...joined.map(({ time }) => time), latestOf(cited)),
       files: all("files"),
       commands: all("commands"),

@@ -18,7 +18,8 @@ export interface Batch {
   excerpts: Excerpt[];
 }
 
-export const BATCH_CHARACTERS = 40_000;
+/** A model that sees many sessions at once can tell what keeps coming up. */
+export const BATCH_CHARACTERS = 120_000;
 /** For the instructions and the lessons so far. */
 const FRAME_TOKENS = 4000;
 /** A record that has failed this often is left to `memory learn` and the agent at hand. */
@@ -44,7 +45,7 @@ interface Waiting {
 }
 
 /** The newest unread sessions that fit. A longer session takes several batches, from its start. */
-export function nextBatch(unread: Unread, room: number = BATCH_CHARACTERS): Batch | undefined {
+export function nextBatch(unread: Unread, room: number): Batch | undefined {
   const excerpts: Excerpt[] = [];
   for (const whole of excerptsOf(unreadRecords(unread), unread)) {
     if (sizeOf(whole.passages) > room && excerpts.length > 0) break;
@@ -61,7 +62,13 @@ export function batchFor(spans: Span[], cache: AnalysisCache): Batch {
   return batchOf(spans.filter(({ path }) => cache.has(path)).map(({ path, after, upTo }) => excerptOf(cache, path, after, upTo)));
 }
 
-export function backlogOf(unread: Unread): Backlog {
+export function backlogOf(unread: Unread, limit: number = BATCH_CHARACTERS): Backlog {
+  const { sessions, characters, tokens } = measureUnread(unread);
+  const batches = Math.ceil(characters / limit);
+  return { sessions, batches, tokens: tokens + batches * FRAME_TOKENS };
+}
+
+export function measureUnread(unread: Unread): { sessions: number; characters: number; tokens: number } {
   const records = unreadRecords(unread);
   const [begun, fresh] = [records.filter(({ line }) => line > 0), records.filter(({ line }) => line === 0)];
   const sample = fresh.slice(0, SAMPLE);
@@ -69,9 +76,8 @@ export function backlogOf(unread: Unread): Backlog {
   const scale = sample.length > 0 ? turnsIn(fresh) / turnsIn(sample) : 0;
   const [known, sampled] = [begun, sample].map((some) => [...excerptsOf(some, unread)].flatMap(({ passages }) => passages));
   const inAll = (measure: (passages: Passage[]) => number): number => Math.round(measure(known) + scale * measure(sampled));
-  const batches = Math.ceil(inAll(sizeOf) / BATCH_CHARACTERS);
   const sessions = new Set([...known, ...sampled, ...fresh.slice(SAMPLE)].map(({ session }) => session)).size;
-  return { sessions, batches, tokens: inAll(tokensOf) + batches * FRAME_TOKENS };
+  return { sessions, characters: inAll(sizeOf), tokens: inAll(tokensOf) };
 }
 
 function unreadRecords({ cache, store, open, passedOver }: Unread): Waiting[] {
@@ -112,6 +118,6 @@ function tokensOf(passages: Passage[]): number {
   return passages.reduce((sum, { shown, pasted = "" }) => sum + estimateTokens(shown + pasted), 0);
 }
 
-function sizeOf(passages: Passage[]): number {
+export function sizeOf(passages: Passage[]): number {
   return passages.reduce((sum, { shown, pasted = "" }) => sum + shown.length + pasted.length + 16, 0);
 }

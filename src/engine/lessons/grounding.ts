@@ -34,10 +34,9 @@ export function whyUngrounded(text: string, cited: Passage[], leastShared = LEAS
 /** A writer often cites the error and forgets the command after it. Adds the nearest passage that holds such a part. */
 export function withMissingSources(text: string, cited: Passage[], batch: Passage[]): Passage[] {
   const all = [...cited];
-  const distance = (passage: Passage): number => Math.min(...cited.map((each) => Math.abs(batch.indexOf(each) - batch.indexOf(passage))));
-  const nearby = batch
-    .filter(({ session }) => cited.some((each) => each.session === session))
-    .sort((one, other) => distance(one) - distance(other));
+  const places = cited.map((each) => batch.indexOf(each));
+  const distance = (at: number): number => Math.min(...places.map((place) => Math.abs(place - at)));
+  const nearby = cited.length > 0 ? [...batch.keys()].sort((one, other) => distance(one) - distance(other)).map((at) => batch[at]) : [];
   for (const part of exactPartsOf(text)) if (!standsIn(part, all)) all.push(...nearby.filter((each) => standsIn(part, [each])).slice(0, 1));
   return all;
 }

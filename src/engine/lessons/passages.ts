@@ -22,7 +22,7 @@ export interface Passage {
   session: string;
 }
 
-const ENDS = { person: [1000, 300], agent: [600, 300], command: [240, 60], error: [240, 0] } as const;
+const ENDS = { person: [1500, 300], agent: [900, 300], command: [240, 60], error: [240, 0] } as const;
 const COMMANDS_AFTER_FAILURE = 2;
 const MOST_FILES = 6;
 

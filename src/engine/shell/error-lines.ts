@@ -42,7 +42,14 @@ export function errorLines(output: string): ErrorLine {
   const titles = texts("test");
   const named = titles.filter((text) => !FAILED_FILE.test(text));
   const tests = named.length > 0 ? named : titles;
-  const unmarked = tests.length > 0 ? [] : texts("text").slice(-1);
+  // A program says what is wrong with its arguments, and then how it is used.
+  const usageAt = texts("text").findIndex((text) => /^usage:/i.test(text));
+  const unmarked =
+    tests.length > 0
+      ? []
+      : texts("text")
+          .slice(0, usageAt > 0 ? usageAt : undefined)
+          .slice(-1);
   // Next to a summary or a stack, a line with no mark is a scrap of an output that was cut.
   const isScrap = lines.some(({ kind }) => kind === "failure" || kind === "success") || /^\[?Request interrupted/.test(unmarked[0]);
   return {
