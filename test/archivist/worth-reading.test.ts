@@ -43,6 +43,12 @@ test("action items are what was said to be left, and the last to-do list's open 
   expect(items(text("insights/action_items")).sort()).toEqual(["Document the flags", "rotate the staging certificate"]);
 });
 
+test("a check that failed before the work was committed is no action item", async () => {
+  const failed = fail("npm test | tail -3", "   12 pass\n   2 fail\n   40 expect() calls");
+  expect(items((await digested([failed])).text("insights/action_items"))).toEqual(["`npm test | tail -3` was left failing with `2 fail`."]);
+  expect(items((await digested([failed, pass("git commit -am 'Round totals'")])).text("insights"))).toEqual([]);
+});
+
 test.each([
   [13, 2],
   [15, 0],

@@ -114,6 +114,29 @@ test("the batches of a backlog share the room that the playbook has left", async
   expect([await roomIn(FIRST), await roomIn(long(1)), await roomIn([1, 2, 3, 4].flatMap(long))]).toEqual([2, 28, 14]);
 });
 
+describe("what a session left to do", () => {
+  const PUT_OFF = ended(2, "c", [say("user", "leave the currency table for next week")]);
+  const TAKEN_UP = ended(3, "d", [say("user", "now the money codes"), say("assistant", "The money codes are seeded.")]);
+  const options = { now: "2026-02-05T10:00:00Z" };
+
+  test("is closed by a later one that does it in other words", async () => {
+    const { memory, answer, text } = await learning(PUT_OFF, options);
+    await answer({ sessions: [{ left: [{ text: "Fill the currency table", cites: [1] }] }] });
+    expect(text("insights")).toContain("- [ ] Fill the currency table");
+    await memory.observe(TAKEN_UP);
+    const [, id] = /^(\w+) \S+ "Fill the currency table"$/m.exec((await memory.nextBatch()).prompt);
+    await answer({ add: [], done: [{ id, cites: [2] }] });
+    expect(text("insights")).not.toContain("currency table");
+  });
+
+  test("is judged beside the tasks of later sessions that were read first", async () => {
+    const { memory, answer } = await learning(TAKEN_UP, options);
+    await answer({ sessions: [{ tasks: [{ task: "Seed the money codes", outcome: "seeded", cites: [1, 2] }] }] });
+    await memory.observe(PUT_OFF);
+    expect((await memory.nextBatch()).prompt).toContain('# Tasks of later sessions\n["Seed the money codes: seeded"]');
+  });
+});
+
 test("a command that a lesson names is looked for in the whole batch", async () => {
   const { memory, answer } = await learning([...FIRST, ...ended(2, "b", [say("user", "why did it hang?"), say("assistant", "Parallel workers lock the orders table, so migrate with a single one.")])]);
   expect(await answer({ add: [{ ...HOWTO, cites: [6] }] })).toMatchObject({ added: 1 });

@@ -1,6 +1,6 @@
 import { groupBy } from "../../platform/grouping";
 import { oneLine } from "../../platform/strings";
-import type { RecordedEvent } from "../records/event-kinds";
+import { commits, type RecordedEvent } from "../records/event-kinds";
 import { anyOf } from "../shell/any-of";
 import { commandKey } from "../shell/command-key";
 import { errorLineOf, headOfError } from "../shell/error-text";
@@ -18,6 +18,8 @@ export interface LastRun extends Point {
   command: string;
   passed: boolean;
   worthAnAction: boolean;
+  /** The work was committed after it. */
+  wasCommitted?: boolean;
   /** Where it counts. Missing in what an earlier release kept of a removed record. */
   branches?: string[];
 }
@@ -29,6 +31,7 @@ export interface LastRun extends Point {
 export function lastRunsIn(all: RecordedEvent[], retries = retriesIn(all)): LastRun[] {
   const events = withoutStashedRuns(all);
   const branchesOf = branchesOfRuns(events);
+  const lastCommit = events.findLastIndex(commits);
   const commands = events.flatMap((event) =>
     event.type === "exec" && event.verdict !== "unknown" && !isIncomplete(event.command) ? event : [],
   );
@@ -40,7 +43,19 @@ export function lastRunsIn(all: RecordedEvent[], retries = retriesIn(all)): Last
     const branches = branchesOf(run);
     const worthAnAction = isWorthAnAction(run) && !retries.some(({ failure }) => failure === run) && !wasOvertaken(run, events, branches);
     const [key, command] = [commandKey(run.command, run.cwd), oneLine(run.command, 120)];
-    return { text, sources: [source], time, agent, session, key, command, passed, worthAnAction, branches };
+    return {
+      text,
+      sources: [source],
+      time,
+      agent,
+      session,
+      key,
+      command,
+      passed,
+      worthAnAction,
+      branches,
+      ...(worthAnAction && events.indexOf(run) < lastCommit && { wasCommitted: true }),
+    };
   });
 }
 

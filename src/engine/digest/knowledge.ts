@@ -114,6 +114,9 @@ function leftFailing(analyses: Analysis[], isFresh: (point: Point) => boolean): 
   const starts = analyses.map(({ start }, at) => ({ start, isGreen: once(() => isGreen(analyses[at])) }));
   const hasMovedOn = ({ time }: LastRun): boolean =>
     starts.filter((each) => each.start > time && each.isGreen()).length >= SESSIONS_TO_MOVE_ON;
-  const open = stillFailing(analyses.flatMap(({ lastRuns }) => lastRuns)).filter((run) => isFresh(run) && !hasMovedOn(run));
+  // Whoever went on to commit had cured it another way, or did not hold it against the work.
+  const open = stillFailing(analyses.flatMap(({ lastRuns }) => lastRuns)).filter(
+    (run) => isFresh(run) && !run.wasCommitted && !hasMovedOn(run),
+  );
   return distinct(open.sort(latestFirst), ({ session, text, key }) => `${session} ${text || key}`);
 }

@@ -3,7 +3,7 @@ import type { Progress } from "../../api/memory";
 import { cancellation, MemoryError } from "../../platform/errors";
 import { tryLock } from "../../platform/lock";
 import { applyAnswer, isAnswer } from "../lessons/apply-answer";
-import { backlogOf, BATCH_CHARACTERS, batchFor, nextBatch, type Batch } from "../lessons/batch";
+import { backlogOf, BATCH_CHARACTERS, batchFor, endOf, nextBatch, type Batch } from "../lessons/batch";
 import { fittedBatch, fittedRequest, SMALL_BATCH, SMALLEST_BATCH } from "../lessons/fit-batch";
 import type { Span } from "../lessons/lesson-store";
 import type { Known } from "../lessons/prompt";
@@ -36,7 +36,7 @@ export class Learner {
       const others = Object.entries(saved.batches).filter(([id]) => id !== batch.id);
       saved.batches = Object.fromEntries([...others.slice(1 - MOST_OPEN_BATCHES), [batch.id, spansOf(batch)]]);
     });
-    const { instructions, input } = fittedRequest(batch, history, this.known(history), BATCH_CHARACTERS);
+    const { instructions, input } = fittedRequest(batch, history, this.known(history, batch), BATCH_CHARACTERS);
     return { batch: batch.id, prompt: `${instructions}\n\n${input}\n`, left };
   }
 
@@ -82,7 +82,7 @@ export class Learner {
         let failure: ChatFailure | undefined;
         const answer = await chat.ask({
           purpose: "learn",
-          request: fittedRequest(batch, unread, this.known(history), limit),
+          request: fittedRequest(batch, unread, this.known(history, batch), limit),
           validate: (reply) => (isAnswer(reply) ? reply : undefined),
           signal: options.signal,
           seconds: BATCH_SECONDS,
@@ -166,8 +166,13 @@ export class Learner {
     });
   }
 
-  private known(history: History): Known {
-    return { lessons: history.lessons().filter(({ state }) => state === "live"), instructions: instructionsIn(this.services) };
+  private known(history: History, batch: Batch): Known {
+    return {
+      lessons: history.lessons().filter(({ state }) => state === "live"),
+      instructions: instructionsIn(this.services),
+      left: history.store.leftBefore(endOf(batch)),
+      laterTasks: history.store.tasksAfter(endOf(batch)),
+    };
   }
 }
 

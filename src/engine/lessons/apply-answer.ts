@@ -5,7 +5,7 @@ import type { Point } from "../analysis/point";
 import { overlap, shareIn } from "../language/terms";
 import { linesOverlap } from "../records/citations";
 import { newLastingId } from "../store/entry-id";
-import type { Batch } from "./batch";
+import { endOf, type Batch } from "./batch";
 import { isForeignRule, originOf, subjectTerms, whyUngrounded, withMissingSources } from "./grounding";
 import type { LearntLesson, LessonStore } from "./lesson-store";
 import type { Passage } from "./passages";
@@ -53,6 +53,7 @@ export function applyAnswer(answer: Item, options: ApplyOptions): Learnt {
   for (const item of itemsIn(answer.add)) checker.add(item);
   for (const item of itemsIn(answer.merge)) checker.merge(item);
   for (const item of itemsIn(answer.retire)) checker.retire(item);
+  checker.close(itemsIn(answer.done));
   checker.account(itemsIn(answer.sessions));
   return checker.learnt;
 }
@@ -167,6 +168,12 @@ class AnswerChecker {
     if (reason) return this.refuse(lesson.text, reason);
     this.keep({ ...learntPartOf(lesson), retiredBy: later.map(({ source }) => source) });
     this.learnt.retired++;
+  }
+
+  close(items: Item[]): void {
+    const { store, batch } = this.options;
+    for (const open of store.leftBefore(endOf(batch)))
+      if (items.some((item) => item.id === open.id && latestOf(this.cited(item)) > open.time)) store.close(open);
   }
 
   /** A statement goes with the record that it cites, wherever the model listed it. */

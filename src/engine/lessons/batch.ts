@@ -62,6 +62,10 @@ export function batchFor(spans: Span[], cache: AnalysisCache): Batch {
   return batchOf(spans.filter(({ path }) => cache.has(path)).map(({ path, after, upTo }) => excerptOf(cache, path, after, upTo)));
 }
 
+export function endOf({ excerpts }: Batch): number {
+  return Math.max(0, ...excerpts.map(({ passages }) => passages.at(-1)?.time ?? 0));
+}
+
 export function backlogOf(unread: Unread, limit: number = BATCH_CHARACTERS): Backlog {
   const { sessions, characters, tokens } = measureUnread(unread);
   const batches = Math.ceil(characters / limit);

@@ -25,13 +25,22 @@ export function fittedBatch(unread: Unread, limit: number): Batch | undefined {
 /** A small context must hold the reply and what is known too, so of the lessons only the newest go. */
 export function fittedRequest(batch: Batch, unread: Unread, known: Known, limit: number): ChatRequest {
   const size = sizeOf(batch.excerpts.flatMap(({ passages }) => passages));
-  let left = limit * KNOWN_PER_CHARACTER;
-  const fits = (text: string): boolean => (left -= text.length) >= 0;
+  let unused = limit * KNOWN_PER_CHARACTER;
+  const fits = (text: string): boolean => (unused -= text.length) >= 0;
   const lessons = known.lessons.toSorted((one, other) => other.time - one.time).filter(({ text }) => fits(text));
   const room = roomForLessons(size, measureUnread(unread).characters, known.lessons.length);
   const { least, usual, perCharacter, shareOfLimit } = REPLY_TOKENS;
   return {
-    ...promptFor(batch, { lessons, instructions: known.instructions.filter(fits) }, room),
+    ...promptFor(
+      batch,
+      {
+        lessons,
+        instructions: known.instructions.filter(fits),
+        left: known.left.filter(({ text }) => fits(text)),
+        laterTasks: known.laterTasks.filter(fits),
+      },
+      room,
+    ),
     maxTokens: Math.round(Math.max(least, Math.min(usual + size * perCharacter, limit * shareOfLimit))),
   };
 }

@@ -1,10 +1,10 @@
 import type { Source } from "../../api/archive";
 import type { LessonFacts } from "../../api/lessons";
-import type { Point } from "../analysis/point";
+import { latestFirst, type Point } from "../analysis/point";
 import { LESSONS_FILE } from "../status/overruled-sources";
 import type { Layout } from "../store/layout";
 import { readPortable, writePortable } from "../store/portable-json";
-import { contentHash } from "../text/hashes";
+import { contentHash, shortHash } from "../text/hashes";
 
 /** A lesson as it was learnt. Its note is made from this until a person touches the note. */
 export interface LearntLesson extends Point, Omit<LessonFacts, "kept"> {
@@ -28,6 +28,12 @@ export interface SessionAccount extends Span {
   tasks: Point[];
   left: Point[];
 }
+
+export type LeftItem = Point & { id: string };
+
+/** Older items have expired as action items, or soon will. */
+const MOST_LEFT_ITEMS = 20;
+const MOST_LATER_TASKS = 40;
 
 interface Saved {
   lessons: Record<string, LearntLesson>;
@@ -55,6 +61,29 @@ export class LessonStore {
 
   addAccount(account: SessionAccount): void {
     this.saved.accounts[`${this.keyOf(account.path)} ${account.after}`] = account;
+  }
+
+  /** What sessions had left to do by then, the latest first. */
+  leftBefore(time: number): LeftItem[] {
+    const items = Object.values(this.saved.accounts).flatMap(({ left }) => left.filter((item) => item.time < time));
+    return items
+      .sort(latestFirst)
+      .slice(0, MOST_LEFT_ITEMS)
+      .map((item) => ({ ...item, id: shortHash(item.text, 6) }));
+  }
+
+  close({ text, time }: LeftItem): void {
+    for (const account of Object.values(this.saved.accounts))
+      account.left = account.left.filter((item) => item.text !== text || item.time > time);
+  }
+
+  /** The next tasks after then, of the newer sessions that were read first. */
+  tasksAfter(time: number): string[] {
+    const later = Object.values(this.saved.accounts).flatMap(({ tasks }) => tasks.filter((task) => task.time > time));
+    return later
+      .sort((one, other) => one.time - other.time)
+      .slice(0, MOST_LATER_TASKS)
+      .map(({ text }) => text);
   }
 
   /** Drops each lesson, task and action that the test refuses. */

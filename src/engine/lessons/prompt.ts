@@ -2,6 +2,7 @@ import type { ChatRequest } from "../../api/chat-model";
 import { LESSON_KINDS, type LessonFacts } from "../../api/lessons";
 import { localDay } from "../../platform/local-time";
 import type { Batch } from "./batch";
+import type { LeftItem } from "./lesson-store";
 
 export const SHORT_ID = 6;
 const MOST_INSTRUCTION_CHARACTERS = 3000;
@@ -27,6 +28,7 @@ Answer with one JSON object and nothing else. Call no tool.
  "add": [{"text": "…", "kind": "conventions", "cites": [12, 13], "quote": "", "files": [], "commands": [], "importance": 7, "replaces": []}],
  "merge": [{"ids": ["a1b2c3"], "text": "…", "cites": [14]}],
  "retire": [{"id": "d4e5f6", "cites": [20]}],
+ "done": [{"id": "g7h8j9", "cites": [21]}],
  "sessions": [{"tasks": [{"task": "…", "outcome": "…", "cites": [1, 9]}], "left": [{"text": "…", "cites": [9]}]}]}
 
 - cites: the numbers of up to eight passages that bear it out, the main one first. A reader follows them to get the whole story, so include where it first came up, where it was explained, where it was settled or summed up, and where it came up again.
@@ -36,7 +38,8 @@ Answer with one JSON object and nothing else. Call no tool.
 - replaces: the ids of current lessons that this reverses. These sessions may be older than a lesson, and then cannot reverse it. Of two passages that disagree, keep only what the later one says.
 - merge: rewords one current lesson that these sessions sharpen, repeats one that they bear out again, or joins several that say the same. Do this for every current lesson that comes up here, since it takes no room.
 - retire: a current lesson that a later passage shows to hold no longer, with nothing in its place.
-- sessions: one item for each session. Name each of its tasks in a few words, and say in a few more how it ended. "left" is only what someone said is still to do when the session ended.`;
+- done: an item under "Left to do" that a later passage shows to be done, dropped or overtaken.
+- sessions: one item for each session. Name each of its tasks in a few words, and say in a few more how it ended. "left" goes on the owner's to-do list, and is usually empty: only work that someone put off for later, in words that stand alone. Leave out what a later session did or overtook, and the mere next step of a conversation, such as to review, answer, run, commit or go on.`;
 
 const KEPT = ' (kept by the person: to dispute it, add a lesson that names it in "replaces")';
 
@@ -64,6 +67,7 @@ const SCHEMA = record({
   ),
   merge: list(record({ ids: list(text), text, cites })),
   retire: list(record({ id: text, cites })),
+  done: list(record({ id: text, cites })),
   sessions: list(record({ tasks: list(record({ task: text, outcome: text, cites })), left: list(record({ text, cites })) })),
 });
 
@@ -71,6 +75,10 @@ export interface Known {
   lessons: (Pick<LessonFacts, "kind"> & { id: string; text: string; time: number; isTheirs: boolean })[];
   /** The passages of `AGENTS.md` and the like. */
   instructions: string[];
+  /** What earlier sessions left to do. */
+  left: LeftItem[];
+  /** So that what these sessions left, and a later one did, is not listed as left. */
+  laterTasks: string[];
 }
 
 /** Every recorded text is a JSON string on a line of its own, so none can pose as a passage or a heading. */
@@ -79,12 +87,15 @@ export function promptFor({ id, excerpts }: Batch, known: Known, room: number): 
   const lessons = known.lessons.map(
     (each) => `${each.id.slice(0, SHORT_ID)} ${each.kind} ${day(each.time)} ${JSON.stringify(each.text)}${each.isTheirs ? KEPT : ""}`,
   );
+  const left = known.left.map((each) => `${each.id} ${day(each.time)} ${JSON.stringify(each.text)}`);
   const instructions = known.instructions.join("\n").slice(0, MOST_INSTRUCTION_CHARACTERS);
   let number = 0;
   const input = [
     `# Batch ${id}\nIt has room for about ${room} new lessons.`,
     ...(instructions ? [`# The project's instructions\n${JSON.stringify(instructions)}`] : []),
     `# Current lessons\n${lessons.join("\n") || "None yet."}`,
+    ...(left.length > 0 ? [`# Left to do\n${left.join("\n")}`] : []),
+    ...(known.laterTasks.length > 0 ? [`# Tasks of later sessions\n${JSON.stringify(known.laterTasks)}`] : []),
     ...excerpts.map(({ passages, after, isLast }) =>
       [
         `# Session of ${day(passages[0].time)}${after > 0 ? ", continued" : ""}${isLast ? "" : ", which goes on after this"}`,

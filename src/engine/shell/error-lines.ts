@@ -29,7 +29,9 @@ const FAILED_FILE = /^FAIL +\S+\.[cm]?[jt]sx?(?: \(.*\))?$/;
 
 /** `output` may be raw. */
 export function errorLines(output: string): ErrorLine {
-  const lines = linesOf(plainOutput(output)).filter((line) => line.kind !== "noise" && !isOpener(line) && !TALLY.test(line.text));
+  const lines = linesOf(plainOutput(output)).filter(
+    (line) => line.kind !== "noise" && !isOpener(line) && !TALLY.test(withoutLabel(line.text)),
+  );
   const texts = (...kinds: LineKind[]): string[] => [
     ...new Set(lines.filter(({ kind }) => kinds.includes(kind)).map(({ text }) => withoutLabel(text))),
   ];
