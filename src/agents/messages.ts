@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import type { MessageEvent, SummaryEvent } from "../api/events";
+import type { MemoryEvent, MessageEvent, SummaryEvent } from "../api/events";
 import { oneLine } from "../platform/strings";
 
 /** `system` is any machine that writes in the person's place: a scheduler, a parent agent, another session or the host. */
@@ -15,15 +15,30 @@ const INJECTED = new RegExp(
 );
 const IDE_CONTEXT = /^\s*# (?:Context from my IDE setup|Files mentioned by the user):[^]*?## My request for Codex:/;
 
+/** Around what a hook adds to a prompt or to a tool's result. */
+export const HOOK_CONTEXT = { open: "<hook_context>", close: "</hook_context>" };
+
 /** Its id comes from its words, so that a hook and a later import agree that it is one message. Words said twice in a session are kept once, unless they end another turn. */
 export function messageEvents(role: Speaker, said: string | undefined): MessageEvent[] {
   const text = said?.replace(INJECTED, "").replace(IDE_CONTEXT, "").trim();
   return text ? [{ type: "message", role, text, id: idOf(role, text) }] : [];
 }
 
+/** Words that were taken back need a new id when they are said again. `since` is the time of the first prompt that was taken back. */
+export function idAfterRewind(id: string | undefined, since: string): string {
+  return `${id} after ${since}`;
+}
+
+/** Of a subagent, only the work is kept. A message that one of its calls brings is the person's answer. */
+export function ofSubagent(events: MemoryEvent[], { isCall }: { isCall: boolean }): MemoryEvent[] {
+  return events.filter(
+    (event) => event.type === "exec" || event.type === "tool" || "path" in event || (isCall && event.type === "message"),
+  );
+}
+
 /** A tool's result, without what a hook added to its end. */
 export function withoutHookContext(output: string): string {
-  const at = output.endsWith("</hook_context>") ? output.lastIndexOf("\n\n<hook_context>") : -1;
+  const at = output.endsWith(HOOK_CONTEXT.close) ? output.lastIndexOf(`\n\n${HOOK_CONTEXT.open}`) : -1;
   return at < 0 ? output : output.slice(0, at);
 }
 

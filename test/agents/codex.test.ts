@@ -105,6 +105,13 @@ describe("who said it", () => {
     expect(prompted("Go on", { transcript_path: place.file("b.jsonl") })).toMatchObject([{ text: "Go on" }]);
   });
 
+  test("words that are said again have one id, though a prompt's two lines have two times", () => {
+    const turn = [event("task_started"), said("user", "Use RabbitMQ"), event("user_message", { message: "Use RabbitMQ" }), event("task_complete")];
+    const lines = [...turn, event("thread_rolled_back", { num_turns: 1 })];
+    const place = workspace({ "a.jsonl": jsonl(timed(lines)) });
+    expect(prompted("Use RabbitMQ", { transcript_path: place.file("a.jsonl") }).at(-1).id).toBe(eventsIn(...lines, ...turn).at(-1).id);
+  });
+
   test("the plan and the summary are kept", () => {
     const plan = 'await tools.update_plan({ plan: [{ step: "One", status: "completed" }, { step: "Two", status: "pending" }] })';
     expect(eventsIn(script("k", plan), printed("k", ["{}"]))).toMatchObject([{ type: "todo", open: ["Two"], done: ["One"] }]);

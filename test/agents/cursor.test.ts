@@ -19,6 +19,11 @@ test("a subagent's work is its parent's, and its orders are nobody's", () => {
   for (const hook_event_name of ["beforeSubmitPrompt", "sessionEnd"]) expect(hookEvents("cursor", { hook_event_name, prompt: "Always", ...child })).toEqual([]);
 });
 
+test.each([
+  ["Briefly inform the user about the task result.", []],
+  ["Implement the plan as specified, it is attached. Do NOT edit the plan file.", [{ role: "user", text: "Implement the plan." }]],
+])("Cursor's own orders are not the person's: %s", (prompt, events) => expect(hookEvents("cursor", { hook_event_name: "beforeSubmitPrompt", prompt })).toMatchObject(events));
+
 test("on Windows, setup takes the call operator off an earlier hook", () => {
   const [place, launcher] = [workspace(), "C:\\Users\\d'Arc\\bin\\workspace-memory.cmd"];
   const command = "'C:\\Users\\d''Arc\\bin\\workspace-memory.cmd' hook cursor";

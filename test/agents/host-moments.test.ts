@@ -69,3 +69,18 @@ test.each([
 ])("%s's own spellings are read when it runs Claude Code's hooks too", (agent, payload) => {
   for (const host of [agent, "claude-code"]) expect(eventsOf(hookOf(host, payload))).toMatchObject([{ agent, session: "c", command: "make", exitCode: 2, output: expect.stringMatching(/^No rule\s*$/) }]);
 });
+
+test.each([
+  ["claude-code", { agent_id: "a1", tool_name: "TodoWrite", tool_input: { todos: [{ content: "Look", status: "pending" }] } }],
+  ["copilot", { parent_agent_id: "s0", tool_name: "manage_todo_list", tool_input: { todoList: [{ title: "Look", status: "pending" }] } }],
+])("%s: a subagent's to-do list is not its parent's", (host, { agent_id, parent_agent_id, ...call }: Record<string, unknown>) => {
+  const typesOf = (more) => eventsOf(hookOf(host, { hook_event_name: "PostToolUse", ...call, ...more })).map(({ type }) => type);
+  expect([typesOf({}), typesOf({ agent_id, parent_agent_id })]).toEqual([["todo"], []]);
+});
+
+test.each([
+  [["powershell", "-NoProfile", "-Command", "npm test"], "npm test"],
+  [["python", "-c", "print(1)"], "python -c 'print(1)'"],
+])("the words %j are the command %j", (command, expected) =>
+  expect(eventsOf(hookOf("codex", { hook_event_name: "PostToolUse", tool_name: "shell", tool_input: { command } }))).toMatchObject([{ command: expected }]),
+);

@@ -2,8 +2,10 @@ import { appendFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
+import { hostNamed } from "../../src/agents/hosts/all";
+import { findSources } from "../../src/agents/import/find-sources";
 import { importHistory } from "../../src/agents/import/import-history";
-import { workspace } from "../support/workspace";
+import { repository, workspace } from "../support/workspace";
 import { assistant, chat, chatLog, claude, claudeStory, codex, copilotLog, POOL_ERROR, PROMPT, REPLY, START, tool, user } from "./import-samples";
 
 const STORY = ["User message", "Command failed", "File edited", "Command passed", "Assistant message"];
@@ -50,6 +52,15 @@ describe("each host's history", () => {
     const { project, run } = setUp();
     expect(run(host)).toMatchObject({ status: 1, stderr: expect.stringContaining(place) });
     expect(project.list()).toEqual([]);
+  });
+
+  test("leaves out another worktree of a bare repository, which has a memory of its own", async () => {
+    const [source, home] = [repository(), workspace()];
+    home.git("clone", "--bare", source.root, "shop.git");
+    for (const name of ["a", "b"]) home.git("-C", "shop.git", "worktree", "add", home.file(name));
+    home.write({ "b.jsonl": claude(home.file("b")) });
+    const isOursIn = async (name) => (await findSources({ host: hostNamed("claude-code"), workspace: home.file(name), paths: [home.file("b.jsonl")] })).sources[0].isOurs;
+    expect([await isOursIn("a"), await isOursIn("b")]).toEqual([false, true]);
   });
 
   test("includes subfolders and linked worktrees, and a subagent's work but not its orders", () => {

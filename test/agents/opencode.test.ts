@@ -80,9 +80,9 @@ test("without the program, an import says what it needs", async () => {
   await expect(load()).rejects.toThrow(/needs `opencode` on PATH.*opencode export ID/);
 });
 
-test("of a subagent, only the work is kept", () => {
-  const types = capturedLines(HOOKS).flatMap((payload) => hookEvents("opencode", { ...payload, agent_id: "ses_child" }).map(({ type }) => type));
-  expect(new Set(types)).toEqual(new Set(["exec", "edit_file"]));
+test("of a subagent, only the work and the person's answers are kept", () => {
+  const types = capturedLines(HOOKS).flatMap((payload) => hookEvents("opencode", { ...payload, agent_id: "ses_child" }).map(({ type, text }) => text?.slice(0, 5) ?? type));
+  expect(new Set(types)).toEqual(new Set(["exec", "edit_file", "Asked"]));
 });
 
 test("a patch is an edit", () => {

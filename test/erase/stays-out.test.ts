@@ -104,3 +104,9 @@ describe("erased text", () => {
     expect(text("raw").match(/make \w+/g)).toEqual(["make older"]);
   });
 });
+
+test("a text is erased in every letter case in which it is kept out", async () => {
+  const { memory, text } = await recording([say("user", "Meet in İstanbul"), pass("make")]);
+  await memory.erase({ matching: "istanbul", confirmed: true });
+  expect(text("raw")).toMatch(/^(?![^]*stanbul)[^]*make/);
+});

@@ -166,6 +166,13 @@ describe("a later correction", () => {
     expect((await place.memory.lessons()).find(({ id }) => id === place.rule.id)).toMatchObject({ text: "Amounts go in integer cents, *always*.", disputedBy: expect.any(String), sources: [{}] });
   });
 
+  test("by an agent retires no rule of the person's, and is not counted as doing so", async () => {
+    const { memory, answer, listed, rule } = await learnt();
+    await memory.observe(ended(3, "b", [say("user", "tidy the library"), say("assistant", "Amounts are Decimal objects now, not integer cents.")]));
+    expect(await answer({ add: [{ ...REVERSAL, kind: "gotchas", cites: [2], replaces: [rule.id] }] })).toMatchObject({ added: 1, retired: 0 });
+    expect(await listed("retired")).toEqual([]);
+  });
+
   test("is not overturned by an older session", async () => {
     const { memory, answer, listed } = await learning(LATER);
     await answer({ add: [REVERSAL] });
@@ -345,4 +352,10 @@ test("learning is not offered for records that git tracks, which no model is giv
   expect(await learningHint(memory)).toContain("memory_learn");
   git("add", "-f", "memory/raw");
   expect(await learningHint(memory)).toBeUndefined();
+});
+
+test("a task's title may hold a colon", async () => {
+  const { memory, answer, read } = await learning();
+  await answer({ sessions: [{ tasks: [{ task: "db: migrate the orders table", outcome: "passed with the single flag", cites: [4] }] }] });
+  expect(read((await memory.sessions()).sessions[0].digest)).toContain("Wanted: db: migrate the orders table (");
 });

@@ -31,7 +31,7 @@ export function guarded(line: string, platform: NodeJS.Platform): string {
   return platform === "win32" ? line + WINDOWS_GUARD : POSIX_GUARD + line;
 }
 
-/** Whichever machine or configuration folder it was written for. */
+/** Whichever machine, configuration folder or release it was written for, so it does not ask where the launcher is today. */
 export function isHookLine(line: string): boolean {
   return /[\\/]bin[\\/]{1,2}workspace-memory(\.cmd)?'? hook [a-z-]+/.test(line);
 }

@@ -4,7 +4,7 @@ import { nativePath } from "../../platform/windows-paths";
 import { fieldsOf, listAt, numberAt, textAt, textOf, type JsonObject } from "../fields";
 import { hostNamed } from "../hosts/all";
 import type { AgentHost, HookEvent } from "../hosts/host";
-import { messageEvents } from "../messages";
+import { messageEvents, ofSubagent } from "../messages";
 import type { ToolCall } from "../tool-calls/tool-call";
 import { toolEvents } from "../tool-calls/tool-events";
 import { missedEvents } from "./catch-up";
@@ -49,7 +49,8 @@ export function eventsOf(hook: HookEvent): MemoryEvent[] {
   const { host, session, payload, moment } = hook;
   // What is about to happen may yet be refused.
   if (moment === "before" || moment === "subagent" || moment === "compaction") return [];
-  const events = host.ownEvents?.(hook) ?? usualEvents(hook);
+  const told = host.ownEvents?.(hook) ?? usualEvents(hook);
+  const events = hook.subagent || host.parentSession?.(payload) ? ofSubagent(told, { isCall: moment === "tool" }) : told;
   return [...missedEvents(hook), ...events.map((event) => ({ ...event, agent: host.name, session, model: textAt(payload, "model") }))];
 }
 

@@ -14,7 +14,7 @@ const MOST_OUTPUT = 64 * 1024;
 export function isMachines(text: string, fields: JsonObject): boolean {
   const origin = textAt(fieldsOf(fields.origin), "kind");
   const source = origin ?? textAt(fields, "source");
-  const isMarked = fields.isMeta === true || fields.promptSource === "system" || "agent_id" in fields;
+  const isMarked = fields.isMeta === true || fields.promptSource === "system";
   return isMarked || !PERSON.test(source ?? "user") || NOT_TYPED.test(text) || (origin === undefined && ENVELOPE.test(text));
 }
 

@@ -1,9 +1,10 @@
 import { posix } from "node:path";
 import type { MemoryEvent } from "../../api/events";
-import { fieldsOf, listAt, textAt, textOf, type JsonObject } from "../fields";
+import { fieldsOf, listAt, textAt, textOf } from "../fields";
 import { answerText, messageEvents } from "../messages";
 import { editEvents } from "../tool-calls/edit-events";
-import type { HostTools, ToolCall } from "../tool-calls/tool-call";
+import { todoEvents } from "../tool-calls/todo-events";
+import { matcherOf, type HostTools, type ToolCall } from "../tool-calls/tool-call";
 import { latestLines } from "./transcript";
 
 const REFUSAL =
@@ -35,16 +36,15 @@ export const claudeTools: HostTools = {
 };
 
 const OWN_TOOLS = new Map<string, (call: ToolCall) => MemoryEvent[]>([
-  ["AskUserQuestion", answerEvents],
   ["NotebookEdit", notebookEvents],
-  ["TodoWrite", ({ input }) => [{ type: "todo", ...todoList(listAt(fieldsOf(input), "todos").map(fieldsOf)) }]],
+  ["TodoWrite", ({ input }) => todoEvents(listAt(fieldsOf(input), "todos"), "content")],
+  ["AskUserQuestion", answerEvents],
 ]);
 
-export function todoList(items: JsonObject[]): { open: string[]; done: string[] } {
-  const texts = (isDone: boolean): string[] =>
-    items.filter(({ status }) => (status === "completed") === isDone).flatMap((item) => textAt(item, "content", "subject") ?? []);
-  return { open: texts(false), done: texts(true) };
-}
+/** Reading and searching are most of an agent's steps, and leave nothing to record. */
+export const RECORDED_TOOLS = matcherOf(claudeTools.shell, claudeTools.edit, ...OWN_TOOLS.keys(), claudeTools.lookUp);
+/** A read is met before it happens, since the event after it carries the whole file or picture. */
+export const ANNOUNCED_TOOLS = matcherOf(claudeTools.shell, claudeTools.read);
 
 /** Only the result counts, since the model writes the input. */
 function answerEvents({ result, output }: ToolCall): MemoryEvent[] {

@@ -1,7 +1,7 @@
 import { fieldsOf, listAt, numberAt, textAt, textOf, type JsonObject } from "../fields";
 import { messageEvents } from "../messages";
+import { todoList } from "../tool-calls/todo-events";
 import { backgroundResults, isMachines, promptText, summaryText } from "./claude-code-prompts";
-import { todoList } from "./claude-code-tools";
 import type { LineReader, TranscriptStep } from "./transcript";
 
 const BOOKKEEPING =
@@ -73,7 +73,7 @@ class Tasks {
     const id = input.taskId ?? fieldsOf(step.result?.task).id ?? /#(\w+)/.exec(step.output)?.[1];
     if (input.status === "deleted") this.items.delete(id);
     else this.items.set(id, { ...this.items.get(id), ...input });
-    return [{ kind: "todo", id: step.id, ...todoList([...this.items.values()]) }];
+    return [{ kind: "todo", id: step.id, ...todoList([...this.items.values()], "subject") }];
   }
 }
 

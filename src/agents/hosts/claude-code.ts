@@ -3,16 +3,12 @@ import type { MemoryEvent } from "../../api/events";
 import { textAt, type JsonObject } from "../fields";
 import { messageEvents, summaryEvents } from "../messages";
 import { isMachines, promptText, summaryText } from "./claude-code-prompts";
-import { claudeTools, startingFolder } from "./claude-code-tools";
+import { ANNOUNCED_TOOLS, claudeTools, RECORDED_TOOLS, startingFolder } from "./claude-code-tools";
 import { claudeReader } from "./claude-code-transcript";
 import { TIMEOUT_S, USUAL_EVENTS, usualLossOfContext, usualReply, type AgentHost, type HookEvent } from "./host";
 import { filesIn, foldersIn, latestLines, type Transcript, type TranscriptSearch } from "./transcript";
 import { hostFolder } from "./user-level";
 
-/** Reading and searching are most of an agent's steps, and leave nothing to record. */
-const RECORDED_TOOLS = "^(Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit|TodoWrite|AskUserQuestion|WebFetch|WebSearch|mcp__.*)$";
-/** A read is met before it happens, since the event after it carries the whole file or picture. */
-const ANNOUNCED_TOOLS = "^(Bash|PowerShell|Read)$";
 const FORMER_MATCHERS = ["^(Bash|PowerShell|Edit|MultiEdit|Write|WebFetch|WebSearch|mcp__.*)$"];
 const HISTORY_FILES = /\.jsonl(\.gz)?$|\/memory\/[^/]+\.md$/i;
 /** Claude Code cuts a longer folder name here, and adds a hash. */
@@ -89,7 +85,7 @@ async function findTranscripts({ checkouts, examine }: TranscriptSearch): Promis
 }
 
 function ownEvents({ name, moment, payload }: HookEvent): MemoryEvent[] | undefined {
-  if (name === "PostCompact") return "agent_id" in payload ? [] : summaryEvents(summaryText(textAt(payload, "compact_summary") ?? ""));
+  if (name === "PostCompact") return summaryEvents(summaryText(textAt(payload, "compact_summary") ?? ""));
   const text = textAt(payload, "prompt") ?? "";
   return moment === "prompt" ? messageEvents(isMachines(text, payload) ? "system" : "user", promptText(text)) : undefined;
 }

@@ -65,7 +65,7 @@ export class CodexCalls {
     const durationMs = Math.round((numberAt(duration, "secs") ?? 0) * 1000 + (numberAt(duration, "nanos") ?? 0) / 1e6) || undefined;
     const output = textAt(item, "aggregated_output", "stdout") ?? "";
     return [
-      { kind: "call", id, name: "shell", input: { command: lineOf(item), workdir: folderOf(item) } },
+      { kind: "call", id, name: "shell", input: { command: item.command, workdir: folderOf(item) } },
       { kind: "result", id, output: "", result: { output, exit_code: item.exit_code }, durationMs },
     ];
   }
@@ -149,14 +149,6 @@ function commandResults(text: string): JsonObject[] {
 
 function processOf(holder: unknown): string {
   return JSON.stringify(fieldsOf(holder).session_id ?? 0);
-}
-
-/** What the shell was given, as a hook is told it. */
-function lineOf(item: JsonObject): unknown {
-  const words = listAt(item, "command");
-  return /(sh|powershell|cmd)(\.exe)?$/i.test(String(words[0])) && /^(-l?c|-command|\/c)$/i.test(String(words.at(-2)))
-    ? words.at(-1)
-    : item.command;
 }
 
 export function folderOf(item: JsonObject): string | undefined {

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { parse } from "smol-toml";
 import { fieldsOf, numberAt, textAt } from "../fields";
+import { codexFolder } from "./codex-transcript";
 import { SYSTEM_PROMPT, type HeadlessHost } from "./headless";
 
 /** No flag takes all tools away. As settings, unlike with `--disable`, a name that this version lacks is no error. */
@@ -64,7 +64,7 @@ export const codexHeadless: HeadlessHost = {
 
 /** The person's configuration stays in force, since it says which service gets the text. So its servers are turned off by name. */
 function serverNames(): string[] {
-  const file = join(process.env.CODEX_HOME || join(homedir(), ".codex"), "config.toml");
+  const file = join(codexFolder(), "config.toml");
   try {
     return existsSync(file) ? Object.keys(fieldsOf(parse(readFileSync(file, "utf8")).mcp_servers)) : [];
   } catch {

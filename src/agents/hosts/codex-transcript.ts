@@ -1,9 +1,9 @@
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { fieldsOf, listAt, numberAt, textAt, textOf, type JsonObject } from "../fields";
 import { answerText, type Speaker } from "../messages";
 import { CodexCalls, IN_SCRIPT } from "./codex-calls";
 import { JSON_LINES, type LineReader, type TranscriptFormat, type TranscriptLine, type TranscriptStep } from "./transcript";
+import { hostFolder } from "./user-level";
 
 /** The host takes this out of a reply before showing it. */
 const CITATION = /\s*<oai-mem-citation>[^]*?<\/oai-mem-citation>/g;
@@ -17,9 +17,13 @@ const SUMMARY_PREFACE = /^Another language model started to solve this problem.*
 
 export const codexTranscripts: TranscriptFormat = {
   pattern: JSON_LINES,
-  folders: () => ["sessions", "archived_sessions"].map((name) => join(process.env.CODEX_HOME || join(homedir(), ".codex"), name)),
+  folders: () => ["sessions", "archived_sessions"].map((name) => join(codexFolder(), name)),
   lineReader: codexReader,
 };
+
+export function codexFolder(): string {
+  return hostFolder("CODEX_HOME", ".codex");
+}
 
 function codexReader(): LineReader {
   const calls = new CodexCalls();

@@ -1,14 +1,14 @@
 import { join } from "node:path";
 import type { MemoryEvent } from "../../api/events";
-import { fieldsOf, listAt, numberAt, textAt, type JsonObject } from "../fields";
-import { answerText, messageEvents, summaryEvents } from "../messages";
+import { fieldsOf, listAt, numberAt, textAt, textOf, type JsonObject } from "../fields";
+import { answerText, idAfterRewind, messageEvents, summaryEvents } from "../messages";
+import { todoEvents } from "../tool-calls/todo-events";
 import { inFolder, type ToolCall } from "../tool-calls/tool-call";
 import { folderOf } from "./codex-calls";
 import { callsIn } from "./codex-script";
-import { codexTranscripts, promptStep, summaryIn, typedIn } from "./codex-transcript";
+import { codexFolder, codexTranscripts, promptStep, summaryIn, typedIn } from "./codex-transcript";
 import { TIMEOUT_S, USUAL_EVENTS, usualLossOfContext, usualReply, type AgentHost, type HookEvent } from "./host";
 import { latestLines, LONG_TAIL_BYTES } from "./transcript";
-import { hostFolder } from "./user-level";
 
 interface Turn {
   /** Before its prompt's hook ran, which is before the prompt's own `time`. */
@@ -40,8 +40,8 @@ export const codex: AgentHost = {
   },
   serverFiles: [{ path: ".codex/config.toml", tomlDefaults: SERVER_DEFAULTS }],
   userFiles: () => ({
-    hooks: join(hostFolder("CODEX_HOME", ".codex"), "hooks.json"),
-    servers: [{ path: join(hostFolder("CODEX_HOME", ".codex"), "config.toml"), tomlDefaults: SERVER_DEFAULTS }],
+    hooks: join(codexFolder(), "hooks.json"),
+    servers: [{ path: join(codexFolder(), "config.toml"), tomlDefaults: SERVER_DEFAULTS }],
     nextSteps: "Start Codex, and approve the new hooks with /hooks.",
   }),
   tools: {
@@ -72,8 +72,6 @@ export const codex: AgentHost = {
 };
 
 function ownEvents({ moment, payload, transcript }: HookEvent): MemoryEvent[] | undefined {
-  // Of a subagent, only the work is kept.
-  if (payload.agent_id) return moment === "tool" && payload.tool_name !== "update_plan" ? undefined : [];
   if (moment === "start" && payload.source === "compact")
     return summaryEvents(summaryIn(latestLines(transcript, '"compacted"', LONG_TAIL_BYTES).find(({ type }) => type === "compacted") ?? {}));
   if (moment !== "prompt") return undefined;
@@ -81,11 +79,10 @@ function ownEvents({ moment, payload, transcript }: HookEvent): MemoryEvent[] | 
   const said = messageEvents(speaker, text);
   const undone = turnsJustUndone(transcript);
   if (undone.length === 0) return said;
-  // Words that were taken back need a new id when they are said again, and an import gives them this one.
   const isRepeat = undone.some((turn) => turn.text.trim() === text.trim());
   return [
     { type: "rewind", since: undone[0].began },
-    ...said.map((each) => (isRepeat ? { ...each, id: `${each.id} after ${undone[0].time}` } : each)),
+    ...said.map((each) => (isRepeat ? { ...each, id: idAfterRewind(each.id, undone[0].time) } : each)),
   ];
 }
 
@@ -94,15 +91,18 @@ function turnsJustUndone(transcript: string | undefined): Turn[] {
   if (latestLines(transcript, '"thread_rolled_back"').length === 0) return [];
   const [turns, undone]: Turn[][] = [[], []];
   let began: string | undefined;
-  for (const line of latestLines(transcript, '"event_msg"', LONG_TAIL_BYTES).reverse()) {
+  let asked: Omit<Turn, "began"> | undefined;
+  for (const line of latestLines(transcript, '"payload"', LONG_TAIL_BYTES).reverse()) {
     const [event, time] = [fieldsOf(line.payload), textAt(line, "timestamp") ?? ""];
     const text = typedIn(event);
-    if (event.type === "task_started") began = time;
+    if (event.type === "task_started") [began, asked] = [time, undefined];
+    // A prompt has two lines, and an import goes by the first.
+    if (event.role === "user") asked = { time, text: textOf(event.content) };
     if (event.type === "thread_rolled_back")
       undone.unshift(...turns.splice(Math.max(0, turns.length - (numberAt(event, "num_turns") ?? 0))));
     if (text === undefined) continue;
-    turns.push({ began: began ?? time, time, text });
-    [undone.length, began] = [0, undefined];
+    turns.push({ began: began ?? time, time: asked?.text.includes(text) ? asked.time : time, text });
+    [undone.length, began, asked] = [0, undefined, undefined];
   }
   return undone;
 }
@@ -128,10 +128,7 @@ function commandFolder({ payload, transcript, folders }: HookEvent): string | un
 
 function planEvents({ input }: ToolCall): MemoryEvent[] | undefined {
   const { plan } = fieldsOf(input);
-  if (!Array.isArray(plan)) return undefined;
-  const steps = (isDone: boolean): string[] =>
-    plan.map(fieldsOf).flatMap((each) => ((each.status === "completed") === isDone && textAt(each, "step")) || []);
-  return [{ type: "todo", open: steps(false), done: steps(true) }];
+  return Array.isArray(plan) ? todoEvents(plan, "step") : undefined;
 }
 
 function answerEvents({ input, output }: ToolCall): MemoryEvent[] {

@@ -1,9 +1,9 @@
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { fieldsOf, listAt, textAt, type JsonObject } from "../fields";
 import type { Speaker } from "../messages";
 import { TodoTable } from "./copilot-todos";
 import type { LineReader, TranscriptStep } from "./transcript";
+import { hostFolder } from "./user-level";
 
 const KNOWN = /^((session|assistant|user|tool|subagent|hook|system|skill|permission)\.\w+|abort)$/;
 const STARTED =
@@ -12,8 +12,12 @@ const REFUSAL = /^The user rejected this tool call\. User feedback: ([^]+)/;
 export const READS_SHELL = /^(read|write)_(bash|powershell)$/;
 export const EXITED = /(?:^|\n)(?:Command exited with code (-?\d+)\.?|<(?:exited|shellId: \S+ completed) with exit code (-?\d+)>)$/;
 
+export function copilotFolder(): string {
+  return hostFolder("COPILOT_HOME", ".copilot");
+}
+
 export function copilotSessions(): string {
-  return join(process.env.COPILOT_HOME || join(homedir(), ".copilot"), "session-state");
+  return join(copilotFolder(), "session-state");
 }
 
 /** The event log of Copilot's command line, which Copilot in VS Code also writes. Hooks are not told the ids of its calls. */

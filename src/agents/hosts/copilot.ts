@@ -2,13 +2,13 @@ import { join } from "node:path";
 import type { MemoryEvent } from "../../api/events";
 import { fieldsOf, listAt, textAt, type JsonObject } from "../fields";
 import { answerText, messageEvents, summaryEvents } from "../messages";
+import { todoEvents } from "../tool-calls/todo-events";
 import type { ToolCall } from "../tool-calls/tool-call";
-import { copilotSessions, EXITED, outputOf, READS_SHELL, speakerOf, startedShell } from "./copilot-log";
+import { copilotFolder, copilotSessions, EXITED, outputOf, READS_SHELL, speakerOf, startedShell } from "./copilot-log";
 import { TodoTable } from "./copilot-todos";
 import { copilotTranscripts } from "./copilot-transcript";
 import { TIMEOUT_S, USUAL_EVENTS, usualLossOfContext, usualReply, type AgentHost, type HookEvent, type UsualFields } from "./host";
 import { latestLines, LONG_TAIL_BYTES } from "./transcript";
-import { hostFolder } from "./user-level";
 
 /** Enough for most turns, and little enough to read at the end of each. */
 const TURN_BYTES = 2 * 1024 * 1024;
@@ -41,8 +41,8 @@ export const copilot: AgentHost = {
   ],
   userFiles: () => ({
     // The editor reads this hooks file too, and has its tools from the extension.
-    hooks: join(hostFolder("COPILOT_HOME", ".copilot"), "hooks", "workspace-memory.json"),
-    servers: [{ path: join(hostFolder("COPILOT_HOME", ".copilot"), "mcp-config.json"), key: "mcpServers" }],
+    hooks: join(copilotFolder(), "hooks", "workspace-memory.json"),
+    servers: [{ path: join(copilotFolder(), "mcp-config.json"), key: "mcpServers" }],
     nextSteps: "Start a new Copilot chat or command-line session.",
   }),
   tools: {
@@ -132,8 +132,6 @@ function lastReplyIn(transcript: string | undefined): string | undefined {
 
 function ownEvents(hook: HookEvent): MemoryEvent[] | undefined {
   const { moment, payload, transcript } = hook;
-  // Of a subagent, only the work is kept.
-  if (payload.parent_agent_id) return moment === "tool" ? undefined : [];
   if (moment === "tool" && payload.tool_name === "sql") return todoTableEvents(hook);
   // The log may not have had the reply when the turn ended.
   if (moment === "end") return [...messageEvents("assistant", lastReplyIn(finishedLog(hook))), { type: "session_end" }];
@@ -209,10 +207,7 @@ function todoTableEvents(hook: HookEvent): MemoryEvent[] {
 /** VS Code's tool is given the whole list. */
 function todoListEvents({ name, input, failed }: ToolCall): MemoryEvent[] | undefined {
   const { todoList } = fieldsOf(input);
-  if (name !== "manage_todo_list" || failed || !Array.isArray(todoList)) return undefined;
-  const titles = (isDone: boolean): string[] =>
-    todoList.map(fieldsOf).flatMap((each) => ((each.status === "completed") === isDone && textAt(each, "title")) || []);
-  return [{ type: "todo", open: titles(false), done: titles(true) }];
+  return name === "manage_todo_list" && !failed && Array.isArray(todoList) ? todoEvents(todoList, "title") : undefined;
 }
 
 /** The command line asks one question, and VS Code several. */

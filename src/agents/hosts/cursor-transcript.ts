@@ -7,7 +7,6 @@ import type { TranscriptFile } from "../transcript-file";
 import { roughlyTimed } from "./rough-times";
 import { bareName, JSON_LINES, type LineReader, type TranscriptFormat, type TranscriptLine, type TranscriptStep } from "./transcript";
 
-const PARENT = /([^\\/]+)[\\/]subagents[\\/][^\\/]+$/;
 const TIME = /<timestamp>(?:\w+, )?([^<]{10,40}) \(UTC(?:([+-])(\d\d?)(?::(\d\d))?)?\)<\/timestamp>/;
 /** Cursor sends these in the person's name. */
 const NOT_TYPED = /^(?:Briefly inform the user about the task result|Perform any necessary follow-up actions)/;
@@ -22,10 +21,15 @@ export const cursorTranscripts: TranscriptFormat = {
     for await (const text of file.lines()) if (text) return lineReader()(fieldsOf(text)) && { kind: "chat" };
     return undefined;
   },
-  sessionOf: (path) => PARENT.exec(path)?.[1] ?? bareName(path),
+  sessionOf: (path) => parentOf(path) ?? bareName(path),
   lineReader,
   readChat,
 };
+
+/** A subagent has a conversation of its own, whose transcript is kept inside its parent's. */
+export function parentOf(transcript: string): string | undefined {
+  return /([^\\/]+)[\\/]subagents[\\/][^\\/]+$/.exec(transcript)?.[1];
+}
 
 /** What the person typed, without what Cursor put around it. */
 export function cursorPrompt(text: string): string {
@@ -37,7 +41,7 @@ export function cursorPrompt(text: string): string {
 async function readChat(file: TranscriptFile): Promise<{ lines: TranscriptLine[]; unreadable: number }> {
   const [read, all] = [lineReader(bareName(file.path)), [] as (TranscriptLine | undefined)[]];
   for await (const text of file.lines()) all.push(read(fieldsOf(text)));
-  const lines = all.flatMap((line) => (line ? { ...line, isSubagent: PARENT.test(file.path) } : []));
+  const lines = all.flatMap((line) => (line ? { ...line, isSubagent: parentOf(file.path) !== undefined } : []));
   return { lines: roughlyTimed(lines, statSync(file.path).mtimeMs), unreadable: all.length - lines.length };
 }
 
@@ -76,6 +80,10 @@ function timeIn(text: string): number | undefined {
   return (local && Date.parse(`${local} GMT${sign}${hours.padStart(2, "0")}${minutes}`)) || undefined;
 }
 
+export function cursorFolder(): string {
+  return join(homedir(), ".cursor");
+}
+
 function projectsFolder(): string {
-  return join(homedir(), ".cursor", "projects");
+  return join(cursorFolder(), "projects");
 }

@@ -1,9 +1,8 @@
-import { homedir } from "node:os";
 import { join } from "node:path";
-import { fieldsOf, listAt, numberAt, textAt, textOf, type JsonObject } from "../fields";
+import { fieldsOf, listAt, numberAt, textAt, type JsonObject } from "../fields";
 import { messageEvents } from "../messages";
 import { toolEvents } from "../tool-calls/tool-events";
-import { cursorTranscripts } from "./cursor-transcript";
+import { cursorFolder, cursorPrompt, cursorTranscripts, parentOf } from "./cursor-transcript";
 import { TIMEOUT_S, type AgentHost, type UsualFields } from "./host";
 
 const EVENTS = [
@@ -55,8 +54,8 @@ export const cursor: AgentHost = {
   },
   serverFiles: [{ path: ".cursor/mcp.json", key: "mcpServers", isEditor: true }],
   userFiles: () => ({
-    hooks: join(homedir(), ".cursor", "hooks.json"),
-    servers: [{ path: join(homedir(), ".cursor", "mcp.json"), key: "mcpServers", isEditor: true }],
+    hooks: join(cursorFolder(), "hooks.json"),
+    servers: [{ path: join(cursorFolder(), "mcp.json"), key: "mcpServers", isEditor: true }],
     nextSteps: "Turn on workspace-memory in Cursor's MCP settings, then start a new chat.",
   }),
   tools,
@@ -73,14 +72,12 @@ export const cursor: AgentHost = {
   completeCall: (call, { payload }) =>
     call.failed ? { ...call, failsOnExit: true, interrupted: call.interrupted || payload.failure_type === "timeout" } : call,
   ownEvents({ name, moment, payload, folders, fingerprint }) {
-    if (parentSession(payload) && moment !== "tool" && !/^after(FileEdit|ShellExecution)$/.test(name)) return [];
-    const call = { id: fingerprint, input: payload, output: "", result: {}, failed: false, cwd: folders[0] };
+    if (moment === "prompt") return messageEvents("user", cursorPrompt(textAt(payload, "prompt") ?? ""));
     if (name === "afterAgentResponse") return messageEvents("assistant", textAt(payload, "text"));
-    if (name === "afterFileEdit") return toolEvents({ ...call, name: "Edit" }, tools);
-    if (name !== "afterShellExecution") return undefined;
-    return toolEvents({ ...call, name: "Shell", output: textOf(payload.output), durationMs: numberAt(payload, "duration_ms") }, tools);
+    if (name !== "afterFileEdit") return undefined;
+    return toolEvents({ name: "Edit", id: fingerprint, input: payload, output: "", result: {}, failed: false, cwd: folders[0] }, tools);
   },
-  duplicateEvents: ["afterShellExecution", "afterFileEdit"],
+  duplicateEvents: ["afterFileEdit"],
   reply({ moment }, context, notice) {
     const text = [notice && `${PASS_ON} ${notice}`, context].filter(Boolean).join("\n\n");
     const reply = { ...(moment === "prompt" && { continue: true }), ...(text && { additional_context: text }) };
@@ -107,8 +104,7 @@ function usualFields(payload: JsonObject): UsualFields {
   };
 }
 
-/** A subagent has a conversation of its own, whose transcript is kept inside its parent's. */
 function parentSession(payload: JsonObject): string | undefined {
   if ("subagent_id" in payload) return textAt(payload, "parent_conversation_id") || undefined;
-  return /[\\/]([^\\/]+)[\\/]subagents[\\/][^\\/]+$/.exec(textAt(payload, "transcript_path") ?? "")?.[1];
+  return parentOf(textAt(payload, "transcript_path") ?? "");
 }

@@ -1,7 +1,7 @@
 import type { MemoryEvent } from "../../api/events";
 import { fieldsOf, listAt, textAt } from "../fields";
 import { answerText, messageEvents, withoutHookContext } from "../messages";
-import { inFolder, type HostTools, type ToolCall } from "../tool-calls/tool-call";
+import { inFolder, matcherOf, type HostTools, type ToolCall } from "../tool-calls/tool-call";
 import { todoEvents } from "../tool-calls/todo-events";
 
 const WRAPPER = /^<untrusted_context\b[^>]*>\n|\n<\/untrusted_context>$/g;
@@ -12,15 +12,19 @@ export const geminiTools: HostTools = {
   shell: /^run_shell_command$/,
   edit: /^(replace|write_file)$/,
   read: /^read_file$/,
-  lookUp: /^(web_fetch|google_web_search)$|^mcp_/,
+  lookUp: /^(web_fetch|google_web_search|mcp_.*)$/,
   quiet: /^(glob|\w+_search|search_file_content|(read|list|get|tracker)_\w+|\w+_(agent|skill|plan_mode|topic|task|memory))$/,
   neverRan: /^(\[Operation Cancelled\]|Tool execution (blocked|denied|for))/,
   interpret,
-  ownEvents(call) {
-    if (call.name === "write_todos") return call.failed ? [] : todoEvents(listAt(fieldsOf(call.input), "todos"), "description");
-    return call.name === "ask_user" ? answerEvents(call) : undefined;
-  },
+  ownEvents: (call) => OWN_TOOLS.get(call.name)?.(call),
 };
+
+const OWN_TOOLS = new Map<string, (call: ToolCall) => MemoryEvent[]>([
+  ["write_todos", ({ failed, input }) => (failed ? [] : todoEvents(listAt(fieldsOf(input), "todos"), "description"))],
+  ["ask_user", answerEvents],
+]);
+
+export const HOOKED_TOOLS = matcherOf(geminiTools.shell, geminiTools.edit, geminiTools.read, ...OWN_TOOLS.keys(), geminiTools.lookUp);
 
 function interpret(call: ToolCall): ToolCall {
   const cwd = inFolder(call.cwd, textAt(fieldsOf(call.input), "dir_path", "directory") ?? ".");

@@ -2,13 +2,14 @@ import { hash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { fieldsOf, listAt, textAt, textOf, type JsonObject } from "../fields";
+import { HOOK_CONTEXT } from "../messages";
 import { filesIn, foldersIn, type LineReader, type Transcript, type TranscriptFormat, type TranscriptStep } from "./transcript";
 import { hostFolder } from "./user-level";
 
 export const SUMMARY_TAG = "<state_snapshot>";
 /** A subagent's file is in a folder that is named after its parent's session. */
 const CHATS = /\/(session-[^/]+\.jsonl?|chats\/[^/]+\/[^/]+\.jsonl)(\.gz)?$/i;
-const ADDED_TO_PROMPT = /<hook_context>[^]*?<\/hook_context>|--- Content from referenced files ---[^]*/g;
+const ADDED_TO_PROMPT = new RegExp(`${HOOK_CONTEXT.open}[^]*?${HOOK_CONTEXT.close}|--- Content from referenced files ---[^]*`, "g");
 
 export const geminiTranscripts: TranscriptFormat = {
   pattern: CHATS,
@@ -36,8 +37,12 @@ export const geminiTranscripts: TranscriptFormat = {
   },
 };
 
+export function geminiHome(): string {
+  return hostFolder("GEMINI_CLI_HOME", ".");
+}
+
 function projectsFolder(): string {
-  return join(hostFolder("GEMINI_CLI_HOME", "."), ".gemini", "tmp");
+  return join(geminiHome(), ".gemini", "tmp");
 }
 
 /** Older versions named a project's folder by the hash of its path. */

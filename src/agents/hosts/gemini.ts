@@ -1,12 +1,11 @@
 import { join } from "node:path";
 import type { MemoryEvent } from "../../api/events";
 import { fieldsOf, textAt, textOf, type JsonObject } from "../fields";
-import { messageEvents, summaryEvents } from "../messages";
-import { geminiTools } from "./gemini-tools";
-import { geminiTranscripts, promptIn, summaryIn, SUMMARY_TAG } from "./gemini-transcript";
+import { HOOK_CONTEXT, messageEvents, summaryEvents } from "../messages";
+import { geminiTools, HOOKED_TOOLS } from "./gemini-tools";
+import { geminiHome, geminiTranscripts, promptIn, SUMMARY_TAG, summaryIn } from "./gemini-transcript";
 import { TIMEOUT_S, usualLossOfContext, usualReply, type AgentHost, type HookEvent } from "./host";
 import { latestLines } from "./transcript";
-import { hostFolder } from "./user-level";
 
 const SETTINGS = ".gemini/settings.json";
 /** `PreCompress` is of no use: it comes before every request, whether or not a compaction follows. */
@@ -14,7 +13,7 @@ const EVENTS: Record<string, JsonObject> = {
   SessionStart: {},
   BeforeAgent: {},
   BeforeTool: { matcher: "^invoke_agent$" },
-  AfterTool: { matcher: "^(run_shell_command|replace|write_file|read_file|write_todos|ask_user|web_fetch|google_web_search|mcp_.*)$" },
+  AfterTool: { matcher: HOOKED_TOOLS },
   AfterAgent: {},
   SessionEnd: {},
 };
@@ -40,7 +39,7 @@ export const gemini: AgentHost = {
   },
   serverFiles: [{ path: SETTINGS, key: "mcpServers" }],
   userFiles() {
-    const path = join(hostFolder("GEMINI_CLI_HOME", "."), SETTINGS);
+    const path = join(geminiHome(), SETTINGS);
     return { hooks: path, servers: [{ path, key: "mcpServers" }], nextSteps: "Start a new Gemini CLI session." };
   },
   momentOf: (name, { tool_input }) =>
@@ -60,7 +59,7 @@ export const gemini: AgentHost = {
     if (hook.moment !== "subagent" || !context) return usualReply(hook, context, notice);
     // No hook runs as a subagent starts, but one may add to its orders.
     const input = fieldsOf(hook.payload.tool_input);
-    const prompt = `<hook_context>${context}</hook_context>\n\n${textAt(input, "prompt") ?? ""}`;
+    const prompt = `${HOOK_CONTEXT.open}${context}${HOOK_CONTEXT.close}\n\n${textAt(input, "prompt") ?? ""}`;
     return [{ hookSpecificOutput: { hookEventName: hook.name, tool_input: { ...input, prompt } } }];
   },
   transcripts: geminiTranscripts,

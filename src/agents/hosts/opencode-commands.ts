@@ -5,7 +5,6 @@ import { oneLine } from "../../platform/strings";
 import { repositoryRoot } from "../../workspace/worktree";
 import { fieldsOf, textAt } from "../fields";
 import { filesIn } from "./transcript";
-import { hostFolder } from "./user-level";
 
 /** What OpenCode fills in: the arguments, and a shell command's output. */
 const BLANK = /\$ARGUMENTS|\$\d+|!`[^`]+`/;
@@ -15,9 +14,9 @@ const LEAST_OWN_TEXT = 20;
 const LARGEST = 1024 * 1024;
 
 /** Without the plugin, a session holds a custom command's template as the person's message. Gives a test for one. */
-export function commandTemplates(directory = ""): (prompt: string) => boolean {
+export function commandTemplates(userFolder: string, directory = ""): (prompt: string) => boolean {
   const projects = isAbsolute(directory) ? upTo(repositoryRoot(directory) ?? directory, directory) : [];
-  const own = [join(hostFolder("XDG_CONFIG_HOME", ".config"), "opencode"), ...projects.map((folder) => join(folder, ".opencode"))];
+  const own = [userFolder, ...projects.map((folder) => join(folder, ".opencode"))];
   const templates = [...own.flatMap(inCommandFiles), ...[...own, ...projects].flatMap(inConfiguration)];
   const split = templates.map((template) => template.split(BLANK).map((piece) => oneLine(piece)));
   return (prompt) => split.some((pieces) => fits(oneLine(prompt), pieces));

@@ -1,5 +1,7 @@
+import { HOOK_CONTEXT } from "../messages";
+
 /** OpenCode's hooks are a module that it loads. This one passes them to the launcher in the usual form, and leaves it to say what they mean. */
-export function opencodePlugin(line: string, launcher: string, timeoutMs: number): string {
+export function opencodePlugin(line: string, launcher: string, timeoutMs: number, quietTools: RegExp): string {
   return String.raw`import { spawn } from "node:child_process";
 
 const HOOK = ${JSON.stringify(line)};
@@ -48,7 +50,7 @@ export const WorkspaceMemory = async ({ client, directory }) => {
     const printed = await run({ hook_event_name, session_id, agent_id: session_id === id ? undefined : id, cwd: directory, ...fields });
     const { systemMessage: message, hookSpecificOutput: output } = JSON.parse(printed || "{}");
     if (message) client.tui.showToast({ body: { message, variant: "warning", duration: 20000 } }).catch(() => {});
-    return output?.additionalContext ? "<hook_context>" + output.additionalContext + "</hook_context>" : "";
+    return output?.additionalContext ? "${HOOK_CONTEXT.open}" + output.additionalContext + "${HOOK_CONTEXT.close}" : "";
   }
 
   const messagesOf = async (id) => (await client.session.messages({ path: { id } })).data;
@@ -78,7 +80,7 @@ export const WorkspaceMemory = async ({ client, directory }) => {
       if (isMain) add(await ask("UserPromptSubmit", sessionID, { parts: parts.filter(({ type }) => type === "text"), undone: gone, model: model?.modelID }), "b");
     },
     async "tool.execute.after"({ tool, sessionID, callID, args }, result) {
-      if (/^(glob|grep|list|lsp|skill|task)$/.test(tool)) return;
+      if (tool !== "read" && ${String(quietTools)}.test(tool)) return;
       await pending;
       const told = tool === "read" ? {} : { tool_response: result.output ?? result.content, metadata: result.metadata };
       const text = await ask("PostToolUse", sessionID, { tool_name: tool, tool_use_id: callID, tool_input: args, ...told });

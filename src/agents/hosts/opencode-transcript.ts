@@ -18,6 +18,10 @@ export const opencodeTranscripts: TranscriptFormat = {
   readChat: async (file) => chatIn(await file.whole()),
 };
 
+export function opencodeFolder(): string {
+  return join(hostFolder("XDG_CONFIG_HOME", ".config"), "opencode");
+}
+
 function dataFolder(): string {
   return join(hostFolder("XDG_DATA_HOME", ".local/share"), "opencode");
 }
@@ -41,7 +45,7 @@ async function chatIn(exported: string): Promise<Chat> {
     cwd: textAt(info, "directory"),
     isSubagent: Boolean(info.parentID),
   };
-  const isTemplate = (await import("./opencode-commands")).commandTemplates(opening.cwd);
+  const isTemplate = (await import("./opencode-commands")).commandTemplates(opencodeFolder(), opening.cwd);
   return {
     lines: [opening, ...(undone < 0 ? messages : messages.slice(0, undone)).flatMap((message) => linesOf(message, isTemplate))],
     unreadable: 0,

@@ -1,13 +1,12 @@
 import { join } from "node:path";
 import type { MemoryEvent } from "../../api/events";
 import { fieldsOf, listAt, numberAt, textAt } from "../fields";
-import { answerText, messageEvents, summaryEvents, withoutHookContext } from "../messages";
+import { answerText, idAfterRewind, messageEvents, summaryEvents, withoutHookContext } from "../messages";
 import { todoEvents } from "../tool-calls/todo-events";
 import type { ToolCall } from "../tool-calls/tool-call";
 import { TIMEOUT_S, usualReply, type AgentHost, type HookEvent } from "./host";
 import { opencodePlugin } from "./opencode-plugin";
-import { opencodeTranscripts, typedIn } from "./opencode-transcript";
-import { hostFolder } from "./user-level";
+import { opencodeFolder, opencodeTranscripts, typedIn } from "./opencode-transcript";
 
 const PLUGIN = "plugins/workspace-memory.js";
 
@@ -18,12 +17,12 @@ export const opencode: AgentHost = {
   nextSteps: "Start OpenCode here again.",
   hooksFile: {
     path: `.opencode/${PLUGIN}`,
-    script: (line, launcher) => opencodePlugin(line, launcher, TIMEOUT_S * 1000),
+    script: (line, launcher) => opencodePlugin(line, launcher, TIMEOUT_S * 1000, opencode.tools.quiet),
   },
   // The plugin adds the server.
   serverFiles: [],
   userFiles: () => ({
-    hooks: join(hostFolder("XDG_CONFIG_HOME", ".config"), "opencode", PLUGIN),
+    hooks: join(opencodeFolder(), PLUGIN),
     servers: [],
     nextSteps: "Start OpenCode again.",
   }),
@@ -54,20 +53,17 @@ export const opencode: AgentHost = {
   transcripts: opencodeTranscripts,
 };
 
-function ownEvents({ name, moment, payload, subagent }: HookEvent): MemoryEvent[] | undefined {
-  // Of a subagent, only the work is kept.
-  if (subagent) return moment === "tool" && !/^(todowrite|question)$/.test(String(payload.tool_name)) ? undefined : [];
+function ownEvents({ name, moment, payload }: HookEvent): MemoryEvent[] | undefined {
   if (name === "Summary") return summaryEvents(textAt(payload, "last_assistant_message"));
   if (moment !== "prompt") return undefined;
   const [text, undone] = [typedIn(payload), listAt(payload, "undone").map(fieldsOf)];
   const began = numberAt(fieldsOf(fieldsOf(undone[0]?.info).time), "created");
   if (began === undefined) return messageEvents("user", text);
   const since = new Date(began).toISOString();
-  // Words that were taken back need a new id when they are said again.
   const isRepeat = undone.some((message) => typedIn(message) === text);
   return [
     { type: "rewind", since },
-    ...messageEvents("user", text).map((said) => (isRepeat ? { ...said, id: `${said.id} after ${since}` } : said)),
+    ...messageEvents("user", text).map((said) => (isRepeat ? { ...said, id: idAfterRewind(said.id, since) } : said)),
   ];
 }
 

@@ -1,7 +1,7 @@
 import type { MemoryEvent } from "../../api/events";
 import { DAY_MS } from "../../platform/local-time";
 import type { LineContext, ReadableHost, TranscriptLine, TranscriptStep } from "../hosts/transcript";
-import { messageEvents, summaryEvents } from "../messages";
+import { idAfterRewind, messageEvents, ofSubagent, summaryEvents } from "../messages";
 import { isUnderstood, toolEvents } from "../tool-calls/tool-events";
 
 type Step<Kind> = Extract<TranscriptStep, { kind: Kind }>;
@@ -23,7 +23,7 @@ export class EventBuilder {
   private readonly inBackground = new Map<string, OpenCall>();
   /** When each turn that still stands began, and the ids of what was said in it. */
   private readonly turns: { time: string; ids: string[] }[] = [];
-  /** Words that were taken back need a new id when they are said again. */
+  /** The ids that words which were taken back get when they are said again. */
   private readonly takenBack = new Map<string, string>();
   private reply: MemoryEvent[] = [];
   private ending: MemoryEvent[] = [];
@@ -118,7 +118,7 @@ export class EventBuilder {
     const began = step.isLate && started.time !== undefined ? { time: new Date(started.time).toISOString() } : {};
     const events = toolEvents(call, this.host.tools).map((event) => ({ ...stamp(event), ...began }));
     this.count(events.length > 0 || isUnderstood(call, this.host.tools));
-    return this.context.isSubagent ? events.filter(({ type }) => type !== "todo") : events;
+    return this.context.isSubagent ? ofSubagent(events, { isCall: true }) : events;
   }
 
   private count(isKnown: boolean): [] {
@@ -149,7 +149,7 @@ export class EventBuilder {
     const undone = this.turns.splice(Math.max(0, this.turns.length - count));
     if (undone.length === 0) return [];
     const since = undone[0].time;
-    for (const id of undone.flatMap(({ ids }) => ids)) this.takenBack.set(id, `${id} after ${since}`);
+    for (const id of undone.flatMap(({ ids }) => ids)) this.takenBack.set(id, idAfterRewind(id, since));
     this.reply = [];
     this.calls.clear();
     // It has no id, since doing it twice does no harm, and a later reading may have added to those turns.

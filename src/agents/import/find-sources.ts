@@ -1,8 +1,8 @@
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { basename, relative, resolve } from "node:path";
 import { parse } from "jsonc-parser";
 import { causeOf, MemoryError, type Warning } from "../../platform/errors";
-import { repositoryRoot } from "../../workspace/worktree";
+import { inAllCheckouts, inMainCheckout } from "../../workspace/worktree";
 import { fieldsOf } from "../fields";
 import { OWN_RUN_FOLDER } from "../headless/own-run";
 import { HOSTS } from "../hosts/all";
@@ -93,20 +93,10 @@ function nothingFound({ host, workspace, paths = [], storage }: SourceQuery, war
   return `No ${host.title} session was found for ${workspace}. Looked in ${host.transcripts.folders(storage).join(", ")}.${detail}`;
 }
 
-/** The workspace, and the same folder in each other checkout of its repository. Reads git's files, and never runs git. */
+/** The workspace, and the same folder in each other checkout that shares its memory. */
 function checkoutsOf(workspace: string): string[] {
   const real = realpathSync.native(workspace);
-  const root = repositoryRoot(real) ?? real;
-  const gitDir = follow(root, ".git") ?? join(root, ".git");
-  const common = follow(gitDir, "commondir") ?? gitDir;
-  const names = existsSync(join(common, "worktrees")) ? readdirSync(join(common, "worktrees")) : [];
-  const linked = names.flatMap((name) => {
-    const [own, link] = [join(common, "worktrees", name), follow(join(common, "worktrees", name), "gitdir")];
-    // A downloaded folder can name any place, so only one that points back is believed.
-    return link && follow(dirname(link), ".git") === own ? dirname(link) : [];
-  });
-  const all = [...(basename(common) === ".git" ? [dirname(common)] : []), ...linked];
-  return [...new Set([real, workspace, ...(all.includes(root) ? all.map((each) => join(each, relative(root, real))) : [])])];
+  return [...new Set([real, workspace, ...inAllCheckouts(inMainCheckout(real))])];
 }
 
 /** The nearest checkout that holds this folder, as the folder spells it. */
@@ -119,13 +109,4 @@ function checkoutHolding(folder: string, checkouts: string[]): string | undefine
   const real = existsSync(folder) ? realpathSync.native(folder) : folder;
   const linked = holds(real);
   return linked && resolve(folder, relative(real, linked));
-}
-
-function follow(folder: string, pointer: string): string | undefined {
-  try {
-    const target = readFileSync(join(folder, pointer), "utf8").replace(/^gitdir:/, "");
-    return realpathSync.native(resolve(folder, target.trim()));
-  } catch {
-    return undefined;
-  }
 }

@@ -1,3 +1,4 @@
+import type { DocumentKind } from "../../api/entry";
 import type { MemoryEvent, RecordingState } from "../../api/events";
 import type { Memory } from "../../api/memory";
 import { causeOf, MemoryError } from "../../platform/errors";
@@ -107,10 +108,11 @@ async function digest(memory: Memory, { warnings }: Imported): Promise<Imported[
   try {
     const digested = await memory.digest();
     warnings.push(...digested.warnings);
-    const paths = (await memory.files()).map(({ path }) => path);
-    const under = (folder: string): string[] => paths.filter((path) => path.includes(`/${folder}/`));
+    const files = await memory.files();
+    const countOf = (kind: DocumentKind): number => files.filter(({ document }) => document === kind).length;
+    const insights = files.filter(({ layer }) => layer === "insights").map(({ path }) => path);
     const { total: fixes } = await memory.fixes({ limit: 1 });
-    return { digests: under("digest/by_session").length, fixes, inbox: under("knowledge_base/inbox").length, insights: under("insights") };
+    return { digests: countOf("session_digest"), fixes, inbox: countOf("inbox"), insights };
   } catch (error) {
     if (error instanceof MemoryError && error.code === "disabled") return undefined;
     throw error;

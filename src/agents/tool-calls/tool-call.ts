@@ -67,3 +67,8 @@ function inOneStyle(folder: string, path: string): { style: typeof posix; from: 
   const from = nativePath(folder);
   return /^(?:[a-z]:|\\\\)/i.test(from) ? { style: win32, from, to: withDriveLetter(path) } : { style: posix, from, to: path };
 }
+
+/** The matcher of a hook for these tools, each a name or a pattern of the form `^(a|b)$`. */
+export function matcherOf(...tools: (string | RegExp | undefined)[]): string {
+  return `^(${tools.flatMap((tool) => (tool instanceof RegExp ? tool.source.replace(/^\^\(?|\)?\$$/g, "") : (tool ?? []))).join("|")})$`;
+}

@@ -61,7 +61,8 @@ function commandEvents(call: ToolCall, tools: HostTools): ExecEvent[] | undefine
 
 /** `["bash", "-lc", "npm test"]` is `npm test`. */
 function commandOf(words: string[]): string {
-  if (words.length === 3 && /^-(l?c|command)$/i.test(words[1])) return words[2];
+  if (/(sh|powershell|cmd)(\.exe)?$/i.test(words[0]) && /^(-l?c|-command|\/c)$/i.test(words[words.length - 2]))
+    return words[words.length - 1];
   return words.map((word) => (/^[\w./:=@%+,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
 }
 

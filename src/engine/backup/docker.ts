@@ -5,6 +5,7 @@ import { decodeText, splitLines } from "../../platform/decode-text";
 import { OWNER_FILE } from "../../platform/owner-only";
 import { ignoreRules } from "../../workspace/ignore-rules";
 import { LOCAL_FOLDERS } from "../../workspace/memory-folder";
+import { spareCopiesFolder } from "../../workspace/worktree";
 import { makeLocalFolder } from "../store/folders";
 import type { Layout } from "../store/layout";
 
@@ -15,7 +16,8 @@ const SAID = "docker-noted";
 export function dockerCaution(layout: Layout): string | undefined {
   if (layout.workspace !== layout.localRoot || existsSync(layout.localFile(SAID))) return undefined;
   const paths = [...LOCAL_FOLDERS.map((folder) => `${layout.folder}/${folder}`), layout.pathOf(layout.storageDir)];
-  if (existsSync(join(layout.workspace, ".git", "HEAD"))) paths.push(".git/workspace-memory");
+  const spare = existsSync(join(layout.workspace, ".git", "HEAD")) && spareCopiesFolder(layout.workspace);
+  if (spare) paths.push(layout.pathOf(spare));
   for (const name of readdirSync(layout.workspace).filter((each) => DOCKERFILE.test(each) && !each.endsWith("ignore"))) {
     const isCopied = matcherOf(copiedBy(textOf(layout, name) ?? ""));
     const isIgnored = matcherOf(splitLines(textOf(layout, `${name}.dockerignore`) ?? textOf(layout, ".dockerignore") ?? ""));

@@ -95,7 +95,7 @@ export class SpareCopyUpdater {
   /** A deleted note goes whole if it holds the text, or is a version of a file that was erased from. */
   private eraseDeletedNotes({ matching, confirmed }: EraseRequest, result: Erased): Erased {
     const { layout } = this.services;
-    const holds = matching === undefined ? undefined : matcherFor(splitLines(matching.trim().toLowerCase()).join("\n"));
+    const holds = matching === undefined ? undefined : matcherFor(matching);
     const pathOf = ({ name }: DeletedNote): string => `${layout.folder}/${name}`;
     const holding = SpareCopy.of(layout, inAllCheckouts(layout.localRoot)).flatMap(({ deleted }) => {
       const found = deleted

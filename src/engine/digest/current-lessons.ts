@@ -5,7 +5,7 @@ import { revised, type OutlinedAnalysis } from "../analysis/outline";
 import type { Point, Task } from "../analysis/point";
 import type { FixStore } from "../fixes/fix-store";
 import type { Catalog } from "../index/catalog";
-import type { TrackedLesson } from "../lessons/apply-answer";
+import { mayReplace, type TrackedLesson } from "../lessons/apply-answer";
 import type { LearntLesson, LessonStore, SessionAccount } from "../lessons/lesson-store";
 import { sureLessons } from "../lessons/sure-lessons";
 import { firstSentenceOf, linesOverlap } from "../records/citations";
@@ -15,7 +15,6 @@ import type { Layout } from "../store/layout";
 import { documentOf } from "../store/path-facts";
 import { ROOT_INSTRUCTIONS } from "../store/project-places";
 import { inline } from "../text/markdown";
-import { mayReplace } from "./documents/inbox";
 import type { Publisher } from "./documents/publisher";
 
 const MOST_LIVE = 100;
@@ -112,7 +111,9 @@ export function withLearnt(analysis: OutlinedAnalysis, { lessons, accounts }: Le
   });
   const isUnread = ({ sources: [{ startLine }] }: Point): boolean =>
     !accounts.some(({ after, upTo }) => startLine > after && startLine <= upTo);
-  const told = accounts.flatMap(({ tasks }) => tasks).map((task): Task => ({ ...task, title: task.text.split(": ")[0], byModel: true }));
+  const told = accounts
+    .flatMap(({ tasks }) => tasks)
+    .map((task): Task => ({ ...task, title: task.title ?? task.text.split(": ")[0], byModel: true }));
   const actions = [...accounts.flatMap(({ left }) => left), ...analysis.actions.filter(isUnread)];
   return revised(analysis, { findings: [...analysis.findings, ...points], actions }, () => ({
     tasks: [...told, ...analysis.tasks.filter(isUnread)].sort((one, other) => one.sources[0].startLine - other.sources[0].startLine),

@@ -2,7 +2,6 @@ import { existsSync, rmSync } from "node:fs";
 import type { Erased, EraseRequest, Source } from "../../api/archive";
 import { commitPath } from "../../api/commits";
 import type { Entry } from "../../api/entry";
-import { splitLines } from "../../platform/decode-text";
 import { MemoryError } from "../../platform/errors";
 import { groupBy } from "../../platform/grouping";
 import { oneLine } from "../../platform/strings";
@@ -18,7 +17,7 @@ import { SharedNotes } from "../status/shared-notes";
 import { assertChangeable } from "../store/assert-changeable";
 import type { Ledger } from "../store/ledger";
 import { documentOf } from "../store/path-facts";
-import { matchingLines } from "../text/escaped-match";
+import { matcherFor, matchingLines } from "../text/escaped-match";
 import {
   eraseDecisions,
   eraseEditedStatements,
@@ -84,14 +83,13 @@ async function selectionOf(
     throw new MemoryError("usage", "Say what to erase in one way: an id, a text to match, or a time to erase since.");
   if (matching !== undefined && Buffer.byteLength(matching.trim()) < SHORTEST_MATCH)
     throw new MemoryError("usage", `The text to match must have at least ${SHORTEST_MATCH} characters.`);
-  const text = matching === undefined ? undefined : splitLines(matching.trim().toLowerCase()).join("\n");
   const entry = id === undefined ? undefined : catalog.require(id).entry;
   if (entry) assertChangeable(entry);
   const start = since === undefined ? undefined : (await parseTime(since, now())).since;
   // "Before March" has no start, and would take everything.
   if (start === 0 && !since?.includes("1970")) throw new MemoryError("usage", `"${since}" has no start to erase since.`);
   // Records keep their times to the second.
-  return { entry, text, since: start && Math.floor(start / 1000) * 1000 };
+  return { entry, text: matching, since: start && Math.floor(start / 1000) * 1000 };
 }
 
 function plan(
@@ -129,7 +127,6 @@ async function commitsSaying({ text }: Selection, { layout, settings, catalog }:
   if (!text || known.size === 0) return [];
   // If git fails, the erasure must still go on.
   const commits = await commitsIn(layout.workspace, settings["git.maxCommits"]).catch(() => []);
-  return commits.flatMap(({ hash, message }) =>
-    known.has(commitPath(hash)) && message.toLowerCase().includes(text) ? commitPath(hash) : [],
-  );
+  const holds = matcherFor(text);
+  return commits.flatMap(({ hash, message }) => (known.has(commitPath(hash)) && holds(message) ? commitPath(hash) : []));
 }

@@ -1,10 +1,9 @@
-import { splitLines } from "../../platform/decode-text";
 import { parseRawRecord } from "../analysis/raw-record";
 import { WithheldText } from "../capture/withheld/withheld-text";
 import { textsOf, type RecordedEvent } from "../records/event-kinds";
 import type { Layout } from "../store/layout";
 import { pathFactsOf } from "../store/path-facts";
-import { escapedForms } from "../text/escaped-match";
+import { escapedForms, linesOfPhrase } from "../text/escaped-match";
 import type { LineSet } from "./line-set";
 import { fileLinesOf } from "./lines";
 
@@ -14,7 +13,7 @@ const SHORTEST_PART = 8;
 /** Sees to it that a matched text is not recorded again. Only under the capture lock. */
 export function keepOutText(layout: Layout, text: string): void {
   const withheld = new WithheldText(layout);
-  const lines = splitLines(text.trim());
+  const lines = linesOfPhrase(text);
   // A diff puts a mark before each line, so the whole would not be found there.
   const parts = lines.map((line) => line.trim()).filter((line) => line.length >= SHORTEST_PART);
   for (const phrase of [lines.join("\n"), ...parts].flatMap(escapedForms)) withheld.addPhrase(phrase);

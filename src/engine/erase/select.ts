@@ -18,7 +18,6 @@ import { fileLinesOf } from "./lines";
 
 export interface Selection {
   entry?: Entry;
-  /** In lower case. */
   text?: string;
   since?: number;
 }

@@ -39,6 +39,11 @@ const ALIKE = { anywhere: 0.8, forgotten: 0.6, sameLines: 0.45, instruction: 0.8
 const LEAST_SHARED_BY_ACCOUNTS = 0.15;
 const LEAST_SHARED_BY_ADDITIONS = 0.35;
 
+/** Otherwise it only disputes the old one, and a person settles that. */
+export function mayReplace(lesson: Pick<LearntLesson, "origin">, old: TrackedLesson): boolean {
+  return !old.isTheirs && (lesson.origin === "person" || old.origin !== "person");
+}
+
 /** Whether this has the form of an answer. It says nothing of its truth. */
 export function isAnswer(reply: unknown): reply is Item {
   const lists = ["add", "merge", "retire", "sessions"]
@@ -93,7 +98,7 @@ class AnswerChecker {
       replaces: reversed.map(({ id }) => id),
     });
     this.learnt.added++;
-    this.learnt.retired += reversed.filter(({ isTheirs }) => !isTheirs).length;
+    this.learnt.retired += reversed.filter((old) => mayReplace(origin, old)).length;
   }
 
   merge(item: Item): void {
@@ -178,21 +183,16 @@ class AnswerChecker {
 
   /** A statement goes with the record that it cites, wherever the model listed it. */
   account(sessions: Item[]): void {
-    const points = (key: string, textOf: (item: Item) => string): Point[] =>
-      sessions
-        .flatMap((session) => itemsIn(session[key]))
-        .flatMap((item) => {
-          const text = textOf(item);
-          const cited = withMissingSources(text, this.cited(item), this.passages);
-          return whyUngrounded(text, cited, LEAST_SHARED_BY_ACCOUNTS) ? [] : pointOf(text, cited);
-        });
-    const tasks = points("tasks", (item) =>
-      [item.task, item.outcome]
-        .map((part) => this.textOf(part).replace(/[.。]$/, ""))
-        .filter(Boolean)
-        .join(": "),
-    );
-    const left = points("left", (item) => this.textOf(item.text));
+    const itemsAt = (key: string): Item[] => sessions.flatMap((session) => itemsIn(session[key]));
+    const grounded = (text: string, item: Item): Point[] => {
+      const cited = withMissingSources(text, this.cited(item), this.passages);
+      return whyUngrounded(text, cited, LEAST_SHARED_BY_ACCOUNTS) ? [] : [pointOf(text, cited)];
+    };
+    const tasks = itemsAt("tasks").flatMap((item) => {
+      const parts = [item.task, item.outcome].map((part) => this.textOf(part).replace(/[.。]$/, "")).filter(Boolean);
+      return grounded(parts.join(": "), item).map((point) => ({ ...point, title: parts[0] }));
+    });
+    const left = itemsAt("left").flatMap((item) => grounded(this.textOf(item.text), item));
     for (const { path, after, upTo } of this.options.batch.excerpts) {
       const isOwn = ({ sources }: Point): boolean => sources[0].path === path;
       if ([...tasks, ...left].some(isOwn))

@@ -25,7 +25,8 @@ export interface Span {
 
 /** What a model said of those lines: each task with how it ended, and what is left to do. */
 export interface SessionAccount extends Span {
-  tasks: Point[];
+  /** Release 0.2.0 kept no title. */
+  tasks: (Point & { title?: string })[];
   left: Point[];
 }
 
@@ -101,6 +102,7 @@ export class LessonStore {
     const { lessons, accounts } = this.saved;
     for (const point of [...Object.values(lessons), ...Object.values(accounts).flatMap(({ tasks, left }) => [...tasks, ...left])])
       point.text = redact(point.text);
+    for (const task of Object.values(accounts).flatMap(({ tasks }) => tasks)) task.title &&= redact(task.title);
     for (const lesson of Object.values(lessons))
       Object.assign(lesson, {
         quote: lesson.quote && redact(lesson.quote),

@@ -1,4 +1,5 @@
 import type { Source } from "../../api/archive";
+import { splitLines } from "../../platform/decode-text";
 
 /** The text, and how JSON may have escaped it. */
 export function escapedForms(text: string): string[] {
@@ -6,15 +7,26 @@ export function escapedForms(text: string): string[] {
   return [text, inJson, inJson.replace(/[^ -~]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`)];
 }
 
-/** `text` is in lower case. It is also found as JSON or a digest would have escaped it. */
-export function matcherFor(text: string): (written: string) => boolean {
-  const forms = escapedForms(text);
+/** Lower case, with every character where it was. */
+export function folded(text: string): string {
+  return text.replaceAll("İ", "i").toLowerCase().replaceAll("ς", "σ");
+}
+
+/** Of a text that someone gave to be found. */
+export function linesOfPhrase(phrase: string): string[] {
+  return splitLines(phrase.trim());
+}
+
+/** Finds it in any letter case, and also as JSON or a digest would have escaped it. */
+export function matcherFor(phrase: string): (written: string) => boolean {
+  const text = linesOfPhrase(phrase).join("\n");
+  const forms = [...new Set([text, folded(text)].flatMap(escapedForms).map(folded))];
   return (written) =>
-    [written, written.replace(/\\(?=[!-/:-@[-`{-~])/g, "")].some((each) => forms.some((form) => each.toLowerCase().includes(form)));
+    [written, written.replace(/\\(?=[!-/:-@[-`{-~])/g, "")].map(folded).some((each) => forms.some((form) => each.includes(form)));
 }
 
 export function matchingLines(path: string, lines: string[], text: string): Source[] {
-  const [span, holds] = [text.split("\n").length, matcherFor(text)];
+  const [span, holds] = [linesOfPhrase(text).length, matcherFor(text)];
   return lines.flatMap((_, at) =>
     holds(lines.slice(at, at + span).join("\n")) ? { path, startLine: at + 1, endLine: Math.min(at + span, lines.length) } : [],
   );

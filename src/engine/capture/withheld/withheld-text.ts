@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { listFolder } from "../../../platform/list-folder";
 import type { Layout } from "../../store/layout";
+import { folded } from "../../text/escaped-match";
 import { SaltedSet } from "./salted-set";
 
 export const STAND_IN = "[not recorded]";
@@ -148,11 +149,6 @@ type PhraseMark = [length: number, mark: number];
 const BASE = 0x01000193;
 /** A mark is the top 12 bits of a rolling hash. */
 const DROPPED_BITS = 20;
-
-/** Lower case, with every character where it was. */
-function folded(text: string): string {
-  return text.replaceAll("İ", "i").toLowerCase().replaceAll("ς", "σ");
-}
 
 function markOf(phrase: string): PhraseMark {
   let hash = 0;

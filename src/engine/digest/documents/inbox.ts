@@ -4,14 +4,13 @@ import { withoutMove } from "../../../platform/leading-move";
 import { localTimestamp } from "../../../platform/local-time";
 import { fenced } from "../../../platform/strings";
 import type { KnownFix } from "../../fixes/known-fix";
-import type { TrackedLesson } from "../../lessons/apply-answer";
+import { mayReplace, type TrackedLesson } from "../../lessons/apply-answer";
 import { RETIRED_FOLDER } from "../../store/path-facts";
 import { codeSpan, inline, slugOf, yamlText } from "../../text/markdown";
 import type { Knowledge } from "../knowledge";
 import { Document, type DocumentContext } from "./document";
+import { GENERATOR } from "./merge";
 import { errorLine, evidenceOfFix } from "./wording";
-
-export const GENERATOR = "workspace-memory";
 
 /** A note for a person to share or delete. Unlike a digest, it is wholly theirs from the moment they touch it. */
 export interface Proposal {
@@ -33,11 +32,6 @@ export function proposals({ fixes }: Knowledge, lessons: TrackedLesson[], open: 
     ...firsts.map((stored) => fixNote(stored, context)),
     ...lessons.filter(({ state }) => state !== "forgotten").map((lesson) => lessonNote(lesson, lessons, context)),
   ];
-}
-
-/** Otherwise it only disputes the old one, and a person settles that. */
-export function mayReplace(lesson: TrackedLesson, old: TrackedLesson): boolean {
-  return !old.isTheirs && (lesson.origin === "person" || old.origin !== "person");
 }
 
 function cureOf(stored: KnownFix): string {

@@ -4,7 +4,6 @@ import { readFrontMatter } from "../../store/front-matter";
 import { outlineMarkdown } from "../../store/outline";
 import { contentHash } from "../../text/hashes";
 import type { DocumentBlock } from "./document";
-import { GENERATOR } from "./inbox";
 
 /** What we wrote in a file. Whatever else is found there is a person's. */
 export interface Authorship {
@@ -28,6 +27,7 @@ export interface Merged {
   hasTheirText: boolean;
 }
 
+export const GENERATOR = "workspace-memory";
 const BOOKKEEPING = /^(last_updated|update_count|raw_sources|generated_by):/;
 const MOST_PAST = 100;
 
