@@ -152,3 +152,36 @@ describe("captions", () => {
     expect((await memory.entries("memory/adr-1.md"))[0].preview).toBe(preview);
   });
 });
+
+describe("the agent's echo of a rule", () => {
+  const ECHO = "Understood, I'll always use npm.";
+  const TALK = session("rule", say("user", `Add the invoice export. ${NPM}`), say("assistant", ECHO), say("assistant", "The invoice export is in, and npm ran its tests."));
+  const lesson = async (memory) => (await memory.lessons())[0].id;
+  const request = async (memory) => (await memory.search({ query: NPM, layer: "raw" })).hits.find(({ speaker }) => speaker === "user").id;
+  const given = async (memory) => [await memory.context({ query: "understood npm" }), await memory.handover({ agent: "codex" })].map(({ text }) => text).join();
+
+  test.each([
+    ["the lesson is corrected", async (memory) => memory.remember({ text: PNPM, supersedes: await lesson(memory) })],
+    ["the lesson is edited", async (memory) => memory.editLesson({ id: await lesson(memory), text: PNPM })],
+    ["the message is corrected", async (memory) => memory.remember({ text: PNPM, supersedes: await request(memory) })],
+    ["a later message reverses it", async (memory) => (await memory.observe(session("rule", say("user", "Never use npm for installs in this repo."), say("assistant", "Sure, I'll never use npm."))), memory.digest())],
+  ])("is superseded with it when %s, and no other reply is", async (_, change) => {
+    const { memory } = await digested(TALK);
+    expect(await given(memory)).toContain(ECHO);
+    await change(memory);
+    const { hits } = await memory.search({ query: "npm", layer: "raw" });
+    expect(hits.filter(({ speaker, supersededBy }) => speaker === "assistant" && supersededBy).map(({ text }) => text)).toEqual([expect.stringContaining(ECHO)]);
+    expect(await given(memory)).not.toContain(ECHO);
+  });
+
+  test.each([
+    ["forgotten", async (memory) => memory.forget({ id: await lesson(memory) })],
+    ["deleted", async (memory, remove) => (remove((await memory.lessons())[0].path), memory.digest())],
+    ["taken back", async (memory) => (await memory.observe(session("later", say("user", "Forget the rule about npm for installs."))), memory.digest())],
+  ])("is not given once the rule is %s", async (_, change) => {
+    const { memory, remove } = await digested(session("rule", say("user", NPM), say("assistant", ECHO)));
+    await change(memory, remove);
+    expect(await memory.lessons()).toEqual([]);
+    expect(await given(memory)).not.toContain(ECHO);
+  });
+});

@@ -10,6 +10,7 @@ import type { Decision } from "../store/ledger";
 import { documentOf, isDerived } from "../store/path-facts";
 import { readPortable } from "../store/portable-json";
 import { differOnlyInWording } from "../text/typos";
+import { closestSentence, echoesOf } from "./echoes";
 import type { Resolved } from "./resolve-decisions";
 import { SharedNotes } from "./shared-notes";
 
@@ -27,6 +28,11 @@ interface Cited {
   overruling: () => Overruling | undefined;
 }
 
+interface Overruled {
+  lines: Source;
+  overruling: Overruling;
+}
+
 /** How much of a claim's words make a piece of a long event its source, and a digest's line its copy. */
 const LEAST_SHARE = { piece: 0.3, copy: 0.6 };
 /** It may cite a rival, which the correction does not touch. */
@@ -39,24 +45,36 @@ export class OverruledSources {
     () => readPortable<{ lessons?: Record<string, { text?: unknown } | undefined> }>(this.from.layout, LESSONS_FILE)?.lessons,
   );
   private readonly shared: SharedNotes;
+  private readonly echoes = new Map<Cited, Overruled[]>();
 
   constructor(private readonly from: { layout: Layout; catalog: Catalog; resolved: Resolved; decisions: Decision[] }) {
     this.shared = new SharedNotes(from.layout);
   }
 
   lines(): Source[] {
-    return [...this.cited().values()].flat().flatMap(({ lines, overruling }) => (overruling() ? lines : []));
+    return [...this.cited().values()].flat().flatMap((cited) => this.withEchoes(cited).map(({ lines }) => lines));
   }
 
-  /** For a record that such a claim came from, or a digest's line that retells it. */
+  /** For a record that such a claim came from, the reply that says it back, or a digest's line that retells either. */
   of(entry: Entry): Overruling | undefined {
     const places = entry.layer === "raw" ? [entry] : entry.sourceType === "summary" ? citationsOf(entry) : [];
     for (const place of places)
-      for (const { lines, overruling } of this.cited().get(place.path) ?? []) {
-        const found = linesOverlap(lines, place) ? overruling() : undefined;
-        if (found && holdsClaim(entry, lines, found)) return found;
-      }
+      for (const { lines, overruling } of (this.cited().get(place.path) ?? []).flatMap((cited) => this.withEchoes(cited)))
+        if (linesOverlap(lines, place) && holdsClaim(entry, lines, overruling)) return overruling;
     return undefined;
+  }
+
+  private withEchoes(cited: Cited): Overruled[] {
+    const [{ lines }, overruling] = [cited, cited.overruling()];
+    if (!overruling) return [];
+    const echoes =
+      this.echoes.get(cited) ??
+      echoesOf(overruling.claim, lines, this.from.catalog).map(({ lines, sentence }) => ({
+        lines,
+        overruling: { claim: sentence, by: overruling.by },
+      }));
+    this.echoes.set(cited, echoes);
+    return [{ lines, overruling }, ...echoes];
   }
 
   private behindReplaced(): Cited[] {
@@ -66,7 +84,8 @@ export class OverruledSources {
     return [...resolved.successors].flatMap(([id, successor]) => {
       const entry = catalog.find(id)?.entry;
       const old = entry ?? statements.get(id);
-      if (!old || entry?.layer === "raw" || documentOf(old.path) === "contradictions") return [];
+      if (entry?.layer === "raw") return this.behindMessage(entry, successor);
+      if (!old || documentOf(old.path) === "contradictions") return [];
       const sources = entry?.layer === "note" ? this.shared.sourcesOf(entry) : citationsIn(old.path, old.text.replace(STATUS_LINE, ""));
       const by = sources.length > 0 ? catalog.find(successor)?.entry : undefined;
       // An agent cannot take back what a person said by citing it and then changing its mind.
@@ -78,6 +97,15 @@ export class OverruledSources {
         .filter((lines) => lines.endLine < Infinity && !standing.some((each) => linesOverlap(each, lines)))
         .map((lines) => ({ lines, overruling: () => overruling }));
     });
+  }
+
+  /** A message that was itself corrected has its own mark, and only its echoes need one. */
+  private behindMessage(message: Entry, successor: string): Cited[] {
+    const { catalog, resolved } = this.from;
+    const by = message.speaker === "user" ? catalog.find(successor)?.entry : undefined;
+    if (!by) return [];
+    const claim = resolved.settlements.get(message.id)?.statement ?? closestSentence(message.text, by.text).sentence;
+    return echoesOf(claim, message, catalog).map(({ lines, sentence }) => ({ lines, overruling: () => ({ claim: sentence, by }) }));
   }
 
   private behindLessons(): Cited[] {

@@ -3,6 +3,7 @@ import type { Entry } from "../../api/entry";
 import type { Catalog } from "../index/catalog";
 import type { Layout } from "../store/layout";
 import { readPortable, writePortable } from "../store/portable-json";
+import { echoesOf } from "./echoes";
 import type { EntryStatus } from "./entry-status";
 import { SharedNotes } from "./shared-notes";
 
@@ -33,6 +34,13 @@ export function withdrawnIn({ layout, catalog, entryStatus }: { layout: Layout; 
   const corrected = [...entryStatus.current().successors.keys()].flatMap((id) => catalog.find(id)?.entry ?? []);
   const lessons = [...catalog.records.values()].flatMap(({ path, lesson }) => (lesson && catalog.entriesOf(path)[0]?.entry) ?? []);
   const ended = [...entryStatus.forgottenEntries(), ...corrected];
+  const spent = lessons.filter((entry) => !entryStatus.isCurrent(entry));
+  const echoes = spent.flatMap((entry) => {
+    const { origin, quote } = catalog.records.get(entry.path)?.lesson ?? {};
+    // One that another lesson replaced may only have been taken into it, so its echoes go by what was overruled.
+    const hasEnded = origin === "person" && quote && !entryStatus.current().successors.has(entry.id);
+    return hasEnded ? sourcesOf([entry]).flatMap((said) => echoesOf(quote, said, catalog).map(({ lines }) => lines)) : [];
+  });
   const deleted = Object.entries(savedSources(layout)).flatMap(([id, sources]) =>
     catalog.ownerOf(id) || shared.wasSharedOnAnotherBranch(id) || !Array.isArray(sources) ? [] : sources,
   );
@@ -40,8 +48,13 @@ export function withdrawnIn({ layout, catalog, entryStatus }: { layout: Layout; 
     entries: ended
       .filter(({ layer }) => layer === "raw")
       .map(({ path, startLine, endLine, title }) => ({ path, startLine, endLine, title })),
-    behindNotes: [...sourcesOf(ended), ...deleted, ...entryStatus.overruledLines()],
-    behindRetired: sourcesOf(lessons.filter((entry) => !entryStatus.isCurrent(entry))),
+    behindNotes: [
+      ...sourcesOf(ended),
+      ...deleted.flatMap((said) => [said, ...echoesOf(undefined, said, catalog).map(({ lines }) => lines)]),
+      ...echoes,
+      ...entryStatus.overruledLines(),
+    ],
+    behindRetired: sourcesOf(spent),
     rules: [...catalog.records.values()].flatMap(({ lesson }) => (lesson?.origin === "person" && lesson.quote) || []),
     statements: entryStatus.withdrawnStatements(),
   };
