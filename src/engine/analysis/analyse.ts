@@ -13,7 +13,7 @@ import { lastRunsIn, type LastRun } from "./last-runs";
 import type { Point, Task } from "./point";
 import type { RawRecord } from "./raw-record";
 import { retriesIn } from "./retries";
-import { pointAt, tasksIn } from "./tasks";
+import { endsWithdrawn, pointAt, tasksIn } from "./tasks";
 import { sectionOf, passageStatementOf } from "./written-sections";
 
 export type RulePoint = Point & Rule;
@@ -44,6 +44,8 @@ export interface Analysis extends Record<InsightKind, Point[]> {
   /** Only in what release 0.1.0 kept of a removed record. */
   done?: Point;
   ended?: Point;
+  /** Its last request was forgotten or erased, and the reply may be in the next record. */
+  endsWithdrawn?: true;
   /** One point a changed file, whose text is its path; likewise for tools. */
   files: Point[];
   tools: Point[];
@@ -110,6 +112,7 @@ export function analyse(record: RawRecord): Analysis {
     tasks,
     wanted: written("task")[0] ?? wanted,
     ended: ended ?? conclusion,
+    ...(endsWithdrawn(events) && { endsWithdrawn: true }),
     ...byInsight((kind) => distinct([...written(kind), ...(stated[kind] ?? [])], ({ text }) => text).slice(-MOST_POINTS)),
     hasList: list !== undefined,
     rules: typed.flatMap((message) => rulesIn(message.text).map((rule) => ({ ...pointAt(rule.text, message), ...rule }))),

@@ -37,6 +37,11 @@ export function tasksIn(events: RecordedEvent[]): { tasks: Task[]; wanted?: Poin
   return { tasks, wanted: main && pointAt(main.title, main.request), ended: lastReply && ending ? pointAt(ending, lastReply) : undefined };
 }
 
+export function endsWithdrawn(events: RecordedEvent[]): boolean {
+  const typed = events.filter(isRequest).map(({ text }) => text);
+  return typed.includes("") && !typed.slice(typed.lastIndexOf("") + 1).some((text) => requestIn(text));
+}
+
 export function pointAt(text: string, { source, time, agent, session }: RecordedEvent): Point {
   return { text, sources: [source], time, agent, session };
 }

@@ -1,7 +1,9 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { decodeText, splitLines } from "../../platform/decode-text";
 import { writeWhole } from "../../platform/whole-file";
+import { parseRawRecord } from "../analysis/raw-record";
 import { ownRecords, sealSession, type OwnRecord } from "../capture/session-state";
+import { isRequest } from "../records/event-kinds";
 import { readFrontMatter } from "../store/front-matter";
 import type { Layout } from "../store/layout";
 import { pathFactsOf } from "../store/path-facts";
@@ -25,14 +27,28 @@ export function deleteLines(layout: Layout, erased: LineSet): void {
 function deleteLinesOf(layout: Layout, path: string, erased: LineSet, record?: OwnRecord): void {
   const file = layout.fileOf(path);
   const isRecord = pathFactsOf(path).layer === "raw";
+  const markers = isRecord ? requestHeadings(path, fileLinesOf(layout, path), erased) : [];
+  const isKept = (line: number): boolean => markers.includes(line) || !erased.touches({ path, startLine: line, endLine: line });
   const kept = decodeText(readFileSync(file))
     .split(/(?<=\n|\r(?!\n))/)
-    .map((line, at) =>
-      !erased.touches({ path, startLine: at + 1, endLine: at + 1 }) ? line : isRecord ? line.replace(/[^\r\n]+/, "") : "",
-    );
+    .map((line, at) => (isKept(at + 1) ? line : isRecord ? line.replace(/[^\r\n]+/, "") : ""));
   const body = kept.slice(readFrontMatter(kept.map((line) => line.trimEnd())).close + 1);
   const isEmpty = body.every((line) => line.trim() === "" || (isRecord && /^#+ /.test(line)));
   if (isEmpty && pathFactsOf(path).document !== "main") rmSync(file);
   else if (record?.uneditedText()) record.rewrite(kept.join(""));
   else writeWhole(file, kept.join(""));
+}
+
+/** An erased request leaves its heading, or what followed would pass for the outcome of the one before. Of an erased stretch, only the first does. */
+function requestHeadings(path: string, lines: string[], erased: LineSet): number[] {
+  let isMarked = false;
+  const { events } = parseRawRecord({ path, lines, mtime: 0, forgotten: [] });
+  return events
+    .sort((one, other) => one.time - other.time)
+    .flatMap((event) => {
+      const isErased = erased.touches(event.source);
+      const marks = isErased && !isMarked && isRequest(event);
+      isMarked = isErased && (isMarked || marks);
+      return marks ? event.source.startLine : [];
+    });
 }

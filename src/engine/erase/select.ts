@@ -7,6 +7,7 @@ import { scanRecords } from "../analysis/record-files";
 import { splitIntoBlocks } from "../digest/documents/merge";
 import { isGenerated } from "../digest/generated-files";
 import type { Catalog } from "../index/catalog";
+import { isBlank } from "../records/blanked";
 import { citationsIn } from "../records/citations";
 import { answersQuoting } from "../status/quoting-answers";
 import type { Layout } from "../store/layout";
@@ -91,10 +92,12 @@ function selectEntry(entry: Entry, services: SelectServices): Source[] {
 function unitsOf(layout: Layout, path: string): { source: Source; time: number }[] {
   const { events, passages, time } = parseRawRecord({ path, lines: fileLinesOf(layout, path), mtime: 0, forgotten: [] });
   // The editor dates a command by its start, to the second. What it printed is as recent as its end.
-  const ends = events.map((event) => ({
-    source: event.source,
-    time: event.time + (event.type === "exec" && event.durationMs ? event.durationMs + 999 : 0),
-  }));
+  const ends = events
+    .filter((event) => !isBlank(event))
+    .map((event) => ({
+      source: event.source,
+      time: event.time + (event.type === "exec" && event.durationMs ? event.durationMs + 999 : 0),
+    }));
   return [...ends, ...passages.map(({ source }) => ({ source, time }))].sort((one, other) => one.source.startLine - other.source.startLine);
 }
 

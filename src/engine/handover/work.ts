@@ -2,6 +2,7 @@ import { asksToPickUp } from "../../api/picking-up";
 import { distinct } from "../../platform/grouping";
 import { requestIn } from "../language/claims/headline";
 import { withoutForeignText, withoutHostText, wordsOf } from "../language/own-words";
+import { isBlank } from "../records/blanked";
 import { commits, isReply, isRequest, kindOf, type RecordedEvent } from "../records/event-kinds";
 import { openItemsOf } from "../records/events/todo";
 import { invocationsOf, spelled } from "../shell/invocation";
@@ -56,6 +57,8 @@ export function workOf(recorded: RecordedEvent[]): Work | undefined {
   const events = recorded.filter((event) =>
     event.type === "message" ? requests.has(event) || isReply(event) : event.type === "todo" || kindOf(event).isStep,
   );
+  // A withdrawn request that nothing followed leaves the work as it stood.
+  events.length = events.findLastIndex((event) => !isBlank(event) || isReply(event)) + 1;
   const turns = turnsOf(events);
   const [last, lastTurn] = [events.at(-1), turns.at(-1)];
   if (!last || !lastTurn) return undefined;

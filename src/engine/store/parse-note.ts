@@ -73,7 +73,11 @@ export function parseNote({ path, lines, mtime, isDoc, isIdTaken, keepApart = []
   const kept = runsOf(keepApart, lines);
   const isKept = (line: number): boolean => kept.some(([start, end]) => start <= line && line < end);
   const outline = isYaml ? outlineYaml(lines) : outlineMarkdown(lines, close + 1, (line) => place.layer === "note" && !isKept(line));
-  const body = cutIntoPieces(lines, outline, new Set([...(byBullet ? outline.bulletEdges : []), ...kept.flat()]));
+  // All that is left of an erased request is its heading.
+  const isErased = ({ headings, text }: Piece): boolean =>
+    place.layer === "raw" && text === headings.at(-1) && eventFactsOf({ title: text, text }).speaker === "user";
+  const cuts = new Set([...(byBullet ? outline.bulletEdges : []), ...kept.flat()]);
+  const body = cutIntoPieces(lines, outline, cuts).filter((piece) => !isErased(piece));
   assertEntryCount(body.length);
   const pieces = [...frontMatterPieces(lines, frontMatter, body.length === 0), ...body];
   const declaredTitle = firstField(fields, "title", "name")?.replace(PLACEHOLDER, "").replace(/\s+/g, " ").slice(0, 300) || undefined;

@@ -6,6 +6,7 @@ import type { Analysis } from "../analysis/analyse";
 import type { Sessions } from "../capture/sessions";
 import { recentHistory, type HistoryServices } from "../digest/history";
 import { filterOf, parseTime } from "../index/filters";
+import { isBlank } from "../records/blanked";
 import { isWithin, sessionSeenBy } from "../store/isolation";
 import { eventItem, fixItem, noteItems, recordItem } from "./timeline-items";
 
@@ -53,7 +54,7 @@ export async function timelineOf(
     .sort((one, other) => other.end - one.end);
   for (const analysis of records) {
     if (items.length >= limit && items.filter(({ time }) => Date.parse(time) > analysis.end).length >= limit) break;
-    const { events } = cache.read(analysis.path);
+    const events = cache.read(analysis.path).events.filter((event) => !isBlank(event));
     for (const item of (events.length > 0 ? events.map((event) => eventItem(event, file)) : [recordItem(analysis)]).filter(isWanted))
       items.push(item);
   }

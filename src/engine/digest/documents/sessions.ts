@@ -76,7 +76,6 @@ export function sessionsOf({ analyses: all, fixes, flaky, open, minTurns }: Sess
 
 function summarise({ analyses, fixes, tasks }: DigestedSession): Summary {
   const line = (point: Point | undefined): DigestLine | undefined => point && { text: point.text, evidence: [point] };
-  const latest = (pick: (analysis: Analysis) => Point | undefined): Point | undefined => analyses.map(pick).findLast(Boolean);
   const runs = distinct(
     analyses
       .flatMap(({ lastRuns }) => lastRuns)
@@ -95,7 +94,7 @@ function summarise({ analyses, fixes, tasks }: DigestedSession): Summary {
       : undefined;
   const told = tasks.some(({ byModel }) => byModel) ? tasks : [];
   const last = told.at(-1);
-  const reply = line(last?.byModel && last.text !== last.title ? outcomeOf(last) : latest(({ ended }) => ended));
+  const reply = line(last?.byModel && last.text !== last.title ? outcomeOf(last) : lastReplyIn(analyses));
   // What a command did outranks what anyone said of it.
   const ended =
     reply && failing && outcome
@@ -105,9 +104,16 @@ function summarise({ analyses, fixes, tasks }: DigestedSession): Summary {
     wanted: last
       ? { text: told.map(({ title }) => title).join("; "), evidence: told.slice(0, 1) }
       : (line(analyses.map(({ wanted }) => wanted).find(Boolean)) ?? goal),
-    done: line(latest(({ done }) => done)) ?? workOf(analyses, fixes),
+    done: line(analyses.findLast(({ done }) => done)?.done) ?? workOf(analyses, fixes),
     ended,
   };
+}
+
+/** What follows a withdrawn request is not how the one before it ended. */
+function lastReplyIn(analyses: Analysis[]): Point | undefined {
+  const asked = analyses.findLastIndex(({ wanted }) => wanted);
+  const cut = asked < 0 ? -1 : analyses.findIndex(({ endsWithdrawn }, at) => endsWithdrawn && at >= asked);
+  return analyses.findLast(({ ended }, at) => ended && (cut < 0 || at < cut || at === asked))?.ended;
 }
 
 function workOf(analyses: Analysis[], fixes: KnownFix[]): DigestLine | undefined {

@@ -1,0 +1,41 @@
+import { expect, test } from "vitest";
+import { edit, pass, recording, say, START, timed } from "../support/events";
+
+const by = (events) => events.map((event) => ({ ...event, agent: "claude-code", session: "s" }));
+const FIRST = by([say("user", "Add the invoice export to the billing page."), edit("src/export.ts", "1", "2"), pass("make kestrel"), say("assistant", "The invoice export now writes CSV files.")]);
+const SECOND = by([say("user", "Rotate the mailer's key for zebracorp."), edit("src/mail.ts", "3", "4"), say("assistant", "The mailer now signs with the rotated key.")]);
+const NOW = new Date(START + 3_600_000).toISOString();
+
+async function retold({ memory, text }) {
+  await memory.observe(by([{ type: "session_end", time: NOW }]));
+  await memory.digest();
+  return {
+    requests: (await memory.requests(["s"])).map(({ title, outcome }) => [title, outcome]),
+    handover: (await memory.handover({ agent: "codex" })).text,
+    recap: (await memory.search({ query: "what did we do in the last 3 days" })).hits.find(({ recap }) => recap).text,
+    digest: text("digest"),
+  };
+}
+
+test.each([["after", SECOND.length], ["before", 1]])("the reply to a request that is erased %s it is no earlier request's outcome", async (_, recorded) => {
+  const place = await recording([...FIRST, ...SECOND.slice(0, recorded)], { now: NOW });
+  await place.memory.erase({ matching: "zebracorp", confirmed: true });
+  await place.memory.observe(timed(SECOND.slice(recorded), START + 60_000));
+  const { requests, handover, recap, digest } = await retold(place);
+  expect(requests[0]).toEqual([expect.stringContaining("invoice export"), expect.stringContaining("CSV")]);
+  for (const text of [recap, digest]) expect([text.includes("CSV"), text.includes("rotated key")]).toEqual([true, false]);
+  expect([handover.includes("invoice export"), handover.includes("rotated key")]).toEqual([false, true]);
+  expect(place.everything()).not.toContain("zebracorp");
+  expect((await place.memory.search({ query: "user message", layer: "raw" })).hits.filter(({ speaker }) => speaker === "user")).toHaveLength(1);
+  expect((await place.memory.timeline()).items.filter(({ kind }) => kind === "message")).toHaveLength(3);
+});
+
+test.each([{ since: new Date(START + 40_000).toISOString() }, { matching: "kestrel" }])("after erasing %j, the request that is left has its own reply", async (what) => {
+  const place = await recording(what.since ? [...FIRST, ...SECOND, ...SECOND] : FIRST, { now: NOW });
+  await place.memory.erase({ ...what, confirmed: true });
+  expect((await place.memory.erase(what)).items).toEqual([]);
+  expect(place.text("raw").match(/## User message/g)).toHaveLength(what.since ? 2 : 1);
+  const { requests, ...texts } = await retold(place);
+  expect(requests).toEqual([[expect.stringContaining("invoice export"), expect.stringContaining("CSV")]]);
+  for (const text of Object.values(texts)) expect([text.includes("CSV"), text.includes("no reply")]).toEqual([true, false]);
+});
