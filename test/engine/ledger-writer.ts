@@ -8,6 +8,6 @@ const ledger = new Ledger(new Layout(workspace, "memory"), (text) => text);
 console.log("ready");
 await once(process.stdin.resume(), "end");
 for (let at = 0; at < Number(count); at++) {
-  for (const id of [`${name}-${at}`, `${name}-passing`]) ledger.record("retract", { id, path: "memory/a.md", text: id }, [], new Date());
+  for (const id of [`${name}-${at}`, `${name}-passing`]) ledger.record("retract", { id, path: "memory/a.md", text: id }, { others: [] }, new Date());
   ledger.erase(({ id }) => id === `${name}-passing`);
 }

@@ -4,6 +4,8 @@ import { isDeepStrictEqual } from "node:util";
 import { commitPath } from "../../api/commits";
 import type { Entry } from "../../api/entry";
 import { MemoryError } from "../../platform/errors";
+import { kindredFiles, marksOf } from "../store/kindred-files";
+import type { Surroundings } from "../store/ledger";
 import { Collection } from "./collection";
 import { readSavedIndex, savedAsMultilingual, writeSavedIndex, type FileRecord, type HistoryState } from "./manifest";
 import { readRecentChanges, writeRecentChanges } from "./recent-changes";
@@ -164,6 +166,15 @@ export class Catalog {
   /** Every entry of the file that holds this one. */
   siblingsOf({ path }: Entry): Entry[] {
     return this.entriesOf(path).map(({ entry }) => entry);
+  }
+
+  /** With the entries of the files that could be taken for its own, once that is renamed. */
+  surroundingsOf(entry: Entry): Surroundings {
+    const record = this.records.get(entry.path);
+    if (!record || entry.layer !== "note") return { others: this.siblingsOf(entry) };
+    const marks = marksOf(record, entry.id);
+    const paths = new Set([entry.path, ...kindredFiles(marks, this.records.values())]);
+    return { marks, others: [...paths].flatMap((path) => this.entriesOf(path).map((each) => each.entry)) };
   }
 
   find(id: string): { slot: number; entry: Entry } | undefined {

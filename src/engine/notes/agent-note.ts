@@ -95,6 +95,6 @@ function twinsOf({ path, text }: NewNote, { catalog, layout }: Pick<NoteServices
 /** The ledger follows an entry whose id changes with a typo fix. Not a generated one: the archivist would take that for its removal. */
 function track({ key, old }: Replacement, services: NoteServices): Pick<Remembered, "contradicts"> {
   const { catalog, ledger } = services;
-  if (!catalog.ownerOf(old.id) && !isDerived(old.path)) ledger.record("supersede", old, catalog.siblingsOf(old), services.now());
+  if (!catalog.ownerOf(old.id) && !isDerived(old.path)) ledger.record("supersede", old, catalog.surroundingsOf(old), services.now());
   return key === "contradicts" ? { contradicts: old.id } : {};
 }

@@ -40,7 +40,7 @@ export async function forget(id: string, undo: boolean, { catalog, entryStatus, 
       throw new MemoryError("storage", `${entry.path} is not UTF-8, so take the "retracted" line out of its front matter yourself.`);
     }
   } else if (!decision && !retracted && !(lastingId === entry.id && (await setField(file, "retracted", "true")))) {
-    ledger.record("retract", entry, catalog.siblingsOf(entry), now);
+    ledger.record("retract", entry, catalog.surroundingsOf(entry), now);
   }
   return { id: entry.id, path: entry.path, forgotten: !undo };
 }
@@ -70,7 +70,7 @@ export async function pin({ id, pinned }: { id: string; pinned: boolean }, servi
   if ((lastingId ?? wantedId) && (await setField(file, "pinned", pinned ? "true" : undefined))) return here;
   if (!pinned)
     throw new MemoryError("storage", `The pin is written in ${entry.path}, which cannot be changed safely. Take it out yourself.`);
-  ledger.record("pin", entry, catalog.siblingsOf(entry), services.now());
+  ledger.record("pin", entry, catalog.surroundingsOf(entry), services.now());
   return here;
 }
 
@@ -98,8 +98,8 @@ export async function settle({ id, keep }: { id: string; keep?: 0 | 1 }, service
   if (kept.id === lost.id) throw new MemoryError("usage", `Both statements are in one entry. Edit ${kept.path}:${kept.startLine}.`);
   const { ledger, catalog } = services;
   // The winner is tracked too, since a typo fix or a move changes its id.
-  if (!catalog.ownerOf(kept.id)) ledger.record("supersede", kept, catalog.siblingsOf(kept), services.now());
-  ledger.record("supersede", lost, catalog.siblingsOf(lost), services.now(), { by: kept.id, statement: sides[1 - keep].text });
+  if (!catalog.ownerOf(kept.id)) ledger.record("supersede", kept, catalog.surroundingsOf(kept), services.now());
+  ledger.record("supersede", lost, catalog.surroundingsOf(lost), services.now(), { by: kept.id, statement: sides[1 - keep].text });
   return { id: lost.id, path: lost.path };
 }
 

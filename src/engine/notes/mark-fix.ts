@@ -13,7 +13,7 @@ export async function markFix(
   const stored = (await readHistory(services)).fixStore.fixes.find((known) => known.id === id);
   if (!stored) throw new MemoryError("not_found", `No fix has the id "${given.slice(0, 60)}". \`memory fix\` shows each one's.`);
   const isMarked = services.entryStatus.retractedIds().includes(id);
-  if (wrong && !isMarked) ledger.record("retract", { id, path: catalog.ownerOf(id) ?? "", text: "" }, [], services.now());
+  if (wrong && !isMarked) ledger.record("retract", { id, path: catalog.ownerOf(id) ?? "", text: "" }, { others: [] }, services.now());
   if (!wrong && (isMarked || catalog.ownerOf(id))) await forget(id, true, { ...services, now: services.now() });
   return { id, wrong };
 }

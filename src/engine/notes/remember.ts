@@ -136,7 +136,7 @@ export async function replace(oldId: string, request: RememberRequest, services:
   const placed = { ...(await inPlaceOf(replaced[0], asked, services.anchors)), supersedes: lesson ? [lesson.id, old.id] : old.id };
   const note = saveNote(composeNote(placed, { ...services, now: services.now() }), layout);
   if (replaced.some(({ id }) => entryStatus.current().pins.has(id))) await setField(layout.fileOf(note.path), "pinned", "true");
-  if (!catalog.ownerOf(old.id)) ledger.record("supersede", old, catalog.siblingsOf(old), services.now());
+  if (!catalog.ownerOf(old.id)) ledger.record("supersede", old, catalog.surroundingsOf(old), services.now());
   return note;
 }
 

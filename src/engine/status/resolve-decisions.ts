@@ -2,6 +2,7 @@ import { isCommitPath } from "../../api/commits";
 import type { Entry } from "../../api/entry";
 import { isAboutCommit } from "../commits/decided";
 import { textPartOf } from "../store/entry-id";
+import { kindredFiles } from "../store/kindred-files";
 import { subjectOf, type Decision } from "../store/ledger";
 import type { NoteFacts } from "../store/parse-note";
 
@@ -107,11 +108,14 @@ export function resolveDecisions(decisions: Decision[], notes: NoteSet): Resolve
   return resolved;
 }
 
-/** Its own file or, when that is gone, any file that may hold the same text. */
+/** Its own file or, when that is gone, any file that may hold the same text or be the same file. */
 function pathsFor(decision: Decision, notes: NoteSet): string[] {
-  const { path, id, messageHash } = decision;
+  const { path, id, messageHash, marks } = decision;
   // A rebase gives a commit another id.
   if (isCommitPath(path)) return [...new Set([path, ...((messageHash && notes.commitsWith?.(messageHash)) || [])])];
   if (notes.exists(path)) return [path];
-  return [...notes.records.values()].filter(({ ids }) => ids.some((each) => each.startsWith(textPartOf(id)))).map((record) => record.path);
+  const holding = [...notes.records.values()].filter(({ ids }) => ids.some((each) => each.startsWith(textPartOf(id))));
+  return [
+    ...new Set([...holding.map((record) => record.path), ...(Array.isArray(marks) ? kindredFiles(marks, notes.records.values()) : [])]),
+  ];
 }

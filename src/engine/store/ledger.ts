@@ -7,7 +7,9 @@ import { OWNER_FILE } from "../../platform/owner-only";
 import { writeWhole } from "../../platform/whole-file";
 import type { Redactor } from "../redaction/redactor";
 import { differOnlyByTypos, differOnlyInWording, keepsMostWords } from "../text/typos";
+import { textPartOf } from "./entry-id";
 import { makeLocalFolder } from "./folders";
+import { NO_TITLE } from "./kindred-files";
 import type { Layout } from "./layout";
 
 type Action = "retract" | "supersede" | "pin";
@@ -33,6 +35,14 @@ export interface Decision {
   unlike: string[];
   /** The same for a pin or a replacement, which follows larger edits. Without this list it cannot tell them from a neighbour. */
   near?: string[];
+  /** For a note, what tells its file again after a rename. */
+  marks?: string[];
+}
+
+/** The entries that one could be mistaken for, and the marks of its file. */
+export interface Surroundings {
+  others: Entry[];
+  marks?: string[];
 }
 
 /** An append-only file of decisions. For each entry and action, the last one counts. */
@@ -71,7 +81,7 @@ export class Ledger {
   record(
     action: Action,
     entry: Pick<Entry, "id" | "path" | "text" | "messageHash">,
-    others: Entry[],
+    { others, marks }: Surroundings,
     time: Date,
     settled?: Pick<Decision, "by" | "statement">,
   ): void {
@@ -83,7 +93,18 @@ export class Ledger {
             .filter(({ id, layer, text }) => id !== entry.id && layer === "note" && keepsMostWords(entry.text, text))
             .map(({ id }) => id);
     const { id, path, messageHash } = entry;
-    this.append({ action, id, time: time.toISOString(), path, text: messageHash ? "" : entry.text, messageHash, unlike, near, ...settled });
+    this.append({
+      action,
+      id,
+      time: time.toISOString(),
+      path,
+      text: messageHash ? "" : entry.text,
+      messageHash,
+      unlike,
+      near,
+      marks,
+      ...settled,
+    });
   }
 
   restore(decision: Decision, time: Date): void {
@@ -150,17 +171,25 @@ export function subjectOf(decision: Decision, entries: Entry[]): Entry | undefin
   return (
     candidates.find(({ id }) => id === decision.id) ??
     candidates.find(({ text }) => text === decision.text) ??
-    candidates.find(({ text }) => differOnlyByTypos(decision.text, text)) ??
+    candidates.find((each) => !isListed(each, decision.unlike, decision) && differOnlyByTypos(decision.text, each.text)) ??
     editedSelf(decision, candidates)
   );
 }
 
 /** A pin stays when a value changes. A replaced entry with a new value has been put right, and stands again. */
-function editedSelf({ action, near, text: was }: Decision, candidates: Entry[]): Entry | undefined {
+function editedSelf(decision: Decision, candidates: Entry[]): Entry | undefined {
+  const { action, near, marks, path, text: was } = decision;
   if (!Array.isArray(near)) return undefined;
-  const isEdit = action === "pin" ? keepsMostWords : differOnlyInWording;
-  const edits = candidates.filter(({ id, layer, text }) => layer === "note" && !near.includes(id) && isEdit(was, text));
+  // Where only the words tie a file to the old one, another value may be another note.
+  const isEdit = (now: Entry): boolean =>
+    (action === "pin" && (now.path === path || marks?.[0] !== NO_TITLE) ? keepsMostWords : differOnlyInWording)(was, now.text);
+  const edits = candidates.filter((each) => each.layer === "note" && !isListed(each, near, decision) && isEdit(each));
   return edits.length === 1 ? edits[0] : undefined;
+}
+
+/** A rename changes all of an id but the part that comes from the text. */
+function isListed({ id, path }: Entry, ids: string[], decision: Decision): boolean {
+  return path === decision.path ? ids.includes(id) : ids.some((each) => each.startsWith(textPartOf(id)));
 }
 
 function actionOf({ action, undoes = "retract" }: Decision): Action {
