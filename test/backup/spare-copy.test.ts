@@ -131,6 +131,20 @@ test("what is erased in a copied workspace does not come back", async () => {
   expect([place.json(["status"]).vanished, holding(place, "kestrel")]).toEqual([undefined, []]);
 });
 
+test("nothing has vanished from a copied workspace that is edited at once, until it is cleaned", async () => {
+  const place = workspace();
+  cpSync((await repository()).root, place.root, { recursive: true });
+  place.write({ "memory/insights/action_items.md": "- [ ] Ask about the osprey budget\n" });
+  const status = async () => {
+    const memory = await place.open({ now: LATER });
+    return memory.status().finally(() => memory.close());
+  };
+  expect(await status()).toMatchObject({ warnings: [] });
+  place.git("clean", "-fdx");
+  expect((await status()).vanished).toBeGreaterThan(5);
+  expect(holding(place, "osprey")).toHaveLength(1);
+});
+
 test("restoring from a linked worktree puts the main checkout's notes back in it", async () => {
   const [place, elsewhere] = [await repository(), workspace()];
   const { path } = place.json(["remember", "Staging is wiped on Mondays.", "--now", LATER]);

@@ -52,7 +52,7 @@ function stopIgnoring(layout: Layout, file: string): void {
   if (!existsSync(file)) return;
   layout.assertOwn(file);
   const text = readFileSync(file, "utf8");
-  if (text === "*\n") rmSync(file);
+  if (/^(# made \d+\n)?\*\n$/.test(text)) rmSync(file);
   else if (text.endsWith("\n*\n")) writeWhole(file, text.slice(0, -3));
 }
 

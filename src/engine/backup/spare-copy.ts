@@ -35,6 +35,7 @@ export class SpareCopy {
     assertKnownFormat(layout);
     place.assertOwn(place.dir);
     restrictToOwner(place.parent);
+    place.dateFolders();
     const copies = this.currentCopies();
     const names = new Set(memoryFileNames(layout, place));
     for (const copy of copies.values()) place.assertOwn(join(place.dir, copy));

@@ -1,20 +1,35 @@
-import { chmodSync, copyFileSync, existsSync, linkSync, lstatSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
+import {
+  chmodSync,
+  copyFileSync,
+  existsSync,
+  linkSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  utimesSync,
+} from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { LIMITS } from "../../api/limits";
 import { OWNER_FILE, OWNER_FOLDER } from "../../platform/owner-only";
-import { draftBeside, renameOver } from "../../platform/whole-file";
-import { LOCAL_FOLDERS, localFolderOf } from "../../workspace/memory-folder";
+import { draftBeside, renameOver, writeWhole } from "../../platform/whole-file";
+import { trackedFiles } from "../../workspace/git";
+import { LOCAL_FOLDERS, localFolderOf, type LocalFolder } from "../../workspace/memory-folder";
 import { repositoryRoot, spareCopiesFolder } from "../../workspace/worktree";
 import type { Layout } from "./layout";
 import { fileNamed } from "./memory-files";
 
 /** Holds a folder for each time that notes were found deleted. */
 export const DELETED = "deleted";
+/** In bytes. A larger `.gitignore` is not ours. */
+const LONGEST_MARK = 4096;
 
 /**
  * Where in the git folder one memory's spare copy is, which `git clean` never touches.
  *
- * Each local folder's copy is named for the time of that folder's `.gitignore`. A file that goes while that stays was deleted on purpose.
+ * Each local folder's copy is named for when that folder's `.gitignore` was made. A file that goes while that stays was deleted on purpose.
  * When the `.gitignore` goes too, the folder was wiped: later files go to a new copy, and the old one waits to be restored.
  */
 export class SpareFolder {
@@ -42,11 +57,20 @@ export class SpareFolder {
   copyFor(name: string): string | undefined {
     const folder = localFolderOf(name) ?? ".meta/local";
     if (this.notesOnly) return folder === ".meta/local" ? stemFor(folder) : undefined;
-    const stats = statSync(join(this.layout.localDir(folder), ".gitignore"), { throwIfNoEntry: false });
-    return stats && `${stemFor(folder)}${Math.round(stats.mtimeMs * 1000)}`;
+    const mark = this.markOf(folder);
+    return mark && `${stemFor(folder)}${mark.made}`;
   }
 
-  /** The copies that no folder belongs in any more, oldest first. Every command asks, so it reads no file. */
+  /** Writes into each `.gitignore` of ours when it was made. A copy of the workspace gives files new times, and would pass for a wipe. */
+  dateFolders(): void {
+    for (const mark of this.notesOnly ? [] : LOCAL_FOLDERS.map((folder) => this.markOf(folder))) {
+      if (mark?.text !== "*\n" || trackedFiles(mark.file).length > 0) continue;
+      this.layout.assertOwn(mark.file);
+      writeWhole(mark.file, `# made ${mark.made}\n*\n`);
+    }
+  }
+
+  /** The copies that no folder belongs in any more, oldest first. Every command asks, so it reads none of them. */
   oldCopies(): string[] {
     const copies = existsSync(this.dir) ? readdirSync(this.dir, { withFileTypes: true }).filter((each) => each.isDirectory()) : [];
     const isCurrent = (copy: string): boolean =>
@@ -103,6 +127,15 @@ export class SpareFolder {
     for (let each = folder; each !== dirname(this.parent); each = dirname(each)) {
       if (lstatSync(each, { throwIfNoEntry: false })?.isSymbolicLink()) throw new Error(`${this.layout.pathOf(each)} is a symbolic link`);
     }
+  }
+
+  private markOf(folder: LocalFolder): { file: string; text: string; made: string } | undefined {
+    const file = join(this.layout.localDir(folder), ".gitignore");
+    // Its time is taken first, since another process may be dating it.
+    const stats = statSync(file, { throwIfNoEntry: false });
+    if (!stats) return undefined;
+    const text = stats.isFile() && stats.size <= LONGEST_MARK ? readFileSync(file, "utf8") : "";
+    return { file, text, made: /^# made (\d{1,20})$/m.exec(text)?.[1] ?? String(Math.round(stats.mtimeMs * 1000)) };
   }
 
   private dirFor(memoryDir: string): string {
