@@ -151,6 +151,8 @@ export interface Hit extends MarkedEntry {
   highlights: Span[];
   /** The line of the file that `snippet` comes from. */
   matchLine: number;
+  /** Its text with only the matching rows of a long table. */
+  abridged?: string;
   /** Among the top `retrieval.maxFullDocs`. */
   full: boolean;
   /** How much a front end shows unasked: the text, the snippet, or only where it is. */

@@ -8,7 +8,7 @@ const INDENT = "   ";
 
 export function formatResult({ hits, advice, overview, corrections, explain }: SearchResult): string {
   const spelled = corrections.map(({ word, tried }) => colors.yellow(printable(`No entry has "${word}", so "${tried}" was tried too.`)));
-  const references = hits.some(({ detail }) => detail !== "full")
+  const references = hits.some(({ detail, abridged }) => detail !== "full" || abridged)
     ? colors.dim("`memory get ID` shows an entry in full, with its neighbours.")
     : "";
   const blocks = [
@@ -46,8 +46,8 @@ function highlighted({ snippet, highlights }: Hit): string {
   return marked.join("") + text.slice(highlights.at(-1)?.[1] ?? 0);
 }
 
-/** The whole text, marked with the words that the snippet shows to match. */
-function emphasised({ text, snippet, highlights }: Hit): string {
+/** The text, marked with the words that the snippet shows to match. */
+function emphasised({ text: whole, abridged: text = whole, snippet, highlights }: Hit): string {
   const words = highlights.map(([start, end]) => escapeRegExp(snippet.slice(start, end)));
   return words.length === 0
     ? printable(text)

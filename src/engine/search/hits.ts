@@ -6,6 +6,7 @@ import { count } from "../../platform/strings";
 import { keywordText, type Item } from "../index/item";
 import type { NamedPeriod, SearchedTerm } from "../ranking/query";
 import { coverage, matchesIn, snippetOf, wordsIn } from "../ranking/snippet";
+import { withMatchingRows } from "../ranking/table-rows";
 
 export interface RankedItem {
   item: Item;
@@ -62,6 +63,7 @@ export function toHits(found: RankedItem[], terms: SearchedTerm[], settings: Set
     const about: Omit<Hit, keyof Entry> = {
       score: Number(score.toFixed(4)),
       ...snippetOf(item.entry, terms),
+      ...(!each.session && withMatchingRows(item.entry, terms)),
       ...detailAt(rank, settings),
       matchedBy: [
         ...(covered > 0 ? ["keyword" as const] : []),
