@@ -204,7 +204,7 @@ test("pins, corrects and forgets a note, and the focus moves on", async () => {
   await ui.input.fill("The otter deploys on Mondays.");
   await ui.input.press("Enter");
   await panel.card("Mondays").waitFor();
-  expect(await panel.names()).toContain("The otter deploys on Mondays");
+  expect(await panel.names()).toContain("Saved note");
   await expect.poll(() => panel.texts(".badge")).toEqual(["superseded"]);
   await panel.card("Fridays").focus();
   expect(await panel.card("Fridays").locator(".actions button").evaluateAll((all) => all.map(({ ariaLabel }) => ariaLabel))).toEqual(["Open", "Forget"]);

@@ -1,4 +1,5 @@
 import { EVENT_TIME, type MarkedEntry } from "../../api/entry";
+import { LESSON_KINDS } from "../../api/lessons";
 import type { Hit } from "../../api/memory";
 import { clip } from "../../platform/strings";
 import { canStart, type RootState } from "../roots/root-state";
@@ -48,7 +49,9 @@ function cardName({ title, path, layer, name, personal }: MarkedEntry): string {
   if (personal) return "Personal note";
   // A record's heading ends in its time, which the row shows anyway.
   if (layer === "raw") return nameOf({ path, title: title.replace(EVENT_TIME, "") });
-  return nameOf({ title, path, name });
+  // An untitled note's name is its opening words, which the card shows right below.
+  if (name) return Object.entries(LESSON_KINDS).find(([kind]) => path.split("/").at(-2) === kind)?.[1].title ?? "Saved note";
+  return nameOf({ title, path });
 }
 
 function remarksOn({ root, result, failure }: RootResult<FolderState>): Remark[] {
