@@ -2,7 +2,7 @@ import type { Entry } from "../../api/entry";
 import { localDay } from "../../platform/local-time";
 import { compareText } from "../../platform/strings";
 import type { Catalog } from "../index/catalog";
-import type { Statements } from "../language/claims/changes";
+import type { Statements, Undoing } from "../language/claims/changes";
 import { documentOf } from "../store/path-facts";
 import { inline } from "../text/markdown";
 import { ChangeFinder } from "./change-finder";
@@ -24,6 +24,8 @@ export class OutdatedNotes {
   private finder?: ChangeFinder;
   private dismissed?: string[];
   private readonly statements = new Map<string, Statements>();
+  /** By the two ids. A search asks about each of its hits twice, and comparing is the slow part. */
+  private readonly undoings = new Map<string, Undoing | undefined>();
 
   constructor(
     private readonly catalog: Catalog,
@@ -32,7 +34,7 @@ export class OutdatedNotes {
 
   /** By id. */
   async among(entries: Entry[]): Promise<Map<string, Outdated>> {
-    const { catalog, statements } = this;
+    const { catalog, statements, undoings } = this;
     const { successors, pins, winners, forgotten } = this.resolved;
     const outdated = new Map<string, Outdated>();
     const notes = entries.filter(({ id, layer, document }) => layer === "note" && document !== "project" && !successors.has(id));
@@ -50,7 +52,9 @@ export class OutdatedNotes {
       return statements.get(entry.id) as Statements;
     };
     for (const { old, by } of pairs.sort((one, other) => inOrder(one.by, other.by))) {
-      const undone = undoneIn(read(old), read(by));
+      const pair = `${old.id} ${by.id}`;
+      if (!undoings.has(pair)) undoings.set(pair, undoneIn(read(old), read(by)));
+      const undone = undoings.get(pair);
       if (!undone) continue;
       const sides = [undone.statement.text, undone.change].map(inline);
       if ((this.dismissed ??= dismissedIn(catalog)).some((item) => sides.every((side) => item.includes(side)))) continue;
