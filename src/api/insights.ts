@@ -51,3 +51,6 @@ export function byInsight<Value>(valueOf: (kind: InsightKind) => Value): Record<
 
 /** Ends the status of a key finding that repeats a lesson. */
 export const FROM_A_LESSON = " From a lesson.";
+
+/** The first section of a session's digest. */
+export const SUMMARY_HEADING = "Summary";

@@ -1,5 +1,9 @@
 /** A code block with its fences. One that is never closed runs to the end. */
 export const FENCED_BLOCK = /^[ \t]*(`{3,}|~{3,})[^]*?(^[ \t]*\1.*|(?![^]))/gm;
+/** How a mask starts. Its kind and a closing bracket follow. */
+export const MASK_START = "[redacted:";
+/** Also one that was cut short. */
+export const ANY_MASK = new RegExp(`\\${MASK_START}[^\\]]*\\]?`, "g");
 
 export function clip(text: string, length: number): string {
   if (text.length <= length) return text;

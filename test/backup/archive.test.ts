@@ -2,7 +2,8 @@ import { appendFileSync, readFileSync, statSync, utimesSync } from "node:fs";
 import { strToU8, unzipSync, zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { contentHash } from "../../src/engine/text/hashes";
-import { LATER, POOL_ERROR, POOL_STORY, recording, say, START, timed } from "../support/events";
+import { LATER, pass, POOL_ERROR, POOL_STORY, recording, say, START, timed } from "../support/events";
+import { answerTo, LESSON_SESSION, LESSONS } from "../support/lessons";
 import { texts, workspace } from "../support/workspace";
 
 const TODOS = (...tasks) => [...POOL_STORY, ...tasks.map((task) => say("user", `TODO: ${task}`))];
@@ -43,6 +44,25 @@ test("restoring into a memory that has moved on keeps both sides' text and edits
   const ticks = () => ["kestrel", "osprey", "egret", "stork"].map((bird) => to.read(ACTIONS).match(new RegExp(`\\[.\\](?=.*${bird})`, "g")));
   expect(ticks()).toEqual([["[x]"], ["[ ]"], ["[ ]"], ["[ ]"]]);
   expect(await to.memory.restore({ file: from.zip })).toEqual({ restored: [], beside: [] });
+});
+
+test("restoring joins what models have learnt on both sides, and the gaps in both records", async () => {
+  const [from, to] = await Promise.all(
+    [0, 2].map(async (nth) => {
+      const place = await recording([]);
+      await place.memory.observe(timed([pass(" ./hidden"), ...LESSON_SESSION].map((event) => ({ ...event, session: `s${nth}` })), START + nth * 3_600_000));
+      const answer = answerTo((await place.memory.nextBatch()).prompt);
+      await place.memory.applyBatch(JSON.stringify({ ...answer, add: [answer.add[nth]] }));
+      return place;
+    }),
+  );
+  const file = workspace().file("b.zip");
+  await from.memory.backup(file);
+  await to.memory.restore({ file });
+  await to.memory.digest();
+  expect((await to.memory.lessons()).map(({ text }) => text).sort()).toEqual([LESSONS.cents, LESSONS.courier]);
+  expect(JSON.parse(to.read("memory/.meta/local/gaps.json"))).toEqual([START, START + 7_200_000]);
+  expect((await to.memory.restore({ file })).restored).toEqual([]);
 });
 
 const holdingOnly = (name, version = 1) =>

@@ -122,6 +122,11 @@ describe("the reader", () => {
     expect(origins(await textOf(files, "zebra", { session: "s2" }, { isolateBySession: true }))).toEqual(["a note", "claude in the second", "the inbox"]);
   });
 
+  test("gets the digest of an agent whose name is not its file's", async () => {
+    const files = { "memory/digest/by_agent/research-bot-x7k2.md": "---\nagent: Research Bot\n---\n- Attention came first" };
+    expect(await textOf(files, "what does Research Bot think?")).toMatch(/Attention came first/);
+  });
+
   test.each(["what does paper_agent think?", "Paper Agent的结论"])("gets the digest of the agent named in %s", async (query) => {
     const files = { "memory/digest/by_agent/paper_agent.md": "- Attention came first", "memory/digest/by_agent/code_agent.md": "- Kernels came later" };
     expect((await textOf(files, query)).match(/came \w+/g)).toEqual(["came first"]);

@@ -317,4 +317,7 @@ describe("front matter stays valid YAML", () => {
     const masked = createRedactor({ allow: [], deny: [] })(`---\n${yaml}\n---\nText`);
     expect(parse(masked.split("---\n")[1])).toEqual(expected);
   });
+
+  test("also under a comment", () =>
+    expect(createRedactor({ allow: [], deny: [] })("<!-- A licence -->\n---\nby: dev@example.com\n---\nby: dev@example.com")).toBe(`<!-- A licence -->\n---\nby: '${email}'\n---\nby: ${email}`));
 });

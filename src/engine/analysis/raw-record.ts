@@ -6,12 +6,12 @@ import { linesOverlap } from "../records/citations";
 import { inRecord, parseEvent, RECORDER } from "../records/record-format";
 import type { RecordedEvent } from "../records/event-kinds";
 import { isFailedStatus } from "../records/events/tool";
-import { firstField } from "../store/fields";
 import { readFrontMatter } from "../store/front-matter";
 import { dateOfNote } from "../store/note-dates";
 import { outlineMarkdown } from "../store/outline";
 import { pathFactsOf } from "../store/path-facts";
 import { findDate } from "../text/dates";
+import { firstField } from "../text/fields";
 
 /** A paragraph or top-level bullet of a record that an agent or a person wrote. */
 export interface Passage {

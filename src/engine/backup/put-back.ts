@@ -1,17 +1,21 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, utimesSync } from "node:fs";
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { Restored } from "../../api/backups";
 import { decodeText } from "../../platform/decode-text";
-import { objectIn } from "../../platform/json";
+import { objectIn, parseJson } from "../../platform/json";
 import { OWNER_FOLDER } from "../../platform/owner-only";
 import { USUAL_MODE, writeWhole } from "../../platform/whole-file";
 import { localFolderOf } from "../../workspace/memory-folder";
 import { withCaptureLock } from "../capture/capture-lock";
+import { GAPS_FILE, joinGaps } from "../capture/gaps";
 import { withArchivistLock } from "../digest/archivist";
 import { STATE_FILE } from "../digest/documents/publisher";
+import { joinLessons } from "../lessons/lesson-store";
+import { LESSONS_FILE } from "../status/overruled-sources";
 import { createMemoryFolder, makeLocalFolder } from "../store/folders";
 import type { Layout } from "../store/layout";
-import { fileNamed, startsWith, type BackupFile } from "../store/memory-files";
+import { fileNamed, RESTORED, startsWith, type BackupFile } from "../store/memory-files";
 import { shortHash } from "../text/hashes";
 import { CarriedEdits } from "./carried-edits";
 
@@ -55,7 +59,7 @@ function place({ name, read, modified }: BackupFile, layout: Layout, edits: Carr
   }
   const theirs = edits.carryOver(name, decodeText(bytes), decodeText(present));
   if (theirs === undefined) {
-    const beside = file.replace(/(\.\w+)?$/, `.restored-${shortHash(bytes.toString("latin1"), 4)}$1`);
+    const beside = file.replace(/(\.\w+)?$/, `${RESTORED}${shortHash(bytes.toString("latin1"), 4)}$1`);
     if (!existsSync(beside)) write(beside, bytes, folder === ".meta/local" ? result.restored : result.beside);
   } else if (theirs !== "") {
     appendFileSync(file, theirs);
@@ -63,11 +67,11 @@ function place({ name, read, modified }: BackupFile, layout: Layout, edits: Carr
   }
 }
 
-/** Journals are joined line by line, in the order of time. In a JSON object, what is here wins. */
+/** Journals are joined line by line, in the order of time. */
 function joinedBookkeeping(name: string, present: string, carried: string): string {
   if (name.endsWith(".json")) {
-    const [here, there] = [present, carried].map(objectIn);
-    return Object.keys(there).every((key) => key in here) ? present : JSON.stringify({ ...there, ...here });
+    const both = joinedJson(basename(name), present, carried);
+    return isDeepStrictEqual(both, parseJson(present)) ? present : JSON.stringify(both);
   }
   const known = new Set(present.split("\n"));
   const added = carried.split("\n").filter((line) => line && !known.has(line));
@@ -75,4 +79,12 @@ function joinedBookkeeping(name: string, present: string, carried: string): stri
   return added.length === 0
     ? present
     : `${[...added, ...present.split("\n").filter(Boolean)].sort((one, other) => timeOf(one) - timeOf(other)).join("\n")}\n`;
+}
+
+/** A file's owner says how it is joined, unless it is a flat object. There, what is here wins. */
+function joinedJson(name: string, present: string, carried: string): unknown {
+  if (name === GAPS_FILE) return joinGaps(parseJson(present), parseJson(carried));
+  const [here, there] = [present, carried].map(objectIn);
+  if (name === LESSONS_FILE) return joinLessons(here, there);
+  return Object.keys(there).every((key) => key in here) ? parseJson(present) : { ...there, ...here };
 }

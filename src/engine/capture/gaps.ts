@@ -9,7 +9,7 @@ import type { Pause } from "./consent";
 /** From when until when something may have changed that no record shows. */
 export type Gap = [from: number, until: number];
 
-const FILE = "gaps.json";
+export const GAPS_FILE = "gaps.json";
 const MOST_TIMES = 2000;
 const ENV_FILE = new RegExp(`^(?:${ENV_FILES.map((glob) => glob.split("*").map(escapeRegExp).join(".*")).join("|")})$`);
 
@@ -22,7 +22,11 @@ export function gapsOf(layout: Layout, pauses: Pause[]): Gap[] {
 export function noteGaps(layout: Layout, times: number[]): void {
   const known = new Set(times.length > 0 ? savedTimes(layout) : []);
   if (times.every((time) => known.has(time))) return;
-  writeJson(layout.localFile(FILE), [...new Set([...known, ...times])].sort((one, other) => one - other).slice(-MOST_TIMES));
+  writeJson(layout.localFile(GAPS_FILE), joinGaps([...known], times));
+}
+
+export function joinGaps(saved: unknown, more: unknown): number[] {
+  return [...new Set([saved, more].flatMap(timesIn))].sort((one, other) => one - other).slice(-MOST_TIMES);
 }
 
 /** When the `.env` files of a folder last changed. Nobody reports a person's edit of one. */
@@ -36,6 +40,9 @@ export function settingsChangedAt(folder: string): number[] {
 }
 
 function savedTimes(layout: Layout): number[] {
-  const saved = readJson<unknown>(layout.localFile(FILE));
+  return timesIn(readJson(layout.localFile(GAPS_FILE)));
+}
+
+function timesIn(saved: unknown): number[] {
   return Array.isArray(saved) ? saved.filter((time) => typeof time === "number") : [];
 }

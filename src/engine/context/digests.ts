@@ -1,8 +1,11 @@
 import type { Entry } from "../../api/entry";
+import { SUMMARY_HEADING } from "../../api/insights";
 import { headingOf } from "../records/roles";
-import { documentOf, pathFactsOf } from "../store/path-facts";
+import { documentOf } from "../store/path-facts";
 import type { EntrySource } from "./entry-source";
 
+/** Ours, and that of a digest which an agent wrote in Chinese. */
+const SUMMARY = new RegExp(`^(${SUMMARY_HEADING}|摘要|总结)$`, "i");
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}`;
 const NOT_OF_A_NAME = new RegExp(String.raw`[^\p{L}\p{N}]+|(?=[${UNSPACED}])|(?<=[${UNSPACED}])`, "u");
 
@@ -10,7 +13,7 @@ const NOT_OF_A_NAME = new RegExp(String.raw`[^\p{L}\p{N}]+|(?=[${UNSPACED}])|(?<
 export function latestSummary(source: EntrySource, isUsable: (entry: Entry) => boolean): Entry[] {
   const digests = source.paths.filter((path) => documentOf(path) === "session_digest").map((path) => ({ path, time: source.timeOf(path) }));
   for (const { path } of digests.reverse().sort((one, other) => other.time - one.time)) {
-    const summary = source.entriesOf(path).filter((entry) => /^(summary|摘要|总结)$/i.test(headingOf(entry)) && isUsable(entry));
+    const summary = source.entriesOf(path).filter((entry) => SUMMARY.test(headingOf(entry)) && isUsable(entry));
     if (summary.length > 0) return summary;
   }
   return [];
@@ -20,9 +23,12 @@ export function latestSummary(source: EntrySource, isUsable: (entry: Entry) => b
 export function namedDigests(query: string, source: EntrySource): Entry[][] {
   const spaced = (text: string): string => ` ${text.toLowerCase().split(NOT_OF_A_NAME).filter(Boolean).join(" ")} `;
   const words = spaced(query);
-  const isNamed = (path: string): boolean => {
-    const name = spaced(pathFactsOf(path).agent?.replace(/(\.auto|[_-](digest|summary))$/i, "") ?? "");
+  const isNamed = ([first]: Entry[]): boolean => {
+    const name = spaced(first?.agent?.replace(/[_-](digest|summary)$/i, "") ?? "");
     return name.trim() !== "" && name !== " user " && words.includes(name);
   };
-  return source.paths.filter((path) => documentOf(path) === "agent_digest" && isNamed(path)).map((path) => source.entriesOf(path));
+  return source.paths
+    .filter((path) => documentOf(path) === "agent_digest")
+    .map((path) => source.entriesOf(path))
+    .filter(isNamed);
 }

@@ -2,8 +2,8 @@ import { USUAL_ROOM, type Given, type MomentRequest, type PreparedNote } from ".
 import type { Settings } from "../../api/settings";
 import { clip } from "../../platform/strings";
 import type { Redactor } from "../redaction/redactor";
-import { listField } from "../store/fields";
 import { standingPersonalNotes } from "../store/personal-notes";
+import { listField } from "../text/fields";
 import { commandWordsOf } from "./triggers";
 import { briefing, SILENCE } from "./wording";
 

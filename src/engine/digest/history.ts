@@ -23,7 +23,7 @@ import type { NoteSource } from "../store/sources";
 import type { NoteSync } from "../sync/index-sync";
 import { learntByRecord, trackLessons, withLearnt } from "./current-lessons";
 import { Publisher } from "./documents/publisher";
-import { describeFix } from "./documents/wording";
+import { describeFix, FIXED } from "./documents/wording";
 import { pathsInGeneratedFolders } from "./generated-files";
 import { isMaskingOutdated } from "./masked-by";
 
@@ -81,7 +81,7 @@ export async function readHistory(services: HistoryServices, found?: Map<string,
       ({ text, sources }) => holds({ text, sources }) && !sources.some((source) => withdrawn.some((lines) => linesOverlap(lines, source))),
     );
   // Describing a fix means reading it, so that is done only if such a description was forgotten.
-  const described = entryStatus.withdrawnStatements().some((statement) => statement.startsWith("Fixed"));
+  const described = entryStatus.withdrawnStatements().some((statement) => statement.startsWith(FIXED));
   const everyFix = fixStore.fixes.filter((known) => holds({ id: known.id, text: described ? describeFix(known) : undefined, sources: [] }));
   const bugs = new Map<string, KnownFix>();
   for (const known of everyFix.filter(({ isLasting }) => isLasting)) {

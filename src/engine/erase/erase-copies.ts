@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from "node:fs";
 import type { Source } from "../../api/archive";
+import { RECORD_REMOVED } from "../../api/citations";
 import { readJson } from "../../platform/json-file";
 import { writeWhole } from "../../platform/whole-file";
 import { POINT_LISTS } from "../analysis/analyse";
@@ -119,7 +120,7 @@ export async function eraseRetiredPoints(selection: Selection, services: History
   const { entry, since = Infinity } = selection;
   const holds = holdsText(selection);
   const isKept = ({ text, command = "" }: Point & { command?: string }): boolean =>
-    !holds(text) && !holds(command) && !(entry?.text.includes("record removed") && text !== "" && entry.text.includes(inline(text)));
+    !holds(text) && !holds(command) && !(entry?.text.includes(RECORD_REMOVED) && text !== "" && entry.text.includes(inline(text)));
   const kept = (point: Point | undefined): Point | undefined => (point && isKept(point) ? point : undefined);
   const { cache, fixStore } = await readHistory(services);
   for (const [path, { retired, analysis }] of cache.cached) {

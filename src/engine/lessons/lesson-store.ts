@@ -123,3 +123,9 @@ export class LessonStore {
     return contentHash(this.layout.portable(path));
   }
 }
+
+/** With what a backup holds. Where both know a lesson or a record, this clone's word stands. */
+export function joinLessons(here: Partial<Saved>, there: Partial<Saved>): Saved {
+  const both = <Key extends keyof Saved>(key: Key): Saved[Key] => ({ ...there[key], ...here[key] }) as Saved[Key];
+  return { lessons: both("lessons"), accounts: both("accounts"), read: both("read"), batches: both("batches") };
+}

@@ -4,8 +4,8 @@ import { dirname, join } from "node:path";
 import { splitLines } from "../../platform/decode-text";
 import { withLock } from "../../platform/lock";
 import { writeWhole } from "../../platform/whole-file";
-import { withoutField } from "../store/fields";
 import { readFrontMatter } from "../store/front-matter";
+import { withoutField } from "../text/fields";
 
 type Change = (lines: string[]) => string[] | undefined;
 

@@ -17,9 +17,9 @@ import { statementOf } from "../notes/share";
 import { firstSentenceOf } from "../records/citations";
 import type { Redactor } from "../redaction/redactor";
 import { newLastingId } from "../store/entry-id";
-import { firstField } from "../store/fields";
 import type { Layout } from "../store/layout";
 import { PERSONAL_NOTE_BYTES, readPersonalNotes, writePersonalNote, type PersonalNote } from "../store/personal-notes";
+import { firstField } from "../text/fields";
 import { slugOf } from "../text/markdown";
 
 export interface SaveOptions {

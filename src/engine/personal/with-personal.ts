@@ -8,9 +8,9 @@ import { causeOf, MemoryError } from "../../platform/errors";
 import { oneLine } from "../../platform/strings";
 import { timesGiven } from "../delivery/receipts";
 import type { Catalog } from "../index/catalog";
-import { firstField, listField } from "../store/fields";
 import type { Layout } from "../store/layout";
 import { readPersonalNotes, writePersonalNote, type PersonalNote } from "../store/personal-notes";
+import { firstField, listField } from "../text/fields";
 import type { SaveOptions } from "./save-personal";
 
 /** Lets every call that takes an id take a personal note's, which the workspace's index never holds. */

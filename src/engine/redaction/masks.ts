@@ -1,3 +1,5 @@
+import { MASK_START } from "../../platform/strings";
+
 const KINDS = ["email", "phone", "custom", "secret", "password", "cookie", "authorization", "token", "jwt", "private-key"] as const;
 
 /** Where findings overlap, the kind that comes later in `KINDS` names the mask. */
@@ -14,14 +16,18 @@ export type Marks = Uint8Array;
 /** What rules see in place of each character of an earlier mask, so that they cannot match the words in it. */
 export const MASKED = "\x7f";
 
-export const MASK = new RegExp(`\\[redacted:(?:${KINDS.join("|")})\\]`, "g");
+export const MASK = new RegExp(`\\${MASK_START}(?:${KINDS.join("|")})\\]`, "g");
 
-const MASK_BY_RANK = ["", ...KINDS.map((kind) => `[redacted:${kind}]`)];
+const MASK_BY_RANK = ["", ...KINDS.map(maskOf)];
 const LINE_BREAK = /[\r\n\u2028\u2029]/;
 const LINE_CONTENT = /[^\s>][^\r\n\u2028\u2029]*/g;
 
+export function maskOf(kind: Kind): string {
+  return `${MASK_START}${kind}]`;
+}
+
 export function hideMasks(text: string): string {
-  return text.includes("[redacted:") ? text.replace(MASK, (mask) => MASKED.repeat(mask.length)) : text;
+  return text.includes(MASK_START) ? text.replace(MASK, (mask) => MASKED.repeat(mask.length)) : text;
 }
 
 export function mark(marks: Marks, start: number, end: number, kind: Kind): void {
@@ -30,7 +36,7 @@ export function mark(marks: Marks, start: number, end: number, kind: Kind): void
 }
 
 /** One mask for each line, behind the line's indentation or quote marks. */
-export function maskLines(text: string, mask: string = "[redacted:secret]"): string {
+export function maskLines(text: string, mask = maskOf("secret")): string {
   return text.replace(LINE_CONTENT, mask);
 }
 

@@ -1,3 +1,4 @@
+import { maskOf } from "../redaction/masks";
 import { everyInvocationOf, programName, spelled, type Invocation } from "./invocation";
 import { filesOf, VIEWERS } from "./purpose";
 
@@ -69,6 +70,6 @@ export function withoutSecretMatches(output: string, isSecretFile: (path: string
     if (!verdicts.has(path)) verdicts.set(path, /[./]/.test(path) && isSecretFile(path));
     const name = MATCHED_VARIABLE.exec(content)?.[0] ?? "";
     // Base64 ends in a sign too.
-    return verdicts.get(path) ? `${path}${place}${/^=*$/.test(content.slice(name.length)) ? "" : name}[redacted:secret]` : line;
+    return verdicts.get(path) ? `${path}${place}${/^=*$/.test(content.slice(name.length)) ? "" : name}${maskOf("secret")}` : line;
   });
 }

@@ -2,8 +2,8 @@ import matter from "gray-matter";
 import { parse as parseToml } from "smol-toml";
 import { formatBytes, LIMITS } from "../../api/limits";
 import { MemoryError } from "../../platform/errors";
+import { findFences, NESTING, plainFields, type Fields } from "../text/fields";
 import { parseYaml } from "../text/parse-yaml";
-import { findFences, NESTING, plainFields, type Fields } from "./fields";
 
 export interface FrontMatter {
   fields: Fields;

@@ -1,7 +1,7 @@
 import { hourOfDay, localDay } from "../../platform/local-time";
 import { findDate, withPlainSigns, type FoundDate } from "../text/dates";
+import type { Fields } from "../text/fields";
 import { inNamedZone } from "../text/zone-names";
-import type { Fields } from "./fields";
 
 /** In order of trust, and without what parts their words, since tools write `date created`, `created_at` and `createdAt`. */
 const DATE_KEYS = [

@@ -8,9 +8,9 @@ import { compareText } from "../../platform/strings";
 import { personalDir } from "../../platform/user-paths";
 import { writeWhole } from "../../platform/whole-file";
 import type { Redactor } from "../redaction/redactor";
+import { findFences, firstField, isSet, listField, plainFields, withoutField, type Fields } from "../text/fields";
 import { contentHash } from "../text/hashes";
 import { isEntryId, newLastingId } from "./entry-id";
-import { findFences, firstField, isSet, listField, plainFields, withoutField, type Fields } from "./fields";
 
 /** One file of the person's own folder. These are read afresh each time, so that no workspace holds a copy. */
 export interface PersonalNote {

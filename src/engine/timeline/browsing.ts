@@ -1,6 +1,7 @@
 import type { Source } from "../../api/archive";
 import type { Browsing } from "../../api/curation";
 import type { Entry } from "../../api/entry";
+import { SUMMARY_HEADING } from "../../api/insights";
 import { distinct } from "../../platform/grouping";
 import type { ArchivistServices } from "../digest/archivist";
 import type { Catalog } from "../index/catalog";
@@ -73,7 +74,7 @@ function digestsOf(records: Entry[], cited: Source[], catalog: Catalog): Entry[]
       const { entry } = collection.table.item(slot);
       const own = citationsOf(entry);
       const shared = own.filter((source) => cited.some((each) => linesOverlap(each, source))).length;
-      return { entry, score: shared === 0 ? 0 : shared ** 2 / own.length - (entry.title.endsWith("Summary") ? 0.1 : 0) };
+      return { entry, score: shared === 0 ? 0 : shared ** 2 / own.length - (entry.title.endsWith(SUMMARY_HEADING) ? 0.1 : 0) };
     });
     const best = Math.max(0, ...scored.map(({ score }) => score));
     return scored.filter(({ score }) => score > 0 && score === best).map(({ entry }) => entry);

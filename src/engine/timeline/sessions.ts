@@ -6,10 +6,10 @@ import { digestNameOf } from "../digest/documents/session-digest";
 import type { DigestedSession } from "../digest/documents/sessions";
 import { listOf } from "../digest/documents/wording";
 import { recentHistory, type HistoryServices } from "../digest/history";
-import { firstField } from "../store/fields";
 import { readFrontMatter } from "../store/front-matter";
 import { scan } from "../store/scan";
 import { findDate } from "../text/dates";
+import { firstField } from "../text/fields";
 import { codeSpan } from "../text/markdown";
 
 const TOPIC_LENGTH = 200;

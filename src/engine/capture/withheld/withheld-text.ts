@@ -1,6 +1,8 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
+import { parse } from "node:path";
 import { listFolder } from "../../../platform/list-folder";
 import type { Layout } from "../../store/layout";
+import { RESTORED } from "../../store/memory-files";
 import { folded } from "../../text/escaped-match";
 import { SaltedSet } from "./salted-set";
 
@@ -22,13 +24,11 @@ type Facts = { phrases: PhraseMark[]; hasWords: true; periods: [from: number, un
 /** What was erased or written during a pause, and so must not be recorded. It is known only by salted hashes. */
 export class WithheldText {
   private readonly set: SaltedSet<Facts>;
-  /** With those that a restore put beside it. Each has its own salt, so they cannot be joined. */
   private readonly sets: SaltedSet<Facts>[];
 
   constructor(private readonly layout: Layout) {
     this.set = new SaltedSet(layout.localFile(FILE));
-    const restored = this.set.isEmpty ? [] : listFolder(layout.localFile()).filter(({ name }) => name.startsWith("withheld.restored-"));
-    this.sets = [this.set, ...restored.map(({ name }) => new SaltedSet<Facts>(layout.localFile(name)))];
+    this.sets = [this.set, ...restoredFiles(layout).map((file) => new SaltedSet<Facts>(file))];
   }
 
   get isEmpty(): boolean {
@@ -136,7 +136,13 @@ export function maskerOf(layout: Layout, redact: (text: string) => string): (tex
 /** Changes whenever more is withheld. Empty while nothing is. */
 export function withheldStamp(layout: Layout): string {
   const stats = statSync(layout.localFile(FILE), { throwIfNoEntry: false });
-  return stats ? `${stats.size} ${stats.ctimeMs}` : "";
+  return stats ? [`${stats.size} ${stats.ctimeMs}`, ...restoredFiles(layout)].join() : "";
+}
+
+/** The sets that a restore put beside ours, which never change. Each has its own salt, so they cannot be joined. */
+function restoredFiles(layout: Layout): string[] {
+  const files = existsSync(layout.localFile(FILE)) ? listFolder(layout.localFile()) : [];
+  return files.flatMap(({ name }) => (name.startsWith(parse(FILE).name + RESTORED) ? layout.localFile(name) : []));
 }
 
 function mayBeSecret(word: string): boolean {

@@ -1,5 +1,6 @@
 import { posix, sep } from "node:path";
 import type { Source } from "../../../api/archive";
+import { RECORD_REMOVED } from "../../../api/citations";
 import { minuteOf } from "../../../api/labels";
 import { distinct } from "../../../platform/grouping";
 import { localDay, localTimestamp } from "../../../platform/local-time";
@@ -117,7 +118,7 @@ export class Document {
   }
 
   private link({ path, startLine, endLine }: Source, label: string): string {
-    if (this.context.isGone(path)) return `${inline(label)}, record removed`;
+    if (this.context.isGone(path)) return inline(label) + RECORD_REMOVED;
     this.cited.add(path);
     const target = this.relative(path).replace(/[^\p{L}\p{N}/._-]/gu, (character) =>
       [...Buffer.from(character)].map((byte) => `%${byte.toString(16).toUpperCase().padStart(2, "0")}`).join(""),

@@ -1,7 +1,7 @@
 import { splitLines } from "../../../platform/decode-text";
-import { firstField } from "../../store/fields";
 import { readFrontMatter } from "../../store/front-matter";
 import { outlineMarkdown } from "../../store/outline";
+import { firstField } from "../../text/fields";
 import { contentHash } from "../../text/hashes";
 import type { DocumentBlock } from "./document";
 

@@ -1,4 +1,4 @@
-import { byInsight, INSIGHT_KINDS, INSIGHTS, OPEN_KINDS, type InsightKind } from "../../../api/insights";
+import { byInsight, INSIGHT_KINDS, INSIGHTS, OPEN_KINDS, SUMMARY_HEADING, type InsightKind } from "../../../api/insights";
 import { minuteOf } from "../../../api/labels";
 import { distinct } from "../../../platform/grouping";
 import { localDay } from "../../../platform/local-time";
@@ -46,7 +46,7 @@ export function sessionDigest(session: DigestedSession, relations: Relations, co
     for (const point of points[kind]) document.bullet(point.text, [point]);
   };
 
-  document.section("Summary");
+  document.section(SUMMARY_HEADING);
   for (const [key, label] of [
     ["wanted", "Wanted"],
     ["done", "Done"],

@@ -7,6 +7,9 @@ import { shortHash } from "../../text/hashes";
 import { codeSpan, isReservedName, slugOf } from "../../text/markdown";
 import type { Evidence } from "./document";
 
+/** A forgotten fix is known by this start of its description. */
+export const FIXED = "Fixed: ";
+
 export function listOf(items: string[], most = 3, noun = "more"): string {
   const shown = items.length > most ? [...items.slice(0, most), `${items.length - most} ${noun}`] : items;
   return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} and ${shown[shown.length - 1]}`;
@@ -36,7 +39,7 @@ export function describeFix(stored: Pick<StoredFix, "fix" | "isPartial">): strin
       : []),
     ...(steps.length > 0 ? [`running ${listOf(steps.map((step) => codeSpan(step, 100)))}`] : []),
   ];
-  return `Fixed: ${codeSpan(command, 100)} failed${errorLine(stored) && ` with ${codeSpan(errorLine(stored))}`}, and ${stored.isPartial ? "got past that" : "passed"} after ${cures.join(" and ")}.`;
+  return `${FIXED}${codeSpan(command, 100)} failed${errorLine(stored) && ` with ${codeSpan(errorLine(stored))}`}, and ${stored.isPartial ? "got past that" : "passed"} after ${cures.join(" and ")}.`;
 }
 
 export function evidenceOfFix({ fix, sources }: Pick<StoredFix, "fix" | "sources">): Evidence[] {

@@ -1,3 +1,4 @@
+import { ANY_MASK } from "../../../platform/strings";
 import { stem } from "../../text/tokenizer";
 import { LIGHT_WORDS, NEGATING, POLES, RIVAL_FAMILY } from "./lexicon";
 import { wordsIn, type Word } from "./words";
@@ -31,7 +32,7 @@ const AFTER_A_VERB = /^(?:the|an?|our|your|their|its|all|it|them)$/;
 
 /** The noun phrases and identifiers of a statement. With no tagger, they are the runs of words between those that cannot be in one. */
 export function phrasesIn(statement: string): Phrase[] {
-  const text = statement.slice(0, 600).replace(/\[redacted:[^\]]*\]/g, ",");
+  const text = statement.slice(0, 600).replace(ANY_MASK, ",");
   const words = wordsIn(text);
   const touches = (at: number): boolean => at > 0 && at < words.length && text.slice(words[at - 1].end, words[at].start).trim() === "";
   const nounLike = words.map((word, at) => isNounLike(word) && (word.named || !touches(at + 1) || !AFTER_A_VERB.test(words[at + 1].lower)));

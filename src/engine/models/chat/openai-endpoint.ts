@@ -1,5 +1,6 @@
 import type { ChatReply, ChatRequest } from "../../../api/chat-model";
 import { parseJson } from "../../../platform/json";
+import { maskOf } from "../../redaction/masks";
 import { ChatFailure } from "./chat-failure";
 import { faultIn, textIn, type Said } from "./choice";
 import { estimateTokens } from "./estimate-tokens";
@@ -38,7 +39,7 @@ export class OpenAiEndpoint {
 
   async send(request: ChatRequest, key: string | undefined, signal: AbortSignal): Promise<ChatReply> {
     // This is the one secret that we know by value, whatever its shape.
-    const input = key && key.length >= SHORTEST_REAL_KEY ? request.input.replaceAll(key, "[redacted:token]") : request.input;
+    const input = key && key.length >= SHORTEST_REAL_KEY ? request.input.replaceAll(key, maskOf("token")) : request.input;
     const stream = request.schema ? undefined : new ReplyStream();
     const answer = await postJson(this.url, this.payload({ ...request, input }), key, signal, (text) => stream?.add(text));
     if (answer.status >= 300) throw this.failureOf(answer, request);
