@@ -1,3 +1,5 @@
+import { EVIDENCE_LINES, PIN_MARK, withoutBullet, type Entry } from "./entry";
+
 const linkTo = (target: string): string => String.raw`\[((?:\\.|[^[\]\\\n]){0,200})\]\(${target}\)`;
 const TO_RECORD = linkTo(String.raw`<?(?:[^\s()<>]{0,200}\/)?raw\/[^()\n]{1,500}`);
 const TO_LINES = linkTo(String.raw`[^\s()#]{1,700}#L[\dL-]+`);
@@ -17,4 +19,11 @@ const LINK_INTO_RAW = new RegExp(TO_RECORD, "g");
 export function withoutCitations(text: string, { ofAnyFile = false } = {}): string {
   if (!ofAnyFile && !text.includes("raw/") && !text.includes(RECORD_REMOVED)) return text;
   return text.replace(ofAnyFile ? OF_ANY_FILE : OF_RECORDS, "").replace(LINK_INTO_RAW, "$1");
+}
+
+/** What an entry says, without its links to local evidence, and without what a digest or insight puts around a statement. */
+export function statementOf({ layer, text }: Pick<Entry, "layer" | "text">): string {
+  const isListed = layer === "digest" || layer === "insights";
+  const statement = isListed ? withoutBullet(text.replace(EVIDENCE_LINES, "")) : text;
+  return withoutCitations(statement, { ofAnyFile: isListed }).replace(` ${PIN_MARK}`, "");
 }

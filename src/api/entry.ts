@@ -23,6 +23,15 @@ export type Role = (typeof ROLES)[number];
 export type DocumentKind =
   "main" | "daily" | "knowledge" | "inbox" | "contradictions" | "timeline" | "session_digest" | "agent_digest" | "project";
 
+/** What a digest or insight of ours is called where someone else's file has its name. */
+export function autoName(path: string): string {
+  return path.replace(/\.md$/, ".auto.md");
+}
+
+export function withoutAuto(path: string): string {
+  return path.replace(/\.auto\.md$/, ".md");
+}
+
 /** One searchable piece of one file. It never crosses a heading. */
 export interface Entry {
   /** Stable while the text is unchanged, and distinct for equal text in two places. */
@@ -99,17 +108,36 @@ export interface MarkedEntry extends Entry {
   unconfirmed?: true;
 }
 
+/** Where its text starts. The first entry under a heading starts at that heading. */
+export function textLineOf({ startLine, endLine, text }: Entry): number {
+  return Math.max(startLine, endLine - text.split("\n").length + 1);
+}
+
 /** At the end of a bullet in a digest or insight, pins it. */
 export const PIN_MARK = "<!-- pinned -->";
 
 /** The lines under a key finding that say who found it and how sure it is. */
+export function evidenceLines(evidence: string, status: string, remarks: string): string[] {
+  return [`Evidence: ${evidence}`, `Status: ${status}. ${remarks}`];
+}
 export const EVIDENCE_LINES = /\n +- (Evidence|Status): .*/g;
+/** Captures the status. */
+export const STATUS_LINE = /\n +- Status: ([^.\n]*).*/;
 
 /** Opens a task, and captures its mark. */
 export const CHECKBOX = /^(?:[-*+]|\d+[.)]) +\[([ xX])\](?:\s+|$)/;
 
+export function withoutBullet(text: string): string {
+  return text.replace(CHECKBOX.test(text) ? CHECKBOX : /^[-*+] /, "");
+}
+
 /** How the heading of an event in a record ends. */
 export const EVENT_TIME = / · \d{4}-\d\d-\d\d \d\d:\d\d(?::\d\d)?(?: ?(?:[+-]\d\d:\d\d|Z))?/g;
+
+/** Such a heading without its seconds and zone. */
+export function toTheMinute(heading: string): string {
+  return heading.replace(EVENT_TIME, (time) => time.replace(/(?<= \d\d:\d\d).*/, ""));
+}
 
 export const TITLE_SEPARATOR = " > ";
 

@@ -28,6 +28,9 @@ interface CommonFields {
   origin?: string;
 }
 
+/** Ends a command of which the terminal gave only the start. */
+export const INCOMPLETE_MARK = " …";
+
 export interface ExecEvent extends CommonFields {
   type: "exec";
   command: string;

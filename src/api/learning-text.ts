@@ -1,6 +1,7 @@
 import { count } from "../platform/strings";
 import { marksOn } from "./labels";
 import { LESSON_KINDS, type Backlog, type Learnt, type Lesson, type LessonKind, type Origin } from "./lessons";
+import type { Settings } from "./settings";
 
 /** Each icon is a codicon. */
 const ORIGIN_LABELS: Record<Origin, { title: string; icon: string }> = {
@@ -21,6 +22,10 @@ export function describeBacklog({ sessions, batches, tokens }: Backlog): string 
 
 export function describeLearnt({ added, changed, retired }: Learnt): string {
   return `Added ${count(added, "lesson")}, reworded ${changed} and retired ${retired}.`;
+}
+
+export function mayOfferLearning(settings: Settings): boolean {
+  return settings["llm.provider"] === "none" && settings.enableSummaries;
 }
 
 /** What turning learning on would add. Each front end goes on to say how. */

@@ -6,7 +6,8 @@ export const LESSON_KINDS = {
   conventions: { title: "Rules", icon: "symbol-ruler" },
   howto: { title: "How to", icon: "terminal" },
   decisions: { title: "Decisions", icon: "law" },
-  gotchas: { title: "Gotchas", icon: "warning" },
+  // The `warning` icon would be coloured as trouble.
+  gotchas: { title: "Gotchas", icon: "alert" },
   dead_ends: { title: "Dead ends", icon: "circle-slash" },
 } as const;
 export type LessonKind = keyof typeof LESSON_KINDS;

@@ -7,12 +7,17 @@ export const LIMITS = {
   eventBytes: 16 * MB,
   queryBytes: 32 * KB,
   backupBytes: 1024 * MB,
+  /** Of a file of code that notes are tied to, or that `why` reads. */
+  sourceBytes: MB,
   entries: 500_000,
   /** Of the project's docs, which are read unasked. */
   docs: 1000,
   docBytes: MB,
   allDocsBytes: 5 * MB,
 } as const;
+
+/** How many of the latest are listed, unless a request says. */
+export const USUAL_LIMITS = { timeline: 200, given: 20 } as const;
 
 export function formatBytes(bytes: number): string {
   if (bytes < KB) return `${bytes} B`;

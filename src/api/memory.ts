@@ -248,6 +248,7 @@ export interface FileSummary {
   path: string;
   layer: Layer;
   document?: DocumentKind;
+  retired?: true;
   /** The note's own title, or empty. */
   title: string;
   timestamp: string;

@@ -1,4 +1,4 @@
-import { HOST_NAMES } from "./host-names";
+import { HOST_NAMES } from "./names";
 
 const LEAD = String.raw`^\W*(?:(?:ok(?:ay)?|so|now|please|let['’]?s|can you|help me)\W+)*`;
 const GO_ON = String.raw`(?:continue|resume|carry on|keep going|pick (?:it |this )?up|take over|hand-?over|(?:请|請)?(?:继续|繼續))`;

@@ -7,10 +7,17 @@ export interface StageTrace {
   ms: number;
   input: string;
   output: string;
+  /** What it changed, without the ids, scores and query that its output repeats. */
+  brief: string;
   /** For a step that can use a chat model: how often the model's answer was used, and how often the rules'. */
   forms?: { chat: number; rules: number };
   /** Set when the step failed and was passed over. */
   error?: string;
+}
+
+/** The others build the index. */
+export function isOfSearch({ stage }: StageTrace): boolean {
+  return stage.endsWith("retrieval");
 }
 
 /** In milliseconds. */
@@ -22,7 +29,8 @@ export type Footprint = Record<"entries" | `${"text" | "vector" | "metadata" | "
 export interface ProfileList {
   /** `path` is the file of one of the workspace's own. `leavesOut` is a sentence, for one that forgets entries or holds only part of them. */
   profiles: { name: string; structure: string; description: string; leavesOut?: string; active: boolean; path?: string }[];
-  warnings: Warning[];
+  /** Each is about the file of the profile that it names. */
+  warnings: (Warning & { name: string })[];
 }
 
 export interface ProfileHoldings {

@@ -3,6 +3,8 @@ import { AGENT_PROVIDERS, type AgentProvider } from "./chat-model";
 
 export const ENV_FILES = [".env", ".env.*", "*.env", ".envrc", ".dev.vars*"];
 export const MODEL_CHOICES = ["auto", "english", "multilingual", "chinese", "none"] as const;
+/** A model's name that looks like this is a Hugging Face id, so that a folder in the working directory cannot stand in for it. */
+export const HUB_ID = /^(\w[\w.-]*\/\w[\w.-]*)(?:@(\w[\w.-]*))?$/;
 
 export interface Settings {
   enabled: boolean;
@@ -243,7 +245,11 @@ export const SETTING_KEYS = Object.keys(SETTINGS) as SettingKey[];
 /** Unchecked values, by key without the `memory.` prefix. */
 export type RawSettings = Partial<Record<SettingKey, unknown>>;
 
-/** Later layers win: user, workspace, `MEMORY_*` variables, flags. A layer that is left out is read from its file. */
+export const WORKSPACE_SETTINGS = ".vscode/settings.json";
+/** Those that our own commands write there. */
+export const WRITTEN_KEYS = ["profile", "embeddingModel", "include"] as const;
+
+/** The engine reads a layer that is left out from its file. */
 export interface SettingsInput {
   user?: RawSettings;
   workspace?: RawSettings;
@@ -255,6 +261,32 @@ export interface SettingsLayer {
   source: string;
   values: RawSettings;
   trusted: boolean;
+}
+
+type Variables = Record<string, string | undefined>;
+
+/** Later ones win. */
+export function settingsLayers({ user = {}, workspace = {}, flags = {} }: SettingsInput, env: Variables): SettingsLayer[] {
+  return [
+    { source: "user settings", values: user, trusted: true },
+    { source: WORKSPACE_SETTINGS, values: workspace, trusted: false },
+    { source: "MEMORY_* variables", values: Object.fromEntries(SETTING_KEYS.map((key) => [key, fromVariable(key, env)])), trusted: true },
+    { source: "flags", values: flags, trusted: true },
+  ];
+}
+
+/** `retrieval.maxFullDocs` is `MEMORY_RETRIEVAL_MAX_FULL_DOCS`. A list is JSON, or comma-separated. */
+function fromVariable(key: SettingKey, env: Variables): unknown {
+  const text = env[`MEMORY_${key.replace(/\.|(?=[A-Z])/g, "_").toUpperCase()}`]?.trim();
+  const example = SETTINGS[key].default;
+  if (!text || typeof example === "string") return text || undefined;
+  if (Array.isArray(example) && !text.startsWith("[")) return text.split(",").map((item) => item.trim());
+  try {
+    return JSON.parse(text.replace(/^(true|false)$/i, (word) => word.toLowerCase()));
+  } catch {
+    // Validation names the value and what was expected.
+    return text;
+  }
 }
 
 export function resolveSettings(layers: SettingsLayer[]): { settings: Settings; warnings: Warning[] } {

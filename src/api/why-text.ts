@@ -5,7 +5,7 @@ import type { LineRange, Why, WhyEdit, WhyItem } from "./why";
 
 const MOST_RANGES = 4;
 
-export const NOTHING_EXPLAINS = "No commit, recorded work or note explains this.";
+const NOTHING_EXPLAINS = "No commit, recorded work or note explains this.";
 export const OTHER_WORK = "Other recorded work on this file";
 
 /** How every front end words an item. None of it is markup. */

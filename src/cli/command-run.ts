@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { isatty } from "node:tty";
-import type { Command } from "commander";
+import type { Command, CommandOptions } from "commander";
 import { agentModels } from "../agents/headless/agent-models";
 import type { Memory, MemoryOptions } from "../api/memory";
+import type { CommandName } from "../api/names";
+import { splitPlace } from "../api/place";
 import { STILL_FOUND } from "../api/profiles";
-import { MODEL_CHOICES, type RawSettings } from "../api/settings";
+import { HUB_ID, MODEL_CHOICES, type RawSettings } from "../api/settings";
 import { openMemory } from "../engine/memory";
 import { MemoryError } from "../platform/errors";
 import { isInside } from "../platform/is-inside";
@@ -13,6 +15,9 @@ import { nativePath } from "../platform/windows-paths";
 import { findWorkspace } from "../workspace/find-workspace";
 import { describeMode, print, printable, warn, warnOf } from "./output";
 import { ProgressLine } from "./progress";
+
+/** It takes only the commands that recording knows for ours. */
+export type Program = Omit<Command, "command"> & { command(name: CommandName, options?: CommandOptions): Command };
 
 interface GlobalFlags {
   workspace?: string;
@@ -79,7 +84,7 @@ export class CommandRun {
 
   /** A path as typed is relative to the current folder, if it is there. Otherwise the engine takes it as relative to the workspace. */
   locate(path: string): string {
-    return isInside(this.workspace, process.cwd()) && existsSync(path.replace(/:\d+$/, "")) ? resolve(path) : path;
+    return isInside(this.workspace, process.cwd()) && existsSync(splitPlace(path).file) ? resolve(path) : path;
   }
 
   /** Prints the value as JSON, or in words for a person. */
@@ -113,8 +118,8 @@ export class CommandRun {
 function modelFrom(flag: string): string {
   const preset = MODEL_CHOICES.find((choice) => choice === flag.toLowerCase());
   if (preset) return preset;
+  if (HUB_ID.test(flag)) return flag;
   if (existsSync(flag)) return resolve(flag);
-  if (/^\w[\w.-]*\/[\w.-]+(@.+)?$/.test(flag)) return flag;
   throw new MemoryError(
     "usage",
     `Unknown model: "${flag}". Give one of ${MODEL_CHOICES.join(", ")}, a Hugging Face id (owner/name) or a folder.`,

@@ -1,5 +1,6 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
+import { MODEL_CHOICES } from "../api/settings";
 import { causeOf, MemoryError } from "../platform/errors";
 import { CommandRun } from "./command-run";
 import { addHook, addImport, addSetup } from "./commands/agents";
@@ -56,7 +57,7 @@ export async function runProgram(args: string[], runtimeDir: string): Promise<nu
     .option("--workspace <dir>", "the workspace (default: the nearest folder upward with a memory, else the git root, else here)")
     .option("--json", "print JSON")
     .option("--profile <name>", "the retrieval profile")
-    .option("--model <model>", "auto, english, multilingual, chinese, none, a Hugging Face id or a folder")
+    .option("--model <model>", `${MODEL_CHOICES.join(", ")}, a Hugging Face id or a folder`)
     .option("--now <time>", "an ISO time that stands in for the clock")
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({

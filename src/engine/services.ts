@@ -1,6 +1,7 @@
 import type { MemoryOptions, Warning } from "../api/memory";
 import type { Settings } from "../api/settings";
 import { MemoryError } from "../platform/errors";
+import { isNoteFile } from "../workspace/memory-folder";
 import { Anchors } from "./anchors/anchors";
 import { Consent } from "./capture/consent";
 import { Sessions } from "./capture/sessions";
@@ -28,7 +29,7 @@ import { ROOT_INSTRUCTIONS } from "./store/project-places";
 import type { NoteReader } from "./store/read-note";
 import { lookAgain, scan, type NoteFile, type Scan, type ScanObserver } from "./store/scan";
 import { loadSettings } from "./store/settings-files";
-import { isNoteFile, listSources, type NoteSource } from "./store/sources";
+import { listSources, type NoteSource } from "./store/sources";
 import { CommitIndexer } from "./sync/commit-indexer";
 import { IndexSync } from "./sync/index-sync";
 import { Indexer } from "./sync/indexer";

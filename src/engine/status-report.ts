@@ -1,10 +1,10 @@
 import { byLayer, LAYERS } from "../api/entry";
 import type { CaptureStatus } from "../api/events";
 import type { FileSummary, Status, Warning } from "../api/memory";
+import { VECTORS_FOLDER } from "../workspace/memory-folder";
 import { recallWarnings } from "./context/warnings";
-import { VECTORS_FOLDER } from "./index/vectors";
 import type { Services } from "./services";
-import { fileFactsOf, fileLayerOf } from "./store/path-facts";
+import { fileFactsOf, fileLayerOf, isRetired } from "./store/path-facts";
 import { trackedStatus } from "./store/tracked";
 
 const MOST_FORGOTTEN_IDS = 20;
@@ -113,6 +113,7 @@ export function filesOf({ catalog, entryStatus }: Pick<Services, "catalog" | "en
       path,
       layer: fileLayerOf({ path, isDoc }),
       document: fileFactsOf({ path, isDoc }).document,
+      ...(isRetired(path) && { retired: true as const }),
       title,
       timestamp,
       entries: table.slotsOf(path).filter((slot) => !hidden.has(slot)).length,

@@ -15,13 +15,14 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import { version } from "../../package.json";
 import { SERVER_NAME } from "../agents/hosts/host";
+import { openRecording } from "../engine/recording";
 import { causeOf } from "../platform/errors";
 import { isRunning } from "../platform/process-mark";
 import { oneLine } from "../platform/strings";
 import { inputSchema } from "../tools/parameters";
 import type { Tool } from "../tools/tool";
 import { callTool, TOOLS } from "../tools/tools";
-import { findWorkspace, hasMemory } from "../workspace/find-workspace";
+import { findWorkspace } from "../workspace/find-workspace";
 import { LEARN_MESSAGES, LEARN_PROMPT } from "./learn-prompt";
 import { ServedMemory, type Opener } from "./served-memory";
 
@@ -103,7 +104,8 @@ const WAIT_MS = 3000;
 async function clientWorkspace(server: Server): Promise<string> {
   const here = findWorkspace(process.cwd());
   const offered = (await rootsOf(server)).map(findWorkspace);
-  const started = offered.filter(hasMemory);
+  const opened = await Promise.all(offered.map((workspace) => openRecording({ workspace }).catch(() => undefined)));
+  const started = offered.filter((_, at) => opened[at]?.hasMemory);
   const candidates = started.length > 0 ? started : offered;
   return candidates.includes(here) ? here : (candidates.at(0) ?? here);
 }

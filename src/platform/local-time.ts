@@ -37,3 +37,23 @@ export function describeMs(ms: number): string {
   if (ms < 9.95) return `${ms.toFixed(1)} ms`;
   return ms < 999.5 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
 }
+
+export const UNIT_MS: Record<string, number> = {
+  s: 1000,
+  m: 60_000,
+  h: 3_600_000,
+  d: DAY_MS,
+  w: 7 * DAY_MS,
+  mo: 30 * DAY_MS,
+  y: 365 * DAY_MS,
+};
+const SPAN_PART =
+  /(\d+(?:\.\d+)?)\s*(?:(mo)(?:nths?)?|(s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?|y|years?))(?![a-z])\s*/gy;
+
+/** The length of `7d`, `90 min` or `1h 30m`. Nothing for any other text. */
+export function spanMs(written: string): number | undefined {
+  const text = written.trim().toLowerCase();
+  const parts = [...text.matchAll(SPAN_PART)];
+  if (text === "" || parts.map(([part]) => part).join("") !== text) return undefined;
+  return parts.reduce((sum, [, amount, month, unit]) => sum + Number(amount) * UNIT_MS[month ?? unit[0]], 0);
+}

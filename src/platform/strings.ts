@@ -53,3 +53,22 @@ export function proseOf(markdown: string): string {
 export function plainName(name: string): string {
   return name.toLowerCase().replace(/[\s_-]/g, "");
 }
+
+const LONGEST_SLUG = 48;
+
+/** The first words of a text, safe as part of a file name on any system. */
+export function slugOf(text: string): string {
+  const words =
+    text
+      .slice(0, 300)
+      .replace(ANY_MASK, " ")
+      .normalize("NFC")
+      .toLowerCase()
+      .match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu) ?? [];
+  let slug = [...(words[0] ?? "")].slice(0, LONGEST_SLUG / 2).join("");
+  for (const word of words.slice(1)) {
+    if (slug.length + word.length >= LONGEST_SLUG) break;
+    slug += `-${word}`;
+  }
+  return slug;
+}

@@ -1,3 +1,4 @@
+import { textLineOf } from "../api/entry";
 import { dayOf } from "../api/labels";
 import type { Page } from "../api/memory";
 import { splitPlace } from "../api/place";
@@ -62,7 +63,7 @@ function pageText({ reference, prefix, page }: ReadPage, share: number, isAlone:
   const room = cited !== undefined && !lastLine ? Math.min(share, CITED_BYTES) : share;
   const hasNeighbours = !entry || (isAlone && sizeOf(page.text) <= Math.min(room / 2, sizeOf(entry.text) + NEIGHBOUR_BYTES));
   const all = (hasNeighbours ? page.text : entry.text).split("\n");
-  const start = hasNeighbours ? page.startLine : entry.endLine - all.length + 1;
+  const start = hasNeighbours ? page.startLine : textLineOf(entry);
   const wanted = lastLine ? all.slice(0, Math.max(1, lastLine - start + 1)) : all;
 
   const quote = (lines: string[]): string => {

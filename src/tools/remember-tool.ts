@@ -2,12 +2,18 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { RECALL_MARK } from "../api/context-text";
+import { NOTE_KINDS } from "../api/entry";
 import type { Author, Remembered } from "../api/memory";
 import { splitPlace } from "../api/place";
 import { MemoryError } from "../platform/errors";
 import { askFirst, placesOf } from "./folders";
 import { framed } from "./quoting";
 import { defineTool, type Folder } from "./tool";
+
+/** In the singular. Research's kinds are accepted too, but are not worth a coding agent's tokens. */
+const KINDS = NOTE_KINDS.filter((kind) => !["people", "papers", "tech_history"].includes(kind)).map((kind) =>
+  kind.replace(/(?<=x)es$|s$/, ""),
+);
 
 export const rememberTool = defineTool({
   name: "memory_remember",
@@ -25,7 +31,7 @@ export const rememberTool = defineTool({
     kind: {
       type: "text",
       description: "record adds working findings to your session log, and makes no note.",
-      choices: ["note", "decision", "fix", "convention", "howto", "gotcha", "dead_end", "concept", "record"],
+      choices: ["note", ...KINDS, "record"],
       most: 100,
     },
     files: { type: "list", description: "Workspace files that it is about.", most: 20, aliases: ["file"] },

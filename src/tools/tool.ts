@@ -1,4 +1,5 @@
 import type { Author, Memory } from "../api/memory";
+import type { ToolName } from "../api/names";
 import type { Input, Parameters } from "./parameters";
 
 export const TOOL_CALLS = [
@@ -36,7 +37,7 @@ export interface Call {
 }
 
 export interface Tool<Own extends Parameters = Parameters> {
-  name: string;
+  name: ToolName;
   /** For people. */
   title: string;
   /** For a model: when to call it. */

@@ -1,6 +1,6 @@
 import { HOSTS } from "../agents/hosts/all";
 import { contained } from "../api/context-text";
-import { oneLine } from "../platform/strings";
+import { oneLine, slugOf } from "../platform/strings";
 import { contextTool } from "./context-tool";
 import { fixTool } from "./fix-tool";
 import { getTool } from "./get-tool";
@@ -57,12 +57,8 @@ export async function callTool(tool: Tool, given: unknown, { client, folders, bu
   }
 }
 
-/** Any name whose records would go to `raw/user/`. */
-const PERSON = /^[^\p{L}\p{N}]*user[^\p{L}\p{N}]*$/iu;
-
-/** The name that the agent's hooks record under. `user` is the person's, and no agent can take it. */
+/** The name that the agent's hooks record under. The folder `raw/user/` is the person's, and no agent can take it. */
 export function agentNamed(...candidates: (string | undefined)[]): string {
-  const name =
-    candidates.map((each) => oneLine(each ?? "", 60)).find((each) => /[\p{L}\p{N}]/u.test(each) && !PERSON.test(each)) ?? "agent";
+  const name = candidates.map((each) => oneLine(each ?? "", 60)).find((each) => !["", "user"].includes(slugOf(each))) ?? "agent";
   return HOSTS.find(({ mcpClient }) => mcpClient.test(name))?.name ?? name;
 }

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { listFolder } from "../platform/list-folder";
-import { askGit, GitFailure, wholeAnswer } from "./git";
+import { askGit, GitFailure, HASH, wholeAnswer } from "./git";
 import { gitFoldersOf, repositoryRoot } from "./worktree";
 
 /** As git holds it, so nothing here is masked. */
@@ -19,7 +19,6 @@ export interface Commit {
 
 /** Plumbing, so that no setting of `git log` changes the output or checks a signature. */
 const LIST = ["rev-list", "--encoding=UTF-8", "--format=%x00%H%n%P%n%at %ct%n%an%n%ae%n%B%x00"];
-const HASH = /^[\da-f]{40,64}$/;
 
 /** The newest commits behind `HEAD` that changed something in the folder, without merges. Newest first. */
 export async function commitsIn(folder: string, most: number, signal?: AbortSignal): Promise<Commit[]> {

@@ -1,20 +1,17 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { unescape } from "node:querystring";
-import { DEFAULT_FOLDER, holdsMemory, OTHER_FOLDER } from "./memory-folder";
+import { DEFAULT_FOLDER, holdsMemory, OTHER_FOLDER, STORAGE_FOLDER } from "./memory-folder";
 import { repositoryRoot, spareCopiesFolder } from "./worktree";
 
 /** The nearest folder upward that has a memory, or had one before a `git clean`. Else the git root, else the start. It never leaves a repository. */
 export function findWorkspace(start: string): string {
   for (let folder = start; ; folder = dirname(folder)) {
-    if (existsSync(join(folder, ".git")) || hasMemory(folder) || existsSync(join(folder, ".storage", "memory"))) return folder;
+    if ([".git", STORAGE_FOLDER].some((name) => existsSync(join(folder, name)))) return folder;
+    if ([DEFAULT_FOLDER, OTHER_FOLDER].some((name) => holdsMemory(join(folder, name)))) return folder;
     if (hasSpareCopy(folder)) return folder;
     if (folder === dirname(folder)) return start;
   }
-}
-
-export function hasMemory(workspace: string): boolean {
-  return [DEFAULT_FOLDER, OTHER_FOLDER].some((name) => holdsMemory(join(workspace, name)));
 }
 
 function hasSpareCopy(workspace: string): boolean {

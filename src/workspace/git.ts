@@ -1,9 +1,9 @@
 import { execFile, spawnSync, type ExecFileOptionsWithStringEncoding, type SpawnSyncReturns } from "node:child_process";
 import { readFileSync, statSync } from "node:fs";
-import { basename, dirname, join, relative, sep } from "node:path";
+import { dirname, join, relative, sep } from "node:path";
 import { systemCode } from "../platform/errors";
 import { groupBy } from "../platform/grouping";
-import { inMainCheckout, ownGitFolder, repositoryRoot } from "./worktree";
+import { gitFoldersOf, inMainCheckout, ownGitFolder, repositoryRoot } from "./worktree";
 
 const WAIT_MS = 5000;
 const LONG_WORK = { ms: 60_000, bytes: 64 * 1024 * 1024 };
@@ -12,7 +12,7 @@ const RUN_NOTHING = { flags: ["--no-pager", "--no-optional-locks", "-c", "core.f
 /** Each of these would run a program that the configuration names. */
 const NO_DRIVERS = ["--no-ext-diff", "--no-textconv"];
 const NAMES_ONLY = [...NO_DRIVERS, "--name-only", "-z", "--no-renames", "--ignore-submodules"];
-const HASH = /^[\da-f]{40,64}$/;
+export const HASH = /^[\da-f]{40,64}$/;
 /** A lock or a rebase that has been still for this long was left behind, or waits for a person. */
 const BUSY_MS = 5000;
 
@@ -97,9 +97,8 @@ export function heldByGit(root: string, files: string[]): Set<string> {
 /** Tells, without starting git, whether there is anything to ask it. Nothing outside a repository. */
 export function gitTimes(folder: string): { times: GitTimes; isBusy: boolean } | undefined {
   const root = repositoryRoot(folder);
-  const own = root && ownGitFolder(root);
-  if (!own) return undefined;
-  const shared = basename(dirname(own)) === "worktrees" ? dirname(dirname(own)) : own;
+  if (!root || !ownGitFolder(root)) return undefined;
+  const { own, shared } = gitFoldersOf(root);
   const latest = (place: string, ...names: string[]): number => Math.max(...names.map((name) => modifiedAt(join(place, name))));
   const times = {
     head: latest(own, "logs/HEAD", "reftable/tables.list"),

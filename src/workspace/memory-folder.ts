@@ -12,10 +12,26 @@ export const OTHER_FOLDER = ".workspace-memory";
 export const LOCAL_FOLDERS = ["raw", "digest", "insights", "knowledge_base/inbox", ".meta/local"] as const;
 export type LocalFolder = (typeof LOCAL_FOLDERS)[number];
 
-const MARK = /^(\.meta|knowledge_base|memory\.md|\d{4}[-_.]?\d{2}[-_.]?\d{2}.*\.(md|markdown))$/i;
-const NOTE = /\.(md|markdown|mdx|mdc)$|^knowledge_base\/.*\.ya?ml$/i;
+/** Within the memory folder. */
+export const OWN_PROFILES_FOLDER = ".meta/profiles";
+/** The index, within the workspace, and the vectors within that. */
+export const STORAGE_FOLDER = ".storage/memory";
+export const VECTORS_FOLDER = "vectors";
+
+/** How the name of a day's note starts. */
+export const DAILY_NAME = /^\d{4}[-_.]?\d{2}[-_.]?\d{2}/;
+const MARK = new RegExp(String.raw`^(\.meta|knowledge_base|memory\.md)$|${DAILY_NAME.source}.*\.(md|markdown)$`, "i");
 const ATTACHMENT = /\.(txt|log|ya?ml|jsonl?|csv|png|jpe?g|gif|svg|webp|pdf)$/i;
 const MOST_LISTED = 1000;
+
+export function isNoteFile(path: string): boolean {
+  return /\.(md|markdown|mdx|mdc)$/i.test(path) || /(^|\/)knowledge_base\/.*\.ya?ml$/i.test(path);
+}
+
+/** Anything else in the folder may be source code, which is not ours. */
+export function isNoteOrAttachment(path: string): boolean {
+  return isNoteFile(path) || ATTACHMENT.test(path);
+}
 
 /** In some repositories `memory/` is source code, so a folder is only indexed unasked when it shows that it is a memory. */
 export function holdsMemory(folder: string): boolean {
@@ -53,7 +69,7 @@ function belongsToProject(folder: string): boolean {
   if (!existsSync(folder)) return false;
   if (lstatSync(folder).isFile()) return true;
   const names = someFilesIn(folder);
-  const [notes, code] = [names.filter((name) => NOTE.test(name)).length, names.filter(isCode).length];
+  const [notes, code] = [names.filter(isNoteFile).length, names.filter(isCode).length];
   if (holdsMemory(folder) || names.some(hasMark)) return code > notes || hasStrayCode(folder);
   return code > 0 || (notes === 0 && names.length > 0) || (names.some(localFolderOf) && trackedFiles(folder).some(localFolderOf));
 }
@@ -68,7 +84,7 @@ function hasMark(name: string): boolean {
 }
 
 function isCode(name: string): boolean {
-  return !NOTE.test(name) && !ATTACHMENT.test(name) && !/(~|Thumbs\.db|desktop\.ini)$/.test(name);
+  return !isNoteOrAttachment(name) && !/(~|Thumbs\.db|desktop\.ini)$/.test(name);
 }
 
 /** The shallowest first, without hidden ones. */

@@ -4,7 +4,7 @@ import { handleHook } from "../../src/agents/hook/handle-hook";
 import { momentsOf } from "../../src/agents/hook/moments";
 import { eventsOf, readPayload } from "../../src/agents/hook/payload";
 import { hostNamed } from "../../src/agents/hosts/all";
-import { HOST_NAMES } from "../../src/api/host-names";
+import { HOST_NAMES } from "../../src/api/names";
 import { CLI, workspace } from "../support/workspace";
 import { jsonl } from "./import-samples";
 

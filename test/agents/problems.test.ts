@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { copyFileSync, cpSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { HOST_NAMES } from "../../src/api/host-names";
+import { HOST_NAMES } from "../../src/api/names";
 import { launcherFile } from "../../src/agents/setup/launcher";
 import { hookLogFile } from "../../src/platform/user-paths";
 import { CLI, scratchFolder, workspace } from "../support/workspace";

@@ -4,7 +4,7 @@ import { parse } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { describe, expect, test } from "vitest";
 import { hostNamed } from "../../src/agents/hosts/all";
-import { HOST_NAMES } from "../../src/api/host-names";
+import { HOST_NAMES } from "../../src/api/names";
 import { launcherFile } from "../../src/agents/setup/launcher";
 import { applySetup, hostFiles, planSetup } from "../../src/agents/setup/setup";
 import { scratchFolder, workspace } from "../support/workspace";

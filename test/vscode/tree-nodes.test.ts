@@ -2,10 +2,10 @@ import { expect, test } from "vitest";
 import type { FileSummary, Status } from "../../src/api/memory";
 import { LAYERS, type Layer, type MarkedEntry } from "../../src/api/entry";
 import { parseNote } from "../../src/engine/store/parse-note";
-import { pathFactsOf } from "../../src/engine/store/path-facts";
+import { isRetired, pathFactsOf } from "../../src/engine/store/path-facts";
 import type { RemoteMemory } from "../../src/vscode/host/engine-host";
 import { LiveTree, type Row } from "../../src/vscode/sidebar/live-tree";
-import { statementOf } from "../../src/vscode/text/entry-text";
+import { oneLineOf } from "../../src/vscode/text/entry-text";
 import { contrast, readable } from "../../src/vscode/text/statement-text";
 import { topNodes } from "../../src/vscode/sidebar/top-nodes";
 import type { TreeNode } from "../../src/vscode/sidebar/tree-node";
@@ -20,7 +20,7 @@ function holding(contents: Files, status: Partial<Status> = {}, answers: Record<
   const layerOf = (path: string): Layer => LAYERS.find((layer) => path.includes(`/${layer}/`)) ?? "note";
   const entries = (path: string): MarkedEntry[] =>
     contents[path].map((entry, at) => hit({ path, layer: layerOf(path), document: pathFactsOf(path).document, done: isDone(typeof entry === "string" ? entry : (entry.text ?? ""), path), title: "", startLine: at + 1, endLine: at + 1, ...(typeof entry === "string" ? { text: entry } : entry) }));
-  const files = Object.keys(contents).map((path): FileSummary => ({ path, layer: layerOf(path), document: pathFactsOf(path).document, title: "", timestamp: `${/\d{4}-\d\d-\d\d/.exec(path)?.[0] ?? "2026-01-01"}T12:00:00`, entries: contents[path].length }));
+  const files = Object.keys(contents).map((path): FileSummary => ({ path, layer: layerOf(path), document: pathFactsOf(path).document, ...(isRetired(path) && { retired: true }), title: "", timestamp: `${/\d{4}-\d\d-\d\d/.exec(path)?.[0] ?? "2026-01-01"}T12:00:00`, entries: contents[path].length }));
   const sizeOf = (layer: Layer): number => files.filter((file) => file.layer === layer).length;
   const layers = Object.fromEntries(LAYERS.map((layer) => [layer, { files: sizeOf(layer), entries: sizeOf(layer), bytes: 0 }])) as Status["layers"];
   const asked: string[] = [];
@@ -145,7 +145,7 @@ test("lessons are listed by kind and only once, and retired notes not at all", a
   const lessons = [lesson("a", "conventions", "inbox/a.md", { stale: true, kept: true }), lesson("b", "conventions", "conventions/b.md", { shared: true }), lesson("c", "dead_ends", "inbox/c.md")];
   const retired = "memory/knowledge_base/inbox/retired/d.md";
   const files = { ...Object.fromEntries(lessons.map(({ path }) => [path, ["x"]])), [retired]: ["Old."], "memory/knowledge_base/inbox/e.md": ["By an agent."], "memory/raw/a.md": [] };
-  const [section, , knowledge] = topNodes([holding(files, {}, { lessons, staleNotes: [hit({ path: lessons[0].path }), hit({ path: retired })] })]);
+  const [section, , knowledge] = topNodes([holding(files, {}, { lessons, staleNotes: [hit({ path: lessons[0].path }), hit({ path: retired, retired: true })] })]);
   expect(await outline([section, knowledge])).toBe(`
 Lessons [playbook]
   Rules (2)
@@ -232,7 +232,7 @@ test.each([
   ["note", "It is 30 ([code](../src/pool.ts#L12))", "It is 30 ([code](../src/pool.ts#L12))"],
   ["note", "Fixed (the row was stale, record removed)", "Fixed (the row was stale, record removed)"],
 ])("offers to correct the %s %j without our citations", (layer, text, words) => {
-  expect(statementOf({ layer, text })).toBe(words);
+  expect(oneLineOf({ layer, text })).toBe(words);
 });
 
 test.each([

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { SETTINGS } from "../../src/api/settings";
 import { BUILT_IN } from "../../src/engine/profiles/built-in";
+import { briefly } from "../../src/engine/ranking/trace";
 import { describeMs } from "../../src/platform/local-time";
 import type { Card, TrialReport } from "../../src/vscode/panel/messages";
 import { profileChoices } from "../../src/vscode/panel/trials";
 import { comparedProfiles, describeOverlap, sharingOf } from "../../src/webview/compare/overlap";
-import { briefly } from "../../src/webview/compare/stages";
 import { takeTurns, type Outcome } from "../../src/webview/compare/take-turns";
 
 const card = (id: string): Card => ({ entry: { id, path: "a.md" } }) as Card;
@@ -25,7 +25,7 @@ test.each([
 });
 
 test("lists a faulty profile under its file's name, unless that name is taken", () => {
-  const warnings = ["p/Mine.yml", "p/tim.yaml"].map((path) => ({ path, message: "Wrong." }));
+  const warnings = [["mine", "p/Mine.yml"], ["tim", "p/tim.yaml"]].map(([name, path]) => ({ name, path, message: "Wrong." }));
   const faulty = profileChoices({ profiles: listed("default"), warnings }).filter(({ fault }) => fault);
   expect(faulty).toMatchObject([{ name: "mine", path: "p/Mine.yml", fault: "Wrong." }]);
 });

@@ -10,6 +10,10 @@ import { copilotTranscripts } from "./copilot-transcript";
 import { TIMEOUT_S, USUAL_EVENTS, usualLossOfContext, usualReply, type AgentHost, type HookEvent, type UsualFields } from "./host";
 import { latestLines, LONG_TAIL_BYTES } from "./transcript";
 
+/** Where the editor looks for MCP servers. */
+export const EDITORS_FILE = { path: ".vscode/mcp.json", key: "servers", isEditor: true } as const;
+export const PORTABLE_FILE = { path: ".mcp.json", key: "mcpServers" } as const;
+
 /** Enough for most turns, and little enough to read at the end of each. */
 const TURN_BYTES = 2 * 1024 * 1024;
 const LOG_WAIT_MS = { step: 25, most: 1000 };
@@ -34,11 +38,7 @@ export const copilot: AgentHost = {
         },
       })),
   },
-  serverFiles: [
-    { path: ".vscode/mcp.json", key: "servers", isEditor: true },
-    { path: ".github/mcp.json", key: "mcpServers", fallbackFor: ".mcp.json" },
-    { path: ".mcp.json", key: "mcpServers" },
-  ],
+  serverFiles: [EDITORS_FILE, { path: ".github/mcp.json", key: "mcpServers", fallbackFor: PORTABLE_FILE.path }, PORTABLE_FILE],
   userFiles: () => ({
     // The editor reads this hooks file too, and has its tools from the extension.
     hooks: join(copilotFolder(), "hooks", "workspace-memory.json"),

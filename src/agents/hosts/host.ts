@@ -1,6 +1,6 @@
 import type { Room } from "../../api/delivery";
 import type { MemoryEvent } from "../../api/events";
-import type { HostName } from "../../api/host-names";
+import type { HostName } from "../../api/names";
 import type { JsonObject } from "../fields";
 import type { Speaker } from "../messages";
 import type { HostTools, ToolCall } from "../tool-calls/tool-call";

@@ -1,5 +1,5 @@
 import { hostNamed } from "../hosts/all";
-import { HOST_NAMES } from "../../api/host-names";
+import { HOST_NAMES } from "../../api/names";
 import { shellWord } from "../hook/command-line";
 
 const NOTICE = "Written by Workspace Memory, and rewritten when it updates. Agents start it through this file.";

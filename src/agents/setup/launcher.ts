@@ -6,7 +6,7 @@ import { readJson } from "../../platform/json-file";
 import { launcherDir } from "../../platform/user-paths";
 import { writeWhole } from "../../platform/whole-file";
 import { fieldsOf, listAt } from "../fields";
-import { HOST_NAMES } from "../../api/host-names";
+import { HOST_NAMES } from "../../api/names";
 import { posixScript, starterScript, TOLD_PREFIX, windowsScript } from "./launcher-scripts";
 
 /** One copy of the product, and the Node or editor that runs it. */

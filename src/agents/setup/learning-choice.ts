@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { isAgentProvider, type AgentProvider } from "../../api/chat-model";
+import { mayOfferLearning } from "../../api/learning-text";
 import type { Settings } from "../../api/settings";
 import { decodeText } from "../../platform/decode-text";
 import { OWNER_FILE, OWNER_FOLDER } from "../../platform/owner-only";
@@ -16,7 +17,7 @@ const askedFile = (): string => join(userConfigDir(), "learning-asked");
 
 /** The person is asked once, be it in the editor or on a terminal, and only about a program that is there. */
 export function shouldOfferLearning(host: string, settings: Settings, workspace: string): host is AgentProvider {
-  if (!isAgentProvider(host) || settings["llm.provider"] !== "none" || !settings.enableSummaries || existsSync(askedFile())) return false;
+  if (!isAgentProvider(host) || !mayOfferLearning(settings) || existsSync(askedFile())) return false;
   return findProgram(HEADLESS_HOSTS[host].program, workspace) !== undefined;
 }
 

@@ -1,4 +1,5 @@
 import type { Memory, Mode, StageTrace } from "../../api/memory";
+import { isOfSearch } from "../../api/profiles";
 import { MemoryError } from "../../platform/errors";
 import type { Answered } from "./answer-scores";
 import { score, type Scores } from "./figures";
@@ -25,6 +26,6 @@ export async function ask(question: Question, profile: string, memory: Memory, w
   const { text, tokens } = await memory.context({ query, now, assumeCurrent: true });
   const answer =
     withChat && expected !== undefined ? { expected, given: await memory.answer({ question: query, context: text }) } : undefined;
-  const steps = (result.explain ?? []).filter(({ stage }) => stage.endsWith("retrieval"));
+  const steps = (result.explain ?? []).filter(isOfSearch);
   return { group, scores: score(question, result.hits, tokens), mode: result.mode, steps, answer };
 }

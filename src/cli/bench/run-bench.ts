@@ -1,7 +1,7 @@
 import { agentModels } from "../../agents/headless/agent-models";
-import { join, parse } from "node:path";
+import { join } from "node:path";
 import type { Memory, ProfileList, Status } from "../../api/memory";
-import { MemoryError } from "../../platform/errors";
+import { MemoryError, type Warning } from "../../platform/errors";
 import { distinct } from "../../platform/grouping";
 import type { CommandRun } from "../command-run";
 import { ask } from "./ask";
@@ -74,7 +74,7 @@ async function payerOf(own: Memory): Promise<Pick<Status, "workspace" | "folder"
 }
 
 /** The flag is `all`, or names with commas between them. Without it, the profile in force. */
-function chosenProfiles(list: ProfileList, flag: string | undefined): ProfileList {
+function chosenProfiles(list: ProfileList, flag: string | undefined): Pick<ProfileList, "profiles"> & { warnings: Warning[] } {
   if (flag === undefined) return { profiles: list.profiles.filter(({ active }) => active), warnings: [] };
   const names = [...new Set(flag.split(",").map((name) => name.trim().toLowerCase()))];
   return names.includes("all") ? list : { profiles: names.map((name) => named(name, list)), warnings: [] };
@@ -83,7 +83,7 @@ function chosenProfiles(list: ProfileList, flag: string | undefined): ProfileLis
 function named(name: string, { profiles, warnings }: ProfileList): ProfileList["profiles"][number] {
   const profile = profiles.find((each) => each.name === name);
   if (profile) return profile;
-  const fault = warnings.find(({ path }) => parse(path).name.toLowerCase() === name);
+  const fault = warnings.find((each) => each.name === name);
   if (fault) throw new MemoryError("usage", `${fault.path}: ${fault.message}`);
   const choices = profiles.map((each) => each.name).join(", ");
   throw new MemoryError("usage", `Unknown profile: "${name.slice(0, 60)}". The choices are all, ${choices}.`);

@@ -4,6 +4,7 @@ import { basename, dirname, join } from "node:path";
 import type { Footprint, Memory, MemoryOptions, Progress } from "../../api/memory";
 import type { RawSettings } from "../../api/settings";
 import { openMemory } from "../../engine/memory";
+import { OWN_PROFILES_FOLDER, STORAGE_FOLDER, VECTORS_FOLDER } from "../../workspace/memory-folder";
 import type { Suite } from "./suite";
 
 export interface ScratchOptions extends Pick<MemoryOptions, "runtimeDir" | "now" | "chat"> {
@@ -28,8 +29,8 @@ export interface Built {
 
 /** So that the figures depend on the profile and the models, and not on this user's other settings. */
 const FIXED = { folder: "memory", include: [], isolateBySession: false };
-const STORAGE = ".storage";
-const VECTORS = join(STORAGE, "memory", "vectors");
+const PROFILES = join(FIXED.folder, OWN_PROFILES_FOLDER);
+const VECTORS = join(STORAGE_FOLDER, VECTORS_FOLDER);
 
 /** One workspace of a benchmark in a temporary folder. Each profile starts from the entries' vectors, and from nothing that another has made. */
 export class Scratch {
@@ -63,7 +64,7 @@ export class Scratch {
 
   async withProfile<Result>({ name, file, steps, onProgress }: BuildRequest, use: (built: Built) => Promise<Result>): Promise<Result> {
     this.clear();
-    if (file) copyFileSync(file, join(this.workspace, "memory/.meta/profiles", basename(file)));
+    if (file) copyFileSync(file, join(this.workspace, PROFILES, basename(file)));
     const [total, step] = [Math.max(1, this.paths.length), Math.max(1, Math.ceil(this.paths.length / steps))];
     let from = 0;
     const memory = await this.open(name, ({ phase, done, total: entries }) => {
@@ -110,7 +111,7 @@ export class Scratch {
 
   private clear(): void {
     rmSync(this.workspace, { recursive: true, force: true, maxRetries: 5 });
-    for (const folder of ["memory/.meta/profiles", VECTORS]) mkdirSync(join(this.workspace, folder), { recursive: true });
+    for (const folder of [PROFILES, VECTORS]) mkdirSync(join(this.workspace, folder), { recursive: true });
   }
 
   private write(paths: string[]): void {

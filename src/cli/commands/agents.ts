@@ -2,14 +2,14 @@ import { resolve } from "node:path";
 import type { Command } from "commander";
 import { userLauncher } from "../../agents/hook/command-line";
 import { hostNamed } from "../../agents/hosts/all";
-import { HOST_NAMES } from "../../api/host-names";
+import { HOST_NAMES } from "../../api/names";
 import { forUser } from "../../agents/hosts/user-level";
 import { describeImport } from "../../agents/import/imported";
 import { IMPORT_SOURCES, sourceNamed } from "../../agents/import/sources";
 import { AGENT_PROVIDERS, isAgentProvider } from "../../api/chat-model";
 import type { RecordingState } from "../../api/events";
 import { MemoryError } from "../../platform/errors";
-import type { CommandRun } from "../command-run";
+import type { CommandRun, Program } from "../command-run";
 import { learningHint } from "../learning-hint";
 import { colors, examples, printable, warn, warnOf } from "../output";
 
@@ -25,7 +25,7 @@ interface SetupFlags {
   learn?: boolean;
 }
 
-export function addSetup(program: Command, session: CommandRun): void {
+export function addSetup(program: Program, session: CommandRun): void {
   program
     .command("setup")
     .description("connect an agent: give it the memory tools, and agree to recording its work in this clone")
@@ -104,7 +104,7 @@ export function addHook(program: Command): void {
     .addHelpText("after", examples("memory hook claude-code < event.json"));
 }
 
-export function addImport(program: Command, session: CommandRun): void {
+export function addImport(program: Program, session: CommandRun): void {
   program
     .command("import")
     .description("record an agent's past sessions and digest them; this agrees to recording in this clone")

@@ -1,14 +1,13 @@
 import { resolve } from "node:path";
-import type { Command } from "commander";
 import { HOSTS } from "../../agents/hosts/all";
 import { DELETED_NOTE_DAYS } from "../../api/backups";
 import { formatBytes } from "../../api/limits";
 import { localDay } from "../../platform/local-time";
 import { count } from "../../platform/strings";
-import type { CommandRun } from "../command-run";
+import type { CommandRun, Program } from "../command-run";
 import { examples, printable, warn } from "../output";
 
-export function addBackupAndRestore(program: Command, session: CommandRun): void {
+export function addBackupAndRestore(program: Program, session: CommandRun): void {
   program
     .command("backup")
     .description("write the notes, records, digests and decisions to one zip file")

@@ -1,23 +1,23 @@
 import { json } from "node:stream/consumers";
-import type { Command } from "commander";
 import type { FixLeads } from "../../api/archive";
 import { MOMENTS, NO_HANDOVER, readerOf, type ShownReceipt } from "../../api/delivery";
 import { minuteOf } from "../../api/labels";
+import { USUAL_LIMITS } from "../../api/limits";
 import { localDay } from "../../platform/local-time";
 import { count } from "../../platform/strings";
-import type { CommandRun } from "../command-run";
+import type { CommandRun, Program } from "../command-run";
 import { wholeNumber } from "../input";
 import { colors, examples, printable } from "../output";
 
 /** A playbook has dozens of lines. */
 const MOST_LISTED = 5;
 
-export function addGiven(program: Command, session: CommandRun): void {
+export function addGiven(program: Program, session: CommandRun): void {
   program
     .command("given")
     .description("show what hooks have given to agents, newest first")
     .option("--session <id>", "only that session, with every line")
-    .option("--limit <n>", "the latest this many (default: 20)", wholeNumber)
+    .option("--limit <n>", `the latest this many (default: ${USUAL_LIMITS.given})`, wholeNumber)
     .addHelpText("after", examples("memory given", "memory given --limit 1 --json"))
     .action(async (request: { session?: string; limit?: number }) => {
       const most = request.session === undefined ? MOST_LISTED : Infinity;
@@ -38,7 +38,7 @@ export function addGiven(program: Command, session: CommandRun): void {
   });
 }
 
-export function addHandover(program: Command, session: CommandRun): void {
+export function addHandover(program: Program, session: CommandRun): void {
   program
     .command("handover")
     .description("show where the last session stopped: its task, what is left, and what is not committed")

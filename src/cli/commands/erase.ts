@@ -1,15 +1,14 @@
-import type { Command } from "commander";
 import { isCommitPath } from "../../api/commits";
 import type { Erased } from "../../api/archive";
 import { MemoryError } from "../../platform/errors";
 import { count } from "../../platform/strings";
 import { isPersonalPath } from "../../platform/user-paths";
-import type { CommandRun } from "../command-run";
+import type { CommandRun, Program } from "../command-run";
 import { examples, printable, warn } from "../output";
 
 const MOST_LISTED = 15;
 
-export function addErase(program: Command, session: CommandRun): void {
+export function addErase(program: Program, session: CommandRun): void {
   program
     .command("erase")
     .description("delete for good, from records, digests and the index")

@@ -1,15 +1,14 @@
-import type { Command } from "commander";
 import type { Fix, FixResult, Timeline, TimelineRequest } from "../../api/archive";
 import { minuteOf } from "../../api/labels";
-import { LIMITS } from "../../api/limits";
+import { LIMITS, USUAL_LIMITS } from "../../api/limits";
 import { MemoryError } from "../../platform/errors";
 import { leftOutOf } from "../../api/fix-wording";
 import { localDay } from "../../platform/local-time";
-import type { CommandRun } from "../command-run";
+import type { CommandRun, Program } from "../command-run";
 import { textFrom, wholeNumber } from "../input";
 import { colors, examples, printable, warn } from "../output";
 
-export function addFix(program: Command, session: CommandRun): void {
+export function addFix(program: Program, session: CommandRun): void {
   program
     .command("fix")
     .description("show what fixed this error before")
@@ -58,14 +57,14 @@ function formatFix({ id, command, error, diffs, steps, time, agent, source, proo
   ].join("\n");
 }
 
-export function addTimeline(program: Command, session: CommandRun): void {
+export function addTimeline(program: Program, session: CommandRun): void {
   program
     .command("timeline")
     .description("show what happened, in order: commands, edits, fixes and dated notes")
     .option("--since <time>", "a date (2026-02-11), a span (7d, 12h) or words (yesterday)")
     .option("--until <time>", "the same; a day counts to its end")
     .option("--file <path>", "only what changed or named this file")
-    .option("--limit <n>", "the latest this many (default: 200)", wholeNumber)
+    .option("--limit <n>", `the latest this many (default: ${USUAL_LIMITS.timeline})`, wholeNumber)
     .addHelpText("after", examples("memory timeline --since yesterday", "memory timeline --file src/pool.ts"))
     .action(async ({ file, ...request }: TimelineRequest) => {
       session.print(await (await session.open()).timeline({ ...request, file: file && session.locate(file) }), formatTimeline);

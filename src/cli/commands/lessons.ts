@@ -1,17 +1,15 @@
-import type { Command } from "commander";
-import { marksOn } from "../../api/labels";
-import { describeBacklog, describeLearnt } from "../../api/learning-text";
+import { describeBacklog, describeLearnt, lessonMarks } from "../../api/learning-text";
 import { LESSON_KINDS, type Backlog, type Learnt, type Lesson } from "../../api/lessons";
 import { LIMITS } from "../../api/limits";
 import { MemoryError } from "../../platform/errors";
 import { groupBy } from "../../platform/grouping";
 import { count, oneLine } from "../../platform/strings";
-import type { CommandRun } from "../command-run";
+import type { CommandRun, Program } from "../command-run";
 import { textFrom } from "../input";
 import { colors, examples, printable, warn } from "../output";
 import { describePersonal } from "./notes";
 
-export function addLearn(program: Command, session: CommandRun): void {
+export function addLearn(program: Program, session: CommandRun): void {
   program
     .command("learn")
     .description("have a model read the unread sessions, and write the lessons that last")
@@ -35,7 +33,7 @@ export function addLearn(program: Command, session: CommandRun): void {
     });
 }
 
-export function addLessons(program: Command, session: CommandRun): void {
+export function addLessons(program: Program, session: CommandRun): void {
   program
     .command("lessons")
     .description("list the lessons, by kind")
@@ -86,9 +84,7 @@ function listOf(lessons: Lesson[]): string {
   const line = (lesson: Lesson): string => {
     const marks = [
       ...(lesson.personal || (lesson.team && lesson.origin === "person") ? [] : [lesson.origin]),
-      ...(lesson.kept ? ["kept"] : []),
-      ...marksOn(lesson).map(({ name }) => name),
-      ...(lesson.team ? ["team"] : lesson.shared ? ["shared"] : []),
+      ...lessonMarks(lesson),
       ...(lesson.given > 0 ? [`given ${count(lesson.given, "time")}`] : []),
     ];
     return `  ${colors.dim(lesson.id)}  ${printable(oneLine(lesson.text))} ${colors.dim(`(${marks.join(", ")})`)}`;

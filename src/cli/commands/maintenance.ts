@@ -1,11 +1,10 @@
-import type { Command } from "commander";
 import type { Digested } from "../../api/archive";
 import type { IndexResult, Memory } from "../../api/memory";
 import { count } from "../../platform/strings";
-import type { CommandRun } from "../command-run";
+import type { CommandRun, Program } from "../command-run";
 import { colors, describeMode, examples, printable, warn, warnOf } from "../output";
 
-export function addIndex(program: Command, session: CommandRun): void {
+export function addIndex(program: Program, session: CommandRun): void {
   program
     .command("index")
     .description("bring the index up to date, downloading the model the first time")
@@ -58,7 +57,7 @@ function reportChanges(session: CommandRun, memory: Memory, first: IndexResult):
 
 const MOST_LISTED = 12;
 
-export function addDigest(program: Command, session: CommandRun): void {
+export function addDigest(program: Program, session: CommandRun): void {
   program
     .command("digest")
     .description("distil the records into digests and insights now")

@@ -1,11 +1,10 @@
-import type { Command } from "commander";
 import { isInOwnRun } from "../../agents/headless/own-run";
 import type { Memory } from "../../api/memory";
 import { MemoryError } from "../../platform/errors";
-import type { CommandRun } from "../command-run";
+import type { CommandRun, Program } from "../command-run";
 import { examples } from "../output";
 
-export function addMcp(program: Command, session: CommandRun): void {
+export function addMcp(program: Program, session: CommandRun): void {
   program
     .command("mcp")
     .description("serve the memory tools to an agent over MCP, on stdio; `memory setup` tells the agent to run this")

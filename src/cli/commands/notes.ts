@@ -1,11 +1,10 @@
-import type { Command } from "commander";
 import { NOTE_KINDS } from "../../api/entry";
 import { LIMITS } from "../../api/limits";
 import type { Remembered, RememberRequest } from "../../api/memory";
 import { parsePlace } from "../../api/why";
 import { MemoryError } from "../../platform/errors";
 import { isPersonalPath } from "../../platform/user-paths";
-import type { CommandRun } from "../command-run";
+import type { CommandRun, Program } from "../command-run";
 import { collect, textFrom } from "../input";
 import { colors, examples, printable, warn, warnOf } from "../output";
 
@@ -26,7 +25,7 @@ export function describePersonal({ id, path, unconfirmed }: Pick<Remembered, "id
   return `Saved as the personal note ${id} in ${colors.cyan(printable(path))}\n${standing}`;
 }
 
-export function addRemember(program: Command, session: CommandRun): void {
+export function addRemember(program: Program, session: CommandRun): void {
   program
     .command("remember")
     .description("save a note in the knowledge base")
@@ -84,7 +83,7 @@ function placeOf(given: string[], symbol: string | undefined, session: CommandRu
   return { files, anchor: { file: session.locate(file), symbol, ...lines } };
 }
 
-export function addConfirm(program: Command, session: CommandRun): void {
+export function addConfirm(program: Program, session: CommandRun): void {
   program
     .command("confirm")
     .description("say that a stale note still holds for the code as it is now, or that a personal note is yours")
@@ -112,7 +111,7 @@ export function addConfirm(program: Command, session: CommandRun): void {
     });
 }
 
-export function addForget(program: Command, session: CommandRun): void {
+export function addForget(program: Program, session: CommandRun): void {
   program
     .command("forget")
     .description("hide an entry from search; its text stays in its file")

@@ -1,10 +1,10 @@
 import { accessSync, constants, existsSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
-import { InvalidArgumentError, type Command } from "commander";
+import { InvalidArgumentError } from "commander";
 import { causeOf, MemoryError } from "../../platform/errors";
 import { chartOf } from "../bench/chart";
 import { formatReport } from "../bench/format-report";
-import type { CommandRun } from "../command-run";
+import type { CommandRun, Program } from "../command-run";
 import { wholeNumber } from "../input";
 import { examples, table, warnOf } from "../output";
 
@@ -14,7 +14,7 @@ interface Flags {
   chart?: string;
 }
 
-export function addBench(program: Command, session: CommandRun): void {
+export function addBench(program: Program, session: CommandRun): void {
   program
     .command("bench")
     .description("score profiles on labelled questions in a scratch folder; --profile takes names with commas, or all")
@@ -52,7 +52,7 @@ function chartFile(path: string): string {
   return path;
 }
 
-export function addProfiles(program: Command, session: CommandRun): void {
+export function addProfiles(program: Program, session: CommandRun): void {
   program
     .command("profiles")
     .description("list the retrieval profiles, and check your own")

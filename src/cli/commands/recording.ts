@@ -1,9 +1,8 @@
-import type { Command } from "commander";
 import type { CaptureStatus, MemoryEvent, Observed } from "../../api/events";
 import { describeFound } from "../../api/found-text";
 import { formatBytes, LIMITS } from "../../api/limits";
 import { count } from "../../platform/strings";
-import type { CommandRun } from "../command-run";
+import type { CommandRun, Program } from "../command-run";
 import { inputLines, type InputLine } from "../input";
 import { examples, printable, warn } from "../output";
 
@@ -15,7 +14,7 @@ async function importOffers(workspace: string): Promise<string[]> {
   );
 }
 
-export function addInitAndRepair(program: Command, session: CommandRun): void {
+export function addInitAndRepair(program: Program, session: CommandRun): void {
   program
     .command("init")
     .description("create the memory folder, and agree to recording in this clone")
@@ -52,7 +51,7 @@ export function addInitAndRepair(program: Command, session: CommandRun): void {
     });
 }
 
-export function addPauseAndResume(program: Command, session: CommandRun): void {
+export function addPauseAndResume(program: Program, session: CommandRun): void {
   for (const [change, description] of [
     ["pause", "stop recording here, in the editor and everywhere else"],
     ["resume", "start recording again"],
@@ -79,7 +78,7 @@ export function describeRecording({ state, sessions }: CaptureStatus): string {
 
 type Totals = Omit<Observed, "errors"> & { errors: { line: number; message: string }[] };
 
-export function addObserve(program: Command, session: CommandRun): void {
+export function addObserve(program: Program, session: CommandRun): void {
   program
     .command("observe")
     .description("record events, one JSON object a line on stdin; this agrees to recording in this clone")

@@ -1,22 +1,22 @@
-import type { Command } from "commander";
+import { LAYERS } from "../../api/entry";
 import { LIMITS } from "../../api/limits";
 import type { Page, SearchRequest, SearchResult } from "../../api/memory";
 import { MemoryError } from "../../platform/errors";
 import { runBatch } from "../batch";
-import type { CommandRun } from "../command-run";
+import type { CommandRun, Program } from "../command-run";
 import { formatResult } from "../format-hits";
 import { textFrom, wholeNumber } from "../input";
 import { colors, describeMode, examples, printable, warn, warnOf } from "../output";
 
 type Flags = Omit<SearchRequest, "query"> & { batch?: boolean };
 
-export function addSearch(program: Command, session: CommandRun): void {
+export function addSearch(program: Program, session: CommandRun): void {
   program
     .command("search")
     .description("find entries by keyword and meaning")
     .argument("[query...]", "any text, or - to read it from stdin; put -- before a query that starts with a dash")
     .option("--limit <n>", "how many results", wholeNumber)
-    .option("--layer <layer>", "note, insights, digest, raw or commit; several with commas")
+    .option("--layer <layer>", `one of ${LAYERS.join(", ")}; several with commas`)
     .option("--agent <name>", "only this agent's entries")
     .option("--session <id>", "only this session's entries")
     .option("--since <time>", "a date (2026-02-11), a span (7d, 12h) or words (yesterday)")
@@ -49,7 +49,7 @@ function warnOfLimits(result: SearchResult): void {
     warn(`The model in use does not know this language. To search it by meaning, set memory.embeddingModel to ${result.suggestedModel}.`);
 }
 
-export function addGet(program: Command, session: CommandRun): void {
+export function addGet(program: Program, session: CommandRun): void {
   program
     .command("get")
     .description("show an entry with its neighbours, or a page of a memory file")
@@ -81,7 +81,7 @@ interface ContextFlags {
   batch?: boolean;
 }
 
-export function addContext(program: Command, session: CommandRun): void {
+export function addContext(program: Program, session: CommandRun): void {
   program
     .command("context")
     .description("print what a model should know for a task, within a token budget")

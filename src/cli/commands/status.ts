@@ -1,4 +1,3 @@
-import type { Command } from "commander";
 import { agentProblemsIn, type AgentProblem } from "../../agents/agent-problems";
 import { userLauncher } from "../../agents/hook/command-line";
 import { HOSTS } from "../../agents/hosts/all";
@@ -6,12 +5,12 @@ import { formatBytes } from "../../api/limits";
 import type { ProfileHoldings, Status } from "../../api/memory";
 import { describeCounts, describeForms, describeReach, STILL_FOUND } from "../../api/profiles";
 import { count } from "../../platform/strings";
-import type { CommandRun } from "../command-run";
+import type { CommandRun, Program } from "../command-run";
 import { learningHint } from "../learning-hint";
 import { colors, describeMode, printable } from "../output";
 import { describeRecording } from "./recording";
 
-export function addStatus(program: Command, session: CommandRun): void {
+export function addStatus(program: Program, session: CommandRun): void {
   program
     .command("status")
     .description("show how search works here, sizes, and any trouble")

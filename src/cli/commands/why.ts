@@ -1,10 +1,9 @@
-import type { Command } from "commander";
 import { parsePlace, type Why, type WhyItem } from "../../api/why";
 import { OTHER_WORK, placeText, remarksOf, startsOtherWork, wordingOf } from "../../api/why-text";
-import type { CommandRun } from "../command-run";
+import type { CommandRun, Program } from "../command-run";
 import { colors, examples, printable } from "../output";
 
-export function addWhy(program: Command, session: CommandRun): void {
+export function addWhy(program: Program, session: CommandRun): void {
   program
     .command("why")
     .description("show why code is as it is: the commits, requests, lessons and notes behind it")

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { LRUCache } from "lru-cache";
+import { LIMITS } from "../../api/limits";
 import type { Settings } from "../../api/settings";
 import { decodeText } from "../../platform/decode-text";
 import { systemCode } from "../../platform/errors";
@@ -9,12 +10,11 @@ import { PathFilter } from "../store/path-filter";
 import { contentHash } from "../text/hashes";
 import { CodeText } from "./code-text";
 
-export const MOST_SOURCE_BYTES = 1024 * 1024;
 /** For a workspace whose `.gitignore` does not say so. */
 const BUILD_OUTPUT = /^(dist|build|out|target|coverage)\/|\.log$/;
 
 /** By the hash of their bytes, so that a file is cut into tokens once and a change is never missed. */
-const texts = new LRUCache<string, CodeText>({ maxSize: 4 * MOST_SOURCE_BYTES });
+const texts = new LRUCache<string, CodeText>({ maxSize: 4 * LIMITS.sourceBytes });
 
 /** The workspace's files as they are during one call. */
 export class SourceFiles {
@@ -30,7 +30,7 @@ export class SourceFiles {
   assume(path: string, text: string): void {
     this.sizes.set(path, text.length);
     this.versions.set(path, undefined);
-    this.read.set(path, text.length <= MOST_SOURCE_BYTES ? new CodeText(text) : undefined);
+    this.read.set(path, text.length <= LIMITS.sourceBytes ? new CodeText(text) : undefined);
   }
 
   has(path: string): boolean {
@@ -98,7 +98,7 @@ export class SourceFiles {
 
   private bytesOf(path: string): Buffer | undefined {
     try {
-      return (this.sizeOf(path) ?? Infinity) <= MOST_SOURCE_BYTES ? readFileSync(this.services.layout.fileOf(path)) : undefined;
+      return (this.sizeOf(path) ?? Infinity) <= LIMITS.sourceBytes ? readFileSync(this.services.layout.fileOf(path)) : undefined;
     } catch {
       return undefined;
     }

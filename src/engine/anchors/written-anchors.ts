@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import type { CodePlace } from "../../api/anchors";
+import { LIMITS } from "../../api/limits";
 import type { Settings } from "../../api/settings";
 import { decodeText, splitLines } from "../../platform/decode-text";
 import { MemoryError } from "../../platform/errors";
@@ -11,7 +12,7 @@ import { holderOf, slotOf } from "./definitions";
 import { printFile } from "./file-print";
 import type { NamedPath } from "./named-paths";
 import type { WrittenAnchor } from "./parse-anchors";
-import { MOST_SOURCE_BYTES, SourceFiles } from "./source-files";
+import { SourceFiles } from "./source-files";
 import { printSpan } from "./span-print";
 import { nameIn } from "./symbol";
 
@@ -25,7 +26,7 @@ export function anchorToLines({ file, symbol, startLine, endLine, text }: CodePl
   if (!Number.isInteger(startLine) || !Number.isInteger(endLine) || startLine < 1 || endLine < startLine)
     throw refuse(`${startLine}-${endLine} is not a range of lines. They count from 1.`);
   if (text === undefined && !files.has(file)) throw refuse(`${file} is not a file in the workspace, so it has no lines to anchor to.`);
-  const code = text !== undefined && text.length <= MOST_SOURCE_BYTES ? new CodeText(text) : files.code(file);
+  const code = text !== undefined && text.length <= LIMITS.sourceBytes ? new CodeText(text) : files.code(file);
   if (code && startLine > code.lines.length) throw refuse(`${file} has no line ${startLine}: it ends at line ${code.lines.length}.`);
   if (code && symbol !== undefined && !code.tokens.includes(nameIn(symbol) ?? ""))
     throw refuse(`${file} does not hold the symbol "${symbol}".`);

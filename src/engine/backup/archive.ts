@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { strToU8, unzipSync, zipSync } from "fflate";
+import { BACKUP_CONTENTS } from "../../api/backups";
 import { formatBytes, LIMITS } from "../../api/limits";
 import { causeOf, MemoryError } from "../../platform/errors";
 import { objectIn } from "../../platform/json";
@@ -11,9 +12,7 @@ import type { Layout } from "../store/layout";
 import { fileNamed, isRemade, isWorthKeeping, memoryFileNames, type BackupFile } from "../store/memory-files";
 import { contentHash } from "../text/hashes";
 
-/** A backup is a zip of `memory/…` or of `personal/…`, with a list of its files. Neither is ever taken for the other. */
-const CONTENTS = { memory: "workspace-memory.json", personal: "workspace-memory-personal.json" };
-type Holding = keyof typeof CONTENTS;
+type Holding = keyof typeof BACKUP_CONTENTS;
 
 interface Contents {
   version: number;
@@ -39,7 +38,7 @@ export function writeFiles(file: string, holding: Holding, files: BackupFile[]):
     members[`${holding}/${name}`] = read();
     contents.files[name] = { hash: contentHash(members[`${holding}/${name}`]), modified: modified.getTime() };
   }
-  const zip = zipSync({ [CONTENTS[holding]]: strToU8(JSON.stringify(contents)), ...members });
+  const zip = zipSync({ [BACKUP_CONTENTS[holding]]: strToU8(JSON.stringify(contents)), ...members });
   try {
     writeWhole(file, Buffer.from(zip), { mode: 0o600 });
   } catch (error) {
@@ -51,14 +50,14 @@ export function writeFiles(file: string, holding: Holding, files: BackupFile[]):
 /** Checks every file before it gives any. */
 export function readArchive(file: string, holding: Holding = "memory"): BackupFile[] {
   const members = unzip(file);
-  if (holding === "memory" && CONTENTS.personal in members)
+  if (holding === "memory" && BACKUP_CONTENTS.personal in members)
     throw new MemoryError(
       "usage",
       `${file} holds personal notes, which would reach all your projects. If it is yours, restore it with --personal.`,
     );
-  if (holding === "personal" && CONTENTS.memory in members)
+  if (holding === "personal" && BACKUP_CONTENTS.memory in members)
     throw new MemoryError("usage", `${file} is a project's backup, and holds no personal notes.`);
-  const { version, files } = objectIn(Buffer.from(members[CONTENTS[holding]] ?? []).toString()) as Partial<Contents>;
+  const { version, files } = objectIn(Buffer.from(members[BACKUP_CONTENTS[holding]] ?? []).toString()) as Partial<Contents>;
   if (!version || !files) throw new MemoryError("usage", `${file} is not a backup that \`memory backup\` made.`);
   if (version > FORMAT_VERSION)
     throw new MemoryError(
@@ -102,7 +101,7 @@ function assertReplaceable(file: string, names: Set<string>): void {
 
 export function namesIn(file: string, holding: Holding = "memory"): string[] | undefined {
   try {
-    const contents = unzip(file, (name) => name === CONTENTS[holding])[CONTENTS[holding]] as Uint8Array | undefined;
+    const contents = unzip(file, (name) => name === BACKUP_CONTENTS[holding])[BACKUP_CONTENTS[holding]] as Uint8Array | undefined;
     return contents && Object.keys((objectIn(Buffer.from(contents).toString()) as Partial<Contents>).files ?? {});
   } catch {
     return undefined;

@@ -1,5 +1,6 @@
 import { CONTEXT_CLOSING, RECALL_MARK } from "../../api/context-text";
 import type { BulkChangeEvent, ExecEvent, FileEvent, MemoryEvent, NoteEvent, RewindEvent, SessionEndEvent } from "../../api/events";
+import { TOOL_NAMES } from "../../api/names";
 import { leadingMove } from "../../platform/leading-move";
 import { oneLine } from "../../platform/strings";
 import { compactDiff, diffOf } from "../records/diffs";
@@ -27,6 +28,7 @@ export interface CondenseOptions {
 type Clean = (text?: string, origin?: string) => string;
 
 const LONGEST = { command: 1500, commandToParse: 20_000, toolInput: 500, toolOutput: 1000, diffToScan: 64_000 };
+const OUR_TOOL = new RegExp(`(^|[^a-z])memory_(${TOOL_NAMES.join("|")})$`, "i");
 const CHANGES = { edit_file: "edited", write_file: "created", delete_file: "deleted", rename_file: "renamed" } as const;
 
 /** Returns what to record of an event, or the reason to record nothing. Text is masked whole and only then cut, so no cut can expose half a secret. */
@@ -44,7 +46,7 @@ export async function condenseEvent(
     case "bulk_change":
       return keepBulk(event, options);
     case "tool": {
-      if (/(^|[^a-z])memory_(context|search|get|timeline|why|fix|remember|learn)$/i.test(event.tool)) return "recall";
+      if (OUR_TOOL.test(event.tool)) return "recall";
       const input = clean(event.input as string | undefined);
       const isSecret = (path: string): boolean => options.paths.isSecret(path);
       const readsSecrets = input.split(/["'\s]+/, 200).some((word) => /[./]/.test(word) && isSecret(word));

@@ -4,6 +4,7 @@ import { decodeText, splitLines } from "../../platform/decode-text";
 import { readJson, writeJson } from "../../platform/json-file";
 import { localTimestamp } from "../../platform/local-time";
 import { OWNER_FOLDER } from "../../platform/owner-only";
+import { slugOf } from "../../platform/strings";
 import { writeWhole } from "../../platform/whole-file";
 import { unlikeAnEvent } from "../records/record-format";
 import { makeLocalFolder } from "../store/folders";
@@ -11,7 +12,7 @@ import { readFrontMatter } from "../store/front-matter";
 import type { Layout } from "../store/layout";
 import { firstField } from "../text/fields";
 import { contentHash, shortHash } from "../text/hashes";
-import { slugOf, yamlText } from "../text/markdown";
+import { yamlText } from "../text/markdown";
 import { agentFolder } from "./session-log";
 
 /** Already masked. */

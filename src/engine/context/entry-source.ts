@@ -1,4 +1,4 @@
-import type { Entry } from "../../api/entry";
+import { withoutAuto, type Entry } from "../../api/entry";
 import type { Catalog } from "../index/catalog";
 import type { EntryStatus } from "../status/entry-status";
 import type { MarkdownNotes } from "../status/markdown-notes";
@@ -41,8 +41,7 @@ export function among(names: string[], layout: Layout): (path: string) => boolea
   return (path) => {
     const root = roots.find((each) => path.startsWith(each));
     const own = path.slice(root?.length).toLowerCase();
-    // Ours is `<name>.auto.md` where someone else owns the name.
-    const forms = [own, own.replace(/^sessions\/[^/]+\//, "").replace(/\.auto\.md$/, ".md")];
+    const forms = [own, withoutAuto(own.replace(/^sessions\/[^/]+\//, ""))];
     return names.some((name) => name === "" || forms.some((form) => form === name || form.startsWith(`${name}/`)));
   };
 }

@@ -1,7 +1,7 @@
 import { isPinSection, isRuleSection } from "../../api/context-text";
 import { EVIDENCE_LINES, type Entry } from "../../api/entry";
 import { distinct } from "../../platform/grouping";
-import { firstSentenceOf } from "../records/citations";
+import { claimOf, firstSentenceOf } from "../records/citations";
 import { pathFactsOf } from "../store/path-facts";
 import { noteLine } from "./note-line";
 import { playbookOf, type PlaybookEntry, type PlaybookServices } from "./playbook";
@@ -71,6 +71,6 @@ export class Lessons {
 
   private copiedBy({ path, layer, text }: Entry): Taught | undefined {
     if (layer === "raw" || this.bySentence.size === 0) return undefined;
-    return layer === "note" ? this.byPath.get(path) : this.bySentence.get(firstSentenceOf(text.split("\n")[0].replace(/^- /, "")));
+    return layer === "note" ? this.byPath.get(path) : this.bySentence.get(claimOf({ layer, text }));
   }
 }

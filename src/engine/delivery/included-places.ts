@@ -1,7 +1,8 @@
 import { isInside } from "../../platform/is-inside";
+import { isNoteFile } from "../../workspace/memory-folder";
 import type { Layout } from "../store/layout";
 import { scan } from "../store/scan";
-import { isNoteFile, type NoteSource } from "../store/sources";
+import type { NoteSource } from "../store/sources";
 
 /** Each costs every hook one `stat`. */
 const MOST = { folders: 100, files: 200 };

@@ -1,5 +1,6 @@
 import type { GivenItem, ShownReceipt } from "../../api/delivery";
 import type { Entry } from "../../api/entry";
+import { USUAL_LIMITS } from "../../api/limits";
 import { oneLine } from "../../platform/strings";
 import { plainText } from "../context/plain";
 import type { Catalog } from "../index/catalog";
@@ -8,12 +9,11 @@ import type { EntryStatus } from "../status/entry-status";
 import type { Layout } from "../store/layout";
 import { placeOf, readReceipts } from "./receipts";
 
-const USUAL_LIMIT = 20;
 const LONGEST_TEXT = 300;
 
 /** Receipts name what was given, and the index says what that is. */
 export function showReceipts(
-  { limit = USUAL_LIMIT, session }: { limit?: number; session?: string },
+  { limit = USUAL_LIMITS.given, session }: { limit?: number; session?: string },
   { layout, catalog, entryStatus }: { layout: Layout; catalog: Catalog; entryStatus: EntryStatus },
 ): ShownReceipt[] {
   const atSource = (item: GivenItem): Entry | undefined => {

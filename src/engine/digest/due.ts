@@ -7,6 +7,7 @@ import type { Digested } from "../../api/archive";
 import type { Settings } from "../../api/settings";
 import { readJson, writeJson } from "../../platform/json-file";
 import { listFolder } from "../../platform/list-folder";
+import { isNoteFile } from "../../workspace/memory-folder";
 import { isRecordFile, readingOf, scanRecords } from "../analysis/record-files";
 import type { Consent } from "../capture/consent";
 import type { Sessions } from "../capture/sessions";
@@ -17,7 +18,7 @@ import { LEDGER_FILE, type Layout } from "../store/layout";
 import { fileLayerOf } from "../store/path-facts";
 import { ROOT_INSTRUCTIONS } from "../store/project-places";
 import { hasSettled, lookAgain, scan, type NoteFile } from "../store/scan";
-import { isNoteFile, withoutFolders, type NoteSource } from "../store/sources";
+import { withoutFolders, type NoteSource } from "../store/sources";
 import { contentHash } from "../text/hashes";
 
 const FILE = "last-run.json";

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isInside } from "../../platform/is-inside";
+import { isNoteFile } from "../../workspace/memory-folder";
 import type { Layout } from "../store/layout";
 import { filesUnder } from "../store/memory-files";
-import { isNoteFile } from "../store/sources";
 import { GENERATED_FOLDERS, STATE_FILE } from "./documents/publisher";
 
 export function isGenerated(layout: Layout, path: string): boolean {

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { commitPath } from "../../api/commits";
 import type { Entry } from "../../api/entry";
 import { MemoryError } from "../../platform/errors";
+import { SHORT_ID } from "../store/entry-id";
 import { kindredFiles, marksOf } from "../store/kindred-files";
 import type { Surroundings } from "../store/ledger";
 import { Collection } from "./collection";
@@ -185,7 +186,7 @@ export class Catalog {
   /** Takes an id as a person may have pasted it, the start of one that a note's file name ends in, or a commit's hash of any usual length. */
   require(id: string): { slot: number; entry: Entry } {
     const given = id.trim().toLowerCase();
-    const starting = given.length >= 6 ? [...this.owners.keys()].filter((each) => each.startsWith(given)) : [];
+    const starting = given.length >= SHORT_ID ? [...this.owners.keys()].filter((each) => each.startsWith(given)) : [];
     const found = this.find(starting.length === 1 ? starting[0] : given) ?? this.commitNamed(given);
     if (!found) throw new MemoryError("not_found", `No entry has the id "${id.slice(0, 60)}". A search shows each entry's present id.`);
     return found;

@@ -1,7 +1,7 @@
 import { LAYERS, type Entry, type Layer } from "../../api/entry";
 import type { SearchRequest } from "../../api/memory";
 import { MemoryError } from "../../platform/errors";
-import { DAY_MS } from "../../platform/local-time";
+import { spanMs } from "../../platform/local-time";
 import { isWithin } from "../store/isolation";
 import type { Filter } from "./collection";
 
@@ -14,15 +14,6 @@ const LAYER_ALIASES = new Map<string, Layer>([
   ["l1", "digest"],
   ["l2", "insights"],
 ]);
-const UNIT_MS: Record<string, number> = {
-  m: 60_000,
-  min: 60_000,
-  h: 3_600_000,
-  d: DAY_MS,
-  w: 7 * DAY_MS,
-  mo: 30 * DAY_MS,
-  y: 365 * DAY_MS,
-};
 
 export async function filterOf({ layer, agent, session, since, until }: Omit<SearchRequest, "query">, now: Date): Promise<Filter> {
   const filter = {
@@ -62,8 +53,8 @@ function parseLayer(text: string): Layer {
 export async function parseTime(written: string, now: Date): Promise<{ since: number; until: number }> {
   const text = written.trim();
   const instant = (time: number): { since: number; until: number } => ({ since: time, until: time });
-  const ago = /^(\d+(?:\.\d+)?) ?(min|mo|[mhdwy])$/i.exec(text);
-  if (ago) return instant(now.getTime() - Number(ago[1]) * UNIT_MS[ago[2].toLowerCase()]);
+  const ago = spanMs(text);
+  if (ago !== undefined) return instant(now.getTime() - ago);
   if (/^now$/i.test(text)) return instant(now.getTime());
   const [, year, month] = /^(\d{4})(?:[-/](0?[1-9]|1[0-2]))?$/.exec(text) ?? [];
   if (year) return { since: new Date(+year, month ? +month - 1 : 0).getTime(), until: new Date(+year, month ? +month : 12).getTime() - 1 };

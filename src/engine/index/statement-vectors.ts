@@ -1,10 +1,10 @@
 import { mkdirSync } from "node:fs";
 import { OWNER_FOLDER } from "../../platform/owner-only";
+import { VECTORS_FOLDER } from "../../workspace/memory-folder";
 import type { Embedder } from "../models/embedder";
 import { numericHash } from "../text/hashes";
 import type { Storage } from "./storage";
 import { VectorCache } from "./vector-cache";
-import { VECTORS_FOLDER } from "./vectors";
 
 /** A search waits behind at most one batch. */
 const BATCH = 32;

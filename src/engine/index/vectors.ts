@@ -2,6 +2,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import type { Progress } from "../../api/memory";
 import { untilFree } from "../../platform/lock";
 import { OWNER_FOLDER } from "../../platform/owner-only";
+import { VECTORS_FOLDER } from "../../workspace/memory-folder";
 import type { Embedder } from "../models/embedder";
 import { numericHash } from "../text/hashes";
 import { embeddingText } from "./item";
@@ -24,7 +25,6 @@ export interface FillOptions {
   onProgress?: (progress: Progress) => void;
 }
 
-export const VECTORS_FOLDER = "vectors";
 const BATCH = 64;
 /** So few that embedding them ourselves beats waiting for the process that holds the lock. */
 const FEW = 16;

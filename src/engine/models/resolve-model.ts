@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
+import { HUB_ID } from "../../api/settings";
 import { PRESETS, RERANKER, type ModelInfo, type Preset } from "./presets";
 import type { Recipe, Task } from "./recipe";
 import { SOURCE_FILES } from "./source-files";
@@ -21,11 +22,9 @@ export interface ResolvedModel<Info = Pick<ModelInfo, "id" | "name">> {
 
 /** Raise it when conversion, windowing or pooling changes the vectors. */
 const VECTOR_FORMAT = 1;
-const HUB_ID = /^(\w[\w.-]*\/\w[\w.-]*)(?:@(\w[\w.-]*))?$/;
 /** Suits the MiniLM family. Most other models score higher, so it errs towards calling a hit related, and the paraphrase bar is set high. */
 const UNKNOWN_MODEL = { languages: "any", relatedCosine: 0.3, paraphraseCosine: 0.9 } as const;
 
-/** A name that looks like a Hub id is one, so that a folder in the working directory cannot stand in for it. */
 export function resolveModel(name: string): ResolvedModel<ModelInfo> {
   if (Object.hasOwn(PRESETS, name)) return fromHub(name, PRESETS[name]);
   const match = HUB_ID.exec(name);

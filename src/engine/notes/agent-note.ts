@@ -6,6 +6,7 @@ import { decodeText, splitLines } from "../../platform/decode-text";
 import { MemoryError } from "../../platform/errors";
 import { withLock } from "../../platform/lock";
 import type { FileRecord } from "../index/manifest";
+import { noteEnding } from "../store/entry-id";
 import { makeLocalFolder } from "../store/folders";
 import { readFrontMatter } from "../store/front-matter";
 import { checksumOf } from "../store/parse-note";
@@ -82,11 +83,10 @@ async function repeated(note: NewNote, claim: Replacement | undefined, services:
 }
 
 /** A note's file is named after its first words, so only those of the same name are read. */
-function twinsOf({ path, text }: NewNote, { catalog, layout }: Pick<NoteServices, "catalog" | "layout">): FileRecord[] {
-  const stemOf = (each: string): string => basename(each).replace(/-\w{6}\.md$/, "");
-  const [stem, checksum] = [stemOf(path), checksumOf(text)];
+function twinsOf({ id, path, text }: NewNote, { catalog, layout }: Pick<NoteServices, "catalog" | "layout">): FileRecord[] {
+  const [stem, checksum] = [basename(path, noteEnding(id)), checksumOf(text)];
   return [...catalog.records.values()].filter((record) => {
-    if (!record.lastingId || record.ids.length === 0 || stemOf(record.path) !== stem) return false;
+    if (!record.lastingId || record.ids.length === 0 || basename(record.path, noteEnding(record.lastingId)) !== stem) return false;
     const lines = splitLines(decodeText(readFileSync(layout.fileOf(record.path))));
     return checksumOf(lines.slice(readFrontMatter(lines).close + 1).join("\n")) === checksum;
   });

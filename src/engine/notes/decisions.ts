@@ -1,6 +1,6 @@
 import { withoutCitations } from "../../api/citations";
 import type { Placed, Side } from "../../api/curation";
-import { PIN_MARK, type Entry } from "../../api/entry";
+import { CHECKBOX, PIN_MARK, textLineOf, type Entry } from "../../api/entry";
 import type { Forgotten } from "../../api/memory";
 import { MemoryError } from "../../platform/errors";
 import type { Catalog } from "../index/catalog";
@@ -103,8 +103,6 @@ export async function settle({ id, keep }: { id: string; keep?: 0 | 1 }, service
   return { id: lost.id, path: lost.path };
 }
 
-const CHECKBOX = /^(\s*(?:[-*+]|\d+[.)]) +\[)[ xX](?=\])/;
-
 export async function tick(
   { id, done }: { id: string; done: boolean },
   services: Pick<NoteServices, "layout" | "catalog" | "indexSync" | "redact">,
@@ -112,8 +110,8 @@ export async function tick(
   const { entry } = services.catalog.require(id);
   if (entry.layer === "raw") throw new MemoryError("usage", "A record says what happened, so its boxes are not ticked afterwards.");
   assertChangeable(entry);
-  if (!CHECKBOX.test(entry.text)) throw new MemoryError("usage", `The entry ${entry.id} does not start with a checkbox.`);
-  return editFirstLine(entry, (line) => line.replace(CHECKBOX, `$1${done ? "x" : " "}`), services);
+  if (!CHECKBOX.test(entry.text.trimStart())) throw new MemoryError("usage", `The entry ${entry.id} does not start with a checkbox.`);
+  return editFirstLine(entry, (line) => line.replace(/\[.\]/, done ? "[x]" : "[ ]"), services);
 }
 
 /** Changing an entry's text changes its id, so this says which it has now. */
@@ -123,8 +121,7 @@ async function editFirstLine(
   services: Pick<NoteServices, "layout" | "catalog" | "indexSync" | "redact">,
 ): Promise<Placed> {
   const { layout, catalog, indexSync, redact } = services;
-  const [first, ...rest] = entry.text.split("\n");
-  const at = entry.endLine - 1 - rest.length;
+  const [[first], at] = [entry.text.split("\n"), textLineOf(entry) - 1];
   const file = layout.fileOf(entry.path);
   layout.assertContains(file);
   const edited = await editLines(file, (lines) => {

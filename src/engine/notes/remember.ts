@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { stringify } from "yaml";
-import { NOTE_KINDS, PIN_MARK, type Entry } from "../../api/entry";
+import { NOTE_KINDS, type Entry } from "../../api/entry";
 import { formatBytes, LIMITS } from "../../api/limits";
 import type { Remembered, RememberRequest } from "../../api/memory";
 import type { Settings } from "../../api/settings";
@@ -14,14 +14,13 @@ import { USUAL_MODE, writeWhole } from "../../platform/whole-file";
 import type { Anchors } from "../anchors/anchors";
 import { namedPaths } from "../anchors/named-paths";
 import { anchorsFor } from "../anchors/written-anchors";
-import { firstSentenceOf } from "../records/citations";
+import { claimOf, firstSentenceOf } from "../records/citations";
 import type { Redactor } from "../redaction/redactor";
-import { newLastingId } from "../store/entry-id";
+import { newLastingId, noteFileName } from "../store/entry-id";
 import { createMemoryFolder, makeLocalFolder } from "../store/folders";
 import type { Layout } from "../store/layout";
 import { checksumOf, parseNote } from "../store/parse-note";
 import { pathFactsOf } from "../store/path-facts";
-import { slugOf } from "../text/markdown";
 import { setField } from "./edit-note";
 import type { NoteServices } from "./note-services";
 
@@ -67,7 +66,7 @@ export function composeNote(
   const place = request.anchor && { ...request.anchor, file: workspacePath(layout, request.anchor.file) };
   const files = listed([...(place ? [place.file] : []), ...(request.files ?? []).map((file) => workspacePath(layout, file))]);
   const folder = by ? layout.localDir("knowledge_base/inbox") : join(layout.memoryDir, "knowledge_base", kind ?? "");
-  const file = join(folder, `${slugOf(proseOf(text.slice(0, 10_000))) || "note"}-${id.slice(0, 6)}.md`);
+  const file = join(folder, noteFileName(proseOf(text.slice(0, 10_000)), id));
   const path = layout.pathOf(file);
   const { entries } = parseNote({ path, lines: `---\nid: ${id}\n---\n\n${text}\n`.split("\n"), mtime: 0 });
   if (entries.length === 0) throw new MemoryError("usage", "There is nothing to remember: the note has no words.");
@@ -141,9 +140,9 @@ export async function replace(oldId: string, request: RememberRequest, services:
 }
 
 /** A key finding or a digest's line may be a lesson's copy, and the lesson is what agents are given. */
-function lessonCopiedBy({ sourceType, text }: Entry, { catalog, entryStatus }: NoteServices): Entry | undefined {
-  if (sourceType !== "summary") return undefined;
-  const sentence = firstSentenceOf(text.split("\n")[0].replace(PIN_MARK, "").replace(/^- /, ""));
+function lessonCopiedBy(copy: Entry, { catalog, entryStatus }: NoteServices): Entry | undefined {
+  if (copy.sourceType !== "summary") return undefined;
+  const sentence = claimOf(copy);
   return [...catalog.records.values()]
     .flatMap(({ path, lesson }) => (lesson && catalog.entriesOf(path).at(0)?.entry) ?? [])
     .find((entry) => entryStatus.isCurrent(entry) && firstSentenceOf(entry.text) === sentence);

@@ -1,27 +1,21 @@
 import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { withoutCitations } from "../../api/citations";
+import { statementOf, withoutCitations } from "../../api/citations";
 import type { Placed } from "../../api/curation";
-import { EVIDENCE_LINES, NOTE_KINDS, PIN_MARK, type Entry } from "../../api/entry";
+import { NOTE_KINDS, type Entry } from "../../api/entry";
 import { decodeText, splitLines } from "../../platform/decode-text";
 import { MemoryError } from "../../platform/errors";
 import { oneLine, proseOf } from "../../platform/strings";
 import { createWhole } from "../../platform/whole-file";
 import { citationsOf } from "../records/citations";
 import { SharedNotes } from "../status/shared-notes";
+import { noteEnding, noteFileName } from "../store/entry-id";
 import { createMemoryFolder } from "../store/folders";
 import { readFrontMatter } from "../store/front-matter";
 import { firstField } from "../text/fields";
-import { slugOf } from "../text/markdown";
 import type { NoteServices } from "./note-services";
 import { withoutPrivatePaths } from "./private-paths";
 import { writeNote } from "./remember";
-
-/** Without its links and status lines, which are about local evidence that nobody else has. */
-export function statementOf({ layer, text }: Entry): string {
-  const statement = layer === "raw" || layer === "note" ? text : text.replace(EVIDENCE_LINES, "").replace(/^- /, "");
-  return withoutCitations(statement).replace(` ${PIN_MARK}`, "");
-}
 
 /** The only way by which captured text reaches git. */
 export async function share(id: string, services: NoteServices): Promise<Placed> {
@@ -76,9 +70,8 @@ function forTeammates(text: string, { layout, redact }: NoteServices): string {
 
 /** A file is named after its first words, which may be a private path or have been masked since. A name that a person chose stays if it can. */
 function nameFor(name: string, id: string, { text, standalone }: { text: string; standalone: string }, { redact }: NoteServices): string {
-  const ending = `-${id.slice(0, 6)}.md`;
-  if (!name.endsWith(ending) && [name, text].every((each) => redact(each, { keepContacts: true }) === each)) return name;
+  if (!name.endsWith(noteEnding(id)) && [name, text].every((each) => redact(each, { keepContacts: true }) === each)) return name;
   const lines = splitLines(standalone);
   const body = lines.slice(readFrontMatter(lines).close + 1).join("\n");
-  return `${slugOf(proseOf(body.trim().slice(0, 10_000))) || "note"}${ending}`;
+  return noteFileName(proseOf(body.trim().slice(0, 10_000)), id);
 }

@@ -1,5 +1,6 @@
 import { lstatSync, renameSync } from "node:fs";
 import { join } from "node:path";
+import { statementOf } from "../../api/citations";
 import type { Entry } from "../../api/entry";
 import { LESSON_KINDS } from "../../api/lessons";
 import { formatBytes } from "../../api/limits";
@@ -13,14 +14,12 @@ import { plainText } from "../context/plain";
 import type { Catalog } from "../index/catalog";
 import { withoutPrivatePaths } from "../notes/private-paths";
 import { kindOf } from "../notes/remember";
-import { statementOf } from "../notes/share";
 import { firstSentenceOf } from "../records/citations";
 import type { Redactor } from "../redaction/redactor";
-import { newLastingId } from "../store/entry-id";
+import { newLastingId, noteEnding, noteFileName } from "../store/entry-id";
 import type { Layout } from "../store/layout";
 import { PERSONAL_NOTE_BYTES, readPersonalNotes, writePersonalNote, type PersonalNote } from "../store/personal-notes";
 import { firstField } from "../text/fields";
-import { slugOf } from "../text/markdown";
 
 export interface SaveOptions {
   redact: Redactor;
@@ -39,10 +38,9 @@ export function savePersonal(request: RememberRequest, { redact, now, attended }
   const body = redact(written, { keepContacts: true });
   const known = old ?? readPersonalNotes(redact).find((note) => note.body === body);
   const id = known?.entry.id ?? newLastingId();
-  const ending = `-${id.slice(0, 6)}.md`;
   // A name that we made holds the old words. One that the person chose stays, and so does a link.
-  const isRenamed = old?.name.endsWith(ending) && firstField(old.fields, "id") === id && !lstatSync(old.entry.path).isSymbolicLink();
-  const name = known && !isRenamed ? known.name : `${slugOf(proseOf(body)) || "note"}${ending}`;
+  const isRenamed = old?.name.endsWith(noteEnding(id)) && firstField(old.fields, "id") === id && !lstatSync(old.entry.path).isSymbolicLink();
+  const name = known && !isRenamed ? known.name : noteFileName(proseOf(body), id);
   const list = (key: string, items: string[] = []): Record<string, string> => {
     const own = items.flatMap((item) => item.split(",")).flatMap((item) => oneLine(redact(item), 200).replace(/["\\]/g, "") || []);
     return own.length > 0 ? { [key]: JSON.stringify(own.slice(0, 20)) } : {};

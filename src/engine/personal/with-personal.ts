@@ -8,6 +8,7 @@ import { causeOf, MemoryError } from "../../platform/errors";
 import { oneLine } from "../../platform/strings";
 import { timesGiven } from "../delivery/receipts";
 import type { Catalog } from "../index/catalog";
+import { SHORT_ID } from "../store/entry-id";
 import type { Layout } from "../store/layout";
 import { readPersonalNotes, writePersonalNote, type PersonalNote } from "../store/personal-notes";
 import { firstField, listField } from "../text/fields";
@@ -18,7 +19,7 @@ export function withPersonalNotes(memory: Memory, services: SaveOptions & { layo
   const { redact, attended, layout } = services;
   const find = (id = ""): PersonalNote | undefined => {
     const given = id.trim().toLowerCase();
-    return given.length >= 6 ? readPersonalNotes(redact).find(({ entry }) => entry.id.startsWith(given)) : undefined;
+    return given.length >= SHORT_ID ? readPersonalNotes(redact).find(({ entry }) => entry.id.startsWith(given)) : undefined;
   };
   const atPath = (reference: string): PersonalNote | undefined => {
     const file = resolve(splitPlace(reference.trim()).file);

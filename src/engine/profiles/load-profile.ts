@@ -7,6 +7,7 @@ import type { Settings } from "../../api/settings";
 import { decodeText, splitLines } from "../../platform/decode-text";
 import { causeOf, MemoryError } from "../../platform/errors";
 import { oneLine } from "../../platform/strings";
+import { OWN_PROFILES_FOLDER } from "../../workspace/memory-folder";
 import { buildProfile, type Profile, type ProfileSource } from "../ranking/profile";
 import type { Layout } from "../store/layout";
 import { parseYaml } from "../text/parse-yaml";
@@ -27,7 +28,7 @@ export function loadProfile(name: string, settings: Settings, layout: Layout): P
 
 /** The paths of the workspace's own profiles, by name. */
 function ownProfiles(layout: Layout): Map<string, string> {
-  const folder = join(layout.memoryDir, ".meta", "profiles");
+  const folder = join(layout.memoryDir, OWN_PROFILES_FOLDER);
   const names = layout.contains(folder) && statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder).sort() : [];
   return new Map(
     names.flatMap((name) =>
@@ -63,7 +64,7 @@ export function listProfiles(layout: Layout, settings: Settings, active: string)
       if (BUILT_IN.has(name)) throw new Error("A built-in profile has this name, so the file is not used. Rename it.");
       add(name, readProfile(path, layout), path);
     } catch (error) {
-      list.warnings.push({ path, message: causeOf(error).replace(`${path}: `, "") });
+      list.warnings.push({ name, path, message: causeOf(error).replace(`${path}: `, "") });
     }
   }
   return list;

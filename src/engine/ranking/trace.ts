@@ -1,5 +1,5 @@
 import type { StageTrace } from "../../api/memory";
-import { describeCounts } from "../../api/profiles";
+import { describeCounts, describeForms } from "../../api/profiles";
 import { causeOf } from "../../platform/errors";
 import { localDay } from "../../platform/local-time";
 import { TIERS, type Item } from "../index/item";
@@ -10,7 +10,7 @@ import type { Searchable } from "./stages";
 /** Amounts by what they count. Those of a step that runs once per entry are added up. */
 export type Counts = Record<string, number>;
 
-export type TraceLine = Omit<StageTrace, "input" | "output"> & { input: string | Counts; output: string | Counts };
+export type TraceLine = Omit<StageTrace, "input" | "output" | "brief"> & { input: string | Counts; output: string | Counts };
 
 /** Times every step. A step that runs more than once gets one line. */
 export class Trace {
@@ -39,12 +39,9 @@ export class Trace {
   }
 
   get steps(): StageTrace[] {
-    return this.lines.map((line) => ({
-      ...line,
-      input: inWords(line.input),
-      output: inWords(line.output),
-      ms: Number(line.ms.toFixed(3)),
-    }));
+    return this.lines
+      .map((line) => ({ ...line, input: inWords(line.input), output: inWords(line.output), ms: Number(line.ms.toFixed(3)) }))
+      .map((step) => ({ ...step, brief: briefly(step) }));
   }
 }
 
@@ -97,4 +94,32 @@ export function describeCandidates(candidates: Candidate[], memory: Searchable):
 
 function quoted(text: string): string {
   return JSON.stringify(text.slice(0, 80));
+}
+
+const CANDIDATES = /^\d+ candidates/;
+const LEADING_QUERY = /^"(?:[^"\\]|\\.)*"/;
+
+/** Reads what `describeQuery` and `describeCandidates` wrote, since a strategy may change its input in place. */
+export function briefly({ stage, input, output, forms, error }: Omit<StageTrace, "brief">): string {
+  if (error) return "failed";
+  const did = stage === "pre-retrieval" ? addedToQuery(input, output) : (changeInCandidates(input, output) ?? output);
+  return forms ? `${describeForms(forms)}: ${did}` : did;
+}
+
+function addedToQuery(input: string, output: string): string {
+  if (output === input) return "no change";
+  const known = output.startsWith(input) ? input : LEADING_QUERY.exec(input)?.[0];
+  return known && output.startsWith(`${known}, `) ? output.slice(known.length + 2) : output;
+}
+
+function changeInCandidates(input: string, output: string): string | undefined {
+  const amount = CANDIDATES.exec(output)?.[0];
+  if (!amount || !CANDIDATES.test(input)) return amount;
+  const leaders = (text: string): string[] =>
+    text
+      .split(", ")
+      .slice(1)
+      .map((each) => each.split(" ")[0]);
+  const before = leaders(input);
+  return leaders(output).every((id, at) => id === before[at]) ? amount : `${amount}, reordered`;
 }

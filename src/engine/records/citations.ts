@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { unescape } from "node:querystring";
 import type { Source } from "../../api/archive";
-import { withoutCitations } from "../../api/citations";
-import { EVENT_TIME, type Entry } from "../../api/entry";
+import { statementOf, withoutCitations } from "../../api/citations";
+import { EVENT_TIME, withoutBullet, type Entry } from "../../api/entry";
 
 /** The lines that a relative link in a file leads to. A link with no lines means the whole file. */
 export function sourceOf(from: string, link: string): Source | undefined {
@@ -37,6 +37,11 @@ export function firstSentenceOf(noteText: string): string {
     .trim()
     .split(/\n\s*\n/);
   return first.replace(/(`+).*?\1|\\([^\w\s]|_)/g, (whole, _fence, escaped?: string) => escaped ?? whole).replace(/\s+/g, " ");
+}
+
+/** The sentence by which a lesson and its copies in digests and insights are known for one. */
+export function claimOf({ layer, text }: Pick<Entry, "layer" | "text">): string {
+  return firstSentenceOf(withoutBullet(statementOf({ layer, text: text.split(/\n +- /)[0] })));
 }
 
 /** A note's text for another folder, with its links to records still right. */

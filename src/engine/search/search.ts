@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { formatBytes, LIMITS } from "../../api/limits";
 import type { SearchRequest, SearchResult, Trial, TrialRequest } from "../../api/memory";
+import { isOfSearch } from "../../api/profiles";
 import type { Settings } from "../../api/settings";
 import { causeOf, MemoryError } from "../../platform/errors";
 import type { Sessions } from "../capture/sessions";
@@ -62,7 +63,7 @@ export async function search(request: SearchRequest, services: SearchServices, p
     ...(advice && profileNote && { profileNote }),
     suggestedModel,
     ...(trace && {
-      explain: built ? [...built, ...trace.steps.filter(({ stage }) => stage.endsWith("retrieval"))] : trace.steps,
+      explain: built ? [...built, ...trace.steps.filter(isOfSearch)] : trace.steps,
     }),
   };
 }

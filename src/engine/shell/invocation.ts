@@ -1,3 +1,4 @@
+import { INCOMPLETE_MARK } from "../../api/events";
 import { splitCommand, type CommandPart } from "./split-command";
 
 /** A part of a command line, seen through `sudo`, `time`, `npx` and their like. */
@@ -47,7 +48,7 @@ export function everyInvocationOf(line: string, depth = 0): Invocation[] {
 
 /** The terminal gave only the start of the line, so nobody knows which of its commands the output is from. */
 export function isIncomplete(line: string): boolean {
-  return line.endsWith(" …");
+  return line.endsWith(INCOMPLETE_MARK);
 }
 
 export function programName(word: string): string {

@@ -1,12 +1,9 @@
+import { COMMAND_NAMES } from "../../api/names";
 import { movesTo } from "./command-key";
 import { everyInvocationOf, programName, withoutGitOptions, type Invocation } from "./invocation";
 import { filesOf, purposeOf, VIEWERS } from "./purpose";
 
-const OUR_COMMANDS = new Set(
-  "search context get fix timeline why status remember erase forget digest observe pause resume index backup restore profiles bench confirm mcp hook import learn lessons pin share".split(
-    " ",
-  ),
-);
+const OUR_COMMANDS = new Set<string>(COMMAND_NAMES);
 const OUR_PROGRAM = /^(?:workspace-)?memory(?:@[\w.]+|\.ps1)?$/;
 const ALIASES = new Map([
   ...["set-location", "sl", "cd.."].map((alias) => [alias, "cd"] as const),

@@ -1,4 +1,4 @@
-import type { Entry, MarkedEntry } from "../../api/entry";
+import { withoutBullet, type Entry, type MarkedEntry } from "../../api/entry";
 import { clip, oneLine, proseOf } from "../../platform/strings";
 import { firstSentenceOf } from "../records/citations";
 import { headingOf } from "../records/roles";
@@ -41,5 +41,5 @@ function withItsList({ text }: Entry): Pick<Entry, "text"> {
 }
 
 function wordsOf({ text }: Pick<Entry, "text">): string {
-  return firstSentenceOf(proseOf(text)).replace(/^[-*+] (\[.\] )?/, "");
+  return withoutBullet(firstSentenceOf(proseOf(text)));
 }

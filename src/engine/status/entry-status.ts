@@ -1,5 +1,5 @@
 import type { Source } from "../../api/archive";
-import type { Entry, MarkedEntry } from "../../api/entry";
+import { withoutBullet, type Entry, type MarkedEntry } from "../../api/entry";
 import type { Anchors } from "../anchors/anchors";
 import type { Catalog } from "../index/catalog";
 import { linesOverlap } from "../records/citations";
@@ -186,7 +186,7 @@ export class EntryStatus {
     return this.options.ledger
       .decisions()
       .filter(({ action, path }) => action !== "pin" && isDerived(path))
-      .map(({ text }) => text.replace(/^- (\[.\] )?/, ""));
+      .map(({ text }) => withoutBullet(text));
   }
 
   /** A test of whether the archivist may still say this, which it may not once someone has forgotten or superseded it. */

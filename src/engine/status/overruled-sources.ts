@@ -1,13 +1,13 @@
 import type { Source } from "../../api/archive";
-import type { Entry } from "../../api/entry";
+import { STATUS_LINE, type Entry } from "../../api/entry";
 import { groupBy } from "../../platform/grouping";
 import { once } from "../../platform/once";
 import type { Catalog } from "../index/catalog";
 import { shareIn, termsOf } from "../language/terms";
-import { citationsIn, citationsOf, firstSentenceOf, linesOverlap } from "../records/citations";
+import { citationsIn, citationsOf, claimOf, firstSentenceOf, linesOverlap } from "../records/citations";
 import type { Layout } from "../store/layout";
 import type { Decision } from "../store/ledger";
-import { documentOf, isDerived } from "../store/path-facts";
+import { documentOf, isDerived, layerOf } from "../store/path-facts";
 import { readPortable } from "../store/portable-json";
 import { differOnlyInWording } from "../text/typos";
 import { closestSentence, echoesOf } from "./echoes";
@@ -35,8 +35,6 @@ interface Overruled {
 
 /** How much of a claim's words make a piece of a long event its source, and a digest's line its copy. */
 const LEAST_SHARE = { piece: 0.3, copy: 0.6 };
-/** It may cite a rival, which the correction does not touch. */
-const STATUS_LINE = /\n +- Status: .*/;
 
 /** The lines behind each insight or lesson that was corrected, edited or reversed. It is good for one version of the notes and decisions. */
 export class OverruledSources {
@@ -86,13 +84,14 @@ export class OverruledSources {
       const old = entry ?? statements.get(id);
       if (entry?.layer === "raw") return this.behindMessage(entry, successor);
       if (!old || documentOf(old.path) === "contradictions") return [];
+      // The status may cite a rival, which the correction does not touch.
       const sources = entry?.layer === "note" ? this.shared.sourcesOf(entry) : citationsIn(old.path, old.text.replace(STATUS_LINE, ""));
       const by = sources.length > 0 ? catalog.find(successor)?.entry : undefined;
       // An agent cannot take back what a person said by citing it and then changing its mind.
       if (!by || catalog.records.get(by.path)?.byAgent === "untouched") return [];
       // A lesson that takes in another rests on its sources too.
       const standing = by.layer === "raw" ? [by] : this.shared.sourcesOf(by);
-      const overruling = { claim: statementOf(old.text), by };
+      const overruling = { claim: claimOf({ layer: layerOf(old.path), text: old.text }), by };
       return sources
         .filter((lines) => lines.endLine < Infinity && !standing.some((each) => linesOverlap(each, lines)))
         .map((lines) => ({ lines, overruling: () => overruling }));
@@ -128,10 +127,6 @@ function holdsClaim(entry: Entry, lines: Source, { claim, by }: Overruling): boo
   if (entry.layer === "raw")
     return (entry.startLine <= lines.startLine && lines.endLine <= entry.endLine) || shareOf(entry.text) >= LEAST_SHARE.piece;
   // The digests copy an edited lesson as it is now.
-  const copy = statementOf(entry.text);
-  return shareOf(copy) >= LEAST_SHARE.copy && !copy.includes(statementOf(by.text));
-}
-
-function statementOf(text: string): string {
-  return firstSentenceOf(text.split(/\n +- /)[0].replace(/^- (\[.\] )?/, ""));
+  const copy = claimOf(entry);
+  return shareOf(copy) >= LEAST_SHARE.copy && !copy.includes(claimOf(by));
 }

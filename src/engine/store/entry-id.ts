@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { slugOf } from "../../platform/strings";
 import { shortHash } from "../text/hashes";
 
 const TEXT_PART = 4;
@@ -30,4 +31,16 @@ function withCheck(start: string): string {
 
 export function isEntryId(text: string): boolean {
   return /^[0-9a-hjkmnp-tv-z]{10}$/.test(text);
+}
+
+/** This much of an id is enough to name its entry. */
+export const SHORT_ID = 6;
+
+/** A note that we write is named by its first words, and ends in the start of its id. */
+export function noteFileName(words: string, id: string): string {
+  return (slugOf(words) || "note") + noteEnding(id);
+}
+
+export function noteEnding(id: string): string {
+  return `-${id.slice(0, SHORT_ID)}.md`;
 }

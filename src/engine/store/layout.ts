@@ -3,7 +3,7 @@ import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { MemoryError } from "../../platform/errors";
 import { isInside } from "../../platform/is-inside";
 import { nativePath } from "../../platform/windows-paths";
-import { holdsMemory, localFolderOf, memoryFolderIn, type LocalFolder } from "../../workspace/memory-folder";
+import { holdsMemory, localFolderOf, memoryFolderIn, STORAGE_FOLDER, type LocalFolder } from "../../workspace/memory-folder";
 import { inMainCheckout } from "../../workspace/worktree";
 import { shortHash } from "../text/hashes";
 
@@ -31,7 +31,7 @@ export class Layout {
         "memory.folder must name a folder inside the workspace. To search all of it, add **/*.md to memory.include.",
       );
     }
-    this.storageDir = join(workspace, ".storage", "memory");
+    this.storageDir = join(workspace, STORAGE_FOLDER);
     if (isInside(this.storageDir, this.fileOf(this.wantedFolder)))
       throw new MemoryError("usage", "memory.folder cannot be in .storage/memory/, which must stay safe to delete.");
     this.folder = memoryFolderIn(workspace, this.wantedFolder);

@@ -1,19 +1,20 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { systemCode } from "../../platform/errors";
-import { localFolderOf } from "../../workspace/memory-folder";
+import { isNoteOrAttachment, localFolderOf } from "../../workspace/memory-folder";
+import { FORMAT_FILE } from "./folders";
 import type { Layout } from "./layout";
 
 /** They say what is going on now, on this machine, or are made again with their folder. */
 const TRANSIENT =
   /(^|\/)(\.gitignore|before-pause\.bin|recent\.json|runs\.json|error-index\.txt|outlines\.json|last-run\.json|intents\.jsonl|open-sessions\.json)$|\.(lock|new)$|^\.meta\/local\/fixes(\/|\.json$)/;
-/** The folder may also hold source code, which is not ours to carry. */
-const NOTE = /\.(md|markdown|mdx|mdc|txt|ya?ml|jsonl|png|jpe?g|gif|svg|webp|pdf)$/i;
 const LEADS_ELSEWHERE = process.platform === "win32" ? /[\\:\0]/ : /^[a-z]:\/|\.\.\\|\0/i;
 
 /** Also refuses a name that would lead elsewhere. */
 export function isWorthKeeping(name: string): boolean {
-  return isPlain(name) && !TRANSIENT.test(name) && (localFolderOf(name) !== undefined || NOTE.test(name));
+  return (
+    isPlain(name) && !TRANSIENT.test(name) && (localFolderOf(name) !== undefined || (isNoteOrAttachment(name) && name !== FORMAT_FILE))
+  );
 }
 
 /** Bookkeeping that an earlier release's backup may hold, and that is now made again. */

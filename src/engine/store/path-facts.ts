@@ -1,4 +1,5 @@
-import { NOTE_KINDS, type DocumentKind, type Layer, type SourceType } from "../../api/entry";
+import { NOTE_KINDS, withoutAuto, type DocumentKind, type Layer, type SourceType } from "../../api/entry";
+import { DAILY_NAME } from "../../workspace/memory-folder";
 
 /** What a file's path says about it. */
 export interface PathFacts {
@@ -16,7 +17,7 @@ export interface PathFacts {
 /** The first that fits. */
 const DOCUMENTS: [DocumentKind, RegExp][] = [
   ["inbox", /(^|\/)knowledge_base\/inbox\//i],
-  ["contradictions", /(^|\/)insights\/contradictions(\.auto)?\.md$/i],
+  ["contradictions", /(^|\/)insights\/contradictions\.md$/i],
   ["timeline", /(^|\/)digest\/timeline\.md$/i],
   ["session_digest", /(^|\/)digest\/by_session\//i],
   ["agent_digest", /(^|\/)digest\/by_agent\//i],
@@ -25,7 +26,8 @@ const DOCUMENTS: [DocumentKind, RegExp][] = [
 ];
 
 export function documentOf(path: string): DocumentKind | undefined {
-  return DOCUMENTS.find(([, pattern]) => pattern.test(path))?.[0];
+  const usual = withoutAuto(path);
+  return DOCUMENTS.find(([, pattern]) => pattern.test(usual))?.[0];
 }
 
 /** The innermost folder that names one. */
@@ -43,12 +45,12 @@ export function fileLayerOf({ path, isDoc }: { path: string; isDoc?: true }): La
 }
 
 export function pathFactsOf(path: string): PathFacts {
-  const folders = path.split("/");
+  const folders = withoutAuto(path).split("/");
   const name = (folders.pop() ?? "").replace(/\.\w+$/, "");
   const lowered = folders.map((folder) => folder.toLowerCase());
   const layer = layerOf(path);
   const sessionsAt = lowered.lastIndexOf("sessions");
-  const daily = /^\d{4}[-_.]?\d{2}[-_.]?\d{2}/.test(name);
+  const daily = DAILY_NAME.test(name);
   return {
     layer,
     sourceType: layer === "raw" ? "observation" : layer !== "note" ? "summary" : daily ? "daily_note" : "long_term",

@@ -2,8 +2,9 @@ import { lstatSync, readdirSync, realpathSync, statSync, type Dirent, type Stats
 import { sep } from "node:path";
 import type { Warning } from "../../api/memory";
 import { causeOf, systemCode } from "../../platform/errors";
+import { isNoteFile } from "../../workspace/memory-folder";
 import type { Layout } from "./layout";
-import { isNoteFile, isPassedOver, type NoteSource } from "./sources";
+import { isPassedOver, type NoteSource } from "./sources";
 
 export interface NoteFile {
   path: string;

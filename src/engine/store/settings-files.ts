@@ -5,9 +5,9 @@ import type { Warning } from "../../api/memory";
 import {
   resolveSettings,
   SETTING_KEYS,
-  SETTINGS,
+  settingsLayers,
+  WORKSPACE_SETTINGS,
   type RawSettings,
-  type SettingKey,
   type Settings,
   type SettingsInput,
 } from "../../api/settings";
@@ -16,15 +16,12 @@ import { causeOf, MemoryError } from "../../platform/errors";
 import { isInside } from "../../platform/is-inside";
 import { userSettingsFile } from "../../platform/user-paths";
 
-const WORKSPACE_SETTINGS = ".vscode/settings.json";
-
 /** `trusted` are the settings without the workspace's own. */
 export async function loadSettings(
   workspace: string,
   input: SettingsInput = {},
 ): Promise<{ settings: Settings; trusted: Settings; warnings: Warning[] }> {
-  const flags = { source: "flags", values: input.flags ?? {}, trusted: true };
-  const [badFlag] = resolveSettings([flags]).warnings;
+  const [badFlag] = resolveSettings(settingsLayers({ flags: input.flags }, {})).warnings;
   if (badFlag) throw new MemoryError("usage", badFlag.message.replace(/, so .*/, "."));
 
   const unreadable: Warning[] = [];
@@ -41,12 +38,7 @@ export async function loadSettings(
   const userFile = userSettingsFile();
   const user = input.user ?? (await read(userFile, userFile));
   const local = input.workspace ?? (await read(join(workspace, WORKSPACE_SETTINGS), WORKSPACE_SETTINGS, workspace));
-  const layers = [
-    { source: "user settings", values: user, trusted: true },
-    { source: WORKSPACE_SETTINGS, values: local, trusted: false },
-    { source: "MEMORY_* variables", values: Object.fromEntries(SETTING_KEYS.map((key) => [key, fromVariable(key)])), trusted: true },
-    flags,
-  ];
+  const layers = settingsLayers({ user, workspace: local, flags: input.flags }, process.env);
   const { settings, warnings } = resolveSettings(layers);
   return { settings, trusted: resolveSettings(layers.filter(({ trusted }) => trusted)).settings, warnings: [...unreadable, ...warnings] };
 }
@@ -75,18 +67,4 @@ function flattened(group: unknown, prefix = ""): [string, unknown][] {
     [prefix + key, value],
     ...(/^memory(\.\w+)?$/i.test(prefix + key) ? flattened(value, `${prefix}${key}.`) : []),
   ]);
-}
-
-/** `retrieval.maxFullDocs` is `MEMORY_RETRIEVAL_MAX_FULL_DOCS`. A list is JSON, or comma-separated. */
-function fromVariable(key: SettingKey): unknown {
-  const text = process.env[`MEMORY_${key.replace(/\.|(?=[A-Z])/g, "_").toUpperCase()}`]?.trim();
-  const example = SETTINGS[key].default;
-  if (!text || typeof example === "string") return text || undefined;
-  if (Array.isArray(example) && !text.startsWith("[")) return text.split(",").map((item) => item.trim());
-  try {
-    return JSON.parse(text.replace(/^(true|false)$/i, (word) => word.toLowerCase()));
-  } catch {
-    // Validation names the value and what was expected.
-    return text;
-  }
 }

@@ -69,10 +69,6 @@ export function withoutFolders(sources: NoteSource[], folders: string[]): NoteSo
   }));
 }
 
-export function isNoteFile(path: string): boolean {
-  return /\.(md|markdown|mdx|mdc)$/i.test(path) || /(^|\/)knowledge_base\/.*\.ya?ml$/i.test(path);
-}
-
 /** Tool folders, editors' swap files and dependencies. A source can still name one as its root. */
 export function isPassedOver(name: string): boolean {
   return name.startsWith(".") || name === "node_modules";

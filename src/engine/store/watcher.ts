@@ -3,9 +3,10 @@ import { basename, dirname, join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { systemCode } from "../../platform/errors";
 import { isInside } from "../../platform/is-inside";
+import { isNoteFile } from "../../workspace/memory-folder";
 import type { Layout } from "./layout";
 import { hasSettled, type ScanObserver } from "./scan";
-import { isNoteFile, isPassedOver, type NoteSource } from "./sources";
+import { isPassedOver, type NoteSource } from "./sources";
 
 export interface WatchOptions {
   layout: Layout;

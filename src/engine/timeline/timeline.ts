@@ -1,4 +1,5 @@
 import type { Timeline, TimelineItem, TimelineRequest } from "../../api/archive";
+import { USUAL_LIMITS } from "../../api/limits";
 import { pageOf, reachOf } from "../../api/timeline-pages";
 import { MemoryError } from "../../platform/errors";
 import { compareText } from "../../platform/strings";
@@ -10,13 +11,12 @@ import { isBlank } from "../records/blanked";
 import { isWithin, sessionSeenBy } from "../store/isolation";
 import { eventItem, fixItem, noteItems, recordItem } from "./timeline-items";
 
-const DEFAULT_LIMIT = 200;
 /** Events, fixes and dated notes, in order. */
 export async function timelineOf(
   request: TimelineRequest,
   services: HistoryServices & { sessions: Sessions; now: () => Date },
 ): Promise<Timeline> {
-  const { limit: size = DEFAULT_LIMIT } = request;
+  const { limit: size = USUAL_LIMITS.timeline } = request;
   if (!Number.isInteger(size) || size < 1) throw new MemoryError("usage", `The limit must be a whole number of 1 or more, not ${size}.`);
   const { limit, ...end } = reachOf(request.until, size);
   const { since: from = -Infinity, until: to = Infinity, ...who } = await filterOf({ ...request, ...end }, services.now());

@@ -1,10 +1,10 @@
 import { readFileSync, statSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
+import { LIMITS } from "../../api/limits";
 import { ignoredCommits, latestCommitsOf, stagedFrom, textsOf, type Version } from "../../workspace/blame";
 import { commitsNamed } from "../../workspace/commits";
 import { objectsNamed } from "../../workspace/git";
 import { repositoryRoot } from "../../workspace/worktree";
-import { MOST_SOURCE_BYTES } from "../anchors/source-files";
 import { isLink, realPlace, type Layout } from "../store/layout";
 import { CodeLines } from "./code-lines";
 import { MOST_COMMITS, Trace, type Change } from "./trace";
@@ -43,7 +43,7 @@ export async function changesOf({ names, code, lines, isWholeFile }: Asked, layo
   const signal = AbortSignal.timeout(MOST_MS);
   const inHead = async (files: string[]): Promise<(Version & { text: string }) | undefined> => {
     const versions = files.map((each) => ({ commit: "HEAD", file: each }));
-    const texts = await textsOf(root, versions, MOST_SOURCE_BYTES);
+    const texts = await textsOf(root, versions, LIMITS.sourceBytes);
     return texts.flatMap((text, at) => (text === undefined ? [] : { ...versions[at], text }))[0];
   };
   const head =
@@ -77,5 +77,5 @@ export async function changesOf({ names, code, lines, isWholeFile }: Asked, layo
 
 function smallText(file: string): string {
   const stats = isLink(file) ? undefined : statSync(file, { throwIfNoEntry: false });
-  return stats?.isFile() && stats.size <= MOST_SOURCE_BYTES ? readFileSync(file, "utf8") : "";
+  return stats?.isFile() && stats.size <= LIMITS.sourceBytes ? readFileSync(file, "utf8") : "";
 }

@@ -1,8 +1,8 @@
+import { LIMITS } from "../../api/limits";
 import { groupBy } from "../../platform/grouping";
 import { blame, isShallow, textsOf, type Version } from "../../workspace/blame";
 import { commitsNamed, type Commit } from "../../workspace/commits";
 import { objectsNamed } from "../../workspace/git";
-import { MOST_SOURCE_BYTES } from "../anchors/source-files";
 import { hashUndoneBy } from "../commits/reverts";
 import { CodeLines } from "./code-lines";
 import { lineageOf } from "./lineage";
@@ -98,7 +98,7 @@ export class Trace {
       textsOf(
         root,
         groups.flatMap(([origin]) => [origin.previous, origin]),
-        MOST_SOURCE_BYTES,
+        LIMITS.sourceBytes,
       ),
     ]);
     for (const [at, group] of groups.entries()) {
@@ -126,7 +126,7 @@ export class Trace {
     const reverted = hash ? (await commitsNamed(this.root, [hash])).at(0) : undefined;
     if (!reverted?.parents[0]) return false;
     const earlier = { commit: reverted.parents[0], file };
-    const texts = await textsOf(this.root, [earlier, { commit: reverted.hash, file }], MOST_SOURCE_BYTES);
+    const texts = await textsOf(this.root, [earlier, { commit: reverted.hash, file }], LIMITS.sourceBytes);
     const [before, left] = texts.map((text) => new CodeLines(text));
     const [ancestryOf, restored] = [lineageOf(before, after), new Map() as Followed];
     for (const line of followed.keys()) for (const old of ancestryOf(line).lines) add(restored, old, []);

@@ -1,10 +1,10 @@
 import { readFileSync, statSync } from "node:fs";
+import { LIMITS } from "../../api/limits";
 import type { LineRange, Why, WhyItem, WhyRequest } from "../../api/why";
 import { MemoryError } from "../../platform/errors";
 import { isInside } from "../../platform/is-inside";
 import { count } from "../../platform/strings";
 import type { Anchors } from "../anchors/anchors";
-import { MOST_SOURCE_BYTES } from "../anchors/source-files";
 import type { Sessions } from "../capture/sessions";
 import { revertsAmong } from "../commits/reverts";
 import { recentHistory, type HistoryServices } from "../digest/history";
@@ -93,7 +93,7 @@ function codeOf(path: string, unsaved: string | undefined, layout: Layout): Code
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats) throw new MemoryError("not_found", `There is no file ${path} in this workspace.`);
   if (!stats.isFile()) throw new MemoryError("usage", `${path || "."} is not a file. Name one, as in src/pool.ts or src/pool.ts:12-20.`);
-  if ((unsaved?.length ?? stats.size) > MOST_SOURCE_BYTES) return undefined;
+  if ((unsaved?.length ?? stats.size) > LIMITS.sourceBytes) return undefined;
   const text = unsaved ?? readFileSync(file, "utf8");
   return text.includes("\0") ? undefined : new CodeLines(text);
 }

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { ChatHost, ChatReply, ChatRequest } from "../../api/chat-model";
-import { readEditorSettings } from "../roots/memory-root";
+import { effectiveSettings } from "../roots/editor-settings";
 
 const KEY = "llm.apiKey";
 const OPTIONS = { justification: "To learn lasting lessons from masked records of your work." };
@@ -38,7 +38,7 @@ export class ChatAccess implements ChatHost {
 }
 
 async function chosenModel(): Promise<vscode.LanguageModelChat> {
-  const wanted = readEditorSettings().user["llm.model"];
+  const wanted = effectiveSettings()["llm.model"];
   const models = await vscode.lm.selectChatModels();
   const model = wanted ? (models.find(({ id }) => id === wanted) ?? models.find(({ family }) => family === wanted)) : models[0];
   if (model) return model;

@@ -4,13 +4,14 @@ import type { MarkedEntry } from "../../api/entry";
 import { leftOutOf } from "../../api/fix-wording";
 import { minuteOf } from "../../api/labels";
 import type { Page } from "../../api/memory";
+import { splitPlace } from "../../api/place";
 import { pageOf } from "../../api/timeline-pages";
 import { localDay } from "../../platform/local-time";
 import { clip, count, fenced } from "../../platform/strings";
 import { canStart, type RootState } from "../roots/root-state";
 import { parseQuery, withFilter } from "../search/query-filters";
 import type { MergedResults, RootHit } from "../search/search-roots";
-import { citedLine, flatten, nameOf, openingOf } from "../text/entry-text";
+import { flatten, nameOf, openingOf } from "../text/entry-text";
 import { escapeMarkdown } from "../text/plain-text";
 import { caveats, excerptOf, marksOf, nothingFound } from "./chat-text";
 import { askButton, asText, pageButton, pathIn, placeAt, type Place, type ReplyPart } from "./reply-parts";
@@ -109,8 +110,8 @@ export function insightParts<Root extends RootState>(files: { root: Root; entrie
 
 export function fixParts<Root extends RootState>(results: (FixResult & { root: Root })[]): ReplyPart<Root>[] {
   const placeOf = (root: Root, reference: string): Place<Root> => {
-    const { path, line } = citedLine(reference);
-    return placeAt(root, path, line);
+    const { file, startLine = 1 } = splitPlace(reference);
+    return placeAt(root, file, startLine);
   };
   const parts = results.flatMap(({ root, fixes, flaky }): ReplyPart<Root>[] => [
     ...fixes.flatMap((fix) => [

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { LIMITS } from "../../api/limits";
 import type { WhyRequest } from "../../api/why";
 import type { MemoryRoot } from "../roots/memory-root";
 
@@ -7,15 +8,12 @@ export interface AskedCode {
   request: WhyRequest;
 }
 
-/** The engine reads no larger file. */
-export const MOST_CHARACTERS = 1024 * 1024;
-
 /** A whole file, with its unsaved text. Nothing for one that is in none of the folders. */
 export function codeAt(uri: vscode.Uri, roots: readonly MemoryRoot[]): AskedCode | undefined {
   const folder = vscode.workspace.getWorkspaceFolder(uri)?.uri.toString();
   const root = roots.find((each) => each.folder.uri.toString() === folder);
   const unsaved = vscode.workspace.textDocuments.find((each) => each.isDirty && each.uri.toString() === uri.toString());
-  return root && { root, request: { file: root.pathOf(uri), text: unsaved?.getText().slice(0, MOST_CHARACTERS + 1) } };
+  return root && { root, request: { file: root.pathOf(uri), text: unsaved?.getText().slice(0, LIMITS.sourceBytes + 1) } };
 }
 
 /** The selected lines, or the cursor's. */

@@ -5,7 +5,7 @@ import { MemoryError } from "../../platform/errors";
 import { pickPlace } from "../code/pick-place";
 import { assertSaved, openNote } from "../notes/open-note";
 import type { MemoryRoot } from "../roots/memory-root";
-import { openingOf, statementOf } from "../text/entry-text";
+import { oneLineOf, openingOf } from "../text/entry-text";
 import { inert } from "../text/plain-text";
 import { busy, offer } from "./report-failure";
 
@@ -81,7 +81,7 @@ function askForCorrection(
   { folder, sections }: { folder: string; sections: number },
 ): Promise<{ text: string } | "edit" | undefined> {
   const box = vscode.window.createInputBox();
-  const old = (sections === 1 && statementOf(entry)) || "";
+  const old = (sections === 1 && oneLineOf(entry)) || "";
   box.title = "Correct";
   box.value = old;
   box.placeholder = "What is true now?";

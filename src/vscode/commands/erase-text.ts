@@ -1,12 +1,11 @@
 import type { Erased } from "../../api/archive";
 import { EVENT_TIME } from "../../api/entry";
+import { spanMs, UNIT_MS } from "../../platform/local-time";
 import { clip, count } from "../../platform/strings";
 import { flatten } from "../text/entry-text";
 
 const USUAL_MINUTES = [5, 15, 30, 60];
 const MOST_MINUTES = 7 * 24 * 60;
-const MINUTES_IN: Record<string, number> = { s: 1 / 60, m: 1, h: 60, d: 24 * 60, w: 7 * 24 * 60 };
-const SPAN_PART = /\s*(\d+(?:\.\d+)?)\s*(?:(s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?)(?![a-z])\s*|$)/gy;
 const ITEMS_SHOWN = 5;
 
 export interface Doomed {
@@ -18,15 +17,14 @@ export interface Doomed {
 /** The usual spans, or the one that was typed, such as `45`, `2h` or `1h 30m`. */
 export function minuteChoices(typed: string): number[] {
   if (typed.trim() === "") return USUAL_MINUTES;
-  const parts = [...typed.toLowerCase().matchAll(SPAN_PART)];
-  if (parts.map(([part]) => part).join("").length < typed.length) return [];
-  const minutes = Math.ceil(parts.reduce((sum, [, amount, unit = "m"]) => sum + Number(amount) * MINUTES_IN[unit[0]], 0));
+  // The box asks for minutes, so a last number needs no unit.
+  const minutes = Math.ceil((spanMs(typed.replace(/\d\s*$/, "$&m")) ?? 0) / UNIT_MS.m);
   return minutes >= 1 && minutes <= MOST_MINUTES ? [minutes] : [];
 }
 
 export function spanOf(minutes: number): string {
-  const unit = ["day", "hour"].find((each) => minutes % MINUTES_IN[each[0]] === 0) ?? "minute";
-  const amount = minutes / MINUTES_IN[unit[0]];
+  const unit = ["day", "hour"].find((each) => (minutes * UNIT_MS.m) % UNIT_MS[each[0]] === 0) ?? "minute";
+  const amount = (minutes * UNIT_MS.m) / UNIT_MS[unit[0]];
   return `last ${amount === 1 ? unit : count(amount, unit)}`;
 }
 

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { describeBacklog, describeLearnt, LEARN_REQUEST, learningOffer } from "../../api/learning-text";
+import { describeBacklog, describeLearnt, LEARN_REQUEST, learningOffer, mayOfferLearning } from "../../api/learning-text";
 import type { Backlog, LearnRun } from "../../api/lessons";
 import { MemoryError } from "../../platform/errors";
 import { count } from "../../platform/strings";
@@ -80,7 +80,7 @@ function runWithProgress(root: MemoryRoot, roots: MemoryRoots, { batches }: Back
 
 /** For the end of a message: what turning learning on would add, if it is off and sessions are unread. */
 export async function offerOfLearning({ settings, memory }: MemoryRoot): Promise<string | undefined> {
-  if (settings["llm.provider"] !== "none" || !settings.enableSummaries) return undefined;
+  if (!mayOfferLearning(settings)) return undefined;
   const backlog = await memory.call("backlog");
   return backlog.sessions > 0 ? `${learningOffer(backlog)} “Memory: Learn from Sessions” says how.` : undefined;
 }

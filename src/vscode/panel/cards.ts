@@ -4,7 +4,7 @@ import type { Hit } from "../../api/memory";
 import { clip } from "../../platform/strings";
 import { canStart, type RootState } from "../roots/root-state";
 import { adviceIn, type MergedResults, type RootResult } from "../search/search-roots";
-import { flatten, nameOf, statementOf } from "../text/entry-text";
+import { flatten, nameOf, oneLineOf } from "../text/entry-text";
 import type { Card, Remark } from "./messages";
 
 const SNIPPET_LENGTH = 240;
@@ -14,7 +14,7 @@ export interface FolderState extends RootState {
 }
 
 export function entryCard(root: FolderState, entry: MarkedEntry, detail: Card["detail"]): Card {
-  const snippet = clip(flatten(entry.preview ?? statementOf(entry) ?? entry.text), SNIPPET_LENGTH);
+  const snippet = clip(flatten(entry.preview ?? oneLineOf(entry) ?? entry.text), SNIPPET_LENGTH);
   return { folder: root.folder.uri.fsPath, entry, name: cardName(entry), line: entry.startLine, detail, snippet, words: [] };
 }
 

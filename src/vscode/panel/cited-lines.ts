@@ -1,4 +1,5 @@
 import type { Source } from "../../api/archive";
+import { toTheMinute } from "../../api/entry";
 import type { Page } from "../../api/memory";
 import type { CitedLines } from "./messages";
 
@@ -21,7 +22,7 @@ export function citedLines({ text }: Pick<Page, "text">, { startLine, endLine }:
   const lines = scored
     .filter((each) => best.includes(each) && isShown(each))
     .map(({ line, text }) => ({ line, text: nearest(text, words) }));
-  return { heading: heading?.replace(/(\d\d:\d\d):\d\d ?([+-]\d\d:\d\d|Z)?$/, "$1"), lines, isPartial: lines.length < scored.length };
+  return { heading: heading && toTheMinute(heading), lines, isPartial: lines.length < scored.length };
 }
 
 function sharedBy(text: string, words: string[]): number {

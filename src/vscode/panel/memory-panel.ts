@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { createBirpc } from "birpc";
+import { OWN_PROFILES_FOLDER } from "../../workspace/memory-folder";
 import { requireRoots } from "../commands/pick-root";
 import { reportFailure } from "../commands/report-failure";
 import { CHANNEL } from "../host/protocol";
@@ -77,7 +78,7 @@ class OpenPanel {
     const following = vscode.Disposable.from(
       roots.onDidChange(this.tellPage),
       // A profile is not an entry, so the engine announces no change to one.
-      vscode.workspace.onDidSaveTextDocument(({ uri }) => uri.path.includes("/.meta/profiles/") && this.tellPage()),
+      vscode.workspace.onDidSaveTextDocument(({ uri }) => uri.path.includes(`/${OWN_PROFILES_FOLDER}/`) && this.tellPage()),
     );
     panel.onDidDispose(() => void following.dispose());
 

@@ -6,11 +6,9 @@ import type { ProfileChoice, TrialReport } from "./messages";
 
 /** A faulty profile is listed too, so that its column can say what to mend. */
 export function profileChoices({ profiles, warnings }: ProfileList): ProfileChoice[] {
-  const faulty = warnings.flatMap(({ path, message }) => {
-    const name = /([^/]+)\.ya?ml$/i.exec(path)?.[1].toLowerCase();
-    if (!name || profiles.some((profile) => profile.name === name)) return [];
-    return [{ name, structure: "", description: "", active: false, path, fault: message }];
-  });
+  const faulty = warnings
+    .filter(({ name }) => !profiles.some((profile) => profile.name === name))
+    .map(({ name, path, message }) => ({ name, structure: "", description: "", active: false, path, fault: message }));
   return [...profiles, ...faulty];
 }
 

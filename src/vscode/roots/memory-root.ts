@@ -3,11 +3,12 @@ import { relative, sep } from "node:path";
 import { isCommitPath } from "../../api/commits";
 import type { Capture } from "../../api/events";
 import type { Notice, Status } from "../../api/memory";
-import { resolveSettings, SETTING_KEYS, type RawSettings, type Settings } from "../../api/settings";
+import type { Settings, WRITTEN_KEYS } from "../../api/settings";
 import { causeOf } from "../../platform/errors";
 import { coalesced } from "../../platform/serial-queue";
 import { isPersonalPath } from "../../platform/user-paths";
 import type { EngineHost, RemoteMemory } from "../host/engine-host";
+import { effectiveSettings, type EditorSettings } from "./editor-settings";
 import type { RootState } from "./root-state";
 
 export const COMMIT_SCHEME = "memory-commit";
@@ -18,13 +19,6 @@ export interface RootOptions {
   host: EngineHost;
   log: vscode.LogOutputChannel;
   onNotice: (type: Notice["type"]) => void;
-}
-
-export function effectiveSettings({ user, workspace }: EditorSettings): Settings {
-  return resolveSettings([
-    { source: "user", values: user, trusted: true },
-    { source: "workspace", values: workspace, trusted: false },
-  ]).settings;
 }
 
 /** The memory of one workspace folder under one set of settings, with its latest status. */
@@ -76,7 +70,7 @@ export class MemoryRoot implements RootState {
   }
 
   /** It goes into the folder's settings, where the command line and agents find it too. */
-  async configure<Key extends "profile" | "embeddingModel" | "include">(key: Key, value: Settings[Key]): Promise<void> {
+  async configure<Key extends (typeof WRITTEN_KEYS)[number]>(key: Key, value: Settings[Key]): Promise<void> {
     await vscode.workspace.getConfiguration("memory", this.folder).update(key, value, vscode.ConfigurationTarget.WorkspaceFolder);
   }
 
@@ -106,22 +100,4 @@ export class MemoryRoot implements RootState {
     }
     onNotice("changed");
   }
-}
-
-interface EditorSettings {
-  user: RawSettings;
-  workspace: RawSettings;
-}
-
-/** The two levels stay apart, because the engine trusts the user and does not trust a workspace. */
-export function readEditorSettings(folder?: vscode.WorkspaceFolder): EditorSettings {
-  const config = vscode.workspace.getConfiguration("memory", folder?.uri ?? null);
-  const settings: EditorSettings = { user: {}, workspace: {} };
-  for (const key of SETTING_KEYS) {
-    const values = config.inspect(key);
-    const workspaceValue = values?.workspaceFolderValue ?? values?.workspaceValue;
-    if (values?.globalValue !== undefined) settings.user[key] = values.globalValue;
-    if (workspaceValue !== undefined) settings.workspace[key] = workspaceValue;
-  }
-  return settings;
 }

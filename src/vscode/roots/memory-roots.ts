@@ -1,12 +1,9 @@
 import * as vscode from "vscode";
 import { isDeepStrictEqual } from "node:util";
-import { providerToAdopt } from "../../agents/setup/learning-choice";
-import type { SettingKey } from "../../api/settings";
 import { causeOf } from "../../platform/errors";
-import { userSettingsFile } from "../../platform/user-paths";
-import { copyUserSettings } from "../../workspace/user-settings-copy";
 import type { EngineHost } from "../host/engine-host";
-import { effectiveSettings, MemoryRoot, readEditorSettings } from "./memory-root";
+import { effectiveSettings, readEditorSettings } from "./editor-settings";
+import { MemoryRoot } from "./memory-root";
 
 /** One open memory for each workspace folder where it is enabled, kept in step with the folders and their settings. */
 export class MemoryRoots {
@@ -87,30 +84,4 @@ export class MemoryRoots {
 /** A change of profile, model or limit is no break in the person's work. */
 function recordsAs({ folder, settings }: MemoryRoot, earlier: MemoryRoot): boolean {
   return folder.uri.fsPath === earlier.folder.uri.fsPath && settings.folder === earlier.settings.folder && settings.enableObservations;
-}
-
-const COPIED_KEYS = "copiedSettingKeys";
-const COPIED_PROVIDER = "copiedProvider";
-
-/** Keeps the per-user file in step with the editor, so that the command line obeys the same settings. */
-export function shareUserSettings(state: vscode.Memento, log: vscode.LogOutputChannel): vscode.Disposable {
-  const copy = async (): Promise<void> => {
-    try {
-      // This one setting also goes the other way, or the copy would undo `memory setup --learn`.
-      const chosen = providerToAdopt(readEditorSettings().user["llm.provider"], state.get(COPIED_PROVIDER));
-      if (chosen) await vscode.workspace.getConfiguration("memory").update("llm.provider", chosen, vscode.ConfigurationTarget.Global);
-      const { user } = readEditorSettings();
-      await copyUserSettings(userSettingsFile(), user, state.get<SettingKey[]>(COPIED_KEYS, []));
-      await state.update(COPIED_KEYS, Object.keys(user));
-      await state.update(COPIED_PROVIDER, user["llm.provider"]);
-    } catch (error) {
-      log.warn(`Could not copy user settings to ${userSettingsFile()}: ${causeOf(error)}`);
-    }
-  };
-  let copying = copy();
-  const copyAgain = (): void => void (copying = copying.then(copy));
-  return vscode.Disposable.from(
-    vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration("memory") && copyAgain()),
-    vscode.window.onDidChangeWindowState(({ focused }) => focused && copyAgain()),
-  );
 }

@@ -1,4 +1,4 @@
-import { EVENT_TIME, type MarkedEntry } from "../../api/entry";
+import { EVENT_TIME, STATUS_LINE, textLineOf, type MarkedEntry } from "../../api/entry";
 import { dayOf, marksOn } from "../../api/labels";
 import { distinct } from "../../platform/grouping";
 import { capitalised, clip } from "../../platform/strings";
@@ -32,7 +32,7 @@ export function entryNode<Root extends BrowsableRoot>(root: Root, entry: MarkedE
     entry.layer === "insights" || done !== undefined ? statementsOf(entry.text) : [readable(entry.preview ?? entry.text)];
   const isContradiction = entry.document === "contradictions" && nested.length === 2;
   const words = clip((isContradiction ? contrast(nested[0], nested[1]) : lead) || readable(headingOf(entry)), LABEL_LENGTH);
-  const status = nested.map((line) => /^Status: ([^.]+)\./.exec(line)?.[1]).find(Boolean);
+  const status = entry.layer === "insights" && STATUS_LINE.exec(entry.text)?.[1];
   const traits: (Trait | false | undefined)[] = [
     "entry",
     ...marksOn(entry).map(({ name }) => name),
@@ -56,11 +56,6 @@ export function entryNode<Root extends BrowsableRoot>(root: Root, entry: MarkedE
     traits: traits.filter((trait) => typeof trait === "string"),
     entry,
   };
-}
-
-/** The first entry under a heading starts at that heading. */
-function textLineOf({ startLine, endLine, text }: MarkedEntry): number {
-  return Math.max(startLine, endLine - text.split("\n").length + 1);
 }
 
 export function marksOf(entry: MarkedEntry): string | undefined {

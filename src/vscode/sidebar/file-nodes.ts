@@ -106,7 +106,7 @@ export async function fileNode<Root extends BrowsableRoot>(root: Root, file: Fil
     opens: { path },
     children: file.entries > 0 ? async () => entryNodes(root, await ask(root, "entries", path)) : undefined,
   };
-  const isShort = file.entries === 1 && layer === "note" && !/^memory\.md$/i.test(name);
+  const isShort = file.entries === 1 && layer === "note" && document !== "main";
   const entries = isShort || isSaved ? await ask(root, "entries", path) : [];
   const lead = entries.find(({ stale }) => stale) ?? (isShort || document === "inbox" ? entries.at(0) : undefined);
   if (!lead) return node;

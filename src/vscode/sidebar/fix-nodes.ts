@@ -1,7 +1,7 @@
 import type { Fix } from "../../api/archive";
+import { splitPlace } from "../../api/place";
 import { localDay } from "../../platform/local-time";
 import { clip, oneLine } from "../../platform/strings";
-import { citedLine } from "../text/entry-text";
 import { ask } from "./ask";
 import { inDayRanges } from "./ranges";
 import { details, type BrowsableRoot, type TreeNode } from "./tree-node";
@@ -36,7 +36,7 @@ function fixNode<Root>(root: Root, fix: Fix): TreeNode<Root> {
     description: details(clip(cure, 60), dayOf(fix)),
     tooltip: `${clip(command, 200)} failed${error && `:\n${clip(error, 600)}`}\n\nIt passed on ${dayOf(fix)}${cure && ` after: ${clip(cure, 300)}`}`,
     icon: "pass",
-    opens: citedLine(source),
+    opens: { path: splitPlace(source).file, line: splitPlace(source).startLine },
     traits: ["fix"],
     fix,
   };

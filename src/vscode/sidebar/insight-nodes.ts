@@ -1,4 +1,4 @@
-import type { MarkedEntry } from "../../api/entry";
+import { withoutAuto, type MarkedEntry } from "../../api/entry";
 import { INSIGHTS } from "../../api/insights";
 import type { FileSummary } from "../../api/memory";
 import { groupBy } from "../../platform/grouping";
@@ -44,7 +44,7 @@ export async function insightNodes<Root extends BrowsableRoot>(root: Root): Prom
 
 /** A person's `key_findings.md` and our `key_findings.auto.md` are one list. */
 async function listNodes<Root extends BrowsableRoot>(root: Root, files: FileSummary[]): Promise<TreeNode<Root>[]> {
-  const nameOf = ({ path }: FileSummary): string => stemOf(path).replace(/\.auto$/, "");
+  const nameOf = ({ path }: FileSummary): string => stemOf(withoutAuto(path));
   const names = [...new Set([...ICONS.keys(), ...files.map(nameOf)])];
   // Key findings repeat the most important lessons, which are on show above.
   const repeated = (await ask(root, "lessons")).length > 0 ? INSIGHTS.findings.name : undefined;

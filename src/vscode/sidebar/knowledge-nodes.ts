@@ -1,4 +1,5 @@
 import type { MarkedEntry } from "../../api/entry";
+import { LESSON_KINDS } from "../../api/lessons";
 import type { FileSummary } from "../../api/memory";
 import { ask } from "./ask";
 import { entryNode } from "./entry-nodes";
@@ -7,13 +8,9 @@ import { hasLessonSection } from "./lesson-nodes";
 import { paged } from "./ranges";
 import type { BrowsableRoot, TreeNode } from "./tree-node";
 
-const KIND_ICONS = new Map([
-  ["decisions", "law"],
+const KIND_ICONS = new Map<string, string>([
+  ...Object.entries(LESSON_KINDS).map(([kind, { icon }]) => [kind, icon] as const),
   ["fixes", "tools"],
-  ["conventions", "symbol-ruler"],
-  ["howto", "terminal"],
-  ["gotchas", "alert"],
-  ["dead_ends", "circle-slash"],
   ["concepts", "symbol-class"],
   ["people", "organization"],
   ["papers", "mortar-board"],
@@ -27,7 +24,7 @@ export async function knowledgeNodes<Root extends BrowsableRoot>(root: Root): Pr
   const [files, lessons] = await Promise.all([ask(root, "files"), hasLessonSection(root) ? ask(root, "lessons") : []]);
   const lessonPaths = new Set(lessons.map(({ path }) => path));
   // Lessons have their own section, and retired notes are in the panel.
-  const belongs = ({ path }: { path: string }): boolean => !lessonPaths.has(path) && !path.includes("/knowledge_base/inbox/retired/");
+  const belongs = ({ path, retired }: FileSummary | MarkedEntry): boolean => !lessonPaths.has(path) && !retired;
   const stale = staleNodes(root, (await ask(root, "staleNotes")).filter(belongs));
   // A note that is forgotten keeps its file.
   const notes = files

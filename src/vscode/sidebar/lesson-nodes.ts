@@ -1,5 +1,5 @@
 import { marksOn } from "../../api/labels";
-import { byKind, learningOffer, lessonMarks, needsKeeping, originOf } from "../../api/learning-text";
+import { byKind, learningOffer, lessonMarks, mayOfferLearning, needsKeeping, originOf } from "../../api/learning-text";
 import type { Backlog, Lesson } from "../../api/lessons";
 import { clip, count, oneLine } from "../../platform/strings";
 import type { RemoteMemory } from "../host/engine-host";
@@ -23,8 +23,7 @@ export async function lessonNodes<Root extends BrowsableRoot>(root: Root): Promi
     key: kind,
     label: title,
     description: `${own.length}`,
-    // The warning icon would be coloured as trouble.
-    icon: kind === "gotchas" ? "alert" : icon,
+    icon,
     expanded: lessons.length <= FEW,
     children: () =>
       paged(
@@ -70,7 +69,7 @@ function lessonNode<Root>(root: Root, lesson: Lesson): TreeNode<Root> {
 }
 
 async function offerNodes<Root extends BrowsableRoot>(root: Root, lessons: number): Promise<TreeNode<Root>[]> {
-  if (root.settings["llm.provider"] !== "none" || !root.settings.enableSummaries) return [];
+  if (!mayOfferLearning(root.settings)) return [];
   const backlog = await recentBacklog(root, lessons);
   if (!backlog?.sessions) return [];
   const label = `Learn from ${count(backlog.sessions, "session")}…`;

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { withoutCitations } from "../../api/citations";
-import { EVENT_TIME, EVIDENCE_LINES, PIN_MARK, TITLE_SEPARATOR, type Entry, type MarkedEntry } from "../../api/entry";
+import { statementOf } from "../../api/citations";
+import { PIN_MARK, TITLE_SEPARATOR, toTheMinute, withoutBullet, type Entry, type MarkedEntry } from "../../api/entry";
 import { clip, oneLine, proseOf } from "../../platform/strings";
 
 const SHORT_HEADING = 16;
@@ -33,24 +33,14 @@ export function openingOf(entry: Pick<Entry, "title" | "path" | "text">): string
 export function nameOf(entry: Pick<MarkedEntry, "title" | "path" | "name">): string {
   // A name may have been cut inside a code span.
   if (entry.name) return flatten(entry.name).replaceAll("`", "");
-  const heading = flatten(headingOf(entry)).replace(EVENT_TIME, (time) => time.replace(/:\d\d [+-]\d\d:\d\d$/, ""));
+  const heading = toTheMinute(flatten(headingOf(entry)));
   const parent = entry.title.split(TITLE_SEPARATOR).at(-2);
   if (!parent || heading.length > SHORT_HEADING || posix.basename(entry.path).startsWith(`${parent}.`)) return clip(heading, 60);
   return `${clip(flatten(parent), 40)} › ${heading}`;
 }
 
-/** What the entry states, without its bullet, its evidence and any code that it quotes, when that is one paragraph. */
-export function statementOf({ text, layer }: Pick<Entry, "text" | "layer">): string | undefined {
-  const bare = withoutCitations(proseOf(text), { ofAnyFile: layer !== "note" })
-    .replace(PIN_MARK, "")
-    .replace(EVIDENCE_LINES, "")
-    .replace(/^[-*+] (\[.\] )?/, "")
-    .trim();
+/** Its statement without a bullet or any code that it quotes, when that is one paragraph. */
+export function oneLineOf({ text, layer }: Pick<Entry, "text" | "layer">): string | undefined {
+  const bare = withoutBullet(statementOf({ layer, text: proseOf(text) })).trim();
   return layer === "raw" || /\n\s*([-*+|#>\n]|\d+\. )/.test(bare) ? undefined : oneLine(bare);
-}
-
-/** Takes `PATH:LINE` apart. */
-export function citedLine(citation: string): { path: string; line: number } {
-  const colon = citation.lastIndexOf(":");
-  return { path: citation.slice(0, colon), line: Number(citation.slice(colon + 1)) };
 }

@@ -1,12 +1,11 @@
 import * as vscode from "vscode";
 import { parse } from "jsonc-parser";
 import { fieldsOf } from "../../agents/fields";
+import { EDITORS_FILE, PORTABLE_FILE } from "../../agents/hosts/copilot";
 import { SERVER_NAME } from "../../agents/hosts/host";
 import { decodeText } from "../../platform/decode-text";
 import { coalesced } from "../../platform/serial-queue";
 
-const EDITORS_FILE = { path: ".vscode/mcp.json", key: "servers" };
-const PORTABLE_FILE = { path: ".mcp.json", key: "mcpServers" };
 /** An editor before 1.118 does not read the portable file, and would be left with no tools. */
 const FILES = vscode.version.localeCompare("1.118", "en", { numeric: true }) < 0 ? [EDITORS_FILE] : [EDITORS_FILE, PORTABLE_FILE];
 
@@ -30,7 +29,7 @@ export function yieldToMcpServer(): vscode.Disposable {
   );
 }
 
-async function registersServer({ uri }: vscode.WorkspaceFolder, { path, key }: typeof EDITORS_FILE): Promise<boolean> {
+async function registersServer({ uri }: vscode.WorkspaceFolder, { path, key }: (typeof FILES)[number]): Promise<boolean> {
   try {
     const text = decodeText(Buffer.from(await vscode.workspace.fs.readFile(vscode.Uri.joinPath(uri, path))));
     return Boolean(fieldsOf(fieldsOf(parse(text))[key])[SERVER_NAME]);

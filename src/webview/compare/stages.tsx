@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { describeForms, describeStage, type StageTrace } from "../../api/profiles";
+import { describeStage, isOfSearch, type StageTrace } from "../../api/profiles";
 import { groupBy } from "../../platform/grouping";
 import { describeMs } from "../../platform/local-time";
 import { Icon } from "../parts/icons";
@@ -10,7 +10,7 @@ export type Phase = "search" | "build";
 const PHASE_LABELS: Record<Phase, string> = { search: "This search", build: "Building its index" };
 
 export function stepsIn(phase: Phase, steps: StageTrace[] = []): StageTrace[] {
-  return steps.filter(({ stage }) => stage.endsWith("retrieval") === (phase === "search"));
+  return steps.filter((step) => isOfSearch(step) === (phase === "search"));
 }
 
 export function totalMs(steps: StageTrace[]): number {
@@ -87,7 +87,7 @@ function Step({ step, fullMs }: { step: StageTrace; fullMs: number }): VNode {
           </span>
           <TimeBar steps={[step]} fullMs={fullMs} />
         </span>
-        <span class="did name">{briefly(step)}</span>
+        <span class="did name">{step.brief}</span>
       </summary>
       <p class="did">In: {step.input}</p>
       <p class="did">Out: {step.output}</p>
@@ -111,32 +111,4 @@ function TimeBar({ steps, fullMs }: Timed): VNode {
       <span class="ms">{describeMs(totalMs(steps))}</span>
     </>
   );
-}
-
-const CANDIDATES = /^\d+ candidates/;
-const LEADING_QUERY = /^"(?:[^"\\]|\\.)*"/;
-
-/** What a step changed, without the ids, scores and query that its output repeats. */
-export function briefly({ stage, input, output, forms, error }: StageTrace): string {
-  if (error) return "failed";
-  const did = stage === "pre-retrieval" ? addedToQuery(input, output) : (changeInCandidates(input, output) ?? output);
-  return forms ? `${describeForms(forms)}: ${did}` : did;
-}
-
-function addedToQuery(input: string, output: string): string {
-  if (output === input) return "no change";
-  const known = output.startsWith(input) ? input : LEADING_QUERY.exec(input)?.[0];
-  return known && output.startsWith(`${known}, `) ? output.slice(known.length + 2) : output;
-}
-
-function changeInCandidates(input: string, output: string): string | undefined {
-  const amount = CANDIDATES.exec(output)?.[0];
-  if (!amount || !CANDIDATES.test(input)) return amount;
-  const leaders = (text: string): string[] =>
-    text
-      .split(", ")
-      .slice(1)
-      .map((each) => each.split(" ")[0]);
-  const before = leaders(input);
-  return leaders(output).every((id, at) => id === before[at]) ? amount : `${amount}, reordered`;
 }

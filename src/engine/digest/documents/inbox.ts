@@ -5,8 +5,9 @@ import { localTimestamp } from "../../../platform/local-time";
 import { fenced } from "../../../platform/strings";
 import type { KnownFix } from "../../fixes/known-fix";
 import { mayReplace, type TrackedLesson } from "../../lessons/apply-answer";
+import { noteFileName } from "../../store/entry-id";
 import { RETIRED_FOLDER } from "../../store/path-facts";
-import { codeSpan, inline, slugOf, yamlText } from "../../text/markdown";
+import { codeSpan, inline, yamlText } from "../../text/markdown";
 import type { Knowledge } from "../knowledge";
 import { Document, type DocumentContext } from "./document";
 import { GENERATOR } from "./merge";
@@ -88,11 +89,7 @@ function note(
   context: DocumentContext,
   body: (document: Document) => string[],
 ): Proposal {
-  const document = new Document(
-    `${isRetired ? RETIRED_FOLDER : "knowledge_base/inbox"}/${slugOf(subject) || "note"}-${id.slice(0, 6)}.md`,
-    subject,
-    context,
-  );
+  const document = new Document(`${isRetired ? RETIRED_FOLDER : "knowledge_base/inbox"}/${noteFileName(subject, id)}`, subject, context);
   const values = { id, kind, created: localTimestamp(new Date(time)), agent, session, generated_by: GENERATOR, files, ...more };
   const fields = Object.entries(values).flatMap(([key, value = []]) =>
     typeof value === "string"

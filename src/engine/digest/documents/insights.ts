@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { evidenceLines } from "../../../api/entry";
 import { FROM_A_LESSON, INSIGHTS, OPEN_KINDS, type InsightKind } from "../../../api/insights";
 import { groupBy } from "../../../platform/grouping";
 import { DAY_MS } from "../../../platform/local-time";
@@ -56,7 +57,7 @@ function keyFindings({ findings }: Knowledge, relations: Relations, context: Doc
       .slice(0, 4)
       .map((agent) => `${inline(agent)} ${document.cite(group.filter((point) => point.agent === agent).slice(0, 2))}`);
     const origin = group[0].lesson ? FROM_A_LESSON : "";
-    const details = [`Evidence: ${evidence.join("; ")}`, `Status: ${status}. Confidence: ${confidence}. To verify: ${doubt}.${origin}`];
+    const details = evidenceLines(evidence.join("; "), status, `Confidence: ${confidence}. To verify: ${doubt}.${origin}`);
     document.bullet(group[0].text, [], { key: keyOf(group), details });
   };
   // A lesson ranks by its importance, and any other finding by how many have found it.

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, posix } from "node:path";
+import { autoName } from "../../../api/entry";
 import { decodeText } from "../../../platform/decode-text";
 import { causeOf, type Warning } from "../../../platform/errors";
 import { isInside } from "../../../platform/is-inside";
@@ -61,9 +62,7 @@ export class Publisher {
 
   /** The keys of the statements in this file that a person has changed or removed. */
   takenIn(name: string): Set<string> {
-    const path = [name, name.replace(/\.md$/, ".auto.md")].find(
-      (each) => this.existing.has(each) && this.keyOf(each) in this.state.documents,
-    );
+    const path = [name, autoName(name)].find((each) => this.existing.has(each) && this.keyOf(each) in this.state.documents);
     let taken = new Set<string>();
     if (path)
       this.guarded(
@@ -92,7 +91,7 @@ export class Publisher {
       else
         this.guarded(document.path, () => {
           // When someone else's file has the name, it stays wholly theirs.
-          const path = this.isSomeoneElses(document.path) ? document.path.replace(/\.md$/, ".auto.md") : document.path;
+          const path = this.isSomeoneElses(document.path) ? autoName(document.path) : document.path;
           const content = { fields: document.fields, blocks: document.blocks };
           if (!current.has(path) && !this.isSomeoneElses(path)) this.update(path, content, path === document.path ? note : undefined);
           current.add(path);

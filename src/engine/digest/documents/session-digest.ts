@@ -2,9 +2,10 @@ import { byInsight, INSIGHT_KINDS, INSIGHTS, OPEN_KINDS, SUMMARY_HEADING, type I
 import { minuteOf } from "../../../api/labels";
 import { distinct } from "../../../platform/grouping";
 import { localDay } from "../../../platform/local-time";
+import { slugOf } from "../../../platform/strings";
 import { nameStampIn, nameStampOf } from "../../records/record-format";
 import { contentHash, shortHash } from "../../text/hashes";
-import { codeSpan, slugOf } from "../../text/markdown";
+import { codeSpan } from "../../text/markdown";
 import { Document, type DocumentContext } from "./document";
 import { addRelations, type Relations } from "./relations";
 import { pointsOf, type DigestedSession } from "./sessions";

@@ -3,21 +3,19 @@ import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { HOSTS } from "../../../agents/hosts/all";
 import { hostFiles } from "../../../agents/setup/setup";
+import { BACKUP_CONTENTS } from "../../../api/backups";
 import type { FileEvent } from "../../../api/events";
+import { WORKSPACE_SETTINGS, WRITTEN_KEYS } from "../../../api/settings";
 import { stemOf } from "../../../platform/process-mark";
 
-/** The settings that our own commands change. */
-const OUR_SETTINGS = ["memory.profile", "memory.embeddingModel"];
-/** A zip begins with the name of its first member. */
-const BACKUP_START = /^PK[^]{28}workspace-memory\.json/;
+const OUR_SETTINGS = WRITTEN_KEYS.map((key) => `memory.${key}`);
 
 /** Whether a change is one that Memory makes. It goes by what changed, so it matters not which process wrote, and a person's edit of the same file is kept. */
 export async function isOwnWrite(folder: string, { type, path, before, after }: FileEvent, oldText?: string): Promise<boolean> {
   if (stemOf(path.slice(path.lastIndexOf("/") + 1)) === "") return true;
   const [old, fresh] = [type === "write_file" ? "" : (before ?? oldText), type === "delete_file" ? "" : after];
   if (old === undefined || fresh === undefined) return type !== "delete_file" && isBackup(join(folder, path));
-  if (path === ".vscode/settings.json")
-    return otherSettings(old) === otherSettings(fresh) && OUR_SETTINGS.some((key) => fresh.includes(key));
+  if (path === WORKSPACE_SETTINGS) return otherSettings(old) === otherSettings(fresh) && OUR_SETTINGS.some((key) => fresh.includes(key));
   return HOSTS.some((host) => {
     const edit = new Map(Object.entries(hostFiles(host))).get(path);
     try {
@@ -42,5 +40,7 @@ async function isBackup(file: string): Promise<boolean> {
   const handle = await open(file, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK).catch(() => undefined);
   const start = await handle?.read(Buffer.alloc(64), 0, 64, 0).catch(() => undefined);
   await handle?.close();
-  return BACKUP_START.test(start?.buffer.toString("latin1") ?? "");
+  // A zip begins with the name of its first member.
+  const member = /^PK[^]{28}([^]*)/.exec(start?.buffer.toString("latin1") ?? "")?.[1];
+  return Object.values(BACKUP_CONTENTS).some((name) => member?.startsWith(name));
 }

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { INCOMPLETE_MARK } from "../../../api/events";
 import type { Recorders } from "../recorders";
 import type { LineReader } from "./bash-history";
 import { CommandRun, type Report } from "./command-run";
@@ -45,9 +46,9 @@ export function watchCommands(recorders: Recorders, typedLines: TypedLines): vsc
       const line = entry.readLine?.(entry.commandLine.value);
       if (line?.isWhole) send({ command: line.text, cwd }, report);
       // The exit code and the output may be those of the part that is missing, and either would pass for a verdict on this part.
-      else if (line?.text.trim()) send({ command: `${line.text} …`, cwd }, { ...report, exitCode: undefined, output: "" });
+      else if (line?.text.trim()) send({ command: line.text + INCOMPLETE_MARK, cwd }, { ...report, exitCode: undefined, output: "" });
       // Of a line that starts with a space the engine keeps only the time, since it may have been the cure.
-      else if (!line) send({ command: " …", cwd }, { ...report, exitCode: undefined, output: "" });
+      else if (!line) send({ command: INCOMPLETE_MARK, cwd }, { ...report, exitCode: undefined, output: "" });
     };
     const editedAt = (): number => recorders.placeOf(tasks.get(entry.pid)?.cwd ?? cwd)?.recorder.editedAt ?? 0;
     const run = new CommandRun({ startedAt: Date.now(), editedAt, onReport });
