@@ -1,4 +1,5 @@
 import type { Warning } from "../platform/errors";
+import type { ContextSection } from "./context-text";
 import type { Layer } from "./entry";
 import type { Why, WhyRequest } from "./why";
 
@@ -18,6 +19,8 @@ export interface ContextRequest {
   session?: string;
   now?: string;
   assumeCurrent?: boolean;
+  /** Gives each source its `section` and `text`, for a caller that frames the quotes itself. */
+  withQuotes?: boolean;
 }
 
 export interface Context {
@@ -26,7 +29,7 @@ export interface Context {
   maxTokens: number;
   /** What each layer's quotes take of `tokens`. The rest is headings and the frame. */
   tokensByLayer: Record<Layer, number>;
-  sources: (Source & { id: string; layer: Layer })[];
+  sources: (Source & { id: string; layer: Layer; section?: ContextSection; text?: string })[];
   mode: "hybrid" | "keyword" | "markdown";
   reason?: string;
   warnings?: Warning[];

@@ -1,3 +1,4 @@
+import { MemoryError } from "../platform/errors";
 import type { Fix, Source, TimelineItem, TimelineRequest } from "./archive";
 import type { MarkedEntry } from "./entry";
 
@@ -13,6 +14,35 @@ export interface Side {
   source: Source;
   /** Missing when its lines are gone, or already forgotten or replaced. */
   entry?: MarkedEntry;
+}
+
+export const ENTRY_ACTION_NAMES = ["confirm", "pin", "unpin", "correct", "share", "sharePersonal", "forget"] as const;
+export type EntryAction = (typeof ENTRY_ACTION_NAMES)[number];
+
+/** Why it makes no sense for this entry. The views then leave it out, and the engine refuses a pin or a share in these words. */
+function refusalOf(action: EntryAction, entry: Partial<MarkedEntry>): string | undefined {
+  const { id, path, supersededBy, commit, local, personal, pinned, stale, unconfirmed } = entry;
+  if (action === "forget") return undefined;
+  if (action === "confirm") return (stale ?? unconfirmed) ? undefined : `${id} needs no confirming.`;
+  if (action === "unpin") return pinned ? undefined : `${id} is not pinned.`;
+  if (supersededBy) return `${id} is superseded by ${supersededBy}. Use that one instead.`;
+  if (action === "correct") return undefined;
+  if (personal)
+    return action === "pin"
+      ? "A personal note needs no pin: once confirmed, it comes first everywhere."
+      : `${id} is a personal note. For a project to have it, remember its text there.`;
+  if (action === "share" && !local) return `${path} is not a local file, so it is shared already.`;
+  if (action === "pin" && commit) return "A commit cannot be pinned. Remember what it says, and pin that note.";
+  return action === "pin" && pinned ? `${id} is pinned already.` : undefined;
+}
+
+export function actionsOn(entry: Partial<MarkedEntry>): EntryAction[] {
+  return ENTRY_ACTION_NAMES.filter((action) => !refusalOf(action, entry));
+}
+
+export function assertAllowed(action: EntryAction, entry: MarkedEntry): void {
+  const refusal = refusalOf(action, entry);
+  if (refusal) throw new MemoryError("usage", refusal);
 }
 
 /** What people decide about entries. */
@@ -106,12 +136,15 @@ export interface ActiveDay {
 /** The filters mean what they do in the timeline. */
 export type ActivityRequest = Pick<TimelineRequest, "agent" | "file" | "session">;
 
+/** The period says only when a session must have touched the file. */
+export type SessionFilters = ActivityRequest & Pick<TimelineRequest, "since" | "until">;
+
 /** Lists for browsing. They take the time of reading every record's analysis, so ask only for what is on show. */
 export interface Browsing {
   /** One layer down: an insight's digest entries, else the entries that its links cite. Empty for a raw record. */
   sources(id: string): Promise<MarkedEntry[]>;
   /** Newest first. */
-  sessions(request?: { limit?: number }): Promise<{ sessions: SessionSummary[]; total: number }>;
+  sessions(request?: SessionFilters & { limit?: number }): Promise<{ sessions: SessionSummary[]; total: number }>;
   /** What was asked for in these sessions, each in order. It reads their records. */
   requests(sessions: string[]): Promise<SessionRequest[]>;
   steps(request: Pick<SessionRequest, "session" | "path" | "startLine">): Promise<Step[]>;

@@ -83,8 +83,14 @@ export interface Entry {
 export interface MarkedEntry extends Entry {
   /** For a saved note with no heading: its first words, in Markdown. */
   name?: string;
-  /** For the opening of a decision record, which gives only a date or a status: what was decided, on one line. */
+  /** For the opening of a decision record, which gives only a date or a status: what was decided, on one line. For a request, its words without a host's wrapping. */
   preview?: string;
+  /** It carries the id of a note that we wrote, so what supersedes it supersedes all the note's sections. */
+  standsForNote?: true;
+  /** A proven fix's note, whose words only caption its error and its diff. Its title says more. */
+  provenFix?: true;
+  /** It rests on entries one layer down. */
+  hasSources?: true;
   /** Also on the record that a corrected insight or lesson came from. */
   supersededBy?: string;
   /** The id of an entry that says otherwise, until a person settles which is true. */

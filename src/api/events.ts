@@ -141,6 +141,9 @@ export type MemoryEvent =
   | RewindEvent
   | SessionEndEvent;
 
+/** The reasons that other code acts on. The rest are only shown. */
+export const SKIPPED = { off: "recording is off", paused: "paused", repeat: "repeat", private: "private", unchanged: "no change" } as const;
+
 export interface Observed {
   recorded: number;
   skipped: number;
@@ -164,6 +167,8 @@ export interface CaptureStatus {
 export interface Capture {
   /** Records nothing unless recording is on. Resolves once the events are safely on disk. */
   observe(events: MemoryEvent[]): Promise<Observed>;
+  /** For other extensions: those of these valid events that a record would keep, with no text that it would withhold. */
+  screen(events: MemoryEvent[]): Promise<MemoryEvent[]>;
   /** `agree` and `decline` answer the question whether to record here. `agree` starts the memory and leaves a pause in force; `resume` lifts it. */
   setRecording(change: "agree" | "decline" | "pause" | "resume"): Promise<CaptureStatus>;
   /** Where an import may keep how far it has read. */

@@ -1,8 +1,7 @@
 import { localClock, localDay } from "../platform/local-time";
 import { oneLine } from "../platform/strings";
 import type { Entry, MarkedEntry } from "./entry";
-import type { Hit, Mode } from "./memory";
-import type { Settings } from "./settings";
+import type { Mode } from "./memory";
 
 export const MODE_NAMES: Record<Mode, string> = {
   hybrid: "by keyword and meaning",
@@ -20,29 +19,25 @@ export function minuteOf(date: Date): string {
   return localClock(date).slice(0, 5);
 }
 
-/** Why an entry may not hold, or is not this project's, for a reader who can follow an id. The gravest comes first. */
-export function cautionsOn(
-  { supersededBy, revertedBy, disputedBy, staleReason, retired, team, personal, unconfirmed }: MarkedEntry,
-  idPrefix = "",
-): string[] {
+/** Why an entry may not hold, for a reader who can follow an id. The gravest comes first. */
+export function doubtsOn({ supersededBy, revertedBy, disputedBy, staleReason, retired }: MarkedEntry, idPrefix = ""): string[] {
   return [
     supersededBy && `superseded by ${idPrefix}${supersededBy}`,
     revertedBy && `reverted by ${idPrefix}${revertedBy}`,
     retired && !supersededBy && "retired",
     disputedBy && `disputed by ${idPrefix}${disputedBy}`,
     staleReason && `stale: ${oneLine(staleReason, 200).replace(/\.$/, "")}`,
-    team && "team",
-    personal && (unconfirmed ? "personal, unconfirmed" : "personal"),
-  ].flatMap((caution) => caution || []);
+  ].flatMap((doubt) => doubt || []);
 }
 
-/** Detail falls with rank: the first few in full, the next as snippets, the rest as references. */
-export function detailAt(rank: number, settings: Settings): Pick<Hit, "full" | "detail"> {
-  const full = rank < settings["retrieval.maxFullDocs"];
-  return {
-    full,
-    detail: full ? "full" : rank < settings["retrieval.maxFullDocs"] + settings["retrieval.maxSnippets"] ? "snippet" : "reference",
-  };
+/** The same, and whether it is not this project's or this clone's. */
+export function cautionsOn(entry: MarkedEntry, idPrefix = ""): string[] {
+  const { team, personal, unconfirmed } = entry;
+  return [
+    ...doubtsOn(entry, idPrefix),
+    ...(team ? ["team"] : []),
+    ...(personal ? [unconfirmed ? "personal, unconfirmed" : "personal"] : []),
+  ];
 }
 
 /** The gravest first, for a view that has room for only one. */

@@ -1,4 +1,5 @@
 import { count } from "../platform/strings";
+import { actionsOn } from "./curation";
 import { marksOn } from "./labels";
 import { LESSON_KINDS, type Backlog, type Learnt, type Lesson, type LessonKind, type Origin } from "./lessons";
 import type { Settings } from "./settings";
@@ -49,7 +50,15 @@ export function lessonMarks(lesson: Lesson): string[] {
   return [...marksOn(lesson).map(({ name }) => name), ...standing];
 }
 
-/** Pinning and sharing make a lesson the person's too. Keeping a stale one confirms it. */
-export function needsKeeping({ kept, pinned, shared, stale, personal, unconfirmed }: Lesson): boolean {
-  return personal ? unconfirmed === true : stale === true || !(kept || pinned || shared);
+export type LessonAction = "keep" | "edit" | "share" | "sharePersonal" | "pin" | "unpin" | "discard" | "erase";
+
+/** Keeping brings back one that is not live, and confirms a stale one. Pinning and sharing make a lesson the person's too. */
+export function actionsOnLesson(lesson: Lesson): LessonAction[] {
+  const { state, kept, pinned, shared, stale, personal, unconfirmed } = lesson;
+  if (state !== "live") return ["keep"];
+  const needsKeeping = personal ? unconfirmed : (stale ?? !(kept || pinned || shared));
+  const asEntry = actionsOn({ ...lesson, local: shared ? undefined : true }).filter(
+    (action) => action !== "confirm" && action !== "correct" && action !== "forget",
+  );
+  return [...(needsKeeping ? (["keep"] as const) : []), "edit", ...asEntry, "discard", ...(personal ? (["erase"] as const) : [])];
 }

@@ -77,7 +77,7 @@ export interface LearnRun extends Learnt {
 export interface Learning {
   /** By kind, the most important first. Live ones unless `state` says otherwise. Personal notes lead, or with `personal` stand alone. */
   lessons(request?: { state?: LessonState; personal?: boolean }): Promise<Lesson[]>;
-  /** Makes a lesson the person's own, which is then only ever disputed. A retired or forgotten one comes back. */
+  /** Makes a lesson the person's own, which is then only ever disputed. A stale one is confirmed, and a retired or forgotten one comes back. */
   keepLesson(id: string): Promise<{ id: string; path: string }>;
   /** Rewords a lesson, and keeps it. */
   editLesson(request: { id: string; text: string }): Promise<{ id: string; path: string }>;

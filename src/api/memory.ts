@@ -170,12 +170,18 @@ export interface Hit extends MarkedEntry {
   supersedes?: string;
 }
 
+/** Entries were searched, the filters left none, `isolateBySession` left none, or there are none. The first says most. */
+export const MISSES = ["weak", "filtered", "isolated", "empty"] as const;
+export type Miss = (typeof MISSES)[number];
+
 export interface SearchResult extends ModeReport {
   hits: Hit[];
   /** How many entries the filters let through. */
   searched: number;
   /** Words that the index lacks, with the spelling that was also tried. */
   corrections: { word: string; tried: string }[];
+  /** Why there are no hits, or only weak ones. */
+  miss?: Miss;
   /** What to try next, when there are no hits or only weak ones. */
   advice?: string;
   /** For a question about a period: how that was read, and how many sessions it has. */
@@ -197,7 +203,7 @@ export interface Page {
   text: string;
   /** The entry asked for, when the reference was an id. */
   entry?: MarkedEntry;
-  /** The entries on the page that are stale or superseded. */
+  /** The entries on the page that may not hold. */
   outdated?: MarkedEntry[];
   /** The reference of the next page, when the file goes on. */
   next?: string;

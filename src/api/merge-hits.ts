@@ -1,4 +1,5 @@
-import type { Hit } from "./memory";
+import { MISSES, type Hit, type Miss, type SearchResult } from "./memory";
+import type { Settings } from "./settings";
 
 /** Several folders' hits as one list. Scores are relative to one index, so folders take turns by rank, and weak hits wait for the others. */
 export function inTurns<Found extends { hit: Hit }>(folders: Found[][]): Found[] {
@@ -14,4 +15,21 @@ export function inTurns<Found extends { hit: Hit }>(folders: Found[][]): Found[]
     .map(({ found }) => found);
   // Every folder finds the same personal notes.
   return merged.filter(({ hit }, at) => !hit.personal || merged.findIndex((each) => each.hit.id === hit.id) === at);
+}
+
+/** For several folders, none of which has a good hit. */
+export function missAmong(results: SearchResult[]): Miss {
+  return MISSES.find((miss) => results.some((result) => result.miss === miss)) ?? "weak";
+}
+
+/** Detail falls with rank: the first few in full, the next as snippets, the rest as references. A session is always told in full. */
+export function detailAt(rank: number, settings: Settings, hit: Partial<Hit> = {}): Pick<Hit, "full" | "detail"> {
+  const [docs, snippets] = [settings["retrieval.maxFullDocs"], settings["retrieval.maxSnippets"]];
+  const full = hit.recap ?? (rank < docs && !showsPreview(hit));
+  return { full, detail: full ? "full" : rank < docs + snippets ? "snippet" : "reference" };
+}
+
+/** A date, a status or a host's wrapping is shown only to someone who asked for it. */
+export function showsPreview({ preview, highlights = [] }: Partial<Hit>): boolean {
+  return preview !== undefined && highlights.length === 0;
 }

@@ -299,7 +299,12 @@ export function resolveSettings(layers: SettingsLayer[]): { settings: Settings; 
       const value = values[key];
       if (value === undefined || value === null) continue;
       const problem = valueProblem(spec, value) ?? (trusted ? undefined : trustProblem(spec, value));
-      if (problem) warnings.push({ path: source, message: `memory.${key} ${problem}, so ${JSON.stringify(value)} is ignored.` });
+      if (problem)
+        warnings.push({
+          path: source,
+          ...(trusted && { kind: "settings" }),
+          message: `memory.${key} ${problem}, so ${JSON.stringify(value)} is ignored.`,
+        });
       else if (!spec.additive) settings[key] = value;
       // Long lists are cut from the end, so a workspace's items go last.
       else settings[key] = (trusted ? [value, settings[key]] : [settings[key], value]).flat();

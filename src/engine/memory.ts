@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { PreparedNote } from "../api/delivery";
+import { doubtsOn } from "../api/labels";
 import type { Memory, MemoryOptions } from "../api/memory";
 import { causeOf, MemoryError, systemCode } from "../platform/errors";
 import { createBackups, storagePlaces } from "./backup/backups";
@@ -112,12 +113,13 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
       const page = readPage(reference, { ...services, reader });
       const shown = entryStatus.visibleIn(page.path).filter((entry) => linesOverlap(entry, page));
       const entries = await entryStatus.marked(shown);
-      const outdated = entries.filter(({ stale, supersededBy }) => stale || supersededBy);
+      const outdated = entries.filter((entry) => doubtsOn(entry).length > 0);
       return { ...page, entry: entries.find(({ id }) => id === page.entry?.id), ...(outdated.length > 0 && { outdated }) };
     },
     ...createCuration(services, { writing, cautions: () => cautionsOf(services), refresh: () => schedule.refresh() }),
     ...createBrowsing(services, catchUp),
     observe: (events) => writing(() => capture.observe(events)),
+    screen: (events) => capture.screen(events),
     setRecording: (change) => writing(() => capture.setRecording(change)),
     bookmarksFile: () => capture.bookmarksFile(),
     recordable: (paths) => capture.recordable(paths),

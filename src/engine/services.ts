@@ -81,7 +81,7 @@ export async function assembleServices(options: MemoryOptions): Promise<Services
   const layout = new Layout(workspace, settings.folder);
   assertKnownFormat(layout);
   const note = otherFolderNote(layout);
-  if (note && !layout.isStarted) settingWarnings.push({ path: "settings", message: note });
+  if (note && !layout.isStarted) settingWarnings.push({ path: "settings", kind: "settings", message: note });
   const fixedNow = options.now === undefined ? undefined : await parseNow(options.now);
   const { sources, isExcluded } = await listSources(layout, settings, settingWarnings);
   const notify = options.onNotice ?? (() => {});

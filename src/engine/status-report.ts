@@ -51,8 +51,10 @@ export async function statusOf(services: Services, capture: CaptureStatus, moreW
   const { layout, indexSync, embeddings, catalog, storage, entryStatus, profiles } = services;
   const profile = await profiles.refresh();
   const holdings = indexSync.built ? profiles.holdings() : undefined;
-  const failures = (holdings?.steps ?? []).flatMap(({ step, error }) =>
-    error ? { path: "settings", message: `In the ${profile.name} profile, ${step} failed and was passed over: ${error}` } : [],
+  const failures = (holdings?.steps ?? []).flatMap(({ step, error }): Warning | Warning[] =>
+    error
+      ? { path: "settings", kind: "settings", message: `In the ${profile.name} profile, ${step} failed and was passed over: ${error}` }
+      : [],
   );
   const notesBytes = [...catalog.records.values()].reduce((sum, { size }) => sum + size, 0);
   const [storedBytes, vectorBytes] = [storage.bytes(), storage.bytes(VECTORS_FOLDER)];

@@ -3,12 +3,16 @@ export type ErrorCode = "usage" | "not_found" | "limit" | "storage" | "model" | 
 
 /** An error whose message is one plain sentence, fit to show to a person. */
 export class MemoryError extends Error {
+  /** What a person can do about it, which ends the message. An agent has no command line, and is told only the `problem`. */
+  readonly advice?: string;
+
   constructor(
     readonly code: ErrorCode,
-    message: string,
-    options?: ErrorOptions,
+    readonly problem: string,
+    options?: ErrorOptions & { advice?: string },
   ) {
-    super(message, options);
+    super(options?.advice ? `${problem} ${options.advice}` : problem, options);
+    this.advice = options?.advice;
     this.name = "MemoryError";
   }
 }
@@ -17,6 +21,8 @@ export class MemoryError extends Error {
 export interface Warning {
   path: string;
   message: string;
+  /** For one that opening the file at `path` would not mend. */
+  kind?: "settings" | "chat model" | "reranker" | "archivist" | "vanished" | "inaccessible";
 }
 
 const SYSTEM_CAUSES: Record<string, string> = {

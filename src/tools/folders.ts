@@ -4,17 +4,19 @@ import { isInside } from "../platform/is-inside";
 import type { Folder } from "./tool";
 import { isNotFound, problemOf } from "./trouble";
 
-export interface Place {
-  folder: Folder;
+type Located = Pick<Folder, "prefix" | "path">;
+
+export interface Place<Each = Folder> {
+  folder: Each;
   /** The id or path as that folder's memory knows it. */
   name: string;
 }
 
 /** Asks every folder. One that fails leaves the others' answers standing, and gets a remark. */
-export async function askEach<Each extends { folder: Folder }, Result>(
+export async function askEach<Each extends { folder: Located }, Result>(
   places: Each[],
   ask: (place: Each) => Promise<Result>,
-): Promise<{ answers: { folder: Folder; result: Result }[]; failures: string[] }> {
+): Promise<{ answers: { folder: Each["folder"]; result: Result }[]; failures: string[] }> {
   const outcomes = await Promise.allSettled(places.map(async (place) => ({ folder: place.folder, result: await ask(place) })));
   const answers = outcomes.flatMap((outcome) => (outcome.status === "fulfilled" ? outcome.value : []));
   if (answers.length === 0) throw (outcomes[0] as PromiseRejectedResult).reason;
@@ -24,12 +26,12 @@ export async function askEach<Each extends { folder: Folder }, Result>(
   return { answers, failures };
 }
 
-export function everywhere(folders: Folder[]): { folder: Folder }[] {
+export function everywhere<Each>(folders: Each[]): { folder: Each }[] {
   return folders.map((folder) => ({ folder }));
 }
 
 /** Where an id or path may be: in the folder that it names, else in any. */
-export function placesOf(reference: string, folders: Folder[]): Place[] {
+export function placesOf<Each extends Located>(reference: string, folders: Each[]): Place<Each>[] {
   const named = folders.flatMap((folder) => {
     if (isAbsolute(reference)) return isInside(folder.path, reference) ? { folder, name: relative(folder.path, reference) || "." } : [];
     // `api/api/x.ts` and `api/x.ts` can both mean a file of the folder `api`.
@@ -39,12 +41,15 @@ export function placesOf(reference: string, folders: Folder[]): Place[] {
   return named.length > 0 ? named : folders.map((folder) => ({ folder, name: reference }));
 }
 
-/** The answer of the first folder that knows the reference. */
-export async function askFirst<Result>(places: Place[], ask: (place: Place) => Promise<Result>): Promise<Result> {
-  try {
-    return await ask(places[0]);
-  } catch (error) {
-    if (places.length === 1 || !isNotFound(error)) throw error;
-    return askFirst(places.slice(1), ask);
+/** The answer of the first folder that has one. Otherwise any other trouble says more than that a folder lacks it. */
+export async function askFirst<Each, Result>(places: Each[], ask: (place: Each) => Promise<Result>): Promise<Result> {
+  const errors: unknown[] = [];
+  for (const place of places) {
+    try {
+      return await ask(place);
+    } catch (error) {
+      errors.push(error);
+    }
   }
+  throw errors.find((error) => !isNotFound(error)) ?? errors[0];
 }

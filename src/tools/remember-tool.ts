@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { RECALL_MARK } from "../api/context-text";
 import { NOTE_KINDS } from "../api/entry";
+import { SKIPPED } from "../api/events";
 import type { Author, Remembered } from "../api/memory";
 import { splitPlace } from "../api/place";
 import { MemoryError } from "../platform/errors";
@@ -88,10 +89,10 @@ async function record(text: string, { memory }: Folder, caller: Author): Promise
   const id = createHash("sha256").update(text).digest("hex");
   const { recorded, reasons, errors } = await memory.observe([{ type: "message", role: "assistant", text, id, ...caller }]);
   if (recorded > 0) return framed([], [`Added to the session log of ${caller.agent}.`]);
-  if (reasons.repeat) return "Already in your session log.";
-  const why = reasons.paused
+  if (reasons[SKIPPED.repeat]) return "Already in your session log.";
+  const why = reasons[SKIPPED.paused]
     ? "the user has paused recording"
-    : reasons["recording is off"]
+    : reasons[SKIPPED.off]
       ? "the user has not agreed to recording here, or has turned it off"
       : (errors.at(0)?.message ?? Object.keys(reasons).join(", "));
   throw new MemoryError("usage", `Not recorded: ${why}. A lasting fact can still be saved as a note: leave out "kind".`);

@@ -1,7 +1,7 @@
 import { LAYERS, TITLE_SEPARATOR } from "../api/entry";
 import { dayOf } from "../api/labels";
 import type { Hit, SearchResult } from "../api/memory";
-import { inTurns } from "../api/merge-hits";
+import { inTurns, missAmong } from "../api/merge-hits";
 import { count, oneLine } from "../platform/strings";
 import { askEach, everywhere } from "./folders";
 import { PERIOD, QUERY } from "./parameters";
@@ -68,8 +68,10 @@ function hitText(hit: Hit, prefix: string): string {
 }
 
 function adviceOn(results: SearchResult[], isFiltered: boolean): string {
+  const miss = missAmong(results);
+  if (miss === "empty") return "Memory has no entries yet. Save what is worth keeping with memory_remember.";
+  if (miss === "filtered") return "No entry passes those filters. Try without layer, since and until.";
+  if (miss === "isolated") return "Memory holds only what other sessions recorded, and the user has chosen to hide that.";
   const searched = results.reduce((sum, result) => sum + result.searched, 0);
-  if (searched === 0 && !isFiltered) return "Memory has no entries yet. Save what is worth keeping with memory_remember.";
-  if (searched === 0) return "No entry passes those filters. Try without layer, since and until.";
   return `Nothing matches well among ${count(searched, "entry", "entries")}. Try other words${isFiltered ? ", or fewer filters" : ""}.`;
 }

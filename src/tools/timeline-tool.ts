@@ -1,4 +1,5 @@
-import type { TimelineItem } from "../api/archive";
+import type { TimelineItem, TimelineRequest } from "../api/archive";
+import type { MarkedEntry } from "../api/entry";
 import { minuteOf } from "../api/labels";
 import { pageOf, reachOf } from "../api/timeline-pages";
 import { localDay } from "../platform/local-time";
@@ -17,12 +18,8 @@ export const timelineTool = defineTool({
     "List what happened in this workspace, in order: commands, failures, edits, fixes and dated notes, by the user and all agents. Call it for what was done lately, in a period or to one file. For a topic, use memory_search.",
   parameters: { ...PERIOD, file: { type: "text", description: "Only what changed or named this file.", most: 1000, aliases: ["path"] } },
   async run({ since, until, file }, { folders, caller, room }) {
-    const places: { folder: Folder; name?: string }[] = file ? placesOf(file, folders) : everywhere(folders);
-    const { answers, failures } = await askEach(places, async ({ folder, name }) => {
-      const { items } = await folder.memory.timeline({ since, ...reachOf(until, MOST_ITEMS), file: name, callerSession: caller.session });
-      return Promise.all(items.map((item) => marked(item, folder)));
-    });
-    const all = answers.flatMap(({ result }) => result).sort((one, other) => compareText(one.time, other.time));
+    const { moments, failures } = await momentsIn(folders, { since, ...reachOf(until, MOST_ITEMS), file, callerSession: caller.session });
+    const all = moments.map(marked);
     let page = pageOf(all, until, MOST_ITEMS);
     if (page.items.length === 0) {
       const next = (since ?? until ?? file) ? "Try a longer period, no file, or memory_search." : "memory_search also finds undated notes.";
@@ -34,9 +31,29 @@ export const timelineTool = defineTool({
   },
 });
 
-/** What happened stays true of its time, but a note may have been overtaken. */
-async function marked(item: TimelineItem, { memory, prefix }: Folder): Promise<TimelineItem> {
-  const entry = item.kind === "note" ? (await memory.entries(item.path)).find(({ startLine }) => startLine === item.startLine) : undefined;
+export interface Moment<Each = Folder> {
+  folder: Each;
+  item: TimelineItem;
+  /** For a note. What happened stays true of its time, but a note may have been overtaken. */
+  entry?: MarkedEntry;
+}
+
+/** Several folders' timelines as one, oldest first. */
+export async function momentsIn<Each extends Folder>(
+  folders: Each[],
+  request: TimelineRequest,
+): Promise<{ moments: Moment<Each>[]; failures: string[] }> {
+  const places: { folder: Each; name?: string }[] = request.file ? placesOf(request.file, folders) : everywhere(folders);
+  const { answers, failures } = await askEach(places, async ({ folder, name }) => {
+    const { items } = await folder.memory.timeline({ ...request, file: name });
+    const entryOf = async ({ kind, path, startLine }: TimelineItem): Promise<MarkedEntry | undefined> =>
+      kind === "note" ? (await folder.memory.entries(path)).find((entry) => entry.startLine === startLine) : undefined;
+    return Promise.all(items.map(async (item) => ({ folder, item, entry: await entryOf(item) })));
+  });
+  return { moments: answers.flatMap(({ result }) => result).sort((one, other) => compareText(one.item.time, other.item.time)), failures };
+}
+
+function marked({ folder: { prefix }, item, entry }: Moment): TimelineItem {
   return { ...item, path: prefix + item.path, text: [...(entry ? cautionTags(entry, prefix) : []), item.text].join(" ") };
 }
 

@@ -1,5 +1,6 @@
 import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
+import { newLastingId } from "../../src/engine/store/entry-id";
 import { workspace } from "../support/workspace";
 import { ACQUIRE, NEW_ACQUIRE, OTHER, POOL } from "../support/pool-source";
 import { project } from "./project";
@@ -102,4 +103,15 @@ test("starts to watch every named file when the notes on any file are asked for"
   expect(await linesOn("src/pool.ts")).toEqual([]);
   remove("src/cart.ts");
   expect(await reasons()).toEqual(["src/cart.ts is gone."]);
+});
+
+test("keeping a stale lesson confirms it", async () => {
+  const id = newLastingId();
+  const lesson = `---\nid: ${id}\nkind: gotchas\norigin: agent\nfiles: [src/pool.ts]\n---\n\nWaiters starve under load.\n`;
+  const { memory, reasons, write } = await project({ "memory/knowledge_base/gotchas/waiters.md": lesson });
+  await memory.index();
+  write({ "src/pool.ts": OTHER });
+  expect(await reasons()).toHaveLength(1);
+  await memory.editLesson({ id, text: "Waiters starve under heavy load." });
+  expect(await reasons()).toEqual([]);
 });

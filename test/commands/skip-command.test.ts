@@ -10,7 +10,7 @@ test.each<[string, string | undefined]>([
   ...rows("private", [" npm test", " ls"]),
   ...rows("navigation", ["", " \n", "ls -la", "cd api && ls", "cd api; git status", "git log | head -5", "git -C api --no-pager diff", "# a remark"]),
   ...rows("navigation", ["Set-Location ..\\api", "Get-ChildItem | Select-Object Name", "DIR", "ls 2>/dev/null", "cd 'a && npm test'"]),
-  ...rows("recall", ["memory search pool", "npx -y workspace-memory context pool", "./node_modules/.bin/memory get a1", "memory --root x status"]),
+  ...rows("recall", ["memory search pool", "memory handover", "memory given", "npx -y workspace-memory context pool", "./node_modules/.bin/memory get a1", "memory --root x status"]),
   ...rows("recall", ["node tools/dist/cli.js timeline", "npm test 2>&1 | memory fix -", 'echo "$(memory search pool)"', "bash -c 'memory erase a1'"]),
   ...rows("recall", ["& 'C:\\Program Files\\nodejs\\memory.cmd' remember hello", "pnpm memory digest", "for q in a b; do memory search $q; done"]),
   ...rows("recall", ["cat memory/MEMORY.md", "grep -r pool memory", "Get-Content .\\memory\\MEMORY.md", "cd memory && cat MEMORY.md"]),

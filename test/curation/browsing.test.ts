@@ -18,6 +18,7 @@ test("an insight steps down to its digest, and that to the raw lines", async () 
   const records = await memory.sources(digests[0].id);
   expect(records).toMatchObject([{ layer: "raw", text: expect.stringContaining("too small") }]);
   expect(await memory.sources(records[0].id)).toEqual([]);
+  expect([insight, digests[0], records[0]].map(({ hasSources }) => hasSources)).toEqual([true, true, undefined]);
 });
 
 test("sessions, fixes, agents and activity are listed", async () => {
@@ -42,6 +43,8 @@ test("activity follows the timeline's filters", async () => {
   expect(await memory.activity({ session: "user-1" })).toEqual([day]);
   expect(await memory.activity({ file: "docs/map.js" })).toEqual([day]);
   expect(await memory.activity({ file: "docs/map.js", agent: "user" })).toEqual([]);
+  const ids = async (filters) => (await memory.sessions(filters)).sessions.map(({ id }) => id).join();
+  expect([await ids({ agent: "Claude" }), await ids({ session: "user-1" }), await ids({ file: "docs/map.js" })]).toEqual(["claude-1", "user-1", "codex-1"]);
 });
 
 test("the timeline filters by agent and kind, and follows new events", async () => {
@@ -151,4 +154,25 @@ test("filters with no words list the newest entries that they let through", asyn
   expect(await newest({ layer: "raw" })).toEqual(["user", "claude"]);
   expect(await newest({ layer: "raw", session: "claude-1" })).toEqual(["claude"]);
   await expect(newest({ since: "blue" })).rejects.toThrow("is not a time");
+});
+
+test("a request is previewed without its host's wrapping, and a fix's note is known by its front matter", async () => {
+  const { memory, paths } = await recording(by("claude", [say("user", "[Image #1] Make the tests pass"), ...POOL_STORY]));
+  await memory.digest();
+  expect((await memory.entries(paths("raw")[0])).flatMap(({ preview }) => preview ?? [])).toEqual(["Make the tests pass"]);
+  const own = await memory.remember({ text: "# Fix for flaky login\n\nWait for the cookie.", kind: "fix" });
+  const [proven] = await memory.entries(paths("knowledge_base/inbox").find((path) => path.includes("/fix-")));
+  expect(proven).toMatchObject({ provenFix: true, standsForNote: true, hasSources: true });
+  expect((await memory.entries(own.path))[0].provenFix).toBeUndefined();
+});
+
+test("a superseded line is neither shared nor pinned, and a search says why it found nothing", async () => {
+  const { memory } = await recording(TWO_SESSIONS);
+  await memory.digest();
+  const said = (await memory.search({ query: "too small", layer: "raw" })).hits[0];
+  const { id } = await memory.remember({ text: "The pool is large enough.", supersedes: said.id });
+  await expect(memory.share(said.id)).rejects.toThrow(`superseded by ${id}`);
+  await expect(memory.pin({ id: said.id, pinned: true })).rejects.toThrow(`superseded by ${id}`);
+  const missOf = async (request) => (await memory.search(request)).miss;
+  expect([await missOf({ query: "pool" }), await missOf({ query: "xylophone" }), await missOf({ query: "pool", agent: "nobody" })]).toEqual([undefined, "weak", "filtered"]);
 });

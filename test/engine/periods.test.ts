@@ -156,7 +156,7 @@ describe("a question about a period alone", () => {
 
   test("is answered in a context, in chat's passages and by the tool", async () => {
     const memory = await history();
-    const context = await memory.context({ query: "what were we working on yesterday?" });
+    const context = await memory.context({ query: "what were we working on yesterday?", withQuotes: true });
     expect(context.text).not.toMatch(/Raw excerpts|linter|last session stopped/);
     expect(passagesIn({}, context, new Set()).map(({ text }) => text)).toEqual([
       ...YESTERDAY.slice(0, 3).map((text) => `2026-06-10 ${text.replace("\n", " → ")}`),

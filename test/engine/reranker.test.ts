@@ -93,7 +93,7 @@ describe("search goes on without it, and status says so", () => {
     const { requests } = await isolate(await cachedModel(QUICK_MODEL));
     const memory = await open();
     expect([(await texts(memory, QUERY))[0], (await memory.status()).reranker.state, requests]).toEqual([ECHOING, "not downloaded", []]);
-    const warnings = [{ path: "reranker", message: expect.stringMatching(/without reranking.*memory\.retrieval\.rerank/) }];
+    const warnings = [{ path: "reranker", kind: "reranker", message: expect.stringMatching(/without reranking.*memory\.retrieval\.rerank/) }];
     expect(await memory.index()).toMatchObject({ mode: "hybrid", warnings });
     expect(await memory.status()).toMatchObject({ mode: "hybrid", reranker: { state: "failed" }, warnings });
   });

@@ -32,7 +32,7 @@ test.each([
   expect(await toolsOn({ "": await workspace(NOTES).open() })(name, input)).toMatch(expected);
 });
 
-test.each([["Claude Code", "claude-code"], ["cursor-vscode", "cursor"], ["codex-mcp-client", "codex"], ["Visual Studio Code - Insiders", "copilot"], ["codex-reviewer", "codex-reviewer"], ["User", "agent"], ["_user_", "agent"]])(
+test.each([["Claude Code", "claude-code"], ["cursor-vscode", "cursor"], ["codex-mcp-client", "codex"], ["Visual Studio Code - Insiders", "copilot"], ["codex-reviewer", "codex-reviewer"], ["User", "agent"], ["_user_", "agent"], ["user [redacted:token]", "agent"]])(
   "the client %s is the agent %s",
   (client, agent) => expect(agentNamed(undefined, client)).toBe(agent),
 );
@@ -103,4 +103,13 @@ test("covers several folders, and one that fails leaves the others standing", as
   expect(await call("fix", { error: POOL_ERROR })).toContain("Changed api/pool.js");
   expect(await call("remember", { text: "It is at one.", supersedes: idIn(found) })).toContain("in web/memory/");
   expect(await call("remember", { text: "Keep it light.", files: ["web/app.js"] })).toContain("in web/memory/");
+});
+
+test("a forgotten personal note is refused in a whole sentence, and a read goes on past a folder that fails", async () => {
+  const memory = await workspace(NOTES).open({ attended: true });
+  const { id } = await memory.remember({ text: "Answer in English.", personal: true });
+  await memory.forget({ id });
+  expect(await toolsOn({ "": memory })("get", { ids: id })).toContain(`The entry ${id} was forgotten. Use an id`);
+  const [path, broken] = [Object.keys(NOTES)[0], { get: () => Promise.reject(new Error("The disk is gone.")) }];
+  expect(await toolsOn({ "old/": broken, "shop/": memory })("get", { ids: path })).toContain(`shop/${path}:1`);
 });

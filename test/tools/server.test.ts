@@ -88,7 +88,8 @@ test("follows changed settings", async () => {
 });
 
 test("takes its workspace from the flag, else the client's roots, else its folder", async () => {
-  const [flagged, rooted, here] = ["flag", "root", "folder"].map((word) => workspace({ "memory/MEMORY.md": `- Found by ${word}.\n`, "src/a.js": "" }));
+  const rooted = workspace({ ".git/HEAD": "", ".vscode/settings.json": '{ "memory.folder": "notes" }', "notes/MEMORY.md": "- Found by root.\n" });
+  const [flagged, here] = ["flag", "folder"].map((word) => workspace({ "memory/MEMORY.md": `- Found by ${word}.\n`, "src/a.js": "" }));
   const ask = ({ call }) => call("search", { query: "found" });
   const roots = [scratchFolder(), rooted.root];
   expect(await ask(await connect(here.root, { roots, args: ["--workspace", flagged.root] }))).toContain("by flag");

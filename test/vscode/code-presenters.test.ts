@@ -33,7 +33,7 @@ test("puts notes on one symbol in one lens, the stale first, without the code th
 });
 
 test("a fix's note goes by its heading, after a note on the lines themselves", () => {
-  const fix = note("`npm test` failed ([failure](a.md)):\n\n```text\nENOENT\n```\n\nThen it passed.", undefined, { title: "Fix for ENOENT" });
+  const fix = note("`npm test` failed ([failure](a.md)):\n\n```text\nENOENT\n```\n\nThen it passed.", undefined, { title: "Fix for ENOENT", provenFix: true });
   const titles = [[fix], [fix, note("Prices are in cents", [1, 2])]].map((notes) => lensTitle(spotsOf(notes, [])[0]).replace("\u00a0", " "));
   expect(titles).toEqual(["$(note) Fix for ENOENT", "$(note) 2 notes: Prices are in cents"]);
 });

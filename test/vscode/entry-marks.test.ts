@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { actionsOn } from "../../src/api/curation";
 import { marksOf } from "../../src/vscode/chat/chat-text";
 import { hoverText, lensTitle } from "../../src/vscode/code/note-text";
 import { searchRows } from "../../src/vscode/search/search-rows";
@@ -17,5 +18,14 @@ test.each([
   const texts = [row.description, found.description, marksOf(entry), lensTitle({ line: 1, notes: [{ entry }] }), hoverText({ entry }, "")];
   for (const text of texts) expect(text?.toLowerCase()).toContain(name);
   expect(row.icon).toBe(icon);
-  expect(row.traits).toContain(name);
+});
+
+test.each([
+  [{ local: true }, "pin correct share sharePersonal forget"],
+  [{ local: true, supersededBy: "b2" }, "forget"],
+  [{ pinned: true, stale: true }, "confirm unpin correct sharePersonal forget"],
+  [{ commit: "abc" }, "correct sharePersonal forget"],
+  [{ personal: true, unconfirmed: true }, "confirm correct forget"],
+] as const)("an entry with %j allows %s", (fields, actions) => {
+  expect(actionsOn(hit(fields)).join(" ")).toBe(actions);
 });

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { parseTime } from "../../src/engine/index/filters";
 import { eraseQuestion, minuteChoices } from "../../src/vscode/commands/erase-text";
 
 test.each([
@@ -23,4 +24,9 @@ test("counts every folder's items, and lists five", () => {
   expect(message).toBe("Erase 7 items from the last 15 minutes?");
   expect(detail).toContain("• shop: Run: make 5\n• site: Run: make 0\nand 2 more\n");
   expect(detail.match(/•/g)).toHaveLength(5);
+});
+
+test("a filter takes the spans that the box does", async () => {
+  const sinceOf = async (text: string): Promise<number> => (await parseTime(text, new Date(0))).since / 60_000;
+  expect([await sinceOf("1h 30m"), await sinceOf("2 days"), await sinceOf("1mo")]).toEqual([-90, -2880, -43_200]);
 });

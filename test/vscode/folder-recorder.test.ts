@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import type { MemoryEvent } from "../../src/api/events";
 import { openMemory } from "../../src/engine/memory";
+import { isOwnWrite } from "../../src/vscode/capture/files/own-writes";
 import { FolderRecorder } from "../../src/vscode/capture/folder-recorder";
 
 /** File times are coarser than the clock, so steps whose order matters are kept apart. */
@@ -141,4 +142,9 @@ test("keeps out unsaved text of a window that is gone before the pause ends", as
   await memory.observe([{ type: "write_file", path: "b.js", after: "private in the editor\nprivate and untitled\npublic line\n" }]);
   expect(recorded(folder)).toContain("+public line");
   expect(recorded(folder)).not.toContain("private");
+});
+
+test("a setting that one of our commands writes is no edit of the person's", async () => {
+  const isOurs = (after: object) => isOwnWrite(".", { type: "edit_file", path: ".vscode/settings.json", before: "{}", after: JSON.stringify(after) });
+  expect([await isOurs({ "memory.include": ["docs"] }), await isOurs({ "memory.enabled": false })]).toEqual([true, false]);
 });

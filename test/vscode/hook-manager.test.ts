@@ -65,3 +65,14 @@ test("the end of a session is told once, whether it was asked for or came by idl
   await emit();
   expect(ends()).toEqual(["asked", "brief", "idle"]);
 });
+
+test("hooks get no output and no line that the record withholds", async () => {
+  const { memory, listen, emit, seen } = await hooked();
+  listen();
+  await emit({ type: "exec", command: "cat .env", exitCode: 0, output: "MODE=live" }, { type: "edit_file", path: "a.ts", before: "one\n", after: "two\n" });
+  expect(seen).toMatchObject([{ command: "cat .env", output: "" }, { after: "two\n" }]);
+  await memory.erase({ matching: "kestrel", confirmed: true });
+  await emit({ type: "edit_file", path: "a.ts", before: "two\n", after: "two\nconst client = 'kestrel';\n" });
+  expect(seen[2]).toEqual({ type: "edit_file", path: "a.ts", diff: expect.stringContaining("const client") });
+  expect(JSON.stringify(seen)).not.toContain("kestrel");
+});

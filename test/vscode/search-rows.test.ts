@@ -70,3 +70,9 @@ test("merges roots by rank with weak hits last, and survives a root that fails",
   expect(rows[0].description).toBe("ops · memory/2026-02-11.md:4");
   expect(rows.slice(4)).toMatchObject([{ action: { type: "more" } }, { description: "old", detail: "The disk is full." }]);
 });
+
+test("a decision record's opening keeps its preview among several roots", () => {
+  const opening = hit({ preview: "We use Postgres.", full: false, detail: "snippet" });
+  const answers = [[opening], []].map((hits) => ({ root: root("api"), result: result({ hits }) }));
+  expect(mergeHits(answers)[0].hit.detail).toBe("snippet");
+});

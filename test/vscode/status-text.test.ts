@@ -88,7 +88,7 @@ test.each([
   ["Now downloading model 25% -> Cancel the download", root("a", { progress: { phase: "downloading", done: 1, total: 4 } })],
   ["keyword only -> Resume indexing", root("a", { mode: "keyword", reason: "Cancelled.", model: { ...owed, downloaded: true } })],
   ["-> Rebuild the index\nRecording", root("a", { mode: "markdown", reason: "The index failed." })],
-  ["2 files vanished, as after git clean. -> Restore them", root("a", { warnings: [{ path: "memory", message: "2 files vanished, as after `git clean`. Run `memory restore`." }] })],
+  ["2 files vanished, as after git clean. -> Restore them", root("a", { warnings: [{ path: "memory", kind: "vanished", message: "2 files vanished, as after `git clean`. Run `memory restore`." }] })],
   ["No memory has been started -> Start memory", root("a", { started: false })],
   ["Memory has stopped -> Show the log", { name: "a", failure: "It crashed." }],
 ])("the status view offers %j", (expected, state) => {
@@ -96,12 +96,12 @@ test.each([
 });
 
 test.each([
-  ["memory/a.md", "Its front matter is broken.", "vscode.open"],
-  ["memory/a.md", "It cannot be read: permission denied.", "revealInExplorer"],
-  [".storage/memory", "The index cannot be saved.", "revealInExplorer"],
-  ["MEMORY_* variables", "Ignored.", "workbench.action.openSettings"],
-  ["reranker", "Search goes on without reranking.", "workbench.action.openSettings"],
-  ["memory", "The archivist failed: no room", "memory.digestNow"],
-])("a warning about %s (%s) runs %s", (path, message, command) => {
-  expect(warningRemedy({ path, message }).command).toBe(command);
+  ["memory/a.md", undefined, "vscode.open"],
+  ["memory/a.md", "inaccessible", "revealInExplorer"],
+  [".storage/memory", undefined, "revealInExplorer"],
+  ["MEMORY_* variables", "settings", "workbench.action.openSettings"],
+  ["reranker", "reranker", "workbench.action.openSettings"],
+  ["memory", "archivist", "memory.digestNow"],
+] as const)("a warning about %s (%s) runs %s", (path, kind, command) => {
+  expect(warningRemedy({ path, kind, message: "" }).command).toBe(command);
 });

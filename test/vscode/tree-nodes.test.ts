@@ -32,9 +32,12 @@ function holding(contents: Files, status: Partial<Status> = {}, answers: Record<
   return { ...root(name, { entries: files.length, layers, ...status }), memory: { call } as RemoteMemory, asked };
 }
 
+/** What nearly every entry or lesson allows. */
+const USUAL = /^(pin|correct|sharePersonal|forget|edit|discard)(Lesson)?$/;
+
 async function outline(nodes: TreeNode<unknown>[], depth = Infinity, indent = ""): Promise<string> {
   const branches = nodes.map(async ({ label, description, traits = [], action, children }) => {
-    const marks = traits.filter((trait) => trait !== "entry").map((trait) => ` [${trait}]`);
+    const marks = traits.filter((trait) => !USUAL.test(trait)).map((trait) => ` [${trait}]`);
     const line = `\n${indent}${label}${description ? ` (${description})` : ""}${marks.join("")}${action ? ` -> ${action.path ?? action.text ?? action.command}` : ""}`;
     return line + (depth > 1 ? await outline((await children?.()) ?? [], depth - 1, `${indent}  `) : "");
   });
@@ -54,7 +57,7 @@ test("insights read as statements, with those of research sessions after them", 
 Insights
   Key findings (2)
     The pool ran dry (confirmed)
-    Mine (pinned) [pinned]
+    Mine (pinned) [unpin]
   Action items (1 open)
     Add an alert [todo]
     Raise max [done]
@@ -68,8 +71,8 @@ Insights
 });
 
 test("an insight unfolds to what it cites, and says so when that is gone", async () => {
-  const files = { "memory/insights/key_findings.md": [{ text: "- The pool ran dry", links: ["../raw/a.md#L3"] }, "- Mine"] };
-  const said = hit({ layer: "raw", title: "User message · 2026-03-01 09:00:00 +00:00", speaker: "user", text: "```text\n<system_instruction>Be brief.</system_instruction>\nIt ran dry.\n```", agent: "codex", timestamp: "2026-03-01T12:00:00" });
+  const files = { "memory/insights/key_findings.md": [{ text: "- The pool ran dry", hasSources: true }, "- Mine"] };
+  const said = hit({ layer: "raw", title: "User message · 2026-03-01 09:00:00 +00:00", speaker: "user", preview: "It ran dry.", text: "```text\n<system_instruction>Be brief.</system_instruction>\nIt ran dry.\n```", agent: "codex", timestamp: "2026-03-01T12:00:00" });
   const under = async (sources: MarkedEntry[]) => (await outline(topNodes([holding(files, {}, { sources })]))).split("\n").slice(3);
   expect(await under([said])).toEqual(["    The pool ran dry", "      It ran dry. (User message · codex · 2026-03-01)", "    Mine"]);
   expect(await under([])).toContain("      Its sources are no longer in memory");
@@ -90,13 +93,13 @@ test("knowledge leads with what waits for a decision", async () => {
   expect(await outline(topNodes([holding(files, {}, { staleNotes: [hit(stale)] })]))).toBe(`
 Knowledge
   Stale notes (1)
-    Keep the pool small. (pool.js is gone.) [stale]
+    Keep the pool small. (pool.js is gone.) [confirm]
   Inbox (1)
     Prices are in cents. [inbox]
   MEMORY.md
     Use pnpm.
   Tech history (1)
-    Keep the pool small. (stale) [stale]
+    Keep the pool small. (stale) [confirm]
   Daily notes (2)
     2026-02-01.md
       Pool (Twenty.)
@@ -149,10 +152,10 @@ test("lessons are listed by kind and only once, and retired notes not at all", a
   expect(await outline([section, knowledge])).toBe(`
 Lessons [playbook]
   Rules (2)
-    Use a. (stale · kept) [lesson] [stale] [unkept] [local]
-    Use b. (shared) [lesson]
+    Use a. (stale · kept) [keepLesson] [shareLesson]
+    Use b. (shared)
   Dead ends (1)
-    Use c. [lesson] [unkept] [local]
+    Use c. [keepLesson] [shareLesson]
 Knowledge
   Inbox (1)
     By an agent. [inbox]`);
@@ -173,7 +176,7 @@ test("offers learning only while it is off, and counts the sessions again only f
 test("each trouble has its remedy", async () => {
   const warnings = [
     { path: "memory/big.md", message: "Too large." },
-    { path: "user settings", message: "Ignored." },
+    { path: "user settings", kind: "settings", message: "Ignored." },
   ];
   const model = { name: "english", downloaded: false, embedded: 0, pending: 3, embeddedSinceOpen: 0 };
   const shop = holding({}, { mode: "keyword", reason: "Offline.", model, warnings, capture: { state: "on", sessions: [] } });

@@ -1,5 +1,5 @@
 import type { DocumentKind } from "../../api/entry";
-import type { MemoryEvent, RecordingState } from "../../api/events";
+import { SKIPPED, type MemoryEvent, type RecordingState } from "../../api/events";
 import type { Memory } from "../../api/memory";
 import { causeOf, MemoryError } from "../../platform/errors";
 import { count } from "../../platform/strings";
@@ -39,7 +39,7 @@ export async function importHistory(memory: Memory, request: ImportRequest, opti
   async function record(events: MemoryEvent[]): Promise<void> {
     const { recorded: all, skipped, reasons, errors } = await memory.observe(events);
     const recorded = Math.max(0, all - events.filter(({ type }) => type === "session_end" || type === "rewind").length);
-    if (reasons.paused || reasons["recording is off"]) throw refusal(reasons.paused ? "paused" : "off");
+    if (reasons[SKIPPED.paused] || reasons[SKIPPED.off]) throw refusal(reasons[SKIPPED.paused] ? "paused" : "off");
     result[events[0].type === "note" ? "notes" : "recorded"] += recorded;
     if (recorded > 0 && events[0].type !== "note") result.sessions = sessions.add(events[0].session).size;
     result.skipped += skipped;

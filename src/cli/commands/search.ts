@@ -1,4 +1,5 @@
 import { LAYERS } from "../../api/entry";
+import { doubtsOn } from "../../api/labels";
 import { LIMITS } from "../../api/limits";
 import type { Page, SearchRequest, SearchResult } from "../../api/memory";
 import { MemoryError } from "../../platform/errors";
@@ -60,10 +61,7 @@ export function addGet(program: Program, session: CommandRun): void {
 
 function formatPage({ path, startLine, endLine, totalLines, text, outdated = [], next }: Page): string {
   const head = `${colors.cyan(printable(`${path}:${startLine}`))}  ${colors.dim(`lines ${startLine} to ${endLine} of ${totalLines}`)}`;
-  const cautions = outdated.map(
-    ({ startLine, supersededBy, staleReason }) =>
-      `Line ${startLine} is ${supersededBy ? `superseded by ${supersededBy}.` : `stale: ${staleReason}`}`,
-  );
+  const cautions = outdated.map((entry) => `Line ${entry.startLine} is ${doubtsOn(entry).join(", and ")}.`);
   return [
     head,
     cautions.length > 0 && colors.yellow(printable(cautions.join("\n"))),

@@ -125,7 +125,7 @@ export class SpareCopyUpdater {
 
   private warningOf(vanished: number): Warning {
     const message = `${count(vanished, "file")} vanished, as after \`git clean\`. A copy was kept: \`memory restore\` brings it back, and \`memory restore --discard\` gives it up.`;
-    return { path: this.services.layout.folder, message };
+    return { path: this.services.layout.folder, kind: "vanished", message };
   }
 }
 

@@ -1,4 +1,4 @@
-import { isUnsavedText, type Capture, type CaptureStatus, type MemoryEvent, type Observed } from "../../api/events";
+import { isUnsavedText, SKIPPED, type Capture, type CaptureStatus, type MemoryEvent, type Observed } from "../../api/events";
 import type { Settings } from "../../api/settings";
 import { causeOf } from "../../platform/errors";
 import { SerialQueue } from "../../platform/serial-queue";
@@ -13,7 +13,7 @@ import { withCaptureLock } from "./capture-lock";
 import { allowedWhile, type Consent } from "./consent";
 import { GitWork } from "./git/git-work";
 import { rewrittenByGit } from "./git/rewritten-files";
-import { record } from "./recorder";
+import { record, screen } from "./recorder";
 import type { Sessions } from "./sessions";
 import { noteLinesBeforePause, withholdPausedLines, withholdUnsaved } from "./withheld/paused-work";
 
@@ -53,7 +53,7 @@ export function createCapture(services: CaptureServices, onSessionEnd: () => Pro
     const state = consent.state();
     const allowed = allowedWhile(state, events);
     const refused = events.length - allowed.length;
-    const reasons = refused > 0 ? { [state === "paused" ? "paused" : "recording is off"]: refused } : {};
+    const reasons = refused > 0 ? { [state === "paused" ? SKIPPED.paused : SKIPPED.off]: refused } : {};
     // With no events, it is a look at what git has done.
     if (allowed.length === 0 && (state !== "on" || given.length > 0)) return { recorded: 0, skipped: refused, reasons, errors: [] };
     const { ended, ...observed } = await record(allowed, {
@@ -67,12 +67,17 @@ export function createCapture(services: CaptureServices, onSessionEnd: () => Pro
     if (observed.recorded > 0) failure = undefined;
     indexSync.touch();
     if (ended > 0) await onSessionEnd();
-    return state === "on" ? observed : { recorded: 0, skipped: events.length, reasons: { paused: events.length }, errors: [] };
+    return state === "on" ? observed : { recorded: 0, skipped: events.length, reasons: { [SKIPPED.paused]: events.length }, errors: [] };
   }
 
   return {
     status,
     observe: (events) => queue.take(() => observe(events)),
+    screen: (events) =>
+      screen(
+        events.filter((event) => !isUnsavedText(event)),
+        services,
+      ),
     async setRecording(change) {
       const [wasOn, askedAt] = [consent.state() === "on", Date.now()];
       const agrees = change === "agree" || change === "resume";

@@ -1,5 +1,14 @@
 import { CONTEXT_CLOSING, RECALL_MARK } from "../../api/context-text";
-import type { BulkChangeEvent, ExecEvent, FileEvent, MemoryEvent, NoteEvent, RewindEvent, SessionEndEvent } from "../../api/events";
+import {
+  SKIPPED,
+  type BulkChangeEvent,
+  type ExecEvent,
+  type FileEvent,
+  type MemoryEvent,
+  type NoteEvent,
+  type RewindEvent,
+  type SessionEndEvent,
+} from "../../api/events";
 import { TOOL_NAMES } from "../../api/names";
 import { leadingMove } from "../../platform/leading-move";
 import { oneLine } from "../../platform/strings";
@@ -110,7 +119,7 @@ async function keepFile(event: FileEvent, options: CondenseOptions): Promise<Con
   const { before, after } = event;
   if ([event.diff, before, after].some((text) => text?.includes("\0"))) return "binary file";
   const diff = event.diff ?? (after === undefined ? "" : await diffOf(before ?? "", after));
-  if (event.type === "edit_file" && after !== undefined && diff === "") return "no change";
+  if (event.type === "edit_file" && after !== undefined && diff === "") return SKIPPED.unchanged;
   const named = (path: string): string => redact(oneLine(layout.normalised(path), 500));
   // Only the start of a diff is kept, so only the start needs masking.
   const hunks = isLockOrMinified(event.path)

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { MemoryEvent } from "../../api/events";
+import { SKIPPED, type MemoryEvent } from "../../api/events";
 import { DAY_MS, localDay, localTimestamp } from "../../platform/local-time";
 import { oneLine } from "../../platform/strings";
 import type { CondensedEvent } from "../records/event-kinds";
@@ -81,7 +81,7 @@ export class EventWriter {
     const [isRepeat, idHashes] = [this.isSeen(ready), this.seen.takeClaimed()];
     // A second reading of a transcript fills the gaps between what is there already.
     if (isRepeat && event.imported) for (const log of this.logs.values()) log.interrupt();
-    if (isRepeat && (isAtEnd || !this.endsAnotherTurn(ready))) return "repeat";
+    if (isRepeat && (isAtEnd || !this.endsAnotherTurn(ready))) return SKIPPED.repeat;
     if (since) return void this.rewind(event, since, time);
     if (!kept) return void this.endSessions(event);
     if (event.imported && this.wasErased(event, time.getTime())) return "erased";
@@ -92,7 +92,7 @@ export class EventWriter {
     const witness = this.options.witness ?? (isEditors ? "editor" : undefined);
     const reconciled = witness ? reconcile(kept, { witness, recent: this.recent, find: (section) => this.find(section) }) : { kept };
     if (!reconciled) return "seen elsewhere";
-    return this.append(ready, reconciled, idHashes) ? undefined : "repeat";
+    return this.append(ready, reconciled, idHashes) ? undefined : SKIPPED.repeat;
   }
 
   private appendGitWork(ready: Ready, kept: CondensedEvent): void {

@@ -1,14 +1,13 @@
 import { existsSync } from "node:fs";
-import type { Observed } from "../../api/events";
+import { SKIPPED, type MemoryEvent, type Observed } from "../../api/events";
 import type { Settings } from "../../api/settings";
 import { causeOf, MemoryError } from "../../platform/errors";
 import { oneLine } from "../../platform/strings";
-import type { Redactor } from "../redaction/redactor";
 import { plainOutput } from "../shell/plain-output";
 import { PathFilter } from "../store/path-filter";
 import { withCaptureLock } from "./capture-lock";
 import { checkEvent } from "./check-event";
-import { condenseEvent, withoutRecalled } from "./condense-event";
+import { condenseEvent, withoutRecalled, type CondenseOptions } from "./condense-event";
 import { Consent, wasPaused } from "./consent";
 import { EventWriter, type Ready, type WriterOptions } from "./event-writer";
 import { noteGaps, settingsChangedAt } from "./gaps";
@@ -27,17 +26,12 @@ export async function record(events: unknown[], options: RecorderOptions): Promi
   const { layout, settings } = options;
   const consent = new Consent(layout.localRoot, settings);
   const [withheld, pauses] = [new WithheldText(layout), consent.pauses()];
-  const redact: Redactor = (text, how) => withheld.hideWords(options.redact(text, how));
+  const keeping = keepingOf(options, withheld);
+  const { redact } = keeping;
   const result = { recorded: 0, skipped: 0, reasons: {} as Observed["reasons"], errors: [] as Observed["errors"], ended: 0 };
   const skip = (reason: string): void => {
     result.skipped++;
     result.reasons[reason] = (result.reasons[reason] ?? 0) + 1;
-  };
-  const keeping = {
-    layout,
-    redact,
-    paths: new PathFilter(layout, settings["capture.exclude"]),
-    ignoreCommands: settings["capture.ignoreCommands"],
   };
   keeping.paths.askGitAbout(
     events.flatMap((event) => [(event as { path?: unknown } | null)?.path].filter((path) => typeof path === "string")),
@@ -60,8 +54,8 @@ export async function record(events: unknown[], options: RecorderOptions): Promi
       }
       const isPrivate = event.imported && wasPaused(pauses, event.earliest ?? time.getTime(), event.latest);
       const kept = isPrivate ? "during a pause" : event.type === "session_end" ? undefined : await condenseEvent(event, keeping);
-      if (typeof kept === "string" && event.type.endsWith("_file") && kept !== "no change" && !isPrivate) gaps.push(time.getTime());
-      if (kept === "private" && event.type === "exec") gaps.push(time.getTime());
+      if (typeof kept === "string" && event.type.endsWith("_file") && kept !== SKIPPED.unchanged && !isPrivate) gaps.push(time.getTime());
+      if (kept === SKIPPED.private && event.type === "exec") gaps.push(time.getTime());
       if (typeof kept === "object" && kept.type === "exec" && kept.verdict === "passed" && !event.imported)
         gaps.push(...settingsChangedAt(layout.fileOf(kept.cwd)));
       if (typeof kept === "string") skip(kept);
@@ -78,7 +72,7 @@ export async function record(events: unknown[], options: RecorderOptions): Promi
   for (const note of notes) {
     const { keepNote } = await import("./imported-note");
     if (await withCaptureLock(layout, () => keepNote(layout, note))) result.recorded++;
-    else skip("repeat");
+    else skip(SKIPPED.repeat);
   }
   const isLive = events.length === 0 || ready.some(({ event }) => !event.imported);
   const git = isLive && consent.state() === "on" ? new GitWork(layout) : undefined;
@@ -102,6 +96,38 @@ export async function record(events: unknown[], options: RecorderOptions): Promi
     result.ended = ready.filter(({ event }) => event.type === "session_end").length;
   });
   return result;
+}
+
+/** Each event stays in the shape in which it came, but its command, output and changes are the record's. */
+export async function screen(events: MemoryEvent[], options: RecorderOptions): Promise<MemoryEvent[]> {
+  const withheld = new WithheldText(options.layout);
+  const wasPaused = new Consent(options.layout.localRoot, options.settings).pauses().length > 0;
+  const keeping = keepingOf(options, withheld);
+  const mask = (value: unknown): unknown =>
+    Array.isArray(value) ? value.map(mask) : typeof value === "string" ? withheld.hideLines(keeping.redact(value)) : value;
+  const shown: MemoryEvent[] = [];
+  for (const event of events.map(checkEvent)) {
+    const isBare = event.type === "note" || event.type === "rewind" || event.type === "session_end";
+    const kept = isBare ? undefined : await condenseEvent(event, keeping);
+    if (typeof kept === "string") continue;
+    const fit = kept && screened(wasPaused ? withoutContext(kept) : kept, event, withheld);
+    const own = Object.entries(fit ?? {}).filter(
+      ([name]) => name === "diff" || (name in event && ["command", "input", "output"].includes(name)),
+    );
+    // Only a diff can be screened.
+    const given = Object.entries(event).filter(([name]) => (withheld.isEmpty && !wasPaused) || !["before", "after"].includes(name));
+    shown.push(Object.fromEntries([...given.map(([name, value]) => [name, mask(value)]), ...own]) as MemoryEvent);
+  }
+  return shown;
+}
+
+function keepingOf({ layout, settings, redact }: RecorderOptions, withheld: WithheldText): CondenseOptions {
+  return {
+    layout,
+    redact: (text, how) => withheld.hideWords(redact(text, how)),
+    paths: new PathFilter(layout, settings["capture.exclude"]),
+    ignoreCommands: settings["capture.ignoreCommands"],
+  };
 }
 
 async function timeOf(text: string): Promise<Date> {

@@ -68,7 +68,7 @@ export class ContextBuilder {
   }
 
   /** Costs are added up by the quote, which is close but not exact. The count of the whole text decides. */
-  finish(): { text: string; tokens: number; tokensByLayer: Record<Layer, number>; entries: Entry[] } {
+  finish(): { text: string; tokens: number; tokensByLayer: Record<Layer, number>; quotes: Quote[] } {
     for (const quotes = [...this.quotes]; ; quotes.pop()) {
       const text = render(quotes, this.lead.text);
       const tokens = tokensIn(text);
@@ -76,7 +76,7 @@ export class ContextBuilder {
       const ordered = inReadingOrder(quotes);
       const lines = renderedLinesOf(ordered);
       const tokensByLayer = byLayer((layer) => tokensIn(lines.filter((_, at) => ordered[at].entry.layer === layer).join("")));
-      return { text, tokens, tokensByLayer, entries: ordered.map(({ entry }) => entry) };
+      return { text, tokens, tokensByLayer, quotes: ordered };
     }
   }
 

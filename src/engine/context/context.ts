@@ -23,6 +23,7 @@ import { givableTest, saysSomething } from "./givable";
 import { Lessons, TEAM_MARK, type Taught } from "./lessons";
 import { pinnedOn, pinnedPaths } from "./pinned";
 import { companionsOf, relevantIn, type Wanted } from "./relevant";
+import { labelled } from "./render";
 import { readRules } from "./rules";
 
 const CANDIDATES = 120;
@@ -35,7 +36,7 @@ type ContextServices = SearchServices & HandoverServices & { consent: Consent };
 
 export async function buildContext(request: ContextRequest, services: ContextServices): Promise<Context> {
   const { settings, layout } = services;
-  const { maxTokens = settings["context.maxTokens"], assumeCurrent } = request;
+  const { maxTokens = settings["context.maxTokens"], assumeCurrent, withQuotes } = request;
   if (!Number.isInteger(maxTokens) || maxTokens < 1)
     throw new MemoryError("usage", `The budget must be a whole number of 1 or more, not ${maxTokens}.`);
   const query = await queryOf({ query: request.query, now: request.now }, { limit: CANDIDATES, now: services.now() });
@@ -106,9 +107,13 @@ export async function buildContext(request: ContextRequest, services: ContextSer
   const isHandedOver = handover?.source !== undefined && draft.leadWith(handover.text);
   const summary = wantsSummary ? latestSummary(source, isUsable) : [];
   compose(draft, { rules: leading, lessons, pinned, wanted: others, summary, period: findings, scores }, settings);
-  const { text, tokens, tokensByLayer, entries } = draft.finish();
-  const sources = entries.map(({ id, layer, path, startLine, endLine }) => ({ id, layer, path, startLine, endLine }));
-  if (isHandedOver && handover.source) sources.unshift({ id: "handover", layer: "raw", ...handover.source });
+  const { text, tokens, tokensByLayer, quotes } = draft.finish();
+  const sources = quotes.map((quote): Context["sources"][number] => {
+    const { id, layer, path, startLine, endLine } = quote.entry;
+    return { id, layer, path, startLine, endLine, ...(withQuotes && { section: quote.section, text: labelled(quote) }) };
+  });
+  if (isHandedOver && handover.source)
+    sources.unshift({ id: "handover", layer: "raw", ...handover.source, ...(withQuotes && { text: handover.text }) });
   return {
     text,
     tokens,

@@ -47,8 +47,14 @@ export function renderedLinesOf(ordered: Quote[]): string[] {
   });
 }
 
-/** A file's first quote is cited as `PATH:LINE`, and the next ones by line alone. Day and headings are given when they change. */
-export function quoteLines({ entry, text, isBare, staleReason }: Quote, before?: Entry): string {
+/** A file's first quote is cited as `PATH:LINE`, and the next ones by line alone. */
+export function quoteLines(quote: Quote, before?: Entry): string {
+  const { path, startLine } = quote.entry;
+  return `${contained(`${before ? "" : path.replace(/^(?=[\s#:]|- )/, "./")}:${startLine} ${labelled(quote, before)}`)}\n`;
+}
+
+/** Day and headings are given when they change. */
+export function labelled({ entry, text, isBare, staleReason }: Quote, before?: Entry): string {
   const day = dayOf(entry);
   const isKnown = before ? dayOf(before) === day : entry.path.replace(/[-_./]/g, "").includes(day.replaceAll("-", ""));
   const headings = withoutStamp(entry.title).split(TITLE_SEPARATOR);
@@ -58,6 +64,5 @@ export function quoteLines({ entry, text, isBare, staleReason }: Quote, before?:
   const shown =
     firstNew >= 0 ? headings.slice(firstNew) : entry.layer === "raw" || headings.length < earlier.length ? headings.slice(-1) : [];
   const label = [isKnown ? "" : day, shown.filter((heading) => heading !== text).join(TITLE_SEPARATOR)].filter(Boolean).join(" ");
-  const place = `${before ? "" : entry.path.replace(/^(?=[\s#:]|- )/, "./")}:${entry.startLine}`;
-  return `${contained(`${place} ${staleReason ? `[stale: ${staleReason}] ` : ""}${label && !isBare ? `${label}: ` : ""}${text}`)}\n`;
+  return `${staleReason ? `[stale: ${staleReason}] ` : ""}${label && !isBare ? `${label}: ` : ""}${text}`;
 }

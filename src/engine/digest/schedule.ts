@@ -50,7 +50,8 @@ export class Schedule {
     this.soon = setTimeout(() => {
       this.soon = undefined;
       this.run().catch(
-        (error: unknown) => (this.warnings = [{ path: this.services.layout.folder, message: `The archivist failed: ${causeOf(error)}` }]),
+        (error: unknown) =>
+          (this.warnings = [{ path: this.services.layout.folder, kind: "archivist", message: `The archivist failed: ${causeOf(error)}` }]),
       );
     }, SETTLE_MS).unref();
   }
@@ -60,7 +61,9 @@ export class Schedule {
     const digested = await this.runRules();
     if (!this.services.chat()) return digested;
     const { problem } = await this.learn({ withOpen: false });
-    return problem ? { ...digested, warnings: [...digested.warnings, { path: "chat model", message: problem }] } : digested;
+    return problem
+      ? { ...digested, warnings: [...digested.warnings, { path: "chat model", kind: "chat model", message: problem }] }
+      : digested;
   }
 
   async learn(options: { withOpen: boolean; onProgress?: (progress: Progress) => void }): Promise<LearnRun> {

@@ -188,7 +188,10 @@ export class Catalog {
     const given = id.trim().toLowerCase();
     const starting = given.length >= SHORT_ID ? [...this.owners.keys()].filter((each) => each.startsWith(given)) : [];
     const found = this.find(starting.length === 1 ? starting[0] : given) ?? this.commitNamed(given);
-    if (!found) throw new MemoryError("not_found", `No entry has the id "${id.slice(0, 60)}". A search shows each entry's present id.`);
+    if (!found)
+      throw new MemoryError("not_found", `No entry has the id "${id.slice(0, 60)}".`, {
+        advice: "A search shows each entry's present id.",
+      });
     return found;
   }
 

@@ -1,5 +1,5 @@
 import { withoutCitations } from "../../api/citations";
-import type { Placed, Side } from "../../api/curation";
+import { assertAllowed, type Placed, type Side } from "../../api/curation";
 import { CHECKBOX, PIN_MARK, textLineOf, type Entry } from "../../api/entry";
 import type { Forgotten } from "../../api/memory";
 import { MemoryError } from "../../platform/errors";
@@ -55,7 +55,7 @@ export async function pin({ id, pinned }: { id: string; pinned: boolean }, servi
   const here = { id: entry.id, path: entry.path };
   const { pins, pinDecisions } = entryStatus.current();
   if (pins.has(entry.id) === pinned) return here;
-  if (entry.commit) throw new MemoryError("usage", "A commit cannot be pinned. Remember what it says, and pin that note.");
+  if (pinned) assertAllowed("pin", (await entryStatus.marked([entry]))[0]);
 
   const decision = pinDecisions.get(entry.id);
   const file = layout.fileOf(entry.path);

@@ -16,6 +16,7 @@ import { firstSentenceOf, relinked } from "../records/citations";
 import { SharedNotes } from "../status/shared-notes";
 import { isRetired } from "../store/path-facts";
 import { inline } from "../text/markdown";
+import { confirmNote } from "./confirm";
 import { forget } from "./decisions";
 import { editLines, setField } from "./edit-note";
 import type { NoteServices } from "./note-services";
@@ -71,6 +72,8 @@ export async function keepLesson(id: string, services: NoteServices & HistorySer
   const { layout, catalog } = services;
   if (!catalog.ownerOf(id)) await restoreDeletedNote(id, services);
   const entry = lessonEntry(id, services);
+  if (services.entryStatus.isCurrent(entry) && (await services.anchors.staleReasons([entry])).size > 0)
+    await confirmNote(entry.id, undefined, services);
   await forget(entry.id, true, { ...services, now: services.now() });
   const file = layout.fileOf(entry.path);
   if (!(await setField(file, "kept", "true")))

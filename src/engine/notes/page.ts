@@ -31,7 +31,9 @@ export function readPage(reference: string, options: PageOptions): Page {
   const given = layout.normalised(name);
   const path = [given, `${layout.folder}/${given}`].find((each) => catalog.records.has(each));
   if (!path)
-    throw new MemoryError("not_found", `"${given.slice(0, 200)}" is neither an entry's id nor a memory file. A search shows both.`);
+    throw new MemoryError("not_found", `"${given.slice(0, 200)}" is neither an entry's id nor a memory file.`, {
+      advice: "A search shows both.",
+    });
 
   const lines = visibleLines(path, options);
   const startLine = Math.max(1, line);
@@ -55,7 +57,9 @@ function entryPage(id: string, options: PageOptions): Page {
   const { catalog, entryStatus } = options;
   const { slot, entry } = catalog.require(id);
   if (entryStatus.hidden().has(slot))
-    throw new MemoryError("not_found", `The entry ${entry.id} was forgotten. \`memory forget ${entry.id} --undo\` brings it back.`);
+    throw new MemoryError("not_found", `The entry ${entry.id} was forgotten.`, {
+      advice: `\`memory forget ${entry.id} --undo\` brings it back.`,
+    });
   if (entry.commit) {
     const lines = commitLines(entry, catalog.history.reverted[entry.id]);
     return { path: entry.path, startLine: 1, endLine: lines.length, totalLines: lines.length, text: lines.join("\n"), entry };

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { statementOf, withoutCitations } from "../../api/citations";
-import type { Placed } from "../../api/curation";
+import { assertAllowed, type Placed } from "../../api/curation";
 import { NOTE_KINDS, type Entry } from "../../api/entry";
 import { decodeText, splitLines } from "../../platform/decode-text";
 import { MemoryError } from "../../platform/errors";
@@ -21,9 +21,8 @@ import { writeNote } from "./remember";
 export async function share(id: string, services: NoteServices): Promise<Placed> {
   const { catalog, layout, indexSync } = services;
   const { entry } = catalog.require(id);
-  const folder = layout.localFolderOf(entry.path);
-  if (!folder) throw new MemoryError("usage", `${entry.path} is not a local file, so it is shared already.`);
-  if (folder !== "knowledge_base/inbox") {
+  assertAllowed("share", (await services.entryStatus.marked([entry]))[0]);
+  if (layout.localFolderOf(entry.path) !== "knowledge_base/inbox") {
     const text = withoutPrivatePaths(statementOf(entry), layout);
     const note = sharedAs(text, services) ?? writeNote({ text }, { ...services, now: services.now() });
     return { id: note.id, path: note.path };

@@ -39,7 +39,8 @@ export function savePersonal(request: RememberRequest, { redact, now, attended }
   const known = old ?? readPersonalNotes(redact).find((note) => note.body === body);
   const id = known?.entry.id ?? newLastingId();
   // A name that we made holds the old words. One that the person chose stays, and so does a link.
-  const isRenamed = old?.name.endsWith(noteEnding(id)) && firstField(old.fields, "id") === id && !lstatSync(old.entry.path).isSymbolicLink();
+  const isRenamed =
+    old?.name.endsWith(noteEnding(id)) && firstField(old.fields, "id") === id && !lstatSync(old.entry.path).isSymbolicLink();
   const name = known && !isRenamed ? known.name : noteFileName(proseOf(body), id);
   const list = (key: string, items: string[] = []): Record<string, string> => {
     const own = items.flatMap((item) => item.split(",")).flatMap((item) => oneLine(redact(item), 200).replace(/["\\]/g, "") || []);

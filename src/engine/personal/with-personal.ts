@@ -1,6 +1,6 @@
 import { realpathSync, rmSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Placed } from "../../api/curation";
+import { assertAllowed, type Placed } from "../../api/curation";
 import { LESSON_KINDS, type Lesson, type LessonKind } from "../../api/lessons";
 import type { Memory, Page, Remembered, RememberRequest, Warning } from "../../api/memory";
 import { splitPlace } from "../../api/place";
@@ -55,10 +55,12 @@ export function withPersonalNotes(memory: Memory, services: SaveOptions & { layo
       return save(request, old);
     },
     async share(id, { personal = false } = {}) {
-      if (find(id)) throw new MemoryError("usage", `${id} is a personal note. For a project to have it, remember its text there.`);
+      const own = find(id)?.entry;
+      if (own) assertAllowed("share", own);
       if (!personal) return memory.share(id);
       const { entry } = await memory.get(id);
       if (!entry) throw new MemoryError("usage", "Give an entry's id, from `memory lessons` or a search.");
+      assertAllowed("sharePersonal", entry);
       return save((await import("./save-personal")).personalCopyOf(entry, services));
     },
     async get(reference) {
@@ -80,7 +82,8 @@ export function withPersonalNotes(memory: Memory, services: SaveOptions & { layo
       return note ? save({ text: request.text }, note) : memory.editLesson(request);
     },
     async pin(request) {
-      if (find(request.id)) throw new MemoryError("usage", "A personal note needs no pin: once confirmed, it comes first everywhere.");
+      const own = find(request.id)?.entry;
+      if (own) assertAllowed("pin", own);
       return memory.pin(request);
     },
     async forget(request) {
@@ -124,7 +127,9 @@ export function withPersonalNotes(memory: Memory, services: SaveOptions & { layo
     },
     async status() {
       const [status, unread] = [await memory.status(), [] as Warning[]];
-      const notes = readPersonalNotes(redact, (path, error) => unread.push({ path, message: `It cannot be read: ${causeOf(error)}.` }));
+      const notes = readPersonalNotes(redact, (path, error) =>
+        unread.push({ path, kind: "inaccessible", message: `It cannot be read: ${causeOf(error)}.` }),
+      );
       const personalNotes = notes.filter(({ isForgotten }) => !isForgotten).length;
       return { ...status, ...(personalNotes > 0 && { personalNotes }), warnings: [...status.warnings, ...unread] };
     },
@@ -134,7 +139,7 @@ export function withPersonalNotes(memory: Memory, services: SaveOptions & { layo
 function pageOf({ entry, isForgotten }: PersonalNote): Page {
   const { id, path, startLine, endLine, text } = entry;
   if (isForgotten)
-    throw new MemoryError("not_found", `The entry ${id} was forgotten. The user can bring it back: \`memory forget ${id} --undo\`.`);
+    throw new MemoryError("not_found", `The entry ${id} was forgotten.`, { advice: `\`memory forget ${id} --undo\` brings it back.` });
   return { path, startLine, endLine, totalLines: endLine, text, entry };
 }
 

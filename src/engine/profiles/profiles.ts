@@ -48,7 +48,7 @@ export class Profiles {
       this.warnings = [];
     } catch (error) {
       this.active = this.options.standard;
-      this.warnings = [{ path: "settings", message: `${causeOf(error)} The default is used.` }];
+      this.warnings = [{ path: "settings", kind: "settings", message: `${causeOf(error)} The default is used.` }];
     }
     return this.active;
   }

@@ -37,7 +37,7 @@ export class Reranking implements PassageJudge {
 
   get warnings(): Warning[] {
     const cause = this.failure?.message ?? (this.status()?.state === "damaged" ? "The reranker is damaged; run `memory index`." : "");
-    return cause ? [{ path: "reranker", message: `Search goes on without reranking. ${cause}` }] : [];
+    return cause ? [{ path: "reranker", kind: "reranker", message: `Search goes on without reranking. ${cause}` }] : [];
   }
 
   /** Downloads it if it is missing. `thorough` also repairs it and proves that it runs. Only a cancellation throws. */

@@ -1,8 +1,9 @@
 import type { Entry } from "../../api/entry";
-import { detailAt } from "../../api/labels";
-import type { Hit, SearchResult, StageTrace } from "../../api/memory";
+import type { Hit, Miss, SearchResult, StageTrace } from "../../api/memory";
+import { detailAt, showsPreview } from "../../api/merge-hits";
 import type { Settings } from "../../api/settings";
 import { count } from "../../platform/strings";
+import type { Filter } from "../index/collection";
 import { keywordText, type Item } from "../index/item";
 import type { NamedPeriod, SearchedTerm } from "../ranking/query";
 import { coverage, matchesIn, snippetOf, wordsIn } from "../ranking/snippet";
@@ -64,7 +65,7 @@ export function toHits(found: RankedItem[], terms: SearchedTerm[], settings: Set
       score: Number(score.toFixed(4)),
       ...snippetOf(item.entry, terms),
       ...(!each.session && withMatchingRows(item.entry, terms)),
-      ...detailAt(rank, settings),
+      ...detailAt(rank, settings, each.session && { recap: true }),
       matchedBy: [
         ...(covered > 0 ? ["keyword" as const] : []),
         ...(closeInMeaning || (hasVector && covered === 0) ? ["meaning" as const] : []),
@@ -77,8 +78,6 @@ export function toHits(found: RankedItem[], terms: SearchedTerm[], settings: Set
         snippet: each.session.outcome,
         highlights: [],
         matchLine: item.entry.startLine,
-        full: true,
-        detail: "full",
       }),
       ...(supersededBy && { supersededBy }),
       ...(matched && { supersedes: matched.entry.id }),
@@ -88,28 +87,22 @@ export function toHits(found: RankedItem[], terms: SearchedTerm[], settings: Set
   });
 }
 
-/** A date or a status is shown only to someone who asked for it. */
-export function previewed(hit: Hit): Hit {
-  if (!hit.preview || hit.highlights.length > 0) return hit;
-  return { ...hit, snippet: hit.preview, full: false, detail: hit.detail === "reference" ? hit.detail : "snippet" };
+export function previewed(hit: Hit, rank: number, settings: Settings): Hit {
+  return hit.preview && !hit.recap && showsPreview(hit) ? { ...hit, snippet: hit.preview, ...detailAt(rank, settings, hit) } : hit;
 }
 
-export function adviceFor(
-  hits: Hit[],
-  {
-    searched,
-    total,
-    byMeaning,
-    period,
-    overview,
-    profileNote,
-  }: Pick<SearchOutcome, "profileNote" | "searched" | "total" | "byMeaning" | "period" | "overview">,
-): string | undefined {
+export function missOf(hits: Hit[], { searched, total, profileNote }: SearchOutcome, { isolatedTo, ...asked }: Filter): Miss | undefined {
   if (hits.some(({ weak }) => !weak)) return undefined;
-  if (total === 0 && profileNote) return "Nothing matches.";
-  if (total === 0)
+  if (total === 0) return profileNote ? "weak" : "empty";
+  if (searched > 0) return "weak";
+  return isolatedTo !== undefined && Object.values(asked).every((each) => each === undefined) ? "isolated" : "filtered";
+}
+
+export function adviceFor(miss: Miss, hits: Hit[], { searched, total, byMeaning, period, overview }: SearchOutcome): string {
+  if (miss === "empty")
     return "This memory has no entries yet. Remember something, or put Markdown notes in the memory folder. Status names any that cannot be read.";
-  if (searched === 0) return `The filters leave none of the ${total} entries. Try without them.`;
+  if (miss === "filtered") return `The filters leave none of the ${total} entries. Try without them.`;
+  if (searched === 0) return "Nothing matches.";
   const among = count(searched, "entry", "entries");
   if (period?.alone) return overview ?? `Nothing among ${among} is dated then. Try a longer period.`;
   const next =

@@ -1,5 +1,5 @@
-import { detailAt } from "../../api/labels";
 import type { Hit } from "../../api/memory";
+import { detailAt } from "../../api/merge-hits";
 import type { Settings } from "../../api/settings";
 import type { Embeddings } from "../index/embeddings";
 import { passes } from "../index/filters";
@@ -49,5 +49,5 @@ export async function withPersonalHits(
     // It takes its neighbour's score, so that scores still fall with rank.
     merged.splice(at, 0, { ...hit, score: (merged.at(at) ?? merged.at(-1))?.score ?? 1 });
   }
-  return merged.slice(0, query.limit).map((hit, rank) => ({ ...hit, ...detailAt(rank, settings) }));
+  return merged.slice(0, query.limit).map((hit, rank) => ({ ...hit, ...detailAt(rank, settings, hit) }));
 }

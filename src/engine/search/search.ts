@@ -15,7 +15,7 @@ import type { Redactor } from "../redaction/redactor";
 import type { MarkdownNotes } from "../status/markdown-notes";
 import { sessionSeenBy } from "../store/isolation";
 import type { IndexSync } from "../sync/index-sync";
-import { adviceFor, previewed, toHits, type SearchOutcome } from "./hits";
+import { adviceFor, missOf, previewed, toHits, type SearchOutcome } from "./hits";
 import { orMissedNotes } from "./missed-notes";
 import { withSessions, type RecapServices } from "./period-sessions";
 import { withPersonalHits } from "./personal-hits";
@@ -47,9 +47,12 @@ export async function search(request: SearchRequest, services: SearchServices, p
   const { found, terms, total, mode, reason, searched, corrections, suggestedModel, skipped, built, profileNote } = findings;
   const plain = toHits(found, terms, services.settings);
   // Without an index, nothing can be looked up about them.
-  const marked = mode === "markdown" ? plain : (await services.entryStatus.marked(plain)).map(previewed);
+  const marked =
+    mode === "markdown" ? plain : (await services.entryStatus.marked(plain)).map((hit, rank) => previewed(hit, rank, services.settings));
   const hits = profile || skipped || services.projectOnly ? marked : await withPersonalHits(marked, query, findings, services);
-  const advice = query.text.trim() === "" && total > 0 ? "Type words to search for." : skipped ? profileNote : adviceFor(hits, findings);
+  const miss = missOf(hits, findings, query.filter);
+  const advice =
+    query.text.trim() === "" && total > 0 ? "Type words to search for." : skipped ? profileNote : miss && adviceFor(miss, hits, findings);
   const isolation = services.settings.isolateBySession && "memory.isolateBySession hides what other sessions recorded.";
   const explained = advice && [advice, !skipped && profileNote, isolation].filter(Boolean).join(" ");
   return {
@@ -58,6 +61,7 @@ export async function search(request: SearchRequest, services: SearchServices, p
     hits,
     searched,
     corrections,
+    ...(miss && { miss }),
     advice: explained,
     ...(findings.overview && { overview: findings.overview }),
     ...(advice && profileNote && { profileNote }),

@@ -1,3 +1,4 @@
+import { SKIPPED } from "../../api/events";
 import { COMMAND_NAMES } from "../../api/names";
 import { movesTo } from "./command-key";
 import { everyInvocationOf, programName, withoutGitOptions, type Invocation } from "./invocation";
@@ -17,7 +18,7 @@ const ALIASES = new Map([
 /** `folder` is the memory folder, relative to the workspace. */
 export function reasonToSkip(command: string, ignore: string[], folder = "memory"): "private" | "navigation" | "recall" | undefined {
   if (command.trim() === "") return "navigation";
-  if (command.startsWith(" ")) return "private";
+  if (command.startsWith(" ")) return SKIPPED.private;
   const invocations = everyInvocationOf(command);
   if (invocations.some(callsMemory) || viewsMemory(invocations, folder)) return "recall";
   const prefixes = ignore.map((item) => item.trim().toLowerCase().split(/\s+/));

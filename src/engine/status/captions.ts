@@ -1,5 +1,6 @@
 import { withoutBullet, type Entry, type MarkedEntry } from "../../api/entry";
 import { clip, oneLine, proseOf } from "../../platform/strings";
+import { wordsOf as typedWordsOf } from "../language/own-words";
 import { firstSentenceOf } from "../records/citations";
 import { headingOf } from "../records/roles";
 
@@ -16,6 +17,11 @@ const DECISION = /^([\d.]+ )?((the )?decisions?( outcome)?|决定|决策)$/i;
 
 /** What a list shows for an entry whose own heading or text would say nothing. `current` gives those of its file that still hold. */
 export function captionsOf(entry: Entry, current: () => Entry[]): Pick<MarkedEntry, "name" | "preview"> {
+  if (entry.speaker === "user") {
+    const said = proseOf(entry.text).trim();
+    const typed = typedWordsOf({ text: said });
+    return typed && typed !== said ? { preview: oneLine(typed, LONGEST.preview) } : {};
+  }
   if (entry.layer !== "note") return {};
   if (entry.title === "" && (entry.document === "knowledge" || entry.document === "inbox")) {
     const [sentence] = wordsOf(entry).split(/(?<=\S{3}[.!?])\s|(?<=[。！？])/);

@@ -115,12 +115,17 @@ export class EntryStatus {
     const { catalog, layout } = this.options;
     const shared = new SharedNotes(layout);
     return entries.map((entry) => {
-      const lesson = catalog.records.get(entry.path)?.lesson && catalog.entriesOf(entry.path).at(0)?.entry;
+      const record = catalog.records.get(entry.path);
+      const standsForNote = record?.lastingId === entry.id;
+      const lesson = record?.lesson && catalog.entriesOf(entry.path).at(0)?.entry;
       const change = outdated.get(entry.id);
       const overruledBy = overrulerOf(entry, known);
       return {
         ...entry,
         ...this.captionsOf(entry),
+        ...(standsForNote && { standsForNote }),
+        ...(record?.provenFix && { provenFix: record.provenFix }),
+        ...((standsForNote || entry.links.length > 0) && shared.linesBelow(entry).length > 0 && { hasSources: true as const }),
         ...(overruledBy && { supersededBy: overruledBy }),
         ...(change && (change.wholly ? { supersededBy: change.by.id } : { disputedBy: change.by.id })),
         ...(successors.has(entry.id) && { supersededBy: successors.get(entry.id) }),

@@ -4,7 +4,7 @@ import type { Entry } from "../../api/entry";
 import { withLock } from "../../platform/lock";
 import { once } from "../../platform/once";
 import { currentBranch, trackedFiles } from "../../workspace/git";
-import { citationsOf } from "../records/citations";
+import { citationsOf, sourceOf } from "../records/citations";
 import { makeLocalFolder } from "../store/folders";
 import type { Layout } from "../store/layout";
 import { readPortable, writePortable } from "../store/portable-json";
@@ -35,6 +35,11 @@ export class SharedNotes {
   sourcesOf(entry: Entry): Source[] {
     const kept = this.saved()[entry.id]?.sources;
     return [...(Array.isArray(kept) ? kept : []), ...citationsOf(entry)];
+  }
+
+  /** A digest or an insight may also rest on a note. A note's links to other notes are only links. */
+  linesBelow(entry: Entry): Source[] {
+    return entry.sourceType === "summary" ? entry.links.flatMap((link) => sourceOf(entry.path, link) ?? []) : this.sourcesOf(entry);
   }
 
   /** For a lesson: it came through git, and was not learnt in this clone. */

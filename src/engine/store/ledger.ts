@@ -67,7 +67,11 @@ export class Ledger {
       if (stamp !== this.stamp) this.read(stamp);
     } catch (error) {
       this.warnings = [
-        { path: this.layout.pathOf(this.file), message: `It cannot be read, so forgotten entries may show: ${causeOf(error)}.` },
+        {
+          path: this.layout.pathOf(this.file),
+          kind: "inaccessible",
+          message: `It cannot be read, so forgotten entries may show: ${causeOf(error)}.`,
+        },
       ];
     }
     return this.inForce;

@@ -35,6 +35,8 @@ export interface NoteFacts {
   /** The position of its first entry after the front matter, when that is searched too. */
   bodyAt?: number;
   lesson?: LessonFacts;
+  /** The archivist wrote it from a proven fix. */
+  provenFix?: true;
   warnings?: string[];
 }
 
@@ -146,6 +148,7 @@ export function parseNote({ path, lines, mtime, isDoc, isIdTaken, keepApart = []
     commands: listField(fields, "commands")?.slice(0, 20),
     bodyAt: pieces.length - body.length || undefined,
     lesson: isOurs ? lessonFactsIn(fields) : undefined,
+    provenFix: (isOurs && fields.has("generated_by") && firstField(fields, "kind") === "fixes") || undefined,
     // Docs were not written for us, so nobody is asked to reword them.
     warnings: warnings.size > 0 && !isDoc ? [...warnings] : undefined,
   };

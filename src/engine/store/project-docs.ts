@@ -53,7 +53,7 @@ export class ProjectDocs {
     if (!isWhole) {
       const limits = `${LIMITS.docs.toLocaleString("en")} files, ${formatBytes(LIMITS.allDocsBytes)} or ${MOST_DOC_FOLDERS} folders`;
       const message = `The project's docs are over the limit of ${limits}, so search leaves out the deepest. In memory.include, name the folders that you want, or those that you do not after a "!".`;
-      found.warnings.push({ path: "settings", message });
+      found.warnings.push({ path: "settings", kind: "settings", message });
     }
     return found;
   }

@@ -44,7 +44,7 @@ export function scan(layout: Layout, sources: NoteSource[], isWanted = isNoteFil
       step();
     } catch (error) {
       const gone = systemCode(error) === "ENOENT" || systemCode(error) === "ENOTDIR";
-      if (!gone) warnings.set(path, { path, message: `It cannot be read: ${causeOf(error)}.` });
+      if (!gone) warnings.set(path, { path, kind: "inaccessible", message: `It cannot be read: ${causeOf(error)}.` });
     }
   };
 

@@ -43,7 +43,11 @@ export async function listSources(
   const { baseOf, matcherOf } = await import("./globs");
   const matcher = (glob: string): ((path: string) => boolean) =>
     matcherOf(glob, () =>
-      warnings.push({ path: "settings", message: `${glob.slice(0, 100)} in memory.include takes too long to match, so it is ignored.` }),
+      warnings.push({
+        path: "settings",
+        kind: "settings",
+        message: `${glob.slice(0, 100)} in memory.include takes too long to match, so it is ignored.`,
+      }),
     );
   const exclusions = patterns.flatMap((pattern) => /^!(.+)/.exec(pattern)?.[1] ?? []).map(matcher);
   const isExcluded = (path: string): boolean => exclusions.some((matches) => matches(path));

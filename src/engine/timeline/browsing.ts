@@ -5,7 +5,7 @@ import { SUMMARY_HEADING } from "../../api/insights";
 import { distinct } from "../../platform/grouping";
 import type { ArchivistServices } from "../digest/archivist";
 import type { Catalog } from "../index/catalog";
-import { citationsOf, linesOverlap, sourceOf } from "../records/citations";
+import { citationsOf, linesOverlap } from "../records/citations";
 import type { EntryStatus } from "../status/entry-status";
 import { SharedNotes } from "../status/shared-notes";
 import type { Layout } from "../store/layout";
@@ -20,8 +20,8 @@ export function createBrowsing(services: ArchivistServices, catchUp: () => Promi
       services.entryStatus.current();
       return services.entryStatus.marked(sourcesOf(id, services));
     },
-    async sessions({ limit = DEFAULT_LIMIT } = {}) {
-      const sessions = await (await import("./sessions")).listSessions(services);
+    async sessions({ limit = DEFAULT_LIMIT, ...filters } = {}) {
+      const sessions = await (await import("./sessions")).listSessions(filters, services);
       return { sessions: sessions.slice(0, limit), total: sessions.length };
     },
     requests: async (sessions) => (await import("./requests")).requestsOf(sessions, services),
@@ -53,11 +53,10 @@ const MOST_SOURCES = 20;
 /** An insight cites records directly, so its digest is the statement that cites the same lines. */
 function sourcesOf(id: string, services: { layout: Layout; catalog: Catalog; entryStatus: EntryStatus }): Entry[] {
   const { entry } = services.catalog.require(id);
-  if (entry.layer === "raw") return [];
-  const cited = [...entry.links.flatMap((link) => sourceOf(entry.path, link) ?? []), ...new SharedNotes(services.layout).sourcesOf(entry)];
+  const cited = new SharedNotes(services.layout).linesBelow(entry);
   const below = cited
     .flatMap((source) => services.entryStatus.visibleIn(source.path).filter((each) => linesOverlap(each, source)))
-    .filter(({ path, layer }) => path !== entry.path && (entry.layer !== "note" || layer !== "note"));
+    .filter(({ path }) => path !== entry.path);
   const digested = entry.layer === "insights" ? digestsOf(below, cited, services.catalog) : [];
   const covered = digested.flatMap(citationsOf);
   const all = [...digested, ...below.filter((each) => !covered.some((source) => linesOverlap(source, each)))];

@@ -1,21 +1,36 @@
 import { posix } from "node:path";
-import type { SessionSummary } from "../../api/curation";
+import type { SessionFilters, SessionSummary } from "../../api/curation";
 import { compareText, oneLine } from "../../platform/strings";
 import { sessionsIn, type ArchivistServices } from "../digest/archivist";
 import { digestNameOf } from "../digest/documents/session-digest";
 import type { DigestedSession } from "../digest/documents/sessions";
 import { listOf } from "../digest/documents/wording";
 import { recentHistory, type HistoryServices } from "../digest/history";
+import { filterOf, passes } from "../index/filters";
 import { readFrontMatter } from "../store/front-matter";
 import { scan } from "../store/scan";
 import { findDate } from "../text/dates";
 import { firstField } from "../text/fields";
 import { codeSpan } from "../text/markdown";
+import { timelineOf } from "./timeline";
 
 const TOPIC_LENGTH = 200;
 
 /** Newest first. */
-export async function listSessions(services: ArchivistServices): Promise<SessionSummary[]> {
+export async function listSessions(filters: SessionFilters, services: ArchivistServices): Promise<SessionSummary[]> {
+  const all = await allSessions(services);
+  if (filters.file) {
+    const { items } = await timelineOf({ ...filters, limit: Number.MAX_SAFE_INTEGER }, services);
+    const touched = new Set(items.map(({ session }) => session));
+    return all.filter(({ id }) => touched.has(id));
+  }
+  const who = await filterOf({ agent: filters.agent, session: filters.session }, services.now());
+  return all.filter(({ id, agents, start }) =>
+    [undefined, ...agents].some((agent) => passes({ path: "", layer: "raw", agent, session: id, timestamp: start }, who)),
+  );
+}
+
+async function allSessions(services: ArchivistServices): Promise<SessionSummary[]> {
   const [surveyed, manifests] = await Promise.all([recentHistory(services), readManifests(services)]);
   const unused = new Set(manifests);
   const digests = `${services.layout.pathOf(services.layout.localMemoryDir)}/`;

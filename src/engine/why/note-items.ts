@@ -35,8 +35,7 @@ export async function noteItems(
   const all = distinct([...near, ...onFile.filter(isLesson), ...onFile], ({ id }) => id);
   const items = (await entryStatus.marked(all.slice(0, MOST_NOTES))).map((entry): WhyNote => {
     const { id, path, startLine, title, text } = entry;
-    // A proven fix's note only captions its error and its diff.
-    const words = isLesson(entry) ? title || firstSentenceOf(text) : title.startsWith("Fix for ") ? title : withoutCitations(proseOf(text));
+    const words = isLesson(entry) ? title || firstSentenceOf(text) : entry.provenFix ? title : withoutCitations(proseOf(text));
     const time = entry.undated ? undefined : entry.timestamp;
     return {
       kind: isLesson(entry) ? "lesson" : "note",

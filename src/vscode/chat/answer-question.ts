@@ -157,7 +157,7 @@ async function retrieve<Root extends SearchableRoot>(
       const matchedIds = new Set(result.hits.flatMap(({ id, weak }) => (weak ? [] : id)));
       const maxTokens = Math.min(share, root.settings["context.maxTokens"]);
       try {
-        return passagesIn(root, await root.memory.call("context", { query, maxTokens, assumeCurrent: true }), matchedIds);
+        return passagesIn(root, await root.memory.call("context", { query, maxTokens, assumeCurrent: true, withQuotes: true }), matchedIds);
       } catch (error) {
         Object.assign(answer, { result: undefined, failure: causeOf(error) });
         return [];

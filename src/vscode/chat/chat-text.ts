@@ -1,6 +1,7 @@
 import type { MarkedEntry } from "../../api/entry";
 import { marksOn, MODE_NAMES } from "../../api/labels";
 import type { Hit } from "../../api/memory";
+import { missAmong } from "../../api/merge-hits";
 import { count } from "../../platform/strings";
 import { canStart, type RootState } from "../roots/root-state";
 import type { RootResult } from "../search/search-roots";
@@ -21,20 +22,26 @@ export function marksOf(entry: MarkedEntry): string {
 }
 
 export function nothingFound(answers: RootResult<RootState>[]): string {
-  const searched = answers.reduce((sum, { result }) => sum + (result?.searched ?? 0), 0);
-  if (answers.every(({ result }) => !result)) return "Memory could not be searched.";
+  const results = answers.flatMap(({ result }) => result ?? []);
+  const [miss, searched] = [missAmong(results), results.reduce((sum, result) => sum + result.searched, 0)];
+  if (results.length === 0) return "Memory could not be searched.";
   if (answers.length === 1 && answers[0].result?.overview) return answers[0].result.overview;
-  if (searched > 0) return `Memory holds nothing that clearly answers this. I searched ${count(searched, "entry", "entries")}.`;
+  if (miss === "filtered") return "No entry passes those filters.";
+  if (miss === "isolated") return "Memory holds only what other sessions recorded, which `memory.isolateBySession` hides.";
+  if (miss === "weak") return `Memory holds nothing that clearly answers this. I searched ${count(searched, "entry", "entries")}.`;
   return answers.every(({ root }) => canStart(root)) ? "This workspace has no memory yet." : "Memory holds no notes yet.";
 }
 
 /** Says where the search was less than whole, so that a thin answer is not taken for a thin memory. */
 export function caveats(answers: RootResult<RootState>[]): string {
-  return answers
-    .flatMap(({ root, result, failure }) => {
+  return asRemarks(
+    answers.flatMap(({ root, result, failure }) => {
       if (!result) return `Could not search ${root.name}: ${failure}`;
       return result.reason && result.searched > 0 ? `Searched ${root.name} ${MODE_NAMES[result.mode]}. ${result.reason}` : [];
-    })
-    .map((sentence) => `\n\n*${escapeMarkdown(sentence)}*`)
-    .join("");
+    }),
+  );
+}
+
+export function asRemarks(sentences: string[]): string {
+  return sentences.map((sentence) => `\n\n*${escapeMarkdown(sentence)}*`).join("");
 }

@@ -1,5 +1,6 @@
+import { HANDOVER_HEADINGS } from "../../api/context-text";
 import { NO_HANDOVER, type Handover } from "../../api/delivery";
-import type { FixResult, TimelineItem } from "../../api/archive";
+import type { FixResult } from "../../api/archive";
 import type { MarkedEntry } from "../../api/entry";
 import { leftOutOf } from "../../api/fix-wording";
 import { minuteOf } from "../../api/labels";
@@ -8,6 +9,7 @@ import { splitPlace } from "../../api/place";
 import { pageOf } from "../../api/timeline-pages";
 import { localDay } from "../../platform/local-time";
 import { clip, count, fenced } from "../../platform/strings";
+import type { Moment } from "../../tools/timeline-tool";
 import { canStart, type RootState } from "../roots/root-state";
 import { parseQuery, withFilter } from "../search/query-filters";
 import type { MergedResults, RootHit } from "../search/search-roots";
@@ -64,23 +66,14 @@ export function pageParts<Root extends RootState>(
   ];
 }
 
-/** A timeline's item, with the entry that it stands for if it is a note. */
-export interface Moment<Root> {
-  root: Root;
-  item: TimelineItem;
-  entry?: MarkedEntry;
-}
-
-/** `asked` is what followed the command. */
-export function timelineParts<Root extends RootState>(all: Moment<Root>[], asked: string): ReplyPart<Root>[] {
+/** `all` are oldest first, and `asked` is what followed the command. */
+export function timelineParts<Root extends RootState>(all: Moment<{ root: Root }>[], asked: string): ReplyPart<Root>[] {
   if (all.length === 0) return ["Nothing was recorded or noted that matches."];
-  const several = new Set(all.map(({ root }) => root)).size > 1;
-  const inOrder = all
-    .map((each) => ({ ...each, time: each.item.time }))
-    .sort((one, other) => Date.parse(one.time) - Date.parse(other.time));
-  const { items: shown, earlier } = pageOf(inOrder, parseQuery(asked).until, TIMELINE_ITEMS);
+  const several = new Set(all.map(({ folder }) => folder.root)).size > 1;
+  const timed = all.map((each) => ({ ...each, time: each.item.time }));
+  const { items: shown, earlier } = pageOf(timed, parseQuery(asked).until, TIMELINE_ITEMS);
   const days = shown.map(({ item }) => localDay(new Date(item.time)));
-  const rows = shown.flatMap(({ root, item, entry }, at) => {
+  const rows = shown.flatMap(({ folder: { root }, item, entry }, at) => {
     // Many notes have a day and no time.
     const time = item.kind === "note" ? "" : `*${minuteOf(new Date(item.time))}* `;
     const text = escapeMarkdown(`${several ? `${root.name}: ` : ""}${clip(flatten(item.text), 120)}`);
@@ -141,7 +134,7 @@ export function handoverParts<Root extends RootState>(all: (Handover & { root: R
   const newestFirst = all.toSorted((one, other) => Date.parse(other.time ?? "0") - Date.parse(one.time ?? "0"));
   const parts = newestFirst.flatMap(({ root, text, source }): ReplyPart<Root>[] => {
     const title = `**Where work stopped${all.length > 1 ? ` in ${escapeMarkdown(root.name)}` : ""}** `;
-    return source ? [title, { root, ...source }, `${asText(text.slice(text.indexOf("\n") + 1))}\n\n`] : [];
+    return source ? [title, { root, ...source }, `${asText(text.replace(`${HANDOVER_HEADINGS.other}\n`, ""))}\n\n`] : [];
   });
   return parts.length > 0 ? parts : [NO_HANDOVER];
 }

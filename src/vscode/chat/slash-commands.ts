@@ -1,14 +1,18 @@
 import { existsSync } from "node:fs";
-import type { TimelineItem } from "../../api/archive";
+import { resolve } from "node:path";
 import { reachOf } from "../../api/timeline-pages";
 import { parsePlace } from "../../api/why";
 import { MemoryError } from "../../platform/errors";
+import { askEach, askFirst, everywhere, placesOf } from "../../tools/folders";
+import { momentsIn } from "../../tools/timeline-tool";
 import { selectedCode } from "../code/selected-code";
 import { pickRoot } from "../commands/pick-root";
 import type { MemoryRoot } from "../roots/memory-root";
 import { parseQuery } from "../search/query-filters";
 import { searchRoots } from "../search/search-roots";
-import { fixParts, handoverParts, insightParts, pageParts, recallParts, TIMELINE_ITEMS, timelineParts, type Moment } from "./look-up-parts";
+import { asFolders } from "../tools/tool-memory";
+import { asRemarks } from "./chat-text";
+import { fixParts, handoverParts, insightParts, pageParts, recallParts, TIMELINE_ITEMS, timelineParts } from "./look-up-parts";
 import { placeAt, type ReplyPart } from "./reply-parts";
 import { timelineRequest } from "./timeline-request";
 import { whyParts } from "./why-parts";
@@ -58,36 +62,17 @@ async function why(roots: readonly MemoryRoot[], text: string): Reply {
   );
 }
 
-/** With several folders, a path may start with a folder's name. */
-async function inFirstRoot(roots: readonly MemoryRoot[], text: string, reply: (root: MemoryRoot, reference: string) => Reply): Reply {
-  const named = roots.length > 1 ? roots.filter(({ name }) => text.startsWith(`${name}/`)) : [];
-  const attempts = [
-    ...named.map((root) => ({ root, reference: text.slice(root.name.length + 1) })),
-    ...roots.map((root) => ({ root, reference: text })),
-  ];
-  const failures: unknown[] = [];
-  for (const { root, reference } of attempts) {
-    try {
-      return await reply(root, reference);
-    } catch (error) {
-      failures.push(error);
-    }
-  }
-  throw failures[0];
+function inFirstRoot(roots: readonly MemoryRoot[], text: string, reply: (root: MemoryRoot, reference: string) => Reply): Reply {
+  return askFirst(placesOf(text, asFolders(roots)), ({ folder, name }) => reply(folder.root, name));
 }
 
 async function timeline(roots: readonly MemoryRoot[], text: string): Reply {
-  const request = timelineRequest(text, (path) => roots.some((root) => existsSync(root.uriOf(path).fsPath)));
-  const reach = reachOf(request.until, TIMELINE_ITEMS);
-  const timelines = await Promise.all(
-    roots.map(async (root) => ({ root, ...(await root.memory.call("timeline", { ...request, ...reach })) })),
+  const folders = asFolders(roots);
+  const request = timelineRequest(text, (path) =>
+    placesOf(path, folders).some(({ folder, name }) => existsSync(resolve(folder.path, name))),
   );
-  return timelineParts(await Promise.all(timelines.flatMap(({ root, items }) => items.map((item) => momentOf(root, item)))), text);
-}
-
-async function momentOf(root: MemoryRoot, item: TimelineItem): Promise<Moment<MemoryRoot>> {
-  const entries = item.kind === "note" ? await root.memory.call("entries", item.path) : [];
-  return { root, item, entry: entries.find(({ endLine }) => endLine >= item.startLine) };
+  const { moments, failures } = await momentsIn(folders, { ...request, ...reachOf(request.until, TIMELINE_ITEMS) });
+  return [...timelineParts(moments, text), asRemarks(failures)];
 }
 
 async function remember(roots: readonly MemoryRoot[], text: string): Reply {
@@ -110,7 +95,8 @@ async function insights(roots: readonly MemoryRoot[]): Reply {
 
 async function fix(roots: readonly MemoryRoot[], text: string): Reply {
   if (text === "") return ["Paste the error after `/fix`."];
-  return fixParts(await Promise.all(roots.map(async (root) => ({ root, ...(await root.memory.call("fix", text)) }))));
+  const { answers, failures } = await askEach(everywhere(asFolders(roots)), ({ folder }) => folder.memory.fix(text));
+  return [...fixParts(answers.map(({ folder: { root }, result }) => ({ root, ...result }))), asRemarks(failures)];
 }
 
 async function handover(roots: readonly MemoryRoot[]): Reply {

@@ -1,4 +1,5 @@
 import type { AnchoredNote } from "../../api/anchors";
+import { actionsOn } from "../../api/curation";
 import type { Entry, MarkedEntry } from "../../api/entry";
 import { dayOf, marksOn } from "../../api/labels";
 import { capitalised, clip, count, proseOf } from "../../platform/strings";
@@ -40,10 +41,8 @@ export function notesAt(spots: Spot[], line: number): AnchoredNote[] {
 }
 
 /** A note's words without the code that it quotes, which is already on screen. */
-export function gistOf(entry: Pick<Entry, "title" | "path" | "text">): string {
-  // A proven fix's note only captions its error and its diff, so its words say nothing without them.
-  if (entry.title.startsWith("Fix for ") && /^Then it passed/m.test(entry.text)) return flatten(headingOf(entry));
-  return flatten(proseOf(entry.text)) || headingOf(entry);
+export function gistOf(entry: MarkedEntry): string {
+  return entry.provenFix ? flatten(headingOf(entry)) : flatten(proseOf(entry.text)) || headingOf(entry);
 }
 
 export function iconOf(entry: MarkedEntry): string {
@@ -66,8 +65,9 @@ export function lensTitle({ notes }: Spot): string {
   return `$(${stale ? "warning" : "note"})${GAP}${count(notes.length, "note")}${stale ? `, ${stale} stale` : ""}: ${gist}`;
 }
 
-export function actionsFor({ stale }: MarkedEntry): NoteAction[] {
-  return ["open", ...(stale ? (["confirm"] as const) : []), "correct", "forget"];
+/** Of what an entry allows, code has room only for these. */
+export function actionsFor(entry: MarkedEntry): NoteAction[] {
+  return ["open", ...actionsOn(entry).filter((action) => action === "confirm" || action === "correct" || action === "forget")];
 }
 
 export function originOf(entry: Entry): string {

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { Placed } from "../../api/curation";
+import type { EntryAction, Placed } from "../../api/curation";
 import type { Entry, MarkedEntry } from "../../api/entry";
 import { MemoryError } from "../../platform/errors";
 import { pickPlace } from "../code/pick-place";
@@ -19,7 +19,7 @@ export const ENTRY_ACTIONS = {
   sharePersonal,
   confirm: confirmEntry,
   forget: forgetEntry,
-} satisfies Record<string, (root: MemoryRoot, entry: MarkedEntry) => Promise<void>>;
+} satisfies Record<EntryAction, (root: MemoryRoot, entry: MarkedEntry) => Promise<void>>;
 
 async function pinEntry(root: MemoryRoot, entry: Placed, pinned: boolean): Promise<void> {
   assertSaved(root, entry);
@@ -44,11 +44,9 @@ async function confirmEntry(root: MemoryRoot, entry: MarkedEntry): Promise<void>
 /** The old entry stays, marked as superseded, so nothing is lost. */
 async function correctEntry(root: MemoryRoot, chosen: MarkedEntry): Promise<void> {
   if (chosen.personal) return void (await openNote(root.uriOf(chosen.path), chosen.startLine));
-  // A second correction of one entry would stand beside the first, and both would count as true.
+  // Its row may be older than a correction. A second one would stand beside that, and both would count as true.
   const entry = chosen.supersededBy ? await root.memory.call("latest", chosen.id) : chosen;
-  // The first entry of a note that we wrote has the note's own id, which is also in its file's name.
-  const standsForNote = entry.path.endsWith(`-${entry.id.slice(0, 6)}.md`);
-  const sections = standsForNote ? (await root.memory.call("entries", entry.path)).length : 1;
+  const sections = entry.standsForNote ? (await root.memory.call("entries", entry.path)).length : 1;
   const answer = await askForCorrection(entry, { folder: root.memoryFolder, sections });
   if (answer === "edit") await openNote(root.uriOf(entry.path), entry.startLine);
   if (typeof answer !== "object") return;

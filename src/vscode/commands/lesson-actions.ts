@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import type { LessonAction } from "../../api/learning-text";
 import type { Lesson } from "../../api/lessons";
 import { assertSaved } from "../notes/open-note";
 import type { MemoryRoot } from "../roots/memory-root";
@@ -16,12 +17,11 @@ export const LESSON_ACTIONS = {
   sharePersonal: ENTRY_ACTIONS.sharePersonal,
   erase: erasePersonal,
   discard: (root, lesson) => forgetEntry(root, { ...lesson, title: "" }, "Discarded"),
-} satisfies Record<string, (root: MemoryRoot, lesson: Lesson) => Promise<void>>;
+} satisfies Record<LessonAction, (root: MemoryRoot, lesson: Lesson) => Promise<void>>;
 
 async function keepLesson(root: MemoryRoot, lesson: Lesson): Promise<void> {
   assertSaved(root, lesson);
   await busy(root.memory.call("keepLesson", lesson.id));
-  if (lesson.stale && lesson.state === "live") await root.memory.call("confirm", lesson.id);
   await root.refresh();
   const effect = lesson.personal ? "your agents are given it in every project" : "no model will reword or retire it";
   const outcome = lesson.state === "live" ? "Kept" : "Brought back";

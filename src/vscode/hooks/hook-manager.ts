@@ -73,7 +73,7 @@ export class HookManager {
       if (state !== "on") return;
       // An end is told by what is no longer open, and so only once. That misses a session that began in this very batch.
       const isNews = (event: MemoryEvent, index: number): boolean => event?.type !== "session_end" || (index > 0 && ended.length === 0);
-      for (const event of await screenEvents(events.filter(isNews), memory)) this.deliver(event, folder);
+      for (const event of await memory.call("screen", events.filter(isNews))) this.deliver(event, folder);
       for (const { agent, session } of ended) this.deliver({ type: "session_end", agent, session }, folder);
     } catch (error) {
       this.onFailure(error);
@@ -93,24 +93,4 @@ export class HookManager {
     this.turns.set(folder, turns);
     return turns.take(async () => step(await this.memoryOf(folder)));
   }
-}
-
-/** Events as another extension may see them: with every text masked, and without private commands or files that are never recorded. */
-async function screenEvents(events: MemoryEvent[], memory: RemoteMemory): Promise<MemoryEvent[]> {
-  const mask = async (value: unknown): Promise<unknown> => {
-    if (value === undefined || value === null || typeof value === "number" || typeof value === "boolean") return value;
-    // As JSON, a secret stays beside the name that gives it away.
-    return memory.call("redact", typeof value === "string" ? value : JSON.stringify(value));
-  };
-  const screened: MemoryEvent[] = [];
-  for (const event of events) {
-    if ("command" in event && String(event.command).startsWith(" ")) continue;
-    if ("path" in event && (await memory.call("recordable", [String(event.path)])).length === 0) continue;
-    const fields = Object.entries(event).map(
-      async ([name, value]) =>
-        [name, await (name === "paths" && Array.isArray(value) ? Promise.all(value.map(mask)) : mask(value))] as const,
-    );
-    screened.push(Object.fromEntries(await Promise.all(fields)) as unknown as MemoryEvent);
-  }
-  return screened;
 }

@@ -33,6 +33,7 @@ interface Packet<Failure> {
 interface PlainError {
   message: string;
   code?: ErrorCode;
+  advice?: string;
   systemCode?: string;
 }
 
@@ -44,13 +45,13 @@ export const CHANNEL = {
     if (!error) return packet;
     const plain: PlainError =
       error instanceof MemoryError
-        ? { code: error.code, message: error.message }
+        ? { code: error.code, message: error.problem, advice: error.advice }
         : { message: causeOf(error), systemCode: systemCode(error) };
     return { ...packet, e: plain };
   },
   deserialize(packet: Packet<PlainError>): Packet<unknown> {
     if (!packet.e) return packet;
-    const { code, message, systemCode } = packet.e;
-    return { ...packet, e: code ? new MemoryError(code, message) : Object.assign(new Error(message), { code: systemCode }) };
+    const { code, message, advice, systemCode } = packet.e;
+    return { ...packet, e: code ? new MemoryError(code, message, { advice }) : Object.assign(new Error(message), { code: systemCode }) };
   },
 };

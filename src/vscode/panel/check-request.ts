@@ -1,7 +1,9 @@
+import { ENTRY_ACTION_NAMES } from "../../api/curation";
 import { MOMENTS } from "../../api/delivery";
+import type { LessonAction } from "../../api/learning-text";
 import type { LessonState } from "../../api/lessons";
 import { MemoryError } from "../../platform/errors";
-import type { EntryAction, HostFunctions, LessonAction, Remedy } from "./messages";
+import type { HostFunctions, Remedy } from "./messages";
 
 type Check = (value: unknown) => boolean;
 type Shape<Request> = { [Field in keyof Request]-?: Check };
@@ -32,7 +34,7 @@ const SHAPES: { [Name in keyof HostFunctions]: Shape<NonNullable<Parameters<Host
     folder: text,
     id: text,
     state: lessonState,
-    action: oneOf<LessonAction>("keep", "pin", "unpin", "share", "sharePersonal", "discard"),
+    action: oneOf<LessonAction>("keep", "pin", "unpin", "share", "sharePersonal", "discard", "erase"),
   },
   editLesson: { folder: text, id: text, text },
   context: { folder: text, query: text, maxTokens: optional(whole) },
@@ -49,7 +51,7 @@ const SHAPES: { [Name in keyof HostFunctions]: Shape<NonNullable<Parameters<Host
     kinds: optional(texts),
     limit: optional(whole),
   },
-  sessions: { folder: text },
+  sessions: { folder: text, agent: maybeText, file: maybeText, session: maybeText, since: maybeText, until: maybeText },
   requests: { folder: text, sessions: texts },
   steps: { folder: text, session: text, path: text, startLine: whole },
   activity: { folder: text, agent: maybeText, file: maybeText, session: maybeText },
@@ -59,7 +61,7 @@ const SHAPES: { [Name in keyof HostFunctions]: Shape<NonNullable<Parameters<Host
   setProfile: { folder: text, profile: text },
   open: { folder: text, path: text, line: whole },
   follow: { folder: text, from: text, link: text },
-  act: { folder: text, id: text, action: oneOf<EntryAction>("pin", "unpin", "correct", "share", "confirm", "forget") },
+  act: { folder: text, id: text, action: oneOf(...ENTRY_ACTION_NAMES) },
   remedy: { folder: text, remedy: oneOf<Remedy>("start", "status", "multilingual", "remember", "learn", "folder") },
   copy: { text },
 };

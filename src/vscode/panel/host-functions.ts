@@ -87,7 +87,8 @@ export function hostFunctions({ roots, kept, takeDestination, otherColumn }: Hos
       (await rootAt(folder)).memory.call("preview", { moment, agent, text, files: [text.trim()], room: hostNamed(agent).room }),
     given: async ({ folder, limit }) => (await rootAt(folder)).memory.call("given", { limit }),
     timeline: async ({ folder, ...request }) => (await rootAt(folder)).memory.call("timeline", request),
-    sessions: async ({ folder }) => (await (await rootAt(folder)).memory.call("sessions", { limit: Number.MAX_SAFE_INTEGER })).sessions,
+    sessions: async ({ folder, ...filters }) =>
+      (await (await rootAt(folder)).memory.call("sessions", { ...filters, limit: Number.MAX_SAFE_INTEGER })).sessions,
     requests: async ({ folder, sessions }) => (await rootAt(folder)).memory.call("requests", sessions),
     steps: async ({ folder, ...request }) => (await rootAt(folder)).memory.call("steps", request),
     activity: async ({ folder, ...request }) => (await rootAt(folder)).memory.call("activity", request),

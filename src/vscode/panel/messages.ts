@@ -1,14 +1,13 @@
 import type { Context, Source, Timeline, TimelineRequest } from "../../api/archive";
-import type { ActiveDay, ActivityRequest, SessionRequest, SessionSummary, Step } from "../../api/curation";
+import type { ActiveDay, ActivityRequest, EntryAction, SessionFilters, SessionRequest, SessionSummary, Step } from "../../api/curation";
 import type { Moment, Preview, Room, ShownReceipt } from "../../api/delivery";
 import type { MarkedEntry } from "../../api/entry";
+import type { LessonAction } from "../../api/learning-text";
 import type { Lesson, LessonState } from "../../api/lessons";
 import type { Hit, Page } from "../../api/memory";
 import type { ProfileHoldings, ProfileList, StageTrace } from "../../api/profiles";
 
 export type Tab = "search" | "lessons" | "context" | "given" | "timeline" | "compare";
-export type EntryAction = "pin" | "unpin" | "correct" | "share" | "confirm" | "forget";
-export type LessonAction = "keep" | "pin" | "unpin" | "share" | "sharePersonal" | "discard";
 
 export interface Folder {
   /** Its path on disk, by which requests name it. */
@@ -113,7 +112,7 @@ export interface HostFunctions {
   preview(request: InFolder & { moment: Moment; agent: string; text: string }): Promise<Preview>;
   given(request: InFolder & { limit: number }): Promise<ShownReceipt[]>;
   timeline(request: InFolder & Omit<TimelineRequest, "callerSession" | "period">): Promise<Timeline>;
-  sessions(request: InFolder): Promise<SessionSummary[]>;
+  sessions(request: InFolder & SessionFilters): Promise<SessionSummary[]>;
   requests(request: InFolder & { sessions: string[] }): Promise<SessionRequest[]>;
   steps(request: InFolder & Pick<SessionRequest, "session" | "path" | "startLine">): Promise<Step[]>;
   activity(request: InFolder & ActivityRequest): Promise<ActiveDay[]>;

@@ -1,6 +1,5 @@
-import { detailAt } from "../../api/labels";
 import type { Hit, SearchRequest, SearchResult } from "../../api/memory";
-import { inTurns } from "../../api/merge-hits";
+import { detailAt, inTurns } from "../../api/merge-hits";
 import type { Settings } from "../../api/settings";
 import { causeOf } from "../../platform/errors";
 import type { RemoteMemory } from "../host/engine-host";
@@ -51,7 +50,7 @@ export async function searchRoots<Root extends SearchableRoot>(
 export function mergeHits<Root extends Pick<SearchableRoot, "settings">>(answers: RootResult<Root>[]): RootHit<Root>[] {
   const found = answers.map(({ root, result }) => result?.hits.map((hit) => ({ root, hit })) ?? []);
   if (found.length === 1) return found[0];
-  return inTurns(found).map(({ root, hit }, rank) => ({ root, hit: { ...hit, ...(!hit.recap && detailAt(rank, root.settings)) } }));
+  return inTurns(found).map(({ root, hit }, rank) => ({ root, hit: { ...hit, ...detailAt(rank, root.settings, hit) } }));
 }
 
 /** That of the root with the most to show. */

@@ -1,3 +1,4 @@
+import { actionsOn } from "../../api/curation";
 import { EVENT_TIME, STATUS_LINE, textLineOf, type MarkedEntry } from "../../api/entry";
 import { dayOf, marksOn } from "../../api/labels";
 import { distinct } from "../../platform/grouping";
@@ -9,8 +10,6 @@ import { inRanges, PAGE } from "./ranges";
 import { details, type BrowsableRoot, type Trait, type TreeNode } from "./tree-node";
 
 const LABEL_LENGTH = 200;
-/** What an agent's host puts around a request, such as `<system_instruction>`. */
-const HOSTS_PREAMBLE = /<([a-z]+[_-][\w-]+)>[^]*?<\/\1>/g;
 
 export function entryNodes<Root extends BrowsableRoot>(root: Root, entries: MarkedEntry[]): TreeNode<Root>[] {
   if (entries.length > PAGE) {
@@ -34,9 +33,7 @@ export function entryNode<Root extends BrowsableRoot>(root: Root, entry: MarkedE
   const words = clip((isContradiction ? contrast(nested[0], nested[1]) : lead) || readable(headingOf(entry)), LABEL_LENGTH);
   const status = entry.layer === "insights" && STATUS_LINE.exec(entry.text)?.[1];
   const traits: (Trait | false | undefined)[] = [
-    "entry",
-    ...marksOn(entry).map(({ name }) => name),
-    entry.local && "local",
+    ...actionsOn(entry),
     entry.document === "inbox" && "inbox",
     done !== undefined && (done ? "done" : "todo"),
     isContradiction && !done && "contradiction",
@@ -52,7 +49,7 @@ export function entryNode<Root extends BrowsableRoot>(root: Root, entry: MarkedE
       .join("\n\n"),
     icon: markIcon(entry) ?? (done !== undefined ? undefined : entry.layer === "insights" ? "circle-small-filled" : "quote"),
     opens: { path: entry.path, line: name ? entry.startLine : textLineOf(entry) },
-    children: isContradiction ? () => sideNodes(root, entry) : citesRecords(entry) ? () => sourceNodes(root, entry) : undefined,
+    children: isContradiction ? () => sideNodes(root, entry) : entry.hasSources ? () => sourceNodes(root, entry) : undefined,
     traits: traits.filter((trait) => typeof trait === "string"),
     entry,
   };
@@ -67,10 +64,6 @@ export function markIcon(entry: MarkedEntry): string | undefined {
   return marksOn(entry).at(0)?.icon;
 }
 
-function citesRecords({ layer, links }: MarkedEntry): boolean {
-  return (layer === "insights" || layer === "digest") && links.some((link) => /(^|\/)(raw|digest)\//.test(link));
-}
-
 /** One layer down. A digest's statement that only repeats the entry gives way to its own records. */
 async function sourceNodes<Root extends BrowsableRoot>(root: Root, entry: MarkedEntry): Promise<TreeNode<Root>[]> {
   const repeats = ({ layer, text }: MarkedEntry): boolean => layer === "digest" && statementsOf(text)[0] === statementsOf(entry.text)[0];
@@ -78,10 +71,9 @@ async function sourceNodes<Root extends BrowsableRoot>(root: Root, entry: Marked
   const below = await Promise.all(cited.map(async (source) => (repeats(source) ? ask(root, "sources", source.id) : source)));
   const nodes = distinct(below.flat(), ({ id }) => id).map((source): TreeNode<Root> => {
     const node = entryNode(root, source);
-    const typed = source.speaker === "user" && clip(readable(source.text.replace(HOSTS_PREAMBLE, "")), LABEL_LENGTH);
     const kind = source.layer === "raw" ? nameOf({ ...source, title: source.title.replace(EVENT_TIME, "") }) : capitalised(source.layer);
     const icon = markIcon(source) ?? (source.layer === "raw" ? "output" : source.layer === "digest" ? "list-flat" : "note");
-    return { ...node, label: typed || node.label, description: details(marksOf(source), kind, source.agent, dayOf(source)), icon };
+    return { ...node, description: details(marksOf(source), kind, source.agent, dayOf(source)), icon };
   });
   return nodes.length > 0 ? nodes : [{ root, key: "none", label: "Its sources are no longer in memory" }];
 }

@@ -1,11 +1,11 @@
 import { marksOn } from "../../api/labels";
-import { byKind, learningOffer, lessonMarks, mayOfferLearning, needsKeeping, originOf } from "../../api/learning-text";
+import { actionsOnLesson, byKind, learningOffer, lessonMarks, mayOfferLearning, originOf } from "../../api/learning-text";
 import type { Backlog, Lesson } from "../../api/lessons";
 import { clip, count, oneLine } from "../../platform/strings";
 import type { RemoteMemory } from "../host/engine-host";
 import { ask } from "./ask";
 import { paged } from "./ranges";
-import { details, type BrowsableRoot, type Trait, type TreeNode } from "./tree-node";
+import { details, type BrowsableRoot, type TreeNode } from "./tree-node";
 
 /** With more than this, the kinds start folded, so that the other sections stay in view. */
 const FEW = 12;
@@ -49,12 +49,6 @@ export function personalSection<Root extends BrowsableRoot>(root: Root): TreeNod
 
 function lessonNode<Root>(root: Root, lesson: Lesson): TreeNode<Root> {
   const { id, text, quote, path, staleReason } = lesson;
-  const traits: (Trait | false)[] = [
-    "lesson",
-    ...marksOn(lesson).map(({ name }) => name),
-    needsKeeping(lesson) && "unkept",
-    !lesson.shared && !lesson.personal && "local",
-  ];
   return {
     root,
     key: `lesson ${id}`,
@@ -63,7 +57,7 @@ function lessonNode<Root>(root: Root, lesson: Lesson): TreeNode<Root> {
     tooltip: [text, `${originOf(lesson).title}${quote ? `: “${clip(quote, 400)}”` : "."}`, staleReason].filter(Boolean).join("\n\n"),
     icon: marksOn(lesson).at(0)?.icon ?? originOf(lesson).icon,
     opens: { path },
-    traits: traits.filter((trait) => trait !== false),
+    traits: actionsOnLesson(lesson).map((action) => `${action}Lesson` as const),
     lesson,
   };
 }

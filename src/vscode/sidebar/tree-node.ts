@@ -1,6 +1,7 @@
 import type { Fix } from "../../api/archive";
+import type { EntryAction } from "../../api/curation";
 import type { MarkedEntry } from "../../api/entry";
-import type { Mark } from "../../api/labels";
+import type { LessonAction } from "../../api/learning-text";
 import type { Lesson } from "../../api/lessons";
 import type { Settings } from "../../api/settings";
 import type { RemoteMemory } from "../host/engine-host";
@@ -12,9 +13,8 @@ export interface BrowsableRoot extends RootState {
   settings: Settings;
 }
 
-/** What a row is, for the `when` clauses that choose its menu. */
-export type Trait =
-  "entry" | Mark["name"] | "local" | "inbox" | "todo" | "done" | "contradiction" | "fix" | "session" | "playbook" | "lesson" | "unkept";
+/** What a row allows and what it is, for the `when` clauses that choose its menu. */
+export type Trait = EntryAction | `${LessonAction}Lesson` | "inbox" | "todo" | "done" | "contradiction" | "fix" | "session" | "playbook";
 
 export interface TreeNode<Root = BrowsableRoot> {
   root: Root;

@@ -36,15 +36,17 @@ export function modeRemedy(root: RootState): Action | undefined {
   return { title: status.model?.downloaded ? "Resume indexing" : "Download the model", command: "memory.resumeIndexing" };
 }
 
-/** A warning's path is a file or folder of the workspace, or else names where a setting came from. */
-export function warningRemedy({ path, message }: Warning): Action {
-  if (path === "chat model") return openSetting("Open the chat model's settings", "memory.llm");
-  if (path === "reranker") return openSetting("Open the reranker's setting", "memory.retrieval.rerank");
-  if (/^(\/|[a-z]:|(user |workspace )?settings$|MEMORY_\* )/i.test(path)) return ALL_SETTINGS;
-  if (message.startsWith("The archivist failed")) return { title: "Digest again", command: "memory.digestNow" };
-  if (message.includes("`memory restore`")) return { title: "Restore them", command: "memory.restore" };
+const BY_KIND: Record<Exclude<Warning["kind"], "inaccessible" | undefined>, Action> = {
+  settings: ALL_SETTINGS,
+  "chat model": openSetting("Open the chat model's settings", "memory.llm"),
+  reranker: openSetting("Open the reranker's setting", "memory.retrieval.rerank"),
+  archivist: { title: "Digest again", command: "memory.digestNow" },
+  vanished: { title: "Restore them", command: "memory.restore" },
+};
+
+export function warningRemedy({ path, kind }: Warning): Action {
+  if (kind && kind !== "inaccessible") return BY_KIND[kind];
   // Opening these would only fail again.
-  if (/^It cannot be (read|written)/.test(message) || !/[^/]\.\w+$/.test(path))
-    return { title: "Reveal it in the Explorer", command: "revealInExplorer", path };
+  if (kind || !/[^/]\.\w+$/.test(path)) return { title: "Reveal it in the Explorer", command: "revealInExplorer", path };
   return { title: "Open the file", command: "vscode.open", path };
 }

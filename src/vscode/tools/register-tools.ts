@@ -7,7 +7,7 @@ import { callTool, TOOLS } from "../../tools/tools";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { yieldToMcpServer } from "./mcp-entry";
-import { toolMemory } from "./tool-memory";
+import { asFolders } from "./tool-memory";
 
 export function registerTools(roots: MemoryRoots): vscode.Disposable {
   return vscode.Disposable.from(yieldToMcpServer(), ...TOOLS.map((tool) => vscode.lm.registerTool(tool.name, editorTool(tool, roots))));
@@ -53,11 +53,5 @@ async function foldersOf(roots: MemoryRoots): Promise<Folder[]> {
   if (all.length === 0) throw new MemoryError("disabled", "No folder with memory turned on is open.");
   const uri = vscode.window.activeTextEditor?.document.uri;
   const weight = (root: MemoryRoot): number => (root.status?.started ? 2 : 0) + (uri && roots.containing(uri) === root ? 1 : 0);
-  return all
-    .toSorted((one, other) => weight(other) - weight(one))
-    .map(({ name, folder, memory }) => ({
-      prefix: all.length > 1 ? `${name}/` : "",
-      path: folder.uri.fsPath,
-      memory: toolMemory(memory),
-    }));
+  return asFolders(all.toSorted((one, other) => weight(other) - weight(one)));
 }

@@ -1,5 +1,15 @@
-import { TOOL_CALLS, type ToolMemory } from "../../tools/tool";
+import { TOOL_CALLS, type Folder, type ToolMemory } from "../../tools/tool";
 import type { RemoteMemory } from "../host/engine-host";
+import type { MemoryRoot } from "../roots/memory-root";
+
+export function asFolders(roots: readonly MemoryRoot[]): (Folder & { root: MemoryRoot })[] {
+  return roots.map((root) => ({
+    root,
+    prefix: roots.length > 1 ? `${root.name}/` : "",
+    path: root.folder.uri.fsPath,
+    memory: toolMemory(root.memory),
+  }));
+}
 
 /** The calls that tools make, sent on to the engine's process with all their arguments. */
 export function toolMemory(memory: Pick<RemoteMemory, "call">): ToolMemory {

@@ -1,10 +1,9 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Source } from "../../api/archive";
-import { lessonMarks, needsKeeping, originOf } from "../../api/learning-text";
+import { actionsOnLesson, lessonMarks, originOf, type LessonAction } from "../../api/learning-text";
 import type { Lesson } from "../../api/lessons";
 import { count } from "../../platform/strings";
-import type { LessonAction } from "../../vscode/panel/messages";
 import { host } from "../host";
 import { Icon, IconButton } from "../parts/icons";
 import { isOwnKey, isPlainKey } from "../parts/keyboard";
@@ -19,27 +18,30 @@ interface Props {
   lesson: Lesson;
 }
 
+const BUTTONS: Record<LessonAction, { key?: string; label: string; icon: string }> = {
+  keep: { key: "k", label: "Keep", icon: "check" },
+  edit: { key: "e", label: "Edit", icon: "edit" },
+  share: { key: "s", label: "Share", icon: "repo-push" },
+  sharePersonal: { key: "m", label: "Use in All My Projects", icon: "person" },
+  pin: { key: "p", label: "Pin", icon: "pin" },
+  unpin: { key: "p", label: "Unpin", icon: "pinned" },
+  discard: { key: "d", label: "Discard", icon: "trash" },
+  erase: { label: "Erase", icon: "close" },
+};
+const BRING_BACK = { key: "b", label: "Bring Back", icon: "discard" };
+
 export function LessonRow({ folder, lesson }: Props): VNode {
-  const { id, state, text, origin, quote, sources, pinned, personal } = lesson;
+  const { id, state, text, origin, quote, sources } = lesson;
   const [unfolded, setUnfolded] = useUnfolded(`lesson ${id}`);
   const [editing, setEditing] = useState(false);
   const row = useRef<HTMLDivElement>(null);
-  const act = (action: LessonAction) => (): void => void host.actOnLesson({ folder, id, state, action });
   const open = (): void => void host.open({ folder, path: lesson.path, line: 1 });
-  const offered =
-    state === "live"
-      ? [
-          needsKeeping(lesson) && { key: "k", label: "Keep", icon: "check", run: act("keep") },
-          { key: "e", label: "Edit", icon: "edit", run: () => setEditing(true) },
-          !lesson.shared && !personal && { key: "s", label: "Share", icon: "repo-push", run: act("share") },
-          !personal && { key: "m", label: "Use in All My Projects", icon: "person", run: act("sharePersonal") },
-          !personal && { key: "p", label: pinned ? "Unpin" : "Pin", icon: pinned ? "pinned" : "pin", run: act(pinned ? "unpin" : "pin") },
-          { key: "d", label: "Discard", icon: "trash", run: act("discard") },
-        ]
-      : [{ key: "b", label: "Bring Back", icon: "discard", run: act("keep") }];
-  const actions = offered.filter((action) => action !== false);
+  const actions = actionsOnLesson(lesson).map((action) => ({
+    ...(state === "live" ? BUTTONS[action] : BRING_BACK),
+    run: (): void => (action === "edit" ? setEditing(true) : void host.actOnLesson({ folder, id, state, action })),
+  }));
   const keys: Record<string, (() => void) | undefined> = {
-    ...Object.fromEntries(actions.map(({ key, run }) => [key, run])),
+    ...Object.fromEntries(actions.flatMap(({ key, run }) => (key ? [[key, run] as const] : []))),
     enter: lesson.deleted ? undefined : open,
     " ": () => setUnfolded(!unfolded),
     arrowright: () => setUnfolded(true),
@@ -90,7 +92,7 @@ export function LessonRow({ folder, lesson }: Props): VNode {
         </p>
         <div class="actions" role="group" aria-label="Actions">
           {actions.map(({ key, label, icon, run }) => (
-            <IconButton key={key} icon={icon} label={label} onClick={run} />
+            <IconButton key={key ?? label} icon={icon} label={label} onClick={run} />
           ))}
           {!lesson.deleted && <IconButton icon="go-to-file" label="Open" onClick={open} />}
         </div>

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
+import { actionsOn, type EntryAction } from "../../api/curation";
 import { marksOn } from "../../api/labels";
-import type { Card, EntryAction } from "../../vscode/panel/messages";
+import type { Card } from "../../vscode/panel/messages";
 import { host } from "../host";
 import { IconButton } from "../parts/icons";
 import { clockLabel, dayLabel, LAYER_LABELS } from "../parts/labels";
@@ -19,26 +20,24 @@ export function Marks({ card: { entry } }: { card: Card }): VNode {
   );
 }
 
+const BUTTONS: Partial<Record<EntryAction, { icon: string; label: string }>> = {
+  confirm: { icon: "check", label: "Confirm" },
+  pin: { icon: "pin", label: "Pin" },
+  unpin: { icon: "pinned", label: "Unpin" },
+  correct: { icon: "edit", label: "Correct" },
+  share: { icon: "repo-push", label: "Share" },
+  forget: { icon: "eye-closed", label: "Forget" },
+};
+
 export function Actions({ card: { folder, entry }, open }: { card: Card; open: () => void }): VNode {
   const started = usePanel().folders.some((each) => each.folder === folder && each.started);
-  // A second correction of one entry would stand beside the first, and both would count as true.
-  const isCurrent = !entry.supersededBy;
-  const button = (action: EntryAction, icon: string, label: string): VNode => (
-    <IconButton icon={icon} label={label} onClick={() => host.act({ folder, id: entry.id, action })} />
-  );
+  const button = (action: EntryAction): VNode | undefined =>
+    BUTTONS[action] && <IconButton key={action} {...BUTTONS[action]} onClick={() => host.act({ folder, id: entry.id, action })} />;
   return (
     <div class="actions" role="group" aria-label="Actions">
       <IconButton icon="go-to-file" label="Open" onClick={open} />
       {/* The others write to the memory folder, which must not appear unasked. */}
-      {(started || entry.personal) && (
-        <>
-          {(entry.stale ?? entry.unconfirmed) && button("confirm", "check", "Confirm")}
-          {entry.pinned ? button("unpin", "pinned", "Unpin") : isCurrent && !entry.personal && !entry.commit && button("pin", "pin", "Pin")}
-          {isCurrent && button("correct", "edit", "Correct")}
-          {isCurrent && entry.local && button("share", "repo-push", "Share")}
-          {button("forget", "eye-closed", "Forget")}
-        </>
-      )}
+      {(started || entry.personal) && actionsOn(entry).map(button)}
     </div>
   );
 }

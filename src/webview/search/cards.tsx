@@ -30,10 +30,7 @@ function CardRow({ id, card }: { id: string; card: Card }): VNode {
   const [unfolded, setUnfolded] = useUnfolded(id, card.detail === "full");
   const [stepped, setStepped] = useUnfolded(`${id} step`);
   const bodyId = useId();
-  const hasSources =
-    entry.layer === "insights" ||
-    entry.layer === "digest" ||
-    (entry.layer === "note" && entry.links.some((link) => /(^|\/)(raw|digest)\//.test(link)));
+  const { hasSources } = entry;
   const step = entry.layer === "raw" ? "Surrounding lines" : hasSources ? "Sources" : undefined;
   const open = (): void => void host.open({ folder, path: entry.path, line });
 

@@ -5,8 +5,6 @@ import { OVERVIEW, type TimelineView } from "../view";
 import { isInPeriod, OVERVIEW_SIZE, overviewPage, type Happening } from "./overview";
 
 const EVENTS_A_PAGE = 100;
-/** How far back a file's history is read to learn which sessions touched it. */
-const FILE_HISTORY = 5000;
 
 /** Newest first. It has either events or an overview. */
 export interface TimelinePage {
@@ -23,17 +21,14 @@ export async function fetchPage(view: TimelineView & { folder: string }): Promis
   const period = periods.at(-1);
   const filters = { folder, agent: agent || undefined, file: file || undefined, session: session || undefined };
   const request = { ...filters, since: period?.first, until: period?.last };
-  const sessions = await host.sessions({ folder });
+  const sessions = await host.sessions(show === OVERVIEW ? request : { folder });
   if (show !== OVERVIEW) {
     const kinds = show ? (show.split(",") as TimelineItem["kind"][]) : undefined;
     const { items, earlier } = await host.timeline({ ...request, kinds, until: cursors.at(-1) ?? request.until, limit: EVENTS_A_PAGE });
     return { sessions, events: items.toReversed(), older: earlier };
   }
-  const [notes, fileHistory] = await Promise.all([
-    host.timeline({ ...request, kinds: ["note"], limit: (cursors.length + 1) * OVERVIEW_SIZE + 1 }),
-    file ? host.timeline({ ...request, limit: FILE_HISTORY }) : undefined,
-  ]);
-  const page = overviewPage(view, { sessions, notes: notes.items, fileHistory: fileHistory?.items });
+  const notes = await host.timeline({ ...request, kinds: ["note"], limit: (cursors.length + 1) * OVERVIEW_SIZE + 1 });
+  const page = overviewPage(view, { sessions, notes: notes.items });
   const requests = await host.requests({ folder, sessions: page.overview.flatMap(({ session }) => session?.id ?? []) });
   return { sessions, ...page, requests: requests.filter(({ time, end }) => isInPeriod(time, end, period)) };
 }

@@ -14,11 +14,11 @@ export interface Happening {
   note?: TimelineItem;
 }
 
+/** Both are already filtered. */
 interface Material {
   sessions: SessionSummary[];
-  /** Already filtered, and oldest first. */
+  /** Oldest first. */
   notes: TimelineItem[];
-  fileHistory?: TimelineItem[];
 }
 
 export function isInPeriod(start: string, end: string, period?: Period): boolean {
@@ -26,17 +26,10 @@ export function isInPeriod(start: string, end: string, period?: Period): boolean
 }
 
 /** Newest first. A session stands where it was last at work, so one that was taken up again today is under today. */
-export function overviewPage(
-  { agent, file, session, periods, cursors }: TimelineView,
-  { sessions, notes, fileHistory = [] }: Material,
-): { overview: Happening[]; older?: string } {
+export function overviewPage({ periods, cursors }: TimelineView, { sessions, notes }: Material): { overview: Happening[]; older?: string } {
   const period = periods.at(-1);
   const latest = period && new Date(`${period.last}T23:59:59`).toISOString();
-  const touched = new Set(fileHistory.map((item) => item.session));
-  const wanted = sessions.filter(
-    ({ id, agents, start, end }) =>
-      (!agent || agents.includes(agent)) && (!session || id === session) && (!file || touched.has(id)) && isInPeriod(start, end, period),
-  );
+  const wanted = sessions.filter(({ start, end }) => isInPeriod(start, end, period));
   const all: Happening[] = [
     ...wanted.map((session) => ({ time: latest && latest < session.end ? latest : session.end, session })),
     ...notes.toReversed().map((note) => ({ time: note.time, note })),

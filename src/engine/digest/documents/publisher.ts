@@ -225,7 +225,7 @@ export class Publisher {
     try {
       step();
     } catch (error) {
-      this.warnings.push({ path, message: `It cannot be written: ${causeOf(error).replace(/\.$/, "")}.` });
+      this.warnings.push({ path, kind: "inaccessible", message: `It cannot be written: ${causeOf(error).replace(/\.$/, "")}.` });
     }
   }
 }
