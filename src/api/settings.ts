@@ -128,7 +128,10 @@ export const SETTINGS: { [Key in SettingKey]: SettingSpec<Settings[Key]> } = {
     range: [0, 1000],
     description: "How many user turns earn a session a summary, when it changed and fixed nothing.",
   },
-  isolateBySession: { default: false, description: "Recall captured memory from the current session only. Notes are always recalled." },
+  isolateBySession: {
+    default: false,
+    description: "Recall captured memory from the current session only. Notes that belong to no session are always recalled.",
+  },
   "context.maxTokens": { default: 8000, range: [1, 1_000_000], description: "The most tokens in a context." },
   "context.insightTokens": { default: 2000, range: [0, 1_000_000], description: "The most of those for long-term notes and insights." },
   "context.digestTokens": { default: 4000, range: [0, 1_000_000], description: "The most of those for relevant notes and digests." },

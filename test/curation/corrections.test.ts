@@ -109,6 +109,29 @@ test("an agent that replaces its own note leaves the message that it cited stand
   await memory.remember({ text: "Airships are grounded.", supersedes: id, by });
   expect((await memory.get(id)).entry.supersededBy).toBeDefined();
   expect((await said()).supersededBy).toBeUndefined();
+  expect((await memory.context({ query: "zeppelin" })).text).toContain("noon on Fridays");
+});
+
+test("an agent's note is disputed in a context as in a search, until a person stands behind it", async () => {
+  const memory = await workspace().open();
+  const by = { agent: "codex" };
+  const { id } = await memory.remember({ text: "We use Jest for unit tests", by });
+  await memory.pin({ id, pinned: true });
+  await memory.remember({ text: "Switched from Jest to Vitest", by });
+  expect((await memory.get(id)).entry).not.toHaveProperty("disputedBy");
+  const challenge = await memory.remember({ text: "Unit tests run in a browser", supersedes: id, by });
+  const { text } = await memory.context({ query: "unit tests" });
+  expect(text).toContain(`disputed by ${challenge.id}`);
+  expect(text.split("\n").find((line) => line.endsWith("in a browser"))).toContain("disputed by");
+});
+
+test("a lesson stays its sentence under a description and a heading", async () => {
+  const { memory, read, write } = await digested(RULE);
+  const [{ id, path }] = await memory.lessons();
+  write({ [path]: read(path).replace("\n---\n", "\ndescription: On installs\n---\n\n# Installs\n") });
+  expect(await memory.lessons()).toMatchObject([{ id, text: NPM }]);
+  await memory.editLesson({ id, text: PNPM });
+  expect(read(path)).toMatch(/description: On installs[^]*# Installs\s+Always use pnpm/);
 });
 
 test("a model's lesson overrules its source once it is edited, and a command is never marked", async () => {

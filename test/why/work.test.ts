@@ -127,6 +127,10 @@ test("under isolation, tells only the caller's session, in whatever case it is n
   write({ "db.js": pool(50, 20) });
   const told = async (callerSession) => (await memory.why({ file: "db.js", callerSession })).items.some(({ text }) => text === "Make the pool larger");
   expect([await told("ABC"), await told("other")]).toEqual([true, false]);
+  await memory.remember({ text: "The pool is shared.", files: ["db.js"], by: { agent: "codex", session: "abc" } });
+  const noted = async (callerSession) => [await memory.why({ file: "db.js", callerSession }), await memory.timeline({ callerSession })].map(({ items }) => items.some(({ kind }) => kind === "note"));
+  expect([await noted("abc"), await noted("other")]).toEqual([[true, true], [false, false]]);
+  expect((await memory.timeline({ session: "abc", callerSession: "abc", kinds: ["note"] })).items).toHaveLength(1);
 });
 
 test("a removed SQL comment is a changed line, and a file's header is none", () => {

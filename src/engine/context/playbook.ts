@@ -97,7 +97,7 @@ export async function soundAmong(entries: MarkedEntry[], { catalog, entryStatus 
   const marked = await entryStatus.marked(entries.filter((entry) => entryStatus.isCurrent(entry)));
   return marked.filter(
     ({ path, stale, supersededBy, disputedBy, pinned, local }) =>
-      !supersededBy && (pinned || (!stale && (!disputedBy || !local || isPersons(catalog.records.get(path))))),
+      !supersededBy && (pinned || (!stale && (!disputedBy || !local || isInPersonsWords(catalog.records.get(path))))),
   );
 }
 
@@ -106,7 +106,8 @@ function turnOf({ section, importance }: { section: keyof typeof TURNS; importan
   return importance < LEAST_TO_GO_FIRST ? TURNS.learnt : TURNS[section];
 }
 
-function isPersons(record: FileRecord | undefined): boolean {
+/** They said it, or made its wording their own. Pinning or choosing a note protects it from agents, and does not make it their rule. */
+function isInPersonsWords(record: FileRecord | undefined): boolean {
   return record?.lesson?.origin === "person" || record?.lesson?.kept === true || record?.byAgent === "edited";
 }
 
@@ -125,7 +126,7 @@ function standingOf(
   if (documentOf(path) === "inbox" && !lesson && !byAgent) return undefined;
   if (kind ? !Object.hasOwn(LESSON_KINDS, kind) : !lastingId) return undefined;
   const isRule = kind === "conventions";
-  const section = isRule && !isLocal ? "shared" : isRule && isPersons(record) ? "rules" : kind === "howto" ? "howto" : "learnt";
-  const importance = lesson?.importance ?? IMPORTANCE[!isLocal || isPersons(record) ? "person" : isRule ? "correction" : "agent"];
+  const section = isRule && !isLocal ? "shared" : isRule && isInPersonsWords(record) ? "rules" : kind === "howto" ? "howto" : "learnt";
+  const importance = lesson?.importance ?? IMPORTANCE[!isLocal || isInPersonsWords(record) ? "person" : isRule ? "correction" : "agent"];
   return { path, time: timestamp, section, importance };
 }

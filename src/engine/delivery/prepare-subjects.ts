@@ -64,6 +64,7 @@ function recordGroups(
   services: HistoryServices,
   keyOf: (...parts: unknown[]) => string,
 ): CandidateGroup[] {
+  // Stricter than `isSpent`: a prompt is given what the person said as knowledge, and not as what happened.
   const [withdrawn, pace] = [groupBy([...entries, ...behindNotes, ...behindRetired], ({ path }) => path), pacer()];
   const isAnyones = cameThroughGit(services.layout);
   const files = [...scanRecords(services.layout, services.sources).values()].filter(

@@ -35,7 +35,7 @@ const LONGEST = { subject: 140, outcome: 180, line: 260, name: 70 };
 export function accountOf(records: RawRecord[], told: Task[], holds: (text: string) => boolean, layout: Layout): Account | undefined {
   const events = records.flatMap((record) => record.events).sort((one, other) => one.time - other.time);
   // As one record, so that a task goes on from one into the next.
-  const analysis = analyse({ ...records[0], events: events.map(unwrapped) });
+  const analysis = analyse({ ...records[0], events });
   const work = workOf(events);
   const tasks = told.length > 0 ? told : analysis.tasks;
   const asked = analysis.wanted?.text ?? (work?.requests[0] && gistOf(wordsOf(work.requests[0]), LONGEST.subject));
@@ -104,11 +104,4 @@ function commitsIn(events: RecordedEvent[]): string {
 
 function joined(sentences: (string | false | undefined)[]): string {
   return sentences.filter(Boolean).join(" ");
-}
-
-/** Some hosts put words of their own around every request. */
-function unwrapped(event: RecordedEvent): RecordedEvent {
-  return event.type === "message" && event.role === "user" && !event.text.trimEnd().endsWith(">")
-    ? { ...event, text: wordsOf(event) || event.text }
-    : event;
 }

@@ -3,7 +3,7 @@ import type { Settings } from "../../api/settings";
 import { DAY_MS } from "../../platform/local-time";
 import { currentBranch } from "../../workspace/git";
 import { Consent } from "../capture/consent";
-import { isAmongStatements } from "../status/statements";
+import { saidInTest } from "../status/statements";
 import type { Withdrawn } from "../status/withdrawn";
 import { isWithin, sessionSeenBy } from "../store/isolation";
 import { Ledger } from "../store/ledger";
@@ -55,8 +55,8 @@ export function handoverOf(occasion: Occasion, services: HandoverServices, withd
   const isNothing = isFinished && (requests.length === 0 || chosen.isElsewhere || occasion.wasCleared);
   if (!occasion.isAsked && !isOwn && (isFaded || isNothing)) return { text: "" };
   const isBrief = !isOwn && (isFinished || (!occasion.isAsked && (occasion.wasCleared || chosen.isElsewhere || age > LIFE_MS.full)));
-  const isWithdrawn = (item: string): boolean => isAmongStatements(withdrawn?.statements ?? [], redact(item));
-  const todo = age < LIFE_MS.open ? chosen.main.todo.filter((item) => !isWithdrawn(item)) : [];
+  const wasSaid = saidInTest(withdrawn?.statements ?? []);
+  const todo = age < LIFE_MS.open ? chosen.main.todo.filter((item) => !wasSaid(redact(item))) : [];
   const telling: Telling = {
     ...chosen,
     main: { ...chosen.main, todo },

@@ -12,7 +12,6 @@ import { isBlank } from "../records/blanked";
 import { linesOverlap } from "../records/citations";
 import { isRequest, kindOf, type RecordedEvent } from "../records/event-kinds";
 import type { Recap, RecapRequest, ToldSession } from "../search/period-sessions";
-import { saidInTest } from "../status/statements";
 import { withdrawnIn } from "../status/withdrawn";
 import type { Span } from "../text/calendar";
 import { accountOf, type Account } from "./account";
@@ -23,8 +22,8 @@ export async function recapOf({ period, filter, limit, isAgent }: RecapRequest, 
   const { entryStatus, layout } = services;
   const { cache, analyses } = await recentHistory(services);
   const withdrawn = withdrawnIn(services);
-  const [isHeld, wasSaid] = [entryStatus.statementTest(), saidInTest(withdrawn.statements)];
-  const holds = (text: string): boolean => isHeld({ text, sources: [] }) && !wasSaid(text);
+  const isHeld = entryStatus.statementTest();
+  const holds = (text: string): boolean => isHeld({ text, sources: [] });
   const worked = analyses().filter(
     ({ path, agent, session, start, ours, userTurns, deeds = 0 }) =>
       ours &&

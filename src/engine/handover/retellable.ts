@@ -2,7 +2,7 @@ import type { Source } from "../../api/archive";
 import { blanked, isBlank } from "../records/blanked";
 import { linesOverlap } from "../records/citations";
 import { isRequest, type RecordedEvent } from "../records/event-kinds";
-import { isOnlyRules } from "../status/only-rules";
+import { isOnlyRules, isSpent } from "../status/spent-messages";
 import type { Withdrawn } from "../status/withdrawn";
 import { onlyReadOutside } from "./work";
 
@@ -10,13 +10,9 @@ type Lines = Omit<Withdrawn, "entries"> & { entries: Source[] };
 
 /** What may be retold of a record's events, in a hand-over or a recap. */
 export function retellable(events: RecordedEvent[], withdrawn: Lines): RecordedEvent[] {
-  const { entries, behindNotes, behindRetired, rules } = withdrawn;
-  const isSpent = (event: RecordedEvent): boolean =>
-    event.type === "message" && (isAmong(behindNotes, event) || (isAmong(behindRetired, event) && isOnlyRules(event.text, rules)));
-  return withoutRuleTurns(
-    blanked(events, (event) => isAmong(entries, event) || isSpent(event)),
-    withdrawn,
-  );
+  const isGone = (event: RecordedEvent): boolean =>
+    isAmong(withdrawn.entries, event) || (event.type === "message" && isSpent(event.source, event.text, withdrawn));
+  return withoutRuleTurns(blanked(events, isGone), withdrawn);
 }
 
 /**

@@ -3,7 +3,7 @@ import { distinct } from "../../platform/grouping";
 import { requestIn } from "../language/claims/headline";
 import { withoutForeignText, withoutHostText, wordsOf } from "../language/own-words";
 import { isBlank } from "../records/blanked";
-import { commits, isReply, isRequest, kindOf, type RecordedEvent } from "../records/event-kinds";
+import { commits, endsCommitted, isReply, isRequest, kindOf, type RecordedEvent } from "../records/event-kinds";
 import { openItemsOf } from "../records/events/todo";
 import { invocationsOf, spelled } from "../shell/invocation";
 
@@ -75,7 +75,6 @@ export function workOf(recorded: RecordedEvent[]): Work | undefined {
   // Agents leave an old list as it is once its work is committed. Its items are then no part of this task, though they stay action items.
   const isListLive = list?.session === last.session && (taskSteps.includes(list) || !events.slice(events.indexOf(list)).some(commits));
   const lastStep = lastTurn.steps.findLast((step) => kindOf(step).isStep && step.type !== "git");
-  const lastEdit = events.findLastIndex(({ type }) => type === "file");
   return {
     events,
     last,
@@ -89,7 +88,7 @@ export function workOf(recorded: RecordedEvent[]): Work | undefined {
     taskFiles: filesIn(taskSteps),
     taskSteps,
     isPickedUp: !turns.some(setsTask) && turns.some(({ request }) => request && asksToPickUp(wordsOf(request))),
-    hasCommitted: taskSteps.some((step) => commits(step) && events.indexOf(step) > lastEdit),
+    hasCommitted: endsCommitted(taskSteps),
   };
 }
 

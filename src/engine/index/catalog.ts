@@ -164,6 +164,15 @@ export class Catalog {
       .sort((one, other) => one.entry.position - other.entry.position);
   }
 
+  /** A lesson is the first entry of its note, and the rest is evidence. */
+  lessonIn(path: string): Entry | undefined {
+    return this.records.get(path)?.lesson && this.entriesOf(path).at(0)?.entry;
+  }
+
+  lessons(): Entry[] {
+    return [...this.records.keys()].flatMap((path) => this.lessonIn(path) ?? []);
+  }
+
   /** Every entry of the file that holds this one. */
   siblingsOf({ path }: Entry): Entry[] {
     return this.entriesOf(path).map(({ entry }) => entry);

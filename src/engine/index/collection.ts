@@ -8,7 +8,7 @@ import { ItemTable } from "./item-table";
 import { createOrama, internalId } from "./orama-components";
 import { vectorSearchParams } from "./orama-internals";
 import { Postings } from "./postings";
-import { byRecency, topSlots, type Allowed, type Ranking } from "./top-slots";
+import { byScore, topSlots, type Allowed, type Ranking } from "./top-slots";
 import type { VectorMatrix } from "./vector-matrix";
 
 export interface Filter {
@@ -129,7 +129,7 @@ export class Collection {
     const { hits } = search(this.orama, { ...params, limit: depth }) as Results<unknown>;
     const top = hits.map(({ id }) => Number(id));
     // Orama orders equal scores by its internal ids, which depend on past searches.
-    top.sort((one, other) => scores[other] - scores[one] || byRecency(this.table, one, other) || one - other);
+    top.sort(byScore(this.table, scores));
     return { top, scores };
   }
 }

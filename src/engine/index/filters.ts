@@ -28,18 +28,27 @@ export async function filterOf({ layer, agent, session, since, until }: Omit<Sea
   return filter;
 }
 
-export function passes(
-  entry: Pick<Entry, "path" | "layer" | "agent" | "session" | "timestamp">,
-  { layers, agent, session, since = -Infinity, until = Infinity, isolatedTo, except, acceptsPath }: Filter,
-): boolean {
+/** `Collection.allowed` says the same of every slot at once. */
+export function passes(entry: Pick<Entry, "path" | "layer" | "agent" | "session" | "timestamp">, filter: Filter): boolean {
+  const { layers, since = -Infinity, until = Infinity, acceptsPath } = filter;
   const time = Date.parse(entry.timestamp);
-  const same = (wanted?: string, label?: string): boolean => !wanted || wanted.toLowerCase() === label?.toLowerCase();
-  if (!isWithin(isolatedTo, entry)) return false;
-  if (except && same(except.agent, entry.agent) && same(except.session, entry.session)) return false;
-  if (acceptsPath?.(entry.path) === false) return false;
   return (
-    (layers?.includes(entry.layer) ?? true) && same(agent, entry.agent) && same(session, entry.session) && time >= since && time <= until
+    passesWho(entry, filter) &&
+    acceptsPath?.(entry.path) !== false &&
+    (layers?.includes(entry.layer) ?? true) &&
+    time >= since &&
+    time <= until
   );
+}
+
+/** The part of a filter that is about agents and sessions. */
+export function passesWho(
+  each: Partial<Pick<Entry, "layer" | "agent" | "session">>,
+  { agent, session, isolatedTo, except }: Filter,
+): boolean {
+  const same = (wanted?: string, label?: string): boolean => !wanted || wanted.toLowerCase() === label?.toLowerCase();
+  if (except && same(except.agent, each.agent) && same(except.session, each.session)) return false;
+  return isWithin(isolatedTo, each) && same(agent, each.agent) && same(session, each.session);
 }
 
 function parseLayer(text: string): Layer {

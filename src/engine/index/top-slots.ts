@@ -17,6 +17,11 @@ export function byRecency(table: ItemTable, one: number, other: number): number 
   return time[other] - time[one] || vectorKey[one] - vectorKey[other];
 }
 
+/** The slot only parts equal texts of one time, so that no id need be read. A structure's `sorted` then puts those in the order of their ids. */
+export function byScore(table: ItemTable, scores: Float32Array): (one: number, other: number) => number {
+  return (one, other) => scores[other] - scores[one] || byRecency(table, one, other) || one - other;
+}
+
 /** The best of the slots that it is offered, in any order and any number of times. */
 export class Leaders {
   /** A slot that scores less need not be offered. */
@@ -31,7 +36,7 @@ export class Leaders {
     private readonly scores: Float32Array,
     private readonly depth: number,
   ) {
-    this.inOrder = (one, other) => scores[other] - scores[one] || byRecency(table, one, other) || one - other;
+    this.inOrder = byScore(table, scores);
   }
 
   offer(slot: number): void {

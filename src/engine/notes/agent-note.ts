@@ -48,18 +48,7 @@ function claimOn(id: string, services: NoteServices): Replacement {
   if (services.entryStatus.hidden().has(slot))
     throw new MemoryError("not_found", `The entry ${old.id} was forgotten, so there is nothing to supersede.`);
   if (old.document === "contradictions") throw new MemoryError("usage", `${old.id} lists a contradiction, which only a person can settle.`);
-  return { key: isAgents(old, services) ? "supersedes" : "contradicts", old };
-}
-
-/** A person stands behind whatever they wrote, said, edited, shared, pinned or chose. A digest may retell any of that. */
-function isAgents(entry: Entry, { catalog, entryStatus, layout }: Pick<NoteServices, "catalog" | "entryStatus" | "layout">): boolean {
-  const { pins, winners } = entryStatus.current();
-  const folder = layout.localFolderOf(entry.path);
-  const record = catalog.records.get(entry.path);
-  const ids = folder === "raw" ? [entry.id] : (record?.ids ?? []);
-  if (ids.some((id) => pins.has(id) || winners.has(id))) return false;
-  if (folder === "knowledge_base/inbox") return record?.byAgent === "untouched";
-  return folder === "raw" && entry.agent !== "user" && entry.role === "turn" && entry.speaker === "assistant";
+  return { key: services.entryStatus.isAgents(old) ? "supersedes" : "contradicts", old };
 }
 
 /** The answer when the text is a note already. Saying it again must not undo a person's forgetting or correction. */
@@ -75,7 +64,7 @@ async function repeated(note: NewNote, claim: Replacement | undefined, services:
   const claimed = twin[claim.key] ?? [];
   if (claimed.includes(claim.old.id)) return { ...same, ...(claim.key === "contradicts" && { contradicts: claim.old.id }) };
   // Going back to an earlier text is a new note, and a person's note is not ours to add to.
-  if (known.supersededBy || !isAgents(services.catalog.require(id).entry, services)) return undefined;
+  if (known.supersededBy || !services.entryStatus.isAgents(services.catalog.require(id).entry)) return undefined;
   assertCurrent(claim.old, services);
   const file = services.layout.fileOf(twin.path);
   services.layout.assertOwn(file);

@@ -40,7 +40,7 @@ export async function listLessons(wanted: LessonState, services: HistoryServices
     .map((entry): Lesson => {
       const { id, path, timestamp, files = [], supersededBy, disputedBy, pinned, stale, staleReason } = entry;
       const facts = catalog.records.get(path)?.lesson ?? { kind: "gotchas", origin: "agent", commands: [], importance: 1 };
-      const text = entry.title || firstSentenceOf(entry.text);
+      const text = (!catalog.lessonIn(path) && entry.title) || firstSentenceOf(entry.text);
       const team = shared.isTeams(entry);
       const marks = { supersededBy, disputedBy, pinned, stale, staleReason };
       return {

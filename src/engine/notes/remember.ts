@@ -143,9 +143,7 @@ export async function replace(oldId: string, request: RememberRequest, services:
 function lessonCopiedBy(copy: Entry, { catalog, entryStatus }: NoteServices): Entry | undefined {
   if (copy.sourceType !== "summary") return undefined;
   const sentence = claimOf(copy);
-  return [...catalog.records.values()]
-    .flatMap(({ path, lesson }) => (lesson && catalog.entriesOf(path).at(0)?.entry) ?? [])
-    .find((entry) => entryStatus.isCurrent(entry) && firstSentenceOf(entry.text) === sentence);
+  return catalog.lessons().find((entry) => entryStatus.isCurrent(entry) && firstSentenceOf(entry.text) === sentence);
 }
 
 export function assertCurrent({ id }: Entry, { entryStatus }: Pick<NoteServices, "entryStatus">): void {

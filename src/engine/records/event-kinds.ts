@@ -63,3 +63,8 @@ export function commits(event: RecordedEvent): boolean {
   if (event.verdict === "failed" || !event.command.includes("commit")) return false;
   return invocationsOf(event.command).some((part) => gitActionOf(part)?.does === "commit");
 }
+
+/** They hold a commit, and no edit after it. */
+export function endsCommitted(events: RecordedEvent[]): boolean {
+  return events.findLastIndex(commits) > events.findLastIndex(({ type }) => type === "file");
+}

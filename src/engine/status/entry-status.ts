@@ -14,7 +14,7 @@ import { OverruledSources } from "./overruled-sources";
 import { answersQuoting, isAnswer } from "./quoting-answers";
 import { resolveDecisions, type Resolved } from "./resolve-decisions";
 import { SharedNotes } from "./shared-notes";
-import { isAmongStatements } from "./statements";
+import { saidInTest } from "./statements";
 
 interface StatusOptions {
   layout: Layout;
@@ -39,7 +39,7 @@ function overrulerOf(entry: Entry, { overruled }: Known): string | undefined {
   return entry.role === "action" ? undefined : overruled.of(entry)?.by.id;
 }
 
-/** Answers whether an entry still holds: forgotten, superseded, disputed, reverted, stale or pinned. Nothing else decides that. */
+/** Answers whether an entry still holds: forgotten, superseded, disputed, reverted, stale or pinned. */
 export class EntryStatus {
   private cached?: Known & { version: number; decisions: Decision[] };
 
@@ -59,14 +59,26 @@ export class EntryStatus {
     return Array.from(this.hidden(), (slot) => this.options.catalog.collection.table.item(slot).entry);
   }
 
-  /** The lines of records that someone has forgotten or corrected. Nothing may rest on them. */
+  /** The entries of records that were forgotten or superseded. Nothing quotes one as if it held. A history leaves out only the forgotten. */
+  unquotable(): Entry[] {
+    return [...this.forgottenEntries(), ...this.supersededEntries()].filter(({ layer }) => layer === "raw");
+  }
+
+  /** Those of them from which nothing is learnt either. The other statements of a message stand when one of them loses a contradiction. */
   withdrawnLines(): Source[] {
-    const { successors, settlements } = this.current();
-    // The other statements of a message stand when one of them loses a contradiction.
-    const corrected = [...successors.keys()]
-      .filter((id) => !settlements.has(id))
-      .flatMap((id) => this.options.catalog.find(id)?.entry ?? []);
-    return [...this.forgottenEntries(), ...corrected].filter(({ layer }) => layer === "raw");
+    const [{ settlements }, forgotten] = [this.current(), new Set(this.forgottenEntries().map(({ id }) => id))];
+    return this.unquotable().filter(({ id }) => forgotten.has(id) || !settlements.has(id));
+  }
+
+  /** Whether no person stands behind it. They do behind whatever they wrote, said, edited, shared, pinned or chose, and a digest may retell any of that. */
+  isAgents(entry: Entry): boolean {
+    const { pins, winners } = this.current();
+    const folder = this.options.layout.localFolderOf(entry.path);
+    const record = this.options.catalog.records.get(entry.path);
+    const ids = folder === "raw" ? [entry.id] : (record?.ids ?? []);
+    if (ids.some((id) => pins.has(id) || winners.has(id))) return false;
+    if (folder === "knowledge_base/inbox") return record?.byAgent === "untouched";
+    return folder === "raw" && entry.agent !== "user" && entry.role === "turn" && entry.speaker === "assistant";
   }
 
   /** The lines behind the insights and lessons that were corrected, edited or reversed. Whatever else was learnt from them stands. */
@@ -117,7 +129,7 @@ export class EntryStatus {
     return entries.map((entry) => {
       const record = catalog.records.get(entry.path);
       const standsForNote = record?.lastingId === entry.id;
-      const lesson = record?.lesson && catalog.entriesOf(entry.path).at(0)?.entry;
+      const lesson = catalog.lessonIn(entry.path);
       const change = outdated.get(entry.id);
       const overruledBy = overrulerOf(entry, known);
       return {
@@ -151,14 +163,15 @@ export class EntryStatus {
     return next && !this.hidden().has(next.slot) ? this.latestOf(next.entry, [...passed, entry.id]) : marked;
   }
 
-  /** By id, for a context. What only its wording shows to be outdated stays in, and says so. */
+  /** By id, their marks as a context words them. What only its wording shows to be outdated stays in, and says so. */
   async doubtsAbout(entries: Entry[]): Promise<ReadonlyMap<string, string>> {
-    const doubts = await this.options.anchors.staleReasons(entries);
-    for (const [id, { by, change }] of await this.refreshed().outdated.among(entries))
-      doubts.set(id, [`${by.path}:${by.startLine} says "${change}"`, doubts.get(id)].filter(Boolean).join("; "));
-    const { reverted } = this.options.catalog.history;
-    for (const { id, commit } of entries) if (commit && reverted[id]) doubts.set(id, `reverted by ${reverted[id]}`);
-    return doubts;
+    const changes = await this.refreshed().outdated.among(entries);
+    const worded = (await this.marked(entries)).map(({ id, revertedBy, disputedBy, staleReason }): [string, string] => {
+      const outdated = changes.get(id);
+      const dispute = outdated ? `${outdated.by.path}:${outdated.by.startLine} says "${outdated.change}"` : disputedBy && `disputed by ${disputedBy}`;
+      return [id, [revertedBy && `reverted by ${revertedBy}`, dispute, staleReason].filter(Boolean).join("; ")];
+    });
+    return new Map(worded.filter(([, doubts]) => doubts));
   }
 
   /**
@@ -197,12 +210,11 @@ export class EntryStatus {
   /** A test of whether the archivist may still say this, which it may not once someone has forgotten or superseded it. */
   statementTest(): (statement: { id?: string; text?: string; sources: Source[] }) => boolean {
     const { catalog } = this.options;
-    const { successors, settlements } = this.current();
+    const { settlements } = this.current();
     const retracted = new Set(this.retractedIds());
-    const withdrawn = this.withdrawnStatements();
-    const superseded = [...successors.keys()].flatMap((id) => catalog.find(id)?.entry ?? []);
+    const [wasSaid, superseded] = [saidInTest(this.withdrawnStatements()), this.supersededEntries()];
     return ({ id, text = "", sources }) => {
-      if (text && isAmongStatements(withdrawn, text)) return false;
+      if (wasSaid(text)) return false;
       if (id !== undefined) return !retracted.has(id) && !catalog.records.get(catalog.ownerOf(id) ?? "")?.retracted;
       return !superseded.some((entry) => {
         // The other findings of a message stand when one of them loses.
@@ -216,12 +228,14 @@ export class EntryStatus {
 
   /** Changes whenever `statementTest` or `withdrawnLines` would say something else of a statement with no id. */
   withdrawalsStamp(): string {
-    const { catalog, ledger } = this.options;
-    const { successors, settlements } = this.current();
-    const superseded = [...successors.keys()].flatMap((id) => catalog.find(id)?.entry ?? []);
+    const [{ ledger }, { settlements }, superseded] = [this.options, this.current(), this.supersededEntries()];
     const entries = [...this.forgottenEntries().filter((entry) => entry.layer === "raw" && !isAnswer(entry)), ...superseded];
     const lines = entries.map(({ id, hash, startLine, endLine }) => [id, hash, startLine, endLine, settlements.has(id)].join());
     return contentHash(JSON.stringify([ledger.decisions().map(({ action, id, time }) => [action, id, time]), lines.sort()]));
+  }
+
+  private supersededEntries(): Entry[] {
+    return [...this.current().successors.keys()].flatMap((id) => this.options.catalog.find(id)?.entry ?? []);
   }
 
   private refreshed(): Known {
@@ -238,7 +252,9 @@ export class EntryStatus {
     const forgotten = [...resolved.forgotten].flatMap(([path, ids]) => catalog.entriesOf(path).filter(({ entry }) => ids.has(entry.id)));
     const answers = forgotten.length > 0 ? answersQuoting(() => forgotten.map(({ entry }) => entry), catalog.collection.table) : [];
     catalog.collection.hidden = new Set([...forgotten.map(({ slot }) => slot), ...answers]);
-    const [outdated, overruled] = [new OutdatedNotes(catalog, resolved), new OverruledSources({ layout, catalog, resolved, decisions })];
+    const isAgents = (entry: Entry): boolean => this.isAgents(entry);
+    const outdated = new OutdatedNotes(catalog, resolved, isAgents);
+    const overruled = new OverruledSources({ layout, catalog, resolved, decisions, isAgents });
     this.cached = { version: catalog.version, decisions, resolved, outdated, overruled };
     return this.cached;
   }

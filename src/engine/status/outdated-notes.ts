@@ -30,6 +30,7 @@ export class OutdatedNotes {
   constructor(
     private readonly catalog: Catalog,
     private readonly resolved: Resolved,
+    private readonly isAgents: (entry: Entry) => boolean,
   ) {}
 
   /** By id. */
@@ -41,7 +42,9 @@ export class OutdatedNotes {
     const pairs = notes.flatMap((old) =>
       (this.finder ??= new ChangeFinder(catalog))
         .near(old)
-        .filter(({ entry }) => !forgotten.get(entry.path)?.has(entry.id) && !successors.has(entry.id) && mayOutdate(entry, old, catalog))
+        .filter(
+          ({ entry }) => !forgotten.get(entry.path)?.has(entry.id) && !successors.has(entry.id) && mayOutdate(entry, old, this.isAgents),
+        )
         .map(({ entry }) => ({ old, by: entry })),
     );
     if (pairs.length === 0) return outdated;
@@ -72,8 +75,7 @@ export class OutdatedNotes {
   }
 }
 
-function mayOutdate(change: Entry, old: Entry, { records }: Catalog): boolean {
-  const isAgents = ({ path, document }: Entry): boolean => records.get(path)?.byAgent === "untouched" && document === "inbox";
+function mayOutdate(change: Entry, old: Entry, isAgents: (entry: Entry) => boolean): boolean {
   if (isAgents(change) && !isAgents(old)) return false;
   if (change.files?.length && old.files?.length && !change.files.some((file) => old.files?.includes(file))) return false;
   // An undated note may be much older than its file, and a daily note is dated at the start of its day.

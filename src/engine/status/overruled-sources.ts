@@ -45,7 +45,15 @@ export class OverruledSources {
   private readonly shared: SharedNotes;
   private readonly echoes = new Map<Cited, Overruled[]>();
 
-  constructor(private readonly from: { layout: Layout; catalog: Catalog; resolved: Resolved; decisions: Decision[] }) {
+  constructor(
+    private readonly from: {
+      layout: Layout;
+      catalog: Catalog;
+      resolved: Resolved;
+      decisions: Decision[];
+      isAgents: (entry: Entry) => boolean;
+    },
+  ) {
     this.shared = new SharedNotes(from.layout);
   }
 
@@ -88,7 +96,7 @@ export class OverruledSources {
       const sources = entry?.layer === "note" ? this.shared.sourcesOf(entry) : citationsIn(old.path, old.text.replace(STATUS_LINE, ""));
       const by = sources.length > 0 ? catalog.find(successor)?.entry : undefined;
       // An agent cannot take back what a person said by citing it and then changing its mind.
-      if (!by || catalog.records.get(by.path)?.byAgent === "untouched") return [];
+      if (!by || this.from.isAgents(by)) return [];
       // A lesson that takes in another rests on its sources too.
       const standing = by.layer === "raw" ? [by] : this.shared.sourcesOf(by);
       const overruling = { claim: claimOf({ layer: layerOf(old.path), text: old.text }), by };
@@ -109,12 +117,11 @@ export class OverruledSources {
 
   private behindLessons(): Cited[] {
     const { catalog, resolved } = this.from;
-    return [...catalog.records.values()].flatMap(({ path, lesson }) => {
-      const by = lesson && catalog.entriesOf(path).at(0)?.entry;
-      if (!by || resolved.forgotten.get(path)?.has(by.id)) return [];
+    return catalog.lessons().flatMap((by) => {
+      if (resolved.forgotten.get(by.path)?.has(by.id)) return [];
       const overruling = once((): Overruling | undefined => {
         // A rule that no model has worded is the person's own quotation.
-        const claim = this.learnt()?.[by.id]?.text ?? lesson.quote;
+        const claim = this.learnt()?.[by.id]?.text ?? catalog.records.get(by.path)?.lesson?.quote;
         return typeof claim === "string" && !differOnlyInWording(claim, firstSentenceOf(by.text)) ? { claim, by } : undefined;
       });
       return this.shared.sourcesOf(by).flatMap((lines) => (lines.endLine < Infinity ? { lines, overruling } : []));

@@ -1,16 +1,10 @@
 import { oneLine } from "../../platform/strings";
 import { firstSentenceOf } from "../records/citations";
-import { inline } from "../text/markdown";
-
-/** Whether one of these statements of digests and insights says this text. */
-export function isAmongStatements(statements: string[], text: string): boolean {
-  return statements.some((statement) => statement.startsWith(inline(text)));
-}
 
 /** In characters. Less of a line that was cut short could be the start of anything. */
 const LEAST_KEPT = 20;
 
-/** A test of whether a request or an outcome is in one of these statements. A digest sets it after a label or another, and may cut it short. */
+/** A test of whether a text is in one of these statements of digests and insights. A digest sets it after a label or another, and may cut it short. */
 export function saidInTest(statements: string[]): (text: string) => boolean {
   const tails = statements
     .map(firstSentenceOf)

@@ -26,15 +26,10 @@ export interface Withdrawn {
 /** The notes must be current. */
 export function withdrawnIn({ layout, catalog, entryStatus }: { layout: Layout; catalog: Catalog; entryStatus: EntryStatus }): Withdrawn {
   const shared = new SharedNotes(layout);
+  // A link to a whole record says nothing of any one message in it.
   const sourcesOf = (entries: Entry[]): Source[] =>
-    entries
-      .flatMap((entry) => shared.sourcesOf(entry))
-      // A link with no lines has no end, which JSON cannot say.
-      .map((source) => ({ ...source, endLine: Math.min(source.endLine, Number.MAX_SAFE_INTEGER) }));
-  const corrected = [...entryStatus.current().successors.keys()].flatMap((id) => catalog.find(id)?.entry ?? []);
-  const lessons = [...catalog.records.values()].flatMap(({ path, lesson }) => (lesson && catalog.entriesOf(path)[0]?.entry) ?? []);
-  const ended = [...entryStatus.forgottenEntries(), ...corrected];
-  const spent = lessons.filter((entry) => !entryStatus.isCurrent(entry));
+    entries.flatMap((entry) => shared.sourcesOf(entry)).filter(({ endLine }) => endLine < Infinity);
+  const spent = catalog.lessons().filter((entry) => !entryStatus.isCurrent(entry));
   const echoes = spent.flatMap((entry) => {
     const { origin, quote } = catalog.records.get(entry.path)?.lesson ?? {};
     // One that another lesson replaced may only have been taken into it, so its echoes go by what was overruled.
@@ -45,11 +40,9 @@ export function withdrawnIn({ layout, catalog, entryStatus }: { layout: Layout; 
     catalog.ownerOf(id) || shared.wasSharedOnAnotherBranch(id) || !Array.isArray(sources) ? [] : sources,
   );
   return {
-    entries: ended
-      .filter(({ layer }) => layer === "raw")
-      .map(({ path, startLine, endLine, title }) => ({ path, startLine, endLine, title })),
+    entries: entryStatus.unquotable().map(({ path, startLine, endLine, title }) => ({ path, startLine, endLine, title })),
     behindNotes: [
-      ...sourcesOf(ended),
+      ...sourcesOf(entryStatus.forgottenEntries()),
       ...deleted.flatMap((said) => [said, ...echoesOf(undefined, said, catalog).map(({ lines }) => lines)]),
       ...echoes,
       ...entryStatus.overruledLines(),

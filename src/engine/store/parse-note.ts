@@ -81,14 +81,16 @@ export function parseNote({ path, lines, mtime, isDoc, isIdTaken, keepApart = []
   const cuts = new Set([...(byBullet ? outline.bulletEdges : []), ...kept.flat()]);
   const body = cutIntoPieces(lines, outline, cuts).filter((piece) => !isErased(piece));
   assertEntryCount(body.length);
-  const pieces = [...frontMatterPieces(lines, frontMatter, body.length === 0), ...body];
+  const declaredId = firstField(fields, "id");
+  const isOurs = declaredId !== undefined && isLastingId(declaredId);
+  const lesson = isOurs ? lessonFactsIn(fields) : undefined;
+  // The entry with a lesson's id is its sentence, whatever someone has added above.
+  const pieces = lesson ? body : [...frontMatterPieces(lines, frontMatter, body.length === 0), ...body];
   const declaredTitle = firstField(fields, "title", "name")?.replace(PLACEHOLDER, "").replace(/\s+/g, " ").slice(0, 300) || undefined;
   const noteDate = dateOfNote(path, fields, lines.slice(close + 1, close + 20), warn);
   const noteTags = ["tags", "tag", "keywords", "categories"]
     .flatMap((key) => fields.get(key) ?? [])
     .flatMap((tags) => tags.split(/\s*,\s*|\s+(?=#)/));
-  const declaredId = firstField(fields, "id");
-  const isOurs = declaredId !== undefined && isLastingId(declaredId);
   const lastingId = isOurs && !isIdTaken?.(declaredId) ? declaredId : undefined;
   const repeats = new Map<string, number>();
 
@@ -147,7 +149,7 @@ export function parseNote({ path, lines, mtime, isDoc, isIdTaken, keepApart = []
     kind: isOurs ? firstField(fields, "kind") : undefined,
     commands: listField(fields, "commands")?.slice(0, 20),
     bodyAt: pieces.length - body.length || undefined,
-    lesson: isOurs ? lessonFactsIn(fields) : undefined,
+    lesson,
     provenFix: (isOurs && fields.has("generated_by") && firstField(fields, "kind") === "fixes") || undefined,
     // Docs were not written for us, so nobody is asked to reword them.
     warnings: warnings.size > 0 && !isDoc ? [...warnings] : undefined,

@@ -3,7 +3,8 @@ import type { ActiveDay, ActivityRequest } from "../../api/curation";
 import { localDay } from "../../platform/local-time";
 import type { ArchivistServices } from "../digest/archivist";
 import { recentHistory } from "../digest/history";
-import { isWithin, sessionSeenBy } from "../store/isolation";
+import { filterOf, passesWho } from "../index/filters";
+import { sessionSeenBy } from "../store/isolation";
 import { timelineOf } from "./timeline";
 
 /** What a record or an item of the timeline adds to its day. A session counts on the day that it is first seen. */
@@ -29,12 +30,12 @@ export async function activityOf(request: ActivityRequest, services: ArchivistSe
 
 async function recordShares(request: ActivityRequest, services: ArchivistServices): Promise<Share[]> {
   const { cache } = await recentHistory(services);
-  const only = sessionSeenBy(undefined, services);
+  const whose = {
+    ...(await filterOf({ agent: request.agent, session: request.session }, services.now())),
+    isolatedTo: sessionSeenBy(undefined, services),
+  };
   return cache.analyses
-    .filter(({ path, session }) => cache.has(path) && isWithin(only, { session }))
-    .filter((record) =>
-      (["agent", "session"] as const).every((key) => !request[key] || request[key].toLowerCase() === record[key].toLowerCase()),
-    )
+    .filter((record) => cache.has(record.path) && passesWho(record, whose))
     .map(({ start, session, commands, failures }) => ({ time: start, session, commands, failures }));
 }
 

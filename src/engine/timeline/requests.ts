@@ -12,7 +12,7 @@ import { headlineOf } from "../language/claims/headline";
 import { wordsOf } from "../language/own-words";
 import { blanked, isBlank } from "../records/blanked";
 import { linesOverlap } from "../records/citations";
-import { commits, isReply, isRequest, kindOf, type RecordedEvent } from "../records/event-kinds";
+import { endsCommitted, isReply, isRequest, kindOf, type RecordedEvent } from "../records/event-kinds";
 import { saidInTest } from "../status/statements";
 import { isWithin, sessionSeenBy } from "../store/isolation";
 import { eventItem, fixItem } from "./timeline-items";
@@ -101,7 +101,7 @@ function describe(part: Part, session: DigestedSession, isWhole: boolean): Sessi
     title: (title && part.isVague && told?.title) || title,
     outcome: (told && outcomeOf(told).text) || said || ofCommands || "",
     ...(failing && { failing: describeFailing(failing) }),
-    committed: events.findLastIndex(commits) > events.findLastIndex(({ type }) => type === "file"),
+    committed: endsCommitted(events),
     commands: events.filter(({ type }) => type === "exec").length,
     files: new Set(events.flatMap((event) => (event.type === "file" ? event.path : []))).size,
     steps: events.length,

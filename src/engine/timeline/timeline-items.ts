@@ -6,6 +6,8 @@ import { describeFix } from "../digest/documents/wording";
 import type { HistoryServices } from "../digest/history";
 import type { KnownFix } from "../fixes/known-fix";
 import { proseIn } from "../handover/shorten";
+import type { Filter } from "../index/collection";
+import { passesWho } from "../index/filters";
 import { wordsOf } from "../language/own-words";
 import { kindOf, type RecordedEvent } from "../records/event-kinds";
 import { isWrittenNote } from "../store/path-facts";
@@ -71,14 +73,15 @@ export function recordItem({ path, agent, session, start, wanted, findings }: An
 }
 
 /** One item for each date that a note gives itself or its sections. */
-export function noteItems({ catalog, entryStatus }: HistoryServices, file: string | undefined): TimelineItem[] {
+export function noteItems({ catalog, entryStatus }: HistoryServices, file: string | undefined, whose: Filter): TimelineItem[] {
   const items = new Map<string, TimelineItem>();
   for (const { path, byAgent, isDoc } of catalog.records.values()) {
     if (!isWrittenNote({ path, byAgent, isDoc })) continue;
     for (const { slot, entry } of catalog.entriesOf(path)) {
       const files = [...(entry.files ?? []), ...(file && entry.text.includes(file) ? [file] : [])];
       const key = `${path} ${entry.timestamp}`;
-      if (entry.undated || entryStatus.hidden().has(slot) || items.has(key) || (file && files.length === 0)) continue;
+      if (entry.undated || !passesWho(entry, whose) || entryStatus.hidden().has(slot) || items.has(key) || (file && files.length === 0))
+        continue;
       items.set(key, {
         time: entry.timestamp,
         kind: "note",

@@ -6,9 +6,9 @@ import { compareText } from "../../platform/strings";
 import type { Analysis } from "../analysis/analyse";
 import type { Sessions } from "../capture/sessions";
 import { recentHistory, type HistoryServices } from "../digest/history";
-import { filterOf, parseTime } from "../index/filters";
+import { filterOf, parseTime, passesWho } from "../index/filters";
 import { isBlank } from "../records/blanked";
-import { isWithin, sessionSeenBy } from "../store/isolation";
+import { sessionSeenBy } from "../store/isolation";
 import { eventItem, fixItem, noteItems, recordItem } from "./timeline-items";
 
 /** Events, fixes and dated notes, in order. */
@@ -24,22 +24,17 @@ export async function timelineOf(
   const [since, until] = [Math.max(from, period.since), Math.min(to, period.until)];
   const file = request.file && services.layout.normalised(request.file);
   const { cache, fixes } = await recentHistory(services);
-  const only = sessionSeenBy(request.callerSession, services);
-  const isTheirs = (item: { agent?: string; session?: string }): boolean =>
-    (["agent", "session"] as const).every((key) => !who[key] || who[key].toLowerCase() === item[key]?.toLowerCase());
-  // What a record gives has a session, so an item with none is a note.
-  const isWanted = ({ time, files, session, agent, kind }: TimelineItem): boolean =>
-    isTheirs({ agent, session }) &&
+  const whose = { agent: who.agent, session: who.session, isolatedTo: sessionSeenBy(request.callerSession, services) };
+  const isWanted = ({ time, files, kind }: TimelineItem): boolean =>
     (request.kinds?.includes(kind) ?? true) &&
     Date.parse(time) >= since &&
     Date.parse(time) <= until &&
-    (!file || files.some((each) => each === file || each.startsWith(`${file}/`))) &&
-    isWithin(only, { session, layer: "note" });
+    (!file || files.some((each) => each === file || each.startsWith(`${file}/`)));
 
-  const items = noteItems(services, file).filter(isWanted);
+  const items = noteItems(services, file, whose).filter(isWanted);
   // Describing a fix means reading its day, so that stops once there are more than the limit.
   const possible =
-    (request.kinds?.includes("fix") ?? true) ? fixes.filter((fix) => fix.time >= since && fix.time <= until && isTheirs(fix)) : [];
+    (request.kinds?.includes("fix") ?? true) ? fixes.filter((fix) => fix.time >= since && fix.time <= until && passesWho(fix, whose)) : [];
   const listed: TimelineItem[] = [];
   for (const fix of possible.sort((one, other) => other.time - one.time)) {
     if (listed.length > limit && fix.time < Date.parse(listed[limit].time)) break;
@@ -50,13 +45,13 @@ export async function timelineOf(
   // Newest first, and only as far back as the limit can reach.
   const records = cache.analyses
     .filter(({ path, start, end }) => cache.has(path) && end >= since && start <= until)
-    .filter((analysis) => isTheirs(analysis) && mayHold(analysis, request.kinds))
+    .filter((analysis) => passesWho(analysis, whose) && mayHold(analysis, request.kinds))
     .sort((one, other) => other.end - one.end);
   for (const analysis of records) {
     if (items.length >= limit && items.filter(({ time }) => Date.parse(time) > analysis.end).length >= limit) break;
     const events = cache.read(analysis.path).events.filter((event) => !isBlank(event));
     for (const item of (events.length > 0 ? events.map((event) => eventItem(event, file)) : [recordItem(analysis)]).filter(isWanted))
-      items.push(item);
+      if (passesWho(item, whose)) items.push(item);
   }
   const isFix = ({ kind }: TimelineItem): number => Number(kind === "fix");
   items.sort(

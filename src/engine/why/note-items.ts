@@ -23,9 +23,9 @@ export async function noteItems(
   // One message may ask for an edit and state a rule on something else, so its lesson must be about the file too.
   const isBehind = (entry: Entry): boolean =>
     cites(entry, edits) || (notes.some((note) => note.entry.id === entry.id) && cites(entry, said));
-  const learnt = [...catalog.records.values()]
-    .flatMap(({ path, lesson }) => (lesson && edits.length + said.length > 0 ? (catalog.entriesOf(path)[0]?.entry ?? []) : []))
-    .filter((entry) => entryStatus.isCurrent(entry) && isBehind(entry));
+  const learnt = (edits.length + said.length > 0 ? catalog.lessons() : []).filter(
+    (entry) => entryStatus.isCurrent(entry) && isBehind(entry),
+  );
   const onLines = notes.filter(
     (note) => note.lines && (!lines || (note.lines.startLine <= lines.endLine && note.lines.endLine >= lines.startLine)),
   );
@@ -35,7 +35,7 @@ export async function noteItems(
   const all = distinct([...near, ...onFile.filter(isLesson), ...onFile], ({ id }) => id);
   const items = (await entryStatus.marked(all.slice(0, MOST_NOTES))).map((entry): WhyNote => {
     const { id, path, startLine, title, text } = entry;
-    const words = isLesson(entry) ? title || firstSentenceOf(text) : entry.provenFix ? title : withoutCitations(proseOf(text));
+    const words = isLesson(entry) ? firstSentenceOf(text) : entry.provenFix ? title : withoutCitations(proseOf(text));
     const time = entry.undated ? undefined : entry.timestamp;
     return {
       kind: isLesson(entry) ? "lesson" : "note",

@@ -33,10 +33,10 @@ export async function whyOf(request: WhyRequest, services: Services): Promise<Wh
   const asked = code ? askedIn(code, lines) : [];
 
   const { cache, everyFix } = await recentHistory(services);
-  const notes = await services.anchors.notesOn({ file, text: request.text });
   const only = sessionSeenBy(request.callerSession, services);
+  const notes = (await services.anchors.notesOn({ file, text: request.text })).filter(({ entry }) => isWithin(only, entry));
   const isVisible = (session: string): boolean => isWithin(only, { session });
-  const reader = new WorkReader({ cache, withdrawn: services.entryStatus.withdrawnLines(), isVisible });
+  const reader = new WorkReader({ cache, withdrawn: services.entryStatus.unquotable(), isVisible });
   const names = await reader.namesOf(file);
   for (const { earlierName } of notes) if (earlierName && !names.has(earlierName)) names.set(earlierName, Infinity);
 

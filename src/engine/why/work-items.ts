@@ -3,7 +3,7 @@ import { groupBy } from "../../platform/grouping";
 import { DAY_MS } from "../../platform/local-time";
 import { capitalised, oneLine, proseOf } from "../../platform/strings";
 import type { KnownFix } from "../fixes/known-fix";
-import { withoutForeignText } from "../language/own-words";
+import { withoutForeignText, wordsOf } from "../language/own-words";
 import { changedLines, signedLines } from "../records/net-diff";
 import type { Committing, Edit } from "./recorded-work";
 
@@ -27,8 +27,8 @@ export function workItem(event: Edit | Committing, edits: WhyEdit[], tie: Tie): 
   return {
     kind: request ? "request" : "edit",
     time: new Date(time).toISOString(),
-    text: request ? wordsOf(request.text) : edits[0].text,
-    followUp: followUp && wordsOf(followUp.text),
+    text: request ? lineOf(request) : edits[0].text,
+    followUp: followUp && lineOf(followUp),
     reply: request && reply && oneLine(proseOf(reply.text), LONGEST),
     agent,
     session,
@@ -39,8 +39,9 @@ export function workItem(event: Edit | Committing, edits: WhyEdit[], tie: Tie): 
   };
 }
 
-function wordsOf(message: string): string {
-  return oneLine(withoutForeignText(message), LONGEST) || oneLine(message, LONGEST);
+function lineOf(message: { text: string }): string {
+  const words = wordsOf(message) || message.text;
+  return oneLine(withoutForeignText(words), LONGEST) || oneLine(words, LONGEST);
 }
 
 function describeEdit(edit: Edit, fixes: KnownFix[]): WhyEdit {

@@ -1,4 +1,4 @@
-import { withoutForeignText } from "../own-words";
+import { withoutForeignText, withoutHostText } from "../own-words";
 import { readClaim } from "./reading";
 import { sentencesIn, type Sentence } from "./sentences";
 import { wordsIn } from "./words";
@@ -22,9 +22,7 @@ const SECTION = /^(?:context|summary|overview|background|goal|problem|plan|(?:yo
 
 /** What a person's message asks for. A pasted plan goes by its title. */
 export function requestIn(message: string): string | undefined {
-  const text = withoutForeignText(message)
-    .replace(/\[Image #\d+\]/g, "")
-    .trim();
+  const text = withoutForeignText(withoutHostText(message)).trim();
   const [lead, title] = TITLE.exec(text) ?? [];
   if (!lead || !title) return headlineOf(text.replace(/^[^\n]{0,60}\b(?:following|this) plan:\s*\n/i, ""));
   return SECTION.test(title) ? headlineOf(text.slice(lead.length)) : shorten(title.replaceAll("**", "").trim());
