@@ -92,6 +92,8 @@ export interface PreparedNote {
   id: string;
   /** Masked, and short. */
   text: string;
+  /** Its bare words, where `text` says more or less. */
+  words?: string;
   /** Missing for a note that is given only at its triggers. */
   section?: PlaybookSection;
   session?: string;

@@ -147,3 +147,11 @@ test("its front matter is read and changed as a workspace note's is", async () =
   await saved({ commands: ["jj commit"] });
   expect(readFileSync(path, "utf8")).not.toMatch(/git push|retracted/);
 });
+
+test.each([[[]], [["package.json"]]])("a rule that was copied from the project is said once, with the files %j", async (files) => {
+  const { give, open, write } = await hooked();
+  write({ "package.json": "{}" });
+  const memory = await open({ attended: true });
+  await memory.share((await memory.remember({ text: RULE, kind: "conventions", files })).id, { personal: true });
+  for (const text of [await give("start"), (await memory.context({ query: "open a pull request" })).text]) expect(text.split(RULE)).toHaveLength(2);
+});

@@ -12,7 +12,7 @@ import { find, queryOf, type SearchServices } from "../search/search";
 import { stillHolds } from "../status/entry-status";
 import { withdrawnIn, type Withdrawn } from "../status/withdrawn";
 import { sessionSeenBy } from "../store/isolation";
-import { standingPersonalNotes } from "../store/personal-notes";
+import { isCopiedInto, standingPersonalNotes } from "../store/personal-notes";
 import { tokensIn } from "../text/count-tokens";
 import { tokenize } from "../text/tokenizer";
 import { compose } from "./compose";
@@ -20,7 +20,8 @@ import { ContextBuilder } from "./context-builder";
 import { latestSummary, namedDigests } from "./digests";
 import { among, entriesInIndex, entriesOnDisk, type EntrySource } from "./entry-source";
 import { givableTest, saysSomething } from "./givable";
-import { Lessons, TEAM_MARK, type Taught } from "./lessons";
+import { Lessons, type Taught } from "./lessons";
+import { bareWordsOf } from "./note-line";
 import { pinnedOn, pinnedPaths } from "./pinned";
 import { companionsOf, relevantIn, type Wanted } from "./relevant";
 import { labelled } from "./render";
@@ -92,7 +93,7 @@ export async function buildContext(request: ContextRequest, services: ContextSer
   const scores = new Map(findings.found.map(({ item, score }) => [item.entry.id, score]));
 
   const personal = services.projectOnly ? [] : standingPersonalNotes(services.redactPersonal).map(({ entry }) => entry);
-  const isCopied = ({ line }: Taught): boolean => personal.some(({ text }) => line === text || line === TEAM_MARK + text);
+  const isCopied = ({ entry }: Taught): boolean => isCopiedInto(personal, bareWordsOf(entry, services.catalog.records.get(entry.path)));
   const leading = [
     ...personal.map((entry) => ({ entry, line: `[personal] ${entry.text}` })),
     ...playbook.rules.filter((rule) => !isCopied(rule)),

@@ -7,7 +7,7 @@ import { noteLine } from "./note-line";
 import { playbookOf, type PlaybookEntry, type PlaybookServices } from "./playbook";
 import type { Wanted } from "./relevant";
 
-export const TEAM_MARK = "[team] ";
+const TEAM_MARK = "[team] ";
 
 /** What leads a context. `line` is a lesson's one sentence, or a note with its files; any other note is quoted as it is. */
 export interface Taught {

@@ -9,11 +9,17 @@ const LIST_OR_CODE = /^\s*([-*+|]|\d+[.)]|```|~~~)/m;
 /** A lesson is its one sentence. Any other note is its own words under its headings, and says where the rest is. */
 export function noteLine(entry: MarkedEntry, record: FileRecord | undefined, { longest = Infinity, hasMore = false } = {}): string {
   const mark = entry.disputedBy ? " [disputed]" : "";
-  if (record?.lesson) return firstSentenceOf(entry.text) + mark;
-  const body = plainText({ ...entry, text: entry.text.replace(EVIDENCE_LINES, "") }).replace(/^\[ \] /, "");
+  const body = bareWordsOf(entry, record);
+  if (record?.lesson) return body + mark;
   const [label, keepsLines] = [labelOf(entry), LIST_OR_CODE.test(body) || entry.layer === "raw"];
   const text = `${label && `${label}:${body.search(LIST_OR_CODE) === 0 ? "\n" : " "}`}${keepsLines ? body : oneLine(body)}`;
   return `${clip(text, longest)}${text.length > longest || hasMore ? moreIn(entry) : ""}${mark}`;
+}
+
+/** With no label or mark. They are what a personal copy holds, and so what it is known by. */
+export function bareWordsOf(entry: MarkedEntry, record: FileRecord | undefined): string {
+  if (record?.lesson) return firstSentenceOf(entry.text);
+  return plainText({ ...entry, text: entry.text.replace(EVIDENCE_LINES, "") }).replace(/^\[ \] /, "");
 }
 
 export function moreIn({ path, startLine }: MarkedEntry): string {

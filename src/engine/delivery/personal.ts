@@ -2,7 +2,7 @@ import { USUAL_ROOM, type Given, type MomentRequest, type PreparedNote } from ".
 import type { Settings } from "../../api/settings";
 import { clip } from "../../platform/strings";
 import type { Redactor } from "../redaction/redactor";
-import { standingPersonalNotes } from "../store/personal-notes";
+import { isCopiedInto, standingPersonalNotes } from "../store/personal-notes";
 import { listField } from "../text/fields";
 import { commandWordsOf } from "./triggers";
 import { briefing, SILENCE } from "./wording";
@@ -19,10 +19,8 @@ export function personalNotes(redact: Redactor): PreparedNote[] {
   }));
 }
 
-/** The person's own first. A project's note that one of them was copied from is not said again. */
 export function afterPersonal(personal: PreparedNote[], notes: PreparedNote[]): PreparedNote[] {
-  const said = new Set(personal.map(({ text }) => text));
-  return [...personal, ...notes.filter(({ text }) => !said.has(text))];
+  return [...personal, ...notes.filter(({ text, words = text }) => !isCopiedInto(personal, words))];
 }
 
 /** All that is given where the person has not agreed to memory. */

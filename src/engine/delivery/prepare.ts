@@ -8,7 +8,7 @@ import { compareText, FENCED_BLOCK } from "../../platform/strings";
 import { writeWhole } from "../../platform/whole-file";
 import type { Anchors } from "../anchors/anchors";
 import type { Inspection } from "../anchors/inspection";
-import { noteLine } from "../context/note-line";
+import { bareWordsOf, noteLine } from "../context/note-line";
 import { bodyOf, LONGEST_NOTE, playbookOf, soundAmong } from "../context/playbook";
 import type { HistoryServices } from "../digest/history";
 import type { FileRecord } from "../index/manifest";
@@ -120,8 +120,10 @@ async function workOut(services: PrepareServices, outside: string[]): Promise<Wo
     const text = record.lesson && scope ? `In ${scope.join(", ")}: ${line}` : line;
     // Beside its commands, a whole package only says where they matter.
     const files = own?.commands && own.files?.every((path) => scope?.includes(path)) ? undefined : own?.files;
+    const bare = bareWordsOf(entry, record);
+    const words = bare === text ? undefined : bare;
     const layer = entry.layer === "note" ? undefined : entry.layer;
-    return /[\p{L}\p{N}]/u.test(text) ? { entry, note: { id, text, section, session, layer, ...own, files, packages: scope } } : [];
+    return /[\p{L}\p{N}]/u.test(text) ? { entry, note: { id, text, words, section, session, layer, ...own, files, packages: scope } } : [];
   });
   const notes = worded.map(({ note }) => note).filter((note) => note.section ?? isTriggered(note));
   // A record may grow at every step, and the ledger holds its pins unless someone wrote one into it.

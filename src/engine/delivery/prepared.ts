@@ -29,7 +29,7 @@ export interface Prepared {
 
 export const PREPARED_FILE = "playbook.json";
 /** Raise it with any change to what is prepared. */
-const VERSION = 8;
+const VERSION = 9;
 const GROWING_FOLDER = /\/(raw|digest|retired)\//;
 
 /** Gives nothing if a note or a decision has changed since, or a note's file has gone. */

@@ -103,10 +103,11 @@ export async function editLesson({ id, text }: { id: string; text: string }, ser
   const entry = lessonEntry(id, services);
   const sentence = oneLine(services.redact(text, { keepContacts: true }));
   if (sentence === "" || sentence.length > 1000) throw new MemoryError("usage", "A lesson is one sentence, of up to 1,000 characters.");
+  const at = entry.endLine - entry.text.split("\n").length;
   const edited = await editLines(services.layout.fileOf(entry.path), (lines) => {
-    const [, line, end] = /^([^\r\n]*)([^]*)/.exec(lines[entry.startLine - 1] ?? "") as string[];
+    const [, line, end] = /^([^\r\n]*)([^]*)/.exec(lines[at] ?? "") as string[];
     const links = line.startsWith(withoutCitations(line)) ? line.slice(withoutCitations(line).length) : "";
-    return lines.with(entry.startLine - 1, inline(sentence) + links + end);
+    return lines.with(at, inline(sentence) + links + end);
   });
   if (!edited) throw new MemoryError("storage", `${entry.path} is not UTF-8, so change it yourself.`);
   return keepLesson(id, services);

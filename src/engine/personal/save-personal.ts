@@ -10,11 +10,10 @@ import { MemoryError } from "../../platform/errors";
 import { localTimestamp } from "../../platform/local-time";
 import { oneLine, proseOf } from "../../platform/strings";
 import { personalDir } from "../../platform/user-paths";
-import { plainText } from "../context/plain";
+import { bareWordsOf } from "../context/note-line";
 import type { Catalog } from "../index/catalog";
 import { withoutPrivatePaths } from "../notes/private-paths";
 import { kindOf } from "../notes/remember";
-import { firstSentenceOf } from "../records/citations";
 import type { Redactor } from "../redaction/redactor";
 import { newLastingId, noteEnding, noteFileName } from "../store/entry-id";
 import type { Layout } from "../store/layout";
@@ -67,8 +66,9 @@ export function savePersonal(request: RememberRequest, { redact, now, attended }
 
 /** Only its words leave the project: no link, session, quote or file. */
 export function personalCopyOf(entry: Entry, { catalog, layout }: { catalog: Catalog; layout: Layout }): RememberRequest {
-  const { lesson, lastingId, kind = "" } = catalog.records.get(entry.path) ?? {};
-  const parts = lastingId === entry.id ? catalog.siblingsOf(entry) : [entry];
-  const text = lesson ? firstSentenceOf(entry.text) : parts.map((part) => plainText({ ...part, text: statementOf(part) })).join("\n\n");
+  const record = catalog.records.get(entry.path);
+  const { lesson, lastingId, kind = "" } = record ?? {};
+  const parts = lastingId === entry.id && !lesson ? catalog.siblingsOf(entry) : [entry];
+  const text = parts.map((part) => bareWordsOf(part, record)).join("\n\n");
   return { text: withoutPrivatePaths(text, layout), kind: Object.hasOwn(LESSON_KINDS, kind) ? kind : undefined };
 }

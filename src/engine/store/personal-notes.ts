@@ -57,6 +57,11 @@ export function standingPersonalNotes(redact: Redactor): PersonalNote[] {
   return readPersonalNotes(redact).filter(({ entry, isForgotten }) => !isForgotten && !entry.unconfirmed);
 }
 
+/** Whether one of them is a copy of a project's entry with these bare words. That entry is then not said again. */
+export function isCopiedInto(personal: { text: string }[], words: string): boolean {
+  return personal.some(({ text }) => text.split("\n\n").includes(words));
+}
+
 export function parsePersonalNote(name: string, content: string, modified: Date, redact: Redactor): PersonalNote {
   const lines = splitLines(content);
   const { close, block: head } = findFences(lines);
