@@ -155,3 +155,8 @@ test.each([[[]], [["package.json"]]])("a rule that was copied from the project i
   await memory.share((await memory.remember({ text: RULE, kind: "conventions", files })).id, { personal: true });
   for (const text of [await give("start"), (await memory.context({ query: "open a pull request" })).text]) expect(text.split(RULE)).toHaveLength(2);
 });
+
+test("erasing a phrase names a personal note that holds it escaped", async () => {
+  const { path } = await saved({ text: "Call it api\\_key everywhere." });
+  expect((await (await atTerminal()).erase({ matching: "API_key" })).left).toEqual([path]);
+});

@@ -33,7 +33,7 @@ export function namedPaths(entry: Pick<Entry, "path" | "title" | "text" | "links
     .filter((link) => !/^[a-z]{2,}:(?!\d)/i.test(link))
     .map(unescape)
     .flatMap((link) => (link.startsWith("/") ? [link, link.slice(1)] : [posix.join(posix.dirname(entry.path), link), link]));
-  const listed = (entry.files ?? []).flatMap((file) => file.split(", "));
+  const listed = entry.files ?? [];
   const named = new Map<string, NamedPath>();
   for (const text of new Set([...listed, ...links, ...codeSpansIn(prose), ...words])) {
     const path = workspacePathOf(text, layout);

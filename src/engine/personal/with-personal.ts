@@ -11,6 +11,7 @@ import type { Catalog } from "../index/catalog";
 import { SHORT_ID } from "../store/entry-id";
 import type { Layout } from "../store/layout";
 import { readPersonalNotes, writePersonalNote, type PersonalNote } from "../store/personal-notes";
+import { matcherFor } from "../text/escaped-match";
 import { firstField, listField } from "../text/fields";
 import type { SaveOptions } from "./save-personal";
 
@@ -101,9 +102,7 @@ export function withPersonalNotes(memory: Memory, services: SaveOptions & { layo
         return { erased: confirmed, items: [{ path, startLine, endLine, text: oneLine(text, 160) }], left: [] };
       }
       const result = await memory.erase(request);
-      const holding = matching
-        ? readPersonalNotes(redact).filter(({ body }) => body.toLowerCase().includes(matching.trim().toLowerCase()))
-        : [];
+      const holding = matching ? readPersonalNotes(redact).filter(({ body }) => matcherFor(matching.trim())(body)) : [];
       return { ...result, left: [...result.left, ...holding.map((note) => note.entry.path)] };
     },
     backup: async (file, { personal = false } = {}) =>
