@@ -1,4 +1,5 @@
-import { EVIDENCE_LINES, TITLE_SEPARATOR, type MarkedEntry } from "../../api/entry";
+import { statementOf } from "../../api/citations";
+import { TITLE_SEPARATOR, type MarkedEntry } from "../../api/entry";
 import { clip, oneLine } from "../../platform/strings";
 import type { FileRecord } from "../index/manifest";
 import { firstSentenceOf } from "../records/citations";
@@ -19,7 +20,7 @@ export function noteLine(entry: MarkedEntry, record: FileRecord | undefined, { l
 /** With no label or mark. They are what a personal copy holds, and so what it is known by. */
 export function bareWordsOf(entry: MarkedEntry, record: FileRecord | undefined): string {
   if (record?.lesson) return firstSentenceOf(entry.text);
-  return plainText({ ...entry, text: entry.text.replace(EVIDENCE_LINES, "") }).replace(/^\[ \] /, "");
+  return plainText({ ...entry, text: statementOf(entry) }).replace(/^\[ \] /, "");
 }
 
 export function moreIn({ path, startLine }: MarkedEntry): string {

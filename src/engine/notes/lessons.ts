@@ -2,7 +2,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { basename } from "node:path";
 import { withoutCitations } from "../../api/citations";
 import type { Placed } from "../../api/curation";
-import type { Entry } from "../../api/entry";
+import { textLineOf, type Entry } from "../../api/entry";
 import { LESSON_KINDS, type Lesson, type LessonState } from "../../api/lessons";
 import { decodeText } from "../../platform/decode-text";
 import { MemoryError } from "../../platform/errors";
@@ -103,7 +103,7 @@ export async function editLesson({ id, text }: { id: string; text: string }, ser
   const entry = lessonEntry(id, services);
   const sentence = oneLine(services.redact(text, { keepContacts: true }));
   if (sentence === "" || sentence.length > 1000) throw new MemoryError("usage", "A lesson is one sentence, of up to 1,000 characters.");
-  const at = entry.endLine - entry.text.split("\n").length;
+  const at = textLineOf(entry) - 1;
   const edited = await editLines(services.layout.fileOf(entry.path), (lines) => {
     const [, line, end] = /^([^\r\n]*)([^]*)/.exec(lines[at] ?? "") as string[];
     const links = line.startsWith(withoutCitations(line)) ? line.slice(withoutCitations(line).length) : "";

@@ -1,6 +1,5 @@
 import { lstatSync, renameSync } from "node:fs";
 import { join } from "node:path";
-import { statementOf } from "../../api/citations";
 import type { Entry } from "../../api/entry";
 import { LESSON_KINDS } from "../../api/lessons";
 import { formatBytes } from "../../api/limits";

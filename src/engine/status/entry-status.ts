@@ -168,7 +168,9 @@ export class EntryStatus {
     const changes = await this.refreshed().outdated.among(entries);
     const worded = (await this.marked(entries)).map(({ id, revertedBy, disputedBy, staleReason }): [string, string] => {
       const outdated = changes.get(id);
-      const dispute = outdated ? `${outdated.by.path}:${outdated.by.startLine} says "${outdated.change}"` : disputedBy && `disputed by ${disputedBy}`;
+      const dispute = outdated
+        ? `${outdated.by.path}:${outdated.by.startLine} says "${outdated.change}"`
+        : disputedBy && `disputed by ${disputedBy}`;
       return [id, [revertedBy && `reverted by ${revertedBy}`, dispute, staleReason].filter(Boolean).join("; ")];
     });
     return new Map(worded.filter(([, doubts]) => doubts));
