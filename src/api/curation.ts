@@ -25,7 +25,7 @@ function refusalOf(action: EntryAction, entry: Partial<MarkedEntry>): string | u
   if (action === "forget") return undefined;
   if (action === "confirm") return (stale ?? unconfirmed) ? undefined : `${id} needs no confirming.`;
   if (action === "unpin") return pinned ? undefined : `${id} is not pinned.`;
-  if (supersededBy) return `${id} is superseded by ${supersededBy}. Use that one instead.`;
+  if (supersededBy && !entry.supersededByGuess) return `${id} is superseded by ${supersededBy}. Use that one instead.`;
   if (action === "correct") return undefined;
   if (personal)
     return action === "pin"

@@ -93,6 +93,8 @@ export interface MarkedEntry extends Entry {
   hasSources?: true;
   /** Also on the record that a corrected insight or lesson came from. */
   supersededBy?: string;
+  /** Only the wording of that note says so. A pin overrules the guess. */
+  supersededByGuess?: true;
   /** The id of an entry that says otherwise, until a person settles which is true. */
   disputedBy?: string;
   /** The id of the commit that undid this one. */

@@ -57,7 +57,8 @@ export function actionsOnLesson(lesson: Lesson): LessonAction[] {
   const { state, kept, pinned, shared, stale, personal, unconfirmed } = lesson;
   if (state !== "live") return ["keep"];
   const needsKeeping = personal ? unconfirmed : (stale ?? !(kept || pinned || shared));
-  const asEntry = actionsOn({ ...lesson, local: shared ? undefined : true }).filter(
+  // It would not be live if a note had named it as superseded.
+  const asEntry = actionsOn({ ...lesson, supersededByGuess: true, local: shared ? undefined : true }).filter(
     (action) => action !== "confirm" && action !== "correct" && action !== "forget",
   );
   return [...(needsKeeping ? (["keep"] as const) : []), "edit", ...asEntry, "discard", ...(personal ? (["erase"] as const) : [])];

@@ -83,7 +83,7 @@ test("the commands call no model", async () => {
   await reply().getByRole("button", { name: "Expand 5" }).click();
   await expect.poll(ui.lastReply).toMatch(/Lines \d+ to \d+ of \d+ in 2026-03-01\.md/);
   await ask("/raw memory/missing.md", /missing\.md/);
-  await ask("/timeline pool.js", /2026-03-0\d.*pool\.js/);
+  await ask("/timeline orders/pool.js", /2026-03-0\d.*pool\.js/);
   await ask("/timeline March 2026", /node check\.js/);
   const day = new Date().getDate();
   cli(depot, ["remember", "The ramp was repainted."]);

@@ -141,6 +141,7 @@ export class EntryStatus {
         ...(overruledBy && { supersededBy: overruledBy }),
         ...(change && (change.wholly ? { supersededBy: change.by.id } : { disputedBy: change.by.id })),
         ...(successors.has(entry.id) && { supersededBy: successors.get(entry.id) }),
+        ...(change?.wholly && !successors.has(entry.id) && { supersededByGuess: true as const }),
         ...(disputes.has(entry.id) && { disputedBy: disputes.get(entry.id) }),
         ...(entry.commit && reverted[entry.id] && { revertedBy: reverted[entry.id] }),
         ...(isRetired(entry.path) && { retired: true as const }),
