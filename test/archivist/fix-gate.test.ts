@@ -4,7 +4,7 @@ import { findLeads } from "../../src/engine/fixes/error-index";
 import { assembleServices } from "../../src/engine/services";
 import { edit, fail, pass, POOL_ERROR, POOL_STORY, recording, START, timed } from "../support/events";
 
-const GATE = "memory/.meta/local/error-index.txt";
+const GATE = "memory/.meta/local/error-index-202602.txt";
 const [FAILURE, EDIT, PASS] = POOL_STORY;
 /** Enough for the gate to save its notes. */
 const FILLER = Array.from({ length: 60 }, (_, at) => pass(`make target-${at} ${"part ".repeat(50)}`));

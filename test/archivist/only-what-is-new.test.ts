@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { isDigestDue } from "../../src/engine/digest/due";
@@ -14,7 +14,9 @@ vi.mock("node:fs", async (original) => {
 
 const DAY = 86_400_000;
 const NOW = new Date(START + 400 * DAY).toISOString();
-const MADE = ["digest", "insights", "knowledge_base/inbox", ...["digested", "fixes", "fixes.json", "outlines.json", "generated.json", "error-index.txt", "last-run.json"].map((name) => `.meta/local/${name}`)];
+const HOUR = DAY / 24;
+const MADE = /^(digest|insights|knowledge_base\/inbox|\.meta\/local\/(digested|fixes|outlines|generated|error-index|last-run))/;
+const STATE = "memory/.meta/local/generated.json";
 const errorOf = (name) => `Error: the ${name} ledger has no opening balance`;
 const session = (name, day, more = [], agent = "codex") =>
   timed([say("user", `Repair the ${name} report`), fail("npm test", errorOf(name)), edit(`src/${name}.ts`, "open: 0", "open: 1"), pass("npm test"), ...more, say("assistant", `The ${name} report adds up now.`)], START + day * DAY).map((event) => ({ ...event, agent, session: name }));
@@ -35,7 +37,7 @@ async function expectAsFromScratch(place) {
   const { records, fixes } = await digest(place);
   const copy = workspace();
   cpSync(place.file("memory"), copy.file("memory"), { recursive: true, preserveTimestamps: true });
-  for (const name of MADE) rmSync(copy.file(`memory/${name}`), { recursive: true, force: true });
+  for (const name of copy.list("memory").filter((each) => MADE.test(each))) rmSync(copy.file(`memory/${name}`), { recursive: true, force: true });
   // With the whole index open, which is the other way to know the notes.
   expect(await once(copy, (memory) => memory.status().then(() => memory.digest()))).toMatchObject({ records, fixes });
   expect(documents(place)).toEqual(documents(copy));
@@ -50,13 +52,23 @@ test("after each kind of change, the digests are those of a run from scratch", a
     first: () => observe([...session("amber", 0, [say("user", "Never edit files in vendor/.")]), ...session("birch", 1), ...session("cedar", 398, [say("user", "TODO: rotate the staging certificate")])]),
     "another agent agrees": () => observe(session("dune", 399, [say("user", "Never edit files in vendor/."), fail("make lint", POOL_ERROR)], "claude-code")),
     "a pass in a later session": () => observe(session("elm", 399.01, [edit("src/pool.ts", "max: 2", "max: 20"), pass("make lint")])),
+    "a session later that day": () => observe(session("fir", 399.3)),
     "an earlier session has the same bug": () => observe(session("birch", -9).map((event) => ({ ...event, session: "early" }))),
     "a record is edited": () => place.write({ [recordOf("amber")]: place.read(recordOf("amber")).replace("adds up now", "is whole again") }),
     "a message is forgotten": () => once(place, async (memory) => memory.forget({ id: await idOf(memory, "Repair the cedar report", "raw") })),
     "a fix is wrong": () => once(place, async (memory) => memory.markFix({ id: (await memory.fix(errorOf("dune"))).fixes[0].id, wrong: true })),
+    "an old cure is edited": () => place.write({ [recordOf("amber")]: place.read(recordOf("amber")).replace("open: 1", "open: 7") }),
+    "the bookkeeping is laid out afresh": () => {
+      place.write({ [STATE]: JSON.stringify(JSON.parse(place.read(STATE)), undefined, 2) });
+      return observe(session("gum", 200));
+    },
     "digests are deleted": () => [place.paths("digest/by_session")[1], "memory/digest/timeline.md"].forEach(place.remove),
     "what was kept is damaged": () => {
       for (const folder of ["digested", "fixes"]) for (const name of place.list(`memory/.meta/local/${folder}`)) place.write({ [`memory/.meta/local/${folder}/${name}`]: "{" });
+      place.remove("memory/digest/by_session");
+    },
+    "the months are damaged": () => {
+      for (const name of place.list("memory/.meta/local").filter((each) => /^(outlines|error-index)/.test(each))) place.write({ [`memory/.meta/local/${name}`]: '{"rows":[null]}' });
       place.remove("memory/digest/by_session");
     },
     "text is erased": () => once(place, (memory) => memory.erase({ matching: "elm ledger", confirmed: true })),
@@ -92,6 +104,32 @@ test("a digest and a look-up open no index, and read nothing of an unrelated ses
   const idle = await filesReadBy(async () => expect(await digest(place)).toMatchObject({ records: 3, analysed: 0, fixes: 3, written: [] }));
   expect(idle.filter((file) => /local\/(fixes|digested)\//.test(file))).toEqual([]);
   expect(load).not.toHaveBeenCalled();
+});
+
+test("one more session leaves other months' bookkeeping as it is, and does not search its day again", async () => {
+  const place = await recording();
+  const busy = Array.from({ length: 500 }, (_, at) => ({ ...edit(`src/${at}.ts`, "0", "1"), agent: "codex", session: "busy", time: new Date(START + 90 * DAY + 4 * HOUR + at * 1000).toISOString() }));
+  await once(place, (memory) => memory.observe([...session("amber", 0), ...session("birch", 90), ...busy]));
+  await sleep(30);
+  await digest(place);
+  const monthly = () => place.list("memory/.meta/local").filter((name) => /^(outlines|error-index|fixes\/month)/.test(name));
+  const versionOf = (name) => String(statSync(place.file(`memory/.meta/local/${name}`)).mtimeMs);
+  const before = new Map(monthly().map((name) => [name, versionOf(name)]));
+  await once(place, (memory) => memory.observe(session("cedar", 90.4)));
+  const birch = place.paths("raw").find((path) => place.read(path).includes("the birch report"));
+  vi.mocked(readFileSync).mockClear();
+  expect(await digest(place)).toMatchObject({ analysed: 1, fixes: 3 });
+  expect(vi.mocked(readFileSync).mock.calls.map(([file]) => file)).not.toContain(place.file(birch));
+  expect(monthly().filter((name) => versionOf(name) === before.get(name))).toEqual(["error-index-202602.txt", "fixes/month-683.json", "outlines-202602.json"]);
+});
+
+test("a fix is found once, whatever the hour of its failure and its pass", async () => {
+  const story = (hour) => timed([fail(`make part${hour}`, errorOf(`part${hour}`)), edit(`src/part${hour}.ts`, "open: 0", "open: 1"), pass(`make part${hour}`)]);
+  const events = Array.from({ length: 24 }, (_, hour) =>
+    story(hour).map((event, at) => ({ ...event, session: `at-${hour}`, time: new Date(START + hour * HOUR + (at - 1 - (hour % 2)) * 1000).toISOString() })),
+  );
+  const place = await recording(events.flat());
+  expect(await digest(place)).toMatchObject({ fixes: 24 });
 });
 
 test("a digest is due after an event, and again when its session has gone idle", async () => {

@@ -5,7 +5,6 @@ import { INSIGHT_KINDS } from "../../api/insights";
 import type { Settings } from "../../api/settings";
 import { causeOf, type Warning } from "../../platform/errors";
 import { groupBy } from "../../platform/grouping";
-import { readJson, withPaths, writeJson } from "../../platform/json-file";
 import { listFolder } from "../../platform/list-folder";
 import { pacer } from "../../platform/pace";
 import { blanked } from "../records/blanked";
@@ -20,7 +19,8 @@ import type { NoteReader } from "../store/read-note";
 import { hasSettled, type NoteFile } from "../store/scan";
 import { contentHash } from "../text/hashes";
 import { analyse, POINT_LISTS, type Analysis } from "./analyse";
-import { NO_DETAILS, outlineOf, withDetails, type Details, type Outline, type OutlinedAnalysis } from "./outline";
+import { MonthlyFiles } from "./monthly-files";
+import { NO_DETAILS, outlineOf, wholeOf, withDetails, type Details, type Outline, type OutlinedAnalysis } from "./outline";
 import type { Point } from "./point";
 import { parseRawRecord, type RawRecord } from "./raw-record";
 import { maskingOf, readingOf } from "./record-files";
@@ -28,7 +28,8 @@ import { maskingOf, readingOf } from "./record-files";
 /** The shape of `SavedAnalysis`. A retired one is the only copy, so a change needs a migration. */
 const FORMAT = 1;
 const FOLDER = "digested";
-const OUTLINES_FILE = "outlines.json";
+const OUTLINES = new MonthlyFiles("outlines", "json");
+const OUTLINED_LISTS = [...INSIGHT_KINDS, "rules", "retractions", "retries"] as const;
 
 interface Facts {
   /** Changes with the record's text, and with what of it is forgotten. Once it is retired, with the analysis. */
@@ -41,8 +42,16 @@ interface Facts {
 
 type SavedAnalysis = Facts & { format: number; analysis: Analysis };
 
-/** `hash` is of the record's content when its size and times were `seen`. Its paths are portable. */
-type Row = Facts & { outline: Outline; seen?: string; hash?: string };
+/** What a record was when it was analysed. `hash` is of its content when its size and times were `seen`. */
+interface Content {
+  seen?: string;
+  hash?: string;
+  /** The first lines of what was forgotten. */
+  forgotten?: string;
+}
+
+/** `name` is that of the analysis's file. */
+type Row = Facts & Content & { name: string; outline: Outline };
 
 export type CachedAnalysis = Facts & { analysis: OutlinedAnalysis };
 
@@ -58,7 +67,7 @@ export interface AnalysisCacheOptions {
   redact: Redactor;
 }
 
-/** Every raw record with its analysis. One file holds all their outlines, and only a record that is new or changed is read. */
+/** Every raw record with its analysis. A few files hold all their outlines, and only a record that is new or changed is read. */
 export class AnalysisCache {
   readonly cached = new Map<string, CachedAnalysis>();
   readonly warnings: Warning[] = [];
@@ -67,11 +76,11 @@ export class AnalysisCache {
   private readonly forgotten: Map<string, Entry[]>;
   private readonly reading: string;
   private readonly isAnyones: (path: string) => boolean;
-  /** By the name of the analysis's file. */
   private readonly rows = new Map<string, Row>();
   private readonly unsaved = new Map<string, SavedAnalysis>();
   private readonly obsolete: string[] = [];
-  private areRowsSaved = true;
+  /** By the name of the file, the rows as they are on disk. */
+  private savedRows = new Map<string, Row[]>();
   private ordered?: OutlinedAnalysis[];
 
   static async open(options: AnalysisCacheOptions): Promise<AnalysisCache> {
@@ -89,26 +98,32 @@ export class AnalysisCache {
 
   private async fill(): Promise<void> {
     const [{ layout, isWanted }, pace] = [this.options, pacer()];
-    const saved = readJson<{ reading: string; rows: Record<string, Row | undefined> }>(layout.localFile(OUTLINES_FILE));
-    const rows = (saved?.reading === contentHash(this.reading) && saved.rows) || {};
-    const names = listFolder(layout.localFile(FOLDER)).map(({ name }) => name);
-    const unclaimed = new Set(names.filter((name) => /^[\da-f]{16}\.json$/.test(name)));
-    const unwanted = new Map<unknown, string | undefined>();
-    if (isWanted)
-      for (const row of Object.values(rows)) if (row?.outline && !isWanted(row.outline)) unwanted.set(row.outline.path, row.seen);
-    for (const file of this.files.values()) {
-      const seen = unwanted.get(layout.portable(file.path));
-      if (seen && seen === seenOf(file)) continue;
-      const name = this.nameOf(file.path);
-      const row = unclaimed.delete(name) && isRowOf(layout.portable(file.path), rows[name]) ? rows[name] : undefined;
-      await pace();
-      this.takeRecord(file, name, row);
+    for (const name of OUTLINES.namesIn(layout)) {
+      const saved = readPortable<{ reading: string; rows: Row[] }>(layout, name);
+      if (saved?.reading === contentHash(this.reading) && Array.isArray(saved.rows)) this.savedRows.set(name, saved.rows);
     }
+    const rows = [...this.savedRows.values()].flat();
+    const byPath = new Map(rows.map((row) => [row?.outline?.path, row]));
+    const unclaimed = new Set(listFolder(layout.localFile(FOLDER)).map(({ name }) => name));
+    const others: NoteFile[] = [];
+    for (const file of this.files.values()) {
+      const row = byPath.get(file.path);
+      const isUnchanged = row?.seen !== undefined && row.seen === seenOf(file);
+      if (isUnchanged && isWanted && !isWanted(row.outline)) continue;
+      if (isUnchanged && row.forgotten === this.forgottenIn(file.path) && !row.retired && isSound(row) && unclaimed.delete(row.name))
+        this.listRecord(row);
+      else others.push(file);
+    }
+    for (const file of others) {
+      await pace();
+      const [name, row] = [this.nameOf(file.path), byPath.get(file.path)];
+      this.takeRecord(file, name, unclaimed.delete(name) && row?.name === name && isSound(row) ? row : undefined);
+    }
+    const retired = new Map(rows.filter((row) => row?.retired).map((row) => [row.name, row]));
     for (const name of isWanted ? [] : unclaimed) {
       await pace();
-      this.takeRetired(name, rows[name]);
+      if (/^[\da-f]{16}\.json$/.test(name)) this.takeRetired(name, retired.get(name));
     }
-    if (this.rows.size !== Object.keys(rows).length) this.areRowsSaved = false;
   }
 
   /** Oldest first. */
@@ -143,29 +158,34 @@ export class AnalysisCache {
 
   /** For a record that is about to be removed. No lesson cites it, and none can from now on. */
   retire(path: string): void {
-    this.replace({ ...(this.cached.get(path) as CachedAnalysis).analysis, rules: [], retractions: [], retries: [] });
+    this.replace({ ...wholeOf((this.cached.get(path) as CachedAnalysis).analysis), rules: [], retractions: [], retries: [] });
     this.files.delete(path);
   }
 
   discard(path: string): void {
-    const name = this.nameOf(path);
     this.cached.delete(path);
-    this.rows.delete(name);
-    this.obsolete.push(name);
-    [this.ordered, this.areRowsSaved] = [undefined, false];
+    this.rows.delete(path);
+    this.obsolete.push(this.nameOf(path));
+    this.ordered = undefined;
   }
 
   /** Only under the archivist's lock. */
   save(): void {
     const { layout } = this.options;
+    const months = OUTLINES.group([...this.rows.values()], ({ outline }) => outline.path);
+    const isSaved = (name: string): boolean => {
+      const saved = this.savedRows.get(name);
+      return (
+        saved !== undefined && saved.length === months.get(name)?.length && saved.every((row) => this.rows.get(row?.outline?.path) === row)
+      );
+    };
     // After a kill, the outlines are made again from the files, and never outlive an erasure from one.
-    if (!this.areRowsSaved) rmSync(layout.localFile(OUTLINES_FILE), { force: true });
+    OUTLINES.remove(layout, isSaved);
     for (const name of this.obsolete.splice(0)) rmSync(layout.localFile(FOLDER, name), { force: true });
     for (const [name, saved] of this.unsaved) writePortable(layout, [FOLDER, name], saved, { durable: saved.retired });
     this.unsaved.clear();
-    if (!this.areRowsSaved)
-      writeJson(layout.localFile(OUTLINES_FILE), { reading: contentHash(this.reading), rows: Object.fromEntries(this.rows) });
-    this.areRowsSaved = true;
+    for (const [name, rows] of months) if (!isSaved(name)) writePortable(layout, [name], { reading: contentHash(this.reading), rows });
+    this.savedRows = months;
   }
 
   private nameOf(path: string): string {
@@ -177,16 +197,12 @@ export class AnalysisCache {
     try {
       const seen = seenOf(file);
       const hash = (seen && row?.seen === seen && row.hash) || contentHash(this.options.reader.bytes(file));
-      const forgotten = this.forgottenWork(path).map(({ startLine }) => startLine);
-      const stamp = contentHash(`${this.reading} ${hash} ${forgotten.sort().join()}`);
-      if (row?.stamp === stamp && !row.retired) this.list(name, { ...row, seen, hash }, () => this.detailsOf(path, stamp));
-      else {
-        const saved = this.load(name);
-        if (saved?.stamp === stamp && !saved.retired) this.listSaved(saved, { seen, hash });
-        else this.keep({ format: FORMAT, stamp, analysis: this.analyse(path) }, { seen, hash });
-      }
-      if (row?.seen !== seen) this.areRowsSaved = false;
-      for (const message of this.cached.get(path)?.analysis.warnings ?? []) this.warnings.push({ path, message });
+      const content = { seen, hash, forgotten: this.forgottenIn(path) };
+      const stamp = contentHash(`${this.reading} ${hash} ${content.forgotten ?? ""}`);
+      if (row?.stamp === stamp && !row.retired) return this.listRecord({ ...row, ...content });
+      const saved = this.load(name);
+      if (saved?.stamp === stamp && !saved.retired) this.listSaved(saved, content);
+      else this.keep({ format: FORMAT, stamp, analysis: this.analyse(path) }, content);
     } catch (error) {
       this.files.delete(path);
       this.warnings.push({ path, message: `It cannot be digested: ${causeOf(error)}.` });
@@ -196,8 +212,7 @@ export class AnalysisCache {
   private takeRetired(name: string, row: Row | undefined): void {
     const { settings, redact } = this.options;
     const maskedBy = maskingOf(settings);
-    if (row?.retired && row.maskedBy === maskedBy && isRowOf(row.outline?.path, row))
-      return this.list(name, row, () => this.load(name)?.analysis ?? NO_DETAILS);
+    if (row?.retired && row.maskedBy === maskedBy && isSound(row)) return this.list(row, () => this.load(name)?.analysis ?? NO_DETAILS);
     const saved = this.load(name);
     if (!saved?.retired) this.obsolete.push(name);
     else if (saved.maskedBy === maskedBy) this.listSaved(saved);
@@ -225,27 +240,38 @@ export class AnalysisCache {
     return this.forgotten.get(path)?.filter((entry) => !isAnswer(entry)) ?? [];
   }
 
+  private forgottenIn(path: string): string | undefined {
+    const entries = this.forgotten.has(path) ? this.forgottenWork(path) : undefined;
+    return entries
+      ?.map(({ startLine }) => startLine)
+      .sort()
+      .join();
+  }
+
   private load(name: string): SavedAnalysis | undefined {
     const saved = readPortable<SavedAnalysis>(this.options.layout, FOLDER, name);
     return isWhole(saved) && this.nameOf(saved.analysis.path) === name ? saved : undefined;
   }
 
-  private keep(saved: SavedAnalysis, content?: Pick<Row, "seen" | "hash">): void {
+  private keep(saved: SavedAnalysis, content?: Content): void {
     this.unsaved.set(this.nameOf(saved.analysis.path), saved);
     this.changed.add(saved.analysis.path);
     this.listSaved(saved, content);
   }
 
-  private listSaved({ stamp, retired, maskedBy, analysis }: SavedAnalysis, content?: Pick<Row, "seen" | "hash">): void {
-    const outline = withPaths(outlineOf(analysis), (path) => this.options.layout.portable(path));
-    this.list(this.nameOf(analysis.path), { stamp, retired, maskedBy, ...content, outline }, () => analysis);
-    this.areRowsSaved = false;
+  private listSaved({ stamp, retired, maskedBy, analysis }: SavedAnalysis, content?: Content): void {
+    this.list({ name: this.nameOf(analysis.path), stamp, retired, maskedBy, ...content, outline: outlineOf(analysis) }, () => analysis);
   }
 
-  private list(name: string, row: Row, details: () => Details): void {
-    this.rows.set(name, row);
-    const outline = withPaths(row.outline, (path) => this.options.layout.fromPortable(path));
-    this.cached.set(outline.path, { stamp: row.stamp, retired: row.retired, analysis: withDetails(outline, details) });
+  private listRecord(row: Row): void {
+    this.list(row, () => this.detailsOf(row.outline.path, row.stamp));
+  }
+
+  private list(row: Row, details: () => Details): void {
+    const { stamp, retired, outline } = row;
+    this.rows.set(outline.path, row);
+    this.cached.set(outline.path, { stamp, retired, analysis: withDetails(outline, details) });
+    if (!retired) for (const message of outline.warnings) this.warnings.push({ path: outline.path, message });
     this.ordered = undefined;
   }
 }
@@ -254,12 +280,11 @@ function seenOf(file: NoteFile): string | undefined {
   return hasSettled(file) ? `${file.size} ${file.mtime} ${file.ctime}` : undefined;
 }
 
-function isRowOf(path: unknown, row: Row | undefined): boolean {
-  if (typeof path !== "string" || row?.outline?.path !== path) return false;
-  const { rules, retractions, retries, commandDays, warnings, names } = row.outline;
+function isSound({ outline }: Row): boolean {
   return (
-    [...INSIGHT_KINDS.map((kind) => row.outline[kind]), rules, retractions, retries].every(arePoints) &&
-    [commandDays, warnings, names?.files, names?.commands].every(Array.isArray)
+    typeof outline?.path === "string" &&
+    OUTLINED_LISTS.every((list) => arePoints(outline[list])) &&
+    [outline.commandDays, outline.warnings, outline.names?.files, outline.names?.commands].every(Array.isArray)
   );
 }
 

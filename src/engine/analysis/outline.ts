@@ -13,7 +13,7 @@ export interface Outline extends Omit<Analysis, keyof Details> {
   names: { files: string[]; commands: string[] };
 }
 
-/** Its details are read when one is first asked for. Spreading it asks for them, so change one with `revised`. */
+/** Its details are read when one is first asked for. Spreading it leaves them out, so change one with `revised`, or spread `wholeOf` it. */
 export type OutlinedAnalysis = Outline & Details;
 
 export const NO_DETAILS: Details = { tasks: [], files: [], tools: [], lastRuns: [] };
@@ -24,25 +24,32 @@ export function outlineOf(analysis: Analysis): Outline {
 }
 
 const READ = Symbol("read");
-/** One set for all, so that thousands of analyses share a shape. */
-const GETTERS: PropertyDescriptorMap = Object.fromEntries(
-  DETAILS.map((key) => [
-    key,
-    {
-      enumerable: true,
-      get(this: { [READ]: () => Details }): unknown {
-        return this[READ]()[key];
+/** The getters are inherited, so that making thousands of analyses costs next to nothing. */
+const WITH_DETAILS = Object.defineProperties(
+  {},
+  Object.fromEntries(
+    DETAILS.map((key) => [
+      key,
+      {
+        get(this: { [READ]: () => Details }): unknown {
+          return this[READ]()[key];
+        },
       },
-    },
-  ]),
+    ]),
+  ),
 );
 
 export function withDetails(outline: Outline, read: () => Details): OutlinedAnalysis {
-  return Object.defineProperties({ ...outline }, { ...GETTERS, [READ]: { value: once(read) } }) as OutlinedAnalysis;
+  return Object.assign(Object.create(WITH_DETAILS) as Details, outline, { [READ]: once(read) });
+}
+
+/** A plain copy, with its details. */
+export function wholeOf(analysis: OutlinedAnalysis): OutlinedAnalysis {
+  return { ...withoutDetails(analysis), ...(Object.fromEntries(DETAILS.map((key) => [key, analysis[key]])) as Details) };
 }
 
 export function revised(analysis: OutlinedAnalysis, outline: Partial<Outline>, details?: () => Partial<Details>): OutlinedAnalysis {
-  return withDetails({ ...withoutDetails(analysis), ...outline }, () => ({ ...analysis, ...details?.() }));
+  return withDetails({ ...withoutDetails(analysis), ...outline }, () => ({ ...wholeOf(analysis), ...details?.() }));
 }
 
 export function firstWordsOf(command: string): string {

@@ -1,7 +1,5 @@
-import { objectIn } from "../../platform/json";
-import { readJson, writeJson } from "../../platform/json-file";
 import { blockHash, merge, splitIntoBlocks } from "../digest/documents/merge";
-import { STATE_FILE, type PublisherState } from "../digest/documents/publisher";
+import { PublisherState, STATE_FILE } from "../digest/documents/publisher-state";
 import type { Layout } from "../store/layout";
 import { contentHash } from "../text/hashes";
 
@@ -14,23 +12,24 @@ export class CarriedEdits {
     private readonly layout: Layout,
     carried?: Buffer,
   ) {
-    this.here = { documents: {}, proposals: {}, ...readJson<PublisherState>(layout.localFile(STATE_FILE)) };
-    this.there = { documents: {}, proposals: {}, ...objectIn(carried?.toString() ?? "") };
+    this.here = PublisherState.read(layout.localFile(STATE_FILE));
+    this.there = new PublisherState(carried?.toString() ?? "");
   }
 
   /** The carried file is used as it is. */
   adopt(name: string): void {
     const key = keyOf(name);
-    if (key in this.there.documents) this.here.documents[key] = { ...this.there.documents[key], input: "" };
+    const theirs = this.there.get(key);
+    if (theirs) this.here.set(key, { ...theirs, input: "" });
   }
 
   /** The text to append to the present file. Nothing unless both are generated ones. */
   carryOver(name: string, carried: string, present: string): string | undefined {
     const key = keyOf(name);
-    if (!(key in this.there.documents && key in this.here.documents)) return undefined;
-    const [theirs, ours] = [this.there.documents[key], this.here.documents[key]];
+    const [theirs, ours] = [this.there.get(key), this.here.get(key)];
+    if (!theirs || !ours) return undefined;
     const { taken } = merge({ fields: [], blocks: [] }, carried, theirs).authorship;
-    this.here.documents[key] = { ...ours, taken: [...new Set([...ours.taken, ...taken])], input: "" };
+    this.here.set(key, { ...ours, taken: [...new Set([...ours.taken, ...taken])], input: "" });
     const known = new Set([...theirs.blocks.map(([, hash]) => hash), ...splitIntoBlocks(present).blocks.map(blockHash)]);
     return splitIntoBlocks(carried)
       .blocks.flatMap((text) => (known.has(blockHash(text)) ? [] : `\n${text}\n`))
@@ -38,8 +37,8 @@ export class CarriedEdits {
   }
 
   save(): void {
-    const proposals = { ...this.there.proposals, ...this.here.proposals };
-    writeJson(this.layout.localFile(STATE_FILE), { ...this.here, proposals }, { durable: true });
+    this.here.proposals = { ...this.there.proposals, ...this.here.proposals };
+    this.here.save(this.layout.localFile(STATE_FILE));
   }
 }
 

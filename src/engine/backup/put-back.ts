@@ -10,7 +10,7 @@ import { localFolderOf } from "../../workspace/memory-folder";
 import { withCaptureLock } from "../capture/capture-lock";
 import { GAPS_FILE, joinGaps } from "../capture/gaps";
 import { withArchivistLock } from "../digest/archivist";
-import { STATE_FILE } from "../digest/documents/publisher";
+import { STATE_FILE } from "../digest/documents/publisher-state";
 import { joinLessons } from "../lessons/lesson-store";
 import { LESSONS_FILE } from "../status/overruled-sources";
 import { createMemoryFolder, makeLocalFolder } from "../store/folders";

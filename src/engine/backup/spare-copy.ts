@@ -5,7 +5,7 @@ import { clearIfAbandoned, stemOf } from "../../platform/process-mark";
 import { LOCAL_FOLDERS, localFolderOf } from "../../workspace/memory-folder";
 import { assertKnownFormat } from "../store/folders";
 import { Layout } from "../store/layout";
-import { fileNamed, filesUnder, isWorthKeeping, memoryFileNames, startsWith, type BackupFile } from "../store/memory-files";
+import { fileNamed, filesUnder, isWorthKeeping, namesInMemory, startsWith, type BackupFile } from "../store/memory-files";
 import { SpareFolder } from "../store/spare-folder";
 import { DeletedNotes } from "./deleted-notes";
 
@@ -37,15 +37,18 @@ export class SpareCopy {
     restrictToOwner(place.parent);
     place.dateFolders();
     const copies = this.currentCopies();
-    const names = new Set(memoryFileNames(layout, place));
+    const names = namesInMemory(layout, place);
     for (const copy of copies.values()) place.assertOwn(join(place.dir, copy));
     const kept = new Map(Array.from(copies.values(), (copy) => [copy, new Set(filesUnder(join(place.dir, copy)))]));
     for (const name of names) {
-      const copy = copies.get(localFolderOf(name) ?? ".meta/local");
-      if (!(copy && kept.get(copy)?.has(name) && place.isStillLinked(name))) place.keep(name, copy);
+      const local = localFolderOf(name);
+      const copy = copies.get(local ?? ".meta/local");
+      // What is left in `kept` has no file any more.
+      const hasSpare = copy !== undefined && kept.get(copy)?.delete(name);
+      if (!(hasSpare && local && place.isStillLinked(name)) && isWorthKeeping(name)) place.keep(name, copy);
     }
     for (const [folder, copy] of copies) {
-      const unlisted = [...(kept.get(copy) ?? [])].filter((name) => !names.has(name));
+      const unlisted = [...(kept.get(copy) ?? [])];
       // A draft may be another process's work in hand.
       for (const name of unlisted) clearIfAbandoned(join(place.dir, copy, name));
       const extra = unlisted.filter((name) => stemOf(name) === undefined && !existsSync(fileNamed(layout, name)));

@@ -1,3 +1,4 @@
+import type { Source } from "../../api/archive";
 import { commitPath } from "../../api/commits";
 import type { PreparedNote } from "../../api/delivery";
 import type { Entry } from "../../api/entry";
@@ -9,6 +10,7 @@ import type { HistoryServices } from "../digest/history";
 import { linesOverlap } from "../records/citations";
 import type { Withdrawn } from "../status/withdrawn";
 import { cameThroughGit } from "../store/came-through-git";
+import type { NoteFile } from "../store/scan";
 import { contentHash } from "../text/hashes";
 import type { Explained, Explanation } from "./explained";
 import { recipeOf } from "./prepared";
@@ -30,19 +32,18 @@ export async function subjectsOf(
   allRecords: boolean,
 ): Promise<Subjects> {
   const { layout, settings } = services;
-  const recipe = recipeOf(layout, settings);
-  const keyOf = (...parts: unknown[]): string => contentHash(JSON.stringify([recipe, parts]));
+  const keyOf = (content: unknown): string => contentHash(JSON.stringify(content));
   // Key findings are made from lessons and agents' reports, and may lag behind a lesson that was deleted.
   const candidates = notes.filter(({ note }) => note.section !== "findings").map(noteCandidate);
   const groups = [
-    { key: keyOf(candidates), make: () => candidates },
-    { key: keyOf(explained.commits.map(({ id }) => id)), make: () => explained.commits.map(commitCandidate) },
-    ...recordGroups(withdrawn, services, keyOf),
+    { key: `notes ${keyOf(candidates)}`, make: () => candidates },
+    { key: `commits ${keyOf(explained.commits.map(({ id }) => id))}`, make: () => explained.commits.map(commitCandidate) },
+    ...recordGroups(withdrawn, services),
   ];
   return Subjects.of(
     { stamp, history: explained.stamp, isPartial: explained.isPartial },
     groups,
-    Subjects.madeBy(recipe, layout),
+    Subjects.madeBy(recipeOf(layout, settings), layout),
     allRecords ? Infinity : RECORDS_IN_HASTE,
   );
 }
@@ -59,11 +60,7 @@ function commitCandidate({ id, time, text, files }: Explanation): Candidate {
 }
 
 /** Newest first. */
-function recordGroups(
-  { entries, behindNotes, behindRetired }: Withdrawn,
-  services: HistoryServices,
-  keyOf: (...parts: unknown[]) => string,
-): CandidateGroup[] {
+function recordGroups({ entries, behindNotes, behindRetired }: Withdrawn, services: HistoryServices): CandidateGroup[] {
   // Stricter than `isSpent`: a prompt is given what the person said as knowledge, and not as what happened.
   const [withdrawn, pace] = [groupBy([...entries, ...behindNotes, ...behindRetired], ({ path }) => path), pacer()];
   const isAnyones = cameThroughGit(services.layout);
@@ -73,19 +70,21 @@ function recordGroups(
   return files
     .sort((one, other) => other.mtime - one.mtime)
     .map((file) => {
-      const lines = (withdrawn.get(file.path) ?? []).map(({ path, startLine, endLine }) => ({ path, startLine, endLine }));
-      const make = async (): Promise<Candidate[]> => {
-        const [reader, { threadsIn }] = await Promise.all([services.reader(), import("./threads"), pace()]);
-        let entries: Entry[];
-        try {
-          ({ entries } = reader.parse(file, reader.bytes(file)));
-        } catch {
-          // The index reports what cannot be read.
-          return [];
-        }
-        const threads = threadsIn(entries, (entry) => lines.some((each) => linesOverlap(each, entry)));
-        return threads.map((thread) => ({ ...thread, changed: file.ctime }));
-      };
-      return { key: keyOf(file.path, file.size, file.ctime, lines), make };
+      const lines = withdrawn.get(file.path) ?? [];
+      const key = `${file.path} ${file.size} ${file.ctime} ${lines.map(({ startLine, endLine }) => `${startLine}-${endLine}`).join()}`;
+      return { key, make: () => pace().then(() => threadsOf(file, lines, services)) };
     });
+}
+
+async function threadsOf(file: NoteFile, withdrawn: Source[], services: HistoryServices): Promise<Candidate[]> {
+  const [reader, { threadsIn }] = await Promise.all([services.reader(), import("./threads")]);
+  let entries: Entry[];
+  try {
+    ({ entries } = reader.parse(file, reader.bytes(file)));
+  } catch {
+    // The index reports what cannot be read.
+    return [];
+  }
+  const threads = threadsIn(entries, (entry) => withdrawn.some((each) => linesOverlap(each, entry)));
+  return threads.map((thread) => ({ ...thread, changed: file.ctime }));
 }

@@ -46,7 +46,24 @@ interface SubjectsHeader {
   isPartial: boolean;
 }
 
-/** An inverted index of the candidates, used straight from its bytes, so that a hook decodes only the few that it weighs. */
+/** What a new index takes over from an earlier one. */
+interface Kept {
+  /** How many candidates each group has, in the order of their slots. */
+  sizes: Map<string, number>;
+  /** By the earlier slot, the new one, or 0 if it has gone. */
+  renumbered: number[];
+  lengths: number[];
+  ends: number[];
+  encoded: Buffer[];
+}
+
+/** Past this many candidates, the recent lists join the settled ones. */
+const MOST_RECENT = 500;
+
+/**
+ * An inverted index of the candidates, used straight from its bytes, so that a hook decodes only the few that it weighs.
+ * The lists of the later slots are kept apart, so that adding or replacing one of those leaves the settled lists as they are.
+ */
 export class Subjects {
   readonly header: SubjectsHeader;
   readonly postings: Postings;
@@ -55,12 +72,15 @@ export class Subjects {
   private readonly groups: Buffer;
   private readonly ends: Uint32Array;
   private readonly candidates: Buffer;
+  private readonly lists: { settled: Buffer; recent?: Buffer; firstRecent: number };
 
   constructor(readonly bytes: Buffer) {
-    const [header, postings, lengths, ends, candidates, groups] = unpackSections(checkedBody(bytes));
-    this.header = JSON.parse(header.toString()) as SubjectsHeader;
-    this.postings = new Postings(postings);
+    const [header, settled, lengths, ends, candidates, groups, recent] = unpackSections(checkedBody(bytes));
+    const saved = JSON.parse(header.toString()) as SubjectsHeader & { firstRecent?: number };
+    this.header = saved;
+    this.postings = new Postings(settled, recent);
     [this.lengths, this.ends, this.candidates, this.groups] = [asUints(lengths), asUints(ends), candidates, groups];
+    this.lists = { settled, recent, firstRecent: saved.firstRecent ?? this.lengths.length };
   }
 
   /** Gives nothing if it is missing or damaged. */
@@ -85,44 +105,37 @@ export class Subjects {
     return String(subjects?.header.stamp).startsWith(recipe) ? subjects : undefined;
   }
 
-  /** Makes the first `most` of the groups that are new. It uses up `earlier`. */
+  /** Makes the first `most` of the groups that are new. */
   static async of(header: SubjectsHeader, groups: CandidateGroup[], earlier?: Subjects, most = Infinity): Promise<Subjects> {
-    const postings = earlier?.postings ?? new Postings();
     const wanted = new Set(groups.map(({ key }) => key));
-    const [renumbered, lengths, ends] = [[0], [0], [0]];
-    const encoded: Buffer[] = [];
-    const append = (bytes: Buffer, length: number): void => {
-      renumbered.push(lengths.length);
-      lengths.push(length);
-      ends.push(ends[ends.length - 1] + bytes.length);
-      encoded.push(bytes);
+    const { sizes, renumbered, lengths, ends, encoded } = earlier?.keeping(wanted) ?? nothingKept();
+    const { settled, recent, firstRecent } = earlier?.listsFor(renumbered, lengths.length) ?? {
+      settled: new Postings().encode(() => 0),
+      firstRecent: 1,
     };
-    const sizes = new Map<string, number>();
-    for (const [key, size] of earlier?.groupSizes() ?? []) {
-      if (wanted.has(key)) sizes.set(key, size);
-      for (let left = size; left > 0; left--) {
-        const slot = renumbered.length;
-        if (earlier && wanted.has(key)) append(earlier.bytesOf(slot), earlier.lengths[slot]);
-        else renumbered.push(0);
-      }
-    }
+    const added = new Postings(recent);
     const missing = groups.filter(({ key }) => !sizes.has(key));
     for (const group of missing.slice(0, most)) {
       const candidates = await group.make();
       sizes.set(group.key, candidates.length);
       for (const candidate of candidates) {
-        for (const term of candidate.words.flat()) postings.add(renumbered.length, term);
+        for (const term of candidate.words.flat()) added.add(renumbered.length, term);
         const words = [...new Set(candidate.words.map((word) => word.join("|")))].join(" ");
-        append(Buffer.from(JSON.stringify({ ...candidate, words })), candidate.words.length);
+        const bytes = Buffer.from(JSON.stringify({ ...candidate, words }));
+        renumbered.push(lengths.length);
+        lengths.push(candidate.words.length);
+        ends.push(ends[ends.length - 1] + bytes.length);
+        encoded.push(bytes);
       }
     }
     const body = packSections([
-      Buffer.from(JSON.stringify({ ...header, isPartial: header.isPartial || missing.length > most })),
-      postings.encode((slot) => renumbered[slot]),
+      Buffer.from(JSON.stringify({ ...header, isPartial: header.isPartial || missing.length > most, firstRecent })),
+      settled,
       Uint32Array.from(lengths),
       Uint32Array.from(ends),
       Buffer.concat(encoded),
       Buffer.from(JSON.stringify([...sizes])),
+      added.encode((slot) => renumbered[slot]),
     ]);
     return new Subjects(withChecksum(body));
   }
@@ -137,8 +150,36 @@ export class Subjects {
     return this.candidates.subarray(this.ends[slot - 1], this.ends[slot]);
   }
 
-  /** In the order of their slots. */
-  private groupSizes(): [key: string, size: number][] {
-    return JSON.parse(this.groups.toString()) as [string, number][];
+  private keeping(wanted: Set<string>): Kept {
+    const kept = nothingKept();
+    const { sizes, renumbered, lengths, ends, encoded } = kept;
+    let from = 0;
+    for (const [key, size] of JSON.parse(this.groups.toString()) as [string, number][]) {
+      const [first, isWanted] = [renumbered.length, wanted.has(key)];
+      for (let slot = first; slot < first + size; slot++) {
+        renumbered.push(isWanted ? lengths.length : 0);
+        if (!isWanted) continue;
+        lengths.push(this.lengths[slot]);
+        ends.push(ends[ends.length - 1] + this.ends[slot] - this.ends[slot - 1]);
+      }
+      if (isWanted) sizes.set(key, size);
+      else {
+        encoded.push(this.candidates.subarray(from, this.ends[first - 1]));
+        from = this.ends[first + size - 1];
+      }
+    }
+    encoded.push(this.candidates.subarray(from));
+    return kept;
   }
+
+  /** The settled lists stay, unless one of their slots has gone or many have come since. The recent ones are not renumbered yet. */
+  private listsFor(renumbered: number[], firstFree: number): Subjects["lists"] {
+    const last = this.lists.firstRecent - 1;
+    if (renumbered[last] === last && firstFree - last <= MOST_RECENT) return this.lists;
+    return { settled: this.postings.encode((slot) => renumbered[slot]), firstRecent: firstFree };
+  }
+}
+
+function nothingKept(): Kept {
+  return { sizes: new Map(), renumbered: [0], lengths: [0], ends: [0], encoded: [] };
 }

@@ -97,16 +97,16 @@ export async function digest(services: ArchivistServices, files: Map<string, Not
         })
       : [];
 
-  const shared = [entryStatus.withdrawalsStamp(), settings.summaryMinTurns];
+  const shared = `${entryStatus.withdrawalsStamp()} ${settings.summaryMinTurns}`;
   const accounts = groupBy(Object.values(history.store.saved.accounts), ({ path }) => path);
   const digests = sessions.map((session): Deferred => {
     const records = session.analyses.map(({ path }) => {
       const { stamp, retired } = cache.cached.get(path) as CachedAnalysis;
-      return [layout.portable(path), stamp, retired, accounts.get(path)];
+      return `${layout.portable(path)} ${stamp} ${retired} ${JSON.stringify(accounts.get(path))}`;
     });
     return {
       path: `${context.folder}/${digestNameOf(session)}`,
-      basis: basisOf(session, relations, [shared, records]),
+      basis: basisOf(session, relations, `${shared} ${records.join()}`),
       make: () => sessionDigest(session, relations, context),
     };
   });

@@ -24,7 +24,7 @@ import { contentHash } from "../text/hashes";
 const FILE = "last-run.json";
 /** What the archivist reads of our bookkeeping: first what others write, then its own. */
 const DECISIONS = [LEDGER_FILE, "gaps.json"];
-const OWN = ["lessons.json", LESSON_SOURCES_FILE, "generated.json", "outlines.json", "fixes.json", "masked-by.json", "digested", "fixes"];
+const OWN = ["lessons.json", LESSON_SOURCES_FILE, "generated.json", "masked-by.json", "digested", "fixes"];
 /** Action items and records expire with time alone. */
 const TICK_MS = 60 * 60_000;
 

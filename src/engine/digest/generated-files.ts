@@ -4,7 +4,8 @@ import { isInside } from "../../platform/is-inside";
 import { isNoteFile } from "../../workspace/memory-folder";
 import type { Layout } from "../store/layout";
 import { filesUnder } from "../store/memory-files";
-import { GENERATED_FOLDERS, STATE_FILE } from "./documents/publisher";
+import { GENERATED_FOLDERS } from "./documents/publisher";
+import { STATE_FILE } from "./documents/publisher-state";
 
 export function isGenerated(layout: Layout, path: string): boolean {
   return GENERATED_FOLDERS.some((name) => isInside(layout.localDir(name), layout.fileOf(path)));

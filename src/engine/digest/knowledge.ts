@@ -1,7 +1,6 @@
 import { byInsight, INSIGHT_KINDS, type InsightKind } from "../../api/insights";
 import { distinct, groupBy } from "../../platform/grouping";
 import { DAY_MS } from "../../platform/local-time";
-import { once } from "../../platform/once";
 import type { Analysis } from "../analysis/analyse";
 import { stillFailing, type LastRun } from "../analysis/last-runs";
 import { latestFirst, outcomeOf, timeOf, type Group, type Point } from "../analysis/point";
@@ -111,12 +110,14 @@ function leftFailing(analyses: Analysis[], isFresh: (point: Point) => boolean): 
   const isGreen = ({ files, lastRuns }: Analysis): boolean =>
     files.length > 0 &&
     lastRuns.some(({ passed, command }) => passed && invocationsOf(command).some((part) => purposeOf(part) === "check"));
-  const starts = analyses.map(({ start }, at) => ({ start, isGreen: once(() => isGreen(analyses[at])) }));
-  const hasMovedOn = ({ time }: LastRun): boolean =>
-    starts.filter((each) => each.start > time && each.isGreen()).length >= SESSIONS_TO_MOVE_ON;
+  let [greens, movedOnAt] = [0, -Infinity];
+  for (const analysis of analyses.toSorted((one, other) => other.start - one.start)) {
+    if (!isGreen(analysis) || ++greens < SESSIONS_TO_MOVE_ON) continue;
+    movedOnAt = analysis.start;
+    break;
+  }
+  const runs = analyses.filter(({ end }) => end >= movedOnAt).flatMap(({ lastRuns }) => lastRuns);
   // Whoever went on to commit had cured it another way, or did not hold it against the work.
-  const open = stillFailing(analyses.flatMap(({ lastRuns }) => lastRuns)).filter(
-    (run) => isFresh(run) && !run.wasCommitted && !hasMovedOn(run),
-  );
+  const open = stillFailing(runs).filter((run) => isFresh(run) && !run.wasCommitted && run.time >= movedOnAt);
   return distinct(open.sort(latestFirst), ({ session, text, key }) => `${session} ${text || key}`);
 }

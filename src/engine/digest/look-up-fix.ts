@@ -60,7 +60,7 @@ async function candidatesFor(error: string, services: HistoryServices, given?: F
   const follows = (day: number): boolean =>
     leads?.some(({ time }) => time < (day + 1) * DAY_MS && time >= day * DAY_MS - LONGEST_WAIT_MS) ?? true;
   for (const day of fixDays.numbers.filter(follows).flatMap((number) => fixDays.dayOf(number) ?? [])) {
-    if (!day.paths.some(isLead)) continue;
+    if (!day.spans.some(({ paths }) => paths.some(isLead))) continue;
     const { fixes, flaky } = await fixDays.pacedProvenOn(day);
     for (const stored of fixes.filter(({ sources }) => isLead(sources.failure.path))) {
       const id = idInUse([stored.fix.id, ...stored.otherIds], isInUse);

@@ -4,6 +4,7 @@ import { RECORD_REMOVED } from "../../api/citations";
 import { readJson } from "../../platform/json-file";
 import { writeWhole } from "../../platform/whole-file";
 import { POINT_LISTS } from "../analysis/analyse";
+import { wholeOf } from "../analysis/outline";
 import type { Point } from "../analysis/point";
 import { recordsOf, sessionKeys, stateFile, type SessionState } from "../capture/session-state";
 import type { Sessions } from "../capture/sessions";
@@ -128,7 +129,7 @@ export async function eraseRetiredPoints(selection: Selection, services: History
     const lists = Object.fromEntries(POINT_LISTS.map((list) => [list, analysis[list].filter(isKept)]));
     const summary = { wanted: kept(analysis.wanted), done: kept(analysis.done), ended: kept(analysis.ended) };
     if (analysis.end >= since) cache.discard(path);
-    else cache.replace({ ...analysis, ...lists, ...summary });
+    else cache.replace({ ...wholeOf(analysis), ...lists, ...summary });
   }
   cache.save();
   fixStore.save();

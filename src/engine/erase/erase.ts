@@ -9,7 +9,7 @@ import { commitsIn } from "../../workspace/commits";
 import { withCaptureLock } from "../capture/capture-lock";
 import { runArchivist, withArchivistLock, type ArchivistServices } from "../digest/archivist";
 import { hasGeneratedFiles } from "../digest/generated-files";
-import { ERROR_INDEX_FILE } from "../fixes/error-index";
+import { ERROR_INDEX } from "../fixes/error-index";
 import { parseTime } from "../index/filters";
 import { linesOverlap } from "../records/citations";
 import type { Redactor } from "../redaction/redactor";
@@ -61,8 +61,9 @@ export async function erase(request: EraseRequest, services: EraseServices): Pro
       eraseDecisions(erased, selection, services);
       deleteLines(layout, erased);
       eraseSessions(selection, services);
-      // Release 0.1.0 kept such hashes in runs.json.
-      for (const name of [ERROR_INDEX_FILE, "runs.json"]) rmSync(layout.localFile(name), { force: true });
+      ERROR_INDEX.remove(layout);
+      // Release 0.1.0 kept such hashes there.
+      rmSync(layout.localFile("runs.json"), { force: true });
       return statements;
     });
     await eraseRetiredPoints(selection, services);

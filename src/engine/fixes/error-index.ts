@@ -6,12 +6,14 @@ import type { Settings } from "../../api/settings";
 import { once } from "../../platform/once";
 import { pacer } from "../../platform/pace";
 import { writeWhole } from "../../platform/whole-file";
+import { MonthlyFiles } from "../analysis/monthly-files";
 import { readingOf, scanRecords } from "../analysis/record-files";
 import type { Redactor } from "../redaction/redactor";
 import { plainOutput } from "../shell/plain-output";
 import type { Layout } from "../store/layout";
 import type { NoteFile } from "../store/scan";
 import { listSources } from "../store/sources";
+import { contentHash } from "../text/hashes";
 import { keysOf, mayMatch, type ErrorKeys } from "./error-keys";
 import { hashedSignature, scoreOf } from "./error-signature";
 import { noteRuns, type RunNotes } from "./run-notes";
@@ -34,7 +36,7 @@ interface Row {
   notes: () => RunNotes;
 }
 
-export const ERROR_INDEX_FILE = "error-index.txt";
+export const ERROR_INDEX = new MonthlyFiles("error-index", "txt");
 /** To read less than this again at the next failure is cheaper than to save it. */
 const WORTH_SAVING_BYTES = 16 * 1024;
 /** The rest of a long backlog is left to the archivist, or to the next failures. */
@@ -45,7 +47,7 @@ const CATCH_UP_MS = 500;
  * It goes by the records alone, so it does not matter who wrote, edited or erased them. Gives nothing while it has more to catch up with.
  */
 export async function leadsFor(error: string, options: ErrorIndexOptions): Promise<FixLeads["leads"] | undefined> {
-  const rows = await currentRows(options, CATCH_UP_MS);
+  const rows = await rowsInHaste(options);
   const asked = hashedSignature(options.redact(plainOutput(error)));
   const keys = keysOf([asked]);
   const byLastPass = once(() => rows?.toSorted((one, other) => one.head[2] - other.head[2]) ?? []);
@@ -71,17 +73,43 @@ export async function findLeads(error: string, options: Omit<ErrorIndexOptions, 
 }
 
 export async function updateErrorIndex(options: ErrorIndexOptions): Promise<void> {
-  await currentRows(options, Infinity);
+  const { layout } = options;
+  const months = monthsOf(options.files);
+  for (const [name, records] of months) {
+    const saved = load(name, options);
+    if (saved?.stamp === contentHash(records.map((record) => `${layout.portable(record.path)} ${stampOf(record)}`).join())) continue;
+    save(name, (await currentRows(records, rowsIn(saved?.lines), options, Infinity)).rows, options);
+  }
+  ERROR_INDEX.remove(layout, (name) => months.has(name));
+}
+
+function monthsOf(files: Map<string, NoteFile>): Map<string, NoteFile[]> {
+  const records = [...files.values()].filter(({ size }) => size <= LIMITS.noteBytes);
+  return ERROR_INDEX.group(records, ({ path }) => path);
 }
 
 /** It takes no lock: whoever saves last, each row is true of the file that it stamps. */
-async function currentRows({ layout, settings, redact, files }: ErrorIndexOptions, withinMs: number): Promise<Row[] | undefined> {
-  const [file, reading, pace] = [layout.localFile(ERROR_INDEX_FILE), crc32(JSON.stringify(readingOf(settings))), pacer()];
-  const [saved, rows, deadline] = [load(file, reading), [] as Row[], Date.now() + withinMs];
+async function rowsInHaste(options: ErrorIndexOptions): Promise<Row[] | undefined> {
+  const [all, deadline] = [[] as Row[][], Date.now() + CATCH_UP_MS];
+  for (const [name, records] of monthsOf(options.files)) {
+    const { rows, bytesRead, isBehind } = await currentRows(records, rowsIn(load(name, options)?.lines), options, deadline);
+    if (bytesRead > WORTH_SAVING_BYTES) save(name, rows, options);
+    if (isBehind) return undefined;
+    all.push(rows);
+  }
+  return all.flat();
+}
+
+async function currentRows(
+  records: NoteFile[],
+  saved: Map<string, Row>,
+  { layout, redact }: ErrorIndexOptions,
+  deadline: number,
+): Promise<{ rows: Row[]; bytesRead: number; isBehind: boolean }> {
+  const [rows, pace] = [[] as Row[], pacer()];
   let [bytesRead, isBehind] = [0, false];
-  for (const record of files.values()) {
-    if (record.size > LIMITS.noteBytes) continue;
-    const [name, stamp] = [layout.portable(record.path), `${record.size} ${record.mtime} ${record.ctime}`];
+  for (const record of records) {
+    const [name, stamp] = [layout.portable(record.path), stampOf(record)];
     let row = saved.get(name);
     if (row?.head[1] !== stamp && !(isBehind ||= Date.now() > deadline)) {
       await pace();
@@ -92,9 +120,11 @@ async function currentRows({ layout, settings, redact, files }: ErrorIndexOption
     }
     if (row) rows.push(row);
   }
-  // Looking leaves no trace where we keep nothing.
-  if (bytesRead > WORTH_SAVING_BYTES && existsSync(layout.localFile())) save(file, rows, reading);
-  return isBehind ? undefined : rows;
+  return { rows, bytesRead, isBehind };
+}
+
+function stampOf({ size, mtime, ctime }: NoteFile): string {
+  return `${size} ${mtime} ${ctime}`;
 }
 
 /** The archivist reports a record that cannot be read. */
@@ -112,15 +142,25 @@ function rowOf(name: string, stamp: string, notes: RunNotes): Row {
   return { head, line: Buffer.from(`${JSON.stringify(head)}\t${JSON.stringify(notes)}\n`), notes: () => notes };
 }
 
-/** The first line is a checksum, which covers damage, and a change in how records are read. */
-function load(file: string, reading: number): Map<string, Row> {
-  const rows = new Map<string, Row>();
+/** The first line is a checksum, which covers damage, and a change in how records are read. The second stands for the rows' names and stamps. */
+function load(name: string, { layout, settings }: ErrorIndexOptions): { stamp: string; lines: Buffer } | undefined {
+  const file = layout.localFile(name);
   try {
     const bytes = readFileSync(file);
-    let start = bytes.indexOf(0x0a) + 1;
-    if (crc32(bytes.subarray(start), reading) !== Number(bytes.toString("latin1", 0, start))) return rows;
-    for (let end; (end = bytes.indexOf(0x0a, start) + 1) > 0; start = end) {
-      const line = bytes.subarray(start, end);
+    const second = bytes.indexOf(0x0a) + 1;
+    if (checksumOf(bytes.subarray(second), settings) !== Number(bytes.toString("latin1", 0, second))) return undefined;
+    const end = bytes.indexOf(0x0a, second);
+    return { stamp: bytes.toString("latin1", second, end), lines: bytes.subarray(end + 1) };
+  } catch {
+    return undefined;
+  }
+}
+
+function rowsIn(lines: Buffer = Buffer.alloc(0)): Map<string, Row> {
+  const rows = new Map<string, Row>();
+  try {
+    for (let start = 0, end; (end = lines.indexOf(0x0a, start) + 1) > 0; start = end) {
+      const line = lines.subarray(start, end);
       const tab = line.indexOf(0x09);
       const head = JSON.parse(line.toString("utf8", 0, tab)) as Head;
       rows.set(head[0], { head, line, notes: once(() => JSON.parse(line.toString("utf8", tab)) as RunNotes) });
@@ -131,13 +171,18 @@ function load(file: string, reading: number): Map<string, Row> {
   return rows;
 }
 
-function save(file: string, rows: Row[], reading: number): void {
-  const lines = rows.map(({ line }) => line);
+function save(name: string, rows: Row[], { layout, settings }: ErrorIndexOptions): void {
+  // Looking leaves no trace where we keep nothing.
+  if (!existsSync(layout.localFile())) return;
+  const stamp = contentHash(rows.map(({ head }) => `${head[0]} ${head[1]}`).join());
+  const body = Buffer.concat([Buffer.from(`${stamp}\n`), ...rows.map(({ line }) => line)]);
   try {
-    writeWhole(file, Buffer.concat([Buffer.from(`${lines.reduce((crc, line) => crc32(line, crc), reading)}\n`), ...lines]), {
-      durable: false,
-    });
+    writeWhole(layout.localFile(name), Buffer.concat([Buffer.from(`${checksumOf(body, settings)}\n`), body]), { durable: false });
   } catch {
     // A memory that cannot be written still answers.
   }
+}
+
+function checksumOf(body: Buffer, settings: Settings): number {
+  return crc32(body, crc32(JSON.stringify(readingOf(settings))));
 }

@@ -1,5 +1,4 @@
 import type { Fix, FixResult, Source } from "../../api/archive";
-import { DAY_MS } from "../../platform/local-time";
 import type { Gap } from "../capture/gaps";
 import type { RecordedEvent } from "../records/event-kinds";
 import { newLastingId } from "../store/entry-id";
@@ -33,18 +32,19 @@ export function idInUse(ids: string[], isInUse: (id: string) => boolean): string
   return ids.find(isInUse) ?? ids[0];
 }
 
-/** `day` counts from 1970. */
-export function provenOn(day: number, events: RecordedEvent[], gaps: Gap[]): Proven {
+/** What first passed in this time. `events` reach further on both sides. */
+export function provenIn({ since, before }: { since: number; before: number }, events: RecordedEvent[], gaps: Gap[]): Proven {
+  const isWithin = (time: number): boolean => time >= since && time < before;
+  if (!events.some(({ type, time }) => type === "exec" && isWithin(time))) return { fixes: [], flaky: [] };
   const { fixes, flaky } = findFixes(
     events.sort((one, other) => one.time - other.time),
     gaps,
-    day * DAY_MS,
+    since,
   );
-  const isToday = (time: number): boolean => Math.floor(time / DAY_MS) === day;
   return {
-    fixes: fixes.filter(({ firstPassed }) => isToday(firstPassed)).map(file),
+    fixes: fixes.filter(({ firstPassed }) => isWithin(firstPassed)).map(file),
     flaky: flaky
-      .filter(({ proof }) => isToday(proof.time))
+      .filter(({ proof }) => isWithin(proof.time))
       .map((run) => ({
         ...outcomeOf(run),
         output: run.failure.output,

@@ -73,5 +73,5 @@ export function createCuration(
 
 /** An inbox that only agents have written to must not start an archivist that is turned off. */
 async function keepsDigests({ settings, layout }: Pick<NoteServices, "settings" | "layout">): Promise<boolean> {
-  return settings.enableSummaries || existsSync(layout.localFile((await import("../digest/documents/publisher")).STATE_FILE));
+  return settings.enableSummaries || existsSync(layout.localFile((await import("../digest/documents/publisher-state")).STATE_FILE));
 }

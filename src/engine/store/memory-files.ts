@@ -7,7 +7,7 @@ import type { Layout } from "./layout";
 
 /** They say what is going on now, on this machine, or are made again with their folder. */
 const TRANSIENT =
-  /(^|\/)(\.gitignore|before-pause\.bin|recent\.json|runs\.json|error-index\.txt|outlines\.json|last-run\.json|intents\.jsonl|open-sessions\.json)$|\.(lock|new)$|^\.meta\/local\/fixes(\/|\.json$)/;
+  /(^|\/)(\.gitignore|before-pause\.bin|recent\.json|runs\.json|error-index(-\d{6})?\.txt|outlines(-\d{6})?\.json|last-run\.json|intents\.jsonl|open-sessions\.json)$|\.(lock|new)$|^\.meta\/local\/fixes(\/|\.json$)/;
 const LEADS_ELSEWHERE = process.platform === "win32" ? /[\\:\0]/ : /^[a-z]:\/|\.\.\\|\0/i;
 
 /** Also refuses a name that would lead elsewhere. */
@@ -31,10 +31,15 @@ export function fileNamed(layout: Layout, name: string): string {
 }
 
 /** All that cannot be made again. */
-export function memoryFileNames(layout: Layout, { notesOnly = false } = {}): string[] {
-  const namesUnder = (folder: string): string[] => (layout.contains(folder) ? filesUnder(folder).filter(isWorthKeeping) : []);
+export function memoryFileNames(layout: Layout): string[] {
+  return namesInMemory(layout).filter(isWorthKeeping);
+}
+
+export function namesInMemory(layout: Layout, { notesOnly = false } = {}): string[] {
+  const namesUnder = (folder: string): string[] => (layout.contains(folder) ? filesUnder(folder) : []);
   const own = namesUnder(layout.memoryDir);
-  const local = notesOnly ? [] : layout.localMemoryDir === layout.memoryDir ? own : namesUnder(layout.localMemoryDir);
+  if (!notesOnly && layout.localMemoryDir === layout.memoryDir) return own;
+  const local = notesOnly ? [] : namesUnder(layout.localMemoryDir);
   return [...own.filter((name) => !localFolderOf(name)), ...local.filter(localFolderOf)];
 }
 

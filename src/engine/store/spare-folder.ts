@@ -101,9 +101,9 @@ export class SpareFolder {
     rmSync(draft, { force: true });
   }
 
-  /** For a file that has a spare. One that was written anew has lost its second name. */
+  /** For a local file that has a spare. One that was written anew has lost its second name. */
   isStillLinked(name: string): boolean {
-    const stats = localFolderOf(name) && lstatSync(this.layout.localMemoryDir + sep + name, { throwIfNoEntry: false });
+    const stats = lstatSync(this.layout.localMemoryDir + sep + name, { throwIfNoEntry: false });
     return stats?.nlink === 2 && !isOverLimit(name, stats.size);
   }
 

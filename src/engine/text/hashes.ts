@@ -13,5 +13,8 @@ export function numericHash(text: string): number {
 }
 
 export function shortHash(text: string, length: number): string {
-  return Array.from(hash("sha256", text, "buffer").subarray(0, length), (byte) => ID_ALPHABET[byte % ID_ALPHABET.length]).join("");
+  const bytes = hash("sha256", text, "binary");
+  let id = "";
+  for (let at = 0; at < length; at++) id += ID_ALPHABET[bytes.charCodeAt(at) % ID_ALPHABET.length];
+  return id;
 }

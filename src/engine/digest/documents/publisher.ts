@@ -4,7 +4,6 @@ import { autoName } from "../../../api/entry";
 import { decodeText } from "../../../platform/decode-text";
 import { causeOf, type Warning } from "../../../platform/errors";
 import { isInside } from "../../../platform/is-inside";
-import { readJson, writeJson } from "../../../platform/json-file";
 import { OWNER_FOLDER } from "../../../platform/owner-only";
 import { pacer } from "../../../platform/pace";
 import { writeWhole } from "../../../platform/whole-file";
@@ -16,18 +15,8 @@ import { isRetired, RETIRED_FOLDER } from "../../store/path-facts";
 import { contentHash } from "../../text/hashes";
 import type { Document } from "./document";
 import type { Proposal } from "./inbox";
-import { blockHash, merge, splitIntoBlocks, type Authorship, type Content } from "./merge";
-
-export interface PublisherState {
-  /** By the hash of a path, since a name can hold recorded words. `input` stands for what the file was made from. */
-  documents: Record<string, Authorship & { input: string }>;
-  /** Likewise, for a document that is only made when needed: its basis when it was last made, marked if it came out empty. */
-  bases?: Record<string, string>;
-  /** By id, the hash of the note as we wrote it. */
-  proposals: Record<string, string>;
-  /** Set once the notes from before lessons have been retired. */
-  hasLessons?: true;
-}
+import { blockHash, merge, splitIntoBlocks, type Content } from "./merge";
+import { PublisherState, STATE_FILE } from "./publisher-state";
 
 /** A document that is made only if its `basis`, which stands for all that it draws on, has changed, or its file is gone. */
 export interface Deferred {
@@ -39,7 +28,6 @@ export interface Deferred {
 const EMPTY = " empty";
 
 export const GENERATED_FOLDERS = ["digest", "insights", "knowledge_base/inbox"] as const satisfies LocalFolder[];
-export const STATE_FILE = "generated.json";
 
 /** Puts generated files on disk, and never over a person's edits. Only under the archivist's lock. */
 export class Publisher {
@@ -56,35 +44,37 @@ export class Publisher {
     private readonly layout: Layout,
     private readonly existing: Set<string>,
   ) {
-    const saved = readJson<PublisherState>(layout.localFile(STATE_FILE));
-    this.state = { documents: {}, proposals: {}, ...(saved ?? { hasLessons: true }) };
+    this.state = PublisherState.read(layout.localFile(STATE_FILE));
+    if (this.state.isNew) this.state.hasLessons = true;
   }
 
   /** The keys of the statements in this file that a person has changed or removed. */
   takenIn(name: string): Set<string> {
-    const path = [name, autoName(name)].find((each) => this.existing.has(each) && this.keyOf(each) in this.state.documents);
+    const path = [name, autoName(name)].find((each) => this.existing.has(each) && this.state.has(this.keyOf(each)));
     let taken = new Set<string>();
     if (path)
       this.guarded(
         path,
-        () =>
-          (taken = new Set(merge({ fields: [], blocks: [] }, this.read(path), this.state.documents[this.keyOf(path)]).authorship.taken)),
+        () => (taken = new Set(merge({ fields: [], blocks: [] }, this.read(path), this.state.get(this.keyOf(path))).authorship.taken)),
       );
     return taken;
   }
 
   async publishDocuments(documents: (Document | Deferred)[]): Promise<void> {
-    const [pace, current, known] = [pacer(), new Set<string>(), this.state.bases ?? {}];
+    const [pace, current, known] = [pacer(), new Set<string>(), this.state.bases];
     const bases = (this.state.bases = {} as Record<string, string>);
-    for (const given of documents) {
+    const changed = documents.filter((given) => {
+      if (!("basis" in given)) return true;
+      const key = this.keyOf(given.path);
+      const isThere = known[key] === given.basis && this.existing.has(given.path) && this.state.isWritten(key);
+      if (!isThere && known[key] !== given.basis + EMPTY) return true;
+      bases[key] = known[key];
+      if (isThere) current.add(given.path);
+      return false;
+    });
+    for (const given of changed) {
       await pace();
       const [key, basis] = [this.keyOf(given.path), "basis" in given ? given.basis : undefined];
-      const isThere = this.existing.has(given.path) && key in this.state.documents && this.state.documents[key].input !== "";
-      if (basis && (known[key] === basis + EMPTY || (known[key] === basis && isThere))) {
-        bases[key] = known[key];
-        if (known[key] === basis) current.add(given.path);
-        continue;
-      }
       const document = "make" in given ? given.make() : given;
       const note = (mark = ""): unknown => basis && ((bases[key] = basis + mark), (this.isChanged = true));
       if (document.isEmpty) note(EMPTY);
@@ -98,7 +88,7 @@ export class Publisher {
         });
     }
     this.isChanged ||= Object.keys(known).some((key) => !(key in bases));
-    for (const path of [...this.existing].filter((each) => !current.has(each) && this.keyOf(each) in this.state.documents)) {
+    for (const path of [...this.existing].filter((each) => !current.has(each) && this.state.has(this.keyOf(each)))) {
       this.guarded(path, () => this.withdraw(path));
     }
   }
@@ -133,7 +123,7 @@ export class Publisher {
   }
 
   commit(): void {
-    const save = (): void => writeJson(this.layout.localFile(STATE_FILE), this.state, { durable: true });
+    const save = (): void => this.state.save(this.layout.localFile(STATE_FILE));
     // First, so that after a crash our new wording is not taken for a person's.
     if (this.changes.length > 0) save();
     this.isChanged ||= this.changes.length > 0 || (this.warnings.length === 0 && !this.state.hasLessons);
@@ -174,27 +164,27 @@ export class Publisher {
 
   private update(path: string, content: Content, done?: () => unknown): void {
     const [key, input] = [this.keyOf(path), contentHash(JSON.stringify(content))];
-    const known = this.state.documents[key] as PublisherState["documents"][string] | undefined;
+    const known = this.state.get(key);
     if (known?.input === input && this.existing.has(path)) return void done?.();
     const { text, authorship } = merge(content, this.read(path), known);
-    const entry = (this.state.documents[key] = { ...authorship, input: "" });
+    const entry = { ...authorship, input: "" };
+    this.state.set(key, entry);
     this.changes.push({ path, text, done: () => ((entry.input = input), done?.()) });
   }
 
   /** Our statements go. If a person has written in the file, it stays, with its headings. */
   private withdraw(path: string): void {
-    const [known, current] = [this.state.documents[this.keyOf(path)], this.read(path)];
+    const [known, current] = [this.state.get(this.keyOf(path)), this.read(path)];
     if (!merge({ fields: [], blocks: [] }, current, known).hasTheirText) return void this.changes.push({ path });
     const texts = new Map(splitIntoBlocks(current ?? "").blocks.map((text) => [blockHash(text), text]));
-    const headings = known.blocks.flatMap(([key, hash]) =>
+    const headings = (known?.blocks ?? []).flatMap(([key, hash]) =>
       key.startsWith("#") && texts.has(hash) ? { key, text: texts.get(hash) as string } : [],
     );
     this.update(path, { fields: [], blocks: headings });
   }
 
   private isSomeoneElses(path: string): boolean {
-    const known = this.state.documents[this.keyOf(path)] as Authorship | undefined;
-    if (known && this.existing.has(path)) return false;
+    if (this.state.has(this.keyOf(path)) && this.existing.has(path)) return false;
     const text = this.read(path);
     return text !== undefined && !splitIntoBlocks(text).isGenerated;
   }

@@ -63,10 +63,8 @@ export class Relations {
       .map((point) => this.groups.get(point))
       .filter((group) => group !== undefined)
       .map((group) => confidenceOf(group, this.isDisputed(group)).confidence);
-    const ordered = (["low", "medium", "high"] as const).flatMap((level) =>
-      [...levels, ...Array<Confidence>(fixes).fill("high")].filter((each) => each === level),
-    );
-    return ordered[ordered.length >> 1] ?? "low";
+    const ordered = (["low", "medium", "high"] as const).flatMap((level) => levels.filter((each) => each === level));
+    return ordered[(ordered.length + fixes) >> 1] ?? (fixes > 0 ? "high" : "low");
   }
 
   of(point: Point): Relation[] {

@@ -23,16 +23,21 @@ export function digestNameOf({ id, agents, start, analyses: [first] }: DigestedS
 }
 
 /** Stands for all that `sessionDigest` draws on, without reading its details. `records` stands for those of its analyses. */
-export function basisOf(session: DigestedSession, relations: Relations, records: unknown): string {
+export function basisOf(session: DigestedSession, relations: Relations, records: string): string {
   const { isOpen, analyses, fixes, flakes, start } = session;
+  const hasPoints = analyses.some((analysis) => INSIGHT_KINDS.some((kind) => analysis[kind].length > 0));
+  const proven = [...fixes.map(({ id, day }) => id + day.stamp), ...flakes.map(({ stamp }) => stamp)].join();
+  const related = hasPoints && relatedIn(session, relations);
+  return contentHash(`${WORDING_VERSION} ${new Date(start).getTimezoneOffset()} ${records} ${isOpen} ${proven} ${related}`);
+}
+
+function relatedIn({ analyses, fixes }: DigestedSession, relations: Relations): string {
   const points = analyses.flatMap((analysis) => INSIGHT_KINDS.flatMap((kind) => analysis[kind]));
-  const related = points.length > 0 && [
+  return JSON.stringify([
     points,
     points.map((point) => relations.of(point)),
     relations.confidenceOf(pointsOf(analyses, "findings"), fixes.length),
-  ];
-  const proven = [...fixes.map(({ id, day }) => id + day.stamp), ...flakes.map(({ stamp }) => stamp)].join();
-  return contentHash(JSON.stringify([WORDING_VERSION, new Date(start).getTimezoneOffset(), records, isOpen, proven, related]));
+  ]);
 }
 
 export function sessionDigest(session: DigestedSession, relations: Relations, context: DocumentContext): Document {
