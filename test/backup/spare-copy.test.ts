@@ -1,4 +1,4 @@
-import { appendFileSync, cpSync, mkdirSync, readFileSync, renameSync, symlinkSync, truncateSync } from "node:fs";
+import { appendFileSync, cpSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, truncateSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { cachedModel } from "../models/fixtures";
 import { LATER, POOL_ERROR, POOL_STORY, say, timed } from "../support/events";
@@ -143,6 +143,29 @@ test("nothing has vanished from a copied workspace that is edited at once, until
   place.git("clean", "-fdx");
   expect((await status()).vanished).toBeGreaterThan(5);
   expect(holding(place, "osprey")).toHaveLength(1);
+});
+
+test.each([
+  ["with new times", false, false],
+  ["with its times", true, false],
+  ["in a workspace that was just copied", false, true],
+])("when an older copy takes the place of memory/, %s, the newer records can be restored", async (_, preserveTimestamps, isCopied) => {
+  const [first, older] = [await repository(), workspace()];
+  const using = async (place, work) => {
+    const memory = await place.open({ now: LATER });
+    return work(memory).finally(() => memory.close());
+  };
+  cpSync(first.file("memory"), older.root, { recursive: true, preserveTimestamps });
+  await using(first, (memory) => memory.observe([{ ...say("user", "About herons"), agent: "codex", session: "later" }]));
+  const place = isCopied ? workspace() : first;
+  if (isCopied) cpSync(first.root, place.root, { recursive: true });
+  rmSync(place.file("memory"), { recursive: true });
+  cpSync(older.root, place.file("memory"), { recursive: true, preserveTimestamps });
+  await using(place, (memory) => memory.digest());
+  expect((await using(place, (memory) => memory.status())).vanished).toBeGreaterThan(0);
+  await using(place, (memory) => memory.restore({}));
+  expect(holding(place, "About herons").filter((path) => path.startsWith("memory/raw/"))).toHaveLength(1);
+  expect(await using(place, (memory) => memory.status())).toMatchObject({ warnings: [] });
 });
 
 test("restoring from a linked worktree puts the main checkout's notes back in it", async () => {

@@ -1,7 +1,8 @@
-import { cpSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { resolve } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { personalDir } from "../../src/platform/user-paths";
+import { LOCAL_FOLDERS } from "../../src/workspace/memory-folder";
 import { texts, workspace } from "../support/workspace";
 
 // Each was written by scripts/write-stored-fixture.ts. When this fails, teach the code to read the old form; never change the fixture.
@@ -120,6 +121,26 @@ describe.each(FIXTURES)("%s", (name) => {
     const place = workspace(filesUnder(/^src/));
     const memory = await open(place);
     expect((await memory.restore({ file: fixture.file("backup.zip") })).beside).toEqual([]);
+    await expectWhole(place, memory);
+  });
+
+  test("carries on with its spare copy, and is restored whole after git clean -fdx", async () => {
+    const spare = filesIn("spare").map(([path, bytes]) => [`.git/workspace-memory/${path}`, bytes]);
+    const place = workspace({ ...filesUnder(/./), ...Object.fromEntries(spare) });
+    place.git("init");
+    // Git keeps no times, and each copy is named for that of its folder's .gitignore.
+    for (const folder of LOCAL_FOLDERS) {
+      const copy = readdirSync(fixture.file("spare/memory")).find((each) => each.startsWith(folder.replace(/\W/g, "")));
+      const seconds = (Number(copy.split("-")[1]) + 0.25) / 1e6;
+      utimesSync(place.file(`memory/${folder}/.gitignore`), seconds, seconds);
+    }
+    const before = await open(place);
+    expect((await before.status()).warnings).toEqual([]);
+    await before.close();
+    place.git("clean", "-fdx", "memory", ".storage");
+    expect(place.list().filter((path) => path.startsWith("memory"))).toEqual([]);
+    const memory = await open(place);
+    expect((await memory.restore({})).beside).toEqual([]);
     await expectWhole(place, memory);
   });
 

@@ -10,6 +10,7 @@ import {
   rmSync,
   statSync,
   utimesSync,
+  type Stats,
 } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { LIMITS } from "../../api/limits";
@@ -19,7 +20,7 @@ import { trackedFiles } from "../../workspace/git";
 import { LOCAL_FOLDERS, localFolderOf, type LocalFolder } from "../../workspace/memory-folder";
 import { repositoryRoot, spareCopiesFolder } from "../../workspace/worktree";
 import type { Layout } from "./layout";
-import { fileNamed } from "./memory-files";
+import { fileNamed, filesUnder } from "./memory-files";
 
 /** Holds a folder for each time that notes were found deleted. */
 export const DELETED = "deleted";
@@ -31,6 +32,7 @@ const LONGEST_MARK = 4096;
  *
  * Each local folder's copy is named for when that folder's `.gitignore` was made. A file that goes while that stays was deleted on purpose.
  * When the `.gitignore` goes too, the folder was wiped: later files go to a new copy, and the old one waits to be restored.
+ * So it does when a copy of the folder, which may be an older one, has taken the folder's place.
  */
 export class SpareFolder {
   readonly dir: string;
@@ -61,12 +63,24 @@ export class SpareFolder {
     return mark && `${stemFor(folder)}${mark.made}`;
   }
 
-  /** Writes into each `.gitignore` of ours when it was made. A copy of the workspace gives files new times, and would pass for a wipe. */
+  /**
+   * Writes into each `.gitignore` of ours when it was made, since a copy of the workspace gives files new times, and would pass for a wipe.
+   * The folder's copy keeps a seal, which says which files on this disk the two were.
+   */
   dateFolders(): void {
-    for (const mark of this.notesOnly ? [] : LOCAL_FOLDERS.map((folder) => this.markOf(folder))) {
-      if (mark?.text !== "*\n" || trackedFiles(mark.file).length > 0) continue;
-      this.layout.assertOwn(mark.file);
-      writeWhole(mark.file, `# made ${mark.made}\n*\n`);
+    for (const folder of this.notesOnly ? [] : LOCAL_FOLDERS) {
+      const mark = this.markOf(folder);
+      if (!mark || !/^(# made \d+\n)?\*\n$/.test(mark.text)) continue;
+      const [text, seal] = [`# made ${mark.made}\n*\n`, this.sealFile(folder, mark.made)];
+      if (mark.text !== text) {
+        if (trackedFiles(mark.file).length > 0) continue;
+        this.layout.assertOwn(mark.file);
+        writeWhole(mark.file, text);
+      }
+      this.assertOwn(seal);
+      mkdirSync(dirname(seal), OWNER_FOLDER);
+      const both = `${statSync(dirname(seal)).ino} ${identityOf(statSync(mark.file))}`;
+      if (shortText(seal) !== both) writeWhole(seal, both);
     }
   }
 
@@ -134,8 +148,23 @@ export class SpareFolder {
     // Its time is taken first, since another process may be dating it.
     const stats = statSync(file, { throwIfNoEntry: false });
     if (!stats) return undefined;
-    const text = stats.isFile() && stats.size <= LONGEST_MARK ? readFileSync(file, "utf8") : "";
-    return { file, text, made: /^# made (\d{1,20})$/m.exec(text)?.[1] ?? String(Math.round(stats.mtimeMs * 1000)) };
+    const text = shortText(file);
+    const made = /^# made (\d{1,20})$/m.exec(text)?.[1] ?? String(Math.round(stats.mtimeMs * 1000));
+    return { file, text, made: this.wasReplaced(folder, made, stats) ? String(Math.round(stats.ctimeMs * 1000)) : made };
+  }
+
+  /** Whether the folder was copied without its spare copy. Where both were, as with the whole workspace, only a missing record tells. */
+  private wasReplaced(folder: LocalFolder, made: string, mark: Stats): boolean {
+    const seal = this.sealFile(folder, made);
+    const [spare, sealed] = shortText(seal).split(" ");
+    if (!sealed || sealed === identityOf(mark)) return false;
+    if (spare === String(statSync(dirname(seal), { throwIfNoEntry: false })?.ino)) return true;
+    return folder === "raw" && filesUnder(dirname(seal)).some((name) => !existsSync(join(this.layout.localDir(folder), name)));
+  }
+
+  /** Under the name of the mark, which is never itself copied or restored. */
+  private sealFile(folder: LocalFolder, made: string): string {
+    return join(this.dir, `${stemFor(folder)}${made}`, folder, ".gitignore");
   }
 
   private dirFor(memoryDir: string): string {
@@ -146,6 +175,16 @@ export class SpareFolder {
 /** The limit is on notes and records. Our bookkeeping may outgrow it. */
 function isOverLimit(name: string, bytes: number): boolean {
   return bytes > LIMITS.noteBytes && localFolderOf(name) !== ".meta/local";
+}
+
+/** No copy of a file has the same. An inode's number alone is used again. */
+function identityOf({ ino, birthtimeMs, ctimeMs }: Stats): string {
+  return `${ino}-${birthtimeMs || ctimeMs}`;
+}
+
+function shortText(file: string): string {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  return stats?.isFile() && stats.size <= LONGEST_MARK ? readFileSync(file, "utf8") : "";
 }
 
 function stemFor(folder: string): string {
