@@ -9,5 +9,5 @@ console.log("ready");
 await once(process.stdin.resume(), "end");
 for (let at = 0; at < Number(count); at++) {
   for (const id of [`${name}-${at}`, `${name}-passing`]) ledger.record("retract", { id, path: "memory/a.md", text: id }, { others: [] }, new Date());
-  ledger.erase(({ id }) => id === `${name}-passing`);
+  ledger.revise((decision) => (decision.id === `${name}-passing` ? undefined : decision));
 }

@@ -10,13 +10,11 @@ import { recordsOf, sessionKeys, stateFile, type SessionState } from "../capture
 import type { Sessions } from "../capture/sessions";
 import { blockHash, splitIntoBlocks } from "../digest/documents/merge";
 import { Publisher } from "../digest/documents/publisher";
-import { isGenerated, pathsInGeneratedFolders } from "../digest/generated-files";
+import { pathsInGeneratedFolders } from "../digest/generated-files";
 import { readHistory, type HistoryServices } from "../digest/history";
-import type { Catalog } from "../index/catalog";
 import { LessonStore, type LearntLesson } from "../lessons/lesson-store";
 import { citationsIn, linesOverlap } from "../records/citations";
 import type { Layout } from "../store/layout";
-import type { Ledger } from "../store/ledger";
 import { documentOf, isRetired } from "../store/path-facts";
 import { matcherFor } from "../text/escaped-match";
 import { inline } from "../text/markdown";
@@ -57,23 +55,6 @@ export function eraseEditedStatements(derived: Set<string>, selection: Selection
         erased.reduce((rest, block) => rest.replace(`${block}\n`, ""), text),
       );
   }
-}
-
-/** A decision holds its entry's text. */
-export function eraseDecisions(
-  erased: LineSet,
-  selection: Selection,
-  { layout, catalog, ledger }: { layout: Layout; catalog: Catalog; ledger: Ledger },
-): void {
-  const holds = holdsText(selection);
-  const ids = new Set(
-    erased.paths.flatMap((path) => catalog.entriesOf(path)).flatMap(({ entry }) => (erased.touches(entry) ? entry.id : [])),
-  );
-  const isInANote = (path: string): boolean => catalog.records.has(path) && !isGenerated(layout, path) && !erased.paths.includes(path);
-  ledger.erase(
-    ({ id, path, text }) =>
-      ids.has(id) || citationsIn(path, text).some((source) => erased.touches(source)) || (holds(text) && !isInANote(path)),
-  );
 }
 
 function wordsOf({ text, quote = "", files = [], commands = [] }: Point & Partial<LearntLesson>): string {

@@ -18,15 +18,8 @@ import { assertChangeable } from "../store/assert-changeable";
 import type { Ledger } from "../store/ledger";
 import { documentOf } from "../store/path-facts";
 import { matcherFor, matchingLines } from "../text/escaped-match";
-import {
-  eraseDecisions,
-  eraseEditedStatements,
-  eraseLessons,
-  eraseRetiredPoints,
-  eraseSessions,
-  lessonNotesFrom,
-  statementsCiting,
-} from "./erase-copies";
+import { eraseEditedStatements, eraseLessons, eraseRetiredPoints, eraseSessions, lessonNotesFrom, statementsCiting } from "./erase-copies";
+import { eraseDecisions, outlivesInLedger } from "./erase-decisions";
 import { eraseFromIndexes, type IndexServices } from "./erase-index";
 import { keepOutLines, keepOutPeriod, keepOutText } from "./keep-out";
 import { LineSet } from "./line-set";
@@ -45,6 +38,8 @@ export async function erase(request: EraseRequest, services: EraseServices): Pro
   const selected = select(selection, services);
   const rewritten = await lessonNotesFrom(selected, services);
   const { items, left: files } = plan({ text: selection.text, selected, rewritten }, services);
+  if (items.length === 0 && selection.text !== undefined && outlivesInLedger(selection.text, services))
+    items.push({ path: layout.pathOf(layout.ledgerFile), startLine: 1, endLine: 1, text: "What a marked entry said earlier" });
   const left = [...files, ...(await commitsSaying(selection, services))];
   if (!request.confirmed || (items.length === 0 && !existsSync(layout.localFile())))
     return { erased: request.confirmed ?? false, items, left };

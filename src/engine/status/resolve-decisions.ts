@@ -109,7 +109,7 @@ export function resolveDecisions(decisions: Decision[], notes: NoteSet): Resolve
 }
 
 /** Its own file or, when that is gone, any file that may hold the same text or be the same file. */
-function pathsFor(decision: Decision, notes: NoteSet): string[] {
+export function pathsFor(decision: Decision, notes: Pick<NoteSet, "records" | "exists" | "commitsWith">): string[] {
   const { path, id, messageHash, marks } = decision;
   // A rebase gives a commit another id.
   if (isCommitPath(path)) return [...new Set([path, ...((messageHash && notes.commitsWith?.(messageHash)) || [])])];

@@ -115,27 +115,39 @@ export class Ledger {
     this.append({ ...decision, action: "restore", undoes: actionOf(decision), time: time.toISOString() });
   }
 
-  /** Takes decisions out for good, since they hold their entry's text. What an erased entry replaced stands again. */
-  erase(isErased: (decision: Decision) => boolean): void {
+  /** Every decision as it was written, those that no longer count too. */
+  history(): Decision[] {
+    if (!existsSync(this.file)) return [];
+    this.layout.assertContains(this.file);
+    return readFileSync(this.file, "utf8")
+      .split("\n")
+      .flatMap((line) => parseDecision(line) ?? [])
+      .map((decision) => ({ ...decision, path: this.layout.fromPortable(decision.path) }));
+  }
+
+  /** For an erasure. Takes out for good the decisions for which `change` gives nothing. What an erased entry replaced stands again. */
+  revise(change: (decision: Decision) => Decision | undefined): void {
     if (!existsSync(this.file)) return;
     this.layout.assertOwn(this.file);
     this.locked(() => {
-      const decisions = readFileSync(this.file, "utf8")
-        .split("\n")
-        .flatMap((line) => parseDecision(line) ?? []);
-      const erased = new Set(decisions.filter((decision) => isErased({ ...decision, path: this.layout.fromPortable(decision.path) })));
-      const erasedIds = new Set<string | undefined>(Array.from(erased, ({ id }) => id));
-      const kept = decisions.filter((decision) => !erased.has(decision) && !erasedIds.has(decision.by));
-      writeWhole(this.file, kept.map((decision) => JSON.stringify(decision)).join("\n"));
+      const decisions = this.history();
+      const changed = decisions.map(change);
+      const erasedIds = new Set<string | undefined>(decisions.filter((_, at) => !changed[at]).map(({ id }) => id));
+      const lines = changed.flatMap((decision) => (decision && !erasedIds.has(decision.by) ? this.lineOf(decision) : []));
+      writeWhole(this.file, lines.join("\n"));
     });
   }
 
   private append(decision: Decision): void {
     makeLocalFolder(this.layout, ".meta/local");
     this.layout.assertOwn(this.file);
-    const path = this.layout.localFolderOf(decision.path) ? this.layout.portable(decision.path) : decision.path;
     // The leading break ends any line that a killed writer left unfinished.
-    this.locked(() => appendFileSync(this.file, `\n${JSON.stringify({ ...decision, path })}`, { ...OWNER_FILE, flush: true }));
+    this.locked(() => appendFileSync(this.file, `\n${this.lineOf(decision)}`, { ...OWNER_FILE, flush: true }));
+  }
+
+  private lineOf(decision: Decision): string {
+    const path = this.layout.localFolderOf(decision.path) ? this.layout.portable(decision.path) : decision.path;
+    return JSON.stringify({ ...decision, path });
   }
 
   /** A line that is appended while the file is being rewritten would be lost. */
@@ -182,11 +194,11 @@ export function subjectOf(decision: Decision, entries: Entry[]): Entry | undefin
 
 /** A pin stays when a value changes. A replaced entry with a new value has been put right, and stands again. */
 function editedSelf(decision: Decision, candidates: Entry[]): Entry | undefined {
-  const { action, near, marks, path, text: was } = decision;
+  const { near, marks, path, text: was } = decision;
   if (!Array.isArray(near)) return undefined;
   // Where only the words tie a file to the old one, another value may be another note.
   const isEdit = (now: Entry): boolean =>
-    (action === "pin" && (now.path === path || marks?.[0] !== NO_TITLE) ? keepsMostWords : differOnlyInWording)(was, now.text);
+    (actionOf(decision) === "pin" && (now.path === path || marks?.[0] !== NO_TITLE) ? keepsMostWords : differOnlyInWording)(was, now.text);
   const edits = candidates.filter((each) => each.layer === "note" && !isListed(each, near, decision) && isEdit(each));
   return edits.length === 1 ? edits[0] : undefined;
 }

@@ -29,6 +29,12 @@ export function keepsMostWords(was: string, now: string): boolean {
   return shareMostWords(was, now) || (kept > 0 && removed.length <= kept * MOST_CHANGED_SHARE && added.length <= kept);
 }
 
+/** Whether half of the shorter text's words are in the other. */
+export function keepsHalfTheWords(was: string, now: string): boolean {
+  const { removed, added, total } = changedWords(was, now);
+  return (total - removed.length - added.length) / 2 >= Math.max(1, Math.min(removed.length, added.length));
+}
+
 /** Whether most words are the same, whatever the others do to the sense. */
 function shareMostWords(one: string, other: string): boolean {
   const { removed, added, total } = changedWords(one, other);
