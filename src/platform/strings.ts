@@ -72,3 +72,8 @@ export function slugOf(text: string): string {
   }
   return slug;
 }
+
+/** Windows allows no file or folder of such a name. */
+export function isReservedName(slug: string): boolean {
+  return /^(con|prn|aux|nul|com\d|lpt\d)$/.test(slug);
+}

@@ -5,7 +5,7 @@ import { isInside } from "../../platform/is-inside";
 import { readJson, writeJson } from "../../platform/json-file";
 import { localTimestamp } from "../../platform/local-time";
 import { OWNER_FILE, OWNER_FOLDER } from "../../platform/owner-only";
-import { slugOf } from "../../platform/strings";
+import { isReservedName, slugOf } from "../../platform/strings";
 import { writeWhole } from "../../platform/whole-file";
 import { mergeDiffs } from "../records/diffs";
 import type { CondensedEvent } from "../records/event-kinds";
@@ -15,7 +15,6 @@ import { makeLocalFolder } from "../store/folders";
 import type { Layout } from "../store/layout";
 import { SpareFolder } from "../store/spare-folder";
 import { contentHash, shortHash } from "../text/hashes";
-import { isReservedName } from "../text/markdown";
 import { announce } from "./seen-events";
 import { stateFile, type SessionState } from "./session-state";
 

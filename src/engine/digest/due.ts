@@ -15,7 +15,7 @@ import type { Catalog } from "../index/catalog";
 import type { Embeddings } from "../index/embeddings";
 import { LESSON_SOURCES_FILE } from "../status/withdrawn";
 import { LEDGER_FILE, type Layout } from "../store/layout";
-import { fileLayerOf } from "../store/path-facts";
+import { fileLayerOf, PLACES } from "../store/path-facts";
 import { ROOT_INSTRUCTIONS } from "../store/project-places";
 import { hasSettled, lookAgain, scan, type NoteFile } from "../store/scan";
 import { withoutFolders, type NoteSource } from "../store/sources";
@@ -110,7 +110,7 @@ export async function runIfDue(services: Services, run: Run): Promise<Digested> 
   const captured = captureStamp(services);
   // Of the sessions' digests, it only matters which are there.
   const digest = layout.pathOf(layout.localDir("digest"));
-  const bySession = `${digest}/by_session`;
+  const bySession = layout.pathOf(join(layout.localMemoryDir, PLACES.session_digest));
   const { files } = scan(layout, withoutFolders(services.sources, [bySession]), (path) => isNoteFile(path) || isToolLog(path));
   const isSettled = [...files.values()].every(hasSettled);
   const clock = [Math.floor(services.now().getTime() / TICK_MS), services.now().getTimezoneOffset()];

@@ -1,4 +1,5 @@
 import { NOTE_KINDS, withoutAuto, type DocumentKind, type Layer, type SourceType } from "../../api/entry";
+import { escapeRegExp } from "../../platform/strings";
 import { DAILY_NAME } from "../../workspace/memory-folder";
 
 /** What a file's path says about it. */
@@ -14,13 +15,18 @@ export interface PathFacts {
   byBullet: boolean;
 }
 
+/** Where the archivist puts these, within the memory folder. */
+export const PLACES = {
+  inbox: "knowledge_base/inbox/",
+  contradictions: "insights/contradictions.md",
+  timeline: "digest/timeline.md",
+  session_digest: "digest/by_session/",
+  agent_digest: "digest/by_agent/",
+} satisfies Partial<Record<DocumentKind, string>>;
+
 /** The first that fits. */
 const DOCUMENTS: [DocumentKind, RegExp][] = [
-  ["inbox", /(^|\/)knowledge_base\/inbox\//i],
-  ["contradictions", /(^|\/)insights\/contradictions\.md$/i],
-  ["timeline", /(^|\/)digest\/timeline\.md$/i],
-  ["session_digest", /(^|\/)digest\/by_session\//i],
-  ["agent_digest", /(^|\/)digest\/by_agent\//i],
+  ...Object.entries(PLACES).map(([kind, place]): [DocumentKind, RegExp] => [kind as DocumentKind, new RegExp(`(^|/)${escapeRegExp(place)}${place.endsWith("/") ? "" : "$"}`, "i")]),
   ["knowledge", /(^|\/)knowledge_base\//i],
   ["main", /(^|\/)memory\.\w+$/i],
 ];
@@ -57,7 +63,7 @@ export function pathFactsOf(path: string): PathFacts {
     document: documentOf(path) ?? (daily && layer === "note" ? "daily" : undefined),
     noteKind: NOTE_KINDS.find((kind) => path.toLowerCase().includes(`knowledge_base/${kind}/`)),
     session: sessionsAt < 0 ? undefined : folders[sessionsAt + 1],
-    agent: layer === "raw" ? folders[lowered.lastIndexOf("raw") + 1] : lowered.at(-1) === "by_agent" ? name : undefined,
+    agent: layer === "raw" ? folders[lowered.lastIndexOf("raw") + 1] : PLACES.agent_digest.endsWith(`/${lowered.at(-1)}/`) ? name : undefined,
     byBullet: layer === "insights" || layer === "digest" || name.toLowerCase() === "memory",
   };
 }
@@ -74,7 +80,7 @@ export function isDerived(path: string): boolean {
 }
 
 /** Within the memory folder. */
-export const RETIRED_FOLDER = "knowledge_base/inbox/retired";
+export const RETIRED_FOLDER = `${PLACES.inbox}retired`;
 
 export function isRetired(path: string): boolean {
   return path.includes(`/${RETIRED_FOLDER}/`);

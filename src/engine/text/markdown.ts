@@ -30,8 +30,3 @@ export function inline(text: string): string {
 export function yamlText(text: string): string {
   return /^[\p{L}\p{N}][\p{L}\p{N}_./+-]*(:\d[\d:+-]*)?$/u.test(text) ? text : JSON.stringify(text);
 }
-
-/** Windows allows no file or folder of such a name. */
-export function isReservedName(slug: string): boolean {
-  return /^(con|prn|aux|nul|com\d|lpt\d)$/.test(slug);
-}

@@ -4,6 +4,7 @@ import { FROM_A_LESSON, INSIGHTS, OPEN_KINDS, type InsightKind } from "../../../
 import { groupBy } from "../../../platform/grouping";
 import { DAY_MS } from "../../../platform/local-time";
 import { agentsOf, keyOf, timeOf, type Group, type Point } from "../../analysis/point";
+import { PLACES } from "../../store/path-facts";
 import { inline } from "../../text/markdown";
 import type { Knowledge } from "../knowledge";
 import { Document, type DocumentContext } from "./document";
@@ -26,7 +27,7 @@ export function insightDocuments(knowledge: Knowledge, relations: Relations, con
     return list;
   });
 
-  const conflicts = new Document("insights/contradictions.md", "Contradictions to settle", context);
+  const conflicts = new Document(PLACES.contradictions, "Contradictions to settle", context);
   conflicts.fill(knowledge.conflicts, MOST_CONFLICTS, ({ reason, sides }) => {
     const details = sides.map((side) => `${inline(side.text)} ${conflicts.cite([{ ...side, label: labelOf(side) }])}`);
     conflicts.bullet(`${REASONS[reason]}:`, [], {

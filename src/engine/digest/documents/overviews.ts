@@ -4,6 +4,7 @@ import { distinct } from "../../../platform/grouping";
 import { localDay } from "../../../platform/local-time";
 import { agentsOf, keyOf, type Group, type Point } from "../../analysis/point";
 import { topicsOf } from "../../language/claims/topics";
+import { PLACES } from "../../store/path-facts";
 import type { Knowledge } from "../knowledge";
 import { Document, type DocumentContext } from "./document";
 import { addRelations, type Relations } from "./relations";
@@ -22,7 +23,7 @@ export function agentDigest(agent: string, knowledge: Knowledge, relations: Rela
       .slice(0, most);
   const groups = byInsight((kind) => own(knowledge[kind], kind === "findings" ? MOST.findings : MOST.others));
   const fixes = knowledge.fixes.filter((known) => known.agent === agent);
-  const document = new Document(`digest/by_agent/${fileNameFor(agent)}.md`, `What ${agent} found`, context, {
+  const document = new Document(`${PLACES.agent_digest}${fileNameFor(agent)}.md`, `What ${agent} found`, context, {
     agent,
     confidence: relations.confidenceOf(groups.findings.flat(), fixes.length),
   });
@@ -85,7 +86,7 @@ export function consensusDigest({ findings }: Knowledge, relations: Relations, c
 }
 
 export function timelineDigest(sessions: DigestedSession[], context: DocumentContext): Document {
-  const document = new Document("digest/timeline.md", "Timeline", context, { topic: "timeline" });
+  const document = new Document(PLACES.timeline, "Timeline", context, { topic: "timeline" });
   let day = "";
   for (const { id, start, agents, summary, tasks } of latest(sessions, MOST.sessions, (session) =>
     session.summary ? [session] : [],

@@ -4,6 +4,7 @@ import { distinct } from "../../../platform/grouping";
 import { localDay } from "../../../platform/local-time";
 import { slugOf } from "../../../platform/strings";
 import { nameStampIn, nameStampOf } from "../../records/record-format";
+import { PLACES } from "../../store/path-facts";
 import { contentHash, shortHash } from "../../text/hashes";
 import { codeSpan } from "../../text/markdown";
 import { Document, type DocumentContext } from "./document";
@@ -19,7 +20,7 @@ const WORDING_VERSION = 1;
 /** Within the memory folder. The time is that in its record's name, so that a change of time zone does not part a digest from a person's edits. */
 export function digestNameOf({ id, agents, start, analyses: [first] }: DigestedSession): string {
   const stamp = (first?.ours && nameStampIn(first.path)) || nameStampOf(new Date(start));
-  return `digest/by_session/${stamp}_${slugOf(agents[0]) || "agent"}-${shortHash(id, 4)}.md`;
+  return `${PLACES.session_digest}${stamp}_${slugOf(agents[0]) || "agent"}-${shortHash(id, 4)}.md`;
 }
 
 /** Stands for all that `sessionDigest` draws on, without reading its details. `records` stands for those of its analyses. */

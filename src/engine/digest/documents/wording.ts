@@ -1,11 +1,11 @@
-import { slugOf } from "../../../platform/strings";
+import { isReservedName, slugOf } from "../../../platform/strings";
 import type { LastRun } from "../../analysis/last-runs";
 import { agentsOf, type Group } from "../../analysis/point";
 import type { StoredFix } from "../../fixes/stored-fix";
 import { changedLines } from "../../records/net-diff";
 import { headOfError } from "../../shell/error-text";
 import { shortHash } from "../../text/hashes";
-import { codeSpan, isReservedName } from "../../text/markdown";
+import { codeSpan } from "../../text/markdown";
 import type { Evidence } from "./document";
 
 /** A forgotten fix is known by this start of its description. */
