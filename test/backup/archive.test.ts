@@ -66,6 +66,18 @@ test("restoring joins what models have learnt on both sides, and the gaps in bot
   expect((await to.memory.restore({ file })).restored).toEqual([]);
 });
 
+test("a restore into a new clone is not taken for an upgrade, which would retire outdated notes for good", async () => {
+  const from = await recording([say("user", "From now on, always install with pnpm.")]);
+  await from.memory.digest();
+  const file = workspace().file("b.zip");
+  await from.memory.backup(file);
+  const to = workspace();
+  const memory = await to.open({ now: LATER, settings: { enableSummaries: false } });
+  await memory.restore({ file });
+  await memory.erase({ matching: "pnpm", confirmed: true });
+  expect(to.list("memory/knowledge_base/inbox")).toEqual([".gitignore"]);
+});
+
 const holdingOnly = (name, version = 1) =>
   zipSync({ [`memory/${name}`]: strToU8("x"), "workspace-memory.json": strToU8(JSON.stringify({ version, files: { [name]: { hash: contentHash("x"), modified: 1 } } })) });
 

@@ -13,7 +13,7 @@ import type { Redactor } from "../redaction/redactor";
 import type { EntryStatus } from "../status/entry-status";
 import { isAnswer } from "../status/quoting-answers";
 import { cameThroughGit } from "../store/came-through-git";
-import type { Layout } from "../store/layout";
+import { ARCHIVIST_FILES, TRANSIENT_FILES, type Layout } from "../store/layout";
 import { readPortable, writePortable } from "../store/portable-json";
 import type { NoteReader } from "../store/read-note";
 import { hasSettled, type NoteFile } from "../store/scan";
@@ -27,8 +27,8 @@ import { maskingOf, readingOf } from "./record-files";
 
 /** The shape of `SavedAnalysis`. A retired one is the only copy, so a change needs a migration. */
 const FORMAT = 1;
-const FOLDER = "digested";
-const OUTLINES = new MonthlyFiles("outlines", "json");
+const FOLDER = ARCHIVIST_FILES.analyses;
+const OUTLINES = new MonthlyFiles(TRANSIENT_FILES.outlines);
 const OUTLINED_LISTS = [...INSIGHT_KINDS, "rules", "retractions", "retries"] as const;
 
 interface Facts {
@@ -189,7 +189,7 @@ export class AnalysisCache {
   }
 
   private nameOf(path: string): string {
-    return `${contentHash(this.options.layout.portable(path))}.json`;
+    return `${this.options.layout.keyOf(path)}.json`;
   }
 
   private takeRecord(file: NoteFile, name: string, row: Row | undefined): void {

@@ -1,7 +1,6 @@
 import { blockHash, merge, splitIntoBlocks } from "../digest/documents/merge";
-import { PublisherState, STATE_FILE } from "../digest/documents/publisher-state";
-import type { Layout } from "../store/layout";
-import { contentHash } from "../text/hashes";
+import { PublisherState } from "../digest/documents/publisher-state";
+import { ARCHIVIST_FILES, type Layout } from "../store/layout";
 
 /** Carries over what a person did to digests and insights. The rest of those files, the archivist writes again. */
 export class CarriedEdits {
@@ -12,20 +11,20 @@ export class CarriedEdits {
     private readonly layout: Layout,
     carried?: Buffer,
   ) {
-    this.here = PublisherState.read(layout.localFile(STATE_FILE));
+    this.here = PublisherState.read(layout.localFile(ARCHIVIST_FILES.generated));
     this.there = new PublisherState(carried?.toString() ?? "");
   }
 
   /** The carried file is used as it is. */
-  adopt(name: string): void {
-    const key = keyOf(name);
+  adopt(path: string): void {
+    const key = this.layout.keyOf(path);
     const theirs = this.there.get(key);
     if (theirs) this.here.set(key, { ...theirs, input: "" });
   }
 
   /** The text to append to the present file. Nothing unless both are generated ones. */
-  carryOver(name: string, carried: string, present: string): string | undefined {
-    const key = keyOf(name);
+  carryOver(path: string, carried: string, present: string): string | undefined {
+    const key = this.layout.keyOf(path);
     const [theirs, ours] = [this.there.get(key), this.here.get(key)];
     if (!theirs || !ours) return undefined;
     const { taken } = merge({ fields: [], blocks: [] }, carried, theirs).authorship;
@@ -38,11 +37,7 @@ export class CarriedEdits {
 
   save(): void {
     this.here.proposals = { ...this.there.proposals, ...this.here.proposals };
-    this.here.save(this.layout.localFile(STATE_FILE));
+    this.here.hasLessons &&= this.there.hasLessons;
+    this.here.save(this.layout.localFile(ARCHIVIST_FILES.generated));
   }
-}
-
-/** As the publisher names a local file. */
-function keyOf(name: string): string {
-  return contentHash(`:/${name}`);
 }

@@ -8,13 +8,11 @@ import { OWNER_FOLDER } from "../../platform/owner-only";
 import { USUAL_MODE, writeWhole } from "../../platform/whole-file";
 import { localFolderOf } from "../../workspace/memory-folder";
 import { withCaptureLock } from "../capture/capture-lock";
-import { GAPS_FILE, joinGaps } from "../capture/gaps";
+import { joinGaps } from "../capture/gaps";
 import { withArchivistLock } from "../digest/archivist";
-import { STATE_FILE } from "../digest/documents/publisher-state";
 import { joinLessons } from "../lessons/lesson-store";
-import { LESSONS_FILE } from "../status/overruled-sources";
 import { createMemoryFolder, makeLocalFolder } from "../store/folders";
-import type { Layout } from "../store/layout";
+import { ARCHIVIST_FILES, type Layout } from "../store/layout";
 import { fileNamed, RESTORED, startsWith, type BackupFile } from "../store/memory-files";
 import { shortHash } from "../text/hashes";
 import { CarriedEdits } from "./carried-edits";
@@ -26,10 +24,10 @@ export function putBack(files: BackupFile[], layout: Layout): Promise<Restored> 
   return withArchivistLock(layout, () =>
     withCaptureLock(layout, () => {
       const result: Restored = { restored: [], beside: [] };
-      const isAuthorship = ({ name }: BackupFile): boolean => name === `.meta/local/${STATE_FILE}`;
+      const isAuthorship = ({ name }: BackupFile): boolean => name === `.meta/local/${ARCHIVIST_FILES.generated}`;
       const edits = new CarriedEdits(layout, files.findLast(isAuthorship)?.read());
       for (const carried of files.filter((each) => !isAuthorship(each))) place(carried, layout, edits, result);
-      const state = layout.localFile(STATE_FILE);
+      const state = layout.localFile(ARCHIVIST_FILES.generated);
       if (files.some(isAuthorship) && !existsSync(state)) result.restored.push(layout.pathOf(state));
       edits.save();
       return result;
@@ -50,14 +48,14 @@ function place({ name, read, modified }: BackupFile, layout: Layout, edits: Carr
   };
   if (present && startsWith(present, bytes)) return;
   if (!present || startsWith(bytes, present)) {
-    edits.adopt(name);
+    edits.adopt(layout.pathOf(file));
     return write(file, bytes);
   }
   if (folder === ".meta/local" && !name.endsWith(".bin")) {
     const both = joinedBookkeeping(name, present.toString(), bytes.toString());
     return both === present.toString() ? undefined : write(file, Buffer.from(both));
   }
-  const theirs = edits.carryOver(name, decodeText(bytes), decodeText(present));
+  const theirs = edits.carryOver(layout.pathOf(file), decodeText(bytes), decodeText(present));
   if (theirs === undefined) {
     const beside = file.replace(/(\.\w+)?$/, `${RESTORED}${shortHash(bytes.toString("latin1"), 4)}$1`);
     if (!existsSync(beside)) write(beside, bytes, folder === ".meta/local" ? result.restored : result.beside);
@@ -83,8 +81,8 @@ function joinedBookkeeping(name: string, present: string, carried: string): stri
 
 /** A file's owner says how it is joined, unless it is a flat object. There, what is here wins. */
 function joinedJson(name: string, present: string, carried: string): unknown {
-  if (name === GAPS_FILE) return joinGaps(parseJson(present), parseJson(carried));
+  if (name === ARCHIVIST_FILES.gaps) return joinGaps(parseJson(present), parseJson(carried));
   const [here, there] = [present, carried].map(objectIn);
-  if (name === LESSONS_FILE) return joinLessons(here, there);
+  if (name === ARCHIVIST_FILES.lessons) return joinLessons(here, there);
   return Object.keys(there).every((key) => key in here) ? parseJson(present) : { ...there, ...here };
 }

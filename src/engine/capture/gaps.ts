@@ -3,13 +3,12 @@ import { join } from "node:path";
 import { ENV_FILES } from "../../api/settings";
 import { readJson, writeJson } from "../../platform/json-file";
 import { escapeRegExp } from "../../platform/strings";
-import type { Layout } from "../store/layout";
+import { ARCHIVIST_FILES, type Layout } from "../store/layout";
 import type { Pause } from "./consent";
 
 /** From when until when something may have changed that no record shows. */
 export type Gap = [from: number, until: number];
 
-export const GAPS_FILE = "gaps.json";
 const MOST_TIMES = 2000;
 const ENV_FILE = new RegExp(`^(?:${ENV_FILES.map((glob) => glob.split("*").map(escapeRegExp).join(".*")).join("|")})$`);
 
@@ -22,7 +21,7 @@ export function gapsOf(layout: Layout, pauses: Pause[]): Gap[] {
 export function noteGaps(layout: Layout, times: number[]): void {
   const known = new Set(times.length > 0 ? savedTimes(layout) : []);
   if (times.every((time) => known.has(time))) return;
-  writeJson(layout.localFile(GAPS_FILE), joinGaps([...known], times));
+  writeJson(layout.localFile(ARCHIVIST_FILES.gaps), joinGaps([...known], times));
 }
 
 export function joinGaps(saved: unknown, more: unknown): number[] {
@@ -40,7 +39,7 @@ export function settingsChangedAt(folder: string): number[] {
 }
 
 function savedTimes(layout: Layout): number[] {
-  return timesIn(readJson(layout.localFile(GAPS_FILE)));
+  return timesIn(readJson(layout.localFile(ARCHIVIST_FILES.gaps)));
 }
 
 function timesIn(saved: unknown): number[] {

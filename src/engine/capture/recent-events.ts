@@ -2,7 +2,7 @@ import { existsSync, unlinkSync, writeFileSync } from "node:fs";
 import type { Verdict } from "../../api/entry";
 import { readJson } from "../../platform/json-file";
 import { OWNER_FILE } from "../../platform/owner-only";
-import type { Layout } from "../store/layout";
+import { TRANSIENT_FILES, type Layout } from "../store/layout";
 import { contentHash } from "../text/hashes";
 import type { EventPosition } from "./session-log";
 
@@ -22,7 +22,6 @@ export interface RecentEvent {
   words?: string[];
 }
 
-const FILE = "recent.json";
 const WINDOW_MS = 15_000;
 const MOST_EVENTS = 200;
 
@@ -35,7 +34,7 @@ export class RecentEvents {
 
   constructor(layout: Layout, now: Date) {
     this.now = now.getTime();
-    this.file = layout.localFile(FILE);
+    this.file = layout.localFile(TRANSIENT_FILES.recent);
     const saved = readJson<RecentEvent[]>(this.file);
     this.recentEvents = Array.isArray(saved) ? saved.filter((each) => each?.until > this.now && Array.isArray(each.witnesses)) : [];
     this.asRead = JSON.stringify(this.recentEvents);

@@ -2,7 +2,7 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, unlinkSync } from 
 import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
 import { OWNER_FILE, OWNER_FOLDER } from "../../platform/owner-only";
-import type { Layout } from "../store/layout";
+import { TRANSIENT_FILES, type Layout } from "../store/layout";
 import { contentHash } from "../text/hashes";
 
 interface Shard {
@@ -19,11 +19,9 @@ export interface Intent {
   hashes: string[];
 }
 
-const INTENTS_FILE = "intents.jsonl";
-
 /** Said before the write, so that after a kill the record itself tells whether its events count as seen. */
 export function announce(layout: Layout, intent: Intent): void {
-  if (intent.hashes.length > 0) appendFileSync(layout.localFile(INTENTS_FILE), `\n${JSON.stringify(intent)}`, OWNER_FILE);
+  if (intent.hashes.length > 0) appendFileSync(layout.localFile(TRANSIENT_FILES.intents), `\n${JSON.stringify(intent)}`, OWNER_FILE);
 }
 
 /** Hashes of the event ids that have been recorded, spread over small files so that a look reads little. Only under the capture lock. */
@@ -33,7 +31,7 @@ export class SeenEvents {
   private readonly claimed: string[] = [];
 
   constructor(private readonly layout: Layout) {
-    this.intentsFile = layout.localFile(INTENTS_FILE);
+    this.intentsFile = layout.localFile(TRANSIENT_FILES.intents);
     if (!existsSync(this.intentsFile)) return;
     for (const line of readFileSync(this.intentsFile, "utf8").split("\n")) this.fulfilled(line).forEach((hash) => this.add(hash));
     this.commit();

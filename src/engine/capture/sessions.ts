@@ -2,9 +2,7 @@ import { join } from "node:path";
 import type { Settings } from "../../api/settings";
 import { readJson, writeJson } from "../../platform/json-file";
 import { isRunning } from "../../platform/process-mark";
-import type { Layout } from "../store/layout";
-
-const FILE = "open-sessions.json";
+import { TRANSIENT_FILES, type Layout } from "../store/layout";
 
 export interface OpenSession {
   /** Names its bookkeeping file. */
@@ -43,7 +41,7 @@ export class Sessions {
 
   /** Every write of events saves it. */
   get file(): string {
-    return join(this.layout.localDir(".meta/local"), FILE);
+    return join(this.layout.localDir(".meta/local"), TRANSIENT_FILES.openSessions);
   }
 
   get idleMs(): number {
@@ -59,6 +57,6 @@ export class Sessions {
 
   /** Only under the capture lock. */
   save(sessions: OpenSession[]): void {
-    writeJson(this.layout.localFile(FILE), sessions);
+    writeJson(this.layout.localFile(TRANSIENT_FILES.openSessions), sessions);
   }
 }

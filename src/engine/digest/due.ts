@@ -13,18 +13,16 @@ import type { Consent } from "../capture/consent";
 import type { Sessions } from "../capture/sessions";
 import type { Catalog } from "../index/catalog";
 import type { Embeddings } from "../index/embeddings";
-import { LESSON_SOURCES_FILE } from "../status/withdrawn";
-import { LEDGER_FILE, type Layout } from "../store/layout";
+import { ARCHIVIST_FILES, LEDGER_FILE, TRANSIENT_FILES, type Layout } from "../store/layout";
 import { fileLayerOf, PLACES } from "../store/path-facts";
 import { ROOT_INSTRUCTIONS } from "../store/project-places";
 import { hasSettled, lookAgain, scan, type NoteFile } from "../store/scan";
 import { withoutFolders, type NoteSource } from "../store/sources";
 import { contentHash } from "../text/hashes";
 
-const FILE = "last-run.json";
-/** What the archivist reads of our bookkeeping: first what others write, then its own. */
-const DECISIONS = [LEDGER_FILE, "gaps.json"];
-const OWN = ["lessons.json", LESSON_SOURCES_FILE, "generated.json", "masked-by.json", "digested", "fixes"];
+/** Of the bookkeeping that the archivist reads, others write these, and it writes the rest itself. */
+const DECISIONS = [LEDGER_FILE, ARCHIVIST_FILES.gaps];
+const OWN = Object.values(ARCHIVIST_FILES).filter((name) => !DECISIONS.includes(name));
 /** Action items and records expire with time alone. */
 const TICK_MS = 60 * 60_000;
 
@@ -98,7 +96,7 @@ export async function runNow(services: Services, run: Run): Promise<Digested> {
   const { layout, sources } = services;
   const captured = captureStamp(services);
   const digested = await run(scanRecords(layout, sources));
-  writeJson(layout.localFile(FILE), { captured } satisfies LastRun);
+  writeJson(layout.localFile(TRANSIENT_FILES.lastRun), { captured } satisfies LastRun);
   return digested;
 }
 
@@ -134,7 +132,7 @@ export async function runIfDue(services: Services, run: Run): Promise<Digested> 
     else files.delete(path);
   }
   const left = isSettled && warnings.length === 0 ? { stamp: stampNow(), records, fixes } : undefined;
-  writeJson(layout.localFile(FILE), { captured, left } satisfies LastRun);
+  writeJson(layout.localFile(TRANSIENT_FILES.lastRun), { captured, left } satisfies LastRun);
   return digested;
 }
 
@@ -152,7 +150,7 @@ function captureStamp({ layout, settings, sessions }: Place): string {
 }
 
 function lastRun(layout: Layout): LastRun | undefined {
-  const file = join(layout.localDir(".meta/local"), FILE);
+  const file = join(layout.localDir(".meta/local"), TRANSIENT_FILES.lastRun);
   return layout.contains(file) ? readJson<LastRun>(file) : undefined;
 }
 

@@ -2,10 +2,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isInside } from "../../platform/is-inside";
 import { isNoteFile } from "../../workspace/memory-folder";
-import type { Layout } from "../store/layout";
+import { ARCHIVIST_FILES, type Layout } from "../store/layout";
 import { filesUnder } from "../store/memory-files";
 import { GENERATED_FOLDERS } from "./documents/publisher";
-import { STATE_FILE } from "./documents/publisher-state";
 
 export function isGenerated(layout: Layout, path: string): boolean {
   return GENERATED_FOLDERS.some((name) => isInside(layout.localDir(name), layout.fileOf(path)));
@@ -13,7 +12,8 @@ export function isGenerated(layout: Layout, path: string): boolean {
 
 export function hasGeneratedFiles(layout: Layout): boolean {
   return (
-    existsSync(layout.localFile(STATE_FILE)) || GENERATED_FOLDERS.some((name) => existsSync(join(layout.localDir(name), ".gitignore")))
+    existsSync(layout.localFile(ARCHIVIST_FILES.generated)) ||
+    GENERATED_FOLDERS.some((name) => existsSync(join(layout.localDir(name), ".gitignore")))
   );
 }
 

@@ -2,12 +2,11 @@ import type { FixLeads, FixResult } from "../../api/archive";
 import { formatBytes, LIMITS } from "../../api/limits";
 import { MemoryError } from "../../platform/errors";
 import { distinct } from "../../platform/grouping";
-import { DAY_MS } from "../../platform/local-time";
 import { scanRecords } from "../analysis/record-files";
 import type { Sessions } from "../capture/sessions";
-import { LONGEST_WAIT_MS } from "../fixes/episodes";
 import { leadsFor } from "../fixes/error-index";
 import { matchErrors } from "../fixes/error-signature";
+import { windowOf } from "../fixes/fix-days";
 import { idInUse, type Proven } from "../fixes/stored-fix";
 import { plainOutput } from "../shell/plain-output";
 import { isWithin, sessionSeenBy } from "../store/isolation";
@@ -49,16 +48,15 @@ async function candidatesFor(error: string, services: HistoryServices, given?: F
   const found: Proven = { fixes: [], flaky: [] };
   const leads = given?.leads ?? (await leadsFor(error, { ...services, files }));
   if (leads?.length === 0) return found;
-  // A fix is proven within the longest wait of its failure, and that day's records reach back as far.
-  const reach = LONGEST_WAIT_MS + 2 * DAY_MS;
+  // A day that can prove a fix has the failure in its window, so none of its records is further off than a window is long.
+  const reach = windowOf(0)[1] - windowOf(0)[0];
   const isNear =
     leads &&
     (({ start, end }: { start: number; end: number }): boolean => leads.some(({ time }) => start < time + reach && end > time - reach));
   const { fixDays, isInUse, holds } = await openRecords(services, files, isNear);
   const paths = new Set(leads?.map(({ path }) => path));
   const isLead = (path: string): boolean => !leads || paths.has(path);
-  const follows = (day: number): boolean =>
-    leads?.some(({ time }) => time < (day + 1) * DAY_MS && time >= day * DAY_MS - LONGEST_WAIT_MS) ?? true;
+  const follows = (day: number): boolean => leads?.some(({ time }) => time >= windowOf(day)[0] && time < windowOf(day)[1]) ?? true;
   for (const day of fixDays.numbers.filter(follows).flatMap((number) => fixDays.dayOf(number) ?? [])) {
     if (!day.spans.some(({ paths }) => paths.some(isLead))) continue;
     const { fixes, flaky } = await fixDays.pacedProvenOn(day);

@@ -15,6 +15,7 @@ import { linesOverlap } from "../records/citations";
 import type { Redactor } from "../redaction/redactor";
 import { SharedNotes } from "../status/shared-notes";
 import { assertChangeable } from "../store/assert-changeable";
+import { TRANSIENT_FILES } from "../store/layout";
 import type { Ledger } from "../store/ledger";
 import { documentOf } from "../store/path-facts";
 import { matcherFor, matchingLines } from "../text/escaped-match";
@@ -58,7 +59,7 @@ export async function erase(request: EraseRequest, services: EraseServices): Pro
       eraseSessions(selection, services);
       ERROR_INDEX.remove(layout);
       // Release 0.1.0 kept such hashes there.
-      rmSync(layout.localFile("runs.json"), { force: true });
+      rmSync(layout.localFile(TRANSIENT_FILES.runs), { force: true });
       return statements;
     });
     await eraseRetiredPoints(selection, services);

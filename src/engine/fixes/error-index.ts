@@ -10,7 +10,7 @@ import { MonthlyFiles } from "../analysis/monthly-files";
 import { readingOf, scanRecords } from "../analysis/record-files";
 import type { Redactor } from "../redaction/redactor";
 import { plainOutput } from "../shell/plain-output";
-import type { Layout } from "../store/layout";
+import { TRANSIENT_FILES, type Layout } from "../store/layout";
 import type { NoteFile } from "../store/scan";
 import { listSources } from "../store/sources";
 import { contentHash } from "../text/hashes";
@@ -36,7 +36,7 @@ interface Row {
   notes: () => RunNotes;
 }
 
-export const ERROR_INDEX = new MonthlyFiles("error-index", "txt");
+export const ERROR_INDEX = new MonthlyFiles(TRANSIENT_FILES.errorIndex);
 /** To read less than this again at the next failure is cheaper than to save it. */
 const WORTH_SAVING_BYTES = 16 * 1024;
 /** The rest of a long backlog is left to the archivist, or to the next failures. */

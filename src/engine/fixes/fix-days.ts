@@ -6,14 +6,14 @@ import type { AnalysisCache } from "../analysis/analysis-cache";
 import type { Outline } from "../analysis/outline";
 import type { Gap } from "../capture/gaps";
 import type { RecordedEvent } from "../records/event-kinds";
-import type { Layout } from "../store/layout";
+import { ARCHIVIST_FILES, type Layout } from "../store/layout";
 import { readPortable, writePortable } from "../store/portable-json";
 import { contentHash } from "../text/hashes";
 import { LONGEST_WAIT_MS, MOST_HAPPENINGS } from "./episodes";
 import { FOLLOW_MS } from "./find-fixes";
 import { provenIn, type Proven } from "./stored-fix";
 
-const FOLDER = "fixes";
+const FOLDER = ARCHIVIST_FILES.fixes;
 /** A failure further back than `MOST_HAPPENINGS` gets no fix. The rest shows what led up to one. */
 const LOOK_BACK = MOST_HAPPENINGS + 100;
 /** A day is searched in parts, so that one more session does not cost the whole of a busy day. */
@@ -85,7 +85,7 @@ export class FixDays {
 
   /** Changes whenever `dayOf` would say something else of a day from `first` to `last`. */
   stampOfDays(first: number, last: number): string {
-    return this.stampOf(this.nearDays(first, last), this.gapsBetween(first * DAY_MS - LONGEST_WAIT_MS, (last + 1) * DAY_MS + FOLLOW_MS));
+    return this.stampOf(this.nearDays(first, last), this.gapsBetween(...windowOf(first, last)));
   }
 
   isSaved(day: number): boolean {
@@ -124,7 +124,7 @@ export class FixDays {
 
   /** Those that can bear on these days. */
   private nearDays(first: number, last: number): Busy[] {
-    const [from, until] = [first * DAY_MS - LONGEST_WAIT_MS, (last + 1) * DAY_MS + FOLLOW_MS];
+    const [from, until] = windowOf(first, last);
     return this.busy.filter(({ start, end }) => start < until && end >= from);
   }
 
@@ -190,4 +190,9 @@ function joined({ spans }: SavedDay): Proven {
 
 function nameOf(day: number): string {
   return `${day}.json`;
+}
+
+/** All the time that can bear on the fixes which these days prove. */
+export function windowOf(first: number, last = first): [from: number, until: number] {
+  return [first * DAY_MS - LONGEST_WAIT_MS, (last + 1) * DAY_MS + FOLLOW_MS];
 }

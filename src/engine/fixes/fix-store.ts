@@ -4,12 +4,12 @@ import { readJson, writeJson } from "../../platform/json-file";
 import { listFolder } from "../../platform/list-folder";
 import { once } from "../../platform/once";
 import { pacer } from "../../platform/pace";
-import type { Layout } from "../store/layout";
+import { ARCHIVIST_FILES, type Layout } from "../store/layout";
 import type { Day, FixDays } from "./fix-days";
 import { briefOf, KnownFix, type Brief } from "./known-fix";
 import { idInUse, type Proven, type StoredFlake } from "./stored-fix";
 
-const FOLDER = "fixes";
+const FOLDER = ARCHIVIST_FILES.fixes;
 const DAYS_IN_MONTH = 30;
 
 interface DayInBrief {

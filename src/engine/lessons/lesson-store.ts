@@ -1,10 +1,9 @@
 import type { Source } from "../../api/archive";
 import type { LessonFacts } from "../../api/lessons";
 import { latestFirst, type Point } from "../analysis/point";
-import { LESSONS_FILE } from "../status/overruled-sources";
-import type { Layout } from "../store/layout";
+import { ARCHIVIST_FILES, type Layout } from "../store/layout";
 import { readPortable, writePortable } from "../store/portable-json";
-import { contentHash, shortHash } from "../text/hashes";
+import { shortHash } from "../text/hashes";
 
 /** A lesson as it was learnt. Its note is made from this until a person touches the note. */
 export interface LearntLesson extends Point, Omit<LessonFacts, "kept"> {
@@ -51,17 +50,17 @@ export class LessonStore {
   private asRead: string;
 
   constructor(private readonly layout: Layout) {
-    this.saved = { lessons: {}, accounts: {}, read: {}, batches: {}, ...readPortable<Saved>(layout, LESSONS_FILE) };
+    this.saved = { lessons: {}, accounts: {}, read: {}, batches: {}, ...readPortable<Saved>(layout, ARCHIVIST_FILES.lessons) };
     this.asRead = JSON.stringify(this.saved);
   }
 
   /** Changes to the result are kept. */
   progressOf(path: string): Saved["read"][string] {
-    return (this.saved.read[this.keyOf(path)] ??= { line: 0 });
+    return (this.saved.read[this.layout.keyOf(path)] ??= { line: 0 });
   }
 
   addAccount(account: SessionAccount): void {
-    this.saved.accounts[`${this.keyOf(account.path)} ${account.after}`] = account;
+    this.saved.accounts[`${this.layout.keyOf(account.path)} ${account.after}`] = account;
   }
 
   /** What sessions had left to do by then, the latest first. */
@@ -115,12 +114,8 @@ export class LessonStore {
     const { read } = this.saved;
     for (const key of Object.keys(read)) if (read[key].line === 0 && !read[key].failures) delete read[key];
     if (JSON.stringify(this.saved) === this.asRead) return;
-    writePortable(this.layout, [LESSONS_FILE], this.saved, { durable: true });
+    writePortable(this.layout, [ARCHIVIST_FILES.lessons], this.saved, { durable: true });
     this.asRead = JSON.stringify(this.saved);
-  }
-
-  private keyOf(path: string): string {
-    return contentHash(this.layout.portable(path));
   }
 }
 

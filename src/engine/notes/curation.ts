@@ -4,6 +4,7 @@ import type { Curation } from "../../api/curation";
 import type { Memory, Remembered, RememberRequest } from "../../api/memory";
 import type { Warning } from "../../platform/errors";
 import type { HistoryServices } from "../digest/history";
+import { ARCHIVIST_FILES } from "../store/layout";
 import type { NoteServices } from "./note-services";
 
 export interface CurationOptions {
@@ -25,7 +26,7 @@ export function createCuration(
     onIndex(async () => {
       const result = await work();
       services.indexSync.touch();
-      if (await keepsDigests(services)) await refresh();
+      if (keepsDigests(services)) await refresh();
       return result;
     });
   const { anchors, entryStatus, indexSync } = services;
@@ -72,6 +73,6 @@ export function createCuration(
 }
 
 /** An inbox that only agents have written to must not start an archivist that is turned off. */
-async function keepsDigests({ settings, layout }: Pick<NoteServices, "settings" | "layout">): Promise<boolean> {
-  return settings.enableSummaries || existsSync(layout.localFile((await import("../digest/documents/publisher-state")).STATE_FILE));
+function keepsDigests({ settings, layout }: Pick<NoteServices, "settings" | "layout">): boolean {
+  return settings.enableSummaries || existsSync(layout.localFile(ARCHIVIST_FILES.generated));
 }

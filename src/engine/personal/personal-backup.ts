@@ -6,6 +6,7 @@ import { MemoryError } from "../../platform/errors";
 import { personalDir } from "../../platform/user-paths";
 import { namesIn, readArchive, writeFiles } from "../backup/archive";
 import { newLastingId } from "../store/entry-id";
+import { RESTORED } from "../store/memory-files";
 import { isPersonalName, parsePersonalNote, PERSONAL_FILE_BYTES, readPersonalNotes, writePersonalNote } from "../store/personal-notes";
 import type { SaveOptions } from "./save-personal";
 
@@ -31,7 +32,7 @@ export function restorePersonal(file: string, { redact, attended }: SaveOptions)
   for (const note of carried.filter(({ body }) => !present.some((each) => each.body === body))) {
     const differs = existsSync(note.entry.path) || present.some(({ entry }) => entry.id === note.entry.id);
     const id = differs ? newLastingId() : note.entry.id;
-    const name = differs ? note.name.replace(/\.md$/i, `.restored-${id.slice(0, 6)}.md`) : note.name;
+    const name = differs ? note.name.replace(/\.md$/i, `${RESTORED}${id.slice(0, 6)}.md`) : note.name;
     writePersonalNote({ ...note, name }, { id, ...((differs || !attended) && { unconfirmed: "true" }) });
     result[differs ? "beside" : "restored"].push(join(personalDir(), name));
   }

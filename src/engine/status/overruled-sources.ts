@@ -5,7 +5,7 @@ import { once } from "../../platform/once";
 import type { Catalog } from "../index/catalog";
 import { shareIn, termsOf } from "../language/terms";
 import { citationsIn, citationsOf, claimOf, firstSentenceOf, linesOverlap } from "../records/citations";
-import type { Layout } from "../store/layout";
+import { ARCHIVIST_FILES, type Layout } from "../store/layout";
 import type { Decision } from "../store/ledger";
 import { documentOf, isDerived, layerOf } from "../store/path-facts";
 import { readPortable } from "../store/portable-json";
@@ -13,8 +13,6 @@ import { differOnlyInWording } from "../text/typos";
 import { closestSentence, echoesOf } from "./echoes";
 import type { Resolved } from "./resolve-decisions";
 import { SharedNotes } from "./shared-notes";
-
-export const LESSONS_FILE = "lessons.json";
 
 /** A claim that no longer holds, and the note that says what does. */
 export interface Overruling {
@@ -40,7 +38,7 @@ const LEAST_SHARE = { piece: 0.3, copy: 0.6 };
 export class OverruledSources {
   private readonly cited = once(() => groupBy([...this.behindReplaced(), ...this.behindLessons()], ({ lines }) => lines.path));
   private readonly learnt = once(
-    () => readPortable<{ lessons?: Record<string, { text?: unknown } | undefined> }>(this.from.layout, LESSONS_FILE)?.lessons,
+    () => readPortable<{ lessons?: Record<string, { text?: unknown } | undefined> }>(this.from.layout, ARCHIVIST_FILES.lessons)?.lessons,
   );
   private readonly shared: SharedNotes;
   private readonly echoes = new Map<Cited, Overruled[]>();

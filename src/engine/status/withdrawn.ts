@@ -1,13 +1,11 @@
 import type { Source } from "../../api/archive";
 import type { Entry } from "../../api/entry";
 import type { Catalog } from "../index/catalog";
-import type { Layout } from "../store/layout";
+import { ARCHIVIST_FILES, type Layout } from "../store/layout";
 import { readPortable, writePortable } from "../store/portable-json";
 import { echoesOf } from "./echoes";
 import type { EntryStatus } from "./entry-status";
 import { SharedNotes } from "./shared-notes";
-
-export const LESSON_SOURCES_FILE = "lesson-sources.json";
 
 /** What must not be quoted from the records. It is plain data, so that a hook can have it with no index. */
 export interface Withdrawn {
@@ -56,9 +54,9 @@ export function withdrawnIn({ layout, catalog, entryStatus }: { layout: Layout; 
 /** For the lessons whose notes we wrote, since a note that is deleted takes its links with it. Only under the archivist's lock. */
 export function saveLessonSources(layout: Layout, lessons: { id: string; sources: Source[] }[]): void {
   const byId = Object.fromEntries(lessons.map(({ id, sources }) => [id, sources]));
-  if (JSON.stringify(byId) !== JSON.stringify(savedSources(layout))) writePortable(layout, [LESSON_SOURCES_FILE], byId);
+  if (JSON.stringify(byId) !== JSON.stringify(savedSources(layout))) writePortable(layout, [ARCHIVIST_FILES.lessonSources], byId);
 }
 
 function savedSources(layout: Layout): Record<string, Source[]> {
-  return readPortable<Record<string, Source[]>>(layout, LESSON_SOURCES_FILE) ?? {};
+  return readPortable<Record<string, Source[]>>(layout, ARCHIVIST_FILES.lessonSources) ?? {};
 }

@@ -5,9 +5,31 @@ import { isInside } from "../../platform/is-inside";
 import { nativePath } from "../../platform/windows-paths";
 import { holdsMemory, localFolderOf, memoryFolderIn, STORAGE_FOLDER, type LocalFolder } from "../../workspace/memory-folder";
 import { inMainCheckout } from "../../workspace/worktree";
-import { shortHash } from "../text/hashes";
+import { contentHash, shortHash } from "../text/hashes";
 
 export const LEDGER_FILE = "ledger.jsonl";
+/** The other bookkeeping that the archivist reads. A change to one makes a digest due. */
+export const ARCHIVIST_FILES = {
+  gaps: "gaps.json",
+  lessons: "lessons.json",
+  lessonSources: "lesson-sources.json",
+  generated: "generated.json",
+  maskedBy: "masked-by.json",
+  analyses: "digested",
+  fixes: "fixes",
+};
+/** They say what is going on now, on this machine, or are made again. No backup holds them. */
+export const TRANSIENT_FILES = {
+  beforePause: "before-pause.bin",
+  recent: "recent.json",
+  intents: "intents.jsonl",
+  openSessions: "open-sessions.json",
+  lastRun: "last-run.json",
+  errorIndex: "error-index.txt",
+  outlines: "outlines.json",
+  /** Of release 0.1.0. */
+  runs: "runs.json",
+};
 
 /** Where one workspace keeps things. Paths are absolute, except `folder`. */
 export class Layout {
@@ -117,6 +139,11 @@ export class Layout {
   /** The form of a path for bookkeeping that worktrees share: the same from each of them. */
   portable(path: string): string {
     return path.startsWith(this.localPrefix) ? `:/${path.slice(this.localPrefix.length)}` : path;
+  }
+
+  /** Stands for a file in bookkeeping, since a name can hold recorded words. */
+  keyOf(path: string): string {
+    return contentHash(this.portable(path));
   }
 
   fromPortable(path: string): string {

@@ -1,25 +1,36 @@
 import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { systemCode } from "../../platform/errors";
 import { isNoteOrAttachment, localFolderOf } from "../../workspace/memory-folder";
 import { FORMAT_FILE } from "./folders";
-import type { Layout } from "./layout";
+import { ARCHIVIST_FILES, TRANSIENT_FILES, type Layout } from "./layout";
 
-/** They say what is going on now, on this machine, or are made again with their folder. */
-const TRANSIENT =
-  /(^|\/)(\.gitignore|before-pause\.bin|recent\.json|runs\.json|error-index(-\d{6})?\.txt|outlines(-\d{6})?\.json|last-run\.json|intents\.jsonl|open-sessions\.json)$|\.(lock|new)$|^\.meta\/local\/fixes(\/|\.json$)/;
+/** Besides those that are listed: what is made again with its folder, locks and drafts. */
+const TRANSIENT = new RegExp(`(^|/)\\.gitignore$|\\.(lock|new)$|^\\.meta/local/${ARCHIVIST_FILES.fixes}(/|\\.json$)`);
+const TRANSIENT_NAMES = new Set(Object.values(TRANSIENT_FILES));
 const LEADS_ELSEWHERE = process.platform === "win32" ? /[\\:\0]/ : /^[a-z]:\/|\.\.\\|\0/i;
 
 /** Also refuses a name that would lead elsewhere. */
 export function isWorthKeeping(name: string): boolean {
-  return (
-    isPlain(name) && !TRANSIENT.test(name) && (localFolderOf(name) !== undefined || (isNoteOrAttachment(name) && name !== FORMAT_FILE))
-  );
+  return isPlain(name) && !isTransient(name) && (localFolderOf(name) !== undefined || (isNoteOrAttachment(name) && name !== FORMAT_FILE));
 }
 
 /** Bookkeeping that an earlier release's backup may hold, and that is now made again. */
 export function isRemade(name: string): boolean {
-  return isPlain(name) && localFolderOf(name) === ".meta/local" && TRANSIENT.test(name);
+  return isPlain(name) && localFolderOf(name) === ".meta/local" && isTransient(name);
+}
+
+function isTransient(name: string): boolean {
+  return TRANSIENT.test(name) || (name.startsWith(".meta/local/") && TRANSIENT_NAMES.has(withoutMonth(posix.basename(name))));
+}
+
+/** One of the files of bookkeeping that is kept by month, given as `YYYYMM`. */
+export function inMonth(name: string, month: string): string {
+  return month ? name.replace(".", `-${month}.`) : name;
+}
+
+export function withoutMonth(name: string): string {
+  return name.replace(/-\d{6}\./, ".");
 }
 
 function isPlain(name: string): boolean {

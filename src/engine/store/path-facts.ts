@@ -26,7 +26,10 @@ export const PLACES = {
 
 /** The first that fits. */
 const DOCUMENTS: [DocumentKind, RegExp][] = [
-  ...Object.entries(PLACES).map(([kind, place]): [DocumentKind, RegExp] => [kind as DocumentKind, new RegExp(`(^|/)${escapeRegExp(place)}${place.endsWith("/") ? "" : "$"}`, "i")]),
+  ...Object.entries(PLACES).map(([kind, place]): [DocumentKind, RegExp] => [
+    kind as DocumentKind,
+    new RegExp(`(^|/)${escapeRegExp(place)}${place.endsWith("/") ? "" : "$"}`, "i"),
+  ]),
   ["knowledge", /(^|\/)knowledge_base\//i],
   ["main", /(^|\/)memory\.\w+$/i],
 ];
@@ -63,7 +66,8 @@ export function pathFactsOf(path: string): PathFacts {
     document: documentOf(path) ?? (daily && layer === "note" ? "daily" : undefined),
     noteKind: NOTE_KINDS.find((kind) => path.toLowerCase().includes(`knowledge_base/${kind}/`)),
     session: sessionsAt < 0 ? undefined : folders[sessionsAt + 1],
-    agent: layer === "raw" ? folders[lowered.lastIndexOf("raw") + 1] : PLACES.agent_digest.endsWith(`/${lowered.at(-1)}/`) ? name : undefined,
+    agent:
+      layer === "raw" ? folders[lowered.lastIndexOf("raw") + 1] : PLACES.agent_digest.endsWith(`/${lowered.at(-1)}/`) ? name : undefined,
     byBullet: layer === "insights" || layer === "digest" || name.toLowerCase() === "memory",
   };
 }

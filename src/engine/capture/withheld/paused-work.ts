@@ -2,7 +2,7 @@ import { existsSync, rmSync, statSync } from "node:fs";
 import type { FileEvent } from "../../../api/events";
 import type { Settings } from "../../../api/settings";
 import { splitLines } from "../../../platform/decode-text";
-import type { Layout } from "../../store/layout";
+import { TRANSIENT_FILES, type Layout } from "../../store/layout";
 import { PathFilter } from "../../store/path-filter";
 import { withCaptureLock } from "../capture-lock";
 import type { Consent } from "../consent";
@@ -16,7 +16,6 @@ interface PauseServices {
   consent: Consent;
 }
 
-const BASELINE_FILE = "before-pause.bin";
 /** Of a file that there was no room for, every line counts as new if the file changes. */
 const BASELINE_BYTES = 8 << 20;
 /** Some file systems tick every two seconds. */
@@ -24,8 +23,8 @@ const CLOCK_SLACK_MS = 2000;
 
 /** Call it once the pause is in force. Notes which lines there are, so that the new ones can be told from them at its end. */
 export async function noteLinesBeforePause({ layout, settings }: PauseServices, pausedAt: number): Promise<void> {
-  rmSync(layout.localFile(BASELINE_FILE), { force: true });
-  const baseline = new SaltedSet(layout.localFile(BASELINE_FILE));
+  rmSync(layout.localFile(TRANSIENT_FILES.beforePause), { force: true });
+  const baseline = new SaltedSet(layout.localFile(TRANSIENT_FILES.beforePause));
   const files = await recordableFiles(layout, settings["capture.exclude"]);
   let room = BASELINE_BYTES;
   for (const file of files.sort((one, other) => other.changedAt - one.changedAt)) {
@@ -42,13 +41,13 @@ export async function noteLinesBeforePause({ layout, settings }: PauseServices, 
 export async function withholdPausedLines({ layout, settings, consent }: PauseServices): Promise<void> {
   const [from, until] = consent.pauses().at(-1) ?? [];
   if (from === undefined || typeof until === "number" || !existsSync(layout.localMemoryDir)) return;
-  const baseline = new SaltedSet(layout.localFile(BASELINE_FILE));
+  const baseline = new SaltedSet(layout.localFile(TRANSIENT_FILES.beforePause));
   const written: [string, string[]][] = [];
   for (const file of await recordableFiles(layout, settings["capture.exclude"])) {
     if (file.changedAt >= from - CLOCK_SLACK_MS) written.push([file.path, newAmong(await linesIn(file), baseline)]);
   }
   await withhold(layout, written);
-  rmSync(layout.localFile(BASELINE_FILE), { force: true });
+  rmSync(layout.localFile(TRANSIENT_FILES.beforePause), { force: true });
 }
 
 /** Text that is only in an editor may be saved long after the pause, and by another window. */
@@ -56,7 +55,7 @@ export async function withholdUnsaved(texts: FileEvent[], { layout, settings, co
   const [from, until] = consent.pauses().at(-1) ?? [];
   if (from === undefined || !existsSync(layout.localMemoryDir)) return;
   const filter = new PathFilter(layout, settings["capture.exclude"]);
-  const baseline = new SaltedSet(layout.localFile(BASELINE_FILE));
+  const baseline = new SaltedSet(layout.localFile(TRANSIENT_FILES.beforePause));
   const written: [string, string[]][] = [];
   for (const { path, after = "", time = "" } of texts) {
     if (Date.parse(time) > (until ?? Infinity) || (path !== "" && filter.reasonToSkip(path))) continue;

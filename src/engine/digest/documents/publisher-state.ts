@@ -5,8 +5,6 @@ import { OWNER_FOLDER } from "../../../platform/owner-only";
 import { writeWhole } from "../../../platform/whole-file";
 import type { Authorship } from "./merge";
 
-export const STATE_FILE = "generated.json";
-
 /** `input` stands for what the file was made from. It is empty until the file is known to be written. */
 export type Written = Authorship & { input: string };
 
@@ -27,9 +25,7 @@ export class PublisherState {
   proposals: Record<string, string>;
   /** Set once the notes from before lessons have been retired. */
   hasLessons?: true;
-  /** Nothing was saved, or it is damaged. */
-  readonly isNew: boolean;
-  /** A key is the hash of a path, since a name can hold recorded words. */
+  /** By `Layout.keyOf`. */
   private readonly documents = new Map<string, Written | string>();
 
   static read(file: string): PublisherState {
@@ -50,8 +46,7 @@ export class PublisherState {
     const saved = parseJson(rest) as Saved | null | undefined;
     if (!saved) this.documents.clear();
     for (const [key, written] of Object.entries(saved?.documents ?? {})) this.documents.set(key, written);
-    [this.bases, this.proposals, this.hasLessons] = [saved?.bases ?? {}, saved?.proposals ?? {}, saved?.hasLessons];
-    this.isNew = !saved;
+    [this.bases, this.proposals, this.hasLessons] = [saved?.bases ?? {}, saved?.proposals ?? {}, saved ? saved.hasLessons : true];
   }
 
   has(key: string): boolean {

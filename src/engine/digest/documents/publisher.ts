@@ -10,13 +10,13 @@ import { writeWhole } from "../../../platform/whole-file";
 import type { LocalFolder } from "../../../workspace/memory-folder";
 import { relinked } from "../../records/citations";
 import { makeLocalFolder } from "../../store/folders";
-import type { Layout } from "../../store/layout";
+import { ARCHIVIST_FILES, type Layout } from "../../store/layout";
 import { isRetired, RETIRED_FOLDER } from "../../store/path-facts";
 import { contentHash } from "../../text/hashes";
 import type { Document } from "./document";
 import type { Proposal } from "./inbox";
 import { blockHash, merge, splitIntoBlocks, type Content } from "./merge";
-import { PublisherState, STATE_FILE } from "./publisher-state";
+import { PublisherState } from "./publisher-state";
 
 /** A document that is made only if its `basis`, which stands for all that it draws on, has changed, or its file is gone. */
 export interface Deferred {
@@ -44,18 +44,18 @@ export class Publisher {
     private readonly layout: Layout,
     private readonly existing: Set<string>,
   ) {
-    this.state = PublisherState.read(layout.localFile(STATE_FILE));
-    if (this.state.isNew) this.state.hasLessons = true;
+    this.state = PublisherState.read(layout.localFile(ARCHIVIST_FILES.generated));
   }
 
   /** The keys of the statements in this file that a person has changed or removed. */
   takenIn(name: string): Set<string> {
-    const path = [name, autoName(name)].find((each) => this.existing.has(each) && this.state.has(this.keyOf(each)));
+    const path = [name, autoName(name)].find((each) => this.existing.has(each) && this.state.has(this.layout.keyOf(each)));
     let taken = new Set<string>();
     if (path)
       this.guarded(
         path,
-        () => (taken = new Set(merge({ fields: [], blocks: [] }, this.read(path), this.state.get(this.keyOf(path))).authorship.taken)),
+        () =>
+          (taken = new Set(merge({ fields: [], blocks: [] }, this.read(path), this.state.get(this.layout.keyOf(path))).authorship.taken)),
       );
     return taken;
   }
@@ -65,7 +65,7 @@ export class Publisher {
     const bases = (this.state.bases = {} as Record<string, string>);
     const changed = documents.filter((given) => {
       if (!("basis" in given)) return true;
-      const key = this.keyOf(given.path);
+      const key = this.layout.keyOf(given.path);
       const isThere = known[key] === given.basis && this.existing.has(given.path) && this.state.isWritten(key);
       if (!isThere && known[key] !== given.basis + EMPTY) return true;
       bases[key] = known[key];
@@ -74,7 +74,7 @@ export class Publisher {
     });
     for (const given of changed) {
       await pace();
-      const [key, basis] = [this.keyOf(given.path), "basis" in given ? given.basis : undefined];
+      const [key, basis] = [this.layout.keyOf(given.path), "basis" in given ? given.basis : undefined];
       const document = "make" in given ? given.make() : given;
       const note = (mark = ""): unknown => basis && ((bases[key] = basis + mark), (this.isChanged = true));
       if (document.isEmpty) note(EMPTY);
@@ -88,7 +88,7 @@ export class Publisher {
         });
     }
     this.isChanged ||= Object.keys(known).some((key) => !(key in bases));
-    for (const path of [...this.existing].filter((each) => !current.has(each) && this.state.has(this.keyOf(each)))) {
+    for (const path of [...this.existing].filter((each) => !current.has(each) && this.state.has(this.layout.keyOf(each)))) {
       this.guarded(path, () => this.withdraw(path));
     }
   }
@@ -123,7 +123,7 @@ export class Publisher {
   }
 
   commit(): void {
-    const save = (): void => this.state.save(this.layout.localFile(STATE_FILE));
+    const save = (): void => this.state.save(this.layout.localFile(ARCHIVIST_FILES.generated));
     // First, so that after a crash our new wording is not taken for a person's.
     if (this.changes.length > 0) save();
     this.isChanged ||= this.changes.length > 0 || (this.warnings.length === 0 && !this.state.hasLessons);
@@ -163,7 +163,7 @@ export class Publisher {
   }
 
   private update(path: string, content: Content, done?: () => unknown): void {
-    const [key, input] = [this.keyOf(path), contentHash(JSON.stringify(content))];
+    const [key, input] = [this.layout.keyOf(path), contentHash(JSON.stringify(content))];
     const known = this.state.get(key);
     if (known?.input === input && this.existing.has(path)) return void done?.();
     const { text, authorship } = merge(content, this.read(path), known);
@@ -174,7 +174,7 @@ export class Publisher {
 
   /** Our statements go. If a person has written in the file, it stays, with its headings. */
   private withdraw(path: string): void {
-    const [known, current] = [this.state.get(this.keyOf(path)), this.read(path)];
+    const [known, current] = [this.state.get(this.layout.keyOf(path)), this.read(path)];
     if (!merge({ fields: [], blocks: [] }, current, known).hasTheirText) return void this.changes.push({ path });
     const texts = new Map(splitIntoBlocks(current ?? "").blocks.map((text) => [blockHash(text), text]));
     const headings = (known?.blocks ?? []).flatMap(([key, hash]) =>
@@ -184,13 +184,9 @@ export class Publisher {
   }
 
   private isSomeoneElses(path: string): boolean {
-    if (this.state.has(this.keyOf(path)) && this.existing.has(path)) return false;
+    if (this.state.has(this.layout.keyOf(path)) && this.existing.has(path)) return false;
     const text = this.read(path);
     return text !== undefined && !splitIntoBlocks(text).isGenerated;
-  }
-
-  private keyOf(path: string): string {
-    return contentHash(this.layout.portable(path));
   }
 
   private read(path: string): string | undefined {
