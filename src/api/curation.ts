@@ -22,11 +22,11 @@ export type EntryAction = (typeof ENTRY_ACTION_NAMES)[number];
 /** Why it makes no sense for this entry. The views then leave it out, and the engine refuses a pin or a share in these words. */
 function refusalOf(action: EntryAction, entry: Partial<MarkedEntry>): string | undefined {
   const { id, path, supersededBy, commit, local, personal, pinned, stale, unconfirmed } = entry;
-  if (action === "forget") return undefined;
+  // The correction of a superseded entry goes to its successor.
+  if (action === "forget" || action === "correct") return undefined;
   if (action === "confirm") return (stale ?? unconfirmed) ? undefined : `${id} needs no confirming.`;
   if (action === "unpin") return pinned ? undefined : `${id} is not pinned.`;
   if (supersededBy && !entry.supersededByGuess) return `${id} is superseded by ${supersededBy}. Use that one instead.`;
-  if (action === "correct") return undefined;
   if (personal)
     return action === "pin"
       ? "A personal note needs no pin: once confirmed, it comes first everywhere."

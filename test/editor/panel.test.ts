@@ -207,7 +207,7 @@ test("pins, corrects and forgets a note, and the focus moves on", async () => {
   expect(await panel.names()).toContain("Saved note");
   await expect.poll(() => panel.texts(".badge")).toEqual(["superseded"]);
   await panel.card("Fridays").focus();
-  expect(await panel.card("Fridays").locator(".actions button").evaluateAll((all) => all.map(({ ariaLabel }) => ariaLabel))).toEqual(["Open", "Forget"]);
+  expect(await panel.card("Fridays").locator(".actions button").evaluateAll((all) => all.map(({ ariaLabel }) => ariaLabel))).toEqual(["Open", "Correct", "Forget"]);
 
   await panel.act("backups", "Forget");
   await expect.poll(panel.names).not.toContain("Backups");

@@ -22,7 +22,7 @@ test.each([
 
 test.each([
   [{ local: true }, "pin correct share sharePersonal forget"],
-  [{ local: true, supersededBy: "b2" }, "forget"],
+  [{ local: true, supersededBy: "b2" }, "correct forget"],
   [{ supersededBy: "b2", supersededByGuess: true }, "pin correct sharePersonal forget"],
   [{ pinned: true, stale: true }, "confirm unpin correct sharePersonal forget"],
   [{ commit: "abc" }, "correct sharePersonal forget"],

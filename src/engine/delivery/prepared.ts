@@ -9,6 +9,7 @@ import { lastCaptured } from "../digest/due";
 import { maskingRulesOf } from "../redaction/masking";
 import type { Withdrawn } from "../status/withdrawn";
 import type { Layout } from "../store/layout";
+import { isRetired } from "../store/path-facts";
 import { scan } from "../store/scan";
 import { ROOT_NOTES } from "../store/sources";
 import { contentHash } from "../text/hashes";
@@ -30,7 +31,6 @@ export interface Prepared {
 export const PREPARED_FILE = "playbook.json";
 /** Raise it with any change to what is prepared. */
 const VERSION = 9;
-const GROWING_FOLDER = /\/(raw|digest|retired)\//;
 
 /** Gives nothing if a note or a decision has changed since, or a note's file has gone. */
 export function readPrepared(layout: Layout, settings: Settings): Prepared | undefined {
@@ -65,7 +65,7 @@ export function canSavePrepared(layout: Layout): boolean {
 /** Looks at no record, so its cost follows the notes and not the years. No file that comes with a clone can hold the right one. */
 export function stampOf(layout: Layout, settings: Settings): string {
   const roots = [...new Set([layout.memoryDir, layout.localDir("knowledge_base/inbox"), layout.localDir("insights")])];
-  const accepts = (path: string, isFolder: boolean): boolean => !isFolder || !GROWING_FOLDER.test(`${path.slice(path.lastIndexOf("/"))}/`);
+  const accepts = (path: string, isFolder: boolean): boolean => !isFolder || !isGrowing(layout, `${path}/`);
   const { files } = scan(
     layout,
     roots.map((root) => ({ root, accepts })),
@@ -88,7 +88,11 @@ export function stampOf(layout: Layout, settings: Settings): string {
 /** Whether `stampOf` looks at this file. */
 export function isInStamp(layout: Layout, path: string): boolean {
   const isInside = path.startsWith(`${layout.folder}/`) || layout.localFolderOf(path) !== undefined;
-  return isInside && !GROWING_FOLDER.test(layout.portable(path));
+  return isInside && !isGrowing(layout, path);
+}
+
+function isGrowing(layout: Layout, path: string): boolean {
+  return isRetired(path) || /\/(raw|digest)\//.test(layout.portable(path));
 }
 
 /** All that decides what is made of a text. */

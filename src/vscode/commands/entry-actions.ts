@@ -44,7 +44,7 @@ async function confirmEntry(root: MemoryRoot, entry: MarkedEntry): Promise<void>
 /** The old entry stays, marked as superseded, so nothing is lost. */
 async function correctEntry(root: MemoryRoot, chosen: MarkedEntry): Promise<void> {
   if (chosen.personal) return void (await openNote(root.uriOf(chosen.path), chosen.startLine));
-  // Its row may be older than a correction. A second one would stand beside that, and both would count as true.
+  // A second correction of one entry would stand beside the first, and both would count as true.
   const entry = chosen.supersededBy ? await root.memory.call("latest", chosen.id) : chosen;
   const sections = entry.standsForNote ? (await root.memory.call("entries", entry.path)).length : 1;
   const answer = await askForCorrection(entry, { folder: root.memoryFolder, sections });
