@@ -60,8 +60,8 @@ test("a pin and a superseded mark follow a small edit, but not to a neighbour", 
   const place = workspace({ "memory/MEMORY.md": `${line}\n${neighbour}\n` });
   const memory = await place.open();
   const [{ id }] = await memory.entries("memory/MEMORY.md");
-  await memory.remember({ text: "Ask the platform team.", supersedes: id });
   await memory.pin({ id, pinned: true });
+  await memory.remember({ text: "Ask the platform team.", supersedes: id });
   const marksAfter = async (edited) => {
     place.write({ "memory/MEMORY.md": `${edited}\n${neighbour}\n` });
     const { hits } = await memory.search({ query: "Redis" });

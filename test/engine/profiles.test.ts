@@ -37,7 +37,7 @@ test.each([
     profile: "default",
     warnings: [{ message: expect.stringContaining(`${FILE}: `) }],
   });
-  expect((await (await place.open()).profiles()).warnings).toEqual([{ path: FILE, message: expect.stringContaining(message) }]);
+  expect((await (await place.open()).profiles()).warnings).toEqual([{ name: "mine", path: FILE, message: expect.stringContaining(message) }]);
 });
 
 test("a profile cannot take a built-in name, or come from outside the workspace", async () => {
