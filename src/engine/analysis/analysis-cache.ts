@@ -151,7 +151,7 @@ export class AnalysisCache {
   /** For a retired one, whose record cannot be read again. */
   replace(given: Analysis): void {
     // The names are made from its lists, so a copy would outlive an erasure from those.
-    const analysis = { ...given, names: undefined };
+    const analysis = { ...given, nameLines: undefined };
     const stamp = contentHash(JSON.stringify(analysis));
     this.keep({ format: FORMAT, stamp, retired: true, maskedBy: maskingOf(this.options.settings), analysis });
   }
@@ -284,7 +284,8 @@ function isSound({ outline }: Row): boolean {
   return (
     typeof outline?.path === "string" &&
     OUTLINED_LISTS.every((list) => arePoints(outline[list])) &&
-    [outline.commandDays, outline.warnings, outline.names?.files, outline.names?.commands].every(Array.isArray)
+    [outline.commandDays, outline.warnings, outline.nameLines].every(Array.isArray) &&
+    typeof outline.nameLines[0] === "string" && typeof outline.nameLines[1] === "string"
   );
 }
 

@@ -9,42 +9,54 @@ export type Details = Pick<Analysis, (typeof DETAILS)[number]>;
 
 /** The small part of an analysis, which is at hand for every record. */
 export interface Outline extends Omit<Analysis, keyof Details> {
-  /** The paths that changed, and the first words of the commands that ran. */
-  names: { files: string[]; commands: string[] };
+  /** Its `names`, one to a line. They are most of an outline, and few runs need them. */
+  nameLines: [files: string, commands: string];
 }
 
 /** Its details are read when one is first asked for. Spreading it leaves them out, so change one with `revised`, or spread `wholeOf` it. */
-export type OutlinedAnalysis = Outline & Details;
+export type OutlinedAnalysis = Outline &
+  Details & {
+    /** The paths that changed, and the first words of the commands that ran. */
+    readonly names: { files: string[]; commands: string[] };
+  };
 
 export const NO_DETAILS: Details = { tasks: [], files: [], tools: [], lastRuns: [] };
 
 export function outlineOf(analysis: Analysis): Outline {
   const commands = analysis.lastRuns.flatMap(({ command }) => partsOf(command)).map(firstWordsOf);
-  return { ...withoutDetails(analysis), names: { files: analysis.files.map(({ text }) => text), commands: [...new Set(commands)] } };
+  return { ...withoutDetails(analysis), nameLines: [analysis.files.map(({ text }) => text).join("\n"), [...new Set(commands)].join("\n")] };
 }
 
 const READ = Symbol("read");
 /** The getters are inherited, so that making thousands of analyses costs next to nothing. */
-const WITH_DETAILS = Object.defineProperties(
+const GETTERS = Object.defineProperties(
   {},
-  Object.fromEntries(
-    DETAILS.map((key) => [
-      key,
-      {
-        get(this: { [READ]: () => Details }): unknown {
-          return this[READ]()[key];
+  {
+    ...Object.fromEntries(
+      DETAILS.map((key) => [
+        key,
+        {
+          get(this: { [READ]: () => Details }): unknown {
+            return this[READ]()[key];
+          },
         },
+      ]),
+    ),
+    names: {
+      get(this: Outline): OutlinedAnalysis["names"] {
+        const [files, commands] = this.nameLines.map((lines) => (lines ? lines.split("\n") : []));
+        return { files, commands };
       },
-    ]),
-  ),
+    },
+  },
 );
 
 export function withDetails(outline: Outline, read: () => Details): OutlinedAnalysis {
-  return Object.assign(Object.create(WITH_DETAILS) as Details, outline, { [READ]: once(read) });
+  return Object.assign(Object.create(GETTERS) as OutlinedAnalysis, outline, { [READ]: once(read) });
 }
 
 /** A plain copy, with its details. */
-export function wholeOf(analysis: OutlinedAnalysis): OutlinedAnalysis {
+export function wholeOf(analysis: OutlinedAnalysis): Analysis {
   return { ...withoutDetails(analysis), ...(Object.fromEntries(DETAILS.map((key) => [key, analysis[key]])) as Details) };
 }
 
