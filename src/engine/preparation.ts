@@ -2,8 +2,10 @@ import type { Digested } from "../api/archive";
 import type { PreparedNote } from "../api/delivery";
 import { untilFree } from "../platform/lock";
 import { readExplained } from "./delivery/explained";
+import type { PrepareOptions } from "./delivery/prepare";
 import { readPrepared } from "./delivery/prepared";
 import { Subjects } from "./delivery/subjects";
+import type { Ran } from "./digest/due";
 import { withNotes, type ServicesForNotes } from "./notes-alone";
 import type { Services } from "./services";
 
@@ -23,12 +25,12 @@ export class Preparation {
   }
 
   /** Gives the archivist the current notes, and prepares what it leaves. */
-  async aroundDigest(run: (notes: ServicesForNotes) => Promise<Digested>): Promise<Digested> {
+  async aroundDigest(run: (notes: ServicesForNotes) => Promise<Ran>): Promise<Digested> {
     const notes = await withNotes(this.services, { pins: true });
-    const digested = await run(notes);
+    const { digested, records } = await run(notes);
     // A record that was edited by hand shows in no stamp.
     const saved = (): PreparedNote[] | undefined => (digested.analysed > 0 ? undefined : this.saved({ allRecords: true }));
-    await untilFree(async () => saved() ?? this.tryToPrepare(() => notes, { allRecords: true }));
+    await untilFree(async () => saved() ?? this.tryToPrepare(() => notes, { allRecords: true, records }));
     return digested;
   }
 
@@ -42,7 +44,7 @@ export class Preparation {
 
   private async tryToPrepare(
     notes: () => ServicesForNotes | Promise<ServicesForNotes>,
-    options: { allRecords: boolean },
+    options: PrepareOptions,
   ): Promise<PreparedNote[] | "busy"> {
     const { storage, indexSync } = this.services;
     const { prepare, unsavedNotes } = await import("./delivery/prepare");

@@ -285,7 +285,8 @@ function isSound({ outline }: Row): boolean {
     typeof outline?.path === "string" &&
     OUTLINED_LISTS.every((list) => arePoints(outline[list])) &&
     [outline.commandDays, outline.warnings, outline.nameLines].every(Array.isArray) &&
-    typeof outline.nameLines[0] === "string" && typeof outline.nameLines[1] === "string"
+    typeof outline.nameLines[0] === "string" &&
+    typeof outline.nameLines[1] === "string"
   );
 }
 

@@ -4,7 +4,6 @@ import type { PreparedNote } from "../../api/delivery";
 import type { Entry } from "../../api/entry";
 import { groupBy } from "../../platform/grouping";
 import { pacer } from "../../platform/pace";
-import { scanRecords } from "../analysis/record-files";
 import { moreIn } from "../context/note-line";
 import type { HistoryServices } from "../digest/history";
 import { linesOverlap } from "../records/citations";
@@ -22,12 +21,20 @@ export interface WordedNote {
   note: PreparedNote;
 }
 
+interface Material {
+  stamp: string;
+  notes: WordedNote[];
+  explained: Explained;
+  withdrawn: Withdrawn;
+  records: Map<string, NoteFile>;
+}
+
 /** A hook may be waiting, so a backlog is left to the archivist. */
 const RECORDS_IN_HASTE = 30;
 
 /** Indexes the notes, the commits that explain, and what the person said. Only a record that is new or changed is read. */
 export async function subjectsOf(
-  { stamp, notes, explained, withdrawn }: { withdrawn: Withdrawn; stamp: string; notes: WordedNote[]; explained: Explained },
+  { stamp, notes, explained, withdrawn, records }: Material,
   services: HistoryServices,
   allRecords: boolean,
 ): Promise<Subjects> {
@@ -38,7 +45,7 @@ export async function subjectsOf(
   const groups = [
     { key: `notes ${keyOf(candidates)}`, make: () => candidates },
     { key: `commits ${keyOf(explained.commits.map(({ id }) => id))}`, make: () => explained.commits.map(commitCandidate) },
-    ...recordGroups(withdrawn, services),
+    ...recordGroups(records, withdrawn, services),
   ];
   return Subjects.of(
     { stamp, history: explained.stamp, isPartial: explained.isPartial },
@@ -60,13 +67,15 @@ function commitCandidate({ id, time, text, files }: Explanation): Candidate {
 }
 
 /** Newest first. */
-function recordGroups({ entries, behindNotes, behindRetired }: Withdrawn, services: HistoryServices): CandidateGroup[] {
+function recordGroups(
+  records: Map<string, NoteFile>,
+  { entries, behindNotes, behindRetired }: Withdrawn,
+  services: HistoryServices,
+): CandidateGroup[] {
   // Stricter than `isSpent`: a prompt is given what the person said as knowledge, and not as what happened.
   const [withdrawn, pace] = [groupBy([...entries, ...behindNotes, ...behindRetired], ({ path }) => path), pacer()];
   const isAnyones = cameThroughGit(services.layout);
-  const files = [...scanRecords(services.layout, services.sources).values()].filter(
-    ({ path }) => !/\.jsonl$/i.test(path) && !isAnyones(path),
-  );
+  const files = [...records.values()].filter(({ path }) => !/\.jsonl$/i.test(path) && !isAnyones(path));
   return files
     .sort((one, other) => other.mtime - one.mtime)
     .map((file) => {

@@ -6,10 +6,12 @@ import { distinct } from "../../platform/grouping";
 import { writeJson } from "../../platform/json-file";
 import { compareText, FENCED_BLOCK } from "../../platform/strings";
 import { writeWhole } from "../../platform/whole-file";
+import { scanRecords } from "../analysis/record-files";
 import type { Anchors } from "../anchors/anchors";
 import type { Inspection } from "../anchors/inspection";
 import { bareWordsOf, noteLine } from "../context/note-line";
 import { bodyOf, LONGEST_NOTE, playbookOf, soundAmong } from "../context/playbook";
+import type { Ran } from "../digest/due";
 import type { HistoryServices } from "../digest/history";
 import type { FileRecord } from "../index/manifest";
 import { erasedSince } from "../index/storage";
@@ -30,6 +32,10 @@ export interface PrepareServices extends HistoryServices, ExplainServices {
   anchors: Anchors;
 }
 
+export interface PrepareOptions extends Pick<Ran, "records"> {
+  allRecords: boolean;
+}
+
 /** The newest this many files, and entries of each, are read for triggers. */
 const MOST_FILES = 2000;
 const MOST_ENTRIES = 200;
@@ -41,7 +47,7 @@ const MOST_ON_A_SUBJECT = 300;
 const COMMAND_SPAN = /^[\w./-]+(?: [a-z][\w:-]*){1,2}(?= |$)/;
 
 /** Works out the playbook, the triggers of every note and the subjects that memory knows, and saves them for the hooks. Only under the lock. */
-export async function prepare(services: PrepareServices, { allRecords }: { allRecords: boolean }): Promise<PreparedNote[]> {
+export async function prepare(services: PrepareServices, { allRecords, records }: PrepareOptions): Promise<PreparedNote[]> {
   const { layout, storage } = services;
   const first = await workOut(services, includedPlaces(layout, services.sources));
   // A file must be stamped before it is read, and only reading shows which others have a part.
@@ -57,7 +63,13 @@ export async function prepare(services: PrepareServices, { allRecords }: { allRe
   save(PREPARED_FILE, (file) => writeJson(file, prepared));
   const explained = await prepareCommits(services, { all: allRecords });
   const subjects = await subjectsOf(
-    { stamp: prepared.stamp, notes: worded, explained, withdrawn: prepared.withdrawn },
+    {
+      stamp: prepared.stamp,
+      notes: worded,
+      explained,
+      withdrawn: prepared.withdrawn,
+      records: records?.() ?? scanRecords(layout, services.sources),
+    },
     services,
     allRecords,
   );

@@ -38,6 +38,12 @@ interface LastRun {
 /** A run of the archivist over the records as they were just found. */
 type Run = (records: Map<string, NoteFile>) => Promise<Digested>;
 
+/** `records` gives them as the run found them, unless it removed files or a later run has taken in more. */
+export interface Ran {
+  digested: Digested;
+  records?: () => Map<string, NoteFile> | undefined;
+}
+
 /** Whether a digest may start unasked. Nothing is written in a workspace that has no records and records nothing. */
 export function mayDigest({ settings, consent }: Place, hasRecords: () => boolean): boolean {
   return settings.enableSummaries && (consent.state() === "on" || hasRecords());
@@ -101,7 +107,7 @@ export async function runNow(services: Services, run: Run): Promise<Digested> {
 }
 
 /** Runs unless every file that the archivist reads or writes is as its last run left it. Only under the archivist's lock. */
-export async function runIfDue(services: Services, run: Run): Promise<Digested> {
+export async function runIfDue(services: Services, run: Run): Promise<Ran> {
   const { layout, settings, consent, embeddings } = services;
   const statsOf = (names: string[]): unknown[] =>
     names.map((name) => statSync(layout.localFile(name), { throwIfNoEntry: false })).map((stats) => [stats?.size, stats?.mtimeMs]);
@@ -122,8 +128,9 @@ export async function runIfDue(services: Services, run: Run): Promise<Digested> 
 
   const last = lastRun(layout);
   if (last?.captured === captured && last.left?.stamp === stampNow())
-    return { records: last.left.records, analysed: 0, written: [], removed: [], fixes: last.left.fixes, warnings: [] };
-  const digested = await run(new Map([...files].filter(([path]) => isRecordFile(path) && !path.startsWith(`${digest}/`))));
+    return { digested: { records: last.left.records, analysed: 0, written: [], removed: [], fixes: last.left.fixes, warnings: [] } };
+  const found = new Map([...files].filter(([path]) => isRecordFile(path) && !path.startsWith(`${digest}/`)));
+  const digested = await run(found);
   const { records, fixes, written, removed, warnings } = digested;
   // Any other file counts as it was before the run, so that a change meanwhile is noticed.
   for (const path of [...written, ...removed].filter((each) => !each.startsWith(`${bySession}/`))) {
@@ -133,7 +140,7 @@ export async function runIfDue(services: Services, run: Run): Promise<Digested> 
   }
   const left = isSettled && warnings.length === 0 ? { stamp: stampNow(), records, fixes } : undefined;
   writeJson(layout.localFile(TRANSIENT_FILES.lastRun), { captured, left } satisfies LastRun);
-  return digested;
+  return { digested, records: () => (removed.length === 0 && lastCaptured(layout) === captured ? found : undefined) };
 }
 
 /**

@@ -6,7 +6,7 @@ import { SerialQueue } from "../../platform/serial-queue";
 import type { Consent } from "../capture/consent";
 import type { ChatModel } from "../models/chat/chat-model";
 import type { ArchivistServices } from "./archivist";
-import { DueInEditor, mayDigest, runIfDue } from "./due";
+import { DueInEditor, mayDigest, runIfDue, type Ran } from "./due";
 import type { Learner } from "./learner";
 import { isMaskingOutdated } from "./masked-by";
 
@@ -29,7 +29,7 @@ export class Schedule {
   constructor(
     private readonly services: ArchivistServices & { consent: Consent; chat: () => ChatModel | undefined },
     /** Gives a run the current notes, and does what follows from it. */
-    private readonly aroundRun: (run: (services: ArchivistServices) => Promise<Digested>) => Promise<Digested>,
+    private readonly aroundRun: (run: (services: ArchivistServices) => Promise<Ran>) => Promise<Digested>,
   ) {
     this.due = new DueInEditor(services);
   }
@@ -94,10 +94,10 @@ export class Schedule {
       const { digest, withArchivistLock } = await import("./archivist");
       return this.aroundRun(async (services) => {
         this.due.noteStart();
-        const digested = await withArchivistLock(services.layout, () => runIfDue(services, (files) => digest(services, files)));
-        this.warnings = digested.warnings;
+        const ran = await withArchivistLock(services.layout, () => runIfDue(services, (files) => digest(services, files)));
+        this.warnings = ran.digested.warnings;
         services.indexSync.touch();
-        return digested;
+        return ran;
       });
     });
   }
