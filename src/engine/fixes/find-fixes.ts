@@ -36,13 +36,19 @@ export const FOLLOW_MS = 2 * SOON_MS;
 /** In a longer break, anything may have been done out of sight. */
 const RERUN_MS = 2 * 60_000;
 
-/** `events` are those of all agents, in time order. `gaps` are the times at which something went unrecorded. What passed long before `since` is left out. */
-export function findFixes(events: RecordedEvent[], gaps: Gap[] = [], since = -Infinity): { fixes: ProvenFix[]; flaky: FlakyRun[] } {
+/** `events` are those of all agents, in time order. `gaps` are the times at which something went unrecorded. What passed long before `since`, or from `before` on, is left out. */
+export function findFixes(
+  events: RecordedEvent[],
+  gaps: Gap[] = [],
+  since = -Infinity,
+  before = Infinity,
+): { fixes: ProvenFix[]; flaky: FlakyRun[] } {
   const [fixes, flaky] = [[] as ProvenFix[], [] as FlakyRun[]];
   const history = historyOf(events);
   const owners = new Map<RecordedEvent, ProvenFix>();
   for (const episode of bearingOn(since, episodesOf(history), history)) {
     const proof = history[episode.proof].event as Run;
+    if (proof.time >= before) break;
     for (const stage of bugsOf(episode, history)) {
       const { failure } = stage;
       const clues = new Clues(failure);

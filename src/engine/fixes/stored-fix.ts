@@ -40,6 +40,7 @@ export function provenIn({ since, before }: { since: number; before: number }, e
     events.sort((one, other) => one.time - other.time),
     gaps,
     since,
+    before,
   );
   return {
     fixes: fixes.filter(({ firstPassed }) => isWithin(firstPassed)).map(file),
