@@ -13,6 +13,11 @@ export const MOMENTS = {
 } as const;
 export type Moment = keyof typeof MOMENTS;
 
+/** A reader begins here, and is given the playbook. */
+export function isStart(moment: string | undefined): moment is "start" | "subagent" {
+  return moment === "start" || moment === "subagent";
+}
+
 /** How much a host passes on to its model whole. */
 export interface Room {
   most: number;

@@ -4,7 +4,6 @@ import { pinnedDigests } from "./context/pinned-digests";
 import { Catalog } from "./index/catalog";
 import { defaultProfile } from "./ranking/profile";
 import { StageTimings } from "./ranking/stage-timings";
-import { Trace } from "./ranking/trace";
 import type { Services } from "./services";
 import { EntryStatus } from "./status/entry-status";
 import { isEntryId, isLastingId } from "./store/entry-id";
@@ -51,18 +50,19 @@ async function notesAlone(services: Services, pins: boolean): Promise<ServicesFo
   const sync = (): Promise<void> =>
     turns.take(async () => {
       const began = Date.now();
-      await indexer.sync({ trace: new Trace(), signal: new AbortController().signal, sliceMs: Infinity, onProgress: () => {} });
+      await indexer.sync({ signal: new AbortController().signal, sliceMs: Infinity, onProgress: () => {} });
       if (!indexSync.built) storage.lookedAt = began;
     });
   await sync();
   const tracked = new Set(ledger.decisions().map(({ id }) => id));
   const mayBeInARecord = (id: string): boolean => isEntryId(id) && !isLastingId(id) && !tracked.has(id) && !catalog.find(id);
-  if ([...catalog.records.values()].some(({ supersedes = [], contradicts = [] }) => [...supersedes, ...contradicts].some(mayBeInARecord)))
-    return undefined;
+  if ([...catalog.records.values()].some(({ supersedes = [] }) => supersedes.some(mayBeInARecord))) return undefined;
 
   services.catalog.recallModelChoice();
   const anchors = new Anchors({ ...services, catalog, isCurrent: (entry) => entryStatus.isCurrent(entry) });
   const entryStatus: EntryStatus = new EntryStatus({ layout, catalog, ledger, anchors });
+  // A dispute needs both its sides, and a commit is in no file.
+  if (entryStatus.current().challenges.some(({ against }) => !isLastingId(against) && !catalog.find(against))) return undefined;
   const { started, mayWrite } = indexSync;
   return { ...services, catalog, entryStatus, anchors, indexSync: { sync, started, mayWrite, touch: (file) => indexSync.touch(file) } };
 }

@@ -57,6 +57,24 @@ test("never one that was reverted or forgotten, nor to the session that wrote it
   expect(await both("c")).toBe("");
 });
 
+test("an agent's challenge to a commit waits for the person, also when a hook prepares it", async () => {
+  const place = await committed([POSTAGE]);
+  await place.memory.remember({ text: "Bicycles bring the mail.", supersedes: place.ids[0], by: { agent: "codex" } });
+  place.remove(".storage/memory/playbook.json");
+  const oneOff = await place.open({ now: LATER });
+  expect(await oneOff.prepareNotes({ digest: false })).toEqual([]);
+});
+
+test("a corrected commit stays out after a rebase", async () => {
+  const { give, memory, ids, git } = await committed(["Start", POSTAGE]);
+  await memory.remember({ text: "Pigeons bring the mail.", supersedes: ids[1] });
+  git("-c", "user.name=Other", "-c", "user.email=other@example.com", "commit", "--amend", "--no-edit");
+  await memory.digest();
+  const told = await give("file", FILE);
+  expect(told).toContain("Pigeons");
+  expect(told).not.toContain("exempt");
+});
+
 test("a file gets only its newest explanation, within the limit, and none that is broad or buried", async () => {
   const long = { message: `Round the postage up\n\nIt must, because ${"the carrier rounds every gram up too, ".repeat(60)}`, ...FILE };
   const broad = { ...POSTAGE, message: `Also: ${POSTAGE.message}`, files: [..."abcdef"].map((name) => `${name}.ts`) };

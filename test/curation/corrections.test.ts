@@ -208,3 +208,10 @@ describe("the agent's echo of a rule", () => {
     expect(await given(memory)).not.toContain(ECHO);
   });
 });
+
+test.each([undefined, { agent: "codex" }])("a correction by %j keeps the kind and the commands of an agent's note", async (by) => {
+  const { memory, read } = await recording([]);
+  const old = await memory.remember({ text: "Deploy from main.", kind: "conventions", commands: ["make deploy"], by: { agent: "codex" } });
+  const { path } = await memory.remember({ text: "Deploy from a release branch.", supersedes: old.id, by });
+  expect(read(path)).toMatch(/kind: conventions\n[^]*commands:\n +- make deploy\n/);
+});

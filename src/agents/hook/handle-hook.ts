@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
-import type { MomentRequest } from "../../api/delivery";
+import { isStart, type MomentRequest } from "../../api/delivery";
 import { givePersonal, openRecording, type Recording } from "../../engine/recording";
 import { claim, isOthersDelivery } from "../../platform/claims";
 import { isInside } from "../../platform/is-inside";
@@ -80,14 +80,13 @@ async function personalOnly(hook: HookEvent, moments: MomentRequest[], options: 
   if (listFolder(personalDir()).length === 0) return "";
   const [workspace] = workspacesNear(hook.folders, options.workspace);
   if (isRepeatedStart(hook, workspace)) return "";
-  const request = startOwedAt(hook, workspace) ?? moments.find(({ moment }) => moment === "start" || moment === "subagent");
+  const request = startOwedAt(hook, workspace) ?? moments.find(({ moment }) => isStart(moment));
   return request ? givePersonal(workspace, request) : "";
 }
 
 /** A host may run two hooks for one start. */
 function isRepeatedStart({ host: { startStamp }, moment, payload, fingerprint }: HookEvent, workspace: string): boolean {
-  const isStart = moment === "start" || moment === "subagent";
-  return isStart && startStamp !== undefined && startStamp in payload && !claim(`start ${workspace} ${fingerprint}`);
+  return isStart(moment) && startStamp !== undefined && startStamp in payload && !claim(`start ${workspace} ${fingerprint}`);
 }
 
 /** Where the agent may be working, the nearest first. It may have wandered out of its project. */

@@ -2,7 +2,6 @@ import { isPinSection, isRuleSection } from "../../api/context-text";
 import { EVIDENCE_LINES, type Entry } from "../../api/entry";
 import { distinct } from "../../platform/grouping";
 import { claimOf, firstSentenceOf } from "../records/citations";
-import { pathFactsOf } from "../store/path-facts";
 import { noteLine } from "./note-line";
 import { playbookOf, type PlaybookEntry, type PlaybookServices } from "./playbook";
 import type { Wanted } from "./relevant";
@@ -34,7 +33,7 @@ export class Lessons {
     for (const { entry, section } of playbook) {
       if (isPinSection(section) || section === "main" || section === "findings") continue;
       const record = catalog.records.get(entry.path);
-      const { lesson, kind = pathFactsOf(entry.path).noteKind } = record ?? {};
+      const { lesson, kind } = record ?? {};
       const sentence = lesson && firstSentenceOf(entry.text);
       const taught = { entry, line: lesson || entry.files?.length ? (entry.team ? TEAM_MARK : "") + noteLine(entry, record) : undefined };
       this.taught.push(taught);

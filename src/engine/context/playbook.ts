@@ -59,7 +59,7 @@ export async function playbookOf(services: PlaybookServices): Promise<PlaybookEn
       if (isRuleSection(section)) return own;
       const isShort = own.length === 1 && own[0].entry.text.length <= LONGEST_NOTE;
       // A remark on one file waits for that file.
-      return isShort && (!own[0].entry.files?.length || kindOf(path, record)) ? own : [];
+      return isShort && (!own[0].entry.files?.length || record?.kind) ? own : [];
     });
   // Key findings add what research agents found. A lesson speaks through its note alone, which may be gone since the last digest.
   const lessons = new Set(taught.map(({ entry }) => firstSentenceOf(entry.text)));
@@ -111,17 +111,13 @@ function isInPersonsWords(record: FileRecord | undefined): boolean {
   return record?.lesson?.origin === "person" || record?.lesson?.kept === true || record?.byAgent === "edited";
 }
 
-function kindOf(path: string, record: FileRecord | undefined): string | undefined {
-  return record?.kind ?? pathFactsOf(path).noteKind;
-}
-
 function standingOf(
   record: FileRecord,
   layout: Layout,
 ): { path: string; time: string; section: keyof typeof TURNS; importance: number } | undefined {
-  const { path, lesson, byAgent, lastingId, timestamp } = record;
+  const { path, kind, lesson, byAgent, lastingId, timestamp } = record;
   if (record.isDoc || !path.includes("knowledge_base/") || pathFactsOf(path).layer !== "note" || isRetired(path)) return undefined;
-  const [kind, isLocal] = [kindOf(path, record), layout.localFolderOf(path) !== undefined];
+  const isLocal = layout.localFolderOf(path) !== undefined;
   // Of the archivist's own notes, the others are fixes. A note of no kind counts if someone asked for it to be remembered.
   if (documentOf(path) === "inbox" && !lesson && !byAgent) return undefined;
   if (kind ? !Object.hasOwn(LESSON_KINDS, kind) : !lastingId) return undefined;

@@ -3,6 +3,7 @@ import type { FixResult } from "../../api/archive";
 import { contained } from "../../api/context-text";
 import {
   sizeIn,
+  isStart,
   USUAL_ROOM,
   type Given,
   type PreparedNote,
@@ -53,7 +54,7 @@ export async function deliver(request: MomentRequest, sources: DeliverySources):
     );
   const small: Room = { ...room, most: Math.min(room.most, AT_AN_ACTION) };
 
-  if (moment === "start" || moment === "subagent") {
+  if (isStart(moment)) {
     const handsOver = moment === "start" && settings["give.handover"];
     const all = isOn(moment) || handsOver ? await notes() : [];
     const handover = handsOver ? await handoverAt(request, sources) : SILENCE;
@@ -133,6 +134,6 @@ async function atFailure(
 /** A lesson from the briefing may come once more, where it applies. Those that the reader has never had go first. */
 function newAmong<Note extends { id: string }>(notes: Note[], had: Receipt[]): Note[] {
   const idsOf = (receipts: Receipt[]): Set<string> => new Set(receipts.flatMap(({ items }) => items.map(({ id }) => id)));
-  const [ever, repeated] = [idsOf(had), idsOf(had.filter(({ moment }) => moment !== "start" && moment !== "subagent"))];
+  const [ever, repeated] = [idsOf(had), idsOf(had.filter(({ moment }) => !isStart(moment)))];
   return notes.filter(({ id }) => !repeated.has(id)).sort((one, other) => Number(ever.has(one.id)) - Number(ever.has(other.id)));
 }

@@ -1,5 +1,5 @@
 import type { FixResult } from "../../api/archive";
-import type { Given, MomentRequest } from "../../api/delivery";
+import { isStart, type Given, type MomentRequest } from "../../api/delivery";
 import { claim } from "../../platform/claims";
 import { DAY_MS } from "../../platform/local-time";
 import { withCaptureLock } from "../capture/capture-lock";
@@ -56,6 +56,5 @@ async function fixFor(error: string, session: string | undefined, services: Hook
 /** For a memory that is read-only. A claim in the person's own folder keeps the same notes from coming at every step. */
 function withoutReceipt({ moment, session, subagent }: MomentRequest, wording: Wording): Given {
   const given = wording([]);
-  const isStart = moment === "start" || moment === "subagent";
-  return isStart || claim(JSON.stringify(["given", session, subagent, given.items]), DAY_MS) ? given : SILENCE;
+  return isStart(moment) || claim(JSON.stringify(["given", session, subagent, given.items]), DAY_MS) ? given : SILENCE;
 }

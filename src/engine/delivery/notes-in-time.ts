@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Moment, PreparedNote } from "../../api/delivery";
+import { isStart, type Moment, type PreparedNote } from "../../api/delivery";
 import { claim, isClaimed } from "../../platform/claims";
 import { TimedOut } from "../../platform/errors";
 import { isDigestDue } from "../digest/due";
@@ -22,7 +22,7 @@ export async function notesInTime(moment: Moment, services: HookServices): Promi
   const saved = readPrepared(layout, settings)?.notes;
   // After a pull, the first prompt would not wait for the new commits.
   if (saved && !digest && (moment !== "start" || readExplained(services))) return saved;
-  if (!saved && (moment === "start" || moment === "subagent")) return firstPlaybook(digest, services);
+  if (!saved && isStart(moment)) return firstPlaybook(digest, services);
   return (await prepareInTime(digest, services)) ?? saved ?? [];
 }
 

@@ -1,4 +1,4 @@
-import { USUAL_ROOM, type Given, type MomentRequest, type PreparedNote } from "../../api/delivery";
+import { isStart, USUAL_ROOM, type Given, type MomentRequest, type PreparedNote } from "../../api/delivery";
 import type { Settings } from "../../api/settings";
 import { clip } from "../../platform/strings";
 import type { Redactor } from "../redaction/redactor";
@@ -25,6 +25,5 @@ export function afterPersonal(personal: PreparedNote[], notes: PreparedNote[]): 
 
 /** All that is given where the person has not agreed to memory. */
 export function personalBriefing({ moment, room = USUAL_ROOM }: MomentRequest, settings: Settings, redact: Redactor): Given {
-  const isStart = moment === "start" || moment === "subagent";
-  return isStart && settings[`give.${moment}`] ? briefing(personalNotes(redact), SILENCE, room, { reminds: false }) : SILENCE;
+  return isStart(moment) && settings[`give.${moment}`] ? briefing(personalNotes(redact), SILENCE, room, { reminds: false }) : SILENCE;
 }

@@ -1,4 +1,4 @@
-import { commitId, isCommitPath } from "../../api/commits";
+import { commitId } from "../../api/commits";
 import type { Settings } from "../../api/settings";
 import { readJson, writeJson } from "../../platform/json-file";
 import { oneLine } from "../../platform/strings";
@@ -13,7 +13,7 @@ import type { Storage } from "../index/storage";
 import type { Redactor } from "../redaction/redactor";
 import type { EntryStatus } from "../status/entry-status";
 import type { Layout } from "../store/layout";
-import type { Decision, Ledger } from "../store/ledger";
+import type { Decision } from "../store/ledger";
 import { CHANGED_FILE, EXPLAINED_FILE, explainedStamp, readExplained, type Explained, type Explanation } from "./explained";
 import { recipeOf } from "./prepared";
 
@@ -21,7 +21,6 @@ export interface ExplainServices {
   layout: Layout;
   settings: Settings;
   storage: Storage;
-  ledger: Ledger;
   entryStatus: EntryStatus;
   redact: Redactor;
 }
@@ -43,10 +42,7 @@ const RETRY_MS = 60_000;
 export async function prepareCommits(services: ExplainServices, { all }: { all: boolean }): Promise<Explained> {
   const stamp = explainedStamp(services);
   const saved = readExplained(services, stamp);
-  const { successors } = services.entryStatus.current();
-  const ended = services.ledger
-    .decisions()
-    .filter(({ action, path, id }) => isCommitPath(path) && (action === "retract" || successors.has(id)));
+  const ended = services.entryStatus.endedCommits();
   const endedIds = ended.map(({ id }) => id).join();
   if (saved && (saved.endedIds ?? "") === endedIds && !(all && saved.isPartial)) return saved;
   const found = await findExplained(services, ended, all).catch((error: unknown) => {

@@ -4,7 +4,7 @@ import { USUAL_LIMITS } from "../../api/limits";
 import { oneLine } from "../../platform/strings";
 import { plainText } from "../context/plain";
 import type { Catalog } from "../index/catalog";
-import { firstSentenceOf } from "../records/citations";
+import { claimOf } from "../records/citations";
 import type { EntryStatus } from "../status/entry-status";
 import type { Layout } from "../store/layout";
 import { placeOf, readReceipts } from "./receipts";
@@ -26,11 +26,7 @@ export function showReceipts(
     const item = { id: given.id, source: given.source };
     const entry = item.source ? atSource(given) : catalog.find(item.id)?.entry;
     if (!entry) return item;
-    const words = entry.commit
-      ? `Commit: ${entry.title}`
-      : entry.layer === "raw"
-        ? plainText(entry)
-        : firstSentenceOf(entry.text).replace(/^- /, "");
+    const words = entry.commit ? `Commit: ${entry.title}` : entry.layer === "raw" ? plainText(entry) : claimOf(entry);
     const label = item.id === "handover" ? "Hand-over: " : entry.event === "exec" ? "Fix for: " : "";
     return { ...item, text: oneLine(label + words, LONGEST_TEXT), path: entry.path, line: entry.startLine };
   };

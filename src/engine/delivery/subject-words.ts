@@ -1,6 +1,6 @@
 import { groupBy } from "../../platform/grouping";
 import { FILLER, termsOf } from "../language/terms";
-import { tokenize } from "../text/tokenizer";
+import { isTelling, tokenize } from "../text/tokenizer";
 
 /** The terms of one word as it was written. A path or an identifier has several, and still counts once. */
 export type Word = string[];
@@ -17,8 +17,7 @@ const CHARACTER_PAIR = /^[\u0e00-\u17ff\u3040-\ud7af]{2}$/;
 /** The words that can say what a text is about, repeats included. */
 export function wordsIn(text: string): Word[] {
   const tokens = tokenize(text.replace(/\bhttps?:\/\/\S+/g, " ")).filter(
-    ({ term, kind }) =>
-      kind !== "stop" && kind !== "letter" && /\p{L}{2}|\d{3}|\d\.\d/u.test(term) && !FILLER.has(term) && !EVERYDAY.has(term),
+    ({ term, kind }) => isTelling(kind) && /\p{L}{2}|\d{3}|\d\.\d/u.test(term) && !FILLER.has(term) && !EVERYDAY.has(term),
   );
   return Array.from(groupBy(tokens, ({ start }) => String(start)).values(), (own) => own.map(({ term }) => term));
 }

@@ -76,11 +76,11 @@ export class Subjects {
 
   constructor(readonly bytes: Buffer) {
     const [header, settled, lengths, ends, candidates, groups, recent] = unpackSections(checkedBody(bytes));
-    const saved = JSON.parse(header.toString()) as SubjectsHeader & { firstRecent?: number };
+    const saved = JSON.parse(header.toString()) as SubjectsHeader & { firstRecent: number };
     this.header = saved;
     this.postings = new Postings(settled, recent);
     [this.lengths, this.ends, this.candidates, this.groups] = [asUints(lengths), asUints(ends), candidates, groups];
-    this.lists = { settled, recent, firstRecent: saved.firstRecent ?? this.lengths.length };
+    this.lists = { settled, recent, firstRecent: saved.firstRecent };
   }
 
   /** Gives nothing if it is missing or damaged. */

@@ -5,7 +5,7 @@ import { oneLine } from "../../platform/strings";
 import { citationsOf, linesOverlap } from "../records/citations";
 import { withoutDuration, withoutTimes } from "../records/events/exec";
 import { headingOf } from "../records/roles";
-import { tokenize } from "../text/tokenizer";
+import { isTelling, tokenize } from "../text/tokenizer";
 import { NEGATION } from "./claims/lexicon";
 import { mustStayApart } from "./claims/paraphrase";
 import { readClaim } from "./claims/reading";
@@ -96,7 +96,7 @@ export class ComparedEntry {
   private get allTerms(): Set<string> {
     if (this.terms) return this.terms;
     const tokens = tokenize(this.text.replace(FENCES, "").replace(/\[\d+\]/g, ""));
-    return (this.terms = new Set(tokens.filter(({ kind }) => kind !== "stop" && kind !== "letter").map(({ term }) => term)));
+    return (this.terms = new Set(tokens.filter(({ kind }) => isTelling(kind)).map(({ term }) => term)));
   }
 
   private derivesFrom(other: ComparedEntry): boolean {

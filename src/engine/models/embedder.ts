@@ -15,7 +15,7 @@ export function dot(one: Float32Array, other: Float32Array): number {
   return sum;
 }
 
-/** Models' cosines sit in unlike bands. This is 0 at a model's threshold for related text, and 1 for equal text. */
-export function closenessOf(cosine: number, relatedCosine: number): number {
-  return (cosine - relatedCosine) / (1 - relatedCosine);
+/** Models' cosines sit in unlike bands. This is 0 at one of a model's thresholds, such as that for related text, and 1 for equal text. */
+export function closenessOf(cosine: number, threshold: number): number {
+  return (cosine - threshold) / (1 - threshold);
 }

@@ -1,19 +1,12 @@
-import { readFileSync } from "node:fs";
-import { basename } from "node:path";
 import type { Entry } from "../../api/entry";
 import type { Author, Remembered, RememberRequest } from "../../api/memory";
-import { decodeText, splitLines } from "../../platform/decode-text";
 import { MemoryError } from "../../platform/errors";
 import { withLock } from "../../platform/lock";
-import type { FileRecord } from "../index/manifest";
-import { noteEnding } from "../store/entry-id";
 import { makeLocalFolder } from "../store/folders";
-import { readFrontMatter } from "../store/front-matter";
-import { checksumOf } from "../store/parse-note";
 import { isDerived } from "../store/path-facts";
 import { setField } from "./edit-note";
 import type { NoteServices } from "./note-services";
-import { assertCurrent, composeNote, inPlaceOf, saveNote, type NewNote } from "./remember";
+import { assertCurrent, composeNote, inPlaceOf, saveNote, twinsOf, type NewNote } from "./remember";
 
 type Replacement = { key: "supersedes" | "contradicts"; old: Entry };
 
@@ -24,7 +17,7 @@ export async function writeAgentNote(request: RememberRequest & { by: Author }, 
   const by = { ...request.by, session: request.by.session ?? (own.length === 1 ? own[0].session : undefined) };
   const compose = async (): Promise<{ note: NewNote; claim?: Replacement }> => {
     const claim = request.supersedes === undefined ? undefined : claimOn(request.supersedes, services);
-    const placed = claim ? await inPlaceOf(claim.old, request, services.anchors) : request;
+    const placed = claim ? await inPlaceOf(claim.old, request, services) : request;
     const asked = { ...placed, by, supersedes: undefined, ...(claim && { [claim.key]: claim.old.id }) };
     return { claim, note: composeNote(asked, { ...services, now: services.now() }) };
   };
@@ -53,12 +46,12 @@ function claimOn(id: string, services: NoteServices): Replacement {
 
 /** The answer when the text is a note already. Saying it again must not undo a person's forgetting or correction. */
 async function repeated(note: NewNote, claim: Replacement | undefined, services: NoteServices): Promise<Remembered | undefined> {
-  const { successors, retractions } = services.entryStatus.current();
+  const { successors } = services.entryStatus.current();
   const twins = twinsOf(note, services);
   const twin = twins.find(({ ids }) => !successors.has(ids[0])) ?? twins.at(0);
   if (!twin) return undefined;
   const [id] = twin.ids;
-  const known = { forgotten: Boolean(twin.retracted) || retractions.has(id), supersededBy: successors.get(id) };
+  const known = { forgotten: services.entryStatus.isForgotten({ id, path: twin.path }), supersededBy: successors.get(id) };
   const same = { id, path: twin.path, redacted: note.redacted, known };
   if (!claim || known.forgotten || twin.ids.includes(claim.old.id)) return same;
   const claimed = twin[claim.key] ?? [];
@@ -69,16 +62,6 @@ async function repeated(note: NewNote, claim: Replacement | undefined, services:
   const file = services.layout.fileOf(twin.path);
   services.layout.assertOwn(file);
   return (await setField(file, claim.key, JSON.stringify([...claimed, claim.old.id]))) ? { ...same, ...track(claim, services) } : undefined;
-}
-
-/** A note's file is named after its first words, so only those of the same name are read. */
-function twinsOf({ id, path, text }: NewNote, { catalog, layout }: Pick<NoteServices, "catalog" | "layout">): FileRecord[] {
-  const [stem, checksum] = [basename(path, noteEnding(id)), checksumOf(text)];
-  return [...catalog.records.values()].filter((record) => {
-    if (!record.lastingId || record.ids.length === 0 || basename(record.path, noteEnding(record.lastingId)) !== stem) return false;
-    const lines = splitLines(decodeText(readFileSync(layout.fileOf(record.path))));
-    return checksumOf(lines.slice(readFrontMatter(lines).close + 1).join("\n")) === checksum;
-  });
 }
 
 /** The ledger follows an entry whose id changes with a typo fix. Not a generated one: the archivist would take that for its removal. */

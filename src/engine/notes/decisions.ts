@@ -76,7 +76,6 @@ export async function pin({ id, pinned }: { id: string; pinned: boolean }, servi
 
 export function sidesOf(id: string, { catalog, entryStatus }: Pick<NoteServices, "catalog" | "entryStatus">): Side[] {
   const { entry } = catalog.require(id);
-  const { successors } = entryStatus.current();
   const sides = (entry.text.match(/(?<=^ +- ).+/gm) ?? []).flatMap((line) => {
     const source = citationsIn(entry.path, line).at(0);
     return source ? { text: withoutCitations(line, { ofAnyFile: true }), source } : [];
@@ -84,7 +83,7 @@ export function sidesOf(id: string, { catalog, entryStatus }: Pick<NoteServices,
   if (entry.document !== "contradictions" || sides.length !== 2)
     throw new MemoryError("usage", `The entry ${entry.id} does not list two statements that contradict. Edit or tick it instead.`);
   return sides.map(({ text, source }) => {
-    const stated = entryStatus.visibleIn(source.path).find((each) => linesOverlap(each, source) && !successors.has(each.id));
+    const stated = entryStatus.visibleIn(source.path).find((each) => linesOverlap(each, source) && entryStatus.isCurrent(each));
     return { text, source, entry: stated };
   });
 }

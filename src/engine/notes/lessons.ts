@@ -27,9 +27,8 @@ const KINDS = Object.keys(LESSON_KINDS);
 export async function listLessons(wanted: LessonState, services: HistoryServices): Promise<Lesson[]> {
   const { catalog, entryStatus, layout } = services;
   const deleted = wanted === "forgotten" ? await deletedLessons(services) : [];
-  const { forgotten, successors } = entryStatus.current();
-  const stateOf = ({ id, path }: Entry): LessonState =>
-    forgotten.get(path)?.has(id) ? "forgotten" : isRetired(path) || successors.has(id) ? "retired" : "live";
+  const stateOf = (entry: Entry): LessonState =>
+    entryStatus.isCurrent(entry) ? "live" : entryStatus.isForgotten(entry) ? "forgotten" : "retired";
   const entries = [...catalog.records.values()]
     // The archivist's notes from before lessons have no such facts, and are listed once retired.
     .filter(({ lesson, lastingId, path }) => lastingId && (lesson ?? isRetired(path)))

@@ -1,26 +1,26 @@
-import { mkdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { mkdirSync, readFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { stringify } from "yaml";
 import { NOTE_KINDS, type Entry } from "../../api/entry";
 import { formatBytes, LIMITS } from "../../api/limits";
 import type { Remembered, RememberRequest } from "../../api/memory";
 import type { Settings } from "../../api/settings";
-import { splitLines } from "../../platform/decode-text";
+import { decodeText, splitLines } from "../../platform/decode-text";
 import { MemoryError } from "../../platform/errors";
 import { isInside } from "../../platform/is-inside";
 import { localTimestamp } from "../../platform/local-time";
 import { oneLine, proseOf } from "../../platform/strings";
 import { USUAL_MODE, writeWhole } from "../../platform/whole-file";
-import type { Anchors } from "../anchors/anchors";
 import { namedPaths } from "../anchors/named-paths";
 import { anchorsFor } from "../anchors/written-anchors";
+import type { FileRecord } from "../index/manifest";
 import { claimOf, firstSentenceOf } from "../records/citations";
 import type { Redactor } from "../redaction/redactor";
-import { newLastingId, noteFileName } from "../store/entry-id";
+import { newLastingId, noteEnding, noteFileName } from "../store/entry-id";
 import { createMemoryFolder, makeLocalFolder } from "../store/folders";
+import { readFrontMatter } from "../store/front-matter";
 import type { Layout } from "../store/layout";
 import { checksumOf, parseNote } from "../store/parse-note";
-import { pathFactsOf } from "../store/path-facts";
 import { setField } from "./edit-note";
 import type { NoteServices } from "./note-services";
 
@@ -110,6 +110,16 @@ export function saveNote({ id, path, redacted, content }: NewNote, layout: Layou
   return { id, path, redacted };
 }
 
+/** The notes that say the same. A file is named after its first words, so only those of the same name are read. */
+export function twinsOf({ id, path, text }: NewNote, { catalog, layout }: Pick<NoteServices, "catalog" | "layout">): FileRecord[] {
+  const [stem, checksum] = [basename(path, noteEnding(id)), checksumOf(text)];
+  return [...catalog.records.values()].filter((record) => {
+    if (!record.lastingId || record.ids.length === 0 || basename(record.path, noteEnding(record.lastingId)) !== stem) return false;
+    const lines = splitLines(decodeText(readFileSync(layout.fileOf(record.path))));
+    return checksumOf(lines.slice(readFrontMatter(lines).close + 1).join("\n")) === checksum;
+  });
+}
+
 export function kindOf(written: string): string | undefined {
   const name = written.trim().toLowerCase().replace(/[ -]/g, "_");
   const kind = NOTE_KINDS.find((each) => [name, `${name}s`, `${name}es`, name.replace("person", "people")].includes(each));
@@ -123,16 +133,14 @@ function workspacePath(layout: Layout, path: string): string {
   return layout.pathOf(file) || ".";
 }
 
-/** A correction takes the old entry's place: its kind, its code and its pin. */
+/** A correction takes the old entry's place: its kind, its commands, its code and its pin. */
 export async function replace(oldId: string, request: RememberRequest, services: NoteServices): Promise<Remembered> {
   const { catalog, entryStatus, ledger, layout } = services;
   const { entry: old } = catalog.require(oldId);
   assertCurrent(old, services);
   const lesson = lessonCopiedBy(old, services);
   const replaced = lesson ? [lesson, old] : [old];
-  const { kind, commands } = catalog.records.get(replaced[0].path)?.lesson ?? {};
-  const asked = { ...request, kind: request.kind ?? kind, commands: request.commands?.length ? request.commands : commands };
-  const placed = { ...(await inPlaceOf(replaced[0], asked, services.anchors)), supersedes: lesson ? [lesson.id, old.id] : old.id };
+  const placed = { ...(await inPlaceOf(replaced[0], request, services)), supersedes: lesson ? [lesson.id, old.id] : old.id };
   const note = saveNote(composeNote(placed, { ...services, now: services.now() }), layout);
   if (replaced.some(({ id }) => entryStatus.current().pins.has(id))) await setField(layout.fileOf(note.path), "pinned", "true");
   if (!catalog.ownerOf(old.id)) ledger.record("supersede", old, catalog.surroundingsOf(old), services.now());
@@ -151,8 +159,9 @@ export function assertCurrent({ id }: Entry, { entryStatus }: Pick<NoteServices,
   if (successor) throw new MemoryError("usage", `${id} is already superseded by ${successor}. Supersede that one instead.`);
 }
 
-export async function inPlaceOf(old: Entry, request: RememberRequest, anchors: Anchors): Promise<RememberRequest> {
-  const kind = request.kind ?? pathFactsOf(old.path).noteKind;
+export async function inPlaceOf(old: Entry, request: RememberRequest, { catalog, anchors }: NoteServices): Promise<RememberRequest> {
+  const record = catalog.records.get(old.path);
+  const kind = request.kind ?? NOTE_KINDS.find((each) => each === record?.kind);
   const place = request.anchor || request.files?.length ? {} : await anchors.placeOfNote(old);
-  return { ...request, ...place, kind };
+  return { ...request, ...place, kind, commands: request.commands?.length ? request.commands : record?.commands };
 }

@@ -2,10 +2,10 @@ import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { statementOf, withoutCitations } from "../../api/citations";
 import { assertAllowed, type Placed } from "../../api/curation";
-import { NOTE_KINDS, type Entry } from "../../api/entry";
+import { NOTE_KINDS } from "../../api/entry";
 import { decodeText, splitLines } from "../../platform/decode-text";
 import { MemoryError } from "../../platform/errors";
-import { oneLine, proseOf } from "../../platform/strings";
+import { proseOf } from "../../platform/strings";
 import { createWhole } from "../../platform/whole-file";
 import { citationsOf } from "../records/citations";
 import { SharedNotes } from "../status/shared-notes";
@@ -15,17 +15,19 @@ import { readFrontMatter } from "../store/front-matter";
 import { firstField } from "../text/fields";
 import type { NoteServices } from "./note-services";
 import { withoutPrivatePaths } from "./private-paths";
-import { writeNote } from "./remember";
+import { composeNote, saveNote, twinsOf } from "./remember";
 
 /** The only way by which captured text reaches git. */
 export async function share(id: string, services: NoteServices): Promise<Placed> {
-  const { catalog, layout, indexSync } = services;
+  const { catalog, entryStatus, layout, indexSync } = services;
   const { entry } = catalog.require(id);
-  assertAllowed("share", (await services.entryStatus.marked([entry]))[0]);
+  assertAllowed("share", (await entryStatus.marked([entry]))[0]);
   if (layout.localFolderOf(entry.path) !== "knowledge_base/inbox") {
     const text = withoutPrivatePaths(statementOf(entry), layout);
-    const note = sharedAs(text, services) ?? writeNote({ text }, { ...services, now: services.now() });
-    return { id: note.id, path: note.path };
+    const note = composeNote({ text }, { ...services, now: services.now() });
+    const twins = twinsOf(note, services).map(({ ids, path }) => ({ id: ids[0], path }));
+    const shared = twins.find((twin) => !layout.localFolderOf(twin.path) && entryStatus.isCurrent(twin)) ?? saveNote(note, layout);
+    return { id: shared.id, path: shared.path };
   }
 
   const from = layout.fileOf(entry.path);
@@ -50,14 +52,6 @@ export async function share(id: string, services: NoteServices): Promise<Placed>
   indexSync.touch();
   await indexSync.sync();
   return { id: catalog.entriesOf(path)[entry.position]?.entry.id ?? entry.id, path };
-}
-
-/** Sharing the same words again makes no second note. */
-function sharedAs(text: string, { catalog, entryStatus, layout }: NoteServices): Entry | undefined {
-  return [...catalog.records.values()]
-    .filter(({ path, lastingId }) => lastingId && !layout.localFolderOf(path))
-    .map(({ path }) => catalog.entriesOf(path).map(({ entry }) => entry))
-    .find((entries) => oneLine(entries.map((each) => each.text).join(" ")) === oneLine(text) && entryStatus.isCurrent(entries[0]))?.[0];
 }
 
 /** Their clone has no such records, session or folders. It is masked again, since a rule may have come after the note. */

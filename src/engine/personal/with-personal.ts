@@ -102,7 +102,7 @@ export function withPersonalNotes(memory: Memory, services: SaveOptions & { layo
         return { erased: confirmed, items: [{ path, startLine, endLine, text: oneLine(text, 160) }], left: [] };
       }
       const result = await memory.erase(request);
-      const holding = matching ? readPersonalNotes(redact).filter(({ body }) => matcherFor(matching.trim())(body)) : [];
+      const holding = matching ? readPersonalNotes(redact).filter(({ body }) => matcherFor(matching)(body)) : [];
       return { ...result, left: [...result.left, ...holding.map((note) => note.entry.path)] };
     },
     backup: async (file, { personal = false } = {}) =>

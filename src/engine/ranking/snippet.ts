@@ -11,7 +11,7 @@ const CITATION = /\[([^[\]\n]*)\]\([^\s()]+#L[\dL-]+\)/g;
 /** Its target looks like an address or a file, and no name leads up to it, so that `handlers[kind](event)` stays code. */
 const LINK = /(?<![\w\])])!?\[([^[\]\n]*)\]\((?=[^\s()]*(?:[/#]|\.\w{2,4}\)))([^\s()]+)(?: "[^"\n]*")?\)/g;
 
-type Match = Found<SearchedTerm>;
+export type Match = Found<SearchedTerm>;
 
 /** One for each search. Its ranking, a hit's words and its snippet all ask about the same text. */
 const finders = new WeakMap<SearchedTerm[], TermFinder<SearchedTerm>>();

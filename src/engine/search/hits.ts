@@ -6,7 +6,7 @@ import { count } from "../../platform/strings";
 import type { Filter } from "../index/collection";
 import { keywordText, type Item } from "../index/item";
 import type { NamedPeriod, SearchedTerm } from "../ranking/query";
-import { coverage, matchesIn, snippetOf, wordsIn } from "../ranking/snippet";
+import { coverage, matchesIn, snippetOf, wordsIn, type Match } from "../ranking/snippet";
 import { withMatchingRows } from "../ranking/table-rows";
 
 export interface RankedItem {
@@ -48,11 +48,15 @@ export interface SearchOutcome extends Omit<SearchResult, "hits" | "advice"> {
 }
 
 /** A hit that covers less of the query than this has only its meaning to speak for it. */
-export const ENOUGH_COVERAGE = 0.4;
+const ENOUGH_COVERAGE = 0.4;
+
+export function isWeak(covered: number, closeness = -1): boolean {
+  return covered < ENOUGH_COVERAGE && closeness < 0;
+}
 
 /** The share of the query's word weight that it holds. */
-export function coveredBy({ item, matched = item, inPeriod }: RankedItem, terms: SearchedTerm[]): number {
-  return inPeriod ? 1 : coverage(matchesIn(keywordText(matched), terms));
+export function coveredBy({ item, matched = item, inPeriod }: RankedItem, terms: SearchedTerm[], matches?: readonly Match[]): number {
+  return inPeriod ? 1 : coverage(matches ?? matchesIn(keywordText(matched), terms));
 }
 
 export function toHits(found: RankedItem[], terms: SearchedTerm[], settings: Settings): Hit[] {
@@ -60,7 +64,7 @@ export function toHits(found: RankedItem[], terms: SearchedTerm[], settings: Set
     const { item, matched, score, closeness = -1, hasVector, supersededBy } = each;
     const text = keywordText(matched ?? item);
     const matches = matchesIn(text, terms);
-    const [covered, closeInMeaning] = [each.inPeriod ? 1 : coverage(matches), closeness >= 0];
+    const [covered, closeInMeaning] = [coveredBy(each, terms, matches), closeness >= 0];
     const about: Omit<Hit, keyof Entry> = {
       score: Number(score.toFixed(4)),
       ...snippetOf(item.entry, terms),
@@ -71,7 +75,7 @@ export function toHits(found: RankedItem[], terms: SearchedTerm[], settings: Set
         ...(closeInMeaning || (hasVector && covered === 0) ? ["meaning" as const] : []),
       ],
       matchedWords: wordsIn(text, terms, matches),
-      ...(covered < ENOUGH_COVERAGE && !closeInMeaning && { weak: true }),
+      ...(isWeak(covered, closeness) && { weak: true }),
       ...(each.isBackground && { standing: true }),
       ...(each.session && {
         recap: true,

@@ -1,6 +1,6 @@
 import type { Profiles } from "../profiles/profiles";
 import type { Query } from "../ranking/query";
-import { coveredBy, ENOUGH_COVERAGE, type RankedItem, type SearchOutcome } from "./hits";
+import { coveredBy, isWeak, type RankedItem, type SearchOutcome } from "./hits";
 import { searchIndex, type IndexSearchOptions } from "./search-index";
 
 /** A profile holds no commits, and may forget, shorten or merge the rest. Where that hides a note or a commit that fits better, `default` answers. */
@@ -16,7 +16,7 @@ export async function orMissedNotes(
   // By the note's own words: what else is indexed, such as its tags, is for the profile to choose.
   const covered = (each: RankedItem): number =>
     coveredBy({ ...each, matched: { entry: (each.matched ?? each.item).entry } }, standard.terms);
-  const fits = (each: RankedItem): boolean => covered(each) >= ENOUGH_COVERAGE || (each.closeness ?? -1) >= 0;
+  const fits = (each: RankedItem): boolean => !isWeak(covered(each), each.closeness);
   const bestOf = (found: RankedItem[]): number => found.filter(fits).reduce((most, each) => Math.max(most, covered(each)), -1);
   const [best, bestNote] = [bestOf(own.found), bestOf(notes)];
   const shown = new Set(own.found.map(({ item }) => item.entry.id));

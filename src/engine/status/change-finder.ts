@@ -5,7 +5,7 @@ import type { Catalog } from "../index/catalog";
 import { REASON } from "../language/claims/change-cue";
 import type { ReportedChange } from "../language/reported-changes";
 import { isWrittenNote } from "../store/path-facts";
-import { tokenize } from "../text/tokenizer";
+import { isTelling, tokenize } from "../text/tokenizer";
 
 type Change = ReportedChange & { path: string; rank: number };
 
@@ -51,7 +51,7 @@ export class ChangeFinder {
     const [terms, candidates] = [new Set<string>(), new Set<Change>()];
     let [words, lastStart] = [0, -1];
     for (const { term, kind, start } of tokenize(sentence)) {
-      if (kind === "stop" || kind === "letter") continue;
+      if (!isTelling(kind)) continue;
       if (start !== lastStart) words++;
       lastStart = start;
       const changes = this.byTerm.get(term);

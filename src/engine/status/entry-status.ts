@@ -1,6 +1,8 @@
 import type { Source } from "../../api/archive";
+import { isCommitPath } from "../../api/commits";
 import { withoutBullet, type Entry, type MarkedEntry } from "../../api/entry";
 import type { Anchors } from "../anchors/anchors";
+import { isAboutCommit } from "../commits/decided";
 import type { Catalog } from "../index/catalog";
 import { linesOverlap } from "../records/citations";
 import type { Layout } from "../store/layout";
@@ -30,7 +32,7 @@ interface Known {
 }
 
 /** Not superseded or retired. It is all that can be told with no index. */
-export function stillHolds({ id, path }: Entry, successors: ReadonlyMap<string, string>): boolean {
+export function stillHolds({ id, path }: Pick<Entry, "id" | "path">, successors: ReadonlyMap<string, string>): boolean {
   return !successors.has(id) && !isRetired(path);
 }
 
@@ -96,14 +98,26 @@ export class EntryStatus {
     return this.options.ledger.decisions().flatMap(({ action, id }) => (action === "retract" ? id : []));
   }
 
+  /** The decisions on the commits that were forgotten or superseded. They outlast a rebase, and cover a commit that the index leaves out. */
+  endedCommits(): Decision[] {
+    const [{ successors }, superseded] = [this.current(), this.supersededEntries()];
+    const isSuperseded = (decision: Decision): boolean =>
+      successors.has(decision.id) || superseded.some((entry) => isAboutCommit(decision, entry));
+    return this.options.ledger.decisions().filter((each) => isCommitPath(each.path) && (each.action === "retract" || isSuperseded(each)));
+  }
+
   /** The entries of one file that are not forgotten, in order. */
   visibleIn(path: string): Entry[] {
     const hidden = this.hidden();
     return this.options.catalog.entriesOf(path).flatMap(({ slot, entry }) => (hidden.has(slot) ? [] : [entry]));
   }
 
+  isForgotten({ id, path }: Pick<Entry, "id" | "path">): boolean {
+    return this.current().forgotten.get(path)?.has(id) ?? false;
+  }
+
   /** Not forgotten, superseded or retired. */
-  isCurrent(entry: Entry): boolean {
+  isCurrent(entry: Pick<Entry, "id" | "path">): boolean {
     const { forgotten, successors } = this.current();
     return stillHolds(entry, successors) && !forgotten.get(entry.path)?.has(entry.id);
   }

@@ -3,8 +3,9 @@ import type { Source } from "../../api/archive";
 import type { Entry } from "../../api/entry";
 import { withLock } from "../../platform/lock";
 import { once } from "../../platform/once";
-import { currentBranch, trackedFiles } from "../../workspace/git";
+import { currentBranch } from "../../workspace/git";
 import { citationsOf, sourceOf } from "../records/citations";
+import { cameThroughGit } from "../store/came-through-git";
 import { makeLocalFolder } from "../store/folders";
 import type { Layout } from "../store/layout";
 import { readPortable, writePortable } from "../store/portable-json";
@@ -19,7 +20,7 @@ type Saved = Record<string, { sources?: Source[]; branch?: string } | undefined>
 export class SharedNotes {
   private readonly saved = once((): Saved => readPortable<Saved>(this.layout, FILE) ?? {});
   private readonly branch = once(() => contentHash(currentBranch(this.layout.workspace) ?? ""));
-  private readonly trackedInbox = once(() => trackedFiles(this.layout.localDir("knowledge_base/inbox")));
+  private readonly trackedTest = once(() => cameThroughGit(this.layout));
 
   constructor(private readonly layout: Layout) {}
 
@@ -47,7 +48,7 @@ export class SharedNotes {
     const { layout } = this;
     const isHere = ({ path }: Source): boolean => layout.localFolderOf(path) !== undefined && existsSync(layout.fileOf(path));
     if (this.saved()[entry.id] || citationsOf(entry).some(isHere)) return false;
-    return !layout.localFolderOf(entry.path) || this.trackedInbox().some((name) => entry.path.endsWith(`/${name}`));
+    return !layout.localFolderOf(entry.path) || this.trackedTest()(entry.path);
   }
 
   /** If so, nobody need have deleted a note that is missing here. */

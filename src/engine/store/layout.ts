@@ -7,6 +7,8 @@ import { holdsMemory, localFolderOf, memoryFolderIn, STORAGE_FOLDER, type LocalF
 import { inMainCheckout } from "../../workspace/worktree";
 import { contentHash, shortHash } from "../text/hashes";
 
+/** Stands for the local memory folder in a path. */
+export const PORTABLE = ":/";
 export const LEDGER_FILE = "ledger.jsonl";
 /** The other bookkeeping that the archivist reads. A change to one makes a digest due. */
 export const ARCHIVIST_FILES = {
@@ -80,7 +82,7 @@ export class Layout {
   /** Which of the folders that stay out of git holds this path. */
   localFolderOf(path: string): LocalFolder | undefined {
     const own = this.portable(path);
-    return own.startsWith(":/") ? localFolderOf(own.slice(2)) : undefined;
+    return own.startsWith(PORTABLE) ? localFolderOf(own.slice(PORTABLE.length)) : undefined;
   }
 
   /** A file of our own bookkeeping, which stays out of git. */
@@ -138,7 +140,7 @@ export class Layout {
 
   /** The form of a path for bookkeeping that worktrees share: the same from each of them. */
   portable(path: string): string {
-    return path.startsWith(this.localPrefix) ? `:/${path.slice(this.localPrefix.length)}` : path;
+    return path.startsWith(this.localPrefix) ? PORTABLE + path.slice(this.localPrefix.length) : path;
   }
 
   /** Stands for a file in bookkeeping, since a name can hold recorded words. */
@@ -147,7 +149,7 @@ export class Layout {
   }
 
   fromPortable(path: string): string {
-    return path.startsWith(":/") ? this.localPrefix + path.slice(2) : path;
+    return path.startsWith(PORTABLE) ? this.localPrefix + path.slice(PORTABLE.length) : path;
   }
 
   private holds(real: string | undefined): boolean {

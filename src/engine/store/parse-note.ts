@@ -29,7 +29,7 @@ export interface NoteFacts {
   contradicts?: string[];
   /** The ids of the entries that the file itself pins. */
   pinned?: string[];
-  /** What its front matter says it is, and the first words of the commands for which it matters. */
+  /** What its front matter or else its folder says it is, and the first words of the commands for which it matters. */
   kind?: string;
   commands?: string[];
   /** The position of its first entry after the front matter, when that is searched too. */
@@ -83,7 +83,8 @@ export function parseNote({ path, lines, mtime, isDoc, isIdTaken, keepApart = []
   assertEntryCount(body.length);
   const declaredId = firstField(fields, "id");
   const isOurs = declaredId !== undefined && isLastingId(declaredId);
-  const lesson = isOurs ? lessonFactsIn(fields) : undefined;
+  const commands = listField(fields, "commands")?.slice(0, 20);
+  const lesson = isOurs ? lessonFactsIn(fields, commands) : undefined;
   // The entry with a lesson's id is its sentence, whatever someone has added above.
   const pieces = lesson ? body : [...frontMatterPieces(lines, frontMatter, body.length === 0), ...body];
   const declaredTitle = firstField(fields, "title", "name")?.replace(PLACEHOLDER, "").replace(/\s+/g, " ").slice(0, 300) || undefined;
@@ -146,8 +147,8 @@ export function parseNote({ path, lines, mtime, isDoc, isIdTaken, keepApart = []
     supersedes: fields.get("supersedes"),
     byAgent: checksum === undefined ? undefined : checksum === checksumOf(lines.slice(close + 1).join("\n")) ? "untouched" : "edited",
     contradicts: isOurs ? fields.get("contradicts") : undefined,
-    kind: isOurs ? firstField(fields, "kind") : undefined,
-    commands: listField(fields, "commands")?.slice(0, 20),
+    kind: (isOurs && firstField(fields, "kind")) || place.noteKind,
+    commands,
     bodyAt: pieces.length - body.length || undefined,
     lesson,
     provenFix: (isOurs && fields.has("generated_by") && firstField(fields, "kind") === "fixes") || undefined,
@@ -161,13 +162,13 @@ export function assertEntryCount(count: number): void {
   if (count > LIMITS.entries) throw new MemoryError("limit", `it is over the limit of ${LIMITS.entries.toLocaleString("en")} entries`);
 }
 
-function lessonFactsIn(fields: Fields): LessonFacts | undefined {
+function lessonFactsIn(fields: Fields, commands: string[] = []): LessonFacts | undefined {
   const [kind = "", origin] = [firstField(fields, "kind"), ORIGINS.find((each) => each === firstField(fields, "origin"))];
   if (!origin || !Object.hasOwn(LESSON_KINDS, kind)) return undefined;
   return {
     kind: kind as LessonKind,
     origin,
-    commands: listField(fields, "commands")?.slice(0, 20) ?? [],
+    commands,
     importance: Number(firstField(fields, "importance")) || 5,
     quote: firstField(fields, "quote"),
     ...(isSet(fields, "kept") && { kept: true }),

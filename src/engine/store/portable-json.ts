@@ -3,9 +3,7 @@ import { dirname } from "node:path";
 import { OWNER_FOLDER } from "../../platform/owner-only";
 import { escapeRegExp } from "../../platform/strings";
 import { writeWhole } from "../../platform/whole-file";
-import type { Layout } from "./layout";
-
-const PORTABLE = ":/";
+import { PORTABLE, type Layout } from "./layout";
 
 /** For bookkeeping that holds paths, which worktrees share. A missing or damaged file gives nothing. */
 export function readPortable<Value>(layout: Layout, ...names: string[]): Value | undefined {

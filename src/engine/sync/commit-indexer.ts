@@ -8,7 +8,6 @@ import { ItemStore } from "../ranking/item-store";
 import { Pipeline } from "../ranking/pipeline";
 import type { Profile } from "../ranking/profile";
 import type { StageTimings } from "../ranking/stage-timings";
-import { Trace } from "../ranking/trace";
 import type { Redactor } from "../redaction/redactor";
 import type { Layout } from "../store/layout";
 import { contentHash } from "../text/hashes";
@@ -150,6 +149,6 @@ export class CommitIndexer {
 
   private pipeline(): Pipeline {
     const { catalog, profile, timings } = this.options;
-    return new Pipeline({ profile, structure: profile.createStructure(new ItemStore(catalog.collection)), trace: new Trace(), timings });
+    return new Pipeline({ profile, structure: profile.createStructure(new ItemStore(catalog.collection)), timings });
   }
 }

@@ -8,7 +8,7 @@ import { repositoryRoot } from "../../workspace/worktree";
 import { checkpointGapMs, type Catalog } from "../index/catalog";
 import { erasedSince, type Storage } from "../index/storage";
 import type { StageTimings } from "../ranking/stage-timings";
-import { Trace } from "../ranking/trace";
+import type { Trace } from "../ranking/trace";
 import type { Layout } from "../store/layout";
 import { ChangedFiles, type Watched } from "./changed-files";
 import type { CommitIndexer } from "./commit-indexer";
@@ -28,6 +28,8 @@ export interface IndexSyncOptions extends ModelServices {
 
 /** All that work on the notes alone needs of it. */
 export type NoteSync = Pick<IndexSync, "touch" | "started" | "mayWrite"> & { sync(): Promise<void> };
+
+type SyncRequest = { trace?: Trace; rebuild?: boolean; trusting?: boolean; thorough?: boolean; signal?: AbortSignal };
 
 const SETTLE_MS = 60;
 const SAVE_AFTER_MS = 2000;
@@ -120,7 +122,7 @@ export class IndexSync {
    * Takes in every change made before the call. That needs a look at every file, unless the watcher is sure to have named them all or the
    * caller is `trusting` it. `thorough` always looks, and checks the whole snapshot.
    */
-  sync({ trace = new Trace(), rebuild = false, trusting = false, thorough = false, signal = this.life.signal } = {}): Promise<void> {
+  sync({ trace, rebuild = false, trusting = false, thorough = false, signal = this.life.signal }: SyncRequest = {}): Promise<void> {
     const { catalog, background } = this.options;
     return this.turns.take(async () => {
       signal.throwIfAborted();
@@ -200,7 +202,7 @@ export class IndexSync {
   }
 
   private async look(
-    { trace, rebuild, isNamed }: { trace: Trace; rebuild: boolean; isNamed: boolean },
+    { trace, rebuild, isNamed }: { trace?: Trace; rebuild: boolean; isNamed: boolean },
     signal: AbortSignal,
   ): Promise<void> {
     const { catalog, indexer, background, notify } = this.options;

@@ -32,7 +32,7 @@ interface SyncOptions {
   /** When only some notes can have changed, and none has come or gone. */
   only?: NoteFile[];
   observer?: ScanObserver;
-  trace: Trace;
+  trace?: Trace;
   signal: AbortSignal;
   sliceMs: number;
   onProgress: (progress: Progress) => void;

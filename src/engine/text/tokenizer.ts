@@ -87,6 +87,10 @@ export function tokenize(text: string): Token[] {
   return tokens;
 }
 
+export function isTelling(kind: TokenKind): boolean {
+  return kind !== "stop" && kind !== "letter";
+}
+
 /** Lower case, without accents or width variants. */
 export function fold(text: string): string {
   return text

@@ -6,7 +6,7 @@ import { digestNameOf } from "../digest/documents/session-digest";
 import type { DigestedSession } from "../digest/documents/sessions";
 import { listOf } from "../digest/documents/wording";
 import { recentHistory, type HistoryServices } from "../digest/history";
-import { filterOf, passes } from "../index/filters";
+import { filterOf, passesWho } from "../index/filters";
 import { readFrontMatter } from "../store/front-matter";
 import { scan } from "../store/scan";
 import { findDate } from "../text/dates";
@@ -25,9 +25,7 @@ export async function listSessions(filters: SessionFilters, services: ArchivistS
     return all.filter(({ id }) => touched.has(id));
   }
   const who = await filterOf({ agent: filters.agent, session: filters.session }, services.now());
-  return all.filter(({ id, agents, start }) =>
-    [undefined, ...agents].some((agent) => passes({ path: "", layer: "raw", agent, session: id, timestamp: start }, who)),
-  );
+  return all.filter(({ id, agents }) => [undefined, ...agents].some((agent) => passesWho({ agent, session: id }, who)));
 }
 
 async function allSessions(services: ArchivistServices): Promise<SessionSummary[]> {

@@ -1,4 +1,4 @@
-import { tokenize } from "../../text/tokenizer";
+import { isTelling, tokenize } from "../../text/tokenizer";
 import { DEPARTURE_CUE, DROPPED, MOVED, NOT_YET, WAS } from "./change-cue";
 import { LIGHT_WORDS, NEGATING, RIVAL_FAMILY, rivalToolsOf, SETTING_FAMILY, spellingsOf, termOf } from "./lexicon";
 import { wordsIn } from "./words";
@@ -161,5 +161,5 @@ function keysOf(thing: string): string[][] {
 }
 
 export function searchTermsOf(words: string[]): string[] {
-  return [...new Set(tokenize(words.join(" ")).flatMap(({ term, kind }) => (kind === "stop" || kind === "letter" ? [] : term)))];
+  return [...new Set(tokenize(words.join(" ")).flatMap(({ term, kind }) => (isTelling(kind) ? term : [])))];
 }
