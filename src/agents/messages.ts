@@ -29,6 +29,12 @@ export function idAfterRewind(id: string | undefined, since: string): string {
   return `${id} after ${since}`;
 }
 
+/** A hook's first prompt after a rewind. `undone` are the prompts that were taken back, of which the first is dated `saidAt`. */
+export function afterRewind(said: MessageEvent[], undone: string[], since: string, saidAt = since): MemoryEvent[] {
+  const isRepeat = ({ role, id }: MessageEvent): boolean => undone.some((text) => messageEvents(role as Speaker, text)[0]?.id === id);
+  return [{ type: "rewind", since }, ...said.map((each) => (isRepeat(each) ? { ...each, id: idAfterRewind(each.id, saidAt) } : each))];
+}
+
 /** Of a subagent, only the work is kept. A message that one of its calls brings is the person's answer. */
 export function ofSubagent(events: MemoryEvent[], { isCall }: { isCall: boolean }): MemoryEvent[] {
   return events.filter(

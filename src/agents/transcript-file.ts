@@ -40,12 +40,11 @@ export class TranscriptFile {
     for await (const lines of textLines(this.text(), longest)) for (const { text } of lines) yield text;
   }
 
-  /** For a file that is one JSON value, and so cannot be streamed. */
-  async whole(): Promise<string> {
+  /** For a file that cannot be read line by line. */
+  async whole(most = LARGEST_CHAT): Promise<string> {
     let text = "";
     for await (const chunk of this.text())
-      if ((text += chunk).length > LARGEST_CHAT)
-        throw new MemoryError("limit", `the chat is over the limit of ${formatBytes(LARGEST_CHAT)}`);
+      if ((text += chunk).length > most) throw new MemoryError("limit", `it is over the limit of ${formatBytes(most)}`);
     return text;
   }
 

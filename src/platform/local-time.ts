@@ -1,5 +1,10 @@
 export const DAY_MS = 86_400_000;
 
+/** Scripts count from 1970 in seconds or in milliseconds. */
+export function epochMs(count: number): number {
+  return count < 1e11 ? count * 1000 : count;
+}
+
 export function twoDigits(value: number): string {
   return String(value).padStart(2, "0");
 }

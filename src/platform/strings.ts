@@ -77,3 +77,8 @@ export function slugOf(text: string): string {
 export function isReservedName(slug: string): boolean {
   return /^(con|prn|aux|nul|com\d|lpt\d)$/.test(slug);
 }
+
+/** Quoted for a POSIX shell, where it has to be. */
+export function shellWord(word: string): string {
+  return /^[\w./:=@%+,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

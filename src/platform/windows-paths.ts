@@ -10,3 +10,8 @@ export function withDriveLetter(path: string): string {
 export function nativePath(path: string): string {
   return process.platform === "win32" ? withDriveLetter(path) : path;
 }
+
+/** The path of a URL, on any system: a drive there is `/c:/`. */
+export function fromUrlPath(path: string): string {
+  return path.replace(/^\/(?=[a-z]:)/i, "");
+}

@@ -1,6 +1,7 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isInside } from "../../platform/is-inside";
+import { shellWord } from "../../platform/strings";
 import type { AgentHost } from "../hosts/host";
 
 const LARGEST_FILE = 1024 * 1024;
@@ -12,10 +13,6 @@ const WINDOWS_GUARD = "; exit 0";
 
 /** Ends the line of a hook that is set for all projects. */
 export const USER_FLAG = " --user";
-
-export function shellWord(word: string): string {
-  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
 
 /** On Windows the hosts run hooks in PowerShell, which only prints a quoted path unless `&` comes first, and takes curly quotes for quotes. */
 export function hookLine(launcher: string, host: string, platform: NodeJS.Platform): string {

@@ -3,7 +3,9 @@ import { fieldsOf, listAt, numberAt, textAt, textOf, type JsonObject } from "../
 import { callsIn, type ScriptCall } from "./codex-script";
 import type { TranscriptStep } from "./transcript";
 
-const HEADER = /^(?:.+\n){0,6}?Output:\n?/;
+/** What Codex writes above a command's output. */
+export const HEADER =
+  /^(?:(?:Chunk ID|Wall time|Exit code|Process (?:exited|running)|Original token count|Total output lines)\b.*\n)+Output:\n?/;
 const STILL_RUNNING = /^Process running with session ID (\d+)$/m;
 const SCRIPT_HEADER = /^Script (?:(completed)|failed|terminated|running with cell ID (\S+))\n(?:Wall time ([\d.]+).*\n)?Output:\n?/;
 const COMMAND = /^(exec_command|shell_command|write_stdin)$/;

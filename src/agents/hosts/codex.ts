@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import type { MemoryEvent } from "../../api/events";
 import { fieldsOf, listAt, numberAt, textAt, textOf, type JsonObject } from "../fields";
-import { answerText, idAfterRewind, messageEvents, summaryEvents } from "../messages";
+import { afterRewind, answerText, messageEvents, summaryEvents } from "../messages";
 import { todoEvents } from "../tool-calls/todo-events";
 import { inFolder, type ToolCall } from "../tool-calls/tool-call";
-import { folderOf } from "./codex-calls";
+import { folderOf, HEADER } from "./codex-calls";
 import { callsIn } from "./codex-script";
 import { codexFolder, codexTranscripts, promptStep, summaryIn, typedIn } from "./codex-transcript";
 import { TIMEOUT_S, USUAL_EVENTS, usualLossOfContext, usualReply, type AgentHost, type HookEvent } from "./host";
@@ -17,7 +17,6 @@ interface Turn {
   text: string;
 }
 
-const HEADER = /^(?:(?:Chunk ID|Wall time|Exit code|Process (?:exited|running)|Original token count|Total output lines)\b.*\n)+Output:\n?/;
 const PARALLEL_CALLS = 8;
 
 /** Codex passes a server only the variables that are listed. */
@@ -78,12 +77,8 @@ function ownEvents({ moment, payload, transcript }: HookEvent): MemoryEvent[] | 
   const { speaker, text } = promptStep(textAt(payload, "prompt") ?? "");
   const said = messageEvents(speaker, text);
   const undone = turnsJustUndone(transcript);
-  if (undone.length === 0) return said;
-  const isRepeat = undone.some((turn) => turn.text.trim() === text.trim());
-  return [
-    { type: "rewind", since: undone[0].began },
-    ...said.map((each) => (isRepeat ? { ...each, id: idAfterRewind(each.id, undone[0].time) } : each)),
-  ];
+  const texts = undone.map((turn) => turn.text);
+  return undone.length > 0 ? afterRewind(said, texts, undone[0].began, undone[0].time) : said;
 }
 
 /** No hook is told of a rollback, so the next prompt's looks for one. */

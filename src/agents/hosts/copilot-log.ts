@@ -39,7 +39,7 @@ export function copilotReader(): LineReader {
     const input = calls.get(id);
     calls.delete(id);
     if (/denied|rejected/.test(textAt(error, "code") ?? "") || (data.success === false && REFUSAL.test(output)))
-      return [{ kind: "prompt", text: refusalIn(output) ?? "", isMidTurn: true }];
+      return [{ kind: "prompt", text: REFUSAL.exec(output)?.[1] ?? "", isMidTurn: true }];
     const result: TranscriptStep = { kind: "result", id, output, failed: data.success === false };
     if (!input) {
       const started = startedShell(output);
@@ -102,11 +102,6 @@ export function outputOf(completion: JsonObject): string {
 /** The shell in which a command goes on, if its call returned before it ended. */
 export function startedShell(output: string): string | undefined {
   return STARTED.exec(output.slice(-1000))?.slice(1).find(Boolean);
-}
-
-/** The reason that the person gave. */
-function refusalIn(output: string): string | undefined {
-  return REFUSAL.exec(output)?.[1];
 }
 
 /** The command line and VS Code each wake the agent with a notice in a prompt's place. */

@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { formatBytes } from "../../api/limits";
 import { MemoryError } from "../../platform/errors";
+import { fromUrlPath } from "../../platform/windows-paths";
 import { fieldsOf, listAt, numberAt, textAt, type JsonObject } from "../fields";
 import { LARGEST_CHAT, type TranscriptFile } from "../transcript-file";
 import { copilotReader, copilotSessions } from "./copilot-log";
@@ -64,7 +65,7 @@ function editorStorages(): string[] {
 function folderOfStorage(storage: string, { parseJsonc }: TranscriptSearch): string | undefined {
   try {
     const { folder, workspace } = fieldsOf(readFileSync(join(storage, "workspace.json"), "utf8"));
-    const path = decodeURIComponent(new URL(String(folder ?? workspace)).pathname).replace(/^\/(?=[a-z]:)/i, "");
+    const path = fromUrlPath(decodeURIComponent(new URL(String(folder ?? workspace)).pathname));
     if (folder) return path;
     const first = textAt(fieldsOf(listAt(fieldsOf(parseJsonc(readFileSync(path, "utf8"))), "folders")[0]), "path");
     return first && resolve(dirname(path), first);
@@ -196,5 +197,6 @@ function nameOf(part: JsonObject): string {
 }
 
 function pathOf(uri: unknown): string | undefined {
-  return textAt(fieldsOf(uri), "path", "fsPath")?.replace(/^\/(?=[a-z]:)/i, "");
+  const path = textAt(fieldsOf(uri), "path", "fsPath");
+  return path && fromUrlPath(path);
 }

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { fromUrlPath } from "../../platform/windows-paths";
 import { fieldsOf, listAt, numberAt, textAt, type JsonObject } from "../fields";
 import { messageEvents } from "../messages";
 import { toolEvents } from "../tool-calls/tool-events";
@@ -90,8 +91,7 @@ export const cursor: AgentHost = {
 };
 
 function usualFields(payload: JsonObject): UsualFields {
-  // It gives a Windows folder as `/c:/work`.
-  const folderOf = (path: unknown): string => (typeof path === "string" ? path.replace(/^\/(?=[a-z]:)/i, "") : "");
+  const folderOf = (path: unknown): string => (typeof path === "string" ? fromUrlPath(path) : "");
   const result = fieldsOf(payload.tool_output);
   return {
     session_id: textAt(payload, "conversation_id", "session_id"),

@@ -1,4 +1,5 @@
 import { HOOK_CONTEXT } from "../messages";
+import { SERVER_NAME } from "./host";
 
 /** OpenCode's hooks are a module that it loads. This one passes them to the launcher in the usual form, and leaves it to say what they mean. */
 export function opencodePlugin(line: string, launcher: string, timeoutMs: number, quietTools: RegExp): string {
@@ -64,7 +65,7 @@ export const WorkspaceMemory = async ({ client, directory }) => {
 
   const hooks = {
     async config(config) {
-      (config.mcp ??= {})["workspace-memory"] ??= { type: "local", command: [LAUNCHER, "mcp"] };
+      (config.mcp ??= {})["${SERVER_NAME}"] ??= { type: "local", command: [LAUNCHER, "mcp"] };
     },
     async "command.execute.before"({ command, arguments: words }, { parts }) {
       for (const part of parts) if (part.type === "text") part.metadata = { ...part.metadata, typed: "/" + command + " " + words };

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { MemoryEvent } from "../../api/events";
 import { fieldsOf, listAt, numberAt, textAt } from "../fields";
-import { answerText, idAfterRewind, messageEvents, summaryEvents, withoutHookContext } from "../messages";
+import { afterRewind, answerText, messageEvents, summaryEvents, withoutHookContext } from "../messages";
 import { todoEvents } from "../tool-calls/todo-events";
 import type { ToolCall } from "../tool-calls/tool-call";
 import { TIMEOUT_S, usualReply, type AgentHost, type HookEvent } from "./host";
@@ -56,15 +56,9 @@ export const opencode: AgentHost = {
 function ownEvents({ name, moment, payload }: HookEvent): MemoryEvent[] | undefined {
   if (name === "Summary") return summaryEvents(textAt(payload, "last_assistant_message"));
   if (moment !== "prompt") return undefined;
-  const [text, undone] = [typedIn(payload), listAt(payload, "undone").map(fieldsOf)];
+  const [said, undone] = [messageEvents("user", typedIn(payload)), listAt(payload, "undone").map(fieldsOf)];
   const began = numberAt(fieldsOf(fieldsOf(undone[0]?.info).time), "created");
-  if (began === undefined) return messageEvents("user", text);
-  const since = new Date(began).toISOString();
-  const isRepeat = undone.some((message) => typedIn(message) === text);
-  return [
-    { type: "rewind", since },
-    ...messageEvents("user", text).map((said) => (isRepeat ? { ...said, id: idAfterRewind(said.id, since) } : said)),
-  ];
+  return began === undefined ? said : afterRewind(said, undone.map(typedIn), new Date(began).toISOString());
 }
 
 function answerEvents({ input, result }: ToolCall): MemoryEvent[] {

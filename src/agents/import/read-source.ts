@@ -2,8 +2,7 @@ import { hash } from "node:crypto";
 import { basename, dirname } from "node:path";
 import { crc32 } from "node:zlib";
 import type { MemoryEvent } from "../../api/events";
-import { formatBytes, LIMITS } from "../../api/limits";
-import { MemoryError } from "../../platform/errors";
+import { LIMITS } from "../../api/limits";
 import { readJson, writeJson } from "../../platform/json-file";
 import { leadingMove } from "../../platform/leading-move";
 import { escapeRegExp } from "../../platform/strings";
@@ -133,11 +132,7 @@ export function transcriptStamp({ size, modified, isSomeoneElses }: Transcript):
 }
 
 async function noteOf(host: ReadableHost, { path, modified }: Transcript, file: TranscriptFile): Promise<MemoryEvent> {
-  let text = "";
-  for await (const chunk of file.text()) {
-    if ((text += chunk).length > LIMITS.noteBytes)
-      throw new MemoryError("limit", `it is over the limit of ${formatBytes(LIMITS.noteBytes)}`);
-  }
+  const text = await file.whole(LIMITS.noteBytes);
   const name = `${basename(dirname(dirname(path)))}/${basename(path).replace(/\.md$/i, "")}`;
   return { type: "note", agent: host.name, name, text, time: new Date(modified).toISOString() };
 }

@@ -1,6 +1,6 @@
+import { shellWord } from "../../platform/strings";
 import { hostNamed } from "../hosts/all";
 import { HOST_NAMES } from "../../api/names";
-import { shellWord } from "../hook/command-line";
 
 const NOTICE = "Written by Workspace Memory, and rewritten when it updates. Agents start it through this file.";
 const NO_RUNTIME = "memory: Workspace Memory was not found. Open the editor once, or run memory setup again.";

@@ -1,11 +1,11 @@
 import type { MemoryEvent } from "../../api/events";
 import { fieldsOf, textAt } from "../fields";
 
-/** A whole list, whose items have a `status` and their text under one of `keys`. One that was cancelled is neither open nor done. */
-export function todoList(items: unknown[], ...keys: string[]): { open: string[]; done: string[] } {
+/** A whole list, whose items have a `status` and their text under `key`. One that was cancelled is neither open nor done. */
+export function todoList(items: unknown[], key: string): { open: string[]; done: string[] } {
   const standing = items.map(fieldsOf).filter(({ status }) => status !== "cancelled");
   const texts = (isDone: boolean): string[] =>
-    standing.flatMap((item) => ((item.status === "completed") === isDone && textAt(item, ...keys)) || []);
+    standing.flatMap((item) => ((item.status === "completed") === isDone && textAt(item, key)) || []);
   return { open: texts(false), done: texts(true) };
 }
 

@@ -1,4 +1,5 @@
 import type { ExecEvent, MemoryEvent } from "../../api/events";
+import { shellWord } from "../../platform/strings";
 import { fieldsOf, listAt, numberAt, textAt } from "../fields";
 import { editEvents, patchEvents, patchIn } from "./edit-events";
 import { inFolder, type HostTools, type ToolCall } from "./tool-call";
@@ -63,7 +64,7 @@ function commandEvents(call: ToolCall, tools: HostTools): ExecEvent[] | undefine
 function commandOf(words: string[]): string {
   if (/(sh|powershell|cmd)(\.exe)?$/i.test(words[0]) && /^(-l?c|-command|\/c)$/i.test(words[words.length - 2]))
     return words[words.length - 1];
-  return words.map((word) => (/^[\w./:=@%+,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
+  return words.map(shellWord).join(" ");
 }
 
 function unwrapped(printed: string): { output: string; exitCode?: number } {

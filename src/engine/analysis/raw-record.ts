@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import type { Source } from "../../api/archive";
 import { parseJson } from "../../platform/json";
+import { epochMs } from "../../platform/local-time";
 import { oneLine } from "../../platform/strings";
 import { linesOverlap } from "../records/citations";
 import { inRecord, parseEvent, RECORDER } from "../records/record-format";
@@ -12,6 +13,7 @@ import { outlineMarkdown } from "../store/outline";
 import { pathFactsOf } from "../store/path-facts";
 import { findDate } from "../text/dates";
 import { firstField } from "../text/fields";
+import { isToolLog } from "./record-files";
 
 /** A paragraph or top-level bullet of a record that an agent or a person wrote. */
 export interface Passage {
@@ -43,7 +45,7 @@ export interface RawText {
 export function parseRawRecord(given: RawText): RawRecord {
   // Agents paste coloured output into their records.
   const text = { ...given, lines: given.lines.map((line) => (line.includes("\x1b") ? stripVTControlCharacters(line) : line)) };
-  const record = /\.jsonl$/i.test(text.path) ? parseToolCalls(text) : parseMarkdown(text);
+  const record = isToolLog(text.path) ? parseToolCalls(text) : parseMarkdown(text);
   const isKept = ({ source }: { source: Source }): boolean => !text.forgotten.some((range) => linesOverlap(range, source));
   return { ...record, events: record.events.filter(isKept), passages: record.passages.filter(isKept) };
 }
@@ -98,8 +100,7 @@ function parseToolCalls(text: RawText): RawRecord {
     const call = parseJson(line.trim()) as Record<string, unknown> | undefined;
     if (typeof call?.tool !== "string") return void unread.push(at + 1);
     const found = findDate(shown(call.ts));
-    const time =
-      typeof call.ts === "number" ? call.ts * (call.ts < 1e11 ? 1000 : 1) : typeof found === "object" ? found.date.getTime() : record.time;
+    const time = typeof call.ts === "number" ? epochMs(call.ts) : typeof found === "object" ? found.date.getTime() : record.time;
     if (record.events.length === 0) Object.assign(record, { time, agent: shown(call.agent ?? undefined) || record.agent });
     const failed = isFailedStatus(shown(call.status));
     const source = { path: text.path, startLine: at + 1, endLine: at + 1 };

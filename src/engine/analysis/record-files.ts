@@ -16,8 +16,12 @@ export function scanRecords(layout: Layout, sources: NoteSource[]): Map<string, 
   return scan(layout, narrowed, isRecordFile).files;
 }
 
+export function isToolLog(path: string): boolean {
+  return /\.jsonl$/i.test(path);
+}
+
 export function isRecordFile(path: string): boolean {
-  return /\.(md|markdown|jsonl)$/i.test(path) && layerOf(path) === "raw";
+  return (/\.(md|markdown)$/i.test(path) || isToolLog(path)) && layerOf(path) === "raw";
 }
 
 /** Changes when the same text would be masked in another way. */

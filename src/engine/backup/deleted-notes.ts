@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { DELETED_NOTE_DAYS } from "../../api/backups";
+import { DAY_MS } from "../../platform/local-time";
 import { OWNER_FOLDER } from "../../platform/owner-only";
 import { renameOver } from "../../platform/whole-file";
 import { heldByGit } from "../../workspace/git";
@@ -81,6 +82,6 @@ export class DeletedNotes {
   }
 
   removeExpired(): void {
-    this.remove(this.all().filter(({ deletedAt }) => Date.now() - deletedAt > DELETED_NOTE_DAYS * 86_400_000));
+    this.remove(this.all().filter(({ deletedAt }) => Date.now() - deletedAt > DELETED_NOTE_DAYS * DAY_MS));
   }
 }

@@ -5,10 +5,10 @@ import { MemoryError } from "../../platform/errors";
 import { writeWhole } from "../../platform/whole-file";
 import { trackedFiles } from "../../workspace/git";
 import { LOCAL_FOLDERS, localFolderOf, OTHER_FOLDER } from "../../workspace/memory-folder";
-import { createMemoryFolder, makeLocalFolder } from "../store/folders";
+import { createMemoryFolder, FORMAT_FILE, makeLocalFolder } from "../store/folders";
 import { Layout } from "../store/layout";
 import { filesUnder, isWorthKeeping } from "../store/memory-files";
-import { SpareFolder } from "../store/spare-folder";
+import { OWN_IGNORE_FILE, SpareFolder } from "../store/spare-folder";
 import { SpareCopy } from "./spare-copy";
 
 /** Takes the memory out of a folder of the project's own. A run that was cut short is finished by the next. */
@@ -44,7 +44,7 @@ function isOurs(name: string, isTracked: boolean): boolean {
 }
 
 function isMadeAgain(name: string): boolean {
-  return /^(\.meta\/(format\.json|(local\/)?\.gitignore)|knowledge_base\/inbox\/\.gitignore)$/.test(name);
+  return name === FORMAT_FILE || /^(\.meta(\/local)?|knowledge_base\/inbox)\/\.gitignore$/.test(name);
 }
 
 /** Our rule is the whole file, or was added to the project's. */
@@ -52,7 +52,7 @@ function stopIgnoring(layout: Layout, file: string): void {
   if (!existsSync(file)) return;
   layout.assertOwn(file);
   const text = readFileSync(file, "utf8");
-  if (/^(# made \d+\n)?\*\n$/.test(text)) rmSync(file);
+  if (OWN_IGNORE_FILE.test(text)) rmSync(file);
   else if (text.endsWith("\n*\n")) writeWhole(file, text.slice(0, -3));
 }
 

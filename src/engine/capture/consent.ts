@@ -8,6 +8,7 @@ import { contentHash } from "../text/hashes";
 
 /** When it began, and ended. */
 export type Pause = [from: number, until?: number];
+export const DURING_A_PAUSE = "during a pause";
 
 interface SavedConsent {
   workspace: string;

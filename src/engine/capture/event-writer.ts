@@ -6,7 +6,7 @@ import type { CondensedEvent } from "../records/event-kinds";
 import type { Redactor } from "../redaction/redactor";
 import type { Layout } from "../store/layout";
 import { contentHash, shortHash } from "../text/hashes";
-import { wasPaused, type Pause } from "./consent";
+import { DURING_A_PAUSE, wasPaused, type Pause } from "./consent";
 import { isCopyKnown, noteTranscript, wasCopied } from "./copies";
 import { reconcile, type Reconciled } from "./duplicate-events";
 import { lastKeptTime, takeBackTurns } from "./past-turns";
@@ -147,7 +147,7 @@ export class EventWriter {
     const firstEventAt = (this.logs.get(key) ?? SessionLog.of(this.options.layout, key))?.startedAt ?? -Infinity;
     // A session that began during a pause is older than its first event.
     const [start, end] = [Math.min(firstEventAt, time.getTime()) - DAY_MS, time.getTime()];
-    if (wasPaused(this.pauses, start, end)) return "during a pause";
+    if (wasPaused(this.pauses, start, end)) return DURING_A_PAUSE;
     return this.withheld.hasTime(end, start) ? "erased" : undefined;
   }
 

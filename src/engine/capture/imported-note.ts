@@ -12,7 +12,7 @@ import { readFrontMatter } from "../store/front-matter";
 import type { Layout } from "../store/layout";
 import { firstField } from "../text/fields";
 import { contentHash, shortHash } from "../text/hashes";
-import { yamlText } from "../text/markdown";
+import { frontMatter } from "../text/markdown";
 import { agentFolder } from "./session-log";
 
 /** Already masked. */
@@ -54,9 +54,8 @@ export function keepNote(layout: Layout, { agent, name, text, time }: AgentNote)
   const isChanged = next.filter(hasWords).join("\n") !== copy.filter(hasWords).join("\n");
   if (isChanged) {
     const fields = { agent, session: "memory-files", title, timestamp: localTimestamp(time) };
-    const header = Object.entries(fields).map(([field, value]) => `${field}: ${yamlText(value)}\n`);
     mkdirSync(dirname(file), OWNER_FOLDER);
-    writeWhole(file, `---\n${header.join("")}---\n\n${next.join("\n").replace(/^\n+/, "").trimEnd()}\n`);
+    writeWhole(file, `${frontMatter(fields)}\n${next.join("\n").replace(/^\n+/, "").trimEnd()}\n`);
   }
   writeJson(stateFile, { written: [...fresh], erased: [...gone] });
   return isChanged;

@@ -2,13 +2,14 @@ import { existsSync } from "node:fs";
 import { SKIPPED, type MemoryEvent, type Observed } from "../../api/events";
 import type { Settings } from "../../api/settings";
 import { causeOf, MemoryError } from "../../platform/errors";
+import { epochMs } from "../../platform/local-time";
 import { oneLine } from "../../platform/strings";
 import { plainOutput } from "../shell/plain-output";
 import { PathFilter } from "../store/path-filter";
 import { withCaptureLock } from "./capture-lock";
 import { checkEvent } from "./check-event";
 import { condenseEvent, withoutRecalled, type CondenseOptions } from "./condense-event";
-import { Consent, wasPaused } from "./consent";
+import { Consent, DURING_A_PAUSE, wasPaused } from "./consent";
 import { EventWriter, type Ready, type WriterOptions } from "./event-writer";
 import { noteGaps, settingsChangedAt } from "./gaps";
 import { setBranches, withGitEvents } from "./git/git-events";
@@ -53,7 +54,7 @@ export async function record(events: unknown[], options: RecorderOptions): Promi
         continue;
       }
       const isPrivate = event.imported && wasPaused(pauses, event.earliest ?? time.getTime(), event.latest);
-      const kept = isPrivate ? "during a pause" : event.type === "session_end" ? undefined : await condenseEvent(event, keeping);
+      const kept = isPrivate ? DURING_A_PAUSE : event.type === "session_end" ? undefined : await condenseEvent(event, keeping);
       if (typeof kept === "string" && event.type.endsWith("_file") && kept !== SKIPPED.unchanged && !isPrivate) gaps.push(time.getTime());
       if (kept === SKIPPED.private && event.type === "exec") gaps.push(time.getTime());
       if (typeof kept === "object" && kept.type === "exec" && kept.verdict === "passed" && !event.imported)
@@ -131,7 +132,7 @@ function keepingOf({ layout, settings, redact }: RecorderOptions, withheld: With
 }
 
 async function timeOf(text: string): Promise<Date> {
-  if (/^1\d{9}(\d{3})?(\.\d+)?$/.test(text)) return new Date(Number(text) * (Number(text) < 1e11 ? 1000 : 1));
+  if (/^1\d{9}(\d{3})?(\.\d+)?$/.test(text)) return new Date(epochMs(Number(text)));
   if (/^(19|20)\d\d-\d\d-\d\dT/.test(text) && !Number.isNaN(Date.parse(text))) return new Date(text);
   const found = (await import("../text/dates")).findDate(text);
   if (typeof found !== "object") throw new MemoryError("usage", '"time" must be an ISO time, such as 2026-02-11T14:05:00Z.');

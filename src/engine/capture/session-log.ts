@@ -9,6 +9,7 @@ import { isReservedName, slugOf } from "../../platform/strings";
 import { writeWhole } from "../../platform/whole-file";
 import { mergeDiffs } from "../records/diffs";
 import type { CondensedEvent } from "../records/event-kinds";
+import { TIMES } from "../records/events/exec";
 import { formatEvent, formatHeader, nameStampOf, parseSection, type RecordHeader } from "../records/record-format";
 import { commandKey } from "../shell/command-key";
 import { makeLocalFolder } from "../store/folders";
@@ -203,8 +204,7 @@ export class SessionLog {
     if (["file", "bulk", "git"].includes(event.type) || Object.keys(state.outcomes).length > MOST_OUTCOMES) state.outcomes = {};
     if (event.type !== "exec") return false;
     const command = contentHash(commandKey(event.command, event.cwd));
-    const outcome =
-      event.verdict + contentHash(`${event.command} ${event.exitCode} ${event.output.replace(/[\d.]+ ?m?s\b|\d\d:\d\d:\d\d/g, "")}`);
+    const outcome = event.verdict + contentHash(`${event.command} ${event.exitCode} ${event.output.replace(TIMES, "")}`);
     const repeat = state.outcomes[command] === outcome;
     // After a new failure, running an earlier command again may be the cure.
     if (!repeat && event.verdict === "failed")

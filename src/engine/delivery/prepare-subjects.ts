@@ -4,6 +4,7 @@ import type { PreparedNote } from "../../api/delivery";
 import type { Entry } from "../../api/entry";
 import { groupBy } from "../../platform/grouping";
 import { pacer } from "../../platform/pace";
+import { isToolLog } from "../analysis/record-files";
 import { moreIn } from "../context/note-line";
 import type { HistoryServices } from "../digest/history";
 import { linesOverlap } from "../records/citations";
@@ -75,7 +76,7 @@ function recordGroups(
   // Stricter than `isSpent`: a prompt is given what the person said as knowledge, and not as what happened.
   const [withdrawn, pace] = [groupBy([...entries, ...behindNotes, ...behindRetired], ({ path }) => path), pacer()];
   const isAnyones = cameThroughGit(services.layout);
-  const files = [...records.values()].filter(({ path }) => !/\.jsonl$/i.test(path) && !isAnyones(path));
+  const files = [...records.values()].filter(({ path }) => !isToolLog(path) && !isAnyones(path));
   return files
     .sort((one, other) => other.mtime - one.mtime)
     .map((file) => {

@@ -8,7 +8,7 @@ import type { Settings } from "../../api/settings";
 import { readJson, writeJson } from "../../platform/json-file";
 import { listFolder } from "../../platform/list-folder";
 import { isNoteFile } from "../../workspace/memory-folder";
-import { isRecordFile, readingOf, scanRecords } from "../analysis/record-files";
+import { isRecordFile, isToolLog, readingOf, scanRecords } from "../analysis/record-files";
 import type { Consent } from "../capture/consent";
 import type { Sessions } from "../capture/sessions";
 import type { Catalog } from "../index/catalog";
@@ -159,8 +159,4 @@ function captureStamp({ layout, settings, sessions }: Place): string {
 function lastRun(layout: Layout): LastRun | undefined {
   const file = join(layout.localDir(".meta/local"), TRANSIENT_FILES.lastRun);
   return layout.contains(file) ? readJson<LastRun>(file) : undefined;
-}
-
-function isToolLog(path: string): boolean {
-  return /\.jsonl$/i.test(path);
 }

@@ -16,15 +16,10 @@ import { LessonStore, type LearntLesson } from "../lessons/lesson-store";
 import { citationsIn, linesOverlap } from "../records/citations";
 import type { Layout } from "../store/layout";
 import { documentOf, isRetired } from "../store/path-facts";
-import { matcherFor } from "../text/escaped-match";
 import { inline } from "../text/markdown";
 import type { LineSet } from "./line-set";
 import { fileLinesOf } from "./lines";
-import { generatedPaths, type Selection, type SelectServices } from "./select";
-
-function holdsText({ text }: Selection): (written: string) => boolean {
-  return text === undefined ? () => false : matcherFor(text);
-}
+import { generatedPaths, holdsText, type Selection, type SelectServices } from "./select";
 
 /** Each as its path and hash. */
 export function statementsCiting(erased: LineSet, services: SelectServices): Set<string> {

@@ -11,7 +11,7 @@ import { subjectOf, type Decision, type Ledger } from "../store/ledger";
 import { matcherFor } from "../text/escaped-match";
 import { keepsHalfTheWords, keepsMostWords } from "../text/typos";
 import type { LineSet } from "./line-set";
-import type { Selection } from "./select";
+import { holdsText, type Selection } from "./select";
 
 interface DecisionServices {
   layout: Layout;
@@ -23,7 +23,7 @@ interface DecisionServices {
 /** A decision holds the text that its entry had then, and hashes of its neighbours. Since then, any of them may have been edited or moved. */
 export function eraseDecisions(erased: LineSet, selection: Selection, services: DecisionServices): void {
   const { layout, catalog, ledger } = services;
-  const holds = selection.text === undefined ? () => false : matcherFor(selection.text);
+  const holds = holdsText(selection);
   const gone = entriesIn(erased.paths, catalog).filter((entry) => erased.touches(entry));
   const [goneIds, goneHashes] = [new Set(gone.map(({ id }) => id)), new Set(gone.map(({ id }) => textPartOf(id)))];
   const goneNotes = gone.filter(({ layer }) => layer === "note");

@@ -13,7 +13,7 @@ import { answersQuoting } from "../status/quoting-answers";
 import type { Layout } from "../store/layout";
 import { pathFactsOf } from "../store/path-facts";
 import type { NoteSource } from "../store/sources";
-import { matchingLines } from "../text/escaped-match";
+import { matcherFor, matchingLines } from "../text/escaped-match";
 import { LineSet } from "./line-set";
 import { fileLinesOf } from "./lines";
 
@@ -29,6 +29,10 @@ export interface SelectServices {
   sources: NoteSource[];
 }
 
+export function holdsText({ text }: Selection): (written: string) => boolean {
+  return text === undefined ? () => false : matcherFor(text);
+}
+
 /** A folder named `raw` elsewhere in the workspace is someone's data. */
 export function recordPaths({ layout, sources }: SelectServices): string[] {
   const isInMemory = (path: string): boolean =>
@@ -36,10 +40,13 @@ export function recordPaths({ layout, sources }: SelectServices): string[] {
   return [...scanRecords(layout, sources).keys()].filter(isInMemory);
 }
 
-/** The archivist's own files. People and agents may keep others in the same folders. */
 export function generatedPaths({ layout, catalog }: SelectServices): string[] {
-  const isOurs = (path: string): boolean => isGenerated(layout, path) && splitIntoBlocks(fileLinesOf(layout, path).join("\n")).isGenerated;
-  return [...catalog.records.values()].filter(({ path, unread }) => !unread && isOurs(path)).map(({ path }) => path);
+  return [...catalog.records.values()].filter(({ path, unread }) => !unread && isArchivists(layout, path)).map(({ path }) => path);
+}
+
+/** People and agents may keep files of their own in the same folders. */
+function isArchivists(layout: Layout, path: string): boolean {
+  return isGenerated(layout, path) && splitIntoBlocks(fileLinesOf(layout, path).join("\n")).isGenerated;
 }
 
 /** The lines to delete from records and notes. Generated files follow from those. An event always goes whole. */
@@ -76,7 +83,7 @@ function selectEntry(entry: Entry, services: SelectServices): Source[] {
     endLine: wholeNote ? lines.length : endLine,
   };
   // A generated statement would be made again from what it cites, so that goes too.
-  const records = new Set(isGenerated(layout, path) && splitIntoBlocks(lines.join("\n")).isGenerated ? recordPaths(services) : []);
+  const records = new Set(isArchivists(layout, path) ? recordPaths(services) : []);
   const cited = citationsIn(path, wholeNote ? lines.join("\n") : entry.text).filter((source) => records.has(source.path));
   const targets = cited.length > 0 ? cited : [own];
   return [...new Set(targets.map((target) => target.path))].flatMap((each) => {

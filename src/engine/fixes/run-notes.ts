@@ -34,7 +34,7 @@ export function noteRuns(bytes: Buffer, known: RunNotes | undefined, redact: Red
   const lines = splitLines(decodeText(bytes.subarray(from)));
   lines.forEach((line, at) => {
     const heading = RUN_HEADING.exec(line)?.[0];
-    const run = heading && parseEvent(heading, bodyAt(lines, at + 1));
+    const run = heading && parseEvent(heading, lines, at + 1);
     if (!run || run.type !== "exec") return;
     const masked = (text: string): string => redact(text, { keepContacts: true });
     const families = familiesOf(attemptOf({ command: masked(run.command), cwd: run.cwd }).key).map((each) => crc32(each));
@@ -43,12 +43,4 @@ export function noteRuns(bytes: Buffer, known: RunNotes | undefined, redact: Red
     else for (const proved of families) if (run.time >= (passes[proved]?.[0] ?? 0)) passes[proved] = when;
   });
   return { bytes: bytes.length, crc: crc32(bytes), failures, passes };
-}
-
-/** Up to the next heading that is not in a fence. */
-function bodyAt(lines: string[], start: number): string[] {
-  let [end, fence] = [start, undefined as string | undefined];
-  for (; end < lines.length && (fence || !/^#+ /.test(lines[end])); end++)
-    fence = fence ? (lines[end].trimEnd() === fence ? undefined : fence) : /^`{3,}/.exec(lines[end])?.[0];
-  return lines.slice(start, end);
 }

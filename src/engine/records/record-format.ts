@@ -1,7 +1,9 @@
 import type { Source } from "../../api/archive";
+import { splitLines } from "../../platform/decode-text";
 import { parseJson } from "../../platform/json";
 import { localClock, localDay, localTimestamp } from "../../platform/local-time";
-import { codeSpan, codeSpansIn, yamlText } from "../text/markdown";
+import { findFences } from "../text/fields";
+import { codeSpan, codeSpansIn, frontMatter } from "../text/markdown";
 import { EVENT_HEADINGS, kindOf, type CondensedEvent, type RecordedEvent } from "./event-kinds";
 import type { Body } from "./events/event-kind";
 
@@ -37,13 +39,12 @@ export function nameStampIn(path: string): string | undefined {
 }
 
 export function formatHeader(header: RecordHeader): string {
-  const fields = Object.entries({ ...header, recorded_by: RECORDER }).filter(([, value]) => value !== undefined);
-  return `---\n${fields.map(([key, value]) => `${key}: ${yamlText(String(value))}\n`).join("")}---\n`;
+  return frontMatter({ ...header, recorded_by: RECORDER });
 }
 
 /** The reverse of `formatHeader`, with no YAML parser. Gives nothing for a record that is not ours. */
 export function parseHeader(text: string): RecordHeader | undefined {
-  const block = /^\ufeff?---\r?\n([^]*?)\n---/.exec(text)?.[1] ?? "";
+  const block = findFences(splitLines(text.replace(/^\ufeff/, ""))).block.join("\n");
   const field = (key: string): string | undefined => {
     const value = new RegExp(`^${key}: (.+)`, "m").exec(block)?.[1];
     return value?.startsWith('"') ? (parseJson(value) as string | undefined) : value;
@@ -69,12 +70,12 @@ export function parseHeading(heading: string): { label: string; time: number } {
   return { label, time: Date.parse(`${day}T${clock}${zone}`) };
 }
 
-/** The reverse of `formatEvent`. Gives nothing for a section that a person wrote. */
-export function parseEvent(heading: string, body: string[]): ParsedEvent | undefined {
+/** The reverse of `formatEvent`. Its body runs from `start` to the next heading. Gives nothing for a section that a person wrote. */
+export function parseEvent(heading: string, lines: string[], start = 0): ParsedEvent | undefined {
   const { label, time } = parseHeading(heading);
   const titled = EVENT_HEADINGS.get(label);
   if (!titled || Number.isNaN(time)) return undefined;
-  const { branch, ...written } = bodyOf(body);
+  const { branch, ...written } = bodyOf(lines, start);
   const rest = kindOf(titled).read(written);
   return rest && { ...({ ...titled, ...rest } as CondensedEvent), time, ...(branch !== undefined && { branch }) };
 }
@@ -98,11 +99,11 @@ export function unlikeAnEvent(line: string): string {
   return line.replace(/ · (?=\d{4}-)/g, ", ");
 }
 
-function bodyOf(lines: string[]): Body & { branch?: string } {
+function bodyOf(lines: string[], from: number): Body & { branch?: string } {
   const code = new Map<string, string>();
   let line = "";
   let branch: string | undefined;
-  for (let at = 0; at < lines.length; at++) {
+  for (let at = from; at < lines.length && !/^#+ /.test(lines[at]); at++) {
     const [, fence, language] = /^(`{3,})(\w+)\s*$/.exec(lines[at]) ?? [];
     if (!fence) {
       if (BRANCH_LINE.test(lines[at].trim())) branch = codeSpansIn(lines[at])[0] ?? "";

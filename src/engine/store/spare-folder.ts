@@ -22,6 +22,8 @@ import { repositoryRoot, spareCopiesFolder } from "../../workspace/worktree";
 import type { Layout } from "./layout";
 import { fileNamed, filesUnder } from "./memory-files";
 
+/** The whole text of a `.gitignore` that we made, before or after it is dated. */
+export const OWN_IGNORE_FILE = /^(# made \d+\n)?\*\n$/;
 /** Holds a folder for each time that notes were found deleted. */
 export const DELETED = "deleted";
 /** In bytes. A larger `.gitignore` is not ours. */
@@ -70,7 +72,7 @@ export class SpareFolder {
   dateFolders(): void {
     for (const folder of this.notesOnly ? [] : LOCAL_FOLDERS) {
       const mark = this.markOf(folder);
-      if (!mark || !/^(# made \d+\n)?\*\n$/.test(mark.text)) continue;
+      if (!mark || !OWN_IGNORE_FILE.test(mark.text)) continue;
       const [text, seal] = [`# made ${mark.made}\n*\n`, this.sealFile(folder, mark.made)];
       if (mark.text !== text) {
         if (trackedFiles(mark.file).length > 0) continue;

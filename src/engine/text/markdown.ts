@@ -27,6 +27,18 @@ export function inline(text: string): string {
 }
 
 /** A YAML value that reads back as this text. */
-export function yamlText(text: string): string {
+function yamlText(text: string): string {
   return /^[\p{L}\p{N}][\p{L}\p{N}_./+-]*(:\d[\d:+-]*)?$/u.test(text) ? text : JSON.stringify(text);
+}
+
+/** Empty for a field that has no value. */
+export function yamlField(key: string, value: string | number | string[] = []): string {
+  if (!Array.isArray(value)) return `${key}: ${yamlText(String(value))}`;
+  return value.length > 0 ? [`${key}:`, ...value.map((item) => `  - ${yamlText(item)}`)].join("\n") : "";
+}
+
+export function frontMatter(fields: Record<string, string | number | string[] | undefined>): string {
+  return `---\n${Object.entries(fields)
+    .flatMap(([key, value]) => yamlField(key, value) || [])
+    .join("\n")}\n---\n`;
 }

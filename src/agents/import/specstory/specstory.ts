@@ -1,9 +1,7 @@
 import { hash } from "node:crypto";
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { formatBytes } from "../../../api/limits";
 import { splitLines } from "../../../platform/decode-text";
-import { MemoryError } from "../../../platform/errors";
 import { isMachines, promptText } from "../../hosts/claude-code-prompts";
 import { promptStep } from "../../hosts/codex-transcript";
 import { cursorPrompt } from "../../hosts/cursor-transcript";
@@ -46,10 +44,7 @@ export const specstory: ReadableHost = {
 };
 
 async function readChat(file: TranscriptFile): Promise<{ lines: TranscriptLine[]; unreadable: number }> {
-  let text = "";
-  for await (const chunk of file.text()) {
-    if ((text += chunk).length > LARGEST) throw new MemoryError("limit", `it is over the limit of ${formatBytes(LARGEST)}`);
-  }
+  const text = await file.whole(LARGEST);
   const { head, turns } = turnsIn(splitLines(text).map((line) => line.trimEnd()));
   if (turns.length === 0 && /\n[^<#\s]/.test(head)) throw new Error("no turn was found in it");
   const [, agent = "cursor", id, started = ""] = SESSION.exec(head) ?? [];

@@ -201,11 +201,14 @@ function mergedTree({ root, times, since }: Scene): string[] {
   return times.merged > since ? objectsNamed(root, ["AUTO_MERGE"]).flatMap((tree) => tree?.hash ?? []) : [];
 }
 
+/** The file in the first of these trees that has it. */
+export function blobIn(root: string, trees: string[], path: string): ReturnType<typeof objectsNamed>[number] {
+  const names = trees.map((tree) => `${tree}:${path}`);
+  return objectsNamed(root, names).find(Boolean);
+}
+
 function holdsTextOf(root: string, trees: string[], path: string): boolean {
-  const blob = objectsNamed(
-    root,
-    trees.map((tree) => `${tree}:${path}`),
-  ).find(Boolean);
+  const blob = blobIn(root, trees, path);
   const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
   if (!blob || !stats?.isFile()) return !blob && !stats;
   return stats.size === blob.size && textOfBlob(root, blob.hash) === readFileSync(join(root, path), "utf8");

@@ -1,8 +1,9 @@
 import { relative, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ChangedFile, GitRewrite } from "../../../api/events";
-import { objectsNamed, textOfBlob } from "../../../workspace/git";
+import { textOfBlob } from "../../../workspace/git";
 import type { Layout } from "../../store/layout";
+import { blobIn } from "./find-operations";
 import { fileKey, GitWork } from "./git-work";
 
 const WAIT = { stepMs: 100, steps: 50 };
@@ -18,10 +19,7 @@ export async function rewrittenByGit(files: ChangedFile[], layout: Layout): Prom
   /** Null where the trees lack the file, and nothing where its text is not to be had. */
   const textIn = (trees: string[], name: string): string | null | undefined => {
     if (room-- <= 0) return undefined;
-    const blob = objectsNamed(
-      root,
-      trees.map((tree) => `${tree}:${name}`),
-    ).find(Boolean);
+    const blob = blobIn(root, trees, name);
     return !blob ? null : blob.size > MOST.bytes ? undefined : textOfBlob(root, blob.hash);
   };
   return files.flatMap(({ path, seenAt, changedAt }): GitRewrite[] => {

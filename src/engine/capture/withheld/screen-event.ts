@@ -6,7 +6,7 @@ import { lineKey, STAND_IN, type WithheldText } from "./withheld-text";
 export function screened(kept: CondensedEvent, given: MemoryEvent, withheld: WithheldText): CondensedEvent {
   if (withheld.isEmpty) return kept;
   if (kept.type === "file") return { ...kept, diff: screenedDiff(kept.diff, given as FileEvent, withheld) };
-  return { ...kept, ...Object.fromEntries(textsOf(kept).map(([field, text]) => [field, withheld.hideLines(withheld.hideWords(text))])) };
+  return { ...kept, ...Object.fromEntries(textsOf(kept).map(([field, text]) => [field, withheld.hide(text)])) };
 }
 
 /** A pause can leave lines that we never saw, as in a stash or on another branch. After one, no unchanged line can be vouched for. */

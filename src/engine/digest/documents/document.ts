@@ -8,7 +8,7 @@ import type { Point } from "../../analysis/point";
 import { pathFactsOf } from "../../store/path-facts";
 import type { Layout } from "../../store/layout";
 import { contentHash } from "../../text/hashes";
-import { inline, yamlText } from "../../text/markdown";
+import { inline, yamlField } from "../../text/markdown";
 
 /** A heading, a bullet or a front matter field. Its key stays the same when its wording is brought up to date. */
 export interface DocumentBlock {
@@ -61,16 +61,14 @@ export class Document {
       .filter((path) => pathFactsOf(path).layer === "raw")
       .sort()
       .slice(-MOST_RAW_SOURCES);
-    const own = Object.entries(this.ownFields).flatMap(([key, value]) =>
-      value === undefined ? [] : { key, text: `${key}: ${yamlText(value)}` },
-    );
-    return [
-      ...own,
-      { key: "last_updated", text: `last_updated: ${localTimestamp(new Date(this.latest))}` },
-      ...(sources.length > 0
-        ? [{ key: "raw_sources", text: ["raw_sources:", ...sources.map((path) => `  - ${yamlText(this.relative(path))}`)].join("\n") }]
-        : []),
-    ];
+    const values = {
+      ...this.ownFields,
+      last_updated: localTimestamp(new Date(this.latest)),
+      raw_sources: sources.map((path) => this.relative(path)),
+    };
+    return Object.entries(values)
+      .map(([key, value]) => ({ key, text: yamlField(key, value) }))
+      .filter(({ text }) => text);
   }
 
   /** A section with no statement gets no heading. */

@@ -7,7 +7,7 @@ import type { KnownFix } from "../../fixes/known-fix";
 import { mayReplace, type TrackedLesson } from "../../lessons/apply-answer";
 import { noteFileName } from "../../store/entry-id";
 import { RETIRED_FOLDER } from "../../store/path-facts";
-import { codeSpan, inline, yamlText } from "../../text/markdown";
+import { codeSpan, frontMatter, inline } from "../../text/markdown";
 import type { Knowledge } from "../knowledge";
 import { Document, type DocumentContext } from "./document";
 import { GENERATOR } from "./merge";
@@ -91,17 +91,10 @@ function note(
 ): Proposal {
   const document = new Document(`${isRetired ? RETIRED_FOLDER : "knowledge_base/inbox"}/${noteFileName(subject, id)}`, subject, context);
   const values = { id, kind, created: localTimestamp(new Date(time)), agent, session, generated_by: GENERATOR, files, ...more };
-  const fields = Object.entries(values).flatMap(([key, value = []]) =>
-    typeof value === "string"
-      ? `${key}: ${yamlText(value)}`
-      : value.length > 0
-        ? [`${key}:`, ...value.map((item) => `  - ${yamlText(item)}`)]
-        : [],
-  );
   return {
     id,
     path: document.path,
-    text: `---\n${fields.join("\n")}\n---\n\n${body(document).filter(Boolean).join("\n\n")}\n`,
+    text: `${frontMatter(values)}\n${body(document).filter(Boolean).join("\n\n")}\n`,
     cited: document.cited,
   };
 }

@@ -6,7 +6,8 @@ import { codeBlock, headingFor, type EventKind } from "./event-kind";
 
 type Exec = { type: "exec"; command: string; cwd: string; exitCode?: number; verdict: Verdict; output: string; durationMs?: number };
 
-const TIMES = /\b\d+(?:\.\d+)? ?m?s\b|\d\d:\d\d:\d\d(?:\.\d+)?|\d{4}-\d\d-\d\d/g;
+/** What differs in the output of two equal runs. */
+export const TIMES = /\b\d+(?:\.\d+)? ?m?s\b|\d\d:\d\d:\d\d(?:\.\d+)?|\d{4}-\d\d-\d\d/g;
 
 export const exec: EventKind<Exec, "verdict"> = {
   inputs: { exec: { "command!": "text", cwd: "text", exitCode: "number", failed: "boolean", output: "text", durationMs: "number" } },
