@@ -142,3 +142,14 @@ test.skipIf(process.platform === "win32")("a note with a colon in its name is ca
 test("init passes the warning on", () => {
   expect(workspace({ Dockerfile: "COPY . .\n" }).run(["init"]).stderr).toContain("Add these to .dockerignore");
 });
+
+test("lessons from a backup are masked by the rules of the memory that they join", async () => {
+  const from = await recording(LESSON_SESSION);
+  await from.memory.applyBatch(JSON.stringify(answerTo((await from.memory.nextBatch()).prompt)));
+  const file = workspace().file("b.zip");
+  await from.memory.backup(file);
+  const to = await recording(POOL_STORY, { settings: { "redaction.deny": ["courier"] } });
+  await to.memory.digest();
+  await to.memory.restore({ file });
+  expect(to.read("memory/.meta/local/lessons.json")).toContain("The [redacted:custom] sandbox drops");
+});

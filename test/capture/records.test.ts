@@ -191,3 +191,9 @@ describe("consent", () => {
     expect((await recording(POOL_STORY, { settings: { enableObservations: false } })).list()).toEqual([]);
   });
 });
+
+test("other extensions get a file's text masked as its diff is, under the event's own type", async () => {
+  const { memory } = await recording([], { settings: { "redaction.deny": ["edit"] } });
+  const [event] = await memory.screen([{ type: "edit_file", path: ".flaskenv", before: "", after: "GATE=swordfish77\n" }]);
+  expect(event).toMatchObject({ type: "edit_file", after: "GATE=[redacted:secret]\n" });
+});

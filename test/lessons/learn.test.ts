@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { learningHint } from "../../src/cli/learning-hint";
-import { fail, pass, recording, say } from "../support/events";
+import { fail, LATER as NOW, pass, recording, say } from "../support/events";
 import { repository, texts, workspace } from "../support/workspace";
 
 const at = (day, session, events) => events.map((event, second) => ({ ...event, agent: "claude-code", session, time: `2026-02-0${day}T10:00:${10 + second}Z` }));
@@ -358,4 +358,21 @@ test("a task's title may hold a colon", async () => {
   const { memory, answer, read } = await learning();
   await answer({ sessions: [{ tasks: [{ task: "db: migrate the orders table", outcome: "passed with the single flag", cites: [4] }] }] });
   expect(read((await memory.sessions()).sessions[0].digest)).toContain("Wanted: db: migrate the orders table (");
+});
+
+test("after a change of masking rules, a session that was read to its end is known as read again", async () => {
+  const { answer, open, read } = await learning();
+  await answer({ add: [RULE] });
+  const stamps = () => Object.values<{ stamp: string }>(JSON.parse(read("memory/.meta/local/lessons.json")).read).map(({ stamp }) => stamp);
+  const [old] = stamps();
+  const memory = await open({ now: NOW, settings: { "redaction.deny": ["Falcon"] } });
+  await memory.observe(LATER);
+  await memory.nextBatch();
+  expect(stamps()).toEqual([expect.not.stringMatching(old)]);
+});
+
+test("the backlog is counted in the batches that the chosen model would get", async () => {
+  const { memory, open } = await learning(ended(1, "a", Array.from({ length: 40 }, (_, nth) => say("user", `${nth} ${CENTS} `.repeat(20)))));
+  const withEndpoint = await open({ now: NOW, settings: { "llm.provider": "openai-compatible" } });
+  expect([(await memory.backlog()).batches, (await withEndpoint.backlog()).batches]).toEqual([1, 2]);
 });

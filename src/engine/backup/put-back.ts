@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync, utimesSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, utimesSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Restored } from "../../api/backups";
@@ -30,6 +30,9 @@ export function putBack(files: BackupFile[], layout: Layout): Promise<Restored> 
       const state = layout.localFile(ARCHIVIST_FILES.generated);
       if (files.some(isAuthorship) && !existsSync(state)) result.restored.push(layout.pathOf(state));
       edits.save();
+      // The lessons that came may be from before today's masking rules.
+      if (result.restored.includes(layout.pathOf(layout.localFile(ARCHIVIST_FILES.lessons))))
+        rmSync(layout.localFile(ARCHIVIST_FILES.maskedBy), { force: true });
       return result;
     }),
   );

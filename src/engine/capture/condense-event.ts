@@ -138,7 +138,7 @@ function keepBulk({ count, paths = [] }: BulkChangeEvent, { layout, redact }: Co
 }
 
 /** Where a text came from says what it holds, as in `cat .dev.vars`, so it is masked with that as its first line. */
-function redactFrom(origin: string | undefined, text: string, { paths, redact }: CondenseOptions): string {
+export function redactFrom(origin: string | undefined, text: string, { paths, redact }: CondenseOptions): string {
   if (origin === undefined) return redact(text);
   const masked = redact(`${oneLine(origin, 300).replaceAll("<<", "")}\n${withoutSecretMatches(text, (path) => paths.isSecret(path))}`);
   return masked.slice(masked.indexOf("\n") + 1);

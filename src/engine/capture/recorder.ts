@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { SKIPPED, type MemoryEvent, type Observed } from "../../api/events";
+import { SKIPPED, type FileEvent, type MemoryEvent, type Observed } from "../../api/events";
 import type { Settings } from "../../api/settings";
 import { causeOf, MemoryError } from "../../platform/errors";
 import { epochMs } from "../../platform/local-time";
@@ -8,7 +8,7 @@ import { plainOutput } from "../shell/plain-output";
 import { PathFilter } from "../store/path-filter";
 import { withCaptureLock } from "./capture-lock";
 import { checkEvent } from "./check-event";
-import { condenseEvent, withoutRecalled, type CondenseOptions } from "./condense-event";
+import { condenseEvent, redactFrom, withoutRecalled, type CondenseOptions } from "./condense-event";
 import { Consent, DURING_A_PAUSE, wasPaused } from "./consent";
 import { EventWriter, type Ready, type WriterOptions } from "./event-writer";
 import { noteGaps, settingsChangedAt } from "./gaps";
@@ -102,22 +102,27 @@ export async function record(events: unknown[], options: RecorderOptions): Promi
 /** Each event stays in the shape in which it came, but its command, output and changes are the record's. */
 export async function screen(events: MemoryEvent[], options: RecorderOptions): Promise<MemoryEvent[]> {
   const withheld = new WithheldText(options.layout);
-  const wasPaused = new Consent(options.layout.localRoot, options.settings).pauses().length > 0;
+  const hasPaused = new Consent(options.layout.localRoot, options.settings).pauses().length > 0;
   const keeping = keepingOf(options, withheld);
-  const mask = (value: unknown): unknown =>
-    Array.isArray(value) ? value.map(mask) : typeof value === "string" ? withheld.hideLines(keeping.redact(value)) : value;
+  const mask = (value: unknown, origin?: string): unknown => {
+    if (Array.isArray(value)) return value.map((each) => mask(each));
+    return typeof value === "string" ? withheld.hideLines(redactFrom(origin, value, keeping)) : value;
+  };
   const shown: MemoryEvent[] = [];
   for (const event of events.map(checkEvent)) {
     const isBare = event.type === "note" || event.type === "rewind" || event.type === "session_end";
     const kept = isBare ? undefined : await condenseEvent(event, keeping);
     if (typeof kept === "string") continue;
-    const fit = kept && screened(wasPaused ? withoutContext(kept) : kept, event, withheld);
+    const fit = kept && screened(hasPaused ? withoutContext(kept) : kept, event, withheld);
     const own = Object.entries(fit ?? {}).filter(
       ([name]) => name === "diff" || (name in event && ["command", "input", "output"].includes(name)),
     );
-    // Only a diff can be screened.
-    const given = Object.entries(event).filter(([name]) => (withheld.isEmpty && !wasPaused) || !["before", "after"].includes(name));
-    shown.push(Object.fromEntries([...given.map(([name, value]) => [name, mask(value)]), ...own]) as MemoryEvent);
+    const given = Object.entries(event).flatMap(([name, value]): [string, unknown][] => {
+      if (name !== "before" && name !== "after") return [[name, name === "type" ? value : mask(value)]];
+      // Only a diff can be screened.
+      return withheld.isEmpty && !hasPaused ? [[name, mask(value, (event as FileEvent).path)]] : [];
+    });
+    shown.push(Object.fromEntries([...given, ...own]) as unknown as MemoryEvent);
   }
   return shown;
 }

@@ -3,7 +3,7 @@ import type { Progress } from "../../api/memory";
 import { cancellation, MemoryError } from "../../platform/errors";
 import { tryLock } from "../../platform/lock";
 import { applyAnswer, isAnswer } from "../lessons/apply-answer";
-import { backlogOf, BATCH_CHARACTERS, batchFor, endOf, nextBatch, type Batch } from "../lessons/batch";
+import { backlogOf, BATCH_CHARACTERS, batchFor, endOf, nextBatch, renewStamps, type Batch } from "../lessons/batch";
 import { fittedBatch, fittedRequest, SMALL_BATCH, SMALLEST_BATCH } from "../lessons/fit-batch";
 import type { Span } from "../lessons/lesson-store";
 import type { Known } from "../lessons/prompt";
@@ -24,13 +24,13 @@ const BATCH_SECONDS = 600;
 export class Learner {
   constructor(private readonly services: ArchivistServices) {}
 
-  async backlog(): Promise<Backlog> {
-    return backlogOf(await readHistory(this.services));
+  async backlog(limit = this.firstLimit): Promise<Backlog> {
+    return backlogOf(await readHistory(this.services), limit);
   }
 
   async next(): Promise<{ batch?: string; prompt?: string; left: Backlog }> {
     const history = await readHistory(this.services);
-    const [batch, left] = [nextBatch(history, BATCH_CHARACTERS), backlogOf(history)];
+    const [batch, left] = [nextBatch(history, BATCH_CHARACTERS), backlogOf(history, BATCH_CHARACTERS)];
     if (!batch) return { left };
     await this.changing(({ store: { saved } }) => {
       const others = Object.entries(saved.batches).filter(([id]) => id !== batch.id);
@@ -45,7 +45,7 @@ export class Learner {
     if (!isAnswer(answer))
       throw new MemoryError(
         "usage",
-        'The answer is not one whole JSON object with "add", "merge", "retire" and "sessions". Nothing was stored.',
+        'The answer is not one whole JSON object with "add", "merge", "retire", "done" and "sessions". Nothing was stored.',
       );
     const learnt = await this.take(answer, ({ store: { saved } }) => {
       const ids = Object.keys(saved.batches);
@@ -54,7 +54,7 @@ export class Learner {
         throw new MemoryError("usage", 'The answer\'s "batch" is not one that waits for an answer. Ask for the next batch.');
       return { id, spans: saved.batches[id] };
     });
-    return { ...learnt, left: await this.backlog() };
+    return { ...learnt, left: await this.backlog(BATCH_CHARACTERS) };
   }
 
   /** A model can be slow, so this holds no lock that anyone waits for while it writes. `withOpen` also reads sessions that go on. */
@@ -70,7 +70,7 @@ export class Learner {
     const release = await tryLock(layout.localFile("learning.lock"));
     if (!release) return { ...result, left: await this.backlog(), problem: open ? undefined : "Another process is learning now." };
     try {
-      let limit = chat.usage().provider === "openai-compatible" ? SMALL_BATCH : BATCH_CHARACTERS;
+      let limit = this.firstLimit;
       const total = backlogOf({ ...(await readHistory(this.services)), open }, limit).batches;
       for (;;) {
         if (options.signal.aborted) throw cancellation();
@@ -122,6 +122,11 @@ export class Learner {
     return { ...result, left: await this.backlog() };
   }
 
+  /** The size of the chosen model's batches, until it turns one down. */
+  private get firstLimit(): number {
+    return this.services.settings["llm.provider"] === "openai-compatible" ? SMALL_BATCH : BATCH_CHARACTERS;
+  }
+
   private countFailure({ excerpts }: Batch): Promise<void> {
     return this.changing(({ store }) => {
       for (const progress of excerpts.map(({ path }) => store.progressOf(path))) progress.failures = (progress.failures ?? 0) + 1;
@@ -161,6 +166,7 @@ export class Learner {
     return withArchivistLock(this.services.layout, async () => {
       const history = await readHistory(this.services);
       const result = change(history);
+      renewStamps(history);
       history.store.save();
       return result;
     });

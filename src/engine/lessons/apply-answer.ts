@@ -46,7 +46,7 @@ export function mayReplace(lesson: Pick<LearntLesson, "origin">, old: TrackedLes
 
 /** Whether this has the form of an answer. It says nothing of its truth. */
 export function isAnswer(reply: unknown): reply is Item {
-  const lists = ["add", "merge", "retire", "sessions"]
+  const lists = ["add", "merge", "retire", "done", "sessions"]
     .map((key) => (reply as Item | null | undefined)?.[key])
     .filter((list) => list !== undefined);
   return lists.length > 0 && lists.every(Array.isArray);

@@ -66,7 +66,7 @@ export function endOf({ excerpts }: Batch): number {
   return Math.max(0, ...excerpts.map(({ passages }) => passages.at(-1)?.time ?? 0));
 }
 
-export function backlogOf(unread: Unread, limit: number = BATCH_CHARACTERS): Backlog {
+export function backlogOf(unread: Unread, limit: number): Backlog {
   const { sessions, characters, tokens } = measureUnread(unread);
   const batches = Math.ceil(characters / limit);
   return { sessions, batches, tokens: tokens + batches * FRAME_TOKENS };
@@ -82,6 +82,13 @@ export function measureUnread(unread: Unread): { sessions: number; characters: n
   const inAll = (measure: (passages: Passage[]) => number): number => Math.round(measure(known) + scale * measure(sampled));
   const sessions = new Set([...known, ...sampled, ...fresh.slice(SAMPLE)].map(({ session }) => session)).size;
   return { sessions, characters: inAll(sizeOf), tokens: inAll(tokensOf) };
+}
+
+/** A release or a masking rule changes every stamp. What was read to its end would otherwise be parsed again at each look, for good. */
+export function renewStamps(unread: Unread): void {
+  const { cache, store } = unread;
+  for (const { path, line } of unreadRecords(unread))
+    if (line > 0 && excerptOf(cache, path, line).upTo === line) store.progressOf(path).stamp = cache.cached.get(path)?.stamp;
 }
 
 function unreadRecords({ cache, store, open, passedOver }: Unread): Waiting[] {

@@ -17,7 +17,7 @@ export const VIEWERS = oneOf(
 const READERS = oneOf(
   "cd pushd popd ls ll la dir tree pwd find fd wc tr tee echo printf true false : test [ [[ cmp stat file du df ps pgrep lsof ss netstat top " +
     "which where whereis command whoami id uname date sleep wait clear cls exit history man env printenv set for basename dirname realpath readlink " +
-    "journalctl dmesg code open set-location sl get-childitem gci get-item get-process get-command test-path write-host write-output " +
+    "journalctl dmesg code open set-location sl push-location pop-location get-childitem gci get-item get-process get-command test-path write-host write-output " +
     "select-object select where-object sort-object measure-object tee-object out-string out-null out-host out-file format-table format-list",
 );
 const CHANGERS = oneOf(
