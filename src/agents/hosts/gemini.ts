@@ -45,7 +45,7 @@ export const gemini: AgentHost = {
   momentOf: (name, { tool_input }) =>
     name === "BeforeTool" && LOCAL_SUBAGENTS.includes(textAt(fieldsOf(tool_input), "agent_name") ?? "") ? "subagent" : MOMENTS.get(name),
   tools: geminiTools,
-  completeCall: (call) => ({ ...call, output: outputOf(call.result), failed: Boolean(call.result.error) }),
+  completeCall: (call) => ({ ...call, output: textOf([call.result.llmContent].flat()), failed: Boolean(call.result.error) }),
   // A hook gets a custom command's template in place of what was typed, and nothing of a rewind.
   unrecordedPrompt: ({ payload }) => promptIn(textAt(payload, "prompt") ?? ""),
   linesToCatchUp: ({ moment, transcript }) =>
@@ -64,10 +64,6 @@ export const gemini: AgentHost = {
   },
   transcripts: geminiTranscripts,
 };
-
-function outputOf({ llmContent }: JsonObject): string {
-  return textOf([llmContent].flat());
-}
 
 function ownEvents(hook: HookEvent): MemoryEvent[] | undefined {
   if (hook.moment === "prompt") return [];
