@@ -50,6 +50,7 @@ test.each([
   ["git -C api stash pop", ["unstash"]],
   ['git stash push -m "before rebase work"', ["stash"]],
   ["git checkout -- a.ts", []],
+  ["git checkout release/1.x", ["switch"]],
   ["git checkout -b next", ["switch"]],
   ["git merge --abort", ["merge", "reset"]],
   ["gh pr checkout 4", ["switch"]],

@@ -4,12 +4,12 @@ import { oneLine } from "../../platform/strings";
 import type { Point } from "../analysis/point";
 import { overlap, shareIn } from "../language/terms";
 import { linesOverlap } from "../records/citations";
-import { newLastingId } from "../store/entry-id";
+import { newLastingId, SHORT_ID } from "../store/entry-id";
 import { endOf, type Batch } from "./batch";
 import { isForeignRule, originOf, subjectTerms, whyUngrounded, withMissingSources } from "./grounding";
 import type { LearntLesson, LessonStore } from "./lesson-store";
 import type { Passage } from "./passages";
-import { SHORT_ID } from "./prompt";
+import { MOST_CITES } from "./prompt";
 
 /** A lesson with what has become of it. */
 export interface TrackedLesson extends LearntLesson {
@@ -32,7 +32,6 @@ export interface ApplyOptions {
 type Item = Record<string, unknown>;
 
 const MOST_ITEMS = 200;
-const MOST_CITES = 8;
 /** How alike two sentences must be to count as one: in any case, and when they cite the same lines. */
 const ALIKE = { anywhere: 0.8, forgotten: 0.6, sameLines: 0.45, instruction: 0.8 };
 /** An account sums many passages up in few words. */

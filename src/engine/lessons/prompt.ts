@@ -1,10 +1,11 @@
 import type { ChatRequest } from "../../api/chat-model";
 import { LESSON_KINDS, type LessonFacts } from "../../api/lessons";
 import { localDay } from "../../platform/local-time";
+import { SHORT_ID } from "../store/entry-id";
 import type { Batch } from "./batch";
 import type { LeftItem } from "./lesson-store";
 
-export const SHORT_ID = 6;
+export const MOST_CITES = 8;
 const MOST_INSTRUCTION_CHARACTERS = 3000;
 
 const INSTRUCTIONS = `You keep the lessons of one software project. Below are its current lessons, and condensed sessions of a person with a coding agent. Decide what the owner would want a new agent to know weeks from now, and that a glance at the code would not show.
@@ -31,7 +32,7 @@ Answer with one JSON object and nothing else. Call no tool.
  "done": [{"id": "g7h8j9", "cites": [21]}],
  "sessions": [{"tasks": [{"task": "…", "outcome": "…", "cites": [1, 9]}], "left": [{"text": "…", "cites": [9]}]}]}
 
-- cites: the numbers of up to eight passages that bear it out, the main one first. A reader follows them to get the whole story, so include where it first came up, where it was explained, where it was settled or summed up, and where it came up again.
+- cites: the numbers of up to ${MOST_CITES} passages that bear it out, the main one first. A reader follows them to get the whole story, so include where it first came up, where it was explained, where it was settled or summed up, and where it came up again.
 - quote: if the person said it, their exact words from a cited passage, copied letter for letter. Otherwise "".
 - files: the paths or globs where it matters. commands: the first words of the commands where it matters. Leave both empty if it matters everywhere.
 - importance: 10 if ignoring it would do harm or annoy the owner in most sessions, 1 for a detail that is seldom needed.

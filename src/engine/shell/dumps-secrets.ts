@@ -18,7 +18,8 @@ const REMOTES = /^(?:docker|podman|docker-compose|kubectl|oc|ssh|heroku|npm|xarg
 const PRINTERS = /^(?:echo|printf|print|write-host|write-output|\$.*)$/;
 const INTERPRETERS = /^(?:node|deno|bun|tsx|python[\d.]*|py|ruby|perl|php)$/;
 const VARIABLE = /(?:\$\{?(?:env:)?|%|\benv\.|\benv(?:iron)?(?:\.get\(|\[|\()["'])(\w+)/gi;
-const SECRET_NAME =
+/** Wider than the names that masking trusts: a wrong guess here costs one output, and there it garbles good text. */
+const MAY_HOLD_A_SECRET =
   /token|secret|passw|(?:^|_)(?:pass|pat|dsn|auth)(?:_|$)|_pwd|key(?:_|$)|credential|cookie|(?:database|db|redis|mongo\w{0,2})_ur[il]|connection_?string/i;
 const WHOLE_ENVIRONMENT = /\b(?:process\.env|os\.environ)(?![\w[]|\.(?!items|copy))|\bENV\.(?:to_h|each|inspect)/;
 
@@ -55,7 +56,7 @@ export function dumpsSecrets(command: string, isSecretFile: (path: string) => bo
 }
 
 function namesSecret(text: string): boolean {
-  for (const [, name] of text.matchAll(VARIABLE)) if (SECRET_NAME.test(name)) return true;
+  for (const [, name] of text.matchAll(VARIABLE)) if (MAY_HOLD_A_SECRET.test(name)) return true;
   return false;
 }
 

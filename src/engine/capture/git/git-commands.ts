@@ -14,7 +14,8 @@ function operationsOf(invocation: Invocation): Operation[] {
   const { program, args } = invocation;
   const [name, first] = program === "gh" && args[0] === "pr" ? args.slice(1) : (gitSubcommandOf(invocation) ?? []);
   const ending: Operation[] = first === "--abort" ? ["reset"] : first === "--continue" ? ["commit"] : [];
-  const does = program === "gh" && name === "checkout" ? "switch" : gitActionOf(invocation)?.does;
+  // A branch such as `release/1.x` looks like a file, and here git is known to have switched.
+  const does = name === "checkout" && !args.includes("--") ? "switch" : gitActionOf(invocation)?.does;
   if (does === "switch" || does === "stash" || does === "unstash") return [does];
   if (does === "branch") return ["switch"];
   switch (name) {
