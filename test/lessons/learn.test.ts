@@ -54,6 +54,7 @@ test.each([
   ["a passage about something else", { ...RULE, cites: [2] }, "something else"],
   ["a command that nobody ran", { ...HOWTO, text: "Migrate with `npm run migrate -- --force-reset`, since parallel workers lock the orders table." }, "do not hold"],
   ["an address that nobody gave", { ...RULE, text: "Amounts go in integer cents, as https://example.com/cents says." }, "do not hold"],
+  ["a number that nobody gave", { ...RULE, text: "Amounts go in integer cents, since floats drift by 30." }, "number 30"],
   ["an unknown kind", { ...RULE, kind: "constructor" }, "no known kind"],
 ])("a lesson with %s is left out, and the rest is kept", async (_, lesson, reason) => {
   const { answer, listed } = await learning();
@@ -69,6 +70,24 @@ test.each([
   const { answer, memory } = await learning();
   await answer({ add: [lesson] });
   expect(await memory.lessons()).toMatchObject([{ origin: "agent" }]);
+});
+
+test.each([
+  ["Please don't run migrations against production.", "Run migrations against production.", 0],
+  ["不要在生产库上执行迁移脚本。", "在生产库上执行迁移脚本。", 0],
+  ["Please don't run migrations against production.", "Migrations must not run against production.", 1],
+  ["Don't guess, run migrations against staging.", "Run migrations against staging.", 1],
+  ["Retry the webhooks three times.", "Webhooks retry 3 times.", 1],
+])("after %j, %j adds %i", async (said, text, added) => {
+  const { answer } = await learning(ended(1, "a", [say("user", said)]));
+  expect(await answer({ add: [{ text, kind: "conventions", cites: [1] }] })).toMatchObject({ added });
+});
+
+test("a rule may compare with a number", async () => {
+  const rule = "We decided to keep the log level above debug.";
+  const { memory, listed } = await learning(ended(1, "a", [say("user", `${rule} Always use the settings above.`)]));
+  await memory.digest();
+  expect(await listed("live")).toEqual([rule]);
 });
 
 test("pasted text is never the person's rule", async () => {

@@ -6,7 +6,7 @@ import { overlap, shareIn } from "../language/terms";
 import { linesOverlap } from "../records/citations";
 import { newLastingId, SHORT_ID } from "../store/entry-id";
 import { endOf, type Batch } from "./batch";
-import { isForeignRule, originOf, subjectTerms, whyUngrounded, withMissingSources } from "./grounding";
+import { isForeignRule, originOf, subjectTerms, whyDistorted, whyUngrounded, withMissingSources } from "./grounding";
 import type { LearntLesson, LessonStore } from "./lesson-store";
 import type { Passage } from "./passages";
 import { MOST_CITES } from "./prompt";
@@ -80,6 +80,7 @@ class AnswerChecker {
     const reversed = this.named(item.replaces);
     const reason =
       whyUngrounded(text, cited) ??
+      whyDistorted(text, cited) ??
       (Object.hasOwn(LESSON_KINDS, kind) ? undefined : "It is of no known kind.") ??
       (isForeignRule(text, kind, origin.origin, cited) ? "It rests on pasted text, which is not the person's rule." : undefined) ??
       (reversed.some(({ time }) => time > latestOf(cited)) ? "It would overturn a newer lesson." : undefined) ??
@@ -124,6 +125,7 @@ class AnswerChecker {
       (joined.length === 0 ? "It names no current lesson." : undefined) ??
       (joined.some(({ isTheirs }) => isTheirs) ? "A person has made that lesson their own." : undefined) ??
       whyUngrounded(text, [...cited, ...earlier]) ??
+      whyDistorted(text, [...cited, ...earlier]) ??
       (fresh.size > 0 && shareIn(fresh, subjectTerms(mayAdd.join("\n"))) < LEAST_SHARED_BY_ADDITIONS
         ? "What it adds is not borne out by anything that may change that lesson."
         : undefined) ??
@@ -169,7 +171,7 @@ class AnswerChecker {
       (shareIn(subjectTerms(lesson.text), subjectTerms(later.map(({ whole }) => whole).join("\n"))) === 0
         ? "What it cites is about something else."
         : undefined);
-    if (reason) return this.refuse(lesson.text, reason);
+    if (reason) return this.refuse(`Retiring "${lesson.text}"`, reason);
     this.keep({ ...learntPartOf(lesson), retiredBy: later.map(({ source }) => source) });
     this.learnt.retired++;
   }

@@ -1,6 +1,7 @@
 import type { LessonKind, Origin } from "../../api/lessons";
 import { oneLine } from "../../platform/strings";
-import { FILLER, shareIn } from "../language/terms";
+import { NEGATION } from "../language/claims/lexicon";
+import { FILLER, numbersIn, shareIn } from "../language/terms";
 import { codeSpansIn } from "../text/markdown";
 import { tokenize } from "../text/tokenizer";
 import type { Passage } from "./passages";
@@ -10,6 +11,9 @@ const LONGEST = 400;
 const LEAST_SHARED = 0.35;
 /** Of a quote's words, or of the lesson's, the share that the other must hold. */
 const QUOTE_SHARED = 0.3;
+/** Of a lesson's words, the share that one clause must hold to be the same statement. */
+const SAME_STATEMENT = 0.8;
+const CLAUSE_END = /[,;:.!?](?:\s|$)|[，；：。！？\n]/;
 const ADDRESS = /\bhttps?:\/\/[^\s`"')]+[^\s`"').,;]/g;
 /** What a writer puts in place of a part that varies. */
 const PLACEHOLDER = /<[^<>]{1,40}>|\.{3}|…|\*+/g;
@@ -29,6 +33,20 @@ export function whyUngrounded(text: string, cited: Passage[], leastShared = LEAS
   if (unknown) return `The passages that it cites do not hold ${JSON.stringify(unknown.slice(0, 80))}.`;
   const shared = shareIn(subjectTerms(text), subjectTerms(cited.map(({ whole }) => whole).join("\n")));
   return shared < leastShared ? "The passages that it cites say something else." : undefined;
+}
+
+/** A slip that keeps the sources' words and changes their sense: another number, or a "not" left out. */
+export function whyDistorted(text: string, cited: Pick<Passage, "whole">[]): string | undefined {
+  const clauses = cited.flatMap(({ whole }) => whole.split(CLAUSE_END));
+  const known = new Set(clauses.flatMap(numbersIn).flatMap((number) => number.split(/\D/)));
+  const number = text.match(/\d+/g)?.find((digits) => !known.has(digits));
+  if (number) return `The passages that it cites do not hold the number ${number}.`;
+  if (text.search(NEGATION) >= 0) return undefined;
+  const terms = subjectTerms(text);
+  const states = (words: string): boolean => shareIn(terms, subjectTerms(words)) >= SAME_STATEMENT;
+  const denies = (clause: string): boolean => clause.search(NEGATION) >= 0 && states(clause.slice(clause.search(NEGATION)));
+  const stating = clauses.filter(states);
+  return stating.length > 0 && stating.every(denies) ? "The passages that it cites say the opposite." : undefined;
 }
 
 /** A writer often cites the error and forgets the command after it. Adds the nearest passage that holds such a part. */

@@ -45,7 +45,7 @@ const FOR_NOW = /\b(?:yet|for now|right now|this time|today|maybe|perhaps|might)
 const QUESTION = /[?？]|[吗嗎呢]\W*$/;
 const POINTS_ELSEWHERE = anyOf(
   /\b(?:this|these|those)\b(?! (?:project|repo|repository|codebase|team|machine))|\b(?:like|do|with|for|in|on|of|to) that\b|\bthat(?: way|\W*$)/i,
-  /\b(?:above|the (?:same|former|latter|following|(?:first|second|third|other|last) (?:one|option|approach|way))|your (?:recommendation|suggestion)|option \w\b)/,
+  /\b(?:above(?=\W*$|[,;])|the (?:above|same|former|latter|following|(?:first|second|third|other|last) (?:one|option|approach|way))|your (?:recommendation|suggestion)|option \w\b)/,
   /[这這那](?![个個]?(?:项目|專案|項目|仓库|倉庫))|上面|上述/,
 );
 const PRONOUN = /\b(?:it|that|them|they)\b|它/i;
