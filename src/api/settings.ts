@@ -3,7 +3,7 @@ import { AGENT_PROVIDERS, type AgentProvider } from "./chat-model";
 
 export const ENV_FILES = [".env", ".env.*", "*.env", ".envrc", ".dev.vars*"];
 export const MODEL_CHOICES = ["auto", "english", "multilingual", "chinese", "none"] as const;
-/** A model's name that looks like this is a Hugging Face id, so that a folder in the working directory cannot stand in for it. */
+/** In a setting, a model's name that looks like this is a Hugging Face id, whatever folders the working directory has. */
 export const HUB_ID = /^(\w[\w.-]*\/\w[\w.-]*)(?:@(\w[\w.-]*))?$/;
 
 export interface Settings {

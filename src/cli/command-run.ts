@@ -118,8 +118,8 @@ export class CommandRun {
 function modelFrom(flag: string): string {
   const preset = MODEL_CHOICES.find((choice) => choice === flag.toLowerCase());
   if (preset) return preset;
-  if (HUB_ID.test(flag)) return flag;
   if (existsSync(flag)) return resolve(flag);
+  if (HUB_ID.test(flag)) return flag;
   throw new MemoryError(
     "usage",
     `Unknown model: "${flag}". Give one of ${MODEL_CHOICES.join(", ")}, a Hugging Face id (owner/name) or a folder.`,

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { isAbsolute, join, relative } from "node:path";
 import { isInside } from "../platform/is-inside";
 import type { Folder } from "./tool";
-import { isNotFound, problemOf } from "./trouble";
+import { isCallersFault, isNotFound, problemOf } from "./trouble";
 
 type Located = Pick<Folder, "prefix" | "path">;
 
@@ -41,13 +41,14 @@ export function placesOf<Each extends Located>(reference: string, folders: Each[
   return named.length > 0 ? named : folders.map((folder) => ({ folder, name: reference }));
 }
 
-/** The answer of the first folder that has one. Otherwise any other trouble says more than that a folder lacks it. */
+/** The answer of the first folder that has one, or its refusal, which no other may overrule. Otherwise any other trouble says more than that a folder lacks it. */
 export async function askFirst<Each, Result>(places: Each[], ask: (place: Each) => Promise<Result>): Promise<Result> {
   const errors: unknown[] = [];
   for (const place of places) {
     try {
       return await ask(place);
     } catch (error) {
+      if (isCallersFault(error)) throw error;
       errors.push(error);
     }
   }

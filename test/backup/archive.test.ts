@@ -17,7 +17,7 @@ async function backedUp(files) {
 }
 
 test("a backup moves notes, records, fixes and decisions to another machine, with a note's date", async () => {
-  const from = await backedUp({ "memory/连接池 notes.md": "The heron pool holds twenty.\n", "memory/MEMORY.md": "- Short commits.\n", "memory/tool.py": "print()\n", "memory/sizes.csv": "pool,20\n" });
+  const from = await backedUp({ "memory/连接池 notes.md": "The heron pool holds twenty.\n", "memory/MEMORY.md": "- Short commits.\n", "memory/tool.py": "print()\n", "memory/sizes.csv": "pool,20\n", "memory/.obsidian/plugins/sync/data.json": "{}" });
   utimesSync(from.file("memory/连接池 notes.md"), 1_700_000_000, 1_700_000_000);
   await from.memory.forget({ id: (await from.memory.search({ query: "kestrel", layer: "raw" })).hits[0].id });
   await from.backUp();
@@ -26,7 +26,7 @@ test("a backup moves notes, records, fixes and decisions to another machine, wit
   expect(to.json(["search", "heron"]).hits[0]).toMatchObject({ path: "memory/连接池 notes.md", timestamp: "2023-11-14T22:13:20.000Z" });
   expect([to.json(["fix", POOL_ERROR]).fixes.length, to.json(["search", "kestrel"]).hits]).toEqual([1, []]);
   expect([to.read("memory/raw/.gitignore"), to.list("memory").includes("tool.py"), to.json(["status"]).capture.state]).toEqual(["*\n", false, "unasked"]);
-  expect(to.read("memory/sizes.csv")).toBe("pool,20\n");
+  expect([to.read("memory/sizes.csv"), to.list("memory").includes(".obsidian")]).toEqual(["pool,20\n", false]);
   expect(to.run(["restore", from.zip, "--now", LATER]).stdout).toBe("Nothing was missing.\n");
   if (process.platform !== "win32") expect(statSync(from.zip).mode & 0o077).toBe(0);
 });

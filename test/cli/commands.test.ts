@@ -39,6 +39,11 @@ test.each([
   expect(stderr).toMatch(message);
 });
 
+test("--model takes a relative folder, though its name looks like a Hub id", () => {
+  const place = workspace({ "memory/MEMORY.md": "", "models/mini/tokenizer.json": "{}" });
+  expect(place.json(["status", "--model", "models/mini"]).model.name).toMatch(/.[\\/]models[\\/]mini$/);
+});
+
 test("remember takes a bullet as text, and a file as relative to the current folder", () => {
   const place = workspace({ "memory/MEMORY.md": "", "README.md": "", "app/README.md": "" });
   const { path } = place.json(["remember", "- a bullet", "--file", "README.md"], { cwd: place.file("app") });

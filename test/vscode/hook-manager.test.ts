@@ -66,6 +66,19 @@ test("the end of a session is told once, whether it was asked for or came by idl
   expect(ends()).toEqual(["asked", "brief", "idle"]);
 });
 
+test("hooks get a long command, input, output and diff whole", async () => {
+  const { listen, emit, seen } = await hooked();
+  const lines = Array.from({ length: 300 }, (_, at) => `case number ${at} is fine`).join("\n");
+  const events: MemoryEvent[] = [
+    { type: "exec", command: "cd /srv/shop && npm test", exitCode: 0, output: lines },
+    { type: "tool", tool: "lint", input: JSON.stringify({ lines }), output: lines },
+    { type: "edit_file", path: "a.ts", diff: `@@ -1 +1 @@\n${lines.replace(/^/gm, "+")}` },
+  ];
+  listen();
+  await emit(...events);
+  expect(seen).toEqual(events);
+});
+
 test("hooks get no output and no line that the record withholds", async () => {
   const { memory, listen, emit, seen } = await hooked();
   listen();

@@ -31,6 +31,8 @@ export interface CondenseOptions {
   paths: PathFilter;
   ignoreCommands: string[];
   redact: Redactor;
+  /** Masks and withholds as for a record, but cuts no command, input, output or diff for its length. */
+  uncut?: boolean;
 }
 
 /** `origin` is the command, the input or the path that the text came from. */
@@ -49,6 +51,7 @@ export async function condenseEvent(
     redactFrom(origin, withoutRecalled(plainOutput(text)), options)
       .replace(/^\s*\n/, "")
       .trimEnd();
+  const cut = options.uncut ? (text: string) => text : shorten;
   switch (event.type) {
     case "exec":
       return keepCommand(event, options, clean);
@@ -64,11 +67,11 @@ export async function condenseEvent(
         /"(?:command|cmd)":\s*"((?:[^"\\]|\\.){0,2000})/.exec(input)?.[1].replace(/\\n/g, "\n").replace(/\\(.)/g, "$1") ??
         input.slice(0, 2000);
       const { printsPrivate, withoutWritten } = exposureOf(command, ".", options.paths);
-      const output = readsSecrets || printsPrivate ? "" : shorten(clean(event.output as string | undefined, input), LONGEST.toolOutput);
+      const output = readsSecrets || printsPrivate ? "" : cut(clean(event.output as string | undefined, input), LONGEST.toolOutput);
       return {
         type: "tool",
         tool: oneLine(clean(event.tool), 100),
-        input: readsSecrets ? "" : shorten(withoutWritten ?? input, LONGEST.toolInput),
+        input: readsSecrets ? "" : cut(withoutWritten ?? input, LONGEST.toolInput),
         output,
         failed: isFailedStatus(event.status),
       };
@@ -89,7 +92,7 @@ function recordable(given: string[], { layout, paths }: CondenseOptions): string
   return given.filter((path) => !paths.reasonToSkip(path)).map((path) => layout.normalised(path));
 }
 
-function keepCommand(event: ExecEvent, { layout, paths, ignoreCommands }: CondenseOptions, clean: Clean): CondensedEvent | string {
+function keepCommand(event: ExecEvent, { layout, paths, ignoreCommands, uncut }: CondenseOptions, clean: Clean): CondensedEvent | string {
   const move = leadingMove(event.command);
   const whole = move?.command ?? event.command;
   const command = shorten(whole, LONGEST.commandToParse);
@@ -103,12 +106,12 @@ function keepCommand(event: ExecEvent, { layout, paths, ignoreCommands }: Conden
   const cwd = oneLine(clean(folder), 500) || ".";
   return {
     type: "exec",
-    command: shorten(clean(withoutWritten ?? whole), LONGEST.command),
+    command: uncut ? clean(withoutWritten ?? event.command) : shorten(clean(withoutWritten ?? whole), LONGEST.command),
     cwd,
     exitCode,
     durationMs,
     verdict,
-    output: outputExcerpt(output, verdict),
+    output: uncut ? output : outputExcerpt(output, verdict),
   };
 }
 
@@ -121,10 +124,9 @@ async function keepFile(event: FileEvent, options: CondenseOptions): Promise<Con
   const diff = event.diff ?? (after === undefined ? "" : await diffOf(before ?? "", after));
   if (event.type === "edit_file" && after !== undefined && diff === "") return SKIPPED.unchanged;
   const named = (path: string): string => redact(oneLine(layout.normalised(path), 500));
+  const masked = (text: string): string => redactFrom(event.path, text.replace(/\r\n?/g, "\n"), options);
   // Only the start of a diff is kept, so only the start needs masking.
-  const hunks = isLockOrMinified(event.path)
-    ? ""
-    : compactDiff(redactFrom(event.path, diff.slice(0, LONGEST.diffToScan).replace(/\r\n?/g, "\n"), options));
+  const hunks = options.uncut ? masked(diff) : isLockOrMinified(event.path) ? "" : compactDiff(masked(diff.slice(0, LONGEST.diffToScan)));
   return { type: "file", change: CHANGES[event.type], path: named(event.path), from: event.from && named(event.from), diff: hunks };
 }
 

@@ -99,11 +99,11 @@ export async function record(events: unknown[], options: RecorderOptions): Promi
   return result;
 }
 
-/** Each event stays in the shape in which it came, but its command, output and changes are the record's. */
+/** Each event keeps its shape and its length, and loses only what a record would mask or withhold. */
 export async function screen(events: MemoryEvent[], options: RecorderOptions): Promise<MemoryEvent[]> {
   const withheld = new WithheldText(options.layout);
   const hasPaused = new Consent(options.layout.localRoot, options.settings).pauses().length > 0;
-  const keeping = keepingOf(options, withheld);
+  const keeping = { ...keepingOf(options, withheld), uncut: true };
   const mask = (value: unknown, origin?: string): unknown => {
     if (Array.isArray(value)) return value.map((each) => mask(each));
     return typeof value === "string" ? withheld.hideLines(redactFrom(origin, value, keeping)) : value;

@@ -2,17 +2,20 @@ import { readdirSync } from "node:fs";
 import { join, posix } from "node:path";
 import { systemCode } from "../../platform/errors";
 import { isNoteOrAttachment, localFolderOf } from "../../workspace/memory-folder";
-import { FORMAT_FILE } from "./folders";
 import { ARCHIVIST_FILES, TRANSIENT_FILES, type Layout } from "./layout";
 
 /** Besides those that are listed: what is made again with its folder, locks and drafts. */
 const TRANSIENT = new RegExp(`(^|/)\\.gitignore$|\\.(lock|new)$|^\\.meta/local/${ARCHIVIST_FILES.fixes}(/|\\.json$)`);
 const TRANSIENT_NAMES = new Set(Object.values(TRANSIENT_FILES));
+/** Hidden JSON configures a program, as our format stamp does. Another's may hold its keys, or name commands for it to run. */
+const CONFIGURATION = /(^|\/)\..*\.json$/is;
 const LEADS_ELSEWHERE = process.platform === "win32" ? /[\\:\0]/ : /^[a-z]:\/|\.\.\\|\0/i;
 
 /** Also refuses a name that would lead elsewhere. */
 export function isWorthKeeping(name: string): boolean {
-  return isPlain(name) && !isTransient(name) && (localFolderOf(name) !== undefined || (isNoteOrAttachment(name) && name !== FORMAT_FILE));
+  return (
+    isPlain(name) && !isTransient(name) && (localFolderOf(name) !== undefined || (isNoteOrAttachment(name) && !CONFIGURATION.test(name)))
+  );
 }
 
 /** Bookkeeping that an earlier release's backup may hold, and that is now made again. */

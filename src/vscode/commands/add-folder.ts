@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { MemoryError } from "../../platform/errors";
 import { isInside } from "../../platform/is-inside";
+import { effectiveSettings } from "../roots/editor-settings";
 import type { MemoryRoot } from "../roots/memory-root";
 import { pickRoot } from "./pick-root";
 
@@ -21,7 +22,7 @@ export async function addFolder(roots: readonly MemoryRoot[]): Promise<void> {
     throw new MemoryError("usage", `Only a folder inside ${root.name} can be searched.`);
   // A name such as `[id]` is no glob.
   const added = picked.map((uri) => root.pathOf(uri).replace(/[*?[{]/g, "[$&]") || "**/*.md");
-  // A list in the settings replaces the default one, so that is kept too.
-  await root.configure("include", [...new Set([...root.settings.include, ...added])]);
+  // A list in the settings replaces the default one, so that is kept too. A variable's list must not overwrite the saved one.
+  await root.configure("include", [...new Set([...effectiveSettings(root.editorSettings, {}).include, ...added])]);
   vscode.window.setStatusBarMessage("Memory: added to memory.include", 5000);
 }

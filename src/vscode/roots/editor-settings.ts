@@ -24,8 +24,8 @@ export function readEditorSettings(folder?: vscode.WorkspaceFolder): EditorSetti
 }
 
 /** As the engine will have them, since it inherits the editor's variables. */
-export function effectiveSettings(editorSettings = readEditorSettings()): Settings {
-  return resolveSettings(settingsLayers(editorSettings, process.env)).settings;
+export function effectiveSettings(editorSettings = readEditorSettings(), variables = process.env): Settings {
+  return resolveSettings(settingsLayers(editorSettings, variables)).settings;
 }
 
 const COPIED_KEYS = "copiedSettingKeys";

@@ -14,7 +14,7 @@ export interface Happening {
   note?: TimelineItem;
 }
 
-/** Both are already filtered. */
+/** Both are already filtered, except that a session may lie outside the period. */
 interface Material {
   sessions: SessionSummary[];
   /** Oldest first. */
