@@ -40,6 +40,11 @@ export function actionsOn(entry: Partial<MarkedEntry>): EntryAction[] {
   return ENTRY_ACTION_NAMES.filter((action) => !refusalOf(action, entry));
 }
 
+/** Every action writes to the memory folder, which must not appear unasked. A personal note is elsewhere. */
+export function mayActOn(entry: Pick<MarkedEntry, "personal"> | undefined, isStarted = false): boolean {
+  return isStarted || entry?.personal === true;
+}
+
 export function assertAllowed(action: EntryAction, entry: MarkedEntry): void {
   const refusal = refusalOf(action, entry);
   if (refusal) throw new MemoryError("usage", refusal);

@@ -83,6 +83,8 @@ export interface Entry {
 export interface MarkedEntry extends Entry {
   /** For a saved note with no heading: its first words, in Markdown. */
   name?: string;
+  /** With `name`: the folder of the knowledge base that it is filed under. */
+  noteKind?: (typeof NOTE_KINDS)[number];
   /** For the opening of a decision record, which gives only a date or a status: what was decided, on one line. For a request, its words without a host's wrapping. */
   preview?: string;
   /** It carries the id of a note that we wrote, so what supersedes it supersedes all the note's sections. */

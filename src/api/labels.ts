@@ -1,5 +1,5 @@
 import { localClock, localDay } from "../platform/local-time";
-import { oneLine } from "../platform/strings";
+import { count, oneLine } from "../platform/strings";
 import type { Entry, MarkedEntry } from "./entry";
 import type { Mode } from "./memory";
 
@@ -57,4 +57,16 @@ export type Mark = (typeof MARKS)[number];
 /** What a reader must know before relying on an entry. Each icon is a codicon. */
 export function marksOn(entry: Pick<MarkedEntry, Mark["field"]>): Mark[] {
   return MARKS.filter(({ field }) => entry[field]);
+}
+
+const NOUNS = { sessions: "session", commands: "command", failures: "failure", fixes: "fix", files: "file", notes: "note" };
+
+/** "3 commands, 1 fix", leaving out what there is none of. */
+export function countsLabel(counts: Partial<Record<keyof typeof NOUNS, number>>): string {
+  return Object.entries(NOUNS)
+    .flatMap(([many, one]) => {
+      const amount = counts[many as keyof typeof NOUNS];
+      return amount ? count(amount, one, many) : [];
+    })
+    .join(", ");
 }

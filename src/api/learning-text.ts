@@ -50,7 +50,8 @@ export function lessonMarks(lesson: Lesson): string[] {
   return [...marksOn(lesson).map(({ name }) => name), ...standing];
 }
 
-export type LessonAction = "keep" | "edit" | "share" | "sharePersonal" | "pin" | "unpin" | "discard" | "erase";
+export const LESSON_ACTION_NAMES = ["keep", "edit", "share", "sharePersonal", "pin", "unpin", "discard", "erase"] as const;
+export type LessonAction = (typeof LESSON_ACTION_NAMES)[number];
 
 /** Keeping brings back one that is not live, and confirms a stale one. Pinning and sharing make a lesson the person's too. */
 export function actionsOnLesson(lesson: Lesson): LessonAction[] {

@@ -50,7 +50,8 @@ export interface Lesson
   deleted?: true;
 }
 
-export type LessonState = "live" | "retired" | "forgotten";
+export const LESSON_STATES = ["live", "retired", "forgotten"] as const;
+export type LessonState = (typeof LESSON_STATES)[number];
 
 /** What is still to be read. `tokens` is an estimate of what a model would be sent. */
 export interface Backlog {

@@ -129,6 +129,8 @@ export interface SearchRequest {
   layer?: string;
   agent?: string;
   session?: string;
+  /** As for `fix`. It is no filter. */
+  callerSession?: string;
   /** An ISO date or time, a span back from now such as `7d`, or words such as `yesterday`. */
   since?: string;
   until?: string;

@@ -1,4 +1,4 @@
-import { MISSES, type Hit, type Miss, type SearchResult } from "./memory";
+import { MISSES, type Hit, type SearchResult } from "./memory";
 import type { Settings } from "./settings";
 
 /** Several folders' hits as one list. Scores are relative to one index, so folders take turns by rank, and weak hits wait for the others. */
@@ -17,9 +17,10 @@ export function inTurns<Found extends { hit: Hit }>(folders: Found[][]): Found[]
   return merged.filter(({ hit }, at) => !hit.personal || merged.findIndex((each) => each.hit.id === hit.id) === at);
 }
 
-/** For several folders, none of which has a good hit. */
-export function missAmong(results: SearchResult[]): Miss {
-  return MISSES.find((miss) => results.some((result) => result.miss === miss)) ?? "weak";
+/** The result that speaks for several folders, none of which has a good hit. */
+export function mostTelling(results: SearchResult[]): SearchResult {
+  const rank = ({ miss = "weak" }: SearchResult): number => MISSES.indexOf(miss);
+  return results.toSorted((a, b) => rank(a) - rank(b) || b.hits.length - a.hits.length || b.searched - a.searched)[0];
 }
 
 /** Detail falls with rank: the first few in full, the next as snippets, the rest as references. A session is always told in full. */

@@ -1,5 +1,6 @@
 import { formatBytes, LIMITS } from "../api/limits";
 import { causeOf, MemoryError } from "../platform/errors";
+import { parseJson } from "../platform/json";
 import type { CommandRun } from "./command-run";
 import { inputLines } from "./input";
 import { print, printable, warn } from "./output";
@@ -32,10 +33,7 @@ export async function runBatch(session: CommandRun, answer: (asked: Asked) => Pr
 
 function parseLine(text: string | undefined): Asked {
   if (text === undefined) throw new MemoryError("limit", `The query is over the limit of ${formatBytes(LIMITS.queryBytes)}.`);
-  try {
-    const { query, now } = JSON.parse(text) as { query: string; now?: string | null };
-    return { query, now: now ?? undefined };
-  } catch {
-    throw new MemoryError("usage", 'It is not JSON of the form {"query": "..."}.');
-  }
+  const asked = parseJson(text) as { query: string; now?: string | null } | null | undefined;
+  if (asked === undefined || asked === null) throw new MemoryError("usage", 'It is not JSON of the form {"query": "..."}.');
+  return { query: asked.query, now: asked.now ?? undefined };
 }

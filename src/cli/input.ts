@@ -17,18 +17,21 @@ export function collect(value: string, earlier: string[] = []): string[] {
 export async function textFrom(words: string[], mostBytes: number): Promise<string> {
   if (words.join(" ") !== "-") return words.join(" ");
   let text = "";
-  for await (const chunk of standardInput()) {
+  for await (const chunk of decodeStream(process.stdin)) {
     if ((text += chunk).length > mostBytes) throw new MemoryError("limit", `The input is over the limit of ${formatBytes(mostBytes)}.`);
   }
   return text;
 }
 
-export type InputLine = TextLine;
-
-export function inputLines(mostBytes: number): AsyncGenerator<InputLine[]> {
-  return textLines(standardInput(), mostBytes);
+/** Asks at the terminal. Nothing when the input ends with no answer. */
+export async function saysYes(question: string): Promise<boolean | undefined> {
+  const prompt = (await import("node:readline/promises")).createInterface({ input: process.stdin, output: process.stderr });
+  const closed = new Promise<undefined>((resolve) => prompt.once("close", () => resolve(undefined)));
+  const answer = await Promise.race([prompt.question(`${question} [y/N] `), closed]).catch(() => undefined);
+  prompt.close();
+  return answer === undefined ? undefined : /^y(es)?$/i.test(answer.trim());
 }
 
-async function* standardInput(): AsyncGenerator<string> {
-  yield* decodeStream(process.stdin);
+export function inputLines(mostBytes: number): AsyncGenerator<TextLine[]> {
+  return textLines(decodeStream(process.stdin), mostBytes);
 }

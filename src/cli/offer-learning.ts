@@ -1,9 +1,9 @@
-import { createInterface } from "node:readline/promises";
 import { HEADLESS_HOSTS } from "../agents/headless/agent-models";
 import { findProgram } from "../agents/headless/find-program";
 import { learningTerms, noteLearningAsked, saveProvider, shouldOfferLearning } from "../agents/setup/learning-choice";
 import type { AgentProvider } from "../api/chat-model";
 import type { Settings } from "../api/settings";
+import { saysYes } from "./input";
 import { printable, warn } from "./output";
 
 export async function chooseLearning(provider: AgentProvider | "none"): Promise<void> {
@@ -22,14 +22,8 @@ export function tellOfLearning(host: AgentProvider, settings: Settings, workspac
 export async function offerLearning(host: AgentProvider, settings: Settings, workspace: string): Promise<void> {
   if (!process.stdin.isTTY || !process.stderr.isTTY || !shouldOfferLearning(host, settings, workspace)) return;
   warn(printable(`\n${learningTerms(host, settings)}`));
-  const prompt = createInterface({ input: process.stdin, output: process.stderr });
-  const closed = new Promise<undefined>((resolve) => prompt.once("close", () => resolve(undefined)));
-  const answer = await Promise.race([prompt.question(`Learn lessons with ${HEADLESS_HOSTS[host].title}? [y/N] `), closed]).catch(
-    () => undefined,
-  );
-  prompt.close();
-  if (answer === undefined) return;
-  const isYes = /^y(es)?$/i.test(answer.trim());
+  const isYes = await saysYes(`Learn lessons with ${HEADLESS_HOSTS[host].title}?`);
+  if (isYes === undefined) return;
   if (isYes) await saveProvider(host);
   noteLearningAsked();
   warn(`Background learning is ${isYes ? "on" : "off"}. \`memory setup ${host} ${isYes ? "--no-learn" : "--learn"}\` changes that.`);

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Memory } from "../api/memory";
+import { WORKSPACE_SETTINGS } from "../api/settings";
 import { SerialQueue } from "../platform/serial-queue";
 import { userSettingsFile } from "../platform/user-paths";
 import type { Folder } from "../tools/tool";
@@ -37,7 +38,7 @@ export class ServedMemory {
 
   private async current(): Promise<Folder> {
     const path = await this.workspace();
-    const stamp = [path, ...[userSettingsFile(), join(path, ".vscode", "settings.json")].map(fileStateOf)].join("\n");
+    const stamp = [path, ...[userSettingsFile(), join(path, WORKSPACE_SETTINGS)].map(fileStateOf)].join("\n");
     if (this.opened?.stamp !== stamp) {
       this.opened = undefined;
       await this.opener.close();

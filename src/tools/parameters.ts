@@ -1,4 +1,5 @@
 import { MemoryError } from "../platform/errors";
+import { parseJson } from "../platform/json";
 import { count, oneLine } from "../platform/strings";
 
 export interface Parameter {
@@ -98,12 +99,9 @@ function readList(written: unknown, name: string, most: number): string[] {
 }
 
 function itemsIn(text: string): unknown[] {
-  try {
-    if (text.trimStart().startsWith("[")) return JSON.parse(text) as unknown[];
-  } catch {
-    // A path can start with a bracket.
-  }
-  return text.split(/[,\n]/);
+  // A path can start with a bracket, and is then no JSON.
+  const listed = parseJson(text);
+  return Array.isArray(listed) ? listed : text.split(/[,\n]/);
 }
 
 function refusal(name: string, problem: string): MemoryError {

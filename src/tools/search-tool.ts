@@ -1,7 +1,7 @@
 import { LAYERS, TITLE_SEPARATOR } from "../api/entry";
 import { dayOf } from "../api/labels";
 import type { Hit, SearchResult } from "../api/memory";
-import { inTurns, missAmong } from "../api/merge-hits";
+import { inTurns, mostTelling } from "../api/merge-hits";
 import { count, oneLine } from "../platform/strings";
 import { askEach, everywhere } from "./folders";
 import { PERIOD, QUERY } from "./parameters";
@@ -24,10 +24,8 @@ export const searchTool = defineTool({
   },
   async run(request, { folders, caller, room }) {
     const { answers, failures } = await askEach(everywhere(folders), async ({ folder: { memory } }) => {
-      const settings = await memory.settings();
-      const limit = request.limit ?? settings["retrieval.limit"];
-      // Only under isolation does the engine take a session as the caller's. Otherwise it would filter by it.
-      return { limit, ...(await memory.search({ ...request, limit, session: settings.isolateBySession ? caller.session : undefined })) };
+      const limit = request.limit ?? (await memory.settings())["retrieval.limit"];
+      return { limit, ...(await memory.search({ ...request, limit, callerSession: caller.session })) };
     });
     const ranked = inTurns(answers.map(({ folder: { prefix }, result }) => result.hits.map((hit) => ({ hit, prefix }))));
     const isWeak = ranked.every(({ hit }) => hit.weak);
@@ -68,7 +66,7 @@ function hitText(hit: Hit, prefix: string): string {
 }
 
 function adviceOn(results: SearchResult[], isFiltered: boolean): string {
-  const miss = missAmong(results);
+  const { miss } = mostTelling(results);
   if (miss === "empty") return "Memory has no entries yet. Save what is worth keeping with memory_remember.";
   if (miss === "filtered") return "No entry passes those filters. Try without layer, since and until.";
   if (miss === "isolated") return "Memory holds only what other sessions recorded, and the user has chosen to hide that.";

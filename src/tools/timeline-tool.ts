@@ -18,8 +18,13 @@ export const timelineTool = defineTool({
     "List what happened in this workspace, in order: commands, failures, edits, fixes and dated notes, by the user and all agents. Call it for what was done lately, in a period or to one file. For a topic, use memory_search.",
   parameters: { ...PERIOD, file: { type: "text", description: "Only what changed or named this file.", most: 1000, aliases: ["path"] } },
   async run({ since, until, file }, { folders, caller, room }) {
-    const { moments, failures } = await momentsIn(folders, { since, ...reachOf(until, MOST_ITEMS), file, callerSession: caller.session });
-    const all = moments.map(marked);
+    const { placed, failures } = await timelineAcross(folders, {
+      since,
+      ...reachOf(until, MOST_ITEMS),
+      file,
+      callerSession: caller.session,
+    });
+    const all = placed.map(marked);
     let page = pageOf(all, until, MOST_ITEMS);
     if (page.items.length === 0) {
       const next = (since ?? until ?? file) ? "Try a longer period, no file, or memory_search." : "memory_search also finds undated notes.";
@@ -31,7 +36,7 @@ export const timelineTool = defineTool({
   },
 });
 
-export interface Moment<Each = Folder> {
+export interface PlacedItem<Each = Folder> {
   folder: Each;
   item: TimelineItem;
   /** For a note. What happened stays true of its time, but a note may have been overtaken. */
@@ -39,10 +44,10 @@ export interface Moment<Each = Folder> {
 }
 
 /** Several folders' timelines as one, oldest first. */
-export async function momentsIn<Each extends Folder>(
+export async function timelineAcross<Each extends Folder>(
   folders: Each[],
   request: TimelineRequest,
-): Promise<{ moments: Moment<Each>[]; failures: string[] }> {
+): Promise<{ placed: PlacedItem<Each>[]; failures: string[] }> {
   const places: { folder: Each; name?: string }[] = request.file ? placesOf(request.file, folders) : everywhere(folders);
   const { answers, failures } = await askEach(places, async ({ folder, name }) => {
     const { items } = await folder.memory.timeline({ ...request, file: name });
@@ -50,10 +55,10 @@ export async function momentsIn<Each extends Folder>(
       kind === "note" ? (await folder.memory.entries(path)).find((entry) => entry.startLine === startLine) : undefined;
     return Promise.all(items.map(async (item) => ({ folder, item, entry: await entryOf(item) })));
   });
-  return { moments: answers.flatMap(({ result }) => result).sort((one, other) => compareText(one.item.time, other.item.time)), failures };
+  return { placed: answers.flatMap(({ result }) => result).sort((one, other) => compareText(one.item.time, other.item.time)), failures };
 }
 
-function marked({ folder: { prefix }, item, entry }: Moment): TimelineItem {
+function marked({ folder: { prefix }, item, entry }: PlacedItem): TimelineItem {
   return { ...item, path: prefix + item.path, text: [...(entry ? cautionTags(entry, prefix) : []), item.text].join(" ") };
 }
 

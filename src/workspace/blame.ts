@@ -71,10 +71,6 @@ export async function latestCommitsOf(root: string, file: string, most: number, 
   return (await askGit(root, ["--literal-pathspecs", "rev-list", `-${most}`, "HEAD", "--", file], { signal })).match(/\w+/g) ?? [];
 }
 
-export async function isShallow(root: string): Promise<boolean> {
-  return (await askGit(root, ["rev-parse", "--is-shallow-repository"])).trim() === "true";
-}
-
 function unquoted(name: string): string {
   return name.startsWith('"') ? ((parseJson(name) as string | undefined) ?? name) : name;
 }

@@ -1,7 +1,7 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { listFolder } from "../platform/list-folder";
-import { askGit, GitFailure, HASH, wholeAnswer } from "./git";
+import { askGit, GitFailure, HASH, NO_DRIVERS, wholeAnswer } from "./git";
 import { gitFoldersOf, repositoryRoot } from "./worktree";
 
 /** As git holds it, so nothing here is masked. */
@@ -60,10 +60,10 @@ export async function filesOf(folder: string, commits: Commit[], signal?: AbortS
   const root = repositoryRoot(folder);
   if (!root || commits.length === 0) return files;
   const { shared } = gitFoldersOf(root);
-  const isShallow = existsSync(join(shared, "shallow"));
+  const hasFirst = commits.some(({ parents }) => parents.length === 0) && !(await isShallow(root));
   const args = [
-    ...["diff-tree", "--stdin", "-r", "-z", "--name-only", "--no-renames", "--no-ext-diff", "--no-textconv"],
-    ...(isShallow ? [] : ["--root"]),
+    ...["diff-tree", "--stdin", "-r", "-z", "--name-only", "--no-renames", ...NO_DRIVERS],
+    ...(hasFirst ? ["--root"] : []),
     ...pathOf(folder, root).map((path) => `--relative=${path}/`),
   ];
   const output = await wholeAnswer(root, args, { input: linesOf([...files.keys()]), signal }).catch((error: unknown) => {
@@ -77,6 +77,10 @@ export async function filesOf(folder: string, commits: Commit[], signal?: AbortS
     else own.push(name);
   }
   return files;
+}
+
+export async function isShallow(root: string): Promise<boolean> {
+  return (await askGit(root, ["rev-parse", "--is-shallow-repository"])).trim() === "true";
 }
 
 /** Changes whenever the history behind `HEAD` may have. It starts no git. Empty outside a repository. */

@@ -10,7 +10,7 @@ const LONG_WORK = { ms: 60_000, bytes: 64 * 1024 * 1024 };
 /** Of the commands here, none runs a filter, a hook or a pager. That leaves the file monitor, and a partial clone's fetch. */
 const RUN_NOTHING = { flags: ["--no-pager", "--no-optional-locks", "-c", "core.fsmonitor="], env: { GIT_ALLOW_PROTOCOL: "none" } };
 /** Each of these would run a program that the configuration names. */
-const NO_DRIVERS = ["--no-ext-diff", "--no-textconv"];
+export const NO_DRIVERS = ["--no-ext-diff", "--no-textconv"];
 const NAMES_ONLY = [...NO_DRIVERS, "--name-only", "-z", "--no-renames", "--ignore-submodules"];
 export const HASH = /^[\da-f]{40,64}$/;
 /** A lock or a rebase that has been still for this long was left behind, or waits for a person. */

@@ -49,7 +49,7 @@ test("a file is outside the folder by `..` or by a symbolic link", async () => {
 test.each([
   [{ layer: "raw", title: "Command failed · 2026-03-05 10:00:00 +00:00" }, { name: "Command failed", detail: "reference" }],
   [{ title: "", path: "memory/knowledge_base/tech_history/a-b.md", document: "knowledge", name: "We left `npm`" as const }, { name: "Saved note", detail: "full" }],
-  [{ title: "", path: "memory/knowledge_base/decisions/a-b.md", document: "knowledge", name: "We left `npm`" as const }, { name: "Decisions" }],
+  [{ title: "", noteKind: "decisions", document: "knowledge", name: "We left `npm`" as const }, { name: "Decisions" }],
   [{ snippet: "Run `pnpm` **now**", highlights: [[5, 9]] as [number, number][] }, { snippet: "Run pnpm now", words: ["pnpm"] }],
 ] as const)("makes a card of %j", (fields, card) => {
   expect(hitCard({ name: "shop", folder: { uri: { fsPath: "shop" } } }, hit({ matchedWords: [], ...fields }))).toMatchObject(card);

@@ -4,6 +4,7 @@ import { MemoryError } from "../../platform/errors";
 import { count } from "../../platform/strings";
 import { isPersonalPath } from "../../platform/user-paths";
 import type { CommandRun, Program } from "../command-run";
+import { saysYes } from "../input";
 import { examples, printable, warn } from "../output";
 
 const MOST_LISTED = 15;
@@ -44,7 +45,5 @@ async function confirm({ items }: Erased): Promise<void> {
   for (const { path, startLine, text } of items.slice(0, MOST_LISTED)) warn(printable(`${path}:${startLine}\n   ${text}`));
   if (items.length > MOST_LISTED) warn(`and ${items.length - MOST_LISTED} more`);
   if (!process.stdin.isTTY) throw new MemoryError("usage", `This would erase ${amount} for good. Add --yes to go ahead.`);
-  const prompt = (await import("node:readline/promises")).createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await prompt.question(`Erase ${amount} for good? [y/N] `).finally(() => prompt.close());
-  if (!/^y(es)?$/i.test(answer.trim())) throw new MemoryError("cancelled", "Nothing was erased.");
+  if (!(await saysYes(`Erase ${amount} for good?`))) throw new MemoryError("cancelled", "Nothing was erased.");
 }

@@ -1,9 +1,10 @@
 import type { CaptureStatus, MemoryEvent, Observed } from "../../api/events";
 import { describeFound } from "../../api/found-text";
 import { formatBytes, LIMITS } from "../../api/limits";
+import { parseJson } from "../../platform/json";
 import { count } from "../../platform/strings";
 import type { CommandRun, Program } from "../command-run";
-import { inputLines, type InputLine } from "../input";
+import { inputLines } from "../input";
 import { examples, printable, warn } from "../output";
 
 async function importOffers(workspace: string): Promise<string[]> {
@@ -96,7 +97,7 @@ export function addObserve(program: Program, session: CommandRun): void {
         warn(printable(`memory: line ${line}: ${message}`));
       };
       for await (const lines of inputLines(LIMITS.eventBytes)) {
-        const parsed = lines.flatMap((line) => parse(line).map((each) => ({ number: line.number, ...each })));
+        const parsed = lines.flatMap((line) => parse(line.text).map((each) => ({ number: line.number, ...each })));
         const [valid, broken] = [parsed.filter(({ problem }) => !problem), parsed.filter(({ problem }) => problem)];
         const { recorded, skipped, reasons, errors } = await memory.observe(valid.map(({ event }) => event as MemoryEvent));
         for (const { number, problem } of broken) refuse(number, problem as string);
@@ -116,11 +117,9 @@ export function addObserve(program: Program, session: CommandRun): void {
 }
 
 /** A line may hold a list, as PowerShell's `ConvertTo-Json -Compress` makes of several events. */
-function parse({ text }: InputLine): { event?: unknown; problem?: string }[] {
+function parse(text: string | undefined): { event?: unknown; problem?: string }[] {
   if (text === undefined) return [{ problem: `The event is over the limit of ${formatBytes(LIMITS.eventBytes)}.` }];
-  try {
-    return [JSON.parse(text) as unknown].flat().map((event) => ({ event }));
-  } catch {
-    return [{ problem: "It is not JSON. Each event is one object on one line." }];
-  }
+  const value = parseJson(text);
+  if (value === undefined) return [{ problem: "It is not JSON. Each event is one object on one line." }];
+  return [value].flat().map((event) => ({ event }));
 }

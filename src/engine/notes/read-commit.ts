@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { isCommitPath } from "../../api/commits";
+import { COMMIT_PREFIX, isCommitPath } from "../../api/commits";
 import { MemoryError } from "../../platform/errors";
 import { commitsNamed, filesOf } from "../../workspace/commits";
 import { objectsNamed } from "../../workspace/git";
@@ -18,7 +18,7 @@ export async function readCommit(
 ): Promise<string> {
   const real = file !== undefined && layout.contains(layout.fileOf(file)) ? realPlace(layout.fileOf(file)) : undefined;
   const root = repositoryRoot(real ? dirname(real) : layout.workspace);
-  const hash = root && isCommitPath(path) ? objectsNamed(root, [`${path.slice("git:".length)}^{commit}`])[0]?.hash : undefined;
+  const hash = root && isCommitPath(path) ? objectsNamed(root, [`${path.slice(COMMIT_PREFIX.length)}^{commit}`])[0]?.hash : undefined;
   const commit = root && hash ? (await commitsNamed(root, [hash])).at(0) : undefined;
   if (!root || !commit) throw new MemoryError("not_found", "This clone does not have that commit.");
   const files = await filesOf(root === repositoryRoot(layout.workspace) ? layout.workspace : root, [commit]);

@@ -41,7 +41,7 @@ const WAIT_MS = 1000;
 
 export async function search(request: SearchRequest, services: SearchServices, profile?: Profile): Promise<SearchResult> {
   const asked = await queryOf(request, { limit: services.settings["retrieval.limit"], now: services.now() });
-  const query = { ...asked, filter: isolated(asked.filter, services) };
+  const query = { ...asked, filter: isolated(asked.filter, request.callerSession, services) };
   const trace = request.explain ? new Trace() : undefined;
   const findings = await find(query, services, { ...request, trace, profile });
   const { found, terms, total, mode, reason, searched, corrections, suggestedModel, skipped, built, profileNote } = findings;
@@ -73,8 +73,8 @@ export async function search(request: SearchRequest, services: SearchServices, p
 }
 
 /** Under `isolateBySession`, a filter's session says which one is the caller's, and no longer shuts out people's notes. */
-function isolated(filter: Filter, services: SearchServices): Filter {
-  const isolatedTo = sessionSeenBy(filter.session, services);
+function isolated(filter: Filter, caller: string | undefined, services: SearchServices): Filter {
+  const isolatedTo = sessionSeenBy(caller ?? filter.session, services);
   return isolatedTo === undefined ? filter : { ...filter, session: undefined, isolatedTo };
 }
 

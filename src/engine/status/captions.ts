@@ -3,6 +3,7 @@ import { clip, oneLine, proseOf } from "../../platform/strings";
 import { wordsOf as typedWordsOf } from "../language/own-words";
 import { firstSentenceOf } from "../records/citations";
 import { headingOf } from "../records/roles";
+import { pathFactsOf } from "../store/path-facts";
 
 const LONGEST = { name: 60, preview: 240 };
 /** As decision records open: `Date: 2022-10-10`, or `* Status: accepted`. */
@@ -16,7 +17,7 @@ const DATE_ALONE = /^[\s*_]*\d{4}-\d\d-\d\d[\s*_]*$/;
 const DECISION = /^([\d.]+ )?((the )?decisions?( outcome)?|决定|决策)$/i;
 
 /** What a list shows for an entry whose own heading or text would say nothing. `current` gives those of its file that still hold. */
-export function captionsOf(entry: Entry, current: () => Entry[]): Pick<MarkedEntry, "name" | "preview"> {
+export function captionsOf(entry: Entry, current: () => Entry[]): Pick<MarkedEntry, "name" | "noteKind" | "preview"> {
   if (entry.speaker === "user") {
     const said = proseOf(entry.text).trim();
     const typed = typedWordsOf({ text: said });
@@ -25,7 +26,7 @@ export function captionsOf(entry: Entry, current: () => Entry[]): Pick<MarkedEnt
   if (entry.layer !== "note") return {};
   if (entry.title === "" && (entry.document === "knowledge" || entry.document === "inbox")) {
     const [sentence] = wordsOf(entry).split(/(?<=\S{3}[.!?])\s|(?<=[。！？])/);
-    return { name: clip(sentence.replace(/[.。]$/, ""), LONGEST.name) };
+    return { name: clip(sentence.replace(/[.。]$/, ""), LONGEST.name), noteKind: pathFactsOf(entry.path).noteKind };
   }
   if (entry.position > 1 || !isPaperwork(entry)) return {};
   const body = current().filter((each) => each.position > entry.position && !isPaperwork(each));

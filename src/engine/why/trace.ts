@@ -1,7 +1,7 @@
 import { LIMITS } from "../../api/limits";
 import { groupBy } from "../../platform/grouping";
-import { blame, isShallow, textsOf, type Version } from "../../workspace/blame";
-import { commitsNamed, type Commit } from "../../workspace/commits";
+import { blame, textsOf, type Version } from "../../workspace/blame";
+import { commitsNamed, isShallow, type Commit } from "../../workspace/commits";
 import { objectsNamed } from "../../workspace/git";
 import { hashUndoneBy } from "../commits/reverts";
 import { CodeLines } from "./code-lines";

@@ -23,8 +23,7 @@ export function offerImporting(roots: MemoryRoots, context: vscode.ExtensionCont
 }
 
 async function pickAndImport(roots: MemoryRoots, { storageUri }: vscode.ExtensionContext, folder: unknown): Promise<void> {
-  const named = (await requireRoots(roots)).filter((each) => typeof folder !== "string" || each.folder.uri.fsPath === folder);
-  const root = await pickRoot(named, "Import into which folder?");
+  const root = await pickRoot(await requireRoots(roots, folder), "Import into which folder?");
   if (!root) return;
   await root.refresh();
   const picked = await vscode.window.showQuickPick(

@@ -1,7 +1,7 @@
 import type { MarkedEntry } from "../../api/entry";
 import { marksOn, MODE_NAMES } from "../../api/labels";
 import type { Hit } from "../../api/memory";
-import { missAmong } from "../../api/merge-hits";
+import { mostTelling } from "../../api/merge-hits";
 import { count } from "../../platform/strings";
 import { canStart, type RootState } from "../roots/root-state";
 import type { RootResult } from "../search/search-roots";
@@ -23,8 +23,8 @@ export function marksOf(entry: MarkedEntry): string {
 
 export function nothingFound(answers: RootResult<RootState>[]): string {
   const results = answers.flatMap(({ result }) => result ?? []);
-  const [miss, searched] = [missAmong(results), results.reduce((sum, result) => sum + result.searched, 0)];
   if (results.length === 0) return "Memory could not be searched.";
+  const [{ miss = "weak" }, searched] = [mostTelling(results), results.reduce((sum, result) => sum + result.searched, 0)];
   if (answers.length === 1 && answers[0].result?.overview) return answers[0].result.overview;
   if (miss === "filtered") return "No entry passes those filters.";
   if (miss === "isolated") return "Memory holds only what other sessions recorded, which `memory.isolateBySession` hides.";

@@ -9,14 +9,14 @@ import { splitPlace } from "../../api/place";
 import { pageOf } from "../../api/timeline-pages";
 import { localDay } from "../../platform/local-time";
 import { clip, count, fenced } from "../../platform/strings";
-import type { Moment } from "../../tools/timeline-tool";
-import { canStart, type RootState } from "../roots/root-state";
+import type { PlacedItem } from "../../tools/timeline-tool";
+import { canStart, pathIn, type RootState } from "../roots/root-state";
 import { parseQuery, withFilter } from "../search/query-filters";
 import type { MergedResults, RootHit } from "../search/search-roots";
 import { flatten, nameOf, openingOf } from "../text/entry-text";
 import { escapeMarkdown } from "../text/plain-text";
 import { caveats, excerptOf, marksOf, nothingFound } from "./chat-text";
-import { askButton, asText, pageButton, pathIn, placeAt, type Place, type ReplyPart } from "./reply-parts";
+import { askButton, asText, pageButton, placeAt, type Place, type ReplyPart } from "./reply-parts";
 
 const NEAREST_SHOWN = 3;
 const DIFFS_SHOWN = 3;
@@ -67,7 +67,7 @@ export function pageParts<Root extends RootState>(
 }
 
 /** `all` are oldest first, and `asked` is what followed the command. */
-export function timelineParts<Root extends RootState>(all: Moment<{ root: Root }>[], asked: string): ReplyPart<Root>[] {
+export function timelineParts<Root extends RootState>(all: PlacedItem<{ root: Root }>[], asked: string): ReplyPart<Root>[] {
   if (all.length === 0) return ["Nothing was recorded or noted that matches."];
   const several = new Set(all.map(({ folder }) => folder.root)).size > 1;
   const timed = all.map((each) => ({ ...each, time: each.item.time }));

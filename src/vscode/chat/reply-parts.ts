@@ -1,6 +1,5 @@
 import type { Source } from "../../api/archive";
 import { fenced } from "../../platform/strings";
-import type { RootState } from "../roots/root-state";
 import { flatten } from "../text/entry-text";
 import { escapeMarkdown } from "../text/plain-text";
 
@@ -24,11 +23,6 @@ const CODE_BLOCK = /^ *(`{3,}|~{3,}) *(\w*).*\n([^]*?)\n *\1[`~]* *$/m;
 
 export function placeAt<Root>(root: Root, path: string, startLine: number, endLine = startLine): Place<Root> {
   return { root, path, startLine, endLine };
-}
-
-/** With several folders, a path starts with its folder's name. */
-export function pathIn(root: RootState, path: string, several: boolean): string {
-  return several ? `${root.name}/${path}` : path;
 }
 
 /** A button that asks this as the next turn. */

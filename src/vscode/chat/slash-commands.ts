@@ -4,7 +4,7 @@ import { reachOf } from "../../api/timeline-pages";
 import { parsePlace } from "../../api/why";
 import { MemoryError } from "../../platform/errors";
 import { askEach, askFirst, everywhere, placesOf } from "../../tools/folders";
-import { momentsIn } from "../../tools/timeline-tool";
+import { timelineAcross } from "../../tools/timeline-tool";
 import { selectedCode } from "../code/selected-code";
 import { pickRoot } from "../commands/pick-root";
 import type { MemoryRoot } from "../roots/memory-root";
@@ -71,8 +71,8 @@ async function timeline(roots: readonly MemoryRoot[], text: string): Reply {
   const request = timelineRequest(text, (path) =>
     placesOf(path, folders).some(({ folder, name }) => existsSync(resolve(folder.path, name))),
   );
-  const { moments, failures } = await momentsIn(folders, { ...request, ...reachOf(request.until, TIMELINE_ITEMS) });
-  return [...timelineParts(moments, text), asRemarks(failures)];
+  const { placed, failures } = await timelineAcross(folders, { ...request, ...reachOf(request.until, TIMELINE_ITEMS) });
+  return [...timelineParts(placed, text), asRemarks(failures)];
 }
 
 async function remember(roots: readonly MemoryRoot[], text: string): Reply {

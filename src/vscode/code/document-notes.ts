@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
-import { LIMITS } from "../../api/limits";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { symbolsOf } from "./document-symbols";
 import { spotsOf, type Spot } from "./note-text";
+import { codeAt } from "./selected-code";
 
 const SETTLE_MS = 300;
 const SYMBOL_WAIT_MS = 1500;
@@ -44,10 +44,9 @@ export class DocumentNotes {
   }
 
   private async ask(root: MemoryRoot, document: vscode.TextDocument): Promise<Spot[]> {
-    const unsaved = document.isDirty ? document.getText() : undefined;
-    const request = { file: root.pathOf(document.uri), text: unsaved?.slice(0, LIMITS.sourceBytes + 1) };
+    const code = codeAt(document.uri, [root]);
     // The status item reports a failing engine.
-    const notes = await root.memory.call("notesOn", request).catch(() => []);
+    const notes = code ? await root.memory.call("notesOn", code.request).catch(() => []) : [];
     const symbols = notes.some(({ lines }) => lines) ? await symbolsOf(document, SYMBOL_WAIT_MS) : [];
     if (!symbols) void symbolsOf(document, 60_000).then((late) => late && this.retry(document));
     return spotsOf(notes, symbols ?? []);

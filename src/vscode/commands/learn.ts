@@ -1,21 +1,17 @@
 import * as vscode from "vscode";
 import { describeBacklog, describeLearnt, LEARN_REQUEST, learningOffer, mayOfferLearning } from "../../api/learning-text";
 import type { Backlog, LearnRun } from "../../api/lessons";
-import { MemoryError } from "../../platform/errors";
 import { count } from "../../platform/strings";
 import type { ChatAccess } from "../chat/chat-access";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
-import { canStart } from "../roots/root-state";
 import { inert } from "../text/plain-text";
 import { FEEDBACK_MS } from "./entry-actions";
-import { pickRoot } from "./pick-root";
+import { pickStarted } from "./pick-root";
 import { reportFailure } from "./report-failure";
 
 export async function learn(candidates: readonly MemoryRoot[], roots: MemoryRoots, chat: ChatAccess): Promise<void> {
-  const started = candidates.filter((root) => !canStart(root));
-  if (started.length === 0) throw new MemoryError("usage", "There is no memory to learn from yet. Run “Memory: Start” first.");
-  const root = await pickRoot(started, "Learn from the sessions of which folder?");
+  const root = await pickStarted(candidates, "learn from", "Learn from the sessions of which folder?");
   if (!root) return;
   const counting = { location: vscode.ProgressLocation.Window, title: "Memory: counting unread sessions" };
   const backlog = await vscode.window.withProgress(counting, () => root.memory.call("backlog"));

@@ -1,17 +1,14 @@
 import * as vscode from "vscode";
-import { causeOf, MemoryError } from "../../platform/errors";
+import { causeOf } from "../../platform/errors";
 import { count } from "../../platform/strings";
 import type { Recorders } from "../capture/recorders";
 import type { ChatAccess } from "../chat/chat-access";
 import type { MemoryRoot } from "../roots/memory-root";
-import { canStart } from "../roots/root-state";
 import { inert } from "../text/plain-text";
-import { pickRoot } from "./pick-root";
+import { pickStarted } from "./pick-root";
 
 export async function digestNow(roots: readonly MemoryRoot[], recorders: Recorders, chat: ChatAccess): Promise<void> {
-  const started = roots.filter((root) => !canStart(root));
-  if (started.length === 0) throw new MemoryError("usage", "There is no memory to digest yet. Run “Memory: Start” first.");
-  const root = await pickRoot(started, "Digest which folder?");
+  const root = await pickStarted(roots, "digest", "Digest which folder?");
   if (!root) return;
   // Without the model, the rules still make digests.
   const refusal = root.settings["llm.provider"] === "vscode" ? await chat.requestConsent().catch(causeOf) : undefined;
@@ -38,9 +35,7 @@ export async function digestNow(roots: readonly MemoryRoot[], recorders: Recorde
 
 /** Progress and the way to stop it are in the status item. */
 export async function rebuildIndex(roots: readonly MemoryRoot[]): Promise<void> {
-  const started = roots.filter((root) => !canStart(root));
-  if (started.length === 0) throw new MemoryError("usage", "There is no memory to index yet. Run “Memory: Start” first.");
-  const root = await pickRoot(started, "Rebuild the index of which folder?");
+  const root = await pickStarted(roots, "index", "Rebuild the index of which folder?");
   if (!root) return;
   const { entries, files, reason, warnings } = await root.memory.call("index", { rebuild: true });
   await root.refresh();

@@ -10,6 +10,7 @@ import { personalDir } from "../../platform/user-paths";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { inert } from "../text/plain-text";
+import { offer } from "./report-failure";
 
 const FILTERS = { Backup: ["zip"] };
 
@@ -38,9 +39,8 @@ export async function rememberPersonal(roots: readonly MemoryRoot[]): Promise<vo
   if (text === undefined) return;
   const { path, redacted } = await roots[0].memory.call("remember", { text, personal: true });
   await refresh(roots);
-  void vscode.window
-    .showInformationMessage(`Remembered for all your projects${redacted ? ", with a secret masked" : ""}.`, "Open")
-    .then((open) => open && vscode.window.showTextDocument(roots[0].uriOf(path)));
+  const show = (): unknown => vscode.window.showTextDocument(roots[0].uriOf(path));
+  offer(`Remembered for all your projects${redacted ? ", with a secret masked" : ""}.`, "Open", show);
 }
 
 export async function erasePersonal(root: MemoryRoot, { id, text }: Lesson): Promise<void> {

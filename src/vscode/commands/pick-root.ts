@@ -2,14 +2,21 @@ import * as vscode from "vscode";
 import { MemoryError } from "../../platform/errors";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
+import { canStart } from "../roots/root-state";
 import { inert } from "../text/plain-text";
 
-/** The open roots, for a command that cannot work without one. */
-export async function requireRoots(roots: MemoryRoots): Promise<readonly MemoryRoot[]> {
+/** The open roots, for a command that cannot work without one. A row of the sidebar or the status view names its `folder`, which saves asking. */
+export async function requireRoots(roots: MemoryRoots, folder?: unknown): Promise<readonly MemoryRoot[]> {
   const all = await roots.ready();
-  if (all.length > 0) return all;
+  if (all.length > 0) return all.filter((root) => typeof folder !== "string" || root.folder.uri.fsPath === folder);
   const hasFolder = vscode.workspace.workspaceFolders?.length;
   throw new MemoryError("usage", hasFolder ? "The setting memory.enabled turns memory off in this workspace." : "Open a folder first.");
+}
+
+export async function pickStarted(roots: readonly MemoryRoot[], verb: string, placeHolder: string): Promise<MemoryRoot | undefined> {
+  const started = roots.filter((root) => !canStart(root));
+  if (started.length === 0) throw new MemoryError("usage", `There is no memory to ${verb} yet. Run “Memory: Start” first.`);
+  return pickRoot(started, placeHolder);
 }
 
 /** Asks only when there is a choice. */

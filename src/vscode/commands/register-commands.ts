@@ -31,9 +31,7 @@ export interface CommandOptions {
 export function registerCommands({ roots, recorders, chat, log }: CommandOptions): vscode.Disposable {
   const whereWasI = new WhereWasI(roots);
   let search: SearchPicker | undefined;
-  /** A row of the sidebar or the status view names its folder, which saves asking. */
-  const within = async (folder: unknown): Promise<readonly MemoryRoot[]> =>
-    (await requireRoots(roots)).filter((root) => typeof folder !== "string" || root.folder.uri.fsPath === folder);
+  const within = (folder: unknown): Promise<readonly MemoryRoot[]> => requireRoots(roots, folder);
   const onEach = (some: MemoryRoot[], method: "cancel" | "index"): Promise<unknown> =>
     Promise.all(some.map((root) => root.memory.call(method).finally(() => void root.refresh())));
 

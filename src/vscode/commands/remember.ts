@@ -2,11 +2,13 @@ import * as vscode from "vscode";
 import type { CodePlace } from "../../api/anchors";
 import { oneLine } from "../../platform/strings";
 import { symbolsOf } from "../code/document-symbols";
+import { selectedLines } from "../code/selected-code";
 import { symbolAt } from "../code/symbols";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { canStart } from "../roots/root-state";
 import { inert } from "../text/plain-text";
 import { pickRoot, requireRoots } from "./pick-root";
+import { offer } from "./report-failure";
 import { selectionNote } from "./selection-note";
 
 /** Saves the selection with an optional comment, or else what the user types. */
@@ -37,20 +39,17 @@ export async function remember(roots: MemoryRoots): Promise<void> {
     anchor: await place,
   });
   await root.refresh();
-  void vscode.window
-    .showInformationMessage(inert(`Remembered in ${path}${redacted ? ", with a secret masked" : ""}.`), "Open")
-    .then((open) => open && vscode.window.showTextDocument(root.uriOf(path)));
+  offer(`Remembered in ${path}${redacted ? ", with a secret masked" : ""}.`, "Open", () =>
+    vscode.window.showTextDocument(root.uriOf(path)),
+  );
 }
 
 const WAIT_MS = 8000;
 
 /** Takes the lines and the text at once, since they can change while a language server answers. */
-async function placeOfSelection({ document, selection }: vscode.TextEditor, file: string): Promise<CodePlace> {
-  const [selected, text] = [document.getText(selection), document.getText()];
-  const breaks = (part: string): number => part.split("\n").length - 1;
-  const startLine = selection.start.line + 1 + breaks(selected.slice(0, selected.search(/\S/)));
-  const lines = { startLine, endLine: startLine + breaks(selected.trim()) };
-  const symbol = symbolAt((await symbolsOf(document, WAIT_MS)) ?? [], lines)?.name;
+async function placeOfSelection(editor: vscode.TextEditor, file: string): Promise<CodePlace> {
+  const [lines, text] = [selectedLines(editor), editor.document.getText()];
+  const symbol = symbolAt((await symbolsOf(editor.document, WAIT_MS)) ?? [], lines)?.name;
   const isInText = text.split(/[^\p{L}\p{M}\p{N}_$]+/u).includes(symbol?.split(/[.:#]/).at(-1) ?? " ");
   return { file, symbol: isInText ? symbol : undefined, ...lines, text };
 }

@@ -1,9 +1,10 @@
 import { EVENT_TIME, type MarkedEntry } from "../../api/entry";
 import { LESSON_KINDS } from "../../api/lessons";
 import type { Hit } from "../../api/memory";
+import { mostTelling } from "../../api/merge-hits";
 import { clip } from "../../platform/strings";
 import { canStart, type RootState } from "../roots/root-state";
-import { adviceIn, type MergedResults, type RootResult } from "../search/search-roots";
+import type { MergedResults, RootResult } from "../search/search-roots";
 import { flatten, nameOf, oneLineOf } from "../text/entry-text";
 import type { Card, Remark } from "./messages";
 
@@ -38,19 +39,19 @@ export function searchRemarks({ answers, found }: MergedResults<FolderState>): R
   if (results.length === 0 || found.some(({ hit }) => !hit.weak)) return remarks;
   // With several folders the remark is about none of them, and the command in the palette asks which.
   const offer = answers.length === 1 && { folder: answers[0].root.folder.uri.fsPath, remedy: "folder" as const };
-  return [{ severity: "info", text: adviceIn(results) || "Nothing found.", ...offer }, ...remarks];
+  return [{ severity: "info", text: mostTelling(results).advice || "Nothing found.", ...offer }, ...remarks];
 }
 
 export function startRemark(root: FolderState): Remark {
   return { severity: "info", text: "This folder has no memory yet.", folder: root.folder.uri.fsPath, remedy: "start" };
 }
 
-function cardName({ title, path, layer, name, personal }: MarkedEntry): string {
+function cardName({ title, path, layer, name, noteKind, personal }: MarkedEntry): string {
   if (personal) return "Personal note";
   // A record's heading ends in its time, which the row shows anyway.
   if (layer === "raw") return nameOf({ path, title: title.replace(EVENT_TIME, "") });
   // An untitled note's name is its opening words, which the card shows right below.
-  if (name) return Object.entries(LESSON_KINDS).find(([kind]) => path.split("/").at(-2) === kind)?.[1].title ?? "Saved note";
+  if (name) return Object.entries(LESSON_KINDS).find(([kind]) => kind === noteKind)?.[1].title ?? "Saved note";
   return nameOf({ title, path });
 }
 

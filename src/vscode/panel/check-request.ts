@@ -1,9 +1,9 @@
 import { ENTRY_ACTION_NAMES } from "../../api/curation";
 import { MOMENTS } from "../../api/delivery";
-import type { LessonAction } from "../../api/learning-text";
-import type { LessonState } from "../../api/lessons";
+import { LESSON_ACTION_NAMES } from "../../api/learning-text";
+import { LESSON_STATES } from "../../api/lessons";
 import { MemoryError } from "../../platform/errors";
-import type { HostFunctions, Remedy } from "./messages";
+import { REMEDY_NAMES, type HostFunctions } from "./messages";
 
 type Check = (value: unknown) => boolean;
 type Shape<Request> = { [Field in keyof Request]-?: Check };
@@ -20,7 +20,7 @@ const oneOf =
   (value) =>
     choices.includes(value as Choice);
 const maybeText = optional(text);
-const lessonState = oneOf<LessonState>("live", "retired", "forgotten");
+const lessonState = oneOf(...LESSON_STATES);
 
 const SHAPES: { [Name in keyof HostFunctions]: Shape<NonNullable<Parameters<HostFunctions[Name]>[0]>> | Record<string, never> } = {
   state: {},
@@ -30,12 +30,7 @@ const SHAPES: { [Name in keyof HostFunctions]: Shape<NonNullable<Parameters<Host
   page: { folder: text, reference: text },
   lessons: { folder: text, state: lessonState },
   citedLines: { folder: text, path: text, startLine: whole, endLine: whole, about: text },
-  actOnLesson: {
-    folder: text,
-    id: text,
-    state: lessonState,
-    action: oneOf<LessonAction>("keep", "pin", "unpin", "share", "sharePersonal", "discard", "erase"),
-  },
+  actOnLesson: { folder: text, id: text, state: lessonState, action: oneOf(...LESSON_ACTION_NAMES) },
   editLesson: { folder: text, id: text, text },
   context: { folder: text, query: text, maxTokens: optional(whole) },
   hosts: {},
@@ -62,7 +57,7 @@ const SHAPES: { [Name in keyof HostFunctions]: Shape<NonNullable<Parameters<Host
   open: { folder: text, path: text, line: whole },
   follow: { folder: text, from: text, link: text },
   act: { folder: text, id: text, action: oneOf(...ENTRY_ACTION_NAMES) },
-  remedy: { folder: text, remedy: oneOf<Remedy>("start", "status", "multilingual", "remember", "learn", "folder") },
+  remedy: { folder: text, remedy: oneOf(...REMEDY_NAMES) },
   copy: { text },
 };
 

@@ -46,7 +46,8 @@ export interface Remark {
   remedy?: Remedy;
 }
 
-export type Remedy = "start" | "status" | "multilingual" | "remember" | "learn" | "folder";
+export const REMEDY_NAMES = ["start", "status", "multilingual", "remember", "learn", "folder"] as const;
+export type Remedy = (typeof REMEDY_NAMES)[number];
 
 export interface Results {
   /** One line on what was searched, or what is listed instead. */

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { relative, sep } from "node:path";
-import { isCommitPath } from "../../api/commits";
+import { COMMIT_PREFIX, isCommitPath } from "../../api/commits";
 import type { Capture } from "../../api/events";
 import type { Notice, Status } from "../../api/memory";
 import type { Settings, WRITTEN_KEYS } from "../../api/settings";
@@ -19,6 +19,11 @@ export interface RootOptions {
   host: EngineHost;
   log: vscode.LogOutputChannel;
   onNotice: (type: Notice["type"]) => void;
+}
+
+export function rootContaining(uri: vscode.Uri, roots: readonly MemoryRoot[]): MemoryRoot | undefined {
+  const folder = vscode.workspace.getWorkspaceFolder(uri);
+  return roots.find((root) => root.folder.uri.toString() === folder?.uri.toString());
 }
 
 /** The memory of one workspace folder under one set of settings, with its latest status. */
@@ -59,7 +64,7 @@ export class MemoryRoot implements RootState {
   uriOf(path: string, file?: string): vscode.Uri {
     if (isCommitPath(path)) {
       const query = JSON.stringify([this.folder.uri.fsPath, path, ...(file ? [file] : [])]);
-      return vscode.Uri.from({ scheme: COMMIT_SCHEME, path: `/${path.replace("git:", "Commit ")}`, query });
+      return vscode.Uri.from({ scheme: COMMIT_SCHEME, path: `/${path.replace(COMMIT_PREFIX, "Commit ")}`, query });
     }
     return isPersonalPath(path) ? vscode.Uri.file(path) : vscode.Uri.joinPath(this.folder.uri, path);
   }

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { causeOf } from "../../platform/errors";
 import type { EngineHost } from "../host/engine-host";
 import { effectiveSettings, readEditorSettings } from "./editor-settings";
-import { MemoryRoot } from "./memory-root";
+import { MemoryRoot, rootContaining } from "./memory-root";
 
 /** One open memory for each workspace folder where it is enabled, kept in step with the folders and their settings. */
 export class MemoryRoots {
@@ -49,8 +49,7 @@ export class MemoryRoots {
   }
 
   containing(uri: vscode.Uri): MemoryRoot | undefined {
-    const folder = vscode.workspace.getWorkspaceFolder(uri);
-    return this.all.find((root) => root.folder.uri.toString() === folder?.uri.toString());
+    return rootContaining(uri, this.all);
   }
 
   async close(): Promise<void> {

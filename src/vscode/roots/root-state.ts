@@ -7,6 +7,11 @@ export interface RootState {
   failure?: string;
 }
 
+/** With several folders, a path starts with its folder's name. */
+export function pathIn(root: RootState, path: string, several: boolean): string {
+  return several ? `${root.name}/${path}` : path;
+}
+
 /** Whether a download or an embedding run is running, and so can be stopped. */
 export function canPause({ status }: RootState): boolean {
   return status?.progress !== undefined && !isReading(status.progress);

@@ -1,10 +1,12 @@
 import { LAYERS, type Entry } from "../../api/entry";
 import type { SearchRequest } from "../../api/memory";
 
-const FILTER = /(?<=^|\s)(layer|agent|session|since|until):(?:"([^"]+)"|([^\s":]\S*))(?=\s|$)/g;
-const UNFINISHED = /(?<=^|\s)(layer|agent|session|since|until):(\S*)$/;
+const KEYS = ["layer", "agent", "session", "since", "until"] as const;
+const KEY = String.raw`(?<=^|\s)(${KEYS.join("|")}):`;
+const FILTER = new RegExp(String.raw`${KEY}(?:"([^"]+)"|([^\s":]\S*))(?=\s|$)`, "g");
+const UNFINISHED = new RegExp(String.raw`${KEY}(\S*)$`);
 
-type FilterKey = "layer" | "agent" | "session" | "since" | "until";
+type FilterKey = (typeof KEYS)[number];
 export type FilteredQuery = Pick<SearchRequest, "query" | FilterKey>;
 
 export interface FilterChoice {

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { mayActOn } from "../../api/curation";
 import { actOnce } from "../commands/act-once";
 import { forgetEntry } from "../commands/entry-actions";
 import { reportFailure } from "../commands/report-failure";
@@ -129,8 +130,7 @@ export class SearchPicker {
     picker.items = rows.map((row) => ({
       ...row,
       alwaysShow: true,
-      // Forgetting writes to the memory folder, which must not appear unasked.
-      buttons: row.action?.type === "open" && row.action.root.status?.started ? [FORGET] : [],
+      buttons: row.action?.type === "open" && mayActOn(row.action.hit, row.action.root.status?.started) ? [FORGET] : [],
     }));
     const active = keptRow ?? rows.findIndex(({ action }) => action?.type === "open");
     // The editor merges quick updates, so a row that was chosen for the last list would otherwise be chosen in this one.

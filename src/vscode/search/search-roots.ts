@@ -52,8 +52,3 @@ export function mergeHits<Root extends Pick<SearchableRoot, "settings">>(answers
   if (found.length === 1) return found[0];
   return inTurns(found).map(({ root, hit }, rank) => ({ root, hit: { ...hit, ...detailAt(rank, root.settings, hit) } }));
 }
-
-/** That of the root with the most to show. */
-export function adviceIn(results: SearchResult[]): string | undefined {
-  return results.toSorted((a, b) => b.hits.length - a.hits.length || b.searched - a.searched)[0].advice;
-}

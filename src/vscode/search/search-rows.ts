@@ -1,11 +1,12 @@
 import { dayOf, marksOn, MODE_NAMES } from "../../api/labels";
 import type { Hit } from "../../api/memory";
+import { mostTelling } from "../../api/merge-hits";
 import { clip, count, oneLine } from "../../platform/strings";
 import { canStart, type RootState } from "../roots/root-state";
 import { flatten, nameOf } from "../text/entry-text";
 import { inert } from "../text/plain-text";
 import type { FilterChoice } from "./query-filters";
-import { adviceIn, type MergedResults, type RootHit, type RootResult } from "./search-roots";
+import type { MergedResults, RootHit, RootResult } from "./search-roots";
 
 /** A row shows about 90 Latin letters, and a Chinese character is as wide as two. */
 const VISIBLE_COLUMNS = 70;
@@ -33,7 +34,7 @@ export function searchRows<Root extends RootState>({ answers, found, more }: Mer
   const remarks = answers.flatMap((answer) => remarkRows(answer, labelled, found.length));
   const results = answers.flatMap(({ result }) => result ?? []);
   if (results.length === 0 || found.some(({ hit }) => !hit.weak)) return [...hits, ...remarks];
-  const advice = adviceIn(results);
+  const { advice } = mostTelling(results);
   return [
     { label: `$(info) ${found.length > 0 ? "No close match" : "Nothing found"}`, detail: advice && inert(advice) },
     ...remarks,

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { mayActOn } from "../../api/curation";
 import { reportFailure } from "../commands/report-failure";
 import { cursorAt } from "../notes/open-note";
 import type { MemoryRoot } from "../roots/memory-root";
@@ -75,7 +76,7 @@ function toTreeItem({ id, node }: Row<MemoryRoot>): vscode.TreeItem {
     tooltip: inert(tooltip ?? [label, description].filter(Boolean).join("\n")),
     iconPath: icon ? new vscode.ThemeIcon(icon, colour ? new vscode.ThemeColor(colour) : undefined) : undefined,
     collapsibleState: !node.children ? None : node.expanded ? Expanded : Collapsed,
-    contextValue: node.root.status?.started || node.lesson?.personal ? traits.join(" ") : undefined,
+    contextValue: mayActOn(node.lesson, node.root.status?.started) ? traits.join(" ") : undefined,
     checkboxState: state && node.root.status?.started ? checkbox(label, state === "done") : undefined,
     accessibilityInformation: {
       label: [label, state, description, node.action?.title !== label && node.action?.title].filter(Boolean).join(", "),

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import type { SessionSummary } from "../../api/curation";
+import { countsLabel } from "../../api/labels";
 import { localClock, localDay } from "../../platform/local-time";
-import { clip, count } from "../../platform/strings";
+import { clip } from "../../platform/strings";
 import { readable } from "../text/statement-text";
 import { ask } from "./ask";
 import { branchNodes, filed, fileNode } from "./file-nodes";
@@ -36,18 +37,12 @@ export async function sessionNodes<Root extends BrowsableRoot>(root: Root): Prom
 }
 
 function sessionNode<Root extends BrowsableRoot>(root: Root, session: SessionSummary): TreeNode<Root> {
-  const { id, open, status, commands, failures, fixes, files } = session;
+  const { id, open, status } = session;
   const [start, agents] = [new Date(session.start), session.agents.join(", ")];
   // A manifest may give a day and no time.
   const when = `${localDay(start)} ${localClock(start)}`.replace(/ 00:00:00$|:\d\d$/, "");
   const topic = readable(session.topic) || (agents ? `Session of ${agents}` : id);
-  const counts = [
-    commands > 0 && count(commands, "command"),
-    failures > 0 && count(failures, "failure"),
-    fixes > 0 && count(fixes, "fix", "fixes"),
-    files > 0 && count(files, "file"),
-  ];
-  const description = details(status ?? (open && "open"), agents, when, counts.filter(Boolean).join(", "));
+  const description = details(status ?? (open && "open"), agents, when, countsLabel(session));
   const first = session.digest ?? session.records.at(0) ?? session.manifest;
   return {
     root,

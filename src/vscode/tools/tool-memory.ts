@@ -1,11 +1,12 @@
 import { TOOL_CALLS, type Folder, type ToolMemory } from "../../tools/tool";
 import type { RemoteMemory } from "../host/engine-host";
 import type { MemoryRoot } from "../roots/memory-root";
+import { pathIn } from "../roots/root-state";
 
 export function asFolders(roots: readonly MemoryRoot[]): (Folder & { root: MemoryRoot })[] {
   return roots.map((root) => ({
     root,
-    prefix: roots.length > 1 ? `${root.name}/` : "",
+    prefix: pathIn(root, "", roots.length > 1),
     path: root.folder.uri.fsPath,
     memory: toolMemory(root.memory),
   }));

@@ -30,6 +30,10 @@ const BUTTONS: Record<LessonAction, { key?: string; label: string; icon: string 
 };
 const BRING_BACK = { key: "b", label: "Bring Back", icon: "discard" };
 
+export function keyHints(state: Lesson["state"]): { key?: string; label: string }[] {
+  return state === "live" ? [BUTTONS.keep, BUTTONS.edit, BUTTONS.share, BUTTONS.pin, BUTTONS.discard] : [BRING_BACK];
+}
+
 export function LessonRow({ folder, lesson }: Props): VNode {
   const { id, state, text, origin, quote, sources } = lesson;
   const [unfolded, setUnfolded] = useUnfolded(`lesson ${id}`);

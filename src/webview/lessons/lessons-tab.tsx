@@ -12,7 +12,7 @@ import { Remarks } from "../parts/remarks";
 import { Scroller } from "../parts/scroller";
 import { useAnswer } from "../use-answer";
 import { usePanel } from "../view";
-import { LessonRow } from "./lesson-row";
+import { keyHints, LessonRow } from "./lesson-row";
 
 const STATES: Choice[] = [
   ["live", "Current"],
@@ -34,7 +34,6 @@ export function LessonsTab(): VNode {
   // Another list's rows would offer the wrong actions.
   const lessons = busy ? undefined : value;
   const none = current.started ? NONE[state] : ({ text: "This folder has no memory yet.", remedy: "start" } as const);
-  const keys = state === "live" ? ["Keep", "Edit", "Share", "Pin", "Discard"] : ["Bring back"];
   // There is nothing to type here, so the keys work at once. Someone who is moving among the tabs is left there.
   useEffect(() => {
     if (document.hasFocus() && !document.activeElement?.matches(":focus-visible[role=tab]"))
@@ -60,9 +59,9 @@ export function LessonsTab(): VNode {
               <span>
                 <kbd>Space</kbd> Source
               </span>
-              {keys.map((name) => (
-                <span key={name}>
-                  <kbd>{name[0]}</kbd> {name}
+              {keyHints(state).map(({ key, label }) => (
+                <span key={key}>
+                  <kbd>{key?.toUpperCase()}</kbd> {label}
                 </span>
               ))}
             </span>

@@ -46,6 +46,14 @@ export function allRows(): HTMLElement[] {
   return [...document.querySelectorAll<HTMLElement>("[data-row]")];
 }
 
+/** For a row that only folds and unfolds. */
+export function foldByKey(event: KeyboardEvent, unfolded: boolean, setUnfolded: (unfolded: boolean) => void): void {
+  const next = { " ": !unfolded, Enter: !unfolded, ArrowRight: true, ArrowLeft: false }[event.key];
+  if (!isOwnKey(event) || next === undefined) return;
+  event.preventDefault();
+  setUnfolded(next);
+}
+
 /** Whether the key was pressed on the row itself, and not on a control or a row inside it. */
 export function isOwnKey(event: KeyboardEvent): boolean {
   return event.target === event.currentTarget && isPlainKey(event);

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { actionsOn, type EntryAction } from "../../api/curation";
+import { actionsOn, mayActOn, type EntryAction } from "../../api/curation";
 import { marksOn } from "../../api/labels";
 import type { Card } from "../../vscode/panel/messages";
 import { host } from "../host";
@@ -36,8 +36,7 @@ export function Actions({ card: { folder, entry }, open }: { card: Card; open: (
   return (
     <div class="actions" role="group" aria-label="Actions">
       <IconButton icon="go-to-file" label="Open" onClick={open} />
-      {/* The others write to the memory folder, which must not appear unasked. */}
-      {(started || entry.personal) && actionsOn(entry).map(button)}
+      {mayActOn(entry, started) && actionsOn(entry).map(button)}
     </div>
   );
 }

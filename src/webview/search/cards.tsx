@@ -30,8 +30,7 @@ function CardRow({ id, card }: { id: string; card: Card }): VNode {
   const [unfolded, setUnfolded] = useUnfolded(id, card.detail === "full");
   const [stepped, setStepped] = useUnfolded(`${id} step`);
   const bodyId = useId();
-  const { hasSources } = entry;
-  const step = entry.layer === "raw" ? "Surrounding lines" : hasSources ? "Sources" : undefined;
+  const step = entry.layer === "raw" ? "Surrounding lines" : entry.hasSources ? "Sources" : undefined;
   const open = (): void => void host.open({ folder, path: entry.path, line });
 
   const keys: Record<string, (() => void) | undefined> = {
@@ -92,7 +91,7 @@ function CardRow({ id, card }: { id: string; card: Card }): VNode {
         )}
         {unfolded &&
           stepped &&
-          (hasSources ? <Sources card={card} id={id} /> : <RawLines folder={folder} reference={entry.id} words={words} />)}
+          (entry.hasSources ? <Sources card={card} id={id} /> : <RawLines folder={folder} reference={entry.id} words={words} />)}
       </div>
     </div>
   );

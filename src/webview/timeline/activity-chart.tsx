@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { countsLabel } from "../../api/labels";
 import type { ActiveDay } from "../../api/curation";
 import { indexAfterKey } from "../parts/keyboard";
 import { barsOf, openingPeriods, periodsAfterChoosing, type Bar, type Period } from "./bars";
-import { countsLabel, periodLabel } from "./wording";
+import { periodLabel } from "./wording";
 
 const NARROWEST_BAR_PX = 9;
 const SERIES: { kind: string; label: string; sizeOf: (bar: Bar) => number }[] = [

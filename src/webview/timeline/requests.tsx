@@ -1,17 +1,17 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { countsLabel } from "../../api/labels";
 import type { SessionRequest, Step } from "../../api/curation";
 import { capitalised, count } from "../../platform/strings";
 import { host } from "../host";
 import { Icon, IconButton } from "../parts/icons";
-import { isOwnKey } from "../parts/keyboard";
+import { foldByKey, isOwnKey } from "../parts/keyboard";
 import { clockLabel } from "../parts/labels";
 import { Remarks } from "../parts/remarks";
 import { renderCodeSpans, renderMarkdown } from "../parts/render-markdown";
 import { useAnswer } from "../use-answer";
 import { usePanel, useUnfolded } from "../view";
 import { EventRow, Row } from "./rows";
-import { countsLabel } from "./wording";
 
 /** How many of a long session's last requests are shown at first. */
 const LATEST = 5;
@@ -38,12 +38,7 @@ export function Requests({ session, requests, isAlone }: { session: string; requ
 function Request({ request, startsUnfolded }: { request: SessionRequest; startsUnfolded: boolean }): VNode {
   const { time, title, outcome, failing, committed, commands, files, steps, path, startLine } = request;
   const [unfolded, setUnfolded] = useUnfolded(`request ${path}:${startLine}`, startsUnfolded);
-  const onKeyDown = (event: KeyboardEvent): void => {
-    const next = { " ": !unfolded, Enter: !unfolded, ArrowRight: true, ArrowLeft: false }[event.key];
-    if (!isOwnKey(event) || next === undefined) return;
-    event.preventDefault();
-    setUnfolded(next);
-  };
+  const onKeyDown = (event: KeyboardEvent): void => foldByKey(event, unfolded, setUnfolded);
   const counts = countsLabel({ commands, files });
   const facts = [title && counts, committed && "committed"].filter(Boolean).join(" · ");
   return (

@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
+import { countsLabel } from "../../api/labels";
 import type { TimelineItem } from "../../api/archive";
 import type { SessionSummary } from "../../api/curation";
 import { host } from "../host";
@@ -7,7 +8,7 @@ import { isOwnKey } from "../parts/keyboard";
 import { clockLabel } from "../parts/labels";
 import { renderCodeSpans, renderMarkdown } from "../parts/render-markdown";
 import { usePanel, WHOLE_TIMELINE } from "../view";
-import { countsLabel, hoursLabel, sessionTitle } from "./wording";
+import { hoursLabel, sessionTitle } from "./wording";
 
 const ICONS: Record<TimelineItem["kind"], string> = {
   command: "terminal",
