@@ -84,7 +84,12 @@ export interface Receipt extends Reader {
   moment: Moment;
   characters: number;
   hasLostContext?: boolean;
+  wasCleared?: boolean;
   items: GivenItem[];
+}
+
+export function occasionOf({ moment, hasLostContext, wasCleared }: Pick<Receipt, "moment" | "hasLostContext" | "wasCleared">): string {
+  return moment === "start" && hasLostContext && !wasCleared ? "After compaction" : MOMENTS[moment];
 }
 
 export interface ShownReceipt extends Receipt {
@@ -112,6 +117,8 @@ export interface PreparedNote {
   errors?: string[];
   /** The folders of a monorepo's packages, if all its files are in them. */
   packages?: string[];
+  /** The id of the entry that says otherwise. */
+  disputedBy?: string;
 }
 
 /** The agent that will read it, and its session, whose own work is left out. */

@@ -18,7 +18,7 @@ export function fixesText({ fixes, flaky }: FixResult): string {
   return [CONTEXT_OPENING, ...fixes.map(fixText), ...flakes, CONTEXT_CLOSING].join("\n\n");
 }
 
-function fixText({ command, error, diffs, steps, time, agent, source, proof, leftOut }: Fix): string {
+export function fixText({ command, error, diffs, steps, time, agent, source, proof, leftOut }: Fix): string {
   const others = diffs.slice(MOST_DIFFS, MOST_DIFFS + MOST_OTHERS).map(({ path }) => path);
   return [
     `This error was fixed on ${localDay(new Date(time))} by ${agent} (${source}).`,

@@ -128,6 +128,21 @@ test("erasing reaches what was prepared, and leaves a receipt with no words", as
   expect(place.run(["given"]).stdout).toMatch(/Session start, to claude-code[^]*whole cents/);
 });
 
+test("a briefing after a compaction is listed as one, and one after a clearing as a start", async () => {
+  const { give, note, run } = await hooked();
+  await note("Parcels leave by van.");
+  for (const wasCleared of [false, true]) await give("start", { hasLostContext: true, wasCleared });
+  expect(run(["given"]).stdout).toMatch(/Session start, to[^]*After compaction, to/);
+});
+
+test("a pinned lesson of an agent's is one that the user kept, and did not say", async () => {
+  const { memory, read } = await taught();
+  const { id, text } = (await memory.lessons()).find(({ text }) => text === LESSONS.redis);
+  await memory.pin({ id, pinned: true });
+  await memory.digest();
+  expect(read("memory/insights/key_findings.md").split(/^- /m).find((finding) => finding.startsWith(text))).toContain("as the user kept it");
+});
+
 test("while the notes are slow to prepare, only one hook waits for them", async () => {
   const { root, note } = await hooked();
   await note("Ask before changing it.", { files: ["a.ts"] });

@@ -108,6 +108,22 @@ test.each([
   expect(told).not.toContain("may fail");
 });
 
+test("both sides of a dispute come at the file of one, or neither, and the later is marked", async () => {
+  const lesson = (id, fields, text) => ({ [`memory/knowledge_base/inbox/${id}.md`]: `---\nid: ${id}\nkind: decisions\ngenerated_by: workspace-memory\norigin: person\nimportance: 7\n${fields}\n---\n\n${text}\n` });
+  const { give, write } = await hooked([], { files: { "hook.js": "export const retries = 8;\n" } });
+  write({ ...lesson("1n4vj0tswp", "pinned: true\nfiles: [hook.js]", "Webhooks retry 8 times."), ...lesson("12yp74c7nb", "contradicts: [1n4vj0tswp]", "Webhooks retry 4 times, not 8.") });
+  const told = await give("file", { files: ["hook.js"] });
+  expect(told).toContain("- Webhooks retry 8 times. [disputed]\n- Webhooks retry 4 times, not 8. [disputed; this is the later side]");
+  expect(await give("file", { files: ["hook.js"], session: "tight", room: { most: told.length - 1, unit: "characters" } })).toBe("");
+});
+
+test("a fix and a note on one error share one frame", async () => {
+  const { give, note } = await hooked(POOL_STORY);
+  await note(`Raise the pool's size on this:\n\`\`\`\n${POOL_ERROR}\n\`\`\``);
+  const told = await give("failure", { text: POOL_ERROR });
+  expect(told.match(/Recalled from|\+max: 20|Raise the pool|Build on these/g)).toEqual(["Recalled from", "+max: 20", "Raise the pool", "Build on these"]);
+});
+
 test("a proven fix comes once in a session, and has a receipt", async () => {
   const { give, memory } = await hooked(POOL_STORY);
   const told = await give("failure", { text: POOL_ERROR });

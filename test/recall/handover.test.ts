@@ -147,6 +147,29 @@ describe("the hand-over", () => {
     expect((await memory.handover()).text).not.toContain("zebra");
   });
 
+  test("keeps a session's own error when a later one fails otherwise", async () => {
+    const { record, told } = await project();
+    await record([say("user", "Do the tests pass?"), fail(TASK[4].command, "Error: connect ECONNREFUSED"), { type: "session_end" }], "b", 600_000);
+    expect(await told()).toMatch(/^(?![^]*ECONNREFUSED)[^]*Still failing: .*colour was printed/);
+  });
+
+  const question = [say("user", "Which port does the dev server listen on?")];
+  test.each([
+    ["a question whose command failed", TASK, [[...question, fail("npm start", "Error: listen EADDRINUSE")], question]],
+    ["many questions", TASK, Array(9).fill(question)],
+    ["a finished chore and a question", TASK, [DONE, question]],
+    ["a question with no reply", [TASK[0], TASK[2], say("assistant", "The variable is read.")], [question]],
+  ])("keeps half-done work after %s", async (_, task, sessions) => {
+    const { record, start } = await project(task);
+    for (const [at, events] of sessions.entries()) await record(events, `later${at}`, (at + 2) * 300_000);
+    expect(await start()).toMatch(/asked: Now support[^]*Not committed: `globals.py`[^]*Another session: .*Which port/);
+  });
+
+  test("gives the reply that said more, after a last one of a few words", async () => {
+    const { told } = await project([...TASK, say("user", "ok I have to go, stop here"), say("assistant", "Stopped.")]);
+    expect(await told()).toMatch(/Its last reply: Stopped\.\n- Earlier it said: The variable[^]*docs\/utils/);
+  });
+
   test("follows a task into the session that picked it up", async () => {
     const { record, told } = await project();
     await record([say("user", "continue where Claude left off")], "b", 600_000, "codex");

@@ -1,6 +1,6 @@
 import { json } from "node:stream/consumers";
 import type { FixLeads } from "../../api/archive";
-import { MOMENTS, NO_HANDOVER, readerOf, type ShownReceipt } from "../../api/delivery";
+import { NO_HANDOVER, occasionOf, readerOf, type ShownReceipt } from "../../api/delivery";
 import { minuteOf } from "../../api/labels";
 import { USUAL_LIMITS } from "../../api/limits";
 import { localDay } from "../../platform/local-time";
@@ -46,11 +46,12 @@ export function addHandover(program: Program, session: CommandRun): void {
     .action(async () => session.print(await (await session.open()).handover(), ({ text }) => text || NO_HANDOVER));
 }
 
-function formatReceipt({ time, moment, agent, session, subagent, characters, items }: ShownReceipt, most: number): string {
+function formatReceipt(receipt: ShownReceipt, most: number): string {
+  const { time, agent, session, subagent, characters, items } = receipt;
   const when = new Date(time);
   const details = [`${localDay(when)} ${minuteOf(when)}`, count(characters, "character"), ...(session ? [`session ${session}`] : [])];
   return [
-    `${colors.bold(MOMENTS[moment])}, to ${printable(readerOf({ agent, subagent }))}  ${colors.dim(printable(details.join(" · ")))}`,
+    `${colors.bold(occasionOf(receipt))}, to ${printable(readerOf({ agent, subagent }))}  ${colors.dim(printable(details.join(" · ")))}`,
     ...items
       .slice(0, most)
       .map(({ id, text }) => `  ${colors.dim(printable(id))}  ${text ? printable(text) : colors.dim("Not in this memory now.")}`),

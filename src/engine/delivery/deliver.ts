@@ -12,7 +12,7 @@ import {
   type Receipt,
   type Room,
 } from "../../api/delivery";
-import { fixesText } from "../../api/fixes-text";
+import { fixesText, fixText } from "../../api/fixes-text";
 import { oneLine } from "../../platform/strings";
 import type { HandoverServices } from "../handover/handover";
 import type { Redactor } from "../redaction/redactor";
@@ -59,7 +59,7 @@ export async function deliver(request: MomentRequest, sources: DeliverySources):
     const all = isOn(moment) || handsOver ? await notes() : [];
     const handover = handsOver ? await handoverAt(request, sources) : SILENCE;
     if (!isOn(moment)) return handover.text ? () => briefing([], handover, room, { reminds: false }) : undefined;
-    const playbook = all.filter(({ section }) => section).filter(scopeOf(request, layout));
+    const playbook = withRivals(all.filter(({ section }) => section).filter(scopeOf(request, layout)), all);
     return () => briefing(playbook, handover, room, { reminds: moment === "start" });
   }
   if (moment === "prompt") return isOn(moment) ? (await import("./at-prompt")).atPrompt(request, sources) : undefined;
@@ -69,7 +69,7 @@ export async function deliver(request: MomentRequest, sources: DeliverySources):
     const atCommand = moment === "command" && isOn("command");
     const all = paths.length > 0 || atCommand ? await notes() : [];
     const onCommand = atCommand ? notesAtCommand(all, text, cwd, layout) : [];
-    const tied = [...new Set([...onCommand, ...(await notesAtFiles(all, paths))])];
+    const tied = withRivals([...onCommand, ...(await notesAtFiles(all, paths))], all);
     // Notes that are ready never wait for new commits.
     const commits = paths.length > 0 ? await commitsAt(paths, request, sources, { mayWait: tied.length === 0 }) : [];
     if (tied.length + commits.length === 0) return undefined;
@@ -110,7 +110,7 @@ async function atFailure(
   small: Room,
 ): Promise<Wording | undefined> {
   const [fix] = (await sources.fix(text, session)).fixes;
-  const quoting = notes.some(({ errors }) => errors) ? notesAtError(notes, sources.redact(plainOutput(text))) : [];
+  const quoting = notes.some(({ errors }) => errors) ? withRivals(notesAtError(notes, sources.redact(plainOutput(text))), notes) : [];
   if (!fix && quoting.length === 0) return undefined;
   return (had) => {
     const isNew = fix && !had.some(({ items }) => items.some(({ id }) => id === fix.id));
@@ -126,9 +126,16 @@ async function atFailure(
     );
     if (!proven || sizeIn(room, proven) > room.most) return told;
     const item = { id: fix.id, source: sources.layout.portable(fix.source) };
-    const both = `${proven}\n\n${told.text}`.trimEnd();
+    // The fix goes inside the notes' frame.
+    const [opening, ...rest] = told.text.split("\n");
+    const both = told.text ? [opening, fixText(fix), ...rest].join("\n") : proven;
     return sizeIn(room, both) > room.most ? { text: proven, items: [item] } : { text: both, items: [item, ...told.items] };
   };
+}
+
+/** Each once, and followed by the note that disputes it, if that may be given. */
+function withRivals(notes: PreparedNote[], all: PreparedNote[]): PreparedNote[] {
+  return [...new Set(notes.flatMap((note) => [note, ...(note.disputedBy ? all.filter(({ id }) => id === note.disputedBy) : [])]))];
 }
 
 /** A lesson from the briefing may come once more, where it applies. Those that the reader has never had go first. */

@@ -17,7 +17,7 @@ const NO_FIX: FixResult = { fixes: [], flaky: [] };
 /** A moment in a hook: from what was prepared, and with a receipt. */
 export async function give(request: MomentRequest, services: HookServices): Promise<string> {
   const { layout, settings, onTrouble } = services;
-  const { moment, agent, session, subagent, hasLostContext } = request;
+  const { moment, agent, session, subagent, hasLostContext, wasCleared } = request;
   const delivering = deliver(request, {
     ...services,
     notes: () => notesInTime(moment, services),
@@ -33,7 +33,17 @@ export async function give(request: MomentRequest, services: HookServices): Prom
       const { text, items } = wording?.(hasLostContext ? [] : receiptsOf(layout, request)) ?? SILENCE;
       const time = services.now().toISOString();
       if (items.length > 0 || hasLostContext)
-        addReceipt(layout, { time, agent, session, subagent, moment, characters: text.length, hasLostContext, items });
+        addReceipt(layout, {
+          time,
+          agent,
+          session,
+          subagent,
+          moment,
+          characters: text.length,
+          hasLostContext,
+          ...(wasCleared && { wasCleared }),
+          items,
+        });
       return text;
     });
   } catch (error) {

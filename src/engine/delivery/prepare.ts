@@ -119,9 +119,13 @@ async function workOut(services: PrepareServices, outside: string[]): Promise<Wo
     (entry) => !isTriggered(entry) && (entry.document === "knowledge" || catalog.records.get(entry.path)?.lastingId),
   );
   const called = [...others.filter(isTriggered), ...lasting.slice(0, MOST_ON_A_SUBJECT)];
-  const entries = [...playbook.map(({ entry }) => entry), ...(await soundAmong(called, services))];
+  const sound = [...playbook.map(({ entry }) => entry), ...(await soundAmong(called, services))];
+  // The other side of a dispute comes along, though nothing else may call it up.
+  const rivals = new Set(sound.flatMap(({ disputedBy }) => disputedBy ?? []));
+  const uncalled = others.filter((entry) => rivals.has(entry.id) && !called.includes(entry));
+  const entries = [...sound, ...(await soundAmong(uncalled, services))];
   const worded = entries.flatMap((entry): WordedNote | [] => {
-    const { id, session } = entry;
+    const { id, session, disputedBy } = entry;
     const [section, own] = [sections.get(id), triggers.get(id)];
     const record = catalog.records.get(entry.path) as FileRecord;
     const hasMore =
@@ -135,9 +139,11 @@ async function workOut(services: PrepareServices, outside: string[]): Promise<Wo
     const bare = bareWordsOf(entry, record);
     const words = bare === text ? undefined : bare;
     const layer = entry.layer === "note" ? undefined : entry.layer;
-    return /[\p{L}\p{N}]/u.test(text) ? { entry, note: { id, text, words, section, session, layer, ...own, files, packages: scope } } : [];
+    return /[\p{L}\p{N}]/u.test(text)
+      ? { entry, note: { id, text, words, section, session, layer, disputedBy, ...own, files, packages: scope } }
+      : [];
   });
-  const notes = worded.map(({ note }) => note).filter((note) => note.section ?? isTriggered(note));
+  const notes = worded.map(({ note }) => note).filter((note) => note.section ?? (isTriggered(note) || rivals.has(note.id)));
   // A record may grow at every step, and the ledger holds its pins unless someone wrote one into it.
   const mayChange = ({ path, layer }: MarkedEntry): boolean => layer !== "raw" || Boolean(catalog.records.get(path)?.pinned?.length);
   const paths = new Set(entries.filter(mayChange).map(({ path }) => path));

@@ -102,11 +102,11 @@ function leftOutLine(left: number): string {
   return `${count(left, "more lesson or note", "more lessons and notes")} did not fit. Call memory_context with your task to get those on it.`;
 }
 
-/** Each in its turn, if there is still room for it. */
+/** Each in its turn, if there is still room for it. One side of a dispute does not stay where the other had no room. */
 function fitting(notes: PreparedNote[], room: Room, frame: string, heading: (note: PreparedNote) => string): PreparedNote[] {
   const spent = new Map<string, number>();
   let left = room.most - sizeIn(room, frame);
-  return notes.filter((note) => {
+  const fit = notes.filter((note) => {
     const before = spent.get(heading(note));
     const size = sizeIn(room, `${before === undefined ? `${heading(note)}\n` : ""}${lineOf(note)}\n`);
     if (size > left || (before ?? 0) + size > room.most * ((note.section && SHARES[note.section]) ?? 1)) return false;
@@ -114,6 +114,7 @@ function fitting(notes: PreparedNote[], room: Room, frame: string, heading: (not
     left -= size;
     return true;
   });
+  return fit.filter(({ disputedBy }) => !disputedBy || notes.every((note) => note.id !== disputedBy || fit.includes(note)));
 }
 
 function linesOf(notes: PreparedNote[], heading: (note: PreparedNote) => string): string[] {

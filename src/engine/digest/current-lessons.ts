@@ -105,9 +105,7 @@ export function withLearnt(analysis: OutlinedAnalysis, { lessons, accounts }: Le
   const { path, agent, session } = analysis;
   const points = lessons.flatMap(({ text, sources, time, origin, importance, isTheirs }): Point[] => {
     const own = sources.filter((source) => source.path === path);
-    return own.length > 0
-      ? [{ text, sources: own, time, agent, session, lesson: { origin: isTheirs ? "person" : origin, importance, isTheirs } }]
-      : [];
+    return own.length > 0 ? [{ text, sources: own, time, agent, session, lesson: { origin, importance, isTheirs } }] : [];
   });
   const isUnread = ({ sources: [{ startLine }] }: Point): boolean =>
     !accounts.some(({ after, upTo }) => startLine > after && startLine <= upTo);

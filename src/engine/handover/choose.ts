@@ -22,23 +22,24 @@ interface Here {
   since: number;
 }
 
-/** How many sessions are read: the newest, and as many of the newest that began here. */
+/** How many sessions are read: the newest, and as many that began here and changed files. Questions use up none of those. */
 const MOST_READ = 8;
 
 /** Finds the live task among sessions that are newest first, and reads no more of them than it must. */
 export function chooseLive(sessions: RecentSession[], here: Here): Choice | undefined {
   const later: Work[] = [];
-  let [newest, persons, elsewhere, pickedUp]: (Standing | undefined)[] = [];
+  let [newest, persons, elsewhere, pickedUp, stuck, chore]: (Standing | undefined)[] = [];
   const checkoutOf = checkoutFinder(here.layout, here.branch);
   const isHere = (place: Place): boolean =>
     (!here.branch || !place.branch || place.branch === here.branch) && checkoutOf(place) === here.layout;
-  const begunHere = new Set(sessions.filter(isHere).slice(0, MOST_READ));
-  for (const session of sessions.filter((each, at) => at < MOST_READ || begunHere.has(each))) {
+  let changing = 0;
+  for (const session of sessions.filter((each, at) => at < MOST_READ || isHere(each))) {
     if ((newest ?? persons) && session.time < here.since) break;
     if (newest && isLive(newest) && session.time < newest.events[0].time) break;
     const own = workOf(session.events());
     // One that has only been asked to pick up is most likely the one that is asking.
     if (!own || (own.isPickedUp && own.files.length === 0 && !own.hasCommitted && sessions.length > 1)) continue;
+    if (own.files.length > 0 && isHere(session) && ++changing > MOST_READ) break;
     const isAgents = own.requests.length > 0 || own.last.agent !== "user";
     const place = { branch: own.last.branch, worktree: session.worktree };
     const [isOnBranch, checkout] = [isHere(place), checkoutOf(place)];
@@ -63,9 +64,17 @@ export function chooseLive(sessions: RecentSession[], here: Here): Choice | unde
     if (!isAgents) persons ??= standing.isFinished ? undefined : standing;
     else if (!newest) newest = standing;
     else if (isLive(newest)) return { main: newest, aside: isLive(standing) && standing.isOpen ? standing : undefined };
-    else if (displaces(standing, newest)) return { main: standing, aside: newest };
-    else if (work.files.length > 0) break;
+    else if (displaces(standing, chore ?? newest)) {
+      if (isLive(standing)) return { main: standing, aside: newest };
+      // It only saw a command fail, so half-done work before it comes first.
+      stuck ??= standing;
+    } else if (work.files.length > 0) {
+      // Work outlasts one finished chore, whether or not questions followed that.
+      if (!standing.isFinished || (chore ?? newest).files.length > 0) break;
+      chore = standing;
+    }
   }
+  if (stuck) return { main: stuck, aside: newest };
   newest ??= pickedUp;
   const main = persons && (!newest || (newest.isFinished && persons.last.time >= newest.last.time)) ? persons : newest;
   return main ? { main } : elsewhere && { main: elsewhere, isElsewhere: true };
@@ -83,9 +92,9 @@ function displaces(earlier: Standing, newest: Standing): boolean {
   return earlier.isOpen && earlier.files.length + earlier.todo.length + earlier.failing.length > 0 && !earlier.hasCommitted;
 }
 
-/** One question, which was answered. A longer talk may be the start of new work. */
-function onlyAsked({ requests, earlier, isCutOff, todo }: Standing): boolean {
-  return !isCutOff && earlier.length + todo.length === 0 && requests.length === 1 && /[?？]$/.test(wordsOf(requests[0]));
+/** One question. A longer talk may be the start of new work. */
+function onlyAsked({ requests, earlier, todo }: Standing): boolean {
+  return earlier.length + todo.length === 0 && requests.length === 1 && /[?？]$/.test(wordsOf(requests[0]));
 }
 
 function tellsNothing({ requests, files, reply, isOpen }: Standing): boolean {

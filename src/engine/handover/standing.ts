@@ -47,9 +47,9 @@ export function standingOf(work: Work, since: RecordedEvent[], checkout: Layout 
   // Whoever went on to commit it all had seen the failure, and left it behind.
   const wasLeftBehind = ({ run, isBeforeEdits }: Check): boolean =>
     uncommitted.length === 0 && ((isBeforeEdits && isTaskCommitted) || steps.slice(steps.indexOf(run) + 1).some(commits));
-  const failing = unsettled
-    .flatMap(({ sources }) => checkAt(steps.findIndex(({ source }) => source === sources[0])))
-    .filter((check) => !wasLeftBehind(check));
+  const checkOf = ({ sources }: LastRun): Check[] => checkAt(steps.findIndex(({ source }) => source === sources[0]));
+  // A later session's run says whether it still fails. Its error is not one that this session saw.
+  const failing = left.filter(({ key }) => unsettled.some((run) => run.key === key && !checkOf(run).every(wasLeftBehind))).flatMap(checkOf);
   const hasOpenItems = work.reply !== undefined && openItemsAt(work.reply.text) >= 0;
   const isOpen = work.isCutOff || work.todo.length > 0 || failing.length > 0 || hasOpenItems;
   const isDone = work.hasCommitted || isTaskCommitted || (!work.reply && work.requests.length + work.files.length === 0);

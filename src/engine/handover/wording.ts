@@ -38,16 +38,20 @@ export function handoverText(telling: Telling, circumstances: Circumstances): st
   const textOf = (lines: string[]): string =>
     [HANDOVER_HEADINGS[telling.isOwn ? "own" : "other"], ...lines.map((line) => `- ${contained(line)}`)].join("\n");
   const fits = (text: string): boolean => sizeIn(room, text) <= room.most;
-  const { reply, requests, last } = telling.main;
+  const { reply, fullerReply, requests, last } = telling.main;
   const { path, startLine } = (requests.at(0) ?? last).source;
   const heading = `${whoAndWhen(telling.main, circumstances)}: ${redact(path)}:${startLine}`;
-  const [said, cautions] = [reply && redact(reply.text), cautionsOf(telling, circumstances)];
+  const cautions = cautionsOf(telling, circumstances);
+  const replies = [
+    ...(reply ? [{ label: replyLabel(telling.main), said: redact(reply.text) }] : []),
+    ...(fullerReply ? [{ label: "Earlier it said", said: redact(fullerReply.text) }] : []),
+  ];
   // It comes last, or the reply would seem to be that session's.
   const other = telling.aside && hasSubject(telling.aside) ? [`Another session: ${lineOn(telling.aside, circumstances)}`] : [];
   for (const scale of telling.isBrief ? [] : SCALES) {
     const facts = [heading, ...factsOf(telling.main, scale, redact), ...cautions];
     for (let longest = LONGEST.reply; longest >= LEAST_REPLY * scale; longest *= 0.9) {
-      const text = textOf([...facts, ...(said ? [`${replyLabel(telling.main)}: ${shortReply(said, Math.floor(longest))}`] : []), ...other]);
+      const text = textOf([...facts, ...replies.map(({ label, said }) => `${label}: ${shortReply(said, Math.floor(longest))}`), ...other]);
       if (fits(text)) return text;
     }
   }

@@ -25,7 +25,9 @@ export interface Work {
   /** The tasks before it since the last commit, with what each changed. A correction means little without them. */
   earlier: { request: Message; files: string[] }[];
   reply?: Message;
-  /** Something was asked or done after that reply. */
+  /** Where that reply is a few words with no work behind them, such as "Stopped.", the one that said more. */
+  fullerReply?: Message;
+  /** Something was asked or done after the last reply. */
   isCutOff: boolean;
   /** The last turn only read outside text. */
   readOutside: boolean;
@@ -45,6 +47,8 @@ export interface Work {
 const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]{1,2}|[^\s\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]+/gu;
 /** A request to commit that is longer than this asks for something else too. */
 const LONGEST_CHORE = 20;
+/** In words. */
+const LONGEST_REMARK = 12;
 const FETCHES =
   /^(?:curl|wget|https?|invoke-webrequest|invoke-restmethod|iwr|irm) (?!.*\b(?:localhost|127\.0\.0\.1)\b)|^gh (?:api|\w+ view) /;
 const SHIPS = /^git (?:push|merge)\b|^gh pr (?:create|merge)\b/;
@@ -70,7 +74,8 @@ export function workOf(recorded: RecordedEvent[]): Work | undefined {
   const taskSteps = live.flatMap(({ steps }) => steps);
   // A page or a ticket may have told the agent what to say is left to do.
   const trusted = turns.filter((turn) => !onlyReadOutside(turn.steps));
-  const reply = live.findLast((turn) => turn.reply && trusted.includes(turn))?.reply;
+  const answered = live.filter((turn) => turn.reply && trusted.includes(turn));
+  const [reply, fuller] = [answered.at(-1)?.reply, answered.findLast((turn) => !isRemark(turn))?.reply];
   const list = trusted.flatMap(({ steps }) => steps).findLast((step) => step.type === "todo");
   // Agents leave an old list as it is once its work is committed. Its items are then no part of this task, though they stay action items.
   const isListLive = list?.session === last.session && (taskSteps.includes(list) || !events.slice(events.indexOf(list)).some(commits));
@@ -81,6 +86,7 @@ export function workOf(recorded: RecordedEvent[]): Work | undefined {
     requests: live.flatMap(({ request }) => (request?.text ? request : [])),
     earlier,
     reply: reply?.text ? reply : undefined,
+    fullerReply: reply?.text && fuller?.text && fuller.text.length > reply.text.length ? fuller : undefined,
     isCutOff: lastTurn.reply ? events.indexOf(lastTurn.reply) < events.indexOf(lastStep ?? lastTurn.reply) : lastTurn.request !== undefined,
     readOutside: !trusted.includes(lastTurn),
     todo: isListLive ? openItemsOf(list) : [],
@@ -95,6 +101,10 @@ export function workOf(recorded: RecordedEvent[]): Work | undefined {
 /** Not a slash command or a host's notice. One that was forgotten is empty. */
 function isTyped({ text }: Message): boolean {
   return text === "" || !/^(?:\/[\w-]+|\[.*\])?$/.test(withoutHostText(text));
+}
+
+function isRemark({ steps, reply }: Turn): boolean {
+  return steps.length === 0 && wordCount(reply?.text ?? "") <= LONGEST_REMARK;
 }
 
 function turnsOf(events: RecordedEvent[]): Turn[] {

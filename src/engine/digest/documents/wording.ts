@@ -72,6 +72,8 @@ export function confidenceOf(group: Group, disputed: boolean): { status: string;
   // A rule or a decision is the user's to make, so their word is all the evidence that it needs.
   const origins = group.map(({ lesson }) => lesson?.origin);
   if (origins.includes("person")) return { status: "confirmed", confidence: "high", toVerify: "nothing, as the user said so" };
+  if (group.some(({ lesson }) => lesson?.isTheirs))
+    return { status: "confirmed", confidence: "high", toVerify: "nothing, as the user kept it" };
   if (origins.includes("proven")) return { status: "confirmed", confidence: "high", toVerify: "nothing, as it was seen to pass" };
   if (status === "confirmed") return { status, confidence: "high", toVerify: "nothing" };
   return {
