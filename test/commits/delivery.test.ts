@@ -65,6 +65,15 @@ test("an agent's challenge to a commit waits for the person, also when a hook pr
   expect(await oneOff.prepareNotes({ digest: false })).toEqual([]);
 });
 
+test("a challenged commit is marked at its file and at its subject, for as long as the challenge stands", async () => {
+  const { give, memory, ids } = await committed([POSTAGE]);
+  const both = async (session) => [await give("file", { ...FILE, session }), await give("prompt", { text: PROMPT, session: `${session}2` })];
+  const { id } = await memory.remember({ text: "Bicycles bring the mail.", supersedes: ids[0], by: { agent: "codex" } });
+  for (const told of await both("a")) expect(told).toContain("\n- [disputed] Charge the ferry");
+  await memory.forget({ id });
+  for (const told of await both("b")) expect(told).toContain("\n- Charge the ferry");
+});
+
 test("a corrected commit stays out after a rebase", async () => {
   const { give, memory, ids, git } = await committed(["Start", POSTAGE]);
   await memory.remember({ text: "Pigeons bring the mail.", supersedes: ids[1] });

@@ -121,8 +121,19 @@ test("an agent's note is disputed in a context as in a search, until a person st
   expect((await memory.get(id)).entry).not.toHaveProperty("disputedBy");
   const challenge = await memory.remember({ text: "Unit tests run in a browser", supersedes: id, by });
   const { text } = await memory.context({ query: "unit tests" });
-  expect(text).toContain(`disputed by ${challenge.id}`);
+  expect(text).toContain(`[disputed by ${challenge.id}]`);
   expect(text.split("\n").find((line) => line.endsWith("in a browser"))).toContain("disputed by");
+});
+
+test.each([[[]], [["src/deploy.ts"]]])("a disputed rule on %j is given once in a context, with one mark, whatever the query", async (files) => {
+  const memory = await workspace({ "src/deploy.ts": "export {};\n" }).open();
+  await memory.setRecording("agree");
+  const { id } = await memory.remember({ text: "Deploy from main.", kind: "conventions", files });
+  const challenge = await memory.remember({ text: "Any branch will do.", supersedes: id, by: { agent: "codex" } });
+  for (const query of ["deploy from main", "zebras"]) {
+    const lines = (await memory.context({ query })).text.split("\n").filter((line) => line.endsWith("Deploy from main."));
+    expect(lines.map((line) => line.match(/\[.*?\]/g))).toEqual([[`[disputed by ${challenge.id}]`]]);
+  }
 });
 
 test("a lesson stays its sentence under a description and a heading", async () => {

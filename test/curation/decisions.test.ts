@@ -216,12 +216,16 @@ describe("sharing", () => {
   });
 
   test("saves an insight as a note, without its links to local records", async () => {
-    const { memory, read } = await recording([say("user", "Remember that the cache key ignores the locale."), END]);
+    const { memory, read, write, remove } = await recording([say("user", "Remember that the cache key ignores the locale."), END]);
     await memory.digest();
     const { id } = await first(memory, "locale", { layer: "insights" });
     const { path } = await memory.share(id);
     expect((await memory.share(id)).path).toBe(path);
     expect(read(path).split("---\n")[2].trim()).toBe("the cache key ignores the locale.");
+    const renamed = "memory/knowledge_base/caching.md";
+    write({ [renamed]: read(path) });
+    remove(path);
+    expect((await memory.share(id)).path).toBe(renamed);
   });
 });
 

@@ -66,7 +66,7 @@ describe("a later note that reports a change", () => {
   test.each(CHANGES)("%j follows %j in a search and a context", async (old, news, query) => {
     const memory = await dated(old, news).open();
     expect(await found(memory, query)).toEqual([news, expect.stringMatching(/ (superseded|disputed)$/)]);
-    expect((await memory.context({ query })).text).toContain(`${NEW}:1 ${news}\n${OLD}:1 [stale: ${NEW}:1 says "`);
+    expect((await memory.context({ query })).text).toContain(`${NEW}:1 ${news}\n${OLD}:1 [${marks(await memory.entries(OLD))[0].trim()} by ${NEW}:1, which says "`);
   });
 
   test("that names what it left leads a file edited since, and is quoted wherever that file is pinned", async () => {
@@ -108,7 +108,7 @@ describe("a later note that reports a change", () => {
 
   test("takes nothing out of a context, which says what has changed", async () => {
     const { text } = await (await dated("We use npm", "We moved to pnpm").open()).context({ query: "npm" });
-    expect(text).toContain(`${NEW}:1 We moved to pnpm\n${OLD}:1 [stale: ${NEW}:1 says "We moved to pnpm"] We use npm`);
+    expect(text).toContain(`${NEW}:1 We moved to pnpm\n${OLD}:1 [superseded by ${NEW}:1, which says "We moved to pnpm"] We use npm`);
   });
 
   test("counts for nothing once it is forgotten, or a person says that both hold", async () => {

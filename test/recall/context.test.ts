@@ -3,6 +3,7 @@ import { encode } from "gpt-tokenizer/encoding/o200k_base";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { CONTEXT_CLOSING, CONTEXT_OPENING } from "../../src/api/context-text";
 import { Collection } from "../../src/engine/index/collection";
+import { ItemTable } from "../../src/engine/index/item-table";
 import { notes, QUICK_MODEL, workspace } from "../support/workspace";
 import { bullets, cite, event, fence, FINDING, finding, frontMatter, RECORD, REPAIR, SESSIONS } from "./samples";
 
@@ -125,6 +126,15 @@ describe("the reader", () => {
   test("gets the digest of an agent whose name is not its file's", async () => {
     const files = { "memory/digest/by_agent/research-bot-x7k2.md": "---\nagent: Research Bot\n---\n- Attention came first" };
     expect(await textOf(files, "what does Research Bot think?")).toMatch(/Attention came first/);
+  });
+
+  test("decodes no digest of an agent that is not named", async () => {
+    const memory = await workspace({ "memory/digest/by_agent/scout.md": "- Seen from afar", "memory/zoo.md": "A zebra" }).open();
+    await memory.index();
+    const decode = vi.spyOn(ItemTable.prototype, "item");
+    onTestFinished(() => decode.mockRestore());
+    await memory.context({ query: "zebra" });
+    expect(new Set(decode.mock.results.map(({ value }) => value.entry.path))).toEqual(new Set(["memory/zoo.md"]));
   });
 
   test.each(["what does paper_agent think?", "Paper Agent的结论"])("gets the digest of the agent named in %s", async (query) => {

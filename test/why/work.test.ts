@@ -96,6 +96,8 @@ test("leads with the notes on those lines and the lessons on the file from their
   const { id } = await memory.remember({ text: "The worker shares db.js" });
   const noted = async (line) => (await memory.why({ file: "db.js", lines: { startLine: line, endLine: line } })).items.flatMap(({ id, kind, text }) => (id ? `${kind}: ${text}` : []));
   expect(await noted(2)).toEqual(["lesson: Always wait longer in `db.js` than the proxy does.", "note: The worker shares db.js"]);
+  await memory.share((await memory.lessons()).find(({ text }) => text.includes("db.js")).id);
+  expect((await memory.why({ file: "db.js", lines: { startLine: 2, endLine: 2 } })).items[0].kind).toBe("lesson");
   await memory.forget({ id });
   expect(await noted(3)).toEqual(["note: Two is the licence's limit", "lesson: Always wait longer in `db.js` than the proxy does."]);
 });

@@ -1,8 +1,12 @@
 import { CONTEXT_CLOSING, CONTEXT_OPENING, CONTEXT_SECTIONS, PLAYBOOK_OPENING, type ContextSection } from "../../api/context-text";
 import { byLayer, type Entry, type Layer } from "../../api/entry";
-import { ComparedEntry, repeatKey } from "../language/likeness";
+import { doubtsOn } from "../../api/labels";
+import { oneLine } from "../../platform/strings";
+import { ComparedEntry } from "../language/likeness";
 import type { SearchedTerm } from "../ranking/query";
 import { coverage, matchesIn } from "../ranking/snippet";
+import { withoutDuration } from "../records/events/exec";
+import { headingOf } from "../records/roles";
 import { tokensIn } from "../text/count-tokens";
 import { plainText } from "./plain";
 import { inReadingOrder, renderedLinesOf, quoteLines, render, type Quote } from "./render";
@@ -11,6 +15,8 @@ const FRAME_TOKENS = tokensIn(`${CONTEXT_OPENING}\n\n${CONTEXT_CLOSING}`);
 const RULES_FRAME_TOKENS = tokensIn(PLAYBOOK_OPENING) - tokensIn(CONTEXT_OPENING);
 /** A shorter excerpt says too little to be worth its citation. */
 const SHORTEST_EXCERPT = 12;
+/** In characters. Less may be said twice and mean two things. */
+const SHORTEST_REPEAT = 24;
 
 export interface Allowance {
   /** For the quote with its citation. */
@@ -23,13 +29,15 @@ export interface Allowance {
 export class ContextBuilder {
   private readonly quotes: (Quote & { fact: ComparedEntry; tokens: number })[] = [];
   private readonly said = new Set<string>();
-  private readonly taught = new Set<string>();
+  /** By id, the line that stands for an entry. */
+  private readonly taught = new Map<string, string>();
   private lead = { text: "", tokens: 0 };
 
   constructor(
     private readonly budget: number,
     private readonly terms: SearchedTerm[],
-    private readonly staleReasons: ReadonlyMap<string, string> = new Map(),
+    /** By id, for the entries that do not come with their marks. */
+    private readonly doubts: ReadonlyMap<string, string[]> = new Map(),
   ) {}
 
   get left(): number {
@@ -52,7 +60,7 @@ export class ContextBuilder {
     const whole = line === undefined ? this.newsIn(entry) : this.taught.has(entry.id) ? "" : line;
     if (!/[\p{L}\p{N}\p{Extended_Pictographic}]/u.test(whole)) return true;
     const most = Math.min(room.tokens, this.left);
-    let quote: Quote = { entry, section, text: whole, isBare: line !== undefined, staleReason: this.staleReasons.get(entry.id) };
+    let quote: Quote = { entry, section, text: whole, isBare: line !== undefined, doubts: this.doubts.get(entry.id) ?? doubtsOn(entry) };
     const textRoom = Math.min(room.excerpt ?? Infinity, most - this.costOf({ ...quote, text: "" }));
     if (room.excerpt !== undefined && textRoom >= SHORTEST_EXCERPT) quote.text = relevantExcerpt(whole, this.terms, textRoom);
     // Indenting its lines may cost more than was allowed for.
@@ -62,8 +70,8 @@ export class ContextBuilder {
     const tokens = this.costOf(quote);
     if (quote.text === "" || tokens > most) return false;
     this.quotes.push({ ...quote, tokens, fact: new ComparedEntry(entry, quote.text === plainText(entry) ? entry.text : quote.text) });
-    this.said.add(repeatKey(entry, line ?? plainText(entry)));
-    if (line !== undefined) this.taught.add(entry.id);
+    this.said.add(wordingKey(entry, line ?? plainText(entry)));
+    if (line !== undefined) this.taught.set(entry.id, line);
     return true;
   }
 
@@ -82,7 +90,9 @@ export class ContextBuilder {
 
   /** Its text, less what is already quoted from it or from its copies. */
   private newsIn(entry: Entry): string {
-    if (this.said.has(repeatKey(entry, plainText(entry)))) return "";
+    if (this.said.has(wordingKey(entry, plainText(entry)))) return "";
+    const taught = this.taught.get(entry.id);
+    if (taught && oneLine(taught).includes(oneLine(plainText(entry)))) return "";
     const fact = new ComparedEntry(entry);
     const related = this.quotes.filter((quote) => quote.fact.sharesSourceWith(fact)).map((quote) => quote.fact);
     if (related.some((each) => each.covers(fact))) return "";
@@ -98,6 +108,15 @@ export class ContextBuilder {
     const frame = quote.section === "rules" && inSection.length === 0 ? RULES_FRAME_TOKENS : 0;
     return frame + tokensIn((inSection.length > 0 ? "" : `\n${CONTEXT_SECTIONS[quote.section]}\n`) + quoteLines(quote, before));
   }
+}
+
+/** Equal for two entries that a reader, who is shown these texts, would take for one. */
+function wordingKey(entry: Entry, shown: string): string {
+  const text = withoutDuration(shown).replace(/\s+/g, " ");
+  const isShort = text.length < SHORTEST_REPEAT;
+  // The same command may fail and then pass, and "Accepted" is the status of many decisions.
+  if (entry.layer === "raw") return isShort ? entry.id : `${headingOf(entry)} ${text}`;
+  return isShort ? `${entry.title} ${text}` : text;
 }
 
 /** Lines, then sentences, then runs of characters, each with the space that follows it. */

@@ -23,12 +23,9 @@ export function latestSummary(source: EntrySource, isUsable: (entry: Entry) => b
 export function namedDigests(query: string, source: EntrySource): Entry[][] {
   const spaced = (text: string): string => ` ${text.toLowerCase().split(NOT_OF_A_NAME).filter(Boolean).join(" ")} `;
   const words = spaced(query);
-  const isNamed = ([first]: Entry[]): boolean => {
-    const name = spaced(first?.agent?.replace(/[_-](digest|summary)$/i, "") ?? "");
+  const isNamed = (path: string): boolean => {
+    const name = spaced(source.agentOf(path)?.replace(/[_-](digest|summary)$/i, "") ?? "");
     return name.trim() !== "" && name !== " user " && words.includes(name);
   };
-  return source.paths
-    .filter((path) => documentOf(path) === "agent_digest")
-    .map((path) => source.entriesOf(path))
-    .filter(isNamed);
+  return source.paths.filter((path) => documentOf(path) === "agent_digest" && isNamed(path)).map((path) => source.entriesOf(path));
 }

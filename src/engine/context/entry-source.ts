@@ -10,6 +10,8 @@ export interface EntrySource {
   /** In order, without the forgotten ones. */
   entriesOf(path: string): Entry[];
   timeOf(path: string): number;
+  /** Whose file it is, in any case of letters. The index decodes no entry for it. */
+  agentOf(path: string): string | undefined;
   /** What people have pinned. Only the index knows. */
   pinned(): Entry[];
 }
@@ -18,6 +20,11 @@ export function entriesInIndex(catalog: Catalog, entryStatus: EntryStatus): Entr
   return {
     paths: [...catalog.records.keys()].sort(),
     entriesOf: (path) => entryStatus.visibleIn(path),
+    agentOf(path) {
+      const { table } = catalog.collection;
+      const slot = table.slotsOf(path).at(0);
+      return slot === undefined ? undefined : table.labelOf(table.columns.agent[slot]);
+    },
     pinned() {
       const { pins } = entryStatus.current();
       return [...new Set(pins.values())].sort().flatMap((path) => entryStatus.visibleIn(path).filter(({ id }) => pins.has(id)));
@@ -30,6 +37,7 @@ export function entriesOnDisk(notes: MarkdownNotes): EntrySource {
   return {
     paths: [...notes.files.keys()].sort(),
     entriesOf: (path) => notes.read(path)?.entries ?? [],
+    agentOf: (path) => notes.read(path)?.entries.at(0)?.agent,
     pinned: () => [],
     timeOf: (path) => Date.parse(notes.read(path)?.facts.timestamp ?? "") || 0,
   };

@@ -2,11 +2,13 @@ import { isPinSection, isRuleSection } from "../../api/context-text";
 import { EVIDENCE_LINES, type Entry } from "../../api/entry";
 import { distinct } from "../../platform/grouping";
 import { claimOf, firstSentenceOf } from "../records/citations";
-import { noteLine } from "./note-line";
+import { isLaterSide, noteLine } from "./note-line";
 import { playbookOf, type PlaybookEntry, type PlaybookServices } from "./playbook";
 import type { Wanted } from "./relevant";
 
 const TEAM_MARK = "[team] ";
+/** It follows the mark of the dispute, which every quote gets. */
+const LATER_MARK = "[this is the later side] ";
 
 /** What leads a context. `line` is a lesson's one sentence, or a note with its files; any other note is quoted as it is. */
 export interface Taught {
@@ -35,7 +37,8 @@ export class Lessons {
       const record = catalog.records.get(entry.path);
       const { lesson, kind } = record ?? {};
       const sentence = lesson && firstSentenceOf(entry.text);
-      const taught = { entry, line: lesson || entry.files?.length ? (entry.team ? TEAM_MARK : "") + noteLine(entry, record) : undefined };
+      const marks = (isLaterSide(entry, record) ? LATER_MARK : "") + (entry.team ? TEAM_MARK : "");
+      const taught = { entry, line: lesson || entry.files?.length ? marks + noteLine(entry, record) : undefined };
       this.taught.push(taught);
       // A note of no kind is a plain fact, and competes with the other hits.
       if (lesson ?? kind) this.byId.set(entry.id, taught);

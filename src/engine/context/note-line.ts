@@ -9,22 +9,19 @@ const LIST_OR_CODE = /^\s*([-*+|]|\d+[.)]|```|~~~)/m;
 
 /** A lesson is its one sentence. Any other note is its own words under its headings, and says where the rest is. */
 export function noteLine(entry: MarkedEntry, record: FileRecord | undefined, { longest = Infinity, hasMore = false } = {}): string {
-  const mark = disputeMark(entry, record);
   const body = bareWordsOf(entry, record);
-  if (record?.lesson) return body + mark;
+  if (record?.lesson) return body;
   const [label, keepsLines] = [labelOf(entry), LIST_OR_CODE.test(body) || entry.layer === "raw"];
   const text = `${label && `${label}:${body.search(LIST_OR_CODE) === 0 ? "\n" : " "}`}${keepsLines ? body : oneLine(body)}`;
-  return `${clip(text, longest)}${text.length > longest || hasMore ? moreIn(entry) : ""}${mark}`;
+  return `${clip(text, longest)}${text.length > longest || hasMore ? moreIn(entry) : ""}`;
 }
 
-/** The side that names the other came after it. */
-function disputeMark({ disputedBy }: MarkedEntry, record: FileRecord | undefined): string {
-  if (!disputedBy) return "";
-  const isLater = [record?.contradicts, record?.supersedes].some((ids) => ids?.includes(disputedBy));
-  return isLater ? " [disputed; this is the later side]" : " [disputed]";
+/** Of a dispute, the side that names the other came after it. */
+export function isLaterSide({ disputedBy }: MarkedEntry, record: FileRecord | undefined): boolean {
+  return disputedBy !== undefined && [record?.contradicts, record?.supersedes].some((ids) => ids?.includes(disputedBy));
 }
 
-/** With no label or mark. They are what a personal copy holds, and so what it is known by. */
+/** With no label. They are what a personal copy holds, and so what it is known by. */
 export function bareWordsOf(entry: MarkedEntry, record: FileRecord | undefined): string {
   if (record?.lesson) return firstSentenceOf(entry.text);
   return plainText({ ...entry, text: statementOf(entry) }).replace(/^\[ \] /, "");

@@ -16,7 +16,8 @@ export interface Quote {
   text: string;
   /** It stands alone, with no day or heading. */
   isBare?: boolean;
-  staleReason?: string;
+  /** Why it may not hold. */
+  doubts?: string[];
 }
 
 /** By section, then by file in the order first chosen, then as in the file, so that a log reads as it happened. */
@@ -54,7 +55,7 @@ export function quoteLines(quote: Quote, before?: Entry): string {
 }
 
 /** Day and headings are given when they change. */
-export function labelled({ entry, text, isBare, staleReason }: Quote, before?: Entry): string {
+export function labelled({ entry, text, isBare, doubts = [] }: Quote, before?: Entry): string {
   const day = dayOf(entry);
   const isKnown = before ? dayOf(before) === day : entry.path.replace(/[-_./]/g, "").includes(day.replaceAll("-", ""));
   const headings = withoutStamp(entry.title).split(TITLE_SEPARATOR);
@@ -64,5 +65,5 @@ export function labelled({ entry, text, isBare, staleReason }: Quote, before?: E
   const shown =
     firstNew >= 0 ? headings.slice(firstNew) : entry.layer === "raw" || headings.length < earlier.length ? headings.slice(-1) : [];
   const label = [isKnown ? "" : day, shown.filter((heading) => heading !== text).join(TITLE_SEPARATOR)].filter(Boolean).join(" ");
-  return `${staleReason ? `[stale: ${staleReason}] ` : ""}${label && !isBare ? `${label}: ` : ""}${text}`;
+  return `${doubts.map((doubt) => `[${doubt}] `).join("")}${label && !isBare ? `${label}: ` : ""}${text}`;
 }

@@ -19,6 +19,8 @@ export interface Explanation {
   files: string[];
   /** Those of them at which it is given. */
   givenAt: string[];
+  /** A note challenges it, and nobody has settled which holds. */
+  disputed?: true;
 }
 
 /** All that a hook needs of git's history, so that it starts no git. */
@@ -28,8 +30,8 @@ export interface Explained {
   isPartial: boolean;
   /** Git failed. Until this time, hooks do without commits and do not ask it again. */
   retryAt?: number;
-  /** The commits that were forgotten or corrected. A correction can end with no change to the ledger, so the stamp does not cover it. */
-  endedIds?: string;
+  /** The commits that were forgotten, corrected or challenged. The last two can end with no change to the ledger, so the stamp does not cover them. */
+  doubtedIds?: string;
   /** Newest first. */
   commits: Explanation[];
 }

@@ -1,4 +1,5 @@
 import { commitId } from "../../api/commits";
+import type { Entry } from "../../api/entry";
 import type { Settings } from "../../api/settings";
 import { readJson, writeJson } from "../../platform/json-file";
 import { oneLine } from "../../platform/strings";
@@ -43,18 +44,23 @@ export async function prepareCommits(services: ExplainServices, { all }: { all: 
   const stamp = explainedStamp(services);
   const saved = readExplained(services, stamp);
   const ended = services.entryStatus.endedCommits();
-  const endedIds = ended.map(({ id }) => id).join();
-  if (saved && (saved.endedIds ?? "") === endedIds && !(all && saved.isPartial)) return saved;
-  const found = await findExplained(services, ended, all).catch((error: unknown) => {
+  const challenged = services.entryStatus.openChallenges().flatMap(([, old]) => (old.commit ? old : []));
+  const doubtedIds = JSON.stringify([ended, challenged].map((each) => each.map(({ id }) => id)));
+  if (saved?.doubtedIds === doubtedIds && !(all && saved.isPartial)) return saved;
+  const found = await findExplained(services, { ended, challenged }, all).catch((error: unknown) => {
     if (!(error instanceof GitFailure)) throw error;
     return saved ?? { isPartial: true, commits: [], retryAt: Date.now() + RETRY_MS };
   });
-  const explained = { ...found, stamp, endedIds };
+  const explained = { ...found, stamp, doubtedIds };
   save(services.storage, EXPLAINED_FILE, explained);
   return explained;
 }
 
-async function findExplained(services: ExplainServices, ended: Decision[], all: boolean): Promise<Omit<Explained, "stamp">> {
+async function findExplained(
+  services: ExplainServices,
+  { ended, challenged }: { ended: Decision[]; challenged: Entry[] },
+  all: boolean,
+): Promise<Omit<Explained, "stamp">> {
   const { layout, settings, redact } = services;
   const mask = maskerOf(layout, redact);
   const history = await readCommits(layout.workspace, Math.min(MOST.commits, settings["git.maxCommits"]));
@@ -77,7 +83,8 @@ async function findExplained(services: ExplainServices, ended: Decision[], all: 
       const givenAt = isFocused ? files.filter((file) => !taken.has(file) && (later.get(file) ?? 0) <= AT_A_FILE.laterCommits) : [];
       for (const file of givenAt) taken.add(file);
       const text = entry.endLine > 1 ? `${entry.title}\n${oneLine(entry.text, MOST.characters)}` : entry.text;
-      commits.push({ id: entry.id, time: entry.timestamp, text, files: files.slice(0, AT_A_FILE.files), givenAt });
+      const disputed = challenged.some((old) => isAboutCommit(old, entry)) || undefined;
+      commits.push({ id: entry.id, time: entry.timestamp, text, files: files.slice(0, AT_A_FILE.files), givenAt, disputed });
     }
     for (const file of files) later.set(file, (later.get(file) ?? 0) + 1);
   }

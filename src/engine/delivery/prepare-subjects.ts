@@ -45,7 +45,10 @@ export async function subjectsOf(
   const candidates = notes.filter(({ note }) => note.section !== "findings").map(noteCandidate);
   const groups = [
     { key: `notes ${keyOf(candidates)}`, make: () => candidates },
-    { key: `commits ${keyOf(explained.commits.map(({ id }) => id))}`, make: () => explained.commits.map(commitCandidate) },
+    {
+      key: `commits ${keyOf(explained.commits.map(({ id, disputed }) => [id, disputed]))}`,
+      make: () => explained.commits.map(commitCandidate),
+    },
     ...recordGroups(records, withdrawn, services),
   ];
   return Subjects.of(
@@ -62,9 +65,9 @@ function noteCandidate({ entry, note: { id, text, section, session, packages } }
   return { kind: "note", path, time, session, section, packages, passages: [{ id, text, line, tells: true }], words };
 }
 
-function commitCandidate({ id, time, text, files }: Explanation): Candidate {
+function commitCandidate({ id, time, text, files, disputed }: Explanation): Candidate {
   const words = wordsIn([text, ...files].join("\n"));
-  return { kind: "commit", path: commitPath(id), time, passages: [{ id, text, line: 1, tells: true }], words };
+  return { kind: "commit", path: commitPath(id), time, disputed, passages: [{ id, text, line: 1, tells: true }], words };
 }
 
 /** Newest first. */

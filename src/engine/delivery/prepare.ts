@@ -9,7 +9,7 @@ import { writeWhole } from "../../platform/whole-file";
 import { scanRecords } from "../analysis/record-files";
 import type { Anchors } from "../anchors/anchors";
 import type { Inspection } from "../anchors/inspection";
-import { bareWordsOf, noteLine } from "../context/note-line";
+import { bareWordsOf, isLaterSide, noteLine } from "../context/note-line";
 import { bodyOf, LONGEST_NOTE, playbookOf, soundAmong } from "../context/playbook";
 import type { Ran } from "../digest/due";
 import type { HistoryServices } from "../digest/history";
@@ -27,6 +27,7 @@ import { subjectsOf, type WordedNote } from "./prepare-subjects";
 import { decisionsStamp, isInStamp, PREPARED_FILE, stampOf, stampOfFiles, type Prepared } from "./prepared";
 import { SUBJECTS_FILE } from "./subjects";
 import { commandWordsOf, quotedErrorsIn } from "./triggers";
+import { disputeMark } from "./wording";
 
 export interface PrepareServices extends HistoryServices, ExplainServices {
   anchors: Anchors;
@@ -133,7 +134,9 @@ async function workOut(services: PrepareServices, outside: string[]): Promise<Wo
     const line = noteLine(entry, record, { longest: section === "main" || entry.pinned ? Infinity : LONGEST_NOTE, hasMore });
     const packages = own?.files?.map((path) => packageOf(layout, path));
     const scope = packages?.every(Boolean) ? [...new Set(packages)] : undefined;
-    const text = record.lesson && scope ? `In ${scope.join(", ")}: ${line}` : line;
+    const text =
+      (record.lesson && scope ? `In ${scope.join(", ")}: ${line}` : line) +
+      (entry.disputedBy ? ` ${disputeMark(isLaterSide(entry, record))}` : "");
     // Beside its commands, a whole package only says where they matter.
     const files = own?.commands && own.files?.every((path) => scope?.includes(path)) ? undefined : own?.files;
     const bare = bareWordsOf(entry, record);

@@ -30,7 +30,7 @@ export interface Prepared {
 
 export const PREPARED_FILE = "playbook.json";
 /** Raise it with any change to what is prepared. */
-const VERSION = 10;
+const VERSION = 11;
 
 /** Gives nothing if a note or a decision has changed since, or a note's file has gone. */
 export function readPrepared(layout: Layout, settings: Settings): Prepared | undefined {

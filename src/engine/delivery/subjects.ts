@@ -26,6 +26,8 @@ export interface Candidate extends Pick<PreparedNote, "session" | "section" | "p
   time: string;
   /** When its record last changed. A note needs none, as the stamp covers it. */
   changed?: number;
+  /** For a commit, as in its `Explanation`. */
+  disputed?: true;
   passages: Passage[];
   /** Those of its passages, and of what stands around them and is never given, such as the agent's replies. */
   words: Word[];

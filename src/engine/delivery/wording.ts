@@ -46,7 +46,7 @@ export function notesOn(subject: string, notes: PreparedNote[], room: Room, comm
   if (commit) {
     const spare = (text: string): number =>
       room.most - sizeIn(room, frame(openingFor(chosen), linesOf([...chosen, { id: commit.id, text }], heading)));
-    let { text } = commit;
+    let text = markedIf(commit, commit.text);
     // A character may be four bytes.
     while (spare(text) < 0 && text.length > LEAST_OF_A_COMMIT) text = clip(text, text.length + Math.floor(spare(text) / 4) - 1);
     if (spare(text) >= 0) chosen.push({ id: commit.id, text });
@@ -63,7 +63,7 @@ export function onSubject(known: Candidate[], hostRoom = USUAL_ROOM): Given {
     candidate.passages.map(({ id, text }) => {
       const line = {
         id,
-        text: clip(text.replace(/\n\s*\n/g, "\n"), AT_A_PROMPT.passage),
+        text: clip(markedIf(candidate, text.replace(/\n\s*\n/g, "\n")), AT_A_PROMPT.passage),
         section: isRule(candidate) ? candidate.section : undefined,
       };
       headings.set(line, subjectHeading(candidate, candidate !== first));
@@ -75,6 +75,15 @@ export function onSubject(known: Candidate[], hostRoom = USUAL_ROOM): Given {
   const fit = new Set(fitting(lines.toReversed().flat(), room, frame(PLAYBOOK_OPENING, []), heading));
   const chosen = lines.flat().filter((line) => fit.has(line));
   return chosen.length > 0 ? { text: frame(openingFor(chosen), linesOf(chosen, heading)), items: itemsOf(chosen) } : SILENCE;
+}
+
+export function disputeMark(isLaterSide = false): string {
+  return isLaterSide ? "[disputed; this is the later side]" : "[disputed]";
+}
+
+/** A commit's mark goes first, since its end may be cut. */
+function markedIf({ disputed }: Pick<Explanation, "disputed">, text: string): string {
+  return disputed ? `${disputeMark()} ${text}` : text;
 }
 
 function subjectHeading(candidate: Candidate, isLater: boolean): string {

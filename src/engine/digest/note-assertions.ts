@@ -5,6 +5,7 @@ import type { Point } from "../analysis/point";
 import type { Catalog } from "../index/catalog";
 import { assertionsIn } from "../language/claims/conflicts";
 import type { EntryStatus } from "../status/entry-status";
+import { isCurrentIn } from "../status/resolve-decisions";
 import { isWrittenNote } from "../store/path-facts";
 import type { Assertion } from "./disputes";
 
@@ -12,17 +13,17 @@ import type { Assertion } from "./disputes";
 const MOST_ASSERTIONS = 5000;
 const LONGEST_SIDE = 300;
 
-/** What people's and agents' notes state, newest files first. A note that is forgotten or superseded is settled already, and a lesson is among the findings. */
+/** What people's and agents' notes state, newest files first. A note that is not current is settled already, and a lesson is among the findings. */
 export function noteAssertions(catalog: Catalog, entryStatus: EntryStatus, lessonIds: Set<string>): Assertion[] {
-  const [hidden, { successors }] = [entryStatus.hidden(), entryStatus.current()];
+  const resolved = entryStatus.current();
   const notes = [...catalog.records.values()]
     .filter(isWrittenNote)
     .sort((one, other) => compareText(other.timestamp, one.timestamp) || compareText(one.path, other.path));
   const points: Point[] = [];
   for (const { path, byAgent } of notes) {
     if (points.length >= MOST_ASSERTIONS) break;
-    for (const { slot, entry } of catalog.entriesOf(path)) {
-      if (hidden.has(slot) || successors.has(entry.id) || lessonIds.has(entry.id)) continue;
+    for (const { entry } of catalog.entriesOf(path)) {
+      if (!isCurrentIn(resolved, entry) || lessonIds.has(entry.id)) continue;
       for (const text of assertionsIn(entry.text)) points.push(pointOf(entry, text, byAgent && entry.agent));
     }
   }

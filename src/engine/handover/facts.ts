@@ -8,7 +8,7 @@ import { errorLineOf, headOfError } from "../shell/error-text";
 import { spelled } from "../shell/invocation";
 import { purposeOf } from "../shell/purpose";
 import { codeSpan } from "../text/markdown";
-import { gistOf, shortRequest, typedIn } from "./shorten";
+import { gistOf, shortRequest, withoutPastedOutput } from "./shorten";
 import type { Check, Standing } from "./standing";
 import type { Message } from "./work";
 
@@ -24,8 +24,9 @@ export function factsOf(standing: Standing, scale: number, redact: Redactor): st
     const shown = items.slice(0, Math.ceil(most * scale));
     return [...shown, ...(items.length > shown.length ? [`and ${items.length - shown.length} more`] : [])].join(joint);
   };
-  const quoted = (said: Message[]): string[] => said.map((each) => `“${gistOf(typedIn(redact(wordsOf(each))), sized(LONGEST.quote))}”`);
-  const isTyped = (each: Message): boolean => typedIn(redact(wordsOf(each))) !== "";
+  const quoted = (said: Message[]): string[] =>
+    said.map((each) => `“${gistOf(withoutPastedOutput(redact(wordsOf(each))), sized(LONGEST.quote))}”`);
+  const isTyped = (each: Message): boolean => withoutPastedOutput(redact(wordsOf(each))) !== "";
   const files = (paths: string[]): string[] => paths.map((path) => codeSpan(redact(path), LONGEST.item));
   const failureOf = ({ run, isBeforeEdits }: Check): string => {
     const output = redact(run.output);

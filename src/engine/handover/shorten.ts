@@ -1,5 +1,6 @@
 import { clip, FENCED_BLOCK, oneLine } from "../../platform/strings";
-import { withoutForeignText } from "../language/own-words";
+import { planIn } from "../language/claims/headline";
+import { paragraphsOf } from "../language/own-words";
 import { linesOf } from "../shell/output-lines";
 
 /** How a reply brings up what is left. It decides which part of a long reply is kept, and that committed work is not called finished. */
@@ -8,7 +9,8 @@ const OPEN_ITEMS =
 
 const FENCE = /^[ \t]*(?:`{3,}|~{3,}).*$/gm;
 const PLAIN_WORD = /^[("“']?[\p{L}\p{M}'’-]+[)"”.,:;!?]{0,3}$|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u;
-const TITLE = /^(?:.{1,200}[:：]\s*\n)?#{1,3} +(.{20,})/;
+/** In characters. A shorter heading, such as "Error", opens a part of a message and does not name the whole. */
+const TELLING_HEADING = 20;
 
 /** Where the line starts in which a reply comes to its open items, or -1. */
 export function openItemsAt(reply: string): number {
@@ -43,16 +45,15 @@ export function shortReply(reply: string, longest: number): string {
 /** A plan says what it wants at its start. Anything else may say so at its end too, as after a pasted log. */
 export function shortRequest(request: string, longest: number): string {
   const text = requestText(request);
-  if (text.length <= longest || TITLE.test(request)) return clip(text, longest);
+  if (text.length <= longest || titleOf(request)) return clip(text, longest);
   const tail = text.slice(-Math.ceil(longest / 3)).replace(/^\S{0,30}\s+|^[\udc00-\udfff]/, "");
   return `${clip(text, longest - tail.length - 1)} ${tail}`;
 }
 
-/** Without the logs that were pasted into it, fenced or not. */
-export function typedIn(request: string): string {
-  if (TITLE.test(request)) return request;
-  const paragraphs = withoutForeignText(request).split(/\n\s*\n|(?<=[:：]) *\n/);
-  return paragraphs
+/** Fenced or not. A pasted document stays, unlike in `ownWords`, since it may be what was asked for. */
+export function withoutPastedOutput(request: string): string {
+  if (titleOf(request)) return request;
+  return paragraphsOf(request)
     .filter((each) => !isOutput(each.trim()))
     .join("\n")
     .trim();
@@ -68,7 +69,12 @@ function isOutput(paragraph: string): boolean {
 
 /** In one line. A plan goes by its title. */
 export function gistOf(request: string, longest: number): string {
-  return oneLine(TITLE.exec(request)?.[1] ?? requestText(request), longest);
+  return oneLine(titleOf(request) ?? requestText(request), longest);
+}
+
+function titleOf(request: string): string | undefined {
+  const plan = planIn(request);
+  return plan && plan.heading.length >= TELLING_HEADING ? plan.title : undefined;
 }
 
 /** One that is little but a pasted error keeps it. */

@@ -18,6 +18,9 @@ interface TermPostings {
   live: number;
 }
 
+/** The parts of the formula that are the same for every item. */
+type Weighing = [factor: number, fixed: number, perTerm: number];
+
 const RECENT_TERMS = 64;
 /** A score is summed in single precision, so it may be a little over the sum of its parts. */
 const ROUNDING = 1.001;
@@ -51,10 +54,10 @@ export class Bm25 {
   /** For the few items that are looked at closely: how often one holds each term, and what such counts would score in it. */
   lookUp(
     terms: WeightedTerm[],
-    { k, b }: Bm25Parameters,
+    relevance: Bm25Parameters,
   ): { countsIn: (slot: number) => number[]; scoreOf: (slot: number, counts: number[]) => number } {
     const lists = terms.map(({ spellings }) => this.postingsOf(spellings).list);
-    const factors = terms.map(({ spellings, weight }) => weight * this.idf(this.frequency(spellings)) * (k + 1));
+    const weighings = terms.map((term) => this.weighingOf(term, relevance));
     const known = new Map<number, number[]>();
     return {
       countsIn: (slot) =>
@@ -65,10 +68,8 @@ export class Bm25 {
             lists.map((list) => countIn(list, slot)),
           )
           .get(slot) as number[]),
-      scoreOf: (slot, counts) => {
-        const damping = k * (1 - b + (b * this.table.columns.terms[slot] * this.table.count) / Math.max(1, this.table.totalTerms));
-        return counts.reduce((sum, count, at) => sum + (count && (factors[at] * count) / (count + damping)), 0);
-      },
+      scoreOf: (slot, counts) =>
+        counts.reduce((sum, count, at) => sum + (count && gainOf(count, this.table.columns.terms[slot], ...weighings[at])), 0),
     };
   }
 
@@ -81,23 +82,26 @@ export class Bm25 {
     return Math.log(1 + (this.table.count - frequency + 0.5) / (frequency + 0.5));
   }
 
+  private weighingOf({ spellings, weight }: WeightedTerm, { k, b }: Bm25Parameters): Weighing {
+    const factor = weight * this.idf(this.frequency(spellings)) * (k + 1);
+    return [factor, k * (1 - b), (k * b * this.table.count) / Math.max(1, this.table.totalTerms)];
+  }
+
   /** Adds one term's part to the scores. `most` is the most that any item gained. */
   private addTo(
     scores: Float32Array,
-    { spellings, weight }: WeightedTerm,
-    { k, b }: Bm25Parameters,
+    term: WeightedTerm,
+    relevance: Bm25Parameters,
     allowed: Allowed,
   ): { list: Uint32Array; most: number } {
     const lengths = this.table.columns.terms;
-    const [fixed, perTerm] = [k * (1 - b), (k * b * this.table.count) / Math.max(1, this.table.totalTerms)];
-    const { list, live } = this.postingsOf(spellings);
-    const factor = weight * this.idf(live) * (k + 1);
+    const { list } = this.postingsOf(term.spellings);
+    const [factor, fixed, perTerm] = this.weighingOf(term, relevance);
     let most = 0;
     for (let at = 0; at < list.length; at++) {
       const slot = list[at] >>> COUNT_BITS;
       if (!allowed[slot]) continue;
-      const count = list[at] & COUNT_MASK;
-      const gain = (factor * count) / (count + fixed + perTerm * lengths[slot]);
+      const gain = gainOf(list[at] & COUNT_MASK, lengths[slot], factor, fixed, perTerm);
       scores[slot] += gain;
       if (gain > most) most = gain;
     }
@@ -116,6 +120,11 @@ export class Bm25 {
     }
     return found;
   }
+}
+
+/** What a term adds to the score of an item that holds it `count` times, among `length` terms. */
+function gainOf(count: number, length: number, factor: number, fixed: number, perTerm: number): number {
+  return (factor * count) / (count + fixed + perTerm * length);
 }
 
 function countLive(list: Uint32Array, alive: Uint8Array): number {

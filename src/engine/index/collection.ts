@@ -1,8 +1,8 @@
 import { insert, remove, search, type AnyOrama, type Results, type SearchParams, type TokenScore } from "@orama/orama";
 import type { Layer } from "../../api/entry";
-import { isWithin } from "../store/isolation";
 import { packSections, unpackSections, type Fill } from "./binary";
 import { Bm25, type Bm25Parameters, type WeightedTerm } from "./bm25";
+import { passesLabels, passesTime, type Filter } from "./filters";
 import { keywordText, type Item } from "./item";
 import { ItemTable } from "./item-table";
 import { createOrama, internalId } from "./orama-components";
@@ -10,22 +10,6 @@ import { vectorSearchParams } from "./orama-internals";
 import { Postings } from "./postings";
 import { byScore, topSlots, type Allowed, type Ranking } from "./top-slots";
 import type { VectorMatrix } from "./vector-matrix";
-
-export interface Filter {
-  layers?: Layer[];
-  agent?: string;
-  session?: string;
-  /** Milliseconds, both included. */
-  since?: number;
-  until?: number;
-  /** Only people's notes and this session. Empty when there is no session. */
-  isolatedTo?: string;
-  /** Leaves out what this agent did in this session. */
-  except?: { agent: string; session: string };
-  acceptsPath?: (path: string) => boolean;
-  /** For a structure that asks one part of itself. */
-  acceptsSlot?: (slot: number) => boolean;
-}
 
 /** The one Orama collection: items go in and queries go out through Orama, over storage that we supply. */
 export class Collection {
@@ -81,34 +65,18 @@ export class Collection {
     });
   }
 
-  /** A mask, since Orama's own filters build a Set of every match. */
+  /** `passes` for every slot, with no item decoded. A mask, since Orama's own filters build a Set of every match. */
   allowed(filter: Filter): Allowed {
-    const { layers, agent, session, since, until, isolatedTo, except, acceptsPath, acceptsSlot } = filter;
+    const { since, until, acceptsPath, acceptsSlot, ...labels } = filter;
     const { columns, last } = this.table;
-    if (this.hidden.size === 0 && Object.values(filter).every((value) => value === undefined)) return columns.alive;
+    const isSet = (part: Filter): boolean => Object.values(part).some((value) => value !== undefined);
+    if (this.hidden.size === 0 && !isSet(filter)) return columns.alive;
     const allowed = columns.alive.slice(0, last + 1);
     const keep = (column: ArrayLike<number>, test: (value: number, slot: number) => boolean): void => {
       for (let slot = 1; slot <= last; slot++) if (!test(column[slot], slot)) allowed[slot] = 0;
     };
-    const codesOf = (...labels: string[]): number[] => labels.map((label) => this.table.codeOf(label.toLowerCase()));
-    const keepLabels = (column: Uint32Array, labels: string[]): void => {
-      const codes = codesOf(...labels);
-      keep(column, (code) => codes.includes(code));
-    };
-    if (layers) keepLabels(columns.layer, layers);
-    if (agent) keepLabels(columns.agent, [agent]);
-    if (session) keepLabels(columns.session, [session]);
-    if ((since ?? until) !== undefined) keep(columns.time, (time) => time >= (since ?? -Infinity) && time <= (until ?? Infinity));
-    if (isolatedTo !== undefined) {
-      const [none] = codesOf("");
-      const sessions = this.table.codesWhere((label) => isWithin(isolatedTo, { session: label }));
-      const shared = this.table.codesWhere((label) => isWithin(isolatedTo, { layer: label }));
-      keep(columns.session, (code, slot) => (code === none ? shared.has(columns.layer[slot]) : sessions.has(code)));
-    }
-    if (except) {
-      const [who, when] = codesOf(except.agent, except.session);
-      keep(columns.session, (code, slot) => code !== when || columns.agent[slot] !== who);
-    }
+    if (isSet(labels)) this.keepLabels(allowed, labels);
+    if (isSet({ since, until })) keep(columns.time, (time) => passesTime(time, filter));
     if (acceptsPath) {
       const codes = this.table.codesWhere(acceptsPath);
       keep(columns.path, (code) => codes.has(code));
@@ -116,6 +84,20 @@ export class Collection {
     if (acceptsSlot) keep(columns.alive, (alive, slot) => alive === 1 && acceptsSlot(slot));
     for (const slot of this.hidden) allowed[slot] = 0;
     return allowed;
+  }
+
+  /** A file's items are added together and have the same labels, so a run of slots is asked about once. */
+  private keepLabels(allowed: Uint8Array, filter: Filter): void {
+    const { table } = this;
+    const { layer, agent, session } = table.columns;
+    for (let slot = 1, isKept = false; slot < allowed.length; slot++) {
+      if (slot === 1 || session[slot] !== session[slot - 1] || agent[slot] !== agent[slot - 1] || layer[slot] !== layer[slot - 1])
+        isKept = passesLabels(
+          { layer: table.labelOf(layer[slot]) as Layer, agent: table.labelOf(agent[slot]), session: table.labelOf(session[slot]) },
+          filter,
+        );
+      if (!isKept) allowed[slot] = 0;
+    }
   }
 
   /** Orama returns the best hits. Fusion needs every item's score as well, which Orama's results cannot carry. */

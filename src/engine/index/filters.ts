@@ -3,7 +3,22 @@ import type { SearchRequest } from "../../api/memory";
 import { MemoryError } from "../../platform/errors";
 import { spanMs } from "../../platform/local-time";
 import { isWithin } from "../store/isolation";
-import type { Filter } from "./collection";
+
+export interface Filter {
+  layers?: Layer[];
+  agent?: string;
+  session?: string;
+  /** Milliseconds, both included. */
+  since?: number;
+  until?: number;
+  /** Only people's notes and this session. Empty when there is no session. */
+  isolatedTo?: string;
+  /** Leaves out what this agent did in this session. */
+  except?: { agent: string; session: string };
+  acceptsPath?: (path: string) => boolean;
+  /** For a structure that asks one part of itself. */
+  acceptsSlot?: (slot: number) => boolean;
+}
 
 const LAYER_ALIASES = new Map<string, Layer>([
   ["notes", "note"],
@@ -28,17 +43,16 @@ export async function filterOf({ layer, agent, session, since, until }: Omit<Sea
   return filter;
 }
 
-/** `Collection.allowed` says the same of every slot at once. */
 export function passes(entry: Pick<Entry, "path" | "layer" | "agent" | "session" | "timestamp">, filter: Filter): boolean {
-  const { layers, since = -Infinity, until = Infinity, acceptsPath } = filter;
-  const time = Date.parse(entry.timestamp);
-  return (
-    passesWho(entry, filter) &&
-    acceptsPath?.(entry.path) !== false &&
-    (layers?.includes(entry.layer) ?? true) &&
-    time >= since &&
-    time <= until
-  );
+  return passesLabels(entry, filter) && filter.acceptsPath?.(entry.path) !== false && passesTime(Date.parse(entry.timestamp), filter);
+}
+
+export function passesLabels(each: Pick<Entry, "layer" | "agent" | "session">, filter: Filter): boolean {
+  return (filter.layers?.includes(each.layer) ?? true) && passesWho(each, filter);
+}
+
+export function passesTime(time: number, { since = -Infinity, until = Infinity }: Filter): boolean {
+  return time >= since && time <= until;
 }
 
 /** The part of a filter that is about agents and sessions. */
@@ -46,9 +60,12 @@ export function passesWho(
   each: Partial<Pick<Entry, "layer" | "agent" | "session">>,
   { agent, session, isolatedTo, except }: Filter,
 ): boolean {
-  const same = (wanted?: string, label?: string): boolean => !wanted || wanted.toLowerCase() === label?.toLowerCase();
-  if (except && same(except.agent, each.agent) && same(except.session, each.session)) return false;
-  return isWithin(isolatedTo, each) && same(agent, each.agent) && same(session, each.session);
+  if (except && isLabel(except.session, each.session) && isLabel(except.agent, each.agent)) return false;
+  return isWithin(isolatedTo, each) && isLabel(agent, each.agent) && isLabel(session, each.session);
+}
+
+function isLabel(wanted?: string, label?: string): boolean {
+  return !wanted || wanted.toLowerCase() === label?.toLowerCase();
 }
 
 function parseLayer(text: string): Layer {

@@ -159,6 +159,11 @@ export class ItemTable {
     return this.labels.get(label) ?? -1;
   }
 
+  /** Any but a path is in lower case. */
+  labelOf(code: number): string {
+    return this.names[code];
+  }
+
   codesWhere(test: (label: string) => boolean): Set<number> {
     return new Set([...this.labels].flatMap(([label, code]) => (test(label) ? [code] : [])));
   }

@@ -144,6 +144,6 @@ export function lastErasure(storage: Storage): number {
 }
 
 /** The format of all of `.storage/memory/`. Raise it with any change to a file's layout there, the tokenizer or the way notes become entries. */
-export const INDEX_FORMAT = 20;
+export const INDEX_FORMAT = 21;
 export const SNAPSHOT_PREFIX = "index-";
 export const MANIFEST = "manifest.jsonl";

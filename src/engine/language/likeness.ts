@@ -2,8 +2,8 @@ import type { Source } from "../../api/archive";
 import { withoutCitations } from "../../api/citations";
 import type { Entry } from "../../api/entry";
 import { oneLine } from "../../platform/strings";
-import { citationsOf, linesOverlap } from "../records/citations";
-import { withoutDuration, withoutTimes } from "../records/events/exec";
+import { citationsOf, linesOverlap, withoutEvidence } from "../records/citations";
+import { withoutTimes } from "../records/events/exec";
 import { headingOf } from "../records/roles";
 import { isTelling, tokenize } from "../text/tokenizer";
 import { NEGATION } from "./claims/lexicon";
@@ -15,8 +15,8 @@ import { distinctiveTermsOf, literalsOf, LONGEST_TEXT, numbersIn, overlap, terms
 const NEAR_EQUAL = 0.8;
 /** Fewer words than this are found together by chance. */
 const FEWEST_WORDS = 4;
-/** "Yes" may be said twice and mean two things. */
-const SHORTEST_REPEAT = { words: 2, characters: 24 };
+/** In words. "Yes" may be said twice and mean two things. */
+const SHORTEST_REPEAT = 2;
 /** A model rewords what it was given, so little is asked of a quotation. */
 const QUOTED_TERMS = 2;
 const FENCES = /^`{3,}\w*$/gm;
@@ -61,7 +61,7 @@ export class ComparedEntry {
     const [own, others] = [this.spellings, other.spellings];
     let spare = Math.floor(own.size * (1 - NEAR_EQUAL) + 1e-9);
     for (const word of own) if (!others.has(word) && spare-- === 0) return false;
-    return own.size >= SHORTEST_REPEAT.words;
+    return own.size >= SHORTEST_REPEAT;
   }
 
   /** Whether this answer from memory may have been made from the other. */
@@ -72,9 +72,9 @@ export class ComparedEntry {
   }
 
   /** Equal for records, or digest lines, of the same thing happening again. Notes and insights have none. */
-  eventKey(): string | undefined {
+  recurrenceKey(): string | undefined {
     const { entry, bareText } = this;
-    if (bareText.length < 8 && this.spellings.size < SHORTEST_REPEAT.words) return undefined;
+    if (bareText.length < 8 && this.spellings.size < SHORTEST_REPEAT) return undefined;
     // A digest's line may open with its time of day.
     if (entry.layer === "digest" && entry.links.length > 0) return bareText.replace(/^- \d\d:\d\d, /, "- ");
     return entry.layer === "raw" ? `${headingOf(entry)}\n${withoutTimes(bareText)}` : undefined;
@@ -110,8 +110,7 @@ export class ComparedEntry {
   private read(): NonNullable<ComparedEntry["words"]> {
     if (this.words) return this.words;
     const text = withoutCitations(this.text);
-    // What is nested under a summary's bullet is evidence for it.
-    const claim = this.entry.sourceType === "summary" && /^([-*+]|\d+\.) /.test(text) ? text.split(/\n\s+[-*+] /)[0] : text;
+    const claim = this.entry.sourceType === "summary" && /^([-*+]|\d+\.) /.test(text) ? withoutEvidence(text) : text;
     const all = wordsOf(text);
     return (this.words = { all, claim: claim === text ? all : wordsOf(claim) });
   }
@@ -133,15 +132,6 @@ function isAmong(words: Set<string>, others: Set<string>): boolean {
     !missing.some((word) => /[\d¬]/.test(word)) &&
     !differsByNegation
   );
-}
-
-/** Equal for two entries that a reader, who is shown these texts, would take for one. */
-export function repeatKey(entry: Entry, shown: string): string {
-  const text = withoutDuration(shown).replace(/\s+/g, " ");
-  const isShort = text.length < SHORTEST_REPEAT.characters;
-  // The same command may fail and then pass, and "Accepted" is the status of many decisions.
-  if (entry.layer === "raw") return isShort ? entry.id : `${headingOf(entry)} ${text}`;
-  return isShort ? `${entry.title} ${text}` : text;
 }
 
 /** Whether a text has the source's numbers in their order, its names, code and signs, and as many negations. */

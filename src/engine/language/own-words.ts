@@ -32,11 +32,15 @@ export function withoutForeignText(message: string): string {
   return message.replace(FENCED_BLOCK, "\n\n").replace(MARKED_AS_FOREIGN, "");
 }
 
+/** Without its foreign text. A line that ends in a colon ends a paragraph, since what it hands over may follow at once. */
+export function paragraphsOf(message: string): string[] {
+  return withoutForeignText(message).split(/\n\s*\n|(?<=[:：]) *\n/);
+}
+
 /** The part of a person's message that they typed themselves, as far as its form shows. Pasted or quoted text is never their rule. */
 export function ownWords(message: string): string {
-  const paragraphs = withoutForeignText(message).split(/\n\s*\n|(?<=[:：]) *\n/);
   const own: string[] = [];
-  for (const paragraph of paragraphs.filter((each) => each.trim() !== "")) {
+  for (const paragraph of paragraphsOf(message).filter((each) => each.trim() !== "")) {
     if (DOCUMENT_START.test(paragraph) || [...own, paragraph].join("").length > LONGEST_TYPED) break;
     const handsOver = LISTS_RULES.test(paragraph) ? -1 : paragraph.search(INTRODUCES);
     if (handsOver < 0) own.push(paragraph);

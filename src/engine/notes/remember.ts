@@ -1,11 +1,11 @@
-import { mkdirSync, readFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { mkdirSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { stringify } from "yaml";
 import { NOTE_KINDS, type Entry } from "../../api/entry";
 import { formatBytes, LIMITS } from "../../api/limits";
 import type { Remembered, RememberRequest } from "../../api/memory";
 import type { Settings } from "../../api/settings";
-import { decodeText, splitLines } from "../../platform/decode-text";
+import { splitLines } from "../../platform/decode-text";
 import { MemoryError } from "../../platform/errors";
 import { isInside } from "../../platform/is-inside";
 import { localTimestamp } from "../../platform/local-time";
@@ -16,9 +16,8 @@ import { anchorsFor } from "../anchors/written-anchors";
 import type { FileRecord } from "../index/manifest";
 import { claimOf, firstSentenceOf } from "../records/citations";
 import type { Redactor } from "../redaction/redactor";
-import { newLastingId, noteEnding, noteFileName } from "../store/entry-id";
+import { newLastingId, noteFileName } from "../store/entry-id";
 import { createMemoryFolder, makeLocalFolder } from "../store/folders";
-import { readFrontMatter } from "../store/front-matter";
 import type { Layout } from "../store/layout";
 import { checksumOf, parseNote } from "../store/parse-note";
 import { setField } from "./edit-note";
@@ -110,14 +109,10 @@ export function saveNote({ id, path, redacted, content }: NewNote, layout: Layou
   return { id, path, redacted };
 }
 
-/** The notes that say the same. A file is named after its first words, so only those of the same name are read. */
-export function twinsOf({ id, path, text }: NewNote, { catalog, layout }: Pick<NoteServices, "catalog" | "layout">): FileRecord[] {
-  const [stem, checksum] = [basename(path, noteEnding(id)), checksumOf(text)];
-  return [...catalog.records.values()].filter((record) => {
-    if (!record.lastingId || record.ids.length === 0 || basename(record.path, noteEnding(record.lastingId)) !== stem) return false;
-    const lines = splitLines(decodeText(readFileSync(layout.fileOf(record.path))));
-    return checksumOf(lines.slice(readFrontMatter(lines).close + 1).join("\n")) === checksum;
-  });
+/** The notes that say the same, whatever their files are called by now. */
+export function twinsOf({ text }: NewNote, { catalog }: Pick<NoteServices, "catalog">): FileRecord[] {
+  const checksum = checksumOf(text);
+  return [...catalog.records.values()].filter(({ lastingId, bodyHash, ids }) => lastingId && bodyHash === checksum && ids.length > 0);
 }
 
 export function kindOf(written: string): string | undefined {

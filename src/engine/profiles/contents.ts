@@ -1,5 +1,6 @@
 import type { Catalog } from "../index/catalog";
-import { Collection, type Filter } from "../index/collection";
+import { Collection } from "../index/collection";
+import type { Filter } from "../index/filters";
 import type { VectorSpace } from "../index/embeddings";
 import { ItemUsage, type UseOf } from "../ranking/indexes/item-usage";
 import { LSH_DEFAULTS, type SavedLsh } from "../ranking/indexes/lsh";

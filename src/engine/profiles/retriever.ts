@@ -1,5 +1,5 @@
 import type { StageTrace } from "../../api/memory";
-import type { Filter } from "../index/collection";
+import type { Filter } from "../index/filters";
 import type { QueryVector } from "../index/embeddings";
 import type { Item } from "../index/item";
 import type { ChatModel } from "../models/chat/chat-model";

@@ -1,4 +1,4 @@
-import type { Filter } from "../index/collection";
+import type { Filter } from "../index/filters";
 import type { QueryVector } from "../index/embeddings";
 import type { Tier } from "../index/item";
 import type { Correction } from "../index/spelling";

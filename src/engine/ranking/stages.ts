@@ -1,5 +1,5 @@
 import type { Entry } from "../../api/entry";
-import type { Filter } from "../index/collection";
+import type { Filter } from "../index/filters";
 import type { QueryVector } from "../index/embeddings";
 import type { Item } from "../index/item";
 import type { ChatQuestion } from "../models/chat/make-call";

@@ -39,9 +39,14 @@ export function firstSentenceOf(noteText: string): string {
   return first.replace(/(`+).*?\1|\\([^\w\s]|_)/g, (whole, _fence, escaped?: string) => escaped ?? whole).replace(/\s+/g, " ");
 }
 
+/** What is nested under a statement is evidence for it. */
+export function withoutEvidence(text: string): string {
+  return text.split(/\n\s+[-*+] /)[0];
+}
+
 /** The sentence by which a lesson and its copies in digests and insights are known for one. */
 export function claimOf({ layer, text }: Pick<Entry, "layer" | "text">): string {
-  return firstSentenceOf(withoutBullet(statementOf({ layer, text: text.split(/\n +- /)[0] })));
+  return firstSentenceOf(withoutBullet(statementOf({ layer, text: withoutEvidence(text) })));
 }
 
 /** A note's text for another folder, with its links to records still right. */

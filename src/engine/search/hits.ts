@@ -3,7 +3,7 @@ import type { Hit, Miss, SearchResult, StageTrace } from "../../api/memory";
 import { detailAt, showsPreview } from "../../api/merge-hits";
 import type { Settings } from "../../api/settings";
 import { count } from "../../platform/strings";
-import type { Filter } from "../index/collection";
+import type { Filter } from "../index/filters";
 import { keywordText, type Item } from "../index/item";
 import type { NamedPeriod, SearchedTerm } from "../ranking/query";
 import { coverage, matchesIn, snippetOf, wordsIn, type Match } from "../ranking/snippet";

@@ -3,7 +3,7 @@ import { minuteOf } from "../../api/labels";
 import { localDay, localWeekday } from "../../platform/local-time";
 import { compareText, count } from "../../platform/strings";
 import type { Catalog } from "../index/catalog";
-import type { Filter } from "../index/collection";
+import type { Filter } from "../index/filters";
 import type { Query } from "../ranking/query";
 import { isDerived, isWrittenNote, layerOf, pathFactsOf } from "../store/path-facts";
 import type { Span } from "../text/calendar";

@@ -1,9 +1,8 @@
 import type { ModeReport } from "../../api/memory";
 import { describeReach } from "../../api/profiles";
 import type { Catalog } from "../index/catalog";
-import type { Filter } from "../index/collection";
 import type { Embeddings } from "../index/embeddings";
-import { passes } from "../index/filters";
+import { passes, type Filter } from "../index/filters";
 import { closenessOf } from "../models/embedder";
 import type { Retriever } from "../profiles/retriever";
 import { Pipeline } from "../ranking/pipeline";

@@ -1,6 +1,7 @@
 import type { Source } from "../../api/archive";
 import { isCommitPath } from "../../api/commits";
 import { withoutBullet, type Entry, type MarkedEntry } from "../../api/entry";
+import { doubtsOn } from "../../api/labels";
 import type { Anchors } from "../anchors/anchors";
 import { isAboutCommit } from "../commits/decided";
 import type { Catalog } from "../index/catalog";
@@ -14,7 +15,7 @@ import { captionsOf } from "./captions";
 import { OutdatedNotes } from "./outdated-notes";
 import { OverruledSources } from "./overruled-sources";
 import { answersQuoting, isAnswer } from "./quoting-answers";
-import { resolveDecisions, type Resolved } from "./resolve-decisions";
+import { isCurrentIn, resolveDecisions, type Resolved } from "./resolve-decisions";
 import { SharedNotes } from "./shared-notes";
 import { saidInTest } from "./statements";
 
@@ -29,11 +30,6 @@ interface Known {
   resolved: Resolved;
   outdated: OutdatedNotes;
   overruled: OverruledSources;
-}
-
-/** Not superseded or retired. It is all that can be told with no index. */
-export function stillHolds({ id, path }: Pick<Entry, "id" | "path">, successors: ReadonlyMap<string, string>): boolean {
-  return !successors.has(id) && !isRetired(path);
 }
 
 /** A command or an edit happened, so nothing overrules it. */
@@ -118,8 +114,7 @@ export class EntryStatus {
 
   /** Not forgotten, superseded or retired. */
   isCurrent(entry: Pick<Entry, "id" | "path">): boolean {
-    const { forgotten, successors } = this.current();
-    return stillHolds(entry, successors) && !forgotten.get(entry.path)?.has(entry.id);
+    return isCurrentIn(this.current(), entry);
   }
 
   /** Each agent's note with the entry that it challenges, while both are current. */
@@ -178,17 +173,15 @@ export class EntryStatus {
     return next && !this.hidden().has(next.slot) ? this.latestOf(next.entry, [...passed, entry.id]) : marked;
   }
 
-  /** By id, their marks as a context words them. What only its wording shows to be outdated stays in, and says so. */
-  async doubtsAbout(entries: Entry[]): Promise<ReadonlyMap<string, string>> {
+  /** By id, for a context. What only its wording shows to be outdated stays in, so the change is quoted beside it. */
+  async doubtsAbout(entries: Entry[]): Promise<ReadonlyMap<string, string[]>> {
     const changes = await this.refreshed().outdated.among(entries);
-    const worded = (await this.marked(entries)).map(({ id, revertedBy, disputedBy, staleReason }): [string, string] => {
-      const outdated = changes.get(id);
-      const dispute = outdated
-        ? `${outdated.by.path}:${outdated.by.startLine} says "${outdated.change}"`
-        : disputedBy && `disputed by ${disputedBy}`;
-      return [id, [revertedBy && `reverted by ${revertedBy}`, dispute, staleReason].filter(Boolean).join("; ")];
+    const worded = (await this.marked(entries)).map((entry): [string, string[]] => {
+      const { by, change } = changes.get(entry.id) ?? {};
+      const quoted = (id?: string): string | undefined => (by && by.id === id ? `${by.path}:${by.startLine}, which says "${change}"` : id);
+      return [entry.id, doubtsOn({ ...entry, supersededBy: quoted(entry.supersededBy), disputedBy: quoted(entry.disputedBy) })];
     });
-    return new Map(worded.filter(([, doubts]) => doubts));
+    return new Map(worded);
   }
 
   /**

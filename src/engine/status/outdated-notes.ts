@@ -6,7 +6,7 @@ import type { Statements, Undoing } from "../language/claims/changes";
 import { documentOf } from "../store/path-facts";
 import { inline } from "../text/markdown";
 import { ChangeFinder } from "./change-finder";
-import type { Resolved } from "./resolve-decisions";
+import { isCurrentIn, type Resolved } from "./resolve-decisions";
 
 /** A note's statement that another note reports a change to: "We use npm", and later "We moved to pnpm". */
 interface Outdated {
@@ -36,15 +36,13 @@ export class OutdatedNotes {
   /** By id. */
   async among(entries: Entry[]): Promise<Map<string, Outdated>> {
     const { catalog, statements, undoings } = this;
-    const { successors, pins, winners, forgotten } = this.resolved;
+    const { successors, pins, winners } = this.resolved;
     const outdated = new Map<string, Outdated>();
     const notes = entries.filter(({ id, layer, document }) => layer === "note" && document !== "project" && !successors.has(id));
     const pairs = notes.flatMap((old) =>
       (this.finder ??= new ChangeFinder(catalog))
         .near(old)
-        .filter(
-          ({ entry }) => !forgotten.get(entry.path)?.has(entry.id) && !successors.has(entry.id) && mayOutdate(entry, old, this.isAgents),
-        )
+        .filter(({ entry }) => isCurrentIn(this.resolved, entry) && mayOutdate(entry, old, this.isAgents))
         .map(({ entry }) => ({ old, by: entry })),
     );
     if (pairs.length === 0) return outdated;

@@ -5,6 +5,7 @@ import { textPartOf } from "../store/entry-id";
 import { kindredFiles } from "../store/kindred-files";
 import { subjectOf, type Decision } from "../store/ledger";
 import type { NoteFacts } from "../store/parse-note";
+import { isRetired } from "../store/path-facts";
 
 /** Notes from the index, or straight from the disk. */
 export interface NoteSet {
@@ -33,6 +34,16 @@ export interface Resolved {
   winners: Set<string>;
   /** Present ids: an agent's note, and the entry that it would replace. */
   challenges: { by: string; against: string }[];
+}
+
+/** Not superseded or retired. It is all that can be told with no index. */
+export function stillHolds({ id, path }: Pick<Entry, "id" | "path">, successors: ReadonlyMap<string, string>): boolean {
+  return !successors.has(id) && !isRetired(path);
+}
+
+/** Not forgotten either. */
+export function isCurrentIn({ forgotten, successors }: Resolved, entry: Pick<Entry, "id" | "path">): boolean {
+  return stillHolds(entry, successors) && !forgotten.get(entry.path)?.has(entry.id);
 }
 
 /** The one reading of the ledger and of front matter: which entries are forgotten, replaced, challenged or pinned. */

@@ -21,6 +21,8 @@ export interface NoteFacts {
   lastingId?: string;
   /** Its `id`, while another file has the same one. */
   wantedId?: string;
+  /** For a note with a lasting id, the checksum of what it says now. It outlives a rename. */
+  bodyHash?: string;
   retracted?: true;
   supersedes?: string[];
   /** Set when an agent wrote the note. `edited` says that someone has changed its text since. */
@@ -137,15 +139,17 @@ export function parseNote({ path, lines, mtime, isDoc, isIdTaken, keepApart = []
     ({ text, sourceType }) => says("pinned") || (sourceType === "summary" && text.split("\n", 1)[0].trimEnd().endsWith(PIN_MARK)),
   );
   const checksum = isOurs ? firstField(fields, "checksum") : undefined;
+  const bodyHash = isOurs ? checksumOf(lines.slice(close + 1).join("\n")) : undefined;
   const facts: NoteFacts = {
     title: declaredTitle ?? outline.sections[1]?.headings[0] ?? "",
     timestamp: (noteDate ?? new Date(mtime)).toISOString(),
     lastingId,
     wantedId: isOurs && !lastingId ? declaredId : undefined,
+    bodyHash,
     retracted: says("retracted") || undefined,
     pinned: pinned.length > 0 ? pinned.map(({ id }) => id) : undefined,
     supersedes: fields.get("supersedes"),
-    byAgent: checksum === undefined ? undefined : checksum === checksumOf(lines.slice(close + 1).join("\n")) ? "untouched" : "edited",
+    byAgent: checksum === undefined ? undefined : checksum === bodyHash ? "untouched" : "edited",
     contradicts: isOurs ? fields.get("contradicts") : undefined,
     kind: (isOurs && firstField(fields, "kind")) || place.noteKind,
     commands,

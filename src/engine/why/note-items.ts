@@ -7,7 +7,8 @@ import type { LineRange, WhyNote } from "../../api/why";
 import { distinct } from "../../platform/grouping";
 import { oneLine, proseOf } from "../../platform/strings";
 import type { HistoryServices } from "../digest/history";
-import { citationsOf, firstSentenceOf, linesOverlap } from "../records/citations";
+import { firstSentenceOf, linesOverlap } from "../records/citations";
+import { SharedNotes } from "../status/shared-notes";
 
 const MOST_NOTES = 8;
 const LONGEST = 400;
@@ -15,11 +16,12 @@ const LONGEST = 400;
 /** `near` are the notes on these very lines and the lessons from the work behind them. `general` are on the file, when only a part was asked about. */
 export async function noteItems(
   { notes, lines, edits, said }: { notes: AnchoredNote[]; lines?: LineRange; edits: Source[]; said: Source[] },
-  { catalog, entryStatus }: Pick<HistoryServices, "catalog" | "entryStatus">,
+  { layout, catalog, entryStatus }: Pick<HistoryServices, "layout" | "catalog" | "entryStatus">,
 ): Promise<{ near: WhyNote[]; general: WhyNote[]; more: boolean }> {
   const isLesson = ({ path }: Entry): boolean => catalog.records.get(path)?.lesson !== undefined;
+  const shared = new SharedNotes(layout);
   const cites = (entry: Entry, sources: Source[]): boolean =>
-    citationsOf(entry).some((cited) => sources.some((each) => linesOverlap(each, cited)));
+    shared.sourcesOf(entry).some((cited) => sources.some((each) => linesOverlap(each, cited)));
   // One message may ask for an edit and state a rule on something else, so its lesson must be about the file too.
   const isBehind = (entry: Entry): boolean =>
     cites(entry, edits) || (notes.some((note) => note.entry.id === entry.id) && cites(entry, said));

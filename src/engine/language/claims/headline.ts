@@ -17,15 +17,22 @@ const REFERS_BACK = /\b(?:it|those|these|them)\b|\b(?:this|that)\W*$/i;
 export const REQUEST = /\b(?:please|can you|could you|would you|we should|I (?:want|need|would like)|I['’]d like)\b|请|帮我/i;
 
 /** A document alone, or after one line that hands it over. */
-const TITLE = /^(?:[^\n]{1,200}[:：]\s*\n)?\s*#{1,3} +(?:(?:\w+ )?plan ?[:：—–-] *|[计計][划劃畫][:：] *)?([^\n]+)/i;
+const TITLE = /^(?:[^\n]{1,200}[:：]\s*\n)?\s*#{1,3} +((?:(?:\w+ )?plan ?[:：—–-] *|[计計][划劃畫][:：] *)?([^\n]+))/i;
 const SECTION = /^(?:context|summary|overview|background|goal|problem|plan|(?:your )?task)\W*$/i;
+
+/** The plan that a message is. `title` is its `heading` without a label such as "Plan:", unless that only names a section. */
+export function planIn(message: string): { heading: string; title?: string; body: string } | undefined {
+  const [lead, heading, title] = TITLE.exec(message) ?? [];
+  if (!lead) return undefined;
+  return { heading, title: SECTION.test(title) ? undefined : title.replaceAll("**", "").trim(), body: message.slice(lead.length) };
+}
 
 /** What a person's message asks for. A pasted plan goes by its title. */
 export function requestIn(message: string): string | undefined {
   const text = withoutForeignText(withoutHostText(message)).trim();
-  const [lead, title] = TITLE.exec(text) ?? [];
-  if (!lead || !title) return headlineOf(text.replace(/^[^\n]{0,60}\b(?:following|this) plan:\s*\n/i, ""));
-  return SECTION.test(title) ? headlineOf(text.slice(lead.length)) : shorten(title.replaceAll("**", "").trim());
+  const plan = planIn(text);
+  if (!plan) return headlineOf(text.replace(/^[^\n]{0,60}\b(?:following|this) plan:\s*\n/i, ""));
+  return plan.title === undefined ? headlineOf(plan.body) : shorten(plan.title);
 }
 
 /** One line for what a request wants or a final reply reports. A message that only agrees or thanks has none. */

@@ -23,7 +23,7 @@ export const duplicates: Strategy<"post-retrieval", { factor: number }> = {
     const weigh = (candidate: Candidate): Candidate[] => {
       if (distinct >= query.limit + LOOK_AHEAD) return [candidate];
       const compared = new ComparedEntry(memory.item(candidate.slot).entry);
-      const event = compared.eventKey();
+      const event = compared.recurrenceKey();
       if (event !== undefined && events.size === events.add(event).size) return (repeated++, []);
       const kind = kinds.find((each) => compared.looksLike(each.compared));
       if (kind) return (repeated++, [{ ...candidate, score: candidate.score * Math.max(LEAST_FACTOR, factor ** kind.copies++) }]);
