@@ -254,6 +254,8 @@ export interface Forgotten {
 
 export interface FileSummary {
   path: string;
+  /** Counted from the memory folder, or from the workspace for a file outside it. */
+  folders: string[];
   layer: Layer;
   document?: DocumentKind;
   retired?: true;

@@ -17,6 +17,11 @@ export function inTurns<Found extends { hit: Hit }>(folders: Found[][]): Found[]
   return merged.filter(({ hit }, at) => !hit.personal || merged.findIndex((each) => each.hit.id === hit.id) === at);
 }
 
+/** How many hits the one list holds. The largest of the folders' limits counts, so that their order does not matter. */
+export function mergedLimit({ limit }: { limit?: number }, folders: readonly { settings: Settings }[]): number {
+  return limit ?? Math.max(...folders.map(({ settings }) => settings["retrieval.limit"]));
+}
+
 /** The result that speaks for several folders, none of which has a good hit. */
 export function mostTelling(results: SearchResult[]): SearchResult {
   const rank = ({ miss = "weak" }: SearchResult): number => MISSES.indexOf(miss);

@@ -1,3 +1,9 @@
+/** The publisher and the name in `package.json`. */
+export const EXTENSION_ID = "workspace-memory.workspace-memory";
+
+/** The agent under which the person's own work is recorded. It is not a message's role. */
+export const PERSON_AGENT = "user";
+
 /** The engine needs these names, and may not import their owners. A host, tool or command whose name is missing here does not compile. */
 
 export const HOST_NAMES = ["claude-code", "copilot", "cursor", "codex", "gemini", "opencode"] as const;

@@ -3,3 +3,9 @@ export function splitPlace(place: string): { file: string; startLine?: number; e
   const match = /^(.*?)(?::|#L)(\d+)(?:[-–,]L?(\d+)|:\d+)?:?$/s.exec(place);
   return match ? { file: match[1], startLine: Number(match[2]), endLine: match[3] ? Number(match[3]) : undefined } : { file: place };
 }
+
+/** Reads a Markdown link's target, where only a fragment such as `#L12-L20` names lines, and a colon is part of the name. */
+export function splitLink(link: string): { target: string; fragment: string; startLine?: number; endLine?: number } {
+  const [, target = "", fragment = "", start, end = start] = /^([^#]*)#?((?:L(\d+)(?:-L?(\d+))?)?.*)/s.exec(link) as (string | undefined)[];
+  return { target, fragment, ...(start && { startLine: Number(start), endLine: Number(end) }) };
+}

@@ -106,13 +106,14 @@ function layersOf({ catalog, entryStatus }: Pick<Services, "catalog" | "entrySta
   return layers;
 }
 
-export function filesOf({ catalog, entryStatus }: Pick<Services, "catalog" | "entryStatus">): FileSummary[] {
+export function filesOf({ catalog, entryStatus, layout }: Pick<Services, "catalog" | "entryStatus" | "layout">): FileSummary[] {
   const hidden = entryStatus.hidden();
   const { table } = catalog.collection;
   return [...catalog.records.values()]
     .filter(({ unread }) => !unread)
     .map(({ path, isDoc, title, timestamp }) => ({
       path,
+      folders: layout.foldersOf(path),
       layer: fileLayerOf({ path, isDoc }),
       document: fileFactsOf({ path, isDoc }).document,
       ...(isRetired(path) && { retired: true as const }),

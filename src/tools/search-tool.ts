@@ -1,7 +1,7 @@
 import { LAYERS, TITLE_SEPARATOR } from "../api/entry";
 import { dayOf } from "../api/labels";
 import type { Hit, SearchResult } from "../api/memory";
-import { inTurns, mostTelling } from "../api/merge-hits";
+import { inTurns, mergedLimit, mostTelling } from "../api/merge-hits";
 import { count, oneLine } from "../platform/strings";
 import { askEach, everywhere } from "./folders";
 import { PERIOD, QUERY } from "./parameters";
@@ -24,16 +24,15 @@ export const searchTool = defineTool({
   },
   async run(request, { folders, caller, room }) {
     const { answers, failures } = await askEach(everywhere(folders), async ({ folder: { memory } }) => {
-      const limit = request.limit ?? (await memory.settings())["retrieval.limit"];
-      return { limit, ...(await memory.search({ ...request, limit, callerSession: caller.session })) };
+      return { settings: await memory.settings(), ...(await memory.search({ ...request, callerSession: caller.session })) };
     });
+    const results = answers.map(({ result }) => result);
     const ranked = inTurns(answers.map(({ folder: { prefix }, result }) => result.hits.map((hit) => ({ hit, prefix }))));
     const isWeak = ranked.every(({ hit }) => hit.weak);
     const lines = [...ranked.filter(({ hit }) => !hit.weak), ...ranked.filter(({ hit }) => hit.weak).slice(0, request.limit ?? MOST_WEAK)]
-      .slice(0, answers[0].result.limit)
+      .slice(0, mergedLimit(request, results))
       .map(({ hit, prefix }) => hitText(hit, hit.personal ? "" : prefix));
     const shown = fitting(lines, room - FRAME_BYTES);
-    const results = answers.map(({ result }) => result);
     return framed(shown, [
       shown.length < lines.length && `No room for ${count(lines.length - shown.length, "more hit")}. Narrow the query.`,
       ...answers.map(({ folder, result }) => result.overview && `${folder.prefix && `${folder.prefix} `}${result.overview}`),

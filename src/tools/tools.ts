@@ -1,5 +1,6 @@
 import { HOSTS } from "../agents/hosts/all";
 import { contained } from "../api/context-text";
+import { PERSON_AGENT } from "../api/names";
 import { oneLine, slugOf } from "../platform/strings";
 import { contextTool } from "./context-tool";
 import { fixTool } from "./fix-tool";
@@ -59,6 +60,6 @@ export async function callTool(tool: Tool, given: unknown, { client, folders, bu
 
 /** The name that the agent's hooks record under. The folder `raw/user/` is the person's, and no agent can take it. */
 export function agentNamed(...candidates: (string | undefined)[]): string {
-  const name = candidates.map((each) => oneLine(each ?? "", 60)).find((each) => !["", "user"].includes(slugOf(each))) ?? "agent";
+  const name = candidates.map((each) => oneLine(each ?? "", 60)).find((each) => !["", PERSON_AGENT].includes(slugOf(each))) ?? "agent";
   return HOSTS.find(({ mcpClient }) => mcpClient.test(name))?.name ?? name;
 }

@@ -8,8 +8,12 @@ export const DEFAULT_FOLDER = "memory";
 /** Where the memory goes when the project has a folder of its own under the wanted name. */
 export const OTHER_FOLDER = ".workspace-memory";
 
+/** The folder of saved notes, and within it that of the notes that agents and the archivist propose. */
+export const KNOWLEDGE_FOLDER = "knowledge_base";
+export const INBOX_FOLDER = "inbox";
+
 /** Parts of the memory folder that stay out of git. A linked worktree uses the main checkout's. */
-export const LOCAL_FOLDERS = ["raw", "digest", "insights", "knowledge_base/inbox", ".meta/local"] as const;
+export const LOCAL_FOLDERS = ["raw", "digest", "insights", `${KNOWLEDGE_FOLDER}/${INBOX_FOLDER}`, ".meta/local"] as const;
 export type LocalFolder = (typeof LOCAL_FOLDERS)[number];
 
 /** Within the memory folder. */
@@ -36,6 +40,17 @@ export function isNoteOrAttachment(path: string): boolean {
 /** In some repositories `memory/` is source code, so a folder is only indexed unasked when it shows that it is a memory. */
 export function holdsMemory(folder: string): boolean {
   return listFolder(folder).some(({ name }) => MARK.test(name));
+}
+
+/** Whether a person has saved or shared a note in this memory folder. */
+export function holdsOwnNote(folder: string): boolean {
+  return childrenOf(join(folder, KNOWLEDGE_FOLDER)).some(({ name }) => name !== INBOX_FOLDER);
+}
+
+/** The agent in whose folder a record lies. */
+export function recorderOf(path: string): string | undefined {
+  const folders = path.split("/").slice(0, -1);
+  return folders.findLast((_, at) => folders[at - 1]?.toLowerCase() === "raw");
 }
 
 /** The wanted folder, unless it is the project's own. The disk alone decides, so every front end and worktree agrees. */

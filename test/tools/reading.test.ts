@@ -113,3 +113,10 @@ test("a forgotten personal note is refused in a whole sentence, and a read goes 
   const [path, broken] = [Object.keys(NOTES)[0], { get: () => Promise.reject(new Error("The disk is gone.")) }];
   expect(await toolsOn({ "old/": broken, "shop/": memory })("get", { ids: path })).toContain(`shop/${path}:1`);
 });
+
+test("the largest of the folders' limits counts, whichever comes first", async () => {
+  const notes = { "memory/MEMORY.md": "- The zebra eats hay\n- The zebra sleeps late\n- The zebra runs far\n" };
+  const [few, many] = await Promise.all([1, 3].map((limit) => workspace(notes).open({ settings: { "retrieval.limit": limit } })));
+  for (const folders of [{ "few/": few, "many/": many }, { "many/": many, "few/": few }])
+    expect((await toolsOn(folders)("search", { query: "zebra" })).match(/MEMORY\.md:\d/g)).toHaveLength(3);
+});

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import type { FileSummary, Status } from "../../src/api/memory";
 import { LAYERS, type Layer, type MarkedEntry } from "../../src/api/entry";
+import { Layout } from "../../src/engine/store/layout";
 import { parseNote } from "../../src/engine/store/parse-note";
 import { isRetired, pathFactsOf } from "../../src/engine/store/path-facts";
 import type { RemoteMemory } from "../../src/vscode/host/engine-host";
@@ -13,6 +14,7 @@ import { hit, root } from "./samples";
 
 type Files = Record<string, (string | Partial<MarkedEntry>)[]>;
 
+const layout = new Layout("/shop", "memory");
 const isDone = (text: string, path = "memory/tasks.md") => parseNote({ path, lines: text.split("\n"), mtime: 0 }).entries.at(0)?.done;
 
 /** A root whose engine holds these entries, and keeps a list of what it is asked. */
@@ -20,7 +22,7 @@ function holding(contents: Files, status: Partial<Status> = {}, answers: Record<
   const layerOf = (path: string): Layer => LAYERS.find((layer) => path.includes(`/${layer}/`)) ?? "note";
   const entries = (path: string): MarkedEntry[] =>
     contents[path].map((entry, at) => hit({ path, layer: layerOf(path), document: pathFactsOf(path).document, done: isDone(typeof entry === "string" ? entry : (entry.text ?? ""), path), title: "", startLine: at + 1, endLine: at + 1, ...(typeof entry === "string" ? { text: entry } : entry) }));
-  const files = Object.keys(contents).map((path): FileSummary => ({ path, layer: layerOf(path), document: pathFactsOf(path).document, ...(isRetired(path) && { retired: true }), title: "", timestamp: `${/\d{4}-\d\d-\d\d/.exec(path)?.[0] ?? "2026-01-01"}T12:00:00`, entries: contents[path].length }));
+  const files = Object.keys(contents).map((path): FileSummary => ({ path, folders: layout.foldersOf(path), layer: layerOf(path), document: pathFactsOf(path).document, ...(isRetired(path) && { retired: true }), title: "", timestamp: `${/\d{4}-\d\d-\d\d/.exec(path)?.[0] ?? "2026-01-01"}T12:00:00`, entries: contents[path].length }));
   const sizeOf = (layer: Layer): number => files.filter((file) => file.layer === layer).length;
   const layers = Object.fromEntries(LAYERS.map((layer) => [layer, { files: sizeOf(layer), entries: sizeOf(layer), bytes: 0 }])) as Status["layers"];
   const asked: string[] = [];

@@ -1,6 +1,6 @@
-import { shellWord } from "../../platform/strings";
+import { escapeRegExp, shellWord } from "../../platform/strings";
 import { hostNamed } from "../hosts/all";
-import { HOST_NAMES } from "../../api/names";
+import { EXTENSION_ID, HOST_NAMES } from "../../api/names";
 
 const NOTICE = "Written by Workspace Memory, and rewritten when it updates. Agents start it through this file.";
 const NO_RUNTIME = "memory: Workspace Memory was not found. Open the editor once, or run memory setup again.";
@@ -102,7 +102,7 @@ const isWhole = (dist) => existsSync(join(dist, "hook.cjs")) && existsSync(join(
 
 function otherVersions(dist) {
   const extensions = dirname(dirname(dist));
-  const id = /^workspace-memory\.workspace-memory-\d/;
+  const id = /^${escapeRegExp(EXTENSION_ID)}-\d/;
   if (!id.test(basename(dirname(dist))) || !existsSync(extensions)) return [];
   const names = readdirSync(extensions).filter((name) => id.test(name));
   return names.sort((a, b) => b.localeCompare(a, "en", { numeric: true })).map((name) => join(extensions, name, "dist"));

@@ -32,6 +32,8 @@ export interface FileChange {
 export interface SetupPlan {
   workspace: string;
   remove: boolean;
+  /** Connecting an agent in one project starts its memory and agrees to recording there. Connecting it for all does neither. */
+  startsRecording: boolean;
   changes: FileChange[];
   /** Files that will hold this machine's paths, and that git does not ignore. */
   committable: string[];
@@ -40,7 +42,8 @@ export interface SetupPlan {
 /** Writes nothing. One broken file stops the whole plan. */
 export async function planSetup(folder: string, host: AgentHost, remove: boolean): Promise<SetupPlan> {
   if (!existsSync(folder)) throw new MemoryError("not_found", `${folder} is not a folder.`);
-  const plan: SetupPlan = { workspace: await realpath(folder), remove, changes: [], committable: [] };
+  const startsRecording = !remove && !isForUser(host);
+  const plan: SetupPlan = { workspace: await realpath(folder), remove, startsRecording, changes: [], committable: [] };
   for (const [path, edit] of Object.entries(hostFiles(host))) {
     if (!remove && isUnused(plan.workspace, host, path)) continue;
     try {
@@ -194,13 +197,16 @@ export function diffOf({ path, before, after }: FileChange): string {
 }
 
 /** What connecting makes besides the agent's own files. */
-export function otherCreations(places: StoragePlace[]): Pick<StoragePlace, "path" | "holds">[] {
+export async function otherCreations(
+  { startsRecording }: SetupPlan,
+  places: () => Promise<StoragePlace[]>,
+): Promise<Pick<StoragePlace, "path" | "holds">[]> {
   const own = {
     path: userConfigDir() + sep,
     holds: "the launcher, your agreement and the way to undo this",
     exists: existsSync(launcherDir()),
   };
-  return [...places, own].filter(({ exists }) => !exists).map(({ path, holds }) => ({ path, holds }));
+  return [...(startsRecording ? await places() : []), own].filter(({ exists }) => !exists).map(({ path, holds }) => ({ path, holds }));
 }
 
 export function commitWarning(paths: string[]): string {

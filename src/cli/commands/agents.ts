@@ -49,8 +49,8 @@ async function setUp(session: CommandRun, name: string, flags: SetupFlags): Prom
   const { applySetup, commitWarning, diffOf, otherCreations, planSetup } = await import("../../agents/setup/setup");
   const plan = await planSetup(session.workspace, host, remove);
   const opened = remove ? undefined : await session.open(user ? { flags: { enabled: true } } : {});
-  const alsoCreates = opened ? otherCreations(user ? [] : await opened.places()) : [];
-  const memory = dryRun || user ? undefined : opened;
+  const alsoCreates = opened ? await otherCreations(plan, () => opened.places()) : [];
+  const memory = plan.startsRecording && !dryRun ? opened : undefined;
   await memory?.init();
   if (!dryRun) await applySetup(plan, { runtime: process.execPath, runtimeDir: session.runtimeDir });
   await memory?.setRecording("agree");

@@ -4,6 +4,7 @@ import { DELETED_NOTE_DAYS } from "../../api/backups";
 import { formatBytes } from "../../api/limits";
 import { localDay } from "../../platform/local-time";
 import { count } from "../../platform/strings";
+import { recorderOf } from "../../workspace/memory-folder";
 import type { CommandRun, Program } from "../command-run";
 import { examples, printable, warn } from "../output";
 
@@ -68,7 +69,7 @@ function deletedLines(notes: { path: string; time: string }[]): string[] {
 /** Git does not track an agent's hook file as a rule, so a clean or a new clone lacks it, and recording has stopped. */
 async function warnOfLostHooks(workspace: string, restored: string[]): Promise<void> {
   const { lacksHooks } = await import("../../agents/setup/setup");
-  for (const host of HOSTS.filter((each) => restored.some((path) => path.includes(`/raw/${each.name}/`)))) {
+  for (const host of HOSTS.filter((each) => restored.some((path) => recorderOf(path) === each.name))) {
     if (await lacksHooks(workspace, host))
       warn(`warning: ${host.title}'s records are back, but its hooks are missing here. \`memory setup ${host.name}\` connects it.`);
   }

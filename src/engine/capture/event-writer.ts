@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { SKIPPED, type MemoryEvent } from "../../api/events";
+import { PERSON_AGENT } from "../../api/names";
 import { DAY_MS, localDay, localTimestamp } from "../../platform/local-time";
 import { oneLine } from "../../platform/strings";
 import type { CondensedEvent } from "../records/event-kinds";
@@ -88,7 +89,7 @@ export class EventWriter {
     const reason = kept.type === "summary" || kept.type === "todo" ? this.reasonNotToRetell(event, time) : undefined;
     if (reason) return reason;
     if (this.options.witness && kept.type === "exec") this.takeOverGitWork(ready);
-    const isEditors = this.agentOf(event) === "user" && Math.abs(this.options.now().getTime() - time.getTime()) < LIVE_MS;
+    const isEditors = this.agentOf(event) === PERSON_AGENT && Math.abs(this.options.now().getTime() - time.getTime()) < LIVE_MS;
     const witness = this.options.witness ?? (isEditors ? "editor" : undefined);
     const reconciled = witness ? reconcile(kept, { witness, recent: this.recent, find: (section) => this.find(section) }) : { kept };
     if (!reconciled) return "seen elsewhere";
@@ -96,7 +97,7 @@ export class EventWriter {
   }
 
   private appendGitWork(ready: Ready, kept: CondensedEvent): void {
-    const recentEvent = this.agentOf(ready.event) === "user" ? this.recent.add(GIT_WORK, { witnesses: ["editor"] }) : undefined;
+    const recentEvent = this.agentOf(ready.event) === PERSON_AGENT ? this.recent.add(GIT_WORK, { witnesses: ["editor"] }) : undefined;
     this.append(ready, { kept, recentEvent }, []);
   }
 
@@ -224,7 +225,7 @@ export class EventWriter {
   }
 
   private agentOf(event: MemoryEvent): string {
-    return this.label(event.agent) ?? "user";
+    return this.label(event.agent) ?? PERSON_AGENT;
   }
 
   private label(text: string | undefined): string | undefined {

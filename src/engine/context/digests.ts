@@ -1,5 +1,6 @@
 import type { Entry } from "../../api/entry";
 import { SUMMARY_HEADING } from "../../api/insights";
+import { PERSON_AGENT } from "../../api/names";
 import { headingOf } from "../records/roles";
 import { documentOf } from "../store/path-facts";
 import type { EntrySource } from "./entry-source";
@@ -25,7 +26,7 @@ export function namedDigests(query: string, source: EntrySource): Entry[][] {
   const words = spaced(query);
   const isNamed = (path: string): boolean => {
     const name = spaced(source.agentOf(path)?.replace(/[_-](digest|summary)$/i, "") ?? "");
-    return name.trim() !== "" && name !== " user " && words.includes(name);
+    return name.trim() !== "" && name !== spaced(PERSON_AGENT) && words.includes(name);
   };
   return source.paths.filter((path) => documentOf(path) === "agent_digest" && isNamed(path)).map((path) => source.entriesOf(path));
 }

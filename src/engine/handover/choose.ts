@@ -1,3 +1,4 @@
+import { PERSON_AGENT } from "../../api/names";
 import { wordsOf } from "../language/own-words";
 import { invocationsOf, type Invocation } from "../shell/invocation";
 import { purposeOf } from "../shell/purpose";
@@ -40,7 +41,7 @@ export function chooseLive(sessions: RecentSession[], here: Here): Choice | unde
     // One that has only been asked to pick up is most likely the one that is asking.
     if (!own || (own.isPickedUp && own.files.length === 0 && !own.hasCommitted && sessions.length > 1)) continue;
     if (own.files.length > 0 && isHere(session) && ++changing > MOST_READ) break;
-    const isAgents = own.requests.length > 0 || own.last.agent !== "user";
+    const isAgents = own.requests.length > 0 || own.last.agent !== PERSON_AGENT;
     const place = { branch: own.last.branch, worktree: session.worktree };
     const [isOnBranch, checkout] = [isHere(place), checkoutOf(place)];
     const work = (pickedUp && !newest && isAgents && isOnBranch && workOf([...own.events, ...pickedUp.events])) || own;

@@ -1,5 +1,6 @@
 import { contained, HANDOVER_HEADINGS } from "../../api/context-text";
 import { sizeIn, type Room } from "../../api/delivery";
+import { PERSON_AGENT } from "../../api/names";
 import { DAY_MS } from "../../platform/local-time";
 import { count, oneLine } from "../../platform/strings";
 import { wordsOf } from "../language/own-words";
@@ -100,7 +101,9 @@ function whoAndWhen({ last, isInOtherWorktree }: Standing, { now, branch, redact
   const where = last.branch
     ? `on branch ${codeSpan(redact(last.branch), 80)}${isOther ? ", not this one" : ""}`
     : isInOtherWorktree && "in another worktree";
-  return [last.agent === "user" ? "The user" : oneLine(redact(last.agent), 40), ago(now - last.time), where].filter(Boolean).join(", ");
+  return [last.agent === PERSON_AGENT ? "The user" : oneLine(redact(last.agent), 40), ago(now - last.time), where]
+    .filter(Boolean)
+    .join(", ");
 }
 
 function ago(ms: number): string {

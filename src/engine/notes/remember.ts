@@ -20,6 +20,7 @@ import { newLastingId, noteFileName } from "../store/entry-id";
 import { createMemoryFolder, makeLocalFolder } from "../store/folders";
 import type { Layout } from "../store/layout";
 import { checksumOf, parseNote } from "../store/parse-note";
+import { frontMatter, frontMatterOfLines } from "../text/markdown";
 import { setField } from "./edit-note";
 import type { NoteServices } from "./note-services";
 
@@ -67,11 +68,11 @@ export function composeNote(
   const folder = by ? layout.localDir("knowledge_base/inbox") : join(layout.memoryDir, "knowledge_base", kind ?? "");
   const file = join(folder, noteFileName(proseOf(text.slice(0, 10_000)), id));
   const path = layout.pathOf(file);
-  const { entries } = parseNote({ path, lines: `---\nid: ${id}\n---\n\n${text}\n`.split("\n"), mtime: 0 });
+  const { entries } = parseNote({ path, lines: `${frontMatter({ id })}\n${text}\n`.split("\n"), mtime: 0 });
   if (entries.length === 0) throw new MemoryError("usage", "There is nothing to remember: the note has no words.");
   const named = entries.slice(0, ENTRIES_ANCHORED).flatMap((entry) => namedPaths({ ...entry, files }, layout));
   const anchors = anchorsFor(named, place, { layout, settings, redact });
-  const frontMatter = stringify(
+  const yaml = stringify(
     {
       id,
       kind,
@@ -93,8 +94,8 @@ export function composeNote(
     },
     { lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true },
   );
-  const content = `---\n${frontMatter}---\n\n${text}\n`;
-  if (Buffer.byteLength(frontMatter) > LIMITS.frontMatterBytes) throw tooLong("The tags and files are", LIMITS.frontMatterBytes);
+  const content = `${frontMatterOfLines(yaml.split("\n").slice(0, -1))}\n${text}\n`;
+  if (Buffer.byteLength(yaml) > LIMITS.frontMatterBytes) throw tooLong("The tags and files are", LIMITS.frontMatterBytes);
   if (Buffer.byteLength(content) > LIMITS.noteBytes) throw tooLong("The note is", LIMITS.noteBytes);
   return { id, path, redacted: text !== written, text, content };
 }

@@ -3,12 +3,13 @@ import { unescape } from "node:querystring";
 import type { Source } from "../../api/archive";
 import { statementOf, withoutCitations } from "../../api/citations";
 import { EVENT_TIME, withoutBullet, type Entry } from "../../api/entry";
+import { splitLink } from "../../api/place";
 
 /** The lines that a relative link in a file leads to. A link with no lines means the whole file. */
 export function sourceOf(from: string, link: string): Source | undefined {
-  const [, target, start, end = start] = /^([^#]*)(?:#L(\d+)(?:-L?(\d+))?)?/.exec(link) as (string | undefined)[];
+  const { target, startLine = 1, endLine = Infinity } = splitLink(link);
   if (!target || /^\w+:/.test(target)) return undefined;
-  return { path: posix.join(posix.dirname(from), unescape(target)), startLine: Number(start ?? 1), endLine: Number(end ?? Infinity) };
+  return { path: posix.join(posix.dirname(from), unescape(target)), startLine, endLine };
 }
 
 /** The records and digests that an entry links to. */

@@ -1,5 +1,6 @@
 import type { Entry } from "../../api/entry";
 import { minuteOf } from "../../api/labels";
+import { PERSON_AGENT } from "../../api/names";
 import { localDay, localWeekday } from "../../platform/local-time";
 import { compareText, count } from "../../platform/strings";
 import type { Catalog } from "../index/catalog";
@@ -85,7 +86,7 @@ export async function withSessions(
 /** The whole subject is the agent, as in "what did Claude do today", so a part of its name is enough. "user" is nearly always just the word. */
 function isNamedBy(subject: string[], agent: string): boolean {
   const terms = tokenize(agent.replaceAll("-", " ")).map(({ term }) => term);
-  return agent !== "user" && subject.includes(terms[0]) && subject.every((term) => terms.includes(term));
+  return agent !== PERSON_AGENT && subject.includes(terms[0]) && subject.every((term) => terms.includes(term));
 }
 
 function agentsIn(catalog: Catalog): string[] {

@@ -2,6 +2,7 @@ import type { Source } from "../../api/archive";
 import { isCommitPath } from "../../api/commits";
 import { withoutBullet, type Entry, type MarkedEntry } from "../../api/entry";
 import { doubtsOn } from "../../api/labels";
+import { PERSON_AGENT } from "../../api/names";
 import type { Anchors } from "../anchors/anchors";
 import { isAboutCommit } from "../commits/decided";
 import type { Catalog } from "../index/catalog";
@@ -76,7 +77,7 @@ export class EntryStatus {
     const ids = folder === "raw" ? [entry.id] : (record?.ids ?? []);
     if (ids.some((id) => pins.has(id) || winners.has(id))) return false;
     if (folder === "knowledge_base/inbox") return record?.byAgent === "untouched";
-    return folder === "raw" && entry.agent !== "user" && entry.role === "turn" && entry.speaker === "assistant";
+    return folder === "raw" && entry.agent !== PERSON_AGENT && entry.role === "turn" && entry.speaker === "assistant";
   }
 
   /** The lines behind the insights and lessons that were corrected, edited or reversed. Whatever else was learnt from them stands. */

@@ -143,6 +143,12 @@ export class Layout {
     return path.startsWith(this.localPrefix) ? PORTABLE + path.slice(this.localPrefix.length) : path;
   }
 
+  /** The folders above a file, counted from the memory folder of either checkout, or else from the workspace. */
+  foldersOf(path: string): string[] {
+    const home = [this.localPrefix, `${this.folder}/`].find((prefix) => path.startsWith(prefix)) ?? "";
+    return path.slice(home.length).split("/").slice(0, -1);
+  }
+
   /** Stands for a file in bookkeeping, since a name can hold recorded words. */
   keyOf(path: string): string {
     return contentHash(this.portable(path));

@@ -1,6 +1,6 @@
 import { NOTE_KINDS, withoutAuto, type DocumentKind, type Layer, type SourceType } from "../../api/entry";
 import { escapeRegExp } from "../../platform/strings";
-import { DAILY_NAME } from "../../workspace/memory-folder";
+import { DAILY_NAME, recorderOf } from "../../workspace/memory-folder";
 
 /** What a file's path says about it. */
 export interface PathFacts {
@@ -66,8 +66,7 @@ export function pathFactsOf(path: string): PathFacts {
     document: documentOf(path) ?? (daily && layer === "note" ? "daily" : undefined),
     noteKind: NOTE_KINDS.find((kind) => path.toLowerCase().includes(`knowledge_base/${kind}/`)),
     session: sessionsAt < 0 ? undefined : folders[sessionsAt + 1],
-    agent:
-      layer === "raw" ? folders[lowered.lastIndexOf("raw") + 1] : PLACES.agent_digest.endsWith(`/${lowered.at(-1)}/`) ? name : undefined,
+    agent: layer === "raw" ? recorderOf(path) : PLACES.agent_digest.endsWith(`/${lowered.at(-1)}/`) ? name : undefined,
     byBullet: layer === "insights" || layer === "digest" || name.toLowerCase() === "memory",
   };
 }

@@ -10,6 +10,7 @@ import { writeWhole } from "../../platform/whole-file";
 import type { Redactor } from "../redaction/redactor";
 import { findFences, firstField, isSet, listField, plainFields, withoutField, type Fields } from "../text/fields";
 import { contentHash } from "../text/hashes";
+import { frontMatterOfLines } from "../text/markdown";
 import { isEntryId, newLastingId } from "./entry-id";
 
 /** One file of the person's own folder. These are read afresh each time, so that no workspace holds a copy. */
@@ -99,5 +100,5 @@ export function writePersonalNote(
   const kept = Object.keys(fields).reduce(withoutField, head);
   const lines = [...kept, ...Object.entries(fields).flatMap(([key, value]) => (value ? `${key}: ${value}` : []))];
   mkdirSync(personalDir(), OWNER_FOLDER);
-  writeWhole(join(personalDir(), name), `---\n${lines.map((line) => `${line}\n`).join("")}---\n\n${body}\n`);
+  writeWhole(join(personalDir(), name), `${frontMatterOfLines(lines)}\n${body}\n`);
 }

@@ -38,7 +38,10 @@ export function yamlField(key: string, value: string | number | string[] = []): 
 }
 
 export function frontMatter(fields: Record<string, string | number | string[] | undefined>): string {
-  return `---\n${Object.entries(fields)
-    .flatMap(([key, value]) => yamlField(key, value) || [])
-    .join("\n")}\n---\n`;
+  return frontMatterOfLines(Object.entries(fields).flatMap(([key, value]) => yamlField(key, value) || []));
+}
+
+/** For lines that are YAML already. */
+export function frontMatterOfLines(lines: string[]): string {
+  return ["---", ...lines, "---", ""].join("\n");
 }

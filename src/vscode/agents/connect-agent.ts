@@ -48,19 +48,18 @@ async function changeConnection({ roots, preview, installation }: Connecting, re
   const title = titleOf(host);
   const plan = await planSetup(root.folder.uri.fsPath, host, remove);
   for (const change of plan.changes) assertSaved(root, change);
-  const isForAll = isForUser(host);
-  const detail = await consequences(plan, root, isForAll);
+  const detail = await consequences(plan, root);
   // A notification would fade while the diff is being read, and leave nothing to answer with.
   const ask = (...more: string[]): Thenable<string | undefined> =>
     vscode.window.showInformationMessage(`${verb} ${title}?`, { modal: true, detail }, verb, ...more);
-  const isSettled = plan.changes.length === 0 && (remove || isForAll || root.status?.capture.state === "on");
+  const isSettled = plan.changes.length === 0 && (!plan.startsRecording || root.status?.capture.state === "on");
   const answer = isSettled ? verb : await (plan.changes.length > 0 ? preview.during(`${verb} ${title}`, plan, ask) : ask());
   if (answer !== verb) return;
   for (const change of plan.changes) assertSaved(root, change);
   await applySetup(plan, installation);
   if (remove) return void vscode.window.showInformationMessage(`${title} is disconnected. What was recorded stays.`);
   const current = (await roots.at(root.folder.uri.fsPath)) ?? root;
-  if (!isForAll) {
+  if (plan.startsRecording) {
     await current.memory.call("setRecording", "agree");
     await startMemory(current);
   }
@@ -105,12 +104,13 @@ async function pickHost(
   return chosen === forAll ? pickHost(root, remove, HOSTS.map(forUser)) : chosen?.host;
 }
 
-async function consequences({ remove, changes, committable }: SetupPlan, root: MemoryRoot, isForAll: boolean): Promise<string> {
+async function consequences(plan: SetupPlan, root: MemoryRoot): Promise<string> {
+  const { remove, startsRecording, changes, committable } = plan;
   const changed = changes.length > 0 && `This changes ${listed(changes.map(({ path }) => path))}.`;
-  const recorded = isForAll
-    ? "It then gets your personal notes and the memory tools in every project. Its work is recorded only in those where you have agreed to recording."
-    : `Its prompts, commands, edits and replies, and your own commands and edits, are then recorded in ${root.memoryFolder}/raw/, with secrets masked and out of git.`;
-  const others = otherCreations(isForAll ? [] : await root.memory.call("places")).map(({ path, holds }) => `• ${path} for ${holds}`);
+  const recorded = startsRecording
+    ? `Its prompts, commands, edits and replies, and your own commands and edits, are then recorded in ${root.memoryFolder}/raw/, with secrets masked and out of git.`
+    : "It then gets your personal notes and the memory tools in every project. Its work is recorded only in those where you have agreed to recording.";
+  const others = (await otherCreations(plan, () => root.memory.call("places"))).map(({ path, holds }) => `• ${path} for ${holds}`);
   const created = others.length > 0 && ["It also creates:", ...others].join("\n");
   return (remove ? [changed] : [recorded, changed, created, commitWarning(committable)]).filter(Boolean).join("\n\n");
 }

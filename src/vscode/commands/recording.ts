@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { RecordingState } from "../../api/events";
+import { PERSON_AGENT } from "../../api/names";
 import { MemoryError } from "../../platform/errors";
 import type { Recorders } from "../capture/recorders";
 import type { MemoryRoot } from "../roots/memory-root";
@@ -61,7 +62,7 @@ export async function endSession(roots: readonly MemoryRoot[], recorders: Record
   for (const root of await rootsWhere(roots, (each) => isRecording(each) || isPaused(each))) {
     await recorders.of(root)?.flush();
     await root.refresh();
-    ended ||= root.status?.capture.sessions.some(({ agent }) => agent === "user") ?? false;
+    ended ||= root.status?.capture.sessions.some(({ agent }) => agent === PERSON_AGENT) ?? false;
     await recorders.observe(root, [{ type: "session_end", time: new Date().toISOString() }]);
     await root.refresh();
   }

@@ -1,15 +1,17 @@
 import * as vscode from "vscode";
+import { EXTENSION_ID } from "../../api/names";
+import { holdsOwnNote } from "../../workspace/memory-folder";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { isPaused, isRecording } from "../roots/root-state";
 
-const WALKTHROUGH = "workspace-memory.workspace-memory#start";
+const WALKTHROUGH = `${EXTENSION_ID}#start`;
 const TICKED = "tickedSteps";
 
 /** The steps that the memory itself shows to be done, however that came about. */
-const IS_DONE: Record<string, (root: MemoryRoot) => boolean | Promise<boolean>> = {
+const IS_DONE: Record<string, (root: MemoryRoot) => boolean> = {
   start: ({ status }) => status?.started ?? false,
-  remember: holdsOwnNote,
+  remember: (root) => (root.status?.started ?? false) && holdsOwnNote(root.uriOf(root.memoryFolder).fsPath),
   record: (root) => isRecording(root) || isPaused(root),
 };
 
@@ -26,7 +28,7 @@ export function tickDoneSteps(roots: MemoryRoots, state: vscode.Memento): vscode
     for (const [step, isDone] of Object.entries(IS_DONE)) {
       for (const root of roots.all) {
         // Once, so that a step that the user unticks stays so.
-        if (ticked().includes(step) || !(await isDone(root))) continue;
+        if (ticked().includes(step) || !isDone(root)) continue;
         await mark("Complete", step);
         await state.update(TICKED, [...new Set([...ticked(), step])]);
       }
@@ -42,14 +44,4 @@ function wake(): Promise<unknown> {
 /** The editor keeps the mark of a step that it has not read yet, though the command fails. */
 function mark(as: "Complete" | "Incomplete", step: string): Promise<unknown> {
   return Promise.allSettled([vscode.commands.executeCommand(`welcome.markStep${as}`, `${WALKTHROUGH}#${step}`)]);
-}
-
-/** The inbox holds what agents and the archivist wrote. */
-async function holdsOwnNote(root: MemoryRoot): Promise<boolean> {
-  if (!root.status?.started) return false;
-  const listed = await vscode.workspace.fs.readDirectory(root.uriOf(`${root.memoryFolder}/knowledge_base`)).then(
-    (names) => names,
-    () => [],
-  );
-  return listed.some(([name]) => name !== "inbox" && !name.startsWith("."));
 }

@@ -1,4 +1,5 @@
 import type { CaptureStatus, MemoryEvent, MessageEvent, Observed, SessionEndEvent } from "../../api/events";
+import { PERSON_AGENT } from "../../api/names";
 import { SerialQueue } from "../../platform/serial-queue";
 import type { RemoteMemory } from "../host/engine-host";
 
@@ -57,7 +58,7 @@ export class HookManager {
   /** The user's sessions end with the window. */
   close(): void {
     for (const [folder, sessions] of this.open) {
-      for (const { agent, session } of sessions) if (agent === "user") this.deliver({ type: "session_end", agent, session }, folder);
+      for (const { agent, session } of sessions) if (agent === PERSON_AGENT) this.deliver({ type: "session_end", agent, session }, folder);
     }
     this.registered.clear();
   }

@@ -1,15 +1,15 @@
 import { realpath } from "node:fs/promises";
 import { join, posix } from "node:path";
 import { unescape } from "node:querystring";
+import { splitLink } from "../../api/place";
 import { isInside } from "../../platform/is-inside";
 
 /** Where a relative link in the file `from` leads. A leading `/` is the workspace, as in the editor's Markdown preview. */
 export function linkTarget(from: string, link: string): { path: string; line: number; heading?: string } {
-  const [, written, fragment = ""] = /^([^#?]*)[^#]*(?:#(.*))?$/s.exec(link) as string[];
-  const name = unescape(written).replaceAll("\\", "/");
+  const { target, fragment, startLine } = splitLink(link);
+  const name = unescape(target.split("?")[0]).replaceAll("\\", "/");
   const path = name === "" ? from : posix.join(name.startsWith("/") ? "." : posix.dirname(from), name);
-  const line = /^L(\d+)/.exec(fragment)?.[1];
-  return { path, line: Math.max(1, Number(line ?? 1)), ...(fragment && !line && { heading: unescape(fragment) }) };
+  return { path, line: Math.max(1, startLine ?? 1), ...(fragment && startLine === undefined && { heading: unescape(fragment) }) };
 }
 
 /** The line of the heading that a link's fragment names, or the first. */

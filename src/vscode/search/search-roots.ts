@@ -1,5 +1,5 @@
 import type { Hit, SearchRequest, SearchResult } from "../../api/memory";
-import { detailAt, inTurns } from "../../api/merge-hits";
+import { detailAt, inTurns, mergedLimit } from "../../api/merge-hits";
 import type { Settings } from "../../api/settings";
 import { causeOf } from "../../platform/errors";
 import type { RemoteMemory } from "../host/engine-host";
@@ -41,7 +41,7 @@ export async function searchRoots<Root extends SearchableRoot>(
       ),
     ),
   );
-  const limit = request.limit ?? Math.max(...roots.map((root) => root.settings["retrieval.limit"]));
+  const limit = mergedLimit(request, roots);
   const merged = mergeHits(answers);
   return { answers, found: merged.slice(0, limit), more: merged.length >= limit };
 }

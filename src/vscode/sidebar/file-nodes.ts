@@ -18,13 +18,8 @@ export interface Filed {
   folders: string[];
 }
 
-/** Folders are counted from the memory folder, or from the workspace for an included file. */
-export function filed({ status }: BrowsableRoot, file: FileSummary): Filed {
-  const home = `${status?.folder}/`;
-  const path = file.path.startsWith(home) ? file.path.slice(home.length) : file.path;
-  // In a linked worktree, the local files are under another checkout's memory folder.
-  const inside = path.startsWith("../") && path.includes(`/${home}`) ? path.slice(path.indexOf(`/${home}`) + home.length + 1) : path;
-  return { file, folders: inside.split("/").slice(0, -1) };
+export function filed(file: FileSummary): Filed {
+  return { file, folders: file.folders };
 }
 
 /** `key_figures` as “Key figures”. */

@@ -5,7 +5,7 @@ import { groupBy } from "../../platform/grouping";
 import { readable } from "../text/statement-text";
 import { ask } from "./ask";
 import { entryNodes } from "./entry-nodes";
-import { filed, inWords, stemOf } from "./file-nodes";
+import { inWords, stemOf } from "./file-nodes";
 import { paged } from "./ranges";
 import type { BrowsableRoot, TreeNode } from "./tree-node";
 
@@ -15,10 +15,7 @@ const SHORT = 5;
 
 /** The memory's own lists, then those of each research session. */
 export async function insightNodes<Root extends BrowsableRoot>(root: Root): Promise<TreeNode<Root>[]> {
-  const treeOf = (file: FileSummary): string =>
-    filed(root, file)
-      .folders.filter((folder) => !/^(insights|sessions)$/i.test(folder))
-      .join("/");
+  const treeOf = (file: FileSummary): string => file.folders.filter((folder) => !/^(insights|sessions)$/i.test(folder)).join("/");
   const insights = (await ask(root, "files")).filter(({ layer }) => layer === "insights");
   const trees = groupBy(insights, treeOf);
   const others = [...trees].reverse().filter(([name]) => name !== "");

@@ -1,6 +1,7 @@
 import type { MarkedEntry } from "../../api/entry";
 import { LESSON_KINDS } from "../../api/lessons";
 import type { FileSummary } from "../../api/memory";
+import { INBOX_FOLDER, KNOWLEDGE_FOLDER } from "../../workspace/memory-folder";
 import { ask } from "./ask";
 import { entryNode } from "./entry-nodes";
 import { byFolder, filed, fileNode, fileNodes, folderNode, inWords, type Filed } from "./file-nodes";
@@ -30,12 +31,12 @@ export async function knowledgeNodes<Root extends BrowsableRoot>(root: Root): Pr
   const notes = files
     .filter(belongs)
     .filter(({ layer, entries, document }) => layer === "note" && (entries > 0 || (document !== "knowledge" && document !== "inbox")));
-  const docs = notes.filter(({ document }) => document === "project").map((file) => filed(root, file));
-  const { here, inside } = byFolder(notes.filter(({ document }) => document !== "project").map((file) => filed(root, file)));
-  const { here: unfiled, inside: kinds } = byFolder(inside.get("knowledge_base") ?? []);
-  const inbox = kinds.get("inbox");
-  inside.delete("knowledge_base");
-  kinds.delete("inbox");
+  const docs = notes.filter(({ document }) => document === "project").map(filed);
+  const { here, inside } = byFolder(notes.filter(({ document }) => document !== "project").map(filed));
+  const { here: unfiled, inside: kinds } = byFolder(inside.get(KNOWLEDGE_FOLDER) ?? []);
+  const inbox = kinds.get(INBOX_FOLDER);
+  inside.delete(KNOWLEDGE_FOLDER);
+  kinds.delete(INBOX_FOLDER);
 
   const isMain = ({ document }: FileSummary): boolean => document === "main";
   const isDaily = ({ document }: FileSummary): boolean => document === "daily";

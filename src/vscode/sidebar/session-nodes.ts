@@ -20,7 +20,7 @@ export async function sessionNodes<Root extends BrowsableRoot>(root: Root): Prom
     return inDayRanges(root, rest, toNodes, dayOf);
   };
   const records = async (): Promise<TreeNode<Root>[]> => {
-    const raw = (await ask(root, "files")).filter(({ layer }) => layer === "raw").map((file) => filed(root, file));
+    const raw = (await ask(root, "files")).filter(({ layer }) => layer === "raw").map(filed);
     return branchNodes(
       root,
       raw.map(({ file, folders }) => ({ file, folders: folders.filter((name) => name !== "raw") })),

@@ -74,7 +74,7 @@ function sectionNodes<Root extends BrowsableRoot>(root: Root): TreeNode<Root>[] 
 }
 
 async function digestNodes<Root extends BrowsableRoot>(root: Root): Promise<TreeNode<Root>[]> {
-  const digests = (await ask(root, "files")).filter(({ layer }) => layer === "digest").map((file) => filed(root, file));
+  const digests = (await ask(root, "files")).filter(({ layer }) => layer === "digest").map(filed);
   const members = digests.map(({ file, folders }) => ({
     file,
     folders: folders

@@ -1,3 +1,4 @@
+import { EXTENSION_ID } from "../../api/names";
 import type { Warning } from "../../platform/errors";
 import { canResume, type RootState } from "../roots/root-state";
 
@@ -25,7 +26,7 @@ export const START: Action = { title: "Start memory", command: "memory.start" };
 export const SHOW_LOG: Action = { title: "Show the log", command: "memory.showLog" };
 export const REBUILD: Action = { title: "Rebuild the index", command: "memory.rebuildIndex" };
 export const CHOOSE_MODEL = openSetting("Choose a search model", "memory.embeddingModel");
-export const ALL_SETTINGS = openSetting("Open the settings", "@ext:workspace-memory.workspace-memory");
+export const ALL_SETTINGS = openSetting("Open the settings", `@ext:${EXTENSION_ID}`);
 
 /** What brings search back to keyword and meaning. Work that is under way needs nothing. */
 export function modeRemedy(root: RootState): Action | undefined {

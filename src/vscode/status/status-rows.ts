@@ -2,6 +2,7 @@ import type { Layer } from "../../api/entry";
 import { MODE_NAMES } from "../../api/labels";
 import { formatBytes } from "../../api/limits";
 import type { Status } from "../../api/memory";
+import { PERSON_AGENT } from "../../api/names";
 import { describeCounts, describeReach, describeStage } from "../../api/profiles";
 import { describeMs } from "../../platform/local-time";
 import { count } from "../../platform/strings";
@@ -102,7 +103,7 @@ function recordingRows(root: RootState, { capture }: Status): StatusRow[] {
         ? row("circle-slash", { title: "Start recording…", command: "memory.startRecording" })
         : row("circle-slash", openSetting("Open the setting", "memory.enableObservations"));
   const end = { icon: "terminal", fact: "Your session is open", action: { title: "End session", command: "memory.endSession" } };
-  return capture.sessions.some(({ agent }) => agent === "user") ? [state, end] : [state];
+  return capture.sessions.some(({ agent }) => agent === PERSON_AGENT) ? [state, end] : [state];
 }
 
 function chatRow(root: RootState, { chat }: Status): StatusRow {

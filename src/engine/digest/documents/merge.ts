@@ -3,6 +3,7 @@ import { readFrontMatter } from "../../store/front-matter";
 import { outlineMarkdown } from "../../store/outline";
 import { firstField } from "../../text/fields";
 import { contentHash } from "../../text/hashes";
+import { frontMatterOfLines } from "../../text/markdown";
 import type { DocumentBlock } from "./document";
 
 /** What we wrote in a file. Whatever else is found there is a person's. */
@@ -93,7 +94,7 @@ export function merge(fresh: Content, current: string | undefined, known: Author
   ]);
   const replaced = written.filter(([key, hash]) => !taken.has(key) && !now.some(([, each]) => each === hash)).map(([, hash]) => hash);
   return {
-    text: `---\n${header.join("\n")}\n---\n${body.map((text, at) => `${isItem(text) && isItem(body[at - 1]) ? "" : "\n"}${text}\n`).join("")}`,
+    text: `${frontMatterOfLines(header)}${body.map((text, at) => `${isItem(text) && isItem(body[at - 1]) ? "" : "\n"}${text}\n`).join("")}`,
     authorship: { updates, blocks: now, past: [...(known?.past ?? []), ...replaced].slice(-MOST_PAST), taken: [...taken] },
     hasTheirText: theirsAfter.size + theirFields.length > 0,
   };
