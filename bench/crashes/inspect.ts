@@ -56,10 +56,13 @@ function brokenPromises(promises: Map<string, Promised>, files: Map<string, stri
 }
 
 function isWhole(path: string, text: string): boolean {
-  if (path.endsWith(".gitignore")) return text === (path === "memory/.meta/.gitignore" ? "/.gitignore\n/format.json\n" : "*\n");
+  if (path === "memory/.meta/.gitignore") return text === "/.gitignore\n/format.json\n";
+  // The spare copy keeps its seal under this name.
+  if (path.endsWith(".gitignore")) return (path.startsWith(".git/") ? /^\d+ \S+$/ : /^(# made \d+\n)?\*\n$/).test(text);
   if (path.endsWith(".md")) return text.endsWith("\n") && (text.match(/^```/gm) ?? []).length % 2 === 0 && (!text.startsWith("---") || text.includes("\n---\n"));
   try {
-    if (/\.jsonl?$/.test(path)) for (const line of text.trim().split("\n")) JSON.parse(line);
+    if (path.endsWith(".json")) JSON.parse(text);
+    if (path.endsWith(".jsonl")) for (const line of text.trim().split("\n")) JSON.parse(line);
     return true;
   } catch {
     return false;
