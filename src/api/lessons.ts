@@ -26,8 +26,13 @@ export interface LessonFacts {
   importance: number;
   /** The person's words behind it. */
   quote?: string;
-  /** A person has chosen to keep it as it is. */
+  /** A person has chosen to keep it as it is, or has changed its words. */
   kept?: true;
+}
+
+/** Otherwise it only disputes the old one, and a person settles that. */
+export function mayReplace(lesson: { origin: Origin }, old: { origin: Origin; isTheirs?: boolean }): boolean {
+  return !old.isTheirs && (lesson.origin === "person" || old.origin !== "person");
 }
 
 export interface Lesson

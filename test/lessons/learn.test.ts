@@ -395,3 +395,26 @@ test("the backlog is counted in the batches that the chosen model would get", as
   const withEndpoint = await open({ now: NOW, settings: { "llm.provider": "openai-compatible" } });
   expect([(await memory.backlog()).batches, (await withEndpoint.backlog()).batches]).toEqual([1, 2]);
 });
+
+test("a lesson that is reworded in its file is the person's rule, unless git tracks it", async () => {
+  const { memory, answer, read, write, git } = await learning();
+  await answer({ add: [{ ...RULE, quote: undefined }] });
+  const [{ path, origin, kept }] = await memory.lessons();
+  const start = async () => (await memory.context({ query: "zeppelin" })).text;
+  expect([origin, kept, await start()]).toEqual(["agent", undefined, expect.not.stringContaining("## Rules")]);
+  const edited = read(path).replace("since floats drift", "even in tests");
+  write({ [path]: edited });
+  await memory.digest();
+  expect([(await memory.lessons())[0].kept, read(path), await start()]).toEqual([true, edited, expect.stringMatching(/## Rules\n.*even in tests/)]);
+  git("init");
+  git("add", "-f", path);
+  expect(await start()).not.toContain("## Rules");
+});
+
+test.each([
+  ["Do not run migrations on startup.", 1],
+  ["Run migrations on startup.", 0],
+])("beside the instruction %j, a model's lesson is added %i times", async (line, added) => {
+  const { answer } = await learning(ended(1, "a", [say("user", "why is it down"), say("assistant", "We have to run migrations on startup.")]), { files: { "AGENTS.md": `${line}\n` } });
+  expect(await answer({ add: [{ text: "Run migrations on startup.", kind: "howto", cites: [2] }] })).toMatchObject({ added });
+});

@@ -58,6 +58,14 @@ describe("the hand-over", () => {
     expect((await memory.context({ query: "continue", maxTokens: 160 })).text).toContain("NO_COLOR");
   });
 
+  test.each([
+    [{ type: "bulk_change", count: 80, paths: ["src/a.py"] }, "Passed before the last edits"],
+    [{ type: "git", operation: "pull", paths: ["src/a.py"] }, "Passed before the last edits"],
+    [{ type: "git", operation: "commit", paths: ["src/a.py"] }, "Last passed"],
+  ])("dates a passing check by a later %j", async (event, words) => {
+    expect(await (await project([...TASK, event])).told()).toContain(`- ${words}: \`ruff check .\``);
+  });
+
   test("has its own setting, and is not for subagents", async () => {
     const { start, at } = await project();
     expect(await start({}, await at(HOUR, { "give.start": false }))).toContain("NO_COLOR");

@@ -1,3 +1,4 @@
+import type { HostName } from "../../api/names";
 import { MemoryError } from "../../platform/errors";
 import { claudeCode } from "./claude-code";
 import { codex } from "./codex";
@@ -7,7 +8,8 @@ import { gemini } from "./gemini";
 import type { AgentHost } from "./host";
 import { opencode } from "./opencode";
 
-export const HOSTS: AgentHost[] = [claudeCode, copilot, cursor, codex, gemini, opencode];
+const BY_NAME: Record<HostName, AgentHost> = { "claude-code": claudeCode, copilot, cursor, codex, gemini, opencode };
+export const HOSTS: AgentHost[] = Object.values(BY_NAME);
 
 export function hostNamed(written: string): AgentHost {
   return oneNamed(written, HOSTS);

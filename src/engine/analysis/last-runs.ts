@@ -1,6 +1,6 @@
 import { groupBy } from "../../platform/grouping";
 import { oneLine } from "../../platform/strings";
-import { commits, type RecordedEvent } from "../records/event-kinds";
+import { changesFiles, commits, type RecordedEvent } from "../records/event-kinds";
 import { anyOf } from "../shell/any-of";
 import { commandKey } from "../shell/command-key";
 import { errorLineOf, headOfError } from "../shell/error-text";
@@ -80,7 +80,7 @@ function wasOvertaken(run: RecordedEvent<"exec">, events: RecordedEvent[], branc
   const later = events.slice(events.indexOf(run) + 1).filter(({ branch }) => !branch || branches.length === 0 || branches.includes(branch));
   const does = (event: RecordedEvent, purpose: string): boolean =>
     event.type === "exec" && event.verdict === "passed" && invocationsOf(event.command).some((part) => purposeOf(part) === purpose);
-  const changed = later.findIndex((event) => event.type === "file" || does(event, "change"));
+  const changed = later.findIndex((event) => changesFiles(event) || does(event, "change"));
   return changed >= 0 && later.slice(changed).some((event) => does(event, "check"));
 }
 

@@ -1,4 +1,4 @@
-import type { RecordedEvent } from "../records/event-kinds";
+import { changesFiles, type RecordedEvent } from "../records/event-kinds";
 import { errorLineOf, headOfError } from "../shell/error-text";
 import { invocationsOf, programName } from "../shell/invocation";
 import { purposeOf } from "../shell/purpose";
@@ -18,7 +18,7 @@ const MOST_TRIES = 3;
 const PLAIN = /^[\w@%+=:,./~\\ -]{1,120}$/;
 
 export function retriesIn(events: RecordedEvent[]): Retry[] {
-  const steps = events.filter(({ type }) => type === "exec" || type === "file" || type === "bulk");
+  const steps = events.filter((event) => event.type === "exec" || changesFiles(event));
   return steps.flatMap((failure, at): Retry[] => {
     if (failure.type !== "exec" || failure.verdict !== "failed") return [];
     for (const proof of steps.slice(at + 1, at + 1 + MOST_TRIES)) {

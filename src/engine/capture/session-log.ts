@@ -8,7 +8,7 @@ import { OWNER_FILE, OWNER_FOLDER } from "../../platform/owner-only";
 import { isReservedName, slugOf } from "../../platform/strings";
 import { writeWhole } from "../../platform/whole-file";
 import { mergeDiffs } from "../records/diffs";
-import type { CondensedEvent } from "../records/event-kinds";
+import { changesFiles, type CondensedEvent } from "../records/event-kinds";
 import { TIMES } from "../records/events/exec";
 import { formatEvent, formatHeader, nameStampOf, parseSection, type RecordHeader } from "../records/record-format";
 import { commandKey } from "../shell/command-key";
@@ -201,7 +201,8 @@ export class SessionLog {
 
   private isRepeat(event: CondensedEvent): boolean {
     const { state } = this;
-    if (["file", "bulk", "git"].includes(event.type) || Object.keys(state.outcomes).length > MOST_OUTCOMES) state.outcomes = {};
+    // A failure after a commit is news too: it was not left behind.
+    if (changesFiles(event) || event.type === "git" || Object.keys(state.outcomes).length > MOST_OUTCOMES) state.outcomes = {};
     if (event.type !== "exec") return false;
     const command = contentHash(commandKey(event.command, event.cwd));
     const outcome = event.verdict + contentHash(`${event.command} ${event.exitCode} ${event.output.replace(TIMES, "")}`);

@@ -47,12 +47,15 @@ export async function playbookOf(services: PlaybookServices): Promise<PlaybookEn
     .slice(0, MOST_NOTES);
   const inSection = (section: PlaybookSection, paths: string[]): PlaybookEntry[] =>
     paths.flatMap((path) => bodyOf(path, services)).map((entry) => ({ entry, section }));
-  const shared = new SharedNotes(layout);
+  const [shared, isTracked] = [new SharedNotes(layout), cameThroughGit(layout)];
   const taught = notes
     .sort((one, other) => turnOf(one) - turnOf(other))
     .flatMap(({ path, section }) => {
       const [record, own] = [catalog.records.get(path), inSection(section, [path])];
       const teams = isRuleSection(section) ? "team" : "teamLearnt";
+      // Anyone may have reworded a note that git tracks.
+      if (section === "rules" && record?.lesson && record.lesson.origin !== "person" && isTracked(path))
+        return inSection("teamLearnt", [path]).slice(0, 1);
       if (record?.lesson)
         return own.slice(0, 1).map(({ entry }): PlaybookEntry => ({ entry, section: shared.isTeams(entry) ? teams : section }));
       // A rule is given however it is written, if need be cut short.
@@ -70,7 +73,6 @@ export async function playbookOf(services: PlaybookServices): Promise<PlaybookEn
   const rules = new Map(
     taught.filter(({ section }) => isRuleSection(section) || section === "teamLearnt").map((rule) => [rule.entry.id, rule]),
   );
-  const isTracked = cameThroughGit(layout);
   const pinned = source
     .pinned()
     .map((entry): PlaybookEntry => rules.get(entry.id) ?? { entry, section: isTracked(entry.path) ? "sharedPins" : "pinned" });

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { posix } from "node:path";
+import { INSIGHTS } from "../../api/insights";
 import { formatBytes, LIMITS } from "../../api/limits";
 import { decodeText, splitLines } from "../../platform/decode-text";
 import { causeOf, type Warning } from "../../platform/errors";
@@ -14,7 +15,10 @@ export interface Rules {
   crossReference: boolean;
 }
 
-const DEFAULTS: Rules = { alwaysLoad: ["insights/key_findings.md", "insights/open_questions.md"], crossReference: true };
+const DEFAULTS: Rules = {
+  alwaysLoad: [INSIGHTS.findings, INSIGHTS.uncertainties].map(({ name }) => `insights/${name}.md`),
+  crossReference: true,
+};
 
 export async function readRules(layout: Layout): Promise<{ rules: Rules; warnings: Warning[] }> {
   const file = layout.rulesFiles.find(existsSync);

@@ -4,6 +4,7 @@ import { REQUEST } from "../language/claims/headline";
 import { phrasesOf } from "../language/grammar";
 import { ownWords, withoutForeignText } from "../language/own-words";
 import { sentencesOf } from "../language/prose";
+import { isEdit } from "../records/event-kinds";
 import { parseEvent } from "../records/record-format";
 import { countOf, isAmong, QUESTION, wordsIn } from "./subject-words";
 import type { Candidate } from "./subjects";
@@ -72,7 +73,8 @@ function turnsIn(entries: Entry[], isWithdrawn: (entry: Entry) => boolean): Turn
   for (const pieces of eventsIn(entries).sort(([one], [other]) => compareText(one.timestamp, other.timestamp))) {
     const [[entry], last] = [pieces, turns.at(-1)];
     const said = (): string => (pieces.some(isWithdrawn) ? "" : messageOf(pieces));
-    if (entry.role === "action" && last) last.ledToWork ||= entry.event === "exec" || entry.event === "file" || entry.event === "bulk";
+    if (entry.role === "action" && last)
+      last.ledToWork ||= entry.event === "exec" || (entry.event !== undefined && isEdit({ type: entry.event }));
     else if (entry.role !== "turn" || entry.event !== "message") continue;
     else if (entry.speaker === "user") turns.push({ entry, text: said(), reply: "", ledToWork: false });
     else if (entry.speaker === "assistant" && last) last.reply = said();

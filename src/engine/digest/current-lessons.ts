@@ -1,11 +1,11 @@
-import { ORIGINS } from "../../api/lessons";
+import { mayReplace, ORIGINS } from "../../api/lessons";
 import { distinct, groupBy } from "../../platform/grouping";
 import type { AnalysisCache } from "../analysis/analysis-cache";
 import { revised, type OutlinedAnalysis } from "../analysis/outline";
 import type { Point, Task } from "../analysis/point";
 import type { FixStore } from "../fixes/fix-store";
 import type { Catalog } from "../index/catalog";
-import { mayReplace, type TrackedLesson } from "../lessons/apply-answer";
+import type { TrackedLesson } from "../lessons/apply-answer";
 import type { LearntLesson, LessonStore, SessionAccount } from "../lessons/lesson-store";
 import { sureLessons } from "../lessons/sure-lessons";
 import { firstSentenceOf, linesOverlap } from "../records/citations";

@@ -1,6 +1,6 @@
 import { withoutStashedRuns } from "../analysis/happenings";
 import { lastRunsIn, stillFailing, type LastRun } from "../analysis/last-runs";
-import { commits, type RecordedEvent } from "../records/event-kinds";
+import { changesFiles, commits, type RecordedEvent } from "../records/event-kinds";
 import { invocationsOf } from "../shell/invocation";
 import { purposeOf } from "../shell/purpose";
 import type { Layout } from "../store/layout";
@@ -41,7 +41,7 @@ export function standingOf(work: Work, since: RecordedEvent[], checkout: Layout 
   const unsettled = left.length > 0 && since.length > 0 ? stillFailing(lastRunsIn(steps)).filter(isLeft) : left;
   const checkAt = (at: number): Check[] => {
     const run = steps[at] as RecordedEvent | undefined;
-    return run?.type === "exec" ? [{ run, isBeforeEdits: steps.slice(at).some(({ type }) => type === "file") }] : [];
+    return run?.type === "exec" ? [{ run, isBeforeEdits: steps.slice(at).some(changesFiles) }] : [];
   };
   const isTaskCommitted = work.taskFiles.some((path) => committed.includes(path));
   // Whoever went on to commit it all had seen the failure, and left it behind.

@@ -4,6 +4,8 @@ import { inDigits } from "./claims/quantities";
 
 /** Strategies read no more of a text than this. */
 export const LONGEST_TEXT = 4000;
+/** A lesson is held against all the passages that it cites. */
+const LONGEST_EVIDENCE = 20_000;
 
 /** Not stop words, since a search may turn on them, but never what a text is about. */
 export const FILLER = termsOf(
@@ -11,13 +13,28 @@ export const FILLER = termsOf(
    type sort way lot really actually please thanks thank hey hi hello yeah yes wow oh great good nice cool awesome amazing sure glad sound
    maybe likely anything something everything ever still also well after before instead`,
 );
+
 /** The stems of its words, without stop words. */
 export function termsOf(text: string): Set<string> {
-  return new Set(tokenize(text.slice(0, LONGEST_TEXT)).flatMap(({ term, kind }) => (kind === "word" || kind === "part" ? term : [])));
+  return stemsOf(text, LONGEST_TEXT);
 }
 
+/** The stems of the words that say something. */
 export function distinctiveTermsOf(text: string): string[] {
-  return [...termsOf(text)].filter((term) => !FILLER.has(term));
+  return withoutFiller(termsOf(text));
+}
+
+/** The same for a lesson and its evidence. */
+export function subjectTerms(text: string): Set<string> {
+  return new Set(withoutFiller(stemsOf(text, LONGEST_EVIDENCE)));
+}
+
+function stemsOf(text: string, longest: number): Set<string> {
+  return new Set(tokenize(text.slice(0, longest)).flatMap(({ term, kind }) => (kind === "word" || kind === "part" ? term : [])));
+}
+
+function withoutFiller(terms: Set<string>): string[] {
+  return [...terms].filter((term) => !FILLER.has(term));
 }
 
 /** The cosine of two sets. */

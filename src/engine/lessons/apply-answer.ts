@@ -1,12 +1,14 @@
-import { LESSON_KINDS, type Learnt, type LessonKind } from "../../api/lessons";
+import { LESSON_KINDS, mayReplace, type Learnt, type LessonKind } from "../../api/lessons";
 import { distinct } from "../../platform/grouping";
 import { oneLine } from "../../platform/strings";
 import type { Point } from "../analysis/point";
-import { overlap, shareIn } from "../language/terms";
+import { stanceOf } from "../language/claims/rules";
+import { overlap, shareIn, subjectTerms } from "../language/terms";
 import { linesOverlap } from "../records/citations";
 import { newLastingId, SHORT_ID } from "../store/entry-id";
+import { areOpposed, isInstructed } from "./already-said";
 import { endOf, type Batch } from "./batch";
-import { isForeignRule, originOf, subjectTerms, whyDistorted, whyUngrounded, withMissingSources } from "./grounding";
+import { isForeignRule, originOf, whyDistorted, whyUngrounded, withMissingSources } from "./grounding";
 import type { LearntLesson, LessonStore } from "./lesson-store";
 import type { Passage } from "./passages";
 import { MOST_CITES } from "./prompt";
@@ -37,11 +39,6 @@ const ALIKE = { anywhere: 0.8, forgotten: 0.6, sameLines: 0.45, instruction: 0.8
 /** An account sums many passages up in few words. */
 const LEAST_SHARED_BY_ACCOUNTS = 0.15;
 const LEAST_SHARED_BY_ADDITIONS = 0.35;
-
-/** Otherwise it only disputes the old one, and a person settles that. */
-export function mayReplace(lesson: Pick<LearntLesson, "origin">, old: TrackedLesson): boolean {
-  return !old.isTheirs && (lesson.origin === "person" || old.origin !== "person");
-}
 
 /** Whether this has the form of an answer. It says nothing of its truth. */
 export function isAnswer(reply: unknown): reply is Item {
@@ -203,15 +200,18 @@ class AnswerChecker {
 
   private whyKnown(text: string, cited: Passage[], reversed: TrackedLesson[]): string | undefined {
     const terms = subjectTerms(text);
-    const twin = this.lessons.find((lesson) => {
+    const twins = this.lessons.filter((lesson) => {
       const alike = overlap(terms, subjectTerms(lesson.text));
       if (lesson.state !== "forgotten") return lesson.state === "live" && !reversed.includes(lesson) && alike >= ALIKE.anywhere;
       const hasSameLines = lesson.sources.some((source) => cited.some((passage) => linesOverlap(source, passage.source)));
       return alike >= (hasSameLines ? ALIKE.sameLines : ALIKE.forgotten);
     });
+    const twin = twins.find((lesson) => !areOpposed(text, lesson.text));
     if (twin) return twin.state === "forgotten" ? "A person has discarded this lesson." : "A current lesson already says it.";
     const lines = this.options.instructions.flatMap((passage) => passage.split("\n"));
-    return lines.some((line) => shareIn(terms, subjectTerms(line)) >= ALIKE.instruction)
+    // A stance drops words such as "always" and "only", which may be all that a model's lesson adds.
+    const alike = lines.filter((line) => shareIn(terms, subjectTerms(line)) >= ALIKE.instruction);
+    return isInstructed({ text, replaces: reversed }, alike.map(stanceOf), ALIKE.instruction)
       ? "The project's instructions already say it."
       : undefined;
   }

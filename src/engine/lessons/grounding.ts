@@ -1,9 +1,8 @@
 import type { LessonKind, Origin } from "../../api/lessons";
 import { oneLine } from "../../platform/strings";
 import { NEGATION } from "../language/claims/lexicon";
-import { FILLER, numbersIn, shareIn } from "../language/terms";
+import { numbersIn, shareIn, subjectTerms } from "../language/terms";
 import { codeSpansIn } from "../text/markdown";
-import { tokenize } from "../text/tokenizer";
 import type { Passage } from "./passages";
 
 const LONGEST = 400;
@@ -17,13 +16,6 @@ const CLAUSE_END = /[,;:.!?](?:\s|$)|[，；：。！？\n]/;
 const ADDRESS = /\bhttps?:\/\/[^\s`"')]+[^\s`"').,;]/g;
 /** What a writer puts in place of a part that varies. */
 const PLACEHOLDER = /<[^<>]{1,40}>|\.{3}|…|\*+/g;
-
-/** The stems of the words that say something. */
-export function subjectTerms(text: string): Set<string> {
-  return new Set(
-    tokenize(text.slice(0, 20_000)).flatMap(({ term, kind }) => ((kind === "word" || kind === "part") && !FILLER.has(term) ? term : [])),
-  );
-}
 
 /** Why these passages do not bear the statement out, if they do not. */
 export function whyUngrounded(text: string, cited: Passage[], leastShared = LEAST_SHARED): string | undefined {

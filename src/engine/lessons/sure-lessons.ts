@@ -7,18 +7,17 @@ import { partsOf } from "../analysis/retries";
 import type { KnownFix } from "../fixes/known-fix";
 import { findConflicts } from "../language/claims/conflicts";
 import { takenBack } from "../language/claims/retractions";
-import { stanceOf, type Stance } from "../language/claims/rules";
-import { overlap, shareIn } from "../language/terms";
+import { stanceOf } from "../language/claims/rules";
 import { linesOverlap } from "../records/citations";
 import { headOfError } from "../shell/error-text";
 import { newLastingId } from "../store/entry-id";
 import { codeSpan, codeSpansIn } from "../text/markdown";
+import { holds, isInstructed, reverses } from "./already-said";
 import type { LearntLesson } from "./lesson-store";
 
 const IMPORTANCE = { conventions: 8, decisions: 7, howto: 6 };
 /** In how many sessions a thing must have happened. A remedy that was needed twice may be chance. */
 const LEAST_SESSIONS = { form: 2, remedy: 3 };
-const SAME = 0.85;
 const MOST_SOURCES = 4;
 const PATH = /(?<![\w/.:~@-])@?(?:\.\/)?((?:[\w.*-]+\/)*[\w.*-]*[\w*/])/g;
 const LOOKS_LIKE_A_PATH = /\/(?:.*[.*].*)?$|^\*\.|\.(?:md|json|ya?ml|toml|lock|txt|env)$/;
@@ -68,7 +67,7 @@ function rules(analyses: OutlinedAnalysis[], instructions: string[]): LearntLess
 
   const [told, named] = [instructions.map(stanceOf), namesIn(analyses)];
   return threads
-    .filter(({ first, replaces }) => replaces.length > 0 || !told.some((line) => holds(line, stances[first])))
+    .filter((thread) => !isInstructed(thread, told))
     .map(({ points, id, replaces, retiredBy }) => {
       const [{ text, kind }] = points;
       const importance = IMPORTANCE[kind] + Number(points.length > 1);
@@ -81,17 +80,6 @@ function inOrder(analyses: OutlinedAnalysis[], pointsOf: (analysis: OutlinedAnal
   return analyses
     .flatMap((analysis) => pointsOf(analysis).sort((one, other) => one.sources[0].startLine - other.sources[0].startLine))
     .sort((one, other) => one.time - other.time);
-}
-
-/** Whether it asks for and rules out all that the other does. */
-function holds(whole: Stance, part: Stance): boolean {
-  return (["wanted", "banned"] as const).every((side) => part[side].size === 0 || shareIn(part[side], whole[side]) >= SAME);
-}
-
-/** An exception to a rule has more words than the rule, and does not reverse it. */
-function reverses(later: Stance, earlier: Stance): boolean {
-  const undoes = (now: Set<string>, before: Set<string>): boolean => shareIn(now, before) === 1 && overlap(now, before) >= 0.7;
-  return undoes(later.banned, earlier.wanted) || undoes(later.wanted, earlier.banned);
 }
 
 /** Finds the files and commands in a sentence, by their look or because the sessions have used them. */

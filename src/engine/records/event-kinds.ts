@@ -58,6 +58,15 @@ export function isReply(event: RecordedEvent): event is Said<"assistant"> {
   return event.type === "message" && event.role === "assistant" && !event.recalled;
 }
 
+export function isEdit(event: { type: EventType }): boolean {
+  return kindOf(event).isEdit === true;
+}
+
+/** A command that ran before it may turn out otherwise after it. */
+export function changesFiles(event: CondensedEvent): boolean {
+  return isEdit(event) || kindOf(event).movesFiles?.(event) === true;
+}
+
 export function commits(event: RecordedEvent): boolean {
   if (event.type !== "exec") return event.type === "git" && event.operation === "commit";
   if (event.verdict === "failed" || !event.command.includes("commit")) return false;
@@ -66,5 +75,5 @@ export function commits(event: RecordedEvent): boolean {
 
 /** They hold a commit, and no edit after it. */
 export function endsCommitted(events: RecordedEvent[]): boolean {
-  return events.findLastIndex(commits) > events.findLastIndex(({ type }) => type === "file");
+  return events.findLastIndex(commits) > events.findLastIndex(isEdit);
 }

@@ -1,5 +1,6 @@
 import { isCommitPath } from "../../api/commits";
 import type { Entry } from "../../api/entry";
+import { mayReplace } from "../../api/lessons";
 import { isAboutCommit } from "../commits/decided";
 import { textPartOf } from "../store/entry-id";
 import { kindredFiles } from "../store/kindred-files";
@@ -107,8 +108,9 @@ export function resolveDecisions(decisions: Decision[], notes: NoteSet): Resolve
     if (retracted || ids.length === 0 || resolved.retractions.has(ids[0])) continue;
     for (const old of contradicts) resolved.challenges.push({ by: ids[0], against: subjects.get(old)?.id ?? old });
     for (const old of supersedes) {
-      // A lesson that a person has kept is only disputed by another lesson.
-      if (lesson && records.get(notes.ownerOf(old) ?? "")?.lesson?.kept) {
+      // A person may have kept the old lesson since this one was written.
+      const earlier = records.get(notes.ownerOf(old) ?? "")?.lesson;
+      if (lesson && earlier && !mayReplace(lesson, { ...earlier, isTheirs: earlier.kept })) {
         resolved.challenges.push({ by: ids[0], against: old });
         continue;
       }

@@ -1,3 +1,4 @@
+import { withoutCitations } from "../../api/citations";
 import { CHECKBOX, PIN_MARK, TITLE_SEPARATOR, type Entry } from "../../api/entry";
 import { LESSON_KINDS, ORIGINS, type LessonFacts, type LessonKind } from "../../api/lessons";
 import { LIMITS } from "../../api/limits";
@@ -50,6 +51,8 @@ export interface ParsedNote {
 export interface NoteText {
   path: string;
   lines: string[];
+  /** The lines as written, since a new rule for masking is no edit. */
+  unmasked?: () => string[];
   mtime: number;
   isDoc?: true;
   /** Whether another file has this lasting id already, as the original of a copy does. */
@@ -65,7 +68,7 @@ const NOTE_KEYS = ["id", "session", "session_id", "agent", "files", "commands", 
 const PLACEHOLDER = /^(?:<%.*%>|\{.*\}|\$\{.*\}|\$[A-Z_\d]+)$/;
 const DESCRIBING = ["description", "desc", "summary", "excerpt", "abstract", "subtitle", "aliases", "alias"];
 
-export function parseNote({ path, lines, mtime, isDoc, isIdTaken, keepApart = [] }: NoteText): ParsedNote {
+export function parseNote({ path, lines, unmasked, mtime, isDoc, isIdTaken, keepApart = [] }: NoteText): ParsedNote {
   const isYaml = /\.ya?ml$/i.test(path);
   const frontMatter = readFrontMatter(isYaml ? [] : lines);
   const { close, problem } = frontMatter;
@@ -86,7 +89,7 @@ export function parseNote({ path, lines, mtime, isDoc, isIdTaken, keepApart = []
   const declaredId = firstField(fields, "id");
   const isOurs = declaredId !== undefined && isLastingId(declaredId);
   const commands = listField(fields, "commands")?.slice(0, 20);
-  const lesson = isOurs ? lessonFactsIn(fields, commands) : undefined;
+  const lesson = isOurs ? lessonFactsIn(fields, () => isReworded(unmasked?.() ?? lines), commands) : undefined;
   // The entry with a lesson's id is its sentence, whatever someone has added above.
   const pieces = lesson ? body : [...frontMatterPieces(lines, frontMatter, body.length === 0), ...body];
   const declaredTitle = firstField(fields, "title", "name")?.replace(PLACEHOLDER, "").replace(/\s+/g, " ").slice(0, 300) || undefined;
@@ -166,7 +169,7 @@ export function assertEntryCount(count: number): void {
   if (count > LIMITS.entries) throw new MemoryError("limit", `it is over the limit of ${LIMITS.entries.toLocaleString("en")} entries`);
 }
 
-function lessonFactsIn(fields: Fields, commands: string[] = []): LessonFacts | undefined {
+function lessonFactsIn(fields: Fields, wasReworded: () => boolean, commands: string[] = []): LessonFacts | undefined {
   const [kind = "", origin] = [firstField(fields, "kind"), ORIGINS.find((each) => each === firstField(fields, "origin"))];
   if (!origin || !Object.hasOwn(LESSON_KINDS, kind)) return undefined;
   return {
@@ -175,8 +178,19 @@ function lessonFactsIn(fields: Fields, commands: string[] = []): LessonFacts | u
     commands,
     importance: Number(firstField(fields, "importance")) || 5,
     quote: firstField(fields, "quote"),
-    ...(isSet(fields, "kept") && { kept: true }),
+    ...((isSet(fields, "kept") || wasReworded()) && { kept: true }),
   };
+}
+
+function isReworded(lines: string[]): boolean {
+  const { fields, close } = readFrontMatter(lines);
+  const wording = firstField(fields, "wording");
+  return wording !== undefined && wording !== wordingChecksum(lines.slice(close + 1).join("\n"));
+}
+
+/** In a lesson's front matter, it tells a person's words from ours. Links change when a note is moved, so they are left out. */
+export function wordingChecksum(body: string): string {
+  return checksumOf(withoutCitations(body));
 }
 
 /** An editor that trims or rewraps lines changes no checksum, and so no id. */

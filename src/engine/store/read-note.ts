@@ -36,7 +36,8 @@ export class NoteReader {
   parse({ path, mtime, isDoc }: NoteFile, bytes: Buffer, isIdTaken?: NoteText["isIdTaken"]): ParsedNote {
     refuseTooManyEntries(path, bytes);
     const lines = this.lines(bytes);
-    const note = parseNote({ path, lines, mtime, isDoc, isIdTaken, keepApart: this.ledger.decidedIn(path) });
+    const unmasked = (): string[] => splitLines(decodeText(bytes));
+    const note = parseNote({ path, lines, unmasked, mtime, isDoc, isIdTaken, keepApart: this.ledger.decidedIn(path) });
     const garbled = lines.findIndex((line) => line.includes("\ufffd"));
     if (garbled >= 0 && !isDoc)
       (note.facts.warnings ??= []).push(`Line ${garbled + 1} has characters that are not UTF-8. Save the file as UTF-8 to search them.`);

@@ -1,11 +1,13 @@
 import { leftOutOf } from "../../../api/fix-wording";
+import { mayReplace } from "../../../api/lessons";
 import { groupBy } from "../../../platform/grouping";
 import { withoutMove } from "../../../platform/leading-move";
 import { localTimestamp } from "../../../platform/local-time";
 import { fenced } from "../../../platform/strings";
 import type { KnownFix } from "../../fixes/known-fix";
-import { mayReplace, type TrackedLesson } from "../../lessons/apply-answer";
+import type { TrackedLesson } from "../../lessons/apply-answer";
 import { noteFileName } from "../../store/entry-id";
+import { wordingChecksum } from "../../store/parse-note";
 import { RETIRED_FOLDER } from "../../store/path-facts";
 import { codeSpan, frontMatter, inline } from "../../text/markdown";
 import type { Knowledge } from "../knowledge";
@@ -90,11 +92,13 @@ function note(
   body: (document: Document) => string[],
 ): Proposal {
   const document = new Document(`${isRetired ? RETIRED_FOLDER : "knowledge_base/inbox"}/${noteFileName(subject, id)}`, subject, context);
-  const values = { id, kind, created: localTimestamp(new Date(time)), agent, session, generated_by: GENERATOR, files, ...more };
+  const text = body(document).filter(Boolean).join("\n\n");
+  const wording = kind === "fixes" ? undefined : wordingChecksum(text);
+  const values = { id, kind, created: localTimestamp(new Date(time)), agent, session, generated_by: GENERATOR, files, ...more, wording };
   return {
     id,
     path: document.path,
-    text: `${frontMatter(values)}\n${body(document).filter(Boolean).join("\n\n")}\n`,
+    text: `${frontMatter(values)}\n${text}\n`,
     cited: document.cited,
   };
 }

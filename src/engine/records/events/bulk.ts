@@ -7,6 +7,7 @@ export const bulk: EventKind<{ type: "bulk"; count: number; folders: string[] }>
   inputs: { bulk_change: { "count!": "number", paths: "texts" } },
   role: "action",
   isStep: true,
+  isEdit: true,
   headings: { [HEADING]: {} },
   texts: [],
   write({ count, folders }) {

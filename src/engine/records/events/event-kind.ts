@@ -26,6 +26,10 @@ export interface EventKind<Event, Titled extends keyof Event = never> {
   role: Role;
   /** Something was done, and not only said or planned. Only steps count in tasks, fixes and the hand-over. */
   isStep: boolean;
+  /** Someone changed files, which leaves work to commit. */
+  isEdit?: true;
+  /** Whether it put other contents in the working tree, though it is no edit. */
+  movesFiles?(event: Event): boolean;
   headings: Record<string, Pick<Event, Titled>>;
   /** The fields that hold free text. Withheld lines are taken out of them, and erasing withholds what they held. */
   texts: (keyof Event)[];

@@ -9,6 +9,7 @@ export const file: EventKind<FileChange, "change"> = {
   inputs: { edit_file: FIELDS, write_file: FIELDS, delete_file: FIELDS, rename_file: { "path!": "text", "from!": "text" } },
   role: "action",
   isStep: true,
+  isEdit: true,
   headings: {
     "File edited": { change: "edited" },
     "File created": { change: "created" },

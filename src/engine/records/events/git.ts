@@ -14,6 +14,7 @@ export const git: EventKind<Git, "operation"> = {
   inputs: { git: { "operation!": "text", commit: "text", message: "text", paths: "texts" } },
   role: "action",
   isStep: true,
+  movesFiles: (event) => event.operation !== "commit" && event.count > 0,
   headings: {
     "Git switch": { operation: "switch" },
     "Git stash": { operation: "stash" },
