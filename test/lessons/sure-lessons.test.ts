@@ -49,6 +49,7 @@ describe("the forms of a rule", () => {
     "We never wrote it.",
     "Don't push yet.",
     "Let's go with the second option.",
+    "Always good, fewer surprises at checkout.",
     'The banner says "never share your password".',
     "> Never commit directly to main.",
     "```\nNever commit directly to main.",

@@ -20,7 +20,7 @@ export const STANDING = anyOf(
 const FORMS = {
   standing: STANDING,
   absolute: opening(
-    /always (?!(?:an?|the|happy|glad|good|nice|great) |\w+[^s]s\b|\w+ed\b)|never (?!mind|seen|\w+[^s]s\b|\w+ed\b)|don['’]?t ever|you (?:must|should) (?:always|never)/,
+    /always (?!(?:an?|the|happy|glad|good|nice|great)\b|\w+[^s]s\b|\w+ed\b)|never (?!mind|seen|\w+[^s]s\b|\w+ed\b)|don['’]?t ever|you (?:must|should) (?:always|never)/,
     /(?:whenever|every time) you .+, /,
     /永[远遠](?:不要|[别別])|始[终終]|[^，,]{0,12}一律|每次.+都要/,
   ),
