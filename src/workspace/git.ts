@@ -49,6 +49,14 @@ export function branchStamp(folder: string): string | undefined {
   return head === undefined || head.includes("/.invalid") ? currentBranch(folder) : /^ref: refs\/heads\/(\S+)/.exec(head)?.[1];
 }
 
+/** Changes with what git tracks, and no other clone has the same. It starts no git. */
+export function trackingStamp(folder: string): string | undefined {
+  const root = repositoryRoot(folder);
+  const own = root && ownGitFolder(root);
+  const index = own && statSync(join(own, "index"), { throwIfNoEntry: false, bigint: true });
+  return index ? `${index.ino} ${index.ctimeNs} ${index.size}` : undefined;
+}
+
 /** The files that git tracks at or under this path, relative to it. A tracked file itself gives the empty name. */
 export function trackedFiles(path: string): string[] {
   const root = repositoryRoot(dirname(path));

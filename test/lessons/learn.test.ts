@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { learningHint } from "../../src/cli/learning-hint";
+import { repeats } from "../../src/engine/lessons/already-said";
 import { fail, LATER as NOW, pass, recording, say } from "../support/events";
 import { repository, texts, workspace } from "../support/workspace";
 
@@ -417,4 +418,21 @@ test.each([
 ])("beside the instruction %j, a model's lesson is added %i times", async (line, added) => {
   const { answer } = await learning(ended(1, "a", [say("user", "why is it down"), say("assistant", "We have to run migrations on startup.")]), { files: { "AGENTS.md": `${line}\n` } });
   expect(await answer({ add: [{ text: "Run migrations on startup.", kind: "howto", cites: [2] }] })).toMatchObject({ added });
+});
+
+test.each([undefined, 0.8])("another value is no repeat, at a likeness of %s", (least) => {
+  const rule = (seconds) => ({ text: `Always give outgoing payment gateway requests from the billing worker queue a timeout of ${seconds} seconds in staging and production clusters.` });
+  expect(repeats(rule(60), rule(30), least)).toBe(false);
+  expect(repeats({ text: rule(30).text.replace("Always give", "Give") }, rule(30), least)).toBe(true);
+});
+
+test("a retired lesson that is reworded in its file stays retired for the archivist too", async () => {
+  const { memory, answer, rule, read, write, listed } = await learnt();
+  await memory.observe(LATER);
+  await answer({ retire: [{ id: rule.id, cites: [1] }] });
+  const [{ path }] = await memory.lessons({ state: "retired" });
+  write({ [path]: read(path).replaceAll("since floats drift", "as doubles wander") });
+  await memory.observe(ended(4, "c", [say("user", CENTS), say("assistant", "Done.")]));
+  expect((await memory.nextBatch()).prompt).not.toContain("doubles wander");
+  expect(await listed("retired")).toEqual([expect.stringContaining("doubles wander")]);
 });

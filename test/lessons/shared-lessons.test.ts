@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { expect, test } from "vitest";
 import { originOf } from "../../src/api/learning-text";
+import { newLastingId } from "../../src/engine/store/entry-id";
 import { hooked } from "../delivery/support";
 import { answerTo, LESSON_SESSION, LESSONS } from "../support/lessons";
 
@@ -77,4 +78,25 @@ test("a pin that git tracks is not said to be the user's", async () => {
   git("init");
   git("add", path);
   expect(await give("start")).toContain("## Pinned by the user or their team\n- The warehouse closes at noon.");
+});
+
+test("a lesson that came through git with its record is the team's", async () => {
+  const { memory, read } = await hooked(LESSON_SESSION);
+  await memory.applyBatch(JSON.stringify(answerTo((await memory.nextBatch()).prompt)));
+  const { id, path, sources } = (await memory.lessons()).find(({ text }) => text === LESSONS.cents);
+  const clone = await hooked();
+  clone.write({ [path]: read(path), [sources[0].path]: read(sources[0].path), "a.txt": "a" });
+  clone.git("init");
+  clone.git("add", "a.txt");
+  expect((await clone.memory.lessons()).find((each) => each.id === id).team).toBeUndefined();
+  clone.git("add", "-f", path, sources[0].path);
+  expect((await clone.memory.lessons()).find((each) => each.id === id).team).toBe(true);
+  expect(await clone.give("start")).toContain(`## The team's rules\n- ${LESSONS.cents}`);
+});
+
+test("a teammate's lesson only disputes a shared one", async () => {
+  const { memory, rule, paths, read, write } = await shared();
+  const rival = read(paths[0]).replaceAll(rule.id, newLastingId("rival"));
+  write({ [paths[0].replace(/\.md$/, "-2.md")]: rival.replace("---\n", `---\nsupersedes: ["${rule.id}"]\n`) });
+  expect((await memory.lessons()).find(({ id }) => id === rule.id)).toMatchObject({ disputedBy: expect.any(String) });
 });

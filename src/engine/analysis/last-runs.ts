@@ -1,6 +1,6 @@
 import { groupBy } from "../../platform/grouping";
 import { oneLine } from "../../platform/strings";
-import { changesFiles, commits, type RecordedEvent } from "../records/event-kinds";
+import { changesFiles, endsCommitted, type RecordedEvent } from "../records/event-kinds";
 import { anyOf } from "../shell/any-of";
 import { commandKey } from "../shell/command-key";
 import { errorLineOf, headOfError } from "../shell/error-text";
@@ -18,7 +18,7 @@ export interface LastRun extends Point {
   command: string;
   passed: boolean;
   worthAnAction: boolean;
-  /** The work was committed after it. */
+  /** A commit came after it, and no edit after that. */
   wasCommitted?: boolean;
   /** Where it counts. Missing in what an earlier release kept of a removed record. */
   branches?: string[];
@@ -31,7 +31,6 @@ export interface LastRun extends Point {
 export function lastRunsIn(all: RecordedEvent[], retries = retriesIn(all)): LastRun[] {
   const events = withoutStashedRuns(all);
   const branchesOf = branchesOfRuns(events);
-  const lastCommit = events.findLastIndex(commits);
   const commands = events.flatMap((event) =>
     event.type === "exec" && event.verdict !== "unknown" && !isIncomplete(event.command) ? event : [],
   );
@@ -54,7 +53,7 @@ export function lastRunsIn(all: RecordedEvent[], retries = retriesIn(all)): Last
       passed,
       worthAnAction,
       branches,
-      ...(worthAnAction && events.indexOf(run) < lastCommit && { wasCommitted: true }),
+      ...(worthAnAction && endsCommitted(events.slice(events.indexOf(run) + 1)) && { wasCommitted: true }),
     };
   });
 }
@@ -73,6 +72,14 @@ export function stillFailing(runs: LastRun[]): LastRun[] {
   }
   const left = new Set(failing.items);
   return ordered.filter((run) => run.worthAnAction && left.has(run));
+}
+
+/**
+ * Those that are left to do. Whoever went on to commit had cured a failure another way, or did not hold it against the work.
+ * That does not follow if some of the work is known to be `uncommitted`.
+ */
+export function leftToFix(runs: LastRun[], uncommitted: string[] = []): LastRun[] {
+  return stillFailing(runs).filter(({ wasCommitted }) => !wasCommitted || uncommitted.length > 0);
 }
 
 /** Work went on after it, and another check then passed, so nothing shows that it was still failing when work stopped. */

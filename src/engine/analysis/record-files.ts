@@ -8,7 +8,7 @@ import { withoutFolders, type NoteSource } from "../store/sources";
 import { contentHash } from "../text/hashes";
 
 /** Raise this when `analyse` or fix-finding would say something else of the same record. */
-const ANALYSIS_VERSION = 11;
+const ANALYSIS_VERSION = 12;
 
 export function scanRecords(layout: Layout, sources: NoteSource[]): Map<string, NoteFile> {
   // There is a digest for each record, so passing over those halves the walk.

@@ -8,7 +8,7 @@ import { handoverOf, handoverRoom, type HandoverServices } from "../handover/han
 import { passes, type Filter } from "../index/filters";
 import { citationsOf } from "../records/citations";
 import { find, queryOf, type SearchServices } from "../search/search";
-import { stillHolds } from "../status/resolve-decisions";
+import { stillHolds } from "../status/lesson-state";
 import { withdrawnIn, type Withdrawn } from "../status/withdrawn";
 import { sessionSeenBy } from "../store/isolation";
 import { isCopiedInto, standingPersonalNotes } from "../store/personal-notes";
@@ -68,7 +68,9 @@ export async function buildContext(request: ContextRequest, services: ContextSer
     : relevantIn({ ...findings, found: findings.found.filter(({ session }) => !session) }, isUsable).slice(0, rules.topK);
   const wanted = hits.flatMap((hit, rank): Wanted[] => {
     const companions =
-      rank < LEADERS ? companionsOf(hit.entry, source).filter(({ id, path }) => id !== hit.entry.id && (acceptsPath?.(path) ?? true)) : [];
+      rank < LEADERS
+        ? companionsOf(hit.entry, source, layout).filter(({ id, path }) => id !== hit.entry.id && (acceptsPath?.(path) ?? true))
+        : [];
     return [hit, ...companions.filter(isUsable).map((entry) => ({ ...hit, entry }))];
   });
   const named = rules.crossReference && !hasNoSubject && !findings.sessions ? namedDigests(query.text, source) : [];

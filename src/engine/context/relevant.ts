@@ -5,9 +5,10 @@ import { matchesIn } from "../ranking/snippet";
 import { citationsOf, linesOverlap } from "../records/citations";
 import { roleOf } from "../records/roles";
 import { coveredBy, type RankedItem, type SearchOutcome } from "../search/hits";
+import type { Layout } from "../store/layout";
 import { pathFactsOf } from "../store/path-facts";
+import { cureAfter } from "./cure";
 import type { EntrySource } from "./entry-source";
-import { plainText } from "./plain";
 
 export interface Wanted {
   entry: Entry;
@@ -52,12 +53,11 @@ function isOnSubject(found: RankedItem, terms: SearchedTerm[]): boolean {
 }
 
 const MOST_COMPANIONS = 8;
-/** How many events after a failure its cure is looked for. */
-const LONGEST_REPAIR = 40;
 
 /** What a hit is not understood without, though it shares no word with the query: above all, the edit and the proof that follow an error. */
-export function companionsOf(entry: Entry, source: EntrySource): Entry[] {
-  if (entry.layer === "raw") return repairAfter(entry, source);
+export function companionsOf(entry: Entry, source: EntrySource, layout: Layout): Entry[] {
+  const cureOf = (failure: Entry): Entry[] => cureAfter(failure, source, layout).slice(-MOST_COMPANIONS);
+  if (entry.layer === "raw") return cureOf(entry);
   const { noteKind } = pathFactsOf(entry.path);
   if (entry.layer === "note" && (entry.document === "inbox" || noteKind === "fixes" || noteKind === "decisions")) {
     const note = source.entriesOf(entry.path);
@@ -67,19 +67,5 @@ export function companionsOf(entry: Entry, source: EntrySource): Entry[] {
     .filter(({ endLine }) => endLine < Infinity)
     .slice(0, MOST_COMPANIONS);
   const evidence = cited.flatMap((lines) => source.entriesOf(lines.path).filter((each) => linesOverlap(lines, each)));
-  return evidence.flatMap((each) => [each, ...repairAfter(each, source)]).slice(0, MOST_COMPANIONS);
-}
-
-function repairAfter(failure: Entry, source: EntrySource): Entry[] {
-  if (failure.verdict !== "failed") return [];
-  const commandOf = (entry: Entry): string => plainText(entry).split("\n")[0];
-  const later = source
-    .entriesOf(failure.path)
-    .filter(({ position }) => position > failure.position)
-    .slice(0, LONGEST_REPAIR);
-  const proof = later.findIndex((each) => each.verdict === "passed" && commandOf(each) === commandOf(failure));
-  const steps = later.slice(0, proof + 1).filter(({ event, verdict }) => event === "file" || (event === "exec" && verdict !== "failed"));
-  const isAside = (step: Entry): boolean =>
-    /^`[^`]*\.(md|rst)`$/i.test(commandOf(step)) && !failure.text.includes(commandOf(step).slice(1, -1));
-  return steps.filter((step) => !isAside(step)).slice(-MOST_COMPANIONS);
+  return evidence.flatMap((each) => [each, ...cureOf(each)]).slice(0, MOST_COMPANIONS);
 }

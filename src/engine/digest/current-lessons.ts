@@ -10,6 +10,7 @@ import type { LearntLesson, LessonStore, SessionAccount } from "../lessons/lesso
 import { sureLessons } from "../lessons/sure-lessons";
 import { firstSentenceOf, linesOverlap } from "../records/citations";
 import type { EntryStatus } from "../status/entry-status";
+import { isPersonsOwn, stateIn } from "../status/lesson-state";
 import { SharedNotes } from "../status/shared-notes";
 import type { Layout } from "../store/layout";
 import { documentOf } from "../store/path-facts";
@@ -42,7 +43,8 @@ export function instructionsIn({ catalog, entryStatus }: Pick<Origins, "catalog"
 /** Every lesson whose sources still stand, the most important first, with what has become of it. What a person did always wins. */
 export function trackLessons({ layout, publisher, catalog, entryStatus, cache, store, fixes }: Origins): TrackedLesson[] {
   const [holds, withdrawn] = [entryStatus.statementTest(), entryStatus.withdrawnLines()];
-  const { successors, settlements } = entryStatus.current();
+  const decided = entryStatus.current();
+  const { successors, settlements, pins } = decided;
   const lost = new Set([...settlements.values()].map(({ statement }) => statement));
   const sure = sureLessons(
     cache.analyses.filter(({ path }) => cache.teaches(path)),
@@ -62,16 +64,19 @@ export function trackLessons({ layout, publisher, catalog, entryStatus, cache, s
     const { id, text, sources } = lesson;
     if (sources.some((source) => withdrawn.some((lines) => linesOverlap(lines, source)))) return [];
     if (!sources.some(({ path }) => cache.cached.has(path))) return [];
-    const note = publisher.stateOf(id, catalog.ownerOf(id));
-    const isForgotten = note === "deleted" || !holds({ id, text, sources });
+    const path = catalog.ownerOf(id);
+    const note = publisher.stateOf(id, path);
+    // A note that was changed is no longer ours to reword or move, so it is what it is to every reader.
+    const settled = path && note === "touched" ? stateIn(decided, { id, path }) : undefined;
+    const isTheirs = settled !== undefined || isPersonsOwn(catalog.records.get(path ?? ""), pins);
+    const isForgotten = note === "deleted" || settled === "forgotten" || !holds({ id, text, sources });
     const isElsewhere = note === "deleted" && shared.wasSharedOnAnotherBranch(id);
     const isMinor = lesson.importance < LEAST_IMPORTANCE && lesson.origin !== "person" && lesson.replaces.length === 0;
-    const isRetired = isCorrected(id) || lost.has(inline(text)) || ((isMinor || lesson.retiredBy !== undefined) && note !== "touched");
+    const isRetired =
+      settled === "retired" || isCorrected(id) || lost.has(inline(text)) || ((isMinor || lesson.retiredBy !== undefined) && !isTheirs);
     const theirs = note === "touched" ? catalog.find(id)?.entry : undefined;
     const state = isForgotten ? "forgotten" : isRetired ? "retired" : "live";
-    return [
-      { ...lesson, text: theirs && !isForgotten ? firstSentenceOf(theirs.text) : text, state, isTheirs: note === "touched", isElsewhere },
-    ];
+    return [{ ...lesson, text: theirs && !isForgotten ? firstSentenceOf(theirs.text) : text, state, isTheirs, isElsewhere }];
   });
 
   lessons.sort(byImportance);

@@ -2,7 +2,7 @@ import { byInsight, INSIGHT_KINDS, type InsightKind } from "../../api/insights";
 import { distinct, groupBy } from "../../platform/grouping";
 import { DAY_MS } from "../../platform/local-time";
 import type { Analysis } from "../analysis/analyse";
-import { stillFailing, type LastRun } from "../analysis/last-runs";
+import { leftToFix, type LastRun } from "../analysis/last-runs";
 import { latestFirst, outcomeOf, timeOf, type Group, type Point } from "../analysis/point";
 import type { KnownFix } from "../fixes/known-fix";
 import type { Claim, Closeness } from "../language/claims/claim";
@@ -117,7 +117,6 @@ function leftFailing(analyses: Analysis[], isFresh: (point: Point) => boolean): 
     break;
   }
   const runs = analyses.filter(({ end }) => end >= movedOnAt).flatMap(({ lastRuns }) => lastRuns);
-  // Whoever went on to commit had cured it another way, or did not hold it against the work.
-  const open = stillFailing(runs).filter((run) => isFresh(run) && !run.wasCommitted && run.time >= movedOnAt);
+  const open = leftToFix(runs).filter((run) => isFresh(run) && run.time >= movedOnAt);
   return distinct(open.sort(latestFirst), ({ session, text, key }) => `${session} ${text || key}`);
 }

@@ -14,11 +14,11 @@ import { pathsInGeneratedFolders } from "../digest/generated-files";
 import { readHistory, type HistoryServices } from "../digest/history";
 import { LessonStore, type LearntLesson } from "../lessons/lesson-store";
 import { citationsIn, linesOverlap } from "../records/citations";
+import { fileLinesOf } from "../store/file-lines";
 import type { Layout } from "../store/layout";
 import { documentOf, isRetired } from "../store/path-facts";
 import { inline } from "../text/markdown";
 import type { LineSet } from "./line-set";
-import { fileLinesOf } from "./lines";
 import { generatedPaths, holdsText, type Selection, type SelectServices } from "./select";
 
 /** Each as its path and hash. */

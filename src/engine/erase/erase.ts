@@ -14,6 +14,7 @@ import { parseTime } from "../index/filters";
 import { linesOverlap } from "../records/citations";
 import type { Redactor } from "../redaction/redactor";
 import { SharedNotes } from "../status/shared-notes";
+import { fileLinesOf } from "../store/file-lines";
 import { assertChangeable } from "../store/assert-changeable";
 import { TRANSIENT_FILES } from "../store/layout";
 import type { Ledger } from "../store/ledger";
@@ -24,7 +25,7 @@ import { eraseDecisions, outlivesInLedger } from "./erase-decisions";
 import { eraseFromIndexes, type IndexServices } from "./erase-index";
 import { keepOutLines, keepOutPeriod, keepOutText } from "./keep-out";
 import { LineSet } from "./line-set";
-import { deleteLines, fileLinesOf } from "./lines";
+import { deleteLines } from "./lines";
 import { generatedPaths, recordPaths, select, type Selection, type SelectServices } from "./select";
 
 type EraseServices = ArchivistServices & IndexServices & { ledger: Ledger };

@@ -1,11 +1,11 @@
 import { parseRawRecord } from "../analysis/raw-record";
 import { WithheldText } from "../capture/withheld/withheld-text";
 import { textsOf, type RecordedEvent } from "../records/event-kinds";
+import { fileLinesOf } from "../store/file-lines";
 import type { Layout } from "../store/layout";
 import { pathFactsOf } from "../store/path-facts";
 import { escapedForms, linesOfPhrase } from "../text/escaped-match";
 import type { LineSet } from "./line-set";
-import { fileLinesOf } from "./lines";
 
 /** A shorter line of a text with several, such as `end`, is no secret by itself. */
 const SHORTEST_PART = 8;

@@ -1,19 +1,14 @@
-import { existsSync, readFileSync, rmSync } from "node:fs";
-import { decodeText, splitLines } from "../../platform/decode-text";
+import { readFileSync, rmSync } from "node:fs";
+import { decodeText } from "../../platform/decode-text";
 import { writeWhole } from "../../platform/whole-file";
 import { parseRawRecord } from "../analysis/raw-record";
 import { ownRecords, sealSession, type OwnRecord } from "../capture/session-state";
 import { isRequest } from "../records/event-kinds";
+import { fileLinesOf } from "../store/file-lines";
 import { readFrontMatter } from "../store/front-matter";
 import type { Layout } from "../store/layout";
 import { pathFactsOf } from "../store/path-facts";
 import type { LineSet } from "./line-set";
-
-export function fileLinesOf(layout: Layout, path: string): string[] {
-  const file = layout.fileOf(path);
-  layout.assertContains(file);
-  return existsSync(file) ? splitLines(decodeText(readFileSync(file))) : [];
-}
 
 /** Only under the capture lock. */
 export function deleteLines(layout: Layout, erased: LineSet): void {

@@ -10,12 +10,12 @@ import type { Catalog } from "../index/catalog";
 import { isBlank } from "../records/blanked";
 import { citationsIn } from "../records/citations";
 import { answersQuoting } from "../status/quoting-answers";
+import { fileLinesOf } from "../store/file-lines";
 import type { Layout } from "../store/layout";
 import { pathFactsOf } from "../store/path-facts";
 import type { NoteSource } from "../store/sources";
 import { matcherFor, matchingLines } from "../text/escaped-match";
 import { LineSet } from "./line-set";
-import { fileLinesOf } from "./lines";
 
 export interface Selection {
   entry?: Entry;

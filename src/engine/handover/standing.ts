@@ -1,6 +1,6 @@
 import { withoutStashedRuns } from "../analysis/happenings";
-import { lastRunsIn, stillFailing, type LastRun } from "../analysis/last-runs";
-import { changesFiles, commits, type RecordedEvent } from "../records/event-kinds";
+import { lastRunsIn, leftToFix, type LastRun } from "../analysis/last-runs";
+import { changesFiles, type RecordedEvent } from "../records/event-kinds";
 import { invocationsOf } from "../shell/invocation";
 import { purposeOf } from "../shell/purpose";
 import type { Layout } from "../store/layout";
@@ -36,17 +36,18 @@ export function standingOf(work: Work, since: RecordedEvent[], checkout: Layout 
   const own = new Set([...work.taskSteps, ...since].map(({ source }) => source));
   const isHere = ({ branches = [] }: LastRun): boolean => branches.length === 0 || branches.includes(work.last.branch ?? branches[0]);
   // What failed in an earlier task is left behind once that task's changes are committed.
-  const left = stillFailing(lastRunsIn(work.events)).filter((run) => isHere(run) && (own.has(run.sources[0]) || uncommitted.length > 0));
+  const left = leftToFix(lastRunsIn(work.events), uncommitted).filter(
+    (run) => isHere(run) && (own.has(run.sources[0]) || uncommitted.length > 0),
+  );
   const isLeft = (run: LastRun): boolean => isHere(run) && left.some(({ key }) => key === run.key);
-  const unsettled = left.length > 0 && since.length > 0 ? stillFailing(lastRunsIn(steps)).filter(isLeft) : left;
+  const unsettled = left.length > 0 && since.length > 0 ? leftToFix(lastRunsIn(steps), uncommitted).filter(isLeft) : left;
   const checkAt = (at: number): Check[] => {
     const run = steps[at] as RecordedEvent | undefined;
     return run?.type === "exec" ? [{ run, isBeforeEdits: steps.slice(at).some(changesFiles) }] : [];
   };
   const isTaskCommitted = work.taskFiles.some((path) => committed.includes(path));
-  // Whoever went on to commit it all had seen the failure, and left it behind.
-  const wasLeftBehind = ({ run, isBeforeEdits }: Check): boolean =>
-    uncommitted.length === 0 && ((isBeforeEdits && isTaskCommitted) || steps.slice(steps.indexOf(run) + 1).some(commits));
+  // Only the files show a commit that no record has.
+  const wasLeftBehind = ({ isBeforeEdits }: Check): boolean => uncommitted.length === 0 && isBeforeEdits && isTaskCommitted;
   const checkOf = ({ sources }: LastRun): Check[] => checkAt(steps.findIndex(({ source }) => source === sources[0]));
   // A later session's run says whether it still fails. Its error is not one that this session saw.
   const failing = left.filter(({ key }) => unsettled.some((run) => run.key === key && !checkOf(run).every(wasLeftBehind))).flatMap(checkOf);

@@ -3,7 +3,7 @@ import { distinct } from "../../platform/grouping";
 import { requestIn } from "../language/claims/headline";
 import { withoutForeignText, withoutHostText, wordsOf } from "../language/own-words";
 import { isBlank } from "../records/blanked";
-import { commits, endsCommitted, isReply, isRequest, kindOf, type RecordedEvent } from "../records/event-kinds";
+import { afterLastStep, commits, endsCommitted, isReply, isRequest, kindOf, type RecordedEvent } from "../records/event-kinds";
 import { openItemsOf } from "../records/events/todo";
 import { invocationsOf, spelled } from "../shell/invocation";
 
@@ -79,7 +79,6 @@ export function workOf(recorded: RecordedEvent[]): Work | undefined {
   const list = trusted.flatMap(({ steps }) => steps).findLast((step) => step.type === "todo");
   // Agents leave an old list as it is once its work is committed. Its items are then no part of this task, though they stay action items.
   const isListLive = list?.session === last.session && (taskSteps.includes(list) || !events.slice(events.indexOf(list)).some(commits));
-  const lastStep = lastTurn.steps.findLast((step) => kindOf(step).isStep && step.type !== "git");
   return {
     events,
     last,
@@ -87,7 +86,7 @@ export function workOf(recorded: RecordedEvent[]): Work | undefined {
     earlier,
     reply: reply?.text ? reply : undefined,
     fullerReply: reply?.text && fuller?.text && fuller.text.length > reply.text.length ? fuller : undefined,
-    isCutOff: lastTurn.reply ? events.indexOf(lastTurn.reply) < events.indexOf(lastStep ?? lastTurn.reply) : lastTurn.request !== undefined,
+    isCutOff: lastTurn.reply ? !afterLastStep(events).includes(lastTurn.reply) : lastTurn.request !== undefined,
     readOutside: !trusted.includes(lastTurn),
     todo: isListLive ? openItemsOf(list) : [],
     files: filesIn(events),

@@ -1,5 +1,6 @@
+import { findConflicts } from "../language/claims/conflicts";
 import { stanceOf, type Stance } from "../language/claims/rules";
-import { overlap, shareIn } from "../language/terms";
+import { numbersIn, overlap, shareIn, subjectTerms } from "../language/terms";
 
 const SAME = 0.85;
 
@@ -9,14 +10,32 @@ export function isInstructed({ text, replaces }: { text: string; replaces: unkno
   return replaces.length === 0 && instructions.some((line) => holds(line, stance, least));
 }
 
-/** However many words they share, neither then repeats the other. */
-export function areOpposed(one: string, other: string): boolean {
-  const [later, earlier] = [stanceOf(one), stanceOf(other)];
-  return reverses(later, earlier) && !holds(earlier, later);
+export interface Wording {
+  text: string;
+  stance?: Stance;
+}
+
+/**
+ * Whether a new lesson says what an earlier one does. The person's rules must ask for the same things.
+ * A model words things anew, so for its lessons it is enough that `least` of the terms are shared.
+ */
+export function repeats(later: Wording, earlier: Wording, least?: number): boolean {
+  if (later.text === earlier.text) return true;
+  if (least !== undefined && overlap(subjectTerms(later.text), subjectTerms(earlier.text)) < least) return false;
+  const [now, before] = [later.stance ?? stanceOf(later.text), earlier.stance ?? stanceOf(earlier.text)];
+  if (least === undefined && !(holds(now, before) && holds(before, now))) return false;
+  // However many words they share, the opposite or another value is news.
+  const isOpposed = reverses(now, before) && !holds(before, now);
+  return !isOpposed && !haveOtherNumbers(later.text, earlier.text) && findConflicts([earlier, later]).length === 0;
+}
+
+function haveOtherNumbers(one: string, other: string): boolean {
+  const [ours, theirs] = [numbersIn(one), numbersIn(other)];
+  return ours.some((number) => !theirs.includes(number)) && theirs.some((number) => !ours.includes(number));
 }
 
 /** Whether it asks for and rules out all that the other does. */
-export function holds(whole: Stance, part: Stance, least = SAME): boolean {
+function holds(whole: Stance, part: Stance, least = SAME): boolean {
   return (["wanted", "banned"] as const).every((side) => part[side].size === 0 || shareIn(part[side], whole[side]) >= least);
 }
 

@@ -3,10 +3,10 @@ import { distinct } from "../../platform/grouping";
 import { oneLine } from "../../platform/strings";
 import type { Point } from "../analysis/point";
 import { stanceOf } from "../language/claims/rules";
-import { overlap, shareIn, subjectTerms } from "../language/terms";
+import { shareIn, subjectTerms } from "../language/terms";
 import { linesOverlap } from "../records/citations";
 import { newLastingId, SHORT_ID } from "../store/entry-id";
-import { areOpposed, isInstructed } from "./already-said";
+import { isInstructed, repeats } from "./already-said";
 import { endOf, type Batch } from "./batch";
 import { isForeignRule, originOf, whyDistorted, whyUngrounded, withMissingSources } from "./grounding";
 import type { LearntLesson, LessonStore } from "./lesson-store";
@@ -200,13 +200,12 @@ class AnswerChecker {
 
   private whyKnown(text: string, cited: Passage[], reversed: TrackedLesson[]): string | undefined {
     const terms = subjectTerms(text);
-    const twins = this.lessons.filter((lesson) => {
-      const alike = overlap(terms, subjectTerms(lesson.text));
-      if (lesson.state !== "forgotten") return lesson.state === "live" && !reversed.includes(lesson) && alike >= ALIKE.anywhere;
+    const twin = this.lessons.find((lesson) => {
+      if (lesson.state !== "forgotten")
+        return lesson.state === "live" && !reversed.includes(lesson) && repeats({ text }, lesson, ALIKE.anywhere);
       const hasSameLines = lesson.sources.some((source) => cited.some((passage) => linesOverlap(source, passage.source)));
-      return alike >= (hasSameLines ? ALIKE.sameLines : ALIKE.forgotten);
+      return repeats({ text }, lesson, hasSameLines ? ALIKE.sameLines : ALIKE.forgotten);
     });
-    const twin = twins.find((lesson) => !areOpposed(text, lesson.text));
     if (twin) return twin.state === "forgotten" ? "A person has discarded this lesson." : "A current lesson already says it.";
     const lines = this.options.instructions.flatMap((passage) => passage.split("\n"));
     // A stance drops words such as "always" and "only", which may be all that a model's lesson adds.

@@ -12,7 +12,7 @@ import { linesOverlap } from "../records/citations";
 import { headOfError } from "../shell/error-text";
 import { newLastingId } from "../store/entry-id";
 import { codeSpan, codeSpansIn } from "../text/markdown";
-import { holds, isInstructed, reverses } from "./already-said";
+import { isInstructed, repeats, reverses } from "./already-said";
 import type { LearntLesson } from "./lesson-store";
 
 const IMPORTANCE = { conventions: 8, decisions: 7, howto: 6 };
@@ -39,6 +39,7 @@ function rules(analyses: OutlinedAnalysis[], instructions: string[]): LearntLess
   const said = analyses.flatMap((analysis) => analysis.rules);
   if (said.length === 0) return [];
   const stances = said.map(({ text }) => stanceOf(text));
+  const wordings = said.map(({ text }, at) => ({ text, stance: stances[at] }));
   const pairOf = (one: number, other: number): string => [said[one].text, said[other].text].sort().join("\n");
   const conflicts = new Set(findConflicts(said).map(({ one, other }) => pairOf(one, other)));
   const threads: Thread[] = [];
@@ -46,7 +47,7 @@ function rules(analyses: OutlinedAnalysis[], instructions: string[]): LearntLess
   const state = (point: RulePoint, at: number): void => {
     const reversed = standing().filter(({ first }) => reverses(stances[at], stances[first]) || conflicts.has(pairOf(at, first)));
     for (const old of reversed) old.isReplaced = true;
-    const same = standing().find(({ first }) => holds(stances[at], stances[first]) && holds(stances[first], stances[at]));
+    const same = standing().find(({ first }) => repeats(wordings[at], wordings[first]));
     const [{ text, time }, replaces] = [point, reversed.map(({ id }) => id)];
     // A rule that comes back after it was reversed is a new lesson.
     const isBack = threads.some((each) => each.text === text);

@@ -13,6 +13,7 @@ import { timesGiven } from "../delivery/receipts";
 import { deletedLessons, restoreDeletedNote } from "../digest/deleted-lessons";
 import type { HistoryServices } from "../digest/history";
 import { firstSentenceOf, relinked } from "../records/citations";
+import { stateIn } from "../status/lesson-state";
 import { SharedNotes } from "../status/shared-notes";
 import { isRetired } from "../store/path-facts";
 import { inline } from "../text/markdown";
@@ -27,13 +28,12 @@ const KINDS = Object.keys(LESSON_KINDS);
 export async function listLessons(wanted: LessonState, services: HistoryServices): Promise<Lesson[]> {
   const { catalog, entryStatus, layout } = services;
   const deleted = wanted === "forgotten" ? await deletedLessons(services) : [];
-  const stateOf = (entry: Entry): LessonState =>
-    entryStatus.isCurrent(entry) ? "live" : entryStatus.isForgotten(entry) ? "forgotten" : "retired";
+  const decided = entryStatus.current();
   const entries = [...catalog.records.values()]
     // The archivist's notes from before lessons have no such facts, and are listed once retired.
     .filter(({ lesson, lastingId, path }) => lastingId && (lesson ?? isRetired(path)))
     .flatMap(({ path }) => catalog.entriesOf(path)[0]?.entry ?? [])
-    .filter((entry) => stateOf(entry) === wanted);
+    .filter((entry) => stateIn(decided, entry) === wanted);
   const [times, shared] = [timesGiven(layout), new SharedNotes(layout)];
   return (await entryStatus.marked(entries))
     .map((entry): Lesson => {

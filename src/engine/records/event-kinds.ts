@@ -73,6 +73,11 @@ export function commits(event: RecordedEvent): boolean {
   return invocationsOf(event.command).some((part) => gitActionOf(part)?.does === "commit");
 }
 
+/** What came after the last step. A reply before a step is no answer, unless the step is git's, which is often the person's. */
+export function afterLastStep(events: RecordedEvent[]): RecordedEvent[] {
+  return events.slice(events.findLastIndex((event) => kindOf(event).isStep && event.type !== "git") + 1);
+}
+
 /** They hold a commit, and no edit after it. */
 export function endsCommitted(events: RecordedEvent[]): boolean {
   return events.findLastIndex(commits) > events.findLastIndex(isEdit);

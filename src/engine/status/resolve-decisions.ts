@@ -6,7 +6,7 @@ import { textPartOf } from "../store/entry-id";
 import { kindredFiles } from "../store/kindred-files";
 import { subjectOf, type Decision } from "../store/ledger";
 import type { NoteFacts } from "../store/parse-note";
-import { isRetired } from "../store/path-facts";
+import { isPersonsOwn, stateIn } from "./lesson-state";
 
 /** Notes from the index, or straight from the disk. */
 export interface NoteSet {
@@ -37,14 +37,9 @@ export interface Resolved {
   challenges: { by: string; against: string }[];
 }
 
-/** Not superseded or retired. It is all that can be told with no index. */
-export function stillHolds({ id, path }: Pick<Entry, "id" | "path">, successors: ReadonlyMap<string, string>): boolean {
-  return !successors.has(id) && !isRetired(path);
-}
-
-/** Not forgotten either. */
-export function isCurrentIn({ forgotten, successors }: Resolved, entry: Pick<Entry, "id" | "path">): boolean {
-  return stillHolds(entry, successors) && !forgotten.get(entry.path)?.has(entry.id);
+/** Not forgotten, superseded or retired. */
+export function isCurrentIn(resolved: Resolved, entry: Pick<Entry, "id" | "path">): boolean {
+  return stateIn(resolved, entry) === "live";
 }
 
 /** The one reading of the ledger and of front matter: which entries are forgotten, replaced, challenged or pinned. */
@@ -109,13 +104,12 @@ export function resolveDecisions(decisions: Decision[], notes: NoteSet): Resolve
     for (const old of contradicts) resolved.challenges.push({ by: ids[0], against: subjects.get(old)?.id ?? old });
     for (const old of supersedes) {
       // A person may have kept the old lesson since this one was written.
-      const earlier = records.get(notes.ownerOf(old) ?? "")?.lesson;
-      if (lesson && earlier && !mayReplace(lesson, { ...earlier, isTheirs: earlier.kept })) {
+      const earlier = records.get(notes.ownerOf(old) ?? "");
+      if (lesson && earlier?.lesson && !mayReplace(lesson, { ...earlier.lesson, isTheirs: isPersonsOwn(earlier, resolved.pins) })) {
         resolved.challenges.push({ by: ids[0], against: old });
         continue;
       }
-      const wholeNote = records.get(notes.ownerOf(old) ?? "")?.ids;
-      for (const id of wholeNote ?? [subjects.get(old)?.id ?? old]) if (id !== ids[0]) resolved.successors.set(id, ids[0]);
+      for (const id of earlier?.ids ?? [subjects.get(old)?.id ?? old]) if (id !== ids[0]) resolved.successors.set(id, ids[0]);
     }
   }
   return resolved;

@@ -5,7 +5,7 @@ import { withLock } from "../../platform/lock";
 import { once } from "../../platform/once";
 import { currentBranch } from "../../workspace/git";
 import { citationsOf, sourceOf } from "../records/citations";
-import { cameThroughGit } from "../store/came-through-git";
+import { cameThroughGitCached } from "../store/came-through-git";
 import { makeLocalFolder } from "../store/folders";
 import type { Layout } from "../store/layout";
 import { readPortable, writePortable } from "../store/portable-json";
@@ -20,7 +20,7 @@ type Saved = Record<string, { sources?: Source[]; branch?: string } | undefined>
 export class SharedNotes {
   private readonly saved = once((): Saved => readPortable<Saved>(this.layout, FILE) ?? {});
   private readonly branch = once(() => contentHash(currentBranch(this.layout.workspace) ?? ""));
-  private readonly trackedTest = once(() => cameThroughGit(this.layout));
+  private readonly trackedTest = once(() => cameThroughGitCached(this.layout));
 
   constructor(private readonly layout: Layout) {}
 
@@ -46,7 +46,8 @@ export class SharedNotes {
   /** For a lesson: it came through git, and was not learnt in this clone. */
   isTeams(entry: Entry): boolean {
     const { layout } = this;
-    const isHere = ({ path }: Source): boolean => layout.localFolderOf(path) !== undefined && existsSync(layout.fileOf(path));
+    const isHere = ({ path }: Source): boolean =>
+      layout.localFolderOf(path) !== undefined && existsSync(layout.fileOf(path)) && !this.trackedTest()(path);
     if (this.saved()[entry.id] || citationsOf(entry).some(isHere)) return false;
     return !layout.localFolderOf(entry.path) || this.trackedTest()(entry.path);
   }

@@ -12,7 +12,7 @@ import { headlineOf } from "../language/claims/headline";
 import { wordsOf } from "../language/own-words";
 import { blanked, isBlank } from "../records/blanked";
 import { linesOverlap } from "../records/citations";
-import { endsCommitted, isReply, isRequest, kindOf, type RecordedEvent } from "../records/event-kinds";
+import { afterLastStep, endsCommitted, isReply, isRequest, kindOf, type RecordedEvent } from "../records/event-kinds";
 import { saidInTest } from "../status/statements";
 import { isWithin, sessionSeenBy } from "../store/isolation";
 import { eventItem, fixItem } from "./timeline-items";
@@ -85,9 +85,7 @@ function partsOf(events: RecordedEvent[]): Part[] {
 function describe(part: Part, session: DigestedSession, isWhole: boolean): SessionRequest {
   const { title, events } = part;
   const [{ time, source }] = events;
-  const lastStep = events.findLastIndex((event) => kindOf(event).isStep && event.type !== "git");
-  // What an agent says between two steps is no outcome.
-  const replies = events.slice(lastStep + 1).filter(isReply);
+  const replies = afterLastStep(events).filter(isReply);
   const { stretches, lastReply } = stretchesOf(events);
   const reply = stretches.at(0)?.reply ?? lastReply;
   const said = reply && replies.some((each) => each === reply) ? reportIn(reply.text) : gistOf(replies.at(0)?.text ?? "", LONGEST);
