@@ -18,8 +18,11 @@ const [USUAL, LARGE, YEAR] = [10_000, 40_000, 100_000];
 export const MEASURES: Record<string, (bench: Bench) => Row[] | Promise<Row[]>> = {
   keyword({ probe, built }) {
     built(YEAR);
-    const [ours, peer] = [probe("queries", YEAR, "keyword"), probe("fts5Queries", YEAR)];
-    const runningMs = probe("running", YEAR);
+    // Our side is timed within a second, which one slow moment of a shared machine can double. So the sides take turns.
+    const rounds = Array.from({ length: 5 }, () => [probe("queries", YEAR, "keyword"), probe("fts5Queries", YEAR), probe("running", YEAR)] as const);
+    const ours = { ms: median(rounds.map(([each]) => each.ms)) };
+    const peer = { ...rounds[0][1], ms: median(rounds.map(([, each]) => each.ms)), snippetMs: median(rounds.map(([, each]) => each.snippetMs)) };
+    const runningMs = median(rounds.map(([, , each]) => each));
     return [
       atLeast(5, peer.ms / ours.ms, "Keyword query, 100,000 entries", ms(ours.ms), `SQLite ${peer.version} FTS5: ${ms(peer.ms)}`),
       atLeast(3, peer.snippetMs / runningMs, "The same as a running editor or server answers it", ms(runningMs), `With \`snippet()\`: ${ms(peer.snippetMs)}`),
