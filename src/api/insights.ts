@@ -10,6 +10,9 @@ interface Insight {
   headings: RegExp;
 }
 
+/** Introduces what is still to be done. It is in lower case. */
+export const ACTION_LABEL = /\b(next steps?|action items?|to-?dos?|follow-?ups?|recommendations?)\b|后续|下一步|待办/;
+
 /** What is learned from records. Analysis, the status filter, documents, the sidebar and erasing all follow from this table. */
 export const INSIGHTS = {
   findings: {
@@ -35,8 +38,7 @@ export const INSIGHTS = {
     icon: "checklist",
     most: 15,
     section: "Next steps",
-    headings:
-      /^((suggested|recommended) )?(next steps?|action items?|to-?dos?|follow-?ups?|recommendations?)\b|^(后续建议|后续|下一步|待办)/,
+    headings: new RegExp(`^((suggested|recommended) )?(${ACTION_LABEL.source})`),
   },
 } satisfies Record<string, Insight>;
 

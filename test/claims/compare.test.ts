@@ -3,10 +3,10 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import type { Claim } from "../../src/engine/language/claims/claim";
 import { assertionsIn, findConflicts } from "../../src/engine/language/claims/conflicts";
 import { groupClaims } from "../../src/engine/language/claims/group-claims";
-import { numbersIn } from "../../src/engine/language/terms";
+import { numbersIn, valuesDiffer } from "../../src/engine/language/terms";
 import { createEmbedder } from "../../src/engine/models/open-models";
 import { languageOf } from "../../src/engine/text/language";
-import { differOnlyByTypos } from "../../src/engine/text/typos";
+import { differOnlyByTypos, differOnlyInWording } from "../../src/engine/text/typos";
 import { cachedModel, RUNTIME_DIR } from "../models/fixtures";
 import * as tuning from "./tuning-cases";
 import * as unseen from "./unseen-cases";
@@ -99,6 +99,7 @@ test.each<[string, string[]]>([
   ["The staging database is restored every night from the\nlatest production backup.", ["The staging database is restored every night from the latest production backup."]],
   ["```\nThe port is 80.\n```\n\n| a |\n|---|\n| The port is 80. |", []],
   ["- [ ] Move the port to 80\n- [x] Move the port to 81\n\nTODO: move the port\n\n## Next steps\n- Move the port to 82", []],
+  ["Action items:\n- The port is 82\n\nOur next steps are:\n- The port is 83", []],
   ["Is the port 80? It is not 81. The ports are these:", []],
 ])("assertions in %j", (markdown, expected) => {
   expect(assertionsIn(markdown)).toEqual(expected);
@@ -106,5 +107,18 @@ test.each<[string, string[]]>([
 
 test("negations and Chinese numerals are read alike everywhere", () => {
   expect(differOnlyByTypos("We ever deploy on Fridays", "We never deploy on Fridays")).toBe(false);
+  expect(differOnlyInWording("周五下午向生产环境部署服务", "周五下午禁止向生产环境部署服务")).toBe(false);
+  expect(differOnlyByTypos("周五下午向生产环境部署服务", "周五下午禁止向生产环境部署服务")).toBe(false);
+  expect(differOnlyByTypos("We do *not* deploy on Fridays", "We do _not_ deploy on Fridays")).toBe(true);
   expect(numbersIn("超时是一百二十秒，重试三次")).toEqual(["120", "3"]);
+});
+
+test.each([
+  ["Wait 30 seconds", "Wait 30 minutes", true],
+  ["Wait 60 seconds", "Wait one minute", false],
+  ["Wait 30 seconds", "Wait 60", true],
+  ["Open localhost:3000", "Open localhost:4000", true],
+  ["Wait 30 seconds", "Wait 30 seconds, 3 times", false],
+])("whether %j and %j give different values", (one, other, differ) => {
+  expect(valuesDiffer(one, other)).toBe(differ);
 });

@@ -86,6 +86,15 @@ test.each(["forget", "erase"])("after %s, a request stays out, and the one befor
   await check(memory, "db.js:2", [subject, "  Edited +1 −1: const timeoutMs = 5000; (text)", "Add a pool"]);
 });
 
+test("a request still explains its edit after a reply between them is forgotten", async () => {
+  const { memory, write } = await recording([say("user", "Make the pool larger"), say("assistant", "Looking at zebracorp."), change(pool(50), pool(50, 20))].map((event) => ({ ...event, agent: "claude" })));
+  write({ "db.js": pool(50, 20) });
+  const { hits } = await memory.search({ query: "zebracorp", layer: "raw" });
+  await memory.forget({ id: hits[0].id });
+  const { items } = await memory.why({ file: "db.js" });
+  expect(items.filter(({ kind }) => kind === "request").map(({ text, reply }) => [text, reply])).toEqual([["Make the pool larger", undefined]]);
+});
+
 test("leads with the notes on those lines and the lessons on the file from their requests", async () => {
   const ws = project();
   ws.commit("Add a pool", { "db.js": pool(5000) });

@@ -1,7 +1,7 @@
 import { isPinSection, isRuleSection } from "../../api/context-text";
 import { EVIDENCE_LINES, type Entry } from "../../api/entry";
 import { distinct } from "../../platform/grouping";
-import { claimOf, firstSentenceOf } from "../records/citations";
+import { originalAmong } from "../records/citations";
 import { isLaterSide, noteLine } from "./note-line";
 import { playbookOf, type PlaybookEntry, type PlaybookServices } from "./playbook";
 import type { Wanted } from "./relevant";
@@ -20,7 +20,7 @@ export interface Taught {
 export class Lessons {
   private readonly taught: Taught[] = [];
   private readonly byId = new Map<string, Taught>();
-  private readonly bySentence = new Map<string, Taught>();
+  private readonly originalOf: ReturnType<typeof originalAmong>;
   private readonly byPath = new Map<string, Taught>();
   /** They hold whatever the task is: "open a PR" shares no word with "run the checks first". */
   readonly rules: Taught[] = [];
@@ -36,17 +36,16 @@ export class Lessons {
       if (isPinSection(section) || section === "main" || section === "findings") continue;
       const record = catalog.records.get(entry.path);
       const { lesson, kind } = record ?? {};
-      const sentence = lesson && firstSentenceOf(entry.text);
       const marks = (isLaterSide(entry, record) ? LATER_MARK : "") + (entry.team ? TEAM_MARK : "");
       const taught = { entry, line: lesson || entry.files?.length ? marks + noteLine(entry, record) : undefined };
       this.taught.push(taught);
       // A note of no kind is a plain fact, and competes with the other hits.
       if (lesson ?? kind) this.byId.set(entry.id, taught);
-      if (sentence) this.bySentence.set(sentence, taught);
       // The rest of its note is evidence, unless a person has written there.
       if (lesson && !lesson.kept) this.byPath.set(entry.path, taught);
       if (hasAgreed && isRuleSection(section)) this.rules.push(taught);
     }
+    this.originalOf = originalAmong(this.taught.flatMap(({ entry }) => (catalog.records.get(entry.path)?.lesson ? entry : [])));
   }
 
   /** The lessons and notes besides the rules, the most important first. */
@@ -71,8 +70,8 @@ export class Lessons {
     });
   }
 
-  private copiedBy({ path, layer, text }: Entry): Taught | undefined {
-    if (layer === "raw" || this.bySentence.size === 0) return undefined;
-    return layer === "note" ? this.byPath.get(path) : this.bySentence.get(claimOf({ layer, text }));
+  private copiedBy(entry: Entry): Taught | undefined {
+    if (entry.layer === "raw") return undefined;
+    return entry.layer === "note" ? this.byPath.get(entry.path) : this.byId.get(this.originalOf(entry)?.id ?? "");
   }
 }

@@ -6,7 +6,7 @@ import { distinct } from "../../platform/grouping";
 import { compareText } from "../../platform/strings";
 import type { Catalog } from "../index/catalog";
 import type { FileRecord } from "../index/manifest";
-import { claimOf, firstSentenceOf } from "../records/citations";
+import { originalAmong } from "../records/citations";
 import type { EntryStatus } from "../status/entry-status";
 import { SharedNotes } from "../status/shared-notes";
 import { cameThroughGit } from "../store/came-through-git";
@@ -65,9 +65,9 @@ export async function playbookOf(services: PlaybookServices): Promise<PlaybookEn
       return isShort && (!own[0].entry.files?.length || record?.kind) ? own : [];
     });
   // Key findings add what research agents found. A lesson speaks through its note alone, which may be gone since the last digest.
-  const lessons = new Set(taught.map(({ entry }) => firstSentenceOf(entry.text)));
+  const originalOf = originalAmong(taught.map(({ entry }) => entry));
   const findings = inSection("findings", always.insights).filter(
-    ({ entry }) => !entry.done && !entry.text.includes(FROM_A_LESSON) && !lessons.has(claimOf(entry)),
+    ({ entry }) => !entry.done && !entry.text.includes(FROM_A_LESSON) && !originalOf(entry),
   );
   // A pin puts a rule first, and it stays a rule. What a teammate pinned stays the team's.
   const rules = new Map(

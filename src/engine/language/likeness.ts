@@ -5,8 +5,8 @@ import { oneLine } from "../../platform/strings";
 import { citationsOf, linesOverlap, withoutEvidence } from "../records/citations";
 import { withoutTimes } from "../records/events/exec";
 import { headingOf } from "../records/roles";
+import { negationsIn } from "../text/stop-words";
 import { isTelling, tokenize } from "../text/tokenizer";
-import { NEGATION } from "./claims/lexicon";
 import { mustStayApart } from "./claims/paraphrase";
 import { readClaim } from "./claims/reading";
 import { codeBlocksOf, sentencesOf } from "./prose";
@@ -145,10 +145,6 @@ export function keepsDetails(text: string, source: string): boolean {
     distinctiveTermsOf(source.match(/\p{Lu}[\p{L}\p{N}]*/gu)?.join(" ") ?? "").every((term) => terms.has(term)) &&
     negationsIn(text) === negationsIn(source)
   );
-}
-
-function negationsIn(text: string): number {
-  return text.match(NEGATION)?.length ?? 0;
 }
 
 /** Holds each sentence against the other text's nearest, which finds opposites, rival names in lower case and swapped roles. */

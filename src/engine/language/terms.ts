@@ -1,6 +1,6 @@
 import { queryLiterals } from "../text/query-terms";
 import { tokenize } from "../text/tokenizer";
-import { inDigits } from "./claims/quantities";
+import { inDigits, quantitiesClash, takeQuantities } from "./claims/quantities";
 
 /** Strategies read no more of a text than this. */
 export const LONGEST_TEXT = 4000;
@@ -49,7 +49,20 @@ export function shareIn(part: ReadonlySet<string>, whole: ReadonlySet<string>): 
 
 /** In digits, however they are written. */
 export function numbersIn(text: string): string[] {
-  return inDigits(text.slice(0, LONGEST_TEXT).normalize("NFKC")).match(/\d+(?:[.,]\d+)*/g) ?? [];
+  return withDigits(text).match(/\d+(?:[.,]\d+)*/g) ?? [];
+}
+
+/** Amounts are compared with their units. A number that is no amount, as in a date or an address, counts as it is written. */
+export function valuesDiffer(one: string, other: string): boolean {
+  const read = [one, other].map((text) => takeQuantities(withDigits(text)));
+  if (quantitiesClash(read[0].quantities, read[1].quantities)) return true;
+  const [own, facing] = read.map(({ quantities, dates, rest }) => JSON.stringify([quantities, dates, numbersIn(rest)]));
+  const [ours, theirs] = [one, other].map(numbersIn);
+  return own !== facing && ours.some((number) => !theirs.includes(number)) && theirs.some((number) => !ours.includes(number));
+}
+
+function withDigits(text: string): string {
+  return inDigits(text.slice(0, LONGEST_TEXT).normalize("NFKC"));
 }
 
 /** The identifiers, paths, versions and short quotations of a text. A date, an address or "e.g." names nothing. */

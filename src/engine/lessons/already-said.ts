@@ -1,6 +1,6 @@
 import { findConflicts } from "../language/claims/conflicts";
 import { stanceOf, type Stance } from "../language/claims/rules";
-import { numbersIn, overlap, shareIn, subjectTerms } from "../language/terms";
+import { overlap, shareIn, subjectTerms, valuesDiffer } from "../language/terms";
 
 const SAME = 0.85;
 
@@ -26,12 +26,7 @@ export function repeats(later: Wording, earlier: Wording, least?: number): boole
   if (least === undefined && !(holds(now, before) && holds(before, now))) return false;
   // However many words they share, the opposite or another value is news.
   const isOpposed = reverses(now, before) && !holds(before, now);
-  return !isOpposed && !haveOtherNumbers(later.text, earlier.text) && findConflicts([earlier, later]).length === 0;
-}
-
-function haveOtherNumbers(one: string, other: string): boolean {
-  const [ours, theirs] = [numbersIn(one), numbersIn(other)];
-  return ours.some((number) => !theirs.includes(number)) && theirs.some((number) => !ours.includes(number));
+  return !isOpposed && !valuesDiffer(later.text, earlier.text) && findConflicts([earlier, later]).length === 0;
 }
 
 /** Whether it asks for and rules out all that the other does. */

@@ -1,8 +1,8 @@
 import type { LessonKind, Origin } from "../../api/lessons";
 import { oneLine } from "../../platform/strings";
-import { NEGATION } from "../language/claims/lexicon";
 import { numbersIn, shareIn, subjectTerms } from "../language/terms";
 import { codeSpansIn } from "../text/markdown";
+import { NEGATION } from "../text/stop-words";
 import type { Passage } from "./passages";
 
 const LONGEST = 400;

@@ -14,7 +14,7 @@ import { USUAL_MODE, writeWhole } from "../../platform/whole-file";
 import { namedPaths } from "../anchors/named-paths";
 import { anchorsFor } from "../anchors/written-anchors";
 import type { FileRecord } from "../index/manifest";
-import { claimOf, firstSentenceOf } from "../records/citations";
+import { originalAmong } from "../records/citations";
 import type { Redactor } from "../redaction/redactor";
 import { newLastingId, noteFileName } from "../store/entry-id";
 import { createMemoryFolder, makeLocalFolder } from "../store/folders";
@@ -146,8 +146,7 @@ export async function replace(oldId: string, request: RememberRequest, services:
 /** A key finding or a digest's line may be a lesson's copy, and the lesson is what agents are given. */
 function lessonCopiedBy(copy: Entry, { catalog, entryStatus }: NoteServices): Entry | undefined {
   if (copy.sourceType !== "summary") return undefined;
-  const sentence = claimOf(copy);
-  return catalog.lessons().find((entry) => entryStatus.isCurrent(entry) && firstSentenceOf(entry.text) === sentence);
+  return originalAmong(catalog.lessons().filter((entry) => entryStatus.isCurrent(entry)))(copy);
 }
 
 export function assertCurrent({ id }: Entry, { entryStatus }: Pick<NoteServices, "entryStatus">): void {

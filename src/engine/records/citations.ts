@@ -50,6 +50,13 @@ export function claimOf({ layer, text }: Pick<Entry, "layer" | "text">): string 
   return firstSentenceOf(withoutBullet(statementOf({ layer, text: withoutEvidence(text) })));
 }
 
+/** Finds the lesson that a key finding or a digest's line is a copy of. */
+export function originalAmong(lessons: Entry[]): (copy: Pick<Entry, "layer" | "text">) => Entry | undefined {
+  const bySentence = new Map(lessons.map((lesson) => [firstSentenceOf(lesson.text), lesson]));
+  bySentence.delete("");
+  return (copy) => (bySentence.size > 0 ? bySentence.get(claimOf(copy)) : undefined);
+}
+
 /** A note's text for another folder, with its links to records still right. */
 export function relinked(text: string, from: string, to: string): string {
   const way = posix.relative(`/${posix.dirname(to)}`, `/${posix.dirname(from)}`) || ".";

@@ -13,10 +13,11 @@ import { isDerived, isRetired } from "../store/path-facts";
 import { contentHash } from "../text/hashes";
 import { inline } from "../text/markdown";
 import { captionsOf } from "./captions";
+import { isForgottenIn } from "./lesson-state";
 import { OutdatedNotes } from "./outdated-notes";
 import { OverruledSources } from "./overruled-sources";
 import { answersQuoting, isAnswer } from "./quoting-answers";
-import { isCurrentIn, resolveDecisions, type Resolved } from "./resolve-decisions";
+import { isCurrentIn, resolveDecisions, retractedIn, type Resolved } from "./resolve-decisions";
 import { SharedNotes } from "./shared-notes";
 import { saidInTest } from "./statements";
 
@@ -92,7 +93,7 @@ export class EntryStatus {
 
   /** As the ledger has them. A fix that was marked wrong has no entry left. */
   retractedIds(): string[] {
-    return this.options.ledger.decisions().flatMap(({ action, id }) => (action === "retract" ? id : []));
+    return retractedIn(this.options.ledger.decisions());
   }
 
   /** The decisions on the commits that were forgotten or superseded. They outlast a rebase, and cover a commit that the index leaves out. */
@@ -109,8 +110,8 @@ export class EntryStatus {
     return this.options.catalog.entriesOf(path).flatMap(({ slot, entry }) => (hidden.has(slot) ? [] : [entry]));
   }
 
-  isForgotten({ id, path }: Pick<Entry, "id" | "path">): boolean {
-    return this.current().forgotten.get(path)?.has(id) ?? false;
+  isForgotten(entry: Pick<Entry, "id" | "path">): boolean {
+    return isForgottenIn(this.current(), entry);
   }
 
   /** Not forgotten, superseded or retired. */
@@ -221,12 +222,11 @@ export class EntryStatus {
   /** A test of whether the archivist may still say this, which it may not once someone has forgotten or superseded it. */
   statementTest(): (statement: { id?: string; text?: string; sources: Source[] }) => boolean {
     const { catalog } = this.options;
-    const { settlements } = this.current();
-    const retracted = new Set(this.retractedIds());
+    const { settlements, retractedIds } = this.current();
     const [wasSaid, superseded] = [saidInTest(this.withdrawnStatements()), this.supersededEntries()];
     return ({ id, text = "", sources }) => {
       if (wasSaid(text)) return false;
-      if (id !== undefined) return !retracted.has(id) && !catalog.records.get(catalog.ownerOf(id) ?? "")?.retracted;
+      if (id !== undefined) return !retractedIds.has(id);
       return !superseded.some((entry) => {
         // The other findings of a message stand when one of them loses.
         const lost = settlements.get(entry.id)?.statement;

@@ -15,9 +15,13 @@ export function stillHolds({ id, path }: Placed, successors: Decided["successors
   return !successors.has(id) && !isRetired(path);
 }
 
+export function isForgottenIn({ forgotten }: Decided, { id, path }: Placed): boolean {
+  return forgotten.get(path)?.has(id) ?? false;
+}
+
 /** What has become of a lesson's note, or of any entry. Rewording a retired one does not bring it back: keeping it does. */
-export function stateIn({ forgotten, successors }: Decided, entry: Placed): LessonState {
-  return forgotten.get(entry.path)?.has(entry.id) ? "forgotten" : stillHolds(entry, successors) ? "live" : "retired";
+export function stateIn(decided: Decided, entry: Placed): LessonState {
+  return isForgottenIn(decided, entry) ? "forgotten" : stillHolds(entry, decided.successors) ? "live" : "retired";
 }
 
 /** A person has reworded, kept, pinned or shared this lesson, so another can only dispute it. */

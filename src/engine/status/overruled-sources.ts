@@ -11,6 +11,7 @@ import { documentOf, isDerived, layerOf } from "../store/path-facts";
 import { readPortable } from "../store/portable-json";
 import { differOnlyInWording } from "../text/typos";
 import { closestSentence, echoesOf } from "./echoes";
+import { isForgottenIn } from "./lesson-state";
 import type { Resolved } from "./resolve-decisions";
 import { SharedNotes } from "./shared-notes";
 
@@ -116,7 +117,7 @@ export class OverruledSources {
   private behindLessons(): Cited[] {
     const { catalog, resolved } = this.from;
     return catalog.lessons().flatMap((by) => {
-      if (resolved.forgotten.get(by.path)?.has(by.id)) return [];
+      if (isForgottenIn(resolved, by)) return [];
       const overruling = once((): Overruling | undefined => {
         // A rule that no model has worded is the person's own quotation.
         const claim = this.learnt()?.[by.id]?.text ?? catalog.records.get(by.path)?.lesson?.quote;

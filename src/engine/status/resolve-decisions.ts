@@ -24,6 +24,8 @@ export interface Resolved {
   forgotten: Map<string, Set<string>>;
   /** By an entry's present id, the ledger's decision that hides it. */
   retractions: Map<string, Decision>;
+  /** The ids that the ledger or front matter names as forgotten, whether or not an entry still has them. */
+  retractedIds: Set<string>;
   /** By an entry's present id, the id of the note that replaces it. */
   successors: Map<string, string>;
   /** The paths of pinned entries, by id. */
@@ -42,12 +44,17 @@ export function isCurrentIn(resolved: Resolved, entry: Pick<Entry, "id" | "path"
   return stateIn(resolved, entry) === "live";
 }
 
+export function retractedIn(decisions: Decision[]): string[] {
+  return decisions.flatMap(({ action, id }) => (action === "retract" ? id : []));
+}
+
 /** The one reading of the ledger and of front matter: which entries are forgotten, replaced, challenged or pinned. */
 export function resolveDecisions(decisions: Decision[], notes: NoteSet): Resolved {
   const { records } = notes;
   const resolved: Resolved = {
     forgotten: new Map(),
     retractions: new Map(),
+    retractedIds: new Set(retractedIn(decisions)),
     successors: new Map(),
     pins: new Map(),
     pinDecisions: new Map(),
@@ -95,11 +102,12 @@ export function resolveDecisions(decisions: Decision[], notes: NoteSet): Resolve
     for (const each of loser?.contradicts ? loser.ids : [lost]) resolved.successors.set(each, id);
   }
   for (const record of records.values()) {
-    const { path, lesson, retracted, supersedes = [], contradicts = [], pinned = [] } = record;
+    const { path, lastingId, lesson, retracted, supersedes = [], contradicts = [], pinned = [] } = record;
     for (const id of pinned) resolved.pins.set(id, path);
     if (!retracted && supersedes.length + contradicts.length === 0) continue;
     const { ids } = record;
     if (retracted) for (const id of ids) forget(path, id);
+    if (retracted && lastingId && notes.ownerOf(lastingId) === path) resolved.retractedIds.add(lastingId);
     if (retracted || ids.length === 0 || resolved.retractions.has(ids[0])) continue;
     for (const old of contradicts) resolved.challenges.push({ by: ids[0], against: subjects.get(old)?.id ?? old });
     for (const old of supersedes) {

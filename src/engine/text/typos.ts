@@ -1,20 +1,19 @@
 import { distance } from "fastest-levenshtein";
-import { ENGLISH_STOP_WORDS, NEGATORS } from "./stop-words";
+import { ENGLISH_STOP_WORDS, negationsIn } from "./stop-words";
 
 const MOST_CHANGED_WORDS = 4;
 const MOST_LENGTH_CHANGE = 16;
 const MOST_CHANGED_SHARE = 0.25;
 const NEGATING_PREFIX = /^(un|in|im|de|a)$/;
 const WORD = /\p{N}+|\p{sc=Han}|[^\P{L}\p{sc=Han}]+/gu;
-/** A number or a negation. The "t" is that of "don't". */
-const CHANGES_THE_SENSE = new RegExp(String.raw`\p{N}|^(${NEGATORS.replaceAll(" ", "|")}|t|[零一二两三四五六七八九十百千万非])$`, "u");
+/** The "t" is that of "don't", whatever stands for its apostrophe. */
+const NUMBER_OR_T = /\p{N}|^[t零一二两三四五六七八九十百千万]$/u;
 
 /** Whether two texts differ only in spelling, case, spacing or punctuation. Another number or another word makes another statement. */
 export function differOnlyByTypos(one: string, other: string): boolean {
   if (Math.abs(one.length - other.length) > MOST_LENGTH_CHANGE + one.length / 20 || swapsTwoWords(one, other)) return false;
   const { removed, added } = changedWords(one, other);
-  if (removed.length + added.length > MOST_CHANGED_WORDS * 2 || [...removed, ...added].some((word) => CHANGES_THE_SENSE.test(word)))
-    return false;
+  if (removed.length + added.length > MOST_CHANGED_WORDS * 2 || changesSense(one, other, [...removed, ...added])) return false;
   // A doubled, missing or split word, or slips within words.
   return (
     isSlip(removed.join(""), added.join("")) ||
@@ -45,12 +44,18 @@ function shareMostWords(one: string, other: string): boolean {
 export function differOnlyInWording(one: string, other: string): boolean {
   if (swapsTwoWords(one, other)) return false;
   const { removed, added } = changedWords(one, other);
-  if (!shareMostWords(one, other) || [...removed, ...added].some((word) => CHANGES_THE_SENSE.test(word))) return false;
+  if (!shareMostWords(one, other) || changesSense(one, other, [...removed, ...added])) return false;
   const isForm = (word: string, of: string): boolean =>
     Math.min(word.length, of.length) > 3 && (word.startsWith(of) || of.startsWith(word) || isSlip(word, of));
   const hasOwn = (words: string[], others: string[]): boolean =>
     words.some((word) => !ENGLISH_STOP_WORDS.has(word) && !others.some((each) => isForm(word, each)));
   return !hasOwn(removed, added) || !hasOwn(added, removed);
+}
+
+/** By a number or a negation. Words are cut too small to show every negation, and an underscore may be emphasis. */
+function changesSense(one: string, other: string, changed: string[]): boolean {
+  const [before, after] = [one, other].map((text) => negationsIn(text.replaceAll("_", " ")));
+  return before !== after || changed.some((word) => NUMBER_OR_T.test(word) || negationsIn(word) > 0);
 }
 
 function changedWords(one: string, other: string): { removed: string[]; added: string[]; total: number } {

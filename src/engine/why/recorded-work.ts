@@ -2,6 +2,8 @@ import type { Source } from "../../api/archive";
 import { pacer } from "../../platform/pace";
 import type { AnalysisCache } from "../analysis/analysis-cache";
 import { requestIn } from "../language/claims/headline";
+import { blanked, isBlank } from "../records/blanked";
+import { linesOverlap } from "../records/citations";
 import { isReply, isRequest, type RecordedEvent } from "../records/event-kinds";
 
 const MOST_RECORDS = 100;
@@ -73,27 +75,23 @@ export class WorkReader {
     this.more ||= wanted.length > MOST_RECORDS;
     for (const { path } of wanted.slice(-MOST_RECORDS).filter((each) => !this.read.has(each.path))) {
       await this.pace();
-      this.read.set(
-        path,
-        workIn(
-          cache.read(
-            path,
-            withdrawn.filter((lines) => lines.path === path),
-          ).events,
-        ),
-      );
+      const gone = withdrawn.filter((lines) => lines.path === path);
+      this.read.set(path, workIn(cache.read(path, []).events, gone));
     }
   }
 }
 
-function workIn(events: RecordedEvent[]): Omit<RecordedWork, "more"> {
-  // What was forgotten or erased leaves a gap. It may have been a request, so the one before it explains nothing after it.
-  const afterGaps = new Set(events.filter(({ source }, at) => at > 0 && source.startLine > events[at - 1].source.endLine + 2));
+function workIn(all: RecordedEvent[], withdrawn: Source[]): Omit<RecordedWork, "more"> {
+  const events = blanked(all, ({ source }) => withdrawn.some((lines) => linesOverlap(lines, source)));
+  // Release 0.2.0 left only a gap of an erased request, so the one before a gap explains nothing after it.
+  const gaps = all.filter(({ source }, at) => at > 0 && source.startLine > all[at - 1].source.endLine + 2);
+  const afterGaps = new Set(gaps.map((gap) => events.find(({ source }) => source.startLine >= gap.source.startLine)));
   const [edits, commits]: [Edit[], Committing[]] = [[], []];
   let turn: Turn = {};
   let [requests, committed] = [0, 0];
   for (const event of events.toSorted((one, other) => one.time - other.time)) {
-    if (afterGaps.has(event)) [turn, requests] = [{}, Infinity];
+    if (afterGaps.has(event) || (isRequest(event) && isBlank(event))) [turn, requests] = [{}, Infinity];
+    if (isBlank(event)) continue;
     if (event.type === "file") edits.push({ ...event, turn });
     else if (event.type === "git" && event.operation === "commit") {
       commits.push({ ...event, turn, isOnlyWork: requests === 1 && edits.length === committed });

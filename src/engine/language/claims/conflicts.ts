@@ -1,3 +1,4 @@
+import { ACTION_LABEL } from "../../../api/insights";
 import type { Claim, Closeness } from "./claim";
 import { conflictBetween, type ConflictReason } from "./conflict-rules";
 import { groupReadings, readDistinct } from "./group-claims";
@@ -44,7 +45,7 @@ export function assertionsIn(markdown: string, fewestWords = FEWEST_WORDS): stri
     const { length } = wordsIn(text.slice(0, 400));
     return (
       !checkbox &&
-      !/\b(?:to-?dos?|next steps)\b|待办/i.test(heading) &&
+      !ACTION_LABEL.test(heading.toLowerCase()) &&
       length >= fewestWords &&
       length <= MOST_WORDS &&
       text.length <= 300 &&

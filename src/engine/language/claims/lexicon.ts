@@ -109,11 +109,6 @@ export const POLES: ReadonlyMap<string, Pole> = new Map(
 export const RIVAL_FAMILY = familiesOf(RIVALS);
 export const SETTING_FAMILY = familiesOf(SETTINGS);
 export const NEGATING: ReadonlySet<string> = new Set(words(NEGATORS));
-/** Finds them in running text, with the forms that are no word of their own or that a claim reads as an opposite. */
-export const NEGATION = new RegExp(
-  [...words(`${NEGATORS} nor 非 禁止 ない ません`).map((word) => word.replace(/^\w+$/, "\\b$&\\b")), "n['’]t\\b"].join("|"),
-  "gi",
-);
 export const CAUSING_WORDS: ReadonlySet<string> = new Set(words(CAUSING));
 /** Words that say nothing of what a statement is about. */
 export const LIGHT_WORDS: ReadonlySet<string> = new Set([...ENGLISH_STOP_WORDS, ...words(`${FILLERS} ${CHOOSING} ${CHANGING} ${CAUSING}`)]);
