@@ -3,7 +3,7 @@ import type { Progress } from "../../api/memory";
 import { cancellation, MemoryError } from "../../platform/errors";
 import { tryLock } from "../../platform/lock";
 import { applyAnswer, isAnswer } from "../lessons/apply-answer";
-import { backlogOf, BATCH_CHARACTERS, batchFor, endOf, nextBatch, renewStamps, type Batch } from "../lessons/batch";
+import { backlogOf, BATCH_CHARACTERS, batchFor, endOf, measureUnread, nextBatch, renewStamps, type Batch } from "../lessons/batch";
 import { fittedBatch, fittedRequest, SMALL_BATCH, SMALLEST_BATCH } from "../lessons/fit-batch";
 import type { Span } from "../lessons/lesson-store";
 import type { Known } from "../lessons/prompt";
@@ -25,18 +25,19 @@ export class Learner {
   constructor(private readonly services: ArchivistServices) {}
 
   async backlog(limit = this.firstLimit): Promise<Backlog> {
-    return backlogOf(await readHistory(this.services), limit);
+    return backlogOf(measureUnread(await readHistory(this.services)), limit);
   }
 
   async next(): Promise<{ batch?: string; prompt?: string; left: Backlog }> {
     const history = await readHistory(this.services);
-    const [batch, left] = [nextBatch(history, BATCH_CHARACTERS), backlogOf(history, BATCH_CHARACTERS)];
+    const size = measureUnread(history);
+    const [batch, left] = [nextBatch(history, BATCH_CHARACTERS), backlogOf(size, BATCH_CHARACTERS)];
     if (!batch) return { left };
     await this.changing(({ store: { saved } }) => {
       const others = Object.entries(saved.batches).filter(([id]) => id !== batch.id);
       saved.batches = Object.fromEntries([...others.slice(1 - MOST_OPEN_BATCHES), [batch.id, spansOf(batch)]]);
     });
-    const { instructions, input } = fittedRequest(batch, history, this.known(history, batch), BATCH_CHARACTERS);
+    const { instructions, input } = fittedRequest(batch, size, this.known(history, batch), BATCH_CHARACTERS);
     return { batch: batch.id, prompt: `${instructions}\n\n${input}\n`, left };
   }
 
@@ -71,7 +72,7 @@ export class Learner {
     if (!release) return { ...result, left: await this.backlog(), problem: open ? undefined : "Another process is learning now." };
     try {
       let limit = this.firstLimit;
-      const total = backlogOf({ ...(await readHistory(this.services)), open }, limit).batches;
+      const total = backlogOf(measureUnread({ ...(await readHistory(this.services)), open }), limit).batches;
       for (;;) {
         if (options.signal.aborted) throw cancellation();
         const history = await readHistory(this.services);
@@ -82,7 +83,7 @@ export class Learner {
         let failure: ChatFailure | undefined;
         const answer = await chat.ask({
           purpose: "learn",
-          request: fittedRequest(batch, unread, this.known(history, batch), limit),
+          request: fittedRequest(batch, measureUnread(unread), this.known(history, batch), limit),
           validate: (reply) => (isAnswer(reply) ? reply : undefined),
           signal: options.signal,
           seconds: BATCH_SECONDS,

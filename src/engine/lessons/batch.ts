@@ -66,13 +66,18 @@ export function endOf({ excerpts }: Batch): number {
   return Math.max(0, ...excerpts.map(({ passages }) => passages.at(-1)?.time ?? 0));
 }
 
-export function backlogOf(unread: Unread, limit: number): Backlog {
-  const { sessions, characters, tokens } = measureUnread(unread);
+export interface UnreadSize {
+  sessions: number;
+  characters: number;
+  tokens: number;
+}
+
+export function backlogOf({ sessions, characters, tokens }: UnreadSize, limit: number): Backlog {
   const batches = Math.ceil(characters / limit);
   return { sessions, batches, tokens: tokens + batches * FRAME_TOKENS };
 }
 
-export function measureUnread(unread: Unread): { sessions: number; characters: number; tokens: number } {
+export function measureUnread(unread: Unread): UnreadSize {
   const records = unreadRecords(unread);
   const [begun, fresh] = [records.filter(({ line }) => line > 0), records.filter(({ line }) => line === 0)];
   const sample = fresh.slice(0, SAMPLE);

@@ -1,5 +1,5 @@
 import type { ChatRequest } from "../../api/chat-model";
-import { measureUnread, nextBatch, sizeOf, type Batch, type Unread } from "./batch";
+import { nextBatch, sizeOf, type Batch, type Unread, type UnreadSize } from "./batch";
 import { promptFor, type Known } from "./prompt";
 
 /** In characters, for an endpoint, which may be a slow model on this machine, and for the last of a day's tokens. */
@@ -23,12 +23,12 @@ export function fittedBatch(unread: Unread, limit: number): Batch | undefined {
 }
 
 /** A small context must hold the reply and what is known too, so of the lessons only the newest go. */
-export function fittedRequest(batch: Batch, unread: Unread, known: Known, limit: number): ChatRequest {
+export function fittedRequest(batch: Batch, unread: UnreadSize, known: Known, limit: number): ChatRequest {
   const size = sizeOf(batch.excerpts.flatMap(({ passages }) => passages));
   let unused = limit * KNOWN_PER_CHARACTER;
   const fits = (text: string): boolean => (unused -= text.length) >= 0;
   const lessons = known.lessons.toSorted((one, other) => other.time - one.time).filter(({ text }) => fits(text));
-  const room = roomForLessons(size, measureUnread(unread).characters, known.lessons.length);
+  const room = roomForLessons(size, unread.characters, known.lessons.length);
   const { least, usual, perCharacter, shareOfLimit } = REPLY_TOKENS;
   return {
     ...promptFor(

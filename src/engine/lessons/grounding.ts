@@ -46,8 +46,11 @@ export function withMissingSources(text: string, cited: Passage[], batch: Passag
   const all = [...cited];
   const places = cited.map((each) => batch.indexOf(each));
   const distance = (at: number): number => Math.min(...places.map((place) => Math.abs(place - at)));
-  const nearby = cited.length > 0 ? [...batch.keys()].sort((one, other) => distance(one) - distance(other)).map((at) => batch[at]) : [];
-  for (const part of exactPartsOf(text)) if (!standsIn(part, all)) all.push(...nearby.filter((each) => standsIn(part, [each])).slice(0, 1));
+  for (const part of cited.length > 0 ? exactPartsOf(text) : []) {
+    if (standsIn(part, all)) continue;
+    const [nearest] = [...batch.keys()].filter((at) => standsIn(part, [batch[at]])).sort((one, other) => distance(one) - distance(other));
+    if (nearest !== undefined) all.push(batch[nearest]);
+  }
   return all;
 }
 

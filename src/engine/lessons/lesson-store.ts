@@ -1,6 +1,7 @@
 import type { Source } from "../../api/archive";
 import type { LessonFacts } from "../../api/lessons";
 import { latestFirst, type Point } from "../analysis/point";
+import { SHORT_ID } from "../store/entry-id";
 import { ARCHIVIST_FILES, type Layout } from "../store/layout";
 import { readPortable, writePortable } from "../store/portable-json";
 import { shortHash } from "../text/hashes";
@@ -69,7 +70,7 @@ export class LessonStore {
     return items
       .sort(latestFirst)
       .slice(0, MOST_LEFT_ITEMS)
-      .map((item) => ({ ...item, id: shortHash(item.text, 6) }));
+      .map((item) => ({ ...item, id: shortHash(item.text, SHORT_ID) }));
   }
 
   close({ text, time }: LeftItem): void {
