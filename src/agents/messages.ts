@@ -5,7 +5,15 @@ import { oneLine } from "../platform/strings";
 /** `system` is any machine that writes in the person's place: a scheduler, a parent agent, another session or the host. */
 export type Speaker = "user" | "assistant" | "system";
 
-/** What hosts put into a turn that nobody typed. It starts a line or follows another tag: inside a sentence, someone is writing about it. */
+export interface Prompt {
+  text: string;
+  speaker: Speaker;
+}
+
+/**
+ * Tags that hosts are known to add, which are never recorded. Any other may be the person's own markup, so it is recorded.
+ * One starts a line or follows another tag: inside a sentence, someone is writing about it.
+ */
 const INJECTED = new RegExp(
   `<(?<=(?:^|[\\n>])[ \\t]{0,40}<)(${[
     "system-reminder|command-(?:message|name|args)|local-command-\\w+|task-notification|user-prompt-submit-hook|hook_output",
@@ -13,26 +21,19 @@ const INJECTED = new RegExp(
   ].join("|")})\\b[^>]{0,200}>[^]*?(?:</\\1>|$)`,
   "g",
 );
-const IDE_CONTEXT = /^\s*# (?:Context from my IDE setup|Files mentioned by the user):[^]*?## My request for Codex:/;
 
 /** Around what a hook adds to a prompt or to a tool's result. */
 export const HOOK_CONTEXT = { open: "<hook_context>", close: "</hook_context>" };
 
 /** Its id comes from its words, so that a hook and a later import agree that it is one message. Words said twice in a session are kept once, unless they end another turn. */
 export function messageEvents(role: Speaker, said: string | undefined): MessageEvent[] {
-  const text = said?.replace(INJECTED, "").replace(IDE_CONTEXT, "").trim();
+  const text = said?.replace(INJECTED, "").trim();
   return text ? [{ type: "message", role, text, id: idOf(role, text) }] : [];
 }
 
 /** Words that were taken back need a new id when they are said again. `since` is the time of the first prompt that was taken back. */
 export function idAfterRewind(id: string | undefined, since: string): string {
   return `${id} after ${since}`;
-}
-
-/** A hook's first prompt after a rewind. `undone` are the prompts that were taken back, of which the first is dated `saidAt`. */
-export function afterRewind(said: MessageEvent[], undone: string[], since: string, saidAt = since): MemoryEvent[] {
-  const isRepeat = ({ role, id }: MessageEvent): boolean => undone.some((text) => messageEvents(role as Speaker, text)[0]?.id === id);
-  return [{ type: "rewind", since }, ...said.map((each) => (isRepeat(each) ? { ...each, id: idAfterRewind(each.id, saidAt) } : each))];
 }
 
 /** Of a subagent, only the work is kept. A message that one of its calls brings is the person's answer. */
@@ -60,7 +61,12 @@ export function answerText(question: string, answer: string): string {
     .replace(/["“”]/g, "'")
     .replace(/[.!?]['’)]?\s+|[。！？](?=.)/g, "; ")
     .replace("？", "?");
-  return answer.trim() && `Asked "${asked}", I chose: ${answer.trim()}`;
+  const chosen = answer.replaceAll(" (Recommended)", "").trim();
+  return chosen && `Asked "${asked}", I chose: ${chosen}`;
+}
+
+export function answerEvents(question = "", answer = ""): MessageEvent[] {
+  return messageEvents("user", answerText(question, answer));
 }
 
 function idOf(kind: string, text: string): string {

@@ -1,5 +1,6 @@
 import { HEADLESS_HOSTS } from "../agents/headless/agent-models";
-import { findProgram } from "../agents/headless/find-program";
+import { findProgram } from "../agents/find-program";
+import { hostNamed } from "../agents/hosts/all";
 import { learningTerms, noteLearningAsked, saveProvider, shouldOfferLearning } from "../agents/setup/learning-choice";
 import type { AgentProvider } from "../api/chat-model";
 import type { Settings } from "../api/settings";
@@ -22,7 +23,7 @@ export function tellOfLearning(host: AgentProvider, settings: Settings, workspac
 export async function offerLearning(host: AgentProvider, settings: Settings, workspace: string): Promise<void> {
   if (!process.stdin.isTTY || !process.stderr.isTTY || !shouldOfferLearning(host, settings, workspace)) return;
   warn(printable(`\n${learningTerms(host, settings)}`));
-  const isYes = await saysYes(`Learn lessons with ${HEADLESS_HOSTS[host].title}?`);
+  const isYes = await saysYes(`Learn lessons with ${hostNamed(host).title}?`);
   if (isYes === undefined) return;
   if (isYes) await saveProvider(host);
   noteLearningAsked();

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { callsIn } from "../../src/agents/hosts/codex-script";
 import { workspace } from "../support/workspace";
-import { hookEvents, imported, timed, timeOf } from "./host-support";
+import { hookEvents, imported, storyOf, timed, timeOf } from "./host-support";
 import { jsonl } from "./import-samples";
 
 const item = (payload) => ({ type: "response_item", payload });
@@ -101,15 +101,30 @@ describe("who said it", () => {
     const lines = [...turn("Look"), ...turn("Use RabbitMQ"), event("thread_rolled_back", { num_turns: 1 })];
     place.write({ "a.jsonl": jsonl(timed(lines)), "b.jsonl": jsonl(timed([...lines, ...turn("Use RabbitMQ")])) });
     const { id } = eventsIn(...lines, ...turn("Use RabbitMQ")).at(-1);
-    expect(prompted("Use RabbitMQ", { transcript_path: place.file("a.jsonl") })).toMatchObject([{ type: "rewind", since: timeOf(3) }, { id }]);
+    expect(prompted("Use RabbitMQ", { transcript_path: place.file("a.jsonl") }).slice(0, 2)).toMatchObject([{ type: "rewind", since: timeOf(3) }, { id }]);
     expect(prompted("Go on", { transcript_path: place.file("b.jsonl") })).toMatchObject([{ text: "Go on" }]);
+  });
+
+  test.each(["Use RabbitMQ", "Use Kafka"])("after a rollback, the record holds the next prompt once: %s", async (next) => {
+    const turn = (message) => [event("task_started"), event("user_message", { message }), event("task_complete")];
+    const place = workspace({ "a.jsonl": jsonl(timed([...turn("Look"), ...turn("Use RabbitMQ"), event("thread_rolled_back", { num_turns: 1 })])) });
+    const memory = await place.open();
+    await memory.setRecording("agree");
+    await memory.observe([{ ...prompted("Look")[0], time: timeOf(1) }, { ...prompted("Use RabbitMQ")[0], time: timeOf(4) }]);
+    await memory.observe(prompted(next, { transcript_path: place.file("a.jsonl") }));
+    expect(storyOf(place)).toEqual(["User message: Look", `User message: ${next}`]);
+  });
+
+  test("a timer's turn counts in a rollback", () => {
+    const turn = (message) => [event("task_started"), event("user_message", { message }), event("task_complete")];
+    expect(eventsIn(...turn("Look"), ...turn("<heartbeat>tick</heartbeat>"), event("thread_rolled_back", { num_turns: 1 })).at(-1)).toMatchObject({ type: "rewind", since: timeOf(3) });
   });
 
   test("words that are said again have one id, though a prompt's two lines have two times", () => {
     const turn = [event("task_started"), said("user", "Use RabbitMQ"), event("user_message", { message: "Use RabbitMQ" }), event("task_complete")];
     const lines = [...turn, event("thread_rolled_back", { num_turns: 1 })];
     const place = workspace({ "a.jsonl": jsonl(timed(lines)) });
-    expect(prompted("Use RabbitMQ", { transcript_path: place.file("a.jsonl") }).at(-1).id).toBe(eventsIn(...lines, ...turn).at(-1).id);
+    expect(prompted("Use RabbitMQ", { transcript_path: place.file("a.jsonl") })[1].id).toBe(eventsIn(...lines, ...turn).at(-1).id);
   });
 
   test("the plan and the summary are kept", () => {

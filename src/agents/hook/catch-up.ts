@@ -15,16 +15,18 @@ export function missedEvents(hook: HookEvent): MemoryEvent[] {
     const isPrompt = has((step) => step.kind === "prompt" && !step.isMidTurn);
     // A turn that was interrupted had no hook at its end.
     if (isPrompt && isAnswered) missed = [];
-    if (line.steps.length > 0) isAnswered = has(({ kind }) => kind === "reply") && !has(({ kind }) => kind === "call");
+    if (line.steps.length > 0)
+      isAnswered = has(({ kind }) => kind === "reply" || kind === "turn-end") && !has(({ kind }) => kind === "call");
+    const events = builder.take({ ...line, session });
     // After a rewind, the prompt's own hook takes the same words for a repeat.
-    const isHeard = isPrompt && !host.unrecordedPrompt && !has(({ kind }) => kind === "rollback");
+    const isHeard = isPrompt && !host.recordsPromptsLate && ![...missed, ...events].some(({ type }) => type === "rewind");
     const isMissed = (event: MemoryEvent): boolean =>
       event.type === "message"
         ? event.role === "user" && !isHeard
         : event.type === "todo" ||
           event.type === "rewind" ||
           (event.type === "exec" && has((step) => step.kind === "result" && step.isLate));
-    missed.push(...builder.take({ ...line, session }).filter(isMissed));
+    missed.push(...events.filter(isMissed));
   }
   return [...missed, ...builder.takeTodo()];
 }

@@ -2,15 +2,16 @@ import { readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isInside } from "../../platform/is-inside";
 import { shellWord } from "../../platform/strings";
-import type { AgentHost } from "../hosts/host";
+import { isGate, usualMomentOf, type AgentHost } from "../hosts/host";
 
 const LARGEST_FILE = 1024 * 1024;
-/** At these, a host takes a hook's failure for a refusal of what was about to happen. */
-const GATES = /^(pretooluse|subagentstart|precompact)$/i;
 /** One plain command, since the host's shell may be fish, and Cursor appends the input to the line. */
 const POSIX_GUARD = `/bin/sh -c '"$@" || true' sh `;
 const WINDOWS_GUARD = "; exit 0";
 
+/** Lines that hosts hold already are known by it, in a folder named `bin`. */
+export const LAUNCHER_NAME = "workspace-memory";
+const HOOK_LINE = new RegExp(String.raw`[\\/]bin[\\/]{1,2}${LAUNCHER_NAME}(\.cmd)?'? hook [a-z-]+`);
 /** Ends the line of a hook that is set for all projects. */
 export const USER_FLAG = " --user";
 
@@ -21,7 +22,7 @@ export function hookLine(launcher: string, host: string, platform: NodeJS.Platfo
 
 /** At a gate the line succeeds even if the launcher is damaged or gone. */
 export function lineAt(event: string, line: string, platform: NodeJS.Platform): string {
-  return GATES.test(event) ? guarded(line, platform) : line;
+  return isGate(usualMomentOf(event)) ? guarded(line, platform) : line;
 }
 
 export function guarded(line: string, platform: NodeJS.Platform): string {
@@ -30,7 +31,7 @@ export function guarded(line: string, platform: NodeJS.Platform): string {
 
 /** Whichever machine, configuration folder or release it was written for, so it does not ask where the launcher is today. */
 export function isHookLine(line: string): boolean {
-  return /[\\/]bin[\\/]{1,2}workspace-memory(\.cmd)?'? hook [a-z-]+/.test(line);
+  return HOOK_LINE.test(line);
 }
 
 /** The launcher that this host's hooks start in this workspace, if it is connected. */

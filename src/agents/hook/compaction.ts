@@ -2,6 +2,7 @@ import { sizeIn, USUAL_ROOM, type MomentRequest, type Room } from "../../api/del
 import { claim, release } from "../../platform/claims";
 import { DAY_MS } from "../../platform/local-time";
 import type { HookEvent } from "../hosts/host";
+import { readerOf } from "./moments";
 
 /** For what the event that carries the playbook has to say itself. */
 const KEPT_FREE = 1500;
@@ -9,7 +10,7 @@ const OWED_MS = 7 * DAY_MS;
 
 /** Where no start follows a compaction, its warning is noted, and the reader's next prompt or call stands in. Gives the start that this event owes, once. */
 export function startOwedAt(hook: HookEvent, workspace: string): MomentRequest | undefined {
-  const { host, moment, session, subagent, folders } = hook;
+  const { host, moment, session, subagent } = hook;
   if (!(host.lacksStartAfterCompaction || host.lastCompaction) || !session) return undefined;
   const key = JSON.stringify(["compacted", workspace, session, subagent]);
   const takesContext = ["start", "prompt", "before", "tool"].includes(moment);
@@ -18,8 +19,7 @@ export function startOwedAt(hook: HookEvent, workspace: string): MomentRequest |
   // A start that does come gives the playbook itself.
   if (!takesContext || !release(key, OWED_MS) || moment === "start") return undefined;
   const { most, unit } = host.room ?? USUAL_ROOM;
-  const reader = { agent: host.name, session, subagent, cwd: folders[0], room: { most: most - KEPT_FREE, unit } };
-  return { ...reader, moment: subagent ? "subagent" : "start", hasLostContext: true };
+  return { ...readerOf(hook), room: { most: most - KEPT_FREE, unit }, moment: subagent ? "subagent" : "start", hasLostContext: true };
 }
 
 export function roomAfter(told = "", room = USUAL_ROOM): Room {

@@ -5,14 +5,17 @@ import type { HookEvent } from "../hosts/host";
 import { PATH_FIELDS } from "../tool-calls/edit-events";
 import { inFolder } from "../tool-calls/tool-call";
 import { toolEvents } from "../tool-calls/tool-events";
-import { toolCallOf } from "./payload";
+import { promptOf, toolCallOf } from "./payload";
 
 const LONGEST_ERROR = 64_000;
 
+export function readerOf({ host, session, subagent, folders }: HookEvent): Omit<MomentRequest, "moment"> {
+  return { agent: host.name, session, subagent, cwd: folders[0], room: host.room };
+}
+
 /** What memory may speak on in its reply to this event, the most pressing first. One with a `failure` counts only if that command has failed. */
 export function momentsOf(hook: HookEvent, events: MemoryEvent[]): (MomentRequest & { failure?: ExecEvent })[] {
-  const { host, moment, session, subagent, folders } = hook;
-  const reader = { agent: host.name, session, subagent, cwd: folders[0], room: host.room };
+  const [{ host, moment }, reader] = [hook, readerOf(hook)];
   if (moment === "start")
     return [{ ...reader, moment, hasLostContext: host.hasLostContext?.(hook) || undefined, wasCleared: hook.payload.source === "clear" }];
   if (moment === "subagent") return [{ ...reader, moment, subagent: reader.subagent ?? hook.fingerprint.slice(0, 12) }];
@@ -34,7 +37,7 @@ export function momentsOf(hook: HookEvent, events: MemoryEvent[]): (MomentReques
   if (moment === "prompt") {
     // Only the last message can be this prompt, and only the person's counts. Those before it were missed earlier.
     const said = reader.subagent ? undefined : events.findLast((event) => event.type === "message");
-    const text = host.unrecordedPrompt?.(hook) ?? (said?.role === "user" && !said.time ? said.text : "");
+    const text = host.recordsPromptsLate ? promptOf(hook).text : said?.role === "user" && !said.time ? said.text : "";
     return text ? [...failures, { ...reader, moment, text }] : failures;
   }
   const call = toolCallOf(hook);

@@ -3,28 +3,17 @@ import type { MemoryEvent } from "../../api/events";
 import { nativePath } from "../../platform/windows-paths";
 import { fieldsOf, listAt, numberAt, textAt, textOf, type JsonObject } from "../fields";
 import { hostNamed } from "../hosts/all";
-import type { AgentHost, HookEvent } from "../hosts/host";
-import { messageEvents, ofSubagent } from "../messages";
+import { hasFailed, isGate, usualMomentOf, type AgentHost, type HookEvent } from "../hosts/host";
+import { messageEvents, ofSubagent, type Prompt } from "../messages";
 import type { ToolCall } from "../tool-calls/tool-call";
 import { toolEvents } from "../tool-calls/tool-events";
 import { missedEvents } from "./catch-up";
-
-const MOMENTS: [RegExp, HookEvent["moment"]][] = [
-  [/^sessionstart$/i, "start"],
-  [/^userpromptsubmit$/i, "prompt"],
-  [/^subagentstart$/i, "subagent"],
-  [/^pretooluse$/i, "before"],
-  [/^posttooluse(failure)?$/i, "tool"],
-  [/^precompact$/i, "compaction"],
-  [/^stop$/i, "stop"],
-  [/^sessionend$/i, "end"],
-];
 
 export function readPayload(configured: AgentHost, sent: JsonObject): HookEvent {
   const host = hostNamed(configured.senderOf?.(sent) ?? configured.name);
   const payload: JsonObject = { ...sent, ...host.usualFields?.(sent) };
   const name = textAt(payload, "hook_event_name") ?? "";
-  const moment = host.momentOf?.(name, payload) ?? MOMENTS.find(([pattern]) => pattern.test(name))?.[1] ?? "other";
+  const moment = host.momentOf?.(name, payload) ?? usualMomentOf(name);
   const session = host.parentSession?.(payload) ?? textAt(payload, "session_id");
   const folders = [payload.cwd, ...listAt(payload, "other_folders")].flatMap((each) =>
     typeof each === "string" && each ? nativePath(each) : [],
@@ -48,7 +37,7 @@ export function readPayload(configured: AgentHost, sent: JsonObject): HookEvent 
 export function eventsOf(hook: HookEvent): MemoryEvent[] {
   const { host, session, payload, moment } = hook;
   // What is about to happen may yet be refused.
-  if (moment === "before" || moment === "subagent" || moment === "compaction") return [];
+  if (isGate(moment)) return [];
   const told = host.ownEvents?.(hook) ?? usualEvents(hook);
   const events = hook.subagent || host.parentSession?.(payload) ? ofSubagent(told, { isCall: moment === "tool" }) : told;
   return [...missedEvents(hook), ...events.map((event) => ({ ...event, agent: host.name, session, model: textAt(payload, "model") }))];
@@ -56,7 +45,10 @@ export function eventsOf(hook: HookEvent): MemoryEvent[] {
 
 function usualEvents(hook: HookEvent): MemoryEvent[] {
   const { host, moment, payload } = hook;
-  if (moment === "prompt") return messageEvents(host.speakerOf?.(hook) ?? "user", textAt(payload, "prompt"));
+  if (moment === "prompt") {
+    const { speaker, text } = promptOf(hook);
+    return host.recordsPromptsLate ? [] : messageEvents(speaker, text);
+  }
   if (moment === "stop") return messageEvents("assistant", textAt(payload, "last_assistant_message"));
   if (moment === "end") return [{ type: "session_end" }];
   if (moment !== "tool") return [];
@@ -64,8 +56,13 @@ function usualEvents(hook: HookEvent): MemoryEvent[] {
   return toolEvents(host.completeCall?.(call, hook) ?? call, host.tools);
 }
 
+export function promptOf({ host, payload }: HookEvent): Prompt {
+  const text = textAt(payload, "prompt") ?? "";
+  return host.promptOf?.(text, payload) ?? { text, speaker: "user" };
+}
+
 export function toolCallOf(hook: HookEvent): ToolCall {
-  const { host, name, moment, payload, folders, fingerprint } = hook;
+  const { host, moment, payload, folders, fingerprint } = hook;
   const response = payload.tool_response;
   const result = typeof response === "string" ? {} : fieldsOf(response);
   return {
@@ -77,7 +74,7 @@ export function toolCallOf(hook: HookEvent): ToolCall {
       textAt(payload, "error") ??
       (textOf(response) || textOf(result.content) || (Object.keys(result).length > 0 ? JSON.stringify(result) : "")),
     result,
-    failed: /failure/i.test(name) || payload.has_failed === true,
+    failed: hasFailed(hook),
     interrupted: payload.is_interrupt === true,
     durationMs: numberAt(payload, "duration_ms"),
   };

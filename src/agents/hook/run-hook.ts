@@ -9,16 +9,16 @@ import { hookLogFile } from "../../platform/user-paths";
 import { fieldsOf, textAt } from "../fields";
 import { isInOwnRun } from "../headless/own-run";
 import { hostNamed } from "../hosts/all";
-import type { AgentHost, HookEvent } from "../hosts/host";
+import { SHORTEST_TIMEOUT_S, TIMEOUT_S, type AgentHost, type HookEvent } from "../hosts/host";
 import { lacksMoments, userLauncher } from "./command-line";
 import { handleHook, workspacesNear, type HookProgress } from "./handle-hook";
 import { readPayload } from "./payload";
 import { ProblemLog, problemText, whyUnagreed, type HookProblem } from "./problems";
 
 /** Under the time limit that setup gives the hosts, which would otherwise show an error. */
-const DEADLINE_MS = 8000;
+const DEADLINE_MS = (TIMEOUT_S - 2) * 1000;
 /** No host's time limit is shorter, so an earlier signal is the person interrupting. */
-const SHORTEST_LIMIT_S = 2.5;
+const SHORTEST_LIMIT_S = SHORTEST_TIMEOUT_S - 0.5;
 const LARGEST_LOG = 256 * 1024;
 const TEXT = { type: "string" } as const;
 

@@ -5,7 +5,6 @@ const PROMPT_COUNTS = ["input_tokens", "cache_creation_input_tokens", "cache_rea
 
 export const claudeCodeHeadless: HeadlessHost = {
   program: "claude",
-  title: "Claude Code",
   ownTokens: 500,
   launch: (model) => ({
     args: [

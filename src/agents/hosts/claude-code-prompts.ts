@@ -1,5 +1,6 @@
 import { lstatSync } from "node:fs";
 import { fieldsOf, textAt, type JsonObject } from "../fields";
+import type { Prompt } from "../messages";
 import { tailOf, type TranscriptStep } from "./transcript";
 
 /** Claude Code writes these in the user's name. */
@@ -11,7 +12,11 @@ const PERSON = /^(user|human|typed|queued|tty|sdk|suggestion\w*)$/;
 const MOST_OUTPUT = 64 * 1024;
 
 /** `fields` are a hook's payload, a transcript's line, or a message that waited in the queue. */
-export function isMachines(text: string, fields: JsonObject): boolean {
+export function claudePrompt(text: string, fields: JsonObject): Prompt {
+  return { text: promptText(text), speaker: isFromMachine(text, fields) ? "system" : "user" };
+}
+
+function isFromMachine(text: string, fields: JsonObject): boolean {
   const origin = textAt(fieldsOf(fields.origin), "kind");
   const source = origin ?? textAt(fields, "source");
   const isMarked = fields.isMeta === true || fields.promptSource === "system";
@@ -19,7 +24,7 @@ export function isMachines(text: string, fields: JsonObject): boolean {
 }
 
 /** What there is to keep of a prompt, in the words that a hook is given. */
-export function promptText(text: string): string {
+function promptText(text: string): string {
   if (NOT_TYPED.test(text)) return "";
   if (!/^\s*<command-(message|name)>/.test(text)) return text;
   const [name, request] = [tagged(text, "command-name"), tagged(text, "command-args")];

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { MemoryEvent } from "../../api/events";
 import { fieldsOf, listAt, textAt, textOf } from "../fields";
-import { answerText, messageEvents } from "../messages";
+import { answerEvents, messageEvents } from "../messages";
 import { editEvents } from "../tool-calls/edit-events";
 import { todoEvents } from "../tool-calls/todo-events";
 import { matcherOf, type HostTools, type ToolCall } from "../tool-calls/tool-call";
@@ -38,7 +38,7 @@ export const claudeTools: HostTools = {
 const OWN_TOOLS = new Map<string, (call: ToolCall) => MemoryEvent[]>([
   ["NotebookEdit", notebookEvents],
   ["TodoWrite", ({ input }) => todoEvents(listAt(fieldsOf(input), "todos"), "content")],
-  ["AskUserQuestion", answerEvents],
+  ["AskUserQuestion", answersIn],
 ]);
 
 /** Reading and searching are most of an agent's steps, and leave nothing to record. */
@@ -47,12 +47,10 @@ export const RECORDED_TOOLS = matcherOf(claudeTools.shell, claudeTools.edit, ...
 export const ANNOUNCED_TOOLS = matcherOf(claudeTools.shell, claudeTools.read);
 
 /** Only the result counts, since the model writes the input. */
-function answerEvents({ result, output }: ToolCall): MemoryEvent[] {
+function answersIn({ result, output }: ToolCall): MemoryEvent[] {
   const given = Object.entries(fieldsOf(result.answers)).map(([question, answer]) => [question, textOf(answer).replaceAll("\n", " ")]);
   const answers = given.length > 0 ? given : Array.from(output.slice(0, 10_000).matchAll(/"([^"]+)"="([^"]+)"/g), (pair) => pair.slice(1));
-  return answers.flatMap(([question, answer]) =>
-    messageEvents("user", answerText(question, answer.replace(/^Option \w: | \(Recommended\)/g, ""))),
-  );
+  return answers.flatMap(([question, answer]) => answerEvents(question, answer.replace(/^Option \w: /, "")));
 }
 
 /** The change to the cell's source, and not to the JSON around it. */

@@ -1,7 +1,7 @@
 import { fieldsOf, listAt, numberAt, textAt, textOf, type JsonObject } from "../fields";
 import { messageEvents } from "../messages";
 import { todoList } from "../tool-calls/todo-events";
-import { backgroundResults, isMachines, promptText, summaryText } from "./claude-code-prompts";
+import { backgroundResults, claudePrompt, summaryText } from "./claude-code-prompts";
 import type { LineReader, TranscriptStep } from "./transcript";
 
 const BOOKKEEPING =
@@ -78,8 +78,7 @@ class Tasks {
 }
 
 function promptSteps(text: string, fields: JsonObject, isMidTurn = false): TranscriptStep[] {
-  const speaker = isMachines(text, fields) ? "system" : "user";
-  return [...backgroundResults(text), ...(fields.isMeta ? [] : [{ kind: "prompt", text: promptText(text), speaker, isMidTurn } as const])];
+  return [...backgroundResults(text), ...(fields.isMeta ? [] : [{ kind: "prompt", ...claudePrompt(text, fields), isMidTurn } as const])];
 }
 
 function queuedSteps(queued: JsonObject): TranscriptStep[] {

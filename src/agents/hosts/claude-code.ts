@@ -1,36 +1,43 @@
 import { basename, join } from "node:path";
-import type { MemoryEvent } from "../../api/events";
 import { textAt, type JsonObject } from "../fields";
-import { messageEvents, summaryEvents } from "../messages";
-import { isMachines, promptText, summaryText } from "./claude-code-prompts";
+import { summaryEvents } from "../messages";
+import { claudePrompt, summaryText } from "./claude-code-prompts";
 import { ANNOUNCED_TOOLS, claudeTools, RECORDED_TOOLS, startingFolder } from "./claude-code-tools";
 import { claudeReader } from "./claude-code-transcript";
-import { TIMEOUT_S, USUAL_EVENTS, usualLossOfContext, usualReply, type AgentHost, type HookEvent } from "./host";
-import { filesIn, foldersIn, latestLines, type Transcript, type TranscriptSearch } from "./transcript";
+import {
+  PORTABLE_FILE,
+  SERVER_NAME,
+  TIMEOUT_S,
+  USUAL_EVENTS,
+  usualLossOfContext,
+  usualReply,
+  type AgentHost,
+  type HookEvent,
+} from "./host";
+import { CATCH_UP_BYTES, filesIn, foldersIn, latestLines, type Transcript, type TranscriptSearch } from "./transcript";
 import { hostFolder } from "./user-level";
 
 const FORMER_MATCHERS = ["^(Bash|PowerShell|Edit|MultiEdit|Write|WebFetch|WebSearch|mcp__.*)$"];
 const HISTORY_FILES = /\.jsonl(\.gz)?$|\/memory\/[^/]+\.md$/i;
 /** Claude Code cuts a longer folder name here, and adds a hash. */
 const LONGEST_NAME = 200;
-const CATCH_UP_BYTES = 4 * 1024 * 1024;
 
 export const claudeCode: AgentHost = {
   name: "claude-code",
   title: "Claude Code",
   mcpClient: /^claude[ _-]?code$/i,
-  nextSteps: "Start a new Claude Code session here, and approve the workspace-memory server when it asks.",
+  nextSteps: `Start a new Claude Code session here, and approve the ${SERVER_NAME} server when it asks.`,
   hooksFile: {
     path: ".claude/settings.local.json",
     entries: (commandAt, isWindows) =>
-      [...USUAL_EVENTS, "PostCompact"].map((event) => ({
+      [...USUAL_EVENTS.filter((event) => event !== "PreCompact"), "PostCompact"].map((event) => ({
         event,
         group: event.startsWith("PostToolUse") ? { matcher: RECORDED_TOOLS } : event === "PreToolUse" ? { matcher: ANNOUNCED_TOOLS } : {},
         formerMatchers: FORMER_MATCHERS,
         handler: { type: "command", command: commandAt(event), ...(isWindows && { shell: "powershell" }), timeout: TIMEOUT_S },
       })),
   },
-  serverFiles: [{ path: ".mcp.json", key: "mcpServers" }],
+  serverFiles: [PORTABLE_FILE],
   userFiles: () => ({
     hooks: join(claudeFolder(), "settings.json"),
     servers: [{ path: join(hostFolder("CLAUDE_CONFIG_DIR", ""), ".claude.json"), key: "mcpServers" }],
@@ -38,7 +45,9 @@ export const claudeCode: AgentHost = {
   }),
   senderOf: (payload) => ("cursor_version" in payload ? "cursor" : "timestamp" in payload ? "copilot" : undefined),
   tools: claudeTools,
-  ownEvents,
+  promptOf: claudePrompt,
+  ownEvents: ({ name, payload }) =>
+    name === "PostCompact" ? summaryEvents(summaryText(textAt(payload, "compact_summary") ?? "")) : undefined,
   linesToCatchUp,
   completeCall: (call, { transcript }) => ({ ...call, cwd: startingFolder(call, transcript) }),
   hasLostContext: usualLossOfContext,
@@ -82,12 +91,6 @@ async function findTranscripts({ checkouts, examine }: TranscriptSearch): Promis
     found.push(...all.filter(({ kind, isOurs }) => (kind === "note" ? ownsNotes : isOurs)));
   }
   return found;
-}
-
-function ownEvents({ name, moment, payload }: HookEvent): MemoryEvent[] | undefined {
-  if (name === "PostCompact") return summaryEvents(summaryText(textAt(payload, "compact_summary") ?? ""));
-  const text = textAt(payload, "prompt") ?? "";
-  return moment === "prompt" ? messageEvents(isMachines(text, payload) ? "system" : "user", promptText(text)) : undefined;
 }
 
 function linesToCatchUp({ moment, payload, transcript }: HookEvent): JsonObject[] {

@@ -4,8 +4,7 @@ import { callsIn, type ScriptCall } from "./codex-script";
 import type { TranscriptStep } from "./transcript";
 
 /** What Codex writes above a command's output. */
-export const HEADER =
-  /^(?:(?:Chunk ID|Wall time|Exit code|Process (?:exited|running)|Original token count|Total output lines)\b.*\n)+Output:\n?/;
+const HEADER = /^(?:(?:Chunk ID|Wall time|Exit code|Process (?:exited|running)|Original token count|Total output lines)\b.*\n)+Output:\n?/;
 const STILL_RUNNING = /^Process running with session ID (\d+)$/m;
 const SCRIPT_HEADER = /^Script (?:(completed)|failed|terminated|running with cell ID (\S+))\n(?:Wall time ([\d.]+).*\n)?Output:\n?/;
 const COMMAND = /^(exec_command|shell_command|write_stdin)$/;
@@ -151,6 +150,12 @@ function commandResults(text: string): JsonObject[] {
 
 function processOf(holder: unknown): string {
   return JSON.stringify(fieldsOf(holder).session_id ?? 0);
+}
+
+export function withoutHeader(printed: string): { output: string; exitCode?: number } | undefined {
+  const header = HEADER.exec(printed)?.[0];
+  const code = /^(?:Exit code:|Process exited with code) (-?\d+)/m.exec(header ?? "")?.[1];
+  return header ? { output: printed.slice(header.length), exitCode: code === undefined ? undefined : Number(code) } : undefined;
 }
 
 export function folderOf(item: JsonObject): string | undefined {

@@ -31,7 +31,6 @@ const NOT_TOOLS: unknown[] = ["agent_message", "reasoning", "error"];
 
 export const codexHeadless: HeadlessHost = {
   program: "codex",
-  title: "Codex",
   ownTokens: 5000,
   launch: (model) => ({
     args: [

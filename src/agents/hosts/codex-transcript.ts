@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { fieldsOf, listAt, numberAt, textAt, textOf, type JsonObject } from "../fields";
-import { answerText, type Speaker } from "../messages";
+import { answerText, type Prompt } from "../messages";
 import { CodexCalls, IN_SCRIPT } from "./codex-calls";
 import { JSON_LINES, type LineReader, type TranscriptFormat, type TranscriptLine, type TranscriptStep } from "./transcript";
 import { hostFolder } from "./user-level";
@@ -13,6 +13,7 @@ const NOT_TYPED = /^\s*(# AGENTS\.md instructions|<(\w+)[^>]{0,200}>[^]*<\/\2>\s
 /** Notices and timers come in the way that typed text does. */
 const MACHINE = /^\s*(<(\w+_\w+|heartbeat)\b[^>]{0,200}>[^]*<\/\2>\s*$|Automation: .*\nAutomation ID: )/;
 const ANSWERS = /^\s*<(send_user_message_question_reply)>([^]*)<\/\1>\s*$/;
+const IDE_CONTEXT = /^\s*# (?:Context from my IDE setup|Files mentioned by the user):[^]*?## My request for Codex:/;
 const SUMMARY_PREFACE = /^Another language model started to solve this problem.*\n/;
 
 export const codexTranscripts: TranscriptFormat = {
@@ -28,6 +29,8 @@ export function codexFolder(): string {
 function codexReader(): LineReader {
   const calls = new CodexCalls();
   let meta: JsonObject | undefined;
+  /** The start of a turn whose prompt has not been announced yet. */
+  let began: string | undefined;
 
   function itemSteps(item: JsonObject): TranscriptStep[] {
     const [type, id] = [textAt(item, "type") ?? "", textAt(item, "call_id", "id") ?? ""];
@@ -42,7 +45,7 @@ function codexReader(): LineReader {
     const item = event.type === "item_completed" ? fieldsOf(event.item) : event;
     const [type, id] = [textAt(item, "type") ?? "", textAt(item, "call_id", "id") ?? ""];
     const typed = typedIn(event);
-    if (typed !== undefined) return [promptStep(typed)];
+    if (typed !== undefined) return [{ kind: "prompt", ...codexPrompt(typed) }];
     if (type === "agent_message") return [{ kind: "reply", text: textAt(item, "message") ?? "" }];
     if (type === "CommandExecution") return calls.command(id, item);
     if (type === "FileChange" || type === "patch_apply_end") return calls.patch(id, item);
@@ -66,7 +69,10 @@ function codexReader(): LineReader {
     if (type === "turn_context") return { time, cwd: textAt(payload, "cwd"), model: textAt(payload, "model"), steps: [] };
     if (type === "compacted") return { time, steps: [{ kind: "summary", text: summaryIn(line) }] };
     if (type === "response_item" || type === "event_msg") {
-      const steps = type === "event_msg" ? eventSteps(payload) : itemSteps(payload);
+      const told = type === "event_msg" ? eventSteps(payload) : itemSteps(payload);
+      const steps = told.map((step) => (step.kind === "prompt" ? { ...step, began } : step));
+      if (payload.type === "task_started") began = time;
+      else if (typedIn(payload) !== undefined) began = undefined;
       return { time, steps, hasOwnIds: steps.some((step) => "id" in step && step.id.includes(IN_SCRIPT)) };
     }
     if (/^(message|\w+_call(_output)?)$/.test(type ?? "")) return { steps: itemSteps(line) };
@@ -96,23 +102,24 @@ function headerOf(meta: JsonObject): TranscriptLine {
 function messageSteps(item: JsonObject): TranscriptStep[] {
   if (item.role === "assistant") return [{ kind: "reply", text: textOf(item.content).replace(CITATION, "") }];
   const typed = listAt(item, "content").filter((block) => ANSWERS.test(textOf([block])) || !NOT_TYPED.test(textOf([block])));
-  return item.role === "user" ? [promptStep(textOf(typed))] : [];
+  return item.role === "user" ? [{ kind: "prompt", ...codexPrompt(textOf(typed)) }] : [];
 }
 
 /** The prompt, if this event announces one. */
-export function typedIn(event: JsonObject): string | undefined {
+function typedIn(event: JsonObject): string | undefined {
   const item = fieldsOf(event.item);
   return event.type === "user_message" ? textAt(event, "message") : item.type === "UserMessage" ? textOf(item.content) : undefined;
 }
 
-export function promptStep(text: string): { kind: "prompt"; text: string; speaker: Speaker } {
+export function codexPrompt(sent: string): Prompt {
+  const text = sent.replace(IDE_CONTEXT, "");
   const answers = listAt(fieldsOf(`{"all":${ANSWERS.exec(text)?.[2]}}`), "all").map(fieldsOf);
-  if (answers.length === 0) return { kind: "prompt", text, speaker: MACHINE.test(text) ? "system" : "user" };
+  if (answers.length === 0) return { text, speaker: MACHINE.test(sent) ? "system" : "user" };
   const said = answers.map((each) => answerText(textAt(each, "question") ?? "", textAt(each, "answer") ?? ""));
-  return { kind: "prompt", text: said.join("\n"), speaker: "user" };
+  return { text: said.join("\n"), speaker: "user" };
 }
 
 /** Empty where OpenAI's server did the compacting, since that summary is encrypted. */
-export function summaryIn(line: JsonObject): string {
+function summaryIn(line: JsonObject): string {
   return (textAt(fieldsOf(line.payload), "message") ?? "").replace(SUMMARY_PREFACE, "");
 }

@@ -1,21 +1,14 @@
 import { join } from "node:path";
 import type { MemoryEvent } from "../../api/events";
-import { fieldsOf, listAt, numberAt, textAt, textOf, type JsonObject } from "../fields";
-import { afterRewind, answerText, messageEvents, summaryEvents } from "../messages";
+import { fieldsOf, listAt, numberAt, textAt, type JsonObject } from "../fields";
+import { answerEvents, summaryEvents } from "../messages";
 import { todoEvents } from "../tool-calls/todo-events";
 import { inFolder, type ToolCall } from "../tool-calls/tool-call";
-import { folderOf, HEADER } from "./codex-calls";
+import { folderOf, withoutHeader } from "./codex-calls";
 import { callsIn } from "./codex-script";
-import { codexFolder, codexTranscripts, promptStep, summaryIn, typedIn } from "./codex-transcript";
-import { TIMEOUT_S, USUAL_EVENTS, usualLossOfContext, usualReply, type AgentHost, type HookEvent } from "./host";
-import { latestLines, LONG_TAIL_BYTES } from "./transcript";
-
-interface Turn {
-  /** Before its prompt's hook ran, which is before the prompt's own `time`. */
-  began: string;
-  time: string;
-  text: string;
-}
+import { codexFolder, codexPrompt, codexTranscripts } from "./codex-transcript";
+import { SHORTEST_TIMEOUT_S, TIMEOUT_S, USUAL_EVENTS, usualLossOfContext, usualReply, type AgentHost, type HookEvent } from "./host";
+import { latestLines, latestSteps, LONG_TAIL_BYTES } from "./transcript";
 
 const PARALLEL_CALLS = 8;
 
@@ -30,11 +23,10 @@ export const codex: AgentHost = {
   hooksFile: {
     path: ".codex/hooks.json",
     entries: (commandAt) =>
-      [...USUAL_EVENTS.filter((event) => event !== "PostToolUseFailure"), "PreCompact"].map((event) => ({
+      USUAL_EVENTS.filter((event) => event !== "PostToolUseFailure").map((event) => ({
         event,
         group: event === "PreToolUse" ? { matcher: "^Bash$" } : {},
-        // Codex allows the end of a session no longer.
-        handler: { type: "command", command: commandAt(event), timeout: event === "SessionEnd" ? 3 : TIMEOUT_S },
+        handler: { type: "command", command: commandAt(event), timeout: event === "SessionEnd" ? SHORTEST_TIMEOUT_S : TIMEOUT_S },
       })),
   },
   serverFiles: [{ path: ".codex/config.toml", tomlDefaults: SERVER_DEFAULTS }],
@@ -49,15 +41,13 @@ export const codex: AgentHost = {
     lookUp: /web_?search|^web__run$|^mcp[_:]/i,
     quiet: /^(view_image|grep_files|wait|sleep|followup_task|request_user_input_async|(read|list|send|clock)_\w+|\w+_(agent|goal))$/,
     neverRan: /^(?:exec command )?rejected by user/,
-    unwrap(printed) {
-      const header = HEADER.exec(printed)?.[0];
-      const code = /^(?:Exit code:|Process exited with code) (-?\d+)/m.exec(header ?? "")?.[1];
-      return header ? { output: printed.slice(header.length), exitCode: code === undefined ? undefined : Number(code) } : undefined;
-    },
+    unwrap: withoutHeader,
     ownEvents: (call) =>
-      call.name === "update_plan" ? planEvents(call) : call.name === "request_user_input" ? answerEvents(call) : undefined,
+      call.name === "update_plan" ? planEvents(call) : call.name === "request_user_input" ? answersIn(call) : undefined,
   },
+  promptOf: codexPrompt,
   ownEvents,
+  linesToCatchUp,
   completeCall,
   commandFolder,
   // It passes on 2,500 tokens, and counts one for every four bytes.
@@ -71,35 +61,16 @@ export const codex: AgentHost = {
 };
 
 function ownEvents({ moment, payload, transcript }: HookEvent): MemoryEvent[] | undefined {
-  if (moment === "start" && payload.source === "compact")
-    return summaryEvents(summaryIn(latestLines(transcript, '"compacted"', LONG_TAIL_BYTES).find(({ type }) => type === "compacted") ?? {}));
-  if (moment !== "prompt") return undefined;
-  const { speaker, text } = promptStep(textAt(payload, "prompt") ?? "");
-  const said = messageEvents(speaker, text);
-  const undone = turnsJustUndone(transcript);
-  const texts = undone.map((turn) => turn.text);
-  return undone.length > 0 ? afterRewind(said, texts, undone[0].began, undone[0].time) : said;
+  if (moment !== "start" || payload.source !== "compact") return undefined;
+  const steps = latestSteps(codexTranscripts.lineReader(), transcript, '"compacted"', LONG_TAIL_BYTES);
+  return summaryEvents(steps.findLast((step) => step.kind === "summary")?.text);
 }
 
-/** No hook is told of a rollback, so the next prompt's looks for one. */
-function turnsJustUndone(transcript: string | undefined): Turn[] {
-  if (latestLines(transcript, '"thread_rolled_back"').length === 0) return [];
-  const [turns, undone]: Turn[][] = [[], []];
-  let began: string | undefined;
-  let asked: Omit<Turn, "began"> | undefined;
-  for (const line of latestLines(transcript, '"payload"', LONG_TAIL_BYTES).reverse()) {
-    const [event, time] = [fieldsOf(line.payload), textAt(line, "timestamp") ?? ""];
-    const text = typedIn(event);
-    if (event.type === "task_started") [began, asked] = [time, undefined];
-    // A prompt has two lines, and an import goes by the first.
-    if (event.role === "user") asked = { time, text: textOf(event.content) };
-    if (event.type === "thread_rolled_back")
-      undone.unshift(...turns.splice(Math.max(0, turns.length - (numberAt(event, "num_turns") ?? 0))));
-    if (text === undefined) continue;
-    turns.push({ began: began ?? time, time: asked?.text.includes(text) ? asked.time : time, text });
-    [undone.length, began, asked] = [0, undefined, undefined];
-  }
-  return undone;
+/** No hook is told of a rollback, so the next prompt's looks for one. The transcript gets that prompt only after its hook. */
+function linesToCatchUp({ moment, payload, transcript }: HookEvent): JsonObject[] {
+  if (moment !== "prompt" || latestLines(transcript, '"thread_rolled_back"').length === 0) return [];
+  const asked = { type: "event_msg", timestamp: new Date().toISOString(), payload: { type: "user_message", message: payload.prompt } };
+  return [...latestLines(transcript, '"payload"', LONG_TAIL_BYTES).reverse(), asked];
 }
 
 /** Codex tells a hook what a command printed, and keeps its exit code and its folder for the transcript. */
@@ -126,14 +97,14 @@ function planEvents({ input }: ToolCall): MemoryEvent[] | undefined {
   return Array.isArray(plan) ? todoEvents(plan, "step") : undefined;
 }
 
-function answerEvents({ input, output }: ToolCall): MemoryEvent[] {
+function answersIn({ input, output }: ToolCall): MemoryEvent[] {
   const answers = fieldsOf(fieldsOf(output).answers);
   const chosen = (question: JsonObject): string =>
     listAt(fieldsOf(answers[textAt(question, "id") ?? ""]), "answers")
-      .map((answer) => String(answer).replace(/^user_note: | \(Recommended\)$/g, ""))
+      .map((answer) => String(answer).replace(/^user_note: /, ""))
       .join(", ");
   return listAt(fieldsOf(input), "questions")
     .map(fieldsOf)
     .filter(({ isSecret }) => !isSecret)
-    .flatMap((question) => messageEvents("user", answerText(textAt(question, "question") ?? "", chosen(question))));
+    .flatMap((question) => answerEvents(textAt(question, "question"), chosen(question)));
 }

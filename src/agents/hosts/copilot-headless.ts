@@ -6,7 +6,6 @@ import type { HeadlessHost } from "./headless";
 
 export const copilotHeadless: HeadlessHost = {
   program: "copilot",
-  title: "Copilot",
   ownTokens: 2000,
   launch(model) {
     const session = randomUUID();

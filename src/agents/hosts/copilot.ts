@@ -1,18 +1,27 @@
 import { join } from "node:path";
 import type { MemoryEvent } from "../../api/events";
 import { fieldsOf, listAt, textAt, type JsonObject } from "../fields";
-import { answerText, messageEvents, summaryEvents } from "../messages";
+import { answerEvents, messageEvents, summaryEvents } from "../messages";
 import { todoEvents } from "../tool-calls/todo-events";
 import type { ToolCall } from "../tool-calls/tool-call";
-import { copilotFolder, copilotSessions, EXITED, outputOf, READS_SHELL, speakerOf, startedShell } from "./copilot-log";
-import { TodoTable } from "./copilot-todos";
+import { copilotFolder, copilotReader, copilotSessions, EXITED, outputOf, READS_SHELL, speakerOf, startedShell } from "./copilot-log";
 import { copilotTranscripts } from "./copilot-transcript";
-import { TIMEOUT_S, USUAL_EVENTS, usualLossOfContext, usualReply, type AgentHost, type HookEvent, type UsualFields } from "./host";
-import { latestLines, LONG_TAIL_BYTES } from "./transcript";
+import {
+  hasFailed,
+  PORTABLE_FILE,
+  SERVER_NAME,
+  TIMEOUT_S,
+  USUAL_EVENTS,
+  usualLossOfContext,
+  usualReply,
+  type AgentHost,
+  type HookEvent,
+  type UsualFields,
+} from "./host";
+import { latestLines, latestSteps, LONG_TAIL_BYTES } from "./transcript";
 
 /** Where the editor looks for MCP servers. */
 export const EDITORS_FILE = { path: ".vscode/mcp.json", key: "servers", isEditor: true } as const;
-export const PORTABLE_FILE = { path: ".mcp.json", key: "mcpServers" } as const;
 
 /** Enough for most turns, and little enough to read at the end of each. */
 const TURN_BYTES = 2 * 1024 * 1024;
@@ -23,12 +32,12 @@ export const copilot: AgentHost = {
   name: "copilot",
   title: "Copilot",
   mcpClient: /^((github[ _-])?copilot([ _-](cli|chat|developer))?|(visual studio code|vs ?code)([ -]+insiders)?|code - oss|code-server)$/i,
-  nextSteps: "Start a new Copilot chat or command-line session here, and trust the folder and the workspace-memory server when it asks.",
+  nextSteps: `Start a new Copilot chat or command-line session here, and trust the folder and the ${SERVER_NAME} server when it asks.`,
   hooksFile: {
     path: ".github/hooks/workspace-memory.json",
     version: 1,
     entries: (commandAt, isWindows) =>
-      [...USUAL_EVENTS, "PreCompact"].map((event) => ({
+      USUAL_EVENTS.map((event) => ({
         event,
         handler: {
           type: "command",
@@ -59,12 +68,12 @@ export const copilot: AgentHost = {
       const [mark, ...codes] = EXITED.exec(printed.slice(-100)) ?? [];
       return mark ? { output: printed.slice(0, -mark.length), exitCode: Number(codes.find(Boolean)) } : undefined;
     },
-    ownEvents: (call) => (/^(\w+_)?ask_?(user|questions)/i.test(call.name) ? answerEvents(call) : todoListEvents(call)),
+    ownEvents: (call) => (/^(\w+_)?ask_?(user|questions)/i.test(call.name) ? answersIn(call) : todoListEvents(call)),
   },
   usualFields,
   momentOf: (name) => (/^userpromptsubmitted$/i.test(name) ? "prompt" : /^agentstop$/i.test(name) ? "stop" : undefined),
   parentSession: (payload) => textAt(payload, "parent_agent_id"),
-  speakerOf: ({ payload }) => speakerOf(textAt(payload, "prompt") ?? ""),
+  promptOf: (text) => ({ text, speaker: speakerOf(text) }),
   ownEvents,
   completeCall: (call) => ({ ...call, isRunning: startedShell(call.output) !== undefined }),
   linesToCatchUp,
@@ -126,8 +135,9 @@ function isCommandLine({ name, payload }: HookEvent): boolean {
 
 /** Copilot's last event of a turn does not carry the reply. */
 function lastReplyIn(transcript: string | undefined): string | undefined {
-  const said = latestLines(transcript, ".message").find(({ type, data }) => type === "user.message" || textAt(fieldsOf(data), "content"));
-  return said?.type === "assistant.message" ? textAt(fieldsOf(said.data), "content") : undefined;
+  const steps = latestSteps(copilotReader(), transcript, ".message");
+  const said = steps.findLast((step) => step.kind === "prompt" || (step.kind === "reply" && step.text));
+  return said?.kind === "reply" ? said.text : undefined;
 }
 
 function ownEvents(hook: HookEvent): MemoryEvent[] | undefined {
@@ -158,15 +168,9 @@ function finishedLog(hook: HookEvent): string | undefined {
 
 /** No hook is told what a compaction kept. Those of earlier turns are repeats, by their ids. */
 function summariesIn(transcript: string | undefined): MemoryEvent[] {
-  return latestLines(transcript, '"session.compaction_complete"', TURN_BYTES)
-    .reverse()
-    .flatMap((line) =>
-      summaryEvents(line.agentId ? undefined : textAt(fieldsOf(line.data), "summaryContent")).map((event): MemoryEvent => ({
-        ...event,
-        time: textAt(line, "timestamp"),
-        imported: "once",
-      })),
-    );
+  return latestSteps(copilotReader(), transcript, '"session.compaction_complete"', TURN_BYTES)
+    .filter((step) => step.kind === "summary")
+    .flatMap(({ text, time }) => summaryEvents(text).map((event): MemoryEvent => ({ ...event, time: time?.toString(), imported: "once" })));
 }
 
 /** No hook is told of a call that was refused, or of a shell that Copilot reads by itself when its command ends. */
@@ -184,24 +188,28 @@ function linesToCatchUp(hook: HookEvent): JsonObject[] {
       .map(({ data }) => fieldsOf(data))
       .flatMap((data) => (startedShell(outputOf(data)) === String(input.shellId) ? [data.toolCallId] : [])),
   );
+  return [...lines.filter(({ data }) => ids.has(fieldsOf(data).toolCallId)), ...asLogged(hook)];
+}
+
+/** The call in hand, as the log will have it. */
+function asLogged(hook: HookEvent): JsonObject[] {
+  const { payload } = hook;
   return [
-    ...lines.filter(({ data }) => ids.has(fieldsOf(data).toolCallId)),
-    { type: "tool.execution_start", data: { toolName, arguments: input } },
-    { type: "tool.execution_complete", data: { result: { content } } },
+    { type: "tool.execution_start", data: { toolName: payload.tool_name, arguments: fieldsOf(payload.tool_input) } },
+    { type: "tool.execution_complete", data: { success: !hasFailed(hook), result: { content: payload.tool_response } } },
   ];
 }
 
 /** A query tells only what changed, so the earlier ones are followed first. */
 function todoTableEvents(hook: HookEvent): MemoryEvent[] {
-  const { payload, name, fingerprint } = hook;
-  const query = textAt(fieldsOf(payload.tool_input), "query") ?? "";
-  if (/failure/i.test(name) || !/\btodos\b/i.test(query) || /^\s*select\b[^;]*;?\s*$/i.test(query)) return [];
-  const todos = new TodoTable();
-  const lines = latestLines(logOf(hook), '"tool.execution_', LONG_TAIL_BYTES).map(({ data }) => fieldsOf(data));
-  const succeeded = new Set(lines.filter(({ success }) => success === true).map(({ toolCallId }) => toolCallId));
-  for (const { toolName, toolCallId, arguments: input } of lines.reverse())
-    if (toolName === "sql" && succeeded.has(toolCallId)) todos.apply(textAt(fieldsOf(input), "query") ?? "");
-  return todos.apply(query) ? [{ type: "todo", id: fingerprint, ...todos.list }] : [];
+  const query = textAt(fieldsOf(hook.payload.tool_input), "query") ?? "";
+  if (!/\btodos\b/i.test(query) || /^\s*select\b[^;]*;?\s*$/i.test(query)) return [];
+  const lines = [...latestLines(logOf(hook), '"tool.execution_', LONG_TAIL_BYTES).reverse(), ...asLogged(hook)];
+  const list = lines
+    .map(copilotReader())
+    .at(-1)
+    ?.steps.find((step) => step.kind === "todo");
+  return list ? [{ type: "todo", id: hook.fingerprint, open: list.open, done: list.done }] : [];
 }
 
 /** VS Code's tool is given the whole list. */
@@ -211,10 +219,9 @@ function todoListEvents({ name, input, failed }: ToolCall): MemoryEvent[] | unde
 }
 
 /** The command line asks one question, and VS Code several. */
-function answerEvents({ input, output }: ToolCall): MemoryEvent[] {
+function answersIn({ input, output }: ToolCall): MemoryEvent[] {
   const asked = fieldsOf(input);
-  const said = (question: JsonObject, answer = ""): MemoryEvent[] =>
-    messageEvents("user", answerText(textAt(question, "question", "message") ?? "", answer));
+  const said = (question: JsonObject, answer?: string): MemoryEvent[] => answerEvents(textAt(question, "question", "message"), answer);
   const answers = fieldsOf(fieldsOf(output).answers);
   const several = listAt(asked, "questions")
     .map(fieldsOf)

@@ -4,7 +4,7 @@ import { fieldsOf, listAt, numberAt, textAt, type JsonObject } from "../fields";
 import { messageEvents } from "../messages";
 import { toolEvents } from "../tool-calls/tool-events";
 import { cursorFolder, cursorPrompt, cursorTranscripts, parentOf } from "./cursor-transcript";
-import { TIMEOUT_S, type AgentHost, type UsualFields } from "./host";
+import { SERVER_NAME, TIMEOUT_S, type AgentHost, type UsualFields } from "./host";
 
 const EVENTS = [
   "sessionStart",
@@ -18,11 +18,12 @@ const EVENTS = [
   "preCompact",
   "sessionEnd",
 ];
+const NEXT_STEPS = `Turn on ${SERVER_NAME} in Cursor's MCP settings, then start a new chat.`;
 /** Cursor shows a hook's message only when the hook blocks. */
 const PASS_ON = "Tell the user this once, and leave the remedy to them.";
 
 const tools: AgentHost["tools"] = {
-  shell: /^(shell|bash|run_terminal_cmd)$/i,
+  shell: /^(shell|bash|run_terminal_c\w+)$/i,
   edit: /^(edit|multiedit|write|delete|str_?replace|apply_?patch)$/i,
   read: /^read$/i,
   lookUp: /web_?search|web_?fetch|^mcp[_:]/i,
@@ -38,7 +39,7 @@ export const cursor: AgentHost = {
   name: "cursor",
   title: "Cursor",
   mcpClient: /^cursor([ _-](vscode|agent|cli))?$/i,
-  nextSteps: "Turn on workspace-memory in Cursor's MCP settings, then start a new chat.",
+  nextSteps: NEXT_STEPS,
   hooksFile: {
     path: ".cursor/hooks.json",
     version: 1,
@@ -57,7 +58,7 @@ export const cursor: AgentHost = {
   userFiles: () => ({
     hooks: join(cursorFolder(), "hooks.json"),
     servers: [{ path: join(cursorFolder(), "mcp.json"), key: "mcpServers", isEditor: true }],
-    nextSteps: "Turn on workspace-memory in Cursor's MCP settings, then start a new chat.",
+    nextSteps: NEXT_STEPS,
   }),
   tools,
   usualFields,
@@ -72,8 +73,8 @@ export const cursor: AgentHost = {
   // A command that exits with anything but 0 arrives as a failure, with no code.
   completeCall: (call, { payload }) =>
     call.failed ? { ...call, failsOnExit: true, interrupted: call.interrupted || payload.failure_type === "timeout" } : call,
-  ownEvents({ name, moment, payload, folders, fingerprint }) {
-    if (moment === "prompt") return messageEvents("user", cursorPrompt(textAt(payload, "prompt") ?? ""));
+  promptOf: (text) => ({ text: cursorPrompt(text), speaker: "user" }),
+  ownEvents({ name, payload, folders, fingerprint }) {
     if (name === "afterAgentResponse") return messageEvents("assistant", textAt(payload, "text"));
     if (name !== "afterFileEdit") return undefined;
     return toolEvents({ name: "Edit", id: fingerprint, input: payload, output: "", result: {}, failed: false, cwd: folders[0] }, tools);

@@ -1,6 +1,6 @@
 import type { MemoryEvent } from "../../api/events";
 import { fieldsOf, listAt, textAt } from "../fields";
-import { answerText, messageEvents, withoutHookContext } from "../messages";
+import { answerEvents, withoutHookContext } from "../messages";
 import { inFolder, matcherOf, type HostTools, type ToolCall } from "../tool-calls/tool-call";
 import { todoEvents } from "../tool-calls/todo-events";
 
@@ -21,7 +21,7 @@ export const geminiTools: HostTools = {
 
 const OWN_TOOLS = new Map<string, (call: ToolCall) => MemoryEvent[]>([
   ["write_todos", ({ failed, input }) => (failed ? [] : todoEvents(listAt(fieldsOf(input), "todos"), "description"))],
-  ["ask_user", answerEvents],
+  ["ask_user", answersIn],
 ]);
 
 export const HOOKED_TOOLS = matcherOf(geminiTools.shell, geminiTools.edit, geminiTools.read, ...OWN_TOOLS.keys(), geminiTools.lookUp);
@@ -42,9 +42,9 @@ function interpret(call: ToolCall): ToolCall {
   return { ...call, cwd, result: { stdout, exitCode: isKnown ? Number(code) : undefined } };
 }
 
-function answerEvents({ input, output }: ToolCall): MemoryEvent[] {
+function answersIn({ input, output }: ToolCall): MemoryEvent[] {
   const answers = fieldsOf(fieldsOf(withoutHookContext(output)).answers);
   return listAt(fieldsOf(input), "questions").flatMap((question, at) =>
-    messageEvents("user", answerText(textAt(fieldsOf(question), "question") ?? "", textAt(answers, String(at)) ?? "")),
+    answerEvents(textAt(fieldsOf(question), "question"), textAt(answers, String(at))),
   );
 }

@@ -4,8 +4,8 @@ import { fieldsOf, textAt, textOf, type JsonObject } from "../fields";
 import { HOOK_CONTEXT, messageEvents, summaryEvents } from "../messages";
 import { geminiTools, HOOKED_TOOLS } from "./gemini-tools";
 import { geminiHome, geminiTranscripts, promptIn, SUMMARY_TAG, summaryIn } from "./gemini-transcript";
-import { TIMEOUT_S, usualLossOfContext, usualReply, type AgentHost, type HookEvent } from "./host";
-import { latestLines } from "./transcript";
+import { SERVER_NAME, TIMEOUT_S, usualLossOfContext, usualReply, type AgentHost, type HookEvent } from "./host";
+import { CATCH_UP_BYTES, latestLines } from "./transcript";
 
 const SETTINGS = ".gemini/settings.json";
 /** `PreCompress` is of no use: it comes before every request, whether or not a compaction follows. */
@@ -20,7 +20,6 @@ const EVENTS: Record<string, JsonObject> = {
 const MOMENTS = new Map(Object.entries({ BeforeAgent: "prompt", AfterTool: "tool", AfterAgent: "stop" } as const));
 /** Any other subagent may be a remote service, which must not be sent the playbook. */
 const LOCAL_SUBAGENTS = ["generalist", "codebase_investigator"];
-const CATCH_UP_BYTES = 4 * 1024 * 1024;
 
 export const gemini: AgentHost = {
   name: "gemini",
@@ -34,7 +33,7 @@ export const gemini: AgentHost = {
         event,
         group,
         // At any event, it takes the shell's "not found" for a refusal. Its time limits are in milliseconds.
-        handler: { name: "workspace-memory", type: "command", command: commandAt(event, true), timeout: TIMEOUT_S * 1000 },
+        handler: { name: SERVER_NAME, type: "command", command: commandAt(event, true), timeout: TIMEOUT_S * 1000 },
       })),
   },
   serverFiles: [{ path: SETTINGS, key: "mcpServers" }],
@@ -47,7 +46,8 @@ export const gemini: AgentHost = {
   tools: geminiTools,
   completeCall: (call) => ({ ...call, output: textOf([call.result.llmContent].flat()), failed: Boolean(call.result.error) }),
   // A hook gets a custom command's template in place of what was typed, and nothing of a rewind.
-  unrecordedPrompt: ({ payload }) => promptIn(textAt(payload, "prompt") ?? ""),
+  recordsPromptsLate: true,
+  promptOf: (text) => ({ text: promptIn(text), speaker: "user" }),
   linesToCatchUp: ({ moment, transcript }) =>
     moment === "start" ? [] : latestLines(transcript, '"', moment === "stop" || moment === "end" ? CATCH_UP_BYTES : undefined).reverse(),
   ownEvents,
@@ -66,7 +66,6 @@ export const gemini: AgentHost = {
 };
 
 function ownEvents(hook: HookEvent): MemoryEvent[] | undefined {
-  if (hook.moment === "prompt") return [];
   if (hook.moment !== "stop") return undefined;
   // The payload has all that was said between the calls too.
   const [last = {}] = latestLines(hook.transcript, '"type":"gemini"').filter(({ type }) => type === "gemini");

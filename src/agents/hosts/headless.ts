@@ -5,7 +5,6 @@ import type { JsonObject } from "../fields";
 export interface HeadlessHost {
   /** Its name on PATH. */
   program: string;
-  title: string;
   /** About what its own instructions add to a prompt. */
   ownTokens: number;
   launch(model: string): HeadlessLaunch;

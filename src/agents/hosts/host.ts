@@ -2,7 +2,7 @@ import type { Room } from "../../api/delivery";
 import type { MemoryEvent } from "../../api/events";
 import type { HostName } from "../../api/names";
 import type { JsonObject } from "../fields";
-import type { Speaker } from "../messages";
+import type { Prompt } from "../messages";
 import type { HostTools, ToolCall } from "../tool-calls/tool-call";
 import type { TranscriptFormat } from "./transcript";
 
@@ -29,8 +29,8 @@ export interface AgentHost {
   parentSession?(payload: JsonObject): string | undefined;
   /** The subagent that an event is about, where that is not in `agent_id`. */
   subagentOf?(payload: JsonObject): string | undefined;
-  /** Who wrote a prompt, where that is not always the person. */
-  speakerOf?(hook: HookEvent): Speaker;
+  /** What there is to keep of a prompt, and who wrote it, where that is not all of it and the person. `fields` came with the text. */
+  promptOf?(text: string, fields: JsonObject): Prompt;
   /** Reads an event that only this host sends, or that it sends in its own way. */
   ownEvents?(hook: HookEvent): MemoryEvent[] | undefined;
   tools: HostTools;
@@ -40,8 +40,8 @@ export interface AgentHost {
   commandFolder?(hook: HookEvent): string | undefined;
   /** The transcript's last lines, oldest first, at a moment when they may hold what no hook tells of. */
   linesToCatchUp?(hook: HookEvent): JsonObject[];
-  /** The words at a prompt's hook, for a host whose prompts are recorded from its transcript. */
-  unrecordedPrompt?(hook: HookEvent): string;
+  /** Its prompts are recorded from its transcript, and not at their hooks. */
+  recordsPromptsLate?: boolean;
   /** Names the latest compaction, where no event tells of one. */
   lastCompaction?(hook: HookEvent): string | undefined;
   /** Whether a session that starts has lost what it did so far. */
@@ -96,7 +96,7 @@ export interface HooksFile {
   version?: number;
   /** `group` is for hosts that put handlers in groups: the group's other keys. Setup replaces a matcher that is one of our `formerMatchers`. */
   entries(
-    /** `isGate` says that the host takes a failure at this event for a refusal. */
+    /** `isGate` makes a gate of an event that is usually none. */
     commandAt: (event: string, isGate?: boolean) => string,
     isWindows: boolean,
   ): { event: string; handler: JsonObject; group?: JsonObject; formerMatchers?: string[] }[];
@@ -137,22 +137,41 @@ export interface HookEvent {
 
 /** A hook gives up by itself before this. */
 export const TIMEOUT_S = 10;
-/** Claude Code's names, which other hosts took up. */
-export const USUAL_EVENTS = [
-  "SessionStart",
-  "SubagentStart",
-  "UserPromptSubmit",
-  "PreToolUse",
-  "PostToolUse",
-  "PostToolUseFailure",
-  "Stop",
-  "SessionEnd",
-];
+/** The most that Codex allows the end of a session. No host's limit is shorter. */
+export const SHORTEST_TIMEOUT_S = 3;
+/** Claude Code's names, which other hosts took up, some in another case. */
+const USUAL_MOMENTS: Record<string, HookEvent["moment"]> = {
+  SessionStart: "start",
+  SubagentStart: "subagent",
+  UserPromptSubmit: "prompt",
+  PreToolUse: "before",
+  PostToolUse: "tool",
+  PostToolUseFailure: "tool",
+  Stop: "stop",
+  SessionEnd: "end",
+  PreCompact: "compaction",
+};
+export const USUAL_EVENTS = Object.keys(USUAL_MOMENTS);
+/** Claude Code's list of servers, which Copilot reads too. */
+export const PORTABLE_FILE = { path: ".mcp.json", key: "mcpServers" } as const;
+
+export function usualMomentOf(name: string): HookEvent["moment"] {
+  return Object.entries(USUAL_MOMENTS).find(([usual]) => usual.toLowerCase() === name.toLowerCase())?.[1] ?? "other";
+}
+
+/** Something is about to happen, and a host takes a hook's failure for a refusal of it. */
+export function isGate(moment: HookEvent["moment"]): boolean {
+  return moment === "before" || moment === "subagent" || moment === "compaction";
+}
 
 /** Claude Code's reply, likewise. Codex refuses any key that it does not know. */
 export function usualReply({ name }: HookEvent, context: string, notice: string): object[] {
   const output = context && { hookSpecificOutput: { hookEventName: name, additionalContext: context } };
   return context || notice ? [{ ...(notice && { systemMessage: notice }), ...output }] : [];
+}
+
+export function hasFailed({ name, payload }: HookEvent): boolean {
+  return /failure/i.test(name) || payload.has_failed === true;
 }
 
 export function usualLossOfContext({ payload }: HookEvent): boolean {

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import spawn from "cross-spawn";
 import { MemoryError } from "../../platform/errors";
 import { fieldsOf, numberAt, textAt } from "../fields";
-import { findProgram } from "../headless/find-program";
+import { findProgram } from "../find-program";
 import { TranscriptFile } from "../transcript-file";
 import type { Chat, Transcript, TranscriptSearch } from "./transcript";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { MemoryEvent } from "../../api/events";
 import { fieldsOf, listAt, numberAt, textAt } from "../fields";
-import { afterRewind, answerText, messageEvents, summaryEvents, withoutHookContext } from "../messages";
+import { answerEvents, idAfterRewind, messageEvents, summaryEvents, withoutHookContext } from "../messages";
 import { todoEvents } from "../tool-calls/todo-events";
 import type { ToolCall } from "../tool-calls/tool-call";
 import { TIMEOUT_S, usualReply, type AgentHost, type HookEvent } from "./host";
@@ -41,7 +41,7 @@ export const opencode: AgentHost = {
     }),
     ownEvents(call) {
       if (call.name === "todowrite") return call.failed ? [] : todoEvents(listAt(fieldsOf(call.input), "todos"), "content");
-      return call.name === "question" ? answerEvents(call) : undefined;
+      return call.name === "question" ? answersIn(call) : undefined;
     },
   },
   completeCall: (call, { payload }) => ({ ...call, result: fieldsOf(payload.metadata) }),
@@ -58,12 +58,16 @@ function ownEvents({ name, moment, payload }: HookEvent): MemoryEvent[] | undefi
   if (moment !== "prompt") return undefined;
   const [said, undone] = [messageEvents("user", typedIn(payload)), listAt(payload, "undone").map(fieldsOf)];
   const began = numberAt(fieldsOf(fieldsOf(undone[0]?.info).time), "created");
-  return began === undefined ? said : afterRewind(said, undone.map(typedIn), new Date(began).toISOString());
+  if (began === undefined) return said;
+  // It has no transcript to catch up from, so the plugin sends the prompts that were taken back.
+  const [since, ids] = [new Date(began).toISOString(), undone.map((each) => messageEvents("user", typedIn(each))[0]?.id)];
+  return [
+    { type: "rewind", since },
+    ...said.map((each) => (ids.includes(each.id) ? { ...each, id: idAfterRewind(each.id, since) } : each)),
+  ];
 }
 
-function answerEvents({ input, result }: ToolCall): MemoryEvent[] {
-  const chosen = listAt(result, "answers").map((labels) => [labels].flat().join(", ").replaceAll(" (Recommended)", ""));
-  return listAt(fieldsOf(input), "questions").flatMap((question, at) =>
-    messageEvents("user", answerText(textAt(fieldsOf(question), "question") ?? "", chosen[at] ?? "")),
-  );
+function answersIn({ input, result }: ToolCall): MemoryEvent[] {
+  const chosen = listAt(result, "answers").map((labels) => [labels].flat().join(", "));
+  return listAt(fieldsOf(input), "questions").flatMap((question, at) => answerEvents(textAt(fieldsOf(question), "question"), chosen[at]));
 }

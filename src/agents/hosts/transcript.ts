@@ -81,7 +81,14 @@ export interface LineContext {
 /** What one line of any host's transcript may tell. */
 export type TranscriptStep =
   /** The person's, unless it says otherwise. One that `isMidTurn`, such as an answer or a correction, starts no turn. */
-  | { kind: "prompt"; text: string; speaker?: Speaker; isMidTurn?: boolean }
+  | {
+      kind: "prompt";
+      text: string;
+      speaker?: Speaker;
+      isMidTurn?: boolean;
+      /** When the host began a turn for it, whoever wrote it. That is before its hook ran. */
+      began?: string;
+    }
   | { kind: "reply"; text: string }
   | { kind: "call"; id: string; name: string; input: unknown }
   | ({ kind: "result"; id: string } & Pick<ToolCall, "output"> &
@@ -108,6 +115,8 @@ export type LineReader = (line: JsonObject) => TranscriptLine | undefined;
 
 export const JSON_LINES = /\.jsonl(\.gz)?$/i;
 const TAIL_BYTES = 256 * 1024;
+/** Enough for a long turn. */
+export const CATCH_UP_BYTES = 4 * 1024 * 1024;
 /** For the rare hook that has to look many turns back. */
 export const LONG_TAIL_BYTES = 16 * 1024 * 1024;
 
@@ -138,6 +147,14 @@ export function latestLines(transcript: string | undefined, holding: string, byt
     .filter((line) => line.includes(holding))
     .map(fieldsOf)
     .reverse();
+}
+
+/** What a reader makes of those lines, oldest first, without a subagent's. */
+export function latestSteps(read: LineReader, ...tail: Parameters<typeof latestLines>): (TranscriptStep & Pick<LineContext, "time">)[] {
+  const lines = latestLines(...tail)
+    .reverse()
+    .flatMap((line) => read(line) ?? []);
+  return lines.flatMap(({ steps, time, isSubagent }) => (isSubagent ? [] : steps.map((step) => ({ ...step, time }))));
 }
 
 export function tailOf(path: string, bytes: number): string {

@@ -22,7 +22,7 @@ export class EventBuilder {
   private readonly calls = new Map<string, OpenCall>();
   private readonly inBackground = new Map<string, OpenCall>();
   /** When each turn that still stands began, and the ids of what was said in it. */
-  private readonly turns: { time: string; ids: string[] }[] = [];
+  private readonly turns: { time: string; began?: string; ids: string[] }[] = [];
   /** The ids that words which were taken back get when they are said again. */
   private readonly takenBack = new Map<string, string>();
   private reply: MemoryEvent[] = [];
@@ -135,7 +135,8 @@ export class EventBuilder {
     said.id = this.takenBack.get(id) ?? id;
     // A host may write each message twice.
     if (said.id === this.reply[0]?.id || said.id === this.lastPrompt) return [];
-    if (step.kind === "prompt" && speaker === "user" && !step.isMidTurn) this.turns.push({ time, ids: [] });
+    if (step.kind === "prompt" && (speaker === "user" || step.began) && !step.isMidTurn)
+      this.turns.push({ time, began: step.began, ids: [] });
     this.turns.at(-1)?.ids.push(id);
     if (step.kind === "prompt") this.lastPrompt = said.id;
     const events = step.kind === "reply" || step.isMidTurn ? this.aside() : this.reply.splice(0);
@@ -153,7 +154,7 @@ export class EventBuilder {
     this.reply = [];
     this.calls.clear();
     // It has no id, since doing it twice does no harm, and a later reading may have added to those turns.
-    return [stamp({ type: "rewind", since })];
+    return [stamp({ type: "rewind", since: undone[0].began ?? since })];
   }
 
   /** The turn goes on, so what was said last is not its answer. */

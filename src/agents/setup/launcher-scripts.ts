@@ -7,6 +7,8 @@ const NO_RUNTIME = "memory: Workspace Memory was not found. Open the editor once
 
 /** A file of this name and a host's, beside the launcher, says that the person has been told that the product is gone. */
 export const TOLD_PREFIX = "told-";
+/** The script beside the launcher that finds the product. */
+export const STARTER = "start.cjs";
 
 /** A session's first hook replies with this. */
 function goneReply(host: string): string {
@@ -78,7 +80,7 @@ export function windowsScript(runtimes: string[], home: string): string {
     'set "MEMORY_NODE="',
     ...search,
     // On one line, since cmd reads on from the same offset even if the file was rewritten meanwhile.
-    'if defined MEMORY_NODE "%MEMORY_NODE%" "%~dp0start.cjs" %* && exit /b 0 || exit /b 1',
+    'if defined MEMORY_NODE "%MEMORY_NODE%" "%~dp0${STARTER}" %* && exit /b 0 || exit /b 1',
     ...HOST_NAMES.map(
       (host) =>
         `if "%~1 %~2"=="hook ${host}" if not exist "%~dp0${TOLD_PREFIX}${host}" echo ${goneReply(host)}& type nul >"%~dp0${TOLD_PREFIX}${host}"`,

@@ -7,7 +7,8 @@ import { launcherDir } from "../../platform/user-paths";
 import { writeWhole } from "../../platform/whole-file";
 import { fieldsOf, listAt } from "../fields";
 import { HOST_NAMES } from "../../api/names";
-import { posixScript, starterScript, TOLD_PREFIX, windowsScript } from "./launcher-scripts";
+import { LAUNCHER_NAME } from "../hook/command-line";
+import { posixScript, STARTER, starterScript, TOLD_PREFIX, windowsScript } from "./launcher-scripts";
 
 /** One copy of the product, and the Node or editor that runs it. */
 export interface Installation {
@@ -17,12 +18,12 @@ export interface Installation {
 
 /** The one path that agents are given. It stays the same when the extension or the editor updates. */
 export function launcherFile(): string {
-  return join(launcherDir(), process.platform === "win32" ? "workspace-memory.cmd" : "workspace-memory");
+  return join(launcherDir(), process.platform === "win32" ? `${LAUNCHER_NAME}.cmd` : LAUNCHER_NAME);
 }
 
 /** Puts this copy first. Other editors' copies and the command line's stay behind it, in case it is uninstalled. */
 export async function writeLauncher({ runtime, runtimeDir }: Installation): Promise<void> {
-  const [list, starter] = [join(launcherDir(), "installed.json"), join(launcherDir(), "start.cjs")];
+  const [list, starter] = [join(launcherDir(), "installed.json"), join(launcherDir(), STARTER)];
   const known = fieldsOf(readJson(list));
   const before = (key: string): string[] => listAt(known, key).map(String).filter(existsSync);
   const runtimes = [...new Set([runtime.replace(/^(\/snap\/[^/]+)\/x?\d+\//, "$1/current/"), ...before("runtimes")])];
@@ -45,7 +46,7 @@ export function isLauncherBroken(launcher: string): boolean {
   } catch {
     return true;
   }
-  return !beside("start.cjs") || HOST_NAMES.some((host) => beside(TOLD_PREFIX + host));
+  return !beside(STARTER) || HOST_NAMES.some((host) => beside(TOLD_PREFIX + host));
 }
 
 /** For someone who has connected no agent, nothing is written. */

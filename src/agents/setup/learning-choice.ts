@@ -10,7 +10,8 @@ import { userConfigDir, userSettingsFile } from "../../platform/user-paths";
 import { copyUserSettings } from "../../workspace/user-settings-copy";
 import { fieldsOf } from "../fields";
 import { HEADLESS_HOSTS } from "../headless/agent-models";
-import { findProgram } from "../headless/find-program";
+import { findProgram } from "../find-program";
+import { hostNamed } from "../hosts/all";
 
 /** A no is kept apart from the settings, where the editor's copy of it would undo a later yes on the command line. */
 const askedFile = (): string => join(userConfigDir(), "learning-asked");
@@ -28,7 +29,7 @@ export function noteLearningAsked(): void {
 
 /** What is sent, to whom, and the cap. */
 export function learningTerms(host: AgentProvider, settings: Settings): string {
-  const { title, program } = HEADLESS_HOSTS[host];
+  const [{ title }, { program }] = [hostNamed(host), HEADLESS_HOSTS[host]];
   const model = settings["llm.model"] && `, for the model ${settings["llm.model"]}`;
   return [
     `After a session ends, Memory runs \`${program}\` in the background to write down the lessons that last.`,

@@ -1,7 +1,7 @@
 import type { FileEvent } from "../../../api/events";
 import { fieldsOf, textAt } from "../../fields";
-import { claudeTools } from "../../hosts/claude-code-tools";
-import { codex } from "../../hosts/codex";
+import { HOSTS } from "../../hosts/all";
+import { withoutHeader } from "../../hosts/codex-calls";
 import type { HostTools } from "../../tool-calls/tool-call";
 
 /** What a call's Markdown tells, whichever agent made it. `key` is the part that stays the same once the call has ended. */
@@ -17,12 +17,11 @@ export const specstoryTools: HostTools = {
   edit: /^edit$/,
   lookUp: /(?!)/,
   quiet: /^other$/,
-  neverRan: new RegExp([claudeTools, codex.tools].map(({ neverRan }) => neverRan?.source).join("|")),
-  unwrap: (printed) => codex.tools.unwrap?.(printed),
+  neverRan: new RegExp(HOSTS.flatMap(({ tools }) => tools.neverRan?.source ?? []).join("|")),
+  unwrap: withoutHeader,
   ownEvents: ({ name, input }) => (name === "edit" ? (input as FileEvent[]) : undefined),
 };
 
-const SHELL = /^(?:bash|powershell|shell(?:_command)?|exec_command|run_(?:in_terminal|terminal_c\w+|shell_command))$/i;
 const DID_NOT_RUN =
   /^(?:Cancelled|Error calling tool.*|Status: \*\*(?:cancelled|error|rejected)\*\*)$|"isConfirmed": (?:false|\{\s*"type": [05])/m;
 /** Before calls had tags, each was a section of its own. */
@@ -40,7 +39,7 @@ export function callIn(text: string): Call {
   const tool = (/^<tool-use[^>]* data-tool-name="([^"]+)"/.exec(text) ?? /Tool use: \*\*(.+?)\*\*/.exec(text))?.[1];
   const summary = /^[^`]*?<summary>([^]*?)<\/summary>/.exec(text)?.[1] ?? "";
   if (DID_NOT_RUN.test(text.replace(/^```(?!json)[^]*?^```$/gm, ""))) return { name: "other" };
-  if (tool ? SHELL.test(tool) : text.startsWith("```bash")) return commandIn(text, summary);
+  if (tool ? HOSTS.some(({ tools }) => tools.shell.test(tool)) : text.startsWith("```bash")) return commandIn(text, summary);
   const edits = type === undefined || type === "write" ? editsIn(text, summary) : [];
   if (edits.length > 0) return { name: "edit", key: edits.map(({ path }) => path).join("\n"), input: edits };
   const isLost = type === "write" ? !text.includes("<tool_use_error>") : text.startsWith("```diff");

@@ -2,9 +2,7 @@ import { hash } from "node:crypto";
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { splitLines } from "../../../platform/decode-text";
-import { isMachines, promptText } from "../../hosts/claude-code-prompts";
-import { promptStep } from "../../hosts/codex-transcript";
-import { cursorPrompt } from "../../hosts/cursor-transcript";
+import { HOSTS } from "../../hosts/all";
 import { roughlyTimed } from "../../hosts/rough-times";
 import { filesIn, type ReadableHost, type TranscriptLine, type TranscriptStep } from "../../hosts/transcript";
 import { relativeTo } from "../../tool-calls/tool-call";
@@ -30,9 +28,9 @@ export const specstory: ReadableHost = {
     async find({ workspace, examine }) {
       const real = realpathSync.native(workspace);
       // The workspace's links must not lead a read outside it.
-      const isInside = (path: string): boolean => existsSync(path) && relativeTo(real, realpathSync.native(path)) !== undefined;
+      const staysInside = (path: string): boolean => existsSync(path) && relativeTo(real, realpathSync.native(path)) !== undefined;
       const folder = join(workspace, HISTORY);
-      return isInside(folder) ? examine(filesIn(folder, MARKDOWN).filter(isInside), workspace) : [];
+      return staysInside(folder) ? examine(filesIn(folder, MARKDOWN).filter(staysInside), workspace) : [];
     },
     async identify(file) {
       const cwd = /^(.+)[\\/]\.specstory[\\/]/.exec(file.path)?.[1];
@@ -66,10 +64,8 @@ async function readChat(file: TranscriptFile): Promise<{ lines: TranscriptLine[]
 
 /** SpecStory files all that an agent is sent under "User". */
 function promptOf(text: string, agent: string): TranscriptStep {
-  if (/codex/i.test(agent)) return promptStep(text);
-  if (/claude/i.test(agent))
-    return { kind: "prompt", text: promptText(text), speaker: isMachines(promptText(text), {}) ? "system" : "user" };
-  return { kind: "prompt", text: cursorPrompt(text) };
+  const host = HOSTS.find(({ name }) => agent.toLowerCase().includes(name.split("-")[0]));
+  return { kind: "prompt", text, ...host?.promptOf?.(text, {}) };
 }
 
 function stepsOf({ pieces }: Turn, idOf: (key: string) => string): TranscriptStep[] {
