@@ -50,5 +50,5 @@ export function root(name: string, fields: Partial<Status> = {}) {
     layers: { note: { files: 2, entries: 12, bytes: 2048 }, insights: NOTHING, digest: NOTHING, raw: NOTHING, commit: NOTHING },
     ...fields,
   };
-  return { name, status, settings: resolveSettings([]).settings };
+  return { name, path: name, status, settings: resolveSettings([]).settings };
 }

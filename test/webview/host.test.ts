@@ -52,7 +52,7 @@ test.each([
   [{ title: "", noteKind: "decisions", document: "knowledge", name: "We left `npm`" as const }, { name: "Decisions" }],
   [{ snippet: "Run `pnpm` **now**", highlights: [[5, 9]] as [number, number][] }, { snippet: "Run pnpm now", words: ["pnpm"] }],
 ] as const)("makes a card of %j", (fields, card) => {
-  expect(hitCard({ name: "shop", folder: { uri: { fsPath: "shop" } } }, hit({ matchedWords: [], ...fields }))).toMatchObject(card);
+  expect(hitCard({ name: "shop", path: "shop" }, hit({ matchedWords: [], ...fields }))).toMatchObject(card);
 });
 
 test("says why an entry matched", () => {

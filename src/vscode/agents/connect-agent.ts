@@ -46,7 +46,7 @@ async function changeConnection({ roots, preview, installation }: Connecting, re
   const host = root && (await pickHost(root, remove));
   if (!root || !host) return;
   const title = titleOf(host);
-  const plan = await planSetup(root.folder.uri.fsPath, host, remove);
+  const plan = await planSetup(root.path, host, remove);
   for (const change of plan.changes) assertSaved(root, change);
   const detail = await consequences(plan, root);
   // A notification would fade while the diff is being read, and leave nothing to answer with.
@@ -58,7 +58,7 @@ async function changeConnection({ roots, preview, installation }: Connecting, re
   for (const change of plan.changes) assertSaved(root, change);
   await applySetup(plan, installation);
   if (remove) return void vscode.window.showInformationMessage(`${title} is disconnected. What was recorded stays.`);
-  const current = (await roots.at(root.folder.uri.fsPath)) ?? root;
+  const current = (await roots.at(root.path)) ?? root;
   if (plan.startsRecording) {
     await current.memory.call("setRecording", "agree");
     await startMemory(current);
@@ -68,8 +68,8 @@ async function changeConnection({ roots, preview, installation }: Connecting, re
   await offerLearning(host, current);
 }
 
-async function offerLearning({ name, title }: AgentHost, { settings, folder }: MemoryRoot): Promise<void> {
-  if (!shouldOfferLearning(name, settings, folder.uri.fsPath)) return;
+async function offerLearning({ name, title }: AgentHost, { settings, path }: MemoryRoot): Promise<void> {
+  if (!shouldOfferLearning(name, settings, path)) return;
   const detail = `${learningTerms(name, settings)}\n\nThe setting memory.llm.provider changes this later.`;
   const answer = await vscode.window.showInformationMessage(`Learn lessons with ${title}?`, { modal: true, detail }, "Learn");
   noteLearningAsked();
@@ -88,7 +88,7 @@ async function pickHost(
   const items = await Promise.all(
     hosts.map(async (host) => {
       // A broken file is reported in full once its host is chosen.
-      const description = await planSetup(root.folder.uri.fsPath, host, true).then(
+      const description = await planSetup(root.path, host, true).then(
         ({ changes }) => (changes.length > 0 ? "connected" : undefined),
         () => "its configuration cannot be read",
       );

@@ -14,7 +14,7 @@ export function guardOpenRecords(roots: MemoryRoots, hooks: HookManager): vscode
       if (!open) continue;
       handled.add(document);
       // Not through the recorder, which would first append what is waiting.
-      void reportFailure(hooks.emit(root.folder.uri.fsPath, [{ type: "session_end", agent: open.agent, session: open.session }]));
+      void reportFailure(hooks.emit(root.path, [{ type: "session_end", agent: open.agent, session: open.session }]));
     }
   });
 }

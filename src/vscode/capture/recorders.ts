@@ -39,7 +39,7 @@ export class Recorders {
   }
 
   of(root: MemoryRoot): FolderRecorder | undefined {
-    return this.byFolder.get(root.folder.uri.fsPath);
+    return this.byFolder.get(root.path);
   }
 
   /** Where something belongs. What has no place of its own belongs to the only folder. */
@@ -57,7 +57,7 @@ export class Recorders {
   /** Sends events that are complete as they are, after whatever is still waiting. */
   async observe(root: MemoryRoot, events: MemoryEvent[]): Promise<Observed> {
     await this.of(root)?.flush();
-    return this.hooks.emit(root.folder.uri.fsPath, events);
+    return this.hooks.emit(root.path, events);
   }
 
   async close(): Promise<void> {
@@ -68,18 +68,18 @@ export class Recorders {
   }
 
   private look(): void {
-    const folders = this.roots.all.map(({ folder }) => folder.uri.fsPath);
+    const folders = this.roots.all.map(({ path }) => path);
     for (const folder of this.byFolder.keys()) if (!folders.includes(folder)) this.byFolder.delete(folder);
     for (const folder of folders) if (!this.byFolder.has(folder)) this.byFolder.set(folder, this.create(folder));
     for (const recorder of this.byFolder.values()) void recorder.look();
   }
 
   private lookForEnds(): void {
-    for (const { folder, status } of this.roots.all) if (status) this.hooks.look(folder.uri.fsPath);
+    for (const { path, status } of this.roots.all) if (status) this.hooks.look(path);
   }
 
   private create(folder: string): FolderRecorder {
-    const current = (): MemoryRoot | undefined => this.roots.all.find((root) => root.folder.uri.fsPath === folder);
+    const current = (): MemoryRoot | undefined => this.roots.all.find((root) => root.path === folder);
     const recorder: FolderRecorder = new FolderRecorder({
       folder,
       recordable: async (paths) => {

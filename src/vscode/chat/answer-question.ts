@@ -2,9 +2,9 @@ import * as vscode from "vscode";
 import { causeOf } from "../../platform/errors";
 import { isPersonalPath } from "../../platform/user-paths";
 import type { Recorders } from "../capture/recorders";
-import type { MemoryRoot } from "../roots/memory-root";
+import type { MemoryRoot, OpenRoot } from "../roots/memory-root";
 import { parseQuery, type FilteredQuery } from "../search/query-filters";
-import { searchRoots, type MergedResults, type SearchableRoot } from "../search/search-roots";
+import { searchRoots, type MergedResults } from "../search/search-roots";
 import { nameOf } from "../text/entry-text";
 import { escapeMarkdown } from "../text/plain-text";
 import { citedIn, fitQuotes, instructionsOn, quoteNote } from "./chat-prompt";
@@ -138,11 +138,7 @@ interface Retrieved<Root> extends MergedResults<Root> {
 }
 
 /** `room` is in the model's tokens. The search tells whether a pinned note is itself the answer, and what comes nearest when none is. */
-async function retrieve<Root extends SearchableRoot>(
-  roots: readonly Root[],
-  request: FilteredQuery,
-  room: number,
-): Promise<Retrieved<Root>> {
+async function retrieve<Root extends OpenRoot>(roots: readonly Root[], request: FilteredQuery, room: number): Promise<Retrieved<Root>> {
   const findings = await searchRoots(roots, request);
   const { query, ...filters } = request;
   // A context takes no filters, and would bring in what they leave out.

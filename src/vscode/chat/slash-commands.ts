@@ -79,8 +79,7 @@ async function remember(roots: readonly MemoryRoot[], text: string): Reply {
   if (text === "") return ["Say what to keep, as in `/remember Deploys happen on Tuesdays`."];
   const root = await pickRoot(roots, "Remember in which folder?");
   if (!root) return ["Nothing was saved."];
-  const { path, redacted } = await root.memory.call("remember", { text });
-  await root.refresh();
+  const { path, redacted } = await root.change("remember", { text });
   return [`Remembered${redacted ? ", with a secret masked," : ""} in `, placeAt(root, path, 1)];
 }
 

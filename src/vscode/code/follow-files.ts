@@ -23,8 +23,7 @@ export function followFiles(roots: MemoryRoots, notes: DocumentNotes): vscode.Di
       .filter(({ oldUri, newUri }) => roots.containing(oldUri) === root && roots.containing(newUri) === root)
       .map(({ oldUri, newUri }) => ({ from: root.pathOf(oldUri), to: root.pathOf(newUri) }));
     if (renames.length === 0 || !root.status?.started) return;
-    await root.memory.call("renamed", renames);
-    await root.refresh();
+    await root.change("renamed", renames);
   };
   const changed = async (uri: vscode.Uri): Promise<void> => {
     const document = vscode.workspace.textDocuments.find((each) => each.uri.toString() === uri.toString());

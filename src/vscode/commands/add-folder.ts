@@ -4,6 +4,7 @@ import { isInside } from "../../platform/is-inside";
 import { effectiveSettings } from "../roots/editor-settings";
 import type { MemoryRoot } from "../roots/memory-root";
 import { pickRoot } from "./pick-root";
+import { acknowledge } from "./report-failure";
 
 /** Adds the folders that the user picks to `memory.include`. */
 export async function addFolder(roots: readonly MemoryRoot[]): Promise<void> {
@@ -18,11 +19,11 @@ export async function addFolder(roots: readonly MemoryRoot[]): Promise<void> {
     canSelectMany: true,
   });
   if (!picked?.length) return;
-  if (!picked.every(({ fsPath }) => isInside(root.folder.uri.fsPath, fsPath)))
+  if (!picked.every(({ fsPath }) => isInside(root.path, fsPath)))
     throw new MemoryError("usage", `Only a folder inside ${root.name} can be searched.`);
   // A name such as `[id]` is no glob.
   const added = picked.map((uri) => root.pathOf(uri).replace(/[*?[{]/g, "[$&]") || "**/*.md");
   // A list in the settings replaces the default one, so that is kept too. A variable's list must not overwrite the saved one.
   await root.configure("include", [...new Set([...effectiveSettings(root.editorSettings, {}).include, ...added])]);
-  vscode.window.setStatusBarMessage("Memory: added to memory.include", 5000);
+  acknowledge("Memory: added to memory.include");
 }

@@ -26,8 +26,7 @@ export async function restore(roots: readonly MemoryRoot[]): Promise<void> {
   const root = await pickRoot(wiped.length > 0 ? wiped : roots, "Restore which folder's memory?");
   const request = root && (wiped.length > 0 ? {} : await pickWhatToRestore(root));
   if (!root || !request) return;
-  const { restored, beside } = await root.memory.call("restore", request);
-  await root.refresh();
+  const { restored, beside } = await root.change("restore", request);
   const both = beside.length > 0 ? ` Where a file here differed, both are kept: ${beside.slice(0, 3).join(", ")}.` : "";
   void vscode.window.showInformationMessage(inert(`Restored ${count(restored.length + beside.length, "file")}.${both}`));
 }
@@ -41,7 +40,7 @@ export async function offerToRestore(root: MemoryRoot, current: () => Promise<Me
   if (answer === "Restore") await restore((await current()).filter(({ status }) => status?.vanished));
   if (answer !== "Discard…" || !(await vscode.window.showWarningMessage("Delete the only copy of those files?", { modal: true }, "Delete")))
     return;
-  for (const each of await current()) await each.memory.call("restore", { discard: true }).then(() => each.refresh());
+  for (const each of await current()) await each.change("restore", { discard: true });
 }
 
 export async function offerToRepair(roots: MemoryRoot[]): Promise<void> {

@@ -38,7 +38,7 @@ export async function chooseProfile(roots: readonly MemoryRoot[]): Promise<void>
   }));
   const compare = {
     label: "$(split-horizontal) Compare them on a query…",
-    run: () => vscode.commands.executeCommand("memory.compareProfiles", root.folder.uri.fsPath),
+    run: () => vscode.commands.executeCommand("memory.compareProfiles", root.path),
   };
   const picked = await vscode.window.showQuickPick<ProfileItem>(
     [...usable, ...faulty, { label: "", kind: vscode.QuickPickItemKind.Separator }, compare],

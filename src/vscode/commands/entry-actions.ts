@@ -7,9 +7,8 @@ import { assertSaved, openNote } from "../notes/open-note";
 import type { MemoryRoot } from "../roots/memory-root";
 import { oneLineOf, openingOf } from "../text/entry-text";
 import { inert } from "../text/plain-text";
-import { busy, offer } from "./report-failure";
+import { acknowledge, busy, offer, offerToOpen } from "./report-failure";
 
-export const FEEDBACK_MS = 4000;
 /** What every view can do with an entry. */
 export const ENTRY_ACTIONS = {
   pin: (root: MemoryRoot, entry: Placed) => pinEntry(root, entry, true),
@@ -23,9 +22,8 @@ export const ENTRY_ACTIONS = {
 
 async function pinEntry(root: MemoryRoot, entry: Placed, pinned: boolean): Promise<void> {
   assertSaved(root, entry);
-  await root.memory.call("pin", { id: entry.id, pinned });
-  await root.refresh();
-  vscode.window.setStatusBarMessage(pinned ? "$(pinned) Pinned: every context now has it" : "$(pin) Unpinned", FEEDBACK_MS);
+  await root.change("pin", { id: entry.id, pinned });
+  acknowledge(pinned ? "$(pinned) Pinned: every context now has it" : "$(pin) Unpinned");
 }
 
 async function confirmEntry(root: MemoryRoot, entry: MarkedEntry): Promise<void> {
@@ -33,12 +31,8 @@ async function confirmEntry(root: MemoryRoot, entry: MarkedEntry): Promise<void>
   const lost = entry.personal ? undefined : await root.memory.call("lostPlace", entry.id);
   const place = lost && (await pickPlace(root, lost));
   if (lost && !place) throw new MemoryError("cancelled", "No place was chosen.");
-  await root.memory.call("confirm", entry.id, place);
-  await root.refresh();
-  vscode.window.setStatusBarMessage(
-    `$(check) Confirmed ${entry.personal ? "for all your projects" : "for the code as it is now"}`,
-    FEEDBACK_MS,
-  );
+  await root.change("confirm", entry.id, place);
+  acknowledge(`$(check) Confirmed ${entry.personal ? "for all your projects" : "for the code as it is now"}`);
 }
 
 /** The old entry stays, marked as superseded, so nothing is lost. */
@@ -50,27 +44,22 @@ async function correctEntry(root: MemoryRoot, chosen: MarkedEntry): Promise<void
   const answer = await askForCorrection(entry, { folder: root.memoryFolder, sections });
   if (answer === "edit") await openNote(root.uriOf(entry.path), entry.startLine);
   if (typeof answer !== "object") return;
-  const { path } = await busy(root.memory.call("remember", { text: answer.text, supersedes: entry.id }));
-  await announce(root, `Corrected in ${path}. The old entry is marked as superseded.`, path);
+  const { path } = await busy(root.change("remember", { text: answer.text, supersedes: entry.id }));
+  offerToOpen(`Corrected in ${path}. The old entry is marked as superseded.`, root.uriOf(path));
 }
 
 async function shareEntry(root: MemoryRoot, entry: Placed): Promise<void> {
   assertSaved(root, entry);
   // Its row may be older than its sharing.
   if (!(await root.memory.call("get", entry.id)).entry?.local) return;
-  const { path } = await root.memory.call("share", entry.id);
-  await announce(root, `Shared as ${path}. It reaches your team when you commit it.`, path);
+  const { path } = await root.change("share", entry.id);
+  offerToOpen(`Shared as ${path}. It reaches your team when you commit it.`, root.uriOf(path));
 }
 
 async function sharePersonal(root: MemoryRoot, entry: Placed): Promise<void> {
   assertSaved(root, entry);
-  const { path } = await root.memory.call("share", entry.id, { personal: true });
-  await announce(root, "Copied to your personal notes. Your agents are given it in every project.", path);
-}
-
-async function announce(root: MemoryRoot, message: string, path: string): Promise<void> {
-  await root.refresh();
-  offer(message, "Open", () => vscode.window.showTextDocument(root.uriOf(path)));
+  const { path } = await root.change("share", entry.id, { personal: true });
+  offerToOpen("Copied to your personal notes. Your agents are given it in every project.", root.uriOf(path));
 }
 
 /** An entry of one paragraph is there to be changed. A longer one can be replaced by a sentence, or edited in its file. */
@@ -106,8 +95,7 @@ function askForCorrection(
 export async function forgetEntry(root: MemoryRoot, entry: Pick<Entry, "id" | "path" | "title" | "text">, verb = "Forgot"): Promise<void> {
   const forget = async (undo: boolean): Promise<void> => {
     assertSaved(root, entry);
-    await busy(root.memory.call("forget", { id: entry.id, undo }));
-    await root.refresh();
+    await busy(root.change("forget", { id: entry.id, undo }));
   };
   await forget(false);
   offer(`${verb} “${openingOf(entry)}”`, "Undo", () => forget(true));

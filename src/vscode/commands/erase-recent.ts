@@ -9,7 +9,7 @@ import { requireRoots } from "./pick-root";
 
 /** In every folder, as a pause is: what should not have been recorded may have gone to any of them. */
 export async function eraseRecent(roots: MemoryRoots, recorders: Recorders): Promise<void> {
-  const folders = (await requireRoots(roots)).filter((root) => !canStart(root)).map(({ folder }) => folder.uri.fsPath);
+  const folders = (await requireRoots(roots)).filter((root) => !canStart(root)).map(({ path }) => path);
   if (folders.length === 0) throw new MemoryError("usage", "There is no memory to erase from.");
   const minutes = await pickMinutes();
   if (!minutes) return;
@@ -18,7 +18,7 @@ export async function eraseRecent(roots: MemoryRoots, recorders: Recorders): Pro
 
   const erase = async (confirmed: boolean): Promise<Doomed[]> => {
     // A root may have been reopened meanwhile. One that fails does not spare the others.
-    const open = (await roots.settled()).filter(({ folder }) => folders.includes(folder.uri.fsPath));
+    const open = (await roots.settled()).filter(({ path }) => folders.includes(path));
     const results = await Promise.allSettled(
       open.map(async (root) => {
         // An event that is still waiting would otherwise be written after the erasure.

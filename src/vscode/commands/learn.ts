@@ -6,9 +6,8 @@ import type { ChatAccess } from "../chat/chat-access";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { inert } from "../text/plain-text";
-import { FEEDBACK_MS } from "./entry-actions";
 import { pickStarted } from "./pick-root";
-import { reportFailure } from "./report-failure";
+import { acknowledge, reportFailure } from "./report-failure";
 
 export async function learn(candidates: readonly MemoryRoot[], roots: MemoryRoots, chat: ChatAccess): Promise<void> {
   const root = await pickStarted(candidates, "learn from", "Learn from the sessions of which folder?");
@@ -36,7 +35,7 @@ export async function learn(candidates: readonly MemoryRoot[], roots: MemoryRoot
   if (
     await (run.problem ? vscode.window.showWarningMessage(message, ...buttons) : vscode.window.showInformationMessage(message, ...buttons))
   )
-    await vscode.commands.executeCommand("memory.reviewLessons", root.folder.uri.fsPath);
+    await vscode.commands.executeCommand("memory.reviewLessons", root.path);
 }
 
 async function explainChoices(backlog: Backlog): Promise<void> {
@@ -50,7 +49,7 @@ async function explainChoices(backlog: Backlog): Promise<void> {
   if (answer === "Choose a Model") await vscode.commands.executeCommand("workbench.action.openSettings", "memory.llm");
   if (answer !== "Copy Request") return;
   await vscode.env.clipboard.writeText(LEARN_REQUEST);
-  vscode.window.setStatusBarMessage("$(copy) Copied: paste it into your agent's chat", FEEDBACK_MS);
+  acknowledge("$(copy) Copied: paste it into your agent's chat");
 }
 
 function runWithProgress(root: MemoryRoot, roots: MemoryRoots, { batches }: Backlog): Thenable<LearnRun> {

@@ -3,9 +3,9 @@ import type { LessonAction } from "../../api/learning-text";
 import type { Lesson } from "../../api/lessons";
 import { assertSaved } from "../notes/open-note";
 import type { MemoryRoot } from "../roots/memory-root";
-import { ENTRY_ACTIONS, FEEDBACK_MS, forgetEntry } from "./entry-actions";
+import { ENTRY_ACTIONS, forgetEntry } from "./entry-actions";
 import { erasePersonal } from "./personal";
-import { busy } from "./report-failure";
+import { acknowledge, busy } from "./report-failure";
 
 /** What the sidebar and the panel can do with a lesson. */
 export const LESSON_ACTIONS = {
@@ -21,11 +21,10 @@ export const LESSON_ACTIONS = {
 
 async function keepLesson(root: MemoryRoot, lesson: Lesson): Promise<void> {
   assertSaved(root, lesson);
-  await busy(root.memory.call("keepLesson", lesson.id));
-  await root.refresh();
+  await busy(root.change("keepLesson", lesson.id));
   const effect = lesson.personal ? "your agents are given it in every project" : "no model will reword or retire it";
   const outcome = lesson.state === "live" ? "Kept" : "Brought back";
-  vscode.window.setStatusBarMessage(`$(check) ${outcome}: ${effect}`, FEEDBACK_MS);
+  acknowledge(`$(check) ${outcome}: ${effect}`);
 }
 
 async function askAndEdit(root: MemoryRoot, lesson: Lesson): Promise<void> {
@@ -43,6 +42,5 @@ async function askAndEdit(root: MemoryRoot, lesson: Lesson): Promise<void> {
 
 export async function editLesson(root: MemoryRoot, lesson: Lesson, text: string): Promise<void> {
   assertSaved(root, lesson);
-  await busy(root.memory.call("editLesson", { id: lesson.id, text }));
-  await root.refresh();
+  await busy(root.change("editLesson", { id: lesson.id, text }));
 }

@@ -6,6 +6,7 @@ import type { ChatAccess } from "../chat/chat-access";
 import type { MemoryRoot } from "../roots/memory-root";
 import { inert } from "../text/plain-text";
 import { pickStarted } from "./pick-root";
+import { offer } from "./report-failure";
 
 export async function digestNow(roots: readonly MemoryRoot[], recorders: Recorders, chat: ChatAccess): Promise<void> {
   const root = await pickStarted(roots, "digest", "Digest which folder?");
@@ -28,17 +29,16 @@ export async function digestNow(roots: readonly MemoryRoot[], recorders: Recorde
     refusal ? `The chat model was not used: ${refusal}` : root.status?.chat?.problem,
     warnings.length > 0 && `The Memory view lists ${count(warnings.length, "warning")}.`,
   ];
-  void vscode.window
-    .showInformationMessage(inert(sentences.filter(Boolean).join(" ")), ...(records > 0 ? ["Show"] : []))
-    .then((show) => show && vscode.commands.executeCommand("memory.notes.focus"));
+  const message = sentences.filter(Boolean).join(" ");
+  if (records > 0) offer(message, "Show", () => vscode.commands.executeCommand("memory.notes.focus"));
+  else void vscode.window.showInformationMessage(inert(message));
 }
 
 /** Progress and the way to stop it are in the status item. */
 export async function rebuildIndex(roots: readonly MemoryRoot[]): Promise<void> {
   const root = await pickStarted(roots, "index", "Rebuild the index of which folder?");
   if (!root) return;
-  const { entries, files, reason, warnings } = await root.memory.call("index", { rebuild: true });
-  await root.refresh();
+  const { entries, files, reason, warnings } = await root.change("index", { rebuild: true });
   const sentences = [
     `Rebuilt the index of ${root.name}: ${count(entries, "entry", "entries")} in ${count(files, "file")}.`,
     reason,

@@ -19,7 +19,7 @@ export function whatIsRecorded({ memoryFolder }: MemoryRoot): string {
 /** Asks each question once for a folder. That it was asked is kept by the editor, so dismissing it is neither a yes nor a reason to ask again. */
 export function makeOffers(roots: MemoryRoots, state: vscode.Memento): vscode.Disposable {
   const once = (name: string, applies: (root: MemoryRoot) => boolean, ask: (about: MemoryRoot[], asked: Asked) => Promise<void>): void => {
-    const keyOf = (root: MemoryRoot): string => `${name}:${root.folder.uri.fsPath}`;
+    const keyOf = (root: MemoryRoot): string => `${name}:${root.path}`;
     const about = roots.all.filter((root) => applies(root) && !state.get(keyOf(root)));
     for (const root of about) void state.update(keyOf(root), true);
     if (about.length > 0)
@@ -28,10 +28,9 @@ export function makeOffers(roots: MemoryRoots, state: vscode.Memento): vscode.Di
   const [wiped, checked] = [new Set<string>(), new WeakSet<MemoryRoot>()];
   return roots.onDidChange(() => {
     for (const root of roots.all.filter(({ status }) => status)) {
-      const { fsPath } = root.folder.uri;
-      const current: Asked = async () => (await roots.ready()).filter(({ folder }) => folder.uri.fsPath === fsPath);
-      if (!root.status?.vanished) wiped.delete(fsPath);
-      else if (!wiped.has(fsPath) && wiped.add(fsPath)) void reportFailure(offerToRestore(root, current));
+      const current: Asked = async () => (await roots.ready()).filter(({ path }) => path === root.path);
+      if (!root.status?.vanished) wiped.delete(root.path);
+      else if (!wiped.has(root.path) && wiped.add(root.path)) void reportFailure(offerToRestore(root, current));
       if (isRecording(root) && !checked.has(root) && checked.add(root)) void reportFailure(warnOfDocker(root));
     }
     if (!roots.all.every((root) => root.status ?? root.failure)) return;
@@ -74,7 +73,7 @@ async function offerToRecord(about: MemoryRoot[], asked: Asked): Promise<void> {
     "Record",
     "Don't Record",
   );
-  if (answer) await Promise.all((await asked()).map((root) => root.setRecording(answer === "Record" ? "agree" : "decline")));
+  if (answer) await Promise.all((await asked()).map((root) => root.change("setRecording", answer === "Record" ? "agree" : "decline")));
 }
 
 async function warnOfDocker(root: MemoryRoot): Promise<void> {

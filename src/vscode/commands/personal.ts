@@ -10,7 +10,7 @@ import { personalDir } from "../../platform/user-paths";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { inert } from "../text/plain-text";
-import { offer } from "./report-failure";
+import { offerToOpen } from "./report-failure";
 
 const FILTERS = { Backup: ["zip"] };
 
@@ -39,15 +39,13 @@ export async function rememberPersonal(roots: readonly MemoryRoot[]): Promise<vo
   if (text === undefined) return;
   const { path, redacted } = await roots[0].memory.call("remember", { text, personal: true });
   await refresh(roots);
-  const show = (): unknown => vscode.window.showTextDocument(roots[0].uriOf(path));
-  offer(`Remembered for all your projects${redacted ? ", with a secret masked" : ""}.`, "Open", show);
+  offerToOpen(`Remembered for all your projects${redacted ? ", with a secret masked" : ""}.`, roots[0].uriOf(path));
 }
 
 export async function erasePersonal(root: MemoryRoot, { id, text }: Lesson): Promise<void> {
   const detail = oneLine(text, 300);
   if (!(await vscode.window.showWarningMessage("Erase this personal note for good?", { modal: true, detail }, "Erase"))) return;
-  await root.memory.call("erase", { id, confirmed: true });
-  await root.refresh();
+  await root.change("erase", { id, confirmed: true });
 }
 
 export async function backUpPersonal([root]: readonly MemoryRoot[]): Promise<void> {

@@ -9,6 +9,7 @@ import { canAgree, isPaused, isRecording } from "../roots/root-state";
 import { inert } from "../text/plain-text";
 import { whatIsRecorded } from "./offers";
 import { pickRoot, requireRoots } from "./pick-root";
+import { acknowledge } from "./report-failure";
 
 const STATES: Record<RecordingState, string> = {
   on: "Recording is already on.",
@@ -42,18 +43,18 @@ export async function startRecording(roots: MemoryRoots): Promise<void> {
     { modal: true, detail: whatIsRecorded(root) },
     "Record",
   );
-  if (agreed) await (await roots.at(root.folder.uri.fsPath))?.setRecording("agree");
+  if (agreed) await (await roots.at(root.path))?.change("setRecording", "agree");
 }
 
 /** In every folder, since someone who pauses is about to do something private. */
 export async function pauseRecording(roots: readonly MemoryRoot[], recorders: Recorders): Promise<void> {
   const recording = await rootsWhere(roots, isRecording, "paused");
   await Promise.all(recording.map(async (root) => recorders.of(root)?.flush()));
-  await Promise.all(recording.map((root) => root.setRecording("pause")));
+  await Promise.all(recording.map((root) => root.change("setRecording", "pause")));
 }
 
 export async function resumeRecording(roots: readonly MemoryRoot[]): Promise<void> {
-  await Promise.all((await rootsWhere(roots, isPaused, "on")).map((root) => root.setRecording("resume")));
+  await Promise.all((await rootsWhere(roots, isPaused, "on")).map((root) => root.change("setRecording", "resume")));
 }
 
 /** Ends the user's own sessions. An agent's ends when the agent says so. */
@@ -66,5 +67,5 @@ export async function endSession(roots: readonly MemoryRoot[], recorders: Record
     await recorders.observe(root, [{ type: "session_end", time: new Date().toISOString() }]);
     await root.refresh();
   }
-  vscode.window.setStatusBarMessage(ended ? "Memory: the session has ended" : "Memory: no session was open", 5000);
+  acknowledge(ended ? "Memory: the session has ended" : "Memory: no session was open");
 }

@@ -16,7 +16,7 @@ import { backUpPersonal, followPersonalNotes, rememberPersonal, restorePersonal 
 import { requireRoots } from "./pick-root";
 import { endSession, pauseRecording, resumeRecording, startRecording } from "./recording";
 import { remember } from "./remember";
-import { reportFailure } from "./report-failure";
+import { acknowledge, reportFailure } from "./report-failure";
 import { pickAndStart } from "./start";
 import { openWalkthrough } from "./walkthrough";
 import { WhereWasI } from "./where-was-i";
@@ -89,5 +89,5 @@ async function setChatKey(chat: ChatAccess): Promise<void> {
   });
   if (key === undefined) return;
   await chat.setApiKey(key.trim());
-  vscode.window.setStatusBarMessage(`Memory: the key has been ${key.trim() ? "saved" : "removed"}`, 5000);
+  acknowledge(`Memory: the key has been ${key.trim() ? "saved" : "removed"}`);
 }

@@ -8,7 +8,7 @@ import type { MemoryRoots } from "../roots/memory-roots";
 import { canStart } from "../roots/root-state";
 import { inert } from "../text/plain-text";
 import { pickRoot, requireRoots } from "./pick-root";
-import { offer } from "./report-failure";
+import { offerToOpen } from "./report-failure";
 import { selectionNote } from "./selection-note";
 
 /** Saves the selection with an optional comment, or else what the user types. */
@@ -32,16 +32,13 @@ export async function remember(roots: MemoryRoots): Promise<void> {
   });
   if (typed === undefined) return;
 
-  const { path, redacted } = await root.memory.call("remember", {
+  const { path, redacted } = await root.change("remember", {
     text: source ? selectionNote(typed, selected, source.languageId) : typed,
     // The old side of a diff has no lines in the file as it is.
     files: source && home ? [home.pathOf(source.uri)] : [],
     anchor: await place,
   });
-  await root.refresh();
-  offer(`Remembered in ${path}${redacted ? ", with a secret masked" : ""}.`, "Open", () =>
-    vscode.window.showTextDocument(root.uriOf(path)),
-  );
+  offerToOpen(`Remembered in ${path}${redacted ? ", with a secret masked" : ""}.`, root.uriOf(path));
 }
 
 const WAIT_MS = 8000;

@@ -29,12 +29,10 @@ export async function settleContradiction(root: MemoryRoot, entry: Entry, onDeci
   const loser = chosen.keep === undefined ? undefined : sides[1 - chosen.keep];
   if (loser && !(await maySupersede(root, loser))) return;
   if (loser) onDecided();
-  const { id } = await busy(root.memory.call("settle", { id: entry.id, keep: chosen.keep }));
-  await root.refresh();
+  const { id } = await busy(root.change("settle", { id: entry.id, keep: chosen.keep }));
   if (!loser?.entry) return;
   offer(`Superseded “${openingOf(loser.entry)}”`, "Undo", async () => {
-    await busy(root.memory.call("forget", { id, undo: true }));
-    await root.refresh();
+    await busy(root.change("forget", { id, undo: true }));
   });
 }
 

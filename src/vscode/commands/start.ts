@@ -7,8 +7,7 @@ import { pickRoot } from "./pick-root";
 import { reportFailure } from "./report-failure";
 
 export async function startMemory(root: MemoryRoot): Promise<void> {
-  const { found } = await root.memory.call("init");
-  await root.refresh();
+  const { found } = await root.change("init");
   void reportFailure(welcome(root, found));
 }
 
@@ -21,14 +20,14 @@ async function welcome(root: MemoryRoot, found: string[]): Promise<void> {
   if (sentences.length === 0) return;
   const text = inert(`Memory has started in ${root.name}. ${sentences.join(" ")}`);
   if (await vscode.window.showInformationMessage(text, ...(mayImport ? ["Import Past Sessions"] : [])))
-    await vscode.commands.executeCommand("memory.importSessions", root.folder.uri.fsPath);
+    await vscode.commands.executeCommand("memory.importSessions", root.path);
 }
 
 /** `recording` is the user's answer, if they were asked. It goes first, or the new memory would raise the question again. */
 export async function pickAndStart(roots: readonly MemoryRoot[], recording?: "agree" | "decline"): Promise<void> {
   // The walkthrough's button, and an offer that is still on show, are there whether or not they apply.
   if (roots.length > 0 && roots.every(({ status }) => status?.started)) {
-    if (recording) await Promise.all(roots.map((root) => root.setRecording(recording)));
+    if (recording) await Promise.all(roots.map((root) => root.change("setRecording", recording)));
     else void vscode.window.showInformationMessage("Memory is already started here.");
     return;
   }

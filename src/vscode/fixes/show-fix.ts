@@ -8,7 +8,7 @@ const SCHEME = "memory-fix";
 
 /** Names a fix in a way that outlasts the window, and the reopening of its folder's memory. */
 export function fixUri(root: MemoryRoot, id: string): vscode.Uri {
-  return vscode.Uri.from({ scheme: SCHEME, path: "/Proven fix.diff", query: JSON.stringify([root.folder.uri.fsPath, id]) });
+  return vscode.Uri.from({ scheme: SCHEME, path: "/Proven fix.diff", query: JSON.stringify([root.path, id]) });
 }
 
 /** Shows a fix as a read-only diff, with a button to mark it wrong. */
@@ -19,8 +19,7 @@ export function serveFixes(roots: MemoryRoots): vscode.Disposable {
   };
   const markWrong = async (uri: vscode.Uri, wrong: boolean): Promise<void> => {
     const { root, id } = await locate(uri);
-    await root?.memory.call("markFix", { id, wrong });
-    await root?.refresh();
+    await root?.change("markFix", { id, wrong });
     if (root && wrong) offer("The fix is marked wrong, and will not be offered again.", "Undo", () => markWrong(uri, false));
   };
   return vscode.Disposable.from(

@@ -10,17 +10,13 @@ import type { Card, Remark } from "./messages";
 
 const SNIPPET_LENGTH = 240;
 
-export interface FolderState extends RootState {
-  folder: { uri: { fsPath: string } };
-}
-
-export function entryCard(root: FolderState, entry: MarkedEntry, detail: Card["detail"]): Card {
+export function entryCard(root: RootState, entry: MarkedEntry, detail: Card["detail"]): Card {
   const snippet = clip(flatten(entry.preview ?? oneLineOf(entry) ?? entry.text), SNIPPET_LENGTH);
-  return { folder: root.folder.uri.fsPath, entry, name: cardName(entry), line: entry.startLine, detail, snippet, words: [] };
+  return { folder: root.path, entry, name: cardName(entry), line: entry.startLine, detail, snippet, words: [] };
 }
 
 /** Raw records are long and seldom the answer, so at any rank they wait to be unfolded. */
-export function hitCard(root: FolderState, hit: Hit): Card {
+export function hitCard(root: RootState, hit: Hit): Card {
   const { snippet, highlights, matchLine, matchedBy, matchedWords, weak, supersedes } = hit;
   const detail = hit.layer === "raw" ? "reference" : hit.detail;
   const words = [...new Set([...matchedWords, ...highlights.map((span) => snippet.slice(...span))])];
@@ -33,17 +29,17 @@ export function hitCard(root: FolderState, hit: Hit): Card {
   };
 }
 
-export function searchRemarks({ answers, found }: MergedResults<FolderState>): Remark[] {
+export function searchRemarks({ answers, found }: MergedResults<RootState>): Remark[] {
   const remarks = answers.flatMap(remarksOn);
   const results = answers.flatMap(({ result }) => result ?? []);
   if (results.length === 0 || found.some(({ hit }) => !hit.weak)) return remarks;
   // With several folders the remark is about none of them, and the command in the palette asks which.
-  const offer = answers.length === 1 && { folder: answers[0].root.folder.uri.fsPath, remedy: "folder" as const };
+  const offer = answers.length === 1 && { folder: answers[0].root.path, remedy: "folder" as const };
   return [{ severity: "info", text: mostTelling(results).advice || "Nothing found.", ...offer }, ...remarks];
 }
 
-export function startRemark(root: FolderState): Remark {
-  return { severity: "info", text: "This folder has no memory yet.", folder: root.folder.uri.fsPath, remedy: "start" };
+export function startRemark(root: RootState): Remark {
+  return { severity: "info", text: "This folder has no memory yet.", folder: root.path, remedy: "start" };
 }
 
 function cardName({ title, path, layer, name, noteKind, personal }: MarkedEntry): string {
@@ -55,8 +51,8 @@ function cardName({ title, path, layer, name, noteKind, personal }: MarkedEntry)
   return nameOf({ title, path });
 }
 
-function remarksOn({ root, result, failure }: RootResult<FolderState>): Remark[] {
-  const folder = root.folder.uri.fsPath;
+function remarksOn({ root, result, failure }: RootResult<RootState>): Remark[] {
+  const folder = root.path;
   if (!result) return [{ severity: "error", text: `Could not search: ${failure}`, folder }];
   if (canStart(root)) return [startRemark(root)];
   const remarks: Remark[] = [];

@@ -1,18 +1,17 @@
 import type { LatestRequest } from "../../api/curation";
 import { causeOf, MemoryError } from "../../platform/errors";
+import type { OpenRoot } from "../roots/memory-root";
 import { canStart } from "../roots/root-state";
 import { parseQuery } from "../search/query-filters";
-import { searchRoots, type SearchableRoot } from "../search/search-roots";
+import { searchRoots } from "../search/search-roots";
 import { searchTitle } from "../search/search-rows";
-import { entryCard, hitCard, searchRemarks, startRemark, type FolderState } from "./cards";
+import { entryCard, hitCard, searchRemarks, startRemark } from "./cards";
 import type { Card, Remark, Results, ResultsRequest } from "./messages";
-
-type Root = SearchableRoot & FolderState;
 
 const LEADING_INSIGHTS = 3;
 
 /** A filter that is typed into the query wins over the one that is chosen beside it. */
-export async function findResults(roots: readonly Root[], { query, limit, layer, agent, since }: ResultsRequest): Promise<Results> {
+export async function findResults(roots: readonly OpenRoot[], { query, limit, layer, agent, since }: ResultsRequest): Promise<Results> {
   const request = { layer, agent, since, ...parseQuery(query), limit };
   if (request.query.trim() === "") return latestResults(roots, request);
   const findings = await searchRoots(roots, { ...request, typing: true });
@@ -24,17 +23,17 @@ export async function findResults(roots: readonly Root[], { query, limit, layer,
   };
 }
 
-async function latestResults(roots: readonly Root[], request: LatestRequest): Promise<Results> {
+async function latestResults(roots: readonly OpenRoot[], request: LatestRequest): Promise<Results> {
   const { layer, agent, session, since, until, limit } = request;
-  const failures = new Map<Root, string>();
-  const failed = (root: Root, error: unknown): Card[] => {
+  const failures = new Map<OpenRoot, string>();
+  const failed = (root: OpenRoot, error: unknown): Card[] => {
     // A filter that cannot be read is no fault of one folder.
     if (error instanceof MemoryError && error.code === "usage") throw error;
     failures.set(root, causeOf(error));
     return [];
   };
   const latest = async (layer: string, most = limit + 1): Promise<Card[]> => {
-    const cardsOf = async (root: Root): Promise<Card[]> =>
+    const cardsOf = async (root: OpenRoot): Promise<Card[]> =>
       (await root.memory.call("newest", { agent, session, since, until, layer, limit: most })).map((entry) =>
         entryCard(root, entry, entry.layer === "raw" ? "reference" : "snippet"),
       );
@@ -49,8 +48,8 @@ async function latestResults(roots: readonly Root[], request: LatestRequest): Pr
   const cards = asked ? await latest(asked) : withInsights(await latest("note"), await latest("insights", LEADING_INSIGHTS));
   if (cards.length === 0 && !asked && (since ?? until)) cards.push(...(await latest("digest,raw,commit")));
   const remarks = roots.filter(canStart).map(startRemark);
-  for (const [{ folder }, cause] of failures)
-    remarks.push({ severity: "error", text: `Could not read this memory: ${cause}`, folder: folder.uri.fsPath, remedy: "status" });
+  for (const [{ path }, cause] of failures)
+    remarks.push({ severity: "error", text: `Could not read this memory: ${cause}`, folder: path, remedy: "status" });
   if (cards.length === 0 && remarks.length === 0) remarks.push(nothingYet(roots, Boolean(asked ?? since ?? until)));
   return {
     summary: cards.length > 0 ? "Latest in memory" : "",
@@ -65,9 +64,9 @@ function withInsights(notes: Card[], insights: Card[]): Card[] {
   return [...insights, ...notes.filter((note) => !insights.some(({ snippet }) => snippet === note.snippet))];
 }
 
-function nothingYet(roots: readonly Root[], isFiltered: boolean): Remark {
+function nothingYet(roots: readonly OpenRoot[], isFiltered: boolean): Remark {
   if (isFiltered) return { severity: "info", text: "Nothing matches these filters." };
   if (roots.some(({ status }) => status?.entries)) return { severity: "info", text: "Nothing recent to list here. Type to search." };
   const text = "Nothing is remembered yet. Save a note, or put Markdown files in the memory folder.";
-  return { severity: "info", text, folder: roots[0]?.folder.uri.fsPath, remedy: "remember" };
+  return { severity: "info", text, folder: roots[0]?.path, remedy: "remember" };
 }

@@ -37,8 +37,8 @@ const REMEDIES: Record<Remedy, (root: MemoryRoot) => PromiseLike<unknown>> = {
   start: startMemory,
   status: () => vscode.commands.executeCommand("memory.showStatus"),
   remember: () => vscode.commands.executeCommand("memory.remember"),
-  learn: (root) => vscode.commands.executeCommand("memory.learn", root.folder.uri.fsPath),
-  folder: (root) => vscode.commands.executeCommand("memory.addFolder", root.folder.uri.fsPath),
+  learn: (root) => vscode.commands.executeCommand("memory.learn", root.path),
+  folder: (root) => vscode.commands.executeCommand("memory.addFolder", root.path),
   multilingual: (root) => root.configure("embeddingModel", "multilingual"),
 };
 
@@ -121,7 +121,7 @@ async function lessonOf({ memory }: MemoryRoot, id: string, state: LessonState):
 }
 
 function folderOf(root: MemoryRoot): Folder {
-  return { folder: root.folder.uri.fsPath, name: root.name, started: !canStart(root), maxTokens: root.settings["context.maxTokens"] };
+  return { folder: root.path, name: root.name, started: !canStart(root), maxTokens: root.settings["context.maxTokens"] };
 }
 
 async function openFile(
@@ -133,7 +133,7 @@ async function openFile(
   const allowed =
     isPersonalPath(path) ||
     isCommitPath(path) ||
-    (await existsInside(root.folder.uri.fsPath, path)) ||
+    (await existsInside(root.path, path)) ||
     (await root.memory.call("files")).some((file) => file.path === path);
   if (!allowed) throw new MemoryError("not_found", `${path} is not a file in ${root.name}.`);
   const uri = root.uriOf(path);

@@ -1,7 +1,7 @@
 import type { ProfileList } from "../../api/profiles";
+import type { OpenRoot } from "../roots/memory-root";
 import { parseQuery } from "../search/query-filters";
-import type { SearchableRoot } from "../search/search-roots";
-import { hitCard, searchRemarks, type FolderState } from "./cards";
+import { hitCard, searchRemarks } from "./cards";
 import type { ProfileChoice, TrialReport } from "./messages";
 
 /** A faulty profile is listed too, so that its column can say what to mend. */
@@ -12,12 +12,12 @@ export function profileChoices({ profiles, warnings }: ProfileList): ProfileChoi
   return [...profiles, ...faulty];
 }
 
-export async function runTrial(root: SearchableRoot & FolderState, profile: string, query: string): Promise<TrialReport> {
+export async function runTrial(root: OpenRoot, profile: string, query: string): Promise<TrialReport> {
   const request = { profile, ...parseQuery(query) };
   const { holdings, result, waiting } = await root.memory.call("tryProfile", request);
   const about = { holdings, entries: root.status?.entries ?? 0 };
   if (!result) {
-    const folder = root.folder.uri.fsPath;
+    const folder = root.path;
     const remarks: TrialReport["remarks"] = waiting ? [{ severity: "warning", text: waiting, folder, remedy: "status" }] : [];
     return { ...about, steps: holdings?.steps ?? [], remarks };
   }

@@ -1,7 +1,6 @@
 import * as vscode from "vscode";
 import { relative, sep } from "node:path";
 import { COMMIT_PREFIX, isCommitPath } from "../../api/commits";
-import type { Capture } from "../../api/events";
 import type { Notice, Status } from "../../api/memory";
 import type { Settings, WRITTEN_KEYS } from "../../api/settings";
 import { causeOf } from "../../platform/errors";
@@ -26,9 +25,13 @@ export function rootContaining(uri: vscode.Uri, roots: readonly MemoryRoot[]): M
   return roots.find((root) => root.folder.uri.toString() === folder?.uri.toString());
 }
 
+/** What a view needs of a root, which leaves out the editor. */
+export type OpenRoot = RootState & Pick<MemoryRoot, "settings" | "memory">;
+
 /** The memory of one workspace folder under one set of settings, with its latest status. */
 export class MemoryRoot implements RootState {
   readonly name: string;
+  readonly path: string;
   readonly folder: vscode.WorkspaceFolder;
   readonly editorSettings: EditorSettings;
   readonly settings: Settings;
@@ -37,15 +40,18 @@ export class MemoryRoot implements RootState {
   failure?: string;
   /** Asks for status again. */
   readonly refresh = coalesced(() => this.readStatus());
+  /** A call after which the views must show something else. */
+  readonly change: RemoteMemory["call"] = (method, ...args) => this.memory.call(method, ...args).finally(this.refresh);
 
   constructor(private readonly options: RootOptions) {
     this.folder = options.folder;
     this.name = options.folder.name;
+    this.path = options.folder.uri.fsPath;
     this.editorSettings = options.editorSettings;
     this.settings = effectiveSettings(options.editorSettings);
     this.memory = options.host.open(
       {
-        workspace: this.folder.uri.fsPath,
+        workspace: this.path,
         watch: true,
         attended: true,
         settings: options.editorSettings,
@@ -63,7 +69,7 @@ export class MemoryRoot implements RootState {
   /** `file` is one that a commit changed, which tells a nested repository's commit from the workspace's. */
   uriOf(path: string, file?: string): vscode.Uri {
     if (isCommitPath(path)) {
-      const query = JSON.stringify([this.folder.uri.fsPath, path, ...(file ? [file] : [])]);
+      const query = JSON.stringify([this.path, path, ...(file ? [file] : [])]);
       return vscode.Uri.from({ scheme: COMMIT_SCHEME, path: `/${path.replace(COMMIT_PREFIX, "Commit ")}`, query });
     }
     return isPersonalPath(path) ? vscode.Uri.file(path) : vscode.Uri.joinPath(this.folder.uri, path);
@@ -71,17 +77,12 @@ export class MemoryRoot implements RootState {
 
   /** The engine knows the folder by its real path, so it is given relative ones. */
   pathOf(uri: vscode.Uri): string {
-    return relative(this.folder.uri.fsPath, uri.fsPath).replaceAll(sep, "/");
+    return relative(this.path, uri.fsPath).replaceAll(sep, "/");
   }
 
   /** It goes into the folder's settings, where the command line and agents find it too. */
   async configure<Key extends (typeof WRITTEN_KEYS)[number]>(key: Key, value: Settings[Key]): Promise<void> {
     await vscode.workspace.getConfiguration("memory", this.folder).update(key, value, vscode.ConfigurationTarget.WorkspaceFolder);
-  }
-
-  async setRecording(change: Parameters<Capture["setRecording"]>[0]): Promise<void> {
-    await this.memory.call("setRecording", change);
-    await this.refresh();
   }
 
   private receive(notice: Notice): void {

@@ -45,7 +45,7 @@ export class MemoryRoots {
 
   /** By its folder's path. A root is reopened when its settings change, so one that was held while a question was up is looked up again. */
   async at(fsPath: string): Promise<MemoryRoot | undefined> {
-    return (await this.settled()).find(({ folder }) => folder.uri.fsPath === fsPath);
+    return (await this.settled()).find(({ path }) => path === fsPath);
   }
 
   containing(uri: vscode.Uri): MemoryRoot | undefined {
@@ -73,7 +73,7 @@ export class MemoryRoots {
   private rootFor(folder: vscode.WorkspaceFolder): MemoryRoot | undefined {
     const editorSettings = readEditorSettings(folder);
     if (folder.uri.scheme !== "file" || !effectiveSettings(editorSettings).enabled) return undefined;
-    const open = this.all.find((root) => root.folder.uri.fsPath === folder.uri.fsPath && root.name === folder.name);
+    const open = this.all.find((root) => root.path === folder.uri.fsPath && root.name === folder.name);
     if (open && isDeepStrictEqual(open.editorSettings, editorSettings)) return open;
     const onNotice = (type: string): void => (type === "changed" ? this.changed : this.progressed).fire();
     return new MemoryRoot({ folder, editorSettings, host: this.host, log: this.log, onNotice });
@@ -81,6 +81,6 @@ export class MemoryRoots {
 }
 
 /** A change of profile, model or limit is no break in the person's work. */
-function recordsAs({ folder, settings }: MemoryRoot, earlier: MemoryRoot): boolean {
-  return folder.uri.fsPath === earlier.folder.uri.fsPath && settings.folder === earlier.settings.folder && settings.enableObservations;
+function recordsAs({ path, settings }: MemoryRoot, earlier: MemoryRoot): boolean {
+  return path === earlier.path && settings.folder === earlier.settings.folder && settings.enableObservations;
 }

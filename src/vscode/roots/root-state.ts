@@ -3,6 +3,8 @@ import { isReading, type Status } from "../../api/memory";
 /** What presenters know of one workspace folder. It has neither `status` nor `failure` until the engine first answers. */
 export interface RootState {
   name: string;
+  /** On disk. */
+  path: string;
   status?: Status;
   failure?: string;
 }

@@ -1,14 +1,7 @@
 import type { Hit, SearchRequest, SearchResult } from "../../api/memory";
 import { detailAt, inTurns, mergedLimit } from "../../api/merge-hits";
-import type { Settings } from "../../api/settings";
 import { causeOf } from "../../platform/errors";
-import type { RemoteMemory } from "../host/engine-host";
-import type { RootState } from "../roots/root-state";
-
-export interface SearchableRoot extends RootState {
-  settings: Settings;
-  memory: RemoteMemory;
-}
+import type { OpenRoot } from "../roots/memory-root";
 
 export interface RootHit<Root> {
   root: Root;
@@ -29,10 +22,7 @@ export interface MergedResults<Root> {
 }
 
 /** Searches every root at once. One that fails leaves the others' hits standing. */
-export async function searchRoots<Root extends SearchableRoot>(
-  roots: readonly Root[],
-  request: SearchRequest,
-): Promise<MergedResults<Root>> {
+export async function searchRoots<Root extends OpenRoot>(roots: readonly Root[], request: SearchRequest): Promise<MergedResults<Root>> {
   const answers = await Promise.all(
     roots.map((root) =>
       root.memory.call("search", request).then(
@@ -47,7 +37,7 @@ export async function searchRoots<Root extends SearchableRoot>(
 }
 
 /** A hit's detail follows its rank among all roots' hits. */
-export function mergeHits<Root extends Pick<SearchableRoot, "settings">>(answers: RootResult<Root>[]): RootHit<Root>[] {
+export function mergeHits<Root extends Pick<OpenRoot, "settings">>(answers: RootResult<Root>[]): RootHit<Root>[] {
   const found = answers.map(({ root, result }) => result?.hits.map((hit) => ({ root, hit })) ?? []);
   if (found.length === 1) return found[0];
   return inTurns(found).map(({ root, hit }, rank) => ({ root, hit: { ...hit, ...detailAt(rank, root.settings, hit) } }));

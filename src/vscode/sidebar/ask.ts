@@ -1,5 +1,5 @@
 import type { Memory, Status } from "../../api/memory";
-import type { BrowsableRoot } from "./tree-node";
+import type { OpenRoot } from "../roots/memory-root";
 
 type Listing = "files" | "entries" | "sides" | "sources" | "sessions" | "fixes" | "staleNotes" | "lessons";
 
@@ -7,7 +7,7 @@ const answers = new WeakMap<Status, Map<string, Promise<unknown>>>();
 
 /** Every change brings a new status. Until then, sections share an answer, and a change in one folder costs the others nothing. */
 export function ask<Name extends Listing>(
-  { status, memory }: BrowsableRoot,
+  { status, memory }: OpenRoot,
   method: Name,
   ...args: Parameters<Memory[Name]>
 ): Promise<Awaited<ReturnType<Memory[Name]>>> {

@@ -3,15 +3,16 @@ import { EVENT_TIME, STATUS_LINE, textLineOf, type MarkedEntry } from "../../api
 import { dayOf, marksOn } from "../../api/labels";
 import { distinct } from "../../platform/grouping";
 import { capitalised, clip } from "../../platform/strings";
+import type { OpenRoot } from "../roots/memory-root";
 import { headingOf, nameOf } from "../text/entry-text";
 import { contrast, readable, statementsOf } from "../text/statement-text";
 import { ask } from "./ask";
 import { inRanges, PAGE } from "./ranges";
-import { details, type BrowsableRoot, type Trait, type TreeNode } from "./tree-node";
+import { details, type Trait, type TreeNode } from "./tree-node";
 
 const LABEL_LENGTH = 200;
 
-export function entryNodes<Root extends BrowsableRoot>(root: Root, entries: MarkedEntry[]): TreeNode<Root>[] {
+export function entryNodes<Root extends OpenRoot>(root: Root, entries: MarkedEntry[]): TreeNode<Root>[] {
   if (entries.length > PAGE) {
     const lines = (first: MarkedEntry, last: MarkedEntry): string => `Lines ${first.startLine} – ${last.endLine}`;
     return inRanges(root, entries, (some) => entryNodes(root, some), lines);
@@ -25,7 +26,7 @@ export function entryNodes<Root extends BrowsableRoot>(root: Root, entries: Mark
 }
 
 /** With no `name`, the row reads as the entry's own words. */
-export function entryNode<Root extends BrowsableRoot>(root: Root, entry: MarkedEntry, name?: string): TreeNode<Root> {
+export function entryNode<Root extends OpenRoot>(root: Root, entry: MarkedEntry, name?: string): TreeNode<Root> {
   const { done } = entry;
   const [lead, ...nested] =
     entry.layer === "insights" || done !== undefined ? statementsOf(entry.text) : [readable(entry.preview ?? entry.text)];
@@ -65,7 +66,7 @@ export function markIcon(entry: MarkedEntry): string | undefined {
 }
 
 /** One layer down. A digest's statement that only repeats the entry gives way to its own records. */
-async function sourceNodes<Root extends BrowsableRoot>(root: Root, entry: MarkedEntry): Promise<TreeNode<Root>[]> {
+async function sourceNodes<Root extends OpenRoot>(root: Root, entry: MarkedEntry): Promise<TreeNode<Root>[]> {
   const repeats = ({ layer, text }: MarkedEntry): boolean => layer === "digest" && statementsOf(text)[0] === statementsOf(entry.text)[0];
   const cited = await ask(root, "sources", entry.id);
   const below = await Promise.all(cited.map(async (source) => (repeats(source) ? ask(root, "sources", source.id) : source)));
@@ -78,7 +79,7 @@ async function sourceNodes<Root extends BrowsableRoot>(root: Root, entry: Marked
   return nodes.length > 0 ? nodes : [{ root, key: "none", label: "Its sources are no longer in memory" }];
 }
 
-async function sideNodes<Root extends BrowsableRoot>(root: Root, { id }: MarkedEntry): Promise<TreeNode<Root>[]> {
+async function sideNodes<Root extends OpenRoot>(root: Root, { id }: MarkedEntry): Promise<TreeNode<Root>[]> {
   return (await ask(root, "sides", id)).map(({ text, source: { path, startLine } }, at) => ({
     root,
     key: `side ${at}`,

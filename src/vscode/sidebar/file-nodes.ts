@@ -2,11 +2,12 @@ import { posix } from "node:path";
 import type { FileSummary } from "../../api/memory";
 import { localDay } from "../../platform/local-time";
 import { capitalised, count } from "../../platform/strings";
+import type { OpenRoot } from "../roots/memory-root";
 import { readable } from "../text/statement-text";
 import { ask } from "./ask";
 import { entryNode, entryNodes, markIcon, marksOf } from "./entry-nodes";
 import { fromTo, inRanges, PAGE, paged } from "./ranges";
-import { details, type BrowsableRoot, type TreeNode } from "./tree-node";
+import { details, type TreeNode } from "./tree-node";
 
 /** How many of a long list's newest files stay outside its ranges. */
 const NEWEST = 20;
@@ -42,19 +43,14 @@ export function byFolder(all: Filed[]): { here: FileSummary[]; inside: Map<strin
 }
 
 /** The icon named `folder` is the file icon theme's, and where that has none, the editor indents its siblings wrongly. */
-export function folderNode<Root extends BrowsableRoot>(
-  root: Root,
-  label: string,
-  members: Filed[],
-  icon = "symbol-folder",
-): TreeNode<Root> {
+export function folderNode<Root extends OpenRoot>(root: Root, label: string, members: Filed[], icon = "symbol-folder"): TreeNode<Root> {
   const description = members.length.toLocaleString("en");
   const tooltip = `${label}: ${count(members.length, "file")}`;
   return { root, key: `folder ${label}`, label, description, tooltip, icon, children: () => branchNodes(root, members) };
 }
 
 /** Subfolders, then files. A level that all the files share is skipped. */
-export async function branchNodes<Root extends BrowsableRoot>(root: Root, members: Filed[]): Promise<TreeNode<Root>[]> {
+export async function branchNodes<Root extends OpenRoot>(root: Root, members: Filed[]): Promise<TreeNode<Root>[]> {
   const { here, inside } = byFolder(members);
   const folders = [...inside].map(([name, inner]) => folderNode(root, name, inner));
   if (here.length === 0 && inside.size === 1) return branchNodes(root, [...inside.values()][0]);
@@ -62,7 +58,7 @@ export async function branchNodes<Root extends BrowsableRoot>(root: Root, member
 }
 
 /** The newest first: by the number or date in their names, or else by day. A checkout gives every file the same day, and those go by name. */
-export async function fileNodes<Root extends BrowsableRoot>(root: Root, files: FileSummary[]): Promise<TreeNode<Root>[]> {
+export async function fileNodes<Root extends OpenRoot>(root: Root, files: FileSummary[]): Promise<TreeNode<Root>[]> {
   const areNumbered = files.every(({ path }) => /^\d/.test(posix.basename(path)));
   const sorted = files.map((file) => ({ file, day: localDay(new Date(file.timestamp)) })).sort(areNumbered ? highestFirst : newestFirst);
   const toNodes = (some: Dated[]): Promise<TreeNode<Root>[]> => Promise.all(some.map(({ file }) => fileNode(root, file)));
@@ -87,7 +83,7 @@ function highestFirst(one: Dated, other: Dated): number {
 }
 
 /** A note of one entry is that entry, with its marks and actions. A longer one unfolds. */
-export async function fileNode<Root extends BrowsableRoot>(root: Root, file: FileSummary): Promise<TreeNode<Root>> {
+export async function fileNode<Root extends OpenRoot>(root: Root, file: FileSummary): Promise<TreeNode<Root>> {
   const { path, layer, document } = file;
   const [name, title] = [posix.basename(path), readable(file.title)];
   const isSaved = document === "knowledge" || document === "inbox";

@@ -2,13 +2,14 @@ import type { Fix } from "../../api/archive";
 import { splitPlace } from "../../api/place";
 import { localDay } from "../../platform/local-time";
 import { clip, oneLine } from "../../platform/strings";
+import type { OpenRoot } from "../roots/memory-root";
 import { ask } from "./ask";
 import { inDayRanges } from "./ranges";
-import { details, type BrowsableRoot, type TreeNode } from "./tree-node";
+import { details, type TreeNode } from "./tree-node";
 
 const RECENT = 30;
 
-export async function fixNodes<Root extends BrowsableRoot>(root: Root): Promise<TreeNode<Root>[]> {
+export async function fixNodes<Root extends OpenRoot>(root: Root): Promise<TreeNode<Root>[]> {
   const { fixes, total } = await ask(root, "fixes", { limit: RECENT });
   const tooltip = "A fix is proven when a recorded command fails, something changes, and the same command passes.";
   if (total === 0) return [{ root, key: "none", label: "No proven fixes yet", tooltip }];

@@ -2,19 +2,20 @@ import { withoutAuto, type MarkedEntry } from "../../api/entry";
 import { INSIGHTS } from "../../api/insights";
 import type { FileSummary } from "../../api/memory";
 import { groupBy } from "../../platform/grouping";
+import type { OpenRoot } from "../roots/memory-root";
 import { readable } from "../text/statement-text";
 import { ask } from "./ask";
 import { entryNodes } from "./entry-nodes";
 import { inWords, stemOf } from "./file-nodes";
 import { paged } from "./ranges";
-import type { BrowsableRoot, TreeNode } from "./tree-node";
+import type { TreeNode } from "./tree-node";
 
 const ICONS = new Map([...Object.values(INSIGHTS).map(({ name, icon }) => [name, icon] as const), ["contradictions", "git-compare"]]);
 /** A longer list starts folded, so that it does not push the other sections out of sight. */
 const SHORT = 5;
 
 /** The memory's own lists, then those of each research session. */
-export async function insightNodes<Root extends BrowsableRoot>(root: Root): Promise<TreeNode<Root>[]> {
+export async function insightNodes<Root extends OpenRoot>(root: Root): Promise<TreeNode<Root>[]> {
   const treeOf = (file: FileSummary): string => file.folders.filter((folder) => !/^(insights|sessions)$/i.test(folder)).join("/");
   const insights = (await ask(root, "files")).filter(({ layer }) => layer === "insights");
   const trees = groupBy(insights, treeOf);
@@ -40,7 +41,7 @@ export async function insightNodes<Root extends BrowsableRoot>(root: Root): Prom
 }
 
 /** A person's `key_findings.md` and our `key_findings.auto.md` are one list. */
-async function listNodes<Root extends BrowsableRoot>(root: Root, files: FileSummary[]): Promise<TreeNode<Root>[]> {
+async function listNodes<Root extends OpenRoot>(root: Root, files: FileSummary[]): Promise<TreeNode<Root>[]> {
   const nameOf = ({ path }: FileSummary): string => stemOf(withoutAuto(path));
   const names = [...new Set([...ICONS.keys(), ...files.map(nameOf)])];
   // Key findings repeat the most important lessons, which are on show above.
@@ -68,7 +69,7 @@ async function listNodes<Root extends BrowsableRoot>(root: Root, files: FileSumm
 }
 
 /** A ticked item stays where it was, to be unticked, until there are many. */
-function itemNodes<Root extends BrowsableRoot>(root: Root, entries: MarkedEntry[]): TreeNode<Root>[] {
+function itemNodes<Root extends OpenRoot>(root: Root, entries: MarkedEntry[]): TreeNode<Root>[] {
   const [open, done] = [entries.filter(({ done }) => !done), entries.filter(({ done }) => done)];
   if (done.length <= SHORT) return entryNodes(root, entries);
   const children = (): TreeNode<Root>[] => entryNodes(root, done);

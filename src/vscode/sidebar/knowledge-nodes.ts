@@ -2,12 +2,13 @@ import type { MarkedEntry } from "../../api/entry";
 import { LESSON_KINDS } from "../../api/lessons";
 import type { FileSummary } from "../../api/memory";
 import { INBOX_FOLDER, KNOWLEDGE_FOLDER } from "../../workspace/memory-folder";
+import type { OpenRoot } from "../roots/memory-root";
 import { ask } from "./ask";
 import { entryNode } from "./entry-nodes";
 import { byFolder, filed, fileNode, fileNodes, folderNode, inWords, type Filed } from "./file-nodes";
 import { hasLessonSection } from "./lesson-nodes";
 import { paged } from "./ranges";
-import type { BrowsableRoot, TreeNode } from "./tree-node";
+import type { TreeNode } from "./tree-node";
 
 const KIND_ICONS = new Map<string, string>([
   ...Object.entries(LESSON_KINDS).map(([kind, { icon }]) => [kind, icon] as const),
@@ -21,7 +22,7 @@ const KIND_ICONS = new Map<string, string>([
 const LOOSE = 8;
 
 /** What waits for a decision, `MEMORY.md`, the knowledge base by kind, every other note, and then the project's docs. */
-export async function knowledgeNodes<Root extends BrowsableRoot>(root: Root): Promise<TreeNode<Root>[]> {
+export async function knowledgeNodes<Root extends OpenRoot>(root: Root): Promise<TreeNode<Root>[]> {
   const [files, lessons] = await Promise.all([ask(root, "files"), hasLessonSection(root) ? ask(root, "lessons") : []]);
   const lessonPaths = new Set(lessons.map(({ path }) => path));
   // Lessons have their own section, and retired notes are in the panel.
@@ -64,7 +65,7 @@ export async function knowledgeNodes<Root extends BrowsableRoot>(root: Root): Pr
   return nodes.length > 0 ? nodes : [{ root, key: "none", label: "No other notes yet" }];
 }
 
-function staleNodes<Root extends BrowsableRoot>(root: Root, stale: MarkedEntry[]): TreeNode<Root>[] {
+function staleNodes<Root extends OpenRoot>(root: Root, stale: MarkedEntry[]): TreeNode<Root>[] {
   if (stale.length === 0) return [];
   const rows = stale.map((entry) => ({ ...entryNode(root, entry), description: entry.staleReason }));
   const tooltip = "The code that these notes are about is gone or has been rewritten";

@@ -3,20 +3,21 @@ import { actionsOnLesson, byKind, learningOffer, lessonMarks, mayOfferLearning, 
 import type { Backlog, Lesson } from "../../api/lessons";
 import { clip, count, oneLine } from "../../platform/strings";
 import type { RemoteMemory } from "../host/engine-host";
+import type { OpenRoot } from "../roots/memory-root";
 import { ask } from "./ask";
 import { paged } from "./ranges";
-import { details, type BrowsableRoot, type TreeNode } from "./tree-node";
+import { details, type TreeNode } from "./tree-node";
 
 /** With more than this, the kinds start folded, so that the other sections stay in view. */
 const FEW = 12;
 const BACKLOG_MS = 300_000;
 
 /** Lessons come from sessions, or from teammates who shared them. */
-export function hasLessonSection({ status }: BrowsableRoot): boolean {
+export function hasLessonSection({ status }: OpenRoot): boolean {
   return status !== undefined && (status.lessonNotes > 0 || status.layers.raw.files + status.layers.digest.files > 0);
 }
 
-export async function lessonNodes<Root extends BrowsableRoot>(root: Root): Promise<TreeNode<Root>[]> {
+export async function lessonNodes<Root extends OpenRoot>(root: Root): Promise<TreeNode<Root>[]> {
   const lessons = (await ask(root, "lessons")).filter(({ personal }) => !personal);
   const kinds = byKind(lessons).map(({ kind, title, icon, own }): TreeNode<Root> => ({
     root,
@@ -36,7 +37,7 @@ export async function lessonNodes<Root extends BrowsableRoot>(root: Root): Promi
   return nodes.length > 0 ? nodes : [{ root, key: "none", label: "No lessons yet", tooltip }];
 }
 
-export function personalSection<Root extends BrowsableRoot>(root: Root): TreeNode<Root>[] {
+export function personalSection<Root extends OpenRoot>(root: Root): TreeNode<Root>[] {
   if (!root.status?.personalNotes) return [];
   const children = async (): Promise<TreeNode<Root>[]> =>
     paged(
@@ -62,7 +63,7 @@ function lessonNode<Root>(root: Root, lesson: Lesson): TreeNode<Root> {
   };
 }
 
-async function offerNodes<Root extends BrowsableRoot>(root: Root, lessons: number): Promise<TreeNode<Root>[]> {
+async function offerNodes<Root extends OpenRoot>(root: Root, lessons: number): Promise<TreeNode<Root>[]> {
   if (!mayOfferLearning(root.settings)) return [];
   const backlog = await recentBacklog(root, lessons);
   if (!backlog?.sessions) return [];
@@ -74,7 +75,7 @@ async function offerNodes<Root extends BrowsableRoot>(root: Root, lessons: numbe
 const backlogs = new WeakMap<RemoteMemory, { stamp: string; until: number; backlog: Promise<Backlog | undefined> }>();
 
 /** Counting reads every unread record, so it is done again only when a record or a lesson has come or gone, or after some minutes. */
-function recentBacklog({ memory, status }: BrowsableRoot, lessons: number): Promise<Backlog | undefined> {
+function recentBacklog({ memory, status }: OpenRoot, lessons: number): Promise<Backlog | undefined> {
   const [known, stamp] = [backlogs.get(memory), `${status?.layers.raw.files} ${lessons}`];
   if (known?.stamp === stamp && Date.now() < known.until) return known.backlog;
   // The lessons are listed even if this fails.

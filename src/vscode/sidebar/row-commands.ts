@@ -21,13 +21,13 @@ export function registerRowCommands(stepOff: (row: Row<MemoryRoot>) => void): vs
   );
   const commands: Record<string, (node: Node, row: Row<MemoryRoot>) => unknown> = {
     ...Object.fromEntries([...onEntry, ...onLesson]),
-    reviewLessons: ({ root }) => vscode.commands.executeCommand("memory.reviewLessons", root.folder.uri.fsPath),
+    reviewLessons: ({ root }) => vscode.commands.executeCommand("memory.reviewLessons", root.path),
     settle: ({ root, entry }, row) => entry && settleContradiction(root, entry, () => stepOff(row)),
     tick: (node) => tick(node, true),
     untick: (node) => tick(node, false),
     showFix: ({ root, fix }) => fix && vscode.window.showTextDocument(fixUri(root, fix.id)),
     markFixWrong: ({ root, fix }) => fix && vscode.commands.executeCommand("memory.markFixWrong", fixUri(root, fix.id)),
-    showTimeline: ({ root, session }) => vscode.commands.executeCommand("memory.showTimeline", { folder: root.folder.uri.fsPath, session }),
+    showTimeline: ({ root, session }) => vscode.commands.executeCommand("memory.showTimeline", { folder: root.path, session }),
   };
   const perform = async (name: string, row: Row<MemoryRoot>): Promise<void> => {
     const { root, entry, lesson, fix } = row.node;

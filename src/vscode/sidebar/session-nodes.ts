@@ -3,15 +3,16 @@ import type { SessionSummary } from "../../api/curation";
 import { countsLabel } from "../../api/labels";
 import { localClock, localDay } from "../../platform/local-time";
 import { clip } from "../../platform/strings";
+import type { OpenRoot } from "../roots/memory-root";
 import { readable } from "../text/statement-text";
 import { ask } from "./ask";
 import { branchNodes, filed, fileNode } from "./file-nodes";
 import { inDayRanges, paged } from "./ranges";
-import { details, type BrowsableRoot, type TreeNode } from "./tree-node";
+import { details, type TreeNode } from "./tree-node";
 
 const RECENT = 15;
 
-export async function sessionNodes<Root extends BrowsableRoot>(root: Root): Promise<TreeNode<Root>[]> {
+export async function sessionNodes<Root extends OpenRoot>(root: Root): Promise<TreeNode<Root>[]> {
   const { sessions, total } = await ask(root, "sessions", { limit: RECENT });
   const toNodes = (some: SessionSummary[]): TreeNode<Root>[] => some.map((session) => sessionNode(root, session));
   const earlier = async (): Promise<TreeNode<Root>[]> => {
@@ -36,7 +37,7 @@ export async function sessionNodes<Root extends BrowsableRoot>(root: Root): Prom
   return nodes.length > 0 ? nodes : [{ root, key: "none", label: "No sessions yet" }];
 }
 
-function sessionNode<Root extends BrowsableRoot>(root: Root, session: SessionSummary): TreeNode<Root> {
+function sessionNode<Root extends OpenRoot>(root: Root, session: SessionSummary): TreeNode<Root> {
   const { id, open, status } = session;
   const [start, agents] = [new Date(session.start), session.agents.join(", ")];
   // A manifest may give a day and no time.
@@ -58,7 +59,7 @@ function sessionNode<Root extends BrowsableRoot>(root: Root, session: SessionSum
   };
 }
 
-async function partNodes<Root extends BrowsableRoot>(root: Root, { digest, manifest, records }: SessionSummary): Promise<TreeNode<Root>[]> {
+async function partNodes<Root extends OpenRoot>(root: Root, { digest, manifest, records }: SessionSummary): Promise<TreeNode<Root>[]> {
   const files = new Map((await ask(root, "files")).map((file) => [file.path, file]));
   // A manifest and a log of tool calls are not indexed, and so do not unfold.
   const part = async (path: string, label: string, icon: string, description?: string): Promise<TreeNode<Root>> => {

@@ -1,3 +1,4 @@
+import type { OpenRoot } from "../roots/memory-root";
 import { canStart, type RootState } from "../roots/root-state";
 import { START } from "../status/remedies";
 import { ask } from "./ask";
@@ -7,11 +8,11 @@ import { insightNodes } from "./insight-nodes";
 import { knowledgeNodes } from "./knowledge-nodes";
 import { hasLessonSection, lessonNodes, personalSection } from "./lesson-nodes";
 import { sessionNodes } from "./session-nodes";
-import type { BrowsableRoot, TreeNode } from "./tree-node";
+import type { TreeNode } from "./tree-node";
 import { recordingNodes, troubleNodes } from "./trouble-nodes";
 
 /** Made from the status alone. No nodes at all brings up the welcome view. */
-export function topNodes<Root extends BrowsableRoot>(roots: readonly Root[]): TreeNode<Root>[] {
+export function topNodes<Root extends OpenRoot>(roots: readonly Root[]): TreeNode<Root>[] {
   if (roots.length !== 1) {
     return roots.map((root) => ({
       root,
@@ -34,7 +35,7 @@ export function isOpening({ status, failure }: RootState): boolean {
   return status ? status.mode === "markdown" && status.entries === 0 && status.warnings.length === 0 : !failure;
 }
 
-function rootNodes<Root extends BrowsableRoot>(root: Root): TreeNode<Root>[] {
+function rootNodes<Root extends OpenRoot>(root: Root): TreeNode<Root>[] {
   if (isOpening(root)) return [{ root, key: "opening", label: "Reading notes…", icon: "loading~spin" }];
   const tooltip = "Keep notes in this folder, and search by meaning";
   const start = canStart(root) ? [{ root, key: "start", label: "Start memory", tooltip, icon: "add", action: START }] : [];
@@ -44,7 +45,7 @@ function rootNodes<Root extends BrowsableRoot>(root: Root): TreeNode<Root>[] {
   return [{ root, key: "empty", label: "Remember something", description: "No notes yet", icon: "add", action }];
 }
 
-function sectionNodes<Root extends BrowsableRoot>(root: Root): TreeNode<Root>[] {
+function sectionNodes<Root extends OpenRoot>(root: Root): TreeNode<Root>[] {
   if (!root.status) return [];
   const { note, insights, digest, raw } = root.status.layers;
   // Fixes and sessions start folded, since listing them reads every record's analysis.
@@ -73,7 +74,7 @@ function sectionNodes<Root extends BrowsableRoot>(root: Root): TreeNode<Root>[] 
   ];
 }
 
-async function digestNodes<Root extends BrowsableRoot>(root: Root): Promise<TreeNode<Root>[]> {
+async function digestNodes<Root extends OpenRoot>(root: Root): Promise<TreeNode<Root>[]> {
   const digests = (await ask(root, "files")).filter(({ layer }) => layer === "digest").map(filed);
   const members = digests.map(({ file, folders }) => ({
     file,

@@ -3,20 +3,13 @@ import type { EntryAction } from "../../api/curation";
 import type { MarkedEntry } from "../../api/entry";
 import type { LessonAction } from "../../api/learning-text";
 import type { Lesson } from "../../api/lessons";
-import type { Settings } from "../../api/settings";
-import type { RemoteMemory } from "../host/engine-host";
-import type { RootState } from "../roots/root-state";
+import type { OpenRoot } from "../roots/memory-root";
 import type { Action } from "../status/remedies";
-
-export interface BrowsableRoot extends RootState {
-  memory: RemoteMemory;
-  settings: Settings;
-}
 
 /** What a row allows and what it is, for the `when` clauses that choose its menu. */
 export type Trait = EntryAction | `${LessonAction}Lesson` | "inbox" | "todo" | "done" | "contradiction" | "fix" | "session" | "playbook";
 
-export interface TreeNode<Root = BrowsableRoot> {
+export interface TreeNode<Root = OpenRoot> {
   root: Root;
   /** Tells it from its siblings, and is stable, so that what is unfolded or focused stays so through a change. */
   key: string;

@@ -5,5 +5,5 @@ import type { Action } from "./remedies";
 export function commandFor(root: MemoryRoot, { title, command, path, text }: Action): Required<Omit<vscode.Command, "tooltip">> {
   if (path !== undefined) return { title, command, arguments: [root.uriOf(path)] };
   if (text !== undefined) return { title, command, arguments: [text] };
-  return { title, command, arguments: command.startsWith("memory.") && !command.endsWith(".focus") ? [root.folder.uri.fsPath] : [] };
+  return { title, command, arguments: command.startsWith("memory.") && !command.endsWith(".focus") ? [root.path] : [] };
 }

@@ -7,7 +7,7 @@ export function asFolders(roots: readonly MemoryRoot[]): (Folder & { root: Memor
   return roots.map((root) => ({
     root,
     prefix: pathIn(root, "", roots.length > 1),
-    path: root.folder.uri.fsPath,
+    path: root.path,
     memory: toolMemory(root.memory),
   }));
 }
