@@ -1,4 +1,5 @@
-import { EVIDENCE_LINES, PIN_MARK, withoutBullet, type Entry } from "./entry";
+import { withoutBullet } from "../platform/markdown";
+import { EVIDENCE_LINES, PIN_MARK, type Entry } from "./entry";
 
 const linkTo = (target: string): string => String.raw`\[((?:\\.|[^[\]\\\n]){0,200})\]\(${target}\)`;
 const TO_RECORD = linkTo(String.raw`<?(?:[^\s()<>]{0,200}\/)?raw\/[^()\n]{1,500}`);

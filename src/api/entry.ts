@@ -126,6 +126,14 @@ export function textLineOf({ startLine, endLine, text }: Entry): number {
 /** At the end of a bullet in a digest or insight, pins it. */
 export const PIN_MARK = "<!-- pinned -->";
 
+export function hasPinMark(text: string): boolean {
+  return text.split("\n", 1)[0].trimEnd().endsWith(PIN_MARK);
+}
+
+export function withoutPinMark(text: string): string {
+  return text.replace(new RegExp(` ?${PIN_MARK}`), "");
+}
+
 /** The lines under a key finding that say who found it and how sure it is. */
 export function evidenceLines(evidence: string, status: string, remarks: string): string[] {
   return [`Evidence: ${evidence}`, `Status: ${status}. ${remarks}`];
@@ -134,15 +142,13 @@ export const EVIDENCE_LINES = /\n +- (Evidence|Status): .*/g;
 /** Captures the status. */
 export const STATUS_LINE = /\n +- Status: ([^.\n]*).*/;
 
-/** Opens a task, and captures its mark. */
-export const CHECKBOX = /^(?:[-*+]|\d+[.)]) +\[([ xX])\](?:\s+|$)/;
-
-export function withoutBullet(text: string): string {
-  return text.replace(CHECKBOX.test(text) ? CHECKBOX : /^[-*+] /, "");
-}
-
 /** How the heading of an event in a record ends. */
 export const EVENT_TIME = / · \d{4}-\d\d-\d\d \d\d:\d\d(?::\d\d)?(?: ?(?:[+-]\d\d:\d\d|Z))?/g;
+
+/** Such a heading without its time, which would make equal events look unlike and match any query with a number. */
+export function withoutStamp(title: string): string {
+  return title.replace(EVENT_TIME, "");
+}
 
 /** Such a heading without its seconds and zone. */
 export function toTheMinute(heading: string): string {
@@ -150,6 +156,10 @@ export function toTheMinute(heading: string): string {
 }
 
 export const TITLE_SEPARATOR = " > ";
+
+export function lastHeadingOf(title: string): string {
+  return title.split(TITLE_SEPARATOR).at(-1) as string;
+}
 
 /** The folders of `knowledge_base/` that a note can be filed under. */
 export const NOTE_KINDS = [
@@ -164,3 +174,5 @@ export const NOTE_KINDS = [
   "papers",
   "tech_history",
 ] as const;
+
+export { withoutBullet } from "../platform/markdown";

@@ -1,14 +1,25 @@
-/** A code block with its fences. One that is never closed runs to the end. */
-export const FENCED_BLOCK = /^[ \t]*(`{3,}|~{3,})[^]*?(^[ \t]*\1.*|(?![^]))/gm;
 /** How a mask starts. Its kind and a closing bracket follow. */
 export const MASK_START = "[redacted:";
 /** Also one that was cut short. */
 export const ANY_MASK = new RegExp(`\\${MASK_START}[^\\]]*\\]?`, "g");
 
+/** For a character class: the scripts in which a character is about a word. */
+export const CHINESE_OR_JAPANESE = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー`;
+/** For a character class: all scripts in which spaces do not show where a word ends. Korean joins its particles to words. */
+export const UNSPACED = String.raw`${CHINESE_OR_JAPANESE}ｰﾞﾟ\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
+
+/** Its first characters, without half of a surrogate pair. */
+export function firstChars(text: string, length: number): string {
+  return text.slice(0, length).replace(/[\ud800-\udbff]$/, "");
+}
+
+/** Its last characters, likewise. */
+export function lastChars(text: string, length: number): string {
+  return text.slice(Math.max(0, text.length - length)).replace(/^[\udc00-\udfff]/, "");
+}
+
 export function clip(text: string, length: number): string {
-  if (text.length <= length) return text;
-  const head = text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "");
-  return `${head.trimEnd()}…`;
+  return text.length <= length ? text : `${firstChars(text, length - 1).trimEnd()}…`;
 }
 
 export function oneLine(text: string, longest = Infinity): string {
@@ -18,6 +29,12 @@ export function oneLine(text: string, longest = Infinity): string {
 export function count(amount: number, one: string, many = `${one}s`): string {
   // `toLocaleString` would load the locale's data, which costs a one-off command 16 ms.
   return `${String(amount).replace(/(?<=^\d+)(?=(\d{3})+$)/g, ",")} ${amount === 1 ? one : many}`;
+}
+
+/** As in "a, b and c", or past `most` of them, "a, b and 3 more". */
+export function listInWords(items: string[], { most = Infinity, joint = "and" } = {}): string {
+  const shown = items.length > most ? [...items.slice(0, most), `${items.length - most} more`] : items;
+  return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} ${joint} ${shown[shown.length - 1]}`;
 }
 
 /** For sorting times, ids and paths. `localeCompare` would load that data too, and order them differently on each machine. */
@@ -32,21 +49,6 @@ export function capitalised(text: string): string {
 /** A pattern that matches just this text, with or without the `u` flag. */
 export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-}
-
-/** A code block that nothing in the text can close. */
-export function fenced(text: string, language = ""): string {
-  const fence = backticksBeyond(text, 3);
-  return `${fence}${language}\n${text}\n${fence}`;
-}
-
-export function backticksBeyond(text: string, least: number): string {
-  return "`".repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), least));
-}
-
-/** What a note says in words, to name it by. One that is only code is named by that. */
-export function proseOf(markdown: string): string {
-  return markdown.replace(FENCED_BLOCK, "").trim() || markdown.replace(/^[ \t]*(```|~~~).*$/gm, "");
 }
 
 /** `exitCode`, `exit_code` and `Exit-Code` are one name. */
@@ -81,4 +83,22 @@ export function isReservedName(slug: string): boolean {
 /** Quoted for a POSIX shell, where it has to be. */
 export function shellWord(word: string): string {
   return /^[\w./:=@%+,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/** A code block with its fences. One that is never closed runs to the end. */
+export const FENCED_BLOCK = /^[ \t]*(`{3,}|~{3,})[^]*?(^[ \t]*\1.*|(?![^]))/gm;
+
+/** A code block that nothing in the text can close. */
+export function fenced(text: string, language = ""): string {
+  const fence = backticksBeyond(text, 3);
+  return `${fence}${language}\n${text}\n${fence}`;
+}
+
+export function backticksBeyond(text: string, least: number): string {
+  return "`".repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), least));
+}
+
+/** What a note says in words, to name it by. One that is only code is named by that. */
+export function proseOf(markdown: string): string {
+  return markdown.replace(FENCED_BLOCK, "").trim() || markdown.replace(/^[ \t]*(```|~~~).*$/gm, "");
 }

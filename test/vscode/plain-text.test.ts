@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
-import { clip, fenced, oneLine } from "../../src/platform/strings";
+import { fenced } from "../../src/platform/markdown";
+import { clip, oneLine } from "../../src/platform/strings";
 import { selectionNote } from "../../src/vscode/commands/selection-note";
 import { escapeMarkdown, inert } from "../../src/vscode/text/plain-text";
 

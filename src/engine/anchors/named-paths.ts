@@ -1,9 +1,8 @@
 import { posix } from "node:path";
 import { unescape } from "node:querystring";
 import type { Entry } from "../../api/entry";
-import { FENCED_BLOCK } from "../../platform/strings";
+import { codeSpansIn, FENCED_BLOCK } from "../../platform/markdown";
 import type { Layout } from "../store/layout";
-import { codeSpansIn } from "../text/markdown";
 
 const ADDRESS = /\b[a-z][a-z+]{1,15}:\/\/\S+/gi;
 const WORD = /[\p{L}\p{M}\p{N}_@$+~./\\-]+/gu;

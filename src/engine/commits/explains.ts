@@ -1,4 +1,4 @@
-import { FENCED_BLOCK } from "../../platform/strings";
+import { FENCED_BLOCK } from "../../platform/markdown";
 import { languageOf } from "../text/language";
 import type { Message } from "./message";
 

@@ -1,6 +1,6 @@
 import { withoutCitations } from "../../api/citations";
-import { CHECKBOX, PIN_MARK, type Entry } from "../../api/entry";
-import { FENCED_BLOCK } from "../../platform/strings";
+import { PIN_MARK, type Entry } from "../../api/entry";
+import { CHECKBOX, FENCED_BLOCK } from "../../platform/markdown";
 
 const CODE_SPAN = /(?<![\\`])(`+)[^`\n].{0,1000}?(?<!`)\1(?!`)/g;
 const LOCAL_LINK = /(?<![\\\w\]])!?\[((?:\\.|[^[\]\\\n]){1,200})\]\((?!\w+:)[^()\n]{1,500}\)/g;

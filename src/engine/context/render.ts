@@ -6,9 +6,8 @@ import {
   PLAYBOOK_OPENING,
   type ContextSection,
 } from "../../api/context-text";
-import { TITLE_SEPARATOR, type Entry } from "../../api/entry";
+import { TITLE_SEPARATOR, withoutStamp, type Entry } from "../../api/entry";
 import { dayOf } from "../../api/labels";
-import { withoutStamp } from "../records/citations";
 
 export interface Quote {
   entry: Entry;

@@ -1,13 +1,12 @@
 import { posix } from "node:path";
 import type { PreparedNote } from "../../api/delivery";
-import { FENCED_BLOCK } from "../../platform/strings";
+import { codeSpansIn, FENCED_BLOCK } from "../../platform/markdown";
 import { matchErrors } from "../fixes/error-signature";
 import { everyPart, spelling } from "../shell/command-key";
 import { errorLines } from "../shell/error-lines";
 import { purposeOf, VIEWERS } from "../shell/purpose";
 import type { Layout } from "../store/layout";
 import { isGlob } from "../store/sources";
-import { codeSpansIn } from "../text/markdown";
 import { scopeOfPart } from "./packages";
 
 /** The notes on these workspace paths: those on the very file first, then those on its folder or its kind. */

@@ -1,5 +1,6 @@
 import { mayReplace, ORIGINS } from "../../api/lessons";
 import { distinct, groupBy } from "../../platform/grouping";
+import { inline } from "../../platform/markdown";
 import type { AnalysisCache } from "../analysis/analysis-cache";
 import { revised, type OutlinedAnalysis } from "../analysis/outline";
 import type { Point, Task } from "../analysis/point";
@@ -15,7 +16,6 @@ import { SharedNotes } from "../status/shared-notes";
 import type { Layout } from "../store/layout";
 import { documentOf } from "../store/path-facts";
 import { ROOT_INSTRUCTIONS } from "../store/project-places";
-import { inline } from "../text/markdown";
 import type { Publisher } from "./documents/publisher";
 
 const MOST_LIVE = 100;

@@ -1,6 +1,7 @@
 import { withoutCitations } from "../../api/citations";
 import type { Entry } from "../../api/entry";
-import { compareText, oneLine, proseOf } from "../../platform/strings";
+import { proseOf } from "../../platform/markdown";
+import { compareText, oneLine } from "../../platform/strings";
 import type { Point } from "../analysis/point";
 import type { Catalog } from "../index/catalog";
 import { assertionsIn } from "../language/claims/conflicts";

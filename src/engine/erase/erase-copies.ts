@@ -2,6 +2,7 @@ import { existsSync, rmSync } from "node:fs";
 import type { Source } from "../../api/archive";
 import { RECORD_REMOVED } from "../../api/citations";
 import { readJson } from "../../platform/json-file";
+import { inline } from "../../platform/markdown";
 import { writeWhole } from "../../platform/whole-file";
 import { POINT_LISTS } from "../analysis/analyse";
 import { wholeOf } from "../analysis/outline";
@@ -17,7 +18,6 @@ import { citationsIn, linesOverlap } from "../records/citations";
 import { fileLinesOf } from "../store/file-lines";
 import type { Layout } from "../store/layout";
 import { documentOf, isRetired } from "../store/path-facts";
-import { inline } from "../text/markdown";
 import type { LineSet } from "./line-set";
 import { generatedPaths, holdsText, type Selection, type SelectServices } from "./select";
 

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { distinct } from "../../platform/grouping";
+import { codeSpan } from "../../platform/markdown";
 import { count, oneLine } from "../../platform/strings";
 import { analyse, type Analysis } from "../analysis/analyse";
 import { stillFailing } from "../analysis/last-runs";
@@ -12,7 +13,6 @@ import { requestIn } from "../language/claims/headline";
 import { wordsOf } from "../language/own-words";
 import type { RecordedEvent } from "../records/event-kinds";
 import type { Layout } from "../store/layout";
-import { codeSpan } from "../text/markdown";
 import { gistOf } from "./shorten";
 import { standingOf } from "./standing";
 import { wordCount, workOf } from "./work";

@@ -1,4 +1,5 @@
 import { distinct } from "../../platform/grouping";
+import { codeSpan } from "../../platform/markdown";
 import { oneLine } from "../../platform/strings";
 import { wordsOf } from "../language/own-words";
 import type { Redactor } from "../redaction/redactor";
@@ -7,7 +8,6 @@ import { errorLines } from "../shell/error-lines";
 import { errorLineOf, headOfError } from "../shell/error-text";
 import { spelled } from "../shell/invocation";
 import { purposeOf } from "../shell/purpose";
-import { codeSpan } from "../text/markdown";
 import { gistOf, shortRequest, withoutPastedOutput } from "./shorten";
 import type { Check, Standing } from "./standing";
 import type { Message } from "./work";

@@ -1,4 +1,5 @@
-import { clip, FENCED_BLOCK, oneLine } from "../../platform/strings";
+import { FENCED_BLOCK } from "../../platform/markdown";
+import { clip, oneLine } from "../../platform/strings";
 import { planIn } from "../language/claims/headline";
 import { paragraphsOf } from "../language/own-words";
 import { linesOf } from "../shell/output-lines";

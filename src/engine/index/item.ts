@@ -1,6 +1,5 @@
 import { withoutCitations } from "../../api/citations";
-import { PIN_MARK, type Entry, type Layer, type SourceType } from "../../api/entry";
-import { withoutStamp } from "../records/citations";
+import { PIN_MARK, withoutStamp, type Entry, type Layer, type SourceType } from "../../api/entry";
 import { codeWords } from "../text/code-words";
 
 /** What the index holds. Pre-insert strategies make items from an entry, and every item points back to it. */

@@ -1,4 +1,4 @@
-import { FENCED_BLOCK } from "../../platform/strings";
+import { FENCED_BLOCK } from "../../platform/markdown";
 
 /** Few people type more than this in one message. */
 const LONGEST_TYPED = 2000;

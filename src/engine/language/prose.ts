@@ -1,5 +1,6 @@
 import type { Entry } from "../../api/entry";
-import { capitalised, FENCED_BLOCK } from "../../platform/strings";
+import { FENCED_BLOCK } from "../../platform/markdown";
+import { capitalised } from "../../platform/strings";
 import { headingOf, roleOf } from "../records/roles";
 import { LONGEST_TEXT } from "./terms";
 

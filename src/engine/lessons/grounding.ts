@@ -1,7 +1,7 @@
 import type { LessonKind, Origin } from "../../api/lessons";
+import { codeSpansIn } from "../../platform/markdown";
 import { oneLine } from "../../platform/strings";
 import { numbersIn, shareIn, subjectTerms } from "../language/terms";
-import { codeSpansIn } from "../text/markdown";
 import { NEGATION } from "../text/stop-words";
 import type { Passage } from "./passages";
 

@@ -1,5 +1,5 @@
 import type { Source } from "../../api/archive";
-import { FENCED_BLOCK } from "../../platform/strings";
+import { FENCED_BLOCK } from "../../platform/markdown";
 import { signsOfReasoning } from "../commits/explains";
 import { splitMessage } from "../commits/message";
 import { ownWords, withoutHostText } from "../language/own-words";

@@ -1,5 +1,6 @@
 import { groupBy } from "../../platform/grouping";
 import { withoutMove } from "../../platform/leading-move";
+import { codeSpan, codeSpansIn } from "../../platform/markdown";
 import type { RetryPoint, RulePoint } from "../analysis/analyse";
 import { firstWordsOf, type OutlinedAnalysis } from "../analysis/outline";
 import type { Point } from "../analysis/point";
@@ -11,7 +12,6 @@ import { stanceOf } from "../language/claims/rules";
 import { linesOverlap } from "../records/citations";
 import { headOfError } from "../shell/error-text";
 import { newLastingId } from "../store/entry-id";
-import { codeSpan, codeSpansIn } from "../text/markdown";
 import { isInstructed, repeats, reverses } from "./already-said";
 import type { LearntLesson } from "./lesson-store";
 

@@ -1,8 +1,9 @@
 import { withoutCitations } from "../../api/citations";
 import { assertAllowed, type Placed, type Side } from "../../api/curation";
-import { CHECKBOX, PIN_MARK, textLineOf, type Entry } from "../../api/entry";
+import { PIN_MARK, textLineOf, type Entry } from "../../api/entry";
 import type { Forgotten } from "../../api/memory";
 import { MemoryError } from "../../platform/errors";
+import { CHECKBOX } from "../../platform/markdown";
 import type { Catalog } from "../index/catalog";
 import { citationsIn, linesOverlap } from "../records/citations";
 import type { EntryStatus } from "../status/entry-status";

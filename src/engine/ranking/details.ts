@@ -1,7 +1,7 @@
+import { withoutStamp } from "../../api/entry";
 import { bodyOf, indexedText, type Item } from "../index/item";
 import { anySentenceDiffers, keepsDetails } from "../language/likeness";
 import { termsOf } from "../language/terms";
-import { withoutStamp } from "../records/citations";
 import { withoutDuration } from "../records/events/exec";
 import { headingOf, roleOf } from "../records/roles";
 

@@ -1,6 +1,5 @@
 import { withoutCitations } from "../../api/citations";
-import { EVIDENCE_LINES, type Entry } from "../../api/entry";
-import { withoutStamp } from "../records/citations";
+import { EVIDENCE_LINES, withoutStamp, type Entry } from "../../api/entry";
 import type { SearchedTerm } from "./query";
 import { coverage, matchesIn } from "./snippet";
 

@@ -2,8 +2,9 @@ import type { Source } from "../../api/archive";
 import { splitLines } from "../../platform/decode-text";
 import { parseJson } from "../../platform/json";
 import { localClock, localDay, localTimestamp } from "../../platform/local-time";
+import { codeSpan, codeSpansIn } from "../../platform/markdown";
 import { findFences } from "../text/fields";
-import { codeSpan, codeSpansIn, frontMatter } from "../text/markdown";
+import { frontMatter } from "../text/markdown";
 import { EVENT_HEADINGS, kindOf, type CondensedEvent, type RecordedEvent } from "./event-kinds";
 import type { Body } from "./events/event-kind";
 

@@ -1,5 +1,4 @@
-import { TITLE_SEPARATOR, type Entry, type Role } from "../../api/entry";
-import { withoutStamp } from "./citations";
+import { TITLE_SEPARATOR, withoutStamp, type Entry, type Role } from "../../api/entry";
 import { EVENT_HEADINGS, kindOf } from "./event-kinds";
 
 const STARTS_WITH_CODE = /^(?!`{3,}text\n)`/;

@@ -1,5 +1,6 @@
-import { withoutBullet, type Entry, type MarkedEntry } from "../../api/entry";
-import { clip, oneLine, proseOf } from "../../platform/strings";
+import type { Entry, MarkedEntry } from "../../api/entry";
+import { proseOf, withoutBullet } from "../../platform/markdown";
+import { clip, oneLine } from "../../platform/strings";
 import { wordsOf as typedWordsOf } from "../language/own-words";
 import { firstSentenceOf } from "../records/citations";
 import { headingOf } from "../records/roles";

@@ -1,10 +1,10 @@
 import type { Entry } from "../../api/entry";
 import { localDay } from "../../platform/local-time";
+import { inline } from "../../platform/markdown";
 import { compareText } from "../../platform/strings";
 import type { Catalog } from "../index/catalog";
 import type { Statements, Undoing } from "../language/claims/changes";
 import { documentOf } from "../store/path-facts";
-import { inline } from "../text/markdown";
 import { ChangeFinder } from "./change-finder";
 import { isCurrentIn, type Resolved } from "./resolve-decisions";
 

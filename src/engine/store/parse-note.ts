@@ -1,9 +1,9 @@
 import { withoutCitations } from "../../api/citations";
-import { CHECKBOX, PIN_MARK, TITLE_SEPARATOR, type Entry } from "../../api/entry";
+import { PIN_MARK, TITLE_SEPARATOR, type Entry } from "../../api/entry";
 import { LESSON_KINDS, ORIGINS, type LessonFacts, type LessonKind } from "../../api/lessons";
 import { LIMITS } from "../../api/limits";
 import { MemoryError } from "../../platform/errors";
-import { FENCED_BLOCK } from "../../platform/strings";
+import { CHECKBOX, FENCED_BLOCK } from "../../platform/markdown";
 import { eventFactsOf } from "../records/roles";
 import { firstField, isSet, listField, type Fields } from "../text/fields";
 import { contentHash } from "../text/hashes";

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { formatBytes, LIMITS } from "../../api/limits";
 import { decodeText, splitLines } from "../../platform/decode-text";
 import { MemoryError } from "../../platform/errors";
-import { FENCED_BLOCK } from "../../platform/strings";
+import { FENCED_BLOCK } from "../../platform/markdown";
 import type { Redactor } from "../redaction/redactor";
 import type { Ledger } from "./ledger";
 import { assertEntryCount, parseNote, type NoteText, type ParsedNote } from "./parse-note";

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { TimelineItem } from "../../api/archive";
-import { oneLine, proseOf } from "../../platform/strings";
+import { proseOf } from "../../platform/markdown";
+import { oneLine } from "../../platform/strings";
 import type { Analysis } from "../analysis/analyse";
 import { describeFix } from "../digest/documents/wording";
 import type { HistoryServices } from "../digest/history";

@@ -1,7 +1,8 @@
 import type { WhyEdit, WhyWork } from "../../api/why";
 import { groupBy } from "../../platform/grouping";
 import { DAY_MS } from "../../platform/local-time";
-import { capitalised, oneLine, proseOf } from "../../platform/strings";
+import { proseOf } from "../../platform/markdown";
+import { capitalised, oneLine } from "../../platform/strings";
 import type { KnownFix } from "../fixes/known-fix";
 import { withoutForeignText, wordsOf } from "../language/own-words";
 import { changedLines, signedLines } from "../records/net-diff";

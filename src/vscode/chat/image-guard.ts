@@ -1,4 +1,4 @@
-import { fenced } from "../../platform/strings";
+import { fenced } from "../../platform/markdown";
 
 /** What may stand between the margin and a block's first character: indentation, quote marks, list markers and checkboxes. */
 const MARGIN = /^(?:[ \t>*+\-\d.)]|\[[ xX]\] )*/;

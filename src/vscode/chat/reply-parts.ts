@@ -1,5 +1,5 @@
 import type { Source } from "../../api/archive";
-import { fenced } from "../../platform/strings";
+import { fenced } from "../../platform/markdown";
 import { flatten } from "../text/entry-text";
 import { escapeMarkdown } from "../text/plain-text";
 

@@ -1,4 +1,4 @@
-import { fenced } from "../../platform/strings";
+import { fenced } from "../../platform/markdown";
 
 const PROSE = ["markdown", "plaintext"];
 

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import { statementOf } from "../../api/citations";
-import { PIN_MARK, TITLE_SEPARATOR, toTheMinute, withoutBullet, type Entry, type MarkedEntry } from "../../api/entry";
-import { clip, oneLine, proseOf } from "../../platform/strings";
+import { PIN_MARK, TITLE_SEPARATOR, toTheMinute, type Entry, type MarkedEntry } from "../../api/entry";
+import { proseOf, withoutBullet } from "../../platform/markdown";
+import { clip, oneLine } from "../../platform/strings";
 
 const SHORT_HEADING = 16;
 

@@ -1,5 +1,5 @@
 import { withoutCitations } from "../../api/citations";
-import { CHECKBOX } from "../../api/entry";
+import { CHECKBOX } from "../../platform/markdown";
 import { clip } from "../../platform/strings";
 import { flatten } from "./entry-text";
 

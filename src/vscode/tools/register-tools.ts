@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { MemoryError } from "../../platform/errors";
-import { fenced } from "../../platform/strings";
+import { fenced } from "../../platform/markdown";
 import { readInput } from "../../tools/parameters";
 import type { Folder, Tool } from "../../tools/tool";
 import { callTool, TOOLS } from "../../tools/tools";

@@ -4,11 +4,12 @@ import { RECORD_REMOVED } from "../../../api/citations";
 import { minuteOf } from "../../../api/labels";
 import { distinct } from "../../../platform/grouping";
 import { localDay, localTimestamp } from "../../../platform/local-time";
+import { inline } from "../../../platform/markdown";
 import type { Point } from "../../analysis/point";
 import { pathFactsOf } from "../../store/path-facts";
 import type { Layout } from "../../store/layout";
 import { contentHash } from "../../text/hashes";
-import { inline, yamlField } from "../../text/markdown";
+import { yamlField } from "../../text/markdown";
 
 /** A heading, a bullet or a front matter field. Its key stays the same when its wording is brought up to date. */
 export interface DocumentBlock {

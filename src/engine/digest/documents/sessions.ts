@@ -1,5 +1,6 @@
 import type { InsightKind } from "../../../api/insights";
 import { distinct, groupBy } from "../../../platform/grouping";
+import { codeSpan } from "../../../platform/markdown";
 import { capitalised, count, oneLine } from "../../../platform/strings";
 import type { Analysis } from "../../analysis/analyse";
 import { stillFailing } from "../../analysis/last-runs";
@@ -7,7 +8,6 @@ import type { OutlinedAnalysis } from "../../analysis/outline";
 import { outcomeOf, type Point, type Task } from "../../analysis/point";
 import type { Flakes } from "../../fixes/fix-store";
 import type { KnownFix } from "../../fixes/known-fix";
-import { codeSpan } from "../../text/markdown";
 import type { Evidence } from "./document";
 import { describeFailing, evidenceOfFix, listOf } from "./wording";
 

@@ -1,7 +1,6 @@
-import { TITLE_SEPARATOR } from "../../../api/entry";
+import { TITLE_SEPARATOR, withoutStamp } from "../../../api/entry";
 import type { Item } from "../../index/item";
 import { closenessOf } from "../../models/embedder";
-import { withoutStamp } from "../../records/citations";
 import { KeyIndex } from "../indexes/key-index";
 import { SHARE } from "../options";
 import type { Query } from "../query";

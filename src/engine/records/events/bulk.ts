@@ -1,4 +1,4 @@
-import { codeSpan } from "../../text/markdown";
+import { codeSpan } from "../../../platform/markdown";
 import type { EventKind } from "./event-kind";
 
 const HEADING = "Many files changed";

@@ -1,6 +1,6 @@
 import type { TimelineItem } from "../../../api/archive";
 import type { Role } from "../../../api/entry";
-import { fenced } from "../../../platform/strings";
+import { fenced } from "../../../platform/markdown";
 
 export type FieldType = "text" | "number" | "boolean" | "texts" | "anything";
 

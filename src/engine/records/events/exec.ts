@@ -1,7 +1,6 @@
 import type { Verdict } from "../../../api/entry";
-import { fenced } from "../../../platform/strings";
+import { codeSpan, fenced } from "../../../platform/markdown";
 import { errorLineOf, headOfError } from "../../shell/error-text";
-import { codeSpan } from "../../text/markdown";
 import { codeBlock, headingFor, type EventKind } from "./event-kind";
 
 type Exec = { type: "exec"; command: string; cwd: string; exitCode?: number; verdict: Verdict; output: string; durationMs?: number };

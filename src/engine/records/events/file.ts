@@ -1,4 +1,4 @@
-import { codeSpan } from "../../text/markdown";
+import { codeSpan } from "../../../platform/markdown";
 import { codeBlock, headingFor, type EventKind } from "./event-kind";
 
 type FileChange = { type: "file"; change: "edited" | "created" | "deleted" | "renamed"; path: string; from?: string; diff: string };

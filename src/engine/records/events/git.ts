@@ -1,6 +1,6 @@
 import type { GitEvent } from "../../../api/events";
+import { codeSpan } from "../../../platform/markdown";
 import { count, oneLine } from "../../../platform/strings";
-import { codeSpan } from "../../text/markdown";
 import { codeBlock, headingFor, type EventKind } from "./event-kind";
 
 /** `files` has one path a line, and may be cut short of `count`. */

@@ -1,6 +1,6 @@
 import { RECALL_HEADINGS } from "../../../api/context-text";
 import { SOMEONE_ELSE, type MessageEvent } from "../../../api/events";
-import { fenced } from "../../../platform/strings";
+import { fenced } from "../../../platform/markdown";
 import { headingFor, type EventKind } from "./event-kind";
 
 const LONGEST = 6000;

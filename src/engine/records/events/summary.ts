@@ -1,5 +1,5 @@
 import type { SummaryEvent } from "../../../api/events";
-import { fenced } from "../../../platform/strings";
+import { fenced } from "../../../platform/markdown";
 import type { EventKind } from "./event-kind";
 
 const HEADING = "Compaction summary";

@@ -1,5 +1,6 @@
 import type { TodoEvent } from "../../../api/events";
-import { fenced, oneLine } from "../../../platform/strings";
+import { fenced } from "../../../platform/markdown";
+import { oneLine } from "../../../platform/strings";
 import type { EventKind } from "./event-kind";
 
 const HEADING = "To-do list";

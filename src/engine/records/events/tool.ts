@@ -1,4 +1,4 @@
-import { codeSpan } from "../../text/markdown";
+import { codeSpan } from "../../../platform/markdown";
 import { codeBlock, headingFor, type EventKind } from "./event-kind";
 
 export const tool: EventKind<{ type: "tool"; tool: string; input: string; output: string; failed: boolean }, "failed"> = {

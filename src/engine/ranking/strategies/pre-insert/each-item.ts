@@ -1,5 +1,5 @@
+import { withoutStamp } from "../../../../api/entry";
 import { indexedText, type Item } from "../../../index/item";
-import { withoutStamp } from "../../../records/citations";
 
 /** One after another, since a chat model takes one question at a time. */
 export async function eachItem(items: Item[], change: (item: Item, text: string) => Item | Promise<Item>): Promise<Item[]> {
