@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { modelCacheDir } from "../../src/platform/user-paths";
-import { contentHash } from "../../src/engine/text/hashes";
+import { contentHash } from "../../src/platform/hashes";
 import { readTexts, type Text } from "./texts";
 import { embedToFile, entryVectors, readVectors, REAL_VECTORS } from "./vectors";
 

@@ -1,6 +1,6 @@
 import { accessSync, constants, realpathSync, statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
-import { isInside } from "../platform/is-inside";
+import { isInside } from "../platform/paths";
 
 /** PATH without the folders that a repository can fill, as `npx` and direnv add them. */
 export function foldersOnPath(workspace: string): string[] {

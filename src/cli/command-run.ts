@@ -10,7 +10,7 @@ import { STILL_FOUND } from "../api/profiles";
 import { HUB_ID, MODEL_CHOICES, type RawSettings } from "../api/settings";
 import { openMemory } from "../engine/memory";
 import { MemoryError } from "../platform/errors";
-import { isInside } from "../platform/is-inside";
+import { isInside } from "../platform/paths";
 import { nativePath } from "../platform/windows-paths";
 import { findWorkspace } from "../workspace/find-workspace";
 import { describeMode, print, printable, warn, warnOf } from "./output";

@@ -1,6 +1,7 @@
 import type { MemoryOptions, Warning } from "../api/memory";
 import type { Settings } from "../api/settings";
 import { MemoryError } from "../platform/errors";
+import { contentHash } from "../platform/hashes";
 import { isNoteFile } from "../workspace/memory-folder";
 import { Anchors } from "./anchors/anchors";
 import { Consent } from "./capture/consent";
@@ -33,7 +34,6 @@ import { listSources, type NoteSource } from "./store/sources";
 import { CommitIndexer } from "./sync/commit-indexer";
 import { IndexSync } from "./sync/index-sync";
 import { Indexer } from "./sync/indexer";
-import { contentHash } from "./text/hashes";
 
 /** Everything that one open memory holds, wired by hand. Only the files in this folder see it whole: a feature declares what it takes. */
 export interface Services {

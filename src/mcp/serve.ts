@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
@@ -19,6 +19,7 @@ import { openRecording } from "../engine/recording";
 import { causeOf } from "../platform/errors";
 import { isRunning } from "../platform/process-mark";
 import { oneLine } from "../platform/strings";
+import { within } from "../platform/waiting";
 import { inputSchema } from "../tools/parameters";
 import type { Tool } from "../tools/tool";
 import { callTool, TOOLS } from "../tools/tools";
@@ -72,7 +73,7 @@ export async function serve(opener: Opener, fixedWorkspace?: string): Promise<vo
   const how = await gone;
   await nextTurn();
   clearInterval(following);
-  await Promise.race([memory.close().then(flush), sleep(GRACE_MS[how])]);
+  await within(GRACE_MS[how], memory.close().then(flush));
 }
 
 function listing({ name, title, description, parameters, writes }: Tool): Listing {

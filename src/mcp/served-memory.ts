@@ -1,7 +1,7 @@
-import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Memory } from "../api/memory";
 import { WORKSPACE_SETTINGS } from "../api/settings";
+import { fileStamp } from "../platform/file-stamp";
 import { SerialQueue } from "../platform/serial-queue";
 import { userSettingsFile } from "../platform/user-paths";
 import type { Folder } from "../tools/tool";
@@ -38,21 +38,12 @@ export class ServedMemory {
 
   private async current(): Promise<Folder> {
     const path = await this.workspace();
-    const stamp = [path, ...[userSettingsFile(), join(path, WORKSPACE_SETTINGS)].map(fileStateOf)].join("\n");
+    const stamp = [path, ...[userSettingsFile(), join(path, WORKSPACE_SETTINGS)].map(fileStamp)].join("\n");
     if (this.opened?.stamp !== stamp) {
       this.opened = undefined;
       await this.opener.close();
       this.opened = { stamp, folder: { prefix: "", path, memory: await this.opener.open(path) } };
     }
     return this.opened.folder;
-  }
-}
-
-function fileStateOf(file: string): string {
-  try {
-    const { size, ctimeMs } = statSync(file);
-    return `${size} ${ctimeMs}`;
-  } catch {
-    return "";
   }
 }

@@ -1,7 +1,7 @@
-import { hash } from "node:crypto";
 import { mkdirSync, readFileSync, rmSync, statSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { systemCode } from "./errors";
+import { contentHash } from "./hashes";
 import { listFolder } from "./list-folder";
 import { OWNER_FILE, OWNER_FOLDER } from "./owner-only";
 import { hookClaimsDir } from "./user-paths";
@@ -53,7 +53,7 @@ export function isOthersDelivery(key: string, holder: "user" | "project"): boole
 }
 
 function fileOf(key: string, forMs: number): string {
-  return join(hookClaimsDir(), `${forMs}-${hash("sha256", key).slice(0, 32)}`);
+  return join(hookClaimsDir(), `${forMs}-${contentHash(key)}`);
 }
 
 function dropExpired(): void {

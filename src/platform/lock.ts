@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { MemoryError } from "./errors";
 import { OWNER_FILE } from "./owner-only";
 import { clearIfAbandoned, discard, markedName, stemOf } from "./process-mark";
+import { sleepSync } from "./waiting";
 
 const RENEW_MS = 2000;
 const LONGEST_WAIT_MS = 60_000;
@@ -34,7 +35,7 @@ export async function withLock<Result>(lockFile: string, work: () => Result | Pr
 export function withLockSync<Result>(lockFile: string, work: () => Result): Result {
   const started = Date.now();
   let release;
-  while (!(release = take(lockFile))) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pauseMs(started));
+  while (!(release = take(lockFile))) sleepSync(pauseMs(started));
   try {
     return work();
   } finally {

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { systemCode } from "./errors";
 import { OWNER_FILE } from "./owner-only";
 import { discard, markedName } from "./process-mark";
+import { sleepSync } from "./waiting";
 
 /** For a new file that is meant for git or for other programs. The umask narrows it. */
 export const USUAL_MODE = 0o666;
@@ -81,7 +82,7 @@ export function renameOver(draft: string, file: string): void {
     } catch (error) {
       const isHeld = process.platform === "win32" && /^(EPERM|EACCES|EBUSY)$/.test(systemCode(error) ?? "");
       if (!isHeld || waitMs > LONGEST_RENAME_WAIT_MS) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, waitMs);
+      sleepSync(waitMs);
     }
   }
 }

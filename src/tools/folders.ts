@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join, relative } from "node:path";
-import { isInside } from "../platform/is-inside";
+import { isInside } from "../platform/paths";
 import type { Folder } from "./tool";
 import { isCallersFault, isNotFound, problemOf } from "./trouble";
 

@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { describeBacklog, describeLearnt } from "../api/learning-text";
 import { MemoryError } from "../platform/errors";
+import { contentHash } from "../platform/hashes";
 import { oneLine } from "../platform/strings";
 import { fitting, FRAME_BYTES, framed } from "./quoting";
 import { defineTool, type Folder } from "./tool";
@@ -29,7 +29,7 @@ async function nextPart(from: string | undefined, folders: Folder[], room: numbe
   const prompt = await nextPrompt(folders);
   if (!prompt) return ALL_READ;
   if (room < REMARK_BYTES + LEAST_PART_BYTES) return "No room for a batch.";
-  const name = createHash("sha256").update(prompt).digest("hex").slice(0, 6);
+  const name = contentHash(prompt).slice(0, 6);
   const [, given, offset] = /^(\w+):(\d+)$/.exec(from ?? "") ?? [];
   const goesOn = given === name && Number(offset) < prompt.length;
   const start = goesOn ? Number(offset) : 0;

@@ -1,6 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { join } from "node:path";
+import { fileStamp } from "../platform/file-stamp";
 import { listFolder } from "../platform/list-folder";
+import { nameIn } from "../platform/paths";
 import { askGit, GitFailure, HASH, NO_DRIVERS, wholeAnswer } from "./git";
 import { gitFoldersOf, repositoryRoot } from "./worktree";
 
@@ -92,8 +94,7 @@ export function historyStamp(folder: string): string {
     const head = statSync(join(own, "HEAD")).isFile() ? readFileSync(join(own, "HEAD"), "utf8").trim() : "";
     const branch = /^ref: (refs\/.+)/.exec(head)?.slice(1) ?? [];
     const files = [...branch, "packed-refs", "shallow", "reftable/tables.list"].map((name) => join(shared, name));
-    const stats = [...files, join(own, "reftable/tables.list")].map((file) => statSync(file, { throwIfNoEntry: false }));
-    return [head, ...stats.map((each) => each && `${each.ino} ${each.ctimeMs}`)].join();
+    return [head, ...[...files, join(own, "reftable/tables.list")].map(fileStamp)].join();
   } catch {
     return "";
   }
@@ -106,7 +107,7 @@ function printedIfRefused(error: unknown): string {
 
 /** None for the root itself, since a path makes git compare trees. */
 function pathOf(folder: string, root: string): string[] {
-  return folder === root ? [] : [relative(root, folder).replaceAll(sep, "/")];
+  return folder === root ? [] : [nameIn(root, folder)];
 }
 
 function linesOf(hashes: string[]): string {

@@ -1,8 +1,10 @@
 import { execFile, spawnSync, type ExecFileOptionsWithStringEncoding, type SpawnSyncReturns } from "node:child_process";
 import { readFileSync, statSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { dirname, join } from "node:path";
 import { systemCode } from "../platform/errors";
+import { fileStamp } from "../platform/file-stamp";
 import { groupBy } from "../platform/grouping";
+import { nameIn } from "../platform/paths";
 import { gitFoldersOf, inMainCheckout, ownGitFolder, repositoryRoot } from "./worktree";
 
 const WAIT_MS = 5000;
@@ -53,8 +55,7 @@ export function branchStamp(folder: string): string | undefined {
 export function trackingStamp(folder: string): string | undefined {
   const root = repositoryRoot(folder);
   const own = root && ownGitFolder(root);
-  const index = own && statSync(join(own, "index"), { throwIfNoEntry: false, bigint: true });
-  return index ? `${index.ino} ${index.ctimeNs} ${index.size}` : undefined;
+  return (own && fileStamp(join(own, "index"))) || undefined;
 }
 
 /** The files that git tracks at or under this path, relative to it. A tracked file itself gives the empty name. */
@@ -276,8 +277,4 @@ function runOptions(root: string): ExecFileOptionsWithStringEncoding & { encodin
 
 function namesIn({ stdout }: SpawnSyncReturns<string | null>): string[] {
   return stdout?.split("\0").slice(0, -1) ?? [];
-}
-
-function nameIn(folder: string, file: string): string {
-  return relative(folder, file).replaceAll(sep, "/");
 }

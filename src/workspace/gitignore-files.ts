@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { dirname, join } from "node:path";
 import { decodeText, splitLines } from "../platform/decode-text";
-import { isInside } from "../platform/is-inside";
+import { isInside, nameIn } from "../platform/paths";
 import { excludeFilesOf } from "./exclude-files";
 import { ignoreRules, type IgnoreRules } from "./ignore-rules";
 
@@ -22,7 +22,7 @@ export class GitignoreFiles {
   ignores(file: string, { isFolder = false } = {}): boolean {
     for (let folder = dirname(file); isInside(this.root, folder); folder = dirname(folder)) {
       for (const rules of [join(folder, ".gitignore"), ...(folder === this.root ? this.excludeFiles : [])]) {
-        const verdict = this.rulesIn(rules)?.(relative(folder, file).replaceAll(sep, "/") + (isFolder ? "/" : ""));
+        const verdict = this.rulesIn(rules)?.(nameIn(folder, file) + (isFolder ? "/" : ""));
         if (verdict?.ignored || verdict?.unignored) return verdict.ignored;
       }
       if (folder === this.root) break;

@@ -1,7 +1,7 @@
 import { appendFileSync, readFileSync, statSync, utimesSync } from "node:fs";
 import { strToU8, unzipSync, zipSync } from "fflate";
 import { expect, test } from "vitest";
-import { contentHash } from "../../src/engine/text/hashes";
+import { contentHash } from "../../src/platform/hashes";
 import { LATER, pass, POOL_ERROR, POOL_STORY, recording, say, START, timed } from "../support/events";
 import { answerTo, LESSON_SESSION, LESSONS } from "../support/lessons";
 import { texts, workspace } from "../support/workspace";

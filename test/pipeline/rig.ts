@@ -17,7 +17,7 @@ import { STRATEGIES } from "../../src/engine/ranking/strategies/all";
 import { Trace } from "../../src/engine/ranking/trace";
 import { eventFactsOf } from "../../src/engine/records/roles";
 import { documentOf } from "../../src/engine/store/path-facts";
-import { numericHash } from "../../src/engine/text/hashes";
+import { numericHash } from "../../src/platform/hashes";
 import { DAY_MS } from "../../src/platform/local-time";
 
 export const NOW = new Date(2026, 5, 17, 12);

@@ -1,6 +1,6 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { isInside } from "../../platform/is-inside";
+import { isInside } from "../../platform/paths";
 import { shellWord } from "../../platform/strings";
 import { isGate, usualMomentOf, type AgentHost } from "../hosts/host";
 

@@ -1,6 +1,6 @@
-import { hash } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { contentHash } from "../../platform/hashes";
 import { readJson, writeJson } from "../../platform/json-file";
 import { DAY_MS } from "../../platform/local-time";
 import { hookLogFile, hookTroubleDir } from "../../platform/user-paths";
@@ -29,7 +29,7 @@ export class ProblemLog {
   private noted: LoggedProblem[];
 
   constructor(workspace: string, host: AgentHost) {
-    this.file = join(hookTroubleDir(), `${hash("sha256", workspace).slice(0, 16)}-${host.name}.json`);
+    this.file = join(hookTroubleDir(), `${contentHash(workspace)}-${host.name}.json`);
     const read = readJson<LoggedProblem[]>(this.file);
     const noted = Array.isArray(read) ? read : [];
     this.saved = JSON.stringify(noted);

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { MemoryEvent } from "../../api/events";
+import { sleepSync } from "../../platform/waiting";
 import { fieldsOf, listAt, textAt, type JsonObject } from "../fields";
 import { answerEvents, messageEvents, summaryEvents } from "../messages";
 import { todoEvents } from "../tool-calls/todo-events";
@@ -161,8 +162,7 @@ function finishedLog(hook: HookEvent): string | undefined {
     latestLines(log, '"hook.start"')
       .slice(0, 1)
       .some(({ data }) => fieldsOf(data).hookType !== "sessionEnd");
-  for (let waited = 0; waited < LOG_WAIT_MS.most && isBehind(); waited += LOG_WAIT_MS.step)
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, LOG_WAIT_MS.step);
+  for (let waited = 0; waited < LOG_WAIT_MS.most && isBehind(); waited += LOG_WAIT_MS.step) sleepSync(LOG_WAIT_MS.step);
   return log;
 }
 

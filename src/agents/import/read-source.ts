@@ -1,8 +1,8 @@
-import { hash } from "node:crypto";
 import { basename, dirname } from "node:path";
 import { crc32 } from "node:zlib";
 import type { MemoryEvent } from "../../api/events";
 import { LIMITS } from "../../api/limits";
+import { contentHash } from "../../platform/hashes";
 import { readJson, writeJson } from "../../platform/json-file";
 import { leadingMove } from "../../platform/leading-move";
 import { escapeRegExp } from "../../platform/strings";
@@ -58,7 +58,7 @@ export class Bookmarks {
   }
 
   private keyOf(path: string, version = VERSION): string {
-    return hash("sha256", `${version} ${this.host} ${path}`, "hex").slice(0, 16);
+    return contentHash(`${version} ${this.host} ${path}`);
   }
 }
 

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { lstat, readFile, realpath, stat } from "node:fs/promises";
 import { isAbsolute, join, parse, sep } from "node:path";
 import { systemCode } from "../../platform/errors";
-import { isInside } from "../../platform/is-inside";
+import { isInside } from "../../platform/paths";
 
 /** Our part of one file. Both functions take and give its whole text, which is empty when nothing is left. */
 export interface ConfigEdit {

@@ -1,11 +1,11 @@
 import { INSIGHT_KINDS } from "../../api/insights";
 import type { Settings } from "../../api/settings";
+import { contentHash } from "../../platform/hashes";
 import { maskingRulesOf } from "../redaction/masking";
 import type { Layout } from "../store/layout";
 import { layerOf } from "../store/path-facts";
 import { scan, type NoteFile } from "../store/scan";
 import { withoutFolders, type NoteSource } from "../store/sources";
-import { contentHash } from "../text/hashes";
 
 /** Raise this when `analyse` or fix-finding would say something else of the same record. */
 const ANALYSIS_VERSION = 12;

@@ -1,6 +1,6 @@
 import { crc32 } from "node:zlib";
 import { splitLines } from "../../platform/decode-text";
-import { contentHash } from "../text/hashes";
+import { contentHash } from "../../platform/hashes";
 
 /** Words and operators. Quotes, brackets, commas and spaces are left out, since formatters change them. */
 const TOKEN = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]|(?:(?![\p{Script=Han}])[\p{L}\p{M}\p{N}_$])+|[-+*/%<>=!&|^?]+/gu;

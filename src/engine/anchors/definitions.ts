@@ -1,4 +1,4 @@
-import { contentHash } from "../text/hashes";
+import { contentHash } from "../../platform/hashes";
 import { tokensOf, type CodeText } from "./code-text";
 import { endOfBlock, mentionsDefining, nameIn, type Lines } from "./symbol";
 

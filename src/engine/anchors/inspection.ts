@@ -1,12 +1,12 @@
 import { LRUCache } from "lru-cache";
 import type { Entry } from "../../api/entry";
 import type { Settings } from "../../api/settings";
+import { contentHash } from "../../platform/hashes";
 import { pacer } from "../../platform/pace";
 import { oneLine } from "../../platform/strings";
 import type { Catalog } from "../index/catalog";
 import type { Redactor } from "../redaction/redactor";
 import type { Layout } from "../store/layout";
-import { contentHash } from "../text/hashes";
 import { printFile, readFilePrint, survivingShare } from "./file-print";
 import { judge, survivalOf, type AnchorCheck, type SeenAnchor } from "./judge";
 import { MoveFinder } from "./move-finder";

@@ -4,10 +4,11 @@ import { LIMITS } from "../../api/limits";
 import type { Settings } from "../../api/settings";
 import { decodeText } from "../../platform/decode-text";
 import { systemCode } from "../../platform/errors";
-import { isInside } from "../../platform/is-inside";
+import { contentHash } from "../../platform/hashes";
+import { isInside } from "../../platform/paths";
+import { childOf } from "../../workspace/list-files";
 import type { Layout } from "../store/layout";
-import { PathFilter } from "../store/path-filter";
-import { contentHash } from "../text/hashes";
+import { BINARY_FILE, PathFilter } from "../store/path-filter";
 import { CodeText } from "./code-text";
 
 /** For a workspace whose `.gitignore` does not say so. */
@@ -61,8 +62,8 @@ export class SourceFiles {
   isWatchable(path: string): boolean {
     const { layout, settings } = this.services;
     this.filter ??= new PathFilter(layout, settings["capture.exclude"]);
-    const reason = this.filter.likelyReasonToSkip(path.endsWith("/") ? `${path}file` : path);
-    return !BUILD_OUTPUT.test(path) && (reason === undefined || reason === "binary file");
+    const reason = this.filter.likelyReasonToSkip(path.endsWith("/") ? childOf(path.slice(0, -1)) : path);
+    return !BUILD_OUTPUT.test(path) && (reason === undefined || reason === BINARY_FILE);
   }
 
   /** One listing rules out most path-like words without a look at the disk for each. */

@@ -3,6 +3,7 @@ import { strToU8, unzipSync, zipSync } from "fflate";
 import { BACKUP_CONTENTS } from "../../api/backups";
 import { formatBytes, LIMITS } from "../../api/limits";
 import { causeOf, MemoryError } from "../../platform/errors";
+import { contentHash } from "../../platform/hashes";
 import { objectIn } from "../../platform/json";
 import { count } from "../../platform/strings";
 import { writeWhole } from "../../platform/whole-file";
@@ -10,7 +11,6 @@ import { localFolderOf } from "../../workspace/memory-folder";
 import { assertKnownFormat, FORMAT_VERSION } from "../store/folders";
 import type { Layout } from "../store/layout";
 import { fileNamed, isRemade, isWorthKeeping, memoryFileNames, type BackupFile } from "../store/memory-files";
-import { contentHash } from "../text/hashes";
 
 type Holding = keyof typeof BACKUP_CONTENTS;
 

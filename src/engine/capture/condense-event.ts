@@ -24,7 +24,7 @@ import { exposureOf } from "../shell/private-files";
 import { reasonToSkip } from "../shell/skip-command";
 import { verdictOf } from "../shell/verdict";
 import type { Layout } from "../store/layout";
-import type { PathFilter } from "../store/path-filter";
+import { BINARY_FILE, type PathFilter } from "../store/path-filter";
 
 export interface CondenseOptions {
   layout: Layout;
@@ -88,8 +88,7 @@ export async function condenseEvent(
 }
 
 function recordable(given: string[], { layout, paths }: CondenseOptions): string[] {
-  paths.askGitAbout(given);
-  return given.filter((path) => !paths.reasonToSkip(path)).map((path) => layout.normalised(path));
+  return paths.recordable(given).map((path) => layout.normalised(path));
 }
 
 function keepCommand(event: ExecEvent, { layout, paths, ignoreCommands, uncut }: CondenseOptions, clean: Clean): CondensedEvent | string {
@@ -120,7 +119,7 @@ async function keepFile(event: FileEvent, options: CondenseOptions): Promise<Con
   const reason = paths.reasonToSkip(event.path);
   if (reason) return reason;
   const { before, after } = event;
-  if ([event.diff, before, after].some((text) => text?.includes("\0"))) return "binary file";
+  if ([event.diff, before, after].some((text) => text?.includes("\0"))) return BINARY_FILE;
   const diff = event.diff ?? (after === undefined ? "" : await diffOf(before ?? "", after));
   if (event.type === "edit_file" && after !== undefined && diff === "") return SKIPPED.unchanged;
   const named = (path: string): string => redact(oneLine(layout.normalised(path), 500));

@@ -2,9 +2,9 @@ import { existsSync, readdirSync, realpathSync, renameSync, rmSync, statSync } f
 import { join } from "node:path";
 import type { MemoryEvent, RecordingState } from "../../api/events";
 import type { Settings } from "../../api/settings";
+import { contentHash } from "../../platform/hashes";
 import { readJson, writeJson } from "../../platform/json-file";
 import { consentDir } from "../../platform/user-paths";
-import { contentHash } from "../text/hashes";
 
 /** When it began, and ended. */
 export type Pause = [from: number, until?: number];

@@ -1,7 +1,7 @@
+import { contentHash } from "../../platform/hashes";
 import type { CondensedEvent } from "../records/event-kinds";
 import { OMISSION } from "../records/net-diff";
 import { commandKey } from "../shell/command-key";
-import { contentHash } from "../text/hashes";
 import type { RecentEvents, RecentEvent, EventSource } from "./recent-events";
 import type { EventPosition, FoundEvent } from "./session-log";
 

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { SKIPPED, type MemoryEvent } from "../../api/events";
 import { PERSON_AGENT } from "../../api/names";
+import { contentHash, shortHash } from "../../platform/hashes";
 import { DAY_MS, localDay, localTimestamp } from "../../platform/local-time";
 import { oneLine } from "../../platform/strings";
 import type { CondensedEvent } from "../records/event-kinds";
 import type { Redactor } from "../redaction/redactor";
 import type { Layout } from "../store/layout";
-import { contentHash, shortHash } from "../text/hashes";
 import { DURING_A_PAUSE, wasPaused, type Pause } from "./consent";
 import { isCopyKnown, noteTranscript, wasCopied } from "./copies";
 import { reconcile, type Reconciled } from "./duplicate-events";

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { decodeText, splitLines } from "../../platform/decode-text";
+import { contentHash, shortHash } from "../../platform/hashes";
 import { readJson, writeJson } from "../../platform/json-file";
 import { localTimestamp } from "../../platform/local-time";
 import { OWNER_FOLDER } from "../../platform/owner-only";
@@ -11,7 +12,6 @@ import { makeLocalFolder } from "../store/folders";
 import { readFrontMatter } from "../store/front-matter";
 import type { Layout } from "../store/layout";
 import { firstField } from "../text/fields";
-import { contentHash, shortHash } from "../text/hashes";
 import { frontMatter } from "../text/markdown";
 import { agentFolder } from "./session-log";
 

@@ -1,9 +1,9 @@
 import { existsSync, unlinkSync, writeFileSync } from "node:fs";
 import type { Verdict } from "../../api/entry";
+import { contentHash } from "../../platform/hashes";
 import { readJson } from "../../platform/json-file";
 import { OWNER_FILE } from "../../platform/owner-only";
 import { TRANSIENT_FILES, type Layout } from "../store/layout";
-import { contentHash } from "../text/hashes";
 import type { EventPosition } from "./session-log";
 
 /** Who saw an event: the editor's terminal and file watcher, an agent's hook, or a notice that an agent sends besides. */

@@ -1,9 +1,9 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, unlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
+import { contentHash } from "../../platform/hashes";
 import { OWNER_FILE, OWNER_FOLDER } from "../../platform/owner-only";
 import { TRANSIENT_FILES, type Layout } from "../store/layout";
-import { contentHash } from "../text/hashes";
 
 interface Shard {
   file: string;

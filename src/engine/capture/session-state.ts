@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
-import { isInside } from "../../platform/is-inside";
 import { readJson, writeJson } from "../../platform/json-file";
 import { listFolder } from "../../platform/list-folder";
+import { isInside } from "../../platform/paths";
 import { writeWhole } from "../../platform/whole-file";
 import type { RecordHeader } from "../records/record-format";
 import type { Layout } from "../store/layout";

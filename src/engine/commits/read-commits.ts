@@ -1,8 +1,8 @@
 import { commitId, commitPath } from "../../api/commits";
 import type { Entry } from "../../api/entry";
+import { contentHash } from "../../platform/hashes";
 import { clip, oneLine } from "../../platform/strings";
 import { commitsIn, type Commit } from "../../workspace/commits";
-import { contentHash } from "../text/hashes";
 import { saysSomething, splitMessage } from "./message";
 import { revertsAmong } from "./reverts";
 

@@ -1,11 +1,11 @@
 import { readFileSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { PIN_MARK } from "../../api/entry";
+import { contentHash } from "../../platform/hashes";
 import { readJson, writeJson } from "../../platform/json-file";
 import type { Storage } from "../index/storage";
 import type { Layout } from "../store/layout";
 import { filesUnder } from "../store/memory-files";
-import { contentHash } from "../text/hashes";
 import { among } from "./entry-source";
 import { readRules } from "./rules";
 

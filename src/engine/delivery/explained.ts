@@ -1,12 +1,12 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Settings } from "../../api/settings";
+import { contentHash } from "../../platform/hashes";
 import { readJson } from "../../platform/json-file";
 import { historyStamp } from "../../workspace/commits";
 import { Sessions } from "../capture/sessions";
 import { withheldStamp } from "../capture/withheld/withheld-text";
 import type { Layout } from "../store/layout";
-import { contentHash } from "../text/hashes";
 import { recipeOf, stampOfFiles } from "./prepared";
 
 /** A commit that says why, as a hook gives it. */

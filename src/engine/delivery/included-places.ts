@@ -1,4 +1,4 @@
-import { isInside } from "../../platform/is-inside";
+import { isInside } from "../../platform/paths";
 import { isNoteFile } from "../../workspace/memory-folder";
 import type { Layout } from "../store/layout";
 import { scan } from "../store/scan";

@@ -1,7 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { isStart, type Moment, type PreparedNote } from "../../api/delivery";
 import { claim, isClaimed } from "../../platform/claims";
 import { TimedOut } from "../../platform/errors";
+import { within } from "../../platform/waiting";
 import { isDigestDue } from "../digest/due";
 import { readExplained } from "./explained";
 import type { HookServices } from "./hook-services";
@@ -62,9 +62,4 @@ async function prepare(digest: boolean, { engine, onTrouble }: HookServices): Pr
     onTrouble(error);
     return undefined;
   }
-}
-
-/** The work goes on, and is there for a later hook. */
-export function within<Result>(ms: number, work: Promise<Result>): Promise<Result | undefined> {
-  return Promise.race([work, sleep(ms, undefined, { ref: false })]);
 }

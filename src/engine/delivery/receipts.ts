@@ -1,10 +1,10 @@
 import { appendFileSync, existsSync, readFileSync, statSync } from "node:fs";
 import type { GivenItem, Reader, Receipt } from "../../api/delivery";
 import { decodeText, splitLines } from "../../platform/decode-text";
+import { shortHash } from "../../platform/hashes";
 import { OWNER_FILE } from "../../platform/owner-only";
 import { writeWhole } from "../../platform/whole-file";
 import type { Layout } from "../store/layout";
-import { shortHash } from "../text/hashes";
 
 const FILE = "given.jsonl";
 /** Some hundreds of sessions. Past it, the older half goes. */

@@ -1,7 +1,7 @@
 import type { Source } from "../../api/archive";
 import type { Entry } from "../../api/entry";
 import { groupBy } from "../../platform/grouping";
-import { isInside } from "../../platform/is-inside";
+import { isInside } from "../../platform/paths";
 import { parseRawRecord } from "../analysis/raw-record";
 import { scanRecords } from "../analysis/record-files";
 import { splitIntoBlocks } from "../digest/documents/merge";

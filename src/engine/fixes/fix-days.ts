@@ -1,4 +1,5 @@
 import { rmSync, statSync } from "node:fs";
+import { contentHash } from "../../platform/hashes";
 import { listFolder } from "../../platform/list-folder";
 import { DAY_MS } from "../../platform/local-time";
 import { pacer } from "../../platform/pace";
@@ -8,7 +9,6 @@ import type { Gap } from "../capture/gaps";
 import type { RecordedEvent } from "../records/event-kinds";
 import { ARCHIVIST_FILES, type Layout } from "../store/layout";
 import { readPortable, writePortable } from "../store/portable-json";
-import { contentHash } from "../text/hashes";
 import { LONGEST_WAIT_MS, MOST_HAPPENINGS } from "./episodes";
 import { FOLLOW_MS } from "./find-fixes";
 import { provenIn, type Proven } from "./stored-fix";

@@ -1,6 +1,6 @@
 import type { Fix } from "../../api/archive";
 import { MemoryError } from "../../platform/errors";
-import { contentHash } from "../text/hashes";
+import { contentHash } from "../../platform/hashes";
 import { mayRecur } from "./routine";
 import type { StoredFix } from "./stored-fix";
 

@@ -1,6 +1,6 @@
 import { ROLES, type Layer } from "../../api/entry";
+import { numericHash } from "../../platform/hashes";
 import { askingShare, roleOf, substanceOf } from "../records/roles";
-import { numericHash } from "../text/hashes";
 import { languageOf, LANGUAGES } from "../text/language";
 import { packSections, unpackSections, viewAs, asUints, whole, type Fill } from "./binary";
 import { deserialize, embeddingText, serialize, type Item } from "./item";

@@ -1,8 +1,8 @@
 import { mkdirSync } from "node:fs";
+import { numericHash } from "../../platform/hashes";
 import { OWNER_FOLDER } from "../../platform/owner-only";
 import { VECTORS_FOLDER } from "../../workspace/memory-folder";
 import type { Embedder } from "../models/embedder";
-import { numericHash } from "../text/hashes";
 import type { Storage } from "./storage";
 import { VectorCache } from "./vector-cache";
 

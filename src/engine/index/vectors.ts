@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync } from "node:fs";
 import type { Progress } from "../../api/memory";
+import { numericHash } from "../../platform/hashes";
 import { untilFree } from "../../platform/lock";
 import { OWNER_FOLDER } from "../../platform/owner-only";
 import { VECTORS_FOLDER } from "../../workspace/memory-folder";
 import type { Embedder } from "../models/embedder";
-import { numericHash } from "../text/hashes";
 import { embeddingText } from "./item";
 import type { ItemTable } from "./item-table";
 import { erasedSince, lastErasure, type Storage } from "./storage";

@@ -1,7 +1,7 @@
 import type { Backlog } from "../../api/lessons";
+import { shortHash } from "../../platform/hashes";
 import type { AnalysisCache } from "../analysis/analysis-cache";
 import { estimateTokens } from "../models/chat/estimate-tokens";
-import { shortHash } from "../text/hashes";
 import type { LessonStore, Span } from "./lesson-store";
 import { passagesOf, type Passage } from "./passages";
 

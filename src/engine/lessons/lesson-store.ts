@@ -1,10 +1,10 @@
 import type { Source } from "../../api/archive";
 import type { LessonFacts } from "../../api/lessons";
+import { shortHash } from "../../platform/hashes";
 import { latestFirst, type Point } from "../analysis/point";
 import { SHORT_ID } from "../store/entry-id";
 import { ARCHIVIST_FILES, type Layout } from "../store/layout";
 import { readPortable, writePortable } from "../store/portable-json";
-import { shortHash } from "../text/hashes";
 
 /** A lesson as it was learnt. Its note is made from this until a person touches the note. */
 export interface LearntLesson extends Point, Omit<LessonFacts, "kept"> {

@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
 import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { HUB_ID } from "../../api/settings";
+import { contentHash } from "../../platform/hashes";
 import { PRESETS, RERANKER, type ModelInfo, type Preset } from "./presets";
 import type { Recipe, Task } from "./recipe";
 import { SOURCE_FILES } from "./source-files";
@@ -68,8 +68,5 @@ function modelId(path: string, identity: unknown): string {
     .toLowerCase()
     .replace(/[^a-z0-9]+/g, "-")
     .slice(0, 48);
-  return `${label}-${createHash("sha256")
-    .update(JSON.stringify([VECTOR_FORMAT, identity]))
-    .digest("hex")
-    .slice(0, 12)}`;
+  return `${label}-${contentHash(JSON.stringify([VECTOR_FORMAT, identity])).slice(0, 12)}`;
 }

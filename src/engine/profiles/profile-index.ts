@@ -1,6 +1,7 @@
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import type { ProfileHoldings, Progress } from "../../api/memory";
 import { cancellation } from "../../platform/errors";
+import { contentHash } from "../../platform/hashes";
 import { untilFree } from "../../platform/lock";
 import { checkpointGapMs, isWorthSaving, type Catalog } from "../index/catalog";
 import type { Embeddings } from "../index/embeddings";
@@ -10,7 +11,6 @@ import { Pipeline } from "../ranking/pipeline";
 import type { Profile } from "../ranking/profile";
 import type { StageTimings } from "../ranking/stage-timings";
 import type { EntryStatus } from "../status/entry-status";
-import { contentHash } from "../text/hashes";
 import { Contents, type State } from "./contents";
 import { dropSavedIndexes, SavedProfileIndex, type Stored } from "./saved-index";
 import { takeIn } from "./take-in";

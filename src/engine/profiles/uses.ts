@@ -1,8 +1,8 @@
 import { appendFileSync, mkdirSync, readFileSync, statSync } from "node:fs";
+import { contentHash } from "../../platform/hashes";
 import { OWNER_FILE, OWNER_FOLDER } from "../../platform/owner-only";
 import { writeWhole } from "../../platform/whole-file";
 import type { Storage } from "../index/storage";
-import { contentHash } from "../text/hashes";
 import { PROFILES_FOLDER } from "./saved-index";
 
 const LINE = /^(\w{16}) (\d{1,9}) (\d{1,15})$/gm;

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { contentHash } from "../../platform/hashes";
 import { readJson, writeJson } from "../../platform/json-file";
 import { trackedFiles, trackingStamp } from "../../workspace/git";
-import { contentHash } from "../text/hashes";
 import type { Layout } from "./layout";
 
 /**

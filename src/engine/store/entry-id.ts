@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
+import { shortHash } from "../../platform/hashes";
 import { slugOf } from "../../platform/strings";
-import { shortHash } from "../text/hashes";
 
 const TEXT_PART = 4;
 const ID_LENGTH = 10;

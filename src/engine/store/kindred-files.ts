@@ -1,4 +1,4 @@
-import { shortHash } from "../text/hashes";
+import { shortHash } from "../../platform/hashes";
 import { textPartOf } from "./entry-id";
 import type { NoteFacts } from "./parse-note";
 

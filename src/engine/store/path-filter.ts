@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { isInside } from "../../platform/is-inside";
+import { isInside } from "../../platform/paths";
 import { ignoredByGit } from "../../workspace/git";
 import { GitignoreFiles } from "../../workspace/gitignore-files";
 import { ignoreRules, type IgnoreRules } from "../../workspace/ignore-rules";
@@ -10,6 +10,8 @@ import { isLink, realPlace, type Layout } from "./layout";
 const NEVER = [".git", "node_modules/", ".storage/", "__pycache__/", ".venv/", ".DS_Store", "*.sw[op]", "*~"];
 const BINARY =
   /\.(png|jpe?g|gif|webp|ico|bmp|pdf|zip|[tx]?gz|bz2|xz|7z|jar|class|exe|dll|so|dylib|[oa]|pyc|wasm|node|bin|onnx|safetensors|sqlite3?|db|woff2?|[ot]tf|mp[34]|mov|wav|vsix)$/i;
+/** The one reason to skip a file that does not make it private or passing. */
+export const BINARY_FILE = "binary file";
 /** Matching a path costs the square of its depth, and base64 looks like a very deep one. */
 const MOST_NAMES = 100;
 
@@ -52,6 +54,12 @@ export class PathFilter {
     return this.ownReasonToSkip(file) ?? (this.ignored.get(file) ? "ignored file" : undefined);
   }
 
+  /** Those with no reason to skip them, in one run of git. */
+  recordable(paths: string[]): string[] {
+    this.askGitAbout(paths);
+    return paths.filter((path) => !this.reasonToSkip(path));
+  }
+
   /** For callers that ask about many paths one by one, record none of their text, and cannot wait for git each time. */
   likelyReasonToSkip(path: string): string | undefined {
     const file = this.fileOf(path);
@@ -67,7 +75,7 @@ export class PathFilter {
   ignoredAmong(paths: string[]): Set<string> {
     const asked = paths.filter((path) => {
       const reason = path.includes("\0") || this.ownReasonToSkip(this.fileOf(path));
-      return !reason || reason === "binary file";
+      return !reason || reason === BINARY_FILE;
     });
     this.ask(asked.map((path) => this.fileOf(path)));
     return new Set(asked.filter((path) => this.ignored.get(this.fileOf(path))));
@@ -102,12 +110,12 @@ export class PathFilter {
 
   private ownReasonToSkip(file: string): string | undefined {
     const path = this.layout.pathOf(file);
-    if (path.includes("\0")) return "binary file";
+    if (path.includes("\0")) return BINARY_FILE;
     if (path === "" || !isInside(this.layout.workspace, file)) return "outside the workspace";
     if (path.split("/").length > MOST_NAMES) return "path too deep";
     if (isInside(this.layout.memoryDir, file)) return "memory itself";
     if (this.isSecret(path)) return "excluded file";
-    if (BINARY.test(path)) return "binary file";
+    if (BINARY.test(path)) return BINARY_FILE;
     this.never ??= rulesOf(NEVER);
     return this.never(path).ignored ? "ignored file" : undefined;
   }

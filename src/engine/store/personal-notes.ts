@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import type { MarkedEntry } from "../../api/entry";
 import { decodeText, splitLines } from "../../platform/decode-text";
+import { contentHash } from "../../platform/hashes";
 import { listFolder } from "../../platform/list-folder";
 import { OWNER_FOLDER } from "../../platform/owner-only";
 import { compareText } from "../../platform/strings";
@@ -9,7 +10,6 @@ import { personalDir } from "../../platform/user-paths";
 import { writeWhole } from "../../platform/whole-file";
 import type { Redactor } from "../redaction/redactor";
 import { findFences, firstField, isSet, listField, plainFields, withoutField, type Fields } from "../text/fields";
-import { contentHash } from "../text/hashes";
 import { frontMatterOfLines } from "../text/markdown";
 import { isEntryId, newLastingId } from "./entry-id";
 

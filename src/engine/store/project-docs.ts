@@ -1,8 +1,9 @@
-import { lstatSync, statSync, type Dirent } from "node:fs";
+import { lstatSync, type Dirent } from "node:fs";
 import { join, posix } from "node:path";
 import { formatBytes, LIMITS } from "../../api/limits";
-import { isInside } from "../../platform/is-inside";
+import { fileStamp } from "../../platform/file-stamp";
 import { listFolder } from "../../platform/list-folder";
+import { isInside } from "../../platform/paths";
 import { compareText } from "../../platform/strings";
 import { trackedFilesLike } from "../../workspace/git";
 import { GitignoreFiles } from "../../workspace/gitignore-files";
@@ -65,8 +66,7 @@ export class ProjectDocs {
     if (!gitFolder) return [];
     const index = join(gitFolder, "index");
     observer?.onUnwatchable(index);
-    const stats = statSync(index, { throwIfNoEntry: false });
-    const stamp = `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
+    const stamp = fileStamp(index);
     if (this.tracked?.stamp !== stamp) {
       const folders = trackedFilesLike(this.layout.workspace, TRACKED).flatMap((path) => folderToRead(path) ?? []);
       this.tracked = { stamp, folders: byWorth([...new Map(folders.map((each) => [each.path, each])).values()], ({ path }) => path) };

@@ -13,7 +13,7 @@ import {
 } from "../../api/settings";
 import { decodeText, splitLines } from "../../platform/decode-text";
 import { causeOf, MemoryError } from "../../platform/errors";
-import { isInside } from "../../platform/is-inside";
+import { isInside } from "../../platform/paths";
 import { userSettingsFile } from "../../platform/user-paths";
 
 /** `trusted` are the settings without the workspace's own. */

@@ -2,7 +2,7 @@ import { existsSync, lstatSync, statfsSync, statSync, watch, type FSWatcher } fr
 import { basename, dirname, join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { systemCode } from "../../platform/errors";
-import { isInside } from "../../platform/is-inside";
+import { isInside } from "../../platform/paths";
 import { isNoteFile } from "../../workspace/memory-folder";
 import type { Layout } from "./layout";
 import { hasSettled, type ScanObserver } from "./scan";

@@ -1,5 +1,6 @@
 import { commitId, commitPath } from "../../api/commits";
 import type { Progress, Warning } from "../../api/memory";
+import { contentHash } from "../../platform/hashes";
 import { filesOf, historyStamp, type Commit } from "../../workspace/commits";
 import { GitFailure } from "../../workspace/git";
 import type { Catalog } from "../index/catalog";
@@ -10,7 +11,6 @@ import type { Profile } from "../ranking/profile";
 import type { StageTimings } from "../ranking/stage-timings";
 import type { Redactor } from "../redaction/redactor";
 import type { Layout } from "../store/layout";
-import { contentHash } from "../text/hashes";
 
 export interface CommitIndexerOptions {
   layout: Layout;

@@ -3,6 +3,7 @@ import type { Entry } from "../../api/entry";
 import { LIMITS } from "../../api/limits";
 import type { Progress, Warning } from "../../api/memory";
 import { causeOf, MemoryError } from "../../platform/errors";
+import { contentHash } from "../../platform/hashes";
 import { compareText } from "../../platform/strings";
 import type { Catalog } from "../index/catalog";
 import { serialize, type Item } from "../index/item";
@@ -15,7 +16,6 @@ import type { StageTimings } from "../ranking/stage-timings";
 import type { Trace } from "../ranking/trace";
 import type { NoteReader } from "../store/read-note";
 import { hasSettled, type NoteFile, type Scan, type ScanObserver } from "../store/scan";
-import { contentHash } from "../text/hashes";
 import { chooseIndexed, leftOutWarnings } from "./room";
 
 export interface IndexerOptions {

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { dirname, join } from "node:path";
 import { LIMITS } from "../../api/limits";
+import { nameIn } from "../../platform/paths";
 import { ignoredCommits, latestCommitsOf, stagedFrom, textsOf, type Version } from "../../workspace/blame";
 import { commitsNamed } from "../../workspace/commits";
 import { objectsNamed } from "../../workspace/git";
@@ -36,9 +37,7 @@ export async function changesOf({ names, code, lines, isWholeFile }: Asked, layo
   const real = realPlace(layout.fileOf(names[0])) ?? layout.fileOf(names[0]);
   const found = repositoryRoot(dirname(real));
   const [root, isInGit] = [found ?? layout.workspace, found !== undefined && objectsNamed(found, ["HEAD"])[0] !== undefined];
-  const [file, ...earlier] = [real, ...names.slice(1).map((name) => layout.fileOf(name))].map((each) =>
-    relative(root, each).replaceAll(sep, "/"),
-  );
+  const [file, ...earlier] = [real, ...names.slice(1).map((name) => layout.fileOf(name))].map((each) => nameIn(root, each));
 
   const signal = AbortSignal.timeout(MOST_MS);
   const inHead = async (files: string[]): Promise<(Version & { text: string }) | undefined> => {

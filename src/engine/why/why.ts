@@ -2,7 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { LIMITS } from "../../api/limits";
 import type { LineRange, Why, WhyItem, WhyRequest } from "../../api/why";
 import { MemoryError } from "../../platform/errors";
-import { isInside } from "../../platform/is-inside";
+import { isInside } from "../../platform/paths";
 import { count } from "../../platform/strings";
 import type { Anchors } from "../anchors/anchors";
 import type { Sessions } from "../capture/sessions";

@@ -4,10 +4,10 @@ import { unsavedText, type Capture, type MemoryEvent, type Observed, type Record
 import { SerialQueue } from "../../platform/serial-queue";
 import { consentDir } from "../../platform/user-paths";
 import { gitTimes } from "../../workspace/git";
+import type { Recordable } from "../../workspace/list-files";
 import { changeEvents, MOST_SINGLE_CHANGES, type Timed } from "./files/change-events";
 import { findChanges, type Touch } from "./files/find-changes";
 import { KnownFiles } from "./files/known-files";
-import type { Recordable } from "./files/list-files";
 import { withoutGitWork } from "./files/without-git-work";
 
 export interface RecorderOptions {

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
-import { relative, sep } from "node:path";
 import type { MemoryEvent, Observed } from "../../api/events";
 import { causeOf, MemoryError } from "../../platform/errors";
+import { nameIn } from "../../platform/paths";
 import { HookManager } from "../hooks/hook-manager";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
@@ -84,7 +84,7 @@ export class Recorders {
       folder,
       recordable: async (paths) => {
         // A workspace folder inside this one has an answer of its own.
-        const inner = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => `${relative(folder, uri.fsPath).replaceAll(sep, "/")}/`);
+        const inner = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => `${nameIn(folder, uri.fsPath)}/`);
         return (await this.rootAt(folder)).memory.call(
           "recordable",
           paths.filter((path) => !inner.some((prefix) => path.startsWith(prefix))),

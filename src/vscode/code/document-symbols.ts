@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { setTimeout as sleep } from "node:timers/promises";
+import { within } from "../../platform/waiting";
 import type { CodeSymbol } from "./symbols";
 
 const { Function: Func, Method, Constructor, Variable, Constant } = vscode.SymbolKind;
@@ -12,7 +12,7 @@ export function symbolsOf(document: vscode.TextDocument, patienceMs: number): Pr
       (symbols) => (symbols ?? []).map(plain),
       () => [],
     );
-  return Promise.race([asked, sleep(patienceMs, undefined, { ref: false })]);
+  return within(patienceMs, asked);
 }
 
 function plain({ name, kind, range, children = [] }: vscode.DocumentSymbol): CodeSymbol {

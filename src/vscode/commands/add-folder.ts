@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { MemoryError } from "../../platform/errors";
-import { isInside } from "../../platform/is-inside";
+import { isInside } from "../../platform/paths";
 import { effectiveSettings } from "../roots/editor-settings";
 import type { MemoryRoot } from "../roots/memory-root";
 import { pickRoot } from "./pick-root";

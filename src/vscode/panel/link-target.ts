@@ -2,7 +2,7 @@ import { realpath } from "node:fs/promises";
 import { join, posix } from "node:path";
 import { unescape } from "node:querystring";
 import { splitLink } from "../../api/place";
-import { isInside } from "../../platform/is-inside";
+import { isInside } from "../../platform/paths";
 
 /** Where a relative link in the file `from` leads. A leading `/` is the workspace, as in the editor's Markdown preview. */
 export function linkTarget(from: string, link: string): { path: string; line: number; heading?: string } {

@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
-import { relative, sep } from "node:path";
 import { COMMIT_PREFIX, isCommitPath } from "../../api/commits";
 import type { Notice, Status } from "../../api/memory";
 import type { Settings, WRITTEN_KEYS } from "../../api/settings";
 import { causeOf } from "../../platform/errors";
+import { nameIn } from "../../platform/paths";
 import { coalesced } from "../../platform/serial-queue";
 import { isPersonalPath } from "../../platform/user-paths";
 import type { EngineHost, RemoteMemory } from "../host/engine-host";
@@ -77,7 +77,7 @@ export class MemoryRoot implements RootState {
 
   /** The engine knows the folder by its real path, so it is given relative ones. */
   pathOf(uri: vscode.Uri): string {
-    return relative(this.path, uri.fsPath).replaceAll(sep, "/");
+    return nameIn(this.path, uri.fsPath);
   }
 
   /** It goes into the folder's settings, where the command line and agents find it too. */

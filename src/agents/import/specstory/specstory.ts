@@ -1,7 +1,7 @@
-import { hash } from "node:crypto";
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { splitLines } from "../../../platform/decode-text";
+import { contentHash } from "../../../platform/hashes";
 import { HOSTS } from "../../hosts/all";
 import { roughlyTimed } from "../../hosts/rough-times";
 import { filesIn, type ReadableHost, type TranscriptLine, type TranscriptStep } from "../../hosts/transcript";
@@ -93,5 +93,5 @@ function textOf(pieces: Piece[]): string {
 }
 
 function keyOf(text: string): string {
-  return hash("sha256", text, "hex").slice(0, 16);
+  return contentHash(text);
 }

@@ -1,10 +1,10 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { GitEvent } from "../../../api/events";
+import { contentHash } from "../../../platform/hashes";
 import { changedBetween, checkedOutBetween, objectsNamed, reflogOf, stagedFiles, textOfBlob } from "../../../workspace/git";
 import type { GitTimes, ReflogEntry } from "../../../workspace/git";
 import { IN_PLACE, isResetInPlace } from "../../records/events/git";
-import { contentHash } from "../../text/hashes";
 
 /** One run of a git command. Its paths are relative to the repository. */
 export interface Operation {

@@ -1,10 +1,10 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { contentHash, shortHash } from "../../../platform/hashes";
 import { readJson, writeJson } from "../../../platform/json-file";
 import { gitTimes } from "../../../workspace/git";
 import { repositoryRoot } from "../../../workspace/worktree";
 import type { Layout } from "../../store/layout";
-import { contentHash, shortHash } from "../../text/hashes";
 import { findOperations, type Bookmark, type Operation } from "./find-operations";
 
 /** What is kept of an operation for an editor that is still to hear of its files. `files` are hashes of their paths. */

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
+import { numericHash } from "../../../platform/hashes";
 import { parseJson } from "../../../platform/json";
 import { writeWhole } from "../../../platform/whole-file";
-import { numericHash } from "../../text/hashes";
 
 const KEY_BYTES = 8;
 

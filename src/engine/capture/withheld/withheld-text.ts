@@ -1,5 +1,6 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { parse } from "node:path";
+import { fileStamp } from "../../../platform/file-stamp";
 import { listFolder } from "../../../platform/list-folder";
 import type { Layout } from "../../store/layout";
 import { RESTORED } from "../../store/memory-files";
@@ -135,8 +136,8 @@ export function maskerOf(layout: Layout, redact: (text: string) => string): (tex
 
 /** Changes whenever more is withheld. Empty while nothing is. */
 export function withheldStamp(layout: Layout): string {
-  const stats = statSync(layout.localFile(FILE), { throwIfNoEntry: false });
-  return stats ? [`${stats.size} ${stats.ctimeMs}`, ...restoredFiles(layout)].join() : "";
+  const stamp = fileStamp(layout.localFile(FILE));
+  return stamp && [stamp, ...restoredFiles(layout)].join();
 }
 
 /** The sets that a restore put beside ours, which never change. Each has its own salt, so they cannot be joined. */

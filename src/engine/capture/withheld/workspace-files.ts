@@ -1,7 +1,8 @@
-import { lstat, readdir, readFile } from "node:fs/promises";
-import { join, posix } from "node:path";
+import { lstat, readFile } from "node:fs/promises";
+import { join } from "node:path";
 import { LIMITS } from "../../../api/limits";
 import { decodeText, splitLines } from "../../../platform/decode-text";
+import { listFiles } from "../../../workspace/list-files";
 import { inAllCheckouts } from "../../../workspace/worktree";
 import { Layout } from "../../store/layout";
 import { PathFilter } from "../../store/path-filter";
@@ -19,13 +20,8 @@ export async function recordableFiles({ localRoot, folder }: Layout, exclude: st
   const found: WorkspaceFile[] = [];
   for (const workspace of inAllCheckouts(localRoot)) {
     const filter = new PathFilter(new Layout(workspace, folder), exclude);
-    for (let folders = [""]; folders.length > 0;) {
-      const children = (await Promise.all(folders.map((parent) => childrenOf(workspace, parent)))).flat();
-      filter.askGitAbout(children.map(({ probe }) => probe));
-      const allowed = children.filter(({ probe }) => !filter.reasonToSkip(probe));
-      folders = allowed.filter(({ path, probe }) => path !== probe).map(({ path }) => path);
-      for (const { path, probe } of allowed) if (path === probe) found.push(...(await described(workspace, path)));
-    }
+    const { files } = await listFiles(workspace, (paths) => filter.recordable(paths));
+    for (const path of files) found.push(...(await described(workspace, path)));
   }
   return found;
 }
@@ -40,12 +36,4 @@ export async function described(workspace: string, path: string): Promise<Worksp
 export async function linesIn({ file }: WorkspaceFile): Promise<string[]> {
   const text = await readFile(file).then(decodeText, () => "");
   return text.includes("\0") ? [] : splitLines(text);
-}
-
-/** A rule such as `dist/` matches only what is inside the folder, so a folder is probed by a file in it. */
-async function childrenOf(workspace: string, parent: string): Promise<{ path: string; probe: string }[]> {
-  return (await readdir(join(workspace, parent), { withFileTypes: true }).catch(() => [])).map((child) => {
-    const path = posix.join(parent, child.name);
-    return { path, probe: child.isDirectory() ? `${path}/file` : path };
-  });
 }

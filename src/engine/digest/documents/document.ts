@@ -3,12 +3,12 @@ import type { Source } from "../../../api/archive";
 import { RECORD_REMOVED } from "../../../api/citations";
 import { minuteOf } from "../../../api/labels";
 import { distinct } from "../../../platform/grouping";
+import { contentHash } from "../../../platform/hashes";
 import { localDay, localTimestamp } from "../../../platform/local-time";
 import { inline } from "../../../platform/markdown";
 import type { Point } from "../../analysis/point";
 import { pathFactsOf } from "../../store/path-facts";
 import type { Layout } from "../../store/layout";
-import { contentHash } from "../../text/hashes";
 import { yamlField } from "../../text/markdown";
 
 /** A heading, a bullet or a front matter field. Its key stays the same when its wording is brought up to date. */

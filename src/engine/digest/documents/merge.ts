@@ -1,8 +1,8 @@
 import { splitLines } from "../../../platform/decode-text";
+import { contentHash } from "../../../platform/hashes";
 import { readFrontMatter } from "../../store/front-matter";
 import { outlineMarkdown } from "../../store/outline";
 import { firstField } from "../../text/fields";
-import { contentHash } from "../../text/hashes";
 import { frontMatterOfLines } from "../../text/markdown";
 import type { DocumentBlock } from "./document";
 

@@ -1,3 +1,4 @@
+import { shortHash } from "../../../platform/hashes";
 import { codeSpan } from "../../../platform/markdown";
 import { isReservedName, slugOf } from "../../../platform/strings";
 import type { LastRun } from "../../analysis/last-runs";
@@ -5,7 +6,6 @@ import { agentsOf, type Group } from "../../analysis/point";
 import type { StoredFix } from "../../fixes/stored-fix";
 import { changedLines } from "../../records/net-diff";
 import { headOfError } from "../../shell/error-text";
-import { shortHash } from "../../text/hashes";
 import type { Evidence } from "./document";
 
 /** A forgotten fix is known by this start of its description. */

@@ -1,6 +1,7 @@
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import type { ChatUsage } from "../../../api/chat-model";
 import type { Settings } from "../../../api/settings";
+import { contentHash } from "../../../platform/hashes";
 import { localClock, localDay, localTimestamp } from "../../../platform/local-time";
 import { afterFailure, isBackingOff, isUseless } from "./back-off";
 import { useOn, type CallLog, type LoggedCall } from "./call-log";
@@ -19,10 +20,7 @@ export class CallGate {
   ) {
     this.limit = settings["llm.dailyTokenLimit"];
     this.model = settings["llm.model"] || settings["llm.provider"];
-    this.endpoint = createHash("sha256")
-      .update([settings["llm.provider"], settings["llm.baseUrl"], this.model].join("\n"))
-      .digest("hex")
-      .slice(0, 12);
+    this.endpoint = contentHash([settings["llm.provider"], settings["llm.baseUrl"], this.model].join("\n")).slice(0, 12);
   }
 
   /** Counts the most that the call can cost before it is made, so that neither a second process nor a crash gets past the cap. */

@@ -1,10 +1,11 @@
 import type { ChatSetup, ChatUsage } from "../../../api/chat-model";
 import type { Settings } from "../../../api/settings";
 import { causeOf, MemoryError } from "../../../platform/errors";
+import { SerialQueue } from "../../../platform/serial-queue";
+import { untilAborted } from "../../../platform/waiting";
 import { Layout } from "../../store/layout";
 import { CallGate } from "./call-gate";
 import { CallLog } from "./call-log";
-import { untilAborted } from "./chat-failure";
 import { makeCall, type ChatOutcome, type ChatQuestion } from "./make-call";
 import { chooseProvider } from "./provider";
 
@@ -30,7 +31,7 @@ export function createChatModel({ settings, layout, host, redact, now }: ChatMod
   const provider = chooseProvider(settings, host);
   const payer = host?.payer ? new Layout(host.payer.workspace, host.payer.folder) : layout;
   const gate = new CallGate(new CallLog(payer), settings, now);
-  let queue: Promise<unknown> = Promise.resolve();
+  const turns = new SerialQueue();
   let ownProblem: string | undefined;
   const describe = (error: unknown): string => `Calls cannot be made and counted: ${causeOf(error).replace(/\.$/, "")}.`;
 
@@ -39,10 +40,10 @@ export function createChatModel({ settings, layout, host, redact, now }: ChatMod
     const { request, signal } = question;
     try {
       const masked = { ...request, instructions: redact(request.instructions), input: redact(request.input) };
-      // One at a time, so that each call knows whether the last one failed.
-      const earlier = queue;
-      const turn = untilAborted(earlier, signal).then(() => makeCall(provider, gate, { ...question, request: masked }));
-      queue = Promise.allSettled([earlier, turn]).then(() => undefined);
+      // One at a time, so that each call knows whether the last one failed. One that is cancelled under way still books its end.
+      const earlier = turns.idle();
+      const turn = turns.take(() => makeCall(provider, gate, { ...question, request: masked }));
+      await untilAborted(earlier, signal);
       const answer = await turn;
       ownProblem = undefined;
       return answer;

@@ -1,10 +1,11 @@
 import type { ChatCost, ChatReply, ChatRequest, Send } from "../../../api/chat-model";
 import { causeOf } from "../../../platform/errors";
 import { parseJson } from "../../../platform/json";
+import { untilAborted } from "../../../platform/waiting";
 import { isUseless } from "./back-off";
 import type { CallGate } from "./call-gate";
 import { isCount, type LoggedCall } from "./call-log";
-import { ChatFailure, untilAborted, USELESS, type FailureKind } from "./chat-failure";
+import { ChatFailure, USELESS, type FailureKind } from "./chat-failure";
 import { estimateTokens } from "./estimate-tokens";
 
 export interface ChatQuestion<Value> {

@@ -1,3 +1,4 @@
+import { SerialQueue } from "../../../platform/serial-queue";
 import type { TextRole } from "../recipe";
 import { unitMean, type Encode } from "./encoder";
 import type { Windower } from "./windows";
@@ -14,14 +15,14 @@ interface Window {
 
 /** Requests of one role run in order. Passages give way to queries before every batch. */
 export function createEmbeddingQueue(windowsOf: Windower, encode: Encode): (texts: string[], role: TextRole) => Promise<Float32Array[]> {
-  const queues: Record<TextRole, Promise<unknown>> = { query: Promise.resolve(), passage: Promise.resolve() };
+  const queues = { query: new SerialQueue(), passage: new SerialQueue() };
 
   async function run(texts: string[], role: TextRole): Promise<Float32Array[]> {
     const parts = texts.map((): Float32Array[] => []);
     for (const group of groupsByLength([...texts.keys()], (text) => texts[text].length, GROUP_CHARACTERS)) {
       const windows = group.flatMap((text) => windowsOf(texts[text], role).map((ids): Window => ({ text, ids })));
       for (const batch of groupsByLength(windows, ({ ids }) => ids.length, BATCH_TOKENS)) {
-        if (role === "passage") await queues.query;
+        if (role === "passage") await queues.query.idle();
         const vectors = await encode(batch.map(({ ids }) => ids));
         batch.forEach(({ text }, i) => parts[text].push(vectors[i]));
       }
@@ -29,11 +30,7 @@ export function createEmbeddingQueue(windowsOf: Windower, encode: Encode): (text
     return parts.map(unitMean);
   }
 
-  return (texts, role) => {
-    const result = queues[role].then(() => run(texts, role));
-    queues[role] = result.catch(() => {});
-    return result;
-  };
+  return (texts, role) => queues[role].take(() => run(texts, role));
 }
 
 /** Groups of like length, each within the budget when padded to its longest. An item over the budget goes alone. */

@@ -1,6 +1,6 @@
 import type { Entry } from "../../../api/entry";
+import { shortHash } from "../../../platform/hashes";
 import { serialize } from "../../index/item";
-import { shortHash } from "../../text/hashes";
 
 /** Names one version of an entry. Lines added above it do not make another. */
 export function sourceKey(entry: Entry): string {

@@ -1,5 +1,5 @@
+import { childOf } from "../../../workspace/list-files";
 import type { KnownFiles } from "./known-files";
-import { childOf, listFiles } from "./list-files";
 import { statSnapshot, type Snapshot } from "./read-snapshot";
 
 const LONGEST_LAG_MS = 5000;
@@ -39,7 +39,7 @@ export async function findChanges(touches: Map<string, Touch>, known: KnownFiles
     const now = await statSnapshot(known.folder, path);
     // A folder that is moved or deleted is reported without its files.
     if (now?.kind === "folder") {
-      const files = touch.created && !hasNewParent(path, touches) ? (await listFiles(known.folder, path, known.recordable)).files : [];
+      const files = touch.created && !hasNewParent(path, touches) ? (await known.filesUnder(path)).files : [];
       for (const file of files) compare(file, { at: touch.at, created: true }, await statSnapshot(known.folder, file));
     } else if (now || known.snapshots.has(path)) {
       compare(path, touch, now);

@@ -1,6 +1,8 @@
 import { LRUCache } from "lru-cache";
-import { listFiles, type Recordable } from "./list-files";
+import { listFiles, type Recordable } from "../../../workspace/list-files";
 import { LARGEST_TEXT, statSnapshot, withText, type Snapshot } from "./read-snapshot";
+
+const MOST_PATHS = 20_000;
 
 const MOST_CHARACTERS = 16 * 1024 * 1024;
 /** What one sweep may read. The rest of the room is for files that are opened or changed later. */
@@ -20,10 +22,14 @@ export class KnownFiles {
     readonly recordable: Recordable,
   ) {}
 
+  filesUnder(start: string): ReturnType<typeof listFiles> {
+    return listFiles(this.folder, this.recordable, { start, most: MOST_PATHS });
+  }
+
   /** Starts afresh from the disk. Returns the files changed after `startedAt`. */
   async survey(startedAt: number): Promise<string[]> {
     const found = new Map<string, Snapshot>();
-    const { files, isComplete } = await listFiles(this.folder, "", this.recordable);
+    const { files, isComplete } = await this.filesUnder("");
     this.isComplete = isComplete;
     for (const path of files) {
       const snapshot = await statSnapshot(this.folder, path);

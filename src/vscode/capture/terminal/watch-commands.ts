@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { INCOMPLETE_MARK } from "../../../api/events";
+import { within } from "../../../platform/waiting";
 import type { Recorders } from "../recorders";
 import type { LineReader } from "./bash-history";
 import { CommandRun, type Report } from "./command-run";
@@ -65,7 +66,7 @@ export function watchCommands(recorders: Recorders, typedLines: TypedLines): vsc
     const isSubshell = entry.commandLine.value.startsWith("(");
     if (exitCode === undefined && !entry.run.hasReported && !isSubshell) return entry.run.cancel();
     entry.commandLine = execution.commandLine;
-    await Promise.all([entry.checked, Promise.race([entry.drained, sleep(LAST_OUTPUT_MS)])]);
+    await Promise.all([entry.checked, entry.drained && within(LAST_OUTPUT_MS, entry.drained)]);
     entry.run.end(exitCode, endedAt);
   }
 
