@@ -1,6 +1,8 @@
 import type { Warning } from "../platform/errors";
+import { isGitFolder } from "../platform/windows-paths";
 import { AGENT_PROVIDERS, type AgentProvider } from "./chat-model";
 
+export const DEFAULT_FOLDER = "memory";
 export const ENV_FILES = [".env", ".env.*", "*.env", ".envrc", ".dev.vars*"];
 export const MODEL_CHOICES = ["auto", "english", "multilingual", "chinese", "none"] as const;
 /** In a setting, a model's name that looks like this is a Hugging Face id, whatever folders the working directory has. */
@@ -74,7 +76,7 @@ const PROFILE_NAMES = "default nanobot tim memorybank memgpt a-mem memoryos hipp
 /** The one schema behind validation, the extension's manifest and the table in the docs. */
 export const SETTINGS: { [Key in SettingKey]: SettingSpec<Settings[Key]> } = {
   enabled: { default: true, description: "Use memory in this workspace." },
-  folder: { default: "memory", inWorkspace: true, description: "The memory folder, relative to the workspace." },
+  folder: { default: DEFAULT_FOLDER, inWorkspace: true, description: "The memory folder, relative to the workspace." },
   include: {
     default: ["AGENTS.md", "CLAUDE.md", "memory-bank/**"],
     inWorkspace: true,
@@ -333,7 +335,7 @@ function valueProblem({ default: example, range, choices, inWorkspace }: Setting
 }
 
 function leavesWorkspace(path: string): boolean {
-  return /^([\\/~]|[a-z]:)|(^|[\\/])(\.\.|\.git)([\\/]|$)/i.test(path);
+  return /^([\\/~]|[a-z]:)/i.test(path) || path.split(/[\\/]/).some((name) => name === ".." || isGitFolder(name));
 }
 
 function trustProblem({ userOnly, workspaceChoices }: SettingSpec, value: unknown): string | undefined {

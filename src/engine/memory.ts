@@ -4,6 +4,7 @@ import type { PreparedNote } from "../api/delivery";
 import { doubtsOn } from "../api/labels";
 import type { Memory, MemoryOptions } from "../api/memory";
 import { causeOf, MemoryError, systemCode } from "../platform/errors";
+import { FORMAT_FILE } from "../workspace/memory-folder";
 import { createBackups, storagePlaces } from "./backup/backups";
 import { SpareCopyUpdater } from "./backup/spare-copy-updater";
 import { createCapture } from "./capture/capture";
@@ -27,7 +28,7 @@ import { search, tryProfile } from "./search/search";
 import { assembleServices } from "./services";
 import { cautionsOf, countsOf, filesOf, statusOf, warningsOf } from "./status-report";
 import { withdrawnIn, type Withdrawn } from "./status/withdrawn";
-import { assertKnownFormat, createMemoryFolder, FORMAT_FILE, FORMAT_VERSION, formatOf, otherFolderNote } from "./store/folders";
+import { assertKnownFormat, createMemoryFolder, FORMAT_VERSION, formatOf, otherFolderNote } from "./store/folders";
 import { createBrowsing } from "./timeline/browsing";
 
 /** The one way into the engine. Opening reads the settings and nothing else. */
@@ -85,9 +86,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
       writing(() => {
         const existed = layout.isStarted;
         const created = createMemoryFolder(layout);
-        const found = [...services.scanFiles().files.keys()].filter(
-          (path) => !path.startsWith(`${layout.folder}/`) && !layout.localFolderOf(path),
-        );
+        const found = [...services.scanFiles().files.keys()].filter((path) => !layout.isInMemory(path));
         return { path: layout.folder, created, ...(existed && { existed }), found, note: otherFolderNote(layout) };
       }),
     places: () => Promise.resolve(storagePlaces(layout)),

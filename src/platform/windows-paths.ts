@@ -15,3 +15,8 @@ export function nativePath(path: string): string {
 export function fromUrlPath(path: string): string {
   return path.replace(/^\/(?=[a-z]:)/i, "");
 }
+
+/** Under any name that macOS or Windows would take for it. */
+export function isGitFolder(name: string): boolean {
+  return /^(\.git|git~1)[. ]*$/i.test(name);
+}

@@ -7,6 +7,7 @@ import { SKIPPED } from "../api/events";
 import type { Author, Remembered } from "../api/memory";
 import { splitPlace } from "../api/place";
 import { MemoryError } from "../platform/errors";
+import { PLACES } from "../workspace/memory-folder";
 import { askFirst, placesOf } from "./folders";
 import { framed } from "./quoting";
 import { defineTool, type Folder } from "./tool";
@@ -80,7 +81,7 @@ async function claimOf({ id, known, contradicts }: Remembered, old: string, { me
   if (!contradicts) return `It supersedes ${prefix}${old}.`;
   const { enableSummaries } = await memory.settings();
   const listed = enableSummaries
-    ? "The contradiction is listed in insights/contradictions.md for them to settle."
+    ? `The contradiction is listed in ${PLACES.contradictions} for them to settle.`
     : "Tell them that you disagree.";
   return `${prefix}${contradicts} still stands, since only the user can replace it. ${listed}`;
 }

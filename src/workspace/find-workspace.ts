@@ -1,7 +1,8 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { unescape } from "node:querystring";
-import { DEFAULT_FOLDER, holdsMemory, OTHER_FOLDER, STORAGE_FOLDER } from "./memory-folder";
+import { DEFAULT_FOLDER } from "../api/settings";
+import { holdsMemory, OTHER_FOLDER, STORAGE_FOLDER } from "./memory-folder";
 import { repositoryRoot, spareCopiesFolder } from "./worktree";
 
 /** The nearest folder upward that has a memory, or had one before a `git clean`. Else the git root, else the start. It never leaves a repository. */

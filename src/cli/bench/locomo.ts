@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { DEFAULT_FOLDER } from "../../api/settings";
 import { MemoryError } from "../../platform/errors";
 import { hourOfDay } from "../../platform/local-time";
 import { oneLine } from "../../platform/strings";
@@ -25,7 +26,8 @@ export function fromLocomo({ conversation, qa }: z.infer<typeof LOCOMO>): Suite 
   const times = [];
   for (const key of Object.keys(conversation).filter((each) => /^session_\d+$/.test(each))) {
     const time = timeOf(key, conversation[`${key}_date_time`]);
-    const path = `memory/raw/chat/${time.slice(0, 19).replace(/[-:]/g, "").replace("T", "_")}_${key}.md`;
+    // In UTC, unlike a record's name, so that the data set is the same in every time zone.
+    const path = `${DEFAULT_FOLDER}/raw/chat/${time.slice(0, 19).replace(/[-:]/g, "").replace("T", "_")}_${key}.md`;
     const lines = ["---", `timestamp: ${time}`, "---", ""];
     for (const { speaker, dia_id: id, text, blip_caption: photo } of TURNS.parse(conversation[key])) {
       turns.set(id, { path, start: lines.length + 1, end: lines.length + 4 });

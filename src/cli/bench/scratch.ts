@@ -2,7 +2,7 @@ import { copyFileSync, cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } f
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import type { Footprint, Memory, MemoryOptions, Progress } from "../../api/memory";
-import type { RawSettings } from "../../api/settings";
+import { DEFAULT_FOLDER, type RawSettings } from "../../api/settings";
 import { openMemory } from "../../engine/memory";
 import { OWN_PROFILES_FOLDER, STORAGE_FOLDER, VECTORS_FOLDER } from "../../workspace/memory-folder";
 import type { Suite } from "./suite";
@@ -28,7 +28,7 @@ export interface Built {
 }
 
 /** So that the figures depend on the profile and the models, and not on this user's other settings. */
-const FIXED = { folder: "memory", include: [], isolateBySession: false };
+const FIXED = { folder: DEFAULT_FOLDER, include: [], isolateBySession: false };
 const PROFILES = join(FIXED.folder, OWN_PROFILES_FOLDER);
 const VECTORS = join(STORAGE_FOLDER, VECTORS_FOLDER);
 

@@ -72,7 +72,7 @@ export class Sightings {
 
   private rows(): Map<string, string> {
     // Every search asks, and checking the way to a file that is missing costs far more than seeing that it is.
-    const isSaved = (): boolean => existsSync(join(this.services.layout.localDir(".meta/local"), this.name()));
+    const isSaved = (): boolean => existsSync(join(this.services.layout.bookkeepingDir, this.name()));
     return (this.loaded ??= (isSaved() && this.read()) || new Map<string, string>());
   }
 
@@ -88,7 +88,7 @@ export class Sightings {
 
   /** Returns the lock's file. */
   private prepare(): string {
-    makeLocalFolder(this.services.layout, ".meta/local");
+    makeLocalFolder(this.services.layout);
     return this.services.layout.localFile("anchors.lock");
   }
 

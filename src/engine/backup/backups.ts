@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Backups, Restored } from "../../api/backups";
 import type { StoragePlace } from "../../api/memory";
 import { MemoryError } from "../../platform/errors";
+import { BOOKKEEPING_FOLDER } from "../../workspace/memory-folder";
 import type { Layout } from "../store/layout";
 import type { BackupFile } from "../store/memory-files";
 import { SpareFolder } from "../store/spare-folder";
@@ -39,7 +41,8 @@ export function createBackups(layout: Layout, indexSync: IndexSync, spareCopy: S
       );
     },
     async repair() {
-      const isHalfMoved = layout.folder !== layout.wantedFolder && existsSync(`${layout.localRoot}/${layout.wantedFolder}/.meta/local`);
+      const isHalfMoved =
+        layout.folder !== layout.wantedFolder && existsSync(join(layout.localRoot, layout.wantedFolder, BOOKKEEPING_FOLDER));
       if (!isHalfMoved && !isMixed(layout)) return undefined;
       spareCopy.assertNoneVanished("repair");
       await indexSync.close();

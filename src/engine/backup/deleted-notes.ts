@@ -5,13 +5,14 @@ import { DAY_MS } from "../../platform/local-time";
 import { OWNER_FOLDER } from "../../platform/owner-only";
 import { renameOver } from "../../platform/whole-file";
 import { heldByGit } from "../../workspace/git";
+import { META_FOLDER } from "../../workspace/memory-folder";
 import { repositoryRoot } from "../../workspace/worktree";
 import type { Layout } from "../store/layout";
 import { fileNamed, filesUnder, isWorthKeeping, type BackupFile } from "../store/memory-files";
 import { DELETED, type SpareFolder } from "../store/spare-folder";
 
 /** An empty folder, which git never lists and never stumbles on. `git clean -d` removes it, and a person who deletes a note does not. */
-const CLEAN_WITNESS = ".meta/untracked";
+const CLEAN_WITNESS = `${META_FOLDER}/untracked`;
 
 export interface DeletedNote extends BackupFile {
   deletedAt: number;
@@ -43,11 +44,11 @@ export class DeletedNotes {
 
   /** Takes notes out of a copy. What a clean took, and git does not hold, becomes a copy that waits to be restored. */
   takeFrom(copy: string, names: string[]): void {
-    const [from, now] = [join(this.place.dir, copy), String(Date.now())];
+    const [from, now, waiting] = [join(this.place.dir, copy), String(Date.now()), this.place.copyForCleanedNotes()];
     const files = names.map((name) => join(from, name));
     const held = this.mayHaveBeenCleaned() ? heldByGit(repositoryRoot(this.layout.workspace)!, files) : undefined;
     names.forEach((name, at) => {
-      const to = held?.has(files[at]) === false ? join(this.place.dir, `notes-${now}`, name) : join(this.dir, now, name);
+      const to = held?.has(files[at]) === false ? join(this.place.dir, waiting, name) : join(this.dir, now, name);
       for (const file of [files[at], to]) this.place.assertOwn(dirname(file));
       mkdirSync(dirname(to), OWNER_FOLDER);
       // Another process may have been quicker.

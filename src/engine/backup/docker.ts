@@ -23,7 +23,7 @@ export function dockerCaution(layout: Layout): string | undefined {
     const isIgnored = matcherOf(splitLines(textOf(layout, `${name}.dockerignore`) ?? textOf(layout, ".dockerignore") ?? ""));
     const exposed = paths.filter((path) => isCopied(`${path}/file.md`) && !isIgnored(`${path}/file.md`));
     if (exposed.length === 0) continue;
-    makeLocalFolder(layout, ".meta/local");
+    makeLocalFolder(layout);
     writeFileSync(layout.localFile(SAID), "", OWNER_FILE);
     return `${name} would copy your recorded work into the image. Add these to .dockerignore: ${exposed.join(", ")}`;
   }

@@ -1,14 +1,29 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Moved } from "../../api/backups";
 import { MemoryError } from "../../platform/errors";
-import { writeWhole } from "../../platform/whole-file";
 import { trackedFiles } from "../../workspace/git";
-import { LOCAL_FOLDERS, localFolderOf, OTHER_FOLDER } from "../../workspace/memory-folder";
-import { createMemoryFolder, FORMAT_FILE, makeLocalFolder } from "../store/folders";
+import {
+  BOOKKEEPING_FOLDER,
+  DAILY_NAME,
+  FORMAT_FILE,
+  hasOwnName,
+  INBOX_FOLDER,
+  isBookkeeping,
+  isMark,
+  isNoteFile,
+  isToolLog,
+  KNOWLEDGE_FOLDER,
+  LOCAL_FOLDERS,
+  localFolderOf,
+  META_FOLDER,
+  OTHER_FOLDER,
+} from "../../workspace/memory-folder";
+import { createMemoryFolder, makeLocalFolder } from "../store/folders";
 import { Layout } from "../store/layout";
 import { filesUnder, isWorthKeeping } from "../store/memory-files";
-import { OWN_IGNORE_FILE, SpareFolder } from "../store/spare-folder";
+import { IGNORE_FILE, stopIgnoring } from "../store/own-ignore";
+import { SpareFolder } from "../store/spare-folder";
 import { SpareCopy } from "./spare-copy";
 
 /** Takes the memory out of a folder of the project's own. A run that was cut short is finished by the next. */
@@ -28,32 +43,33 @@ export function moveMemory({ localRoot, wantedFolder }: Layout): Moved {
     if (isMadeAgain(name)) rmSync(file);
     else renameSync(file, target);
   }
-  for (const folder of LOCAL_FOLDERS) stopIgnoring(to, join(from, folder, ".gitignore"));
-  for (const folder of [".meta", "knowledge_base", ...LOCAL_FOLDERS]) removeIfEmpty(join(from, folder));
+  for (const file of LOCAL_FOLDERS.map((folder) => join(from, folder, IGNORE_FILE)).filter(existsSync)) {
+    to.assertOwn(file);
+    stopIgnoring(file);
+  }
+  for (const folder of [META_FOLDER, KNOWLEDGE_FOLDER, ...LOCAL_FOLDERS]) removeIfEmpty(join(from, folder));
   SpareFolder.of(to)?.takeOver(from);
   for (const copy of SpareCopy.of(to)) copy.update();
   return { from: wantedFolder, to: OTHER_FOLDER, files: names.length };
 }
 
 function isOurs(name: string, isTracked: boolean): boolean {
-  if (isMadeAgain(name) || name.startsWith(".meta/local/")) return true;
-  if (/^(\.meta\/|knowledge_base\/|MEMORY\.md$)/.test(name)) return isWorthKeeping(name);
-  if (isTracked) return false;
-  // By their look, since agents write records too, and earlier releases named these.
-  return /^(\d{4}-?\d{2}-?\d{2}[^/]*|(digest|insights)\/.+|raw\/[^/]+\/(\d{8}_|note-).+)\.(md|jsonl)$/.test(name);
+  if (isMadeAgain(name) || isBookkeeping(name)) return true;
+  if (hasOwnName(name)) return isWorthKeeping(name);
+  if (isTracked || !(isNoteFile(name) || isToolLog(name))) return false;
+  // By their look, since agents write records too.
+  const [folder, names] = [localFolderOf(name), name.split("/")];
+  if (folder) return folder !== "raw" || hasRecordName(names.slice(2).join("/"));
+  return names.length === 1 && (isMark(name) || DAILY_NAME.test(name));
 }
 
+/** In the other local folders, the ignore file may be the project's. */
 function isMadeAgain(name: string): boolean {
-  return name === FORMAT_FILE || /^(\.meta(\/local)?|knowledge_base\/inbox)\/\.gitignore$/.test(name);
+  return name === FORMAT_FILE || [META_FOLDER, BOOKKEEPING_FOLDER, INBOX_FOLDER].some((folder) => name === `${folder}/${IGNORE_FILE}`);
 }
 
-/** Our rule is the whole file, or was added to the project's. */
-function stopIgnoring(layout: Layout, file: string): void {
-  if (!existsSync(file)) return;
-  layout.assertOwn(file);
-  const text = readFileSync(file, "utf8");
-  if (OWN_IGNORE_FILE.test(text)) rmSync(file);
-  else if (text.endsWith("\n*\n")) writeWhole(file, text.slice(0, -3));
+function hasRecordName(name: string): boolean {
+  return /^(\d{8}_|note-)./.test(name);
 }
 
 function removeIfEmpty(folder: string): void {

@@ -6,7 +6,7 @@ import { decodeText } from "../../platform/decode-text";
 import { objectIn, parseJson } from "../../platform/json";
 import { OWNER_FOLDER } from "../../platform/owner-only";
 import { USUAL_MODE, writeWhole } from "../../platform/whole-file";
-import { localFolderOf } from "../../workspace/memory-folder";
+import { BOOKKEEPING_FOLDER, isBookkeeping, localFolderOf } from "../../workspace/memory-folder";
 import { withCaptureLock } from "../capture/capture-lock";
 import { joinGaps } from "../capture/gaps";
 import { withArchivistLock } from "../digest/archivist";
@@ -24,7 +24,7 @@ export function putBack(files: BackupFile[], layout: Layout): Promise<Restored> 
   return withArchivistLock(layout, () =>
     withCaptureLock(layout, () => {
       const result: Restored = { restored: [], beside: [] };
-      const isAuthorship = ({ name }: BackupFile): boolean => name === `.meta/local/${ARCHIVIST_FILES.generated}`;
+      const isAuthorship = ({ name }: BackupFile): boolean => name === `${BOOKKEEPING_FOLDER}/${ARCHIVIST_FILES.generated}`;
       const edits = new CarriedEdits(layout, files.findLast(isAuthorship)?.read());
       for (const carried of files.filter((each) => !isAuthorship(each))) place(carried, layout, edits, result);
       const state = layout.localFile(ARCHIVIST_FILES.generated);
@@ -54,14 +54,14 @@ function place({ name, read, modified }: BackupFile, layout: Layout, edits: Carr
     edits.adopt(layout.pathOf(file));
     return write(file, bytes);
   }
-  if (folder === ".meta/local" && !name.endsWith(".bin")) {
+  if (isBookkeeping(name) && !name.endsWith(".bin")) {
     const both = joinedBookkeeping(name, present.toString(), bytes.toString());
     return both === present.toString() ? undefined : write(file, Buffer.from(both));
   }
   const theirs = edits.carryOver(layout.pathOf(file), decodeText(bytes), decodeText(present));
   if (theirs === undefined) {
     const beside = file.replace(/(\.\w+)?$/, `${RESTORED}${shortHash(bytes.toString("latin1"), 4)}$1`);
-    if (!existsSync(beside)) write(beside, bytes, folder === ".meta/local" ? result.restored : result.beside);
+    if (!existsSync(beside)) write(beside, bytes, isBookkeeping(name) ? result.restored : result.beside);
   } else if (theirs !== "") {
     appendFileSync(file, theirs);
     result.restored.push(layout.pathOf(file));

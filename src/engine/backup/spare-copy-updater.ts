@@ -32,7 +32,7 @@ export class SpareCopyUpdater {
 
   /** `wrote` says that we saved something, which makes this a memory that we keep. */
   touch({ wrote }: { wrote: boolean }): void {
-    this.isDue ||= wrote || existsSync(this.services.layout.localDir(".meta/local"));
+    this.isDue ||= wrote || existsSync(this.services.layout.bookkeepingDir);
     if (this.background && this.isDue) this.timer ??= setTimeout(() => this.flush(), UPDATE_AFTER_MS).unref();
   }
 
@@ -51,7 +51,7 @@ export class SpareCopyUpdater {
       clearLeftovers(this.services.layout, { inStorage: !this.services.storage.laterFormat() });
       upgradeFolders(this.services.layout);
       const copies = SpareCopy.of(this.services.layout);
-      if (copies.length > 0) makeLocalFolder(this.services.layout, ".meta/local");
+      if (copies.length > 0) makeLocalFolder(this.services.layout);
       for (const copy of copies) copy.update();
       this.fault = undefined;
     } catch (error) {

@@ -2,11 +2,11 @@ import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { restrictToOwner } from "../../platform/owner-only";
 import { clearIfAbandoned, stemOf } from "../../platform/process-mark";
-import { LOCAL_FOLDERS, localFolderOf } from "../../workspace/memory-folder";
+import { BOOKKEEPING_FOLDER, LOCAL_FOLDERS, localFolderOf } from "../../workspace/memory-folder";
 import { assertKnownFormat } from "../store/folders";
 import { Layout } from "../store/layout";
 import { fileNamed, filesUnder, isWorthKeeping, namesInMemory, startsWith, type BackupFile } from "../store/memory-files";
-import { SpareFolder } from "../store/spare-folder";
+import { keptWith, SpareFolder } from "../store/spare-folder";
 import { DeletedNotes } from "./deleted-notes";
 
 /** Keeps the spare copy equal to the memory, and knows what is only there. */
@@ -42,7 +42,7 @@ export class SpareCopy {
     const kept = new Map(Array.from(copies.values(), (copy) => [copy, new Set(filesUnder(join(place.dir, copy)))]));
     for (const name of names) {
       const local = localFolderOf(name);
-      const copy = copies.get(local ?? ".meta/local");
+      const copy = copies.get(keptWith(name));
       // What is left in `kept` has no file any more.
       const hasSpare = copy !== undefined && kept.get(copy)?.delete(name);
       if (!(hasSpare && local && place.isStillLinked(name)) && isWorthKeeping(name)) place.keep(name, copy);
@@ -60,7 +60,7 @@ export class SpareCopy {
         extra.filter((name) => !localFolderOf(name)),
       );
     }
-    if (copies.has(".meta/local") && existsSync(layout.memoryDir)) this.deleted.watchForClean();
+    if (copies.has(BOOKKEEPING_FOLDER) && existsSync(layout.memoryDir)) this.deleted.watchForClean();
     this.deleted.removeExpired();
     for (const copy of this.place.oldCopies())
       if (this.missingIn(copy).length === 0) rmSync(join(place.dir, copy), { recursive: true, force: true });
@@ -68,7 +68,7 @@ export class SpareCopy {
 
   /** What was wiped and is not back, oldest first. */
   vanished(): BackupFile[] {
-    if (this.deleted.mayHaveBeenCleaned() && this.currentCopies().has(".meta/local")) this.update();
+    if (this.deleted.mayHaveBeenCleaned() && this.currentCopies().has(BOOKKEEPING_FOLDER)) this.update();
     return this.place.oldCopies().flatMap((copy) => this.missingIn(copy));
   }
 

@@ -3,6 +3,6 @@ import { makeLocalFolder } from "../store/folders";
 import type { Layout } from "../store/layout";
 
 export function withCaptureLock<Result>(layout: Layout, work: () => Result | Promise<Result>): Promise<Result> {
-  makeLocalFolder(layout, ".meta/local");
+  makeLocalFolder(layout);
   return withLock(layout.localFile("capture.lock"), work);
 }

@@ -96,7 +96,7 @@ export function createCapture(services: CaptureServices, onSessionEnd: () => Pro
       return status();
     },
     bookmarksFile() {
-      makeLocalFolder(layout, ".meta/local");
+      makeLocalFolder(layout);
       return Promise.resolve(layout.localFile("imports.json"));
     },
     recordable(paths) {

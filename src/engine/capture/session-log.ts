@@ -7,6 +7,7 @@ import { localTimestamp } from "../../platform/local-time";
 import { OWNER_FILE, OWNER_FOLDER } from "../../platform/owner-only";
 import { isReservedName, slugOf } from "../../platform/strings";
 import { writeWhole } from "../../platform/whole-file";
+import { LAYER_FOLDERS, SESSIONS_FOLDER } from "../../workspace/memory-folder";
 import { mergeDiffs } from "../records/diffs";
 import { changesFiles, type CondensedEvent } from "../records/event-kinds";
 import { TIMES } from "../records/events/exec";
@@ -44,7 +45,7 @@ const MOST_OUTCOMES = 200;
 /** Some names mean something else in a path, to us or to Windows. */
 export function agentFolder(agent: string): string {
   const slug = slugOf(agent);
-  return /^(|raw|digest|insights|sessions)$/.test(slug) || isReservedName(slug) ? `agent-${slug}` : slug;
+  return ["", ...LAYER_FOLDERS, SESSIONS_FOLDER].includes(slug) || isReservedName(slug) ? `agent-${slug}` : slug;
 }
 
 /** Adds events to one session's record. Only under the capture lock, and nothing is on disk before `commit`. */

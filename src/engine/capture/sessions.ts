@@ -41,7 +41,7 @@ export class Sessions {
 
   /** Every write of events saves it. */
   get file(): string {
-    return join(this.layout.localDir(".meta/local"), TRANSIENT_FILES.openSessions);
+    return join(this.layout.bookkeepingDir, TRANSIENT_FILES.openSessions);
   }
 
   get idleMs(): number {

@@ -3,6 +3,7 @@ import type { Catalog } from "../index/catalog";
 import type { EntryStatus } from "../status/entry-status";
 import type { MarkdownNotes } from "../status/markdown-notes";
 import type { Layout } from "../store/layout";
+import { withinSession } from "../store/path-facts";
 
 /** The memory's files, from the index or, when that cannot answer, from the disk. */
 export interface EntrySource {
@@ -49,7 +50,7 @@ export function among(names: string[], layout: Layout): (path: string) => boolea
   return (path) => {
     const root = roots.find((each) => path.startsWith(each));
     const own = path.slice(root?.length).toLowerCase();
-    const forms = [own, withoutAuto(own.replace(/^sessions\/[^/]+\//, ""))];
+    const forms = [own, withoutAuto(withinSession(own))];
     return names.some((name) => name === "" || forms.some((form) => form === name || form.startsWith(`${name}/`)));
   };
 }

@@ -1,7 +1,6 @@
 import type { Entry } from "../../api/entry";
 import type { Layout } from "../store/layout";
-import { pathFactsOf } from "../store/path-facts";
-import { ROOT_NOTES } from "../store/sources";
+import { opensContext, pathFactsOf } from "../store/path-facts";
 import type { ContextBuilder } from "./context-builder";
 import { among, type EntrySource } from "./entry-source";
 import type { Rules } from "./rules";
@@ -26,7 +25,7 @@ export function pinnedOn(
 }
 
 export function pinnedPaths(source: EntrySource, rules: Rules, layout: Layout, session?: string): { notes: string[]; insights: string[] } {
-  const notes = source.paths.filter((path) => path === ROOT_NOTES || path.toLowerCase() === `${layout.folder}/memory.md`.toLowerCase());
+  const notes = source.paths.filter((path) => opensContext(path, layout.folder));
   const named = [...new Set(rules.alwaysLoad.flatMap((name) => source.paths.filter(among([name], layout))))].filter(
     (path) => !notes.includes(path),
   );

@@ -4,6 +4,7 @@ import { FROM_A_LESSON } from "../../api/insights";
 import { LESSON_KINDS } from "../../api/lessons";
 import { distinct } from "../../platform/grouping";
 import { compareText } from "../../platform/strings";
+import { isUnder, KNOWLEDGE_FOLDER } from "../../workspace/memory-folder";
 import type { Catalog } from "../index/catalog";
 import type { FileRecord } from "../index/manifest";
 import { originalAmong } from "../records/citations";
@@ -118,7 +119,7 @@ function standingOf(
   layout: Layout,
 ): { path: string; time: string; section: keyof typeof TURNS; importance: number } | undefined {
   const { path, kind, lesson, byAgent, lastingId, timestamp } = record;
-  if (record.isDoc || !path.includes("knowledge_base/") || pathFactsOf(path).layer !== "note" || isRetired(path)) return undefined;
+  if (record.isDoc || !isUnder(KNOWLEDGE_FOLDER, path) || pathFactsOf(path).layer !== "note" || isRetired(path)) return undefined;
   const isLocal = layout.localFolderOf(path) !== undefined;
   // Of the archivist's own notes, the others are fixes. A note of no kind counts if someone asked for it to be remembered.
   if (documentOf(path) === "inbox" && !lesson && !byAgent) return undefined;

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { posix } from "node:path";
-import { INSIGHTS } from "../../api/insights";
 import { formatBytes, LIMITS } from "../../api/limits";
 import { decodeText, splitLines } from "../../platform/decode-text";
 import { causeOf, type Warning } from "../../platform/errors";
 import { plainName } from "../../platform/strings";
+import { placeOfInsight } from "../../workspace/memory-folder";
 import type { Layout } from "../store/layout";
 
 /** Names are relative to the memory folder, in lower case. They are only ever compared with files that the index has read. */
@@ -16,7 +16,7 @@ export interface Rules {
 }
 
 const DEFAULTS: Rules = {
-  alwaysLoad: [INSIGHTS.findings, INSIGHTS.uncertainties].map(({ name }) => `insights/${name}.md`),
+  alwaysLoad: [placeOfInsight("findings"), placeOfInsight("uncertainties")],
   crossReference: true,
 };
 

@@ -5,13 +5,13 @@ import type { Settings } from "../../api/settings";
 import { readJson } from "../../platform/json-file";
 import { listFolder } from "../../platform/list-folder";
 import { branchStamp } from "../../workspace/git";
+import { INBOX_FOLDER, isAmongRecords, MAIN_NOTES } from "../../workspace/memory-folder";
 import { lastCaptured } from "../digest/due";
 import { maskingRulesOf } from "../redaction/masking";
 import type { Withdrawn } from "../status/withdrawn";
 import type { Layout } from "../store/layout";
 import { isRetired } from "../store/path-facts";
 import { scan } from "../store/scan";
-import { ROOT_NOTES } from "../store/sources";
 import { contentHash } from "../text/hashes";
 
 /** All that a hook needs of the notes, so that it opens no index. */
@@ -64,7 +64,7 @@ export function canSavePrepared(layout: Layout): boolean {
 
 /** Looks at no record, so its cost follows the notes and not the years. No file that comes with a clone can hold the right one. */
 export function stampOf(layout: Layout, settings: Settings): string {
-  const roots = [...new Set([layout.memoryDir, layout.localDir("knowledge_base/inbox"), layout.localDir("insights")])];
+  const roots = [...new Set([layout.memoryDir, layout.localDir(INBOX_FOLDER), layout.localDir("insights")])];
   const accepts = (path: string, isFolder: boolean): boolean => !isFolder || !isGrowing(layout, `${path}/`);
   const { files } = scan(
     layout,
@@ -80,19 +80,18 @@ export function stampOf(layout: Layout, settings: Settings): string {
     // Worktrees share the records, and any of them may have digested new ones.
     lastCaptured(layout),
     Array.from(files.values(), ({ path, size, ctime }) => [path, size, ctime]),
-    stampOfFiles(layout, [layout.ledgerFile, ...layout.rulesFiles, ROOT_NOTES, digest, ...digests]),
+    stampOfFiles(layout, [layout.ledgerFile, ...layout.rulesFiles, MAIN_NOTES, digest, ...digests]),
   ]);
   return recipeOf(layout, settings) + contentHash(state);
 }
 
 /** Whether `stampOf` looks at this file. */
 export function isInStamp(layout: Layout, path: string): boolean {
-  const isInside = path.startsWith(`${layout.folder}/`) || layout.localFolderOf(path) !== undefined;
-  return isInside && !isGrowing(layout, path);
+  return layout.isInMemory(path) && !isGrowing(layout, path);
 }
 
 function isGrowing(layout: Layout, path: string): boolean {
-  return isRetired(path) || /\/(raw|digest)\//.test(layout.portable(path));
+  return isRetired(path) || isAmongRecords(layout.portable(path));
 }
 
 /** All that decides what is made of a text. */

@@ -33,7 +33,7 @@ export interface ArchivistServices extends HistoryServices {
 }
 
 export function withArchivistLock<Result>(layout: Layout, work: () => Promise<Result>): Promise<Result> {
-  makeLocalFolder(layout, ".meta/local");
+  makeLocalFolder(layout);
   return withLock(layout.localFile("archivist.lock"), work);
 }
 

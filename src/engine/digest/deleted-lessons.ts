@@ -2,6 +2,7 @@ import type { Lesson } from "../../api/lessons";
 import { MemoryError } from "../../platform/errors";
 import { OWNER_FILE } from "../../platform/owner-only";
 import { createWhole } from "../../platform/whole-file";
+import { INBOX_FOLDER } from "../../workspace/memory-folder";
 import type { TrackedLesson } from "../lessons/apply-answer";
 import { makeLocalFolder } from "../store/folders";
 import { placesOf } from "./documents/document";
@@ -25,7 +26,7 @@ export async function restoreDeletedNote(id: string, services: HistoryServices):
   if (!note) return;
   const file = layout.fileOf(note.path);
   layout.assertOwn(file);
-  makeLocalFolder(layout, "knowledge_base/inbox");
+  makeLocalFolder(layout, INBOX_FOLDER);
   if (!createWhole(file, note.text, OWNER_FILE.mode))
     throw new MemoryError("storage", `${note.path} exists already. Rename it, and try again.`);
   indexSync.touch();

@@ -7,14 +7,14 @@ import type { Digested } from "../../api/archive";
 import type { Settings } from "../../api/settings";
 import { readJson, writeJson } from "../../platform/json-file";
 import { listFolder } from "../../platform/list-folder";
-import { isNoteFile } from "../../workspace/memory-folder";
-import { isRecordFile, isToolLog, readingOf, scanRecords } from "../analysis/record-files";
+import { isNoteFile, isToolLog, PLACES } from "../../workspace/memory-folder";
+import { isRecordFile, readingOf, scanRecords } from "../analysis/record-files";
 import type { Consent } from "../capture/consent";
 import type { Sessions } from "../capture/sessions";
 import type { Catalog } from "../index/catalog";
 import type { Embeddings } from "../index/embeddings";
 import { ARCHIVIST_FILES, LEDGER_FILE, TRANSIENT_FILES, type Layout } from "../store/layout";
-import { fileLayerOf, PLACES } from "../store/path-facts";
+import { fileLayerOf } from "../store/path-facts";
 import { ROOT_INSTRUCTIONS } from "../store/project-places";
 import { hasSettled, lookAgain, scan, type NoteFile } from "../store/scan";
 import { withoutFolders, type NoteSource } from "../store/sources";
@@ -157,6 +157,6 @@ function captureStamp({ layout, settings, sessions }: Place): string {
 }
 
 function lastRun(layout: Layout): LastRun | undefined {
-  const file = join(layout.localDir(".meta/local"), TRANSIENT_FILES.lastRun);
+  const file = join(layout.bookkeepingDir, TRANSIENT_FILES.lastRun);
   return layout.contains(file) ? readJson<LastRun>(file) : undefined;
 }

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isInside } from "../../platform/is-inside";
-import { isNoteFile } from "../../workspace/memory-folder";
+import { GENERATED_FOLDERS, isNoteFile } from "../../workspace/memory-folder";
 import { ARCHIVIST_FILES, type Layout } from "../store/layout";
 import { filesUnder } from "../store/memory-files";
-import { GENERATED_FOLDERS } from "./documents/publisher";
+import { IGNORE_FILE } from "../store/own-ignore";
 
 export function isGenerated(layout: Layout, path: string): boolean {
   return GENERATED_FOLDERS.some((name) => isInside(layout.localDir(name), layout.fileOf(path)));
@@ -13,7 +13,7 @@ export function isGenerated(layout: Layout, path: string): boolean {
 export function hasGeneratedFiles(layout: Layout): boolean {
   return (
     existsSync(layout.localFile(ARCHIVIST_FILES.generated)) ||
-    GENERATED_FOLDERS.some((name) => existsSync(join(layout.localDir(name), ".gitignore")))
+    GENERATED_FOLDERS.some((name) => existsSync(join(layout.localDir(name), IGNORE_FILE)))
   );
 }
 

@@ -67,7 +67,7 @@ export class Learner {
     const result: Omit<LearnRun, "left"> = { added: 0, changed: 0, retired: 0, refused: [], batches: 0 };
     const open = options.withOpen ? undefined : new Set(sessions.open().map(({ session }) => session));
     const passedOver = new Set<string>();
-    makeLocalFolder(layout, ".meta/local");
+    makeLocalFolder(layout);
     const release = await tryLock(layout.localFile("learning.lock"));
     if (!release) return { ...result, left: await this.backlog(), problem: open ? undefined : "Another process is learning now." };
     try {

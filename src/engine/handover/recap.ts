@@ -60,9 +60,7 @@ export async function recapOf({ period, filter, limit, isAgent }: RecapRequest, 
       [],
       1,
     );
-    const summary = entryStatus
-      .visibleIn(`${layout.pathOf(layout.localMemoryDir)}/${digestNameOf(session)}`)
-      .filter((entry) => entryStatus.isCurrent(entry));
+    const summary = entryStatus.visibleIn(layout.localPath(digestNameOf(session))).filter((entry) => entryStatus.isCurrent(entry));
     const [subject, outcome = ""] = [session.summary?.wanted ?? session.summary?.done, session.summary?.ended].map((line) =>
       line && holds(line.text) ? line.text : undefined,
     );

@@ -23,7 +23,7 @@ export async function writeAgentNote(request: RememberRequest & { by: Author }, 
   };
   // A note that is refused leaves no trace, not even the lock's folder.
   await compose();
-  makeLocalFolder(layout, ".meta/local");
+  makeLocalFolder(layout);
   return withLock(layout.localFile("inbox.lock"), async () => {
     await indexSync.sync();
     const { note, claim } = await compose();

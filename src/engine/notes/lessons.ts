@@ -9,6 +9,7 @@ import { MemoryError } from "../../platform/errors";
 import { OWNER_FILE } from "../../platform/owner-only";
 import { oneLine } from "../../platform/strings";
 import { createWhole } from "../../platform/whole-file";
+import { INBOX_FOLDER } from "../../workspace/memory-folder";
 import { timesGiven } from "../delivery/receipts";
 import { deletedLessons, restoreDeletedNote } from "../digest/deleted-lessons";
 import type { HistoryServices } from "../digest/history";
@@ -79,7 +80,7 @@ export async function keepLesson(id: string, services: NoteServices & HistorySer
     throw new MemoryError("storage", `${entry.path} is not UTF-8. Save it as UTF-8, and try again.`);
   await outliveSuccessors(entry, services);
   if (!isRetired(entry.path)) return { id: entry.id, path: entry.path };
-  const path = `${layout.pathOf(layout.localDir("knowledge_base/inbox"))}/${basename(entry.path)}`;
+  const path = layout.localPath(`${INBOX_FOLDER}/${basename(entry.path)}`);
   layout.assertOwn(layout.fileOf(path));
   if (!createWhole(layout.fileOf(path), relinked(decodeText(readFileSync(file)), entry.path, path), OWNER_FILE.mode))
     throw new MemoryError("storage", `${path} exists already. Rename one of the two, and try again.`);

@@ -11,6 +11,7 @@ import { isInside } from "../../platform/is-inside";
 import { localTimestamp } from "../../platform/local-time";
 import { oneLine, proseOf } from "../../platform/strings";
 import { USUAL_MODE, writeWhole } from "../../platform/whole-file";
+import { INBOX_FOLDER, KNOWLEDGE_FOLDER } from "../../workspace/memory-folder";
 import { namedPaths } from "../anchors/named-paths";
 import { anchorsFor } from "../anchors/written-anchors";
 import type { FileRecord } from "../index/manifest";
@@ -65,7 +66,7 @@ export function composeNote(
     items.length > 0 ? [...new Set(items.map((item) => redact(item)))] : undefined;
   const place = request.anchor && { ...request.anchor, file: workspacePath(layout, request.anchor.file) };
   const files = listed([...(place ? [place.file] : []), ...(request.files ?? []).map((file) => workspacePath(layout, file))]);
-  const folder = by ? layout.localDir("knowledge_base/inbox") : join(layout.memoryDir, "knowledge_base", kind ?? "");
+  const folder = by ? layout.localDir(INBOX_FOLDER) : join(layout.memoryDir, KNOWLEDGE_FOLDER, kind ?? "");
   const file = join(folder, noteFileName(proseOf(text.slice(0, 10_000)), id));
   const path = layout.pathOf(file);
   const { entries } = parseNote({ path, lines: `${frontMatter({ id })}\n${text}\n`.split("\n"), mtime: 0 });

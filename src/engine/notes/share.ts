@@ -7,6 +7,7 @@ import { decodeText, splitLines } from "../../platform/decode-text";
 import { MemoryError } from "../../platform/errors";
 import { proseOf } from "../../platform/strings";
 import { createWhole } from "../../platform/whole-file";
+import { INBOX_FOLDER, KNOWLEDGE_FOLDER } from "../../workspace/memory-folder";
 import { citationsOf } from "../records/citations";
 import { SharedNotes } from "../status/shared-notes";
 import { noteEnding, noteFileName } from "../store/entry-id";
@@ -22,7 +23,7 @@ export async function share(id: string, services: NoteServices): Promise<Placed>
   const { catalog, entryStatus, layout, indexSync } = services;
   const { entry } = catalog.require(id);
   assertAllowed("share", (await entryStatus.marked([entry]))[0]);
-  if (layout.localFolderOf(entry.path) !== "knowledge_base/inbox") {
+  if (layout.localFolderOf(entry.path) !== INBOX_FOLDER) {
     const text = withoutPrivatePaths(statementOf(entry), layout);
     const note = composeNote({ text }, { ...services, now: services.now() });
     const twins = twinsOf(note, services).map(({ ids, path }) => ({ id: ids[0], path }));
@@ -39,7 +40,7 @@ export async function share(id: string, services: NoteServices): Promise<Placed>
   const written = firstField(readFrontMatter(splitLines(text)).fields, "kind");
   const [entries, lastingId] = [catalog.siblingsOf(entry), catalog.records.get(entry.path)?.lastingId];
   const name = nameFor(basename(from), lastingId ?? entry.id, { text, standalone }, services);
-  const to = join(layout.memoryDir, "knowledge_base", NOTE_KINDS.find((kind) => kind === written?.toLowerCase()) ?? "", name);
+  const to = join(layout.memoryDir, KNOWLEDGE_FOLDER, NOTE_KINDS.find((kind) => kind === written?.toLowerCase()) ?? "", name);
   const path = layout.pathOf(to);
   layout.assertContains(to);
   createMemoryFolder(layout);

@@ -4,6 +4,7 @@ import type { Source } from "../../api/archive";
 import { statementOf, withoutCitations } from "../../api/citations";
 import { EVENT_TIME, withoutBullet, type Entry } from "../../api/entry";
 import { splitLink } from "../../api/place";
+import { isAmongRecords } from "../../workspace/memory-folder";
 
 /** The lines that a relative link in a file leads to. A link with no lines means the whole file. */
 export function sourceOf(from: string, link: string): Source | undefined {
@@ -15,7 +16,7 @@ export function sourceOf(from: string, link: string): Source | undefined {
 /** The records and digests that an entry links to. */
 export function citationsOf({ path, links, layer }: Entry): Source[] {
   if (layer === "raw") return [];
-  return links.flatMap((link) => sourceOf(path, link) ?? []).filter((cited) => /(^|\/)(raw|digest)\//i.test(cited.path));
+  return links.flatMap((link) => sourceOf(path, link) ?? []).filter((cited) => isAmongRecords(cited.path));
 }
 
 /** The lines that the links in a statement of ours point to, from its text alone. */

@@ -1,5 +1,7 @@
 import { SKIPPED } from "../../api/events";
 import { COMMAND_NAMES } from "../../api/names";
+import { DEFAULT_FOLDER } from "../../api/settings";
+import { KNOWLEDGE_FOLDER, LAYER_FOLDERS } from "../../workspace/memory-folder";
 import { movesTo } from "./command-key";
 import { everyInvocationOf, programName, withoutGitOptions, type Invocation } from "./invocation";
 import { filesOf, purposeOf, VIEWERS } from "./purpose";
@@ -16,7 +18,7 @@ const ALIASES = new Map([
 ]);
 
 /** `folder` is the memory folder, relative to the workspace. */
-export function reasonToSkip(command: string, ignore: string[], folder = "memory"): "private" | "navigation" | "recall" | undefined {
+export function reasonToSkip(command: string, ignore: string[], folder = DEFAULT_FOLDER): "private" | "navigation" | "recall" | undefined {
   if (command.trim() === "") return "navigation";
   if (command.startsWith(" ")) return SKIPPED.private;
   const invocations = everyInvocationOf(command);
@@ -52,7 +54,8 @@ function viewsMemory(invocations: Invocation[], folder: string): boolean {
     const path = `/${written.replaceAll("\\", "/")}/`;
     const at = path.indexOf(`/${name}/`);
     // Further down, it may be source code that shares the name, as in `src/memory/pool.c`.
-    const looksLikeOurs = /\.md\/$|^(?:raw|digest|insights|knowledge_base)\//.test(path.slice(at + name.length + 2));
+    const rest = path.slice(at + name.length + 2);
+    const looksLikeOurs = rest.endsWith(".md/") || [...LAYER_FOLDERS, KNOWLEDGE_FOLDER].some((own) => rest.startsWith(`${own}/`));
     return at >= 0 && (looksLikeOurs || /^[./]*$/.test(path.slice(0, at)));
   };
   let entered = false;

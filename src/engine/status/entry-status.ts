@@ -3,6 +3,7 @@ import { isCommitPath } from "../../api/commits";
 import { withoutBullet, type Entry, type MarkedEntry } from "../../api/entry";
 import { doubtsOn } from "../../api/labels";
 import { PERSON_AGENT } from "../../api/names";
+import { INBOX_FOLDER } from "../../workspace/memory-folder";
 import type { Anchors } from "../anchors/anchors";
 import { isAboutCommit } from "../commits/decided";
 import type { Catalog } from "../index/catalog";
@@ -77,7 +78,7 @@ export class EntryStatus {
     const record = this.options.catalog.records.get(entry.path);
     const ids = folder === "raw" ? [entry.id] : (record?.ids ?? []);
     if (ids.some((id) => pins.has(id) || winners.has(id))) return false;
-    if (folder === "knowledge_base/inbox") return record?.byAgent === "untouched";
+    if (folder === INBOX_FOLDER) return record?.byAgent === "untouched";
     return folder === "raw" && entry.agent !== PERSON_AGENT && entry.role === "turn" && entry.speaker === "assistant";
   }
 

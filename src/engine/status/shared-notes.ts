@@ -25,7 +25,7 @@ export class SharedNotes {
   constructor(private readonly layout: Layout) {}
 
   async add(id: string, sources: Source[]): Promise<void> {
-    makeLocalFolder(this.layout, ".meta/local");
+    makeLocalFolder(this.layout);
     await withLock(this.layout.localFile("shared.lock"), () => {
       const all = { ...readPortable<Saved>(this.layout, FILE), [id]: { sources, branch: this.branch() } };
       writePortable(this.layout, [FILE], all, { durable: true });

@@ -1,19 +1,28 @@
-import { appendFileSync, existsSync, lstatSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { MemoryError } from "../../platform/errors";
-import { OWNER_FILE, OWNER_FOLDER, restrictToOwner } from "../../platform/owner-only";
+import { OWNER_FOLDER, restrictToOwner } from "../../platform/owner-only";
 import { createWhole } from "../../platform/whole-file";
 import { ignoredByGit, trackedFiles } from "../../workspace/git";
-import { LOCAL_FOLDERS, memoryFolderIn, type LocalFolder } from "../../workspace/memory-folder";
+import {
+  BOOKKEEPING_FOLDER,
+  FORMAT_FILE,
+  KNOWLEDGE_FOLDER,
+  LOCAL_FOLDERS,
+  MAIN_NOTES,
+  memoryFolderIn,
+  META_FOLDER,
+  type LocalFolder,
+} from "../../workspace/memory-folder";
 import type { Layout } from "./layout";
+import { IGNORE_FILE, ignoreAll } from "./own-ignore";
 
 export const FORMAT_VERSION = 1;
-export const FORMAT_FILE = ".meta/format.json";
 /** For a release that changes the local files to write. Format 1 needs none. */
-const LOCAL_FORMAT_FILE = ".meta/local/format.json";
+const LOCAL_FORMAT_FILE = `${BOOKKEEPING_FOLDER}/${basename(FORMAT_FILE)}`;
 
 /** Git refuses to write over an untracked file, so a teammate's commit of the same one would stop a pull. It does write over an ignored one. */
-const META_IGNORE = { name: ".meta/.gitignore", text: "/.gitignore\n/format.json\n" };
+const META_IGNORE = { name: `${META_FOLDER}/${IGNORE_FILE}`, text: `/${IGNORE_FILE}\n/${basename(FORMAT_FILE)}\n` };
 /** What release 0.1.0 put in a new `MEMORY.md`. */
 const EMPTY_NOTES = "<!-- Write what you and your agents should always know about this project, one fact to a bullet. -->\n";
 
@@ -41,7 +50,7 @@ export function formatOf(layout: Layout): number {
 /** Creates what is missing of the memory folder, and returns the paths that it made. Git sees none of it. */
 export function createMemoryFolder(layout: Layout): string[] {
   assertSameFolder(layout);
-  for (const folder of [".meta", "knowledge_base"]) {
+  for (const folder of [META_FOLDER, KNOWLEDGE_FOLDER]) {
     layout.assertContains(join(layout.memoryDir, folder));
     mkdirSync(join(layout.memoryDir, folder), { recursive: true });
   }
@@ -59,28 +68,27 @@ export function otherFolderNote({ folder, wantedFolder }: Layout): string | unde
 export function upgradeFolders(layout: Layout): void {
   for (const folder of [...LOCAL_FOLDERS.map((name) => layout.localDir(name)), layout.storageDir])
     if (layout.contains(folder)) restrictToOwner(folder);
-  const [format, notes] = [FORMAT_FILE, "MEMORY.md"].map((name) => join(layout.memoryDir, name));
+  const [format, notes] = [FORMAT_FILE, MAIN_NOTES].map((name) => join(layout.memoryDir, name));
   if (!existsSync(format) || !layout.contains(format) || !createWhole(join(layout.memoryDir, META_IGNORE.name), META_IGNORE.text)) return;
   const isEmpty = lstatSync(notes, { throwIfNoEntry: false })?.size === EMPTY_NOTES.length && readFileSync(notes, "utf8") === EMPTY_NOTES;
   if (isEmpty && ignoredByGit([notes]).get(notes) === false && trackedFiles(notes).length === 0) rmSync(notes);
 }
 
-export function makeLocalFolder(layout: Layout, name: LocalFolder): string {
+export function makeLocalFolder(layout: Layout, name: LocalFolder = BOOKKEEPING_FOLDER): string {
   assertKnownFormat(layout);
   assertSameFolder(layout);
   makeIgnoredFolder(layout, layout.localDir(name));
   return layout.localDir(name);
 }
 
-/** The folder ignores itself, so the user's own `.gitignore` is never touched. Only its owner can enter it. */
+/** Git ignores it, and only its owner can enter it. */
 export function makeIgnoredFolder(layout: Layout, folder: string): void {
-  const file = join(folder, ".gitignore");
+  const file = join(folder, IGNORE_FILE);
   layout.assertOwn(file);
   mkdirSync(dirname(folder), { recursive: true });
   mkdirSync(folder, OWNER_FOLDER);
   restrictToOwner(folder);
-  // One that came with the repository must not let recorded text into git. The last rule decides.
-  if (!createWhole(file, "*\n", OWNER_FILE.mode) && !/(^|\n)\*\r?\n*$/.test(readFileSync(file, "utf8"))) appendFileSync(file, "\n*\n");
+  ignoreAll(file);
 }
 
 /** Since this process started, a switch of branch may have brought the project's own folder, or the memory may have moved out of it. */

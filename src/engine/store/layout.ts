@@ -2,8 +2,17 @@ import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { MemoryError } from "../../platform/errors";
 import { isInside } from "../../platform/is-inside";
-import { nativePath } from "../../platform/windows-paths";
-import { holdsMemory, localFolderOf, memoryFolderIn, STORAGE_FOLDER, type LocalFolder } from "../../workspace/memory-folder";
+import { isGitFolder, nativePath } from "../../platform/windows-paths";
+import {
+  BOOKKEEPING_FOLDER,
+  GENERATED_FOLDERS,
+  holdsMemory,
+  localFolderOf,
+  memoryFolderIn,
+  META_FOLDER,
+  STORAGE_FOLDER,
+  type LocalFolder,
+} from "../../workspace/memory-folder";
 import { inMainCheckout } from "../../workspace/worktree";
 import { contentHash, shortHash } from "../text/hashes";
 
@@ -38,6 +47,7 @@ export class Layout {
   readonly folder: string;
   readonly memoryDir: string;
   readonly localMemoryDir: string;
+  readonly bookkeepingDir: string;
   readonly storageDir: string;
   readonly localRoot: string;
   /** The folder that the settings name. It differs from `folder` when it is the project's own. */
@@ -57,11 +67,12 @@ export class Layout {
     }
     this.storageDir = join(workspace, STORAGE_FOLDER);
     if (isInside(this.storageDir, this.fileOf(this.wantedFolder)))
-      throw new MemoryError("usage", "memory.folder cannot be in .storage/memory/, which must stay safe to delete.");
+      throw new MemoryError("usage", `memory.folder cannot be in ${STORAGE_FOLDER}/, which must stay safe to delete.`);
     this.folder = memoryFolderIn(workspace, this.wantedFolder);
     this.memoryDir = this.fileOf(this.folder);
     this.localRoot = inMainCheckout(workspace);
     this.localMemoryDir = join(this.localRoot, this.folder);
+    this.bookkeepingDir = this.localDir(BOOKKEEPING_FOLDER);
     this.localPrefix = `${this.pathOf(this.localMemoryDir)}/`;
   }
 
@@ -85,21 +96,36 @@ export class Layout {
     return own.startsWith(PORTABLE) ? localFolderOf(own.slice(PORTABLE.length)) : undefined;
   }
 
+  /** Which of those that the archivist writes to holds it. */
+  generatedFolderOf(path: string): LocalFolder | undefined {
+    return GENERATED_FOLDERS.find((name) => isInside(this.localDir(name), this.fileOf(path)));
+  }
+
+  /** Whether the path is in the memory folder, or in one of the main checkout's local folders. */
+  isInMemory(path: string): boolean {
+    return path.startsWith(`${this.folder}/`) || this.localFolderOf(path) !== undefined;
+  }
+
+  /** The path of a local file, from its name within the memory folder. */
+  localPath(name: string): string {
+    return this.localPrefix + name;
+  }
+
   /** A file of our own bookkeeping, which stays out of git. */
   localFile(...names: string[]): string {
-    const file = join(this.localDir(".meta/local"), ...names);
+    const file = join(this.bookkeepingDir, ...names);
     this.assertOwn(file);
     return file;
   }
 
   /** Not checked for links, as `localFile` is. */
   get ledgerFile(): string {
-    return join(this.localDir(".meta/local"), LEDGER_FILE);
+    return join(this.bookkeepingDir, LEDGER_FILE);
   }
 
   /** The first that exists counts. */
   get rulesFiles(): string[] {
-    return ["yaml", "yml"].map((ending) => join(this.memoryDir, ".meta", `retrieval_rules.${ending}`));
+    return ["yaml", "yml"].map((ending) => join(this.memoryDir, META_FOLDER, `retrieval_rules.${ending}`));
   }
 
   /** The path that people see: relative to the workspace, with `/`. */
@@ -118,7 +144,7 @@ export class Layout {
 
   /** Whether the file, which need not exist yet, is still ours once symbolic links are followed. */
   contains(file: string): boolean {
-    return this.holds(realPlace(file));
+    return this.isInCheckout(realPlace(file));
   }
 
   assertContains(file: string): void {
@@ -128,7 +154,7 @@ export class Layout {
   /** For places where we overwrite and delete: a link there, even to elsewhere in the workspace, would turn that on someone's files. */
   assertOwn(file: string): void {
     const real = realPlace(file);
-    if (!this.holds(real)) throw this.leadsOut(file);
+    if (!this.isInCheckout(real)) throw this.leadsOut(file);
     const base = isInside(this.localMemoryDir, file) ? this.localMemoryDir : this.workspace;
     if (real !== join(realPlace(base) ?? base, relative(base, file))) {
       throw new MemoryError(
@@ -155,10 +181,10 @@ export class Layout {
   }
 
   fromPortable(path: string): string {
-    return path.startsWith(PORTABLE) ? this.localPrefix + path.slice(PORTABLE.length) : path;
+    return path.startsWith(PORTABLE) ? this.localPath(path.slice(PORTABLE.length)) : path;
   }
 
-  private holds(real: string | undefined): boolean {
+  private isInCheckout(real: string | undefined): boolean {
     return (
       real !== undefined &&
       [this.workspace, this.localRoot].some((root) => isInside(root, real) && !relative(root, real).split(sep).some(isGitFolder))
@@ -168,11 +194,6 @@ export class Layout {
   private leadsOut(file: string): MemoryError {
     return new MemoryError("storage", `${this.pathOf(file)} is a link that leads out of the workspace.`);
   }
-}
-
-/** Under any name that macOS or Windows would take for it. */
-function isGitFolder(name: string): boolean {
-  return /^(\.git|git~1)[. ]*$/i.test(name);
 }
 
 /** A disk that ignores case finds `Memory/` under `memory`, and then reports its files by the first name. */

@@ -139,7 +139,7 @@ export class Ledger {
   }
 
   private append(decision: Decision): void {
-    makeLocalFolder(this.layout, ".meta/local");
+    makeLocalFolder(this.layout);
     this.layout.assertOwn(this.file);
     // The leading break ends any line that a killed writer left unfinished.
     this.locked(() => appendFileSync(this.file, `\n${this.lineOf(decision)}`, { ...OWNER_FILE, flush: true }));

@@ -1,11 +1,16 @@
 import { readdirSync } from "node:fs";
 import { join, posix } from "node:path";
 import { systemCode } from "../../platform/errors";
-import { isNoteOrAttachment, localFolderOf } from "../../workspace/memory-folder";
+import { escapeRegExp } from "../../platform/strings";
+import { isGitFolder } from "../../platform/windows-paths";
+import { BOOKKEEPING_FOLDER, isBookkeeping, isNoteOrAttachment, localFolderOf } from "../../workspace/memory-folder";
 import { ARCHIVIST_FILES, TRANSIENT_FILES, type Layout } from "./layout";
+import { IGNORE_FILE } from "./own-ignore";
 
 /** Besides those that are listed: what is made again with its folder, locks and drafts. */
-const TRANSIENT = new RegExp(`(^|/)\\.gitignore$|\\.(lock|new)$|^\\.meta/local/${ARCHIVIST_FILES.fixes}(/|\\.json$)`);
+const TRANSIENT = new RegExp(
+  `(^|/)${escapeRegExp(IGNORE_FILE)}$|\\.(lock|new)$|^${escapeRegExp(BOOKKEEPING_FOLDER)}/${ARCHIVIST_FILES.fixes}(/|\\.json$)`,
+);
 const TRANSIENT_NAMES = new Set(Object.values(TRANSIENT_FILES));
 /** Hidden JSON configures a program, as our format stamp does. Another's may hold its keys, or name commands for it to run. */
 const CONFIGURATION = /(^|\/)\..*\.json$/is;
@@ -20,11 +25,11 @@ export function isWorthKeeping(name: string): boolean {
 
 /** Bookkeeping that an earlier release's backup may hold, and that is now made again. */
 export function isRemade(name: string): boolean {
-  return isPlain(name) && localFolderOf(name) === ".meta/local" && isTransient(name);
+  return isPlain(name) && isBookkeeping(name) && isTransient(name);
 }
 
 function isTransient(name: string): boolean {
-  return TRANSIENT.test(name) || (name.startsWith(".meta/local/") && TRANSIENT_NAMES.has(withoutMonth(posix.basename(name))));
+  return TRANSIENT.test(name) || (isBookkeeping(name) && TRANSIENT_NAMES.has(withoutMonth(posix.basename(name))));
 }
 
 /** One of the files of bookkeeping that is kept by month, given as `YYYYMM`. */
@@ -37,7 +42,7 @@ export function withoutMonth(name: string): string {
 }
 
 function isPlain(name: string): boolean {
-  return !LEADS_ELSEWHERE.test(name) && !/(^|\/)(\.git|git~1)?[. ]*(\/|$)/i.test(name);
+  return !LEADS_ELSEWHERE.test(name) && !name.split("/").some((part) => /^[. ]*$/.test(part) || isGitFolder(part));
 }
 
 export function fileNamed(layout: Layout, name: string): string {

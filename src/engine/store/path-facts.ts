@@ -1,6 +1,17 @@
+import { posix } from "node:path";
 import { NOTE_KINDS, withoutAuto, type DocumentKind, type Layer, type SourceType } from "../../api/entry";
 import { escapeRegExp } from "../../platform/strings";
-import { DAILY_NAME, recorderOf } from "../../workspace/memory-folder";
+import {
+  DAILY_NAME,
+  isUnder,
+  KNOWLEDGE_FOLDER,
+  LAYER_FOLDERS,
+  MAIN_NOTES,
+  PLACES,
+  recorderOf,
+  RETIRED_FOLDER,
+  SESSIONS_FOLDER,
+} from "../../workspace/memory-folder";
 
 /** What a file's path says about it. */
 export interface PathFacts {
@@ -15,33 +26,54 @@ export interface PathFacts {
   byBullet: boolean;
 }
 
-/** Where the archivist puts these, within the memory folder. */
-export const PLACES = {
-  inbox: "knowledge_base/inbox/",
-  contradictions: "insights/contradictions.md",
-  timeline: "digest/timeline.md",
-  session_digest: "digest/by_session/",
-  agent_digest: "digest/by_agent/",
-} satisfies Partial<Record<DocumentKind, string>>;
+/** `MAIN_NOTES` in any folder, and with any ending. */
+const MAIN = new RegExp(`(^|/)${posix.parse(MAIN_NOTES).name}\\.\\w+$`, "i");
+/** Up to the innermost folder that names a layer. */
+const LAYER_FOLDER = new RegExp(`^(?:.*/)?(${LAYER_FOLDERS.join("|")})(?=/)`, "is");
+const SESSION_FOLDER = `${SESSIONS_FOLDER}/[^/]+/`;
+const IN_SESSION = new RegExp(`^${SESSION_FOLDER}`, "i");
+const MANIFEST = new RegExp(`(^|/)${SESSION_FOLDER}manifest\\.ya?ml$`, "i");
 
 /** The first that fits. */
 const DOCUMENTS: [DocumentKind, RegExp][] = [
-  ...Object.entries(PLACES).map(([kind, place]): [DocumentKind, RegExp] => [
-    kind as DocumentKind,
-    new RegExp(`(^|/)${escapeRegExp(place)}${place.endsWith("/") ? "" : "$"}`, "i"),
+  ...(["inbox", "contradictions", "timeline", "session_digest", "agent_digest"] as const).map((kind): [DocumentKind, RegExp] => [
+    kind,
+    patternOf(PLACES[kind]),
   ]),
-  ["knowledge", /(^|\/)knowledge_base\//i],
-  ["main", /(^|\/)memory\.\w+$/i],
+  ["knowledge", patternOf(`${KNOWLEDGE_FOLDER}/`)],
+  ["main", MAIN],
 ];
+
+function patternOf(place: string): RegExp {
+  return new RegExp(`(^|/)${escapeRegExp(place)}${place.endsWith("/") ? "" : "$"}`, "i");
+}
 
 export function documentOf(path: string): DocumentKind | undefined {
   const usual = withoutAuto(path);
   return DOCUMENTS.find(([, pattern]) => pattern.test(usual))?.[0];
 }
 
-/** The innermost folder that names one. */
+/** Of the `main` documents, those at the top of the workspace or the memory folder open every context. */
+export function opensContext(path: string, memoryFolder: string): boolean {
+  return path === MAIN_NOTES || (MAIN.test(path) && posix.dirname(path).toLowerCase() === memoryFolder.toLowerCase());
+}
+
 export function layerOf(path: string): Layer {
-  return (/^(?:.*\/)?(raw|digest|insights)\//is.exec(path)?.[1].toLowerCase() as Layer | undefined) ?? "note";
+  return (LAYER_FOLDER.exec(path)?.[1].toLowerCase() as Layer | undefined) ?? "note";
+}
+
+/** The folder that gives a file its layer. */
+export function layerFolderOf(path: string): string | undefined {
+  return LAYER_FOLDER.exec(path)?.[0];
+}
+
+/** A name within the memory folder, counted from its session's folder if it is in one. */
+export function withinSession(name: string): string {
+  return name.replace(IN_SESSION, "");
+}
+
+export function isManifest(path: string): boolean {
+  return MANIFEST.test(path);
 }
 
 /** Among the project's docs, folders such as `raw` and `insights` mean nothing. */
@@ -49,6 +81,7 @@ export function fileFactsOf({ path, isDoc }: { path: string; isDoc?: true }): Pa
   return isDoc ? { layer: "note", sourceType: "long_term", document: "project", byBullet: false } : pathFactsOf(path);
 }
 
+/** The `layer` of those facts, for loops over every file that need no more. */
 export function fileLayerOf({ path, isDoc }: { path: string; isDoc?: true }): Layer {
   return isDoc ? "note" : layerOf(path);
 }
@@ -58,16 +91,16 @@ export function pathFactsOf(path: string): PathFacts {
   const name = (folders.pop() ?? "").replace(/\.\w+$/, "");
   const lowered = folders.map((folder) => folder.toLowerCase());
   const layer = layerOf(path);
-  const sessionsAt = lowered.lastIndexOf("sessions");
+  const sessionsAt = lowered.lastIndexOf(SESSIONS_FOLDER);
   const daily = DAILY_NAME.test(name);
   return {
     layer,
     sourceType: layer === "raw" ? "observation" : layer !== "note" ? "summary" : daily ? "daily_note" : "long_term",
     document: documentOf(path) ?? (daily && layer === "note" ? "daily" : undefined),
-    noteKind: NOTE_KINDS.find((kind) => path.toLowerCase().includes(`knowledge_base/${kind}/`)),
+    noteKind: NOTE_KINDS.find((kind) => isUnder(`${KNOWLEDGE_FOLDER}/${kind}`, path)),
     session: sessionsAt < 0 ? undefined : folders[sessionsAt + 1],
     agent: layer === "raw" ? recorderOf(path) : PLACES.agent_digest.endsWith(`/${lowered.at(-1)}/`) ? name : undefined,
-    byBullet: layer === "insights" || layer === "digest" || name.toLowerCase() === "memory",
+    byBullet: layer === "insights" || layer === "digest" || MAIN.test(withoutAuto(path)),
   };
 }
 
@@ -76,14 +109,11 @@ export function isWrittenNote({ path, byAgent, isDoc }: { path: string; byAgent?
   return !isDoc && layerOf(path) === "note" && (byAgent !== undefined || documentOf(path) !== "inbox");
 }
 
-/** In a folder that the archivist writes to. */
+/** A digest, an insight or a proposal, whoever wrote it. Those in `GENERATED_FOLDERS` are among them. */
 export function isDerived(path: string): boolean {
   const { sourceType, document } = pathFactsOf(path);
   return sourceType === "summary" || document === "inbox";
 }
-
-/** Within the memory folder. */
-export const RETIRED_FOLDER = `${PLACES.inbox}retired`;
 
 export function isRetired(path: string): boolean {
   return path.includes(`/${RETIRED_FOLDER}/`);

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Settings } from "../../api/settings";
 import type { Warning } from "../../platform/errors";
-import { LOCAL_FOLDERS } from "../../workspace/memory-folder";
+import { BOOKKEEPING_FOLDER, LOCAL_FOLDERS, MAIN_NOTES } from "../../workspace/memory-folder";
 import type { Layout } from "./layout";
 
 /** A file or folder that memory is read from. */
@@ -15,9 +15,6 @@ export function isGlob(pattern: string): boolean {
   return /[*?[\]{}]|^!/.test(pattern);
 }
 
-/** Some agents keep their long-term notes beside the memory folder, and not in it. */
-export const ROOT_NOTES = "MEMORY.md";
-
 /** `warnings` gains any glob that proves too slow, whenever that is. */
 export async function listSources(
   layout: Layout,
@@ -27,8 +24,8 @@ export async function listSources(
   const linked = layout.localMemoryDir !== layout.memoryDir;
   const own = [
     layout.memoryDir,
-    ...(linked ? LOCAL_FOLDERS.filter((name) => !name.startsWith(".")).map((name) => layout.localDir(name)) : []),
-    ...(projectDocs ? [layout.fileOf(ROOT_NOTES)] : []),
+    ...(linked ? LOCAL_FOLDERS.filter((name) => name !== BOOKKEEPING_FOLDER).map((name) => layout.localDir(name)) : []),
+    ...(projectDocs ? [layout.fileOf(MAIN_NOTES)] : []),
   ];
   const patterns = include.map((pattern) =>
     pattern

@@ -17,13 +17,12 @@ import { LIMITS } from "../../api/limits";
 import { OWNER_FILE, OWNER_FOLDER } from "../../platform/owner-only";
 import { draftBeside, renameOver, writeWhole } from "../../platform/whole-file";
 import { trackedFiles } from "../../workspace/git";
-import { LOCAL_FOLDERS, localFolderOf, type LocalFolder } from "../../workspace/memory-folder";
+import { BOOKKEEPING_FOLDER, isBookkeeping, LOCAL_FOLDERS, localFolderOf, type LocalFolder } from "../../workspace/memory-folder";
 import { repositoryRoot, spareCopiesFolder } from "../../workspace/worktree";
 import type { Layout } from "./layout";
 import { fileNamed, filesUnder } from "./memory-files";
+import { datedIgnore, dateInIgnore, IGNORE_FILE, isOwnIgnore } from "./own-ignore";
 
-/** The whole text of a `.gitignore` that we made, before or after it is dated. */
-export const OWN_IGNORE_FILE = /^(# made \d+\n)?\*\n$/;
 /** Holds a folder for each time that notes were found deleted. */
 export const DELETED = "deleted";
 /** In bytes. A larger `.gitignore` is not ours. */
@@ -57,12 +56,17 @@ export class SpareFolder {
     return root && parent ? new SpareFolder(layout, root, parent, notesOnly) : undefined;
   }
 
-  /** The copy that a file of this name belongs in now. Notes go with our bookkeeping. */
+  /** The copy that a file of this name belongs in now. */
   copyFor(name: string): string | undefined {
-    const folder = localFolderOf(name) ?? ".meta/local";
-    if (this.notesOnly) return folder === ".meta/local" ? stemFor(folder) : undefined;
+    const folder = keptWith(name);
+    if (this.notesOnly) return folder === BOOKKEEPING_FOLDER ? stemFor(folder) : undefined;
     const mark = this.markOf(folder);
     return mark && `${stemFor(folder)}${mark.made}`;
+  }
+
+  /** A copy that no folder belongs in, for notes that a clean took by themselves. It waits to be restored. */
+  copyForCleanedNotes(): string {
+    return `${stemFor("notes")}${madeAt(Date.now())}`;
   }
 
   /**
@@ -72,8 +76,8 @@ export class SpareFolder {
   dateFolders(): void {
     for (const folder of this.notesOnly ? [] : LOCAL_FOLDERS) {
       const mark = this.markOf(folder);
-      if (!mark || !OWN_IGNORE_FILE.test(mark.text)) continue;
-      const [text, seal] = [`# made ${mark.made}\n*\n`, this.sealFile(folder, mark.made)];
+      if (!mark || !isOwnIgnore(mark.text)) continue;
+      const [text, seal] = [datedIgnore(mark.made), this.sealFile(folder, mark.made)];
       if (mark.text !== text) {
         if (trackedFiles(mark.file).length > 0) continue;
         this.layout.assertOwn(mark.file);
@@ -146,13 +150,13 @@ export class SpareFolder {
   }
 
   private markOf(folder: LocalFolder): { file: string; text: string; made: string } | undefined {
-    const file = join(this.layout.localDir(folder), ".gitignore");
+    const file = join(this.layout.localDir(folder), IGNORE_FILE);
     // Its time is taken first, since another process may be dating it.
     const stats = statSync(file, { throwIfNoEntry: false });
     if (!stats) return undefined;
     const text = shortText(file);
-    const made = /^# made (\d{1,20})$/m.exec(text)?.[1] ?? String(Math.round(stats.mtimeMs * 1000));
-    return { file, text, made: this.wasReplaced(folder, made, stats) ? String(Math.round(stats.ctimeMs * 1000)) : made };
+    const made = dateInIgnore(text) ?? madeAt(stats.mtimeMs);
+    return { file, text, made: this.wasReplaced(folder, made, stats) ? madeAt(stats.ctimeMs) : made };
   }
 
   /** Whether the folder was copied without its spare copy. Where both were, as with the whole workspace, only a missing record tells. */
@@ -166,7 +170,7 @@ export class SpareFolder {
 
   /** Under the name of the mark, which is never itself copied or restored. */
   private sealFile(folder: LocalFolder, made: string): string {
-    return join(this.dir, `${stemFor(folder)}${made}`, folder, ".gitignore");
+    return join(this.dir, `${stemFor(folder)}${made}`, folder, IGNORE_FILE);
   }
 
   private dirFor(memoryDir: string): string {
@@ -174,9 +178,19 @@ export class SpareFolder {
   }
 }
 
+/** The local folder whose copy holds a file. Notes go with our bookkeeping. */
+export function keptWith(name: string): LocalFolder {
+  return localFolderOf(name) ?? BOOKKEEPING_FOLDER;
+}
+
+/** In microseconds. */
+function madeAt(ms: number): string {
+  return String(Math.round(ms * 1000));
+}
+
 /** The limit is on notes and records. Our bookkeeping may outgrow it. */
 function isOverLimit(name: string, bytes: number): boolean {
-  return bytes > LIMITS.noteBytes && localFolderOf(name) !== ".meta/local";
+  return bytes > LIMITS.noteBytes && !isBookkeeping(name);
 }
 
 /** No copy of a file has the same. An inode's number alone is used again. */

@@ -1,12 +1,12 @@
 import { MemoryError, type Warning } from "../../platform/errors";
 import { trackedFiles } from "../../workspace/git";
-import { isMixedWithProject, LOCAL_FOLDERS, OTHER_FOLDER } from "../../workspace/memory-folder";
+import { BOOKKEEPING_FOLDER, isBookkeeping, isMixedWithProject, LOCAL_FOLDERS, OTHER_FOLDER } from "../../workspace/memory-folder";
 import type { Layout } from "./layout";
 
 /** What is amiss with the files that git tracks in the memory folder. */
 export function trackedStatus(layout: Layout): { mixedWithProject?: true; warnings: Warning[] } {
   const tracked = trackedFiles(layout.localMemoryDir);
-  const warnings = tracked.some((name) => name.startsWith(".meta/local/")) ? [trackedBookkeeping(layout)] : [];
+  const warnings = tracked.some(isBookkeeping) ? [trackedBookkeeping(layout)] : [];
   if (!isMixed(layout, tracked)) return { warnings };
   const message =
     "This folder holds the project's own files as well as the memory, so git may be ignoring new ones, and edits to them are not recorded. " +
@@ -33,5 +33,5 @@ function trackedBookkeeping(layout: Layout): Warning {
   // A repository chooses the folder's name, so it has no place in a command to paste.
   const command = `git rm -r --cached --ignore-unmatch ${LOCAL_FOLDERS.join(" ")}`;
   const message = `Git tracks files here, so your recorded work could be committed. To stop that and keep the files, run \`${command}\` in the memory folder.`;
-  return { path: layout.pathOf(layout.localDir(".meta/local")), message };
+  return { path: layout.localPath(BOOKKEEPING_FOLDER), message };
 }

@@ -2,7 +2,7 @@ import { LIMITS } from "../../api/limits";
 import type { Warning } from "../../api/memory";
 import { compareText, count } from "../../platform/strings";
 import type { FileRecord } from "../index/manifest";
-import { fileLayerOf } from "../store/path-facts";
+import { fileLayerOf, layerFolderOf } from "../store/path-facts";
 
 /** This much of the index is kept for the newest records, so that nothing else can crowd them out. */
 const NEWEST_SHARE = 0.1;
@@ -45,7 +45,7 @@ export function leftOutWarnings(records: FileRecord[]): Warning[] {
   );
   const raw = leftOut.filter(isRaw).sort((one, other) => compareText(one.path, other.path));
   if (raw.length === 0) return others;
-  const path = /^.*\braw(?=\/)/i.exec(raw[0].path)?.[0] ?? raw[0].path;
+  const path = layerFolderOf(raw[0].path) ?? raw[0].path;
   const message = `${full}, so search leaves out the oldest raw records: ${count(raw.length, "file")}. They stay on disk, and return when there is room.`;
   return [{ path, message }, ...others];
 }

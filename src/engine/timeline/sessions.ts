@@ -8,6 +8,7 @@ import { listOf } from "../digest/documents/wording";
 import { recentHistory, type HistoryServices } from "../digest/history";
 import { filterOf, passesWho } from "../index/filters";
 import { readFrontMatter } from "../store/front-matter";
+import { isManifest } from "../store/path-facts";
 import { scan } from "../store/scan";
 import { findDate } from "../text/dates";
 import { firstField } from "../text/fields";
@@ -31,12 +32,11 @@ export async function listSessions(filters: SessionFilters, services: ArchivistS
 async function allSessions(services: ArchivistServices): Promise<SessionSummary[]> {
   const [surveyed, manifests] = await Promise.all([recentHistory(services), readManifests(services)]);
   const unused = new Set(manifests);
-  const digests = `${services.layout.pathOf(services.layout.localMemoryDir)}/`;
   const recorded = sessionsIn(surveyed, services).map((session): SessionSummary => {
     const records = session.analyses.map(({ path }) => path).filter((path) => surveyed.cache.has(path));
     const manifest = manifests.find(({ id, folder }) => id === session.id || records.some((path) => path.startsWith(`${folder}/`)));
     if (manifest) unused.delete(manifest);
-    const digest = digests + digestNameOf(session);
+    const digest = services.layout.localPath(digestNameOf(session));
     return { ...summaryOf(session), records, ...(services.catalog.records.has(digest) && { digest }), ...(manifest && factsOf(manifest)) };
   });
   const empty = Array.from(unused, (manifest): SessionSummary => {
@@ -78,7 +78,7 @@ interface Manifest {
 }
 
 async function readManifests({ layout, sources, reader }: Pick<HistoryServices, "layout" | "sources" | "reader">): Promise<Manifest[]> {
-  const files = scan(layout, sources, (path) => /(^|\/)sessions\/[^/]+\/manifest\.ya?ml$/i.test(path)).files;
+  const files = scan(layout, sources, isManifest).files;
   const notes = await reader();
   return Array.from(files.values(), (file) => {
     const folder = posix.dirname(file.path);

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import type { EntryAction, Placed } from "../../api/curation";
 import type { Entry, MarkedEntry } from "../../api/entry";
 import { MemoryError } from "../../platform/errors";
+import { KNOWLEDGE_FOLDER } from "../../workspace/memory-folder";
 import { pickPlace } from "../code/pick-place";
 import { assertSaved, openNote } from "../notes/open-note";
 import type { MemoryRoot } from "../roots/memory-root";
@@ -73,7 +74,7 @@ function askForCorrection(
   box.value = old;
   box.placeholder = "What is true now?";
   box.prompt = inert(
-    `Saves a note in ${folder}/knowledge_base that supersedes ${sections > 1 ? `all ${sections} sections of ` : ""}“${openingOf(entry)}”`,
+    `Saves a note in ${folder}/${KNOWLEDGE_FOLDER} that supersedes ${sections > 1 ? `all ${sections} sections of ` : ""}“${openingOf(entry)}”`,
   );
   box.ignoreFocusOut = true;
   box.buttons =

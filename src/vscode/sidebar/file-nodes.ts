@@ -19,8 +19,9 @@ export interface Filed {
   folders: string[];
 }
 
+/** Its layer's folder is left out, since the section says it. */
 export function filed(file: FileSummary): Filed {
-  return { file, folders: file.folders };
+  return { file, folders: file.folders.filter((name) => file.layer === "note" || name.toLowerCase() !== file.layer) };
 }
 
 /** `key_figures` as “Key figures”. */

@@ -2,21 +2,28 @@ import { withoutAuto, type MarkedEntry } from "../../api/entry";
 import { INSIGHTS } from "../../api/insights";
 import type { FileSummary } from "../../api/memory";
 import { groupBy } from "../../platform/grouping";
+import { PLACES, SESSIONS_FOLDER } from "../../workspace/memory-folder";
 import type { OpenRoot } from "../roots/memory-root";
 import { readable } from "../text/statement-text";
 import { ask } from "./ask";
 import { entryNodes } from "./entry-nodes";
-import { inWords, stemOf } from "./file-nodes";
+import { filed, inWords, stemOf } from "./file-nodes";
 import { paged } from "./ranges";
 import type { TreeNode } from "./tree-node";
 
-const ICONS = new Map([...Object.values(INSIGHTS).map(({ name, icon }) => [name, icon] as const), ["contradictions", "git-compare"]]);
+const ICONS = new Map([
+  ...Object.values(INSIGHTS).map(({ name, icon }) => [name, icon] as const),
+  [stemOf(PLACES.contradictions), "git-compare"],
+]);
 /** A longer list starts folded, so that it does not push the other sections out of sight. */
 const SHORT = 5;
 
 /** The memory's own lists, then those of each research session. */
 export async function insightNodes<Root extends OpenRoot>(root: Root): Promise<TreeNode<Root>[]> {
-  const treeOf = (file: FileSummary): string => file.folders.filter((folder) => !/^(insights|sessions)$/i.test(folder)).join("/");
+  const treeOf = (file: FileSummary): string =>
+    filed(file)
+      .folders.filter((folder) => folder.toLowerCase() !== SESSIONS_FOLDER)
+      .join("/");
   const insights = (await ask(root, "files")).filter(({ layer }) => layer === "insights");
   const trees = groupBy(insights, treeOf);
   const others = [...trees].reverse().filter(([name]) => name !== "");

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type { MarkedEntry } from "../../api/entry";
 import { LESSON_KINDS } from "../../api/lessons";
 import type { FileSummary } from "../../api/memory";
@@ -35,9 +36,9 @@ export async function knowledgeNodes<Root extends OpenRoot>(root: Root): Promise
   const docs = notes.filter(({ document }) => document === "project").map(filed);
   const { here, inside } = byFolder(notes.filter(({ document }) => document !== "project").map(filed));
   const { here: unfiled, inside: kinds } = byFolder(inside.get(KNOWLEDGE_FOLDER) ?? []);
-  const inbox = kinds.get(INBOX_FOLDER);
+  const inbox = kinds.get(posix.basename(INBOX_FOLDER));
   inside.delete(KNOWLEDGE_FOLDER);
-  kinds.delete(INBOX_FOLDER);
+  kinds.delete(posix.basename(INBOX_FOLDER));
 
   const isMain = ({ document }: FileSummary): boolean => document === "main";
   const isDaily = ({ document }: FileSummary): boolean => document === "daily";

@@ -3,6 +3,7 @@ import type { SessionSummary } from "../../api/curation";
 import { countsLabel } from "../../api/labels";
 import { localClock, localDay } from "../../platform/local-time";
 import { clip } from "../../platform/strings";
+import { isToolLog } from "../../workspace/memory-folder";
 import type { OpenRoot } from "../roots/memory-root";
 import { readable } from "../text/statement-text";
 import { ask } from "./ask";
@@ -22,10 +23,7 @@ export async function sessionNodes<Root extends OpenRoot>(root: Root): Promise<T
   };
   const records = async (): Promise<TreeNode<Root>[]> => {
     const raw = (await ask(root, "files")).filter(({ layer }) => layer === "raw").map(filed);
-    return branchNodes(
-      root,
-      raw.map(({ file, folders }) => ({ file, folders: folders.filter((name) => name !== "raw") })),
-    );
+    return branchNodes(root, raw);
   };
   const more = (label: string, amount: number, icon: string, children: TreeNode<Root>["children"]): TreeNode<Root>[] =>
     amount > 0 ? [{ root, key: label, label, description: amount.toLocaleString("en"), icon, children }] : [];
@@ -69,7 +67,7 @@ async function partNodes<Root extends OpenRoot>(root: Root, { digest, manifest, 
   const parts = await Promise.all([
     ...(digest ? [part(digest, "Digest", "list-flat")] : []),
     ...(manifest ? [part(manifest, "Manifest", "info")] : []),
-    ...records.map((path) => part(path, path.endsWith(".jsonl") ? "Tool calls" : "Record", "output", posix.basename(path))),
+    ...records.map((path) => part(path, isToolLog(path) ? "Tool calls" : "Record", "output", posix.basename(path))),
   ]);
   return paged(root, parts);
 }

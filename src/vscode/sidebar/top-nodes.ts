@@ -1,3 +1,4 @@
+import { PLACES, SESSIONS_FOLDER } from "../../workspace/memory-folder";
 import type { OpenRoot } from "../roots/memory-root";
 import { canStart, type RootState } from "../roots/root-state";
 import { START } from "../status/remedies";
@@ -76,11 +77,10 @@ function sectionNodes<Root extends OpenRoot>(root: Root): TreeNode<Root>[] {
 
 async function digestNodes<Root extends OpenRoot>(root: Root): Promise<TreeNode<Root>[]> {
   const digests = (await ask(root, "files")).filter(({ layer }) => layer === "digest").map(filed);
+  const ours = [SESSIONS_FOLDER, ...Object.values(PLACES).flatMap((place) => place.split("/"))];
   const members = digests.map(({ file, folders }) => ({
     file,
-    folders: folders
-      .filter((name) => name !== "digest")
-      .map((name) => (/^(by_\w+|cross_agent|sessions)$/.test(name) ? inWords(name) : name)),
+    folders: folders.map((name) => (ours.includes(name) ? inWords(name) : name)),
   }));
   return branchNodes(root, members);
 }

@@ -4,11 +4,11 @@ import { groupBy } from "../../../platform/grouping";
 import { withoutMove } from "../../../platform/leading-move";
 import { localTimestamp } from "../../../platform/local-time";
 import { fenced } from "../../../platform/strings";
+import { INBOX_FOLDER, RETIRED_FOLDER } from "../../../workspace/memory-folder";
 import type { KnownFix } from "../../fixes/known-fix";
 import type { TrackedLesson } from "../../lessons/apply-answer";
 import { noteFileName } from "../../store/entry-id";
 import { wordingChecksum } from "../../store/parse-note";
-import { RETIRED_FOLDER } from "../../store/path-facts";
 import { codeSpan, frontMatter, inline } from "../../text/markdown";
 import type { Knowledge } from "../knowledge";
 import { Document, type DocumentContext } from "./document";
@@ -91,7 +91,7 @@ function note(
   context: DocumentContext,
   body: (document: Document) => string[],
 ): Proposal {
-  const document = new Document(`${isRetired ? RETIRED_FOLDER : "knowledge_base/inbox"}/${noteFileName(subject, id)}`, subject, context);
+  const document = new Document(`${isRetired ? RETIRED_FOLDER : INBOX_FOLDER}/${noteFileName(subject, id)}`, subject, context);
   const text = body(document).filter(Boolean).join("\n\n");
   const wording = kind === "fixes" ? undefined : wordingChecksum(text);
   const values = { id, kind, created: localTimestamp(new Date(time)), agent, session, generated_by: GENERATOR, files, ...more, wording };

@@ -3,8 +3,8 @@ import { evidenceLines } from "../../../api/entry";
 import { FROM_A_LESSON, INSIGHTS, OPEN_KINDS, type InsightKind } from "../../../api/insights";
 import { groupBy } from "../../../platform/grouping";
 import { DAY_MS } from "../../../platform/local-time";
+import { placeOfInsight, PLACES } from "../../../workspace/memory-folder";
 import { agentsOf, keyOf, timeOf, type Group, type Point } from "../../analysis/point";
-import { PLACES } from "../../store/path-facts";
 import { inline } from "../../text/markdown";
 import type { Knowledge } from "../knowledge";
 import { Document, type DocumentContext } from "./document";
@@ -43,7 +43,7 @@ export function insightDocuments(knowledge: Knowledge, relations: Relations, con
 }
 
 function listFor(kind: InsightKind, context: DocumentContext): Document {
-  return new Document(`insights/${INSIGHTS[kind].name}.md`, INSIGHTS[kind].title, context);
+  return new Document(placeOfInsight(kind), INSIGHTS[kind].title, context);
 }
 
 function keyFindings({ findings }: Knowledge, relations: Relations, context: DocumentContext): Document {

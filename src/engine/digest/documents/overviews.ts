@@ -2,9 +2,9 @@ import { byInsight, INSIGHT_KINDS, INSIGHTS, OPEN_KINDS } from "../../../api/ins
 import { minuteOf } from "../../../api/labels";
 import { distinct } from "../../../platform/grouping";
 import { localDay } from "../../../platform/local-time";
+import { PLACES } from "../../../workspace/memory-folder";
 import { agentsOf, keyOf, type Group, type Point } from "../../analysis/point";
 import { topicsOf } from "../../language/claims/topics";
-import { PLACES } from "../../store/path-facts";
 import type { Knowledge } from "../knowledge";
 import { Document, type DocumentContext } from "./document";
 import { addRelations, type Relations } from "./relations";
@@ -58,7 +58,7 @@ export function topicDigests(
     const isWorkedOn =
       name.length > 3 && !/^\p{Lu}?\p{Ll}+$/u.test(name) && new Set(work.map(({ session }) => session)).size >= LEAST_SESSIONS;
     if (own.length + doubts.length < 2 && !isWorkedOn) return [];
-    const document = new Document(`digest/by_topic/${fileNameFor(name.toLowerCase())}.md`, name, context, {
+    const document = new Document(`${PLACES.topic_digest}${fileNameFor(name.toLowerCase())}.md`, name, context, {
       topic: name,
       confidence: relations.confidenceOf(own.flat()),
     });
@@ -80,7 +80,7 @@ export function topicDigests(
 export function consensusDigest({ findings }: Knowledge, relations: Relations, context: DocumentContext): Document {
   const shared = findings.filter((group) => agentsOf(group).length > 1).slice(0, MOST.findings);
   const fields = { topic: "consensus", confidence: relations.confidenceOf(shared.flat()) };
-  const document = new Document("digest/cross_agent/consensus_points.md", "What several agents found independently", context, fields);
+  const document = new Document(PLACES.consensus, "What several agents found independently", context, fields);
   for (const group of shared) document.bullet(group[0].text, byAgent(group), { key: keyOf(group) });
   return document;
 }

@@ -3,15 +3,14 @@ import { dirname, posix } from "node:path";
 import { autoName } from "../../../api/entry";
 import { decodeText } from "../../../platform/decode-text";
 import { causeOf, type Warning } from "../../../platform/errors";
-import { isInside } from "../../../platform/is-inside";
 import { OWNER_FOLDER } from "../../../platform/owner-only";
 import { pacer } from "../../../platform/pace";
 import { writeWhole } from "../../../platform/whole-file";
-import type { LocalFolder } from "../../../workspace/memory-folder";
+import { RETIRED_FOLDER } from "../../../workspace/memory-folder";
 import { relinked } from "../../records/citations";
 import { makeLocalFolder } from "../../store/folders";
 import { ARCHIVIST_FILES, type Layout } from "../../store/layout";
-import { isRetired, RETIRED_FOLDER } from "../../store/path-facts";
+import { isRetired } from "../../store/path-facts";
 import { contentHash } from "../../text/hashes";
 import type { Document } from "./document";
 import type { Proposal } from "./inbox";
@@ -26,8 +25,6 @@ export interface Deferred {
 }
 
 const EMPTY = " empty";
-
-export const GENERATED_FOLDERS = ["digest", "insights", "knowledge_base/inbox"] as const satisfies LocalFolder[];
 
 /** Puts generated files on disk, and never over a person's edits. Only under the archivist's lock. */
 export class Publisher {
@@ -154,7 +151,7 @@ export class Publisher {
 
   /** For a note of release 0.1.0, which nothing proposes any more. It is no longer ours to change or remove. */
   private retireForGood(id: string, path: string): void {
-    const to = `${this.layout.pathOf(this.layout.localMemoryDir)}/${RETIRED_FOLDER}/${posix.basename(path)}`;
+    const to = this.layout.localPath(`${RETIRED_FOLDER}/${posix.basename(path)}`);
     const done = (): void => {
       delete this.state.proposals[id];
       this.changes.push({ path });
@@ -196,7 +193,7 @@ export class Publisher {
   }
 
   private write(file: string, text: string): void {
-    makeLocalFolder(this.layout, GENERATED_FOLDERS.find((name) => isInside(this.layout.localDir(name), file)) ?? "digest");
+    makeLocalFolder(this.layout, this.layout.generatedFolderOf(file) ?? "digest");
     mkdirSync(dirname(file), OWNER_FOLDER);
     writeWhole(file, text, { durable: false });
   }

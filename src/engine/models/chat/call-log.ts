@@ -51,7 +51,7 @@ export class CallLog {
 
   /** Saves what `change` does to the state, and logs the call that it returns in place of any earlier line about it. */
   async update(change: (state: ChatState) => LoggedCall | undefined): Promise<LoggedCall | undefined> {
-    makeLocalFolder(this.layout, ".meta/local");
+    makeLocalFolder(this.layout);
     return withLock(this.layout.localFile("chat.lock"), () => {
       const state = this.read();
       const before = JSON.stringify(state);
