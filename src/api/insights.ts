@@ -10,8 +10,10 @@ interface Insight {
   headings: RegExp;
 }
 
+export const TO_DO = String.raw`\bto-?dos?\b|待[办辦]`;
+export const NEXT_STEPS = String.raw`\b(?:next steps?|action items?|follow-?ups?)\b|下一步|${TO_DO}`;
 /** Introduces what is still to be done. It is in lower case. */
-export const ACTION_LABEL = /\b(next steps?|action items?|to-?dos?|follow-?ups?|recommendations?)\b|后续|下一步|待办/;
+export const ACTION_LABEL = new RegExp(String.raw`${NEXT_STEPS}|\brecommendations?\b|后续`);
 
 /** What is learned from records. Analysis, the status filter, documents, the sidebar and erasing all follow from this table. */
 export const INSIGHTS = {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { embeddingText, keywordText } from "../../src/engine/index/item";
-import { CHANGE_CUE } from "../../src/engine/language/claims/change-cue";
+import { CHANGE_CUE } from "../../src/engine/language/cues";
 import { parseNote } from "../../src/engine/store/parse-note";
 import { tokenize } from "../../src/engine/text/tokenizer";
 import { workspace } from "../support/workspace";

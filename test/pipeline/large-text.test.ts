@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { sentencesOf } from "../../src/engine/language/prose";
 import { LONGEST_TEXT } from "../../src/engine/language/terms";
 import { STRATEGIES } from "../../src/engine/ranking/strategies/all";
+import { sentencesOf } from "../../src/engine/text/sentences";
 import { entryOf, Rig } from "./rig";
 
 /** A run of any of these makes a careless pattern try every start and every end. */

@@ -5,7 +5,7 @@ import { DAY_MS } from "../../platform/local-time";
 import { codeSpan } from "../../platform/markdown";
 import { retractionsIn } from "../language/claims/retractions";
 import { rulesIn, type Rule } from "../language/claims/rules";
-import { sentencesIn } from "../language/claims/sentences";
+import { todosIn } from "../language/open-items";
 import { ownWords } from "../language/own-words";
 import { isReply, isRequest, type RecordedEvent } from "../records/event-kinds";
 import { openItemsOf } from "../records/events/todo";
@@ -63,7 +63,6 @@ export interface Analysis extends Record<InsightKind, Point[]> {
 export const POINT_LISTS = [...INSIGHT_KINDS, "tasks", "rules", "retractions", "retries", "files", "tools", "lastRuns"] as const;
 
 const MOST_POINTS = 40;
-const TODO = /^(?:TODO|待办|待辦) ?[:：] ?(?=.{4,300}$)/i;
 
 export function analyse(record: RawRecord): Analysis {
   const { path, agent, session, ours, warnings } = record;
@@ -95,7 +94,7 @@ export function analyse(record: RawRecord): Analysis {
   const times = events.length > 0 ? events.map(({ time }) => time) : [record.time];
   const stated: Partial<Record<InsightKind, Point[]>> = {
     uncertainties: ours ? [] : failedTools,
-    actions: [...said.flatMap(todosIn), ...listed],
+    actions: [...said.flatMap(todosOf), ...listed],
   };
   const { tasks, wanted, ended } = tasksIn(events);
   const concluding = record.passages.filter(({ headings }) => /conclusion|结论/i.test(headings.at(-1) ?? ""));
@@ -133,11 +132,8 @@ export function analyse(record: RawRecord): Analysis {
   };
 }
 
-function todosIn(message: RecordedEvent<"message">): Point[] {
-  if (!/todo|待[办辦]/i.test(message.text)) return [];
-  return sentencesIn(message.role === "user" ? ownWords(message.text) : message.text)
-    .filter(({ text, checkbox }) => TODO.test(text) && checkbox !== "done")
-    .map(({ text }) => pointAt(text.replace(TODO, ""), message));
+function todosOf(message: RecordedEvent<"message">): Point[] {
+  return todosIn(message.role === "user" ? ownWords(message.text) : message.text).map((text) => pointAt(text, message));
 }
 
 function ofType<Type extends RecordedEvent["type"]>(events: RecordedEvent[], type: Type): RecordedEvent<Type>[] {

@@ -1,8 +1,8 @@
 import { recentSessions, type RecordServices } from "../handover/recent-sessions";
 import { ownWords } from "../language/own-words";
-import { sentencesOf } from "../language/prose";
 import { LONGEST_TEXT } from "../language/terms";
 import { isRequest } from "../records/event-kinds";
+import { sentencesOf } from "../text/sentences";
 import { countOf, isAmong, QUESTION, wordsIn, type Word } from "./subject-words";
 import type { Candidate, Subjects } from "./subjects";
 

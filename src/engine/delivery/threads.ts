@@ -3,9 +3,9 @@ import { compareText } from "../../platform/strings";
 import { REQUEST } from "../language/claims/headline";
 import { phrasesOf } from "../language/grammar";
 import { ownWords, withoutForeignText } from "../language/own-words";
-import { sentencesOf } from "../language/prose";
 import { isEdit } from "../records/event-kinds";
 import { parseEvent } from "../records/record-format";
+import { sentencesOf } from "../text/sentences";
 import { countOf, isAmong, QUESTION, wordsIn } from "./subject-words";
 import type { Candidate } from "./subjects";
 

@@ -1,23 +1,14 @@
 import { FENCED_BLOCK } from "../../platform/markdown";
 import { clip, oneLine } from "../../platform/strings";
 import { planIn } from "../language/claims/headline";
+import { openItemsAt } from "../language/open-items";
 import { paragraphsOf } from "../language/own-words";
 import { linesOf } from "../shell/output-lines";
-
-/** How a reply brings up what is left. It decides which part of a long reply is kept, and that committed work is not called finished. */
-const OPEN_ITEMS =
-  /^\W*(?:still (?:open|to do)|(?:what['’]s )?(?:left|remaining)|next(?: steps?)?|open (?:items|questions)|not (?:yet )?done|to-?do|follow-ups?)\b[^.\n]{0,30}(?:[:：]|$)|[.!] (?:still (?:open|to do)|left(?: to do)?|remaining|next(?: steps?)?|not done|to-?do):|^\W*\[ \] |\b(?:still needs?|not yet|have(?: not|n['’]t) (?:yet|run|tested))\b|下一步|待[办辦]|尚未|[还還]需/im;
 
 const FENCE = /^[ \t]*(?:`{3,}|~{3,}).*$/gm;
 const PLAIN_WORD = /^[("“']?[\p{L}\p{M}'’-]+[)"”.,:;!?]{0,3}$|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u;
 /** In characters. A shorter heading, such as "Error", opens a part of a message and does not name the whole. */
 const TELLING_HEADING = 20;
-
-/** Where the line starts in which a reply comes to its open items, or -1. */
-export function openItemsAt(reply: string): number {
-  const at = reply.replace(FENCED_BLOCK, (code) => " ".repeat(code.length)).search(OPEN_ITEMS);
-  return at < 0 ? at : reply.lastIndexOf("\n", at) + 1;
-}
 
 /** Without code, rules, emphasis and blank lines. */
 export function proseIn(markdown: string): string {

@@ -1,10 +1,10 @@
 import { withoutStashedRuns } from "../analysis/happenings";
 import { lastRunsIn, leftToFix, type LastRun } from "../analysis/last-runs";
+import { openItemsAt } from "../language/open-items";
 import { changesFiles, type RecordedEvent } from "../records/event-kinds";
 import { invocationsOf } from "../shell/invocation";
 import { purposeOf } from "../shell/purpose";
 import type { Layout } from "../store/layout";
-import { openItemsAt } from "./shorten";
 import { compareWithHead } from "./uncommitted";
 import type { Work } from "./work";
 

@@ -1,6 +1,8 @@
 import model from "wink-eng-lite-web-model";
 import winkNLP, { type WinkMethods } from "wink-nlp";
-import { plainProse, sentencesOf } from "./prose";
+import { NOT } from "../text/negation";
+import { isQuestion, sentencesOf } from "../text/sentences";
+import { plainProse } from "./prose";
 import { distinctiveTermsOf } from "./terms";
 
 /** A run of words with one job in its sentence. */
@@ -13,8 +15,8 @@ export interface TaggedPhrase {
 
 /** The tagger would take a path, an identifier or a hyphenated word apart, so it reads one of these words in its place. */
 const STAND_INS = { name: "Codeword", noun: "thingamajig" };
-const CODE = /`([^`\n]{1,80})`|(?<![\w@./-])(?!e\.g\b|i\.e\b)[\w@./-]{0,80}\w[._/]\w[\w./-]{0,80}\w|\b[a-z]+[A-Z]\w+|\bCodeword\b/;
-const UNBROKEN = new RegExp(String.raw`${CODE.source}|(\b\w+(?:-\w+)+|\bthingamajig\b)`, "g");
+const TAKEN_APART = /`([^`\n]{1,80})`|(?<![\w@./-])(?!e\.g\b|i\.e\b)[\w@./-]{0,80}\w[._/]\w[\w./-]{0,80}\w|\b[a-z]+[A-Z]\w+|\bCodeword\b/;
+const UNBROKEN = new RegExp(String.raw`${TAKEN_APART.source}|(\b\w+(?:-\w+)+|\bthingamajig\b)`, "g");
 const KINDS: Record<string, TaggedPhrase["kind"] | undefined> = {
   NOUN: "noun",
   NUM: "noun",
@@ -27,7 +29,7 @@ const KINDS: Record<string, TaggedPhrase["kind"] | undefined> = {
   ADJ: "quality",
 };
 const PASSED_OVER = /^(an?|the|my|your|his|our|their|its|['’]s)$/i;
-const NEGATION = /^(not|n['’]t|never|no)$/i;
+const PART_OF_A_VERB = new RegExp(`^(?:${NOT}|no)$`, "i");
 const IN_FULL: Record<string, string | undefined> = {
   "n't": "not",
   ca: "can",
@@ -42,7 +44,7 @@ let tagger: WinkMethods | undefined;
 
 /** The phrases of each sentence of an English text, questions aside if `told`. Code blocks are left out. */
 export function phrasesOf(text: string, { told = false } = {}): TaggedPhrase[][] {
-  const sentences = sentencesOf(plainProse(text)).filter((sentence) => !told || !/\?\s*$/.test(sentence));
+  const sentences = sentencesOf(plainProse(text)).filter((sentence) => !told || !isQuestion(sentence));
   return sentences.map((sentence) => joined(wordsOf(sentence.replace(/^\s*(?:[-*+>]|\d+\.) /, "").replace(/\s+/g, " "))));
 }
 
@@ -62,7 +64,8 @@ function wordsOf(sentence: string): TaggedPhrase[] {
       { kind, text, names: kind === "name" && /\p{L}/u.test(text) ? [text] : [] },
     ];
     if (word === STAND_INS.name || word === STAND_INS.noun) return as(word === STAND_INS.name ? "name" : "noun", unbroken.shift());
-    if (NEGATION.test(word) || tag === "AUX") return word.endsWith("'s") ? as("verb", "is") : as("verb", IN_FULL[word.replace("’", "'")]);
+    if (PART_OF_A_VERB.test(word) || tag === "AUX")
+      return word.endsWith("'s") ? as("verb", "is") : as("verb", IN_FULL[word.replace("’", "'")]);
     if (PASSED_OVER.test(word) || tag === "ADV" || tag === "DET") return [];
     if (/^(,|and|or)$/.test(word)) return as("joint");
     if (tag === "PROPN" && at === 0 && /^\W*$/.test(all[1]?.[0] ?? "") && isCommonWord(word)) return as("noun");

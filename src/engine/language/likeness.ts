@@ -5,11 +5,12 @@ import { oneLine } from "../../platform/strings";
 import { citationsOf, linesOverlap, withoutEvidence } from "../records/citations";
 import { withoutTimes } from "../records/events/exec";
 import { headingOf } from "../records/roles";
-import { negationsIn } from "../text/stop-words";
+import { negationsIn } from "../text/negation";
+import { sentencesOf } from "../text/sentences";
 import { isTelling, tokenize } from "../text/tokenizer";
 import { mustStayApart } from "./claims/paraphrase";
 import { readClaim } from "./claims/reading";
-import { codeBlocksOf, sentencesOf } from "./prose";
+import { codeBlocksOf } from "./prose";
 import { distinctiveTermsOf, literalsOf, LONGEST_TEXT, numbersIn, overlap, termsOf } from "./terms";
 
 const NEAR_EQUAL = 0.8;

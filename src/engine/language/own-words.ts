@@ -1,12 +1,16 @@
 import { FENCED_BLOCK } from "../../platform/markdown";
+import { anyOf } from "../shell/any-of";
+import { HENCEFORTH, REMEMBER } from "./cues";
 
 /** Few people type more than this in one message. */
 const LONGEST_TYPED = 2000;
 /** A paragraph that hands something over. What follows it is that thing. */
 const INTRODUCES =
   /[:：]\s*$|\b(?:here(?:['’]s| is| are)|below|following|pasted?|forward(?:ed|ing))\b[^.!?\n]{0,60}\b(?:issue|ticket|e-?mail|message|comment|review|report|log|output|error|plan|spec|text|page|doc|post|thread|file|transcript|feedback)s?\b|以下|如下/i;
-export const LISTS_RULES =
-  /\b(?:rules?|conventions?|remember|from now on|going forward)\b[^.!?\n]{0,40}:\s*$|(?:规则|規則|记住|記住|以后|以後).{0,20}[:：]\s*$/i;
+export const LISTS_RULES = anyOf(
+  new RegExp(String.raw`\b(?:rules?|conventions?|${REMEMBER.english}|${HENCEFORTH.english})\b[^.!?\n]{0,40}:\s*$`, "i"),
+  new RegExp(String.raw`(?:规则|規則|${REMEMBER.chinese}|${HENCEFORTH.chinese}).{0,20}[:：]\s*$`),
+);
 /** Such as `<system_instruction>`, which some programs put before every request. A long one may have lost its end. */
 const HOST_TAG = String.raw`[a-z]+[_-][\w-]+`;
 const HOSTS_OWN = new RegExp(String.raw`<(${HOST_TAG})>([^]*?)</\1>|^<${HOST_TAG}>[^]*|\[Image #\d+\]`, "g");

@@ -1,6 +1,6 @@
 import type { Entry } from "../../api/entry";
-import { CHANGE_CUE, DEPARTURE_CUE } from "./claims/change-cue";
 import type { Clues } from "./claims/changes";
+import { CHANGE_CUE, DEPARTURE_CUE } from "./cues";
 
 export interface ReportedChange extends Clues {
   /** Of the entry that reports it. */

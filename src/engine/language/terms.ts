@@ -1,4 +1,5 @@
 import { queryLiterals } from "../text/query-terms";
+import { EMPTY_WORDS } from "../text/stop-words";
 import { tokenize } from "../text/tokenizer";
 import { inDigits, quantitiesClash, takeQuantities } from "./claims/quantities";
 
@@ -7,11 +8,10 @@ export const LONGEST_TEXT = 4000;
 /** A lesson is held against all the passages that it cites. */
 const LONGEST_EVIDENCE = 20_000;
 
-/** Not stop words, since a search may turn on them, but never what a text is about. */
+/** With the words of asking and of small talk. */
 export const FILLER = termsOf(
-  `tell show know remember recall mention say said talk ask think thought want need like get got go went make made take took thing stuff kind
-   type sort way lot really actually please thanks thank hey hi hello yeah yes wow oh great good nice cool awesome amazing sure glad sound
-   maybe likely anything something everything ever still also well after before instead`,
+  `${EMPTY_WORDS} tell show know remember recall mention say said talk ask think thought want need like took stuff kind type sort lot
+   thanks thank hey hi hello yeah yes wow oh great good nice cool awesome amazing sure glad sound maybe likely well after before`,
 );
 
 /** The stems of its words, without stop words. */

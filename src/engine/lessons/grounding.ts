@@ -2,7 +2,7 @@ import type { LessonKind, Origin } from "../../api/lessons";
 import { codeSpansIn } from "../../platform/markdown";
 import { oneLine } from "../../platform/strings";
 import { numbersIn, shareIn, subjectTerms } from "../language/terms";
-import { NEGATION } from "../text/stop-words";
+import { NEGATION } from "../text/negation";
 import type { Passage } from "./passages";
 
 const LONGEST = 400;

@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { Entry } from "../../api/entry";
 import { compareText } from "../../platform/strings";
 import type { Catalog } from "../index/catalog";
-import { REASON } from "../language/claims/change-cue";
+import { REASON } from "../language/cues";
 import type { ReportedChange } from "../language/reported-changes";
 import { isWrittenNote } from "../store/path-facts";
 import { isTelling, tokenize } from "../text/tokenizer";

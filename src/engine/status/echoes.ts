@@ -1,9 +1,9 @@
 import type { Source } from "../../api/archive";
 import { compareText } from "../../platform/strings";
 import type { Catalog } from "../index/catalog";
-import { sentencesOf } from "../language/prose";
 import { distinctiveTermsOf, overlap } from "../language/terms";
 import { linesOverlap } from "../records/citations";
+import { sentencesOf } from "../text/sentences";
 
 /** The cosine of a sentence's words with a claim's. A report of work that only names the same thing stays below it. */
 const LEAST_OVERLAP = 0.5;

@@ -10,16 +10,6 @@ const CHINESE = "什么 怎么 么样 如何 为什 哪里 哪个 哪些 多少 
 export const ENGLISH_STOP_WORDS: ReadonlySet<string> = new Set(ENGLISH.split(/\s+/));
 export const STOP_WORDS: ReadonlySet<string> = new Set([...ENGLISH_STOP_WORDS, ...CHINESE.split(" ")]);
 
-/** Words that turn a statement into its opposite. */
-export const NEGATORS =
-  "not no never none nothing neither without cannot unable nobody 不 没 没有 未 无 无法 不能 不会 不要 不再 不是 并非 别 勿 从不 不用 不得 并不";
-
-/** Finds them in running text, with the forms that are no word of their own or that a claim reads as an opposite. */
-export const NEGATION = new RegExp(
-  [...`${NEGATORS} nor 非 禁止 ない ません`.split(" ").map((word) => word.replace(/^\w+$/, "\\b$&\\b")), "n['’]t\\b"].join("|"),
-  "gi",
-);
-
-export function negationsIn(text: string): number {
-  return text.match(NEGATION)?.length ?? 0;
-}
+/** Not stop words, since a search may turn on them, but never what a text is about. */
+export const EMPTY_WORDS =
+  "get got go went make made take thing way really actually please still also ever instead anything something everything";

@@ -1,5 +1,6 @@
 import { distance } from "fastest-levenshtein";
-import { ENGLISH_STOP_WORDS, negationsIn } from "./stop-words";
+import { negationsIn } from "./negation";
+import { ENGLISH_STOP_WORDS } from "./stop-words";
 
 const MOST_CHANGED_WORDS = 4;
 const MOST_LENGTH_CHANGE = 16;

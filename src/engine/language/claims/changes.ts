@@ -1,13 +1,10 @@
-import { CHANGE_CUE, NOT_YET, REASON } from "./change-cue";
+import { CHANGE_CUE, NOT_YET, REASON } from "../cues";
 import { conflictBetween } from "./conflict-rules";
 import { assertionsIn } from "./conflicts";
 import { departuresIn, relianceOn, searchTermsOf, type Departure } from "./departures";
 import { LIGHT_WORDS, NEGATING, RIVAL_FAMILY, rivalsOf, SETTING_FAMILY, termOf } from "./lexicon";
 import { readClaim, type Reading } from "./reading";
 import { wordsIn } from "./words";
-
-/** Elsewhere these say what a statement is about. */
-const MOVED = /\b(?:(?:up|down)graded|reverted)(?= (?:to|from) )/i;
 
 const SAYS_MORE = /[,;，；、和]|\b(?:and|but|or)\b/i;
 /** "Dropped Redis" is a whole report. */
@@ -48,8 +45,7 @@ export function statementsOf({ text, title }: { text: string; title: string }): 
   const all = assertionsIn(text, FEWEST_WORDS).map((each) => {
     const departures = departuresIn(each);
     return {
-      ...readClaim({ text: each.replace(MOVED, "moved") }),
-      text: each,
+      ...readClaim({ text: each }),
       departures,
       isChange: departures.length > 0 || isCued(each),
     };

@@ -1,3 +1,6 @@
+import { anyOf } from "../../shell/any-of";
+import { ASKS } from "../../text/sentences";
+import { EXAMPLE, SUPPOSED, USES } from "../cues";
 import { nearness, type Closeness } from "./claim";
 import { RIVAL_FAMILY, SETTING_FAMILY } from "./lexicon";
 import { quantitiesClash } from "./quantities";
@@ -8,11 +11,10 @@ export type ConflictReason = "number" | "name" | "negation";
 /** True of one moment only, so a later report that differs is news. */
 const REPORT =
   /\b(?:took|ran|passed|failed|fixed|processed|found|finished|completed?|done|added|removed|deleted|wrote|spent|merged|closed|reviewed|measured|reached|scored|got|saw|was|were|so far|remain(?:s|ing)?|left|progress|coverage is|accuracy|score|usage is|count is|total|today|yesterday|tonight|this (?:week|morning|run|time)|last (?:week|night|run)|there (?:is|are)|0 +(?:out )?of +0|0 +(?:\w+ ){0,2}(?:pass|fail)\w*)\b|完成|进度|覆盖率|准确率|耗时|用了|花了|处理了|修复了|通过了?|今天|今日|昨天|本周|本次|剩|累计|共|新增/i;
-const HEDGED =
-  /\?|\b(?:if|whether|maybe|perhaps|might|could|for example|e\.g|such as|also|too(?=\W*$)|either|option)\b|如果|是否|可能|例如|比如|也|还/i;
+const HEDGED = anyOf(SUPPOSED, EXAMPLE, ASKS, /\b(?:also|too(?=\W*$)|either|option)\b|也|还/);
 const ARTICLE = String.raw`(?: (?:now|still|always|only|the|an?))*\s*$`;
 const CHOSEN = new RegExp(
-  String.raw`(?:\b(?:us(?:e|es|ing)|prefers?|chose|picked|adopted|(?:mov|switch|migrat|chang|renam|standardi[sz])\w+(?: \S+){0,3} +(?:to|on))|用|选择|换成|改[成为]|[移换]到)${ARTICLE}`,
+  String.raw`(?:\b(?:${USES}|(?:mov|switch|migrat|chang|renam|standardi[sz])\w+(?: \S+){0,3} +(?:to|on))|用|选择|换成|改[成为]|[移换]到)${ARTICLE}`,
   "i",
 );
 const ASSIGNED = new RegExp(

@@ -1,10 +1,12 @@
-import { ACTION_LABEL } from "../../../api/insights";
+import { isQuestion } from "../../text/sentences";
+import { PROJECT } from "../cues";
+import { markdownSentencesOf } from "../markdown-sentences";
+import { isActionItem } from "../open-items";
 import type { Claim, Closeness } from "./claim";
 import { conflictBetween, type ConflictReason } from "./conflict-rules";
 import { groupReadings, readDistinct } from "./group-claims";
 import { RIVAL_FAMILY } from "./lexicon";
 import type { Reading } from "./reading";
-import { sentencesIn } from "./sentences";
 import { TermIndex } from "./term-index";
 import { wordsIn } from "./words";
 
@@ -17,7 +19,8 @@ export interface Conflict {
 /** A subject with more values than this is a series or a list, not a dispute. */
 const MOST_RIVALS = 3;
 const [FEWEST_WORDS, MOST_WORDS] = [3, 30];
-const NO_ASSERTION = /[?？:：]$|^(?:todo|fixme|tbd|待办)|^(?:it|this|that|these|those|they|he|she)\b(?! (?:project|repo))|^[它这那]/i;
+/** It leans on what comes after it or before it. */
+const LEANS = new RegExp(String.raw`[:：]$|^(?:it|this|that|these|those|they|he|she)\b(?! ${PROJECT})|^[它这那]`, "i");
 
 /** Likely conflicts, with `one` before `other`. Two facts conflict once, however often each is rephrased. */
 export function findConflicts(claims: Claim[], closeness?: Closeness): Conflict[] {
@@ -26,7 +29,7 @@ export function findConflicts(claims: Claim[], closeness?: Closeness): Conflict[
   groupReadings(readings, closeness).forEach((group, fact) => group.forEach((at) => (factOf[at] = fact)));
   const found = new Map<string, Conflict>();
   const rivals = new Int32Array(readings.length);
-  for (const [one, other] of new TermIndex(readings.map(subjectTerms)).pairs()) {
+  for (const [one, other] of new TermIndex(readings.map(meetingTerms)).pairs()) {
     const key = `${Math.min(factOf[one], factOf[other])} ${Math.max(factOf[one], factOf[other])}`;
     const reason = factOf[one] === factOf[other] || found.has(key) ? undefined : conflictBetween(readings[one], readings[other], closeness);
     if (!reason) continue;
@@ -41,21 +44,16 @@ export function findConflicts(claims: Claim[], closeness?: Closeness): Conflict[
 
 /** The short plain sentences of a note that are worth comparing. */
 export function assertionsIn(markdown: string, fewestWords = FEWEST_WORDS): string[] {
-  const sentences = sentencesIn(markdown).filter(({ text, checkbox, heading }) => {
-    const { length } = wordsIn(text.slice(0, 400));
-    return (
-      !checkbox &&
-      !ACTION_LABEL.test(heading.toLowerCase()) &&
-      length >= fewestWords &&
-      length <= MOST_WORDS &&
-      text.length <= 300 &&
-      !NO_ASSERTION.test(text)
-    );
+  const sentences = markdownSentencesOf(markdown).filter((sentence) => {
+    const { text } = sentence;
+    if (text.length > 300 || isActionItem(sentence) || isQuestion(text) || LEANS.test(text)) return false;
+    const { length } = wordsIn(text);
+    return length >= fewestWords && length <= MOST_WORDS;
   });
   return [...new Set(sentences.map(({ text }) => text))];
 }
 
 /** "We use npm" and "We moved to pnpm" share no word, so they meet under their family. */
-function subjectTerms({ terms, rejected }: Reading): Set<string> {
+function meetingTerms({ terms, rejected }: Reading): Set<string> {
   return new Set([...terms, ...rejected].flatMap((term) => (RIVAL_FAMILY.has(term) ? [term, `\0${RIVAL_FAMILY.get(term)}`] : term)));
 }

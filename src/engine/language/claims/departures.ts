@@ -1,5 +1,8 @@
+import { anyOf } from "../../shell/any-of";
+import { INSTEAD_OF } from "../../text/negation";
+import { CLAUSE_END } from "../../text/sentences";
 import { isTelling, tokenize } from "../../text/tokenizer";
-import { DEPARTURE_CUE, DROPPED, MOVED, NOT_YET, WAS } from "./change-cue";
+import { BECAUSE, DEPARTURE_CUE, DROPPED, EXAMPLE, MOVED, NOT_DONE, NOT_YET, SUPPOSED, USES, WAS } from "../cues";
 import { LIGHT_WORDS, NEGATING, RIVAL_FAMILY, rivalToolsOf, SETTING_FAMILY, spellingsOf, termOf } from "./lexicon";
 import { wordsIn } from "./words";
 
@@ -63,12 +66,10 @@ const FORMS = [
     /(?:不再使?用|(?<bare>[弃停]用|[移删]除了|去掉了))(?<old>.{1,30})/,
   ]);
 
-const CLAUSE_END = /[,;，；。]|[.!]$| [-–—] |—| (?:because|since|so|but|which)\b| and (?=we |now |\w+ed )|因为/gi;
+/** A reason, an aside or a second deed needs no comma before it. */
+const REPORT_END = new RegExp(String.raw`${CLAUSE_END.source}| (?:${BECAUSE}|but|which)\b| and (?=we |now |\w+ed )|因为`, "gi");
 /** "Can no longer" and "now starts at 9" report a change, but nothing has gone that "can be dropped" or that we "started moving off". */
-const NOT_GONE_YET = new RegExp(
-  String.raw`${NOT_YET.source}|\b(?:can|until|be|being|start\w*|(?:not|never|\w+n['’]t)(?: yet| been)* \w+ed)\b`,
-  "i",
-);
+const NOT_GONE_YET = new RegExp(String.raw`${NOT_YET.source}|\b(?:can|until|be|being|start\w*|${NOT_DONE})\b`, "i");
 const TAKEN_BACK = /\b(?:but|then)\b.*\b(?:reverted|undid|(?:rolled|went|switched|moved) (?:it )?back)\b|又[改换]回|回滚/i;
 /** "The file is removed" says how something works. */
 const ROUTINE = /\b(?:is|are|gets?) (?:\w+ly |then )?(?:moved|switched|changed|renamed|replaced|removed|dropped)\b/i;
@@ -77,7 +78,7 @@ const UNFINISHED = /^(?!.*\b(?:finished|completed?|done)\b).*\bmigration\b/i;
 
 export function departuresIn(sentence: string): Departure[] {
   if (!DEPARTURE_CUE.test(sentence) || TAKEN_BACK.test(sentence)) return [];
-  const ends = [...sentence.matchAll(CLAUSE_END)];
+  const ends = [...sentence.matchAll(REPORT_END)];
   return [...ends, undefined].flatMap((end, at) => {
     const start = at === 0 ? 0 : ends[at - 1].index + ends[at - 1][0].length;
     // Capitals tell "dropped Jest for Vitest" from "dropped Redis for sessions", and the forms ignore case.
@@ -111,13 +112,19 @@ function departureOf(clause: string, form: RegExp): Departure | undefined {
   return { gone, successor, scope, named, keys: things.flatMap(keysOf) };
 }
 
-const RELIES =
-  /\b(?:us(?:e|es|ing)|prefers?|chose|picked|adopted|is|are|with|by|via|through|in|on|to)(?: (?:now|only|the|an?|port))* `?$|: `?$|[用在是到] ?$/i;
+const RELIES = new RegExp(
+  String.raw`\b(?:${USES}|is|are|with|by|via|through|in|on|to)(?: (?:now|only|the|an?|port))* \x60?$|: \x60?$|[用在是到] ?$`,
+  "i",
+);
 /** History, advice against, and what a thing is, all stay true once it is gone. */
-const STAYS_TRUE =
-  /\b(?:was|were|had|did|tried|evaluated|considered|used to|(?:we|i) used|previously|formerly|originally|avoid|if|whether|maybe|might|could|e\.g|such as|in (?:19|20)\d\d)\b|n['’]t\b|^\S+ is an? |曾|以前|之前|如果|例如|比如/i;
+const STAYS_TRUE = anyOf(
+  SUPPOSED,
+  EXAMPLE,
+  /\b(?:was|were|had|did|tried|evaluated|considered|used to|(?:we|i) used|previously|formerly|originally|avoid|in (?:19|20)\d\d)\b/,
+  /n['’]t\b|^\S+ is an? |曾|以前|之前/,
+);
 const BYGONE_HEADING = /\b(?:history|changelog|alternatives|rejected)\b|历史/i;
-const TURNED_DOWN = /\b(?:instead of|than|over|unlike) `?$|而不是/i;
+const TURNED_DOWN = new RegExp(String.raw`\b(?:${INSTEAD_OF}|than|over|unlike) \x60?$|而不是`, "i");
 
 /** How a statement under these headings depends on what is gone: it says that it is in use, or only mentions it. */
 export function relianceOn(departure: Departure, statement: string, title: string): "states" | "mentions" | undefined {
@@ -127,7 +134,7 @@ export function relianceOn(departure: Departure, statement: string, title: strin
   const mentions = gone ? tokenize(statement).filter(({ term }) => gone.includes(termOf(term))) : [];
   if (!gone || mentions.length === 0) return undefined;
   // What follows the clause that names it is a reason or an aside.
-  const said = statement.slice(0, [...statement.matchAll(CLAUSE_END)].find(({ index }) => index >= mentions[0].end)?.index);
+  const said = statement.slice(0, [...statement.matchAll(REPORT_END)].find(({ index }) => index >= mentions[0].end)?.index);
   if (STAYS_TRUE.test(said) || BYGONE_HEADING.test(title) || wordsIn(said).some(({ lower }) => NEGATING.has(lower))) return undefined;
   if (successor.length > 0 && successor.every((term) => termsIn(said).includes(term))) return undefined;
 

@@ -1,6 +1,6 @@
+import { markdownSentencesOf, type Sentence } from "../markdown-sentences";
 import { withoutForeignText, withoutHostText } from "../own-words";
 import { readClaim } from "./reading";
-import { sentencesIn, type Sentence } from "./sentences";
 import { wordsIn } from "./words";
 
 const MOST_WORDS = 30;
@@ -39,7 +39,7 @@ export function requestIn(message: string): string | undefined {
 export function headlineOf(text: string): string | undefined {
   // A message that opens with a tag is a tool's, not a person's.
   if (/^\s*<[\w-]+>/.test(text)) return undefined;
-  const sentences = sentencesIn(text.slice(0, 5000));
+  const sentences = markdownSentencesOf(text.slice(0, 5000));
   const telling = sentences.map((sentence) => sentence.text).filter(isTelling);
   if (telling.length === 0) return undefined;
   const request = Math.max(

@@ -1,14 +1,14 @@
-import { ENGLISH_STOP_WORDS, NEGATORS } from "../../text/stop-words";
+import { NEGATORS } from "../../text/negation";
+import { EMPTY_WORDS, ENGLISH_STOP_WORDS } from "../../text/stop-words";
 import { stem } from "../../text/tokenizer";
 
 const words = (list: string): string[] => list.trim().split(/\s+/);
 const rows = (table: string): string[] => table.split(/[;\n]/).filter((row) => row.trim());
 
-const FILLERS = `actually already always anymore currently now still really simply only even ever much many more most quite rather also instead longer
-  must shall may might please here per via onto upon within through across around about up out over off get got gets getting make makes made
-  go goes going went take takes keep kept put set sets let lets one ones thing things way every everything everyone everywhere whenever turns turned seems
-  happen happens happened occur occurs occurred come comes came back first team project repo repository codebase value configured something anything
-  behind during part between among e.g i.e etc
+const FILLERS = `${EMPTY_WORDS} already always anymore currently now simply only even much many more most quite rather longer
+  must shall may might here per via onto upon within through across around about up out over off gets getting makes goes going takes
+  keep kept put set sets let lets one ones things every everyone everywhere whenever turns turned seems happen happens happened
+  occur occurs occurred come comes came back first team project repo repository codebase value configured behind during part between among e.g i.e etc
   我们 我 你 他们 它 大家 团队 项目 的 地 得 了 着 过 是 为 在 和 与 及 或 把 被 将 对 从 到 向 给 让 由 于 以 都 也 还 就 才 又 再 已 已经 现在 目前 当前 仍然 一直 总是
   这 那 这个 那个 这些 该 其 此 一个 个 会 要 能 可以 应该 应 必须 进行 很 太 非常 比较 中 里 上 下 时 时候 吗 呢 吧 啊 什么 怎么 如何 是否 为什么 哪个 多少 有 来 去 所以 而 并 但 但是 设置 设为 设置为 一律 统一`;
 const CHOOSING = `use uses used using adopt adopted choose chose chosen pick picked prefer preferred switch switched move moved migrate migrated standardise

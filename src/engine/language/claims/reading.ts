@@ -1,5 +1,7 @@
+import { anyOf } from "../../shell/any-of";
+import { INSTEAD_OF } from "../../text/negation";
 import { stem } from "../../text/tokenizer";
-import { REASON } from "./change-cue";
+import { CHANGED, REASON } from "../cues";
 import type { Claim } from "./claim";
 import { CAUSING_WORDS, LIGHT_WORDS, NEGATING, POLES, RIVAL_FAMILY, termOf, type Pole } from "./lexicon";
 import { inDigits, takeQuantities, type Quantity } from "./quantities";
@@ -37,12 +39,18 @@ const REPHRASINGS: [RegExp, string][] = [
   [/\btim(?:e|es|ed|ing)[ -]out\b/gi, "timeout"],
   [/\b(?:run|runs|ran|running) out of\b|\bused up\b/gi, "exhausted"],
   [/\b(?:stopped using|avoid(?: using)?|(?:moved|switched) away from)\b/gi, "not use"],
+  // Elsewhere these say what a statement is about.
+  [/\b(?:(?:up|down)graded|reverted)(?= (?:to|from) )/gi, "moved"],
   [/\bafter(?= \d)/gi, "in"],
   [/\bnon-(?=\w)/gi, "not "],
   [/\b(?:has|have|needs?) to\b/gi, "must"],
 ];
-const REJECTED =
-  /\b(?:instead of|rather than)(?: [^\s,;]+){1,3}?(?=[,;]|\W*$| (?:for|in|on|to|as|because|when|we)\b)|(?:,| and| but) not(?: [^\s,;]+){1,3}(?=[,;]|\W*$)|\b(?=from )(?<=\b(?:moved|switched|migrated|changed|raised|lowered|increased|reduced|bumped|upgraded|renamed|went)\b.{0,60})\bfrom(?: \S+){1,2}(?= to )|而不是[^,。;]{1,15}|从[^,。;]{1,15}?(?=迁移|切换|改|换|调|提高|降|升)/gi;
+const REJECTED = anyOf(
+  new RegExp(String.raw`\b${INSTEAD_OF}(?: [^\s,;]+){1,3}?(?=[,;]|\W*$| (?:for|in|on|to|as|because|when|we)\b)`, "gi"),
+  /(?:,| and| but) not(?: [^\s,;]+){1,3}(?=[,;]|\W*$)/,
+  new RegExp(String.raw`\b(?=from )(?<=\b(?:${CHANGED}|went)\b.{0,60})\bfrom(?: \S+){1,2}(?= to )`),
+  /而不是[^,。;]{1,15}|从[^,。;]{1,15}?(?=迁移|切换|改|换|调|提高|降|升)/,
+);
 const OPENS_REASON = new RegExp(`^(?:${REASON.source})$`);
 
 export function readClaim({ text, vector }: Claim): Reading {

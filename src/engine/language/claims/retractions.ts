@@ -1,10 +1,12 @@
 import { anyOf } from "../../shell/any-of";
+import { FORBIDS } from "../../text/negation";
+import { CLAUSE_END_OR_COLON, QUOTATION } from "../../text/sentences";
+import { BECAUSE, CHANGE_CUE, PROJECT } from "../cues";
+import { markdownSentencesOf } from "../markdown-sentences";
 import { ownWords } from "../own-words";
-import { CHANGE_CUE } from "./change-cue";
 import { departuresIn, relianceOn } from "./departures";
 import { LIGHT_WORDS, NEGATING, termOf } from "./lexicon";
-import { FORBIDS, FRAME, isFirm, LEAD_IN, STANDING } from "./rules";
-import { sentencesIn } from "./sentences";
+import { FRAME, isFirm, LEAD_IN, STANDING } from "./rules";
 import { wordsIn } from "./words";
 
 /**
@@ -33,9 +35,11 @@ const PERMITS = anyOf(
 /** Besides the words for a change, stopping and "again" say that it lasts. */
 const LASTS = anyOf(/\b(?:stop|no more|after all|(?:fine|ok|allowed) again)\b/i, /再|[现現]在/, CHANGE_CUE, STANDING);
 /** It makes an exception, and leaves the rule. */
-const LIMITS =
-  /\b(?:except|unless|until|but|only|if|once|here|this(?! (?:project|repo|codebase)))\b|(?:^|[,;] )(?:for|in|on|when|while) (?!this |(?:the )?future)|除非|除了|如果/i;
-const CLAUSE_END = /[,;:.!](?: |$)| [-–—] |—| (?:because|since|so) |[，；：。！]/i;
+const LIMITS = anyOf(
+  new RegExp(String.raw`\b(?:except|unless|until|but|only|if|once|here|this(?! ${PROJECT}))\b`, "i"),
+  /(?:^|[,;] )(?:for|in|on|when|while) (?!this |(?:the )?future)|除非|除了|如果/,
+);
+const MOVE_END = new RegExp(`${CLAUSE_END_OR_COLON.source}| ${BECAUSE} `, "i");
 /** Where a rule goes on from what is done to when and where. */
 const CIRCUMSTANCE = / (?:before|after|when|whenever|for|in|on|with|because|so) .*/i;
 const NO_SUBJECT = /\b(?:now|any ?more|again|earlier|rule)\b|之前|了/gi;
@@ -43,7 +47,7 @@ const LONGEST = 200;
 
 /** The sentences of a person's message that could take a rule back, whichever rules there are. */
 export function retractionsIn(message: string): string[] {
-  return sentencesIn(ownWords(message)).flatMap(({ text }) => {
+  return markdownSentencesOf(ownWords(message)).flatMap(({ text }) => {
     const isPlain = text.length <= LONGEST && isFirm(text) && !LIMITS.test(text.replace(LEAD_IN, ""));
     return isPlain && (movesIn(text).length > 0 || ownDepartures(text).length > 0) ? text : [];
   });
@@ -68,7 +72,7 @@ export function takenBack<Rule extends { text: string }>(retraction: string, rul
 /** One that says more than the rule is an exception. To lift a duty it is enough to name the deed, but leave to push is not leave to push to main. */
 function undoes({ does, terms }: Move, rule: string): boolean {
   if (does === "dismiss" || !within(terms, termsIn(rule))) return false;
-  return rule.split(CLAUSE_END).some((clause) => {
+  return rule.split(MOVE_END).some((clause) => {
     const [asked, ...banned] = clause.split(FORBIDS);
     return within(termsIn(does === "permit" ? banned.join(" ") : asked.replace(CIRCUMSTANCE, "")), terms);
   });
@@ -78,8 +82,8 @@ function movesIn(sentence: string): Move[] {
   const lasts = LASTS.test(sentence);
   // A quotation is not the speaker's own, so no clause starts inside one.
   return sentence
-    .replace(/"[^"]*"|“[^”]*”|`[^`]*`/g, (quoted) => quoted.replace(/[,;:，；：]/g, " "))
-    .split(CLAUSE_END)
+    .replace(QUOTATION, (quoted) => quoted.replace(/[,;:，；：]/g, " "))
+    .split(MOVE_END)
     .flatMap((said): Move | [] => {
       const clause = said
         .replace(STANDING, "")
@@ -102,7 +106,7 @@ function ownDepartures(sentence: string): ReturnType<typeof departuresIn> {
   return /^(?:we\b|我[们們])/i.test(sentence.replace(LEAD_IN, "")) ? departuresIn(sentence) : [];
 }
 
-/** An adverb is seldom said again. */
+/** Unlike in a stance, synonyms are one term, since a rule is taken back in other words. An adverb is seldom said again. */
 function termsIn(text: string): string[] {
   return wordsIn(text.replace(FRAME, " ").replace(NO_SUBJECT, " ").replace(new RegExp(FORBIDS, "gi"), " "))
     .flatMap(({ lower }) => lower.split(/[ -]/))

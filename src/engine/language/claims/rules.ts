@@ -1,20 +1,21 @@
 import { anyOf } from "../../shell/any-of";
+import { FORBIDS } from "../../text/negation";
+import { ASKS, CLAUSE_END, QUOTATION } from "../../text/sentences";
+import { HENCEFORTH, MAYBE, PROJECT, REMEMBER } from "../cues";
+import { markdownSentencesOf } from "../markdown-sentences";
 import { LISTS_RULES, ownWords } from "../own-words";
 import { distinctiveTermsOf } from "../terms";
-import { sentencesIn } from "./sentences";
 
 export interface Rule {
   text: string;
   kind: "conventions" | "decisions";
 }
 
-const CLAUSE = /(?:^|[,;:，；：] ?| [-–—] )(?:(?:and|but|so|please|just) |请|請)*/.source;
-const opening = (...forms: RegExp[]): RegExp => new RegExp(`${CLAUSE}(?:${anyOf(...forms).source})`, "i");
+const CLAUSE_START = `(?:^|${CLAUSE_END.source}|[,:：]) ?(?:(?:and|but|so|please|just) |请|請)*`;
+const opening = (...forms: (RegExp | string)[]): RegExp =>
+  new RegExp(`${CLAUSE_START}(?:${forms.map((form) => new RegExp(form).source).join("|")})`, "i");
 
-export const STANDING = anyOf(
-  /\bfrom now on\b/i,
-  opening(/going forward|in (?:the )?future,/, /以[后後]|今[后後]|[从從][现現]在(?:起|[开開]始)/),
-);
+export const STANDING = anyOf(/\bfrom now on\b/i, opening(HENCEFORTH.english, /in (?:the )?future,/, HENCEFORTH.chinese));
 
 /** The forms that an explicit rule takes. The list is closed: whatever is said another way is for a model to learn. */
 const FORMS = {
@@ -24,10 +25,10 @@ const FORMS = {
     /(?:whenever|every time) you .+, /,
     /永[远遠](?:不要|[别別])|始[终終]|[^，,]{0,12}一律|每次.+都要/,
   ),
-  remembered: opening(/remember(?: that|[:,])|keep in mind|(?:rule|convention):/, /[记記]住|(?:[规規][则則]|[约約]定)[:：]/),
+  remembered: opening(/remember(?: that|[:,])|keep in mind|(?:rule|convention):/, REMEMBER.chinese, /(?:[规規][则則]|[约約]定)[:：]/),
   customary: opening(
     /we (?:always|never|only) (?!\w+ed\b|need|have|had|want|got|get|see)|we (?:don['’]?t |do not )?use |(?:we|I) prefer /,
-    /in this (?:project|repo|repository|codebase),? (?:we|use)|use .+ like we do/,
+    `in this ${PROJECT},? (?:we|use)|use .+ like we do`,
     /我[们們](?:都|只|不)?使?用|[统統]一使?用/,
   ),
   corrected: anyOf(
@@ -41,28 +42,32 @@ const FORMS = {
 const SUPPOSES = /^(?:if|unless|suppose)\b|^(?:如果|假如|若)/i;
 /** "I click Save, but never get a reply" has the form of an order. */
 const REPORTS = /^(?:I|we|they) (?!want|need|prefer|said|told|always|never).*\b(?:and|but) (?:always|never) /i;
-const FOR_NOW = /\b(?:yet|for now|right now|this time|today|maybe|perhaps|might)\b|[暂暫][时時]|[这這]次|今天|也[许許]|可能|再[说說]/i;
-const QUESTION = /[?？]|[吗嗎呢]\W*$/;
+const FOR_NOW = anyOf(MAYBE, /\b(?:yet|for now|right now|this time|today)\b|[暂暫][时時]|[这這]次|今天|再[说說]/);
 const POINTS_ELSEWHERE = anyOf(
-  /\b(?:this|these|those)\b(?! (?:project|repo|repository|codebase|team|machine))|\b(?:like|do|with|for|in|on|of|to) that\b|\bthat(?: way|\W*$)/i,
+  new RegExp(String.raw`\b(?:this|these|those)\b(?! (?:${PROJECT}|team|machine))`, "i"),
+  /\b(?:like|do|with|for|in|on|of|to) that\b|\bthat(?: way|\W*$)/,
   /\b(?:above(?=\W*$|[,;])|the (?:above|same|former|latter|following|(?:first|second|third|other|last) (?:one|option|approach|way))|your (?:recommendation|suggestion)|option \w\b)/,
   /[这這那](?![个個]?(?:项目|專案|項目|仓库|倉庫))|上面|上述/,
 );
 const PRONOUN = /\b(?:it|that|them|they)\b|它/i;
 export const LEAD_IN = /^(?:(?:no+|nope|ok(?:ay)?|yes|also|and|but|so|actually|btw|wait)\b[\s,.!:-]+|(?:不[对對]?|好的?|另外)[，,]\s*)+/i;
-const REMINDER = /^(?:please )?(?:remember|keep in mind)(?: that|[:,])? |^[请請]?[记記]住[:：，,]?\s*/i;
+const REMINDER = new RegExp(String.raw`^(?:please )?(?:${REMEMBER.english})(?: that|[:,])? |^[请請]?${REMEMBER.chinese}[:：，,]?\s*`, "i");
 /** Every rule has some of these, so they say nothing of its subject. */
-export const FRAME =
-  /\b(?:from now on|going forward|in (?:the )?future|always|ever|remember|keep in mind|us(?:e|ing)|prefer|only|must|decided|agreed|in this (?:project|repo\w*|codebase))\b|以[后後]|今[后後]|[从從][现現]在(?:起|[开開]始)|永[远遠]|始[终終]|一律|[记記]住|我[们們]|[统統]一|[改使]?用|[都请請]/gi;
-export const FORBIDS = /\b(?:never|don['’]?t|do not|not|stop|instead of|rather than|against)\b|不要|不再|不(?=使?用)|[别別]|禁止|而不是/i;
+export const FRAME = anyOf(
+  new RegExp(
+    String.raw`\b(?:${HENCEFORTH.english}|${REMEMBER.english}|in this ${PROJECT})\b|${HENCEFORTH.chinese}|${REMEMBER.chinese}`,
+    "gi",
+  ),
+  /\b(?:in (?:the )?future|always|ever|us(?:e|ing)|prefer|only|must|decided|agreed)\b|永[远遠]|始[终終]|一律|我[们們]|[统統]一|[改使]?用|[都请請]/,
+);
 const LONGEST = 300;
 
 /** The rules and corrections that a person typed in a message, and that make sense with nothing around them. */
 export function rulesIn(message: string): Rule[] {
-  return sentencesIn(ownWords(message)).flatMap(({ text: said, heading, listed }): Rule[] => {
+  return markdownSentencesOf(ownWords(message)).flatMap(({ text: said, heading, listed }): Rule[] => {
     if (said.length > LONGEST || /[:：]$/.test(said)) return [];
     // Words inside code or a quotation are not the speaker's own.
-    const prose = said.replace(/`[^`]*`|"[^"]*"|“[^”]*”|「[^」]*」/g, "code_span");
+    const prose = said.replace(QUOTATION, "code_span");
     const bare = prose.replace(LEAD_IN, "");
     const isRule = (listed && LISTS_RULES.test(heading)) || Object.values(FORMS).some((form) => form.test(prose) || form.test(bare));
     if (!isRule || !isFirm(bare) || REPORTS.test(bare) || leans(bare.replace(REMINDER, ""))) return [];
@@ -72,7 +77,7 @@ export function rulesIn(message: string): Rule[] {
 
 /** It is not asked, supposed or meant for the moment. */
 export function isFirm(sentence: string): boolean {
-  return !SUPPOSES.test(sentence) && !QUESTION.test(sentence) && !FOR_NOW.test(sentence);
+  return !SUPPOSES.test(sentence) && !ASKS.test(sentence) && !FOR_NOW.test(sentence);
 }
 
 /** A pronoun is fine once the sentence has named something for it to stand for. */
@@ -89,7 +94,7 @@ export interface Stance {
 }
 
 export function stanceOf(text: string): Stance {
-  const clauses = text.split(/[,;.](?: |$)|[，；。]/).map((clause) => clause.split(FORBIDS));
+  const clauses = text.split(CLAUSE_END).map((clause) => clause.split(FORBIDS));
   const termsIn = (parts: string[]): Set<string> => new Set(distinctiveTermsOf(parts.join(" ").replace(FRAME, " ")));
   return { wanted: termsIn(clauses.map(([asked]) => asked)), banned: termsIn(clauses.flatMap((parts) => parts.slice(1))) };
 }

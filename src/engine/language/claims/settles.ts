@@ -1,3 +1,8 @@
+import { TO_DO } from "../../../api/insights";
+import { anyOf } from "../../shell/any-of";
+import { ASKS } from "../../text/sentences";
+import { MAYBE } from "../cues";
+import { TO_DO_MARK } from "../open-items";
 import type { Claim } from "./claim";
 import { SETTING_FAMILY, termOf } from "./lexicon";
 import { fillOneFrame } from "./paraphrase";
@@ -5,14 +10,24 @@ import { quantitiesClash } from "./quantities";
 import { areOpposed, readClaim, termsOnlyIn, type Reading } from "./reading";
 import { TermIndex } from "./term-index";
 
-const QUESTION = /[?？]|\b(?:whether|why|unclear|unsure|not sure|unknown|uncertain|check if)\b|是否|为什么|不确定|不清楚|吗/i;
+const UNKNOWN = anyOf(/\b(?:whether|unclear|unsure|not sure|unknown)\b|是否|不确定|不清楚/i, ASKS);
+const OPEN_POINT = anyOf(UNKNOWN, /\b(?:why|uncertain|check if)\b|为什么/);
 const WHY = /\bwhy\b|\bwhat (?:is )?caus|\b(?:cause|reason)\b|为什么|为何|原因/i;
 const HOW_MUCH = /\bhow (?:many|much|long|often|big|large)\b|多少|多久|多大/i;
 const WHICH = /\b(?:what|which|who|where|when|how)\b|什么|哪|谁|如何|怎么/i;
-const ENQUIRY = /^(?:todo:? )?(?:check|verify|confirm|investigate|find out|figure out|decide|measure)\b|^(?:确认|验证|调查|排查)/i;
-const UNSETTLED =
-  /[?？]|\b(?:todo|will|going to|plan(?:s|ned)? to|(?:not|n['’]t) (?:\w+ ){0,4}yet|yet to|still|maybe|perhaps|might|probably|should|decided to|agreed to|unclear|unsure|not sure|unknown|whether|tried|trying|started|working on|failed to|could ?n[o'’]t|unable to|postponed|blocked)\b|尚未|还没|仍|可能|也许|是否|不确定|不清楚|待|应该|决定|计划|将要|正在|尝试/i;
+const ENQUIRY = new RegExp(
+  String.raw`^(?:${TO_DO_MARK})?(?:(?:check|verify|confirm|investigate|find out|figure out|decide|measure)\b|确认|验证|调查|排查)`,
+  "i",
+);
+const UNSETTLED = anyOf(
+  UNKNOWN,
+  MAYBE,
+  new RegExp(TO_DO),
+  /\b(?:will|going to|plan(?:s|ned)? to|(?:not|n['’]t) (?:\w+ ){0,4}yet|yet to|still|probably|should|decided to|agreed to)\b/,
+  /\b(?:tried|trying|started|working on|failed to|could ?n[o'’]t|unable to|postponed|blocked)\b|尚未|还没|仍|待|应该|决定|计划|将要|正在|尝试/,
+);
 const WANTED = /\b(?:must|needs? to|ha(?:s|ve) to)\b|需要|建议/i;
+const WRITES = new RegExp(String.raw`(?<=^(?:${TO_DO_MARK})?|\b(?:to|I|we) )(?:write|wrote)\b`, "i");
 const DONE = /\b(?:\w{2,}ed|done|wrote|written|built|made|ran|sent|now|rewrote|set up|split|took)\b|已|完成|了/i;
 /** These frame a question or a task, and its answer need not repeat them. */
 const FRAMING = new Set(
@@ -46,7 +61,7 @@ function settles(statement: Reading, item: Reading, subject: Set<string>): boole
   // A missing word with another in its place is another subject: the template cache, not the session cache.
   if (missing.some((term) => SETTING_FAMILY.has(term)) || (missing.length > 0 && fillOneFrame({ ...item, terms: subject }, statement)))
     return false;
-  if (!QUESTION.test(item.text) && !ENQUIRY.test(item.text)) return reportsDone(statement, item, missing);
+  if (!OPEN_POINT.test(item.text) && !ENQUIRY.test(item.text)) return reportsDone(statement, item, missing);
   const news = termsOnlyIn(statement.terms, item.terms).length;
   if (WHY.test(item.text)) return statement.givesCause && news > 0;
   if (HOW_MUCH.test(item.text)) return statement.quantities.length > 0;
@@ -62,5 +77,5 @@ function reportsDone(statement: Reading, task: Reading, missing: string[]): bool
 
 /** One who is to write a test reports having added it. */
 function readTask(text: string): Reading {
-  return readClaim({ text: text.replace(/(?<=^|^todo:? |\b(?:to|I|we) )(?:write|wrote)\b/i, "add") });
+  return readClaim({ text: text.replace(WRITES, "add") });
 }

@@ -1,8 +1,8 @@
 import { distinct } from "../../../../platform/grouping";
 import { indexedText, type Item } from "../../../index/item";
 import { keepsDetails } from "../../../language/likeness";
-import { sentencesOf } from "../../../language/prose";
 import { LONGEST_TEXT, shareIn, termsOf } from "../../../language/terms";
+import { sentencesOf } from "../../../text/sentences";
 import { canStandFor, itemStatementOf } from "../../details";
 import { SHARE } from "../../options";
 import { askFor, isDrawnFrom, TEXT } from "../../prompts";

@@ -1,6 +1,6 @@
 import { bodyOf } from "../../../index/item";
-import { sentencesOf } from "../../../language/prose";
 import { distinctiveTermsOf, overlap } from "../../../language/terms";
+import { sentencesOf } from "../../../text/sentences";
 import { SHARE } from "../../options";
 import type { Strategy } from "../../stages";
 import { inParts } from "./each-item";

@@ -1,8 +1,8 @@
 import { clip } from "../../../../platform/strings";
 import { bodyOf } from "../../../index/item";
-import { sentencesOf } from "../../../language/prose";
 import { distinctiveTermsOf, LONGEST_TEXT } from "../../../language/terms";
 import { headingOf } from "../../../records/roles";
+import { sentencesOf } from "../../../text/sentences";
 import { askFor, isDrawnFrom, TEXT } from "../../prompts";
 import type { Strategy } from "../../stages";
 import { eachItem } from "./each-item";
