@@ -321,3 +321,8 @@ describe("front matter stays valid YAML", () => {
   test("also under a comment", () =>
     expect(createRedactor({ allow: [], deny: [] })("<!-- A licence -->\n---\nby: dev@example.com\n---\nby: dev@example.com")).toBe(`<!-- A licence -->\n---\nby: '${email}'\n---\nby: ${email}`));
 });
+
+test("every rule knows the same names for a password and for a file of variables", () => {
+  check(`密碼=«${word}»`);
+  check(`echo «${hex}» >> .dev.vars`);
+});

@@ -1,6 +1,7 @@
 import type { Settings } from "../../api/settings";
 import { quoteMaskedValues } from "./front-matter";
 import type { Search } from "./literals";
+import { withoutMatches } from "./mapped-text";
 import { applyMarks, hideMasks, mark, maskLines, type Marks, type Rule } from "./masks";
 import { findAssignments } from "./rules/assignments";
 import { findCommandPasswords } from "./rules/commands";
@@ -20,7 +21,7 @@ import { findVendorTokens } from "./rules/vendor-tokens";
 import { searchForItems } from "./wildcards";
 
 /** Raise this when a rule changes: an index that was built under another version is rebuilt. */
-export const REDACTION_VERSION: number = 7;
+export const REDACTION_VERSION: number = 8;
 
 /** Masks secrets as `[redacted:kind]` and keeps every line break. `keepContacts` leaves e-mail addresses and phone numbers. */
 export type Redactor = (text: string, options?: { keepContacts?: boolean }) => string;
@@ -104,10 +105,10 @@ function coverage(text: string, search: Search): Uint8Array {
 // eslint-disable-next-line no-control-regex -- the escape character is what this looks for
 const COLOUR_CODE = /(?:\x1b|\\u001[bB])\[[\d;:]{0,40}[mK]/g;
 
-/** Runs a rule on the text without its terminal colour codes too, since a highlighter can put them inside a key. */
+/** Runs a rule on the text without its terminal colour codes too, since a highlighter can put them inside a key. `plainOutput` would lose the positions. */
 function seeingThroughColours(rule: Rule): Rule {
   return (text, report) => {
-    const plain = (text.includes("\x1b") || text.includes("\\u001")) && new ReducedText(text, COLOUR_CODE);
+    const plain = (text.includes("\x1b") || text.includes("\\u001")) && withoutMatches(text, COLOUR_CODE);
     if (plain && plain.text.length < text.length) {
       rule(plain.text, (start, end, kind) => {
         if (end > start) report(...plain.spanOf(start, end), kind);
@@ -128,7 +129,7 @@ function seeingThroughDiffs(rule: Rule): Rule {
     rule(text, report);
     if (!MAY_BE_DIFF.test(text)) return;
     for (const otherSide of OTHER_SIDES) {
-      const side = new ReducedText(text, otherSide);
+      const side = withoutMatches(text, otherSide);
       rule(side.text, (start, end, kind) => {
         // Line by line, so that the signs and the other side's lines stay.
         for (const { 0: line, index } of side.text.slice(start, end).matchAll(LINE_CONTENT))
@@ -141,35 +142,4 @@ function seeingThroughDiffs(rule: Rule): Rule {
 /** Runs a rule with a space in place of the plus sign of each added line. */
 function ignoringDiffSigns(rule: Rule): Rule {
   return (text, report) => rule(text.replace(/^\+/gm, " "), report);
-}
-
-/** A text without the matches of a pattern, for a rule to read, and the way back to positions in the whole. */
-class ReducedText {
-  readonly text: string;
-  private origins?: Uint32Array;
-
-  constructor(
-    private readonly whole: string,
-    private readonly leftOut: RegExp,
-  ) {
-    this.text = whole.replace(leftOut, "");
-  }
-
-  /** Where a span that is not empty lies in the whole. */
-  spanOf(start: number, end: number): [number, number] {
-    this.origins ??= this.findOrigins();
-    return [this.origins[start], this.origins[end - 1] + 1];
-  }
-
-  private findOrigins(): Uint32Array {
-    const origins = new Uint32Array(this.text.length);
-    let from = 0;
-    let to = 0;
-    for (const match of this.whole.matchAll(this.leftOut)) {
-      while (from < match.index) origins[to++] = from++;
-      from += match[0].length;
-    }
-    while (from < this.whole.length) origins[to++] = from++;
-    return origins;
-  }
 }

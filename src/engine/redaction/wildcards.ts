@@ -1,5 +1,5 @@
-import { FoldedText } from "./folded-text";
 import { searchForLiterals, type Search } from "./literals";
+import { foldedText } from "./mapped-text";
 import { skip } from "./scan";
 
 /** The literal pieces between the stars of a list item. */
@@ -65,7 +65,7 @@ export function searchForItems(items: string[]): Search {
   const wildcards: Wildcard[] = [];
   let length = 0;
   let pieces = 0;
-  for (const item of new Set(items.map((written) => new FoldedText(written).text.trim()))) {
+  for (const item of new Set(items.map((written) => foldedText(written).text.trim()))) {
     // A lone star or letter would match nearly everything.
     if (item.length > MAX_ITEM_LENGTH || item.replace(/[\s*]/g, "").length < 2) continue;
     if ((length += item.length) > MAX_LIST_LENGTH) break;
@@ -76,7 +76,7 @@ export function searchForItems(items: string[]): Search {
   const findLiterals = searchForLiterals(literals);
   return (text, report) => {
     if (literals.length + wildcards.length === 0) return;
-    const folded = new FoldedText(text);
+    const folded = foldedText(text);
     const reportFolded = (start: number, end: number): void => report(...folded.spanOf(start, end));
     findLiterals(folded.text, reportFolded);
     for (const wildcard of wildcards) findWildcard(folded.text, wildcard, reportFolded);

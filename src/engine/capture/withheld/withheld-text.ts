@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { parse } from "node:path";
 import { fileStamp } from "../../../platform/file-stamp";
 import { listFolder } from "../../../platform/list-folder";
+import { BIT_SIZE } from "../../redaction/password-shapes";
 import type { Layout } from "../../store/layout";
 import { RESTORED } from "../../store/memory-files";
 import { folded } from "../../text/escaped-match";
@@ -10,7 +11,7 @@ import { SaltedSet } from "./salted-set";
 export const STAND_IN = "[not recorded]";
 const FILE = "withheld.bin";
 const LONG_WORD = /[\p{L}\p{N}_-]{8,}/gu;
-const SIZED_NAME = /^[\p{L}_-]+(?:8|16|32|64|128|256|512)[\p{L}_-]*$/u;
+const SIZED_NAME = new RegExp(String.raw`^[\p{L}_-]+${BIT_SIZE}[\p{L}_-]*$`, "u");
 /** What `diff`, `grep -n` and `cat -n` put before a line of a file. */
 const LINE_PREFIX = /^(?:[+<>-]|(?:[^\s:]+:)?\d+[:-]|[^\s:]+:|\s*\d+\s*[\t|→])/;
 

@@ -1,10 +1,11 @@
 import type { Report } from "../masks";
+import { looksLikePassword } from "../password-shapes";
+import { isPlaceholder } from "../placeholders";
+import { looksGenerated, looksRandom } from "../randomness";
 import { anyOf, before, matchAt, scanMatches, skip } from "../scan";
-import { isPlaceholder, looksGenerated, looksLikePassword, looksRandom } from "../value-shapes";
 import { readValue, type Value } from "../values";
-import { classifyName, type NameClass } from "./secret-names";
+import { classifyName, NAME_END, type NameClass } from "./secret-names";
 
-const NAME_END = /(?:pass|pw|secret|token|key|auth|credential|sig|psk|sess|salt|pepper)[\w-]*|密码|口令|密钥|秘钥|令牌/gi;
 const NAME_CHARACTER = /[\w.-]/;
 const LONGEST_NAME = 80;
 

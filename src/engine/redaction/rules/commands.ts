@@ -1,6 +1,6 @@
 import type { Report } from "../masks";
+import { isPlaceholder } from "../placeholders";
 import { anyOf, scanMatches } from "../scan";
-import { isPlaceholder } from "../value-shapes";
 import { readValue } from "../values";
 
 interface Command {

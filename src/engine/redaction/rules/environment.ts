@@ -1,12 +1,16 @@
 import type { Report } from "../masks";
+import { isStrongPassword, isWordAndNumber } from "../password-shapes";
+import { isPlaceholder } from "../placeholders";
+import { looksGenerated, randomnessOf } from "../randomness";
 import { scanMatches } from "../scan";
 import { endsHarmless } from "../secret-keywords";
-import { isStrongPassword, isWordAndNumber, randomnessOf } from "../string-shapes";
-import { isPlaceholder, looksGenerated } from "../value-shapes";
+import { ENV_FILE_MARK } from "../surroundings";
 import { readValue } from "../values";
 
 const VARIABLE = /(?:\b|\\n)([A-Za-z]\w{1,63})(?:=| = |: )(?=\S{7})/g;
-const ENV_FILE = /(?<!process|meta|\bc|\bos)\.env(?:rc)?\b(?![[(]|\.[A-Z])|\.(?:dev\.vars|flaskenv|secrets|tfvars)\b|\bGITHUB_ENV\b/g;
+/** In code, `.env` is the environment itself. */
+const ENV_IN_CODE = String.raw`(?<=process|meta|\bc|\bos)\.env|\.env(?:rc)?(?:[[(]|\.[A-Z])`;
+const ENV_FILE = new RegExp(String.raw`(?=\.)(?!${ENV_IN_CODE})${ENV_FILE_MARK}\b|\bGITHUB_ENV\b`, "g");
 /** A file is named before its lines by `cat`, `grep` and a diff, and after them by `echo … >>`. */
 const REACH = { before: 4000, after: 400 };
 

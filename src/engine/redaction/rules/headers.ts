@@ -1,7 +1,9 @@
 import type { Report } from "../masks";
+import { looksLikePassword } from "../password-shapes";
+import { isPlaceholder } from "../placeholders";
+import { looksRandom } from "../randomness";
 import { anyOf, matchAt, scanMatches, skip } from "../scan";
-import { isPlaceholder, looksLikePassword, looksRandom } from "../value-shapes";
-import { readValue } from "../values";
+import { HEAD_LENGTH, readValue } from "../values";
 
 const SEPARATOR = String.raw`(?:\\{0,3}["'](?:,|\]? {0,4}[:=]>?)| {0,4}[:=])[ \t]{0,8}\[?(?:\\{0,3}["'\x60])?`;
 const SCHEME = anyOf("bearer basic token digest negotiate ntlm oauth api-?key key bot ssws aws4-hmac-sha256");
@@ -36,7 +38,7 @@ export function findCookies(text: string, report: Report): void {
     let end = start;
     for (let pair = matchAt(text, COOKIE_PAIR, start); pair;) {
       end = pair.index + pair[0].length;
-      if (!isPlaceholder({ head: pair[1].slice(0, 96), quoted: true })) report(end - pair[1].length, end, "cookie");
+      if (!isPlaceholder({ head: pair[1].slice(0, HEAD_LENGTH), quoted: true })) report(end - pair[1].length, end, "cookie");
       const next = skip(text, NEXT_PAIR, end);
       // After its first pair, a response header has only attributes.
       pair = next > end && !isResponse ? matchAt(text, COOKIE_PAIR, next) : null;

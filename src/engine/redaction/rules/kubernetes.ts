@@ -1,6 +1,6 @@
 import type { Report } from "../masks";
+import { isPlaceholder } from "../placeholders";
 import { matchAt, scanMatches } from "../scan";
-import { isPlaceholder } from "../value-shapes";
 import { readValue } from "../values";
 
 const DATA = /(?:^|\\n|[{,])( {0,16})\\{0,3}"?(stringData|data)\\{0,3}"?: ?(\{)?/gm;

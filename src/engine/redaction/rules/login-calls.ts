@@ -1,6 +1,6 @@
 import type { Report } from "../masks";
+import { isPlaceholder } from "../placeholders";
 import { scanMatches } from "../scan";
-import { isPlaceholder } from "../value-shapes";
 import { readValue } from "../values";
 
 const LITERAL = String.raw`\\{0,3}["'][^\s"']{1,80}["']`;

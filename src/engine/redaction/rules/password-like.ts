@@ -1,6 +1,6 @@
 import type { Report } from "../masks";
+import { isWordAndNumber, passwordStrength } from "../password-shapes";
 import { before, scanMatches } from "../scan";
-import { isWordAndNumber, passwordStrength } from "../string-shapes";
 import { settingOf, type Setting } from "../surroundings";
 
 // A slash parts `admin/…`, and a colon `admin:…`.

@@ -1,7 +1,7 @@
 import type { Report } from "../masks";
+import { randomnessOf, type Randomness } from "../randomness";
 import { before, scanMatches } from "../scan";
 import { endsHarmless, mentionsIn } from "../secret-keywords";
-import { randomnessOf, type Randomness } from "../string-shapes";
 import { settingOf } from "../surroundings";
 
 const RUN = /(?:\\[nrt])?([\w+/][\w+/.~%-]{11}[\w+/.~%-]*)/g;

@@ -1,4 +1,5 @@
 import { anyOf } from "../scan";
+import { CHINESE_WORDS, PASSWORD_WORD } from "../secret-keywords";
 
 /**
  * How much a name says about its value. A `password` or `secret` name is enough by itself. A `token` is as often a
@@ -15,22 +16,23 @@ const TOKEN_QUALIFIER = anyOf(`
 const SALT_QUALIFIER = anyOf("session password hash auth cookie token key secret signing encryption jwt");
 const SUFFIX = `(?:_${anyOf("\\d+ base value data prod production dev staging test live old new confirmation b64 base64")}|\\d{1,2})?$`;
 
+/** Finds the end of each name that `classifyName` may know, from the word that makes it one. */
+export const NAME_END = new RegExp(
+  `(?:pass|pw|secret|token|key|auth|credential|sig|psk|sess|salt|pepper)[\\w-]*|${CHINESE_WORDS.password}|${CHINESE_WORDS.key}`,
+  "gi",
+);
+
 const COMMON_NAMES = new Map<string, NameClass>([
   ["password", "password"],
   ["secret", "secret"],
   ["--token", "secret"],
   ["token", "token"],
-  ["密码", "password"],
-  ["口令", "password"],
-  ["密钥", "token"],
-  ["秘钥", "token"],
-  ["令牌", "token"],
 ]);
 const CLASSES: [NameClass, RegExp][] = [
   [
     "password",
     new RegExp(
-      `(?:pass_?(?:word|wd|phrase|code)|(?:db|user|admin|root|smtp|mail|ssh|ftp|redis|mysql|proxy|auth|require|key|store)_?(?:pass|pwd?))${SUFFIX}`,
+      `(?:${PASSWORD_WORD}|(?:db|user|admin|root|smtp|mail|ssh|ftp|redis|mysql|proxy|auth|require|key|store)_?(?:pass|pwd?)|${CHINESE_WORDS.password})${SUFFIX}`,
     ),
   ],
   [
@@ -41,7 +43,9 @@ const CLASSES: [NameClass, RegExp][] = [
   ],
   [
     "token",
-    new RegExp(`(?:token|(?:^|_)(?:pass|pwd|auth|credentials?|sig|psk|salt|pepper)|amz_signature|(?:jsession|phpsess)id)${SUFFIX}`),
+    new RegExp(
+      `(?:token|(?:^|_)(?:pass|pwd|auth|credentials?|sig|psk|salt|pepper)|amz_signature|(?:jsession|phpsess)id|${CHINESE_WORDS.key})${SUFFIX}`,
+    ),
   ],
 ];
 const NOT_SECRET =

@@ -1,6 +1,6 @@
 import type { Report } from "../masks";
+import { isPlaceholder } from "../placeholders";
 import { anyOf, matchAt, scanMatches, skip } from "../scan";
-import { isPlaceholder } from "../value-shapes";
 import { HEAD_LENGTH, readValue, type Value } from "../values";
 
 const ARGUMENT = String.raw`(?: {1,4}(?:\\\r?\n {0,16})?[^\s|;&<\x60\\]{1,120})`;

@@ -1,6 +1,6 @@
 import type { Report } from "../masks";
+import { isPlaceholder } from "../placeholders";
 import { anyOf, matchAt, scanMatches } from "../scan";
-import { isPlaceholder } from "../value-shapes";
 
 const NAME =
   /(pass(?:word|wd|phrase)|\bpwd?)\b|(\bpin(?: code)?|passcode)\b|((?:recovery|backup) codes?)|mnemonic|(?:seed|recovery) (?:phrase|words)/gi;

@@ -1,8 +1,9 @@
 import type { Report } from "../masks";
+import { isStrongPassword, passwordStrength } from "../password-shapes";
+import { isPlaceholder } from "../placeholders";
+import { randomnessOf } from "../randomness";
 import { scanMatches } from "../scan";
 import { endsHarmless, mentionsIn, type Keyword } from "../secret-keywords";
-import { isStrongPassword, passwordStrength, randomnessOf } from "../string-shapes";
-import { isPlaceholder } from "../value-shapes";
 
 const LINE = /(?:[^\r\n\\]|\\(?![rn])){1,2000}/g;
 const DIVIDERS = [/([|│])/, /(\t)/, /(,)/, /(;)/, /(?<=\S)( {2,})/];

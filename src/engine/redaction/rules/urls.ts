@@ -1,6 +1,8 @@
 import type { Report } from "../masks";
+import { isPlaceholder } from "../placeholders";
+import { looksRandom } from "../randomness";
 import { scanMatches } from "../scan";
-import { isPlaceholder, looksRandom } from "../value-shapes";
+import { HEAD_LENGTH } from "../values";
 
 const AUTHORITY = /:(?:\/\/|\\\/\\\/)([^\s/"`<>\\]*)/g;
 // A generated password can hold a slash that nobody escaped. A port followed by a path is not one.
@@ -10,7 +12,8 @@ const DRIVER_PASSWORD = /@(?<=\w:([^\s:"'`]{1,64})@)(?:tcp|unix)\(/g;
 export function findUrlPasswords(text: string, report: Report): void {
   if (!text.includes("@")) return;
   const reportPassword = (end: number, password: string): void => {
-    if (!isPlaceholder({ head: password.slice(0, 96).replace(/]$/, ""), quoted: true })) report(end - password.length, end, "password");
+    if (!isPlaceholder({ head: password.slice(0, HEAD_LENGTH).replace(/]$/, ""), quoted: true }))
+      report(end - password.length, end, "password");
   };
 
   scanMatches(text, AUTHORITY, ([, authority], end) => {
@@ -20,7 +23,7 @@ export function findUrlPasswords(text: string, report: Report): void {
     const colon = authority.indexOf(":");
     const hasPassword = colon >= 0 && colon < at;
     const user = authority.slice(0, hasPassword ? colon : at);
-    if (user.length >= 20 && looksRandom(user.slice(0, 96))) report(start, start + user.length, "token");
+    if (user.length >= 20 && looksRandom(user.slice(0, HEAD_LENGTH))) report(start, start + user.length, "token");
     if (hasPassword && !/^[^@]{0,64}[?,']/.test(user)) reportPassword(start + at, authority.slice(colon + 1, at));
   });
   scanMatches(text, SLASHED_PASSWORD, (match, end) => reportPassword(end - 2, match[1]));

@@ -1,5 +1,5 @@
 import { MASKED } from "./masks";
-import { oddness } from "./randomness";
+import { looksGenerated } from "./randomness";
 import { anyOf } from "./scan";
 import type { Value } from "./values";
 
@@ -26,29 +26,4 @@ const CODE = /^[&*!(]{0,2}[A-Za-z_]+\d{0,3}(?:(?:\??\.|::|->)[A-Za-z_]+\d{0,3}!?
 export function isPlaceholder(value: Pick<Value, "head" | "quoted">): boolean {
   const standsIn = PLACEHOLDERS.some((pattern) => pattern.test(value.head)) || (!value.quoted && CODE.test(value.head));
   return standsIn && !looksGenerated(value.head);
-}
-
-/** Whether a value could not be a word of a sentence, a number or a version. */
-export function looksLikePassword(head: string): boolean {
-  if (
-    head.length < 6 ||
-    /\s|^v?\d+(?:[.,:/~-]\d+)*[A-Za-z%+]{0,2}$|^\d+-[a-z]+$|^(?:sha|md|aes|rsa|argon|pbkdf|base|utf|oauth|ed|[hre]s)-?\d+[a-z-]{0,4}\d{0,3}$/i.test(
-      head,
-    )
-  )
-    return false;
-  return /[A-Za-z]/.test(head) && (/\d|[!@#$%^&*][A-Za-z]/.test(head) || looksRandom(head));
-}
-
-/** Whether a value is more jumbled than names are. */
-export function looksRandom(head: string): boolean {
-  if (head.length < 16 || !/^[\w+/=.~%:|-]+$/.test(head)) return false;
-  return /[A-Za-z].*[A-Za-z].*[A-Za-z]/.test(head) && oddness(head) >= (/\d/.test(head) ? 0.36 : 0.45);
-}
-
-/** Whether a value is as jumbled as a password manager's, which may by chance begin like a variable or a call. */
-export function looksGenerated(head: string): boolean {
-  if (!/^[!#-&(-~]{12,96}$/.test(head) || !/[a-z]/.test(head) || !/[A-Z]/.test(head) || /^\$[{(]|\{\{|x{5}/.test(head)) return false;
-  const runs = head.match(/[a-z]+|[A-Z]+|\d+|[^A-Za-z\d]+/g)?.length ?? 0;
-  return runs >= head.length * 0.6;
 }
