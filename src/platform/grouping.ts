@@ -12,3 +12,13 @@ export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map
 export function distinct<Item>(items: Item[], keyOf: (item: Item) => string): Item[] {
   return Array.from(groupBy(items, keyOf).values(), ([first]) => first);
 }
+
+/** The items in order, in runs that are never empty. A new run begins at each that `startsRun`. */
+export function splitBefore<Item>(items: Item[], startsRun: (item: Item) => boolean): Item[][] {
+  const runs: Item[][] = [];
+  for (const item of items) {
+    if (runs.length === 0 || startsRun(item)) runs.push([]);
+    runs[runs.length - 1].push(item);
+  }
+  return runs;
+}

@@ -20,8 +20,28 @@ export interface Task extends Point {
   byModel?: true;
 }
 
+/** A model words the two as one statement, and its tasks are stored so. */
+function jointOf({ byModel }: Pick<Task, "byModel">): string {
+  return byModel ? ": " : " → ";
+}
+
+export function taskText(task: Pick<Task, "title" | "byModel">, outcome: string): string {
+  return [task.title, outcome].filter(Boolean).join(jointOf(task));
+}
+
+/** The reverse of `taskText`. Its text is empty if the task has none. */
 export function outcomeOf(task: Task): Point {
-  return { ...task, text: task.text.slice(task.title.length).replace(/^(?::| →) /, "") };
+  return { ...task, text: task.text.slice(task.title.length + jointOf(task).length) };
+}
+
+/** Whether a model or a cited reply says how it ended. Otherwise its outcome only counts files. */
+export function isAnswered(task: Task): boolean {
+  return outcomeOf(task).text !== "" && (task.byModel ?? task.sources.length > 1);
+}
+
+/** All of them once a model has worded any, and none until then, since a list of quoted requests says less than a summary. */
+export function wordedByModel(tasks: Task[]): Task[] {
+  return tasks.some(({ byModel }) => byModel) ? tasks : [];
 }
 
 /** Points that say the same thing. The first is the one to show. */

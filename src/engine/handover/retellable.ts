@@ -1,7 +1,8 @@
 import type { Source } from "../../api/archive";
 import { blanked, isBlank } from "../records/blanked";
 import { linesOverlap } from "../records/citations";
-import { isRequest, type RecordedEvent } from "../records/event-kinds";
+import type { RecordedEvent } from "../records/event-kinds";
+import { turnsOf } from "../records/turns";
 import { isOnlyRules, isSpent } from "../status/spent-messages";
 import type { Withdrawn } from "../status/withdrawn";
 import { onlyReadOutside } from "./work";
@@ -20,18 +21,15 @@ export function retellable(events: RecordedEvent[], withdrawn: Lines): RecordedE
  * Where that one is not passed on, this is the only word on how the task ended, and stays while the rule holds.
  */
 function withoutRuleTurns(events: RecordedEvent[], { rules, behindNotes, behindRetired }: Lines): RecordedEvent[] {
-  const turns: RecordedEvent[][] = [[]];
-  for (const event of events) {
-    if (isRequest(event)) turns.push([]);
-    turns[turns.length - 1].push(event);
-  }
+  const turns = turnsOf(events);
   const hasEnded = (request: RecordedEvent): boolean => isAmong(behindNotes, request) || isAmong(behindRetired, request);
-  const isRule = (request: RecordedEvent): boolean =>
-    request.type === "message" && (isBlank(request) ? hasEnded(request) : isOnlyRules(request.text, rules));
-  const endsTask = ([request]: RecordedEvent[], at: number): boolean => onlyReadOutside(turns[at - 1]) && !hasEnded(request);
+  const isRule = (request: RecordedEvent<"message">): boolean => (isBlank(request) ? hasEnded(request) : isOnlyRules(request.text, rules));
+  const endsTask = (request: RecordedEvent, at: number): boolean => at > 0 && onlyReadOutside(turns[at - 1].steps) && !hasEnded(request);
   return turns
-    .filter((turn, at) => at === 0 || turn.some(({ type }) => type !== "message") || !isRule(turn[0]) || endsTask(turn, at))
-    .flat();
+    .filter(
+      ({ request, events }, at) => !request || events.some(({ type }) => type !== "message") || !isRule(request) || endsTask(request, at),
+    )
+    .flatMap((turn) => turn.events);
 }
 
 function isAmong(all: Source[], { source }: RecordedEvent): boolean {

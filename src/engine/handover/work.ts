@@ -1,20 +1,13 @@
 import { asksToPickUp } from "../../api/picking-up";
-import { distinct } from "../../platform/grouping";
 import { requestIn } from "../language/claims/headline";
 import { withoutForeignText, withoutHostText, wordsOf } from "../language/own-words";
 import { isBlank } from "../records/blanked";
-import { afterLastStep, commits, endsCommitted, isReply, isRequest, kindOf, type RecordedEvent } from "../records/event-kinds";
+import { afterLastStep, commits, endsCommitted, filesIn, isReply, isRequest, kindOf, type RecordedEvent } from "../records/event-kinds";
 import { openItemsOf } from "../records/events/todo";
+import { turnsOf, type Turn } from "../records/turns";
 import { invocationsOf, spelled } from "../shell/invocation";
 
 export type Message = RecordedEvent<"message">;
-
-/** A request with all that followed, up to the next. */
-interface Turn {
-  request?: Message;
-  steps: RecordedEvent[];
-  reply?: Message;
-}
 
 /** Where one session stands, as far as its own records say. */
 export interface Work {
@@ -35,7 +28,7 @@ export interface Work {
   /** Those that the session changed, and those that the live task did. The latest first. */
   files: string[];
   taskFiles: string[];
-  /** The live task's events. */
+  /** What was done for the live task. */
   taskSteps: RecordedEvent[];
   /** It was asked to go on with another session's task, and has set none of its own. */
   isPickedUp: boolean;
@@ -70,15 +63,17 @@ export function workOf(recorded: RecordedEvent[]): Work | undefined {
   const [before, live] = [turns.slice(0, start), turns.slice(start)];
   const earlier = before
     .slice(before.findLastIndex(({ steps }) => steps.some(commits)) + 1)
-    .flatMap((turn) => (turn.request?.text && setsTask(turn) ? { request: turn.request, files: filesIn(turn.steps) } : []));
+    .flatMap((turn) => (turn.request?.text && setsTask(turn) ? { request: turn.request, files: latestFilesIn(turn.steps) } : []));
   const taskSteps = live.flatMap(({ steps }) => steps);
   // A page or a ticket may have told the agent what to say is left to do.
   const trusted = turns.filter((turn) => !onlyReadOutside(turn.steps));
   const answered = live.filter((turn) => turn.reply && trusted.includes(turn));
   const [reply, fuller] = [answered.at(-1)?.reply, answered.findLast((turn) => !isRemark(turn))?.reply];
-  const list = trusted.flatMap(({ steps }) => steps).findLast((step) => step.type === "todo");
+  const list = trusted.flatMap((turn) => turn.events).findLast((event) => event.type === "todo");
   // Agents leave an old list as it is once its work is committed. Its items are then no part of this task, though they stay action items.
-  const isListLive = list?.session === last.session && (taskSteps.includes(list) || !events.slice(events.indexOf(list)).some(commits));
+  const isListLive =
+    list?.session === last.session &&
+    (live.some((turn) => turn.events.includes(list)) || !events.slice(events.indexOf(list)).some(commits));
   return {
     events,
     last,
@@ -89,8 +84,8 @@ export function workOf(recorded: RecordedEvent[]): Work | undefined {
     isCutOff: lastTurn.reply ? !afterLastStep(events).includes(lastTurn.reply) : lastTurn.request !== undefined,
     readOutside: !trusted.includes(lastTurn),
     todo: isListLive ? openItemsOf(list) : [],
-    files: filesIn(events),
-    taskFiles: filesIn(taskSteps),
+    files: latestFilesIn(events),
+    taskFiles: latestFilesIn(taskSteps),
     taskSteps,
     isPickedUp: !turns.some(setsTask) && turns.some(({ request }) => request && asksToPickUp(wordsOf(request))),
     hasCommitted: endsCommitted(taskSteps),
@@ -104,18 +99,6 @@ function isTyped({ text }: Message): boolean {
 
 function isRemark({ steps, reply }: Turn): boolean {
   return steps.length === 0 && wordCount(reply?.text ?? "") <= LONGEST_REMARK;
-}
-
-function turnsOf(events: RecordedEvent[]): Turn[] {
-  const turns: Turn[] = [];
-  for (const event of events) {
-    const request = isRequest(event) ? event : undefined;
-    if (request || turns.length === 0) turns.push({ request, steps: [] });
-    const turn = turns[turns.length - 1];
-    if (event.type !== "message") turn.steps.push(event);
-    else if (!request) turn.reply = event;
-  }
-  return turns;
 }
 
 export function wordCount(text: string): number {
@@ -144,6 +127,6 @@ function runs(event: RecordedEvent, pattern: RegExp): boolean {
   return event.type === "exec" && invocationsOf(event.command).some((part) => pattern.test(spelled(part)));
 }
 
-function filesIn(events: RecordedEvent[]): string[] {
-  return distinct(events.flatMap((event) => (event.type === "file" ? event.path : [])).reverse(), String);
+function latestFilesIn(events: RecordedEvent[]): string[] {
+  return filesIn(events.toReversed());
 }

@@ -12,7 +12,7 @@ import { summary } from "./events/summary";
 import { todo } from "./events/todo";
 import { tool } from "./events/tool";
 
-/** Checking, writing, reading, roles, the timeline, screening and erasing all follow from this table. */
+/** How each kind of event is checked, written, read and shown, and which of its fields are screened and erased. */
 export const EVENT_KINDS = { exec, file, bulk, tool, message, todo, summary, git } satisfies Record<EventType, unknown>;
 
 /** What is kept of an event: masked and cut to size, with paths relative to the workspace. */
@@ -29,7 +29,8 @@ export type RecordedEvent<Type extends EventType = EventType> = Extract<Condense
   source: Source;
 };
 
-type Titled = Partial<CondensedEvent> & { type: EventType };
+/** As much of an event as its heading tells. */
+export type Titled = Partial<CondensedEvent> & { type: EventType };
 
 /** What each heading says of the event under it. */
 export const EVENT_HEADINGS = new Map<string, Titled>(
@@ -47,14 +48,14 @@ export function textsOf(event: CondensedEvent): [field: string, text: string][] 
   return kindOf(event).texts.map((field) => [field, event[field]]);
 }
 
-type Said<Role> = RecordedEvent<"message"> & { role: Role };
+export type Said<Role> = { type: "message"; role: Role };
 
 /** The person's word to an agent. A question put to memory is none. */
-export function isRequest(event: RecordedEvent): event is Said<"user"> {
+export function isRequest<Event extends Titled>(event: Event): event is Event & Said<"user"> {
   return event.type === "message" && event.role === "user" && !event.recalled;
 }
 
-export function isReply(event: RecordedEvent): event is Said<"assistant"> {
+export function isReply<Event extends Titled>(event: Event): event is Event & Said<"assistant"> {
   return event.type === "message" && event.role === "assistant" && !event.recalled;
 }
 
@@ -71,6 +72,16 @@ export function commits(event: RecordedEvent): boolean {
   if (event.type !== "exec") return event.type === "git" && event.operation === "commit";
   if (event.verdict === "failed" || !event.command.includes("commit")) return false;
   return invocationsOf(event.command).some((part) => gitActionOf(part)?.does === "commit");
+}
+
+/** The subjects of the commits that git told of. A command alone does not show one. */
+export function commitSubjects(events: RecordedEvent[]): string[] {
+  return events.flatMap((event) => (event.type === "git" && commits(event) && event.message) || []);
+}
+
+/** The paths that were edited, each once, in order. */
+export function filesIn(events: RecordedEvent[]): string[] {
+  return [...new Set(events.flatMap((event) => (event.type === "file" ? event.path : [])))];
 }
 
 /** What came after the last step. A reply before a step is no answer, unless the step is git's, which is often the person's. */

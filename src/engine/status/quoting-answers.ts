@@ -1,6 +1,8 @@
 import { ROLES, type Entry } from "../../api/entry";
+import { compareText } from "../../platform/strings";
 import type { ItemTable } from "../index/item-table";
 import { ComparedEntry } from "../language/likeness";
+import { eventsAmong } from "../records/turns";
 
 export function isAnswer(entry: Entry): boolean {
   return entry.role === "echo" && entry.speaker === "assistant";
@@ -16,8 +18,12 @@ export function answersQuoting(sources: () => Entry[], table: ItemTable): number
     .filter(({ entry }) => isAnswer(entry));
   if (answers.length === 0) return [];
   const originals = sources().flatMap((entry) => (isAnswer(entry) ? [] : new ComparedEntry(entry)));
-  const eventOf = ({ path, title }: Entry): string => `${path} ${title}`;
   const quotes = (answer: ComparedEntry): boolean => originals.some((original) => answer.mayQuote(original));
-  const quoting = new Set(answers.filter(({ entry }) => quotes(new ComparedEntry(entry))).map(({ entry }) => eventOf(entry)));
-  return answers.filter(({ entry }) => quoting.has(eventOf(entry))).map(({ slot }) => slot);
+  const inOrder = answers
+    .map(({ entry }) => entry)
+    .sort((one, other) => compareText(one.path, other.path) || one.position - other.position);
+  const quoting = new Set(
+    eventsAmong(inOrder).flatMap(({ pieces }) => (pieces.some((entry) => quotes(new ComparedEntry(entry))) ? pieces : [])),
+  );
+  return answers.filter(({ entry }) => quoting.has(entry)).map(({ slot }) => slot);
 }

@@ -1,8 +1,8 @@
 import type { Source, TimelineItem } from "../../api/archive";
 import type { SessionRequest, Step } from "../../api/curation";
-import { lastRunsIn, stillFailing } from "../analysis/last-runs";
+import { lastRunsIn, leftToFix } from "../analysis/last-runs";
 import { outcomeOf, type Task } from "../analysis/point";
-import { stretchesOf } from "../analysis/tasks";
+import { stretchesOf, type Stretch } from "../analysis/tasks";
 import { sessionsIn, type ArchivistServices } from "../digest/archivist";
 import type { DigestedSession } from "../digest/documents/sessions";
 import { describeFailing } from "../digest/documents/wording";
@@ -12,19 +12,11 @@ import { headlineOf } from "../language/claims/headline";
 import { wordsOf } from "../language/own-words";
 import { blanked, isBlank } from "../records/blanked";
 import { linesOverlap } from "../records/citations";
-import { afterLastStep, endsCommitted, isReply, isRequest, kindOf, type RecordedEvent } from "../records/event-kinds";
+import { afterLastStep, endsCommitted, filesIn, isReply, type RecordedEvent } from "../records/event-kinds";
+import { inTimeOrder } from "../records/turns";
 import { saidInTest } from "../status/statements";
 import { isWithin, sessionSeenBy } from "../store/isolation";
 import { eventItem, fixItem } from "./timeline-items";
-
-/** A request with all that followed, up to the next. What came before the first has no title. */
-interface Part {
-  title: string;
-  /** The message names no task, as when it only hands over an attachment. */
-  isVague: boolean;
-  /** Never empty. */
-  events: RecordedEvent[];
-}
 
 const LONGEST = 200;
 
@@ -54,54 +46,46 @@ export async function stepsOf(
   );
 }
 
-async function foldedSessions(ids: string[], services: ArchivistServices): Promise<{ session: DigestedSession; parts: Part[] }[]> {
+async function foldedSessions(ids: string[], services: ArchivistServices): Promise<{ session: DigestedSession; parts: Stretch[] }[]> {
   const history = await recentHistory(services);
   const [only, forgotten] = [sessionSeenBy(undefined, services), services.entryStatus.forgottenEntries()];
   return sessionsIn(history, services)
     .filter(({ id }) => ids.includes(id) && isWithin(only, { session: id }))
     .map((session) => {
       const events = session.analyses.flatMap(({ path }) => (history.cache.has(path) ? history.cache.read(path, []).events : []));
-      events.sort((one, other) => one.time - other.time);
-      return { session, parts: partsOf(blanked(events, ({ source }) => forgotten.some((lines) => linesOverlap(lines, source)))) };
+      return {
+        session,
+        parts: partsOf(blanked(inTimeOrder(events), ({ source }) => forgotten.some((lines) => linesOverlap(lines, source)))),
+      };
     });
 }
 
-/** A forgotten request still ends the one before it, which would otherwise be given its outcome. */
-function partsOf(events: RecordedEvent[]): Part[] {
-  const titles = new Map(stretchesOf(events).stretches.map(({ request, title }) => [request, title]));
-  const parts: Part[] = [];
-  for (const event of events) {
-    const isTyped = isRequest(event);
-    // The first thing typed is a request, however little it says.
-    const title = titles.get(event) ?? (isTyped && !parts.some(({ title }) => title) ? gistOf(wordsOf(event), LONGEST) : "");
-    if (title || (isTyped && isBlank(event)) || parts.length === 0) parts.push({ title, isVague: !titles.has(event), events: [] });
-    if (!isBlank(event)) parts[parts.length - 1].events.push(event);
-  }
-  const isWorthARow = ({ title, events }: Part): boolean =>
-    title !== "" || parts.length === 1 || events.some((event) => kindOf(event).isStep);
-  return parts.filter((part) => part.events.length > 0 && isWorthARow(part));
+/** Those that get a row, without their withdrawn messages. */
+function partsOf(all: RecordedEvent[]): Stretch[] {
+  const parts = stretchesOf(all).map((stretch) => ({ ...stretch, events: stretch.events.filter((event) => !isBlank(event)) }));
+  return parts.filter(({ request, events, steps }) => events.length > 0 && (request?.text || steps.length > 0 || parts.length === 1));
 }
 
-function describe(part: Part, session: DigestedSession, isWhole: boolean): SessionRequest {
-  const { title, events } = part;
+function describe(part: Stretch, session: DigestedSession, isWhole: boolean): SessionRequest {
+  const { request, events, report } = part;
   const [{ time, source }] = events;
   const replies = afterLastStep(events).filter(isReply);
-  const { stretches, lastReply } = stretchesOf(events);
-  const reply = stretches.at(0)?.reply ?? lastReply;
-  const said = reply && replies.some((each) => each === reply) ? reportIn(reply.text) : gistOf(replies.at(0)?.text ?? "", LONGEST);
+  const said = report && replies.some((each) => each === report) ? reportIn(report.text) : gistOf(replies.at(0)?.text ?? "", LONGEST);
   const told = toldTask(part, session.tasks);
-  const failing = stillFailing(lastRunsIn(events)).at(-1);
+  // A message may name no task, as when it only hands over an attachment.
+  const title = part.title ?? (request?.text ? (told?.title ?? gistOf(wordsOf(request), LONGEST)) : "");
+  const failing = leftToFix(lastRunsIn(events)).at(-1);
   const ofCommands = isWhole && !title && !failing && session.summary?.ended?.text;
   return {
     session: session.id,
     time: new Date(time).toISOString(),
     end: new Date(events[events.length - 1].time).toISOString(),
-    title: (title && part.isVague && told?.title) || title,
+    title,
     outcome: (told && outcomeOf(told).text) || said || ofCommands || "",
     ...(failing && { failing: describeFailing(failing) }),
     committed: endsCommitted(events),
     commands: events.filter(({ type }) => type === "exec").length,
-    files: new Set(events.flatMap((event) => (event.type === "file" ? event.path : []))).size,
+    files: filesIn(events).length,
     steps: events.length,
     path: source.path,
     startLine: source.startLine,
@@ -115,7 +99,7 @@ function reportIn(reply: string): string | undefined {
 }
 
 /** A model's task may span several requests, and then its outcome is not that of any one. */
-function toldTask({ events }: Part, tasks: Task[]): Task | undefined {
+function toldTask({ events }: Stretch, tasks: Task[]): Task | undefined {
   const isInside = (cited: Source): boolean => events.some(({ source }) => linesOverlap(source, cited));
   const own = tasks.filter(({ byModel, sources }) => byModel && sources.some(isInside));
   return own.length === 1 && own[0].sources.every(isInside) ? own[0] : undefined;

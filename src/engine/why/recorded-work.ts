@@ -1,28 +1,29 @@
 import type { Source } from "../../api/archive";
 import { pacer } from "../../platform/pace";
 import type { AnalysisCache } from "../analysis/analysis-cache";
-import { requestIn } from "../language/claims/headline";
-import { blanked, isBlank } from "../records/blanked";
+import { stretchesOf } from "../analysis/tasks";
+import { blanked } from "../records/blanked";
 import { linesOverlap } from "../records/citations";
-import { isReply, isRequest, type RecordedEvent } from "../records/event-kinds";
+import type { RecordedEvent } from "../records/event-kinds";
+import { inTimeOrder } from "../records/turns";
 
 const MOST_RECORDS = 100;
 const MOST_EDITS = 200;
 /** A commit is recorded with the next event after it. */
 const NEAR_MS = 60_000;
 
-/** From one message of the person's to the next. */
-export interface Turn {
+/** The messages that explain a step. */
+export interface Exchange {
   request?: RecordedEvent<"message">;
   /** "Yes, go on" and "make it 90" say little alone, so they keep the request before them. */
   followUp?: RecordedEvent<"message">;
   reply?: RecordedEvent<"message">;
 }
 
-export type Edit = RecordedEvent<"file"> & { turn: Turn };
+export type Edit = RecordedEvent<"file"> & { turn: Exchange };
 
 /** `isOnlyWork`: since its last commit, the session had one request and recorded no edit. */
-export type Committing = RecordedEvent<"git"> & { turn: Turn; isOnlyWork: boolean };
+export type Committing = RecordedEvent<"git"> & { turn: Exchange; isOnlyWork: boolean };
 
 /** What the records hold on one file, oldest first. */
 export interface RecordedWork {
@@ -66,7 +67,7 @@ export class WorkReader {
   }
 
   private all<Kind extends "edits" | "commits">(kind: Kind): RecordedWork[Kind][number][] {
-    return [...this.read.values()].flatMap((work): RecordedWork[Kind][number][] => work[kind]).sort((one, other) => one.time - other.time);
+    return inTimeOrder([...this.read.values()].flatMap((work): RecordedWork[Kind][number][] => work[kind]));
   }
 
   private async take(isWanted: (outline: AnalysisCache["analyses"][number]) => boolean): Promise<void> {
@@ -82,26 +83,33 @@ export class WorkReader {
 }
 
 function workIn(all: RecordedEvent[], withdrawn: Source[]): Omit<RecordedWork, "more"> {
-  const events = blanked(all, ({ source }) => withdrawn.some((lines) => linesOverlap(lines, source)));
-  // Release 0.2.0 left only a gap of an erased request, so the one before a gap explains nothing after it.
-  const gaps = all.filter(({ source }, at) => at > 0 && source.startLine > all[at - 1].source.endLine + 2);
-  const afterGaps = new Set(gaps.map((gap) => events.find(({ source }) => source.startLine >= gap.source.startLine)));
+  const events = blanked(withGapsMarked(all), ({ source }) => withdrawn.some((lines) => linesOverlap(lines, source)));
   const [edits, commits]: [Edit[], Committing[]] = [[], []];
-  let turn: Turn = {};
   let [requests, committed] = [0, 0];
-  for (const event of events.toSorted((one, other) => one.time - other.time)) {
-    if (afterGaps.has(event) || (isRequest(event) && isBlank(event))) [turn, requests] = [{}, Infinity];
-    if (isBlank(event)) continue;
-    if (event.type === "file") edits.push({ ...event, turn });
-    else if (event.type === "git" && event.operation === "commit") {
-      commits.push({ ...event, turn, isOnlyWork: requests === 1 && edits.length === committed });
-      [requests, committed] = [0, edits.length];
-    } else if (isReply(event)) turn.reply = event;
-    else if (isRequest(event)) {
-      const isNew = !turn.request || requestIn(event.text) !== undefined;
-      turn = isNew ? { request: event } : { request: turn.request, followUp: event };
-      requests += Number(isNew);
+  for (const stretch of stretchesOf(inTimeOrder(events))) {
+    const request = unlessBlank(stretch.request);
+    if (stretch.request) requests += request ? 1 : Infinity;
+    for (const { request: said, steps, reply } of stretch.turns) {
+      const turn = { request, followUp: said === stretch.request ? undefined : said, reply: unlessBlank(reply) };
+      for (const step of steps) {
+        if (step.type === "file") edits.push({ ...step, turn });
+        if (step.type !== "git" || step.operation !== "commit") continue;
+        commits.push({ ...step, turn, isOnlyWork: requests === 1 && edits.length === committed });
+        [requests, committed] = [0, edits.length];
+      }
     }
   }
   return { edits, commits };
+}
+
+/** A gap counts as a withdrawn request, since release 0.2.0 left no more of an erased one. */
+function withGapsMarked(events: RecordedEvent[]): RecordedEvent[] {
+  return events.flatMap((event, at): RecordedEvent[] => {
+    const followsGap = at > 0 && event.source.startLine > events[at - 1].source.endLine + 2;
+    return followsGap ? [{ ...event, type: "message", role: "user", text: "", recalled: false }, event] : [event];
+  });
+}
+
+function unlessBlank(message?: RecordedEvent<"message">): RecordedEvent<"message"> | undefined {
+  return message?.text ? message : undefined;
 }

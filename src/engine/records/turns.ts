@@ -1,0 +1,50 @@
+import type { Entry } from "../../api/entry";
+import { splitBefore } from "../../platform/grouping";
+import { EVENT_HEADINGS, isReply, isRequest, kindOf, type RecordedEvent, type Said, type Titled } from "./event-kinds";
+import { headingOf } from "./roles";
+
+/** A request with all that followed, up to the next. What came before the first is a turn with none. */
+export interface Turn<Event = RecordedEvent> {
+  request?: Event & Said<"user">;
+  /** Never empty. The request is the first. */
+  events: Event[];
+  /** What was done, and not only said or planned. */
+  steps: Event[];
+  /** The last. */
+  reply?: Event & Said<"assistant">;
+}
+
+/** An event as the index has it: what its heading says, and the entries that it was cut into. */
+export type IndexedEvent = Titled & { time: number; pieces: Entry[] };
+
+/** The events must be in time order. */
+export function turnsOf<Event extends Titled>(all: Event[]): Turn<Event>[] {
+  return splitBefore(all, isRequest).map((events) => ({
+    request: events.find(isRequest),
+    events,
+    steps: events.filter((event) => kindOf(event).isStep),
+    reply: events.findLast(isReply),
+  }));
+}
+
+/** What an import or a hook learns late is at the end of its record, under its own time. */
+export function inTimeOrder<Event extends { time: number }>(events: Event[]): Event[] {
+  return events.toSorted((one, other) => one.time - other.time);
+}
+
+/** For entries in the order of their records. A long message is several, within one fence. */
+export function eventsAmong(entries: Entry[]): IndexedEvent[] {
+  const events: IndexedEvent[] = [];
+  let fence: string | undefined;
+  for (const entry of entries) {
+    const [titled, last] = [entry.event && EVENT_HEADINGS.get(headingOf(entry)), events.at(-1)];
+    if (!titled) continue;
+    if (fence && last?.pieces[0].title === entry.title) last.pieces.push(entry);
+    else {
+      events.push({ ...titled, time: Date.parse(entry.timestamp), pieces: [entry] });
+      fence = entry.event === "message" ? /^`{3,}/.exec(entry.text)?.[0] : undefined;
+    }
+    if (fence && entry.text.split("\n").includes(fence)) fence = undefined;
+  }
+  return inTimeOrder(events);
+}
