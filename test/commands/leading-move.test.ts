@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { inFolder, relativeTo } from "../../src/agents/tool-calls/tool-call";
-import { leadingMove } from "../../src/platform/leading-move";
+import { leadingMove } from "../../src/platform/folder-moves";
 
 test.each([
   ["/work/shop", "/work/shop"],
@@ -10,6 +10,8 @@ test.each([
   ["C:\\work\\shop", "C:\\work\\shop"],
   ['/d "C:\\My Shop"', "C:\\My Shop"],
   ["/d", "/d"],
+  ["C:\\My Shop", "C:\\My Shop"],
+  ["\\\\server\\shop", "\\\\server\\shop"],
   ["packages/api", undefined],
   ['"$HOME/shop"', undefined],
 ])("`cd %s &&` moves to %s", (written, folder) => {

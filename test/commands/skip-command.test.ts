@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { dumpsSecrets } from "../../src/engine/shell/dumps-secrets";
+import { exposureOf } from "../../src/engine/shell/private-files";
 import { reasonToSkip } from "../../src/engine/shell/skip-command";
 import { SETTINGS } from "../../src/api/settings";
 
@@ -39,6 +39,7 @@ test.each([
   ...rows(false, ["env FOO=1 npm test", "set -e", "set -euo pipefail; make", "export A=1", "echo $HOME $PWD", "echo token", "npm test"]),
   ...rows(false, ["kubectl get secrets", "gh auth status", "cat README.md", "grep .env README.md", "cp .env.sample .env", "docker exec db ls"]),
   ...rows(false, ["node -p process.env.NODE_ENV", "python -m venv env", "docker run --env A=1 app", "declare -a list"]),
-])("dumpsSecrets(%j) is %s", (command, expected) => {
-  expect(dumpsSecrets(command, (path) => /(^|\/)\.env$/.test(path))).toBe(expected);
+  ["echo $SESSION_SALT", true],
+])("that %j prints a secret is %s", (command, expected) => {
+  expect(exposureOf(command, ".", { isSecret: (path) => /(^|\/)\.env$/.test(path), ignoredAmong: () => new Set() }).printsPrivate).toBe(expected);
 });

@@ -1,8 +1,8 @@
 import { utimesSync } from "node:fs";
 import { expect, test } from "vitest";
-import { asksFor } from "../../src/engine/capture/git/git-commands";
 import { Consent } from "../../src/engine/capture/consent";
 import { keepOutPeriod } from "../../src/engine/erase/keep-out";
+import { asksFor } from "../../src/engine/shell/git-command";
 import { Layout, realWorkspace } from "../../src/engine/store/layout";
 import { edit, fail, pass, POOL_ERROR, recording, say, START, timed } from "../support/events";
 

@@ -1,5 +1,5 @@
 import type { RecordedEvent } from "../records/event-kinds";
-import { keyedParts, type KeyedPart } from "../shell/command-key";
+import { keyedParts, keyOfParts, type KeyedPart } from "../shell/command-key";
 import { gitActionOf } from "../shell/git-command";
 import { invocationsOf, isIncomplete } from "../shell/invocation";
 import { purposeOf, type Purpose } from "../shell/purpose";
@@ -37,7 +37,7 @@ export function attemptOf({ command, cwd }: Pick<RecordedEvent<"exec">, "command
     ? parts.length > 0 || /^(?:export |\$env:)/i.test(command)
     : changing.some(({ invocation }) => !SHELL_SETTINGS.test(invocation.program));
   return {
-    key: isIncomplete(command) ? "" : tried.map(({ key }) => key).join(" && "),
+    key: isIncomplete(command) ? "" : keyOfParts(tried),
     parts,
     firstTried,
     preparations: [...assignments, ...parts.slice(0, firstTried).map(({ key }) => key)],

@@ -1,8 +1,9 @@
+import { programName } from "../../platform/programs";
+import { splitCommand } from "../../platform/split-command";
 import { changesFiles, type RecordedEvent } from "../records/event-kinds";
 import { errorLineOf, headOfError } from "../shell/error-text";
-import { invocationsOf, programName } from "../shell/invocation";
+import { invocationsOf } from "../shell/invocation";
 import { purposeOf } from "../shell/purpose";
-import { splitCommand } from "../shell/split-command";
 
 /** A command failed, and with nothing changed another form of it passed. */
 export interface Retry {

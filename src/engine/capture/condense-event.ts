@@ -10,7 +10,7 @@ import {
   type SessionEndEvent,
 } from "../../api/events";
 import { TOOL_NAMES } from "../../api/names";
-import { leadingMove } from "../../platform/leading-move";
+import { leadingMove } from "../../platform/folder-moves";
 import { oneLine } from "../../platform/strings";
 import { compactDiff, diffOf } from "../records/diffs";
 import { kindOf, type CondensedEvent } from "../records/event-kinds";

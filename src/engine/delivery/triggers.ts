@@ -1,10 +1,11 @@
 import { posix } from "node:path";
 import type { PreparedNote } from "../../api/delivery";
 import { codeSpansIn, FENCED_BLOCK } from "../../platform/markdown";
+import { VIEWERS } from "../../platform/programs";
 import { matchErrors } from "../fixes/error-signature";
 import { everyPart, spelling } from "../shell/command-key";
 import { errorLines } from "../shell/error-lines";
-import { purposeOf, VIEWERS } from "../shell/purpose";
+import { purposeOf } from "../shell/purpose";
 import type { Layout } from "../store/layout";
 import { isGlob } from "../store/sources";
 import { scopeOfPart } from "./packages";

@@ -1,5 +1,5 @@
+import { splitMove } from "../../platform/folder-moves";
 import { groupBy } from "../../platform/grouping";
-import { withoutMove } from "../../platform/leading-move";
 import { codeSpan, codeSpansIn } from "../../platform/markdown";
 import type { RetryPoint, RulePoint } from "../analysis/analyse";
 import { firstWordsOf, type OutlinedAnalysis } from "../analysis/outline";
@@ -10,6 +10,7 @@ import { findConflicts } from "../language/claims/conflicts";
 import { takenBack } from "../language/claims/retractions";
 import { stanceOf } from "../language/claims/rules";
 import { linesOverlap } from "../records/citations";
+import { withoutFilters } from "../shell/command-key";
 import { headOfError } from "../shell/error-text";
 import { newLastingId } from "../store/entry-id";
 import { isInstructed, repeats, reverses } from "./already-said";
@@ -128,7 +129,7 @@ function remedies(fixes: KnownFix[], instructions: string[]): LearntLesson[] {
   const cured = fixes
     .filter(({ isOneStep }) => isOneStep)
     .map(({ fix: { command, error, steps, agent, time }, session, sources }): RetryPoint => {
-      const [text, failed] = [steps[0], command].map((line) => withoutMove(line).replace(/(?: 2>&1)?(?: \| (?:tail|head)\b[^|&;]*)?$/, ""));
+      const [text, failed] = [steps[0], command].map((line) => withoutFilters(splitMove(line).command));
       const cited = [sources.failure, ...sources.changes];
       return { text, failed, error: headOfError(error), sources: cited, time: Date.parse(time), agent, session };
     });

@@ -1,4 +1,7 @@
-import { posix } from "node:path";
+import { isRooted, movesTo, pathFrom } from "../../platform/folder-moves";
+import { parseJson } from "../../platform/json";
+import { programName, SCRIPT_RUNNERS, VIEWERS } from "../../platform/programs";
+import { splitCommand, type CommandPart } from "../../platform/split-command";
 import { invocationsOf, type Invocation } from "./invocation";
 import { purposeOf } from "./purpose";
 
@@ -9,15 +12,24 @@ export interface KeyedPart {
   invocation: Invocation;
 }
 
-const MOVES = /^(?:cd|pushd|set-location|push-location|sl)$/;
-/** A line that moves more often than this is a script, and joining its paths would not be linear. */
-const LONGEST_FOLDER = 1000;
-
 /** Equal for two spellings of the same command in the same folder. */
 export function commandKey(command: string, cwd: string): string {
-  return keyedParts(command, cwd)
-    .map(({ key }) => key)
-    .join(" && ");
+  return keyOfParts(keyedParts(command, cwd));
+}
+
+export function keyOfParts(parts: KeyedPart[]): string {
+  return parts.map(({ key }) => key).join(" && ");
+}
+
+/** The key of each part. */
+export function splitKey(key: string): string[] {
+  return key.split(/(?<="\]) && (?=\[")/);
+}
+
+/** What the key of one part was made from. */
+export function readKey(part: string): { folder: string; words: string[] } {
+  const [folder, ...words] = (parseJson(part) as string[] | undefined) ?? [];
+  return { folder, words };
 }
 
 /** The parts that do the work: no `cd`, no assignments, and none of the filters and `echo`s around a real command. */
@@ -32,35 +44,37 @@ export function everyPart(command: string, cwd: string): KeyedPart[] {
   let folder = move(".", cwd);
   const parts: KeyedPart[] = [];
   for (const invocation of invocationsOf(command)) {
-    const target = movesTo(invocation);
+    const target = movesTo(invocation.words);
     if (target !== undefined) folder = move(folder, target);
     else if (invocation.program) parts.push({ key: JSON.stringify([folder, ...spelling(invocation)]), folder, invocation });
   }
   return parts;
 }
 
-/** The folder as it is written, if this changes folder. */
-export function movesTo({ program, args }: Invocation): string | undefined {
-  return MOVES.test(program) ? (args.at(-1) ?? "~") : undefined;
-}
-
 function move(folder: string, written: string): string {
-  const target = written.slice(0, LONGEST_FOLDER).replaceAll("\\", "/");
-  const path = /^(?:[/~]|[a-z]:)/i.test(target) ? posix.normalize(target) : posix.join(folder, target);
-  return path.slice(-LONGEST_FOLDER).replace(/(?<=.)\/$/, "");
+  return pathFrom(folder, written).replace(/(?<=.)\/$/, "");
 }
 
 export function spelling({ program, words, args, reads, input }: Invocation): string[] {
   const tidy = (word: string): string => word.replaceAll("\\", "/").replace(/^\.\/(?!\.)/, "");
-  const isInstalled = /^(?:[/~]|[a-z]:)|node_modules|venv/i.test(words[0]) || !/[/\\]/.test(words[0]);
+  const isInstalled = isRooted(words[0]) || /node_modules|venv/i.test(words[0]) || !/[/\\]/.test(words[0]);
   let name = isInstalled ? program.replace(/^(python|pip)3$/, "$1") : tidy(words[0]);
   let rest = args.map(tidy);
   if (name === "python" && rest[0] === "-m" && /^(?:pytest|pip|mypy|ruff)$/.test(rest[1])) [, name, ...rest] = rest;
-  if (/^(?:npm|pnpm|yarn)$/.test(name)) {
+  if (SCRIPT_RUNNERS.has(name)) {
     rest = rest.filter((word) => !["--", "-s", "--silent"].includes(word));
     if (rest[0] === "run" || rest[0] === "run-script") rest.shift();
     if (rest[0] === "t") rest[0] = "test";
     if (rest[0] === "i") rest[0] = "install";
   }
   return [name, ...rest, ...reads, ...(input ? [input] : [])];
+}
+
+/** The line as it was typed, without the `2>&1 | tail` at its end. */
+export function withoutFilters(line: string): string {
+  const isFilter = ({ joint, words, writes }: CommandPart): boolean =>
+    joint === "|" && VIEWERS.has(programName(words[0] ?? "")) && writes.length === 0;
+  const end = splitCommand(line).findLast((part) => !isFilter(part))?.end ?? line.length;
+  // A bracket or a here-document that is still open needs the rest.
+  return /^(?: +2>&1)? *(?:\|[^\n)]*)?$/.test(line.slice(end)) ? line.slice(0, end) : line;
 }

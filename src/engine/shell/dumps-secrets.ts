@@ -1,6 +1,7 @@
+import { ECHOERS, INTERPRETER, VIEWERS } from "../../platform/programs";
 import { maskOf } from "../redaction/masks";
-import { everyInvocationOf, programName, spelled, type Invocation } from "./invocation";
-import { filesOf, VIEWERS } from "./purpose";
+import { classifyName } from "../redaction/rules/secret-names";
+import { spelled, type Invocation } from "./invocation";
 
 const DUMPS = [
   /^(?:env|printenv)(?: |$)|^(?:set|export|declare|typeset|get-variable)$|^(?:export|declare|typeset) -[pxg]+(?: \w+)*$/,
@@ -14,50 +15,28 @@ const DUMPS = [
   /^(?:doppler secrets|heroku (?:config|auth:token)|terraform (?:output|state (?:pull|show))|ansible-vault view)\b/,
   /^(?:(?:sops|gpg|age) (?:.* )?(?:-d|--decrypt|decrypt|--export-secret-keys)|openssl (?:rand|genrsa|genpkey)|systemctl show-environment|direnv (?:export|dump)|get-secret|ps (?:aux)?ew*)(?:[ :]|$)/,
 ];
-const REMOTES = /^(?:docker|podman|docker-compose|kubectl|oc|ssh|heroku|npm|xargs)$/;
-const PRINTERS = /^(?:echo|printf|print|write-host|write-output|\$.*)$/;
-const INTERPRETERS = /^(?:node|deno|bun|tsx|python[\d.]*|py|ruby|perl|php)$/;
 const VARIABLE = /(?:\$\{?(?:env:)?|%|\benv\.|\benv(?:iron)?(?:\.get\(|\[|\()["'])(\w+)/gi;
-/** Wider than the names that masking trusts: a wrong guess here costs one output, and there it garbles good text. */
+/** Beyond the names that masking trusts: a wrong guess here costs one output, and there it garbles good text. */
 const MAY_HOLD_A_SECRET =
   /token|secret|passw|(?:^|_)(?:pass|pat|dsn|auth)(?:_|$)|_pwd|key(?:_|$)|credential|cookie|(?:database|db|redis|mongo\w{0,2})_ur[il]|connection_?string/i;
 const WHOLE_ENVIRONMENT = /\b(?:process\.env|os\.environ)(?![\w[]|\.(?!items|copy))|\bENV\.(?:to_h|each|inspect)/;
 
-/** Whether the output must not be kept. Redaction knows the shapes of secrets, and these commands print ones that have no shape. */
-export function dumpsSecrets(command: string, isSecretFile: (path: string) => boolean): boolean {
-  const isSecret = (word: string): boolean => {
-    if (word === "" || word.length > 1000 || word.startsWith("-")) return false;
-    const path = word.replaceAll("\\", "/");
-    return /^\/proc\/[^/]+\/environ$/.test(path) || isSecretFile(path) || (path.includes("*") && isSecretFile(path.replaceAll("*", "")));
-  };
-  const dumps = (invocation: Invocation): boolean => {
-    const { program, args, words, reads, input } = invocation;
-    const text = spelled(invocation);
-    if (DUMPS.some((pattern) => pattern.test(text)) || reads.some(isSecret)) return true;
-    if (/^\[(?:system\.)?environment\]::getenvironmentvariable/.test(program)) return true;
-    if (VIEWERS.has(program)) return filesOf(invocation).some(isSecret) || namesSecret(input);
-    if (program === "git")
-      return /\b(?:show|diff|log|blame|grep)\b/.test(text) && args.some((arg) => isSecret(arg.slice(arg.indexOf(":") + 1)));
-    if (program === "find") return args.some((arg) => VIEWERS.has(arg)) && args.some(isSecret);
-    if (PRINTERS.test(program)) return words.some(namesSecret);
-    if (INTERPRETERS.test(program))
-      return [...args, input].some((code) => WHOLE_ENVIRONMENT.test(code) || (/print|log|^process/.test(code) && namesSecret(code)));
-    return false;
-  };
-  // Where the other side's command starts depends on options that we do not know, so each place is tried.
-  const dumpsRemotely = ({ program, args }: Invocation): boolean =>
-    REMOTES.test(program) &&
-    (program === "ssh" || program === "xargs" || args.includes("exec") || args.includes("run")) &&
-    args.slice(0, 30).some((arg, at) => {
-      const start = arg.includes(" ") ? arg : [programName(arg), ...args.slice(at + 1, at + 30)].join(" ");
-      return everyInvocationOf(start.slice(0, 2000)).some(dumps);
-    });
-  return everyInvocationOf(command).some((invocation) => dumps(invocation) || dumpsRemotely(invocation));
+/** Whether it prints the environment or a vault. Redaction knows the shapes of secrets, and these commands print ones that have no shape. */
+export function dumpsSecrets(invocation: Invocation): boolean {
+  const { program, args, words, input } = invocation;
+  const text = spelled(invocation);
+  if (DUMPS.some((pattern) => pattern.test(text)) || /^\[(?:system\.)?environment\]::getenvironmentvariable/.test(program)) return true;
+  if (VIEWERS.has(program)) return namesSecret(input);
+  // PowerShell prints a bare variable.
+  if (ECHOERS.has(program) || program.startsWith("$")) return words.some(namesSecret);
+  const printsSecret = (code: string): boolean => WHOLE_ENVIRONMENT.test(code) || (/print|log|^process/.test(code) && namesSecret(code));
+  return INTERPRETER.test(program) && [...args, input].some(printsSecret);
 }
 
 function namesSecret(text: string): boolean {
-  for (const [, name] of text.matchAll(VARIABLE)) if (MAY_HOLD_A_SECRET.test(name)) return true;
-  return false;
+  // To a shell, `$PWD` is the folder.
+  const names = Array.from(text.matchAll(VARIABLE), ([, name]) => name).filter((name) => name.toUpperCase() !== "PWD");
+  return names.some((name) => classifyName(name) !== undefined || MAY_HOLD_A_SECRET.test(name));
 }
 
 /** `path:12:text`, `path-12-text` and `path:text`, as grep prints a match and the lines around it. */

@@ -1,4 +1,6 @@
-import { withoutGitOptions, type Invocation } from "./invocation";
+import type { GitEvent, MemoryEvent } from "../../api/events";
+import { ECHOERS, GREPS } from "../../platform/programs";
+import { everyInvocationOf, spelled, taskArguments, type Invocation } from "./invocation";
 
 /** What a git command does to the files that a test would see. `rewrite` brings in another commit, as a pull or a rebase does. `remove` deletes files, new ones too. */
 export type GitAction =
@@ -6,11 +8,40 @@ export type GitAction =
   | { does: "discard" | "remove"; paths: string[] }
   | { does: "stash" | "unstash" | "rewrite" | "commit" | "nothing" };
 
+type Operation = GitEvent["operation"];
+
+/** The subcommands that bring in other commits, each with the operation that a record calls it. */
+const BRINGING_IN = new Map<string, Operation | undefined>([
+  ["pull", "pull"],
+  ["rebase", "rebase"],
+  ...["merge", "cherry-pick", "revert", "am"].map((name) => [name, "merge"] as const),
+  ["bisect", undefined],
+]);
+/** The others that may alter files or settings. */
+const CHANGING = /^(?:checkout|switch|fetch|reset|restore|stash|clean|apply|submodule|config|remote|lfs|init|rm|mv)$/;
+const PRINTS_FILES = /^git (?:stash |reflog )?(?:show|diff|log|blame|grep)\b/;
+
+export function changesRepository(invocation: Invocation): boolean {
+  const [name] = taskArguments(invocation);
+  return invocation.program === "git" && (BRINGING_IN.has(name) || CHANGING.test(name));
+}
+
+/** Whether it is git, printing what files hold or held. */
+export function printsTrackedFiles(invocation: Invocation): boolean {
+  return PRINTS_FILES.test(spelled(invocation));
+}
+
+/** Git answers a commit with `[main 3a58bb1] Subject`. */
+export function committedSubjectsIn(output: string): string[] {
+  return Array.from(output.matchAll(/^\[.+? [\da-f]{7,}\] (.+)/gm), ([, subject]) => subject);
+}
+
 /** The words from the subcommand on, without git's own options. Gives nothing for another program. */
 export function gitSubcommandOf({ program, args }: Invocation): string[] | undefined {
   // A wrapper that we do not know may stand before it.
-  if (program !== "git" && (args[0] !== "git" || /^(?:echo|printf|which|man|grep|rg)$/.test(program))) return undefined;
-  return withoutGitOptions(program === "git" ? args : args.slice(1));
+  if (program !== "git" && (args[0] !== "git" || ECHOERS.has(program) || GREPS.has(program) || /^(?:which|man)$/.test(program)))
+    return undefined;
+  return taskArguments({ program: "git", args: program === "git" ? args : args.slice(1) });
 }
 
 /** Gives nothing for another program. `isPath` settles whether `git checkout x` names a file or a branch. */
@@ -47,6 +78,31 @@ export function gitActionOf(invocation: Invocation, isPath: (word: string) => bo
     case "commit":
       return { does: "commit" };
     default:
-      return { does: /^(?:pull|merge|rebase|cherry-pick|revert|am|bisect)$/.test(name) ? "rewrite" : "nothing" };
+      return { does: BRINGING_IN.has(name) ? "rewrite" : "nothing" };
   }
+}
+
+/** Whether an event is a command that may have made git do this. */
+export function asksFor(event: MemoryEvent, operation: Operation): boolean {
+  if (event.type !== "exec" || !/\b(git|gh)\b/.test(event.command)) return false;
+  return everyInvocationOf(event.command).some((invocation) => operationsOf(invocation).includes(operation));
+}
+
+function operationsOf(invocation: Invocation): Operation[] {
+  const { program, args } = invocation;
+  const [name, first] = program === "gh" && args[0] === "pr" ? args.slice(1) : (gitSubcommandOf(invocation) ?? []);
+  const ending: Operation[] = first === "--abort" ? ["reset"] : first === "--continue" ? ["commit"] : [];
+  // A branch such as `release/1.x` looks like a file, and here git is known to have switched.
+  const does = name === "checkout" && !args.includes("--") ? "switch" : gitActionOf(invocation)?.does;
+  if (does === "switch" || does === "stash" || does === "unstash") return [does];
+  if (does === "branch") return ["switch"];
+  const operation = name === "checkout" ? undefined : operationOf(name);
+  if (operation === "pull") return ["pull", "merge"];
+  return operation ? [operation, ...ending] : [];
+}
+
+/** What a record calls the work of a subcommand that moves `HEAD`. The reflog goes by the same names. */
+export function operationOf(subcommand: string): Operation | undefined {
+  if (subcommand === "checkout") return "switch";
+  return subcommand === "commit" || subcommand === "reset" ? subcommand : BRINGING_IN.get(subcommand);
 }

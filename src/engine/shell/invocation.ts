@@ -1,5 +1,6 @@
 import { INCOMPLETE_MARK } from "../../api/events";
-import { splitCommand, type CommandPart } from "./split-command";
+import { programName, scriptIn } from "../../platform/programs";
+import { splitCommand, type CommandPart } from "../../platform/split-command";
 
 /** A part of a command line, seen through `sudo`, `time`, `npx` and their like. */
 export interface Invocation extends CommandPart {
@@ -24,15 +25,16 @@ const WRAPPERS = new Map<string, string[]>([
   ...["time", "nohup", "exec", "builtin", "command", "stdbuf", "cross-env", "bunx", "pnpx"].map((name): [string, string[]] => [name, []]),
 ]);
 const RUNNERS = /^(?:(?:npm|pnpm|yarn|bundle) (?:exec|dlx)|(?:uv|poetry|pipenv) run)$/;
-const SHELLS = /^(?:(?:ba|z|da|k)?sh|fish|pwsh|powershell|cmd)$/;
+/** Programs that run a command somewhere else, or later. */
+const REMOTES = /^(?:docker|podman|docker-compose|kubectl|oc|ssh|heroku|npm|xargs)$/;
 const DEEPEST_NESTING = 3;
 
 /** The parts of a line in order. `bash -c "…"` gives the parts of its script. */
 export function invocationsOf(line: string, depth = 0): Invocation[] {
   return splitCommand(line).flatMap((part) => {
     const invocation = unwrap(part);
-    const flag = SHELLS.test(invocation.program) ? invocation.args.findIndex((arg) => /^(?:-[el]*c|-command|\/c)$/i.test(arg)) : -1;
-    const inner = flag < 0 || depth >= DEEPEST_NESTING ? [] : invocationsOf(invocation.args.slice(flag + 1).join(" "), depth + 1);
+    const script = depth < DEEPEST_NESTING ? scriptIn(invocation.words) : undefined;
+    const inner = script ? invocationsOf(script, depth + 1) : [];
     if (inner.length === 0) return invocation;
     inner[0] = { ...inner[0], joint: part.joint, assignments: invocation.assignments.concat(inner[0].assignments) };
     return inner;
@@ -46,30 +48,40 @@ export function everyInvocationOf(line: string, depth = 0): Invocation[] {
   return outer.concat(outer.flatMap(({ nested }) => nested.flatMap((inner) => everyInvocationOf(inner, depth + 1))));
 }
 
+/** What `ssh`, `docker exec` and their like may run. Where it starts depends on options that we do not know, so each place is tried. */
+export function mayRunRemotely({ program, args }: Invocation): Invocation[] {
+  const runs = program === "ssh" || program === "xargs" || args.includes("exec") || args.includes("run");
+  if (!REMOTES.test(program) || !runs) return [];
+  return args.slice(0, 30).flatMap((arg, at) => {
+    const start = arg.includes(" ") ? arg : [programName(arg), ...args.slice(at + 1, at + 30)].join(" ");
+    return everyInvocationOf(start.slice(0, 2000));
+  });
+}
+
 /** The terminal gave only the start of the line, so nobody knows which of its commands the output is from. */
 export function isIncomplete(line: string): boolean {
   return line.endsWith(INCOMPLETE_MARK);
 }
 
-export function programName(word: string): string {
-  const name = word.slice(Math.max(word.lastIndexOf("/"), word.lastIndexOf("\\")) + 1);
-  return name.toLowerCase().replace(/\.(?:exe|cmd|bat)$/, "");
-}
-
 /** The program and its first arguments, short enough for any pattern to be tried on. Git's subcommand comes right after it. */
-export function spelled({ program, args }: Invocation): string {
-  const words = program === "git" ? withoutGitOptions(args) : args;
-  return [program, ...words.slice(0, 30).map((arg) => arg.slice(0, 120))].join(" ");
+export function spelled(invocation: Invocation): string {
+  return [
+    invocation.program,
+    ...taskArguments(invocation)
+      .slice(0, 30)
+      .map((arg) => arg.slice(0, 120)),
+  ].join(" ");
 }
 
-/** The last word stays, as in `git --version`. */
-export function withoutGitOptions(args: string[]): string[] {
+/** Its arguments, without the options that git takes before its subcommand. The last word stays, as in `git --version`. */
+export function taskArguments({ program, args }: Pick<Invocation, "program" | "args">): string[] {
+  if (program !== "git") return args;
   let at = 0;
   while (at < args.length - 1 && args[at].startsWith("-")) at += /^(?:-c|--git-dir|--work-tree)$/i.test(args[at]) ? 2 : 1;
   return args.slice(at);
 }
 
-function unwrap({ joint, words: written, reads, writes, input, nested }: CommandPart): Invocation {
+function unwrap({ joint, words: written, reads, writes, input, nested, end }: CommandPart): Invocation {
   // PowerShell allows spaces around the sign.
   const words = written[1] === "=" && /^\$env:\w+$/i.test(written[0]) ? [written.join("")] : written;
   const assignments: string[] = [];
@@ -89,6 +101,7 @@ function unwrap({ joint, words: written, reads, writes, input, nested }: Command
     writes,
     input,
     nested,
+    end,
     assignments,
     program: programName(words[at] ?? ""),
     args: words.slice(at + 1),

@@ -1,8 +1,10 @@
-import { posix } from "node:path";
-import { movesTo } from "./command-key";
+import { movesTo, pathFrom } from "../../platform/folder-moves";
+import { ECHOERS, VIEWERS } from "../../platform/programs";
+import { shellWord } from "../../platform/strings";
 import { dumpsSecrets } from "./dumps-secrets";
-import { everyInvocationOf, invocationsOf, type Invocation } from "./invocation";
-import { editsInPlace, filesOf, VIEWERS } from "./purpose";
+import { printsTrackedFiles } from "./git-command";
+import { everyInvocationOf, invocationsOf, mayRunRemotely, type Invocation } from "./invocation";
+import { editsInPlace, filesOf, filesViewed } from "./purpose";
 
 export interface FileRules {
   isSecret(path: string): boolean;
@@ -16,9 +18,9 @@ export interface Exposure {
   withoutWritten?: string;
 }
 
-const TYPISTS = /^(?:echo|printf|write-output)$/;
 const WRITERS = /^(?:tee|set-content|add-content|out-file)$/;
 const LOG = /\.log(?:\.\d+)?$/i;
+/** Only these may show an ignored log, as they pick a few lines of it. */
 const LOG_READERS = /^(?:tail|head|[ef]?grep|rg|select-string|sls|findstr)$/;
 const MOST_FILES = 200;
 
@@ -29,18 +31,24 @@ export function exposureOf(command: string, folder: string, rules: FileRules): E
   const produced = new Set<string>();
   let here = folder;
   let isTyped = false;
-  const placed = (file: string): string => (/^(?:[\\/~]|\w:)/.test(file) ? file : posix.join(here, file.replaceAll("\\", "/")));
+  let showsSecret = false;
+  const placed = (file: string): string => pathFrom(here, file);
+  // A rule such as `private/**` also covers `cat a.txt` that runs in that folder, and a subshell may have undone a `cd`.
+  const isSecret = (word: string): boolean => [".", folder, here].some((from) => namesSecretFile(pathFrom(from, word), rules));
   for (const invocation of everyInvocationOf(command)) {
-    const { program, joint, reads, writes } = invocation;
-    here = placed(movesTo(invocation) ?? ".");
+    const { program, words, joint, writes } = invocation;
+    here = placed(movesTo(words) ?? ".");
+    showsSecret ||= [invocation, ...mayRunRemotely(invocation)].some((part) => dumpsSecrets(part) || mayShow(part).some(isSecret));
     isTyped = holdsText(invocation) || (isTyped && joint === "|");
     const edits = editsInPlace(invocation);
     const targets = [...writes, ...(edits || WRITERS.test(program) ? filesOf(invocation) : [])].map(placed);
     if (isTyped) typed.push(...targets);
     else if (!VIEWERS.has(program)) targets.forEach((file) => produced.add(file));
-    if (!VIEWERS.has(program) || edits) continue;
+    if (edits) continue;
     // `make > out.txt; cat out.txt` shows the command's own output.
-    const shown = [...filesOf(invocation), ...reads].map(placed).filter((file) => !produced.has(file));
+    const shown = filesViewed(invocation)
+      .map(placed)
+      .filter((file) => !produced.has(file));
     printed.push(...shown.filter((file) => !(LOG.test(file) && LOG_READERS.test(program))));
   }
   const files = [...new Set([...typed, ...printed])];
@@ -48,31 +56,38 @@ export function exposureOf(command: string, folder: string, rules: FileRules): E
   const isPrivate = (file: string): boolean => ignored.has(file) || rules.isSecret(file);
   const writesPrivate = typed.some(isPrivate);
   return {
-    printsPrivate:
-      printed.some(isPrivate) ||
-      (writesPrivate && /\btee\b/.test(command)) ||
-      // A rule such as `private/**` also covers `cat a.txt` that runs in that folder.
-      dumpsSecrets(command, (path) => rules.isSecret(path) || rules.isSecret(`${folder}/${path}`)),
+    printsPrivate: showsSecret || printed.some(isPrivate) || (writesPrivate && /\btee\b/.test(command)),
     withoutWritten: writesPrivate ? withoutText(command) : undefined,
   };
+}
+
+/** Every word that may name a file which it prints. That is more than `filesViewed`, and too many to ask git about. */
+function mayShow(invocation: Invocation): string[] {
+  const { program, args, reads } = invocation;
+  const tracked = printsTrackedFiles(invocation) ? args.map((arg) => arg.slice(arg.indexOf(":") + 1)) : [];
+  const found = program === "find" && args.some((arg) => VIEWERS.has(arg)) ? args : [];
+  return [...filesViewed(invocation), ...tracked, ...found, ...reads].filter((word) => word !== "" && !word.startsWith("-"));
+}
+
+function namesSecretFile(path: string, rules: FileRules): boolean {
+  return /^\/proc\/[^/]+\/environ$/.test(path) || rules.isSecret(path) || (path.includes("*") && rules.isSecret(path.replaceAll("*", "")));
 }
 
 /** Whether the command line itself spells out text that this part passes on. */
 function holdsText(invocation: Invocation): boolean {
   const { program, input } = invocation;
   if (editsInPlace(invocation)) return true;
-  return (input !== "" && program !== "sed") || TYPISTS.test(program) || /^(?:set|add)-content$/.test(program);
+  return (input !== "" && program !== "sed") || ECHOERS.has(program) || /^(?:set|add)-content$/.test(program);
 }
 
 /** The line is put together again from its parts, since quoting hides where the text stands in it. The names of variables stay. */
 function withoutText(command: string): string {
-  const quoted = (word: string): string => (/[\s;&|<>]/.test(word) ? JSON.stringify(word) : word);
   const parts = invocationsOf(command).map((invocation, at) => {
     const { program, args, words, joint, input, reads, writes } = invocation;
     const names = Array.from([...args, input].join("\n").matchAll(/^[A-Z][A-Z\d_]{0,63}=(?=[^=\n])/gm), ([name]) => `${name}…`);
     const file = /^(?:sed|perl|tee)$/.test(program) ? filesOf(invocation).slice(-1) : [];
-    const kept = holdsText(invocation) ? [program, names.join(" ") || "…", ...file] : words.map(quoted);
-    const redirections = [...reads.map((each) => `< ${quoted(each)}`), ...writes.map((each) => `> ${quoted(each)}`)];
+    const kept = holdsText(invocation) ? [program, names.join(" ") || "…", ...file] : words.map(shellWord);
+    const redirections = [...reads.map((each) => `< ${shellWord(each)}`), ...writes.map((each) => `> ${shellWord(each)}`)];
     return [...(at > 0 ? [joint] : []), ...kept, ...redirections].join(" ");
   });
   return parts.join(" ");

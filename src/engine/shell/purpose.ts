@@ -1,5 +1,7 @@
+import { ECHOERS, FETCHERS, GREPS, INTERPRETER, KILLERS, posixName, programs, REMOVERS, VIEWERS } from "../../platform/programs";
 import { anyOf } from "./any-of";
-import { spelled, type Invocation } from "./invocation";
+import { changesRepository } from "./git-command";
+import { invocationsOf, spelled, type Invocation } from "./invocation";
 
 /**
  * `read`: only shows or filters something. `probe`: a one-off question, such as an inline script or a request.
@@ -7,22 +9,19 @@ import { spelled, type Invocation } from "./invocation";
  */
 export type Purpose = "read" | "probe" | "check" | "change" | "run";
 
-const oneOf = (names: string): Set<string> => new Set(names.split(" "));
-
-/** Programs that print the files they are given. */
-export const VIEWERS = oneOf(
-  "cat bat tac nl head tail less more view glow grep egrep fgrep rg ag ack sed awk cut sort uniq jq yq diff strings xxd od hexdump base64 column " +
-    "type get-content gc select-string sls findstr",
-);
-const READERS = oneOf(
-  "cd pushd popd ls ll la dir tree pwd find fd wc tr tee echo printf true false : test [ [[ cmp stat file du df ps pgrep lsof ss netstat top " +
+const READERS = programs(
+  "cd pushd popd ls ll la dir tree pwd find fd wc tr tee true false : test [ [[ cmp stat file du df ps pgrep lsof ss netstat top " +
     "which where whereis command whoami id uname date sleep wait clear cls exit history man env printenv set for basename dirname realpath readlink " +
-    "journalctl dmesg code open set-location sl push-location pop-location get-childitem gci get-item get-process get-command test-path write-host write-output " +
+    "journalctl dmesg code open get-item get-process get-command test-path " +
     "select-object select where-object sort-object measure-object tee-object out-string out-null out-host out-file format-table format-list",
+  VIEWERS,
+  ECHOERS,
 );
-const CHANGERS = oneOf(
-  "rm rmdir mv cp mkdir touch ln chmod chown kill pkill killall fuser patch tar unzip source . unset ulimit sysctl createdb dropdb createuser " +
-    "initdb ssh-add del copy move setx taskkill remove-item move-item copy-item new-item set-content stop-process start-service restart-service",
+const CHANGERS = programs(
+  "rmdir mv cp mkdir touch ln chmod chown patch tar unzip source . unset ulimit sysctl createdb dropdb createuser " +
+    "initdb ssh-add copy move setx move-item copy-item new-item set-content start-service restart-service",
+  REMOVERS,
+  KILLERS,
 );
 const ASKS = anyOf(
   /^git (?:status|log|diff|show|blame|grep|ls-\w+|rev-parse|describe|reflog|shortlog)(?: |$)/,
@@ -32,12 +31,11 @@ const ASKS = anyOf(
   /^go (?:doc|list|env(?! -w))(?: |$)|^gofmt -[ld] (?!.*-w)/,
   / (?:--version|--help)$|^(?:node|npm|go|java|ruby|php|docker) (?:-v|-?version)$/,
 );
-const PROBES = anyOf(
-  /^(?:curl|wget|http|ping|nc|dig|nslookup|ssh|psql|mysql|sqlite3|redis-cli|pg_isready|invoke-webrequest|invoke-restmethod|iwr|irm)(?: |$)/,
-  /^(?:node|tsx|deno|bun|python[\d.]*|py|ruby|perl|php)(?: --(?!test)\S+)*(?: (?:-[cep]|--eval|-)(?: |$)|$)/,
-);
+const CLIENTS = programs("ping nc dig nslookup ssh psql mysql sqlite3 redis-cli pg_isready", FETCHERS);
+/** An interpreter that is given its code inline, or none. */
+const INLINE_CODE = /^\S+(?: --(?!test)\S+)*(?: (?:-[cep]|--eval|-)(?: |$)|$)/;
 const MUTATING_PROBE = /\b(?:create|alter|drop|grant|truncate|insert into|delete from|update \w+ set|flushall|flushdb)\b|^psql .*-f /i;
-const CHECKERS = oneOf(
+const CHECKERS = programs(
   "tsc vue-tsc vitest jest mocha ava playwright cypress eslint biome prettier stylelint depcruise webpack esbuild rollup pytest unittest tox nox " +
     "mypy pyright ruff flake8 pylint black rspec rubocop phpunit make cmake ninja ctest bazel gcc g++ cc clang clang++ rustc javac mvn mvnw " +
     "gradle gradlew msbuild golangci-lint shellcheck invoke-pester",
@@ -49,7 +47,6 @@ const CHECK_WORD = /(?:^|[^a-z])(?:tests?|specs?|e2e|build|compile|lint|check|ty
 const CHANGE_WORD =
   /(?:^|[ :/_-])(?:install|uninstall|reinstall|add|remove|update|upgrade|sync|tidy|dedupe|rebuild|link|migrate|migrations?|makemigrations|seed|generate|codegen|setup|bootstrap|init|reset|clean|prune|restore|up|down|restart|stop|pull|login|apply|use|activate|enable|venv)(?![a-z])/i;
 const CHANGES = anyOf(
-  /^git (?:checkout|switch|pull|fetch|merge|rebase|reset|restore|revert|stash|clean|cherry-pick|apply|submodule|config|remote|lfs|init|rm|mv)\b/,
   /^(?:npm|pnpm|bun) (?:i|ci|rm|config set)(?: |$)|^yarn$|^go (?:get|mod|env -w) /,
   /^(?:docker|podman|docker-compose)(?: compose)? (?:run (?:.* )?-d|start|rm|kill)(?: |$)/,
   /^(?:systemctl|service|brew services|pg_ctl|pg_ctlcluster) .*(?:start|reload)\b/,
@@ -66,10 +63,12 @@ export function purposeOf(invocation: Invocation): Purpose {
   if (!program) return assignments.length > 0 ? "change" : "read";
   const text = spelled(invocation);
   if (ASKS.test(text) && writes.length === 0) return "read";
-  if (CHANGERS.has(program) || editsInPlace(invocation) || CHANGES.test(text) || REWRITES.test(text)) return "change";
-  if (VIEWERS.has(program) || READERS.has(program)) return writes.length > 0 ? "change" : "read";
-  if (PROBES.test(text) && WRITES_A_FILE.test(`${args.join(" ")}\n${invocation.input}`.slice(0, 20_000))) return "change";
-  if (PROBES.test(text)) return /sql|redis/.test(program) && MUTATING_PROBE.test(text) ? "change" : "probe";
+  if (CHANGERS.has(program) || editsInPlace(invocation) || changesRepository(invocation) || CHANGES.test(text) || REWRITES.test(text))
+    return "change";
+  if (READERS.has(posixName(program))) return writes.length > 0 ? "change" : "read";
+  const isProbe = CLIENTS.has(program) || (INTERPRETER.test(program) && INLINE_CODE.test(text));
+  if (isProbe && WRITES_A_FILE.test(`${args.join(" ")}\n${invocation.input}`.slice(0, 20_000))) return "change";
+  if (isProbe) return /sql|redis/.test(program) && MUTATING_PROBE.test(text) ? "change" : "probe";
   if (program === "git" || program === "gh") return "run";
   // The first words name the task. Later ones are its subject, as in `pytest -k install`.
   const task = [program, ...args.filter((arg) => !arg.startsWith("-")).slice(0, 3)].map((word) => word.slice(-120)).join(" ");
@@ -81,6 +80,11 @@ export function purposeOf(invocation: Invocation): Purpose {
   return isChecker || check >= 0 || args.includes("--test") ? "check" : "run";
 }
 
+/** Whether any part of a line has it. */
+export function hasPurpose(line: string, purpose: Purpose): boolean {
+  return invocationsOf(line).some((part) => purposeOf(part) === purpose);
+}
+
 /** Whether it is `sed` or `perl`, told to rewrite its files. */
 export function editsInPlace({ program, args }: Invocation): boolean {
   // Only switches that take no value can stand before the `i`, which leaves out Perl's `-Ilib` and `-Mstrict`.
@@ -88,10 +92,15 @@ export function editsInPlace({ program, args }: Invocation): boolean {
 }
 
 /** The first operand of `grep` is a pattern, as in `grep credentials README.md`. A number is an option's value, unless it is that pattern. */
-export function filesOf({ program, args }: Invocation): string[] {
-  const hasPattern = /grep|^(?:rg|ag|ack|sed|awk|jq|findstr)$/.test(program);
+export function filesOf({ program, args }: Pick<Invocation, "program" | "args">): string[] {
+  const hasPattern = GREPS.has(program) || /^(?:sed|awk|jq)$/.test(program);
   const isValue = (arg: string, at: number): boolean => /^\+?\d*$/.test(arg) && (!hasPattern || /^-\w*[ABCm]$/.test(args[at - 1] ?? ""));
   const operands = args.filter((arg, at) => !arg.startsWith("-") && !isValue(arg, at));
   const included = args.filter((arg) => arg.startsWith("--include=")).map((arg) => arg.slice("--include=".length));
   return hasPattern ? operands.slice(1).concat(included) : operands;
+}
+
+/** The files that `cat`, `grep` or their like are given, as they are written. */
+export function filesViewed(invocation: Invocation): string[] {
+  return VIEWERS.has(invocation.program) ? [...filesOf(invocation), ...invocation.reads] : [];
 }

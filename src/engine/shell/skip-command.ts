@@ -1,21 +1,15 @@
 import { SKIPPED } from "../../api/events";
 import { COMMAND_NAMES } from "../../api/names";
 import { DEFAULT_FOLDER } from "../../api/settings";
+import { movesTo } from "../../platform/folder-moves";
+import { posixName, programName, SCRIPT_RUNNERS, VIEWERS } from "../../platform/programs";
 import { KNOWLEDGE_FOLDER, LAYER_FOLDERS } from "../../workspace/memory-folder";
-import { movesTo } from "./command-key";
-import { everyInvocationOf, programName, withoutGitOptions, type Invocation } from "./invocation";
-import { filesOf, purposeOf, VIEWERS } from "./purpose";
+import { printsTrackedFiles } from "./git-command";
+import { everyInvocationOf, taskArguments, type Invocation } from "./invocation";
+import { filesOf, filesViewed, purposeOf } from "./purpose";
 
 const OUR_COMMANDS = new Set<string>(COMMAND_NAMES);
 const OUR_PROGRAM = /^(?:workspace-)?memory(?:@[\w.]+|\.ps1)?$/;
-const ALIASES = new Map([
-  ...["set-location", "sl", "cd.."].map((alias) => [alias, "cd"] as const),
-  ...["get-childitem", "gci"].map((alias) => [alias, "ls"] as const),
-  ["get-location", "pwd"],
-  ["clear-host", "clear"],
-  ["push-location", "pushd"],
-  ["pop-location", "popd"],
-]);
 
 /** `folder` is the memory folder, relative to the workspace. */
 export function reasonToSkip(command: string, ignore: string[], folder = DEFAULT_FOLDER): "private" | "navigation" | "recall" | undefined {
@@ -25,11 +19,11 @@ export function reasonToSkip(command: string, ignore: string[], folder = DEFAULT
   if (invocations.some(callsMemory) || viewsMemory(invocations, folder)) return "recall";
   const prefixes = ignore.map((item) => item.trim().toLowerCase().split(/\s+/));
   const isIgnored = (invocation: Invocation): boolean => {
-    const { program, args, joint, writes, assignments } = invocation;
+    const { program, joint, writes, assignments } = invocation;
     if (!program) return assignments.length === 0;
     // What follows a pipe only filters, unless it acts, as in `ls | xargs rm`.
     if (joint === "|" && purposeOf(invocation) !== "change") return true;
-    const words = [ALIASES.get(program) ?? program, ...(program === "git" ? withoutGitOptions(args) : args)];
+    const words = [posixName(program), ...taskArguments(invocation)];
     const startsWith = ([first, ...rest]: string[]): boolean =>
       [words[0], program].includes(programName(first)) && rest.every((word, at) => word === words[at + 1]?.toLowerCase());
     return writes.length === 0 && prefixes.some(startsWith);
@@ -39,7 +33,7 @@ export function reasonToSkip(command: string, ignore: string[], folder = DEFAULT
 
 function callsMemory({ program, args }: Invocation): boolean {
   const operands = args.filter((arg) => !arg.startsWith("-"));
-  const launcher = program === "node" ? "cli.js" : /^(?:npm|pnpm|yarn|bun)$/.test(program) ? "memory" : undefined;
+  const launcher = program === "node" ? "cli.js" : SCRIPT_RUNNERS.has(program) || program === "bun" ? "memory" : undefined;
   if (launcher && operands[0] === "run") operands.shift();
   const isOurs = launcher
     ? [launcher, "memory"].includes(programName(operands.shift() ?? ""))
@@ -60,13 +54,12 @@ function viewsMemory(invocations: Invocation[], folder: string): boolean {
   };
   let entered = false;
   return invocations.some((invocation) => {
-    const { program, args, reads, writes, joint } = invocation;
-    const operands = (program === "git" ? withoutGitOptions(args) : args).filter((arg) => !arg.startsWith("-"));
-    if (movesTo(invocation) !== undefined || /^(?:find|get-childitem|gci)$/.test(program)) entered = operands.some(isInside);
-    if (program === "git")
-      return /^(?:diff|show|grep|log|blame)$/.test(operands[0]) && operands.slice(operands[0] === "grep" ? 2 : 1).some(isInside);
+    const { program, args, words, writes, joint } = invocation;
+    if (movesTo(words) !== undefined || /^(?:find|get-childitem|gci)$/.test(program)) entered = filesOf(invocation).some(isInside);
+    const [subcommand, ...rest] = taskArguments(invocation);
+    if (printsTrackedFiles(invocation)) return filesOf({ program: subcommand, args: rest }).some(isInside);
     if (entered && (program === "xargs" || args.includes("-exec"))) return args.some((arg) => VIEWERS.has(arg));
     if (!VIEWERS.has(program)) return false;
-    return (entered && joint !== "|") || [...filesOf(invocation), ...reads, ...writes].some(isInside);
+    return (entered && joint !== "|") || [...filesViewed(invocation), ...writes].some(isInside);
   });
 }

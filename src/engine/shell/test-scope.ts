@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { parseJson } from "../../platform/json";
+import { readKey, splitKey } from "./command-key";
 
 /** What a run of a known runner takes in. */
 interface Scope {
@@ -37,20 +37,16 @@ const PRINTING =
 /** Whether a pass of one command shows that another would now pass. Both are given by `commandKey`. */
 export function settles(passed: string, failed: string): boolean {
   if (passed === failed) return true;
-  const passes = partsOf(passed);
-  return partsOf(failed).every((part) => passes.some((pass) => pass === part || covers(pass, part)));
+  const passes = splitKey(passed);
+  return splitKey(failed).every((part) => passes.some((pass) => pass === part || covers(pass, part)));
 }
 
 /** One for each part of a command. A pass that settles a failure has the family of its first part. */
 export function familiesOf(key: string): string[] {
-  return partsOf(key).map((part) => {
+  return splitKey(key).map((part) => {
     const runner = scopeOf(part)?.runner;
     return runner === undefined ? part : SCRIPTED.test(runner) ? SCRIPT : runner;
   });
-}
-
-function partsOf(key: string): string[] {
-  return key.split(/(?<="\]) && (?=\[")/);
 }
 
 function covers(passed: string, failed: string): boolean {
@@ -68,7 +64,7 @@ function covers(passed: string, failed: string): boolean {
 }
 
 function scopeOf(part: string): (Scope & { folder: string }) | undefined {
-  const [folder, ...words] = (parseJson(part) as string[] | undefined) ?? [];
+  const { folder, words } = readKey(part);
   const text = `${words.slice(0, 5).join(" ")} `;
   const row = RUNNERS.find(([start]) => start.test(text));
   if (!row) return undefined;

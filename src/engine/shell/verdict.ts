@@ -1,17 +1,20 @@
 import type { Verdict } from "../../api/entry";
 import type { ExecEvent } from "../../api/events";
+import { ECHOERS, GREPS, programs, VIEWERS } from "../../platform/programs";
 import { invocationsOf, spelled, type Invocation } from "./invocation";
 import { isWatcher, latestCycle, linesOf, type Line } from "./output-lines";
 import { plainOutput } from "./plain-output";
-import { purposeOf, VIEWERS } from "./purpose";
+import { purposeOf } from "./purpose";
 
 /** Ctrl+C, a closed pipe and a polite kill; then Ctrl+C on Windows, signed and not. */
 const INTERRUPTED = new Set([130, 141, 143, -1073741510, 3221225786]);
 const TIMED_OUT = 124;
-/** These exit with 1 to answer "no". */
+/** These exit with 1 to answer "no", as any grep does. */
 const QUESTIONS =
-  /^(?:[ef]?grep|rg|ag|ack|findstr|diff|cmp|test|\[\[?|which|where|type|command|pgrep|pkill|lsof|npm outdated|git (?:diff|grep|check-ignore|merge-base))(?: |$)/;
-const MAY_CUT_THE_END = /^(?:head|[ef]?grep|rg|sed|awk|wc|findstr|select-string|sls|select-object|select|out-null)$/;
+  /^(?:diff|cmp|test|\[\[?|which|where|type|command|pgrep|pkill|lsof|npm outdated|git (?:diff|grep|check-ignore|merge-base))(?: |$)/;
+const MAY_CUT_THE_END = programs("head sed awk wc select-string sls select-object select out-null", GREPS);
+/** With a redirection or a command to run they count as changes, and still print no error of their own. */
+const PASS_TEXT_ON = programs("xargs cat", ECHOERS);
 
 /** Whether a command failed, for records, hooks and the editor alike. `output` may be as a terminal received it. */
 export function verdictOf(run: Pick<ExecEvent, "command" | "exitCode" | "failed" | "output">): Verdict {
@@ -20,9 +23,7 @@ export function verdictOf(run: Pick<ExecEvent, "command" | "exitCode" | "failed"
   const invocations = invocationsOf(command).filter(({ program }) => program !== "");
   const last = invocations.at(-1);
   // An error that `cat` or `grep` shows is not theirs.
-  const workers = invocations.filter(
-    (invocation) => purposeOf(invocation) !== "read" && !/^(?:xargs|cat|echo|printf)$/.test(invocation.program),
-  );
+  const workers = invocations.filter((invocation) => purposeOf(invocation) !== "read" && !PASS_TEXT_ON.has(invocation.program));
   const read = (): Line[] => (workers.length > 0 ? linesOf(plainOutput(output)) : []);
 
   if (exitCode === undefined) {
@@ -30,7 +31,7 @@ export function verdictOf(run: Pick<ExecEvent, "command" | "exitCode" | "failed"
     const report = reportOf(lines);
     return report === "passed" && !isWatcher(lines) ? "unknown" : report;
   }
-  const saidNo = exitCode === 1 && last !== undefined && QUESTIONS.test(spelled(last));
+  const saidNo = exitCode === 1 && last !== undefined && (GREPS.has(last.program) || QUESTIONS.test(spelled(last)));
   // `timeout` is the usual way to stop a server, but a test that it has to stop has hung.
   const wasStopped = INTERRUPTED.has(exitCode) || (exitCode === TIMED_OUT && !workers.some((worker) => purposeOf(worker) === "check"));
   if (saidNo || wasStopped || (exitCode === 0 && command.trimEnd().endsWith("&")))
@@ -54,7 +55,7 @@ function hiddenVerdict(main: Invocation, later: Invocation[], lines: Line[]): Ve
     kind === "failure" || kind === "test" || (kind === "error" && !/^\w*[eE]rror: /.test(text));
   if (report === "failed" && isAlone && isClean && !lines.some(blames)) return "unknown";
   if (report !== "unknown") return report === "failed" && showsOtherFiles ? "unknown" : report;
-  const isCut = later.some(({ joint, program }) => joint === "|" && MAY_CUT_THE_END.test(program));
+  const isCut = later.some(({ joint, program }) => joint === "|" && MAY_CUT_THE_END.has(program));
   const isDoubtful = later[0].joint === "&" || (isCut && lines.length > 0) || lines.slice(-3).some(({ kind }) => kind === "complaint");
   return isDoubtful ? "unknown" : "passed";
 }

@@ -1,11 +1,11 @@
 import type { GitEvent, MemoryEvent } from "../../../api/events";
 import { currentBranch } from "../../../workspace/git";
 import { isResetInPlace } from "../../records/events/git";
+import { asksFor } from "../../shell/git-command";
 import { condenseEvent, type CondenseOptions } from "../condense-event";
 import { wasPaused, type Pause } from "../consent";
 import { LIVE_MS, type Ready, type WriterOptions } from "../event-writer";
 import type { Operation } from "./find-operations";
-import { asksFor } from "./git-commands";
 import type { GitWork } from "./git-work";
 
 type Options = CondenseOptions & WriterOptions & { pauses: Pause[] };

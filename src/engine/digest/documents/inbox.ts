@@ -1,7 +1,7 @@
 import { leftOutOf } from "../../../api/fix-wording";
 import { mayReplace } from "../../../api/lessons";
+import { splitMove } from "../../../platform/folder-moves";
 import { groupBy } from "../../../platform/grouping";
-import { withoutMove } from "../../../platform/leading-move";
 import { localTimestamp } from "../../../platform/local-time";
 import { fenced } from "../../../platform/strings";
 import { INBOX_FOLDER, RETIRED_FOLDER } from "../../../workspace/memory-folder";
@@ -39,7 +39,7 @@ export function proposals({ fixes }: Knowledge, lessons: TrackedLesson[], open: 
 
 function cureOf(stored: KnownFix): string {
   const { files, steps } = stored.fix;
-  const words = withoutMove(steps.at(-1) ?? "").split(" ");
+  const words = splitMove(steps.at(-1) ?? "").command.split(" ");
   return JSON.stringify(files.length > 0 ? [errorLine(stored), files[0]] : words.filter((word) => /^[\w:-]+$/.test(word)).slice(0, 3));
 }
 

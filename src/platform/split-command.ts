@@ -12,11 +12,15 @@ export interface CommandPart {
   input: string;
   /** Command lines inside `$(…)`, `<(…)` and backticks. */
   nested: string[];
+  /** Where in the line its last word or file ends. */
+  end: number;
 }
 
 const OPERATOR = /(&&|\|\||\|&?|[;\n()]|&(?!>))|([\d&*]?>[>|]?(?:&[\d-])?|<<[<-]?|<(?!\())/y;
 const PLAIN = /[^\s;&|()<>'"`\\$]+/y;
 const ESCAPABLE = /[\s'"`\\$;&|()<>#]/;
+/** As in `\\server\share`. */
+const SHARE = /^\\\\\w/;
 
 /** A forgiving reader for bash, zsh and PowerShell. A backslash before a letter stays, as it is then a Windows path. */
 export function splitCommand(line: string): CommandPart[] {
@@ -54,6 +58,7 @@ export function splitCommand(line: string): CommandPart[] {
       else if (character === "'") word += line.slice(at + 1, (at = upTo("'", at + 1) + 1) - 1);
       else if (character === '"') word += readDoubleQuoted();
       else if (character === "`" || ("$<".includes(character) && line[at + 1] === "(")) word += readNested();
+      else if (word === "" && SHARE.test(line.slice(at, at + 3))) word += line.slice(at, (at += 2));
       else if (character === "\\" && ESCAPABLE.test(line[at + 1] ?? "")) word += line[(at += 2) - 1];
       else if (character === "\\" || character === "$") word += line[at++];
       else break;
@@ -96,6 +101,7 @@ export function splitCommand(line: string): CommandPart[] {
       else if (redirection.startsWith("<<")) hereDocuments.push({ owner: part, end: word.replace(/^\\/, "") });
       else if (!redirection.startsWith("2") && !/^(\/dev\/null|\$null|nul)$/i.test(word)) part.writes.push(word);
       redirection = "";
+      part.end = at;
     }
   }
   endPart(";");
@@ -103,5 +109,5 @@ export function splitCommand(line: string): CommandPart[] {
 }
 
 function emptyPart(joint: Joint): CommandPart {
-  return { joint, words: [], reads: [], writes: [], input: "", nested: [] };
+  return { joint, words: [], reads: [], writes: [], input: "", nested: [], end: 0 };
 }

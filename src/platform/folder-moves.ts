@@ -1,0 +1,43 @@
+import { posix } from "node:path";
+import { posixName, programName } from "./programs";
+import { splitCommand } from "./split-command";
+
+/** A line that moves more often than this is a script, and joining its paths would not be linear. */
+const LONGEST_PATH = 1000;
+
+/** The folder as it is written, if these words change folder. */
+export function movesTo([first = "", ...args]: string[]): string | undefined {
+  const program = programName(first);
+  if (program === "cd..") return "..";
+  if (!/^(?:cd|pushd)$/.test(posixName(program))) return undefined;
+  // Only Windows' `cd` takes a path with spaces and no quotes.
+  const drive = args.findIndex((arg) => /^[a-z]:/i.test(arg));
+  return drive >= 0 ? args.slice(drive).join(" ") : (args.at(-1) ?? "~");
+}
+
+/** Whether a path in a command means the same in any folder. */
+export function isRooted(written: string): boolean {
+  return /^(?:[/\\~]|[a-z]:)/i.test(written);
+}
+
+/** Where a path that a command names in `folder` lies, with forward slashes. */
+export function pathFrom(folder: string, written: string): string {
+  const target = written.slice(0, LONGEST_PATH).replaceAll("\\", "/");
+  const path = isRooted(target) ? target : `${folder || "."}/${target}`;
+  // `normalize` would take the second slash from a network share.
+  return ((path.startsWith("//") ? "/" : "") + posix.normalize(path)).slice(-LONGEST_PATH);
+}
+
+/** A line that starts with `cd folder &&`, taken apart. Any other is all `command`. */
+export function splitMove(line: string): { folder?: string; command: string } {
+  const first = splitCommand(line.slice(0, LONGEST_PATH)).at(0);
+  const folder = first && movesTo(first.words);
+  const joint = first && folder && /^[^\s(]/.test(line) && /^ *&& */.exec(line.slice(first.end));
+  return joint ? { folder, command: line.slice(first.end + joint[0].length) } : { command: line };
+}
+
+/** Agents start with `cd /the/workspace &&`, which is a folder and no part of the command. Nothing unless the folder is absolute and spelled out. */
+export function leadingMove(line: string): { folder: string; command: string } | undefined {
+  const { folder = "", command } = splitMove(line);
+  return isRooted(folder) && !/^~|[$`]/.test(folder) ? { folder, command } : undefined;
+}
