@@ -24,7 +24,7 @@ module.exports = {
     rule("front-ends-are-apart", { path: "^src/(?!webview/)([^/]+)/", pathNot: "^src/cli/commands/mcp\\.ts$" }, { path: `^src/(${FRONT_ENDS})/`, pathNot: "^src/$1/" }),
     rule("command-line-only-starts-the-server", { path: "^src/cli/commands/mcp\\.ts$" }, { path: `^src/(${FRONT_ENDS})/`, pathNot: "^src/(cli/|mcp/serve\\.ts)" }),
     rule("sdk-stays-in-its-front-end", { path: "^src/(?!mcp/|cli/bench/)" }, { path: "@modelcontextprotocol/|(^|/)zod(/|$)" }),
-    rule("webview-knows-only-its-messages", { path: "^src/webview/" }, { path: "^src/(?!webview/|api/|platform/|vscode/panel/messages\\.ts|vscode/text/plain-text\\.ts)" }),
+    rule("webview-knows-only-its-messages", { path: "^src/webview/" }, { path: "^src/(?!webview/|api/|platform/|vscode/panel/messages\\.ts|vscode/status/remedies\\.ts|vscode/text/plain-text\\.ts)" }),
     rule("editor-api-stays-in-its-front-end", { path: "^src/(?!vscode/)" }, { path: "^vscode$|@types/vscode" }),
   ],
   options: { doNotFollow: { path: "node_modules" }, tsPreCompilationDeps: true },

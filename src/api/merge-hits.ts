@@ -1,4 +1,4 @@
-import { MISSES, type Hit, type SearchResult } from "./memory";
+import type { Hit } from "./memory";
 import type { Settings } from "./settings";
 
 /** Several folders' hits as one list. Scores are relative to one index, so folders take turns by rank, and weak hits wait for the others. */
@@ -20,12 +20,6 @@ export function inTurns<Found extends { hit: Hit }>(folders: Found[][]): Found[]
 /** How many hits the one list holds. The largest of the folders' limits counts, so that their order does not matter. */
 export function mergedLimit({ limit }: { limit?: number }, folders: readonly { settings: Settings }[]): number {
   return limit ?? Math.max(...folders.map(({ settings }) => settings["retrieval.limit"]));
-}
-
-/** The result that speaks for several folders, none of which has a good hit. */
-export function mostTelling(results: SearchResult[]): SearchResult {
-  const rank = ({ miss = "weak" }: SearchResult): number => MISSES.indexOf(miss);
-  return results.toSorted((a, b) => rank(a) - rank(b) || b.hits.length - a.hits.length || b.searched - a.searched)[0];
 }
 
 /** Detail falls with rank: the first few in full, the next as snippets, the rest as references. A session is always told in full. */

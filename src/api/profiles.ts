@@ -77,3 +77,7 @@ export function describeCounts({ counts }: Pick<ProfileHoldings, "counts">): str
     .map(([name, amount]) => `${amount.toLocaleString("en")} ${named(name, amount)}`)
     .join(", ");
 }
+
+export function describeFailure(step: string, error: string): string {
+  return `${step} failed and was passed over: ${error}`;
+}

@@ -1,18 +1,20 @@
 import { cautionsOn, dayOf } from "../api/labels";
 import type { Hit, SearchResult, StageTrace } from "../api/memory";
-import { describeForms } from "../api/profiles";
+import { describeFailure, describeForms } from "../api/profiles";
+import { describeCorrections } from "../api/search-text";
 import { escapeRegExp } from "../platform/strings";
 import { colors, printable } from "./output";
 
 const INDENT = "   ";
 
-export function formatResult({ hits, advice, overview, corrections, explain }: SearchResult): string {
-  const spelled = corrections.map(({ word, tried }) => colors.yellow(printable(`No entry has "${word}", so "${tried}" was tried too.`)));
+export function formatResult(result: SearchResult): string {
+  const { hits, advice, overview, explain } = result;
+  const spelled = describeCorrections([result]);
   const references = hits.some(({ detail, abridged }) => detail !== "full" || abridged)
     ? colors.dim("`memory get ID` shows an entry in full, with its neighbours.")
     : "";
   const blocks = [
-    [...spelled, advice ?? overview ?? ""].filter(Boolean).join("\n"),
+    [spelled && colors.yellow(printable(spelled)), advice ?? overview].filter(Boolean).join("\n"),
     ...hits.map(formatHit),
     references,
     explain ? formatTrace(explain) : "",
@@ -60,7 +62,7 @@ function mark(text: string): string {
 
 function formatTrace(steps: StageTrace[]): string {
   const lines = steps.map(({ stage, step, ms, input, output, forms, error }) => {
-    const outcome = error ? colors.red(printable(`failed and was passed over: ${error}`)) : printable(output);
+    const outcome = error ? colors.red(printable(describeFailure(step, error))) : printable(output);
     return `${stage.padEnd(15)}${step.padEnd(26)}${`${ms.toFixed(2)} ms`.padStart(11)}${forms ? `  ${describeForms(forms)}` : ""}\n${colors.dim(`${INDENT}in:  ${printable(input)}`)}\n${INDENT}out: ${outcome}`;
   });
   return lines.join("\n");

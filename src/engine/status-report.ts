@@ -1,6 +1,7 @@
 import { byLayer, LAYERS } from "../api/entry";
 import type { CaptureStatus } from "../api/events";
 import type { FileSummary, Status, Warning } from "../api/memory";
+import { describeFailure } from "../api/profiles";
 import { VECTORS_FOLDER } from "../workspace/memory-folder";
 import { recallWarnings } from "./context/warnings";
 import type { Services } from "./services";
@@ -52,9 +53,7 @@ export async function statusOf(services: Services, capture: CaptureStatus, moreW
   const profile = await profiles.refresh();
   const holdings = indexSync.built ? profiles.holdings() : undefined;
   const failures = (holdings?.steps ?? []).flatMap(({ step, error }): Warning | Warning[] =>
-    error
-      ? { path: "settings", kind: "settings", message: `In the ${profile.name} profile, ${step} failed and was passed over: ${error}` }
-      : [],
+    error ? { path: "settings", kind: "settings", message: `In the ${profile.name} profile, ${describeFailure(step, error)}` } : [],
   );
   const notesBytes = [...catalog.records.values()].reduce((sum, { size }) => sum + size, 0);
   const [storedBytes, vectorBytes] = [storage.bytes(), storage.bytes(VECTORS_FOLDER)];

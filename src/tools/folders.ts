@@ -1,6 +1,9 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join, relative } from "node:path";
+import type { TimelineItem, TimelineRequest } from "../api/archive";
+import type { MarkedEntry } from "../api/entry";
 import { isInside } from "../platform/paths";
+import { compareText } from "../platform/strings";
 import type { Folder } from "./tool";
 import { isCallersFault, isNotFound, problemOf } from "./trouble";
 
@@ -12,18 +15,34 @@ export interface Place<Each = Folder> {
   name: string;
 }
 
-/** Asks every folder. One that fails leaves the others' answers standing, and gets a remark. */
+/** What one folder answered, or else why it did not. */
+export type Outcome<Each, Result> = Each & { result?: Result; error?: unknown };
+
+/** Asks all at once. One that fails leaves the others' answers standing. */
+export function settleEach<Each extends object, Result>(
+  places: Each[],
+  ask: (place: Each) => Promise<Result>,
+): Promise<Outcome<Each, Result>[]> {
+  return Promise.all(
+    places.map((place) =>
+      ask(place).then(
+        (result) => ({ ...place, result }),
+        (error: unknown) => ({ ...place, error }),
+      ),
+    ),
+  );
+}
+
+/** The answers, with a remark for each folder that failed. It fails only if all do. */
 export async function askEach<Each extends { folder: Located }, Result>(
   places: Each[],
   ask: (place: Each) => Promise<Result>,
 ): Promise<{ answers: { folder: Each["folder"]; result: Result }[]; failures: string[] }> {
-  const outcomes = await Promise.allSettled(places.map(async (place) => ({ folder: place.folder, result: await ask(place) })));
-  const answers = outcomes.flatMap((outcome) => (outcome.status === "fulfilled" ? outcome.value : []));
-  if (answers.length === 0) throw (outcomes[0] as PromiseRejectedResult).reason;
-  const failures = outcomes.flatMap((outcome, at) =>
-    outcome.status === "rejected" ? `${places[at].folder.prefix} is left out: ${problemOf(outcome.reason)}` : [],
-  );
-  return { answers, failures };
+  const outcomes = await settleEach(places, ask);
+  const answers = outcomes.flatMap(({ folder, result }) => (result === undefined ? [] : { folder, result }));
+  const failed = outcomes.filter(({ result }) => result === undefined);
+  if (answers.length === 0 && failed.length > 0) throw failed[0].error;
+  return { answers, failures: failed.map(({ folder, error }) => `${folder.prefix} is left out: ${problemOf(error)}`) };
 }
 
 export function everywhere<Each>(folders: Each[]): { folder: Each }[] {
@@ -53,4 +72,26 @@ export async function askFirst<Each, Result>(places: Each[], ask: (place: Each) 
     }
   }
   throw errors.find((error) => !isNotFound(error)) ?? errors[0];
+}
+
+export interface PlacedItem<Each = Folder> {
+  folder: Each;
+  item: TimelineItem;
+  /** For a note. What happened stays true of its time, but a note may have been overtaken. */
+  entry?: MarkedEntry;
+}
+
+/** Several folders' timelines as one, oldest first. */
+export async function timelineAcross<Each extends Folder>(
+  folders: Each[],
+  request: TimelineRequest,
+): Promise<{ placed: PlacedItem<Each>[]; failures: string[] }> {
+  const places: { folder: Each; name?: string }[] = request.file ? placesOf(request.file, folders) : everywhere(folders);
+  const { answers, failures } = await askEach(places, async ({ folder, name }) => {
+    const { items } = await folder.memory.timeline({ ...request, file: name });
+    const entryOf = async ({ kind, path, startLine }: TimelineItem): Promise<MarkedEntry | undefined> =>
+      kind === "note" ? (await folder.memory.entries(path)).find((entry) => entry.startLine === startLine) : undefined;
+    return Promise.all(items.map(async (item) => ({ folder, item, entry: await entryOf(item) })));
+  });
+  return { placed: answers.flatMap(({ result }) => result).sort((one, other) => compareText(one.item.time, other.item.time)), failures };
 }

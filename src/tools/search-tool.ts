@@ -1,7 +1,8 @@
 import { LAYERS, TITLE_SEPARATOR } from "../api/entry";
 import { dayOf } from "../api/labels";
-import type { Hit, SearchResult } from "../api/memory";
-import { inTurns, mergedLimit, mostTelling } from "../api/merge-hits";
+import type { Hit, Miss } from "../api/memory";
+import { inTurns, mergedLimit } from "../api/merge-hits";
+import { describeCorrections, describeMiss, missAcross } from "../api/search-text";
 import { count, oneLine } from "../platform/strings";
 import { askEach, everywhere } from "./folders";
 import { PERIOD, QUERY } from "./parameters";
@@ -10,6 +11,12 @@ import { defineTool } from "./tool";
 
 /** A weak match is seldom worth its tokens, so a model gets more only by setting a limit. */
 const MOST_WEAK = 3;
+const NEXT_STEPS: Record<Miss, string> = {
+  weak: "Try other words, or leave out any filter.",
+  filtered: "Try without layer, since and until.",
+  isolated: "",
+  empty: "Save what is worth keeping with memory_remember.",
+};
 
 export const searchTool = defineTool({
   name: "memory_search",
@@ -28,7 +35,7 @@ export const searchTool = defineTool({
     });
     const results = answers.map(({ result }) => result);
     const ranked = inTurns(answers.map(({ folder: { prefix }, result }) => result.hits.map((hit) => ({ hit, prefix }))));
-    const isWeak = ranked.every(({ hit }) => hit.weak);
+    const miss = missAcross(results);
     const lines = [...ranked.filter(({ hit }) => !hit.weak), ...ranked.filter(({ hit }) => hit.weak).slice(0, request.limit ?? MOST_WEAK)]
       .slice(0, mergedLimit(request, results))
       .map(({ hit, prefix }) => hitText(hit, hit.personal ? "" : prefix));
@@ -36,11 +43,11 @@ export const searchTool = defineTool({
     return framed(shown, [
       shown.length < lines.length && `No room for ${count(lines.length - shown.length, "more hit")}. Narrow the query.`,
       ...answers.map(({ folder, result }) => result.overview && `${folder.prefix && `${folder.prefix} `}${result.overview}`),
-      isWeak && !results.some(({ overview }) => overview) && adviceOn(results, Boolean(request.layer ?? request.since ?? request.until)),
-      isWeak && results[0].profileNote,
+      miss && !results.some(({ overview }) => overview) && `${describeMiss(results)} ${NEXT_STEPS[miss]}`.trim(),
+      miss && results[0].profileNote,
       results.some(({ warnings }) => warnings) &&
         "Memory has a warning, such as a faulty profile or setting. The user can see it with `memory status`.",
-      results[0].corrections.map(({ word, tried }) => `"${word}" was also tried as "${tried}".`).join(" "),
+      describeCorrections(results),
       results.some(({ mode, searched }) => mode !== "hybrid" && searched > 0) && "Matched by keyword only, not by meaning.",
       ...failures,
     ]);
@@ -62,13 +69,4 @@ function hitText(hit: Hit, prefix: string): string {
   if (hit.recap) return `${oneLine(facts.filter(Boolean).join(" "))}\n${hit.title} → ${hit.snippet}`;
   const heading = oneLine(hit.title.split(TITLE_SEPARATOR).slice(-2).join(TITLE_SEPARATOR), 100);
   return `${oneLine(facts.filter(Boolean).join(" "))}\n${heading && hit.title !== hit.text ? `${heading}: ` : ""}${oneLine(hit.snippet, 300)}`;
-}
-
-function adviceOn(results: SearchResult[], isFiltered: boolean): string {
-  const { miss } = mostTelling(results);
-  if (miss === "empty") return "Memory has no entries yet. Save what is worth keeping with memory_remember.";
-  if (miss === "filtered") return "No entry passes those filters. Try without layer, since and until.";
-  if (miss === "isolated") return "Memory holds only what other sessions recorded, and the user has chosen to hide that.";
-  const searched = results.reduce((sum, result) => sum + result.searched, 0);
-  return `Nothing matches well among ${count(searched, "entry", "entries")}. Try other words${isFiltered ? ", or fewer filters" : ""}.`;
 }

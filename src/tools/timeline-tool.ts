@@ -1,13 +1,12 @@
-import type { TimelineItem, TimelineRequest } from "../api/archive";
-import type { MarkedEntry } from "../api/entry";
+import type { TimelineItem } from "../api/archive";
 import { minuteOf } from "../api/labels";
 import { pageOf, reachOf } from "../api/timeline-pages";
 import { localDay } from "../platform/local-time";
-import { compareText, oneLine } from "../platform/strings";
-import { askEach, everywhere, placesOf } from "./folders";
+import { oneLine } from "../platform/strings";
+import { timelineAcross, type PlacedItem } from "./folders";
 import { PERIOD } from "./parameters";
 import { cautionTags, FRAME_BYTES, framed, sizeOf } from "./quoting";
-import { defineTool, type Folder } from "./tool";
+import { defineTool } from "./tool";
 
 const MOST_ITEMS = 30;
 
@@ -35,28 +34,6 @@ export const timelineTool = defineTool({
     return framed(quotesOf(page.items), [page.earlier && `For earlier items, call again with until "${page.earlier}".`, ...failures]);
   },
 });
-
-export interface PlacedItem<Each = Folder> {
-  folder: Each;
-  item: TimelineItem;
-  /** For a note. What happened stays true of its time, but a note may have been overtaken. */
-  entry?: MarkedEntry;
-}
-
-/** Several folders' timelines as one, oldest first. */
-export async function timelineAcross<Each extends Folder>(
-  folders: Each[],
-  request: TimelineRequest,
-): Promise<{ placed: PlacedItem<Each>[]; failures: string[] }> {
-  const places: { folder: Each; name?: string }[] = request.file ? placesOf(request.file, folders) : everywhere(folders);
-  const { answers, failures } = await askEach(places, async ({ folder, name }) => {
-    const { items } = await folder.memory.timeline({ ...request, file: name });
-    const entryOf = async ({ kind, path, startLine }: TimelineItem): Promise<MarkedEntry | undefined> =>
-      kind === "note" ? (await folder.memory.entries(path)).find((entry) => entry.startLine === startLine) : undefined;
-    return Promise.all(items.map(async (item) => ({ folder, item, entry: await entryOf(item) })));
-  });
-  return { placed: answers.flatMap(({ result }) => result).sort((one, other) => compareText(one.item.time, other.item.time)), failures };
-}
 
 function marked({ folder: { prefix }, item, entry }: PlacedItem): TimelineItem {
   return { ...item, path: prefix + item.path, text: [...(entry ? cautionTags(entry, prefix) : []), item.text].join(" ") };

@@ -58,7 +58,7 @@ test("a question with a subject of its own is no follow-up", async () => {
 
 test("a pinned note answers only a question that it matches, and a filter leaves it out", async () => {
   await ask("how long are invoices kept?", /The notes say: .*seven years/);
-  await ask("penguins incubating eggs", /Memory holds nothing/);
+  await ask("penguins incubating eggs", /Nothing matches/);
   await ask("ERR_POOL_TIMEOUT layer:raw", /The notes say: .*ERR_POOL_TIMEOUT/);
   expect(sent()[1]).not.toMatch(/Invoices|memory\/digest/);
   await ask("label printer jams (overloaded)", /could not answer.*overloaded.*damp weather/);

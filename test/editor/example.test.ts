@@ -162,7 +162,7 @@ describe("@memory", () => {
 
   test("says so when memory holds nothing, without asking the model", async () => {
     await ui.ask("penguins incubating eggs");
-    await expect.poll(ui.lastReply).toContain("Memory holds nothing");
+    await expect.poll(ui.lastReply).toContain("Nothing matches");
     expect(sent().join()).not.toContain("penguins");
   });
 });

@@ -67,7 +67,7 @@ test("searches as you type, with less detail further down, and says why and how"
   expect((await panel.texts(".snippet .excerpt mark")).slice(0, 2)).toEqual(["heron", "drains"]);
   expect((await panel.texts(".why"))[0]).toMatch(/^Matched on “heron”.*“drains”/i);
   expect((await panel.texts(".summary"))[0]).toContain("by keyword only");
-  expect(await panel.texts(".remark.warning")).toEqual([expect.stringMatching(/^shop: .*Show Status$/)]);
+  expect(await panel.texts(".remark.warning")).toEqual([expect.stringMatching(/^shop: .*Show status$/)]);
   await panel.button("Show More").click();
   await expect.poll(panel.names).toHaveLength(20);
 });
@@ -337,7 +337,7 @@ test("starts memory in a folder that has none", async () => {
   await panel.search("Redis");
   await panel.card("Site").focus();
   expect(await panel.card("Site").locator(".actions button").count()).toBe(1);
-  await panel.button("Start Memory").click();
+  await panel.button("Start memory").click();
   await expect.poll(panel.remarks).not.toContain("no memory yet");
   await expect.poll(() => panel.card("Site").locator(".actions button").count()).toBe(4);
 });

@@ -37,19 +37,20 @@ test("an excerpt carries no markup", () => {
 });
 
 test.each([
-  [{ root: root("a"), result: result() }, "I searched 12 entries."],
-  [{ root: root("a"), result: result({ searched: 0, miss: "filtered" }) }, "passes those filters"],
+  [{ root: root("a"), result: result({ miss: "weak" }) }, "among 12 entries."],
+  [{ root: root("a"), result: result({ searched: 0, miss: "filtered" }) }, "filters leave none"],
   [{ root: root("a"), result: result({ searched: 0, miss: "isolated" }) }, "other sessions"],
-  [{ root: root("a"), result: result({ searched: 0, miss: "empty" }) }, "no notes yet"],
+  [{ root: root("a"), result: result({ searched: 0, miss: "empty" }) }, "no entries yet"],
   [{ root: root("a", { started: false }), result: result({ searched: 0, miss: "empty" }) }, "no memory yet"],
-  [{ root: root("a"), failure: "It crashed." }, "could not be searched"],
+  [{ root: root("a"), error: new Error("It crashed.") }, "could not be searched"],
 ])("explains an empty answer %#", (answer, expected) => {
   expect(nothingFound([answer])).toContain(expected);
 });
 
 test("mentions a degraded search and no other", () => {
-  expect(caveats([{ root: root("a"), result: result() }])).toBe("");
-  expect(caveats([{ root: root("a"), result: result({ mode: "keyword", reason: "No model" }) }])).toContain("by keyword only\\. No model");
+  expect(caveats([{ root: root("a"), result: result() }])).toEqual([]);
+  expect(caveats([{ root: root("a"), result: result({ mode: "keyword", reason: "No model" }) }]).join()).toMatch(/by keyword only in a.*No model/);
+  expect(caveats([{ root: root("a"), result: result({ suggestedModel: "multilingual" }) }])[1]).toMatchObject({ command: "memory.useMultilingualModel", arguments: ["a"] });
 });
 
 const shown = (parts: ReplyPart<unknown>[]): string =>

@@ -35,20 +35,20 @@ test("lets no note draw an icon", () => {
 
 test("says why a search was degraded, and which spellings it tried", () => {
   const { title, rows } = present({ hits: [hit()], mode: "keyword", reason: "The model is downloading.", corrections: [{ word: "pol", tried: "pool" }] });
-  expect(title).toBe("Searched 12 entries by keyword only · also tried “pool” for “pol”");
-  expect(rows[1]).toMatchObject({ detail: "The model is downloading.", action: { type: "status" } });
+  expect(title).toBe("Searched 12 entries by keyword only. Also tried “pool” for “pol”.");
+  expect(rows[1]).toMatchObject({ detail: "The model is downloading.", action: { remedy: "status" } });
 });
 
 test("marks weak and superseded hits, and passes on advice and the offer of a model", () => {
-  const { rows } = present({ hits: [hit({ weak: true, supersededBy: "b2" })], advice: "Try fewer words.", suggestedModel: "multilingual" });
+  const { rows } = present({ hits: [hit({ weak: true, supersededBy: "b2" })], miss: "weak", advice: "Try fewer words.", suggestedModel: "multilingual" });
   expect(rows.find(({ action }) => action?.type === "open")?.description).toMatch(/^superseded · weak match/);
   expect(rows.map(({ detail }) => detail)).toContain("Try fewer words.");
-  expect(rows.map(({ action }) => action?.type)).toEqual([undefined, "switch-model", "add-folder", "open"]);
+  expect(rows.map(({ action }) => action?.remedy ?? action?.type)).toEqual([undefined, "multilingual", "folder", "open"]);
 });
 
 test("offers to start, not to switch models, where there is no memory", () => {
   const { rows } = present({ hits: [hit()], suggestedModel: "multilingual" }, root("plain", { started: false }));
-  expect(rows.map(({ action }) => action?.type)).toEqual(["open", "start"]);
+  expect(rows.map(({ action }) => action?.remedy ?? action?.type)).toEqual(["open", "start"]);
 });
 
 test("lists a personal note once, at its best rank in any root", () => {
@@ -62,17 +62,26 @@ test("merges roots by rank with weak hits last, and survives a root that fails",
     { root: root("api"), result: result({ hits: [hit({ id: "weak", weak: true })] }) },
     { root: root("web"), result: result({ hits: [hit({ id: "w1", score: 0.5 }), hit({ id: "w2", score: 0.4 })] }) },
     { root: root("ops"), result: result({ hits: [hit({ id: "o1", score: 0.9 })] }) },
-    { root: root("old"), failure: "The disk is full." },
+    { root: root("old"), error: new Error("The disk is full.") },
   ];
   const found = mergeHits(answers);
   expect(found.map(({ hit }) => `${hit.id} ${hit.detail}`)).toEqual(["o1 full", "w1 full", "w2 full", "weak snippet"]);
   const rows = searchRows({ answers, found, more: true });
   expect(rows[0].description).toBe("ops · memory/2026-02-11.md:4");
-  expect(rows.slice(4)).toMatchObject([{ action: { type: "more" } }, { description: "old", detail: "The disk is full." }]);
+  expect(rows.slice(4)).toMatchObject([{ action: { type: "more" } }, { description: "old", detail: expect.stringContaining("The disk is full") }]);
 });
 
 test("a decision record's opening keeps its preview among several roots", () => {
   const opening = hit({ preview: "We use Postgres.", full: false, detail: "snippet" });
   const answers = [[opening], []].map((hits) => ({ root: root("api"), result: result({ hits }) }));
   expect(mergeHits(answers)[0].hit.detail).toBe("snippet");
+});
+
+test.each([
+  [["weak", "weak"], "Nothing matches among 24 entries.", ["folder"]],
+  [["empty", "isolated"], "Memory holds only what other sessions recorded, which memory.isolateBySession hides.", []],
+] as const)("explains the misses %j of several roots as one", (misses, detail, remedies) => {
+  const answers = misses.map((miss) => ({ root: root("api"), result: result({ miss, advice: "About one folder." }) }));
+  const [news, ...offers] = searchRows({ answers, found: [], more: false });
+  expect([news.detail, offers.map(({ action }) => action?.remedy)]).toEqual([detail, remedies]);
 });

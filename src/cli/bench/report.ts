@@ -1,5 +1,6 @@
 import type { ChatUsage } from "../../api/chat-model";
 import type { Footprint, Mode, Status, Warning } from "../../api/memory";
+import { describeFailure } from "../../api/profiles";
 import { count } from "../../platform/strings";
 import { summariseAnswers, type AnswerSummary } from "./answer-scores";
 import type { Asked } from "./ask";
@@ -59,9 +60,7 @@ export function reportOf(name: string, runs: Run[]): ProfileReport {
 export function warningsOf(name: string, runs: Run[]): Warning[] {
   const asked = runs.flatMap((run) => run.asked);
   const problems = asked.flatMap(({ answer }) => answer?.given.problem ?? []);
-  const failures = asked.flatMap(({ steps }) =>
-    steps.flatMap(({ step, error }) => (error ? `${step} failed and was passed over: ${error}` : [])),
-  );
+  const failures = asked.flatMap(({ steps }) => steps.flatMap(({ step, error }) => (error ? describeFailure(step, error) : [])));
   const unanswered = `${count(problems.length, "question")} got no answer, and the answer figures leave that out. ${problems[0]}`;
   const messages = [...failures, ...(problems.length > 0 ? [unanswered] : [])];
   return [...runs.flatMap(({ status }) => status.warnings), ...messages.map((message) => ({ path: name, message }))];

@@ -2,6 +2,7 @@ import { LAYERS } from "../../api/entry";
 import { doubtsOn } from "../../api/labels";
 import { LIMITS } from "../../api/limits";
 import type { Page, SearchRequest, SearchResult } from "../../api/memory";
+import { mayBeElsewhere, UNKNOWN_LANGUAGE } from "../../api/search-text";
 import { MemoryError } from "../../platform/errors";
 import { runBatch } from "../batch";
 import type { CommandRun, Program } from "../command-run";
@@ -10,6 +11,13 @@ import { textFrom, wholeNumber } from "../input";
 import { colors, describeMode, examples, printable, warn, warnOf } from "../output";
 
 type Flags = Omit<SearchRequest, "query"> & { batch?: boolean };
+
+const BATCH_HELP = 'read one {"query", "now"?} a line from stdin, and print one JSON result a line';
+
+function checkQuery(words: string[], batch: boolean | undefined, whenMissing: string): void {
+  if (batch && words.length > 0) throw new MemoryError("usage", "--batch reads its queries from stdin, so it takes none here.");
+  if (!batch && words.length === 0) throw new MemoryError("usage", whenMissing);
+}
 
 export function addSearch(program: Program, session: CommandRun): void {
   program
@@ -23,31 +31,27 @@ export function addSearch(program: Program, session: CommandRun): void {
     .option("--since <time>", "a date (2026-02-11), a span (7d, 12h) or words (yesterday)")
     .option("--until <time>", "the same; a day counts to its end")
     .option("--explain", "show what each stage did, and how long it took")
-    .option("--batch", 'read one {"query", "now"?} a line from stdin, and print one JSON result a line')
+    .option("--batch", BATCH_HELP)
     .addHelpText(
       "after",
       examples("memory search why did we leave redis", "memory search ERR_DLOPEN_FAILED --since 30d", "memory search 连接池 --json"),
     )
     .action(async (words: string[], { batch, ...flags }: Flags) => {
-      if (batch && words.length > 0) throw new MemoryError("usage", "--batch reads its queries from stdin, so it takes none here.");
-      if (!batch && words.length === 0) throw new MemoryError("usage", "Say what to search for, as in: memory search pool timeout");
+      checkQuery(words, batch, "Say what to search for, as in: memory search pool timeout");
       const memory = await session.open({ tellsOfVanished: true });
       if (batch) return runBatch(session, (asked) => memory.search({ ...flags, ...asked }), { hits: [] });
       const result = await memory.search({ ...flags, query: await textFrom(words, LIMITS.queryBytes) });
       session.print(result, formatResult);
       if (session.json) return;
       warnOfLimits(result);
-      const isFiltered = [flags.layer, flags.agent, flags.session, flags.since, flags.until].some(Boolean);
-      if (!isFiltered && !result.overview && result.hits.every(({ weak }) => weak))
-        warn('To search another folder of Markdown too, add it to "memory.include" in .vscode/settings.json.');
+      if (mayBeElsewhere([result])) warn('To search another folder of Markdown too, add it to "memory.include" in .vscode/settings.json.');
     });
 }
 
 function warnOfLimits(result: SearchResult): void {
   warnOf(result.warnings ?? []);
   if (result.reason) warn(`Searched ${describeMode(result)}`);
-  if (result.suggestedModel)
-    warn(`The model in use does not know this language. To search it by meaning, set memory.embeddingModel to ${result.suggestedModel}.`);
+  if (result.suggestedModel) warn(`${UNKNOWN_LANGUAGE} To search it by meaning, set memory.embeddingModel to ${result.suggestedModel}.`);
 }
 
 export function addGet(program: Program, session: CommandRun): void {
@@ -87,15 +91,13 @@ export function addContext(program: Program, session: CommandRun): void {
     .option("--max-tokens <n>", "the most tokens to use", wholeNumber)
     .option("--for <agent>", "the agent that will read it")
     .option("--session <id>", "its session; with --for, what it did there is left out")
-    .option("--batch", 'read one {"query", "now"?} a line from stdin, and print one JSON result a line')
+    .option("--batch", BATCH_HELP)
     .addHelpText(
       "after",
       examples("memory context how did we fix that pool timeout", "memory context add retries --max-tokens 2000 --for codex --session s1"),
     )
     .action(async (words: string[], { batch, for: agent, ...flags }: ContextFlags) => {
-      if (batch && words.length > 0) throw new MemoryError("usage", "--batch reads its queries from stdin, so it takes none here.");
-      if (!batch && words.length === 0)
-        throw new MemoryError("usage", "Say what the context is for, as in: memory context fix the pool timeout");
+      checkQuery(words, batch, "Say what the context is for, as in: memory context fix the pool timeout");
       const memory = await session.open();
       if (batch) return runBatch(session, (asked) => memory.context({ ...flags, agent, ...asked }), { text: "", tokens: 0, sources: [] });
       const context = await memory.context({ ...flags, agent, query: await textFrom(words, LIMITS.queryBytes) });

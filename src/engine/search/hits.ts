@@ -1,6 +1,7 @@
 import type { Entry } from "../../api/entry";
 import type { Hit, Miss, SearchResult, StageTrace } from "../../api/memory";
 import { detailAt, showsPreview } from "../../api/merge-hits";
+import { describeMiss } from "../../api/search-text";
 import type { Settings } from "../../api/settings";
 import { count } from "../../platform/strings";
 import type { Filter } from "../index/filters";
@@ -102,16 +103,15 @@ export function missOf(hits: Hit[], { searched, total, profileNote }: SearchOutc
   return isolatedTo !== undefined && Object.values(asked).every((each) => each === undefined) ? "isolated" : "filtered";
 }
 
+/** For a person who searched one folder. */
 export function adviceFor(miss: Miss, hits: Hit[], { searched, total, byMeaning, period, overview }: SearchOutcome): string {
+  const why = describeMiss([{ miss, hits, searched }]);
   if (miss === "empty")
-    return "This memory has no entries yet. Remember something, or put Markdown notes in the memory folder. Status names any that cannot be read.";
-  if (miss === "filtered") return `The filters leave none of the ${total} entries. Try without them.`;
-  if (searched === 0) return "Nothing matches.";
-  const among = count(searched, "entry", "entries");
-  if (period?.alone) return overview ?? `Nothing among ${among} is dated then. Try a longer period.`;
+    return `${why} Remember something, or put Markdown notes in the memory folder. Status names any that cannot be read.`;
+  if (miss === "filtered") return `${why} Try without them.`;
+  if (searched === 0) return why;
+  if (period?.alone) return overview ?? `Nothing among ${count(searched, "entry", "entries")} is dated then. Try a longer period.`;
   const next =
     searched < total ? "Try other words, or fewer filters." : byMeaning ? "Try other words." : "Try words that the note itself would use.";
-  return hits.length === 0
-    ? `Nothing matches among ${among}. ${next}`
-    : `Nothing matches well among ${among}; these are only the nearest. ${next}`;
+  return `${why}${hits.length > 0 ? " These are only the nearest." : ""} ${next}`;
 }

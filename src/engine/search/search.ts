@@ -52,7 +52,8 @@ export async function search(request: SearchRequest, services: SearchServices, p
   const miss = missOf(hits, findings, query.filter);
   const advice =
     query.text.trim() === "" && total > 0 ? "Type words to search for." : skipped ? profileNote : miss && adviceFor(miss, hits, findings);
-  const isolation = services.settings.isolateBySession && "memory.isolateBySession hides what other sessions recorded.";
+  const isolation =
+    services.settings.isolateBySession && miss !== "isolated" && "memory.isolateBySession hides what other sessions recorded.";
   const explained = advice && [advice, !skipped && profileNote, isolation].filter(Boolean).join(" ");
   return {
     mode,

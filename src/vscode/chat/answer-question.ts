@@ -4,7 +4,7 @@ import { isPersonalPath } from "../../platform/user-paths";
 import type { Recorders } from "../capture/recorders";
 import type { MemoryRoot, OpenRoot } from "../roots/memory-root";
 import { parseQuery, type FilteredQuery } from "../search/query-filters";
-import { searchRoots, type MergedResults } from "../search/search-roots";
+import { isMiss, searchRoots, type MergedResults } from "../search/search-roots";
 import { nameOf } from "../text/entry-text";
 import { escapeMarkdown } from "../text/plain-text";
 import { citedIn, fitQuotes, instructionsOn, quoteNote } from "./chat-prompt";
@@ -62,7 +62,7 @@ export async function answerQuestion(roots: readonly MemoryRoot[], recorders: Re
     ({ path, background }, at) => isPersonalPath(path) && (!background || citedIn(reply ?? "").has(at + 1)),
   );
   if (reply && !retellsPersonal) record("assistant", reply, Date.now());
-  stream.markdown(caveats(findings.answers));
+  sendParts(stream, caveats(findings.answers));
   return { subject: subject ?? question, question, reply: reply && (await mask(roots, reply)) };
 }
 
@@ -142,8 +142,7 @@ async function retrieve<Root extends OpenRoot>(roots: readonly Root[], request: 
   const findings = await searchRoots(roots, request);
   const { query, ...filters } = request;
   // A context takes no filters, and would bring in what they leave out.
-  if (Object.keys(filters).length > 0)
-    return { ...findings, passages: findings.found.some(({ hit }) => !hit.weak) ? findings.found.map(passageOf) : [] };
+  if (Object.keys(filters).length > 0) return { ...findings, passages: isMiss(findings.answers) ? [] : findings.found.map(passageOf) };
 
   const share = Math.max(1, Math.floor((room * SHARE_OF_ROOM) / roots.length));
   const byRoot = await Promise.all(
@@ -155,7 +154,7 @@ async function retrieve<Root extends OpenRoot>(roots: readonly Root[], request: 
       try {
         return passagesIn(root, await root.memory.call("context", { query, maxTokens, assumeCurrent: true, withQuotes: true }), matchedIds);
       } catch (error) {
-        Object.assign(answer, { result: undefined, failure: causeOf(error) });
+        Object.assign(answer, { result: undefined, error });
         return [];
       }
     }),

@@ -1,12 +1,13 @@
 import type { MarkedEntry } from "../../api/entry";
-import { marksOn, MODE_NAMES } from "../../api/labels";
+import { marksOn } from "../../api/labels";
 import type { Hit } from "../../api/memory";
-import { mostTelling } from "../../api/merge-hits";
-import { count } from "../../platform/strings";
+import { describeMiss, missAcross } from "../../api/search-text";
 import { canStart, type RootState } from "../roots/root-state";
-import type { RootResult } from "../search/search-roots";
+import { folderRemarks } from "../search/search-remarks";
+import { resultsOf, type RootResult } from "../search/search-roots";
+import { NO_MEMORY } from "../status/remedies";
 import { escapeMarkdown } from "../text/plain-text";
-import { asText } from "./reply-parts";
+import { asText, remedyButton, type ReplyPart } from "./reply-parts";
 
 /** A retrieved note as a quotation, at the length that its rank earns. */
 export function excerptOf(hit: Hit): string {
@@ -22,22 +23,18 @@ export function marksOf(entry: MarkedEntry): string {
 }
 
 export function nothingFound(answers: RootResult<RootState>[]): string {
-  const results = answers.flatMap(({ result }) => result ?? []);
+  const results = resultsOf(answers);
   if (results.length === 0) return "Memory could not be searched.";
-  const [{ miss = "weak" }, searched] = [mostTelling(results), results.reduce((sum, result) => sum + result.searched, 0)];
-  if (answers.length === 1 && answers[0].result?.overview) return answers[0].result.overview;
-  if (miss === "filtered") return "No entry passes those filters.";
-  if (miss === "isolated") return "Memory holds only what other sessions recorded, which `memory.isolateBySession` hides.";
-  if (miss === "weak") return `Memory holds nothing that clearly answers this. I searched ${count(searched, "entry", "entries")}.`;
-  return answers.every(({ root }) => canStart(root)) ? "This workspace has no memory yet." : "Memory holds no notes yet.";
+  if (answers.length === 1 && results[0].overview) return results[0].overview;
+  return missAcross(results) === "empty" && answers.every(({ root }) => canStart(root)) ? NO_MEMORY.text : describeMiss(results);
 }
 
-/** Says where the search was less than whole, so that a thin answer is not taken for a thin memory. */
-export function caveats(answers: RootResult<RootState>[]): string {
-  return asRemarks(
-    answers.flatMap(({ root, result, failure }) => {
-      if (!result) return `Could not search ${root.name}: ${failure}`;
-      return result.reason && result.searched > 0 ? `Searched ${root.name} ${MODE_NAMES[result.mode]}. ${result.reason}` : [];
+/** A chat offers to start a memory only where it has nothing to show. */
+export function caveats<Root extends RootState>(answers: RootResult<Root>[]): ReplyPart<Root>[] {
+  return answers.flatMap((answer) =>
+    folderRemarks(answer).flatMap(({ lead, text, folder, remedy }): ReplyPart<Root>[] => {
+      if (lead) return [asRemarks([`${lead} in ${answer.root.name}: ${text}`])];
+      return remedy && remedy !== "start" ? [asRemarks([text]), remedyButton(remedy, folder)] : [];
     }),
   );
 }

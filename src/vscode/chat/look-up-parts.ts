@@ -10,14 +10,14 @@ import { pageOf } from "../../api/timeline-pages";
 import { localDay } from "../../platform/local-time";
 import { fenced } from "../../platform/markdown";
 import { clip, count } from "../../platform/strings";
-import type { PlacedItem } from "../../tools/timeline-tool";
+import type { PlacedItem } from "../../tools/folders";
 import { canStart, pathIn, type RootState } from "../roots/root-state";
 import { parseQuery, withFilter } from "../search/query-filters";
-import type { MergedResults, RootHit } from "../search/search-roots";
+import { isMiss, type MergedResults, type RootHit } from "../search/search-roots";
 import { flatten, nameOf, openingOf } from "../text/entry-text";
 import { escapeMarkdown } from "../text/plain-text";
 import { caveats, excerptOf, marksOf, nothingFound } from "./chat-text";
-import { askButton, asText, pageButton, placeAt, type Place, type ReplyPart } from "./reply-parts";
+import { askButton, asText, pageButton, placeAt, remedyButton, type Place, type ReplyPart } from "./reply-parts";
 
 const NEAREST_SHOWN = 3;
 const DIFFS_SHOWN = 3;
@@ -33,21 +33,19 @@ export function nothingParts<Root extends RootState>({ answers, found }: MergedR
   return [
     nothingFound(answers) + (found.length > 0 ? " These come nearest:" : ""),
     ...found.slice(0, NEAREST_SHOWN).flatMap(heading),
-    answers.every(({ root }) => canStart(root))
-      ? { command: "memory.start", title: "Start Memory" }
-      : { command: "memory.remember", title: "Remember Something" },
+    remedyButton(answers.every(({ root }) => canStart(root)) ? "start" : "remember"),
   ];
 }
 
 export function recallParts<Root extends RootState>(findings: MergedResults<Root>): ReplyPart<Root>[] {
   const { answers, found } = findings;
-  if (found.every(({ hit }) => hit.weak)) return [...nothingParts(findings), caveats(answers)];
+  if (isMiss(answers)) return [...nothingParts(findings), ...caveats(answers)];
   const notes = found.flatMap(({ root, hit }, index) => [
     ...heading({ root, hit }, index),
     excerptOf(hit),
     ...(hit.detail === "full" ? [] : [pageButton(`Expand ${index + 1}`, `${pathIn(root, hit.path, answers.length > 1)}:${hit.startLine}`)]),
   ]);
-  return [...notes, caveats(answers)];
+  return [...notes, ...caveats(answers)];
 }
 
 /** `entries` are those of the page's file. The text is shown as it is written, so their marks go above it. */
@@ -130,10 +128,8 @@ export function fixParts<Root extends RootState>(results: (FixResult & { root: R
   return parts.length > 0 ? parts : ["Memory holds no proven fix for this error. `/recall` searches the notes too."];
 }
 
-/** The folder that was worked in last comes first. */
 export function handoverParts<Root extends RootState>(all: (Handover & { root: Root })[]): ReplyPart<Root>[] {
-  const newestFirst = all.toSorted((one, other) => Date.parse(other.time ?? "0") - Date.parse(one.time ?? "0"));
-  const parts = newestFirst.flatMap(({ root, text, source }): ReplyPart<Root>[] => {
+  const parts = all.flatMap(({ root, text, source }): ReplyPart<Root>[] => {
     const title = `**Where work stopped${all.length > 1 ? ` in ${escapeMarkdown(root.name)}` : ""}** `;
     return source ? [title, { root, ...source }, `${asText(text.replace(`${HANDOVER_HEADINGS.other}\n`, ""))}\n\n`] : [];
   });

@@ -1,10 +1,11 @@
 import type { Source } from "../../api/archive";
 import { fenced } from "../../platform/markdown";
+import { REMEDIES, type Remedy } from "../status/remedies";
 import { flatten } from "../text/entry-text";
 import { escapeMarkdown } from "../text/plain-text";
 
 /** The only commands that a reply can run, and only from a button. Its Markdown is untrusted, so no link in it runs any. */
-export type ReplyCommand = "memory.start" | "memory.remember" | "workbench.action.chat.open";
+export type ReplyCommand = (typeof REMEDIES)[Remedy]["command"] | "workbench.action.chat.open";
 
 export interface Place<Root> extends Source {
   root: Root;
@@ -43,4 +44,9 @@ export function asText(markdown: string): string {
   }
   const paragraphs = markdown.split(/\n\s*\n|\n(?= *(?:[-*+] |\d+\. |\|))/).flatMap((each) => escapeMarkdown(flatten(each)) || []);
   return paragraphs.length > 0 ? `\n\n> ${paragraphs.join("\n>\n> ")}` : "";
+}
+
+export function remedyButton(remedy: Remedy, folder?: string): Button {
+  const { title, command } = REMEDIES[remedy];
+  return { title, command, arguments: [folder] };
 }

@@ -3,14 +3,14 @@ import { resolve } from "node:path";
 import { reachOf } from "../../api/timeline-pages";
 import { parsePlace } from "../../api/why";
 import { MemoryError } from "../../platform/errors";
-import { askEach, askFirst, everywhere, placesOf } from "../../tools/folders";
-import { timelineAcross } from "../../tools/timeline-tool";
+import { askFirst, placesOf, timelineAcross } from "../../tools/folders";
 import { selectedCode } from "../code/selected-code";
 import { pickRoot } from "../commands/pick-root";
+import { handoversOf } from "../commands/where-was-i";
 import type { MemoryRoot } from "../roots/memory-root";
 import { parseQuery } from "../search/query-filters";
 import { searchRoots } from "../search/search-roots";
-import { asFolders } from "../tools/tool-memory";
+import { asFolders, askRoots } from "../tools/tool-memory";
 import { asRemarks } from "./chat-text";
 import { fixParts, handoverParts, insightParts, pageParts, recallParts, TIMELINE_ITEMS, timelineParts } from "./look-up-parts";
 import { placeAt, type ReplyPart } from "./reply-parts";
@@ -84,20 +84,21 @@ async function remember(roots: readonly MemoryRoot[], text: string): Reply {
 }
 
 async function insights(roots: readonly MemoryRoot[]): Reply {
-  const files = [];
-  for (const root of roots) {
-    for (const { path, layer } of await root.memory.call("files"))
-      if (layer === "insights") files.push({ root, entries: await root.memory.call("entries", path) });
-  }
-  return insightParts(files, roots.length > 1);
+  const { answers, failures } = await askRoots(roots, async (root) => {
+    const files = (await root.memory.call("files")).filter(({ layer }) => layer === "insights");
+    return Promise.all(files.map(async ({ path }) => ({ root, entries: await root.memory.call("entries", path) })));
+  });
+  const files = answers.flatMap(({ result }) => result);
+  return [...insightParts(files, roots.length > 1), asRemarks(failures)];
 }
 
 async function fix(roots: readonly MemoryRoot[], text: string): Reply {
   if (text === "") return ["Paste the error after `/fix`."];
-  const { answers, failures } = await askEach(everywhere(asFolders(roots)), ({ folder }) => folder.memory.fix(text));
-  return [...fixParts(answers.map(({ folder: { root }, result }) => ({ root, ...result }))), asRemarks(failures)];
+  const { answers, failures } = await askRoots(roots, (root) => root.memory.call("fix", text));
+  return [...fixParts(answers.map(({ root, result }) => ({ root, ...result }))), asRemarks(failures)];
 }
 
 async function handover(roots: readonly MemoryRoot[]): Reply {
-  return handoverParts(await Promise.all(roots.map(async (root) => ({ root, ...(await root.memory.call("handover")) }))));
+  const { handovers, failures } = await handoversOf(roots);
+  return [...handoverParts(handovers), asRemarks(failures)];
 }

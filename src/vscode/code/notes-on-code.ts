@@ -9,6 +9,8 @@ import { reportFailure } from "../commands/report-failure";
 import { cursorAt, openNote } from "../notes/open-note";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
+import { inert } from "../text/plain-text";
+import { askRoots } from "../tools/tool-memory";
 import { DocumentNotes } from "./document-notes";
 import { followFiles } from "./follow-files";
 import { HOVER_NOTES, hoverText, lensTitle, NOTE_COMMAND, notesAt, type NoteAction, type Spot } from "./note-text";
@@ -81,9 +83,9 @@ export function showNotesOnCode(roots: MemoryRoots, recorders: Recorders): vscod
 /** The list comes back after each confirm or forget, until it is empty. */
 async function reviewStale(roots: readonly MemoryRoot[]): Promise<void> {
   const started = roots.filter(({ status }) => status?.started);
-  let notes = (
-    await Promise.all(started.map(async (root) => (await root.memory.call("staleNotes")).map((entry) => ({ root, entry }))))
-  ).flat();
+  const { answers, failures } = await askRoots(started, (root) => root.memory.call("staleNotes"));
+  for (const failure of failures) void vscode.window.showWarningMessage(inert(failure));
+  let notes = answers.flatMap(({ root, result }) => result.map((entry) => ({ root, entry })));
   if (notes.length === 0) return void vscode.window.showInformationMessage("No note is stale.");
   while (notes.length > 0) {
     const chosen = await pickNote(count(notes.length, "Stale Note"), notes);

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { causeOf, MemoryError } from "../../platform/errors";
 import { count } from "../../platform/strings";
+import { settleEach } from "../../tools/folders";
 import type { Recorders } from "../capture/recorders";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { canStart } from "../roots/root-state";
@@ -19,18 +20,15 @@ export async function eraseRecent(roots: MemoryRoots, recorders: Recorders): Pro
   const erase = async (confirmed: boolean): Promise<Doomed[]> => {
     // A root may have been reopened meanwhile. One that fails does not spare the others.
     const open = (await roots.settled()).filter(({ path }) => folders.includes(path));
-    const results = await Promise.allSettled(
-      open.map(async (root) => {
-        // An event that is still waiting would otherwise be written after the erasure.
-        await recorders.of(root)?.flush();
-        const { items, left } = await root.memory.call("erase", { since, confirmed });
-        if (confirmed) await root.refresh();
-        return { name: root.name, items, left };
-      }),
-    );
-    return results.map((result, at) => {
-      if (result.status === "rejected") throw new Error(`Could not erase in ${open[at].name}: ${causeOf(result.reason)}`);
-      return result.value;
+    const places = open.map((root) => ({ root }));
+    const outcomes = await settleEach(places, async ({ root }) => {
+      // An event that is still waiting would otherwise be written after the erasure.
+      await recorders.of(root)?.flush();
+      return root.change("erase", { since, confirmed });
+    });
+    return outcomes.map(({ root: { name }, result, error }) => {
+      if (!result) throw new Error(`Could not erase in ${name}: ${causeOf(error)}`);
+      return { name, items: result.items, left: result.left };
     });
   };
 

@@ -52,6 +52,8 @@ export function registerCommands({ roots, recorders, chat, log }: CommandOptions
     "memory.rebuildIndex": async (folder) => rebuildIndex(await within(folder)),
     "memory.start": async (folder) => pickAndStart(await within(folder)),
     "memory.addFolder": async (folder) => addFolder(await within(folder)),
+    "memory.useMultilingualModel": async (folder) =>
+      Promise.all((await within(folder)).map((root) => root.configure("embeddingModel", "multilingual"))),
     "memory.pauseIndexing": async (folder) => onEach((await within(folder)).filter(canPause), "cancel"),
     "memory.resumeIndexing": async (folder) => onEach((await within(folder)).filter(canResume), "index"),
     "memory.startRecording": () => startRecording(roots),

@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
-import { NO_HANDOVER } from "../../api/delivery";
+import { NO_HANDOVER, type Handover } from "../../api/delivery";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
+import { askRoots } from "../tools/tool-memory";
 
 const PAGE = vscode.Uri.from({ scheme: "memory-handover", path: "/Where Was I.md" });
 
@@ -16,7 +17,7 @@ export class WhereWasI implements vscode.Disposable {
       roots.onDidChange(() => this.changed.fire(PAGE)),
       vscode.workspace.registerTextDocumentContentProvider(PAGE.scheme, {
         onDidChange: this.changed.event,
-        provideTextDocumentContent: async () => pageOf(await roots.ready()),
+        provideTextDocumentContent: async () => pageText(await roots.ready()),
       }),
     );
   }
@@ -31,12 +32,17 @@ export class WhereWasI implements vscode.Disposable {
   }
 }
 
-async function pageOf(roots: readonly MemoryRoot[]): Promise<string> {
-  const parts = await Promise.all(
-    roots.map(async (root) => {
-      const { text } = await root.memory.call("handover");
-      return text && `${roots.length > 1 ? `# ${root.name}\n\n` : ""}${text}\n`;
-    }),
-  );
-  return parts.filter(Boolean).join("\n") || `${NO_HANDOVER}\n`;
+/** The folder that was worked in last comes first. */
+export async function handoversOf(
+  roots: readonly MemoryRoot[],
+): Promise<{ handovers: (Handover & { root: MemoryRoot })[]; failures: string[] }> {
+  const { answers, failures } = await askRoots(roots, (root) => root.memory.call("handover"));
+  const handovers = answers.map(({ root, result }) => ({ root, ...result }));
+  return { handovers: handovers.sort((one, other) => Date.parse(other.time ?? "0") - Date.parse(one.time ?? "0")), failures };
+}
+
+async function pageText(roots: readonly MemoryRoot[]): Promise<string> {
+  const { handovers, failures } = await handoversOf(roots);
+  const parts = handovers.flatMap(({ root, text }) => (text ? `${roots.length > 1 ? `# ${root.name}\n\n` : ""}${text}` : []));
+  return `${[...(parts.length > 0 ? parts : [NO_HANDOVER]), ...failures].join("\n\n")}\n`;
 }

@@ -1,12 +1,10 @@
 import { EVENT_TIME, type MarkedEntry } from "../../api/entry";
 import { LESSON_KINDS } from "../../api/lessons";
 import type { Hit } from "../../api/memory";
-import { mostTelling } from "../../api/merge-hits";
 import { clip } from "../../platform/strings";
-import { canStart, type RootState } from "../roots/root-state";
-import type { MergedResults, RootResult } from "../search/search-roots";
+import type { RootState } from "../roots/root-state";
 import { flatten, nameOf, oneLineOf } from "../text/entry-text";
-import type { Card, Remark } from "./messages";
+import type { Card } from "./messages";
 
 const SNIPPET_LENGTH = 240;
 
@@ -29,19 +27,6 @@ export function hitCard(root: RootState, hit: Hit): Card {
   };
 }
 
-export function searchRemarks({ answers, found }: MergedResults<RootState>): Remark[] {
-  const remarks = answers.flatMap(remarksOn);
-  const results = answers.flatMap(({ result }) => result ?? []);
-  if (results.length === 0 || found.some(({ hit }) => !hit.weak)) return remarks;
-  // With several folders the remark is about none of them, and the command in the palette asks which.
-  const offer = answers.length === 1 && { folder: answers[0].root.path, remedy: "folder" as const };
-  return [{ severity: "info", text: mostTelling(results).advice || "Nothing found.", ...offer }, ...remarks];
-}
-
-export function startRemark(root: RootState): Remark {
-  return { severity: "info", text: "This folder has no memory yet.", folder: root.path, remedy: "start" };
-}
-
 function cardName({ title, path, layer, name, noteKind, personal }: MarkedEntry): string {
   if (personal) return "Personal note";
   // A record's heading ends in its time, which the row shows anyway.
@@ -49,20 +34,4 @@ function cardName({ title, path, layer, name, noteKind, personal }: MarkedEntry)
   // An untitled note's name is its opening words, which the card shows right below.
   if (name) return Object.entries(LESSON_KINDS).find(([kind]) => kind === noteKind)?.[1].title ?? "Saved note";
   return nameOf({ title, path });
-}
-
-function remarksOn({ root, result, failure }: RootResult<RootState>): Remark[] {
-  const folder = root.path;
-  if (!result) return [{ severity: "error", text: `Could not search: ${failure}`, folder }];
-  if (canStart(root)) return [startRemark(root)];
-  const remarks: Remark[] = [];
-  if (result.suggestedModel)
-    remarks.push({
-      severity: "info",
-      text: "The model in use does not know this language. Switching is a large download.",
-      folder,
-      remedy: "multilingual",
-    });
-  if (result.reason) remarks.push({ severity: "warning", text: result.reason, folder, remedy: "status" });
-  return remarks;
 }

@@ -3,7 +3,8 @@ import { MOMENTS } from "../../api/delivery";
 import { LESSON_ACTION_NAMES } from "../../api/learning-text";
 import { LESSON_STATES } from "../../api/lessons";
 import { MemoryError } from "../../platform/errors";
-import { REMEDY_NAMES, type HostFunctions } from "./messages";
+import { REMEDIES } from "../status/remedies";
+import type { HostFunctions } from "./messages";
 
 type Check = (value: unknown) => boolean;
 type Shape<Request> = { [Field in keyof Request]-?: Check };
@@ -57,7 +58,7 @@ const SHAPES: { [Name in keyof HostFunctions]: Shape<NonNullable<Parameters<Host
   open: { folder: text, path: text, line: whole },
   follow: { folder: text, from: text, link: text },
   act: { folder: text, id: text, action: oneOf(...ENTRY_ACTION_NAMES) },
-  remedy: { folder: text, remedy: oneOf(...REMEDY_NAMES) },
+  remedy: { folder: text, remedy: oneOf(...Object.keys(REMEDIES)) },
   copy: { text },
 };
 

@@ -1,11 +1,16 @@
 import type { LatestRequest } from "../../api/curation";
-import { causeOf, MemoryError } from "../../platform/errors";
+import { causeOf } from "../../platform/errors";
+import { compareText } from "../../platform/strings";
+import { settleEach } from "../../tools/folders";
+import { isCallersFault } from "../../tools/trouble";
 import type { OpenRoot } from "../roots/memory-root";
 import { canStart } from "../roots/root-state";
 import { parseQuery } from "../search/query-filters";
+import { searchRemarks } from "../search/search-remarks";
 import { searchRoots } from "../search/search-roots";
 import { searchTitle } from "../search/search-rows";
-import { entryCard, hitCard, searchRemarks, startRemark } from "./cards";
+import { NO_MEMORY } from "../status/remedies";
+import { entryCard, hitCard } from "./cards";
 import type { Card, Remark, Results, ResultsRequest } from "./messages";
 
 const LEADING_INSIGHTS = 3;
@@ -18,7 +23,7 @@ export async function findResults(roots: readonly OpenRoot[], { query, limit, la
   return {
     summary: findings.answers.some(({ result }) => result) ? searchTitle(findings) : "",
     cards: findings.found.map(({ root, hit }) => hitCard(root, hit)),
-    remarks: searchRemarks(findings),
+    remarks: searchRemarks(findings.answers),
     more: findings.more,
   };
 }
@@ -26,30 +31,28 @@ export async function findResults(roots: readonly OpenRoot[], { query, limit, la
 async function latestResults(roots: readonly OpenRoot[], request: LatestRequest): Promise<Results> {
   const { layer, agent, session, since, until, limit } = request;
   const failures = new Map<OpenRoot, string>();
-  const failed = (root: OpenRoot, error: unknown): Card[] => {
-    // A filter that cannot be read is no fault of one folder.
-    if (error instanceof MemoryError && error.code === "usage") throw error;
-    failures.set(root, causeOf(error));
-    return [];
-  };
+  const places = roots.map((root) => ({ root }));
   const latest = async (layer: string, most = limit + 1): Promise<Card[]> => {
-    const cardsOf = async (root: OpenRoot): Promise<Card[]> =>
-      (await root.memory.call("newest", { agent, session, since, until, layer, limit: most })).map((entry) =>
-        entryCard(root, entry, entry.layer === "raw" ? "reference" : "snippet"),
-      );
-    const lists = await Promise.all(roots.map((root) => cardsOf(root).catch((error: unknown) => failed(root, error))));
-    return lists
-      .flat()
-      .sort((a, b) => b.entry.timestamp.localeCompare(a.entry.timestamp))
+    const answers = await settleEach(places, ({ root }) =>
+      root.memory.call("newest", { agent, session, since, until, layer, limit: most }),
+    );
+    for (const { root, result, error } of answers) {
+      // A filter that cannot be read is no fault of one folder.
+      if (isCallersFault(error)) throw error;
+      if (!result) failures.set(root, causeOf(error));
+    }
+    return answers
+      .flatMap(({ root, result = [] }) => result.map((entry) => entryCard(root, entry, entry.layer === "raw" ? "reference" : "snippet")))
+      .sort((a, b) => compareText(b.entry.timestamp, a.entry.timestamp))
       .slice(0, most);
   };
   // Unless a filter asks for them, or nothing else is of that time, digests and raw records would crowd out the rest.
   const asked = layer ?? (agent || session ? "digest,raw" : undefined);
   const cards = asked ? await latest(asked) : withInsights(await latest("note"), await latest("insights", LEADING_INSIGHTS));
   if (cards.length === 0 && !asked && (since ?? until)) cards.push(...(await latest("digest,raw,commit")));
-  const remarks = roots.filter(canStart).map(startRemark);
+  const remarks = roots.filter(canStart).map(({ path }): Remark => ({ ...NO_MEMORY, folder: path }));
   for (const [{ path }, cause] of failures)
-    remarks.push({ severity: "error", text: `Could not read this memory: ${cause}`, folder: path, remedy: "status" });
+    remarks.push({ severity: "error", lead: "Could not read this memory", text: cause, folder: path, remedy: "status" });
   if (cards.length === 0 && remarks.length === 0) remarks.push(nothingYet(roots, Boolean(asked ?? since ?? until)));
   return {
     summary: cards.length > 0 ? "Latest in memory" : "",

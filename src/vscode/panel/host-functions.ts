@@ -10,16 +10,16 @@ import { actOnce } from "../commands/act-once";
 import { ENTRY_ACTIONS } from "../commands/entry-actions";
 import { editLesson, LESSON_ACTIONS } from "../commands/lesson-actions";
 import { reportFailure } from "../commands/report-failure";
-import { startMemory } from "../commands/start";
 import { cursorAt } from "../notes/open-note";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { canStart } from "../roots/root-state";
+import { REMEDIES } from "../status/remedies";
 import { entryCard } from "./cards";
 import { citedLines } from "./cited-lines";
 import { findResults } from "./find-results";
 import { existsInside, lineOfHeading, linkTarget } from "./link-target";
-import type { Destination, Folder, HostFunctions, Remedy } from "./messages";
+import type { Destination, Folder, HostFunctions } from "./messages";
 import { profileChoices, runTrial } from "./trials";
 
 export interface HostOptions {
@@ -32,15 +32,6 @@ export interface HostOptions {
 }
 
 const COMPARED = "comparedProfiles";
-
-const REMEDIES: Record<Remedy, (root: MemoryRoot) => PromiseLike<unknown>> = {
-  start: startMemory,
-  status: () => vscode.commands.executeCommand("memory.showStatus"),
-  remember: () => vscode.commands.executeCommand("memory.remember"),
-  learn: (root) => vscode.commands.executeCommand("memory.learn", root.path),
-  folder: (root) => vscode.commands.executeCommand("memory.addFolder", root.path),
-  multilingual: (root) => root.configure("embeddingModel", "multilingual"),
-};
 
 /** A look-up that fails is shown by the page. An action that fails is a notification, as it is from any other view. */
 export function hostFunctions({ roots, kept, takeDestination, otherColumn }: HostOptions): HostFunctions {
@@ -109,7 +100,7 @@ export function hostFunctions({ roots, kept, takeDestination, otherColumn }: Hos
           await ENTRY_ACTIONS[action](root, entry);
         }),
       ),
-    remedy: ({ folder, remedy }) => perform(folder, REMEDIES[remedy]),
+    remedy: ({ folder, remedy }) => reportFailure(vscode.commands.executeCommand(REMEDIES[remedy].command, folder)),
     copy: ({ text }) => reportFailure(vscode.env.clipboard.writeText(text)),
   };
 }

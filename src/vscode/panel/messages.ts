@@ -6,6 +6,7 @@ import type { LessonAction } from "../../api/learning-text";
 import type { Lesson, LessonState } from "../../api/lessons";
 import type { Hit, Page } from "../../api/memory";
 import type { ProfileHoldings, ProfileList, StageTrace } from "../../api/profiles";
+import type { Remedy } from "../status/remedies";
 
 export type Tab = "search" | "lessons" | "context" | "given" | "timeline" | "compare";
 
@@ -41,13 +42,12 @@ export interface Card extends Pick<Hit, "detail" | "snippet" | "standing"> {
 /** Something to know about an answer, with what can be done about it. */
 export interface Remark {
   severity: "info" | "warning" | "error";
+  /** What happened, where `text` only says why. */
+  lead?: string;
   text: string;
   folder?: string;
   remedy?: Remedy;
 }
-
-export const REMEDY_NAMES = ["start", "status", "multilingual", "remember", "learn", "folder"] as const;
-export type Remedy = (typeof REMEDY_NAMES)[number];
 
 export interface Results {
   /** One line on what was searched, or what is listed instead. */

@@ -1,7 +1,8 @@
 import type { ProfileList } from "../../api/profiles";
 import type { OpenRoot } from "../roots/memory-root";
 import { parseQuery } from "../search/query-filters";
-import { hitCard, searchRemarks } from "./cards";
+import { searchRemarks } from "../search/search-remarks";
+import { hitCard } from "./cards";
 import type { ProfileChoice, TrialReport } from "./messages";
 
 /** A faulty profile is listed too, so that its column can say what to mend. */
@@ -22,11 +23,10 @@ export async function runTrial(root: OpenRoot, profile: string, query: string): 
     return { ...about, steps: holdings?.steps ?? [], remarks };
   }
   if (request.query.trim() === "") return { ...about, steps: holdings?.steps ?? [], cards: [], remarks: [] };
-  const found = result.hits.map((hit) => ({ root, hit }));
   return {
     ...about,
     steps: result.explain ?? [],
     cards: result.hits.map((hit) => ({ ...hitCard(root, hit), standing: hit.standing })),
-    remarks: searchRemarks({ answers: [{ root, result }], found, more: false }),
+    remarks: searchRemarks([{ root, result }]),
   };
 }

@@ -3,11 +3,11 @@ import { mayActOn } from "../../api/curation";
 import { actOnce } from "../commands/act-once";
 import { forgetEntry } from "../commands/entry-actions";
 import { reportFailure } from "../commands/report-failure";
-import { startMemory } from "../commands/start";
 import { NotePreview } from "../notes/note-preview";
 import { openNote } from "../notes/open-note";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
+import { REMEDIES } from "../status/remedies";
 import { completions, filterChoices, parseQuery, withFilter } from "./query-filters";
 import { searchRoots, type RootHit } from "./search-roots";
 import { closeHitIn, filterRows, searchRows, searchTitle, type Row, type RowAction } from "./search-rows";
@@ -159,16 +159,10 @@ export class SearchPicker {
       case "filter":
         this.picker.value = withFilter(this.picker.value, action.token);
         return this.restart(false);
-      case "start":
-        return startMemory(action.root);
-      case "switch-model":
-        return action.root.configure("embeddingModel", "multilingual");
-      case "add-folder":
-        await this.close();
-        return vscode.commands.executeCommand("memory.addFolder");
-      case "status":
-        await this.close();
-        return vscode.commands.executeCommand("memory.showStatus");
+      case "remedy":
+        // These two open a list of their own. After the others, this one shows what is found then.
+        if (action.remedy === "folder" || action.remedy === "status") await this.close();
+        return vscode.commands.executeCommand(REMEDIES[action.remedy].command, action.folder);
     }
   }
 

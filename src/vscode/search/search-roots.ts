@@ -1,6 +1,6 @@
 import type { Hit, SearchRequest, SearchResult } from "../../api/memory";
 import { detailAt, inTurns, mergedLimit } from "../../api/merge-hits";
-import { causeOf } from "../../platform/errors";
+import { settleEach, type Outcome } from "../../tools/folders";
 import type { OpenRoot } from "../roots/memory-root";
 
 export interface RootHit<Root> {
@@ -8,11 +8,7 @@ export interface RootHit<Root> {
   hit: Hit;
 }
 
-export interface RootResult<Root> {
-  root: Root;
-  result?: SearchResult;
-  failure?: string;
-}
+export type RootResult<Root> = Outcome<{ root: Root }, SearchResult>;
 
 export interface MergedResults<Root> {
   answers: RootResult<Root>[];
@@ -21,19 +17,21 @@ export interface MergedResults<Root> {
   more: boolean;
 }
 
-/** Searches every root at once. One that fails leaves the others' hits standing. */
 export async function searchRoots<Root extends OpenRoot>(roots: readonly Root[], request: SearchRequest): Promise<MergedResults<Root>> {
-  const answers = await Promise.all(
-    roots.map((root) =>
-      root.memory.call("search", request).then(
-        (result): RootResult<Root> => ({ root, result }),
-        (error: unknown): RootResult<Root> => ({ root, failure: causeOf(error) }),
-      ),
-    ),
-  );
+  const places = roots.map((root) => ({ root }));
+  const answers = await settleEach(places, ({ root }) => root.memory.call("search", request));
   const limit = mergedLimit(request, roots);
   const merged = mergeHits(answers);
   return { answers, found: merged.slice(0, limit), more: merged.length >= limit };
+}
+
+export function resultsOf(answers: RootResult<unknown>[]): SearchResult[] {
+  return answers.flatMap(({ result }) => result ?? []);
+}
+
+/** No root has a good hit, or none answered. */
+export function isMiss(answers: RootResult<unknown>[]): boolean {
+  return resultsOf(answers).every(({ miss }) => miss);
 }
 
 /** A hit's detail follows its rank among all roots' hits. */

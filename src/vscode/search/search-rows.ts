@@ -1,12 +1,15 @@
 import { dayOf, marksOn, MODE_NAMES } from "../../api/labels";
 import type { Hit } from "../../api/memory";
-import { mostTelling } from "../../api/merge-hits";
-import { clip, count, oneLine } from "../../platform/strings";
+import { describeCorrections, searchedIn } from "../../api/search-text";
+import { clip, oneLine } from "../../platform/strings";
+import type { Remark } from "../panel/messages";
 import { canStart, type RootState } from "../roots/root-state";
+import { REMEDIES, type Remedy } from "../status/remedies";
 import { flatten, nameOf } from "../text/entry-text";
 import { inert } from "../text/plain-text";
 import type { FilterChoice } from "./query-filters";
-import type { MergedResults, RootHit, RootResult } from "./search-roots";
+import { folderRemarks, missRemark } from "./search-remarks";
+import { resultsOf, type MergedResults, type RootHit } from "./search-roots";
 
 /** A row shows about 90 Latin letters, and a Chinese character is as wide as two. */
 const VISIBLE_COLUMNS = 70;
@@ -15,9 +18,9 @@ const LONGEST_DETAIL = 1000;
 
 export type RowAction<Root> =
   | ({ type: "open" } & RootHit<Root>)
-  | { type: "more" | "status" | "add-folder" }
+  | { type: "more" }
   | { type: "filter"; token: string }
-  | { type: "start" | "switch-model"; root: Root };
+  | { type: "remedy"; remedy: Remedy; folder?: string };
 
 export interface Row<Root> {
   label: string;
@@ -31,16 +34,15 @@ export function searchRows<Root extends RootState>({ answers, found, more }: Mer
   const labelled = answers.length > 1;
   const hits = found.map((item) => hitRow(item, labelled));
   if (more) hits.push({ label: "$(ellipsis) Show more", action: { type: "more" } });
-  const remarks = answers.flatMap((answer) => remarkRows(answer, labelled, found.length));
-  const results = answers.flatMap(({ result }) => result ?? []);
-  if (results.length === 0 || found.some(({ hit }) => !hit.weak)) return [...hits, ...remarks];
-  const { advice } = mostTelling(results);
-  return [
-    { label: `$(info) ${found.length > 0 ? "No close match" : "Nothing found"}`, detail: advice && inert(advice) },
-    ...remarks,
-    { label: "$(new-folder) Add a folder to search…", action: { type: "add-folder" } },
-    ...hits,
-  ];
+  const remarks = answers
+    // Beside hits from elsewhere, a folder that has nothing needs no offer to start.
+    .filter(({ root, result }) => !(canStart(root) && found.length > 0 && result?.hits.length === 0))
+    .flatMap((answer) => folderRemarks(answer).map((remark) => remarkRow<Root>(remark, labelled ? answer.root.name : undefined)));
+  const miss = missRemark(answers);
+  if (!miss) return [...hits, ...remarks];
+  // The cursor starts on the first row, where Enter should do nothing.
+  const news = remarkRow<Root>({ ...miss, lead: found.length > 0 ? "No close match" : "Nothing found", remedy: undefined });
+  return [news, ...remarks, ...(miss.remedy ? [remarkRow<Root>({ ...miss, text: "" })] : []), ...hits];
 }
 
 /** What may be opened unseen. With only weak hits, the user should see the list. */
@@ -49,18 +51,15 @@ export function closeHitIn<Root>(rows: readonly Row<Root>[]): RowAction<Root> | 
 }
 
 /** Always in view, however long the list. */
-export function searchTitle<Root>({ answers, found }: MergedResults<Root>): string {
-  const results = answers.flatMap(({ result }) => result ?? []);
+export function searchTitle<Root>({ answers }: MergedResults<Root>): string {
+  const results = resultsOf(answers);
   if (results.length === 0) return "Search Memory";
   if (results.length === 1 && results[0].overview) return results[0].overview;
-  const searched = results.reduce((sum, result) => sum + result.searched, 0);
   const modes = new Set(results.filter((result) => result.searched > 0).map(({ mode }) => mode));
   const [mode = results[0].mode] = modes;
   const how = modes.size > 1 ? ", some by keyword only" : ` ${MODE_NAMES[mode]}`;
-  const fruitful = answers.filter(({ root }) => found.some((item) => item.root === root && !item.hit.weak));
-  const corrections = fruitful.flatMap(({ result }) => result?.corrections ?? []);
-  const tried = [...new Set(corrections.map(({ word, tried }) => `“${tried}” for “${word}”`))];
-  return inert(`Searched ${count(searched, "entry", "entries")}${how}${tried.length > 0 ? ` · also tried ${tried.join(", ")}` : ""}`);
+  const corrections = describeCorrections(results);
+  return inert(`Searched ${searchedIn(results)}${how}${corrections ? `. ${corrections}` : ""}`);
 }
 
 export function filterRows<Root>(choices: FilterChoice[]): Row<Root>[] {
@@ -102,27 +101,11 @@ function detailOf(hit: Hit): string {
   return clip(`…${lead}${text.slice(at)}`, LONGEST_DETAIL);
 }
 
-function remarkRows<Root extends RootState>({ root, result, failure }: RootResult<Root>, labelled: boolean, hits: number): Row<Root>[] {
-  const description = labelled ? inert(root.name) : undefined;
-  if (!result) return [{ label: "$(error) Could not search", description, detail: inert(oneLine(failure ?? "")) }];
-  if (canStart(root)) {
-    const detail = "This folder has no memory yet. Starting one also turns on search by meaning.";
-    return hits > 0 && result.hits.length === 0
-      ? []
-      : [{ label: "$(add) Start memory", description, detail, action: { type: "start", root } }];
-  }
-  const rows: Row<Root>[] = [];
-  if (result.suggestedModel) {
-    const detail = "The model in use does not know this language. Switching is a large download.";
-    rows.push({ label: "$(globe) Switch to the multilingual model", description, detail, action: { type: "switch-model", root } });
-  }
-  if (result.reason) {
-    rows.push({
-      label: `$(warning) Searched ${MODE_NAMES[result.mode]}`,
-      description,
-      detail: inert(result.reason),
-      action: { type: "status" },
-    });
-  }
-  return rows;
+function remarkRow<Root>({ severity, lead, text, folder, remedy }: Remark, folderName?: string): Row<Root> {
+  return {
+    label: remedy && !lead ? `$(${REMEDIES[remedy].icon}) ${REMEDIES[remedy].title}` : `$(${severity}) ${lead}`,
+    description: folderName && inert(folderName),
+    detail: inert(oneLine(text)) || undefined,
+    action: remedy && { type: "remedy", remedy, folder },
+  };
 }

@@ -4,6 +4,7 @@ import type { Backlog, Lesson } from "../../api/lessons";
 import { clip, count, oneLine } from "../../platform/strings";
 import type { RemoteMemory } from "../host/engine-host";
 import type { OpenRoot } from "../roots/memory-root";
+import { REMEDIES } from "../status/remedies";
 import { ask } from "./ask";
 import { paged } from "./ranges";
 import { details, type TreeNode } from "./tree-node";
@@ -68,7 +69,7 @@ async function offerNodes<Root extends OpenRoot>(root: Root, lessons: number): P
   const backlog = await recentBacklog(root, lessons);
   if (!backlog?.sessions) return [];
   const label = `Learn from ${count(backlog.sessions, "session")}…`;
-  const action = { title: label, command: "memory.learn" };
+  const action = REMEDIES.learn;
   return [{ root, key: "learn", label, tooltip: learningOffer(backlog), icon: "sparkle", action }];
 }
 

@@ -1,7 +1,7 @@
 import { PLACES, SESSIONS_FOLDER } from "../../workspace/memory-folder";
 import type { OpenRoot } from "../roots/memory-root";
 import { canStart, type RootState } from "../roots/root-state";
-import { START } from "../status/remedies";
+import { REMEDIES } from "../status/remedies";
 import { ask } from "./ask";
 import { branchNodes, filed, inWords } from "./file-nodes";
 import { fixNodes } from "./fix-nodes";
@@ -39,10 +39,10 @@ export function isOpening({ status, failure }: RootState): boolean {
 function rootNodes<Root extends OpenRoot>(root: Root): TreeNode<Root>[] {
   if (isOpening(root)) return [{ root, key: "opening", label: "Reading notes…", icon: "loading~spin" }];
   const tooltip = "Keep notes in this folder, and search by meaning";
-  const start = canStart(root) ? [{ root, key: "start", label: "Start memory", tooltip, icon: "add", action: START }] : [];
+  const start = canStart(root) ? [{ root, key: "start", label: "Start memory", tooltip, icon: "add", action: REMEDIES.start }] : [];
   const nodes = [...recordingNodes(root), ...start, ...troubleNodes(root), ...sectionNodes(root)];
   if (nodes.length > 0) return nodes;
-  const action = { title: "Remember", command: "memory.remember" };
+  const action = REMEDIES.remember;
   return [{ root, key: "empty", label: "Remember something", description: "No notes yet", icon: "add", action }];
 }
 

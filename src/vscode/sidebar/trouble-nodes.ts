@@ -1,14 +1,13 @@
 import { posix } from "node:path";
-import { MODE_NAMES } from "../../api/labels";
 import { count } from "../../platform/strings";
 import { isPaused, type RootState } from "../roots/root-state";
 import { recordingGaps } from "../status/recording-gaps";
-import { modeRemedy, SHOW_LOG, warningRemedy, type Action } from "../status/remedies";
+import { modeRemedy, RESUME_RECORDING, SHOW_LOG, warningRemedy, type Action } from "../status/remedies";
+import { FEW_WARNINGS, searchingLine, STOPPED } from "../status/status-text";
 import { paged } from "./ranges";
 import type { TreeNode } from "./tree-node";
 
 const RELOAD: Action = { title: "Reload the window", command: "workbench.action.reloadWindow" };
-const FEW_WARNINGS = 3;
 
 /** A remedy has a row of its own, since a narrow sidebar would cut it off. */
 function trouble<Root>(root: Root, icon: string, label: string, cause: string, ...remedies: Action[]): TreeNode<Root> {
@@ -19,19 +18,20 @@ function trouble<Root>(root: Root, icon: string, label: string, cause: string, .
 
 /** Says so when less is being recorded than the user has agreed to. */
 export function recordingNodes<Root extends RootState>(root: Root): TreeNode<Root>[] {
-  const resume: Action = { title: "Resume recording", command: "memory.resumeRecording" };
   if (isPaused(root))
-    return [{ root, key: "paused", label: "Recording is paused", description: "Click to resume", icon: "debug-pause", action: resume }];
+    return [
+      { root, key: "paused", label: "Recording is paused", description: "Click to resume", icon: "debug-pause", action: RESUME_RECORDING },
+    ];
   return recordingGaps(root).map(({ fact, cause, remedy }) => trouble(root, "warning", fact, cause, remedy));
 }
 
 export function troubleNodes<Root extends RootState>(root: Root): TreeNode<Root>[] {
   const { status, failure } = root;
-  if (!status) return failure ? [{ ...trouble(root, "error", "Memory has stopped", failure, SHOW_LOG, RELOAD), description: failure }] : [];
+  if (!status) return failure ? [{ ...trouble(root, "error", STOPPED, failure, SHOW_LOG, RELOAD), description: failure }] : [];
   const nodes: TreeNode<Root>[] = [];
   const remedy = modeRemedy(root);
   if (remedy && status.reason) {
-    const label = status.mode === "hybrid" ? "Partly indexed" : `Searching ${MODE_NAMES[status.mode]}`;
+    const label = status.mode === "hybrid" ? "Partly indexed" : searchingLine(status.mode);
     nodes.push(trouble(root, "info", label, status.reason, remedy));
   }
   if (status.warnings.length > 0) {

@@ -1,7 +1,7 @@
 import type { AgentProblem } from "../../agents/agent-problems";
 import { hostNamed } from "../../agents/hosts/all";
 import { isRecording, type CommandGap, type RootState } from "../roots/root-state";
-import { openSetting, REBUILD, SHOW_LOG, type Action } from "./remedies";
+import { openSetting, REBUILD, SHOW_LOG, START_RECORDING, type Action } from "./remedies";
 
 /** A root, with what the engine cannot know of its recording. `GapWatcher` keeps that up to date. */
 export interface WatchedRoot extends RootState {
@@ -34,7 +34,7 @@ const COMMAND_GAPS: Record<CommandGap, RecordingGap> = {
 
 const CONNECT_AGAIN: Action = { title: "Connect it again…", command: "memory.connectAgent" };
 const AGENT_REMEDIES: Record<AgentProblem["kind"], Action> = {
-  unagreed: { title: "Start recording…", command: "memory.startRecording" },
+  unagreed: START_RECORDING,
   worktree: { title: "Open a terminal", command: "workbench.action.terminal.new" },
   launcher: CONNECT_AGAIN,
   outdated: CONNECT_AGAIN,

@@ -22,7 +22,22 @@ export function openSetting(title: string, setting: string): Action {
   return { title, command: "workbench.action.openSettings", text: setting };
 }
 
-export const START: Action = { title: "Start memory", command: "memory.start" };
+/** What a remark can offer, by the name that the panel's page sends back. Each command takes the remark's folder. */
+export const REMEDIES = {
+  start: { icon: "add", title: "Start memory", command: "memory.start" },
+  status: { icon: "info", title: "Show status", command: "memory.showStatus" },
+  multilingual: { icon: "globe", title: "Switch to the multilingual model", command: "memory.useMultilingualModel" },
+  remember: { icon: "add", title: "Remember something", command: "memory.remember" },
+  learn: { icon: "sparkle", title: "Learn from sessions", command: "memory.learn" },
+  folder: { icon: "new-folder", title: "Add a folder to search…", command: "memory.addFolder" },
+} as const;
+export type Remedy = keyof typeof REMEDIES;
+
+export const NO_MEMORY = { severity: "info", text: "This folder has no memory yet.", remedy: "start" } as const;
+
+export const START_RECORDING: Action = { title: "Start recording…", command: "memory.startRecording" };
+export const RESUME_RECORDING: Action = { title: "Resume recording", command: "memory.resumeRecording" };
+export const DIGEST: Action = { title: "Digest now", command: "memory.digestNow" };
 export const SHOW_LOG: Action = { title: "Show the log", command: "memory.showLog" };
 export const REBUILD: Action = { title: "Rebuild the index", command: "memory.rebuildIndex" };
 export const CHOOSE_MODEL = openSetting("Choose a search model", "memory.embeddingModel");
@@ -41,7 +56,7 @@ const BY_KIND: Record<Exclude<Warning["kind"], "inaccessible" | undefined>, Acti
   settings: ALL_SETTINGS,
   "chat model": openSetting("Open the chat model's settings", "memory.llm"),
   reranker: openSetting("Open the reranker's setting", "memory.retrieval.rerank"),
-  archivist: { title: "Digest again", command: "memory.digestNow" },
+  archivist: DIGEST,
   vanished: { title: "Restore them", command: "memory.restore" },
 };
 

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import type { MemoryRoot } from "../roots/memory-root";
 import { inert } from "../text/plain-text";
 import { commandFor } from "./action-command";
-import { ALL_SETTINGS, SHOW_LOG, type Action } from "./remedies";
+import { ALL_SETTINGS, REMEDIES, SHOW_LOG, type Action } from "./remedies";
 import { detailGroups, DETAILS, statusGroups, type StatusGroup } from "./status-rows";
 
 interface MenuItem extends vscode.QuickPickItem {
@@ -10,18 +10,18 @@ interface MenuItem extends vscode.QuickPickItem {
   action?: Action;
 }
 
-const ELSEWHERE: [icon: string, action: Action][] = [
-  ["search", { title: "Search", command: "memory.search", text: "" }],
-  ["add", { title: "Remember", command: "memory.remember" }],
-  ["gear", ALL_SETTINGS],
-  ["output", SHOW_LOG],
+const ELSEWHERE: (Action & { icon: string })[] = [
+  { icon: "search", title: "Search", command: "memory.search", text: "" },
+  REMEDIES.remember,
+  { icon: "gear", ...ALL_SETTINGS },
+  { icon: "output", ...SHOW_LOG },
 ];
 
 /** What the status item opens: each root's state, a fact to a row, with the action that goes with it. */
 export async function showStatusMenu(roots: readonly MemoryRoot[]): Promise<void> {
   await Promise.all(roots.map((root) => root.refresh()));
   const facts = roots.flatMap((root) => itemsOf(root, statusGroups(root), roots.length > 1 ? `${root.name}: ` : ""));
-  const others = ELSEWHERE.map(([icon, action]) => ({ label: `$(${icon}) ${action.title}`, root: roots[0], action }));
+  const others = ELSEWHERE.map((action) => ({ label: `$(${action.icon}) ${action.title}`, root: roots[0], action }));
   let picked = await choose("Memory Status", [...facts, separator(""), ...others]);
   if (picked?.root && picked.action === DETAILS)
     picked = await choose("Memory Status: Sizes and Timings", itemsOf(picked.root, detailGroups(picked.root), ""));

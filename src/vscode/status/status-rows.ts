@@ -1,5 +1,4 @@
 import type { Layer } from "../../api/entry";
-import { MODE_NAMES } from "../../api/labels";
 import { formatBytes } from "../../api/limits";
 import type { Status } from "../../api/memory";
 import { PERSON_AGENT } from "../../api/names";
@@ -8,8 +7,21 @@ import { describeMs } from "../../platform/local-time";
 import { count } from "../../platform/strings";
 import { canAgree, canPause, isPaused, isRecording, type RootState } from "../roots/root-state";
 import { outdatedAgents, recordingGaps } from "./recording-gaps";
-import { CHOOSE_MODEL, modeRemedy, openSetting, REBUILD, SHOW_LOG, START, warningRemedy, type Action, type StatusRow } from "./remedies";
-import { chatLineOf, modelLineOf, recordingLineOf, summaryOf } from "./status-text";
+import {
+  CHOOSE_MODEL,
+  DIGEST,
+  modeRemedy,
+  openSetting,
+  REBUILD,
+  REMEDIES,
+  RESUME_RECORDING,
+  SHOW_LOG,
+  START_RECORDING,
+  warningRemedy,
+  type Action,
+  type StatusRow,
+} from "./remedies";
+import { chatLineOf, FEW_WARNINGS, modelLineOf, recordingLineOf, searchingLine, STOPPED, summaryOf } from "./status-text";
 
 export interface StatusGroup {
   title: string;
@@ -20,20 +32,19 @@ const SIDEBAR: Action = { title: "Show in the sidebar", command: "memory.notes.f
 const LAYER_ROWS: Record<Exclude<Layer, "commit">, { icon: string; name: string; action: Action }> = {
   note: { icon: "library", name: "Notes", action: { title: "Search the notes", command: "memory.search", text: "layer:note " } },
   insights: { icon: "lightbulb", name: "Insights", action: SIDEBAR },
-  digest: { icon: "list-flat", name: "Digests", action: { title: "Digest now", command: "memory.digestNow" } },
+  digest: { icon: "list-flat", name: "Digests", action: DIGEST },
   raw: { icon: "output", name: "Raw records", action: { title: "Erase recent activity…", command: "memory.eraseRecent" } },
 };
 const SEARCH_COMMITS: Action = { title: "Search the commits", command: "memory.search", text: "layer:commit " };
 const TIMELINE: Action = { title: "Show the timeline", command: "memory.showTimeline" };
 /** The status view itself answers this one. */
 export const DETAILS: Action = { title: "Show sizes and timings", command: "memory.showStatus" };
-const FEW_WARNINGS = 3;
 
 export function statusGroups(root: RootState): StatusGroup[] {
   const { status, failure } = root;
   const unavailable = {
     icon: failure ? "error" : "sync",
-    fact: failure ? "Memory has stopped" : "Opening…",
+    fact: failure ? STOPPED : "Opening…",
     detail: failure,
     action: SHOW_LOG,
   };
@@ -47,7 +58,7 @@ export function statusGroups(root: RootState): StatusGroup[] {
         { title: "Spending", rows: [chatRow(root, status)] },
         { title: "In memory", rows: holdingRows(status) },
       ]
-    : [warnings, { title: "Memory", rows: [{ icon: "add", fact: summaryOf(root), action: START }] }];
+    : [warnings, { title: "Memory", rows: [{ icon: "add", fact: summaryOf(root), action: REMEDIES.start }] }];
   return groups.filter(({ rows }) => rows.length > 0);
 }
 
@@ -85,7 +96,7 @@ function warningRows({ warnings }: Status): StatusRow[] {
 }
 
 function searchRows(root: RootState, { mode, reason, progress, profile }: Status): StatusRow[] {
-  const fact = `Searching ${MODE_NAMES[mode]}`;
+  const fact = searchingLine(mode);
   const rows: StatusRow[] = [{ icon: "search", fact, detail: progress ? undefined : reason, action: modeRemedy(root) ?? CHOOSE_MODEL }];
   if (profile !== "default") rows.push({ icon: "settings", fact: `Using the profile ${profile}`, action: CHOOSE });
   if (!progress) return rows;
@@ -98,9 +109,9 @@ function recordingRows(root: RootState, { capture }: Status): StatusRow[] {
   const state = isRecording(root)
     ? row("record", { title: "Pause recording", command: "memory.pauseRecording" })
     : isPaused(root)
-      ? row("debug-pause", { title: "Resume recording", command: "memory.resumeRecording" })
+      ? row("debug-pause", RESUME_RECORDING)
       : canAgree(root)
-        ? row("circle-slash", { title: "Start recording…", command: "memory.startRecording" })
+        ? row("circle-slash", START_RECORDING)
         : row("circle-slash", openSetting("Open the setting", "memory.enableObservations"));
   const end = { icon: "terminal", fact: "Your session is open", action: { title: "End session", command: "memory.endSession" } };
   return capture.sessions.some(({ agent }) => agent === PERSON_AGENT) ? [state, end] : [state];

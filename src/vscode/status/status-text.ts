@@ -1,7 +1,7 @@
 import type { RecordingState } from "../../api/events";
 import { MODE_NAMES } from "../../api/labels";
 import { formatBytes } from "../../api/limits";
-import type { Progress } from "../../api/memory";
+import type { Mode, Progress } from "../../api/memory";
 import { count } from "../../platform/strings";
 import { canResume, isPaused, isRecording, type RootState } from "../roots/root-state";
 import { recordingGaps } from "./recording-gaps";
@@ -23,6 +23,10 @@ const RECORDING: Record<RecordingState, string> = {
   declined: "Not recording",
   off: "Recording is turned off in the settings",
 };
+
+export const STOPPED = "Memory has stopped";
+/** More than these are folded away. */
+export const FEW_WARNINGS = 3;
 
 /** The status item: whether it records, then work under way or else the worst trouble. */
 export function statusText(roots: readonly RootState[]): string {
@@ -59,6 +63,10 @@ export function summaryOf({ status, failure }: RootState): string {
   if (!status) return failure ?? "Opening…";
   if (!status.started) return "No memory has been started";
   return `${count(status.entries, "entry", "entries")} in ${count(status.files, "file")}, searched ${MODE_NAMES[status.mode]}`;
+}
+
+export function searchingLine(mode: Mode): string {
+  return `Searching ${MODE_NAMES[mode]}`;
 }
 
 /** The work under way, or why search is degraded, or else which model it uses. */

@@ -1,3 +1,4 @@
+import { askEach, everywhere } from "../../tools/folders";
 import { TOOL_CALLS, type Folder, type ToolMemory } from "../../tools/tool";
 import type { RemoteMemory } from "../host/engine-host";
 import type { MemoryRoot } from "../roots/memory-root";
@@ -10,6 +11,15 @@ export function asFolders(roots: readonly MemoryRoot[]): (Folder & { root: Memor
     path: root.path,
     memory: toolMemory(root.memory),
   }));
+}
+
+/** `askEach`, for any call of a root. */
+export async function askRoots<Result>(
+  roots: readonly MemoryRoot[],
+  ask: (root: MemoryRoot) => Promise<Result>,
+): Promise<{ answers: { root: MemoryRoot; result: Result }[]; failures: string[] }> {
+  const { answers, failures } = await askEach(everywhere(asFolders(roots)), ({ folder }) => ask(folder.root));
+  return { answers: answers.map(({ folder: { root }, result }) => ({ root, result })), failures };
 }
 
 /** The calls that tools make, sent on to the engine's process with all their arguments. */

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { ProfileChoice, Remark } from "../../vscode/panel/messages";
+import { NO_MEMORY } from "../../vscode/status/remedies";
 import { host } from "../host";
 import { FolderSelect, QueryBox } from "../parts/controls";
 import { Icon, IconButton } from "../parts/icons";
@@ -46,9 +47,7 @@ export function CompareTab(): VNode {
       : view.query.trim() === ""
         ? "A profile is a way of searching the same memory. Type a question to see what each one finds."
         : "";
-  const common: Remark[] = started
-    ? (reports[0]?.remarks.filter(isCommon) ?? [])
-    : [{ severity: "info", text: "This folder has no memory yet.", folder, remedy: "start" }];
+  const common: Remark[] = started ? (reports[0]?.remarks.filter(isCommon) ?? []) : [{ ...NO_MEMORY, folder }];
 
   return (
     <>

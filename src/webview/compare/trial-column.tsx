@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { describeCounts } from "../../api/profiles";
+import { describeCounts, describeFailure } from "../../api/profiles";
 import { count } from "../../platform/strings";
 import type { ProfileChoice, Remark, TrialReport } from "../../vscode/panel/messages";
 import { host } from "../host";
@@ -25,7 +25,7 @@ export function TrialColumn({ profile, outcome, remarks, fullMs, comparison, use
   const { name, description, structure, active, path, fault } = profile;
   const { report, failure, stalled, outdated } = outcome;
   const failedSteps = (report?.steps ?? []).flatMap(({ step, error }): Remark[] =>
-    error ? [{ severity: "warning", text: `${step} failed and was passed over: ${error}` }] : [],
+    error ? [{ severity: "warning", text: describeFailure(step, error) }] : [],
   );
   return (
     <section class={outdated ? "trial outdated" : "trial"} aria-label={name}>

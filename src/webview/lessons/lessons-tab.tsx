@@ -4,6 +4,7 @@ import { byKind } from "../../api/learning-text";
 import type { LessonState } from "../../api/lessons";
 import { count } from "../../platform/strings";
 import type { Remark } from "../../vscode/panel/messages";
+import { NO_MEMORY } from "../../vscode/status/remedies";
 import { host } from "../host";
 import { FolderSelect, Select, type Choice } from "../parts/controls";
 import { Icon } from "../parts/icons";
@@ -33,7 +34,7 @@ export function LessonsTab(): VNode {
   const { value, failure, busy } = useAnswer(host.lessons, request);
   // Another list's rows would offer the wrong actions.
   const lessons = busy ? undefined : value;
-  const none = current.started ? NONE[state] : ({ text: "This folder has no memory yet.", remedy: "start" } as const);
+  const none = current.started ? NONE[state] : NO_MEMORY;
   // There is nothing to type here, so the keys work at once. Someone who is moving among the tabs is left there.
   useEffect(() => {
     if (document.hasFocus() && !document.activeElement?.matches(":focus-visible[role=tab]"))

@@ -1,0 +1,39 @@
+import { count } from "../platform/strings";
+import { MISSES, type Miss, type SearchResult } from "./memory";
+
+type Searched = Pick<SearchResult, "miss" | "searched" | "hits">;
+
+export const UNKNOWN_LANGUAGE = "The model in use does not know this language.";
+
+/** The most telling reason, if no folder has a good hit. */
+export function missAcross(results: Pick<SearchResult, "miss">[]): Miss | undefined {
+  return results.every(({ miss }) => miss) ? MISSES.find((kind) => results.some(({ miss }) => miss === kind)) : undefined;
+}
+
+export function searchedIn(results: Pick<SearchResult, "searched">[]): string {
+  const searched = results.reduce((sum, result) => sum + result.searched, 0);
+  return count(searched, "entry", "entries");
+}
+
+/** Why no folder has a good hit. Each reader goes on to say what to try. */
+export function describeMiss(results: Searched[]): string {
+  const miss = missAcross(results);
+  if (miss === "empty") return "Memory has no entries yet.";
+  if (miss === "filtered") return "The filters leave none of the entries.";
+  if (miss === "isolated") return "Memory holds only what other sessions recorded, which memory.isolateBySession hides.";
+  if (results.every(({ searched }) => searched === 0)) return "Nothing matches.";
+  return `Nothing matches${results.some(({ hits }) => hits.length > 0) ? " well" : ""} among ${searchedIn(results)}.`;
+}
+
+/** Whether searching one more folder of Markdown could help. */
+export function mayBeElsewhere(results: SearchResult[]): boolean {
+  const miss = missAcross(results);
+  return (miss === "weak" || miss === "empty") && !results.some(({ overview }) => overview);
+}
+
+/** "Also tried “pool” for “pol”.", where that search found something. */
+export function describeCorrections(results: SearchResult[]): string | undefined {
+  const corrections = results.flatMap((result) => (result.miss ? [] : result.corrections));
+  const pairs = new Set(corrections.map(({ word, tried }) => `“${tried}” for “${word}”`));
+  return pairs.size > 0 ? `Also tried ${[...pairs].join(", ")}.` : undefined;
+}

@@ -1,0 +1,36 @@
+import { MODE_NAMES } from "../../api/labels";
+import { describeMiss, mayBeElsewhere, missAcross, UNKNOWN_LANGUAGE } from "../../api/search-text";
+import { causeOf } from "../../platform/errors";
+import type { Remark } from "../panel/messages";
+import { canStart, type RootState } from "../roots/root-state";
+import { NO_MEMORY } from "../status/remedies";
+import { resultsOf, type RootResult } from "./search-roots";
+
+/** Why no folder has a good hit, if none has. With several folders it is about none of them. */
+export function missRemark(answers: RootResult<RootState>[]): Remark | undefined {
+  const results = resultsOf(answers);
+  if (!missAcross(results)) return undefined;
+  return {
+    severity: "info",
+    text: (results.length === 1 && results[0].advice) || describeMiss(results),
+    folder: answers.length === 1 ? answers[0].root.path : undefined,
+    remedy: mayBeElsewhere(results) ? "folder" : undefined,
+  };
+}
+
+/** Where one folder's search was less than whole, so that a thin answer is not taken for a thin memory. */
+export function folderRemarks({ root, result, error }: RootResult<RootState>): Remark[] {
+  const folder = root.path;
+  if (!result) return [{ severity: "error", lead: "Could not search", text: causeOf(error), folder }];
+  if (canStart(root)) return [{ ...NO_MEMORY, text: `${NO_MEMORY.text} Starting one also turns on search by meaning.`, folder }];
+  const remarks: Remark[] = [];
+  if (result.suggestedModel)
+    remarks.push({ severity: "info", text: `${UNKNOWN_LANGUAGE} Switching is a large download.`, folder, remedy: "multilingual" });
+  if (result.reason && result.searched > 0)
+    remarks.push({ severity: "warning", lead: `Searched ${MODE_NAMES[result.mode]}`, text: result.reason, folder, remedy: "status" });
+  return remarks;
+}
+
+export function searchRemarks(answers: RootResult<RootState>[]): Remark[] {
+  return [missRemark(answers) ?? [], ...answers.map(folderRemarks)].flat();
+}
