@@ -9,6 +9,7 @@ import { todosIn } from "../language/open-items";
 import { ownWords } from "../language/own-words";
 import { isReply, isRequest, type RecordedEvent } from "../records/event-kinds";
 import { openItemsOf } from "../records/events/todo";
+import { inTimeOrder } from "../records/turns";
 import { lastRunsIn, type LastRun } from "./last-runs";
 import type { Point, Task } from "./point";
 import type { RawRecord } from "./raw-record";
@@ -66,8 +67,7 @@ const MOST_POINTS = 40;
 
 export function analyse(record: RawRecord): Analysis {
   const { path, agent, session, ours, warnings } = record;
-  // What an import or a hook learns late is at the end of the record, under its own time.
-  const events = record.events.toSorted((one, other) => one.time - other.time);
+  const events = inTimeOrder(record.events);
   const point = (text: string, { source, time = record.time }: { source: Source; time?: number }): Point => ({
     text,
     sources: [source],

@@ -1,6 +1,13 @@
+import { TWIN_REPORT_MS } from "../capture/recent-events";
 import type { RecordedEvent } from "../records/event-kinds";
 import { isResetInPlace } from "../records/events/git";
 import type { GitAction } from "../shell/git-command";
+
+/** `from` is empty where that branch has no known name. */
+export interface Branching {
+  from: string;
+  to: string;
+}
 
 /** Follows which branch, commit and stash the files are from, by git's events and by the commands that were recorded. */
 export class Checkouts {
@@ -43,14 +50,18 @@ export class Checkouts {
     } else this.move(operation === "stash" || operation === "unstash" ? operation : "rewrite", false, time);
   }
 
-  run(action: GitAction, time: number): void {
+  /** Gives the branch that it made, if any. */
+  run(action: GitAction, time: number): Branching | undefined {
     if (action.does === "branch" || action.does === "switch") {
       // The command's own event, or git's just before it, may have told of the new branch already.
       const isKnown = this.isEcho("switch", true, time) || this.isNews;
-      if (action.does === "branch") this.handOver(this.branch === action.to ? this.previous : this.branch, action.to);
+      const from = this.branch === action.to ? this.previous : this.branch;
+      if (action.does === "branch") this.handOver(from, action.to);
       if (action.to !== "-" || !isKnown) this.switchTo(action.to === "-" ? this.previous : action.to);
+      if (action.does === "branch") return { from, to: action.to };
     } else if (action.does === "stash" || action.does === "unstash" || action.does === "rewrite") this.move(action.does, true, time);
     else if (action.does === "discard") this.latest = undefined;
+    return undefined;
   }
 
   /** A new branch goes on with the files of the one that it left, which will lack what is committed from now on. */
@@ -72,7 +83,7 @@ export class Checkouts {
   }
 
   private isEcho(kind: string, isCommand: boolean, time: number): boolean {
-    const isEcho = this.latest?.kind === kind && this.latest.isCommand !== isCommand && time - this.latest.time <= 15_000;
+    const isEcho = this.latest?.kind === kind && this.latest.isCommand !== isCommand && time - this.latest.time <= TWIN_REPORT_MS;
     this.latest = isEcho ? undefined : { kind, isCommand, time };
     return isEcho;
   }

@@ -3,7 +3,7 @@ import { isRequest, kindOf, type RecordedEvent } from "../records/event-kinds";
 import { isResetInPlace } from "../records/events/git";
 import { gitActionOf } from "../shell/git-command";
 import { attemptOf, type Attempt } from "./attempt";
-import { Checkouts } from "./checkouts";
+import { Checkouts, type Branching } from "./checkouts";
 
 /** An event, with what it means for the files. */
 export interface Happening {
@@ -14,6 +14,8 @@ export interface Happening {
   discards?: string[];
   /** Files and folders in which it had git delete the new files. */
   removes?: string[];
+  /** The branches that it made, where it is known from which. */
+  branchings?: Branching[];
 }
 
 export function historyOf(events: RecordedEvent[], checkouts = new Checkouts()): Happening[] {
@@ -36,12 +38,20 @@ export function historyOf(events: RecordedEvent[], checkouts = new Checkouts()):
       if (at === attempt.firstTried) happening.checkout = checkouts.current;
       const action = gitActionOf(invocation, (word) => word.split("/").every((name) => paths.has(name)));
       if (!action || (event.verdict === "failed" && attempt.parts.length === 1 && !/^CONFLICT/m.test(event.output))) return;
-      checkouts.run(action, event.time);
+      const branching = checkouts.run(action, event.time);
+      if (branching?.from) (happening.branchings ??= []).push(branching);
       if (action.does === "discard") (happening.discards ??= []).push(...action.paths.map((path) => posix.join(folder, path)));
       if (action.does === "remove") (happening.removes ??= []).push(...action.paths.map((path) => posix.join(folder, path)));
     });
     return happening;
   });
+}
+
+/** `at` is the place among the events of the command that made the branch. */
+export function branchingsIn(events: RecordedEvent[]): (Branching & { at: number })[] {
+  // Following the checkouts means parsing every command.
+  if (!events.some((event) => event.type === "exec" && /checkout|switch/.test(event.command))) return [];
+  return historyOf(events).flatMap(({ event, branchings = [] }) => branchings.map((each) => ({ ...each, at: events.indexOf(event) })));
 }
 
 /** Without the commands that ran while the work was in a stash which came back. They say nothing of that work. */

@@ -7,8 +7,8 @@ import { errorLineOf, headOfError } from "../shell/error-text";
 import { invocationsOf, isIncomplete, type Invocation } from "../shell/invocation";
 import { OpenFailures } from "../shell/open-failures";
 import { purposeOf } from "../shell/purpose";
-import { branchesOfRuns } from "./branches";
-import { withoutStashedRuns } from "./happenings";
+import { attemptOf } from "./attempt";
+import { branchingsIn, withoutStashedRuns } from "./happenings";
 import type { Point } from "./point";
 import { retriesIn } from "./retries";
 
@@ -58,7 +58,22 @@ export function lastRunsIn(all: RecordedEvent[], retries = retriesIn(all)): Last
   });
 }
 
-/** The failures that deserve an action item, and that no later pass has settled. */
+/** What a look at the working tree adds to the records. */
+export interface FilesNow {
+  /** Of those that the work changed. */
+  uncommitted: string[];
+  /** Whether they show a commit after this run, which no record need have. */
+  showCommitAfter: (run: LastRun) => boolean;
+}
+
+/**
+ * The failures that still stand, oldest first: they deserve an action item, no later pass has settled them, and no commit has.
+ * Whoever went on to commit all the work had cured a failure another way, or did not hold it against the work.
+ */
+export function leftToFix(runs: LastRun[], files?: FilesNow): LastRun[] {
+  return stillFailing(runs).filter((run) => files?.uncommitted.length || !(run.wasCommitted || files?.showCommitAfter(run)));
+}
+
 export function stillFailing(runs: LastRun[]): LastRun[] {
   const ordered = runs.toSorted(
     (one, other) =>
@@ -75,11 +90,19 @@ export function stillFailing(runs: LastRun[]): LastRun[] {
 }
 
 /**
- * Those that are left to do. Whoever went on to commit had cured a failure another way, or did not hold it against the work.
- * That does not follow if some of the work is known to be `uncommitted`.
+ * The branches on which a run counts. A new branch goes on with the work of the one that it left, so a failure counts on those
+ * made after it, and a pass on those that its own was made from. None are given for git's own work.
  */
-export function leftToFix(runs: LastRun[], uncommitted: string[] = []): LastRun[] {
-  return stillFailing(runs).filter(({ wasCommitted }) => !wasCommitted || uncommitted.length > 0);
+function branchesOfRuns(events: RecordedEvent[]): (run: RecordedEvent<"exec">) => string[] {
+  const made = branchingsIn(events);
+  return (run) => {
+    if (!run.branch || attemptOf(run).isGit) return [];
+    const [now, branches] = [events.indexOf(run), [run.branch]];
+    if (run.verdict === "failed") for (const { at, from, to } of made) if (at > now && branches.includes(from)) branches.push(to);
+    if (run.verdict === "passed")
+      for (const { at, from, to } of made.toReversed()) if (at <= now && branches.includes(to)) branches.push(from);
+    return branches;
+  };
 }
 
 /** Work went on after it, and another check then passed, so nothing shows that it was still failing when work stopped. */

@@ -22,7 +22,8 @@ export interface RecentEvent {
   words?: string[];
 }
 
-const WINDOW_MS = 15_000;
+/** Two reports of one thing come at most this far apart. */
+export const TWIN_REPORT_MS = 15_000;
 const MOST_EVENTS = 200;
 
 /** What happened in the last moments. Only under the capture lock. */
@@ -47,7 +48,7 @@ export class RecentEvents {
   }
 
   add(name: string, seen: Omit<RecentEvent, "key" | "until">): RecentEvent {
-    const recentEvent = { key: contentHash(name), until: this.now + WINDOW_MS, ...seen };
+    const recentEvent = { key: contentHash(name), until: this.now + TWIN_REPORT_MS, ...seen };
     this.recentEvents.push(recentEvent);
     return recentEvent;
   }

@@ -35,22 +35,19 @@ export function standingOf(work: Work, since: RecordedEvent[], checkout: Layout 
   const steps = withoutStashedRuns([...work.events, ...since]);
   const own = new Set([...work.taskSteps, ...since].map(({ source }) => source));
   const isHere = ({ branches = [] }: LastRun): boolean => branches.length === 0 || branches.includes(work.last.branch ?? branches[0]);
-  // What failed in an earlier task is left behind once that task's changes are committed.
-  const left = leftToFix(lastRunsIn(work.events), uncommitted).filter(
-    (run) => isHere(run) && (own.has(run.sources[0]) || uncommitted.length > 0),
-  );
-  const isLeft = (run: LastRun): boolean => isHere(run) && left.some(({ key }) => key === run.key);
-  const unsettled = left.length > 0 && since.length > 0 ? leftToFix(lastRunsIn(steps), uncommitted).filter(isLeft) : left;
   const checkAt = (at: number): Check[] => {
     const run = steps[at] as RecordedEvent | undefined;
     return run?.type === "exec" ? [{ run, isBeforeEdits: steps.slice(at).some(changesFiles) }] : [];
   };
-  const isTaskCommitted = work.taskFiles.some((path) => committed.includes(path));
-  // Only the files show a commit that no record has.
-  const wasLeftBehind = ({ isBeforeEdits }: Check): boolean => uncommitted.length === 0 && isBeforeEdits && isTaskCommitted;
   const checkOf = ({ sources }: LastRun): Check[] => checkAt(steps.findIndex(({ source }) => source === sources[0]));
+  const isTaskCommitted = work.taskFiles.some((path) => committed.includes(path));
+  const isOfEarlierTask = ({ sources }: LastRun): boolean => !own.has(sources[0]);
+  const isBeforeCommittedEdits = (run: LastRun): boolean => isTaskCommitted && checkOf(run).every(({ isBeforeEdits }) => isBeforeEdits);
+  const left = leftToFix(lastRunsIn(work.events), { uncommitted, showCommitAfter: isOfEarlierTask }).filter(isHere);
   // A later session's run says whether it still fails. Its error is not one that this session saw.
-  const failing = left.filter(({ key }) => unsettled.some((run) => run.key === key && !checkOf(run).every(wasLeftBehind))).flatMap(checkOf);
+  const latest = left.length > 0 && since.length > 0 ? lastRunsIn(steps) : left;
+  const stillLeft = leftToFix(latest, { uncommitted, showCommitAfter: isBeforeCommittedEdits }).filter(isHere);
+  const failing = left.filter(({ key }) => stillLeft.some((run) => run.key === key)).flatMap(checkOf);
   const hasOpenItems = work.reply !== undefined && openItemsAt(work.reply.text) >= 0;
   const isOpen = work.isCutOff || work.todo.length > 0 || failing.length > 0 || hasOpenItems;
   const isDone = work.hasCommitted || isTaskCommitted || (!work.reply && work.requests.length + work.files.length === 0);

@@ -4,11 +4,13 @@ import { PERSON_AGENT } from "../../api/names";
 import { DAY_MS } from "../../platform/local-time";
 import { codeSpan } from "../../platform/markdown";
 import { count, oneLine } from "../../platform/strings";
+import { headlineOf } from "../language/claims/headline";
 import { wordsOf } from "../language/own-words";
+import { commitSubjects } from "../records/event-kinds";
 import type { Redactor } from "../redaction/redactor";
 import type { Choice } from "./choose";
 import { factsOf } from "./facts";
-import { gistOf, proseIn, shortReply } from "./shorten";
+import { gistOf, shortReply } from "./shorten";
 import type { Standing } from "./standing";
 
 export interface Telling extends Choice {
@@ -87,11 +89,8 @@ function lineOn(standing: Standing, circumstances: Circumstances): string {
   const { redact } = circumstances;
   const subject =
     requests.length > 0 ? `“${gistOf(redact(wordsOf(requests[0])), LONGEST.line)}”` : `changed ${count(files.length, "file")}`;
-  const commit = standing.taskSteps.findLast((step) => step.type === "git" && step.operation === "commit");
-  const outcome = oneLine(
-    proseIn(redact(commit?.type === "git" ? commit.message : (standing.reply?.text ?? ""))).split("\n")[0],
-    LONGEST.line,
-  );
+  const told = commitSubjects(standing.taskSteps).at(-1);
+  const outcome = oneLine(told ? redact(told) : (headlineOf(redact(standing.reply?.text ?? "")) ?? ""), LONGEST.line);
   const left = uncommitted.length > 0 ? ` Not committed: ${count(uncommitted.length, "file")}.` : "";
   return `${whoAndWhen(standing, circumstances)}: ${subject}.${isFinished ? ` Finished${outcome ? `: ${outcome}` : "."}` : left}`;
 }

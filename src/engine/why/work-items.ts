@@ -4,7 +4,8 @@ import { DAY_MS } from "../../platform/local-time";
 import { proseOf } from "../../platform/markdown";
 import { capitalised, oneLine } from "../../platform/strings";
 import type { KnownFix } from "../fixes/known-fix";
-import { withoutForeignText, wordsOf } from "../language/own-words";
+import { gistOf } from "../handover/shorten";
+import { wordsOf } from "../language/own-words";
 import { changedLines, signedLines } from "../records/net-diff";
 import type { Committing, Edit } from "./recorded-work";
 
@@ -41,8 +42,7 @@ export function workItem(event: Edit | Committing, edits: WhyEdit[], tie: Tie): 
 }
 
 function lineOf(message: { text: string }): string {
-  const words = wordsOf(message) || message.text;
-  return oneLine(withoutForeignText(words), LONGEST) || oneLine(words, LONGEST);
+  return gistOf(wordsOf(message) || message.text, LONGEST);
 }
 
 function describeEdit(edit: Edit, fixes: KnownFix[]): WhyEdit {
