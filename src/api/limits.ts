@@ -1,3 +1,5 @@
+import { MemoryError } from "../platform/errors";
+
 const KB = 1024;
 const MB = KB * KB;
 
@@ -22,4 +24,9 @@ export const USUAL_LIMITS = { timeline: 200, given: 20 } as const;
 export function formatBytes(bytes: number): string {
   if (bytes < KB) return `${bytes} B`;
   return bytes < MB ? `${Math.round(bytes / KB)} KB` : `${Number((bytes / MB).toFixed(1))} MB`;
+}
+
+export function assertCount(name: string, given: number): void {
+  if (!Number.isInteger(given) || given < 1)
+    throw new MemoryError("usage", `The ${name} must be a whole number of 1 or more, not ${given}.`);
 }

@@ -40,7 +40,7 @@ describe("a download", () => {
 
   it("is never started by embedding", async () => {
     const { hub, embedder } = await setUp();
-    expect(embedder.isDownloaded()).toBe(false);
+    expect(embedder.state()).not.toBe("ready");
     await expect(embedder.embed(["red"], "query")).rejects.toMatchObject(failure("model", /not downloaded/));
     expect(hub.urls).toEqual([]);
   });
@@ -83,12 +83,12 @@ describe("a download", () => {
     hub.faults.push(sendPart);
     const cancelled = embedder.download({ signal: cancel.signal, onProgress: ({ done }) => done > PART / 2 && cancel.abort() });
     await expect(cancelled).rejects.toMatchObject({ code: "cancelled" });
-    expect(embedder.isDownloaded()).toBe(false);
+    expect(embedder.state()).not.toBe("ready");
     hub.ignoreRanges = how.includes("ranges");
     if (how.includes("spoilt")) writeFileSync(join(directory, "download", WEIGHTS), "spoilt");
     await embedder.download({});
     expect(hub.offsets.map(Math.sign)).toEqual(how.includes("spoilt") ? [0, 1, 0] : [0, 1]);
-    expect(embedder.isDownloaded()).toBe(true);
+    expect(embedder.state()).toBe("ready");
   });
 
   it("is cancelled by close", async () => {
@@ -149,7 +149,7 @@ describe("a download", () => {
     const waits = [0];
     hub.limit = () => waits.shift();
     await embedder.download({});
-    expect(embedder.isDownloaded()).toBe(true);
+    expect(embedder.state()).toBe("ready");
   });
 
   it.each([true, false])("sends HF_TOKEN only when refused without it: %s", async (isLimited) => {

@@ -80,7 +80,7 @@ describe("a clear error comes from", () => {
   it("a truncated model", async () => {
     const { embedder, directory } = copyOfModel(QUICK_MODEL);
     truncateSync(join(directory, "model.onnx"), 1_000_000);
-    expect(embedder.isDownloaded()).toBe(false);
+    expect(embedder.state()).not.toBe("ready");
     await expect(embedder.embed(["a"], "query")).rejects.toMatchObject(failure(/damaged.*memory index/));
   });
 

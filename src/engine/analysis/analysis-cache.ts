@@ -17,7 +17,7 @@ import { cameThroughGit } from "../store/came-through-git";
 import { ARCHIVIST_FILES, TRANSIENT_FILES, type Layout } from "../store/layout";
 import { readPortable, writePortable } from "../store/portable-json";
 import type { NoteReader } from "../store/read-note";
-import { hasSettled, type NoteFile } from "../store/scan";
+import { settledStamp, type NoteFile } from "../store/scan";
 import { analyse, POINT_LISTS, type Analysis } from "./analyse";
 import { MonthlyFiles } from "./monthly-files";
 import { NO_DETAILS, outlineOf, wholeOf, withDetails, type Details, type Outline, type OutlinedAnalysis } from "./outline";
@@ -108,7 +108,7 @@ export class AnalysisCache {
     const others: NoteFile[] = [];
     for (const file of this.files.values()) {
       const row = byPath.get(file.path);
-      const isUnchanged = row?.seen !== undefined && row.seen === seenOf(file);
+      const isUnchanged = row?.seen !== undefined && row.seen === settledStamp(file);
       if (isUnchanged && isWanted && !isWanted(row.outline)) continue;
       if (isUnchanged && row.forgotten === this.forgottenIn(file.path) && !row.retired && isSound(row) && unclaimed.delete(row.name))
         this.listRecord(row);
@@ -195,7 +195,7 @@ export class AnalysisCache {
   private takeRecord(file: NoteFile, name: string, row: Row | undefined): void {
     const { path } = file;
     try {
-      const seen = seenOf(file);
+      const seen = settledStamp(file);
       const hash = (seen && row?.seen === seen && row.hash) || contentHash(this.options.reader.bytes(file));
       const content = { seen, hash, forgotten: this.forgottenIn(path) };
       const stamp = contentHash(`${this.reading} ${hash} ${content.forgotten ?? ""}`);
@@ -274,10 +274,6 @@ export class AnalysisCache {
     if (!retired) for (const message of outline.warnings) this.warnings.push({ path: outline.path, message });
     this.ordered = undefined;
   }
-}
-
-function seenOf(file: NoteFile): string | undefined {
-  return hasSettled(file) ? `${file.size} ${file.mtime} ${file.ctime}` : undefined;
 }
 
 function isSound({ outline }: Row): boolean {

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { MemoryError } from "../../platform/errors";
+import { contentHash } from "../../platform/hashes";
 import { readJson, writeJson } from "../../platform/json-file";
 import { tryLock, withLock } from "../../platform/lock";
 import { makeLocalFolder } from "../store/folders";
 import type { Layout } from "../store/layout";
-import { contentHash } from "../text/hashes";
 
 const VERSION = 1;
 /** Rows for notes on other branches are still wanted, so only the oldest are dropped. */

@@ -99,11 +99,7 @@ export function createCapture(services: CaptureServices, onSessionEnd: () => Pro
       makeLocalFolder(layout);
       return Promise.resolve(layout.localFile("imports.json"));
     },
-    recordable(paths) {
-      const filter = new PathFilter(layout, settings["capture.exclude"]);
-      filter.askGitAbout(paths);
-      return Promise.resolve(paths.filter((path) => filter.reasonToSkip(path) === undefined));
-    },
+    recordable: (paths) => Promise.resolve(new PathFilter(layout, settings["capture.exclude"]).recordable(paths)),
     hasFailed: (run) => Promise.resolve(verdictOf(run) === "failed"),
     rewrittenByGit: async (files) => (consent.state() === "on" ? rewrittenByGit(files, layout) : []),
     async endOwnSessions() {

@@ -1,10 +1,11 @@
 import { appendFileSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
-import { isInside } from "../../platform/is-inside";
+import { contentHash, shortHash } from "../../platform/hashes";
 import { readJson, writeJson } from "../../platform/json-file";
 import { localTimestamp } from "../../platform/local-time";
 import { OWNER_FILE, OWNER_FOLDER } from "../../platform/owner-only";
+import { isInside } from "../../platform/paths";
 import { isReservedName, slugOf } from "../../platform/strings";
 import { writeWhole } from "../../platform/whole-file";
 import { LAYER_FOLDERS, SESSIONS_FOLDER } from "../../workspace/memory-folder";
@@ -16,7 +17,6 @@ import { commandKey } from "../shell/command-key";
 import { makeLocalFolder } from "../store/folders";
 import type { Layout } from "../store/layout";
 import { SpareFolder } from "../store/spare-folder";
-import { contentHash, shortHash } from "../text/hashes";
 import { announce } from "./seen-events";
 import { stateFile, type SessionState } from "./session-state";
 

@@ -2,6 +2,7 @@ import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { PreparedNote } from "../../api/delivery";
 import type { Settings } from "../../api/settings";
+import { contentHash } from "../../platform/hashes";
 import { readJson } from "../../platform/json-file";
 import { listFolder } from "../../platform/list-folder";
 import { branchStamp } from "../../workspace/git";
@@ -12,7 +13,6 @@ import type { Withdrawn } from "../status/withdrawn";
 import type { Layout } from "../store/layout";
 import { isRetired } from "../store/path-facts";
 import { scan } from "../store/scan";
-import { contentHash } from "../text/hashes";
 
 /** All that a hook needs of the notes, so that it opens no index. */
 export interface Prepared {

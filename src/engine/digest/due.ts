@@ -5,6 +5,8 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Digested } from "../../api/archive";
 import type { Settings } from "../../api/settings";
+import { hasSettled } from "../../platform/file-stamp";
+import { contentHash } from "../../platform/hashes";
 import { readJson, writeJson } from "../../platform/json-file";
 import { listFolder } from "../../platform/list-folder";
 import { isNoteFile, isToolLog, PLACES } from "../../workspace/memory-folder";
@@ -16,9 +18,8 @@ import type { Embeddings } from "../index/embeddings";
 import { ARCHIVIST_FILES, LEDGER_FILE, TRANSIENT_FILES, type Layout } from "../store/layout";
 import { fileLayerOf } from "../store/path-facts";
 import { ROOT_INSTRUCTIONS } from "../store/project-places";
-import { hasSettled, lookAgain, scan, type NoteFile } from "../store/scan";
+import { lookAgain, scan, type NoteFile } from "../store/scan";
 import { withoutFolders, type NoteSource } from "../store/sources";
-import { contentHash } from "../text/hashes";
 
 /** Of the bookkeeping that the archivist reads, others write these, and it writes the rest itself. */
 const DECISIONS = [LEDGER_FILE, ARCHIVIST_FILES.gaps];

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { isInside } from "../../platform/is-inside";
+import { isInside } from "../../platform/paths";
 import { GENERATED_FOLDERS, isNoteFile } from "../../workspace/memory-folder";
 import { ARCHIVIST_FILES, type Layout } from "../store/layout";
 import { filesUnder } from "../store/memory-files";

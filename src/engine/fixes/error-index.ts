@@ -12,7 +12,7 @@ import { readingOf, scanRecords } from "../analysis/record-files";
 import type { Redactor } from "../redaction/redactor";
 import { plainOutput } from "../shell/plain-output";
 import { TRANSIENT_FILES, type Layout } from "../store/layout";
-import type { NoteFile } from "../store/scan";
+import { settledStamp, type NoteFile } from "../store/scan";
 import { listSources } from "../store/sources";
 import { keysOf, mayMatch, type ErrorKeys } from "./error-keys";
 import { hashedSignature, scoreOf } from "./error-signature";
@@ -77,7 +77,7 @@ export async function updateErrorIndex(options: ErrorIndexOptions): Promise<void
   const months = monthsOf(options.files);
   for (const [name, records] of months) {
     const saved = load(name, options);
-    if (saved?.stamp === contentHash(records.map((record) => `${layout.portable(record.path)} ${stampOf(record)}`).join())) continue;
+    if (saved?.stamp === contentHash(records.map((record) => `${layout.portable(record.path)} ${settledStamp(record)}`).join())) continue;
     save(name, (await currentRows(records, rowsIn(saved?.lines), options, Infinity)).rows, options);
   }
   ERROR_INDEX.remove(layout, (name) => months.has(name));
@@ -109,9 +109,9 @@ async function currentRows(
   const [rows, pace] = [[] as Row[], pacer()];
   let [bytesRead, isBehind] = [0, false];
   for (const record of records) {
-    const [name, stamp] = [layout.portable(record.path), stampOf(record)];
+    const [name, stamp] = [layout.portable(record.path), settledStamp(record) ?? ""];
     let row = saved.get(name);
-    if (row?.head[1] !== stamp && !(isBehind ||= Date.now() > deadline)) {
+    if ((!stamp || row?.head[1] !== stamp) && !(isBehind ||= Date.now() > deadline)) {
       await pace();
       const [known, bytes] = [row?.notes(), bytesOf(record)];
       const notes = bytes && noteRuns(bytes, known, redact);
@@ -121,10 +121,6 @@ async function currentRows(
     if (row) rows.push(row);
   }
   return { rows, bytesRead, isBehind };
-}
-
-function stampOf({ size, mtime, ctime }: NoteFile): string {
-  return `${size} ${mtime} ${ctime}`;
 }
 
 /** The archivist reports a record that cannot be read. */

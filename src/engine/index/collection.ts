@@ -32,6 +32,10 @@ export class Collection {
     this.orama = createOrama(this.table, this.postings, () => this.findHits());
   }
 
+  get visibleCount(): number {
+    return this.table.count - this.hidden.size;
+  }
+
   snapshot(): Buffer {
     const { bytes, renumbered } = this.table.encode();
     return packSections([bytes, this.postings.encode((slot) => renumbered[slot])]);

@@ -1,8 +1,9 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { ModeReport, Progress, Status } from "../../api/memory";
-import { causeOf } from "../../platform/errors";
+import { within } from "../../platform/waiting";
 import { closenessOf, dot } from "../models/embedder";
+import { ModelFailure } from "../models/local-model";
 import { createEmbedder } from "../models/open-models";
+import type { ModelInfo } from "../models/presets";
 import { languageOf, LANGUAGES, type Language } from "../text/language";
 import type { Catalog } from "./catalog";
 import type { ItemTable } from "./item-table";
@@ -26,7 +27,6 @@ export interface EmbeddingsOptions {
   usedElsewhere: () => number[];
 }
 
-const RETRY_AFTER_MS = 60_000;
 const TYPING_WAIT_MS = 400;
 
 /** Search by meaning: which model is in use, whether it can answer, and if not, why. */
@@ -34,7 +34,7 @@ export class Embeddings {
   embeddedSinceOpen = 0;
   private active?: { name: string; vectors: Vectors; statements: StatementVectors; unindexed: Map<string, Float32Array | undefined> };
   private chosenAt = -1;
-  private failure?: { message: string; at: number };
+  private failure?: ModelFailure;
   private downloading = false;
   private early?: { text: string; vectors: Vectors; embedding: Promise<Float32Array[]> };
 
@@ -47,20 +47,20 @@ export class Embeddings {
     if (!vectors) return keyword("Search by meaning is turned off: the model is set to none.");
     if (this.failure) return keyword(this.failure.message);
     const { name } = vectors.embedder.model;
-    const remedy = this.options.background ? "" : " Run `memory index`.";
-    if (!vectors.embedder.isDownloaded()) {
-      return keyword(
-        `The ${name} model is ${this.downloading ? "downloading" : vectors.embedder.isDamaged() ? "damaged" : "not downloaded yet"}.${remedy}`,
-      );
+    const { background } = this.options;
+    const state = vectors.embedder.state();
+    if (state !== "ready") {
+      const is = this.downloading ? "downloading" : state === "damaged" ? state : `${state} yet`;
+      return keyword(withRemedy(`The ${name} model is ${is}.`, background));
     }
     const pending = vectors.pending(table).length;
     if (pending === 0) return { mode: "hybrid" };
-    const reason = `Entries that are not embedded yet are found by keyword only: ${pending.toLocaleString("en")} of ${table.count.toLocaleString("en")}.${remedy}`;
-    return { mode: pending < table.count ? "hybrid" : "keyword", reason };
+    const reason = `Entries that are not embedded yet are found by keyword only: ${pending.toLocaleString("en")} of ${table.count.toLocaleString("en")}.`;
+    return { mode: pending < table.count ? "hybrid" : "keyword", reason: withRemedy(reason, background) };
   }
 
-  modelName(): string | undefined {
-    return this.vectors()?.embedder.model.name;
+  model(): ModelInfo | undefined {
+    return this.vectors()?.embedder.model;
   }
 
   rowBytes(): number {
@@ -75,7 +75,7 @@ export class Embeddings {
     const { embedder } = vectors;
     return {
       name: embedder.model.name,
-      downloaded: embedder.isDownloaded(),
+      downloaded: embedder.state() === "ready",
       embedded: table.count - pending,
       pending,
       embeddedSinceOpen: this.embeddedSinceOpen,
@@ -88,8 +88,8 @@ export class Embeddings {
 
   /** Nothing while the model cannot be used. */
   space(): VectorSpace | undefined {
-    const vectors = this.vectors();
-    if (!vectors || this.isResting() || !vectors.embedder.isDownloaded()) return undefined;
+    const vectors = this.usable();
+    if (!vectors) return undefined;
     const { id, relatedCosine } = vectors.embedder.model;
     const cover = async (texts: string[]): Promise<void> => {
       const embedded = await vectors.cover(texts).catch((error: unknown) => (this.fail(error), Promise.reject(error as Error)));
@@ -109,12 +109,12 @@ export class Embeddings {
    */
   async complete(options: Omit<FillOptions, "table"> & { table?: ItemTable; download?: boolean }): Promise<number> {
     const vectors = this.vectors();
-    if (!vectors || (this.isResting() && !options.thorough)) return 0;
+    if (!vectors || (this.failure?.isRecent && !options.thorough)) return 0;
     const { embedder } = vectors;
     try {
-      if (options.thorough || (options.download && !embedder.isDownloaded()))
+      if (options.thorough || (options.download && embedder.state() !== "ready"))
         await this.download(vectors, options.signal, options.onProgress);
-      if (!embedder.isDownloaded()) return 0;
+      if (embedder.state() !== "ready") return 0;
       const { table = this.options.catalog.collection.table } = options;
       const embedded = await vectors.fill({ ...options, table, usedElsewhere: options.table ? undefined : this.options.usedElsewhere });
       this.embeddedSinceOpen += embedded;
@@ -132,7 +132,7 @@ export class Embeddings {
   startOn(text: string): void {
     if (this.options.choice === "auto") this.options.catalog.recallModelChoice();
     const vectors = this.vectors();
-    if (!vectors?.isSaved() || !vectors.embedder.isDownloaded()) return;
+    if (!vectors?.isSaved() || vectors.embedder.state() !== "ready") return;
     this.early = { text, vectors, embedding: vectors.embedder.embed([text], "query") };
     // The search reports a fault when it comes for the vector.
     this.early.embedding.catch(() => {});
@@ -140,8 +140,8 @@ export class Embeddings {
 
   /** Gives nothing when search by meaning cannot help this query now. */
   async embed({ text, typing }: { text: string; typing: boolean }): Promise<QueryVector | undefined> {
-    const vectors = this.vectors();
-    if (!vectors || this.isResting() || !vectors.embedder.isDownloaded()) return undefined;
+    const vectors = this.usable();
+    if (!vectors) return undefined;
     const { table } = this.options.catalog.collection;
     if (vectors.pending(table).length === table.count) return undefined;
 
@@ -153,7 +153,7 @@ export class Embeddings {
       ([vector]) => ((this.failure = undefined), vector),
       (error: unknown) => this.fail(error),
     );
-    const vector = await (typing && !wasLoaded ? Promise.race([embedding, sleep(TYPING_WAIT_MS)]) : embedding);
+    const vector = await (typing && !wasLoaded ? within(TYPING_WAIT_MS, embedding) : embedding);
     if (!vector) void embedding.then(this.options.onReady);
     const { matrix } = vectors;
     if (!vector || !matrix) return undefined;
@@ -166,9 +166,9 @@ export class Embeddings {
   async vectorsOf(
     texts: string[],
   ): Promise<{ vectors: (Float32Array | undefined)[]; paraphraseCosine: number; relatedCosine: number } | undefined> {
-    const embedder = this.vectors()?.embedder;
+    const embedder = this.usable()?.embedder;
     const { active } = this;
-    if (!embedder || !active || this.isResting() || !embedder.isDownloaded()) return undefined;
+    if (!embedder || !active) return undefined;
     try {
       const byText = await active.statements.of(texts.filter((text) => text.trim() !== "" && this.understands(text)));
       const { paraphraseCosine, relatedCosine } = embedder.model;
@@ -180,9 +180,9 @@ export class Embeddings {
 
   /** How far each text is past the threshold for related text, or -1 when the model cannot say. Their vectors are never saved. */
   async closenessOfUnindexed(query: { text: string; typing: boolean }, texts: string[]): Promise<number[]> {
-    const [embedder, { active }] = [this.vectors()?.embedder, this];
+    const [embedder, { active }] = [this.usable()?.embedder, this];
     const unknown = texts.map(() => -1);
-    if (!embedder || !active || this.isResting() || !embedder.isDownloaded() || !this.understands(query.text)) return unknown;
+    if (!embedder || !active || !this.understands(query.text)) return unknown;
     if (query.typing && !embedder.isLoaded()) return unknown;
     try {
       const [asked] = await embedder.embed([query.text], "query");
@@ -228,17 +228,24 @@ export class Embeddings {
   }
 
   private unknownLanguages(): Language[] {
-    const known = this.vectors()?.embedder.model.languages ?? "any";
+    const known = this.model()?.languages ?? "any";
     return LANGUAGES.filter((language) => known !== "any" && language !== known && language !== "english");
   }
 
   private fail(error: unknown): undefined {
-    this.failure = { message: causeOf(error), at: Date.now() };
+    this.failure = new ModelFailure(error);
   }
 
-  private isResting(): boolean {
-    return this.failure !== undefined && Date.now() - this.failure.at < RETRY_AFTER_MS;
+  /** Nothing while the model is off, resting after a failure or not downloaded. */
+  private usable(): Vectors | undefined {
+    const vectors = this.vectors();
+    return !this.failure?.isRecent && vectors?.embedder.state() === "ready" ? vectors : undefined;
   }
+}
+
+/** A process that stays up completes the index by itself. */
+export function withRemedy(reason: string, background: boolean): string {
+  return background || reason.includes("memory index") ? reason : `${reason} Run \`memory index\`.`;
 }
 
 export interface QueryVector {

@@ -1,5 +1,6 @@
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
+import { readJson } from "../../platform/json-file";
 import type { Recipe } from "./recipe";
 
 export const RECEIPT_FILE = "receipt.json";
@@ -14,12 +15,8 @@ export interface ModelReceipt {
 }
 
 export function readModelReceipt(directory: string): ModelReceipt | undefined {
-  try {
-    const receipt = JSON.parse(readFileSync(join(directory, RECEIPT_FILE), "utf8")) as ModelReceipt;
-    return receipt.recipe && receipt.files.length > 0 ? receipt : undefined;
-  } catch {
-    return undefined;
-  }
+  const receipt = readJson<ModelReceipt | null>(join(directory, RECEIPT_FILE));
+  return receipt?.recipe && receipt.files?.length > 0 ? receipt : undefined;
 }
 
 /** Compares sizes only, which is quick enough for every search. */

@@ -21,10 +21,8 @@ export interface LocalModelOptions {
 
 /** A model in the cache, and the process that runs it. */
 export interface LocalModel {
-  /** Whether it can run with no download. Only looks at the disk. */
-  isDownloaded(): boolean;
-  /** Whether it was downloaded, and its files have changed since. */
-  isDamaged(): boolean;
+  /** Only looks at the disk. `damaged` is one that was downloaded, and whose files have changed since. */
+  state(): "ready" | "damaged" | "not downloaded";
   /** Whether the model is in a running process, so that a query takes milliseconds. */
   isLoaded(): boolean;
   /** Downloads and converts what is missing or damaged. Throws a MemoryError: `cancelled` or `model`. */
@@ -38,6 +36,22 @@ type Call = <Result>(request: (api: ModelProcessApi) => Promise<Result>) => Prom
 interface Running {
   child: ModelChild;
   loaded: boolean;
+}
+
+const RETRY_AFTER_MS = 60_000;
+
+/** Why a model last failed. It is then left to rest for a while. */
+export class ModelFailure {
+  readonly message: string;
+  readonly at = Date.now();
+
+  constructor(error: unknown) {
+    this.message = causeOf(error);
+  }
+
+  get isRecent(): boolean {
+    return Date.now() - this.at < RETRY_AFTER_MS;
+  }
 }
 
 const IDLE_MS = 5 * 60_000;
@@ -87,13 +101,9 @@ export function openLocalModel(resolved: ResolvedModel, options: LocalModelOptio
   }
 
   return {
-    isDownloaded() {
+    state() {
       const receipt = readModelReceipt(directory);
-      return receipt !== undefined && looksComplete(directory, receipt);
-    },
-    isDamaged() {
-      const receipt = readModelReceipt(directory);
-      return receipt !== undefined && !looksComplete(directory, receipt);
+      return !receipt ? "not downloaded" : looksComplete(directory, receipt) ? "ready" : "damaged";
     },
     isLoaded: () => running !== undefined && running.loaded && !running.child.failure,
     async download({ signal, onProgress = () => {} }) {

@@ -1,3 +1,4 @@
+import type { MODEL_CHOICES } from "../../api/settings";
 import type { Recipe } from "./recipe";
 import { SAFETENSORS } from "./source-files";
 
@@ -41,7 +42,7 @@ export const PRESETS: Record<string, Preset> = {
     paraphraseCosine: 0.85,
     recipe: { pooling: "cls" },
   },
-};
+} satisfies Record<Exclude<(typeof MODEL_CHOICES)[number], "auto" | "none">, Preset>;
 
 /** Knows English only. */
 export const RERANKER = {

@@ -93,7 +93,7 @@ export class ProfileIndexes {
   private indexOf({ profile, isTrial }: Use): ProfileIndex {
     const { embeddings } = this.options;
     // While the chosen model is away, its stand-in index is not worth a chat model's time.
-    const isStandIn = embeddings.modelName() !== undefined && !embeddings.space();
+    const isStandIn = embeddings.model() !== undefined && !embeddings.space();
     const chat = isTrial || isStandIn ? undefined : (this.chat ??= withHalfTheCap(this.options.chat()));
     const variant = `${embeddings.space()?.id ?? "none"}${chat ? ".chat" : ""}`;
     const models = [embeddings, ...this.models.of(profile)];
@@ -148,7 +148,7 @@ class FurtherModels {
 
   /** With search by meaning turned off, no profile turns it on. */
   named(preset?: string): Embeddings {
-    if (preset === undefined || (this.inUse.modelName() ?? preset) === preset) return this.inUse;
+    if (preset === undefined || (this.inUse.model()?.name ?? preset) === preset) return this.inUse;
     if (!this.open.has(preset)) this.open.set(preset, this.embeddingsOf(preset));
     return this.open.get(preset) as Embeddings;
   }

@@ -1,8 +1,9 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { ProfileHoldings, Warning } from "../../api/memory";
 import type { Settings } from "../../api/settings";
 import { causeOf } from "../../platform/errors";
 import { count } from "../../platform/strings";
+import { within } from "../../platform/waiting";
+import { withRemedy } from "../index/embeddings";
 import { ItemStore } from "../ranking/item-store";
 import { DEFAULT_NAME, type Profile } from "../ranking/profile";
 import type { Layout } from "../store/layout";
@@ -62,7 +63,7 @@ export class Profiles {
   /** Works on a profile's index for about this long. It does not wait for a longer run that is under way. */
   async advance(profile: Profile, budgetMs: number): Promise<void> {
     const use = this.useOf(profile);
-    if (use) await Promise.race([this.indexes.follow(use, { budgetMs }), sleep(budgetMs * 1.5, undefined, { ref: false })]);
+    if (use) await within(budgetMs * 1.5, this.indexes.follow(use, { budgetMs }));
   }
 
   /** Nothing for `default`. */
@@ -79,9 +80,8 @@ export class Profiles {
     const fault = await this.advance(profile, WAIT_MS[background ? "background" : "oneOff"]).catch(causeOf);
     const pending = indexes.pending(use);
     const waiting = `The ${profile.name} profile has yet to take in ${count(pending, "entry", "entries")}${fault ? ` (${fault})` : ""}`;
-    const remedy = background ? "" : " Run `memory index`.";
-    if (pending > FEW) return { ...this.standardRetriever(), caveat: `${waiting}, so default answered.${remedy}` };
-    return { ...indexes.retriever(use), ...(pending > 0 && { caveat: `${waiting}.${remedy}` }) };
+    if (pending > FEW) return { ...this.standardRetriever(), caveat: withRemedy(`${waiting}, so default answered.`, background) };
+    return { ...indexes.retriever(use), ...(pending > 0 && { caveat: withRemedy(`${waiting}.`, background) }) };
   }
 
   /** Has the profile in force drop, and save without, the entries that are gone. */
@@ -116,8 +116,7 @@ export class Profiles {
       structure,
       embed: (query) => embeddings.embed(query),
       shown: (slot) => [structure.item(slot)],
-      count: (filter) =>
-        filter ? collection.allowed(filter).reduce((sum, each) => sum + each, 0) : collection.table.count - collection.hidden.size,
+      count: (filter) => (filter ? collection.allowed(filter).reduce((sum, each) => sum + each, 0) : collection.visibleCount),
     };
   }
 }

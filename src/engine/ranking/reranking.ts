@@ -1,7 +1,7 @@
 import type { Progress, Status, Warning } from "../../api/memory";
 import type { Settings } from "../../api/settings";
-import { causeOf } from "../../platform/errors";
 import type { Embeddings } from "../index/embeddings";
+import { ModelFailure } from "../models/local-model";
 import { createReranker, type Reranker } from "../models/open-models";
 import { languageOf } from "../text/language";
 import { queryLiterals } from "../text/query-terms";
@@ -18,21 +18,17 @@ export interface RerankingOptions {
   isInProfile: () => boolean;
 }
 
-const RETRY_AFTER_MS = 60_000;
-
 /** The cross-encoder: whether it is wanted, whether it can answer, and if not, why. Search never depends on it. */
 export class Reranking implements PassageJudge {
   private opened?: Reranker;
-  private failure?: { message: string; at: number };
+  private failure?: ModelFailure;
 
   constructor(private readonly options: RerankingOptions) {}
 
   /** Nothing when it is not in use. */
   status(): Status["reranker"] {
     const model = this.options.isInProfile() ? this.model() : undefined;
-    if (!model) return undefined;
-    const state = this.failure ? "failed" : model.isDownloaded() ? "ready" : model.isDamaged() ? "damaged" : "not downloaded";
-    return { name: model.name, state };
+    return model && { name: model.name, state: this.failure ? "failed" : model.state() };
   }
 
   get warnings(): Warning[] {
@@ -45,19 +41,19 @@ export class Reranking implements PassageJudge {
     const { isInProfile, embeddings } = this.options;
     // What stopped the embedding model would stop this one too, after a second wait.
     const model = isInProfile() && embeddings.space() ? this.model() : undefined;
-    if (!model || (!options.thorough && (model.isDownloaded() || this.isResting()))) return;
+    if (!model || (!options.thorough && (model.state() === "ready" || this.failure?.isRecent))) return;
     try {
       await model.download(options);
       if (options.thorough) await model.score("ready", ["ready"]);
       this.failure = undefined;
     } catch (error) {
       options.signal.throwIfAborted();
-      this.fail(error);
+      this.failure = new ModelFailure(error);
     }
   }
 
   isReady(): boolean {
-    return !this.isResting() && (this.model()?.isDownloaded() ?? false);
+    return !this.failure?.isRecent && this.model()?.state() === "ready";
   }
 
   /** Has the model load while a search finds its candidates. That search reports any fault. An exact match may leave it nothing to do. */
@@ -75,7 +71,8 @@ export class Reranking implements PassageJudge {
       this.failure = undefined;
       return scores;
     } catch (error) {
-      return this.fail(error);
+      this.failure = new ModelFailure(error);
+      return undefined;
     }
   }
 
@@ -85,16 +82,8 @@ export class Reranking implements PassageJudge {
 
   private model(): Reranker | undefined {
     const { choice, embeddings, runtimeDir, idleMs, background } = this.options;
-    const embedder = embeddings.modelName();
-    if (choice === "off" || embedder === undefined || (choice === "auto" && embedder !== "english")) return undefined;
+    const languages = embeddings.model()?.languages;
+    if (choice === "off" || languages === undefined || (choice === "auto" && languages !== "english")) return undefined;
     return (this.opened ??= createReranker({ runtimeDir, idleMs, foreground: !background }));
-  }
-
-  private fail(error: unknown): undefined {
-    this.failure = { message: causeOf(error), at: Date.now() };
-  }
-
-  private isResting(): boolean {
-    return this.failure !== undefined && Date.now() - this.failure.at < RETRY_AFTER_MS;
   }
 }

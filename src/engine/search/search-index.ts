@@ -67,7 +67,7 @@ export async function searchIndex(asked: Query, retriever: Retriever, options: I
     built,
     profileNote: query.skipped
       ? `The ${profile.name} profile did not ask memory, because ${query.skipped}.`
-      : blindSpotOf(retriever, total, collection.table.count - collection.hidden.size),
+      : blindSpotOf(retriever, total, collection.visibleCount),
     found: (await withSuccessorsFirst(withEchoesLast([...found.values()]), query.filter, retrieved.terms, entryStatus)).slice(
       0,
       query.limit,

@@ -1,7 +1,8 @@
 import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { MemoryError } from "../../platform/errors";
-import { isInside } from "../../platform/is-inside";
+import { contentHash, shortHash } from "../../platform/hashes";
+import { isInside, nameIn } from "../../platform/paths";
 import { isGitFolder, nativePath } from "../../platform/windows-paths";
 import {
   BOOKKEEPING_FOLDER,
@@ -14,7 +15,6 @@ import {
   type LocalFolder,
 } from "../../workspace/memory-folder";
 import { inMainCheckout } from "../../workspace/worktree";
-import { contentHash, shortHash } from "../text/hashes";
 
 /** Stands for the local memory folder in a path. */
 export const PORTABLE = ":/";
@@ -130,7 +130,7 @@ export class Layout {
 
   /** The path that people see: relative to the workspace, with `/`. */
   pathOf(file: string): string {
-    return relative(this.workspace, file).replaceAll(sep, "/");
+    return nameIn(this.workspace, file);
   }
 
   /** The same for a path as someone gave it: absolute or relative, with either slash. */

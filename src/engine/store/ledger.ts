@@ -1,7 +1,9 @@
-import { appendFileSync, existsSync, readFileSync, statSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import type { Entry } from "../../api/entry";
 import type { Warning } from "../../api/memory";
 import { causeOf } from "../../platform/errors";
+import { fileStamp } from "../../platform/file-stamp";
+import { objectIn } from "../../platform/json";
 import { withLockSync } from "../../platform/lock";
 import { OWNER_FILE } from "../../platform/owner-only";
 import { writeWhole } from "../../platform/whole-file";
@@ -62,8 +64,7 @@ export class Ledger {
   /** The same array for as long as the file is unchanged. */
   decisions(): Decision[] {
     try {
-      const stats = statSync(this.file, { throwIfNoEntry: false });
-      const stamp = stats ? `${stats.size} ${stats.ctimeMs}` : "";
+      const stamp = fileStamp(this.file);
       if (stamp !== this.stamp) this.read(stamp);
     } catch (error) {
       this.warnings = [
@@ -117,11 +118,8 @@ export class Ledger {
 
   /** Every decision as it was written, those that no longer count too. */
   history(): Decision[] {
-    if (!existsSync(this.file)) return [];
-    this.layout.assertContains(this.file);
-    return readFileSync(this.file, "utf8")
-      .split("\n")
-      .flatMap((line) => parseDecision(line) ?? [])
+    return this.lines()
+      .flatMap((decision) => decision ?? [])
       .map((decision) => ({ ...decision, path: this.layout.fromPortable(decision.path) }));
   }
 
@@ -169,10 +167,15 @@ export class Ledger {
     };
   }
 
-  private read(stamp: string): void {
+  /** Nothing in the place of a damaged one. */
+  private lines(): (Decision | undefined)[] {
     this.layout.assertContains(this.file);
-    const lines = stamp ? readFileSync(this.file, "utf8").split("\n") : [];
-    const decisions = lines.filter((line) => line.trim()).map(parseDecision);
+    const lines = fileStamp(this.file) ? readFileSync(this.file, "utf8").split("\n") : [];
+    return lines.filter((line) => line.trim()).map(parseDecision);
+  }
+
+  private read(stamp: string): void {
+    const decisions = this.lines();
     const latest = new Map(decisions.flatMap((decision) => (decision ? [[`${decision.id} ${actionOf(decision)}`, decision]] : [])));
     this.inForce = [...latest.values()].filter(({ action }) => action !== "restore").map((decision) => this.asSeenNow(decision));
     this.stamp = stamp;
@@ -213,11 +216,7 @@ function actionOf({ action, undoes = "retract" }: Decision): Action {
 }
 
 function parseDecision(line: string): Decision | undefined {
-  try {
-    const decision = JSON.parse(line.trim()) as Decision;
-    const whole = [decision.action, decision.id, decision.path, decision.text].every((field) => typeof field === "string");
-    return whole && Array.isArray(decision.unlike) ? decision : undefined;
-  } catch {
-    return undefined;
-  }
+  const decision = objectIn(line.trim()) as Decision;
+  const whole = [decision.action, decision.id, decision.path, decision.text].every((field) => typeof field === "string");
+  return whole && Array.isArray(decision.unlike) ? decision : undefined;
 }

@@ -2,6 +2,7 @@ import { lstatSync, readdirSync, realpathSync, statSync, type Dirent, type Stats
 import { sep } from "node:path";
 import type { Warning } from "../../api/memory";
 import { causeOf, systemCode } from "../../platform/errors";
+import { hasSettled } from "../../platform/file-stamp";
 import { isNoteFile } from "../../workspace/memory-folder";
 import type { Layout } from "./layout";
 import { isPassedOver, type NoteSource } from "./sources";
@@ -104,9 +105,9 @@ export function lookAgain(layout: Layout, path: string): NoteFile | undefined {
   }
 }
 
-/** A second write within one tick of the file system's clock leaves the same times. Some systems tick every two seconds. */
-export function hasSettled({ ctime }: Pick<NoteFile, "ctime">): boolean {
-  return Math.abs(Date.now() - ctime) > (ctime % 1000 === 0 ? 2000 : 20);
+/** For a note that a scan has found. Nothing while its times cannot yet vouch for its content. */
+export function settledStamp(file: NoteFile): string | undefined {
+  return hasSettled(file) ? `${file.size} ${file.mtime} ${file.ctime}` : undefined;
 }
 
 function noteFile(path: string, file: string, { size, mtimeMs, ctimeMs }: Stats): NoteFile {

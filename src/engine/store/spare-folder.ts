@@ -12,9 +12,10 @@ import {
   utimesSync,
   type Stats,
 } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { dirname, join, sep } from "node:path";
 import { LIMITS } from "../../api/limits";
 import { OWNER_FILE, OWNER_FOLDER } from "../../platform/owner-only";
+import { nameIn } from "../../platform/paths";
 import { draftBeside, renameOver, writeWhole } from "../../platform/whole-file";
 import { trackedFiles } from "../../workspace/git";
 import { BOOKKEEPING_FOLDER, isBookkeeping, LOCAL_FOLDERS, localFolderOf, type LocalFolder } from "../../workspace/memory-folder";
@@ -174,7 +175,7 @@ export class SpareFolder {
   }
 
   private dirFor(memoryDir: string): string {
-    return join(this.parent, encodeURIComponent(relative(this.root, memoryDir).replaceAll(sep, "/")));
+    return join(this.parent, encodeURIComponent(nameIn(this.root, memoryDir)));
   }
 }
 

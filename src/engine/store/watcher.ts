@@ -2,10 +2,11 @@ import { existsSync, lstatSync, statfsSync, statSync, watch, type FSWatcher } fr
 import { basename, dirname, join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { systemCode } from "../../platform/errors";
+import { fileStamp, hasSettled } from "../../platform/file-stamp";
 import { isInside } from "../../platform/paths";
 import { isNoteFile } from "../../workspace/memory-folder";
 import type { Layout } from "./layout";
-import { hasSettled, type ScanObserver } from "./scan";
+import type { ScanObserver } from "./scan";
 import { isPassedOver, type NoteSource } from "./sources";
 
 export interface WatchOptions {
@@ -110,7 +111,7 @@ export class NoteWatcher implements ScanObserver {
     if (this.isClosed) return undefined;
     try {
       const [identity, isLocal] = [
-        identityOf(folder),
+        watchedFolderOf(folder),
         process.platform === "linux" && LOCAL_FILE_SYSTEMS.includes(statfsSync(folder).type),
       ];
       const watcher = watch(folder, (event, name) => this.hear(folder, name, event === "rename")).on("error", () => this.lose(folder));
@@ -130,7 +131,7 @@ export class NoteWatcher implements ScanObserver {
     // A folder's own fate is reported under its name.
     for (const each of basename(name) === basename(folder) ? [folder, file] : [file]) {
       const watched = this.folders.get(each);
-      if (watched && watched.identity !== identityOf(each)) return this.lose(each);
+      if (watched && watched.identity !== watchedFolderOf(each)) return this.lose(each);
     }
     if (this.folders.has(file)) return;
     const isRead = path !== undefined && !isPassedOver(name) && (isNoteFile(`${path}/${name}`) || (cameOrWent && mayHoldNotes(file)));
@@ -154,7 +155,7 @@ export class NoteWatcher implements ScanObserver {
 }
 
 /** A new folder may get the number of one that was just deleted, but not its time of birth. */
-function identityOf(folder: string): string | undefined {
+function watchedFolderOf(folder: string): string | undefined {
   try {
     const { dev, ino, birthtimeMs, mode } = statSync(folder);
     return `${dev} ${ino} ${birthtimeMs} ${mode}`;
@@ -168,7 +169,7 @@ function fileStateOf(file: string): string | undefined {
   try {
     const stats = statSync(file, { throwIfNoEntry: false });
     if (!stats?.isFile()) return `${stats?.dev} ${stats?.ino}`;
-    return hasSettled({ ctime: stats.ctimeMs }) ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : undefined;
+    return hasSettled({ ctime: stats.ctimeMs }) ? fileStamp(file) : undefined;
   } catch (error) {
     return systemCode(error);
   }

@@ -1,9 +1,10 @@
-import { setImmediate as yieldToOthers } from "node:timers/promises";
 import type { Entry } from "../../api/entry";
 import { LIMITS } from "../../api/limits";
 import type { Progress, Warning } from "../../api/memory";
 import { causeOf, MemoryError } from "../../platform/errors";
+import { hasSettled } from "../../platform/file-stamp";
 import { contentHash } from "../../platform/hashes";
+import { pacer } from "../../platform/pace";
 import { compareText } from "../../platform/strings";
 import type { Catalog } from "../index/catalog";
 import { serialize, type Item } from "../index/item";
@@ -15,7 +16,7 @@ import type { Profile } from "../ranking/profile";
 import type { StageTimings } from "../ranking/stage-timings";
 import type { Trace } from "../ranking/trace";
 import type { NoteReader } from "../store/read-note";
-import { hasSettled, type NoteFile, type Scan, type ScanObserver } from "../store/scan";
+import type { NoteFile, Scan, ScanObserver } from "../store/scan";
 import { chooseIndexed, leftOutWarnings } from "./room";
 
 export interface IndexerOptions {
@@ -38,7 +39,6 @@ interface SyncOptions {
   onProgress: (progress: Progress) => void;
 }
 
-const LONGEST_TURN_MS = 25;
 /** A full index takes in this much more before it makes room, so that a record which has grown is not taken out and read twice. */
 const HEADROOM = 1.02;
 
@@ -76,17 +76,15 @@ export class Indexer {
       const record = catalog.records.get(file.path);
       return !isUnchanged(file, record) || this.canClaimId(record);
     });
-    let turnStarted = performance.now();
+    const pace = pacer();
     let done = files.size - changed.length;
     for (const step of this.steps(changed, only ? undefined : files, pipeline)) {
       await step();
       done++;
-      if (performance.now() - turnStarted < LONGEST_TURN_MS) continue;
+      if (!(await pace())) continue;
       onProgress({ phase: "reading", done: Math.min(done, files.size), total: files.size });
-      await yieldToOthers();
       signal.throwIfAborted();
-      turnStarted = performance.now();
-      if (turnStarted > deadline) return "unfinished";
+      if (performance.now() > deadline) return "unfinished";
     }
     return catalog.version !== version || warningsChanged ? "changed" : "same";
   }

@@ -1,7 +1,6 @@
 import type { Timeline, TimelineItem, TimelineRequest } from "../../api/archive";
-import { USUAL_LIMITS } from "../../api/limits";
+import { assertCount, USUAL_LIMITS } from "../../api/limits";
 import { pageOf, reachOf } from "../../api/timeline-pages";
-import { MemoryError } from "../../platform/errors";
 import { compareText } from "../../platform/strings";
 import type { Analysis } from "../analysis/analyse";
 import type { Sessions } from "../capture/sessions";
@@ -17,7 +16,7 @@ export async function timelineOf(
   services: HistoryServices & { sessions: Sessions; now: () => Date },
 ): Promise<Timeline> {
   const { limit: size = USUAL_LIMITS.timeline } = request;
-  if (!Number.isInteger(size) || size < 1) throw new MemoryError("usage", `The limit must be a whole number of 1 or more, not ${size}.`);
+  assertCount("limit", size);
   const { limit, ...end } = reachOf(request.until, size);
   const { since: from = -Infinity, until: to = Infinity, ...who } = await filterOf({ ...request, ...end }, services.now());
   const period = await periodOf(request.period, services.now());

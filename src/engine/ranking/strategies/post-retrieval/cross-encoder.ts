@@ -2,6 +2,7 @@ import { languageOf } from "../../../text/language";
 import { SHARE } from "../../options";
 import { passageOf } from "../../passage";
 import type { Strategy } from "../../stages";
+import { turnTest } from "./neighbours";
 import { tradePlaces } from "./trade-places";
 
 const DEFAULTS = {
@@ -27,7 +28,7 @@ export const crossEncoder: Strategy<"post-retrieval", typeof DEFAULTS> = {
     // It reads English prose. On commands and diffs it does no better than the earlier steps.
     const contenders = close.filter(({ slot }) => memory.summary(slot).role !== "action" && memory.summary(slot).language === "english");
     if (close.length < 2 || contenders.length === 0) return candidates;
-    const isTurn = (slot: number): boolean => slot > 0 && memory.summary(slot).role === "turn" && retrieved.isAllowed(slot);
+    const isTurn = turnTest(memory, retrieved);
     const leadsIn = (slot: number): boolean =>
       isTurn(slot) && (memory.summary(slot).terms <= MOST_TERMS_OF_A_LEAD_IN || memory.summary(slot).asking > 0);
     const passages = contenders.map(({ slot }) => {

@@ -1,4 +1,5 @@
-import type { Strategy } from "../../stages";
+import type { Retrieved } from "../../query";
+import type { Searchable, Strategy } from "../../stages";
 
 const DEFAULTS = {
   /** The share of the turn before's score, when that asks something. */
@@ -18,7 +19,7 @@ const WORD_WEIGHTS = [1, 0.5, 0.5, 0.25];
 export const neighbours: Strategy<"post-retrieval", typeof DEFAULTS> = {
   defaults: DEFAULTS,
   run(candidates, { retrieved, memory }, options) {
-    const isTurn = (slot: number): boolean => slot > 0 && memory.summary(slot).role === "turn" && retrieved.isAllowed(slot);
+    const isTurn = turnTest(memory, retrieved);
     const around = (slot: number): number[] => {
       const { previous, next, role } = memory.summary(slot);
       return role === "turn"
@@ -47,3 +48,8 @@ export const neighbours: Strategy<"post-retrieval", typeof DEFAULTS> = {
     );
   },
 };
+
+/** Whether a slot beside a candidate, which is 0 for none, holds a turn that this search may use. */
+export function turnTest(memory: Searchable, retrieved: Retrieved): (slot: number) => boolean {
+  return (slot) => slot > 0 && memory.summary(slot).role === "turn" && retrieved.isAllowed(slot);
+}
