@@ -1,5 +1,8 @@
 export const DAY_MS = 86_400_000;
 
+export const MONTH_NAMES = "January February March April May June July August September October November December".split(" ");
+export const WEEKDAY_NAMES = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split(" ");
+
 /** Scripts count from 1970 in seconds or in milliseconds. */
 export function epochMs(count: number): number {
   return count < 1e11 ? count * 1000 : count;
@@ -52,13 +55,22 @@ export const UNIT_MS: Record<string, number> = {
   mo: 30 * DAY_MS,
   y: 365 * DAY_MS,
 };
-const SPAN_PART =
-  /(\d+(?:\.\d+)?)\s*(?:(mo)(?:nths?)?|(s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?|y|years?))(?![a-z])\s*/gy;
+/** How each of those is written, besides by its key. */
+export const UNIT_NAMES = {
+  s: "secs?|seconds?",
+  m: "mins?|minutes?",
+  h: "hrs?|hours?",
+  d: "days?",
+  w: "weeks?",
+  mo: "months?",
+  y: "years?",
+};
+const SPAN_PART = new RegExp(String.raw`(\d+(?:\.\d+)?)\s*(${Object.entries(UNIT_NAMES).flat().join("|")})(?![a-z])\s*`, "gy");
 
 /** The length of `7d`, `90 min` or `1h 30m`. Nothing for any other text. */
 export function spanMs(written: string): number | undefined {
   const text = written.trim().toLowerCase();
   const parts = [...text.matchAll(SPAN_PART)];
   if (text === "" || parts.map(([part]) => part).join("") !== text) return undefined;
-  return parts.reduce((sum, [, amount, month, unit]) => sum + Number(amount) * UNIT_MS[month ?? unit[0]], 0);
+  return parts.reduce((sum, [, amount, unit]) => sum + Number(amount) * UNIT_MS[unit.startsWith("mo") ? "mo" : unit[0]], 0);
 }

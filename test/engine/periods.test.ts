@@ -18,7 +18,7 @@ describe("the grammar", () => {
   // The words, where they start, where the next period does, and when they are said.
   test.each([
     ["today", "06-11", "06-12"], ["earlier today", "06-11", "06-12"], ["yesterday", "06-10", "06-11"], ["the day before yesterday", "06-09", "06-10"],
-    ["3 days ago", "06-08", "06-09"], ["a couple of days ago", "06-08", "06-10"], ["two weeks ago", "05-25", "06-01"], ["two days before last Friday", "06-03", "06-04"],
+    ["3 days ago", "06-08", "06-09"], ["a couple of days ago", "06-08", "06-10"], ["fifteen days ago", "05-27", "05-28"], ["two weeks ago", "05-25", "06-01"], ["two days before last Friday", "06-03", "06-04"],
     ["this morning", "06-11", "06-11 12:00"], ["yesterday afternoon", "06-10 12:00", "06-10 18:00"], ["late last night", "06-10 18:00", "06-11 06:00"],
     ["tonight", "06-10 18:00", "06-11 06:00", "06-11 01:00"], ["on Friday night", "06-05 18:00", "06-06 06:00"], ["the night before last", "06-09 18:00", "06-10 06:00"],
     ["on Monday", "06-08", "06-09"], ["on Thursday", "06-04", "06-05"], ["last Friday", "06-05", "06-06"], ["last Thursday", "06-04", "06-05"], ["this Thursday", "06-11", "06-12"],

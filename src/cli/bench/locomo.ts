@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { DEFAULT_FOLDER } from "../../api/settings";
 import { MemoryError } from "../../platform/errors";
-import { hourOfDay } from "../../platform/local-time";
+import { hourOfDay, MONTH_NAMES } from "../../platform/local-time";
 import { oneLine } from "../../platform/strings";
 import type { Question, Suite } from "./suite";
 
@@ -17,7 +17,7 @@ export const LOCOMO = z.object({
   ),
 });
 const TURNS = z.array(z.object({ speaker: z.string(), dia_id: z.string(), text: z.string(), blip_caption: z.string().optional() }));
-const MONTHS = "january february march april may june july august september october november december".split(" ");
+const MONTHS = MONTH_NAMES.map((name) => name.toLowerCase());
 
 /** Each session becomes a record with a section for each turn. Questions are asked at the time of the last session. */
 export function fromLocomo({ conversation, qa }: z.infer<typeof LOCOMO>): Suite {

@@ -140,6 +140,7 @@ function keepingOf({ layout, settings, redact }: RecorderOptions, withheld: With
 async function timeOf(text: string): Promise<Date> {
   if (/^1\d{9}(\d{3})?(\.\d+)?$/.test(text)) return new Date(epochMs(Number(text)));
   if (/^(19|20)\d\d-\d\d-\d\dT/.test(text) && !Number.isNaN(Date.parse(text))) return new Date(text);
+  // The two usual forms above only spare a hook this import.
   const found = (await import("../text/dates")).findDate(text);
   if (typeof found !== "object") throw new MemoryError("usage", '"time" must be an ISO time, such as 2026-02-11T14:05:00Z.');
   return found.date;

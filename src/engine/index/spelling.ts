@@ -63,7 +63,10 @@ function closestTerms(collection: Collection, typed: string): string[] {
   return [...new Set([...undone, ...within(1), ...within(2)])].slice(0, MOST_TERMS_TRIED);
 }
 
-/** Most words that a memory lacks are spelled well, and "bread" is no slip for "reads". The shorter a word, the more real words are near it. */
+/**
+ * Most words that a memory lacks are spelled well, and "bread" is no slip for "reads". The shorter a word, the more real words are near it.
+ * This guesses among all words, so it is stricter than `isSlip`, which has the word that an edit replaced.
+ */
 function mayBeMeant(word: string, typed: string): boolean {
   if (swapsOf(typed).includes(word)) return true;
   if (word[0] !== typed[0]) return false;

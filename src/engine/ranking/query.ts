@@ -2,7 +2,7 @@ import type { Filter } from "../index/filters";
 import type { QueryVector } from "../index/embeddings";
 import type { Tier } from "../index/item";
 import type { Correction } from "../index/spelling";
-import type { QueryTerm } from "../text/query-terms";
+import { queryTerms, type QueryTerm } from "../text/query-terms";
 import type { Candidate } from "./item-facts";
 
 export const INDEXES = ["text", "vector", "graph"] as const;
@@ -44,6 +44,11 @@ export interface Query {
 
 /** A query's word as it was looked up, with its share of the whole query's weight. */
 export type SearchedTerm = QueryTerm & { share: number };
+
+/** For where no index says which words are rare. */
+export function evenTerms(text: string): SearchedTerm[] {
+  return queryTerms(text).map((term, _, all) => ({ ...term, share: 1 / all.length }));
+}
 
 export interface Retrieved {
   /** Best first. */

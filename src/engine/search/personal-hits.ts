@@ -3,10 +3,9 @@ import { detailAt } from "../../api/merge-hits";
 import type { Settings } from "../../api/settings";
 import type { Embeddings } from "../index/embeddings";
 import { passes } from "../index/filters";
-import type { Query } from "../ranking/query";
+import { evenTerms, type Query } from "../ranking/query";
 import type { Redactor } from "../redaction/redactor";
 import { readPersonalNotes } from "../store/personal-notes";
-import { queryTerms } from "../text/query-terms";
 import { coveredBy, toHits, type RankedItem, type SearchOutcome } from "./hits";
 
 /** A cosine just past the model's threshold tells little, and these notes stand beside every project's. */
@@ -23,8 +22,7 @@ export async function withPersonalHits(
     !isForgotten && passes(entry, query.filter) ? entry : [],
   );
   if (entries.length === 0 || query.text.trim() === "") return hits;
-  const words = queryTerms(query.text);
-  const terms = outcome.terms.length > 0 ? outcome.terms : words.map((term) => ({ ...term, share: 1 / words.length }));
+  const terms = outcome.terms.length > 0 ? outcome.terms : evenTerms(query.text);
   const closeness = await embeddings.closenessOfUnindexed(
     query,
     entries.map(({ text }) => text),

@@ -1,11 +1,10 @@
 import { passes } from "../index/filters";
 import { keywordText } from "../index/item";
-import type { Query } from "../ranking/query";
+import { evenTerms, type Query } from "../ranking/query";
 import { coverage, matchesIn } from "../ranking/snippet";
 import type { MarkdownNotes } from "../status/markdown-notes";
 import { isAnswer } from "../status/quoting-answers";
 import type { ParsedNote } from "../store/parse-note";
-import { queryTerms } from "../text/query-terms";
 import type { RankedItem, SearchOutcome } from "./hits";
 
 interface MarkdownSearchOptions {
@@ -17,8 +16,7 @@ interface MarkdownSearchOptions {
 
 /** The last resort: reads the notes themselves, newest first, and ranks entries by how many of the query's words they hold. */
 export function searchMarkdown(query: Query, notes: MarkdownNotes, options: MarkdownSearchOptions): SearchOutcome {
-  const words = queryTerms(query.text);
-  const terms = words.map((term) => ({ ...term, share: 1 / words.length }));
+  const terms = evenTerms(query.text);
   const deadline = performance.now() + options.budgetMs;
   const files = [...notes.files.values()].sort((one, other) => other.mtime - one.mtime);
   const found: RankedItem[] = [];

@@ -1,12 +1,21 @@
+import { MONTH_NAMES, UNIT_MS, WEEKDAY_NAMES } from "../../platform/local-time";
+
 /** Milliseconds, both included. */
 export interface Span {
   since: number;
   until: number;
 }
 
-const CLOCK_MS = { second: 1000, minute: 60_000, hour: 3_600_000 };
+const CLOCK_MS = { second: UNIT_MS.s, minute: UNIT_MS.m, hour: UNIT_MS.h };
 const DAYS = { day: 1, weekend: 7, week: 7, fortnight: 14 };
 const MONTHS = { month: 1, quarter: 3, year: 12 };
+
+const shortened = (name: string): string => name.slice(0, 3).toLowerCase();
+export const SHORT_MONTHS = MONTH_NAMES.map(shortened);
+export const SHORT_WEEKDAYS = WEEKDAY_NAMES.map(shortened);
+/** Whole or shortened. Each captures a name that starts with the short one. */
+export const MONTH = `(${[...MONTH_NAMES, "sept", ...SHORT_MONTHS].join("|").toLowerCase()})`;
+export const WEEKDAY = `(${SHORT_WEEKDAYS.join("|")})(?:day|s|sday|nesday|rs?|rsday|urday)?`;
 
 export type Unit = keyof typeof CLOCK_MS | keyof typeof DAYS | keyof typeof MONTHS;
 

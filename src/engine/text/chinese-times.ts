@@ -1,5 +1,6 @@
-const DIGITS = "一二三四五六七八九";
-const WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
+import { WEEKDAY_NAMES } from "../../platform/local-time";
+import { CHINESE_DIGITS, CHINESE_NUMERAL, numberOf } from "./numerals";
+
 const UNITS: Record<string, string> = {
   分钟: "minute",
   小时: "hour",
@@ -17,19 +18,15 @@ const WORDS: Record<string, string> = {
   ...{ 昨晚: "last night", 今晚: "tonight", 今早: "this morning", 早上: "morning", 上午: "morning", 下午: "afternoon", 晚上: "night" },
   ...{ 前年: "2 years ago", 去年: "last year", 今年: "this year" },
 };
-const DIGIT = `[${DIGITS}两]`;
-const PLACES: Record<string, number> = { 十: 10, 百: 100 };
-/** Up to 999, and never the end of a longer number. */
-export const CHINESE_NUMERAL = String.raw`(?<![\d零十百千万])(?:${DIGIT}百(?:零${DIGIT}|${DIGIT}十${DIGIT}?)?|${DIGIT}?十${DIGIT}?|${DIGIT})`;
 const COUNT = String.raw`(?<![\d零十百千万])(\d{1,4}|几|${CHINESE_NUMERAL})`;
 const UNIT = `个?(${Object.keys(UNITS).join("|")})`;
 
 const RULES: [RegExp, (all: string, ...groups: string[]) => string][] = [
-  [new RegExp(`(?:最近|过去|近|这)的? ?${COUNT} ?${UNIT}`, "g"), (_, count, unit) => `the last ${numberOf(count)} ${UNITS[unit]}s`],
-  [new RegExp(`${COUNT} ?${UNIT}[以之]?前`, "g"), (_, count, unit) => `${numberOf(count)} ${UNITS[unit]}s ago`],
+  [new RegExp(`(?:最近|过去|近|这)的? ?${COUNT} ?${UNIT}`, "g"), (_, count, unit) => `the last ${countIn(count)} ${UNITS[unit]}s`],
+  [new RegExp(`${COUNT} ?${UNIT}[以之]?前`, "g"), (_, count, unit) => `${countIn(count)} ${UNITS[unit]}s ago`],
   [
     /(上上|上|本|这)?个?(?:周|星期|礼拜)([一二三四五六日天])(?![共直些起次般])/g,
-    (_, which, day) => `on ${WEEKDAYS.at(DIGITS.indexOf(day))}${which ? ` ${stepOf(which, "week")}` : ""}`,
+    (_, which, day) => `on ${WEEKDAY_NAMES.at(CHINESE_DIGITS.indexOf(day))}${which ? ` ${stepOf(which, "week")}` : ""}`,
   ],
   [/(上上|上|本|这)个?(周末|周|星期|礼拜|月|季度)/g, (_, which, unit) => stepOf(which, UNITS[unit])],
   [new RegExp(Object.keys(WORDS).join("|"), "g"), (word) => WORDS[word]],
@@ -49,11 +46,8 @@ export function withEnglishTimes(text: string): string {
     );
 }
 
-export function numberOf(count: string): string {
-  if (count === "几") return "few";
-  if (/\d/.test(count)) return count;
-  const parts = Array.from(count.replaceAll("两", "二").matchAll(/([^零十百]?)([十百]|$)/g)).filter(([all]) => all);
-  return String(parts.reduce((sum, [, digit, place]) => sum + (digit ? DIGITS.indexOf(digit) + 1 : 1) * (PLACES[place] ?? 1), 0));
+function countIn(count: string): string {
+  return count === "几" ? "few" : numberOf(count);
 }
 
 function stepOf(which: string, unit: string): string {

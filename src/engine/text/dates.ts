@@ -1,5 +1,6 @@
 import { strict } from "chrono-node/en";
 import { hourOfDay, localDay, twoDigits } from "../../platform/local-time";
+import { SHORT_MONTHS, SHORT_WEEKDAYS } from "./calendar";
 import { inNamedZone } from "./zone-names";
 
 export interface FoundDate {
@@ -11,7 +12,7 @@ export interface FoundDate {
 
 type Groups = Partial<Record<string, string>>;
 
-const BEFORE_TIME = String.raw`(?:T|,? +(?:(?:at|mon|tue|wed|thu|fri|sat|sun) )?|[_-]|(?<=[日일]))(?:上午|(?<afternoon>下午|晚上))? ?`;
+const BEFORE_TIME = String.raw`(?:T|,? +(?:(?:at|${SHORT_WEEKDAYS.join("|")}) )?|[_-]|(?<=[日일]))(?:上午|(?<afternoon>下午|晚上))? ?`;
 const CLOCK = String.raw`(?<hour>\d{1,2})(?<colon>[-:时点]?)(?<minute>\d{2})(?:\k<colon>(?<second>\d{2})(?<fraction>[.,]\d+)?)?(?!\d) ?(?<half>[ap](?:m\b|\.m\.))?`;
 /** Hours alone count only after a name, or as databases write them. In `14:30-15` and `10-00-00-12` they are something else. */
 const OFFSET = String.raw`[+-]\d\d:?\d\d|(?<=UTC|GMT)[+-]\d\d?(?::\d\d)?|(?<=:\d\d:\d\d(?:[.,]\d+)?)[+-]\d\d`;
@@ -23,7 +24,7 @@ const YEAR_FIRST = new RegExp(
 );
 const COMPACT = new RegExp(String.raw`(?<![\da-z])${YEAR}(?<month>\d{2})(?<day>\d{2})(?![\da-su-z])${TIME}`, "i");
 const YEAR_LAST = new RegExp(String.raw`(?<![\d.])(?<first>\d{1,2})(?<mark>[-/]|\. ?)(?<next>\d{1,2})\k<mark>${YEAR}(?!\d)${TIME}`, "i");
-const MONTH_NAME = /\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i;
+const MONTH_NAME = new RegExp(String.raw`\b(?:${SHORT_MONTHS.join("|")})`, "i");
 const SPELLED_CLOCK = /\d(?:[:.]\d+)+(?: ?[ap]\.?m\b\.?)?|\d ?(?:[ap]\.?m\b\.?|o'?clock)/i;
 
 /** The first full date in a short text, in local time unless it names a zone. `01/02/2026` could be two days, so it is `ambiguous`. */

@@ -1,4 +1,4 @@
-import { isOfTheClock, shifted, spanOf, type Span } from "./calendar";
+import { isOfTheClock, shifted, spanOf, WEEKDAY, type Span } from "./calendar";
 import { COUNT, countOf, sizeOf, SIZES, TERMS, UNIT, unitOf, type Term } from "./time-words";
 
 /*
@@ -71,7 +71,7 @@ export function readPeriod(written: string, now: Date): Span | undefined {
 /** What the words before a date, such as "after", make of its span. Nothing, if they say more than that. */
 export function ledBy(lead: string, span: Span, now: Date): Span | undefined {
   const [preposition = "", direction = ""] = matchAt(PREPOSITION, lead, 0) ?? [];
-  const isAll = /^\W*(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\W*)?$/i.test(lead.slice(preposition.length));
+  const isAll = new RegExp(String.raw`^\W*(?:${WEEKDAY}\W*)?$`, "i").test(lead.slice(preposition.length));
   return isAll ? directed(span, direction.toLowerCase(), now) : undefined;
 }
 

@@ -1,5 +1,19 @@
 import { hourOfDay } from "../../platform/local-time";
-import { atHour, between, isOfTheClock, shifted, spanOf, weekdayOf, type Span, type Unit } from "./calendar";
+import {
+  atHour,
+  between,
+  isOfTheClock,
+  MONTH,
+  shifted,
+  SHORT_MONTHS,
+  SHORT_WEEKDAYS,
+  spanOf,
+  WEEKDAY,
+  weekdayOf,
+  type Span,
+  type Unit,
+} from "./calendar";
+import { NUMBER_WORD, numberOf } from "./numerals";
 
 /** Smallest first. */
 export const SIZES = ["clock", "hours", "day", "week", "month", "quarter", "year"] as const;
@@ -16,17 +30,11 @@ export interface Term {
   isRolling?: boolean;
 }
 
-const NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split(" ");
-const WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
-const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 const HOURS: Record<string, [from: number, to: number]> = { morning: [0, 12], afternoon: [12, 18], evening: [17, 24], night: [18, 30] };
 const STEPS: Record<string, number> = { this: 0, current: 0, last: -1, previous: -1, next: 1, today: 0, yesterday: -1, tomorrow: 1 };
 
-export const COUNT = String.raw`(\d{1,4}|(?:a )?(?:couple(?: of)?|few)|several|half an|an?|${NUMBERS.join("|")})`;
+export const COUNT = String.raw`(\d{1,4}|(?:a )?(?:couple(?: of)?|few)|several|half an|an?|one|${NUMBER_WORD})`;
 export const UNIT = "(sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|weekend|week|fortnight|month|quarter|year)s?";
-const WEEKDAY = "(mon|tue|wed|thu|fri|sat|sun)(?:day|s|sday|nesday|rs?|rsday|urday)?";
-const MONTH =
-  "(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)";
 const DAY = String.raw`(3[01]|[12]\d|0?[1-9])`;
 const NTH = "(?:st|nd|rd|th)";
 const PART = `(${Object.keys(HOURS).join("|")})`;
@@ -82,7 +90,7 @@ export function sizeOf(unit: Unit): Size {
 /** The least and the most that it may mean. */
 export function countOf(words: string): [least: number, most: number] {
   if (/couple|few|several/.test(words)) return [2, words.includes("couple") ? 3 : 5];
-  const exact = words === "half an" ? 0.5 : /^an?$/.test(words) ? 1 : NUMBERS.indexOf(words) + 1 || Number(words);
+  const exact = words === "half an" ? 0.5 : /^(an?|one)$/.test(words) ? 1 : Number(numberOf(words));
   return [exact, exact];
 }
 
@@ -121,8 +129,8 @@ function named(size: Size, cycle: Unit, within: (date: Date) => Span): Term {
 
 function nameOf(weekday: string | undefined, month: string): Term {
   return weekday
-    ? named("day", "week", (date) => spanOf("day", date, WEEKDAYS.indexOf(weekday) - weekdayOf(date)))
-    : named("month", "year", (date) => spanOf("month", new Date(date.getFullYear(), MONTHS.indexOf(month.slice(0, 3)))));
+    ? named("day", "week", (date) => spanOf("day", date, SHORT_WEEKDAYS.indexOf(weekday) - weekdayOf(date)))
+    : named("month", "year", (date) => spanOf("month", new Date(date.getFullYear(), SHORT_MONTHS.indexOf(month.slice(0, 3)))));
 }
 
 /** On a Friday, last Friday is a week ago. */
@@ -135,7 +143,7 @@ function weekend(): Term {
 }
 
 function dayOfYear(month: string, day: string): Term {
-  return named("day", "year", (date) => dayAt(date.getFullYear(), MONTHS.indexOf(month.slice(0, 3)), +day));
+  return named("day", "year", (date) => dayAt(date.getFullYear(), SHORT_MONTHS.indexOf(month.slice(0, 3)), +day));
 }
 
 /** Not a number for a day that the month lacks. */

@@ -1,3 +1,5 @@
+import { UNIT_MS } from "../../platform/local-time";
+
 /** Hours ahead of UTC, or a place for names that follow summer time. Of several, the machine's own is meant, or else the first. */
 // prettier-ignore
 const ZONES: Partial<Record<string, number[] | string>> = {
@@ -9,7 +11,6 @@ const ZONES: Partial<Record<string, number[] | string>> = {
 
 /** Capitals only: `14:30 est. 2h` and `14:30 west wing` name none. */
 const NAME = /^ ?(?:\(([A-Z]{2,4})\)|([A-Z]{2,4})\b(?![+-]\d))/;
-const HOUR_MS = 3_600_000;
 
 /** A time that was read as local, put right if the text after its clock starts with a zone's name, and that name's length. */
 export function inNamedZone(local: Date, afterClock: string): { date: Date; length: number } {
@@ -17,7 +18,7 @@ export function inNamedZone(local: Date, afterClock: string): { date: Date; leng
   const zone = name && ZONES[name[1] ?? name[2]];
   if (!zone) return { date: local, length: 0 };
   const own = -local.getTimezoneOffset() / 60;
-  const at = (hours: number): Date => new Date(local.getTime() + (own - hours) * HOUR_MS);
+  const at = (hours: number): Date => new Date(local.getTime() + (own - hours) * UNIT_MS.h);
   const hours = typeof zone === "string" ? hoursIn(zone, at(hoursIn(zone, local))) : zone.includes(own) ? own : zone[0];
   return { date: at(hours), length: name[0].length };
 }

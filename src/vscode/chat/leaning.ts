@@ -6,6 +6,7 @@ import { parseQuery } from "../search/query-filters";
  */
 export type Leaning = "refers" | "varies";
 
+/** Stop words would not do: it takes the part that each of them plays in a question. */
 const classOf = (words: string): Set<string> => new Set(words.split(/\s+/));
 
 const ASKING = classOf("what which who whom whose why how when where 什么 为什么 怎么 怎样 如何 哪里 哪个 哪些 多少 谁 吗");

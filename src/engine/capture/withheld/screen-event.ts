@@ -37,7 +37,7 @@ function screenedDiff(diff: string, { path, ...given }: FileEvent, withheld: Wit
     ),
   );
   const removed = [...hidden].filter((line) => line[0] === "-");
-  for (const line of lines.filter((each) => each[0] === "+" && removed.some((old) => isRewording(old, each)))) {
+  for (const line of lines.filter((each) => each[0] === "+" && removed.some((old) => mayCarryOver(old, each)))) {
     hidden.add(line);
     withheld.addLine(line.slice(1));
   }
@@ -45,7 +45,7 @@ function screenedDiff(diff: string, { path, ...given }: FileEvent, withheld: Wit
 }
 
 /** Whether the new line keeps most of the old one's words, or any text that it had in quotes. */
-function isRewording(old: string, fresh: string): boolean {
+function mayCarryOver(old: string, fresh: string): boolean {
   const words = old.match(/[\p{L}\p{N}]+/gu) ?? [];
   const kept = words.filter((word) => fresh.includes(word));
   const quoted = old.match(/"[^"]{3,}"|'[^']{3,}'/g) ?? [];

@@ -1,3 +1,4 @@
+import { MONTH_NAMES, WEEKDAY_NAMES } from "../../../platform/local-time";
 import { anyOf } from "../../shell/any-of";
 import { INSTEAD_OF } from "../../text/negation";
 import { CLAUSE_END } from "../../text/sentences";
@@ -21,8 +22,8 @@ export interface Departure {
   keys: string[][];
 }
 
-const WHEN = `last next this today yesterday ago week month year sprint quarter morning recently finally earlier january february march april june july
-  august september october november december monday tuesday wednesday thursday friday saturday sunday completely entirely altogether fully`;
+const WHEN = `last next this today yesterday ago week month year sprint quarter morning recently finally earlier
+  ${[...MONTH_NAMES, ...WEEKDAY_NAMES].join(" ").toLowerCase()} completely entirely altogether fully`;
 /** These say what job a tool does, or how the news is told, and not which part of the project is meant. */
 const NO_SCOPE = new Set(
   termsIn(`${WHEN} update decision decided note done finished completed successfully speed performance cost reasons good us app code stack default main

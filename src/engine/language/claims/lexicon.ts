@@ -1,3 +1,4 @@
+import { WEEKDAY_NAMES } from "../../../platform/local-time";
 import { NEGATORS } from "../../text/negation";
 import { EMPTY_WORDS, ENGLISH_STOP_WORDS } from "../../text/stop-words";
 import { stem } from "../../text/tokenizer";
@@ -51,7 +52,7 @@ const TOOLS = `npm pnpm yarn bun; pip poetry uv pipenv conda; maven gradle; post
 /** The later rows are rivals only within one subject. */
 const RIVALS = `${TOOLS}; main master trunk develop; tabs spaces; rest graphql grpc; json yaml toml xml
   python java rust golang typescript javascript ruby kotlin; rebase squash; camelcase snake_case kebab-case
-  monday tuesday wednesday thursday friday saturday sunday 周一 周二 周三 周四 周五 周六 周日; hourly daily nightly weekly monthly; utf-8 utf-16 gbk; lf crlf`;
+  ${WEEKDAY_NAMES.join(" ").toLowerCase()} 周一 周二 周三 周四 周五 周六 周日; hourly daily nightly weekly monthly; utf-8 utf-16 gbk; lf crlf`;
 
 /** Statements that differ within one of these rows are about different things. */
 const SETTINGS = `production staging development local ci integration 预发 本地; linux windows macos mac android ios; chrome firefox safari; frontend backend 前端 后端

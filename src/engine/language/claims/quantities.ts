@@ -1,4 +1,6 @@
-import { CHINESE_NUMERAL, numberOf } from "../../text/chinese-times";
+import { UNIT_MS, UNIT_NAMES } from "../../../platform/local-time";
+import { MONTH } from "../../text/calendar";
+import { CHINESE_NUMERAL, NUMBER_WORD, numberOf } from "../../text/numerals";
 
 export interface Quantity {
   /** `time`, `size`, `percent`, or empty for a count, a port or a version. */
@@ -8,14 +10,15 @@ export interface Quantity {
 }
 
 const UNITS: [spellings: string, dimension: string, factor: number][] = [
-  ["ms|msecs?|milliseconds?|毫秒", "time", 0.001],
-  ["s|secs?|seconds?|秒钟?", "time", 1],
-  ["mins?|minutes?|分钟", "time", 60],
-  ["h|hrs?|hours?|个?小时", "time", 3600],
-  ["d|days?|天", "time", 86_400],
-  ["weeks?|周", "time", 604_800],
-  ["months?|个月", "time", 2_592_000],
-  ["years?|年", "time", 31_104_000],
+  ["ms|msecs?|milliseconds?|毫秒", "time", 1],
+  [`s|${UNIT_NAMES.s}|秒钟?`, "time", UNIT_MS.s],
+  [`${UNIT_NAMES.m}|分钟`, "time", UNIT_MS.m],
+  [`h|${UNIT_NAMES.h}|个?小时`, "time", UNIT_MS.h],
+  [`d|${UNIT_NAMES.d}|天`, "time", UNIT_MS.d],
+  [`w|${UNIT_NAMES.w}|周`, "time", UNIT_MS.w],
+  [`mo|${UNIT_NAMES.mo}|个月`, "time", UNIT_MS.mo],
+  // So that it equals twelve months.
+  [`${UNIT_NAMES.y}|年`, "time", 12 * UNIT_MS.mo],
   ["bytes?|字节", "size", 1],
   ["ki?b|kilobytes?", "size", 2 ** 10],
   ["mi?b|megabytes?", "size", 2 ** 20],
@@ -33,32 +36,9 @@ const QUANTITY = new RegExp(
   "gi",
 );
 
-const SPELLED = new Map(
-  Object.entries({
-    zero: 0,
-    two: 2,
-    three: 3,
-    four: 4,
-    five: 5,
-    six: 6,
-    seven: 7,
-    eight: 8,
-    nine: 9,
-    ten: 10,
-    eleven: 11,
-    twelve: 12,
-    fifteen: 15,
-    twenty: 20,
-    thirty: 30,
-    forty: 40,
-    fifty: 50,
-    sixty: 60,
-    ninety: 90,
-  }),
-);
-const SPELLED_NUMBER = new RegExp(String.raw`\b(?:${[...SPELLED.keys()].join("|")})\b`, "gi");
+const SPELLED_NUMBER = new RegExp(String.raw`\b(?:${NUMBER_WORD})\b`, "gi");
 const CHINESE_NUMBER = new RegExp(`(?<![第周期])(?!一[个次条台])${CHINESE_NUMERAL}(?=秒|分钟|小时|天|周|个|次|条|台|倍)`, "g");
-const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?";
+/** Where a date stands, be it only a month or a year. `findDate` says which day a full one is, and loads a parser for that. */
 const DATE = new RegExp(
   String.raw`\b(?:19|20)\d\d[-/.]\d\d?[-/.]\d\d?(?:[T ]\d\d:\d\d(?::\d\d)?Z?)?|\b\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d\b|(?:\d{4} ?年 ?)?\d\d? ?月(?: ?\d\d? ?[日号])?|\d{4} ?年` +
     String.raw`|\b(?:\d\d?(?:st|nd|rd|th)? ${MONTH}|${MONTH} \d\d?(?:st|nd|rd|th)?)\b(?:,? \d{4})?|\b(?:${MONTH}|in|since|q[1-4]) (?:19|20)\d\d\b`,
@@ -108,6 +88,6 @@ export function inDigits(text: string): string {
     .replace(/\b(?:one|an?)[ -](?=(?:minute|hour|day|week|month|year)\b)|\bone (?=second)/gi, "1 ")
     .replace(/(?<=\b(?:needs?|requires?|allows?|only|to|is|least|most|has|have|with) +)one\b(?! of|-)/gi, "1")
     .replace(/\btwice\b/gi, "2 times")
-    .replace(SPELLED_NUMBER, (word) => String(SPELLED.get(word.toLowerCase())))
+    .replace(SPELLED_NUMBER, numberOf)
     .replace(CHINESE_NUMBER, numberOf);
 }

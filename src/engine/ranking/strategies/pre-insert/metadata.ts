@@ -1,9 +1,7 @@
 import type { Entry } from "../../../../api/entry";
-import { localDay } from "../../../../platform/local-time";
+import { localDay, MONTH_NAMES } from "../../../../platform/local-time";
 import { pathFactsOf } from "../../../store/path-facts";
 import type { Strategy } from "../../stages";
-
-const MONTHS = "January February March April May June July August September October November December".split(" ");
 
 /** An entry seldom repeats its subject or its day, so add what its tags, files, kind, name and date say. */
 export const metadata: Strategy<"pre-insert"> = {
@@ -26,5 +24,5 @@ function nameWords({ id, path, commit, author }: Entry): string {
 
 function dateWords({ timestamp, undated }: Entry): string {
   const date = new Date(timestamp);
-  return undated ? "" : `${localDay(date)} ${MONTHS[date.getMonth()]}`;
+  return undated ? "" : `${localDay(date)} ${MONTH_NAMES[date.getMonth()]}`;
 }
