@@ -1,3 +1,4 @@
+import { withoutEmptyHeader } from "../platform/diff-format";
 import type { Fix, FixResult } from "./archive";
 import { contained, CONTEXT_CLOSING, CONTEXT_OPENING } from "./context-text";
 import { leftOutOf } from "./fix-wording";
@@ -23,7 +24,7 @@ export function fixText({ command, error, diffs, steps, time, agent, source, pro
   return [
     `This error was fixed on ${localDay(new Date(time))} by ${agent} (${source}).`,
     `\`${command.slice(0, 200)}\` failed with:\n${error.slice(0, 400)}`,
-    ...diffs.slice(0, MOST_DIFFS).map(({ path, diff }) => `Changed ${path}\n${diff.replace(/^@@ @@\n/, "")}`.trimEnd()),
+    ...diffs.slice(0, MOST_DIFFS).map(({ path, diff }) => `Changed ${path}\n${withoutEmptyHeader(diff)}`.trimEnd()),
     ...(others.length > 0 ? [`Also changed: ${others.join(", ").slice(0, 400)}`] : []),
     ...(steps.length > 0 ? [`Ran:\n${steps.slice(0, MOST_OTHERS).join("\n")}`] : []),
     ...(leftOut ? [leftOutOf({ leftOut })] : []),

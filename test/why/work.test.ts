@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { changedLines } from "../../src/engine/records/net-diff";
+import { changedLines } from "../../src/platform/diff-format";
 import { whyRows } from "../../src/vscode/code/why-rows";
 import { edit, POOL_STORY, recording, say, timed } from "../support/events";
 import { check, pool, project } from "./support";

@@ -1,4 +1,5 @@
 import type { FileEvent } from "../../api/events";
+import { hunkText, withHeader } from "../../platform/diff-format";
 import { fieldsOf, listAt, numberAt, textAt, type JsonObject } from "../fields";
 import { inFolder, type ToolCall } from "./tool-call";
 
@@ -17,14 +18,17 @@ export function editEvents({ name, input: given, result, cwd }: ToolCall): FileE
     const [hunks, content] = [listAt(result, "structuredPatch").map(fieldsOf), textAt(input, "content", "contents", "file_text")];
     if (input.command === "view") return [];
     if (/^delete$/i.test(name)) return { type: "delete_file", path };
-    if (hunks.length > 0) return { type: "edit_file", path, diff: hunks.map(hunkText).join("\n") };
+    if (hunks.length > 0) return { type: "edit_file", path, diff: hunks.map(patchedText).join("\n") };
     if (content !== undefined) return { type: result.type === "update" ? "edit_file" : "write_file", path, after: content };
     return { type: "edit_file", path, diff: own.map(replacementText).join("\n") };
   });
 }
 
-function hunkText(hunk: JsonObject): string {
-  return [`@@ -${numberAt(hunk, "oldStart") ?? 0} +${numberAt(hunk, "newStart") ?? 0} @@`, ...listAt(hunk, "lines").map(String)].join("\n");
+function patchedText(hunk: JsonObject): string {
+  return hunkText(listAt(hunk, "lines").map(String), {
+    oldStart: numberAt(hunk, "oldStart") ?? 0,
+    newStart: numberAt(hunk, "newStart") ?? 0,
+  });
 }
 
 /** Agents quote unchanged lines around an edit, to say where it is. */
@@ -36,7 +40,7 @@ function replacementText(edit: JsonObject): string {
   while (head < shortest && old[head] === fresh[head]) head++;
   while (tail < shortest - head && old.at(-1 - tail) === fresh.at(-1 - tail)) tail++;
   const changed = (lines: string[], mark: string): string[] => lines.slice(head, lines.length - tail).map((line) => mark + line);
-  return ["@@ @@", ...(head > 0 ? [` ${old[head - 1]}`] : []), ...changed(old, "-"), ...changed(fresh, "+")].join("\n");
+  return hunkText([...(head > 0 ? [` ${old[head - 1]}`] : []), ...changed(old, "-"), ...changed(fresh, "+")]);
 }
 
 /** The `*** Begin Patch` text that Codex and Copilot edit with, given bare, in a field or through the shell. */
@@ -57,7 +61,7 @@ export function patchEvents(patch: string, { failed, output, result, cwd, input 
     const [, action, name, movedTo] = /^(\w+) File: (.*)(?:\n\*\*\* Move to: (.*))?/.exec(section) as string[];
     const [from, path] = [name, movedTo ?? name].map((each) => inFolder(cwd && folder, each.trim()));
     const lines = section.split("\n").filter((line) => /^[-+ @]/.test(line));
-    const diff = [...(lines[0]?.startsWith("@@") ? [] : ["@@ @@"]), ...lines].join("\n");
+    const diff = withHeader(lines.join("\n"));
     if (action === "Delete") return [{ type: "delete_file", path }];
     const change: FileEvent[] = lines.length > 0 ? [{ type: action === "Add" ? "write_file" : "edit_file", path, diff }] : [];
     return movedTo ? [{ type: "rename_file", from, path }, ...change] : change;

@@ -1,6 +1,6 @@
+import { changedLines, hunksOf } from "../../platform/diff-format";
 import { contentHash } from "../../platform/hashes";
 import type { CondensedEvent } from "../records/event-kinds";
-import { OMISSION } from "../records/net-diff";
 import { commandKey } from "../shell/command-key";
 import type { RecentEvents, RecentEvent, EventSource } from "./recent-events";
 import type { EventPosition, FoundEvent } from "./session-log";
@@ -25,7 +25,6 @@ export interface ReconcileOptions {
 
 /** Two reports of an edit are cut and merged in different places. */
 const SHARE_OF_WORDS = 0.7;
-const HUNK_START = new RegExp(`\\n(?=@@)(?!${OMISSION.source})`, "m");
 
 /** Makes one event, the agent's, of a command or edit that several witnesses tell of. Gives what to record, if anything. */
 export function reconcile(event: CondensedEvent, scene: ReconcileOptions): Reconciled | undefined {
@@ -109,10 +108,6 @@ function isEditors({ witnesses }: RecentEvent): boolean {
   return witnesses.length === 1 && witnesses[0] === "editor";
 }
 
-function hunksOf(diff: string): string[] {
-  return diff.split(HUNK_START);
-}
-
 function wordsOf(recentEvents: RecentEvent[]): string[] {
   return recentEvents.flatMap(({ words = [] }) => words);
 }
@@ -123,8 +118,13 @@ function isAmong(words: string[], known: string[]): boolean {
 
 /** An agent may quote part of a line where the editor sees all of it, but both see the same words come and go. */
 function changedWords(diff: string): string[] {
-  const [removed, added] = ["-", "+"].map(
-    (mark) => new Set(diff.split("\n").flatMap((line) => (line[0] === mark && line.slice(1).match(/[\w\x80-\uffff]+|\S/g)) || [])),
+  const [removed, added] = (["-", "+"] as const).map(
+    (sign) =>
+      new Set(
+        changedLines(diff, sign)
+          .join("\n")
+          .match(/[\w\x80-\uffff]+|\S/g),
+      ),
   );
   const only = (own: Set<string>, other: Set<string>, mark: string): string[] =>
     [...own].filter((word) => !other.has(word)).map((word) => contentHash(mark + word).slice(0, 4));

@@ -1,6 +1,7 @@
 import { appendFileSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
+import { signedLines } from "../../platform/diff-format";
 import { contentHash, shortHash } from "../../platform/hashes";
 import { readJson, writeJson } from "../../platform/json-file";
 import { localTimestamp } from "../../platform/local-time";
@@ -226,7 +227,7 @@ export class SessionLog {
     const diff = mergeDiffs(earlier.diff, event.diff);
     if (diff === undefined) return event;
     [this.rewritten, this.added] = [whole.slice(0, -lastEdit.fromEnd), ""];
-    return diff === "" && earlier.change === "edited" && /^[+-]/m.test(earlier.diff)
+    return diff === "" && earlier.change === "edited" && signedLines(earlier.diff).length > 0
       ? undefined
       : { ...event, change: earlier.change, diff };
   }

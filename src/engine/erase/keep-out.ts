@@ -1,3 +1,4 @@
+import { isFileLine } from "../../platform/diff-format";
 import { parseRawRecord } from "../analysis/raw-record";
 import { WithheldText } from "../capture/withheld/withheld-text";
 import { textsOf, type RecordedEvent } from "../records/event-kinds";
@@ -46,7 +47,7 @@ function keepOutEvent(event: RecordedEvent, withheld: WithheldText): void {
   for (const [, text] of textsOf(event)) keepOutWords(text, withheld);
   if (event.type !== "file") return;
   withheld.addFile(event.path);
-  for (const line of event.diff.split("\n").filter((each) => /^[-+ ]/.test(each))) {
+  for (const line of event.diff.split("\n").filter(isFileLine)) {
     withheld.addLine(line.slice(1));
     withheld.addWordsOf(line.slice(1));
   }

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
+import { changedLines } from "../../platform/diff-format";
 import type { Attempt } from "../analysis/attempt";
 import type { Happening } from "../analysis/happenings";
 import { isLockFile } from "../records/events/file";
-import { changedLines } from "../records/net-diff";
 import { gitActionOf } from "../shell/git-command";
 import { invocationsOf, spelled, type Invocation } from "../shell/invocation";
 import { editsInPlace, isFormatter } from "../shell/purpose";

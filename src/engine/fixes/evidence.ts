@@ -1,6 +1,6 @@
 import { posix } from "node:path";
+import { changedLines, withoutLineNumbers } from "../../platform/diff-format";
 import type { Part } from "../analysis/attempt";
-import { changedLines } from "../records/net-diff";
 import { isStock } from "../shell/error-terms";
 import { errorLineOf } from "../shell/error-text";
 import { spelled } from "../shell/invocation";
@@ -34,7 +34,7 @@ export class Clues {
     const { command, output } = this.failure;
     const stem = stemOf(path);
     const named = (`${command}\n${output}`.match(/[\w./-]{1,200}\.\w+/g) ?? []).filter((each) => TEST_FILE.test(each));
-    const shared = this.weightOf(diff.replace(/^@@.*?@@/gm, ""));
+    const shared = this.weightOf(withoutLineNumbers(diff));
     return (
       (isNamedIn(this.error, path) ? 4 : isNamedIn(`${command}\n${output}`, path) ? 3 : 0) +
       (named.some((test) => stemOf(test) === stem) || this.weightOf(stem) > 0 ? 2 : 0) +

@@ -1,9 +1,11 @@
 import { posix } from "node:path";
+import { changedLines, isNumbered } from "../../platform/diff-format";
 import { groupBy } from "../../platform/grouping";
 import type { Happening } from "../analysis/happenings";
 import { fittedDiff } from "../records/diffs";
 import { commits } from "../records/event-kinds";
-import { changedLines, isTelling, netHunks } from "../records/net-diff";
+import { netHunks } from "../records/net-diff";
+import { isWorded, withoutLayout } from "../text/code-line";
 import type { Edit } from "./episodes";
 
 /** How one file differs between two moments. */
@@ -79,12 +81,12 @@ export function netChanges(edits: Edit[], keepsLayout: boolean): FileChange[] {
 export function rewrites(edit: Edit, earlier: Edit[]): boolean {
   const own = earlier.filter(({ path }) => path === edit.path);
   if (own.length === 0 || edit.change !== "edited") return own.length > 0 && edit.change !== "renamed";
-  const lines = (diff: string, sign: "+" | "-"): string[] => changedLines(diff, sign).filter(isTelling).map(withoutLayout);
+  const lines = (diff: string, sign: "+" | "-"): string[] => changedLines(diff, sign).filter(isWorded).map(withoutLayout);
   const opposes = (sign: "+" | "-", other: "+" | "-"): boolean =>
     lines(edit.diff, sign).some((line) => own.some(({ diff }) => lines(diff, other).includes(line) && !lines(diff, sign).includes(line)));
   const diffs = [...own, edit].map(({ diff }) => diff);
   const isJoined = (): boolean => (netHunks(diffs)?.length ?? 0) <= (netHunks(diffs.slice(0, -1))?.length ?? 0);
-  return opposes("-", "+") || (edit.diff !== "" && (opposes("+", "-") || !/^@@ -\d/.test(edit.diff)) && isJoined());
+  return opposes("-", "+") || (edit.diff !== "" && (opposes("+", "-") || !isNumbered(edit.diff)) && isJoined());
 }
 
 export function isCosmetic(diff: string, path: string): boolean {
@@ -94,10 +96,6 @@ export function isCosmetic(diff: string, path: string): boolean {
   if (/\.(?:py|ya?ml)$|Makefile$/.test(path) && removed.length === added.length && indents(removed) !== indents(added)) return false;
   // A line that only moves is the same text too, and may be the whole cure.
   return removed.join("\n") !== added.join("\n") && withoutLayout(removed.join("")) === withoutLayout(added.join(""));
-}
-
-function withoutLayout(text: string): string {
-  return text.replace(/[\s;]|,(?=\s*(?:[)\]}]|$))/g, "").replaceAll("'", '"');
 }
 
 export function isWithin(path: string, given: string): boolean {

@@ -1,35 +1,11 @@
+import { hunksOf, isHeader, isNumbered, isOmission } from "../../platform/diff-format";
+import { isWorded, keyOf } from "../text/code-line";
+
 /** A run of lines as it was and as it is. */
 interface Hunk {
   header: string;
   before: string[];
   after: string[];
-}
-
-/** The last line of a diff that was cut. */
-export const OMISSION = /^@@ \d+ more lines @@$/m;
-
-export function omission(lines: number): string[] {
-  return lines > 0 ? [`@@ ${lines} more lines @@`] : [];
-}
-
-/** A file's header is a pair of lines. Alone, `--- note` is a removed SQL comment. */
-const FILE_HEADER = /^--- .*\n\+\+\+ .*/gm;
-
-/** The added and removed lines in order, with their signs. */
-export function signedLines(diff: string): string[] {
-  return diff
-    .replace(FILE_HEADER, "")
-    .split("\n")
-    .filter((line) => /^[-+]/.test(line));
-}
-
-export function changedLines(diff: string, sign: "+" | "-"): string[] {
-  return signedLines(diff).flatMap((line) => (line.startsWith(sign) ? line.slice(1) : []));
-}
-
-/** A brace or a blank line could be anywhere in a file. */
-export function isTelling(line: string): boolean {
-  return /[^\s{}()[\];,]/.test(line);
 }
 
 /**
@@ -41,7 +17,7 @@ export function netHunks(diffs: string[]): string[] | undefined {
   for (const diff of diffs) {
     // Within one edit, a line that is added here and removed there was moved.
     const apart: Hunk[] = [];
-    for (const hunk of hunksOf(diff)) {
+    for (const hunk of hunksOf(diff).filter(Boolean).map(parseHunk)) {
       const places = net.flatMap((earlier, at) => (join(earlier, hunk) ? [at] : []));
       // The same lines were written in several places, or this hunk spans several.
       let joined = hunk;
@@ -62,17 +38,11 @@ export function netHunks(diffs: string[]): string[] | undefined {
   });
 }
 
-function hunksOf(diff: string): Hunk[] {
-  const hunks: Hunk[] = [];
-  for (const line of diff.split("\n")) {
-    if (diff === "" || OMISSION.test(line)) continue;
-    if (line.startsWith("@@") || hunks.length === 0) hunks.push({ header: line.startsWith("@@") ? line : "", before: [], after: [] });
-    if (line.startsWith("@@")) continue;
-    const { before, after } = hunks[hunks.length - 1];
-    if (line[0] !== "+") before.push(line.slice(1));
-    if (line[0] !== "-") after.push(line.slice(1));
-  }
-  return hunks;
+function parseHunk(text: string): Hunk {
+  const all = text.split("\n").filter((line) => !isOmission(line));
+  const [header, ...lines] = isHeader(all[0] ?? "") ? all : ["", ...all];
+  const without = (sign: string): string[] => lines.flatMap((line) => (line[0] === sign ? [] : line.slice(1)));
+  return { header, before: without("+"), after: without("-") };
 }
 
 const only = (these: string[], others: string[]): string[] => these.filter((line) => !others.includes(line));
@@ -81,7 +51,7 @@ const hasContext = ({ before, after }: Hunk): boolean => before.some((line) => a
 /** Lays what `later` found over what `earlier` left. They must agree wherever they overlap, and on a line that one of them changed. */
 function join(earlier: Hunk, later: Hunk): Hunk | undefined {
   const [left, found] = [earlier.after, later.before];
-  const changed = new Set([...only(left, earlier.before), ...only(found, later.after)].filter(isTelling));
+  const changed = new Set([...only(left, earlier.before), ...only(found, later.after)].filter(isWorded));
   // The counts in a header would no longer be true.
   const header = earlier.header.replace(/,\d+/g, "");
   if (left.join("\n") === found.join("\n") && (left.length > 0 || earlier.before.join("\n") === later.after.join("\n")))
@@ -101,7 +71,7 @@ function join(earlier: Hunk, later: Hunk): Hunk | undefined {
     };
   }
   // Some agents report only the piece of a line that they replaced.
-  const isPiece = found.length === 1 && !/\d/.test(later.header) && found[0].trim().length > 3;
+  const isPiece = found.length === 1 && !isNumbered(later.header) && found[0].trim().length > 3;
   const holders = isPiece ? only(left, earlier.before).filter((line) => line.includes(found[0])) : [];
   if (holders.length !== 1) return undefined;
   const after = left.flatMap((line) => (line === holders[0] ? line.replace(found[0], () => later.after.join("\n")).split("\n") : line));
@@ -110,11 +80,10 @@ function join(earlier: Hunk, later: Hunk): Hunk | undefined {
 
 /** With unchanged lines around both, hunks that do not fit are in two places. Without, nobody can tell. */
 function clashes(earlier: Hunk, later: Hunk): boolean {
-  const added = only(earlier.after, earlier.before).filter(isTelling);
+  const added = only(earlier.after, earlier.before).filter(isWorded);
   const removed = only(later.before, later.after);
   // A formatter that no one reported has been over the line.
-  const bare = (line: string): string => line.replace(/[\s;,'"]/g, "");
-  if (only(removed, added).some((line) => added.some((each) => bare(each) === bare(line) && each.trim() !== line.trim()))) return true;
+  if (only(removed, added).some((line) => added.some((each) => keyOf(each) === keyOf(line) && each.trim() !== line.trim()))) return true;
   return !(hasContext(earlier) && hasContext(later)) && removed.some((line) => added.includes(line));
 }
 
@@ -136,3 +105,6 @@ function linesOf({ before, after }: Hunk): string[] {
   }
   return lines;
 }
+
+export { changedLines, omission } from "../../platform/diff-format";
+export const OMISSION = /^@@ \d+ more lines @@$/m;

@@ -1,27 +1,10 @@
-const TOKEN = /[\p{L}\p{M}\p{N}_]+|[^\s,;]/gu;
-const WORD = /[\p{L}\p{N}]/u;
-
-/** A line without what a formatter changes: spacing, commas, semicolons and the kind of quote. Each token has a space on both sides. */
-export function keyOf(line: string): string {
-  return joined(line.replace(/['`]/g, '"').match(TOKEN) ?? []);
-}
-
-/** Several lines as one key, so that where they break does not count. */
-export function joined(keys: string[]): string {
-  const tokens = keys.map((key) => key.trim()).filter(Boolean);
-  return tokens.length > 0 ? ` ${tokens.join(" ")} ` : "";
-}
-
-/** How much a line says, in letters and digits. */
-export function weightOf(key: string): number {
-  return key.replace(/[^\p{L}\p{N}]+/gu, "").length;
-}
+import { isWorded, joined, keyOf } from "../text/code-line";
 
 /** One version of a file, as it is compared. */
 export class CodeLines {
   private readonly keys: string[];
   private whole?: string;
-  /** The numbers of the lines with a word. A blank line or a lone brace could come from anywhere. */
+  /** The numbers of the lines with a word. */
   readonly worded: number[];
 
   constructor(text = "") {
@@ -30,7 +13,7 @@ export class CodeLines {
       .replace(/^\ufeff|\n$/g, "")
       .split("\n")
       .map(keyOf);
-    this.worded = this.keys.flatMap((key, at) => (WORD.test(key) ? at + 1 : []));
+    this.worded = this.keys.flatMap((key, at) => (isWorded(key) ? at + 1 : []));
   }
 
   get length(): number {

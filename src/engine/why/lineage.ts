@@ -1,5 +1,6 @@
 import { diffArrays } from "diff";
-import { joined, weightOf, type CodeLines } from "./code-lines";
+import { joined, weightOf } from "../text/code-line";
+import type { CodeLines } from "./code-lines";
 
 /** Past this, a file was rewritten, and finding the shortest diff would only cost time. */
 const MOST_EDITS = 2000;

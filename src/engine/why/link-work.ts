@@ -1,6 +1,6 @@
+import { changedLines, omittedFrom, withoutCutWord } from "../../platform/diff-format";
 import { hashUndoneBy } from "../commits/reverts";
-import { OMISSION } from "../records/net-diff";
-import { joined, keyOf, weightOf } from "./code-lines";
+import { joined, keyOf, weightOf } from "../text/code-line";
 import type { Committing, Edit, RecordedWork } from "./recorded-work";
 import type { Change } from "./trace";
 
@@ -104,14 +104,11 @@ function isPartOf({ added, removed, isCut }: Written, { before, after }: Change,
 }
 
 function writtenBy(edit: Edit): Written {
-  const lines = edit.diff.split("\n");
-  // A long line was cut, perhaps within a word.
-  const keysOf = (sign: string): string[] =>
-    lines.flatMap((line) => (line.startsWith(sign) ? keyOf(line.slice(1).replace(/[\p{L}\p{N}_]*…$/u, "")) : []));
+  const keysOf = (sign: "+" | "-"): string[] => changedLines(edit.diff, sign).map(withoutCutWord).map(keyOf);
   const [plus, minus] = [keysOf("+"), keysOf("-")];
   const [addedText, removedText] = [joined(plus), joined(minus)];
   const only = (keys: string[], others: string[]): string[] =>
     addedText === removedText ? [] : keys.filter((key) => weightOf(key) > 0 && !others.includes(key));
-  const isCut = (edit.diff === "" && edit.change !== "renamed") || OMISSION.test(edit.diff);
+  const isCut = (edit.diff === "" && edit.change !== "renamed") || omittedFrom(edit.diff) > 0;
   return { edit, added: only(plus, minus), removed: only(minus, plus), addedText, removedText, isCut, spent: new Set() };
 }

@@ -1,4 +1,5 @@
 import type { WhyEdit, WhyWork } from "../../api/why";
+import { changedLines, signedLines } from "../../platform/diff-format";
 import { groupBy } from "../../platform/grouping";
 import { DAY_MS } from "../../platform/local-time";
 import { proseOf } from "../../platform/markdown";
@@ -6,7 +7,7 @@ import { capitalised, oneLine } from "../../platform/strings";
 import type { KnownFix } from "../fixes/known-fix";
 import { gistOf } from "../handover/shorten";
 import { wordsOf } from "../language/own-words";
-import { changedLines, signedLines } from "../records/net-diff";
+import { isWorded } from "../text/code-line";
 import type { Committing, Edit } from "./recorded-work";
 
 const LONGEST = 600;
@@ -47,7 +48,7 @@ function lineOf(message: { text: string }): string {
 
 function describeEdit(edit: Edit, fixes: KnownFix[]): WhyEdit {
   const [added, removed] = [changedLines(edit.diff, "+"), changedLines(edit.diff, "-")];
-  const telling = [...added, ...removed].find((line) => /[\p{L}\p{N}]/u.test(line));
+  const telling = [...added, ...removed].find(isWorded);
   const change = capitalised(edit.change) + (telling ? ` +${added.length} −${removed.length}: ${oneLine(telling, 140)}` : "");
   const fix = fixes.find((known) => isPartOf(edit, known))?.fix;
   return {

@@ -1,4 +1,5 @@
 import type { FileEvent } from "../../../api/events";
+import { withHeader } from "../../../platform/diff-format";
 import { fieldsOf, textAt } from "../../fields";
 import { HOSTS } from "../../hosts/all";
 import { withoutHeader } from "../../hosts/codex-calls";
@@ -68,7 +69,6 @@ function commandIn(text: string, summary: string): Call {
 
 function editsIn(text: string, summary: string): FileEvent[] {
   const diffsIn = (part: string): string => Array.from(part.matchAll(/^(`{3,})diff\n([^]*?)\n\1$/gm), (found) => found[2]).join("\n");
-  const withHeader = (diff: string): string => (diff === "" || diff.startsWith("@@") ? diff : `@@ @@\n${diff}`);
   // The editor's extension escapes a diff, and puts a space after each line's mark.
   const edited = /Edit file: (.+)/.exec(summary)?.[1];
   if (edited)

@@ -1,4 +1,5 @@
 import type { FileEvent, MemoryEvent } from "../../../api/events";
+import { isFileLine, isNumbered, onlyChanges } from "../../../platform/diff-format";
 import { textsOf, type CondensedEvent } from "../../records/event-kinds";
 import { lineKey, STAND_IN, type WithheldText } from "./withheld-text";
 
@@ -11,11 +12,7 @@ export function screened(kept: CondensedEvent, given: MemoryEvent, withheld: Wit
 
 /** A pause can leave lines that we never saw, as in a stash or on another branch. After one, no unchanged line can be vouched for. */
 export function withoutContext(kept: CondensedEvent): CondensedEvent {
-  if (kept.type !== "file") return kept;
-  const changed = kept.diff.split("\n").filter((line) => /^[-+@]/.test(line));
-  // A hunk's header may quote the line that its function starts with.
-  const lines = changed.map((line) => (line[0] === "@" ? (/^@@[^@]*@@/.exec(line)?.[0] ?? "@@ @@") : line));
-  return { ...kept, diff: lines.join("\n") };
+  return kept.type === "file" ? { ...kept, diff: onlyChanges(kept.diff) } : kept;
 }
 
 function screenedDiff(diff: string, { path, ...given }: FileEvent, withheld: WithheldText): string {
@@ -27,14 +24,11 @@ function screenedDiff(diff: string, { path, ...given }: FileEvent, withheld: Wit
   const isWithheld = (text: string): boolean =>
     withheld.hasLine(text) ||
     (!known.has(text) && (holdsAny ??= originals.some((line) => withheld.hasLine(line) && withheld.hideWords(line) === line)));
-  // Without line numbers, an agent may be quoting part of a line.
-  const mayQuotePart = !/^@@ -\d/m.test(diff) && withheld.hasFile(path);
+  const mayQuotePart = !isNumbered(diff) && withheld.hasFile(path);
 
   const lines = diff.split("\n");
   const hidden = new Set(
-    lines.filter(
-      (line) => /^[-+ ]/.test(line) && (isWithheld(line.slice(1)) || (mayQuotePart && line[0] !== "+" && lineKey(line.slice(1)))),
-    ),
+    lines.filter((line) => isFileLine(line) && (isWithheld(line.slice(1)) || (mayQuotePart && line[0] !== "+" && lineKey(line.slice(1))))),
   );
   const removed = [...hidden].filter((line) => line[0] === "-");
   for (const line of lines.filter((each) => each[0] === "+" && removed.some((old) => mayCarryOver(old, each)))) {
