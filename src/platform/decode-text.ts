@@ -9,6 +9,17 @@ export function splitLines(text: string): string[] {
   return text.split(/\r\n|\r|\n/);
 }
 
+/** Each with its own line break, so that they join to the same text. */
+export function splitAfterLineBreaks(text: string): string[] {
+  return text.split(/(?<=\n|\r(?!\n))/);
+}
+
+/** With the byte-order mark of the `original`, and in UTF-16 where that is the usual kind of it. */
+export function encodeLike(original: Uint8Array, text: string): Buffer {
+  const marked = getBOMEncoding(original);
+  return Buffer.from(marked ? `\ufeff${text}` : text, marked === "utf-16le" ? "utf16le" : "utf8");
+}
+
 /** As `decodeText`, for bytes that arrive over time. */
 export async function* decodeStream(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
   let decoder: InstanceType<typeof TextDecoder> | undefined;

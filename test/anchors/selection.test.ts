@@ -91,7 +91,7 @@ test("follows a function that is renamed and later rewritten", async () => {
   write({ "src/pool.ts": OTHER + BORROW });
   expect([await reasons(), await linesOn()]).toEqual([["Pool.borrow in src/pool.ts was rewritten."], ["9-12"]]);
   await memory.confirm(id);
-  expect(read(path)).toContain("symbol: Pool.borrow, lines: 9-12");
+  expect(read(path)).toContain("symbol: Pool.borrow\n    lines: 9-12");
 });
 
 test("only guesses where a function is that was renamed and rewritten at once, until it is told", async () => {
@@ -148,7 +148,7 @@ test("confirming keeps the rest of the note, and a damaged anchor marks nothing"
   const before = read(path);
   remove("src/pool.ts");
   await memory.confirm(id);
-  expect(read(path)).toBe(before.replace(/anchors:[^]*?(?=---)/, "anchors: [ { file: src/pool.ts } ]\r\n"));
+  expect(read(path)).toBe(before.replace(/anchors:[^]*?(?=---)/, "anchors:\r\n  - file: src/pool.ts\r\n"));
   write({ [path]: before.replace(/(code|contents): 1/g, "$1: 7") });
   expect(await reasons()).toEqual([]);
 });

@@ -1,11 +1,11 @@
 import { vi } from "vitest";
-import * as notesInTime from "../../src/engine/delivery/notes-in-time";
 import { openRecording } from "../../src/engine/recording";
+import * as waiting from "../../src/platform/waiting";
 import { LATER, recording } from "../support/events";
 
 /** Without a prompt's deadline of a second, which loading our sources can take on a busy machine. */
 async function unhurried(give) {
-  const deadline = vi.spyOn(notesInTime, "within").mockImplementation((_, work) => work);
+  const deadline = vi.spyOn(waiting, "within").mockImplementation((_, work) => work);
   return give().finally(() => deadline.mockRestore());
 }
 

@@ -90,7 +90,7 @@ test("two decisions about one note at the same moment both stand", async () => {
   const place = workspace();
   const [one, other] = [await place.open(), await place.open()];
   const { id, path } = await one.remember({ text: "zebra" });
-  await Promise.all([setField(place.file(path), "pinned", "true"), setField(place.file(path), "retracted", "true")]);
+  await Promise.all([setField(place.file(path), "pinned", true), setField(place.file(path), "retracted", true)]);
   expect(place.read(path)).toContain(`pinned: true\nid: ${id}\nretracted: true\n`);
   expect(await texts(other, "zebra")).toEqual([]);
 });

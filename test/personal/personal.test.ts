@@ -160,3 +160,9 @@ test("erasing a phrase names a personal note that holds it escaped", async () =>
   const { path } = await saved({ text: "Call it api\\_key everywhere." });
   expect((await (await atTerminal()).erase({ matching: "API_key" })).left).toEqual([path]);
 });
+
+test("its commands keep their commas and quotes", async () => {
+  const commands = ["cut -d,", 'git commit -m "x"'];
+  await saved({ commands });
+  expect(await (await atTerminal()).lessons()).toMatchObject([{ commands }]);
+});

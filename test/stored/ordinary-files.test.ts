@@ -160,3 +160,10 @@ describe("the cause is named", () => {
     expect(workspace().run(["remember", "-"], { input: Buffer.from("The café is shut", "latin1") }).stderr).toContain("not UTF-8");
   });
 });
+
+test("erasing an entry keeps its note's encoding", async () => {
+  const place = workspace({ "memory/a.md": utf16("# One\n\nA zebra\n\n# Two\n\nA café\n") });
+  const memory = await place.open();
+  await memory.erase({ id: (await memory.entries("memory/a.md"))[0].id, confirmed: true });
+  expect(readFileSync(place.file("memory/a.md"), "utf16le")).toMatch(/^\ufeff\s*# Two\r\n\r\nA café\r\n$/);
+});

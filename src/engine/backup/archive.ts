@@ -11,6 +11,7 @@ import { localFolderOf } from "../../workspace/memory-folder";
 import { assertKnownFormat, FORMAT_VERSION } from "../store/folders";
 import type { Layout } from "../store/layout";
 import { fileNamed, isRemade, isWorthKeeping, memoryFileNames, type BackupFile } from "../store/memory-files";
+import { isPersonalName, PERSONAL_FILE_BYTES } from "../store/personal-notes";
 
 type Holding = keyof typeof BACKUP_CONTENTS;
 
@@ -24,7 +25,6 @@ export function writeArchive(file: string, layout: Layout): { files: number; byt
   const names = memoryFileNames(layout).map((name) => ({ name, stats: statSync(fileNamed(layout, name)) }));
   if (names.length === 0) throw new MemoryError("usage", `There is nothing in ${layout.folder}/ to back up.`);
   assertWithinLimit(names.reduce((sum, { stats }) => sum + stats.size, 0));
-  if (existsSync(file)) assertReplaceable(file, new Set(names.map(({ name }) => name)));
   return writeFiles(
     file,
     "memory",
@@ -33,6 +33,7 @@ export function writeArchive(file: string, layout: Layout): { files: number; byt
 }
 
 export function writeFiles(file: string, holding: Holding, files: BackupFile[]): { files: number; bytes: number } {
+  if (existsSync(file)) assertReplaceable(file, holding, new Set(files.map(({ name }) => name)));
   const [contents, members]: [Contents, Record<string, Uint8Array>] = [{ version: FORMAT_VERSION, files: {} }, {}];
   for (const { name, read, modified } of files) {
     members[`${holding}/${name}`] = read();
@@ -67,7 +68,7 @@ export function readArchive(file: string, holding: Holding = "memory"): BackupFi
   const wanted = Object.entries(files).filter(([name]) => !isRemade(name));
   return wanted.map(([name, listed]) => {
     const bytes = members[`${holding}/${name}`] as Uint8Array | undefined;
-    if (!isWorthKeeping(name) || !bytes || contentHash(bytes) !== listed?.hash)
+    if (!bytes || !mayHold(holding, name, bytes.length) || contentHash(bytes) !== listed?.hash)
       throw new MemoryError("storage", `${file} is damaged at ${JSON.stringify(name.slice(0, 100))}. Nothing was restored.`);
     return { name, read: () => Buffer.from(bytes), modified: new Date(Number(listed.modified) || Date.now()) };
   });
@@ -87,19 +88,28 @@ function unzip(file: string, wanted: (name: string) => boolean = () => true): Re
   }
 }
 
-/** Records are erased and expire one by one. When none is left, the backup is another memory's, or this is a new clone. */
-function assertReplaceable(file: string, names: Set<string>): void {
-  const held = namesIn(file);
-  if (!held) throw new MemoryError("usage", `${file} is there already, and is not a backup. Choose another name.`);
-  const records = held.filter((name) => localFolderOf(name) === "raw");
-  if (records.length > 0 && !records.some((name) => names.has(name)))
+function mayHold(holding: Holding, name: string, bytes: number): boolean {
+  return isWorthKeeping(name) && (holding === "memory" || (isPersonalName(name) && bytes <= PERSONAL_FILE_BYTES));
+}
+
+/** Records and personal notes are erased one by one. When none is left, the backup is another memory's, or this is a new clone. */
+function assertReplaceable(file: string, holding: Holding, names: Set<string>): void {
+  const held = namesIn(file, holding);
+  const own = held?.filter((name) => holding === "personal" || localFolderOf(name) === "raw") ?? [];
+  if (own.some((name) => names.has(name))) return;
+  if (!held || holding === "personal")
     throw new MemoryError(
       "usage",
-      `${file} holds ${count(records.length, "record")} that this memory lacks. Add it with \`memory restore\` first, choose another name, or delete it.`,
+      `${file} is there already, and is not a backup${holding === "personal" ? " of these personal notes" : ""}. Choose another name.`,
+    );
+  if (own.length > 0)
+    throw new MemoryError(
+      "usage",
+      `${file} holds ${count(own.length, "record")} that this memory lacks. Add it with \`memory restore\` first, choose another name, or delete it.`,
     );
 }
 
-export function namesIn(file: string, holding: Holding = "memory"): string[] | undefined {
+function namesIn(file: string, holding: Holding): string[] | undefined {
   try {
     const contents = unzip(file, (name) => name === BACKUP_CONTENTS[holding])[BACKUP_CONTENTS[holding]] as Uint8Array | undefined;
     return contents && Object.keys((objectIn(Buffer.from(contents).toString()) as Partial<Contents>).files ?? {});

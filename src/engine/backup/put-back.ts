@@ -13,7 +13,7 @@ import { withArchivistLock } from "../digest/archivist";
 import { joinLessons } from "../lessons/lesson-store";
 import { createMemoryFolder, makeLocalFolder } from "../store/folders";
 import { ARCHIVIST_FILES, type Layout } from "../store/layout";
-import { fileNamed, RESTORED, startsWith, type BackupFile } from "../store/memory-files";
+import { fileNamed, restoredName, startsWith, type BackupFile } from "../store/memory-files";
 import { shortHash } from "../text/hashes";
 import { CarriedEdits } from "./carried-edits";
 
@@ -60,7 +60,7 @@ function place({ name, read, modified }: BackupFile, layout: Layout, edits: Carr
   }
   const theirs = edits.carryOver(layout.pathOf(file), decodeText(bytes), decodeText(present));
   if (theirs === undefined) {
-    const beside = file.replace(/(\.\w+)?$/, `${RESTORED}${shortHash(bytes.toString("latin1"), 4)}$1`);
+    const beside = restoredName(file, shortHash(bytes.toString("latin1"), 4));
     if (!existsSync(beside)) write(beside, bytes, isBookkeeping(name) ? result.restored : result.beside);
   } else if (theirs !== "") {
     appendFileSync(file, theirs);
@@ -76,10 +76,16 @@ function joinedBookkeeping(name: string, present: string, carried: string): stri
   }
   const known = new Set(present.split("\n"));
   const added = carried.split("\n").filter((line) => line && !known.has(line));
-  const timeOf = (line: string): number => Date.parse(/"time":"([^"]+)"/.exec(line)?.[1] ?? "") || 0;
+  const all = [...added, ...present.split("\n").filter(Boolean)].map((line) => ({
+    line,
+    time: Date.parse((objectIn(line) as { time?: string }).time ?? "") || 0,
+  }));
   return added.length === 0
     ? present
-    : `${[...added, ...present.split("\n").filter(Boolean)].sort((one, other) => timeOf(one) - timeOf(other)).join("\n")}\n`;
+    : `${all
+        .sort((one, other) => one.time - other.time)
+        .map(({ line }) => line)
+        .join("\n")}\n`;
 }
 
 /** A file's owner says how it is joined, unless it is a flat object. There, what is here wins. */

@@ -11,8 +11,7 @@ import { unlikeAnEvent } from "../records/record-format";
 import { makeLocalFolder } from "../store/folders";
 import { readFrontMatter } from "../store/front-matter";
 import type { Layout } from "../store/layout";
-import { firstField } from "../text/fields";
-import { frontMatter } from "../text/markdown";
+import { firstField, frontMatter } from "../text/fields";
 import { agentFolder } from "./session-log";
 
 /** Already masked. */

@@ -1,10 +1,7 @@
 import type { Lesson } from "../../api/lessons";
-import { MemoryError } from "../../platform/errors";
-import { OWNER_FILE } from "../../platform/owner-only";
-import { createWhole } from "../../platform/whole-file";
-import { INBOX_FOLDER } from "../../workspace/memory-folder";
 import type { TrackedLesson } from "../lessons/apply-answer";
-import { makeLocalFolder } from "../store/folders";
+import { idAmong } from "../store/entry-id";
+import { createNote } from "../store/folders";
 import { placesOf } from "./documents/document";
 import { lessonNote, type Proposal } from "./documents/inbox";
 import { readHistory, type HistoryServices } from "./history";
@@ -22,13 +19,10 @@ export async function deletedLessons(services: HistoryServices): Promise<Omit<Le
 /** Writes the note again as it was learnt. Any other id is left to the caller. */
 export async function restoreDeletedNote(id: string, services: HistoryServices): Promise<void> {
   const { layout, indexSync } = services;
-  const note = (await deletedNotes(services)).find(({ lesson }) => lesson.id === id.trim().toLowerCase())?.note;
+  const notes = new Map((await deletedNotes(services)).map(({ lesson, note }) => [lesson.id, note]));
+  const note = notes.get(idAmong(id, notes.keys()) ?? "");
   if (!note) return;
-  const file = layout.fileOf(note.path);
-  layout.assertOwn(file);
-  makeLocalFolder(layout, INBOX_FOLDER);
-  if (!createWhole(file, note.text, OWNER_FILE.mode))
-    throw new MemoryError("storage", `${note.path} exists already. Rename it, and try again.`);
+  createNote(layout, note.path, note.text);
   indexSync.touch();
   await indexSync.sync();
 }

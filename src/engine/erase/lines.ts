@@ -1,5 +1,5 @@
 import { readFileSync, rmSync } from "node:fs";
-import { decodeText } from "../../platform/decode-text";
+import { decodeText, encodeLike, splitAfterLineBreaks } from "../../platform/decode-text";
 import { writeWhole } from "../../platform/whole-file";
 import { parseRawRecord } from "../analysis/raw-record";
 import { ownRecords, sealSession, type OwnRecord } from "../capture/session-state";
@@ -24,14 +24,15 @@ function deleteLinesOf(layout: Layout, path: string, erased: LineSet, record?: O
   const isRecord = pathFactsOf(path).layer === "raw";
   const markers = isRecord ? requestHeadings(path, fileLinesOf(layout, path), erased) : [];
   const isKept = (line: number): boolean => markers.includes(line) || !erased.touches({ path, startLine: line, endLine: line });
-  const kept = decodeText(readFileSync(file))
-    .split(/(?<=\n|\r(?!\n))/)
-    .map((line, at) => (isKept(at + 1) ? line : isRecord ? line.replace(/[^\r\n]+/, "") : ""));
+  const bytes = readFileSync(file);
+  const kept = splitAfterLineBreaks(decodeText(bytes)).map((line, at) =>
+    isKept(at + 1) ? line : isRecord ? line.replace(/[^\r\n]+/, "") : "",
+  );
   const body = kept.slice(readFrontMatter(kept.map((line) => line.trimEnd())).close + 1);
   const isEmpty = body.every((line) => line.trim() === "" || (isRecord && /^#+ /.test(line)));
   if (isEmpty && pathFactsOf(path).document !== "main") rmSync(file);
   else if (record?.uneditedText()) record.rewrite(kept.join(""));
-  else writeWhole(file, kept.join(""));
+  else writeWhole(file, encodeLike(bytes, kept.join("")));
 }
 
 /** An erased request leaves its heading, or what followed would pass for the outcome of the one before. Of an erased stretch, only the first does. */

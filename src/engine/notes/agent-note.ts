@@ -61,7 +61,7 @@ async function repeated(note: NewNote, claim: Replacement | undefined, services:
   assertCurrent(claim.old, services);
   const file = services.layout.fileOf(twin.path);
   services.layout.assertOwn(file);
-  return (await setField(file, claim.key, JSON.stringify([...claimed, claim.old.id]))) ? { ...same, ...track(claim, services) } : undefined;
+  return (await setField(file, claim.key, [...claimed, claim.old.id])) ? { ...same, ...track(claim, services) } : undefined;
 }
 
 /** The ledger follows an entry whose id changes with a typo fix. Not a generated one: the archivist would take that for its removal. */

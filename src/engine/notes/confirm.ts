@@ -1,4 +1,3 @@
-import { stringify } from "yaml";
 import type { Anchoring, NewPlace } from "../../api/anchors";
 import { MemoryError } from "../../platform/errors";
 import { UNWATCHED, type Tie } from "../anchors/inspection";
@@ -6,7 +5,7 @@ import type { WrittenAnchor } from "../anchors/parse-anchors";
 import type { SourceFiles } from "../anchors/source-files";
 import { anchorToFile, anchorToLines } from "../anchors/written-anchors";
 import type { Redactor } from "../redaction/redactor";
-import { setField } from "./edit-note";
+import { notEditable, setField } from "./edit-note";
 import type { NoteServices } from "./note-services";
 
 /** A note that we wrote says so in its front matter, which travels in git. Anyone else's text is left alone. */
@@ -34,12 +33,12 @@ export async function confirmNote(
     });
     const others = written.filter((anchor) => !ties.some(({ path }, at) => [path, renewed[at].file].includes(anchor.file)));
     const listed = entry.files?.map((path) => ties.find((tie) => tie.listed && tie.path === path)?.file ?? path);
-    if (await setField(file, "anchors", oneLineYaml([...renewed, ...others]))) {
-      if (listed?.join() !== entry.files?.join()) await setField(file, "files", oneLineYaml(listed));
+    if (await setField(file, "anchors", [...renewed, ...others])) {
+      if (listed?.join() !== entry.files?.join()) await setField(file, "files", listed);
       await sightings.saveIfPossible();
       return { id: entry.id, path: entry.path, ...(renewed.some(({ code, lines }) => code && !lines) && { unplaced: true }) };
     }
-    if (written.length > 0) throw new MemoryError("storage", `${entry.path} is not UTF-8. Save it as UTF-8, and confirm again.`);
+    if (written.length > 0) throw notEditable(entry.path);
   }
   for (const tie of ties) sightings.set("baseline", tie.subject, (tie.file && anchorToFile(tie.file, files).contents) ?? UNWATCHED);
   await sightings.save();
@@ -59,8 +58,4 @@ function renew(
   const anchor = known?.startLine !== undefined ? anchorToLines(known, files, redact) : { ...anchorToFile(file, files), ...lost };
   // The note's text is never changed, so an anchor of a path in it keeps that name.
   return { ...anchor, file: listed ? file : path };
-}
-
-function oneLineYaml(value: unknown): string {
-  return stringify(value, { collectionStyle: "flow", lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true }).trim();
 }

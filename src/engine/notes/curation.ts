@@ -37,7 +37,10 @@ export function createCuration(
         (await import("./agent-note")).writeAgentNote({ ...request, by }, services),
       );
     if (supersedes !== undefined) return deciding(async () => (await import("./remember")).replace(supersedes, request, services));
-    return writing(async () => (await import("./remember")).writeNote(request, { ...services, now: services.now() }));
+    return writing(async () => {
+      const { composeNote, saveNote } = await import("./remember");
+      return saveNote(composeNote(request, { ...services, now: services.now() }), services.layout);
+    });
   };
 
   return {

@@ -1,16 +1,17 @@
 import { withoutCitations } from "../../api/citations";
 import { assertAllowed, type Placed, type Side } from "../../api/curation";
-import { PIN_MARK, textLineOf, type Entry } from "../../api/entry";
+import { PIN_MARK, type Entry } from "../../api/entry";
 import type { Forgotten } from "../../api/memory";
 import { MemoryError } from "../../platform/errors";
 import { CHECKBOX } from "../../platform/markdown";
 import type { Catalog } from "../index/catalog";
 import { citationsIn, linesOverlap } from "../records/citations";
 import type { EntryStatus } from "../status/entry-status";
+import { idAmong } from "../store/entry-id";
 import type { Layout } from "../store/layout";
 import type { Ledger } from "../store/ledger";
 import { assertChangeable } from "../store/assert-changeable";
-import { editLines, setField } from "./edit-note";
+import { editLine, notEditable, setField } from "./edit-note";
 import type { NoteServices } from "./note-services";
 
 export interface ForgetOptions {
@@ -24,7 +25,12 @@ export interface ForgetOptions {
 /** A note that we wrote says so in its front matter, which travels with it in git. Anyone else's text is left alone, and the ledger remembers. */
 export async function forget(id: string, undo: boolean, { catalog, entryStatus, ledger, layout, now }: ForgetOptions): Promise<Forgotten> {
   // The entry may have been edited since, and so have another id or be gone.
-  const earlier = undo && ledger.decisions().find((decision) => decision.action === "retract" && decision.id === id.trim().toLowerCase());
+  const retractions = undo ? ledger.decisions().filter(({ action }) => action === "retract") : [];
+  const retractedId = idAmong(
+    id,
+    retractions.map((each) => each.id),
+  );
+  const earlier = retractions.find((each) => each.id === retractedId);
   if (earlier) {
     ledger.restore(earlier, now);
     return { id: earlier.id, path: earlier.path, forgotten: false };
@@ -37,10 +43,8 @@ export async function forget(id: string, undo: boolean, { catalog, entryStatus, 
   if (undo) {
     const undone = decision ?? entryStatus.current().settlements.get(entry.id);
     if (undone) ledger.restore(undone, now);
-    if (retracted && !(await setField(file, "retracted", undefined))) {
-      throw new MemoryError("storage", `${entry.path} is not UTF-8, so take the "retracted" line out of its front matter yourself.`);
-    }
-  } else if (!decision && !retracted && !(lastingId === entry.id && (await setField(file, "retracted", "true")))) {
+    if (retracted && !(await setField(file, "retracted", undefined))) throw notEditable(entry.path);
+  } else if (!decision && !retracted && !(lastingId === entry.id && (await setField(file, "retracted", true)))) {
     ledger.record("retract", entry, catalog.surroundingsOf(entry), now);
   }
   return { id: entry.id, path: entry.path, forgotten: !undo };
@@ -68,7 +72,7 @@ export async function pin({ id, pinned }: { id: string; pinned: boolean }, servi
   const sharesLine = catalog.siblingsOf(entry).some((other) => other.id !== entry.id && other.endLine === entry.endLine);
   if (entry.sourceType === "summary" && /^[-*+] /.test(entry.text) && !sharesLine)
     return editFirstLine(entry, (line) => (pinned ? `${line.trimEnd()} ${PIN_MARK}` : line.replace(PIN_MARK, "").trimEnd()), services);
-  if ((lastingId ?? wantedId) && (await setField(file, "pinned", pinned ? "true" : undefined))) return here;
+  if ((lastingId ?? wantedId) && (await setField(file, "pinned", pinned || undefined))) return here;
   if (!pinned)
     throw new MemoryError("storage", `The pin is written in ${entry.path}, which cannot be changed safely. Take it out yourself.`);
   ledger.record("pin", entry, catalog.surroundingsOf(entry), services.now());
@@ -121,16 +125,12 @@ async function editFirstLine(
   services: Pick<NoteServices, "layout" | "catalog" | "indexSync" | "redact">,
 ): Promise<Placed> {
   const { layout, catalog, indexSync, redact } = services;
-  const [[first], at] = [entry.text.split("\n"), textLineOf(entry) - 1];
-  const file = layout.fileOf(entry.path);
-  layout.assertContains(file);
-  const edited = await editLines(file, (lines) => {
-    const [, line, end] = /^([^\r\n]*)([^]*)/.exec(lines[at] ?? "") as string[];
+  const [first] = entry.text.split("\n");
+  await editLine(layout, entry, (line) => {
     const isThere = [line, redact(line, { keepContacts: true })].some((each) => each.startsWith(first.slice(0, 40)));
     if (!isThere) throw new MemoryError("not_found", `${entry.path} has just changed. Try again.`);
-    return lines.with(at, change(line) + end);
+    return change(line);
   });
-  if (!edited) throw new MemoryError("storage", `${entry.path} is not UTF-8, so change line ${at + 1} yourself.`);
   indexSync.touch();
   await indexSync.sync();
   const now = catalog.entriesOf(entry.path).find((each) => each.entry.position === entry.position)?.entry ?? entry;

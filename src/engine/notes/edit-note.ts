@@ -1,42 +1,47 @@
-import { isUtf8 } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { splitLines } from "../../platform/decode-text";
+import { textLineOf, type Entry } from "../../api/entry";
+import { decodeText, encodeLike, splitAfterLineBreaks, splitLines } from "../../platform/decode-text";
+import { MemoryError } from "../../platform/errors";
 import { withLock } from "../../platform/lock";
 import { writeWhole } from "../../platform/whole-file";
 import { readFrontMatter } from "../store/front-matter";
-import { withoutField } from "../text/fields";
+import type { Layout } from "../store/layout";
+import { withField, type FieldValue } from "../text/fields";
 
-type Change = (lines: string[]) => string[] | undefined;
+/** Sets one top-level key of the front matter, or removes it. Says false when the file cannot be changed safely. */
+export function setField(file: string, key: string, value: FieldValue): Promise<boolean> {
+  return editLines(file, (lines) => {
+    const { open, close } = readFrontMatter(splitLines(lines.join("")));
+    if (close < 0 || lines[open].startsWith("+++")) return undefined;
+    const block = withField(lines.slice(open + 1, close), key, value, /[\r\n]+$/.exec(lines[open])?.[0]);
+    return [...lines.slice(0, open + 1), ...block, ...lines.slice(close)];
+  });
+}
+
+/** Changes the first line of an entry's text. */
+export async function editLine(layout: Layout, entry: Entry, change: (line: string) => string): Promise<void> {
+  const [file, at] = [layout.fileOf(entry.path), textLineOf(entry) - 1];
+  layout.assertContains(file);
+  const edited = await editLines(file, (lines) => lines.with(at, (lines[at] ?? "").replace(/^[^\r\n]*/, change)));
+  if (!edited) throw notEditable(entry.path);
+}
+
+export function notEditable(path: string): MemoryError {
+  return new MemoryError("storage", `${path} is not UTF-8. Save it as UTF-8, and try again.`);
+}
 
 /**
  * Changes some lines, each given with its own line break, and keeps every other byte.
  * Says false when `change` gives nothing, or the file would not survive being rewritten.
  */
-export function editLines(file: string, change: Change): Promise<boolean> {
+function editLines(file: string, change: (lines: string[]) => string[] | undefined): Promise<boolean> {
   // Otherwise one process's pin could undo another's forgetting.
-  return withLock(join(dirname(file), "edit.lock"), () => rewrite(file, change));
-}
-
-function rewrite(file: string, change: Change): boolean {
-  const bytes = readFileSync(file);
-  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? "utf16le" : "utf8";
-  if (encoding === "utf8" && !isUtf8(bytes)) return false;
-  const [, mark, text] = /^(\ufeff?)([^]*)/.exec(bytes.toString(encoding)) as string[];
-  const changed = change(text.split(/(?<=\n|\r(?!\n))/))?.join("");
-  if (changed !== undefined && changed !== text) writeWhole(file, Buffer.from(mark + changed, encoding));
-  return changed !== undefined;
-}
-
-/** Sets one top-level key of the front matter to a one-line YAML value, or removes it. */
-export function setField(file: string, key: string, value: string | undefined): Promise<boolean> {
-  return editLines(file, (lines) => {
-    const { open, close } = readFrontMatter(splitLines(lines.join("")));
-    if (close < 0 || lines[open].startsWith("+++")) return undefined;
-    const others = withoutField(lines.slice(open + 1, close), key);
-    const field = value === undefined ? [] : [`${key}: ${value}${/[\r\n]+$/.exec(lines[open])?.[0]}`];
-    // Git cannot merge lines that two branches add in one place, so each decision has a place of its own.
-    const at = { pinned: 0, retracted: others.findIndex((line) => /^id\s*:/i.test(line)) + 1 }[key] ?? others.length;
-    return [...lines.slice(0, open + 1), ...others.toSpliced(at, 0, ...field), ...lines.slice(close)];
+  return withLock(join(dirname(file), "edit.lock"), () => {
+    const bytes = readFileSync(file);
+    const text = decodeText(bytes);
+    const changed = encodeLike(bytes, text).equals(bytes) ? change(splitAfterLineBreaks(text))?.join("") : undefined;
+    if (changed !== undefined && changed !== text) writeWhole(file, encodeLike(bytes, changed));
+    return changed !== undefined;
   });
 }

@@ -2,13 +2,11 @@ import { readFileSync, rmSync } from "node:fs";
 import { basename } from "node:path";
 import { withoutCitations } from "../../api/citations";
 import type { Placed } from "../../api/curation";
-import { textLineOf, type Entry } from "../../api/entry";
+import type { Entry } from "../../api/entry";
 import { LESSON_KINDS, type Lesson, type LessonState } from "../../api/lessons";
 import { decodeText } from "../../platform/decode-text";
 import { MemoryError } from "../../platform/errors";
-import { OWNER_FILE } from "../../platform/owner-only";
 import { oneLine } from "../../platform/strings";
-import { createWhole } from "../../platform/whole-file";
 import { INBOX_FOLDER } from "../../workspace/memory-folder";
 import { timesGiven } from "../delivery/receipts";
 import { deletedLessons, restoreDeletedNote } from "../digest/deleted-lessons";
@@ -16,11 +14,12 @@ import type { HistoryServices } from "../digest/history";
 import { firstSentenceOf, relinked } from "../records/citations";
 import { stateIn } from "../status/lesson-state";
 import { SharedNotes } from "../status/shared-notes";
+import { createNote } from "../store/folders";
 import { isRetired } from "../store/path-facts";
 import { inline } from "../text/markdown";
 import { confirmNote } from "./confirm";
 import { forget } from "./decisions";
-import { editLines, setField } from "./edit-note";
+import { editLine, notEditable, setField } from "./edit-note";
 import type { NoteServices } from "./note-services";
 
 const KINDS = Object.keys(LESSON_KINDS);
@@ -76,14 +75,11 @@ export async function keepLesson(id: string, services: NoteServices & HistorySer
     await confirmNote(entry.id, undefined, services);
   await forget(entry.id, true, { ...services, now: services.now() });
   const file = layout.fileOf(entry.path);
-  if (!(await setField(file, "kept", "true")))
-    throw new MemoryError("storage", `${entry.path} is not UTF-8. Save it as UTF-8, and try again.`);
+  if (!(await setField(file, "kept", true))) throw notEditable(entry.path);
   await outliveSuccessors(entry, services);
   if (!isRetired(entry.path)) return { id: entry.id, path: entry.path };
   const path = layout.localPath(`${INBOX_FOLDER}/${basename(entry.path)}`);
-  layout.assertOwn(layout.fileOf(path));
-  if (!createWhole(layout.fileOf(path), relinked(decodeText(readFileSync(file)), entry.path, path), OWNER_FILE.mode))
-    throw new MemoryError("storage", `${path} exists already. Rename one of the two, and try again.`);
+  createNote(layout, path, relinked(decodeText(readFileSync(file)), entry.path, path));
   rmSync(file);
   return { id: entry.id, path };
 }
@@ -94,8 +90,7 @@ async function outliveSuccessors({ id }: Entry, { catalog, layout }: NoteService
     const others = supersedes.filter((old) => old !== id);
     if (others.length === supersedes.length) continue;
     layout.assertContains(layout.fileOf(path));
-    if (!(await setField(layout.fileOf(path), "supersedes", others.length > 0 ? JSON.stringify(others) : undefined)))
-      throw new MemoryError("storage", `${path} replaces it, and is not UTF-8. Take ${id} out of its "supersedes" yourself.`);
+    if (!(await setField(layout.fileOf(path), "supersedes", others))) throw notEditable(path);
   }
 }
 
@@ -103,13 +98,10 @@ export async function editLesson({ id, text }: { id: string; text: string }, ser
   const entry = lessonEntry(id, services);
   const sentence = oneLine(services.redact(text, { keepContacts: true }));
   if (sentence === "" || sentence.length > 1000) throw new MemoryError("usage", "A lesson is one sentence, of up to 1,000 characters.");
-  const at = textLineOf(entry) - 1;
-  const edited = await editLines(services.layout.fileOf(entry.path), (lines) => {
-    const [, line, end] = /^([^\r\n]*)([^]*)/.exec(lines[at] ?? "") as string[];
+  await editLine(services.layout, entry, (line) => {
     const links = line.startsWith(withoutCitations(line)) ? line.slice(withoutCitations(line).length) : "";
-    return lines.with(at, inline(sentence) + links + end);
+    return inline(sentence) + links;
   });
-  if (!edited) throw new MemoryError("storage", `${entry.path} is not UTF-8, so change it yourself.`);
   return keepLesson(id, services);
 }
 

@@ -1,5 +1,6 @@
 import { MemoryError } from "../../platform/errors";
 import { readHistory, type HistoryServices } from "../digest/history";
+import { idAmong } from "../store/entry-id";
 import type { Ledger } from "../store/ledger";
 import { forget } from "./decisions";
 
@@ -9,9 +10,12 @@ export async function markFix(
   services: HistoryServices & { ledger: Ledger; now: () => Date },
 ): Promise<{ id: string; wrong: boolean }> {
   const { catalog, ledger } = services;
-  const id = given.trim().toLowerCase();
-  const stored = (await readHistory(services)).fixStore.fixes.find((known) => known.id === id);
-  if (!stored) throw new MemoryError("not_found", `No fix has the id "${given.slice(0, 60)}". \`memory fix\` shows each one's.`);
+  const { fixes } = (await readHistory(services)).fixStore;
+  const id = idAmong(
+    given,
+    fixes.map((known) => known.id),
+  );
+  if (!id) throw new MemoryError("not_found", `No fix has the id "${given.slice(0, 60)}". \`memory fix\` shows each one's.`);
   const isMarked = services.entryStatus.retractedIds().includes(id);
   if (wrong && !isMarked) ledger.record("retract", { id, path: catalog.ownerOf(id) ?? "", text: "" }, { others: [] }, services.now());
   if (!wrong && (isMarked || catalog.ownerOf(id))) await forget(id, true, { ...services, now: services.now() });

@@ -53,13 +53,14 @@ export function readPage(reference: string, options: PageOptions): Page {
   };
 }
 
+export function wasForgotten(id: string): MemoryError {
+  return new MemoryError("not_found", `The entry ${id} was forgotten.`, { advice: `\`memory forget ${id} --undo\` brings it back.` });
+}
+
 function entryPage(id: string, options: PageOptions): Page {
   const { catalog, entryStatus } = options;
   const { slot, entry } = catalog.require(id);
-  if (entryStatus.hidden().has(slot))
-    throw new MemoryError("not_found", `The entry ${entry.id} was forgotten.`, {
-      advice: `\`memory forget ${entry.id} --undo\` brings it back.`,
-    });
+  if (entryStatus.hidden().has(slot)) throw wasForgotten(entry.id);
   if (entry.commit) {
     const lines = commitLines(entry, catalog.history.reverted[entry.id]);
     return { path: entry.path, startLine: 1, endLine: lines.length, totalLines: lines.length, text: lines.join("\n"), entry };

@@ -1,6 +1,4 @@
-import { mkdirSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { stringify } from "yaml";
+import { join } from "node:path";
 import { NOTE_KINDS, type Entry } from "../../api/entry";
 import { formatBytes, LIMITS } from "../../api/limits";
 import type { Remembered, RememberRequest } from "../../api/memory";
@@ -10,7 +8,6 @@ import { MemoryError } from "../../platform/errors";
 import { isInside } from "../../platform/is-inside";
 import { localTimestamp } from "../../platform/local-time";
 import { oneLine, proseOf } from "../../platform/strings";
-import { USUAL_MODE, writeWhole } from "../../platform/whole-file";
 import { INBOX_FOLDER, KNOWLEDGE_FOLDER } from "../../workspace/memory-folder";
 import { namedPaths } from "../anchors/named-paths";
 import { anchorsFor } from "../anchors/written-anchors";
@@ -18,10 +15,10 @@ import type { FileRecord } from "../index/manifest";
 import { originalAmong } from "../records/citations";
 import type { Redactor } from "../redaction/redactor";
 import { newLastingId, noteFileName } from "../store/entry-id";
-import { createMemoryFolder, makeLocalFolder } from "../store/folders";
+import { createNote } from "../store/folders";
 import type { Layout } from "../store/layout";
 import { checksumOf, parseNote } from "../store/parse-note";
-import { frontMatter, frontMatterOfLines } from "../text/markdown";
+import { frontMatter } from "../text/fields";
 import { setField } from "./edit-note";
 import type { NoteServices } from "./note-services";
 
@@ -35,24 +32,23 @@ interface NoteOptions {
   now: Date;
 }
 
+interface NoteContent {
+  text: string;
+  redacted: boolean;
+  kind?: string;
+  tags: string[];
+  commands: string[];
+  entries: Entry[];
+}
+
 /** A note that has passed every check, and is not on disk yet. */
 export interface NewNote extends Remembered {
   text: string;
   content: string;
 }
 
-/** Writes one file a note, under a name of its own, so that writers need no lock and branches merge. */
-export function writeNote(request: RememberRequest, options: NoteOptions): Remembered {
-  return saveNote(composeNote(request, options), options.layout);
-}
-
-export function composeNote(
-  request: Omit<RememberRequest, "supersedes"> & Pick<Remembered, "contradicts"> & { supersedes?: string | string[] },
-  { layout, settings, redact, now }: NoteOptions,
-): NewNote {
-  const { by } = request;
-  const tooLong = (what: string, limit: number): MemoryError =>
-    new MemoryError("limit", `${what} over the limit of ${formatBytes(limit)}.`);
+/** What a request says, tidied and masked, be it for the project or for the person. */
+export function contentOf(request: Pick<RememberRequest, "text" | "kind" | "tags" | "commands">, redact: Redactor): NoteContent {
   if (Buffer.byteLength(request.text) > LIMITS.noteBytes) throw tooLong("The note is", LIMITS.noteBytes);
   const written = splitLines(request.text)
     .join("\n")
@@ -61,53 +57,63 @@ export function composeNote(
     .trimEnd();
   const text = redact(written, { keepContacts: true });
   const kind = request.kind === undefined ? undefined : kindOf(request.kind);
+  const { entries } = parseNote({ path: "", lines: `${frontMatter({ id: newLastingId() })}\n${text}\n`.split("\n"), mtime: 0 });
+  if (entries.length === 0) throw new MemoryError("usage", "There is nothing to remember: the note has no words.");
+  const tags = maskedList(
+    request.tags?.flatMap((each) => each.split(",")).map((tag) => oneLine(tag)),
+    redact,
+  );
+  const commands = maskedList(
+    request.commands?.map((command) => oneLine(command, 200)),
+    redact,
+  );
+  return { text, redacted: text !== written, kind, tags, commands, entries };
+}
+
+function maskedList(items: string[] | undefined, redact: Redactor): string[] {
+  return [...new Set(items?.filter(Boolean).map((item) => redact(item)))];
+}
+
+function tooLong(what: string, limit: number): MemoryError {
+  return new MemoryError("limit", `${what} over the limit of ${formatBytes(limit)}.`);
+}
+
+export function composeNote(
+  request: Omit<RememberRequest, "supersedes"> & Pick<Remembered, "contradicts"> & { supersedes?: string | string[] },
+  { layout, settings, redact, now }: NoteOptions,
+): NewNote {
+  const { by } = request;
+  const { text, redacted, kind, tags, commands, entries } = contentOf(request, redact);
   const id = newLastingId();
-  const listed = (items: string[] = []): string[] | undefined =>
-    items.length > 0 ? [...new Set(items.map((item) => redact(item)))] : undefined;
   const place = request.anchor && { ...request.anchor, file: workspacePath(layout, request.anchor.file) };
-  const files = listed([...(place ? [place.file] : []), ...(request.files ?? []).map((file) => workspacePath(layout, file))]);
+  const files = maskedList([...(place ? [place.file] : []), ...(request.files ?? []).map((file) => workspacePath(layout, file))], redact);
   const folder = by ? layout.localDir(INBOX_FOLDER) : join(layout.memoryDir, KNOWLEDGE_FOLDER, kind ?? "");
   const file = join(folder, noteFileName(proseOf(text.slice(0, 10_000)), id));
   const path = layout.pathOf(file);
-  const { entries } = parseNote({ path, lines: `${frontMatter({ id })}\n${text}\n`.split("\n"), mtime: 0 });
-  if (entries.length === 0) throw new MemoryError("usage", "There is nothing to remember: the note has no words.");
-  const named = entries.slice(0, ENTRIES_ANCHORED).flatMap((entry) => namedPaths({ ...entry, files }, layout));
-  const anchors = anchorsFor(named, place, { layout, settings, redact });
-  const yaml = stringify(
-    {
-      id,
-      kind,
-      created: localTimestamp(now),
-      agent: by && redact(by.agent),
-      session: by?.session && redact(by.session),
-      tags: listed(
-        request.tags
-          ?.flatMap((tags) => tags.split(","))
-          .map((tag) => tag.replace(/\s+/g, " ").trim())
-          .filter(Boolean),
-      ),
-      files,
-      commands: listed(request.commands?.map((command) => oneLine(command, 200)).filter(Boolean)),
-      supersedes: request.supersedes,
-      contradicts: request.contradicts,
-      checksum: by && checksumOf(text),
-      anchors: anchors.length > 0 ? anchors : undefined,
-    },
-    { lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true },
-  );
-  const content = `${frontMatterOfLines(yaml.split("\n").slice(0, -1))}\n${text}\n`;
-  if (Buffer.byteLength(yaml) > LIMITS.frontMatterBytes) throw tooLong("The tags and files are", LIMITS.frontMatterBytes);
+  const named = entries.slice(0, ENTRIES_ANCHORED).flatMap((entry) => namedPaths({ ...entry, path, files }, layout));
+  const head = frontMatter({
+    id,
+    kind,
+    created: localTimestamp(now),
+    agent: by && redact(by.agent),
+    session: by?.session && redact(by.session),
+    tags,
+    files,
+    commands,
+    supersedes: request.supersedes,
+    contradicts: request.contradicts,
+    checksum: by && checksumOf(text),
+    anchors: anchorsFor(named, place, { layout, settings, redact }),
+  });
+  const content = `${head}\n${text}\n`;
+  if (Buffer.byteLength(head) > LIMITS.frontMatterBytes) throw tooLong("The tags and files are", LIMITS.frontMatterBytes);
   if (Buffer.byteLength(content) > LIMITS.noteBytes) throw tooLong("The note is", LIMITS.noteBytes);
-  return { id, path, redacted: text !== written, text, content };
+  return { id, path, redacted, text, content };
 }
 
+/** Writes one file a note, under a name of its own, so that writers need no lock and branches merge. */
 export function saveNote({ id, path, redacted, content }: NewNote, layout: Layout): Remembered {
-  const [file, local] = [layout.fileOf(path), layout.localFolderOf(path)];
-  layout.assertContains(file);
-  createMemoryFolder(layout);
-  if (local) makeLocalFolder(layout, local);
-  else mkdirSync(dirname(file), { recursive: true });
-  writeWhole(file, content, local ? {} : { newMode: USUAL_MODE });
+  createNote(layout, path, content);
   return { id, path, redacted };
 }
 
@@ -117,7 +123,7 @@ export function twinsOf({ text }: NewNote, { catalog }: Pick<NoteServices, "cata
   return [...catalog.records.values()].filter(({ lastingId, bodyHash, ids }) => lastingId && bodyHash === checksum && ids.length > 0);
 }
 
-export function kindOf(written: string): string | undefined {
+function kindOf(written: string): string | undefined {
   const name = written.trim().toLowerCase().replace(/[ -]/g, "_");
   const kind = NOTE_KINDS.find((each) => [name, `${name}s`, `${name}es`, name.replace("person", "people")].includes(each));
   if (!kind && name !== "note") throw new MemoryError("usage", `Unknown kind: "${written}". The choices are ${NOTE_KINDS.join(", ")}.`);
@@ -139,7 +145,7 @@ export async function replace(oldId: string, request: RememberRequest, services:
   const replaced = lesson ? [lesson, old] : [old];
   const placed = { ...(await inPlaceOf(replaced[0], request, services)), supersedes: lesson ? [lesson.id, old.id] : old.id };
   const note = saveNote(composeNote(placed, { ...services, now: services.now() }), layout);
-  if (replaced.some(({ id }) => entryStatus.current().pins.has(id))) await setField(layout.fileOf(note.path), "pinned", "true");
+  if (replaced.some(({ id }) => entryStatus.current().pins.has(id))) await setField(layout.fileOf(note.path), "pinned", true);
   if (!catalog.ownerOf(old.id)) ledger.record("supersede", old, catalog.surroundingsOf(old), services.now());
   return note;
 }

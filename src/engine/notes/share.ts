@@ -1,19 +1,17 @@
-import { mkdirSync, readFileSync, rmSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { readFileSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
 import { statementOf, withoutCitations } from "../../api/citations";
 import { assertAllowed, type Placed } from "../../api/curation";
 import { NOTE_KINDS } from "../../api/entry";
-import { decodeText, splitLines } from "../../platform/decode-text";
-import { MemoryError } from "../../platform/errors";
+import { decodeText, splitAfterLineBreaks, splitLines } from "../../platform/decode-text";
 import { proseOf } from "../../platform/strings";
-import { createWhole } from "../../platform/whole-file";
 import { INBOX_FOLDER, KNOWLEDGE_FOLDER } from "../../workspace/memory-folder";
 import { citationsOf } from "../records/citations";
 import { SharedNotes } from "../status/shared-notes";
 import { noteEnding, noteFileName } from "../store/entry-id";
-import { createMemoryFolder } from "../store/folders";
+import { createNote } from "../store/folders";
 import { readFrontMatter } from "../store/front-matter";
-import { firstField } from "../text/fields";
+import { firstField, withoutField } from "../text/fields";
 import type { NoteServices } from "./note-services";
 import { withoutPrivatePaths } from "./private-paths";
 import { composeNote, saveNote, twinsOf } from "./remember";
@@ -42,12 +40,8 @@ export async function share(id: string, services: NoteServices): Promise<Placed>
   const name = nameFor(basename(from), lastingId ?? entry.id, { text, standalone }, services);
   const to = join(layout.memoryDir, KNOWLEDGE_FOLDER, NOTE_KINDS.find((kind) => kind === written?.toLowerCase()) ?? "", name);
   const path = layout.pathOf(to);
-  layout.assertContains(to);
-  createMemoryFolder(layout);
-  mkdirSync(dirname(to), { recursive: true });
-  // A worktree's inbox is in the main checkout, which may be on another disk. An equal file is from a move that was cut short.
-  if (!createWhole(to, bytes) && !readFileSync(to).equals(bytes))
-    throw new MemoryError("storage", `${path} exists already. Rename one of the two, and share again.`);
+  // A worktree's inbox is in the main checkout, which may be on another disk, so it is not renamed.
+  createNote(layout, path, bytes);
   if (lastingId) await new SharedNotes(layout).add(lastingId, entries.flatMap(citationsOf));
   rmSync(from);
   indexSync.touch();
@@ -58,7 +52,9 @@ export async function share(id: string, services: NoteServices): Promise<Placed>
 /** Their clone has no such records, session or folders. It is masked again, since a rule may have come after the note. */
 function forTeammates(text: string, { layout, redact }: NoteServices): string {
   const { open, close } = readFrontMatter(splitLines(text));
-  const lines = text.split(/(?<=\n|\r(?!\n))/).filter((line, at) => at < open || at > close || !/^session(_id)?\s*:/i.test(line));
+  const all = splitAfterLineBreaks(text);
+  const head = ["session", "session_id"].reduce(withoutField, all.slice(open + 1, Math.max(close, 0)));
+  const lines = close < 0 ? all : [...all.slice(0, open + 1), ...head, ...all.slice(close)];
   return withoutPrivatePaths(redact(withoutCitations(lines.join("")), { keepContacts: true }), layout);
 }
 

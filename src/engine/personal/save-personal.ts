@@ -4,21 +4,19 @@ import type { Entry } from "../../api/entry";
 import { LESSON_KINDS } from "../../api/lessons";
 import { formatBytes } from "../../api/limits";
 import type { Remembered, RememberRequest } from "../../api/memory";
-import { splitLines } from "../../platform/decode-text";
 import { MemoryError } from "../../platform/errors";
 import { localTimestamp } from "../../platform/local-time";
 import { proseOf } from "../../platform/markdown";
-import { oneLine } from "../../platform/strings";
 import { personalDir } from "../../platform/user-paths";
 import { bareWordsOf } from "../context/note-line";
 import type { Catalog } from "../index/catalog";
 import { withoutPrivatePaths } from "../notes/private-paths";
-import { kindOf } from "../notes/remember";
+import { contentOf } from "../notes/remember";
 import type { Redactor } from "../redaction/redactor";
 import { newLastingId, noteEnding, noteFileName } from "../store/entry-id";
 import type { Layout } from "../store/layout";
 import { PERSONAL_NOTE_BYTES, readPersonalNotes, writePersonalNote, type PersonalNote } from "../store/personal-notes";
-import { firstField } from "../text/fields";
+import { firstField, yamlField, type FieldValue } from "../text/fields";
 
 export interface SaveOptions {
   redact: Redactor;
@@ -30,27 +28,21 @@ export interface SaveOptions {
 export function savePersonal(request: RememberRequest, { redact, now, attended }: SaveOptions, old?: PersonalNote): Remembered {
   if (request.anchor || request.files?.length)
     throw new MemoryError("usage", "A personal note holds in every project, so it cannot be tied to a file.");
-  const written = splitLines(request.text.replaceAll("\0", "")).join("\n").trim();
-  if (Buffer.byteLength(written) > PERSONAL_NOTE_BYTES)
+  const { text: body, redacted, kind, tags, commands } = contentOf(request, redact);
+  if (Buffer.byteLength(body + yamlField("tags", tags) + yamlField("commands", commands)) > PERSONAL_NOTE_BYTES)
     throw new MemoryError("limit", `A personal note is limited to ${formatBytes(PERSONAL_NOTE_BYTES)}.`);
-  if (!/[\p{L}\p{N}]/u.test(written)) throw new MemoryError("usage", "There is nothing to remember: the note has no words.");
-  const body = redact(written, { keepContacts: true });
   const known = old ?? readPersonalNotes(redact).find((note) => note.body === body);
   const id = known?.entry.id ?? newLastingId();
   // A name that we made holds the old words. One that the person chose stays, and so does a link.
   const isRenamed =
     old?.name.endsWith(noteEnding(id)) && firstField(old.fields, "id") === id && !lstatSync(old.entry.path).isSymbolicLink();
   const name = known && !isRenamed ? known.name : noteFileName(proseOf(body), id);
-  const list = (key: string, items: string[] = []): Record<string, string> => {
-    const own = items.flatMap((item) => item.split(",")).flatMap((item) => oneLine(redact(item), 200).replace(/["\\]/g, "") || []);
-    return own.length > 0 ? { [key]: JSON.stringify(own.slice(0, 20)) } : {};
-  };
-  const fields = {
+  const fields: Record<string, FieldValue> = {
     ...(!known && { id, created: localTimestamp(now()) }),
-    ...(request.kind !== undefined && { kind: kindOf(request.kind) }),
-    ...list("tags", request.tags),
-    ...list("commands", request.commands),
-    ...(attended ? { unconfirmed: undefined, retracted: undefined } : { unconfirmed: "true" }),
+    ...(request.kind !== undefined && { kind }),
+    ...(tags.length > 0 && { tags }),
+    ...(commands.length > 0 && { commands }),
+    ...(attended ? { unconfirmed: undefined, retracted: undefined } : { unconfirmed: true }),
   };
   if (old && isRenamed) renameSync(old.entry.path, join(personalDir(), name));
   // Only the person changes a note that is there.
@@ -61,7 +53,7 @@ export function savePersonal(request: RememberRequest, { redact, now, attended }
       "usage",
       `This same note was forgotten. Only you can bring it back, with \`memory forget ${id} --undo\` in a terminal.`,
     );
-  return { id, path: entry.path, redacted: body !== written, personal: true, ...(entry.unconfirmed && { unconfirmed: true }) };
+  return { id, path: entry.path, redacted, personal: true, ...(entry.unconfirmed && { unconfirmed: true }) };
 }
 
 /** Only its words leave the project: no link, session, quote or file. */

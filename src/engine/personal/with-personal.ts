@@ -8,19 +8,26 @@ import { causeOf, MemoryError } from "../../platform/errors";
 import { oneLine } from "../../platform/strings";
 import { timesGiven } from "../delivery/receipts";
 import type { Catalog } from "../index/catalog";
-import { SHORT_ID } from "../store/entry-id";
+import { wasForgotten } from "../notes/page";
+import { idAmong, mayBeId } from "../store/entry-id";
 import type { Layout } from "../store/layout";
 import { readPersonalNotes, writePersonalNote, type PersonalNote } from "../store/personal-notes";
 import { matcherFor } from "../text/escaped-match";
-import { firstField, listField } from "../text/fields";
+import { firstField, listField, type FieldValue } from "../text/fields";
 import type { SaveOptions } from "./save-personal";
 
 /** Lets every call that takes an id take a personal note's, which the workspace's index never holds. */
 export function withPersonalNotes(memory: Memory, services: SaveOptions & { layout: Layout; catalog: Catalog }): Memory {
   const { redact, attended, layout } = services;
   const find = (id = ""): PersonalNote | undefined => {
-    const given = id.trim().toLowerCase();
-    return given.length >= SHORT_ID ? readPersonalNotes(redact).find(({ entry }) => entry.id.startsWith(given)) : undefined;
+    const notes = new Map(
+      mayBeId(id.trim())
+        ? readPersonalNotes(redact)
+            .reverse()
+            .map((note) => [note.entry.id, note])
+        : [],
+    );
+    return notes.get(idAmong(id, notes.keys()) ?? "");
   };
   const atPath = (reference: string): PersonalNote | undefined => {
     const file = resolve(splitPlace(reference.trim()).file);
@@ -34,7 +41,7 @@ export function withPersonalNotes(memory: Memory, services: SaveOptions & { layo
     if (old) assertAttended();
     return (await import("./save-personal")).savePersonal(request, services, old);
   };
-  const change = (note: PersonalNote, fields: Record<string, string | undefined>): Placed => {
+  const change = (note: PersonalNote, fields: Record<string, FieldValue>): Placed => {
     writePersonalNote(note, fields);
     return { id: note.entry.id, path: note.entry.path };
   };
@@ -90,7 +97,7 @@ export function withPersonalNotes(memory: Memory, services: SaveOptions & { layo
     async forget(request) {
       const [note, forgotten] = [find(request.id), !request.undo];
       if (note && !forgotten) assertAttended();
-      return note ? { ...change(note, { retracted: forgotten ? "true" : undefined }), forgotten } : memory.forget(request);
+      return note ? { ...change(note, { retracted: forgotten || undefined }), forgotten } : memory.forget(request);
     },
     async erase(request) {
       const { id, matching, since, confirmed = false } = request;
@@ -137,8 +144,7 @@ export function withPersonalNotes(memory: Memory, services: SaveOptions & { layo
 
 function pageOf({ entry, isForgotten }: PersonalNote): Page {
   const { id, path, startLine, endLine, text } = entry;
-  if (isForgotten)
-    throw new MemoryError("not_found", `The entry ${id} was forgotten.`, { advice: `\`memory forget ${id} --undo\` brings it back.` });
+  if (isForgotten) throw wasForgotten(id);
   return { path, startLine, endLine, totalLines: endLine, text, entry };
 }
 

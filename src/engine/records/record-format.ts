@@ -3,8 +3,7 @@ import { splitLines } from "../../platform/decode-text";
 import { parseJson } from "../../platform/json";
 import { localClock, localDay, localTimestamp } from "../../platform/local-time";
 import { codeSpan, codeSpansIn } from "../../platform/markdown";
-import { findFences } from "../text/fields";
-import { frontMatter } from "../text/markdown";
+import { findFences, frontMatter } from "../text/fields";
 import { EVENT_HEADINGS, kindOf, type CondensedEvent, type RecordedEvent } from "./event-kinds";
 import type { Body } from "./events/event-kind";
 

@@ -36,6 +36,23 @@ export function isEntryId(text: string): boolean {
 /** This much of an id is enough to name its entry. */
 export const SHORT_ID = 6;
 
+/** An id as a person may have pasted it. */
+export function givenId(text: string): string {
+  return text.trim().toLowerCase();
+}
+
+/** The one of these ids that is given, whole or by its start. A start that fits two names neither. */
+export function idAmong(text: string, ids: Iterable<string>): string | undefined {
+  const given = givenId(text);
+  const fitting = given.length < SHORT_ID ? [] : [...new Set([...ids].filter((id) => id.startsWith(given)))];
+  return fitting.length === 1 ? fitting[0] : undefined;
+}
+
+/** Whether it has the form of an id or of an id's start, misspelt or not. */
+export function mayBeId(text: string): boolean {
+  return text.length >= SHORT_ID && text.length <= ID_LENGTH && /^[\da-z]+$/i.test(text);
+}
+
 /** A note that we write is named by its first words, and ends in the start of its id. */
 export function noteFileName(words: string, id: string): string {
   return (slugOf(words) || "note") + noteEnding(id);

@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { MemoryError } from "../../platform/errors";
-import { OWNER_FOLDER, restrictToOwner } from "../../platform/owner-only";
-import { createWhole } from "../../platform/whole-file";
+import { OWNER_FILE, OWNER_FOLDER, restrictToOwner } from "../../platform/owner-only";
+import { createWhole, USUAL_MODE } from "../../platform/whole-file";
 import { ignoredByGit, trackedFiles } from "../../workspace/git";
 import {
   BOOKKEEPING_FOLDER,
@@ -57,6 +57,18 @@ export function createMemoryFolder(layout: Layout): string[] {
   return [META_IGNORE, { name: FORMAT_FILE, text: `${JSON.stringify({ version: FORMAT_VERSION })}\n` }]
     .filter(({ name, text }) => createWhole(join(layout.memoryDir, name), text))
     .map(({ name }) => `${layout.folder}/${name}`);
+}
+
+/** Writes a new note, and never over another file. An equal one is from a move that was cut short. */
+export function createNote(layout: Layout, path: string, content: string | Buffer): void {
+  const [file, local] = [layout.fileOf(path), layout.localFolderOf(path)];
+  if (local) layout.assertOwn(file);
+  else layout.assertContains(file);
+  createMemoryFolder(layout);
+  if (local) makeLocalFolder(layout, local);
+  else mkdirSync(dirname(file), { recursive: true });
+  if (!createWhole(file, content, local ? OWNER_FILE.mode : USUAL_MODE) && !readFileSync(file).equals(Buffer.from(content)))
+    throw new MemoryError("storage", `${path} exists already. Rename it, and try again.`);
 }
 
 /** Says why the memory is not in the folder that the settings name. */

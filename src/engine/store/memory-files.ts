@@ -89,3 +89,7 @@ export function startsWith(whole: Buffer, start: Buffer): boolean {
 
 /** In the name of a restored file, where another has its own. */
 export const RESTORED = ".restored-";
+
+export function restoredName(name: string, mark: string): string {
+  return name.replace(/(\.\w+)?$/, `${RESTORED}${mark}$1`);
+}

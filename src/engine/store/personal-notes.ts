@@ -9,8 +9,17 @@ import { compareText } from "../../platform/strings";
 import { personalDir } from "../../platform/user-paths";
 import { writeWhole } from "../../platform/whole-file";
 import type { Redactor } from "../redaction/redactor";
-import { findFences, firstField, isSet, listField, plainFields, withoutField, type Fields } from "../text/fields";
-import { frontMatterOfLines } from "../text/markdown";
+import {
+  findFences,
+  firstField,
+  frontMatterOfLines,
+  isSet,
+  listField,
+  plainFields,
+  withField,
+  type Fields,
+  type FieldValue,
+} from "../text/fields";
 import { isEntryId, newLastingId } from "./entry-id";
 
 /** One file of the person's own folder. These are read afresh each time, so that no workspace holds a copy. */
@@ -63,6 +72,7 @@ export function isCopiedInto(personal: { text: string }[], words: string): boole
   return personal.some(({ text }) => text.split("\n\n").includes(words));
 }
 
+/** Hooks read these, so unlike `parseNote` it loads no parser of Markdown, YAML or dates. A personal note is one entry. */
 export function parsePersonalNote(name: string, content: string, modified: Date, redact: Redactor): PersonalNote {
   const lines = splitLines(content);
   const { close, block: head } = findFences(lines);
@@ -95,10 +105,9 @@ export function parsePersonalNote(name: string, content: string, modified: Date,
 /** A field that is set to nothing is removed. Every other line stays. */
 export function writePersonalNote(
   { name, head, body }: Pick<PersonalNote, "name" | "head" | "body">,
-  fields: Record<string, string | undefined> = {},
+  fields: Record<string, FieldValue>,
 ): void {
-  const kept = Object.keys(fields).reduce(withoutField, head);
-  const lines = [...kept, ...Object.entries(fields).flatMap(([key, value]) => (value ? `${key}: ${value}` : []))];
+  const lines = Object.entries(fields).reduce((block, [key, value]) => withField(block, key, value), head);
   mkdirSync(personalDir(), OWNER_FOLDER);
   writeWhole(join(personalDir(), name), `${frontMatterOfLines(lines)}\n${body}\n`);
 }

@@ -1,3 +1,5 @@
+import { parseJson } from "../../platform/json";
+
 // Front matter as far as it can be read and written with no YAML parser, which a hook does not have.
 
 /** Keys are in lower case. Every value is text, so that `id: 0123` and dates stay as written. */
@@ -56,6 +58,11 @@ export function plainFields(block: string[]): Fields {
       // An author's `name` is not the note's.
       if (indent === parent.indent || (NESTING.includes(parent.key) && !fields.has(key))) fields.set(key, values);
     }
+    const quoted = value.startsWith('"') ? parseJson(value) : undefined;
+    if (quoted && typeof quoted === "string") {
+      values.push(quoted);
+      continue;
+    }
     const listed =
       value.startsWith("[") && value.endsWith("]") ? value.split(",").map((each) => each.replace(/^\s*\[+|\]+\s*$/g, "")) : [value];
     values.push(...listed.map((each) => each.trim().replace(/^["']|["']$|^[|>][+-]?$/g, "")).filter(Boolean));
@@ -82,4 +89,42 @@ export function withoutField(block: string[], key: string): string[] {
     if (/^[^\s-]/.test(line)) isOld = line.split(":")[0].trim().toLowerCase() === key;
     return !isOld;
   });
+}
+
+/** A list's items are texts, or groups of named texts. */
+export type FieldValue = string | number | true | (string | object)[] | undefined;
+
+/** The lines with one top-level key set, or removed if it has no value. `lineBreak` is for lines that carry their own. */
+export function withField(block: string[], key: string, value: FieldValue, lineBreak = ""): string[] {
+  const others = withoutField(block, key);
+  const field = yamlField(key, value).match(/[^\n]+/g) ?? [];
+  // Git cannot merge lines that two branches add in one place, so each decision has a place of its own.
+  const at = { pinned: 0, retracted: others.findIndex((line) => /^id\s*:/i.test(line)) + 1 }[key] ?? others.length;
+  return others.toSpliced(at, 0, ...field.map((line) => line + lineBreak));
+}
+
+/** Empty for a field that has no value. */
+export function yamlField(key: string, value: FieldValue = []): string {
+  if (!Array.isArray(value)) return `${key}: ${typeof value === "string" ? yamlText(value) : value}`;
+  const items = value.map((item) => `  - ${typeof item === "string" ? yamlText(item) : yamlFields(item).join("\n    ")}`);
+  return items.length > 0 ? [`${key}:`, ...items].join("\n") : "";
+}
+
+function yamlFields(fields: object): string[] {
+  return Object.entries(fields).flatMap(([key, value]) => yamlField(key, value as FieldValue) || []);
+}
+
+/** A YAML value that any reader takes for this text. */
+function yamlText(text: string): string {
+  const isWord = /^[\p{L}\p{N}][\p{L}\p{N}_./+-]*(:\d[\d:+-]*)?$/u.test(text);
+  return isWord && Number.isNaN(Number(text)) && !/^(true|false|null)$/i.test(text) ? text : JSON.stringify(text);
+}
+
+export function frontMatter(fields: Record<string, FieldValue>): string {
+  return frontMatterOfLines(yamlFields(fields));
+}
+
+/** For lines that are YAML already. */
+export function frontMatterOfLines(lines: string[]): string {
+  return ["---", ...lines, "---", ""].join("\n");
 }

@@ -9,7 +9,7 @@ import { inline } from "../../../platform/markdown";
 import type { Point } from "../../analysis/point";
 import { pathFactsOf } from "../../store/path-facts";
 import type { Layout } from "../../store/layout";
-import { yamlField } from "../../text/markdown";
+import { yamlField } from "../../text/fields";
 
 /** A heading, a bullet or a front matter field. Its key stays the same when its wording is brought up to date. */
 export interface DocumentBlock {

@@ -2,8 +2,7 @@ import { splitLines } from "../../../platform/decode-text";
 import { contentHash } from "../../../platform/hashes";
 import { readFrontMatter } from "../../store/front-matter";
 import { outlineMarkdown } from "../../store/outline";
-import { firstField } from "../../text/fields";
-import { frontMatterOfLines } from "../../text/markdown";
+import { firstField, frontMatterOfLines } from "../../text/fields";
 import type { DocumentBlock } from "./document";
 
 /** What we wrote in a file. Whatever else is found there is a person's. */
