@@ -125,13 +125,14 @@ export function textLineOf({ startLine, endLine, text }: Entry): number {
 
 /** At the end of a bullet in a digest or insight, pins it. */
 export const PIN_MARK = "<!-- pinned -->";
+const SPACED_PIN_MARK = new RegExp(` ?${PIN_MARK}`);
 
 export function hasPinMark(text: string): boolean {
   return text.split("\n", 1)[0].trimEnd().endsWith(PIN_MARK);
 }
 
 export function withoutPinMark(text: string): string {
-  return text.replace(new RegExp(` ?${PIN_MARK}`), "");
+  return text.replace(SPACED_PIN_MARK, "");
 }
 
 /** The lines under a key finding that say who found it and how sure it is. */
@@ -148,6 +149,11 @@ export const EVENT_TIME = / · \d{4}-\d\d-\d\d \d\d:\d\d(?::\d\d)?(?: ?(?:[+-]\d
 /** Such a heading without its time, which would make equal events look unlike and match any query with a number. */
 export function withoutStamp(title: string): string {
   return title.replace(EVENT_TIME, "");
+}
+
+/** What its headings add to its text. An entry that is only a heading has that as both. */
+export function headingsOver({ title, text }: Pick<Entry, "title" | "text">): string {
+  return title === text ? "" : withoutStamp(title);
 }
 
 /** Such a heading without its seconds and zone. */

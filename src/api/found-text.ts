@@ -1,5 +1,5 @@
 import { groupBy } from "../platform/grouping";
-import { count } from "../platform/strings";
+import { count, listInWords } from "../platform/strings";
 
 const MOST_NAMED = 6;
 
@@ -12,5 +12,5 @@ export function describeFound(paths: string[]): string | undefined {
     .map(([name, files]) => (files.length === 1 ? files[0] : `${count(files.length, "file")} in ${name}/`));
   const others = places.slice(MOST_NAMED).flatMap(([, files]) => files).length;
   if (others > 0) names.push(count(others, "more file"));
-  return `Found ${new Intl.ListFormat("en-GB").format(names)}, which search reads in place.`;
+  return `Found ${listInWords(names)}, which search reads in place.`;
 }

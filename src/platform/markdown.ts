@@ -14,6 +14,14 @@ export function fenced(text: string, language = ""): string {
   return `${fence}${language}\n${text}\n${fence}`;
 }
 
+const OPENING_BLOCK = new RegExp(String.raw`^[ \t]*(${FENCE}) *(\w*)[^\x60\n]*(?:\n([^]*?))??(?:\n[ \t]*\1.*|$)`);
+
+/** The parts of the code block that a text starts with, and what follows it. */
+export function openingBlockOf(markdown: string): { language: string; code: string; rest: string } | undefined {
+  const found = OPENING_BLOCK.exec(markdown);
+  return found ? { language: found[2], code: found.at(3) ?? "", rest: markdown.slice(found[0].length) } : undefined;
+}
+
 /** The code stays, and each fence leaves an empty line. */
 export function withoutFences(markdown: string): string {
   return markdown.replace(FENCE_LINE, "");
@@ -26,6 +34,7 @@ export function proseOf(markdown: string): string {
 
 /** Captures its backticks, and what is between them. */
 export const CODE_SPAN = /(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)/g;
+const SPAN_OR_TICK = new RegExp(`${CODE_SPAN.source}|${/(?<=[^\s`])`+|(?<!`)`+(?=[^\s`])/.source}`, "g");
 
 export function codeSpan(text: string, longest?: number): string {
   const line = text.length > (longest ?? Infinity) || /\p{Cc}/u.test(text) ? oneLine(text, longest) : text;
@@ -41,9 +50,9 @@ function codeIn(span: string): string {
   return span.replace(CODE_SPAN, "$2").replace(/^ (.*) $/, "$1");
 }
 
-/** For where code cannot be shown as code. A span that was cut short loses its backtick too. */
+/** For where code cannot be shown as code. A span that was cut short loses its backtick too, but one between spaces is meant. */
 export function withoutTicks(text: string): string {
-  return text.replace(new RegExp(`${CODE_SPAN.source}|\`+`, "g"), (found, ticks?: string) => (ticks ? codeIn(found) : ""));
+  return text.replace(SPAN_OR_TICK, (found, ticks?: string) => (ticks ? codeIn(found) : ""));
 }
 
 function backticksBeyond(text: string, least: number): string {
@@ -85,16 +94,18 @@ export function withProseChanged(markdown: string, change: (prose: string) => st
   return change(prose).replace(/\0(\d+)\0/g, (_, at: string) => kept[Number(at)]);
 }
 
-export const BULLET = "[-*+]";
+const BULLET = "[-*+]";
 export const LIST_MARK = String.raw`(?:${BULLET}|\d{1,9}[.)])`;
-/** Captures its mark. */
-export const BOX = String.raw`\[([ xX])\](?:\s+|$)`;
+/** Opens the text of a task after its list mark, and captures its own mark. */
+export const BOX = /^\[([ xX])\](?:\s+|$)/;
 /** Opens a task, and captures its mark. */
-export const CHECKBOX = new RegExp(`^${LIST_MARK} +${BOX}`);
+export const CHECKBOX = new RegExp(`^${LIST_MARK} +${BOX.source.slice(1)}`);
 /** Opens an item that has no number. */
 export const BULLETED = new RegExp(`^${BULLET} +`);
 /** Opens any item. */
 export const LISTED = new RegExp(`^${LIST_MARK} +`);
+/** Opens any line of a list or a quotation. */
+export const LINE_MARK = new RegExp(String.raw`^[ \t]*(?:${LIST_MARK}|>)[ \t]+`, "gm");
 const NESTED_ITEM = new RegExp(String.raw`\n[ \t]+(?=${LIST_MARK} )`);
 
 /** A number stays, since it may be part of what is said, unless a checkbox follows. */
@@ -123,15 +134,20 @@ export function withoutLinks(markdown: string, shown = (label: string, _target: 
   });
 }
 
-/** Such a target is no file. A colon before a number names a line. */
-export function hasScheme(target: string): boolean {
-  return /^[a-z][a-z\d+-]*:(?!\d)/i.test(target);
+/** Of Markdown and wiki links, as written. */
+export function linkTargetsIn(prose: string): string[] {
+  const links = prose.matchAll(/\[\[([^[\]|\n]+)(?:\|[^[\]\n]*)?\]\]|\]\(\s*(?:<([^<>\n]+)>|([^\s()]+))/g);
+  return [...new Set(Array.from(links, ([, wiki, bracketed, plain]) => (wiki ?? bracketed ?? plain).trim()))];
 }
 
-const WEB_ADDRESS = /\bhttps?:\/\/\S+/g;
+/** Such a target is no file, unlike `C:/a.ts` and `Makefile:12`. */
+export function hasScheme(target: string): boolean {
+  return /^[a-z][a-z\d+-]+:(?![\d:-]+$)/i.test(target);
+}
 
+/** Only those of the web: `postgres://db/shop` names something of the project's. */
 export function withoutAddresses(text: string): string {
-  return text.replace(WEB_ADDRESS, " ");
+  return text.replace(/\bhttps?:\/\/\S+/g, " ");
 }
 
 /** Without the quotes and punctuation that follow them in a sentence. */
@@ -141,5 +157,5 @@ export function addressesIn(text: string): string[] {
 
 /** The stars of a glob or a power stay. */
 export function withoutBold(markdown: string): string {
-  return markdown.replace(/(?<![\w/*\\])\*\*([^\s/*](?:[^*\n]|\*(?!\*)){0,300})(?<!\s)\*\*/g, "$1");
+  return markdown.replace(/(?<![\w/\\])\*\*([^\s/*](?:[^*\n]|\*(?!\*)){0,300})(?<!\s)\*\*/g, "$1");
 }

@@ -3,10 +3,15 @@ export const MASK_START = "[redacted:";
 /** Also one that was cut short. */
 export const ANY_MASK = new RegExp(`\\${MASK_START}[^\\]]*\\]?`, "g");
 
-/** For a character class: the scripts in which a character is about a word. */
-export const CHINESE_OR_JAPANESE = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー`;
-/** For a character class: all scripts in which spaces do not show where a word ends. Korean joins its particles to words. */
-export const UNSPACED = String.raw`${CHINESE_OR_JAPANESE}ｰﾞﾟ\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
+/** For a character class: the scripts that put no space between words. */
+export const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ーｰﾞﾟ\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
+/** Korean has spaces, but joins its particles to words. So in all of these, search finds a word inside a longer run. */
+export const UNSPACED_OR_KOREAN = String.raw`${UNSPACED}\p{sc=Hangul}`;
+
+/** For counting. Where words have no spaces, two characters say about as much as one. */
+export function roughWordsIn(text: string): string[] {
+  return text.match(new RegExp(String.raw`[${UNSPACED}]{1,2}|[^\s${UNSPACED}]+`, "gu")) ?? [];
+}
 
 /** Its first characters, without half of a surrogate pair. */
 export function firstChars(text: string, length: number): string {
@@ -15,7 +20,7 @@ export function firstChars(text: string, length: number): string {
 
 /** Its last characters, likewise. */
 export function lastChars(text: string, length: number): string {
-  return text.slice(Math.max(0, text.length - length)).replace(/^[\udc00-\udfff]/, "");
+  return length < 1 ? "" : text.slice(-length).replace(/^[\udc00-\udfff]/, "");
 }
 
 export function clip(text: string, length: number): string {
@@ -31,10 +36,14 @@ export function count(amount: number, one: string, many = `${one}s`): string {
   return `${String(amount).replace(/(?<=^\d+)(?=(\d{3})+$)/g, ",")} ${amount === 1 ? one : many}`;
 }
 
-/** As in "a, b and c", or past `most` of them, "a, b and 3 more". */
-export function listInWords(items: string[], { most = Infinity, joint = "and" } = {}): string {
-  const shown = items.length > most ? [...items.slice(0, most), `${items.length - most} more`] : items;
-  return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} ${joint} ${shown[shown.length - 1]}`;
+/** As in "a, b and c". */
+export function listInWords(items: string[], joint = "and"): string {
+  return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} ${joint} ${items[items.length - 1]}`;
+}
+
+/** As in "a, b, c and 2 more". */
+export function shortList(items: string[], most = 3, noun = "more"): string {
+  return listInWords(items.length > most ? [...items.slice(0, most), `${items.length - most} ${noun}`] : items);
 }
 
 /** For sorting times, ids and paths. `localeCompare` would load that data too, and order them differently on each machine. */

@@ -1,5 +1,5 @@
 import type { Warning } from "../../platform/errors";
-import { count } from "../../platform/strings";
+import { count, listInWords } from "../../platform/strings";
 import { sourceNamed } from "./sources";
 
 export interface ImportRequest {
@@ -66,6 +66,6 @@ export function describeImport({ host, files, someoneElses, sessions, recorded, 
       recorded > 0 &&
       `Git does not show ${count(someoneElses, "file")} to have been made in this clone. Such history counts as someone else's: it is searched, and nothing is learnt from it. If it is yours, run \`memory import ${host} --mine PATH\`.`,
     lines.some(Boolean) && `Passed over ${count(unknown + unreadable + overlong, "line")}: ${lines.filter(Boolean).join(", ")}.`,
-    found && brought.length > 0 && `Memory now has ${new Intl.ListFormat("en-GB").format(held)}.`,
+    found && brought.length > 0 && `Memory now has ${listInWords(held)}.`,
   ].filter((sentence) => typeof sentence === "string");
 }

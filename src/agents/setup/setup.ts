@@ -4,6 +4,7 @@ import { dirname, isAbsolute, join, sep } from "node:path";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import type { StoragePlace } from "../../api/memory";
 import { causeOf, MemoryError } from "../../platform/errors";
+import { listInWords } from "../../platform/strings";
 import { launcherDir, userConfigDir } from "../../platform/user-paths";
 import { USUAL_MODE, writeWhole } from "../../platform/whole-file";
 import { ignoredByGit, trackedFiles } from "../../workspace/git";
@@ -212,9 +213,5 @@ export async function otherCreations(
 export function commitWarning(paths: string[]): string {
   if (paths.length === 0) return "";
   const [holds, it] = paths.length === 1 ? ["holds", "it"] : ["hold", "them"];
-  return `${listed(paths)} ${holds} a path on this machine, and could be committed. Leave the change out of your commits. If git does not track ${it} yet, list ${it} in .git/info/exclude.`;
-}
-
-export function listed(paths: string[]): string {
-  return new Intl.ListFormat("en-GB").format(paths);
+  return `${listInWords(paths)} ${holds} a path on this machine, and could be committed. Leave the change out of your commits. If git does not track ${it} yet, list ${it} in .git/info/exclude.`;
 }

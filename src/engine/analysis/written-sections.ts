@@ -1,4 +1,5 @@
 import { INSIGHT_KINDS, INSIGHTS, type InsightKind } from "../../api/insights";
+import { BOX, CHECKBOX, FENCE, LIST_MARK, LISTED, withoutBold, withoutLinks } from "../../platform/markdown";
 import { oneLine } from "../../platform/strings";
 import type { Passage } from "./raw-record";
 
@@ -9,6 +10,10 @@ const HEADINGS: [SectionKind | "reasoning", RegExp][] = [
   ["reasoning", /^(reasoning|thinking|thought)|^思维过程|^思考/],
   ...INSIGHT_KINDS.map((kind): [InsightKind, RegExp] => [kind, INSIGHTS[kind].headings]),
 ];
+const NO_PROSE = new RegExp(`^(?:${FENCE}|[|<])`);
+const FROM_CODE_ON = new RegExp(String.raw`\n\s*${FENCE}[^]*`);
+/** With the character before it, unless that ends a clause. */
+const NEXT_ITEM = new RegExp(String.raw`([^\s:：.。;；])?\s*\n\s*${LIST_MARK}\s+`, "g");
 
 /** Which of a reasoning record's known sections a passage is in. Reasoning is searchable only. */
 export function sectionOf({ headings }: Passage): SectionKind | undefined {
@@ -22,15 +27,14 @@ export function sectionOf({ headings }: Passage): SectionKind | undefined {
 
 /** A passage as one line. Gives nothing for code, tables, lead-ins, ticked items and "None". */
 export function passageStatementOf({ text }: Passage): string | undefined {
-  if (/^(```|~~~|\||<|[-*+] \[[xX]\])/.test(text)) return undefined;
+  if (NO_PROSE.test(text) || CHECKBOX.exec(text)?.[1].trim()) return undefined;
   const words = text
     .slice(0, 2000)
-    .replace(/\n\s*(```|~~~)[^]*/, "")
-    .replace(/^(?:>\s*|(?:[-*+]|\d+[.)])\s+(?:\[ \]\s+)?)/, "")
-    .replace(/([^\s:：.。;；])?\s*\n\s*(?:[-*+]|\d+[.)])\s+/g, (_, last?: string) => (last ? `${last}; ` : " "))
-    .replace(/!?\[([^[\]]*)\]\([^()]*\)/g, "$1")
-    .replace(/\*\*(.+?)\*\*/g, "$1");
-  const line = oneLine(words, 400);
+    .replace(FROM_CODE_ON, "")
+    .replace(text.startsWith(">") ? /^>\s*/ : LISTED, "")
+    .replace(BOX, "")
+    .replace(NEXT_ITEM, (_, last?: string) => (last ? `${last}; ` : " "));
+  const line = oneLine(withoutBold(withoutLinks(words)), 400);
   const isEmpty = !/\p{L}/u.test(line) || /^(none|n\/a|nothing|tbd|无|暂无)[.。]?$/i.test(line) || /[:：]$/.test(line);
   return isEmpty ? undefined : line;
 }

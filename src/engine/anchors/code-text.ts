@@ -3,6 +3,7 @@ import { splitLines } from "../../platform/decode-text";
 import { contentHash } from "../../platform/hashes";
 
 /** Words and operators. Quotes, brackets, commas and spaces are left out, since formatters change them. */
+// Saved fingerprints are made of these tokens, so it lists its scripts itself.
 const TOKEN = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]|(?:(?![\p{Script=Han}])[\p{L}\p{M}\p{N}_$])+|[-+*/%<>=!&|^?]+/gu;
 
 export function tokensOf(text: string): string[] {

@@ -1,3 +1,4 @@
+import { splitPlace } from "../../api/place";
 import type { CodeText } from "./code-text";
 import { definitionOf, definitionsIn, holderOf, slotOf } from "./definitions";
 import { readFilePrint, survivingShare } from "./file-print";
@@ -34,7 +35,7 @@ export function judge(anchor: SeenAnchor, path: string, code: CodeText | undefin
       ? { reason: `${path} was rewritten.` }
       : undefined;
   if (!span) return ofWholeFile() ?? { symbol, lines: written };
-  const nearLine = Math.min(Number.parseInt(anchor.lines ?? "") || Infinity, code.lines.length);
+  const nearLine = Math.min(rangeOf(anchor).startLine || Infinity, code.lines.length);
   const found = findSpan(span, code, { name, nearLine });
   if (found) {
     const lines = { startLine: found.startLine, endLine: found.endLine };
@@ -70,11 +71,13 @@ export function survivalOf(anchor: WrittenAnchor, latest: string | undefined, co
   return Math.max(...shares, isTelling ? (findSpan(span, code, { name, nearLine: 1 })?.share ?? 0) * 0.9 : 0);
 }
 
-function linesOf({ lines }: WrittenAnchor, code: CodeText): Lines | undefined {
-  const [startLine, endLine] =
-    /^([1-9]\d*)-([1-9]\d*)$/
-      .exec(lines ?? "")
-      ?.slice(1)
-      .map(Number) ?? [];
-  return startLine <= Math.min(endLine, code.lines.length) ? { startLine, endLine: Math.min(endLine, code.lines.length) } : undefined;
+function rangeOf({ lines = "" }: WrittenAnchor): ReturnType<typeof splitPlace> {
+  return splitPlace(`:${lines}`);
+}
+
+function linesOf(anchor: WrittenAnchor, code: CodeText): Lines | undefined {
+  const { startLine = 0, endLine = 0 } = rangeOf(anchor);
+  return startLine > 0 && startLine <= Math.min(endLine, code.lines.length)
+    ? { startLine, endLine: Math.min(endLine, code.lines.length) }
+    : undefined;
 }

@@ -1,16 +1,19 @@
 import { posix } from "node:path";
 import { unescape } from "node:querystring";
 import type { Entry } from "../../api/entry";
-import { codeSpansIn, FENCED_BLOCK } from "../../platform/markdown";
+import { splitPlace } from "../../api/place";
+import { codeSpansIn, FENCED_BLOCK, hasScheme } from "../../platform/markdown";
 import type { Layout } from "../store/layout";
 
-const ADDRESS = /\b[a-z][a-z+]{1,15}:\/\/\S+/gi;
+/** Of any scheme, since none of them is a path. */
+const ANY_URL = /\b[a-z][a-z+]{1,15}:\/\/\S+/gi;
 const WORD = /[\p{L}\p{M}\p{N}_@$+~./\\-]+/gu;
 const ASCII_WORD = /[\w@$+~./\\-]+/g;
 const PATH_MARK = /\.[a-z]|[/\\][^/\\\s]/i;
 /** All between two spaces, if it has such a mark. */
 const MARKED_PART = new RegExp(String.raw`(?<!\S)\S*?(?:${PATH_MARK.source})\S*`, "gi");
-const LINE_SUFFIX = /(:\d+([-:–]\d+)*|#[^/]*|::[\w:]+|\(\d+(,\d+)?\))$/;
+/** Other than by line numbers: a fragment, a test's name, or a position as `tsc` writes it. */
+const PART_OF_A_FILE = /(#[^/]*|::[\w:]+|\(\d+(,\d+)?\))$/;
 const NEEDS_RESOLVING = /(^|\/)\.{0,2}(\/|$)|^[a-z]:/i;
 const OUTSIDE = /^(\.\.(\/|$)|[a-z]:\/)/i;
 const MOST_PATHS = 100;
@@ -23,13 +26,13 @@ export interface NamedPath {
 
 /** Everything in an entry that could be a workspace path. Only the disk can tell which are. Code blocks are quotations, and name nothing. */
 export function namedPaths(entry: Pick<Entry, "path" | "title" | "text" | "links" | "files">, layout: Layout): NamedPath[] {
-  const prose = `${entry.title}\n${entry.text.replace(FENCED_BLOCK, "")}`.replace(ADDRESS, " ");
+  const prose = `${entry.title}\n${entry.text.replace(FENCED_BLOCK, "")}`.replace(ANY_URL, " ");
   const words = (prose.match(MARKED_PART) ?? [])
     .flatMap(wordsOf)
     .filter((word) => PATH_MARK.test(word))
     .map((word) => word.replace(/\\_/g, "_").replace(/^_(.*)_\.?$|[.-]+$/, "$1"));
   const links = entry.links
-    .filter((link) => !/^[a-z]{2,}:(?!\d)/i.test(link))
+    .filter((link) => !hasScheme(link))
     .map(unescape)
     .flatMap((link) => (link.startsWith("/") ? [link, link.slice(1)] : [posix.join(posix.dirname(entry.path), link), link]));
   const listed = entry.files ?? [];
@@ -50,7 +53,7 @@ function wordsOf(part: string): string[] {
 
 function workspacePathOf(text: string, layout: Layout): string | undefined {
   if (text.length > 300 || /\p{Cc}/u.test(text)) return undefined;
-  const written = text.trim().replace(LINE_SUFFIX, "").replaceAll("\\", "/");
+  const written = splitPlace(text.trim()).file.replace(PART_OF_A_FILE, "").replaceAll("\\", "/");
   // Most words are plain relative paths, and resolving each would take seconds in a large memory.
   const path = NEEDS_RESOLVING.test(written) ? layout.pathOf(layout.fileOf(written)) : written;
   // Links between notes are not about code.

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import type { CodePlace } from "../../api/anchors";
 import { LIMITS } from "../../api/limits";
+import { assertRange } from "../../api/place";
 import type { Settings } from "../../api/settings";
 import { decodeText, splitLines } from "../../platform/decode-text";
 import { MemoryError } from "../../platform/errors";
@@ -23,8 +24,7 @@ export function anchorToFile(file: string, files: SourceFiles): WrittenAnchor {
 /** With no symbol given, the lines' own is taken, unless it is a name to mask. */
 export function anchorToLines({ file, symbol, startLine, endLine, text }: CodePlace, files: SourceFiles, redact: Redactor): WrittenAnchor {
   const refuse = (message: string): MemoryError => new MemoryError("usage", message);
-  if (!Number.isInteger(startLine) || !Number.isInteger(endLine) || startLine < 1 || endLine < startLine)
-    throw refuse(`${startLine}-${endLine} is not a range of lines. They count from 1.`);
+  assertRange(file, startLine, endLine);
   if (text === undefined && !files.has(file)) throw refuse(`${file} is not a file in the workspace, so it has no lines to anchor to.`);
   const code = text !== undefined && text.length <= LIMITS.sourceBytes ? new CodeText(text) : files.code(file);
   if (code && startLine > code.lines.length) throw refuse(`${file} has no line ${startLine}: it ends at line ${code.lines.length}.`);

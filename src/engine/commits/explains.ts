@@ -1,4 +1,4 @@
-import { FENCED_BLOCK } from "../../platform/markdown";
+import { CODE_SPAN, FENCED_BLOCK, LIST_MARK, withoutAddresses } from "../../platform/markdown";
 import { languageOf } from "../text/language";
 import type { Message } from "./message";
 
@@ -11,13 +11,13 @@ const SIGNS = {
 /** The one of them that can mean nothing else, wherever it stands. */
 const REASON = /\bbecause\b|因为|因為/i;
 /** Lists, quotations and output: what was done or seen, and not why. */
-const NOT_PROSE = /^(?: *(?:[-*+•>|]|\d+[.)]) | {2}|\t).*$/gm;
+const NOT_PROSE = new RegExp(String.raw`^(?: *(?:${LIST_MARK}|[•>|]) | {2}|\t).*$`, "gm");
 /** In bytes. Taking this much trouble is a sign too, and the only one in a language whose words we do not know. */
 const LONG_PROSE = { english: 300, other: 120 };
 
 /** How many signs a message has that it says why, in sentences of its own. */
 export function signsOfReasoning({ subject, body }: Message): number {
-  const words = body.replace(FENCED_BLOCK, "").replace(/\b(?:https?):\S+|`[^`\n]*`/g, "");
+  const words = withoutAddresses(body.replace(FENCED_BLOCK, "").replace(CODE_SPAN, ""));
   const prose = words.replace(NOT_PROSE, "").replace(/\s+/g, " ");
   const bytes = Buffer.byteLength(prose);
   const signs =

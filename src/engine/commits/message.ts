@@ -1,3 +1,4 @@
+import { roughWordsIn } from "../../platform/strings";
 import type { Commit } from "../../workspace/commits";
 
 export interface Message {
@@ -11,8 +12,6 @@ const BOILERPLATE = /^(?:[\w-]+-by: |\(cherry picked from commit |\W{0,4}Generat
 const TRAILER = /^\w+(?:-\w+)+: /;
 /** What Conventional Commits and a ticket's number put before the words. */
 const PREFIX = /^(?:\w+(?:\([^)]*\))?!?:|\[[^\]]*\]|[A-Z]+-\d+:?) /;
-/** Where words have no spaces, two characters say about as much as one. */
-const WORD = /[\u0e00-\u0e7f\u3040-\u9fff]{2}|\S*\p{L}\S*/gu;
 const FILE_NAME = /\.[a-z]{1,5}$/;
 const BOT = /\bbot\b/i;
 
@@ -32,6 +31,6 @@ export function splitMessage(message: string): Message {
 export function saysSomething({ author, email, message, parents }: Commit): boolean {
   if (BOT.test(author) || email.includes("[bot]") || message.startsWith("fixup! ")) return false;
   const { subject, body } = splitMessage(message);
-  const words = `${subject.replace(PREFIX, "")} ${body}`.slice(0, 200).match(WORD) ?? [];
-  return words.filter((word) => !FILE_NAME.test(word)).length >= (parents.length === 0 ? 3 : 2);
+  const words = roughWordsIn(`${subject.replace(PREFIX, "")} ${body}`.slice(0, 200));
+  return words.filter((word) => /\p{L}/u.test(word) && !FILE_NAME.test(word)).length >= (parents.length === 0 ? 3 : 2);
 }

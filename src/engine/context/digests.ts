@@ -1,13 +1,13 @@
 import type { Entry } from "../../api/entry";
 import { SUMMARY_HEADING } from "../../api/insights";
 import { PERSON_AGENT } from "../../api/names";
+import { UNSPACED } from "../../platform/strings";
 import { headingOf } from "../records/roles";
 import { documentOf } from "../store/path-facts";
 import type { EntrySource } from "./entry-source";
 
 /** Ours, and that of a digest which an agent wrote in Chinese. */
 const SUMMARY = new RegExp(`^(${SUMMARY_HEADING}|摘要|总结)$`, "i");
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}`;
 const NOT_OF_A_NAME = new RegExp(String.raw`[^\p{L}\p{N}]+|(?=[${UNSPACED}])|(?<=[${UNSPACED}])`, "u");
 
 /** The summary of the newest session that has one for this reader. */

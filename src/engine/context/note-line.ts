@@ -1,11 +1,12 @@
 import { statementOf } from "../../api/citations";
 import { TITLE_SEPARATOR, type MarkedEntry } from "../../api/entry";
+import { BOX, FENCE, LIST_MARK } from "../../platform/markdown";
 import { clip, oneLine } from "../../platform/strings";
 import type { FileRecord } from "../index/manifest";
 import { firstSentenceOf } from "../records/citations";
 import { plainText } from "./plain";
 
-const LIST_OR_CODE = /^\s*([-*+|]|\d+[.)]|```|~~~)/m;
+const LIST_OR_CODE = new RegExp(String.raw`^\s*(?:${LIST_MARK}|${FENCE}|\|)`, "m");
 
 /** A lesson is its one sentence. Any other note is its own words under its headings, and says where the rest is. */
 export function noteLine(entry: MarkedEntry, record: FileRecord | undefined, { longest = Infinity, hasMore = false } = {}): string {
@@ -24,7 +25,7 @@ export function isLaterSide({ disputedBy }: MarkedEntry, record: FileRecord | un
 /** With no label. They are what a personal copy holds, and so what it is known by. */
 export function bareWordsOf(entry: MarkedEntry, record: FileRecord | undefined): string {
   if (record?.lesson) return firstSentenceOf(entry.text);
-  return plainText({ ...entry, text: statementOf(entry) }).replace(/^\[ \] /, "");
+  return plainText({ ...entry, text: statementOf(entry) }).replace(BOX, "");
 }
 
 export function moreIn({ path, startLine }: MarkedEntry): string {

@@ -1,5 +1,6 @@
 import { appendFileSync, existsSync, readFileSync, statSync } from "node:fs";
 import type { GivenItem, Reader, Receipt } from "../../api/delivery";
+import { splitPlace } from "../../api/place";
 import { decodeText, splitLines } from "../../platform/decode-text";
 import { shortHash } from "../../platform/hashes";
 import { OWNER_FILE } from "../../platform/owner-only";
@@ -44,9 +45,9 @@ export function addReceipt(layout: Layout, receipt: Receipt): void {
 
 /** Where an item's source is, and a check of what stands there now. Nothing if it has none, or its record is gone. */
 export function placeOf({ source }: GivenItem, layout: Layout): { path: string; line: number; check: string } | undefined {
-  const [, portable, number] = /^(.*):(\d+)$/.exec(source ?? "") ?? [];
-  if (!portable) return undefined;
-  const [path, line] = [layout.fromPortable(portable), Number(number)];
+  const { file: portable, startLine: line } = splitPlace(source ?? "");
+  if (!portable || line === undefined) return undefined;
+  const path = layout.fromPortable(portable);
   const file = layout.fileOf(path);
   if (!layout.contains(file) || !statSync(file, { throwIfNoEntry: false })?.isFile()) return undefined;
   const lines = splitLines(decodeText(readFileSync(file))).slice(line - 1, line - 1 + CHECKED_LINES);

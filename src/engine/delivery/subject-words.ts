@@ -1,4 +1,6 @@
 import { groupBy } from "../../platform/grouping";
+import { withoutAddresses } from "../../platform/markdown";
+import { UNSPACED_OR_KOREAN } from "../../platform/strings";
 import { FILLER, termsOf } from "../language/terms";
 import { isTelling, tokenize } from "../text/tokenizer";
 
@@ -12,11 +14,11 @@ const EVERYDAY = termsOf(
    okay right wrong
    可以 如果 可能 不是 一个 一個 这个 這個 我們 然后 然後 现在 現在 应该 應該 觉得 覺得 使用 需要 看看 一下 问题 問題 修改`,
 );
-const CHARACTER_PAIR = /^[\u0e00-\u17ff\u3040-\ud7af]{2}$/;
+const CHARACTER_PAIR = new RegExp(`^[${UNSPACED_OR_KOREAN}]{2}$`, "u");
 
 /** The words that can say what a text is about, repeats included. */
 export function wordsIn(text: string): Word[] {
-  const tokens = tokenize(text.replace(/\bhttps?:\/\/\S+/g, " ")).filter(
+  const tokens = tokenize(withoutAddresses(text)).filter(
     ({ term, kind }) => isTelling(kind) && /\p{L}{2}|\d{3}|\d\.\d/u.test(term) && !FILLER.has(term) && !EVERYDAY.has(term),
   );
   return Array.from(groupBy(tokens, ({ start }) => String(start)).values(), (own) => own.map(({ term }) => term));

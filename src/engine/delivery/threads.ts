@@ -1,4 +1,5 @@
-import { TITLE_SEPARATOR, type Entry } from "../../api/entry";
+import type { Entry } from "../../api/entry";
+import { lastHeadingOf } from "../../api/entry";
 import { compareText } from "../../platform/strings";
 import { REQUEST } from "../language/claims/headline";
 import { phrasesOf } from "../language/grammar";
@@ -101,6 +102,6 @@ function eventsIn(entries: Entry[]): Entry[][] {
 function messageOf(pieces: Entry[]): string {
   const gapBefore = (at: number): string => (at === 0 ? "" : "\n".repeat(pieces[at].startLine - pieces[at - 1].endLine) || " ");
   const whole = pieces.map(({ text }, at) => gapBefore(at) + text).join("");
-  const event = parseEvent(pieces[0].title.split(TITLE_SEPARATOR).at(-1) as string, whole.split("\n"));
+  const event = parseEvent(lastHeadingOf(pieces[0].title), whole.split("\n"));
   return event?.type === "message" ? event.text : "";
 }

@@ -1,6 +1,5 @@
-import { withoutCitations } from "../../api/citations";
+import { proseStatementOf } from "../../api/citations";
 import type { Entry } from "../../api/entry";
-import { proseOf } from "../../platform/markdown";
 import { compareText, oneLine } from "../../platform/strings";
 import type { Point } from "../analysis/point";
 import type { Catalog } from "../index/catalog";
@@ -33,7 +32,7 @@ export function noteAssertions(catalog: Catalog, entryStatus: EntryStatus, lesso
 
 /** An agent has said that these contradict, so their wording need not show it. */
 function challenges(entryStatus: EntryStatus): Assertion[] {
-  const gist = ({ text }: Entry): string => oneLine(withoutCitations(proseOf(text)).replace(/^[-*+] /, ""), LONGEST_SIDE);
+  const gist = (entry: Entry): string => oneLine(proseStatementOf(entry), LONGEST_SIDE);
   return entryStatus
     .openChallenges()
     .map(([note, old]) => ({ ...pointOf(note, gist(note), note.agent), against: pointOf(old, gist(old)) }));

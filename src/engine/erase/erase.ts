@@ -4,6 +4,7 @@ import { commitPath } from "../../api/commits";
 import type { Entry } from "../../api/entry";
 import { MemoryError } from "../../platform/errors";
 import { groupBy } from "../../platform/grouping";
+import { withoutFences } from "../../platform/markdown";
 import { oneLine } from "../../platform/strings";
 import { commitsIn } from "../../workspace/commits";
 import { withCaptureLock } from "../capture/capture-lock";
@@ -102,11 +103,7 @@ function plan(
   const theirs = [...catalog.records.values()].filter(({ path, unread }) => !unread && !ours.has(path)).map(({ path }) => path);
   const items = [...groupBy(selected.length > 0 ? selected : holding(generated), ({ path }) => path)].flatMap(([path, ranges]) => {
     const lines = fileLinesOf(layout, path);
-    const words = ({ startLine, endLine }: Source): string =>
-      lines
-        .slice(startLine - 1, endLine)
-        .filter((line) => !/^`{3,}\w*$/.test(line))
-        .join("\n");
+    const words = ({ startLine, endLine }: Source): string => withoutFences(lines.slice(startLine - 1, endLine).join("\n"));
     return ranges.map((range) => ({ ...range, text: oneLine(redact(words(range)), 160) }));
   });
   const sharedNotes = new SharedNotes(layout);

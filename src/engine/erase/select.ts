@@ -1,5 +1,5 @@
 import type { Source } from "../../api/archive";
-import type { Entry } from "../../api/entry";
+import { textLineOf, type Entry } from "../../api/entry";
 import { groupBy } from "../../platform/grouping";
 import { isInside } from "../../platform/paths";
 import { parseRawRecord } from "../analysis/raw-record";
@@ -79,7 +79,7 @@ function selectEntry(entry: Entry, services: SelectServices): Source[] {
     .some((other) => other.entry.position === entry.position + 1 && other.entry.title === entry.title);
   const own = {
     path,
-    startLine: wholeNote ? 1 : sharesHeading ? endLine - entry.text.split("\n").length + 1 : startLine,
+    startLine: wholeNote ? 1 : sharesHeading ? textLineOf(entry) : startLine,
     endLine: wholeNote ? lines.length : endLine,
   };
   // A generated statement would be made again from what it cites, so that goes too.

@@ -1,14 +1,13 @@
 import { posix } from "node:path";
 import { distinct } from "../../platform/grouping";
 import { codeSpan } from "../../platform/markdown";
-import { count, oneLine } from "../../platform/strings";
+import { count, oneLine, shortList } from "../../platform/strings";
 import { analyse, type Analysis } from "../analysis/analyse";
 import { stillFailing } from "../analysis/last-runs";
 import { outlineOf, withDetails } from "../analysis/outline";
 import { outcomeOf, type Task } from "../analysis/point";
 import type { RawRecord } from "../analysis/raw-record";
 import { DigestedSession } from "../digest/documents/sessions";
-import { listOf } from "../digest/documents/wording";
 import { requestIn } from "../language/claims/headline";
 import { wordsOf } from "../language/own-words";
 import type { RecordedEvent } from "../records/event-kinds";
@@ -93,13 +92,13 @@ function changesIn({ files }: Analysis, events: RecordedEvent[]): string {
   );
   const branch = events.findLast(({ type }) => type === "file")?.branch;
   const where = branch && !/^(?:main|master)$/.test(branch) ? ` on ${codeSpan(branch, LONGEST.name)}` : "";
-  return names.length > 0 ? `Changed ${listOf(names, MOST.files)}${where}.` : "";
+  return names.length > 0 ? `Changed ${shortList(names, MOST.files)}${where}.` : "";
 }
 
 function commitsIn(events: RecordedEvent[]): string {
   const subjects = events.flatMap((event) => (event.type === "git" && event.operation === "commit" && event.message) || []);
   const quoted = distinct(subjects, String).map((subject) => `“${oneLine(subject, LONGEST.name)}”`);
-  return quoted.length > 0 ? `Committed ${listOf(quoted, MOST.commits)}.` : "";
+  return quoted.length > 0 ? `Committed ${shortList(quoted, MOST.commits)}.` : "";
 }
 
 function joined(sentences: (string | false | undefined)[]): string {

@@ -1,21 +1,18 @@
-import { FENCED_BLOCK } from "../../platform/markdown";
-import { clip, oneLine } from "../../platform/strings";
+import { CODE_SPAN, FENCED_BLOCK, LINE_MARK, withoutBold, withoutFences } from "../../platform/markdown";
+import { clip, firstChars, lastChars, oneLine, UNSPACED } from "../../platform/strings";
 import { planIn } from "../language/claims/headline";
 import { openItemsAt } from "../language/open-items";
 import { paragraphsOf } from "../language/own-words";
 import { linesOf } from "../shell/output-lines";
 
-const FENCE = /^[ \t]*(?:`{3,}|~{3,}).*$/gm;
-const PLAIN_WORD = /^[("“']?[\p{L}\p{M}'’-]+[)"”.,:;!?]{0,3}$|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u;
+const PLAIN_WORD = new RegExp(String.raw`^[("“']?[\p{L}\p{M}'’-]+[)"”.,:;!?]{0,3}$|[${UNSPACED}]`, "u");
 /** In characters. A shorter heading, such as "Error", opens a part of a message and does not name the whole. */
 const TELLING_HEADING = 20;
 
 /** Without code, rules, emphasis and blank lines. */
 export function proseIn(markdown: string): string {
-  return markdown
-    .replace(FENCED_BLOCK, (code) => (code.length > 160 ? "[code]" : code.replace(FENCE, "")))
+  return withoutBold(markdown.replace(FENCED_BLOCK, (code) => (code.length > 160 ? "[code]" : withoutFences(code))))
     .replace(/^#{1,6} +/gm, "")
-    .replace(/\*\*([^\s/*][^*\n]{0,300})\*\*/g, "$1")
     .split("\n")
     .filter((line) => /[\p{L}\p{N}]/u.test(line))
     .map((line) => line.trimEnd())
@@ -29,8 +26,8 @@ export function shortReply(reply: string, longest: number): string {
   const [open, tailRoom] = [openItemsAt(text), Math.floor(longest * 0.6)];
   const lastLines = text.indexOf("\n", text.length - tailRoom) + 1 || text.length - tailRoom;
   const from = open >= 0 ? open : lastLines;
-  const tail = clip(text.slice(from).replace(/^[\udc00-\udfff]/, ""), Math.max(tailRoom, longest - from));
-  const head = text.slice(0, from).replace(/[\s\ud800-\udbff]$/, "");
+  const tail = clip(lastChars(text, text.length - from), Math.max(tailRoom, longest - from));
+  const head = firstChars(text, from).replace(/\s$/, "");
   return `${clip(head, Math.max(2, longest - tail.length))}\n${tail}`.trim();
 }
 
@@ -38,7 +35,7 @@ export function shortReply(reply: string, longest: number): string {
 export function shortRequest(request: string, longest: number): string {
   const text = requestText(request);
   if (text.length <= longest || titleOf(request)) return clip(text, longest);
-  const tail = text.slice(-Math.ceil(longest / 3)).replace(/^\S{0,30}\s+|^[\udc00-\udfff]/, "");
+  const tail = lastChars(text, Math.ceil(longest / 3)).replace(/^\S{0,30}\s+/, "");
   return `${clip(text, longest - tail.length - 1)} ${tail}`;
 }
 
@@ -53,7 +50,7 @@ export function withoutPastedOutput(request: string): string {
 
 /** A program's output has few plain words, or several lines that include a report. */
 function isOutput(paragraph: string): boolean {
-  const tokens = paragraph.replace(/`[^`\n]*`|^\s*(?:[-*+]|\d+[.)]) /gm, " ").match(/\S+/g) ?? [];
+  const tokens = paragraph.replace(LINE_MARK, "").replace(CODE_SPAN, " ").match(/\S+/g) ?? [];
   const share = tokens.filter((token) => PLAIN_WORD.test(token)).length / Math.max(tokens.length, 1);
   if (!paragraph.includes("\n")) return tokens.length > 8 && share < 0.5;
   return share < 0.7 || linesOf(paragraph).some(({ kind }) => kind === "error" || kind === "failure" || kind === "frame");
@@ -72,5 +69,5 @@ function titleOf(request: string): string | undefined {
 /** One that is little but a pasted error keeps it. */
 function requestText(request: string): string {
   const prose = proseIn(request);
-  return prose.replaceAll("[code]", "").trim().length < 40 ? oneLine(request.replace(FENCE, "")) : prose;
+  return prose.replaceAll("[code]", "").trim().length < 40 ? oneLine(withoutFences(request)) : prose;
 }

@@ -1,5 +1,6 @@
 import { withoutCitations } from "../../api/citations";
-import { PIN_MARK, withoutStamp, type Entry, type Layer, type SourceType } from "../../api/entry";
+import { headingsOver, withoutPinMark, type Entry, type Layer, type SourceType } from "../../api/entry";
+import { unfencedMessage } from "../records/events/message";
 import { codeWords } from "../text/code-words";
 
 /** What the index holds. Pre-insert strategies make items from an entry, and every item points back to it. */
@@ -35,8 +36,8 @@ export interface InsertHints {
 /** The words that an item is found by. */
 export function indexedText({ entry, text: own }: Item): string {
   if (own !== undefined) return own;
-  const [title, text] = [withoutStamp(entry.title), withoutCitations(entry.text).replace(` ${PIN_MARK}`, "")];
-  return title && entry.title !== entry.text ? `${title}\n${text}` : text;
+  const [title, text] = [headingsOver(entry), withoutPinMark(withoutCitations(entry.text))];
+  return title ? `${title}\n${text}` : text;
 }
 
 /** Holds no path or date, so a moved note keeps its vectors. */
@@ -95,5 +96,5 @@ export function deserialize(json: string, path: string): Item {
 
 /** An item's words without its headings. A recorded message comes out of its fence. */
 export function bodyOf({ text, entry }: Item): string {
-  return text ?? withoutCitations(entry.text).replace(/^`{3,}text\n([^]*?)(?:\n`{3,}\s*)?$/, "$1");
+  return text ?? withoutCitations(unfencedMessage(entry.text) ?? entry.text);
 }

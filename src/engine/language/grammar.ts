@@ -1,5 +1,6 @@
 import model from "wink-eng-lite-web-model";
 import winkNLP, { type WinkMethods } from "wink-nlp";
+import { LINE_MARK } from "../../platform/markdown";
 import { NOT } from "../text/negation";
 import { isQuestion, sentencesOf } from "../text/sentences";
 import { plainProse } from "./prose";
@@ -45,7 +46,7 @@ let tagger: WinkMethods | undefined;
 /** The phrases of each sentence of an English text, questions aside if `told`. Code blocks are left out. */
 export function phrasesOf(text: string, { told = false } = {}): TaggedPhrase[][] {
   const sentences = sentencesOf(plainProse(text)).filter((sentence) => !told || !isQuestion(sentence));
-  return sentences.map((sentence) => joined(wordsOf(sentence.replace(/^\s*(?:[-*+>]|\d+\.) /, "").replace(/\s+/g, " "))));
+  return sentences.map((sentence) => joined(wordsOf(sentence.replace(LINE_MARK, "").replace(/\s+/g, " "))));
 }
 
 /** A noun phrase or a name that says something, unlike "a lot". */

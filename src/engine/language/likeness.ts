@@ -1,6 +1,7 @@
 import type { Source } from "../../api/archive";
-import { withoutCitations } from "../../api/citations";
+import { CITED_NUMBERS, withoutCitations } from "../../api/citations";
 import type { Entry } from "../../api/entry";
+import { LINE_MARK, LISTED, unescaped, withoutFences } from "../../platform/markdown";
 import { oneLine } from "../../platform/strings";
 import { citationsOf, linesOverlap, withoutEvidence } from "../records/citations";
 import { withoutTimes } from "../records/events/exec";
@@ -20,7 +21,6 @@ const FEWEST_WORDS = 4;
 const SHORTEST_REPEAT = 2;
 /** A model rewords what it was given, so little is asked of a quotation. */
 const QUOTED_TERMS = 2;
-const FENCES = /^`{3,}\w*$/gm;
 const SIGNS = /[<>!=]=|[<>≤≥≠%$€£¥]|(?<!\w)[-+]\d/g;
 /** Sentences are held against each other one by one, so a text with more is only ever the same as its copy. */
 const MOST_SENTENCES = 40;
@@ -86,7 +86,7 @@ export class ComparedEntry {
   }
 
   private get bareText(): string {
-    return (this.bare ??= withoutCitations(this.text).replace(FENCES, "").trim());
+    return (this.bare ??= withoutFences(withoutCitations(this.text)).trim());
   }
 
   private get spellings(): Set<string> {
@@ -96,7 +96,7 @@ export class ComparedEntry {
   /** Without the numbers by which an answer cites. */
   private get allTerms(): Set<string> {
     if (this.terms) return this.terms;
-    const tokens = tokenize(this.text.replace(FENCES, "").replace(/\[\d+\]/g, ""));
+    const tokens = tokenize(withoutFences(this.text).replace(CITED_NUMBERS, ""));
     return (this.terms = new Set(tokens.filter(({ kind }) => isTelling(kind)).map(({ term }) => term)));
   }
 
@@ -111,14 +111,14 @@ export class ComparedEntry {
   private read(): NonNullable<ComparedEntry["words"]> {
     if (this.words) return this.words;
     const text = withoutCitations(this.text);
-    const claim = this.entry.sourceType === "summary" && /^([-*+]|\d+\.) /.test(text) ? withoutEvidence(text) : text;
+    const claim = this.entry.sourceType === "summary" && LISTED.test(text) ? withoutEvidence(text) : text;
     const all = wordsOf(text);
     return (this.words = { all, claim: claim === text ? all : wordsOf(claim) });
   }
 }
 
 function wordsOf(text: string): Set<string> {
-  const tokens = tokenize(text.replace(/\\(?=\p{P})|^\s*\d+\. /gmu, ""));
+  const tokens = tokenize(unescaped(text.replace(LINE_MARK, "")));
   const words = new Set(tokens.flatMap(({ term, kind }) => (kind === "word" || kind === "part" ? [term] : [])));
   return negationsIn(text) > 0 ? words.add("¬") : words;
 }

@@ -1,5 +1,5 @@
 import type { Entry } from "../../api/entry";
-import { FENCED_BLOCK } from "../../platform/markdown";
+import { FENCED_BLOCK, withoutAddresses, withoutBold, withoutLinks } from "../../platform/markdown";
 import { capitalised } from "../../platform/strings";
 import { headingOf, roleOf } from "../records/roles";
 import { LONGEST_TEXT } from "./terms";
@@ -16,9 +16,6 @@ export function codeBlocksOf(text: string): string[] {
 
 /** A text without its code blocks, addresses, link brackets and emphasis. */
 export function plainProse(text: string): string {
-  return text
-    .slice(0, LONGEST_TEXT)
-    .replace(FENCED_BLOCK, "")
-    .replace(/(?<=\])\([^()\s]*\)|\bhttps?:\/\/\S+|<!--.*?-->/g, "")
-    .replace(/[[\]]|\*\*/g, "");
+  const prose = text.slice(0, LONGEST_TEXT).replace(FENCED_BLOCK, "");
+  return withoutAddresses(withoutBold(withoutLinks(prose))).replace(/<!--.*?-->|[[\]]/g, "");
 }

@@ -1,3 +1,4 @@
+import { withoutAddresses } from "../../platform/markdown";
 import { queryLiterals } from "../text/query-terms";
 import { EMPTY_WORDS } from "../text/stop-words";
 import { tokenize } from "../text/tokenizer";
@@ -67,10 +68,7 @@ function withDigits(text: string): string {
 
 /** The identifiers, paths, versions and short quotations of a text. A date, an address or "e.g." names nothing. */
 export function literalsOf(text: string): string[] {
-  const lines = text
-    .slice(0, LONGEST_TEXT)
-    .replace(/\bhttps?:\/\/\S+/g, " ")
-    .split("\n");
+  const lines = withoutAddresses(text.slice(0, LONGEST_TEXT)).split("\n");
   const isName = (literal: string): boolean => literal.length <= 80 && /\p{L}{2}|\d\.\d/u.test(literal);
   return [...new Set(lines.flatMap(queryLiterals))].filter(isName);
 }

@@ -1,5 +1,6 @@
 import { LESSON_KINDS, mayReplace, type Learnt, type LessonKind } from "../../api/lessons";
 import { distinct } from "../../platform/grouping";
+import { CODE_SPAN } from "../../platform/markdown";
 import { oneLine } from "../../platform/strings";
 import type { Point } from "../analysis/point";
 import { stanceOf } from "../language/claims/rules";
@@ -131,7 +132,7 @@ class AnswerChecker {
         : undefined);
     if (reason) return this.refuse(text, reason);
     const { origin, quote } = originOf(text, first.quote ?? "", [{ ...earlier[0], kind: "person", exact: first.quote }, ...cited]);
-    const staysProven = first.origin === "proven" && text.includes(/`[^`]+`/.exec(first.text)?.[0] ?? "\0");
+    const staysProven = first.origin === "proven" && text.includes(first.text.match(CODE_SPAN)?.[0] ?? "\0");
     const all = <Key extends "files" | "commands" | "replaces">(key: Key): string[] => [...new Set(joined.flatMap((each) => each[key]))];
     const sources = distinct([...[first, ...others].flatMap((lesson) => lesson.sources), ...cited.map(({ source }) => source)], (each) =>
       JSON.stringify(each),

@@ -1,5 +1,5 @@
 import type { LessonKind, Origin } from "../../api/lessons";
-import { codeSpansIn } from "../../platform/markdown";
+import { addressesIn, codeSpansIn } from "../../platform/markdown";
 import { oneLine } from "../../platform/strings";
 import { numbersIn, shareIn, subjectTerms } from "../language/terms";
 import { NEGATION } from "../text/negation";
@@ -13,7 +13,6 @@ const QUOTE_SHARED = 0.3;
 /** Of a lesson's words, the share that one clause must hold to be the same statement. */
 const SAME_STATEMENT = 0.8;
 const CLAUSE_END = /[,;:.!?](?:\s|$)|[，；：。！？\n]/;
-const ADDRESS = /\bhttps?:\/\/[^\s`"')]+[^\s`"').,;]/g;
 /** What a writer puts in place of a part that varies. */
 const PLACEHOLDER = /<[^<>]{1,40}>|\.{3}|…|\*+/g;
 
@@ -78,7 +77,7 @@ export function isForeignRule(text: string, kind: LessonKind, origin: Origin, ci
 
 /** An agent may run or fetch these, so a model must not make one up. */
 function exactPartsOf(text: string): string[] {
-  return [...codeSpansIn(text).filter((span) => /\s/.test(span)), ...(text.match(ADDRESS) ?? [])];
+  return [...codeSpansIn(text).filter((span) => /\s/.test(span)), ...addressesIn(text)];
 }
 
 function standsIn(part: string, passages: Passage[]): boolean {

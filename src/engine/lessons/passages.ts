@@ -1,5 +1,6 @@
 import type { Source } from "../../api/archive";
 import { FENCED_BLOCK } from "../../platform/markdown";
+import { firstChars, lastChars } from "../../platform/strings";
 import { signsOfReasoning } from "../commits/explains";
 import { splitMessage } from "../commits/message";
 import { ownWords, withoutHostText } from "../language/own-words";
@@ -89,5 +90,5 @@ function ends(text: string, [head, tail]: readonly [number, number]): string {
     .replace(/[ \t]+/g, " ")
     .replace(/\s*\n\s*/g, "\n")
     .trim();
-  return (line.length <= head + tail + 10 ? line : `${line.slice(0, head)} […] ${line.slice(line.length - tail)}`).replace(/\p{Cs}/gu, "");
+  return line.length <= head + tail + 10 ? line : `${firstChars(line, head)} […] ${lastChars(line, tail)}`;
 }

@@ -1,4 +1,4 @@
-import { withoutStamp } from "../../api/entry";
+import { headingsOver } from "../../api/entry";
 import { bodyOf, indexedText, type Item } from "../index/item";
 import { anySentenceDiffers, keepsDetails } from "../language/likeness";
 import { termsOf } from "../language/terms";
@@ -17,7 +17,7 @@ export function sharesSubject(item: Item, other: Item): boolean {
   if (entry.layer !== facing.layer || entry.agent !== facing.agent || roleOf(entry) !== roleOf(facing)) return false;
   if (entry.layer === "raw") return headingOf(entry) === headingOf(facing);
   const known = termsOf(indexedText({ entry: facing }));
-  const headings = entry.title === entry.text ? "" : withoutStamp(entry.title).replace(/\d{4}-\d\d-\d\d/g, "");
+  const headings = headingsOver(entry).replace(/\d{4}-\d\d-\d\d/g, "");
   return [...termsOf(headings)].every((term) => known.has(term));
 }
 

@@ -1,5 +1,6 @@
 import { withoutCitations } from "../../api/citations";
-import { EVIDENCE_LINES, withoutStamp, type Entry } from "../../api/entry";
+import { EVIDENCE_LINES, headingsOver, withoutPinMark, type Entry } from "../../api/entry";
+import { withoutFences } from "../../platform/markdown";
 import type { SearchedTerm } from "./query";
 import { coverage, matchesIn } from "./snippet";
 
@@ -22,8 +23,8 @@ export function passageOf(entry: Entry, terms: SearchedTerm[], before: Entry[] =
 }
 
 function headed(entry: Entry, words: string): string {
-  const title = withoutStamp(entry.title);
-  return title && entry.title !== entry.text ? `${title}: ${words}` : words;
+  const title = headingsOver(entry);
+  return title ? `${title}: ${words}` : words;
 }
 
 function endOf(text: string, characters: number): string {
@@ -31,9 +32,8 @@ function endOf(text: string, characters: number): string {
 }
 
 function wordsOf({ text, layer }: Entry): string {
-  return withoutCitations(layer === "insights" ? text.replace(EVIDENCE_LINES, "") : text)
-    .replace(/^ *`{3,}\w*$/gm, "")
-    .trim();
+  const said = layer === "insights" ? text.replace(EVIDENCE_LINES, "") : text;
+  return withoutFences(withoutPinMark(withoutCitations(said))).trim();
 }
 
 function bestStretch(text: string, terms: SearchedTerm[]): string {

@@ -1,5 +1,8 @@
-import { PIN_MARK, type Entry } from "../../api/entry";
+import type { Entry } from "../../api/entry";
+import { withoutPinMark } from "../../api/entry";
 import type { Hit, Span } from "../../api/memory";
+import { splitLink } from "../../api/place";
+import { withoutFences, withoutLinks } from "../../platform/markdown";
 import { TermFinder, type Found } from "../text/term-finder";
 import type { SearchedTerm } from "./query";
 
@@ -7,9 +10,6 @@ const LENGTH = 200;
 const LEAD_IN = 60;
 const MOST_WORDS = 8;
 const MOST_IN_A_STRETCH = 40;
-const CITATION = /\[([^[\]\n]*)\]\([^\s()]+#L[\dL-]+\)/g;
-/** Its target looks like an address or a file, and no name leads up to it, so that `handlers[kind](event)` stays code. */
-const LINK = /(?<![\w\])])!?\[([^[\]\n]*)\]\((?=[^\s()]*(?:[/#]|\.\w{2,4}\)))([^\s()]+)(?: "[^"\n]*")?\)/g;
 
 export type Match = Found<SearchedTerm>;
 
@@ -56,7 +56,7 @@ export function wordsIn(text: string, terms: SearchedTerm[], matches = matchesIn
 /** The stretch of the text that covers most of the query, on one line. */
 export function snippetOf({ text: written, endLine }: Entry, terms: SearchedTerm[]): Pick<Hit, "snippet" | "highlights" | "matchLine"> {
   // Fences and the targets of links are no help in one line, unless the match is there. Line breaks stay, for `matchLine`.
-  const text = withLabelsForLinks(written.replace(PIN_MARK, "").replace(/^ *`{3,}\w*$/gm, ""), terms);
+  const text = withLabelsForLinks(withoutFences(withoutPinMark(written)), terms);
   const matches = matchesIn(text, terms);
   const worth = coverageFromEach(matches, LENGTH - LEAD_IN);
   const anchor = matches[worth.indexOf(Math.max(...worth))]?.start ?? 0;
@@ -68,10 +68,8 @@ export function snippetOf({ text: written, endLine }: Entry, terms: SearchedTerm
 }
 
 function withLabelsForLinks(text: string, terms: SearchedTerm[]): string {
-  if (!text.includes("](")) return text;
-  return text
-    .replace(CITATION, "$1")
-    .replace(LINK, (_, label: string, target: string) => (matchesIn(target, terms).length > 0 ? `${label} (${target})` : label));
+  const isAskedFor = (target: string): boolean => splitLink(target).startLine === undefined && matchesIn(target, terms).length > 0;
+  return withoutLinks(text, (label, target) => (isAskedFor(target) ? `${label} (${target})` : label));
 }
 
 function highlightsOf(matches: readonly Match[]): Span[] {

@@ -1,4 +1,5 @@
-import { TITLE_SEPARATOR, type Entry } from "../../api/entry";
+import type { Entry } from "../../api/entry";
+import { lastHeadingOf } from "../../api/entry";
 import type { Hit } from "../../api/memory";
 import { count } from "../../platform/strings";
 import type { SearchedTerm } from "./query";
@@ -11,7 +12,7 @@ const RULE = /^[\s|:]*-[\s|:-]*$/;
 /** The text with only the rows that match of each long table. Nothing, if that leaves out none. */
 export function withMatchingRows({ text, title }: Entry, terms: SearchedTerm[]): Pick<Hit, "abridged"> {
   if (!text.includes("|")) return {};
-  const startsInTable = title.split(TITLE_SEPARATOR).at(-1)?.includes("|");
+  const startsInTable = lastHeadingOf(title).includes("|");
   const abridged = text.replace(/^[^|\n]*\|.*(?:\n[^|\n]*\|.*)+/gm, (table, at: number) => {
     const lines = table.split("\n");
     const header = RULE.test(lines[1]) ? lines.splice(0, 2) : [];

@@ -1,16 +1,20 @@
 import { posix } from "node:path";
-import { unescape } from "node:querystring";
 import type { Source } from "../../api/archive";
-import { statementOf, withoutCitations } from "../../api/citations";
-import { EVENT_TIME, withoutBullet, type Entry } from "../../api/entry";
-import { splitLink } from "../../api/place";
+import { citedTargetsIn, statementOf, withoutCitations } from "../../api/citations";
+import type { Entry } from "../../api/entry";
+import { linkedPath, splitLink } from "../../api/place";
+import { hasScheme, splitNested, unescaped, withoutBullet } from "../../platform/markdown";
 import { isAmongRecords } from "../../workspace/memory-folder";
 
 /** The lines that a relative link in a file leads to. A link with no lines means the whole file. */
 export function sourceOf(from: string, link: string): Source | undefined {
   const { target, startLine = 1, endLine = Infinity } = splitLink(link);
-  if (!target || /^\w+:/.test(target)) return undefined;
-  return { path: posix.join(posix.dirname(from), unescape(target)), startLine, endLine };
+  if (!target || hasScheme(target)) return undefined;
+  return { path: linkedPath(from, target), startLine, endLine };
+}
+
+export function isWholeFile({ endLine }: Source): boolean {
+  return endLine === Infinity;
 }
 
 /** The records and digests that an entry links to. */
@@ -21,16 +25,11 @@ export function citationsOf({ path, links, layer }: Entry): Source[] {
 
 /** The lines that the links in a statement of ours point to, from its text alone. */
 export function citationsIn(path: string, text: string): Source[] {
-  return Array.from(text.matchAll(/\]\(([^\s()#]+#L[\dL-]+)\)/g)).flatMap(([, link]) => sourceOf(path, link) ?? []);
+  return citedTargetsIn(text).flatMap((link) => sourceOf(path, link) ?? []);
 }
 
 export function linesOverlap(one: Source, other: Source): boolean {
   return one.path === other.path && one.startLine <= other.endLine && other.startLine <= one.endLine;
-}
-
-/** An event's heading without its time, which would make equal events look unlike and match any query with a number. */
-export function withoutStamp(title: string): string {
-  return title.replace(EVENT_TIME, "");
 }
 
 /** A lesson as it was before it was written as Markdown: its note's first paragraph, without links to records or escapes. */
@@ -38,12 +37,12 @@ export function firstSentenceOf(noteText: string): string {
   const [first] = withoutCitations(noteText)
     .trim()
     .split(/\n\s*\n/);
-  return first.replace(/(`+).*?\1|\\([^\w\s]|_)/g, (whole, _fence, escaped?: string) => escaped ?? whole).replace(/\s+/g, " ");
+  return unescaped(first).replace(/\s+/g, " ");
 }
 
 /** What is nested under a statement is evidence for it. */
 export function withoutEvidence(text: string): string {
-  return text.split(/\n\s+[-*+] /)[0];
+  return splitNested(text)[0];
 }
 
 /** The sentence by which a lesson and its copies in digests and insights are known for one. */

@@ -1,8 +1,9 @@
+import { clip } from "../../platform/strings";
 import { netHunks, OMISSION, omission } from "./net-diff";
 
 const MOST_LINES = 40;
 const MOST_CHARACTERS = 1400;
-const LONGEST_LINE = 160;
+const LONGEST_LINE = 161;
 /** Past this, a file was rewritten, and finding the shortest diff would only cost time. */
 const MOST_EDITS = 2000;
 
@@ -30,7 +31,7 @@ export function compactDiff(diff: string): string {
   const kept: string[] = [];
   let length = 0;
   for (const line of important) {
-    const cut = line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line;
+    const cut = clip(line, LONGEST_LINE);
     if (kept.length >= MOST_LINES || (length += cut.length) > MOST_CHARACTERS) break;
     kept.push(cut);
   }

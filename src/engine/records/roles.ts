@@ -1,13 +1,13 @@
-import { TITLE_SEPARATOR, withoutStamp, type Entry, type Role } from "../../api/entry";
+import { lastHeadingOf, withoutStamp, type Entry, type Role } from "../../api/entry";
 import { EVENT_HEADINGS, kindOf } from "./event-kinds";
+import { unfencedMessage } from "./events/message";
 
-const STARTS_WITH_CODE = /^(?!`{3,}text\n)`/;
 const DATE_LINE = /^[\s*_-]*[a-z\d]\w*(?:\*[*_]*)?:[\s*_]*\d{4}-\d\d-\d\d\W*$/i;
 
 /** What an entry of a raw record is. Where an agent wrote the record itself, only its form can say. */
 export function eventFactsOf(entry: Pick<Entry, "title" | "text">): Pick<Entry, "role" | "event" | "verdict" | "speaker"> {
   const event = EVENT_HEADINGS.get(headingOf(entry));
-  if (!event) return { role: STARTS_WITH_CODE.test(entry.text) ? "action" : "turn" };
+  if (!event) return { role: entry.text.startsWith("`") && unfencedMessage(entry.text) === undefined ? "action" : "turn" };
   return {
     role: "recalled" in event && event.recalled ? "echo" : kindOf(event).role,
     event: event.type,
@@ -22,7 +22,7 @@ export function roleOf(entry: Entry): Role {
 
 /** The heading right above an entry, without an event's time. */
 export function headingOf({ title }: Pick<Entry, "title">): string {
-  return withoutStamp(title).split(TITLE_SEPARATOR).at(-1) as string;
+  return lastHeadingOf(withoutStamp(title));
 }
 
 /** How much a text says, in bytes. A line that only gives a date says nothing. */

@@ -1,3 +1,4 @@
+import { clip } from "../../platform/strings";
 import { kindOf, type LineKind } from "./line-kind";
 
 export interface Line {
@@ -32,7 +33,7 @@ export function linesOf(output: string): Line[] {
   let previous = "";
   const isTap = /^(?:TAP version \d|\s*not ok \d|# fail \d)/m.test(output);
   for (const whole of all) {
-    const cut = whole.length > LONGEST_LINE ? `${whole.slice(0, LONGEST_LINE - 1).replace(/[\ud800-\udbff]$/, "")}…` : whole;
+    const cut = clip(whole, LONGEST_LINE);
     const text = (isTap ? cut.replace(TAP_COMMENT, "") : cut).trimEnd().replace(TIMESTAMP, "");
     const message = withoutLabel(text);
     let kind = kindOf(message);

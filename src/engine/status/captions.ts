@@ -1,5 +1,6 @@
+import { proseStatementOf } from "../../api/citations";
 import type { Entry, MarkedEntry } from "../../api/entry";
-import { proseOf, withoutBullet } from "../../platform/markdown";
+import { proseOf } from "../../platform/markdown";
 import { clip, oneLine } from "../../platform/strings";
 import { wordsOf as typedWordsOf } from "../language/own-words";
 import { firstSentenceOf } from "../records/citations";
@@ -49,5 +50,5 @@ function withItsList({ text }: Entry): Pick<Entry, "text"> {
 }
 
 function wordsOf({ text }: Pick<Entry, "text">): string {
-  return withoutBullet(firstSentenceOf(proseOf(text)));
+  return firstSentenceOf(proseStatementOf({ layer: "note", text }));
 }

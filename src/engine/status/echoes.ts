@@ -1,4 +1,5 @@
 import type { Source } from "../../api/archive";
+import { withoutFences } from "../../platform/markdown";
 import { compareText } from "../../platform/strings";
 import type { Catalog } from "../index/catalog";
 import { distinctiveTermsOf, overlap } from "../language/terms";
@@ -27,7 +28,7 @@ export function echoesOf(claim: string | undefined, lines: Source, catalog: Cata
 
 export function closestSentence(text: string, claim: string): { sentence: string; shared: number } {
   const terms = new Set(distinctiveTermsOf(claim));
-  return sentencesOf(text.replace(/^`{3,}\w*$/gm, ""))
+  return sentencesOf(withoutFences(text))
     .map((sentence) => ({ sentence, shared: overlap(terms, new Set(distinctiveTermsOf(sentence))) }))
     .reduce((best, each) => (each.shared > best.shared ? each : best), { sentence: "", shared: 0 });
 }

@@ -1,10 +1,10 @@
 import { withoutCitations } from "../../api/citations";
-import { PIN_MARK, TITLE_SEPARATOR, type Entry } from "../../api/entry";
+import { hasPinMark, TITLE_SEPARATOR, type Entry } from "../../api/entry";
 import { LESSON_KINDS, ORIGINS, type LessonFacts, type LessonKind } from "../../api/lessons";
 import { LIMITS } from "../../api/limits";
 import { MemoryError } from "../../platform/errors";
 import { contentHash } from "../../platform/hashes";
-import { CHECKBOX, FENCED_BLOCK } from "../../platform/markdown";
+import { CHECKBOX, CODE_SPAN, FENCED_BLOCK, linkTargetsIn, LISTED } from "../../platform/markdown";
 import { eventFactsOf } from "../records/roles";
 import { firstField, isSet, listField, type Fields } from "../text/fields";
 import { entryId, isLastingId } from "./entry-id";
@@ -105,11 +105,11 @@ export function parseNote({ path, lines, unmasked, mtime, isDoc, isIdTaken, keep
     const repeat = repeats.get(hash) ?? 0;
     repeats.set(hash, repeat + 1);
     const date = dateUnder(headings, noteDate, warn);
-    const prose = text.replace(FENCED_BLOCK, " ").replace(/`[^`\n]*`/g, " ");
+    const prose = text.replace(FENCED_BLOCK, " ").replace(CODE_SPAN, " ");
     const above = declaredTitle && declaredTitle !== headings[0] ? [declaredTitle, ...headings] : headings;
     // In the title, a table's header is searched and shown with its rows, and their text stays the lines of the file.
     const title = (columns ? [...above, columns] : above).join(TITLE_SEPARATOR);
-    const box = /\n(?:[-*+]|\d+[.)]) /.test(text) ? undefined : CHECKBOX.exec(text)?.[1];
+    const box = text.split("\n").some((line, at) => at > 0 && LISTED.test(line)) ? undefined : CHECKBOX.exec(text)?.[1];
     return {
       id: position === 0 && lastingId ? lastingId : entryId(hash, path, repeat),
       path,
@@ -126,7 +126,7 @@ export function parseNote({ path, lines, unmasked, mtime, isDoc, isIdTaken, keep
       tags: [...new Set([...noteTags.slice(0, 50), ...(prose.match(/(?<=^|\s)#\p{L}[\p{L}\p{N}_/-]*/gu) ?? [])].map(bareTag))].filter(
         Boolean,
       ),
-      links: linksIn(prose),
+      links: linkTargetsIn(prose),
       files: listField(fields, "files")?.slice(0, 50),
       document: place.document,
       ...(place.layer === "raw" ? eventFactsOf({ title, text }) : box && !isDoc && { done: box !== " " }),
@@ -138,9 +138,7 @@ export function parseNote({ path, lines, unmasked, mtime, isDoc, isIdTaken, keep
 
   // In anyone else's note, such as one about a paper, these keys mean something else.
   const says = (key: string): boolean => isOurs && isSet(fields, key);
-  const pinned = entries.filter(
-    ({ text, sourceType }) => says("pinned") || (sourceType === "summary" && text.split("\n", 1)[0].trimEnd().endsWith(PIN_MARK)),
-  );
+  const pinned = entries.filter(({ text, sourceType }) => says("pinned") || (sourceType === "summary" && hasPinMark(text)));
   const checksum = isOurs ? firstField(fields, "checksum") : undefined;
   const bodyHash = isOurs ? checksumOf(lines.slice(close + 1).join("\n")) : undefined;
   const facts: NoteFacts = {
@@ -219,9 +217,4 @@ function runsOf(texts: string[], lines: string[]): [start: number, end: number][
 
 function bareTag(tag: string): string {
   return tag.replace(/^#/, "").slice(0, 100);
-}
-
-function linksIn(prose: string): string[] {
-  const links = prose.matchAll(/\[\[([^[\]|\n]+)(?:\|[^[\]\n]*)?\]\]|\]\(\s*(?:<([^<>\n]+)>|([^\s()]+))/g);
-  return [...new Set(Array.from(links, ([, wiki, bracketed, plain]) => (wiki ?? bracketed ?? plain).trim()))];
 }

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { formatBytes, LIMITS } from "../../api/limits";
 import { decodeText, splitLines } from "../../platform/decode-text";
 import { MemoryError } from "../../platform/errors";
-import { FENCED_BLOCK } from "../../platform/markdown";
+import { FENCED_BLOCK, LIST_MARK } from "../../platform/markdown";
 import type { Redactor } from "../redaction/redactor";
 import type { Ledger } from "./ledger";
 import { assertEntryCount, parseNote, type NoteText, type ParsedNote } from "./parse-note";
@@ -46,9 +46,9 @@ export class NoteReader {
 }
 
 const HEADING = /^ {0,3}#{1,6}(?:[ \t]|$)|^(?<=[^\s=-]\r?\n)[=-]+$/;
-const BULLET = /(?:[-*+]|\d{1,9}[.)])(?:[ \t]|$)/;
+const BULLET = String.raw`${LIST_MARK}(?:[ \t]|$)`;
 
-/** Parsing millions of tiny bullets would take half a minute and a gigabyte, only to refuse them. Counting them takes a moment. */
+/** Parsing millions of tiny bullets would take half a minute and a gigabyte, only to refuse them. An estimate by pattern takes a moment. */
 function refuseTooManyEntries(path: string, bytes: Buffer): void {
   if (bytes.length <= LIMITS.entries * 2 || /\.ya?ml$/i.test(path)) return;
   const text = decodeText(bytes).replace(FENCED_BLOCK, "");
@@ -58,6 +58,6 @@ function refuseTooManyEntries(path: string, bytes: Buffer): void {
 
 /** One that is two spaces further in than the first is nested. */
 function topBullet(text: string): string {
-  const indent = new RegExp(`^( {0,3})${BULLET.source}`, "m").exec(text)?.[1].length ?? 0;
-  return `^ {0,${indent + 1}}${BULLET.source}`;
+  const indent = new RegExp(`^( {0,3})${BULLET}`, "m").exec(text)?.[1].length ?? 0;
+  return `^ {0,${indent + 1}}${BULLET}`;
 }

@@ -1,8 +1,9 @@
-const FENCE_LINE = /^[ >]*(?:`{3,}|~{3,}).*$/gm;
+import { withoutFences } from "../../platform/markdown";
+
 const HUMP = /(?<=[\p{Ll}\p{N}])(?=\p{Lu})/gu;
 const WORD = /[\p{L}\p{N}\p{M}]+/gu;
 
 /** Code as a model of prose reads it best: `def readFile(path_name):` gives "def read File path name". */
 export function codeWords(code: string): string {
-  return code.replace(FENCE_LINE, "").replace(HUMP, " ").match(WORD)?.join(" ") ?? "";
+  return withoutFences(code).replace(HUMP, " ").match(WORD)?.join(" ") ?? "";
 }

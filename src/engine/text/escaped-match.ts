@@ -1,5 +1,9 @@
 import type { Source } from "../../api/archive";
 import { splitLines } from "../../platform/decode-text";
+import { PUNCTUATION } from "../../platform/markdown";
+
+/** Wherever it stands, also in code: erasing must not miss a form. */
+const ESCAPING = new RegExp(String.raw`\\(?=${PUNCTUATION})`, "g");
 
 /** The text, and how JSON may have escaped it. */
 export function escapedForms(text: string): string[] {
@@ -21,8 +25,7 @@ export function linesOfPhrase(phrase: string): string[] {
 export function matcherFor(phrase: string): (written: string) => boolean {
   const text = linesOfPhrase(phrase).join("\n");
   const forms = [...new Set([text, folded(text)].flatMap(escapedForms).map(folded))];
-  return (written) =>
-    [written, written.replace(/\\(?=[!-/:-@[-`{-~])/g, "")].map(folded).some((each) => forms.some((form) => each.includes(form)));
+  return (written) => [written, written.replace(ESCAPING, "")].map(folded).some((each) => forms.some((form) => each.includes(form)));
 }
 
 export function matchingLines(path: string, lines: string[], text: string): Source[] {

@@ -1,6 +1,7 @@
 import { stemmer as stemArabic } from "@orama/stemmers/arabic";
 import { stemmer as stemRussian } from "@orama/stemmers/russian";
 import { stem as stemEnglish } from "porter2";
+import { UNSPACED_OR_KOREAN } from "../../platform/strings";
 import { STOP_WORDS } from "./stop-words";
 
 /**
@@ -19,8 +20,7 @@ export interface Token {
 
 type Term = Pick<Token, "term" | "kind">;
 
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hangul}\p{sc=Hiragana}\p{sc=Katakana}ーｰﾞﾟ\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
-const LETTER = String.raw`[[\p{L}\p{N}\p{M}_]--[${UNSPACED}\uFE0F]]`;
+const LETTER = String.raw`[[\p{L}\p{N}\p{M}_]--[${UNSPACED_OR_KOREAN}\uFE0F]]`;
 const IDEOGRAPH = /^[\p{sc=Han}\p{sc=Hangul}]/u;
 // The second form is a Korean syllable as macOS spells it in file names.
 const CHARACTER = /[\u1100-\u115F][\u1160-\u11FF]+|[^][\p{M}ﾞﾟ]*/gu;
@@ -65,7 +65,7 @@ function patternsFor(text: string): Patterns {
   if (!BEYOND_ASCII.test(text)) return ASCII;
   return (full ??= {
     chunk: new RegExp(
-      String.raw`([${UNSPACED}][${UNSPACED}\p{M}]*)|${LETTER}+(?:[.\-\/\\:@]{1,3}${LETTER}+){0,40}(?:\+\+|#(?!\w))?|\p{Extended_Pictographic}`,
+      String.raw`([${UNSPACED_OR_KOREAN}][${UNSPACED_OR_KOREAN}\p{M}]*)|${LETTER}+(?:[.\-\/\\:@]{1,3}${LETTER}+){0,40}(?:\+\+|#(?!\w))?|\p{Extended_Pictographic}`,
       "gv",
     ),
     wordBreak: /[^\p{L}\p{N}\p{M}]+|(?<=[\p{Ll}\p{N}])(?=\p{Lu}\p{Ll})|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u,

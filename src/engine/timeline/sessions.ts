@@ -1,10 +1,10 @@
 import { posix } from "node:path";
 import type { SessionFilters, SessionSummary } from "../../api/curation";
-import { compareText, oneLine } from "../../platform/strings";
+import { codeSpan } from "../../platform/markdown";
+import { compareText, oneLine, shortList } from "../../platform/strings";
 import { sessionsIn, type ArchivistServices } from "../digest/archivist";
 import { digestNameOf } from "../digest/documents/session-digest";
 import type { DigestedSession } from "../digest/documents/sessions";
-import { listOf } from "../digest/documents/wording";
 import { recentHistory, type HistoryServices } from "../digest/history";
 import { filterOf, passesWho } from "../index/filters";
 import { readFrontMatter } from "../store/front-matter";
@@ -12,7 +12,6 @@ import { isManifest } from "../store/path-facts";
 import { scan } from "../store/scan";
 import { findDate } from "../text/dates";
 import { firstField } from "../text/fields";
-import { codeSpan } from "../text/markdown";
 import { timelineOf } from "./timeline";
 
 const TOPIC_LENGTH = 200;
@@ -55,7 +54,7 @@ function summaryOf({ id, agents, start, isOpen, analyses, fixes, summary }: Dige
     start: new Date(start).toISOString(),
     end: new Date(analyses.reduce((latest, { end }) => Math.max(latest, end), start)).toISOString(),
     open: isOpen,
-    topic: oneLine(topic ?? (commands.size > 0 ? `Ran ${listOf([...commands])}` : ""), TOPIC_LENGTH),
+    topic: oneLine(topic ?? (commands.size > 0 ? `Ran ${shortList([...commands])}` : ""), TOPIC_LENGTH),
     commands: analyses.reduce((sum, { commands }) => sum + commands, 0),
     failures: analyses.reduce((sum, { failures }) => sum + failures, 0),
     fixes: fixes.length,

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { TimelineItem } from "../../api/archive";
-import { proseOf } from "../../platform/markdown";
+import { TITLE_SEPARATOR } from "../../api/entry";
+import { CODE_SPAN, proseOf, withoutLinks } from "../../platform/markdown";
 import { oneLine } from "../../platform/strings";
 import type { Analysis } from "../analysis/analyse";
 import { describeFix } from "../digest/documents/wording";
@@ -14,7 +15,8 @@ import { isWrittenNote } from "../store/path-facts";
 
 const LONGEST = 240;
 /** An item has its time beside it already. */
-const LEADING_DAY = /^\d{4}-\d\d-\d\d( > |$)/;
+const LEADING_DAY = new RegExp(String.raw`^\d{4}-\d\d-\d\d(${TITLE_SEPARATOR}|$)`);
+const CODE_OR_JSON = new RegExp(`${CODE_SPAN.source}|${/\{"[^`\n]*\}/.source}`, "g");
 
 export function eventItem(event: RecordedEvent, file: string | undefined): TimelineItem {
   const { agent, session, source } = event;
@@ -49,8 +51,8 @@ function plainInput(input: string): string {
 }
 
 function plainLine(markdown: string): string {
-  const prose = proseIn(markdown.replace(/!?\[([^[\]\n]+)\]\([^()\s]+\)/g, "$1"));
-  return oneLine(prose.replace(/`[^`\n]*`|(\{"[^`\n]*\})/g, (code, json?: string) => (json ? plainInput(json) : code)));
+  const prose = proseIn(withoutLinks(markdown));
+  return oneLine(prose.replace(CODE_OR_JSON, (found, ticks?: string) => (ticks ? found : plainInput(found))));
 }
 
 export function fixItem(stored: KnownFix): TimelineItem {

@@ -1,11 +1,10 @@
 import type { AnchoredNote } from "../../api/anchors";
 import type { Source } from "../../api/archive";
-import { withoutCitations } from "../../api/citations";
+import { proseStatementOf } from "../../api/citations";
 import type { Entry } from "../../api/entry";
 import { cautionsOn } from "../../api/labels";
 import type { LineRange, WhyNote } from "../../api/why";
 import { distinct } from "../../platform/grouping";
-import { proseOf } from "../../platform/markdown";
 import { oneLine } from "../../platform/strings";
 import type { HistoryServices } from "../digest/history";
 import { firstSentenceOf, linesOverlap } from "../records/citations";
@@ -38,13 +37,13 @@ export async function noteItems(
   const all = distinct([...near, ...onFile.filter(isLesson), ...onFile], ({ id }) => id);
   const items = (await entryStatus.marked(all.slice(0, MOST_NOTES))).map((entry): WhyNote => {
     const { id, path, startLine, title, text } = entry;
-    const words = isLesson(entry) ? firstSentenceOf(text) : entry.provenFix ? title : withoutCitations(proseOf(text));
+    const words = isLesson(entry) ? firstSentenceOf(text) : entry.provenFix ? title : proseStatementOf(entry);
     const time = entry.undated ? undefined : entry.timestamp;
     return {
       kind: isLesson(entry) ? "lesson" : "note",
       id,
       time,
-      text: oneLine(words.replace(/^[-*+] /, "") || title, LONGEST),
+      text: oneLine(words || title, LONGEST),
       path,
       startLine,
       cautions: cautionsOn(entry),

@@ -4,8 +4,9 @@ import type { AgentHost } from "../../agents/hosts/host";
 import { forUser, isForUser } from "../../agents/hosts/user-level";
 import { refreshLauncher, type Installation } from "../../agents/setup/launcher";
 import { learningTerms, noteLearningAsked, shouldOfferLearning } from "../../agents/setup/learning-choice";
-import { applySetup, commitWarning, listed, otherCreations, planSetup, type SetupPlan } from "../../agents/setup/setup";
+import { applySetup, commitWarning, otherCreations, planSetup, type SetupPlan } from "../../agents/setup/setup";
 import { causeOf, MemoryError } from "../../platform/errors";
+import { listInWords } from "../../platform/strings";
 import { pickRoot, requireRoots } from "../commands/pick-root";
 import { reportFailure } from "../commands/report-failure";
 import { startMemory } from "../commands/start";
@@ -106,7 +107,7 @@ async function pickHost(
 
 async function consequences(plan: SetupPlan, root: MemoryRoot): Promise<string> {
   const { remove, startsRecording, changes, committable } = plan;
-  const changed = changes.length > 0 && `This changes ${listed(changes.map(({ path }) => path))}.`;
+  const changed = changes.length > 0 && `This changes ${listInWords(changes.map(({ path }) => path))}.`;
   const recorded = startsRecording
     ? `Its prompts, commands, edits and replies, and your own commands and edits, are then recorded in ${root.memoryFolder}/raw/, with secrets masked and out of git.`
     : "It then gets your personal notes and the memory tools in every project. Its work is recorded only in those where you have agreed to recording.";

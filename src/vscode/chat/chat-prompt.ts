@@ -1,3 +1,4 @@
+import { CITED_NUMBERS } from "../../api/citations";
 import { localDay, localWeekday } from "../../platform/local-time";
 import type { RootState } from "../roots/root-state";
 import type { Passage } from "./passages";
@@ -25,7 +26,7 @@ export function quoteNote({ root, path, startLine, date, doubts, background, tex
 
 /** The numbers in marks such as `[1]` and `[2, 3]`. */
 export function citedIn(reply: string): Set<number> {
-  return new Set(reply.match(/\[[\d, ]+\]/g)?.flatMap((marks) => marks.match(/\d+/g)?.map(Number) ?? []));
+  return new Set(reply.match(CITED_NUMBERS)?.flatMap((marks) => marks.match(/\d+/g)?.map(Number) ?? []));
 }
 
 /** The leading quotes that fit in the budget. */

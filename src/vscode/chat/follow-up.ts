@@ -1,3 +1,5 @@
+import { CITED_NUMBERS } from "../../api/citations";
+
 /** What one turn leaves for the next, with secrets masked. The editor keeps it with the chat. */
 export interface Exchange {
   /** The latest question that stood alone, with its filters. */
@@ -16,7 +18,7 @@ export async function fitHistory(
   let tokens = 0;
   for (const { question, reply } of exchanges.toReversed()) {
     if (!reply) continue;
-    const bare = reply.replace(/ \[[\d, ]+\](\[[\d, ]+\])*/g, "");
+    const bare = reply.replace(new RegExp(` (?:${CITED_NUMBERS.source})+`, "g"), "");
     const size = await countTokens(`${question}\n${bare}`);
     if (tokens + size > budget) break;
     tokens += size;

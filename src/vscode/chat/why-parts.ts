@@ -1,5 +1,6 @@
 import type { Why } from "../../api/why";
 import { OTHER_WORK, placeText, remarksOf, startsOtherWork, wordingOf } from "../../api/why-text";
+import { withoutTicks } from "../../platform/markdown";
 import { oneLine } from "../../platform/strings";
 import { escapeMarkdown } from "../text/plain-text";
 import { readable } from "../text/statement-text";
@@ -16,6 +17,6 @@ export function whyParts<Root>(root: Root, why: Why): ReplyPart<Root>[] {
       ...details.map(asText),
     ];
   });
-  const remarks = remarksOf(why).map((remark) => `\n\n*${escapeMarkdown(remark.replaceAll("`", ""))}*`);
+  const remarks = remarksOf(why).map((remark) => `\n\n*${escapeMarkdown(withoutTicks(remark))}*`);
   return [`Behind ${escapeMarkdown(placeText(why))}:`, ...items, ...remarks];
 }

@@ -2,9 +2,8 @@ import type { AnchoredNote } from "../../api/anchors";
 import { actionsOn } from "../../api/curation";
 import type { Entry, MarkedEntry } from "../../api/entry";
 import { dayOf, marksOn } from "../../api/labels";
-import { proseOf } from "../../platform/markdown";
 import { capitalised, clip, count } from "../../platform/strings";
-import { flatten, headingOf } from "../text/entry-text";
+import { gistOf } from "../text/entry-text";
 import { escapeMarkdown, inert } from "../text/plain-text";
 import { symbolAt, type CodeSymbol } from "./symbols";
 
@@ -39,11 +38,6 @@ export function notesAt(spots: Spot[], line: number): AnchoredNote[] {
   const covers = ({ lines }: AnchoredNote): boolean =>
     lines !== undefined && line >= lines.startLine && line <= Math.min(lines.endLine, lines.startLine + HOVER_LINES);
   return spots.flatMap((spot) => spot.notes.filter((note) => spot.line === line || covers(note)));
-}
-
-/** A note's words without the code that it quotes, which is already on screen. */
-export function gistOf(entry: MarkedEntry): string {
-  return entry.provenFix ? flatten(headingOf(entry)) : flatten(proseOf(entry.text)) || headingOf(entry);
 }
 
 export function iconOf(entry: MarkedEntry): string {

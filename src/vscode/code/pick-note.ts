@@ -2,8 +2,9 @@ import * as vscode from "vscode";
 import type { MarkedEntry } from "../../api/entry";
 import { clip } from "../../platform/strings";
 import type { MemoryRoot } from "../roots/memory-root";
+import { gistOf } from "../text/entry-text";
 import { inert } from "../text/plain-text";
-import { ACTION_TITLES, actionsFor, gistOf, iconOf, originOf, type NoteAction } from "./note-text";
+import { ACTION_TITLES, actionsFor, iconOf, originOf, type NoteAction } from "./note-text";
 
 export interface RootedNote {
   root: MemoryRoot;

@@ -1,5 +1,6 @@
 import type { Why, WhyCommit, WhyEdit, WhyItem } from "../../api/why";
 import { fixedText, OTHER_WORK, remarksOf, startsOtherWork, wordingOf } from "../../api/why-text";
+import { withoutTicks } from "../../platform/markdown";
 import { oneLine } from "../../platform/strings";
 import { inert } from "../text/plain-text";
 import { readable } from "../text/statement-text";
@@ -32,7 +33,7 @@ export function whyRows(why: Why): WhyRow[] {
     ...(startsOtherWork(why.items, at) ? [{ label: OTHER_WORK, isHeading: true as const }] : []),
     ...rowsOf(item),
   ]);
-  const remarks = remarksOf(why).map((remark) => ({ label: `$(info) ${inert(remark.replaceAll("`", ""))}` }));
+  const remarks = remarksOf(why).map((remark) => ({ label: `$(info) ${inert(withoutTicks(remark))}` }));
   return [...rows, ...remarks, ...(why.lines ? [{ label: "$(history) History of the whole file", widens: true as const }] : [])];
 }
 

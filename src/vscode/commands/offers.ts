@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { listInWords } from "../../platform/strings";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { canStart, isRecording } from "../roots/root-state";
@@ -51,7 +52,7 @@ export function makeOffers(roots: MemoryRoots, state: vscode.Memento): vscode.Di
 
 async function offerToStart(about: MemoryRoot[], asked: Asked, state: vscode.Memento): Promise<void> {
   const mayRecord = about.every(({ status }) => status?.capture.state === "unasked");
-  const offer = `Start a memory in ${namesOf(about, "disjunction")}? Notes are kept as Markdown in ${about[0].memoryFolder}/, and a search model is downloaded once.`;
+  const offer = `Start a memory in ${namesOf(about, "or")}? Notes are kept as Markdown in ${about[0].memoryFolder}/, and a search model is downloaded once.`;
   const answer = mayRecord
     ? await vscode.window.showInformationMessage(
         inert(`${offer} ${whatIsRecorded(about[0])}`),
@@ -69,7 +70,7 @@ async function offerToStart(about: MemoryRoot[], asked: Asked, state: vscode.Mem
 
 async function offerToRecord(about: MemoryRoot[], asked: Asked): Promise<void> {
   const answer = await vscode.window.showInformationMessage(
-    inert(`Record your work in ${namesOf(about, "conjunction")}? ${whatIsRecorded(about[0])}`),
+    inert(`Record your work in ${namesOf(about, "and")}? ${whatIsRecorded(about[0])}`),
     "Record",
     "Don't Record",
   );
@@ -81,6 +82,9 @@ async function warnOfDocker(root: MemoryRoot): Promise<void> {
   if (caution) void vscode.window.showWarningMessage(inert(caution));
 }
 
-function namesOf(roots: MemoryRoot[], type: Intl.ListFormatType): string {
-  return new Intl.ListFormat("en", { type }).format(roots.map((root) => root.name));
+function namesOf(roots: MemoryRoot[], joint: string): string {
+  return listInWords(
+    roots.map((root) => root.name),
+    joint,
+  );
 }

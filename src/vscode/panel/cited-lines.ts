@@ -1,20 +1,21 @@
 import type { Source } from "../../api/archive";
 import { toTheMinute } from "../../api/entry";
 import type { Page } from "../../api/memory";
+import { withoutFences } from "../../platform/markdown";
+import { UNSPACED } from "../../platform/strings";
 import type { CitedLines } from "./messages";
 
 const MOST_LINES = 5;
 const LINE_LENGTH = 420;
-const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]{2}|[\p{L}\p{N}_]{4,}/gu;
-const BLANK_OR_FENCE = /^\s*((`{3,}|~{3,})\w*)?\s*$/;
+const WORD = new RegExp(String.raw`[${UNSPACED}]{2}|[\p{L}\p{N}_]{4,}`, "gu");
 
 /** An event can run to pages, so this keeps the lines that share most words with `about`. `page` starts at the source's first line. */
 export function citedLines({ text }: Pick<Page, "text">, { startLine, endLine }: Source, about: string): CitedLines {
   const words = [...new Set(about.toLowerCase().match(WORD))];
-  const all = text
+  const all = withoutFences(text)
     .split("\n")
     .map((each, at) => ({ line: startLine + at, text: each }))
-    .filter((each) => each.line <= endLine && !BLANK_OR_FENCE.test(each.text));
+    .filter((each) => each.line <= endLine && each.text.trim() !== "");
   const heading = /^#+ (.+)/.exec(all.at(0)?.text ?? "")?.[1];
   const scored = all.slice(heading ? 1 : 0).map((each) => ({ ...each, score: sharedBy(each.text, words) }));
   const best = scored.toSorted((one, other) => other.score - one.score).slice(0, MOST_LINES);

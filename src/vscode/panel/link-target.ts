@@ -1,14 +1,13 @@
 import { realpath } from "node:fs/promises";
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import { unescape } from "node:querystring";
-import { splitLink } from "../../api/place";
+import { linkedPath, splitLink } from "../../api/place";
 import { isInside } from "../../platform/paths";
 
-/** Where a relative link in the file `from` leads. A leading `/` is the workspace, as in the editor's Markdown preview. */
+/** Where a relative link in the file `from` leads. */
 export function linkTarget(from: string, link: string): { path: string; line: number; heading?: string } {
   const { target, fragment, startLine } = splitLink(link);
-  const name = unescape(target.split("?")[0]).replaceAll("\\", "/");
-  const path = name === "" ? from : posix.join(name.startsWith("/") ? "." : posix.dirname(from), name);
+  const path = linkedPath(from, target);
   return { path, line: Math.max(1, startLine ?? 1), ...(fragment && startLine === undefined && { heading: unescape(fragment) }) };
 }
 

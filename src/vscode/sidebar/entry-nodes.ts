@@ -1,7 +1,9 @@
+import { sidesIn } from "../../api/citations";
 import { actionsOn } from "../../api/curation";
-import { EVENT_TIME, STATUS_LINE, textLineOf, type MarkedEntry } from "../../api/entry";
+import { STATUS_LINE, textLineOf, withoutStamp, type MarkedEntry } from "../../api/entry";
 import { dayOf, marksOn } from "../../api/labels";
 import { distinct } from "../../platform/grouping";
+import { BULLETED } from "../../platform/markdown";
 import { capitalised, clip } from "../../platform/strings";
 import type { OpenRoot } from "../roots/memory-root";
 import { headingOf, nameOf } from "../text/entry-text";
@@ -20,7 +22,7 @@ export function entryNodes<Root extends OpenRoot>(root: Root, entries: MarkedEnt
   // An entry goes by its heading, unless it shares that with a neighbour or is a statement in a list.
   return entries.map((entry, at) => {
     const isAlone = entry.title !== "" && entries[at - 1]?.title !== entry.title && entries[at + 1]?.title !== entry.title;
-    const isStatement = (entry.layer === "insights" || entry.layer === "digest") && /^[-*+] /.test(entry.text);
+    const isStatement = (entry.layer === "insights" || entry.layer === "digest") && BULLETED.test(entry.text);
     return entryNode(root, entry, isAlone && !isStatement && entry.done === undefined ? readable(headingOf(entry)) : undefined);
   });
 }
@@ -30,8 +32,9 @@ export function entryNode<Root extends OpenRoot>(root: Root, entry: MarkedEntry,
   const { done } = entry;
   const [lead, ...nested] =
     entry.layer === "insights" || done !== undefined ? statementsOf(entry.text) : [readable(entry.preview ?? entry.text)];
-  const isContradiction = entry.document === "contradictions" && nested.length === 2;
-  const words = clip((isContradiction ? contrast(nested[0], nested[1]) : lead) || readable(headingOf(entry)), LABEL_LENGTH);
+  const sides = sidesIn(entry).map(readable);
+  const isContradiction = sides.length > 0;
+  const words = clip((isContradiction ? contrast(sides[0], sides[1]) : lead) || readable(headingOf(entry)), LABEL_LENGTH);
   const status = entry.layer === "insights" && STATUS_LINE.exec(entry.text)?.[1];
   const traits: (Trait | false | undefined)[] = [
     ...actionsOn(entry),
@@ -72,7 +75,7 @@ async function sourceNodes<Root extends OpenRoot>(root: Root, entry: MarkedEntry
   const below = await Promise.all(cited.map(async (source) => (repeats(source) ? ask(root, "sources", source.id) : source)));
   const nodes = distinct(below.flat(), ({ id }) => id).map((source): TreeNode<Root> => {
     const node = entryNode(root, source);
-    const kind = source.layer === "raw" ? nameOf({ ...source, title: source.title.replace(EVENT_TIME, "") }) : capitalised(source.layer);
+    const kind = source.layer === "raw" ? nameOf({ ...source, title: withoutStamp(source.title) }) : capitalised(source.layer);
     const icon = markIcon(source) ?? (source.layer === "raw" ? "output" : source.layer === "digest" ? "list-flat" : "note");
     return { ...node, description: details(marksOf(source), kind, source.agent, dayOf(source)), icon };
   });

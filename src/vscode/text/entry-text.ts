@@ -1,47 +1,49 @@
 import { posix } from "node:path";
-import { statementOf } from "../../api/citations";
-import { PIN_MARK, TITLE_SEPARATOR, toTheMinute, type Entry, type MarkedEntry } from "../../api/entry";
-import { proseOf, withoutBullet } from "../../platform/markdown";
+import { proseStatementOf } from "../../api/citations";
+import { lastHeadingOf, TITLE_SEPARATOR, toTheMinute, withoutPinMark, type Entry, type MarkedEntry } from "../../api/entry";
+import { LINE_MARK, LIST_MARK, proseOf, withoutBold, withoutFences, withoutLinks, withoutTicks } from "../../platform/markdown";
 import { clip, oneLine } from "../../platform/strings";
 
 const SHORT_HEADING = 16;
+const NEXT_BLOCK = new RegExp(String.raw`\n\s*(?:${LIST_MARK} |[|#>\n])`);
 
 /** One line for a row of a list, without the marks that only make sense when rendered. */
 export function flatten(markdown: string): string {
-  return oneLine(
-    markdown
-      .replace(PIN_MARK, "")
-      .replace(/^[ \t]*(```|~~~).*$/gm, "")
-      .replace(/\|( ?:?-{3,}:? ?\|)+/g, "")
-      .replace(/^[ \t]*([-*+]|>)[ \t]+/gm, "")
-      .replace(/!?\[([^[\]\n]+)\]\([^()\s]+\)/g, "$1")
-      .replace(/\*\*(\S[^*\n]*)\*\*/g, "$1")
-      .replace(/`([^`\n]+)`/g, "$1"),
-  );
+  const words = withoutFences(withoutPinMark(markdown))
+    .replace(/\|( ?:?-{3,}:? ?\|)+/g, "")
+    // In one line, numbers still tell the steps apart.
+    .replace(LINE_MARK, (mark) => (/\d/.test(mark) ? mark : ""));
+  return oneLine(withoutTicks(withoutBold(withoutLinks(words))));
 }
 
 /** The innermost heading, or the file's name above the first one. */
 export function headingOf({ title, path }: Pick<Entry, "title" | "path">): string {
-  return title.split(TITLE_SEPARATOR).at(-1) || posix.basename(path);
+  return lastHeadingOf(title) || posix.basename(path);
 }
 
-/** The entry's first words, to name it in a message. */
-export function openingOf(entry: Pick<Entry, "title" | "path" | "text">): string {
-  return clip(flatten(proseOf(entry.text)) || headingOf(entry), 80);
+type Worded = Pick<MarkedEntry, "title" | "path" | "text" | "provenFix">;
+
+/** Its words without the code that it quotes. */
+export function gistOf(entry: Worded): string {
+  return entry.provenFix ? flatten(headingOf(entry)) : flatten(proseOf(entry.text)) || headingOf(entry);
+}
+
+/** To name it in a message. */
+export function openingOf(entry: Worded): string {
+  return clip(gistOf(entry), 80);
 }
 
 /** The heading, after its parent when it is too short to say much alone, as "Decision" is. */
 export function nameOf(entry: Pick<MarkedEntry, "title" | "path" | "name">): string {
-  // A name may have been cut inside a code span.
-  if (entry.name) return flatten(entry.name).replaceAll("`", "");
+  if (entry.name) return flatten(entry.name);
   const heading = toTheMinute(flatten(headingOf(entry)));
   const parent = entry.title.split(TITLE_SEPARATOR).at(-2);
   if (!parent || heading.length > SHORT_HEADING || posix.basename(entry.path).startsWith(`${parent}.`)) return clip(heading, 60);
   return `${clip(flatten(parent), 40)} › ${heading}`;
 }
 
-/** Its statement without a bullet or any code that it quotes, when that is one paragraph. */
+/** Its statement in prose, when that is one paragraph. */
 export function oneLineOf({ text, layer }: Pick<Entry, "text" | "layer">): string | undefined {
-  const bare = withoutBullet(statementOf({ layer, text: proseOf(text) })).trim();
-  return layer === "raw" || /\n\s*([-*+|#>\n]|\d+\. )/.test(bare) ? undefined : oneLine(bare);
+  const bare = proseStatementOf({ layer, text });
+  return layer === "raw" || NEXT_BLOCK.test(bare) ? undefined : oneLine(bare);
 }

@@ -1,21 +1,19 @@
 import { withoutCitations } from "../../api/citations";
-import { CHECKBOX } from "../../platform/markdown";
+import { CHECKBOX, splitNested, unescaped } from "../../platform/markdown";
 import { clip } from "../../platform/strings";
 import { flatten } from "./entry-text";
 
-const CODE_OR_ESCAPE = /`[^`\n]+`|\\([!-/:-@[-`{-~])/g;
-const NESTED_ITEM = /\n[ \t]+(?=(?:[-*+]|\d+[.)]) )/;
 const LONGEST = 2000;
 
 /** Markdown as one line to read: no checkbox, no escapes, and none of the links to its sources. */
 export function readable(markdown: string): string {
   const bare = withoutCitations(clip(markdown, LONGEST).replace(CHECKBOX, ""), { ofAnyFile: true });
-  return flatten(bare.replace(CODE_OR_ESCAPE, (code, escaped?: string) => escaped ?? code));
+  return flatten(unescaped(bare));
 }
 
 /** A bullet's own words, then those of each bullet under it. */
 export function statementsOf(markdown: string): string[] {
-  return markdown.split(NESTED_ITEM).map(readable);
+  return splitNested(markdown).map(readable);
 }
 
 /** Two statements in one line. When they are much alike, what differs comes first, or a narrow row would show only what they share. */

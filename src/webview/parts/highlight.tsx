@@ -1,9 +1,9 @@
 import type { ComponentChild } from "preact";
 import type { Span } from "../../api/memory";
-import { escapeRegExp } from "../../platform/strings";
+import { escapeRegExp, UNSPACED_OR_KOREAN } from "../../platform/strings";
 
 /** These scripts put no space between words. */
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u;
+const FOUND_INSIDE_RUNS = new RegExp(`[${UNSPACED_OR_KOREAN}]`, "u");
 const INSIDE_WORD = /^[\p{Ll}\p{Lu}]\p{Ll}$|^\p{Lu}\p{Lu}$|^\d\d$/u;
 
 /** Where the words are in a text, as whole words or as parts of an identifier. */
@@ -13,7 +13,7 @@ export function spansOf(text: string, words: string[]): Span[] {
   const pattern = new RegExp(choices.map(escapeRegExp).join("|"), "giu");
   const splitsWord = (at: number): boolean => at > 0 && INSIDE_WORD.test(text.slice(at - 1, at + 1));
   return [...text.matchAll(pattern)]
-    .filter(({ 0: word, index }) => UNSPACED.test(word) || !(splitsWord(index) || splitsWord(index + word.length)))
+    .filter(({ 0: word, index }) => FOUND_INSIDE_RUNS.test(word) || !(splitsWord(index) || splitsWord(index + word.length)))
     .map(({ 0: word, index }) => [index, index + word.length]);
 }
 

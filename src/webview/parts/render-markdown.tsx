@@ -1,5 +1,6 @@
 import MarkdownIt, { type Token } from "markdown-it";
 import { h, type ComponentChild } from "preact";
+import { BOX } from "../../platform/markdown";
 import { highlighted } from "./highlight";
 
 export interface RenderOptions {
@@ -18,8 +19,8 @@ parser.validateLink = () => true;
 const codeSpanParser = new MarkdownIt("zero").enable("backticks");
 
 const WEB_LINK = /^(https?:\/\/|mailto:)/i;
+/** Wider than `hasScheme`, since it guards what a click opens. */
 const NOT_RELATIVE = /^([^/?#]*:|\/\/)/;
-const CHECKBOX = /^\[([ xX])\] /;
 const DIFF_LINES: Record<string, string | undefined> = { "+": "added", "-": "removed" };
 
 /** Builds elements from the parser's tokens. No string is ever read as HTML, and no attribute but a web link's address comes from the text. */
@@ -80,7 +81,7 @@ function leaf(token: Token, options: RenderOptions, startsItem: boolean): Compon
 
 function takeCheckbox({ children }: Token): ComponentChild {
   const first = children?.[0];
-  const state = first?.type === "text" && CHECKBOX.exec(first.content)?.[1];
+  const state = first?.type === "text" && BOX.exec(first.content)?.[1];
   if (!state) return undefined;
   first.content = first.content.slice("[ ]".length);
   const [icon, label] = state === " " ? ["circle-large", "To do"] : ["pass", "Done"];

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useId, useMemo } from "preact/hooks";
-import { PIN_MARK } from "../../api/entry";
+import { withoutPinMark } from "../../api/entry";
 import type { Card } from "../../vscode/panel/messages";
 import { host } from "../host";
 import { Icon } from "../parts/icons";
@@ -100,9 +100,7 @@ function CardRow({ id, card }: { id: string; card: Card }): VNode {
 function FullText({ card: { folder, entry, words } }: { card: Card }): VNode {
   const follow = (link: string): void => void host.follow({ folder, from: entry.path, link });
   return (
-    <div class="markdown">
-      {useMemo(() => renderMarkdown(entry.text.replace(PIN_MARK, ""), { words, follow }), [entry.text, words.join()])}
-    </div>
+    <div class="markdown">{useMemo(() => renderMarkdown(withoutPinMark(entry.text), { words, follow }), [entry.text, words.join()])}</div>
   );
 }
 

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { withoutTicks } from "../../platform/markdown";
 import { host } from "../host";
 import { AgentSelect, FolderSelect, Select, type Choice } from "../parts/controls";
 import { Icon } from "../parts/icons";
@@ -50,11 +51,7 @@ export function TimelineTab(): VNode {
           <AgentSelect folder={folder} value={agent} onChange={(agent) => filter({ agent })} />
           {file && <Chip icon="file" text={file} remove={() => filter({ file: "" })} />}
           {session && (
-            <Chip
-              icon="archive"
-              text={chosen ? sessionTitle(chosen).replaceAll("`", "") : session}
-              remove={() => filter({ session: "" })}
-            />
+            <Chip icon="archive" text={chosen ? withoutTicks(sessionTitle(chosen)) : session} remove={() => filter({ session: "" })} />
           )}
           {period && <Chip icon="calendar" text={periodLabel(period)} remove={() => filter({ periods: periods.slice(0, -1) })} />}
         </div>

@@ -2,6 +2,7 @@ import { byInsight, INSIGHT_KINDS, INSIGHTS, OPEN_KINDS } from "../../../api/ins
 import { minuteOf } from "../../../api/labels";
 import { distinct } from "../../../platform/grouping";
 import { localDay } from "../../../platform/local-time";
+import { shortList } from "../../../platform/strings";
 import { PLACES } from "../../../workspace/memory-folder";
 import { agentsOf, keyOf, type Group, type Point } from "../../analysis/point";
 import { topicsOf } from "../../language/claims/topics";
@@ -9,7 +10,7 @@ import type { Knowledge } from "../knowledge";
 import { Document, type DocumentContext } from "./document";
 import { addRelations, type Relations } from "./relations";
 import type { DigestedSession } from "./sessions";
-import { describeFix, evidenceOfFix, fileNameFor, listOf } from "./wording";
+import { describeFix, evidenceOfFix, fileNameFor } from "./wording";
 
 /** An overview holds the latest of each kind. The rest stays in the sessions' own digests. */
 const MOST = { findings: 30, others: 10, sessions: 200, tasks: 500, tasksInALine: 4 };
@@ -98,7 +99,7 @@ export function timelineDigest(sessions: DigestedSession[], context: DocumentCon
     if (day !== localDay(new Date(start))) document.section((day = localDay(new Date(start))));
     const text = lines.map((line) => line.text.replace(/(?<![.!?。！？…])$/, ".")).join(" ");
     document.bullet(
-      `${minuteOf(new Date(start))}, ${listOf(agents)}: ${text}`,
+      `${minuteOf(new Date(start))}, ${shortList(agents)}: ${text}`,
       lines.map(({ evidence }) => evidence[0]),
       { key: id },
     );

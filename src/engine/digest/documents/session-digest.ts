@@ -2,15 +2,15 @@ import { byInsight, INSIGHT_KINDS, INSIGHTS, OPEN_KINDS, SUMMARY_HEADING, type I
 import { minuteOf } from "../../../api/labels";
 import { distinct } from "../../../platform/grouping";
 import { localDay } from "../../../platform/local-time";
-import { slugOf } from "../../../platform/strings";
+import { codeSpan } from "../../../platform/markdown";
+import { shortList, slugOf } from "../../../platform/strings";
 import { PLACES } from "../../../workspace/memory-folder";
 import { nameStampIn, nameStampOf } from "../../records/record-format";
 import { contentHash, shortHash } from "../../text/hashes";
-import { codeSpan } from "../../text/markdown";
 import { Document, type DocumentContext } from "./document";
 import { addRelations, type Relations } from "./relations";
 import { pointsOf, type DigestedSession } from "./sessions";
-import { describeFix, evidenceOfFix, listOf } from "./wording";
+import { describeFix, evidenceOfFix } from "./wording";
 
 /** Three such lines, with their labels and links, stay under 200 words. */
 const MOST_WORDS = 50;
@@ -46,7 +46,7 @@ export function sessionDigest(session: DigestedSession, relations: Relations, co
   const start = new Date(session.start);
   const points = byInsight((kind) => pointsOf(analyses, kind));
   const confidence = relations.confidenceOf(points.findings, session.fixes.length);
-  const title = `Session of ${listOf(agents)}, ${localDay(start)} ${minuteOf(start)}`;
+  const title = `Session of ${shortList(agents)}, ${localDay(start)} ${minuteOf(start)}`;
   const document = new Document(digestNameOf(session), title, context, { agent: agents[0], session: id, confidence });
   const addSection = (kind: InsightKind): void => {
     document.section(INSIGHTS[kind].section);

@@ -1,7 +1,7 @@
 import type { InsightKind } from "../../../api/insights";
 import { distinct, groupBy } from "../../../platform/grouping";
 import { codeSpan } from "../../../platform/markdown";
-import { capitalised, count, oneLine } from "../../../platform/strings";
+import { capitalised, count, oneLine, shortList } from "../../../platform/strings";
 import type { Analysis } from "../../analysis/analyse";
 import { stillFailing } from "../../analysis/last-runs";
 import type { OutlinedAnalysis } from "../../analysis/outline";
@@ -9,7 +9,7 @@ import { outcomeOf, type Point, type Task } from "../../analysis/point";
 import type { Flakes } from "../../fixes/fix-store";
 import type { KnownFix } from "../../fixes/known-fix";
 import type { Evidence } from "./document";
-import { describeFailing, evidenceOfFix, listOf } from "./wording";
+import { describeFailing, evidenceOfFix } from "./wording";
 
 export interface DigestLine {
   text: string;
@@ -122,14 +122,14 @@ function workOf(analyses: Analysis[], fixes: KnownFix[]): DigestLine | undefined
   const runs = analyses.flatMap(({ lastRuns }) => lastRuns);
   const parts = [
     files.length > 0 &&
-      `changed ${listOf(
+      `changed ${shortList(
         files.map(({ text }) => codeSpan(text, 80)),
         4,
         "more files",
       )}`,
     total("commands") > 0 && `ran ${count(total("commands"), "command")}${total("failures") > 0 ? ` (${total("failures")} failed)` : ""}`,
-    fixes.length > 0 && `fixed ${listOf([...new Set(fixes.map(({ fix }) => codeSpan(fix.command, 60)))], 2)}`,
-    tools.length > 0 && `used ${listOf(tools.map(({ text }) => codeSpan(text)))}`,
+    fixes.length > 0 && `fixed ${shortList([...new Set(fixes.map(({ fix }) => codeSpan(fix.command, 60)))], 2)}`,
+    tools.length > 0 && `used ${shortList(tools.map(({ text }) => codeSpan(text)))}`,
     files.length + total("commands") === 0 &&
       findings.length > 0 &&
       !findings[0].lesson &&

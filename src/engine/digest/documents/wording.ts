@@ -1,6 +1,6 @@
 import { shortHash } from "../../../platform/hashes";
 import { codeSpan } from "../../../platform/markdown";
-import { isReservedName, slugOf } from "../../../platform/strings";
+import { isReservedName, shortList, slugOf } from "../../../platform/strings";
 import type { LastRun } from "../../analysis/last-runs";
 import { agentsOf, type Group } from "../../analysis/point";
 import type { StoredFix } from "../../fixes/stored-fix";
@@ -10,11 +10,6 @@ import type { Evidence } from "./document";
 
 /** A forgotten fix is known by this start of its description. */
 export const FIXED = "Fixed: ";
-
-export function listOf(items: string[], most = 3, noun = "more"): string {
-  const shown = items.length > most ? [...items.slice(0, most), `${items.length - most} ${noun}`] : items;
-  return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} and ${shown[shown.length - 1]}`;
-}
 
 /** A file name for a label. Labels that differ never share one. */
 export function fileNameFor(label: string): string {
@@ -36,9 +31,9 @@ export function describeFix(stored: Pick<StoredFix, "fix" | "isPartial">): strin
   const { command, files, diffs, steps } = stored.fix;
   const cures = [
     ...(files.length > 0
-      ? [`changing ${listOf(files.map((path, at) => codeSpan(path) + (at === 0 ? smallChange(diffs[0].diff) : "")))}`]
+      ? [`changing ${shortList(files.map((path, at) => codeSpan(path) + (at === 0 ? smallChange(diffs[0].diff) : "")))}`]
       : []),
-    ...(steps.length > 0 ? [`running ${listOf(steps.map((step) => codeSpan(step, 100)))}`] : []),
+    ...(steps.length > 0 ? [`running ${shortList(steps.map((step) => codeSpan(step, 100)))}`] : []),
   ];
   return `${FIXED}${codeSpan(command, 100)} failed${errorLine(stored) && ` with ${codeSpan(errorLine(stored))}`}, and ${stored.isPartial ? "got past that" : "passed"} after ${cures.join(" and ")}.`;
 }
@@ -79,6 +74,6 @@ export function confidenceOf(group: Group, disputed: boolean): { status: string;
   return {
     status,
     confidence: status === "new" ? "low" : "medium",
-    toVerify: `only ${listOf(agents)} ${agents.length > 1 ? "have" : "has"} said so`,
+    toVerify: `only ${shortList(agents)} ${agents.length > 1 ? "have" : "has"} said so`,
   };
 }

@@ -1,3 +1,4 @@
+import { LISTED } from "../../../platform/markdown";
 import { CHANGE_CUE, NOT_YET, REASON } from "../cues";
 import { conflictBetween } from "./conflict-rules";
 import { assertionsIn } from "./conflicts";
@@ -53,7 +54,7 @@ export function statementsOf({ text, title }: { text: string; title: string }): 
   return {
     all,
     title,
-    single: all.length === 1 && wordsIn(text.replace(/^\d+[.)] /, "")).length <= wordsIn(all[0].text).length,
+    single: all.length === 1 && wordsIn(text.replace(LISTED, "")).length <= wordsIn(all[0].text).length,
     settings: wordsIn(title).flatMap(({ lower }) => (SETTING_FAMILY.has(termOf(lower)) ? termOf(lower) : [])),
   };
 }

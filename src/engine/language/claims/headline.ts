@@ -1,3 +1,4 @@
+import { firstChars } from "../../../platform/strings";
 import { markdownSentencesOf, type Sentence } from "../markdown-sentences";
 import { withoutForeignText, withoutHostText } from "../own-words";
 import { readClaim } from "./reading";
@@ -70,12 +71,6 @@ function isTelling(sentence: string): boolean {
 
 function shorten(line: string): string {
   const end = Math.min(wordsIn(line)[MOST_WORDS]?.start ?? Infinity, MOST_CHARACTERS - 1);
-  const cut = line
-    .slice(0, end)
-    .replace(/[\uD800-\uDBFF]$/, "")
-    .trim()
-    .split(" ")
-    .slice(0, MOST_WORDS)
-    .join(" ");
+  const cut = firstChars(line, end).trim().split(" ").slice(0, MOST_WORDS).join(" ");
   return cut === line ? line : `${cut}…`;
 }

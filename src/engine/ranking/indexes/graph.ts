@@ -1,5 +1,7 @@
 import { posix } from "node:path";
 import { unescape } from "node:querystring";
+import { splitLink } from "../../../api/place";
+import { hasScheme } from "../../../platform/markdown";
 import type { Item } from "../../index/item";
 import type { ItemTable } from "../../index/item-table";
 import { termsOf } from "../../language/terms";
@@ -163,7 +165,7 @@ function thingsIn({ entities = [], keywords = [], triples = [] }: Item): Map<str
 /** `<name` stands for being in a note, and `>name` for linking to it. So a link holds whichever of its ends is written first. */
 function linkEndsOf({ entry }: Item): string[] {
   const own = noteName(entry.path);
-  const linked = entry.links.filter((target) => !/^([a-z][\w+.-]*:|#)/i.test(target)).map(noteName);
+  const linked = entry.links.filter((target) => !hasScheme(target) && !target.startsWith("#")).map(noteName);
   return [`<${own}`, ...linked.flatMap((name) => (name === own ? [] : `>${name}`))];
 }
 
@@ -173,7 +175,7 @@ function otherEnd(end: string): string {
 
 /** A wiki link gives only a file's name, so no more of a path is compared. */
 function noteName(target: string): string {
-  const name = posix.basename(target.replace(/[#|].*/, "").replaceAll("\\", "/")).replace(/\.md$/i, "");
+  const name = posix.basename(splitLink(target.split("|")[0]).target.replaceAll("\\", "/")).replace(/\.md$/i, "");
   return unescape(name)
     .normalize("NFC")
     .toLowerCase()

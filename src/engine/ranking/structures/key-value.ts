@@ -1,4 +1,5 @@
 import { TITLE_SEPARATOR, withoutStamp } from "../../../api/entry";
+import { withoutBullet } from "../../../platform/markdown";
 import type { Item } from "../../index/item";
 import { closenessOf } from "../../models/embedder";
 import { KeyIndex } from "../indexes/key-index";
@@ -12,11 +13,7 @@ const LONGEST_KEY = 200;
 
 const KEYS: Record<string, (item: Item) => string[]> = {
   title: ({ entry }) => withoutStamp(entry.title).split(TITLE_SEPARATOR),
-  first_line: ({ text, entry }) =>
-    (text ?? entry.text)
-      .trim()
-      .replace(/^[-*+] +/, "")
-      .split("\n", 1),
+  first_line: ({ text, entry }) => withoutBullet((text ?? entry.text).trim()).split("\n", 1),
   keywords: ({ keywords = [] }) => keywords,
   entities: ({ entities = [] }) => entities,
 };

@@ -1,6 +1,6 @@
 import { RECALL_HEADINGS } from "../../../api/context-text";
 import { SOMEONE_ELSE, type MessageEvent } from "../../../api/events";
-import { fenced } from "../../../platform/markdown";
+import { fenced, openingBlockOf } from "../../../platform/markdown";
 import { headingFor, type EventKind } from "./event-kind";
 
 const LONGEST = 6000;
@@ -14,6 +14,12 @@ const SPEAKERS = new Map([
   [SOMEONE_ELSE.person, SOMEONE_ELSE.person],
   [SOMEONE_ELSE.agent, SOMEONE_ELSE.agent],
 ]);
+
+/** The words of a text that opens with a message's fence. */
+export function unfencedMessage(text: string): string | undefined {
+  const block = openingBlockOf(text);
+  return block?.language === "text" ? block.code + block.rest : undefined;
+}
 
 export const message: EventKind<{ type: "message"; role: string; text: string; recalled: boolean }, "role" | "recalled"> = {
   inputs: { message: { "role!": "text", "text!": "text", recalled: "boolean" } },

@@ -1,10 +1,11 @@
+import { UNSPACED } from "../../../../platform/strings";
 import { indexedText } from "../../../index/item";
 import type { Strategy } from "../../stages";
 import { inParts } from "./each-item";
 
-const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]\s*|[^\s\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]+\s*/gu;
+const WORD = new RegExp(String.raw`[${UNSPACED}]\p{M}*\s*|[^\s${UNSPACED}]+\s*`, "gu");
 
-/** Overlapping windows of so many words. In Chinese and Japanese, each character counts as one. */
+/** Overlapping windows of so many words. In a script without spaces, each character counts as one. */
 export const chunking: Strategy<"pre-insert", { words: number; overlap: number }> = {
   defaults: { words: 80, overlap: 20 },
   ranges: { words: [5, 10_000] },

@@ -1,14 +1,16 @@
+import { openingBlockOf } from "../../../../platform/markdown";
 import { commandWords } from "../../../text/command-words";
 import type { Strategy } from "../../stages";
 
-const OPENS_WITH_A_COMMAND = /^(`{3,})(?:sh|bash|zsh|shell)\n([^]*?)\n\1/;
+const SHELLS = ["sh", "bash", "zsh", "shell"];
 
 /** People ask for a command by what it does, and `du -sh` has none of those words. */
 export const commands: Strategy<"pre-insert"> = {
   defaults: {},
   run: (items) =>
     items.map((item) => {
-      const words = commandWords(OPENS_WITH_A_COMMAND.exec(item.entry.text)?.[2] ?? "");
+      const block = openingBlockOf(item.entry.text);
+      const words = block && SHELLS.includes(block.language) && commandWords(block.code);
       return words ? { ...item, keys: item.keys ? `${item.keys} ${words}` : words } : item;
     }),
 };

@@ -37,7 +37,7 @@ async function namesIn(item: Item): Promise<string[]> {
   const [{ entry }, text] = [item, bodyOf(item)];
   const literals = literalsOf(entry.layer === "raw" ? text : `${text}\n${entry.title}`);
   if (roleOf(entry) === "action") return literals;
-  const speaker = roleOf(entry) === "turn" && !entry.text.startsWith("```") ? [speakerOf(entry)].filter(Boolean) : [];
+  const speaker = roleOf(entry) === "turn" && !entry.speaker ? [speakerOf(entry)].filter(Boolean) : [];
   // In other scripts, what is named is mostly written in Latin letters or between title marks.
   if (languageOf(text) !== "english") {
     const marked = plainProse(text).match(/(?<=[《「])[^》」\n]{1,30}|(?<![\w./-])[A-Z][A-Za-z\d]+(?: [A-Z][A-Za-z\d]+)*(?![\w/-]|\.\w)/g);

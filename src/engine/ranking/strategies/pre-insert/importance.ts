@@ -1,4 +1,5 @@
-import { PIN_MARK, type Entry } from "../../../../api/entry";
+import type { Entry } from "../../../../api/entry";
+import { hasPinMark } from "../../../../api/entry";
 import { distinctiveTermsOf } from "../../../language/terms";
 import { askingShare } from "../../../records/roles";
 import { SHARE } from "../../options";
@@ -35,7 +36,7 @@ export const importance: Strategy<"pre-insert", { long_term_from: number; keep_f
 
 function byRules(entry: Entry, text: string): number {
   // An item is scored once, from its text. Every other pin can change without it, and is for `EntryStatus` to tell.
-  if (entry.text.includes(PIN_MARK)) return 1;
+  if (hasPinMark(entry.text)) return 1;
   const [substance, cues] = [
     Math.min(1, distinctiveTermsOf(text).length / 20),
     Math.min(2, new Set(text.toLowerCase().match(WEIGHTY)).size),

@@ -1,3 +1,4 @@
+import { withoutLinks } from "../../../../platform/markdown";
 import { clip } from "../../../../platform/strings";
 import { bodyOf } from "../../../index/item";
 import { distinctiveTermsOf, LONGEST_TEXT } from "../../../language/terms";
@@ -26,7 +27,7 @@ export const summarize: Strategy<"pre-insert", { max_characters: number }> = {
 
 /** Takes in turn the sentence that adds most of the text's frequent words, and keeps their order. */
 function keySentences(text: string, room: number): string {
-  const sentences = sentencesOf(text.slice(0, LONGEST_TEXT).replace(/(?<=\])\([^()\s]*\)/g, "")).map((sentence) => ({
+  const sentences = sentencesOf(withoutLinks(text.slice(0, LONGEST_TEXT))).map((sentence) => ({
     sentence,
     terms: distinctiveTermsOf(sentence),
     isKept: false,

@@ -1,3 +1,4 @@
+import { withoutTicks } from "../../../../platform/markdown";
 import { bodyOf, type Triple } from "../../../index/item";
 import type { TaggedPhrase } from "../../../language/grammar";
 import { plainProse, speakerOf } from "../../../language/prose";
@@ -44,7 +45,7 @@ async function factsIn(text: string, speaker: string): Promise<Triple[]> {
   const language = languageOf(text);
   if (language === "other") return [];
   if (language === "chinese") {
-    const matches = plainProse(text).replaceAll("`", "").matchAll(CHINESE_FACT);
+    const matches = withoutTicks(plainProse(text)).matchAll(CHINESE_FACT);
     return Array.from(matches, ([, subject, relation, object]) => [subject.trim().replace(/^我们?$/, speaker), relation, object.trim()]);
   }
   const { isThing, phrasesOf } = await import("../../../language/grammar");
