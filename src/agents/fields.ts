@@ -1,14 +1,12 @@
+import { parseJson } from "../platform/json";
+
 /** Other programs' JSON, whose shapes are theirs to change. What is missing or of another type reads as absent. */
 export type JsonObject = Record<string, unknown>;
 
 /** An object, or JSON for one in a string, as several hosts send it. */
 export function fieldsOf(value: unknown): JsonObject {
   if (typeof value !== "string") return typeof value === "object" && value !== null && !Array.isArray(value) ? (value as JsonObject) : {};
-  try {
-    return value.trimStart().startsWith("{") ? (JSON.parse(value) as JsonObject) : {};
-  } catch {
-    return {};
-  }
+  return value.trimStart().startsWith("{") ? fieldsOf(parseJson(value)) : {};
 }
 
 /** The first of these spellings that holds a text. */

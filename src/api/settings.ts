@@ -71,7 +71,23 @@ export interface SettingSpec<Value = Settings[SettingKey]> {
 }
 
 /** Named here so that reading settings loads no profile. A test holds it to the built-in ones. */
-const PROFILE_NAMES = "default nanobot tim memorybank memgpt a-mem memoryos hipporag hipporag2 ld-agent scm mem0 mem0g secom".split(" ");
+export const DEFAULT_PROFILE = "default";
+export const PROFILE_NAMES = [
+  DEFAULT_PROFILE,
+  "nanobot",
+  "tim",
+  "memorybank",
+  "memgpt",
+  "a-mem",
+  "memoryos",
+  "hipporag",
+  "hipporag2",
+  "ld-agent",
+  "scm",
+  "mem0",
+  "mem0g",
+  "secom",
+] as const;
 
 /** The one schema behind validation, the extension's manifest and the table in the docs. */
 export const SETTINGS: { [Key in SettingKey]: SettingSpec<Settings[Key]> } = {
@@ -99,7 +115,7 @@ export const SETTINGS: { [Key in SettingKey]: SettingSpec<Settings[Key]> } = {
       "The model that searches by meaning: `auto`, `english`, `multilingual`, `chinese` or `none`. User settings may also name a Hugging Face id or a folder.",
   },
   profile: {
-    default: "default",
+    default: DEFAULT_PROFILE as string,
     suggestions: PROFILE_NAMES,
     description: `The retrieval profile: ${PROFILE_NAMES.map((name) => `\`${name}\``).join(", ")}, or the name of a file of yours in \`memory/.meta/profiles/\`.`,
   },

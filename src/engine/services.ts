@@ -123,8 +123,7 @@ export async function assembleServices(options: MemoryOptions): Promise<Services
   const anchors = new Anchors({ layout, settings, catalog, redact, now, isCurrent: (entry) => entryStatus.isCurrent(entry) });
   const entryStatus: EntryStatus = new EntryStatus({ layout, catalog, ledger, anchors });
   const [consent, sessions] = [new Consent(layout.localRoot, settings), new Sessions(layout, settings, now)];
-  const chat = (): ChatModel | undefined =>
-    settings["llm.provider"] === "none" ? undefined : createChatModel({ settings, layout, host: options.chat, redact, now });
+  const chat = (): ChatModel | undefined => createChatModel({ settings, layout, host: options.chat, redact, now });
   const profiles: Profiles = new Profiles({
     ...{ settings, layout, standard, background, catalog, entryStatus, storage, timings, embeddings, embeddingsOf, chat, now },
     openSessions: () =>

@@ -20,6 +20,15 @@ export function encodeLike(original: Uint8Array, text: string): Buffer {
   return Buffer.from(marked ? `\ufeff${text}` : text, marked === "utf-16le" ? "utf16le" : "utf8");
 }
 
+export function withLineFeeds(text: string): string {
+  return text.replace(/\r\n?/g, "\n");
+}
+
+/** As git tells them apart. */
+export function isBinary(text: string | undefined): boolean {
+  return text?.includes("\0") ?? false;
+}
+
 /** As `decodeText`, for bytes that arrive over time. */
 export async function* decodeStream(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
   let decoder: InstanceType<typeof TextDecoder> | undefined;

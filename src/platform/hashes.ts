@@ -1,4 +1,4 @@
-import { hash } from "node:crypto";
+import { createHash, hash, type Hash } from "node:crypto";
 
 /** Without i, l, o and u, so that an id can be read aloud. */
 const ID_ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz";
@@ -17,4 +17,9 @@ export function shortHash(text: string, length: number): string {
   let id = "";
   for (let at = 0; at < length; at++) id += ID_ALPHABET[bytes.charCodeAt(at) % ID_ALPHABET.length];
   return id;
+}
+
+/** Git's name for a file of this size, once its bytes are added. `like` is another hash of the same repository. */
+export function blobHash(size: number, like: string): Hash {
+  return createHash(like.length === 40 ? "sha1" : "sha256").update(`blob ${size}\0`);
 }

@@ -11,3 +11,9 @@ export function parseJson(text: string): unknown {
 export function objectIn(json: string): object {
   return { ...(parseJson(json) as object | undefined) };
 }
+
+/** Empty for anything but a list. */
+export function listIn(json: string): unknown[] {
+  const value = parseJson(json);
+  return Array.isArray(value) ? value : [];
+}

@@ -1,3 +1,5 @@
+import { splitLines } from "./decode-text";
+
 export interface TextLine {
   /** Missing when the line is over the limit. */
   text?: string;
@@ -10,7 +12,7 @@ export async function* textLines(chunks: AsyncIterable<string>, longest: number)
   const toLines = (texts: string[]): TextLine[] =>
     texts.map((text) => ({ text: text.length > longest ? undefined : text.trim(), number: ++number })).filter(({ text }) => text !== "");
   for await (const chunk of chunks) {
-    const texts = chunk.slice(afterReturn && chunk.startsWith("\n") ? 1 : 0).split(/\r\n?|\n/);
+    const texts = splitLines(chunk.slice(afterReturn && chunk.startsWith("\n") ? 1 : 0));
     if (chunk) afterReturn = chunk.endsWith("\r");
     // The rest of an overlong line is dropped as it comes.
     texts[0] = unfinished.length > longest ? unfinished : unfinished + texts[0];

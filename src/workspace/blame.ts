@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { isBinary } from "../platform/decode-text";
 import { parseJson } from "../platform/json";
 import { askGit, objectsNamed } from "./git";
 
@@ -55,9 +56,7 @@ export async function textsOf(root: string, versions: (Version | undefined)[], m
   const mark = randomUUID();
   const output = await askGit(root, ["cat-file", `--batch=${mark}`], { input: hashes.map((hash) => `${hash}\n`).join("") });
   const texts = output.split(`${mark}\n`).slice(1);
-  return blobs
-    .map((blob) => texts[hashes.indexOf(blob?.hash ?? "")]?.slice(0, -1))
-    .map((text) => (text?.includes("\0") ? undefined : text));
+  return blobs.map((blob) => texts[hashes.indexOf(blob?.hash ?? "")]?.slice(0, -1)).map((text) => (isBinary(text) ? undefined : text));
 }
 
 /** The name in the last commit of a file whose renaming is staged. */

@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
-import { fieldsOf, listAt, numberAt, textAt, textOf, type JsonObject } from "../fields";
+import { listIn } from "../../platform/json";
+import { fieldsOf, numberAt, textAt, textOf, type JsonObject } from "../fields";
 import { callsIn, type ScriptCall } from "./codex-script";
 import type { TranscriptStep } from "./transcript";
 
@@ -141,7 +142,7 @@ function resultsOf({ calls, printed }: Script): Map<ScriptCall, JsonObject> {
 
 /** One, or the list that `Promise.all` gives. */
 function commandResults(text: string): JsonObject[] {
-  return listAt(fieldsOf(`{"all":[${text}]}`), "all")
+  return listIn(`[${text}]`)
     .flat()
     .map(fieldsOf)
     .filter((each) => typeof each.output === "string" && numberAt(each, "exit_code", "session_id") !== undefined)

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { listIn } from "../../platform/json";
 import { fieldsOf, listAt, numberAt, textAt, textOf, type JsonObject } from "../fields";
 import { answerText, type Prompt } from "../messages";
 import { CodexCalls, IN_SCRIPT } from "./codex-calls";
@@ -113,7 +114,7 @@ function typedIn(event: JsonObject): string | undefined {
 
 export function codexPrompt(sent: string): Prompt {
   const text = sent.replace(IDE_CONTEXT, "");
-  const answers = listAt(fieldsOf(`{"all":${ANSWERS.exec(text)?.[2]}}`), "all").map(fieldsOf);
+  const answers = listIn(ANSWERS.exec(text)?.[2] ?? "").map(fieldsOf);
   if (answers.length === 0) return { text, speaker: MACHINE.test(sent) ? "system" : "user" };
   const said = answers.map((each) => answerText(textAt(each, "question") ?? "", textAt(each, "answer") ?? ""));
   return { text: said.join("\n"), speaker: "user" };

@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { lstat, readFile, realpath, stat } from "node:fs/promises";
 import { isAbsolute, join, parse, sep } from "node:path";
+import { isBinary } from "../../platform/decode-text";
 import { systemCode } from "../../platform/errors";
 import { isInside } from "../../platform/paths";
 
@@ -64,7 +65,7 @@ export async function readConfig(file: string): Promise<string | undefined> {
   if (!stats.isFile()) throw new BrokenConfig("this is not a file");
   const bytes = await readFile(file);
   const text = bytes.toString();
-  if (isUtf8(bytes) && !text.includes("\0")) return text;
+  if (isUtf8(bytes) && !isBinary(text)) return text;
   throw new BrokenConfig("this is not UTF-8, which the agent expects", text.split("\n").findIndex((line) => /[\0\ufffd]/.test(line)) + 1);
 }
 

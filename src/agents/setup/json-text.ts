@@ -1,4 +1,5 @@
 import { createScanner, findNodeAtLocation, parseTree, printParseErrorCode, type JSONPath, type Node, type ParseError } from "jsonc-parser";
+import { splitLines } from "../../platform/decode-text";
 import { BrokenConfig } from "./config-file";
 
 /**
@@ -116,7 +117,7 @@ export class JsonText {
   }
 
   private brokenAt(offset: number, cause: string): BrokenConfig {
-    return new BrokenConfig(cause, this.text.slice(0, offset).split(/\r\n?|\n/).length);
+    return new BrokenConfig(cause, splitLines(this.text.slice(0, offset)).length);
   }
 }
 

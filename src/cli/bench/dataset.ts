@@ -17,10 +17,10 @@ export function readDataset(file: string): Suite[] {
     const bytes = readFileSync(file);
     const text = decodeText(/\.gz$/i.test(file) ? gunzipSync(bytes, { maxOutputLength: LARGEST }) : bytes).trim();
     if (text === "") throw new Error("it is empty");
-    const written = /\.jsonl(\.gz)?$/i.test(file) ? splitLines(text).filter((line) => line.trim()) : [parseJson(text)].flat();
+    const written = /\.jsonl(\.gz)?$/i.test(file) ? splitLines(text).filter((line) => line.trim()) : [parseOrRefuse(text)].flat();
     const suites = written.map((each, at) => {
       place = `${file}, workspace ${at + 1}`;
-      const value: unknown = typeof each === "string" ? parseJson(each.trim()) : each;
+      const value: unknown = typeof each === "string" ? parseOrRefuse(each.trim()) : each;
       return checked(Object.hasOwn(Object(value) as object, "qa") ? fromLocomo(LOCOMO.parse(value)) : SUITE.parse(value));
     });
     place = file;
@@ -32,7 +32,7 @@ export function readDataset(file: string): Suite[] {
   }
 }
 
-function parseJson(text: string): unknown {
+function parseOrRefuse(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {

@@ -1,6 +1,7 @@
 import { agentModels } from "../../agents/headless/agent-models";
 import { join } from "node:path";
 import type { Memory, ProfileList, Status } from "../../api/memory";
+import { DEFAULT_PROFILE } from "../../api/settings";
 import { MemoryError, type Warning } from "../../platform/errors";
 import { distinct } from "../../platform/grouping";
 import type { CommandRun } from "../command-run";
@@ -20,7 +21,7 @@ const NO_MODEL = "The embedding model could not be used, so the profiles ran wit
 
 export async function runBench(suites: Suite[], session: CommandRun, { chat = false, now }: BenchOptions): Promise<Report> {
   // The engine would refuse a list as a profile's name.
-  const own = await session.open(session.profile === undefined ? {} : { flags: { profile: "default" } });
+  const own = await session.open(session.profile === undefined ? {} : { flags: { profile: DEFAULT_PROFILE } });
   const { profiles, warnings } = chosenProfiles(await own.profiles(), session.profile);
   const { embeddingModel } = await own.settings();
   const options: ScratchOptions = {

@@ -2,7 +2,7 @@ import { copyFileSync, cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } f
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import type { Footprint, Memory, MemoryOptions, Progress } from "../../api/memory";
-import { DEFAULT_FOLDER, type RawSettings } from "../../api/settings";
+import { DEFAULT_FOLDER, DEFAULT_PROFILE, type RawSettings } from "../../api/settings";
 import { openMemory } from "../../engine/memory";
 import { OWN_PROFILES_FOLDER, STORAGE_FOLDER, VECTORS_FOLDER } from "../../workspace/memory-folder";
 import type { Suite } from "./suite";
@@ -51,7 +51,7 @@ export class Scratch {
   async embed(): Promise<{ entries: number; model?: string }> {
     this.clear();
     this.write(this.paths);
-    const memory = await this.open("default", this.options.onProgress);
+    const memory = await this.open(DEFAULT_PROFILE, this.options.onProgress);
     try {
       await memory.index();
       this.shareVectors();

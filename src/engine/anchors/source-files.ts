@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { LRUCache } from "lru-cache";
 import { LIMITS } from "../../api/limits";
 import type { Settings } from "../../api/settings";
-import { decodeText } from "../../platform/decode-text";
+import { decodeText, isBinary } from "../../platform/decode-text";
 import { systemCode } from "../../platform/errors";
 import { contentHash } from "../../platform/hashes";
 import { isInside } from "../../platform/paths";
@@ -31,7 +31,7 @@ export class SourceFiles {
   assume(path: string, text: string): void {
     this.sizes.set(path, text.length);
     this.versions.set(path, undefined);
-    this.read.set(path, text.length <= LIMITS.sourceBytes ? new CodeText(text) : undefined);
+    this.read.set(path, codeOf(text));
   }
 
   has(path: string): boolean {
@@ -99,7 +99,7 @@ export class SourceFiles {
 
   private bytesOf(path: string): Buffer | undefined {
     try {
-      return (this.sizeOf(path) ?? Infinity) <= LIMITS.sourceBytes ? readFileSync(this.services.layout.fileOf(path)) : undefined;
+      return this.isReachable(path) ? sourceBytesOf(this.services.layout.fileOf(path)) : undefined;
     } catch {
       return undefined;
     }
@@ -112,14 +112,31 @@ export class SourceFiles {
       const key = contentHash(bytes);
       this.versions.set(path, key);
       if (texts.has(key)) return texts.get(key);
-      const text = decodeText(bytes);
-      const code = text.includes("\0") ? undefined : new CodeText(text);
+      const code = codeOf(bytes);
       texts.set(key, code, { size: bytes.length + 1 });
       return code;
     } catch {
       return undefined;
     }
   }
+}
+
+/** Nothing for what is no file, or too large to read. */
+export function sourceBytesOf(file: string): Buffer | undefined {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  return stats?.isFile() && stats.size <= LIMITS.sourceBytes ? readFileSync(file) : undefined;
+}
+
+/** Of a file's bytes, or of the unsaved text that stands in for them. Nothing for what is too large or not text. */
+export function sourceTextOf(content: Buffer | string | undefined): string | undefined {
+  if (content === undefined || content.length > LIMITS.sourceBytes) return undefined;
+  const text = typeof content === "string" ? content : decodeText(content);
+  return isBinary(text) ? undefined : text;
+}
+
+export function codeOf(content: Buffer | string | undefined): CodeText | undefined {
+  const text = sourceTextOf(content);
+  return text === undefined ? undefined : new CodeText(text);
 }
 
 function folded(name: string): string {

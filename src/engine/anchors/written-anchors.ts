@@ -1,6 +1,5 @@
 import { readFile } from "node:fs/promises";
 import type { CodePlace } from "../../api/anchors";
-import { LIMITS } from "../../api/limits";
 import { assertRange } from "../../api/place";
 import type { Settings } from "../../api/settings";
 import { decodeText, splitLines } from "../../platform/decode-text";
@@ -8,12 +7,11 @@ import { MemoryError } from "../../platform/errors";
 import type { Redactor } from "../redaction/redactor";
 import type { Layout } from "../store/layout";
 import { findFences } from "../text/fields";
-import { CodeText } from "./code-text";
 import { holderOf, slotOf } from "./definitions";
 import { printFile } from "./file-print";
 import type { NamedPath } from "./named-paths";
 import type { WrittenAnchor } from "./parse-anchors";
-import { SourceFiles } from "./source-files";
+import { codeOf, SourceFiles } from "./source-files";
 import { printSpan } from "./span-print";
 import { nameIn } from "./symbol";
 
@@ -26,7 +24,7 @@ export function anchorToLines({ file, symbol, startLine, endLine, text }: CodePl
   const refuse = (message: string): MemoryError => new MemoryError("usage", message);
   assertRange(file, startLine, endLine);
   if (text === undefined && !files.has(file)) throw refuse(`${file} is not a file in the workspace, so it has no lines to anchor to.`);
-  const code = text !== undefined && text.length <= LIMITS.sourceBytes ? new CodeText(text) : files.code(file);
+  const code = codeOf(text) ?? files.code(file);
   if (code && startLine > code.lines.length) throw refuse(`${file} has no line ${startLine}: it ends at line ${code.lines.length}.`);
   if (code && symbol !== undefined && !code.tokens.includes(nameIn(symbol) ?? ""))
     throw refuse(`${file} does not hold the symbol "${symbol}".`);

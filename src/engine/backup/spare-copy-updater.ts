@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Erased, EraseRequest } from "../../api/archive";
-import { decodeText, splitLines } from "../../platform/decode-text";
+import { decodeText, withLineFeeds } from "../../platform/decode-text";
 import { causeOf, MemoryError, type Warning } from "../../platform/errors";
 import { listFolder } from "../../platform/list-folder";
 import { clearIfAbandoned } from "../../platform/process-mark";
@@ -100,9 +100,7 @@ export class SpareCopyUpdater {
     const holding = SpareCopy.of(layout, inAllCheckouts(layout.localRoot)).flatMap(({ deleted }) => {
       const found = deleted
         .all()
-        .filter(
-          (note) => result.items.some(({ path }) => path === pathOf(note)) || holds?.(splitLines(decodeText(note.read())).join("\n")),
-        );
+        .filter((note) => result.items.some(({ path }) => path === pathOf(note)) || holds?.(withLineFeeds(decodeText(note.read()))));
       if (confirmed) deleted.remove(found);
       return found;
     });

@@ -10,6 +10,7 @@ import {
   type SessionEndEvent,
 } from "../../api/events";
 import { TOOL_NAMES } from "../../api/names";
+import { isBinary, withLineFeeds } from "../../platform/decode-text";
 import { leadingMove } from "../../platform/folder-moves";
 import { oneLine } from "../../platform/strings";
 import { compactDiff, diffOf } from "../records/diffs";
@@ -119,11 +120,11 @@ async function keepFile(event: FileEvent, options: CondenseOptions): Promise<Con
   const reason = paths.reasonToSkip(event.path);
   if (reason) return reason;
   const { before, after } = event;
-  if ([event.diff, before, after].some((text) => text?.includes("\0"))) return BINARY_FILE;
+  if ([event.diff, before, after].some(isBinary)) return BINARY_FILE;
   const diff = event.diff ?? (after === undefined ? "" : await diffOf(before ?? "", after));
   if (event.type === "edit_file" && after !== undefined && diff === "") return SKIPPED.unchanged;
   const named = (path: string): string => redact(oneLine(layout.normalised(path), 500));
-  const masked = (text: string): string => redactFrom(event.path, text.replace(/\r\n?/g, "\n"), options);
+  const masked = (text: string): string => redactFrom(event.path, withLineFeeds(text), options);
   // Only the start of a diff is kept, so only the start needs masking.
   const hunks = options.uncut ? masked(diff) : isLockOrMinified(event.path) ? "" : compactDiff(masked(diff.slice(0, LONGEST.diffToScan)));
   return { type: "file", change: CHANGES[event.type], path: named(event.path), from: event.from && named(event.from), diff: hunks };

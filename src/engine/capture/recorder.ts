@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { SKIPPED, type FileEvent, type MemoryEvent, type Observed } from "../../api/events";
 import { PERSON_AGENT } from "../../api/names";
 import type { Settings } from "../../api/settings";
+import { withLineFeeds } from "../../platform/decode-text";
 import { causeOf, MemoryError } from "../../platform/errors";
 import { epochMs } from "../../platform/local-time";
 import { oneLine } from "../../platform/strings";
@@ -46,7 +47,7 @@ export async function record(events: unknown[], options: RecorderOptions): Promi
       const time = event.time === undefined ? options.now() : await timeOf(event.time);
       if (event.type === "note") {
         const [agent, name] = [event.agent?.trim() || PERSON_AGENT, event.name].map((each) => oneLine(options.redact(each), 400));
-        const text = redact(withoutRecalled(plainOutput(event.text.replace(/\r\n?/g, "\n"))));
+        const text = redact(withoutRecalled(plainOutput(withLineFeeds(event.text))));
         notes.push({ agent, name, text: withheld.hideLines(text), time });
         continue;
       }

@@ -1,3 +1,4 @@
+import { splitLines } from "../../platform/decode-text";
 import { roughWordsIn } from "../../platform/strings";
 import type { Commit } from "../../workspace/commits";
 
@@ -16,7 +17,7 @@ const FILE_NAME = /\.[a-z]{1,5}$/;
 const BOT = /\bbot\b/i;
 
 export function splitMessage(message: string): Message {
-  const [subject, ...lines] = message.replace(/\r\n?/g, "\n").split("\n");
+  const [subject, ...lines] = splitLines(message);
   const paragraphs = lines
     .join("\n")
     .replace(BOILERPLATE, "")

@@ -1,7 +1,5 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { posix } from "node:path";
-import { formatBytes, LIMITS } from "../../api/limits";
-import { decodeText, splitLines } from "../../platform/decode-text";
 import { causeOf, type Warning } from "../../platform/errors";
 import { plainName } from "../../platform/strings";
 import { placeOfInsight } from "../../workspace/memory-folder";
@@ -26,12 +24,8 @@ export async function readRules(layout: Layout): Promise<{ rules: Rules; warning
   const problems: string[] = [];
   let rules = DEFAULTS;
   try {
-    if (!layout.contains(file)) throw new Error("it is a link that leads out of the workspace");
-    const stats = statSync(file);
-    if (!stats.isFile()) throw new Error("it is not a file");
-    if (stats.size > LIMITS.frontMatterBytes) throw new Error(`it is over the limit of ${formatBytes(LIMITS.frontMatterBytes)}`);
-    const { parseYaml } = await import("../text/parse-yaml");
-    rules = rulesFrom(parseYaml(splitLines(decodeText(readFileSync(file))).join("\n"), { merge: true }), layout.folder, problems);
+    const { readYamlFile } = await import("../store/yaml-file");
+    rules = rulesFrom(readYamlFile(layout, file, { merge: true }), layout.folder, problems);
   } catch (error) {
     const defaults = `load ${DEFAULTS.alwaysLoad.join(" and ")}, and search everywhere`;
     problems.push(`Its rules are ignored: ${causeOf(error).replace(/[:.]$/, "")}. The defaults apply: ${defaults}.`);

@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { lstatSync, readFileSync } from "node:fs";
 import { LIMITS } from "../../api/limits";
+import { blobHash } from "../../platform/hashes";
 import { nameIn } from "../../platform/paths";
 import { objectsNamed } from "../../workspace/git";
 import { repositoryRoot } from "../../workspace/worktree";
@@ -23,10 +23,7 @@ function differs(file: string, hash: string | undefined): boolean {
     if (!stats.isFile() || stats.size > LIMITS.noteBytes) return false;
     if (!hash) return true;
     const text = readFileSync(file, "latin1");
-    const hashOf = (blob: string): string =>
-      createHash(hash.length === 40 ? "sha1" : "sha256")
-        .update(`blob ${blob.length}\0${blob}`, "latin1")
-        .digest("hex");
+    const hashOf = (blob: string): string => blobHash(blob.length, hash).update(blob, "latin1").digest("hex");
     // Git may have checked it out with other line endings.
     return hashOf(text) !== hash && hashOf(text.replaceAll("\r\n", "\n")) !== hash;
   } catch {

@@ -1,5 +1,5 @@
 import { crc32 } from "node:zlib";
-import { dot } from "../models/embedder";
+import { dot, lengthOf } from "../models/embedder";
 import type { ItemTable } from "./item-table";
 import { KEY_AT, largestMagnitude, RowScanner, SCALE_AT, VALUES_AT } from "./row-scanner";
 import { topSlots, type Allowed } from "./top-slots";
@@ -84,7 +84,7 @@ export class VectorMatrix {
     const offset = this.offsets.get(key);
     if (offset === undefined) return undefined;
     const vector = this.read(offset);
-    const length = Math.sqrt(dot(vector, vector)) || 1;
+    const length = lengthOf(vector) || 1;
     for (let at = 0; at < vector.length; at++) vector[at] /= length;
     return vector;
   }

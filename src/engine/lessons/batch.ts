@@ -1,7 +1,7 @@
 import type { Backlog } from "../../api/lessons";
 import { shortHash } from "../../platform/hashes";
 import type { AnalysisCache } from "../analysis/analysis-cache";
-import { estimateTokens } from "../models/chat/estimate-tokens";
+import { mostChatTokensIn } from "../models/chat/estimate-tokens";
 import type { LessonStore, Span } from "./lesson-store";
 import { passagesOf, type Passage } from "./passages";
 
@@ -131,7 +131,7 @@ function batchOf(excerpts: Excerpt[]): Batch {
 }
 
 function tokensOf(passages: Passage[]): number {
-  return passages.reduce((sum, { shown, pasted = "" }) => sum + estimateTokens(shown + pasted), 0);
+  return passages.reduce((sum, { shown, pasted = "" }) => sum + mostChatTokensIn(shown + pasted), 0);
 }
 
 export function sizeOf(passages: Passage[]): number {

@@ -16,6 +16,10 @@ export function dot(one: Float32Array, other: Float32Array): number {
   return sum;
 }
 
+export function lengthOf(vector: Float32Array): number {
+  return Math.sqrt(dot(vector, vector));
+}
+
 /** Models' cosines sit in unlike bands. This is 0 at one of a model's thresholds, such as that for related text, and 1 for equal text. */
 export function closenessOf(cosine: number, threshold: number): number {
   return (cosine - threshold) / (1 - threshold);

@@ -19,3 +19,6 @@ export const REMEDIES: Record<Task, { unusable: string; notOnHub: string }> = {
   },
   score: { unusable: "set memory.retrieval.rerank to off", notOnHub: "use a server that has it, or set memory.retrieval.rerank to off" },
 };
+
+/** What a BERT graph takes, in this order: the tokens, which of them are not padding, and which text of a pair each is in. */
+export const BERT_INPUTS = ["input_ids", "attention_mask", "token_type_ids"] as const;

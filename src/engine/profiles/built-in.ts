@@ -1,3 +1,4 @@
+import type { PROFILE_NAMES } from "../../api/settings";
 import type { ProfileSource } from "../ranking/profile";
 import aMem from "./built-in/a-mem.yaml";
 import defaultProfile from "../ranking/default-profile.yaml";
@@ -29,6 +30,6 @@ const PROFILES = {
   mem0,
   mem0g,
   secom,
-};
+} satisfies Record<(typeof PROFILE_NAMES)[number], unknown>;
 
 export const BUILT_IN = new Map(Object.entries(PROFILES) as [string, ProfileSource][]);

@@ -1,4 +1,5 @@
 import { MemoryError } from "../../platform/errors";
+import { plainName } from "../../platform/strings";
 import { LARGEST_OPTION, LONGEST_LIST, type Configurable, type Options, type OptionValue } from "../ranking/options";
 import type { ProfileSource } from "../ranking/profile";
 import type { StrategyStage } from "../ranking/stages";
@@ -84,10 +85,9 @@ function mapAt(where: string, value: unknown, keys?: string[]): Record<string, u
   return Object.fromEntries(Object.entries(value).map(([key, each]) => [spelled(key), each]));
 }
 
-/** Letter case, and `-` for `_`, make no difference. */
+/** Letter case, spaces, `-` and `_` make no difference. */
 function oneOf(what: string, given: unknown, choices: readonly string[]): string {
-  const plain = (name: string): string => name.trim().toLowerCase().replaceAll("-", "_");
-  const choice = choices.find((each) => typeof given === "string" && plain(each) === plain(given));
+  const choice = choices.find((each) => typeof given === "string" && plainName(each) === plainName(given));
   const offer = choices.length > 0 ? `The choices are ${choices.join(", ")}.` : "There are none to choose from.";
   return choice ?? refuse(`${what} ${given === undefined ? "is missing" : `cannot be ${shown(given)}`}. ${offer}`);
 }

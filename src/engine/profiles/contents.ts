@@ -25,7 +25,7 @@ export interface State {
 export class Contents {
   readonly holdings: ItemStore;
   readonly structure: Structure;
-  readonly lives: ItemUsage;
+  readonly usage: ItemUsage;
   readonly intake: Intake;
   /** What the insertion stages have done since the index was begun. */
   readonly work: Trace;
@@ -41,12 +41,12 @@ export class Contents {
     const collection = new Collection(stored?.snapshot);
     const hashing = { ...LSH_DEFAULTS, ...profile.structureOptions };
     this.holdings = new ItemStore(collection, stored?.state.indexes);
-    this.lives = this.holdings.attach("lives", (saved?: ReturnType<ItemUsage["save"]>) => new ItemUsage(useOf, saved));
-    const { steps, structure } = profile;
-    const looksForNeighbours = structure === "vector" || steps["pre-insert"].length + steps["post-insert"].length > 0;
+    this.usage = this.holdings.attach("lives", (saved?: ReturnType<ItemUsage["save"]>) => new ItemUsage(useOf, saved));
+    const { steps, structureType } = profile;
+    const looksForNeighbours = structureType.usesNeighbours || steps["pre-insert"].length + steps["post-insert"].length > 0;
     if (looksForNeighbours) this.holdings.attach("neighbours", (saved?: SavedLsh) => new Neighbours(collection, space, hashing, saved));
     this.structure = profile.createStructure(this.holdings);
-    this.intake = new Intake(from, collection.table, this.lives, stored?.state.taken);
+    this.intake = new Intake(from, collection.table, this.usage, stored?.state.taken);
     this.work = new Trace(stored?.state.work);
     this.clock = stored?.state.clock ?? 0;
     this.openSessions = stored?.state.openSessions ?? "";
@@ -55,7 +55,7 @@ export class Contents {
   /** An item may stand for several entries, and an entry may have several items. */
   countEntries(filter: Filter = {}): number {
     const allowed = this.holdings.collection.allowed(filter);
-    return new Set(this.structure.living().flatMap((slot) => (allowed[slot] ? this.lives.sourcesOf(slot) : []))).size;
+    return new Set(this.structure.living().flatMap((slot) => (allowed[slot] ? this.usage.sourcesOf(slot) : []))).size;
   }
 
   toStore(): Stored<State> {

@@ -1,16 +1,14 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { YAMLParseError } from "yaml";
-import { formatBytes, LIMITS } from "../../api/limits";
 import type { ProfileList } from "../../api/memory";
 import type { Settings } from "../../api/settings";
-import { decodeText, splitLines } from "../../platform/decode-text";
 import { causeOf, MemoryError } from "../../platform/errors";
 import { oneLine } from "../../platform/strings";
 import { OWN_PROFILES_FOLDER } from "../../workspace/memory-folder";
 import { buildProfile, type Profile, type ProfileSource } from "../ranking/profile";
 import type { Layout } from "../store/layout";
-import { parseYaml } from "../text/parse-yaml";
+import { readYamlFile } from "../store/yaml-file";
 import { BUILT_IN } from "./built-in";
 import { checkProfile } from "./check-profile";
 
@@ -20,8 +18,12 @@ const FILE_NAME = /^([\p{L}\p{N}][\p{L}\p{N}_ .-]{0,60})\.ya?ml$/iu;
 export function loadProfile(name: string, settings: Settings, layout: Layout): Profile {
   const own = BUILT_IN.has(name) ? new Map<string, string>() : ownProfiles(layout);
   const path = own.get(name);
-  const source = path ? readProfile(path, layout) : BUILT_IN.get(name);
-  if (source) return buildProfile(name, source, settings);
+  try {
+    const source = path ? readProfile(path, layout) : BUILT_IN.get(name);
+    if (source) return buildProfile(name, source, settings);
+  } catch (error) {
+    throw new MemoryError("usage", `${path}: ${faultOf(error)}`);
+  }
   const choices = [...new Set([...BUILT_IN.keys(), ...own.keys()])].join(", ");
   throw new MemoryError("usage", `Unknown profile: "${name.slice(0, 60)}". The choices are ${choices}.`);
 }
@@ -38,18 +40,12 @@ function ownProfiles(layout: Layout): Map<string, string> {
 }
 
 function readProfile(path: string, layout: Layout): ProfileSource {
-  const file = layout.fileOf(path);
-  try {
-    layout.assertContains(file);
-    const stats = statSync(file);
-    if (!stats.isFile() || stats.size > LIMITS.frontMatterBytes)
-      throw new Error(`It must be a file of up to ${formatBytes(LIMITS.frontMatterBytes)}.`);
-    return checkProfile(parseYaml(splitLines(decodeText(readFileSync(file))).join("\n")));
-  } catch (error) {
-    const cause =
-      error instanceof YAMLParseError ? `It is not valid YAML: ${error.message.split("\n")[0].replace(/:$/, ".")}` : causeOf(error);
-    throw new MemoryError("usage", `${path}: ${cause}`);
-  }
+  return checkProfile(readYamlFile(layout, layout.fileOf(path)));
+}
+
+function faultOf(error: unknown): string {
+  if (error instanceof YAMLParseError) return `It is not valid YAML: ${error.message.split("\n")[0].replace(/:$/, ".")}`;
+  return error instanceof MemoryError ? error.message : `It cannot be read: ${causeOf(error).replace(/\.$/, "")}.`;
 }
 
 export function listProfiles(layout: Layout, settings: Settings, active: string): ProfileList {
@@ -61,10 +57,10 @@ export function listProfiles(layout: Layout, settings: Settings, active: string)
   for (const [name, source] of BUILT_IN) add(name, source);
   for (const [name, path] of ownProfiles(layout)) {
     try {
-      if (BUILT_IN.has(name)) throw new Error("A built-in profile has this name, so the file is not used. Rename it.");
+      if (BUILT_IN.has(name)) throw new MemoryError("usage", "A built-in profile has this name, so the file is not used. Rename it.");
       add(name, readProfile(path, layout), path);
     } catch (error) {
-      list.warnings.push({ name, path, message: causeOf(error).replace(`${path}: `, "") });
+      list.warnings.push({ name, path, message: faultOf(error) });
     }
   }
   return list;

@@ -63,7 +63,7 @@ export class ProfileIndexes {
   retriever(use: Use): Retriever {
     const index = this.indexOf(use);
     const { contents } = index;
-    const { structure, lives, work } = contents;
+    const { structure, usage, work } = contents;
     const present = presentItems(this.options);
     return {
       profile: use.profile,
@@ -71,11 +71,11 @@ export class ProfileIndexes {
       chat: use.isTrial ? undefined : this.chat,
       built: work.steps,
       embed: (query, model) => this.models.named(model).embed(query),
-      shown: (slot, { filter }) => present(lives.sourcesOf(slot)).filter(({ entry }) => passes(entry, filter)),
+      shown: (slot, { filter }) => present(usage.sourcesOf(slot)).filter(({ entry }) => passes(entry, filter)),
       count: (filter) => contents.countEntries(filter),
       strengthen: (slots, now) =>
         index.uses.add(
-          slots.flatMap((slot) => lives.sourcesOf(slot)),
+          slots.flatMap((slot) => usage.sourcesOf(slot)),
           now,
           { persist: this.options.mayWrite() },
         ),

@@ -1,11 +1,11 @@
 import type { ProfileHoldings, Warning } from "../../api/memory";
-import type { Settings } from "../../api/settings";
+import { DEFAULT_PROFILE, type Settings } from "../../api/settings";
 import { causeOf } from "../../platform/errors";
 import { count } from "../../platform/strings";
 import { within } from "../../platform/waiting";
 import { withRemedy } from "../index/embeddings";
 import { ItemStore } from "../ranking/item-store";
-import { DEFAULT_NAME, type Profile } from "../ranking/profile";
+import { type Profile } from "../ranking/profile";
 import type { Layout } from "../store/layout";
 import type { FollowOptions } from "./profile-index";
 import { ProfileIndexes, type ProfileIndexesOptions, type Use } from "./profile-indexes";
@@ -39,7 +39,7 @@ export class Profiles {
   async named(given: string): Promise<Profile> {
     const { standard, settings, layout } = this.options;
     const name = given.trim().toLowerCase();
-    return name === DEFAULT_NAME ? standard : (await import("./load-profile")).loadProfile(name, settings, layout);
+    return name === DEFAULT_PROFILE ? standard : (await import("./load-profile")).loadProfile(name, settings, layout);
   }
 
   /** Reads the profile again, since its file may have been edited. A fault in it must not take search away. */
@@ -102,7 +102,7 @@ export class Profiles {
   }
 
   private useOf(profile: Profile): Use | undefined {
-    return profile.name === DEFAULT_NAME ? undefined : { profile, isTrial: profile.name !== this.active.name };
+    return profile.name === DEFAULT_PROFILE ? undefined : { profile, isTrial: profile.name !== this.active.name };
   }
 
   standardRetriever(): Retriever {

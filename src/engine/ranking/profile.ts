@@ -1,4 +1,4 @@
-import type { Settings } from "../../api/settings";
+import { DEFAULT_PROFILE, type Settings } from "../../api/settings";
 import type { ItemStore } from "./item-store";
 import type { Options, Tuning } from "./options";
 import type { Strategy, StrategyStage, Structure } from "./stages";
@@ -6,6 +6,7 @@ import { STRATEGIES } from "./strategies/all";
 import { crossEncoder } from "./strategies/post-retrieval/cross-encoder";
 import { STRUCTURES } from "./structures/all";
 import defaultSource from "./default-profile.yaml";
+import type { StructureType } from "./structures/base";
 
 /** A profile's YAML once it has been checked. A step is a strategy's name, or a map from its name to its options. */
 export type ProfileSource = { description?: string; structure: { type: string } & Options } & Partial<
@@ -21,6 +22,7 @@ export interface Step<Stage extends StrategyStage> {
 export interface Profile {
   name: string;
   structure: string;
+  structureType: StructureType;
   structureOptions: Options & Tuning;
   /** All that decides what it stores, as JSON. */
   recipe: string;
@@ -31,17 +33,16 @@ export interface Profile {
   leavesOut?: string;
 }
 
-export const DEFAULT_NAME = "default";
-
 export function defaultProfile(settings: Settings): Profile {
-  return buildProfile(DEFAULT_NAME, defaultSource as ProfileSource, settings);
+  return buildProfile(DEFAULT_PROFILE, defaultSource as ProfileSource, settings);
 }
 
 export function buildProfile(name: string, source: ProfileSource, settings: Settings, strategies = STRATEGIES): Profile {
   const { type, ...given } = source.structure;
+  const structureType = STRUCTURES[type];
   const fusion = settings["retrieval.fusion"];
   const options: Options & Tuning = {
-    ...STRUCTURES[type].defaults,
+    ...structureType.defaults,
     ...given,
     ...(fusion !== "profile" && { fusion }),
     k: settings["retrieval.rrfK"],
@@ -61,16 +62,17 @@ export function buildProfile(name: string, source: ProfileSource, settings: Sett
   };
   const insertion = [steps["pre-insert"], steps["post-insert"]].map((stage) => stage.map((step) => [step.name, step.options]));
   const losses = [
-    STRUCTURES[type].leavesOut?.(options),
+    structureType.leavesOut?.(options),
     ...[...steps["pre-insert"], ...steps["post-insert"]].map((step) => step.strategy.leavesOut?.(step.options)),
   ].filter(Boolean);
   return {
     name,
     leavesOut: losses.length > 0 ? `It ${[...new Set(losses)].join(", and ")}.` : undefined,
-    recipe: JSON.stringify([type, STRUCTURES[type].shaping.map((key) => options[key]), insertion]),
+    recipe: JSON.stringify([type, structureType.shaping.map((key) => options[key]), insertion]),
     structure: type,
+    structureType,
     structureOptions: options,
-    createStructure: (holdings) => STRUCTURES[type].create(holdings, options),
+    createStructure: (holdings) => structureType.create(holdings, options),
     steps,
     usesReranker: steps["post-retrieval"].some(({ strategy }) => strategy === crossEncoder),
   };

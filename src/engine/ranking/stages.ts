@@ -24,6 +24,8 @@ export interface Searchable {
   vitals(slot: number): Vitals;
   /** Sorts by score, with ties in an order that never depends on the index's history. */
   sorted(this: void, candidates: Candidate[]): Candidate[];
+  /** Sorted by these new scores. What earlier steps found out about a candidate stays. */
+  reweighed(candidates: Candidate[], scoreOf: (candidate: Candidate, at: number) => number): Candidate[];
 }
 
 /** A policy over the collection. */

@@ -1,3 +1,4 @@
+import { withLineFeeds } from "../../platform/decode-text";
 import { clip } from "../../platform/strings";
 import { netHunks, OMISSION, omission } from "./net-diff";
 
@@ -9,7 +10,7 @@ const MOST_EDITS = 2000;
 
 export async function diffOf(before: string, after: string): Promise<string> {
   const { structuredPatch } = await import("diff");
-  const [old, fresh] = [before, after].map((text) => text.replace(/\r\n?/g, "\n").replace(/([^\n])$/, "$1\n"));
+  const [old, fresh] = [before, after].map((text) => withLineFeeds(text).replace(/([^\n])$/, "$1\n"));
   const patch = structuredPatch("", "", old, fresh, "", "", { context: 1, maxEditLength: MOST_EDITS });
   const hunks = patch?.hunks.map(({ oldStart, newStart, lines }) => [`@@ -${oldStart} +${newStart} @@`, ...lines].join("\n"));
   return hunks?.join("\n") ?? `@@ rewritten @@\n${fresh.trimEnd().replace(/^/gm, "+")}`;

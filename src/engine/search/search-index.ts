@@ -10,6 +10,7 @@ import type { Query, SearchedTerm } from "../ranking/query";
 import type { Reranking } from "../ranking/reranking";
 import { coverage, matchesIn } from "../ranking/snippet";
 import type { StageTimings } from "../ranking/stage-timings";
+import { withEchoesLast } from "../ranking/strategies/post-retrieval/echoes";
 import type { Trace } from "../ranking/trace";
 import type { EntryStatus } from "../status/entry-status";
 import type { RankedItem, SearchOutcome } from "./hits";
@@ -83,14 +84,6 @@ export async function searchIndex(asked: Query, retriever: Retriever, options: I
   };
 }
 
-/** An answer from memory may match far better than the entries that it was made of, and is never the better evidence. */
-function withEchoesLast(found: RankedItem[]): RankedItem[] {
-  const isEcho = ({ item }: RankedItem): boolean => item.entry.role === "echo";
-  const others = found.filter((each) => !isEcho(each));
-  const least = others.at(-1)?.score ?? Infinity;
-  return [...others, ...found.filter(isEcho).map((each) => ({ ...each, score: Math.min(each.score, least) }))];
-}
-
 /** What replaces a note leads it, even when only the old wording matches. */
 async function withSuccessorsFirst(
   found: RankedItem[],
@@ -121,8 +114,8 @@ function modeOf({ embedding }: Query, report: ModeReport, total: number): ModeRe
 }
 
 function blindSpotOf({ profile, built }: Retriever, entries: number, total: number): string | undefined {
-  if (profile.structure === "key_value")
-    return `The ${profile.name} profile looks only at each entry's key; the default profile searches the text.`;
+  const { blindSpot } = profile.structureType;
+  if (blindSpot) return `The ${profile.name} profile ${blindSpot}; the default profile searches the text.`;
   if (!built || entries >= total) return undefined;
   return `The ${profile.name} profile holds only ${describeReach({ entries }, total)}; the default profile searches all.`;
 }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { formatBytes, LIMITS } from "../../api/limits";
+import { assertCount, formatBytes, LIMITS } from "../../api/limits";
 import type { SearchRequest, SearchResult, Trial, TrialRequest } from "../../api/memory";
 import { isOfSearch } from "../../api/profiles";
 import type { Settings } from "../../api/settings";
@@ -159,7 +159,7 @@ export async function queryOf(request: SearchRequest, defaults: { limit: number;
   if (typeof query !== "string") throw new MemoryError("usage", "The query must be text.");
   if (Buffer.byteLength(query) > LIMITS.queryBytes)
     throw new MemoryError("limit", `The query is over the limit of ${formatBytes(LIMITS.queryBytes)}.`);
-  if (!Number.isInteger(limit) || limit < 1) throw new MemoryError("usage", `The limit must be a whole number of 1 or more, not ${limit}.`);
+  assertCount("limit", limit);
   const now = request.now === undefined ? defaults.now : await parseNow(request.now);
   return { text: query, limit: Math.min(limit, LIMITS.entries), typing, now, filter: await filterOf(request, now) };
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { formatBytes, LIMITS } from "../../api/limits";
-import { decodeText, splitLines } from "../../platform/decode-text";
+import { decodeText, splitLines, withLineFeeds } from "../../platform/decode-text";
 import { MemoryError } from "../../platform/errors";
 import { FENCED_BLOCK, LIST_MARK } from "../../platform/markdown";
 import type { Redactor } from "../redaction/redactor";
@@ -23,6 +23,7 @@ export class NoteReader {
 
   lines(bytes: Buffer): string[] {
     const decoded = decodeText(bytes);
+    // A few zero bytes, as a crash leaves them, must not cost a whole note.
     const text = decoded.replaceAll("\0", "");
     if (text.length < decoded.length * 0.9)
       throw new MemoryError(
@@ -30,7 +31,7 @@ export class NoteReader {
         "it is binary, or has UTF-16 with no byte-order mark, as Windows PowerShell's >> adds (save it as UTF-8)",
       );
     // Files that were joined keep their byte-order marks.
-    return splitLines(this.redact(text.replace(/\r\n?/g, "\n").replaceAll("\n\ufeff", "\n"), { keepContacts: true }));
+    return splitLines(this.redact(withLineFeeds(text).replaceAll("\n\ufeff", "\n"), { keepContacts: true }));
   }
 
   parse({ path, mtime, isDoc }: NoteFile, bytes: Buffer, isIdTaken?: NoteText["isIdTaken"]): ParsedNote {

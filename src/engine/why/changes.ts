@@ -1,4 +1,3 @@
-import { readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { LIMITS } from "../../api/limits";
 import { nameIn } from "../../platform/paths";
@@ -6,6 +5,7 @@ import { ignoredCommits, latestCommitsOf, stagedFrom, textsOf, type Version } fr
 import { commitsNamed } from "../../workspace/commits";
 import { objectsNamed } from "../../workspace/git";
 import { repositoryRoot } from "../../workspace/worktree";
+import { sourceBytesOf, sourceTextOf } from "../anchors/source-files";
 import { isLink, realPlace, type Layout } from "../store/layout";
 import { CodeLines } from "./code-lines";
 import { MOST_COMMITS, Trace, type Change } from "./trace";
@@ -75,6 +75,5 @@ export async function changesOf({ names, code, lines, isWholeFile }: Asked, layo
 }
 
 function smallText(file: string): string {
-  const stats = isLink(file) ? undefined : statSync(file, { throwIfNoEntry: false });
-  return stats?.isFile() && stats.size <= LIMITS.sourceBytes ? readFileSync(file, "utf8") : "";
+  return isLink(file) ? "" : (sourceTextOf(sourceBytesOf(file)) ?? "");
 }

@@ -1,3 +1,4 @@
+import { splitLines } from "../../platform/decode-text";
 import { fenced } from "../../platform/markdown";
 
 /** What may stand between the margin and a block's first character: indentation, quote marks, list markers and checkboxes. */
@@ -36,7 +37,7 @@ export class ImageGuard {
   push(piece: string): string {
     const text = this.afterReturn ? piece.replace(/^\n/, "") : piece;
     if (piece !== "") this.afterReturn = piece.endsWith("\r");
-    const lines = (this.line + text).split(/\r\n?|\n/);
+    const lines = splitLines(this.line + text);
     this.line = lines.pop() ?? "";
     const whole = lines.map((line) => this.finish(line)).join("");
     const start = this.block || this.isIndentedCode(this.line) ? "" : guardText(settledPart(this.line), this.imageIsOpen).text;

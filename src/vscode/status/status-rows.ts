@@ -3,6 +3,7 @@ import { formatBytes } from "../../api/limits";
 import type { Status } from "../../api/memory";
 import { PERSON_AGENT } from "../../api/names";
 import { describeCounts, describeReach, describeStage } from "../../api/profiles";
+import { DEFAULT_PROFILE } from "../../api/settings";
 import { describeMs } from "../../platform/local-time";
 import { count } from "../../platform/strings";
 import { canAgree, canPause, isPaused, isRecording, type RootState } from "../roots/root-state";
@@ -98,7 +99,7 @@ function warningRows({ warnings }: Status): StatusRow[] {
 function searchRows(root: RootState, { mode, reason, progress, profile }: Status): StatusRow[] {
   const fact = searchingLine(mode);
   const rows: StatusRow[] = [{ icon: "search", fact, detail: progress ? undefined : reason, action: modeRemedy(root) ?? CHOOSE_MODEL }];
-  if (profile !== "default") rows.push({ icon: "settings", fact: `Using the profile ${profile}`, action: CHOOSE });
+  if (profile !== DEFAULT_PROFILE) rows.push({ icon: "settings", fact: `Using the profile ${profile}`, action: CHOOSE });
   if (!progress) return rows;
   const stop = { title: progress.phase === "downloading" ? "Cancel the download" : "Pause indexing", command: "memory.pauseIndexing" };
   return [{ icon: "sync", fact: modelLineOf(root) ?? "", action: canPause(root) ? stop : SHOW_LOG }, ...rows];

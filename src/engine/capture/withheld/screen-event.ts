@@ -1,4 +1,5 @@
 import type { FileEvent, MemoryEvent } from "../../../api/events";
+import { splitLines } from "../../../platform/decode-text";
 import { isFileLine, isNumbered, onlyChanges } from "../../../platform/diff-format";
 import { textsOf, type CondensedEvent } from "../../records/event-kinds";
 import { lineKey, STAND_IN, type WithheldText } from "./withheld-text";
@@ -16,7 +17,7 @@ export function withoutContext(kept: CondensedEvent): CondensedEvent {
 }
 
 function screenedDiff(diff: string, { path, ...given }: FileEvent, withheld: WithheldText): string {
-  const linesOf = (text = ""): string[] => text.split(/\r\n?|\n/);
+  const linesOf = (text = ""): string[] => splitLines(text);
   const originals = [...linesOf(given.diff).map((line) => line.slice(1)), ...linesOf(given.before), ...linesOf(given.after)];
   const known = new Set(originals);
   let holdsAny: boolean | undefined;

@@ -1,7 +1,7 @@
 import { lstat, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { LIMITS } from "../../../api/limits";
-import { decodeText, splitLines } from "../../../platform/decode-text";
+import { decodeText, isBinary, splitLines } from "../../../platform/decode-text";
 import { listFiles } from "../../../workspace/list-files";
 import { inAllCheckouts } from "../../../workspace/worktree";
 import { Layout } from "../../store/layout";
@@ -35,5 +35,5 @@ export async function described(workspace: string, path: string): Promise<Worksp
 
 export async function linesIn({ file }: WorkspaceFile): Promise<string[]> {
   const text = await readFile(file).then(decodeText, () => "");
-  return text.includes("\0") ? [] : splitLines(text);
+  return isBinary(text) ? [] : splitLines(text);
 }

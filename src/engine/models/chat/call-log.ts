@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { parseJson } from "../../../platform/json";
+import { objectIn, parseJson } from "../../../platform/json";
 import { withLock } from "../../../platform/lock";
 import { writeWhole } from "../../../platform/whole-file";
 import { makeLocalFolder } from "../../store/folders";
@@ -61,7 +61,7 @@ export class CallLog {
       if (!call) return undefined;
       const others = this.textOf(LOG_FILE)
         .split("\n")
-        .filter((line) => line && !line.includes(call.id));
+        .filter((line) => line && (objectIn(line) as Partial<LoggedCall>).id !== call.id);
       writeWhole(this.layout.localFile(LOG_FILE), `${[...others, JSON.stringify(call)].slice(-LOGGED_CALLS).join("\n")}\n`, {
         durable: false,
       });
@@ -69,6 +69,7 @@ export class CallLog {
     });
   }
 
+  /** Unlike other bookkeeping, a file that cannot be read is a fault: taken for empty, it would lift the daily cap. */
   private textOf(name: string): string {
     const file = this.layout.localFile(name);
     return existsSync(file) ? readFileSync(file, "utf8") : "";

@@ -6,7 +6,7 @@ import { isUseless } from "./back-off";
 import type { CallGate } from "./call-gate";
 import { isCount, type LoggedCall } from "./call-log";
 import { ChatFailure, USELESS, type FailureKind } from "./chat-failure";
-import { estimateTokens } from "./estimate-tokens";
+import { mostChatTokensIn } from "./estimate-tokens";
 
 export interface ChatQuestion<Value> {
   /** A short label for the log, such as `learn`. */
@@ -42,7 +42,7 @@ export async function makeCall<Value extends object>(
 ): Promise<ChatOutcome<Value>> {
   const { purpose, request, signal } = question;
   const seconds = timeoutSeconds(question.seconds ?? DEFAULT_TIMEOUT_SECONDS);
-  const promptTokens = estimateTokens(request.instructions + request.input + JSON.stringify(request.schema ?? "")) + ownTokens;
+  const promptTokens = mostChatTokensIn(request.instructions + request.input + JSON.stringify(request.schema ?? "")) + ownTokens;
   const deadline = new AbortController();
   const silence = new ChatFailure("timeout", `The model did not answer within ${seconds} s; MEMORY_LLM_TIMEOUT_SECONDS allows more`);
   const stop = AbortSignal.any(signal ? [signal, deadline.signal] : [deadline.signal]);
@@ -108,7 +108,7 @@ function costOf({ text, promptTokens, completionTokens, firstTokenMs }: ChatRepl
   const [prompt, completion] = [promptTokens, completionTokens].map((count) => (isCount(count) && count > 0 ? count : undefined));
   return {
     promptTokens: prompt ?? estimatedPrompt,
-    completionTokens: completion ?? estimateTokens(text),
+    completionTokens: completion ?? mostChatTokensIn(text),
     estimated: !prompt || !completion,
     firstTokenMs,
   };

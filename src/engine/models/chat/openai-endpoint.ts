@@ -2,17 +2,12 @@ import type { ChatReply, ChatRequest } from "../../../api/chat-model";
 import { parseJson } from "../../../platform/json";
 import { maskOf } from "../../redaction/masks";
 import { ChatFailure } from "./chat-failure";
-import { faultIn, textIn, type Said } from "./choice";
-import { estimateTokens } from "./estimate-tokens";
+import { faultIn, textIn, tokensOf, type Completion } from "./completion";
+import { mostChatTokensIn } from "./estimate-tokens";
 import { postJson, type HttpAnswer } from "./post-json";
 import { ReplyStream } from "./reply-stream";
 
 type Parameter = "response_format" | "temperature" | "max_tokens" | "stream_options" | "stream";
-
-interface Completion {
-  choices?: ({ message?: Said; finish_reason?: unknown } | null)[];
-  usage?: { prompt_tokens?: number; completion_tokens?: number };
-}
 
 const BAD_REQUEST = [400, 422, 501];
 const TOO_LONG = /context[ _](length|size|window)|too (long|many tokens)|max_\w*tokens\W+is too large/i;
@@ -23,7 +18,7 @@ const SMALLEST_CONTEXT = 2000;
 
 /** Ollama drops what does not fit and answers anyway. Its count is then far below ours, or fills a context, whose size is a power of two. */
 function wasShortened({ instructions, input }: ChatRequest, counted: number = 0): boolean {
-  const estimate = estimateTokens(instructions + input);
+  const estimate = mostChatTokensIn(instructions + input);
   const fillsContext = Math.abs(counted - 2 ** Math.round(Math.log2(counted))) <= 4;
   return counted >= SMALLEST_CONTEXT && counted < (fillsContext ? estimate : estimate / 3);
 }
@@ -49,10 +44,10 @@ export class OpenAiEndpoint {
     const completion = parseJson(answer.body) as Completion | null | undefined;
     const { message, finish_reason: finishReason } = completion?.choices?.[0] ?? {};
     if (!message) throw new ChatFailure("nonsense", `${this.url.host} did not answer with a chat completion; check memory.llm.baseUrl`);
-    const { prompt_tokens: promptTokens, completion_tokens: completionTokens } = completion?.usage ?? {};
+    const tokens = tokensOf(completion?.usage);
     const text = textIn(message);
-    const fault = wasShortened(request, promptTokens) ? "too-long" : faultIn(message, finishReason, text);
-    return { text, promptTokens, completionTokens, fault };
+    const fault = wasShortened(request, tokens.promptTokens) ? "too-long" : faultIn(message, finishReason, text);
+    return { text, ...tokens, fault };
   }
 
   private payload({ instructions, input, schema, maxTokens }: ChatRequest): object {

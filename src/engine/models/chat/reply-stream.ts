@@ -1,13 +1,8 @@
 import type { ChatReply } from "../../../api/chat-model";
+import { splitLines } from "../../../platform/decode-text";
 import { parseJson } from "../../../platform/json";
 import { ChatFailure } from "./chat-failure";
-import { faultIn, textIn, type Said } from "./choice";
-
-interface Chunk {
-  choices?: ({ delta?: Said | null; finish_reason?: unknown } | null)[];
-  usage?: { prompt_tokens?: number; completion_tokens?: number } | null;
-  error?: unknown;
-}
+import { faultIn, textIn, tokensOf, type Completion } from "./completion";
 
 /** Puts a completion together from server-sent events as they arrive. Its clock starts when it is made. */
 export class ReplyStream {
@@ -18,7 +13,7 @@ export class ReplyStream {
   private broken = false;
 
   add(text: string): void {
-    const lines = (this.partLine + text).split(/\r\n?|\n/);
+    const lines = splitLines(this.partLine + text);
     this.partLine = lines.pop() ?? "";
     for (const line of lines) if (line.startsWith("data:")) this.take(line.slice("data:".length).trim());
   }
@@ -34,11 +29,11 @@ export class ReplyStream {
     const reply = (this.reply ??= { text: "" });
     if (data === "[DONE]") this.ended = true;
     if (data === "[DONE]" || data === "") return;
-    const chunk = parseJson(data) as Chunk | null | undefined;
+    const chunk = parseJson(data) as Completion | null | undefined;
     const choice = chunk?.choices?.[0];
     if (!chunk || chunk.error) this.broken = true;
     if (choice?.finish_reason) this.ended = true;
-    if (chunk?.usage) [reply.promptTokens, reply.completionTokens] = [chunk.usage.prompt_tokens, chunk.usage.completion_tokens];
+    if (chunk?.usage) Object.assign(reply, tokensOf(chunk.usage));
     const said = choice?.delta ?? {};
     reply.text += textIn(said);
     reply.fault ??= faultIn(said, choice?.finish_reason, reply.text);

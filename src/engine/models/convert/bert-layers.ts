@@ -1,4 +1,5 @@
 import { ELEMENT } from "../onnx-format";
+import { BERT_INPUTS } from "../recipe";
 import type { BertConfig } from "./bert-config";
 import type { OnnxGraph } from "./onnx-graph";
 import type { FloatTensor, ReadTensor } from "./safetensors";
@@ -22,9 +23,7 @@ const LOOKUP_LIMIT = 127;
 /** Adds the inputs and every layer, and returns each token's last state, or only the first token's. */
 export async function addEncoder(bert: Bert, wanted: "all" | "first" = "all"): Promise<string> {
   const { graph, config } = bert;
-  const [ids, mask, types] = ["input_ids", "attention_mask", "token_type_ids"].map((name) =>
-    graph.input(name, ELEMENT.int64, ["batch", "tokens"]),
-  );
+  const [ids, mask, types] = BERT_INPUTS.map((name) => graph.input(name, ELEMENT.int64, ["batch", "tokens"]));
   const counts = graph.node("ReduceSum", [mask, graph.constant(BigInt64Array.of(1n))], { keepdims: 0 });
   const lengths = graph.node("Cast", [counts], { to: ELEMENT.int32 });
   let states = await addEmbeddings(bert, ids, types);

@@ -3,6 +3,7 @@ import { createReadStream } from "node:fs";
 import { mkdir, open, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 import { MemoryError } from "../../../platform/errors";
+import { blobHash } from "../../../platform/hashes";
 import type { HubClient, RemoteFile } from "./hub-client";
 
 export interface FileRequest {
@@ -20,7 +21,7 @@ export async function fetchFile(request: FileRequest): Promise<void> {
   const { hub, file, destination, signal } = request;
   await mkdir(dirname(destination), { recursive: true });
   const resumed = await complete(request);
-  const [hash, expected] = file.lfs ? [createHash("sha256"), file.lfs.oid] : [createHash("sha1").update(`blob ${file.size}\0`), file.oid];
+  const [hash, expected] = file.lfs ? [createHash("sha256"), file.lfs.oid] : [blobHash(file.size, file.oid), file.oid];
   if ((await hashFile(destination, hash, signal)) === expected) return;
   await rm(destination);
   if (resumed) return fetchFile(request);

@@ -1,6 +1,6 @@
 import type * as Onnx from "onnxruntime-node";
 import type { Tokenizer } from "@huggingface/tokenizers";
-import { openSession, type Runtime } from "./open-session";
+import { inputsOf, openSession, type Runtime } from "./open-session";
 import type { ModelProcessApi } from "./protocol";
 
 /** Far under the model's window, since time grows with every token. */
@@ -26,11 +26,8 @@ export async function openCrossEncoder(
     // One at a time: in a batch, quantisation would let each passage move the others' scores.
     for (const passage of passages) {
       const ids = [...asked, ...idsOf(passage, MOST_TOKENS.pair - asked.length - 1), separator];
-      const outputs = await session.run({
-        input_ids: row(ids),
-        attention_mask: row(ids.map(() => 1)),
-        token_type_ids: row(ids.map((_, at) => Number(at >= asked.length))),
-      });
+      const inputs = [ids, ids.map(() => 1), ids.map((_, at) => Number(at >= asked.length))];
+      const outputs = await session.run(inputsOf(session, inputs.map(row)));
       const { data } = outputs[session.outputNames[0]];
       if (data.length !== 1 || !Number.isFinite(data[0])) throw new Error("its first output is not one score");
       scores.push(data[0] as number);

@@ -1,6 +1,7 @@
 import type * as Onnx from "onnxruntime-node";
+import { lengthOf } from "../embedder";
 import type { Recipe } from "../recipe";
-import { openSession, type Runtime } from "./open-session";
+import { inputsOf, openSession, type Runtime } from "./open-session";
 
 /** Token ids in, one unit vector for each sequence out. */
 export type Encode = (sequences: number[][]) => Promise<Float32Array[]>;
@@ -17,14 +18,8 @@ export async function openEncoder(runtime: Runtime, path: string, pooling: Recip
       sequences.forEach((ids, row) => ids.forEach((id, column) => (data[row * width + column] = BigInt(value(id)))));
       return new runtime.Tensor("int64", data, [sequences.length, width]);
     };
-    const inputs: Record<string, Onnx.Tensor> = {
-      input_ids: padded((id) => id),
-      attention_mask: padded(() => 1),
-      token_type_ids: padded(() => 0),
-    };
-    const { data, dims } = (await session.run(Object.fromEntries(session.inputNames.map((name) => [name, inputs[name]])), [output]))[
-      output
-    ];
+    const inputs = inputsOf(session, [padded((id) => id), padded(() => 1), padded(() => 0)]);
+    const { data, dims } = (await session.run(inputs, [output]))[output];
     if (dims.length !== 3 || !(data instanceof Float32Array)) throw new Error("its first output is not a vector for each token");
     const size = dims[2];
     return sequences.map((ids, row) => {
@@ -39,7 +34,7 @@ export function unitMean(vectors: Float32Array[]): Float32Array {
   for (const vector of vectors) {
     for (let i = 0; i < sum.length; i++) sum[i] += vector[i];
   }
-  const length = Math.sqrt(sum.reduce((squares, value) => squares + value * value, 0));
+  const length = lengthOf(sum);
   if (!(length > 0 && Number.isFinite(length))) throw new Error("it gave a vector with no direction");
   return sum.map((value) => value / length);
 }

@@ -1,4 +1,5 @@
 import type * as Onnx from "onnxruntime-node";
+import { BERT_INPUTS } from "../recipe";
 
 export type Runtime = Pick<typeof Onnx, "InferenceSession" | "Tensor">;
 
@@ -9,4 +10,9 @@ export function openSession(runtime: Runtime, path: string, threads: number): Pr
     // Idle threads would spin, on cores that the search needs next.
     extra: { session: { intra_op: { allow_spinning: "0" } } },
   });
+}
+
+/** Takes the tensors in the order of `BERT_INPUTS`. Not every graph has all of them. */
+export function inputsOf(session: Onnx.InferenceSession, tensors: Onnx.Tensor[]): Record<string, Onnx.Tensor> {
+  return Object.fromEntries(BERT_INPUTS.flatMap((name, at) => (session.inputNames.includes(name) ? [[name, tensors[at]]] : [])));
 }

@@ -9,6 +9,10 @@ import type { Structure } from "../stages";
 export interface StructureType<Own extends Options = Options> extends Configurable<Own> {
   /** The options that decide what is stored. A change to any other needs no rebuild. */
   shaping: string[];
+  /** It searches by the index of neighbours, which is otherwise kept only for the insertion stages. */
+  usesNeighbours?: true;
+  /** Why it may miss an entry that it holds. */
+  blindSpot?: string;
   create(holdings: ItemStore, options: Own & Tuning): Structure;
 }
 
@@ -21,6 +25,7 @@ export function baseOf(holdings: ItemStore): Omit<Structure, "retrieve"> {
   const byPlace = (one: number, other: number): number => (table.item(one).entry.id < table.item(other).entry.id ? -1 : 1);
   return {
     sorted,
+    reweighed: (candidates, scoreOf) => sorted(candidates.map((candidate, at) => ({ ...candidate, score: scoreOf(candidate, at) }))),
     latest(filter, limit) {
       const allowed = collection.allowed(filter);
       return sorted(table.living().flatMap((slot) => (allowed[slot] ? [{ slot, score: 0 }] : [])))

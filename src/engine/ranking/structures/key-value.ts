@@ -9,6 +9,7 @@ import { baseOf, type StructureType } from "./base";
 import { depthOf, LOOK_UP_DEFAULTS, lookUp, rescored } from "./look-up";
 
 const DEFAULTS = { match: "fuzzy", key: "title", fuzzy_threshold: 0.7, semantic_threshold: 0.1, case_sensitive: false };
+const ONLY_KEYS = "searches only each entry's key";
 const LONGEST_KEY = 200;
 
 const KEYS: Record<string, (item: Item) => string[]> = {
@@ -24,7 +25,8 @@ export const keyValue: StructureType<typeof DEFAULTS> = {
   shaping: ["key"],
   choices: { match: ["exact", "fuzzy", "semantic"], key: Object.keys(KEYS) },
   ranges: { fuzzy_threshold: SHARE, semantic_threshold: SHARE },
-  leavesOut: () => "searches only each entry's key",
+  leavesOut: () => ONLY_KEYS,
+  blindSpot: ONLY_KEYS,
   create(holdings, given) {
     const options = { ...LOOK_UP_DEFAULTS, ...given };
     const { collection } = holdings;

@@ -10,6 +10,7 @@ export const vector: StructureType<typeof DEFAULTS> = {
   shaping: ["tables", "bits"],
   choices: { index: ["flat", "lsh"] },
   ranges: { tables: [1, 32], bits: [1, 24], bucket_size: [1, 1000] },
+  usesNeighbours: true,
   create(holdings, given) {
     const options = { ...LOOK_UP_DEFAULTS, ...given, indexes: ["vector"] };
     const base = baseOf(holdings);

@@ -13,13 +13,11 @@ export const exact: Strategy<"post-retrieval", { bonus: number }> = {
       .slice(0, MOST_LITERALS)
       .map((literal) => ({ pattern: patternOf(literal), terms: retrieved.terms.filter(({ word }) => literal.includes(word)) }));
     if (literals.length === 0) return candidates;
-    return memory.sorted(
-      candidates.map(({ slot, score }) => {
-        const text = keywordText(memory.item(slot)).replaceAll("\\", "/");
-        const found = new Set(literals.flatMap(({ pattern, terms }) => (pattern.test(text) ? terms : [])));
-        return { slot, score: score + bonus * [...found].reduce((sum, { share }) => sum + share, 0) ** 2 };
-      }),
-    );
+    return memory.reweighed(candidates, ({ slot, score }) => {
+      const text = keywordText(memory.item(slot)).replaceAll("\\", "/");
+      const found = new Set(literals.flatMap(({ pattern, terms }) => (pattern.test(text) ? terms : [])));
+      return score + bonus * [...found].reduce((sum, { share }) => sum + share, 0) ** 2;
+    });
   },
 };
 

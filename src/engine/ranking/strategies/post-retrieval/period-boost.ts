@@ -1,4 +1,5 @@
 import { DAY_MS } from "../../../../platform/local-time";
+import { passesTime } from "../../../index/filters";
 import type { Candidate } from "../../item-facts";
 import type { Strategy } from "../../stages";
 import { plainWords } from "../pre-retrieval/period";
@@ -37,20 +38,14 @@ export const periodBoost: Strategy<"post-retrieval", { boost: number; days_befor
       until: Math.min(period.until, filter.until ?? Infinity),
     };
     if (period.alone) {
-      const acceptsSlot = (slot: number): boolean => {
-        const { time } = memory.summary(slot);
-        return time >= within.since && time <= within.until && (filter.acceptsSlot?.(slot) ?? true) && isDated(slot);
-      };
+      const acceptsSlot = (slot: number): boolean =>
+        passesTime(memory.summary(slot).time, within) && (filter.acceptsSlot?.(slot) ?? true) && isDated(slot);
       const notes = [...sameWords].filter((slot) => memory.summary(slot).role === "text").slice(0, Math.min(SAME_WORDS.listed, limit - 1));
       const dated = memory.latest({ ...within, acceptsSlot }, limit - notes.length);
       return [...new Set([...dated, ...notes])].map((slot) => ({ slot, score: 1 }));
     }
-    const [since, until] = [period.since - options.days_before * DAY_MS, period.until + options.days_after * DAY_MS];
-    return memory.sorted(
-      candidates.map(({ slot, score }) => {
-        const { time } = memory.summary(slot);
-        return { slot, score: (time >= since && time <= until && isDated(slot)) || sameWords.has(slot) ? score * options.boost : score };
-      }),
-    );
+    const around = { since: period.since - options.days_before * DAY_MS, until: period.until + options.days_after * DAY_MS };
+    const isLifted = (slot: number): boolean => (passesTime(memory.summary(slot).time, around) && isDated(slot)) || sameWords.has(slot);
+    return memory.reweighed(candidates, ({ slot, score }) => (isLifted(slot) ? score * options.boost : score));
   },
 };

@@ -8,6 +8,6 @@ export const ppr: Strategy<"post-retrieval", { seeds: number; weight: number }> 
   needs: "a graph",
   run(candidates, { memory }, { seeds, weight }) {
     const ranks = memory.pageRank(candidates.slice(0, seeds));
-    return memory.sorted(candidates.map(({ slot, score }) => ({ slot, score: (1 - weight) * score + weight * (ranks.get(slot) ?? 0) })));
+    return memory.reweighed(candidates, ({ slot, score }) => (1 - weight) * score + weight * (ranks.get(slot) ?? 0));
   },
 };

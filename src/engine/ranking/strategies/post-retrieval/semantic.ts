@@ -13,6 +13,6 @@ export const semantic: Strategy<"post-retrieval", { weight: number }> = {
     // Measured down from the best, in the model's own band, so that scores spread alike with any model.
     const band = 1 - query.embedding.relatedCosine;
     const scaled = (cosine: number): number => Math.exp((2 * (cosine - best)) / band);
-    return memory.sorted(candidates.map(({ slot, score }, at) => ({ slot, score: (1 - weight) * score + weight * scaled(cosines[at]) })));
+    return memory.reweighed(candidates, ({ score }, at) => (1 - weight) * score + weight * scaled(cosines[at]));
   },
 };

@@ -18,6 +18,6 @@ export const speaker: Strategy<"post-retrieval", { named_bonus: number; assistan
       if (name && words.has(name)) return 1 + options.named_bonus;
       return isAboutAsker && (entry.speaker ?? name) === "assistant" ? options.assistant_factor : 1;
     };
-    return memory.sorted(candidates.map(({ slot, score }) => ({ slot, score: score * factorOf(slot) })));
+    return memory.reweighed(candidates, ({ slot, score }) => score * factorOf(slot));
   },
 };

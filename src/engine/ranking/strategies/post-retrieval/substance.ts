@@ -19,6 +19,6 @@ export const substance: Strategy<"post-retrieval", { characters: number; factor:
       const echoes = (words: string): boolean => tokenize(words).some(({ term }) => asked.has(term));
       return !echoes(text) && echoes(title);
     };
-    return memory.sorted(candidates.map(({ slot, score }) => ({ slot, score: isStub(slot) ? score * factor : score })));
+    return memory.reweighed(candidates, ({ slot, score }) => (isStub(slot) ? score * factor : score));
   },
 };

@@ -7,10 +7,8 @@ export const timeWeighted: Strategy<"post-retrieval", { half_life_days: number; 
   defaults: { half_life_days: 30, weight: 0.2 },
   ranges: { weight: SHARE },
   run: (candidates, { query, memory }, { half_life_days, weight }) =>
-    memory.sorted(
-      candidates.map(({ slot, score }) => ({
-        slot,
-        score: score * (1 - weight + weight * decay(memory.vitals(slot).touched, query.now.getTime(), half_life_days)),
-      })),
+    memory.reweighed(
+      candidates,
+      ({ slot, score }) => score * (1 - weight + weight * decay(memory.vitals(slot).touched, query.now.getTime(), half_life_days)),
     ),
 };

@@ -21,6 +21,6 @@ export const turns: Strategy<"post-retrieval", typeof DEFAULTS> = {
     const best = (key: "weighed" | "shortened"): number => spoken.reduce((most, turn) => Math.max(most, turn[key]), Number.MIN_VALUE);
     const scale = best("weighed") / best("shortened");
     const scores = new Map(spoken.map(({ slot, shortened }) => [slot, shortened * scale]));
-    return memory.sorted(candidates.map(({ slot, score }) => ({ slot, score: scores.get(slot) ?? score })));
+    return memory.reweighed(candidates, ({ slot, score }) => scores.get(slot) ?? score);
   },
 };

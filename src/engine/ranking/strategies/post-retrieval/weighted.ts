@@ -10,12 +10,10 @@ export const weighted: Strategy<"post-retrieval", typeof DEFAULTS> = {
   defaults: DEFAULTS,
   run(candidates, { query, memory }, options) {
     const asked = new Set(distinctiveTermsOf(query.keywords?.join(" ") ?? query.text));
-    return memory.sorted(
-      candidates.map(({ slot, score }) => {
-        const topic = overlap(asked, new Set(distinctiveTermsOf(keywordText(memory.item(slot)))));
-        const recency = decay(memory.summary(slot).time, query.now.getTime(), options.half_life_days);
-        return { slot, score: options.similarity * score + options.topic * topic + options.recency * recency };
-      }),
-    );
+    return memory.reweighed(candidates, ({ slot, score }) => {
+      const topic = overlap(asked, new Set(distinctiveTermsOf(keywordText(memory.item(slot)))));
+      const recency = decay(memory.summary(slot).time, query.now.getTime(), options.half_life_days);
+      return options.similarity * score + options.topic * topic + options.recency * recency;
+    });
   },
 };

@@ -1,6 +1,7 @@
 import { openingBlockOf } from "../../../../platform/markdown";
 import { commandWords } from "../../../text/command-words";
 import type { Strategy } from "../../stages";
+import { withKeys } from "./each-item";
 
 const SHELLS = ["sh", "bash", "zsh", "shell"];
 
@@ -11,6 +12,6 @@ export const commands: Strategy<"pre-insert"> = {
     items.map((item) => {
       const block = openingBlockOf(item.entry.text);
       const words = block && SHELLS.includes(block.language) && commandWords(block.code);
-      return words ? { ...item, keys: item.keys ? `${item.keys} ${words}` : words } : item;
+      return withKeys(item, words ? [words] : []);
     }),
 };

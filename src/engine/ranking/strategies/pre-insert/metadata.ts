@@ -2,17 +2,13 @@ import type { Entry } from "../../../../api/entry";
 import { localDay, MONTH_NAMES } from "../../../../platform/local-time";
 import { pathFactsOf } from "../../../store/path-facts";
 import type { Strategy } from "../../stages";
+import { withKeys } from "./each-item";
 
 /** An entry seldom repeats its subject or its day, so add what its tags, files, kind, name and date say. */
 export const metadata: Strategy<"pre-insert"> = {
   defaults: {},
   run: (items) =>
-    items.map((item) => ({
-      ...item,
-      keys: [item.keys, ...item.entry.tags, ...(item.entry.files ?? []), nameWords(item.entry), dateWords(item.entry)]
-        .filter(Boolean)
-        .join(" "),
-    })),
+    items.map((item) => withKeys(item, [...item.entry.tags, ...(item.entry.files ?? []), nameWords(item.entry), dateWords(item.entry)])),
 };
 
 function nameWords({ id, path, commit, author }: Entry): string {

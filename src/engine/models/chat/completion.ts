@@ -1,10 +1,21 @@
 import type { ChatReply } from "../../../api/chat-model";
 
 /** What a completion's message holds, and likewise each piece of a streamed one. */
-export interface Said {
+interface Said {
   content?: unknown;
   refusal?: unknown;
   tool_calls?: unknown;
+}
+
+/** A whole one has a `message`, and each piece of a streamed one has a `delta`. */
+export interface Completion {
+  choices?: ({ message?: Said; delta?: Said | null; finish_reason?: unknown } | null)[];
+  usage?: { prompt_tokens?: number; completion_tokens?: number } | null;
+  error?: unknown;
+}
+
+export function tokensOf(usage: Completion["usage"]): Pick<ChatReply, "promptTokens" | "completionTokens"> {
+  return { promptTokens: usage?.prompt_tokens, completionTokens: usage?.completion_tokens };
 }
 
 /** Some servers give a list of parts, with the thinking among them. */
