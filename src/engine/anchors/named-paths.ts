@@ -16,6 +16,8 @@ const MARKED_PART = new RegExp(String.raw`(?<!\S)\S*?(?:${PATH_MARK.source})\S*`
 const PART_OF_A_FILE = /(#[^/]*|::[\w:]+|\(\d+(,\d+)?\))$/;
 const NEEDS_RESOLVING = /(^|\/)\.{0,2}(\/|$)|^[a-z]:/i;
 const OUTSIDE = /^(\.\.(\/|$)|[a-z]:\/)/i;
+const PATH_OR_GLOB = /(?<![\w/.:~@-])@?(?:\.\/)?((?:[\w.*-]+\/)*[\w.*-]*[\w*/])/g;
+const LOOKS_LIKE_A_PATH = /\/(?:.*[.*].*)?$|^\*\.|\.(?:md|json|ya?ml|toml|lock|txt|env)$/;
 const MOST_PATHS = 100;
 
 export interface NamedPath {
@@ -43,6 +45,16 @@ export function namedPaths(entry: Pick<Entry, "path" | "title" | "text" | "links
     if (named.size === MOST_PATHS) break;
   }
   return [...named.values()];
+}
+
+/** The files, folders and globs that a rule is about. It may name one that is not on the disk, so its look or the `known` paths decide. */
+export function pathsMeantBy(rule: string, known: string[]): string[] {
+  return Array.from(rule.matchAll(PATH_OR_GLOB), ([, path]) => path).flatMap((path) => {
+    const ending = /[./]/.test(path) ? known.filter((each) => `/${each}`.endsWith(`/${path}`)) : [];
+    if (ending.length === 1) return ending;
+    const isFolder = path.includes("/") && known.some((each) => each.startsWith(`${path}/`));
+    return !path.includes("..") && (isFolder || LOOKS_LIKE_A_PATH.test(path)) ? path : [];
+  });
 }
 
 /** Chinese and Japanese put no space around a path, so runs of ASCII are tried too. */

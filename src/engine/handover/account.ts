@@ -10,7 +10,7 @@ import type { RawRecord } from "../analysis/raw-record";
 import { DigestedSession } from "../digest/documents/sessions";
 import { requestIn } from "../language/claims/headline";
 import { wordsOf } from "../language/own-words";
-import type { RecordedEvent } from "../records/event-kinds";
+import { isRequest, type RecordedEvent } from "../records/event-kinds";
 import type { Layout } from "../store/layout";
 import { gistOf } from "./shorten";
 import { standingOf } from "./standing";
@@ -43,11 +43,8 @@ export function accountOf(records: RawRecord[], told: Task[], holds: (text: stri
     .filter(({ text, title }) => holds(text) && holds(title))
     .map((task) => (holds(outcomeOf(task).text) ? task : { ...task, text: task.title })) as [Task?, ...Task[]];
   // "Go with B" means little without what opened the session.
-  const opening = work?.events.find((event) => event.type === "message" && event.role === "user");
-  const lead =
-    first && told.length === 0 && wordCount(first.title) < TELLING_TITLE && opening?.type === "message"
-      ? requestIn(wordsOf(opening))
-      : undefined;
+  const opening = work?.events.find(isRequest);
+  const lead = first && told.length === 0 && wordCount(first.title) < TELLING_TITLE && opening ? requestIn(wordsOf(opening)) : undefined;
   const subject = [lead, first?.title, tasks.length === 0 && asked].find((text) => text && holds(text));
   if (!subject) return unaskedAccount(analysis, events, holds);
   const reply = analysis.ended && holds(analysis.ended.text) ? analysis.ended.text : "";

@@ -1,7 +1,8 @@
 import { ROLES, type Layer } from "../../api/entry";
 import { numericHash } from "../../platform/hashes";
-import { askingShare, roleOf, substanceOf } from "../records/roles";
+import { roleOf, substanceOf } from "../records/roles";
 import { languageOf, LANGUAGES } from "../text/language";
+import { askingShare } from "../text/sentences";
 import { packSections, unpackSections, viewAs, asUints, whole, type Fill } from "./binary";
 import { deserialize, embeddingText, serialize, type Item } from "./item";
 

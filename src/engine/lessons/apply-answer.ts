@@ -7,6 +7,7 @@ import { stanceOf } from "../language/claims/rules";
 import { shareIn, subjectTerms } from "../language/terms";
 import { linesOverlap } from "../records/citations";
 import { newLastingId, SHORT_ID } from "../store/entry-id";
+import { withoutFullStop } from "../text/sentences";
 import { isInstructed, repeats } from "./already-said";
 import { endOf, type Batch } from "./batch";
 import { isForeignRule, originOf, whyDistorted, whyUngrounded, withMissingSources } from "./grounding";
@@ -188,7 +189,7 @@ class AnswerChecker {
       return whyUngrounded(text, cited, LEAST_SHARED_BY_ACCOUNTS) ? [] : [pointOf(text, cited)];
     };
     const tasks = itemsAt("tasks").flatMap((item) => {
-      const parts = [item.task, item.outcome].map((part) => this.textOf(part).replace(/[.。]$/, "")).filter(Boolean);
+      const parts = [item.task, item.outcome].map((part) => withoutFullStop(this.textOf(part))).filter(Boolean);
       return grounded(parts.join(": "), item).map((point) => ({ ...point, title: parts[0] }));
     });
     const left = itemsAt("left").flatMap((item) => grounded(this.textOf(item.text), item));

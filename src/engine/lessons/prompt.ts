@@ -1,6 +1,7 @@
 import type { ChatRequest } from "../../api/chat-model";
 import { LESSON_KINDS, type LessonFacts } from "../../api/lessons";
 import { localDay } from "../../platform/local-time";
+import { listOf, objectOf, TEXT } from "../models/chat/schemas";
 import { SHORT_ID } from "../store/entry-id";
 import type { Batch } from "./batch";
 import type { LeftItem } from "./lesson-store";
@@ -44,32 +45,25 @@ Answer with one JSON object and nothing else. Call no tool.
 
 const KEPT = ' (kept by the person: to dispute it, add a lesson that names it in "replaces")';
 
-const list = (items: object): object => ({ type: "array", items });
-const record = (properties: Record<string, object>): object => ({
-  type: "object",
-  properties,
-  required: Object.keys(properties),
-  additionalProperties: false,
-});
-const [text, cites] = [{ type: "string" }, list({ type: "integer" })];
-const SCHEMA = record({
+const [text, cites] = [TEXT, listOf({ type: "integer" })];
+const SCHEMA = objectOf({
   batch: text,
-  add: list(
-    record({
+  add: listOf(
+    objectOf({
       text,
       kind: { type: "string", enum: Object.keys(LESSON_KINDS) },
       cites,
       quote: text,
-      files: list(text),
-      commands: list(text),
+      files: listOf(text),
+      commands: listOf(text),
       importance: { type: "integer" },
-      replaces: list(text),
+      replaces: listOf(text),
     }),
   ),
-  merge: list(record({ ids: list(text), text, cites })),
-  retire: list(record({ id: text, cites })),
-  done: list(record({ id: text, cites })),
-  sessions: list(record({ tasks: list(record({ task: text, outcome: text, cites })), left: list(record({ text, cites })) })),
+  merge: listOf(objectOf({ ids: listOf(text), text, cites })),
+  retire: listOf(objectOf({ id: text, cites })),
+  done: listOf(objectOf({ id: text, cites })),
+  sessions: listOf(objectOf({ tasks: listOf(objectOf({ task: text, outcome: text, cites })), left: listOf(objectOf({ text, cites })) })),
 });
 
 export interface Known {

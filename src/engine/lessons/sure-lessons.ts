@@ -5,6 +5,7 @@ import type { RetryPoint, RulePoint } from "../analysis/analyse";
 import { firstWordsOf, type OutlinedAnalysis } from "../analysis/outline";
 import type { Point } from "../analysis/point";
 import { partsOf } from "../analysis/retries";
+import { pathsMeantBy } from "../anchors/named-paths";
 import type { KnownFix } from "../fixes/known-fix";
 import { findConflicts } from "../language/claims/conflicts";
 import { takenBack } from "../language/claims/retractions";
@@ -20,8 +21,6 @@ const IMPORTANCE = { conventions: 8, decisions: 7, howto: 6 };
 /** In how many sessions a thing must have happened. A remedy that was needed twice may be chance. */
 const LEAST_SESSIONS = { form: 2, remedy: 3 };
 const MOST_SOURCES = 4;
-const PATH = /(?<![\w/.:~@-])@?(?:\.\/)?((?:[\w.*-]+\/)*[\w.*-]*[\w*/])/g;
-const LOOKS_LIKE_A_PATH = /\/(?:.*[.*].*)?$|^\*\.|\.(?:md|json|ya?ml|toml|lock|txt|env)$/;
 
 /** A rule, each time that it was said. `first` is its place among all that were. */
 interface Thread extends Pick<LearntLesson, "id" | "text" | "replaces" | "retiredBy"> {
@@ -89,12 +88,7 @@ function namesIn(analyses: OutlinedAnalysis[]): (text: string) => Pick<LearntLes
   const changed = [...new Set(analyses.flatMap(({ names }) => names.files))];
   const run = new Set(analyses.flatMap(({ names }) => names.commands));
   return (text) => {
-    const files = Array.from(text.matchAll(PATH), ([, path]) => path).flatMap((path) => {
-      const known = /[./]/.test(path) ? changed.filter((each) => `/${each}`.endsWith(`/${path}`)) : [];
-      if (known.length === 1) return known;
-      const isFolder = path.includes("/") && changed.some((each) => each.startsWith(`${path}/`));
-      return !path.includes("..") && (isFolder || LOOKS_LIKE_A_PATH.test(path)) ? path : [];
-    });
+    const files = pathsMeantBy(text, changed);
     const words = ` ${text.replace(/[`,;，。]|\.(?= |$)/g, " ")} `;
     const commands = [
       ...codeSpansIn(text).flatMap((span) => (/^[a-z./][\w./-]* [\w-]/.test(span) ? firstWordsOf(span) : [])),

@@ -1,6 +1,7 @@
 import { withoutCitations } from "../../api/citations";
 import { EVIDENCE_LINES, headingsOver, withoutPinMark, type Entry } from "../../api/entry";
 import { withoutFences } from "../../platform/markdown";
+import { cutAtStops } from "../text/sentences";
 import type { SearchedTerm } from "./query";
 import { coverage, matchesIn } from "./snippet";
 
@@ -9,7 +10,6 @@ const MOST_CHARACTERS = 600;
 /** Of the turn before, and of the one before that. */
 const LEAD_IN_CHARACTERS = [170, 130];
 const MOST_WITH_LEAD_IN = 320;
-const SENTENCE_START = /^|(?<=[.!?] |\n)/g;
 
 /**
  * An entry as the reranker reads it: its headings and the stretch that holds most of the query. A short turn comes after the ends of
@@ -39,7 +39,8 @@ function wordsOf({ text, layer }: Entry): string {
 function bestStretch(text: string, terms: SearchedTerm[]): string {
   if (text.length <= MOST_CHARACTERS) return text;
   const matches = matchesIn(text, terms);
-  const starts = Array.from(text.matchAll(SENTENCE_START), ({ index }) => index);
+  let read = 0;
+  const starts = cutAtStops(text).map(({ length }) => (read += length) - length);
   const worth = starts.map((from) => coverage(matches.filter(({ start, end }) => start >= from && end <= from + MOST_CHARACTERS)));
   const best = starts[worth.indexOf(Math.max(...worth))];
   return text.slice(best, best + MOST_CHARACTERS);

@@ -1,8 +1,8 @@
 import { lastHeadingOf, withoutStamp, type Entry, type Role } from "../../api/entry";
+import { capitalised } from "../../platform/strings";
+import { isOnlyADate } from "../text/date-lines";
 import { EVENT_HEADINGS, kindOf } from "./event-kinds";
 import { unfencedMessage } from "./events/message";
-
-const DATE_LINE = /^[\s*_-]*[a-z\d]\w*(?:\*[*_]*)?:[\s*_]*\d{4}-\d\d-\d\d\W*$/i;
 
 /** What an entry of a raw record is. Where an agent wrote the record itself, only its form can say. */
 export function eventFactsOf(entry: Pick<Entry, "title" | "text">): Pick<Entry, "role" | "event" | "verdict" | "speaker"> {
@@ -27,11 +27,10 @@ export function headingOf({ title }: Pick<Entry, "title">): string {
 
 /** How much a text says, in bytes. A line that only gives a date says nothing. */
 export function substanceOf(text: string): number {
-  return DATE_LINE.test(text) ? 0 : Buffer.byteLength(text);
+  return isOnlyADate(text) ? 0 : Buffer.byteLength(text);
 }
 
-/** The share of a text that is questions. */
-export function askingShare(text: string): number {
-  const questions = text.split(/(?<=[.!?]\s|[\n。！？])/).filter((sentence) => /[?？]\s?$/.test(sentence));
-  return questions.join("").length / Math.max(1, text.length);
+/** Who "I" and "we" are. */
+export function speakerOf(entry: Entry): string {
+  return roleOf(entry) === "turn" ? (entry.speaker ? capitalised(entry.speaker) : headingOf(entry)) : (entry.agent ?? "team");
 }

@@ -1,4 +1,5 @@
 import { hourOfDay, localDay } from "../../platform/local-time";
+import { statedDateIn } from "../text/date-lines";
 import { findDate, withPlainSigns, type FoundDate } from "../text/dates";
 import type { Fields } from "../text/fields";
 import { inNamedZone } from "../text/zone-names";
@@ -13,8 +14,6 @@ const DATE_KEYS = [
 ];
 /** Anything else in such a key is a template's placeholder, a year alone or another language, and nothing for its writer to mend. */
 const MEANT_AS_A_DAY = /^\d{4}-\d\d?-\d\d?(?!\d)(?<!^000.*)/;
-const DATE_LINE = /^[\s*_-]{0,6}(?:date|日期)[*_]{0,2} ?[:：][*_]{0,2}(.+)$/i;
-const DATE_ROW = /^\|[ *_]*(?:date|日期)[ *_:]*\| *(\d{4}-\d\d-\d\d) *\|\s*$/i;
 
 /** The date that a note gives itself: in front matter, on a `Date:` line near the top, or in its path. */
 export function dateOfNote(path: string, fields: Fields, body: string[], warn: (message: string) => void): Date | undefined {
@@ -24,7 +23,7 @@ export function dateOfNote(path: string, fields: Fields, body: string[], warn: (
     // A Zettelkasten's stamp has its time straight after the day.
     .map((text) => text.replace(/^(20\d{6})(\d{4}|\d{6})$/, "$1T$2"));
   const doubts: string[] = [];
-  const stated = body.slice(0, 12).flatMap((line) => (DATE_LINE.exec(line) ?? DATE_ROW.exec(line))?.[1].trim() ?? []);
+  const stated = body.slice(0, 12).flatMap((line) => statedDateIn(line) ?? []);
   for (const text of [...declared, ...stated, path.slice(path.lastIndexOf("/") + 1), path]) {
     if (declared.includes(text) && /^1\d{9}(\d{3})?$/.test(text)) return new Date(Number(text.padEnd(13, "0")));
     const found = findDate(text);

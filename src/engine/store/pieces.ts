@@ -1,3 +1,4 @@
+import { STOP } from "../text/sentences";
 import { INSIDE_BLOCK, type Outline, type Section } from "./outline";
 
 /** A stretch of a file that becomes one entry. Lines are indexes, the end included. */
@@ -14,6 +15,7 @@ export interface Piece {
 
 /** Embedding models read 512 tokens. This leaves room for the heading path and for error in the estimate. */
 const MOST_TOKENS = 400;
+const UP_TO_A_STOP = new RegExp(`^.*(?:${STOP}|；)`, "s");
 /** Of a piece's characters. With more prose than the rest, it is a note with an example. */
 const LEAST_CODE_SHARE = 0.8;
 const SAYS_SOMETHING = /[\p{L}\p{N}\p{Extended_Pictographic}]/u;
@@ -100,8 +102,7 @@ function splitLongLine(line: string): string[] {
     if (end < line.length) {
       const middle = (start + end) >> 1;
       const tail = line.slice(middle, end);
-      end =
-        middle + (/^.*(?:[.!?]\s|[。！？；])/s.exec(tail) ?? /^.*\s/s.exec(tail) ?? /^.*[^\ud800-\udbff]/s.exec(tail) ?? [tail])[0].length;
+      end = middle + (UP_TO_A_STOP.exec(tail) ?? /^.*\s/s.exec(tail) ?? /^.*[^\ud800-\udbff]/s.exec(tail) ?? [tail])[0].length;
     }
     parts.push(line.slice(start, end).trimEnd());
     start = end;

@@ -6,6 +6,7 @@ import { DAY_MS } from "../../../platform/local-time";
 import { inline } from "../../../platform/markdown";
 import { placeOfInsight, PLACES } from "../../../workspace/memory-folder";
 import { agentsOf, keyOf, timeOf, type Group, type Point } from "../../analysis/point";
+import { withoutFullStop } from "../../text/sentences";
 import type { Knowledge } from "../knowledge";
 import { Document, type DocumentContext } from "./document";
 import type { Relations } from "./relations";
@@ -52,7 +53,7 @@ function keyFindings({ findings }: Knowledge, relations: Relations, context: Doc
     const { status, confidence, toVerify } = confidenceOf(group, relations.isDisputed(group));
     const [rival] = relations.contradictionsOf(group);
     const doubt = rival
-      ? `${inline(`${labelOf(rival)} says otherwise: ${rival.text.replace(/[.。]$/, "")}`)} ${document.cite([rival])}`
+      ? `${inline(`${labelOf(rival)} says otherwise: ${withoutFullStop(rival.text)}`)} ${document.cite([rival])}`
       : inline(toVerify);
     const evidence = agentsOf(group)
       .slice(0, 4)

@@ -8,6 +8,7 @@ import type { OutlinedAnalysis } from "../../analysis/outline";
 import { outcomeOf, type Point, type Task } from "../../analysis/point";
 import type { Flakes } from "../../fixes/fix-store";
 import type { KnownFix } from "../../fixes/known-fix";
+import { withoutFullStop } from "../../text/sentences";
 import type { Evidence } from "./document";
 import { describeFailing, evidenceOfFix } from "./wording";
 
@@ -133,7 +134,7 @@ function workOf(analyses: Analysis[], fixes: KnownFix[]): DigestLine | undefined
     files.length + total("commands") === 0 &&
       findings.length > 0 &&
       !findings[0].lesson &&
-      `found that ${findings[0].text.replace(/[.。]$/, "").replace(/^(The|An?|Our|We) /, (word) => word.toLowerCase())}`,
+      `found that ${withoutFullStop(findings[0].text).replace(/^(The|An?|Our|We) /, (word) => word.toLowerCase())}`,
   ].filter(Boolean);
   const evidence = [...files.slice(0, 2), ...runs.slice(-1), ...tools, ...findings.slice(0, 1)].slice(0, 3);
   return evidence.length > 0 && parts.length > 0 ? { text: `${capitalised(parts.join("; "))}.`, evidence } : undefined;

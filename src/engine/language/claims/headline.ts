@@ -1,4 +1,5 @@
 import { firstChars } from "../../../platform/strings";
+import { withoutFullStop } from "../../text/sentences";
 import { markdownSentencesOf, type Sentence } from "../markdown-sentences";
 import { withoutForeignText, withoutHostText } from "../own-words";
 import { readClaim } from "./reading";
@@ -60,7 +61,7 @@ export function headlineOf(text: string): string | undefined {
 function listAfter(lead: string, sentences: Sentence[]): string {
   if (!LEAD_IN.test(lead) || wordsIn(lead).length >= TERSE) return "";
   const items = sentences.filter(({ listed, heading }) => listed && heading === lead);
-  return items.map(({ text }) => text.replace(/[.。]$/, "")).join("; ");
+  return items.map(({ text }) => withoutFullStop(text)).join("; ");
 }
 
 function isTelling(sentence: string): boolean {

@@ -1,9 +1,10 @@
 import { bodyOf, type Item } from "../../../index/item";
-import { plainProse, speakerOf } from "../../../language/prose";
+import { plainProse } from "../../../language/prose";
 import { literalsOf, shareIn, termsOf } from "../../../language/terms";
-import { roleOf } from "../../../records/roles";
+import { listOf, TEXT } from "../../../models/chat/schemas";
+import { roleOf, speakerOf } from "../../../records/roles";
 import { languageOf } from "../../../text/language";
-import { askFor, listOf, TEXT, textsIn } from "../../prompts";
+import { askFor, textsIn } from "../../prompts";
 import type { Strategy } from "../../stages";
 import { eachItem, withKeys } from "./each-item";
 

@@ -1,7 +1,7 @@
 import type { Entry } from "../../../../api/entry";
 import { hasPinMark } from "../../../../api/entry";
 import { distinctiveTermsOf } from "../../../language/terms";
-import { askingShare } from "../../../records/roles";
+import { askingShare } from "../../../text/sentences";
 import { SHARE } from "../../options";
 import { askFor } from "../../prompts";
 import type { Strategy } from "../../stages";

@@ -2,9 +2,10 @@ import { withoutLinks } from "../../../../platform/markdown";
 import { clip } from "../../../../platform/strings";
 import { bodyOf } from "../../../index/item";
 import { distinctiveTermsOf, LONGEST_TEXT } from "../../../language/terms";
+import { TEXT } from "../../../models/chat/schemas";
 import { headingOf } from "../../../records/roles";
 import { sentencesOf } from "../../../text/sentences";
-import { askFor, isDrawnFrom, TEXT } from "../../prompts";
+import { askFor, isDrawnFrom } from "../../prompts";
 import type { Strategy } from "../../stages";
 import { eachItem } from "./each-item";
 

@@ -1,10 +1,11 @@
 import { withoutTicks } from "../../../../platform/markdown";
 import { bodyOf, type Triple } from "../../../index/item";
 import type { TaggedPhrase } from "../../../language/grammar";
-import { plainProse, speakerOf } from "../../../language/prose";
-import { roleOf } from "../../../records/roles";
+import { plainProse } from "../../../language/prose";
+import { listOf, TEXT } from "../../../models/chat/schemas";
+import { roleOf, speakerOf } from "../../../records/roles";
 import { languageOf } from "../../../text/language";
-import { askFor, isDrawnFrom, listOf, TEXT } from "../../prompts";
+import { askFor, isDrawnFrom } from "../../prompts";
 import type { Strategy } from "../../stages";
 import { eachItem, withKeys } from "./each-item";
 

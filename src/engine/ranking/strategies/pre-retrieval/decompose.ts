@@ -1,5 +1,6 @@
 import { distinctiveTermsOf, LONGEST_TEXT } from "../../../language/terms";
-import { askFor, isDrawnFrom, listOf, TEXT, textsIn } from "../../prompts";
+import { listOf, TEXT } from "../../../models/chat/schemas";
+import { askFor, isDrawnFrom, textsIn } from "../../prompts";
 import type { Strategy } from "../../stages";
 import { reworded } from "./reworded";
 

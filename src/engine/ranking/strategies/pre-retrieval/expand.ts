@@ -1,7 +1,8 @@
 import { RELATED_WORDS } from "../../../language/claims/lexicon";
 import { shareIn, termsOf } from "../../../language/terms";
+import { listOf, TEXT } from "../../../models/chat/schemas";
 import { SHARE } from "../../options";
-import { askFor, listOf, TEXT, textsIn } from "../../prompts";
+import { askFor, textsIn } from "../../prompts";
 import type { Strategy } from "../../stages";
 
 /** Adds words that a note may use for the query's own. */

@@ -1,7 +1,8 @@
 import { oneLine } from "../../../../platform/strings";
 import { distinctiveTermsOf, literalsOf, LONGEST_TEXT, numbersIn, shareIn, termsOf } from "../../../language/terms";
+import { TEXT } from "../../../models/chat/schemas";
 import { SHARE } from "../../options";
-import { askFor, TEXT } from "../../prompts";
+import { askFor } from "../../prompts";
 import type { Strategy } from "../../stages";
 import { reworded } from "./reworded";
 
