@@ -1,6 +1,7 @@
 import { localDay } from "../platform/local-time";
 import { oneLine } from "../platform/strings";
 import { commitId } from "./commits";
+import { doubtsOn } from "./labels";
 import type { LineRange, Why, WhyEdit, WhyItem } from "./why";
 
 const MOST_RANGES = 4;
@@ -28,8 +29,9 @@ export function wordingOf(item: WhyItem): Wording {
   });
   switch (item.kind) {
     case "commit": {
-      const reverted = item.revertedBy && `reverted by ${commitId(item.revertedBy)}`;
-      const facts = [reverted, commitId(item.commit), day, item.author, linesText(item.lines), item.file && `in ${item.file}`];
+      const { supersededBy, disputedBy, revertedBy } = item;
+      const doubts = doubtsOn({ supersededBy, disputedBy, revertedBy: revertedBy && commitId(revertedBy) });
+      const facts = [...doubts, commitId(item.commit), day, item.author, linesText(item.lines), item.file && `in ${item.file}`];
       return worded(item.text, facts, [item.body]);
     }
     case "uncommitted":

@@ -29,6 +29,9 @@ export interface WhyCommit {
   /** Where the code was then, if that is another file or name. */
   file?: string;
   revertedBy?: string;
+  /** The ids of the notes that correct or dispute it. */
+  supersededBy?: string;
+  disputedBy?: string;
 }
 
 export interface WhyUncommitted {

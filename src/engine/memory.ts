@@ -27,7 +27,7 @@ import { linesOverlap } from "./records/citations";
 import { search, tryProfile } from "./search/search";
 import { assembleServices } from "./services";
 import { cautionsOf, countsOf, filesOf, statusOf, warningsOf } from "./status-report";
-import { withdrawnIn, type Withdrawn } from "./status/withdrawn";
+import type { Withdrawn } from "./status/withdrawn";
 import { assertKnownFormat, createMemoryFolder, FORMAT_VERSION, formatOf, otherFolderNote } from "./store/folders";
 import { createBrowsing } from "./timeline/browsing";
 
@@ -79,7 +79,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
   const fix: Memory["fix"] = async (error, callerSession, found) =>
     (await import("./digest/look-up-fix")).lookUpFix(error, await withNotes(services, { pins: false }), callerSession, found);
 
-  const withdrawn = async (): Promise<Withdrawn> => withdrawnIn(await withNotes(services, { pins: false }));
+  const withdrawn = async (): Promise<Withdrawn> => (await withNotes(services, { pins: false })).entryStatus.withdrawn();
 
   const memory: Memory = {
     init: () =>

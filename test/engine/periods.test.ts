@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { parseTime } from "../../src/engine/index/filters";
-import { saidInTest } from "../../src/engine/status/statements";
+import { saidInTest } from "../../src/engine/status/withdrawn";
 import { withEnglishTimes } from "../../src/engine/text/chinese-times";
 import { findPeriod, readPeriod } from "../../src/engine/text/periods";
 import { passagesIn } from "../../src/vscode/chat/passages";

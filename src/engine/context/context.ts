@@ -8,8 +8,8 @@ import { handoverOf, handoverRoom, type HandoverServices } from "../handover/han
 import { passes, type Filter } from "../index/filters";
 import { citationsOf } from "../records/citations";
 import { find, queryOf, type SearchServices } from "../search/search";
-import { stillHolds } from "../status/lesson-state";
-import { withdrawnIn, type Withdrawn } from "../status/withdrawn";
+import { isReplaced } from "../status/resolve-decisions";
+import type { Withdrawn } from "../status/withdrawn";
 import { sessionSeenBy } from "../store/isolation";
 import { isCopiedInto, standingPersonalNotes } from "../store/personal-notes";
 import { tokensIn } from "../text/count-tokens";
@@ -51,10 +51,10 @@ export async function buildContext(request: ContextRequest, services: ContextSer
   const findings = await find({ ...query, filter: { ...filter, acceptsPath }, keepRepeats: true }, services, { assumeCurrent });
   const source =
     findings.mode === "markdown" ? entriesOnDisk(await services.markdownNotes()) : entriesInIndex(services.catalog, services.entryStatus);
-  const withdrawn = findings.mode === "markdown" ? undefined : withdrawnIn(services);
+  const withdrawn = findings.mode === "markdown" ? undefined : services.entryStatus.withdrawn();
   const isGivable = withdrawn
     ? givableTest(services.entryStatus, withdrawn, source)
-    : (entry: Entry): boolean => stillHolds(entry, findings.successors) && saysSomething(entry);
+    : (entry: Entry): boolean => !isReplaced(entry, findings.successors) && saysSomething(entry);
   const isCurrent = (entry: Entry): boolean => passes(entry, filter) && isGivable(entry);
   const isOwnWork = ownWorkTest(filter, source);
   const isUsable = (entry: Entry): boolean => isCurrent(entry) && !isOwnWork(entry);

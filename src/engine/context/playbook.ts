@@ -8,6 +8,7 @@ import { isUnder, KNOWLEDGE_FOLDER } from "../../workspace/memory-folder";
 import type { Catalog } from "../index/catalog";
 import type { FileRecord } from "../index/manifest";
 import { originalAmong } from "../records/citations";
+import { isInPersonsWords } from "../status/authorship";
 import type { EntryStatus } from "../status/entry-status";
 import { SharedNotes } from "../status/shared-notes";
 import { cameThroughGit } from "../store/came-through-git";
@@ -107,11 +108,6 @@ export async function soundAmong(entries: MarkedEntry[], { catalog, entryStatus 
 /** A rule or how-to that its own writer rated as a detail must not crowd out a trap that matters. */
 function turnOf({ section, importance }: { section: keyof typeof TURNS; importance: number }): number {
   return importance < LEAST_TO_GO_FIRST ? TURNS.learnt : TURNS[section];
-}
-
-/** They said it, or made its wording their own. Pinning or choosing a note protects it from agents, and does not make it their rule. */
-function isInPersonsWords(record: FileRecord | undefined): boolean {
-  return record?.lesson?.origin === "person" || record?.lesson?.kept === true || record?.byAgent === "edited";
 }
 
 function standingOf(

@@ -3,7 +3,6 @@ import type { Settings } from "../../api/settings";
 import type { Warning } from "../../platform/errors";
 import type { Catalog } from "../index/catalog";
 import type { EntryStatus } from "../status/entry-status";
-import { withdrawnIn } from "../status/withdrawn";
 import type { Layout } from "../store/layout";
 import { entriesInIndex } from "./entry-source";
 import { givableTest } from "./givable";
@@ -24,7 +23,7 @@ export async function recallWarnings(services: {
   const { rules, warnings } = await readRules(services.layout);
   const source = entriesInIndex(services.catalog, services.entryStatus);
   const paths = pinnedPaths(source, rules, services.layout);
-  const pinned = pinnedOn(source, paths, givableTest(services.entryStatus, withdrawnIn(services), source));
+  const pinned = pinnedOn(source, paths, givableTest(services.entryStatus, services.entryStatus.withdrawn(), source));
   const { chosen } = pinned;
   const room = Math.min(services.settings["context.insightTokens"], services.settings["context.maxTokens"]);
   const atMost = (entries: Entry[]): number =>

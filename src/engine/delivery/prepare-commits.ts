@@ -1,20 +1,18 @@
 import { commitId } from "../../api/commits";
-import type { Entry } from "../../api/entry";
 import type { Settings } from "../../api/settings";
 import { readJson, writeJson } from "../../platform/json-file";
 import { oneLine } from "../../platform/strings";
 import { filesOf, type Commit } from "../../workspace/commits";
 import { GitFailure } from "../../workspace/git";
 import { maskerOf } from "../capture/withheld/withheld-text";
-import { isAboutCommit } from "../commits/decided";
 import { signsOfReasoning } from "../commits/explains";
 import { splitMessage } from "../commits/message";
 import { entryOf, readCommits } from "../commits/read-commits";
 import type { Storage } from "../index/storage";
 import type { Redactor } from "../redaction/redactor";
+import { statusOfCommit, type CommitMark } from "../status/commit-status";
 import type { EntryStatus } from "../status/entry-status";
 import type { Layout } from "../store/layout";
-import type { Decision } from "../store/ledger";
 import { CHANGED_FILE, EXPLAINED_FILE, explainedStamp, readExplained, type Explained, type Explanation } from "./explained";
 import { recipeOf } from "./prepared";
 
@@ -43,11 +41,10 @@ const RETRY_MS = 60_000;
 export async function prepareCommits(services: ExplainServices, { all }: { all: boolean }): Promise<Explained> {
   const stamp = explainedStamp(services);
   const saved = readExplained(services, stamp);
-  const ended = services.entryStatus.endedCommits();
-  const challenged = services.entryStatus.openChallenges().flatMap(([, old]) => (old.commit ? old : []));
-  const doubtedIds = JSON.stringify([ended, challenged].map((each) => each.map(({ id }) => id)));
+  const marks = services.entryStatus.commitMarks();
+  const doubtedIds = JSON.stringify(marks.map(({ on, disputedBy }) => [on.id, disputedBy]));
   if (saved?.doubtedIds === doubtedIds && !(all && saved.isPartial)) return saved;
-  const found = await findExplained(services, { ended, challenged }, all).catch((error: unknown) => {
+  const found = await findExplained(services, marks, all).catch((error: unknown) => {
     if (!(error instanceof GitFailure)) throw error;
     return saved ?? { isPartial: true, commits: [], retryAt: Date.now() + RETRY_MS };
   });
@@ -56,11 +53,7 @@ export async function prepareCommits(services: ExplainServices, { all }: { all: 
   return explained;
 }
 
-async function findExplained(
-  services: ExplainServices,
-  { ended, challenged }: { ended: Decision[]; challenged: Entry[] },
-  all: boolean,
-): Promise<Omit<Explained, "stamp">> {
+async function findExplained(services: ExplainServices, marks: CommitMark[], all: boolean): Promise<Omit<Explained, "stamp">> {
   const { layout, settings, redact } = services;
   const mask = maskerOf(layout, redact);
   const history = await readCommits(layout.workspace, Math.min(MOST.commits, settings["git.maxCommits"]));
@@ -77,13 +70,14 @@ async function findExplained(
   for (const [commit, files] of changed) {
     const signs = explaining.get(commit);
     const entry = signs && entryOf(commit, files, mask);
-    if (entry && !ended.some((decision) => isAboutCommit(decision, entry))) {
+    const { isForgotten, supersededBy, disputedBy } = entry ? statusOfCommit(entry, marks) : {};
+    if (entry && !isForgotten && !supersededBy) {
       const isFocused = signs >= AT_A_FILE.signs && files.length <= AT_A_FILE.files;
       // The newest alone, since it may overturn the others.
       const givenAt = isFocused ? files.filter((file) => !taken.has(file) && (later.get(file) ?? 0) <= AT_A_FILE.laterCommits) : [];
       for (const file of givenAt) taken.add(file);
       const text = entry.endLine > 1 ? `${entry.title}\n${oneLine(entry.text, MOST.characters)}` : entry.text;
-      const disputed = challenged.some((old) => isAboutCommit(old, entry)) || undefined;
+      const disputed = disputedBy ? true : undefined;
       commits.push({ id: entry.id, time: entry.timestamp, text, files: files.slice(0, AT_A_FILE.files), givenAt, disputed });
     }
     for (const file of files) later.set(file, (later.get(file) ?? 0) + 1);

@@ -71,13 +71,9 @@ function commitCandidate({ id, time, text, files, disputed }: Explanation): Cand
 }
 
 /** Newest first. */
-function recordGroups(
-  records: Map<string, NoteFile>,
-  { entries, behindNotes, behindRetired }: Withdrawn,
-  services: HistoryServices,
-): CandidateGroup[] {
-  // Stricter than `isSpent`: a prompt is given what the person said as knowledge, and not as what happened.
-  const [withdrawn, pace] = [groupBy([...entries, ...behindNotes, ...behindRetired], ({ path }) => path), pacer()];
+function recordGroups(records: Map<string, NoteFile>, { events, sources }: Withdrawn, services: HistoryServices): CandidateGroup[] {
+  // Stricter than `bringsBack`: a prompt is given what the person said as knowledge, and not as what happened.
+  const [withdrawn, pace] = [groupBy([...events, ...sources], ({ path }) => path), pacer()];
   const isAnyones = cameThroughGit(services.layout);
   const files = [...records.values()].filter(({ path }) => !isToolLog(path) && !isAnyones(path));
   return files

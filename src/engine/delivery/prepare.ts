@@ -16,7 +16,6 @@ import type { Ran } from "../digest/due";
 import type { HistoryServices } from "../digest/history";
 import type { FileRecord } from "../index/manifest";
 import { erasedSince } from "../index/storage";
-import { withdrawnIn } from "../status/withdrawn";
 import { isGlob } from "../store/sources";
 import { isWrittenNote } from "../store/path-facts";
 import { isAgentFile } from "../store/project-places";
@@ -152,7 +151,7 @@ async function workOut(services: PrepareServices, outside: string[]): Promise<Wo
   const paths = new Set(entries.filter(mayChange).map(({ path }) => path));
   const unstamped = [...paths].filter((path) => !isInStamp(layout, path) && !outside.includes(path));
   const tied = [...new Set(notes.flatMap(({ files = [] }) => files))].filter((path) => inspection.files.isReachable(path));
-  return { prepared: { stamp, outside, tied, notes, decided, withdrawn: withdrawnIn(services) }, worded, readAt, unstamped };
+  return { prepared: { stamp, outside, tied, notes, decided, withdrawn: services.entryStatus.withdrawn() }, worded, readAt, unstamped };
 }
 
 function placeIn({ bodyAt = 0 }: FileRecord, { position }: MarkedEntry): number {

@@ -7,7 +7,7 @@ import { revised } from "../analysis/outline";
 import type { Sessions } from "../capture/sessions";
 import { updateErrorIndex } from "../fixes/error-index";
 import type { Embeddings } from "../index/embeddings";
-import { saveLessonSources } from "../status/withdrawn";
+import { saveLessonSources } from "../status/withdrawn-sources";
 import { makeLocalFolder } from "../store/folders";
 import type { Layout } from "../store/layout";
 import type { NoteFile } from "../store/scan";
@@ -20,7 +20,7 @@ import { Relations } from "./documents/relations";
 import { basisOf, digestNameOf, sessionDigest } from "./documents/session-digest";
 import { sessionsOf, type DigestedSession } from "./documents/sessions";
 import { runNow } from "./due";
-import { readHistory, type History, type HistoryServices } from "./history";
+import { deriveHistory, type History, type HistoryServices } from "./history";
 import { gatherKnowledge } from "./knowledge";
 import { noteMasking } from "./masked-by";
 import { noteAssertions } from "./note-assertions";
@@ -50,7 +50,7 @@ export function runArchivist(services: ArchivistServices): Promise<Digested> {
 /** Digests and insights follow from the records and notes alone, so a second run changes nothing. */
 export async function digest(services: ArchivistServices, files: Map<string, NoteFile>): Promise<Digested> {
   const { layout, settings, catalog, entryStatus, embeddings } = services;
-  const history = await readHistory(services, files);
+  const history = await deriveHistory(services, files);
   const { cache, fixStore, fixes } = history;
   const analysed = cache.changed.size;
   cache.save();
@@ -58,6 +58,8 @@ export async function digest(services: ArchivistServices, files: Map<string, Not
   history.store.save();
   await updateErrorIndex({ ...services, files });
 
+  const lessons = history.lessons();
+  // A record that git tracks gives no lesson and no fix. It is digested like any other, under its agent's name.
   const sessions = sessionsIn(history, services);
   const open = new Set(sessions.filter(({ isOpen }) => isOpen).map(({ id }) => id));
   const analyses = sessions.flatMap((session) => session.analyses);
@@ -66,7 +68,7 @@ export async function digest(services: ArchivistServices, files: Map<string, Not
     analyses: analyses.map((each) => (each.ours && !cache.has(each.path) ? revised(each, { findings: [], uncertainties: [] }) : each)),
     fixes,
     now: services.now().getTime(),
-    assertions: noteAssertions(catalog, entryStatus, new Set(history.lessons().map(({ id }) => id))),
+    assertions: noteAssertions(catalog, entryStatus, new Set(lessons.map(({ id }) => id))),
     embed: (texts) => embeddings.vectorsOf(texts),
   });
   const agents = [...new Set(analyses.map(({ agent }) => agent))];
@@ -78,12 +80,12 @@ export async function digest(services: ArchivistServices, files: Map<string, Not
     isGone: (path) => cache.cached.get(path)?.retired ?? false,
   };
   const insights = insightDocuments(knowledge, relations, context);
-  const proposed = proposals(knowledge, history.lessons(), open, context);
+  const proposed = proposals(knowledge, lessons, open, context);
 
   const needed = new Set([
     ...[...insights, ...proposed].flatMap(({ cited }) => [...cited]),
     // Without the words that took it back, a rule would hold again.
-    ...history.lessons().flatMap(({ retiredBy = [] }) => retiredBy.map(({ path }) => path)),
+    ...lessons.flatMap(({ retiredBy = [] }) => retiredBy.map(({ path }) => path)),
     ...analyses.filter(({ session }) => open.has(session)).map(({ path }) => path),
   ]);
   const days = settings["raw.retentionDays"];
@@ -97,7 +99,7 @@ export async function digest(services: ArchivistServices, files: Map<string, Not
         })
       : [];
 
-  const shared = `${entryStatus.withdrawalsStamp()} ${settings.summaryMinTurns}`;
+  const shared = `${entryStatus.statements().stamp()} ${settings.summaryMinTurns}`;
   const accounts = groupBy(Object.values(history.store.saved.accounts), ({ path }) => path);
   const digests = sessions.map((session): Deferred => {
     const records = session.analyses.map(({ path }) => {
@@ -122,7 +124,7 @@ export async function digest(services: ArchivistServices, files: Map<string, Not
   publisher.commit();
   saveLessonSources(
     layout,
-    history.lessons().filter(({ id }) => publisher.hasProposed(id)),
+    lessons.filter(({ id }) => publisher.hasProposed(id)),
   );
   // What was found damaged on the way has been made again.
   cache.save();

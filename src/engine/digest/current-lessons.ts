@@ -4,14 +4,13 @@ import { inline } from "../../platform/markdown";
 import type { AnalysisCache } from "../analysis/analysis-cache";
 import { revised, type OutlinedAnalysis } from "../analysis/outline";
 import type { Point, Task } from "../analysis/point";
-import type { FixStore } from "../fixes/fix-store";
 import type { Catalog } from "../index/catalog";
 import type { TrackedLesson } from "../lessons/apply-answer";
 import type { LearntLesson, LessonStore, SessionAccount } from "../lessons/lesson-store";
-import { sureLessons } from "../lessons/sure-lessons";
-import { firstSentenceOf, linesOverlap } from "../records/citations";
+import { firstSentenceOf } from "../records/citations";
+import { isPersonsOwn } from "../status/authorship";
 import type { EntryStatus } from "../status/entry-status";
-import { isPersonsOwn, stateIn } from "../status/lesson-state";
+import { stateIn } from "../status/resolve-decisions";
 import { SharedNotes } from "../status/shared-notes";
 import type { Layout } from "../store/layout";
 import { documentOf } from "../store/path-facts";
@@ -28,8 +27,6 @@ interface Origins {
   catalog: Catalog;
   entryStatus: EntryStatus;
   cache: AnalysisCache;
-  store: LessonStore;
-  fixes: FixStore["fixes"];
 }
 
 /** What every agent is told anyway. */
@@ -40,21 +37,14 @@ export function instructionsIn({ catalog, entryStatus }: Pick<Origins, "catalog"
   return paths.sort().flatMap((path) => entryStatus.visibleIn(path).map(({ text }) => text));
 }
 
-/** Every lesson whose sources still stand, the most important first, with what has become of it. What a person did always wins. */
-export function trackLessons({ layout, publisher, catalog, entryStatus, cache, store, fixes }: Origins): TrackedLesson[] {
-  const [holds, withdrawn] = [entryStatus.statementTest(), entryStatus.withdrawnLines()];
-  const decided = entryStatus.current();
+/**
+ * Of the lessons that were learnt, those whose sources still stand, the most important first. What a person did always wins.
+ * This decides what becomes of each. The archivist writes that into the notes, where `stateIn` reads it.
+ */
+export function trackLessons(learnt: LearntLesson[], { layout, publisher, catalog, entryStatus, cache }: Origins): TrackedLesson[] {
+  const [decided, statements] = [entryStatus.current(), entryStatus.statements()];
   const { successors, settlements, pins } = decided;
   const lost = new Set([...settlements.values()].map(({ statement }) => statement));
-  const sure = sureLessons(
-    cache.analyses.filter(({ path }) => cache.teaches(path)),
-    fixes,
-    instructionsIn({ catalog, entryStatus }),
-  );
-  // A model's version stands for a sure lesson, unless it retired a rule that the person has stated again since.
-  const stands = ({ id, time }: LearntLesson, stored = store.saved.lessons[id]): boolean =>
-    stored === undefined || (stored.retiredBy !== undefined && time > stored.time);
-  const learnt = distinct([...sure.filter((lesson) => stands(lesson)), ...Object.values(store.saved.lessons)], ({ id }) => id);
   // One lesson's claim on another is judged afresh below, since a person may have touched the old one since.
   const isCorrected = (id: string): boolean =>
     settlements.has(id) || (successors.has(id) && !learnt.some((each) => each.id === successors.get(id)));
@@ -62,14 +52,14 @@ export function trackLessons({ layout, publisher, catalog, entryStatus, cache, s
   const shared = new SharedNotes(layout);
   const lessons = learnt.flatMap((lesson): TrackedLesson[] => {
     const { id, text, sources } = lesson;
-    if (sources.some((source) => withdrawn.some((lines) => linesOverlap(lines, source)))) return [];
+    if (statements.hasEndedSource(sources)) return [];
     if (!sources.some(({ path }) => cache.cached.has(path))) return [];
     const path = catalog.ownerOf(id);
     const note = publisher.stateOf(id, path);
     // A note that was changed is no longer ours to reword or move, so it is what it is to every reader.
     const settled = path && note === "touched" ? stateIn(decided, { id, path }) : undefined;
     const isTheirs = settled !== undefined || isPersonsOwn(catalog.records.get(path ?? ""), pins);
-    const isForgotten = note === "deleted" || settled === "forgotten" || !holds({ id, text, sources });
+    const isForgotten = note === "deleted" || settled === "forgotten" || !statements.holds({ id, text });
     const isElsewhere = note === "deleted" && shared.wasSharedOnAnotherBranch(id);
     const isMinor = lesson.importance < LEAST_IMPORTANCE && lesson.origin !== "person" && lesson.replaces.length === 0;
     const isRetired =

@@ -9,19 +9,21 @@ import type { Consent } from "../capture/consent";
 import { gapsOf } from "../capture/gaps";
 import { FixDays } from "../fixes/fix-days";
 import { FixStore } from "../fixes/fix-store";
-import type { KnownFix } from "../fixes/known-fix";
+import { oneForEachBug, type KnownFix } from "../fixes/known-fix";
+import type { StoredFix } from "../fixes/stored-fix";
 import type { Catalog } from "../index/catalog";
 import type { TrackedLesson } from "../lessons/apply-answer";
 import { LessonStore } from "../lessons/lesson-store";
-import { linesOverlap } from "../records/citations";
+import { sureLessons } from "../lessons/sure-lessons";
 import type { Redactor } from "../redaction/redactor";
 import type { EntryStatus } from "../status/entry-status";
+import type { StatementStatus } from "../status/statement-status";
 import type { Layout } from "../store/layout";
 import type { NoteReader } from "../store/read-note";
 import type { NoteFile } from "../store/scan";
 import type { NoteSource } from "../store/sources";
 import type { NoteSync } from "../sync/index-sync";
-import { learntByRecord, trackLessons, withLearnt } from "./current-lessons";
+import { instructionsIn, learntByRecord, trackLessons, withLearnt } from "./current-lessons";
 import { Publisher } from "./documents/publisher";
 import { describeFix, FIXED } from "./documents/wording";
 import { pathsInGeneratedFolders } from "./generated-files";
@@ -63,58 +65,42 @@ export async function recentHistory(services: HistoryServices): Promise<History>
   await indexSync.sync();
   const [known, status] = [recent.get(catalog), entryStatus.current()];
   if (known?.status === status && Date.now() < known.until) return known.history;
-  const fresh = { status, until: Date.now() + FRESH_MS, history: readHistory(services) };
+  const fresh = { status, until: Date.now() + FRESH_MS, history: deriveHistory(services) };
   recent.set(catalog, fresh);
   return fresh.history;
 }
 
-/** Reads what the records say now, and writes nothing. `found` is from a scan that the caller has just made. */
-export async function readHistory(services: HistoryServices, found?: Map<string, NoteFile>): Promise<History> {
+/**
+ * Derives all that the records teach, and writes nothing: their analyses, then the fixes, then the lessons that need no model.
+ * `found` is from a scan that the caller has just made.
+ */
+export async function deriveHistory(services: HistoryServices, found?: Map<string, NoteFile>): Promise<History> {
   const { layout, entryStatus } = services;
   await services.indexSync.sync();
-  const files = found ?? scanRecords(layout, services.sources);
-  const { cache, fixDays, isInUse, holds } = await openRecords(services, files);
+  const { cache, fixDays, isInUse, fixHolds } = await openRecords(services, found ?? scanRecords(layout, services.sources));
   const fixStore = await FixStore.open(layout, fixDays, isInUse);
-  const withdrawn = entryStatus.withdrawnLines();
-  const kept = <Each extends Point>(points: Each[]): Each[] =>
-    points.filter(
-      ({ text, sources }) => holds({ text, sources }) && !sources.some((source) => withdrawn.some((lines) => linesOverlap(lines, source))),
-    );
-  // Describing a fix means reading it, so that is done only if such a description was forgotten.
-  const described = entryStatus.withdrawnStatements().some((statement) => statement.startsWith(FIXED));
-  const everyFix = fixStore.fixes.filter((known) => holds({ id: known.id, text: described ? describeFix(known) : undefined, sources: [] }));
-  const bugs = new Map<string, KnownFix>();
-  for (const known of everyFix.filter(({ isLasting }) => isLasting)) {
-    const first = bugs.get(known.bug);
-    if (first) first.recurs = true;
-    else bugs.set(known.bug, known);
-  }
+  const everyFix = fixStore.fixes.filter((known) => fixHolds(known.id, known));
   const store = new LessonStore(layout);
   if (isMaskingOutdated(services)) store.mask(services.redact);
   const publisher = once(() => new Publisher(layout, pathsInGeneratedFolders(layout)));
-  const lessons = once(() => trackLessons({ ...services, cache, store, publisher: publisher(), fixes: everyFix }));
-  return {
-    cache,
-    fixStore,
-    fixes: [...bugs.values()],
-    everyFix,
-    store,
-    publisher,
-    lessons,
-    analyses() {
-      const learntFrom = learntByRecord(lessons(), store);
-      const isAnyWithdrawn = withdrawn.length + entryStatus.withdrawnStatements().length + entryStatus.current().successors.size > 0;
-      return cache.analyses.map((each) => {
-        const learnt = cache.has(each.path) ? withLearnt(each, learntFrom(each.path)) : each;
-        if (!isAnyWithdrawn) return learnt;
-        return revised(
-          learnt,
-          byInsight((kind) => kept(learnt[kind])),
-          () => ({ tasks: kept(learnt.tasks) }),
-        );
-      });
-    },
+  const lessons = once(() => {
+    const teaching = cache.analyses.filter(({ path }) => cache.teaches(path));
+    const sure = sureLessons(teaching, everyFix, instructionsIn(services));
+    return trackLessons(store.joinedWith(sure), { ...services, cache, publisher: publisher() });
+  });
+  const statements = entryStatus.statements();
+  const analyses = (): OutlinedAnalysis[] => {
+    const learntFrom = learntByRecord(lessons(), store);
+    const all = cache.analyses.map((each) => (cache.has(each.path) ? withLearnt(each, learntFrom(each.path)) : each));
+    return statements.allHold ? all : all.map((each) => withoutEnded(each, statements));
   };
+  return { cache, fixStore, fixes: oneForEachBug(everyFix), everyFix, store, publisher, lessons, analyses };
+}
+
+function withoutEnded(analysis: OutlinedAnalysis, statements: StatementStatus): OutlinedAnalysis {
+  const kept = <Each extends Point>(points: Each[]): Each[] => points.filter(({ text, sources }) => statements.holds({ text, sources }));
+  const insights = byInsight((kind) => kept(analysis[kind]));
+  return revised(analysis, insights, () => ({ tasks: kept(analysis.tasks) }));
 }
 
 interface Records {
@@ -122,7 +108,8 @@ interface Records {
   fixDays: FixDays;
   /** Whether a mark or a note has this id. */
   isInUse: (id: string) => boolean;
-  holds: ReturnType<EntryStatus["statementTest"]>;
+  /** Nobody has marked it wrong, or forgotten its note or its line in a digest. */
+  fixHolds: (id: string, fix: Pick<StoredFix, "fix" | "isPartial">) => boolean;
 }
 
 /** The notes must be current. */
@@ -133,11 +120,13 @@ export async function openRecords(
 ): Promise<Records> {
   const { layout, entryStatus, catalog, consent } = services;
   const cache = await AnalysisCache.open({ ...services, files, isWanted, reader: await services.reader() });
-  const marked = new Set(entryStatus.retractedIds());
+  const [{ retractedIds }, statements] = [entryStatus.current(), entryStatus.statements()];
+  // Describing a fix means reading it, so that is done only if such a description was forgotten.
+  const isAnyDescribed = statements.ended.some((statement) => statement.includes(FIXED));
   return {
     cache,
     fixDays: new FixDays(layout, cache, gapsOf(layout, consent.pauses())),
-    isInUse: (id) => marked.has(id) || Boolean(catalog.ownerOf(id)),
-    holds: entryStatus.statementTest(),
+    isInUse: (id) => retractedIds.has(id) || Boolean(catalog.ownerOf(id)),
+    fixHolds: (id, fix) => statements.holds({ id, text: isAnyDescribed ? describeFix(fix) : undefined }),
   };
 }

@@ -13,7 +13,7 @@ import { jsonInReply } from "../models/chat/make-call";
 import { makeLocalFolder } from "../store/folders";
 import { runArchivist, withArchivistLock, type ArchivistServices } from "./archivist";
 import { instructionsIn } from "./current-lessons";
-import { readHistory, type History } from "./history";
+import { deriveHistory, type History } from "./history";
 
 /** How many batches that were handed out, and not answered, are remembered. */
 const MOST_OPEN_BATCHES = 8;
@@ -25,11 +25,11 @@ export class Learner {
   constructor(private readonly services: ArchivistServices) {}
 
   async backlog(limit = this.firstLimit): Promise<Backlog> {
-    return backlogOf(measureUnread(await readHistory(this.services)), limit);
+    return backlogOf(measureUnread(await deriveHistory(this.services)), limit);
   }
 
   async next(): Promise<{ batch?: string; prompt?: string; left: Backlog }> {
-    const history = await readHistory(this.services);
+    const history = await deriveHistory(this.services);
     const size = measureUnread(history);
     const [batch, left] = [nextBatch(history, BATCH_CHARACTERS), backlogOf(size, BATCH_CHARACTERS)];
     if (!batch) return { left };
@@ -72,10 +72,10 @@ export class Learner {
     if (!release) return { ...result, left: await this.backlog(), problem: open ? undefined : "Another process is learning now." };
     try {
       let limit = this.firstLimit;
-      const total = backlogOf(measureUnread({ ...(await readHistory(this.services)), open }), limit).batches;
+      const total = backlogOf(measureUnread({ ...(await deriveHistory(this.services)), open }), limit).batches;
       for (;;) {
         if (options.signal.aborted) throw cancellation();
-        const history = await readHistory(this.services);
+        const history = await deriveHistory(this.services);
         const unread = { ...history, open, passedOver };
         const batch = fittedBatch(unread, limit);
         if (!batch) break;
@@ -165,7 +165,7 @@ export class Learner {
 
   private changing<Result>(change: (history: History) => Result): Promise<Result> {
     return withArchivistLock(this.services.layout, async () => {
-      const history = await readHistory(this.services);
+      const history = await deriveHistory(this.services);
       const result = change(history);
       renewStamps(history);
       history.store.save();

@@ -10,7 +10,6 @@ import { windowOf } from "../fixes/fix-days";
 import { idInUse, type Proven } from "../fixes/stored-fix";
 import { plainOutput } from "../shell/plain-output";
 import { isWithin, sessionSeenBy } from "../store/isolation";
-import { describeFix } from "./documents/wording";
 import { openRecords, type HistoryServices } from "./history";
 
 const MOST_FIXES = 5;
@@ -53,7 +52,7 @@ async function candidatesFor(error: string, services: HistoryServices, given?: F
   const isNear =
     leads &&
     (({ start, end }: { start: number; end: number }): boolean => leads.some(({ time }) => start < time + reach && end > time - reach));
-  const { fixDays, isInUse, holds } = await openRecords(services, files, isNear);
+  const { fixDays, isInUse, fixHolds } = await openRecords(services, files, isNear);
   const paths = new Set(leads?.map(({ path }) => path));
   const isLead = (path: string): boolean => !leads || paths.has(path);
   const follows = (day: number): boolean => leads?.some(({ time }) => time >= windowOf(day)[0] && time < windowOf(day)[1]) ?? true;
@@ -62,7 +61,7 @@ async function candidatesFor(error: string, services: HistoryServices, given?: F
     const { fixes, flaky } = await fixDays.pacedProvenOn(day);
     for (const stored of fixes.filter(({ sources }) => isLead(sources.failure.path))) {
       const id = idInUse([stored.fix.id, ...stored.otherIds], isInUse);
-      if (holds({ id, text: describeFix(stored), sources: [] })) found.fixes.push({ ...stored, fix: { ...stored.fix, id } });
+      if (fixHolds(id, stored)) found.fixes.push({ ...stored, fix: { ...stored.fix, id } });
     }
     found.flaky.push(...flaky.filter(({ sources }) => isLead(sources[0].path)));
   }

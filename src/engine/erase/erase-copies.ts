@@ -12,7 +12,7 @@ import type { Sessions } from "../capture/sessions";
 import { blockHash, splitIntoBlocks } from "../digest/documents/merge";
 import { Publisher } from "../digest/documents/publisher";
 import { pathsInGeneratedFolders } from "../digest/generated-files";
-import { readHistory, type HistoryServices } from "../digest/history";
+import { deriveHistory, type HistoryServices } from "../digest/history";
 import { LessonStore, type LearntLesson } from "../lessons/lesson-store";
 import { citationsIn, linesOverlap } from "../records/citations";
 import { fileLinesOf } from "../store/file-lines";
@@ -68,7 +68,7 @@ export async function lessonNotesFrom(sources: Source[], services: HistoryServic
   });
   // A lesson that no model wrote, or that was stated again after one retired it, has its sources in the records alone.
   const needsRecords = touched.some(({ id }) => !(id in stored) || stored[id].retiredBy);
-  const lessons = [...Object.values(stored), ...(needsRecords ? (await readHistory(services)).lessons() : [])];
+  const lessons = [...Object.values(stored), ...(needsRecords ? (await deriveHistory(services)).lessons() : [])];
   const isErased = (source: Source): boolean => sources.some((each) => linesOverlap(each, source));
   const erased = new Set(lessons.filter((lesson) => lesson.sources.some(isErased)).map(({ id }) => id));
   return touched.filter(({ id }) => erased.has(id)).map(({ path }) => path);
@@ -99,7 +99,7 @@ export async function eraseRetiredPoints(selection: Selection, services: History
   const isKept = ({ text, command = "" }: Point & { command?: string }): boolean =>
     !holds(text) && !holds(command) && !(entry?.text.includes(RECORD_REMOVED) && text !== "" && entry.text.includes(inline(text)));
   const kept = (point: Point | undefined): Point | undefined => (point && isKept(point) ? point : undefined);
-  const { cache, fixStore } = await readHistory(services);
+  const { cache, fixStore } = await deriveHistory(services);
   for (const [path, { retired, analysis }] of cache.cached) {
     if (!retired) continue;
     const lists = Object.fromEntries(POINT_LISTS.map((list) => [list, analysis[list].filter(isKept)]));

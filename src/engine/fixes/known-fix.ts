@@ -73,3 +73,14 @@ export class KnownFix {
     return this.found;
   }
 }
+
+/** The first fix of each bug, without the routine ones. It notes on each whether its bug came back. */
+export function oneForEachBug(fixes: KnownFix[]): KnownFix[] {
+  const bugs = new Map<string, KnownFix>();
+  for (const known of fixes.filter(({ isLasting }) => isLasting)) {
+    const first = bugs.get(known.bug);
+    if (first) first.recurs = true;
+    else bugs.set(known.bug, known);
+  }
+  return [...bugs.values()];
+}

@@ -12,18 +12,16 @@ import { isBlank } from "../records/blanked";
 import { linesOverlap } from "../records/citations";
 import { isRequest, kindOf, type RecordedEvent } from "../records/event-kinds";
 import type { Recap, RecapRequest, ToldSession } from "../search/period-sessions";
-import { withdrawnIn } from "../status/withdrawn";
 import type { Span } from "../text/calendar";
 import { accountOf, type Account } from "./account";
 import { retellable } from "./retellable";
 
-/** A period's sessions, each with how it ended. It is read from the records, so it does not wait for a digest. */
+/** A period's sessions, each with how it ended. It is read from the records, so it does not wait for a digest. As in any search, those that git tracks count too. */
 export async function recapOf({ period, filter, limit, isAgent }: RecapRequest, services: HistoryServices): Promise<Recap> {
   const { entryStatus, layout } = services;
   const { cache, analyses } = await recentHistory(services);
-  const withdrawn = withdrawnIn(services);
-  const isHeld = entryStatus.statementTest();
-  const holds = (text: string): boolean => isHeld({ text, sources: [] });
+  const withdrawn = entryStatus.withdrawn();
+  const holds = (text: string): boolean => entryStatus.statements().holds({ text });
   const worked = analyses().filter(
     ({ path, agent, session, start, ours, userTurns, deeds = 0 }) =>
       ours &&

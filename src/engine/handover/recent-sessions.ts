@@ -123,12 +123,12 @@ function eventsOf({ file, header }: Glance, withdrawn: Withdrawn | undefined, { 
     return event ? inRecord(event, header, source) : [];
   });
   if (!withdrawn) return events;
-  const entries = withdrawn.entries.flatMap((entry) => (entry.path === path && sectionOf(entry, sections)?.source) || []);
-  return retellable(events, { ...withdrawn, entries });
+  const moved = withdrawn.events.flatMap((entry) => (entry.path === path && sectionOf(entry, sections)?.source) || []);
+  return retellable(events, { ...withdrawn, events: moved });
 }
 
 /** The nearest with its heading. A long event is several entries, and goes whole if any of them is withdrawn. */
-function sectionOf({ title, startLine }: Withdrawn["entries"][number], sections: Section[]): Section | undefined {
+function sectionOf({ title, startLine }: Withdrawn["events"][number], sections: Section[]): Section | undefined {
   const distance = ({ source }: Section): number => Math.max(source.startLine - startLine, startLine - source.endLine, 0);
   return sections
     .filter(({ text }) => title.includes(text.slice("## ".length, text.indexOf("\n")).trim()))

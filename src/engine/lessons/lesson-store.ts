@@ -1,5 +1,6 @@
 import type { Source } from "../../api/archive";
 import type { LessonFacts } from "../../api/lessons";
+import { distinct } from "../../platform/grouping";
 import { shortHash } from "../../platform/hashes";
 import { latestFirst, type Point } from "../analysis/point";
 import { SHORT_ID } from "../store/entry-id";
@@ -53,6 +54,13 @@ export class LessonStore {
   constructor(private readonly layout: Layout) {
     this.saved = { lessons: {}, accounts: {}, read: {}, batches: {}, ...readPortable<Saved>(layout, ARCHIVIST_FILES.lessons) };
     this.asRead = JSON.stringify(this.saved);
+  }
+
+  /** The models' lessons, after those that needed none. A model's version stands for such a one, unless it retired a rule that the person has stated again since. */
+  joinedWith(sure: LearntLesson[]): LearntLesson[] {
+    const stands = ({ id, time }: LearntLesson, stored = this.saved.lessons[id]): boolean =>
+      stored === undefined || (stored.retiredBy !== undefined && time > stored.time);
+    return distinct([...sure.filter((lesson) => stands(lesson)), ...Object.values(this.saved.lessons)], ({ id }) => id);
   }
 
   /** Changes to the result are kept. */

@@ -4,9 +4,9 @@ import { MemoryError } from "../../platform/errors";
 import { commitsNamed, filesOf } from "../../workspace/commits";
 import { objectsNamed } from "../../workspace/git";
 import { repositoryRoot } from "../../workspace/worktree";
-import { isCommitForgotten } from "../commits/decided";
 import { entryOf } from "../commits/read-commits";
 import type { Catalog } from "../index/catalog";
+import { statusOfCommit } from "../status/commit-status";
 import { realPlace, type Layout } from "../store/layout";
 import type { CommitItemServices } from "../why/commit-items";
 import { commitLines } from "./commit-page";
@@ -14,7 +14,7 @@ import { commitLines } from "./commit-page";
 /** From git, since `why` also names commits that the index leaves out: old ones, terse ones and a submodule's. */
 export async function readCommit(
   { path, file }: { path: string; file?: string },
-  { layout, catalog, ledger, mask }: CommitItemServices & { layout: Layout; catalog: Catalog },
+  { layout, catalog, entryStatus, mask }: CommitItemServices & { layout: Layout; catalog: Catalog },
 ): Promise<string> {
   const real = file !== undefined && layout.contains(layout.fileOf(file)) ? realPlace(layout.fileOf(file)) : undefined;
   const root = repositoryRoot(real ? dirname(real) : layout.workspace);
@@ -23,6 +23,7 @@ export async function readCommit(
   if (!root || !commit) throw new MemoryError("not_found", "This clone does not have that commit.");
   const files = await filesOf(root === repositoryRoot(layout.workspace) ? layout.workspace : root, [commit]);
   const entry = entryOf(commit, files.get(commit.hash) ?? [], mask);
-  if (isCommitForgotten(entry, ledger.decisions())) throw new MemoryError("not_found", "This commit's message was forgotten.");
+  if (statusOfCommit(entry, entryStatus.commitMarks()).isForgotten)
+    throw new MemoryError("not_found", "This commit's message was forgotten.");
   return commitLines(entry, catalog.history.reverted[entry.id]).join("\n");
 }

@@ -1,26 +1,22 @@
-import type { Source } from "../../api/archive";
 import { isCommitPath } from "../../api/commits";
-import { withoutBullet, type Entry, type MarkedEntry } from "../../api/entry";
+import type { Entry, MarkedEntry } from "../../api/entry";
 import { doubtsOn } from "../../api/labels";
-import { PERSON_AGENT } from "../../api/names";
-import { INBOX_FOLDER } from "../../workspace/memory-folder";
 import type { Anchors } from "../anchors/anchors";
-import { isAboutCommit } from "../commits/decided";
 import type { Catalog } from "../index/catalog";
-import { linesOverlap } from "../records/citations";
 import type { Layout } from "../store/layout";
 import type { Decision, Ledger } from "../store/ledger";
-import { isDerived, isRetired } from "../store/path-facts";
-import { contentHash } from "../text/hashes";
-import { inline } from "../text/markdown";
+import { isRetired } from "../store/path-facts";
+import { isInAgentsWords } from "./authorship";
 import { captionsOf } from "./captions";
-import { isForgottenIn } from "./lesson-state";
+import type { CommitMark } from "./commit-status";
 import { OutdatedNotes } from "./outdated-notes";
 import { OverruledSources } from "./overruled-sources";
-import { answersQuoting, isAnswer } from "./quoting-answers";
-import { isCurrentIn, resolveDecisions, retractedIn, type Resolved } from "./resolve-decisions";
+import { answersQuoting } from "./quoting-answers";
+import { isCurrentIn, resolveDecisions, stateIn, type Resolved } from "./resolve-decisions";
 import { SharedNotes } from "./shared-notes";
-import { saidInTest } from "./statements";
+import { StatementStatus } from "./statement-status";
+import type { Withdrawn } from "./withdrawn";
+import { sourcesOfEndedNotes } from "./withdrawn-sources";
 
 interface StatusOptions {
   layout: Layout;
@@ -33,6 +29,7 @@ interface Known {
   resolved: Resolved;
   outdated: OutdatedNotes;
   overruled: OverruledSources;
+  statements?: StatementStatus;
 }
 
 /** A command or an edit happened, so nothing overrules it. */
@@ -60,49 +57,45 @@ export class EntryStatus {
     return Array.from(this.hidden(), (slot) => this.options.catalog.collection.table.item(slot).entry);
   }
 
-  /** The entries of records that were forgotten or superseded. Nothing quotes one as if it held. A history leaves out only the forgotten. */
-  unquotable(): Entry[] {
-    return [...this.forgottenEntries(), ...this.supersededEntries()].filter(({ layer }) => layer === "raw");
+  /** For what the archivist would say, which is no entry yet or no longer one. */
+  statements(): StatementStatus {
+    const known = this.refreshed();
+    return (known.statements ??= new StatementStatus(this.options.catalog, known.resolved, this.endedEntries()));
   }
 
-  /** Those of them from which nothing is learnt either. The other statements of a message stand when one of them loses a contradiction. */
-  withdrawnLines(): Source[] {
-    const [{ settlements }, forgotten] = [this.current(), new Set(this.forgottenEntries().map(({ id }) => id))];
-    return this.unquotable().filter(({ id }) => forgotten.has(id) || !settlements.has(id));
+  /** For whatever retells records. The notes must be current. */
+  withdrawn(): Withdrawn {
+    const [{ layout, catalog }, { resolved, overruled }] = [this.options, this.refreshed()];
+    const { forgotten, superseded } = this.endedEntries();
+    const events = [...forgotten, ...superseded].filter(({ layer }) => layer === "raw");
+    return {
+      events: events.map(({ path, startLine, endLine, title }) => ({ path, startLine, endLine, title })),
+      statements: this.statements().ended,
+      sources: [...sourcesOfEndedNotes(forgotten, { layout, catalog, resolved }), ...overruled.lines()],
+      rules: [...catalog.records.values()].flatMap(({ lesson }) => (lesson?.origin === "person" && lesson.quote) || []),
+    };
   }
 
-  /** Whether no person stands behind it. They do behind whatever they wrote, said, edited, shared, pinned or chose, and a digest may retell any of that. */
+  /** For commits that are read from git, and not from the index. */
+  commitMarks(): CommitMark[] {
+    const { endings } = this.current();
+    return [
+      ...endings.map(({ decision, supersededBy }) => ({ on: decision, supersededBy, isForgotten: !supersededBy })),
+      ...this.openChallenges().map(([note, old]) => ({ on: old, disputedBy: note.id })),
+    ].filter(({ on }) => isCommitPath(on.path));
+  }
+
+  /** Whether no person stands behind it: it is in an agent's words, and nobody has pinned or chosen it. */
   isAgents(entry: Entry): boolean {
-    const { pins, winners } = this.current();
-    const folder = this.options.layout.localFolderOf(entry.path);
-    const record = this.options.catalog.records.get(entry.path);
-    const ids = folder === "raw" ? [entry.id] : (record?.ids ?? []);
-    if (ids.some((id) => pins.has(id) || winners.has(id))) return false;
-    if (folder === INBOX_FOLDER) return record?.byAgent === "untouched";
-    return folder === "raw" && entry.agent !== PERSON_AGENT && entry.role === "turn" && entry.speaker === "assistant";
-  }
-
-  /** The lines behind the insights and lessons that were corrected, edited or reversed. Whatever else was learnt from them stands. */
-  overruledLines(): Source[] {
-    return this.refreshed().overruled.lines();
+    const [{ pins, winners }, { layout, catalog }] = [this.current(), this.options];
+    const record = catalog.records.get(entry.path);
+    const ids = entry.layer === "raw" ? [entry.id] : (record?.ids ?? []);
+    return isInAgentsWords(entry, record, layout) && !ids.some((id) => pins.has(id) || winners.has(id));
   }
 
   /** The id of the note that overrules what this record or digest says. */
   overruledBy(entry: Entry): string | undefined {
     return overrulerOf(entry, this.refreshed());
-  }
-
-  /** As the ledger has them. A fix that was marked wrong has no entry left. */
-  retractedIds(): string[] {
-    return retractedIn(this.options.ledger.decisions());
-  }
-
-  /** The decisions on the commits that were forgotten or superseded. They outlast a rebase, and cover a commit that the index leaves out. */
-  endedCommits(): Decision[] {
-    const [{ successors }, superseded] = [this.current(), this.supersededEntries()];
-    const isSuperseded = (decision: Decision): boolean =>
-      successors.has(decision.id) || superseded.some((entry) => isAboutCommit(decision, entry));
-    return this.options.ledger.decisions().filter((each) => isCommitPath(each.path) && (each.action === "retract" || isSuperseded(each)));
   }
 
   /** The entries of one file that are not forgotten, in order. */
@@ -112,7 +105,7 @@ export class EntryStatus {
   }
 
   isForgotten(entry: Pick<Entry, "id" | "path">): boolean {
-    return isForgottenIn(this.current(), entry);
+    return stateIn(this.current(), entry) === "forgotten";
   }
 
   /** Not forgotten, superseded or retired. */
@@ -212,42 +205,9 @@ export class EntryStatus {
     return successors;
   }
 
-  /** The statements of digests and insights that someone has forgotten or superseded, as they were written. */
-  withdrawnStatements(): string[] {
-    return this.options.ledger
-      .decisions()
-      .filter(({ action, path }) => action !== "pin" && isDerived(path))
-      .map(({ text }) => withoutBullet(text));
-  }
-
-  /** A test of whether the archivist may still say this, which it may not once someone has forgotten or superseded it. */
-  statementTest(): (statement: { id?: string; text?: string; sources: Source[] }) => boolean {
-    const { catalog } = this.options;
-    const { settlements, retractedIds } = this.current();
-    const [wasSaid, superseded] = [saidInTest(this.withdrawnStatements()), this.supersededEntries()];
-    return ({ id, text = "", sources }) => {
-      if (wasSaid(text)) return false;
-      if (id !== undefined) return !retractedIds.has(id);
-      return !superseded.some((entry) => {
-        // The other findings of a message stand when one of them loses.
-        const lost = settlements.get(entry.id)?.statement;
-        if (lost !== undefined && lost !== inline(text)) return false;
-        const isProposal = entry.document === "inbox" && !catalog.records.get(entry.path)?.byAgent;
-        return sources.some((source) => linesOverlap(source, entry)) || (isProposal && entry.text.startsWith(inline(text)));
-      });
-    };
-  }
-
-  /** Changes whenever `statementTest` or `withdrawnLines` would say something else of a statement with no id. */
-  withdrawalsStamp(): string {
-    const [{ ledger }, { settlements }, superseded] = [this.options, this.current(), this.supersededEntries()];
-    const entries = [...this.forgottenEntries().filter((entry) => entry.layer === "raw" && !isAnswer(entry)), ...superseded];
-    const lines = entries.map(({ id, hash, startLine, endLine }) => [id, hash, startLine, endLine, settlements.has(id)].join());
-    return contentHash(JSON.stringify([ledger.decisions().map(({ action, id, time }) => [action, id, time]), lines.sort()]));
-  }
-
-  private supersededEntries(): Entry[] {
-    return [...this.current().successors.keys()].flatMap((id) => this.options.catalog.find(id)?.entry ?? []);
+  private endedEntries(): { forgotten: Entry[]; superseded: Entry[] } {
+    const superseded = [...this.current().successors.keys()].flatMap((id) => this.options.catalog.find(id)?.entry ?? []);
+    return { forgotten: this.forgottenEntries(), superseded };
   }
 
   private refreshed(): Known {
@@ -266,7 +226,7 @@ export class EntryStatus {
     catalog.collection.hidden = new Set([...forgotten.map(({ slot }) => slot), ...answers]);
     const isAgents = (entry: Entry): boolean => this.isAgents(entry);
     const outdated = new OutdatedNotes(catalog, resolved, isAgents);
-    const overruled = new OverruledSources({ layout, catalog, resolved, decisions, isAgents });
+    const overruled = new OverruledSources({ layout, catalog, resolved, isAgents });
     this.cached = { version: catalog.version, decisions, resolved, outdated, overruled };
     return this.cached;
   }

@@ -6,13 +6,11 @@ import type { Catalog } from "../index/catalog";
 import { shareIn, termsOf } from "../language/terms";
 import { citationsIn, citationsOf, claimOf, firstSentenceOf, linesOverlap } from "../records/citations";
 import { ARCHIVIST_FILES, type Layout } from "../store/layout";
-import type { Decision } from "../store/ledger";
 import { documentOf, isDerived, layerOf } from "../store/path-facts";
 import { readPortable } from "../store/portable-json";
 import { differOnlyInWording } from "../text/typos";
 import { closestSentence, echoesOf } from "./echoes";
-import { isForgottenIn } from "./lesson-state";
-import type { Resolved } from "./resolve-decisions";
+import { stateIn, type Resolved } from "./resolve-decisions";
 import { SharedNotes } from "./shared-notes";
 
 /** A claim that no longer holds, and the note that says what does. */
@@ -49,7 +47,6 @@ export class OverruledSources {
       layout: Layout;
       catalog: Catalog;
       resolved: Resolved;
-      decisions: Decision[];
       isAgents: (entry: Entry) => boolean;
     },
   ) {
@@ -83,9 +80,9 @@ export class OverruledSources {
   }
 
   private behindReplaced(): Cited[] {
-    const { catalog, resolved, decisions } = this.from;
+    const { catalog, resolved } = this.from;
     // The archivist takes a corrected statement out of its file, and then only the ledger has it.
-    const statements = new Map(decisions.filter(({ path }) => isDerived(path)).map((decision) => [decision.id, decision]));
+    const statements = new Map(resolved.endings.flatMap(({ decision }) => (isDerived(decision.path) ? [[decision.id, decision]] : [])));
     return [...resolved.successors].flatMap(([id, successor]) => {
       const entry = catalog.find(id)?.entry;
       const old = entry ?? statements.get(id);
@@ -117,7 +114,7 @@ export class OverruledSources {
   private behindLessons(): Cited[] {
     const { catalog, resolved } = this.from;
     return catalog.lessons().flatMap((by) => {
-      if (isForgottenIn(resolved, by)) return [];
+      if (stateIn(resolved, by) === "forgotten") return [];
       const overruling = once((): Overruling | undefined => {
         // A rule that no model has worded is the person's own quotation.
         const claim = this.learnt()?.[by.id]?.text ?? catalog.records.get(by.path)?.lesson?.quote;

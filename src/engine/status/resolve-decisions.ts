@@ -1,12 +1,13 @@
 import { isCommitPath } from "../../api/commits";
 import type { Entry } from "../../api/entry";
-import { mayReplace } from "../../api/lessons";
-import { isAboutCommit } from "../commits/decided";
+import { mayReplace, type LessonState } from "../../api/lessons";
 import { textPartOf } from "../store/entry-id";
 import { kindredFiles } from "../store/kindred-files";
 import { subjectOf, type Decision } from "../store/ledger";
 import type { NoteFacts } from "../store/parse-note";
-import { isPersonsOwn, stateIn } from "./lesson-state";
+import { isRetired } from "../store/path-facts";
+import { isPersonsOwn } from "./authorship";
+import { isAboutCommit } from "./commit-status";
 
 /** Notes from the index, or straight from the disk. */
 export interface NoteSet {
@@ -37,15 +38,26 @@ export interface Resolved {
   winners: Set<string>;
   /** Present ids: an agent's note, and the entry that it would replace. */
   challenges: { by: string; against: string }[];
+  /** The ledger's decisions that forget or replace something. They outlast its entry, which a rebase or the archivist may take away. */
+  endings: { decision: Decision; supersededBy?: string }[];
+}
+
+type Placed = Pick<Entry, "id" | "path">;
+
+/** What has become of an entry. Rewording a retired lesson does not bring it back: keeping it does. */
+export function stateIn(resolved: Resolved, entry: Placed): LessonState {
+  if (resolved.forgotten.get(entry.path)?.has(entry.id)) return "forgotten";
+  return isReplaced(entry, resolved.successors) ? "retired" : "live";
+}
+
+/** Superseded or retired. It is all that can be told with no index. */
+export function isReplaced({ id, path }: Placed, successors: ReadonlyMap<string, string>): boolean {
+  return successors.has(id) || isRetired(path);
 }
 
 /** Not forgotten, superseded or retired. */
-export function isCurrentIn(resolved: Resolved, entry: Pick<Entry, "id" | "path">): boolean {
+export function isCurrentIn(resolved: Resolved, entry: Placed): boolean {
   return stateIn(resolved, entry) === "live";
-}
-
-export function retractedIn(decisions: Decision[]): string[] {
-  return decisions.flatMap(({ action, id }) => (action === "retract" ? id : []));
 }
 
 /** The one reading of the ledger and of front matter: which entries are forgotten, replaced, challenged or pinned. */
@@ -54,13 +66,14 @@ export function resolveDecisions(decisions: Decision[], notes: NoteSet): Resolve
   const resolved: Resolved = {
     forgotten: new Map(),
     retractions: new Map(),
-    retractedIds: new Set(retractedIn(decisions)),
+    retractedIds: new Set(decisions.flatMap(({ action, id }) => (action === "retract" ? id : []))),
     successors: new Map(),
     pins: new Map(),
     pinDecisions: new Map(),
     settlements: new Map(),
     winners: new Set(),
     challenges: [],
+    endings: [],
   };
   const forget = (path: string, id: string): unknown =>
     resolved.forgotten.set(path, (resolved.forgotten.get(path) ?? new Set<string>()).add(id));
@@ -119,6 +132,12 @@ export function resolveDecisions(decisions: Decision[], notes: NoteSet): Resolve
       }
       for (const id of earlier?.ids ?? [subjects.get(old)?.id ?? old]) if (id !== ids[0]) resolved.successors.set(id, ids[0]);
     }
+  }
+  for (const decision of decisions) {
+    const subject = subjects.get(decision.id);
+    const supersededBy = subject ? resolved.successors.get(subject.id) : (resolved.successors.get(decision.id) ?? decision.by);
+    if (decision.action === "retract") resolved.endings.push({ decision });
+    else if (decision.action === "supersede" && supersededBy) resolved.endings.push({ decision, supersededBy });
   }
   return resolved;
 }

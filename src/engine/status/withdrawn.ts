@@ -1,62 +1,48 @@
 import type { Source } from "../../api/archive";
-import type { Entry } from "../../api/entry";
-import type { Catalog } from "../index/catalog";
-import { ARCHIVIST_FILES, type Layout } from "../store/layout";
-import { readPortable, writePortable } from "../store/portable-json";
-import { echoesOf } from "./echoes";
-import type { EntryStatus } from "./entry-status";
-import { SharedNotes } from "./shared-notes";
+import { oneLine } from "../../platform/strings";
+import { firstSentenceOf, linesOverlap } from "../records/citations";
 
-/** What must not be quoted from the records. It is plain data, so that a hook can have it with no index. */
+/** In characters. Less of a line that was cut short could be the start of anything. */
+const LEAST_KEPT = 20;
+
+/** What must not be retold from the records. It is plain data, so that a hook can have it with no index. */
 export interface Withdrawn {
-  /** Forgotten or corrected. An open record's lines may move, so each has its event's heading too. */
-  entries: (Source & { title: string })[];
-  /** The lines behind each note or insight that was forgotten, corrected, reworded or deleted, which would bring it back. */
-  behindNotes: Source[];
-  /** Those behind a lesson that was only retired. They are no knowledge any more, but still say what happened. */
-  behindRetired: Source[];
+  /** The recorded events that were forgotten or corrected. An open record's lines may move, so each has its heading too. */
+  events: (Source & { title: string })[];
+  /** The statements of digests and insights that were, as they were written. */
+  statements: string[];
+  /** The lines behind each lesson, note or insight that holds no longer. Those of a lesson that was only retired still say what happened. */
+  sources: (Source & { isOnlyRetired?: true })[];
   /** The person's rules in their own words, live or not. Only the lesson's note speaks for one. */
   rules: string[];
-  /** Of digests and insights. */
-  statements: string[];
 }
 
-/** The notes must be current. */
-export function withdrawnIn({ layout, catalog, entryStatus }: { layout: Layout; catalog: Catalog; entryStatus: EntryStatus }): Withdrawn {
-  const shared = new SharedNotes(layout);
-  // A link to a whole record says nothing of any one message in it.
-  const sourcesOf = (entries: Entry[]): Source[] =>
-    entries.flatMap((entry) => shared.sourcesOf(entry)).filter(({ endLine }) => endLine < Infinity);
-  const spent = catalog.lessons().filter((entry) => !entryStatus.isCurrent(entry));
-  const echoes = spent.flatMap((entry) => {
-    const { origin, quote } = catalog.records.get(entry.path)?.lesson ?? {};
-    // One that another lesson replaced may only have been taken into it, so its echoes go by what was overruled.
-    const hasEnded = origin === "person" && quote && !entryStatus.current().successors.has(entry.id);
-    return hasEnded ? sourcesOf([entry]).flatMap((said) => echoesOf(quote, said, catalog).map(({ lines }) => lines)) : [];
-  });
-  const deleted = Object.entries(savedSources(layout)).flatMap(([id, sources]) =>
-    catalog.ownerOf(id) || shared.wasSharedOnAnotherBranch(id) || !Array.isArray(sources) ? [] : sources,
-  );
-  return {
-    entries: entryStatus.unquotable().map(({ path, startLine, endLine, title }) => ({ path, startLine, endLine, title })),
-    behindNotes: [
-      ...sourcesOf(entryStatus.forgottenEntries()),
-      ...deleted.flatMap((said) => [said, ...echoesOf(undefined, said, catalog).map(({ lines }) => lines)]),
-      ...echoes,
-      ...entryStatus.overruledLines(),
-    ],
-    behindRetired: sourcesOf(spent),
-    rules: [...catalog.records.values()].flatMap(({ lesson }) => (lesson?.origin === "person" && lesson.quote) || []),
-    statements: entryStatus.withdrawnStatements(),
+/** A test of whether a text is in one of these statements of digests and insights. A digest sets it after a label or another, and may cut it short. */
+export function saidInTest(statements: string[]): (text: string) => boolean {
+  const tails = statements
+    .map(firstSentenceOf)
+    .flatMap((line) => [line, ...Array.from(line.matchAll(/[:;→] /g), ({ index }) => line.slice(index + 2))]);
+  const cuts = tails.map((tail) => tail.slice(0, Math.max(tail.lastIndexOf("…"), 0))).filter((kept) => kept.length >= LEAST_KEPT);
+  return (text) => {
+    const said = oneLine(text).replace(/…$/, "");
+    return said !== "" && (tails.some((tail) => tail.startsWith(said)) || cuts.some((kept) => said.startsWith(kept)));
   };
 }
 
-/** For the lessons whose notes we wrote, since a note that is deleted takes its links with it. Only under the archivist's lock. */
-export function saveLessonSources(layout: Layout, lessons: { id: string; sources: Source[] }[]): void {
-  const byId = Object.fromEntries(lessons.map(({ id, sources }) => [id, sources]));
-  if (JSON.stringify(byId) !== JSON.stringify(savedSources(layout))) writePortable(layout, [ARCHIVIST_FILES.lessonSources], byId);
+/** Whether retelling this message would bring back a lesson or a note that holds no longer. */
+export function bringsBack(message: Source, text: string, { sources, rules }: Pick<Withdrawn, "sources" | "rules">): boolean {
+  return sources.some((lines) => linesOverlap(lines, message) && (!lines.isOnlyRetired || isOnlyRules(text, rules)));
 }
 
-function savedSources(layout: Layout): Record<string, Source[]> {
-  return readPortable<Record<string, Source[]>>(layout, ARCHIVIST_FILES.lessonSources) ?? {};
+/** Whether a message says nothing besides these quotations of the person's. A rule is quoted without its lead-in, such as "Remember that". */
+export function isOnlyRules(message: string, quotes: string[]): boolean {
+  const bare = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  const sentencesOf = (text: string): string[] =>
+    text
+      .split(/[.!?](?:\s|$)|[。！？\n]/)
+      .map(bare)
+      .filter(Boolean);
+  const [said, rules] = [sentencesOf(message.replace(/^.{0,40}[:：]$/gm, "")), quotes.flatMap(sentencesOf)];
+  const isRule = (sentence: string): boolean => rules.some((rule) => sentence.endsWith(rule) && rule.length * 2 >= sentence.length);
+  return said.length > 0 && said.every(isRule);
 }

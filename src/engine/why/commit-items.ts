@@ -1,31 +1,33 @@
 import type { LineRange, WhyCommit } from "../../api/why";
 import { clip, oneLine } from "../../platform/strings";
 import type { Commit } from "../../workspace/commits";
-import { isCommitForgotten } from "../commits/decided";
 import { entryOf } from "../commits/read-commits";
-import type { Ledger } from "../store/ledger";
+import { statusOfCommit } from "../status/commit-status";
+import type { EntryStatus } from "../status/entry-status";
 import type { CodeLines } from "./code-lines";
 
 const LONGEST_BODY = 2000;
 
 export interface CommitItemServices {
-  ledger: Ledger;
+  entryStatus: EntryStatus;
   /** It also takes out what was erased, which a commit's message may still hold. */
   mask: (text: string) => string;
 }
 
 /** A forgotten commit keeps its place, without its words, so that the work under it is not taken for another's. */
-export function commitItem(commit: Commit, { ledger, mask }: CommitItemServices): Omit<WhyCommit, "lines"> {
+export function commitItem(commit: Commit, { entryStatus, mask }: CommitItemServices): Omit<WhyCommit, "lines"> {
   const entry = entryOf(commit, [], mask);
   const { title, text, author = "", timestamp } = entry;
-  const isHidden = isCommitForgotten(entry, ledger.decisions());
+  const { isForgotten, supersededBy, disputedBy } = statusOfCommit(entry, entryStatus.commitMarks());
   return {
     kind: "commit",
     commit: commit.hash,
     time: timestamp,
     author,
-    text: isHidden ? "A commit whose message was forgotten" : oneLine(title),
-    body: isHidden || text === title ? "" : clip(text, LONGEST_BODY),
+    text: isForgotten ? "A commit whose message was forgotten" : oneLine(title),
+    body: isForgotten || text === title ? "" : clip(text, LONGEST_BODY),
+    supersededBy,
+    disputedBy,
   };
 }
 

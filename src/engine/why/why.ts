@@ -36,7 +36,7 @@ export async function whyOf(request: WhyRequest, services: Services): Promise<Wh
   const only = sessionSeenBy(request.callerSession, services);
   const notes = (await services.anchors.notesOn({ file, text: request.text })).filter(({ entry }) => isWithin(only, entry));
   const isVisible = (session: string): boolean => isWithin(only, { session });
-  const reader = new WorkReader({ cache, withdrawn: services.entryStatus.unquotable(), isVisible });
+  const reader = new WorkReader({ cache, withdrawn: services.entryStatus.withdrawn().events, isVisible });
   const names = await reader.namesOf(file);
   for (const { earlierName } of notes) if (earlierName && !names.has(earlierName)) names.set(earlierName, Infinity);
 
