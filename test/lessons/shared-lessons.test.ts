@@ -94,6 +94,18 @@ test("a lesson that came through git with its record is the team's", async () =>
   expect(await clone.give("start")).toContain(`## The team's rules\n- ${LESSONS.cents}`);
 });
 
+test("bookkeeping that came through git makes no lesson the user's own", async () => {
+  const { read, rule, paths } = await shared();
+  const cloned = [paths[0], "memory/.meta/local/shared.json", "memory/.meta/local/lessons.json", rule.sources[0].path];
+  const { memory, git, give, write } = await hooked();
+  write(Object.fromEntries(cloned.map((path) => [path, read(path)])));
+  git("init");
+  git("add", "-f", ...cloned);
+  await memory.digest();
+  expect(await memory.lessons()).toMatchObject([{ id: rule.id, team: true }]);
+  expect(await give("start")).not.toMatch(/## .*user/);
+});
+
 test("a teammate's lesson only disputes a shared one", async () => {
   const { memory, rule, paths, read, write } = await shared();
   const rival = read(paths[0]).replaceAll(rule.id, newLastingId("rival"));

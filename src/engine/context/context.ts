@@ -3,7 +3,7 @@ import type { Handover, HandoverRequest } from "../../api/delivery";
 import type { Entry } from "../../api/entry";
 import { asksToPickUp } from "../../api/picking-up";
 import { MemoryError } from "../../platform/errors";
-import type { Consent } from "../capture/consent";
+import type { HistoryServices } from "../digest/history";
 import { handoverOf, handoverRoom, type HandoverServices } from "../handover/handover";
 import { passes, type Filter } from "../index/filters";
 import { citationsOf } from "../records/citations";
@@ -32,7 +32,7 @@ const LEADERS = 3;
 /** A named agent's digest competes for room as a hit that is this relevant. */
 const NAMED_RELEVANCE = 0.6;
 
-type ContextServices = SearchServices & HandoverServices & { consent: Consent };
+type ContextServices = SearchServices & HandoverServices & HistoryServices;
 
 export async function buildContext(request: ContextRequest, services: ContextServices): Promise<Context> {
   const { settings, layout } = services;
@@ -66,12 +66,11 @@ export async function buildContext(request: ContextRequest, services: ContextSer
   const hits = hasNoSubject
     ? []
     : relevantIn({ ...findings, found: findings.found.filter(({ session }) => !session) }, isUsable).slice(0, rules.topK);
+  const leaders = hits.slice(0, LEADERS).map(({ entry }) => entry);
+  const companions = await companionsOf(leaders, source, services);
   const wanted = hits.flatMap((hit, rank): Wanted[] => {
-    const companions =
-      rank < LEADERS
-        ? companionsOf(hit.entry, source, layout).filter(({ id, path }) => id !== hit.entry.id && (acceptsPath?.(path) ?? true))
-        : [];
-    return [hit, ...companions.filter(isUsable).map((entry) => ({ ...hit, entry }))];
+    const others = (companions.at(rank) ?? []).filter(({ id, path }) => id !== hit.entry.id && (acceptsPath?.(path) ?? true));
+    return [hit, ...others.filter(isUsable).map((entry) => ({ ...hit, entry }))];
   });
   const named = rules.crossReference && !hasNoSubject && !findings.sessions ? namedDigests(query.text, source) : [];
   // Each digest's first statements come before any digest's last.

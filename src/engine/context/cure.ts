@@ -1,31 +1,39 @@
+import type { Source } from "../../api/archive";
 import type { Entry } from "../../api/entry";
 import { parseRawRecord } from "../analysis/raw-record";
+import { scanRecords } from "../analysis/record-files";
+import type { HistoryServices } from "../digest/history";
+import { provenAfter } from "../digest/look-up-fix";
 import { isSameError } from "../fixes/error-signature";
-import { findFixes } from "../fixes/find-fixes";
+import type { StoredFix } from "../fixes/stored-fix";
 import { linesOverlap } from "../records/citations";
-import type { RecordedEvent } from "../records/event-kinds";
 import { fileLinesOf } from "../store/file-lines";
 import type { Layout } from "../store/layout";
-import type { EntrySource } from "./entry-source";
 
-/** The changes and the proof of the fix that a failure's own record proves. Reading the whole history would cost too much here. */
-export function cureAfter(failure: Entry, source: EntrySource, layout: Layout): Entry[] {
-  if (failure.verdict !== "failed") return [];
-  const { path } = failure;
-  const later = source.entriesOf(path).filter(({ position }) => position > failure.position);
-  if (!later.some(({ verdict }) => verdict === "passed")) return [];
-  const { events } = parseRawRecord({ path, lines: fileLinesOf(layout, path), mtime: 0, forgotten: [] });
-  const run = events.find((event) => linesOverlap(event.source, failure));
-  if (run?.type !== "exec") return [];
-  // A fix cites one run, and the same error may have been met several times on the way.
-  const fix = findFixes(events).fixes.find(
-    ({ failure: cited, proof }) =>
-      cited === run ||
-      (cited.command === run.command &&
-        cited.source.startLine < failure.startLine &&
-        proof.source.startLine > failure.startLine &&
-        isSameError(cited.output, run.output)),
+/** For each failure among these entries that a fix has cured, the lines of its changes and its proof. */
+export async function curesAmong(entries: Entry[], services: HistoryServices): Promise<Map<string, Source[]>> {
+  const failures = entries.filter(({ verdict }) => verdict === "failed");
+  if (failures.length === 0) return new Map();
+  const leads = failures.map(({ path, timestamp }) => ({ path, time: Date.parse(timestamp) }));
+  const { fixes } = await provenAfter(leads, services, scanRecords(services.layout, services.sources));
+  return new Map(
+    failures.flatMap((failure) => {
+      const sources = fixOf(failure, fixes, services.layout)?.sources;
+      return sources ? [[failure.id, [...sources.changes, sources.proof]]] : [];
+    }),
   );
-  const parts: RecordedEvent[] = fix ? [...fix.files.flatMap(({ edits }) => edits), ...fix.steps, fix.proof] : [];
-  return later.filter((entry) => parts.some((part) => linesOverlap(part.source, entry)));
+}
+
+/** A fix cites one run, and the same error may have been met again on the way to its proof. */
+function fixOf(failure: Entry, fixes: StoredFix[], layout: Layout): StoredFix | undefined {
+  const { path, startLine } = failure;
+  const own = fixes.filter(({ sources }) => sources.failure.path === path && sources.failure.startLine <= startLine);
+  const citing = own.find(({ sources }) => linesOverlap(sources.failure, failure));
+  if (citing || own.length === 0) return citing;
+  const { events } = parseRawRecord({ path, lines: fileLinesOf(layout, path), mtime: 0, forgotten: [] });
+  const run = events.find(({ source }) => linesOverlap(source, failure));
+  if (run?.type !== "exec") return undefined;
+  return own.find(
+    ({ fix, output }) => run.command.startsWith(fix.command) && run.time <= Date.parse(fix.time) && isSameError(output, run.output),
+  );
 }

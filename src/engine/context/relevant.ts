@@ -1,13 +1,14 @@
+import type { Source } from "../../api/archive";
 import type { Entry, Layer } from "../../api/entry";
+import type { HistoryServices } from "../digest/history";
 import { keywordText } from "../index/item";
 import type { SearchedTerm } from "../ranking/query";
 import { matchesIn } from "../ranking/snippet";
 import { citationsOf, linesOverlap } from "../records/citations";
 import { roleOf } from "../records/roles";
 import { coveredBy, type RankedItem, type SearchOutcome } from "../search/hits";
-import type { Layout } from "../store/layout";
 import { pathFactsOf } from "../store/path-facts";
-import { cureAfter } from "./cure";
+import { curesAmong } from "./cure";
 import type { EntrySource } from "./entry-source";
 
 export interface Wanted {
@@ -54,18 +55,27 @@ function isOnSubject(found: RankedItem, terms: SearchedTerm[]): boolean {
 
 const MOST_COMPANIONS = 8;
 
-/** What a hit is not understood without, though it shares no word with the query: above all, the edit and the proof that follow an error. */
-export function companionsOf(entry: Entry, source: EntrySource, layout: Layout): Entry[] {
-  const cureOf = (failure: Entry): Entry[] => cureAfter(failure, source, layout).slice(-MOST_COMPANIONS);
-  if (entry.layer === "raw") return cureOf(entry);
+/** What each hit is not understood without, though it shares no word with the query: above all, the edit and the proof that follow an error. */
+export async function companionsOf(hits: Entry[], source: EntrySource, services: HistoryServices): Promise<Entry[][]> {
+  const evidence = hits.map((hit) => evidenceFor(hit, source));
+  const cures = await curesAmong(evidence.flat(), services);
+  const cureOf = ({ id }: Entry): Entry[] => entriesAt(cures.get(id) ?? [], source).slice(-MOST_COMPANIONS);
+  return evidence.map((entries, at) =>
+    hits[at].layer === "raw" ? cureOf(hits[at]) : entries.flatMap((each) => [each, ...cureOf(each)]).slice(0, MOST_COMPANIONS),
+  );
+}
+
+function evidenceFor(entry: Entry, source: EntrySource): Entry[] {
+  if (entry.layer === "raw") return [entry];
   const { noteKind } = pathFactsOf(entry.path);
   if (entry.layer === "note" && (entry.document === "inbox" || noteKind === "fixes" || noteKind === "decisions")) {
     const note = source.entriesOf(entry.path);
     return note.length <= MOST_COMPANIONS ? note : [];
   }
-  const cited = citationsOf(entry)
-    .filter(({ endLine }) => endLine < Infinity)
-    .slice(0, MOST_COMPANIONS);
-  const evidence = cited.flatMap((lines) => source.entriesOf(lines.path).filter((each) => linesOverlap(lines, each)));
-  return evidence.flatMap((each) => [each, ...cureOf(each)]).slice(0, MOST_COMPANIONS);
+  const cited = citationsOf(entry).filter(({ endLine }) => endLine < Infinity);
+  return entriesAt(cited.slice(0, MOST_COMPANIONS), source);
+}
+
+function entriesAt(places: Source[], source: EntrySource): Entry[] {
+  return places.flatMap((lines) => source.entriesOf(lines.path).filter((each) => linesOverlap(lines, each)));
 }

@@ -10,6 +10,7 @@ import { windowOf } from "../fixes/fix-days";
 import { idInUse, type Proven } from "../fixes/stored-fix";
 import { plainOutput } from "../shell/plain-output";
 import { isWithin, sessionSeenBy } from "../store/isolation";
+import type { NoteFile } from "../store/scan";
 import { openRecords, type HistoryServices } from "./history";
 
 const MOST_FIXES = 5;
@@ -24,7 +25,8 @@ export async function lookUpFix(
   if (Buffer.byteLength(error) > LIMITS.eventBytes)
     throw new MemoryError("limit", `The error text is over the limit of ${formatBytes(LIMITS.eventBytes)}.`);
   if (error.trim() === "") throw new MemoryError("usage", "Give the text of the error.");
-  const { fixes, flaky } = await candidatesFor(error, services, given);
+  const files = given ? new Map(given.records.map((file) => [file.path, file])) : scanRecords(services.layout, services.sources);
+  const { fixes, flaky } = await provenAfter(given?.leads ?? (await leadsFor(error, { ...services, files })), services, files);
   // Records are masked, so the same error matches only once it is masked too.
   const text = services.redact(plainOutput(error));
   const only = sessionSeenBy(callerSession, services);
@@ -41,11 +43,13 @@ export async function lookUpFix(
   };
 }
 
-/** Oldest first. Only the days that can have proved a fix for such a failure are read. */
-async function candidatesFor(error: string, services: HistoryServices, given?: FixLeads): Promise<Proven> {
-  const files = given ? new Map(given.records.map((file) => [file.path, file])) : scanRecords(services.layout, services.sources);
+/** The fixes that hold for these failures, or with no leads for any, oldest first. Only the days that can have proved one are read. */
+export async function provenAfter(
+  leads: FixLeads["leads"] | undefined,
+  services: HistoryServices,
+  files: Map<string, NoteFile>,
+): Promise<Proven> {
   const found: Proven = { fixes: [], flaky: [] };
-  const leads = given?.leads ?? (await leadsFor(error, { ...services, files }));
   if (leads?.length === 0) return found;
   // A day that can prove a fix has the failure in its window, so none of its records is further off than a window is long.
   const reach = windowOf(0)[1] - windowOf(0)[0];

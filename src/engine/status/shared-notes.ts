@@ -18,7 +18,7 @@ type Saved = Record<string, { sources?: Source[]; branch?: string } | undefined>
 
 /** What this clone knows of the notes that were shared from it, and git must not: where each came from. */
 export class SharedNotes {
-  private readonly saved = once((): Saved => readPortable<Saved>(this.layout, FILE) ?? {});
+  private readonly saved = once(() => this.read());
   private readonly branch = once(() => contentHash(currentBranch(this.layout.workspace) ?? ""));
   private readonly trackedTest = once(() => cameThroughGitCached(this.layout));
 
@@ -27,7 +27,7 @@ export class SharedNotes {
   async add(id: string, sources: Source[]): Promise<void> {
     makeLocalFolder(this.layout);
     await withLock(this.layout.localFile("shared.lock"), () => {
-      const all = { ...readPortable<Saved>(this.layout, FILE), [id]: { sources, branch: this.branch() } };
+      const all = { ...this.read(), [id]: { sources, branch: this.branch() } };
       writePortable(this.layout, [FILE], all, { durable: true });
     });
   }
@@ -56,5 +56,12 @@ export class SharedNotes {
   wasSharedOnAnotherBranch(id: string): boolean {
     const shared = this.saved()[id];
     return shared !== undefined && shared.branch !== this.branch();
+  }
+
+  /** A copy that came through git could pass anyone's lesson off as the person's own. */
+  private read(): Saved {
+    const { layout } = this;
+    const saved = readPortable<Saved>(layout, FILE);
+    return saved && !this.trackedTest()(layout.pathOf(layout.localFile(FILE))) ? saved : {};
   }
 }
