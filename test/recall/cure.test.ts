@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { edit, fail, pass, recording } from "../support/events";
 
-test("a context gives the proven cure of a failure, without an edit that was taken back", async () => {
+test("a context gives the proven cure of a failure, without an edit that was taken back, until it is marked wrong", async () => {
   const { memory } = await recording([]);
   const events = [
     fail("npm test", "TypeError: zebracount is not a function\n    at src/herd.ts:1:1"),
@@ -14,4 +14,6 @@ test("a context gives the proven cure of a failure, without an edit that was tak
   const { text } = await memory.context({ query: "zebracount" });
   expect(text).toContain("() => 1");
   expect(text).not.toContain("guess.ts");
+  await memory.markFix({ id: (await memory.fix("TypeError: zebracount is not a function")).fixes[0].id, wrong: true });
+  expect((await memory.context({ query: "zebracount" })).text).not.toContain("() => 1");
 });
