@@ -20,10 +20,7 @@ export function minuteOf(date: Date): string {
 }
 
 /** Why an entry may not hold, for a reader who can follow an id. The gravest comes first. */
-export function doubtsOn(
-  { supersededBy, revertedBy, disputedBy, staleReason, retired }: Partial<MarkedEntry>,
-  idPrefix = "",
-): string[] {
+export function doubtsOn({ supersededBy, revertedBy, disputedBy, staleReason, retired }: Partial<MarkedEntry>, idPrefix = ""): string[] {
   return [
     supersededBy && `superseded by ${idPrefix}${supersededBy}`,
     revertedBy && `reverted by ${idPrefix}${revertedBy}`,

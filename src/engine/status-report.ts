@@ -69,7 +69,7 @@ export async function statusOf(services: Services, capture: CaptureStatus, moreW
     profile: profile.name,
     ...countsOf(services),
     forgotten: entryStatus.hidden().size,
-    forgottenIds: [...new Set([...entryStatus.forgottenEntries().map(({ id }) => id), ...entryStatus.retractedIds()])].slice(
+    forgottenIds: [...new Set([...entryStatus.forgottenEntries().map(({ id }) => id), ...entryStatus.current().retractedIds])].slice(
       -MOST_FORGOTTEN_IDS,
     ),
     lessonNotes: [...catalog.records.values()].filter(({ lesson }) => lesson).length,

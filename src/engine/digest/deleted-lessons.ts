@@ -4,7 +4,7 @@ import { idAmong } from "../store/entry-id";
 import { createNote } from "../store/folders";
 import { placesOf } from "./documents/document";
 import { lessonNote, type Proposal } from "./documents/inbox";
-import { readHistory, type HistoryServices } from "./history";
+import { deriveHistory, type HistoryServices } from "./history";
 
 /** The lessons that are forgotten only because a person deleted their note. Each has the path that it would come back to. */
 export async function deletedLessons(services: HistoryServices): Promise<Omit<Lesson, "given">[]> {
@@ -29,10 +29,10 @@ export async function restoreDeletedNote(id: string, services: HistoryServices):
 
 async function deletedNotes(services: HistoryServices): Promise<{ lesson: TrackedLesson; note: Proposal }[]> {
   const { layout, catalog, entryStatus } = services;
-  const history = await readHistory(services);
-  const [lessons, holds] = [history.lessons(), entryStatus.statementTest()];
+  const history = await deriveHistory(services);
+  const [lessons, statements] = [history.lessons(), entryStatus.statements()];
   const context = { ...placesOf(layout), isGone: (path: string) => !history.cache.has(path), takenIn: () => new Set<string>() };
   return lessons
-    .filter((lesson) => lesson.state === "forgotten" && !lesson.isElsewhere && !catalog.ownerOf(lesson.id) && holds(lesson))
+    .filter((lesson) => lesson.state === "forgotten" && !lesson.isElsewhere && !catalog.ownerOf(lesson.id) && statements.holds(lesson))
     .map((lesson) => ({ lesson, note: lessonNote(lesson, lessons, context) }));
 }

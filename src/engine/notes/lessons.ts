@@ -12,7 +12,7 @@ import { timesGiven } from "../delivery/receipts";
 import { deletedLessons, restoreDeletedNote } from "../digest/deleted-lessons";
 import type { HistoryServices } from "../digest/history";
 import { firstSentenceOf, relinked } from "../records/citations";
-import { stateIn } from "../status/lesson-state";
+import { stateIn } from "../status/resolve-decisions";
 import { SharedNotes } from "../status/shared-notes";
 import { createNote } from "../store/folders";
 import { isRetired } from "../store/path-facts";

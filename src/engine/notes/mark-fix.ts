@@ -1,5 +1,5 @@
 import { MemoryError } from "../../platform/errors";
-import { readHistory, type HistoryServices } from "../digest/history";
+import { deriveHistory, type HistoryServices } from "../digest/history";
 import { idAmong } from "../store/entry-id";
 import type { Ledger } from "../store/ledger";
 import { forget } from "./decisions";
@@ -10,13 +10,13 @@ export async function markFix(
   services: HistoryServices & { ledger: Ledger; now: () => Date },
 ): Promise<{ id: string; wrong: boolean }> {
   const { catalog, ledger } = services;
-  const { fixes } = (await readHistory(services)).fixStore;
+  const { fixes } = (await deriveHistory(services)).fixStore;
   const id = idAmong(
     given,
     fixes.map((known) => known.id),
   );
   if (!id) throw new MemoryError("not_found", `No fix has the id "${given.slice(0, 60)}". \`memory fix\` shows each one's.`);
-  const isMarked = services.entryStatus.retractedIds().includes(id);
+  const isMarked = services.entryStatus.current().retractedIds.has(id);
   if (wrong && !isMarked) ledger.record("retract", { id, path: catalog.ownerOf(id) ?? "", text: "" }, { others: [] }, services.now());
   if (!wrong && (isMarked || catalog.ownerOf(id))) await forget(id, true, { ...services, now: services.now() });
   return { id, wrong };

@@ -14,7 +14,6 @@ import { blanked, isBlank } from "../records/blanked";
 import { linesOverlap } from "../records/citations";
 import { afterLastStep, endsCommitted, filesIn, isReply, type RecordedEvent } from "../records/event-kinds";
 import { inTimeOrder } from "../records/turns";
-import { saidInTest } from "../status/statements";
 import { isWithin, sessionSeenBy } from "../store/isolation";
 import { eventItem, fixItem } from "./timeline-items";
 
@@ -23,8 +22,8 @@ const LONGEST = 200;
 /** By session, what was asked for and how each ended, oldest first. */
 export async function requestsOf(ids: string[], services: ArchivistServices): Promise<SessionRequest[]> {
   const folded = await foldedSessions(ids, services);
-  const wasSaid = saidInTest(services.entryStatus.withdrawnStatements());
-  const held = (text: string): string => (wasSaid(text) ? "" : text);
+  const { hasEnded } = services.entryStatus.statements();
+  const held = (text: string): string => (hasEnded(text) ? "" : text);
   return folded
     .flatMap(({ session, parts }) =>
       parts.length > 0 ? parts.map((part) => describe(part, session, parts.length === 1)) : session.tasks.map(fromDigest),
