@@ -128,9 +128,9 @@ const LINK = new RegExp(String.raw`(?<!\\)!?${linkTo(String.raw`(<[^<>\n]{1,700}
 /** Each link and image becomes its label, or what `shown` makes of it. */
 export function withoutLinks(markdown: string, shown = (label: string, _target: string, _link: string): string => label): string {
   return markdown.replace(LINK, (link, label: string, target: string, at: number) => {
-    // As in `handlers[kind](event)`.
-    const isCode = /[\w\])]/.test(markdown.charAt(at - 1)) && !/[/#]/.test(target);
-    return isCode ? link : shown(label, target, link);
+    // The target looks like an address or a file. After a name it takes more, so that `handlers[kind](event.data)` stays code.
+    const sign = /[\w\])]/.test(markdown.charAt(at - 1)) ? /[/#]/ : /[/#.:]/;
+    return sign.test(target) ? shown(label, target, link) : link;
   });
 }
 

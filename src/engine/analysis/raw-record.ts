@@ -9,7 +9,7 @@ import type { RecordedEvent } from "../records/event-kinds";
 import { isFailedStatus } from "../records/events/tool";
 import { readFrontMatter } from "../store/front-matter";
 import { dateOfNote } from "../store/note-dates";
-import { outlineMarkdown } from "../store/outline";
+import { outlineMarkdown, startsBlock } from "../store/outline";
 import { pathFactsOf } from "../store/path-facts";
 import { findDate } from "../text/dates";
 import { firstField } from "../text/fields";
@@ -70,19 +70,19 @@ function parseMarkdown(text: RawText): RawRecord {
   const { fields, close } = readFrontMatter(lines);
   const record = describe(text, fields);
   const header = { ...record, branch: firstField(fields, "branch") };
-  const { sections, depths, bulletEdges } = outlineMarkdown(lines, close + 1);
+  const outline = outlineMarkdown(lines, close + 1);
   const sourceOf = (from: number, to: number): Source => {
     while (to > from + 1 && lines[to - 1].trim() === "") to--;
     return { path, startLine: from + 1, endLine: to };
   };
-  for (const { headings, start, body, end } of sections) {
+  for (const { headings, start, body, end } of outline.sections) {
     const event = parseEvent(headings.at(-1) ?? "", lines.slice(body, end));
     if (event) {
       record.events.push(inRecord(event, header, sourceOf(start, end)));
       continue;
     }
     for (let [from, at] = [body, body + 1]; at <= end; at++) {
-      if (at < end && depths[at] > 0 && !bulletEdges.has(at)) continue;
+      if (at < end && !startsBlock(outline, at)) continue;
       const written = lines.slice(from, at).join("\n").trim();
       if (written) record.passages.push({ headings, text: written, source: sourceOf(from, at) });
       from = at;

@@ -4,6 +4,7 @@ import { decodeText, splitLines } from "../../platform/decode-text";
 import { contentHash, shortHash } from "../../platform/hashes";
 import { readJson, writeJson } from "../../platform/json-file";
 import { localTimestamp } from "../../platform/local-time";
+import { withoutFences } from "../../platform/markdown";
 import { OWNER_FOLDER } from "../../platform/owner-only";
 import { slugOf } from "../../platform/strings";
 import { writeWhole } from "../../platform/whole-file";
@@ -67,5 +68,5 @@ function bodyOf(text: string): { body: string[]; description?: string } {
 }
 
 function hasWords(line: string): boolean {
-  return /[\p{L}\p{N}]/u.test(line) && !/^\s*(```|~~~)/.test(line);
+  return /[\p{L}\p{N}]/u.test(withoutFences(line));
 }

@@ -1,4 +1,5 @@
 import { asksToPickUp } from "../../api/picking-up";
+import { roughWordsIn } from "../../platform/strings";
 import { requestIn } from "../language/claims/headline";
 import { withoutForeignText, withoutHostText, wordsOf } from "../language/own-words";
 import { isBlank } from "../records/blanked";
@@ -36,8 +37,6 @@ export interface Work {
   hasCommitted: boolean;
 }
 
-/** Chinese and Japanese take about two characters for a word. */
-const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]{1,2}|[^\s\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]+/gu;
 /** A request to commit that is longer than this asks for something else too. */
 const LONGEST_CHORE = 20;
 /** In words. */
@@ -102,7 +101,7 @@ function isRemark({ steps, reply }: Turn): boolean {
 }
 
 export function wordCount(text: string): number {
-  return text.match(WORD)?.length ?? 0;
+  return roughWordsIn(text).length;
 }
 
 /** `requestIn` says what starts a task. One that only commits or picks up leaves the one before it live. */

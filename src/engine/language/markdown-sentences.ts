@@ -1,4 +1,5 @@
 import MarkdownIt, { type Token } from "markdown-it";
+import { BOX } from "../../platform/markdown";
 import { sentencesOf, unwrapped } from "../text/sentences";
 
 export interface Sentence {
@@ -11,8 +12,8 @@ export interface Sentence {
 }
 
 const LONGEST_TEXT = 100_000;
-const CHECKBOX = /^\[([ xX])\]\s+/;
 
+// The store's parser reads only blocks. This one reads what is in them too.
 const markdown = new MarkdownIt({ html: true });
 // Underscores are far more often part of a name, as in __init__, than emphasis, and a backslash part of a path.
 markdown.disable(["escape", "entity", "html_inline"]);
@@ -30,9 +31,9 @@ export function markdownSentencesOf(source: string): Sentence[] {
     if (tokens[at - 1].type === "heading_open") [heading, lead] = [text, ""];
     if (tokens[at - 1].type !== "paragraph_open") return;
     for (const line of unwrapped(text).trimEnd().split("\n")) {
-      const box = CHECKBOX.exec(line);
+      const box = BOX.exec(line);
       const checkbox = box ? (box[1] === " " ? "open" : "done") : undefined;
-      const split = plainSentencesOf(line.replace(CHECKBOX, ""));
+      const split = plainSentencesOf(line.replace(BOX, ""));
       for (const sentence of split)
         sentences.push({ text: sentence, heading: (lists > 0 && lead) || heading, listed: lists > 0, checkbox });
       if (lists === 0) lead = /[:：]$/.test(line) ? (split.at(-1) ?? "") : "";

@@ -1,9 +1,9 @@
-import { withoutCitations } from "../../api/citations";
+import { sidesIn, withoutCitations } from "../../api/citations";
 import { assertAllowed, type Placed, type Side } from "../../api/curation";
-import { PIN_MARK, type Entry } from "../../api/entry";
+import { PIN_MARK, withoutPinMark, type Entry } from "../../api/entry";
 import type { Forgotten } from "../../api/memory";
 import { MemoryError } from "../../platform/errors";
-import { CHECKBOX } from "../../platform/markdown";
+import { BULLETED, CHECKBOX } from "../../platform/markdown";
 import type { Catalog } from "../index/catalog";
 import { citationsIn, linesOverlap } from "../records/citations";
 import type { EntryStatus } from "../status/entry-status";
@@ -70,8 +70,8 @@ export async function pin({ id, pinned }: { id: string; pinned: boolean }, servi
   if (!pinned && !written?.includes(entry.id)) return here;
   // A very long line is cut into several entries, and a mark at its end would miss this one.
   const sharesLine = catalog.siblingsOf(entry).some((other) => other.id !== entry.id && other.endLine === entry.endLine);
-  if (entry.sourceType === "summary" && /^[-*+] /.test(entry.text) && !sharesLine)
-    return editFirstLine(entry, (line) => (pinned ? `${line.trimEnd()} ${PIN_MARK}` : line.replace(PIN_MARK, "").trimEnd()), services);
+  if (entry.sourceType === "summary" && BULLETED.test(entry.text) && !sharesLine)
+    return editFirstLine(entry, (line) => (pinned ? `${line.trimEnd()} ${PIN_MARK}` : withoutPinMark(line).trimEnd()), services);
   if ((lastingId ?? wantedId) && (await setField(file, "pinned", pinned || undefined))) return here;
   if (!pinned)
     throw new MemoryError("storage", `The pin is written in ${entry.path}, which cannot be changed safely. Take it out yourself.`);
@@ -81,11 +81,11 @@ export async function pin({ id, pinned }: { id: string; pinned: boolean }, servi
 
 export function sidesOf(id: string, { catalog, entryStatus }: Pick<NoteServices, "catalog" | "entryStatus">): Side[] {
   const { entry } = catalog.require(id);
-  const sides = (entry.text.match(/(?<=^ +- ).+/gm) ?? []).flatMap((line) => {
+  const sides = sidesIn(entry).flatMap((line) => {
     const source = citationsIn(entry.path, line).at(0);
     return source ? { text: withoutCitations(line, { ofAnyFile: true }), source } : [];
   });
-  if (entry.document !== "contradictions" || sides.length !== 2)
+  if (sides.length !== 2)
     throw new MemoryError("usage", `The entry ${entry.id} does not list two statements that contradict. Edit or tick it instead.`);
   return sides.map(({ text, source }) => {
     const stated = entryStatus.visibleIn(source.path).find((each) => linesOverlap(each, source) && entryStatus.isCurrent(each));

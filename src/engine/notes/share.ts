@@ -4,7 +4,7 @@ import { statementOf, withoutCitations } from "../../api/citations";
 import { assertAllowed, type Placed } from "../../api/curation";
 import { NOTE_KINDS } from "../../api/entry";
 import { decodeText, splitAfterLineBreaks, splitLines } from "../../platform/decode-text";
-import { proseOf } from "../../platform/strings";
+import { proseOf } from "../../platform/markdown";
 import { INBOX_FOLDER, KNOWLEDGE_FOLDER } from "../../workspace/memory-folder";
 import { citationsOf } from "../records/citations";
 import { SharedNotes } from "../status/shared-notes";

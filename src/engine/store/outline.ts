@@ -69,6 +69,11 @@ export function outlineMarkdown(lines: string[], firstLine: number, isOutlined: 
   return outline;
 }
 
+/** Whether a top-level block or bullet starts at a line. */
+export function startsBlock({ depths, bulletEdges }: Outline, line: number): boolean {
+  return depths[line] === 0 || bulletEdges.has(line);
+}
+
 function sourceLanguageOf(info: string): string | undefined {
   const name = /^\s*([a-z][\w+#-]{0,19})(?![\w+#-])/.exec(info.toLowerCase())?.[1];
   return name && !NOT_SOURCE.test(name) ? name : undefined;

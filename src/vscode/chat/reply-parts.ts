@@ -1,5 +1,5 @@
 import type { Source } from "../../api/archive";
-import { fenced } from "../../platform/markdown";
+import { fenced, FENCED_BLOCK, LIST_MARK, openingBlockOf } from "../../platform/markdown";
 import { REMEDIES, type Remedy } from "../status/remedies";
 import { flatten } from "../text/entry-text";
 import { escapeMarkdown } from "../text/plain-text";
@@ -20,7 +20,7 @@ export interface Button {
 /** Markdown, a link to lines of a memory file, or a button. */
 export type ReplyPart<Root> = string | Place<Root> | Button;
 
-const CODE_BLOCK = /^ *(`{3,}|~{3,}) *(\w*).*\n([^]*?)\n *\1[`~]* *$/m;
+const BETWEEN_PARAGRAPHS = new RegExp(String.raw`\n\s*\n|\n(?= *(?:${LIST_MARK} |\|))`);
 
 export function placeAt<Root>(root: Root, path: string, startLine: number, endLine = startLine): Place<Root> {
   return { root, path, startLine, endLine };
@@ -37,12 +37,10 @@ export function pageButton(title: string, reference: string): Button {
 
 /** A note's paragraphs, items and code, with nothing left in them that renders as HTML, an image or a link. */
 export function asText(markdown: string): string {
-  const code = CODE_BLOCK.exec(markdown);
-  if (code) {
-    const [before, after] = [markdown.slice(0, code.index), markdown.slice(code.index + code[0].length)];
-    return `${asText(before)}\n\n${fenced(code[3], code[2])}${asText(after)}`;
-  }
-  const paragraphs = markdown.split(/\n\s*\n|\n(?= *(?:[-*+] |\d+\. |\|))/).flatMap((each) => escapeMarkdown(flatten(each)) || []);
+  const at = markdown.search(FENCED_BLOCK);
+  const block = at >= 0 && openingBlockOf(markdown.slice(at));
+  if (block) return `${asText(markdown.slice(0, at))}\n\n${fenced(block.code, block.language)}${asText(block.rest)}`;
+  const paragraphs = markdown.split(BETWEEN_PARAGRAPHS).flatMap((each) => escapeMarkdown(flatten(each)) || []);
   return paragraphs.length > 0 ? `\n\n> ${paragraphs.join("\n>\n> ")}` : "";
 }
 

@@ -14,7 +14,7 @@ import { asFolders, askRoots } from "../tools/tool-memory";
 import { asRemarks } from "./chat-text";
 import { fixParts, handoverParts, insightParts, pageParts, recallParts, TIMELINE_ITEMS, timelineParts } from "./look-up-parts";
 import { placeAt, type ReplyPart } from "./reply-parts";
-import { timelineRequest } from "./timeline-request";
+import { LIKE_A_PATH, timelineRequest, withBarePaths } from "./timeline-request";
 import { whyParts } from "./why-parts";
 
 type Reply = Promise<ReplyPart<MemoryRoot>[]>;
@@ -47,7 +47,7 @@ async function raw(roots: readonly MemoryRoot[], text: string): Reply {
 
 /** Words that name no file, as in `/why is this so slow?`, are about the selection. */
 async function why(roots: readonly MemoryRoot[], text: string): Reply {
-  const place = text.replace(/^#file:|`/g, "");
+  const place = withBarePaths(text);
   const selected = selectedCode(roots);
   const ofSelection = async (): Reply =>
     selected
@@ -56,7 +56,7 @@ async function why(roots: readonly MemoryRoot[], text: string): Reply {
   if (place === "") return ofSelection();
   return inFirstRoot(roots, place, async (root, named) => whyParts(root, await root.memory.call("why", parsePlace(named)))).catch(
     (error: unknown) => {
-      if (error instanceof MemoryError && error.code === "not_found" && !/[/\\]|\.\w/.test(place)) return ofSelection();
+      if (error instanceof MemoryError && error.code === "not_found" && !LIKE_A_PATH.test(place)) return ofSelection();
       throw error;
     },
   );

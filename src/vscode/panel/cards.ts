@@ -1,4 +1,5 @@
-import { EVENT_TIME, type MarkedEntry } from "../../api/entry";
+import type { MarkedEntry } from "../../api/entry";
+import { withoutStamp } from "../../api/entry";
 import { LESSON_KINDS } from "../../api/lessons";
 import type { Hit } from "../../api/memory";
 import { clip } from "../../platform/strings";
@@ -30,7 +31,7 @@ export function hitCard(root: RootState, hit: Hit): Card {
 function cardName({ title, path, layer, name, noteKind, personal }: MarkedEntry): string {
   if (personal) return "Personal note";
   // A record's heading ends in its time, which the row shows anyway.
-  if (layer === "raw") return nameOf({ path, title: title.replace(EVENT_TIME, "") });
+  if (layer === "raw") return nameOf({ path, title: withoutStamp(title) });
   // An untitled note's name is its opening words, which the card shows right below.
   if (name) return Object.entries(LESSON_KINDS).find(([kind]) => kind === noteKind)?.[1].title ?? "Saved note";
   return nameOf({ title, path });

@@ -1,6 +1,7 @@
 import { marksOn } from "../../api/labels";
 import { actionsOnLesson, byKind, learningOffer, lessonMarks, mayOfferLearning, originOf } from "../../api/learning-text";
 import type { Backlog, Lesson } from "../../api/lessons";
+import { withoutTicks } from "../../platform/markdown";
 import { clip, count, oneLine } from "../../platform/strings";
 import type { RemoteMemory } from "../host/engine-host";
 import type { OpenRoot } from "../roots/memory-root";
@@ -54,7 +55,7 @@ function lessonNode<Root>(root: Root, lesson: Lesson): TreeNode<Root> {
   return {
     root,
     key: `lesson ${id}`,
-    label: oneLine(text.replace(/`([^`]+)`/g, "$1"), 200),
+    label: oneLine(withoutTicks(text), 200),
     description: details(...lessonMarks(lesson)),
     tooltip: [text, `${originOf(lesson).title}${quote ? `: “${clip(quote, 400)}”` : "."}`, staleReason].filter(Boolean).join("\n\n"),
     icon: marksOn(lesson).at(0)?.icon ?? originOf(lesson).icon,

@@ -1,6 +1,6 @@
 import { posix, sep } from "node:path";
 import type { Source } from "../../../api/archive";
-import { RECORD_REMOVED } from "../../../api/citations";
+import { citation, removedCitation } from "../../../api/citations";
 import { minuteOf } from "../../../api/labels";
 import { distinct } from "../../../platform/grouping";
 import { contentHash } from "../../../platform/hashes";
@@ -116,13 +116,10 @@ export class Document {
     return `(${links.join(", ")})`;
   }
 
-  private link({ path, startLine, endLine }: Source, label: string): string {
-    if (this.context.isGone(path)) return inline(label) + RECORD_REMOVED;
-    this.cited.add(path);
-    const target = this.relative(path).replace(/[^\p{L}\p{N}/._-]/gu, (character) =>
-      [...Buffer.from(character)].map((byte) => `%${byte.toString(16).toUpperCase().padStart(2, "0")}`).join(""),
-    );
-    return `[${inline(label)}](${target}#L${startLine}${endLine > startLine ? `-L${endLine}` : ""})`;
+  private link(source: Source, label: string): string {
+    if (this.context.isGone(source.path)) return removedCitation(label);
+    this.cited.add(source.path);
+    return citation(label, { ...source, path: this.relative(source.path) });
   }
 
   private relative(path: string): string {

@@ -1,7 +1,8 @@
 import { splitLines } from "../../../platform/decode-text";
 import { contentHash } from "../../../platform/hashes";
+import { LISTED } from "../../../platform/markdown";
 import { readFrontMatter } from "../../store/front-matter";
-import { outlineMarkdown } from "../../store/outline";
+import { outlineMarkdown, startsBlock } from "../../store/outline";
 import { firstField, frontMatterOfLines } from "../../text/fields";
 import type { DocumentBlock } from "./document";
 
@@ -38,9 +39,9 @@ export function blockHash(text: string): string {
 export function splitIntoBlocks(text: string): { fields: string[]; blocks: string[]; updates: number; isGenerated: boolean } {
   const lines = splitLines(text);
   const { fields, open, close } = readFrontMatter(lines);
-  const { depths, bulletEdges } = outlineMarkdown(lines, close + 1);
+  const outline = outlineMarkdown(lines, close + 1);
   const body = lines
-    .map((line, at) => (at > close && (depths[at] === 0 || bulletEdges.has(at)) ? `\0${line}` : line))
+    .map((line, at) => (at > close && startsBlock(outline, at) ? `\0${line}` : line))
     .filter((_, at) => at < open || at > close);
   const tidy = (pieces: string[]): string[] => pieces.map((piece) => piece.replace(/^\n+|\n\s*$/g, "")).filter((piece) => piece.trim());
   return {
@@ -86,7 +87,7 @@ export function merge(fresh: Content, current: string | undefined, known: Author
 
   const updates = Math.max(known?.updates ?? 0, found.updates) + 1;
   const header = [...fields.map(({ text }) => text), ...theirFields, `update_count: ${updates}`, `generated_by: ${GENERATOR}`];
-  const isItem = (text = ""): boolean => /^([-*+]|\d+[.)]) /.test(text);
+  const isItem = (text = ""): boolean => LISTED.test(text);
   const now = [...fields.filter(({ text }) => !BOOKKEEPING.test(text)), ...blocks].map(({ key, text }): [string, string] => [
     key,
     blockHash(text),
