@@ -1,9 +1,9 @@
 import { groupBy } from "../../platform/grouping";
 import { oneLine } from "../../platform/strings";
 import { changesFiles, endsCommitted, type RecordedEvent } from "../records/event-kinds";
-import { anyOf } from "../shell/any-of";
 import { commandKey } from "../shell/command-key";
 import { errorLineOf, headOfError } from "../shell/error-text";
+import { MISTYPED } from "../shell/error-wordings";
 import { invocationsOf, isIncomplete, type Invocation } from "../shell/invocation";
 import { OpenFailures } from "../shell/open-failures";
 import { purposeOf } from "../shell/purpose";
@@ -113,13 +113,6 @@ function wasOvertaken(run: RecordedEvent<"exec">, events: RecordedEvent[], branc
   const changed = later.findIndex((event) => changesFiles(event) || does(event, "change"));
   return changed >= 0 && later.slice(changed).some((event) => does(event, "check"));
 }
-
-const MISTYPED = anyOf(
-  /command not found|: not found$|is not recognized as|is not a git command|^usage:/im,
-  /(?:unknown|unrecognized|invalid|unexpected|no such|bad) (?:sub)?(?:command|option|argument|flag)/,
-  /Missing script|No rule to make target '[^']*'\. |No test files found|file or directory not found|(?:\bcd|can't open file).*No such file/,
-  /Could not read package\.json|no makefile found|could not find `Cargo\.toml`/,
-);
 
 /** Whether a command left failing deserves an action item: a build or test does, a typing mistake or a one-off probe does not. */
 export function isWorthAnAction({ command, verdict, output }: RecordedEvent<"exec">): boolean {

@@ -1,11 +1,13 @@
-import { posix } from "node:path";
 import type { PreparedNote } from "../../api/delivery";
+import { pathFrom } from "../../platform/folder-moves";
 import { codeSpansIn, FENCED_BLOCK } from "../../platform/markdown";
 import { VIEWERS } from "../../platform/programs";
 import { matchErrors } from "../fixes/error-signature";
 import { everyPart, spelling } from "../shell/command-key";
 import { errorLines } from "../shell/error-lines";
-import { purposeOf } from "../shell/purpose";
+import { portsIn } from "../shell/error-terms";
+import { TELLS_OF_ERROR } from "../shell/error-wordings";
+import { filesViewed, purposeOf } from "../shell/purpose";
 import type { Layout } from "../store/layout";
 import { isGlob } from "../store/sources";
 import { scopeOfPart } from "./packages";
@@ -62,17 +64,10 @@ function startsAs(words: string[], trigger: string[]): boolean {
 
 /** Some agents read every file through the shell. */
 export function filesReadBy(line: string, cwd: string): string[] {
-  return everyPart(line, cwd)
-    .filter(({ invocation }) => VIEWERS.has(invocation.program))
-    .flatMap(({ invocation: { args, reads }, folder }) =>
-      [...args, ...reads]
-        .filter((word) => !word.startsWith("-"))
-        .map((word) => (/^([/\\]|[a-z]:)/i.test(word) ? word : posix.join(folder, word))),
-    );
+  return everyPart(line, cwd).flatMap(({ invocation, folder }) => filesViewed(invocation).map((file) => pathFrom(folder, file)));
 }
 
 const QUOTATION = /"([^"\n]{8,300})"|“([^”\n]{8,300})”/g;
-const TELLS_OF_ERROR = /error|exception|fail|fatal|panic|cannot|can't|could not|unable|not found|denied|refused|invalid|错误|报错/i;
 /** Such as `EADDRINUSE`, `TS2339` or `ERR_REQUIRE_ESM`. */
 const ERROR_CODE = /^[A-Z][A-Z\d_]{5,}$/;
 const MOST_QUOTES = 12;
@@ -109,8 +104,8 @@ export function notesAtError(notes: PreparedNote[], output: string): PreparedNot
       isCode ? count > 0 : count >= 4 || (count >= 2 && count >= LEAST_QUOTED * line.length),
     );
     // A note on a port in use is about whatever holds that port.
-    const port = /(?:::|localhost:|\d\.\d+:|port )(\d{2,5})\b/i.exec(quote)?.[1];
-    return isNear && (!port || output.includes(port)) && matchErrors(quote, [{ output }]).length > 0;
+    const [port] = portsIn(quote);
+    return isNear && (!port || output.includes(String(port))) && matchErrors(quote, [{ output }]).length > 0;
   };
   return notes.filter((note) => note.errors?.some(isQuote));
 }

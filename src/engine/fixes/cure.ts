@@ -3,6 +3,7 @@ import { changedLines } from "../../platform/diff-format";
 import type { Attempt } from "../analysis/attempt";
 import type { Happening } from "../analysis/happenings";
 import { isLockFile } from "../records/events/file";
+import { ABOUT_PUNCTUATION } from "../shell/error-wordings";
 import { gitActionOf } from "../shell/git-command";
 import { invocationsOf, spelled, type Invocation } from "../shell/invocation";
 import { editsInPlace, isFormatter } from "../shell/purpose";
@@ -48,7 +49,7 @@ const SKIPS = /\.skip\b|\bx(?=it\(|describe\(|test\()|^(?:@(?:\w+\.)*(?:skip|xfa
  */
 export function cureOf(stage: Stage, history: Happening[], clues: Clues, hasGap: boolean): Cure | undefined {
   const found = [...filesOf(stage, history, clues), ...stepsOf(stage, history, clues)];
-  const isEdited = found.some(({ file, isInLastTry }) => file && isInLastTry) && !clues.isAboutSurroundings;
+  const isEdited = found.some(({ file, isInLastTry }) => file && isInLastTry) && !clues.hasKnownRemedy;
   const candidates = found.filter(({ isDoubtful }) => !(isDoubtful && isEdited));
   if (candidates.some(({ file }) => file && ignoresFailure(file))) return undefined;
   const lastTry = candidates.filter(({ isInLastTry }) => isInLastTry);
@@ -64,7 +65,7 @@ export function cureOf(stage: Stage, history: Happening[], clues: Clues, hasGap:
   // An error names the test that saw it, wherever the fault is.
   const explains = ({ isInLastTry, file }: Candidate): boolean => isInLastTry && !(file && TEST_FILE.test(file.path));
   if (!chosen.some(explains)) {
-    const isAlone = unexplained.length === 1 && !isLate && !hasGap && !(unexplained[0].file && clues.isAboutSurroundings);
+    const isAlone = unexplained.length === 1 && !isLate && !hasGap && !(unexplained[0].file && clues.hasKnownRemedy);
     const isIdle = unexplained[0]?.isUpkeep && chosen.some(({ isInLastTry }) => isInLastTry);
     if (isAlone && !isIdle) chosen.push(unexplained[0]);
     else if (!chosen.some(({ isInLastTry }) => isInLastTry) || work.some((each) => !chosen.includes(each))) return undefined;
@@ -86,9 +87,7 @@ function filesOf({ first, last, end, failure }: Stage, history: Happening[], clu
     .slice(last + 1, end + 1)
     .some(({ attempt }) => attempt?.parts.some(({ invocation }) => isFormatter(invocation)));
   return netChanges(edits, clues.isAboutLayout).flatMap((file) => {
-    const isSyntax = /syntax|pars(?:e|ing)|unexpected|expected ['"`]?[;,]|\blint|semicolon|quotes/i.test(
-      `${clues.error} ${failure.command}`,
-    );
+    const isSyntax = ABOUT_PUNCTUATION.test(`${clues.error} ${failure.command}`);
     if (file.isCosmetic && (wasFormatted || !(isSyntax || clues.isAboutLayout))) return [];
     const evidence = isLockFile(file.path) ? 0 : clues.ofFile(file);
     // Rewording a note cures no test, however many of the error's words it holds.

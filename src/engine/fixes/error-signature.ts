@@ -1,5 +1,6 @@
 import { errorLines } from "../shell/error-lines";
 import { errorLikeness, errorTermsOf, hashedTerms, portsCalled, sharedShare, type Terms } from "../shell/error-terms";
+import { testName } from "../shell/line-kind";
 
 export interface Signature {
   /** The most telling first. */
@@ -102,12 +103,4 @@ function signatureOf(output: string): Signature {
   if (signatures.size >= CACHED_SIGNATURES) signatures.clear();
   if (output.length <= LONGEST_CACHED) signatures.set(output, signature);
   return signature;
-}
-
-/** A runner names one test in several ways: alone, after its file and suite, or before its error. */
-function testName(line: string): string {
-  const name = line
-    .replace(/^(?:FAIL(?:ED)?:?|--- FAIL:|\(fail\)|not ok \d+ -|test(?= \S+ \.\.\.)|_{3,}) +/, "")
-    .replace(/ (?:\.\.\. FAILED|_{3,}|- .*)$/, "");
-  return name.split(/ [>›] |::|\.(?=test_)/).at(-1) ?? name;
 }

@@ -1,30 +1,30 @@
-import { posix } from "node:path";
 import { changedLines, withoutLineNumbers } from "../../platform/diff-format";
+import { KILLERS } from "../../platform/programs";
 import type { Part } from "../analysis/attempt";
 import { isStock } from "../shell/error-terms";
 import { errorLineOf } from "../shell/error-text";
+import { ABOUT_LAYOUT, CANNOT_CONNECT, NO_SUCH_TABLE, NOT_INSTALLED, PORT_IN_USE, UNSET_VARIABLE } from "../shell/error-wordings";
 import { spelled } from "../shell/invocation";
 import { isFormatter } from "../shell/purpose";
 import { tokenize } from "../text/tokenizer";
 import type { Run } from "./episodes";
 import type { FileChange } from "./net-change";
-import { CONFIGURATION, isNamedIn, TEST_FILE } from "./routine";
+import { CONFIGURATION, isNamedIn, stemOf, TEST_FILE } from "./routine";
 
 /** What a failure says about where its cure must lie. */
 export class Clues {
   readonly error: string;
-  /** A formatter can cure it. */
   readonly isAboutLayout: boolean;
-  /** Something outside the code is missing, so an edit that merely came in between is unlikely to be the cure. */
-  readonly isAboutSurroundings: boolean;
+  /** A command is known to cure such an error, so an edit that merely came in between is unlikely to be the cure. */
+  readonly hasKnownRemedy: boolean;
   private readonly terms: Map<string, number>;
   private readonly remedies: RegExp[];
 
   constructor(private readonly failure: Run) {
     this.error = errorLineOf(failure.output);
-    this.isAboutLayout = /\bformat(?:ted|ter|ting)\b|reformat|prettier|code style|not sorted/i.test(this.error.split("\n")[0]);
+    this.isAboutLayout = ABOUT_LAYOUT.test(this.error.split("\n")[0]);
     this.remedies = REMEDIES.filter(([error]) => error.test(this.error)).map(([, remedy]) => remedy);
-    this.isAboutSurroundings = this.remedies.length > 0;
+    this.hasKnownRemedy = this.remedies.length > 0;
     // The folders of a path say where the project lies, and not what is wrong.
     this.terms = termsIn(this.error.replace(/(?<![\w@.-])[\w./\\:-]*[/\\](?=[\w.-]+\.\w)/g, ""));
   }
@@ -38,7 +38,7 @@ export class Clues {
     return (
       (isNamedIn(this.error, path) ? 4 : isNamedIn(`${command}\n${output}`, path) ? 3 : 0) +
       (named.some((test) => stemOf(test) === stem) || this.weightOf(stem) > 0 ? 2 : 0) +
-      (this.isAboutSurroundings && CONFIGURATION.test(path) ? 1 : 0) +
+      (this.hasKnownRemedy && CONFIGURATION.test(path) ? 1 : 0) +
       // A long diff holds some word of any error.
       (shared >= (diff.length > 400 ? 3 : 1) ? Math.min(shared, 3) : 0)
     );
@@ -91,16 +91,13 @@ export class Clues {
 
 /** Errors whose cure need not share a word with them, and the commands that are such a cure. */
 const REMEDIES: [error: RegExp, remedy: RegExp][] = [
-  [
-    /(?:cannot find (?:module|package)|no module named|could not resolve) ['"]?[@\w]|command not found|not locate executable|node_modules.\.bin|: not found$|go\.sum/im,
-    /^\S+ (?:install|i|ci|sync|restore|mod (?:tidy|download))(?: -\S+)*$|install -[re] |^yarn$|activate$/,
-  ],
-  [/refused|(?:could ?n[o']t|cannot|failed to|unable to) connect/i, /\b(?:up|start|restart|serve|server|dev)\b|^docker run|^\S+-server/],
-  [/already in use/i, /^(?:p?kill|killall|fuser|taskkill|stop-process|xargs .*kill)\b|\b(?:down|stop)\b/],
-  [/(?:relation|column|table) .* does(?: not|n't) exist|no such (?:table|column)|pending migration/i, /migrat|db[: ]push/],
-  [/environment variable|\b[A-Z]+_[A-Z_]+ is not set|[Mm]issing [A-Z]+_[A-Z_]+/, /^(?:source|\.) |\.env\b/],
+  [NOT_INSTALLED, /^\S+ (?:install|i|ci|sync|restore|mod (?:tidy|download))(?: -\S+)*$|install -[re] |^yarn$|activate$/],
+  [CANNOT_CONNECT, /\b(?:up|start|restart|serve|server|dev)\b|^docker run|^\S+-server/],
+  [PORT_IN_USE, new RegExp(String.raw`^(?:${[...KILLERS].join("|")}|xargs .*kill)\b|\b(?:down|stop)\b`)],
+  [NO_SUCH_TABLE, /migrat|db[: ]push/],
+  [UNSET_VARIABLE, /^(?:source|\.) |\.env\b/],
 ];
-/** Words that errors and code both use, whatever they are about. */
+/** Words that errors and code both use, whatever they are about. Unlike a runner's stock words, they do tell two errors apart. */
 const COMMON = new Set(
   tokenize(
     "error TypeError ReferenceError SyntaxError type cannot find module name function return string number import export const file " +
@@ -114,14 +111,6 @@ function termsIn(text: string): Map<string, number> {
     ({ kind, term }) => kind !== "stop" && (term.length > 2 || /[^ -~]/.test(term)) && !COMMON.has(term) && !isStock(term),
   );
   return new Map(tokens.map(({ term, kind }) => [term, kind === "whole" ? 2 : 1]));
-}
-
-/** The same for a file and its test. */
-function stemOf(path: string): string {
-  return posix
-    .basename(path)
-    .replace(/(?<=.)\..*/, "")
-    .replace(/^test_|_(?:test|spec)$|Tests?$/, "");
 }
 
 /** Two changes that bring in or take away the same identifier are one change, as a function and its caller are. */

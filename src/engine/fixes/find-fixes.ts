@@ -3,6 +3,7 @@ import type { Gap } from "../capture/gaps";
 import type { RecordedEvent } from "../records/event-kinds";
 import { errorLines } from "../shell/error-lines";
 import { invocationsOf, isIncomplete } from "../shell/invocation";
+import { tellsWhyItFailed } from "../shell/line-kind";
 import { settles } from "../shell/test-scope";
 import { cureOf, type Cure } from "./cure";
 import { episodesOf, type Edit, type Episode, type Run, type Stage } from "./episodes";
@@ -101,7 +102,7 @@ function bearingOn(since: number, episodes: Episode[], history: Happening[]): Ep
 /** A fix under "exited with code 1", or under all that a filter left, would be offered for errors that it does not cure. */
 function showsItsError({ command, output }: Run): boolean {
   const { isExplained, errors, tests, values } = errorLines(output);
-  const onlyNamesTests = errors.length + values.length === 0 && !tests.some((test) => /\S - \D/.test(test));
+  const onlyNamesTests = errors.length + values.length === 0 && !tests.some(tellsWhyItFailed);
   return output === "" || (isExplained && !(onlyNamesTests && invocationsOf(command).some(({ joint }) => joint === "|")));
 }
 

@@ -2,25 +2,21 @@ import { posix } from "node:path";
 import type { RecordedEvent } from "../records/event-kinds";
 import { anyOf } from "../shell/any-of";
 import { errorLineOf } from "../shell/error-text";
+import { FAILED_TEST, MISSING_IMPORT, SLIP, SURROUNDINGS } from "../shell/error-wordings";
 
-const SURROUNDINGS = anyOf(
-  /\bE(?:CONN\w+|ADDR\w+|ACCES|PERM|NOSPC|MFILE|NOMEM|NOTFOUND|RESOLVE|TIMEDOUT|NOENT|BADENGINE)\b|ERR_(?:REQUIRE_ESM|DLOPEN|OSSL|UNKNOWN_FILE)/i,
-  /time(?:d )?out|deadline|deadlock|out of memory|no space|too many (?:open|conn|clients)|refused|denied|already in use|certificate/,
-  /environment variable|is not set|command not found|NODE_MODULE_VERSION|(?:relation|database|role|column) .* does not exist|no such (?:table|file)/,
-);
-const MISSING_IMPORT =
-  /(?:Cannot find (?:module|package)|No module named|resolve import|Failed to load url|Could not resolve|no required module provides package) ['"]?([^\s'";]+)/;
-const ASSERTION = /assert|expect|\bwant\b|\bFAIL|not ok/i;
-const SLIP = anyOf(
-  /SyntaxError|IndentationError|syntax error|Transform failed|PARSE_ERROR|^error: expected/m,
-  /\bTS\d{4,5}\b|error\[E\d+\]|[\d)](?::| -) error\b|\d+:\d+ error |\.(?:go|py):\d+:\d+: |^[A-Z]+\d{3} /,
-  /ReferenceError|NameError|AttributeError|cannot import name|is not a (?:function|constructor)|does not provide an export|[Nn]ot ?[Ii]mplemented/,
-);
 export const TEST_FILE = /(?:^|\/)(?:tests?|specs?|__tests__)\/|[._](?:test|spec)\.\w+$|(?:^|\/)test_[^/]*$|Tests?\.\w+$/;
 export const CONFIGURATION = anyOf(
   /(?:^|\/)(?:package\.json|[tj]sconfig[^/]*\.json|requirements[^/]*\.txt|go\.mod|pom\.xml|Gemfile|Dockerfile|Makefile|CMakeLists\.txt)$/,
   /\.config\.\w+$|(?:^|\/)\.\w*rc(?:\.\w+)?$|\.(?:toml|ya?ml|ini|cfg|conf|gradle|csproj)$/,
 );
+
+/** The same for a file and its test. */
+export function stemOf(path: string): string {
+  return posix
+    .basename(path)
+    .replace(/(?<=.)\..*/, "")
+    .replace(/^test_|_(?:test|spec)$|Tests?$/, "");
+}
 
 /** Where the text gives folders too, they must agree: many files are called `index.ts`. */
 export function isNamedIn(text: string, path: string): boolean {
@@ -50,13 +46,13 @@ export function isRoutine(failure: RecordedEvent<"exec">, before: RecordedEvent<
   }
   if (SLIP.test(error))
     return wroteTest || before.some(({ path }) => isNamedIn(failure.output, path) || cure.some((edit) => edit.path === path));
-  return wroteTest && ASSERTION.test(error);
+  return wroteTest && FAILED_TEST.test(error);
 }
 
 /** Code that was put right stays so. A command that had to be run, a setting or the surroundings can be wrong again. */
 export function mayRecur({ error, files, steps }: { error: string; files: string[]; steps: string[] }): boolean {
   const [message] = error.split("\n");
   if (SURROUNDINGS.test(message)) return true;
-  const isAboutCode = !MISSING_IMPORT.test(message) && (SLIP.test(message) || ASSERTION.test(message) || /_test\.go:/.test(message));
+  const isAboutCode = !MISSING_IMPORT.test(message) && (SLIP.test(message) || FAILED_TEST.test(message) || /_test\.go:/.test(message));
   return files.length > 0 ? CONFIGURATION.test(files[0]) : !isAboutCode && steps.some((step) => !/\b(?:sed|perl|cat) /.test(step));
 }

@@ -1,4 +1,6 @@
 import { crc32 } from "node:zlib";
+import { UUID } from "../redaction/randomness";
+import { ASSERTION } from "./error-wordings";
 
 /** A line without what varies from run to run. */
 export interface Terms {
@@ -13,14 +15,22 @@ export interface Terms {
   numbers: string;
 }
 
+export const DATE = String.raw`\d{4}[-/]\d\d[-/]\d\d`;
+export const CLOCK = String.raw`\d\d?:\d\d:\d\d[\d.,]*(?: [AP]M)?`;
+/** Dates, times and durations, which differ in the output of two equal runs. */
+export const TIMES = new RegExp(
+  String.raw`${DATE}(?:[T ]\d\d:\d\d[\d:.,]*(?:Z|[+-]\d\d:?\d\d| UTC)?)?|\b${CLOCK}|\b\d[\d.]{0,24} ?(?:[mnµ]?s|sec(?:onds?)?|minutes?)\b`,
+  "g",
+);
+
 const VARYING = [
   // How a runner introduces the line
   /^(?:E +|npm (?:error|ERR!) |Uncaught |Caused by: |Exception in thread "[^"]*" |not ok \d+ |\S*\b(?:ba|z|da)?sh: (?:\d+: )?)/g,
-  // Dates, times, durations and sizes
-  /\d{4}[-/]\d\d[-/]\d\d(?:[T ]\d\d:\d\d[\d:.,]*(?:Z|[+-]\d\d:?\d\d| UTC)?)?|\b\d\d?:\d\d:\d\d[\d.,]*(?: [AP]M)?/g,
-  /\b\d[\d.]* ?(?:[mnµ]?s|sec(?:onds?)?|minutes?|[kKMG]i?B|bytes|attempts|retries)\b/g,
+  TIMES,
+  // Sizes and tries
+  /\b\d[\d.]* ?(?:[kKMG]i?B|bytes|attempts|retries)\b/g,
   // Hashes and temporary files
-  /\b0x[\da-f]+\b|\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|\b(?=[a-f]*\d)[\da-f]{7,}\b|\bsha\d+-\S+/gi,
+  new RegExp(String.raw`\b0x[\da-f]+\b|\b${UUID}\b|\b(?=[a-f]*\d)[\da-f]{7,}\b|\bsha\d+-\S+`, "gi"),
   /(?<=[/\\](?:tmp|Temp|T)[/\\])(?=[\w.-]*(?:\d|[a-z][A-Z]))[\w.-]+(?![\w./\\-])|(?<=\.s\.PGSQL)\.\d+/g,
   // Addresses and processes
   /(?:\b\d+(?:\.\d+){3}|\blocalhost|\[?::1?\]?(?=:\d))(?::\d+)?|(?<!\S):\d{2,5}\b|\[\d+\]|\(\d{3,}\)/g,
@@ -57,11 +67,14 @@ export function isStock(term: string): boolean {
 
 /** The ports that a line failed to reach. One that the system hands out at random names no service. */
 export function portsCalled(line: string): number[] {
-  if (!/conn|refused|\bdial\b|ETIMEDOUT|reach/i.test(line)) return [];
+  return /conn|refused|\bdial\b|ETIMEDOUT|reach/i.test(line) ? portsIn(line).filter((port) => port < 32768) : [];
+}
+
+export function portsIn(line: string): number[] {
   const ports = line.matchAll(
-    /(?:\d\.\d+|localhost|::1\]?|(?<![\w./\\-])[a-z][\w-]*|\/\/[\w.-]+)`?:`?(\d{2,5})\b(?!:\d)|\bport[ =:]+(\d+)|\d', (\d+)\)/gi,
+    /(?:\d\.\d+|localhost|::1?\]?|(?<![\w./\\-])[a-z][\w-]*|\/\/[\w.-]+)`?:`?(\d{2,5})\b(?!:\d)|\bport[ =:]+(\d+)|\d', (\d+)\)/gi,
   );
-  return [...ports].map((match) => Number(match[1] ?? match[2] ?? match[3])).filter((port) => port < 32768);
+  return [...ports].map((match) => Number(match[1] ?? match[2] ?? match[3]));
 }
 
 export function errorTermsOf(line: string): Terms {
@@ -75,7 +88,7 @@ export function errorTermsOf(line: string): Terms {
     all,
     specific: all.filter((term) => !isStock(term) && !isNumber(term)).length,
     hasName: written.some((term) => patterns.name.test(term) && !/(?:Error|Exception)$/.test(term) && !isStock(term.toLowerCase())),
-    isAssertion: /assert|expect|want/.test(all.join()),
+    isAssertion: ASSERTION.test(all.join()),
     numbers: written.filter(isNumber).join(" "),
   };
 }

@@ -1,11 +1,12 @@
 import type { Verdict } from "../../api/entry";
 import { kindOf, type LineKind } from "./line-kind";
-import { latestCycle, linesOf, type Line } from "./output-lines";
+import { BUN_FAILURE, isUnhandled, latestCycle, linesOf, type Line } from "./output-lines";
 
 const GAP = "…";
 const FAILURE_ROOM = { lines: 25, characters: 1200 };
 const SUMMARY_ROOM = { lines: 5, characters: 400 };
-const DURATION = /(?:; finished in| in)?\s[([]?\d[\d.]* ?m?s[)\]]?(?= ===$|$)/;
+/** What a runner appends to a line. A longer unit, as in "retries after 5 seconds", is part of a title. */
+const APPENDED_TIMING = /(?:; finished in| in)?\s[([]?\d[\d.]* ?m?s[)\]]?(?= ===$|$)/;
 
 /** The telling lines of plain output, in their order. A line of `…` stands where something other than noise was left out. */
 export function outputExcerpt(output: string, verdict: Verdict): string {
@@ -29,7 +30,7 @@ export function outputExcerpt(output: string, verdict: Verdict): string {
 function steady({ text, kind }: Line): Line {
   if (kind === "error") return { kind, text: text.replace(/^(thread '[^']*') \(\d+\)/, "$1") };
   if (kind !== "test" && kind !== "failure" && kind !== "success") return { kind, text };
-  return { kind, text: text.replace(/^([=_!])\1{3,} (.*) \1{3,}$/, "$1$1$1 $2 $1$1$1").replace(DURATION, "") };
+  return { kind, text: text.replace(/^([=_!])\1{3,} (.*) \1{3,}$/, "$1$1$1 $2 $1$1$1").replace(APPENDED_TIMING, "") };
 }
 
 /** Places in `lines`, the most wanted first. */
@@ -47,8 +48,7 @@ function failureLines(lines: Line[]): number[] {
     // Bun names a test under its error.
     const below = tests.find((at) => at > error);
     const above = tests.filter((at) => at < error).slice(-1);
-    const isUnhandled = above.some((at) => error - at <= 10 && lines[at].text.includes("# Unhandled error"));
-    return below !== undefined && !isUnhandled && lines[below].text.includes("(fail) ") ? [below] : above;
+    return below !== undefined && !isUnhandled(lines, error) && lines[below].text.includes(BUN_FAILURE) ? [below] : above;
   };
   const end = Math.min(tests.find((at) => at > first) ?? Infinity, first + 40);
   const following = between(first + 1, end);

@@ -1,4 +1,5 @@
 import { anyOf } from "./any-of";
+import { COMPLAINT, DIAGNOSTIC, NO_SUCH_COMMAND } from "./error-wordings";
 
 /**
  * `error`: says what went wrong. `complaint`: probably does, but has no tool's mark. `test`: names a failing test.
@@ -60,26 +61,34 @@ const TEST = anyOf(
   /^(?:FAIL(?:ED)?:? +\S|--- FAIL: |\(fail\) |# Unhandled error between tests|not ok \d|[×✕✗✖] (?!failing tests|\d+ problems?)|● (?!Console))/,
   /^(?:test \S+ \.\.\. FAILED|_{3,} .+ _{3,}$|ERROR:? \S+(?: \(\S+\)|\.py\S*)$)/,
 );
+
+/** Of a line that `TEST` matches. A runner names one test in several ways: alone, after its file and suite, or before its error. */
+export function testName(line: string): string {
+  const name = line
+    .replace(/^(?:FAIL(?:ED)?:?|--- FAIL:|\(fail\)|not ok \d+ -|test(?= \S+ \.\.\.)|_{3,}) +/, "")
+    .replace(/ (?:\.\.\. FAILED|_{3,}|- .*)$/, "");
+  return name.split(/ [>›] |::|\.(?=test_)/).at(-1) ?? name;
+}
+
+/** Whether such a line goes on to its error, as pytest's summary does. */
+export function tellsWhyItFailed(line: string): boolean {
+  return /\S - \D/.test(line);
+}
+
 const ERROR = anyOf(
   // Exceptions
   /^(?:Uncaught |Caused by: |Exception in thread "[^"]*" |\[cause\]: )?[\w.$]*(?:Error|Exception|Interrupt|Timeout|DoesNotExist)(?: \[\w+\])?(?:: |$)/,
   /^E {2,}\S|^thread '.*panicked at|^assertion .*failed|^expect\(\w+\)\./,
   // Compilers and linters
   /^(?:[\w./\\-]+: )?(?:error|Error|ERROR|fatal|FATAL|Fatal|panic|PANIC)(?: error| ERROR)?(?:\[\w+\]| [A-Z]*\d+(?: \(\w+\))?)?: +\S/,
-  /[\d)](?::| -) (?:fatal )?error\b ?(?:[A-Z]+\d+)?:|^\d+:\d+ +error |^\S+\.go:\d+:\d+: |^\S+\.py:\d+:\d+: [A-Z]+\d+ |undefined reference to/,
-  /^Would reformat:? \S|^would reformat \S|^Code style issues found/,
+  DIAGNOSTIC,
+  /^Would reformat:? \S|^would reformat \S|^Code style issues found|undefined reference to/,
   // Other tools
   /^npm (?:error|ERR!) \S|^ERR_PNPM|^(?:✘ )?\[ERROR\] \S|^(?:g?make(?:\[\d+\])?|Makefile:\d+): \*\*\* /,
   /^CONFLICT \(|^! \[(?:remote )?rejected\]|^curl: \(\d+\)|^Error response from daemon|^Cannot connect to the Docker|^[A-Z]\w+ [Ee]rror: \S/,
   // Shells
-  /: command not found|^\S+: (?:line )?\d+: \S+: not found$|is not recognized as (?:an internal|the name|a name)/,
+  NO_SUCH_COMMAND,
   /^Segmentation fault|^Killed$|^\S+: No module named|: (?:Permission denied|No such file or directory)(?:$| \()/,
-);
-const COMPLAINT = new RegExp(
-  String.raw`(?<![\w-])(?:errors?|fail(?:s|ed|ure)?|fatal|cannot|can't|could ?n[o']t|unable to|not found|no such|denied|refused|timed? ?out|invalid|` +
-    String.raw`missing|unexpected|unknown|unrecognized|does not exist|already (?:exists|in use)|out of memory|no space left|exceeded|` +
-    String.raw`not (?:set|defined|installed|allowed|permitted|supported))\b(?![./\\]\w)|_test\.go:\d+: `,
-  "i",
 );
 /** Quoted code, warnings and "no errors" hold the words of a complaint and are none. */
 const ASIDE =

@@ -1,4 +1,5 @@
 import { clip } from "../../platform/strings";
+import { CLOCK, DATE } from "./error-terms";
 import { kindOf, type LineKind } from "./line-kind";
 
 export interface Line {
@@ -9,7 +10,7 @@ export interface Line {
 const LONGEST_LINE = 300;
 /** Of a longer output, this many lines are read from each end. */
 const MOST_LINES = 20_000;
-const TIMESTAMP = /^\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d?:\d\d:\d\d[\d.,]*(?:Z| [AP]M)?(?:\]| -)? /;
+const TIMESTAMP = new RegExp(String.raw`^\[?(?:${DATE}[T ])?${CLOCK}Z?(?:\]| -)? `);
 /** What Compose, BuildKit, Turborepo and other multiplexers put before each line. */
 const LABEL =
   /^(?:\[(?!ERROR|watch)[^\]]{1,40}\] +(?:\| )?|[a-z][\w.-]*-\d+ +\| |#\d+ \d+\.\d+ |[@\w/-]+:[a-z][\w:-]*:(?: |$)|@[\w/-]+ [a-z][\w:-]*:(?: |$))/;
@@ -54,19 +55,26 @@ export function linesOf(output: string): Line[] {
   return withoutLoggedErrors(lines);
 }
 
+export const BUN_FAILURE = "(fail) ";
+
+/** Whether Bun has said that the error in this place belongs to no test. */
+export function isUnhandled(lines: Line[], at: number): boolean {
+  return lines.slice(Math.max(at - 10, 0), at).some(({ text }) => text.includes("# Unhandled error"));
+}
+
 /** Bun prints an error that a passing test logged just as it does a failure. Only a failure has `(fail)` under its stack. */
 function withoutLoggedErrors(lines: Line[]): Line[] {
   const texts = lines.map(({ text }) => withoutLabel(text));
   const tally = texts.findLastIndex((text) => /^Ran \d+ tests? across/.test(text));
-  const end = texts.some((text, at) => at > tally && text.startsWith("(fail) ")) ? texts.length - 1 : tally;
+  const end = texts.some((text, at) => at > tally && text.startsWith(BUN_FAILURE)) ? texts.length - 1 : tally;
   let state: "logged" | "stack" | "message" = "logged";
   for (let at = end; at >= 0; at--) {
-    if (texts[at].startsWith("(fail) ")) state = "stack";
+    if (texts[at].startsWith(BUN_FAILURE)) state = "stack";
     else if (CUT.test(texts[at]) || (state === "message" && /^at |^\(pass\) /.test(texts[at]))) state = "logged";
     else if (lines[at].kind === "complaint" && state !== "message" && !texts[at].startsWith("^")) lines[at].kind = "text";
     else if (lines[at].kind !== "error" || !/^\w*[eE]rror: /.test(texts[at])) continue;
     else if (state !== "logged") state = "message";
-    else if (!texts.slice(Math.max(at - 10, 0), at).some((text) => text.startsWith("# Unhandled error"))) lines[at].kind = "noise";
+    else if (!isUnhandled(lines, at)) lines[at].kind = "noise";
   }
   return lines;
 }

@@ -1,12 +1,10 @@
 import type { Verdict } from "../../../api/entry";
 import { codeSpan, fenced } from "../../../platform/markdown";
+import { TIMES } from "../../shell/error-terms";
 import { errorLineOf, headOfError } from "../../shell/error-text";
 import { codeBlock, headingFor, type EventKind } from "./event-kind";
 
 type Exec = { type: "exec"; command: string; cwd: string; exitCode?: number; verdict: Verdict; output: string; durationMs?: number };
-
-/** What differs in the output of two equal runs. */
-export const TIMES = /\b\d+(?:\.\d+)? ?m?s\b|\d\d:\d\d:\d\d(?:\.\d+)?|\d{4}-\d\d-\d\d/g;
 
 export const exec: EventKind<Exec, "verdict"> = {
   inputs: { exec: { "command!": "text", cwd: "text", exitCode: "number", failed: "boolean", output: "text", durationMs: "number" } },
