@@ -5,6 +5,8 @@ export interface CodePlace {
   file: string;
   /** Such as `Pool.acquire`. */
   symbol?: string;
+  /** What a language server calls it. Unlike `symbol`, it is passed over if the file does not hold it. */
+  likelySymbol?: string;
   /** Counted from 1. */
   startLine: number;
   endLine: number;

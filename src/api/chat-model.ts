@@ -44,7 +44,9 @@ export interface ChatCost {
   firstTokenMs?: number;
 }
 
-/** `context` is the text of a `Context`. The model is told to say "Not mentioned" if the answer is not there. */
+export const NOT_MENTIONED = "Not mentioned";
+
+/** `context` is the text of a `Context`. The model is told to say `NOT_MENTIONED` if the answer is not there. */
 export interface AnswerRequest {
   question: string;
   context: string;

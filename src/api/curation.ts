@@ -19,6 +19,18 @@ export interface Side {
 export const ENTRY_ACTION_NAMES = ["confirm", "pin", "unpin", "correct", "share", "sharePersonal", "forget"] as const;
 export type EntryAction = (typeof ENTRY_ACTION_NAMES)[number];
 
+/** How every view shows them, and the opening that it offers beside them. Each icon is a codicon. */
+export const ACTION_LABELS: Record<EntryAction | "open", { label: string; icon: string }> = {
+  open: { label: "Open", icon: "go-to-file" },
+  confirm: { label: "Confirm", icon: "check" },
+  pin: { label: "Pin", icon: "pin" },
+  unpin: { label: "Unpin", icon: "pinned" },
+  correct: { label: "Correct", icon: "edit" },
+  share: { label: "Share", icon: "repo-push" },
+  sharePersonal: { label: "Use in All My Projects", icon: "person" },
+  forget: { label: "Forget", icon: "eye-closed" },
+};
+
 /** Why it makes no sense for this entry. The views then leave it out, and the engine refuses a pin or a share in these words. */
 function refusalOf(action: EntryAction, entry: Partial<MarkedEntry>): string | undefined {
   const { id, path, supersededBy, commit, local, personal, pinned, stale, unconfirmed } = entry;
@@ -141,7 +153,7 @@ export interface ActiveDay {
 /** The filters mean what they do in the timeline. */
 export type ActivityRequest = Pick<TimelineRequest, "agent" | "file" | "session">;
 
-/** The period says only when a session must have touched the file. */
+/** In the period, a session must have been at work, or have touched the file if one is given. */
 export type SessionFilters = ActivityRequest & Pick<TimelineRequest, "since" | "until">;
 
 /** Lists for browsing. They take the time of reading every record's analysis, so ask only for what is on show. */

@@ -115,6 +115,7 @@ export class CommandRun {
   }
 }
 
+/** The engine decides what a name means. A flag may also be a folder relative to here, which is made absolute, and a typo is refused at once. */
 function modelFrom(flag: string): string {
   const preset = MODEL_CHOICES.find((choice) => choice === flag.toLowerCase());
   if (preset) return preset;

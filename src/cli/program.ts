@@ -2,7 +2,7 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { MODEL_CHOICES } from "../api/settings";
 import { causeOf, MemoryError } from "../platform/errors";
-import { CommandRun } from "./command-run";
+import { CommandRun, type Program } from "./command-run";
 import { addHook, addImport, addSetup } from "./commands/agents";
 import { addBackupAndRestore } from "./commands/backup";
 import { addGiven, addHandover } from "./commands/delivery";
@@ -81,7 +81,7 @@ export async function runProgram(args: string[], runtimeDir: string): Promise<nu
   for (const add of COMMANDS) add(program, session);
 
   try {
-    await program.parseAsync(withTextLast(args), { from: "user" });
+    await program.parseAsync(withTextLast(args, program), { from: "user" });
     return session.exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
@@ -94,7 +94,9 @@ export async function runProgram(args: string[], runtimeDir: string): Promise<nu
 }
 
 /** "- a bullet" and "--force is needed" are text, not options, so they go behind `--`. */
-function withTextLast(args: string[]): string[] {
-  const isText = (arg: string, at: number): boolean => /^-[^\s=]*\s/.test(arg) && !/^--(?!json$|explain$)/.test(args[at - 1] ?? "");
+function withTextLast(args: string[], program: Program): string[] {
+  const options = [program, ...program.commands.filter((command) => args.includes(command.name()))].flatMap((command) => command.options);
+  const takesValue = (flag: string): boolean => options.some(({ long, required, optional }) => long === flag && (required || optional));
+  const isText = (arg: string, at: number): boolean => /^-[^\s=]*\s/.test(arg) && !takesValue(args[at - 1]);
   return args.includes("--") || !args.some(isText) ? args : [...args.filter((arg, at) => !isText(arg, at)), "--", ...args.filter(isText)];
 }

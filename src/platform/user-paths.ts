@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import envPaths from "env-paths";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 
@@ -16,6 +17,15 @@ export function userSettingsFile(): string {
 /** A file for each clone, with this user's answer on recording there. */
 export function consentDir(): string {
   return join(userConfigDir(), "recording");
+}
+
+/** When any front end last changed whether to record. The state alone would miss a pause that began and ended between two looks. */
+export function consentStamp(): number {
+  try {
+    return statSync(consentDir()).mtimeMs;
+  } catch {
+    return 0;
+  }
 }
 
 /** The notes that follow this person to every workspace. */

@@ -164,7 +164,7 @@ test.each([
   [{ file: "src/none.ts" }, "is not a file"],
   [{ file: "../outside.ts" }, "outside the workspace"],
   [{ startLine: 900, endLine: 901 }, "has no line 900"],
-  [{ startLine: 9, endLine: 2 }, "not a range"],
+  [{ startLine: 9, endLine: 2 }, "count from 1"],
   [{ symbol: "Pool.aquire" }, 'does not hold the symbol "Pool.aquire"'],
 ])("refuses %j", async (place, message) => {
   await expect((await project()).anchor(place)).rejects.toThrow(message);
@@ -185,4 +185,12 @@ test("stays at its own line among hundreds of equal ones", async () => {
   const { anchor, linesOn } = await project({ "src/pool.ts": "total += step * 2;\n".repeat(900) });
   await anchor({ symbol: undefined, startLine: 700, endLine: 700 });
   expect(await linesOn()).toEqual(["700-700"]);
+});
+
+test.each([
+  ["Lake.acquire", "Lake.acquire"],
+  ["Pool.aquire", "Pool.acquire"],
+])("a language server's name %s gives the symbol %s", async (likelySymbol, symbol) => {
+  const { anchor, read } = await project();
+  expect(read((await anchor({ symbol: undefined, likelySymbol, endLine: 12 })).path)).toContain(`symbol: ${symbol}`);
 });

@@ -48,6 +48,7 @@ test("remember takes a bullet as text, and a file as relative to the current fol
   const place = workspace({ "memory/MEMORY.md": "", "README.md": "", "app/README.md": "" });
   const { path } = place.json(["remember", "- a bullet", "--file", "README.md"], { cwd: place.file("app") });
   expect(place.read(path)).toMatch(/files:\n {2}- app\/README.md\n.*---\n\n- a bullet\n$/s);
+  expect(place.run(["remember", "--personal", "- my bullet"]).status).toBe(0);
 });
 
 test("a slip in the settings file keeps the deny list in force, and is reported", () => {

@@ -1,5 +1,5 @@
 import { stem } from "porter2";
-import type { ShortAnswer } from "../../api/chat-model";
+import { NOT_MENTIONED, type ShortAnswer } from "../../api/chat-model";
 import { mean } from "./figures";
 import type { Question } from "./suite";
 
@@ -23,7 +23,7 @@ export interface AnswerSummary {
   estimated: number;
 }
 
-const ABSTAINS = /not mentioned|no information available/i;
+const ABSTAINS = new RegExp(`${NOT_MENTIONED}|no information available`, "i");
 const DROPPED = new Set(["a", "an", "the", "and", ""]);
 
 export function summariseAnswers(all: Answered[]): AnswerSummary {

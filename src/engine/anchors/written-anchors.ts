@@ -20,17 +20,19 @@ export function anchorToFile(file: string, files: SourceFiles): WrittenAnchor {
 }
 
 /** With no symbol given, the lines' own is taken, unless it is a name to mask. */
-export function anchorToLines({ file, symbol, startLine, endLine, text }: CodePlace, files: SourceFiles, redact: Redactor): WrittenAnchor {
+export function anchorToLines(place: CodePlace, files: SourceFiles, redact: Redactor): WrittenAnchor {
+  const { file, symbol, likelySymbol, startLine, endLine, text } = place;
   const refuse = (message: string): MemoryError => new MemoryError("usage", message);
   assertRange(file, startLine, endLine);
   if (text === undefined && !files.has(file)) throw refuse(`${file} is not a file in the workspace, so it has no lines to anchor to.`);
   const code = codeOf(text) ?? files.code(file);
   if (code && startLine > code.lines.length) throw refuse(`${file} has no line ${startLine}: it ends at line ${code.lines.length}.`);
-  if (code && symbol !== undefined && !code.tokens.includes(nameIn(symbol) ?? ""))
-    throw refuse(`${file} does not hold the symbol "${symbol}".`);
+  const isHeld = (name: string): boolean => !code || code.tokens.includes(nameIn(name) ?? "");
+  if (symbol !== undefined && !isHeld(symbol)) throw refuse(`${file} does not hold the symbol "${symbol}".`);
   const { contents } = anchorToFile(file, files);
   const holder = code && contents ? holderOf({ startLine, endLine }, code) : undefined;
-  const named = symbol ?? (holder && redact(holder.symbol) === holder.symbol ? holder.symbol : undefined);
+  const found = likelySymbol !== undefined && isHeld(likelySymbol) ? likelySymbol : holder?.symbol;
+  const named = symbol ?? (found && redact(found) === found ? found : undefined);
   return {
     file,
     symbol: named?.replace(/\s+/g, " ").trim().slice(0, 200),

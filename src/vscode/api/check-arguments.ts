@@ -1,32 +1,24 @@
 import type { MemoryEvent } from "../../api/events";
+import { checkFields, text, type Check } from "../../platform/check-fields";
 import { MemoryError } from "../../platform/errors";
 import { HANDLERS, type Hook } from "../hooks/hook-manager";
-
-const KINDS = {
-  text: { name: "a text", fits: (value: unknown) => typeof value === "string" },
-  count: { name: "a whole number above 0", fits: (value: unknown) => Number.isInteger(value) && (value as number) > 0 },
-  texts: { name: "a list of texts", fits: (value: unknown) => Array.isArray(value) && value.every((item) => typeof item === "string") },
-};
 
 function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-export function checkText(name: string, value: unknown): string {
-  if (typeof value !== "string") throw new MemoryError("usage", `"${name}" must be a text.`);
-  return value;
+export function checkText(name: string, value: string): string {
+  return checkFields({ [name]: value }, { [name]: text })[name];
 }
 
-/** Takes only the options named, so that nothing else of the engine becomes part of the API by accident. */
+/** Takes only the options named, so that nothing else of the engine becomes part of the API by accident. Each may be left out. */
 export function checkOptions<Options extends object>(
   options: Options,
-  kinds: { [Name in keyof Options]?: keyof typeof KINDS },
+  shape: { [Name in keyof Options]?: Check },
 ): Omit<Options, "folder"> {
   if (!isObject(options)) throw new MemoryError("usage", "The options must be an object.");
-  const given = (Object.entries(kinds) as [string, keyof typeof KINDS][]).filter(([name]) => options[name] !== undefined);
-  for (const [name, kind] of given)
-    if (!KINDS[kind].fits(options[name])) throw new MemoryError("usage", `"${name}" must be ${KINDS[kind].name}.`);
-  return Object.fromEntries(given.map(([name]) => [name, options[name]])) as Options;
+  const given = Object.entries(shape).filter(([name]) => options[name] !== undefined);
+  return checkFields<Options>(options, Object.fromEntries(given) as typeof shape);
 }
 
 /** A plain copy, as of now. The engine checks each event's fields. */

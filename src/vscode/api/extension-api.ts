@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import type { ContextRequest, Source } from "../../api/archive";
 import type { MemoryEvent, Observed } from "../../api/events";
 import type { Hit, Mode, Remembered, RememberRequest, SearchRequest } from "../../api/memory";
+import { text as aText, texts, whole } from "../../platform/check-fields";
 import { MemoryError } from "../../platform/errors";
 import type { Recorders } from "../capture/recorders";
 import { requireRoots } from "../commands/pick-root";
@@ -54,19 +55,19 @@ export function createApi(roots: MemoryRoots, recorders: Recorders): MemoryApi {
     },
     async search(query, options = {}) {
       const filters = checkOptions(options, {
-        limit: "count",
-        layer: "text",
-        agent: "text",
-        session: "text",
-        since: "text",
-        until: "text",
+        limit: whole,
+        layer: aText,
+        agent: aText,
+        session: aText,
+        since: aText,
+        until: aText,
       });
       const { mode, hits } = await (await rootOf(options)).memory.call("search", { ...filters, query: checkText("query", query) });
       return { mode, hits: hits.map(publicHit) };
     },
     async context(query, options = {}) {
       const request = {
-        ...checkOptions(options, { maxTokens: "count", agent: "text", session: "text" }),
+        ...checkOptions(options, { maxTokens: whole, agent: aText, session: aText }),
         query: checkText("query", query),
       };
       const { text, tokens, sources } = await (await rootOf(options)).memory.call("context", request);
@@ -74,7 +75,7 @@ export function createApi(roots: MemoryRoots, recorders: Recorders): MemoryApi {
     },
     async remember(text, options = {}) {
       const request = {
-        ...checkOptions(options, { kind: "text", tags: "texts", files: "texts", supersedes: "text" }),
+        ...checkOptions(options, { kind: aText, tags: texts, files: texts, supersedes: aText }),
         text: checkText("text", text),
       };
       const { id, path } = await (await rootOf(options)).memory.call("remember", request);

@@ -1,8 +1,7 @@
-import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { unsavedText, type Capture, type MemoryEvent, type Observed, type RecordingState } from "../../api/events";
 import { SerialQueue } from "../../platform/serial-queue";
-import { consentDir } from "../../platform/user-paths";
+import { consentStamp } from "../../platform/user-paths";
 import { gitTimes } from "../../workspace/git";
 import type { Recordable } from "../../workspace/list-files";
 import { changeEvents, MOST_SINGLE_CHANGES, type Timed } from "./files/change-events";
@@ -79,7 +78,7 @@ export class FolderRecorder {
     return this.quietly(() => this.settle([]));
   }
 
-  /** Sends an event in its place among the changes to files. It is dropped if its text, which dates from `since`, spans a pause. */
+  /** Sends an event in its place among the changes to files. It is dropped if its text, which dates from `since`, spans a pause: the engine sees only its time. */
   add(event: MemoryEvent, at: number, since = at): Promise<void> {
     const caughtUp = sleep(WATCHER_LAG_MS);
     return this.quietly(async () => {
@@ -182,13 +181,4 @@ export class FolderRecorder {
 
 function gitStamp(folder: string): string | undefined {
   return JSON.stringify(gitTimes(folder));
-}
-
-/** When any front end last changed whether to record. The state alone would miss a pause that began and ended between two looks. */
-function consentStamp(): number {
-  try {
-    return statSync(consentDir()).mtimeMs;
-  } catch {
-    return 0;
-  }
 }

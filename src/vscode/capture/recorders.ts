@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { MemoryEvent, Observed } from "../../api/events";
-import { causeOf, MemoryError } from "../../platform/errors";
+import { causeOf } from "../../platform/errors";
 import { nameIn } from "../../platform/paths";
 import { HookManager } from "../hooks/hook-manager";
 import type { MemoryRoot } from "../roots/memory-root";
@@ -28,7 +28,7 @@ export class Recorders {
     private readonly log: vscode.LogOutputChannel,
   ) {
     this.hooks = new HookManager(
-      async (folder) => (await this.rootAt(folder)).memory,
+      async (folder) => (await this.roots.required(folder)).memory,
       (error) => log.warn(`A hook failed: ${causeOf(error)}`),
     );
     this.timers = [setInterval(() => this.look(), LOOK_EVERY_MS), setInterval(() => this.lookForEnds(), LOOK_FOR_IDLE_EVERY_MS)];
@@ -85,15 +85,15 @@ export class Recorders {
       recordable: async (paths) => {
         // A workspace folder inside this one has an answer of its own.
         const inner = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => `${nameIn(folder, uri.fsPath)}/`);
-        return (await this.rootAt(folder)).memory.call(
+        return (await this.roots.required(folder)).memory.call(
           "recordable",
           paths.filter((path) => !inner.some((prefix) => path.startsWith(prefix))),
         );
       },
-      rewrittenByGit: async (files) => (await this.rootAt(folder)).memory.call("rewrittenByGit", files),
+      rewrittenByGit: async (files) => (await this.roots.required(folder)).memory.call("rewrittenByGit", files),
       state: async (fresh) => {
         // Asking a failed engine would restart it ahead of its time.
-        if (fresh && current()?.status) await (await this.rootAt(folder)).refresh();
+        if (fresh && current()?.status) await (await this.roots.required(folder)).refresh();
         return current()?.status?.capture.state;
       },
       unsaved: () =>
@@ -102,16 +102,10 @@ export class Recorders {
           const place = document.isDirty ? this.placeOf(document.uri) : undefined;
           return place?.recorder === recorder ? [[place.path, document.getText()]] : [];
         }),
-      withhold: async (texts) => (await this.rootAt(folder)).memory.call("observe", texts),
+      withhold: async (texts) => (await this.roots.required(folder)).memory.call("observe", texts),
       emit: (events) => this.hooks.emit(folder, events),
       onFailure: (error) => this.log.error(`Could not record in ${folder}: ${causeOf(error)}`),
     });
     return recorder;
-  }
-
-  private async rootAt(folder: string): Promise<MemoryRoot> {
-    const root = await this.roots.at(folder);
-    if (!root) throw new MemoryError("disabled", "This folder's memory has been closed.");
-    return root;
   }
 }

@@ -1,5 +1,5 @@
 import type { AnchoredNote } from "../../api/anchors";
-import { actionsOn } from "../../api/curation";
+import { ACTION_LABELS, actionsOn } from "../../api/curation";
 import type { Entry, MarkedEntry } from "../../api/entry";
 import { dayOf, marksOn } from "../../api/labels";
 import { capitalised, clip, count } from "../../platform/strings";
@@ -9,7 +9,6 @@ import { symbolAt, type CodeSymbol } from "./symbols";
 
 export const NOTE_COMMAND = "memory.actOnNote";
 export type NoteAction = "open" | "confirm" | "correct" | "forget";
-export const ACTION_TITLES: Record<NoteAction, string> = { open: "Open", confirm: "Confirm", correct: "Correct", forget: "Forget" };
 
 /** A long selection would otherwise add its note to every hover in it. */
 const HOVER_LINES = 12;
@@ -69,13 +68,14 @@ export function originOf(entry: Entry): string {
   return [dayOf(entry), `${entry.path}:${entry.startLine}`].filter(Boolean).join(" · ");
 }
 
-/** Markdown in which only our own links are links. `folder` is the root's URI. */
+/** Markdown in which only our own links are links. `folder` is the root's path. */
 export function hoverText({ entry, symbol }: AnchoredNote, folder: string): string {
   const link = (action: NoteAction): string => {
     const query = encodeURIComponent(JSON.stringify([action, folder, entry.id]))
       .replaceAll("(", "%28")
       .replaceAll(")", "%29");
-    return `[${ACTION_TITLES[action]}](command:${NOTE_COMMAND}?${query} "${ACTION_TITLES[action]} this note")`;
+    const { label } = ACTION_LABELS[action];
+    return `[${label}](command:${NOTE_COMMAND}?${query} "${label} this note")`;
   };
   const about = [symbol ? `on ${symbol}` : "", dayOf(entry)].filter(Boolean).join(" · ");
   return [

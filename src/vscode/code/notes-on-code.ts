@@ -2,8 +2,7 @@ import * as vscode from "vscode";
 import type { Entry } from "../../api/entry";
 import { count } from "../../platform/strings";
 import type { Recorders } from "../capture/recorders";
-import { actOnce } from "../commands/act-once";
-import { ENTRY_ACTIONS } from "../commands/entry-actions";
+import { actOnId, ENTRY_ACTIONS } from "../commands/entry-actions";
 import { requireRoots } from "../commands/pick-root";
 import { reportFailure } from "../commands/report-failure";
 import { cursorAt, openNote } from "../notes/open-note";
@@ -35,7 +34,7 @@ export function showNotesOnCode(roots: MemoryRoots, recorders: Recorders): vscod
     });
 
   const provideHover = async (document: vscode.TextDocument, { line }: vscode.Position): Promise<vscode.Hover | undefined> => {
-    const folder = roots.containing(document.uri)?.folder.uri.toString();
+    const folder = roots.containing(document.uri)?.path;
     if (!folder || !vscode.workspace.getConfiguration("editor", document).get("codeLens")) return undefined;
     const here = notesAt(await notes.of(document), line + 1);
     const texts = here.slice(0, HOVER_NOTES).map((note, at) => (at > 0 ? "---\n\n" : "") + hoverText(note, folder));
@@ -58,12 +57,7 @@ export function showNotesOnCode(roots: MemoryRoots, recorders: Recorders): vscod
   };
 
   const actOnNote = async (action: NoteAction, folder: string, id: string): Promise<void> => {
-    const root = (await roots.settled()).find((each) => each.folder.uri.toString() === folder);
-    if (!root || !Object.hasOwn(NOTE_ACTIONS, action)) return;
-    await actOnce(root, id, action, async () => {
-      const { entry } = await root.memory.call("get", id);
-      if (entry) await NOTE_ACTIONS[action](root, entry);
-    });
+    if (Object.hasOwn(NOTE_ACTIONS, action)) await actOnId(await roots.required(folder), id, action, NOTE_ACTIONS[action]);
   };
 
   const { registerCommand } = vscode.commands;

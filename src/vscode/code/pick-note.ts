@@ -1,21 +1,22 @@
 import * as vscode from "vscode";
+import { ACTION_LABELS } from "../../api/curation";
 import type { MarkedEntry } from "../../api/entry";
 import { clip } from "../../platform/strings";
 import type { MemoryRoot } from "../roots/memory-root";
 import { gistOf } from "../text/entry-text";
 import { inert } from "../text/plain-text";
-import { ACTION_TITLES, actionsFor, iconOf, originOf, type NoteAction } from "./note-text";
+import { actionsFor, iconOf, originOf, type NoteAction } from "./note-text";
 
 export interface RootedNote {
   root: MemoryRoot;
   entry: MarkedEntry;
 }
 
-const CHOICES: Record<NoteAction, { icon: string; description: string }> = {
-  open: { icon: "go-to-file", description: "Show the note in its file" },
-  confirm: { icon: "check", description: "It still holds for the code as it is now" },
-  correct: { icon: "edit", description: "Replace it with what is true now" },
-  forget: { icon: "eye-closed", description: "Hide it from searches and agents" },
+const EFFECTS: Record<NoteAction, string> = {
+  open: "Show the note in its file",
+  confirm: "It still holds for the code as it is now",
+  correct: "Replace it with what is true now",
+  forget: "Hide it from searches and agents",
 };
 
 /** A list of notes, then what to do with one. Each row's buttons skip the second step. */
@@ -32,8 +33,8 @@ export async function pickNote(title: string, notes: RootedNote[]): Promise<(Roo
     detail: inert([entry.staleReason, several && root.name, originOf(entry)].filter(Boolean).join(" · ")),
     buttons: actionsFor(entry).map((action) => ({
       action,
-      iconPath: new vscode.ThemeIcon(CHOICES[action].icon),
-      tooltip: ACTION_TITLES[action],
+      iconPath: new vscode.ThemeIcon(ACTION_LABELS[action].icon),
+      tooltip: ACTION_LABELS[action].label,
     })),
   }));
   const chosen = await new Promise<(RootedNote & { action?: NoteAction }) | undefined>((resolve) => {
@@ -48,8 +49,8 @@ export async function pickNote(title: string, notes: RootedNote[]): Promise<(Roo
 
 export async function pickAction(entry: MarkedEntry): Promise<NoteAction | undefined> {
   const items = actionsFor(entry).map((action) => {
-    const { icon, description } = CHOICES[action];
-    return { action, label: `$(${icon}) ${ACTION_TITLES[action]}`, description };
+    const { icon, label } = ACTION_LABELS[action];
+    return { action, label: `$(${icon}) ${label}`, description: EFFECTS[action] };
   });
   const options = { title: inert(clip(gistOf(entry), 200)), placeHolder: entry.staleReason ?? originOf(entry) };
   return (await vscode.window.showQuickPick(items, options))?.action;

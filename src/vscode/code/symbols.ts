@@ -1,3 +1,5 @@
+import type { LineRange } from "../../api/why";
+
 /** Lines count from 1. */
 export interface CodeSymbol {
   name: string;
@@ -8,13 +10,11 @@ export interface CodeSymbol {
   children: CodeSymbol[];
 }
 
-interface Lines {
-  startLine: number;
-  endLine: number;
-}
-
-/** The innermost named symbol that these lines are in, or are wholly about. A function's local variables do not count. */
-export function symbolAt(symbols: CodeSymbol[], lines: Lines): { name: string; line: number } | undefined {
+/**
+ * The innermost named symbol that these lines are in, or are wholly about. A function's local variables do not count.
+ * It places a lens, and suggests a name. What a note is anchored to is for the engine to say, which has no language server.
+ */
+export function symbolAt(symbols: CodeSymbol[], lines: LineRange): { name: string; line: number } | undefined {
   const path: CodeSymbol[] = [];
   for (let level = symbols, inCallable = false; ;) {
     const touched = level.filter(({ startLine, endLine }) => startLine <= lines.endLine && endLine >= lines.startLine);
@@ -31,7 +31,7 @@ export function symbolAt(symbols: CodeSymbol[], lines: Lines): { name: string; l
   return last && { name: path.map(({ name }) => plainName(name)).join("."), line: last.startLine };
 }
 
-function holds(outer: Lines, inner: Lines): boolean {
+function holds(outer: LineRange, inner: LineRange): boolean {
   return outer.startLine <= inner.startLine && outer.endLine >= inner.endLine;
 }
 

@@ -8,6 +8,7 @@ import { assertSaved, openNote } from "../notes/open-note";
 import type { MemoryRoot } from "../roots/memory-root";
 import { oneLineOf, openingOf } from "../text/entry-text";
 import { inert } from "../text/plain-text";
+import { actOnce } from "./act-once";
 import { acknowledge, busy, offer, offerToOpen } from "./report-failure";
 
 /** What every view can do with an entry. */
@@ -20,6 +21,20 @@ export const ENTRY_ACTIONS = {
   confirm: confirmEntry,
   forget: forgetEntry,
 } satisfies Record<EntryAction, (root: MemoryRoot, entry: MarkedEntry) => Promise<void>>;
+
+/** For a view that knows an entry only by its id. */
+export function actOnId(
+  root: MemoryRoot,
+  id: string,
+  action: string,
+  act: (root: MemoryRoot, entry: MarkedEntry) => Promise<unknown>,
+): Promise<void> {
+  return actOnce(root, id, action, async () => {
+    const { entry } = await root.memory.call("get", id);
+    if (!entry) throw new MemoryError("not_found", `"${id}" is not an entry's id.`);
+    await act(root, entry);
+  });
+}
 
 async function pinEntry(root: MemoryRoot, entry: Placed, pinned: boolean): Promise<void> {
   assertSaved(root, entry);

@@ -46,7 +46,6 @@ const WAIT_MS = 8000;
 /** Takes the lines and the text at once, since they can change while a language server answers. */
 async function placeOfSelection(editor: vscode.TextEditor, file: string): Promise<CodePlace> {
   const [lines, text] = [selectedLines(editor), editor.document.getText()];
-  const symbol = symbolAt((await symbolsOf(editor.document, WAIT_MS)) ?? [], lines)?.name;
-  const isInText = text.split(/[^\p{L}\p{M}\p{N}_$]+/u).includes(symbol?.split(/[.:#]/).at(-1) ?? " ");
-  return { file, symbol: isInText ? symbol : undefined, ...lines, text };
+  const likelySymbol = symbolAt((await symbolsOf(editor.document, WAIT_MS)) ?? [], lines)?.name;
+  return { file, likelySymbol, ...lines, text };
 }

@@ -2,26 +2,14 @@ import { ENTRY_ACTION_NAMES } from "../../api/curation";
 import { MOMENTS } from "../../api/delivery";
 import { LESSON_ACTION_NAMES } from "../../api/learning-text";
 import { LESSON_STATES } from "../../api/lessons";
+import { checkFields, maybeText, oneOf, optional, text, texts, whole, type Check } from "../../platform/check-fields";
 import { MemoryError } from "../../platform/errors";
 import { REMEDIES } from "../status/remedies";
 import type { HostFunctions } from "./messages";
 
-type Check = (value: unknown) => boolean;
 type Shape<Request> = { [Field in keyof Request]-?: Check };
 
-const text: Check = (value) => typeof value === "string";
-const whole: Check = (value) => Number.isSafeInteger(value) && (value as number) > 0;
-const texts: Check = (value) => Array.isArray(value) && value.every(text);
-const optional =
-  (check: Check): Check =>
-  (value) =>
-    value === undefined || check(value);
-const oneOf =
-  <Choice>(...choices: Choice[]): Check =>
-  (value) =>
-    choices.includes(value as Choice);
-const maybeText = optional(text);
-const lessonState = oneOf(...LESSON_STATES);
+const lessonState = oneOf(LESSON_STATES);
 
 const SHAPES: { [Name in keyof HostFunctions]: Shape<NonNullable<Parameters<HostFunctions[Name]>[0]>> | Record<string, never> } = {
   state: {},
@@ -31,11 +19,11 @@ const SHAPES: { [Name in keyof HostFunctions]: Shape<NonNullable<Parameters<Host
   page: { folder: text, reference: text },
   lessons: { folder: text, state: lessonState },
   citedLines: { folder: text, path: text, startLine: whole, endLine: whole, about: text },
-  actOnLesson: { folder: text, id: text, state: lessonState, action: oneOf(...LESSON_ACTION_NAMES) },
+  actOnLesson: { folder: text, id: text, state: lessonState, action: oneOf(LESSON_ACTION_NAMES) },
   editLesson: { folder: text, id: text, text },
   context: { folder: text, query: text, maxTokens: optional(whole) },
   hosts: {},
-  preview: { folder: text, moment: oneOf(...Object.keys(MOMENTS)), agent: text, text },
+  preview: { folder: text, moment: oneOf(Object.keys(MOMENTS)), agent: text, text },
   given: { folder: text, limit: whole },
   timeline: {
     folder: text,
@@ -57,18 +45,13 @@ const SHAPES: { [Name in keyof HostFunctions]: Shape<NonNullable<Parameters<Host
   setProfile: { folder: text, profile: text },
   open: { folder: text, path: text, line: whole },
   follow: { folder: text, from: text, link: text },
-  act: { folder: text, id: text, action: oneOf(...ENTRY_ACTION_NAMES) },
-  remedy: { folder: text, remedy: oneOf(...Object.keys(REMEDIES)) },
+  act: { folder: text, id: text, action: oneOf(ENTRY_ACTION_NAMES) },
+  remedy: { folder: text, remedy: oneOf(Object.keys(REMEDIES)) },
   copy: { text },
 };
 
 /** The page shows untrusted text, so only listed calls get through, with only their listed fields. */
 export function checkRequest(name: string, request: unknown): object {
   if (!Object.hasOwn(SHAPES, name)) throw new MemoryError("usage", `The panel has no call "${name}".`);
-  const fields = Object.entries(SHAPES[name as keyof HostFunctions] as Record<string, Check>).map(([field, check]) => {
-    const value = (request as Record<string, unknown> | undefined)?.[field];
-    if (!check(value)) throw new MemoryError("usage", `The panel's call "${name}" has no valid "${field}".`);
-    return [field, value] as const;
-  });
-  return Object.fromEntries(fields.filter(([, value]) => value !== undefined));
+  return checkFields((request ?? {}) as Record<string, unknown>, SHAPES[name as keyof HostFunctions]);
 }

@@ -7,7 +7,7 @@ import { MemoryError } from "../../platform/errors";
 import { isPersonalPath } from "../../platform/user-paths";
 import { switchProfile } from "../commands/choose-profile";
 import { actOnce } from "../commands/act-once";
-import { ENTRY_ACTIONS } from "../commands/entry-actions";
+import { actOnId, ENTRY_ACTIONS } from "../commands/entry-actions";
 import { editLesson, LESSON_ACTIONS } from "../commands/lesson-actions";
 import { reportFailure } from "../commands/report-failure";
 import { cursorAt } from "../notes/open-note";
@@ -35,14 +35,9 @@ const COMPARED = "comparedProfiles";
 
 /** A look-up that fails is shown by the page. An action that fails is a notification, as it is from any other view. */
 export function hostFunctions({ roots, kept, takeDestination, otherColumn }: HostOptions): HostFunctions {
-  const rootAt = async (folder: string): Promise<MemoryRoot> => {
-    const root = await roots.at(folder);
-    if (!root) throw new MemoryError("not_found", `No memory is open for ${folder}.`);
-    return root;
-  };
-  const rootsAt = async (folder?: string): Promise<readonly MemoryRoot[]> => (folder ? [await rootAt(folder)] : roots.settled());
+  const rootsAt = async (folder?: string): Promise<readonly MemoryRoot[]> => (folder ? [await roots.required(folder)] : roots.settled());
   const perform = (folder: string, work: (root: MemoryRoot) => PromiseLike<unknown>): Promise<void> =>
-    reportFailure(rootAt(folder).then(work));
+    reportFailure(roots.required(folder).then(work));
 
   return {
     state: async () => ({ folders: (await roots.settled()).map(folderOf), destination: takeDestination() }),
@@ -52,13 +47,13 @@ export function hostFunctions({ roots, kept, takeDestination, otherColumn }: Hos
       return [...new Set(lists.flat())].sort();
     },
     sources: async ({ folder, id }) => {
-      const root = await rootAt(folder);
+      const root = await roots.required(folder);
       return (await root.memory.call("sources", id)).map((entry) => entryCard(root, entry, "full"));
     },
-    page: async ({ folder, reference }) => (await rootAt(folder)).memory.call("get", reference),
-    lessons: async ({ folder, state }) => (await rootAt(folder)).memory.call("lessons", { state }),
+    page: async ({ folder, reference }) => (await roots.required(folder)).memory.call("get", reference),
+    lessons: async ({ folder, state }) => (await roots.required(folder)).memory.call("lessons", { state }),
     citedLines: async ({ folder, about, ...source }) => {
-      const page = await (await rootAt(folder)).memory.call("get", `${source.path}:${source.startLine}`).catch((error: unknown) => {
+      const page = await (await roots.required(folder)).memory.call("get", `${source.path}:${source.startLine}`).catch((error: unknown) => {
         if (error instanceof MemoryError && error.code === "not_found") return { text: "" };
         throw error;
       });
@@ -69,37 +64,30 @@ export function hostFunctions({ roots, kept, takeDestination, otherColumn }: Hos
         actOnce(root, id, `${action}Lesson`, async () => LESSON_ACTIONS[action](root, await lessonOf(root, id, state))),
       ),
     editLesson: async ({ folder, id, text }) => {
-      const root = await rootAt(folder);
+      const root = await roots.required(folder);
       await editLesson(root, await lessonOf(root, id, "live"), text);
     },
-    context: async ({ folder, ...request }) => (await rootAt(folder)).memory.call("context", request),
+    context: async ({ folder, ...request }) => (await roots.required(folder)).memory.call("context", request),
     hosts: () => Promise.resolve(HOSTS.map(({ name, title, room = USUAL_ROOM }) => ({ name, title, room }))),
     preview: async ({ folder, moment, agent, text }) =>
-      (await rootAt(folder)).memory.call("preview", { moment, agent, text, files: [text.trim()], room: hostNamed(agent).room }),
-    given: async ({ folder, limit }) => (await rootAt(folder)).memory.call("given", { limit }),
-    timeline: async ({ folder, ...request }) => (await rootAt(folder)).memory.call("timeline", request),
+      (await roots.required(folder)).memory.call("preview", { moment, agent, text, files: [text.trim()], room: hostNamed(agent).room }),
+    given: async ({ folder, limit }) => (await roots.required(folder)).memory.call("given", { limit }),
+    timeline: async ({ folder, ...request }) => (await roots.required(folder)).memory.call("timeline", request),
     sessions: async ({ folder, ...filters }) =>
-      (await (await rootAt(folder)).memory.call("sessions", { ...filters, limit: Number.MAX_SAFE_INTEGER })).sessions,
-    requests: async ({ folder, sessions }) => (await rootAt(folder)).memory.call("requests", sessions),
-    steps: async ({ folder, ...request }) => (await rootAt(folder)).memory.call("steps", request),
-    activity: async ({ folder, ...request }) => (await rootAt(folder)).memory.call("activity", request),
+      (await (await roots.required(folder)).memory.call("sessions", { ...filters, limit: Number.MAX_SAFE_INTEGER })).sessions,
+    requests: async ({ folder, sessions }) => (await roots.required(folder)).memory.call("requests", sessions),
+    steps: async ({ folder, ...request }) => (await roots.required(folder)).memory.call("steps", request),
+    activity: async ({ folder, ...request }) => (await roots.required(folder)).memory.call("activity", request),
     profiles: async ({ folder }) => ({
-      profiles: profileChoices(await (await rootAt(folder)).memory.call("profiles")),
+      profiles: profileChoices(await (await roots.required(folder)).memory.call("profiles")),
       compared: kept.get<string[]>(COMPARED),
     }),
     keepCompared: ({ compared }) => reportFailure(kept.update(COMPARED, compared)),
-    trial: async ({ folder, profile, query }) => runTrial(await rootAt(folder), profile, query),
+    trial: async ({ folder, profile, query }) => runTrial(await roots.required(folder), profile, query),
     setProfile: ({ folder, profile }) => perform(folder, (root) => switchProfile(root, profile)),
     open: ({ folder, ...target }) => perform(folder, (root) => openFile(root, target, otherColumn())),
     follow: ({ folder, from, link }) => perform(folder, (root) => openFile(root, linkTarget(from, link), otherColumn())),
-    act: ({ folder, id, action }) =>
-      perform(folder, (root) =>
-        actOnce(root, id, action, async () => {
-          const { entry } = await root.memory.call("get", id);
-          if (!entry) throw new MemoryError("not_found", `"${id}" is not an entry's id.`);
-          await ENTRY_ACTIONS[action](root, entry);
-        }),
-      ),
+    act: ({ folder, id, action }) => perform(folder, (root) => actOnId(root, id, action, ENTRY_ACTIONS[action])),
     remedy: ({ folder, remedy }) => reportFailure(vscode.commands.executeCommand(REMEDIES[remedy].command, folder)),
     copy: ({ text }) => reportFailure(vscode.env.clipboard.writeText(text)),
   };

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { isDeepStrictEqual } from "node:util";
-import { causeOf } from "../../platform/errors";
+import { causeOf, MemoryError } from "../../platform/errors";
 import type { EngineHost } from "../host/engine-host";
 import { effectiveSettings, readEditorSettings } from "./editor-settings";
 import { MemoryRoot, rootContaining } from "./memory-root";
@@ -46,6 +46,13 @@ export class MemoryRoots {
   /** By its folder's path. A root is reopened when its settings change, so one that was held while a question was up is looked up again. */
   async at(fsPath: string): Promise<MemoryRoot | undefined> {
     return (await this.settled()).find(({ path }) => path === fsPath);
+  }
+
+  /** The same, for work that cannot go on without it. */
+  async required(fsPath: string): Promise<MemoryRoot> {
+    const root = await this.at(fsPath);
+    if (!root) throw new MemoryError("disabled", `No memory is open for ${fsPath}.`);
+    return root;
   }
 
   containing(uri: vscode.Uri): MemoryRoot | undefined {

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { mayActOn } from "../../api/curation";
+import { ACTION_LABELS, mayActOn } from "../../api/curation";
 import { actOnce } from "../commands/act-once";
 import { forgetEntry } from "../commands/entry-actions";
 import { reportFailure } from "../commands/report-failure";
@@ -15,7 +15,7 @@ import { closeHitIn, filterRows, searchRows, searchTitle, type Row, type RowActi
 const MORE_STEP = 20;
 const TITLE = "Search Memory";
 const FILTER: vscode.QuickInputButton = { iconPath: new vscode.ThemeIcon("filter"), tooltip: "Filter" };
-const FORGET: vscode.QuickInputButton = { iconPath: new vscode.ThemeIcon("eye-closed"), tooltip: "Forget" };
+const FORGET: vscode.QuickInputButton = { iconPath: new vscode.ThemeIcon(ACTION_LABELS.forget.icon), tooltip: ACTION_LABELS.forget.label };
 
 type Item = Row<MemoryRoot> & vscode.QuickPickItem;
 

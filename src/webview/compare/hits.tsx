@@ -3,7 +3,7 @@ import { useId } from "preact/hooks";
 import type { Card } from "../../vscode/panel/messages";
 import { host } from "../host";
 import { highlighted } from "../parts/highlight";
-import { indexAfterKey, isOwnKey } from "../parts/keyboard";
+import { indexAfterKey, onRowKeys } from "../parts/keyboard";
 import { Marks } from "../search/card-parts";
 import { whyItMatched } from "../search/why";
 import { keyOf, sharingOf, type Answers, type Sharing } from "./overlap";
@@ -39,11 +39,8 @@ function Hit({ card, rank, sharing, comparison: { pointed, point } }: HitProps):
   const bodyId = useId();
   const key = keyOf(card);
   const open = (): void => void host.open({ folder, path: entry.path, line });
-  const onKeyDown = (event: KeyboardEvent): void => {
-    if (!isOwnKey(event)) return;
-    if (event.key === "Enter") open();
-    if (event.key === "ArrowLeft" || event.key === "ArrowRight") stepAcross(event, key, rank);
-  };
+  const across = (event: KeyboardEvent): void => stepAcross(event, key, rank);
+  const onKeyDown = onRowKeys({ enter: open, arrowleft: across, arrowright: across });
   const ranks = sharing?.elsewhere.flatMap(({ profile, rank }) => (rank ? `#${rank} in ${profile}` : []));
   return (
     <div

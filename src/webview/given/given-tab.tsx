@@ -6,7 +6,7 @@ import { count } from "../../platform/strings";
 import { host } from "../host";
 import { FolderSelect } from "../parts/controls";
 import { Icon } from "../parts/icons";
-import { foldByKey } from "../parts/keyboard";
+import { foldingKeys, onRowKeys } from "../parts/keyboard";
 import { dayLabel } from "../parts/labels";
 import { Remarks } from "../parts/remarks";
 import { renderCodeSpans } from "../parts/render-markdown";
@@ -64,7 +64,7 @@ function Receipt({ folder, receipt }: { folder: string; receipt: ShownReceipt })
   const { time, moment, characters, items } = receipt;
   const [unfolded, setUnfolded] = useUnfolded(keyOf(receipt), items.length <= FEW);
   const title = `${occasionOf(receipt)}, to ${readerOf(receipt)}`;
-  const onKeyDown = (event: KeyboardEvent): void => foldByKey(event, unfolded, setUnfolded);
+  const onKeyDown = onRowKeys(foldingKeys(unfolded, setUnfolded));
   return (
     <div class="card receipt" role="listitem" data-row tabIndex={-1} aria-label={title} onKeyDown={onKeyDown}>
       <p class="facts">

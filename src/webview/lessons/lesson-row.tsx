@@ -1,12 +1,13 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Source } from "../../api/archive";
+import { ACTION_LABELS } from "../../api/curation";
 import { actionsOnLesson, lessonMarks, originOf, type LessonAction } from "../../api/learning-text";
 import type { Lesson } from "../../api/lessons";
 import { count } from "../../platform/strings";
 import { host } from "../host";
 import { Icon, IconButton } from "../parts/icons";
-import { isOwnKey, isPlainKey } from "../parts/keyboard";
+import { foldingKeys, isPlainKey, onRowKeys } from "../parts/keyboard";
 import { dayLabel } from "../parts/labels";
 import { Remarks } from "../parts/remarks";
 import { renderCodeSpans } from "../parts/render-markdown";
@@ -21,10 +22,10 @@ interface Props {
 const BUTTONS: Record<LessonAction, { key?: string; label: string; icon: string }> = {
   keep: { key: "k", label: "Keep", icon: "check" },
   edit: { key: "e", label: "Edit", icon: "edit" },
-  share: { key: "s", label: "Share", icon: "repo-push" },
-  sharePersonal: { key: "m", label: "Use in All My Projects", icon: "person" },
-  pin: { key: "p", label: "Pin", icon: "pin" },
-  unpin: { key: "p", label: "Unpin", icon: "pinned" },
+  share: { key: "s", ...ACTION_LABELS.share },
+  sharePersonal: { key: "m", ...ACTION_LABELS.sharePersonal },
+  pin: { key: "p", ...ACTION_LABELS.pin },
+  unpin: { key: "p", ...ACTION_LABELS.unpin },
   discard: { key: "d", label: "Discard", icon: "trash" },
   erase: { label: "Erase", icon: "close" },
 };
@@ -44,20 +45,11 @@ export function LessonRow({ folder, lesson }: Props): VNode {
     ...(state === "live" ? BUTTONS[action] : BRING_BACK),
     run: (): void => (action === "edit" ? setEditing(true) : void host.actOnLesson({ folder, id, state, action })),
   }));
-  const keys: Record<string, (() => void) | undefined> = {
+  const onKeyDown = onRowKeys({
     ...Object.fromEntries(actions.flatMap(({ key, run }) => (key ? [[key, run] as const] : []))),
+    ...foldingKeys(unfolded, setUnfolded),
     enter: lesson.deleted ? undefined : open,
-    " ": () => setUnfolded(!unfolded),
-    arrowright: () => setUnfolded(true),
-    arrowleft: () => setUnfolded(false),
-  };
-  const onKeyDown = (event: KeyboardEvent): void => {
-    const run = keys[event.key.toLowerCase()];
-    // A held key would discard one lesson after another, as the focus moves on.
-    if (!isOwnKey(event) || !run || event.repeat) return;
-    event.preventDefault();
-    run();
-  };
+  });
   const stopEditing = (): void => {
     row.current?.focus();
     setEditing(false);
@@ -98,7 +90,7 @@ export function LessonRow({ folder, lesson }: Props): VNode {
           {actions.map(({ key, label, icon, run }) => (
             <IconButton key={key ?? label} icon={icon} label={label} onClick={run} />
           ))}
-          {!lesson.deleted && <IconButton icon="go-to-file" label="Open" onClick={open} />}
+          {!lesson.deleted && <IconButton {...ACTION_LABELS.open} onClick={open} />}
         </div>
       </div>
       {unfolded && sources.map((source) => <Cited key={JSON.stringify(source)} folder={folder} lesson={lesson} source={source} />)}

@@ -46,15 +46,20 @@ export function allRows(): HTMLElement[] {
   return [...document.querySelectorAll<HTMLElement>("[data-row]")];
 }
 
-/** For a row that only folds and unfolds. */
-export function foldByKey(event: KeyboardEvent, unfolded: boolean, setUnfolded: (unfolded: boolean) => void): void {
-  const next = { " ": !unfolded, Enter: !unfolded, ArrowRight: true, ArrowLeft: false }[event.key];
-  if (!isOwnKey(event) || next === undefined) return;
-  event.preventDefault();
-  setUnfolded(next);
+/** What keys do on a row, by their names in lower case. */
+export type RowKeys = Record<string, ((event: KeyboardEvent) => void) | undefined>;
+
+/** A key on a control or a row inside it is not the row's. Nor is a held one, which would act on row after row as the focus moves on. */
+export function onRowKeys(keys: RowKeys): (event: KeyboardEvent) => void {
+  return (event) => {
+    const run = keys[event.key.toLowerCase()];
+    if (!run || event.target !== event.currentTarget || !isPlainKey(event)) return;
+    event.preventDefault();
+    if (!event.repeat || event.key.startsWith("Arrow")) run(event);
+  };
 }
 
-/** Whether the key was pressed on the row itself, and not on a control or a row inside it. */
-export function isOwnKey(event: KeyboardEvent): boolean {
-  return event.target === event.currentTarget && isPlainKey(event);
+export function foldingKeys(unfolded: boolean, setUnfolded: (unfolded: boolean) => void): RowKeys {
+  const toggle = (): void => setUnfolded(!unfolded);
+  return { " ": toggle, enter: toggle, arrowright: () => setUnfolded(true), arrowleft: () => setUnfolded(false) };
 }

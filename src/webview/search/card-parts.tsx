@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { actionsOn, mayActOn, type EntryAction } from "../../api/curation";
+import { ACTION_LABELS, actionsOn, mayActOn } from "../../api/curation";
 import { marksOn } from "../../api/labels";
 import type { Card } from "../../vscode/panel/messages";
 import { host } from "../host";
@@ -20,23 +20,16 @@ export function Marks({ card: { entry } }: { card: Card }): VNode {
   );
 }
 
-const BUTTONS: Partial<Record<EntryAction, { icon: string; label: string }>> = {
-  confirm: { icon: "check", label: "Confirm" },
-  pin: { icon: "pin", label: "Pin" },
-  unpin: { icon: "pinned", label: "Unpin" },
-  correct: { icon: "edit", label: "Correct" },
-  share: { icon: "repo-push", label: "Share" },
-  forget: { icon: "eye-closed", label: "Forget" },
-};
-
 export function Actions({ card: { folder, entry }, open }: { card: Card; open: () => void }): VNode {
   const started = usePanel().folders.some((each) => each.folder === folder && each.started);
-  const button = (action: EntryAction): VNode | undefined =>
-    BUTTONS[action] && <IconButton key={action} {...BUTTONS[action]} onClick={() => host.act({ folder, id: entry.id, action })} />;
+  // A card has no room for the one that is seldom wanted.
+  const actions = mayActOn(entry, started) ? actionsOn(entry).filter((action) => action !== "sharePersonal") : [];
   return (
     <div class="actions" role="group" aria-label="Actions">
-      <IconButton icon="go-to-file" label="Open" onClick={open} />
-      {mayActOn(entry, started) && actionsOn(entry).map(button)}
+      <IconButton {...ACTION_LABELS.open} onClick={open} />
+      {actions.map((action) => (
+        <IconButton key={action} {...ACTION_LABELS[action]} onClick={() => host.act({ folder, id: entry.id, action })} />
+      ))}
     </div>
   );
 }

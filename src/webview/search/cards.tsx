@@ -5,7 +5,7 @@ import type { Card } from "../../vscode/panel/messages";
 import { host } from "../host";
 import { Icon } from "../parts/icons";
 import { highlighted } from "../parts/highlight";
-import { isOwnKey } from "../parts/keyboard";
+import { foldingKeys, onRowKeys } from "../parts/keyboard";
 import { LAYER_LABELS } from "../parts/labels";
 import { Remarks } from "../parts/remarks";
 import { renderMarkdown } from "../parts/render-markdown";
@@ -33,17 +33,12 @@ function CardRow({ id, card }: { id: string; card: Card }): VNode {
   const step = entry.layer === "raw" ? "Surrounding lines" : entry.hasSources ? "Sources" : undefined;
   const open = (): void => void host.open({ folder, path: entry.path, line });
 
-  const keys: Record<string, (() => void) | undefined> = {
-    Enter: open,
-    " ": () => setUnfolded(!unfolded),
-    ArrowRight: () => (unfolded ? setStepped(step !== undefined) : setUnfolded(true)),
-    ArrowLeft: () => (unfolded && stepped ? setStepped(false) : setUnfolded(false)),
-  };
-  const onKeyDown = (event: KeyboardEvent): void => {
-    if (!isOwnKey(event) || !keys[event.key]) return;
-    event.preventDefault();
-    keys[event.key]?.();
-  };
+  const onKeyDown = onRowKeys({
+    ...foldingKeys(unfolded, setUnfolded),
+    enter: open,
+    arrowright: () => (unfolded ? setStepped(step !== undefined) : setUnfolded(true)),
+    arrowleft: () => (unfolded && stepped ? setStepped(false) : setUnfolded(false)),
+  });
   const unfoldUnlessSelecting = (): void => void (getSelection()?.isCollapsed !== false && setUnfolded(true));
 
   return (

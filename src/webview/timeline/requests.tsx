@@ -5,7 +5,7 @@ import type { SessionRequest, Step } from "../../api/curation";
 import { capitalised, count } from "../../platform/strings";
 import { host } from "../host";
 import { Icon, IconButton } from "../parts/icons";
-import { foldByKey, isOwnKey } from "../parts/keyboard";
+import { foldingKeys, onRowKeys } from "../parts/keyboard";
 import { clockLabel } from "../parts/labels";
 import { Remarks } from "../parts/remarks";
 import { renderCodeSpans, renderMarkdown } from "../parts/render-markdown";
@@ -38,7 +38,7 @@ export function Requests({ session, requests, isAlone }: { session: string; requ
 function Request({ request, startsUnfolded }: { request: SessionRequest; startsUnfolded: boolean }): VNode {
   const { time, title, outcome, failing, committed, commands, files, steps, path, startLine } = request;
   const [unfolded, setUnfolded] = useUnfolded(`request ${path}:${startLine}`, startsUnfolded);
-  const onKeyDown = (event: KeyboardEvent): void => foldByKey(event, unfolded, setUnfolded);
+  const onKeyDown = onRowKeys(foldingKeys(unfolded, setUnfolded));
   const counts = countsLabel({ commands, files });
   const facts = [title && counts, committed && "committed"].filter(Boolean).join(" · ");
   return (
@@ -109,7 +109,7 @@ function Message({ step, role, markdown }: { step: Step } & NonNullable<Step["sa
       role="listitem"
       data-row
       tabIndex={-1}
-      onKeyDown={(event) => isOwnKey(event) && event.key === "Enter" && open()}
+      onKeyDown={onRowKeys({ enter: open })}
     >
       <time dateTime={time}>{clockLabel(time)}</time>
       <span class="kind" role="img" aria-label={role} title={role === "assistant" ? agent : capitalised(role)}>

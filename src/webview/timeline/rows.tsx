@@ -4,7 +4,7 @@ import type { TimelineItem } from "../../api/archive";
 import type { SessionSummary } from "../../api/curation";
 import { host } from "../host";
 import { Icon, IconButton } from "../parts/icons";
-import { isOwnKey } from "../parts/keyboard";
+import { onRowKeys } from "../parts/keyboard";
 import { clockLabel } from "../parts/labels";
 import { renderCodeSpans, renderMarkdown } from "../parts/render-markdown";
 import { usePanel, WHOLE_TIMELINE } from "../view";
@@ -64,14 +64,7 @@ export function SessionRow({ session }: { session: SessionSummary }): VNode {
 
 export function Row({ class: kind, onOpen, children }: { class: string; onOpen: () => void; children: ComponentChildren }): VNode {
   return (
-    <div
-      class={`row ${kind}`}
-      role="listitem"
-      data-row
-      tabIndex={-1}
-      onClick={onOpen}
-      onKeyDown={(event) => isOwnKey(event) && event.key === "Enter" && onOpen()}
-    >
+    <div class={`row ${kind}`} role="listitem" data-row tabIndex={-1} onClick={onOpen} onKeyDown={onRowKeys({ enter: onOpen })}>
       {children}
     </div>
   );
