@@ -3,6 +3,7 @@ import { basename, dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Restored } from "../../api/backups";
 import { decodeText } from "../../platform/decode-text";
+import { shortHash } from "../../platform/hashes";
 import { objectIn, parseJson } from "../../platform/json";
 import { OWNER_FOLDER } from "../../platform/owner-only";
 import { USUAL_MODE, writeWhole } from "../../platform/whole-file";
@@ -14,7 +15,6 @@ import { joinLessons } from "../lessons/lesson-store";
 import { createMemoryFolder, makeLocalFolder } from "../store/folders";
 import { ARCHIVIST_FILES, type Layout } from "../store/layout";
 import { fileNamed, restoredName, startsWith, type BackupFile } from "../store/memory-files";
-import { shortHash } from "../text/hashes";
 import { CarriedEdits } from "./carried-edits";
 
 /** Adds files to a memory that may have moved on. Nothing that is there is lost, and a second run changes nothing. */

@@ -1,8 +1,8 @@
 import type { Context, ContextRequest } from "../../api/archive";
 import type { Handover, HandoverRequest } from "../../api/delivery";
 import type { Entry } from "../../api/entry";
+import { assertCount } from "../../api/limits";
 import { asksToPickUp } from "../../api/picking-up";
-import { MemoryError } from "../../platform/errors";
 import type { HistoryServices } from "../digest/history";
 import { handoverOf, handoverRoom, type HandoverServices } from "../handover/handover";
 import { passes, type Filter } from "../index/filters";
@@ -37,8 +37,7 @@ type ContextServices = SearchServices & HandoverServices & HistoryServices;
 export async function buildContext(request: ContextRequest, services: ContextServices): Promise<Context> {
   const { settings, layout } = services;
   const { maxTokens = settings["context.maxTokens"], assumeCurrent, withQuotes } = request;
-  if (!Number.isInteger(maxTokens) || maxTokens < 1)
-    throw new MemoryError("usage", `The budget must be a whole number of 1 or more, not ${maxTokens}.`);
+  assertCount("budget", maxTokens);
   const query = await queryOf({ query: request.query, now: request.now }, { limit: CANDIDATES, now: services.now() });
   const { rules, warnings } = await readRules(layout);
   const [agent, session] = [request.agent?.trim() || undefined, request.session?.trim() || undefined];

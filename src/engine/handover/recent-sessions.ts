@@ -2,7 +2,7 @@ import { closeSync, fstatSync, openSync, readFileSync, readSync } from "node:fs"
 import { join } from "node:path";
 import type { Source } from "../../api/archive";
 import { LIMITS } from "../../api/limits";
-import { decodeText, splitLines } from "../../platform/decode-text";
+import { decodeText, withLineFeeds } from "../../platform/decode-text";
 import { groupBy } from "../../platform/grouping";
 import { listFolder } from "../../platform/list-folder";
 import { isInside } from "../../platform/paths";
@@ -111,7 +111,7 @@ function glanceAt(file: string): Glance | undefined {
 
 function eventsOf({ file, header }: Glance, withdrawn: Withdrawn | undefined, { layout }: RecordServices): RecordedEvent[] {
   const path = layout.pathOf(file);
-  const text = `${splitLines(decodeText(readFileSync(file))).join("\n")}\n`;
+  const text = `${withLineFeeds(decodeText(readFileSync(file)))}\n`;
   let [line, counted] = [1, 0];
   const sections = Array.from(text.matchAll(SECTION), ({ 0: section, index }): Section => {
     line += text.slice(counted, index).split("\n").length - 1;

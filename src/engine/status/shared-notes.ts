@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Source } from "../../api/archive";
 import type { Entry } from "../../api/entry";
+import { contentHash } from "../../platform/hashes";
 import { withLock } from "../../platform/lock";
 import { once } from "../../platform/once";
 import { currentBranch } from "../../workspace/git";
@@ -9,7 +10,6 @@ import { cameThroughGitCached } from "../store/came-through-git";
 import { makeLocalFolder } from "../store/folders";
 import type { Layout } from "../store/layout";
 import { readPortable, writePortable } from "../store/portable-json";
-import { contentHash } from "../text/hashes";
 
 const FILE = "shared.json";
 

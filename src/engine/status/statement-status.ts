@@ -1,9 +1,9 @@
 import type { Source } from "../../api/archive";
 import { withoutBullet, type Entry } from "../../api/entry";
+import { contentHash } from "../../platform/hashes";
 import type { Catalog } from "../index/catalog";
 import { linesOverlap } from "../records/citations";
 import { isDerived } from "../store/path-facts";
-import { contentHash } from "../text/hashes";
 import { inline } from "../text/markdown";
 import { isAnswer } from "./quoting-answers";
 import type { Resolved } from "./resolve-decisions";

@@ -23,7 +23,7 @@ const SAYS_SOMETHING = /[\p{L}\p{N}\p{Extended_Pictographic}]/u;
 /** `cuts` are lines where a piece must start. */
 export function cutIntoPieces(lines: string[], outline: Outline, cuts: ReadonlySet<number> = new Set()): Piece[] {
   const tokensBefore = new Float64Array(lines.length + 1);
-  lines.forEach((line, at) => (tokensBefore[at + 1] = tokensBefore[at] + estimateTokens(line)));
+  lines.forEach((line, at) => (tokensBefore[at + 1] = tokensBefore[at] + embeddingTokensIn(line)));
   const fits = (from: number, to: number): boolean => tokensBefore[to] - tokensBefore[from] <= MOST_TOKENS;
 
   /** Cuts at the shallowest block boundaries there are, and packs the parts as full as they fit. */
@@ -110,7 +110,7 @@ function splitLongLine(line: string): string[] {
   return parts;
 }
 
-function estimateTokens(line: string): number {
+function embeddingTokensIn(line: string): number {
   let tokens = 0.25;
   for (let at = 0; at < line.length; at++) tokens += tokensPerCharacter(line.charCodeAt(at));
   return tokens;

@@ -1,10 +1,10 @@
-import { readFileSync, statSync } from "node:fs";
-import { LIMITS } from "../../api/limits";
+import { statSync } from "node:fs";
 import type { LineRange, Why, WhyItem, WhyRequest } from "../../api/why";
 import { MemoryError } from "../../platform/errors";
 import { isInside } from "../../platform/paths";
 import { count } from "../../platform/strings";
 import type { Anchors } from "../anchors/anchors";
+import { sourceBytesOf, sourceTextOf } from "../anchors/source-files";
 import type { Sessions } from "../capture/sessions";
 import { revertsAmong } from "../commits/reverts";
 import { recentHistory, type HistoryServices } from "../digest/history";
@@ -28,7 +28,7 @@ type Services = HistoryServices & CommitItemServices & { anchors: Anchors; sessi
 export async function whyOf(request: WhyRequest, services: Services): Promise<Why> {
   const { layout, mask } = services;
   const file = layout.normalised(request.file);
-  const code = codeOf(file, request.text, layout);
+  const code = codeLinesOf(file, request.text, layout);
   const lines = request.lines && linesIn(code, request.lines, file);
   const asked = code ? askedIn(code, lines) : [];
 
@@ -86,16 +86,15 @@ export async function whyOf(request: WhyRequest, services: Services): Promise<Wh
 }
 
 /** Nothing for a file that is too large or not text. */
-function codeOf(path: string, unsaved: string | undefined, layout: Layout): CodeLines | undefined {
+function codeLinesOf(path: string, unsaved: string | undefined, layout: Layout): CodeLines | undefined {
   const file = layout.fileOf(path);
   if (path.includes("\0") || !isInside(layout.workspace, file) || !layout.contains(file))
     throw new MemoryError("usage", `${path} is not a file of this workspace.`);
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats) throw new MemoryError("not_found", `There is no file ${path} in this workspace.`);
   if (!stats.isFile()) throw new MemoryError("usage", `${path || "."} is not a file. Name one, as in src/pool.ts or src/pool.ts:12-20.`);
-  if ((unsaved?.length ?? stats.size) > LIMITS.sourceBytes) return undefined;
-  const text = unsaved ?? readFileSync(file, "utf8");
-  return text.includes("\0") ? undefined : new CodeLines(text);
+  const text = sourceTextOf(unsaved ?? sourceBytesOf(file));
+  return text === undefined ? undefined : new CodeLines(text);
 }
 
 /** A blank line or a lone brace is asked about with the code that it ends. */
