@@ -5,6 +5,12 @@ export const DELETED_NOTE_DAYS = 30;
 /** A backup is a zip of `memory/…` or of `personal/…`, led by this list of its files. Neither is ever taken for the other. */
 export const BACKUP_CONTENTS = { memory: "workspace-memory.json", personal: "workspace-memory-personal.json" };
 
+/** From a file's first bytes, read as Latin-1. A zip begins with the name of its first member. */
+export function startsAsBackup(start: string): boolean {
+  const member = /^PK[^]{28}([^]*)/.exec(start)?.[1];
+  return Object.values(BACKUP_CONTENTS).some((name) => member?.startsWith(name));
+}
+
 export interface Backups {
   /** Writes the notes and the local files to one zip file, given by its absolute path. The index is left out. Refused while files wait to be restored. Personal notes are in none but a `personal` one, which holds nothing else. */
   backup(file: string, options?: { personal?: boolean }): Promise<{ file: string; files: number; bytes: number }>;

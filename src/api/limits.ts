@@ -30,3 +30,6 @@ export function assertCount(name: string, given: number): void {
   if (!Number.isInteger(given) || given < 1)
     throw new MemoryError("usage", `The ${name} must be a whole number of 1 or more, not ${given}.`);
 }
+
+/** How many characters of an entry a list shows of what is to be erased, and of what was given. */
+export const SHOWN = { erased: 160, given: 300 };

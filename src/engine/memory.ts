@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { PreparedNote } from "../api/delivery";
-import { doubtsOn } from "../api/labels";
 import type { Memory, MemoryOptions } from "../api/memory";
 import { causeOf, MemoryError, systemCode } from "../platform/errors";
 import { FORMAT_FILE } from "../workspace/memory-folder";
@@ -15,6 +14,7 @@ import { personalBriefing } from "./delivery/personal";
 import { showReceipts } from "./delivery/show-receipts";
 import { SILENCE } from "./delivery/wording";
 import { Schedule } from "./digest/schedule";
+import { reachingSpareCopy } from "./erase/erase-spare-copy";
 import type { ChatModel } from "./models/chat/chat-model";
 import { createCuration } from "./notes/curation";
 import { readPage } from "./notes/page";
@@ -23,7 +23,6 @@ import { withPersonalNotes } from "./personal/with-personal";
 import { Preparation } from "./preparation";
 import { footprintOf } from "./profiles/footprint";
 import { dropSavedIndexes } from "./profiles/saved-index";
-import { linesOverlap } from "./records/citations";
 import { search, tryProfile } from "./search/search";
 import { assembleServices } from "./services";
 import { cautionsOf, countsOf, filesOf, statusOf, warningsOf } from "./status-report";
@@ -49,7 +48,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
   const { layout, indexSync, entryStatus, ledger, embeddings, background } = services;
   const spareCopy = new SpareCopyUpdater(services, background);
   const backups = createBackups(layout, indexSync, spareCopy);
-  const capture = createCapture(services, () =>
+  const { captureStatus, endOwnSessions, ...capture } = createCapture(services, () =>
     background ? schedule.runSoon() : services.settings.enableSummaries ? schedule.runRules() : undefined,
   );
   // One model for all answers, so that what its server lacks is found out once.
@@ -109,21 +108,13 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
     answer: (request) => shortAnswer(request, (answering ??= services.chat())),
     async get(reference) {
       const [reader] = await Promise.all([services.reader(), reading(() => indexSync.sync())]);
-      const page = readPage(reference, { ...services, reader });
-      const shown = entryStatus.visibleIn(page.path).filter((entry) => linesOverlap(entry, page));
-      const entries = await entryStatus.marked(shown);
-      const outdated = entries.filter((entry) => doubtsOn(entry).length > 0);
-      return { ...page, entry: entries.find(({ id }) => id === page.entry?.id), ...(outdated.length > 0 && { outdated }) };
+      return readPage(reference, { ...services, reader });
     },
     ...createCuration(services, { writing, cautions: () => cautionsOf(services), refresh: () => schedule.refresh() }),
     ...createBrowsing(services, catchUp),
+    ...capture,
     observe: (events) => writing(() => capture.observe(events)),
-    screen: (events) => capture.screen(events),
     setRecording: (change) => writing(() => capture.setRecording(change)),
-    bookmarksFile: () => capture.bookmarksFile(),
-    recordable: (paths) => capture.recordable(paths),
-    hasFailed: (run) => capture.hasFailed(run),
-    rewrittenByGit: (files) => capture.rewrittenByGit(files),
     digest: () =>
       writing(() => {
         if (!services.settings.enableSummaries)
@@ -177,7 +168,10 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
       reading(async () => (await import("./why/why")).whyOf(request, { ...(await withNotes(services, { pins: false })), mask: masker() })),
     commitPage: (request) =>
       reading(async () => (await import("./notes/read-commit")).readCommit(request, { ...services, mask: masker() })),
-    erase: (request) => spareCopy.erasing(request, () => writing(async () => (await import("./erase/erase")).erase(request, services))),
+    erase: (request) =>
+      reachingSpareCopy(request, { layout, spareCopy }, () =>
+        writing(async () => (await import("./erase/erase")).erase(request, services)),
+      ),
     ...backups,
     restore: (request) =>
       writing(async () => {
@@ -190,7 +184,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
       // A one-off call finds out now whether the index can be saved.
       if (!background) await indexSync.saveIfDue();
       const { vanished, warnings } = spareCopy.status();
-      return { ...(await statusOf(services, capture.status(), [...schedule.warnings, ...warnings])), ...(vanished && { vanished }) };
+      return { ...(await statusOf(services, captureStatus(), [...schedule.warnings, ...warnings])), ...(vanished && { vanished }) };
     },
     profiles: async () =>
       (await import("./profiles/load-profile")).listProfiles(layout, services.settings, (await services.profiles.refresh()).name),
@@ -207,7 +201,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
       try {
         await schedule.stop();
         const mayEnd = background && !keepSessions && formatOf(layout) <= FORMAT_VERSION;
-        if (mayEnd && (await capture.endOwnSessions()) && schedule.isWanted()) await schedule.runRules();
+        if (mayEnd && (await endOwnSessions()) && schedule.isWanted()) await schedule.runRules();
       } finally {
         await indexSync.close();
         // A command that never looked at the files cannot know that they are as they were.

@@ -1,15 +1,14 @@
 import type { MomentRequest } from "../api/delivery";
 import type { ExecEvent, MemoryEvent, Observed, RecordingState } from "../api/events";
 import { MemoryError } from "../platform/errors";
-import { allowedWhile, Consent } from "./capture/consent";
+import { openBasics } from "./basics";
+import { allowedWhile } from "./capture/consent";
 import type { EventSource } from "./capture/recent-events";
 import { record } from "./capture/recorder";
-import { Sessions } from "./capture/sessions";
 import type { EngineCalls } from "./delivery/hook-services";
 import { redactorFor } from "./redaction/redactor";
 import { verdictOf } from "./shell/verdict";
-import { assertKnownFormat } from "./store/folders";
-import { Layout, realWorkspace } from "./store/layout";
+import { realWorkspace } from "./store/layout";
 import { loadSettings } from "./store/settings-files";
 
 export type { EngineCalls };
@@ -38,21 +37,17 @@ export async function givePersonal(workspace: string, request: MomentRequest): P
 /** The way in for a hook, which must start fast: capture, with no index and no model. Gives nothing where there is no memory, unless one `isExpected`. */
 export async function openRecording(options: {
   workspace: string;
+  /** In ISO form, since a hook has no parser of dates. */
   now?: string;
   isExpected?: (workspace: string) => boolean;
 }): Promise<Recording | undefined> {
-  const workspace = realWorkspace(options.workspace);
-  const { settings, trusted } = await loadSettings(workspace);
-  if (!settings.enabled) return undefined;
-  const layout = new Layout(workspace, settings.folder);
-  const consent = new Consent(layout.localRoot, settings);
+  const basics = await openBasics(options.workspace, options.now === undefined ? undefined : new Date(options.now));
+  if (!basics) return undefined;
+  const { layout, consent } = basics;
+  const { workspace } = layout;
   const state = consent.state();
   const hasMemory = state === "on" || layout.isStarted;
   if (!hasMemory && !(state === "unasked" && options.isExpected?.(workspace))) return undefined;
-  assertKnownFormat(layout);
-  const now = (): Date => new Date(options.now ?? Date.now());
-  const redact = redactorFor(settings);
-  const sessions = new Sessions(layout, settings, now);
   const hasAgreed = consent.hasAgreed();
 
   return {
@@ -60,16 +55,15 @@ export async function openRecording(options: {
     state,
     hasMemory,
     hasAgreed,
-    wantsDigest: async () => (await import("./digest/due")).isDigestDue({ layout, settings, sessions, consent }, { toLearn: true }),
+    wantsDigest: async () => (await import("./digest/due")).isDigestDue(basics, { toLearn: true }),
     async observe(events, witness) {
-      const { recorded, reasons, errors } = await record(allowedWhile(state, events), { layout, settings, sessions, redact, now, witness });
+      const { recorded, reasons, errors } = await record(allowedWhile(state, events), { ...basics, witness });
       if (errors.length > 0) throw new MemoryError("usage", errors[0].message);
       return { recorded, reasons };
     },
     hasFailed: (event) => verdictOf(event) === "failed",
     async give(request, engine, onTrouble = () => {}) {
-      const services = { layout, settings, sessions, consent, redact, redactPersonal: redactorFor(trusted), now, engine, onTrouble };
-      return hasAgreed ? (await import("./delivery/give")).give(request, services) : "";
+      return hasAgreed ? (await import("./delivery/give")).give(request, { ...basics, engine, onTrouble }) : "";
     },
   };
 }

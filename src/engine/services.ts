@@ -1,11 +1,10 @@
-import type { MemoryOptions, Warning } from "../api/memory";
+import type { MemoryOptions } from "../api/memory";
 import type { Settings } from "../api/settings";
 import { MemoryError } from "../platform/errors";
 import { contentHash } from "../platform/hashes";
 import { isNoteFile } from "../workspace/memory-folder";
 import { Anchors } from "./anchors/anchors";
-import { Consent } from "./capture/consent";
-import { Sessions } from "./capture/sessions";
+import { openBasics, type Basics } from "./basics";
 import { maskerOf, withheldStamp } from "./capture/withheld/withheld-text";
 import { Catalog } from "./index/catalog";
 import { Embeddings } from "./index/embeddings";
@@ -17,29 +16,23 @@ import { defaultProfile, type Profile } from "./ranking/profile";
 import { Reranking } from "./ranking/reranking";
 import { StageTimings } from "./ranking/stage-timings";
 import { maskingRulesOf } from "./redaction/masking";
-import { redactorFor, type Redactor } from "./redaction/redactor";
 import type { RecapServices } from "./search/period-sessions";
 import { parseNow } from "./search/search";
 import { EntryStatus } from "./status/entry-status";
 import { MarkdownNotes } from "./status/markdown-notes";
-import { assertKnownFormat, otherFolderNote } from "./store/folders";
-import { Layout, realWorkspace } from "./store/layout";
+import { otherFolderNote } from "./store/folders";
 import { Ledger } from "./store/ledger";
 import { ProjectDocs } from "./store/project-docs";
 import { ROOT_INSTRUCTIONS } from "./store/project-places";
 import type { NoteReader } from "./store/read-note";
 import { lookAgain, scan, type NoteFile, type Scan, type ScanObserver } from "./store/scan";
-import { loadSettings } from "./store/settings-files";
 import { listSources, type NoteSource } from "./store/sources";
 import { CommitIndexer } from "./sync/commit-indexer";
 import { IndexSync } from "./sync/index-sync";
 import { Indexer } from "./sync/indexer";
 
 /** Everything that one open memory holds, wired by hand. Only the files in this folder see it whole: a feature declares what it takes. */
-export interface Services {
-  settings: Settings;
-  settingWarnings: Warning[];
-  layout: Layout;
+export interface Services extends Basics {
   sources: NoteSource[];
   /** The notes in those, and the project's docs. */
   scanFiles: () => Scan;
@@ -53,13 +46,8 @@ export interface Services {
   embeddings: Embeddings;
   reranking: Reranking;
   indexSync: IndexSync;
-  consent: Consent;
-  sessions: Sessions;
   /** Nothing unless the user has chosen one. */
   chat: () => ChatModel | undefined;
-  redact: Redactor;
-  /** For personal notes, whose words no repository's settings may change. */
-  redactPersonal: Redactor;
   anchors: Anchors;
   /** The process stays up, follows the files and completes the vectors by itself. */
   background: boolean;
@@ -71,23 +59,19 @@ export interface Services {
   /** The parsers are slow to load, and an up-to-date index needs none of them. */
   reader: () => Promise<NoteReader>;
   recap: RecapServices["recap"];
-  now: () => Date;
 }
 
 export async function assembleServices(options: MemoryOptions): Promise<Services> {
-  const workspace = realWorkspace(options.workspace);
-  const { settings, trusted, warnings: settingWarnings } = await loadSettings(workspace, options.settings);
-  if (!settings.enabled) throw new MemoryError("disabled", "Memory is turned off here by the memory.enabled setting.");
-  const layout = new Layout(workspace, settings.folder);
-  assertKnownFormat(layout);
+  const fixedNow = options.now === undefined ? undefined : await parseNow(options.now);
+  const basics = await openBasics(options.workspace, fixedNow, options.settings);
+  if (!basics) throw new MemoryError("disabled", "Memory is turned off here by the memory.enabled setting.");
+  const { settings, settingWarnings, layout, sessions, redact, now } = basics;
   const note = otherFolderNote(layout);
   if (note && !layout.isStarted) settingWarnings.push({ path: "settings", kind: "settings", message: note });
-  const fixedNow = options.now === undefined ? undefined : await parseNow(options.now);
   const { sources, isExcluded } = await listSources(layout, settings, settingWarnings);
   const notify = options.onNotice ?? (() => {});
   const background = options.watch ?? false;
 
-  const redact = redactorFor(settings);
   const ledger = new Ledger(layout, redact);
   let reading: Promise<NoteReader> | undefined;
   const reader = (): Promise<NoteReader> =>
@@ -99,7 +83,7 @@ export async function assembleServices(options: MemoryOptions): Promise<Services
   };
   const storage = new Storage(layout);
   const [standard, timings] = [defaultProfile(settings), new StageTimings(storage)];
-  const catalog = new Catalog(storage, indexRecipeOf(workspace, settings, standard));
+  const catalog = new Catalog(storage, indexRecipeOf(layout.workspace, settings, standard));
   const decidedPaths = (): string[] => ledger.decisions().map(({ path }) => path);
   const indexer = new Indexer({ catalog, profile: standard, timings, scan: scanFiles, reader, decidedPaths });
   const withheld = { stamp: (): string => withheldStamp(layout), masker: maskerOf.bind(undefined, layout) };
@@ -119,10 +103,8 @@ export async function assembleServices(options: MemoryOptions): Promise<Services
       usedElsewhere: () => savedVectorKeys(storage),
     });
   const embeddings = embeddingsOf(settings.embeddingModel);
-  const now = (): Date => fixedNow ?? new Date();
   const anchors = new Anchors({ layout, settings, catalog, redact, now, isCurrent: (entry) => entryStatus.isCurrent(entry) });
   const entryStatus: EntryStatus = new EntryStatus({ layout, catalog, ledger, anchors });
-  const [consent, sessions] = [new Consent(layout.localRoot, settings), new Sessions(layout, settings, now)];
   const chat = (): ChatModel | undefined => createChatModel({ settings, layout, host: options.chat, redact, now });
   const profiles: Profiles = new Profiles({
     ...{ settings, layout, standard, background, catalog, entryStatus, storage, timings, embeddings, embeddingsOf, chat, now },
@@ -153,9 +135,7 @@ export async function assembleServices(options: MemoryOptions): Promise<Services
   if (options.settings?.flags?.profile !== undefined) await profiles.named(settings.profile);
   await profiles.refresh();
   const services: Services = {
-    settings,
-    settingWarnings,
-    layout,
+    ...basics,
     sources,
     scanFiles,
     profiles,
@@ -168,11 +148,7 @@ export async function assembleServices(options: MemoryOptions): Promise<Services
     embeddings,
     reranking,
     indexSync,
-    consent,
-    sessions,
     chat,
-    redact,
-    redactPersonal: redactorFor(trusted),
     anchors,
     background,
     attended: options.attended ?? false,
@@ -185,7 +161,6 @@ export async function assembleServices(options: MemoryOptions): Promise<Services
     markdownNotes: async () => new MarkdownNotes(scanFiles().files, await reader(), ledger.decisions()),
     reader,
     recap: async (request) => (await import("./handover/recap")).recapOf(request, services),
-    now,
   };
   return services;
 }

@@ -1,7 +1,7 @@
 import { createHash, hash, type Hash } from "node:crypto";
 
 /** Without i, l, o and u, so that an id can be read aloud. */
-const ID_ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz";
+export const ID_ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz";
 
 export function contentHash(content: string | Uint8Array): string {
   return hash("sha256", content, "hex").slice(0, 16);

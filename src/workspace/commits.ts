@@ -1,10 +1,9 @@
-import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { fileStamp } from "../platform/file-stamp";
 import { listFolder } from "../platform/list-folder";
 import { nameIn } from "../platform/paths";
 import { askGit, GitFailure, HASH, NO_DRIVERS, wholeAnswer } from "./git";
-import { gitFoldersOf, repositoryRoot } from "./worktree";
+import { gitFoldersOf, headIn, repositoryRoot } from "./worktree";
 
 /** As git holds it, so nothing here is masked. */
 export interface Commit {
@@ -91,10 +90,11 @@ export function historyStamp(folder: string): string {
   if (!root) return "";
   try {
     const { own, shared } = gitFoldersOf(root);
-    const head = statSync(join(own, "HEAD")).isFile() ? readFileSync(join(own, "HEAD"), "utf8").trim() : "";
-    const branch = /^ref: (refs\/.+)/.exec(head)?.slice(1) ?? [];
+    const head = headIn(own);
+    if (!head) return "";
+    const branch = head.ref ? [head.ref] : [];
     const files = [...branch, "packed-refs", "shallow", "reftable/tables.list"].map((name) => join(shared, name));
-    return [head, ...[...files, join(own, "reftable/tables.list")].map(fileStamp)].join();
+    return [head.text, ...[...files, join(own, "reftable/tables.list")].map(fileStamp)].join();
   } catch {
     return "";
   }

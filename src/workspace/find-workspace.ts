@@ -1,9 +1,8 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { unescape } from "node:querystring";
 import { DEFAULT_FOLDER } from "../api/settings";
 import { holdsMemory, OTHER_FOLDER, STORAGE_FOLDER } from "./memory-folder";
-import { repositoryRoot, spareCopiesFolder } from "./worktree";
+import { memoryDirOfSpare, repositoryRoot, spareCopiesFolder } from "./worktree";
 
 /** The nearest folder upward that has a memory, or had one before a `git clean`. Else the git root, else the start. It never leaves a repository. */
 export function findWorkspace(start: string): string {
@@ -21,6 +20,6 @@ function hasSpareCopy(workspace: string): boolean {
   if (!copies || !existsSync(copies)) return false;
   const holdsAny = (name: string): boolean => readdirSync(join(copies, name)).length > 0;
   return readdirSync(copies, { withFileTypes: true }).some(
-    (each) => each.isDirectory() && dirname(join(root, unescape(each.name))) === workspace && holdsAny(each.name),
+    (each) => each.isDirectory() && dirname(memoryDirOfSpare(root, each.name)) === workspace && holdsAny(each.name),
   );
 }

@@ -1,11 +1,11 @@
 import { execFile, spawnSync, type ExecFileOptionsWithStringEncoding, type SpawnSyncReturns } from "node:child_process";
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { systemCode } from "../platform/errors";
 import { fileStamp } from "../platform/file-stamp";
 import { groupBy } from "../platform/grouping";
 import { nameIn } from "../platform/paths";
-import { gitFoldersOf, inMainCheckout, ownGitFolder, repositoryRoot } from "./worktree";
+import { gitFoldersOf, headIn, inMainCheckout, ownGitFolder, repositoryRoot } from "./worktree";
 
 const WAIT_MS = 5000;
 const LONG_WORK = { ms: 60_000, bytes: 64 * 1024 * 1024 };
@@ -39,16 +39,19 @@ export interface ReflogEntry {
 /** Nothing on a detached head, outside a repository, or without git. */
 export function currentBranch(folder: string): string | undefined {
   const root = repositoryRoot(folder);
-  return root && /^refs\/heads\/(\S{1,200})/.exec(runGit(root, ["symbolic-ref", "--quiet", "HEAD"]).stdout ?? "")?.[1];
+  return root && branchOf(runGit(root, ["symbolic-ref", "--quiet", "HEAD"]).stdout ?? "");
 }
 
 /** Changes with the branch. It starts git only where HEAD does not name the branch, as with reftables. */
 export function branchStamp(folder: string): string | undefined {
   const root = repositoryRoot(folder);
   const own = root && ownGitFolder(root);
-  const file = own && join(own, "HEAD");
-  const head = file && statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file, "utf8") : undefined;
-  return head === undefined || head.includes("/.invalid") ? currentBranch(folder) : /^ref: refs\/heads\/(\S+)/.exec(head)?.[1];
+  const head = own ? headIn(own) : undefined;
+  return !head || head.ref?.endsWith("/.invalid") ? currentBranch(folder) : branchOf(head.ref);
+}
+
+function branchOf(ref = ""): string | undefined {
+  return /^refs\/heads\/(\S{1,200})/.exec(ref)?.[1];
 }
 
 /** Changes with what git tracks, and no other clone has the same. It starts no git. */

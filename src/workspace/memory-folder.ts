@@ -56,11 +56,13 @@ export const VECTORS_FOLDER = "vectors";
 export const DAILY_NAME = /^\d{4}[-_.]?\d{2}[-_.]?\d{2}/;
 const OWN_NAMES = [META_FOLDER, KNOWLEDGE_FOLDER, MAIN_NOTES];
 const MARK = new RegExp(String.raw`^(${OWN_NAMES.map(escapeRegExp).join("|")})$|${DAILY_NAME.source}.*\.(md|markdown)$`, "i");
+export const MARKDOWN_ENDINGS = ["md", "markdown", "mdx", "mdc"];
+const MARKDOWN = new RegExp(`\\.(${MARKDOWN_ENDINGS.join("|")})$`, "i");
 const ATTACHMENT = /\.(txt|log|ya?ml|jsonl?|csv|png|jpe?g|gif|svg|webp|pdf)$/i;
 const MOST_LISTED = 1000;
 
 export function isNoteFile(path: string): boolean {
-  return /\.(md|markdown|mdx|mdc)$/i.test(path) || (isYaml(path) && isUnder(KNOWLEDGE_FOLDER, path));
+  return MARKDOWN.test(path) || (isYaml(path) && isUnder(KNOWLEDGE_FOLDER, path));
 }
 
 export function isYaml(path: string): boolean {

@@ -4,7 +4,7 @@ import { importHistory } from "../../src/agents/import/import-history";
 import { readDataset } from "../../src/cli/bench/dataset";
 import { textLines } from "../../src/platform/text-lines";
 import { loadSettings } from "../../src/engine/store/settings-files";
-import { copyUserSettings } from "../../src/workspace/user-settings-copy";
+import { copyUserSettings } from "../../src/workspace/settings-json";
 import { claude, jsonl } from "../agents/import-samples";
 import { pass, POOL_ERROR, POOL_STORY, recording, START, timed } from "../support/events";
 import { texts, workspace } from "../support/workspace";

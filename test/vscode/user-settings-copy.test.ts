@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { afterAll, expect, test } from "vitest";
-import { copyUserSettings } from "../../src/workspace/user-settings-copy";
+import { copyUserSettings } from "../../src/workspace/settings-json";
 
 const scratch = mkdtempSync(join(tmpdir(), "memory-settings-"));
 afterAll(() => rmSync(scratch, { recursive: true }));

@@ -1,14 +1,11 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { parse } from "jsonc-parser";
 import { isAgentProvider, type AgentProvider } from "../../api/chat-model";
 import { mayOfferLearning } from "../../api/learning-text";
 import type { Settings } from "../../api/settings";
-import { decodeText } from "../../platform/decode-text";
 import { OWNER_FILE, OWNER_FOLDER } from "../../platform/owner-only";
 import { userConfigDir, userSettingsFile } from "../../platform/user-paths";
-import { copyUserSettings } from "../../workspace/user-settings-copy";
-import { fieldsOf } from "../fields";
+import { copyUserSettings, settingsOf } from "../../workspace/settings-json";
 import { HEADLESS_HOSTS } from "../headless/agent-models";
 import { findProgram } from "../find-program";
 import { hostNamed } from "../hosts/all";
@@ -46,7 +43,7 @@ export function saveProvider(provider: AgentProvider | "none"): Promise<void> {
 /** What `setup` has chosen since the editor last copied its settings, unless the person has changed it in the editor too. */
 export function providerToAdopt(inEditor: unknown, lastCopied: unknown): string | undefined {
   const file = userSettingsFile();
-  const saved = existsSync(file) ? fieldsOf(parse(decodeText(readFileSync(file))))["memory.llm.provider"] : undefined;
+  const saved = existsSync(file) ? settingsOf(readFileSync(file))["llm.provider"] : undefined;
   const isFromSetup = saved === "none" || isAgentProvider(saved);
   return isFromSetup && saved !== (inEditor ?? "none") && inEditor === lastCopied ? saved : undefined;
 }

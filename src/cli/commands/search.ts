@@ -3,6 +3,7 @@ import { doubtsOn } from "../../api/labels";
 import { LIMITS } from "../../api/limits";
 import type { Page, SearchRequest, SearchResult } from "../../api/memory";
 import { mayBeElsewhere, UNKNOWN_LANGUAGE } from "../../api/search-text";
+import { WORKSPACE_SETTINGS } from "../../api/settings";
 import { MemoryError } from "../../platform/errors";
 import { runBatch } from "../batch";
 import type { CommandRun, Program } from "../command-run";
@@ -44,7 +45,7 @@ export function addSearch(program: Program, session: CommandRun): void {
       session.print(result, formatResult);
       if (session.json) return;
       warnOfLimits(result);
-      if (mayBeElsewhere([result])) warn('To search another folder of Markdown too, add it to "memory.include" in .vscode/settings.json.');
+      if (mayBeElsewhere([result])) warn(`To search another folder of Markdown too, add it to "memory.include" in ${WORKSPACE_SETTINGS}.`);
     });
 }
 

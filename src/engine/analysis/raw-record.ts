@@ -3,6 +3,7 @@ import type { Source } from "../../api/archive";
 import { parseJson } from "../../platform/json";
 import { epochMs } from "../../platform/local-time";
 import { oneLine } from "../../platform/strings";
+import { isToolLog } from "../../workspace/memory-folder";
 import { linesOverlap } from "../records/citations";
 import { inRecord, parseEvent, RECORDER } from "../records/record-format";
 import type { RecordedEvent } from "../records/event-kinds";
@@ -13,7 +14,6 @@ import { outlineMarkdown, startsBlock } from "../store/outline";
 import { pathFactsOf } from "../store/path-facts";
 import { findDate } from "../text/dates";
 import { firstField } from "../text/fields";
-import { isToolLog } from "./record-files";
 
 /** A paragraph or top-level bullet of a record that an agent or a person wrote. */
 export interface Passage {

@@ -1,6 +1,7 @@
 import { INSIGHT_KINDS } from "../../api/insights";
 import type { Settings } from "../../api/settings";
 import { contentHash } from "../../platform/hashes";
+import { isToolLog } from "../../workspace/memory-folder";
 import { maskingRulesOf } from "../redaction/masking";
 import type { Layout } from "../store/layout";
 import { layerOf } from "../store/path-facts";
@@ -14,10 +15,6 @@ export function scanRecords(layout: Layout, sources: NoteSource[]): Map<string, 
   // There is a digest for each record, so passing over those halves the walk.
   const narrowed = withoutFolders(sources, [layout.pathOf(layout.localDir("digest"))]);
   return scan(layout, narrowed, isRecordFile).files;
-}
-
-export function isToolLog(path: string): boolean {
-  return /\.jsonl$/i.test(path);
 }
 
 export function isRecordFile(path: string): boolean {

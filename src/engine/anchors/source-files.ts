@@ -7,12 +7,13 @@ import { systemCode } from "../../platform/errors";
 import { contentHash } from "../../platform/hashes";
 import { isInside } from "../../platform/paths";
 import { childOf } from "../../workspace/list-files";
+import { OUTPUT_AMONG_CODE, OUTPUT_FOLDERS } from "../../workspace/other-folders";
 import type { Layout } from "../store/layout";
 import { BINARY_FILE, PathFilter } from "../store/path-filter";
 import { CodeText } from "./code-text";
 
 /** For a workspace whose `.gitignore` does not say so. */
-const BUILD_OUTPUT = /^(dist|build|out|target|coverage)\/|\.log$/;
+const BUILD_OUTPUT = new RegExp(`^(${[...OUTPUT_FOLDERS, ...OUTPUT_AMONG_CODE].join("|")})/|\\.log$`);
 
 /** By the hash of their bytes, so that a file is cut into tokens once and a change is never missed. */
 const texts = new LRUCache<string, CodeText>({ maxSize: 4 * LIMITS.sourceBytes });

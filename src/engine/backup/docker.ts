@@ -1,6 +1,5 @@
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import { LIMITS } from "../../api/limits";
 import { decodeText, splitLines } from "../../platform/decode-text";
 import { OWNER_FILE } from "../../platform/owner-only";
 import { ignoreRules } from "../../workspace/ignore-rules";
@@ -10,6 +9,7 @@ import { makeLocalFolder } from "../store/folders";
 import type { Layout } from "../store/layout";
 
 const DOCKERFILE = /^((docker|container)file(\..+)?|.+\.dockerfile)$/i;
+const MOST_BYTES = 64 * 1024;
 const SAID = "docker-noted";
 
 /** Docker reads no `.gitignore`. Gives its warning once for a memory, and nothing after that. */
@@ -19,8 +19,8 @@ export function dockerCaution(layout: Layout): string | undefined {
   const spare = existsSync(join(layout.workspace, ".git", "HEAD")) && spareCopiesFolder(layout.workspace);
   if (spare) paths.push(layout.pathOf(spare));
   for (const name of readdirSync(layout.workspace).filter((each) => DOCKERFILE.test(each) && !each.endsWith("ignore"))) {
-    const isCopied = matcherOf(copiedBy(textOf(layout, name) ?? ""));
-    const isIgnored = matcherOf(splitLines(textOf(layout, `${name}.dockerignore`) ?? textOf(layout, ".dockerignore") ?? ""));
+    const isCopied = dockerPatterns(copiedBy(textOf(layout, name) ?? ""));
+    const isIgnored = dockerPatterns(splitLines(textOf(layout, `${name}.dockerignore`) ?? textOf(layout, ".dockerignore") ?? ""));
     const exposed = paths.filter((path) => isCopied(`${path}/file.md`) && !isIgnored(`${path}/file.md`));
     if (exposed.length === 0) continue;
     makeLocalFolder(layout);
@@ -43,7 +43,7 @@ function copiedBy(dockerfile: string): string[] {
 }
 
 /** Docker's patterns are git's, except that each starts at the root. */
-function matcherOf(patterns: string[]): (path: string) => boolean {
+function dockerPatterns(patterns: string[]): (path: string) => boolean {
   const rooted = patterns
     .map((line) => line.trim())
     .filter((line) => line && !line.startsWith("#"))
@@ -57,5 +57,5 @@ function matcherOf(patterns: string[]): (path: string) => boolean {
 function textOf(layout: Layout, name: string): string | undefined {
   const file = join(layout.workspace, name);
   const stats = layout.contains(file) ? statSync(file, { throwIfNoEntry: false }) : undefined;
-  return stats?.isFile() && stats.size <= LIMITS.frontMatterBytes ? decodeText(readFileSync(file)) : undefined;
+  return stats?.isFile() && stats.size <= MOST_BYTES ? decodeText(readFileSync(file)) : undefined;
 }

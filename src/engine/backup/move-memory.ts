@@ -19,6 +19,7 @@ import {
   META_FOLDER,
   OTHER_FOLDER,
 } from "../../workspace/memory-folder";
+import { hasRecordName } from "../records/record-format";
 import { createMemoryFolder, makeLocalFolder } from "../store/folders";
 import { Layout } from "../store/layout";
 import { filesUnder, isWorthKeeping } from "../store/memory-files";
@@ -66,10 +67,6 @@ function isOurs(name: string, isTracked: boolean): boolean {
 /** In the other local folders, the ignore file may be the project's. */
 function isMadeAgain(name: string): boolean {
   return name === FORMAT_FILE || [META_FOLDER, BOOKKEEPING_FOLDER, INBOX_FOLDER].some((folder) => name === `${folder}/${IGNORE_FILE}`);
-}
-
-function hasRecordName(name: string): boolean {
-  return /^(\d{8}_|note-)./.test(name);
 }
 
 function removeIfEmpty(folder: string): void {

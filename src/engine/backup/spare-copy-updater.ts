@@ -1,19 +1,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Erased, EraseRequest } from "../../api/archive";
-import { decodeText, withLineFeeds } from "../../platform/decode-text";
 import { causeOf, MemoryError, type Warning } from "../../platform/errors";
 import { listFolder } from "../../platform/list-folder";
 import { clearIfAbandoned } from "../../platform/process-mark";
 import { count } from "../../platform/strings";
-import { inAllCheckouts } from "../../workspace/worktree";
 import type { Storage } from "../index/storage";
 import { assertKnownFormat, makeLocalFolder, upgradeFolders } from "../store/folders";
 import type { Layout } from "../store/layout";
-import { assertNotMixed } from "../store/tracked";
 import type { IndexSync } from "../sync/index-sync";
-import { matcherFor } from "../text/escaped-match";
-import type { DeletedNote } from "./deleted-notes";
 import { SpareCopy } from "./spare-copy";
 
 /** Records are linked as they are written, so this wait risks only the rest. */
@@ -23,7 +17,8 @@ const UPDATE_AFTER_MS = 2000;
 export class SpareCopyUpdater {
   private isDue = false;
   private timer?: NodeJS.Timeout;
-  private fault?: Warning;
+  /** Why the last update failed. */
+  fault?: Warning;
 
   constructor(
     private readonly services: { layout: Layout; storage: Storage; indexSync: IndexSync },
@@ -79,38 +74,6 @@ export class SpareCopyUpdater {
         "usage",
         `Files that vanished are still in the spare copy. Run \`memory restore\` or \`memory restore --discard\`, then ${then}.`,
       );
-  }
-
-  /** Runs an erasure so that it reaches the spare copy too. It cannot reach into files that wait to be restored. */
-  async erasing(request: EraseRequest, erase: () => Promise<Erased>): Promise<Erased> {
-    assertNotMixed(this.services.layout);
-    this.update();
-    this.assertNoneVanished("erase");
-    const result = await erase().finally(() => this.flush());
-    if (this.fault)
-      throw new MemoryError("storage", `${this.fault.message} Delete workspace-memory/ in the git folder, which may still hold the text.`);
-    return this.eraseDeletedNotes(request, result);
-  }
-
-  /** A deleted note goes whole if it holds the text, or is a version of a file that was erased from. */
-  private eraseDeletedNotes({ matching, confirmed }: EraseRequest, result: Erased): Erased {
-    const { layout } = this.services;
-    const holds = matching === undefined ? undefined : matcherFor(matching);
-    const pathOf = ({ name }: DeletedNote): string => `${layout.folder}/${name}`;
-    const holding = SpareCopy.of(layout, inAllCheckouts(layout.localRoot)).flatMap(({ deleted }) => {
-      const found = deleted
-        .all()
-        .filter((note) => result.items.some(({ path }) => path === pathOf(note)) || holds?.(withLineFeeds(decodeText(note.read()))));
-      if (confirmed) deleted.remove(found);
-      return found;
-    });
-    const items = holding.map((note) => ({
-      path: pathOf(note),
-      startLine: 1,
-      endLine: 1,
-      text: "A deleted version of this note, in the spare copy",
-    }));
-    return { ...result, items: [...result.items, ...items] };
   }
 
   private vanished(): number {

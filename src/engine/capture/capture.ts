@@ -29,8 +29,8 @@ interface CaptureServices {
 }
 
 export interface CaptureCalls extends Capture {
-  status(): CaptureStatus;
-  endOwnSessions(): Promise<boolean>;
+  captureStatus: () => CaptureStatus;
+  endOwnSessions: () => Promise<boolean>;
 }
 
 export function createCapture(services: CaptureServices, onSessionEnd: () => Promise<unknown> | void): CaptureCalls {
@@ -71,7 +71,7 @@ export function createCapture(services: CaptureServices, onSessionEnd: () => Pro
   }
 
   return {
-    status,
+    captureStatus: status,
     observe: (events) => queue.take(() => observe(events)),
     screen: (events) =>
       screen(

@@ -8,7 +8,7 @@ import { withoutFences } from "../../platform/markdown";
 import { OWNER_FOLDER } from "../../platform/owner-only";
 import { slugOf } from "../../platform/strings";
 import { writeWhole } from "../../platform/whole-file";
-import { unlikeAnEvent } from "../records/record-format";
+import { IMPORTED_NOTE, unlikeAnEvent } from "../records/record-format";
 import { makeLocalFolder } from "../store/folders";
 import { readFrontMatter } from "../store/front-matter";
 import type { Layout } from "../store/layout";
@@ -36,7 +36,11 @@ interface NoteState {
 export function keepNote(layout: Layout, { agent, name, text, time }: AgentNote): boolean {
   const key = contentHash(JSON.stringify([agent, name]));
   const title = name.split("/").at(-1) as string;
-  const file = join(makeLocalFolder(layout, "raw"), agentFolder(agent), `note-${slugOf(title).slice(0, 40)}-${shortHash(key, 4)}.md`);
+  const file = join(
+    makeLocalFolder(layout, "raw"),
+    agentFolder(agent),
+    `${IMPORTED_NOTE}${slugOf(title).slice(0, 40)}-${shortHash(key, 4)}.md`,
+  );
   layout.assertOwn(file);
   const stateFile = layout.localFile("notes", `${key}.json`);
   const { written = [], erased = [] } = readJson<NoteState>(stateFile) ?? {};

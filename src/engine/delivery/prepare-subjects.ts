@@ -5,7 +5,7 @@ import type { Entry } from "../../api/entry";
 import { groupBy } from "../../platform/grouping";
 import { contentHash } from "../../platform/hashes";
 import { pacer } from "../../platform/pace";
-import { isToolLog } from "../analysis/record-files";
+import { isToolLog } from "../../workspace/memory-folder";
 import { moreIn } from "../context/note-line";
 import type { HistoryServices } from "../digest/history";
 import { linesOverlap } from "../records/citations";

@@ -1,6 +1,6 @@
 import type { GivenItem, ShownReceipt } from "../../api/delivery";
 import type { Entry } from "../../api/entry";
-import { USUAL_LIMITS } from "../../api/limits";
+import { SHOWN, USUAL_LIMITS } from "../../api/limits";
 import { oneLine } from "../../platform/strings";
 import { plainText } from "../context/plain";
 import type { Catalog } from "../index/catalog";
@@ -8,8 +8,6 @@ import { claimOf } from "../records/citations";
 import type { EntryStatus } from "../status/entry-status";
 import type { Layout } from "../store/layout";
 import { placeOf, readReceipts } from "./receipts";
-
-const LONGEST_TEXT = 300;
 
 /** Receipts name what was given, and the index says what that is. */
 export function showReceipts(
@@ -28,7 +26,7 @@ export function showReceipts(
     if (!entry) return item;
     const words = entry.commit ? `Commit: ${entry.title}` : entry.layer === "raw" ? plainText(entry) : claimOf(entry);
     const label = item.id === "handover" ? "Hand-over: " : entry.event === "exec" ? "Fix for: " : "";
-    return { ...item, text: oneLine(label + words, LONGEST_TEXT), path: entry.path, line: entry.startLine };
+    return { ...item, text: oneLine(label + words, SHOWN.given), path: entry.path, line: entry.startLine };
   };
   return readReceipts(layout, session)
     .filter(({ items }) => items.length > 0)

@@ -9,7 +9,7 @@ import { portsIn } from "../shell/error-terms";
 import { TELLS_OF_ERROR } from "../shell/error-wordings";
 import { filesViewed, purposeOf } from "../shell/purpose";
 import type { Layout } from "../store/layout";
-import { isGlob } from "../store/sources";
+import { baseOf, isGlob } from "../store/sources";
 import { scopeOfPart } from "./packages";
 
 /** The notes on these workspace paths: those on the very file first, then those on its folder or its kind. */
@@ -18,7 +18,7 @@ export async function notesAtFiles(notes: PreparedNote[], paths: string[]): Prom
   const globs = notes.some(({ files }) => files?.some(isGlob)) && paths.length > 0 ? await import("../store/globs") : undefined;
   const covers = (pattern: string): boolean => {
     if (!globs || !isGlob(pattern)) return paths.some((path) => path.startsWith(`${pattern}/`));
-    const near = paths.filter((path) => path.startsWith(globs.baseOf(pattern)));
+    const near = paths.filter((path) => path.startsWith(baseOf(pattern)));
     // As in `.gitignore`, `*.sql` means at any depth.
     return (
       near.length > 0 && !pattern.startsWith("!") && near.some(globs.matcherOf(pattern.includes("/") ? pattern : `**/${pattern}`, () => {}))

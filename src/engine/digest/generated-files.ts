@@ -1,14 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { isInside } from "../../platform/paths";
 import { GENERATED_FOLDERS, isNoteFile } from "../../workspace/memory-folder";
 import { ARCHIVIST_FILES, type Layout } from "../store/layout";
 import { filesUnder } from "../store/memory-files";
 import { IGNORE_FILE } from "../store/own-ignore";
-
-export function isGenerated(layout: Layout, path: string): boolean {
-  return GENERATED_FOLDERS.some((name) => isInside(layout.localDir(name), layout.fileOf(path)));
-}
 
 export function hasGeneratedFiles(layout: Layout): boolean {
   return (

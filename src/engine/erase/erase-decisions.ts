@@ -1,6 +1,5 @@
 import { isCommitPath } from "../../api/commits";
 import type { Entry } from "../../api/entry";
-import { isGenerated } from "../digest/generated-files";
 import type { Catalog } from "../index/catalog";
 import { citationsIn } from "../records/citations";
 import type { Redactor } from "../redaction/redactor";
@@ -39,7 +38,7 @@ export function eraseDecisions(erased: LineSet, selection: Selection, services: 
         paths.includes(now.path) ? keepsHalfTheWords(text, now.text) : !catalog.has(path) && keepsMostWords(text, now.text);
       return holds(text) || goneNotes.some(became) ? undefined : withHashes(decision, (hash) => !goneHashes.has(hash));
     }
-    if (goneIds.has(subject.id) || (holds(text) && isGenerated(layout, path))) return undefined;
+    if (goneIds.has(subject.id) || (holds(text) && layout.generatedFolderOf(path))) return undefined;
     const { others, marks = [] } = catalog.surroundingsOf(subject);
     const left = others.filter((each) => !goneIds.has(each.id));
     const standing = new Set([...left.map((each) => textPartOf(each.id)), ...marks.filter((mark) => mark.startsWith("#"))]);

@@ -2,6 +2,7 @@ import { existsSync, rmSync } from "node:fs";
 import type { Erased, EraseRequest, Source } from "../../api/archive";
 import { commitPath } from "../../api/commits";
 import type { Entry } from "../../api/entry";
+import { SHOWN } from "../../api/limits";
 import { MemoryError } from "../../platform/errors";
 import { groupBy } from "../../platform/grouping";
 import { withoutFences } from "../../platform/markdown";
@@ -104,7 +105,7 @@ function plan(
   const items = [...groupBy(selected.length > 0 ? selected : holding(generated), ({ path }) => path)].flatMap(([path, ranges]) => {
     const lines = fileLinesOf(layout, path);
     const words = ({ startLine, endLine }: Source): string => withoutFences(lines.slice(startLine - 1, endLine).join("\n"));
-    return ranges.map((range) => ({ ...range, text: oneLine(redact(words(range)), 160) }));
+    return ranges.map((range) => ({ ...range, text: oneLine(redact(words(range)), SHOWN.erased) }));
   });
   const sharedNotes = new SharedNotes(layout);
   const citesErased = ({ entry }: { entry: Entry }): boolean =>

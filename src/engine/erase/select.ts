@@ -1,11 +1,9 @@
 import type { Source } from "../../api/archive";
 import { textLineOf, type Entry } from "../../api/entry";
 import { groupBy } from "../../platform/grouping";
-import { isInside } from "../../platform/paths";
 import { parseRawRecord } from "../analysis/raw-record";
 import { scanRecords } from "../analysis/record-files";
 import { splitIntoBlocks } from "../digest/documents/merge";
-import { isGenerated } from "../digest/generated-files";
 import type { Catalog } from "../index/catalog";
 import { isBlank } from "../records/blanked";
 import { citationsIn } from "../records/citations";
@@ -35,9 +33,7 @@ export function holdsText({ text }: Selection): (written: string) => boolean {
 
 /** A folder named `raw` elsewhere in the workspace is someone's data. */
 export function recordPaths({ layout, sources }: SelectServices): string[] {
-  const isInMemory = (path: string): boolean =>
-    [layout.memoryDir, layout.localMemoryDir].some((folder) => isInside(folder, layout.fileOf(path)));
-  return [...scanRecords(layout, sources).keys()].filter(isInMemory);
+  return [...scanRecords(layout, sources).keys()].filter((path) => layout.isInMemory(path));
 }
 
 export function generatedPaths({ layout, catalog }: SelectServices): string[] {
@@ -46,7 +42,7 @@ export function generatedPaths({ layout, catalog }: SelectServices): string[] {
 
 /** People and agents may keep files of their own in the same folders. */
 function isArchivists(layout: Layout, path: string): boolean {
-  return isGenerated(layout, path) && splitIntoBlocks(fileLinesOf(layout, path).join("\n")).isGenerated;
+  return layout.generatedFolderOf(path) !== undefined && splitIntoBlocks(fileLinesOf(layout, path).join("\n")).isGenerated;
 }
 
 /** The lines to delete from records and notes. Generated files follow from those. An event always goes whole. */

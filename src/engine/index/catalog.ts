@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { commitPath } from "../../api/commits";
+import { commitPath, hashNamedBy } from "../../api/commits";
 import type { Entry } from "../../api/entry";
 import { MemoryError } from "../../platform/errors";
-import { SHORT_ID } from "../store/entry-id";
+import { givenId, idAmong } from "../store/entry-id";
 import { kindredFiles, marksOf } from "../store/kindred-files";
 import type { Surroundings } from "../store/ledger";
 import { Collection } from "./collection";
@@ -194,9 +194,7 @@ export class Catalog {
 
   /** Takes an id as a person may have pasted it, the start of one that a note's file name ends in, or a commit's hash of any usual length. */
   require(id: string): { slot: number; entry: Entry } {
-    const given = id.trim().toLowerCase();
-    const starting = given.length >= SHORT_ID ? [...this.owners.keys()].filter((each) => each.startsWith(given)) : [];
-    const found = this.find(starting.length === 1 ? starting[0] : given) ?? this.commitNamed(given);
+    const found = this.find(idAmong(id, this.owners.keys()) ?? givenId(id)) ?? this.commitNamed(givenId(id));
     if (!found)
       throw new MemoryError("not_found", `No entry has the id "${id.slice(0, 60)}".`, {
         advice: "A search shows each entry's present id.",
@@ -270,7 +268,7 @@ export class Catalog {
   }
 
   private commitNamed(name: string): { slot: number; entry: Entry } | undefined {
-    const hash = /^(?:git:)?([\da-f]{7,64})$/.exec(name)?.[1];
+    const hash = hashNamedBy(name);
     const paths = hash ? [...this.commitSlots().keys()].filter((path) => path.startsWith(commitPath(hash))) : [];
     return paths.length === 1 ? this.entriesOf(paths[0])[0] : undefined;
   }

@@ -1,10 +1,13 @@
 import { statSync } from "node:fs";
-import { isCommitPath } from "../../api/commits";
+import { hashNamedBy, isCommitPath } from "../../api/commits";
+import { doubtsOn } from "../../api/labels";
 import type { Page } from "../../api/memory";
 import { splitPlace } from "../../api/place";
 import { MemoryError } from "../../platform/errors";
 import type { Catalog } from "../index/catalog";
+import { linesOverlap } from "../records/citations";
 import type { EntryStatus } from "../status/entry-status";
+import { mayBeId } from "../store/entry-id";
 import type { Layout } from "../store/layout";
 import type { NoteReader } from "../store/read-note";
 import { commitLines } from "./commit-page";
@@ -19,10 +22,20 @@ export interface PageOptions {
 const PAGE_LINES = 200;
 const PAGE_CHARACTERS = 16_000;
 
+/** With the marks on its entries. */
+export async function readPage(reference: string, options: PageOptions): Promise<Page> {
+  const { entryStatus } = options;
+  const page = pageAt(reference, options);
+  const shown = entryStatus.visibleIn(page.path).filter((entry) => linesOverlap(entry, page));
+  const entries = await entryStatus.marked(shown);
+  const outdated = entries.filter((entry) => doubtsOn(entry).length > 0);
+  return { ...page, entry: entries.find(({ id }) => id === page.entry?.id), ...(outdated.length > 0 && { outdated }) };
+}
+
 /** Reads only files that the index knows, so a reference can never reach another file. */
-export function readPage(reference: string, options: PageOptions): Page {
+function pageAt(reference: string, options: PageOptions): Page {
   const text = reference.trim();
-  if (/^([0-9a-z]{6,10}|[0-9a-f]{11,64})$/i.test(text) && text.toLowerCase() !== options.layout.folder) return entryPage(text, options);
+  if ((mayBeId(text) || hashNamedBy(text)) && text.toLowerCase() !== options.layout.folder) return entryPage(text, options);
   const { catalog, layout } = options;
   const { file: name, startLine: line = 1 } = splitPlace(text);
   if (name === "")

@@ -2,6 +2,7 @@ import { realpathSync, rmSync } from "node:fs";
 import { resolve } from "node:path";
 import { assertAllowed, type Placed } from "../../api/curation";
 import { LESSON_KINDS, type Lesson, type LessonKind } from "../../api/lessons";
+import { SHOWN } from "../../api/limits";
 import type { Memory, Page, Remembered, RememberRequest, Warning } from "../../api/memory";
 import { splitPlace } from "../../api/place";
 import { causeOf, MemoryError } from "../../platform/errors";
@@ -106,7 +107,7 @@ export function withPersonalNotes(memory: Memory, services: SaveOptions & { layo
         const { path, startLine, endLine, text } = entry;
         // Where the note is a link, its text is at the other end.
         if (confirmed) for (const file of [realpathSync.native(path), path]) rmSync(file, { force: true });
-        return { erased: confirmed, items: [{ path, startLine, endLine, text: oneLine(text, 160) }], left: [] };
+        return { erased: confirmed, items: [{ path, startLine, endLine, text: oneLine(text, SHOWN.erased) }], left: [] };
       }
       const result = await memory.erase(request);
       const holding = matching ? readPersonalNotes(redact).filter(({ body }) => matcherFor(matching)(body)) : [];
@@ -127,7 +128,7 @@ export function withPersonalNotes(memory: Memory, services: SaveOptions & { layo
         ...receipt,
         items: receipt.items.map((item) => {
           const entry = entries.get(item.id);
-          return entry ? { ...item, text: oneLine(`Personal: ${entry.text}`, 300), path: entry.path, line: entry.startLine } : item;
+          return entry ? { ...item, text: oneLine(`Personal: ${entry.text}`, SHOWN.given), path: entry.path, line: entry.startLine } : item;
         }),
       }));
     },

@@ -38,6 +38,14 @@ export function nameStampIn(path: string): string | undefined {
   return /(?:^|[\\/])(\d{8}_\d{6})_[^\\/]*\.md$/.exec(path)?.[1];
 }
 
+/** Starts the name of an agent's own note that is kept among its records. */
+export const IMPORTED_NOTE = "note-";
+
+/** Earlier releases wrote other things after the day. */
+export function hasRecordName(name: string): boolean {
+  return /^\d{8}_/.test(name) || name.startsWith(IMPORTED_NOTE);
+}
+
 export function formatHeader(header: RecordHeader): string {
   return frontMatter({ ...header, recorded_by: RECORDER });
 }

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { contentHash } from "../../platform/hashes";
 import { readJson, writeJson } from "../../platform/json-file";
 import { trackedFiles, trackingStamp } from "../../workspace/git";
-import type { Layout } from "./layout";
+import { TRANSIENT_FILES, type Layout } from "./layout";
 
 /**
  * A record that git tracks may be anyone's, whatever its header says. It can be searched, but it is never the person's own words,
@@ -30,7 +30,7 @@ export function cameThroughGit(layout: Layout, list = trackedFiles): (path: stri
 
 /** The same for a search: a folder in which git tracked nothing is not asked about again until git's index changes. */
 export function cameThroughGitCached(layout: Layout): (path: string) => boolean {
-  const file = layout.localFile("untracked.json");
+  const file = layout.localFile(TRANSIENT_FILES.untracked);
   return cameThroughGit(layout, (top) => {
     const [key, stamp, known] = [contentHash(top), trackingStamp(dirname(top)), readJson<Record<string, string>>(file)];
     if (stamp && known?.[key] === stamp) return [];

@@ -1,10 +1,16 @@
 import { randomUUID } from "node:crypto";
-import { shortHash } from "../../platform/hashes";
+import { contentHash, ID_ALPHABET, shortHash } from "../../platform/hashes";
 import { slugOf } from "../../platform/strings";
 
 const TEXT_PART = 4;
 const ID_LENGTH = 10;
 const CHECK_AT = 8;
+const ID = new RegExp(`^[${ID_ALPHABET}]{${ID_LENGTH}}$`);
+
+/** An editor that trims or rewraps lines changes no checksum, and so no id. */
+export function checksumOf(text: string): string {
+  return contentHash(text.normalize("NFC").replace(/\s+/g, " ").trim());
+}
 
 /** The first characters come from the text alone, so that a moved entry can be found again. */
 export function entryId(textHash: string, path: string, repeat: number): string {
@@ -30,7 +36,7 @@ function withCheck(start: string): string {
 }
 
 export function isEntryId(text: string): boolean {
-  return /^[0-9a-hjkmnp-tv-z]{10}$/.test(text);
+  return ID.test(text);
 }
 
 /** This much of an id is enough to name its entry. */

@@ -6,13 +6,6 @@ function escaped(glob: string): string {
   return glob.replace(/[()+|]/g, "\\$&");
 }
 
-/** The part of a glob that comes before its first wildcard. */
-export function baseOf(glob: string): string {
-  const names = glob.split("/");
-  const first = names.findIndex((name) => /[*?[{]/.test(name));
-  return (first < 0 ? names : names.slice(0, first)).join("/");
-}
-
 /** Matches the glob's files, and everything in its folders. One that takes too long matches nothing more, and `onTooSlow` is called once. */
 export function matcherOf(glob: string, onTooSlow: () => void): (path: string) => boolean {
   const matches = picomatch([escaped(glob), `${escaped(glob)}/**`], { nocase: true, dot: true });

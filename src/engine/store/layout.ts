@@ -38,6 +38,7 @@ export const TRANSIENT_FILES = {
   lastRun: "last-run.json",
   errorIndex: "error-index.txt",
   outlines: "outlines.json",
+  untracked: "untracked.json",
   /** Of release 0.1.0. */
   runs: "runs.json",
 };

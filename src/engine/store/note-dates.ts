@@ -1,27 +1,15 @@
 import { hourOfDay, localDay } from "../../platform/local-time";
 import { statedDateIn } from "../text/date-lines";
 import { findDate, withPlainSigns, type FoundDate } from "../text/dates";
-import type { Fields } from "../text/fields";
+import { declaredDates, type Fields } from "../text/fields";
 import { inNamedZone } from "../text/zone-names";
 
-/** In order of trust, and without what parts their words, since tools write `date created`, `created_at` and `createdAt`. */
-const DATE_KEYS = [
-  /^timestamp$/,
-  /^date$/,
-  /^(date)?creat(ed|ion)(at|on|date|time)?$/,
-  /^(date)?pub(lish(ed)?)?(at|date)?$/,
-  /^(date|last)?(updated?|mod(ified)?)(at|on|date|time)?$/,
-];
 /** Anything else in such a key is a template's placeholder, a year alone or another language, and nothing for its writer to mend. */
 const MEANT_AS_A_DAY = /^\d{4}-\d\d?-\d\d?(?!\d)(?<!^000.*)/;
 
 /** The date that a note gives itself: in front matter, on a `Date:` line near the top, or in its path. */
 export function dateOfNote(path: string, fields: Fields, body: string[], warn: (message: string) => void): Date | undefined {
-  const keys = [...fields.keys()];
-  const declared = DATE_KEYS.flatMap((name) => keys.filter((key) => name.test(key.replace(/[ _-]/g, ""))))
-    .flatMap((key) => fields.get(key) ?? [])
-    // A Zettelkasten's stamp has its time straight after the day.
-    .map((text) => text.replace(/^(20\d{6})(\d{4}|\d{6})$/, "$1T$2"));
+  const declared = declaredDates(fields);
   const doubts: string[] = [];
   const stated = body.slice(0, 12).flatMap((line) => statedDateIn(line) ?? []);
   for (const text of [...declared, ...stated, path.slice(path.lastIndexOf("/") + 1), path]) {

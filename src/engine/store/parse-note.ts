@@ -3,11 +3,11 @@ import { hasPinMark, TITLE_SEPARATOR, type Entry } from "../../api/entry";
 import { LESSON_KINDS, ORIGINS, type LessonFacts, type LessonKind } from "../../api/lessons";
 import { LIMITS } from "../../api/limits";
 import { MemoryError } from "../../platform/errors";
-import { contentHash } from "../../platform/hashes";
 import { CHECKBOX, CODE_SPAN, FENCED_BLOCK, linkTargetsIn, LISTED } from "../../platform/markdown";
+import { isYaml } from "../../workspace/memory-folder";
 import { eventFactsOf } from "../records/roles";
-import { firstField, isSet, listField, type Fields } from "../text/fields";
-import { entryId, isLastingId } from "./entry-id";
+import { declaredTags, firstField, isSet, listField, type Fields } from "../text/fields";
+import { checksumOf, entryId, isLastingId } from "./entry-id";
 import { readFrontMatter, type FrontMatter } from "./front-matter";
 import { dateOfNote, dateUnder } from "./note-dates";
 import { outlineMarkdown, outlineYaml } from "./outline";
@@ -69,8 +69,7 @@ const PLACEHOLDER = /^(?:<%.*%>|\{.*\}|\$\{.*\}|\$[A-Z_\d]+)$/;
 const DESCRIBING = ["description", "desc", "summary", "excerpt", "abstract", "subtitle", "aliases", "alias"];
 
 export function parseNote({ path, lines, unmasked, mtime, isDoc, isIdTaken, keepApart = [] }: NoteText): ParsedNote {
-  const isYaml = /\.ya?ml$/i.test(path);
-  const frontMatter = readFrontMatter(isYaml ? [] : lines);
+  const frontMatter = readFrontMatter(isYaml(path) ? [] : lines);
   const { close, problem } = frontMatter;
   const fields = isDoc ? new Map([...frontMatter.fields].filter(([key]) => !NOTE_KEYS.includes(key))) : frontMatter.fields;
   const { byBullet, ...place } = fileFactsOf({ path, isDoc });
@@ -79,7 +78,7 @@ export function parseNote({ path, lines, unmasked, mtime, isDoc, isIdTaken, keep
 
   const kept = runsOf(keepApart, lines);
   const isKept = (line: number): boolean => kept.some(([start, end]) => start <= line && line < end);
-  const outline = isYaml ? outlineYaml(lines) : outlineMarkdown(lines, close + 1, (line) => place.layer === "note" && !isKept(line));
+  const outline = isYaml(path) ? outlineYaml(lines) : outlineMarkdown(lines, close + 1, (line) => place.layer === "note" && !isKept(line));
   // All that is left of an erased request is its heading.
   const isErased = ({ headings, text }: Piece): boolean =>
     place.layer === "raw" && text === headings.at(-1) && eventFactsOf({ title: text, text }).speaker === "user";
@@ -94,9 +93,7 @@ export function parseNote({ path, lines, unmasked, mtime, isDoc, isIdTaken, keep
   const pieces = lesson ? body : [...frontMatterPieces(lines, frontMatter, body.length === 0), ...body];
   const declaredTitle = firstField(fields, "title", "name")?.replace(PLACEHOLDER, "").replace(/\s+/g, " ").slice(0, 300) || undefined;
   const noteDate = dateOfNote(path, fields, lines.slice(close + 1, close + 20), warn);
-  const noteTags = ["tags", "tag", "keywords", "categories"]
-    .flatMap((key) => fields.get(key) ?? [])
-    .flatMap((tags) => tags.split(/\s*,\s*|\s+(?=#)/));
+  const noteTags = declaredTags(fields);
   const lastingId = isOurs && !isIdTaken?.(declaredId) ? declaredId : undefined;
   const repeats = new Map<string, number>();
 
@@ -189,11 +186,6 @@ function isReworded(lines: string[]): boolean {
 /** In a lesson's front matter, it tells a person's words from ours. Links change when a note is moved, so they are left out. */
 export function wordingChecksum(body: string): string {
   return checksumOf(withoutCitations(body));
-}
-
-/** An editor that trims or rewraps lines changes no checksum, and so no id. */
-export function checksumOf(text: string): string {
-  return contentHash(text.normalize("NFC").replace(/\s+/g, " ").trim());
 }
 
 /** Front matter is searched as text when it describes the note, cannot be parsed, or is all there is. */

@@ -4,10 +4,11 @@ import { isInside } from "../../platform/paths";
 import { ignoredByGit } from "../../workspace/git";
 import { GitignoreFiles } from "../../workspace/gitignore-files";
 import { ignoreRules, type IgnoreRules } from "../../workspace/ignore-rules";
+import { TOOL_FOLDERS } from "../../workspace/other-folders";
 import { repositoryRoot } from "../../workspace/worktree";
 import { isLink, realPlace, type Layout } from "./layout";
 
-const NEVER = [".git", "node_modules/", ".storage/", "__pycache__/", ".venv/", ".DS_Store", "*.sw[op]", "*~"];
+const NEVER = [...TOOL_FOLDERS, ".DS_Store", "*.sw[op]", "*~"];
 const BINARY =
   /\.(png|jpe?g|gif|webp|ico|bmp|pdf|zip|[tx]?gz|bz2|xz|7z|jar|class|exe|dll|so|dylib|[oa]|pyc|wasm|node|bin|onnx|safetensors|sqlite3?|db|woff2?|[ot]tf|mp[34]|mov|wav|vsix)$/i;
 /** The one reason to skip a file that does not make it private or passing. */

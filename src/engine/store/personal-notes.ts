@@ -2,7 +2,6 @@ import { mkdirSync, readFileSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import type { MarkedEntry } from "../../api/entry";
 import { decodeText, splitLines } from "../../platform/decode-text";
-import { contentHash } from "../../platform/hashes";
 import { listFolder } from "../../platform/list-folder";
 import { OWNER_FOLDER } from "../../platform/owner-only";
 import { compareText } from "../../platform/strings";
@@ -10,17 +9,18 @@ import { personalDir } from "../../platform/user-paths";
 import { writeWhole } from "../../platform/whole-file";
 import type { Redactor } from "../redaction/redactor";
 import {
+  declaredDates,
+  declaredTags,
   findFences,
   firstField,
   frontMatterOfLines,
   isSet,
-  listField,
   plainFields,
   withField,
   type Fields,
   type FieldValue,
 } from "../text/fields";
-import { isEntryId, newLastingId } from "./entry-id";
+import { checksumOf, isEntryId, newLastingId } from "./entry-id";
 
 /** One file of the person's own folder. These are read afresh each time, so that no workspace holds a copy. */
 export interface PersonalNote {
@@ -81,7 +81,11 @@ export function parsePersonalNote(name: string, content: string, modified: Date,
   const fields = plainFields(head);
   const [text, id] = [redact(body, { keepContacts: true }), firstField(fields, "id") ?? ""];
   // JavaScript takes a day with no time as UTC.
-  const created = Date.parse(firstField(fields, "created")?.replace(/^\d{4}-\d\d-\d\d$/, "$&T00:00") ?? "");
+  const created = Date.parse(
+    declaredDates(fields)
+      .at(0)
+      ?.replace(/^\d{4}-\d\d-\d\d$/, "$&T00:00") ?? "",
+  );
   const entry: MarkedEntry = {
     id: isEntryId(id) ? id : newLastingId(name),
     path: join(personalDir(), name).replaceAll(sep, "/"),
@@ -92,9 +96,9 @@ export function parsePersonalNote(name: string, content: string, modified: Date,
     layer: "note",
     sourceType: "long_term",
     timestamp: (Number.isNaN(created) ? modified : new Date(created)).toISOString(),
-    tags: (listField(fields, "tags") ?? []).map((tag) => redact(tag)),
+    tags: declaredTags(fields).map((tag) => redact(tag)),
     links: [],
-    hash: contentHash(text),
+    hash: checksumOf(text),
     position: 0,
     personal: true,
     ...(isSet(fields, "unconfirmed") && { unconfirmed: true }),

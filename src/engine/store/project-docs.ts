@@ -9,7 +9,7 @@ import { trackedFilesLike } from "../../workspace/git";
 import { GitignoreFiles } from "../../workspace/gitignore-files";
 import { ownGitFolder, repositoryRoot } from "../../workspace/worktree";
 import { realPlace, type Layout } from "./layout";
-import { isAgentFile, isAmongDecisions, isWrittenDown, placeOf, type Place } from "./project-places";
+import { DOC_PATHSPECS, isAgentFile, isAmongDecisions, isWrittenDown, placeOf, type Place } from "./project-places";
 import { lookAgain, type Scan, type ScanObserver } from "./scan";
 
 interface Folder {
@@ -20,7 +20,6 @@ interface Folder {
 /** Only so many folders of code, the nearest, are read and watched. Git's index tells what lies beyond them. */
 const MOST_CODE_FOLDERS = 150;
 const MOST_DOC_FOLDERS = 400;
-const TRACKED = ["*.md", "*.markdown", "*.mdx", "*.mdc", "*.rst", "*.adoc", "*.cursorrules", "*.clinerules"];
 const ROOT: Folder = { path: "", place: "code" };
 
 /** Finds what the project has written down, at a cost that does not follow the size of the repository. */
@@ -68,7 +67,7 @@ export class ProjectDocs {
     observer?.onUnwatchable(index);
     const stamp = fileStamp(index);
     if (this.tracked?.stamp !== stamp) {
-      const folders = trackedFilesLike(this.layout.workspace, TRACKED).flatMap((path) => folderToRead(path) ?? []);
+      const folders = trackedFilesLike(this.layout.workspace, DOC_PATHSPECS).flatMap((path) => folderToRead(path) ?? []);
       this.tracked = { stamp, folders: byWorth([...new Map(folders.map((each) => [each.path, each])).values()], ({ path }) => path) };
     }
     return this.tracked.folders;

@@ -1,3 +1,6 @@
+import { KNOWLEDGE_FOLDER, MARKDOWN_ENDINGS } from "../../workspace/memory-folder";
+import { BORROWED_AMONG_CODE, DEPENDENCIES, OUTPUT_AMONG_CODE, OUTPUT_FOLDERS, TOOL_FOLDERS } from "../../workspace/other-folders";
+
 /** Where projects and their agents write things down, by name alone. */
 
 /**
@@ -25,24 +28,31 @@ const INSTRUCTION_NAMES = [
 ];
 /** Those that a host loads in every session, wherever in the project it works. */
 export const ROOT_INSTRUCTIONS = [...INSTRUCTION_NAMES, ".claude/CLAUDE.md", ".github/copilot-instructions.md"];
-const GUIDE =
-  /^(\.github\/)?(readme|contributing|architecture|design|decisions|develop(ment|ing|ers)|hacking)(\.(md|markdown|mdx|rst|adoc|txt))?$/i;
-const TEXT = /\.(md|markdown|mdx|mdc|rst|adoc)$/i;
+const ENDINGS = [...MARKDOWN_ENDINGS, "rst", "adoc"];
+const TEXT = new RegExp(`\\.(${ENDINGS.join("|")})$`, "i");
+const GUIDE = new RegExp(
+  `^(\\.github/)?(readme|contributing|architecture|design|decisions|develop(ment|ing|ers)|hacking)(${TEXT.source}|\\.txt)?$`,
+  "i",
+);
+/** Asks git for the same files. */
+export const DOC_PATHSPECS = [...ENDINGS.map((ending) => `.${ending}`), ...INSTRUCTION_NAMES.filter((name) => !TEXT.test(name))].map(
+  (end) => `:(icase)*${end}`,
+);
 const DECISIONS = "adrs?|decisions|(architecture[-_])?decision[-_]records|architecture[-_]decisions|rfcs";
 const DOCS_FOLDER = new RegExp(`^(docs?|documentation|${DECISIONS})$`, "i");
 const IN_DECISIONS = new RegExp(`(^|/)(${DECISIONS})(/|$)`, "i");
 /** Even where git tracks them. */
-const NOT_OURS = /^(node_modules|bower_components|site-packages|venv|Pods|_?vendor(ed)?|(third|3rd)[-_]?party|dist|_build|_site)$/i;
-/** Among docs, these are subjects. Among code, they are others' code, output, samples, or the notes of another memory. */
-const NOT_OUR_CODE = /^(build|out|target|deps|externals?|(__)?fixtures(__)?|testdata|knowledge_base)$/i;
+const NOT_OURS = [...TOOL_FOLDERS, ...OUTPUT_FOLDERS];
+/** With the notes of another memory. */
+const NOT_OUR_CODE = [...OUTPUT_AMONG_CODE, KNOWLEDGE_FOLDER];
 
 /** Nothing for a folder that is not entered. */
 export function placeOf(path: string, parent: Place): Place | undefined {
   const name = nameOf(path);
-  if (NOT_OURS.test(name)) return undefined;
+  if (NOT_OURS.includes(name.toLowerCase()) || DEPENDENCIES.test(name)) return undefined;
   if (parent === "docs" || parent === "rules") return name.startsWith(".") ? undefined : parent;
   if (RULE_FOLDERS.some((folder) => `/${path}`.endsWith(`/${folder}`))) return "rules";
-  if (parent === "tool" || NOT_OUR_CODE.test(name)) return undefined;
+  if (parent === "tool" || NOT_OUR_CODE.includes(name.toLowerCase()) || BORROWED_AMONG_CODE.test(name)) return undefined;
   if (name.startsWith(".")) return RULE_FOLDERS.some((folder) => folder.startsWith(`${name}/`)) ? "tool" : undefined;
   return DOCS_FOLDER.test(name) ? "docs" : "code";
 }

@@ -3,6 +3,7 @@ import { formatBytes, LIMITS } from "../../api/limits";
 import { decodeText, splitLines, withLineFeeds } from "../../platform/decode-text";
 import { MemoryError } from "../../platform/errors";
 import { FENCED_BLOCK, LIST_MARK } from "../../platform/markdown";
+import { isYaml } from "../../workspace/memory-folder";
 import type { Redactor } from "../redaction/redactor";
 import type { Ledger } from "./ledger";
 import { assertEntryCount, parseNote, type NoteText, type ParsedNote } from "./parse-note";
@@ -51,7 +52,7 @@ const BULLET = String.raw`${LIST_MARK}(?:[ \t]|$)`;
 
 /** Parsing millions of tiny bullets would take half a minute and a gigabyte, only to refuse them. An estimate by pattern takes a moment. */
 function refuseTooManyEntries(path: string, bytes: Buffer): void {
-  if (bytes.length <= LIMITS.entries * 2 || /\.ya?ml$/i.test(path)) return;
+  if (bytes.length <= LIMITS.entries * 2 || isYaml(path)) return;
   const text = decodeText(bytes).replace(FENCED_BLOCK, "");
   const starts = text.matchAll(new RegExp(pathFactsOf(path).byBullet ? `${HEADING.source}|${topBullet(text)}` : HEADING, "gm"));
   for (let count = 1; !starts.next().done; count++) assertEntryCount(count);

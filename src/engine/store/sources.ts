@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Settings } from "../../api/settings";
 import type { Warning } from "../../platform/errors";
 import { BOOKKEEPING_FOLDER, LOCAL_FOLDERS, MAIN_NOTES } from "../../workspace/memory-folder";
+import { TOOL_FOLDERS } from "../../workspace/other-folders";
 import type { Layout } from "./layout";
 
 /** A file or folder that memory is read from. */
@@ -11,8 +12,17 @@ export interface NoteSource {
   accepts?: (path: string, isFolder: boolean) => boolean;
 }
 
+const WILDCARD = /[*?[{]/;
+
 export function isGlob(pattern: string): boolean {
-  return /[*?[\]{}]|^!/.test(pattern);
+  return WILDCARD.test(pattern) || pattern.startsWith("!");
+}
+
+/** The folders of a glob that come before its first wildcard. */
+export function baseOf(glob: string): string {
+  const names = glob.split("/");
+  const first = names.findIndex((name) => WILDCARD.test(name));
+  return (first < 0 ? names : names.slice(0, first)).join("/");
 }
 
 /** `warnings` gains any glob that proves too slow, whenever that is. */
@@ -37,7 +47,7 @@ export async function listSources(
   if (!patterns.some(isGlob))
     return { sources: [...own, ...patterns.map((path) => layout.fileOf(path))].map((root) => ({ root })), isExcluded: () => false };
 
-  const { baseOf, matcherOf } = await import("./globs");
+  const { matcherOf } = await import("./globs");
   const matcher = (glob: string): ((path: string) => boolean) =>
     matcherOf(glob, () =>
       warnings.push({
@@ -72,5 +82,5 @@ export function withoutFolders(sources: NoteSource[], folders: string[]): NoteSo
 
 /** Tool folders, editors' swap files and dependencies. A source can still name one as its root. */
 export function isPassedOver(name: string): boolean {
-  return name.startsWith(".") || name === "node_modules";
+  return name.startsWith(".") || TOOL_FOLDERS.includes(name);
 }

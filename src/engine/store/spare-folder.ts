@@ -15,11 +15,10 @@ import {
 import { dirname, join, sep } from "node:path";
 import { LIMITS } from "../../api/limits";
 import { OWNER_FILE, OWNER_FOLDER } from "../../platform/owner-only";
-import { nameIn } from "../../platform/paths";
 import { draftBeside, renameOver, writeWhole } from "../../platform/whole-file";
 import { trackedFiles } from "../../workspace/git";
 import { BOOKKEEPING_FOLDER, isBookkeeping, LOCAL_FOLDERS, localFolderOf, type LocalFolder } from "../../workspace/memory-folder";
-import { repositoryRoot, spareCopiesFolder } from "../../workspace/worktree";
+import { repositoryRoot, spareCopiesFolder, spareNameOf } from "../../workspace/worktree";
 import type { Layout } from "./layout";
 import { fileNamed, filesUnder } from "./memory-files";
 import { datedIgnore, dateInIgnore, IGNORE_FILE, isOwnIgnore } from "./own-ignore";
@@ -175,7 +174,7 @@ export class SpareFolder {
   }
 
   private dirFor(memoryDir: string): string {
-    return join(this.parent, encodeURIComponent(nameIn(this.root, memoryDir)));
+    return join(this.parent, spareNameOf(this.root, memoryDir));
   }
 }
 

@@ -8,6 +8,14 @@ export type Fields = Map<string, string[]>;
 /** Claude Code, Hugo and Zola keep some keys one level down. */
 export const NESTING = ["metadata", "params", "taxonomies"];
 const KEY_LINE = /^\s*["']?([\p{L}\p{N}_$][\p{L}\p{N}_. -]{0,60})["']?(?:[:：]| ?=)(.*)$/u;
+/** In order of trust, and without what parts their words, since tools write `date created`, `created_at` and `createdAt`. */
+const DATE_KEYS = [
+  /^timestamp$/,
+  /^date$/,
+  /^(date)?creat(ed|ion)(at|on|date|time)?$/,
+  /^(date)?pub(lish(ed)?)?(at|date)?$/,
+  /^(date|last)?(updated?|mod(ified)?)(at|on|date|time)?$/,
+];
 
 export interface Fences {
   /** The first line of content. */
@@ -80,6 +88,19 @@ export function listField(fields: Fields, key: string): string[] | undefined {
 
 export function isSet(fields: Fields, key: string): boolean {
   return !/^(false|no)$/i.test(firstField(fields, key) ?? "no");
+}
+
+/** What may be the note's date, the most trusted first. */
+export function declaredDates(fields: Fields): string[] {
+  const keys = DATE_KEYS.flatMap((name) => [...fields.keys()].filter((key) => name.test(key.replace(/[ _-]/g, ""))));
+  // A Zettelkasten's stamp has its time straight after the day.
+  return keys.flatMap((key) => fields.get(key) ?? []).map((text) => text.replace(/^(20\d{6})(\d{4}|\d{6})$/, "$1T$2"));
+}
+
+export function declaredTags(fields: Fields): string[] {
+  return ["tags", "tag", "keywords", "categories"]
+    .flatMap((key) => fields.get(key) ?? [])
+    .flatMap((tags) => tags.split(/\s*,\s*|\s+(?=#)/));
 }
 
 /** The lines without one top-level key and all that is under it. */

@@ -1,4 +1,6 @@
 import * as vscode from "vscode";
+import { META_FOLDER } from "../../workspace/memory-folder";
+import { TOOL_FOLDERS } from "../../workspace/other-folders";
 import { reportFailure } from "../commands/report-failure";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
@@ -7,14 +9,22 @@ import type { DocumentNotes } from "./document-notes";
 const SETTLE_MS = 1000;
 /** A build or a log may write all the time. */
 const CLOSED_FILE_MS = 3000;
-const NOT_SOURCE = /(^|\/)(\.git|\.storage|\.meta|node_modules)(\/|$)/;
+const NOT_SOURCE = new Set([...TOOL_FOLDERS, META_FOLDER]);
 
 /** The engine watches only notes. This tells it of renames, and has every view look again when code may have left a note stale. */
 export function followFiles(roots: MemoryRoots, notes: DocumentNotes): vscode.Disposable {
   const waiting = new Map<MemoryRoot, NodeJS.Timeout>();
   const lookAgain = (uri: vscode.Uri, afterMs = SETTLE_MS): void => {
     const root = roots.containing(uri);
-    if (!root?.status?.started || waiting.has(root) || NOT_SOURCE.test(root.pathOf(uri))) return;
+    if (
+      !root?.status?.started ||
+      waiting.has(root) ||
+      root
+        .pathOf(uri)
+        .split("/")
+        .some((name) => NOT_SOURCE.has(name))
+    )
+      return;
     const look = (): void => void (waiting.delete(root) && roots.all.includes(root) && root.refresh());
     waiting.set(root, setTimeout(look, afterMs));
   };

@@ -3,7 +3,7 @@ import { providerToAdopt } from "../../agents/setup/learning-choice";
 import { resolveSettings, SETTING_KEYS, settingsLayers, type RawSettings, type SettingKey, type Settings } from "../../api/settings";
 import { causeOf } from "../../platform/errors";
 import { userSettingsFile } from "../../platform/user-paths";
-import { copyUserSettings } from "../../workspace/user-settings-copy";
+import { copyUserSettings } from "../../workspace/settings-json";
 
 export interface EditorSettings {
   user: RawSettings;

@@ -1,14 +1,14 @@
 import { constants, open } from "node:fs/promises";
 import { join } from "node:path";
-import { parse } from "jsonc-parser";
 import { HOSTS } from "../../../agents/hosts/all";
 import { hostFiles } from "../../../agents/setup/setup";
-import { BACKUP_CONTENTS } from "../../../api/backups";
+import { startsAsBackup } from "../../../api/backups";
 import type { FileEvent } from "../../../api/events";
 import { WORKSPACE_SETTINGS, WRITTEN_KEYS } from "../../../api/settings";
 import { stemOf } from "../../../platform/process-mark";
+import { fullNameOf, valuesIn } from "../../../workspace/settings-json";
 
-const OUR_SETTINGS = WRITTEN_KEYS.map((key) => `memory.${key}`);
+const OUR_SETTINGS = WRITTEN_KEYS.map(fullNameOf);
 
 /** Whether a change is one that Memory makes. It goes by what changed, so it matters not which process wrote, and a person's edit of the same file is kept. */
 export async function isOwnWrite(folder: string, { type, path, before, after }: FileEvent, oldText?: string): Promise<boolean> {
@@ -29,7 +29,7 @@ export async function isOwnWrite(folder: string, { type, path, before, after }: 
 }
 
 function otherSettings(text: string): string {
-  return JSON.stringify(Object.entries((parse(text) as object | undefined) ?? {}).filter(([key]) => !OUR_SETTINGS.includes(key)));
+  return JSON.stringify([...valuesIn(text)].filter(([key]) => !OUR_SETTINGS.includes(key)));
 }
 
 function bare(text: string): string {
@@ -40,7 +40,5 @@ async function isBackup(file: string): Promise<boolean> {
   const handle = await open(file, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK).catch(() => undefined);
   const start = await handle?.read(Buffer.alloc(64), 0, 64, 0).catch(() => undefined);
   await handle?.close();
-  // A zip begins with the name of its first member.
-  const member = /^PK[^]{28}([^]*)/.exec(start?.buffer.toString("latin1") ?? "")?.[1];
-  return Object.values(BACKUP_CONTENTS).some((name) => member?.startsWith(name));
+  return startsAsBackup(start?.buffer.toString("latin1") ?? "");
 }
