@@ -1,6 +1,6 @@
 // A file's diff as events and records hold it: hunks with no file header, whose line numbers an agent may not have given.
 import { splitBefore } from "./grouping";
-import { firstChars } from "./strings";
+import { clip } from "./strings";
 
 const UNNUMBERED = "@@ @@";
 const MARKS = /^@@[^@\n]*@@/;
@@ -8,7 +8,7 @@ const MARKS = /^@@[^@\n]*@@/;
 const OMISSION = /^@@ (\d+) more lines @@$/m;
 /** A file's header is a pair of lines. Alone, `--- note` is a removed SQL comment. */
 const FILE_HEADER = /^--- .*\n\+\+\+ .*/gm;
-const LONGEST_LINE = 160;
+const LONGEST_LINE = 161;
 
 /** The lines have their signs. */
 export function hunkText(lines: string[], at?: { oldStart: number; newStart: number }): string {
@@ -85,7 +85,7 @@ export function omittedFrom(diff: string): number {
 }
 
 export function cutLine(line: string): string {
-  return line.length > LONGEST_LINE ? `${firstChars(line, LONGEST_LINE)}…` : line;
+  return clip(line, LONGEST_LINE);
 }
 
 /** A line that was cut may end within a word. */

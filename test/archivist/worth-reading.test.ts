@@ -46,7 +46,9 @@ test("action items are what was said to be left, and the last to-do list's open 
 test("a check that failed before the work was committed is no action item", async () => {
   const failed = fail("npm test | tail -3", "   12 pass\n   2 fail\n   40 expect() calls");
   expect(items((await digested([failed])).text("insights/action_items"))).toEqual(["`npm test | tail -3` was left failing with `2 fail`."]);
-  expect(items((await digested([failed, pass("git commit -am 'Round totals'")])).text("insights"))).toEqual([]);
+  const { text } = await digested([failed, pass("git commit -am 'Round totals'")]);
+  expect(items(text("insights"))).toEqual([]);
+  expect(text("digest")).not.toContain("left failing");
 });
 
 test.each([

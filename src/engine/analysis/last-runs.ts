@@ -74,7 +74,7 @@ export function leftToFix(runs: LastRun[], files?: FilesNow): LastRun[] {
   return stillFailing(runs).filter((run) => files?.uncommitted.length || !(run.wasCommitted || files?.showCommitAfter(run)));
 }
 
-export function stillFailing(runs: LastRun[]): LastRun[] {
+function stillFailing(runs: LastRun[]): LastRun[] {
   const ordered = runs.toSorted(
     (one, other) =>
       one.time - other.time || (one.sources[0].path === other.sources[0].path ? one.sources[0].startLine - other.sources[0].startLine : 0),

@@ -1,17 +1,17 @@
 import type { Entry } from "../../api/entry";
 import { lastHeadingOf } from "../../api/entry";
-import { compareText } from "../../platform/strings";
 import { REQUEST } from "../language/claims/headline";
 import { phrasesOf } from "../language/grammar";
 import { ownWords, withoutForeignText } from "../language/own-words";
 import { isEdit } from "../records/event-kinds";
 import { parseEvent } from "../records/record-format";
+import { eventsAmong, turnsOf, type IndexedEvent } from "../records/turns";
 import { sentencesOf } from "../text/sentences";
 import { countOf, isAmong, QUESTION, wordsIn } from "./subject-words";
 import type { Candidate } from "./subjects";
 
 /** A message of the person's, and what the agent made of it. */
-interface Turn {
+interface Exchange {
   entry: Entry;
   text: string;
   reply: string;
@@ -31,11 +31,11 @@ const SHARED_AFTER_WORK = 0.25;
 /** The person's own words in one record, subject by subject. */
 export function threadsIn(entries: Entry[], isWithdrawn: (entry: Entry) => boolean): Candidate[] {
   const threads: { candidate: Candidate; terms: Set<string> }[] = [];
-  turnsIn(entries, isWithdrawn).forEach(({ entry, text: said, reply, ledToWork }, at, turns) => {
+  exchangesIn(entries, isWithdrawn).forEach(({ entry, text: said, reply, ledToWork }, at, turns) => {
     const text = ownWords(said).trim();
     const words = wordsIn(text);
     if (countOf(words) < LEAST_WORDS) return;
-    const before = turns[at - 1] as Turn | undefined;
+    const before = turns[at - 1] as Exchange | undefined;
     const isAnswer = /[?？]/.test(before?.reply ?? "");
     const least = before?.ledToWork ? Math.max(2, countOf(words) * SHARED_AFTER_WORK) : isAnswer ? 0 : 1;
     const found = threads
@@ -68,35 +68,12 @@ function states(sentence: string): boolean {
   );
 }
 
-function turnsIn(entries: Entry[], isWithdrawn: (entry: Entry) => boolean): Turn[] {
-  const turns: Turn[] = [];
-  // What an import learns late is at the end of the record, under its own time.
-  for (const pieces of eventsIn(entries).sort(([one], [other]) => compareText(one.timestamp, other.timestamp))) {
-    const [[entry], last] = [pieces, turns.at(-1)];
-    const said = (): string => (pieces.some(isWithdrawn) ? "" : messageOf(pieces));
-    if (entry.role === "action" && last)
-      last.ledToWork ||= entry.event === "exec" || (entry.event !== undefined && isEdit({ type: entry.event }));
-    else if (entry.role !== "turn" || entry.event !== "message") continue;
-    else if (entry.speaker === "user") turns.push({ entry, text: said(), reply: "", ledToWork: false });
-    else if (entry.speaker === "assistant" && last) last.reply = said();
-  }
-  return turns;
-}
-
-/** A long message is several entries, within one fence. */
-function eventsIn(entries: Entry[]): Entry[][] {
-  const events: Entry[][] = [];
-  let fence: string | undefined;
-  for (const entry of entries) {
-    const last = events.at(-1);
-    if (fence && last?.[0].title === entry.title) last.push(entry);
-    else {
-      events.push([entry]);
-      fence = entry.event === "message" ? /^`{3,}/.exec(entry.text)?.[0] : undefined;
-    }
-    if (fence && entry.text.split("\n").includes(fence)) fence = undefined;
-  }
-  return events;
+function exchangesIn(entries: Entry[], isWithdrawn: (entry: Entry) => boolean): Exchange[] {
+  const textOf = (message?: IndexedEvent): string => (!message || message.pieces.some(isWithdrawn) ? "" : messageOf(message.pieces));
+  return turnsOf(eventsAmong(entries)).flatMap(({ request, steps, reply }) => {
+    const ledToWork = steps.some((step) => step.type === "exec" || isEdit(step));
+    return request ? { entry: request.pieces[0], text: textOf(request), reply: textOf(reply), ledToWork } : [];
+  });
 }
 
 function messageOf(pieces: Entry[]): string {

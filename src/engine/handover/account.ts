@@ -3,14 +3,13 @@ import { distinct } from "../../platform/grouping";
 import { codeSpan } from "../../platform/markdown";
 import { count, oneLine, shortList } from "../../platform/strings";
 import { analyse, type Analysis } from "../analysis/analyse";
-import { stillFailing } from "../analysis/last-runs";
-import { outlineOf, withDetails } from "../analysis/outline";
-import { outcomeOf, type Task } from "../analysis/point";
+import { isAnswered, outcomeOf, type Task } from "../analysis/point";
 import type { RawRecord } from "../analysis/raw-record";
-import { DigestedSession } from "../digest/documents/sessions";
+import { summarise } from "../digest/documents/sessions";
 import { requestIn } from "../language/claims/headline";
 import { wordsOf } from "../language/own-words";
-import { isRequest, type RecordedEvent } from "../records/event-kinds";
+import { commitSubjects, isRequest, type RecordedEvent } from "../records/event-kinds";
+import { inTimeOrder } from "../records/turns";
 import type { Layout } from "../store/layout";
 import { gistOf } from "./shorten";
 import { standingOf } from "./standing";
@@ -32,7 +31,7 @@ const LONGEST = { subject: 140, outcome: 180, line: 260, name: 70 };
 
 /** `told` are its tasks as a model has worded them, if one has. `holds` refuses a statement that someone has forgotten. */
 export function accountOf(records: RawRecord[], told: Task[], holds: (text: string) => boolean, layout: Layout): Account | undefined {
-  const events = records.flatMap((record) => record.events).sort((one, other) => one.time - other.time);
+  const events = inTimeOrder(records.flatMap((record) => record.events));
   // As one record, so that a task goes on from one into the next.
   const analysis = analyse({ ...records[0], events });
   const work = workOf(events);
@@ -51,7 +50,7 @@ export function accountOf(records: RawRecord[], told: Task[], holds: (text: stri
   const result = !first ? reply : subject !== first.title ? first.text : isAnswered(first) ? outcomeOf(first).text : "";
   const isReplyNews = first && reply && told.length === 0 && !tasks.some(({ text }) => text.endsWith(reply));
   // Its standing asks git, which is needless where nothing failed.
-  const failing = work && stillFailing(analysis.lastRuns).length > 0 && standingOf(work, [], layout).failing.at(-1)?.run;
+  const failing = work && analysis.lastRuns.some(({ worthAnAction }) => worthAnAction) && standingOf(work, [], layout).failing.at(-1)?.run;
   const state = [failing && `Left failing: ${codeSpan(failing.command, LONGEST.name)}.`, work?.isCutOff && "Its last turn has no reply."];
   const skipped = later.length > MOST.later ? later.length - MOST.later + 1 : 0;
   const steps = [
@@ -68,14 +67,9 @@ export function accountOf(records: RawRecord[], told: Task[], holds: (text: stri
   };
 }
 
-/** With no reply to cite, a task's outcome only counts files. */
-function isAnswered({ byModel, sources }: Task): boolean {
-  return byModel ?? sources.length > 1;
-}
-
 /** A person's own work in the editor has no request. */
 function unaskedAccount(analysis: Analysis, events: RecordedEvent[], holds: (text: string) => boolean): Account | undefined {
-  const { summary } = new DigestedSession("", false, [withDetails(outlineOf(analysis), () => analysis)], [], [], 1);
+  const summary = summarise([analysis]);
   const [done, ended] = [summary?.done, summary?.ended].map((line) => (line && holds(line.text) ? line.text : ""));
   const outcome = joined([ended, done && commitsIn(events)]);
   const subject = done || commitsIn(events);
@@ -93,8 +87,7 @@ function changesIn({ files }: Analysis, events: RecordedEvent[]): string {
 }
 
 function commitsIn(events: RecordedEvent[]): string {
-  const subjects = events.flatMap((event) => (event.type === "git" && event.operation === "commit" && event.message) || []);
-  const quoted = distinct(subjects, String).map((subject) => `“${oneLine(subject, LONGEST.name)}”`);
+  const quoted = distinct(commitSubjects(events), String).map((subject) => `“${oneLine(subject, LONGEST.name)}”`);
   return quoted.length > 0 ? `Committed ${shortList(quoted, MOST.commits)}.` : "";
 }
 

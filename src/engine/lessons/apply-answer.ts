@@ -2,7 +2,7 @@ import { LESSON_KINDS, mayReplace, type Learnt, type LessonKind } from "../../ap
 import { distinct } from "../../platform/grouping";
 import { CODE_SPAN } from "../../platform/markdown";
 import { oneLine } from "../../platform/strings";
-import type { Point } from "../analysis/point";
+import { taskText, type Point } from "../analysis/point";
 import { stanceOf } from "../language/claims/rules";
 import { shareIn, subjectTerms } from "../language/terms";
 import { linesOverlap } from "../records/citations";
@@ -189,8 +189,8 @@ class AnswerChecker {
       return whyUngrounded(text, cited, LEAST_SHARED_BY_ACCOUNTS) ? [] : [pointOf(text, cited)];
     };
     const tasks = itemsAt("tasks").flatMap((item) => {
-      const parts = [item.task, item.outcome].map((part) => withoutFullStop(this.textOf(part))).filter(Boolean);
-      return grounded(parts.join(": "), item).map((point) => ({ ...point, title: parts[0] }));
+      const [title = "", outcome = ""] = [item.task, item.outcome].map((part) => withoutFullStop(this.textOf(part))).filter(Boolean);
+      return grounded(taskText({ title, byModel: true }, outcome), item).map((point) => ({ ...point, title }));
     });
     const left = itemsAt("left").flatMap((item) => grounded(this.textOf(item.text), item));
     for (const { path, after, upTo } of this.options.batch.excerpts) {

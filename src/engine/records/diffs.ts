@@ -1,10 +1,9 @@
 import { withLineFeeds } from "../../platform/decode-text";
-import { clip } from "../../platform/strings";
-import { netHunks, OMISSION, omission } from "./net-diff";
+import { cutLine, hunkText, isHeader, isOmission, omission, omittedFrom, rewrittenAs, signedLines } from "../../platform/diff-format";
+import { netHunks } from "./net-diff";
 
 const MOST_LINES = 40;
 const MOST_CHARACTERS = 1400;
-const LONGEST_LINE = 161;
 /** Past this, a file was rewritten, and finding the shortest diff would only cost time. */
 const MOST_EDITS = 2000;
 
@@ -12,27 +11,19 @@ export async function diffOf(before: string, after: string): Promise<string> {
   const { structuredPatch } = await import("diff");
   const [old, fresh] = [before, after].map((text) => withLineFeeds(text).replace(/([^\n])$/, "$1\n"));
   const patch = structuredPatch("", "", old, fresh, "", "", { context: 1, maxEditLength: MOST_EDITS });
-  const hunks = patch?.hunks.map(({ oldStart, newStart, lines }) => [`@@ -${oldStart} +${newStart} @@`, ...lines].join("\n"));
-  return hunks?.join("\n") ?? `@@ rewritten @@\n${fresh.trimEnd().replace(/^/gm, "+")}`;
+  return patch?.hunks.map((hunk) => hunkText(hunk.lines, hunk)).join("\n") ?? rewrittenAs(fresh);
 }
 
 /** The hunks without file headers, cut to what a person would read. */
 export function compactDiff(diff: string): string {
   const all = diff.trimEnd().split("\n");
-  const lines = all
-    .slice(
-      Math.max(
-        0,
-        all.findIndex((line) => line.startsWith("@@")),
-      ),
-    )
-    .filter((line) => !line.startsWith("\\ "));
+  const lines = all.slice(Math.max(0, all.findIndex(isHeader))).filter((line) => !line.startsWith("\\ "));
   // Unchanged lines are the first to go.
   const important = lines.length > MOST_LINES ? lines.filter((line) => !/^( |$)/.test(line)) : lines;
   const kept: string[] = [];
   let length = 0;
   for (const line of important) {
-    const cut = clip(line, LONGEST_LINE);
+    const cut = cutLine(line);
     if (kept.length >= MOST_LINES || (length += cut.length) > MOST_CHARACTERS) break;
     kept.push(cut);
   }
@@ -47,11 +38,10 @@ export function mergeDiffs(first: string, second: string): string | undefined {
 
 /** As many whole hunks as there is room for, the latest first, and a count of all that they and their `sources` leave out. */
 export function fittedDiff(hunks: string[], sources: string[]): string {
-  const omitted = (diff: string): number => Number(OMISSION.exec(diff)?.[0].replace(/\D/g, "") ?? 0);
   let from = 0;
-  while (from < hunks.length - 1 && omitted(compactDiff(hunks.slice(from).join("\n"))) > 0) from++;
+  while (from < hunks.length - 1 && omittedFrom(compactDiff(hunks.slice(from).join("\n"))) > 0) from++;
   const kept = compactDiff(hunks.slice(from).join("\n"));
-  const dropped = hunks.slice(0, from).join("\n").match(/^[+-]/gm)?.length ?? 0;
-  const more = [kept, ...sources].reduce((sum, diff) => sum + omitted(diff), dropped);
-  return [...kept.split("\n").filter((line) => line !== "" && !OMISSION.test(line)), ...omission(more)].join("\n");
+  const dropped = hunks.slice(0, from).flatMap(signedLines).length;
+  const more = [kept, ...sources].reduce((sum, diff) => sum + omittedFrom(diff), dropped);
+  return [...kept.split("\n").filter((line) => line !== "" && !isOmission(line)), ...omission(more)].join("\n");
 }

@@ -105,6 +105,3 @@ function linesOf({ before, after }: Hunk): string[] {
   }
   return lines;
 }
-
-export { changedLines, omission } from "../../platform/diff-format";
-export const OMISSION = /^@@ \d+ more lines @@$/m;

@@ -4,7 +4,7 @@ import { codeSpan } from "../../platform/markdown";
 import { compareText, oneLine, shortList } from "../../platform/strings";
 import { sessionsIn, type ArchivistServices } from "../digest/archivist";
 import { digestNameOf } from "../digest/documents/session-digest";
-import type { DigestedSession } from "../digest/documents/sessions";
+import { countsOf, pointsOf, type DigestedSession } from "../digest/documents/sessions";
 import { recentHistory, type HistoryServices } from "../digest/history";
 import { filterOf, passesWho } from "../index/filters";
 import { readFrontMatter } from "../store/front-matter";
@@ -55,10 +55,9 @@ function summaryOf({ id, agents, start, isOpen, analyses, fixes, summary }: Dige
     end: new Date(analyses.reduce((latest, { end }) => Math.max(latest, end), start)).toISOString(),
     open: isOpen,
     topic: oneLine(topic ?? (commands.size > 0 ? `Ran ${shortList([...commands])}` : ""), TOPIC_LENGTH),
-    commands: analyses.reduce((sum, { commands }) => sum + commands, 0),
-    failures: analyses.reduce((sum, { failures }) => sum + failures, 0),
+    ...countsOf(analyses),
     fixes: fixes.length,
-    files: new Set(analyses.flatMap(({ files }) => files.map(({ text }) => text))).size,
+    files: pointsOf(analyses, "files").length,
   };
 }
 

@@ -4,13 +4,14 @@ import { distinct } from "../../../platform/grouping";
 import { localDay } from "../../../platform/local-time";
 import { shortList } from "../../../platform/strings";
 import { PLACES } from "../../../workspace/memory-folder";
-import { agentsOf, keyOf, type Group, type Point } from "../../analysis/point";
+import { agentsOf, keyOf, wordedByModel, type Group, type Point } from "../../analysis/point";
 import { topicsOf } from "../../language/claims/topics";
 import type { Knowledge } from "../knowledge";
 import { Document, type DocumentContext } from "./document";
 import { addRelations, type Relations } from "./relations";
+import { addFixes } from "./session-digest";
 import type { DigestedSession } from "./sessions";
-import { describeFix, evidenceOfFix, fileNameFor } from "./wording";
+import { fileNameFor } from "./wording";
 
 /** An overview holds the latest of each kind. The rest stays in the sessions' own digests. */
 const MOST = { findings: 30, others: 10, sessions: 200, tasks: 500, tasksInALine: 4 };
@@ -29,7 +30,7 @@ export function agentDigest(agent: string, knowledge: Knowledge, relations: Rela
     confidence: relations.confidenceOf(groups.findings.flat(), fixes.length),
   });
   addGroups(document, INSIGHTS.findings.section, groups.findings);
-  addFixes(document, fixes);
+  addFixes(document, fixes.slice(0, MOST.others));
   for (const kind of OPEN_KINDS) addGroups(document, INSIGHTS[kind].section, groups[kind]);
   const firsts = INSIGHT_KINDS.flatMap((kind) => groups[kind].map(([first]) => first));
   addRelations(document, relations, firsts);
@@ -63,12 +64,9 @@ export function topicDigests(
       topic: name,
       confidence: relations.confidenceOf(own.flat()),
     });
-    addGroups(document, "Findings", own);
-    addFixes(
-      document,
-      lasting.filter(({ fix }) => fix.error.toLowerCase().includes(name.toLowerCase())),
-    );
-    addGroups(document, "Uncertainties", doubts);
+    addGroups(document, INSIGHTS.findings.section, own);
+    addFixes(document, lasting.filter(({ fix }) => fix.error.toLowerCase().includes(name.toLowerCase())).slice(0, MOST.others));
+    addGroups(document, INSIGHTS.uncertainties.section, doubts);
     addGroups(
       document,
       "Tasks",
@@ -92,9 +90,11 @@ export function timelineDigest(sessions: DigestedSession[], context: DocumentCon
   for (const { id, start, agents, summary, tasks } of latest(sessions, MOST.sessions, (session) =>
     session.summary ? [session] : [],
   ).reverse()) {
-    const lines = tasks.some(({ byModel }) => byModel)
-      ? tasks.slice(0, MOST.tasksInALine).map((task) => ({ text: task.text, evidence: [task] }))
-      : [summary?.wanted, summary?.done].flatMap((line) => line ?? []);
+    const told = wordedByModel(tasks);
+    const lines =
+      told.length > 0
+        ? told.slice(0, MOST.tasksInALine).map((task) => ({ text: task.text, evidence: [task] }))
+        : [summary?.wanted, summary?.done].flatMap((line) => line ?? []);
     if (lines.length === 0) continue;
     if (day !== localDay(new Date(start))) document.section((day = localDay(new Date(start))));
     const text = lines.map((line) => line.text.replace(/(?<![.!?。！？…])$/, ".")).join(" ");
@@ -121,9 +121,4 @@ function byAgent(group: Group): (Point & { label: string })[] {
 function addGroups(document: Document, heading: string, groups: Group[]): void {
   document.section(heading);
   for (const group of groups) document.bullet(group[0].text, group, { key: keyOf(group) });
-}
-
-function addFixes(document: Document, fixes: Knowledge["fixes"]): void {
-  document.section("Fixes");
-  for (const stored of fixes.slice(0, MOST.others)) document.bullet(describeFix(stored), evidenceOfFix(stored), { key: stored.id });
 }

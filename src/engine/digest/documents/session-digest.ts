@@ -5,6 +5,7 @@ import { localDay } from "../../../platform/local-time";
 import { codeSpan } from "../../../platform/markdown";
 import { shortList, slugOf } from "../../../platform/strings";
 import { PLACES } from "../../../workspace/memory-folder";
+import type { KnownFix } from "../../fixes/known-fix";
 import { nameStampIn, nameStampOf } from "../../records/record-format";
 import { contentHash, shortHash } from "../../text/hashes";
 import { Document, type DocumentContext } from "./document";
@@ -69,8 +70,7 @@ export function sessionDigest(session: DigestedSession, relations: Relations, co
   const isTold = tasks.length === 1 && !tasks[0].byModel && tasks[0].title === summary?.wanted?.text;
   for (const task of summary && !isTold ? tasks : []) document.bullet(task.text, [task]);
   addSection("findings");
-  document.section("Fixes");
-  for (const stored of session.fixes) document.bullet(describeFix(stored), evidenceOfFix(stored), { key: stored.id });
+  addFixes(document, session.fixes);
   for (const { command, error, sources, time } of distinct(
     session.flakes.flatMap(({ runs }) => runs()),
     ({ command }) => command,
@@ -83,4 +83,9 @@ export function sessionDigest(session: DigestedSession, relations: Relations, co
   OPEN_KINDS.forEach(addSection);
   addRelations(document, relations, Object.values(points).flat());
   return document;
+}
+
+export function addFixes(document: Document, fixes: KnownFix[]): void {
+  document.section("Fixes");
+  for (const known of fixes) document.bullet(describeFix(known), evidenceOfFix(known), { key: known.id });
 }

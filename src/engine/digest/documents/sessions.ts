@@ -3,9 +3,9 @@ import { distinct, groupBy } from "../../../platform/grouping";
 import { codeSpan } from "../../../platform/markdown";
 import { capitalised, count, oneLine, shortList } from "../../../platform/strings";
 import type { Analysis } from "../../analysis/analyse";
-import { stillFailing } from "../../analysis/last-runs";
+import { leftToFix } from "../../analysis/last-runs";
 import type { OutlinedAnalysis } from "../../analysis/outline";
-import { outcomeOf, type Point, type Task } from "../../analysis/point";
+import { isAnswered, outcomeOf, wordedByModel, type Point, type Task } from "../../analysis/point";
 import type { Flakes } from "../../fixes/fix-store";
 import type { KnownFix } from "../../fixes/known-fix";
 import { withoutFullStop } from "../../text/sentences";
@@ -39,21 +39,8 @@ export class DigestedSession {
     return this.analyses.flatMap(({ tasks }) => tasks);
   }
 
-  /** Missing when too little happened. */
   get summary(): Summary | undefined {
-    return (this.summarised ??= this.isWorthASummary() ? { summary: summarise(this) } : {}).summary;
-  }
-
-  private isWorthASummary(): boolean {
-    const turns = this.analyses.reduce((sum, { userTurns }) => sum + userTurns, 0);
-    const didWork = this.analyses.some(
-      ({ files, findings, ours, lastRuns, tasks }) =>
-        files.length > 0 ||
-        tasks.some(({ byModel }) => byModel) ||
-        (!ours && findings.length > 0) ||
-        lastRuns.some((run) => run.worthAnAction),
-    );
-    return didWork || this.fixes.length > 0 || turns >= Math.max(1, this.minTurns);
+    return (this.summarised ??= { summary: summarise(this.analyses, this.fixes, this.minTurns) }).summary;
   }
 }
 
@@ -75,7 +62,18 @@ export function sessionsOf({ analyses: all, fixes, flaky, open, minTurns }: Sess
   );
 }
 
-function summarise({ analyses, fixes, tasks }: DigestedSession): Summary {
+function isWorthASummary(analyses: Analysis[], minTurns: number): boolean {
+  const turns = analyses.reduce((sum, { userTurns }) => sum + userTurns, 0);
+  const didWork = analyses.some(
+    ({ files, findings, ours, lastRuns, tasks }) =>
+      files.length > 0 || wordedByModel(tasks).length > 0 || (!ours && findings.length > 0) || lastRuns.some((run) => run.worthAnAction),
+  );
+  return didWork || turns >= Math.max(1, minTurns);
+}
+
+/** For the analyses of one session, oldest first. Gives nothing when too little happened. */
+export function summarise(analyses: Analysis[], fixes: KnownFix[] = [], minTurns = 1): Summary | undefined {
+  if (fixes.length === 0 && !isWorthASummary(analyses, minTurns)) return undefined;
   const line = (point: Point | undefined): DigestLine | undefined => point && { text: point.text, evidence: [point] };
   const runs = distinct(
     analyses
@@ -83,7 +81,7 @@ function summarise({ analyses, fixes, tasks }: DigestedSession): Summary {
       .sort((one, other) => other.time - one.time || other.sources[0].startLine - one.sources[0].startLine),
     ({ key }) => key,
   );
-  const failing = stillFailing(analyses.flatMap(({ lastRuns }) => lastRuns)).at(-1);
+  const failing = leftToFix(analyses.flatMap(({ lastRuns }) => lastRuns)).at(-1);
   const passing = runs.find(({ command }) => fixes.some(({ fix }) => command.includes(oneLine(fix.command, 100)))) ?? runs[0];
   const goal = fixes[0]
     ? { text: `Get ${codeSpan(fixes[0].fix.command, 100)} to pass.`, evidence: evidenceOfFix(fixes[0]).slice(0, 1) }
@@ -93,9 +91,9 @@ function summarise({ analyses, fixes, tasks }: DigestedSession): Summary {
     : passing?.passed
       ? { text: `${codeSpan(passing.command)} passed.`, evidence: [passing] }
       : undefined;
-  const told = tasks.some(({ byModel }) => byModel) ? tasks : [];
+  const told = wordedByModel(analyses.flatMap(({ tasks }) => tasks));
   const last = told.at(-1);
-  const reply = line(last?.byModel && last.text !== last.title ? outcomeOf(last) : lastReplyIn(analyses));
+  const reply = line(last?.byModel && isAnswered(last) ? outcomeOf(last) : lastReplyIn(analyses));
   // What a command did outranks what anyone said of it.
   const ended =
     reply && failing && outcome
@@ -118,7 +116,7 @@ function lastReplyIn(analyses: Analysis[]): Point | undefined {
 }
 
 function workOf(analyses: Analysis[], fixes: KnownFix[]): DigestLine | undefined {
-  const total = (kind: "commands" | "failures"): number => analyses.reduce((sum, analysis) => sum + analysis[kind], 0);
+  const { commands, failures } = countsOf(analyses);
   const [files, tools, findings] = (["files", "tools", "findings"] as const).map((kind) => pointsOf(analyses, kind));
   const runs = analyses.flatMap(({ lastRuns }) => lastRuns);
   const parts = [
@@ -128,16 +126,21 @@ function workOf(analyses: Analysis[], fixes: KnownFix[]): DigestLine | undefined
         4,
         "more files",
       )}`,
-    total("commands") > 0 && `ran ${count(total("commands"), "command")}${total("failures") > 0 ? ` (${total("failures")} failed)` : ""}`,
+    commands > 0 && `ran ${count(commands, "command")}${failures > 0 ? ` (${failures} failed)` : ""}`,
     fixes.length > 0 && `fixed ${shortList([...new Set(fixes.map(({ fix }) => codeSpan(fix.command, 60)))], 2)}`,
     tools.length > 0 && `used ${shortList(tools.map(({ text }) => codeSpan(text)))}`,
-    files.length + total("commands") === 0 &&
+    files.length + commands === 0 &&
       findings.length > 0 &&
       !findings[0].lesson &&
       `found that ${withoutFullStop(findings[0].text).replace(/^(The|An?|Our|We) /, (word) => word.toLowerCase())}`,
   ].filter(Boolean);
   const evidence = [...files.slice(0, 2), ...runs.slice(-1), ...tools, ...findings.slice(0, 1)].slice(0, 3);
   return evidence.length > 0 && parts.length > 0 ? { text: `${capitalised(parts.join("; "))}.`, evidence } : undefined;
+}
+
+export function countsOf(analyses: Analysis[]): Record<"commands" | "failures", number> {
+  const total = (kind: "commands" | "failures"): number => analyses.reduce((sum, analysis) => sum + analysis[kind], 0);
+  return { commands: total("commands"), failures: total("failures") };
 }
 
 export function pointsOf(analyses: Analysis[], kind: "files" | "tools" | InsightKind): Point[] {

@@ -1,10 +1,10 @@
+import { changedLines } from "../../../platform/diff-format";
 import { shortHash } from "../../../platform/hashes";
 import { codeSpan } from "../../../platform/markdown";
 import { isReservedName, shortList, slugOf } from "../../../platform/strings";
 import type { LastRun } from "../../analysis/last-runs";
 import { agentsOf, type Group } from "../../analysis/point";
 import type { StoredFix } from "../../fixes/stored-fix";
-import { changedLines } from "../../records/net-diff";
 import { headOfError } from "../../shell/error-text";
 import type { Evidence } from "./document";
 
