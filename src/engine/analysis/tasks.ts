@@ -1,5 +1,6 @@
 import { count } from "../../platform/strings";
 import { headlineOf, requestIn } from "../language/claims/headline";
+import { THANKS } from "../language/courtesy";
 import { filesIn, isReply, isRequest, type RecordedEvent } from "../records/event-kinds";
 import { turnsOf, type Turn } from "../records/turns";
 import { taskText, type Point, type Task } from "./point";
@@ -18,7 +19,6 @@ type Named = Stretch & Required<Pick<Stretch, "title" | "request">>;
 const MOST_TASKS = 20;
 /** With no file changed and fewer steps than this, it was a question or a chore. */
 const LEAST_STEPS = 4;
-const THANKS = /\b(?:thanks?|thx|cheers)\b|谢谢|謝謝|辛苦/i;
 /** A later request is the session's own when it led to this much work, and to this many times the first's. */
 const MAIN_WORK = { least: 10, times: 3 };
 

@@ -1,14 +1,13 @@
 import type { Entry } from "../../api/entry";
 import { SUMMARY_HEADING } from "../../api/insights";
 import { PERSON_AGENT } from "../../api/names";
-import { UNSPACED } from "../../platform/strings";
 import { headingOf } from "../records/roles";
 import { documentOf } from "../store/path-facts";
+import { spacedWords } from "../text/spaced-words";
 import type { EntrySource } from "./entry-source";
 
 /** Ours, and that of a digest which an agent wrote in Chinese. */
 const SUMMARY = new RegExp(`^(${SUMMARY_HEADING}|摘要|总结)$`, "i");
-const NOT_OF_A_NAME = new RegExp(String.raw`[^\p{L}\p{N}]+|(?=[${UNSPACED}])|(?<=[${UNSPACED}])`, "u");
 
 /** The summary of the newest session that has one for this reader. */
 export function latestSummary(source: EntrySource, isUsable: (entry: Entry) => boolean): Entry[] {
@@ -20,13 +19,12 @@ export function latestSummary(source: EntrySource, isUsable: (entry: Entry) => b
   return [];
 }
 
-/** The digests of the agents that the query names. "user" is also the person's agent name, but in a query it is nearly always just the word. */
+/** The digests of the agents that the query names. Beside other words it takes the whole name, and "user" is just the word. */
 export function namedDigests(query: string, source: EntrySource): Entry[][] {
-  const spaced = (text: string): string => ` ${text.toLowerCase().split(NOT_OF_A_NAME).filter(Boolean).join(" ")} `;
-  const words = spaced(query);
+  const words = spacedWords(query);
   const isNamed = (path: string): boolean => {
-    const name = spaced(source.agentOf(path)?.replace(/[_-](digest|summary)$/i, "") ?? "");
-    return name.trim() !== "" && name !== spaced(PERSON_AGENT) && words.includes(name);
+    const name = spacedWords(source.agentOf(path)?.replace(/[_-](digest|summary)$/i, "") ?? "");
+    return name.trim() !== "" && name !== spacedWords(PERSON_AGENT) && words.includes(name);
   };
   return source.paths.filter((path) => documentOf(path) === "agent_digest" && isNamed(path)).map((path) => source.entriesOf(path));
 }

@@ -3,6 +3,7 @@ import { wordsOf } from "../language/own-words";
 import { invocationsOf, type Invocation } from "../shell/invocation";
 import { purposeOf } from "../shell/purpose";
 import type { Layout } from "../store/layout";
+import { isQuestion } from "../text/sentences";
 import { checkoutFinder, type Place } from "./checkouts";
 import type { RecentSession } from "./recent-sessions";
 import { standingOf, type Standing } from "./standing";
@@ -95,7 +96,7 @@ function displaces(earlier: Standing, newest: Standing): boolean {
 
 /** One question. A longer talk may be the start of new work. */
 function onlyAsked({ requests, earlier, todo }: Standing): boolean {
-  return earlier.length + todo.length === 0 && requests.length === 1 && /[?？]$/.test(wordsOf(requests[0]));
+  return earlier.length + todo.length === 0 && requests.length === 1 && isQuestion(wordsOf(requests[0]));
 }
 
 function tellsNothing({ requests, files, reply, isOpen }: Standing): boolean {

@@ -26,7 +26,7 @@ export function factsOf(standing: Standing, scale: number, redact: Redactor): st
   };
   const quoted = (said: Message[]): string[] =>
     said.map((each) => `“${gistOf(withoutPastedOutput(redact(wordsOf(each))), sized(LONGEST.quote))}”`);
-  const isTyped = (each: Message): boolean => withoutPastedOutput(redact(wordsOf(each))) !== "";
+  const hasOwnWords = (each: Message): boolean => withoutPastedOutput(redact(wordsOf(each))) !== "";
   const files = (paths: string[]): string[] => paths.map((path) => codeSpan(redact(path), LONGEST.item));
   const failureOf = ({ run, isBeforeEdits }: Check): string => {
     const output = redact(run.output);
@@ -38,7 +38,7 @@ export function factsOf(standing: Standing, scale: number, redact: Redactor): st
   const [task, ...later] = requests;
   const leadUp = earlier
     .flatMap((each) => (each.files.length === 0 || each.files.some((file) => uncommitted.includes(file)) ? each.request : []))
-    .filter(isTyped);
+    .filter(hasOwnWords);
   const ends = leadUp.filter((_, at) => at === 0 || at === leadUp.length - 1);
   const asked =
     requests.length > 0 ? shortRequest(redact(wordsOf(task)), Math.ceil(LONGEST[reply ? "request" : "requestAlone"] * scale)) : "";
@@ -46,7 +46,7 @@ export function factsOf(standing: Standing, scale: number, redact: Redactor): st
   const labelled = [
     ["Earlier the user asked", quoted(ends).join(", ")],
     [leadUp.length > 0 ? "The latest request" : "The user asked", asked],
-    ["Then", distinct(quoted(later.filter(isTyped).slice(-MOST.later)), String).join(", ")],
+    ["Then", distinct(quoted(later.filter(hasOwnWords).slice(-MOST.later)), String).join(", ")],
     ["Open on its to-do list", some(boxes, MOST.todo, " ").replaceAll(" \n", "\n")],
     ["Still failing", some(failing.map(failureOf).reverse(), MOST.failing, "\n")],
     [

@@ -1,9 +1,9 @@
 import { withoutAddresses } from "../../platform/markdown";
 import { UNSPACED } from "../../platform/strings";
+import { dictionaryWordsOf } from "../text/spaced-words";
 import { tokenize } from "../text/tokenizer";
 import { FILLER, literalsOf, LONGEST_TEXT, termsOf } from "./terms";
 
-const WORDS = new Intl.Segmenter("zh", { granularity: "word" });
 const UNSPACED_RUN = new RegExp(`[${UNSPACED}]{1,200}`, "gu");
 
 /** As they are written, best first: identifiers, then words that recur, are names or are long. */
@@ -22,7 +22,7 @@ export function keywordsOf(text: string, most: number): string[] {
   }
   // The index takes these scripts as pairs of characters, and half of those are no words.
   for (const run of read.match(UNSPACED_RUN) ?? []) {
-    for (const { segment } of WORDS.segment(run))
+    for (const segment of dictionaryWordsOf(run))
       if (segment.length > 1 && !/^\p{sc=Hiragana}+$/u.test(segment) && termsOf(segment).size > 0) meet(segment, segment, 0.3);
   }
   const best = [...words.values()].sort((one, other) => other.score - one.score).map(({ word }) => word);

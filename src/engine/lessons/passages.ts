@@ -3,7 +3,7 @@ import { FENCED_BLOCK } from "../../platform/markdown";
 import { firstChars, lastChars } from "../../platform/strings";
 import { signsOfReasoning } from "../commits/explains";
 import { splitMessage } from "../commits/message";
-import { ownWords, withoutHostText } from "../language/own-words";
+import { ownWords, pastedText } from "../language/own-words";
 import { isReply, isRequest, type RecordedEvent } from "../records/event-kinds";
 import { errorLineOf } from "../shell/error-text";
 
@@ -39,10 +39,9 @@ export function passagesOf(events: RecordedEvent[]): Passage[] {
     if (committed) add("agent", ends(`Committed: ${committed}`, ENDS.agent), committed);
     else if (isRequest(event)) {
       const own = ownWords(event.text);
-      const rest = own.split("\n\n").reduce((text, paragraph) => text.replace(paragraph, ""), event.text);
       const pasted =
         ends(
-          withoutHostText(rest).replace(FENCED_BLOCK, (code) => code.slice(0, ENDS.error[0])),
+          pastedText(event.text).replace(FENCED_BLOCK, (code) => code.slice(0, ENDS.error[0])),
           ENDS.person,
         ) || undefined;
       if (own || pasted)

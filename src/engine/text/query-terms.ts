@@ -12,7 +12,9 @@ export interface QueryTerm {
 }
 
 const WEIGHTS: Record<TokenKind, number> = { word: 1, whole: 0.7, part: 0.7, letter: 0.4, stop: 1 };
-const CODE_SHAPED = /[_/\\@]|::|\w\.\w|\p{Ll}\p{Lu}|[+#]$|\d-|-\d|\p{L}\d{2}/u;
+/** Unlike a `QUOTATION` in prose, one typed into a search box may end in another mark than it starts with. */
+export const QUOTED_PHRASE = /["`“]([^"`“”]{2,200})["`”]/g;
+export const CODE_SHAPED = /[_/\\@]|::|\w\.\w|\p{Ll}\p{Lu}|[+#]$|\d-|-\d|\p{L}\d{2}/u;
 
 export function queryTerms(query: string): QueryTerm[] {
   const tokens = tokenize(query);
@@ -28,7 +30,7 @@ export function queryTerms(query: string): QueryTerm[] {
 
 /** What the query names to the letter: quoted phrases, identifiers, paths and versions. */
 export function queryLiterals(query: string): string[] {
-  const quoted = [...query.matchAll(/["`“]([^"`“”]{2,200})["`”]/g)].map((match) => match[1].trim());
+  const quoted = [...query.matchAll(QUOTED_PHRASE)].map((match) => match[1].trim());
   const written = ({ start, end }: Token): string => query.slice(start, end);
   const code = [...new Set(tokenize(query).map(written))].filter((word) => CODE_SHAPED.test(word));
   return [...new Set([...quoted, ...code])].filter(Boolean);

@@ -1,5 +1,6 @@
 import { firstChars } from "../../../platform/strings";
 import { withoutFullStop } from "../../text/sentences";
+import { withoutCourtesy, withoutOpener } from "../courtesy";
 import { markdownSentencesOf, type Sentence } from "../markdown-sentences";
 import { withoutForeignText, withoutHostText } from "../own-words";
 import { readClaim } from "./reading";
@@ -9,12 +10,9 @@ const MOST_WORDS = 30;
 const MOST_CHARACTERS = 300;
 /** A sentence shorter than this takes the next along. */
 const TERSE = 8;
-const COURTESY =
-  /\b(?:ok(?:ay)?|yes|yeah|yep|sure|thanks?|welcome|great|perfect|excellent|good|fine|nice|cool|right|sounds|looks|ahead|continue|proceed|carry|try|done|work|job|hi|hello|hey|lgtm|lot|help|complete|summary|implementation)\b|好的?|谢谢|继续|可以|没问题|明白|收到|辛苦|请/gi;
 const ASIDE =
   /\blet me (?:know|summari)|^would you like|^(?:now |first,? )?(?:let me|I['’]ll|here(?:['’]s| is| are) (?:a |the |what))\b|^(?:now I (?:have|see)|I see\W*$)|^[<[].*[>\]]$|^(?:[$❯] |\[\d)|^(?:让我|我来|我先)/i;
-const OPENER = /^(?:(?:ok(?:ay)?|so|wait|also|great|perfect|thanks|yes|(?:hey|hi|hello)(?: \w+)?|好的)[,，!] ?(?:so )?)+/i;
-const LEAD_IN = /(?: including)?[:：]\\?$/;
+const OPENS_A_LIST = /(?: including)?[:：]\\?$/;
 const REFERS_BACK = /\b(?:it|those|these|them)\b|\b(?:this|that)\W*$/i;
 export const REQUEST = /\b(?:please|can you|could you|would you|we should|I (?:want|need|would like)|I['’]d like)\b|请|帮我/i;
 
@@ -42,32 +40,32 @@ export function headlineOf(text: string): string | undefined {
   // A message that opens with a tag is a tool's, not a person's.
   if (/^\s*<[\w-]+>/.test(text)) return undefined;
   const sentences = markdownSentencesOf(text.slice(0, 5000));
-  const telling = sentences.map((sentence) => sentence.text).filter(isTelling);
+  const telling = sentences.map((sentence) => sentence.text).filter(saysSomething);
   if (telling.length === 0) return undefined;
   const request = Math.max(
     0,
     telling.slice(0, 3).findIndex((said) => REQUEST.test(said)),
   );
-  if (request > 0 && REFERS_BACK.test(telling[request])) return shorten(`${telling[request - 1].replace(OPENER, "")} ${telling[request]}`);
-  const first = telling[request].replace(OPENER, "");
+  if (request > 0 && REFERS_BACK.test(telling[request])) return shorten(`${withoutOpener(telling[request - 1])} ${telling[request]}`);
+  const first = withoutOpener(telling[request]);
   const both = [first, ...telling.slice(request + 1, request + 2)].join(" ");
   const joins = wordsIn(first).length < TERSE && /[.?!。？！]$/.test(first);
   const line = joins ? both : first;
   const list = listAfter(telling[joins ? request + 1 : request] ?? "", sentences);
-  return shorten(list ? `${line} ${list}` : line.replace(LEAD_IN, ""));
+  return shorten(list ? `${line} ${list}` : line.replace(OPENS_A_LIST, ""));
 }
 
 /** A short lead-in, such as "The README now:", says nothing without its list. */
 function listAfter(lead: string, sentences: Sentence[]): string {
-  if (!LEAD_IN.test(lead) || wordsIn(lead).length >= TERSE) return "";
+  if (!OPENS_A_LIST.test(lead) || wordsIn(lead).length >= TERSE) return "";
   const items = sentences.filter(({ listed, heading }) => listed && heading === lead);
   return items.map(({ text }) => withoutFullStop(text)).join("; ");
 }
 
-function isTelling(sentence: string): boolean {
+function saysSomething(sentence: string): boolean {
   // "Fix the build" has little to it, and is a whole request. "Fix 4" only points into a list.
   const enough = /^\S+ (?:the |a )?(?!#?\d+\W*$)\S+$/.test(sentence) && !/[:：]$/.test(sentence) ? 1 : 2;
-  return !ASIDE.test(sentence) && readClaim({ text: sentence.replace(COURTESY, " ") }).terms.size >= enough;
+  return !ASIDE.test(sentence) && readClaim({ text: withoutCourtesy(sentence) }).terms.size >= enough;
 }
 
 function shorten(line: string): string {

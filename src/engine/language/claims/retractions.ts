@@ -1,12 +1,13 @@
 import { anyOf } from "../../shell/any-of";
 import { FORBIDS } from "../../text/negation";
 import { CLAUSE_END_OR_COLON, QUOTATION } from "../../text/sentences";
+import { withoutRetort } from "../courtesy";
 import { BECAUSE, CHANGE_CUE, PROJECT } from "../cues";
 import { markdownSentencesOf } from "../markdown-sentences";
 import { ownWords } from "../own-words";
 import { departuresIn, relianceOn } from "./departures";
 import { LIGHT_WORDS, NEGATING, termOf } from "./lexicon";
-import { FRAME, isFirm, LEAD_IN, STANDING } from "./rules";
+import { FRAME, isFirm, STANDING } from "./rules";
 import { wordsIn } from "./words";
 
 /**
@@ -48,7 +49,7 @@ const LONGEST = 200;
 /** The sentences of a person's message that could take a rule back, whichever rules there are. */
 export function retractionsIn(message: string): string[] {
   return markdownSentencesOf(ownWords(message)).flatMap(({ text }) => {
-    const isPlain = text.length <= LONGEST && isFirm(text) && !LIMITS.test(text.replace(LEAD_IN, ""));
+    const isPlain = text.length <= LONGEST && isFirm(text) && !LIMITS.test(withoutRetort(text));
     return isPlain && (movesIn(text).length > 0 || ownDepartures(text).length > 0) ? text : [];
   });
 }
@@ -85,11 +86,7 @@ function movesIn(sentence: string): Move[] {
     .replace(QUOTATION, (quoted) => quoted.replace(/[,;:，；：]/g, " "))
     .split(MOVE_END)
     .flatMap((said): Move | [] => {
-      const clause = said
-        .replace(STANDING, "")
-        .trim()
-        .replace(LEAD_IN, "")
-        .replace(/^(?:please|now) |^[请請]/i, "");
+      const clause = withoutRetort(said.replace(STANDING, "").trim()).replace(/^(?:please|now) |^[请請]/i, "");
       const move = (does: Move["does"], rest: string): Move | [] => (termsIn(rest).length > 0 ? { does, terms: termsIn(rest) } : []);
       if (THE_RULE.test(clause) && DISMISSES.test(clause))
         return move("dismiss", clause.replace(DISMISSES, " ").replace(/\b(?:said|told|against)\b|(?:刚才|剛才)?[说說][过過]?的/gi, " "));
@@ -103,7 +100,7 @@ function movesIn(sentence: string): Move[] {
 
 /** "We switched to pnpm". What a program has switched to is a report. */
 function ownDepartures(sentence: string): ReturnType<typeof departuresIn> {
-  return /^(?:we\b|我[们們])/i.test(sentence.replace(LEAD_IN, "")) ? departuresIn(sentence) : [];
+  return /^(?:we\b|我[们們])/i.test(withoutRetort(sentence)) ? departuresIn(sentence) : [];
 }
 
 /** Unlike in a stance, synonyms are one term, since a rule is taken back in other words. An adverb is seldom said again. */

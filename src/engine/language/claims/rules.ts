@@ -1,6 +1,7 @@
 import { anyOf } from "../../shell/any-of";
 import { FORBIDS } from "../../text/negation";
 import { ASKS, CLAUSE_END, QUOTATION } from "../../text/sentences";
+import { withoutRetort } from "../courtesy";
 import { HENCEFORTH, MAYBE, PROJECT, REMEMBER } from "../cues";
 import { markdownSentencesOf } from "../markdown-sentences";
 import { LISTS_RULES, ownWords } from "../own-words";
@@ -50,7 +51,6 @@ const POINTS_ELSEWHERE = anyOf(
   /[这這那](?![个個]?(?:项目|專案|項目|仓库|倉庫))|上面|上述/,
 );
 const PRONOUN = /\b(?:it|that|them|they)\b|它/i;
-export const LEAD_IN = /^(?:(?:no+|nope|ok(?:ay)?|yes|also|and|but|so|actually|btw|wait)\b[\s,.!:-]+|(?:不[对對]?|好的?|另外)[，,]\s*)+/i;
 const REMINDER = new RegExp(String.raw`^(?:please )?(?:${REMEMBER.english})(?: that|[:,])? |^[请請]?${REMEMBER.chinese}[:：，,]?\s*`, "i");
 /** Every rule has some of these, so they say nothing of its subject. */
 export const FRAME = anyOf(
@@ -68,10 +68,10 @@ export function rulesIn(message: string): Rule[] {
     if (said.length > LONGEST || /[:：]$/.test(said)) return [];
     // Words inside code or a quotation are not the speaker's own.
     const prose = said.replace(QUOTATION, "code_span");
-    const bare = prose.replace(LEAD_IN, "");
+    const bare = withoutRetort(prose);
     const isRule = (listed && LISTS_RULES.test(heading)) || Object.values(FORMS).some((form) => form.test(prose) || form.test(bare));
     if (!isRule || !isFirm(bare) || REPORTS.test(bare) || leans(bare.replace(REMINDER, ""))) return [];
-    return [{ text: said.replace(LEAD_IN, "").replace(REMINDER, ""), kind: FORMS.decided.test(bare) ? "decisions" : "conventions" }];
+    return [{ text: withoutRetort(said).replace(REMINDER, ""), kind: FORMS.decided.test(bare) ? "decisions" : "conventions" }];
   });
 }
 

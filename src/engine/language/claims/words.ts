@@ -1,3 +1,6 @@
+import { anyOf } from "../../shell/any-of";
+import { CODE_SHAPED } from "../../text/query-terms";
+import { dictionaryWordsOf } from "../../text/spaced-words";
 import { CHINESE_WORDS, NEGATING } from "./lexicon";
 
 export interface Word {
@@ -15,11 +18,10 @@ const CHUNK = new RegExp(
   "gv",
 );
 const KNOWN_CHINESE = new RegExp(`(${CHINESE_WORDS.toSorted((one, other) => other.length - one.length).join("|")})`);
-const CODE_SHAPED = /[_/\\@$]|^[.-]|\w[.:]+\w|\p{Ll}\p{Lu}|\p{Lu}{2}|\d|[+#]$/u;
+/** Also `API`, `utf8`, `$HOME` and `--force`, which a search need not match to the letter. */
+const NAME_SHAPED = anyOf(CODE_SHAPED, /[$\d]|^[.-]|\w[.:]+\w|\p{Lu}{2}/u);
 /** These begin with a negating character and negate nothing. */
 const NOT_NEGATED = /^(不[同过断仅少错管论但然久]|无[论线限状]|未[来知]|别[的人名])/;
-
-const segmenter = new Intl.Segmenter("zh", { granularity: "word" });
 
 /** Whole words in order, where the search tokenizer gives overlapping pieces. */
 export function wordsIn(text: string): Word[] {
@@ -28,7 +30,7 @@ export function wordsIn(text: string): Word[] {
     let start = index;
     for (const written of chinese ? chineseWords(chinese) : [chunk]) {
       const named =
-        code !== undefined || CODE_SHAPED.test(written) || (words.length > 0 && /^\p{Lu}./u.test(written) && !/^I['’]/.test(written));
+        code !== undefined || NAME_SHAPED.test(written) || (words.length > 0 && /^\p{Lu}./u.test(written) && !/^I['’]/.test(written));
       words.push({ written: code ?? written, lower: (code ?? written).toLowerCase(), start, end: (start += written.length), named });
     }
   }
@@ -38,7 +40,7 @@ export function wordsIn(text: string): Word[] {
 function chineseWords(run: string): string[] {
   return run.split(KNOWN_CHINESE).flatMap((piece, at) => {
     if (at % 2 === 1 || piece.length < 2) return piece || [];
-    return Array.from(segmenter.segment(piece), ({ segment }) => segment).flatMap((word) =>
+    return dictionaryWordsOf(piece).flatMap((word) =>
       word.length > 1 && NEGATING.has(word[0]) && !NOT_NEGATED.test(word) ? [word[0], word.slice(1)] : word,
     );
   });

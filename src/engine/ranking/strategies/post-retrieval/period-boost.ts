@@ -1,8 +1,8 @@
 import { DAY_MS } from "../../../../platform/local-time";
 import { passesTime } from "../../../index/filters";
+import { spacedWords } from "../../../text/spaced-words";
 import type { Candidate } from "../../item-facts";
 import type { Strategy } from "../../stages";
-import { plainWords } from "../pre-retrieval/period";
 
 /** How many of the best candidates are read for the period's own words, and how many of those a list of the period makes room for. */
 const SAME_WORDS = { read: 20, listed: 2 };
@@ -21,7 +21,7 @@ export const periodBoost: Strategy<"post-retrieval", { boost: number; days_befor
     };
     const holdsPhrase = ({ slot }: Candidate): boolean => {
       const { title, text } = memory.item(slot).entry;
-      const words = plainWords(`${title} ${text}`);
+      const words = spacedWords(`${title} ${text}`);
       return period.phrases.some((phrase) => words.includes(phrase));
     };
     const sameWords = new Set(

@@ -1,5 +1,7 @@
 import { withEnglishTimes } from "../../../text/chinese-times";
 import { findPeriod, type Period } from "../../../text/periods";
+import { QUOTED_PHRASE } from "../../../text/query-terms";
+import { spacedWords } from "../../../text/spaced-words";
 import { ENGLISH_STOP_WORDS } from "../../../text/stop-words";
 import { tokenize } from "../../../text/tokenizer";
 import type { Strategy } from "../../stages";
@@ -23,7 +25,7 @@ export const period: Strategy<"pre-retrieval"> = {
   run(query) {
     if (query.text.length > 1000) return query;
     // What is in quotes is to be found as written.
-    const written = withEnglishTimes(query.text.replace(/["`“][^"`“”]*["`”]/g, " quoted ").replace(/\s+/g, " "));
+    const written = withEnglishTimes(query.text.replace(QUOTED_PHRASE, " quoted ").replace(/\s+/g, " "));
     const named = findPeriod(written, query.now);
     const text = named ? written : written.replace(LATELY, " the past week ");
     const found = named ?? (text === written ? undefined : findPeriod(text, query.now));
@@ -39,20 +41,15 @@ export const period: Strategy<"pre-retrieval"> = {
     );
     const isQuestion = /\p{L}/u.test(rest);
     if (!named && (subject.length > 0 || !isQuestion)) return query;
-    const phrases = subject.length === 0 && isQuestion ? [] : phrasesOf(found, text);
+    const phrases = subject.length === 0 && isQuestion ? [] : wordingsOf(found, text);
     return { ...query, period: { since: found.since, until: found.until, alone: subject.length === 0, subject, phrases } };
   },
 };
 
 /** Any old note may say "yesterday", so such a word counts only beside the same word as in the query. */
-function phrasesOf({ words, end, kind }: Period, text: string): string[] {
+function wordingsOf({ words, end, kind }: Period, text: string): string[] {
   const own = words.replace(/^the /i, "");
-  if (kind || /\d/.test(own)) return [plainWords(own)];
+  if (kind || /\d/.test(own)) return [spacedWords(own)];
   const next = /^(?:['’]s)? (\w+)/.exec(text.slice(end));
-  return next && !ENGLISH_STOP_WORDS.has(next[1].toLowerCase()) ? [plainWords(own + next[0])] : [];
-}
-
-/** With a space on each side of every word, and no marks. */
-export function plainWords(text: string): string {
-  return ` ${text} `.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ");
+  return next && !ENGLISH_STOP_WORDS.has(next[1].toLowerCase()) ? [spacedWords(own + next[0])] : [];
 }

@@ -1,4 +1,5 @@
 import { oneLine } from "../../../../platform/strings";
+import { GREETING, OKAY } from "../../../language/courtesy";
 import { distinctiveTermsOf, literalsOf, LONGEST_TEXT, numbersIn, shareIn, termsOf } from "../../../language/terms";
 import { TEXT } from "../../../models/chat/schemas";
 import { SHARE } from "../../options";
@@ -7,7 +8,7 @@ import type { Strategy } from "../../stages";
 import { reworded } from "./reworded";
 
 const FRAMES = [
-  /^(?:(?:hey|hi|ok(?:ay)?|so|um|please)[\s,]+)+/i,
+  new RegExp(String.raw`^(?:(?:${GREETING}|${OKAY}|so|um|please)[\s,]+)+`, "i"),
   /^(?:(?:can|could|would|do) you (?:please )?)?(?:tell me|remind me|show me|remember|recall|know|find|look up)(?: (?:about|of|if|whether))? /i,
   /^I (?:forgot|forget|wonder|(?:want|need|would like) to know|(?:don't|can't|cannot) remember)(?: (?:if|whether))? /i,
   /^(?:what|when|where|who|why|how|which) (?:did|does|do|is|are|was|were|has|have) /i,

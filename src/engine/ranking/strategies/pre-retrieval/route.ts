@@ -1,4 +1,5 @@
 import { TIERS, type Tier } from "../../../index/item";
+import { spacedWords } from "../../../text/spaced-words";
 import { SHARE } from "../../options";
 import { askFor, choiceIn } from "../../prompts";
 import type { Ask, Strategy } from "../../stages";
@@ -7,6 +8,7 @@ const INTENTS = ["recent", "historical", "personal", "factual"] as const;
 type Intent = (typeof INTENTS)[number];
 
 const TIERS_OF: Record<Intent, Tier[]> = { recent: ["short"], historical: ["long"], personal: ["mid", "long"], factual: [...TIERS] };
+/** Mostly words that name no period, which is why `findPeriod` cannot stand in for them. */
 const CUES: [Intent, RegExp][] = [
   ["recent", /\b(just|now|today|yesterday|latest|recent(ly)?|current(ly)?|this (morning|week))\b|刚才|今天|昨天|最近/i],
   ["historical", /\b(original(ly)?|at first|used to|history|(months|years) ago|last year|back (in|then|when))\b|以前|最初|去年/i],
@@ -31,24 +33,14 @@ export const route: Strategy<"pre-retrieval", typeof DEFAULTS> = {
   ranges: { other_tiers_weight: SHARE },
   needs: "tiers",
   async run(query, { ask }, options) {
-    const text = inWords(query.text);
-    const byRule = (): Tier[] => TIERS.filter((tier) => options.keyword_rules[tier]?.some((words) => text.includes(inWords(words))));
+    const text = spacedWords(query.text);
+    const byRule = (): Tier[] => TIERS.filter((tier) => options.keyword_rules[tier]?.some((words) => text.includes(spacedWords(words))));
     const picked = options.by === "keyword" ? byRule() : await byIntent(query.text, ask);
     const tiers = picked.length > 0 ? picked : options.default_route;
     const weightOf = (tier: Tier): number => (tiers.includes(tier) ? 1 : options.other_tiers_weight);
     return { ...query, hints: { ...query.hints, tierWeights: { short: weightOf("short"), mid: weightOf("mid"), long: weightOf("long") } } };
   },
 };
-
-/** With a space on each side of every word, so that "always" is not found in "hallways". */
-function inWords(text: string): string {
-  return ` ${
-    text
-      .toLowerCase()
-      .match(/\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{N}]){1,100}/gu)
-      ?.join(" ") ?? ""
-  } `;
-}
 
 async function byIntent(search: string, ask: Ask): Promise<Tier[]> {
   const task = `Say what this search is after: something "recent", something "historical", something "personal" about the user, or something "factual".`;
