@@ -17,6 +17,8 @@ export interface Wording {
   details: string[];
   /** It belongs under the change before it. */
   isNested: boolean;
+  /** `facts` says why. */
+  isDoubted: boolean;
 }
 
 export function wordingOf(item: WhyItem): Wording {
@@ -25,7 +27,8 @@ export function wordingOf(item: WhyItem): Wording {
     title,
     facts: facts.filter(Boolean).join(" · "),
     details: details.flatMap((detail) => detail || []),
-    isNested: "linkedBy" in item,
+    isNested: "linkedBy" in item && item.linkedBy !== "file",
+    isDoubted: item.kind === "commit" ? item.revertedBy !== undefined : "cautions" in item && item.cautions.length > 0,
   });
   switch (item.kind) {
     case "commit": {
@@ -69,7 +72,7 @@ export function placeText({ file, lines }: Pick<Why, "file" | "lines">): string 
   return lines ? `${file}:${rangeText(lines)}` : file;
 }
 
-function linesText(ranges: LineRange[]): string | undefined {
+export function linesText(ranges: LineRange[]): string | undefined {
   if (ranges.length === 0) return undefined;
   const isOne = ranges.length === 1 && ranges[0].startLine === ranges[0].endLine;
   return `${isOne ? "line" : "lines"} ${ranges.slice(0, MOST_RANGES).map(rangeText).join(", ")}${ranges.length > MOST_RANGES ? ", …" : ""}`;

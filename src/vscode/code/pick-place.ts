@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { CodePlace, LostPlace, NewPlace } from "../../api/anchors";
+import { linesText } from "../../api/why-text";
 import type { MemoryRoot } from "../roots/memory-root";
 import { inert } from "../text/plain-text";
 import { selectedCode } from "./selected-code";
@@ -8,7 +9,7 @@ import { selectedCode } from "./selected-code";
 export async function pickPlace(root: MemoryRoot, { file, symbol, choices }: LostPlace): Promise<NewPlace | undefined> {
   const row = (label: string, place: CodePlace): vscode.QuickPickItem & { place: NewPlace } => ({
     label,
-    description: place.startLine === place.endLine ? `line ${place.startLine}` : `lines ${place.startLine}-${place.endLine}`,
+    description: linesText([place]),
     place,
   });
   const selected = vscode.window.activeTextEditor?.selection.isEmpty ? undefined : selectedCode([root])?.request;

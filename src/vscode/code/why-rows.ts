@@ -38,10 +38,9 @@ export function whyRows(why: Why): WhyRow[] {
 }
 
 function rowsOf(item: WhyItem): WhyRow[] {
-  const { title, facts, details } = wordingOf(item);
-  const depth = Number("linkedBy" in item && item.linkedBy !== "file");
+  const { title, facts, details, isNested, isDoubted } = wordingOf(item);
+  const depth = Number(isNested);
   if (item.kind === "edit") return item.edits.map((edit) => ({ ...editRow(edit, depth), description: inert(facts) }));
-  const isDoubted = item.kind === "commit" ? item.revertedBy !== undefined : "cautions" in item && item.cautions.length > 0;
   const icon = isDoubted ? "warning" : ICONS[item.kind];
   if (item.kind === "request") {
     const asked = { ...row(depth, icon, title, item.reply && details[0]), description: inert(facts), place: item };
