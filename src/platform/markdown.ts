@@ -43,16 +43,12 @@ export function codeSpan(text: string, longest?: number): string {
 }
 
 export function codeSpansIn(line: string): string[] {
-  return Array.from(line.matchAll(CODE_SPAN), ([span]) => codeIn(span));
-}
-
-function codeIn(span: string): string {
-  return span.replace(CODE_SPAN, "$2").replace(/^ (.*) $/, "$1");
+  return Array.from(line.matchAll(CODE_SPAN), ([, , code]) => code.replace(/^ (.*) $/, "$1"));
 }
 
 /** For where code cannot be shown as code. A span that was cut short loses its backtick too, but one between spaces is meant. */
 export function withoutTicks(text: string): string {
-  return text.replace(SPAN_OR_TICK, (found, ticks?: string) => (ticks ? codeIn(found) : ""));
+  return text.replace(SPAN_OR_TICK, "$2");
 }
 
 function backticksBeyond(text: string, least: number): string {

@@ -93,21 +93,3 @@ export function isReservedName(slug: string): boolean {
 export function shellWord(word: string): string {
   return /^[\w./:=@%+,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
-
-/** A code block with its fences. One that is never closed runs to the end. */
-export const FENCED_BLOCK = /^[ \t]*(`{3,}|~{3,})[^]*?(^[ \t]*\1.*|(?![^]))/gm;
-
-/** A code block that nothing in the text can close. */
-export function fenced(text: string, language = ""): string {
-  const fence = backticksBeyond(text, 3);
-  return `${fence}${language}\n${text}\n${fence}`;
-}
-
-export function backticksBeyond(text: string, least: number): string {
-  return "`".repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), least));
-}
-
-/** What a note says in words, to name it by. One that is only code is named by that. */
-export function proseOf(markdown: string): string {
-  return markdown.replace(FENCED_BLOCK, "").trim() || markdown.replace(/^[ \t]*(```|~~~).*$/gm, "");
-}

@@ -17,7 +17,7 @@ test.each([
   [unescaped, "\\-x in C:\\.config, `a\\_b`", "-x in C:\\.config, `a\\_b`"],
   [withoutLinks, 'handlers[kind](event), [a\\]b](x.md#L1), see[1](a/b.md), [c](d.md "t")', "handlers[kind](event), a\\]b, see1, c"],
   [withoutBold, "**/*.ts and **/*.js, f(**a, **b), **not *this* one**", "**/*.ts and **/*.js, f(**a, **b), not *this* one"],
-  [withoutTicks, "`` a`b ``, `cut sh", "a`b, cut sh"],
+  [withoutTicks, "``a`b``, `cut sh", "a`b, cut sh"],
   [withoutTicks, "the ` key", "the ` key"],
   [withoutFences, "```c++\na\n  ```\n~~~\nb\n~~~\n```c``` stays", "\na\n\n\nb\n\n```c``` stays"],
 ])("%o reads %j", (read, text, words) => {

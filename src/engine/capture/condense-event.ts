@@ -12,7 +12,7 @@ import {
 import { TOOL_NAMES } from "../../api/names";
 import { isBinary, withLineFeeds } from "../../platform/decode-text";
 import { leadingMove } from "../../platform/folder-moves";
-import { oneLine } from "../../platform/strings";
+import { firstChars, lastChars, oneLine } from "../../platform/strings";
 import { compactDiff, diffOf } from "../records/diffs";
 import { kindOf, type CondensedEvent } from "../records/event-kinds";
 import { isLockFile } from "../records/events/file";
@@ -160,6 +160,6 @@ export function withoutRecalled(text: string): string {
 /** Keeps the start and the end, where a request and its conclusion are. */
 function shorten(text: string, longest: number): string {
   if (text.length <= longest) return text;
-  const [head, tail] = [text.slice(0, longest * 0.7), text.slice(-longest * 0.3)];
-  return `${head.replace(/[\ud800-\udbff]$/, "")}\n[… ${text.length - longest} characters left out …]\n${tail.replace(/^[\udc00-\udfff]/, "")}`;
+  const [head, tail] = [firstChars(text, longest * 0.7), lastChars(text, longest * 0.3)];
+  return `${head}\n[… ${text.length - longest} characters left out …]\n${tail}`;
 }

@@ -1,6 +1,6 @@
 import type { Source } from "../../api/archive";
 import type { Entry } from "../../api/entry";
-import { citationsOf, linesOverlap } from "../records/citations";
+import { citationsOf, isWholeFile, linesOverlap } from "../records/citations";
 import { roleOf } from "../records/roles";
 import type { EntryStatus } from "../status/entry-status";
 import { bringsBack, type Withdrawn } from "../status/withdrawn";
@@ -13,7 +13,7 @@ export function givableTest(entryStatus: EntryStatus, withdrawn: Withdrawn, sour
   const isEndedSource = (entry: Entry): boolean =>
     entry.event === "message" && records.has(entry.path) && bringsBack(entry, plainText(entry), withdrawn);
   const citesEnded = (cited: Source): boolean =>
-    cited.endLine < Infinity &&
+    !isWholeFile(cited) &&
     records.has(cited.path) &&
     source.entriesOf(cited.path).some((entry) => linesOverlap(cited, entry) && isEndedSource(entry));
   // A digest's line on such a message would bring it back too.

@@ -4,7 +4,7 @@ import type { HistoryServices } from "../digest/history";
 import { keywordText } from "../index/item";
 import type { SearchedTerm } from "../ranking/query";
 import { matchesIn } from "../ranking/snippet";
-import { citationsOf, linesOverlap } from "../records/citations";
+import { citationsOf, isWholeFile, linesOverlap } from "../records/citations";
 import { roleOf } from "../records/roles";
 import { coveredBy, type RankedItem, type SearchOutcome } from "../search/hits";
 import { pathFactsOf } from "../store/path-facts";
@@ -72,7 +72,7 @@ function evidenceFor(entry: Entry, source: EntrySource): Entry[] {
     const note = source.entriesOf(entry.path);
     return note.length <= MOST_COMPANIONS ? note : [];
   }
-  const cited = citationsOf(entry).filter(({ endLine }) => endLine < Infinity);
+  const cited = citationsOf(entry).filter((cited) => !isWholeFile(cited));
   return entriesAt(cited.slice(0, MOST_COMPANIONS), source);
 }
 

@@ -1,7 +1,8 @@
 import { rmSync } from "node:fs";
 import { isPinSection } from "../../api/context-text";
 import type { PreparedNote } from "../../api/delivery";
-import { TITLE_SEPARATOR, type MarkedEntry } from "../../api/entry";
+import type { MarkedEntry } from "../../api/entry";
+import { lastHeadingOf } from "../../api/entry";
 import { distinct } from "../../platform/grouping";
 import { writeJson } from "../../platform/json-file";
 import { codeSpansIn, FENCED_BLOCK } from "../../platform/markdown";
@@ -180,6 +181,6 @@ async function triggersOf(entry: MarkedEntry, record: FileRecord, isInPlaybook: 
     // One that matters everywhere is tied to nothing.
     files: some(files.filter((path) => path !== "." && !(isGlob(path) && /^[*/]+$/.test(path)))),
     commands: some(commands.flatMap((command) => commandWordsOf(command))),
-    errors: entry.layer === "note" ? some(quotedErrorsIn(`${entry.title.split(TITLE_SEPARATOR).at(-1)}\n${entry.text}`)) : undefined,
+    errors: entry.layer === "note" ? some(quotedErrorsIn(`${lastHeadingOf(entry.title)}\n${entry.text}`)) : undefined,
   };
 }

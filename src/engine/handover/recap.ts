@@ -1,4 +1,5 @@
 import type { Entry } from "../../api/entry";
+import { TITLE_SEPARATOR } from "../../api/entry";
 import { minuteOf } from "../../api/labels";
 import { groupBy } from "../../platform/grouping";
 import { localWeekday } from "../../platform/local-time";
@@ -105,7 +106,7 @@ function eventsIn({ since, until }: Span, all: RecordedEvent[]): RecordedEvent[]
 
 function told(place: Entry, time: number, { subject, outcome, lines }: Account): ToldSession {
   const date = new Date(time);
-  const title = `${localWeekday(date)} ${minuteOf(date)}: ${subject.replaceAll(" > ", " › ")}`;
+  const title = `${localWeekday(date)} ${minuteOf(date)}: ${subject.replaceAll(TITLE_SEPARATOR, " › ")}`;
   const entry = {
     ...place,
     title,

@@ -4,7 +4,7 @@ import { groupBy } from "../../platform/grouping";
 import { once } from "../../platform/once";
 import type { Catalog } from "../index/catalog";
 import { shareIn, termsOf } from "../language/terms";
-import { citationsIn, citationsOf, claimOf, firstSentenceOf, linesOverlap } from "../records/citations";
+import { citationsIn, citationsOf, claimOf, firstSentenceOf, isWholeFile, linesOverlap } from "../records/citations";
 import { ARCHIVIST_FILES, type Layout } from "../store/layout";
 import { documentOf, isDerived, layerOf } from "../store/path-facts";
 import { readPortable } from "../store/portable-json";
@@ -97,7 +97,7 @@ export class OverruledSources {
       const standing = by.layer === "raw" ? [by] : this.shared.sourcesOf(by);
       const overruling = { claim: claimOf({ layer: layerOf(old.path), text: old.text }), by };
       return sources
-        .filter((lines) => lines.endLine < Infinity && !standing.some((each) => linesOverlap(each, lines)))
+        .filter((lines) => !isWholeFile(lines) && !standing.some((each) => linesOverlap(each, lines)))
         .map((lines) => ({ lines, overruling: () => overruling }));
     });
   }
@@ -120,7 +120,7 @@ export class OverruledSources {
         const claim = this.learnt()?.[by.id]?.text ?? catalog.records.get(by.path)?.lesson?.quote;
         return typeof claim === "string" && !differOnlyInWording(claim, firstSentenceOf(by.text)) ? { claim, by } : undefined;
       });
-      return this.shared.sourcesOf(by).flatMap((lines) => (lines.endLine < Infinity ? { lines, overruling } : []));
+      return this.shared.sourcesOf(by).flatMap((lines) => (isWholeFile(lines) ? [] : { lines, overruling }));
     });
   }
 }

@@ -1,6 +1,7 @@
 import type { Source } from "../../api/archive";
 import type { Entry } from "../../api/entry";
 import type { Catalog } from "../index/catalog";
+import { isWholeFile } from "../records/citations";
 import { ARCHIVIST_FILES, type Layout } from "../store/layout";
 import { readPortable, writePortable } from "../store/portable-json";
 import { echoesOf } from "./echoes";
@@ -16,7 +17,7 @@ export function sourcesOfEndedNotes(
   const shared = new SharedNotes(layout);
   // A link to a whole record says nothing of any one message in it.
   const sourcesOf = (entries: Entry[]): Source[] =>
-    entries.flatMap((entry) => shared.sourcesOf(entry)).filter(({ endLine }) => endLine < Infinity);
+    entries.flatMap((entry) => shared.sourcesOf(entry)).filter((cited) => !isWholeFile(cited));
   const retired = catalog.lessons().filter((entry) => !isCurrentIn(resolved, entry));
   const echoes = retired.flatMap((entry) => {
     const { origin, quote } = catalog.records.get(entry.path)?.lesson ?? {};

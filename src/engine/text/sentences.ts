@@ -1,3 +1,5 @@
+import { CODE_SPAN } from "../../platform/markdown";
+
 /** Any full stop, question mark or exclamation mark, be it that of "e.g.". It is for cutting text that may be code or output. */
 export const STOP = String.raw`[.!?]\s|[。！？]`;
 /** In prose. */
@@ -15,7 +17,7 @@ const ENDS_BY_ASKING = new RegExp(String.raw`(?:${ASKS.source})[^\p{L}\p{N}\x60]
 const AFTER_A_STOP = new RegExp(String.raw`(?<=${STOP}|\n)`);
 /** A line that stops short may go on in lower case. Where each line is a thought, as in a typed message, give one line at a time. */
 const LINE_END = String.raw`(?<![^\s:\x60|])\n|\n(?! {0,8}\p{Ll})`;
-const CODE_OR_END = new RegExp(String.raw`(\x60[^\x60\n]*\x60)|(?:${SENTENCE_END}|${LINE_END})\s*`, "gu");
+const CODE_OR_END = new RegExp(String.raw`${CODE_SPAN.source}|(?:${SENTENCE_END}|${LINE_END})\s*`, "gu");
 /** A line ends in a comma, or is full and ends in a word with no label after it. The next starts no block. */
 const WRAP = /\n(?:(?<=[,，、]\n)|(?<=.{49}[\w\p{Ll}]`?\n)(?![\w ]{1,25}:|\p{sc=Han}))(?= {0,8}(?!\d+[.)] |```)[\p{L}\p{N}_`("])/gu;
 
@@ -23,8 +25,8 @@ const WRAP = /\n(?:(?<=[,，、]\n)|(?<=.{49}[\w\p{Ll}]`?\n)(?![\w ]{1,25}:|\p{s
 export function sentencesOf(text: string): string[] {
   const sentences: string[] = [];
   let [from, last] = [0, 0];
-  for (const { 0: mark, 1: code, index } of unwrapped(text).matchAll(CODE_OR_END)) {
-    if (code) continue;
+  for (const { 0: mark, 1: ticks, index } of unwrapped(text).matchAll(CODE_OR_END)) {
+    if (ticks) continue;
     const hasWords = /\p{L}/u.test(text.slice(last, index));
     last = index + mark.length;
     if (!hasWords) continue;

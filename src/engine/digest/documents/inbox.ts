@@ -9,7 +9,7 @@ import type { KnownFix } from "../../fixes/known-fix";
 import type { TrackedLesson } from "../../lessons/apply-answer";
 import { noteFileName } from "../../store/entry-id";
 import { wordingChecksum } from "../../store/parse-note";
-import { frontMatter } from "../../text/markdown";
+import { frontMatter } from "../../text/fields";
 import type { Knowledge } from "../knowledge";
 import { Document, type DocumentContext } from "./document";
 import { GENERATOR } from "./merge";

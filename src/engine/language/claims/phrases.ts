@@ -1,3 +1,4 @@
+import { withoutTicks } from "../../../platform/markdown";
 import { ANY_MASK } from "../../../platform/strings";
 import { stem } from "../../text/tokenizer";
 import { LIGHT_WORDS, NEGATING, POLES, RIVAL_FAMILY } from "./lexicon";
@@ -43,7 +44,7 @@ export function phrasesIn(statement: string): Phrase[] {
     for (let last = first; last < first + LONGEST_PHRASE && nounLike[last] && (last === first || touches(last)); last++) {
       const run = words.slice(first, last + 1);
       const parts = run.map(({ lower }) => stem(lower));
-      const name = text.slice(run[0].start, words[last].end).replaceAll("`", "");
+      const name = withoutTicks(text.slice(run[0].start, words[last].end));
       if (STRAY_CHARACTER.test(name) || name.length < 2 || name.length > 60 || (run.length === 1 && VAGUE.has(parts[0]))) continue;
       const named = run.length === 1 && (run[0].named || RIVAL_FAMILY.has(parts[0]));
       const closes = !touches(last + 1) || !nounLike[last + 1] || /[^s]s$/.test(words[last + 1].lower);
