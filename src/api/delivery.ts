@@ -59,6 +59,8 @@ export interface MomentRequest extends Reader {
 }
 
 /** It holds no text, so that erasing has nothing to find in a receipt. */
+export const HANDOVER_ID = "handover";
+
 export interface GivenItem {
   /** An entry's or a fix's id, or `handover`. */
   id: string;

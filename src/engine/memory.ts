@@ -146,7 +146,10 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
           )
         )?.([]) ?? SILENCE;
       const setting = `give.${request.moment}` as const;
-      return services.settings[setting] ? given : { ...given, reason: `This moment is turned off by the memory.${setting} setting.` };
+      // A hand-over, and the notes on a file that a command reads, have settings of their own.
+      return given.text || services.settings[setting]
+        ? given
+        : { ...given, reason: `This moment is turned off by the memory.${setting} setting.` };
     },
     handover: async ({ agent, session } = {}) =>
       (await import("./handover/handover")).handoverOf({ agent, session, isAsked: true }, services, await reading(withdrawn)),

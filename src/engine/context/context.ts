@@ -1,5 +1,5 @@
 import type { Context, ContextRequest } from "../../api/archive";
-import type { Handover, HandoverRequest } from "../../api/delivery";
+import { HANDOVER_ID, type Handover, type HandoverRequest } from "../../api/delivery";
 import type { Entry } from "../../api/entry";
 import { assertCount } from "../../api/limits";
 import { asksToPickUp } from "../../api/picking-up";
@@ -113,7 +113,7 @@ export async function buildContext(request: ContextRequest, services: ContextSer
     return { id, layer, path, startLine, endLine, ...(withQuotes && { section: quote.section, text: labelled(quote) }) };
   });
   if (isHandedOver && handover.source)
-    sources.unshift({ id: "handover", layer: "raw", ...handover.source, ...(withQuotes && { text: handover.text }) });
+    sources.unshift({ id: HANDOVER_ID, layer: "raw", ...handover.source, ...(withQuotes && { text: handover.text }) });
   return {
     text,
     tokens,

@@ -2,13 +2,14 @@ import { existsSync } from "node:fs";
 import type { FixResult } from "../../api/archive";
 import { contained } from "../../api/context-text";
 import {
-  sizeIn,
+  HANDOVER_ID,
   isStart,
+  sizeIn,
   USUAL_ROOM,
   type Given,
-  type PreparedNote,
   type Moment,
   type MomentRequest,
+  type PreparedNote,
   type Receipt,
   type Room,
 } from "../../api/delivery";
@@ -100,7 +101,7 @@ async function commitsAt(
 async function handoverAt(request: MomentRequest, sources: DeliverySources): Promise<Given> {
   const { handoverOf, handoverRoom } = await import("../handover/handover");
   const { text, source } = handoverOf({ ...request, room: handoverRoom(request.room) }, sources, await sources.withdrawn());
-  return source ? { text, items: [{ id: "handover", source: `${sources.layout.portable(source.path)}:${source.startLine}` }] } : SILENCE;
+  return source ? { text, items: [{ id: HANDOVER_ID, source: `${sources.layout.portable(source.path)}:${source.startLine}` }] } : SILENCE;
 }
 
 async function atFailure(

@@ -6,6 +6,7 @@ import { readJson } from "../../platform/json-file";
 import { historyStamp } from "../../workspace/commits";
 import { Sessions } from "../capture/sessions";
 import { withheldStamp } from "../capture/withheld/withheld-text";
+import { isSameSession } from "../store/isolation";
 import type { Layout } from "../store/layout";
 import { recipeOf, stampOfFiles } from "./prepared";
 
@@ -76,7 +77,7 @@ export function ownCommitTest(
   const read = (): string[] =>
     new Sessions(layout, settings, now).listed().flatMap((each) => {
       const file = join(layout.localDir("raw"), each.record);
-      const isOwn = each.session === session && layout.contains(file) && statSync(file, { throwIfNoEntry: false })?.isFile();
+      const isOwn = isSameSession(each.session, session) && layout.contains(file) && statSync(file, { throwIfNoEntry: false })?.isFile();
       return isOwn ? readFileSync(file, "utf8") : [];
     });
   return (text) => (records ??= read()).some((record) => record.includes(text.slice(text.indexOf("\n") + 1).slice(0, OPENING)));

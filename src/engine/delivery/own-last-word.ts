@@ -2,6 +2,7 @@ import { recentSessions, type RecordServices } from "../handover/recent-sessions
 import { ownWords } from "../language/own-words";
 import { LONGEST_TEXT } from "../language/terms";
 import { isRequest } from "../records/event-kinds";
+import { isSameSession } from "../store/isolation";
 import { sentencesOf } from "../text/sentences";
 import { countOf, isAmong, QUESTION, wordsIn, type Word } from "./subject-words";
 import type { Candidate, Subjects } from "./subjects";
@@ -34,7 +35,7 @@ export function hasOwnLastWord(
     return addsSomething && shared >= Math.min(ON_THE_SUBJECT.words, countOf(words) * ON_THE_SUBJECT.share) && !QUESTION.test(sentence);
   };
   return recentSessions(services)
-    .flatMap((each) => (each.session === session ? each.events() : []))
+    .flatMap((each) => (isSameSession(each.session, session) ? each.events() : []))
     .flatMap((event) => (isRequest(event) && event.time > toldAt ? event.text : []))
     .some((text) => sentencesOf(ownWords(text).trim().slice(0, LONGEST_TEXT)).some(amends));
 }

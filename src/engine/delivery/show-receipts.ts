@@ -1,4 +1,4 @@
-import type { GivenItem, ShownReceipt } from "../../api/delivery";
+import { HANDOVER_ID, type GivenItem, type ShownReceipt } from "../../api/delivery";
 import type { Entry } from "../../api/entry";
 import { SHOWN, USUAL_LIMITS } from "../../api/limits";
 import { oneLine } from "../../platform/strings";
@@ -25,7 +25,7 @@ export function showReceipts(
     const entry = item.source ? atSource(given) : catalog.find(item.id)?.entry;
     if (!entry) return item;
     const words = entry.commit ? `Commit: ${entry.title}` : entry.layer === "raw" ? plainText(entry) : claimOf(entry);
-    const label = item.id === "handover" ? "Hand-over: " : entry.event === "exec" ? "Fix for: " : "";
+    const label = item.id === HANDOVER_ID ? "Hand-over: " : entry.event === "exec" ? "Fix for: " : "";
     return { ...item, text: oneLine(label + words, SHOWN.given), path: entry.path, line: entry.startLine };
   };
   return readReceipts(layout, session)

@@ -12,5 +12,10 @@ export function sessionSeenBy(caller: string | undefined, { settings, sessions }
 
 /** `only` is from `sessionSeenBy`. With no session, notes and commits pass. Digests and insights draw on every session. */
 export function isWithin(only: string | undefined, { session, layer }: { session?: string; layer?: string }): boolean {
-  return only === undefined || (session ? session.toLowerCase() === only.toLowerCase() : layer === "note" || layer === "commit");
+  return only === undefined || (session ? isSameSession(session, only) : layer === "note" || layer === "commit");
+}
+
+/** A person may type a session's name in any case. With no name, nothing is the same session. */
+export function isSameSession(one: string | undefined, other: string | undefined): boolean {
+  return one !== undefined && one.toLowerCase() === other?.toLowerCase();
 }
