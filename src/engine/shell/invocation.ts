@@ -9,6 +9,8 @@ export interface Invocation extends CommandPart {
   args: string[];
   /** The program as written, then its arguments. */
   words: string[];
+  /** What it was seen through: keywords, wrappers and assignments. */
+  prefix: string[];
   /** `NAME=value`, for this part or, without a program, for the rest of the line. */
   assignments: string[];
 }
@@ -106,6 +108,7 @@ function unwrap({ joint, words: written, reads, writes, input, nested, end }: Co
     program: programName(words[at] ?? ""),
     args: words.slice(at + 1),
     words: words.slice(at),
+    prefix: words.slice(0, at),
   };
 }
 

@@ -17,6 +17,7 @@ export const PRE_INSERT = {
     ...[
       ["rm -rf build", "remove delete recursively force"],
       ["sudo /usr/bin/du -sh . | sort -n", "disk usage size total human readable order numerically"],
+      ['timeout 5 bash -c "du -sh"', "disk usage size total human readable"],
       ["LANG=C xargs -n 1 wc -l", "count number lines"],
       ["find src -type l -exec cp {} out \\;", "search files directory folder symbolic links copy"],
       ['echo "$(git stash)"', "print shelve changes"],

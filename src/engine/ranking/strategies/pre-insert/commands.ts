@@ -1,5 +1,5 @@
 import { openingBlockOf } from "../../../../platform/markdown";
-import { commandWords } from "../../../text/command-words";
+import { commandWords } from "../../../shell/command-words";
 import type { Strategy } from "../../stages";
 import { withKeys } from "./each-item";
 
