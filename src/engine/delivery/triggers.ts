@@ -1,6 +1,6 @@
 import type { PreparedNote } from "../../api/delivery";
 import { pathFrom } from "../../platform/folder-moves";
-import { codeSpansIn, FENCED_BLOCK } from "../../platform/markdown";
+import { codeSpansIn, FENCED_BLOCK, openingBlockOf } from "../../platform/markdown";
 import { VIEWERS } from "../../platform/programs";
 import { matchErrors } from "../fixes/error-signature";
 import { everyPart, spelling } from "../shell/command-key";
@@ -74,7 +74,7 @@ const MOST_QUOTES = 12;
 
 /** What a note may have copied from an error: whatever it quotes, and the lines and sentences that read like one. */
 export function quotedErrorsIn(text: string): string[] {
-  const blocks = (text.match(FENCED_BLOCK) ?? []).flatMap((block) => block.split("\n").slice(1, -1));
+  const blocks = (text.match(FENCED_BLOCK) ?? []).flatMap((block) => openingBlockOf(block)?.code.split("\n") ?? []);
   const prose = text.replace(FENCED_BLOCK, "");
   const quoted = [...codeSpansIn(prose), ...Array.from(prose.matchAll(QUOTATION), (match) => match[1] ?? match[2])];
   const lines = [

@@ -1,10 +1,10 @@
 import type { Source } from "../../api/archive";
-import { withoutBullet, type Entry } from "../../api/entry";
+import type { Entry } from "../../api/entry";
 import { contentHash } from "../../platform/hashes";
+import { inline, withoutBullet } from "../../platform/markdown";
 import type { Catalog } from "../index/catalog";
 import { linesOverlap } from "../records/citations";
 import { isDerived } from "../store/path-facts";
-import { inline } from "../text/markdown";
 import { isAnswer } from "./quoting-answers";
 import type { Resolved } from "./resolve-decisions";
 import { saidInTest } from "./withdrawn";

@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { assertRange } from "../../api/place";
 import type { LineRange, Why, WhyItem, WhyRequest } from "../../api/why";
 import { MemoryError } from "../../platform/errors";
 import { isInside } from "../../platform/paths";
@@ -99,8 +100,7 @@ function codeLinesOf(path: string, unsaved: string | undefined, layout: Layout):
 
 /** A blank line or a lone brace is asked about with the code that it ends. */
 function linesIn(code: CodeLines | undefined, { startLine, endLine }: LineRange, file: string): LineRange | undefined {
-  if (![startLine, endLine].every(Number.isInteger) || startLine < 1 || endLine < startLine)
-    throw new MemoryError("usage", `Lines count from 1, the first before the last, as in ${file}:12-20.`);
+  assertRange(file, startLine, endLine);
   if (!code) return undefined;
   // An editor shows an empty line after the last.
   if (startLine > code.length + 1) throw new MemoryError("usage", `${file} has only ${count(code.length, "line")}.`);

@@ -1,2 +1,0 @@
-export { codeSpan, inline } from "../../platform/markdown";
-export { frontMatter, frontMatterOfLines, yamlField } from "./fields";
