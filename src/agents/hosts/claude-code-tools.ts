@@ -1,5 +1,6 @@
-import { posix } from "node:path";
 import type { MemoryEvent } from "../../api/events";
+import { isRooted, movesTo, pathFrom } from "../../platform/folder-moves";
+import { splitCommand } from "../../platform/split-command";
 import { fieldsOf, listAt, textAt, textOf } from "../fields";
 import { answerEvents, messageEvents } from "../messages";
 import { editEvents } from "../tool-calls/edit-events";
@@ -9,7 +10,6 @@ import { latestLines } from "./transcript";
 
 const REFUSAL =
   /^(?:Error: )?(?:The user doesn't want|Permission for this)[^]{0,400}?the user said:\s*([^]*?)(?:\n\nNote: The user's next message[^]*)?$/;
-const MOVE = /(?:^|&&|[;\n])\s*cd +(?:"([^"]+)"|'([^']+)'|([^\s;&|]+))/g;
 
 export const claudeTools: HostTools = {
   shell: /^(Bash|PowerShell)$/,
@@ -66,10 +66,10 @@ function notebookEvents(call: ToolCall): MemoryEvent[] {
 
 /** A hook is told the folder after the command, and a command that passes has moved it. */
 export function startingFolder({ id, input, cwd, failed }: ToolCall, transcript?: string): string | undefined {
-  const moves = Array.from((textAt(fieldsOf(input), "command") ?? "").matchAll(MOVE), (move) => move.slice(1).join(""));
+  const moves = splitCommand(textAt(fieldsOf(input), "command") ?? "").flatMap(({ words }) => movesTo(words) ?? []);
   if (failed || !cwd || moves.length === 0) return cwd;
-  const way = posix.join(...moves.map((move) => move.replaceAll("\\", "/")), ".");
-  const isRelative = !moves.some((move) => /^([/~$-]|[a-z]:)/i.test(move));
+  const way = [...moves, "."].reduce(pathFrom, ".");
+  const isRelative = !moves.some((move) => isRooted(move) || /^[$-]/.test(move));
   if (isRelative && cwd.replaceAll("\\", "/").endsWith(`/${way}`)) return cwd.slice(0, -way.length - 1);
   const asked = id ? latestLines(transcript, id).find(({ type }) => type === "assistant") : undefined;
   return textAt(asked ?? {}, "cwd") ?? cwd;

@@ -1,10 +1,11 @@
 import type { FileEvent } from "../../api/events";
 import { hunkText, withHeader } from "../../platform/diff-format";
+import { splitMove } from "../../platform/folder-moves";
 import { fieldsOf, listAt, numberAt, textAt, type JsonObject } from "../fields";
 import { inFolder, type ToolCall } from "./tool-call";
 
 export const PATH_FIELDS = ["file_path", "filePath", "path"];
-const BEGINS = /^(?:(?:cd \S+ && )?apply_?patch\b.{0,40}\n)?\s*\*\*\* Begin Patch/;
+const BEGINS = /^(?:apply_?patch\b.{0,40}\n)?\s*\*\*\* Begin Patch/;
 const REFUSED = /^(?:apply_patch verification failed|error|failed|invalid patch|patch rejected|exit code: [1-9])/i;
 
 /** One event a file. The host's own diff is best, since it has whole lines and their numbers. */
@@ -47,12 +48,13 @@ function replacementText(edit: JsonObject): string {
 export function patchIn(input: unknown): string | undefined {
   const fields = fieldsOf(input);
   const candidates = [input, textAt(fields, "input", "patch", "patchText", "command", "cmd"), listAt(fields, "command").at(-1)];
-  return candidates.find((text): text is string => typeof text === "string" && BEGINS.test(text));
+  return candidates.find((text): text is string => typeof text === "string" && BEGINS.test(splitMove(text).command));
 }
 
 export function patchEvents(patch: string, { failed, output, result, cwd, input }: ToolCall): FileEvent[] {
   if (failed || numberAt(fieldsOf(result.metadata), "exit_code") || REFUSED.test(output)) return [];
-  const folder = inFolder(cwd, textAt(fieldsOf(input), "workdir") ?? ".");
+  const workdir = inFolder(cwd, textAt(fieldsOf(input), "workdir") ?? ".");
+  const folder = inFolder(workdir, splitMove(patch).folder ?? ".");
   const sections = patch
     .replaceAll("\r\n", "\n")
     .split(/^\*\*\* End Patch/m)[0]

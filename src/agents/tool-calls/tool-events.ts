@@ -1,4 +1,5 @@
 import type { ExecEvent, MemoryEvent } from "../../api/events";
+import { scriptIn } from "../../platform/programs";
 import { shellWord } from "../../platform/strings";
 import { fieldsOf, listAt, numberAt, textAt } from "../fields";
 import { editEvents, patchEvents, patchIn } from "./edit-events";
@@ -34,8 +35,9 @@ function eventsOf(call: ToolCall, tools: HostTools): MemoryEvent[] | undefined {
 
 function commandEvents(call: ToolCall, tools: HostTools): ExecEvent[] | undefined {
   const input = fieldsOf(call.input);
+  const words = listAt(input, "command").map(String);
   // To an agent, a leading space only keeps a command out of the shell's history.
-  const command = (textAt(input, "command", "cmd") ?? commandOf(listAt(input, "command").map(String))).trim();
+  const command = (textAt(input, "command", "cmd") ?? scriptIn(words) ?? words.map(shellWord).join(" ")).trim();
   if (command === "") return undefined;
   const { result } = call;
   const streams = [textAt(result, "stdout"), textAt(result, "stderr")].filter((text) => text !== undefined);
@@ -58,13 +60,6 @@ function commandEvents(call: ToolCall, tools: HostTools): ExecEvent[] | undefine
       durationMs: call.durationMs,
     },
   ];
-}
-
-/** `["bash", "-lc", "npm test"]` is `npm test`. */
-function commandOf(words: string[]): string {
-  if (/(sh|powershell|cmd)(\.exe)?$/i.test(words[0]) && /^(-l?c|-command|\/c)$/i.test(words[words.length - 2]))
-    return words[words.length - 1];
-  return words.map(shellWord).join(" ");
 }
 
 function unwrapped(printed: string): { output: string; exitCode?: number } {

@@ -6,6 +6,7 @@ import { splitMessage } from "../commits/message";
 import { ownWords, pastedText } from "../language/own-words";
 import { isReply, isRequest, type RecordedEvent } from "../records/event-kinds";
 import { errorLineOf } from "../shell/error-text";
+import { committedSubjectsIn } from "../shell/git-command";
 
 /** One event of a session, as a model is shown it and may cite it. */
 export interface Passage {
@@ -77,7 +78,7 @@ export function passagesOf(events: RecordedEvent[]): Passage[] {
 
 /** The message of a commit that says why. Git's answer gives the subject, and the command has the rest. */
 function explanationIn({ command, output }: { command: string; output: string }): string | undefined {
-  const subject = /^\[.+? [\da-f]{7,}\] (.+)/m.exec(output)?.[1];
+  const [subject] = committedSubjectsIn(output);
   if (!subject || !command.includes(subject)) return undefined;
   const typed = command.slice(command.indexOf(subject)).replace(/["']\s+-m\s*["']/g, "\n\n");
   const message = splitMessage(typed.split(/\nEOF$|["']\s*(?:$(?!\n)|&&)/m, 1)[0]);

@@ -5,6 +5,7 @@ import { contentHash } from "../../../platform/hashes";
 import { changedBetween, checkedOutBetween, objectsNamed, reflogOf, stagedFiles, textOfBlob } from "../../../workspace/git";
 import type { GitTimes, ReflogEntry } from "../../../workspace/git";
 import { IN_PLACE, isResetInPlace } from "../../records/events/git";
+import { operationOf } from "../../shell/git-command";
 
 /** One run of a git command. Its paths are relative to the repository. */
 export interface Operation {
@@ -29,14 +30,6 @@ export interface Bookmark {
   stashes: string[];
 }
 
-const VERBS: [RegExp, Operation["operation"]][] = [
-  [/^checkout/, "switch"],
-  [/^commit/, "commit"],
-  [/^rebase/, "rebase"],
-  [/^pull/, "pull"],
-  [/^(merge|cherry-pick|revert|am)\b/, "merge"],
-  [/^reset/, "reset"],
-];
 const MOST = { entries: 500, marked: 10, stashes: 10, operations: 20 };
 /** The steps of one command, such as a stash and its reset, are this close. */
 const STEP_MS = 2000;
@@ -103,7 +96,7 @@ function commandsIn(newestFirst: ReflogEntry[]): { entry: ReflogEntry; before: n
 }
 
 function moveOf(root: string, { commit, subject, time: at }: ReflogEntry, from: string | undefined): Operation | undefined {
-  const operation = VERBS.find(([verb]) => verb.test(subject))?.[1];
+  const operation = operationOf(subject.split(/[ :]/, 1)[0]);
   if (!operation) return undefined;
   const [, action, detail = ""] = /^(.*?)(?:: (.*))?$/s.exec(subject)!;
   const move = { operation, at, commit, paths: from === commit ? [] : changedBetween(root, from, commit), left: [commit], took: [] };

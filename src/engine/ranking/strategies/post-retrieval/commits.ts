@@ -1,6 +1,7 @@
 import type { Entry } from "../../../../api/entry";
 import { headingFor } from "../../../records/events/event-kind";
 import { git } from "../../../records/events/git";
+import { committedSubjectsIn } from "../../../shell/git-command";
 import type { Strategy } from "../../stages";
 
 const DEFAULTS = { factor: 0.9, subject_only: 0.75, look_ahead: 30 };
@@ -30,8 +31,8 @@ export const commits: Strategy<"post-retrieval", typeof DEFAULTS> = {
   },
 };
 
-/** By its subject, which outlasts a rebase. A command shows it as git answers: `[main 3a58bb1] Subject`. */
+/** By its subject, which outlasts a rebase. */
 function tellsOf({ event, verdict, title, text }: Entry, commit: Entry): boolean {
   if (event === "git") return title.includes(headingFor(git.headings, { operation: "commit" })) && text.includes(`\n${commit.title}\n`);
-  return event === "exec" && verdict !== "failed" && text.includes(`] ${commit.title}\n`);
+  return event === "exec" && verdict !== "failed" && committedSubjectsIn(text).includes(commit.title);
 }
