@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { MemoryOptions } from "../../src/api/memory";
@@ -8,7 +8,6 @@ import { dot } from "../../src/engine/models/embedder";
 import { resolveModel } from "../../src/engine/models/resolve-model";
 import { find, queryOf, search } from "../../src/engine/search/search";
 import { assembleServices, type Services } from "../../src/engine/services";
-import { VECTORS_FOLDER } from "../../src/workspace/memory-folder";
 import { HYBRID_QUERIES, LOG, sectionOf, type Data } from "./data";
 import { median, medianTime, megabytesInUse, timed } from "./timing";
 import { MODEL } from "./vectors";
@@ -24,10 +23,9 @@ export async function build(data: Data, count: number): Promise<number> {
   const { table } = catalog.collection;
   if (table.count !== count) throw new Error(`The notes made ${table.count} entries in place of ${count}.`);
   const keys = slotsInOrder(catalog).map((slot) => table.columns.vectorKey[slot]);
-  const cache = new VectorCache((suffix = "") => storage.file(VECTORS_FOLDER, `${resolveModel(MODEL).info.id}.bin${suffix}`));
+  const cache = new VectorCache(storage, resolveModel(MODEL).info.id, "vectors");
   let at = 0;
   for (const vector of data.vectors(count)) cache.set(keys[at++], vector);
-  mkdirSync(storage.file(VECTORS_FOLDER));
   cache.save(keys);
   await indexSync.close();
   return ms;

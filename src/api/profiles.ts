@@ -1,8 +1,20 @@
 import type { Warning } from "../platform/errors";
 import { count } from "../platform/strings";
 
+/** The stages of the pipeline, in order. `title` is for someone who has not written a profile. */
+const STAGE_FACTS = {
+  "pre-insert": { title: "Preparing entries", isOfSearch: false },
+  insert: { title: "Storing entries", isOfSearch: false },
+  "post-insert": { title: "Tidying up", isOfSearch: false },
+  "pre-retrieval": { title: "Reading the question", isOfSearch: true },
+  retrieval: { title: "Finding matches", isOfSearch: true },
+  "post-retrieval": { title: "Ordering the results", isOfSearch: true },
+};
+export type Stage = keyof typeof STAGE_FACTS;
+export const STAGES = Object.keys(STAGE_FACTS) as Stage[];
+
 export interface StageTrace {
-  stage: string;
+  stage: Stage;
   step: string;
   ms: number;
   input: string;
@@ -10,18 +22,26 @@ export interface StageTrace {
   /** What it changed, without the ids, scores and query that its output repeats. */
   brief: string;
   /** For a step that can use a chat model: how often the model's answer was used, and how often the rules'. */
-  forms?: { chat: number; rules: number };
+  forms?: Forms;
   /** Set when the step failed and was passed over. */
   error?: string;
 }
 
+export type Forms = Record<"chat" | "rules", number>;
+
 /** The others build the index. */
 export function isOfSearch({ stage }: StageTrace): boolean {
-  return stage.endsWith("retrieval");
+  return STAGE_FACTS[stage].isOfSearch;
 }
 
 /** In milliseconds. */
 export type Timing = Record<"count" | "total" | "mean" | "min" | "max", number>;
+
+export function joinedTiming(earlier: Timing | undefined, latest: Omit<Timing, "mean">): Timing {
+  const [count, total] = [(earlier?.count ?? 0) + latest.count, (earlier?.total ?? 0) + latest.total];
+  const { min, max } = earlier ?? latest;
+  return { count, total, mean: total / count, min: Math.min(min, latest.min), max: Math.max(max, latest.max) };
+}
 
 /** What the index holds, in its saved form. */
 export type Footprint = Record<"entries" | `${"text" | "vector" | "metadata" | "index" | "total"}_bytes`, number>;
@@ -52,21 +72,15 @@ export function describeReach({ entries }: Pick<ProfileHoldings, "entries">, tot
   return `${entries.toLocaleString("en")} of ${count(total, "entry", "entries")}`;
 }
 
-const STAGE_NAMES: Record<string, string | undefined> = {
-  "pre-insert": "Preparing entries",
-  insert: "Storing entries",
-  "post-insert": "Tidying up",
-  "pre-retrieval": "Reading the question",
-  retrieval: "Finding matches",
-  "post-retrieval": "Ordering the results",
-};
-
-/** What a stage of the pipeline does, for someone who has not written a profile. */
 export function describeStage(stage: string): string {
-  return STAGE_NAMES[stage] ?? stage;
+  return STAGE_FACTS[stage as Stage]?.title ?? stage;
 }
 
-export function describeForms({ chat, rules }: NonNullable<StageTrace["forms"]>): string {
+export function joinedForms(earlier: Forms | undefined, latest: Forms): Forms {
+  return { chat: (earlier?.chat ?? 0) + latest.chat, rules: (earlier?.rules ?? 0) + latest.rules };
+}
+
+export function describeForms({ chat, rules }: Forms): string {
   return chat === 0 ? "by rules" : rules === 0 ? "by the chat model" : `${chat} by the chat model, ${rules} by rules`;
 }
 

@@ -46,15 +46,10 @@ export class Preparation {
     notes: () => ServicesForNotes | Promise<ServicesForNotes>,
     options: PrepareOptions,
   ): Promise<PreparedNote[] | "busy"> {
-    const { storage, indexSync } = this.services;
+    const { storage } = this.services;
     const { prepare, unsavedNotes } = await import("./delivery/prepare");
-    const release = indexSync.mayWrite ? await storage.lock("playbook") : "failed";
-    if (release === "busy") return release;
-    if (release === "failed") return unsavedNotes(await notes());
-    try {
-      return await prepare(await notes(), options);
-    } finally {
-      await release();
-    }
+    const work = async (isHeld: boolean): Promise<PreparedNote[]> =>
+      isHeld ? prepare(await notes(), options) : unsavedNotes(await notes());
+    return storage.withLock("playbook", work, { persist: storage.mayWrite });
   }
 }

@@ -113,8 +113,6 @@ export async function assembleServices(options: MemoryOptions): Promise<Services
         .open()
         .map(({ session }) => session)
         .sort(),
-    mayWrite: () => indexSync.mayWrite,
-    lookedAt: () => indexSync.lookedAt,
   });
   const isInProfile = (): boolean => profiles.active.usesReranker;
   const reranking = new Reranking({ choice: settings["retrieval.rerank"], runtimeDir, idleMs, background, embeddings, isInProfile });

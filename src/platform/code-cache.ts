@@ -1,9 +1,9 @@
-import { mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { mkdirSync, readFileSync, statSync } from "node:fs";
+import { dirname } from "node:path";
 import { Script } from "node:vm";
 import { crc32 } from "node:zlib";
 import { OWNER_FOLDER } from "./owner-only";
-import { clearIfAbandoned } from "./process-mark";
+import { clearAbandonedIn } from "./process-mark";
 import { writeWhole } from "./whole-file";
 
 /** Runs a CommonJS bundle with the code that an earlier run compiled, since Node 20 has no cache for that. V8 refuses code that does not fit. */
@@ -36,7 +36,7 @@ export function runFromCodeCache(file: string, cacheFile: string, load: NodeJS.R
       const folder = dirname(cacheFile);
       mkdirSync(folder, OWNER_FOLDER);
       // Agents kill hooks, sometimes in the middle of this.
-      for (const name of readdirSync(folder)) clearIfAbandoned(join(folder, name));
+      clearAbandonedIn(folder);
       writeWhole(cacheFile, Buffer.concat([Buffer.from(headerOf(fresh)), fresh]));
     } catch {
       // The next run compiles again.

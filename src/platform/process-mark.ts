@@ -1,5 +1,6 @@
-import { readlinkSync, rmSync, statSync } from "node:fs";
+import { readdirSync, readlinkSync, rmSync, statSync } from "node:fs";
 import { hostname } from "node:os";
+import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import { systemCode } from "./errors";
 
@@ -32,6 +33,14 @@ export function clearIfAbandoned(file: string): boolean {
   }
   discard(file);
   return true;
+}
+
+export function clearAbandonedIn(folder: string): void {
+  for (const name of readdirSync(folder)) clearIfAbandoned(join(folder, name));
+}
+
+export function isDraft(name: string): boolean {
+  return name.endsWith(".new");
 }
 
 /** For a marked file. One that cannot be removed now is cleared after its process has gone. */

@@ -3,6 +3,8 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { Collection } from "../../src/engine/index/collection";
+import { Storage } from "../../src/engine/index/storage";
+import { Layout } from "../../src/engine/store/layout";
 import { VectorCache } from "../../src/engine/index/vector-cache";
 import { VectorMatrix } from "../../src/engine/index/vector-matrix";
 import { dot } from "../../src/engine/models/embedder";
@@ -86,12 +88,12 @@ describe("the scan", () => {
 
 describe("the file", () => {
   const opened = (file) => {
-    const cache = new VectorCache((suffix = "") => file + suffix);
+    const cache = new VectorCache(new Storage(new Layout(file.split(".storage")[0], "memory")), "model", "vectors");
     cache.refresh();
     return cache;
   };
   const saved = () => {
-    const file = join(scratchFolder(), "model.bin");
+    const file = join(scratchFolder(), ".storage/memory/vectors/model.bin");
     const cache = opened(file);
     for (const key of [1, 2, 3]) cache.set(key, unit([1, key, 0, 0]));
     cache.save([1, 2, 3]);

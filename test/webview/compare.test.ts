@@ -42,15 +42,18 @@ test.each([[0.04, "<0.1 ms"], [2.34, "2.3 ms"], [9.96, "10 ms"], [999.6, "1.0 s"
   expect(describeMs(ms)).toBe(expected);
 });
 
+const asked = (...parts) => ({ parts });
+const ranked = (...leaders) => ({ parts: [`${leaders.length} candidates`, ...leaders], leaders });
+
 test.each([
-  ["pre-retrieval", '"a, b"', '"a, b", a vector of 384', "a vector of 384"],
-  ["pre-retrieval", '"a"', '"a"', "no change"],
-  ["pre-retrieval", '"a"', '"b", keywords "b"', '"b", keywords "b"'],
-  ["retrieval", "terms: a", "2 candidates, x 0.900, y 0.800", "2 candidates"],
-  ["post-retrieval", "2 candidates, x 0.900, y 0.800", "2 candidates, y 1.000, x 0.500", "2 candidates, reordered"],
-  ["post-retrieval", "3 candidates, x 0.900, y 0.800, z 0.100", "2 candidates, x 0.950, y 0.800", "2 candidates"],
-  ["pre-insert", "9 items", "9 items, 40 triples", "9 items, 40 triples"],
-])("a step of %s from %s to %s reads %s", (stage, input, output, expected) => {
+  ["pre-retrieval", asked('"a, b"'), asked('"a, b"', "a vector of 384"), "a vector of 384"],
+  ["pre-retrieval", asked('"a"'), asked('"a"'), "no change"],
+  ["pre-retrieval", asked('"a"'), asked('"b"', 'keywords "b"'), '"b", keywords "b"'],
+  ["retrieval", asked("terms: a"), ranked("x", "y"), "2 candidates"],
+  ["post-retrieval", ranked("x", "y"), ranked("y", "x"), "2 candidates, reordered"],
+  ["post-retrieval", ranked("x", "y", "z"), ranked("x", "y"), "2 candidates"],
+  ["pre-insert", { items: 9 }, { items: 9, triples: 40 }, "9 items, 40 triples"],
+])("a step of %s from %j to %j reads %s", (stage, input, output, expected) => {
   const step = { stage, step: "any", ms: 1, input, output };
   expect(briefly(step)).toBe(expected);
   expect(briefly({ ...step, forms: { chat: 0, rules: 2 } })).toBe(`by rules: ${expected}`);

@@ -1,4 +1,5 @@
-import type { Hit, StageTrace, Status, Timing } from "../../api/memory";
+import type { Hit, StageTrace, Status } from "../../api/memory";
+import { joinedForms, joinedTiming, type Forms } from "../../api/profiles";
 import type { Question } from "./suite";
 
 export const MEASURES = ["recall@5", "recall@10", "any@10", "mrr@10", "context_tokens"] as const;
@@ -43,21 +44,16 @@ export function timingsOf(steps: StageTrace[]): Status["timings"] {
 }
 
 /** By strategy, for those that have both forms. */
-export function formsOf(steps: StageTrace[]): Record<string, { chat: number; rules: number }> {
+export function formsOf(steps: StageTrace[]): Record<string, Forms> {
   const sums: ReturnType<typeof formsOf> = {};
-  for (const { step, forms } of steps)
-    if (forms) sums[step] = { chat: forms.chat + (sums[step]?.chat ?? 0), rules: forms.rules + (sums[step]?.rules ?? 0) };
+  for (const { step, forms } of steps) if (forms) sums[step] = joinedForms(sums[step], forms);
   return sums;
 }
 
 /** In milliseconds. `total` is the sum of the stages. */
 export function timingSummary(runs: Status["timings"][]): { stages: Status["timings"]; total: number } {
   const stages: Status["timings"] = {};
-  for (const [stage, { count, total, min, max }] of runs.flatMap((timings) => Object.entries(timings))) {
-    const before: Omit<Timing, "mean"> = stages[stage] ?? { count: 0, total: 0, min, max };
-    const sums = { count: before.count + count, total: before.total + total };
-    stages[stage] = { ...sums, mean: sums.total / sums.count, min: Math.min(before.min, min), max: Math.max(before.max, max) };
-  }
+  for (const [stage, timing] of runs.flatMap((timings) => Object.entries(timings))) stages[stage] = joinedTiming(stages[stage], timing);
   return { stages, total: sum(Object.values(stages).map(({ total }) => total)) };
 }
 

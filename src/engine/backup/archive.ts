@@ -8,7 +8,7 @@ import { objectIn } from "../../platform/json";
 import { count } from "../../platform/strings";
 import { writeWhole } from "../../platform/whole-file";
 import { localFolderOf } from "../../workspace/memory-folder";
-import { assertKnownFormat, FORMAT_VERSION } from "../store/folders";
+import { assertKnownFormat, assertReadable, FORMAT_VERSION } from "../store/folders";
 import type { Layout } from "../store/layout";
 import { fileNamed, isRemade, isWorthKeeping, memoryFileNames, type BackupFile } from "../store/memory-files";
 import { isPersonalName, PERSONAL_FILE_BYTES } from "../store/personal-notes";
@@ -60,11 +60,7 @@ export function readArchive(file: string, holding: Holding = "memory"): BackupFi
     throw new MemoryError("usage", `${file} is a project's backup, and holds no personal notes.`);
   const { version, files } = objectIn(Buffer.from(members[BACKUP_CONTENTS[holding]] ?? []).toString()) as Partial<Contents>;
   if (!version || !files) throw new MemoryError("usage", `${file} is not a backup that \`memory backup\` made.`);
-  if (version > FORMAT_VERSION)
-    throw new MemoryError(
-      "storage",
-      `${file} has format ${version}, and this release reads up to ${FORMAT_VERSION}. Update Workspace Memory.`,
-    );
+  assertReadable(file, version);
   const wanted = Object.entries(files).filter(([name]) => !isRemade(name));
   return wanted.map(([name, listed]) => {
     const bytes = members[`${holding}/${name}`] as Uint8Array | undefined;

@@ -1,8 +1,9 @@
 import { readFileSync, statSync } from "node:fs";
-import { join, sep } from "node:path";
+import { sep } from "node:path";
 import { PIN_MARK } from "../../api/entry";
+import { SLOWEST_TICK_MS } from "../../platform/file-stamp";
 import { contentHash } from "../../platform/hashes";
-import { readJson, writeJson } from "../../platform/json-file";
+import { readJson } from "../../platform/json-file";
 import type { Storage } from "../index/storage";
 import type { Layout } from "../store/layout";
 import { filesUnder } from "../store/memory-files";
@@ -10,8 +11,6 @@ import { among } from "./entry-source";
 import { readRules } from "./rules";
 
 const FILE = "pins.json";
-/** Some file systems' clocks tick this slowly. */
-const TICK_MS = 2000;
 
 interface Saved {
   /** The folder's inode, so that it holds for no other copy. */
@@ -25,17 +24,15 @@ interface Saved {
 interface Services {
   layout: Layout;
   storage: Storage;
-  indexSync: { mayWrite: boolean };
 }
 
 /** Those with a pinned statement, and those that the rules load into every context. Only a digest that has changed is read. */
-export async function pinnedDigests({ layout, storage, indexSync }: Services): Promise<string[]> {
+export async function pinnedDigests({ layout, storage }: Services): Promise<string[]> {
   const folder = layout.localDir("digest");
   const names = layout.contains(folder) ? filesUnder(folder).filter((name) => name.endsWith(".md")) : [];
   if (names.length === 0) return [];
-  const now: Saved = { folder: statSync(folder).ino, readUpTo: Date.now() - TICK_MS, pinned: [] };
-  const savedFile = join(layout.storageDir, FILE);
-  const saved = layout.contains(savedFile) ? readJson<Saved>(savedFile) : undefined;
+  const now: Saved = { folder: statSync(folder).ino, readUpTo: Date.now() - SLOWEST_TICK_MS, pinned: [] };
+  const saved = storage.read([FILE], readJson<Saved>);
   const known = saved?.folder === now.folder && saved.readUpTo <= now.readUpTo && Array.isArray(saved.pinned) ? saved : undefined;
   const pinned = new Set(
     names.filter((name) => {
@@ -49,8 +46,8 @@ export async function pinnedDigests({ layout, storage, indexSync }: Services): P
       }
     }),
   );
-  if (indexSync.mayWrite)
-    storage.attempt("pins", () => writeJson(storage.file(FILE), { ...now, pinned: Array.from(pinned, (name) => contentHash(name)) }));
+  if (storage.mayWrite)
+    storage.attempt("pins", () => storage.write([FILE], JSON.stringify({ ...now, pinned: Array.from(pinned, contentHash) })));
   const [isNamed, path] = [among((await readRules(layout)).rules.alwaysLoad, layout), layout.pathOf(folder)];
   return names.filter((name) => pinned.has(name) || isNamed(`${path}/${name}`)).map((name) => `${path}/${name}`);
 }

@@ -6,9 +6,10 @@ import { readJson } from "../../platform/json-file";
 import { historyStamp } from "../../workspace/commits";
 import { Sessions } from "../capture/sessions";
 import { withheldStamp } from "../capture/withheld/withheld-text";
+import { Storage } from "../index/storage";
 import { isSameSession } from "../store/isolation";
 import type { Layout } from "../store/layout";
-import { recipeOf, stampOfFiles } from "./prepared";
+import { PREPARED_FILES, recipeOf, stampOfFiles } from "./prepared";
 
 /** A commit that says why, as a hook gives it. */
 export interface Explanation {
@@ -42,9 +43,6 @@ interface Place {
   settings: Settings;
 }
 
-export const EXPLAINED_FILE = "commits.json";
-/** Which files each recent commit changed. Only preparing reads it. */
-export const CHANGED_FILE = "commit-files.json";
 /** New commits must not cost a hook all the rest, so they get only a part of its time. */
 export const COMMITS_WAIT_MS = 700;
 /** Of a body, this much in a record shows that the session has had it. */
@@ -63,8 +61,7 @@ export function explainedStamp({ layout, settings }: Place): string {
 /** Gives nothing if the history, or a decision, has changed since. */
 export function readExplained(place: Place, stamp = explainedStamp(place)): Explained | undefined {
   if (!stamp) return { stamp, isPartial: false, commits: [] };
-  const file = join(place.layout.storageDir, EXPLAINED_FILE);
-  const explained = place.layout.contains(file) ? readJson<Explained>(file) : undefined;
+  const explained = new Storage(place.layout).read([PREPARED_FILES.explained], readJson<Explained>);
   return explained?.stamp === stamp && Date.now() < (explained.retryAt ?? Infinity) ? explained : undefined;
 }
 

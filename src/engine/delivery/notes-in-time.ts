@@ -3,9 +3,10 @@ import { claim, isClaimed } from "../../platform/claims";
 import { TimedOut } from "../../platform/errors";
 import { within } from "../../platform/waiting";
 import { isDigestDue } from "../digest/due";
+import { Storage } from "../index/storage";
 import { readExplained } from "./explained";
 import type { HookServices } from "./hook-services";
-import { canSavePrepared, readPrepared } from "./prepared";
+import { readPrepared } from "./prepared";
 
 const WAIT_MS = 4000;
 /** A session with no playbook is worth nearly the hook's whole time. */
@@ -37,7 +38,7 @@ async function prepareInTime(digest: boolean, services: HookServices): Promise<N
   const key = JSON.stringify(["left alone", services.layout.workspace, digest]);
   if (isClaimed(key, LEFT_ALONE_MS)) return undefined;
   const notes = await within(WAIT_MS, prepare(digest, services));
-  if (!notes || !canSavePrepared(services.layout)) claim(key, LEFT_ALONE_MS);
+  if (!notes || !new Storage(services.layout).isWritable()) claim(key, LEFT_ALONE_MS);
   return notes;
 }
 

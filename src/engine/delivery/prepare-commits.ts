@@ -1,6 +1,6 @@
 import { commitId } from "../../api/commits";
 import type { Settings } from "../../api/settings";
-import { readJson, writeJson } from "../../platform/json-file";
+import { readJson } from "../../platform/json-file";
 import { oneLine } from "../../platform/strings";
 import { filesOf, type Commit } from "../../workspace/commits";
 import { GitFailure } from "../../workspace/git";
@@ -13,8 +13,8 @@ import type { Redactor } from "../redaction/redactor";
 import { statusOfCommit, type CommitMark } from "../status/commit-status";
 import type { EntryStatus } from "../status/entry-status";
 import type { Layout } from "../store/layout";
-import { CHANGED_FILE, EXPLAINED_FILE, explainedStamp, readExplained, type Explained, type Explanation } from "./explained";
-import { recipeOf } from "./prepared";
+import { explainedStamp, readExplained, type Explained, type Explanation } from "./explained";
+import { PREPARED_FILES, recipeOf } from "./prepared";
 
 export interface ExplainServices {
   layout: Layout;
@@ -49,7 +49,7 @@ export async function prepareCommits(services: ExplainServices, { all }: { all: 
     return saved ?? { isPartial: true, commits: [], retryAt: Date.now() + RETRY_MS };
   });
   const explained = { ...found, stamp, doubtedIds };
-  save(services.storage, EXPLAINED_FILE, explained);
+  save(services.storage, PREPARED_FILES.explained, explained);
   return explained;
 }
 
@@ -92,17 +92,17 @@ async function filesChangedBy(
   services: ExplainServices & { mask: (text: string) => string },
 ): Promise<Map<Commit, string[]>> {
   const { layout, settings, storage, mask } = services;
-  const [recipe, saved] = [recipeOf(layout, settings), storage.read([CHANGED_FILE], readJson<Changed>)];
+  const [recipe, saved] = [recipeOf(layout, settings), storage.read([PREPARED_FILES.changed], readJson<Changed>)];
   const known = saved?.recipe === recipe ? saved.files : {};
   const missing = commits.filter(({ hash }) => !known[commitId(hash)]);
   for (const [hash, files] of await filesOf(layout.workspace, missing.slice(0, most)))
     known[commitId(hash)] = files.length > 0 ? mask(files.slice(0, MOST.files).join("\n")).split("\n") : [];
   const files = Object.fromEntries(commits.map(({ hash }) => [commitId(hash), known[commitId(hash)]]));
-  if (missing.length > 0) save(storage, CHANGED_FILE, { recipe, files } satisfies Changed);
+  if (missing.length > 0) save(storage, PREPARED_FILES.changed, { recipe, files } satisfies Changed);
   const read = missing.length > most ? commits.slice(0, commits.indexOf(missing[most])) : commits;
   return new Map(read.map((commit) => [commit, files[commitId(commit.hash)] ?? []]));
 }
 
 function save(storage: Storage, name: string, value: unknown): void {
-  storage.attempt(name, () => writeJson(storage.file(name), value));
+  storage.attempt(name, () => storage.write([name], JSON.stringify(value)));
 }

@@ -1,13 +1,10 @@
-import { rmSync } from "node:fs";
 import { isPinSection } from "../../api/context-text";
 import type { PreparedNote } from "../../api/delivery";
 import type { MarkedEntry } from "../../api/entry";
 import { lastHeadingOf } from "../../api/entry";
 import { distinct } from "../../platform/grouping";
-import { writeJson } from "../../platform/json-file";
 import { codeSpansIn, FENCED_BLOCK } from "../../platform/markdown";
 import { compareText } from "../../platform/strings";
-import { writeWhole } from "../../platform/whole-file";
 import { scanRecords } from "../analysis/record-files";
 import type { Anchors } from "../anchors/anchors";
 import type { Inspection } from "../anchors/inspection";
@@ -16,7 +13,7 @@ import { bodyOf, LONGEST_NOTE, playbookOf, soundAmong } from "../context/playboo
 import type { Ran } from "../digest/due";
 import type { HistoryServices } from "../digest/history";
 import type { FileRecord } from "../index/manifest";
-import { erasedSince } from "../index/storage";
+import { unlessErased } from "../index/storage";
 import { isGlob } from "../store/sources";
 import { isWrittenNote } from "../store/path-facts";
 import { isAgentFile } from "../store/project-places";
@@ -24,8 +21,7 @@ import { includedPlaces } from "./included-places";
 import { packageOf } from "./packages";
 import { prepareCommits, type ExplainServices } from "./prepare-commits";
 import { subjectsOf, type WordedNote } from "./prepare-subjects";
-import { decisionsStamp, isInStamp, PREPARED_FILE, stampOf, stampOfFiles, type Prepared } from "./prepared";
-import { SUBJECTS_FILE } from "./subjects";
+import { decisionsStamp, dropPrepared, isInStamp, PREPARED_FILES, stampOf, stampOfFiles, type Prepared } from "./prepared";
 import { commandWordsOf, quotedErrorsIn } from "./triggers";
 import { disputeMark } from "./wording";
 
@@ -54,14 +50,13 @@ export async function prepare(services: PrepareServices, { allRecords, records }
   // A file must be stamped before it is read, and only reading shows which others have a part.
   const { prepared, worded, readAt } =
     first.unstamped.length > 0 ? await workOut(services, [...first.prepared.outside, ...first.unstamped]) : first;
-  const save = (name: string, write: (file: string) => void): void =>
-    void storage.attempt("playbook", () => {
-      if (!erasedSince(storage, readAt)) write(storage.file(name));
-      // An erasure is noted before it removes these files, so one of the two sees the other.
-      if (erasedSince(storage, readAt)) rmSync(storage.file(name), { force: true });
+  const save = (name: string, content: string | Buffer): Promise<unknown> =>
+    unlessErased(storage, readAt, {
+      save: () => storage.attempt("playbook", () => storage.write([name], content)),
+      drop: () => dropPrepared(storage),
     });
   // First, so that no session's start waits for a backlog of records.
-  save(PREPARED_FILE, (file) => writeJson(file, prepared));
+  await save(PREPARED_FILES.notes, JSON.stringify(prepared));
   const explained = await prepareCommits(services, { all: allRecords });
   const subjects = await subjectsOf(
     {
@@ -74,7 +69,7 @@ export async function prepare(services: PrepareServices, { allRecords, records }
     services,
     allRecords,
   );
-  save(SUBJECTS_FILE, (file) => writeWhole(file, subjects.bytes, { durable: false }));
+  await save(PREPARED_FILES.subjects, subjects.bytes);
   return prepared.notes;
 }
 

@@ -1,13 +1,15 @@
-import { accessSync, constants, existsSync, statSync } from "node:fs";
+import { existsSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { PreparedNote } from "../../api/delivery";
 import type { Settings } from "../../api/settings";
+import { fileStamp } from "../../platform/file-stamp";
 import { contentHash } from "../../platform/hashes";
 import { readJson } from "../../platform/json-file";
 import { listFolder } from "../../platform/list-folder";
 import { branchStamp } from "../../workspace/git";
 import { INBOX_FOLDER, isAmongRecords, MAIN_NOTES } from "../../workspace/memory-folder";
 import { lastCaptured } from "../digest/due";
+import { INDEX_FORMAT, Storage } from "../index/storage";
 import { maskingRulesOf } from "../redaction/masking";
 import type { Withdrawn } from "../status/withdrawn";
 import type { Layout } from "../store/layout";
@@ -28,14 +30,14 @@ export interface Prepared {
   decided: string;
 }
 
-export const PREPARED_FILE = "playbook.json";
+/** All that preparing saves. `changed` has the files of each recent commit, and no hook reads it. */
+export const PREPARED_FILES = { notes: "playbook.json", subjects: "subjects.bin", explained: "commits.json", changed: "commit-files.json" };
 /** Raise it with any change to what is prepared. */
 const VERSION = 11;
 
 /** Gives nothing if a note or a decision has changed since, or a note's file has gone. */
 export function readPrepared(layout: Layout, settings: Settings): Prepared | undefined {
-  const file = join(layout.storageDir, PREPARED_FILE);
-  const prepared = layout.contains(file) ? readJson<Prepared>(file) : undefined;
+  const prepared = saved(layout);
   if (!Array.isArray(prepared?.outside) || !prepared.outside.every((path) => typeof path === "string")) return undefined;
   if (prepared.stamp !== stampOf(layout, settings) + stampOfFiles(layout, prepared.outside)) return undefined;
   return prepared.tied.every((path) => existsSync(layout.fileOf(path))) ? prepared : undefined;
@@ -43,8 +45,7 @@ export function readPrepared(layout: Layout, settings: Settings): Prepared | und
 
 /** As last prepared. Gives nothing if a decision has been made since. */
 export function readWithdrawn(layout: Layout, settings: Settings): Withdrawn | undefined {
-  const file = join(layout.storageDir, PREPARED_FILE);
-  const prepared = layout.contains(file) ? readJson<Prepared>(file) : undefined;
+  const prepared = saved(layout);
   return prepared?.decided === decisionsStamp(layout, settings) ? prepared.withdrawn : undefined;
 }
 
@@ -52,14 +53,12 @@ export function decisionsStamp(layout: Layout, settings: Settings): string {
   return recipeOf(layout, settings) + stampOfFiles(layout, [layout.ledgerFile]);
 }
 
-/** For just after a prepare, which makes the folder if it can. */
-export function canSavePrepared(layout: Layout): boolean {
-  try {
-    accessSync(layout.storageDir, constants.W_OK);
-    return statSync(layout.storageDir).isDirectory() && layout.contains(layout.storageDir);
-  } catch {
-    return false;
-  }
+function saved(layout: Layout): Prepared | undefined {
+  return new Storage(layout).read([PREPARED_FILES.notes], readJson<Prepared>);
+}
+
+export function dropPrepared(storage: Storage): void {
+  for (const name of Object.values(PREPARED_FILES)) storage.attempt(name, () => rmSync(storage.file(name), { force: true }));
 }
 
 /** Looks at no record, so its cost follows the notes and not the years. No file that comes with a clone can hold the right one. */
@@ -96,10 +95,9 @@ function isGrowing(layout: Layout, path: string): boolean {
 
 /** All that decides what is made of a text. */
 export function recipeOf({ workspace }: Layout, settings: Settings): string {
-  return contentHash(JSON.stringify([VERSION, maskingRulesOf(settings), workspace, statSync(workspace).ino]));
+  return contentHash(JSON.stringify([VERSION, INDEX_FORMAT, maskingRulesOf(settings), workspace, statSync(workspace).ino]));
 }
 
 export function stampOfFiles(layout: Layout, paths: string[]): string {
-  const stats = paths.map((path) => statSync(layout.fileOf(path), { throwIfNoEntry: false }));
-  return contentHash(stats.map((each) => `${each?.size} ${each?.ctimeMs}`).join());
+  return contentHash(paths.map((path) => fileStamp(layout.fileOf(path))).join());
 }

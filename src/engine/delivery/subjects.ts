@@ -1,14 +1,12 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import type { PreparedNote } from "../../api/delivery";
 import { asUints, packSections, unpackSections } from "../index/binary";
 import { checkedBody, withChecksum } from "../index/checksummed";
 import { Postings } from "../index/postings";
+import { Storage } from "../index/storage";
 import type { Layout } from "../store/layout";
-import type { Prepared } from "./prepared";
+import { PREPARED_FILES, type Prepared } from "./prepared";
 import type { Word } from "./subject-words";
-
-export const SUBJECTS_FILE = "subjects.bin";
 
 export interface Passage {
   id: string;
@@ -87,12 +85,7 @@ export class Subjects {
 
   /** Gives nothing if it is missing or damaged. */
   private static read(layout: Layout): Subjects | undefined {
-    const file = join(layout.storageDir, SUBJECTS_FILE);
-    try {
-      return layout.contains(file) ? new Subjects(readFileSync(file)) : undefined;
-    } catch {
-      return undefined;
-    }
+    return new Storage(layout).read([PREPARED_FILES.subjects], (file) => new Subjects(readFileSync(file)));
   }
 
   /** Gives nothing unless it was made with these notes. */

@@ -1,15 +1,13 @@
-import { existsSync, readdirSync, rmSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
+import { existsSync } from "node:fs";
 import { MemoryError } from "../../platform/errors";
 import { untilFree } from "../../platform/lock";
-import { VECTORS_FOLDER } from "../../workspace/memory-folder";
+import { within } from "../../platform/waiting";
 import { inAllCheckouts } from "../../workspace/worktree";
-import { CHANGED_FILE, EXPLAINED_FILE } from "../delivery/explained";
-import { PREPARED_FILE } from "../delivery/prepared";
-import { SUBJECTS_FILE } from "../delivery/subjects";
+import { dropPrepared } from "../delivery/prepared";
 import type { Catalog } from "../index/catalog";
+import { dropSnapshot } from "../index/manifest";
 import { noteErasure, Storage } from "../index/storage";
-import { VectorCache } from "../index/vector-cache";
+import { keepVectors, VECTOR_KINDS } from "../index/vector-cache";
 import type { Profiles } from "../profiles/profiles";
 import { dropSavedIndexes, savedVectorKeys } from "../profiles/saved-index";
 import { sourceKey } from "../ranking/indexes/source-key";
@@ -41,7 +39,10 @@ export async function eraseFromIndexes(services: IndexServices): Promise<void> {
   if (known.includes(storage)) {
     await indexSync.saveNow();
     // If that fails, its file is dropped with the others.
-    await Promise.race([profiles.dropWhatIsGone().catch(() => {}), sleep(WAIT_MS, undefined, { ref: false })]);
+    await within(
+      WAIT_MS,
+      profiles.dropWhatIsGone().catch(() => {}),
+    );
   }
   const { table } = catalog.collection;
   let sources: Set<string> | undefined;
@@ -50,36 +51,20 @@ export async function eraseFromIndexes(services: IndexServices): Promise<void> {
   const living = table.living().map((slot) => table.columns.vectorKey[slot]);
   for (const each of known) {
     // Another worktree has notes and settings of its own, so it builds its snapshot again itself.
-    if (each !== storage) await holding(each, "index", () => each.dropSnapshot());
+    if (each !== storage) await holding(each, "index", () => dropSnapshot(each));
     dropSavedIndexes(each, isPresent);
-    for (const name of [PREPARED_FILE, SUBJECTS_FILE, EXPLAINED_FILE, CHANGED_FILE])
-      each.attempt(name, () => rmSync(each.file(name), { force: true }));
-    await holding(each, "vectors", () => keepVectors(each, [...new Set([...living, ...savedVectorKeys(each)])]));
+    dropPrepared(each);
+    const keys = [...new Set([...living, ...savedVectorKeys(each)])];
+    for (const kind of VECTOR_KINDS) await holding(each, kind, () => keepVectors(each, kind, keys));
+    each.dropDrafts();
   }
   const failed = storages.filter(({ warnings }) => warnings.length > 0).map(({ dir }) => `${layout.pathOf(dir)}/`);
   if (failed.length > 0)
     throw new MemoryError("storage", `The records are erased, but the index may still hold the text. Delete ${failed.join(" and ")}.`);
 }
 
-function keepVectors(storage: Storage, keys: number[]): void {
-  storage.attempt("vectors", () => {
-    for (const name of existsSync(storage.file(VECTORS_FOLDER)) ? readdirSync(storage.file(VECTORS_FOLDER)) : []) {
-      // A writer that was killed may have left a draft.
-      if (name.endsWith(".new")) rmSync(storage.file(VECTORS_FOLDER, name), { force: true });
-      if (!name.endsWith(".bin")) continue;
-      const cache = new VectorCache((suffix = "") => storage.file(VECTORS_FOLDER, name + suffix));
-      cache.refresh();
-      cache.replace(keys);
-    }
-  });
-}
-
 /** Long work elsewhere is not waited for. It notices the erasure itself. */
 async function holding(storage: Storage, lock: string, change: () => void): Promise<void> {
-  const release = await untilFree(() => storage.lock(lock), AbortSignal.timeout(WAIT_MS)).catch(() => undefined);
-  try {
-    change();
-  } finally {
-    if (typeof release === "function") await release();
-  }
+  const timeout = AbortSignal.timeout(WAIT_MS);
+  await untilFree(() => storage.withLock(lock, change), timeout).catch(change);
 }

@@ -27,8 +27,8 @@ const READ_WHOLE_BELOW = 4_000_000;
 
 const NO_HISTORY: HistoryState = { stamp: "", reverted: {} };
 
-export function isWorthSaving(changes: number, items: number): boolean {
-  return changes >= (items < ALWAYS_SAVE_BELOW ? 1 : CHANGES_WORTH_SAVING);
+export function isWorthSaving(changes: number, items: number, leastIfLarge = 0): boolean {
+  return changes >= (items < ALWAYS_SAVE_BELOW ? 1 : Math.max(CHANGES_WORTH_SAVING, leastIfLarge));
 }
 
 /** The collection together with the record of which files are in it. */
@@ -140,7 +140,7 @@ export class Catalog {
     return this.collection.table.pathsIn("commit");
   }
 
-  /** The paths of the commits with this message. */
+  /** The paths of the commits with this message. Nothing else in an item looks like its hash, so none is decoded. */
   commitsWith(messageHash: string): string[] {
     const { table } = this.collection;
     return [...this.commitSlots()].flatMap(([path, slot]) => (table.serialized(slot).includes(messageHash) ? path : []));
@@ -232,19 +232,17 @@ export class Catalog {
     if (!existsSync(join(this.storage.dir, MANIFEST))) this.unsavedChanges = Infinity;
     const isWhole = this.wantsSnapshot(evenIfMinor);
     if (!isWhole && this.unsavedChanges < RECENT_WORTH_SAVING) return;
-    const release = await this.storage.lock("index");
-    if (typeof release === "string") return release === "busy" ? release : undefined;
-    this.storage.attempt("index", () => (isWhole ? this.saveSnapshot() : this.saveRecent()));
-    await release();
+    return this.storage.withLock("index", (isHeld): undefined => {
+      if (isHeld) this.storage.attempt("index", () => (isWhole ? this.saveSnapshot() : this.saveRecent()));
+    });
   }
 
   private wantsSnapshot(evenIfMinor: boolean): boolean {
     const { base, unsavedChanges, collection } = this;
     if (!base || unsavedChanges === Infinity) return true;
     if (evenIfMinor) return unsavedChanges > 0 || base.changed.size > 0;
-    if (unsavedChanges === 0) return false;
     const { count, drift } = collection.table;
-    return count < ALWAYS_SAVE_BELOW || drift + base.changed.size >= Math.max(CHANGES_WORTH_SAVING, count * RECENT_SHARE);
+    return unsavedChanges > 0 && isWorthSaving(Math.max(1, drift + base.changed.size), count, count * RECENT_SHARE);
   }
 
   private saveSnapshot(): void {

@@ -1,12 +1,11 @@
 import { randomUUID } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { crc32 } from "node:zlib";
-import { OWNER_FILE, OWNER_FOLDER } from "../../platform/owner-only";
-import { renameOver } from "../../platform/whole-file";
+import { OWNER_FOLDER } from "../../platform/owner-only";
 import type { ReportedChange } from "../language/reported-changes";
 import type { NoteFacts } from "../store/parse-note";
 import { SnapshotFile, writeSnapshotFile } from "./snapshot-file";
-import { INDEX_FORMAT, MANIFEST, SNAPSHOT_PREFIX, type Storage } from "./storage";
+import { INDEX_FORMAT, MANIFEST, type Storage } from "./storage";
 
 export interface FileRecord extends NoteFacts {
   path: string;
@@ -39,6 +38,7 @@ export interface HistoryState {
   reverted: Record<string, string>;
 }
 
+const SNAPSHOT_PREFIX = "index-";
 const IDS_KEY = Buffer.from(',"ids":');
 
 interface Header {
@@ -116,24 +116,31 @@ export function writeSavedIndex(
   contents: { multilingual?: true; records: FileRecord[]; history: HistoryState; snapshot: Buffer },
 ): string {
   const records = contents.records.map(({ ids, ...rest }) => `${JSON.stringify({ ...rest, ids })}\n`).join("");
-  const name = SNAPSHOT_PREFIX + randomUUID().slice(0, 8);
-  const snapshot = `${name}.bin`;
-  const removeAll = (test: (file: string) => boolean): void => {
-    for (const file of readdirSync(storage.file()).filter((each) => each.startsWith(SNAPSHOT_PREFIX) && test(each)))
-      rmSync(storage.file(file), { force: true });
-  };
+  const snapshot = `${SNAPSHOT_PREFIX}${randomUUID().slice(0, 8)}.bin`;
   mkdirSync(storage.file(), OWNER_FOLDER);
   try {
     const snapshotCrc = writeSnapshotFile(storage.file(snapshot), contents.snapshot);
     const { multilingual, history } = contents;
     const header: Header = { format: INDEX_FORMAT, recipe, multilingual, history, snapshot, snapshotCrc };
     const saved: SavedHeader = { ...header, crc: checksum(header, records) };
-    writeFileSync(storage.file(`${name}.jsonl`), `${JSON.stringify(saved)}\n${records}`, OWNER_FILE);
-    renameOver(storage.file(`${name}.jsonl`), storage.file(MANIFEST));
+    storage.write([MANIFEST], `${JSON.stringify(saved)}\n${records}`);
   } catch (error) {
-    removeAll((file) => file.startsWith(name));
+    removeSnapshots(storage, (file) => file === snapshot);
     throw error;
   }
-  removeAll((file) => file !== snapshot);
+  removeSnapshots(storage, (file) => file !== snapshot);
   return snapshot;
+}
+
+/** The next process to open the index reads the notes again. */
+export function dropSnapshot(storage: Storage): void {
+  storage.attempt("snapshot", () => {
+    rmSync(storage.file(MANIFEST), { force: true });
+    removeSnapshots(storage, () => true);
+  });
+}
+
+function removeSnapshots(storage: Storage, test: (file: string) => boolean): void {
+  for (const file of readdirSync(storage.file()).filter((each) => each.startsWith(SNAPSHOT_PREFIX) && test(each)))
+    rmSync(storage.file(file), { force: true });
 }

@@ -1,6 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
-import { OWNER_FILE } from "../../platform/owner-only";
-import { renameOver } from "../../platform/whole-file";
+import { readFileSync } from "node:fs";
 import { packSections, unpackSections } from "./binary";
 import { checkedBody, withChecksum } from "./checksummed";
 import type { FileRecord, HistoryState } from "./manifest";
@@ -25,7 +23,5 @@ export function readRecentChanges(storage: Storage, snapshot: string): RecentCha
 /** Only under the lock. The file is named for its snapshot, and goes with it. */
 export function writeRecentChanges(storage: Storage, snapshot: string, { collection, ...changes }: RecentChanges): void {
   const body = packSections([Buffer.from(JSON.stringify(changes)), collection]);
-  const draft = storage.file(`${snapshot}.new`);
-  writeFileSync(draft, withChecksum(body), OWNER_FILE);
-  renameOver(draft, storage.file(`${snapshot}.recent`));
+  storage.write([`${snapshot}.recent`], withChecksum(body));
 }

@@ -1,7 +1,4 @@
-import { mkdirSync } from "node:fs";
 import { numericHash } from "../../platform/hashes";
-import { OWNER_FOLDER } from "../../platform/owner-only";
-import { VECTORS_FOLDER } from "../../workspace/memory-folder";
 import type { Embedder } from "../models/embedder";
 import type { Storage } from "./storage";
 import { VectorCache } from "./vector-cache";
@@ -19,7 +16,7 @@ export class StatementVectors {
     private readonly embedder: Embedder,
     private readonly storage: Storage,
   ) {
-    this.cache = new VectorCache((suffix = "") => storage.file(VECTORS_FOLDER, `${embedder.model.id}.statements.bin${suffix}`));
+    this.cache = new VectorCache(storage, embedder.model.id, "statements");
   }
 
   /** Always the stored, quantised form, so that the first run and every later one see the same numbers. */
@@ -45,13 +42,8 @@ export class StatementVectors {
   /** While another process holds the lock, the vectors stay in memory and a later call saves them. */
   private async save(keys: number[]): Promise<void> {
     if (this.cache.unsaved(keys).length === 0) return;
-    const release = await this.storage.lock("statements");
-    if (typeof release !== "function") return;
-    this.storage.attempt("statements", () => {
-      mkdirSync(this.storage.file(VECTORS_FOLDER), OWNER_FOLDER);
-      if (this.cache.holdsMoreThan(this.asked.size * 2 + SPARE_ROWS)) this.cache.replace([...this.asked]);
-      else this.cache.save(keys);
-    });
-    await release();
+    const { storage, cache, asked } = this;
+    const write = (): void => (cache.isBloated(asked.size, SPARE_ROWS) ? cache.replace([...asked]) : cache.save(keys));
+    await storage.withLock("statements", (isHeld) => isHeld && storage.attempt("statements", write));
   }
 }

@@ -1,12 +1,15 @@
-import { closeSync, existsSync, lstatSync, openSync, readdirSync, readFileSync, readSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { accessSync, constants, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import type { Warning } from "../../api/memory";
 import { causeOf, MemoryError } from "../../platform/errors";
 import { writeJson } from "../../platform/json-file";
 import { tryLock } from "../../platform/lock";
-import { OWNER_FILE } from "../../platform/owner-only";
-import { makeIgnoredFolder } from "../store/folders";
-import type { Layout } from "../store/layout";
+import { OWNER_FILE, OWNER_FOLDER } from "../../platform/owner-only";
+import { clearAbandonedIn, isDraft } from "../../platform/process-mark";
+import { writeWhole } from "../../platform/whole-file";
+import { describeFormat, makeIgnoredFolder, statedFormat } from "../store/folders";
+import { isLink, type Layout } from "../store/layout";
+import { filesUnder } from "../store/memory-files";
 
 const FORMAT_FILE = "format.json";
 
@@ -27,12 +30,32 @@ export class Storage {
     return [...this.failures.values()].slice(0, 1);
   }
 
+  /** Looking leaves no trace in a workspace that has no memory. */
+  get mayWrite(): boolean {
+    return this.layout.isStarted || existsSync(this.dir);
+  }
+
+  /** Whether the folder is there, and a write to it should work. */
+  isWritable(): boolean {
+    try {
+      accessSync(this.file(), constants.W_OK);
+      return statSync(this.dir).isDirectory();
+    } catch {
+      return false;
+    }
+  }
+
   /** Why the folder is neither read nor written, when a later release made it. Asked at each use, as that release may be running now. */
   laterFormat(): string | undefined {
-    const format = Math.max(statedFormat(join(this.dir, FORMAT_FILE)), statedFormat(join(this.dir, MANIFEST)));
-    if (format <= INDEX_FORMAT || !this.layout.contains(this.dir)) return undefined;
+    const formatIn = (name: string, key?: string): number => {
+      const file = join(this.dir, name);
+      const format = statedFormat(file, key);
+      return format > INDEX_FORMAT && this.layout.contains(file) && !isLink(file) ? format : 0;
+    };
+    const format = Math.max(formatIn(FORMAT_FILE), formatIn(MANIFEST, "format"));
+    if (!format) return undefined;
     return (
-      `The index has format ${format}, and this release reads up to ${INDEX_FORMAT}, so it is left as it is. ` +
+      `${describeFormat("The index", format, INDEX_FORMAT)}, so it is left as it is. ` +
       `Search still works, but each start reads the notes again. Update Workspace Memory, or delete ${this.layout.pathOf(this.dir)}/.`
     );
   }
@@ -55,6 +78,14 @@ export class Storage {
     }
   }
 
+  /** Replaces a file whole, in a folder that it makes if need be. It throws, so it goes within `attempt`. */
+  write(names: string[], content: string | Buffer): void {
+    const file = this.file(...names);
+    mkdirSync(dirname(file), OWNER_FOLDER);
+    clearAbandonedIn(dirname(file));
+    writeWhole(file, content, { durable: false, ...OWNER_FILE });
+  }
+
   /** Takes the named lock. `busy` means that another process has it; `failed`, that nothing can be written here. */
   async lock(name: string): Promise<(() => Promise<void>) | "busy" | "failed"> {
     try {
@@ -63,6 +94,21 @@ export class Storage {
     } catch (error) {
       this.fail(name, error);
       return "failed";
+    }
+  }
+
+  /** `work` runs without the lock where nothing can or may be written, and not at all while another process has it. */
+  async withLock<Result>(
+    name: string,
+    work: (isHeld: boolean) => Result | Promise<Result>,
+    { persist = true } = {},
+  ): Promise<Result | "busy"> {
+    const release = persist ? await this.lock(name) : "failed";
+    if (release === "busy") return release;
+    try {
+      return await work(release !== "failed");
+    } finally {
+      if (release !== "failed") await release();
     }
   }
 
@@ -80,12 +126,10 @@ export class Storage {
     }
   }
 
-  /** The next process to open the index reads the notes again. */
-  dropSnapshot(): void {
-    this.attempt("snapshot", () => {
-      for (const name of readdirSync(this.file()).filter((each) => each === MANIFEST || each.startsWith(SNAPSHOT_PREFIX)))
-        rmSync(this.file(name), { force: true });
-    });
+  /** For an erasure: a writer that was killed may have left one. */
+  dropDrafts(): void {
+    for (const name of (this.read([], filesUnder) ?? []).filter(isDraft))
+      this.attempt(`draft ${name}`, () => rmSync(this.file(name), { force: true }));
   }
 
   bytes(folder = ""): number {
@@ -108,29 +152,24 @@ export class Storage {
   }
 }
 
-const HEAD_BYTES = 64;
-
-/** The number that one of our JSON files opens with, as `version` or `format`. 0 when it is missing, damaged or a link. */
-function statedFormat(file: string): number {
-  let descriptor = -1;
-  try {
-    if (!lstatSync(file, { throwIfNoEntry: false })?.isFile()) return 0;
-    descriptor = openSync(file, "r");
-    const head = Buffer.alloc(HEAD_BYTES);
-    readSync(descriptor, head);
-    return Number(/^\s*\{\s*"(?:version|format)"\s*:\s*(\d+)\s*[,}]/.exec(head.toString("latin1"))?.[1] ?? 0);
-  } catch {
-    return 0;
-  } finally {
-    if (descriptor >= 0) closeSync(descriptor);
-  }
-}
-
 const ERASURE = "erased.txt";
 
 /** Tells every process to look at the files again before it saves anything. */
 export function noteErasure(storage: Storage): void {
   storage.attempt("erasure", () => writeFileSync(storage.file(ERASURE), String(Date.now()), OWNER_FILE));
+}
+
+/** Saves only what cannot hold erased text. An erasure is noted before it removes files, so one of the two sees the other. */
+export async function unlessErased<Result>(
+  storage: Storage,
+  readAt: number,
+  { save, drop }: { save: () => Result | Promise<Result>; drop: () => void },
+): Promise<Result | "erased"> {
+  if (erasedSince(storage, readAt)) return "erased";
+  const saved = await save();
+  if (!erasedSince(storage, readAt)) return saved;
+  drop();
+  return "erased";
 }
 
 /** Whether what was read at that time may hold erased text. A clock that was set back must not stop all saving. */
@@ -145,5 +184,4 @@ export function lastErasure(storage: Storage): number {
 
 /** The format of all of `.storage/memory/`. Raise it with any change to a file's layout there, the tokenizer or the way notes become entries. */
 export const INDEX_FORMAT = 21;
-export const SNAPSHOT_PREFIX = "index-";
 export const MANIFEST = "manifest.jsonl";

@@ -1,13 +1,20 @@
-import { appendFileSync, closeSync, fstatSync, openSync, readSync, truncateSync, writeFileSync } from "node:fs";
+import { appendFileSync, closeSync, existsSync, fstatSync, openSync, readdirSync, readSync, truncateSync } from "node:fs";
+import { basename } from "node:path";
 import { crc32 } from "node:zlib";
 import { OWNER_FILE } from "../../platform/owner-only";
-import { renameOver } from "../../platform/whole-file";
+import { VECTORS_FOLDER } from "../../workspace/memory-folder";
+import type { Storage } from "./storage";
 import { VectorMatrix } from "./vector-matrix";
 
 // The header: dimensions, a random mark that changes when the file is replaced, and a checksum of both.
 const HEADER_BYTES = 12;
 /** Raise it when the rows' layout changes. It seeds the header's checksum, so a file of another layout is made anew. */
 const ROW_LAYOUT = 1;
+
+/** How a model's files end, by the lock that guards each. */
+const ENDINGS = { statements: ".statements.bin", vectors: ".bin" };
+export type VectorKind = keyof typeof ENDINGS;
+export const VECTOR_KINDS = Object.keys(ENDINGS) as VectorKind[];
 
 /** One model's vectors, in an append-only file that several processes read and the holder of the lock writes. */
 export class VectorCache {
@@ -16,9 +23,19 @@ export class VectorCache {
   private readBytes = 0;
   /** While there is a header, the keys that the file lacks. Without one it lacks all. */
   private notOnDisk = new Set<number>();
+  private readonly names: string[];
 
-  /** The path is asked for at each use, so that it is checked at each use. */
-  constructor(private readonly file: (suffix?: string) => string) {}
+  constructor(
+    private readonly storage: Storage,
+    model: string,
+    kind: VectorKind,
+  ) {
+    this.names = [VECTORS_FOLDER, model + ENDINGS[kind]];
+  }
+
+  isSaved(): boolean {
+    return this.storage.read(this.names, () => true) ?? false;
+  }
 
   /** Keeps only what the file holds. After an erasure, a row in memory may be of erased text. */
   reload(): void {
@@ -77,8 +94,9 @@ export class VectorCache {
     for (const key of unsaved) this.notOnDisk.delete(key);
   }
 
-  holdsMoreThan(rows: number): boolean {
-    return this.matrix !== undefined && this.readBytes / this.matrix.rowBytes > rows;
+  /** Whether most of the file is of no use, beyond the rows that may be spare. */
+  isBloated(used: number, spare: number): boolean {
+    return this.matrix !== undefined && this.readBytes / this.matrix.rowBytes > used * 2 + spare;
   }
 
   /** Only under the lock. Keeps these keys and no others. */
@@ -88,9 +106,13 @@ export class VectorCache {
     header.writeUInt32LE(this.matrix.dimensions, 0);
     header.writeUInt32LE(Math.floor(Math.random() * 2 ** 32), 4);
     header.writeUInt32LE(crc32(header.subarray(0, 8), ROW_LAYOUT), 8);
-    writeFileSync(this.file(".new"), Buffer.concat([header, this.matrix.rows(keys)]), OWNER_FILE);
-    renameOver(this.file(".new"), this.file());
+    this.storage.write(this.names, Buffer.concat([header, this.matrix.rows(keys)]));
     this.reload();
+  }
+
+  /** Asked for at each use, so that it is checked at each use. */
+  private file(): string {
+    return this.storage.file(...this.names);
   }
 
   private startOver(header: Buffer): void {
@@ -99,4 +121,17 @@ export class VectorCache {
     this.readBytes = HEADER_BYTES;
     this.notOnDisk = new Set(this.matrix?.keys());
   }
+}
+
+/** Only under the kind's lock. Leaves these keys and no others in every model's file. */
+export function keepVectors(storage: Storage, kind: VectorKind, keys: number[]): void {
+  storage.attempt(kind, () => {
+    const folder = storage.file(VECTORS_FOLDER);
+    for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+      if (VECTOR_KINDS.find((each) => name.endsWith(ENDINGS[each])) !== kind) continue;
+      const cache = new VectorCache(storage, basename(name, ENDINGS[kind]), kind);
+      cache.refresh();
+      cache.replace(keys);
+    }
+  });
 }

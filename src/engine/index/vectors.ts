@@ -1,9 +1,6 @@
-import { existsSync, mkdirSync } from "node:fs";
 import type { Progress } from "../../api/memory";
 import { numericHash } from "../../platform/hashes";
 import { untilFree } from "../../platform/lock";
-import { OWNER_FOLDER } from "../../platform/owner-only";
-import { VECTORS_FOLDER } from "../../workspace/memory-folder";
 import type { Embedder } from "../models/embedder";
 import { embeddingText } from "./item";
 import type { ItemTable } from "./item-table";
@@ -41,12 +38,12 @@ export class Vectors {
     readonly embedder: Embedder,
     private readonly storage: Storage,
   ) {
-    this.cache = new VectorCache((suffix = "") => storage.file(VECTORS_FOLDER, `${embedder.model.id}.bin${suffix}`));
+    this.cache = new VectorCache(storage, embedder.model.id, "vectors");
     this.erasure = lastErasure(storage);
   }
 
   isSaved(): boolean {
-    return this.storage.read([VECTORS_FOLDER, `${this.embedder.model.id}.bin`], existsSync) ?? false;
+    return this.cache.isSaved();
   }
 
   get matrix(): VectorMatrix | undefined {
@@ -82,12 +79,12 @@ export class Vectors {
       if (isOutdated()) return 0;
       const pending = this.pending(table).length;
       if (pending === 0 && (hurried || !this.needsUpkeep(options))) return 0;
-      const release = persist ? await this.storage.lock("vectors") : "failed";
-      if (typeof release === "function") return await this.embedPending(options, true, isOutdated).finally(release);
       // A hurried search does not spend its time on vectors that it can neither finish nor keep.
-      if (hurried ? pending <= FEW * (release === "failed" ? 4 : 1) : release === "failed")
-        return this.embedPending(options, false, isOutdated);
-      if (hurried) return 0;
+      const embed = (isHeld: boolean, most: number): Promise<number> | number =>
+        hurried && !isHeld && pending > most ? 0 : this.embedPending(options, isHeld, isOutdated);
+      const embedded = await this.storage.withLock("vectors", (isHeld) => embed(isHeld, FEW * 4), { persist });
+      if (embedded !== "busy") return embedded;
+      if (hurried) return embed(false, FEW);
       onProgress?.({ phase: "embedding", done: table.count - pending, total: table.count });
       return "busy";
     }, signal);
@@ -109,7 +106,7 @@ export class Vectors {
 
   /** The keys to keep, when most rows are of no use. */
   private keysIfBloated({ table, thorough, usedElsewhere }: FillOptions): number[] | undefined {
-    const isFarOver = (used: number): boolean => this.cache.holdsMoreThan(used * 2 + SPARE_ROWS[thorough ? "thorough" : "unasked"]);
+    const isFarOver = (used: number): boolean => this.cache.isBloated(used, SPARE_ROWS[thorough ? "thorough" : "unasked"]);
     if (!usedElsewhere || table.count === 0 || !isFarOver(table.count)) return undefined;
     const keys = [...new Set([...usedElsewhere(), ...keysOf(table)])];
     return isFarOver(keys.length) ? keys : undefined;
@@ -124,11 +121,7 @@ export class Vectors {
       (one, other) => isCommit(one) - isCommit(other) || time[other] - time[one],
     );
     const write = (change: () => void): void => {
-      if (!locked || isOutdated()) return;
-      this.storage.attempt("vectors", () => {
-        mkdirSync(this.storage.file(VECTORS_FOLDER), OWNER_FOLDER);
-        change();
-      });
+      if (locked && !isOutdated()) this.storage.attempt("vectors", change);
     };
     let [done, deadline] = [0, Infinity];
     while (done < slots.length && performance.now() < deadline) {

@@ -38,7 +38,7 @@ export class Intake {
   }
 
   /** Returns the items that must go, because an entry that they answer for has changed, gone or been forgotten. */
-  readHistory(): number[] {
+  survey(): number[] {
     const { catalog, entryStatus } = this.from;
     const hidden = entryStatus.hidden();
     if (this.surveyed?.version === catalog.version && this.surveyed.hidden === hidden) return [];

@@ -1,11 +1,11 @@
-import { setImmediate as yieldToOthers } from "node:timers/promises";
 import type { ProfileHoldings, Progress } from "../../api/memory";
 import { cancellation } from "../../platform/errors";
 import { contentHash } from "../../platform/hashes";
 import { untilFree } from "../../platform/lock";
+import { pacer } from "../../platform/pace";
 import { checkpointGapMs, isWorthSaving, type Catalog } from "../index/catalog";
 import type { Embeddings } from "../index/embeddings";
-import { erasedSince, INDEX_FORMAT, lastErasure, type Storage } from "../index/storage";
+import { erasedSince, INDEX_FORMAT, lastErasure, unlessErased, type Storage } from "../index/storage";
 import type { ChatModel } from "../models/chat/chat-model";
 import { Pipeline } from "../ranking/pipeline";
 import type { Profile } from "../ranking/profile";
@@ -28,9 +28,6 @@ export interface ProfileIndexOptions {
   models: Embeddings[];
   chat?: ChatModel;
   openSessions: () => string[];
-  mayWrite: () => boolean;
-  /** When the catalog last looked at the files. */
-  lookedAt: () => number;
   now: () => Date;
 }
 
@@ -47,7 +44,6 @@ const VERSION = 2;
 /** Up to this many missing vectors are made on the way. For more, the index waits for the model's own run. */
 const FEW_VECTORS = 64;
 const SPARE_SLOTS = 5000;
-const LONGEST_TURN_MS = 25;
 
 /** The index of a profile other than `default`. It follows the catalog's entries, so it reads no file and shares their vectors. */
 export class ProfileIndex {
@@ -79,7 +75,7 @@ export class ProfileIndex {
 
   /** Finds out what is pending, and takes nothing in. */
   look(): void {
-    if (!this.running) this.readHistory();
+    if (!this.running) this.survey();
   }
 
   async stop(): Promise<void> {
@@ -109,26 +105,25 @@ export class ProfileIndex {
   }
 
   private async run(options: FollowOptions): Promise<void> {
-    const { storage, profile, models, mayWrite } = this.options;
+    const { storage, profile, models } = this.options;
     const { budgetMs = Infinity, signal, thorough } = options;
     const deadline = performance.now() + budgetMs;
     const waitsForVectors = (): boolean => models[0].space() !== undefined && (models[0].status()?.pending ?? 0) > FEW_VECTORS;
-    const lock = async (): ReturnType<Storage["lock"]> => (mayWrite() ? storage.lock(`profile-${profile.name}`) : "failed");
+    const locked = (work: (isHeld: boolean) => Promise<void>): Promise<void | "busy"> =>
+      storage.withLock(`profile-${profile.name}`, work, { persist: storage.mayWrite });
     this.uses.refresh();
-    const hasWork = (): boolean => this.readHistory() && performance.now() < deadline && !waitsForVectors() && !this.isOutdated();
-    for (;;) {
-      const release = await untilFree(async () => (hasWork() ? lock() : undefined), signal);
-      if (!release) break;
-      await this.work(deadline, release !== "failed", options).finally(() => release !== "failed" && release());
-    }
-    const release = (this.mustSave || (thorough && this.unsaved > 0)) && (await lock());
-    if (typeof release === "function") await this.save(signal).finally(release);
+    // What another process has erased, and the catalog here may still hold, must not be sent to a model.
+    const hasWork = (): boolean => this.survey() && performance.now() < deadline && !waitsForVectors() && !erasedSince(storage);
+    const takeTurn = async (): Promise<void | "busy" | "done"> =>
+      hasWork() ? locked((isHeld) => this.work(deadline, isHeld, options)) : "done";
+    while ((await untilFree(takeTurn, signal)) !== "done") continue;
+    if (this.mustSave || (thorough && this.unsaved > 0)) await locked(async (isHeld) => (isHeld ? this.save(signal) : undefined));
     // Vectors of the items' own texts go missing when the cache is deleted.
     if (budgetMs > 0) await this.completeVectors(options);
   }
 
   /** Drops what must go, takes over what another process has saved if there is more to do, and says whether there still is. */
-  private readHistory(): boolean {
+  private survey(): boolean {
     if (!this.dropAndCompare()) return false;
     const stamp = this.saved.stamp();
     const stored = stamp === this.stamp ? undefined : this.saved.read(this.recipe);
@@ -139,7 +134,7 @@ export class ProfileIndex {
 
   private dropAndCompare(): boolean {
     const { intake, openSessions } = this.contents;
-    const gone = intake.readHistory();
+    const gone = intake.survey();
     if (gone.length > 0) {
       this.pipeline().replace(gone, []);
       this.mustSave = true;
@@ -148,28 +143,21 @@ export class ProfileIndex {
     return intake.pending > 0 || openSessions !== this.options.openSessions().join("\n");
   }
 
-  /** Another process has erased something that the catalog here may still hold. It must not be saved again, or sent to a model. */
-  private isOutdated(): boolean {
-    return erasedSince(this.options.storage, this.options.lookedAt());
-  }
-
   private async work(deadline: number, maySave: boolean, { signal, onProgress }: FollowOptions): Promise<void> {
     const { models, catalog, storage, now } = this.options;
     const erasure = lastErasure(storage);
-    let [turnStarted, saves] = [performance.now(), 0];
-    let checkpoint = turnStarted + checkpointGapMs(saves);
+    let [saves, checkpoint] = [0, performance.now() + checkpointGapMs(0)];
+    const pace = pacer();
     const mayGoOn = async (): Promise<boolean> => {
-      if (performance.now() - turnStarted < LONGEST_TURN_MS) return true;
+      if (!(await pace())) return true;
       const total = Math.max(catalog.collection.table.count, this.contents.intake.pending);
       onProgress?.({ phase: "organising", done: total - this.contents.intake.pending, total });
-      await yieldToOthers();
-      turnStarted = performance.now();
-      return turnStarted < deadline && !signal?.aborted && lastErasure(storage) === erasure;
+      return performance.now() < deadline && !signal?.aborted && lastErasure(storage) === erasure;
     };
     const spaces = models.flatMap((embeddings) => embeddings.space() ?? []);
     const compare = (texts: string[]): ReturnType<Embeddings["vectorsOf"]> => models[0].vectorsOf(texts);
     try {
-      while (this.readHistory() && performance.now() < deadline && lastErasure(storage) === erasure) {
+      while (this.survey() && performance.now() < deadline && lastErasure(storage) === erasure) {
         signal?.throwIfAborted();
         const openSessions = this.options.openSessions();
         this.unsaved +=
@@ -186,13 +174,10 @@ export class ProfileIndex {
   }
 
   private async save(signal?: AbortSignal): Promise<void> {
-    if (this.isOutdated()) return;
-    this.dropAndCompare();
-    this.contents.structure.optimize();
-    const [stored, { table }] = [this.contents.toStore(), this.contents.holdings.collection];
-    if (this.saved.write(this.recipe, stored)) [this.stamp, this.unsaved, this.mustSave] = [this.saved.stamp(), 0, false];
-    // An erasure that began during the write may have been through the files already.
-    if (this.isOutdated()) return dropSavedIndexes(this.options.storage);
+    const { storage } = this.options;
+    const stored = await unlessErased(storage, storage.lookedAt, { save: () => this.write(), drop: () => dropSavedIndexes(storage) });
+    if (stored === "erased") return;
+    const { table } = this.contents.holdings.collection;
     // Removed items take up room until the saved form is opened.
     if (table.last > 2 * table.count + SPARE_SLOTS) {
       this.contents = this.open(stored);
@@ -201,9 +186,18 @@ export class ProfileIndex {
     if (!signal?.aborted) await this.completeVectors({ signal });
   }
 
+  private write(): Stored<State> {
+    this.dropAndCompare();
+    this.contents.structure.optimize();
+    const stored = this.contents.toStore();
+    if (this.saved.write(this.recipe, stored)) [this.stamp, this.unsaved, this.mustSave] = [this.saved.stamp(), 0, false];
+    return stored;
+  }
+
   private async completeVectors({ budgetMs, signal }: FollowOptions): Promise<void> {
     const { table } = this.contents.holdings.collection;
-    for (const embeddings of this.options.models) await embeddings.complete({ table, persist: this.options.mayWrite(), budgetMs, signal });
+    for (const embeddings of this.options.models)
+      await embeddings.complete({ table, persist: this.options.storage.mayWrite, budgetMs, signal });
   }
 
   private pipeline(signal?: AbortSignal): Pipeline {

@@ -38,7 +38,7 @@ export class ProfileIndexes {
   async follow(use: Use, options: FollowOptions): Promise<void> {
     // A profile can come with a repository, so its further models are fetched only on request.
     const { budgetMs, signal, onProgress, thorough: download } = options;
-    const persist = this.options.mayWrite();
+    const persist = this.options.storage.mayWrite;
     for (const embeddings of this.models.of(use.profile)) await embeddings.complete({ persist, budgetMs, signal, onProgress, download });
     const index = this.indexOf(use);
     // The run that is under way may be a hurried one.
@@ -77,7 +77,7 @@ export class ProfileIndexes {
         index.uses.add(
           slots.flatMap((slot) => usage.sourcesOf(slot)),
           now,
-          { persist: this.options.mayWrite() },
+          { persist: this.options.storage.mayWrite },
         ),
     };
   }

@@ -1,6 +1,5 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { OWNER_FILE, OWNER_FOLDER } from "../../platform/owner-only";
-import { renameOver } from "../../platform/whole-file";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { fileStamp } from "../../platform/file-stamp";
 import { asFloats, packSections, unpackSections } from "../index/binary";
 import { checkedBody, withChecksum } from "../index/checksummed";
 import type { Storage } from "../index/storage";
@@ -29,8 +28,7 @@ export class SavedProfileIndex<State> {
 
   /** Differs after each save. Nothing when there is no file. */
   stamp(): string | undefined {
-    const stats = this.storage.read(this.names, (file) => statSync(file));
-    return stats && `${stats.ino} ${stats.mtimeMs} ${stats.size}`;
+    return this.storage.read(this.names, fileStamp);
   }
 
   read(recipe: string): Stored<State> | undefined {
@@ -46,10 +44,7 @@ export class SavedProfileIndex<State> {
   write(recipe: string, { vectorKeys, state, snapshot }: Stored<State>): boolean {
     return this.storage.attempt("profile", () => {
       const bytes = packSections([Buffer.from(recipe), vectorKeys, Buffer.from(JSON.stringify(state)), snapshot]);
-      const [folder, draft] = [this.names.slice(0, -1), "index.new"];
-      mkdirSync(this.storage.file(...folder), OWNER_FOLDER);
-      writeFileSync(this.storage.file(...folder, draft), withChecksum(bytes), OWNER_FILE);
-      renameOver(this.storage.file(...folder, draft), this.storage.file(...this.names));
+      this.storage.write(this.names, withChecksum(bytes));
     });
   }
 }
@@ -71,7 +66,7 @@ export function dropSavedIndexes(storage: Storage, isPresent?: (source: string) 
 
 function indexFiles(storage: Storage): string[] {
   const names = storage.read([PROFILES_FOLDER], (folder) => readdirSync(folder, { recursive: true, encoding: "utf8" })) ?? [];
-  return names.filter((name) => /\.bin$|index\.new$/.test(name));
+  return names.filter((name) => name.endsWith(".bin"));
 }
 
 function sectionsOf(file: string): Buffer[] {

@@ -7,7 +7,7 @@ import type { Profile } from "./profile";
 import type { Query, Retrieved } from "./query";
 import type { StageTimings } from "./stage-timings";
 import type { Ask, PassageJudge, Stages, StrategyStage, Structure } from "./stages";
-import { describeCandidates, describeItems, describeQuery, type Counts, type Trace } from "./trace";
+import { describeCandidates, describeItems, describeQuery, isCounts, type Counts, type Description, type Trace } from "./trace";
 
 export interface PipelineOptions {
   profile: Profile;
@@ -84,9 +84,14 @@ export class Pipeline {
     }
     const merged = query.skipped ? [] : structure.sorted(Array.from(best, ([slot, score]) => ({ slot, score })));
     timings.add(profile.name, "retrieval", started);
-    const describe = (candidates: Candidate[]): string => describeCandidates(candidates, structure);
+    const describe = (candidates: Candidate[]): Description => describeCandidates(candidates, structure);
     const terms = retrieved.terms.slice(0, 30).map(({ spellings }) => spellings.join("|"));
-    trace?.record(started, { stage: "retrieval", step: profile.structure, input: `terms: ${terms.join(" ")}`, output: describe(merged) });
+    trace?.record(started, {
+      stage: "retrieval",
+      step: profile.structure,
+      input: { parts: [`terms: ${terms.join(" ")}`] },
+      output: describe(merged),
+    });
     const used: number[] = [];
     const context = { query, retrieved, memory: structure, reranker, used: (slots: number[]): void => void used.push(...slots) };
     return { query, retrieved, used, candidates: await this.run("post-retrieval", merged, () => context, describe) };
@@ -96,11 +101,11 @@ export class Pipeline {
     stage: Stage,
     given: Stages[Stage]["value"],
     contextWith: (ask: Ask) => Stages[Stage]["context"],
-    describe: (value: Stages[Stage]["value"]) => string | Counts,
+    describe: (value: Stages[Stage]["value"]) => Description,
   ): Promise<Stages[Stage]["value"]> {
     const { profile, trace, timings, signal } = this.options;
     const [steps, stageStarted] = [profile.steps[stage], performance.now()];
-    let [value, output] = [given, trace ? describe(given) : ""];
+    let [value, output] = [given, trace ? describe(given) : {}];
     if (steps.length === 0) trace?.record(stageStarted, { stage, step: "none", input: output, output });
     for (const { name, strategy, options } of steps) {
       const [started, input, outcome] = [performance.now(), output, {} as Pick<StageTrace, "forms"> & { error?: unknown }];
@@ -115,7 +120,7 @@ export class Pipeline {
       }
       if (!trace) continue;
       output = describe(value);
-      const failures = typeof output === "object" && "error" in outcome ? { ...output, "passed over": 1 } : output;
+      const failures = isCounts(output) && "error" in outcome ? { ...output, "passed over": 1 } : output;
       trace.record(started, { stage, step: name, input, output: failures, ...outcome });
     }
     timings.add(profile.name, stage, stageStarted);

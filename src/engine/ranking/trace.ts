@@ -1,5 +1,5 @@
 import type { StageTrace } from "../../api/memory";
-import { describeCounts, describeForms } from "../../api/profiles";
+import { describeCounts, describeForms, joinedForms } from "../../api/profiles";
 import { causeOf } from "../../platform/errors";
 import { localDay } from "../../platform/local-time";
 import { TIERS, type Item } from "../index/item";
@@ -10,7 +10,11 @@ import type { Searchable } from "./stages";
 /** Amounts by what they count. Those of a step that runs once per entry are added up. */
 export type Counts = Record<string, number>;
 
-export type TraceLine = Omit<StageTrace, "input" | "output" | "brief"> & { input: string | Counts; output: string | Counts };
+/** A query or a list of candidates as it was at one moment, since a strategy may change its input in place. */
+type Facts = { parts: string[]; leaders?: string[] };
+export type Description = Counts | Facts;
+
+export type TraceLine = Omit<StageTrace, "input" | "output" | "brief"> & { input: Description; output: Description };
 
 /** Times every step. A step that runs more than once gets one line. */
 export class Trace {
@@ -28,7 +32,7 @@ export class Trace {
       step: line.step,
       input: added(earlier?.input, line.input),
       output: added(earlier?.output, line.output),
-      forms: line.forms ? (added(earlier?.forms, line.forms) as StageTrace["forms"]) : earlier?.forms,
+      forms: line.forms ? joinedForms(earlier?.forms, line.forms) : earlier?.forms,
       ms: performance.now() - startedAt + (earlier?.ms ?? 0),
       error: line.error === undefined ? undefined : causeOf(line.error),
     });
@@ -39,21 +43,29 @@ export class Trace {
   }
 
   get steps(): StageTrace[] {
-    return this.lines
-      .map((line) => ({ ...line, input: inWords(line.input), output: inWords(line.output), ms: Number(line.ms.toFixed(3)) }))
-      .map((step) => ({ ...step, brief: briefly(step) }));
+    return this.lines.map((line) => ({
+      ...line,
+      input: inWords(line.input),
+      output: inWords(line.output),
+      ms: Number(line.ms.toFixed(3)),
+      brief: briefly(line),
+    }));
   }
 }
 
-function added(earlier: string | Counts | undefined, latest: string | Counts): string | Counts {
-  if (typeof latest === "string" || typeof earlier !== "object") return latest;
+export function isCounts(value: Description): value is Counts {
+  return !Array.isArray(value.parts);
+}
+
+function added(earlier: Description | undefined, latest: Description): Description {
+  if (!earlier || !isCounts(earlier) || !isCounts(latest)) return latest;
   const sums = { ...earlier };
   for (const name in latest) sums[name] = (sums[name] ?? 0) + latest[name];
   return sums;
 }
 
-function inWords(value: string | Counts): string {
-  if (typeof value === "string") return value;
+function inWords(value: Description): string {
+  if (!isCounts(value)) return value.parts.join(", ");
   const shown = Object.entries(value).filter(([, amount], at) => at === 0 || amount !== 0);
   return describeCounts({ counts: Object.fromEntries(shown) });
 }
@@ -71,7 +83,7 @@ export function describeItems(items: Item[]): Counts {
   return counts;
 }
 
-export function describeQuery({ text, embedding, period, keywords, related, subQueries, skipped, hints = {} }: Query): string {
+export function describeQuery({ text, embedding, period, keywords, related, subQueries, skipped, hints = {} }: Query): Facts {
   const { indexes, tierWeights, embeddings } = hints;
   const parts = [
     quoted(text),
@@ -84,42 +96,30 @@ export function describeQuery({ text, embedding, period, keywords, related, subQ
     indexes && `only ${indexes.join(" and ")}`,
     skipped && `memory is not asked: ${skipped}`,
   ];
-  return parts.filter(Boolean).join(", ");
+  return { parts: parts.flatMap((part) => part || []) };
 }
 
-export function describeCandidates(candidates: Candidate[], memory: Searchable): string {
-  const leaders = candidates.slice(0, 3).map(({ slot, score }) => `${memory.item(slot).entry.id} ${score.toFixed(3)}`);
-  return [`${candidates.length} candidates`, ...leaders].join(", ");
+export function describeCandidates(candidates: Candidate[], memory: Searchable): Facts {
+  const leaders = candidates.slice(0, 3).map(({ slot }) => memory.item(slot).entry.id);
+  return { parts: [`${candidates.length} candidates`, ...leaders.map((id, at) => `${id} ${candidates[at].score.toFixed(3)}`)], leaders };
 }
 
 function quoted(text: string): string {
   return JSON.stringify(text.slice(0, 80));
 }
 
-const CANDIDATES = /^\d+ candidates/;
-const LEADING_QUERY = /^"(?:[^"\\]|\\.)*"/;
-
-/** Reads what `describeQuery` and `describeCandidates` wrote, since a strategy may change its input in place. */
-export function briefly({ stage, input, output, forms, error }: Omit<StageTrace, "brief">): string {
+export function briefly({ input, output, forms, error }: TraceLine): string {
   if (error) return "failed";
-  const did = stage === "pre-retrieval" ? addedToQuery(input, output) : (changeInCandidates(input, output) ?? output);
+  const did = isCounts(input) || isCounts(output) ? inWords(output) : (output.leaders ? changeInCandidates : addedToQuery)(input, output);
   return forms ? `${describeForms(forms)}: ${did}` : did;
 }
 
-function addedToQuery(input: string, output: string): string {
-  if (output === input) return "no change";
-  const known = output.startsWith(input) ? input : LEADING_QUERY.exec(input)?.[0];
-  return known && output.startsWith(`${known}, `) ? output.slice(known.length + 2) : output;
+function addedToQuery({ parts: before }: Facts, { parts }: Facts): string {
+  const isKept = before.every((part, at) => part === parts[at]);
+  if (isKept && parts.length === before.length) return "no change";
+  return parts.slice(isKept ? before.length : Number(parts.length > 1 && parts[0] === before[0])).join(", ");
 }
 
-function changeInCandidates(input: string, output: string): string | undefined {
-  const amount = CANDIDATES.exec(output)?.[0];
-  if (!amount || !CANDIDATES.test(input)) return amount;
-  const leaders = (text: string): string[] =>
-    text
-      .split(", ")
-      .slice(1)
-      .map((each) => each.split(" ")[0]);
-  const before = leaders(input);
-  return leaders(output).every((id, at) => id === before[at]) ? amount : `${amount}, reordered`;
+function changeInCandidates({ leaders: before }: Facts, { parts: [amount], leaders = [] }: Facts): string {
+  return !before || leaders.every((id, at) => id === before[at]) ? amount : `${amount}, reordered`;
 }

@@ -1,10 +1,11 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { assertCount, formatBytes, LIMITS } from "../../api/limits";
 import type { SearchRequest, SearchResult, Trial, TrialRequest } from "../../api/memory";
 import { isOfSearch } from "../../api/profiles";
 import type { Settings } from "../../api/settings";
 import { causeOf, MemoryError } from "../../platform/errors";
+import { within } from "../../platform/waiting";
 import type { Sessions } from "../capture/sessions";
+import { withRemedy } from "../index/embeddings";
 import { filterOf, parseTime, type Filter } from "../index/filters";
 import type { Profiles } from "../profiles/profiles";
 import type { Profile } from "../ranking/profile";
@@ -98,21 +99,21 @@ export async function find(query: Query, services: SearchServices, options: Find
     if (!isCurrent) {
       const isFirst = !indexSync.built && !background && query.text.trim() !== "";
       if (isFirst) embeddings.startOn(query.text);
-      const synced = indexSync.sync({ trace });
-      const patience = background ? [sleep(WAIT_MS, true, { ref: false })] : [];
-      isBehind = await Promise.race([synced.then(() => false), ...patience]);
+      const synced = indexSync.sync({ trace }).then(() => true);
+      isBehind = !(await (background ? within(WAIT_MS, synced) : synced));
       if (!indexSync.built) return await fromMarkdown("The index is still being built.", WAIT_MS);
       if (!background) await indexSync.keepIndexOfDocs();
       if (!background) await embeddings.complete({ persist: indexSync.mayWrite, budgetMs: EMBEDDING_BUDGET_MS });
       if (!query.typing) services.reranking.startFor(query.text);
     }
     if (query.text.trim() === "") {
-      const total = catalog.collection.table.count - entryStatus.hidden().size;
+      const { successors } = entryStatus.current();
+      const total = catalog.collection.visibleCount;
       return {
         ...embeddings.report(),
         found: [],
         terms: [],
-        successors: entryStatus.current().successors,
+        successors,
         searched: total,
         total,
         corrections: [],
@@ -124,14 +125,16 @@ export async function find(query: Query, services: SearchServices, options: Find
     const own = await searchIndex(query, options.profile ? { ...retriever, strengthen: undefined } : retriever, services, trace);
     // A trial shows what the profile finds by itself.
     const entries = options.profile || !own.built ? own : await orMissedNotes(own, query, services);
-    const within = (filter: Filter): Promise<SearchOutcome> => searchIndex({ ...query, filter }, retriever, services);
-    const findings = options.profile ? entries : await withSessions(entries, query, services, within);
+    const filtered = (filter: Filter): Promise<SearchOutcome> => searchIndex({ ...query, filter }, retriever, services);
+    const findings = options.profile ? entries : await withSessions(entries, query, services, filtered);
     if (catchingUp) findings.reason = `The index is still catching up with changed files. ${findings.reason ?? ""}`.trim();
     const unread = indexSync.unreadCommits;
     if (unread) {
       const [done, total] = [unread.done, unread.total].map((number) => number.toLocaleString("en"));
-      const remedy = background || findings.reason?.includes("memory index") ? "" : "Run `memory index`.";
-      findings.reason = [`Only the newest ${done} of ${total} commits are read so far.`, findings.reason, remedy].filter(Boolean).join(" ");
+      findings.reason = withRemedy(
+        `Only the newest ${done} of ${total} commits are read so far. ${findings.reason ?? ""}`.trim(),
+        background,
+      );
     }
     return findings;
   } catch (error) {

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { closeSync, existsSync, lstatSync, mkdirSync, openSync, readFileSync, readSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { MemoryError } from "../../platform/errors";
 import { OWNER_FILE, OWNER_FOLDER, restrictToOwner } from "../../platform/owner-only";
@@ -18,6 +18,7 @@ import type { Layout } from "./layout";
 import { IGNORE_FILE, ignoreAll } from "./own-ignore";
 
 export const FORMAT_VERSION = 1;
+const HEAD_BYTES = 1024;
 /** For a release that changes the local files to write. Format 1 needs none. */
 const LOCAL_FORMAT_FILE = `${BOOKKEEPING_FOLDER}/${basename(FORMAT_FILE)}`;
 
@@ -28,23 +29,43 @@ const EMPTY_NOTES = "<!-- Write what you and your agents should always know abou
 
 /** A later release may store things that this one would misread, so its memory is left untouched. Asked at each write, as a pull may bring one. */
 export function assertKnownFormat(layout: Layout): void {
-  const version = formatOf(layout);
-  if (version > FORMAT_VERSION) {
-    throw new MemoryError(
-      "storage",
-      `${layout.folder}/ has format ${version}, and this release reads up to ${FORMAT_VERSION}. Update Workspace Memory.`,
-    );
-  }
+  assertReadable(`${layout.folder}/`, formatOf(layout));
+}
+
+/** For a memory, or a backup of one. */
+export function assertReadable(what: string, format: number): void {
+  if (format > FORMAT_VERSION)
+    throw new MemoryError("storage", `${describeFormat(what, format, FORMAT_VERSION)}. Update Workspace Memory.`);
+}
+
+export function describeFormat(what: string, format: number, known: number): string {
+  return `${what} has format ${format}, and this release reads up to ${known}`;
 }
 
 /** Worktrees share the local files, and a switch of branch leaves them as they are. So the main checkout's mark counts too, and one among them. */
 export function formatOf(layout: Layout): number {
   const files = [layout.memoryDir, layout.localMemoryDir].map((folder) => join(folder, FORMAT_FILE));
-  const versions = [...new Set(files), join(layout.localMemoryDir, LOCAL_FORMAT_FILE)]
-    .filter((file) => existsSync(file) && layout.contains(file) && statSync(file).isFile())
+  const marks = [...new Set(files), join(layout.localMemoryDir, LOCAL_FORMAT_FILE)].filter(
+    (file) => existsSync(file) && layout.contains(file),
+  );
+  return Math.max(1, ...marks.map((file) => statedFormat(file)));
+}
+
+/** The number under this key near the start of one of our JSON files. 0 when it is missing or damaged. */
+export function statedFormat(file: string, key = "version"): number {
+  let descriptor = -1;
+  try {
+    if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return 0;
+    descriptor = openSync(file, "r");
+    const head = Buffer.alloc(HEAD_BYTES);
     // Without its zero bytes, UTF-16 reads as ASCII.
-    .map((file) => Number(/"version"\s*:\s*(\d+)/.exec(readFileSync(file, "latin1").replaceAll("\0", ""))?.[1] ?? 1));
-  return Math.max(1, ...versions);
+    const text = head.toString("latin1", 0, readSync(descriptor, head)).replaceAll("\0", "");
+    return Number(new RegExp(`"${key}"\\s*:\\s*(\\d+)`).exec(text)?.[1] ?? 0);
+  } catch {
+    return 0;
+  } finally {
+    if (descriptor >= 0) closeSync(descriptor);
+  }
 }
 
 /** Creates what is missing of the memory folder, and returns the paths that it made. Git sees none of it. */

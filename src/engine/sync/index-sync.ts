@@ -1,12 +1,12 @@
-import { existsSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Notice, Progress, Warning } from "../../api/memory";
 import { cancellation } from "../../platform/errors";
 import { untilFree } from "../../platform/lock";
 import { SerialQueue } from "../../platform/serial-queue";
+import { within } from "../../platform/waiting";
 import { repositoryRoot } from "../../workspace/worktree";
 import { checkpointGapMs, type Catalog } from "../index/catalog";
-import { erasedSince, type Storage } from "../index/storage";
+import { dropSnapshot } from "../index/manifest";
+import { erasedSince, unlessErased, type Storage } from "../index/storage";
 import type { StageTimings } from "../ranking/stage-timings";
 import type { Trace } from "../ranking/trace";
 import type { Layout } from "../store/layout";
@@ -70,9 +70,8 @@ export class IndexSync {
     return this.options.layout.isStarted;
   }
 
-  /** Looking leaves no trace in a workspace that has no memory. */
   get mayWrite(): boolean {
-    return this.started || existsSync(this.options.layout.storageDir);
+    return this.storage.mayWrite;
   }
 
   /** Whether files or commits may have changed since the last look. */
@@ -115,7 +114,7 @@ export class IndexSync {
   /** A running editor gets the state as it is, without waiting for a long build. */
   async catchUp(): Promise<void> {
     if (!this.options.background) await this.sync();
-    else if (this.stale) await Promise.race([this.sync(), sleep(WAIT_MS, undefined, { ref: false })]);
+    else if (this.stale) await within(WAIT_MS, this.sync());
   }
 
   /**
@@ -197,7 +196,7 @@ export class IndexSync {
     this.changes.watcher?.close();
     await this.models.close();
     if (this.loaded) await this.saveIfDue();
-    if (this.options.catalog.isDamaged) this.storage.dropSnapshot();
+    if (this.options.catalog.isDamaged) dropSnapshot(this.storage);
     this.options.catalog.close();
   }
 
@@ -263,11 +262,9 @@ export class IndexSync {
 
   /** What was read before another process's erasure is not saved. The next look makes up for it. */
   private async save(how: { evenIfMinor: boolean }, lookedAt = this.lookedAt): Promise<"busy" | undefined> {
-    if (erasedSince(this.storage, lookedAt)) return void this.touch();
-    const outcome = await this.options.catalog.save(how);
-    // It may have come and gone while this waited for the lock.
-    if (erasedSince(this.storage, lookedAt)) this.storage.dropSnapshot();
-    return outcome;
+    const { catalog, storage } = this.options;
+    const outcome = await unlessErased(storage, lookedAt, { save: () => catalog.save(how), drop: () => dropSnapshot(storage) });
+    return outcome === "erased" ? void this.touch() : outcome;
   }
 
   /** With no new entries, all that may be left is a model to try again or a save that found the lock taken. No search waits for those. */
