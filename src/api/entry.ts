@@ -143,8 +143,8 @@ export const EVIDENCE_LINES = /\n +- (Evidence|Status): .*/g;
 /** Captures the status. */
 export const STATUS_LINE = /\n +- Status: ([^.\n]*).*/;
 
-/** How the heading of an event in a record ends. */
-export const EVENT_TIME = / · \d{4}-\d\d-\d\d \d\d:\d\d(?::\d\d)?(?: ?(?:[+-]\d\d:\d\d|Z))?/g;
+/** How the heading of an event in a record ends. Captures the day, the time and the zone. */
+export const EVENT_TIME = / · (\d{4}-\d\d-\d\d) (\d\d:\d\d(?::\d\d)?)(?: ?([+-]\d\d:\d\d|Z))?/g;
 
 /** Such a heading without its time, which would make equal events look unlike and match any query with a number. */
 export function withoutStamp(title: string): string {

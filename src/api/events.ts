@@ -177,6 +177,8 @@ export interface Capture {
   recordable(paths: string[]): Promise<string[]>;
   /** As its record would say. An exit code alone does not tell. */
   hasFailed(run: ExecEvent): Promise<boolean>;
+  /** Keeps what was typed during a pause out of later records. Only hashes of the lines are kept. */
+  withholdUnsaved(texts: UnsavedText[]): Promise<void>;
   /** Those of these files that git has just written. */
   rewrittenByGit(files: ChangedFile[]): Promise<GitRewrite[]>;
 }
@@ -196,13 +198,9 @@ export interface GitRewrite {
   left?: string | null;
 }
 
-const ORIGIN = "unsaved text";
-
-/** Tells the engine of an editor's unsaved text that a pause since then may have added to. It is never recorded. An untitled editor has no path. */
-export function unsavedText(path: string, text: string, since: number): FileEvent {
-  return { type: "edit_file", origin: ORIGIN, path, after: text, time: new Date(since).toISOString() };
-}
-
-export function isUnsavedText(event: MemoryEvent): event is FileEvent {
-  return event?.type === "edit_file" && event.origin === ORIGIN;
+/** An editor's text, which a pause may have added to `since` then. An untitled editor has no path. */
+export interface UnsavedText {
+  path: string;
+  text: string;
+  since: number;
 }

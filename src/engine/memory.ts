@@ -115,6 +115,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
     ...capture,
     observe: (events) => writing(() => capture.observe(events)),
     setRecording: (change) => writing(() => capture.setRecording(change)),
+    withholdUnsaved: (texts) => writing(() => capture.withholdUnsaved(texts)),
     digest: () =>
       writing(() => {
         if (!services.settings.enableSummaries)

@@ -8,6 +8,11 @@ export function epochMs(count: number): number {
   return count < 1e11 ? count * 1000 : count;
 }
 
+/** For a text that is nothing but such a count, of a time in our own years. */
+export function epochIn(text: string): Date | undefined {
+  return /^1\d{9}(\d{3})?(\.\d+)?$/.test(text) ? new Date(epochMs(Number(text))) : undefined;
+}
+
 export function twoDigits(value: number): string {
   return String(value).padStart(2, "0");
 }

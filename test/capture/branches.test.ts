@@ -13,7 +13,7 @@ test("each event keeps the branch that it happened on", async () => {
   place.git("switch", "main");
   await memory.observe([run]);
   const [path] = place.list("memory/raw/user").map((name) => `memory/raw/user/${name}`);
-  const { events } = parseRawRecord({ path, lines: place.read(path).split("\n"), mtime: 0, forgotten: [] });
+  const { events } = parseRawRecord({ path, lines: place.read(path).split("\n"), mtime: 0 });
   expect(events.filter(({ type }) => type !== "git").map(({ branch }) => branch)).toEqual(["main", "fix/`odd`", "old", undefined, "main"]);
   expect(events.find(({ type }) => type === "message")).toMatchObject({ role: "user", text: "Hello" });
 });

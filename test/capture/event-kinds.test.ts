@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import type { Entry, EventType } from "../../src/api/entry";
 import type { CondensedEvent } from "../../src/engine/records/event-kinds";
-import { formatEvent, parseEvent } from "../../src/engine/records/record-format";
+import { formatEvent, parseSection } from "../../src/engine/records/record-format";
 import { parseNote } from "../../src/engine/store/parse-note";
 
 const TIME = new Date("2026-02-11T10:00:00Z");
@@ -18,7 +18,7 @@ const SAMPLES: Record<EventType, [CondensedEvent, Partial<Entry>]> = {
 
 test.each(Object.values(SAMPLES))("%j reads back, and its entry knows what it is", (event, facts) => {
   const [, heading, ...body] = formatEvent(event, TIME).split("\n");
-  expect(parseEvent(heading.slice(3), body)).toEqual({ ...event, time: TIME.getTime() });
+  expect(parseSection(formatEvent(event, TIME))).toEqual({ ...event, time: TIME.getTime() });
   const entryIn = (path: string) => parseNote({ path, lines: [heading, ...body], mtime: 0 }).entries[0];
   expect(entryIn("memory/raw/user/a.md")).toMatchObject({ event: event.type, ...facts });
   expect(entryIn("memory/notes.md").event).toBeUndefined();

@@ -1,7 +1,7 @@
 import { appendFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { formatEvent, parseEvent } from "../../src/engine/records/record-format";
+import { formatEvent, parseEvents } from "../../src/engine/records/record-format";
 import { record } from "../../src/engine/capture/recorder";
 import { CONTEXT_CLOSING, CONTEXT_OPENING } from "../../src/api/context-text";
 import { assembleServices } from "../../src/engine/services";
@@ -38,8 +38,8 @@ describe("a record", () => {
         { type: "file", change: "renamed", path, from: "a`b", diff: other },
       ]) {
         const lines = formatEvent(event, new Date(START)).split("\n");
-        const [, section, ...extra] = outlineMarkdown(lines, 0).sections;
-        expect([parseEvent(section.headings[0], lines.slice(section.body)), extra]).toEqual([{ ...event, time: START }, []]);
+        const [, , ...extra] = outlineMarkdown(lines, 0).sections;
+        expect([parseEvents(lines), extra]).toEqual([[{ event: { ...event, time: START }, startLine: 2, endLine: lines.length - 1 }], []]);
       }
     });
     fc.assert(property, { seed: 1, numRuns: 300 });

@@ -36,7 +36,7 @@ async function recording(files: Record<string, string>, answer: "agree" | "decli
     rewrittenByGit: (changed) => memory.rewrittenByGit(changed),
     state: async () => (await memory.status()).capture.state,
     unsaved: () => unsaved,
-    withhold: (texts) => memory.observe(texts),
+    withhold: (texts) => memory.withholdUnsaved(texts),
     emit: (batch) => (events.push(...batch), memory.observe(batch)),
     onFailure: (error) => expect.unreachable(String(error)),
   });

@@ -29,7 +29,7 @@ async function editor() {
     rewrittenByGit: (files) => memory.rewrittenByGit(files),
     state: async () => (await memory.status()).capture.state,
     unsaved: () => [],
-    withhold: (texts) => memory.observe(texts),
+    withhold: (texts) => memory.withholdUnsaved(texts),
     emit: (batch) => memory.observe(batch),
     onFailure: (error) => expect.unreachable(String(error)),
   });

@@ -1,9 +1,11 @@
 import { once } from "../../platform/once";
-import type { Analysis } from "./analyse";
+import { POINT_LISTS, type Analysis } from "./analyse";
 import { partsOf } from "./retries";
 
 /** Every record has these, and few runs need those of an old one. */
 const DETAILS = ["tasks", "files", "tools", "lastRuns", "wanted", "done", "ended"] as const;
+
+export const OUTLINED_LISTS = POINT_LISTS.filter((list): list is keyof Outline & typeof list => !isDetail(list));
 
 export type Details = Pick<Analysis, (typeof DETAILS)[number]>;
 
@@ -57,7 +59,9 @@ export function withDetails(outline: Outline, read: () => Details): OutlinedAnal
 
 /** A plain copy, with its details. */
 export function wholeOf(analysis: OutlinedAnalysis): Analysis {
-  return { ...withoutDetails(analysis), ...(Object.fromEntries(DETAILS.map((key) => [key, analysis[key]])) as Details) };
+  // The names are made from its lists, so a copy would outlive an erasure from those.
+  const rest = { ...withoutDetails(analysis), nameLines: undefined };
+  return { ...rest, ...(Object.fromEntries(DETAILS.map((key) => [key, analysis[key]])) as Details) };
 }
 
 export function revised(analysis: OutlinedAnalysis, outline: Partial<Outline>, details?: () => Partial<Details>): OutlinedAnalysis {
@@ -71,6 +75,10 @@ export function firstWordsOf(command: string): string {
 
 function withoutDetails<Whole extends Analysis>(analysis: Whole): Omit<Whole, keyof Details> {
   const rest: Partial<Whole> = {};
-  for (const key in analysis) if (!(DETAILS as readonly string[]).includes(key)) rest[key] = analysis[key];
+  for (const key in analysis) if (!isDetail(key)) rest[key] = analysis[key];
   return rest as Whole;
+}
+
+function isDetail(key: string): boolean {
+  return (DETAILS as readonly string[]).includes(key);
 }

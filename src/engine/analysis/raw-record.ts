@@ -4,13 +4,16 @@ import { parseJson } from "../../platform/json";
 import { epochMs } from "../../platform/local-time";
 import { oneLine } from "../../platform/strings";
 import { isToolLog } from "../../workspace/memory-folder";
-import { linesOverlap } from "../records/citations";
-import { inRecord, parseEvent, RECORDER } from "../records/record-format";
+import { blanked } from "../records/blanked";
+import { overlapsAny } from "../records/citations";
+import { parseHeader, recordedEvents } from "../records/record-format";
 import type { RecordedEvent } from "../records/event-kinds";
 import { isFailedStatus } from "../records/events/tool";
-import { readFrontMatter } from "../store/front-matter";
-import { dateOfNote } from "../store/note-dates";
+import { fileLinesOf } from "../store/file-lines";
+import { readFrontMatter, type FrontMatter } from "../store/front-matter";
+import type { Layout } from "../store/layout";
 import { outlineMarkdown, startsBlock } from "../store/outline";
+import { labelsOf } from "../store/parse-note";
 import { pathFactsOf } from "../store/path-facts";
 import { findDate } from "../text/dates";
 import { firstField } from "../text/fields";
@@ -34,31 +37,38 @@ export interface RawRecord {
   warnings: string[];
 }
 
-export interface RawText {
+interface RawText {
   path: string;
   lines: string[];
   mtime: number;
-  /** Lines that were forgotten, from which nothing may be derived. */
-  forgotten: Source[];
+}
+
+/** As it is on disk now. One that gives no date has the time 0, since an mtime may only say when it was checked out. */
+export function readRecord(layout: Layout, path: string): RawRecord {
+  return parseRawRecord({ path, lines: fileLinesOf(layout, path), mtime: 0 });
 }
 
 export function parseRawRecord(given: RawText): RawRecord {
   // Agents paste coloured output into their records.
   const text = { ...given, lines: given.lines.map((line) => (line.includes("\x1b") ? stripVTControlCharacters(line) : line)) };
-  const record = isToolLog(text.path) ? parseToolCalls(text) : parseMarkdown(text);
-  const isKept = ({ source }: { source: Source }): boolean => !text.forgotten.some((range) => linesOverlap(range, source));
-  return { ...record, events: record.events.filter(isKept), passages: record.passages.filter(isKept) };
+  return isToolLog(text.path) ? parseToolCalls(text) : parseMarkdown(text);
 }
 
-function describe({ path, lines, mtime }: RawText, fields: Map<string, string[]>): RawRecord {
-  const place = pathFactsOf(path);
+/** Nothing may be derived from lines that are gone. */
+export function withoutLines(record: RawRecord, gone: Source[]): RawRecord {
+  const isGone = ({ source }: { source: Source }): boolean => overlapsAny(source, gone);
+  return { ...record, events: blanked(record.events, isGone), passages: record.passages.filter((passage) => !isGone(passage)) };
+}
+
+function describe({ path, lines, mtime }: RawText, frontMatter: Pick<FrontMatter, "fields" | "close">): RawRecord {
+  const { agent, session, date } = labelsOf({ path, lines, place: pathFactsOf(path), ...frontMatter });
   return {
     path,
-    agent: oneLine(firstField(fields, "agent") ?? place.agent ?? "unknown", 100),
+    agent: agent ?? "unknown",
     // A log of tool calls belongs with the Markdown record of the same name.
-    session: oneLine(firstField(fields, "session", "session_id") ?? place.session ?? path.replace(/^.*\/raw\/|\.\w+$/gi, ""), 200),
-    time: dateOfNote(path, fields, lines.slice(0, 20), () => {})?.getTime() ?? Math.floor(mtime),
-    ours: firstField(fields, "recorded_by") === RECORDER,
+    session: session ?? oneLine(path.replace(/^.*\/raw\/|\.\w+$/gi, ""), 200),
+    time: date?.getTime() ?? Math.floor(mtime),
+    ours: parseHeader(lines) !== undefined,
     events: [],
     passages: [],
     warnings: [],
@@ -68,19 +78,16 @@ function describe({ path, lines, mtime }: RawText, fields: Map<string, string[]>
 function parseMarkdown(text: RawText): RawRecord {
   const { path, lines } = text;
   const { fields, close } = readFrontMatter(lines);
-  const record = describe(text, fields);
-  const header = { ...record, branch: firstField(fields, "branch") };
+  const record = describe(text, { fields, close });
+  record.events = recordedEvents(path, lines, { ...record, branch: firstField(fields, "branch") });
+  const eventStarts = new Set(record.events.map(({ source }) => source.startLine - 1));
   const outline = outlineMarkdown(lines, close + 1);
   const sourceOf = (from: number, to: number): Source => {
     while (to > from + 1 && lines[to - 1].trim() === "") to--;
     return { path, startLine: from + 1, endLine: to };
   };
   for (const { headings, start, body, end } of outline.sections) {
-    const event = parseEvent(headings.at(-1) ?? "", lines.slice(body, end));
-    if (event) {
-      record.events.push(inRecord(event, header, sourceOf(start, end)));
-      continue;
-    }
+    if (eventStarts.has(start)) continue;
     for (let [from, at] = [body, body + 1]; at <= end; at++) {
       if (at < end && !startsBlock(outline, at)) continue;
       const written = lines.slice(from, at).join("\n").trim();
@@ -92,7 +99,7 @@ function parseMarkdown(text: RawText): RawRecord {
 }
 
 function parseToolCalls(text: RawText): RawRecord {
-  const record = describe(text, new Map());
+  const record = describe(text, { fields: new Map(), close: -1 });
   const shown = (value: unknown): string => oneLine(typeof value === "string" ? value : (JSON.stringify(value) ?? ""), 300);
   const unread: number[] = [];
   text.lines.forEach((line, at) => {

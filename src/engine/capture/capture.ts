@@ -1,4 +1,4 @@
-import { isUnsavedText, SKIPPED, type Capture, type CaptureStatus, type MemoryEvent, type Observed } from "../../api/events";
+import { SKIPPED, type Capture, type CaptureStatus, type MemoryEvent, type Observed } from "../../api/events";
 import type { Settings } from "../../api/settings";
 import { causeOf } from "../../platform/errors";
 import { SerialQueue } from "../../platform/serial-queue";
@@ -47,15 +47,13 @@ export function createCapture(services: CaptureServices, onSessionEnd: () => Pro
   // Events must reach the record in the order of their calls.
   const queue = new SerialQueue();
 
-  async function observe(given: MemoryEvent[]): Promise<Observed> {
-    const [unsaved, events] = [given.filter(isUnsavedText), given.filter((event) => !isUnsavedText(event))];
-    if (unsaved.length > 0) await withholdUnsaved(unsaved, services);
+  async function observe(events: MemoryEvent[]): Promise<Observed> {
     const state = consent.state();
     const allowed = allowedWhile(state, events);
     const refused = events.length - allowed.length;
     const reasons = refused > 0 ? { [state === "paused" ? SKIPPED.paused : SKIPPED.off]: refused } : {};
     // With no events, it is a look at what git has done.
-    if (allowed.length === 0 && (state !== "on" || given.length > 0)) return { recorded: 0, skipped: refused, reasons, errors: [] };
+    if (allowed.length === 0 && (state !== "on" || events.length > 0)) return { recorded: 0, skipped: refused, reasons, errors: [] };
     const { ended, ...observed } = await record(allowed, {
       ...services,
       owner: background ? process.pid : undefined,
@@ -73,11 +71,8 @@ export function createCapture(services: CaptureServices, onSessionEnd: () => Pro
   return {
     captureStatus: status,
     observe: (events) => queue.take(() => observe(events)),
-    screen: (events) =>
-      screen(
-        events.filter((event) => !isUnsavedText(event)),
-        services,
-      ),
+    screen: (events) => screen(events, services),
+    withholdUnsaved: (texts) => queue.take(() => withholdUnsaved(texts, services)),
     async setRecording(change) {
       const [wasOn, askedAt] = [consent.state() === "on", Date.now()];
       const agrees = change === "agree" || change === "resume";

@@ -20,13 +20,22 @@ const COMMON: Record<string, FieldType> = {
   reread: "boolean",
   origin: "text",
 };
-const FIELDS: Record<string, Record<string, FieldType>> = {
-  ...Object.fromEntries(Object.values(EVENT_KINDS).flatMap(({ inputs }) => Object.entries(inputs))),
-  // These leave no event in a record.
+/** These leave no event in a record. */
+const BARE = {
   note: { "name!": "text", "text!": "text" },
   rewind: { "session!": "text", "since!": "text" },
   session_end: {},
+} as const;
+const FIELDS: Record<string, Record<string, FieldType>> = {
+  ...Object.fromEntries(Object.values(EVENT_KINDS).flatMap(({ inputs }) => Object.entries(inputs))),
+  ...BARE,
 };
+
+export type BareEvent = Extract<MemoryEvent, { type: keyof typeof BARE }>;
+
+export function isBare(event: MemoryEvent): event is BareEvent {
+  return event.type in BARE;
+}
 
 const BOOLEANS = new Map([
   ["true", true],

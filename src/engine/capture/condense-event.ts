@@ -1,14 +1,5 @@
 import { CONTEXT_CLOSING, RECALL_MARK } from "../../api/context-text";
-import {
-  SKIPPED,
-  type BulkChangeEvent,
-  type ExecEvent,
-  type FileEvent,
-  type MemoryEvent,
-  type NoteEvent,
-  type RewindEvent,
-  type SessionEndEvent,
-} from "../../api/events";
+import { SKIPPED, type BulkChangeEvent, type ExecEvent, type FileEvent, type MemoryEvent } from "../../api/events";
 import { TOOL_NAMES } from "../../api/names";
 import { isBinary, withLineFeeds } from "../../platform/decode-text";
 import { leadingMove } from "../../platform/folder-moves";
@@ -26,6 +17,7 @@ import { reasonToSkip } from "../shell/skip-command";
 import { verdictOf } from "../shell/verdict";
 import type { Layout } from "../store/layout";
 import { BINARY_FILE, type PathFilter } from "../store/path-filter";
+import type { BareEvent } from "./check-event";
 
 export interface CondenseOptions {
   layout: Layout;
@@ -44,10 +36,7 @@ const OUR_TOOL = new RegExp(`(^|[^a-z])memory_(${TOOL_NAMES.join("|")})$`, "i");
 const CHANGES = { edit_file: "edited", write_file: "created", delete_file: "deleted", rename_file: "renamed" } as const;
 
 /** Returns what to record of an event, or the reason to record nothing. Text is masked whole and only then cut, so no cut can expose half a secret. */
-export async function condenseEvent(
-  event: Exclude<MemoryEvent, NoteEvent | RewindEvent | SessionEndEvent>,
-  options: CondenseOptions,
-): Promise<CondensedEvent | string> {
+export async function condenseEvent(event: Exclude<MemoryEvent, BareEvent>, options: CondenseOptions): Promise<CondensedEvent | string> {
   const clean: Clean = (text = "", origin) =>
     redactFrom(origin, withoutRecalled(plainOutput(text)), options)
       .replace(/^\s*\n/, "")

@@ -4,12 +4,12 @@ import { PERSON_AGENT } from "../../api/names";
 import { contentHash, shortHash } from "../../platform/hashes";
 import { DAY_MS, localDay, localTimestamp } from "../../platform/local-time";
 import { oneLine } from "../../platform/strings";
-import type { CondensedEvent } from "../records/event-kinds";
+import { isReply, type CondensedEvent } from "../records/event-kinds";
 import type { Redactor } from "../redaction/redactor";
 import { asksFor } from "../shell/git-command";
 import type { Layout } from "../store/layout";
+import { isSeen } from "./already-seen";
 import { DURING_A_PAUSE, wasPaused, type Pause } from "./consent";
-import { isCopyKnown, noteTranscript, wasCopied } from "./copies";
 import { reconcile, type Reconciled } from "./duplicate-events";
 import { lastKeptTime, takeBackTurns } from "./past-turns";
 import { RecentEvents, type EventSource } from "./recent-events";
@@ -79,7 +79,7 @@ export class EventWriter {
   private take(ready: Ready, isAtEnd: boolean): string | undefined {
     const { event, time, kept, since } = ready;
     if (kept && ready.isFromGit) return void this.appendGitWork(ready, kept);
-    const [isRepeat, idHashes] = [this.isSeen(ready), this.seen.takeClaimed()];
+    const [isRepeat, idHashes] = [isSeen(event, kept, this.seen, this.options.witness !== undefined), this.seen.takeClaimed()];
     // A second reading of a transcript fills the gaps between what is there already.
     if (isRepeat && event.imported) for (const log of this.logs.values()) log.interrupt();
     if (isRepeat && (isAtEnd || !this.endsAnotherTurn(ready))) return SKIPPED.repeat;
@@ -112,22 +112,9 @@ export class EventWriter {
     }
   }
 
-  private isSeen({ event, kept }: Ready): boolean {
-    const { id, session = "", origin, imported } = event;
-    if (imported === "copy") return isCopyKnown(event, kept, this.seen);
-    if (imported) noteTranscript(event, this.seen);
-    // This stands among the ids of a session whose hooks have recorded events of this kind.
-    const hooked = `\0hooked ${kept?.type}`;
-    if (this.options.witness) this.seen.claim(session, hooked);
-    if (!id) return false;
-    const isCopy = origin !== undefined && !this.seen.claim(`\0${origin}`, id);
-    if (!this.seen.claim(session, id) || isCopy || (imported === "unless hooked" && this.seen.has(session, hooked))) return true;
-    return Boolean(imported) && wasCopied(event, kept, this.seen);
-  }
-
   /** A reply's id comes from its words, and a second "Done." is all that shows its turn to be over. */
   private endsAnotherTurn({ event, kept }: Ready): boolean {
-    if (this.options.witness !== "hook" || event.imported || kept?.type !== "message" || kept.role !== "assistant") return false;
+    if (this.options.witness !== "hook" || event.imported || !kept || !isReply(kept)) return false;
     const key = keyOf(this.agentOf(event), this.label(event.session));
     return (this.logs.get(key) ?? SessionLog.of(this.options.layout, key))?.awaitsReply ?? false;
   }

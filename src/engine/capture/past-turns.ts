@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
-import { parseSection, SECTION, type ParsedEvent } from "../records/record-format";
+import { isRequest } from "../records/event-kinds";
+import { parseEvents, type ParsedEvent } from "../records/record-format";
 import type { Layout } from "../store/layout";
-import { SpareFolder } from "../store/spare-folder";
 import { noteGaps } from "./gaps";
 import { recordsOf } from "./session-state";
 
@@ -14,31 +14,26 @@ export function takeBackTurns(layout: Layout, key: string, range: { since: Date;
   function isTakenBack(event: ParsedEvent): boolean {
     // A prompt's hook may run just before its transcript is stamped.
     if (event.time < since - 1000 || event.time > until) return false;
-    const isPrompt = event.type === "message" && event.role === "user";
+    const isPrompt = isRequest(event);
     if (event.time === until && isPrompt) hasBegun = false;
     else if (event.time < until && (isPrompt || event.time > since)) hasBegun = true;
     return hasBegun;
   }
 
   for (const record of recordsOf(layout, key)) {
-    const text = record.uneditedText() ?? "";
-    const gaps: number[] = [];
-    const left = text.replace(SECTION, (section) => {
-      const event = parseSection(section);
-      // No rewind undoes what git did, and it may not undo an edit or a command either.
-      if (!event || !isTakenBack(event) || event.type === "git") return section;
-      if (event.type !== "message") gaps.push(event.time);
-      return section.replace(/[^\n]+/g, "");
-    });
-    if (left === text) continue;
+    const lines = (record.uneditedText() ?? "").split("\n");
+    // No rewind undoes what git did, and it may not undo an edit or a command either.
+    const taken = parseEvents(lines).filter(({ event }) => isTakenBack(event) && event.type !== "git");
+    if (taken.length === 0) continue;
+    const gaps = taken.flatMap(({ event }) => (event.type === "message" ? [] : event.time));
     noteGaps(layout, gaps);
-    record.rewrite(left);
-    SpareFolder.of(layout)?.keep(`raw/${record.name}`);
+    for (const { startLine, endLine } of taken) lines.fill("", startLine - 1, endLine);
+    record.rewrite(lines.join("\n"));
   }
 }
 
 /** The time of the newest event that a session's records still hold. Only under the capture lock. */
 export function lastKeptTime(layout: Layout, key: string): number {
-  const sections = recordsOf(layout, key).flatMap(({ file }) => readFileSync(file, "utf8").match(SECTION) ?? []);
-  return sections.reduce((last, section) => Math.max(last, parseSection(section)?.time ?? 0), 0);
+  const placed = recordsOf(layout, key).flatMap(({ file }) => parseEvents(readFileSync(file, "utf8").split("\n")));
+  return placed.reduce((last, { event }) => Math.max(last, event.time), 0);
 }

@@ -4,12 +4,13 @@ import { PERSON_AGENT } from "../../api/names";
 import type { Settings } from "../../api/settings";
 import { withLineFeeds } from "../../platform/decode-text";
 import { causeOf, MemoryError } from "../../platform/errors";
-import { epochMs } from "../../platform/local-time";
+import { epochIn } from "../../platform/local-time";
 import { oneLine } from "../../platform/strings";
+import { EVENT_KINDS, type CondensedEvent } from "../records/event-kinds";
 import { plainOutput } from "../shell/plain-output";
 import { PathFilter } from "../store/path-filter";
 import { withCaptureLock } from "./capture-lock";
-import { checkEvent } from "./check-event";
+import { checkEvent, isBare } from "./check-event";
 import { condenseEvent, redactFrom, withoutRecalled, type CondenseOptions } from "./condense-event";
 import { Consent, DURING_A_PAUSE, wasPaused } from "./consent";
 import { EventWriter, type Ready, type WriterOptions } from "./event-writer";
@@ -56,13 +57,14 @@ export async function record(events: unknown[], options: RecorderOptions): Promi
         continue;
       }
       const isPrivate = event.imported && wasPaused(pauses, event.earliest ?? time.getTime(), event.latest);
-      const kept = isPrivate ? DURING_A_PAUSE : event.type === "session_end" ? undefined : await condenseEvent(event, keeping);
-      if (typeof kept === "string" && event.type.endsWith("_file") && kept !== SKIPPED.unchanged && !isPrivate) gaps.push(time.getTime());
+      const kept = isPrivate ? DURING_A_PAUSE : await keptOf(event, keeping, pauses.length > 0);
+      if (typeof kept === "string" && event.type in EVENT_KINDS.file.inputs && kept !== SKIPPED.unchanged && !isPrivate)
+        gaps.push(time.getTime());
       if (kept === SKIPPED.private && event.type === "exec") gaps.push(time.getTime());
       if (typeof kept === "object" && kept.type === "exec" && kept.verdict === "passed" && !event.imported)
         gaps.push(...settingsChangedAt(layout.fileOf(kept.cwd)));
       if (typeof kept === "string") skip(kept);
-      else ready.push({ event, time, kept: kept && pauses.length > 0 ? withoutContext(kept) : kept });
+      else ready.push({ event, time, kept });
     } catch (error) {
       // That includes a failure to mask: the event is dropped, and the message holds none of its text.
       skip("invalid");
@@ -112,10 +114,9 @@ export async function screen(events: MemoryEvent[], options: RecorderOptions): P
   };
   const shown: MemoryEvent[] = [];
   for (const event of events.map(checkEvent)) {
-    const isBare = event.type === "note" || event.type === "rewind" || event.type === "session_end";
-    const kept = isBare ? undefined : await condenseEvent(event, keeping);
+    const kept = await keptOf(event, keeping, hasPaused);
     if (typeof kept === "string") continue;
-    const fit = kept && screened(hasPaused ? withoutContext(kept) : kept, event, withheld);
+    const fit = kept && screened(kept, event, withheld);
     const own = Object.entries(fit ?? {}).filter(
       ([name]) => name === "diff" || (name in event && ["command", "input", "output"].includes(name)),
     );
@@ -129,6 +130,13 @@ export async function screen(events: MemoryEvent[], options: RecorderOptions): P
   return shown;
 }
 
+/** A string is the reason to keep nothing. */
+async function keptOf(event: MemoryEvent, keeping: CondenseOptions, hasPaused: boolean): Promise<CondensedEvent | string | undefined> {
+  if (isBare(event)) return undefined;
+  const kept = await condenseEvent(event, keeping);
+  return hasPaused && typeof kept === "object" ? withoutContext(kept) : kept;
+}
+
 function keepingOf({ layout, settings, redact }: RecorderOptions, withheld: WithheldText): CondenseOptions {
   return {
     layout,
@@ -139,7 +147,8 @@ function keepingOf({ layout, settings, redact }: RecorderOptions, withheld: With
 }
 
 async function timeOf(text: string): Promise<Date> {
-  if (/^1\d{9}(\d{3})?(\.\d+)?$/.test(text)) return new Date(epochMs(Number(text)));
+  const counted = epochIn(text);
+  if (counted) return counted;
   if (/^(19|20)\d\d-\d\d-\d\dT/.test(text) && !Number.isNaN(Date.parse(text))) return new Date(text);
   // The two usual forms above only spare a hook this import.
   const found = (await import("../text/dates")).findDate(text);

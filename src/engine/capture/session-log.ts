@@ -1,25 +1,23 @@
-import { appendFileSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { appendFileSync, mkdirSync, rmSync, statSync } from "node:fs";
+import { dirname } from "node:path";
 import { crc32 } from "node:zlib";
 import { signedLines } from "../../platform/diff-format";
 import { contentHash, shortHash } from "../../platform/hashes";
-import { readJson, writeJson } from "../../platform/json-file";
+import { writeJson } from "../../platform/json-file";
 import { localTimestamp } from "../../platform/local-time";
 import { OWNER_FILE, OWNER_FOLDER } from "../../platform/owner-only";
-import { isInside } from "../../platform/paths";
 import { isReservedName, slugOf } from "../../platform/strings";
 import { writeWhole } from "../../platform/whole-file";
 import { LAYER_FOLDERS, SESSIONS_FOLDER } from "../../workspace/memory-folder";
 import { mergeDiffs } from "../records/diffs";
-import { changesFiles, type CondensedEvent } from "../records/event-kinds";
+import { changesFiles, isReply, type CondensedEvent } from "../records/event-kinds";
 import { formatEvent, formatHeader, nameStampOf, parseSection, type RecordHeader } from "../records/record-format";
 import { commandKey } from "../shell/command-key";
 import { TIMES } from "../shell/error-terms";
 import { makeLocalFolder } from "../store/folders";
 import type { Layout } from "../store/layout";
-import { SpareFolder } from "../store/spare-folder";
 import { announce } from "./seen-events";
-import { stateFile, type SessionState } from "./session-state";
+import { interrupt, readState, recordFile, sizeAndCrc, stateFile, uneditedText, updateSpare, type SessionState } from "./session-state";
 
 /** How to find an event's text in a session's record again. */
 export interface EventPosition {
@@ -63,7 +61,7 @@ export class SessionLog {
 
   /** The log of a session that has one already. */
   static of(layout: Layout, key: string): SessionLog | undefined {
-    const header = readJson<SessionState>(stateFile(layout, key))?.header;
+    const header = readState(layout, key)?.header;
     return header && new SessionLog(layout, key, header);
   }
 
@@ -73,11 +71,7 @@ export class SessionLog {
     header: RecordHeader,
   ) {
     this.stateFile = stateFile(layout, key);
-    const saved = readJson<SessionState>(this.stateFile);
-    this.state =
-      Array.isArray(saved?.records) && saved.header && saved.outcomes
-        ? saved
-        : { records: [], header, startedAt: Date.parse(header.timestamp), outcomes: {} };
+    this.state = readState(layout, key) ?? { records: [], header, startedAt: Date.parse(header.timestamp), outcomes: {} };
     const last = this.state.records.at(-1);
     // A record that someone has edited, cut or deleted is theirs now.
     if (!last || this.state.sealed || statSync(this.fileOf(last.name), { throwIfNoEntry: false })?.size !== last.bytes)
@@ -101,10 +95,10 @@ export class SessionLog {
     this.latest = undefined;
     this.state.startedAt &&= Math.min(this.state.startedAt, time.getTime());
     // On another branch the same run is news, and an edit continues none.
-    if (this.state.lastBranch !== contentHash(branch))
-      Object.assign(this.state, { lastBranch: contentHash(branch), lastEdit: undefined, outcomes: {} });
+    if (this.state.lastBranch !== contentHash(branch)) this.interrupt();
+    this.state.lastBranch = contentHash(branch);
     if (this.isRepeat(event)) return false;
-    if (event.type !== "git" && event.type !== "summary") this.state.awaitsReply = event.type !== "message" || event.role !== "assistant";
+    if (event.type !== "git" && event.type !== "summary") this.state.awaitsReply = !isReply(event);
     // Someone else's test run between two edits must stay between them.
     if (othersActiveAt >= (this.state.lastEdit?.time ?? 0)) this.state.lastEdit = undefined;
     if (this.record.bytes + this.added.length > LARGEST_RECORD) {
@@ -120,9 +114,8 @@ export class SessionLog {
     return true;
   }
 
-  /** Something may have happened since the last event, so the next one neither repeats nor continues it. */
   interrupt(): void {
-    Object.assign(this.state, { lastEdit: undefined, outcomes: {} });
+    interrupt(this.state);
   }
 
   note({ model, task_id, tokens_used }: Partial<RecordHeader>): void {
@@ -175,13 +168,13 @@ export class SessionLog {
     if (this.isEmptied) {
       rmSync(file, { force: true });
       if (this.state.records.length === 1) rmSync(this.stateFile, { force: true });
-      return this.updateSpare("drop");
+      return updateSpare(this.layout, record.name, "drop");
     }
     const whole = this.rewritten === undefined ? undefined : formatHeader(this.state.header) + this.rewritten + this.added;
     const next =
       whole === undefined
         ? { bytes: record.bytes + Buffer.byteLength(this.added), crc: this.added ? crc32(this.added, record.crc) : record.crc }
-        : { bytes: Buffer.byteLength(whole), crc: crc32(whole) };
+        : sizeAndCrc(whole);
     announce(this.layout, { name: record.name, ...next, hashes: this.idHashes });
     if (whole !== undefined) {
       mkdirSync(dirname(file), OWNER_FOLDER);
@@ -190,15 +183,7 @@ export class SessionLog {
     Object.assign(record, next);
     [this.added, this.rewritten] = ["", undefined];
     writeJson(this.stateFile, this.state);
-    this.updateSpare("keep");
-  }
-
-  private updateSpare(change: "keep" | "drop"): void {
-    try {
-      SpareFolder.of(this.layout)?.[change](`raw/${this.record.name}`);
-    } catch {
-      // The event is recorded. The next update of the whole spare copy reports the fault.
-    }
+    updateSpare(this.layout, record.name, "keep");
   }
 
   private isRepeat(event: CondensedEvent): boolean {
@@ -234,9 +219,7 @@ export class SessionLog {
 
   /** Says whether the record is still exactly ours, and so may be rewritten. */
   private readBack(): boolean {
-    if (this.rewritten !== undefined) return true;
-    const bytes = readFileSync(this.fileOf(this.record.name));
-    if (crc32(bytes) === this.record.crc) this.rewritten = bytes.toString().slice(formatHeader(this.state.header).length);
+    this.rewritten ??= uneditedText(this.fileOf(this.record.name), this.record)?.slice(formatHeader(this.state.header).length);
     return this.rewritten !== undefined;
   }
 
@@ -244,15 +227,16 @@ export class SessionLog {
     const time = new Date(header.timestamp);
     const slug = `${slugOf(header.branch ?? "").slice(0, 30) || "session"}-${shortHash(`${this.key} ${Math.random()}`, 4)}`;
     const name = `${agentFolder(header.agent)}/${nameStampOf(time)}_${slug}.md`;
-    Object.assign(this.state, { header, lastEdit: undefined, outcomes: {}, sealed: undefined });
+    this.interrupt();
+    Object.assign(this.state, { header, sealed: undefined });
     this.state.records.push({ name, bytes: 0, crc: 0 });
     this.rewritten = "";
     this.idHashes = [];
   }
 
   private fileOf(name: string): string {
-    const file = join(this.layout.localDir("raw"), name);
-    if (!isInside(this.layout.localDir("raw"), file)) throw new Error(`The session index names a record outside raw/: ${name}`);
+    const file = recordFile(this.layout, name);
+    if (!file) throw new Error(`The session index names a record outside raw/: ${name}`);
     this.layout.assertOwn(file);
     return file;
   }

@@ -7,6 +7,7 @@ import { isInside } from "../../platform/paths";
 import { writeWhole } from "../../platform/whole-file";
 import type { RecordHeader } from "../records/record-format";
 import type { Layout } from "../store/layout";
+import { SpareFolder } from "../store/spare-folder";
 
 /** What we know of one session's records. It holds their front matter, and no event. */
 export interface SessionState {
@@ -33,41 +34,75 @@ export function stateFile(layout: Layout, key: string): string {
   return layout.localFile(FOLDER, `${key}.json`);
 }
 
+/** Nothing if it is missing or damaged. */
+export function readState(layout: Layout, key: string): SessionState | undefined {
+  const state = readJson<SessionState>(stateFile(layout, key));
+  return Array.isArray(state?.records) && state.header && state.outcomes ? state : undefined;
+}
+
+/** Something may have happened since the last event, so the next one neither repeats nor continues it. */
+export function interrupt(state: SessionState): void {
+  Object.assign(state, { lastEdit: undefined, outcomes: {} });
+}
+
 export function sessionKeys(layout: Layout): string[] {
   return listFolder(layout.localFile(FOLDER)).flatMap(({ name }) => /^([\da-f]{16})\.json$/.exec(name)?.[1] ?? []);
 }
 
 /** If the session is taken up again, it goes on in a new file. Only under the capture lock. */
 export function sealSession(layout: Layout, key: string): void {
-  const file = stateFile(layout, key);
-  const state = readJson<SessionState>(file);
-  if (state) writeJson(file, { ...state, sealed: true });
+  const state = readState(layout, key);
+  if (state) writeJson(stateFile(layout, key), { ...state, sealed: true });
+}
+
+/** For a name that bookkeeping gives, which must not lead out of `raw/`. */
+export function recordFile(layout: Layout, name: string): string | undefined {
+  const raw = layout.localDir("raw");
+  return isInside(raw, join(raw, name)) ? join(raw, name) : undefined;
+}
+
+export function sizeAndCrc(text: string): { bytes: number; crc: number } {
+  return { bytes: Buffer.byteLength(text), crc: crc32(text) };
+}
+
+/** Nothing once someone has edited the record, which makes it theirs. */
+export function uneditedText(file: string, { crc }: { crc: number }): string | undefined {
+  const bytes = readFileSync(file);
+  return crc32(bytes) === crc ? bytes.toString() : undefined;
+}
+
+export function updateSpare(layout: Layout, name: string, change: "keep" | "drop"): void {
+  try {
+    SpareFolder.of(layout)?.[change](`raw/${name}`);
+  } catch {
+    // The record is written. The next update of the whole spare copy reports the fault.
+  }
 }
 
 /** A record that we wrote, and that is still there. Only under the capture lock. */
 export interface OwnRecord {
   key: string;
-  name: string;
   file: string;
-  /** Nothing once someone has edited it, which makes it theirs. */
   uneditedText: () => string | undefined;
   /** For one that is unedited, and stays so. */
   rewrite: (text: string) => void;
 }
 
 export function recordsOf(layout: Layout, key: string): OwnRecord[] {
-  const [raw, state] = [layout.localDir("raw"), readJson<SessionState>(stateFile(layout, key))];
-  return (Array.isArray(state?.records) ? state.records : []).flatMap((record) => {
-    const file = join(raw, record.name);
-    if (!isInside(raw, file) || !existsSync(file)) return [];
-    const uneditedText = (bytes = readFileSync(file)): string | undefined => (crc32(bytes) === record.crc ? bytes.toString() : undefined);
+  const state = readState(layout, key);
+  if (!state) return [];
+  return state.records.flatMap((record) => {
+    const file = recordFile(layout, record.name);
+    if (!file || !existsSync(file)) return [];
     const rewrite = (text: string): void => {
       layout.assertOwn(file);
       writeWhole(file, text);
-      Object.assign(record, { bytes: Buffer.byteLength(text), crc: crc32(text) });
-      writeJson(stateFile(layout, key), { ...state, lastEdit: undefined, outcomes: {} });
+      Object.assign(record, sizeAndCrc(text));
+      interrupt(state);
+      writeJson(stateFile(layout, key), state);
+      updateSpare(layout, record.name, "keep");
     };
-    return { key, name: record.name, file, uneditedText, rewrite };
+    return { key, file, uneditedText: () => uneditedText(file, record), rewrite };
   });
 }
 

@@ -1,13 +1,12 @@
 import type { Source } from "../../api/archive";
 import type { Entry } from "../../api/entry";
-import { parseRawRecord } from "../analysis/raw-record";
+import { readRecord } from "../analysis/raw-record";
 import { scanRecords } from "../analysis/record-files";
 import type { HistoryServices } from "../digest/history";
 import { provenAfter } from "../digest/look-up-fix";
 import { isSameError } from "../fixes/error-signature";
 import type { StoredFix } from "../fixes/stored-fix";
 import { linesOverlap } from "../records/citations";
-import { fileLinesOf } from "../store/file-lines";
 import type { Layout } from "../store/layout";
 
 /** For each failure among these entries that a fix has cured, the lines of its changes and its proof. */
@@ -30,7 +29,7 @@ function fixOf(failure: Entry, fixes: StoredFix[], layout: Layout): StoredFix | 
   const own = fixes.filter(({ sources }) => sources.failure.path === path && sources.failure.startLine <= startLine);
   const citing = own.find(({ sources }) => linesOverlap(sources.failure, failure));
   if (citing || own.length === 0) return citing;
-  const { events } = parseRawRecord({ path, lines: fileLinesOf(layout, path), mtime: 0, forgotten: [] });
+  const { events } = readRecord(layout, path);
   const run = events.find(({ source }) => linesOverlap(source, failure));
   if (run?.type !== "exec") return undefined;
   return own.find(

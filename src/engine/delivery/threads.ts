@@ -4,7 +4,7 @@ import { REQUEST } from "../language/claims/headline";
 import { phrasesOf } from "../language/grammar";
 import { ownWords, withoutForeignText } from "../language/own-words";
 import { isEdit } from "../records/event-kinds";
-import { parseEvent } from "../records/record-format";
+import { parseSection } from "../records/record-format";
 import { eventsAmong, turnsOf, type IndexedEvent } from "../records/turns";
 import { sentencesOf } from "../text/sentences";
 import { countOf, isAmong, QUESTION, wordsIn } from "./subject-words";
@@ -79,6 +79,6 @@ function exchangesIn(entries: Entry[], isWithdrawn: (entry: Entry) => boolean): 
 function messageOf(pieces: Entry[]): string {
   const gapBefore = (at: number): string => (at === 0 ? "" : "\n".repeat(pieces[at].startLine - pieces[at - 1].endLine) || " ");
   const whole = pieces.map(({ text }, at) => gapBefore(at) + text).join("");
-  const event = parseEvent(lastHeadingOf(pieces[0].title), whole.split("\n"));
+  const event = parseSection(`## ${lastHeadingOf(pieces[0].title)}\n${whole}`);
   return event?.type === "message" ? event.text : "";
 }

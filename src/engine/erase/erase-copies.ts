@@ -1,13 +1,12 @@
 import { existsSync, rmSync } from "node:fs";
 import type { Source } from "../../api/archive";
 import { RECORD_REMOVED } from "../../api/citations";
-import { readJson } from "../../platform/json-file";
 import { inline } from "../../platform/markdown";
 import { writeWhole } from "../../platform/whole-file";
 import { POINT_LISTS } from "../analysis/analyse";
 import { wholeOf } from "../analysis/outline";
 import type { Point } from "../analysis/point";
-import { recordsOf, sessionKeys, stateFile, type SessionState } from "../capture/session-state";
+import { readState, recordsOf, sessionKeys, stateFile } from "../capture/session-state";
 import type { Sessions } from "../capture/sessions";
 import { blockHash, splitIntoBlocks } from "../digest/documents/merge";
 import { Publisher } from "../digest/documents/publisher";
@@ -86,7 +85,7 @@ export function eraseLessons(erased: LineSet, selection: Selection, layout: Layo
 export function eraseSessions(selection: Selection, { layout, sessions }: { layout: Layout; sessions: Sessions }): void {
   const holds = holdsText(selection);
   for (const key of sessionKeys(layout)) {
-    const { header = {} } = readJson<SessionState>(stateFile(layout, key)) ?? {};
+    const { header = {} } = readState(layout, key) ?? {};
     if (recordsOf(layout, key).length === 0 || holds(Object.values(header).join("\n"))) rmSync(stateFile(layout, key));
   }
   sessions.save(sessions.listed().filter(({ key }) => existsSync(stateFile(layout, key))));

@@ -1,5 +1,5 @@
 import { isFileLine } from "../../platform/diff-format";
-import { parseRawRecord } from "../analysis/raw-record";
+import { readRecord } from "../analysis/raw-record";
 import { WithheldText } from "../capture/withheld/withheld-text";
 import { textsOf, type RecordedEvent } from "../records/event-kinds";
 import { fileLinesOf } from "../store/file-lines";
@@ -26,8 +26,7 @@ export function keepOutLines(layout: Layout, erased: LineSet): void {
   const withheld = new WithheldText(layout);
   for (const path of erased.paths) {
     const lines = fileLinesOf(layout, path);
-    const { events = [], passages = [] } =
-      pathFactsOf(path).layer === "raw" ? parseRawRecord({ path, lines, mtime: 0, forgotten: [] }) : {};
+    const { events = [], passages = [] } = pathFactsOf(path).layer === "raw" ? readRecord(layout, path) : {};
     for (const event of events.filter(({ source }) => erased.touches(source))) keepOutEvent(event, withheld);
     for (const { text } of passages.filter(({ source }) => erased.touches(source))) keepOutWords(text, withheld);
     if (pathFactsOf(path).layer !== "raw")

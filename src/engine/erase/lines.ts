@@ -1,10 +1,10 @@
 import { readFileSync, rmSync } from "node:fs";
 import { decodeText, encodeLike, splitAfterLineBreaks } from "../../platform/decode-text";
 import { writeWhole } from "../../platform/whole-file";
-import { parseRawRecord } from "../analysis/raw-record";
+import { readRecord, type RawRecord } from "../analysis/raw-record";
 import { ownRecords, sealSession, type OwnRecord } from "../capture/session-state";
 import { isRequest } from "../records/event-kinds";
-import { fileLinesOf } from "../store/file-lines";
+import { inTimeOrder } from "../records/turns";
 import { readFrontMatter } from "../store/front-matter";
 import type { Layout } from "../store/layout";
 import { pathFactsOf } from "../store/path-facts";
@@ -22,7 +22,7 @@ export function deleteLines(layout: Layout, erased: LineSet): void {
 function deleteLinesOf(layout: Layout, path: string, erased: LineSet, record?: OwnRecord): void {
   const file = layout.fileOf(path);
   const isRecord = pathFactsOf(path).layer === "raw";
-  const markers = isRecord ? requestHeadings(path, fileLinesOf(layout, path), erased) : [];
+  const markers = isRecord ? requestHeadings(readRecord(layout, path), erased) : [];
   const isKept = (line: number): boolean => markers.includes(line) || !erased.touches({ path, startLine: line, endLine: line });
   const bytes = readFileSync(file);
   const kept = splitAfterLineBreaks(decodeText(bytes)).map((line, at) =>
@@ -36,15 +36,12 @@ function deleteLinesOf(layout: Layout, path: string, erased: LineSet, record?: O
 }
 
 /** An erased request leaves its heading, or what followed would pass for the outcome of the one before. Of an erased stretch, only the first does. */
-function requestHeadings(path: string, lines: string[], erased: LineSet): number[] {
+function requestHeadings({ events }: RawRecord, erased: LineSet): number[] {
   let isMarked = false;
-  const { events } = parseRawRecord({ path, lines, mtime: 0, forgotten: [] });
-  return events
-    .sort((one, other) => one.time - other.time)
-    .flatMap((event) => {
-      const isErased = erased.touches(event.source);
-      const marks = isErased && !isMarked && isRequest(event);
-      isMarked = isErased && (isMarked || marks);
-      return marks ? event.source.startLine : [];
-    });
+  return inTimeOrder(events).flatMap((event) => {
+    const isErased = erased.touches(event.source);
+    const marks = isErased && !isMarked && isRequest(event);
+    isMarked = isErased && (isMarked || marks);
+    return marks ? event.source.startLine : [];
+  });
 }

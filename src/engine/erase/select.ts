@@ -1,7 +1,7 @@
 import type { Source } from "../../api/archive";
 import { textLineOf, type Entry } from "../../api/entry";
 import { groupBy } from "../../platform/grouping";
-import { parseRawRecord } from "../analysis/raw-record";
+import { readRecord } from "../analysis/raw-record";
 import { scanRecords } from "../analysis/record-files";
 import { splitIntoBlocks } from "../digest/documents/merge";
 import type { Catalog } from "../index/catalog";
@@ -91,9 +91,8 @@ function selectEntry(entry: Entry, services: SelectServices): Source[] {
   });
 }
 
-/** A record that gives no date has none here: an mtime says when it was checked out, not when it was written. */
 function unitsOf(layout: Layout, path: string): { source: Source; time: number }[] {
-  const { events, passages, time } = parseRawRecord({ path, lines: fileLinesOf(layout, path), mtime: 0, forgotten: [] });
+  const { events, passages, time } = readRecord(layout, path);
   // The editor dates a command by its start, to the second. What it printed is as recent as its end.
   const ends = events
     .filter((event) => !isBlank(event))

@@ -4,6 +4,7 @@ import { minuteOf } from "../../api/labels";
 import { groupBy } from "../../platform/grouping";
 import { localWeekday } from "../../platform/local-time";
 import type { OutlinedAnalysis } from "../analysis/outline";
+import { wordedByModel } from "../analysis/point";
 import type { RawRecord } from "../analysis/raw-record";
 import { digestNameOf } from "../digest/documents/session-digest";
 import { DigestedSession } from "../digest/documents/sessions";
@@ -12,6 +13,7 @@ import { passes } from "../index/filters";
 import { isBlank } from "../records/blanked";
 import { linesOverlap } from "../records/citations";
 import { isRequest, kindOf, type RecordedEvent } from "../records/event-kinds";
+import { inTimeOrder } from "../records/turns";
 import type { Recap, RecapRequest, ToldSession } from "../search/period-sessions";
 import type { Span } from "../text/calendar";
 import { accountOf, type Account } from "./account";
@@ -37,15 +39,15 @@ export async function recapOf({ period, filter, limit, isAgent }: RecapRequest, 
   const isWhole = ({ start, end }: OutlinedAnalysis): boolean => start >= period.since && end <= period.until;
 
   const read = ({ path }: OutlinedAnalysis): RawRecord => {
-    const record = cache.read(path, []);
+    const record = cache.read(path);
     return { ...record, events: eventsIn(period, retellable(record.events, withdrawn)) };
   };
   const tell = (own: OutlinedAnalysis[]): ToldSession | undefined => {
     const records = own.flatMap((each) => (cache.has(each.path) ? read(each) : []));
     if (records.length === 0) return fromDigest(own);
     const first = records.flatMap(({ events }) => events).find((event) => event.time >= period.since && isWork(event) && !isBlank(event));
-    const tasks = own.flatMap((each) => (isWhole(each) ? each.tasks : []));
-    const account = first && accountOf(records, own.every(isWhole) && tasks.some(({ byModel }) => byModel) ? tasks : [], holds, layout);
+    const tasks = own.every(isWhole) ? wordedByModel(own.flatMap((each) => each.tasks)) : [];
+    const account = first && accountOf(records, tasks, holds, layout);
     const entry = account && entryStatus.visibleIn(first.source.path).find((each) => linesOverlap(each, first.source));
     return entry ? told(entry, first.time, account) : undefined;
   };
@@ -97,7 +99,7 @@ function isWork(event: RecordedEvent): boolean {
 
 /** Work that runs on past midnight keeps the request that it answers. */
 function eventsIn({ since, until }: Span, all: RecordedEvent[]): RecordedEvent[] {
-  const events = all.toSorted((one, other) => one.time - other.time);
+  const events = inTimeOrder(all);
   const within = events.filter(({ time }) => time >= since && time <= until);
   const first = within.find(isWork);
   if (!first) return [];

@@ -1,17 +1,19 @@
-import { closeSync, fstatSync, openSync, readFileSync, readSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
 import type { Source } from "../../api/archive";
 import { LIMITS } from "../../api/limits";
-import { decodeText, withLineFeeds } from "../../platform/decode-text";
+import { splitLines } from "../../platform/decode-text";
 import { groupBy } from "../../platform/grouping";
 import { listFolder } from "../../platform/list-folder";
 import { isInside } from "../../platform/paths";
 import type { Sessions } from "../capture/sessions";
 import type { RecordedEvent } from "../records/event-kinds";
-import { inRecord, nameStampIn, parseHeader, parseHeading, parseSection, SECTION, type RecordHeader } from "../records/record-format";
+import { eventTimesIn, nameStampIn, parseHeader, recordedEvents, type RecordHeader } from "../records/record-format";
+import { inTimeOrder } from "../records/turns";
 import type { Redactor } from "../redaction/redactor";
 import type { Withdrawn } from "../status/withdrawn";
 import { cameThroughGit } from "../store/came-through-git";
+import { fileLinesOf } from "../store/file-lines";
 import type { Layout } from "../store/layout";
 import { retellable } from "./retellable";
 
@@ -31,11 +33,6 @@ export interface RecentSession {
   time: number;
   /** Reads its latest records, without what was forgotten. Oldest first, and masked only as they were when recorded. */
   events(): RecordedEvent[];
-}
-
-interface Section {
-  text: string;
-  source: Source;
 }
 
 interface Glance {
@@ -75,10 +72,7 @@ export function recentSessions(services: RecordServices, withdrawn?: Withdrawn):
   return Array.from(groupBy(glances, ({ header }) => `${header.agent}\n${header.session}`).values(), (own): RecentSession => {
     const { header, time } = own[own.length - 1];
     const events = (): RecordedEvent[] =>
-      own
-        .slice(-RECORDS_OF_A_SESSION)
-        .flatMap((record) => eventsOf(record, withdrawn, services))
-        .sort((one, other) => one.time - other.time);
+      inTimeOrder(own.slice(-RECORDS_OF_A_SESSION).flatMap((record) => eventsOf(record, withdrawn, services)));
     return { agent: header.agent, session: header.session, branch: header.branch, worktree: header.worktree, time, events };
   })
     .sort((one, other) => one.time - other.time)
@@ -95,10 +89,9 @@ function glanceAt(file: string): Glance | undefined {
       const bytes = Buffer.allocUnsafe(length);
       return bytes.toString("utf8", 0, readSync(opened, bytes, 0, length, Math.max(from, 0)));
     };
-    const header = size <= LIMITS.noteBytes ? parseHeader(read(0, GLANCE_BYTES.head)) : undefined;
+    const header = size <= LIMITS.noteBytes ? parseHeader(splitLines(read(0, GLANCE_BYTES.head).replace(/^\ufeff/, ""))) : undefined;
     if (!header) return undefined;
-    const timesIn = (length: number): number[] =>
-      (read(size - length, length).match(/(?<=^## ).+/gm) ?? []).flatMap((heading) => parseHeading(heading).time || []);
+    const timesIn = (length: number): number[] => eventTimesIn(read(size - length, length));
     const last = timesIn(GLANCE_BYTES.tail);
     return { file, header, written, time: (last.length > 0 ? last : timesIn(size)).reduce((most, time) => Math.max(most, time), 0) };
   } catch {
@@ -111,27 +104,19 @@ function glanceAt(file: string): Glance | undefined {
 
 function eventsOf({ file, header }: Glance, withdrawn: Withdrawn | undefined, { layout }: RecordServices): RecordedEvent[] {
   const path = layout.pathOf(file);
-  const text = `${withLineFeeds(decodeText(readFileSync(file)))}\n`;
-  let [line, counted] = [1, 0];
-  const sections = Array.from(text.matchAll(SECTION), ({ 0: section, index }): Section => {
-    line += text.slice(counted, index).split("\n").length - 1;
-    counted = index;
-    return { text: section, source: { path, startLine: line, endLine: line + section.trimEnd().split("\n").length - 1 } };
-  });
-  const events = sections.flatMap(({ text, source }): RecordedEvent | [] => {
-    const event = parseSection(text);
-    return event ? inRecord(event, header, source) : [];
-  });
+  const lines = fileLinesOf(layout, path);
+  const events = recordedEvents(path, lines, header);
   if (!withdrawn) return events;
-  const moved = withdrawn.events.flatMap((entry) => (entry.path === path && sectionOf(entry, sections)?.source) || []);
+  const moved = withdrawn.events.flatMap((entry) => (entry.path === path && placeOf(entry, events, lines)) || []);
   return retellable(events, { ...withdrawn, events: moved });
 }
 
 /** The nearest with its heading. A long event is several entries, and goes whole if any of them is withdrawn. */
-function sectionOf({ title, startLine }: Withdrawn["events"][number], sections: Section[]): Section | undefined {
-  const distance = ({ source }: Section): number => Math.max(source.startLine - startLine, startLine - source.endLine, 0);
-  return sections
-    .filter(({ text }) => title.includes(text.slice("## ".length, text.indexOf("\n")).trim()))
+function placeOf({ title, startLine }: Withdrawn["events"][number], events: RecordedEvent[], lines: string[]): Source | undefined {
+  const distance = (source: Source): number => Math.max(source.startLine - startLine, startLine - source.endLine, 0);
+  return events
+    .map(({ source }) => source)
+    .filter((source) => title.includes(lines[source.startLine - 1].replace(/^#+/, "").trim()))
     .sort((one, other) => distance(one) - distance(other))
     .at(0);
 }

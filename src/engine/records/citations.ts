@@ -32,6 +32,10 @@ export function linesOverlap(one: Source, other: Source): boolean {
   return one.path === other.path && one.startLine <= other.endLine && other.startLine <= one.endLine;
 }
 
+export function overlapsAny(lines: Source, others: Source[]): boolean {
+  return others.some((other) => linesOverlap(lines, other));
+}
+
 /** A lesson as it was before it was written as Markdown: its note's first paragraph, without links to records or escapes. */
 export function firstSentenceOf(noteText: string): string {
   const [first] = withoutCitations(noteText)

@@ -1,5 +1,5 @@
 import type { Source } from "../../api/archive";
-import { splitLines } from "../../platform/decode-text";
+import { EVENT_TIME } from "../../api/entry";
 import { parseJson } from "../../platform/json";
 import { localClock, localDay, localTimestamp } from "../../platform/local-time";
 import { codeSpan, codeSpansIn } from "../../platform/markdown";
@@ -23,10 +23,14 @@ export interface RecordHeader {
 
 export type ParsedEvent = CondensedEvent & { time: number; branch?: string };
 
-/** Exactly as `formatEvent` writes it. `EVENT_TIME` also finds the shorter times that others write. */
-const HEADING = /^(.+) · (\d{4}-\d\d-\d\d) (\d\d:\d\d:\d\d) ([+-]\d\d:\d\d)$/;
-/** One event, for a reader with no Markdown parser. Any heading ends it, but not one in a fenced block. */
-export const SECTION = /^## [^\n]*\n(?:(`{3,})[^\n]*\n(?:[^\n]*\n)*?\1\n|(?!#+ )[^\n]*\n)*/gm;
+/** With the lines that it is on, counted from 1. */
+type PlacedEvent = Omit<Source, "path"> & { event: ParsedEvent };
+
+const HEADING_MARK = /^#+ +/;
+/** Captures the fence and its language. */
+const OPENS_CODE = /^\s*(`{3,}(?!`)(?!.*`)|~{3,})(\w*)/;
+/** How each event that is added to a record starts. */
+export const EVENT_START = "\n## ";
 const BRANCH_LINE = /^On (branch `.*`|no known branch)$/;
 
 /** A record's name starts with this, so that names sort by time. */
@@ -51,8 +55,8 @@ export function formatHeader(header: RecordHeader): string {
 }
 
 /** The reverse of `formatHeader`, with no YAML parser. Gives nothing for a record that is not ours. */
-export function parseHeader(text: string): RecordHeader | undefined {
-  const block = findFences(splitLines(text.replace(/^\ufeff/, ""))).block.join("\n");
+export function parseHeader(lines: string[]): RecordHeader | undefined {
+  const block = findFences(lines).block.join("\n");
   const field = (key: string): string | undefined => {
     const value = new RegExp(`^${key}: (.+)`, "m").exec(block)?.[1];
     return value?.startsWith('"') ? (parseJson(value) as string | undefined) : value;
@@ -69,58 +73,75 @@ export function formatEvent(event: CondensedEvent, time: Date, branch?: string):
   const [label, ...blocks] = kindOf(event).write(event);
   if (branch !== undefined) blocks.push(branch ? `On branch ${codeSpan(branch)}` : "On no known branch");
   const stamp = localTimestamp(time).replace(/T(.{8})/, " $1 ");
-  return `\n## ${label} · ${stamp}\n\n${blocks.filter(Boolean).join("\n\n")}\n`;
+  return `${EVENT_START}${label} · ${stamp}\n\n${blocks.filter(Boolean).join("\n\n")}\n`;
 }
 
-/** The time is `NaN` for a heading that is not an event's. */
-export function parseHeading(heading: string): { label: string; time: number } {
-  const [, label = "", day, clock, zone] = HEADING.exec(heading) ?? [];
-  return { label, time: Date.parse(`${day}T${clock}${zone}`) };
+/** The time is `NaN` for a heading that is not as `formatEvent` writes it. Others write shorter times. */
+function parseHeading(heading: string): { label: string; time: number } {
+  const [label, day, clock, zone, rest] = heading.replace(HEADING_MARK, "").trimEnd().split(EVENT_TIME);
+  return { label, time: rest === "" && zone && clock.length > "00:00".length ? Date.parse(`${day}T${clock}${zone}`) : NaN };
 }
 
-/** The reverse of `formatEvent`. Its body runs from `start` to the next heading. Gives nothing for a section that a person wrote. */
-export function parseEvent(heading: string, lines: string[], start = 0): ParsedEvent | undefined {
-  const { label, time } = parseHeading(heading);
-  const titled = EVENT_HEADINGS.get(label);
-  if (!titled || Number.isNaN(time)) return undefined;
-  const { branch, ...written } = bodyOf(lines, start);
-  const rest = kindOf(titled).read(written);
-  return rest && { ...({ ...titled, ...rest } as CondensedEvent), time, ...(branch !== undefined && { branch }) };
+/** From the headings alone, for a piece of a record that may begin within a code block. */
+export function eventTimesIn(text: string): number[] {
+  return (text.match(/^## .+/gm) ?? []).flatMap((heading) => parseHeading(heading).time || []);
 }
 
+/** The reverse of `formatEvent`, with no Markdown parser, which a hook does not have. It passes over the sections that a person wrote. */
+export function parseEvents(lines: string[]): PlacedEvent[] {
+  const placed: PlacedEvent[] = [];
+  for (let at = bodyOf(lines, 0).end; at < lines.length;) {
+    const { end, branch, ...body } = bodyOf(lines, at + 1);
+    const { label, time } = parseHeading(lines[at]);
+    const titled = Number.isNaN(time) ? undefined : EVENT_HEADINGS.get(label);
+    const rest = titled && kindOf(titled).read(body);
+    if (rest) {
+      const event = { ...({ ...titled, ...rest } as CondensedEvent), time, ...(branch !== undefined && { branch }) };
+      placed.push({ event, startLine: at + 1, endLine: at + 1 + lines.slice(at, end).findLastIndex((line) => line.trim() !== "") });
+    }
+    at = end;
+  }
+  return placed;
+}
+
+/** For the text of one event. */
 export function parseSection(text: string): ParsedEvent | undefined {
-  const [heading, ...body] = text.trim().split("\n");
-  return parseEvent(heading.slice("## ".length), body);
+  return parseEvents(text.split("\n")).at(0)?.event;
 }
 
-/** An event with what its record's front matter says of it. */
-export function inRecord(
-  event: ParsedEvent,
-  { agent, session, branch }: Pick<RecordHeader, "agent" | "session" | "branch">,
-  source: Source,
-): RecordedEvent {
-  return { ...event, branch: (event.branch ?? branch) || undefined, agent, session, source };
+/** A record's events, each with what its front matter says of it. */
+export function recordedEvents(path: string, lines: string[], header: Pick<RecordHeader, "agent" | "session" | "branch">): RecordedEvent[] {
+  const { agent, session, branch } = header;
+  return parseEvents(lines).map(({ event, ...place }) => ({
+    ...event,
+    branch: (event.branch ?? branch) || undefined,
+    agent,
+    session,
+    source: { path, ...place },
+  }));
 }
 
 /** For a line of someone's Markdown in `raw/`, which as a heading could be read as an event. */
 export function unlikeAnEvent(line: string): string {
-  return line.replace(/ · (?=\d{4}-)/g, ", ");
+  return line.replace(EVENT_TIME, (time) => time.replace(" ·", ","));
 }
 
-function bodyOf(lines: string[], from: number): Body & { branch?: string } {
+/** It runs to the next heading outside code, which is at `end`. */
+function bodyOf(lines: string[], from: number): Body & { branch?: string; end: number } {
   const code = new Map<string, string>();
   let line = "";
   let branch: string | undefined;
-  for (let at = from; at < lines.length && !/^#+ /.test(lines[at]); at++) {
-    const [, fence, language] = /^(`{3,})(\w+)\s*$/.exec(lines[at]) ?? [];
+  let at = from;
+  for (; at < lines.length && !HEADING_MARK.test(lines[at]); at++) {
+    const [, fence, language] = OPENS_CODE.exec(lines[at]) ?? [];
     if (!fence) {
       if (BRANCH_LINE.test(lines[at].trim())) branch = codeSpansIn(lines[at])[0] ?? "";
       else line ||= lines[at].trim();
       continue;
     }
     const start = ++at;
-    while (at < lines.length && lines[at].trimEnd() !== fence) at++;
+    while (at < lines.length && !lines[at].trimStart().startsWith(fence)) at++;
     if (!code.has(language)) code.set(language, lines.slice(start, at).join("\n"));
   }
-  return { line, spans: codeSpansIn(line), code: Object.fromEntries(code), branch };
+  return { line, spans: codeSpansIn(line), code: Object.fromEntries(code), branch, end: at };
 }

@@ -1,4 +1,4 @@
-import { hourOfDay, localDay } from "../../platform/local-time";
+import { epochIn, hourOfDay, localDay } from "../../platform/local-time";
 import { statedDateIn } from "../text/date-lines";
 import { findDate, withPlainSigns, type FoundDate } from "../text/dates";
 import { declaredDates, type Fields } from "../text/fields";
@@ -13,7 +13,8 @@ export function dateOfNote(path: string, fields: Fields, body: string[], warn: (
   const doubts: string[] = [];
   const stated = body.slice(0, 12).flatMap((line) => statedDateIn(line) ?? []);
   for (const text of [...declared, ...stated, path.slice(path.lastIndexOf("/") + 1), path]) {
-    if (declared.includes(text) && /^1\d{9}(\d{3})?$/.test(text)) return new Date(Number(text.padEnd(13, "0")));
+    const counted = declared.includes(text) && epochIn(text);
+    if (counted) return counted;
     const found = findDate(text);
     if (typeof found === "object") return found.date;
     if (found === "ambiguous") doubts.push(ambiguous(text));

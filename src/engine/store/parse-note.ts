@@ -4,6 +4,7 @@ import { LESSON_KINDS, ORIGINS, type LessonFacts, type LessonKind } from "../../
 import { LIMITS } from "../../api/limits";
 import { MemoryError } from "../../platform/errors";
 import { CHECKBOX, CODE_SPAN, FENCED_BLOCK, linkTargetsIn, LISTED } from "../../platform/markdown";
+import { oneLine } from "../../platform/strings";
 import { isYaml } from "../../workspace/memory-folder";
 import { eventFactsOf } from "../records/roles";
 import { declaredTags, firstField, isSet, listField, type Fields } from "../text/fields";
@@ -68,6 +69,19 @@ const NOTE_KEYS = ["id", "session", "session_id", "agent", "files", "commands", 
 const PLACEHOLDER = /^(?:<%.*%>|\{.*\}|\$\{.*\}|\$[A-Z_\d]+)$/;
 const DESCRIBING = ["description", "desc", "summary", "excerpt", "abstract", "subtitle", "aliases", "alias"];
 
+type Labelled = Pick<NoteText, "path" | "lines"> & Pick<FrontMatter, "fields" | "close"> & { place: Pick<Entry, "agent" | "session"> };
+
+/** Whose a file is and when it was written, as it says itself or else as its place does. */
+export function labelsOf(
+  { path, lines, place, fields, close }: Labelled,
+  warn: (message: string) => void = () => {},
+): Labelled["place"] & { date?: Date } {
+  const [agent, session] = [firstField(fields, "agent") ?? place.agent, firstField(fields, "session", "session_id") ?? place.session].map(
+    (label) => label && oneLine(label, 200),
+  );
+  return { agent, session, date: dateOfNote(path, fields, lines.slice(close + 1, close + 20), warn) };
+}
+
 export function parseNote({ path, lines, unmasked, mtime, isDoc, isIdTaken, keepApart = [] }: NoteText): ParsedNote {
   const frontMatter = readFrontMatter(isYaml(path) ? [] : lines);
   const { close, problem } = frontMatter;
@@ -92,7 +106,7 @@ export function parseNote({ path, lines, unmasked, mtime, isDoc, isIdTaken, keep
   // The entry with a lesson's id is its sentence, whatever someone has added above.
   const pieces = lesson ? body : [...frontMatterPieces(lines, frontMatter, body.length === 0), ...body];
   const declaredTitle = firstField(fields, "title", "name")?.replace(PLACEHOLDER, "").replace(/\s+/g, " ").slice(0, 300) || undefined;
-  const noteDate = dateOfNote(path, fields, lines.slice(close + 1, close + 20), warn);
+  const { agent, session, date: noteDate } = labelsOf({ path, lines, place, fields, close }, warn);
   const noteTags = declaredTags(fields);
   const lastingId = isOurs && !isIdTaken?.(declaredId) ? declaredId : undefined;
   const repeats = new Map<string, number>();
@@ -118,8 +132,8 @@ export function parseNote({ path, lines, unmasked, mtime, isDoc, isIdTaken, keep
       sourceType: place.sourceType,
       timestamp: (date ?? new Date(mtime)).toISOString(),
       ...(date ? {} : { undated: true }),
-      session: (firstField(fields, "session", "session_id") ?? place.session)?.slice(0, 200),
-      agent: (firstField(fields, "agent") ?? place.agent)?.slice(0, 200),
+      session,
+      agent,
       tags: [...new Set([...noteTags.slice(0, 50), ...(prose.match(/(?<=^|\s)#\p{L}[\p{L}\p{N}_/-]*/gu) ?? [])].map(bareTag))].filter(
         Boolean,
       ),

@@ -10,7 +10,7 @@ import { recentHistory } from "../digest/history";
 import { gistOf, proseIn } from "../handover/shorten";
 import { headlineOf } from "../language/claims/headline";
 import { wordsOf } from "../language/own-words";
-import { blanked, isBlank } from "../records/blanked";
+import { isBlank } from "../records/blanked";
 import { linesOverlap } from "../records/citations";
 import { afterLastStep, endsCommitted, filesIn, isReply, type RecordedEvent } from "../records/event-kinds";
 import { inTimeOrder } from "../records/turns";
@@ -47,15 +47,12 @@ export async function stepsOf(
 
 async function foldedSessions(ids: string[], services: ArchivistServices): Promise<{ session: DigestedSession; parts: Stretch[] }[]> {
   const history = await recentHistory(services);
-  const [only, forgotten] = [sessionSeenBy(undefined, services), services.entryStatus.forgottenEntries()];
+  const only = sessionSeenBy(undefined, services);
   return sessionsIn(history, services)
     .filter(({ id }) => ids.includes(id) && isWithin(only, { session: id }))
     .map((session) => {
-      const events = session.analyses.flatMap(({ path }) => (history.cache.has(path) ? history.cache.read(path, []).events : []));
-      return {
-        session,
-        parts: partsOf(blanked(inTimeOrder(events), ({ source }) => forgotten.some((lines) => linesOverlap(lines, source)))),
-      };
+      const events = session.analyses.flatMap(({ path }) => (history.cache.has(path) ? history.cache.read(path).events : []));
+      return { session, parts: partsOf(inTimeOrder(events)) };
     });
 }
 

@@ -3,7 +3,7 @@ import { pacer } from "../../platform/pace";
 import type { AnalysisCache } from "../analysis/analysis-cache";
 import { stretchesOf } from "../analysis/tasks";
 import { blanked } from "../records/blanked";
-import { linesOverlap } from "../records/citations";
+import { overlapsAny } from "../records/citations";
 import type { RecordedEvent } from "../records/event-kinds";
 import { inTimeOrder } from "../records/turns";
 
@@ -77,13 +77,13 @@ export class WorkReader {
     for (const { path } of wanted.slice(-MOST_RECORDS).filter((each) => !this.read.has(each.path))) {
       await this.pace();
       const gone = withdrawn.filter((lines) => lines.path === path);
-      this.read.set(path, workIn(cache.read(path, []).events, gone));
+      this.read.set(path, workIn(cache.readWhole(path).events, gone));
     }
   }
 }
 
 function workIn(all: RecordedEvent[], withdrawn: Source[]): Omit<RecordedWork, "more"> {
-  const events = blanked(withGapsMarked(all), ({ source }) => withdrawn.some((lines) => linesOverlap(lines, source)));
+  const events = blanked(withGapsMarked(all), ({ source }) => overlapsAny(source, withdrawn));
   const [edits, commits]: [Edit[], Committing[]] = [[], []];
   let [requests, committed] = [0, 0];
   for (const stretch of stretchesOf(inTimeOrder(events))) {

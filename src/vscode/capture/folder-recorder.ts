@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { unsavedText, type Capture, type MemoryEvent, type Observed, type RecordingState } from "../../api/events";
+import type { Capture, MemoryEvent, Observed, RecordingState } from "../../api/events";
 import { SerialQueue } from "../../platform/serial-queue";
 import { consentStamp } from "../../platform/user-paths";
 import { gitTimes } from "../../workspace/git";
@@ -17,8 +17,7 @@ export interface RecorderOptions {
   state: (fresh: boolean) => Promise<RecordingState | undefined>;
   /** The text of editors with unsaved changes, by path. An untitled one has an empty path. */
   unsaved: () => [path: string, text: string][];
-  /** Goes to the engine alone, which keeps hashes of the lines. */
-  withhold: (texts: MemoryEvent[]) => Promise<unknown>;
+  withhold: Capture["withholdUnsaved"];
   emit: (events: MemoryEvent[]) => Promise<Observed>;
   onFailure: (error: unknown) => void;
 }
@@ -151,7 +150,7 @@ export class FolderRecorder {
   private async withholdUnsaved(since: number): Promise<void> {
     const unsaved = this.options.unsaved();
     const fresh = unsaved.filter(([, text]) => !this.withheld.has(text));
-    if (fresh.length > 0) await this.options.withhold(fresh.map(([path, text]) => unsavedText(path, text, since)));
+    if (fresh.length > 0) await this.options.withhold(fresh.map(([path, text]) => ({ path, text, since })));
     this.withheld = new Set(unsaved.map(([, text]) => text));
   }
 

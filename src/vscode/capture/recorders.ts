@@ -102,7 +102,7 @@ export class Recorders {
           const place = document.isDirty ? this.placeOf(document.uri) : undefined;
           return place?.recorder === recorder ? [[place.path, document.getText()]] : [];
         }),
-      withhold: async (texts) => (await this.roots.required(folder)).memory.call("observe", texts),
+      withhold: async (texts) => (await this.roots.required(folder)).memory.call("withholdUnsaved", texts),
       emit: (events) => this.hooks.emit(folder, events),
       onFailure: (error) => this.log.error(`Could not record in ${folder}: ${causeOf(error)}`),
     });

@@ -1,5 +1,5 @@
 import { existsSync, rmSync, statSync } from "node:fs";
-import type { FileEvent } from "../../../api/events";
+import type { UnsavedText } from "../../../api/events";
 import type { Settings } from "../../../api/settings";
 import { splitLines } from "../../../platform/decode-text";
 import { TRANSIENT_FILES, type Layout } from "../../store/layout";
@@ -51,17 +51,17 @@ export async function withholdPausedLines({ layout, settings, consent }: PauseSe
 }
 
 /** Text that is only in an editor may be saved long after the pause, and by another window. */
-export async function withholdUnsaved(texts: FileEvent[], { layout, settings, consent }: PauseServices): Promise<void> {
+export async function withholdUnsaved(texts: UnsavedText[], { layout, settings, consent }: PauseServices): Promise<void> {
   const [from, until] = consent.pauses().at(-1) ?? [];
   if (from === undefined || !existsSync(layout.localMemoryDir)) return;
   const filter = new PathFilter(layout, settings["capture.exclude"]);
   const baseline = new SaltedSet(layout.localFile(TRANSIENT_FILES.beforePause));
   const written: [string, string[]][] = [];
-  for (const { path, after = "", time = "" } of texts) {
-    if (Date.parse(time) > (until ?? Infinity) || (path !== "" && filter.reasonToSkip(path))) continue;
+  for (const { path, text, since } of texts) {
+    if (since > (until ?? Infinity) || (path !== "" && filter.reasonToSkip(path))) continue;
     const [file] = await described(layout.workspace, path);
     const saved = new Set(file ? await linesIn(file) : []);
-    const unsaved = splitLines(after).filter((line) => !saved.has(line));
+    const unsaved = splitLines(text).filter((line) => !saved.has(line));
     written.push([path, newAmong(unsaved, baseline)]);
   }
   await withhold(layout, written);

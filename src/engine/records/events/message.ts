@@ -36,14 +36,11 @@ export const message: EventKind<{ type: "message"; role: string; text: string; r
     [RECALL_HEADINGS.answer]: { role: "assistant", recalled: true },
   },
   texts: ["text"],
-  condense(given: MessageEvent, { clean, shorten }) {
-    const text = shorten(clean(given.text), LONGEST);
-    return text ? { type: "message", role: given.role.trim().toLowerCase(), text, recalled: given.recalled ?? false } : "empty";
+  condense({ role, text: given, recalled = false }: MessageEvent, { clean, shorten }) {
+    const [text, speaker] = [shorten(clean(given), LONGEST), SPEAKERS.get(role.trim().toLowerCase()) ?? "other"];
+    return text ? { type: "message", role: recalled && speaker !== "user" ? "assistant" : speaker, text, recalled } : "empty";
   },
-  write({ role, text, recalled }) {
-    const speaker = SPEAKERS.get(role) ?? "other";
-    return [headingFor(message.headings, { role: recalled && speaker !== "user" ? "assistant" : speaker, recalled }), fenced(text, "text")];
-  },
+  write: (event) => [headingFor(message.headings, event), fenced(event.text, "text")],
   read: ({ code }) => ({ text: code.text ?? "" }),
   timeline: ({ role, text }, agent) => ({
     kind: "message",
