@@ -1,13 +1,50 @@
 import { localClock, localDay } from "../platform/local-time";
 import { count, oneLine } from "../platform/strings";
+import type { ChatUsage } from "./chat-model";
 import type { Entry, MarkedEntry } from "./entry";
-import type { Mode } from "./memory";
+import { SKIPPED, type CaptureStatus, type Observed, type RecordingState } from "./events";
+import type { Mode, Progress } from "./memory";
 
 export const MODE_NAMES: Record<Mode, string> = {
   hybrid: "by keyword and meaning",
   keyword: "by keyword only",
   markdown: "straight from the Markdown",
 };
+
+export const PHASE_NAMES: Record<Progress["phase"], string> = {
+  reading: "reading notes",
+  commits: "reading commits",
+  downloading: "downloading model",
+  preparing: "preparing model",
+  embedding: "indexing",
+  organising: "building the profile",
+  learning: "learning",
+};
+
+export const SECRET_MASKED = "A secret in it was masked.";
+
+/** Each follows "Recording is". A front end goes on to say how to change it. */
+export const RECORDING_STATES: Record<RecordingState, string> = {
+  on: "on",
+  paused: "paused",
+  unasked: "not started",
+  declined: "declined for this clone",
+  off: "turned off by the setting memory.enableObservations",
+};
+
+export function describeRecording({ state, sessions }: CaptureStatus): string {
+  return `${RECORDING_STATES[state]}${sessions.length > 0 ? `, with ${count(sessions.length, "open session")}` : ""}`;
+}
+
+/** The state that kept events out, if one did. Their reasons do not tell the last three apart. */
+export function stateThatRefused({ reasons }: Pick<Observed, "reasons">): string | undefined {
+  if (reasons[SKIPPED.paused]) return RECORDING_STATES.paused;
+  return reasons[SKIPPED.off] ? `not agreed to here, or ${RECORDING_STATES.off}` : undefined;
+}
+
+export function describeSpending({ tokensToday, dailyTokenLimit, callsToday }: ChatUsage): string {
+  return `${tokensToday.toLocaleString("en")} of ${count(dailyTokenLimit, "token")} today, in ${count(callsToday, "call")}`;
+}
 
 /** `2026-02-11`, or empty for a note that gives no date. */
 export function dayOf({ timestamp, undated }: Pick<Entry, "timestamp" | "undated">): string {

@@ -1,4 +1,4 @@
-import { count } from "../platform/strings";
+import { count, oneLine } from "../platform/strings";
 import { actionsOn } from "./curation";
 import { marksOn } from "./labels";
 import { LESSON_KINDS, type Backlog, type Learnt, type Lesson, type LessonKind, type Origin } from "./lessons";
@@ -21,12 +21,35 @@ export function describeBacklog({ sessions, batches, tokens }: Backlog): string 
   return `${count(sessions, "session")}, in about ${count(batches, "batch", "batches")} and ${(Math.ceil(tokens / 1000) * 1000).toLocaleString("en")} tokens`;
 }
 
-export function describeLearnt({ added, changed, retired }: Learnt): string {
-  return `Added ${count(added, "lesson")}, reworded ${changed} and retired ${retired}.`;
+export function describeLearnt({ added, changed, retired, disputed, closed }: Learnt): string {
+  return [
+    `Added ${count(added, "lesson")}, reworded ${changed} and retired ${retired}.`,
+    disputed > 0 && `Found ${count(disputed, "contradiction")}, still to be settled.`,
+    closed > 0 && `Closed ${count(closed, "action item")}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export function describeRefused({ text, reason }: Learnt["refused"][number]): string {
+  return `Left out: ${oneLine(text, 120)}\n  ${reason}`;
+}
+
+/** `LEARN_REQUEST` has an agent go on until it is told this. */
+export const ALL_READ = "Every session has been read.";
+
+export function describeUnread(left: Backlog): string {
+  return left.batches > 0 ? `Still unread: ${describeBacklog(left)}.` : ALL_READ;
 }
 
 export function mayOfferLearning(settings: Settings): boolean {
   return settings["llm.provider"] === "none" && settings.enableSummaries;
+}
+
+/** What is unread, if learning is worth offering for it. Counting reads records, so it comes last. */
+export async function backlogToOffer(settings: Settings, countUnread: () => Promise<Backlog | undefined>): Promise<Backlog | undefined> {
+  const backlog = mayOfferLearning(settings) ? await countUnread() : undefined;
+  return backlog?.sessions ? backlog : undefined;
 }
 
 /** What turning learning on would add. Each front end goes on to say how. */

@@ -69,6 +69,10 @@ export interface Learnt {
   added: number;
   changed: number;
   retired: number;
+  /** Lessons that a new one contradicts, and may not replace. */
+  disputed: number;
+  /** Action items that a later session has done. */
+  closed: number;
   /** What the model wrote that the records do not bear out, with the reason. */
   refused: { text: string; reason: string }[];
 }

@@ -25,7 +25,7 @@ export async function offerLearning(host: AgentProvider, settings: Settings, wor
   warn(printable(`\n${learningTerms(host, settings)}`));
   const isYes = await saysYes(`Learn lessons with ${hostNamed(host).title}?`);
   if (isYes === undefined) return;
-  if (isYes) await saveProvider(host);
-  noteLearningAsked();
+  if (isYes) await chooseLearning(host);
+  else noteLearningAsked();
   warn(`Background learning is ${isYes ? "on" : "off"}. \`memory setup ${host} ${isYes ? "--no-learn" : "--learn"}\` changes that.`);
 }

@@ -1,12 +1,11 @@
-import { describeBacklog, describeLearnt } from "../api/learning-text";
+import { ALL_READ, describeLearnt, describeRefused, describeUnread } from "../api/learning-text";
 import { MemoryError } from "../platform/errors";
 import { contentHash } from "../platform/hashes";
-import { oneLine } from "../platform/strings";
 import { fitting, FRAME_BYTES, framed } from "./quoting";
 import { defineTool, type Folder } from "./tool";
 import { isCallersFault } from "./trouble";
 
-const ALL_READ = "Every session has been read. Tell the user what was learnt.";
+const LAST_STEP = "Tell the user what was learnt.";
 /** What our remark after a part may take. */
 const REMARK_BYTES = 240;
 const LEAST_PART_BYTES = 200;
@@ -27,7 +26,7 @@ export const learnTool = defineTool({
 /** A batch is longer than a tool may answer, so it comes in parts. `from` names the prompt too, since a session that goes on changes it. */
 async function nextPart(from: string | undefined, folders: Folder[], room: number): Promise<string> {
   const prompt = await nextPrompt(folders);
-  if (!prompt) return ALL_READ;
+  if (!prompt) return `${ALL_READ} ${LAST_STEP}`;
   if (room < REMARK_BYTES + LEAST_PART_BYTES) return "No room for a batch.";
   const name = contentHash(prompt).slice(0, 6);
   const [, given, offset] = /^(\w+):(\d+)$/.exec(from ?? "") ?? [];
@@ -58,7 +57,7 @@ function opening(text: string, bytes: number): string {
   return fits.length === text.length ? text : fits.slice(0, fits.lastIndexOf("\n") + 1) || fits;
 }
 
-/** Only the folder that handed the batch out takes its answer. */
+/** Only the folder that handed the batch out takes its answer. So, unlike in `askFirst`, a refusal passes it on to the next. */
 async function apply(answer: string, folders: Folder[], room: number): Promise<string> {
   const backlogs = await Promise.all(folders.map(({ memory }) => memory.backlog()));
   let refusal: unknown;
@@ -71,13 +70,13 @@ async function apply(answer: string, folders: Folder[], room: number): Promise<s
         batches: sum.batches + each.batches,
         tokens: sum.tokens + each.tokens,
       }));
-      const refused = learnt.refused.map(({ text, reason }) => `Left out: ${oneLine(text, 120)}\n${reason}`);
-      const next = rest.batches > 0 ? `Still unread: ${describeBacklog(rest)}. Call memory_learn with no argument to go on.` : ALL_READ;
+      const refused = learnt.refused.map(describeRefused);
+      const next = `${describeUnread(rest)} ${rest.batches > 0 ? "Call memory_learn with no argument to go on." : LAST_STEP}`;
       return framed(fitting(refused, room - FRAME_BYTES), [describeLearnt(learnt), next]);
     } catch (error) {
       if (!isCallersFault(error)) throw error;
       refusal ??= error;
     }
   }
-  throw refusal instanceof Error ? refusal : new MemoryError("usage", "No batch waits for an answer: every session has been read.");
+  throw refusal instanceof Error ? refusal : new MemoryError("usage", `No batch waits for an answer. ${ALL_READ}`);
 }

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { RECALL_MARK } from "../api/context-text";
 import { NOTE_KINDS } from "../api/entry";
 import { SKIPPED } from "../api/events";
+import { SECRET_MASKED, stateThatRefused } from "../api/labels";
 import type { Author, Remembered } from "../api/memory";
 import { splitPlace } from "../api/place";
 import { MemoryError } from "../platform/errors";
@@ -43,8 +43,6 @@ export const rememberTool = defineTool({
   whenNotFound: 'Nothing was saved. Take the id for "supersedes" from memory_search, or leave it out.',
   writes: "text",
   async run({ text, kind, files: given = [], commands, supersedes }, { folders, caller }) {
-    if (text.includes(RECALL_MARK))
-      throw new MemoryError("usage", "That text came from memory. Call again with only what is new, in your own words.");
     const paths = given.map((file) => splitPlace(file).file);
     const filesIn = (folder: Folder): string[] => paths.map((path) => placesOf(path, [folder])[0].name);
     const likeliest = folderOf(paths, folders);
@@ -54,10 +52,7 @@ export const rememberTool = defineTool({
     }
     const save = async (folder: Folder, old?: string): Promise<string> => {
       const note = await folder.memory.remember({ text, kind, files: filesIn(folder), commands, supersedes: old, by: caller });
-      return framed(
-        [],
-        [outcomeOf(note, folder.prefix), old && (await claimOf(note, old, folder)), note.redacted && "A secret in it was masked."],
-      );
+      return framed([], [outcomeOf(note, folder.prefix), old && (await claimOf(note, old, folder)), note.redacted && SECRET_MASKED]);
     };
     if (!supersedes) return save(likeliest);
     return askFirst(placesOf(supersedes, [...new Set([likeliest, ...folders])]), ({ folder, name }) => save(folder, name));
@@ -91,10 +86,7 @@ async function record(text: string, { memory }: Folder, caller: Author): Promise
   const { recorded, reasons, errors } = await memory.observe([{ type: "message", role: "assistant", text, id, ...caller }]);
   if (recorded > 0) return framed([], [`Added to the session log of ${caller.agent}.`]);
   if (reasons[SKIPPED.repeat]) return "Already in your session log.";
-  const why = reasons[SKIPPED.paused]
-    ? "the user has paused recording"
-    : reasons[SKIPPED.off]
-      ? "the user has not agreed to recording here, or has turned it off"
-      : (errors.at(0)?.message ?? Object.keys(reasons).join(", "));
+  const refused = stateThatRefused({ reasons });
+  const why = refused ? `recording is ${refused}` : (errors.at(0)?.message ?? Object.keys(reasons).join(", "));
   throw new MemoryError("usage", `Not recorded: ${why}. A lasting fact can still be saved as a note: leave out "kind".`);
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { learningHint } from "../../src/cli/learning-hint";
+import { learningHint } from "../../src/cli/commands/lessons";
 import { repeats } from "../../src/engine/lessons/already-said";
 import { fail, LATER as NOW, pass, recording, say } from "../support/events";
 import { repository, texts, workspace } from "../support/workspace";
@@ -145,7 +145,7 @@ describe("what a session left to do", () => {
     expect(text("insights")).toContain("- [ ] Fill the currency table");
     await memory.observe(TAKEN_UP);
     const [, id] = /^(\w+) \S+ "Fill the currency table"$/m.exec((await memory.nextBatch()).prompt);
-    await answer({ add: [], done: [{ id, cites: [2] }] });
+    expect(await answer({ add: [], done: [{ id, cites: [2] }] })).toMatchObject({ closed: 1 });
     expect(text("insights")).not.toContain("currency table");
   });
 
@@ -189,7 +189,7 @@ describe("a later correction", () => {
   test("by an agent retires no rule of the person's, and is not counted as doing so", async () => {
     const { memory, answer, listed, rule } = await learnt();
     await memory.observe(ended(3, "b", [say("user", "tidy the library"), say("assistant", "Amounts are Decimal objects now, not integer cents.")]));
-    expect(await answer({ add: [{ ...REVERSAL, kind: "gotchas", cites: [2], replaces: [rule.id] }] })).toMatchObject({ added: 1, retired: 0 });
+    expect(await answer({ add: [{ ...REVERSAL, kind: "gotchas", cites: [2], replaces: [rule.id] }] })).toMatchObject({ added: 1, disputed: 1, retired: 0 });
     expect(await listed("retired")).toEqual([]);
   });
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { learningHint } from "../../src/cli/learning-hint";
+import { learningHint } from "../../src/cli/commands/lessons";
 import { pass, recording, say, START, timed } from "../support/events";
 import { answerTo, LESSON_SESSION, LESSONS } from "../support/lessons";
 import { workspace } from "../support/workspace";

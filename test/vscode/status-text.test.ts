@@ -35,7 +35,7 @@ test.each([
 
 test("the tooltip gives each root's mode and the reason for it", () => {
   expect(statusTooltip([root("api", { mode: "keyword", reason: "The download failed." }), root("web", { started: false })])).toBe(
-    "api: 12 entries in 2 files, searched by keyword only\nThe download failed.\nNot recording\n\nweb: No memory has been started",
+    "api: 12 entries in 2 files, searched by keyword only\nThe download failed.\nRecording is not started\n\nweb: No memory has been started",
   );
 });
 
@@ -55,7 +55,7 @@ test("the status view gives each fact its action", () => {
 Search
   Searching by keyword and meaning -> Choose a search model
 Recording
-  Recording, with 1 open session -> Pause recording
+  Recording is on, with 1 open session -> Pause recording
   Your session is open -> End session
 Spending
   Chat model echo: 1,250 of 100,000 tokens today, in 2 calls -> Change the cap

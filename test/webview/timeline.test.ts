@@ -35,7 +35,7 @@ test("the overview puts a session where it was last at work, among the notes, an
   const names = (changes: object) => overviewPage({ ...view, ...changes }, material).overview.map(({ session, note }) => session?.id ?? note?.text);
   expect(names({}).slice(0, 3)).toEqual(["long", "note", `short ${OVERVIEW_SIZE - 1}`]);
   expect(names({ cursors: [overviewPage(view, material).older] })).toEqual(["short 1", "short 0"]);
-  const { overview } = overviewPage({ ...view, periods: [{ first: "2026-03-01", last: "2026-03-01" }] }, { ...material, notes: [] });
+  const { overview } = overviewPage({ ...view, periods: [{ first: "2026-03-01", last: "2026-03-01" }] }, { sessions: material.sessions.slice(-1), notes: [] });
   expect(overview.map(({ time, session }) => [new Date(time).getDate(), session?.id])).toEqual([[1, "long"]]);
 });
 

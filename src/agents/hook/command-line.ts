@@ -44,6 +44,11 @@ export function userLauncher(host: AgentHost): string | undefined {
   return hookLinesOf(host.userFiles().hooks).map(launcherIn)[0];
 }
 
+/** Its hooks run here, be they this project's or those for all. */
+export function isConnected(workspace: string, host: AgentHost): boolean {
+  return (connectedLauncher(workspace, host) ?? userLauncher(host)) !== undefined;
+}
+
 /** Connected by a version that had no hook at any gate. */
 export function lacksMoments(workspace: string, host: AgentHost): boolean {
   const lines = hookLinesIn(workspace, host);

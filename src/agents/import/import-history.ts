@@ -1,5 +1,6 @@
 import type { DocumentKind } from "../../api/entry";
-import { SKIPPED, type MemoryEvent, type RecordingState } from "../../api/events";
+import type { MemoryEvent } from "../../api/events";
+import { RECORDING_STATES, stateThatRefused } from "../../api/labels";
 import type { Memory } from "../../api/memory";
 import { causeOf, MemoryError } from "../../platform/errors";
 import { count } from "../../platform/strings";
@@ -27,7 +28,7 @@ export async function importHistory(memory: Memory, request: ImportRequest, opti
   if (request.mine && !request.paths?.length) throw new MemoryError("usage", "With --mine, name the files or folders that are yours.");
   const { sources, warnings } = await findSources({ ...request, host, workspace, signal });
   const { state } = await memory.setRecording("agree");
-  if (state !== "on") throw refusal(state);
+  if (state !== "on") throw refusal(RECORDING_STATES[state]);
   const bookmarks = new Bookmarks(await memory.bookmarksFile(), name);
   const changed = sources.filter((source) => bookmarks.get(source.path).stamp !== transcriptStamp(source));
   const passedOver = { unknown: 0, unreadable: 0, overlong: 0 };
@@ -39,7 +40,8 @@ export async function importHistory(memory: Memory, request: ImportRequest, opti
   async function record(events: MemoryEvent[]): Promise<void> {
     const { recorded: all, skipped, reasons, errors } = await memory.observe(events);
     const recorded = Math.max(0, all - events.filter(({ type }) => type === "session_end" || type === "rewind").length);
-    if (reasons[SKIPPED.paused] || reasons[SKIPPED.off]) throw refusal(reasons[SKIPPED.paused] ? "paused" : "off");
+    const refused = stateThatRefused({ reasons });
+    if (refused) throw refusal(refused);
     result[events[0].type === "note" ? "notes" : "recorded"] += recorded;
     if (recorded > 0 && events[0].type !== "note") result.sessions = sessions.add(events[0].session).size;
     result.skipped += skipped;
@@ -119,8 +121,6 @@ async function digest(memory: Memory, { warnings }: Imported): Promise<Imported[
   }
 }
 
-function refusal(state: RecordingState): MemoryError {
-  const why =
-    state === "paused" ? "Recording is paused. Resume it" : "The setting memory.enableObservations turns recording off. Turn it on";
-  return new MemoryError("disabled", `${why}, and import again.`);
+function refusal(state: string): MemoryError {
+  return new MemoryError("disabled", `Recording is ${state}. Turn it on, and import again.`);
 }

@@ -16,7 +16,7 @@ import { bothEdits, BrokenConfig, readConfig, realFile, wholeModule, type Config
 import { hooksInJson, serverInJson } from "./json-edits";
 import { launcherFile, writeLauncher, type Installation } from "./launcher";
 import { readReceipt, restored, wayBack, writeReceipt, type Receipt } from "./receipt";
-import { guarded, hookLine, lineAt, USER_FLAG, userLauncher } from "../hook/command-line";
+import { guarded, hookLine, lineAt, USER_FLAG } from "../hook/command-line";
 import { serverInToml } from "./toml-edit";
 
 export interface FileChange {
@@ -32,6 +32,7 @@ export interface FileChange {
 
 export interface SetupPlan {
   workspace: string;
+  host: AgentHost;
   remove: boolean;
   /** Connecting an agent in one project starts its memory and agrees to recording there. Connecting it for all does neither. */
   startsRecording: boolean;
@@ -44,7 +45,7 @@ export interface SetupPlan {
 export async function planSetup(folder: string, host: AgentHost, remove: boolean): Promise<SetupPlan> {
   if (!existsSync(folder)) throw new MemoryError("not_found", `${folder} is not a folder.`);
   const startsRecording = !remove && !isForUser(host);
-  const plan: SetupPlan = { workspace: await realpath(folder), remove, startsRecording, changes: [], committable: [] };
+  const plan: SetupPlan = { workspace: await realpath(folder), host, remove, startsRecording, changes: [], committable: [] };
   for (const [path, edit] of Object.entries(hostFiles(host))) {
     if (!remove && isUnused(plan.workspace, host, path)) continue;
     try {
@@ -60,13 +61,6 @@ export async function planSetup(folder: string, host: AgentHost, remove: boolean
     }
   }
   return plan;
-}
-
-/** A file that cannot be read may still hold them. */
-export async function lacksHooks(workspace: string, host: AgentHost): Promise<boolean> {
-  if (userLauncher(host) !== undefined) return false;
-  const removal = await planSetup(workspace, host, true).catch(() => undefined);
-  return removal !== undefined && !removal.changes.some(({ path }) => path === host.hooksFile.path);
 }
 
 /** Our part of each of a host's files, by its path in the workspace. */

@@ -1,3 +1,4 @@
+import { describeSpending } from "../../api/labels";
 import { formatBytes } from "../../api/limits";
 import { describeForms } from "../../api/profiles";
 import { table } from "../output";
@@ -20,7 +21,7 @@ export function formatReport({ profiles, chat }: Report): string {
     ...rows(answerCells),
   ]);
   const forms = profiles.flatMap(({ name, forms: all }) => Object.entries(all).map(([step, each]) => [name, step, describeForms(each)]));
-  const spent = `Chat tokens today: ${chat.tokensToday.toLocaleString("en")} of ${chat.dailyTokenLimit.toLocaleString("en")}.`;
+  const spent = `Chat model: ${describeSpending(chat)}.`;
   return [retrieval, answers, ...(forms.length > 0 ? [table(forms)] : []), spent].join("\n\n");
 }
 

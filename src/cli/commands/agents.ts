@@ -1,22 +1,14 @@
 import { resolve } from "node:path";
-import type { Command } from "commander";
-import { userLauncher } from "../../agents/hook/command-line";
 import { hostNamed } from "../../agents/hosts/all";
 import { HOST_NAMES } from "../../api/names";
 import { forUser } from "../../agents/hosts/user-level";
 import { describeImport } from "../../agents/import/imported";
 import { IMPORT_SOURCES, sourceNamed } from "../../agents/import/sources";
 import { AGENT_PROVIDERS, isAgentProvider } from "../../api/chat-model";
-import type { RecordingState } from "../../api/events";
 import { MemoryError } from "../../platform/errors";
 import type { CommandRun, Program } from "../command-run";
-import { learningHint } from "../learning-hint";
 import { colors, examples, printable, warn, warnOf } from "../output";
-
-const NOT_RECORDING: Partial<Record<RecordingState, string>> = {
-  paused: "Recording is paused. `memory resume` starts it again.",
-  off: "The setting enableObservations turns recording off, so its work is not recorded.",
-};
+import { learningHint } from "./lessons";
 
 interface SetupFlags {
   user?: boolean;
@@ -46,15 +38,12 @@ async function setUp(session: CommandRun, name: string, flags: SetupFlags): Prom
   if (learn && !isAgentProvider(host.name))
     throw new MemoryError("usage", `${host.title} cannot be run in the background. --learn works with ${AGENT_PROVIDERS.join(", ")}.`);
   const { chooseLearning, offerLearning, tellOfLearning } = await import("../offer-learning");
-  const { applySetup, commitWarning, diffOf, otherCreations, planSetup } = await import("../../agents/setup/setup");
+  const { carryOut, describeOutcome } = await import("../../agents/setup/connect");
+  const { commitWarning, diffOf, otherCreations, planSetup } = await import("../../agents/setup/setup");
   const plan = await planSetup(session.workspace, host, remove);
   const opened = remove ? undefined : await session.open(user ? { flags: { enabled: true } } : {});
   const alsoCreates = opened ? await otherCreations(plan, () => opened.places()) : [];
-  const memory = plan.startsRecording && !dryRun ? opened : undefined;
-  await memory?.init();
-  if (!dryRun) await applySetup(plan, { runtime: process.execPath, runtimeDir: session.runtimeDir });
-  await memory?.setRecording("agree");
-  const recording = (await memory?.status())?.capture.state;
+  const recording = dryRun ? undefined : await carryOut(plan, { runtime: process.execPath, runtimeDir: session.runtimeDir }, opened);
   const settings = await opened?.settings();
   if (learn !== undefined && !dryRun) await chooseLearning(learn && isAgentProvider(host.name) ? host.name : "none");
   const learning = learn === undefined || dryRun ? settings?.["llm.provider"] : learn ? host.name : "none";
@@ -63,23 +52,12 @@ async function setUp(session: CommandRun, name: string, flags: SetupFlags): Prom
     action: change.before === undefined ? "create" : change.after === undefined ? "delete" : "edit",
     diff: diffOf(change),
   }));
-  const { title } = host;
-  const outcome = (): string => {
-    if (files.length === 0)
-      return `${title} is ${remove ? "not" : "already"} connected ${user ? "for all projects" : "here"}. Nothing to change.`;
-    if (dryRun) return "This was a dry run, so nothing was written.";
-    if (user && remove)
-      return `${title} is no longer connected for all projects. A project's own connection stays, as does what was recorded.`;
-    if (user)
-      return `${title} is connected for all your projects. It is recorded only in those where you have agreed, as with \`memory init\`.\n${host.nextSteps}`;
-    if (remove && userLauncher(host) !== undefined)
-      return `${title} is disconnected here, but still connected for all projects. \`--user --remove\` undoes that.`;
-    if (remove) return `${title} is disconnected. What was recorded stays.`;
-    return `${title} is connected. ${NOT_RECORDING[recording ?? "on"] ?? "Its prompts, commands, edits and replies are recorded here, with secrets masked."}\n${host.nextSteps}`;
-  };
+  const outcome = dryRun
+    ? `This was a dry run, so nothing was written.${files.length > 0 ? "" : " There is nothing to change."}`
+    : describeOutcome(plan, recording);
   const others = alsoCreates.map(({ path, holds }) => printable(`Also ${dryRun ? "to be " : ""}created: ${path} for ${holds}.`));
   session.print({ host: host.name, dryRun, files, alsoCreates, committable: plan.committable, recording, learning }, () =>
-    [...files.map(({ diff }) => colored(diff)), ...others, outcome()].join("\n"),
+    [...files.map(({ diff }) => colored(diff)), ...others, outcome].join("\n"),
   );
   if (!session.json && files.length > 0 && plan.committable.length > 0) warn(`warning: ${commitWarning(plan.committable)}`);
   if (!user) await session.warnOfDocker();
@@ -95,8 +73,8 @@ function colored(diff: string): string {
   );
 }
 
-/** Only for the help. `main.ts` hands a hook to its own bundle before the program is loaded. */
-export function addHook(program: Command): void {
+/** Only for the help. scripts/build/entries/cli.js hands a hook to its own bundle before the program is loaded. */
+export function addHook(program: Program): void {
   program
     .command("hook")
     .description("record one event of an agent, from the JSON on stdin; `memory setup` tells the agent to run this")

@@ -1,4 +1,6 @@
+import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
+import { isConnected } from "../../agents/hook/command-line";
 import { HOSTS } from "../../agents/hosts/all";
 import { DELETED_NOTE_DAYS } from "../../api/backups";
 import { formatBytes } from "../../api/limits";
@@ -52,7 +54,7 @@ export function addBackupAndRestore(program: Program, session: CommandRun): void
             warn(`Agents are not given ${count(waiting, "note")} until you confirm each in a terminal. See \`memory lessons --personal\`.`);
           return;
         }
-        await warnOfLostHooks(session.workspace, result.restored);
+        warnOfLostHooks(session.workspace, result.restored);
         if (result.restored.length > 0) await session.warnOfMissingVectors();
       },
     );
@@ -67,10 +69,9 @@ function deletedLines(notes: { path: string; time: string }[]): string[] {
 }
 
 /** Git does not track an agent's hook file as a rule, so a clean or a new clone lacks it, and recording has stopped. */
-async function warnOfLostHooks(workspace: string, restored: string[]): Promise<void> {
-  const { lacksHooks } = await import("../../agents/setup/setup");
+function warnOfLostHooks(workspace: string, restored: string[]): void {
   for (const host of HOSTS.filter((each) => restored.some((path) => recorderOf(path) === each.name))) {
-    if (await lacksHooks(workspace, host))
+    if (!isConnected(realpathSync.native(workspace), host))
       warn(`warning: ${host.title}'s records are back, but its hooks are missing here. \`memory setup ${host.name}\` connects it.`);
   }
 }

@@ -1,6 +1,16 @@
-import { describeBacklog, describeLearnt, lessonMarks } from "../../api/learning-text";
+import {
+  ALL_READ,
+  backlogToOffer,
+  describeBacklog,
+  describeLearnt,
+  describeRefused,
+  describeUnread,
+  learningOffer,
+  lessonMarks,
+} from "../../api/learning-text";
 import { LESSON_KINDS, type Backlog, type Learnt, type Lesson } from "../../api/lessons";
 import { LIMITS } from "../../api/limits";
+import type { Memory } from "../../api/memory";
 import { MemoryError } from "../../platform/errors";
 import { groupBy } from "../../platform/grouping";
 import { count, oneLine } from "../../platform/strings";
@@ -19,7 +29,7 @@ export function addLearn(program: Program, session: CommandRun): void {
     .action(async ({ next, apply }: { next?: boolean; apply?: string }) => {
       if (next && apply !== undefined) throw new MemoryError("usage", "Give --next or --apply, but not both.");
       const memory = await session.open();
-      if (next) return session.print(await memory.nextBatch(), ({ prompt }) => prompt ?? "Every session has been read.");
+      if (next) return session.print(await memory.nextBatch(), ({ prompt }) => prompt ?? ALL_READ);
       if (apply !== undefined) return session.print(await memory.applyBatch(await textFrom([apply], LIMITS.noteBytes)), outcomeOf);
       const [backlog, settings] = [await memory.backlog(), await memory.settings()];
       if (backlog.batches > 0 && settings["llm.provider"] !== "none")
@@ -94,10 +104,10 @@ function listOf(lessons: Lesson[]): string {
 }
 
 function outcomeOf(learnt: Learnt & { left: Backlog }): string {
-  const { refused, left } = learnt;
-  return [
-    describeLearnt(learnt),
-    ...refused.map(({ text, reason }) => printable(`Left out: ${text}\n  ${reason}`)),
-    left.batches > 0 ? `Still unread: ${describeBacklog(left)}.` : "Every session has been read.",
-  ].join("\n");
+  return printable([describeLearnt(learnt), ...learnt.refused.map(describeRefused), describeUnread(learnt.left)].join("\n"));
+}
+
+export async function learningHint(memory: Pick<Memory, "settings" | "backlog">): Promise<string | undefined> {
+  const backlog = await backlogToOffer(await memory.settings(), () => memory.backlog());
+  return backlog && `${learningOffer(backlog)} Run \`memory setup HOST --learn\`, or ask your agent to call memory_learn.`;
 }

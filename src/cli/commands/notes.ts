@@ -1,4 +1,5 @@
 import { NOTE_KINDS } from "../../api/entry";
+import { SECRET_MASKED } from "../../api/labels";
 import { LIMITS } from "../../api/limits";
 import type { Remembered, RememberRequest } from "../../api/memory";
 import { parsePlace } from "../../api/why";
@@ -66,7 +67,7 @@ export function addRemember(program: Program, session: CommandRun): void {
           (personal
             ? describePersonal(note)
             : `Remembered as ${id} in ${colors.cyan(path)}${supersedes ? `\nIt supersedes ${supersedes}.` : ""}`) +
-          (redacted ? "\nA secret in it was masked." : ""),
+          (redacted ? `\n${SECRET_MASKED}` : ""),
       );
       warnOf(note.warnings ?? []);
     });

@@ -1,5 +1,6 @@
-import type { CaptureStatus, MemoryEvent, Observed } from "../../api/events";
+import type { CaptureStatus, MemoryEvent, Observed, RecordingState } from "../../api/events";
 import { describeFound } from "../../api/found-text";
+import { describeRecording } from "../../api/labels";
 import { formatBytes, LIMITS } from "../../api/limits";
 import { parseJson } from "../../platform/json";
 import { count } from "../../platform/strings";
@@ -61,20 +62,20 @@ export function addPauseAndResume(program: Program, session: CommandRun): void {
       .command(change)
       .description(description)
       .action(async () => {
-        session.print(await (await session.open()).setRecording(change), (status) => `Recording is ${describeRecording(status)}`);
+        session.print(await (await session.open()).setRecording(change), (status) => `Recording is ${formatRecording(status)}`);
         if (change === "resume") await session.warnOfDocker();
       });
   }
 }
 
-export function describeRecording({ state, sessions }: CaptureStatus): string {
-  return {
-    on: `on${sessions.length > 0 ? `, with ${count(sessions.length, "open session")}` : ""}.`,
-    paused: "paused. `memory resume` starts it again.",
-    unasked: "not started. `memory init` agrees to it for this clone.",
-    declined: "declined for this clone. `memory resume` starts it.",
-    off: "turned off by the memory.enableObservations setting.",
-  }[state];
+const HOW_TO_RECORD: Partial<Record<RecordingState, string>> = {
+  paused: " `memory resume` starts it again.",
+  unasked: " `memory init` agrees to it for this clone.",
+  declined: " `memory resume` starts it.",
+};
+
+export function formatRecording(status: CaptureStatus): string {
+  return `${describeRecording(status)}.${HOW_TO_RECORD[status.state] ?? ""}`;
 }
 
 type Totals = Omit<Observed, "errors"> & { errors: { line: number; message: string }[] };

@@ -1,14 +1,15 @@
 import { agentProblemsIn, type AgentProblem } from "../../agents/agent-problems";
 import { userLauncher } from "../../agents/hook/command-line";
 import { HOSTS } from "../../agents/hosts/all";
+import { describeSpending } from "../../api/labels";
 import { formatBytes } from "../../api/limits";
 import type { ProfileHoldings, Status } from "../../api/memory";
 import { describeCounts, describeForms, describeReach, STILL_FOUND } from "../../api/profiles";
 import { count } from "../../platform/strings";
 import type { CommandRun, Program } from "../command-run";
-import { learningHint } from "../learning-hint";
+import { learningHint } from "./lessons";
 import { colors, describeMode, printable } from "../output";
-import { describeRecording } from "./recording";
+import { formatRecording } from "./recording";
 
 export function addStatus(program: Program, session: CommandRun): void {
   program
@@ -47,17 +48,10 @@ function formatStatus(status: Status & { agentTrouble: AgentProblem[] }, hint?: 
         : "none",
     ],
     ...(status.reranker ? [["Reranker", `${status.reranker.name}, ${status.reranker.state}`]] : []),
-    ["Recording", describeRecording(capture)],
+    ["Recording", formatRecording(capture)],
     ...(everywhere.length > 0 ? [["Agents", `${everywhere.join(", ")}: connected for all your projects`]] : []),
     ...status.agentTrouble.map(({ message }) => ["Warning", message]),
-    ...(chat
-      ? [
-          [
-            "Chat model",
-            `${chat.model || chat.provider}: ${count(chat.callsToday, "call")} and ${chat.tokensToday.toLocaleString("en")} of ${count(chat.dailyTokenLimit, "token")} today. ${chat.problem ?? ""}`,
-          ],
-        ]
-      : []),
+    ...(chat ? [["Chat model", `${chat.model || chat.provider}: ${describeSpending(chat)}. ${chat.problem ?? ""}`]] : []),
     ...(hint ? [["Lessons", hint]] : []),
     ["Profile", profile],
     ...(status.holdings ? holdingsRows(status.holdings, entries) : []),

@@ -64,7 +64,7 @@ export class Learner {
     options: { signal: AbortSignal; withOpen: boolean; onProgress?: (progress: Progress) => void },
   ): Promise<LearnRun> {
     const { layout, sessions } = this.services;
-    const result: Omit<LearnRun, "left"> = { added: 0, changed: 0, retired: 0, refused: [], batches: 0 };
+    const result: Omit<LearnRun, "left"> = { added: 0, changed: 0, retired: 0, disputed: 0, closed: 0, refused: [], batches: 0 };
     const open = options.withOpen ? undefined : new Set(sessions.open().map(({ session }) => session));
     const passedOver = new Set<string>();
     makeLocalFolder(layout);
@@ -98,7 +98,7 @@ export class Learner {
             for (const { path } of batch.excerpts) passedOver.add(path);
           });
           if (!learnt) continue;
-          for (const key of ["added", "changed", "retired"] as const) result[key] += learnt[key];
+          for (const key of ["added", "changed", "retired", "disputed", "closed"] as const) result[key] += learnt[key];
           result.refused.push(...learnt.refused);
           result.batches++;
         } else if (failure?.kind === "too-long" && limit > SMALLEST_BATCH) {

@@ -62,7 +62,7 @@ export function applyAnswer(answer: Item, options: ApplyOptions): Learnt {
 }
 
 class AnswerChecker {
-  readonly learnt: Learnt = { added: 0, changed: 0, retired: 0, refused: [] };
+  readonly learnt: Learnt = { added: 0, changed: 0, retired: 0, disputed: 0, closed: 0, refused: [] };
   private readonly passages: Passage[];
   private readonly lessons: TrackedLesson[];
 
@@ -97,7 +97,7 @@ class AnswerChecker {
       replaces: reversed.map(({ id }) => id),
     });
     this.learnt.added++;
-    this.learnt.retired += reversed.filter((old) => mayReplace(origin, old)).length;
+    for (const old of reversed) this.learnt[mayReplace(origin, old) ? "retired" : "disputed"]++;
   }
 
   merge(item: Item): void {
@@ -177,8 +177,11 @@ class AnswerChecker {
 
   close(items: Item[]): void {
     const { store, batch } = this.options;
-    for (const open of store.leftBefore(endOf(batch)))
-      if (items.some((item) => item.id === open.id && latestOf(this.cited(item)) > open.time)) store.close(open);
+    const done = store
+      .leftBefore(endOf(batch))
+      .filter((open) => items.some((item) => item.id === open.id && latestOf(this.cited(item)) > open.time));
+    for (const open of done) store.close(open);
+    this.learnt.closed += done.length;
   }
 
   /** A statement goes with the record that it cites, wherever the model listed it. */

@@ -24,8 +24,10 @@ export async function listSessions(filters: SessionFilters, services: ArchivistS
     const touched = new Set(items.map(({ session }) => session));
     return all.filter(({ id }) => touched.has(id));
   }
-  const who = await filterOf({ agent: filters.agent, session: filters.session }, services.now());
-  return all.filter(({ id, agents }) => [undefined, ...agents].some((agent) => passesWho({ agent, session: id }, who)));
+  const { since = -Infinity, until = Infinity, ...who } = await filterOf(filters, services.now());
+  return all
+    .filter(({ start, end }) => Date.parse(start) <= until && Date.parse(end) >= since)
+    .filter(({ id, agents }) => [undefined, ...agents].some((agent) => passesWho({ agent, session: id }, who)));
 }
 
 async function allSessions(services: ArchivistServices): Promise<SessionSummary[]> {

@@ -2,18 +2,20 @@ import * as vscode from "vscode";
 import { HOSTS } from "../../agents/hosts/all";
 import type { AgentHost } from "../../agents/hosts/host";
 import { forUser, isForUser } from "../../agents/hosts/user-level";
+import { carryOut, describeConnection, describeOutcome } from "../../agents/setup/connect";
 import { refreshLauncher, type Installation } from "../../agents/setup/launcher";
 import { learningTerms, noteLearningAsked, shouldOfferLearning } from "../../agents/setup/learning-choice";
-import { applySetup, commitWarning, otherCreations, planSetup, type SetupPlan } from "../../agents/setup/setup";
+import { commitWarning, otherCreations, planSetup, type SetupPlan } from "../../agents/setup/setup";
 import { causeOf, MemoryError } from "../../platform/errors";
 import { listInWords } from "../../platform/strings";
 import { pickRoot, requireRoots } from "../commands/pick-root";
 import { reportFailure } from "../commands/report-failure";
 import { startMemory } from "../commands/start";
 import { assertSaved } from "../notes/open-note";
+import { setProvider } from "../roots/editor-settings";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
-import { isPaused } from "../roots/root-state";
+import { isRecording } from "../roots/root-state";
 import { inert } from "../text/plain-text";
 import { ChangePreview } from "./change-preview";
 
@@ -53,20 +55,17 @@ async function changeConnection({ roots, preview, installation }: Connecting, re
   // A notification would fade while the diff is being read, and leave nothing to answer with.
   const ask = (...more: string[]): Thenable<string | undefined> =>
     vscode.window.showInformationMessage(`${verb} ${title}?`, { modal: true, detail }, verb, ...more);
-  const isSettled = plan.changes.length === 0 && (!plan.startsRecording || root.status?.capture.state === "on");
+  const isSettled = plan.changes.length === 0 && (!plan.startsRecording || isRecording(root));
   const answer = isSettled ? verb : await (plan.changes.length > 0 ? preview.during(`${verb} ${title}`, plan, ask) : ask());
   if (answer !== verb) return;
   for (const change of plan.changes) assertSaved(root, change);
-  await applySetup(plan, installation);
-  if (remove) return void vscode.window.showInformationMessage(`${title} is disconnected. What was recorded stays.`);
   const current = (await roots.at(root.path)) ?? root;
-  if (plan.startsRecording) {
-    await current.memory.call("setRecording", "agree");
-    await startMemory(current);
-  }
-  const outcome = isSettled ? `${title} is already connected.` : `${title} is connected. ${host.nextSteps}`;
-  void vscode.window.showInformationMessage(`${outcome}${isPaused(current) ? " Recording is paused." : ""}`);
-  await offerLearning(host, current);
+  const recording = await carryOut(plan, installation, {
+    setRecording: (change) => current.memory.call("setRecording", change),
+    init: () => startMemory(current),
+  });
+  void vscode.window.showInformationMessage(describeOutcome(plan, recording));
+  if (!remove) await offerLearning(host, current);
 }
 
 async function offerLearning({ name, title }: AgentHost, { settings, path }: MemoryRoot): Promise<void> {
@@ -74,7 +73,7 @@ async function offerLearning({ name, title }: AgentHost, { settings, path }: Mem
   const detail = `${learningTerms(name, settings)}\n\nThe setting memory.llm.provider changes this later.`;
   const answer = await vscode.window.showInformationMessage(`Learn lessons with ${title}?`, { modal: true, detail }, "Learn");
   noteLearningAsked();
-  if (answer) await vscode.workspace.getConfiguration("memory").update("llm.provider", name, vscode.ConfigurationTarget.Global);
+  if (answer) await setProvider(name);
 }
 
 function titleOf(host: AgentHost): string {
@@ -87,14 +86,7 @@ async function pickHost(
   hosts = remove ? [...HOSTS, ...HOSTS.map(forUser)] : HOSTS,
 ): Promise<AgentHost | undefined> {
   const items = await Promise.all(
-    hosts.map(async (host) => {
-      // A broken file is reported in full once its host is chosen.
-      const description = await planSetup(root.path, host, true).then(
-        ({ changes }) => (changes.length > 0 ? "connected" : undefined),
-        () => "its configuration cannot be read",
-      );
-      return { host, label: titleOf(host), description };
-    }),
+    hosts.map(async (host) => ({ host, label: titleOf(host), description: await describeConnection(root.path, host) })),
   );
   const choices = items.filter(({ description }) => !remove || description);
   if (choices.length === 0) return void vscode.window.showInformationMessage(inert(`No agent is connected in ${root.name}.`));

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { SECRET_MASKED } from "../../api/labels";
 import { reachOf } from "../../api/timeline-pages";
 import { parsePlace } from "../../api/why";
 import { MemoryError } from "../../platform/errors";
@@ -80,7 +81,7 @@ async function remember(roots: readonly MemoryRoot[], text: string): Reply {
   const root = await pickRoot(roots, "Remember in which folder?");
   if (!root) return ["Nothing was saved."];
   const { path, redacted } = await root.change("remember", { text });
-  return [`Remembered${redacted ? ", with a secret masked," : ""} in `, placeAt(root, path, 1)];
+  return ["Remembered in ", placeAt(root, path, 1), asRemarks(redacted ? [SECRET_MASKED] : [])];
 }
 
 async function insights(roots: readonly MemoryRoot[]): Reply {

@@ -9,12 +9,20 @@ import { pickRoot } from "./pick-root";
 
 const FILTERS = { Backup: ["zip"] };
 
+export async function askWhereToBackUp(title: string, name: string): Promise<string | undefined> {
+  const defaultUri = vscode.Uri.file(join(homedir(), `${name}-memory.zip`));
+  return (await vscode.window.showSaveDialog({ title, defaultUri, filters: FILTERS }))?.fsPath;
+}
+
+export async function askForBackup(title: string): Promise<string | undefined> {
+  return (await vscode.window.showOpenDialog({ title, filters: FILTERS }))?.[0].fsPath;
+}
+
 export async function backUp(roots: readonly MemoryRoot[]): Promise<void> {
   const root = await pickRoot(roots, "Back up which folder's memory?");
-  const defaultUri = root && vscode.Uri.file(join(homedir(), `${root.name}-memory.zip`));
-  const file = root && (await vscode.window.showSaveDialog({ title: "Back Up Memory", defaultUri, filters: FILTERS }));
+  const file = root && (await askWhereToBackUp("Back Up Memory", root.name));
   if (!root || !file) return;
-  const { files } = await root.memory.call("backup", file.fsPath);
+  const { files } = await root.memory.call("backup", file);
   void vscode.window.showInformationMessage(
     `Backed up ${count(files, "file")}. The backup holds your recorded work, so keep it out of git.`,
   );
@@ -65,6 +73,6 @@ async function pickWhatToRestore(root: MemoryRoot): Promise<{ file?: string; del
   const backup = { label: "A backup…", deleted: undefined };
   const chosen = notes.length > 0 ? await vscode.window.showQuickPick([backup, ...notes.reverse()], { title: "Restore" }) : backup;
   if (chosen !== backup) return chosen && { deleted: chosen.deleted };
-  const files = await vscode.window.showOpenDialog({ title: "Restore a Backup of Memory", filters: FILTERS });
-  return files && { file: files[0].fsPath };
+  const file = await askForBackup("Restore a Backup of Memory");
+  return file === undefined ? undefined : { file };
 }

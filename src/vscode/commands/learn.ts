@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { describeBacklog, describeLearnt, LEARN_REQUEST, learningOffer, mayOfferLearning } from "../../api/learning-text";
+import { backlogToOffer, describeBacklog, describeLearnt, describeUnread, LEARN_REQUEST, learningOffer } from "../../api/learning-text";
 import type { Backlog, LearnRun } from "../../api/lessons";
 import { count } from "../../platform/strings";
 import type { ChatAccess } from "../chat/chat-access";
@@ -28,9 +28,9 @@ export async function learn(candidates: readonly MemoryRoot[], roots: MemoryRoot
     run.batches > 0 && describeLearnt(run),
     run.refused.length > 0 && `Left out ${run.refused.length} that did not pass the checks.`,
     run.problem,
-    run.left.batches > 0 && `Still unread: ${describeBacklog(run.left)}.`,
+    describeUnread(run.left),
   ];
-  const message = inert(sentences.filter(Boolean).join(" ") || "Every session has been read.");
+  const message = inert(sentences.filter(Boolean).join(" "));
   const buttons = run.added + run.changed + run.retired > 0 ? ["Review"] : [];
   if (
     await (run.problem ? vscode.window.showWarningMessage(message, ...buttons) : vscode.window.showInformationMessage(message, ...buttons))
@@ -75,7 +75,6 @@ function runWithProgress(root: MemoryRoot, roots: MemoryRoots, { batches }: Back
 
 /** For the end of a message: what turning learning on would add, if it is off and sessions are unread. */
 export async function offerOfLearning({ settings, memory }: MemoryRoot): Promise<string | undefined> {
-  if (!mayOfferLearning(settings)) return undefined;
-  const backlog = await memory.call("backlog");
-  return backlog.sessions > 0 ? `${learningOffer(backlog)} “Memory: Learn from Sessions” says how.` : undefined;
+  const backlog = await backlogToOffer(settings, () => memory.call("backlog"));
+  return backlog && `${learningOffer(backlog)} “Memory: Learn from Sessions” says how.`;
 }

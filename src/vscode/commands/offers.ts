@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { listInWords } from "../../platform/strings";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
-import { canStart, isRecording } from "../roots/root-state";
+import { canStart, isRecording, isUnasked } from "../roots/root-state";
 import { inert } from "../text/plain-text";
 import { offerToRepair, offerToRestore } from "./backups";
 import { reportFailure } from "./report-failure";
@@ -46,12 +46,12 @@ export function makeOffers(roots: MemoryRoots, state: vscode.Memento): vscode.Di
       ({ status }) => status?.mixedWithProject === true,
       async (_, asked) => offerToRepair(await asked()),
     );
-    once("offeredToRecord", ({ status }) => status?.started === true && status.capture.state === "unasked", offerToRecord);
+    once("offeredToRecord", (root) => !canStart(root) && isUnasked(root), offerToRecord);
   });
 }
 
 async function offerToStart(about: MemoryRoot[], asked: Asked, state: vscode.Memento): Promise<void> {
-  const mayRecord = about.every(({ status }) => status?.capture.state === "unasked");
+  const mayRecord = about.every(isUnasked);
   const offer = `Start a memory in ${namesOf(about, "or")}? Notes are kept as Markdown in ${about[0].memoryFolder}/, and a search model is downloaded once.`;
   const answer = mayRecord
     ? await vscode.window.showInformationMessage(

@@ -1,7 +1,5 @@
 import * as vscode from "vscode";
 import { mkdirSync, watch } from "node:fs";
-import { homedir } from "node:os";
-import { join } from "node:path";
 import type { Lesson } from "../../api/lessons";
 import { causeOf } from "../../platform/errors";
 import { OWNER_FOLDER } from "../../platform/owner-only";
@@ -10,9 +8,8 @@ import { personalDir } from "../../platform/user-paths";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { inert } from "../text/plain-text";
-import { offerToOpen } from "./report-failure";
-
-const FILTERS = { Backup: ["zip"] };
+import { askForBackup, askWhereToBackUp } from "./backups";
+import { tellRemembered } from "./remember";
 
 /** Another window or a terminal may change them. */
 export function followPersonalNotes(roots: MemoryRoots, log: vscode.LogOutputChannel): vscode.Disposable {
@@ -37,9 +34,9 @@ export async function rememberPersonal(roots: readonly MemoryRoot[]): Promise<vo
     validateInput: (typed) => (typed.trim() ? undefined : "Type something to remember."),
   });
   if (text === undefined) return;
-  const { path, redacted } = await roots[0].memory.call("remember", { text, personal: true });
+  const note = await roots[0].memory.call("remember", { text, personal: true });
   await refresh(roots);
-  offerToOpen(`Remembered for all your projects${redacted ? ", with a secret masked" : ""}.`, roots[0].uriOf(path));
+  tellRemembered("for all your projects", note, roots[0]);
 }
 
 export async function erasePersonal(root: MemoryRoot, { id, text }: Lesson): Promise<void> {
@@ -49,17 +46,16 @@ export async function erasePersonal(root: MemoryRoot, { id, text }: Lesson): Pro
 }
 
 export async function backUpPersonal([root]: readonly MemoryRoot[]): Promise<void> {
-  const defaultUri = vscode.Uri.file(join(homedir(), "personal-memory.zip"));
-  const file = await vscode.window.showSaveDialog({ title: "Back Up Personal Notes", defaultUri, filters: FILTERS });
+  const file = await askWhereToBackUp("Back Up Personal Notes", "personal");
   if (!file) return;
-  const { files } = await root.memory.call("backup", file.fsPath, { personal: true });
+  const { files } = await root.memory.call("backup", file, { personal: true });
   void vscode.window.showInformationMessage(`Backed up ${count(files, "personal note")}.`);
 }
 
 export async function restorePersonal(roots: readonly MemoryRoot[]): Promise<void> {
-  const files = await vscode.window.showOpenDialog({ title: "Restore Personal Notes", filters: FILTERS });
-  if (!files) return;
-  const { restored, beside } = await roots[0].memory.call("restore", { file: files[0].fsPath, personal: true });
+  const file = await askForBackup("Restore Personal Notes");
+  if (!file) return;
+  const { restored, beside } = await roots[0].memory.call("restore", { file, personal: true });
   await refresh(roots);
   const both = beside.length > 0 ? " Where a note differed, the backup's waits under Personal for you to keep or discard." : "";
   void vscode.window.showInformationMessage(inert(`Restored ${count(restored.length + beside.length, "personal note")}.${both}`));

@@ -1,23 +1,15 @@
 import * as vscode from "vscode";
 import type { RecordingState } from "../../api/events";
-import { PERSON_AGENT } from "../../api/names";
+import { RECORDING_STATES } from "../../api/labels";
 import { MemoryError } from "../../platform/errors";
 import type { Recorders } from "../capture/recorders";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
-import { canAgree, isPaused, isRecording } from "../roots/root-state";
+import { canAgree, hasOwnSession, isPaused, isRecording } from "../roots/root-state";
 import { inert } from "../text/plain-text";
 import { whatIsRecorded } from "./offers";
 import { pickRoot, requireRoots } from "./pick-root";
 import { acknowledge } from "./report-failure";
-
-const STATES: Record<RecordingState, string> = {
-  on: "Recording is already on.",
-  paused: "Recording is paused.",
-  off: "The setting memory.enableObservations turns recording off.",
-  unasked: "Nothing is being recorded. Run “Memory: Start Recording” first.",
-  declined: "Nothing is being recorded. Run “Memory: Start Recording” first.",
-};
 
 /** Asking for the state that it is already in, `wanted`, is no error. */
 async function rootsWhere(
@@ -29,8 +21,10 @@ async function rootsWhere(
   if (roots.some(applies)) return roots.filter(applies);
   const { status, failure } = roots[0];
   if (!status) throw new MemoryError("usage", failure ?? "Memory is not open.");
-  if (status.capture.state !== wanted) throw new MemoryError("usage", STATES[status.capture.state]);
-  void vscode.window.showInformationMessage(STATES[wanted]);
+  const { state } = status.capture;
+  const how = canAgree(roots[0]) ? " Run “Memory: Start Recording” first." : "";
+  if (state !== wanted) throw new MemoryError("usage", `Recording is ${RECORDING_STATES[state]}.${how}`);
+  void vscode.window.showInformationMessage(`Recording is already ${RECORDING_STATES[state]}.`);
   return [];
 }
 
@@ -63,7 +57,7 @@ export async function endSession(roots: readonly MemoryRoot[], recorders: Record
   for (const root of await rootsWhere(roots, (each) => isRecording(each) || isPaused(each))) {
     await recorders.of(root)?.flush();
     await root.refresh();
-    ended ||= root.status?.capture.sessions.some(({ agent }) => agent === PERSON_AGENT) ?? false;
+    ended ||= hasOwnSession(root);
     await recorders.observe(root, [{ type: "session_end", time: new Date().toISOString() }]);
     await root.refresh();
   }

@@ -1,9 +1,12 @@
 import * as vscode from "vscode";
 import type { CodePlace } from "../../api/anchors";
+import { SECRET_MASKED } from "../../api/labels";
+import type { Remembered } from "../../api/memory";
 import { oneLine } from "../../platform/strings";
 import { symbolsOf } from "../code/document-symbols";
 import { selectedLines } from "../code/selected-code";
 import { symbolAt } from "../code/symbols";
+import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { canStart } from "../roots/root-state";
 import { inert } from "../text/plain-text";
@@ -32,13 +35,17 @@ export async function remember(roots: MemoryRoots): Promise<void> {
   });
   if (typed === undefined) return;
 
-  const { path, redacted } = await root.change("remember", {
+  const note = await root.change("remember", {
     text: source ? selectionNote(typed, selected, source.languageId) : typed,
     // The old side of a diff has no lines in the file as it is.
     files: source && home ? [home.pathOf(source.uri)] : [],
     anchor: await place,
   });
-  offerToOpen(`Remembered in ${path}${redacted ? ", with a secret masked" : ""}.`, root.uriOf(path));
+  tellRemembered(`in ${note.path}`, note, root);
+}
+
+export function tellRemembered(where: string, { path, redacted }: Remembered, root: MemoryRoot): void {
+  offerToOpen(`Remembered ${where}.${redacted ? ` ${SECRET_MASKED}` : ""}`, root.uriOf(path));
 }
 
 const WAIT_MS = 8000;

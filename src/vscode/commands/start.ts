@@ -1,26 +1,26 @@
 import * as vscode from "vscode";
 import { describeFound } from "../../api/found-text";
 import type { MemoryRoot } from "../roots/memory-root";
-import { canStart } from "../roots/root-state";
+import { canStart, isRecording, isUnasked } from "../roots/root-state";
 import { inert } from "../text/plain-text";
 import { pickRoot } from "./pick-root";
-import { reportFailure } from "./report-failure";
+import { offer } from "./report-failure";
 
 export async function startMemory(root: MemoryRoot): Promise<void> {
   const { found } = await root.change("init");
-  void reportFailure(welcome(root, found));
+  welcome(root, found);
 }
 
-async function welcome(root: MemoryRoot, found: string[]): Promise<void> {
+function welcome(root: MemoryRoot, found: string[]): void {
   // Importing turns recording on, so it is not offered to someone who has just said no.
-  const mayImport = root.status?.capture.state === "on" || root.status?.capture.state === "unasked";
+  const mayImport = isRecording(root) || isUnasked(root);
   const sentences = [describeFound(found), mayImport && "If an agent has worked here before, its past sessions can be imported."].filter(
     Boolean,
   );
   if (sentences.length === 0) return;
-  const text = inert(`Memory has started in ${root.name}. ${sentences.join(" ")}`);
-  if (await vscode.window.showInformationMessage(text, ...(mayImport ? ["Import Past Sessions"] : [])))
-    await vscode.commands.executeCommand("memory.importSessions", root.path);
+  const text = `Memory has started in ${root.name}. ${sentences.join(" ")}`;
+  if (mayImport) offer(text, "Import Past Sessions", () => vscode.commands.executeCommand("memory.importSessions", root.path));
+  else void vscode.window.showInformationMessage(inert(text));
 }
 
 /** `recording` is the user's answer, if they were asked. It goes first, or the new memory would raise the question again. */

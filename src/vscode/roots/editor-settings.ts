@@ -37,7 +37,7 @@ export function shareUserSettings(state: vscode.Memento, log: vscode.LogOutputCh
     try {
       // This one setting also goes the other way, or the copy would undo `memory setup --learn`.
       const chosen = providerToAdopt(readEditorSettings().user["llm.provider"], state.get(COPIED_PROVIDER));
-      if (chosen) await vscode.workspace.getConfiguration("memory").update("llm.provider", chosen, vscode.ConfigurationTarget.Global);
+      if (chosen) await setProvider(chosen);
       const { user } = readEditorSettings();
       await copyUserSettings(userSettingsFile(), user, state.get<SettingKey[]>(COPIED_KEYS, []));
       await state.update(COPIED_KEYS, Object.keys(user));
@@ -52,4 +52,8 @@ export function shareUserSettings(state: vscode.Memento, log: vscode.LogOutputCh
     vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration("memory") && copyAgain()),
     vscode.window.onDidChangeWindowState(({ focused }) => focused && copyAgain()),
   );
+}
+
+export function setProvider(provider: string): Thenable<void> {
+  return vscode.workspace.getConfiguration("memory").update("llm.provider", provider, vscode.ConfigurationTarget.Global);
 }

@@ -1,4 +1,5 @@
 import { isReading, type Status } from "../../api/memory";
+import { PERSON_AGENT } from "../../api/names";
 
 /** What presenters know of one workspace folder. It has neither `status` nor `failure` until the engine first answers. */
 export interface RootState {
@@ -35,6 +36,15 @@ export function isRecording({ status }: RootState): boolean {
 
 export function isPaused({ status }: RootState): boolean {
   return status?.capture.state === "paused";
+}
+
+export function isUnasked({ status }: RootState): boolean {
+  return status?.capture.state === "unasked";
+}
+
+/** The user's, and not an agent's. */
+export function hasOwnSession({ status }: RootState): boolean {
+  return status?.capture.sessions.some(({ agent }) => agent === PERSON_AGENT) ?? false;
 }
 
 /** Whether recording only lacks the user's yes. */

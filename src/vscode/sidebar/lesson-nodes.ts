@@ -1,5 +1,5 @@
 import { marksOn } from "../../api/labels";
-import { actionsOnLesson, byKind, learningOffer, lessonMarks, mayOfferLearning, originOf } from "../../api/learning-text";
+import { actionsOnLesson, backlogToOffer, byKind, learningOffer, lessonMarks, originOf } from "../../api/learning-text";
 import type { Backlog, Lesson } from "../../api/lessons";
 import { withoutTicks } from "../../platform/markdown";
 import { clip, count, oneLine } from "../../platform/strings";
@@ -66,9 +66,8 @@ function lessonNode<Root>(root: Root, lesson: Lesson): TreeNode<Root> {
 }
 
 async function offerNodes<Root extends OpenRoot>(root: Root, lessons: number): Promise<TreeNode<Root>[]> {
-  if (!mayOfferLearning(root.settings)) return [];
-  const backlog = await recentBacklog(root, lessons);
-  if (!backlog?.sessions) return [];
+  const backlog = await backlogToOffer(root.settings, () => recentBacklog(root, lessons));
+  if (!backlog) return [];
   const label = `Learn from ${count(backlog.sessions, "session")}…`;
   const action = REMEDIES.learn;
   return [{ root, key: "learn", label, tooltip: learningOffer(backlog), icon: "sparkle", action }];

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { RECORDING_STATES } from "../../api/labels";
 import { count } from "../../platform/strings";
 import { isPaused, type RootState } from "../roots/root-state";
 import { recordingGaps } from "../status/recording-gaps";
@@ -20,7 +21,14 @@ function trouble<Root>(root: Root, icon: string, label: string, cause: string, .
 export function recordingNodes<Root extends RootState>(root: Root): TreeNode<Root>[] {
   if (isPaused(root))
     return [
-      { root, key: "paused", label: "Recording is paused", description: "Click to resume", icon: "debug-pause", action: RESUME_RECORDING },
+      {
+        root,
+        key: "paused",
+        label: `Recording is ${RECORDING_STATES.paused}`,
+        description: "Click to resume",
+        icon: "debug-pause",
+        action: RESUME_RECORDING,
+      },
     ];
   return recordingGaps(root).map(({ fact, cause, remedy }) => trouble(root, "warning", fact, cause, remedy));
 }

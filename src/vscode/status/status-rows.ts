@@ -1,12 +1,11 @@
 import type { Layer } from "../../api/entry";
 import { formatBytes } from "../../api/limits";
 import type { Status } from "../../api/memory";
-import { PERSON_AGENT } from "../../api/names";
 import { describeCounts, describeReach, describeStage } from "../../api/profiles";
 import { DEFAULT_PROFILE } from "../../api/settings";
 import { describeMs } from "../../platform/local-time";
 import { count } from "../../platform/strings";
-import { canAgree, canPause, isPaused, isRecording, type RootState } from "../roots/root-state";
+import { canAgree, canPause, hasOwnSession, isPaused, isRecording, type RootState } from "../roots/root-state";
 import { outdatedAgents, recordingGaps } from "./recording-gaps";
 import {
   CHOOSE_MODEL,
@@ -55,7 +54,7 @@ export function statusGroups(root: RootState): StatusGroup[] {
     ? [
         warnings,
         { title: "Search", rows: searchRows(root, status) },
-        { title: "Recording", rows: recordingRows(root, status) },
+        { title: "Recording", rows: recordingRows(root) },
         { title: "Spending", rows: [chatRow(root, status)] },
         { title: "In memory", rows: holdingRows(status) },
       ]
@@ -105,7 +104,7 @@ function searchRows(root: RootState, { mode, reason, progress, profile }: Status
   return [{ icon: "sync", fact: modelLineOf(root) ?? "", action: canPause(root) ? stop : SHOW_LOG }, ...rows];
 }
 
-function recordingRows(root: RootState, { capture }: Status): StatusRow[] {
+function recordingRows(root: RootState): StatusRow[] {
   const row = (icon: string, action: Action): StatusRow => ({ icon, fact: recordingLineOf(root) ?? "", action });
   const state = isRecording(root)
     ? row("record", { title: "Pause recording", command: "memory.pauseRecording" })
@@ -115,7 +114,7 @@ function recordingRows(root: RootState, { capture }: Status): StatusRow[] {
         ? row("circle-slash", START_RECORDING)
         : row("circle-slash", openSetting("Open the setting", "memory.enableObservations"));
   const end = { icon: "terminal", fact: "Your session is open", action: { title: "End session", command: "memory.endSession" } };
-  return capture.sessions.some(({ agent }) => agent === PERSON_AGENT) ? [state, end] : [state];
+  return hasOwnSession(root) ? [state, end] : [state];
 }
 
 function chatRow(root: RootState, { chat }: Status): StatusRow {

@@ -1,28 +1,9 @@
-import type { RecordingState } from "../../api/events";
-import { MODE_NAMES } from "../../api/labels";
+import { describeRecording, describeSpending, MODE_NAMES, PHASE_NAMES } from "../../api/labels";
 import { formatBytes } from "../../api/limits";
 import type { Mode, Progress } from "../../api/memory";
 import { count } from "../../platform/strings";
 import { canResume, isPaused, isRecording, type RootState } from "../roots/root-state";
 import { recordingGaps } from "./recording-gaps";
-
-const PHASES: Record<Progress["phase"], string> = {
-  reading: "reading notes",
-  commits: "reading commits",
-  downloading: "downloading model",
-  preparing: "preparing model",
-  embedding: "indexing",
-  organising: "building the profile",
-  learning: "learning",
-};
-
-const RECORDING: Record<RecordingState, string> = {
-  on: "Recording",
-  paused: "Recording is paused",
-  unasked: "Not recording",
-  declined: "Not recording",
-  off: "Recording is turned off in the settings",
-};
 
 export const STOPPED = "Memory has stopped";
 /** More than these are folded away. */
@@ -55,7 +36,7 @@ export function statusText(roots: readonly RootState[]): string {
 }
 
 function progressText({ phase, done, total }: Progress): string {
-  return total > 0 && phase !== "preparing" ? `${PHASES[phase]} ${Math.floor((100 * done) / total)}%` : PHASES[phase];
+  return total > 0 && phase !== "preparing" ? `${PHASE_NAMES[phase]} ${Math.floor((100 * done) / total)}%` : PHASE_NAMES[phase];
 }
 
 /** One line on what a root holds and how it is searched. */
@@ -80,15 +61,14 @@ export function modelLineOf({ status }: RootState): string | undefined {
 export function recordingLineOf(root: RootState): string | undefined {
   const { status } = root;
   if (!status?.started) return undefined;
-  const { state, sessions } = status.capture;
-  const name = state === "on" && recordingGaps(root).length > 0 ? "Recording is on but incomplete" : RECORDING[state];
-  return `${name}${sessions.length > 0 ? `, with ${count(sessions.length, "open session")}` : ""}`;
+  const isIncomplete = isRecording(root) && recordingGaps(root).length > 0;
+  return `Recording is ${describeRecording(status.capture)}${isIncomplete ? ", but incomplete" : ""}`;
 }
 
 export function chatLineOf({ status }: RootState): string | undefined {
   if (!status?.chat) return undefined;
-  const { model, tokensToday, dailyTokenLimit, callsToday } = status.chat;
-  return `Chat model${model ? ` ${model}` : ""}: ${tokensToday.toLocaleString("en")} of ${count(dailyTokenLimit, "token")} today, in ${count(callsToday, "call")}`;
+  const { model } = status.chat;
+  return `Chat model${model ? ` ${model}` : ""}: ${describeSpending(status.chat)}`;
 }
 
 export function statusTooltip(roots: readonly RootState[]): string {

@@ -1,8 +1,10 @@
 import type { TimelineItem } from "../../api/archive";
 import type { SessionRequest, SessionSummary } from "../../api/curation";
+import { localDay } from "../../platform/local-time";
 import { host } from "../host";
 import { OVERVIEW, type TimelineView } from "../view";
-import { isInPeriod, OVERVIEW_SIZE, overviewPage, type Happening } from "./overview";
+import type { Period } from "./bars";
+import { OVERVIEW_SIZE, overviewPage, type Happening } from "./overview";
 
 const EVENTS_A_PAGE = 100;
 
@@ -30,5 +32,10 @@ export async function fetchPage(view: TimelineView & { folder: string }): Promis
   const notes = await host.timeline({ ...request, kinds: ["note"], limit: (cursors.length + 1) * OVERVIEW_SIZE + 1 });
   const page = overviewPage(view, { sessions, notes: notes.items });
   const requests = await host.requests({ folder, sessions: page.overview.flatMap(({ session }) => session?.id ?? []) });
-  return { sessions, ...page, requests: requests.filter(({ time, end }) => isInPeriod(time, end, period)) };
+  return { sessions, ...page, requests: period ? requests.filter((each) => isDuring(each, period)) : requests };
+}
+
+/** A session that is in the period may have requests outside it. */
+function isDuring({ time, end }: SessionRequest, { first, last }: Period): boolean {
+  return localDay(new Date(time)) <= last && localDay(new Date(end)) >= first;
 }

@@ -1,9 +1,7 @@
 import type { TimelineItem } from "../../api/archive";
 import type { SessionSummary } from "../../api/curation";
-import { localDay } from "../../platform/local-time";
 import { compareText } from "../../platform/strings";
 import type { TimelineView } from "../view";
-import type { Period } from "./bars";
 
 export const OVERVIEW_SIZE = 25;
 
@@ -14,24 +12,19 @@ export interface Happening {
   note?: TimelineItem;
 }
 
-/** Both are already filtered, except that a session may lie outside the period. */
+/** Both are already filtered. */
 interface Material {
   sessions: SessionSummary[];
   /** Oldest first. */
   notes: TimelineItem[];
 }
 
-export function isInPeriod(start: string, end: string, period?: Period): boolean {
-  return !period || (localDay(new Date(start)) <= period.last && localDay(new Date(end)) >= period.first);
-}
-
 /** Newest first. A session stands where it was last at work, so one that was taken up again today is under today. */
 export function overviewPage({ periods, cursors }: TimelineView, { sessions, notes }: Material): { overview: Happening[]; older?: string } {
   const period = periods.at(-1);
   const latest = period && new Date(`${period.last}T23:59:59`).toISOString();
-  const wanted = sessions.filter(({ start, end }) => isInPeriod(start, end, period));
   const all: Happening[] = [
-    ...wanted.map((session) => ({ time: latest && latest < session.end ? latest : session.end, session })),
+    ...sessions.map((session) => ({ time: latest && latest < session.end ? latest : session.end, session })),
     ...notes.toReversed().map((note) => ({ time: note.time, note })),
   ].sort((one, other) => compareText(other.time, one.time));
   const skip = cursors.length * OVERVIEW_SIZE;

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { MemoryRoots } from "../../roots/memory-roots";
+import { canStart, isPaused, isRecording, isUnasked } from "../../roots/root-state";
 import { BashHistory, type LineReader } from "./bash-history";
 import { HOOK, HOOK_FILE, HOOK_PS0 } from "./bash-hook";
 
@@ -22,7 +23,7 @@ export class TypedLines implements vscode.Disposable {
     const update = (): void => {
       const statuses = roots.all.map(({ status }) => status);
       // From before the yes, so that it is already in the terminals that are open then.
-      if (statuses.some((status) => status?.started && status.capture.state !== "declined" && status.capture.state !== "off")) {
+      if (roots.all.some((root) => !canStart(root) && (isRecording(root) || isPaused(root) || isUnasked(root)))) {
         if (!existsSync(hook) || readFileSync(hook, "utf8") !== HOOK) {
           mkdirSync(this.folder, { recursive: true });
           writeFileSync(hook, HOOK);
