@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { expect, test, vi } from "vitest";
+import { resolveSettings, settingsLayers } from "../../src/api/settings";
 import { repository, texts, workspace } from "../support/workspace";
 
 const SOURCE = { "memory/arena.c": "int a;\n", "memory/raw/page.c": "int p;\n", "memory/raw/README.md": "Pages, and the kestrel allocator.\n" };
@@ -49,7 +50,7 @@ test("source that is put among the records later is reported, and repair gives i
   const place = repository();
   place.json(["init"]);
   hook(place, "Add a buffer");
-  place.write({ "memory/raw/buf.c": "int b;\n" });
+  place.write({ "memory/raw/buf.c": "int b;\n", "memory/raw/.gitignore": "*\r\n", "memory/2026_02_11.md": "A day\n", "memory/memory.md": "A fact\n" });
   expect(place.json(["status"]).mixedWithProject).toBe(true);
   place.json(["repair"]);
   expect(place.git("status", "--porcelain", "-uall")).toBe("?? memory/raw/buf.c\n");
@@ -79,4 +80,8 @@ test("a memory that release 0.1.0 started among the source is reported, and repa
   expect(place.json(["fix", "Error: pool timeout after 5000 ms\n    at acquire (src/pool.js:2:3)"]).fixes).toMatchObject([{ source: expect.stringMatching(/^\.workspace-memory/) }]);
   expect(place.json(["fix", "Error: missing theme folder"]).fixes).toEqual([]);
   expect(place.json(["repair"])).toEqual({});
+});
+
+test.each([".git", "git~1", ".git."])("%s, which a disk may take for git's folder, cannot hold the memory", (folder) => {
+  expect(resolveSettings(settingsLayers({ workspace: { folder } }, {})).settings.folder).toBe("memory");
 });

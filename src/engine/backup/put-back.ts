@@ -14,8 +14,9 @@ import { withArchivistLock } from "../digest/archivist";
 import { joinLessons } from "../lessons/lesson-store";
 import { createMemoryFolder, makeLocalFolder } from "../store/folders";
 import { ARCHIVIST_FILES, type Layout } from "../store/layout";
-import { fileNamed, restoredName, startsWith, type BackupFile } from "../store/memory-files";
+import { fileNamed, restoredName, type BackupFile } from "../store/memory-files";
 import { CarriedEdits } from "./carried-edits";
+import { startsWith } from "./spare-copy";
 
 /** Adds files to a memory that may have moved on. Nothing that is there is lost, and a second run changes nothing. */
 export function putBack(files: BackupFile[], layout: Layout): Promise<Restored> {

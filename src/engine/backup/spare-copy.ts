@@ -5,7 +5,7 @@ import { clearIfAbandoned, stemOf } from "../../platform/process-mark";
 import { BOOKKEEPING_FOLDER, LOCAL_FOLDERS, localFolderOf } from "../../workspace/memory-folder";
 import { assertKnownFormat } from "../store/folders";
 import { Layout } from "../store/layout";
-import { fileNamed, filesUnder, isWorthKeeping, namesInMemory, startsWith, type BackupFile } from "../store/memory-files";
+import { fileNamed, filesUnder, isWorthKeeping, namesInMemory, type BackupFile } from "../store/memory-files";
 import { keptWith, SpareFolder } from "../store/spare-folder";
 import { DeletedNotes } from "./deleted-notes";
 
@@ -94,4 +94,8 @@ export class SpareCopy {
         return isThere ? [] : { name, read, modified: statSync(spare).mtime };
       });
   }
+}
+
+export function startsWith(whole: Buffer, start: Buffer): boolean {
+  return whole.subarray(0, start.length).equals(start);
 }

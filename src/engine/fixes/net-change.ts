@@ -44,7 +44,7 @@ export function standingEdits(happenings: Happening[], checkout: string): { edit
       const created = new Set(edits.filter(({ change }) => change === "created").map(({ path }) => path));
       // Putting files back leaves a new one alone.
       const isUndone = (edit: Edit): boolean =>
-        !committed.has(edit) && (created.has(edit.path) ? removed : discards).some((path) => isWithin(edit.path, path));
+        !committed.has(edit) && (created.has(edit.path) ? removed : discards).some((path) => isNamedBy(edit.path, path));
       const undone = edits.filter(isUndone);
       edits = edits.filter((edit) => !undone.includes(edit));
       undone.forEach(drop);
@@ -98,7 +98,8 @@ export function isCosmetic(diff: string, path: string): boolean {
   return removed.join("\n") !== added.join("\n") && withoutLayout(removed.join("")) === withoutLayout(added.join(""));
 }
 
-export function isWithin(path: string, given: string): boolean {
+/** By an operand of `rm` or of git, where `*` may cross folders, as it does not in our globs. */
+function isNamedBy(path: string, given: string): boolean {
   const [folder, ...rest] = given.replace(/\/$/, "").split("*");
   if (rest.length > 0) return path.startsWith(folder) && path.endsWith(rest[rest.length - 1]);
   return folder === "." || path === folder || path.startsWith(`${folder}/`) || (folder.startsWith("/") && folder.endsWith(`/${path}`));

@@ -10,7 +10,7 @@ import type { EntryStatus } from "../status/entry-status";
 import { idAmong } from "../store/entry-id";
 import type { Layout } from "../store/layout";
 import type { Ledger } from "../store/ledger";
-import { assertChangeable } from "../store/assert-changeable";
+import { assertChangeable } from "../store/project-places";
 import { editLine, notEditable, setField } from "./edit-note";
 import type { NoteServices } from "./note-services";
 

@@ -18,6 +18,7 @@ import { inMainCheckout } from "../../workspace/worktree";
 
 /** Stands for the local memory folder in a path. */
 export const PORTABLE = ":/";
+export const LEADS_OUT = "is a link that leads out of the workspace";
 export const LEDGER_FILE = "ledger.jsonl";
 /** The other bookkeeping that the archivist reads. A change to one makes a digest due. */
 export const ARCHIVIST_FILES = {
@@ -186,15 +187,17 @@ export class Layout {
   }
 
   private isInCheckout(real: string | undefined): boolean {
-    return (
-      real !== undefined &&
-      [this.workspace, this.localRoot].some((root) => isInside(root, real) && !relative(root, real).split(sep).some(isGitFolder))
-    );
+    return [this.workspace, this.localRoot].some((root) => isAmongFilesOf(root, real));
   }
 
   private leadsOut(file: string): MemoryError {
-    return new MemoryError("storage", `${this.pathOf(file)} is a link that leads out of the workspace.`);
+    return new MemoryError("storage", `${this.pathOf(file)} ${LEADS_OUT}.`);
   }
+}
+
+/** Whether a `realPlace` is in a checkout, and outside git's own folder. */
+export function isAmongFilesOf(root: string, real: string | undefined): boolean {
+  return real !== undefined && isInside(root, real) && !relative(root, real).split(sep).some(isGitFolder);
 }
 
 /** A disk that ignores case finds `Memory/` under `memory`, and then reports its files by the first name. */

@@ -83,10 +83,6 @@ export interface BackupFile {
   modified: Date;
 }
 
-export function startsWith(whole: Buffer, start: Buffer): boolean {
-  return whole.subarray(0, start.length).equals(start);
-}
-
 /** In the name of a restored file, where another has its own. */
 export const RESTORED = ".restored-";
 

@@ -1,4 +1,6 @@
-import { KNOWLEDGE_FOLDER, MARKDOWN_ENDINGS } from "../../workspace/memory-folder";
+import type { Entry } from "../../api/entry";
+import { MemoryError } from "../../platform/errors";
+import { KNOWLEDGE_FOLDER, MAIN_NOTES, MARKDOWN_ENDINGS } from "../../workspace/memory-folder";
 import { BORROWED_AMONG_CODE, DEPENDENCIES, OUTPUT_AMONG_CODE, OUTPUT_FOLDERS, TOOL_FOLDERS } from "../../workspace/other-folders";
 
 /** Where projects and their agents write things down, by name alone. */
@@ -77,4 +79,15 @@ export function isAmongDecisions(path: string): boolean {
 
 function nameOf(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
+}
+
+/** What the project and its agents wrote down is only read. */
+export function assertChangeable({ id, path, document, commit }: Entry): void {
+  if (commit)
+    throw new MemoryError("usage", `${id} is a commit, and Memory never rewrites git's history. \`memory forget ${id}\` hides it.`);
+  if (document === "project" || path === MAIN_NOTES || isAgentFile(path))
+    throw new MemoryError(
+      "usage",
+      `${path} is the project's own file, which Memory never changes. Edit it, or forget the entry to hide it.`,
+    );
 }

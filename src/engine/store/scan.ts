@@ -4,7 +4,7 @@ import type { Warning } from "../../api/memory";
 import { causeOf, systemCode } from "../../platform/errors";
 import { hasSettled } from "../../platform/file-stamp";
 import { isNoteFile } from "../../workspace/memory-folder";
-import type { Layout } from "./layout";
+import { LEADS_OUT, type Layout } from "./layout";
 import { isPassedOver, type NoteSource } from "./sources";
 
 export interface NoteFile {
@@ -76,7 +76,7 @@ export function scan(layout: Layout, sources: NoteSource[], isWanted = isNoteFil
     const target = statSync(file, { throwIfNoEntry: false });
     if (!target?.isDirectory() && !isWanted(path)) return;
     if (!target) throw new Error("it is a link to nothing");
-    if (!layout.contains(file)) throw new Error("it is a link that leads out of the workspace");
+    if (!layout.contains(file)) throw new Error(`it ${LEADS_OUT}`);
     const real = realpathSync.native(file);
     if (target.isFile() && !isWanted(layout.pathOf(real))) throw new Error("it is a link to a file that is not Markdown");
     visit(real, path, target, source);

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Warning } from "../../api/memory";
 import {
@@ -10,8 +10,8 @@ import {
   type SettingsInput,
 } from "../../api/settings";
 import { causeOf, MemoryError } from "../../platform/errors";
-import { isInside } from "../../platform/paths";
 import { userSettingsFile } from "../../platform/user-paths";
+import { isAmongFilesOf, LEADS_OUT, realPlace } from "./layout";
 
 /** `trusted` are the settings without the workspace's own. */
 export async function loadSettings(
@@ -25,7 +25,7 @@ export async function loadSettings(
   const read = async (file: string, path: string, within?: string): Promise<RawSettings> => {
     try {
       if (!existsSync(file)) return {};
-      if (within && !isInside(within, realpathSync.native(file))) throw new Error("it is a link that leads out of the workspace");
+      if (within && !isAmongFilesOf(within, realPlace(file))) throw new Error(`it ${LEADS_OUT}`);
       const { settingsOf } = await import("../../workspace/settings-json");
       return settingsOf(readFileSync(file), (message) => unreadable.push({ path, message }));
     } catch (error) {
