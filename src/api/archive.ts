@@ -50,6 +50,8 @@ export interface Fix {
   steps: string[];
   /** How many other files and commands changed meanwhile, with nothing to link them to the error. */
   leftOut?: number;
+  /** Another error came next, and needed a cure of its own before the pass. */
+  isPartial?: true;
   /** When it passed. */
   time: string;
   agent: string;

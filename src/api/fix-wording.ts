@@ -1,7 +1,27 @@
-import type { Fix } from "./archive";
+import { localDay } from "../platform/local-time";
+import { count } from "../platform/strings";
+import type { Fix, FixResult } from "./archive";
 
-/** The line that says a fix may not be the whole cure, or nothing. */
-export function leftOutOf({ leftOut }: Pick<Fix, "leftOut">): string {
-  if (!leftOut) return "";
-  return `Left out: ${leftOut} other ${leftOut === 1 ? "change" : "changes"} made meanwhile, with no sign of a link to the error.`;
+/** How every front end words a fix. None of it is markup. */
+interface FixWording {
+  day: string;
+  /** What the command did then, as in "it passed". */
+  outcome: string;
+  /** The last step, after the changes. */
+  ending: string;
+  /** Why it may not be the whole cure. */
+  caveats: string[];
+}
+
+export function wordingOfFix({ time, leftOut, isPartial }: Fix): FixWording {
+  return {
+    day: localDay(new Date(time)),
+    outcome: isPartial ? "got past that" : "passed",
+    ending: isPartial ? "That error was then gone, and after further changes it passed" : "Then it passed",
+    caveats: leftOut ? [`Left out: ${count(leftOut, "other change")} made meanwhile, with no sign of a link to the error.`] : [],
+  };
+}
+
+export function flakeText({ command, time, proof }: FixResult["flaky"][number]): string {
+  return `On ${localDay(new Date(time))} \`${command}\` failed like this, then passed with no recorded change, so it may be flaky (${proof}).`;
 }

@@ -1,4 +1,4 @@
-import { contained, CONTEXT_CLOSING, CONTEXT_OPENING } from "../api/context-text";
+import { contained, inFrame } from "../api/context-text";
 import type { MarkedEntry } from "../api/entry";
 import { cautionsOn } from "../api/labels";
 import { oneLine } from "../platform/strings";
@@ -9,7 +9,7 @@ export const BYTES_A_TOKEN = 4;
 
 /** Each quote starts at the margin, and nothing inside one can. Our remarks stand outside the frame. */
 export function framed(quotes: string[], remarks: (string | false | undefined)[] = []): string {
-  const frame = quotes.length > 0 ? [CONTEXT_OPENING, ...quotes.map(contained), CONTEXT_CLOSING] : [];
+  const frame = quotes.length > 0 ? [inFrame(quotes.map(contained))] : [];
   return [...frame, ...remarks.flatMap((remark) => (remark ? contained(oneLine(remark, 600)) : []))].join("\n");
 }
 

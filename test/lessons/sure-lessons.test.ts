@@ -208,6 +208,8 @@ describe("commands that work here", () => {
     const { memory, paths } = await history([events, events, events]);
     expect(await live(memory)).toEqual(["When `npm test` fails with `Error: Cannot find module 'left-pad'`, run `npm install`."]);
     expect(paths("knowledge_base/inbox")).toHaveLength(1);
+    const { text } = await memory.preview({ moment: "failure", text: "Error: Cannot find module 'left-pad'" });
+    expect(text.match(/npm install/g)).toHaveLength(1);
   });
 });
 

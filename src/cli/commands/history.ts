@@ -1,8 +1,8 @@
 import type { Fix, FixResult, Timeline, TimelineRequest } from "../../api/archive";
+import { flakeText, wordingOfFix } from "../../api/fix-wording";
 import { minuteOf } from "../../api/labels";
 import { LIMITS, USUAL_LIMITS } from "../../api/limits";
 import { MemoryError } from "../../platform/errors";
-import { leftOutOf } from "../../api/fix-wording";
 import { localDay } from "../../platform/local-time";
 import type { CommandRun, Program } from "../command-run";
 import { textFrom, wholeNumber } from "../input";
@@ -34,13 +34,11 @@ export function addFix(program: Program, session: CommandRun): void {
 }
 
 function formatFixes({ fixes, flaky }: FixResult): string {
-  const flakes = flaky.map(({ command, time, proof }) =>
-    printable(`On ${localDay(new Date(time))}, \`${command}\` failed like this and then passed with no recorded change (${proof}).`),
-  );
-  return [...fixes.map(formatFix), ...(flakes.length > 0 ? [[colors.yellow("It may be flaky."), ...flakes].join("\n")] : [])].join("\n\n");
+  return [...fixes.map(formatFix), ...flaky.map((flake) => colors.yellow(printable(flakeText(flake))))].join("\n\n");
 }
 
-function formatFix({ id, command, error, diffs, steps, time, agent, source, proof, leftOut }: Fix): string {
+function formatFix(fix: Fix): string {
+  const [{ id, command, error, diffs, steps, agent, source, proof }, { day, ending, caveats }] = [fix, wordingOfFix(fix)];
   const indented = (text: string): string[] =>
     printable(text)
       .split("\n")
@@ -48,12 +46,12 @@ function formatFix({ id, command, error, diffs, steps, time, agent, source, proo
       .map((line) => `   ${line}`);
   const coloured = (line: string): string => (line[3] === "+" ? colors.green(line) : line[3] === "-" ? colors.red(line) : colors.dim(line));
   return [
-    `${colors.bold(printable(command))} failed  ${colors.dim(printable(`${id} · ${localDay(new Date(time))} · ${agent} · ${source}`))}`,
+    `${colors.bold(printable(command))} failed  ${colors.dim(printable(`${id} · ${day} · ${agent} · ${source}`))}`,
     ...indented(error),
     ...diffs.flatMap(({ path, diff }) => [`Changed ${colors.cyan(printable(path))}`, ...indented(diff).map(coloured)]),
     ...steps.map((step) => `Ran ${colors.bold(printable(step))}`),
-    ...(leftOut ? [colors.yellow(leftOutOf({ leftOut }))] : []),
-    `Then it passed  ${colors.dim(printable(proof))}`,
+    ...caveats.map(colors.yellow),
+    `${ending}  ${colors.dim(printable(proof))}`,
   ].join("\n");
 }
 

@@ -1,4 +1,4 @@
-import { CONTEXT_CLOSING, CONTEXT_OPENING, CONTEXT_SECTIONS, PLAYBOOK_OPENING, type ContextSection } from "../../api/context-text";
+import { CONTEXT_SECTIONS, inFrame, type ContextSection } from "../../api/context-text";
 import { byLayer, type Entry, type Layer } from "../../api/entry";
 import { doubtsOn } from "../../api/labels";
 import { oneLine } from "../../platform/strings";
@@ -11,8 +11,8 @@ import { tokensIn } from "../text/count-tokens";
 import { plainText } from "./plain";
 import { inReadingOrder, renderedLinesOf, quoteLines, render, type Quote } from "./render";
 
-const FRAME_TOKENS = tokensIn(`${CONTEXT_OPENING}\n\n${CONTEXT_CLOSING}`);
-const RULES_FRAME_TOKENS = tokensIn(PLAYBOOK_OPENING) - tokensIn(CONTEXT_OPENING);
+const FRAME_TOKENS = tokensIn(inFrame([""]));
+const RULES_FRAME_TOKENS = tokensIn(inFrame([""], { hasRules: true })) - FRAME_TOKENS;
 /** A shorter excerpt says too little to be worth its citation. */
 const SHORTEST_EXCERPT = 12;
 /** In characters. Less may be said twice and mean two things. */

@@ -1,11 +1,4 @@
-import {
-  contained,
-  CONTEXT_CLOSING,
-  CONTEXT_OPENING,
-  CONTEXT_SECTIONS,
-  PLAYBOOK_OPENING,
-  type ContextSection,
-} from "../../api/context-text";
+import { contained, CONTEXT_SECTIONS, inFrame, type ContextSection } from "../../api/context-text";
 import { TITLE_SEPARATOR, withoutStamp, type Entry } from "../../api/entry";
 import { dayOf } from "../../api/labels";
 
@@ -35,8 +28,8 @@ export function render(quotes: Quote[], lead = ""): string {
   const body = renderedLinesOf(ordered).map(
     (lines, at) => (ordered[at - 1]?.section === ordered[at].section ? "" : `\n${CONTEXT_SECTIONS[ordered[at].section]}\n`) + lines,
   );
-  const opening = quotes.some(({ section }) => section === "rules") ? PLAYBOOK_OPENING : CONTEXT_OPENING;
-  return quotes.length === 0 && !lead ? "" : `${opening}\n${lead && `\n${lead}\n`}${body.join("")}\n${CONTEXT_CLOSING}`;
+  const hasRules = quotes.some(({ section }) => section === "rules");
+  return quotes.length === 0 && !lead ? "" : inFrame([(lead && `\n${lead}\n`) + body.join("")], { hasRules });
 }
 
 /** What each of these quotes becomes, when they stand in this order. */

@@ -15,6 +15,7 @@ import {
 } from "../../api/delivery";
 import { fixesText, fixText } from "../../api/fixes-text";
 import { oneLine } from "../../platform/strings";
+import { namesCure } from "../fixes/same-fix";
 import type { HandoverServices } from "../handover/handover";
 import type { Redactor } from "../redaction/redactor";
 import { plainOutput } from "../shell/plain-output";
@@ -77,7 +78,7 @@ export async function deliver(request: MomentRequest, sources: DeliverySources):
     // A command's other arguments are no files.
     const named = moment === "file" ? paths : onCommand.length > 0 ? [] : paths.filter((path) => existsSync(layout.fileOf(path)));
     const subject = contained(oneLine(sources.redact(named.join(", ")), 150)) || "this command";
-    return (had) => notesOn(subject, newAmong(tied, had), small, newAmong(commits, had).at(0));
+    return (had) => notesOn(subject, newAmong(tied, had), small, { commit: newAmong(commits, had).at(0) });
   }
   if (!isOn(moment) || !text.trim()) return undefined;
   return atFailure(request, sources, (await notes()).filter(scopeOf(request, layout)), small);
@@ -113,24 +114,18 @@ async function atFailure(
   const [fix] = (await sources.fix(text, session)).fixes;
   const quoting = notes.some(({ errors }) => errors) ? withRivals(notesAtError(notes, sources.redact(plainOutput(text))), notes) : [];
   if (!fix && quoting.length === 0) return undefined;
+  // A fix that was shared is a note under the same id.
+  const others = quoting.filter(({ id }) => id !== fix?.id);
+  const sameCure = fix ? others.filter((note) => namesCure(note.text, fix)).map(({ id }) => id) : [];
   return (had) => {
-    const isNew = fix && !had.some(({ items }) => items.some(({ id }) => id === fix.id));
-    const proven = isNew ? fixesText({ fixes: [fix], flaky: [] }) : "";
-    // A fix that was shared is a note under the same id.
-    const told = notesOn(
-      "this error",
-      newAmong(
-        quoting.filter(({ id }) => id !== fix?.id),
-        had,
-      ),
-      small,
-    );
-    if (!proven || sizeIn(room, proven) > room.most) return told;
+    const waiting = newAmong(others, had);
+    const told = notesOn("this error", waiting, small);
+    const isTold = (id: string): boolean => told.items.some((item) => item.id === id) || !waiting.some((note) => note.id === id);
+    if (!fix || sameCure.some(isTold) || had.some(({ items }) => items.some(({ id }) => id === fix.id))) return told;
     const item = { id: fix.id, source: sources.layout.portable(fix.source) };
-    // The fix goes inside the notes' frame.
-    const [opening, ...rest] = told.text.split("\n");
-    const both = told.text ? [opening, fixText(fix), ...rest].join("\n") : proven;
-    return sizeIn(room, both) > room.most ? { text: proven, items: [item] } : { text: both, items: [item, ...told.items] };
+    const both = { text: notesOn("this error", waiting, small, { lead: fixText(fix) }).text, items: [item, ...told.items] };
+    const alone = { text: fixesText({ fixes: [fix], flaky: [] }), items: [item] };
+    return [both, alone].find((given) => given.text && sizeIn(room, given.text) <= room.most) ?? told;
   };
 }
 

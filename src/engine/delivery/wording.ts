@@ -1,12 +1,4 @@
-import {
-  contained,
-  CONTEXT_CLOSING,
-  CONTEXT_OPENING,
-  isRuleSection,
-  PLAYBOOK_OPENING,
-  PLAYBOOK_SECTIONS,
-  type PlaybookSection,
-} from "../../api/context-text";
+import { contained, inFrame, isRuleSection, PLAYBOOK_SECTIONS, type PlaybookSection } from "../../api/context-text";
 import { sizeIn, USUAL_ROOM, type Given, type PreparedNote, type Room } from "../../api/delivery";
 import { groupBy } from "../../platform/grouping";
 import { localDay } from "../../platform/local-time";
@@ -26,32 +18,34 @@ const LEAST_OF_A_COMMIT = 250;
 /** The playbook, after the hand-over if there is one. */
 export function briefing(notes: PreparedNote[], handover: Given, room: Room, { reminds }: { reminds: boolean }): Given {
   const lead = handover.text ? [handover.text] : [];
-  const frame = (opening: string, body: string[], left: number): string =>
-    [opening, ...lead, ...body, CONTEXT_CLOSING, ...(left > 0 ? [leftOutLine(left)] : []), ...(reminds ? [REMINDER] : [])].join("\n");
-  const chosen = fitting(notes, room, frame(PLAYBOOK_OPENING, [], notes.length), headingOf);
+  const after = (left: number): string[] => [...(left > 0 ? [leftOutLine(left)] : []), ...(reminds ? [REMINDER] : [])];
+  const chosen = fitting(notes, room, headingOf, [...lead, ...after(notes.length)]);
   if (chosen.length + lead.length === 0) return SILENCE;
-  const text = frame(openingFor(chosen), linesOf(chosen, headingOf), notes.length - chosen.length);
+  const text = [textOf(chosen, headingOf, lead), ...after(notes.length - chosen.length)].join("\n");
   return { text, items: [...handover.items, ...itemsOf(chosen)] };
 }
 
-/** Notes that a file, a command or an error has called up. A commit gets the room that they leave. */
-export function notesOn(subject: string, notes: PreparedNote[], room: Room, commit?: Explanation): Given {
+/** Notes that a file, a command or an error has called up. A commit gets the room that they leave, and `lead` takes none of it. */
+export function notesOn(
+  subject: string,
+  notes: PreparedNote[],
+  room: Room,
+  { commit, lead }: { commit?: Explanation; lead?: string } = {},
+): Given {
   const explains = commit && `## On ${subject}, commit ${commit.id} explained on ${localDay(new Date(commit.time))}`;
   const heading = (note: PreparedNote): string =>
     explains && note.id === commit.id ? explains : isRule(note) ? `${headingOf(note)}, on ${subject}` : `## On ${subject}`;
-  const frame = (opening: string, body: string[]): string => [opening, ...body, CONTEXT_CLOSING].join("\n");
   // An error or a file may call up a line of `MEMORY.md`, which then has no share to keep to.
   const plain = notes.map((note) => (isRule(note) ? note : { ...note, section: undefined, text: clip(note.text, room.most / 1.5) }));
-  const chosen = fitting(plain, room, frame(PLAYBOOK_OPENING, []), heading);
+  const chosen = fitting(plain, room, heading);
   if (commit) {
-    const spare = (text: string): number =>
-      room.most - sizeIn(room, frame(openingFor(chosen), linesOf([...chosen, { id: commit.id, text }], heading)));
+    const spare = (text: string): number => room.most - sizeIn(room, textOf([...chosen, { id: commit.id, text }], heading));
     let text = markedIf(commit, commit.text);
     // A character may be four bytes.
     while (spare(text) < 0 && text.length > LEAST_OF_A_COMMIT) text = clip(text, text.length + Math.floor(spare(text) / 4) - 1);
     if (spare(text) >= 0) chosen.push({ id: commit.id, text });
   }
-  return chosen.length > 0 ? { text: frame(openingFor(chosen), linesOf(chosen, heading)), items: itemsOf(chosen) } : SILENCE;
+  return chosen.length > 0 ? { text: textOf(chosen, heading, lead ? [lead] : []), items: itemsOf(chosen) } : SILENCE;
 }
 
 /** What a prompt has called up, oldest first. The latest word gets room first, as it may amend the others. */
@@ -71,10 +65,9 @@ export function onSubject(known: Candidate[], hostRoom = USUAL_ROOM): Given {
     }),
   );
   const heading = (line: PreparedNote): string => headings.get(line) as string;
-  const frame = (opening: string, body: string[]): string => [opening, ...body, CONTEXT_CLOSING].join("\n");
-  const fit = new Set(fitting(lines.toReversed().flat(), room, frame(PLAYBOOK_OPENING, []), heading));
+  const fit = new Set(fitting(lines.toReversed().flat(), room, heading));
   const chosen = lines.flat().filter((line) => fit.has(line));
-  return chosen.length > 0 ? { text: frame(openingFor(chosen), linesOf(chosen, heading)), items: itemsOf(chosen) } : SILENCE;
+  return chosen.length > 0 ? { text: textOf(chosen, heading), items: itemsOf(chosen) } : SILENCE;
 }
 
 export function disputeMark(isLaterSide = false): string {
@@ -99,10 +92,6 @@ function subjectHeading(candidate: Candidate, isLater: boolean): string {
     : `## On this subject, the user told an agent on ${day} (both sides are in ${place})`;
 }
 
-function openingFor(notes: PreparedNote[]): string {
-  return notes.some(isRule) ? PLAYBOOK_OPENING : CONTEXT_OPENING;
-}
-
 function isRule({ section }: Pick<PreparedNote, "section">): boolean {
   return isRuleSection(section);
 }
@@ -112,9 +101,9 @@ function leftOutLine(left: number): string {
 }
 
 /** Each in its turn, if there is still room for it. One side of a dispute does not stay where the other had no room. */
-function fitting(notes: PreparedNote[], room: Room, frame: string, heading: (note: PreparedNote) => string): PreparedNote[] {
+function fitting(notes: PreparedNote[], room: Room, heading: (note: PreparedNote) => string, otherLines: string[] = []): PreparedNote[] {
   const spent = new Map<string, number>();
-  let left = room.most - sizeIn(room, frame);
+  let left = room.most - sizeIn(room, inFrame(otherLines, { hasRules: true }));
   const fit = notes.filter((note) => {
     const before = spent.get(heading(note));
     const size = sizeIn(room, `${before === undefined ? `${heading(note)}\n` : ""}${lineOf(note)}\n`);
@@ -126,8 +115,9 @@ function fitting(notes: PreparedNote[], room: Room, frame: string, heading: (not
   return fit.filter(({ disputedBy }) => !disputedBy || notes.every((note) => note.id !== disputedBy || fit.includes(note)));
 }
 
-function linesOf(notes: PreparedNote[], heading: (note: PreparedNote) => string): string[] {
-  return [...groupBy(notes, heading)].flatMap(([title, own]) => [title, ...own.map(lineOf)]);
+function textOf(notes: PreparedNote[], heading: (note: PreparedNote) => string, lead: string[] = []): string {
+  const lines = [...groupBy(notes, heading)].flatMap(([title, own]) => [title, ...own.map(lineOf)]);
+  return inFrame([...lead, ...lines], { hasRules: notes.some(isRule) });
 }
 
 function headingOf({ section = "learnt" }: Pick<PreparedNote, "section">): string {

@@ -109,7 +109,7 @@ interface Records {
   /** Whether a mark or a note has this id. */
   isInUse: (id: string) => boolean;
   /** Nobody has marked it wrong, or forgotten its note or its line in a digest. */
-  fixHolds: (id: string, fix: Pick<StoredFix, "fix" | "isPartial">) => boolean;
+  fixHolds: (id: string, fix: Pick<StoredFix, "fix">) => boolean;
 }
 
 /** The notes must be current. */

@@ -7,6 +7,7 @@ import type { Sessions } from "../capture/sessions";
 import { leadsFor } from "../fixes/error-index";
 import { matchErrors } from "../fixes/error-signature";
 import { windowOf } from "../fixes/fix-days";
+import { cureKeyOf } from "../fixes/same-fix";
 import { idInUse, type Proven } from "../fixes/stored-fix";
 import { plainOutput } from "../shell/plain-output";
 import { isWithin, sessionSeenBy } from "../store/isolation";
@@ -35,7 +36,7 @@ export async function lookUpFix(
   return {
     fixes: distinct(
       matching(fixes).map(({ fix }) => fix),
-      ({ diffs, steps }) => JSON.stringify([diffs, steps]),
+      cureKeyOf,
     ).slice(0, MOST_FIXES),
     flaky: matching(flaky)
       .slice(0, MOST_FIXES)

@@ -1,7 +1,7 @@
 import type { Fix } from "../../api/archive";
 import { MemoryError } from "../../platform/errors";
-import { contentHash } from "../../platform/hashes";
 import { mayRecur } from "./routine";
+import { bugKeyOf } from "./same-fix";
 import type { StoredFix } from "./stored-fix";
 
 /** What is at hand for every fix, as a row, since a year has tens of thousands. The first id is its own, and spaces part them. */
@@ -14,11 +14,10 @@ export function briefOf({ fix, otherIds, session, routine, isEcho }: StoredFix):
     (routine || isEcho ? 0 : TRAITS.isLasting) +
     (mayRecur(fix) ? TRAITS.mayRecur : 0) +
     (fix.files.length === 0 && !fix.leftOut && fix.steps.length === 1 ? TRAITS.isOneStep : 0);
-  const bug = contentHash(JSON.stringify([fix.error, fix.diffs, fix.steps]));
-  return [[fix.id, ...otherIds].join(" "), session, fix.agent, Date.parse(fix.time), bug, traits];
+  return [[fix.id, ...otherIds].join(" "), session, fix.agent, Date.parse(fix.time), bugKeyOf(fix), traits];
 }
 
-/** A fix that is chosen by its brief. Asking for `fix`, `sources` or `isPartial` reads its day's file. */
+/** A fix that is chosen by its brief. Asking for `fix` or `sources` reads its day's file. */
 export class KnownFix {
   readonly session: string;
   readonly agent: string;
@@ -61,10 +60,6 @@ export class KnownFix {
 
   get sources(): StoredFix["sources"] {
     return this.stored.sources;
-  }
-
-  get isPartial(): boolean | undefined {
-    return this.stored.isPartial;
   }
 
   private get stored(): StoredFix {

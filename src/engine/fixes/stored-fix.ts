@@ -15,8 +15,6 @@ export interface StoredFix {
   otherIds: string[];
   /** Another face of a bug that an earlier fix stands for. */
   isEcho: boolean;
-  /** Another error came next, and needed a cure of its own before the pass. */
-  isPartial?: boolean;
   sources: { failure: Source; changes: Source[]; proof: Source };
 }
 
@@ -76,12 +74,12 @@ function file(proven: ProvenFix): StoredFix {
       diffs,
       steps: steps.map(({ command }) => command),
       ...(leftOut > 0 && { leftOut }),
+      ...(isPartial && { isPartial }),
       agent: proof.agent,
     },
     output: failure.output,
     routine,
     session: proof.session,
-    isPartial,
     otherIds,
     isEcho,
     sources: {

@@ -2,7 +2,7 @@ import { HANDOVER_HEADINGS } from "../../api/context-text";
 import { NO_HANDOVER, type Handover } from "../../api/delivery";
 import type { FixResult } from "../../api/archive";
 import type { MarkedEntry } from "../../api/entry";
-import { leftOutOf } from "../../api/fix-wording";
+import { wordingOfFix } from "../../api/fix-wording";
 import { minuteOf } from "../../api/labels";
 import type { Page } from "../../api/memory";
 import { splitPlace } from "../../api/place";
@@ -106,18 +106,21 @@ export function fixParts<Root extends RootState>(results: (FixResult & { root: R
     return placeAt(root, file, startLine);
   };
   const parts = results.flatMap(({ root, fixes, flaky }): ReplyPart<Root>[] => [
-    ...fixes.flatMap((fix) => [
-      `\n\n**${escapeMarkdown(flatten(fix.command))}** failed like this${results.length > 1 ? ` in ${escapeMarkdown(root.name)}` : ""}, and passed on ${localDay(new Date(fix.time))}:`,
-      asText(fix.error),
-      ...fix.diffs.slice(0, DIFFS_SHOWN).map(({ path, diff }) => `\n\nChanged ${escapeMarkdown(path)}:\n\n${fenced(diff, "diff")}`),
-      fix.files.length > Math.min(fix.diffs.length, DIFFS_SHOWN) ? `\n\nAll changed files: ${escapeMarkdown(fix.files.join(", "))}` : "",
-      fix.steps.length > 0 ? `\n\nRun in between:\n\n${fenced(fix.steps.join("\n"))}` : "",
-      fix.leftOut ? `\n\n${leftOutOf(fix)}` : "",
-      "\n\nThe failure: ",
-      placeOf(root, fix.source),
-      "\n\nThe passing run: ",
-      placeOf(root, fix.proof),
-    ]),
+    ...fixes.flatMap((fix) => {
+      const { day, outcome, caveats } = wordingOfFix(fix);
+      return [
+        `\n\n**${escapeMarkdown(flatten(fix.command))}** failed like this${results.length > 1 ? ` in ${escapeMarkdown(root.name)}` : ""}, and ${outcome} on ${day}:`,
+        asText(fix.error),
+        ...fix.diffs.slice(0, DIFFS_SHOWN).map(({ path, diff }) => `\n\nChanged ${escapeMarkdown(path)}:\n\n${fenced(diff, "diff")}`),
+        fix.files.length > Math.min(fix.diffs.length, DIFFS_SHOWN) ? `\n\nAll changed files: ${escapeMarkdown(fix.files.join(", "))}` : "",
+        fix.steps.length > 0 ? `\n\nRun in between:\n\n${fenced(fix.steps.join("\n"))}` : "",
+        ...caveats.map((caveat) => `\n\n${caveat}`),
+        "\n\nThe failure: ",
+        placeOf(root, fix.source),
+        "\n\nThe passing run: ",
+        placeOf(root, fix.proof),
+      ];
+    }),
     ...(flaky.length > 0
       ? [
           `\n\nThis error went away ${count(flaky.length, "time")} with nothing changed, so it may be flaky: `,

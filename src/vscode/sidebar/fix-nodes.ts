@@ -1,6 +1,6 @@
 import type { Fix } from "../../api/archive";
+import { wordingOfFix } from "../../api/fix-wording";
 import { splitPlace } from "../../api/place";
-import { localDay } from "../../platform/local-time";
 import { clip, oneLine } from "../../platform/strings";
 import type { OpenRoot } from "../roots/memory-root";
 import { ask } from "./ask";
@@ -17,25 +17,22 @@ export async function fixNodes<Root extends OpenRoot>(root: Root): Promise<TreeN
   if (total === fixes.length) return toNodes(fixes);
   const children = async (): Promise<TreeNode<Root>[]> => {
     const rest = (await ask(root, "fixes", { limit: total })).fixes.slice(RECENT);
-    return inDayRanges(root, rest, toNodes, dayOf);
+    return inDayRanges(root, rest, toNodes, (fix) => wordingOfFix(fix).day);
   };
   const description = (total - fixes.length).toLocaleString("en");
   return [...toNodes(fixes), { root, key: "earlier", label: "Earlier fixes", description, icon: "ellipsis", children }];
 }
 
-function dayOf({ time }: Fix): string {
-  return localDay(new Date(time));
-}
-
 function fixNode<Root>(root: Root, fix: Fix): TreeNode<Root> {
   const { id, error, files, steps, source } = fix;
+  const { day, outcome } = wordingOfFix(fix);
   const [command, cure] = [oneLine(fix.command), [...files, ...steps].map((each) => oneLine(each)).join(", ")];
   return {
     root,
     key: `fix ${id}`,
     label: clip(oneLine(error.trim().split("\n")[0]).replace(/^[!\p{So}×]+ /u, "") || `${command} failed`, 200),
-    description: details(clip(cure, 60), dayOf(fix)),
-    tooltip: `${clip(command, 200)} failed${error && `:\n${clip(error, 600)}`}\n\nIt passed on ${dayOf(fix)}${cure && ` after: ${clip(cure, 300)}`}`,
+    description: details(clip(cure, 60), day),
+    tooltip: `${clip(command, 200)} failed${error && `:\n${clip(error, 600)}`}\n\nIt ${outcome} on ${day}${cure && ` after: ${clip(cure, 300)}`}`,
     icon: "pass",
     opens: { path: splitPlace(source).file, line: splitPlace(source).startLine },
     traits: ["fix"],

@@ -1,11 +1,11 @@
-import { leftOutOf } from "../../../api/fix-wording";
+import { wordingOfFix } from "../../../api/fix-wording";
 import { mayReplace } from "../../../api/lessons";
-import { splitMove } from "../../../platform/folder-moves";
 import { groupBy } from "../../../platform/grouping";
 import { localTimestamp } from "../../../platform/local-time";
 import { codeSpan, fenced, inline } from "../../../platform/markdown";
 import { INBOX_FOLDER, RETIRED_FOLDER } from "../../../workspace/memory-folder";
 import type { KnownFix } from "../../fixes/known-fix";
+import { noteKeyOf } from "../../fixes/same-fix";
 import type { TrackedLesson } from "../../lessons/apply-answer";
 import { noteFileName } from "../../store/entry-id";
 import { wordingChecksum } from "../../store/parse-note";
@@ -28,19 +28,13 @@ export function proposals({ fixes }: Knowledge, lessons: TrackedLesson[], open: 
   const taught = lessons.filter(({ origin }) => origin === "proven").flatMap(({ sources }) => sources.map((each) => JSON.stringify(each)));
   const lasting = fixes.toReversed().filter(({ recurs, mayRecur, session }) => (recurs || mayRecur) && !open.has(session));
   // One note for each cure, and none where a lesson says it.
-  const firsts = [...groupBy(lasting, cureOf).values()]
+  const firsts = [...groupBy(lasting, ({ fix }) => noteKeyOf(fix)).values()]
     .filter((same) => !same.some(({ fix, sources }) => fix.files.length === 0 && taught.includes(JSON.stringify(sources.failure))))
     .map(([first]) => first);
   return [
     ...firsts.map((stored) => fixNote(stored, context)),
     ...lessons.filter(({ state }) => state !== "forgotten").map((lesson) => lessonNote(lesson, lessons, context)),
   ];
-}
-
-function cureOf(stored: KnownFix): string {
-  const { files, steps } = stored.fix;
-  const words = splitMove(steps.at(-1) ?? "").command.split(" ");
-  return JSON.stringify(files.length > 0 ? [errorLine(stored), files[0]] : words.filter((word) => /^[\w:-]+$/.test(word)).slice(0, 3));
 }
 
 export function lessonNote(lesson: TrackedLesson, all: TrackedLesson[], context: DocumentContext): Proposal {
@@ -55,6 +49,7 @@ export function lessonNote(lesson: TrackedLesson, all: TrackedLesson[], context:
 
 function fixNote(stored: KnownFix, context: DocumentContext): Proposal {
   const { id, command, error, files, diffs, steps, agent, time } = stored.fix;
+  const { caveats, ending } = wordingOfFix(stored.fix);
   const [failure, change, proof] = evidenceOfFix(stored);
   const subject = errorLine(stored) || `${command} fails`;
   return note(
@@ -68,8 +63,8 @@ function fixNote(stored: KnownFix, context: DocumentContext): Proposal {
       `What fixed it ${document.cite([change])}:`,
       ...diffs.flatMap(({ path, diff }, at) => [`A change to ${codeSpan(path)}`, at < 2 && diff ? fenced(diff, "diff") : ""]),
       steps.length > 0 ? fenced(steps.join("\n"), "sh") : "",
-      leftOutOf(stored.fix),
-      `${stored.isPartial ? "That error was then gone, and after further changes" : "Then"} it passed ${document.cite([proof])}.`,
+      ...caveats,
+      `${ending} ${document.cite([proof])}.`,
     ],
   );
 }

@@ -1,3 +1,4 @@
+import { wordingOfFix } from "../../../api/fix-wording";
 import { changedLines } from "../../../platform/diff-format";
 import { shortHash } from "../../../platform/hashes";
 import { codeSpan } from "../../../platform/markdown";
@@ -27,7 +28,7 @@ export function errorLine({ fix }: Pick<StoredFix, "fix">): string {
 }
 
 /** "`npm test` failed with `X`, and passed after changing `a.ts` (`max: 2` → `max: 20`)." */
-export function describeFix(stored: Pick<StoredFix, "fix" | "isPartial">): string {
+export function describeFix(stored: Pick<StoredFix, "fix">): string {
   const { command, files, diffs, steps } = stored.fix;
   const cures = [
     ...(files.length > 0
@@ -35,7 +36,7 @@ export function describeFix(stored: Pick<StoredFix, "fix" | "isPartial">): strin
       : []),
     ...(steps.length > 0 ? [`running ${shortList(steps.map((step) => codeSpan(step, 100)))}`] : []),
   ];
-  return `${FIXED}${codeSpan(command, 100)} failed${errorLine(stored) && ` with ${codeSpan(errorLine(stored))}`}, and ${stored.isPartial ? "got past that" : "passed"} after ${cures.join(" and ")}.`;
+  return `${FIXED}${codeSpan(command, 100)} failed${errorLine(stored) && ` with ${codeSpan(errorLine(stored))}`}, and ${wordingOfFix(stored.fix).outcome} after ${cures.join(" and ")}.`;
 }
 
 export function evidenceOfFix({ fix, sources }: Pick<StoredFix, "fix" | "sources">): Evidence[] {
