@@ -4,7 +4,7 @@ import type { Author, Remembered, RememberRequest } from "../../api/memory";
 import { MemoryError } from "../../platform/errors";
 import { withLock } from "../../platform/lock";
 import { makeLocalFolder } from "../store/folders";
-import { isDerived } from "../store/path-facts";
+import { follow } from "./decisions";
 import { setField } from "./edit-note";
 import type { NoteServices } from "./note-services";
 import { assertCurrent, composeNote, inPlaceOf, saveNote, twinsOf, type NewNote } from "./remember";
@@ -67,9 +67,7 @@ async function repeated(note: NewNote, claim: Replacement | undefined, services:
   return (await setField(file, claim.key, [...claimed, claim.old.id])) ? { ...same, ...track(claim, services) } : undefined;
 }
 
-/** The ledger follows an entry whose id changes with a typo fix. Not a generated one: the archivist would take that for its removal. */
 function track({ key, old }: Replacement, services: NoteServices): Pick<Remembered, "contradicts"> {
-  const { catalog, ledger } = services;
-  if (!catalog.ownerOf(old.id) && !isDerived(old.path)) ledger.record("supersede", old, catalog.surroundingsOf(old), services.now());
+  follow(old, services);
   return key === "contradicts" ? { contradicts: old.id } : {};
 }

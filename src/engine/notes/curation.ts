@@ -45,8 +45,7 @@ export function createCuration(
 
   return {
     remember: async (request) => ({ ...(await remember(request)), ...cautions() }),
-    forget: ({ id, undo = false }) =>
-      deciding(async () => (await import("./decisions")).forget(id, undo, { ...services, now: services.now() })),
+    forget: ({ id, undo = false }) => deciding(async () => (await import("./decisions")).forget(id, undo, services)),
     pin: (request) => onIndex(async () => (await import("./decisions")).pin(request, services)),
     share: (id) => onIndex(async () => (await import("./share")).share(id, services)),
     tick: (request) => onIndex(async () => (await import("./decisions")).tick(request, services)),

@@ -4,26 +4,32 @@ import { PIN_MARK, withoutPinMark, type Entry } from "../../api/entry";
 import type { Forgotten } from "../../api/memory";
 import { MemoryError } from "../../platform/errors";
 import { BULLETED, CHECKBOX } from "../../platform/markdown";
-import type { Catalog } from "../index/catalog";
 import { citationsIn, linesOverlap } from "../records/citations";
-import type { EntryStatus } from "../status/entry-status";
 import { idAmong } from "../store/entry-id";
-import type { Layout } from "../store/layout";
-import type { Ledger } from "../store/ledger";
+import type { Action, Decision } from "../store/ledger";
 import { assertChangeable } from "../store/project-places";
 import { editLine, notEditable, setField } from "./edit-note";
 import type { NoteServices } from "./note-services";
 
-export interface ForgetOptions {
-  catalog: Catalog;
-  entryStatus: EntryStatus;
-  ledger: Ledger;
-  layout: Layout;
-  now: Date;
+export type DecisionServices = Pick<NoteServices, "catalog" | "entryStatus" | "ledger" | "layout" | "now">;
+
+function decide(
+  action: Action,
+  entry: Entry,
+  { ledger, catalog, now }: DecisionServices,
+  settled?: Pick<Decision, "by" | "statement">,
+): void {
+  ledger.record(action, entry, catalog.surroundingsOf(entry), now(), settled);
+}
+
+/** For an entry that a note or a decision names by its id. The ledger follows one whose id changes with a typo fix or a move. */
+export function follow(entry: Entry, services: DecisionServices): void {
+  if (!services.catalog.ownerOf(entry.id)) decide("supersede", entry, services);
 }
 
 /** A note that we wrote says so in its front matter, which travels with it in git. Anyone else's text is left alone, and the ledger remembers. */
-export async function forget(id: string, undo: boolean, { catalog, entryStatus, ledger, layout, now }: ForgetOptions): Promise<Forgotten> {
+export async function forget(id: string, undo: boolean, services: DecisionServices): Promise<Forgotten> {
+  const { catalog, entryStatus, ledger, layout, now } = services;
   // The entry may have been edited since, and so have another id or be gone.
   const retractions = undo ? ledger.decisions().filter(({ action }) => action === "retract") : [];
   const retractedId = idAmong(
@@ -32,7 +38,7 @@ export async function forget(id: string, undo: boolean, { catalog, entryStatus, 
   );
   const earlier = retractions.find((each) => each.id === retractedId);
   if (earlier) {
-    ledger.restore(earlier, now);
+    ledger.restore(earlier, now());
     return { id: earlier.id, path: earlier.path, forgotten: false };
   }
   const { entry } = catalog.require(id);
@@ -42,10 +48,10 @@ export async function forget(id: string, undo: boolean, { catalog, entryStatus, 
   layout.assertContains(file);
   if (undo) {
     const undone = decision ?? entryStatus.current().settlements.get(entry.id);
-    if (undone) ledger.restore(undone, now);
+    if (undone) ledger.restore(undone, now());
     if (retracted && !(await setField(file, "retracted", undefined))) throw notEditable(entry.path);
   } else if (!decision && !retracted && !(lastingId === entry.id && (await setField(file, "retracted", true)))) {
-    ledger.record("retract", entry, catalog.surroundingsOf(entry), now);
+    decide("retract", entry, services);
   }
   return { id: entry.id, path: entry.path, forgotten: !undo };
 }
@@ -75,7 +81,7 @@ export async function pin({ id, pinned }: { id: string; pinned: boolean }, servi
   if ((lastingId ?? wantedId) && (await setField(file, "pinned", pinned || undefined))) return here;
   if (!pinned)
     throw new MemoryError("storage", `The pin is written in ${entry.path}, which cannot be changed safely. Take it out yourself.`);
-  ledger.record("pin", entry, catalog.surroundingsOf(entry), services.now());
+  decide("pin", entry, services);
   return here;
 }
 
@@ -100,10 +106,8 @@ export async function settle({ id, keep }: { id: string; keep?: 0 | 1 }, service
   const [kept, lost] = [sides.at(keep)?.entry, sides.at(1 - keep)?.entry];
   if (!kept || !lost) throw new MemoryError("not_found", "One of the two statements has changed or gone. Tick the item to close it.");
   if (kept.id === lost.id) throw new MemoryError("usage", `Both statements are in one entry. Edit ${kept.path}:${kept.startLine}.`);
-  const { ledger, catalog } = services;
-  // The winner is tracked too, since a typo fix or a move changes its id.
-  if (!catalog.ownerOf(kept.id)) ledger.record("supersede", kept, catalog.surroundingsOf(kept), services.now());
-  ledger.record("supersede", lost, catalog.surroundingsOf(lost), services.now(), { by: kept.id, statement: sides[1 - keep].text });
+  follow(kept, services);
+  decide("supersede", lost, services, { by: kept.id, statement: sides[1 - keep].text });
   return { id: lost.id, path: lost.path };
 }
 

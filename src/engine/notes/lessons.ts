@@ -73,7 +73,7 @@ export async function keepLesson(id: string, services: NoteServices & HistorySer
   const entry = lessonEntry(id, services);
   if (services.entryStatus.isCurrent(entry) && (await services.anchors.staleReasons([entry])).size > 0)
     await confirmNote(entry.id, undefined, services);
-  await forget(entry.id, true, { ...services, now: services.now() });
+  await forget(entry.id, true, services);
   const file = layout.fileOf(entry.path);
   if (!(await setField(file, "kept", true))) throw notEditable(entry.path);
   await outliveSuccessors(entry, services);

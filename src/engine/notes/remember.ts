@@ -20,6 +20,7 @@ import { createNote } from "../store/folders";
 import type { Layout } from "../store/layout";
 import { parseNote } from "../store/parse-note";
 import { frontMatter } from "../text/fields";
+import { follow } from "./decisions";
 import { setField } from "./edit-note";
 import type { NoteServices } from "./note-services";
 
@@ -139,7 +140,7 @@ function workspacePath(layout: Layout, path: string): string {
 
 /** A correction takes the old entry's place: its kind, its commands, its code and its pin. */
 export async function replace(oldId: string, request: RememberRequest, services: NoteServices): Promise<Remembered> {
-  const { catalog, entryStatus, ledger, layout } = services;
+  const { catalog, entryStatus, layout } = services;
   const { entry: old } = catalog.require(oldId);
   assertCurrent(old, services);
   const lesson = lessonCopiedBy(old, services);
@@ -147,7 +148,7 @@ export async function replace(oldId: string, request: RememberRequest, services:
   const placed = { ...(await inPlaceOf(replaced[0], request, services)), supersedes: lesson ? [lesson.id, old.id] : old.id };
   const note = saveNote(composeNote(placed, { ...services, now: services.now() }), layout);
   if (replaced.some(({ id }) => entryStatus.current().pins.has(id))) await setField(layout.fileOf(note.path), "pinned", true);
-  if (!catalog.ownerOf(old.id)) ledger.record("supersede", old, catalog.surroundingsOf(old), services.now());
+  follow(old, services);
   return note;
 }
 
@@ -157,6 +158,7 @@ function lessonCopiedBy(copy: Entry, { catalog, entryStatus }: NoteServices): En
   return originalAmong(catalog.lessons().filter((entry) => entryStatus.isCurrent(entry)))(copy);
 }
 
+/** Laxer than `assertAllowed` is with a pin: a record of which one claim was overruled can still be corrected. */
 export function assertCurrent({ id }: Entry, { entryStatus }: Pick<NoteServices, "entryStatus">): void {
   const successor = entryStatus.current().successors.get(id);
   if (successor) throw new MemoryError("usage", `${id} is already superseded by ${successor}. Supersede that one instead.`);

@@ -14,7 +14,7 @@ import { makeLocalFolder } from "./folders";
 import { NO_TITLE } from "./kindred-files";
 import type { Layout } from "./layout";
 
-type Action = "retract" | "supersede" | "pin";
+export type Action = "retract" | "supersede" | "pin";
 
 /** What someone decided about an entry whose file cannot say so. */
 export interface Decision {
