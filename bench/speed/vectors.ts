@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { dot } from "../../src/engine/models/embedder";
 import { createEmbedder } from "../../src/engine/models/open-models";
+import { dot } from "../../src/platform/vectors";
 import { randomPicker } from "./random";
 
 export const MODEL = "english";

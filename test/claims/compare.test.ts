@@ -3,9 +3,11 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import type { Claim } from "../../src/engine/language/claims/claim";
 import { assertionsIn, findConflicts } from "../../src/engine/language/claims/conflicts";
 import { groupClaims } from "../../src/engine/language/claims/group-claims";
-import { numbersIn, valuesDiffer } from "../../src/engine/language/terms";
+import { stanceOf } from "../../src/engine/language/claims/rules";
+import { numbersIn, unknownAmong, valuesDiffer } from "../../src/engine/language/likeness/numbers";
 import { createEmbedder } from "../../src/engine/models/open-models";
 import { languageOf } from "../../src/engine/text/language";
+import { isQuestion, sentencesOf } from "../../src/engine/text/sentences";
 import { differOnlyByTypos, differOnlyInWording } from "../../src/engine/text/typos";
 import { cachedModel, RUNTIME_DIR } from "../models/fixtures";
 import * as tuning from "./tuning-cases";
@@ -121,4 +123,19 @@ test.each([
   ["Wait 30 seconds", "Wait 30 seconds, 3 times", false],
 ])("whether %j and %j give different values", (one, other, differ) => {
   expect(valuesDiffer(one, other)).toBe(differ);
+});
+
+test.each([
+  ["20", "Node 20.11", undefined],
+  ["1000", "at most 1,000 rows", undefined],
+  ["2", "shards 1,2,3", undefined],
+  ["5", "It takes 1.5 seconds", "5"],
+])("whether the number %s is unknown to %j", (number, source, unknown) => {
+  expect(unknownAmong([number], [source])).toBe(unknown);
+});
+
+test("sentences, questions and bans are read alike everywhere", () => {
+  expect(sentencesOf("Ask Dr. Lee, e.g. by mail. Run `a. B`.\n1. Go\n2. 好。行")).toEqual(["Ask Dr. Lee, e.g. by mail. ", "Run `a. B`.\n", "1. Go\n", "2. 好。", "行"]);
+  expect(['Is it "done?"', "用 pnpm 吗", "Write `a?`", "好吗？那就这样"].map(isQuestion)).toEqual([true, true, false, false]);
+  expect(stanceOf("You shouldn't touch npm - use pnpm")).toEqual({ wanted: new Set(["pnpm"]), banned: new Set(["touch", "npm"]) });
 });

@@ -7,7 +7,7 @@ import { Storage } from "../../src/engine/index/storage";
 import { Layout } from "../../src/engine/store/layout";
 import { VectorCache } from "../../src/engine/index/vector-cache";
 import { VectorMatrix } from "../../src/engine/index/vector-matrix";
-import { dot } from "../../src/engine/models/embedder";
+import { dot } from "../../src/platform/vectors";
 import { scratchFolder } from "../support/workspace";
 
 function unit(values) {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { learningHint } from "../../src/cli/commands/lessons";
-import { repeats } from "../../src/engine/lessons/already-said";
+import { repeatsRule, rewordsLesson, wordingOf } from "../../src/engine/language/likeness/already-said";
 import { fail, LATER as NOW, pass, recording, say } from "../support/events";
 import { repository, texts, workspace } from "../support/workspace";
 
@@ -420,10 +420,13 @@ test.each([
   expect(await answer({ add: [{ text: "Run migrations on startup.", kind: "howto", cites: [2] }] })).toMatchObject({ added });
 });
 
-test.each([undefined, 0.8])("another value is no repeat, at a likeness of %s", (least) => {
-  const rule = (seconds) => ({ text: `Always give outgoing payment gateway requests from the billing worker queue a timeout of ${seconds} seconds in staging and production clusters.` });
-  expect(repeats(rule(60), rule(30), least)).toBe(false);
-  expect(repeats({ text: rule(30).text.replace("Always give", "Give") }, rule(30), least)).toBe(true);
+test.each([
+  ["a rule", (later, earlier) => repeatsRule(wordingOf(later), wordingOf(earlier))],
+  ["a lesson", (later, earlier) => rewordsLesson(later, earlier, 0.8)],
+])("another value is no repeat of %s", (_, repeats) => {
+  const rule = (seconds) => `Always give outgoing payment gateway requests from the billing worker queue a timeout of ${seconds} seconds in staging and production clusters.`;
+  expect(repeats(rule(60), rule(30))).toBe(false);
+  expect(repeats(rule(30).replace("Always give", "Give"), rule(30))).toBe(true);
 });
 
 test("a retired lesson that is reworded in its file stays retired for the archivist too", async () => {

@@ -4,7 +4,6 @@ import { embeddingText } from "../../src/engine/index/item";
 import { VectorMatrix } from "../../src/engine/index/vector-matrix";
 import { termsOf } from "../../src/engine/language/terms";
 import { jsonInReply } from "../../src/engine/models/chat/make-call";
-import { dot } from "../../src/engine/models/embedder";
 import { checkProfile } from "../../src/engine/profiles/check-profile";
 import { ItemUsage } from "../../src/engine/ranking/indexes/item-usage";
 import { LSH_DEFAULTS } from "../../src/engine/ranking/indexes/lsh";
@@ -19,6 +18,7 @@ import { eventFactsOf } from "../../src/engine/records/roles";
 import { documentOf } from "../../src/engine/store/path-facts";
 import { numericHash } from "../../src/platform/hashes";
 import { DAY_MS } from "../../src/platform/local-time";
+import { dot } from "../../src/platform/vectors";
 
 export const NOW = new Date(2026, 5, 17, 12);
 const DIMENSIONS = 256;

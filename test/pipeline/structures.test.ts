@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { dot } from "../../src/engine/models/embedder";
 import { pageRank } from "../../src/engine/ranking/indexes/graph-walks";
 import { STRUCTURES } from "../../src/engine/ranking/structures/all";
+import { dot } from "../../src/platform/vectors";
 import { randomVector, Rig, unit } from "./rig";
 
 const EMBEDDING = { "pre-retrieval": ["embedding"] };

@@ -2,12 +2,11 @@ import { CONTEXT_SECTIONS, inFrame, type ContextSection } from "../../api/contex
 import { byLayer, type Entry, type Layer } from "../../api/entry";
 import { doubtsOn } from "../../api/labels";
 import { oneLine } from "../../platform/strings";
-import { ComparedEntry } from "../language/likeness";
+import { ComparedEntry, wordingKey } from "../language/likeness/copies";
 import type { SearchedTerm } from "../ranking/query";
 import { coverage, matchesIn } from "../ranking/snippet";
-import { withoutDuration } from "../records/events/exec";
-import { headingOf } from "../records/roles";
 import { tokensIn } from "../text/count-tokens";
+import { STOP } from "../text/sentences";
 import { plainText } from "./plain";
 import { inReadingOrder, renderedLinesOf, quoteLines, render, type Quote } from "./render";
 
@@ -15,8 +14,6 @@ const FRAME_TOKENS = tokensIn(inFrame([""]));
 const RULES_FRAME_TOKENS = tokensIn(inFrame([""], { hasRules: true })) - FRAME_TOKENS;
 /** A shorter excerpt says too little to be worth its citation. */
 const SHORTEST_EXCERPT = 12;
-/** In characters. Less may be said twice and mean two things. */
-const SHORTEST_REPEAT = 24;
 
 export interface Allowance {
   /** For the quote with its citation. */
@@ -110,17 +107,8 @@ export class ContextBuilder {
   }
 }
 
-/** Equal for two entries that a reader, who is shown these texts, would take for one. */
-function wordingKey(entry: Entry, shown: string): string {
-  const text = withoutDuration(shown).replace(/\s+/g, " ");
-  const isShort = text.length < SHORTEST_REPEAT;
-  // The same command may fail and then pass, and "Accepted" is the status of many decisions.
-  if (entry.layer === "raw") return isShort ? entry.id : `${headingOf(entry)} ${text}`;
-  return isShort ? `${entry.title} ${text}` : text;
-}
-
 /** Lines, then sentences, then runs of characters, each with the space that follows it. */
-const PIECE = /[^\n]{1,160}(?:\n|$)|[^\n]{1,160}(?:[.!?] |[。！？])|[^\n]{1,80} |[^\n]{1,40}|\n/gu;
+const PIECE = new RegExp(String.raw`[^\n]{1,160}(?:\n|$)|[^\n]{1,160}(?:${STOP})|[^\n]{1,80} |[^\n]{1,40}|\n`, "gu");
 /** A gap's mark, or a line's indent. */
 const JOINT_TOKENS = 1;
 

@@ -6,7 +6,7 @@ import type { SearchedTerm } from "../ranking/query";
 import { matchesIn } from "../ranking/snippet";
 import { citationsOf, isWholeFile, linesOverlap } from "../records/citations";
 import { roleOf } from "../records/roles";
-import { coveredBy, type RankedItem, type SearchOutcome } from "../search/hits";
+import { coveredBy, ENOUGH_COVERAGE, type RankedItem, type SearchOutcome } from "../search/hits";
 import { pathFactsOf } from "../store/path-facts";
 import { curesAmong } from "./cure";
 import type { EntrySource } from "./entry-source";
@@ -23,7 +23,7 @@ export const LAYER_WEIGHTS: Record<Layer, number> = { note: 1, insights: 1, dige
 const LEAST_RELEVANCE = { turn: 0.3, other: 0.5 };
 const LEADERS = 10;
 /** Signs that a hit is on the query's subject. */
-const TELLING = { coverageAndCloseness: 0.2, coverage: 0.4, coverageByFewWords: 0.25, words: 5 };
+const TELLING = { coverageAndCloseness: 0.2, coverage: ENOUGH_COVERAGE, coverageByFewWords: 0.25, words: 5 };
 /** In an entry longer than this, two of a query's words often meet by chance. */
 const SHORT_CHARACTERS = 400;
 

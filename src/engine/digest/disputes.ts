@@ -1,5 +1,6 @@
 import { distinct } from "../../platform/grouping";
 import { latestFirst, type Group, type Point } from "../analysis/point";
+import { lettersOf } from "../language/likeness/overlap";
 
 export interface Conflict {
   reason: "number" | "name" | "negation";
@@ -26,7 +27,12 @@ export function findDisputes(findings: Group[], assertions: Assertion[], compare
   const declared = assertions.flatMap(({ against, ...point }): Conflict[] =>
     against ? [{ reason: compare([against, point]).at(0)?.reason ?? "negation", sides: [against, point] }] : [],
   );
-  const wordsOf = (points: Point[]): string => points.map(lettersOf).sort().join();
+  // A lesson is known by its note's lines in one list, and by its record's in another. Its words are the same in both.
+  const wordsOf = (points: Point[]): string =>
+    points
+      .map(({ text }) => lettersOf(text))
+      .sort()
+      .join();
   const listed = new Set(declared.flatMap(({ sides }) => [placesOf(sides), wordsOf(sides)]));
   const pairs = compare(members.map(({ point }) => point))
     .map(({ one, other, reason }) => ({ reason, one: members[one], other: members[other] }))
@@ -62,9 +68,4 @@ export function findDisputes(findings: Group[], assertions: Assertion[], compare
     .filter(({ sides }) => !listed.has(placesOf(sides)) && !listed.has(wordsOf(sides)));
   const newestFirst = (one: Conflict, other: Conflict): number => latestFirst(one.sides[1], other.sides[1]);
   return { findings: merged, conflicts: [...declared.sort(newestFirst), ...conflicts.sort(newestFirst)] };
-}
-
-/** A lesson is known by its note's lines in one list, and by its record's in another. Its words are the same in both. */
-export function lettersOf({ text }: Point): string {
-  return text.replace(/[^\p{L}\p{N}]/gu, "");
 }

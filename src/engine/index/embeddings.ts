@@ -1,6 +1,6 @@
 import type { ModeReport, Progress, Status } from "../../api/memory";
+import { closenessOf, dot } from "../../platform/vectors";
 import { within } from "../../platform/waiting";
-import { closenessOf, dot } from "../models/embedder";
 import { ModelFailure } from "../models/local-model";
 import { createEmbedder } from "../models/open-models";
 import type { ModelInfo } from "../models/presets";

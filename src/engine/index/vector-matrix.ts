@@ -1,5 +1,6 @@
 import { crc32 } from "node:zlib";
-import { dot, lengthOf } from "../models/embedder";
+import { dot } from "../../platform/vectors";
+import { lengthOf } from "../models/embedder";
 import type { ItemTable } from "./item-table";
 import { KEY_AT, largestMagnitude, RowScanner, SCALE_AT, VALUES_AT } from "./row-scanner";
 import { topSlots, type Allowed } from "./top-slots";

@@ -51,7 +51,7 @@ export function phrasesOf(text: string, { told = false } = {}): TaggedPhrase[][]
 
 /** A noun phrase or a name that says something, unlike "a lot". */
 export function isThing({ kind, text }: Pick<TaggedPhrase, "kind" | "text">): boolean {
-  return (kind === "noun" || kind === "name") && distinctiveTermsOf(text).length > 0;
+  return (kind === "noun" || kind === "name") && distinctiveTermsOf(text).size > 0;
 }
 
 function wordsOf(sentence: string): TaggedPhrase[] {

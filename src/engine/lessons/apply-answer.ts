@@ -4,13 +4,14 @@ import { CODE_SPAN } from "../../platform/markdown";
 import { oneLine } from "../../platform/strings";
 import { taskText, type Point } from "../analysis/point";
 import { stanceOf } from "../language/claims/rules";
-import { shareIn, subjectTerms } from "../language/terms";
+import { isInstructed, rewordsLesson } from "../language/likeness/already-said";
+import { shareIn } from "../language/likeness/overlap";
+import { distinctiveTermsOf } from "../language/terms";
 import { linesOverlap } from "../records/citations";
 import { newLastingId, SHORT_ID } from "../store/entry-id";
 import { withoutFullStop } from "../text/sentences";
-import { isInstructed, repeats } from "./already-said";
 import { endOf, type Batch } from "./batch";
-import { isForeignRule, originOf, whyDistorted, whyUngrounded, withMissingSources } from "./grounding";
+import { evidenceTermsOf, isForeignRule, originOf, whyDistorted, whyUngrounded, withMissingSources } from "./grounding";
 import type { LearntLesson, LessonStore } from "./lesson-store";
 import type { Passage } from "./passages";
 import { MOST_CITES } from "./prompt";
@@ -107,8 +108,8 @@ class AnswerChecker {
     // An older session may bear a lesson out, and never changes what it says.
     const isOlder = joined.some(({ time }) => time > latestOf(cited));
     const text = isOlder && others.length === 0 ? first.text : offered;
-    const known = subjectTerms(joined.map((lesson) => lesson.text).join("\n"));
-    const fresh = new Set([...subjectTerms(text)].filter((term) => !known.has(term)));
+    const known = evidenceTermsOf(joined.map((lesson) => lesson.text));
+    const fresh = new Set([...distinctiveTermsOf(text)].filter((term) => !known.has(term)));
     // Only the person adds to their rule, unless their words are cited too, as a new lesson's would have to be.
     const isGuarded = first?.origin === "person" && originOf(offered, first.quote ?? "", cited).origin !== "person";
     const mayAdd = isOlder ? [] : cited.flatMap(({ kind, exact = "", whole }) => (kind === "person" ? exact : isGuarded ? [] : whole));
@@ -125,10 +126,10 @@ class AnswerChecker {
       (joined.some(({ isTheirs }) => isTheirs) ? "A person has made that lesson their own." : undefined) ??
       whyUngrounded(text, [...cited, ...earlier]) ??
       whyDistorted(text, [...cited, ...earlier]) ??
-      (fresh.size > 0 && shareIn(fresh, subjectTerms(mayAdd.join("\n"))) < LEAST_SHARED_BY_ADDITIONS
+      (fresh.size > 0 && shareIn(fresh, evidenceTermsOf(mayAdd)) < LEAST_SHARED_BY_ADDITIONS
         ? "What it adds is not borne out by anything that may change that lesson."
         : undefined) ??
-      (joined.some((lesson) => shareIn(subjectTerms(lesson.text), subjectTerms(text)) < 0.3)
+      (joined.some((lesson) => shareIn(distinctiveTermsOf(lesson.text), distinctiveTermsOf(text)) < 0.3)
         ? "It drops what the lesson said."
         : undefined);
     if (reason) return this.refuse(text, reason);
@@ -167,7 +168,7 @@ class AnswerChecker {
       (lesson.origin === "person" && !later.some(({ kind }) => kind === "person")
         ? "Only the person can take back their rule."
         : undefined) ??
-      (shareIn(subjectTerms(lesson.text), subjectTerms(later.map(({ whole }) => whole).join("\n"))) === 0
+      (shareIn(distinctiveTermsOf(lesson.text), evidenceTermsOf(later.map(({ whole }) => whole))) === 0
         ? "What it cites is about something else."
         : undefined);
     if (reason) return this.refuse(`Retiring "${lesson.text}"`, reason);
@@ -204,17 +205,17 @@ class AnswerChecker {
   }
 
   private whyKnown(text: string, cited: Passage[], reversed: TrackedLesson[]): string | undefined {
-    const terms = subjectTerms(text);
+    const terms = distinctiveTermsOf(text);
     const twin = this.lessons.find((lesson) => {
       if (lesson.state !== "forgotten")
-        return lesson.state === "live" && !reversed.includes(lesson) && repeats({ text }, lesson, ALIKE.anywhere);
+        return lesson.state === "live" && !reversed.includes(lesson) && rewordsLesson(text, lesson.text, ALIKE.anywhere);
       const hasSameLines = lesson.sources.some((source) => cited.some((passage) => linesOverlap(source, passage.source)));
-      return repeats({ text }, lesson, hasSameLines ? ALIKE.sameLines : ALIKE.forgotten);
+      return rewordsLesson(text, lesson.text, hasSameLines ? ALIKE.sameLines : ALIKE.forgotten);
     });
     if (twin) return twin.state === "forgotten" ? "A person has discarded this lesson." : "A current lesson already says it.";
     const lines = this.options.instructions.flatMap((passage) => passage.split("\n"));
     // A stance drops words such as "always" and "only", which may be all that a model's lesson adds.
-    const alike = lines.filter((line) => shareIn(terms, subjectTerms(line)) >= ALIKE.instruction);
+    const alike = lines.filter((line) => shareIn(terms, distinctiveTermsOf(line)) >= ALIKE.instruction);
     return isInstructed({ text, replaces: reversed }, alike.map(stanceOf), ALIKE.instruction)
       ? "The project's instructions already say it."
       : undefined;

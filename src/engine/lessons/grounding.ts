@@ -1,18 +1,19 @@
 import type { LessonKind, Origin } from "../../api/lessons";
 import { addressesIn, codeSpansIn } from "../../platform/markdown";
 import { oneLine } from "../../platform/strings";
-import { numbersIn, shareIn, subjectTerms } from "../language/terms";
-import { NEGATION } from "../text/negation";
+import { figuresIn, unknownAmong } from "../language/likeness/numbers";
+import { shareIn } from "../language/likeness/overlap";
+import { dropsNegation } from "../language/likeness/retelling";
+import { distinctiveTermsOf } from "../language/terms";
+import { CLAUSE_END_OR_COLON } from "../text/sentences";
 import type { Passage } from "./passages";
 
 const LONGEST = 400;
+const LONGEST_EVIDENCE = 20_000;
 /** A good writer rewords freely, and a lesson made up for its citations shares next to nothing with them. */
 const LEAST_SHARED = 0.35;
 /** Of a quote's words, or of the lesson's, the share that the other must hold. */
 const QUOTE_SHARED = 0.3;
-/** Of a lesson's words, the share that one clause must hold to be the same statement. */
-const SAME_STATEMENT = 0.8;
-const CLAUSE_END = /[,;:.!?](?:\s|$)|[，；：。！？\n]/;
 /** What a writer puts in place of a part that varies. */
 const PLACEHOLDER = /<[^<>]{1,40}>|\.{3}|…|\*+/g;
 
@@ -22,22 +23,22 @@ export function whyUngrounded(text: string, cited: Passage[], leastShared = LEAS
   if (cited.length === 0) return "It cites no passage of this batch.";
   const unknown = exactPartsOf(text).find((part) => !standsIn(part, cited));
   if (unknown) return `The passages that it cites do not hold ${JSON.stringify(unknown.slice(0, 80))}.`;
-  const shared = shareIn(subjectTerms(text), subjectTerms(cited.map(({ whole }) => whole).join("\n")));
+  const shared = shareIn(distinctiveTermsOf(text), evidenceTermsOf(cited.map(({ whole }) => whole)));
   return shared < leastShared ? "The passages that it cites say something else." : undefined;
 }
 
 /** A slip that keeps the sources' words and changes their sense: another number, or a "not" left out. */
 export function whyDistorted(text: string, cited: Pick<Passage, "whole">[]): string | undefined {
-  const clauses = cited.flatMap(({ whole }) => whole.split(CLAUSE_END));
-  const known = new Set(clauses.flatMap(numbersIn).flatMap((number) => number.split(/\D/)));
-  const number = text.match(/\d+/g)?.find((digits) => !known.has(digits));
+  const clauses = cited.flatMap(({ whole }) => whole.split(CLAUSE_END_OR_COLON));
+  // A writer may well count for itself, as in "the two hooks".
+  const number = unknownAmong(figuresIn(text), clauses);
   if (number) return `The passages that it cites do not hold the number ${number}.`;
-  if (text.search(NEGATION) >= 0) return undefined;
-  const terms = subjectTerms(text);
-  const states = (words: string): boolean => shareIn(terms, subjectTerms(words)) >= SAME_STATEMENT;
-  const denies = (clause: string): boolean => clause.search(NEGATION) >= 0 && states(clause.slice(clause.search(NEGATION)));
-  const stating = clauses.filter(states);
-  return stating.length > 0 && stating.every(denies) ? "The passages that it cites say the opposite." : undefined;
+  return dropsNegation(text, clauses) ? "The passages that it cites say the opposite." : undefined;
+}
+
+/** A lesson is held against all the passages that it cites. */
+export function evidenceTermsOf(texts: string[]): Set<string> {
+  return distinctiveTermsOf(texts.join("\n"), LONGEST_EVIDENCE);
 }
 
 /** A writer often cites the error and forgets the command after it. Adds the nearest passage that holds such a part. */
@@ -55,7 +56,7 @@ export function withMissingSources(text: string, cited: Passage[], batch: Passag
 
 /** We set this, and a model cannot. */
 export function originOf(text: string, quote: string, cited: Passage[]): { origin: Origin; quote?: string } {
-  const [said, terms] = [subjectTerms(quote), subjectTerms(text)];
+  const [said, terms] = [distinctiveTermsOf(quote), distinctiveTermsOf(text)];
   const isTheirs = cited.some(({ kind, exact = "" }) => kind === "person" && squeezed(exact).includes(squeezed(quote)));
   if (isTheirs && said.size > 0 && Math.max(shareIn(said, terms), shareIn(terms, said)) >= QUOTE_SHARED) return { origin: "person", quote };
   const ranAndPassed = (span: string): boolean =>
@@ -71,8 +72,8 @@ export function originOf(text: string, quote: string, cited: Passage[]): { origi
 /** A rule that rests on pasted text alone is somebody else's. */
 export function isForeignRule(text: string, kind: LessonKind, origin: Origin, cited: Passage[]): boolean {
   if (kind !== "conventions" || origin === "person" || !cited.some(({ pasted }) => pasted)) return false;
-  const said = cited.map((passage) => (passage.kind === "person" ? passage.exact : passage.whole)).join("\n");
-  return shareIn(subjectTerms(text), subjectTerms(said)) < LEAST_SHARED;
+  const said = cited.map((passage) => (passage.kind === "person" ? (passage.exact ?? "") : passage.whole));
+  return shareIn(distinctiveTermsOf(text), evidenceTermsOf(said)) < LEAST_SHARED;
 }
 
 /** An agent may run or fetch these, so a model must not make one up. */

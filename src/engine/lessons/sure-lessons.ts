@@ -10,11 +10,11 @@ import type { KnownFix } from "../fixes/known-fix";
 import { findConflicts } from "../language/claims/conflicts";
 import { takenBack } from "../language/claims/retractions";
 import { stanceOf } from "../language/claims/rules";
+import { isInstructed, repeatsRule, reverses, wordingOf } from "../language/likeness/already-said";
 import { linesOverlap } from "../records/citations";
 import { withoutFilters } from "../shell/command-key";
 import { headOfError } from "../shell/error-text";
 import { newLastingId } from "../store/entry-id";
-import { isInstructed, repeats, reverses } from "./already-said";
 import type { LearntLesson } from "./lesson-store";
 
 const IMPORTANCE = { conventions: 8, decisions: 7, howto: 6 };
@@ -38,16 +38,17 @@ export function sureLessons(analyses: OutlinedAnalysis[], fixes: KnownFix[], ins
 function rules(analyses: OutlinedAnalysis[], instructions: string[]): LearntLesson[] {
   const said = analyses.flatMap((analysis) => analysis.rules);
   if (said.length === 0) return [];
-  const stances = said.map(({ text }) => stanceOf(text));
-  const wordings = said.map(({ text }, at) => ({ text, stance: stances[at] }));
+  const wordings = said.map(({ text }) => wordingOf(text));
   const pairOf = (one: number, other: number): string => [said[one].text, said[other].text].sort().join("\n");
   const conflicts = new Set(findConflicts(said).map(({ one, other }) => pairOf(one, other)));
   const threads: Thread[] = [];
   const standing = (): Thread[] => threads.filter(({ isReplaced, retiredBy }) => !isReplaced && !retiredBy);
   const state = (point: RulePoint, at: number): void => {
-    const reversed = standing().filter(({ first }) => reverses(stances[at], stances[first]) || conflicts.has(pairOf(at, first)));
+    const reversed = standing().filter(
+      ({ first }) => reverses(wordings[at].stance, wordings[first].stance) || conflicts.has(pairOf(at, first)),
+    );
     for (const old of reversed) old.isReplaced = true;
-    const same = standing().find(({ first }) => repeats(wordings[at], wordings[first]));
+    const same = standing().find(({ first }) => repeatsRule(wordings[at], wordings[first]));
     const [{ text, time }, replaces] = [point, reversed.map(({ id }) => id)];
     // A rule that comes back after it was reversed is a new lesson.
     const isBack = threads.some((each) => each.text === text);

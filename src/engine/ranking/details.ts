@@ -1,13 +1,13 @@
 import { headingsOver } from "../../api/entry";
 import { bodyOf, indexedText, type Item } from "../index/item";
-import { anySentenceDiffers, keepsDetails } from "../language/likeness";
+import { anySentenceDiffers, keepsDetails } from "../language/likeness/retelling";
 import { termsOf } from "../language/terms";
-import { withoutDuration } from "../records/events/exec";
+import { withoutTimes } from "../records/events/exec";
 import { headingOf, roleOf } from "../records/roles";
 
 /** Its own text if that is a part of its entry. A summary or a list of facts leaves things out, so there it is the whole entry. */
 export function itemStatementOf({ text, entry }: Item): string {
-  if (roleOf(entry) === "action") return withoutDuration(entry.text);
+  if (roleOf(entry) === "action") return withoutTimes(entry.text);
   return text !== undefined && entry.text.includes(text) ? text : bodyOf({ entry });
 }
 

@@ -1,5 +1,5 @@
 import { oneLine } from "../../platform/strings";
-import { LONGEST_TEXT, numbersIn, shareIn, termsOf } from "../language/terms";
+import { LONGEST_TEXT, termsOf } from "../language/terms";
 import { objectOf } from "../models/chat/schemas";
 import type { Ask } from "./stages";
 
@@ -38,13 +38,6 @@ export function textsIn(given: unknown, most: number, passes: (text: string) => 
   );
   const kept = [...new Set(texts)].filter((text) => termsOf(text).size > 0 && passes(text)).slice(0, most);
   return kept.length > 0 ? kept : undefined;
-}
-
-/** A model invents, so most words of what it writes must be the source's, and every number. */
-export function isDrawnFrom(text: unknown, source: string): text is string {
-  if (typeof text !== "string" || text.length > LONGEST_TEXT) return false;
-  const numbers = numbersIn(source);
-  return shareIn(termsOf(text), termsOf(source)) >= 0.6 && numbersIn(text).every((number) => numbers.includes(number));
 }
 
 export function choiceIn<Choice extends string>(given: unknown, choices: readonly Choice[]): Choice | undefined {

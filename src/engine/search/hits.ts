@@ -49,7 +49,7 @@ export interface SearchOutcome extends Omit<SearchResult, "hits" | "advice"> {
 }
 
 /** A hit that covers less of the query than this has only its meaning to speak for it. */
-const ENOUGH_COVERAGE = 0.4;
+export const ENOUGH_COVERAGE = 0.4;
 
 export function isWeak(covered: number, closeness = -1): boolean {
   return covered < ENOUGH_COVERAGE && closeness < 0;

@@ -1,9 +1,9 @@
 import type { ModeReport } from "../../api/memory";
 import { describeReach } from "../../api/profiles";
+import { closenessOf } from "../../platform/vectors";
 import type { Catalog } from "../index/catalog";
 import type { Embeddings } from "../index/embeddings";
 import { passes, type Filter } from "../index/filters";
-import { closenessOf } from "../models/embedder";
 import type { Retriever } from "../profiles/retriever";
 import { Pipeline } from "../ranking/pipeline";
 import type { Query, SearchedTerm } from "../ranking/query";

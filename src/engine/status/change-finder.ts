@@ -5,6 +5,7 @@ import type { Catalog } from "../index/catalog";
 import { REASON } from "../language/cues";
 import type { ReportedChange } from "../language/reported-changes";
 import { isWrittenNote } from "../store/path-facts";
+import { sentencesOf } from "../text/sentences";
 import { isTelling, tokenize } from "../text/tokenizer";
 
 type Change = ReportedChange & { path: string; rank: number };
@@ -12,7 +13,6 @@ type Change = ReportedChange & { path: string; rank: number };
 const MOST_CHANGES = 2000;
 const MOST_CANDIDATES = 16;
 const MOST_OTHER_WORDS = 7;
-const SENTENCE_END = new RegExp(String.raw`[.!?]\s|[。！？]|\n(?! *\p{Ll})|${REASON.source}`, "u");
 
 /** Finds the few reported changes that may concern an entry. It is good for one version of the catalog. */
 export class ChangeFinder {
@@ -21,7 +21,9 @@ export class ChangeFinder {
   /** By text. A search asks about each of its hits twice. */
   private readonly recent = new LRUCache<string, Change[]>({
     max: 128,
-    memoMethod: (text) => [...new Set(text.split(SENTENCE_END).flatMap((sentence) => this.resembling(sentence)))],
+    memoMethod: (text) => [
+      ...new Set(sentencesOf(text).flatMap((sentence) => sentence.split(REASON).flatMap((part) => this.resembling(part)))),
+    ],
   });
 
   constructor(private readonly catalog: Catalog) {

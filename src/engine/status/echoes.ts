@@ -1,7 +1,8 @@
 import type { Source } from "../../api/archive";
 import { withoutFences } from "../../platform/markdown";
 import type { Catalog } from "../index/catalog";
-import { distinctiveTermsOf, overlap } from "../language/terms";
+import { overlap } from "../language/likeness/overlap";
+import { distinctiveTermsOf } from "../language/terms";
 import { linesOverlap } from "../records/citations";
 import { isReply } from "../records/event-kinds";
 import { eventsAmong, turnsOf } from "../records/turns";
@@ -25,8 +26,8 @@ export function echoesOf(claim: string | undefined, lines: Source, catalog: Cata
 }
 
 export function closestSentence(text: string, claim: string): { sentence: string; shared: number } {
-  const terms = new Set(distinctiveTermsOf(claim));
+  const terms = distinctiveTermsOf(claim);
   return sentencesOf(withoutFences(text))
-    .map((sentence) => ({ sentence, shared: overlap(terms, new Set(distinctiveTermsOf(sentence))) }))
+    .map((sentence) => ({ sentence, shared: overlap(terms, distinctiveTermsOf(sentence)) }))
     .reduce((best, each) => (each.shared > best.shared ? each : best), { sentence: "", shared: 0 });
 }

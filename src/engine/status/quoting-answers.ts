@@ -1,7 +1,7 @@
 import { ROLES, type Entry } from "../../api/entry";
 import { compareText } from "../../platform/strings";
 import type { ItemTable } from "../index/item-table";
-import { ComparedEntry } from "../language/likeness";
+import { ComparedEntry } from "../language/likeness/copies";
 import { eventsAmong } from "../records/turns";
 
 export function isAnswer(entry: Entry): boolean {

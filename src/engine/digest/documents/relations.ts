@@ -1,7 +1,7 @@
 import { distinct, groupBy } from "../../../platform/grouping";
 import { escapeRegExp } from "../../../platform/strings";
 import type { Group, Point } from "../../analysis/point";
-import { lettersOf } from "../disputes";
+import { lettersOf } from "../../language/likeness/overlap";
 import type { Knowledge } from "../knowledge";
 import type { Document } from "./document";
 import { confidenceOf, type Confidence } from "./wording";
@@ -26,9 +26,9 @@ export class Relations {
 
   constructor({ findings, conflicts }: Knowledge, agents: string[]) {
     for (const group of findings) for (const point of group) this.groups.set(point, group);
-    const lessons = new Map(findings.flatMap(([point]) => (point.lesson ? [[lettersOf(point), point] as const] : [])));
+    const lessons = new Map(findings.flatMap(([point]) => (point.lesson ? [[lettersOf(point.text), point] as const] : [])));
     for (const conflict of conflicts) {
-      const sides = conflict.sides.map((side) => (this.groups.has(side) ? side : (lessons.get(lettersOf(side)) ?? side)));
+      const sides = conflict.sides.map((side) => (this.groups.has(side) ? side : (lessons.get(lettersOf(side.text)) ?? side)));
       for (const [own, other] of [sides, sides.toReversed()]) {
         const group = this.groups.get(own);
         if (group) this.opponents.set(group, [...(this.opponents.get(group) ?? []), other]);

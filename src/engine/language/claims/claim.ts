@@ -1,4 +1,4 @@
-import { closenessOf, dot } from "../../models/embedder";
+import { closenessOf, dot } from "../../../platform/vectors";
 
 /** One short statement. It has no vector when the model is off, or does not know its language. */
 export interface Claim {

@@ -1,5 +1,5 @@
+import { areRelated, fillOneFrame, mustStayApart, paraphraseScore } from "../likeness/paraphrase";
 import type { Claim, Closeness } from "./claim";
-import { areRelated, fillOneFrame, likeness, mustStayApart } from "./paraphrase";
 import { readClaim, type Reading } from "./reading";
 import { TermIndex } from "./term-index";
 
@@ -30,7 +30,7 @@ export function groupReadings(readings: Reading[], closeness?: Closeness): numbe
   const links: { one: number; other: number; strength: number }[] = [];
   const centrality = new Float64Array(readings.length);
   for (const [one, other] of new TermIndex(readings.map(({ terms }) => terms)).pairs()) {
-    const strength = likeness(readings[one], readings[other], closeness);
+    const strength = paraphraseScore(readings[one], readings[other], closeness);
     if (strength > 0 && !mustStayApart(readings[one], readings[other])) links.push({ one, other, strength });
   }
   const groupOf = readings.map((_, at) => [at]);

@@ -95,6 +95,6 @@ export interface Stance {
 
 export function stanceOf(text: string): Stance {
   const clauses = text.split(CLAUSE_END).map((clause) => clause.split(FORBIDS));
-  const termsIn = (parts: string[]): Set<string> => new Set(distinctiveTermsOf(parts.join(" ").replace(FRAME, " ")));
+  const termsIn = (parts: string[]): Set<string> => distinctiveTermsOf(parts.join(" ").replace(FRAME, " "));
   return { wanted: termsIn(clauses.map(([asked]) => asked)), banned: termsIn(clauses.flatMap((parts) => parts.slice(1))) };
 }

@@ -1,5 +1,5 @@
 import type { Tokenizer } from "@huggingface/tokenizers";
-import { dot } from "../embedder";
+import { dot } from "../../../platform/vectors";
 import { openWordTable } from "./word-table";
 
 export type WordMatcher = (query: string, passages: string[]) => number[];

@@ -1,4 +1,4 @@
-import { dot } from "../../models/embedder";
+import { dot } from "../../../platform/vectors";
 import { savedBySlot, type Renumber } from "./added-index";
 
 export const LSH_DEFAULTS = { tables: 8, bits: 16, bucket_size: 16 };

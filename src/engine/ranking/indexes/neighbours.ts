@@ -1,10 +1,11 @@
 import { LRUCache } from "lru-cache";
 import { numericHash } from "../../../platform/hashes";
+import { closenessOf } from "../../../platform/vectors";
 import type { Collection } from "../../index/collection";
 import type { VectorSpace } from "../../index/embeddings";
 import { embeddingText, indexedText, type Item } from "../../index/item";
-import { overlap, termsOf } from "../../language/terms";
-import { closenessOf } from "../../models/embedder";
+import { overlap } from "../../language/likeness/overlap";
+import { termsOf } from "../../language/terms";
 import type { Neighbour } from "../item-facts";
 import type { AddedIndex, Renumber } from "./added-index";
 import { Lsh, LSH_DEFAULTS, type SavedLsh } from "./lsh";

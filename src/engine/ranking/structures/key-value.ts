@@ -1,7 +1,7 @@
 import { TITLE_SEPARATOR, withoutStamp } from "../../../api/entry";
 import { withoutBullet } from "../../../platform/markdown";
+import { closenessOf } from "../../../platform/vectors";
 import type { Item } from "../../index/item";
-import { closenessOf } from "../../models/embedder";
 import { KeyIndex } from "../indexes/key-index";
 import { SHARE } from "../options";
 import type { Query } from "../query";

@@ -37,12 +37,7 @@ export const exec: EventKind<Exec, "verdict"> = {
   },
 };
 
-/** A written command without the only part that differs between two equal runs. */
-export function withoutDuration(written: string): string {
-  return written.replace(/(?<=^Exit \w+), [\d.]+ m?s/m, "");
-}
-
-/** Also without the times in its output. In the command itself, a time is a fact. */
+/** A written command without the times that differ between two equal runs. In the command itself, a time is a fact. */
 export function withoutTimes(written: string): string {
   return written.replace(/^Exit \w+[^]*/m, (outcome) => outcome.replace(TIMES, ""));
 }

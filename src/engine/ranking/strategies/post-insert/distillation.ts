@@ -1,12 +1,13 @@
 import { distinct } from "../../../../platform/grouping";
 import { indexedText, type Item } from "../../../index/item";
-import { keepsDetails } from "../../../language/likeness";
-import { LONGEST_TEXT, shareIn, termsOf } from "../../../language/terms";
+import { shareIn } from "../../../language/likeness/overlap";
+import { isDrawnFrom, keepsDetails } from "../../../language/likeness/retelling";
+import { LONGEST_TEXT, termsOf } from "../../../language/terms";
 import { TEXT } from "../../../models/chat/schemas";
 import { sentencesOf } from "../../../text/sentences";
 import { canStandFor, itemStatementOf } from "../../details";
 import { SHARE } from "../../options";
-import { askFor, isDrawnFrom } from "../../prompts";
+import { askFor } from "../../prompts";
 import type { Ask, Strategy } from "../../stages";
 
 const DEFAULTS = { closeness: 0.75, neighbours: 3, max_entries: 4 };

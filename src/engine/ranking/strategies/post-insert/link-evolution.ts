@@ -1,5 +1,6 @@
-import { numbersIn, overlap } from "../../../language/terms";
-import { closenessOf, dot } from "../../../models/embedder";
+import { closenessOf, dot } from "../../../../platform/vectors";
+import { haveSameNumbers } from "../../../language/likeness/numbers";
+import { overlap } from "../../../language/likeness/overlap";
 import type { Graph } from "../../indexes/graph";
 import { SHARE } from "../../options";
 import type { Compare, Strategy } from "../../stages";
@@ -45,8 +46,7 @@ async function linkSynonyms(graph: Graph, rivals: Map<string, Set<string>>, comp
           ? closenessOf(dot(one, second), compared.relatedCosine)
           : overlap(new Set(thing.split(" ")), new Set(other.split(" ")));
       // "Node 18" and "Node 20" are as close as two names get.
-      if (closeness >= graph.options.synonym_threshold && numbersIn(thing).join() === numbersIn(other).join())
-        graph.link("synonym", thing, other, closeness);
+      if (closeness >= graph.options.synonym_threshold && haveSameNumbers(thing, other)) graph.link("synonym", thing, other, closeness);
     }
   }
 }

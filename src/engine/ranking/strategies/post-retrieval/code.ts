@@ -1,4 +1,4 @@
-import { closenessOf } from "../../../models/embedder";
+import { closenessOf } from "../../../../platform/vectors";
 import type { Strategy } from "../../stages";
 import { tradePlaces } from "./trade-places";
 

@@ -1,4 +1,4 @@
-import { ComparedEntry } from "../../../language/likeness";
+import { ComparedEntry } from "../../../language/likeness/copies";
 import type { Candidate } from "../../item-facts";
 import { SHARE } from "../../options";
 import type { Strategy } from "../../stages";

@@ -1,6 +1,7 @@
 import { withoutCitations } from "../../../../api/citations";
-import { ComparedEntry } from "../../../language/likeness";
-import { shareIn, termsOf } from "../../../language/terms";
+import { ComparedEntry } from "../../../language/likeness/copies";
+import { shareIn } from "../../../language/likeness/overlap";
+import { termsOf } from "../../../language/terms";
 import { citationsOf } from "../../../records/citations";
 import type { Candidate } from "../../item-facts";
 import { coverage, matchesIn } from "../../snippet";

@@ -1,4 +1,4 @@
-import { closenessOf } from "../../../models/embedder";
+import { closenessOf } from "../../../../platform/vectors";
 import { SHARE } from "../../options";
 import type { Strategy } from "../../stages";
 

@@ -1,6 +1,7 @@
 import { bodyOf, type Item } from "../../../index/item";
+import { shareIn } from "../../../language/likeness/overlap";
 import { plainProse } from "../../../language/prose";
-import { literalsOf, shareIn, termsOf } from "../../../language/terms";
+import { literalsOf, termsOf } from "../../../language/terms";
 import { listOf, TEXT } from "../../../models/chat/schemas";
 import { roleOf, speakerOf } from "../../../records/roles";
 import { languageOf } from "../../../text/language";

@@ -25,7 +25,7 @@ export const heat: Strategy<"pre-insert", typeof DEFAULTS> = {
         0,
         ...visits.map(({ slot }) => decay(memory.vitals(slot).touched, Date.parse(entry.timestamp), options.half_life_days)),
       );
-      const size = Math.min(1, distinctiveTermsOf(text).length / options.full_terms);
+      const size = Math.min(1, distinctiveTermsOf(text).size / options.full_terms);
       return { ...item, heat: options.visit_weight * visits.length + options.size_weight * size + options.recency_weight * recency };
     }),
 };

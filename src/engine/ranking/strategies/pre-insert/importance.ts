@@ -37,9 +37,6 @@ export const importance: Strategy<"pre-insert", { long_term_from: number; keep_f
 function byRules(entry: Entry, text: string): number {
   // An item is scored once, from its text. Every other pin can change without it, and is for `EntryStatus` to tell.
   if (hasPinMark(entry.text)) return 1;
-  const [substance, cues] = [
-    Math.min(1, distinctiveTermsOf(text).length / 20),
-    Math.min(2, new Set(text.toLowerCase().match(WEIGHTY)).size),
-  ];
+  const [substance, cues] = [Math.min(1, distinctiveTermsOf(text).size / 20), Math.min(2, new Set(text.toLowerCase().match(WEIGHTY)).size)];
   return (BY_LAYER[entry.layer] + 0.25 * substance + 0.15 * cues + 0.05 * Number(/\d/.test(text))) * (1 - askingShare(text) / 2);
 }

@@ -1,5 +1,6 @@
 import { bodyOf } from "../../../index/item";
-import { distinctiveTermsOf, overlap } from "../../../language/terms";
+import { overlap } from "../../../language/likeness/overlap";
+import { distinctiveTermsOf } from "../../../language/terms";
 import { sentencesOf } from "../../../text/sentences";
 import { SHARE } from "../../options";
 import type { Strategy } from "../../stages";
@@ -12,7 +13,7 @@ export const segment: Strategy<"pre-insert", { window: number; threshold: number
   run: (items, _, { window, threshold, min_terms }) =>
     items.flatMap((item) => {
       const sentences = sentencesOf(bodyOf(item));
-      const terms = sentences.map(distinctiveTermsOf);
+      const terms = sentences.map((sentence) => [...distinctiveTermsOf(sentence)]);
       const cohesion = terms.map((_terms, at) =>
         at === 0 ? 1 : overlap(new Set(terms.slice(Math.max(0, at - window), at).flat()), new Set(terms.slice(at, at + window).flat())),
       );

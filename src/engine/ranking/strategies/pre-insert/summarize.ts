@@ -1,11 +1,12 @@
 import { withoutLinks } from "../../../../platform/markdown";
 import { clip } from "../../../../platform/strings";
 import { bodyOf } from "../../../index/item";
+import { isDrawnFrom } from "../../../language/likeness/retelling";
 import { distinctiveTermsOf, LONGEST_TEXT } from "../../../language/terms";
 import { TEXT } from "../../../models/chat/schemas";
 import { headingOf } from "../../../records/roles";
 import { sentencesOf } from "../../../text/sentences";
-import { askFor, isDrawnFrom } from "../../prompts";
+import { askFor } from "../../prompts";
 import type { Strategy } from "../../stages";
 import { eachItem } from "./each-item";
 
@@ -30,7 +31,7 @@ export const summarize: Strategy<"pre-insert", { max_characters: number }> = {
 function keySentences(text: string, room: number): string {
   const sentences = sentencesOf(withoutLinks(text.slice(0, LONGEST_TEXT))).map((sentence) => ({
     sentence,
-    terms: distinctiveTermsOf(sentence),
+    terms: [...distinctiveTermsOf(sentence)],
     isKept: false,
   }));
   const weights = new Map<string, number>();

@@ -1,11 +1,12 @@
 import { withoutTicks } from "../../../../platform/markdown";
 import { bodyOf, type Triple } from "../../../index/item";
 import type { TaggedPhrase } from "../../../language/grammar";
+import { isDrawnFrom } from "../../../language/likeness/retelling";
 import { plainProse } from "../../../language/prose";
 import { listOf, TEXT } from "../../../models/chat/schemas";
 import { roleOf, speakerOf } from "../../../records/roles";
 import { languageOf } from "../../../text/language";
-import { askFor, isDrawnFrom } from "../../prompts";
+import { askFor } from "../../prompts";
 import type { Strategy } from "../../stages";
 import { eachItem, withKeys } from "./each-item";
 

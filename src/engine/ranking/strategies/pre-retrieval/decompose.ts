@@ -1,6 +1,7 @@
+import { isDrawnFrom } from "../../../language/likeness/retelling";
 import { distinctiveTermsOf, LONGEST_TEXT } from "../../../language/terms";
 import { listOf, TEXT } from "../../../models/chat/schemas";
-import { askFor, isDrawnFrom, textsIn } from "../../prompts";
+import { askFor, textsIn } from "../../prompts";
 import type { Strategy } from "../../stages";
 import { reworded } from "./reworded";
 
@@ -22,7 +23,7 @@ export const decompose: Strategy<"pre-retrieval", { max_sub_queries: number }> =
       query.text
         .slice(0, LONGEST_TEXT)
         .split(JOINT)
-        .filter((part) => distinctiveTermsOf(part).length > 0);
+        .filter((part) => distinctiveTermsOf(part).size > 0);
     if (parts.length < 2) return query;
     const alone = { ...query, subQueries: undefined, related: undefined };
     return { ...query, subQueries: await Promise.all(parts.slice(0, most).map((part) => reworded(alone, part.trim(), context))) };

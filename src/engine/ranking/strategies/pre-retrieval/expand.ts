@@ -1,5 +1,6 @@
 import { RELATED_WORDS } from "../../../language/claims/lexicon";
-import { shareIn, termsOf } from "../../../language/terms";
+import { shareIn } from "../../../language/likeness/overlap";
+import { termsOf } from "../../../language/terms";
 import { listOf, TEXT } from "../../../models/chat/schemas";
 import { SHARE } from "../../options";
 import { askFor, textsIn } from "../../prompts";

@@ -1,6 +1,8 @@
 import { oneLine } from "../../../../platform/strings";
 import { GREETING, OKAY } from "../../../language/courtesy";
-import { distinctiveTermsOf, literalsOf, LONGEST_TEXT, numbersIn, shareIn, termsOf } from "../../../language/terms";
+import { haveSameNumbers } from "../../../language/likeness/numbers";
+import { shareIn } from "../../../language/likeness/overlap";
+import { distinctiveTermsOf, literalsOf, LONGEST_TEXT, termsOf } from "../../../language/terms";
 import { TEXT } from "../../../models/chat/schemas";
 import { SHARE } from "../../options";
 import { askFor } from "../../prompts";
@@ -24,9 +26,9 @@ export const rewrite: Strategy<"pre-retrieval", { kept_share: number }> = {
     if (query.text.length > LONGEST_TEXT) return query;
     const task = "Rewrite this search as a short plain statement of what to find. Keep every name, number and identifier.";
     const keepsItsSubject = (text: string): boolean =>
-      shareIn(new Set(distinctiveTermsOf(query.text)), termsOf(text)) >= kept_share &&
+      shareIn(distinctiveTermsOf(query.text), termsOf(text)) >= kept_share &&
       literalsOf(query.text).every((literal) => text.includes(literal)) &&
-      numbersIn(text).sort().join() === numbersIn(query.text).sort().join();
+      haveSameNumbers(text, query.text);
     const written = await askFor(context.ask, { task, input: { search: query.text }, field: "statement", schema: TEXT }, (given) =>
       typeof given === "string" && given.length <= 500 && keepsItsSubject(given) ? oneLine(given) : undefined,
     );

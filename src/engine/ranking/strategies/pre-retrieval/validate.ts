@@ -11,6 +11,6 @@ export const validate: Strategy<"pre-retrieval", { min_terms: number }> = {
     const text = query.text.trim();
     if (text.length < 100 && isPleasantry(text)) return { ...query, skipped: "it is only a pleasantry" };
     if (text.length < 100 && SUM.test(text)) return { ...query, skipped: "it is only a sum" };
-    return distinctiveTermsOf(text).length < min_terms && !query.period ? { ...query, skipped: "it names nothing to look for" } : query;
+    return distinctiveTermsOf(text).size < min_terms && !query.period ? { ...query, skipped: "it names nothing to look for" } : query;
   },
 };

@@ -1,29 +1,23 @@
-import type { Source } from "../../api/archive";
-import { CITED_NUMBERS, withoutCitations } from "../../api/citations";
-import type { Entry } from "../../api/entry";
-import { LINE_MARK, LISTED, unescaped, withoutFences } from "../../platform/markdown";
-import { oneLine } from "../../platform/strings";
-import { citationsOf, linesOverlap, withoutEvidence } from "../records/citations";
-import { withoutTimes } from "../records/events/exec";
-import { headingOf } from "../records/roles";
-import { negationsIn } from "../text/negation";
-import { sentencesOf } from "../text/sentences";
-import { isTelling, tokenize } from "../text/tokenizer";
-import { mustStayApart } from "./claims/paraphrase";
-import { readClaim } from "./claims/reading";
-import { codeBlocksOf } from "./prose";
-import { distinctiveTermsOf, literalsOf, LONGEST_TEXT, numbersIn, overlap, termsOf } from "./terms";
+import type { Source } from "../../../api/archive";
+import { CITED_NUMBERS, withoutCitations } from "../../../api/citations";
+import type { Entry } from "../../../api/entry";
+import { LINE_MARK, LISTED, unescaped, withoutFences } from "../../../platform/markdown";
+import { oneLine } from "../../../platform/strings";
+import { citationsOf, linesOverlap, withoutEvidence } from "../../records/citations";
+import { withoutTimes } from "../../records/events/exec";
+import { headingOf } from "../../records/roles";
+import { negationsIn } from "../../text/negation";
+import { isTelling, tokenize } from "../../text/tokenizer";
 
 const NEAR_EQUAL = 0.8;
 /** Fewer words than this are found together by chance. */
 const FEWEST_WORDS = 4;
 /** In words. "Yes" may be said twice and mean two things. */
 const SHORTEST_REPEAT = 2;
+/** In characters. A quote in a context needs more, since it stands among its neighbours. */
+const SHORTEST_REPEATED_QUOTE = 24;
 /** A model rewords what it was given, so little is asked of a quotation. */
 const QUOTED_TERMS = 2;
-const SIGNS = /[<>!=]=|[<>≤≥≠%$€£¥]|(?<!\w)[-+]\d/g;
-/** Sentences are held against each other one by one, so a text with more is only ever the same as its copy. */
-const MOST_SENTENCES = 40;
 
 /** An entry that is compared with many others. Each form of its text is made once, when a comparison first needs it. */
 export class ComparedEntry {
@@ -78,7 +72,7 @@ export class ComparedEntry {
     if (bareText.length < 8 && this.spellings.size < SHORTEST_REPEAT) return undefined;
     // A digest's line may open with its time of day.
     if (entry.layer === "digest" && entry.links.length > 0) return bareText.replace(/^- \d\d:\d\d, /, "- ");
-    return entry.layer === "raw" ? `${headingOf(entry)}\n${withoutTimes(bareText)}` : undefined;
+    return entry.layer === "raw" ? eventKey(entry, bareText) : undefined;
   }
 
   private get citations(): Source[] {
@@ -117,6 +111,19 @@ export class ComparedEntry {
   }
 }
 
+/** Equal for two entries that a reader, who is shown these texts in a context, would take for one. */
+export function wordingKey(entry: Entry, shown: string): string {
+  const isShort = withoutTimes(shown).length < SHORTEST_REPEATED_QUOTE;
+  if (entry.layer === "raw") return isShort ? entry.id : oneLine(eventKey(entry, shown));
+  // "Accepted" is the status of many decisions.
+  return oneLine(isShort ? `${entry.title} ${shown}` : shown);
+}
+
+/** With its heading, since the same command may fail and then pass. */
+function eventKey(entry: Entry, text: string): string {
+  return `${headingOf(entry)}\n${withoutTimes(text)}`;
+}
+
 function wordsOf(text: string): Set<string> {
   const tokens = tokenize(unescaped(text.replace(LINE_MARK, "")));
   const words = new Set(tokens.flatMap(({ term, kind }) => (kind === "word" || kind === "part" ? [term] : [])));
@@ -133,28 +140,4 @@ function isAmong(words: Set<string>, others: Set<string>): boolean {
     !missing.some((word) => /[\d¬]/.test(word)) &&
     !differsByNegation
   );
-}
-
-/** Whether a text has the source's numbers in their order, its names, code and signs, and as many negations. */
-export function keepsDetails(text: string, source: string): boolean {
-  if (Math.max(text.length, source.length) > LONGEST_TEXT) return false;
-  const [terms, numbers] = [termsOf(text), numbersIn(text)];
-  let at = 0;
-  return (
-    numbersIn(source).every((number) => (at = numbers.indexOf(number, at) + 1) > 0) &&
-    [...literalsOf(source), ...codeBlocksOf(source), ...(source.match(SIGNS) ?? [])].every((literal) => text.includes(literal)) &&
-    distinctiveTermsOf(source.match(/\p{Lu}[\p{L}\p{N}]*/gu)?.join(" ") ?? "").every((term) => terms.has(term)) &&
-    negationsIn(text) === negationsIn(source)
-  );
-}
-
-/** Holds each sentence against the other text's nearest, which finds opposites, rival names in lower case and swapped roles. */
-export function anySentenceDiffers(text: string, other: string): boolean {
-  const [own, facing] = [text, other].map((each) => sentencesOf(each).map((sentence) => ({ sentence, terms: termsOf(sentence) })));
-  if (facing.length === 0 || Math.max(own.length, facing.length) > MOST_SENTENCES) return true;
-  return own.some(({ sentence, terms }) => {
-    if (other.includes(sentence.trim())) return false;
-    const nearest = facing.reduce((best, each) => (overlap(terms, each.terms) > overlap(terms, best.terms) ? each : best));
-    return mustStayApart(readClaim({ text: oneLine(sentence) }), readClaim({ text: oneLine(nearest.sentence) }));
-  });
 }

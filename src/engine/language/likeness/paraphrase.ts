@@ -1,9 +1,9 @@
-import { nearness, type Closeness } from "./claim";
-import { conflictBetween } from "./conflict-rules";
-import { PLACE_FAMILIES, SETTING_FAMILY } from "./lexicon";
-import { quantitiesClash } from "./quantities";
-import { areOpposed, termsOnlyIn, type Reading } from "./reading";
-import { wordsIn } from "./words";
+import { nearness, type Closeness } from "../claims/claim";
+import { conflictBetween } from "../claims/conflict-rules";
+import { PLACE_FAMILIES, SETTING_FAMILY } from "../claims/lexicon";
+import { quantitiesClash } from "../claims/quantities";
+import { areOpposed, termsOnlyIn, type Reading } from "../claims/reading";
+import { wordsIn } from "../claims/words";
 
 /** The share of their terms that two statements must have in common: when words are all there is, and at the very least. */
 const BY_WORDS = 0.8;
@@ -13,7 +13,7 @@ const AT_LEAST = 0.4;
 const REWORDED_NEARNESS = 0.62;
 
 /** How surely two statements are paraphrases, above 0, or else 0. Check `mustStayApart` too. */
-export function likeness(one: Reading, other: Reading, closeness?: Closeness): number {
+export function paraphraseScore(one: Reading, other: Reading, closeness?: Closeness): number {
   const { shared, overlap } = overlapOf(one, other);
   if (overlap === 1) return 3;
   if (overlap < AT_LEAST || shared < 2) return 0;

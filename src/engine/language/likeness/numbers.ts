@@ -1,0 +1,43 @@
+import { inDigits, quantitiesClash, takeQuantities } from "../claims/quantities";
+import { LONGEST_TEXT } from "../terms";
+
+/** In digits, however they are written. */
+export function numbersIn(text: string): string[] {
+  return figuresIn(withDigits(text));
+}
+
+/** Only those that are written in digits. */
+export function figuresIn(text: string): string[] {
+  return text.match(/\d+(?:[.,]\d+)*/g) ?? [];
+}
+
+export function haveSameNumbers(one: string, other: string): boolean {
+  return numbersIn(one).sort().join() === numbersIn(other).sort().join();
+}
+
+/** Whether a text has all the source's numbers, in their order. */
+export function keepsNumbers(text: string, source: string): boolean {
+  const numbers = numbersIn(text);
+  let at = 0;
+  return numbersIn(source).every((number) => (at = numbers.indexOf(number, at) + 1) > 0);
+}
+
+/** The first of these that no source has. "20" may stand for "20.11" and "1000" for "1,000", but "5" not for "1.5". */
+export function unknownAmong(numbers: string[], sources: string[]): string | undefined {
+  const listed = (number: string): string[] => number.replace(/,(?=\d{3}\b)/g, "").split(",");
+  const known = sources.flatMap(numbersIn).flatMap(listed);
+  return numbers.flatMap(listed).find((number) => !known.some((each) => `${each}.`.startsWith(`${number}.`)));
+}
+
+/** Amounts are compared with their units. A number that is no amount, as in a date or an address, counts as it is written. */
+export function valuesDiffer(one: string, other: string): boolean {
+  const read = [one, other].map((text) => takeQuantities(withDigits(text)));
+  if (quantitiesClash(read[0].quantities, read[1].quantities)) return true;
+  const [own, facing] = read.map(({ quantities, dates, rest }) => JSON.stringify([quantities, dates, numbersIn(rest)]));
+  const [ours, theirs] = [one, other].map(numbersIn);
+  return own !== facing && ours.some((number) => !theirs.includes(number)) && theirs.some((number) => !ours.includes(number));
+}
+
+function withDigits(text: string): string {
+  return inDigits(text.slice(0, LONGEST_TEXT).normalize("NFKC"));
+}
