@@ -9,10 +9,8 @@ import { SpareCopyUpdater } from "./backup/spare-copy-updater";
 import { createCapture } from "./capture/capture";
 import { maskerOf } from "./capture/withheld/withheld-text";
 import { shortAnswer } from "./context/short-answer";
-import { deliver } from "./delivery/deliver";
-import { personalBriefing } from "./delivery/personal";
+import { preview } from "./delivery/give";
 import { showReceipts } from "./delivery/show-receipts";
-import { SILENCE } from "./delivery/wording";
 import { Schedule } from "./digest/schedule";
 import { reachingSpareCopy } from "./erase/erase-spare-copy";
 import type { ChatModel } from "./models/chat/chat-model";
@@ -135,23 +133,8 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
         if (digest && services.settings.enableSummaries) await writing(() => schedule.runRules());
         return prepared();
       }),
-    async preview(request) {
-      if (!services.consent.hasAgreed()) {
-        const reason = "Hooks give nothing but your personal notes until you have agreed to memory in this clone.";
-        return { ...personalBriefing(request, services.settings, services.redactPersonal), reason };
-      }
-      const given =
-        (
-          await reading(() =>
-            deliver(request, { ...services, notes: prepared, withdrawn, prepare: async () => void (await prepared()), fix }),
-          )
-        )?.([]) ?? SILENCE;
-      const setting = `give.${request.moment}` as const;
-      // A hand-over, and the notes on a file that a command reads, have settings of their own.
-      return given.text || services.settings[setting]
-        ? given
-        : { ...given, reason: `This moment is turned off by the memory.${setting} setting.` };
-    },
+    preview: (request) =>
+      reading(() => preview(request, { ...services, notes: prepared, withdrawn, prepare: async () => void (await prepared()), fix })),
     handover: async ({ agent, session } = {}) =>
       (await import("./handover/handover")).handoverOf({ agent, session, isAsked: true }, services, await reading(withdrawn)),
     given: (request = {}) => catchUp().then(() => showReceipts(request, services)),

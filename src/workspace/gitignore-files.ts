@@ -4,6 +4,7 @@ import { decodeText, splitLines } from "../platform/decode-text";
 import { isInside, nameIn } from "../platform/paths";
 import { excludeFilesOf } from "./exclude-files";
 import { ignoreRules, type IgnoreRules } from "./ignore-rules";
+import { IGNORE_FILE } from "./memory-folder";
 
 /** What the ignore files under a folder say. It serves where there is no git to ask, or no time to start it. */
 export class GitignoreFiles {
@@ -21,7 +22,7 @@ export class GitignoreFiles {
   /** The nearest `.gitignore` that has an opinion decides. */
   ignores(file: string, { isFolder = false } = {}): boolean {
     for (let folder = dirname(file); isInside(this.root, folder); folder = dirname(folder)) {
-      for (const rules of [join(folder, ".gitignore"), ...(folder === this.root ? this.excludeFiles : [])]) {
+      for (const rules of [join(folder, IGNORE_FILE), ...(folder === this.root ? this.excludeFiles : [])]) {
         const verdict = this.rulesIn(rules)?.(nameIn(folder, file) + (isFolder ? "/" : ""));
         if (verdict?.ignored || verdict?.unignored) return verdict.ignored;
       }

@@ -22,6 +22,7 @@ export const RETIRED_FOLDER = `${INBOX_FOLDER}/retired`;
 export const LAYER_FOLDERS = ["raw", "digest", "insights"] as const satisfies Layer[];
 /** Holds a folder for each research session, which may have the layers' folders again. */
 export const SESSIONS_FOLDER = "sessions";
+export const IGNORE_FILE = ".gitignore";
 export const META_FOLDER = ".meta";
 export const FORMAT_FILE = `${META_FOLDER}/format.json`;
 export const OWN_PROFILES_FOLDER = `${META_FOLDER}/profiles`;

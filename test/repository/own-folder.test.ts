@@ -53,7 +53,7 @@ test("source that is put among the records later is reported, and repair gives i
   place.write({ "memory/raw/buf.c": "int b;\n", "memory/raw/.gitignore": "*\r\n", "memory/2026_02_11.md": "A day\n", "memory/memory.md": "A fact\n" });
   expect(place.json(["status"]).mixedWithProject).toBe(true);
   place.json(["repair"]);
-  expect(place.git("status", "--porcelain", "-uall")).toBe("?? memory/raw/buf.c\n");
+  expect(place.git("status", "--porcelain", "-uall")).toBe("?? .workspace-memory/2026_02_11.md\n?? .workspace-memory/memory.md\n?? memory/raw/buf.c\n");
 });
 
 test("a folder that arrives while we run is not taken over", async () => {

@@ -10,7 +10,7 @@ import { writeWhole } from "../../platform/whole-file";
 import { localFolderOf } from "../../workspace/memory-folder";
 import { assertKnownFormat, assertReadable, FORMAT_VERSION } from "../store/folders";
 import type { Layout } from "../store/layout";
-import { fileNamed, isRemade, isWorthKeeping, memoryFileNames, type BackupFile } from "../store/memory-files";
+import { fileNamed, isRemade, isWorthKeeping, memoryFileNames } from "../store/memory-files";
 import { isPersonalName, PERSONAL_FILE_BYTES } from "../store/personal-notes";
 
 type Holding = keyof typeof BACKUP_CONTENTS;
@@ -116,4 +116,12 @@ function namesIn(file: string, holding: Holding): string[] | undefined {
 
 function assertWithinLimit(bytes: number): void {
   if (bytes > LIMITS.backupBytes) throw new MemoryError("limit", `A backup is limited to ${formatBytes(LIMITS.backupBytes)} of files.`);
+}
+
+/** A file from a backup or from the spare copy. */
+export interface BackupFile {
+  name: string;
+  read: () => Buffer;
+  /** An undated note goes by it. */
+  modified: Date;
 }

@@ -8,8 +8,9 @@ import { heldByGit } from "../../workspace/git";
 import { META_FOLDER } from "../../workspace/memory-folder";
 import { repositoryRoot } from "../../workspace/worktree";
 import type { Layout } from "../store/layout";
-import { fileNamed, filesUnder, isWorthKeeping, type BackupFile } from "../store/memory-files";
+import { fileNamed, filesUnder, isWorthKeeping } from "../store/memory-files";
 import { DELETED, type SpareFolder } from "../store/spare-folder";
+import type { BackupFile } from "./archive";
 
 /** An empty folder, which git never lists and never stumbles on. `git clean -d` removes it, and a person who deletes a note does not. */
 const CLEAN_WITNESS = `${META_FOLDER}/untracked`;

@@ -8,6 +8,7 @@ import {
   DAILY_NAME,
   FORMAT_FILE,
   hasOwnName,
+  IGNORE_FILE,
   INBOX_FOLDER,
   isBookkeeping,
   isMark,
@@ -23,7 +24,7 @@ import { hasRecordName } from "../records/record-format";
 import { createMemoryFolder, makeLocalFolder } from "../store/folders";
 import { Layout } from "../store/layout";
 import { filesUnder, isWorthKeeping } from "../store/memory-files";
-import { IGNORE_FILE, stopIgnoring } from "../store/own-ignore";
+import { stopIgnoring } from "../store/own-ignore";
 import { SpareFolder } from "../store/spare-folder";
 import { SpareCopy } from "./spare-copy";
 

@@ -14,7 +14,8 @@ import { withArchivistLock } from "../digest/archivist";
 import { joinLessons } from "../lessons/lesson-store";
 import { createMemoryFolder, makeLocalFolder } from "../store/folders";
 import { ARCHIVIST_FILES, type Layout } from "../store/layout";
-import { fileNamed, restoredName, type BackupFile } from "../store/memory-files";
+import { fileNamed, restoredName } from "../store/memory-files";
+import type { BackupFile } from "./archive";
 import { CarriedEdits } from "./carried-edits";
 import { startsWith } from "./spare-copy";
 

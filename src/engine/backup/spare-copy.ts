@@ -5,8 +5,9 @@ import { clearIfAbandoned, stemOf } from "../../platform/process-mark";
 import { BOOKKEEPING_FOLDER, LOCAL_FOLDERS, localFolderOf } from "../../workspace/memory-folder";
 import { assertKnownFormat } from "../store/folders";
 import { Layout } from "../store/layout";
-import { fileNamed, filesUnder, isWorthKeeping, namesInMemory, type BackupFile } from "../store/memory-files";
+import { fileNamed, filesUnder, isWorthKeeping, namesInMemory } from "../store/memory-files";
 import { keptWith, SpareFolder } from "../store/spare-folder";
+import type { BackupFile } from "./archive";
 import { DeletedNotes } from "./deleted-notes";
 
 /** Keeps the spare copy equal to the memory, and knows what is only there. */

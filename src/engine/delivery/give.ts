@@ -1,12 +1,15 @@
 import type { FixResult } from "../../api/archive";
 import { isStart, type Given, type MomentRequest } from "../../api/delivery";
+import type { Memory } from "../../api/memory";
 import { claim } from "../../platform/claims";
 import { DAY_MS } from "../../platform/local-time";
 import { within } from "../../platform/waiting";
 import { withCaptureLock } from "../capture/capture-lock";
-import { deliver, type Wording } from "./deliver";
+import type { Consent } from "../capture/consent";
+import { deliver, type DeliverySources, type Wording } from "./deliver";
 import type { HookServices } from "./hook-services";
 import { catchUp, notesInTime } from "./notes-in-time";
+import { personalBriefing } from "./personal";
 import { readWithdrawn } from "./prepared";
 import { addReceipt, receiptsOf } from "./receipts";
 import { SILENCE } from "./wording";
@@ -51,6 +54,19 @@ export async function give(request: MomentRequest, services: HookServices): Prom
     onTrouble(error);
     return wording ? withoutReceipt(request, wording).text : "";
   }
+}
+
+/** What a hook would give at this moment, with no receipt, and why if that is less than usual. */
+export async function preview(request: MomentRequest, sources: DeliverySources & { consent: Consent }): ReturnType<Memory["preview"]> {
+  const { consent, settings, redactPersonal } = sources;
+  if (!consent.hasAgreed()) {
+    const reason = "Hooks give nothing but your personal notes until you have agreed to memory in this clone.";
+    return { ...personalBriefing(request, settings, redactPersonal), reason };
+  }
+  const given = (await deliver(request, sources))?.([]) ?? SILENCE;
+  const setting = `give.${request.moment}` as const;
+  // A hand-over, and the notes on a file that a command reads, have settings of their own.
+  return given.text || settings[setting] ? given : { ...given, reason: `This moment is turned off by the memory.${setting} setting.` };
 }
 
 async function fixFor(error: string, session: string | undefined, services: HookServices): Promise<FixResult> {

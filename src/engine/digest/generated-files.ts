@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { GENERATED_FOLDERS, isNoteFile } from "../../workspace/memory-folder";
+import { GENERATED_FOLDERS, IGNORE_FILE, isNoteFile } from "../../workspace/memory-folder";
 import { ARCHIVIST_FILES, type Layout } from "../store/layout";
 import { filesUnder } from "../store/memory-files";
-import { IGNORE_FILE } from "../store/own-ignore";
 
 export function hasGeneratedFiles(layout: Layout): boolean {
   return (

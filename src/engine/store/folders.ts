@@ -7,6 +7,7 @@ import { ignoredByGit, trackedFiles } from "../../workspace/git";
 import {
   BOOKKEEPING_FOLDER,
   FORMAT_FILE,
+  IGNORE_FILE,
   KNOWLEDGE_FOLDER,
   LOCAL_FOLDERS,
   MAIN_NOTES,
@@ -15,7 +16,7 @@ import {
   type LocalFolder,
 } from "../../workspace/memory-folder";
 import type { Layout } from "./layout";
-import { IGNORE_FILE, ignoreAll } from "./own-ignore";
+import { ignoreAll } from "./own-ignore";
 
 export const FORMAT_VERSION = 1;
 const HEAD_BYTES = 1024;

@@ -3,9 +3,8 @@ import { join, posix } from "node:path";
 import { systemCode } from "../../platform/errors";
 import { escapeRegExp } from "../../platform/strings";
 import { isGitFolder } from "../../platform/windows-paths";
-import { BOOKKEEPING_FOLDER, isBookkeeping, isNoteOrAttachment, localFolderOf } from "../../workspace/memory-folder";
+import { BOOKKEEPING_FOLDER, IGNORE_FILE, isBookkeeping, isNoteOrAttachment, localFolderOf } from "../../workspace/memory-folder";
 import { ARCHIVIST_FILES, TRANSIENT_FILES, type Layout } from "./layout";
-import { IGNORE_FILE } from "./own-ignore";
 
 /** Besides those that are listed: what is made again with its folder, locks and drafts. */
 const TRANSIENT = new RegExp(
@@ -73,14 +72,6 @@ export function filesUnder(folder: string, prefix = "", names: string[] = []): s
     if (!["ENOENT", "ENOTDIR"].includes(systemCode(error) ?? "")) throw error;
   }
   return names;
-}
-
-/** A file from a backup or from the spare copy. */
-export interface BackupFile {
-  name: string;
-  read: () => Buffer;
-  /** An undated note goes by it. */
-  modified: Date;
 }
 
 /** In the name of a restored file, where another has its own. */

@@ -4,7 +4,6 @@ import { createWhole, writeWhole } from "../../platform/whole-file";
 
 // The file by which a local folder keeps itself out of git, so that the user's own is never touched.
 
-export const IGNORE_FILE = ".gitignore";
 const RULE = "*\n";
 /** The last rule decides. */
 const LAST_RULE = /(^|\r?\n)\*\r?\n*$/;

@@ -7,6 +7,7 @@ import { isInside } from "../../platform/paths";
 import { compareText } from "../../platform/strings";
 import { trackedFilesLike } from "../../workspace/git";
 import { GitignoreFiles } from "../../workspace/gitignore-files";
+import { IGNORE_FILE } from "../../workspace/memory-folder";
 import { ownGitFolder, repositoryRoot } from "../../workspace/worktree";
 import { realPlace, type Layout } from "./layout";
 import { DOC_PATHSPECS, isAgentFile, isAmongDecisions, isWrittenDown, placeOf, type Place } from "./project-places";
@@ -173,7 +174,7 @@ class Walk {
 
   /** Whether a change under this name, in a folder that was read, could change what is found. */
   private matters(path: string, parent: Place): boolean {
-    if (posix.basename(path) === ".gitignore" || isWrittenDown(path, parent)) return true;
+    if (posix.basename(path) === IGNORE_FILE || isWrittenDown(path, parent)) return true;
     const place = placeOf(path, parent);
     try {
       return place !== undefined && lstatSync(this.layout.fileOf(path)).isDirectory() && this.mayEnter({ path, place });

@@ -17,11 +17,18 @@ import { LIMITS } from "../../api/limits";
 import { OWNER_FILE, OWNER_FOLDER } from "../../platform/owner-only";
 import { draftBeside, renameOver, writeWhole } from "../../platform/whole-file";
 import { trackedFiles } from "../../workspace/git";
-import { BOOKKEEPING_FOLDER, isBookkeeping, LOCAL_FOLDERS, localFolderOf, type LocalFolder } from "../../workspace/memory-folder";
+import {
+  BOOKKEEPING_FOLDER,
+  IGNORE_FILE,
+  isBookkeeping,
+  LOCAL_FOLDERS,
+  localFolderOf,
+  type LocalFolder,
+} from "../../workspace/memory-folder";
 import { repositoryRoot, spareCopiesFolder, spareNameOf } from "../../workspace/worktree";
 import type { Layout } from "./layout";
 import { fileNamed, filesUnder } from "./memory-files";
-import { datedIgnore, dateInIgnore, IGNORE_FILE, isOwnIgnore } from "./own-ignore";
+import { datedIgnore, dateInIgnore, isOwnIgnore } from "./own-ignore";
 
 /** Holds a folder for each time that notes were found deleted. */
 export const DELETED = "deleted";
