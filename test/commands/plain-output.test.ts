@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { plainOutput } from "../../src/engine/shell/plain-output";
+import { plainOutput } from "../../src/platform/terminal-output";
 
 test.each([
   ["plain text", "a\tb\n连接池", "a\tb\n连接池"],

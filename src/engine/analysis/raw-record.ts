@@ -1,8 +1,8 @@
-import { stripVTControlCharacters } from "node:util";
 import type { Source } from "../../api/archive";
 import { parseJson } from "../../platform/json";
 import { epochMs } from "../../platform/local-time";
 import { oneLine } from "../../platform/strings";
+import { plainOutput } from "../../platform/terminal-output";
 import { isToolLog } from "../../workspace/memory-folder";
 import { blanked } from "../records/blanked";
 import { overlapsAny } from "../records/citations";
@@ -50,7 +50,7 @@ export function readRecord(layout: Layout, path: string): RawRecord {
 
 export function parseRawRecord(given: RawText): RawRecord {
   // Agents paste coloured output into their records.
-  const text = { ...given, lines: given.lines.map((line) => (line.includes("\x1b") ? stripVTControlCharacters(line) : line)) };
+  const text = { ...given, lines: given.lines.map((line) => (line.includes("\x1b") ? plainOutput(line).replaceAll("\n", " ") : line)) };
   return isToolLog(text.path) ? parseToolCalls(text) : parseMarkdown(text);
 }
 

@@ -4,6 +4,7 @@ import { TOOL_NAMES } from "../../api/names";
 import { isBinary, withLineFeeds } from "../../platform/decode-text";
 import { leadingMove } from "../../platform/folder-moves";
 import { firstChars, lastChars, oneLine } from "../../platform/strings";
+import { cutMark, plainOutput } from "../../platform/terminal-output";
 import { compactDiff, diffOf } from "../records/diffs";
 import { kindOf, type CondensedEvent } from "../records/event-kinds";
 import { isLockFile } from "../records/events/file";
@@ -11,7 +12,6 @@ import { isFailedStatus } from "../records/events/tool";
 import type { Redactor } from "../redaction/redactor";
 import { withoutSecretMatches } from "../shell/dumps-secrets";
 import { outputExcerpt } from "../shell/excerpt";
-import { plainOutput } from "../shell/plain-output";
 import { exposureOf } from "../shell/private-files";
 import { reasonToSkip } from "../shell/skip-command";
 import { verdictOf } from "../shell/verdict";
@@ -150,5 +150,5 @@ export function withoutRecalled(text: string): string {
 function shorten(text: string, longest: number): string {
   if (text.length <= longest) return text;
   const [head, tail] = [firstChars(text, longest * 0.7), lastChars(text, longest * 0.3)];
-  return `${head}\n[… ${text.length - longest} characters left out …]\n${tail}`;
+  return `${head}\n${cutMark(`${text.length - longest} characters`)}\n${tail}`;
 }

@@ -15,10 +15,10 @@ import {
 } from "../../api/delivery";
 import { fixesText, fixText } from "../../api/fixes-text";
 import { oneLine } from "../../platform/strings";
+import { asRecorded } from "../fixes/error-signature";
 import { namesCure } from "../fixes/same-fix";
 import type { HandoverServices } from "../handover/handover";
 import type { Redactor } from "../redaction/redactor";
-import { plainOutput } from "../shell/plain-output";
 import type { Withdrawn } from "../status/withdrawn";
 import { isWithin, sessionSeenBy } from "../store/isolation";
 import { COMMITS_WAIT_MS, ownCommitTest, readExplained, type Explanation } from "./explained";
@@ -112,7 +112,7 @@ async function atFailure(
   small: Room,
 ): Promise<Wording | undefined> {
   const [fix] = (await sources.fix(text, session)).fixes;
-  const quoting = notes.some(({ errors }) => errors) ? withRivals(notesAtError(notes, sources.redact(plainOutput(text))), notes) : [];
+  const quoting = notes.some(({ errors }) => errors) ? withRivals(notesAtError(notes, asRecorded(text, sources.redact)), notes) : [];
   if (!fix && quoting.length === 0) return undefined;
   // A fix that was shared is a note under the same id.
   const others = quoting.filter(({ id }) => id !== fix?.id);

@@ -5,11 +5,10 @@ import { distinct } from "../../platform/grouping";
 import { scanRecords } from "../analysis/record-files";
 import type { Sessions } from "../capture/sessions";
 import { leadsFor } from "../fixes/error-index";
-import { matchErrors } from "../fixes/error-signature";
+import { asRecorded, matchErrors } from "../fixes/error-signature";
 import { windowOf } from "../fixes/fix-days";
 import { cureKeyOf } from "../fixes/same-fix";
 import { idInUse, type Proven } from "../fixes/stored-fix";
-import { plainOutput } from "../shell/plain-output";
 import { isWithin, sessionSeenBy } from "../store/isolation";
 import type { NoteFile } from "../store/scan";
 import { openRecords, type HistoryServices } from "./history";
@@ -28,8 +27,7 @@ export async function lookUpFix(
   if (error.trim() === "") throw new MemoryError("usage", "Give the text of the error.");
   const files = given ? new Map(given.records.map((file) => [file.path, file])) : scanRecords(services.layout, services.sources);
   const { fixes, flaky } = await provenAfter(given?.leads ?? (await leadsFor(error, { ...services, files })), services, files);
-  // Records are masked, so the same error matches only once it is masked too.
-  const text = services.redact(plainOutput(error));
+  const text = asRecorded(error, services.redact);
   const only = sessionSeenBy(callerSession, services);
   const matching = <Item extends { output: string; session: string }>(items: Item[]): Item[] =>
     matchErrors(text, items.filter((item) => isWithin(only, item)).reverse()).map(({ item }) => item);

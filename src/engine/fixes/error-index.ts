@@ -10,12 +10,11 @@ import { writeWhole } from "../../platform/whole-file";
 import { MonthlyFiles } from "../analysis/monthly-files";
 import { readingOf, scanRecords } from "../analysis/record-files";
 import type { Redactor } from "../redaction/redactor";
-import { plainOutput } from "../shell/plain-output";
 import { TRANSIENT_FILES, type Layout } from "../store/layout";
 import { settledStamp, type NoteFile } from "../store/scan";
 import { listSources } from "../store/sources";
 import { keysOf, mayMatch, type ErrorKeys } from "./error-keys";
-import { hashedSignature, scoreOf } from "./error-signature";
+import { asRecorded, hashedSignature, scoreOf } from "./error-signature";
 import { noteRuns, type RunNotes } from "./run-notes";
 
 export interface ErrorIndexOptions {
@@ -48,7 +47,7 @@ const CATCH_UP_MS = 500;
  */
 export async function leadsFor(error: string, options: ErrorIndexOptions): Promise<FixLeads["leads"] | undefined> {
   const rows = await rowsInHaste(options);
-  const asked = hashedSignature(options.redact(plainOutput(error)));
+  const asked = hashedSignature(asRecorded(error, options.redact));
   const keys = keysOf([asked]);
   const byLastPass = once(() => rows?.toSorted((one, other) => one.head[2] - other.head[2]) ?? []);
   return rows

@@ -1,3 +1,4 @@
+import { plainOutput } from "../../platform/terminal-output";
 import { errorLines } from "../shell/error-lines";
 import { errorLikeness, errorTermsOf, hashedTerms, portsCalled, sharedShare, type Terms } from "../shell/error-terms";
 import { testName } from "../shell/line-kind";
@@ -19,6 +20,11 @@ const CACHED_SIGNATURES = 20_000;
 const LONGEST_CACHED = 4000;
 
 const signatures = new Map<string, Signature>();
+
+/** Records and notes are plain and masked, so an error matches them only once it is too. */
+export function asRecorded(error: string, redact: (text: string) => string): string {
+  return redact(plainOutput(error));
+}
 
 /** The known errors that `errorText`, a line or a whole log, is another case of. Best first, with scores up to 1. */
 export function matchErrors<T extends { output: string }>(errorText: string, known: T[]): { item: T; score: number }[] {

@@ -1,6 +1,6 @@
+import { plainOutput } from "../../platform/terminal-output";
 import type { LineKind } from "./line-kind";
 import { isOpener, linesOf, withoutLabel } from "./output-lines";
-import { plainOutput } from "./plain-output";
 
 export interface ErrorLine {
   /** Lines that say what went wrong, the most telling first, each once. */

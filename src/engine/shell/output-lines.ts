@@ -1,4 +1,5 @@
 import { clip } from "../../platform/strings";
+import { CUT_MARK, WATCHING } from "../../platform/terminal-output";
 import { CLOCK, DATE } from "./error-terms";
 import { kindOf, type LineKind } from "./line-kind";
 
@@ -22,8 +23,6 @@ const LOGGED = /^(?:std(?:err|out) \| |console\.(?:error|warn|log)$)/;
 const OPENER = /^error: [|>]-?$|panicked at \S+$/;
 /** Biome gives the place and the rule over a bar, and then the message. */
 const RULE_BAR = /\.\w+(?::\d+:\d+)? [\w/]+ +(?:FIXABLE +)?━/;
-/** An agent's host takes out the middle of a long output, and cuts through lines to do so. */
-const CUT = /^\.\.\. \[\d+ \w+ truncated\] \.\.\.$|^\[(?:\.\.\.|…) .* (?:\.\.\.|…)\]$/;
 
 /** The lines of plain output that are not blank, without timestamps. Cutting them bounds what any pattern can cost. */
 export function linesOf(output: string): Line[] {
@@ -48,7 +47,7 @@ export function linesOf(output: string): Line[] {
     if (above?.kind === "noise" && previous.startsWith('File "') && text.startsWith("    ")) kind = "noise";
     // Ruff marks an error only by the arrow under it.
     if (above && message.startsWith("--> ") && /^[A-Z]+\d+ /.test(previous)) above.kind = "error";
-    if (CUT.test(message) || CUT.test(previous)) kind = "noise";
+    if (CUT_MARK.test(message) || CUT_MARK.test(previous)) kind = "noise";
     lines.push({ text, kind });
     previous = message;
   }
@@ -70,7 +69,7 @@ function withoutLoggedErrors(lines: Line[]): Line[] {
   let state: "logged" | "stack" | "message" = "logged";
   for (let at = end; at >= 0; at--) {
     if (texts[at].startsWith(BUN_FAILURE)) state = "stack";
-    else if (CUT.test(texts[at]) || (state === "message" && /^at |^\(pass\) /.test(texts[at]))) state = "logged";
+    else if (CUT_MARK.test(texts[at]) || (state === "message" && /^at |^\(pass\) /.test(texts[at]))) state = "logged";
     else if (lines[at].kind === "complaint" && state !== "message" && !texts[at].startsWith("^")) lines[at].kind = "text";
     else if (lines[at].kind !== "error" || !/^\w*[eE]rror: /.test(texts[at])) continue;
     else if (state !== "logged") state = "message";
@@ -87,7 +86,6 @@ export function isOpener({ text }: Line): boolean {
   return OPENER.test(withoutLabel(text));
 }
 
-const WATCHING = /(?:watching|waiting) for (?:file )?changes|in watch mode|watch usage|webpack is watching/i;
 const NEW_CYCLE =
   /file change detected|starting (?:incremental )?compilation|^\s*RERUN\b|restarting due to|^Restarting '|\[watch\] build started/i;
 

@@ -1,13 +1,11 @@
 import type { Verdict } from "../../api/entry";
 import type { ExecEvent } from "../../api/events";
 import { ECHOERS, GREPS, programs, VIEWERS } from "../../platform/programs";
+import { INTERRUPTED, plainOutput } from "../../platform/terminal-output";
 import { invocationsOf, spelled, type Invocation } from "./invocation";
 import { isWatcher, latestCycle, linesOf, type Line } from "./output-lines";
-import { plainOutput } from "./plain-output";
 import { purposeOf } from "./purpose";
 
-/** Ctrl+C, a closed pipe and a polite kill; then Ctrl+C on Windows, signed and not. */
-const INTERRUPTED = new Set([130, 141, 143, -1073741510, 3221225786]);
 const TIMED_OUT = 124;
 /** These exit with 1 to answer "no", as any grep does. */
 const QUESTIONS =

@@ -1,3 +1,4 @@
+import { INTERRUPTED, plainOutput, WATCHING } from "../../../platform/terminal-output";
 import { OutputBuffer } from "./output-buffer";
 
 export interface Report {
@@ -16,14 +17,14 @@ export interface RunOptions {
   editedAt: () => number;
 }
 
-const STAYS_RUNNING =
-  /\bwatch(?:ing|er| mode| usage)\b|\[watch\]|waiting for (?:file )?changes|\b(?:listening|serving|running) (?:on|at)\b|\bready in\b|\bcompiled (?:successfully|with)/i;
+/** Enough to expect more output. Only `WATCHING` is enough to judge that output by its last cycle. */
+const MAY_STAY =
+  /\bwatch(?:ing|er| mode)\b|\[watch\]|\b(?:listening|serving|running) (?:on|at)\b|\bready in\b|\bcompiled (?:successfully|with)/i;
 /** Editors, pagers and monitors draw on this screen. What they show is not output. */
 const ALTERNATE_SCREEN = "\x1b[?1049h";
 /** A slow build pauses too, so what has not said that it stays running must be quiet for longer. */
 const QUIET_MS = { watcher: 2000, other: 30_000 };
 const FIRST_GAP_MS = 5000;
-const INTERRUPTED = 130;
 
 /** One running command. It reports when it ends, and before that whenever it goes quiet, since a watcher never ends. */
 export class CommandRun {
@@ -46,7 +47,7 @@ export class CommandRun {
     const recent = this.lastChunk.text + chunk;
     this.lastChunk = { text: recent.slice(-40), at: Date.now() };
     if (recent.includes(ALTERNATE_SCREEN)) return void (this.kind = "screen");
-    if (this.kind === "other" && STAYS_RUNNING.test(recent)) this.kind = "watcher";
+    if (this.kind === "other" && (WATCHING.test(recent) || MAY_STAY.test(recent))) this.kind = "watcher";
     this.whole.add(chunk);
     this.fresh.add(chunk);
     this.freshSince ??= this.lastChunk.at;
@@ -59,7 +60,7 @@ export class CommandRun {
     const { startedAt, onReport } = this.options;
     const durationMs = endedAt - startedAt;
     // An exit code speaks of all the output. A watcher that is merely stopped has little to add.
-    if (!this.lastReport || (exitCode !== undefined && exitCode !== INTERRUPTED)) {
+    if (!this.lastReport || (exitCode !== undefined && !INTERRUPTED.has(exitCode))) {
       onReport({ output: this.whole.takeAll(), exitCode, durationMs, at: this.lastReport ? endedAt : startedAt, since: startedAt });
     } else if (this.fresh.hasLines) {
       const output = this.fresh.takeAll();
@@ -91,6 +92,5 @@ export class CommandRun {
 }
 
 function hasWords(output: string): boolean {
-  // eslint-disable-next-line no-control-regex -- escape sequences hold letters too
-  return /\p{L}{2}/u.test(output.replace(/\x1b\][^\x07\x1b]*|\x1b\[[0-?]*[@-~]/g, ""));
+  return /\p{L}{2}/u.test(plainOutput(output));
 }

@@ -1,6 +1,8 @@
+import { cutMark } from "../../../platform/terminal-output";
+
 const HEAD = 16 * 1024;
 const TAIL = 48 * 1024;
-const GAP = "[… output left out …]\n";
+const GAP = `${cutMark("output")}\n`;
 
 /** The start and the end of a stream. It only ever cuts between lines, so a secret is kept whole, for masking, or not at all. */
 export class OutputBuffer {

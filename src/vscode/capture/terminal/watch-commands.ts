@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { INCOMPLETE_MARK } from "../../../api/events";
+import { shellWord } from "../../../platform/strings";
 import { within } from "../../../platform/waiting";
 import type { Recorders } from "../recorders";
 import type { LineReader } from "./bash-history";
@@ -132,8 +133,10 @@ function taskCommand({ execution, scope }: vscode.Task): TaskCommand | undefined
     execution instanceof vscode.ProcessExecution ? [execution.process] : [execution.command, execution.commandLine];
   const words = [program, ...(execution.args ?? [])].map((word) => filled(typeof word === "string" ? word : word.value));
   const cwd = filled(execution.options?.cwd ?? ".");
+  // A shell task's words go to the shell bare where they can, so `&&` and `$HOME` keep their meaning.
+  const isLiteral = (word: string): boolean => execution instanceof vscode.ProcessExecution || /[\s"']/.test(word);
   return {
-    command: line ? filled(line) : words.map((word) => (/[\s"']/.test(word) ? JSON.stringify(word) : word)).join(" "),
+    command: line ? filled(line) : words.map((word) => (isLiteral(word) ? shellWord(word) : word)).join(" "),
     cwd: folder && !cwd.includes("${") ? vscode.Uri.file(resolve(folder.fsPath, cwd)) : folder,
   };
 }

@@ -1,5 +1,16 @@
 /* eslint-disable no-control-regex -- control characters are the subject */
 
+/** How a watcher says that it has finished a cycle, or will stay. */
+export const WATCHING = /(?:watching|waiting) for (?:file )?changes|in watch mode|watch usage|webpack is watching/i;
+/** Ctrl+C, a closed pipe and a polite kill; then Ctrl+C on Windows, signed and not. */
+export const INTERRUPTED = new Set([130, 141, 143, -1073741510, 3221225786]);
+/** What `cutMark` and agents' hosts put where they took out the middle of a long text. A host cuts through lines to do so. */
+export const CUT_MARK = /^\.\.\. \[\d+ \w+ truncated\] \.\.\.$|^\[(?:\.\.\.|…) .* (?:\.\.\.|…)\]$/;
+
+export function cutMark(what: string): string {
+  return `[… ${what} left out …]`;
+}
+
 // Node's stripVTControlCharacters leaves the text of OSC sequences that hold a space, as those of shell integration do.
 const SEQUENCE =
   /(?:\x1b\[|\x9b)([0-?]*)[ -/]*([@-~]|$)|(?:\x1b[\]PX^_]|\x9d)[^\x07\x1b\x9c\n]*(?:\x07|\x1b\\|\x9c)?|\x1b[ -/]*[0-~]?|[\x00-\x08\x0a-\x1f\x7f-\x9f]/g;
