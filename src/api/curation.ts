@@ -138,6 +138,11 @@ export interface LatestRequest {
   limit: number;
 }
 
+export interface NewestEntry extends MarkedEntry {
+  /** The id of the lesson that this key finding or digest's line repeats. */
+  copyOf?: string;
+}
+
 /** What happened on one local day. A record that runs past midnight counts for the day it began. */
 export interface ActiveDay {
   /** `YYYY-MM-DD`. */
@@ -166,7 +171,7 @@ export interface Browsing {
   requests(sessions: string[]): Promise<SessionRequest[]>;
   steps(request: Pick<SessionRequest, "session" | "path" | "startLine">): Promise<Step[]>;
   /** The newest entry of each of the newest files, without the project's docs. */
-  newest(request: LatestRequest): Promise<MarkedEntry[]>;
+  newest(request: LatestRequest): Promise<NewestEntry[]>;
   /** Proven fixes, newest first. A routine one, such as a typo put right, is given only by its id. */
   fixes(request?: { limit?: number; id?: string }): Promise<{ fixes: Fix[]; total: number }>;
   /** The days on which anything happened, oldest first. */

@@ -156,6 +156,18 @@ test("filters with no words list the newest entries that they let through", asyn
   await expect(newest({ since: "blue" })).rejects.toThrow("is not a time");
 });
 
+test("a listed key finding names the lesson that it repeats", async () => {
+  const { memory } = await recording(by("claude", [say("user", "From now on, always use `pnpm` for installs.")]));
+  await memory.digest();
+  const [{ id }] = await memory.lessons();
+  expect((await memory.newest({ layer: "insights", limit: 9 })).map(({ copyOf }) => copyOf)).toContain(id);
+});
+
+test("with isolation, no list has another session's work", async () => {
+  const memory = await (await recording(TWO_SESSIONS)).open({ settings: { isolateBySession: true } });
+  expect([(await memory.sessions()).sessions, await memory.newest({ layer: "digest,raw", limit: 9 })]).toEqual([[], []]);
+});
+
 test("a request is previewed without its host's wrapping, and a fix's note is known by its front matter", async () => {
   const { memory, paths } = await recording(by("claude", [say("user", "[Image #1] Make the tests pass"), ...POOL_STORY]));
   await memory.digest();

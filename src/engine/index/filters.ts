@@ -2,7 +2,7 @@ import { LAYERS, type Entry, type Layer } from "../../api/entry";
 import type { SearchRequest } from "../../api/memory";
 import { MemoryError } from "../../platform/errors";
 import { spanMs } from "../../platform/local-time";
-import { isWithin } from "../store/isolation";
+import { isWithin, sessionSeenBy, type IsolationServices } from "../store/isolation";
 
 export interface Filter {
   layers?: Layer[];
@@ -41,6 +41,14 @@ export async function filterOf({ layer, agent, session, since, until }: Omit<Sea
   if ((filter.since ?? -Infinity) > (filter.until ?? Infinity))
     throw new MemoryError("usage", `The start, "${since}", is after the end, "${until}".`);
   return filter;
+}
+
+/** What a list's request asks for, within what its caller may see. */
+export async function filterSeenBy(
+  request: Omit<SearchRequest, "query">,
+  services: IsolationServices & { now: () => Date },
+): Promise<Filter> {
+  return { ...(await filterOf(request, services.now())), isolatedTo: sessionSeenBy(request.callerSession, services) };
 }
 
 export function passes(entry: Pick<Entry, "path" | "layer" | "agent" | "session" | "timestamp">, filter: Filter): boolean {

@@ -3,8 +3,7 @@ import type { ActiveDay, ActivityRequest } from "../../api/curation";
 import { localDay } from "../../platform/local-time";
 import type { ArchivistServices } from "../digest/archivist";
 import { recentHistory } from "../digest/history";
-import { filterOf, passesWho } from "../index/filters";
-import { sessionSeenBy } from "../store/isolation";
+import { filterSeenBy, passesWho } from "../index/filters";
 import { timelineOf } from "./timeline";
 
 /** What a record or an item of the timeline adds to its day. A session counts on the day that it is first seen. */
@@ -30,10 +29,7 @@ export async function activityOf(request: ActivityRequest, services: ArchivistSe
 
 async function recordShares(request: ActivityRequest, services: ArchivistServices): Promise<Share[]> {
   const { cache } = await recentHistory(services);
-  const whose = {
-    ...(await filterOf({ agent: request.agent, session: request.session }, services.now())),
-    isolatedTo: sessionSeenBy(undefined, services),
-  };
+  const whose = await filterSeenBy(request, services);
   return cache.analyses
     .filter((record) => cache.has(record.path) && passesWho(record, whose))
     .map(({ start, session, commands, failures }) => ({ time: start, session, commands, failures }));

@@ -28,7 +28,7 @@ export function createBrowsing(services: ArchivistServices, catchUp: () => Promi
     steps: async (request) => (await import("./requests")).stepsOf(request, services),
     async newest(request) {
       await catchUp();
-      return services.entryStatus.marked(await latestEntries(request, services));
+      return latestEntries(request, services);
     },
     async fixes({ limit = DEFAULT_LIMIT, id } = {}) {
       const { fixes, everyFix } = await (await import("../digest/history")).recentHistory(services);

@@ -1,14 +1,13 @@
-import type { LatestRequest } from "../../api/curation";
+import type { LatestRequest, NewestEntry } from "../../api/curation";
 import type { Entry } from "../../api/entry";
 import type { ArchivistServices } from "../digest/archivist";
-import { filterOf } from "../index/filters";
+import { filterSeenBy } from "../index/filters";
+import { originalAmong } from "../records/citations";
 
 /** What a search's filters let through when it has no words. Insights share a few files, so they all count. */
-export async function latestEntries(
-  { limit, ...filters }: LatestRequest,
-  { catalog, entryStatus, now }: ArchivistServices,
-): Promise<Entry[]> {
-  const filter = await filterOf(filters, now());
+export async function latestEntries({ limit, ...filters }: LatestRequest, services: ArchivistServices): Promise<NewestEntry[]> {
+  const { catalog, entryStatus } = services;
+  const filter = await filterSeenBy(filters, services);
   entryStatus.current();
   const { collection } = catalog;
   const { columns, last } = collection.table;
@@ -23,5 +22,7 @@ export async function latestEntries(
     if (isListed) entries.push(entry);
     if (entry.document === "project" || (isListed && entry.layer !== "insights")) listed.add(columns.path[slot]);
   }
-  return entries;
+  const originalOf = originalAmong(catalog.lessons());
+  const marked = await entryStatus.marked(entries);
+  return marked.map((entry) => ({ ...entry, copyOf: entry.sourceType === "summary" ? originalOf(entry)?.id : undefined }));
 }

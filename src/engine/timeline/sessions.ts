@@ -6,7 +6,7 @@ import { sessionsIn, type ArchivistServices } from "../digest/archivist";
 import { digestNameOf } from "../digest/documents/session-digest";
 import { countsOf, pointsOf, type DigestedSession } from "../digest/documents/sessions";
 import { recentHistory, type HistoryServices } from "../digest/history";
-import { filterOf, passesWho } from "../index/filters";
+import { filterSeenBy, passesWho } from "../index/filters";
 import { readFrontMatter } from "../store/front-matter";
 import { isManifest } from "../store/path-facts";
 import { scan } from "../store/scan";
@@ -24,7 +24,7 @@ export async function listSessions(filters: SessionFilters, services: ArchivistS
     const touched = new Set(items.map(({ session }) => session));
     return all.filter(({ id }) => touched.has(id));
   }
-  const { since = -Infinity, until = Infinity, ...who } = await filterOf(filters, services.now());
+  const { since = -Infinity, until = Infinity, ...who } = await filterSeenBy(filters, services);
   return all
     .filter(({ start, end }) => Date.parse(start) <= until && Date.parse(end) >= since)
     .filter(({ id, agents }) => [undefined, ...agents].some((agent) => passesWho({ agent, session: id }, who)));

@@ -5,9 +5,8 @@ import { compareText } from "../../platform/strings";
 import type { Analysis } from "../analysis/analyse";
 import type { Sessions } from "../capture/sessions";
 import { recentHistory, type HistoryServices } from "../digest/history";
-import { filterOf, parseTime, passesWho } from "../index/filters";
+import { filterSeenBy, parseTime, passesTime, passesWho } from "../index/filters";
 import { isBlank } from "../records/blanked";
-import { sessionSeenBy } from "../store/isolation";
 import { eventItem, fixItem, noteItems, recordItem } from "./timeline-items";
 
 /** Events, fixes and dated notes, in order. */
@@ -18,22 +17,20 @@ export async function timelineOf(
   const { limit: size = USUAL_LIMITS.timeline } = request;
   assertCount("limit", size);
   const { limit, ...end } = reachOf(request.until, size);
-  const { since: from = -Infinity, until: to = Infinity, ...who } = await filterOf({ ...request, ...end }, services.now());
+  const { since: from = -Infinity, until: to = Infinity, ...whose } = await filterSeenBy({ ...request, ...end }, services);
   const period = await periodOf(request.period, services.now());
-  const [since, until] = [Math.max(from, period.since), Math.min(to, period.until)];
+  const span = { since: Math.max(from, period.since), until: Math.min(to, period.until) };
   const file = request.file && services.layout.normalised(request.file);
   const { cache, fixes } = await recentHistory(services);
-  const whose = { agent: who.agent, session: who.session, isolatedTo: sessionSeenBy(request.callerSession, services) };
   const isWanted = ({ time, files, kind }: TimelineItem): boolean =>
     (request.kinds?.includes(kind) ?? true) &&
-    Date.parse(time) >= since &&
-    Date.parse(time) <= until &&
+    passesTime(Date.parse(time), span) &&
     (!file || files.some((each) => each === file || each.startsWith(`${file}/`)));
 
   const items = noteItems(services, file, whose).filter(isWanted);
   // Describing a fix means reading its day, so that stops once there are more than the limit.
   const possible =
-    (request.kinds?.includes("fix") ?? true) ? fixes.filter((fix) => fix.time >= since && fix.time <= until && passesWho(fix, whose)) : [];
+    (request.kinds?.includes("fix") ?? true) ? fixes.filter((fix) => passesTime(fix.time, span) && passesWho(fix, whose)) : [];
   const listed: TimelineItem[] = [];
   for (const fix of possible.sort((one, other) => other.time - one.time)) {
     if (listed.length > limit && fix.time < Date.parse(listed[limit].time)) break;
@@ -43,7 +40,7 @@ export async function timelineOf(
   for (const item of listed) items.push(item);
   // Newest first, and only as far back as the limit can reach.
   const records = cache.analyses
-    .filter(({ path, start, end }) => cache.has(path) && end >= since && start <= until)
+    .filter(({ path, start, end }) => cache.has(path) && end >= span.since && start <= span.until)
     .filter((analysis) => passesWho(analysis, whose) && mayHold(analysis, request.kinds))
     .sort((one, other) => other.end - one.end);
   for (const analysis of records) {

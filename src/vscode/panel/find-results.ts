@@ -1,4 +1,4 @@
-import type { LatestRequest } from "../../api/curation";
+import type { LatestRequest, NewestEntry } from "../../api/curation";
 import { causeOf } from "../../platform/errors";
 import { compareText } from "../../platform/strings";
 import { settleEach } from "../../tools/folders";
@@ -12,6 +12,8 @@ import { searchTitle } from "../search/search-rows";
 import { NO_MEMORY } from "../status/remedies";
 import { entryCard, hitCard } from "./cards";
 import type { Card, Remark, Results, ResultsRequest } from "./messages";
+
+type NewestCard = Card & { entry: NewestEntry };
 
 const LEADING_INSIGHTS = 3;
 
@@ -32,7 +34,7 @@ async function latestResults(roots: readonly OpenRoot[], request: LatestRequest)
   const { layer, agent, session, since, until, limit } = request;
   const failures = new Map<OpenRoot, string>();
   const places = roots.map((root) => ({ root }));
-  const latest = async (layer: string, most = limit + 1): Promise<Card[]> => {
+  const latest = async (layer: string, most = limit + 1): Promise<NewestCard[]> => {
     const answers = await settleEach(places, ({ root }) =>
       root.memory.call("newest", { agent, session, since, until, layer, limit: most }),
     );
@@ -42,7 +44,9 @@ async function latestResults(roots: readonly OpenRoot[], request: LatestRequest)
       if (!result) failures.set(root, causeOf(error));
     }
     return answers
-      .flatMap(({ root, result = [] }) => result.map((entry) => entryCard(root, entry, entry.layer === "raw" ? "reference" : "snippet")))
+      .flatMap(({ root, result = [] }) =>
+        result.map((entry) => ({ ...entryCard(root, entry, entry.layer === "raw" ? "reference" : "snippet"), entry })),
+      )
       .sort((a, b) => compareText(b.entry.timestamp, a.entry.timestamp))
       .slice(0, most);
   };
@@ -63,8 +67,8 @@ async function latestResults(roots: readonly OpenRoot[], request: LatestRequest)
 }
 
 /** Key findings repeat the most important lessons. */
-function withInsights(notes: Card[], insights: Card[]): Card[] {
-  return [...insights, ...notes.filter((note) => !insights.some(({ snippet }) => snippet === note.snippet))];
+function withInsights(notes: Card[], insights: NewestCard[]): Card[] {
+  return [...insights, ...notes.filter((note) => !insights.some(({ entry }) => entry.copyOf === note.entry.id))];
 }
 
 function nothingYet(roots: readonly OpenRoot[], isFiltered: boolean): Remark {
