@@ -1,9 +1,22 @@
 import { localClock, localDay } from "../platform/local-time";
 import { count, oneLine } from "../platform/strings";
 import type { ChatUsage } from "./chat-model";
-import type { Entry, MarkedEntry } from "./entry";
+import type { SessionSummary } from "./curation";
+import type { Entry, Layer, MarkedEntry } from "./entry";
 import { SKIPPED, type CaptureStatus, type Observed, type RecordingState } from "./events";
 import type { Mode, Progress } from "./memory";
+
+/** Each icon is a codicon. */
+export const LAYER_LABELS: Record<Layer, { one: string; many: string; icon: string; meaning: string }> = {
+  note: { one: "Note", many: "Notes", icon: "note", meaning: "Notes that people write" },
+  insights: { one: "Insight", many: "Insights", icon: "lightbulb", meaning: "Findings and open questions" },
+  digest: { one: "Digest", many: "Digests", icon: "list-flat", meaning: "Summaries" },
+  raw: { one: "Raw record", many: "Raw records", icon: "output", meaning: "Commands, edits and messages" },
+  commit: { one: "Commit", many: "Commits", icon: "git-commit", meaning: "Commit messages" },
+};
+
+/** The periods that a search offers, by the `since` that the engine reads. */
+export const RECENT_PERIODS = { today: "Today", "7d": "Last 7 days", "30d": "Last 30 days", "365d": "Last 12 months" };
 
 export const MODE_NAMES: Record<Mode, string> = {
   hybrid: "by keyword and meaning",
@@ -52,8 +65,25 @@ export function dayOf({ timestamp, undated }: Pick<Entry, "timestamp" | "undated
 }
 
 /** `14:05`, on the user's clock. */
-export function minuteOf(date: Date): string {
-  return localClock(date).slice(0, 5);
+export function minuteOf(time: Date | string): string {
+  return localClock(new Date(time)).slice(0, 5);
+}
+
+/** `2026-02-11 14:05`. A manifest may give a day and no time. */
+export function startOfSession({ start }: Pick<SessionSummary, "start">): string {
+  const date = new Date(start);
+  return localClock(date) === "00:00:00" ? localDay(date) : `${localDay(date)} ${minuteOf(date)}`;
+}
+
+/** Code spans are its only markup. An id means something to a reader only where a manifest gives it. */
+export function sessionTitle(session: Pick<SessionSummary, "id" | "topic" | "agents" | "start">): string {
+  const { id, topic, agents } = session;
+  return topic || (agents.length > 0 ? `Session of ${agents.join(", ")}, ${startOfSession(session)}` : id);
+}
+
+/** What opening a session shows. */
+export function fileOfSession({ digest, records, manifest }: SessionSummary): string | undefined {
+  return digest ?? records.at(0) ?? manifest;
 }
 
 /** Why an entry may not hold, for a reader who can follow an id. The gravest comes first. */

@@ -2,7 +2,7 @@ import { editor } from "./host";
 import { FIRST_VIEW, type View } from "./view";
 
 /** Raise it when `View` changes shape, since the editor keeps the state across updates. */
-const VERSION = 2;
+const VERSION = 3;
 
 interface Saved {
   version: number;

@@ -14,7 +14,7 @@ export interface View {
   folder: string;
   layer: string;
   agent: string;
-  days: string;
+  since: string;
   limit: number;
   /** By key, what the user has opened or closed. */
   unfolded: Record<string, boolean>;
@@ -44,7 +44,7 @@ export interface TimelineView {
 
 export const OVERVIEW = "overview";
 export const WHOLE_TIMELINE: TimelineView = { show: OVERVIEW, agent: "", file: "", session: "", periods: [], cursors: [] };
-export const NO_FILTERS = { layer: "", agent: "", days: "" };
+export const NO_FILTERS = { layer: "", agent: "", since: "" };
 export const FIRST_RESULTS = { limit: RESULTS_STEP, unfolded: {} };
 export const FIRST_VIEW: View = { tab: "search", query: "", folder: "", ...NO_FILTERS, ...FIRST_RESULTS, timeline: WHOLE_TIMELINE };
 

@@ -1,9 +1,10 @@
-import { readFileSync, symlinkSync } from "node:fs";
+import { readFileSync, rmSync, symlinkSync } from "node:fs";
 import fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { describe, expect, test } from "vitest";
 import { hostNamed } from "../../src/agents/hosts/all";
+import { describeConnection } from "../../src/agents/setup/connect";
 import { HOST_NAMES } from "../../src/api/names";
 import { launcherFile } from "../../src/agents/setup/launcher";
 import { applySetup, hostFiles, planSetup } from "../../src/agents/setup/setup";
@@ -234,4 +235,12 @@ test("a tracked file could be committed, whatever the ignore rules say", async (
   place.git("add", "-A");
   place.write({ ".git/info/exclude": ".cursor\n" });
   expect((await setUp(place, "cursor")).committable).toEqual([".cursor/mcp.json"]);
+});
+
+test.each(HOST_NAMES)("%s is connected only while its hooks are there", async (name) => {
+  const [place, host] = [workspace({}), hostNamed(name)];
+  await setUp(place, name);
+  expect(await describeConnection(place.root, host)).toBe("connected");
+  rmSync(place.file(host.hooksFile.path));
+  expect([undefined, "its hooks are missing"]).toContain(await describeConnection(place.root, host));
 });

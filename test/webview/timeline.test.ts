@@ -2,10 +2,11 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { TimelineItem } from "../../src/api/archive";
 import type { SessionSummary } from "../../src/api/curation";
+import { sessionTitle } from "../../src/api/labels";
 import { pageOf, reachOf } from "../../src/api/timeline-pages";
 import { barsOf, openingPeriods, periodsAfterChoosing } from "../../src/webview/timeline/bars";
 import { OVERVIEW_SIZE, overviewPage } from "../../src/webview/timeline/overview";
-import { hoursLabel, sessionTitle } from "../../src/webview/timeline/wording";
+import { hoursLabel } from "../../src/webview/timeline/wording";
 
 const day = (day: string) => ({ day, sessions: 1, commands: 2, failures: 1, fixes: 0, notes: 0 });
 
@@ -64,7 +65,7 @@ test("a day replaces another day, and is let go when chosen again", () => {
 test("names a session by its topic or its start, and gives one minute once", () => {
   const [start, end] = ["2026-03-05T09:05:00", "2026-03-05T09:05:40"];
   expect(sessionTitle({ topic: "Fix the pool", start })).toBe("Fix the pool");
-  expect(sessionTitle({ topic: "", start })).toMatch(/^Session of .*2026.* 09.05$/);
+  expect(sessionTitle({ topic: "", agents: ["codex"], start })).toMatch(/^Session of codex, 2026.* 09.05$/);
   expect(hoursLabel({ start, end, open: false })).toMatch(/^09.05$/);
   expect(hoursLabel({ start, end: "2026-03-06T08:00:00", open: false })).toMatch(/5.* 09.05–.*6.* 08.00$/);
   expect(hoursLabel({ start, end, open: true })).toMatch(/^09.05–now$/);

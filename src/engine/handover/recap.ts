@@ -1,6 +1,7 @@
 import type { Entry } from "../../api/entry";
 import { TITLE_SEPARATOR } from "../../api/entry";
 import { minuteOf } from "../../api/labels";
+import type { Span } from "../../platform/calendar";
 import { groupBy } from "../../platform/grouping";
 import { localWeekday } from "../../platform/local-time";
 import type { OutlinedAnalysis } from "../analysis/outline";
@@ -15,7 +16,6 @@ import { linesOverlap } from "../records/citations";
 import { isRequest, kindOf, type RecordedEvent } from "../records/event-kinds";
 import { inTimeOrder } from "../records/turns";
 import type { Recap, RecapRequest, ToldSession } from "../search/period-sessions";
-import type { Span } from "../text/calendar";
 import { accountOf, type Account } from "./account";
 import { retellable } from "./retellable";
 

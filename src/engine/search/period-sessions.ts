@@ -1,13 +1,13 @@
 import type { Entry } from "../../api/entry";
 import { minuteOf } from "../../api/labels";
 import { PERSON_AGENT } from "../../api/names";
+import type { Span } from "../../platform/calendar";
 import { localDay, localWeekday } from "../../platform/local-time";
 import { compareText, count } from "../../platform/strings";
 import type { Catalog } from "../index/catalog";
 import type { Filter } from "../index/filters";
 import type { Query } from "../ranking/query";
 import { isDerived, isWrittenNote, layerOf, pathFactsOf } from "../store/path-facts";
-import type { Span } from "../text/calendar";
 import { tokenize } from "../text/tokenizer";
 import type { RankedItem, SearchOutcome } from "./hits";
 

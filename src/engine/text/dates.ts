@@ -1,6 +1,6 @@
 import { strict } from "chrono-node/en";
+import { SHORT_MONTHS, SHORT_WEEKDAYS } from "../../platform/calendar";
 import { hourOfDay, localDay, twoDigits } from "../../platform/local-time";
-import { SHORT_MONTHS, SHORT_WEEKDAYS } from "./calendar";
 import { inNamedZone } from "./zone-names";
 
 export interface FoundDate {

@@ -1,4 +1,4 @@
-import { isOfTheClock, shifted, spanOf, WEEKDAY, type Span } from "./calendar";
+import { isOfTheClock, shifted, spanOf, WEEKDAY, type Span } from "../../platform/calendar";
 import { COUNT, countOf, sizeOf, SIZES, TERMS, UNIT, unitOf, type Term } from "./time-words";
 
 /*

@@ -1,4 +1,3 @@
-import { hourOfDay } from "../../platform/local-time";
 import {
   atHour,
   between,
@@ -12,7 +11,8 @@ import {
   weekdayOf,
   type Span,
   type Unit,
-} from "./calendar";
+} from "../../platform/calendar";
+import { hourOfDay } from "../../platform/local-time";
 import { NUMBER_WORD, numberOf } from "./numerals";
 
 /** Smallest first. */

@@ -74,7 +74,7 @@ export function timelineParts<Root extends RootState>(all: PlacedItem<{ root: Ro
   const days = shown.map(({ item }) => localDay(new Date(item.time)));
   const rows = shown.flatMap(({ folder: { root }, item, entry }, at) => {
     // Many notes have a day and no time.
-    const time = item.kind === "note" ? "" : `*${minuteOf(new Date(item.time))}* `;
+    const time = item.kind === "note" ? "" : `*${minuteOf(item.time)}* `;
     const text = escapeMarkdown(`${several ? `${root.name}: ` : ""}${clip(flatten(item.text), 120)}`);
     const day = days[at] === days[at - 1] ? "" : `\n\n**${days[at]}**`;
     return [`${day}\n\n${time}${text}${entry ? marksOf(entry) : ""} `, placeAt(root, item.path, item.startLine)];

@@ -64,7 +64,6 @@ export interface ResultsRequest {
   folder?: string;
   layer?: string;
   agent?: string;
-  /** An ISO time. */
   since?: string;
 }
 

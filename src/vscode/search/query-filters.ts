@@ -1,4 +1,5 @@
 import { LAYERS, type Entry } from "../../api/entry";
+import { LAYER_LABELS, RECENT_PERIODS } from "../../api/labels";
 import type { SearchRequest } from "../../api/memory";
 
 const KEYS = ["layer", "agent", "session", "since", "until"] as const;
@@ -13,14 +14,6 @@ export interface FilterChoice {
   token: string;
   meaning: string;
 }
-
-const LAYER_MEANINGS = {
-  note: "Notes that people write",
-  insights: "Findings and open questions",
-  digest: "Summaries",
-  raw: "Raw records",
-  commit: "Commit messages",
-};
 
 /** Takes filters such as `layer:raw` and `since:"last week"` out of the typed text. */
 export function parseQuery(text: string): FilteredQuery {
@@ -43,10 +36,8 @@ export function filterChoices(seen: Pick<Entry, "agent" | "session">[]): FilterC
     { token: `${key}:`, meaning: `Type the name of one ${key}` },
   ];
   return [
-    ...LAYERS.map((layer) => ({ token: `layer:${layer}`, meaning: LAYER_MEANINGS[layer] })),
-    { token: "since:today", meaning: "Written today" },
-    { token: "since:7d", meaning: "The last 7 days" },
-    { token: "since:30d", meaning: "The last 30 days" },
+    ...LAYERS.map((layer) => ({ token: `layer:${layer}`, meaning: LAYER_LABELS[layer].meaning })),
+    ...Object.entries(RECENT_PERIODS).map(([since, meaning]) => ({ token: `since:${since}`, meaning })),
     { token: "until:", meaning: "Type a date such as 2026-03-01, or a span such as 90d" },
     ...named("agent"),
     ...named("session"),

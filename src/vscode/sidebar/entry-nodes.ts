@@ -1,7 +1,7 @@
 import { sidesIn } from "../../api/citations";
 import { actionsOn } from "../../api/curation";
 import { STATUS_LINE, textLineOf, withoutStamp, type MarkedEntry } from "../../api/entry";
-import { dayOf, marksOn } from "../../api/labels";
+import { dayOf, LAYER_LABELS, marksOn } from "../../api/labels";
 import { distinct } from "../../platform/grouping";
 import { BULLETED } from "../../platform/markdown";
 import { capitalised, clip } from "../../platform/strings";
@@ -76,7 +76,7 @@ async function sourceNodes<Root extends OpenRoot>(root: Root, entry: MarkedEntry
   const nodes = distinct(below.flat(), ({ id }) => id).map((source): TreeNode<Root> => {
     const node = entryNode(root, source);
     const kind = source.layer === "raw" ? nameOf({ ...source, title: withoutStamp(source.title) }) : capitalised(source.layer);
-    const icon = markIcon(source) ?? (source.layer === "raw" ? "output" : source.layer === "digest" ? "list-flat" : "note");
+    const icon = markIcon(source) ?? LAYER_LABELS[source.layer].icon;
     return { ...node, description: details(marksOf(source), kind, source.agent, dayOf(source)), icon };
   });
   return nodes.length > 0 ? nodes : [{ root, key: "none", label: "Its sources are no longer in memory" }];

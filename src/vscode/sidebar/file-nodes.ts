@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { LAYER_LABELS } from "../../api/labels";
 import type { FileSummary } from "../../api/memory";
 import { localDay } from "../../platform/local-time";
 import { capitalised, count } from "../../platform/strings";
@@ -94,7 +95,7 @@ export async function fileNode<Root extends OpenRoot>(root: Root, file: FileSumm
     label: title || name,
     description: title && layer === "note" && !isSaved && title !== stemOf(path) ? name : undefined,
     tooltip: `${title && `${title}\n`}${path}\n${count(file.entries, "entry", "entries")}`,
-    icon: layer === "raw" ? "output" : "note",
+    icon: LAYER_LABELS[layer].icon,
     opens: { path },
     children: file.entries > 0 ? async () => entryNodes(root, await ask(root, "entries", path)) : undefined,
   };

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { SessionSummary } from "../../api/curation";
-import { countsLabel } from "../../api/labels";
-import { localClock, localDay } from "../../platform/local-time";
+import { countsLabel, fileOfSession, LAYER_LABELS, sessionTitle, startOfSession } from "../../api/labels";
+import { localDay } from "../../platform/local-time";
 import { clip } from "../../platform/strings";
 import { isToolLog } from "../../workspace/memory-folder";
 import type { OpenRoot } from "../roots/memory-root";
@@ -37,12 +37,9 @@ export async function sessionNodes<Root extends OpenRoot>(root: Root): Promise<T
 
 function sessionNode<Root extends OpenRoot>(root: Root, session: SessionSummary): TreeNode<Root> {
   const { id, open, status } = session;
-  const [start, agents] = [new Date(session.start), session.agents.join(", ")];
-  // A manifest may give a day and no time.
-  const when = `${localDay(start)} ${localClock(start)}`.replace(/ 00:00:00$|:\d\d$/, "");
-  const topic = readable(session.topic) || (agents ? `Session of ${agents}` : id);
-  const description = details(status ?? (open && "open"), agents, when, countsLabel(session));
-  const first = session.digest ?? session.records.at(0) ?? session.manifest;
+  const topic = readable(sessionTitle(session));
+  const description = details(status ?? (open && "open"), session.agents.join(", "), startOfSession(session), countsLabel(session));
+  const first = fileOfSession(session);
   return {
     root,
     key: `session ${id}`,
@@ -65,9 +62,9 @@ async function partNodes<Root extends OpenRoot>(root: Root, { digest, manifest, 
     return { root, key: path, tooltip: path, opens: { path }, ...(file && (await fileNode(root, file))), label, description, icon };
   };
   const parts = await Promise.all([
-    ...(digest ? [part(digest, "Digest", "list-flat")] : []),
+    ...(digest ? [part(digest, LAYER_LABELS.digest.one, LAYER_LABELS.digest.icon)] : []),
     ...(manifest ? [part(manifest, "Manifest", "info")] : []),
-    ...records.map((path) => part(path, isToolLog(path) ? "Tool calls" : "Record", "output", posix.basename(path))),
+    ...records.map((path) => part(path, isToolLog(path) ? "Tool calls" : "Record", LAYER_LABELS.raw.icon, posix.basename(path))),
   ]);
   return paged(root, parts);
 }

@@ -1,3 +1,4 @@
+import { LAYER_LABELS } from "../../api/labels";
 import { PLACES, SESSIONS_FOLDER } from "../../workspace/memory-folder";
 import type { OpenRoot } from "../roots/memory-root";
 import { canStart, type RootState } from "../roots/root-state";
@@ -39,11 +40,13 @@ export function isOpening({ status, failure }: RootState): boolean {
 function rootNodes<Root extends OpenRoot>(root: Root): TreeNode<Root>[] {
   if (isOpening(root)) return [{ root, key: "opening", label: "Reading notes…", icon: "loading~spin" }];
   const tooltip = "Keep notes in this folder, and search by meaning";
-  const start = canStart(root) ? [{ root, key: "start", label: "Start memory", tooltip, icon: "add", action: REMEDIES.start }] : [];
+  const start = canStart(root)
+    ? [{ root, key: "start", label: REMEDIES.start.title, tooltip, icon: REMEDIES.start.icon, action: REMEDIES.start }]
+    : [];
   const nodes = [...recordingNodes(root), ...start, ...troubleNodes(root), ...sectionNodes(root)];
   if (nodes.length > 0) return nodes;
   const action = REMEDIES.remember;
-  return [{ root, key: "empty", label: "Remember something", description: "No notes yet", icon: "add", action }];
+  return [{ root, key: "empty", label: action.title, description: "No notes yet", icon: action.icon, action }];
 }
 
 function sectionNodes<Root extends OpenRoot>(root: Root): TreeNode<Root>[] {
@@ -51,8 +54,8 @@ function sectionNodes<Root extends OpenRoot>(root: Root): TreeNode<Root>[] {
   const { note, insights, digest, raw } = root.status.layers;
   // Fixes and sessions start folded, since listing them reads every record's analysis.
   const sections = [
-    { label: "Insights", icon: "lightbulb", files: insights.files, list: insightNodes, expanded: true },
-    { label: "Digests", icon: "list-flat", files: digest.files, list: digestNodes },
+    { label: LAYER_LABELS.insights.many, icon: LAYER_LABELS.insights.icon, files: insights.files, list: insightNodes, expanded: true },
+    { label: LAYER_LABELS.digest.many, icon: LAYER_LABELS.digest.icon, files: digest.files, list: digestNodes },
     { label: "Proven fixes", icon: "verified", files: raw.files, list: fixNodes },
     { label: "Knowledge", icon: "library", files: note.entries > 0 ? note.files : 0, list: knowledgeNodes, expanded: true },
     { label: "Recent sessions", icon: "history", files: raw.files + digest.files, list: sessionNodes },

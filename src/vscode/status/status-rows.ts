@@ -1,4 +1,5 @@
 import type { Layer } from "../../api/entry";
+import { LAYER_LABELS } from "../../api/labels";
 import { formatBytes } from "../../api/limits";
 import type { Status } from "../../api/memory";
 import { describeCounts, describeReach, describeStage } from "../../api/profiles";
@@ -29,11 +30,11 @@ export interface StatusGroup {
 }
 
 const SIDEBAR: Action = { title: "Show in the sidebar", command: "memory.notes.focus" };
-const LAYER_ROWS: Record<Exclude<Layer, "commit">, { icon: string; name: string; action: Action }> = {
-  note: { icon: "library", name: "Notes", action: { title: "Search the notes", command: "memory.search", text: "layer:note " } },
-  insights: { icon: "lightbulb", name: "Insights", action: SIDEBAR },
-  digest: { icon: "list-flat", name: "Digests", action: DIGEST },
-  raw: { icon: "output", name: "Raw records", action: { title: "Erase recent activity…", command: "memory.eraseRecent" } },
+const LAYER_ACTIONS: Record<Exclude<Layer, "commit">, Action> = {
+  note: { title: "Search the notes", command: "memory.search", text: "layer:note " },
+  insights: SIDEBAR,
+  digest: DIGEST,
+  raw: { title: "Erase recent activity…", command: "memory.eraseRecent" },
 };
 const SEARCH_COMMITS: Action = { title: "Search the commits", command: "memory.search", text: "layer:commit " };
 const TIMELINE: Action = { title: "Show the timeline", command: "memory.showTimeline" };
@@ -126,19 +127,20 @@ function holdingRows({ layers, storage, personalNotes = 0 }: Status): StatusRow[
   const row = (amount: number, fact: string, icon: string, action: Action): StatusRow[] => (amount > 0 ? [{ icon, fact, action }] : []);
   const { note, raw, commit } = layers;
   return [
-    ...row(note.files, `Notes, lessons and docs in ${count(note.files, "file")}`, "library", LAYER_ROWS.note.action),
+    ...row(note.files, `Notes, lessons and docs in ${count(note.files, "file")}`, "library", LAYER_ACTIONS.note),
     ...row(personalNotes, count(personalNotes, "personal note"), "person", SIDEBAR),
     ...row(raw.files, `${count(raw.files, "record")} of past work`, "history", TIMELINE),
-    ...row(commit.entries, count(commit.entries, "commit message"), "git-commit", SEARCH_COMMITS),
+    ...row(commit.entries, count(commit.entries, "commit message"), LAYER_LABELS.commit.icon, SEARCH_COMMITS),
     { icon: "database", fact: `${formatBytes(storage.totalBytes)} on disk`, action: DETAILS },
   ];
 }
 
 function sizeRows({ layers, storage, model }: Status): StatusRow[] {
-  const byLayer = Object.entries(LAYER_ROWS).map(([layer, { icon, name, action }]) => {
+  const byLayer = Object.entries(LAYER_ACTIONS).map(([layer, action]) => {
+    const { icon, many } = LAYER_LABELS[layer as Layer];
     const { files, entries, bytes } = layers[layer as Layer];
     const size = files > 0 ? `${formatBytes(bytes)}, ${count(entries, "entry", "entries")} in ${count(files, "file")}` : "none";
-    return { icon, fact: `${name}: ${size}`, action };
+    return { icon, fact: `${many}: ${size}`, action };
   });
   const embedded = model ? `, for ${count(model.embedded, "entry", "entries")}, from the ${model.name} model` : "";
   const vectors = storage.vectorBytes > 0 ? formatBytes(storage.vectorBytes) + embedded : "none";

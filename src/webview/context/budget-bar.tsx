@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import type { Context } from "../../api/archive";
 import { LAYERS } from "../../api/entry";
+import { LAYER_LABELS } from "../../api/labels";
 import { count } from "../../platform/strings";
-import { LAYER_LABELS } from "../parts/labels";
 
 export function BudgetBar({ context: { tokens, maxTokens, tokensByLayer } }: { context: Context }): VNode {
   const layers = LAYERS.map((layer) => ({ kind: layer, label: LAYER_LABELS[layer].many, size: tokensByLayer[layer] }));

@@ -71,7 +71,7 @@ function Receipt({ folder, receipt }: { folder: string; receipt: ShownReceipt })
         <Icon name={ICONS[moment]} />
         <b>{title}</b>
         <span>
-          {dayLabel(time)} {minuteOf(new Date(time))}
+          {dayLabel(time)} {minuteOf(time)}
         </span>
         <button class="link" aria-expanded={unfolded} tabIndex={-1} onClick={() => setUnfolded(!unfolded)}>
           <Icon name={unfolded ? "chevron-down" : "chevron-right"} />

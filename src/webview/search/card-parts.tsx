@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import { ACTION_LABELS, actionsOn, mayActOn } from "../../api/curation";
-import { marksOn } from "../../api/labels";
+import { LAYER_LABELS, marksOn, minuteOf } from "../../api/labels";
 import type { Card } from "../../vscode/panel/messages";
 import { host } from "../host";
 import { IconButton } from "../parts/icons";
-import { clockLabel, dayLabel, LAYER_LABELS } from "../parts/labels";
+import { dayLabel } from "../parts/labels";
 import { usePanel } from "../view";
 import { whyItMatched } from "./why";
 
@@ -36,7 +36,7 @@ export function Actions({ card: { folder, entry }, open }: { card: Card; open: (
 
 export function Facts({ card: { folder, entry, line, match } }: { card: Card }): VNode {
   const { folders } = usePanel();
-  const time = entry.undated ? undefined : `${dayLabel(entry.timestamp)}${entry.layer === "raw" ? ` ${clockLabel(entry.timestamp)}` : ""}`;
+  const time = entry.undated ? undefined : `${dayLabel(entry.timestamp)}${entry.layer === "raw" ? ` ${minuteOf(entry.timestamp)}` : ""}`;
   const facts = [
     folders.length > 1 && folders.find((each) => each.folder === folder)?.name,
     LAYER_LABELS[entry.layer].one,

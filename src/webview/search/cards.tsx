@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import { useId, useMemo } from "preact/hooks";
 import { withoutPinMark } from "../../api/entry";
+import { LAYER_LABELS } from "../../api/labels";
 import type { Card } from "../../vscode/panel/messages";
 import { host } from "../host";
 import { Icon } from "../parts/icons";
 import { highlighted } from "../parts/highlight";
 import { foldingKeys, onRowKeys } from "../parts/keyboard";
-import { LAYER_LABELS } from "../parts/labels";
 import { Remarks } from "../parts/remarks";
 import { renderMarkdown } from "../parts/render-markdown";
 import { useAnswer } from "../use-answer";

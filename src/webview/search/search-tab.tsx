@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
 import { LAYERS } from "../../api/entry";
+import { LAYER_LABELS, RECENT_PERIODS } from "../../api/labels";
 import { count } from "../../platform/strings";
 import { host } from "../host";
 import { AgentSelect, FolderSelect, QueryBox, Select, type Choice } from "../parts/controls";
 import { IconButton } from "../parts/icons";
 import { focusStart } from "../parts/keyboard";
-import { LAYER_LABELS } from "../parts/labels";
 import { Remarks } from "../parts/remarks";
 import { Scroller } from "../parts/scroller";
 import { useAnswer } from "../use-answer";
@@ -14,19 +14,13 @@ import { Cards } from "./cards";
 
 const MOST_RESULTS = 300;
 const LAYER_CHOICES: Choice[] = [["", "All layers"], ...LAYERS.map((layer): Choice => [layer, LAYER_LABELS[layer].many])];
-const TIME_CHOICES: Choice[] = [
-  ["", "Any time"],
-  ["1", "Today"],
-  ["7", "Last 7 days"],
-  ["30", "Last 30 days"],
-  ["365", "Last 12 months"],
-];
+const TIME_CHOICES: Choice[] = [["", "Any time"], ...Object.entries(RECENT_PERIODS)];
 
 export function SearchTab(): VNode {
   const { view, change, folders } = usePanel();
-  const { query, layer, agent, days, limit } = view;
+  const { query, layer, agent, since, limit } = view;
   const folder = view.folder || undefined;
-  const request = { query, folder, layer: layer || undefined, agent: agent || undefined, since: startOfLast(days) };
+  const request = { query, folder, layer: layer || undefined, agent: agent || undefined, since: since || undefined };
   const { value: results, failure, busy } = useAnswer(host.results, { ...request, limit });
   const filter = (changes: Partial<View>): void => change({ ...changes, ...FIRST_RESULTS });
   const nameOf = (path: string): string | undefined =>
@@ -44,8 +38,8 @@ export function SearchTab(): VNode {
           <FolderSelect offersAll />
           <Select label="Layer" value={layer} choices={LAYER_CHOICES} onChange={(layer) => filter({ layer })} />
           <AgentSelect folder={folder} value={agent} onChange={(agent) => filter({ agent })} />
-          <Select label="Time" value={days} choices={TIME_CHOICES} onChange={(days) => filter({ days })} />
-          {(layer || agent || days) && <IconButton icon="clear-all" label="Clear filters" onClick={clearFilters} />}
+          <Select label="Time" value={since} choices={TIME_CHOICES} onChange={(since) => filter({ since })} />
+          {(layer || agent || since) && <IconButton icon="clear-all" label="Clear filters" onClick={clearFilters} />}
         </div>
       </div>
       <Scroller list={JSON.stringify(request)} busy={busy}>
@@ -63,9 +57,4 @@ export function SearchTab(): VNode {
       </Scroller>
     </>
   );
-}
-
-function startOfLast(days: string): string | undefined {
-  const now = new Date();
-  return days ? new Date(now.getFullYear(), now.getMonth(), now.getDate() - Number(days) + 1).toISOString() : undefined;
 }

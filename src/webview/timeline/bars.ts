@@ -1,4 +1,5 @@
 import type { ActiveDay } from "../../api/curation";
+import { shifted, spanOf, type Unit } from "../../platform/calendar";
 import { DAY_MS, localDay } from "../../platform/local-time";
 
 /** Local days as `YYYY-MM-DD`, both included. */
@@ -13,29 +14,25 @@ const FEWEST_DAYS = 14;
 const MOST_DAYS = 366;
 const COUNTS = ["sessions", "commands", "failures", "fixes", "notes"] as const;
 
-/** Days, weeks, months and years, each with the last day of the one that holds a date. */
-const UNITS: { days: number; endOf: (date: Date) => Date }[] = [
-  { days: 1, endOf: (date) => date },
-  { days: 7, endOf: (date) => addDays(date, (7 - date.getDay()) % 7) },
-  { days: 30, endOf: (date) => new Date(date.getFullYear(), date.getMonth() + 1, 0) },
-  { days: 365, endOf: (date) => new Date(date.getFullYear(), 11, 31) },
+/** About how many days each has. */
+const UNITS: [Unit, number][] = [
+  ["day", 1],
+  ["week", 7],
+  ["month", 30],
+  ["year", 365],
 ];
 
 export function dateOf(day: string): Date {
   return new Date(`${day}T00:00`);
 }
 
-function addDays(date: Date, days: number): Date {
-  return new Date(date.getFullYear(), date.getMonth(), date.getDate() + days);
-}
-
 /** Up to the last active day. A few bars never fill the chart, and one old note never flattens it: that waits in `earlier`. */
 export function openingPeriods(days: ActiveDay[]): { recent: Period; earlier?: Period } {
   const last = days[days.length - 1].day;
-  const back = (count: number): string => localDay(addDays(dateOf(last), 1 - count));
+  const back = (count: number): string => localDay(shifted(dateOf(last), "day", 1 - count));
   const inReach = days.findIndex(({ day }) => day >= back(MOST_DAYS));
   const recent = { first: [days[inReach].day, back(FEWEST_DAYS)].sort()[0], last };
-  return inReach === 0 ? { recent } : { recent, earlier: { first: days[0].day, last: localDay(addDays(dateOf(recent.first), -1)) } };
+  return inReach === 0 ? { recent } : { recent, earlier: { first: days[0].day, last: localDay(shifted(dateOf(recent.first), "day", -1)) } };
 }
 
 /** In the finest unit of which about `room` bars cover the period. */
@@ -43,9 +40,10 @@ export function barsOf(days: ActiveDay[], period: Period, room: number): Bar[] {
   const end = dateOf(period.last);
   const length = Math.round((end.getTime() - dateOf(period.first).getTime()) / DAY_MS) + 1;
   // A month always opens into days, so that each step of zoom leads somewhere.
-  const { endOf } = UNITS.find((unit) => length / unit.days <= Math.max(room, 31)) ?? UNITS[UNITS.length - 1];
+  const [unit] = UNITS.find(([, days]) => length / days <= Math.max(room, 31)) ?? UNITS[UNITS.length - 1];
+  const endOf = (date: Date): Date => dateOf(localDay(new Date(spanOf(unit, date).until)));
   const bars: Bar[] = [];
-  for (let start = dateOf(period.first); start <= end; start = addDays(endOf(start), 1)) {
+  for (let start = dateOf(period.first); start <= end; start = shifted(endOf(start), "day", 1)) {
     const [first, last] = [localDay(start), localDay(endOf(start) < end ? endOf(start) : end)];
     const bar = { first, last, sessions: 0, commands: 0, failures: 0, fixes: 0, notes: 0 };
     for (const day of days.filter(({ day }) => day >= first && day <= last)) for (const kind of COUNTS) bar[kind] += day[kind];

@@ -1,12 +1,11 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { countsLabel } from "../../api/labels";
+import { countsLabel, minuteOf } from "../../api/labels";
 import type { SessionRequest, Step } from "../../api/curation";
 import { capitalised, count } from "../../platform/strings";
 import { host } from "../host";
 import { Icon, IconButton } from "../parts/icons";
 import { foldingKeys, onRowKeys } from "../parts/keyboard";
-import { clockLabel } from "../parts/labels";
 import { Remarks } from "../parts/remarks";
 import { renderCodeSpans, renderMarkdown } from "../parts/render-markdown";
 import { useAnswer } from "../use-answer";
@@ -52,7 +51,7 @@ function Request({ request, startsUnfolded }: { request: SessionRequest; startsU
         onClick={() => getSelection()?.isCollapsed !== false && setUnfolded(!unfolded)}
         onKeyDown={onKeyDown}
       >
-        <time dateTime={time}>{clockLabel(time)}</time>
+        <time dateTime={time}>{minuteOf(time)}</time>
         <span class="kind">
           <Icon name={steps === 0 ? "circle-small-filled" : unfolded ? "chevron-down" : "chevron-right"} />
         </span>
@@ -111,7 +110,7 @@ function Message({ step, role, markdown }: { step: Step } & NonNullable<Step["sa
       tabIndex={-1}
       onKeyDown={onRowKeys({ enter: open })}
     >
-      <time dateTime={time}>{clockLabel(time)}</time>
+      <time dateTime={time}>{minuteOf(time)}</time>
       <span class="kind" role="img" aria-label={role} title={role === "assistant" ? agent : capitalised(role)}>
         <Icon name={role === "user" ? "person" : "comment"} />
       </span>

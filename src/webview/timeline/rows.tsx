@@ -1,14 +1,13 @@
 import type { ComponentChildren, VNode } from "preact";
-import { countsLabel } from "../../api/labels";
+import { countsLabel, fileOfSession, minuteOf, sessionTitle } from "../../api/labels";
 import type { TimelineItem } from "../../api/archive";
 import type { SessionSummary } from "../../api/curation";
 import { host } from "../host";
 import { Icon, IconButton } from "../parts/icons";
 import { onRowKeys } from "../parts/keyboard";
-import { clockLabel } from "../parts/labels";
 import { renderCodeSpans, renderMarkdown } from "../parts/render-markdown";
 import { usePanel, WHOLE_TIMELINE } from "../view";
-import { hoursLabel, sessionTitle } from "./wording";
+import { hoursLabel } from "./wording";
 
 const ICONS: Record<TimelineItem["kind"], string> = {
   command: "terminal",
@@ -26,7 +25,7 @@ export function EventRow({ item, isNested = false }: { item: TimelineItem; isNes
   const { kind, time, text, path, startLine } = item;
   return (
     <Row class={`event ${kind}${isNested ? " in-session" : ""}`} onOpen={() => void host.open({ folder, path, line: startLine })}>
-      {kind !== "note" && <time dateTime={time}>{clockLabel(time)}</time>}
+      {kind !== "note" && <time dateTime={time}>{minuteOf(time)}</time>}
       <span class="kind" role="img" aria-label={kind} title={kind}>
         <Icon name={ICONS[kind]} />
       </span>
@@ -38,7 +37,7 @@ export function EventRow({ item, isNested = false }: { item: TimelineItem; isNes
 export function SessionRow({ session }: { session: SessionSummary }): VNode {
   const { view, change, current } = usePanel();
   const { id, agents, open, status, digest } = session;
-  const path = digest ?? session.records[0];
+  const path = fileOfSession(session);
   const facts = [agents.join(", "), hoursLabel(session), status, countsLabel(session)];
   return (
     <Row class="session" onOpen={() => change({ timeline: { ...WHOLE_TIMELINE, show: view.timeline.show, session: id } })}>

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { sessionTitle } from "../../api/labels";
 import { withoutTicks } from "../../platform/markdown";
 import { host } from "../host";
 import { AgentSelect, FolderSelect, Select, type Choice } from "../parts/controls";
@@ -11,7 +12,7 @@ import { OVERVIEW, usePanel, type TimelineView } from "../view";
 import { ActivityChart } from "./activity-chart";
 import { Events, Overview } from "./days";
 import { fetchPage } from "./fetch-page";
-import { periodLabel, sessionTitle } from "./wording";
+import { periodLabel } from "./wording";
 
 const SHOW_CHOICES: Choice[] = [
   [OVERVIEW, "Sessions"],

@@ -1,5 +1,5 @@
+import { MONTH } from "../../../platform/calendar";
 import { UNIT_MS, UNIT_NAMES } from "../../../platform/local-time";
-import { MONTH } from "../../text/calendar";
 import { CHINESE_NUMERAL, NUMBER_WORD, numberOf } from "../../text/numerals";
 
 export interface Quantity {

@@ -1,4 +1,4 @@
-import { MONTH_NAMES, UNIT_MS, WEEKDAY_NAMES } from "../../platform/local-time";
+import { MONTH_NAMES, UNIT_MS, WEEKDAY_NAMES } from "./local-time";
 
 /** Milliseconds, both included. */
 export interface Span {
