@@ -1,5 +1,5 @@
 import { localDay } from "../platform/local-time";
-import { count } from "../platform/strings";
+import { count, oneLine } from "../platform/strings";
 import type { Fix, FixResult } from "./archive";
 
 /** How every front end words a fix. None of it is markup. */
@@ -24,4 +24,10 @@ export function wordingOfFix({ time, leftOut, isPartial }: Fix): FixWording {
 
 export function flakeText({ command, time, proof }: FixResult["flaky"][number]): string {
   return `On ${localDay(new Date(time))} \`${command}\` failed like this, then passed with no recorded change, so it may be flaky (${proof}).`;
+}
+
+/** "Expected values to be equal:" says nothing without what follows it. */
+export function headOfError(error: string): string {
+  const [first] = error.split("\n");
+  return oneLine(first.endsWith(":") ? error.replace("\n", " ").replaceAll("\n", "; ") : first, 160);
 }

@@ -1,4 +1,5 @@
 import type { FixResult } from "../api/archive";
+import { headOfError } from "../api/fix-wording";
 import { count } from "../platform/strings";
 import { fixesText } from "../api/fixes-text";
 import { askEach, everywhere } from "./folders";
@@ -32,7 +33,7 @@ export const fixTool = defineTool({
     if (isCut)
       shown.fixes = shown.fixes.map((fix) => ({
         ...fix,
-        error: fix.error.split("\n")[0],
+        error: headOfError(fix.error),
         diffs: fix.diffs.map(({ path }) => ({ path, diff: "" })),
       }));
     const remarks = framed(

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { topicsOf } from "../../src/engine/language/claims/topics";
-import { errorLineOf } from "../../src/engine/shell/error-text";
+import { errorLineOf } from "../../src/engine/shell/error-lines";
 import { outputExcerpt } from "../../src/engine/shell/excerpt";
 import { edit, fail, pass, POOL_ERROR, recording, say } from "../support/events";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { errorLineOf } from "../../src/engine/shell/error-text";
+import { errorLineOf } from "../../src/engine/shell/error-lines";
 import { outputExcerpt } from "../../src/engine/shell/excerpt";
 
 test.each([

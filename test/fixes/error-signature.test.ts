@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { errorLineOf } from "../../src/engine/shell/error-lines";
 import { outputExcerpt } from "../../src/engine/shell/excerpt";
 import { matchErrors } from "../../src/engine/fixes/error-signature";
-import { errorLineOf } from "../../src/engine/shell/error-text";
 import { FAILURES } from "../commands/failures";
 
 const KNOWN = Object.entries(FAILURES).map(([tool, { output }]) => ({ tool, output: outputExcerpt(output, "failed") }));

@@ -1,8 +1,9 @@
+import { headOfError } from "../../api/fix-wording";
 import { groupBy } from "../../platform/grouping";
 import { oneLine } from "../../platform/strings";
 import { changesFiles, endsCommitted, type RecordedEvent } from "../records/event-kinds";
 import { commandKey } from "../shell/command-key";
-import { errorLineOf, headOfError } from "../shell/error-text";
+import { errorLineOf } from "../shell/error-lines";
 import { MISTYPED } from "../shell/error-wordings";
 import { invocationsOf, isIncomplete, type Invocation } from "../shell/invocation";
 import { OpenFailures } from "../shell/open-failures";

@@ -1,7 +1,8 @@
+import { headOfError } from "../../api/fix-wording";
 import { programName } from "../../platform/programs";
 import { splitCommand } from "../../platform/split-command";
 import { changesFiles, type RecordedEvent } from "../records/event-kinds";
-import { errorLineOf, headOfError } from "../shell/error-text";
+import { errorLineOf } from "../shell/error-lines";
 import { invocationsOf } from "../shell/invocation";
 import { purposeOf } from "../shell/purpose";
 

@@ -1,8 +1,8 @@
 import { changedLines, withoutLineNumbers } from "../../platform/diff-format";
 import { KILLERS } from "../../platform/programs";
 import type { Part } from "../analysis/attempt";
+import { errorLineOf } from "../shell/error-lines";
 import { isStock } from "../shell/error-terms";
-import { errorLineOf } from "../shell/error-text";
 import { ABOUT_LAYOUT, CANNOT_CONNECT, NO_SUCH_TABLE, NOT_INSTALLED, PORT_IN_USE, UNSET_VARIABLE } from "../shell/error-wordings";
 import { spelled } from "../shell/invocation";
 import { isFormatter } from "../shell/purpose";

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { RecordedEvent } from "../records/event-kinds";
 import { anyOf } from "../shell/any-of";
-import { errorLineOf } from "../shell/error-text";
+import { errorLineOf } from "../shell/error-lines";
 import { FAILED_TEST, MISSING_IMPORT, SLIP, SURROUNDINGS } from "../shell/error-wordings";
 
 export const TEST_FILE = /(?:^|\/)(?:tests?|specs?|__tests__)\/|[._](?:test|spec)\.\w+$|(?:^|\/)test_[^/]*$|Tests?\.\w+$/;

@@ -1,8 +1,8 @@
 import type { Fix } from "../../api/archive";
+import { headOfError } from "../../api/fix-wording";
 import { splitMove } from "../../platform/folder-moves";
 import { codeSpansIn } from "../../platform/markdown";
 import { commandKey } from "../shell/command-key";
-import { headOfError } from "../shell/error-text";
 import { contentHash } from "../text/hashes";
 
 // When two fixes count as one, from the strictest to the loosest.

@@ -1,11 +1,11 @@
+import { headOfError } from "../../api/fix-wording";
 import { distinct } from "../../platform/grouping";
 import { codeSpan } from "../../platform/markdown";
 import { oneLine } from "../../platform/strings";
 import { wordsOf } from "../language/own-words";
 import type { Redactor } from "../redaction/redactor";
 import { everyPart } from "../shell/command-key";
-import { errorLines } from "../shell/error-lines";
-import { errorLineOf, headOfError } from "../shell/error-text";
+import { errorLineOf, errorLines } from "../shell/error-lines";
 import { spelled } from "../shell/invocation";
 import { purposeOf } from "../shell/purpose";
 import { gistOf, shortRequest, withoutPastedOutput } from "./shorten";

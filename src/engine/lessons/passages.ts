@@ -5,7 +5,7 @@ import { signsOfReasoning } from "../commits/explains";
 import { splitMessage } from "../commits/message";
 import { ownWords, pastedText } from "../language/own-words";
 import { isReply, isRequest, type RecordedEvent } from "../records/event-kinds";
-import { errorLineOf } from "../shell/error-text";
+import { errorLineOf } from "../shell/error-lines";
 import { committedSubjectsIn } from "../shell/git-command";
 
 /** One event of a session, as a model is shown it and may cite it. */

@@ -1,3 +1,4 @@
+import { headOfError } from "../../api/fix-wording";
 import { splitMove } from "../../platform/folder-moves";
 import { groupBy } from "../../platform/grouping";
 import { codeSpan, codeSpansIn } from "../../platform/markdown";
@@ -13,7 +14,6 @@ import { stanceOf } from "../language/claims/rules";
 import { isInstructed, repeatsRule, reverses, wordingOf } from "../language/likeness/already-said";
 import { linesOverlap } from "../records/citations";
 import { withoutFilters } from "../shell/command-key";
-import { headOfError } from "../shell/error-text";
 import { newLastingId } from "../store/entry-id";
 import type { LearntLesson } from "./lesson-store";
 

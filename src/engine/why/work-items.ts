@@ -1,3 +1,4 @@
+import { headOfError } from "../../api/fix-wording";
 import type { WhyEdit, WhyWork } from "../../api/why";
 import { changedLines, signedLines } from "../../platform/diff-format";
 import { groupBy } from "../../platform/grouping";
@@ -53,7 +54,7 @@ function describeEdit(edit: Edit, fixes: KnownFix[]): WhyEdit {
   const fix = fixes.find((known) => isPartOf(edit, known))?.fix;
   return {
     text: edit.from ? `Renamed from ${edit.from}` : change,
-    fixed: fix && { command: fix.command, error: oneLine(fix.error, 140) },
+    fixed: fix && { command: fix.command, error: headOfError(fix.error) },
     path: edit.source.path,
     startLine: edit.source.startLine,
   };

@@ -1,5 +1,5 @@
 import type { Fix } from "../../api/archive";
-import { wordingOfFix } from "../../api/fix-wording";
+import { headOfError, wordingOfFix } from "../../api/fix-wording";
 import { splitPlace } from "../../api/place";
 import { clip, oneLine } from "../../platform/strings";
 import type { OpenRoot } from "../roots/memory-root";
@@ -30,7 +30,7 @@ function fixNode<Root>(root: Root, fix: Fix): TreeNode<Root> {
   return {
     root,
     key: `fix ${id}`,
-    label: clip(oneLine(error.trim().split("\n")[0]).replace(/^[!\p{So}×]+ /u, "") || `${command} failed`, 200),
+    label: clip(headOfError(error.trim()).replace(/^[!\p{So}×]+ /u, "") || `${command} failed`, 200),
     description: details(clip(cure, 60), day),
     tooltip: `${clip(command, 200)} failed${error && `:\n${clip(error, 600)}`}\n\nIt ${outcome} on ${day}${cure && ` after: ${clip(cure, 300)}`}`,
     icon: "pass",

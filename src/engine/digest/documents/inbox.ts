@@ -1,4 +1,4 @@
-import { wordingOfFix } from "../../../api/fix-wording";
+import { headOfError, wordingOfFix } from "../../../api/fix-wording";
 import { mayReplace } from "../../../api/lessons";
 import { groupBy } from "../../../platform/grouping";
 import { localTimestamp } from "../../../platform/local-time";
@@ -13,7 +13,7 @@ import { frontMatter } from "../../text/fields";
 import type { Knowledge } from "../knowledge";
 import { Document, type DocumentContext } from "./document";
 import { GENERATOR } from "./merge";
-import { errorLine, evidenceOfFix } from "./wording";
+import { evidenceOfFix } from "./wording";
 
 /** A note for a person to share or delete. Unlike a digest, it is wholly theirs from the moment they touch it. */
 export interface Proposal {
@@ -51,7 +51,7 @@ function fixNote(stored: KnownFix, context: DocumentContext): Proposal {
   const { id, command, error, files, diffs, steps, agent, time } = stored.fix;
   const { caveats, ending } = wordingOfFix(stored.fix);
   const [failure, change, proof] = evidenceOfFix(stored);
-  const subject = errorLine(stored) || `${command} fails`;
+  const subject = headOfError(stored.fix.error) || `${command} fails`;
   return note(
     { id, kind: "fixes", time: Date.parse(time), agent, session: stored.session, files },
     `fix ${subject}`,

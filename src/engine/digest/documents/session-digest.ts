@@ -1,3 +1,4 @@
+import { headOfError } from "../../../api/fix-wording";
 import { byInsight, INSIGHT_KINDS, INSIGHTS, OPEN_KINDS, SUMMARY_HEADING, type InsightKind } from "../../../api/insights";
 import { minuteOf } from "../../../api/labels";
 import { distinct } from "../../../platform/grouping";
@@ -75,7 +76,7 @@ export function sessionDigest(session: DigestedSession, relations: Relations, co
     session.flakes.flatMap(({ runs }) => runs()),
     ({ command }) => command,
   )) {
-    const how = error && ` with ${codeSpan(error.split("\n")[0], 160)}`;
+    const how = error && ` with ${codeSpan(headOfError(error))}`;
     document.bullet(`Flaky: ${codeSpan(command, 100)} failed${how}, then passed with no recorded change.`, [
       { sources, time: Date.parse(time) },
     ]);

@@ -1,4 +1,4 @@
-import { wordingOfFix } from "../../../api/fix-wording";
+import { headOfError, wordingOfFix } from "../../../api/fix-wording";
 import { changedLines } from "../../../platform/diff-format";
 import { shortHash } from "../../../platform/hashes";
 import { codeSpan } from "../../../platform/markdown";
@@ -6,7 +6,6 @@ import { isReservedName, shortList, slugOf } from "../../../platform/strings";
 import type { LastRun } from "../../analysis/last-runs";
 import { agentsOf, type Group } from "../../analysis/point";
 import type { StoredFix } from "../../fixes/stored-fix";
-import { headOfError } from "../../shell/error-text";
 import type { Evidence } from "./document";
 
 /** A forgotten fix is known by this start of its description. */
@@ -23,10 +22,6 @@ export function fileNameFor(label: string): string {
       : `${slug || "x"}-${shortHash(label, 4)}`;
 }
 
-export function errorLine({ fix }: Pick<StoredFix, "fix">): string {
-  return headOfError(fix.error);
-}
-
 /** "`npm test` failed with `X`, and passed after changing `a.ts` (`max: 2` → `max: 20`)." */
 export function describeFix(stored: Pick<StoredFix, "fix">): string {
   const { command, files, diffs, steps } = stored.fix;
@@ -36,7 +31,7 @@ export function describeFix(stored: Pick<StoredFix, "fix">): string {
       : []),
     ...(steps.length > 0 ? [`running ${shortList(steps.map((step) => codeSpan(step, 100)))}`] : []),
   ];
-  return `${FIXED}${codeSpan(command, 100)} failed${errorLine(stored) && ` with ${codeSpan(errorLine(stored))}`}, and ${wordingOfFix(stored.fix).outcome} after ${cures.join(" and ")}.`;
+  return `${FIXED}${codeSpan(command, 100)} failed${headOfError(stored.fix.error) && ` with ${codeSpan(headOfError(stored.fix.error))}`}, and ${wordingOfFix(stored.fix).outcome} after ${cures.join(" and ")}.`;
 }
 
 export function evidenceOfFix({ fix, sources }: Pick<StoredFix, "fix" | "sources">): Evidence[] {

@@ -1,7 +1,8 @@
 import type { Verdict } from "../../../api/entry";
+import { headOfError } from "../../../api/fix-wording";
 import { codeSpan, fenced } from "../../../platform/markdown";
+import { errorLineOf } from "../../shell/error-lines";
 import { TIMES } from "../../shell/error-terms";
-import { errorLineOf, headOfError } from "../../shell/error-text";
 import { codeBlock, headingFor, type EventKind } from "./event-kind";
 
 type Exec = { type: "exec"; command: string; cwd: string; exitCode?: number; verdict: Verdict; output: string; durationMs?: number };
