@@ -316,22 +316,24 @@ export function resolveSettings(layers: SettingsLayer[]): { settings: Settings; 
   for (const key of SETTING_KEYS) {
     const spec: SettingSpec = SETTINGS[key];
     settings[key] = spec.default;
-    for (const { source, values, trusted } of layers) {
-      const value = values[key];
+    for (const layer of layers) {
+      const [{ source, trusted }, value, fault] = [layer, layer.values[key], faultIn(layer, key)];
       if (value === undefined || value === null) continue;
-      const problem = valueProblem(spec, value) ?? (trusted ? undefined : trustProblem(spec, value));
-      if (problem)
-        warnings.push({
-          path: source,
-          ...(trusted && { kind: "settings" }),
-          message: `memory.${key} ${problem}, so ${JSON.stringify(value)} is ignored.`,
-        });
+      if (fault)
+        warnings.push({ path: source, ...(trusted && { kind: "settings" }), message: `${fault}, so ${JSON.stringify(value)} is ignored.` });
       else if (!spec.additive) settings[key] = value;
       // Long lists are cut from the end, so a workspace's items go last.
       else settings[key] = (trusted ? [value, settings[key]] : [settings[key], value]).flat();
     }
   }
   return { settings: settings as Settings, warnings };
+}
+
+export function faultIn({ values, trusted }: SettingsLayer, key: keyof Settings): string | undefined {
+  const [spec, value]: [SettingSpec, unknown] = [SETTINGS[key], values[key]];
+  if (value === undefined || value === null) return undefined;
+  const problem = valueProblem(spec, value) ?? (trusted ? undefined : trustProblem(spec, value));
+  return problem && `memory.${key} ${problem}`;
 }
 
 function valueProblem({ default: example, range, choices, inWorkspace }: SettingSpec, value: unknown): string | undefined {

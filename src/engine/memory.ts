@@ -192,7 +192,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
       } finally {
         await indexSync.close();
         // A command that never looked at the files cannot know that they are as they were.
-        if (indexSync.lookedAt === 0) spareCopy.touch({ wrote: false });
+        if (services.storage.lookedAt === 0) spareCopy.touch({ wrote: false });
         spareCopy.flush();
       }
     },

@@ -63,6 +63,5 @@ async function notesAlone(services: Services, pins: boolean): Promise<ServicesFo
   const entryStatus: EntryStatus = new EntryStatus({ layout, catalog, ledger, anchors });
   // A dispute needs both its sides, and a commit is in no file.
   if (entryStatus.current().challenges.some(({ against }) => !isLastingId(against) && !catalog.find(against))) return undefined;
-  const { started, mayWrite } = indexSync;
-  return { ...services, catalog, entryStatus, anchors, indexSync: { sync, started, mayWrite, touch: (file) => indexSync.touch(file) } };
+  return { ...services, catalog, entryStatus, anchors, indexSync: { sync, touch: (file) => indexSync.touch(file) } };
 }

@@ -7,13 +7,14 @@ import { recallWarnings } from "./context/warnings";
 import type { Services } from "./services";
 import { fileFactsOf, fileLayerOf, isRetired } from "./store/path-facts";
 import { trackedStatus } from "./store/tracked";
+import { STILL_BUILDING } from "./sync/index-sync";
 
 const MOST_FORGOTTEN_IDS = 20;
 
 export function countsOf({ catalog, entryStatus }: Pick<Services, "catalog" | "entryStatus">): { files: number; entries: number } {
   return {
     files: [...catalog.records.values()].filter(({ unread, leftOut }) => !unread && !leftOut).length,
-    entries: catalog.collection.table.count - entryStatus.hidden().size,
+    entries: entryStatus.visibleCount(),
   };
 }
 
@@ -57,7 +58,7 @@ export async function statusOf(services: Services, capture: CaptureStatus, moreW
   );
   const notesBytes = [...catalog.records.values()].reduce((sum, { size }) => sum + size, 0);
   const [storedBytes, vectorBytes] = [storage.bytes(), storage.bytes(VECTORS_FOLDER)];
-  const report = indexSync.built ? embeddings.report() : { mode: "markdown" as const, reason: "The index is still being built." };
+  const report = indexSync.built ? embeddings.report() : { mode: "markdown" as const, reason: STILL_BUILDING };
   const tracked = trackedStatus(layout);
   return {
     ...tracked,
@@ -65,7 +66,7 @@ export async function statusOf(services: Services, capture: CaptureStatus, moreW
     ...(indexSync.models.cancelled && report.reason && { reason: `${report.reason} That work was cancelled; update the index to go on.` }),
     workspace: layout.workspace,
     folder: layout.folder,
-    started: indexSync.started,
+    started: layout.isStarted,
     profile: profile.name,
     ...countsOf(services),
     forgotten: entryStatus.hidden().size,

@@ -15,6 +15,11 @@ export function fileStamp(file: string): string {
   }
 }
 
+/** Stays while the folder does, whatever changes in it. A copy has another, so nothing that came with one passes for ours. */
+export function folderStamp(folder: string): string {
+  return `${folder} ${statSync(folder).ino}`;
+}
+
 /** A second write within one tick of the file system's clock leaves the same times. */
 export function hasSettled({ ctime }: { ctime: number }): boolean {
   return Math.abs(Date.now() - ctime) > (ctime % 1000 === 0 ? SLOWEST_TICK_MS : USUAL_TICK_MS);

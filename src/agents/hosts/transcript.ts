@@ -124,6 +124,7 @@ export function bareName(path: string): string {
   return basename(path).replace(/(\.jsonl?)?(\.gz)?$/i, "");
 }
 
+/** Unlike `listFolder`, this and `filesIn` throw for a folder that cannot be read, so that an import does not just find nothing. */
 export function foldersIn(folder: string): string[] {
   return existsSync(folder)
     ? readdirSync(folder, { withFileTypes: true }).flatMap((each) => (each.isDirectory() ? join(folder, each.name) : []))

@@ -49,7 +49,7 @@ export function createBackups(layout: Layout, indexSync: IndexSync, spareCopy: S
       return moveMemory(layout);
     },
     vanishedWarnings: () => Promise.resolve(spareCopy.vanishedWarnings()),
-    dockerCaution: () => Promise.resolve(indexSync.started ? dockerCaution(layout) : undefined),
+    dockerCaution: () => Promise.resolve(layout.isStarted ? dockerCaution(layout) : undefined),
   };
 }
 

@@ -38,7 +38,7 @@ export class SpareCopyUpdater {
 
   flush(): void {
     clearTimeout(this.timer);
-    const isDue = this.isDue && this.services.indexSync.started;
+    const isDue = this.isDue && this.services.layout.isStarted;
     [this.timer, this.isDue] = [undefined, false];
     if (!isDue) return;
     try {

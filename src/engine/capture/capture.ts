@@ -76,7 +76,7 @@ export function createCapture(services: CaptureServices, onSessionEnd: () => Pro
     async setRecording(change) {
       const [wasOn, askedAt] = [consent.state() === "on", Date.now()];
       const agrees = change === "agree" || change === "resume";
-      if (agrees && settings.enableObservations && !indexSync.started) createMemoryFolder(layout);
+      if (agrees && settings.enableObservations && !layout.isStarted) createMemoryFolder(layout);
       if (change === "resume") await withholdPausedLines(services);
       consent.change(
         { agree: { agreed: true }, decline: { agreed: false }, pause: { paused: true }, resume: { agreed: true, paused: false } }[change],

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { sep } from "node:path";
 import { PIN_MARK } from "../../api/entry";
-import { SLOWEST_TICK_MS } from "../../platform/file-stamp";
+import { folderStamp, SLOWEST_TICK_MS } from "../../platform/file-stamp";
 import { contentHash } from "../../platform/hashes";
 import { readJson } from "../../platform/json-file";
 import type { Storage } from "../index/storage";
@@ -13,8 +13,7 @@ import { readRules } from "./rules";
 const FILE = "pins.json";
 
 interface Saved {
-  /** The folder's inode, so that it holds for no other copy. */
-  folder: number;
+  folder: string;
   /** Files that last changed before this time have been read. */
   readUpTo: number;
   /** Hashes, since a name can hold recorded words. */
@@ -31,7 +30,7 @@ export async function pinnedDigests({ layout, storage }: Services): Promise<stri
   const folder = layout.localDir("digest");
   const names = layout.contains(folder) ? filesUnder(folder).filter((name) => name.endsWith(".md")) : [];
   if (names.length === 0) return [];
-  const now: Saved = { folder: statSync(folder).ino, readUpTo: Date.now() - SLOWEST_TICK_MS, pinned: [] };
+  const now: Saved = { folder: folderStamp(folder), readUpTo: Date.now() - SLOWEST_TICK_MS, pinned: [] };
   const saved = storage.read([FILE], readJson<Saved>);
   const known = saved?.folder === now.folder && saved.readUpTo <= now.readUpTo && Array.isArray(saved.pinned) ? saved : undefined;
   const pinned = new Set(

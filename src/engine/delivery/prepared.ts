@@ -1,8 +1,8 @@
-import { existsSync, rmSync, statSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { PreparedNote } from "../../api/delivery";
 import type { Settings } from "../../api/settings";
-import { fileStamp } from "../../platform/file-stamp";
+import { fileStamp, folderStamp } from "../../platform/file-stamp";
 import { contentHash } from "../../platform/hashes";
 import { readJson } from "../../platform/json-file";
 import { listFolder } from "../../platform/list-folder";
@@ -95,7 +95,7 @@ function isGrowing(layout: Layout, path: string): boolean {
 
 /** All that decides what is made of a text. */
 export function recipeOf({ workspace }: Layout, settings: Settings): string {
-  return contentHash(JSON.stringify([VERSION, INDEX_FORMAT, maskingRulesOf(settings), workspace, statSync(workspace).ino]));
+  return contentHash(JSON.stringify([VERSION, INDEX_FORMAT, maskingRulesOf(settings), folderStamp(workspace)]));
 }
 
 export function stampOfFiles(layout: Layout, paths: string[]): string {

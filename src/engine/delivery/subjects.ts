@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { PreparedNote } from "../../api/delivery";
-import { asUints, packSections, unpackSections } from "../index/binary";
-import { checkedBody, withChecksum } from "../index/checksummed";
+import { asUints, checkedBody, packSections, unpackSections, withChecksum } from "../index/binary";
 import { Postings } from "../index/postings";
 import { Storage } from "../index/storage";
 import type { Layout } from "../store/layout";

@@ -117,7 +117,7 @@ export class Schedule {
   }
 
   isWanted(): boolean {
-    return this.services.indexSync.started && mayDigest(this.services, () => this.due.hasRecords);
+    return this.services.layout.isStarted && mayDigest(this.services, () => this.due.hasRecords);
   }
 
   async stop(): Promise<void> {

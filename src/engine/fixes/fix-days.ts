@@ -1,4 +1,5 @@
-import { rmSync, statSync } from "node:fs";
+import { rmSync } from "node:fs";
+import { folderStamp } from "../../platform/file-stamp";
 import { contentHash } from "../../platform/hashes";
 import { listFolder } from "../../platform/list-folder";
 import { DAY_MS } from "../../platform/local-time";
@@ -70,7 +71,7 @@ export class FixDays {
       failures,
       stamp: `${layout.portable(path)} ${cache.cached.get(path)?.stamp}`,
     }));
-    this.clone = `${layout.localRoot} ${statSync(layout.localRoot).ino}`;
+    this.clone = folderStamp(layout.localRoot);
     this.numbers = [...new Set(busy.flatMap(({ commandDays }) => commandDays))].sort((one, other) => one - other);
     this.saved = new Set(listFolder(layout.localFile(FOLDER)).map(({ name }) => name));
   }

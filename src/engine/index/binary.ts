@@ -1,3 +1,5 @@
+import { crc32 } from "node:zlib";
+
 const ALIGNMENT = 8;
 
 /** Joins sections so that each can be viewed in place as a typed array, with no parsing or copying. */
@@ -25,6 +27,18 @@ export function unpackSections(bytes: Buffer, fill = whole): Buffer[] {
     offset += aligned(length);
     return section;
   });
+}
+
+/** The body stays aligned, so its sections can still be viewed in place. */
+export function withChecksum(body: Buffer): Buffer {
+  return packSections([Uint32Array.of(crc32(body)), body]);
+}
+
+/** Throws if it is damaged. */
+export function checkedBody(bytes: Buffer): Buffer {
+  const [checksum, body] = unpackSections(bytes);
+  if (checksum.readUInt32LE() !== crc32(body)) throw new Error("The file is damaged.");
+  return body;
 }
 
 interface ViewType<View> {

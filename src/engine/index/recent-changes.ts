@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
-import { packSections, unpackSections } from "./binary";
-import { checkedBody, withChecksum } from "./checksummed";
+import { checkedBody, packSections, unpackSections, withChecksum } from "./binary";
 import type { FileRecord, HistoryState } from "./manifest";
 import type { Storage } from "./storage";
 

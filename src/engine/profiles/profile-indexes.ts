@@ -18,7 +18,7 @@ export interface ProfileIndexesOptions extends Omit<ProfileIndexOptions, "profil
 }
 
 /** A profile that is only being tried spends no chat tokens. */
-export interface Use {
+export interface ProfileUse {
   profile: Profile;
   isTrial?: boolean;
 }
@@ -35,7 +35,7 @@ export class ProfileIndexes {
     this.models = new FurtherModels(options.embeddings, options.embeddingsOf);
   }
 
-  async follow(use: Use, options: FollowOptions): Promise<void> {
+  async follow(use: ProfileUse, options: FollowOptions): Promise<void> {
     // A profile can come with a repository, so its further models are fetched only on request.
     const { budgetMs, signal, onProgress, thorough: download } = options;
     const persist = this.options.storage.mayWrite;
@@ -46,21 +46,21 @@ export class ProfileIndexes {
     await index.follow(options);
   }
 
-  report(use: Use): ProfileHoldings {
+  report(use: ProfileUse): ProfileHoldings {
     const index = this.indexOf(use);
     index.look();
     return index.report();
   }
 
-  pending(use: Use): number {
+  pending(use: ProfileUse): number {
     return this.indexOf(use).contents.intake.pending;
   }
 
-  holdings(use: Use): ItemStore {
+  holdings(use: ProfileUse): ItemStore {
     return this.indexOf(use).contents.holdings;
   }
 
-  retriever(use: Use): Retriever {
+  retriever(use: ProfileUse): Retriever {
     const index = this.indexOf(use);
     const { contents } = index;
     const { structure, usage, work } = contents;
@@ -90,7 +90,7 @@ export class ProfileIndexes {
     await Promise.all([this.models.close(), ...open.map(({ index }) => index.stop())]);
   }
 
-  private indexOf({ profile, isTrial }: Use): ProfileIndex {
+  private indexOf({ profile, isTrial }: ProfileUse): ProfileIndex {
     const { embeddings } = this.options;
     // While the chosen model is away, its stand-in index is not worth a chat model's time.
     const isStandIn = embeddings.model() !== undefined && !embeddings.space();

@@ -5,10 +5,10 @@ import { count } from "../../platform/strings";
 import { within } from "../../platform/waiting";
 import { withRemedy } from "../index/embeddings";
 import { ItemStore } from "../ranking/item-store";
-import { type Profile } from "../ranking/profile";
+import { structureOver, type Profile } from "../ranking/profile";
 import type { Layout } from "../store/layout";
 import type { FollowOptions } from "./profile-index";
-import { ProfileIndexes, type ProfileIndexesOptions, type Use } from "./profile-indexes";
+import { ProfileIndexes, type ProfileIndexesOptions, type ProfileUse } from "./profile-indexes";
 import { decodingOnce, type Retriever } from "./retriever";
 
 export interface ProfilesOptions extends ProfileIndexesOptions {
@@ -101,7 +101,7 @@ export class Profiles {
     await this.indexes.close();
   }
 
-  private useOf(profile: Profile): Use | undefined {
+  private useOf(profile: Profile): ProfileUse | undefined {
     return profile.name === DEFAULT_PROFILE ? undefined : { profile, isTrial: profile.name !== this.active.name };
   }
 
@@ -110,7 +110,7 @@ export class Profiles {
     entryStatus.current();
     // Held for the whole search: a save swaps the catalog's collection, and with it every slot.
     const { collection } = catalog;
-    const structure = decodingOnce(standard.createStructure(new ItemStore(collection)));
+    const structure = decodingOnce(structureOver(collection, standard));
     return {
       profile: standard,
       structure,

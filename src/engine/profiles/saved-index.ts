@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { fileStamp } from "../../platform/file-stamp";
-import { asFloats, packSections, unpackSections } from "../index/binary";
-import { checkedBody, withChecksum } from "../index/checksummed";
+import { asFloats, checkedBody, packSections, unpackSections, withChecksum } from "../index/binary";
 import type { Storage } from "../index/storage";
 
 /** By path: the entries that have been taken in and, once that is all of them, the file's state then. */

@@ -1,5 +1,6 @@
 import { DEFAULT_PROFILE, type Settings } from "../../api/settings";
-import type { ItemStore } from "./item-store";
+import type { Collection } from "../index/collection";
+import { ItemStore } from "./item-store";
 import type { Options, Tuning } from "./options";
 import type { Strategy, StrategyStage, Structure } from "./stages";
 import { STRATEGIES } from "./strategies/all";
@@ -35,6 +36,11 @@ export interface Profile {
 
 export function defaultProfile(settings: Settings): Profile {
   return buildProfile(DEFAULT_PROFILE, defaultSource as ProfileSource, settings);
+}
+
+/** For `default`, which keeps nothing but the catalog's collection. */
+export function structureOver(collection: Collection, profile: Profile): Structure {
+  return profile.createStructure(new ItemStore(collection));
 }
 
 export function buildProfile(name: string, source: ProfileSource, settings: Settings, strategies = STRATEGIES): Profile {

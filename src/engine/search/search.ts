@@ -7,6 +7,7 @@ import { within } from "../../platform/waiting";
 import type { Sessions } from "../capture/sessions";
 import { withRemedy } from "../index/embeddings";
 import { filterOf, parseTime, type Filter } from "../index/filters";
+import type { Storage } from "../index/storage";
 import type { Profiles } from "../profiles/profiles";
 import type { Profile } from "../ranking/profile";
 import type { Query } from "../ranking/query";
@@ -14,7 +15,7 @@ import { Trace } from "../ranking/trace";
 import type { Redactor } from "../redaction/redactor";
 import type { MarkdownNotes } from "../status/markdown-notes";
 import { sessionSeenBy } from "../store/isolation";
-import type { IndexSync } from "../sync/index-sync";
+import { STILL_BUILDING, type IndexSync } from "../sync/index-sync";
 import { adviceFor, missOf, previewed, toHits, type SearchOutcome } from "./hits";
 import { orMissedNotes } from "./missed-notes";
 import { withSessions, type RecapServices } from "./period-sessions";
@@ -25,6 +26,7 @@ import { searchMarkdown } from "./search-markdown";
 export interface SearchServices extends IndexSearchOptions, RecapServices {
   settings: Settings;
   indexSync: IndexSync;
+  storage: Storage;
   profiles: Profiles;
   sessions: Sessions;
   now: () => Date;
@@ -89,7 +91,7 @@ interface FindOptions {
 /** Hybrid, else by keyword, else straight from the Markdown. */
 export async function find(query: Query, services: SearchServices, options: FindOptions): Promise<SearchOutcome> {
   const { assumeCurrent, trace } = options;
-  const { indexSync, embeddings, catalog, entryStatus, profiles, background } = services;
+  const { indexSync, embeddings, entryStatus, profiles, background } = services;
   const fromMarkdown = async (reason: string, budgetMs: number): Promise<SearchOutcome> =>
     searchMarkdown(query, await services.markdownNotes(), { reason, budgetMs });
 
@@ -101,19 +103,18 @@ export async function find(query: Query, services: SearchServices, options: Find
       if (isFirst) embeddings.startOn(query.text);
       const synced = indexSync.sync({ trace }).then(() => true);
       isBehind = !(await (background ? within(WAIT_MS, synced) : synced));
-      if (!indexSync.built) return await fromMarkdown("The index is still being built.", WAIT_MS);
+      if (!indexSync.built) return await fromMarkdown(STILL_BUILDING, WAIT_MS);
       if (!background) await indexSync.keepIndexOfDocs();
-      if (!background) await embeddings.complete({ persist: indexSync.mayWrite, budgetMs: EMBEDDING_BUDGET_MS });
+      if (!background) await embeddings.complete({ persist: services.storage.mayWrite, budgetMs: EMBEDDING_BUDGET_MS });
       if (!query.typing) services.reranking.startFor(query.text);
     }
     if (query.text.trim() === "") {
-      const { successors } = entryStatus.current();
-      const total = catalog.collection.visibleCount;
+      const total = entryStatus.visibleCount();
       return {
         ...embeddings.report(),
         found: [],
         terms: [],
-        successors,
+        successors: entryStatus.current().successors,
         searched: total,
         total,
         corrections: [],
@@ -149,7 +150,7 @@ export async function tryProfile({ profile: name, ...request }: TrialRequest, se
   await profiles.refresh();
   const profile = await profiles.named(name);
   await indexSync.catchUp();
-  if (!background) await embeddings.complete({ persist: indexSync.mayWrite, budgetMs: WORK_MS });
+  if (!background) await embeddings.complete({ persist: services.storage.mayWrite, budgetMs: WORK_MS });
   if (indexSync.built) await profiles.advance(profile, WORK_MS);
   const holdings = profiles.holdings(profile);
   const about = { profile: profile.name, structure: profile.structure, holdings };

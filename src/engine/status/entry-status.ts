@@ -53,6 +53,11 @@ export class EntryStatus {
     return this.options.catalog.collection.hidden;
   }
 
+  visibleCount(): number {
+    this.current();
+    return this.options.catalog.collection.visibleCount;
+  }
+
   forgottenEntries(): Entry[] {
     return Array.from(this.hidden(), (slot) => this.options.catalog.collection.table.item(slot).entry);
   }

@@ -2,7 +2,9 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Warning } from "../../api/memory";
 import {
+  faultIn,
   resolveSettings,
+  SETTING_KEYS,
   settingsLayers,
   WORKSPACE_SETTINGS,
   type RawSettings,
@@ -18,8 +20,8 @@ export async function loadSettings(
   workspace: string,
   input: SettingsInput = {},
 ): Promise<{ settings: Settings; trusted: Settings; warnings: Warning[] }> {
-  const [badFlag] = resolveSettings(settingsLayers({ flags: input.flags }, {})).warnings;
-  if (badFlag) throw new MemoryError("usage", badFlag.message.replace(/, so .*/, "."));
+  const [badFlag] = settingsLayers({ flags: input.flags }, {}).flatMap((layer) => SETTING_KEYS.flatMap((key) => faultIn(layer, key) ?? []));
+  if (badFlag) throw new MemoryError("usage", `${badFlag}.`);
 
   const unreadable: Warning[] = [];
   const read = async (file: string, path: string, within?: string): Promise<RawSettings> => {

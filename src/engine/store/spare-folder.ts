@@ -92,7 +92,7 @@ export class SpareFolder {
       }
       this.assertOwn(seal);
       mkdirSync(dirname(seal), OWNER_FOLDER);
-      const both = `${statSync(dirname(seal)).ino} ${identityOf(statSync(mark.file))}`;
+      const both = `${statSync(dirname(seal)).ino} ${sealOf(statSync(mark.file))}`;
       if (shortText(seal) !== both) writeWhole(seal, both);
     }
   }
@@ -170,7 +170,7 @@ export class SpareFolder {
   private wasReplaced(folder: LocalFolder, made: string, mark: Stats): boolean {
     const seal = this.sealFile(folder, made);
     const [spare, sealed] = shortText(seal).split(" ");
-    if (!sealed || sealed === identityOf(mark)) return false;
+    if (!sealed || sealed === sealOf(mark)) return false;
     if (spare === String(statSync(dirname(seal), { throwIfNoEntry: false })?.ino)) return true;
     return folder === "raw" && filesUnder(dirname(seal)).some((name) => !existsSync(join(this.layout.localDir(folder), name)));
   }
@@ -201,7 +201,7 @@ function isOverLimit(name: string, bytes: number): boolean {
 }
 
 /** No copy of a file has the same. An inode's number alone is used again. */
-function identityOf({ ino, birthtimeMs, ctimeMs }: Stats): string {
+function sealOf({ ino, birthtimeMs, ctimeMs }: Stats): string {
   return `${ino}-${birthtimeMs || ctimeMs}`;
 }
 

@@ -5,9 +5,8 @@ import { filesOf, historyStamp, type Commit } from "../../workspace/commits";
 import { GitFailure } from "../../workspace/git";
 import type { Catalog } from "../index/catalog";
 import type { Item } from "../index/item";
-import { ItemStore } from "../ranking/item-store";
 import { Pipeline } from "../ranking/pipeline";
-import type { Profile } from "../ranking/profile";
+import { structureOver, type Profile } from "../ranking/profile";
 import type { StageTimings } from "../ranking/stage-timings";
 import type { Redactor } from "../redaction/redactor";
 import type { Layout } from "../store/layout";
@@ -149,6 +148,6 @@ export class CommitIndexer {
 
   private pipeline(): Pipeline {
     const { catalog, profile, timings } = this.options;
-    return new Pipeline({ profile, structure: profile.createStructure(new ItemStore(catalog.collection)), timings });
+    return new Pipeline({ profile, structure: structureOver(catalog.collection, profile), timings });
   }
 }

@@ -27,9 +27,11 @@ export interface IndexSyncOptions extends ModelServices {
 }
 
 /** All that work on the notes alone needs of it. */
-export type NoteSync = Pick<IndexSync, "touch" | "started" | "mayWrite"> & { sync(): Promise<void> };
+export type NoteSync = Pick<IndexSync, "touch"> & { sync(): Promise<void> };
 
 type SyncRequest = { trace?: Trace; rebuild?: boolean; trusting?: boolean; thorough?: boolean; signal?: AbortSignal };
+
+export const STILL_BUILDING = "The index is still being built.";
 
 const SETTLE_MS = 60;
 const SAVE_AFTER_MS = 2000;
@@ -61,22 +63,9 @@ export class IndexSync {
     this.storage = options.storage;
   }
 
-  /** When the last look at the files began. */
-  get lookedAt(): number {
-    return this.storage.lookedAt;
-  }
-
-  get started(): boolean {
-    return this.options.layout.isStarted;
-  }
-
-  get mayWrite(): boolean {
-    return this.storage.mayWrite;
-  }
-
   /** Whether files or commits may have changed since the last look. */
   get stale(): boolean {
-    const isUnwatched = this.changes.watcher?.isPartial === true && Date.now() - this.lookedAt > UNWATCHED_MS;
+    const isUnwatched = this.changes.watcher?.isPartial === true && Date.now() - this.storage.lookedAt > UNWATCHED_MS;
     return this.changes.any || isUnwatched || this.options.commits.isBehind;
   }
 
@@ -163,7 +152,7 @@ export class IndexSync {
     synced.catch(() => {});
     const prepare = async (): Promise<boolean> => {
       await synced;
-      if (!this.mayWrite && catalog.records.size + catalog.collection.table.count === 0) return false;
+      if (!this.storage.mayWrite && catalog.records.size + catalog.collection.table.count === 0) return false;
       await this.saveNow(signal);
       return true;
     };
@@ -180,13 +169,13 @@ export class IndexSync {
   /** In a clone with no memory, each one-off search would read and embed the project's docs and commits again. Git does not see the index. */
   async keepIndexOfDocs(): Promise<void> {
     const { catalog, layout } = this.options;
-    if (this.mayWrite || !repositoryRoot(layout.workspace)) return;
+    if (this.storage.mayWrite || !repositoryRoot(layout.workspace)) return;
     if (catalog.commitSlots().size <= FEW_COMMITS && ![...catalog.records.values()].some(({ isDoc }) => isDoc)) return;
     await this.turns.take(() => this.save({ evenIfMinor: true }));
   }
 
   async saveIfDue(): Promise<void> {
-    await this.turns.take(async () => this.mayWrite && this.save({ evenIfMinor: false }));
+    await this.turns.take(async () => this.storage.mayWrite && this.save({ evenIfMinor: false }));
     this.options.timings.save();
   }
 
@@ -220,7 +209,7 @@ export class IndexSync {
         const outcome = await indexer.sync({ ...how, sliceMs: checkpointGapMs(saves) });
         changed ||= outcome !== "same";
         if (outcome !== "unfinished") break;
-        if (this.mayWrite) await this.save({ evenIfMinor: true }, began);
+        if (this.storage.mayWrite) await this.save({ evenIfMinor: true }, began);
       }
     } catch (error) {
       this.changes.distrust();
@@ -261,7 +250,7 @@ export class IndexSync {
   }
 
   /** What was read before another process's erasure is not saved. The next look makes up for it. */
-  private async save(how: { evenIfMinor: boolean }, lookedAt = this.lookedAt): Promise<"busy" | undefined> {
+  private async save(how: { evenIfMinor: boolean }, lookedAt = this.storage.lookedAt): Promise<"busy" | undefined> {
     const { catalog, storage } = this.options;
     const outcome = await unlessErased(storage, lookedAt, { save: () => catalog.save(how), drop: () => dropSnapshot(storage) });
     return outcome === "erased" ? void this.touch() : outcome;
@@ -277,7 +266,7 @@ export class IndexSync {
   }
 
   private followUp(): void {
-    if (!this.mayWrite || this.life.signal.aborted) return;
+    if (!this.storage.mayWrite || this.life.signal.aborted) return;
     clearTimeout(this.timers.save);
     this.timers.save = setTimeout(() => void this.saveIfDue(), SAVE_AFTER_MS);
     this.models.runInBackground();

@@ -10,9 +10,8 @@ import type { Catalog } from "../index/catalog";
 import { serialize, type Item } from "../index/item";
 import type { FileRecord } from "../index/manifest";
 import { changesReportedIn } from "../language/reported-changes";
-import { ItemStore } from "../ranking/item-store";
 import { Pipeline } from "../ranking/pipeline";
-import type { Profile } from "../ranking/profile";
+import { structureOver, type Profile } from "../ranking/profile";
 import type { StageTimings } from "../ranking/stage-timings";
 import type { Trace } from "../ranking/trace";
 import type { NoteReader } from "../store/read-note";
@@ -62,7 +61,7 @@ export class Indexer {
     const { files, warnings } = only
       ? { files: new Map(only.map((file) => [file.path, file])), warnings: this.scanWarnings }
       : this.options.scan(observer);
-    const pipeline = new Pipeline({ profile, structure: profile.createStructure(new ItemStore(catalog.collection)), trace, timings });
+    const pipeline = new Pipeline({ profile, structure: structureOver(catalog.collection, profile), trace, timings });
     const gone = only ? [] : [...catalog.records.keys()].filter((path) => !files.has(path));
     const warningsChanged = JSON.stringify(warnings) !== JSON.stringify(this.scanWarnings);
     this.scanWarnings = warnings;

@@ -22,7 +22,7 @@ export class ModelWork {
   constructor(
     private readonly services: ModelServices,
     private readonly progress: ShownProgress,
-    private readonly lookAgain: () => Promise<void>,
+    private readonly sync: () => Promise<void>,
   ) {}
 
   get cancelled(): boolean {
@@ -68,7 +68,7 @@ export class ModelWork {
     // An erasure by another process stops the embedding, which goes on with what is left.
     for (let erasure = NaN; erasure !== lastErasure(storage);) {
       erasure = lastErasure(storage);
-      if (erasedSince(storage)) await this.lookAgain();
+      if (erasedSince(storage)) await this.sync();
       await embeddings.complete({ ...how, persist: true, signal, onProgress });
     }
     // A model that fails half-way is the reason in the report, and what is left stays pending.

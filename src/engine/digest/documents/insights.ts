@@ -2,10 +2,10 @@ import { posix } from "node:path";
 import { evidenceLines } from "../../../api/entry";
 import { FROM_A_LESSON, INSIGHTS, OPEN_KINDS, type InsightKind } from "../../../api/insights";
 import { groupBy } from "../../../platform/grouping";
-import { DAY_MS } from "../../../platform/local-time";
 import { inline } from "../../../platform/markdown";
 import { placeOfInsight, PLACES } from "../../../workspace/memory-folder";
 import { agentsOf, keyOf, timeOf, type Group, type Point } from "../../analysis/point";
+import { decay } from "../../ranking/item-facts";
 import { withoutFullStop } from "../../text/sentences";
 import type { Knowledge } from "../knowledge";
 import { Document, type DocumentContext } from "./document";
@@ -14,7 +14,7 @@ import { confidenceOf, describeFailing } from "./wording";
 
 const MOST_CONFLICTS = 20;
 /** Counted back from the latest record and not from today, so that a run with nothing new changes nothing. */
-const HALF_LIFE_MS = 30 * DAY_MS;
+const HALF_LIFE_DAYS = 30;
 const REASONS = { number: "The numbers differ", name: "The names differ", negation: "One denies the other" };
 
 export function insightDocuments(knowledge: Knowledge, relations: Relations, context: DocumentContext): Document[] {
@@ -82,7 +82,7 @@ function keyFindings({ findings }: Knowledge, relations: Relations, context: Doc
       weight: supported(group) * (relations.isDisputed(group) ? 0.6 : 1),
     }));
   const latest = candidates.reduce((most, { time }) => Math.max(most, time), 0);
-  const worth = ({ time, weight }: (typeof candidates)[number]): number => weight * (0.8 + 0.2 * 2 ** ((time - latest) / HALF_LIFE_MS));
+  const worth = ({ time, weight }: (typeof candidates)[number]): number => weight * (0.8 + 0.2 * decay(time, latest, HALF_LIFE_DAYS));
   // One talkative session must not fill the list.
   const ranked = [
     ...groupBy(
