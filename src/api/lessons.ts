@@ -1,4 +1,5 @@
 import type { Source } from "./archive";
+import type { Placed } from "./curation";
 import type { MarkedEntry } from "./entry";
 
 /** In the order in which they are shown. Each icon is a codicon. */
@@ -11,6 +12,13 @@ export const LESSON_KINDS = {
   dead_ends: { title: "Dead ends", icon: "circle-slash" },
 } as const;
 export type LessonKind = keyof typeof LESSON_KINDS;
+
+export function isLessonKind(kind: string): kind is LessonKind {
+  return Object.hasOwn(LESSON_KINDS, kind);
+}
+
+/** For a lesson that nobody has rated. */
+export const USUAL_IMPORTANCE = 5;
 
 /** The surest first: the person's own words, a command that was seen to pass, or an agent's account. */
 export const ORIGINS = ["person", "proven", "agent"] as const;
@@ -88,9 +96,9 @@ export interface Learning {
   /** By kind, the most important first. Live ones unless `state` says otherwise. Personal notes lead, or with `personal` stand alone. */
   lessons(request?: { state?: LessonState; personal?: boolean }): Promise<Lesson[]>;
   /** Makes a lesson the person's own, which is then only ever disputed. A stale one is confirmed, and a retired or forgotten one comes back. */
-  keepLesson(id: string): Promise<{ id: string; path: string }>;
+  keepLesson(id: string): Promise<Placed>;
   /** Rewords a lesson, and keeps it. */
-  editLesson(request: { id: string; text: string }): Promise<{ id: string; path: string }>;
+  editLesson(request: { id: string; text: string }): Promise<Placed>;
   backlog(): Promise<Backlog>;
   /** The next unread sessions as a whole prompt. Both fields are missing when all is read. */
   nextBatch(): Promise<{ batch?: string; prompt?: string; left: Backlog }>;

@@ -1,7 +1,7 @@
 import { isRuleSection, type PlaybookSection } from "../../api/context-text";
 import type { Entry, MarkedEntry } from "../../api/entry";
 import { FROM_A_LESSON } from "../../api/insights";
-import { LESSON_KINDS } from "../../api/lessons";
+import { isLessonKind } from "../../api/lessons";
 import { distinct } from "../../platform/grouping";
 import { compareText } from "../../platform/strings";
 import { isUnder, KNOWLEDGE_FOLDER } from "../../workspace/memory-folder";
@@ -119,7 +119,7 @@ function standingOf(
   const isLocal = layout.localFolderOf(path) !== undefined;
   // Of the archivist's own notes, the others are fixes. A note of no kind counts if someone asked for it to be remembered.
   if (documentOf(path) === "inbox" && !lesson && !byAgent) return undefined;
-  if (kind ? !Object.hasOwn(LESSON_KINDS, kind) : !lastingId) return undefined;
+  if (kind ? !isLessonKind(kind) : !lastingId) return undefined;
   const isRule = kind === "conventions";
   const section = isRule && !isLocal ? "shared" : isRule && isInPersonsWords(record) ? "rules" : kind === "howto" ? "howto" : "learnt";
   const importance = lesson?.importance ?? IMPORTANCE[!isLocal || isInPersonsWords(record) ? "person" : isRule ? "correction" : "agent"];

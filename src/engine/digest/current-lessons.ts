@@ -17,6 +17,7 @@ import { documentOf } from "../store/path-facts";
 import { ROOT_INSTRUCTIONS } from "../store/project-places";
 import type { Publisher } from "./documents/publisher";
 
+/** More than a playbook holds, since the others still come at their files and commands. */
 const MOST_LIVE = 100;
 /** What its own writer rates lower is seldom worth anyone's attention, unless the person said it. */
 const LEAST_IMPORTANCE = 3;

@@ -2,11 +2,12 @@ import type { Backlog, LearnRun, Learnt } from "../../api/lessons";
 import type { Progress } from "../../api/memory";
 import { cancellation, MemoryError } from "../../platform/errors";
 import { tryLock } from "../../platform/lock";
+import { listInWords } from "../../platform/strings";
 import { applyAnswer, isAnswer } from "../lessons/apply-answer";
 import { backlogOf, BATCH_CHARACTERS, batchFor, endOf, measureUnread, nextBatch, renewStamps, type Batch } from "../lessons/batch";
 import { fittedBatch, fittedRequest, SMALL_BATCH, SMALLEST_BATCH } from "../lessons/fit-batch";
 import type { Span } from "../lessons/lesson-store";
-import type { Known } from "../lessons/prompt";
+import { ANSWER_LISTS, type Known } from "../lessons/prompt";
 import type { ChatFailure } from "../models/chat/chat-failure";
 import type { ChatModel } from "../models/chat/chat-model";
 import { jsonInReply } from "../models/chat/make-call";
@@ -46,7 +47,7 @@ export class Learner {
     if (!isAnswer(answer))
       throw new MemoryError(
         "usage",
-        'The answer is not one whole JSON object with "add", "merge", "retire", "done" and "sessions". Nothing was stored.',
+        `The answer is not one whole JSON object with ${listInWords(ANSWER_LISTS.map((name) => `"${name}"`))}. Nothing was stored.`,
       );
     const learnt = await this.take(answer, ({ store: { saved } }) => {
       const ids = Object.keys(saved.batches);

@@ -1,4 +1,4 @@
-import { LESSON_KINDS, mayReplace, type Learnt, type LessonKind } from "../../api/lessons";
+import { isLessonKind, mayReplace, USUAL_IMPORTANCE, type Learnt, type LessonKind, type LessonState } from "../../api/lessons";
 import { distinct } from "../../platform/grouping";
 import { CODE_SPAN } from "../../platform/markdown";
 import { oneLine } from "../../platform/strings";
@@ -14,11 +14,11 @@ import { endOf, type Batch } from "./batch";
 import { evidenceTermsOf, isForeignRule, originOf, whyDistorted, whyUngrounded, withMissingSources } from "./grounding";
 import type { LearntLesson, LessonStore } from "./lesson-store";
 import type { Passage } from "./passages";
-import { MOST_CITES } from "./prompt";
+import { ANSWER_LISTS, MOST_CITES } from "./prompt";
 
 /** A lesson with what has become of it. */
 export interface TrackedLesson extends LearntLesson {
-  state: "live" | "retired" | "forgotten";
+  state: LessonState;
   /** A person has edited, kept, pinned or shared its note. */
   isTheirs: boolean;
   /** It counts as forgotten only because its note was shared on another branch. */
@@ -45,9 +45,7 @@ const LEAST_SHARED_BY_ADDITIONS = 0.35;
 
 /** Whether this has the form of an answer. It says nothing of its truth. */
 export function isAnswer(reply: unknown): reply is Item {
-  const lists = ["add", "merge", "retire", "done", "sessions"]
-    .map((key) => (reply as Item | null | undefined)?.[key])
-    .filter((list) => list !== undefined);
+  const lists = ANSWER_LISTS.map((key) => (reply as Item | null | undefined)?.[key]).filter((list) => list !== undefined);
   return lists.length > 0 && lists.every(Array.isArray);
 }
 
@@ -81,7 +79,7 @@ class AnswerChecker {
     const reason =
       whyUngrounded(text, cited) ??
       whyDistorted(text, cited) ??
-      (Object.hasOwn(LESSON_KINDS, kind) ? undefined : "It is of no known kind.") ??
+      (isLessonKind(kind) ? undefined : "It is of no known kind.") ??
       (isForeignRule(text, kind, origin.origin, cited) ? "It rests on pasted text, which is not the person's rule." : undefined) ??
       (reversed.some(({ time }) => time > latestOf(cited)) ? "It would overturn a newer lesson." : undefined) ??
       this.whyKnown(text, cited, reversed);
@@ -94,7 +92,7 @@ class AnswerChecker {
       kind,
       files: this.textsOf(item.files).filter((path) => isPlainPath(path) && this.namesFile(path)),
       commands: this.textsOf(item.commands).filter((words) => `${text}\n${said}`.includes(words)),
-      importance: Math.min(10, Math.max(1, Math.round(Number(item.importance)) || 5)),
+      importance: Math.min(10, Math.max(1, Math.round(Number(item.importance)) || USUAL_IMPORTANCE)),
       replaces: reversed.map(({ id }) => id),
     });
     this.learnt.added++;
@@ -111,7 +109,7 @@ class AnswerChecker {
     const known = evidenceTermsOf(joined.map((lesson) => lesson.text));
     const fresh = new Set([...distinctiveTermsOf(text)].filter((term) => !known.has(term)));
     // Only the person adds to their rule, unless their words are cited too, as a new lesson's would have to be.
-    const isGuarded = first?.origin === "person" && originOf(offered, first.quote ?? "", cited).origin !== "person";
+    const isGuarded = first && !mayReplace(originOf(offered, first.quote ?? "", cited), first);
     const mayAdd = isOlder ? [] : cited.flatMap(({ kind, exact = "", whole }) => (kind === "person" ? exact : isGuarded ? [] : whole));
     // The lessons themselves stand in for the passages that they came from.
     const earlier = joined.map((lesson): Passage => ({
@@ -162,12 +160,11 @@ class AnswerChecker {
     const [[lesson], cited] = [this.named([item.id]), this.cited(item)];
     if (!lesson) return this.refuse(this.textOf(item.id), "It names no current lesson.");
     const later = cited.filter(({ time }) => time > lesson.time);
+    const origin = later.some(({ kind }) => kind === "person") ? "person" : "agent";
     const reason =
       (lesson.isTheirs ? "A person has made that lesson their own." : undefined) ??
       (later.length === 0 ? "Nothing that it cites is newer than the lesson." : undefined) ??
-      (lesson.origin === "person" && !later.some(({ kind }) => kind === "person")
-        ? "Only the person can take back their rule."
-        : undefined) ??
+      (mayReplace({ origin }, lesson) ? undefined : "Only the person can take back their rule.") ??
       (shareIn(distinctiveTermsOf(lesson.text), evidenceTermsOf(later.map(({ whole }) => whole))) === 0
         ? "What it cites is about something else."
         : undefined);

@@ -8,6 +8,7 @@ import { distinctiveTermsOf } from "../language/terms";
 import { CLAUSE_END_OR_COLON } from "../text/sentences";
 import type { Passage } from "./passages";
 
+/** The prompt asks for at most 300 characters, and a model counts badly. */
 const LONGEST = 400;
 const LONGEST_EVIDENCE = 20_000;
 /** A good writer rewords freely, and a lesson made up for its citations shares next to nothing with them. */

@@ -46,8 +46,7 @@ Answer with one JSON object and nothing else. Call no tool.
 const KEPT = ' (kept by the person: to dispute it, add a lesson that names it in "replaces")';
 
 const [text, cites] = [TEXT, listOf({ type: "integer" })];
-const SCHEMA = objectOf({
-  batch: text,
+const LISTS = {
   add: listOf(
     objectOf({
       text,
@@ -64,7 +63,9 @@ const SCHEMA = objectOf({
   retire: listOf(objectOf({ id: text, cites })),
   done: listOf(objectOf({ id: text, cites })),
   sessions: listOf(objectOf({ tasks: listOf(objectOf({ task: text, outcome: text, cites })), left: listOf(objectOf({ text, cites })) })),
-});
+};
+const SCHEMA = objectOf({ batch: text, ...LISTS });
+export const ANSWER_LISTS = Object.keys(LISTS);
 
 export interface Known {
   lessons: (Pick<LessonFacts, "kind"> & { id: string; text: string; time: number; isTheirs: boolean })[];

@@ -1,7 +1,7 @@
 import { lstatSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import type { Entry } from "../../api/entry";
-import { LESSON_KINDS } from "../../api/lessons";
+import { isLessonKind } from "../../api/lessons";
 import { formatBytes } from "../../api/limits";
 import type { Remembered, RememberRequest } from "../../api/memory";
 import { MemoryError } from "../../platform/errors";
@@ -62,5 +62,5 @@ export function personalCopyOf(entry: Entry, { catalog, layout }: { catalog: Cat
   const { lesson, lastingId, kind = "" } = record ?? {};
   const parts = lastingId === entry.id && !lesson ? catalog.siblingsOf(entry) : [entry];
   const text = parts.map((part) => bareWordsOf(part, record)).join("\n\n");
-  return { text: withoutPrivatePaths(text, layout), kind: Object.hasOwn(LESSON_KINDS, kind) ? kind : undefined };
+  return { text: withoutPrivatePaths(text, layout), kind: isLessonKind(kind) ? kind : undefined };
 }

@@ -1,7 +1,7 @@
 import { realpathSync, rmSync } from "node:fs";
 import { resolve } from "node:path";
 import { assertAllowed, type Placed } from "../../api/curation";
-import { LESSON_KINDS, type Lesson, type LessonKind } from "../../api/lessons";
+import { isLessonKind, type Lesson } from "../../api/lessons";
 import { SHOWN } from "../../api/limits";
 import type { Memory, Page, Remembered, RememberRequest, Warning } from "../../api/memory";
 import { splitPlace } from "../../api/place";
@@ -154,7 +154,7 @@ function lessonOf({ fields, entry, isForgotten }: PersonalNote, given: number, r
   const kind = firstField(fields, "kind") ?? "";
   return {
     ...{ id, path, text, timestamp, personal, unconfirmed, given },
-    kind: Object.hasOwn(LESSON_KINDS, kind) ? (kind as LessonKind) : "conventions",
+    kind: isLessonKind(kind) ? kind : "conventions",
     origin: unconfirmed ? "agent" : "person",
     commands: (listField(fields, "commands") ?? []).map((command) => redact(command)),
     importance: 10,

@@ -1,6 +1,6 @@
 import { withoutCitations } from "../../api/citations";
 import { hasPinMark, TITLE_SEPARATOR, type Entry } from "../../api/entry";
-import { LESSON_KINDS, ORIGINS, type LessonFacts, type LessonKind } from "../../api/lessons";
+import { isLessonKind, ORIGINS, USUAL_IMPORTANCE, type LessonFacts } from "../../api/lessons";
 import { LIMITS } from "../../api/limits";
 import { MemoryError } from "../../platform/errors";
 import { CHECKBOX, CODE_SPAN, FENCED_BLOCK, linkTargetsIn, LISTED } from "../../platform/markdown";
@@ -180,12 +180,12 @@ export function assertEntryCount(count: number): void {
 
 function lessonFactsIn(fields: Fields, wasReworded: () => boolean, commands: string[] = []): LessonFacts | undefined {
   const [kind = "", origin] = [firstField(fields, "kind"), ORIGINS.find((each) => each === firstField(fields, "origin"))];
-  if (!origin || !Object.hasOwn(LESSON_KINDS, kind)) return undefined;
+  if (!origin || !isLessonKind(kind)) return undefined;
   return {
-    kind: kind as LessonKind,
+    kind,
     origin,
     commands,
-    importance: Number(firstField(fields, "importance")) || 5,
+    importance: Number(firstField(fields, "importance")) || USUAL_IMPORTANCE,
     quote: firstField(fields, "quote"),
     ...((isSet(fields, "kept") || wasReworded()) && { kept: true }),
   };
