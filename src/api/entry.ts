@@ -180,5 +180,3 @@ export const NOTE_KINDS = [
   "papers",
   "tech_history",
 ] as const;
-
-export { withoutBullet } from "../platform/markdown";

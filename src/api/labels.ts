@@ -69,6 +69,16 @@ export function minuteOf(time: Date | string): string {
   return localClock(new Date(time)).slice(0, 5);
 }
 
+/** A line of a timeline, which opens with its time of day. */
+export function timedLine(date: Date, text: string): string {
+  return `${minuteOf(date)}, ${text}`;
+}
+
+/** The bullet of such a line, without that time. */
+export function untimed(bullet: string): string {
+  return bullet.replace(/^- \d\d:\d\d, /, "- ");
+}
+
 /** `2026-02-11 14:05`. A manifest may give a day and no time. */
 export function startOfSession({ start }: Pick<SessionSummary, "start">): string {
   const date = new Date(start);

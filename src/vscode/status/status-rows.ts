@@ -5,6 +5,7 @@ import type { Status } from "../../api/memory";
 import { describeCounts, describeReach, describeStage } from "../../api/profiles";
 import { DEFAULT_PROFILE } from "../../api/settings";
 import { describeMs } from "../../platform/local-time";
+import { withoutTicks } from "../../platform/markdown";
 import { count } from "../../platform/strings";
 import { canAgree, canPause, hasOwnSession, isPaused, isRecording, type RootState } from "../roots/root-state";
 import { outdatedAgents, recordingGaps } from "./recording-gaps";
@@ -84,7 +85,7 @@ function gapRows(root: RootState): StatusRow[] {
 function warningRows({ warnings }: Status): StatusRow[] {
   const shown = warnings.slice(0, FEW_WARNINGS);
   const rows = shown.map((warning): StatusRow => {
-    const [what, ...more] = warning.message.replaceAll("`", "").split(/(?<=\.) /);
+    const [what, ...more] = withoutTicks(warning.message).split(/(?<=\.) /);
     return {
       icon: "warning",
       fact: what,

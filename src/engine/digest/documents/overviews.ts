@@ -1,5 +1,5 @@
 import { byInsight, INSIGHT_KINDS, INSIGHTS, OPEN_KINDS } from "../../../api/insights";
-import { minuteOf } from "../../../api/labels";
+import { timedLine } from "../../../api/labels";
 import { distinct } from "../../../platform/grouping";
 import { localDay } from "../../../platform/local-time";
 import { shortList } from "../../../platform/strings";
@@ -99,7 +99,7 @@ export function timelineDigest(sessions: DigestedSession[], context: DocumentCon
     if (day !== localDay(new Date(start))) document.section((day = localDay(new Date(start))));
     const text = lines.map((line) => line.text.replace(/(?<![.!?。！？…])$/, ".")).join(" ");
     document.bullet(
-      `${minuteOf(new Date(start))}, ${shortList(agents)}: ${text}`,
+      timedLine(new Date(start), `${shortList(agents)}: ${text}`),
       lines.map(({ evidence }) => evidence[0]),
       { key: id },
     );

@@ -1,6 +1,7 @@
 import type { Source } from "../../../api/archive";
 import { CITED_NUMBERS, withoutCitations } from "../../../api/citations";
 import type { Entry } from "../../../api/entry";
+import { untimed } from "../../../api/labels";
 import { LINE_MARK, LISTED, unescaped, withoutFences } from "../../../platform/markdown";
 import { oneLine } from "../../../platform/strings";
 import { citationsOf, linesOverlap, withoutEvidence } from "../../records/citations";
@@ -71,7 +72,7 @@ export class ComparedEntry {
     const { entry, bareText } = this;
     if (bareText.length < 8 && this.spellings.size < SHORTEST_REPEAT) return undefined;
     // A digest's line may open with its time of day.
-    if (entry.layer === "digest" && entry.links.length > 0) return bareText.replace(/^- \d\d:\d\d, /, "- ");
+    if (entry.layer === "digest" && entry.links.length > 0) return untimed(bareText);
     return entry.layer === "raw" ? eventKey(entry, bareText) : undefined;
   }
 
