@@ -5,10 +5,10 @@ import { causeOf, MemoryError } from "../platform/errors";
 import { CommandRun, type Program } from "./command-run";
 import { addHook, addImport, addSetup } from "./commands/agents";
 import { addBackupAndRestore } from "./commands/backup";
-import { addGiven, addHandover } from "./commands/delivery";
+import { addGiven, addHandover, addHookHelpers } from "./commands/delivery";
 import { addErase } from "./commands/erase";
 import { addFix, addTimeline } from "./commands/history";
-import { addLearn, addLessons } from "./commands/lessons";
+import { addLearn, addLessons, addPinAndShare } from "./commands/lessons";
 import { addDigest, addIndex } from "./commands/maintenance";
 import { addMcp } from "./commands/mcp";
 import { addConfirm, addForget, addRemember } from "./commands/notes";
@@ -37,8 +37,10 @@ const COMMANDS = [
   addDigest,
   addLearn,
   addLessons,
+  addPinAndShare,
   addHandover,
   addGiven,
+  addHookHelpers,
   addStatus,
   addBackupAndRestore,
   addProfiles,

@@ -1,6 +1,7 @@
 import type { FunctionComponent, VNode } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Folder, Tab } from "../vscode/panel/messages";
+import { NO_FOLDER } from "../vscode/status/remedies";
 import { CompareTab } from "./compare/compare-tab";
 import { ContextTab } from "./context/context-tab";
 import { GivenTab } from "./given/given-tab";
@@ -50,7 +51,7 @@ export function App(): VNode | null {
   }, [arrivals, folders === undefined]);
 
   if (!folders) return null;
-  if (folders.length === 0) return <Remarks remarks={[{ severity: "info", text: "Open a folder in which memory is enabled." }]} />;
+  if (folders.length === 0) return <Remarks remarks={[{ severity: "info", text: NO_FOLDER }]} />;
   const current = folders.find(({ folder }) => folder === view.folder) ?? folders.find(({ started }) => started) ?? folders[0];
   const { Content } = TABS[view.tab];
   return (

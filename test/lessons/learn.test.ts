@@ -47,6 +47,8 @@ test("an answer becomes cited notes, whose origin we set, and the session is not
   expect(await memory.nextBatch()).toEqual({ left: { sessions: 0, batches: 0, tokens: 0 } });
   expect((await memory.context({ query: "" })).text).toContain("integer cents");
   expect(read((await memory.sessions()).sessions[0].digest)).toContain("Migrate the orders table: passed");
+  const totalIn = async (period) => (await memory.sessions(period)).total;
+  expect([await totalIn({ since: "2000-01-01" }), await totalIn({ until: "2000-01-01" })]).toEqual([await totalIn({}), 0]);
   expect((await memory.digest()).written).toEqual([]);
 });
 

@@ -28,6 +28,10 @@ export function addGiven(program: Program, session: CommandRun): void {
           `No hook has given anything ${request.session === undefined ? "yet" : "to that session"}.`,
       );
     });
+}
+
+/** A hook starts these for work that it must not load itself. */
+export function addHookHelpers(program: Program, session: CommandRun): void {
   program
     .command("prepare-notes", { hidden: true })
     .option("--digest")

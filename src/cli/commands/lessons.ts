@@ -68,6 +68,9 @@ export function addLessons(program: Program, session: CommandRun): void {
         );
       },
     );
+}
+
+export function addPinAndShare(program: Program, session: CommandRun): void {
   program
     .command("pin")
     .description("have an entry open every context")

@@ -6,6 +6,7 @@ import type { Recorders } from "../capture/recorders";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { parseQuery } from "../search/query-filters";
+import { NO_FOLDER } from "../status/remedies";
 import { escapeMarkdown } from "../text/plain-text";
 import { answerQuestion, mask, sendParts, type Turn } from "./answer-question";
 import type { Exchange } from "./follow-up";
@@ -37,7 +38,7 @@ function exchangeIn({ metadata }: vscode.ChatResult): Exchange | undefined {
 
 async function respond(roots: readonly MemoryRoot[], recorders: Recorders, turn: Turn): Promise<Exchange | undefined> {
   const { request, stream } = turn;
-  if (roots.length === 0) return void stream.markdown("Memory needs an open folder where `memory.enabled` is on.");
+  if (roots.length === 0) return void stream.markdown(NO_FOLDER);
   const text = request.prompt.trim();
   // After an answer, a bare "continue" is about that answer.
   const isGoOn = turn.earlier.length > 0 && !/\s/.test(text);

@@ -3,14 +3,14 @@ import { MemoryError } from "../../platform/errors";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { canStart } from "../roots/root-state";
+import { NO_FOLDER } from "../status/remedies";
 import { inert } from "../text/plain-text";
 
 /** The open roots, for a command that cannot work without one. A row of the sidebar or the status view names its `folder`, which saves asking. */
 export async function requireRoots(roots: MemoryRoots, folder?: unknown): Promise<readonly MemoryRoot[]> {
   const all = await roots.ready();
   if (all.length > 0) return all.filter((root) => typeof folder !== "string" || root.path === folder);
-  const hasFolder = vscode.workspace.workspaceFolders?.length;
-  throw new MemoryError("usage", hasFolder ? "The setting memory.enabled turns memory off in this workspace." : "Open a folder first.");
+  throw new MemoryError("usage", NO_FOLDER);
 }
 
 export async function pickStarted(roots: readonly MemoryRoot[], verb: string, placeHolder: string): Promise<MemoryRoot | undefined> {

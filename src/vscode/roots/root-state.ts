@@ -54,3 +54,5 @@ export function canAgree({ status }: RootState): boolean {
 
 /** Why the terminal reports no commands: shell integration is turned off, or a shell lacks it. */
 export type CommandGap = "setting" | "shell";
+/** The setting that is meant. */
+export const SHELL_INTEGRATION = "terminal.integrated.shellIntegration.enabled";

@@ -1,6 +1,6 @@
 import type { AgentProblem } from "../../agents/agent-problems";
 import { hostNamed } from "../../agents/hosts/all";
-import { isRecording, type CommandGap, type RootState } from "../roots/root-state";
+import { isRecording, SHELL_INTEGRATION, type CommandGap, type RootState } from "../roots/root-state";
 import { openSetting, REBUILD, SHOW_LOG, START_RECORDING, type Action } from "./remedies";
 
 /** A root, with what the engine cannot know of its recording. `GapWatcher` keeps that up to date. */
@@ -23,7 +23,7 @@ const COMMAND_GAPS: Record<CommandGap, RecordingGap> = {
   setting: {
     ...COMMANDS,
     cause: "Shell integration is off. Turn it on, then open a new terminal.",
-    remedy: openSetting("Turn on shell integration", "terminal.integrated.shellIntegration.enabled"),
+    remedy: openSetting("Turn on shell integration", SHELL_INTEGRATION),
   },
   shell: {
     ...COMMANDS,

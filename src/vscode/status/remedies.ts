@@ -33,6 +33,7 @@ export const REMEDIES = {
 } as const;
 export type Remedy = keyof typeof REMEDIES;
 
+export const NO_FOLDER = "Memory needs an open folder in which the setting memory.enabled is on.";
 export const NO_MEMORY = { severity: "info", text: "This folder has no memory yet.", remedy: "start" } as const;
 
 export const START_RECORDING: Action = { title: "Start recording…", command: "memory.startRecording" };

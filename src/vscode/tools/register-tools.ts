@@ -6,6 +6,7 @@ import type { Folder, Tool } from "../../tools/tool";
 import { callTool, TOOLS } from "../../tools/tools";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
+import { NO_FOLDER } from "../status/remedies";
 import { yieldToMcpServer } from "./mcp-entry";
 import { asFolders } from "./tool-memory";
 
@@ -50,7 +51,7 @@ function confirmation({ parameters, writes }: Tool, given: unknown): vscode.Lang
 /** Those with a memory come first, and among them the one being worked in, since a note that names no place goes to the first. */
 async function foldersOf(roots: MemoryRoots): Promise<Folder[]> {
   const all = await roots.ready();
-  if (all.length === 0) throw new MemoryError("disabled", "No folder with memory turned on is open.");
+  if (all.length === 0) throw new MemoryError("disabled", NO_FOLDER);
   const uri = vscode.window.activeTextEditor?.document.uri;
   const weight = (root: MemoryRoot): number => (root.status?.started ? 2 : 0) + (uri && roots.containing(uri) === root ? 1 : 0);
   return asFolders(all.toSorted((one, other) => weight(other) - weight(one)));

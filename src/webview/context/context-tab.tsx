@@ -8,7 +8,7 @@ import { Scroller } from "../parts/scroller";
 import { useAnswer } from "../use-answer";
 import { usePanel } from "../view";
 import { BudgetBar } from "./budget-bar";
-import { CopyButton, MomentSelect } from "./controls";
+import { CopyButton, GivenText, MomentSelect } from "./controls";
 import { MomentPreview } from "./moment-preview";
 
 const SLIDER = { min: 100, max: 16_000, step: 100 };
@@ -66,9 +66,7 @@ function ContextText({ context: { text, sources } }: { context: Context }): VNod
   return (
     <>
       <p class="summary">Exactly what an agent gets, with {count(sources.length, "source")}</p>
-      <pre class="context-text" tabIndex={0} role="document" aria-label="Context">
-        {text}
-      </pre>
+      <GivenText text={text} />
     </>
   );
 }

@@ -34,3 +34,11 @@ export function CopyButton({ text }: { text?: string }): VNode {
     </button>
   );
 }
+
+export function GivenText({ text }: { text: string }): VNode {
+  return (
+    <pre class="context-text" tabIndex={0} role="document" aria-label="Context">
+      {text}
+    </pre>
+  );
+}

@@ -7,7 +7,7 @@ import { Remarks } from "../parts/remarks";
 import { Scroller } from "../parts/scroller";
 import { useAnswer } from "../use-answer";
 import { usePanel } from "../view";
-import { CopyButton } from "./controls";
+import { CopyButton, GivenText } from "./controls";
 
 const ASKED: Partial<Record<Moment, string>> = {
   prompt: "A prompt",
@@ -60,9 +60,7 @@ export function MomentPreview({ moment }: { moment: Moment }): VNode {
               Exactly what a new session gets
               {room && `: ${sizeIn(room, given.text).toLocaleString("en")} of ${count(room.most, room.unit.slice(0, -1))}`}
             </p>
-            <pre class="context-text" tabIndex={0} role="document" aria-label="Context">
-              {given.text}
-            </pre>
+            <GivenText text={given.text} />
           </>
         )}
       </Scroller>

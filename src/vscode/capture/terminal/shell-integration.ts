@@ -1,7 +1,6 @@
 import * as vscode from "vscode";
-import type { CommandGap } from "../../roots/root-state";
+import { SHELL_INTEGRATION, type CommandGap } from "../../roots/root-state";
 
-const SETTING = "terminal.integrated.shellIntegration.enabled";
 /** A shell with a slow profile takes a while to announce itself. */
 const WAIT_MS = 10_000;
 
@@ -24,7 +23,7 @@ export class ShellIntegration implements vscode.Disposable {
     update();
     this.subscriptions = vscode.Disposable.from(
       this.changed,
-      vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration(SETTING) && update()),
+      vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration(SHELL_INTEGRATION) && update()),
       vscode.window.onDidOpenTerminal(startWaiting),
       vscode.window.onDidCloseTerminal(update),
       vscode.window.onDidChangeTerminalState(update),
@@ -41,7 +40,7 @@ export class ShellIntegration implements vscode.Disposable {
     const isSilentShell = (terminal: vscode.Terminal): boolean =>
       this.overdue.has(terminal) && terminal.state.isInteractedWith && !terminal.shellIntegration && !terminal.creationOptions.name;
     const gap =
-      vscode.workspace.getConfiguration().get(SETTING) === false
+      vscode.workspace.getConfiguration().get(SHELL_INTEGRATION) === false
         ? "setting"
         : vscode.window.terminals.some(isSilentShell)
           ? "shell"

@@ -6,14 +6,14 @@ import { shellWord } from "../../../platform/strings";
 import { within } from "../../../platform/waiting";
 import type { Recorders } from "../recorders";
 import type { LineReader } from "./bash-history";
-import { CommandRun, type Report } from "./command-run";
+import { RunningCommand, type Report } from "./running-command";
 import type { TypedLines } from "./typed-lines";
 
 /** The last output may arrive after the word that the command has ended. */
 const LAST_OUTPUT_MS = 300;
 
 interface Running {
-  run: CommandRun;
+  run: RunningCommand;
   terminal: vscode.Terminal;
   commandLine: vscode.TerminalShellExecutionCommandLine;
   /** Missing until `checked` settles. Until then the command counts as private. */
@@ -53,7 +53,7 @@ export function watchCommands(recorders: Recorders, typedLines: TypedLines): vsc
       else if (!line) send({ command: INCOMPLETE_MARK, cwd }, { ...report, exitCode: undefined, output: "" });
     };
     const editedAt = (): number => recorders.placeOf(tasks.get(entry.pid)?.cwd ?? cwd)?.recorder.editedAt ?? 0;
-    const run = new CommandRun({ startedAt: Date.now(), editedAt, onReport });
+    const run = new RunningCommand({ startedAt: Date.now(), editedAt, onReport });
     const checked = reader.then((readLine) => void (entry.readLine = readLine));
     const entry: Running = { run, terminal, commandLine: execution.commandLine, checked };
     running.set(execution, entry);

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { CommandRun, type Report } from "../../src/vscode/capture/terminal/command-run";
+import { RunningCommand, type Report } from "../../src/vscode/capture/terminal/running-command";
 import { OutputBuffer } from "../../src/vscode/capture/terminal/output-buffer";
 
 beforeEach(() => void vi.useFakeTimers());
@@ -9,7 +9,7 @@ afterEach(() => void vi.useRealTimers());
 function start() {
   const reports: Report[] = [];
   const files = { editedAt: 0 };
-  const run = new CommandRun({ startedAt: Date.now(), editedAt: () => files.editedAt, onReport: (report) => reports.push(report) });
+  const run = new RunningCommand({ startedAt: Date.now(), editedAt: () => files.editedAt, onReport: (report) => reports.push(report) });
   const print = (text: string, thenQuietMs: number): void => {
     run.add(text);
     vi.advanceTimersByTime(thenQuietMs);

@@ -27,7 +27,7 @@ const QUIET_MS = { watcher: 2000, other: 30_000 };
 const FIRST_GAP_MS = 5000;
 
 /** One running command. It reports when it ends, and before that whenever it goes quiet, since a watcher never ends. */
-export class CommandRun {
+export class RunningCommand {
   private readonly whole = new OutputBuffer();
   private readonly fresh = new OutputBuffer();
   private freshSince?: number;
