@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { fileStamp } from "../platform/file-stamp";
 import { listFolder } from "../platform/list-folder";
 import { nameIn } from "../platform/paths";
-import { askGit, GitFailure, HASH, NO_DRIVERS, wholeAnswer } from "./git";
+import { askGit, GitFailure, HASH, NO_DRIVERS, objectsNamed, wholeAnswer } from "./git";
 import { gitFoldersOf, headIn, repositoryRoot } from "./worktree";
 
 /** As git holds it, so nothing here is masked. */
@@ -44,6 +44,12 @@ export async function commitsNamed(root: string, hashes: string[]): Promise<Comm
   return hashes.length === 0
     ? []
     : parseCommits(await askGit(root, [...LIST, "--no-walk=unsorted", "--stdin"], { input: linesOf(hashes) }));
+}
+
+/** By the start of its hash, which this clone may not have. */
+export async function findCommit(root: string, name: string): Promise<Commit | undefined> {
+  const hash = objectsNamed(root, [`${name}^{commit}`])[0]?.hash;
+  return hash ? (await commitsNamed(root, [hash])).at(0) : undefined;
 }
 
 /** The hashes of the commits that a merge brought in, given the parent that it was made on. */

@@ -15,7 +15,7 @@ import type { Point, Task } from "./point";
 import type { RawRecord } from "./raw-record";
 import { retriesIn } from "./retries";
 import { endsWithdrawn, pointAt, tasksIn } from "./tasks";
-import { sectionOf, passageStatementOf } from "./written-sections";
+import { isConcluding, passageStatementOf, sectionOf } from "./written-sections";
 
 export type RulePoint = Point & Rule;
 
@@ -97,7 +97,7 @@ export function analyse(record: RawRecord): Analysis {
     actions: [...said.flatMap(todosOf), ...listed],
   };
   const { tasks, wanted, ended } = tasksIn(events);
-  const concluding = record.passages.filter(({ headings }) => /conclusion|结论/i.test(headings.at(-1) ?? ""));
+  const concluding = record.passages.filter(isConcluding);
   const conclusion = written("findings").find(({ sources }) => concluding.some(({ source }) => source === sources[0]));
   return {
     path,

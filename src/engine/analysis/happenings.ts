@@ -18,7 +18,7 @@ export interface Happening {
   branchings?: Branching[];
 }
 
-export function historyOf(events: RecordedEvent[], checkouts = new Checkouts()): Happening[] {
+export function happeningsOf(events: RecordedEvent[], checkouts = new Checkouts()): Happening[] {
   const [attempts, paths] = [new Map<string, Attempt>(), new Set<string>()];
   return events.flatMap((event): Happening | [] => {
     checkouts.see(event);
@@ -51,7 +51,7 @@ export function historyOf(events: RecordedEvent[], checkouts = new Checkouts()):
 export function branchingsIn(events: RecordedEvent[]): (Branching & { at: number })[] {
   // Following the checkouts means parsing every command.
   if (!events.some((event) => event.type === "exec" && /checkout|switch/.test(event.command))) return [];
-  return historyOf(events).flatMap(({ event, branchings = [] }) => branchings.map((each) => ({ ...each, at: events.indexOf(event) })));
+  return happeningsOf(events).flatMap(({ event, branchings = [] }) => branchings.map((each) => ({ ...each, at: events.indexOf(event) })));
 }
 
 /** Without the commands that ran while the work was in a stash which came back. They say nothing of that work. */
@@ -64,7 +64,9 @@ export function withoutStashedRuns(events: RecordedEvent[]): RecordedEvent[] {
     return events;
   const checkouts = new Checkouts();
   const stashed = new Set(
-    historyOf(events, checkouts).flatMap(({ event, checkout }) => (event.type === "exec" && checkouts.wasUnstashed(checkout) ? event : [])),
+    happeningsOf(events, checkouts).flatMap(({ event, checkout }) =>
+      event.type === "exec" && checkouts.wasUnstashed(checkout) ? event : [],
+    ),
   );
   return events.filter((event) => event.type !== "exec" || !stashed.has(event));
 }

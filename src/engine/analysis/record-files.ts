@@ -1,7 +1,7 @@
 import { INSIGHT_KINDS } from "../../api/insights";
 import type { Settings } from "../../api/settings";
 import { contentHash } from "../../platform/hashes";
-import { isToolLog } from "../../workspace/memory-folder";
+import { isNoteFile, isToolLog, isYaml } from "../../workspace/memory-folder";
 import { maskingRulesOf } from "../redaction/masking";
 import type { Layout } from "../store/layout";
 import { layerOf } from "../store/path-facts";
@@ -18,7 +18,7 @@ export function scanRecords(layout: Layout, sources: NoteSource[]): Map<string, 
 }
 
 export function isRecordFile(path: string): boolean {
-  return (/\.(md|markdown)$/i.test(path) || isToolLog(path)) && layerOf(path) === "raw";
+  return ((isNoteFile(path) && !isYaml(path)) || isToolLog(path)) && layerOf(path) === "raw";
 }
 
 /** Changes when the same text would be masked in another way. */

@@ -25,6 +25,11 @@ export function sectionOf({ headings }: Passage): SectionKind | undefined {
   return undefined;
 }
 
+/** Of the findings, the one under such a heading says how the work ended. */
+export function isConcluding({ headings }: Passage): boolean {
+  return /conclusion|结论/i.test(headings.at(-1) ?? "");
+}
+
 /** A passage as one line. Gives nothing for code, tables, lead-ins, ticked items and "None". */
 export function passageStatementOf({ text }: Passage): string | undefined {
   if (NO_PROSE.test(text) || CHECKBOX.exec(text)?.[1].trim()) return undefined;

@@ -1,9 +1,10 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, unlinkSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { crc32 } from "node:zlib";
 import { contentHash } from "../../platform/hashes";
 import { OWNER_FILE, OWNER_FOLDER } from "../../platform/owner-only";
 import { TRANSIENT_FILES, type Layout } from "../store/layout";
+import { recordFile } from "./session-state";
 
 interface Shard {
   file: string;
@@ -76,7 +77,8 @@ export class SeenEvents {
   private fulfilled(line: string): string[] {
     try {
       const { name, bytes, crc, hashes } = JSON.parse(line) as Intent;
-      const file = join(this.layout.localDir("raw"), name);
+      const file = recordFile(this.layout, name);
+      if (!file) return [];
       this.layout.assertOwn(file);
       return crc32(readFileSync(file).subarray(0, bytes)) === crc ? hashes.filter((hash) => /^\w+$/.exec(hash)?.[0] === hash) : [];
     } catch {

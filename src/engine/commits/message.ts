@@ -16,8 +16,12 @@ const PREFIX = /^(?:\w+(?:\([^)]*\))?!?:|\[[^\]]*\]|[A-Z]+-\d+:?) /;
 const FILE_NAME = /\.[a-z]{1,5}$/;
 const BOT = /\bbot\b/i;
 
+export function subjectOf(message: string): string {
+  return message.split(/[\r\n]/, 1)[0].trim();
+}
+
 export function splitMessage(message: string): Message {
-  const [subject, ...lines] = splitLines(message);
+  const [, ...lines] = splitLines(message);
   const paragraphs = lines
     .join("\n")
     .replace(BOILERPLATE, "")
@@ -25,7 +29,7 @@ export function splitMessage(message: string): Message {
     .trimEnd()
     .split(/\n{2,}/);
   if (paragraphs[paragraphs.length - 1].split("\n").every((line) => TRAILER.test(line))) paragraphs.pop();
-  return { subject: subject.trim(), body: paragraphs.join("\n\n") };
+  return { subject: subjectOf(message), body: paragraphs.join("\n\n") };
 }
 
 /** Not a bot's, not waiting to be squashed, and more than "wip", "Update README.md" or "Initial commit". */

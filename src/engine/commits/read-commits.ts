@@ -46,8 +46,17 @@ export function entryOf({ hash, time, author, message }: Commit, files: string[]
     author: oneLine(mask(author), 100),
     tags: [],
     links: [],
-    files: files.length > 0 ? mask(files.slice(0, MOST_FILES).join("\n")).split("\n") : undefined,
+    files: files.length > 0 ? maskedPaths(files.slice(0, MOST_FILES), mask) : undefined,
     hash: contentHash(text),
     position: 0,
   };
+}
+
+/** Empty for a commit that has only a subject, which is then its entry's text too. */
+export function bodyOfCommit({ text, endLine }: Entry): string {
+  return endLine > 1 ? text : "";
+}
+
+export function maskedPaths(paths: string[], mask: (text: string) => string): string[] {
+  return paths.length > 0 ? mask(paths.join("\n")).split("\n") : [];
 }

@@ -1,4 +1,5 @@
 import { broughtBy, type Commit } from "../../workspace/commits";
+import { subjectOf } from "./message";
 
 /** As git writes it. For a merge, it goes on to name the parent that stays. */
 const REVERTS = /^This reverts commit ([\da-f]{7,64})(?:, reversing\s+changes made to ([\da-f]{40,64}))?/gm;
@@ -30,8 +31,4 @@ export async function revertsAmong(commits: Commit[], folder: string): Promise<M
 /** The first hash that a revert's message names. */
 export function hashUndoneBy({ message }: Commit): string | undefined {
   return [...message.matchAll(REVERTS)].at(0)?.[1];
-}
-
-function subjectOf(message: string): string {
-  return message.split("\n", 1)[0];
 }

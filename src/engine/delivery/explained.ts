@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
 import type { Settings } from "../../api/settings";
 import { contentHash } from "../../platform/hashes";
 import { readJson } from "../../platform/json-file";
 import { historyStamp } from "../../workspace/commits";
+import { recordFile } from "../capture/session-state";
 import { Sessions } from "../capture/sessions";
 import { withheldStamp } from "../capture/withheld/withheld-text";
 import { Storage } from "../index/storage";
@@ -73,8 +73,8 @@ export function ownCommitTest(
   let records: string[] | undefined;
   const read = (): string[] =>
     new Sessions(layout, settings, now).listed().flatMap((each) => {
-      const file = join(layout.localDir("raw"), each.record);
-      const isOwn = isSameSession(each.session, session) && layout.contains(file) && statSync(file, { throwIfNoEntry: false })?.isFile();
+      const file = isSameSession(each.session, session) && recordFile(layout, each.record);
+      const isOwn = file && layout.contains(file) && statSync(file, { throwIfNoEntry: false })?.isFile();
       return isOwn ? readFileSync(file, "utf8") : [];
     });
   return (text) => (records ??= read()).some((record) => record.includes(text.slice(text.indexOf("\n") + 1).slice(0, OPENING)));

@@ -7,7 +7,7 @@ import { GitFailure } from "../../workspace/git";
 import { maskerOf } from "../capture/withheld/withheld-text";
 import { signsOfReasoning } from "../commits/explains";
 import { splitMessage } from "../commits/message";
-import { entryOf, readCommits } from "../commits/read-commits";
+import { bodyOfCommit, entryOf, maskedPaths, readCommits } from "../commits/read-commits";
 import type { Storage } from "../index/storage";
 import type { Redactor } from "../redaction/redactor";
 import { statusOfCommit, type CommitMark } from "../status/commit-status";
@@ -76,7 +76,7 @@ async function findExplained(services: ExplainServices, marks: CommitMark[], all
       // The newest alone, since it may overturn the others.
       const givenAt = isFocused ? files.filter((file) => !taken.has(file) && (later.get(file) ?? 0) <= AT_A_FILE.laterCommits) : [];
       for (const file of givenAt) taken.add(file);
-      const text = entry.endLine > 1 ? `${entry.title}\n${oneLine(entry.text, MOST.characters)}` : entry.text;
+      const text = bodyOfCommit(entry) ? `${entry.title}\n${oneLine(entry.text, MOST.characters)}` : entry.text;
       const disputed = disputedBy ? true : undefined;
       commits.push({ id: entry.id, time: entry.timestamp, text, files: files.slice(0, AT_A_FILE.files), givenAt, disputed });
     }
@@ -96,7 +96,7 @@ async function filesChangedBy(
   const known = saved?.recipe === recipe ? saved.files : {};
   const missing = commits.filter(({ hash }) => !known[commitId(hash)]);
   for (const [hash, files] of await filesOf(layout.workspace, missing.slice(0, most)))
-    known[commitId(hash)] = files.length > 0 ? mask(files.slice(0, MOST.files).join("\n")).split("\n") : [];
+    known[commitId(hash)] = maskedPaths(files.slice(0, MOST.files), mask);
   const files = Object.fromEntries(commits.map(({ hash }) => [commitId(hash), known[commitId(hash)]]));
   if (missing.length > 0) save(storage, PREPARED_FILES.changed, { recipe, files } satisfies Changed);
   const read = missing.length > most ? commits.slice(0, commits.indexOf(missing[most])) : commits;

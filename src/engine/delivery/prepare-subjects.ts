@@ -8,7 +8,7 @@ import { pacer } from "../../platform/pace";
 import { isToolLog } from "../../workspace/memory-folder";
 import { moreIn } from "../context/note-line";
 import type { HistoryServices } from "../digest/history";
-import { linesOverlap } from "../records/citations";
+import { overlapsAny } from "../records/citations";
 import type { Withdrawn } from "../status/withdrawn";
 import { cameThroughGit } from "../store/came-through-git";
 import type { NoteFile } from "../store/scan";
@@ -94,6 +94,6 @@ async function threadsOf(file: NoteFile, withdrawn: Source[], services: HistoryS
     // The index reports what cannot be read.
     return [];
   }
-  const threads = threadsIn(entries, (entry) => withdrawn.some((each) => linesOverlap(each, entry)));
+  const threads = threadsIn(entries, (entry) => overlapsAny(entry, withdrawn));
   return threads.map((thread) => ({ ...thread, changed: file.ctime }));
 }

@@ -1,5 +1,6 @@
 /**
  * Whether a digest is due. A hook and the editor ask cheaply whether to start one, and the run itself looks at every file.
+ * A hook goes by the folders' times. The editor goes by its index, so that an open record's every event starts no run.
  */
 import { statSync } from "node:fs";
 import { join } from "node:path";

@@ -13,7 +13,7 @@ import { Publisher } from "../digest/documents/publisher";
 import { pathsInGeneratedFolders } from "../digest/generated-files";
 import { deriveHistory, type HistoryServices } from "../digest/history";
 import { LessonStore, type LearntLesson } from "../lessons/lesson-store";
-import { citationsIn, linesOverlap } from "../records/citations";
+import { citationsIn, overlapsAny } from "../records/citations";
 import { fileLinesOf } from "../store/file-lines";
 import type { Layout } from "../store/layout";
 import { documentOf, isRetired } from "../store/path-facts";
@@ -68,7 +68,7 @@ export async function lessonNotesFrom(sources: Source[], services: HistoryServic
   // A lesson that no model wrote, or that was stated again after one retired it, has its sources in the records alone.
   const needsRecords = touched.some(({ id }) => !(id in stored) || stored[id].retiredBy);
   const lessons = [...Object.values(stored), ...(needsRecords ? (await deriveHistory(services)).lessons() : [])];
-  const isErased = (source: Source): boolean => sources.some((each) => linesOverlap(each, source));
+  const isErased = (source: Source): boolean => overlapsAny(source, sources);
   const erased = new Set(lessons.filter((lesson) => lesson.sources.some(isErased)).map(({ id }) => id));
   return touched.filter(({ id }) => erased.has(id)).map(({ path }) => path);
 }

@@ -13,7 +13,6 @@ import { runArchivist, withArchivistLock, type ArchivistServices } from "../dige
 import { hasGeneratedFiles } from "../digest/generated-files";
 import { ERROR_INDEX } from "../fixes/error-index";
 import { parseTime } from "../index/filters";
-import { linesOverlap } from "../records/citations";
 import type { Redactor } from "../redaction/redactor";
 import { SharedNotes } from "../status/shared-notes";
 import { fileLinesOf } from "../store/file-lines";
@@ -108,8 +107,7 @@ function plan(
     return ranges.map((range) => ({ ...range, text: oneLine(redact(words(range)), SHOWN.erased) }));
   });
   const sharedNotes = new SharedNotes(layout);
-  const citesErased = ({ entry }: { entry: Entry }): boolean =>
-    sharedNotes.sourcesOf(entry).some((cited) => selected.some((each) => linesOverlap(each, cited)));
+  const citesErased = ({ entry }: { entry: Entry }): boolean => sharedNotes.cites(entry, selected);
   const shared = theirs.filter(
     (path) =>
       rewritten.includes(path) || (["knowledge", "inbox"].includes(documentOf(path) ?? "") && catalog.entriesOf(path).some(citesErased)),

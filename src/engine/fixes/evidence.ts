@@ -34,13 +34,11 @@ export class Clues {
     const { command, output } = this.failure;
     const stem = stemOf(path);
     const named = (`${command}\n${output}`.match(/[\w./-]{1,200}\.\w+/g) ?? []).filter((each) => TEST_FILE.test(each));
-    const shared = this.weightOf(withoutLineNumbers(diff));
     return (
       (isNamedIn(this.error, path) ? 4 : isNamedIn(`${command}\n${output}`, path) ? 3 : 0) +
       (named.some((test) => stemOf(test) === stem) || this.weightOf(stem) > 0 ? 2 : 0) +
       (this.hasKnownRemedy && CONFIGURATION.test(path) ? 1 : 0) +
-      // A long diff holds some word of any error.
-      (shared >= (diff.length > 400 ? 3 : 1) ? Math.min(shared, 3) : 0)
+      this.ofWords(withoutLineNumbers(diff), diff.length)
     );
   }
 
@@ -55,10 +53,15 @@ export class Clues {
       const words = [...invocation.args, ...invocation.writes];
       const isNamed = words.some((word) => /\.\w+$/.test(word) && isNamedIn(this.failure.output, word));
       const said = [...words.map((word) => word.replace(/^\/\S*\//, "")), invocation.input].join(" ");
-      const shared = this.weightOf(said);
-      return (isNamed ? 3 : 0) + (shared >= (said.length > 400 ? 3 : 1) ? Math.min(shared, 3) : 0);
+      return (isNamed ? 3 : 0) + this.ofWords(said);
     });
     return Math.max(0, ...scores);
+  }
+
+  /** A long text holds some word of any error. */
+  private ofWords(text: string, length = text.length): number {
+    const shared = this.weightOf(text);
+    return shared >= (length > 400 ? 3 : 1) ? Math.min(shared, 3) : 0;
   }
 
   /** `NAME=value`, as set for a run. */

@@ -1,4 +1,4 @@
-import { historyOf, type Happening } from "../analysis/happenings";
+import { happeningsOf, type Happening } from "../analysis/happenings";
 import type { Gap } from "../capture/gaps";
 import type { RecordedEvent } from "../records/event-kinds";
 import { errorLines } from "../shell/error-lines";
@@ -45,7 +45,7 @@ export function findFixes(
   before = Infinity,
 ): { fixes: ProvenFix[]; flaky: FlakyRun[] } {
   const [fixes, flaky] = [[] as ProvenFix[], [] as FlakyRun[]];
-  const history = historyOf(events);
+  const history = happeningsOf(events);
   const owners = new Map<RecordedEvent, ProvenFix>();
   for (const episode of bearingOn(since, episodesOf(history), history)) {
     const proof = history[episode.proof].event as Run;

@@ -53,14 +53,7 @@ export async function recapOf({ period, filter, limit, isAgent }: RecapRequest, 
   };
   // Once retention has removed the records, the digest's summary is all there is.
   const fromDigest = (own: OutlinedAnalysis[]): ToldSession | undefined => {
-    const session = new DigestedSession(
-      own[0].session,
-      false,
-      worked.filter((each) => each.session === own[0].session),
-      [],
-      [],
-      1,
-    );
+    const session = new DigestedSession(worked.filter((each) => each.session === own[0].session));
     const summary = entryStatus.visibleIn(layout.localPath(digestNameOf(session))).filter((entry) => entryStatus.isCurrent(entry));
     const [subject, outcome = ""] = [session.summary?.wanted ?? session.summary?.done, session.summary?.ended].map((line) =>
       line && holds(line.text) ? line.text : undefined,

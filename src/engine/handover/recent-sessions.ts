@@ -5,7 +5,7 @@ import { LIMITS } from "../../api/limits";
 import { splitLines } from "../../platform/decode-text";
 import { groupBy } from "../../platform/grouping";
 import { listFolder } from "../../platform/list-folder";
-import { isInside } from "../../platform/paths";
+import { recordFile } from "../capture/session-state";
 import type { Sessions } from "../capture/sessions";
 import type { RecordedEvent } from "../records/event-kinds";
 import { eventTimesIn, nameStampIn, parseHeader, recordedEvents, type RecordHeader } from "../records/record-format";
@@ -62,10 +62,10 @@ export function recentSessions(services: RecordServices, withdrawn?: Withdrawn):
     );
   if (newest.length === 0) return [];
   // One that began long ago may still be going on.
-  const open = sessions.listed().map(({ record }) => join(raw, record));
+  const open = sessions.listed().flatMap(({ record }) => recordFile(layout, record) ?? []);
   const isAnyones = cameThroughGit(layout);
   const glances = [...new Set([...newest, ...open.slice(-NEWEST_OF_AN_AGENT)])]
-    .filter((file) => isInside(raw, file) && layout.contains(file) && !isAnyones(layout.pathOf(file)))
+    .filter((file) => layout.contains(file) && !isAnyones(layout.pathOf(file)))
     .flatMap((file) => glanceAt(file) ?? [])
     // Records that begin and end in the same second differ only in the random end of their names.
     .sort((one, other) => one.time - other.time || (nameStampIn(one.file) === nameStampIn(other.file) ? one.written - other.written : 0));

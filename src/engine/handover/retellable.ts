@@ -1,6 +1,6 @@
 import type { Source } from "../../api/archive";
 import { blanked, isBlank } from "../records/blanked";
-import { linesOverlap } from "../records/citations";
+import { overlapsAny } from "../records/citations";
 import type { RecordedEvent } from "../records/event-kinds";
 import { turnsOf } from "../records/turns";
 import { bringsBack, isOnlyRules, type Withdrawn } from "../status/withdrawn";
@@ -11,7 +11,7 @@ type Lines = Omit<Withdrawn, "events"> & { events: Source[] };
 /** What may be retold of a record's events, in a hand-over or a recap. */
 export function retellable(events: RecordedEvent[], withdrawn: Lines): RecordedEvent[] {
   const isGone = (event: RecordedEvent): boolean =>
-    isAmong(withdrawn.events, event) || (event.type === "message" && bringsBack(event.source, event.text, withdrawn));
+    overlapsAny(event.source, withdrawn.events) || (event.type === "message" && bringsBack(event.source, event.text, withdrawn));
   return withoutRuleTurns(blanked(events, isGone), withdrawn);
 }
 
@@ -21,7 +21,7 @@ export function retellable(events: RecordedEvent[], withdrawn: Lines): RecordedE
  */
 function withoutRuleTurns(events: RecordedEvent[], { rules, sources }: Lines): RecordedEvent[] {
   const turns = turnsOf(events);
-  const hasEnded = (request: RecordedEvent): boolean => isAmong(sources, request);
+  const hasEnded = (request: RecordedEvent): boolean => overlapsAny(request.source, sources);
   const isRule = (request: RecordedEvent<"message">): boolean => (isBlank(request) ? hasEnded(request) : isOnlyRules(request.text, rules));
   const endsTask = (request: RecordedEvent, at: number): boolean => at > 0 && onlyReadOutside(turns[at - 1].steps) && !hasEnded(request);
   return turns
@@ -29,8 +29,4 @@ function withoutRuleTurns(events: RecordedEvent[], { rules, sources }: Lines): R
       ({ request, events }, at) => !request || events.some(({ type }) => type !== "message") || !isRule(request) || endsTask(request, at),
     )
     .flatMap((turn) => turn.events);
-}
-
-function isAmong(all: Source[], { source }: RecordedEvent): boolean {
-  return all.some((lines) => linesOverlap(lines, source));
 }

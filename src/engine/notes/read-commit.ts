@@ -1,8 +1,7 @@
 import { dirname } from "node:path";
 import { COMMIT_PREFIX, isCommitPath } from "../../api/commits";
 import { MemoryError } from "../../platform/errors";
-import { commitsNamed, filesOf } from "../../workspace/commits";
-import { objectsNamed } from "../../workspace/git";
+import { filesOf, findCommit } from "../../workspace/commits";
 import { repositoryRoot } from "../../workspace/worktree";
 import { entryOf } from "../commits/read-commits";
 import type { Catalog } from "../index/catalog";
@@ -18,8 +17,7 @@ export async function readCommit(
 ): Promise<string> {
   const real = file !== undefined && layout.contains(layout.fileOf(file)) ? realPlace(layout.fileOf(file)) : undefined;
   const root = repositoryRoot(real ? dirname(real) : layout.workspace);
-  const hash = root && isCommitPath(path) ? objectsNamed(root, [`${path.slice(COMMIT_PREFIX.length)}^{commit}`])[0]?.hash : undefined;
-  const commit = root && hash ? (await commitsNamed(root, [hash])).at(0) : undefined;
+  const commit = root && isCommitPath(path) && (await findCommit(root, path.slice(COMMIT_PREFIX.length)));
   if (!root || !commit) throw new MemoryError("not_found", "This clone does not have that commit.");
   const files = await filesOf(root === repositoryRoot(layout.workspace) ? layout.workspace : root, [commit]);
   const entry = entryOf(commit, files.get(commit.hash) ?? [], mask);

@@ -5,7 +5,7 @@ import { once } from "../../platform/once";
 import type { Catalog } from "../index/catalog";
 import { shareIn } from "../language/likeness/overlap";
 import { termsOf } from "../language/terms";
-import { citationsIn, citationsOf, claimOf, firstSentenceOf, isWholeFile, linesOverlap } from "../records/citations";
+import { citationsIn, citationsOf, claimOf, firstSentenceOf, isWholeFile, linesOverlap, overlapsAny } from "../records/citations";
 import { ARCHIVIST_FILES, type Layout } from "../store/layout";
 import { documentOf, isDerived, layerOf } from "../store/path-facts";
 import { readPortable } from "../store/portable-json";
@@ -98,7 +98,7 @@ export class OverruledSources {
       const standing = by.layer === "raw" ? [by] : this.shared.sourcesOf(by);
       const overruling = { claim: claimOf({ layer: layerOf(old.path), text: old.text }), by };
       return sources
-        .filter((lines) => !isWholeFile(lines) && !standing.some((each) => linesOverlap(each, lines)))
+        .filter((lines) => !isWholeFile(lines) && !overlapsAny(lines, standing))
         .map((lines) => ({ lines, overruling: () => overruling }));
     });
   }

@@ -5,7 +5,7 @@ import { contentHash } from "../../platform/hashes";
 import { withLock } from "../../platform/lock";
 import { once } from "../../platform/once";
 import { currentBranch } from "../../workspace/git";
-import { citationsOf, sourceOf } from "../records/citations";
+import { citationsOf, overlapsAny, sourceOf } from "../records/citations";
 import { cameThroughGitCached } from "../store/came-through-git";
 import { makeLocalFolder } from "../store/folders";
 import type { Layout } from "../store/layout";
@@ -36,6 +36,10 @@ export class SharedNotes {
   sourcesOf(entry: Entry): Source[] {
     const kept = this.saved()[entry.id]?.sources;
     return [...(Array.isArray(kept) ? kept : []), ...citationsOf(entry)];
+  }
+
+  cites(entry: Entry, lines: Source[]): boolean {
+    return this.sourcesOf(entry).some((cited) => overlapsAny(cited, lines));
   }
 
   /** A digest or an insight may also rest on a note. A note's links to other notes are only links. */

@@ -3,7 +3,7 @@ import type { Entry } from "../../api/entry";
 import { contentHash } from "../../platform/hashes";
 import { inline, withoutBullet } from "../../platform/markdown";
 import type { Catalog } from "../index/catalog";
-import { linesOverlap } from "../records/citations";
+import { overlapsAny } from "../records/citations";
 import { isDerived } from "../store/path-facts";
 import { isAnswer } from "./quoting-answers";
 import type { Resolved } from "./resolve-decisions";
@@ -48,13 +48,13 @@ export class StatementStatus {
       const lost = this.resolved.settlements.get(entry.id)?.statement;
       if (lost !== undefined && lost !== inline(text)) return false;
       const isProposal = entry.document === "inbox" && !this.catalog.records.get(entry.path)?.byAgent;
-      return sources.some((source) => linesOverlap(source, entry)) || (isProposal && entry.text.startsWith(inline(text)));
+      return overlapsAny(entry, sources) || (isProposal && entry.text.startsWith(inline(text)));
     });
   }
 
   /** Whether any of these lines of records was forgotten or corrected. Nothing is learnt from them. */
   hasEndedSource(sources: Source[]): boolean {
-    return sources.some((source) => this.endedSources.some((lines) => linesOverlap(lines, source)));
+    return sources.some((source) => overlapsAny(source, this.endedSources));
   }
 
   /** Changes whenever `holds` would say something else of a statement with no id. */

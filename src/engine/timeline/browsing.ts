@@ -5,7 +5,7 @@ import { SUMMARY_HEADING } from "../../api/insights";
 import { distinct } from "../../platform/grouping";
 import type { ArchivistServices } from "../digest/archivist";
 import type { Catalog } from "../index/catalog";
-import { citationsOf, linesOverlap } from "../records/citations";
+import { citationsOf, linesOverlap, overlapsAny } from "../records/citations";
 import type { EntryStatus } from "../status/entry-status";
 import { SharedNotes } from "../status/shared-notes";
 import type { Layout } from "../store/layout";
@@ -59,7 +59,7 @@ function sourcesOf(id: string, services: { layout: Layout; catalog: Catalog; ent
     .filter(({ path }) => path !== entry.path);
   const digested = entry.layer === "insights" ? digestsOf(below, cited, services.catalog) : [];
   const covered = digested.flatMap(citationsOf);
-  const all = [...digested, ...below.filter((each) => !covered.some((source) => linesOverlap(source, each)))];
+  const all = [...digested, ...below.filter((each) => !overlapsAny(each, covered))];
   return distinct(all, ({ id }) => id).slice(0, MOST_SOURCES);
 }
 
@@ -72,7 +72,7 @@ function digestsOf(records: Entry[], cited: Source[], catalog: Catalog): Entry[]
     const scored = slots.map((slot) => {
       const { entry } = collection.table.item(slot);
       const own = citationsOf(entry);
-      const shared = own.filter((source) => cited.some((each) => linesOverlap(each, source))).length;
+      const shared = own.filter((source) => overlapsAny(source, cited)).length;
       return { entry, score: shared === 0 ? 0 : shared ** 2 / own.length - (entry.title.endsWith(SUMMARY_HEADING) ? 0.1 : 0) };
     });
     const best = Math.max(0, ...scored.map(({ score }) => score));

@@ -1,7 +1,7 @@
 import type { LineRange, WhyCommit } from "../../api/why";
 import { clip, oneLine } from "../../platform/strings";
 import type { Commit } from "../../workspace/commits";
-import { entryOf } from "../commits/read-commits";
+import { bodyOfCommit, entryOf } from "../commits/read-commits";
 import { statusOfCommit } from "../status/commit-status";
 import type { EntryStatus } from "../status/entry-status";
 import type { CodeLines } from "./code-lines";
@@ -17,7 +17,7 @@ export interface CommitItemServices {
 /** A forgotten commit keeps its place, without its words, so that the work under it is not taken for another's. */
 export function commitItem(commit: Commit, { entryStatus, mask }: CommitItemServices): Omit<WhyCommit, "lines"> {
   const entry = entryOf(commit, [], mask);
-  const { title, text, author = "", timestamp } = entry;
+  const { title, author = "", timestamp } = entry;
   const { isForgotten, supersededBy, disputedBy } = statusOfCommit(entry, entryStatus.commitMarks());
   return {
     kind: "commit",
@@ -25,7 +25,7 @@ export function commitItem(commit: Commit, { entryStatus, mask }: CommitItemServ
     time: timestamp,
     author,
     text: isForgotten ? "A commit whose message was forgotten" : oneLine(title),
-    body: isForgotten || text === title ? "" : clip(text, LONGEST_BODY),
+    body: isForgotten ? "" : clip(bodyOfCommit(entry), LONGEST_BODY),
     supersededBy,
     disputedBy,
   };

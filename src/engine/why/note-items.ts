@@ -7,7 +7,7 @@ import type { LineRange, WhyNote } from "../../api/why";
 import { distinct } from "../../platform/grouping";
 import { oneLine } from "../../platform/strings";
 import type { HistoryServices } from "../digest/history";
-import { firstSentenceOf, linesOverlap } from "../records/citations";
+import { firstSentenceOf } from "../records/citations";
 import { SharedNotes } from "../status/shared-notes";
 
 const MOST_NOTES = 8;
@@ -20,11 +20,9 @@ export async function noteItems(
 ): Promise<{ near: WhyNote[]; general: WhyNote[]; more: boolean }> {
   const isLesson = ({ path }: Entry): boolean => catalog.records.get(path)?.lesson !== undefined;
   const shared = new SharedNotes(layout);
-  const cites = (entry: Entry, sources: Source[]): boolean =>
-    shared.sourcesOf(entry).some((cited) => sources.some((each) => linesOverlap(each, cited)));
   // One message may ask for an edit and state a rule on something else, so its lesson must be about the file too.
   const isBehind = (entry: Entry): boolean =>
-    cites(entry, edits) || (notes.some((note) => note.entry.id === entry.id) && cites(entry, said));
+    shared.cites(entry, edits) || (notes.some((note) => note.entry.id === entry.id) && shared.cites(entry, said));
   const learnt = (edits.length + said.length > 0 ? catalog.lessons() : []).filter(
     (entry) => entryStatus.isCurrent(entry) && isBehind(entry),
   );

@@ -1,8 +1,7 @@
 import { LIMITS } from "../../api/limits";
 import { groupBy } from "../../platform/grouping";
 import { blame, textsOf, type Version } from "../../workspace/blame";
-import { commitsNamed, isShallow, type Commit } from "../../workspace/commits";
-import { objectsNamed } from "../../workspace/git";
+import { commitsNamed, findCommit, isShallow, type Commit } from "../../workspace/commits";
 import { hashUndoneBy } from "../commits/reverts";
 import { CodeLines } from "./code-lines";
 import { lineageOf } from "./lineage";
@@ -122,8 +121,7 @@ export class Trace {
   /** A revert puts back older lines, which have reasons of their own. So the trace takes in the reverted commit, and goes on before it. */
   private async passRevert({ commit, file, after }: Compared & { commit: Commit }, followed: Followed): Promise<boolean> {
     const named = hashUndoneBy(commit);
-    const hash = named && objectsNamed(this.root, [`${named}^{commit}`])[0]?.hash;
-    const reverted = hash ? (await commitsNamed(this.root, [hash])).at(0) : undefined;
+    const reverted = named ? await findCommit(this.root, named) : undefined;
     if (!reverted?.parents[0]) return false;
     const earlier = { commit: reverted.parents[0], file };
     const texts = await textsOf(this.root, [earlier, { commit: reverted.hash, file }], LIMITS.sourceBytes);

@@ -19,18 +19,19 @@ export interface DigestLine {
 
 /** What needs the details of its analyses and fixes is worked out when it is first asked for. */
 export class DigestedSession {
+  readonly id: string;
   readonly agents: string[];
   readonly start: number;
   private summarised?: { summary?: Summary };
 
   constructor(
-    readonly id: string,
-    readonly isOpen: boolean,
     readonly analyses: OutlinedAnalysis[],
-    readonly fixes: KnownFix[],
-    readonly flakes: Flakes[],
-    private readonly minTurns: number,
+    readonly isOpen = false,
+    readonly fixes: KnownFix[] = [],
+    readonly flakes: Flakes[] = [],
+    private readonly minTurns = 1,
   ) {
+    this.id = analyses[0].session;
     this.agents = [...new Set(analyses.map(({ agent }) => agent))];
     this.start = analyses[0].start;
   }
@@ -58,7 +59,7 @@ export function sessionsOf({ analyses: all, fixes, flaky, open, minTurns }: Sess
   const [fixesOf, flakyOf] = [groupBy(fixes, ({ session }) => session), groupBy(flaky, ({ session }) => session)];
   return Array.from(
     groupBy(all, ({ session }) => session),
-    ([id, analyses]) => new DigestedSession(id, open.has(id), analyses, fixesOf.get(id) ?? [], flakyOf.get(id) ?? [], minTurns),
+    ([id, analyses]) => new DigestedSession(analyses, open.has(id), fixesOf.get(id), flakyOf.get(id), minTurns),
   );
 }
 
@@ -103,7 +104,7 @@ export function summarise(analyses: Analysis[], fixes: KnownFix[] = [], minTurns
     wanted: last
       ? { text: told.map(({ title }) => title).join("; "), evidence: told.slice(0, 1) }
       : (line(analyses.map(({ wanted }) => wanted).find(Boolean)) ?? goal),
-    done: line(analyses.findLast(({ done }) => done)?.done) ?? workOf(analyses, fixes),
+    done: line(analyses.findLast(({ done }) => done)?.done) ?? doneIn(analyses, fixes),
     ended,
   };
 }
@@ -115,7 +116,7 @@ function lastReplyIn(analyses: Analysis[]): Point | undefined {
   return analyses.findLast(({ ended }, at) => ended && (cut < 0 || at < cut || at === asked))?.ended;
 }
 
-function workOf(analyses: Analysis[], fixes: KnownFix[]): DigestLine | undefined {
+function doneIn(analyses: Analysis[], fixes: KnownFix[]): DigestLine | undefined {
   const { commands, failures } = countsOf(analyses);
   const [files, tools, findings] = (["files", "tools", "findings"] as const).map((kind) => pointsOf(analyses, kind));
   const runs = analyses.flatMap(({ lastRuns }) => lastRuns);

@@ -1,3 +1,4 @@
+import { commitId } from "../../../api/commits";
 import type { GitEvent } from "../../../api/events";
 import { codeSpan } from "../../../platform/markdown";
 import { count, oneLine } from "../../../platform/strings";
@@ -47,7 +48,7 @@ export const git: EventKind<Git, "operation"> = {
   }),
   timeline: ({ operation, commit, message, files }) => ({
     kind: "command",
-    text: [`git ${operation}`, operation === "commit" && commit.slice(0, 7), message && codeSpan(message, 160)].filter(Boolean).join(" "),
+    text: [`git ${operation}`, operation === "commit" && commitId(commit), message && codeSpan(message, 160)].filter(Boolean).join(" "),
     files: files.split("\n").filter(Boolean),
   }),
 };
