@@ -1,12 +1,11 @@
 import { isRuleSection, type PlaybookSection } from "../../api/context-text";
 import type { Entry, MarkedEntry } from "../../api/entry";
 import { FROM_A_LESSON } from "../../api/insights";
-import { isLessonKind } from "../../api/lessons";
+import { isLessonKind, USUAL_IMPORTANCE } from "../../api/lessons";
 import { distinct } from "../../platform/grouping";
-import { compareText } from "../../platform/strings";
 import { isUnder, KNOWLEDGE_FOLDER } from "../../workspace/memory-folder";
 import type { Catalog } from "../index/catalog";
-import type { FileRecord } from "../index/manifest";
+import { newestFirst, type FileRecord } from "../index/manifest";
 import { originalAmong } from "../records/citations";
 import { isInPersonsWords } from "../status/authorship";
 import type { EntryStatus } from "../status/entry-status";
@@ -34,7 +33,7 @@ export const LONGEST_NOTE = 600;
 /** Far more than any host has room for. */
 const MOST_NOTES = 500;
 /** For notes that no model has rated. An agent saves a convention when the person has corrected it. */
-const IMPORTANCE = { person: 8, correction: 9, agent: 5 };
+const IMPORTANCE = { person: 8, correction: 9, agent: USUAL_IMPORTANCE };
 const LEAST_TO_GO_FIRST = 5;
 const TURNS = { rules: 0, shared: 0, howto: 1, learnt: 2 };
 
@@ -45,7 +44,7 @@ export async function playbookOf(services: PlaybookServices): Promise<PlaybookEn
   const always = pinnedPaths(source, (await readRules(layout)).rules, layout);
   const notes = [...catalog.records.values()]
     .flatMap((record) => standingOf(record, layout) ?? [])
-    .sort((one, other) => other.importance - one.importance || compareText(other.time, one.time) || compareText(one.path, other.path))
+    .sort((one, other) => other.importance - one.importance || newestFirst(one, other))
     .slice(0, MOST_NOTES);
   const inSection = (section: PlaybookSection, paths: string[]): PlaybookEntry[] =>
     paths.flatMap((path) => bodyOf(path, services)).map((entry) => ({ entry, section }));
@@ -96,7 +95,7 @@ export function bodyOf(path: string, { catalog, entryStatus }: PlaybookServices)
   return entryStatus.visibleIn(path).filter(({ position }) => position >= bodyAt);
 }
 
-/** Those that may be given unasked. In a dispute, only what a person stands behind is. */
+/** Those that may be given unasked, which is stricter than `givableTest`: a context that was asked for quotes a doubtful note with its marks. In a dispute, only what a person stands behind is. */
 export async function soundAmong(entries: MarkedEntry[], { catalog, entryStatus }: PlaybookServices): Promise<MarkedEntry[]> {
   const marked = await entryStatus.marked(entries.filter((entry) => entryStatus.isCurrent(entry)));
   return marked.filter(
@@ -113,7 +112,7 @@ function turnOf({ section, importance }: { section: keyof typeof TURNS; importan
 function standingOf(
   record: FileRecord,
   layout: Layout,
-): { path: string; time: string; section: keyof typeof TURNS; importance: number } | undefined {
+): { path: string; timestamp: string; section: keyof typeof TURNS; importance: number } | undefined {
   const { path, kind, lesson, byAgent, lastingId, timestamp } = record;
   if (record.isDoc || !isUnder(KNOWLEDGE_FOLDER, path) || pathFactsOf(path).layer !== "note" || isRetired(path)) return undefined;
   const isLocal = layout.localFolderOf(path) !== undefined;
@@ -123,5 +122,5 @@ function standingOf(
   const isRule = kind === "conventions";
   const section = isRule && !isLocal ? "shared" : isRule && isInPersonsWords(record) ? "rules" : kind === "howto" ? "howto" : "learnt";
   const importance = lesson?.importance ?? IMPORTANCE[!isLocal || isInPersonsWords(record) ? "person" : isRule ? "correction" : "agent"];
-  return { path, time: timestamp, section, importance };
+  return { path, timestamp, section, importance };
 }

@@ -4,7 +4,6 @@ import type { MarkedEntry } from "../../api/entry";
 import { lastHeadingOf } from "../../api/entry";
 import { distinct } from "../../platform/grouping";
 import { codeSpansIn, FENCED_BLOCK } from "../../platform/markdown";
-import { compareText } from "../../platform/strings";
 import { scanRecords } from "../analysis/record-files";
 import type { Anchors } from "../anchors/anchors";
 import type { Inspection } from "../anchors/inspection";
@@ -12,7 +11,7 @@ import { bareWordsOf, isLaterSide, noteLine } from "../context/note-line";
 import { bodyOf, LONGEST_NOTE, playbookOf, soundAmong } from "../context/playbook";
 import type { Ran } from "../digest/due";
 import type { HistoryServices } from "../digest/history";
-import type { FileRecord } from "../index/manifest";
+import { newestFirst, type FileRecord } from "../index/manifest";
 import { unlessErased } from "../index/storage";
 import { isGlob } from "../store/sources";
 import { isWrittenNote } from "../store/path-facts";
@@ -101,7 +100,7 @@ async function workOut(services: PrepareServices, outside: string[]): Promise<Wo
   const sections = new Map(playbook.map(({ entry, section }) => [entry.id, section]));
   const others = [...catalog.records.values()]
     .filter((record) => (isWrittenNote(record) && !isAgentFile(record.path)) || record.lesson)
-    .sort((one, other) => compareText(other.timestamp, one.timestamp) || compareText(one.path, other.path))
+    .sort(newestFirst)
     .slice(0, MOST_FILES)
     .flatMap(({ path }) => bodyOf(path, services).slice(0, MOST_ENTRIES))
     .filter((entry) => !sections.has(entry.id));

@@ -1,8 +1,9 @@
 import { proseStatementOf } from "../../api/citations";
 import type { Entry } from "../../api/entry";
-import { compareText, oneLine } from "../../platform/strings";
+import { oneLine } from "../../platform/strings";
 import type { Point } from "../analysis/point";
 import type { Catalog } from "../index/catalog";
+import { newestFirst } from "../index/manifest";
 import { assertionsIn } from "../language/claims/conflicts";
 import type { EntryStatus } from "../status/entry-status";
 import { isCurrentIn } from "../status/resolve-decisions";
@@ -16,9 +17,7 @@ const LONGEST_SIDE = 300;
 /** What people's and agents' notes state, newest files first. A note that is not current is settled already, and a lesson is among the findings. */
 export function noteAssertions(catalog: Catalog, entryStatus: EntryStatus, lessonIds: Set<string>): Assertion[] {
   const resolved = entryStatus.current();
-  const notes = [...catalog.records.values()]
-    .filter(isWrittenNote)
-    .sort((one, other) => compareText(other.timestamp, one.timestamp) || compareText(one.path, other.path));
+  const notes = [...catalog.records.values()].filter(isWrittenNote).sort(newestFirst);
   const points: Point[] = [];
   for (const { path, byAgent } of notes) {
     if (points.length >= MOST_ASSERTIONS) break;

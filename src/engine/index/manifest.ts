@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { crc32 } from "node:zlib";
 import { OWNER_FOLDER } from "../../platform/owner-only";
+import { compareText } from "../../platform/strings";
 import type { ReportedChange } from "../language/reported-changes";
 import type { NoteFacts } from "../store/parse-note";
 import { SnapshotFile, writeSnapshotFile } from "./snapshot-file";
@@ -143,4 +144,8 @@ export function dropSnapshot(storage: Storage): void {
 function removeSnapshots(storage: Storage, test: (file: string) => boolean): void {
   for (const file of readdirSync(storage.file()).filter((each) => each.startsWith(SNAPSHOT_PREFIX) && test(each)))
     rmSync(storage.file(file), { force: true });
+}
+
+export function newestFirst(one: Pick<FileRecord, "path" | "timestamp">, other: Pick<FileRecord, "path" | "timestamp">): number {
+  return compareText(other.timestamp, one.timestamp) || compareText(one.path, other.path);
 }

@@ -12,6 +12,7 @@ import { INBOX_FOLDER } from "../../workspace/memory-folder";
 import { timesGiven } from "../delivery/receipts";
 import { deletedLessons, restoreDeletedNote } from "../digest/deleted-lessons";
 import type { HistoryServices } from "../digest/history";
+import { newestFirst } from "../index/manifest";
 import { firstSentenceOf, relinked } from "../records/citations";
 import { stateIn } from "../status/resolve-decisions";
 import { SharedNotes } from "../status/shared-notes";
@@ -59,10 +60,7 @@ export async function listLessons(wanted: LessonState, services: HistoryServices
     })
     .concat(deleted.map((lesson) => ({ ...lesson, given: times.get(lesson.id) ?? 0 })))
     .sort(
-      (one, other) =>
-        KINDS.indexOf(one.kind) - KINDS.indexOf(other.kind) ||
-        other.importance - one.importance ||
-        (one.timestamp < other.timestamp ? 1 : -1),
+      (one, other) => KINDS.indexOf(one.kind) - KINDS.indexOf(other.kind) || other.importance - one.importance || newestFirst(one, other),
     );
 }
 

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { Entry } from "../../api/entry";
-import { compareText } from "../../platform/strings";
 import type { Catalog } from "../index/catalog";
+import { newestFirst } from "../index/manifest";
 import { REASON } from "../language/cues";
 import type { ReportedChange } from "../language/reported-changes";
 import { isWrittenNote } from "../store/path-facts";
@@ -27,11 +27,11 @@ export class ChangeFinder {
   });
 
   constructor(private readonly catalog: Catalog) {
-    const newestFirst = [...catalog.records.values()]
+    const all = [...catalog.records.values()]
       .filter((record) => record.changes && isWrittenNote(record))
-      .sort((one, other) => compareText(other.timestamp, one.timestamp) || compareText(one.path, other.path))
+      .sort(newestFirst)
       .flatMap(({ path, changes = [] }) => changes.toReversed().map((change) => ({ ...change, path })));
-    newestFirst.slice(0, MOST_CHANGES).forEach((reported, rank) => {
+    all.slice(0, MOST_CHANGES).forEach((reported, rank) => {
       const change = { ...reported, rank };
       for (const term of new Set([...change.subject, ...change.rivals, ...change.gone.flat()]))
         if (!this.byTerm.get(term)?.push(change)) this.byTerm.set(term, [change]);
