@@ -13,8 +13,8 @@ import { inTimeOrder } from "../records/turns";
 import type { Redactor } from "../redaction/redactor";
 import type { Withdrawn } from "../status/withdrawn";
 import { cameThroughGit } from "../store/came-through-git";
-import { fileLinesOf } from "../store/file-lines";
 import type { Layout } from "../store/layout";
+import { fileLinesOf } from "../store/memory-files";
 import { retellable } from "./retellable";
 
 export interface RecordServices {

@@ -8,7 +8,7 @@ import { isInstructed, rewordsLesson } from "../language/likeness/already-said";
 import { shareIn } from "../language/likeness/overlap";
 import { distinctiveTermsOf } from "../language/terms";
 import { linesOverlap } from "../records/citations";
-import { newLastingId, SHORT_ID } from "../store/entry-id";
+import { idAmong, newLastingId } from "../store/entry-id";
 import { withoutFullStop } from "../text/sentences";
 import { endOf, type Batch } from "./batch";
 import { evidenceTermsOf, isForeignRule, originOf, whyDistorted, whyUngrounded, withMissingSources } from "./grounding";
@@ -239,9 +239,8 @@ class AnswerChecker {
   }
 
   private named(ids: unknown): TrackedLesson[] {
-    const found = this.textsOf(ids).flatMap(
-      (id) => (id.length >= SHORT_ID && this.lessons.find((lesson) => lesson.id.startsWith(id))) || [],
-    );
+    const byId = new Map(this.lessons.map((lesson) => [lesson.id, lesson]));
+    const found = this.textsOf(ids).flatMap((id) => byId.get(idAmong(id, byId.keys()) ?? "") ?? []);
     return [...new Set(found)].filter(({ state }) => state === "live");
   }
 

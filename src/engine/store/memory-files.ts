@@ -1,5 +1,6 @@
-import { readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
+import { decodeText, splitLines } from "../../platform/decode-text";
 import { systemCode } from "../../platform/errors";
 import { escapeRegExp } from "../../platform/strings";
 import { isGitFolder } from "../../platform/windows-paths";
@@ -79,4 +80,10 @@ export const RESTORED = ".restored-";
 
 export function restoredName(name: string, mark: string): string {
   return name.replace(/(\.\w+)?$/, `${RESTORED}${mark}$1`);
+}
+
+export function fileLinesOf(layout: Layout, path: string): string[] {
+  const file = layout.fileOf(path);
+  layout.assertContains(file);
+  return existsSync(file) ? splitLines(decodeText(readFileSync(file))) : [];
 }
