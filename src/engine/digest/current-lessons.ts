@@ -59,6 +59,7 @@ export function trackLessons(learnt: LearntLesson[], { layout, publisher, catalo
     const note = publisher.stateOf(id, path);
     // A note that was changed is no longer ours to reword or move, so it is what it is to every reader.
     const settled = path && note === "touched" ? stateIn(decided, { id, path }) : undefined;
+    // Any edit makes it theirs, and so does a pin or a move that leaves its text alone.
     const isTheirs = settled !== undefined || isPersonsOwn(catalog.records.get(path ?? ""), pins);
     const isForgotten = note === "deleted" || settled === "forgotten" || !statements.holds({ id, text });
     const isElsewhere = note === "deleted" && shared.wasSharedOnAnotherBranch(id);

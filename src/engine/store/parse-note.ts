@@ -6,6 +6,7 @@ import { MemoryError } from "../../platform/errors";
 import { CHECKBOX, CODE_SPAN, FENCED_BLOCK, linkTargetsIn, LISTED } from "../../platform/markdown";
 import { oneLine } from "../../platform/strings";
 import { isYaml } from "../../workspace/memory-folder";
+import { RECORDER } from "../records/record-format";
 import { eventFactsOf } from "../records/roles";
 import { declaredTags, firstField, isSet, listField, type Fields } from "../text/fields";
 import { checksumOf, entryId, isLastingId } from "./entry-id";
@@ -14,6 +15,10 @@ import { dateOfNote, dateUnder } from "./note-dates";
 import { outlineMarkdown, outlineYaml } from "./outline";
 import { fileFactsOf } from "./path-facts";
 import { cutIntoPieces, type Piece } from "./pieces";
+
+/** What the archivist writes as `generated_by`, and as the kind of a fix's note. */
+export const GENERATOR = RECORDER;
+export const FIX_KIND = "fixes";
 
 /** What a note says about itself as a whole. */
 export interface NoteFacts {
@@ -167,7 +172,7 @@ export function parseNote({ path, lines, unmasked, mtime, isDoc, isIdTaken, keep
     commands,
     bodyAt: pieces.length - body.length || undefined,
     lesson,
-    provenFix: (isOurs && fields.has("generated_by") && firstField(fields, "kind") === "fixes") || undefined,
+    provenFix: (isOurs && isByArchivist(fields) && firstField(fields, "kind") === FIX_KIND) || undefined,
     // Docs were not written for us, so nobody is asked to reword them.
     warnings: warnings.size > 0 && !isDoc ? [...warnings] : undefined,
   };
@@ -176,6 +181,10 @@ export function parseNote({ path, lines, unmasked, mtime, isDoc, isIdTaken, keep
 
 export function assertEntryCount(count: number): void {
   if (count > LIMITS.entries) throw new MemoryError("limit", `it is over the limit of ${LIMITS.entries.toLocaleString("en")} entries`);
+}
+
+export function isByArchivist(fields: Fields): boolean {
+  return firstField(fields, "generated_by") === GENERATOR;
 }
 
 function lessonFactsIn(fields: Fields, wasReworded: () => boolean, commands: string[] = []): LessonFacts | undefined {

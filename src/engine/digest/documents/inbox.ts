@@ -8,11 +8,10 @@ import type { KnownFix } from "../../fixes/known-fix";
 import { noteKeyOf } from "../../fixes/same-fix";
 import type { TrackedLesson } from "../../lessons/apply-answer";
 import { noteFileName } from "../../store/entry-id";
-import { wordingChecksum } from "../../store/parse-note";
+import { FIX_KIND, GENERATOR, wordingChecksum } from "../../store/parse-note";
 import { frontMatter } from "../../text/fields";
 import type { Knowledge } from "../knowledge";
 import { Document, type DocumentContext } from "./document";
-import { GENERATOR } from "./merge";
 import { evidenceOfFix } from "./wording";
 
 /** A note for a person to share or delete. Unlike a digest, it is wholly theirs from the moment they touch it. */
@@ -53,7 +52,7 @@ function fixNote(stored: KnownFix, context: DocumentContext): Proposal {
   const [failure, change, proof] = evidenceOfFix(stored);
   const subject = headOfError(stored.fix.error) || `${command} fails`;
   return note(
-    { id, kind: "fixes", time: Date.parse(time), agent, session: stored.session, files },
+    { id, kind: FIX_KIND, time: Date.parse(time), agent, session: stored.session, files },
     `fix ${subject}`,
     context,
     (document) => [
@@ -88,7 +87,7 @@ function note(
 ): Proposal {
   const document = new Document(`${isRetired ? RETIRED_FOLDER : INBOX_FOLDER}/${noteFileName(subject, id)}`, subject, context);
   const text = body(document).filter(Boolean).join("\n\n");
-  const wording = kind === "fixes" ? undefined : wordingChecksum(text);
+  const wording = kind === FIX_KIND ? undefined : wordingChecksum(text);
   const values = { id, kind, created: localTimestamp(new Date(time)), agent, session, generated_by: GENERATOR, files, ...more, wording };
   return {
     id,

@@ -3,6 +3,7 @@ import { contentHash } from "../../../platform/hashes";
 import { LISTED } from "../../../platform/markdown";
 import { readFrontMatter } from "../../store/front-matter";
 import { outlineMarkdown, startsBlock } from "../../store/outline";
+import { GENERATOR, isByArchivist } from "../../store/parse-note";
 import { firstField, frontMatterOfLines } from "../../text/fields";
 import type { DocumentBlock } from "./document";
 
@@ -28,7 +29,6 @@ export interface Merged {
   hasTheirText: boolean;
 }
 
-export const GENERATOR = "workspace-memory";
 const BOOKKEEPING = /^(last_updated|update_count|raw_sources|generated_by):/;
 const MOST_PAST = 100;
 
@@ -53,7 +53,7 @@ export function splitIntoBlocks(text: string): { fields: string[]; blocks: strin
     ),
     blocks: tidy(body.join("\n").split("\0")),
     updates: Number(firstField(fields, "update_count")) || 0,
-    isGenerated: firstField(fields, "generated_by") === GENERATOR,
+    isGenerated: isByArchivist(fields),
   };
 }
 
