@@ -8,3 +8,7 @@ export function dot(one: Float32Array, other: Float32Array): number {
 export function closenessOf(cosine: number, threshold: number): number {
   return (cosine - threshold) / (1 - threshold);
 }
+
+export function lengthOf(vector: Float32Array): number {
+  return Math.sqrt(dot(vector, vector));
+}

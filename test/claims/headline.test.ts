@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { headlineOf, requestIn } from "../../src/engine/language/claims/headline";
+import { headlineOf, requestIn } from "../../src/engine/language/headline";
 
 test.each([
   ["Implement the following plan:\n\n# Plan: Retry failed uploads\n\n## Context\nThe queue drops them.", "Retry failed uploads"],

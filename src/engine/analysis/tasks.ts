@@ -1,6 +1,6 @@
 import { count } from "../../platform/strings";
-import { headlineOf, requestIn } from "../language/claims/headline";
 import { THANKS } from "../language/courtesy";
+import { headlineOf, requestIn } from "../language/headline";
 import { filesIn, isReply, isRequest, type RecordedEvent } from "../records/event-kinds";
 import { turnsOf, type Turn } from "../records/turns";
 import { taskText, type Point, type Task } from "./point";

@@ -3,8 +3,8 @@ import { ownWords } from "../language/own-words";
 import { LONGEST_TEXT } from "../language/terms";
 import { isRequest } from "../records/event-kinds";
 import { isSameSession } from "../store/isolation";
-import { sentencesOf } from "../text/sentences";
-import { countOf, isAmong, QUESTION, wordsIn, type Word } from "./subject-words";
+import { isQuestion, sentencesOf } from "../text/sentences";
+import { countOf, isAmong, wordsIn, type Word } from "./subject-words";
 import type { Candidate, Subjects } from "./subjects";
 
 /** A word that more candidates have than this names no one subject. */
@@ -32,7 +32,7 @@ export function hasOwnLastWord(
     const shared = countOf(words.filter((word) => isAmong(word, rare)));
     // This also passes over the prompt itself, which is recorded already.
     const addsSomething = words.some((word) => !isAmong(word, known));
-    return addsSomething && shared >= Math.min(ON_THE_SUBJECT.words, countOf(words) * ON_THE_SUBJECT.share) && !QUESTION.test(sentence);
+    return addsSomething && shared >= Math.min(ON_THE_SUBJECT.words, countOf(words) * ON_THE_SUBJECT.share) && !isQuestion(sentence);
   };
   return recentSessions(services)
     .flatMap((each) => (isSameSession(each.session, session) ? each.events() : []))

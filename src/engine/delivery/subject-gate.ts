@@ -34,7 +34,7 @@ const PART = 0.7;
 const MOST_OF_A_KIND = 3;
 const LEAST_NEW_WORDS = 3;
 
-/** What is on the very subject of these words: the notes, then what was told, oldest first. */
+/** What is on the very subject of these words: the notes, then what was told, oldest first. A hook has no time to load the index. */
 export function knownOf(words: Word[], subjects: Subjects, mayGive: (candidate: Candidate) => boolean): Candidate[] {
   const matches = matchesOf(words, subjects, mayGive).filter((match) => GATES.some((gate) => passes(match, gate)));
   const found = matches.map(({ candidate }) => candidate);

@@ -41,5 +41,3 @@ export function countOf(words: Word[]): number {
 export function isAmong(word: Word, terms: ReadonlySet<string>): boolean {
   return word.some((term) => terms.has(term));
 }
-
-export const QUESTION = /[?？]\W*$/;

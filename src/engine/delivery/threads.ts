@@ -1,13 +1,13 @@
 import type { Entry } from "../../api/entry";
 import { lastHeadingOf } from "../../api/entry";
-import { REQUEST } from "../language/claims/headline";
-import { phrasesOf } from "../language/grammar";
+import { taggedPhrasesOf } from "../language/grammar";
+import { REQUEST } from "../language/headline";
 import { ownWords, withoutForeignText } from "../language/own-words";
 import { isEdit } from "../records/event-kinds";
 import { parseSection } from "../records/record-format";
 import { eventsAmong, turnsOf, type IndexedEvent } from "../records/turns";
-import { sentencesOf } from "../text/sentences";
-import { countOf, isAmong, QUESTION, wordsIn } from "./subject-words";
+import { ASKS, isQuestion, sentencesOf } from "../text/sentences";
+import { countOf, isAmong, wordsIn } from "./subject-words";
 import type { Candidate } from "./subjects";
 
 /** A message of the person's, and what the agent made of it. */
@@ -36,7 +36,7 @@ export function threadsIn(entries: Entry[], isWithdrawn: (entry: Entry) => boole
     const words = wordsIn(text);
     if (countOf(words) < LEAST_WORDS) return;
     const before = turns[at - 1] as Exchange | undefined;
-    const isAnswer = /[?？]/.test(before?.reply ?? "");
+    const isAnswer = ASKS.test(before?.reply ?? "");
     const least = before?.ledToWork ? Math.max(2, countOf(words) * SHARED_AFTER_WORK) : isAnswer ? 0 : 1;
     const found = threads
       .slice(-OPEN_THREADS)
@@ -51,7 +51,7 @@ export function threadsIn(entries: Entry[], isWithdrawn: (entry: Entry) => boole
     const sentences = sentencesOf(text).filter((sentence) => wordsIn(sentence).length > 0);
     // What opens a subject is a request or a complaint, unless nothing in it asks and nothing came of it.
     const tells = found ? sentences.some(states) : !ledToWork && sentences.every(states);
-    if (!sentences.every((sentence) => QUESTION.test(sentence))) thread.candidate.passages.push({ id, text, line, tells });
+    if (!sentences.every((sentence) => isQuestion(sentence))) thread.candidate.passages.push({ id, text, line, tells });
     const answer = withoutForeignText(reply);
     thread.candidate.words.push(...words, ...wordsIn(answer.slice(0, READ_OF_A_REPLY.toMatch)));
     for (const term of [...words, ...wordsIn(answer.slice(0, READ_OF_A_REPLY.toFollow))].flat()) thread.terms.add(term);
@@ -61,10 +61,11 @@ export function threadsIn(entries: Entry[], isWithdrawn: (entry: Entry) => boole
 
 /** It is no question, request or order. */
 function states(sentence: string): boolean {
-  if (QUESTION.test(sentence) || REQUEST.test(sentence)) return false;
+  if (isQuestion(sentence) || REQUEST.test(sentence)) return false;
   // An order starts with its verb, which may follow a "No," or a "Right -".
   return (
-    phrasesOf(sentence.replace(/^\p{L}+(?:,| [-–—]) /u, ""))[0]?.find(({ kind }) => kind !== "other" && kind !== "joint")?.kind !== "verb"
+    taggedPhrasesOf(sentence.replace(/^\p{L}+(?:,| [-–—]) /u, ""))[0]?.find(({ kind }) => kind !== "other" && kind !== "joint")?.kind !==
+    "verb"
   );
 }
 

@@ -10,6 +10,7 @@ import { TELLS_OF_ERROR } from "../shell/error-wordings";
 import { filesViewed, purposeOf } from "../shell/purpose";
 import type { Layout } from "../store/layout";
 import { baseOf, isGlob } from "../store/sources";
+import { cutAtStops, QUOTATION } from "../text/sentences";
 import { scopeOfPart } from "./packages";
 
 /** The notes on these workspace paths: those on the very file first, then those on its folder or its kind. */
@@ -67,7 +68,6 @@ export function filesReadBy(line: string, cwd: string): string[] {
   return everyPart(line, cwd).flatMap(({ invocation, folder }) => filesViewed(invocation).map((file) => pathFrom(folder, file)));
 }
 
-const QUOTATION = /"([^"\n]{8,300})"|“([^”\n]{8,300})”/g;
 /** Such as `EADDRINUSE`, `TS2339` or `ERR_REQUIRE_ESM`. */
 const ERROR_CODE = /^[A-Z][A-Z\d_]{5,}$/;
 const MOST_QUOTES = 12;
@@ -76,10 +76,10 @@ const MOST_QUOTES = 12;
 export function quotedErrorsIn(text: string): string[] {
   const blocks = (text.match(FENCED_BLOCK) ?? []).flatMap((block) => openingBlockOf(block)?.code.split("\n") ?? []);
   const prose = text.replace(FENCED_BLOCK, "");
-  const quoted = [...codeSpansIn(prose), ...Array.from(prose.matchAll(QUOTATION), (match) => match[1] ?? match[2])];
+  const quoted = [...new Set([...codeSpansIn(prose), ...(prose.match(QUOTATION) ?? []).map((quote) => quote.slice(1, -1))])];
   const lines = [
     ...quoted.filter((quote) => ERROR_CODE.test(quote) || quote.split(" ").length >= 3),
-    ...[...blocks, ...prose.split(/\n|(?<=[.!?]) /)].filter((line) => TELLS_OF_ERROR.test(line)),
+    ...[...blocks, ...cutAtStops(prose)].filter((line) => TELLS_OF_ERROR.test(line)),
   ];
   return lines
     .map((line) => line.trim())

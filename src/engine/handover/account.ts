@@ -6,7 +6,7 @@ import { analyse, type Analysis } from "../analysis/analyse";
 import { isAnswered, outcomeOf, type Task } from "../analysis/point";
 import type { RawRecord } from "../analysis/raw-record";
 import { summarise } from "../digest/documents/sessions";
-import { requestIn } from "../language/claims/headline";
+import { requestIn } from "../language/headline";
 import { wordsOf } from "../language/own-words";
 import { commitSubjects, isRequest, type RecordedEvent } from "../records/event-kinds";
 import { inTimeOrder } from "../records/turns";

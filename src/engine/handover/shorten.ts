@@ -1,6 +1,6 @@
 import { FENCED_BLOCK, withoutBold, withoutFences } from "../../platform/markdown";
 import { clip, firstChars, lastChars, oneLine } from "../../platform/strings";
-import { planIn } from "../language/claims/headline";
+import { planIn } from "../language/headline";
 import { openItemsAt } from "../language/open-items";
 import { withoutOutput } from "../language/own-words";
 

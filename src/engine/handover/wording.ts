@@ -4,7 +4,7 @@ import { PERSON_AGENT } from "../../api/names";
 import { DAY_MS } from "../../platform/local-time";
 import { codeSpan } from "../../platform/markdown";
 import { count, oneLine } from "../../platform/strings";
-import { headlineOf } from "../language/claims/headline";
+import { headlineOf } from "../language/headline";
 import { wordsOf } from "../language/own-words";
 import { commitSubjects } from "../records/event-kinds";
 import type { Redactor } from "../redaction/redactor";

@@ -1,6 +1,6 @@
 import { asksToPickUp } from "../../api/picking-up";
 import { roughWordsIn } from "../../platform/strings";
-import { requestIn } from "../language/claims/headline";
+import { requestIn } from "../language/headline";
 import { withoutForeignText, withoutHostText, wordsOf } from "../language/own-words";
 import { isBlank } from "../records/blanked";
 import { afterLastStep, commits, endsCommitted, filesIn, isReply, isRequest, kindOf, type RecordedEvent } from "../records/event-kinds";

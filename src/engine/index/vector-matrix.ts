@@ -1,6 +1,5 @@
 import { crc32 } from "node:zlib";
-import { dot } from "../../platform/vectors";
-import { lengthOf } from "../models/embedder";
+import { dot, lengthOf } from "../../platform/vectors";
 import type { ItemTable } from "./item-table";
 import { KEY_AT, largestMagnitude, RowScanner, SCALE_AT, VALUES_AT } from "./row-scanner";
 import { topSlots, type Allowed } from "./top-slots";

@@ -44,7 +44,7 @@ const IN_FULL: Record<string, string | undefined> = {
 let tagger: WinkMethods | undefined;
 
 /** The phrases of each sentence of an English text, questions aside if `told`. Code blocks are left out. */
-export function phrasesOf(text: string, { told = false } = {}): TaggedPhrase[][] {
+export function taggedPhrasesOf(text: string, { told = false } = {}): TaggedPhrase[][] {
   const sentences = sentencesOf(plainProse(text)).filter((sentence) => !told || !isQuestion(sentence));
   return sentences.map((sentence) => joined(wordsOf(sentence.replace(LINE_MARK, "").replace(/\s+/g, " "))));
 }

@@ -1,4 +1,3 @@
-import { dot } from "../../platform/vectors";
 import type { LocalModel } from "./local-model";
 import type { ModelInfo } from "./presets";
 import type { TextRole } from "./recipe";
@@ -9,8 +8,4 @@ export interface Embedder extends LocalModel {
   embed(texts: string[], role: TextRole): Promise<Float32Array[]>;
   /** How nearly each passage has the query's words, in whatever language: 1 when it has them all. Throws like `embed`. */
   matchWords(query: string, passages: string[]): Promise<number[]>;
-}
-
-export function lengthOf(vector: Float32Array): number {
-  return Math.sqrt(dot(vector, vector));
 }

@@ -8,7 +8,7 @@ import type { DigestedSession } from "../digest/documents/sessions";
 import { describeFailing } from "../digest/documents/wording";
 import { recentHistory } from "../digest/history";
 import { gistOf, proseIn } from "../handover/shorten";
-import { headlineOf } from "../language/claims/headline";
+import { headlineOf } from "../language/headline";
 import { wordsOf } from "../language/own-words";
 import { isBlank } from "../records/blanked";
 import { linesOverlap } from "../records/citations";

@@ -31,8 +31,11 @@ const BEFORE_A_NOUN = /^(?:the|an?|our|your|their|its|each|every|this|of|for|in|
 const STRAY_CHARACTER = /^\p{sc=Han} ?\w|\w ?\p{sc=Han}$/u;
 const AFTER_A_VERB = /^(?:the|an?|our|your|their|its|all|it|them)$/;
 
-/** The noun phrases and identifiers of a statement. With no tagger, they are the runs of words between those that cannot be in one. */
-export function phrasesIn(statement: string): Phrase[] {
+/**
+ * The noun phrases and identifiers of a statement: the runs of words between those that cannot be in one.
+ * The tagger behind `taggedPhrasesOf` would not do, since it knows no Chinese and a topic may be any part of a phrase.
+ */
+export function topicCandidatesIn(statement: string): Phrase[] {
   const text = statement.slice(0, 600).replace(ANY_MASK, ",");
   const words = wordsIn(text);
   const touches = (at: number): boolean => at > 0 && at < words.length && text.slice(words[at - 1].end, words[at].start).trim() === "";

@@ -1,5 +1,5 @@
 import type { Claim } from "./claim";
-import { phrasesIn } from "./phrases";
+import { topicCandidatesIn } from "./phrases";
 
 export interface Topic {
   name: string;
@@ -38,7 +38,7 @@ export function topicsOf(claims: Claim[]): Topic[] {
 function candidatesOf(claims: Claim[]): Candidate[] {
   const candidates = new Map<string, Candidate>();
   claims.forEach(({ text }, at) => {
-    for (const { name, parts, named, whole } of phrasesIn(text)) {
+    for (const { name, parts, named, whole } of topicCandidatesIn(text)) {
       const key = parts.join(" ");
       const candidate = candidates.get(key) ?? { name, parts, members: [], named: 0, whole: 0 };
       candidates.set(key, candidate);

@@ -1,5 +1,5 @@
 import type * as Onnx from "onnxruntime-node";
-import { lengthOf } from "../embedder";
+import { lengthOf } from "../../../platform/vectors";
 import type { Recipe } from "../recipe";
 import { inputsOf, openSession, type Runtime } from "./open-session";
 

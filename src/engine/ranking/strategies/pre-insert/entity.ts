@@ -45,7 +45,7 @@ async function namesIn(item: Item): Promise<string[]> {
     const marked = plainProse(text).match(/(?<=[《「])[^》」\n]{1,30}|(?<![\w./-])[A-Z][A-Za-z\d]+(?: [A-Z][A-Za-z\d]+)*(?![\w/-]|\.\w)/g);
     return [...speaker, ...literals, ...(marked ?? [])];
   }
-  const { isThing, phrasesOf } = await import("../../../language/grammar");
-  const names = phrasesOf(text).flatMap((phrases) => phrases.flatMap((phrase) => phrase.names));
+  const { isThing, taggedPhrasesOf } = await import("../../../language/grammar");
+  const names = taggedPhrasesOf(text).flatMap((phrases) => phrases.flatMap((phrase) => phrase.names));
   return [...speaker, ...names.filter((name) => isThing({ kind: "name", text: name })), ...literals];
 }

@@ -7,10 +7,10 @@ import { eachItem, withKeys } from "./each-item";
 export const noun: Strategy<"pre-insert", { max_phrases: number }> = {
   defaults: { max_phrases: 10 },
   async run(items, _, { max_phrases }) {
-    const { isThing, phrasesOf } = await import("../../../language/grammar");
+    const { isThing, taggedPhrasesOf } = await import("../../../language/grammar");
     return eachItem(items, (item) => {
       const text = bodyOf(item);
-      const phrases = languageOf(text) === "english" ? phrasesOf(text).flat() : [];
+      const phrases = languageOf(text) === "english" ? taggedPhrasesOf(text).flat() : [];
       const nouns = [
         ...new Set(
           phrases.flatMap((phrase) => (phrase.kind === "noun" && isThing(phrase) && /\p{L}/u.test(phrase.text) ? phrase.text : [])),

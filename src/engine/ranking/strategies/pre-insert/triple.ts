@@ -50,9 +50,9 @@ async function factsIn(text: string, speaker: string): Promise<Triple[]> {
     const matches = withoutTicks(plainProse(text)).matchAll(CHINESE_FACT);
     return Array.from(matches, ([, subject, relation, object]) => [subject.trim().replace(/^我们?$/, speaker), relation, object.trim()]);
   }
-  const { isThing, phrasesOf } = await import("../../../language/grammar");
+  const { isThing, taggedPhrasesOf } = await import("../../../language/grammar");
   let topic = "";
-  return phrasesOf(text, { told: true }).flatMap((phrases) => {
+  return taggedPhrasesOf(text, { told: true }).flatMap((phrases) => {
     const triples = factsOfSentence(phrases, { speaker, topic }, isThing);
     topic = triples.find(([subject]) => subject !== speaker)?.[0] ?? topic;
     return triples;

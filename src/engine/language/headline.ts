@@ -1,10 +1,10 @@
-import { firstChars } from "../../../platform/strings";
-import { withoutFullStop } from "../../text/sentences";
-import { withoutCourtesy, withoutOpener } from "../courtesy";
-import { markdownSentencesOf, type Sentence } from "../markdown-sentences";
-import { withoutForeignText, withoutHostText } from "../own-words";
-import { readClaim } from "./reading";
-import { wordsIn } from "./words";
+import { firstChars } from "../../platform/strings";
+import { withoutFullStop } from "../text/sentences";
+import { readClaim } from "./claims/reading";
+import { wordsIn } from "./claims/words";
+import { withoutCourtesy, withoutOpener } from "./courtesy";
+import { markdownSentencesOf, type Sentence } from "./markdown-sentences";
+import { withoutForeignText, withoutHostText } from "./own-words";
 
 const MOST_WORDS = 30;
 const MOST_CHARACTERS = 300;
