@@ -27,3 +27,19 @@ test("dropping a file does not make the folder", () => {
   expect(new Storage(new Layout(place.root, "memory")).attempt("profile", () => {})).toBe(true);
   expect(place.list()).toEqual([]);
 });
+
+test("a later release's folder is neither read nor taken for writable", () => {
+  const place = workspace({ ".storage/memory/playbook.json": "{}" });
+  const storage = new Storage(new Layout(place.root, "memory"));
+  const state = () => [storage.read(["playbook.json"], () => "read"), storage.isWritable()];
+  expect(state()).toEqual(["read", true]);
+  writeFileSync(storage.file("format.json"), Buffer.from(`\ufeff{ "by": "later", "version": ${INDEX_FORMAT + 1} }`, "utf16le"));
+  expect(state()).toEqual([undefined, false]);
+});
+
+test("an erasure drops the drafts of killed writers, in any folder", () => {
+  const drafts = [".00000000-1-00000000.new", "vectors/english.bin.new", "profiles/tim/.00000000-1-00000000.new"];
+  const place = workspace(Object.fromEntries([...drafts, "vectors/english.bin"].map((name) => [`.storage/memory/${name}`, "text"])));
+  new Storage(new Layout(place.root, "memory")).dropDrafts();
+  expect(place.list().filter((path) => /\.(new|bin)$/.test(path))).toEqual([".storage/memory/vectors/english.bin"]);
+});

@@ -1,9 +1,9 @@
 import type { Fix } from "../../api/archive";
 import { headOfError } from "../../api/fix-wording";
 import { splitMove } from "../../platform/folder-moves";
+import { contentHash } from "../../platform/hashes";
 import { codeSpansIn } from "../../platform/markdown";
 import { commandKey } from "../shell/command-key";
-import { contentHash } from "../text/hashes";
 
 // When two fixes count as one, from the strictest to the loosest.
 
