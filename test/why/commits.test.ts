@@ -117,5 +117,5 @@ test("gives the page of a commit that the index leaves out, until it is forgotte
 test("takes a UTF-16 file for text, as anchors do", async () => {
   const ws = workspace({ "src/a.ps1": Buffer.from("\ufeffWrite-Host 1\r\nWrite-Host 2\r\n", "utf16le") });
   const memory = await ws.open();
-  await expect(memory.why({ file: "src/a.ps1", lines: { startLine: 9, endLine: 9 } })).rejects.toThrow(/has no line 9|2 lines/);
+  await expect(memory.why({ file: "src/a.ps1", lines: { startLine: 9, endLine: 9 } })).rejects.toThrow("has only 2 lines");
 });
