@@ -2,6 +2,7 @@ import { SerialQueue } from "../platform/serial-queue";
 import { Anchors } from "./anchors/anchors";
 import { pinnedDigests } from "./context/pinned-digests";
 import { Catalog } from "./index/catalog";
+import { learntWordings } from "./lessons/lesson-store";
 import { defaultProfile } from "./ranking/profile";
 import { StageTimings } from "./ranking/stage-timings";
 import type { Services } from "./services";
@@ -60,7 +61,7 @@ async function notesAlone(services: Services, pins: boolean): Promise<ServicesFo
 
   services.catalog.recallModelChoice();
   const anchors = new Anchors({ ...services, catalog, isCurrent: (entry) => entryStatus.isCurrent(entry) });
-  const entryStatus: EntryStatus = new EntryStatus({ layout, catalog, ledger, anchors });
+  const entryStatus: EntryStatus = new EntryStatus({ layout, catalog, ledger, anchors, learntWordings: () => learntWordings(layout) });
   // A dispute needs both its sides, and a commit is in no file.
   if (entryStatus.current().challenges.some(({ against }) => !isLastingId(against) && !catalog.find(against))) return undefined;
   return { ...services, catalog, entryStatus, anchors, indexSync: { sync, touch: (file) => indexSync.touch(file) } };

@@ -9,6 +9,7 @@ import { maskerOf, withheldStamp } from "./capture/withheld/withheld-text";
 import { Catalog } from "./index/catalog";
 import { Embeddings } from "./index/embeddings";
 import { Storage } from "./index/storage";
+import { learntWordings } from "./lessons/lesson-store";
 import { createChatModel, type ChatModel } from "./models/chat/chat-model";
 import { Profiles } from "./profiles/profiles";
 import { savedVectorKeys } from "./profiles/saved-index";
@@ -104,7 +105,7 @@ export async function assembleServices(options: MemoryOptions): Promise<Services
     });
   const embeddings = embeddingsOf(settings.embeddingModel);
   const anchors = new Anchors({ layout, settings, catalog, redact, now, isCurrent: (entry) => entryStatus.isCurrent(entry) });
-  const entryStatus: EntryStatus = new EntryStatus({ layout, catalog, ledger, anchors });
+  const entryStatus: EntryStatus = new EntryStatus({ layout, catalog, ledger, anchors, learntWordings: () => learntWordings(layout) });
   const chat = (): ChatModel | undefined => createChatModel({ settings, layout, host: options.chat, redact, now });
   const profiles: Profiles = new Profiles({
     ...{ settings, layout, standard, background, catalog, entryStatus, storage, timings, embeddings, embeddingsOf, chat, now },

@@ -12,7 +12,7 @@ import { blockHash, splitIntoBlocks } from "../digest/documents/merge";
 import { Publisher } from "../digest/documents/publisher";
 import { pathsInGeneratedFolders } from "../digest/generated-files";
 import { deriveHistory, type HistoryServices } from "../digest/history";
-import { LessonStore, type LearntLesson } from "../lessons/lesson-store";
+import { LessonStore, recordedWordsOf } from "../lessons/lesson-store";
 import { citationsIn, overlapsAny } from "../records/citations";
 import type { Layout } from "../store/layout";
 import { fileLinesOf } from "../store/memory-files";
@@ -51,10 +51,6 @@ export function eraseEditedStatements(derived: Set<string>, selection: Selection
   }
 }
 
-function wordsOf({ text, quote = "", files = [], commands = [] }: Point & Partial<LearntLesson>): string {
-  return [text, quote, ...files, ...commands].join("\n");
-}
-
 /** The notes of lessons that a person has touched. They may have lost their links, and still quote their source. */
 export async function lessonNotesFrom(sources: Source[], services: HistoryServices): Promise<string[]> {
   if (sources.length === 0) return [];
@@ -76,7 +72,7 @@ export async function lessonNotesFrom(sources: Source[], services: HistoryServic
 /** A lesson goes with any of its sources, and with its own note. Only under the archivist's lock. */
 export function eraseLessons(erased: LineSet, selection: Selection, layout: Layout): void {
   const [store, holds] = [new LessonStore(layout), holdsText(selection)];
-  store.keepOnly((point) => !point.sources.some((source) => erased.touches(source)) && !holds(wordsOf(point)));
+  store.keepOnly((point) => !point.sources.some((source) => erased.touches(source)) && !holds(recordedWordsOf(point)));
   if (selection.entry) delete store.saved.lessons[selection.entry.id];
   store.save();
 }

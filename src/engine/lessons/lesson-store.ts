@@ -37,6 +37,17 @@ export type LeftItem = Point & { id: string };
 const MOST_LEFT_ITEMS = 20;
 const MOST_LATER_TASKS = 40;
 
+/** The fields of a lesson, task or action that hold recorded words. */
+const [TEXTS, LISTS] = [
+  ["text", "title", "quote"],
+  ["files", "commands"],
+] as const;
+type Worded = Partial<Record<(typeof TEXTS)[number], string> & Record<(typeof LISTS)[number], string[]>>;
+
+export function recordedWordsOf(point: Worded): string {
+  return [...TEXTS, ...LISTS].flatMap((key) => point[key] ?? []).join("\n");
+}
+
 interface Saved {
   lessons: Record<string, LearntLesson>;
   accounts: Record<string, SessionAccount>;
@@ -96,7 +107,7 @@ export class LessonStore {
   }
 
   /** Drops each lesson, task and action that the test refuses. */
-  keepOnly(isKept: (point: Point & { quote?: string }) => boolean): void {
+  keepOnly(isKept: (point: Point) => boolean): void {
     const { lessons, accounts } = this.saved;
     for (const lesson of Object.values(lessons)) if (!isKept(lesson)) delete lessons[lesson.id];
     for (const [key, account] of Object.entries(accounts)) {
@@ -108,15 +119,11 @@ export class LessonStore {
   /** For text that was learnt before a masking rule existed. */
   mask(redact: (text: string) => string): void {
     const { lessons, accounts } = this.saved;
-    for (const point of [...Object.values(lessons), ...Object.values(accounts).flatMap(({ tasks, left }) => [...tasks, ...left])])
-      point.text = redact(point.text);
-    for (const task of Object.values(accounts).flatMap(({ tasks }) => tasks)) task.title &&= redact(task.title);
-    for (const lesson of Object.values(lessons))
-      Object.assign(lesson, {
-        quote: lesson.quote && redact(lesson.quote),
-        files: lesson.files.map(redact),
-        commands: lesson.commands.map(redact),
-      });
+    const all: Worded[] = [...Object.values(lessons), ...Object.values(accounts).flatMap(({ tasks, left }) => [...tasks, ...left])];
+    for (const point of all) {
+      for (const key of TEXTS) point[key] &&= redact(point[key]);
+      for (const key of LISTS) point[key] &&= point[key].map(redact);
+    }
   }
 
   save(): void {
@@ -126,6 +133,12 @@ export class LessonStore {
     writePortable(this.layout, [ARCHIVIST_FILES.lessons], this.saved, { durable: true });
     this.asRead = JSON.stringify(this.saved);
   }
+}
+
+/** By id, each lesson as its model worded it. */
+export function learntWordings(layout: Layout): Map<string, string> {
+  const lessons = Object.entries(new LessonStore(layout).saved.lessons ?? {});
+  return new Map(lessons.flatMap(([id, lesson]) => (typeof lesson?.text === "string" ? [[id, lesson.text]] : [])));
 }
 
 /** With what a backup holds. Where both know a lesson or a record, this clone's word stands. */

@@ -23,6 +23,8 @@ interface StatusOptions {
   catalog: Catalog;
   ledger: Ledger;
   anchors: Anchors;
+  /** By id, each lesson as its model worded it, which shows whether a person has changed what it says. */
+  learntWordings: () => Map<string, string>;
 }
 
 interface Known {
@@ -216,7 +218,7 @@ export class EntryStatus {
   }
 
   private refreshed(): Known {
-    const { catalog, ledger, layout } = this.options;
+    const { catalog, ledger } = this.options;
     const decisions = ledger.decisions();
     if (this.cached?.version === catalog.version && this.cached.decisions === decisions) return this.cached;
     const resolved = resolveDecisions(decisions, {
@@ -231,7 +233,7 @@ export class EntryStatus {
     catalog.collection.hidden = new Set([...forgotten.map(({ slot }) => slot), ...answers]);
     const isAgents = (entry: Entry): boolean => this.isAgents(entry);
     const outdated = new OutdatedNotes(catalog, resolved, isAgents);
-    const overruled = new OverruledSources({ layout, catalog, resolved, isAgents });
+    const overruled = new OverruledSources({ ...this.options, resolved, isAgents });
     this.cached = { version: catalog.version, decisions, resolved, outdated, overruled };
     return this.cached;
   }

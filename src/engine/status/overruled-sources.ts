@@ -6,9 +6,8 @@ import type { Catalog } from "../index/catalog";
 import { shareIn } from "../language/likeness/overlap";
 import { termsOf } from "../language/terms";
 import { citationsIn, citationsOf, claimOf, firstSentenceOf, isWholeFile, linesOverlap, overlapsAny } from "../records/citations";
-import { ARCHIVIST_FILES, type Layout } from "../store/layout";
+import type { Layout } from "../store/layout";
 import { documentOf, isDerived, layerOf } from "../store/path-facts";
-import { readPortable } from "../store/portable-json";
 import { differOnlyInWording } from "../text/typos";
 import { closestSentence, echoesOf } from "./echoes";
 import { stateIn, type Resolved } from "./resolve-decisions";
@@ -37,9 +36,7 @@ const LEAST_SHARE = { piece: 0.3, copy: 0.6 };
 /** The lines behind each insight or lesson that was corrected, edited or reversed. It is good for one version of the notes and decisions. */
 export class OverruledSources {
   private readonly cited = once(() => groupBy([...this.behindReplaced(), ...this.behindLessons()], ({ lines }) => lines.path));
-  private readonly learnt = once(
-    () => readPortable<{ lessons?: Record<string, { text?: unknown } | undefined> }>(this.from.layout, ARCHIVIST_FILES.lessons)?.lessons,
-  );
+  private readonly learnt = once(() => this.from.learntWordings());
   private readonly shared: SharedNotes;
   private readonly echoes = new Map<Cited, Overruled[]>();
 
@@ -48,6 +45,7 @@ export class OverruledSources {
       layout: Layout;
       catalog: Catalog;
       resolved: Resolved;
+      learntWordings: () => Map<string, string>;
       isAgents: (entry: Entry) => boolean;
     },
   ) {
@@ -118,7 +116,7 @@ export class OverruledSources {
       if (stateIn(resolved, by) === "forgotten") return [];
       const overruling = once((): Overruling | undefined => {
         // A rule that no model has worded is the person's own quotation.
-        const claim = this.learnt()?.[by.id]?.text ?? catalog.records.get(by.path)?.lesson?.quote;
+        const claim = this.learnt().get(by.id) ?? catalog.records.get(by.path)?.lesson?.quote;
         return typeof claim === "string" && !differOnlyInWording(claim, firstSentenceOf(by.text)) ? { claim, by } : undefined;
       });
       return this.shared.sourcesOf(by).flatMap((lines) => (isWholeFile(lines) ? [] : { lines, overruling }));
