@@ -14,7 +14,9 @@ export function fenced(text: string, language = ""): string {
   return `${fence}${language}\n${text}\n${fence}`;
 }
 
-const OPENING_BLOCK = new RegExp(String.raw`^[ \t]*(${FENCE}) *(\w*)[^\x60\n]*(?:\n([^]*?))??(?:\n[ \t]*\1.*|$)`);
+/** Captures the fence and its language. */
+export const OPENS_CODE = /^\s*(`{3,}(?!`)(?!.*`)|~{3,}) *(\w*)/;
+const OPENING_BLOCK = new RegExp(String.raw`${OPENS_CODE.source}[^\n]*(?:\n([^]*?))??(?:\n[ \t]*\1.*|$)`);
 
 /** The parts of the code block that a text starts with, and what follows it. */
 export function openingBlockOf(markdown: string): { language: string; code: string; rest: string } | undefined {

@@ -2,7 +2,7 @@ import type { Source } from "../../api/archive";
 import { EVENT_TIME } from "../../api/entry";
 import { parseJson } from "../../platform/json";
 import { localClock, localDay, localTimestamp } from "../../platform/local-time";
-import { codeSpan, codeSpansIn } from "../../platform/markdown";
+import { codeSpan, codeSpansIn, OPENS_CODE } from "../../platform/markdown";
 import { findFences, frontMatter } from "../text/fields";
 import { EVENT_HEADINGS, kindOf, type CondensedEvent, type RecordedEvent } from "./event-kinds";
 import type { Body } from "./events/event-kind";
@@ -27,8 +27,6 @@ export type ParsedEvent = CondensedEvent & { time: number; branch?: string };
 type PlacedEvent = Omit<Source, "path"> & { event: ParsedEvent };
 
 const HEADING_MARK = /^#+ +/;
-/** Captures the fence and its language. */
-const OPENS_CODE = /^\s*(`{3,}(?!`)(?!.*`)|~{3,})(\w*)/;
 /** How each event that is added to a record starts. */
 export const EVENT_START = "\n## ";
 const BRANCH_LINE = /^On (branch `.*`|no known branch)$/;

@@ -1,5 +1,6 @@
 import type { Entry } from "../../api/entry";
 import { splitBefore } from "../../platform/grouping";
+import { OPENS_CODE } from "../../platform/markdown";
 import { EVENT_HEADINGS, isReply, isRequest, kindOf, type RecordedEvent, type Said, type Titled } from "./event-kinds";
 import { headingOf } from "./roles";
 
@@ -42,7 +43,7 @@ export function eventsAmong(entries: Entry[]): IndexedEvent[] {
     if (fence && last?.pieces[0].title === entry.title) last.pieces.push(entry);
     else {
       events.push({ ...titled, time: Date.parse(entry.timestamp), pieces: [entry] });
-      fence = entry.event === "message" ? /^`{3,}/.exec(entry.text)?.[0] : undefined;
+      fence = entry.event === "message" ? OPENS_CODE.exec(entry.text)?.[1] : undefined;
     }
     if (fence && entry.text.split("\n").includes(fence)) fence = undefined;
   }
