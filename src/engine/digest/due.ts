@@ -111,6 +111,7 @@ export async function runNow(services: Services, run: Run): Promise<Digested> {
 /** Runs unless every file that the archivist reads or writes is as its last run left it. Only under the archivist's lock. */
 export async function runIfDue(services: Services, run: Run): Promise<Ran> {
   const { layout, settings, consent, embeddings } = services;
+  // Not `fileStamp`: the spare copy links to these files, which moves their ctime.
   const statsOf = (names: string[]): unknown[] =>
     names.map((name) => statSync(layout.localFile(name), { throwIfNoEntry: false })).map((stats) => [stats?.size, stats?.mtimeMs]);
   const captured = captureStamp(services);

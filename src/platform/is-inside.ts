@@ -1,1 +1,0 @@
-export { isInside } from "./paths";
