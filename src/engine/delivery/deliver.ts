@@ -20,7 +20,7 @@ import { namesCure } from "../fixes/same-fix";
 import type { HandoverServices } from "../handover/handover";
 import type { Redactor } from "../redaction/redactor";
 import type { Withdrawn } from "../status/withdrawn";
-import { isWithin, sessionSeenBy } from "../store/isolation";
+import { passesIsolation, sessionSeenBy } from "../store/isolation";
 import { COMMITS_WAIT_MS, ownCommitTest, readExplained, type Explanation } from "./explained";
 import { scopeOf } from "./packages";
 import { afterPersonal, personalNotes } from "./personal";
@@ -52,7 +52,7 @@ export async function deliver(request: MomentRequest, sources: DeliverySources):
   const only = sessionSeenBy(session, sources);
   const notes = async (): Promise<PreparedNote[]> =>
     afterPersonal(personalNotes(sources.redactPersonal), await sources.notes()).filter((note) =>
-      isWithin(only, { ...note, layer: note.layer ?? "note" }),
+      passesIsolation(only, { ...note, layer: note.layer ?? "note" }),
     );
   const small: Room = { ...room, most: Math.min(room.most, AT_AN_ACTION) };
 

@@ -9,7 +9,7 @@ import { asRecorded, matchErrors } from "../fixes/error-signature";
 import { windowOf } from "../fixes/fix-days";
 import { cureKeyOf } from "../fixes/same-fix";
 import { idInUse, type Proven } from "../fixes/stored-fix";
-import { isWithin, sessionSeenBy } from "../store/isolation";
+import { passesIsolation, sessionSeenBy } from "../store/isolation";
 import type { NoteFile } from "../store/scan";
 import { openRecords, type HistoryServices } from "./history";
 
@@ -30,7 +30,7 @@ export async function lookUpFix(
   const text = asRecorded(error, services.redact);
   const only = sessionSeenBy(callerSession, services);
   const matching = <Item extends { output: string; session: string }>(items: Item[]): Item[] =>
-    matchErrors(text, items.filter((item) => isWithin(only, item)).reverse()).map(({ item }) => item);
+    matchErrors(text, items.filter((item) => passesIsolation(only, item)).reverse()).map(({ item }) => item);
   return {
     fixes: distinct(
       matching(fixes).map(({ fix }) => fix),

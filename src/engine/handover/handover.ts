@@ -4,7 +4,7 @@ import { DAY_MS } from "../../platform/local-time";
 import { currentBranch } from "../../workspace/git";
 import { Consent } from "../capture/consent";
 import { saidInTest, type Withdrawn } from "../status/withdrawn";
-import { isSameSession, isWithin, sessionSeenBy } from "../store/isolation";
+import { isSameSession, passesIsolation, sessionSeenBy } from "../store/isolation";
 import { Ledger } from "../store/ledger";
 import { chooseLive } from "./choose";
 import { recentSessions, type RecentSession, type RecordServices } from "./recent-sessions";
@@ -82,7 +82,7 @@ function isReader(each: { agent: string; session: string }, { agent, session }: 
 
 function readableBy(occasion: Occasion, recent: RecentSession[], services: HandoverServices): RecentSession[] {
   const only = sessionSeenBy(occasion.session, services);
-  const visible = recent.filter((each) => isWithin(only, each));
+  const visible = recent.filter((each) => passesIsolation(only, each));
   const own = visible.find((each) => isReader(each, occasion));
   if (occasion.wasCleared) return visible;
   if (occasion.hasLostContext) return own ? [own] : [];

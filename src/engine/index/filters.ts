@@ -2,7 +2,7 @@ import { LAYERS, type Entry, type Layer } from "../../api/entry";
 import type { SearchRequest } from "../../api/memory";
 import { MemoryError } from "../../platform/errors";
 import { spanMs } from "../../platform/local-time";
-import { isWithin, sessionSeenBy, type IsolationServices } from "../store/isolation";
+import { passesIsolation, sessionSeenBy, type IsolationServices } from "../store/isolation";
 
 export interface Filter {
   layers?: Layer[];
@@ -69,7 +69,7 @@ export function passesWho(
   { agent, session, isolatedTo, except }: Filter,
 ): boolean {
   if (except && isLabel(except.session, each.session) && isLabel(except.agent, each.agent)) return false;
-  return isWithin(isolatedTo, each) && isLabel(agent, each.agent) && isLabel(session, each.session);
+  return passesIsolation(isolatedTo, each) && isLabel(agent, each.agent) && isLabel(session, each.session);
 }
 
 function isLabel(wanted?: string, label?: string): boolean {

@@ -11,7 +11,7 @@ export function sessionSeenBy(caller: string | undefined, { settings, sessions }
 }
 
 /** `only` is from `sessionSeenBy`. With no session, notes and commits pass. Digests and insights draw on every session. */
-export function isWithin(only: string | undefined, { session, layer }: { session?: string; layer?: string }): boolean {
+export function passesIsolation(only: string | undefined, { session, layer }: { session?: string; layer?: string }): boolean {
   return only === undefined || (session ? isSameSession(session, only) : layer === "note" || layer === "commit");
 }
 

@@ -14,7 +14,7 @@ import { isBlank } from "../records/blanked";
 import { linesOverlap } from "../records/citations";
 import { afterLastStep, endsCommitted, filesIn, isReply, type RecordedEvent } from "../records/event-kinds";
 import { inTimeOrder } from "../records/turns";
-import { isWithin, sessionSeenBy } from "../store/isolation";
+import { passesIsolation, sessionSeenBy } from "../store/isolation";
 import { eventItem, fixItem } from "./timeline-items";
 
 const LONGEST = 200;
@@ -49,7 +49,7 @@ async function foldedSessions(ids: string[], services: ArchivistServices): Promi
   const history = await recentHistory(services);
   const only = sessionSeenBy(undefined, services);
   return sessionsIn(history, services)
-    .filter(({ id }) => ids.includes(id) && isWithin(only, { session: id }))
+    .filter(({ id }) => ids.includes(id) && passesIsolation(only, { session: id }))
     .map((session) => {
       const events = session.analyses.flatMap(({ path }) => (history.cache.has(path) ? history.cache.read(path).events : []));
       return { session, parts: partsOf(inTimeOrder(events)) };

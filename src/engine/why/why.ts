@@ -9,7 +9,7 @@ import { sourceBytesOf, sourceTextOf } from "../anchors/source-files";
 import type { Sessions } from "../capture/sessions";
 import { revertsAmong } from "../commits/reverts";
 import { recentHistory, type HistoryServices } from "../digest/history";
-import { isWithin, sessionSeenBy } from "../store/isolation";
+import { passesIsolation, sessionSeenBy } from "../store/isolation";
 import type { Layout } from "../store/layout";
 import { changesOf } from "./changes";
 import { CodeLines } from "./code-lines";
@@ -35,8 +35,8 @@ export async function whyOf(request: WhyRequest, services: Services): Promise<Wh
 
   const { cache, everyFix } = await recentHistory(services);
   const only = sessionSeenBy(request.callerSession, services);
-  const notes = (await services.anchors.notesOn({ file, text: request.text })).filter(({ entry }) => isWithin(only, entry));
-  const isVisible = (session: string): boolean => isWithin(only, { session });
+  const notes = (await services.anchors.notesOn({ file, text: request.text })).filter(({ entry }) => passesIsolation(only, entry));
+  const isVisible = (session: string): boolean => passesIsolation(only, { session });
   const reader = new WorkReader({ cache, withdrawn: services.entryStatus.withdrawn().events, isVisible });
   const names = await reader.namesOf(file);
   for (const { earlierName } of notes) if (earlierName && !names.has(earlierName)) names.set(earlierName, Infinity);
