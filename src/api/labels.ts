@@ -59,6 +59,11 @@ export function describeSpending({ tokensToday, dailyTokenLimit, callsToday }: C
   return `${tokensToday.toLocaleString("en")} of ${count(dailyTokenLimit, "token")} today, in ${count(callsToday, "call")}`;
 }
 
+/** Short facts side by side, leaving out those that are missing. */
+export function factsLine(facts: (string | false | undefined)[]): string {
+  return facts.filter(Boolean).join(" · ");
+}
+
 /** `2026-02-11`, or empty for a note that gives no date. */
 export function dayOf({ timestamp, undated }: Pick<Entry, "timestamp" | "undated">): string {
   return undated ? "" : localDay(new Date(timestamp));

@@ -1,7 +1,7 @@
 import { localDay } from "../platform/local-time";
 import { oneLine } from "../platform/strings";
 import { commitId } from "./commits";
-import { doubtsOn } from "./labels";
+import { doubtsOn, factsLine } from "./labels";
 import type { LineRange, Why, WhyEdit, WhyItem } from "./why";
 
 const MOST_RANGES = 4;
@@ -25,7 +25,7 @@ export function wordingOf(item: WhyItem): Wording {
   const day = "time" in item && item.time ? localDay(new Date(item.time)) : "";
   const worded = (title: string, facts: (string | undefined)[], details: (string | undefined)[] = []): Wording => ({
     title,
-    facts: facts.filter(Boolean).join(" · "),
+    facts: factsLine(facts),
     details: details.flatMap((detail) => detail || []),
     isNested: "linkedBy" in item && item.linkedBy !== "file",
     isDoubted: item.kind === "commit" ? item.revertedBy !== undefined : "cautions" in item && item.cautions.length > 0,

@@ -1,3 +1,4 @@
+import { factsLine } from "../api/labels";
 import { parsePlace, type WhyItem } from "../api/why";
 import { OTHER_WORK, remarksOf, wordingOf } from "../api/why-text";
 import { oneLine } from "../platform/strings";
@@ -35,5 +36,5 @@ function quoteOf(item: WhyItem, prefix: string, longest: number): string {
   const { title, facts, details } = wordingOf(item);
   const opening = "linkedBy" in item ? (item.linkedBy === "file" ? `${OTHER_WORK}. ` : "↳ ") : item.kind === "commit" ? "Commit: " : "";
   const source = "path" in item ? `${prefix}${item.path}:${item.startLine}` : "";
-  return [opening + title, [facts, source].filter(Boolean).join(" · "), ...details.map((detail) => oneLine(detail, longest))].join("\n");
+  return [opening + title, factsLine([facts, source]), ...details.map((detail) => oneLine(detail, longest))].join("\n");
 }

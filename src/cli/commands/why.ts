@@ -1,3 +1,4 @@
+import { factsLine } from "../../api/labels";
 import { parsePlace, type Why, type WhyItem } from "../../api/why";
 import { OTHER_WORK, placeText, remarksOf, startsOtherWork, wordingOf } from "../../api/why-text";
 import type { CommandRun, Program } from "../command-run";
@@ -26,6 +27,6 @@ function formatItem(item: WhyItem): string {
   const { title, facts, details, isNested } = wordingOf(item);
   const source = "path" in item ? `${item.path}:${item.startLine}` : "";
   const paint = item.kind === "commit" && item.revertedBy ? colors.yellow : colors.dim;
-  const rest = [paint(printable([facts, source].filter(Boolean).join(" · "))), ...details.map(printable)].join("\n");
+  const rest = [paint(printable(factsLine([facts, source]))), ...details.map(printable)].join("\n");
   return `${colors.bold(printable(title))}\n${rest.replace(/^(?=.)/gm, "  ")}`.replace(/^(?=.)/gm, isNested ? "    " : "");
 }

@@ -14,7 +14,7 @@ import { ImageGuard } from "./image-guard";
 import { leaningOf } from "./leaning";
 import { nothingParts } from "./look-up-parts";
 import { answering, passageOf, passagesIn, together, type Passage } from "./passages";
-import { asText, type Place, type ReplyPart } from "./reply-parts";
+import { asText, type CitedPlace, type ReplyPart } from "./reply-parts";
 
 /** Room for the framing that a model adds around each message. */
 const SPARE_TOKENS = 128;
@@ -171,6 +171,6 @@ export function sendParts(stream: vscode.ChatResponseStream, parts: ReplyPart<Me
   }
 }
 
-function locationOf({ root, path, startLine, endLine }: Place<MemoryRoot>): vscode.Location {
+function locationOf({ root, path, startLine, endLine }: CitedPlace<MemoryRoot>): vscode.Location {
   return new vscode.Location(root.uriOf(path), new vscode.Range(startLine - 1, 0, Math.max(startLine, endLine) - 1, 0));
 }

@@ -17,7 +17,7 @@ import { isMiss, type MergedResults, type RootHit } from "../search/search-roots
 import { flatten, nameOf, openingOf } from "../text/entry-text";
 import { escapeMarkdown } from "../text/plain-text";
 import { caveats, excerptOf, marksOf, nothingFound } from "./chat-text";
-import { askButton, asText, pageButton, placeAt, remedyButton, type Place, type ReplyPart } from "./reply-parts";
+import { askButton, asText, pageButton, placeAt, remedyButton, type CitedPlace, type ReplyPart } from "./reply-parts";
 
 const NEAREST_SHOWN = 3;
 const DIFFS_SHOWN = 3;
@@ -101,7 +101,7 @@ export function insightParts<Root extends RootState>(files: { root: Root; entrie
 }
 
 export function fixParts<Root extends RootState>(results: (FixResult & { root: Root })[]): ReplyPart<Root>[] {
-  const placeOf = (root: Root, reference: string): Place<Root> => {
+  const placeOf = (root: Root, reference: string): CitedPlace<Root> => {
     const { file, startLine = 1 } = splitPlace(reference);
     return placeAt(root, file, startLine);
   };

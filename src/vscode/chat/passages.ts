@@ -1,10 +1,10 @@
 import type { Context } from "../../api/archive";
 import { dayOf, doubtsOn } from "../../api/labels";
 import type { RootHit } from "../search/search-roots";
-import type { Place } from "./reply-parts";
+import type { CitedPlace } from "./reply-parts";
 
 /** One numbered quotation for the model. */
-export interface Passage<Root> extends Place<Root> {
+export interface Passage<Root> extends CitedPlace<Root> {
   id: string;
   text: string;
   /** It is in every context, and nothing ties it to this question. */

@@ -7,7 +7,7 @@ import { escapeMarkdown } from "../text/plain-text";
 /** The only commands that a reply can run, and only from a button. Its Markdown is untrusted, so no link in it runs any. */
 export type ReplyCommand = (typeof REMEDIES)[Remedy]["command"] | "workbench.action.chat.open";
 
-export interface Place<Root> extends Source {
+export interface CitedPlace<Root> extends Source {
   root: Root;
 }
 
@@ -18,11 +18,11 @@ export interface Button {
 }
 
 /** Markdown, a link to lines of a memory file, or a button. */
-export type ReplyPart<Root> = string | Place<Root> | Button;
+export type ReplyPart<Root> = string | CitedPlace<Root> | Button;
 
 const BETWEEN_PARAGRAPHS = new RegExp(String.raw`\n\s*\n|\n(?= *(?:${LIST_MARK} |\|))`);
 
-export function placeAt<Root>(root: Root, path: string, startLine: number, endLine = startLine): Place<Root> {
+export function placeAt<Root>(root: Root, path: string, startLine: number, endLine = startLine): CitedPlace<Root> {
   return { root, path, startLine, endLine };
 }
 

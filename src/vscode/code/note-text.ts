@@ -1,7 +1,8 @@
 import type { AnchoredNote } from "../../api/anchors";
 import { ACTION_LABELS, actionsOn } from "../../api/curation";
 import type { Entry, MarkedEntry } from "../../api/entry";
-import { dayOf, marksOn } from "../../api/labels";
+import { dayOf, factsLine, marksOn } from "../../api/labels";
+import { groupBy } from "../../platform/grouping";
 import { capitalised, clip, count } from "../../platform/strings";
 import { gistOf } from "../text/entry-text";
 import { escapeMarkdown, inert } from "../text/plain-text";
@@ -24,12 +25,9 @@ export interface Spot {
 
 /** Each note goes above its symbol, else above its lines or where they were lost, else on line 1. Stale notes lead, then those on lines. */
 export function spotsOf(notes: AnchoredNote[], symbols: CodeSymbol[]): Spot[] {
-  const byLine = new Map<number, AnchoredNote[]>();
   const rank = ({ entry, lines }: AnchoredNote): number => (entry.stale ? 0 : 2) + (lines ? 0 : 1);
-  for (const note of notes.toSorted((one, other) => rank(one) - rank(other))) {
-    const line = note.lines ? (symbolAt(symbols, note.lines)?.line ?? note.lines.startLine) : (note.lostNear ?? 1);
-    byLine.set(line, [...(byLine.get(line) ?? []), note]);
-  }
+  const ranked = notes.toSorted((one, other) => rank(one) - rank(other));
+  const byLine = groupBy(ranked, ({ lines, lostNear = 1 }) => (lines ? (symbolAt(symbols, lines)?.line ?? lines.startLine) : lostNear));
   return Array.from(byLine, ([line, each]) => ({ line, notes: each }));
 }
 
@@ -64,8 +62,8 @@ export function actionsFor(entry: MarkedEntry): NoteAction[] {
   return ["open", ...actionsOn(entry).filter((action) => action === "confirm" || action === "correct" || action === "forget")];
 }
 
-export function originOf(entry: Entry): string {
-  return [dayOf(entry), `${entry.path}:${entry.startLine}`].filter(Boolean).join(" · ");
+export function whenAndWhere(entry: Entry): string {
+  return factsLine([dayOf(entry), `${entry.path}:${entry.startLine}`]);
 }
 
 /** Markdown in which only our own links are links. `folder` is the root's path. */
@@ -77,7 +75,7 @@ export function hoverText({ entry, symbol }: AnchoredNote, folder: string): stri
     const { label } = ACTION_LABELS[action];
     return `[${label}](command:${NOTE_COMMAND}?${query} "${label} this note")`;
   };
-  const about = [symbol ? `on ${symbol}` : "", dayOf(entry)].filter(Boolean).join(" · ");
+  const about = factsLine([symbol ? `on ${symbol}` : "", dayOf(entry)]);
   return [
     `$(${iconOf(entry)}) **${kindOf(entry)}** ${escapeMarkdown(about)}`,
     entry.staleReason && `*${escapeMarkdown(entry.staleReason)}*`,

@@ -1,11 +1,12 @@
 import * as vscode from "vscode";
 import { ACTION_LABELS } from "../../api/curation";
 import type { MarkedEntry } from "../../api/entry";
+import { factsLine } from "../../api/labels";
 import { clip } from "../../platform/strings";
 import type { MemoryRoot } from "../roots/memory-root";
 import { gistOf } from "../text/entry-text";
 import { inert } from "../text/plain-text";
-import { actionsFor, iconOf, originOf, type NoteAction } from "./note-text";
+import { actionsFor, iconOf, whenAndWhere, type NoteAction } from "./note-text";
 
 export interface RootedNote {
   root: MemoryRoot;
@@ -30,7 +31,7 @@ export async function pickNote(title: string, notes: RootedNote[]): Promise<(Roo
     root,
     entry,
     label: `$(${iconOf(entry)}) ${inert(clip(gistOf(entry), 160))}`,
-    detail: inert([entry.staleReason, several && root.name, originOf(entry)].filter(Boolean).join(" · ")),
+    detail: inert(factsLine([entry.staleReason, several && root.name, whenAndWhere(entry)])),
     buttons: actionsFor(entry).map((action) => ({
       action,
       iconPath: new vscode.ThemeIcon(ACTION_LABELS[action].icon),
@@ -52,6 +53,6 @@ export async function pickAction(entry: MarkedEntry): Promise<NoteAction | undef
     const { icon, label } = ACTION_LABELS[action];
     return { action, label: `$(${icon}) ${label}`, description: EFFECTS[action] };
   });
-  const options = { title: inert(clip(gistOf(entry), 200)), placeHolder: entry.staleReason ?? originOf(entry) };
+  const options = { title: inert(clip(gistOf(entry), 200)), placeHolder: entry.staleReason ?? whenAndWhere(entry) };
   return (await vscode.window.showQuickPick(items, options))?.action;
 }

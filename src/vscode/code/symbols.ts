@@ -21,14 +21,14 @@ export function symbolAt(symbols: CodeSymbol[], lines: LineRange): { name: strin
     const symbol =
       touched.find((each) => holds(each, lines)) ?? (touched.length === 1 && holds(lines, touched[0]) ? touched[0] : undefined);
     if (!symbol || (inCallable && !(symbol.isCallable && holds(symbol, lines)))) break;
-    if (plainName(symbol.name)) path.push(symbol);
+    if (identifierIn(symbol.name)) path.push(symbol);
     if (holds(lines, symbol)) break;
     // A constant that holds a function is reported as a variable.
     inCallable ||= symbol.isCallable || symbol.isVariable;
     level = symbol.children;
   }
   const last = path.at(-1);
-  return last && { name: path.map(({ name }) => plainName(name)).join("."), line: last.startLine };
+  return last && { name: path.map(({ name }) => identifierIn(name)).join("."), line: last.startLine };
 }
 
 function holds(outer: LineRange, inner: LineRange): boolean {
@@ -36,6 +36,6 @@ function holds(outer: LineRange, inner: LineRange): boolean {
 }
 
 /** Without Go's `(*Pool).` marks or Java's parameters. Nothing for `<function>`, `test("…") callback` or a heading. */
-function plainName(name: string): string | undefined {
+function identifierIn(name: string): string | undefined {
   return /^([\p{L}_$#][\p{L}\p{N}_$.:]*)(\(.*\))?$/u.exec(name.replace(/^\(\*?(\w+)\)\./, "$1."))?.[1];
 }

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { factsLine } from "../../api/labels";
 import { STILL_FOUND } from "../../api/profiles";
 import type { MemoryRoot } from "../roots/memory-root";
 import { inert } from "../text/plain-text";
@@ -26,7 +27,7 @@ export async function chooseProfile(roots: readonly MemoryRoot[]): Promise<void>
     .toSorted((a, b) => Number(b.active) - Number(a.active) || Number(Boolean(b.path)) - Number(Boolean(a.path)))
     .map(({ name, structure, description, leavesOut, active, path }) => ({
       label: inert(name),
-      description: [structure, path && "your own", active && "in use"].filter(Boolean).join(" · "),
+      description: factsLine([structure, path && "your own", active && "in use"]),
       detail: inert([description, leavesOut].filter(Boolean).join(". ")),
       run: () => switchProfile(root, name),
     }));

@@ -5,7 +5,7 @@ import { settleEach } from "../../tools/folders";
 import type { Recorders } from "../capture/recorders";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { canStart } from "../roots/root-state";
-import { eraseQuestion, itemsIn, minuteChoices, spanOf, type Doomed } from "./erase-text";
+import { eraseQuestion, itemsIn, minuteChoices, describeSpan, type FolderErasure } from "./erase-text";
 import { requireRoots } from "./pick-root";
 
 /** In every folder, as a pause is: what should not have been recorded may have gone to any of them. */
@@ -17,7 +17,7 @@ export async function eraseRecent(roots: MemoryRoots, recorders: Recorders): Pro
   // Fixed now, so that the span does not slide past an item while the question is up.
   const since = new Date(Date.now() - minutes * 60_000).toISOString();
 
-  const erase = async (confirmed: boolean): Promise<Doomed[]> => {
+  const erase = async (confirmed: boolean): Promise<FolderErasure[]> => {
     // A root may have been reopened meanwhile. One that fails does not spare the others.
     const open = (await roots.settled()).filter(({ path }) => folders.includes(path));
     const places = open.map((root) => ({ root }));
@@ -32,9 +32,9 @@ export async function eraseRecent(roots: MemoryRoots, recorders: Recorders): Pro
     });
   };
 
-  const doomed = await erase(false);
-  if (itemsIn(doomed) === 0) return void vscode.window.showInformationMessage(`Nothing was recorded in the ${spanOf(minutes)}.`);
-  const { message, detail } = eraseQuestion(doomed, minutes);
+  const preview = await erase(false);
+  if (itemsIn(preview) === 0) return void vscode.window.showInformationMessage(`Nothing was recorded in the ${describeSpan(minutes)}.`);
+  const { message, detail } = eraseQuestion(preview, minutes);
   if (!(await vscode.window.showWarningMessage(message, { modal: true, detail }, "Erase"))) return;
   const erased = await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: "Memory: erasing" }, () =>
     erase(true),
@@ -45,7 +45,7 @@ export async function eraseRecent(roots: MemoryRoots, recorders: Recorders): Pro
 function pickMinutes(): Promise<number | undefined> {
   const picker = vscode.window.createQuickPick<vscode.QuickPickItem & { minutes: number }>();
   const list = (typed: string): void => {
-    picker.items = minuteChoices(typed).map((minutes) => ({ minutes, label: `The ${spanOf(minutes)}`, alwaysShow: true }));
+    picker.items = minuteChoices(typed).map((minutes) => ({ minutes, label: `The ${describeSpan(minutes)}`, alwaysShow: true }));
   };
   picker.title = "Erase Recent Activity";
   picker.placeholder = "Choose how far back, or type a span such as 45m, 2h or 1d";

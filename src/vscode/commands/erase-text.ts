@@ -8,7 +8,7 @@ const USUAL_MINUTES = [5, 15, 30, 60];
 const MOST_MINUTES = 7 * 24 * 60;
 const ITEMS_SHOWN = 5;
 
-export interface Doomed {
+export interface FolderErasure {
   name: string;
   left?: string[];
   items: Erased["items"];
@@ -22,17 +22,17 @@ export function minuteChoices(typed: string): number[] {
   return minutes >= 1 && minutes <= MOST_MINUTES ? [minutes] : [];
 }
 
-export function spanOf(minutes: number): string {
+export function describeSpan(minutes: number): string {
   const unit = ["day", "hour"].find((each) => (minutes * UNIT_MS.m) % UNIT_MS[each[0]] === 0) ?? "minute";
   const amount = (minutes * UNIT_MS.m) / UNIT_MS[unit[0]];
   return `last ${amount === 1 ? unit : count(amount, unit)}`;
 }
 
-export function itemsIn(folders: Doomed[]): number {
+export function itemsIn(folders: FolderErasure[]): number {
   return folders.reduce((sum, { items }) => sum + items.length, 0);
 }
 
-export function eraseQuestion(folders: Doomed[], minutes: number): { message: string; detail: string } {
+export function eraseQuestion(folders: FolderErasure[], minutes: number): { message: string; detail: string } {
   const total = itemsIn(folders);
   const lines = folders.flatMap(({ name, items }) =>
     items.map(
@@ -43,7 +43,7 @@ export function eraseQuestion(folders: Doomed[], minutes: number): { message: st
   const shared = folders.flatMap(({ left = [] }) => left);
   const remains = shared.length > 0 ? ` So do these, which you shared from it: ${clip(shared.join(", "), 300)}.` : "";
   return {
-    message: `Erase ${count(total, "item")} from the ${spanOf(minutes)}?`,
+    message: `Erase ${count(total, "item")} from the ${describeSpan(minutes)}?`,
     detail: `${listed.join("\n")}\n\nThis clears the records, the digests and the index of all that was recorded since then. Notes that you wrote stay.${remains} This cannot be undone.`,
   };
 }

@@ -10,14 +10,14 @@ import type { MemoryRoots } from "../roots/memory-roots";
 import { REMEDIES } from "../status/remedies";
 import { completions, filterChoices, parseQuery, withFilter } from "./query-filters";
 import { searchRoots, type RootHit } from "./search-roots";
-import { closeHitIn, filterRows, searchRows, searchTitle, type Row, type RowAction } from "./search-rows";
+import { closeHitIn, filterRows, searchRows, searchTitle, type SearchRow, type RowAction } from "./search-rows";
 
 const MORE_STEP = 20;
 const TITLE = "Search Memory";
 const FILTER: vscode.QuickInputButton = { iconPath: new vscode.ThemeIcon("filter"), tooltip: "Filter" };
 const FORGET: vscode.QuickInputButton = { iconPath: new vscode.ThemeIcon(ACTION_LABELS.forget.icon), tooltip: ACTION_LABELS.forget.label };
 
-type Item = Row<MemoryRoot> & vscode.QuickPickItem;
+type Item = SearchRow<MemoryRoot> & vscode.QuickPickItem;
 
 /** "Memory: Search". It lives from `show` until the quick pick hides. */
 export class SearchPicker {
@@ -112,7 +112,7 @@ export class SearchPicker {
     }
   }
 
-  private async answer(text: string): Promise<{ title: string; rows: Row<MemoryRoot>[] }> {
+  private async answer(text: string): Promise<{ title: string; rows: SearchRow<MemoryRoot>[] }> {
     const choices = filterChoices(this.found.map(({ hit }) => hit));
     const request = parseQuery(text);
     const unfinished = completions(text, choices);
@@ -123,7 +123,7 @@ export class SearchPicker {
     return { title: searchTitle(findings), rows: searchRows(findings) };
   }
 
-  private render(title: string, rows: Row<MemoryRoot>[]): void {
+  private render(title: string, rows: SearchRow<MemoryRoot>[]): void {
     const { picker, keptRow } = this;
     picker.title = title;
     picker.keepScrollPosition = keptRow !== undefined;

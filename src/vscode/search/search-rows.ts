@@ -1,4 +1,4 @@
-import { dayOf, marksOn, MODE_NAMES } from "../../api/labels";
+import { dayOf, factsLine, marksOn, MODE_NAMES } from "../../api/labels";
 import type { Hit } from "../../api/memory";
 import { describeCorrections, searchedIn } from "../../api/search-text";
 import { clip, oneLine } from "../../platform/strings";
@@ -22,7 +22,7 @@ export type RowAction<Root> =
   | { type: "filter"; token: string }
   | { type: "remedy"; remedy: Remedy; folder?: string };
 
-export interface Row<Root> {
+export interface SearchRow<Root> {
   label: string;
   description?: string;
   detail?: string;
@@ -30,7 +30,7 @@ export interface Row<Root> {
 }
 
 /** What there is to say about the search follows the hits, unless none is close: then it is the news, and leads. */
-export function searchRows<Root extends RootState>({ answers, found, more }: MergedResults<Root>): Row<Root>[] {
+export function searchRows<Root extends RootState>({ answers, found, more }: MergedResults<Root>): SearchRow<Root>[] {
   const labelled = answers.length > 1;
   const hits = found.map((item) => hitRow(item, labelled));
   if (more) hits.push({ label: "$(ellipsis) Show more", action: { type: "more" } });
@@ -46,7 +46,7 @@ export function searchRows<Root extends RootState>({ answers, found, more }: Mer
 }
 
 /** What may be opened unseen. With only weak hits, the user should see the list. */
-export function closeHitIn<Root>(rows: readonly Row<Root>[]): RowAction<Root> | undefined {
+export function closeHitIn<Root>(rows: readonly SearchRow<Root>[]): RowAction<Root> | undefined {
   return rows.find(({ action }) => action?.type === "open" && !action.hit.weak)?.action;
 }
 
@@ -62,7 +62,7 @@ export function searchTitle<Root>({ answers }: MergedResults<Root>): string {
   return inert(`Searched ${searchedIn(results)}${how}${corrections ? `. ${corrections}` : ""}`);
 }
 
-export function filterRows<Root>(choices: FilterChoice[]): Row<Root>[] {
+export function filterRows<Root>(choices: FilterChoice[]): SearchRow<Root>[] {
   return choices.map(({ token, meaning }) => ({
     label: `$(filter) ${inert(token)}`,
     description: meaning,
@@ -70,7 +70,7 @@ export function filterRows<Root>(choices: FilterChoice[]): Row<Root>[] {
   }));
 }
 
-function hitRow<Root extends RootState>({ root, hit }: RootHit<Root>, labelled: boolean): Row<Root> {
+function hitRow<Root extends RootState>({ root, hit }: RootHit<Root>, labelled: boolean): SearchRow<Root> {
   const facts = [
     ...marksOn(hit).map(({ name }) => name),
     hit.weak && "weak match",
@@ -80,7 +80,7 @@ function hitRow<Root extends RootState>({ root, hit }: RootHit<Root>, labelled: 
   ];
   return {
     label: `$(${hit.commit ? "git-commit" : hit.recap ? "history" : hit.detail === "full" ? "note" : hit.detail === "snippet" ? "quote" : "link"}) ${inert(nameOf(hit))}`,
-    description: inert(facts.filter(Boolean).join(" · ")),
+    description: inert(factsLine(facts)),
     detail: hit.detail === "reference" ? undefined : inert(detailOf(hit)),
     action: { type: "open", root, hit },
   };
@@ -101,7 +101,7 @@ function detailOf(hit: Hit): string {
   return clip(`…${lead}${text.slice(at)}`, LONGEST_DETAIL);
 }
 
-function remarkRow<Root>({ severity, lead, text, folder, remedy }: Remark, folderName?: string): Row<Root> {
+function remarkRow<Root>({ severity, lead, text, folder, remedy }: Remark, folderName?: string): SearchRow<Root> {
   return {
     label: remedy && !lead ? `$(${REMEDIES[remedy].icon}) ${REMEDIES[remedy].title}` : `$(${severity}) ${lead}`,
     description: folderName && inert(folderName),

@@ -4,23 +4,19 @@ import { splitPlace } from "../../api/place";
 import { clip, oneLine } from "../../platform/strings";
 import type { OpenRoot } from "../roots/memory-root";
 import { ask } from "./ask";
-import { inDayRanges } from "./ranges";
+import { recentAndEarlier } from "./ranges";
 import { details, type TreeNode } from "./tree-node";
 
-const RECENT = 30;
-
 export async function fixNodes<Root extends OpenRoot>(root: Root): Promise<TreeNode<Root>[]> {
-  const { fixes, total } = await ask(root, "fixes", { limit: RECENT });
+  const nodes = await recentAndEarlier(root, {
+    label: "Earlier fixes",
+    recent: 30,
+    list: (limit) => ask(root, "fixes", { limit }).then(({ fixes, total }) => ({ items: fixes, total })),
+    toNode: (fix) => fixNode(root, fix),
+    dayOf: (fix) => wordingOfFix(fix).day,
+  });
   const tooltip = "A fix is proven when a recorded command fails, something changes, and the same command passes.";
-  if (total === 0) return [{ root, key: "none", label: "No proven fixes yet", tooltip }];
-  const toNodes = (some: Fix[]): TreeNode<Root>[] => some.map((fix) => fixNode(root, fix));
-  if (total === fixes.length) return toNodes(fixes);
-  const children = async (): Promise<TreeNode<Root>[]> => {
-    const rest = (await ask(root, "fixes", { limit: total })).fixes.slice(RECENT);
-    return inDayRanges(root, rest, toNodes, (fix) => wordingOfFix(fix).day);
-  };
-  const description = (total - fixes.length).toLocaleString("en");
-  return [...toNodes(fixes), { root, key: "earlier", label: "Earlier fixes", description, icon: "ellipsis", children }];
+  return nodes.length > 0 ? nodes : [{ root, key: "none", label: "No proven fixes yet", tooltip }];
 }
 
 function fixNode<Root>(root: Root, fix: Fix): TreeNode<Root> {

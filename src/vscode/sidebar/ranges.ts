@@ -17,13 +17,38 @@ export function inRanges<Root, Item>(
 }
 
 /** For a list that is newest first. A short one needs no ranges. */
-export function inDayRanges<Root, Item>(
+function inDayRanges<Root, Item>(
   root: Root,
   items: Item[],
   toNodes: (items: Item[]) => TreeNode<Root>[],
   dayOf: (item: Item) => string,
 ): TreeNode<Root>[] {
   return items.length > PAGE ? inRanges(root, items, toNodes, (first, last) => fromTo(dayOf(last), dayOf(first))) : toNodes(items);
+}
+
+interface Dated<Root, Item> {
+  /** Of the row that holds the rest. */
+  label: string;
+  recent: number;
+  /** Newest first. */
+  list: (limit: number) => Promise<{ items: Item[]; total: number }>;
+  toNode: (item: Item) => TreeNode<Root>;
+  dayOf: (item: Item) => string;
+}
+
+/** The newest, and then one row for the rest, which are asked for only when it unfolds. */
+export async function recentAndEarlier<Root, Item>(
+  root: Root,
+  { label, recent, list, toNode, dayOf }: Dated<Root, Item>,
+): Promise<TreeNode<Root>[]> {
+  const { items, total } = await list(recent);
+  const toNodes = (some: Item[]): TreeNode<Root>[] => some.map(toNode);
+  if (total === items.length) return toNodes(items);
+  const children = async (): Promise<TreeNode<Root>[]> => inDayRanges(root, (await list(total)).items.slice(recent), toNodes, dayOf);
+  return [
+    ...toNodes(items),
+    { root, key: "earlier", label, description: (total - items.length).toLocaleString("en"), icon: "ellipsis", children },
+  ];
 }
 
 export function paged<Root>(root: Root, nodes: TreeNode<Root>[]): TreeNode<Root>[] {

@@ -8,30 +8,31 @@ import type { OpenRoot } from "../roots/memory-root";
 import { readable } from "../text/statement-text";
 import { ask } from "./ask";
 import { branchNodes, filed, fileNode } from "./file-nodes";
-import { inDayRanges, paged } from "./ranges";
+import { paged, recentAndEarlier } from "./ranges";
 import { details, type TreeNode } from "./tree-node";
 
-const RECENT = 15;
-
 export async function sessionNodes<Root extends OpenRoot>(root: Root): Promise<TreeNode<Root>[]> {
-  const { sessions, total } = await ask(root, "sessions", { limit: RECENT });
-  const toNodes = (some: SessionSummary[]): TreeNode<Root>[] => some.map((session) => sessionNode(root, session));
-  const earlier = async (): Promise<TreeNode<Root>[]> => {
-    const rest = (await ask(root, "sessions", { limit: total })).sessions.slice(RECENT);
-    const dayOf = ({ start }: SessionSummary): string => localDay(new Date(start));
-    return inDayRanges(root, rest, toNodes, dayOf);
-  };
+  const nodes = await recentAndEarlier(root, {
+    label: "Earlier sessions",
+    recent: 15,
+    list: (limit) => ask(root, "sessions", { limit }).then(({ sessions, total }) => ({ items: sessions, total })),
+    toNode: (session) => sessionNode(root, session),
+    dayOf: ({ start }) => localDay(new Date(start)),
+  });
   const records = async (): Promise<TreeNode<Root>[]> => {
     const raw = (await ask(root, "files")).filter(({ layer }) => layer === "raw").map(filed);
     return branchNodes(root, raw);
   };
-  const more = (label: string, amount: number, icon: string, children: TreeNode<Root>["children"]): TreeNode<Root>[] =>
-    amount > 0 ? [{ root, key: label, label, description: amount.toLocaleString("en"), icon, children }] : [];
-  const nodes = [
-    ...toNodes(sessions),
-    ...more("Earlier sessions", total - sessions.length, "ellipsis", earlier),
-    ...more("All raw records", root.status?.layers.raw.files ?? 0, "symbol-folder", records),
-  ];
+  const files = root.status?.layers.raw.files ?? 0;
+  if (files > 0)
+    nodes.push({
+      root,
+      key: "raw",
+      label: "All raw records",
+      description: files.toLocaleString("en"),
+      icon: "symbol-folder",
+      children: records,
+    });
   return nodes.length > 0 ? nodes : [{ root, key: "none", label: "No sessions yet" }];
 }
 

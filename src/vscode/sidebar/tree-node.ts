@@ -1,6 +1,7 @@
 import type { Fix } from "../../api/archive";
 import type { EntryAction } from "../../api/curation";
 import type { MarkedEntry } from "../../api/entry";
+import { factsLine } from "../../api/labels";
 import type { LessonAction } from "../../api/learning-text";
 import type { Lesson } from "../../api/lessons";
 import type { OpenRoot } from "../roots/memory-root";
@@ -31,5 +32,5 @@ export interface TreeNode<Root = OpenRoot> {
 }
 
 export function details(...parts: (string | false | undefined)[]): string | undefined {
-  return parts.filter(Boolean).join(" · ") || undefined;
+  return factsLine(parts) || undefined;
 }

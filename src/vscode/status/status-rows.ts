@@ -1,5 +1,5 @@
 import type { Layer } from "../../api/entry";
-import { LAYER_LABELS } from "../../api/labels";
+import { factsLine, LAYER_LABELS } from "../../api/labels";
 import { formatBytes } from "../../api/limits";
 import type { Status } from "../../api/memory";
 import { describeCounts, describeReach, describeStage } from "../../api/profiles";
@@ -55,7 +55,7 @@ export function statusGroups(root: RootState): StatusGroup[] {
   const groups = status.started
     ? [
         warnings,
-        { title: "Search", rows: searchRows(root, status) },
+        { title: "Search", rows: modeRows(root, status) },
         { title: "Recording", rows: recordingRows(root) },
         { title: "Spending", rows: [chatRow(root, status)] },
         { title: "In memory", rows: holdingRows(status) },
@@ -89,7 +89,7 @@ function warningRows({ warnings }: Status): StatusRow[] {
     return {
       icon: "warning",
       fact: what,
-      detail: [warning.path, more.join(" ")].filter(Boolean).join(" · "),
+      detail: factsLine([warning.path, more.join(" ")]),
       action: warningRemedy(warning),
     };
   });
@@ -97,7 +97,7 @@ function warningRows({ warnings }: Status): StatusRow[] {
   return rest > 0 ? [...rows, { icon: "warning", fact: count(rest, "more warning"), action: SIDEBAR }] : rows;
 }
 
-function searchRows(root: RootState, { mode, reason, progress, profile }: Status): StatusRow[] {
+function modeRows(root: RootState, { mode, reason, progress, profile }: Status): StatusRow[] {
   const fact = searchingLine(mode);
   const rows: StatusRow[] = [{ icon: "search", fact, detail: progress ? undefined : reason, action: modeRemedy(root) ?? CHOOSE_MODEL }];
   if (profile !== DEFAULT_PROFILE) rows.push({ icon: "settings", fact: `Using the profile ${profile}`, action: CHOOSE });

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { ACTION_LABELS, actionsOn, mayActOn } from "../../api/curation";
-import { LAYER_LABELS, marksOn, minuteOf } from "../../api/labels";
+import { factsLine, LAYER_LABELS, marksOn, minuteOf } from "../../api/labels";
 import type { Card } from "../../vscode/panel/messages";
 import { host } from "../host";
 import { IconButton } from "../parts/icons";
@@ -46,7 +46,7 @@ export function Facts({ card: { folder, entry, line, match } }: { card: Card }):
   return (
     <p class="facts">
       {match && <span class="why">{whyItMatched(match)}</span>}
-      <span>{facts.filter(Boolean).join(" · ")}</span>
+      <span>{factsLine(facts)}</span>
       <span class="place" title={`${entry.path}:${line}`}>
         {entry.path}:{line}
       </span>

@@ -4,7 +4,7 @@ import { localDay } from "../../platform/local-time";
 import { host } from "../host";
 import { OVERVIEW, type TimelineView } from "../view";
 import type { Period } from "./bars";
-import { OVERVIEW_SIZE, overviewPage, type Happening } from "./overview";
+import { OVERVIEW_SIZE, overviewPage, type OverviewItem } from "./overview";
 
 const EVENTS_A_PAGE = 100;
 
@@ -12,7 +12,7 @@ const EVENTS_A_PAGE = 100;
 export interface TimelinePage {
   sessions: SessionSummary[];
   events?: TimelineItem[];
-  overview?: Happening[];
+  overview?: OverviewItem[];
   requests?: SessionRequest[];
   /** The cursor of the next page. */
   older?: string;

@@ -6,7 +6,7 @@ import type { TimelineView } from "../view";
 export const OVERVIEW_SIZE = 25;
 
 /** A session or a dated note, under the day of `time`. */
-export interface Happening {
+export interface OverviewItem {
   time: string;
   session?: SessionSummary;
   note?: TimelineItem;
@@ -20,10 +20,13 @@ interface Material {
 }
 
 /** Newest first. A session stands where it was last at work, so one that was taken up again today is under today. */
-export function overviewPage({ periods, cursors }: TimelineView, { sessions, notes }: Material): { overview: Happening[]; older?: string } {
+export function overviewPage(
+  { periods, cursors }: TimelineView,
+  { sessions, notes }: Material,
+): { overview: OverviewItem[]; older?: string } {
   const period = periods.at(-1);
   const latest = period && new Date(`${period.last}T23:59:59`).toISOString();
-  const all: Happening[] = [
+  const all: OverviewItem[] = [
     ...sessions.map((session) => ({ time: latest && latest < session.end ? latest : session.end, session })),
     ...notes.toReversed().map((note) => ({ time: note.time, note })),
   ].sort((one, other) => compareText(other.time, one.time));

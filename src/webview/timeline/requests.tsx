@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { countsLabel, minuteOf } from "../../api/labels";
+import { countsLabel, factsLine, minuteOf } from "../../api/labels";
 import type { SessionRequest, Step } from "../../api/curation";
 import { capitalised, count } from "../../platform/strings";
 import { host } from "../host";
@@ -39,7 +39,7 @@ function Request({ request, startsUnfolded }: { request: SessionRequest; startsU
   const [unfolded, setUnfolded] = useUnfolded(`request ${path}:${startLine}`, startsUnfolded);
   const onKeyDown = onRowKeys(foldingKeys(unfolded, setUnfolded));
   const counts = countsLabel({ commands, files });
-  const facts = [title && counts, committed && "committed"].filter(Boolean).join(" · ");
+  const facts = factsLine([title && counts, committed && "committed"]);
   return (
     <div class="in-session" role="listitem">
       <div

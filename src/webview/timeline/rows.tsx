@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import { countsLabel, fileOfSession, minuteOf, sessionTitle } from "../../api/labels";
+import { countsLabel, factsLine, fileOfSession, minuteOf, sessionTitle } from "../../api/labels";
 import type { TimelineItem } from "../../api/archive";
 import type { SessionSummary } from "../../api/curation";
 import { host } from "../host";
@@ -46,7 +46,7 @@ export function SessionRow({ session }: { session: SessionSummary }): VNode {
       </span>
       <span class="about">
         <span class="text">{renderCodeSpans(sessionTitle(session))}</span>
-        <span class="facts">{facts.filter(Boolean).join(" · ")}</span>
+        <span class="facts">{factsLine(facts)}</span>
       </span>
       {path && (
         <span class="actions" onClick={(event) => event.stopPropagation()}>
