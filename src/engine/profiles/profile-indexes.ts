@@ -1,5 +1,4 @@
 import type { ProfileHoldings } from "../../api/memory";
-import type { Catalog } from "../index/catalog";
 import type { Embeddings } from "../index/embeddings";
 import { passes } from "../index/filters";
 import type { Item } from "../index/item";
@@ -119,14 +118,10 @@ function withHalfTheCap(chat: ChatModel | undefined): ChatModel | undefined {
 }
 
 /** For one search. The catalog has the last word, so an index that lags shows no deleted or forgotten entry, and no old line numbers. */
-function presentItems({ catalog, entryStatus }: { catalog: Catalog; entryStatus: EntryStatus }): (sources: string[]) => Item[] {
+function presentItems({ entryStatus }: { entryStatus: EntryStatus }): (sources: string[]) => Item[] {
   const files = new Map<string, Map<string, Item>>();
   const present = ({ path, id }: { path: string; id: string }): Item | undefined => {
-    if (!files.has(path)) {
-      const [hidden, { table }] = [entryStatus.hidden(), catalog.collection];
-      const visible = table.slotsOf(path).flatMap((slot) => (hidden.has(slot) ? [] : table.item(slot)));
-      files.set(path, new Map(visible.map((item) => [item.entry.id, item])));
-    }
+    if (!files.has(path)) files.set(path, new Map(entryStatus.visibleItemsIn(path).map((item) => [item.entry.id, item])));
     return files.get(path)?.get(id);
   };
   return (sources) => sources.flatMap((source) => present(placeOfSource(source)) ?? []);

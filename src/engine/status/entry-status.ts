@@ -3,6 +3,7 @@ import type { Entry, MarkedEntry } from "../../api/entry";
 import { doubtsOn } from "../../api/labels";
 import type { Anchors } from "../anchors/anchors";
 import type { Catalog } from "../index/catalog";
+import type { Item } from "../index/item";
 import type { Layout } from "../store/layout";
 import type { Decision, Ledger } from "../store/ledger";
 import { isRetired } from "../store/path-facts";
@@ -107,8 +108,13 @@ export class EntryStatus {
 
   /** The entries of one file that are not forgotten, in order. */
   visibleIn(path: string): Entry[] {
-    const hidden = this.hidden();
-    return this.options.catalog.entriesOf(path).flatMap(({ slot, entry }) => (hidden.has(slot) ? [] : [entry]));
+    const entries = this.visibleItemsIn(path).map(({ entry }) => entry);
+    return entries.sort((one, other) => one.position - other.position);
+  }
+
+  visibleItemsIn(path: string): Item[] {
+    const [hidden, { table }] = [this.hidden(), this.options.catalog.collection];
+    return table.slotsOf(path).flatMap((slot) => (hidden.has(slot) ? [] : table.item(slot)));
   }
 
   isForgotten(entry: Pick<Entry, "id" | "path">): boolean {
