@@ -1,6 +1,6 @@
 import type { Warning } from "../platform/errors";
 import type { Anchoring, CodePlace } from "./anchors";
-import type { Archive, Context, ContextRequest } from "./archive";
+import type { Archive, Context, ContextRequest, Source } from "./archive";
 import type { Backups } from "./backups";
 import type { AnswerRequest, ChatSetup, ChatUsage, ShortAnswer } from "./chat-model";
 import type { Browsing, Curation } from "./curation";
@@ -52,6 +52,8 @@ export interface Memory extends Capture, Archive, Curation, Browsing, Anchoring,
   answer(request: AnswerRequest): Promise<ShortAnswer>;
   /** An entry with its neighbours, by id, or a page of a memory file, by `PATH` or `PATH:LINE`. */
   get(reference: string): Promise<Page>;
+  /** The few of these lines that say most `about` a lesson. */
+  citedLines(source: Source, about: string): Promise<CitedLines>;
   remember(request: RememberRequest): Promise<Remembered>;
   forget(request: { id: string; undo?: boolean }): Promise<Forgotten>;
   status(): Promise<Status>;
@@ -195,6 +197,13 @@ export interface SearchResult extends ModeReport {
   explain?: StageTrace[];
   /** Settings or decisions that could not be applied. */
   warnings?: Warning[];
+}
+
+/** What a lesson cites in one record. It has no lines when they are gone, or on a teammate's machine. */
+export interface CitedLines {
+  heading?: string;
+  lines: { line: number; text: string }[];
+  isPartial: boolean;
 }
 
 export interface Page {

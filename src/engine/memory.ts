@@ -108,6 +108,10 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
       const [reader] = await Promise.all([services.reader(), reading(() => indexSync.sync())]);
       return readPage(reference, { ...services, reader });
     },
+    async citedLines(source, about) {
+      const [reader] = await Promise.all([services.reader(), reading(() => indexSync.sync())]);
+      return (await import("./notes/cited-lines")).readCitedLines(source, about, { ...services, reader });
+    },
     ...createCuration(services, { writing, cautions: () => cautionsOf(services), refresh: () => schedule.refresh() }),
     ...createBrowsing(services, catchUp),
     ...capture,

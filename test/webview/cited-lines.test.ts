@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { citedLines } from "../../src/vscode/panel/cited-lines";
+import { citedLines } from "../../src/engine/notes/cited-lines";
+import { workspace } from "../support/workspace";
 
 const cite = (lines: string[], about: string, endLine = 9 + lines.length) => citedLines({ text: lines.join("\n") }, { path: "a.md", startLine: 10, endLine }, about);
 
@@ -17,4 +18,8 @@ test.each(["The courier drops webhooks", "快递周日不发通知"])("finds %s 
   expect([lines, isPartial]).toEqual([[{ line: 60, text: expect.stringMatching(new RegExp(`^….{0,420}${said}.{0,420}…$`)) }], true]);
 });
 
-test("has no lines for a record that is gone", () => expect(cite([""], "Use cents.").lines).toEqual([]));
+test("goes by stems and short words, and has no lines for a record that is gone", async () => {
+  const memory = await workspace({ "memory/a.md": `${"Other things.\n".repeat(9)}We are using npm.\n` }).open();
+  const linesIn = async (path) => (await memory.citedLines({ path, startLine: 1, endLine: 10 }, "use npm")).lines;
+  expect([await linesIn("memory/a.md"), await linesIn("memory/gone.md")]).toEqual([[{ line: 10, text: "We are using npm." }], []]);
+});

@@ -1,15 +1,16 @@
 import { CODE_SPAN, FENCED_BLOCK, LIST_MARK, withoutAddresses } from "../../platform/markdown";
 import { languageOf } from "../text/language";
+import { INSTEAD_OF, NOT } from "../text/negation";
 import type { Message } from "./message";
 
 /** A diff shows what changed. A message adds to it through three closed classes of words. */
 const SIGNS = {
   cause: /\b(?:because|since|so|otherwise|therefore|hence|due to)\b/i,
-  rejection: /\b(?:not|no|never|neither|instead|rather than|cannot)\b|n['’]t\b/i,
+  rejection: new RegExp(String.raw`\b(?:${NOT}|no|neither|cannot|instead|${INSTEAD_OF})\b`, "i"),
   limit: /\b(?:must|only|always|unless|except|exactly|at (?:most|least))\b/i,
 };
 /** The one of them that can mean nothing else, wherever it stands. */
-const REASON = /\bbecause\b|因为|因為/i;
+const SURE_SIGN = /\bbecause\b|因为|因為/i;
 /** Lists, quotations and output: what was done or seen, and not why. */
 const NOT_PROSE = new RegExp(String.raw`^(?: *(?:${LIST_MARK}|[•>|]) | {2}|\t).*$`, "gm");
 /** In bytes. Taking this much trouble is a sign too, and the only one in a language whose words we do not know. */
@@ -24,5 +25,5 @@ export function signsOfReasoning({ subject, body }: Message): number {
     languageOf(prose) === "english"
       ? Object.values(SIGNS).filter((sign) => sign.test(prose)).length + Number(bytes >= LONG_PROSE.english)
       : Math.floor(bytes / LONG_PROSE.other);
-  return Math.max(signs, REASON.test(`${subject} ${words}`) ? 2 : 0);
+  return Math.max(signs, SURE_SIGN.test(`${subject} ${words}`) ? 2 : 0);
 }

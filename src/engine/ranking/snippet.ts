@@ -42,6 +42,13 @@ export function coverageFromEach(matches: readonly Match[], characters: number):
   });
 }
 
+/** Where the stretch of so many characters starts that covers most of the query. */
+export function bestMatchIn(text: string, terms: SearchedTerm[], characters: number): number {
+  const matches = matchesIn(text, terms);
+  const worth = coverageFromEach(matches, characters);
+  return matches[worth.indexOf(Math.max(...worth))]?.start ?? 0;
+}
+
 /** The first spelling in the text of each of the query's words. Of an address, only the segments that match. */
 export function wordsIn(text: string, terms: SearchedTerm[], matches = matchesIn(text, terms)): string[] {
   const firsts = new Map<string, string>();
@@ -57,9 +64,7 @@ export function wordsIn(text: string, terms: SearchedTerm[], matches = matchesIn
 export function snippetOf({ text: written, endLine }: Entry, terms: SearchedTerm[]): Pick<Hit, "snippet" | "highlights" | "matchLine"> {
   // Fences and the targets of links are no help in one line, unless the match is there. Line breaks stay, for `matchLine`.
   const text = withLabelsForLinks(withoutFences(withoutPinMark(written)), terms);
-  const matches = matchesIn(text, terms);
-  const worth = coverageFromEach(matches, LENGTH - LEAD_IN);
-  const anchor = matches[worth.indexOf(Math.max(...worth))]?.start ?? 0;
+  const anchor = bestMatchIn(text, terms, LENGTH - LEAD_IN);
   const lineStart = text.slice(0, anchor).lastIndexOf("\n") + 1;
   const start = anchor - lineStart <= LEAD_IN || text.length - lineStart <= LENGTH ? lineStart : wordEdge(text, anchor - LEAD_IN / 2);
   const end = text.length - start <= LENGTH ? text.length : wordEdge(text, start + LENGTH - 15);

@@ -1,5 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import { negationsIn } from "./negation";
+import { CHINESE_DIGITS } from "./numerals";
 import { ENGLISH_STOP_WORDS } from "./stop-words";
 
 const MOST_CHANGED_WORDS = 4;
@@ -8,7 +9,7 @@ const MOST_CHANGED_SHARE = 0.25;
 const NEGATING_PREFIX = /^(un|in|im|de|a)$/;
 const WORD = /\p{N}+|\p{sc=Han}|[^\P{L}\p{sc=Han}]+/gu;
 /** The "t" is that of "don't", whatever stands for its apostrophe. */
-const NUMBER_OR_T = /\p{N}|^[t零一二两三四五六七八九十百千万]$/u;
+const NUMBER_OR_T = new RegExp(String.raw`\p{N}|^[t${CHINESE_DIGITS}两零十百千万]$`, "u");
 
 /** Whether two texts differ only in spelling, case, spacing or punctuation. Another number or another word makes another statement. */
 export function differOnlyByTypos(one: string, other: string): boolean {

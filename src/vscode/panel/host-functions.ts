@@ -16,7 +16,6 @@ import type { MemoryRoots } from "../roots/memory-roots";
 import { canStart } from "../roots/root-state";
 import { REMEDIES } from "../status/remedies";
 import { entryCard } from "./cards";
-import { citedLines } from "./cited-lines";
 import { findResults } from "./find-results";
 import { existsInside, lineOfHeading, linkTarget } from "./link-target";
 import type { Destination, Folder, HostFunctions } from "./messages";
@@ -52,13 +51,7 @@ export function hostFunctions({ roots, kept, takeDestination, otherColumn }: Hos
     },
     page: async ({ folder, reference }) => (await roots.required(folder)).memory.call("get", reference),
     lessons: async ({ folder, state }) => (await roots.required(folder)).memory.call("lessons", { state }),
-    citedLines: async ({ folder, about, ...source }) => {
-      const page = await (await roots.required(folder)).memory.call("get", `${source.path}:${source.startLine}`).catch((error: unknown) => {
-        if (error instanceof MemoryError && error.code === "not_found") return { text: "" };
-        throw error;
-      });
-      return citedLines(page, source, about);
-    },
+    citedLines: async ({ folder, about, ...source }) => (await roots.required(folder)).memory.call("citedLines", source, about),
     actOnLesson: ({ folder, id, state, action }) =>
       perform(folder, (root) =>
         actOnce(root, id, `${action}Lesson`, async () => LESSON_ACTIONS[action](root, await lessonOf(root, id, state))),

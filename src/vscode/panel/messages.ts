@@ -4,7 +4,7 @@ import type { Moment, Preview, Room, ShownReceipt } from "../../api/delivery";
 import type { MarkedEntry } from "../../api/entry";
 import type { LessonAction } from "../../api/learning-text";
 import type { Lesson, LessonState } from "../../api/lessons";
-import type { Hit, Page } from "../../api/memory";
+import type { CitedLines, Hit, Page } from "../../api/memory";
 import type { ProfileHoldings, ProfileList, StageTrace } from "../../api/profiles";
 import type { Remedy } from "../status/remedies";
 
@@ -79,13 +79,6 @@ export interface TrialReport {
   /** Missing while its index is being built: ask again. */
   cards?: Card[];
   remarks: Remark[];
-}
-
-/** What a lesson cites in one record. It has no lines when they are gone, or on a teammate's machine. */
-export interface CitedLines {
-  heading?: string;
-  lines: { line: number; text: string }[];
-  isPartial: boolean;
 }
 
 interface InFolder {
