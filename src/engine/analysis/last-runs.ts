@@ -7,7 +7,7 @@ import { errorLineOf } from "../shell/error-lines";
 import { MISTYPED } from "../shell/error-wordings";
 import { invocationsOf, isIncomplete, type Invocation } from "../shell/invocation";
 import { OpenFailures } from "../shell/open-failures";
-import { purposeOf } from "../shell/purpose";
+import { hasPurpose, purposeOf, type Purpose } from "../shell/purpose";
 import { attemptOf } from "./attempt";
 import { branchingsIn, withoutStashedRuns } from "./happenings";
 import type { Point } from "./point";
@@ -16,8 +16,11 @@ import { retriesIn } from "./retries";
 /** How a command last turned out on one branch, in one record. */
 export interface LastRun extends Point {
   key: string;
+  /** For people: on one line, and cut. */
   command: string;
   passed: boolean;
+  /** The line builds, tests or lints. */
+  isCheck?: boolean;
   worthAnAction: boolean;
   /** A commit came after it, and no edit after that. */
   wasCommitted?: boolean;
@@ -52,6 +55,7 @@ export function lastRunsIn(all: RecordedEvent[], retries = retriesIn(all)): Last
       key,
       command,
       passed,
+      isCheck: hasPurpose(run.command, "check"),
       worthAnAction,
       branches,
       ...(worthAnAction && endsCommitted(events.slice(events.indexOf(run) + 1)) && { wasCommitted: true }),
@@ -109,8 +113,8 @@ function branchesOfRuns(events: RecordedEvent[]): (run: RecordedEvent<"exec">) =
 /** Work went on after it, and another check then passed, so nothing shows that it was still failing when work stopped. */
 function wasOvertaken(run: RecordedEvent<"exec">, events: RecordedEvent[], branches: string[]): boolean {
   const later = events.slice(events.indexOf(run) + 1).filter(({ branch }) => !branch || branches.length === 0 || branches.includes(branch));
-  const does = (event: RecordedEvent, purpose: string): boolean =>
-    event.type === "exec" && event.verdict === "passed" && invocationsOf(event.command).some((part) => purposeOf(part) === purpose);
+  const does = (event: RecordedEvent, purpose: Purpose): boolean =>
+    event.type === "exec" && event.verdict === "passed" && hasPurpose(event.command, purpose);
   const changed = later.findIndex((event) => changesFiles(event) || does(event, "change"));
   return changed >= 0 && later.slice(changed).some((event) => does(event, "check"));
 }

@@ -1,6 +1,6 @@
 import { once } from "../../platform/once";
+import { firstWordsOf, partsOf } from "../shell/command-key";
 import { POINT_LISTS, type Analysis } from "./analyse";
-import { partsOf } from "./retries";
 
 /** Every record has these, and few runs need those of an old one. */
 const DETAILS = ["tasks", "files", "tools", "lastRuns", "wanted", "done", "ended"] as const;
@@ -66,11 +66,6 @@ export function wholeOf(analysis: OutlinedAnalysis): Analysis {
 
 export function revised(analysis: OutlinedAnalysis, outline: Partial<Outline>, details?: () => Partial<Details>): OutlinedAnalysis {
   return withDetails({ ...withoutDetails(analysis), ...outline }, () => ({ ...wholeOf(analysis), ...details?.() }));
-}
-
-export function firstWordsOf(command: string): string {
-  const words = command.trim().split(/\s+/);
-  return words.slice(0, /^(?:run|-m)$/.test(words[1] ?? "") ? 3 : 2).join(" ");
 }
 
 function withoutDetails<Whole extends Analysis>(analysis: Whole): Omit<Whole, keyof Details> {

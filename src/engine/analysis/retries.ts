@@ -1,10 +1,10 @@
 import { headOfError } from "../../api/fix-wording";
 import { programName } from "../../platform/programs";
-import { splitCommand } from "../../platform/split-command";
 import { changesFiles, type RecordedEvent } from "../records/event-kinds";
+import { partsOf } from "../shell/command-key";
 import { errorLineOf } from "../shell/error-lines";
 import { invocationsOf } from "../shell/invocation";
-import { purposeOf } from "../shell/purpose";
+import { hasPurpose, purposeOf } from "../shell/purpose";
 
 /** A command failed, and with nothing changed another form of it passed. */
 export interface Retry {
@@ -27,15 +27,10 @@ export function retriesIn(events: RecordedEvent[]): Retry[] {
       if (proof.type !== "exec") break;
       const forms = proof.verdict === "passed" && proof.cwd === failure.cwd && formsOf(failure.command, proof.command);
       if (forms) return [{ ...forms, error: headOfError(errorLineOf(failure.output)), failure, proof }];
-      if (invocationsOf(proof.command).some((part) => purposeOf(part) === "change")) break;
+      if (hasPurpose(proof.command, "change")) break;
     }
     return [];
   });
-}
-
-/** Each command of a line as it was written, without redirections. */
-export function partsOf(line: string): string[] {
-  return splitCommand(line).map(({ words }) => words.join(" "));
 }
 
 /** The one part in which two lines differ, leaving aside the filters that only one of them has. */

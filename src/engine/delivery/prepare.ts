@@ -13,6 +13,7 @@ import type { Ran } from "../digest/due";
 import type { HistoryServices } from "../digest/history";
 import { newestFirst, type FileRecord } from "../index/manifest";
 import { unlessErased } from "../index/storage";
+import { commandIn } from "../shell/command-key";
 import { isGlob } from "../store/sources";
 import { isWrittenNote } from "../store/path-facts";
 import { isAgentFile } from "../store/project-places";
@@ -39,8 +40,6 @@ const MOST_ENTRIES = 200;
 const MOST_TIED = 5;
 /** Of the lasting notes that nothing else calls up, the newest this many entries may be given at a prompt. */
 const MOST_ON_A_SUBJECT = 300;
-/** A command as it is typed, and not a piece of code or a path. */
-const COMMAND_SPAN = /^[\w./-]+(?: [a-z][\w:-]*){1,2}(?= |$)/;
 
 /** Works out the playbook, the triggers of every note and the subjects that memory knows, and saves them for the hooks. Only under the lock. */
 export async function prepare(services: PrepareServices, { allRecords, records }: PrepareOptions): Promise<PreparedNote[]> {
@@ -168,7 +167,7 @@ async function triggersOf(entry: MarkedEntry, record: FileRecord, isInPlaybook: 
           path.replaceAll("\\", "/").replace(/^\.?\/|\/$/g, ""),
         )
       : ties.flatMap((tie) => tie.file ?? []);
-  const spans = infers ? codeSpansIn(entry.text.replace(FENCED_BLOCK, "")).flatMap((span) => COMMAND_SPAN.exec(span)?.[0] ?? []) : [];
+  const spans = infers ? codeSpansIn(entry.text.replace(FENCED_BLOCK, "")).flatMap((span) => commandIn(span) ?? []) : [];
   const commands = (isTied && record.commands) || (record.lesson ? [] : spans);
   const some = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? distinct(items, String) : undefined);
   return {

@@ -9,8 +9,6 @@ import type { Claim, Closeness } from "../language/claims/claim";
 import { findConflicts } from "../language/claims/conflicts";
 import { groupClaims } from "../language/claims/group-claims";
 import { findSettled } from "../language/claims/settles";
-import { invocationsOf } from "../shell/invocation";
-import { purposeOf } from "../shell/purpose";
 import { findDisputes, type Assertion, type Conflict } from "./disputes";
 
 /** What all the records say when taken together. */
@@ -107,9 +105,7 @@ function actionsIn(analyses: Analysis[]): Point[] {
 }
 
 function leftFailing(analyses: Analysis[], isFresh: (point: Point) => boolean): LastRun[] {
-  const isGreen = ({ files, lastRuns }: Analysis): boolean =>
-    files.length > 0 &&
-    lastRuns.some(({ passed, command }) => passed && invocationsOf(command).some((part) => purposeOf(part) === "check"));
+  const isGreen = ({ files, lastRuns }: Analysis): boolean => files.length > 0 && lastRuns.some(({ passed, isCheck }) => passed && isCheck);
   let [greens, movedOnAt] = [0, -Infinity];
   for (const analysis of analyses.toSorted((one, other) => other.start - one.start)) {
     if (!isGreen(analysis) || ++greens < SESSIONS_TO_MOVE_ON) continue;

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { changedLines, isNumbered } from "../../platform/diff-format";
 import { groupBy } from "../../platform/grouping";
+import { REMOVERS } from "../../platform/programs";
 import type { Happening } from "../analysis/happenings";
 import { fittedDiff } from "../records/diffs";
 import { commits } from "../records/event-kinds";
@@ -37,7 +38,7 @@ export function standingEdits(happenings: Happening[], checkout: string): { edit
     }
     if (happening.checkout !== checkout) continue;
     const removed = (happening.attempt?.parts ?? [])
-      .filter(({ invocation }) => /^(?:rm|del|remove-item)$/.test(invocation.program))
+      .filter(({ invocation }) => REMOVERS.has(invocation.program))
       .flatMap(({ invocation, folder }) => invocation.args.map((arg) => posix.join(folder, arg)))
       .concat(removes);
     if (discards.length + removed.length > 0) {

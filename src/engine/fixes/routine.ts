@@ -3,6 +3,8 @@ import type { RecordedEvent } from "../records/event-kinds";
 import { anyOf } from "../shell/any-of";
 import { errorLineOf } from "../shell/error-lines";
 import { FAILED_TEST, MISSING_IMPORT, SLIP, SURROUNDINGS } from "../shell/error-wordings";
+import { invocationsOf } from "../shell/invocation";
+import { editsText } from "../shell/purpose";
 
 export const TEST_FILE = /(?:^|\/)(?:tests?|specs?|__tests__)\/|[._](?:test|spec)\.\w+$|(?:^|\/)test_[^/]*$|Tests?\.\w+$/;
 export const CONFIGURATION = anyOf(
@@ -54,5 +56,5 @@ export function mayRecur({ error, files, steps }: { error: string; files: string
   const [message] = error.split("\n");
   if (SURROUNDINGS.test(message)) return true;
   const isAboutCode = !MISSING_IMPORT.test(message) && (SLIP.test(message) || FAILED_TEST.test(message) || /_test\.go:/.test(message));
-  return files.length > 0 ? CONFIGURATION.test(files[0]) : !isAboutCode && steps.some((step) => !/\b(?:sed|perl|cat) /.test(step));
+  return files.length > 0 ? CONFIGURATION.test(files[0]) : !isAboutCode && steps.some((step) => !invocationsOf(step).some(editsText));
 }

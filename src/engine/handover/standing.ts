@@ -2,8 +2,7 @@ import { withoutStashedRuns } from "../analysis/happenings";
 import { lastRunsIn, leftToFix, type LastRun } from "../analysis/last-runs";
 import { openItemsAt } from "../language/open-items";
 import { changesFiles, type RecordedEvent } from "../records/event-kinds";
-import { invocationsOf } from "../shell/invocation";
-import { purposeOf } from "../shell/purpose";
+import { hasPurpose } from "../shell/purpose";
 import type { Layout } from "../store/layout";
 import { compareWithHead } from "./uncommitted";
 import type { Work } from "./work";
@@ -62,5 +61,5 @@ export function standingOf(work: Work, since: RecordedEvent[], checkout: Layout 
 }
 
 function isPassingCheck(event: RecordedEvent): boolean {
-  return event.type === "exec" && event.verdict === "passed" && invocationsOf(event.command).some((part) => purposeOf(part) === "check");
+  return event.type === "exec" && event.verdict === "passed" && hasPurpose(event.command, "check");
 }

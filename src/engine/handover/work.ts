@@ -6,7 +6,8 @@ import { isBlank } from "../records/blanked";
 import { afterLastStep, commits, endsCommitted, filesIn, isReply, isRequest, kindOf, type RecordedEvent } from "../records/event-kinds";
 import { openItemsOf } from "../records/events/todo";
 import { turnsOf, type Turn } from "../records/turns";
-import { invocationsOf, spelled } from "../shell/invocation";
+import { invocationsOf, type Invocation } from "../shell/invocation";
+import { readsOutside, shipsWork } from "../shell/purpose";
 
 export type Message = RecordedEvent<"message">;
 
@@ -41,9 +42,6 @@ export interface Work {
 const LONGEST_CHORE = 20;
 /** In words. */
 const LONGEST_REMARK = 12;
-const FETCHES =
-  /^(?:curl|wget|https?|invoke-webrequest|invoke-restmethod|iwr|irm) (?!.*\b(?:localhost|127\.0\.0\.1)\b)|^gh (?:api|\w+ view) /;
-const SHIPS = /^git (?:push|merge)\b|^gh pr (?:create|merge)\b/;
 
 export function workOf(recorded: RecordedEvent[]): Work | undefined {
   const prompts = recorded.filter(isRequest);
@@ -114,16 +112,16 @@ function setsTask({ request, steps }: Turn): boolean {
 }
 
 export function onlyReadOutside(steps: RecordedEvent[]): boolean {
-  const isOutside = (step: RecordedEvent): boolean => step.type === "tool" || runs(step, FETCHES);
+  const isOutside = (step: RecordedEvent): boolean => step.type === "tool" || runs(step, readsOutside);
   return filesIn(steps).length === 0 && !steps.some(ships) && steps.some(isOutside);
 }
 
 function ships(event: RecordedEvent): boolean {
-  return commits(event) || runs(event, SHIPS);
+  return commits(event) || runs(event, shipsWork);
 }
 
-function runs(event: RecordedEvent, pattern: RegExp): boolean {
-  return event.type === "exec" && invocationsOf(event.command).some((part) => pattern.test(spelled(part)));
+function runs(event: RecordedEvent, does: (part: Invocation) => boolean): boolean {
+  return event.type === "exec" && invocationsOf(event.command).some(does);
 }
 
 function latestFilesIn(events: RecordedEvent[]): string[] {

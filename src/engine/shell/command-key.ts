@@ -78,3 +78,19 @@ export function withoutFilters(line: string): string {
   // A bracket or a here-document that is still open needs the rest.
   return /^(?: +2>&1)? *(?:\|[^\n)]*)?$/.test(line.slice(end)) ? line.slice(0, end) : line;
 }
+
+/** Each command of a line as it was written, without redirections. */
+export function partsOf(line: string): string[] {
+  return splitCommand(line).map(({ words }) => words.join(" "));
+}
+
+/** The program and its task, by which a rule is tied to a command. A rule must not be missed, so this is as wide as `git push`. */
+export function firstWordsOf(command: string): string {
+  const words = command.trim().split(/\s+/);
+  return words.slice(0, /^(?:run|-m)$/.test(words[1] ?? "") ? 3 : 2).join(" ");
+}
+
+/** The command that a code span starts with, if it is no piece of code or path. A note that only mentions one is tied to all its plain words. */
+export function commandIn(span: string): string | undefined {
+  return /^[\w./-]+(?: -m)?(?: [a-z][\w:-]*){1,2}(?= |$)/.exec(span)?.[0];
+}

@@ -91,6 +91,23 @@ export function editsInPlace({ program, args }: Invocation): boolean {
   return /^(?:sed|perl)$/.test(program) && args.some((arg) => /^-(?:[\dEalnprsuwz]*i|-in-place)/.test(arg));
 }
 
+/** Whether it does an editor's work: in place, or by sending a viewer's text to a file. */
+export function editsText(invocation: Invocation): boolean {
+  return editsInPlace(invocation) || (VIEWERS.has(invocation.program) && invocation.writes.length > 0);
+}
+
+/** Whether it fetches text that strangers may have written. */
+export function readsOutside(invocation: Invocation): boolean {
+  const text = spelled(invocation);
+  if (FETCHERS.has(invocation.program)) return !/\b(?:localhost|127\.0\.0\.1)\b|\[::1\]/.test(text);
+  return /^gh (?:api|\w+ view) /.test(text);
+}
+
+/** Whether it hands the work on, as a push does. */
+export function shipsWork(invocation: Invocation): boolean {
+  return /^(?:git (?:push|merge)|gh pr (?:create|merge))(?: |$)/.test(spelled(invocation));
+}
+
 /** The first operand of `grep` is a pattern, as in `grep credentials README.md`. A number is an option's value, unless it is that pattern. */
 export function filesOf({ program, args }: Pick<Invocation, "program" | "args">): string[] {
   const hasPattern = GREPS.has(program) || /^(?:sed|awk|jq)$/.test(program);
