@@ -1,7 +1,6 @@
 import type { Warning } from "../platform/errors";
 import type { ContextSection } from "./context-text";
 import type { Layer } from "./entry";
-import type { ModeReport } from "./memory";
 import type { Why, WhyRequest } from "./why";
 
 /** Lines of a memory file that a statement comes from. */
@@ -24,13 +23,15 @@ export interface ContextRequest {
   withQuotes?: boolean;
 }
 
-export interface Context extends ModeReport {
+export interface Context {
   text: string;
   tokens: number;
   maxTokens: number;
   /** What each layer's quotes take of `tokens`. The rest is headings and the frame. */
   tokensByLayer: Record<Layer, number>;
   sources: (Source & { id: string; layer: Layer; section?: ContextSection; text?: string })[];
+  mode: "hybrid" | "keyword" | "markdown";
+  reason?: string;
   warnings?: Warning[];
   /** When nothing was found: why the profile may have missed what memory holds. */
   profileNote?: string;

@@ -101,15 +101,53 @@ export function fileOfSession({ digest, records, manifest }: SessionSummary): st
   return digest ?? records.at(0) ?? manifest;
 }
 
-/** Why an entry may not hold, for a reader who can follow an id. The gravest comes first. */
-export function doubtsOn({ supersededBy, revertedBy, disputedBy, staleReason, retired }: Partial<MarkedEntry>, idPrefix = ""): string[] {
-  return [
-    supersededBy && `superseded by ${idPrefix}${supersededBy}`,
-    revertedBy && `reverted by ${idPrefix}${revertedBy}`,
-    retired && !supersededBy && "retired",
-    disputedBy && `disputed by ${idPrefix}${disputedBy}`,
-    staleReason && `stale: ${oneLine(staleReason, 200).replace(/\.$/, "")}`,
-  ].flatMap((doubt) => doubt || []);
+/** Why an entry may not hold. The gravest comes first, for a view that has room for only one. Each icon is a codicon. */
+const DOUBTS = [
+  { name: "superseded", field: "supersededBy", icon: "archive" },
+  { name: "reverted", field: "revertedBy", icon: "discard" },
+  { name: "retired", field: "retired", icon: "history" },
+  { name: "disputed", field: "disputedBy", icon: "git-compare" },
+  { name: "stale", field: "stale", icon: "warning" },
+] as const;
+
+const MARKS = [
+  ...DOUBTS,
+  { name: "pinned", field: "pinned", icon: "pinned" },
+  { name: "unconfirmed", field: "unconfirmed", icon: "unverified" },
+  { name: "personal", field: "personal", icon: "person" },
+] as const;
+
+export type Mark = (typeof MARKS)[number];
+type Marked = Partial<MarkedEntry>;
+
+/** Of a dispute, for a model that is given both sides. */
+export const LATER_SIDE = "this is the later side";
+
+/** What a reader must know before relying on an entry. */
+export function markNames(entry: Marked): Mark["name"][] {
+  return MARKS.filter(({ field }) => entry[field]).map(({ name }) => name);
+}
+
+export function markIcon(entry: Marked): Mark["icon"] | undefined {
+  return MARKS.find(({ field }) => entry[field])?.icon;
+}
+
+/** A mark's name, and for a stale entry the reason too. */
+export function withReason(name: Mark["name"], { staleReason }: Marked): string {
+  return name === "stale" && staleReason ? `${name}: ${oneLine(staleReason, 200).replace(/\.$/, "")}` : name;
+}
+
+export function isInDoubt(entry: Marked): boolean {
+  return DOUBTS.some(({ field }) => entry[field]);
+}
+
+/** For a reader who can follow an id. */
+export function doubtsOn(entry: Marked, idPrefix = ""): string[] {
+  return DOUBTS.flatMap(({ name, field }) => {
+    const by = entry[field];
+    if (!by || (name === "retired" && entry.supersededBy)) return [];
+    return by === true ? withReason(name, entry) : `${name} by ${idPrefix}${by}`;
+  });
 }
 
 /** The same, and whether it is not this project's or this clone's. */
@@ -122,23 +160,9 @@ export function cautionsOn(entry: MarkedEntry, idPrefix = ""): string[] {
   ];
 }
 
-/** The gravest first, for a view that has room for only one. */
-const MARKS = [
-  { name: "superseded", field: "supersededBy", icon: "archive" },
-  { name: "reverted", field: "revertedBy", icon: "discard" },
-  { name: "retired", field: "retired", icon: "history" },
-  { name: "disputed", field: "disputedBy", icon: "git-compare" },
-  { name: "stale", field: "stale", icon: "warning" },
-  { name: "pinned", field: "pinned", icon: "pinned" },
-  { name: "unconfirmed", field: "unconfirmed", icon: "unverified" },
-  { name: "personal", field: "personal", icon: "person" },
-] as const;
-
-export type Mark = (typeof MARKS)[number];
-
-/** What a reader must know before relying on an entry. Each icon is a codicon. */
-export function marksOn(entry: Pick<MarkedEntry, Mark["field"]>): Mark[] {
-  return MARKS.filter(({ field }) => entry[field]);
+/** How a model is shown the marks on a text. */
+export function tagged(marks: string[], text: string): string {
+  return [...marks.map((mark) => `[${mark}]`), text].join(" ");
 }
 
 const NOUNS = { sessions: "session", commands: "command", failures: "failure", fixes: "fix", files: "file", notes: "note" };

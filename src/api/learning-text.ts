@@ -1,6 +1,6 @@
 import { count, oneLine } from "../platform/strings";
 import { actionsOn } from "./curation";
-import { marksOn } from "./labels";
+import { markNames } from "./labels";
 import { LESSON_KINDS, type Backlog, type Learnt, type Lesson, type LessonKind, type Origin } from "./lessons";
 import type { Settings } from "./settings";
 
@@ -70,7 +70,7 @@ export function byKind(lessons: Lesson[]): { kind: LessonKind; title: string; ic
 
 export function lessonMarks(lesson: Lesson): string[] {
   const standing = lesson.team ? ["team"] : lesson.shared ? ["shared"] : lesson.kept && lesson.state === "live" ? ["kept"] : [];
-  return [...marksOn(lesson).map(({ name }) => name), ...standing];
+  return [...markNames(lesson), ...standing];
 }
 
 export const LESSON_ACTION_NAMES = ["keep", "edit", "share", "sharePersonal", "pin", "unpin", "discard", "erase"] as const;

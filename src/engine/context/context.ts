@@ -1,6 +1,7 @@
 import type { Context, ContextRequest } from "../../api/archive";
 import { HANDOVER_ID, type Handover, type HandoverRequest } from "../../api/delivery";
 import type { Entry } from "../../api/entry";
+import { tagged } from "../../api/labels";
 import { assertCount } from "../../api/limits";
 import { asksToPickUp } from "../../api/picking-up";
 import type { HistoryServices } from "../digest/history";
@@ -94,7 +95,7 @@ export async function buildContext(request: ContextRequest, services: ContextSer
   const personal = services.projectOnly ? [] : standingPersonalNotes(services.redactPersonal).map(({ entry }) => entry);
   const isCopied = ({ entry }: Taught): boolean => isCopiedInto(personal, bareWordsOf(entry, services.catalog.records.get(entry.path)));
   const leading = [
-    ...personal.map((entry) => ({ entry, line: `[personal] ${entry.text}` })),
+    ...personal.map((entry) => ({ entry, line: tagged(["personal"], entry.text) })),
     ...playbook.rules.filter((rule) => !isCopied(rule)),
   ];
 

@@ -1,14 +1,11 @@
 import { isPinSection, isRuleSection } from "../../api/context-text";
 import { EVIDENCE_LINES, type Entry } from "../../api/entry";
+import { LATER_SIDE, tagged } from "../../api/labels";
 import { distinct } from "../../platform/grouping";
 import { originalAmong } from "../records/citations";
 import { isLaterSide, noteLine } from "./note-line";
 import { playbookOf, type PlaybookEntry, type PlaybookServices } from "./playbook";
 import type { Wanted } from "./relevant";
-
-const TEAM_MARK = "[team] ";
-/** It follows the mark of the dispute, which every quote gets. */
-const LATER_MARK = "[this is the later side] ";
 
 /** What leads a context. `line` is a lesson's one sentence, or a note with its files; any other note is quoted as it is. */
 export interface Taught {
@@ -36,8 +33,9 @@ export class Lessons {
       if (isPinSection(section) || section === "main" || section === "findings") continue;
       const record = catalog.records.get(entry.path);
       const { lesson, kind } = record ?? {};
-      const marks = (isLaterSide(entry, record) ? LATER_MARK : "") + (entry.team ? TEAM_MARK : "");
-      const taught = { entry, line: lesson || entry.files?.length ? marks + noteLine(entry, record) : undefined };
+      // These follow the mark of the dispute, which every quote gets.
+      const marks = [...(isLaterSide(entry, record) ? [LATER_SIDE] : []), ...(entry.team ? ["team"] : [])];
+      const taught = { entry, line: lesson || entry.files?.length ? tagged(marks, noteLine(entry, record)) : undefined };
       this.taught.push(taught);
       // A note of no kind is a plain fact, and competes with the other hits.
       if (lesson ?? kind) this.byId.set(entry.id, taught);

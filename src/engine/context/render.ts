@@ -1,6 +1,6 @@
 import { contained, CONTEXT_SECTIONS, inFrame, type ContextSection } from "../../api/context-text";
 import { TITLE_SEPARATOR, withoutStamp, type Entry } from "../../api/entry";
-import { dayOf } from "../../api/labels";
+import { dayOf, tagged } from "../../api/labels";
 
 export interface Quote {
   entry: Entry;
@@ -57,5 +57,5 @@ export function labelled({ entry, text, isBare, doubts = [] }: Quote, before?: E
   const shown =
     firstNew >= 0 ? headings.slice(firstNew) : entry.layer === "raw" || headings.length < earlier.length ? headings.slice(-1) : [];
   const label = [isKnown ? "" : day, shown.filter((heading) => heading !== text).join(TITLE_SEPARATOR)].filter(Boolean).join(" ");
-  return `${doubts.map((doubt) => `[${doubt}] `).join("")}${label && !isBare ? `${label}: ` : ""}${text}`;
+  return tagged(doubts, label && !isBare ? `${label}: ${text}` : text);
 }

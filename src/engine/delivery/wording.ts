@@ -1,5 +1,6 @@
 import { contained, inFrame, isRuleSection, PLAYBOOK_SECTIONS, type PlaybookSection } from "../../api/context-text";
 import { sizeIn, USUAL_ROOM, type Given, type PreparedNote, type Room } from "../../api/delivery";
+import { LATER_SIDE } from "../../api/labels";
 import { groupBy } from "../../platform/grouping";
 import { localDay } from "../../platform/local-time";
 import { clip, count, oneLine } from "../../platform/strings";
@@ -71,7 +72,7 @@ export function onSubject(known: Candidate[], hostRoom = USUAL_ROOM): Given {
 }
 
 export function disputeMark(isLaterSide = false): string {
-  return isLaterSide ? "[disputed; this is the later side]" : "[disputed]";
+  return isLaterSide ? `[disputed; ${LATER_SIDE}]` : "[disputed]";
 }
 
 /** A commit's mark goes first, since its end may be cut. */

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { hashNamedBy, isCommitPath } from "../../api/commits";
-import { doubtsOn } from "../../api/labels";
+import { isInDoubt } from "../../api/labels";
 import type { Page } from "../../api/memory";
 import { splitPlace } from "../../api/place";
 import { MemoryError } from "../../platform/errors";
@@ -28,7 +28,7 @@ export async function readPage(reference: string, options: PageOptions): Promise
   const page = pageAt(reference, options);
   const shown = entryStatus.visibleIn(page.path).filter((entry) => linesOverlap(entry, page));
   const entries = await entryStatus.marked(shown);
-  const outdated = entries.filter((entry) => doubtsOn(entry).length > 0);
+  const outdated = entries.filter(isInDoubt);
   return { ...page, entry: entries.find(({ id }) => id === page.entry?.id), ...(outdated.length > 0 && { outdated }) };
 }
 

@@ -1,5 +1,5 @@
 import type { MarkedEntry } from "../../api/entry";
-import { marksOn } from "../../api/labels";
+import { markNames, withReason } from "../../api/labels";
 import type { Hit } from "../../api/memory";
 import { describeMiss, missAcross } from "../../api/search-text";
 import { canStart, type RootState } from "../roots/root-state";
@@ -17,8 +17,7 @@ export function excerptOf(hit: Hit): string {
 
 /** What a reader must know before relying on an entry, as Markdown to follow its name. */
 export function marksOf(entry: MarkedEntry): string {
-  const reason = entry.staleReason?.replace(/\.$/, "");
-  const marks = marksOn(entry).map(({ name }) => (name === "stale" && reason ? `stale: ${reason}` : name));
+  const marks = markNames(entry).map((name) => withReason(name, entry));
   return marks.length > 0 ? ` ${escapeMarkdown(`(${marks.join(", ")})`)}` : "";
 }
 

@@ -1,7 +1,7 @@
 import type { AnchoredNote } from "../../api/anchors";
 import { ACTION_LABELS, actionsOn } from "../../api/curation";
 import type { Entry, MarkedEntry } from "../../api/entry";
-import { dayOf, factsLine, marksOn } from "../../api/labels";
+import { dayOf, factsLine, markIcon, markNames } from "../../api/labels";
 import { groupBy } from "../../platform/grouping";
 import { capitalised, clip, count } from "../../platform/strings";
 import { gistOf } from "../text/entry-text";
@@ -38,12 +38,12 @@ export function notesAt(spots: Spot[], line: number): AnchoredNote[] {
 }
 
 export function iconOf(entry: MarkedEntry): string {
-  return marksOn(entry).at(0)?.icon ?? "note";
+  return markIcon(entry) ?? "note";
 }
 
 /** “Note”, “Stale note” or “Disputed, pinned note”. */
 function kindOf(entry: MarkedEntry): string {
-  const marks = marksOn(entry).map(({ name }) => name);
+  const marks = markNames(entry);
   return capitalised(`${marks.join(", ")} note`.trim());
 }
 
@@ -53,7 +53,7 @@ export function lensTitle({ notes }: Spot): string {
   // The code under the lens may have nothing to do with it.
   const doubt = notes[0].lostNear ? ", its code not found" : "";
   if (notes.length === 1)
-    return `$(${iconOf(notes[0].entry)})${GAP}${marksOn(notes[0].entry).length > 0 ? `${kindOf(notes[0].entry)}${doubt}: ` : ""}${gist}`;
+    return `$(${iconOf(notes[0].entry)})${GAP}${markNames(notes[0].entry).length > 0 ? `${kindOf(notes[0].entry)}${doubt}: ` : ""}${gist}`;
   return `$(${stale ? "warning" : "note"})${GAP}${count(notes.length, "note")}${stale ? `, ${stale} stale` : ""}: ${gist}`;
 }
 

@@ -1,7 +1,7 @@
 import { sidesIn } from "../../api/citations";
 import { actionsOn } from "../../api/curation";
 import { STATUS_LINE, textLineOf, withoutStamp, type MarkedEntry } from "../../api/entry";
-import { dayOf, LAYER_LABELS, marksOn } from "../../api/labels";
+import { dayOf, LAYER_LABELS, markIcon, markNames } from "../../api/labels";
 import { distinct } from "../../platform/grouping";
 import { BULLETED } from "../../platform/markdown";
 import { capitalised, clip } from "../../platform/strings";
@@ -47,25 +47,17 @@ export function entryNode<Root extends OpenRoot>(root: Root, entry: MarkedEntry,
     // Its name changes when a neighbour comes or goes, and a row with a new key loses the focus.
     key: `entry ${words}`,
     label: name || words,
-    description: details(marksOf(entry), status, name && name !== words && words),
+    description: details(...markNames(entry), status, name && name !== words && words),
     tooltip: [clip([lead, ...nested].join("\n• "), 800), entry.staleReason, `${entry.path}:${entry.startLine}`]
       .filter(Boolean)
       .join("\n\n"),
+    // A narrow sidebar cuts off the description, so the icon says it too.
     icon: markIcon(entry) ?? (done !== undefined ? undefined : entry.layer === "insights" ? "circle-small-filled" : "quote"),
     opens: { path: entry.path, line: name ? entry.startLine : textLineOf(entry) },
     children: isContradiction ? () => sideNodes(root, entry) : entry.hasSources ? () => sourceNodes(root, entry) : undefined,
     traits: traits.filter((trait) => typeof trait === "string"),
     entry,
   };
-}
-
-export function marksOf(entry: MarkedEntry): string | undefined {
-  return details(...marksOn(entry).map(({ name }) => name));
-}
-
-/** A narrow sidebar cuts off the description, so the icon says it too. */
-export function markIcon(entry: MarkedEntry): string | undefined {
-  return marksOn(entry).at(0)?.icon;
 }
 
 /** One layer down. A digest's statement that only repeats the entry gives way to its own records. */
@@ -77,7 +69,7 @@ async function sourceNodes<Root extends OpenRoot>(root: Root, entry: MarkedEntry
     const node = entryNode(root, source);
     const kind = source.layer === "raw" ? nameOf({ ...source, title: withoutStamp(source.title) }) : capitalised(source.layer);
     const icon = markIcon(source) ?? LAYER_LABELS[source.layer].icon;
-    return { ...node, description: details(marksOf(source), kind, source.agent, dayOf(source)), icon };
+    return { ...node, description: details(...markNames(source), kind, source.agent, dayOf(source)), icon };
   });
   return nodes.length > 0 ? nodes : [{ root, key: "none", label: "Its sources are no longer in memory" }];
 }

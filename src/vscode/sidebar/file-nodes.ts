@@ -1,12 +1,12 @@
 import { posix } from "node:path";
-import { LAYER_LABELS } from "../../api/labels";
+import { LAYER_LABELS, markIcon, markNames } from "../../api/labels";
 import type { FileSummary } from "../../api/memory";
 import { localDay } from "../../platform/local-time";
 import { capitalised, count } from "../../platform/strings";
 import type { OpenRoot } from "../roots/memory-root";
 import { readable } from "../text/statement-text";
 import { ask } from "./ask";
-import { entryNode, entryNodes, markIcon, marksOf } from "./entry-nodes";
+import { entryNode, entryNodes } from "./entry-nodes";
 import { fromTo, inRanges, PAGE, paged } from "./ranges";
 import { details, type TreeNode } from "./tree-node";
 
@@ -108,7 +108,7 @@ export async function fileNode<Root extends OpenRoot>(root: Root, file: FileSumm
     ...asEntry,
     key: node.key,
     label: title || !isSaved ? node.label : asEntry.label,
-    description: details(marksOf(lead), node.description),
+    description: details(...markNames(lead), node.description),
     icon: markIcon(lead) ?? node.icon,
     children: isShort ? undefined : node.children,
   };

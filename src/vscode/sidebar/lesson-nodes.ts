@@ -1,4 +1,4 @@
-import { marksOn } from "../../api/labels";
+import { markIcon } from "../../api/labels";
 import { actionsOnLesson, backlogToOffer, byKind, learningOffer, lessonMarks, originOf } from "../../api/learning-text";
 import type { Backlog, Lesson } from "../../api/lessons";
 import { withoutTicks } from "../../platform/markdown";
@@ -58,7 +58,7 @@ function lessonNode<Root>(root: Root, lesson: Lesson): TreeNode<Root> {
     label: oneLine(withoutTicks(text), 200),
     description: details(...lessonMarks(lesson)),
     tooltip: [text, `${originOf(lesson).title}${quote ? `: “${clip(quote, 400)}”` : "."}`, staleReason].filter(Boolean).join("\n\n"),
-    icon: marksOn(lesson).at(0)?.icon ?? originOf(lesson).icon,
+    icon: markIcon(lesson) ?? originOf(lesson).icon,
     opens: { path },
     traits: actionsOnLesson(lesson).map((action) => `${action}Lesson` as const),
     lesson,

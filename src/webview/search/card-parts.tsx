@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { ACTION_LABELS, actionsOn, mayActOn } from "../../api/curation";
-import { factsLine, LAYER_LABELS, marksOn, minuteOf } from "../../api/labels";
+import { factsLine, LAYER_LABELS, markNames, minuteOf } from "../../api/labels";
 import type { Card } from "../../vscode/panel/messages";
 import { host } from "../host";
 import { IconButton } from "../parts/icons";
@@ -11,7 +11,7 @@ import { whyItMatched } from "./why";
 export function Marks({ card: { entry } }: { card: Card }): VNode {
   return (
     <>
-      {marksOn(entry).map(({ name }) => (
+      {markNames(entry).map((name) => (
         <span key={name} class="badge">
           {name}
         </span>
