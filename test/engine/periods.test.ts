@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { parseTime } from "../../src/engine/index/filters";
+import { parseTime } from "../../src/engine/text/parse-time";
 import { saidInTest } from "../../src/engine/status/withdrawn";
 import { withEnglishTimes } from "../../src/engine/text/chinese-times";
 import { findPeriod, readPeriod } from "../../src/engine/text/periods";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseTime } from "../../src/engine/index/filters";
+import { parseTime } from "../../src/engine/text/parse-time";
 import { eraseQuestion, minuteChoices } from "../../src/vscode/commands/erase-text";
 
 test.each([

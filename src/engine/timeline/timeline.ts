@@ -5,8 +5,9 @@ import { compareText } from "../../platform/strings";
 import type { Analysis } from "../analysis/analyse";
 import type { Sessions } from "../capture/sessions";
 import { recentHistory, type HistoryServices } from "../digest/history";
-import { filterSeenBy, parseTime, passesTime, passesWho } from "../index/filters";
+import { filterSeenBy, passesTime, passesWho } from "../index/filters";
 import { isBlank } from "../records/blanked";
+import { parseTime } from "../text/parse-time";
 import { eventItem, fixItem, noteItems, recordItem } from "./timeline-items";
 
 /** Events, fixes and dated notes, in order. */
