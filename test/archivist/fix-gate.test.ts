@@ -1,4 +1,5 @@
 import { rmSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { findLeads } from "../../src/engine/fixes/error-index";
 import { assembleServices } from "../../src/engine/services";
@@ -64,6 +65,8 @@ test.each([
   ["of another shape", () => "{}"],
 ])("notes that are %s are made again", async (_, damage) => {
   const place = await recording([...FILLER, ...POOL_STORY]);
+  // A file that has only just changed gets no stamp.
+  await sleep(30);
   await answers(place);
   const notes = place.read(GATE);
   place.write({ [GATE]: damage(notes) });
