@@ -23,7 +23,7 @@ import { footprintOf } from "./profiles/footprint";
 import { dropSavedIndexes } from "./profiles/saved-index";
 import { search, tryProfile } from "./search/search";
 import { assembleServices } from "./services";
-import { cautionsOf, countsOf, filesOf, statusOf, warningsOf } from "./status-report";
+import { unappliedWarningsOf, countsOf, filesOf, statusOf, warningsOf } from "./status-report";
 import type { Withdrawn } from "./status/withdrawn";
 import { assertKnownFormat, createMemoryFolder, FORMAT_VERSION, formatOf, otherFolderNote } from "./store/folders";
 import { createBrowsing } from "./timeline/browsing";
@@ -100,7 +100,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
     cancel: () => indexSync.models.cancel(),
     async search(request) {
       const result = await reading(() => search(request, services));
-      return { ...result, ...cautionsOf(services, request.typing ? [] : spareCopy.vanishedWarnings()) };
+      return { ...result, ...unappliedWarningsOf(services, request.typing ? [] : spareCopy.vanishedWarnings()) };
     },
     context: (request) => reading(async () => (await import("./context/context")).buildContext(request, services)),
     answer: (request) => shortAnswer(request, (answering ??= services.chat())),
@@ -112,7 +112,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
       const [reader] = await Promise.all([services.reader(), reading(() => indexSync.sync())]);
       return (await import("./notes/cited-lines")).readCitedLines(source, about, { ...services, reader });
     },
-    ...createCuration(services, { writing, cautions: () => cautionsOf(services), refresh: () => schedule.refresh() }),
+    ...createCuration(services, { writing, cautions: () => unappliedWarningsOf(services), refresh: () => schedule.refresh() }),
     ...createBrowsing(services, catchUp),
     ...capture,
     observe: (events) => writing(() => capture.observe(events)),

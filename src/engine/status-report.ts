@@ -39,7 +39,7 @@ export function warningsOf({
 }
 
 /** The warnings that change what a result means: a setting or a decision that was not applied. */
-export function cautionsOf(
+export function unappliedWarningsOf(
   { settingWarnings, profiles, ledger, storage }: Pick<Services, "settingWarnings" | "profiles" | "ledger" | "storage">,
   more: Warning[] = [],
 ): { warnings?: Warning[] } {

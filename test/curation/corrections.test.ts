@@ -48,6 +48,7 @@ describe("an insight", () => {
     expect((await memory.context({ query: "thumbnail worker" })).text).toContain(OTHER);
     await memory.forget({ id });
     expect((await hitsOf(memory, WRONG)).filter(({ supersededBy }) => supersededBy)).toEqual([]);
+    expect(await finding("10 MB")).toBeDefined();
   });
 
   test("that is corrected leaves its rival alone", async () => {

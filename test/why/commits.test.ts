@@ -103,6 +103,17 @@ test("a forgotten commit gives no words, also after a rebase", async () => {
   expect((await check(memory, "db.js", ["A commit whose message was forgotten"])).items[0].body).toBe("");
 });
 
+test("a corrected commit is marked, until the correction is forgotten", async () => {
+  const ws = project();
+  const hash = ws.commit("Add a pool of fifty\n\nThe proxy allows no more.", { "db.js": pool(50) });
+  const memory = await ws.open();
+  const { id } = await memory.remember({ text: "The proxy allows 500 connections.", supersedes: hash.slice(0, 10) });
+  const successor = async () => (await memory.why({ file: "db.js" })).items.find(({ kind }) => kind === "commit").supersededBy;
+  expect(await successor()).toBe(id);
+  await memory.forget({ id });
+  expect(await successor()).toBeUndefined();
+});
+
 test("gives the page of a commit that the index leaves out, until it is forgotten", async () => {
   const ws = project();
   const [terse, telling] = [ws.commit("wip", { "db.js": pool(50) }), ws.commit("Wait longer\n\nThe proxy needs five seconds.", { "db.js": pool(5000) })];

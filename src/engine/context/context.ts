@@ -23,6 +23,7 @@ import { givableTest, saysSomething } from "./givable";
 import { Lessons, type Taught } from "./lessons";
 import { bareWordsOf } from "./note-line";
 import { pinnedOn, pinnedPaths } from "./pinned";
+import { playbookOf, type PlaybookEntry } from "./playbook";
 import { companionsOf, relevantIn, type Wanted } from "./relevant";
 import { labelled } from "./render";
 import { readRules } from "./rules";
@@ -34,6 +35,15 @@ const LEADERS = 3;
 const NAMED_RELEVANCE = 0.6;
 
 type ContextServices = SearchServices & HandoverServices & HistoryServices;
+
+/** The entries and what has become of them. Far less can be told when the index cannot answer. */
+interface Known {
+  source: EntrySource;
+  withdrawn?: Withdrawn;
+  isGivable: (entry: Entry) => boolean;
+  playbook(): Promise<PlaybookEntry[]>;
+  doubtsAbout(entries: Entry[]): Promise<ReadonlyMap<string, string[]>>;
+}
 
 export async function buildContext(request: ContextRequest, services: ContextServices): Promise<Context> {
   const { settings, layout } = services;
@@ -49,12 +59,8 @@ export async function buildContext(request: ContextRequest, services: ContextSer
   const acceptsPath = rules.searchIn && among(rules.searchIn, layout);
 
   const findings = await find({ ...query, filter: { ...filter, acceptsPath }, keepRepeats: true }, services, { assumeCurrent });
-  const source =
-    findings.mode === "markdown" ? entriesOnDisk(await services.markdownNotes()) : entriesInIndex(services.catalog, services.entryStatus);
-  const withdrawn = findings.mode === "markdown" ? undefined : services.entryStatus.withdrawn();
-  const isGivable = withdrawn
-    ? givableTest(services.entryStatus, withdrawn, source)
-    : (entry: Entry): boolean => !isReplaced(entry, findings.successors) && saysSomething(entry);
+  const known = findings.mode === "markdown" ? await knownOnDisk(findings.successors, services) : knownInIndex(services);
+  const { source, withdrawn, isGivable } = known;
   const isCurrent = (entry: Entry): boolean => passes(entry, filter) && isGivable(entry);
   const isOwnWork = ownWorkTest(filter, source);
   const isUsable = (entry: Entry): boolean => isCurrent(entry) && !isOwnWork(entry);
@@ -81,13 +87,8 @@ export async function buildContext(request: ContextRequest, services: ContextSer
   const pinned = pinnedOn(source, pinnedPaths(source, rules, layout, session), isCurrent);
   const handover = pickUp && handoverWithin(maxTokens, { agent, session }, services, withdrawn);
   const wantsSummary = !handover?.text && !findings.period?.alone && (wanted.length > 0 || pickUp !== undefined);
-  const playbook =
-    findings.mode === "markdown"
-      ? new Lessons([], services, false)
-      : await Lessons.of(services, {
-          hasAgreed: services.consent.hasAgreed(),
-          isCurrent: (entry) => isCurrent(entry) && (acceptsPath?.(entry.path) ?? true),
-        });
+  const taught = (await known.playbook()).filter(({ entry }) => isCurrent(entry) && (acceptsPath?.(entry.path) ?? true));
+  const playbook = new Lessons(taught, services, services.consent.hasAgreed());
   const { lessons, others } = hasNoSubject ? { lessons: playbook.all, others: [] } : playbook.among(wanted);
   pinned.insights = pinned.insights.map((entries) => playbook.inFindings(entries, [...playbook.rules, ...lessons]));
   const scores = new Map(findings.found.map(({ item, score }) => [item.entry.id, score]));
@@ -100,11 +101,7 @@ export async function buildContext(request: ContextRequest, services: ContextSer
   ];
 
   const offered = [...pinned.chosen, ...pinned.notes, ...wanted.map(({ entry }) => entry)];
-  const draft = new ContextBuilder(
-    maxTokens,
-    findings.terms,
-    findings.mode === "markdown" ? undefined : await services.entryStatus.doubtsAbout(offered),
-  );
+  const draft = new ContextBuilder(maxTokens, findings.terms, await known.doubtsAbout(offered));
   const isHandedOver = handover?.source !== undefined && draft.leadWith(handover.text);
   const summary = wantsSummary ? latestSummary(source, isUsable) : [];
   compose(draft, { rules: leading, lessons, pinned, wanted: others, summary, period: findings, scores }, settings);
@@ -125,6 +122,27 @@ export async function buildContext(request: ContextRequest, services: ContextSer
     ...(findings.reason && { reason: findings.reason }),
     ...(wanted.length === 0 && findings.profileNote && { profileNote: findings.profileNote }),
     ...(warnings.length > 0 && { warnings }),
+  };
+}
+
+function knownInIndex(services: ContextServices): Known {
+  const { catalog, entryStatus } = services;
+  const [source, withdrawn] = [entriesInIndex(catalog, entryStatus), entryStatus.withdrawn()];
+  return {
+    source,
+    withdrawn,
+    isGivable: givableTest(entryStatus, withdrawn, source),
+    playbook: () => playbookOf(services),
+    doubtsAbout: (entries) => entryStatus.doubtsAbout(entries),
+  };
+}
+
+async function knownOnDisk(successors: ReadonlyMap<string, string>, services: ContextServices): Promise<Known> {
+  return {
+    source: entriesOnDisk(await services.markdownNotes()),
+    isGivable: (entry) => !isReplaced(entry, successors) && saysSomething(entry),
+    playbook: () => Promise.resolve([]),
+    doubtsAbout: () => Promise.resolve(new Map()),
   };
 }
 

@@ -4,7 +4,7 @@ import { LATER_SIDE, tagged } from "../../api/labels";
 import { distinct } from "../../platform/grouping";
 import { originalAmong } from "../records/citations";
 import { isLaterSide, noteLine } from "./note-line";
-import { playbookOf, type PlaybookEntry, type PlaybookServices } from "./playbook";
+import type { PlaybookEntry, PlaybookServices } from "./playbook";
 import type { Wanted } from "./relevant";
 
 /** What leads a context. `line` is a lesson's one sentence, or a note with its files; any other note is quoted as it is. */
@@ -21,11 +21,6 @@ export class Lessons {
   private readonly byPath = new Map<string, Taught>();
   /** They hold whatever the task is: "open a PR" shares no word with "run the checks first". */
   readonly rules: Taught[] = [];
-
-  static async of(services: PlaybookServices, options: { hasAgreed: boolean; isCurrent: (entry: Entry) => boolean }): Promise<Lessons> {
-    const playbook = (await playbookOf(services)).filter(({ entry }) => options.isCurrent(entry));
-    return new Lessons(playbook, services, options.hasAgreed);
-  }
 
   /** Until the person has agreed for this clone, no note in it is called a rule. */
   constructor(playbook: PlaybookEntry[], { catalog }: Pick<PlaybookServices, "catalog">, hasAgreed: boolean) {

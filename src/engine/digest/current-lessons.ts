@@ -82,13 +82,13 @@ export function trackLessons(learnt: LearntLesson[], { layout, publisher, catalo
   return lessons;
 }
 
-export interface Learnt {
+interface LearntFromRecord {
   lessons: TrackedLesson[];
   accounts: SessionAccount[];
 }
 
 /** The live lessons that cite a record, and what models said of it. */
-export function learntByRecord(lessons: TrackedLesson[], store: LessonStore): (path: string) => Learnt {
+export function learntByRecord(lessons: TrackedLesson[], store: LessonStore): (path: string) => LearntFromRecord {
   const cited = lessons
     .filter(({ state }) => state === "live")
     .flatMap((lesson) => distinct(lesson.sources, ({ path }) => path).map(({ path }) => ({ path, lesson })));
@@ -97,7 +97,7 @@ export function learntByRecord(lessons: TrackedLesson[], store: LessonStore): (p
 }
 
 /** An analysis with the lessons that came from its record, and with a model's account where one has read it. */
-export function withLearnt(analysis: OutlinedAnalysis, { lessons, accounts }: Learnt): OutlinedAnalysis {
+export function withLearnt(analysis: OutlinedAnalysis, { lessons, accounts }: LearntFromRecord): OutlinedAnalysis {
   if (lessons.length + accounts.length === 0) return analysis;
   const { path, agent, session } = analysis;
   const points = lessons.flatMap(({ text, sources, time, origin, importance, isTheirs }): Point[] => {

@@ -9,8 +9,8 @@ import { citationsIn, citationsOf, claimOf, firstSentenceOf, isWholeFile, linesO
 import type { Layout } from "../store/layout";
 import { documentOf, isDerived, layerOf } from "../store/path-facts";
 import { differOnlyInWording } from "../text/typos";
-import { closestSentence, echoesOf } from "./echoes";
 import { stateIn, type Resolved } from "./resolve-decisions";
+import { closestSentence, saidBack } from "./said-back";
 import { SharedNotes } from "./shared-notes";
 
 /** A claim that no longer holds, and the note that says what does. */
@@ -38,7 +38,7 @@ export class OverruledSources {
   private readonly cited = once(() => groupBy([...this.behindReplaced(), ...this.behindLessons()], ({ lines }) => lines.path));
   private readonly learnt = once(() => this.from.learntWordings());
   private readonly shared: SharedNotes;
-  private readonly echoes = new Map<Cited, Overruled[]>();
+  private readonly replies = new Map<Cited, Overruled[]>();
 
   constructor(
     private readonly from: {
@@ -53,29 +53,29 @@ export class OverruledSources {
   }
 
   lines(): Source[] {
-    return [...this.cited().values()].flat().flatMap((cited) => this.withEchoes(cited).map(({ lines }) => lines));
+    return [...this.cited().values()].flat().flatMap((cited) => this.withReplies(cited).map(({ lines }) => lines));
   }
 
   /** For a record that such a claim came from, the reply that says it back, or a digest's line that retells either. */
   of(entry: Entry): Overruling | undefined {
     const places = entry.layer === "raw" ? [entry] : entry.sourceType === "summary" ? citationsOf(entry) : [];
     for (const place of places)
-      for (const { lines, overruling } of (this.cited().get(place.path) ?? []).flatMap((cited) => this.withEchoes(cited)))
+      for (const { lines, overruling } of (this.cited().get(place.path) ?? []).flatMap((cited) => this.withReplies(cited)))
         if (linesOverlap(lines, place) && holdsClaim(entry, lines, overruling)) return overruling;
     return undefined;
   }
 
-  private withEchoes(cited: Cited): Overruled[] {
+  private withReplies(cited: Cited): Overruled[] {
     const [{ lines }, overruling] = [cited, cited.overruling()];
     if (!overruling) return [];
-    const echoes =
-      this.echoes.get(cited) ??
-      echoesOf(overruling.claim, lines, this.from.catalog).map(({ lines, sentence }) => ({
+    const replies =
+      this.replies.get(cited) ??
+      saidBack(overruling.claim, lines, this.from.catalog).map(({ lines, sentence }) => ({
         lines,
         overruling: { claim: sentence, by: overruling.by },
       }));
-    this.echoes.set(cited, echoes);
-    return [{ lines, overruling }, ...echoes];
+    this.replies.set(cited, replies);
+    return [{ lines, overruling }, ...replies];
   }
 
   private behindReplaced(): Cited[] {
@@ -101,13 +101,13 @@ export class OverruledSources {
     });
   }
 
-  /** A message that was itself corrected has its own mark, and only its echoes need one. */
+  /** A message that was itself corrected has its own mark, and only the replies that say it back need one. */
   private behindMessage(message: Entry, successor: string): Cited[] {
     const { catalog, resolved } = this.from;
     const by = message.speaker === "user" ? catalog.find(successor)?.entry : undefined;
     if (!by) return [];
     const claim = resolved.settlements.get(message.id)?.statement ?? closestSentence(message.text, by.text).sentence;
-    return echoesOf(claim, message, catalog).map(({ lines, sentence }) => ({ lines, overruling: () => ({ claim: sentence, by }) }));
+    return saidBack(claim, message, catalog).map(({ lines, sentence }) => ({ lines, overruling: () => ({ claim: sentence, by }) }));
   }
 
   private behindLessons(): Cited[] {

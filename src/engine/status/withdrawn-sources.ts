@@ -4,8 +4,8 @@ import type { Catalog } from "../index/catalog";
 import { isWholeFile } from "../records/citations";
 import { ARCHIVIST_FILES, type Layout } from "../store/layout";
 import { readPortable, writePortable } from "../store/portable-json";
-import { echoesOf } from "./echoes";
 import { isCurrentIn, type Resolved } from "./resolve-decisions";
+import { saidBack } from "./said-back";
 import { SharedNotes } from "./shared-notes";
 import type { Withdrawn } from "./withdrawn";
 
@@ -19,19 +19,19 @@ export function sourcesOfEndedNotes(
   const sourcesOf = (entries: Entry[]): Source[] =>
     entries.flatMap((entry) => shared.sourcesOf(entry)).filter((cited) => !isWholeFile(cited));
   const retired = catalog.lessons().filter((entry) => !isCurrentIn(resolved, entry));
-  const echoes = retired.flatMap((entry) => {
+  const replies = retired.flatMap((entry) => {
     const { origin, quote } = catalog.records.get(entry.path)?.lesson ?? {};
-    // One that another lesson replaced may only have been taken into it, so its echoes go by what was overruled.
+    // One that another lesson replaced may only have been taken into it, so the replies that say it back go by what was overruled.
     const hasEnded = origin === "person" && quote && !resolved.successors.has(entry.id);
-    return hasEnded ? sourcesOf([entry]).flatMap((said) => echoesOf(quote, said, catalog).map(({ lines }) => lines)) : [];
+    return hasEnded ? sourcesOf([entry]).flatMap((said) => saidBack(quote, said, catalog).map(({ lines }) => lines)) : [];
   });
   const deleted = Object.entries(savedSources(layout)).flatMap(([id, sources]) =>
     catalog.ownerOf(id) || shared.wasSharedOnAnotherBranch(id) || !Array.isArray(sources) ? [] : sources,
   );
   return [
     ...sourcesOf(forgotten),
-    ...deleted.flatMap((said) => [said, ...echoesOf(undefined, said, catalog).map(({ lines }) => lines)]),
-    ...echoes,
+    ...deleted.flatMap((said) => [said, ...saidBack(undefined, said, catalog).map(({ lines }) => lines)]),
+    ...replies,
     ...sourcesOf(retired).map((lines) => ({ ...lines, isOnlyRetired: true as const })),
   ];
 }

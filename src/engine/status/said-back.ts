@@ -12,7 +12,7 @@ import { sentencesOf } from "../text/sentences";
 const LEAST_OVERLAP = 0.5;
 
 /** Where the agent says a claim back, in the turn that the person's message at these lines began. With no claim, it is that message. */
-export function echoesOf(claim: string | undefined, lines: Source, catalog: Catalog): { lines: Source; sentence: string }[] {
+export function saidBack(claim: string | undefined, lines: Source, catalog: Catalog): { lines: Source; sentence: string }[] {
   const turns = turnsOf(eventsAmong(catalog.entriesOf(lines.path).map(({ entry }) => entry)));
   const said = turns.flatMap(({ request }) => request?.pieces ?? []).find((piece) => linesOverlap(piece, lines));
   if (!said) return [];
