@@ -12,7 +12,7 @@ import { ChatAccess } from "./chat/chat-access";
 import { createMemoryParticipant } from "./chat/memory-participant";
 import { showNotesOnCode } from "./code/notes-on-code";
 import { makeOffers } from "./commands/offers";
-import { registerCommands } from "./commands/register-commands";
+import { registerCommands } from "./register-commands";
 import { tickDoneSteps } from "./commands/walkthrough";
 import { offerFixes } from "./fixes/offer-fixes";
 import { serveFixes } from "./fixes/show-fix";

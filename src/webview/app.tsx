@@ -1,7 +1,7 @@
 import type { FunctionComponent, VNode } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Folder, Tab } from "../vscode/panel/messages";
-import { NO_FOLDER } from "../vscode/status/remedies";
+import { NO_FOLDER } from "../vscode/roots/root-state";
 import { CompareTab } from "./compare/compare-tab";
 import { ContextTab } from "./context/context-tab";
 import { GivenTab } from "./given/given-tab";

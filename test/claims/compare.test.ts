@@ -1,14 +1,14 @@
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import type { Claim } from "../../src/engine/language/claims/claim";
-import { assertionsIn, findConflicts } from "../../src/engine/language/claims/conflicts";
-import { groupClaims } from "../../src/engine/language/claims/group-claims";
+import { assertionsIn, findConflicts } from "../../src/engine/language/likeness/conflicts";
+import { groupClaims } from "../../src/engine/language/likeness/group-claims";
 import { stanceOf } from "../../src/engine/language/claims/rules";
 import { numbersIn, unknownAmong, valuesDiffer } from "../../src/engine/language/likeness/numbers";
 import { createEmbedder } from "../../src/engine/models/open-models";
 import { languageOf } from "../../src/engine/text/language";
 import { isQuestion, sentencesOf } from "../../src/engine/text/sentences";
-import { differOnlyByTypos, differOnlyInWording } from "../../src/engine/text/typos";
+import { differOnlyByTypos, differOnlyInWording } from "../../src/engine/language/likeness/edits";
 import { cachedModel, RUNTIME_DIR } from "../models/fixtures";
 import * as tuning from "./tuning-cases";
 import * as unseen from "./unseen-cases";

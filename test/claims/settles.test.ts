@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { findSettled } from "../../src/engine/language/claims/settles";
+import { findSettled } from "../../src/engine/language/likeness/settles";
 
 const settled = (open: string[], later: string[]) => [...findSettled(open.map((text) => ({ text })), later.map((text) => ({ text })))];
 

@@ -34,7 +34,7 @@ test.each([
   ...rows(true, ["docker exec -it db env", "kubectl exec api -- sh -c 'printenv'", "ssh box 'cat .env'", "bash -lc env"]),
   ...rows(true, ["echo $SOME_TOKEN", 'printf %s "${DB_PASSWORD}"', "echo %API_KEY%", 'echo "$(cat .env)"', "gh auth token"]),
   ...rows(true, ["kubectl get secret db -o yaml", "kubectl -n a get -o json secrets", "aws configure get aws_secret_access_key"]),
-  ...rows(true, ["cat .env", "cat .env*", "grep KEY api/.env", "type api\\.env", "git show HEAD:.env", "vault kv get a/b", "sops -d a.yaml"]),
+  ...rows(true, ["cat .env", "cat .env*", "grep KEY api/.env", "type api\\.env", "git show HEAD:.env", "git cat-file -p HEAD:.env", "git submodule foreach git diff .env", "vault kv get a/b", "sops -d a.yaml"]),
   ...rows(true, ["node -p process.env", "node -e 'console.log(process.env.API_KEY)'", "python3 -c 'import os; print(os.environ)'"]),
   ...rows(false, ["env FOO=1 npm test", "set -e", "set -euo pipefail; make", "export A=1", "echo $HOME $PWD", "echo token", "npm test"]),
   ...rows(false, ["kubectl get secrets", "gh auth status", "cat README.md", "grep .env README.md", "cp .env.sample .env", "docker exec db ls"]),

@@ -225,5 +225,5 @@ test.each([undefined, { agent: "codex" }])("a correction by %j keeps the kind an
   const { memory, read } = await recording([]);
   const old = await memory.remember({ text: "Deploy from main.", kind: "conventions", commands: ["make deploy"], by: { agent: "codex" } });
   const { path } = await memory.remember({ text: "Deploy from a release branch.", supersedes: old.id, by });
-  expect(read(path)).toMatch(/kind: conventions\n[^]*commands:\n +- make deploy\n/);
+  expect(read(path)).toMatch(/kind: conventions\n[^]*commands:\n +- "make deploy"\n/);
 });

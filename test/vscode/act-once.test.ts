@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { MemoryError } from "../../src/platform/errors";
-import { actOnce } from "../../src/vscode/commands/act-once";
+import { actOnce } from "../../src/vscode/feedback/act-once";
 
 const failing = (code) => () => Promise.reject(new MemoryError(code, "No."));
 

@@ -1,11 +1,12 @@
 import { CODE_SPAN, FENCED_BLOCK, LIST_MARK, withoutAddresses } from "../../platform/markdown";
+import { BECAUSE } from "../language/cues";
 import { languageOf } from "../text/language";
 import { INSTEAD_OF, NOT } from "../text/negation";
 import type { Message } from "./message";
 
 /** A diff shows what changed. A message adds to it through three closed classes of words. */
 const SIGNS = {
-  cause: /\b(?:because|since|so|otherwise|therefore|hence|due to)\b/i,
+  cause: new RegExp(String.raw`\b(?:${BECAUSE}|otherwise|therefore|hence|due to)\b`, "i"),
   rejection: new RegExp(String.raw`\b(?:${NOT}|no|neither|cannot|instead|${INSTEAD_OF})\b`, "i"),
   limit: /\b(?:must|only|always|unless|except|exactly|at (?:most|least))\b/i,
 };

@@ -6,9 +6,9 @@ import { leftToFix, type LastRun } from "../analysis/last-runs";
 import { latestFirst, outcomeOf, timeOf, type Group, type Point } from "../analysis/point";
 import type { KnownFix } from "../fixes/known-fix";
 import type { Claim, Closeness } from "../language/claims/claim";
-import { findConflicts } from "../language/claims/conflicts";
-import { groupClaims } from "../language/claims/group-claims";
-import { findSettled } from "../language/claims/settles";
+import { findConflicts } from "../language/likeness/conflicts";
+import { groupClaims } from "../language/likeness/group-claims";
+import { findSettled } from "../language/likeness/settles";
 import { findDisputes, type Assertion, type Conflict } from "./disputes";
 
 /** What all the records say when taken together. */

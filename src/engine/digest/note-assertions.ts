@@ -4,7 +4,7 @@ import { oneLine } from "../../platform/strings";
 import type { Point } from "../analysis/point";
 import type { Catalog } from "../index/catalog";
 import { newestFirst } from "../index/manifest";
-import { assertionsIn } from "../language/claims/conflicts";
+import { assertionsIn } from "../language/likeness/conflicts";
 import type { EntryStatus } from "../status/entry-status";
 import { isCurrentIn } from "../status/resolve-decisions";
 import { isWrittenNote } from "../store/path-facts";

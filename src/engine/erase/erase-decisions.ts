@@ -8,7 +8,7 @@ import { textPartOf } from "../store/entry-id";
 import type { Layout } from "../store/layout";
 import { subjectOf, type Decision, type Ledger } from "../store/ledger";
 import { matcherFor } from "../text/escaped-match";
-import { keepsHalfTheWords, keepsMostWords } from "../text/typos";
+import { keepsHalfTheWords, keepsMostWords } from "../language/likeness/edits";
 import type { LineSet } from "./line-set";
 import { holdsText, type Selection } from "./select";
 

@@ -1,5 +1,5 @@
 import type { Entry } from "../../api/entry";
-import type { Clues } from "./claims/changes";
+import type { Clues } from "./likeness/changes";
 import { CHANGE_CUE, DEPARTURE_CUE } from "./cues";
 
 export interface ReportedChange extends Clues {
@@ -15,7 +15,7 @@ export async function changesReportedIn(entries: Entry[]): Promise<ReportedChang
     .filter(({ layer, text }) => layer === "note" && (CHANGE_CUE.test(text) || DEPARTURE_CUE.test(text)))
     .slice(-MOST_A_FILE);
   if (cued.length === 0) return undefined;
-  const { cluesTo } = await import("./claims/changes");
+  const { cluesTo } = await import("./likeness/changes");
   const changes = cued.flatMap(({ id, text }) => cluesTo(text).map((clues) => ({ id, ...clues })));
   return changes.length > 0 ? changes.slice(-MOST_A_FILE) : undefined;
 }

@@ -7,7 +7,7 @@ import type { OutlinedAnalysis } from "../analysis/outline";
 import type { Point } from "../analysis/point";
 import { pathsMeantBy } from "../anchors/named-paths";
 import type { KnownFix } from "../fixes/known-fix";
-import { findConflicts } from "../language/claims/conflicts";
+import { findConflicts } from "../language/likeness/conflicts";
 import { takenBack } from "../language/claims/retractions";
 import { stanceOf } from "../language/claims/rules";
 import { isInstructed, repeatsRule, reverses, wordingOf } from "../language/likeness/already-said";

@@ -19,7 +19,7 @@ const BRINGING_IN = new Map<string, Operation | undefined>([
 ]);
 /** The others that may alter files or settings. */
 const CHANGING = /^(?:checkout|switch|fetch|reset|restore|stash|clean|apply|submodule|config|remote|lfs|init|rm|mv)$/;
-const PRINTS_FILES = /^git (?:stash |reflog )?(?:show|diff|log|blame|grep)\b/;
+const PRINTS_FILES = /^git (?:stash |reflog |submodule .*?)?(?:show|diff|log|blame|annotate|grep|cat-file|whatchanged|format-patch)\b/;
 
 export function changesRepository(invocation: Invocation): boolean {
   const [name] = taskArguments(invocation);

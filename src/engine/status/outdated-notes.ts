@@ -3,7 +3,7 @@ import { localDay } from "../../platform/local-time";
 import { inline } from "../../platform/markdown";
 import { compareText } from "../../platform/strings";
 import type { Catalog } from "../index/catalog";
-import type { Statements, Undoing } from "../language/claims/changes";
+import type { Statements, Undoing } from "../language/likeness/changes";
 import { documentOf } from "../store/path-facts";
 import { ChangeFinder } from "./change-finder";
 import { isCurrentIn, type Resolved } from "./resolve-decisions";
@@ -47,7 +47,7 @@ export class OutdatedNotes {
     );
     if (pairs.length === 0) return outdated;
 
-    const { statementsOf, undoneIn } = await import("../language/claims/changes");
+    const { statementsOf, undoneIn } = await import("../language/likeness/changes");
     const read = (entry: Entry): Statements => {
       if (!statements.has(entry.id)) statements.set(entry.id, statementsOf(entry));
       return statements.get(entry.id) as Statements;

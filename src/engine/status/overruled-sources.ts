@@ -8,7 +8,7 @@ import { termsOf } from "../language/terms";
 import { citationsIn, citationsOf, claimOf, firstSentenceOf, isWholeFile, linesOverlap, overlapsAny } from "../records/citations";
 import type { Layout } from "../store/layout";
 import { documentOf, isDerived, layerOf } from "../store/path-facts";
-import { differOnlyInWording } from "../text/typos";
+import { differOnlyInWording } from "../language/likeness/edits";
 import { stateIn, type Resolved } from "./resolve-decisions";
 import { closestSentence, saidBack } from "./said-back";
 import { SharedNotes } from "./shared-notes";

@@ -8,7 +8,7 @@ import { withLockSync } from "../../platform/lock";
 import { OWNER_FILE } from "../../platform/owner-only";
 import { writeWhole } from "../../platform/whole-file";
 import type { Redactor } from "../redaction/redactor";
-import { differOnlyByTypos, differOnlyInWording, keepsMostWords } from "../text/typos";
+import { differOnlyByTypos, differOnlyInWording, keepsMostWords } from "../language/likeness/edits";
 import { textPartOf } from "./entry-id";
 import { makeLocalFolder } from "./folders";
 import { NO_TITLE } from "./kindred-files";

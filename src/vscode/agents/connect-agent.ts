@@ -8,9 +8,9 @@ import { learningTerms, noteLearningAsked, shouldOfferLearning } from "../../age
 import { commitWarning, otherCreations, planSetup, type SetupPlan } from "../../agents/setup/setup";
 import { causeOf, MemoryError } from "../../platform/errors";
 import { listInWords } from "../../platform/strings";
-import { pickRoot, requireRoots } from "../commands/pick-root";
-import { reportFailure } from "../commands/report-failure";
-import { startMemory } from "../commands/start";
+import { pickRoot, requireRoots } from "../roots/pick-root";
+import { reportFailure } from "../feedback/report-failure";
+import { startMemory } from "../roots/start";
 import { assertSaved } from "../notes/open-note";
 import { setProvider } from "../roots/editor-settings";
 import type { MemoryRoot } from "../roots/memory-root";

@@ -5,7 +5,7 @@ import type { Hit, Mode, Remembered, RememberRequest, SearchRequest } from "../.
 import { text as aText, texts, whole } from "../../platform/check-fields";
 import { MemoryError } from "../../platform/errors";
 import type { Recorders } from "../capture/recorders";
-import { requireRoots } from "../commands/pick-root";
+import { requireRoots } from "../roots/pick-root";
 import type { Hook } from "../hooks/hook-manager";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";

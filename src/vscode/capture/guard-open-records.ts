@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { reportFailure } from "../commands/report-failure";
+import { reportFailure } from "../feedback/report-failure";
 import type { HookManager } from "../hooks/hook-manager";
 import type { MemoryRoots } from "../roots/memory-roots";
 

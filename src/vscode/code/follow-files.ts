@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { META_FOLDER } from "../../workspace/memory-folder";
 import { TOOL_FOLDERS } from "../../workspace/other-folders";
-import { reportFailure } from "../commands/report-failure";
+import { reportFailure } from "../feedback/report-failure";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
 import type { DocumentNotes } from "./document-notes";

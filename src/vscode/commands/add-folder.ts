@@ -3,8 +3,8 @@ import { MemoryError } from "../../platform/errors";
 import { isInside } from "../../platform/paths";
 import { effectiveSettings } from "../roots/editor-settings";
 import type { MemoryRoot } from "../roots/memory-root";
-import { pickRoot } from "./pick-root";
-import { acknowledge } from "./report-failure";
+import { pickRoot } from "../roots/pick-root";
+import { acknowledge } from "../feedback/report-failure";
 
 /** Adds the folders that the user picks to `memory.include`. */
 export async function addFolder(roots: readonly MemoryRoot[]): Promise<void> {

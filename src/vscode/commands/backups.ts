@@ -5,7 +5,7 @@ import { localDay } from "../../platform/local-time";
 import { count } from "../../platform/strings";
 import type { MemoryRoot } from "../roots/memory-root";
 import { inert } from "../text/plain-text";
-import { pickRoot } from "./pick-root";
+import { pickRoot } from "../roots/pick-root";
 
 const FILTERS = { Backup: ["zip"] };
 

@@ -3,7 +3,7 @@ import { factsLine } from "../../api/labels";
 import { STILL_FOUND } from "../../api/profiles";
 import type { MemoryRoot } from "../roots/memory-root";
 import { inert } from "../text/plain-text";
-import { pickRoot } from "./pick-root";
+import { pickRoot } from "../roots/pick-root";
 
 interface ProfileItem extends vscode.QuickPickItem {
   run?: () => PromiseLike<unknown>;

@@ -6,7 +6,7 @@ import type { Recorders } from "../capture/recorders";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { canStart } from "../roots/root-state";
 import { eraseQuestion, itemsIn, minuteChoices, describeSpan, type FolderErasure } from "./erase-text";
-import { requireRoots } from "./pick-root";
+import { requireRoots } from "../roots/pick-root";
 
 /** In every folder, as a pause is: what should not have been recorded may have gone to any of them. */
 export async function eraseRecent(roots: MemoryRoots, recorders: Recorders): Promise<void> {

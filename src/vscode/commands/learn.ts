@@ -6,8 +6,8 @@ import type { ChatAccess } from "../chat/chat-access";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { inert } from "../text/plain-text";
-import { pickStarted } from "./pick-root";
-import { acknowledge, reportFailure } from "./report-failure";
+import { pickStarted } from "../roots/pick-root";
+import { acknowledge, reportFailure } from "../feedback/report-failure";
 
 export async function learn(candidates: readonly MemoryRoot[], roots: MemoryRoots, chat: ChatAccess): Promise<void> {
   const root = await pickStarted(candidates, "learn from", "Learn from the sessions of which folder?");

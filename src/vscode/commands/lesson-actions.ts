@@ -3,9 +3,9 @@ import type { LessonAction } from "../../api/learning-text";
 import type { Lesson } from "../../api/lessons";
 import { assertSaved } from "../notes/open-note";
 import type { MemoryRoot } from "../roots/memory-root";
-import { ENTRY_ACTIONS, forgetEntry } from "./entry-actions";
+import { ENTRY_ACTIONS, forgetEntry } from "../code/entry-actions";
 import { erasePersonal } from "./personal";
-import { acknowledge, busy } from "./report-failure";
+import { acknowledge, busy } from "../feedback/report-failure";
 
 /** What the sidebar and the panel can do with a lesson. */
 export const LESSON_ACTIONS = {

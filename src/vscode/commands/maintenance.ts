@@ -5,8 +5,8 @@ import type { Recorders } from "../capture/recorders";
 import type { ChatAccess } from "../chat/chat-access";
 import type { MemoryRoot } from "../roots/memory-root";
 import { inert } from "../text/plain-text";
-import { pickStarted } from "./pick-root";
-import { offer } from "./report-failure";
+import { pickStarted } from "../roots/pick-root";
+import { offer } from "../feedback/report-failure";
 
 export async function digestNow(roots: readonly MemoryRoot[], recorders: Recorders, chat: ChatAccess): Promise<void> {
   const root = await pickStarted(roots, "digest", "Digest which folder?");

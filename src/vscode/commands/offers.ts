@@ -5,8 +5,8 @@ import type { MemoryRoots } from "../roots/memory-roots";
 import { canStart, isRecording, isUnasked } from "../roots/root-state";
 import { inert } from "../text/plain-text";
 import { offerToRepair, offerToRestore } from "./backups";
-import { reportFailure } from "./report-failure";
-import { pickAndStart } from "./start";
+import { reportFailure } from "../feedback/report-failure";
+import { pickAndStart } from "../roots/start";
 
 const NEVER_OFFER = "neverOfferToStart";
 

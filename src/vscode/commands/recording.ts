@@ -8,8 +8,8 @@ import type { MemoryRoots } from "../roots/memory-roots";
 import { canAgree, hasOwnSession, isPaused, isRecording } from "../roots/root-state";
 import { inert } from "../text/plain-text";
 import { whatIsRecorded } from "./offers";
-import { pickRoot, requireRoots } from "./pick-root";
-import { acknowledge } from "./report-failure";
+import { pickRoot, requireRoots } from "../roots/pick-root";
+import { acknowledge } from "../feedback/report-failure";
 
 /** Asking for the state that it is already in, `wanted`, is no error. */
 async function rootsWhere(

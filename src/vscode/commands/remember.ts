@@ -10,8 +10,8 @@ import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { canStart } from "../roots/root-state";
 import { inert } from "../text/plain-text";
-import { pickRoot, requireRoots } from "./pick-root";
-import { offerToOpen } from "./report-failure";
+import { pickRoot, requireRoots } from "../roots/pick-root";
+import { offerToOpen } from "../feedback/report-failure";
 import { selectionNote } from "./selection-note";
 
 /** Saves the selection with an optional comment, or else what the user types. */

@@ -7,7 +7,7 @@ import type { MemoryRoot } from "../roots/memory-root";
 import { flatten, openingOf } from "../text/entry-text";
 import { inert } from "../text/plain-text";
 import { readable } from "../text/statement-text";
-import { busy, offer } from "./report-failure";
+import { busy, offer } from "../feedback/report-failure";
 
 const SLACK_CHARACTERS = 8;
 

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
-import { NO_HANDOVER, type Handover } from "../../api/delivery";
+import { NO_HANDOVER } from "../../api/delivery";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
-import { askRoots } from "../tools/tool-memory";
+import { handoversOf } from "../tools/tool-memory";
 
 const PAGE = vscode.Uri.from({ scheme: "memory-handover", path: "/Where Was I.md" });
 
@@ -30,15 +30,6 @@ export class WhereWasI implements vscode.Disposable {
   dispose(): void {
     this.subscriptions.dispose();
   }
-}
-
-/** The folder that was worked in last comes first. */
-export async function handoversOf(
-  roots: readonly MemoryRoot[],
-): Promise<{ handovers: (Handover & { root: MemoryRoot })[]; failures: string[] }> {
-  const { answers, failures } = await askRoots(roots, (root) => root.memory.call("handover"));
-  const handovers = answers.map(({ root, result }) => ({ root, ...result }));
-  return { handovers: handovers.sort((one, other) => Date.parse(other.time ?? "0") - Date.parse(one.time ?? "0")), failures };
 }
 
 async function pageText(roots: readonly MemoryRoot[]): Promise<string> {

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { Fix } from "../../api/archive";
-import { reportFailure } from "../commands/report-failure";
+import { reportFailure } from "../feedback/report-failure";
 import type { HookManager, ToolExecutedEvent } from "../hooks/hook-manager";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";

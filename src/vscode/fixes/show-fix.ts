@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { offer, reportFailure } from "../commands/report-failure";
+import { offer, reportFailure } from "../feedback/report-failure";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { fixDocument } from "./fix-text";

@@ -9,9 +9,9 @@ import { parseQuery } from "../search/query-filters";
 import { searchRemarks } from "../search/search-remarks";
 import { searchRoots } from "../search/search-roots";
 import { searchTitle } from "../search/search-rows";
-import { NO_MEMORY } from "../status/remedies";
+import { NO_MEMORY, type Remark } from "../status/remedies";
 import { entryCard, hitCard } from "./cards";
-import type { Card, Remark, Results, ResultsRequest } from "./messages";
+import type { Card, Results, ResultsRequest } from "./messages";
 
 type NewestCard = Card & { entry: NewestEntry };
 

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
 import { createBirpc } from "birpc";
 import { OWN_PROFILES_FOLDER } from "../../workspace/memory-folder";
-import { requireRoots } from "../commands/pick-root";
-import { reportFailure } from "../commands/report-failure";
+import { requireRoots } from "../roots/pick-root";
+import { reportFailure } from "../feedback/report-failure";
 import { CHANNEL } from "../host/protocol";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { checkRequest } from "./check-request";

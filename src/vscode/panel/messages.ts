@@ -6,7 +6,7 @@ import type { LessonAction } from "../../api/learning-text";
 import type { Lesson, LessonState } from "../../api/lessons";
 import type { CitedLines, Hit, Page } from "../../api/memory";
 import type { ProfileHoldings, ProfileList, StageTrace } from "../../api/profiles";
-import type { Remedy } from "../status/remedies";
+import type { Remark, Remedy } from "../status/remedies";
 
 export type Tab = "search" | "lessons" | "context" | "given" | "timeline" | "compare";
 
@@ -37,16 +37,6 @@ export interface Card extends Pick<Hit, "detail" | "snippet" | "standing"> {
   /** To highlight. */
   words: string[];
   match?: Pick<Hit, "matchedBy" | "matchedWords" | "weak" | "supersedes">;
-}
-
-/** Something to know about an answer, with what can be done about it. */
-export interface Remark {
-  severity: "info" | "warning" | "error";
-  /** What happened, where `text` only says why. */
-  lead?: string;
-  text: string;
-  folder?: string;
-  remedy?: Remedy;
 }
 
 export interface Results {

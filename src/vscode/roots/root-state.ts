@@ -1,6 +1,8 @@
 import { isReading, type Status } from "../../api/memory";
 import { PERSON_AGENT } from "../../api/names";
 
+export const NO_FOLDER = "Memory needs an open folder in which the setting memory.enabled is on.";
+
 /** What presenters know of one workspace folder. It has neither `status` nor `failure` until the engine first answers. */
 export interface RootState {
   name: string;

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
 import { ACTION_LABELS, mayActOn } from "../../api/curation";
-import { actOnce } from "../commands/act-once";
-import { forgetEntry } from "../commands/entry-actions";
-import { reportFailure } from "../commands/report-failure";
+import { actOnce } from "../feedback/act-once";
+import { forgetEntry } from "../code/entry-actions";
+import { reportFailure } from "../feedback/report-failure";
 import { NotePreview } from "../notes/note-preview";
 import { openNote } from "../notes/open-note";
 import type { MemoryRoot } from "../roots/memory-root";

@@ -1,9 +1,8 @@
 import { MODE_NAMES } from "../../api/labels";
 import { describeMiss, mayBeElsewhere, missAcross, UNKNOWN_LANGUAGE } from "../../api/search-text";
 import { causeOf } from "../../platform/errors";
-import type { Remark } from "../panel/messages";
 import { canStart, type RootState } from "../roots/root-state";
-import { NO_MEMORY } from "../status/remedies";
+import { NO_MEMORY, type Remark } from "../status/remedies";
 import { resultsOf, type RootResult } from "./search-roots";
 
 /** Why no folder has a good hit, if none has. With several folders it is about none of them. */

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { mayActOn } from "../../api/curation";
-import { reportFailure } from "../commands/report-failure";
+import { reportFailure } from "../feedback/report-failure";
 import { cursorAt } from "../notes/open-note";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";

@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
 import type { Placed } from "../../api/curation";
-import { actOnce } from "../commands/act-once";
-import { ENTRY_ACTIONS } from "../commands/entry-actions";
+import { actOnce } from "../feedback/act-once";
+import { ENTRY_ACTIONS } from "../code/entry-actions";
 import { LESSON_ACTIONS } from "../commands/lesson-actions";
-import { reportFailure } from "../commands/report-failure";
+import { reportFailure } from "../feedback/report-failure";
 import { settleContradiction } from "../commands/settle-contradiction";
 import { fixUri } from "../fixes/show-fix";
 import { assertSaved } from "../notes/open-note";

@@ -33,7 +33,16 @@ export const REMEDIES = {
 } as const;
 export type Remedy = keyof typeof REMEDIES;
 
-export const NO_FOLDER = "Memory needs an open folder in which the setting memory.enabled is on.";
+/** Something to know about an answer, with what can be done about it. */
+export interface Remark {
+  severity: "info" | "warning" | "error";
+  /** What happened, where `text` only says why. */
+  lead?: string;
+  text: string;
+  folder?: string;
+  remedy?: Remedy;
+}
+
 export const NO_MEMORY = { severity: "info", text: "This folder has no memory yet.", remedy: "start" } as const;
 
 export const START_RECORDING: Action = { title: "Start recording…", command: "memory.startRecording" };

@@ -6,7 +6,7 @@ import type { Folder, Tool } from "../../tools/tool";
 import { callTool, TOOLS } from "../../tools/tools";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
-import { NO_FOLDER } from "../status/remedies";
+import { NO_FOLDER } from "../roots/root-state";
 import { yieldToMcpServer } from "./mcp-entry";
 import { asFolders } from "./tool-memory";
 

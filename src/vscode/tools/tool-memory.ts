@@ -1,3 +1,4 @@
+import type { Handover } from "../../api/delivery";
 import { askEach, everywhere } from "../../tools/folders";
 import { TOOL_CALLS, type Folder, type ToolMemory } from "../../tools/tool";
 import type { RemoteMemory } from "../host/engine-host";
@@ -26,4 +27,13 @@ export async function askRoots<Result>(
 export function toolMemory(memory: Pick<RemoteMemory, "call">): ToolMemory {
   const calls = TOOL_CALLS.map((name) => [name, (...args: Parameters<ToolMemory[typeof name]>) => memory.call(name, ...args)]);
   return Object.fromEntries(calls) as ToolMemory;
+}
+
+/** The folder that was worked in last comes first. */
+export async function handoversOf(
+  roots: readonly MemoryRoot[],
+): Promise<{ handovers: (Handover & { root: MemoryRoot })[]; failures: string[] }> {
+  const { answers, failures } = await askRoots(roots, (root) => root.memory.call("handover"));
+  const handovers = answers.map(({ root, result }) => ({ root, ...result }));
+  return { handovers: handovers.sort((one, other) => Date.parse(other.time ?? "0") - Date.parse(one.time ?? "0")), failures };
 }

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { ProfileChoice, Remark } from "../../vscode/panel/messages";
-import { NO_MEMORY } from "../../vscode/status/remedies";
+import type { ProfileChoice } from "../../vscode/panel/messages";
+import { NO_MEMORY, type Remark } from "../../vscode/status/remedies";
 import { host } from "../host";
 import { FolderSelect, QueryBox } from "../parts/controls";
 import { Icon, IconButton } from "../parts/icons";

@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
 import { describeCounts, describeFailure } from "../../api/profiles";
 import { count } from "../../platform/strings";
-import type { ProfileChoice, Remark, TrialReport } from "../../vscode/panel/messages";
+import type { ProfileChoice, TrialReport } from "../../vscode/panel/messages";
+import type { Remark } from "../../vscode/status/remedies";
 import { host } from "../host";
 import { IconButton } from "../parts/icons";
 import { Remarks } from "../parts/remarks";

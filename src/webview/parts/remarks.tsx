@@ -1,6 +1,5 @@
 import type { VNode } from "preact";
-import type { Remark } from "../../vscode/panel/messages";
-import { REMEDIES } from "../../vscode/status/remedies";
+import { REMEDIES, type Remark } from "../../vscode/status/remedies";
 import { host } from "../host";
 import { Icon } from "./icons";
 

@@ -17,7 +17,7 @@ import { describeFix, evidenceOfFix } from "./wording";
 /** Three such lines, with their labels and links, stay under 200 words. */
 const MOST_WORDS = 50;
 /** Raise this when the same session would be worded in another way. */
-const WORDING_VERSION = 1;
+const WORDING_VERSION = 2;
 
 /** Within the memory folder. The time is that in its record's name, so that a change of time zone does not part a digest from a person's edits. */
 export function digestNameOf({ id, agents, start, analyses: [first] }: DigestedSession): string {

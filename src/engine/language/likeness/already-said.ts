@@ -1,4 +1,4 @@
-import { findConflicts } from "../claims/conflicts";
+import { findConflicts } from "./conflicts";
 import { stanceOf, type Stance } from "../claims/rules";
 import { distinctiveTermsOf } from "../terms";
 import { valuesDiffer } from "./numbers";

@@ -2,10 +2,13 @@
 //   overlap       How many terms do they share? The measure that the others and the ranking use.
 //   numbers       Do they give other numbers?
 //   retelling     Does a shorter or reworded text stay true to its source?
+//   edits         Is this the same entry, a little edited?
 //   copies        Is one entry a copy or a quotation of another?
-//   paraphrase    Do two statements give one fact?
+//   paraphrase    Do two statements give one fact? group-claims asks that of many.
+//   conflicts     Do two statements contradict each other?
+//   changes       Does a later statement undo an earlier one?
+//   settles       Does a statement settle an open item?
 //   already-said  Does a lesson repeat or reverse another?
-// Only whether an entry was merely edited is asked below this layer, by the store, in text/typos.ts.
 
 /** The cosine of two sets. */
 export function overlap(one: ReadonlySet<string>, other: ReadonlySet<string>): number {

@@ -1,10 +1,10 @@
 import * as vscode from "vscode";
 import { describeFound } from "../../api/found-text";
-import type { MemoryRoot } from "../roots/memory-root";
-import { canStart, isRecording, isUnasked } from "../roots/root-state";
+import type { MemoryRoot } from "./memory-root";
+import { canStart, isRecording, isUnasked } from "./root-state";
 import { inert } from "../text/plain-text";
 import { pickRoot } from "./pick-root";
-import { offer } from "./report-failure";
+import { offer } from "../feedback/report-failure";
 
 export async function startMemory(root: MemoryRoot): Promise<void> {
   const { found } = await root.change("init");

@@ -1,11 +1,11 @@
 import { LISTED } from "../../../platform/markdown";
 import { CHANGE_CUE, NOT_YET, REASON } from "../cues";
-import { conflictBetween } from "./conflict-rules";
+import { conflictBetween } from "../claims/conflict-rules";
 import { assertionsIn } from "./conflicts";
-import { departuresIn, relianceOn, searchTermsOf, type Departure } from "./departures";
-import { LIGHT_WORDS, NEGATING, RIVAL_FAMILY, rivalsOf, SETTING_FAMILY, termOf } from "./lexicon";
-import { readClaim, type Reading } from "./reading";
-import { wordsIn } from "./words";
+import { departuresIn, relianceOn, searchTermsOf, type Departure } from "../claims/departures";
+import { LIGHT_WORDS, NEGATING, RIVAL_FAMILY, rivalsOf, SETTING_FAMILY, termOf } from "../claims/lexicon";
+import { readClaim, type Reading } from "../claims/reading";
+import { wordsIn } from "../claims/words";
 
 const SAYS_MORE = /[,;，；、和]|\b(?:and|but|or)\b/i;
 /** "Dropped Redis" is a whole report. */

@@ -1,9 +1,8 @@
 import * as vscode from "vscode";
 import { MemoryError } from "../../platform/errors";
-import type { MemoryRoot } from "../roots/memory-root";
-import type { MemoryRoots } from "../roots/memory-roots";
-import { canStart } from "../roots/root-state";
-import { NO_FOLDER } from "../status/remedies";
+import type { MemoryRoot } from "./memory-root";
+import type { MemoryRoots } from "./memory-roots";
+import { NO_FOLDER, canStart } from "./root-state";
 import { inert } from "../text/plain-text";
 
 /** The open roots, for a command that cannot work without one. A row of the sidebar or the status view names its `folder`, which saves asking. */

@@ -1,7 +1,7 @@
 import { distance } from "fastest-levenshtein";
-import { negationsIn } from "./negation";
-import { CHINESE_DIGITS } from "./numerals";
-import { ENGLISH_STOP_WORDS } from "./stop-words";
+import { negationsIn } from "../../text/negation";
+import { CHINESE_DIGITS } from "../../text/numerals";
+import { ENGLISH_STOP_WORDS } from "../../text/stop-words";
 
 const MOST_CHANGED_WORDS = 4;
 const MOST_LENGTH_CHANGE = 16;

@@ -1,7 +1,7 @@
-import { areRelated, fillOneFrame, mustStayApart, paraphraseScore } from "../likeness/paraphrase";
-import type { Claim, Closeness } from "./claim";
-import { readClaim, type Reading } from "./reading";
-import { TermIndex } from "./term-index";
+import { areRelated, fillOneFrame, mustStayApart, paraphraseScore } from "./paraphrase";
+import type { Claim, Closeness } from "../claims/claim";
+import { readClaim, type Reading } from "../claims/reading";
+import { TermIndex } from "../claims/term-index";
 
 /** Every index once. Paraphrases of one fact share a group, the most representative first; groups are in order of first mention. */
 export function groupClaims(claims: Claim[], closeness?: Closeness): number[][] {

@@ -2,13 +2,13 @@ import { isQuestion } from "../../text/sentences";
 import { PROJECT } from "../cues";
 import { markdownSentencesOf } from "../markdown-sentences";
 import { isActionItem } from "../open-items";
-import type { Claim, Closeness } from "./claim";
-import { conflictBetween, type ConflictReason } from "./conflict-rules";
+import type { Claim, Closeness } from "../claims/claim";
+import { conflictBetween, type ConflictReason } from "../claims/conflict-rules";
 import { groupReadings, readDistinct } from "./group-claims";
-import { RIVAL_FAMILY } from "./lexicon";
-import type { Reading } from "./reading";
-import { TermIndex } from "./term-index";
-import { wordsIn } from "./words";
+import { RIVAL_FAMILY } from "../claims/lexicon";
+import type { Reading } from "../claims/reading";
+import { TermIndex } from "../claims/term-index";
+import { wordsIn } from "../claims/words";
 
 export interface Conflict {
   one: number;

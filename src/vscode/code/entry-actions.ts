@@ -3,13 +3,13 @@ import type { EntryAction, Placed } from "../../api/curation";
 import type { Entry, MarkedEntry } from "../../api/entry";
 import { MemoryError } from "../../platform/errors";
 import { KNOWLEDGE_FOLDER } from "../../workspace/memory-folder";
-import { pickPlace } from "../code/pick-place";
+import { pickPlace } from "./pick-place";
 import { assertSaved, openNote } from "../notes/open-note";
 import type { MemoryRoot } from "../roots/memory-root";
 import { oneLineOf, openingOf } from "../text/entry-text";
 import { inert } from "../text/plain-text";
-import { actOnce } from "./act-once";
-import { acknowledge, busy, offer, offerToOpen } from "./report-failure";
+import { actOnce } from "../feedback/act-once";
+import { acknowledge, busy, offer, offerToOpen } from "../feedback/report-failure";
 
 /** What every view can do with an entry. */
 export const ENTRY_ACTIONS = {
