@@ -110,6 +110,7 @@ test("on Windows a hook is a PowerShell call, and the script is ASCII where it c
   expect([line, isHookLine(line)]).toEqual(["& 'C:\\Users\\R&D d’’Été\\bin\\workspace-memory.cmd' hook codex", true]);
   const script = windowsScript(["C:\\Users\\Été\\100%\\Code.exe"], "C:\\Users\\Été");
   expect(script).toContain('set "MEMORY_NODE=%USERPROFILE%\\100%%\\Code.exe"\r\n');
+  expect(script).toContain('"%~dp0start.cjs" %*');
   expect(script).not.toMatch(/\P{ASCII}|chcp/u);
   expect(windowsScript(["D:\\Été\\Code.exe"], "C:\\Users\\x")).toMatch(/chcp.*65001.*Été/s);
 });

@@ -9,24 +9,24 @@ export function missedEvents(hook: HookEvent): MemoryEvent[] {
   const [{ transcripts }, lines] = [host, host.linesToCatchUp?.(hook) ?? []];
   if (lines.length === 0) return [];
   const [read, builder] = [transcripts.lineReader(), new EventBuilder(host, { cwd: folders[0], time: Date.now() })];
-  let [missed, isAnswered] = [[] as MemoryEvent[], false];
+  let [missed, isAnswered, wasRewound] = [[] as MemoryEvent[], false, false];
   for (const line of lines.flatMap((each) => read(each) ?? [])) {
     const has = (test: (step: TranscriptStep) => unknown): boolean => line.steps.some(test);
     const isPrompt = has((step) => step.kind === "prompt" && !step.isMidTurn);
     // A turn that was interrupted had no hook at its end.
-    if (isPrompt && isAnswered) missed = [];
+    if (isPrompt && isAnswered) [missed, wasRewound] = [[], false];
     if (line.steps.length > 0)
       isAnswered = has(({ kind }) => kind === "reply" || kind === "turn-end") && !has(({ kind }) => kind === "call");
-    const events = builder.take({ ...line, session });
+    wasRewound ||= has(({ kind }) => kind === "rollback");
     // After a rewind, the prompt's own hook takes the same words for a repeat.
-    const isHeard = isPrompt && !host.recordsPromptsLate && ![...missed, ...events].some(({ type }) => type === "rewind");
+    const isHeard = isPrompt && !host.recordsPromptsLate && !wasRewound;
     const isMissed = (event: MemoryEvent): boolean =>
       event.type === "message"
         ? event.role === "user" && !isHeard
         : event.type === "todo" ||
           event.type === "rewind" ||
           (event.type === "exec" && has((step) => step.kind === "result" && step.isLate));
-    missed.push(...events.filter(isMissed));
+    missed.push(...builder.take({ ...line, session }).filter(isMissed));
   }
   return [...missed, ...builder.takeTodo()];
 }

@@ -15,9 +15,11 @@ export function readerOf({ host, session, subagent, folders }: HookEvent): Omit<
 
 /** What memory may speak on in its reply to this event, the most pressing first. One with a `failure` counts only if that command has failed. */
 export function momentsOf(hook: HookEvent, events: MemoryEvent[]): (MomentRequest & { failure?: ExecEvent })[] {
-  const [{ host, moment }, reader] = [hook, readerOf(hook)];
+  const { host, moment, payload } = hook;
+  const reader = readerOf(hook);
+  const wasCleared = payload.source === "clear";
   if (moment === "start")
-    return [{ ...reader, moment, hasLostContext: host.hasLostContext?.(hook) || undefined, wasCleared: hook.payload.source === "clear" }];
+    return [{ ...reader, moment, hasLostContext: wasCleared || payload.source === "compact" || undefined, wasCleared }];
   if (moment === "subagent") return [{ ...reader, moment, subagent: reader.subagent ?? hook.fingerprint.slice(0, 12) }];
   if (moment !== "tool" && moment !== "before" && moment !== "prompt") return [];
 

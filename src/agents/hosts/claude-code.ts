@@ -4,16 +4,7 @@ import { summaryEvents } from "../messages";
 import { claudePrompt, summaryText } from "./claude-code-prompts";
 import { ANNOUNCED_TOOLS, claudeTools, RECORDED_TOOLS, startingFolder } from "./claude-code-tools";
 import { claudeReader } from "./claude-code-transcript";
-import {
-  PORTABLE_FILE,
-  SERVER_NAME,
-  TIMEOUT_S,
-  USUAL_EVENTS,
-  usualLossOfContext,
-  usualReply,
-  type AgentHost,
-  type HookEvent,
-} from "./host";
+import { PORTABLE_FILE, SERVER_NAME, TIMEOUT_S, USUAL_EVENTS, usualReply, type AgentHost, type HookEvent } from "./host";
 import { CATCH_UP_BYTES, filesIn, foldersIn, latestLines, type Transcript, type TranscriptSearch } from "./transcript";
 import { hostFolder } from "./user-level";
 
@@ -50,7 +41,6 @@ export const claudeCode: AgentHost = {
     name === "PostCompact" ? summaryEvents(summaryText(textAt(payload, "compact_summary") ?? "")) : undefined,
   linesToCatchUp,
   completeCall: (call, { transcript }) => ({ ...call, cwd: startingFolder(call, transcript) }),
-  hasLostContext: usualLossOfContext,
   projectVariable: "CLAUDE_PROJECT_DIR",
   ownWorktrees: /^.*?[\\/]\.claude[\\/]worktrees[\\/][^\\/]+/,
   reply: usualReply,

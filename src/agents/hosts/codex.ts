@@ -7,7 +7,7 @@ import { inFolder, type ToolCall } from "../tool-calls/tool-call";
 import { folderOf, withoutHeader } from "./codex-calls";
 import { callsIn } from "./codex-script";
 import { codexFolder, codexPrompt, codexTranscripts } from "./codex-transcript";
-import { SHORTEST_TIMEOUT_S, TIMEOUT_S, USUAL_EVENTS, usualLossOfContext, usualReply, type AgentHost, type HookEvent } from "./host";
+import { SHORTEST_TIMEOUT_S, TIMEOUT_S, USUAL_EVENTS, usualReply, type AgentHost, type HookEvent } from "./host";
 import { latestLines, latestSteps, LONG_TAIL_BYTES } from "./transcript";
 
 const PARALLEL_CALLS = 8;
@@ -55,7 +55,6 @@ export const codex: AgentHost = {
   lacksSessionEnd: true,
   // In a subagent, that is.
   lacksStartAfterCompaction: true,
-  hasLostContext: usualLossOfContext,
   reply: usualReply,
   transcripts: codexTranscripts,
 };

@@ -13,7 +13,6 @@ import {
   SERVER_NAME,
   TIMEOUT_S,
   USUAL_EVENTS,
-  usualLossOfContext,
   usualReply,
   type AgentHost,
   type HookEvent,
@@ -82,7 +81,6 @@ export const copilot: AgentHost = {
   lacksStartAfterCompaction: true,
   // It cuts what follows a tool at 10 KB.
   room: { most: 9500, unit: "bytes" },
-  hasLostContext: usualLossOfContext,
   startStamp: "timestamp",
   reply(hook, context, notice) {
     if (!isCommandLine(hook)) {

@@ -4,7 +4,7 @@ import { fieldsOf, textAt, textOf, type JsonObject } from "../fields";
 import { HOOK_CONTEXT, messageEvents, summaryEvents } from "../messages";
 import { geminiTools, HOOKED_TOOLS } from "./gemini-tools";
 import { geminiHome, geminiTranscripts, promptIn, SUMMARY_TAG, summaryIn } from "./gemini-transcript";
-import { SERVER_NAME, TIMEOUT_S, usualLossOfContext, usualReply, type AgentHost, type HookEvent } from "./host";
+import { SERVER_NAME, TIMEOUT_S, usualReply, type AgentHost, type HookEvent } from "./host";
 import { CATCH_UP_BYTES, latestLines } from "./transcript";
 
 const SETTINGS = ".gemini/settings.json";
@@ -53,7 +53,6 @@ export const gemini: AgentHost = {
   ownEvents,
   lastCompaction: (hook) => lastSummary(hook)[0]?.id,
   lacksContextBeforeTool: true,
-  hasLostContext: usualLossOfContext,
   projectVariable: "GEMINI_PROJECT_DIR",
   reply(hook, context, notice) {
     if (hook.moment !== "subagent" || !context) return usualReply(hook, context, notice);

@@ -44,8 +44,6 @@ export interface AgentHost {
   recordsPromptsLate?: boolean;
   /** Names the latest compaction, where no event tells of one. */
   lastCompaction?(hook: HookEvent): string | undefined;
-  /** Whether a session that starts has lost what it did so far. */
-  hasLostContext?(hook: HookEvent): boolean;
   /** The field that differs between two starts of a session, and so tells a second delivery from a new start. */
   startStamp?: string;
   /** The environment variable that names the project, wherever the agent has wandered. */
@@ -77,6 +75,8 @@ export interface UsualFields {
   session_id?: string;
   transcript_path?: string;
   cwd?: string;
+  /** Why a session starts. After `compact` or `clear`, it has lost what it did so far. */
+  source?: string;
   /** Empty for a call that was refused. */
   tool_name?: string;
   tool_use_id?: string;
@@ -172,10 +172,6 @@ export function usualReply({ name }: HookEvent, context: string, notice: string)
 
 export function hasFailed({ name, payload }: HookEvent): boolean {
   return /failure/i.test(name) || payload.has_failed === true;
-}
-
-export function usualLossOfContext({ payload }: HookEvent): boolean {
-  return payload.source === "compact" || payload.source === "clear";
 }
 
 /** What agents know the MCP server by. They put it in the names of its tools. */

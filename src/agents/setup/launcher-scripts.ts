@@ -80,7 +80,7 @@ export function windowsScript(runtimes: string[], home: string): string {
     'set "MEMORY_NODE="',
     ...search,
     // On one line, since cmd reads on from the same offset even if the file was rewritten meanwhile.
-    'if defined MEMORY_NODE "%MEMORY_NODE%" "%~dp0${STARTER}" %* && exit /b 0 || exit /b 1',
+    `if defined MEMORY_NODE "%MEMORY_NODE%" "%~dp0${STARTER}" %* && exit /b 0 || exit /b 1`,
     ...HOST_NAMES.map(
       (host) =>
         `if "%~1 %~2"=="hook ${host}" if not exist "%~dp0${TOLD_PREFIX}${host}" echo ${goneReply(host)}& type nul >"%~dp0${TOLD_PREFIX}${host}"`,

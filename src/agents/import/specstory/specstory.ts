@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import { splitLines } from "../../../platform/decode-text";
 import { contentHash } from "../../../platform/hashes";
 import { HOSTS } from "../../hosts/all";
+import { cursor } from "../../hosts/cursor";
 import { roughlyTimed } from "../../hosts/rough-times";
 import { filesIn, type ReadableHost, type TranscriptLine, type TranscriptStep } from "../../hosts/transcript";
 import { relativeTo } from "../../tool-calls/tool-call";
@@ -48,9 +49,9 @@ async function readChat(file: TranscriptFile): Promise<{ lines: TranscriptLine[]
   const [, agent = "cursor", id, started = ""] = SESSION.exec(head) ?? [];
   const began = timeIn(started) ?? timeIn(basename(file.path)) ?? timeIn(head);
   // The oldest files name no session, and are renamed when their title changes.
-  const session = id ?? keyOf(`${began ?? basename(file.path)} ${textOf(turns[0]?.pieces ?? [])}`);
+  const session = id ?? contentHash(`${began ?? basename(file.path)} ${textOf(turns[0]?.pieces ?? [])}`);
   const counts = new Map<string, number>();
-  const idOf = (key: string): string => keyOf(`${counts.set(key, (counts.get(key) ?? 0) + 1).get(key)} ${key}`);
+  const idOf = (key: string): string => contentHash(`${counts.set(key, (counts.get(key) ?? 0) + 1).get(key)} ${key}`);
   const lines = turns.map((turn, at): TranscriptLine => ({
     session,
     time: turn.time ?? (at === 0 ? began : undefined),
@@ -64,8 +65,8 @@ async function readChat(file: TranscriptFile): Promise<{ lines: TranscriptLine[]
 
 /** SpecStory files all that an agent is sent under "User". */
 function promptOf(text: string, agent: string): TranscriptStep {
-  const host = HOSTS.find(({ name }) => agent.toLowerCase().includes(name.split("-")[0]));
-  return { kind: "prompt", text, ...host?.promptOf?.(text, {}) };
+  const host = HOSTS.find(({ title }) => agent.toLowerCase().includes(title.toLowerCase())) ?? cursor;
+  return { kind: "prompt", text, ...host.promptOf?.(text, {}) };
 }
 
 function stepsOf({ pieces }: Turn, idOf: (key: string) => string): TranscriptStep[] {
@@ -90,8 +91,4 @@ function stepsOf({ pieces }: Turn, idOf: (key: string) => string): TranscriptSte
 function textOf(pieces: Piece[]): string {
   const texts = pieces.flatMap(({ kind, text }) => (kind === "rule" ? [] : text.replace(/^<!-- message-id: .*-->/, "").trim() || []));
   return texts.join("\n\n---\n\n");
-}
-
-function keyOf(text: string): string {
-  return contentHash(text);
 }
