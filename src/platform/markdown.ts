@@ -6,7 +6,8 @@ import { oneLine } from "./strings";
 export const FENCE = "(?:`{3,}|~{3,})";
 /** A code block with its fences. One that is never closed runs to the end. */
 export const FENCED_BLOCK = new RegExp(String.raw`^[ \t]*(${FENCE})[^]*?(^[ \t]*\1.*|(?![^]))`, "gm");
-const FENCE_LINE = /^[ \t>]*(?:`{3,}[^`\n]*|~{3}.*)$/gm;
+/** Tildes also adorn a heading in a log, so only a language may follow them. */
+const FENCE_LINE = /^[ \t>]*(?:`{3,}[^`\n]*|~{3,}(?: ?[a-z][\w+#-]*)? *)$/gm;
 
 /** A code block that nothing in the text can close. */
 export function fenced(text: string, language = ""): string {
@@ -126,9 +127,9 @@ const LINK = new RegExp(String.raw`(?<!\\)!?${linkTo(String.raw`(<[^<>\n]{1,700}
 /** Each link and image becomes its label, or what `shown` makes of it. */
 export function withoutLinks(markdown: string, shown = (label: string, _target: string, _link: string): string => label): string {
   return markdown.replace(LINK, (link, label: string, target: string, at: number) => {
-    // The target looks like an address or a file. After a name it takes more, so that `handlers[kind](event.data)` stays code.
-    const sign = /[\w\])]/.test(markdown.charAt(at - 1)) ? /[/#]/ : /[/#.:]/;
-    return sign.test(target) ? shown(label, target, link) : link;
+    // It names an address or a file, or has words for a label. After a name it takes more, so that `handlers[kind](event.data)` stays code.
+    const isLink = /[\w\])]/.test(markdown.charAt(at - 1)) ? /[/#]/.test(target) : /[/#.:]|^[A-Z]/.test(target) || label.includes(" ");
+    return isLink ? shown(label, target, link) : link;
   });
 }
 

@@ -31,6 +31,11 @@ export function oneLine(text: string, longest = Infinity): string {
   return clip(text.replace(/[\s\p{Cc}]+/gu, " ").trim(), longest);
 }
 
+/** Equal for texts that differ only in case, spacing and marks. */
+export function lettersOf(text: string): string {
+  return text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+}
+
 export function count(amount: number, one: string, many = `${one}s`): string {
   // `toLocaleString` would load the locale's data, which costs a one-off command 16 ms.
   return `${String(amount).replace(/(?<=^\d+)(?=(\d{3})+$)/g, ",")} ${amount === 1 ? one : many}`;

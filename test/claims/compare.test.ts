@@ -3,6 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import type { Claim } from "../../src/engine/language/claims/claim";
 import { assertionsIn, findConflicts } from "../../src/engine/language/likeness/conflicts";
 import { groupClaims } from "../../src/engine/language/likeness/group-claims";
+import { whyDistorted } from "../../src/engine/lessons/grounding";
 import { stanceOf } from "../../src/engine/language/claims/rules";
 import { numbersIn, unknownAmong, valuesDiffer } from "../../src/engine/language/likeness/numbers";
 import { createEmbedder } from "../../src/engine/models/open-models";
@@ -129,6 +130,12 @@ test.each([
   ["20", "Node 20.11", undefined],
   ["1000", "at most 1,000 rows", undefined],
   ["2", "shards 1,2,3", undefined],
+  ["503", "retry_on=502,503,504", undefined],
+  ["502,503", "502 and 503", undefined],
+  ["2026", "on 11.02.2026", undefined],
+  ["11.02.2026", "on 2026-02-11", undefined],
+  ["1.5", "1,5 s", undefined],
+  ["1.5", "1 of 5", "1.5"],
   ["5", "It takes 1.5 seconds", "5"],
 ])("whether the number %s is unknown to %j", (number, source, unknown) => {
   expect(unknownAmong([number], [source])).toBe(unknown);
@@ -137,5 +144,23 @@ test.each([
 test("sentences, questions and bans are read alike everywhere", () => {
   expect(sentencesOf("Ask Dr. Lee, e.g. by mail. Run `a. B`.\n1. Go\n2. 好。行")).toEqual(["Ask Dr. Lee, e.g. by mail. ", "Run `a. B`.\n", "1. Go\n", "2. 好。", "行"]);
   expect(['Is it "done?"', "用 pnpm 吗", "Write `a?`", "好吗？那就这样"].map(isQuestion)).toEqual([true, true, false, false]);
-  expect(stanceOf("You shouldn't touch npm - use pnpm")).toEqual({ wanted: new Set(["pnpm"]), banned: new Set(["touch", "npm"]) });
+  expect(stanceOf("You shouldn't touch npm, use pnpm")).toEqual({ wanted: new Set(["pnpm"]), banned: new Set(["touch", "npm"]) });
+});
+
+test.each([
+  [["Use the U.S. region. ", "pnpm is there."]],
+  [["We use pnpm, yarn etc. for installs. ", "Ask."]],
+  [["他说：“好。”", "然后走了。"]],
+  [["A line that is\nwrapped:\n", "- and an item"]],
+])("the sentences %j", (sentences) => {
+  expect(sentencesOf(sentences.join(""))).toEqual(sentences);
+});
+
+test("a dash does not end a ban", () => {
+  expect(stanceOf("Never commit secrets — API keys").wanted).toEqual(new Set());
+  expect(whyDistorted("Edit the generated files", [{ whole: "Never — I repeat — edit the generated files" }])).toMatch(/opposite/);
+});
+
+test("a sentence about to-do lists is no thing to do", () => {
+  expect(assertionsIn("To-do lists are stored in Postgres.\n\nTo-do: move the lists to Redis.")).toEqual(["To-do lists are stored in Postgres."]);
 });

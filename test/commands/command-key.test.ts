@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { commandKey, withoutFilters } from "../../src/engine/shell/command-key";
+import { commandKey, runsCommand, withoutFilters } from "../../src/engine/shell/command-key";
 
 test.each([
   ["npm test", "npm  run test 2>&1 | tail -20"],
@@ -37,4 +37,15 @@ test.each([
   ["(cd api && npm ci) | tail", "(cd api && npm ci) | tail"],
 ])("without its filters, %s is %s", (line, expected) => {
   expect(withoutFilters(line)).toBe(expected);
+});
+
+test.each([
+  ["cd api && npm ci 2>&1 | tail", "npm ci", true],
+  ["cd api && cat a | sh > log", "cat a | sh", true],
+  ["psql < ok.sql", "psql < drop.sql", false],
+  ["cat a; sh", "cat a | sh", false],
+  ["npm ci --dry-run", "npm ci", false],
+  ["# x", "# foo", false],
+])("whether %j runs %j", (line, command, runs) => {
+  expect(runsCommand(line, command)).toBe(runs);
 });

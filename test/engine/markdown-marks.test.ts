@@ -16,6 +16,8 @@ test("`unescaped` undoes `inline`", () => {
 test.each([
   [unescaped, "\\-x in C:\\.config, `a\\_b`", "-x in C:\\.config, `a\\_b`"],
   [withoutLinks, 'handlers[kind](event), [a\\]b](x.md#L1), see[1](a/b.md), [c](d.md "t")', "handlers[kind](event), a\\]b, see1, c"],
+  [withoutLinks, "See [the licence](LICENSE) and [our docs](docs)", "See the licence and our docs"],
+  [withoutFences, "~~~ Running migrations\n~~~ sh", "~~~ Running migrations\n"],
   [withoutBold, "**/*.ts and **/*.js, f(**a, **b), **not *this* one**", "**/*.ts and **/*.js, f(**a, **b), not *this* one"],
   [withoutTicks, "``a`b``, `cut sh", "a`b, cut sh"],
   [withoutTicks, "the ` key", "the ` key"],

@@ -1,4 +1,3 @@
-import { splitPlace } from "../../api/place";
 import type { CodeText } from "./code-text";
 import { definitionOf, definitionsIn, holderOf, slotOf } from "./definitions";
 import { readFilePrint, survivingShare } from "./file-print";
@@ -35,7 +34,7 @@ export function judge(anchor: SeenAnchor, path: string, code: CodeText | undefin
       ? { reason: `${path} was rewritten.` }
       : undefined;
   if (!span) return ofWholeFile() ?? { symbol, lines: written };
-  const nearLine = Math.min(rangeOf(anchor).startLine || Infinity, code.lines.length);
+  const nearLine = Math.min(Number.parseInt(anchor.lines ?? "") || Infinity, code.lines.length);
   const found = findSpan(span, code, { name, nearLine });
   if (found) {
     const lines = { startLine: found.startLine, endLine: found.endLine };
@@ -71,13 +70,8 @@ export function survivalOf(anchor: WrittenAnchor, latest: string | undefined, co
   return Math.max(...shares, isTelling ? (findSpan(span, code, { name, nearLine: 1 })?.share ?? 0) * 0.9 : 0);
 }
 
-function rangeOf({ lines = "" }: WrittenAnchor): ReturnType<typeof splitPlace> {
-  return splitPlace(`:${lines}`);
-}
-
-function linesOf(anchor: WrittenAnchor, code: CodeText): Lines | undefined {
-  const { startLine = 0, endLine = 0 } = rangeOf(anchor);
-  return startLine > 0 && startLine <= Math.min(endLine, code.lines.length)
-    ? { startLine, endLine: Math.min(endLine, code.lines.length) }
-    : undefined;
+function linesOf({ lines = "" }: WrittenAnchor, code: CodeText): Lines | undefined {
+  const [startLine, last] = lines.split("-").map(Number);
+  const endLine = Math.min(last, code.lines.length);
+  return startLine > 0 && startLine <= endLine ? { startLine, endLine } : undefined;
 }

@@ -1,6 +1,6 @@
 import { distinct } from "../../platform/grouping";
+import { lettersOf } from "../../platform/strings";
 import { latestFirst, type Group, type Point } from "../analysis/point";
-import { lettersOf } from "../language/likeness/overlap";
 
 export interface Conflict {
   reason: "number" | "name" | "negation";

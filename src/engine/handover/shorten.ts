@@ -1,11 +1,13 @@
-import { FENCED_BLOCK, withoutBold, withoutFences } from "../../platform/markdown";
-import { clip, firstChars, lastChars, oneLine } from "../../platform/strings";
+import { CODE_SPAN, FENCED_BLOCK, LINE_MARK, withoutBold, withoutFences } from "../../platform/markdown";
+import { clip, firstChars, lastChars, oneLine, UNSPACED } from "../../platform/strings";
 import { planIn } from "../language/headline";
 import { openItemsAt } from "../language/open-items";
-import { withoutOutput } from "../language/own-words";
+import { paragraphsOf } from "../language/own-words";
+import { linesOf } from "../shell/output-lines";
 
 /** In characters. A shorter heading, such as "Error", opens a part of a message and does not name the whole. */
 const TELLING_HEADING = 20;
+const PLAIN_WORD = new RegExp(String.raw`^[("“']?[\p{L}\p{M}'’-]+[)"”.,:;!?]{0,3}$|[${UNSPACED}]`, "u");
 
 /** Without code, rules, emphasis and blank lines. */
 export function proseIn(markdown: string): string {
@@ -39,7 +41,17 @@ export function shortRequest(request: string, longest: number): string {
 
 /** A plan stays whole. */
 export function withoutPastedOutput(request: string): string {
-  return titleOf(request) ? request : withoutOutput(request);
+  if (titleOf(request)) return request;
+  const paragraphs = paragraphsOf(request).filter((each) => !isOutput(each.trim()));
+  return paragraphs.join("\n").trim();
+}
+
+/** A program's output has few plain words, or several lines that include a report. */
+function isOutput(paragraph: string): boolean {
+  const tokens = paragraph.replace(LINE_MARK, "").replace(CODE_SPAN, " ").match(/\S+/g) ?? [];
+  const share = tokens.filter((token) => PLAIN_WORD.test(token)).length / Math.max(tokens.length, 1);
+  if (!paragraph.includes("\n")) return tokens.length > 8 && share < 0.5;
+  return share < 0.7 || linesOf(paragraph).some(({ kind }) => kind === "error" || kind === "failure" || kind === "frame");
 }
 
 /** In one line. A plan goes by its title. */

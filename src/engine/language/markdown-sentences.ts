@@ -1,6 +1,6 @@
 import MarkdownIt, { type Token } from "markdown-it";
 import { BOX } from "../../platform/markdown";
-import { sentencesOf, unwrapped } from "../text/sentences";
+import { cutAtSentenceEnds } from "../text/sentences";
 
 export interface Sentence {
   /** On one line, without list markers and emphasis. Code keeps its backticks, and a link its label. */
@@ -12,8 +12,9 @@ export interface Sentence {
 }
 
 const LONGEST_TEXT = 100_000;
+/** A line ends in a comma, or is full and ends in a word with no label after it. Rules' ids depend on this too. */
+const WRAP = /\n(?:(?<=[,，、]\n)|(?<=[^\n]{50}\n)(?<=\w`?\n)(?![^\w`("\n]|[\w ]{1,25}:))/g;
 
-// The store's parser reads only blocks. This one reads what is in them too.
 const markdown = new MarkdownIt({ html: true });
 // Underscores are far more often part of a name, as in __init__, than emphasis, and a backslash part of a path.
 markdown.disable(["escape", "entity", "html_inline"]);
@@ -30,7 +31,7 @@ export function markdownSentencesOf(source: string): Sentence[] {
     const text = plainText(children ?? []);
     if (tokens[at - 1].type === "heading_open") [heading, lead] = [text, ""];
     if (tokens[at - 1].type !== "paragraph_open") return;
-    for (const line of unwrapped(text).trimEnd().split("\n")) {
+    for (const line of text.replace(WRAP, " ").trimEnd().split("\n")) {
       const box = BOX.exec(line);
       const checkbox = box ? (box[1] === " " ? "open" : "done") : undefined;
       const split = plainSentencesOf(line.replace(BOX, ""));
@@ -53,6 +54,8 @@ function plainText(tokens: Token[]): string {
 }
 
 function plainSentencesOf(line: string): string[] {
-  const plain = sentencesOf(line).map((sentence) => sentence.replace(/\s+/g, " ").replace(/^[\p{Extended_Pictographic}\uFE0F•✓✗ ]+/u, ""));
+  const plain = cutAtSentenceEnds(line).map((sentence) =>
+    sentence.replace(/\s+/g, " ").replace(/^[\p{Extended_Pictographic}\uFE0F•✓✗ ]+/u, ""),
+  );
   return plain.map((sentence) => sentence.trim()).filter(Boolean);
 }

@@ -5,7 +5,8 @@ import { markdownSentencesOf, type Sentence } from "./markdown-sentences";
 
 /** Before one thing to do. */
 export const TO_DO_MARK = `(?:${TO_DO}) ?[:：]? ?`;
-const MARKED = new RegExp(`^(?:${TO_DO_MARK}|fixme|tbd)`, "i");
+/** With a hyphen it takes a colon, or else it is a noun, as in "To-do lists are stored here". */
+const MARKED = /^(?:todo|to-dos? ?[:：]|fixme|tbd|待[办辦])/i;
 const NOTED = new RegExp(`^(?:${TO_DO}) ?[:：] ?(.{4,300})$`, "i");
 const MENTIONS_ONE = new RegExp(TO_DO, "i");
 

@@ -1,7 +1,5 @@
-import { CODE_SPAN, FENCED_BLOCK, LINE_MARK } from "../../platform/markdown";
-import { UNSPACED } from "../../platform/strings";
+import { FENCED_BLOCK } from "../../platform/markdown";
 import { anyOf } from "../shell/any-of";
-import { linesOf } from "../shell/output-lines";
 import { HENCEFORTH, REMEMBER } from "./cues";
 
 /** Few people type more than this in one message. */
@@ -22,7 +20,6 @@ const MARKED_AS_FOREIGN = new RegExp(
 );
 /** How a document, a mail or a log starts. */
 const DOCUMENT_START = /^(?:#{1,6} |-{3,}$|(?:title|subject|from|to|date|author):\s|\[?\d{4}-\d\d-\d\d[T ]\d)/im;
-const PLAIN_WORD = new RegExp(String.raw`^[("“']?[\p{L}\p{M}'’-]+[)"”.,:;!?]{0,3}$|[${UNSPACED}]`, "u");
 
 /** A message without what a host wrapped around it or put in it. */
 export function withoutHostText(message: string): string {
@@ -40,7 +37,7 @@ export function withoutForeignText(message: string): string {
 }
 
 /** Without its foreign text. A line that ends in a colon ends a paragraph, since what it hands over may follow at once. */
-function paragraphsOf(message: string): string[] {
+export function paragraphsOf(message: string): string[] {
   return withoutForeignText(message).split(/\n\s*\n|(?<=[:：]) *\n/);
 }
 
@@ -60,18 +57,4 @@ export function ownWords(message: string): string {
 export function pastedText(message: string): string {
   const own = ownWords(message).split("\n\n");
   return withoutHostText(own.reduce((rest, paragraph) => rest.replace(paragraph, ""), message));
-}
-
-/** Fenced or not. A pasted document stays, unlike in `ownWords`, since it may be what was asked for. */
-export function withoutOutput(message: string): string {
-  const paragraphs = paragraphsOf(message).filter((each) => !isOutput(each.trim()));
-  return paragraphs.join("\n").trim();
-}
-
-/** A program's output has few plain words, or several lines that include a report. */
-function isOutput(paragraph: string): boolean {
-  const tokens = paragraph.replace(LINE_MARK, "").replace(CODE_SPAN, " ").match(/\S+/g) ?? [];
-  const share = tokens.filter((token) => PLAIN_WORD.test(token)).length / Math.max(tokens.length, 1);
-  if (!paragraph.includes("\n")) return tokens.length > 8 && share < 0.5;
-  return share < 0.7 || linesOf(paragraph).some(({ kind }) => kind === "error" || kind === "failure" || kind === "frame");
 }

@@ -5,7 +5,7 @@ import { figuresIn, unknownAmong } from "../language/likeness/numbers";
 import { shareIn } from "../language/likeness/overlap";
 import { dropsNegation } from "../language/likeness/retelling";
 import { distinctiveTermsOf } from "../language/terms";
-import { partsOf } from "../shell/command-key";
+import { runsCommand } from "../shell/command-key";
 import { CLAUSE_END_OR_COLON } from "../text/sentences";
 import type { Passage } from "./passages";
 
@@ -61,9 +61,7 @@ export function originOf(text: string, quote: string, cited: Passage[]): { origi
   const [said, terms] = [distinctiveTermsOf(quote), distinctiveTermsOf(text)];
   const isTheirs = cited.some(({ kind, exact = "" }) => kind === "person" && squeezed(exact).includes(squeezed(quote)));
   if (isTheirs && said.size > 0 && Math.max(shareIn(said, terms), shareIn(terms, said)) >= QUOTE_SHARED) return { origin: "person", quote };
-  const partsIn = (line: string): string => `\n${partsOf(line).map(squeezed).join("\n")}\n`;
-  const ranAndPassed = (span: string): boolean =>
-    cited.some(({ kind, exact = "" }) => kind === "passed" && partsIn(exact).includes(partsIn(span)));
+  const ranAndPassed = (span: string): boolean => cited.some(({ kind, exact = "" }) => kind === "passed" && runsCommand(exact, span));
   const failed = (span: string): boolean =>
     cited.some(({ kind, exact = "" }) => kind === "failed" && squeezed(exact).includes(squeezed(span)));
   return { origin: codeSpansIn(text).some((span) => ranAndPassed(span) && !failed(span)) ? "proven" : "agent" };

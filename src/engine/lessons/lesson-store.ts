@@ -37,15 +37,12 @@ export type LeftItem = Point & { id: string };
 const MOST_LEFT_ITEMS = 20;
 const MOST_LATER_TASKS = 40;
 
-/** The fields of a lesson, task or action that hold recorded words. */
-const [TEXTS, LISTS] = [
-  ["text", "title", "quote"],
-  ["files", "commands"],
-] as const;
-type Worded = Partial<Record<(typeof TEXTS)[number], string> & Record<(typeof LISTS)[number], string[]>>;
+/** A lesson, task or action. */
+type Learnt = Partial<LearntLesson> & Point & { title?: string };
 
-export function recordedWordsOf(point: Worded): string {
-  return [...TEXTS, ...LISTS].flatMap((key) => point[key] ?? []).join("\n");
+/** Those of every field that `mask` changes. */
+export function recordedWordsOf({ text, title, quote, files, commands }: Learnt): string {
+  return [text, title, quote, files, commands].flat().filter(Boolean).join("\n");
 }
 
 interface Saved {
@@ -119,10 +116,13 @@ export class LessonStore {
   /** For text that was learnt before a masking rule existed. */
   mask(redact: (text: string) => string): void {
     const { lessons, accounts } = this.saved;
-    const all: Worded[] = [...Object.values(lessons), ...Object.values(accounts).flatMap(({ tasks, left }) => [...tasks, ...left])];
+    const all: Learnt[] = [...Object.values(lessons), ...Object.values(accounts).flatMap(({ tasks, left }) => [...tasks, ...left])];
     for (const point of all) {
-      for (const key of TEXTS) point[key] &&= redact(point[key]);
-      for (const key of LISTS) point[key] &&= point[key].map(redact);
+      point.text = redact(point.text);
+      point.title &&= redact(point.title);
+      point.quote &&= redact(point.quote);
+      point.files &&= point.files.map(redact);
+      point.commands &&= point.commands.map(redact);
     }
   }
 

@@ -84,6 +84,13 @@ export function partsOf(line: string): string[] {
   return splitCommand(line).map(({ words }) => words.join(" "));
 }
 
+/** Whether a line has these very parts in a row, with the same joints and input. Where their output goes makes no difference. */
+export function runsCommand(line: string, command: string): boolean {
+  const spelt = ({ joint, words, reads, input }: CommandPart): string => joint + JSON.stringify([words, reads, input]);
+  const [ran, wanted] = [line, command].map((each) => splitCommand(each).map(spelt).join("").replace(/^;/, ""));
+  return wanted !== "" && ran.includes(wanted);
+}
+
 /** The program and its task, by which a rule is tied to a command. A rule must not be missed, so this is as wide as `git push`. */
 export function firstWordsOf(command: string): string {
   const words = command.trim().split(/\s+/);

@@ -1,8 +1,7 @@
 import type { Source } from "../../api/archive";
-import { oneLine } from "../../platform/strings";
-import { lettersOf } from "../language/likeness/overlap";
+import { lettersOf, oneLine } from "../../platform/strings";
 import { firstSentenceOf, linesOverlap } from "../records/citations";
-import { sentencesOf } from "../text/sentences";
+import { cutAtSentenceEnds } from "../text/sentences";
 
 /** In characters. Less of a line that was cut short could be the start of anything. */
 const LEAST_KEPT = 20;
@@ -38,7 +37,7 @@ export function bringsBack(message: Source, text: string, { sources, rules }: Pi
 
 /** Whether a message says nothing besides these quotations of the person's. A rule is quoted without its lead-in, such as "Remember that". */
 export function isOnlyRules(message: string, quotes: string[]): boolean {
-  const keysOf = (text: string): string[] => text.split("\n").flatMap(sentencesOf).map(lettersOf).filter(Boolean);
+  const keysOf = (text: string): string[] => text.split("\n").flatMap(cutAtSentenceEnds).map(lettersOf).filter(Boolean);
   const [said, rules] = [keysOf(message.replace(/^.{0,40}[:：]$/gm, "")), quotes.flatMap(keysOf)];
   const isRule = (sentence: string): boolean => rules.some((rule) => sentence.endsWith(rule) && rule.length * 2 >= sentence.length);
   return said.length > 0 && said.every(isRule);

@@ -12,8 +12,8 @@ export interface QueryTerm {
 }
 
 const WEIGHTS: Record<TokenKind, number> = { word: 1, whole: 0.7, part: 0.7, letter: 0.4, stop: 1 };
-/** Unlike a `QUOTATION` in prose, one typed into a search box may end in another mark than it starts with. */
-export const QUOTED_PHRASE = /["`“]([^"`“”]{2,200})["`”]/g;
+/** In a search box, it may end in another mark than it starts with. */
+export const QUOTED_PHRASE = /["`“]([^"`“”]*)["`”]/g;
 export const CODE_SHAPED = /[_/\\@]|::|\w\.\w|\p{Ll}\p{Lu}|[+#]$|\d-|-\d|\p{L}\d{2}/u;
 
 export function queryTerms(query: string): QueryTerm[] {
@@ -30,7 +30,9 @@ export function queryTerms(query: string): QueryTerm[] {
 
 /** What the query names to the letter: quoted phrases, identifiers, paths and versions. */
 export function queryLiterals(query: string): string[] {
-  const quoted = [...query.matchAll(QUOTED_PHRASE)].map((match) => match[1].trim());
+  const quoted = [...query.matchAll(QUOTED_PHRASE)].flatMap(([, phrase]) =>
+    phrase.length >= 2 && phrase.length <= 200 ? phrase.trim() : [],
+  );
   const written = ({ start, end }: Token): string => query.slice(start, end);
   const code = [...new Set(tokenize(query).map(written))].filter((word) => CODE_SHAPED.test(word));
   return [...new Set([...quoted, ...code])].filter(Boolean);

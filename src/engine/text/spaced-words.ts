@@ -6,7 +6,7 @@ let segmenter: Intl.Segmenter | undefined;
 
 /** With a space on each side of every word, and no marks, so that "always" is not found in "hallways". */
 export function spacedWords(text: string): string {
-  return ["", ...(text.toLowerCase().match(CHARACTER_OR_WORD) ?? []), ""].join(" ");
+  return ` ${text.toLowerCase().match(CHARACTER_OR_WORD)?.join(" ") ?? ""} `;
 }
 
 /** The words of a run of Chinese or Japanese. */

@@ -52,7 +52,7 @@ function plainInput(input: string): string {
 
 function plainLine(markdown: string): string {
   const prose = proseIn(withoutLinks(markdown));
-  return oneLine(prose.replace(CODE_OR_JSON, (found, ticks?: string) => (ticks ? found : plainInput(found))));
+  return oneLine(prose.replace(CODE_OR_JSON, (found) => (found.startsWith("`") ? found : plainInput(found))));
 }
 
 export function fixItem(stored: KnownFix): TimelineItem {

@@ -1,4 +1,5 @@
 import { diffArrays } from "diff";
+import { dice } from "../language/likeness/overlap";
 import { joined, weightOf } from "../text/code-line";
 import type { CodeLines } from "./code-lines";
 
@@ -67,10 +68,7 @@ function replacedBy(key: string, hunk: Hunk | undefined, old: string[]): number[
   if (!hunk || hunk.removed.length * hunk.added.length > MOST_PAIRS) return [];
   if (hunk.removed.length === 1 && hunk.added.length === 1) return hunk.removed;
   const words = wordsIn(key);
-  const likeness = hunk.removed.map((place) => {
-    const others = wordsIn(old[place]);
-    return (2 * [...others].filter((word) => words.has(word)).length) / (words.size + others.size);
-  });
+  const likeness = hunk.removed.map((place) => dice(words, wordsIn(old[place])));
   const best = Math.max(LEAST_LIKENESS, ...likeness);
   return hunk.removed.filter((_, at) => likeness[at] === best).slice(0, 1);
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { unescape } from "node:querystring";
 import { linkedPath, splitLink } from "../../api/place";
 import { isInside } from "../../platform/paths";
+import { lettersOf } from "../../platform/strings";
 
 /** Where a relative link in the file `from` leads. */
 export function linkTarget(from: string, link: string): { path: string; line: number; heading?: string } {
@@ -13,8 +14,7 @@ export function linkTarget(from: string, link: string): { path: string; line: nu
 
 /** The line of the heading that a link's fragment names, or the first. */
 export function lineOfHeading(markdown: string, fragment: string): number {
-  const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
-  return Math.max(1, markdown.split("\n").findIndex((line) => /^#{1,6}\s/.test(line) && letters(line) === letters(fragment)) + 1);
+  return Math.max(1, markdown.split("\n").findIndex((line) => /^#{1,6}\s/.test(line) && lettersOf(line) === lettersOf(fragment)) + 1);
 }
 
 /** Whether the file exists and is inside the folder, once symbolic links are followed. */

@@ -16,6 +16,7 @@ export const PRE_RETRIEVAL = {
   "optimize.period": [
     { name: "finds a day", query: "what did we do yesterday", gives: { period: { since: new Date(2026, 5, 16).getTime(), alone: true } } },
     { name: "finds one in Chinese, beside a subject", query: "昨天的缓存问题", gives: { period: { since: new Date(2026, 5, 16).getTime(), alone: false } } },
+    { name: "finds one between short quotations", query: "what changed in `x` yesterday in `a.ts`", gives: { period: { since: new Date(2026, 5, 16).getTime(), alone: false } } },
     { name: "finds a year", query: "what did we decide in 2024?", gives: { period: { since: new Date(2024, 0, 1).getTime(), until: new Date(2025, 0, 1).getTime() - 1, alone: false } } },
     ...["it times out in 2000 ms", "support ends in 2031"].map((query) => ({ name: `finds no year in "${query}"`, query, gives: UNCHANGED })),
     { name: "leaves a day that is a name", query: "Black Friday traffic", gives: UNCHANGED },
@@ -74,6 +75,7 @@ export const PRE_RETRIEVAL = {
     routed("asks every tier for what is factual", "pool size", [1, 1, 1], { options: { default_route: ["short"] }, reply: { intent: "factual" } }),
     routed("goes by keyword", "pool size last week", [0.3, 1, 0.3], BY_KEYWORD),
     routed("goes by the user's own keywords", "旧的缓存", [0.3, 0.3, 1], { options: { by: "keyword", keyword_rules: { long: ["旧的"] } } }),
+    routed("passes over a keyword with no letters", "pool size", [1, 1, 1], { options: { by: "keyword", keyword_rules: { long: ["?"] } } }),
     routed("finds no keyword inside a word", "hallways", [1, 1, 1], BY_KEYWORD),
     { ...routed("shuts other tiers out", "pool size", []), options: { default_route: ["mid"], other_tiers_weight: 0 }, notes: IN_TIERS, gives: { hits: [1] } },
   ],

@@ -1,7 +1,6 @@
 import { distinct, groupBy } from "../../../platform/grouping";
-import { escapeRegExp } from "../../../platform/strings";
+import { escapeRegExp, lettersOf } from "../../../platform/strings";
 import type { Group, Point } from "../../analysis/point";
-import { lettersOf } from "../../language/likeness/overlap";
 import type { Knowledge } from "../knowledge";
 import type { Document } from "./document";
 import { confidenceOf, type Confidence } from "./wording";

@@ -1,7 +1,7 @@
 import { MONTH_NAMES, WEEKDAY_NAMES } from "../../../platform/local-time";
 import { anyOf } from "../../shell/any-of";
 import { INSTEAD_OF } from "../../text/negation";
-import { CLAUSE_END } from "../../text/sentences";
+import { CLAUSE_END, DASH } from "../../text/sentences";
 import { isTelling, tokenize } from "../../text/tokenizer";
 import { BECAUSE, DEPARTURE_CUE, DROPPED, EXAMPLE, MOVED, NOT_DONE, NOT_YET, SUPPOSED, USES, WAS } from "../cues";
 import { LIGHT_WORDS, NEGATING, RIVAL_FAMILY, rivalToolsOf, SETTING_FAMILY, spellingsOf, termOf } from "./lexicon";
@@ -68,7 +68,7 @@ const FORMS = [
   ]);
 
 /** A reason, an aside or a second deed needs no comma before it. */
-const REPORT_END = new RegExp(String.raw`${CLAUSE_END.source}| (?:${BECAUSE}|but|which)\b| and (?=we |now |\w+ed )|因为`, "gi");
+const REPORT_END = new RegExp(String.raw`${CLAUSE_END.source}|${DASH}| (?:${BECAUSE}|but|which)\b| and (?=we |now |\w+ed )|因为`, "gi");
 /** "Can no longer" and "now starts at 9" report a change, but nothing has gone that "can be dropped" or that we "started moving off". */
 const NOT_GONE_YET = new RegExp(String.raw`${NOT_YET.source}|\b(?:can|until|be|being|start\w*|${NOT_DONE})\b`, "i");
 const TAKEN_BACK = /\b(?:but|then)\b.*\b(?:reverted|undid|(?:rolled|went|switched|moved) (?:it )?back)\b|又[改换]回|回滚/i;

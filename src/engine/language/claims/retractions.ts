@@ -1,6 +1,6 @@
 import { anyOf } from "../../shell/any-of";
 import { FORBIDS } from "../../text/negation";
-import { CLAUSE_END_OR_COLON, QUOTATION } from "../../text/sentences";
+import { CLAUSE_END_OR_COLON, DASH, QUOTATION } from "../../text/sentences";
 import { withoutRetort } from "../courtesy";
 import { BECAUSE, CHANGE_CUE, PROJECT } from "../cues";
 import { markdownSentencesOf } from "../markdown-sentences";
@@ -40,7 +40,7 @@ const LIMITS = anyOf(
   new RegExp(String.raw`\b(?:except|unless|until|but|only|if|once|here|this(?! ${PROJECT}))\b`, "i"),
   /(?:^|[,;] )(?:for|in|on|when|while) (?!this |(?:the )?future)|除非|除了|如果/,
 );
-const MOVE_END = new RegExp(`${CLAUSE_END_OR_COLON.source}| ${BECAUSE} `, "i");
+const MOVE_END = new RegExp(`${CLAUSE_END_OR_COLON.source}|${DASH}| ${BECAUSE} `, "i");
 /** Where a rule goes on from what is done to when and where. */
 const CIRCUMSTANCE = / (?:before|after|when|whenever|for|in|on|with|because|so) .*/i;
 const NO_SUBJECT = /\b(?:now|any ?more|again|earlier|rule)\b|之前|了/gi;
@@ -103,7 +103,7 @@ function ownDepartures(sentence: string): ReturnType<typeof departuresIn> {
   return /^(?:we\b|我[们們])/i.test(withoutRetort(sentence)) ? departuresIn(sentence) : [];
 }
 
-/** Unlike in a stance, synonyms are one term, since a rule is taken back in other words. An adverb is seldom said again. */
+/** Synonyms are one term, since a rule is taken back in other words. An adverb is seldom said again. */
 function termsIn(text: string): string[] {
   return wordsIn(text.replace(FRAME, " ").replace(NO_SUBJECT, " ").replace(new RegExp(FORBIDS, "gi"), " "))
     .flatMap(({ lower }) => lower.split(/[ -]/))

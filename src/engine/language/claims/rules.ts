@@ -12,7 +12,7 @@ export interface Rule {
   kind: "conventions" | "decisions";
 }
 
-const CLAUSE_START = `(?:^|${CLAUSE_END.source}|[,:：]) ?(?:(?:and|but|so|please|just) |请|請)*`;
+const CLAUSE_START = "(?:^|[,;:，；：] ?| [-–—] )(?:(?:and|but|so|please|just) |请|請)*";
 const opening = (...forms: (RegExp | string)[]): RegExp =>
   new RegExp(`${CLAUSE_START}(?:${forms.map((form) => new RegExp(form).source).join("|")})`, "i");
 

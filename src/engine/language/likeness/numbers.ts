@@ -24,9 +24,15 @@ export function keepsNumbers(text: string, source: string): boolean {
 
 /** The first of these that no source has. "20" may stand for "20.11" and "1000" for "1,000", but "5" not for "1.5". */
 export function unknownAmong(numbers: string[], sources: string[]): string | undefined {
-  const listed = (number: string): string[] => number.replace(/,(?=\d{3}\b)/g, "").split(",");
-  const known = sources.flatMap(numbersIn).flatMap(listed);
-  return numbers.flatMap(listed).find((number) => !known.some((each) => `${each}.`.startsWith(`${number}.`)));
+  const known = sources.flatMap(numbersIn).flatMap(readingsOf).flat();
+  const isKnown = (part: string): boolean => known.some((each) => `${each}.`.startsWith(`${part}.`));
+  return numbers.find((number) => !readingsOf(number).some((parts) => parts.every(isKnown)));
+}
+
+/** A comma may mark a fraction, thousands or a list, and full stops may part a date. */
+function readingsOf(number: string): string[][] {
+  const isDate = /^\d\d?\.\d\d?\.\d{4}$|^\d{4}\.\d\d?\.\d\d?$/.test(number);
+  return [[number.replaceAll(",", ".")], number.replace(/,(?=\d{3}\b)/g, "").split(","), number.split(isDate ? "." : ",")];
 }
 
 /** Amounts are compared with their units. A number that is no amount, as in a date or an address, counts as it is written. */

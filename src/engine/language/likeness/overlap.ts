@@ -1,4 +1,4 @@
-// Every comparison of two texts is in this folder, in one file for each question:
+// What two statements have to do with each other, in one file for each question:
 //   overlap       How many terms do they share? The measure that the others and the ranking use.
 //   numbers       Do they give other numbers?
 //   retelling     Does a shorter or reworded text stay true to its source?
@@ -9,18 +9,25 @@
 //   changes       Does a later statement undo an earlier one?
 //   settles       Does a statement settle an open item?
 //   already-said  Does a lesson repeat or reverse another?
+// Finding the few among many that fit a query or a prompt takes an index, and is for ranking/ and delivery/subject-gate.ts.
 
 /** The cosine of two sets. */
 export function overlap(one: ReadonlySet<string>, other: ReadonlySet<string>): number {
   return Math.sqrt(shareIn(one, other) * shareIn(other, one));
 }
 
-/** How much of `part` is in `whole`. */
-export function shareIn(part: ReadonlySet<string>, whole: ReadonlySet<string>): number {
-  return part.size && [...part].filter((term) => whole.has(term)).length / part.size;
+/** The share of all their terms that both have. Sets of unlike size score lower than in `overlap`. */
+export function dice(one: ReadonlySet<string>, other: ReadonlySet<string>): number {
+  return one.size && (2 * countIn(one, other)) / (one.size + other.size);
 }
 
-/** Equal for texts that differ only in case, spacing and marks. */
-export function lettersOf(text: string): string {
-  return text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+/** How much of `part` is in `whole`. */
+export function shareIn(part: ReadonlySet<string>, whole: ReadonlySet<string>): number {
+  return part.size && countIn(part, whole) / part.size;
+}
+
+export function countIn(part: ReadonlySet<string>, whole: ReadonlySet<string>): number {
+  let shared = 0;
+  for (const term of part) if (whole.has(term)) shared++;
+  return shared;
 }

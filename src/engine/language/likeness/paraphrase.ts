@@ -4,6 +4,7 @@ import { PLACE_FAMILIES, SETTING_FAMILY } from "../claims/lexicon";
 import { quantitiesClash } from "../claims/quantities";
 import { areOpposed, termsOnlyIn, type Reading } from "../claims/reading";
 import { wordsIn } from "../claims/words";
+import { countIn, dice } from "./overlap";
 
 /** The share of their terms that two statements must have in common: when words are all there is, and at the very least. */
 const BY_WORDS = 0.8;
@@ -14,7 +15,7 @@ const REWORDED_NEARNESS = 0.62;
 
 /** How surely two statements are paraphrases, above 0, or else 0. Check `mustStayApart` too. */
 export function paraphraseScore(one: Reading, other: Reading, closeness?: Closeness): number {
-  const { shared, overlap } = overlapOf(one, other);
+  const [shared, overlap] = [countIn(one.terms, other.terms), dice(one.terms, other.terms)];
   if (overlap === 1) return 3;
   if (overlap < AT_LEAST || shared < 2) return 0;
   const reworded = shared < Math.min(one.terms.size, other.terms.size);
@@ -30,13 +31,7 @@ export function paraphraseScore(one: Reading, other: Reading, closeness?: Closen
 
 /** The looser bar for two members of one group, which stops a chain of small steps from drifting to another fact. */
 export function areRelated(one: Reading, other: Reading, closeness?: Closeness): boolean {
-  return overlapOf(one, other).overlap >= AT_LEAST || nearness(one, other, closeness) >= 0;
-}
-
-function overlapOf({ terms: one }: Reading, { terms: other }: Reading): { shared: number; overlap: number } {
-  let shared = 0;
-  for (const term of one) if (other.has(term)) shared++;
-  return { shared, overlap: shared && (2 * shared) / (one.size + other.size) };
+  return dice(one.terms, other.terms) >= AT_LEAST || nearness(one, other, closeness) >= 0;
 }
 
 /** A cosine cannot see a negation, a number or one swapped word, so the words have a veto. */

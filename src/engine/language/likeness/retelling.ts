@@ -1,6 +1,7 @@
 import { oneLine } from "../../../platform/strings";
 import { NEGATION, negationsIn } from "../../text/negation";
 import { sentencesOf } from "../../text/sentences";
+import { conflictBetween } from "../claims/conflict-rules";
 import { readClaim } from "../claims/reading";
 import { codeBlocksOf } from "../prose";
 import { literalsOf, LONGEST_TEXT, distinctiveTermsOf, termsOf } from "../terms";
@@ -43,6 +44,13 @@ export function anySentenceDiffers(text: string, other: string): boolean {
     const nearest = facing.reduce((best, each) => (overlap(terms, each.terms) > overlap(terms, best.terms) ? each : best));
     return mustStayApart(readClaim({ text: oneLine(sentence) }), readClaim({ text: oneLine(nearest.sentence) }));
   });
+}
+
+/** Whether a text contradicts its source and says the rest of it again, so that no other fact goes with the source. */
+export function overturnsWhole(text: string, source: string): boolean {
+  const [after, before] = [text, source].map((each) => sentencesOf(each.slice(0, LONGEST_TEXT)).map((sentence) => oneLine(sentence)));
+  const changed = before.filter((sentence) => !after.includes(sentence)).map((sentence) => readClaim({ text: sentence }));
+  return changed.length > 0 && changed.every((one) => after.some((sentence) => conflictBetween(one, readClaim({ text: sentence }))));
 }
 
 /** Whether every clause that has the words of a text has a "not" before them, which the text left out. */

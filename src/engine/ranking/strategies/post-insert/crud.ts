@@ -1,8 +1,6 @@
-import { oneLine } from "../../../../platform/strings";
 import type { Item } from "../../../index/item";
-import { conflictBetween } from "../../../language/claims/conflict-rules";
-import { readClaim } from "../../../language/claims/reading";
 import { shareIn } from "../../../language/likeness/overlap";
+import { overturnsWhole } from "../../../language/likeness/retelling";
 import { LONGEST_TEXT, termsOf } from "../../../language/terms";
 import { roleOf } from "../../../records/roles";
 import { sentencesOf } from "../../../text/sentences";
@@ -83,10 +81,5 @@ function isShort(item: Item): boolean {
 const BY_RULES: Record<Exclude<CrudChoice, "add">, (old: string, fresh: string, covered: number) => boolean> = {
   none: (old, fresh, covered) => old === fresh || shareIn(termsOf(fresh), termsOf(old)) >= covered,
   update: (old, fresh, covered) => shareIn(termsOf(old), termsOf(fresh)) >= covered,
-  /** Each old sentence is contradicted or said again, so that no other fact goes with it. */
-  delete(old, fresh) {
-    const [before, after] = [old, fresh].map((text) => sentencesOf(text.slice(0, LONGEST_TEXT)).map((sentence) => oneLine(sentence)));
-    const changed = before.filter((text) => !after.includes(text)).map((text) => readClaim({ text }));
-    return changed.length > 0 && changed.every((one) => after.some((text) => conflictBetween(one, readClaim({ text }))));
-  },
+  delete: (old, fresh) => overturnsWhole(fresh, old),
 };

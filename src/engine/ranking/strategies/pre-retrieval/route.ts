@@ -8,7 +8,6 @@ const INTENTS = ["recent", "historical", "personal", "factual"] as const;
 type Intent = (typeof INTENTS)[number];
 
 const TIERS_OF: Record<Intent, Tier[]> = { recent: ["short"], historical: ["long"], personal: ["mid", "long"], factual: [...TIERS] };
-/** Mostly words that name no period, which is why `findPeriod` cannot stand in for them. */
 const CUES: [Intent, RegExp][] = [
   ["recent", /\b(just|now|today|yesterday|latest|recent(ly)?|current(ly)?|this (morning|week))\b|刚才|今天|昨天|最近/i],
   ["historical", /\b(original(ly)?|at first|used to|history|(months|years) ago|last year|back (in|then|when))\b|以前|最初|去年/i],
