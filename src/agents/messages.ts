@@ -28,7 +28,7 @@ export const HOOK_CONTEXT = { open: "<hook_context>", close: "</hook_context>" }
 /** Its id comes from its words, so that a hook and a later import agree that it is one message. Words said twice in a session are kept once, unless they end another turn. */
 export function messageEvents(role: Speaker, said: string | undefined): MessageEvent[] {
   const text = said?.replace(INJECTED, "").trim();
-  return text ? [{ type: "message", role, text, id: idOf(role, text) }] : [];
+  return text ? [{ type: "message", role, text, id: idOfWords(role, text) }] : [];
 }
 
 /** Words that were taken back need a new id when they are said again. `since` is the time of the first prompt that was taken back. */
@@ -51,7 +51,7 @@ export function withoutHookContext(output: string): string {
 
 export function summaryEvents(said: string | undefined): SummaryEvent[] {
   const text = said?.trim();
-  return text ? [{ type: "summary", text, id: idOf("summary", text) }] : [];
+  return text ? [{ type: "summary", text, id: idOfWords("summary", text) }] : [];
 }
 
 /** The person's answer to the agent, with the question that it needs to stand alone. */
@@ -69,6 +69,6 @@ export function answerEvents(question = "", answer = ""): MessageEvent[] {
   return messageEvents("user", answerText(question, answer));
 }
 
-function idOf(kind: string, text: string): string {
-  return hash("sha256", `${kind} ${text.replace(/\s+/g, " ")}`, "hex");
+export function idOfWords(kind: string, text: string): string {
+  return hash("sha256", `${kind} ${text.trim().replace(/\s+/g, " ")}`, "hex");
 }

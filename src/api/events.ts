@@ -204,3 +204,8 @@ export interface UnsavedText {
   text: string;
   since: number;
 }
+
+/** How long after its time an event ended. The editor dates a command by its start. */
+export function durationOf(event: { type: string; durationMs?: number }): number {
+  return (event.type === "exec" && event.durationMs) || 0;
+}

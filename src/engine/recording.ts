@@ -7,7 +7,7 @@ import type { EventSource } from "./capture/recent-events";
 import { record } from "./capture/recorder";
 import type { EngineCalls } from "./delivery/hook-services";
 import { redactorFor } from "./redaction/redactor";
-import { verdictOf } from "./shell/verdict";
+import { hasFailed } from "./shell/verdict";
 import { realWorkspace } from "./store/layout";
 import { loadSettings } from "./store/settings-files";
 
@@ -61,7 +61,7 @@ export async function openRecording(options: {
       if (errors.length > 0) throw new MemoryError("usage", errors[0].message);
       return { recorded, reasons };
     },
-    hasFailed: (event) => verdictOf(event) === "failed",
+    hasFailed,
     async give(request, engine, onTrouble = () => {}) {
       return hasAgreed ? (await import("./delivery/give")).give(request, { ...basics, engine, onTrouble }) : "";
     },

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { posixName, programName } from "./programs";
+import { changesFolder, programName } from "./programs";
 import { splitCommand } from "./split-command";
 
 /** A line that moves more often than this is a script, and joining its paths would not be linear. */
@@ -7,9 +7,8 @@ const LONGEST_PATH = 1000;
 
 /** The folder as it is written, if these words change folder. */
 export function movesTo([first = "", ...args]: string[]): string | undefined {
-  const program = programName(first);
-  if (program === "cd..") return "..";
-  if (!/^(?:cd|pushd)$/.test(posixName(program))) return undefined;
+  if (programName(first) === "cd..") return "..";
+  if (!changesFolder(first)) return undefined;
   // Only Windows' `cd` takes a path with spaces and no quotes.
   const drive = args.findIndex((arg) => /^[a-z]:/i.test(arg));
   return drive >= 0 ? args.slice(drive).join(" ") : (args.at(-1) ?? "~");
@@ -28,16 +27,17 @@ export function pathFrom(folder: string, written: string): string {
   return ((path.startsWith("//") ? "/" : "") + posix.normalize(path)).slice(-LONGEST_PATH);
 }
 
-/** A line that starts with `cd folder &&`, taken apart. Any other is all `command`. */
+/** A line that starts with `cd folder &&`, taken apart. Any other is all `command`. A folder that only the shell knows, such as `~/app`, is left out. */
 export function splitMove(line: string): { folder?: string; command: string } {
   const first = splitCommand(line.slice(0, LONGEST_PATH)).at(0);
   const folder = first && movesTo(first.words);
   const joint = first && folder && /^[^\s(]/.test(line) && /^ *&& */.exec(line.slice(first.end));
-  return joint ? { folder, command: line.slice(first.end + joint[0].length) } : { command: line };
+  if (!joint) return { command: line };
+  return { folder: /^[~-]|[$`]/.test(folder) ? undefined : folder, command: line.slice(first.end + joint[0].length) };
 }
 
-/** Agents start with `cd /the/workspace &&`, which is a folder and no part of the command. Nothing unless the folder is absolute and spelled out. */
-export function leadingMove(line: string): { folder: string; command: string } | undefined {
-  const { folder = "", command } = splitMove(line);
-  return isRooted(folder) && !/^~|[$`]/.test(folder) ? { folder, command } : undefined;
+/** Agents start with `cd /the/workspace &&`, which is a folder and no part of the command. Only an absolute folder is taken so. */
+export function afterLeadingMove(run: { command: string; cwd?: string }): { command: string; cwd?: string } {
+  const { folder, command } = splitMove(run.command);
+  return folder && isRooted(folder) ? { command, cwd: folder } : run;
 }

@@ -13,6 +13,11 @@ export function epochIn(text: string): Date | undefined {
   return /^1\d{9}(\d{3})?(\.\d+)?$/.test(text) ? new Date(epochMs(Number(text))) : undefined;
 }
 
+/** For an ISO date with a time of day, in our own years. */
+export function isoTimeIn(text: string): Date | undefined {
+  return /^(19|20)\d\d-\d\d-\d\dT/.test(text) && !Number.isNaN(Date.parse(text)) ? new Date(text) : undefined;
+}
+
 export function twoDigits(value: number): string {
   return String(value).padStart(2, "0");
 }

@@ -41,6 +41,10 @@ export function posixName(program: string): string {
   return POSIX_NAMES.get(program) ?? program;
 }
 
+export function changesFolder(word: string): boolean {
+  return /^(?:cd|pushd)$/.test(posixName(programName(word)));
+}
+
 /** The script, if these words hand one to a shell: `["bash", "-lc", "npm test"]` gives `npm test`. */
 export function scriptIn([first = "", ...args]: string[]): string | undefined {
   const flag = SHELL.test(programName(first)) ? args.findIndex((arg) => /^(?:-[el]*c|-command|\/c)$/i.test(arg)) : -1;

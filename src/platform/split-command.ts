@@ -1,3 +1,5 @@
+import { changesFolder } from "./programs";
+
 export type Joint = ";" | "&&" | "||" | "|" | "&";
 
 /** One simple command of a command line, as written but without quotes. */
@@ -19,8 +21,8 @@ export interface CommandPart {
 const OPERATOR = /(&&|\|\||\|&?|[;\n()]|&(?!>))|([\d&*]?>[>|]?(?:&[\d-])?|<<[<-]?|<(?!\())/y;
 const PLAIN = /[^\s;&|()<>'"`\\$]+/y;
 const ESCAPABLE = /[\s'"`\\$;&|()<>#]/;
-/** As in `\\server\share`. */
-const SHARE = /^\\\\\w/;
+/** `C:\work\` or `\\server\share`, up to the end of its command. After `cd`, nothing in it is an escape, a comment or a bracket. */
+const WINDOWS_FOLDER = /("?)((?:[a-z]:\\(?!\\)|\\\\\w)[^\n;&|<>"`$]{0,500})\1(?=\s?(?:[\n;&|]|$))/iy;
 
 /** A forgiving reader for bash, zsh and PowerShell. A backslash before a letter stays, as it is then a Windows path. */
 export function splitCommand(line: string): CommandPart[] {
@@ -58,12 +60,18 @@ export function splitCommand(line: string): CommandPart[] {
       else if (character === "'") word += line.slice(at + 1, (at = upTo("'", at + 1) + 1) - 1);
       else if (character === '"') word += readDoubleQuoted();
       else if (character === "`" || ("$<".includes(character) && line[at + 1] === "(")) word += readNested();
-      else if (word === "" && SHARE.test(line.slice(at, at + 3))) word += line.slice(at, (at += 2));
       else if (character === "\\" && ESCAPABLE.test(line[at + 1] ?? "")) word += line[(at += 2) - 1];
       else if (character === "\\" || character === "$") word += line[at++];
       else break;
     }
     return word;
+  };
+  const readWindowsFolder = (): string | undefined => {
+    WINDOWS_FOLDER.lastIndex = at;
+    const found = WINDOWS_FOLDER.exec(line);
+    if (!found || !changesFolder(part.words[0] ?? "")) return undefined;
+    at += found[0].trimEnd().length;
+    return found[2].trimEnd();
   };
   const readHereDocuments = (): void => {
     for (const { owner, end } of hereDocuments) {
@@ -94,7 +102,7 @@ export function splitCommand(line: string): CommandPart[] {
     else if (/^[\\`]\r?\n/.test(line.slice(at, at + 3))) at = upTo("\n", at) + 1;
     else if (line[at] === "#") at = upTo("\n", at);
     else {
-      const word = readWord();
+      const word = readWindowsFolder() ?? readWord();
       if (!redirection) part.words.push(word);
       else if (redirection === "<") part.reads.push(word);
       else if (redirection === "<<<") part.input += word;

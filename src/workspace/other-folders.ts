@@ -9,6 +9,6 @@ export const TOOL_FOLDERS = [".git", "node_modules", posix.dirname(STORAGE_FOLDE
 export const DEPENDENCIES = /^(bower_components|site-packages|venv|Pods|_?vendor(ed)?|(third|3rd)[-_]?party)$/i;
 export const OUTPUT_FOLDERS = ["dist", "_build", "_site"];
 /** Among code, these hold output too. Among docs, they are subjects. */
-export const OUTPUT_AMONG_CODE = ["build", "out", "target", "coverage"];
+export const OUTPUT_AMONG_CODE = ["build", "out", "target"];
 /** Among code, others' code and samples. */
 export const BORROWED_AMONG_CODE = /^(deps|externals?|(__)?fixtures(__)?|testdata)$/i;

@@ -71,3 +71,12 @@ test("a command's own complaint about a permission is not the host's refusal", (
   expect(["Error: Permission for this bucket is missing", "Permission to use, copy and modify"].map(said)).toEqual([1, 1]);
   expect(["Permission to use Bash has been denied.", "Permission for this action was denied."].map(said)).toEqual([0, 0]);
 });
+
+test.each([
+  [1, "No such file: a.ts", 0],
+  [0, "", 1],
+  [1, "Success. Updated the following files:\nD a.ts\n1 test failed", 1],
+])("a patch through Codex's shell that ends with %i and prints %j makes %i edits", (code, printed, count) => {
+  const cmd = "apply_patch <<EOF\n*** Begin Patch\n*** Delete File: a.ts\n*** End Patch\nEOF";
+  expect(eventsOf({ name: "exec_command", input: { cmd }, output: `Wall time: 1 seconds\nProcess exited with code ${code}\nOutput:\n${printed}` })).toHaveLength(count);
+});

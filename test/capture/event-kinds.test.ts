@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import type { Entry, EventType } from "../../src/api/entry";
 import type { CondensedEvent } from "../../src/engine/records/event-kinds";
-import { formatEvent, parseSection } from "../../src/engine/records/record-format";
+import { formatEvent, parseSection, unlikeAnEvent } from "../../src/engine/records/record-format";
 import { parseNote } from "../../src/engine/store/parse-note";
 
 const TIME = new Date("2026-02-11T10:00:00Z");
@@ -22,4 +22,8 @@ test.each(Object.values(SAMPLES))("%j reads back, and its entry knows what it is
   const entryIn = (path: string) => parseNote({ path, lines: [heading, ...body], mtime: 0 }).entries[0];
   expect(entryIn("memory/raw/user/a.md")).toMatchObject({ event: event.type, ...facts });
   expect(entryIn("memory/notes.md").event).toBeUndefined();
+});
+
+test("a line of an imported note is kept as its stored hash knows it", () => {
+  expect(unlikeAnEvent("- Deploy key rotated · 2026-02-11")).toBe("- Deploy key rotated, 2026-02-11");
 });

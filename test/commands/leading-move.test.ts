@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { patchEvents, patchIn } from "../../src/agents/tool-calls/edit-events";
 import { inFolder, relativeTo } from "../../src/agents/tool-calls/tool-call";
-import { leadingMove } from "../../src/platform/folder-moves";
+import { afterLeadingMove } from "../../src/platform/folder-moves";
 
 test.each([
   ["/work/shop", "/work/shop"],
@@ -13,10 +13,16 @@ test.each([
   ["/d", "/d"],
   ["C:\\My Shop", "C:\\My Shop"],
   ["\\\\server\\shop", "\\\\server\\shop"],
+  ['"C:\\work\\app\\"', "C:\\work\\app\\"],
+  ["C:\\work\\app\\", "C:\\work\\app\\"],
+  ["C:\\src\\#app", "C:\\src\\#app"],
+  ["/d C:\\Program Files (x86)\\app", "C:\\Program Files (x86)\\app"],
+  ["C:\\\\My\\ Shop", "C:\\My Shop"],
   ["packages/api", undefined],
   ['"$HOME/shop"', undefined],
 ])("`cd %s &&` moves to %s", (written, folder) => {
-  expect(leadingMove(`cd ${written} && npm test`)).toEqual(folder && { folder, command: "npm test" });
+  const command = `cd ${written} && npm test`;
+  expect(afterLeadingMove({ command })).toEqual(folder ? { cwd: folder, command: "npm test" } : { command });
 });
 
 test.each(["/c/My Shop/a.ts", "/cygdrive/c/My Shop/a.ts", "/mnt/c/My Shop/a.ts", "/c:/My Shop/a.ts"])("in a session on Windows, %s is in C:\\My Shop", (path) => {
@@ -24,8 +30,12 @@ test.each(["/c/My Shop/a.ts", "/cygdrive/c/My Shop/a.ts", "/mnt/c/My Shop/a.ts",
   expect(inFolder("/work", path)).toBe(path);
 });
 
-test("a patch that is applied after a move edits files in that folder", () => {
-  const command = 'cd "my api" && apply_patch <<EOF\n*** Begin Patch\n*** Delete File: a.ts\n*** End Patch\nEOF';
+test.each([
+  ['"my api"', "/work/my api/a.ts"],
+  ["~/shop", "/work/a.ts"],
+  ["$PWD", "/work/a.ts"],
+])("a patch that is applied after `cd %s` edits %s", (folder, path) => {
+  const command = `cd ${folder} && apply_patch <<EOF\n*** Begin Patch\n*** Delete File: a.ts\n*** End Patch\nEOF`;
   const call = { name: "shell", input: { command }, output: "", result: {}, cwd: "/work" };
-  expect(patchEvents(patchIn(call.input) ?? "", call)).toEqual([{ type: "delete_file", path: "/work/my api/a.ts" }]);
+  expect(patchEvents(patchIn(call.input) ?? "", call)).toEqual([{ type: "delete_file", path }]);
 });

@@ -28,6 +28,7 @@ test.each([
   ["echo 'my diary' > priv.txt && npm test", "echo … > priv.txt && npm test"],
   ["cat > .env <<EOF\nMODE=plain\nEOF", "cat MODE=… > .env"],
   ["printf hidden | tee -a priv.txt", "printf … | tee -a priv.txt"],
+  ["echo a > .env && cd ~/app && rm dist/*.js $TMP", "echo … > .env && cd ~/app && rm dist/*.js $TMP"],
   ["sed -i s/old/new/ priv.txt", "sed … priv.txt"],
 ])("%j is recorded as %j", (command, expected) => expect(exposure(command).withoutWritten).toBe(expected));
 
@@ -41,4 +42,9 @@ test("an ignored file's text reaches no record through a command", async () => {
 test("a failure whose output is withheld is still a failure", async () => {
   const { text } = await recording([pass("cat .env.test; npm test 2>&1 | tail -20", { output: "MODE=hidden\nTests: 1 failed, 3 passed" })]);
   expect(text("raw")).toMatch(/^(?![^]*hidden)[^]*## Command failed/);
+});
+
+test("a password is masked in a line that is put together again", async () => {
+  const { text } = await recording(["mysql -u root -p'hunter!two' shop", "7z x -p'open hunter' a.7z"].map((command) => pass(`echo A=1 > .env && ${command}`)));
+  expect(text("raw")).toMatch(/^(?![^]*hunter)[^]*mysql[^]*7z/);
 });

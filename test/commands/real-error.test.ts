@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { errorLineOf } from "../../src/engine/shell/error-lines";
+import { errorTermsOf } from "../../src/engine/shell/error-terms";
 import { outputExcerpt } from "../../src/engine/shell/excerpt";
 
 test.each([
@@ -20,3 +21,5 @@ test.each([
 ])("the excerpt is led by %s", (error, output) => {
   expect(errorLineOf(outputExcerpt(output, "failed")).split("\n")[0]).toBe(error);
 });
+
+test.each(["x_test.go:3: wants 3 got 4", "wantErr true, got false"])("%j is an assertion", (line) => expect(errorTermsOf(line).isAssertion).toBe(true));

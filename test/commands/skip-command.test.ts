@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { exposureOf } from "../../src/engine/shell/private-files";
+import { hasPurpose } from "../../src/engine/shell/purpose";
 import { reasonToSkip } from "../../src/engine/shell/skip-command";
 import { SETTINGS } from "../../src/api/settings";
 
@@ -17,6 +18,7 @@ test.each<[string, string | undefined]>([
   ...rows("recall", ["tail /srv/shop/memory/raw/user/a.md", "cat /srv/shop/memory/digest/by_agent/*", "find memory -name '*.md' | xargs cat"]),
   ...rows(undefined, ["cd x && npm test", "lsof -i", "git statusx", "git commit -m 'memory search is quick'", "ls | xargs rm", "git diff > a.patch"]),
   ...rows(undefined, ["cat src/memory/pool.c", "grep memory src/a.ts", "node cli.js build", "pytest tests/memory", "export CI=1", "cd x\nmake"]),
+  ...rows(undefined, ['cd "C:\\app\\" && npm test', "git commit -m 'Keep a log' memory/a.md"]),
   ...rows(undefined, ["cat > a.sh <<'END'\nmemory search x\nEND"]),
 ])("reasonToSkip(%j) is %s", (command, reason) => {
   expect(reasonToSkip(command, IGNORE)).toBe(reason);
@@ -39,7 +41,10 @@ test.each([
   ...rows(false, ["env FOO=1 npm test", "set -e", "set -euo pipefail; make", "export A=1", "echo $HOME $PWD", "echo token", "npm test"]),
   ...rows(false, ["kubectl get secrets", "gh auth status", "cat README.md", "grep .env README.md", "cp .env.sample .env", "docker exec db ls"]),
   ...rows(false, ["node -p process.env.NODE_ENV", "python -m venv env", "docker run --env A=1 app", "declare -a list"]),
+  ...rows(true, ["git range-diff a b -- .env", "git --namespace x show HEAD:.env", "git --config-env a=b show HEAD:.env", 'cd "C:\\app\\" && type .env']),
   ["echo $SESSION_SALT", true],
 ])("that %j prints a secret is %s", (command, expected) => {
   expect(exposureOf(command, ".", { isSecret: (path) => /(^|\/)\.env$/.test(path), ignoredAmong: () => new Set() }).printsPrivate).toBe(expected);
 });
+
+test.each(["git bisect run npm test", "git bisect log"])("%j is a run", (command) => expect(hasPurpose(command, "run")).toBe(true));

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { quotedErrorsIn } from "../../src/engine/delivery/triggers";
 import { POOL_ERROR, POOL_STORY } from "../support/events";
 import { hooked } from "./support";
 
@@ -98,6 +99,8 @@ test.each([
   ["On `Error: listen EADDRINUSE: address already in use :::3000`, stop Storybook.", "Error: listen EADDRINUSE: address already in use :::3000", "Error: listen EADDRINUSE: address already in use :::8080"],
   ['"relation orders does not exist" errors mean that the migrations have not run.', 'error: relation "orders" does not exist\n    at Parser.parse (/app/pg.js:1:2)', 'error: relation "users" does not exist'],
   ["```\nError: connect ECONNREFUSED 127.0.0.1:5432\n```\nStart the database container.", "Error: connect ECONNREFUSED 127.0.0.1:5432", "Error: connect ECONNREFUSED 127.0.0.1:6379"],
+  ["```\nconnect ECONNREFUSED 127.0.0.1:5432\n```\nStart the database container.", "Error: connect ECONNREFUSED 127.0.0.1:5432", "Error: connect ECONNREFUSED 127.0.0.1:6379"],
+  ["On `Makefile:42: *** missing separator. Stop.`, indent with tabs.", "Makefile:57: *** missing separator.  Stop.", "Error: Cannot find module 'lodash'"],
   ["Error: Cannot find module 'sharp' means that the install skipped optional packages.", "Error: Cannot find module 'sharp'\nRequire stack:\n- /app/a.js", "Error: Cannot find module 'lodash'"],
 ])("the note %j comes at the error that it quotes, and at no other", async (text, quoted, other) => {
   const { give, write } = await hooked();
@@ -141,3 +144,5 @@ test.each(["start", "subagent", "file", "command", "failure"])("the moment %s ca
   for (const [moment, request] of Object.entries(moments)) if (!(await give(moment, { ...request, session: moment }))) silent.push(moment);
   expect(silent).toEqual([off]);
 });
+
+test.each(["AccessDenied: no role for this bucket", "InvalidAccessKeyId: that key is gone"])("%j reads like an error", (line) => expect(quotedErrorsIn(line)).toEqual([line]));

@@ -17,7 +17,7 @@ const many = (length, name) => Array.from({ length }, (_, at) => name(at));
 
 test("what the project and its agents wrote down is read, and nothing of others'", async () => {
   const wanted = [
-    ...["README.rst", ".github/CONTRIBUTING.md", "MEMORY.md", "docs/build/a.md", "docs/b.rst", "services/pay/adr/1.md", "src/api/AGENTS.md", "src/CLAUDE.local.md"],
+    ...["README.rst", ".github/CONTRIBUTING.md", "MEMORY.md", "docs/build/a.md", "docs/b.rst", "services/pay/adr/1.md", "src/coverage/docs/a.md", "src/api/AGENTS.md", "src/CLAUDE.local.md"],
     ...[".claude/CLAUDE.md", ".claude/rules/a.md", ".claude/agent-memory-local/x/MEMORY.md", ".cursorrules", "web/.cursor/rules/a.mdc", ".clinerules", ".serena/memories/a/b.md"],
     ...[".github/copilot-instructions.md", ".github/instructions/a.instructions.md"],
   ];

@@ -67,6 +67,8 @@ const MUST_MASK: Record<string, string[]> = {
     `amqp://app:«${word}/${word}»@localhost`,
     `app:«${word}»@tcp(localhost:3306)/app`,
     `mysql -u root -p«${word}» app`,
+    `mysql -u root '-p«${word}!two»' app`,
+    `7z x "-p«${word} ${word}»" a.7z`,
     `mysqldump -p'«${word} ${word}»' app`,
     `curl -s \\\n  -u me:«${word}» localhost`,
     `curl --user "me:«${word}»" localhost`,

@@ -2,6 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { expect, test, vi } from "vitest";
 import { resolveSettings, settingsLayers } from "../../src/api/settings";
+import { stopIgnoring } from "../../src/engine/store/own-ignore";
 import { repository, texts, workspace } from "../support/workspace";
 
 const SOURCE = { "memory/arena.c": "int a;\n", "memory/raw/page.c": "int p;\n", "memory/raw/README.md": "Pages, and the kestrel allocator.\n" };
@@ -84,4 +85,10 @@ test("a memory that release 0.1.0 started among the source is reported, and repa
 
 test.each([".git", "git~1", ".git."])("%s, which a disk may take for git's folder, cannot hold the memory", (folder) => {
   expect(resolveSettings(settingsLayers({ workspace: { folder } }, {})).settings.folder).toBe("memory");
+});
+
+test.each(["# datasets\n*", "*", "# d\r\n*\r\n"])("repair leaves the project's own rule in %j", (text) => {
+  const place = workspace({ own: text, added: `${text}\n*\n` });
+  for (const name of ["own", "added"]) stopIgnoring(place.file(name));
+  expect([place.read("own"), place.read("added")]).toEqual([text, text]);
 });

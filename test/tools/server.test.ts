@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { messageEvents } from "../../src/agents/messages";
 import { CONTEXT_CLOSING, CONTEXT_OPENING } from "../../src/api/context-text";
 import { scratchFolder, workspace } from "../support/workspace";
 import { connect, idIn, POOL_ERROR, REPAIR } from "./client";
@@ -72,6 +73,8 @@ test("a record goes to the agent's log once, and a pause is told", async () => {
   const record = { text: "The importer skips blank rows.", kind: "record", session: "s1", agent: "user" };
   expect(await call("remember", record)).toContain("log of copilot");
   expect(await call("remember", record)).toContain("Already");
+  const reply = messageEvents("assistant", `${record.text}\n`).map((event) => ({ ...event, agent: "copilot", session: "s1" }));
+  expect(ws.json(["observe"], { input: JSON.stringify({ ...reply[0], text: "As a hook tells it." }) }).recorded).toBe(0);
   expect(await call("search", { query: "importer", layer: "raw" })).toContain("memory/raw/copilot/");
   ws.json(["pause"]);
   expect(await refusal("remember", { ...record, text: "More." })).toContain("paused");

@@ -2,7 +2,7 @@ import { basename, dirname } from "node:path";
 import { crc32 } from "node:zlib";
 import type { MemoryEvent } from "../../api/events";
 import { LIMITS } from "../../api/limits";
-import { leadingMove } from "../../platform/folder-moves";
+import { afterLeadingMove } from "../../platform/folder-moves";
 import { contentHash } from "../../platform/hashes";
 import { readJson, writeJson } from "../../platform/json-file";
 import { escapeRegExp } from "../../platform/strings";
@@ -143,14 +143,8 @@ function rebased(event: MemoryEvent, root: string): MemoryEvent {
   const within = (path: string): string => relativeTo(root, path) ?? path.replace(/^(?=[a-z]:)/i, process.platform === "win32" ? "" : "/");
   if ("path" in event) return { ...event, path: within(event.path), from: event.from && within(event.from) };
   if (event.type !== "exec") return event;
-  const move = leadingMove(event.command);
-  const moved = move && relativeTo(root, move.folder);
-  return {
-    ...event,
-    command: moved ? move.command : event.command,
-    cwd: moved ?? (event.cwd && within(event.cwd)),
-    output: event.output && withoutRoot(event.output, root),
-  };
+  const { command, cwd } = afterLeadingMove(event);
+  return { ...event, command, cwd: cwd && within(cwd), output: event.output && withoutRoot(event.output, root) };
 }
 
 /** An error then names its file as the workspace does. */

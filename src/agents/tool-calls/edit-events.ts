@@ -6,7 +6,6 @@ import { inFolder, type ToolCall } from "./tool-call";
 
 export const PATH_FIELDS = ["file_path", "filePath", "path"];
 const BEGINS = /^(?:apply_?patch\b.{0,40}\n)?\s*\*\*\* Begin Patch/;
-const REFUSED = /^(?:apply_patch verification failed|error|failed|invalid patch|patch rejected|exit code: [1-9])/i;
 
 /** One event a file. The host's own diff is best, since it has whole lines and their numbers. */
 export function editEvents({ name, input: given, result, cwd }: ToolCall): FileEvent[] {
@@ -51,8 +50,7 @@ export function patchIn(input: unknown): string | undefined {
   return candidates.find((text): text is string => typeof text === "string" && BEGINS.test(splitMove(text).command));
 }
 
-export function patchEvents(patch: string, { failed, output, result, cwd, input }: ToolCall): FileEvent[] {
-  if (failed || numberAt(fieldsOf(result.metadata), "exit_code") || REFUSED.test(output)) return [];
+export function patchEvents(patch: string, { cwd, input }: ToolCall): FileEvent[] {
   const workdir = inFolder(cwd, textAt(fieldsOf(input), "workdir") ?? ".");
   const folder = inFolder(workdir, splitMove(patch).folder ?? ".");
   const sections = patch

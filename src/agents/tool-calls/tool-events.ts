@@ -6,6 +6,8 @@ import { editEvents, patchEvents, patchIn } from "./edit-events";
 import { inFolder, type HostTools, type ToolCall } from "./tool-call";
 
 const LEADING_CODE = /^(?:Error: )?Exit code:? (-?\d+)\n?/;
+const PATCH_REFUSED = /^(?:apply_patch verification failed|error|failed|invalid patch|patch rejected)/i;
+const PATCH_APPLIED = /^Success\. Updated the following files/;
 
 /** What there is to record of one call. */
 export function toolEvents(call: ToolCall, tools: HostTools): MemoryEvent[] {
@@ -23,7 +25,7 @@ function eventsOf(call: ToolCall, tools: HostTools): MemoryEvent[] | undefined {
   if (own) return own;
   if (tools.neverRan?.test(output)) return [];
   const patch = tools.shell.test(name) || tools.edit.test(name) ? patchIn(input) : undefined;
-  if (patch !== undefined) return patchEvents(patch, call);
+  if (patch !== undefined) return wasApplied(call, tools) ? patchEvents(patch, call) : [];
   if (tools.shell.test(name)) return commandEvents(tools.interpret?.(call) ?? call, tools);
   if (tools.edit.test(name)) {
     const edits = failed ? [] : editEvents(call);
@@ -39,14 +41,7 @@ function commandEvents(call: ToolCall, tools: HostTools): ExecEvent[] | undefine
   // To an agent, a leading space only keeps a command out of the shell's history.
   const command = (textAt(input, "command", "cmd") ?? scriptIn(words) ?? words.map(shellWord).join(" ")).trim();
   if (command === "") return undefined;
-  const { result } = call;
-  const streams = [textAt(result, "stdout"), textAt(result, "stderr")].filter((text) => text !== undefined);
-  const printed = streams.length > 0 ? streams.filter(Boolean).join("\n") : (textAt(result, "output") ?? call.output);
-  const stated = numberAt({ ...fieldsOf(result.metadata), ...result }, "exitCode", "exit_code");
-  const { output, exitCode } =
-    streams.length > 0 || stated !== undefined
-      ? { output: printed, exitCode: stated }
-      : (tools.unwrap?.(printed.trimEnd()) ?? unwrapped(printed.trimEnd()));
+  const { printed, stated, output, exitCode } = outcomeOf(call, tools);
   const isUnfinished = call.interrupted || call.isRunning;
   const hasPassed = call.failsOnExit && !call.failed;
   return [
@@ -60,6 +55,22 @@ function commandEvents(call: ToolCall, tools: HostTools): ExecEvent[] | undefine
       durationMs: call.durationMs,
     },
   ];
+}
+
+/** An exit code may be that of a command after the patch. */
+function wasApplied(call: ToolCall, tools: HostTools): boolean {
+  const { output, exitCode } = outcomeOf(call, tools);
+  return PATCH_APPLIED.test(output) || !(call.failed || exitCode || PATCH_REFUSED.test(output));
+}
+
+/** `printed` and `stated` are as the host gave them. Where it stated no code, one may be read from around the output. */
+function outcomeOf(call: ToolCall, tools: HostTools): { printed: string; stated?: number; output: string; exitCode?: number } {
+  const { result } = call;
+  const streams = [textAt(result, "stdout"), textAt(result, "stderr")].filter((text) => text !== undefined);
+  const printed = streams.length > 0 ? streams.filter(Boolean).join("\n") : (textAt(result, "output") ?? call.output);
+  const stated = numberAt({ ...fieldsOf(result.metadata), ...result }, "exitCode", "exit_code");
+  if (streams.length > 0 || stated !== undefined) return { printed, stated, output: printed, exitCode: stated };
+  return { printed, ...(tools.unwrap?.(printed.trimEnd()) ?? unwrapped(printed.trimEnd())) };
 }
 
 function unwrapped(printed: string): { output: string; exitCode?: number } {

@@ -13,7 +13,7 @@ import { BINARY_FILE, PathFilter } from "../store/path-filter";
 import { CodeText } from "./code-text";
 
 /** For a workspace whose `.gitignore` does not say so. */
-const BUILD_OUTPUT = new RegExp(`^(${[...OUTPUT_FOLDERS, ...OUTPUT_AMONG_CODE].join("|")})/|\\.log$`);
+const BUILD_OUTPUT = new RegExp(`^(${[...OUTPUT_FOLDERS, ...OUTPUT_AMONG_CODE, "coverage"].join("|")})/|\\.log$`);
 
 /** By the hash of their bytes, so that a file is cut into tokens once and a change is never missed. */
 const texts = new LRUCache<string, CodeText>({ maxSize: 4 * LIMITS.sourceBytes });

@@ -4,7 +4,7 @@ import { causeOf } from "../../platform/errors";
 import { SerialQueue } from "../../platform/serial-queue";
 import { gitTimes } from "../../workspace/git";
 import type { Redactor } from "../redaction/redactor";
-import { verdictOf } from "../shell/verdict";
+import { hasFailed } from "../shell/verdict";
 import { createMemoryFolder, makeLocalFolder } from "../store/folders";
 import type { Layout } from "../store/layout";
 import { PathFilter } from "../store/path-filter";
@@ -95,7 +95,7 @@ export function createCapture(services: CaptureServices, onSessionEnd: () => Pro
       return Promise.resolve(layout.localFile("imports.json"));
     },
     recordable: (paths) => Promise.resolve(new PathFilter(layout, settings["capture.exclude"]).recordable(paths)),
-    hasFailed: (run) => Promise.resolve(verdictOf(run) === "failed"),
+    hasFailed: (run) => Promise.resolve(hasFailed(run)),
     rewrittenByGit: async (files) => (consent.state() === "on" ? rewrittenByGit(files, layout) : []),
     async endOwnSessions() {
       await queue.idle();

@@ -2,7 +2,7 @@ import { CONTEXT_CLOSING, RECALL_MARK } from "../../api/context-text";
 import { SKIPPED, type BulkChangeEvent, type ExecEvent, type FileEvent, type MemoryEvent } from "../../api/events";
 import { TOOL_NAMES } from "../../api/names";
 import { isBinary, withLineFeeds } from "../../platform/decode-text";
-import { leadingMove } from "../../platform/folder-moves";
+import { afterLeadingMove } from "../../platform/folder-moves";
 import { firstChars, lastChars, oneLine } from "../../platform/strings";
 import { cutMark, plainOutput } from "../../platform/terminal-output";
 import { compactDiff, diffOf } from "../records/diffs";
@@ -82,13 +82,12 @@ function recordable(given: string[], { layout, paths }: CondenseOptions): string
 }
 
 function keepCommand(event: ExecEvent, { layout, paths, ignoreCommands, uncut }: CondenseOptions, clean: Clean): CondensedEvent | string {
-  const move = leadingMove(event.command);
-  const whole = move?.command ?? event.command;
+  const { command: whole, cwd: given = "." } = afterLeadingMove(event);
   const command = shorten(whole, LONGEST.commandToParse);
   const reason = reasonToSkip(command, ignoreCommands, layout.folder);
   if (reason) return reason;
   const { exitCode, durationMs } = event;
-  const folder = layout.pathOf(layout.fileOf(move?.folder ?? event.cwd ?? "."));
+  const folder = layout.pathOf(layout.fileOf(given));
   const { printsPrivate, withoutWritten } = exposureOf(command, folder || ".", paths);
   const output = printsPrivate ? "" : clean(event.output, command);
   const verdict = verdictOf({ ...event, command });

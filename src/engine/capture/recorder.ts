@@ -4,7 +4,7 @@ import { PERSON_AGENT } from "../../api/names";
 import type { Settings } from "../../api/settings";
 import { withLineFeeds } from "../../platform/decode-text";
 import { causeOf, MemoryError } from "../../platform/errors";
-import { epochIn } from "../../platform/local-time";
+import { epochIn, isoTimeIn } from "../../platform/local-time";
 import { oneLine } from "../../platform/strings";
 import { plainOutput } from "../../platform/terminal-output";
 import { EVENT_KINDS, type CondensedEvent } from "../records/event-kinds";
@@ -12,7 +12,7 @@ import { PathFilter } from "../store/path-filter";
 import { withCaptureLock } from "./capture-lock";
 import { checkEvent, isBare } from "./check-event";
 import { condenseEvent, redactFrom, withoutRecalled, type CondenseOptions } from "./condense-event";
-import { Consent, DURING_A_PAUSE, wasPaused } from "./consent";
+import { DURING_A_PAUSE, wasPaused, type Consent } from "./consent";
 import { EventWriter, type Ready, type WriterOptions } from "./event-writer";
 import { noteGaps, settingsChangedAt } from "./gaps";
 import { setBranches, withGitEvents } from "./git/git-events";
@@ -23,12 +23,12 @@ import { WithheldText } from "./withheld/withheld-text";
 
 export interface RecorderOptions extends WriterOptions {
   settings: Settings;
+  consent: Consent;
 }
 
 /** Checks, filters and masks events, and then appends them under one lock. A bad event costs only itself. */
 export async function record(events: unknown[], options: RecorderOptions): Promise<Observed & { ended: number }> {
-  const { layout, settings } = options;
-  const consent = new Consent(layout.localRoot, settings);
+  const { layout, consent } = options;
   const [withheld, pauses] = [new WithheldText(layout), consent.pauses()];
   const keeping = keepingOf(options, withheld);
   const { redact } = keeping;
@@ -106,7 +106,7 @@ export async function record(events: unknown[], options: RecorderOptions): Promi
 /** Each event keeps its shape and its length, and loses only what a record would mask or withhold. */
 export async function screen(events: MemoryEvent[], options: RecorderOptions): Promise<MemoryEvent[]> {
   const withheld = new WithheldText(options.layout);
-  const hasPaused = new Consent(options.layout.localRoot, options.settings).pauses().length > 0;
+  const hasPaused = options.consent.pauses().length > 0;
   const keeping = { ...keepingOf(options, withheld), uncut: true };
   const mask = (value: unknown, origin?: string): unknown => {
     if (Array.isArray(value)) return value.map((each) => mask(each));
@@ -147,9 +147,8 @@ function keepingOf({ layout, settings, redact }: RecorderOptions, withheld: With
 }
 
 async function timeOf(text: string): Promise<Date> {
-  const counted = epochIn(text);
-  if (counted) return counted;
-  if (/^(19|20)\d\d-\d\d-\d\dT/.test(text) && !Number.isNaN(Date.parse(text))) return new Date(text);
+  const exact = epochIn(text) ?? isoTimeIn(text);
+  if (exact) return exact;
   // The two usual forms above only spare a hook this import.
   const found = (await import("../text/dates")).findDate(text);
   if (typeof found !== "object") throw new MemoryError("usage", '"time" must be an ISO time, such as 2026-02-11T14:05:00Z.');

@@ -66,5 +66,5 @@ export async function eraseFromIndexes(services: IndexServices): Promise<void> {
 /** Long work elsewhere is not waited for. It notices the erasure itself. */
 async function holding(storage: Storage, lock: string, change: () => void): Promise<void> {
   const timeout = AbortSignal.timeout(WAIT_MS);
-  await untilFree(() => storage.withLock(lock, change), timeout).catch(change);
+  await untilFree(async () => (timeout.aborted ? change() : storage.withLock(lock, change)));
 }

@@ -1,5 +1,6 @@
 import type { Source } from "../../api/archive";
 import { textLineOf, type Entry } from "../../api/entry";
+import { durationOf } from "../../api/events";
 import { groupBy } from "../../platform/grouping";
 import { readRecord } from "../analysis/raw-record";
 import { scanRecords } from "../analysis/record-files";
@@ -93,13 +94,10 @@ function selectEntry(entry: Entry, services: SelectServices): Source[] {
 
 function unitsOf(layout: Layout, path: string): { source: Source; time: number }[] {
   const { events, passages, time } = readRecord(layout, path);
-  // The editor dates a command by its start, to the second. What it printed is as recent as its end.
+  // What a command printed is as recent as its end, and its start is known only to the second.
   const ends = events
     .filter((event) => !isBlank(event))
-    .map((event) => ({
-      source: event.source,
-      time: event.time + (event.type === "exec" && event.durationMs ? event.durationMs + 999 : 0),
-    }));
+    .map((event) => ({ source: event.source, time: event.time + (durationOf(event) > 0 ? durationOf(event) + 999 : 0) }));
   return [...ends, ...passages.map(({ source }) => ({ source, time }))].sort((one, other) => one.source.startLine - other.source.startLine);
 }
 

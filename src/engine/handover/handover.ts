@@ -2,7 +2,7 @@ import { USUAL_ROOM, type Handover, type HandoverRequest, type MomentRequest, ty
 import type { Settings } from "../../api/settings";
 import { DAY_MS } from "../../platform/local-time";
 import { currentBranch } from "../../workspace/git";
-import { Consent } from "../capture/consent";
+import type { Consent } from "../capture/consent";
 import { saidInTest, type Withdrawn } from "../status/withdrawn";
 import { isSameSession, passesIsolation, sessionSeenBy } from "../store/isolation";
 import { Ledger } from "../store/ledger";
@@ -12,6 +12,7 @@ import { handoverText, type Telling } from "./wording";
 
 export interface HandoverServices extends RecordServices {
   settings: Settings;
+  consent: Consent;
   now: () => Date;
 }
 
@@ -33,7 +34,7 @@ export function handoverRoom(room = USUAL_ROOM): Room {
 
 /** Where work stopped, straight from the newest records. `withdrawn` is missing where the notes could not be read. */
 export function handoverOf(occasion: Occasion, services: HandoverServices, withdrawn?: Withdrawn): Handover {
-  const { layout, settings, redact } = services;
+  const { layout, consent, redact } = services;
   const now = services.now().getTime();
   if (!withdrawn && new Ledger(layout, redact).decisions().some(({ action }) => action !== "pin")) return { text: "" };
   const recent = recentSessions(services, withdrawn).filter(
@@ -47,7 +48,7 @@ export function handoverOf(occasion: Occasion, services: HandoverServices, withd
 
   const { events, last, requests, isFinished, isOpen, isCutOff } = chosen.main;
   const [age, isOwn] = [now - last.time, isReader(last, occasion) && !occasion.wasCleared];
-  const wasPaused = new Consent(layout.localRoot, settings).pauses().some(([from]) => from >= last.time);
+  const wasPaused = consent.pauses().some(([from]) => from >= last.time);
   // A pause cuts a record short, so it is no sign that the turn was.
   const wasOnlyTalk = events.every(({ type }) => type === "message") && (!isOpen || (isCutOff && wasPaused));
   const isFaded = age > LIFE_MS.finished && (isFinished || wasOnlyTalk || chosen.isElsewhere);

@@ -1,5 +1,4 @@
 import type { Source } from "../../api/archive";
-import { EVENT_TIME } from "../../api/entry";
 import { parseJson } from "../../platform/json";
 import { localClock, localDay, localTimestamp } from "../../platform/local-time";
 import { codeSpan, codeSpansIn, OPENS_CODE } from "../../platform/markdown";
@@ -27,6 +26,7 @@ export type ParsedEvent = CondensedEvent & { time: number; branch?: string };
 type PlacedEvent = Omit<Source, "path"> & { event: ParsedEvent };
 
 const HEADING_MARK = /^#+ +/;
+const EVENT_HEADING = /^#+ +(\S.*) · (\d{4}-\d\d-\d\d) (\d\d:\d\d:\d\d) ([+-]\d\d:\d\d)\s*$/;
 /** How each event that is added to a record starts. */
 export const EVENT_START = "\n## ";
 const BRANCH_LINE = /^On (branch `.*`|no known branch)$/;
@@ -74,10 +74,10 @@ export function formatEvent(event: CondensedEvent, time: Date, branch?: string):
   return `${EVENT_START}${label} · ${stamp}\n\n${blocks.filter(Boolean).join("\n\n")}\n`;
 }
 
-/** The time is `NaN` for a heading that is not as `formatEvent` writes it. Others write shorter times. */
+/** The time is `NaN` for a heading that is not as `formatEvent` writes it. */
 function parseHeading(heading: string): { label: string; time: number } {
-  const [label, day, clock, zone, rest] = heading.replace(HEADING_MARK, "").trimEnd().split(EVENT_TIME);
-  return { label, time: rest === "" && zone && clock.length > "00:00".length ? Date.parse(`${day}T${clock}${zone}`) : NaN };
+  const [, label = "", day, clock, zone] = EVENT_HEADING.exec(heading) ?? [];
+  return { label, time: Date.parse(`${day}T${clock}${zone}`) };
 }
 
 /** From the headings alone, for a piece of a record that may begin within a code block. */
@@ -119,9 +119,12 @@ export function recordedEvents(path: string, lines: string[], header: Pick<Recor
   }));
 }
 
-/** For a line of someone's Markdown in `raw/`, which as a heading could be read as an event. */
+/**
+ * For a line of someone's Markdown in `raw/`, which as a heading could be read as an event.
+ * What it gives must never change: `keepNote` stores hashes of it, and would bring back a line that was deleted.
+ */
 export function unlikeAnEvent(line: string): string {
-  return line.replace(EVENT_TIME, (time) => time.replace(" ·", ","));
+  return line.replace(/ · (?=\d{4}-)/g, ", ");
 }
 
 /** It runs to the next heading outside code, which is at `end`. */

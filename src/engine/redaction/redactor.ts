@@ -21,7 +21,7 @@ import { findVendorTokens } from "./rules/vendor-tokens";
 import { searchForItems } from "./wildcards";
 
 /** Raise this when a rule changes: an index that was built under another version is rebuilt. */
-export const REDACTION_VERSION: number = 8;
+export const REDACTION_VERSION: number = 9;
 
 /** Masks secrets as `[redacted:kind]` and keeps every line break. `keepContacts` leaves e-mail addresses and phone numbers. */
 export type Redactor = (text: string, options?: { keepContacts?: boolean }) => string;

@@ -1,5 +1,6 @@
 import { crc32 } from "node:zlib";
 import { UUID } from "../redaction/randomness";
+import { anyOf } from "./any-of";
 import { ASSERTION } from "./error-wordings";
 
 /** A line without what varies from run to run. */
@@ -65,16 +66,17 @@ export function isStock(term: string): boolean {
   return STOCK.has(term) || /^(?:java|org)\..*assertion/.test(term);
 }
 
+const PORT = /(?:\d\.\d+|localhost|::1?\]?|\/\/[\w.-]+)`?:`?(\d{2,5})\b(?!:\d)|\bport[ =:]+(\d+)|\d', (\d+)\)/gi;
+/** Also as in `redis:6379`. Outside a failed call, that may be a line of a file, as in `Makefile:42`. */
+const CALLED_PORT = anyOf(PORT, /(?<![\w./\\-])[a-z][\w-]*`?:`?(\d{2,5})\b(?!:\d)/);
+
 /** The ports that a line failed to reach. One that the system hands out at random names no service. */
 export function portsCalled(line: string): number[] {
-  return /conn|refused|\bdial\b|ETIMEDOUT|reach/i.test(line) ? portsIn(line).filter((port) => port < 32768) : [];
+  return /conn|refused|\bdial\b|ETIMEDOUT|reach/i.test(line) ? portsIn(line, CALLED_PORT).filter((port) => port < 32768) : [];
 }
 
-export function portsIn(line: string): number[] {
-  const ports = line.matchAll(
-    /(?:\d\.\d+|localhost|::1?\]?|(?<![\w./\\-])[a-z][\w-]*|\/\/[\w.-]+)`?:`?(\d{2,5})\b(?!:\d)|\bport[ =:]+(\d+)|\d', (\d+)\)/gi,
-  );
-  return [...ports].map((match) => Number(match[1] ?? match[2] ?? match[3]));
+export function portsIn(line: string, pattern = PORT): number[] {
+  return Array.from(line.matchAll(pattern), ([, ...groups]) => Number(groups.find(Boolean)));
 }
 
 export function errorTermsOf(line: string): Terms {

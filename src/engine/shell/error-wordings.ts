@@ -8,8 +8,8 @@ export const COMPLAINT = new RegExp(
     String.raw`not (?:set|defined|installed|allowed|permitted|supported))\b(?![./\\]\w)|_test\.go:\d+: `,
   "i",
 );
-/** In a person's prose, a piece of a name such as `TypeError` is enough too. */
-export const TELLS_OF_ERROR = anyOf(COMPLAINT, /error|exception|fail|panic|unable|错误|报错/);
+/** In a person's prose, a piece of a name such as `TypeError` or `ECONNREFUSED` is enough too. */
+export const TELLS_OF_ERROR = anyOf(COMPLAINT, /error|exception|fail|fatal|panic|cannot|unable|not found|denied|refused|invalid|错误|报错/);
 
 export const NO_SUCH_COMMAND = anyOf(
   /(?:^|: )[Cc]ommand not found|^\S+: (?:line )?\d+: \S+: not found$|^\S*sh: \S+: not found$/,
@@ -50,7 +50,7 @@ export const SURROUNDINGS = anyOf(
   NO_SUCH_COMMAND,
 );
 
-export const ASSERTION = /assert|expect|\bwant(?:ed)?\b/i;
+export const ASSERTION = /assert|expect|\bwant/i;
 export const FAILED_TEST = anyOf(ASSERTION, /\bFAIL|not ok/);
 
 /** A compiler's or a linter's line, by a mark that no other line has. */

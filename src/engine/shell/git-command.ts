@@ -10,25 +10,20 @@ export type GitAction =
 
 type Operation = GitEvent["operation"];
 
-/** The subcommands that bring in other commits, each with the operation that a record calls it. */
-const BRINGING_IN = new Map<string, Operation | undefined>([
-  ["pull", "pull"],
-  ["rebase", "rebase"],
-  ...["merge", "cherry-pick", "revert", "am"].map((name) => [name, "merge"] as const),
-  ["bisect", undefined],
-]);
+/** A record calls each of them a merge. */
+const MERGING = /^(?:merge|cherry-pick|revert|am)$/;
 /** The others that may alter files or settings. */
-const CHANGING = /^(?:checkout|switch|fetch|reset|restore|stash|clean|apply|submodule|config|remote|lfs|init|rm|mv)$/;
-const PRINTS_FILES = /^git (?:stash |reflog |submodule .*?)?(?:show|diff|log|blame|annotate|grep|cat-file|whatchanged|format-patch)\b/;
+const CHANGING = /^(?:checkout|switch|pull|rebase|fetch|reset|restore|stash|clean|apply|submodule|config|remote|lfs|init|rm|mv)$/;
+/** Anywhere in the command, as in `range-diff` and `submodule foreach git show`: a miss would keep a secret. */
+const PRINTS_FILES = /\b(?:show|diff|log|blame|annotate|grep|cat-file|whatchanged|format-patch)\b/;
 
 export function changesRepository(invocation: Invocation): boolean {
   const [name] = taskArguments(invocation);
-  return invocation.program === "git" && (BRINGING_IN.has(name) || CHANGING.test(name));
+  return invocation.program === "git" && (MERGING.test(name) || CHANGING.test(name));
 }
 
-/** Whether it is git, printing what files hold or held. */
-export function printsTrackedFiles(invocation: Invocation): boolean {
-  return PRINTS_FILES.test(spelled(invocation));
+export function mayPrintTrackedFiles(invocation: Invocation): boolean {
+  return invocation.program === "git" && PRINTS_FILES.test(spelled(invocation));
 }
 
 /** Git answers a commit with `[main 3a58bb1] Subject`. */
@@ -78,7 +73,7 @@ export function gitActionOf(invocation: Invocation, isPath: (word: string) => bo
     case "commit":
       return { does: "commit" };
     default:
-      return { does: BRINGING_IN.has(name) ? "rewrite" : "nothing" };
+      return { does: MERGING.test(name) || /^(?:pull|rebase|bisect)$/.test(name) ? "rewrite" : "nothing" };
   }
 }
 
@@ -104,5 +99,5 @@ function operationsOf(invocation: Invocation): Operation[] {
 /** What a record calls the work of a subcommand that moves `HEAD`. The reflog goes by the same names. */
 export function operationOf(subcommand: string): Operation | undefined {
   if (subcommand === "checkout") return "switch";
-  return subcommand === "commit" || subcommand === "reset" ? subcommand : BRINGING_IN.get(subcommand);
+  return MERGING.test(subcommand) ? "merge" : (["commit", "reset", "pull", "rebase"] as const).find((name) => name === subcommand);
 }

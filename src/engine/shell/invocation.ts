@@ -79,7 +79,8 @@ export function spelled(invocation: Invocation): string {
 export function taskArguments({ program, args }: Pick<Invocation, "program" | "args">): string[] {
   if (program !== "git") return args;
   let at = 0;
-  while (at < args.length - 1 && args[at].startsWith("-")) at += /^(?:-c|--git-dir|--work-tree)$/i.test(args[at]) ? 2 : 1;
+  while (at < args.length - 1 && args[at].startsWith("-"))
+    at += /^(?:-c|--git-dir|--work-tree|--namespace|--config-env)$/i.test(args[at]) ? 2 : 1;
   return args.slice(at);
 }
 

@@ -1,8 +1,7 @@
 import { movesTo, pathFrom } from "../../platform/folder-moves";
 import { ECHOERS, VIEWERS } from "../../platform/programs";
-import { shellWord } from "../../platform/strings";
 import { dumpsSecrets } from "./dumps-secrets";
-import { printsTrackedFiles } from "./git-command";
+import { mayPrintTrackedFiles } from "./git-command";
 import { everyInvocationOf, invocationsOf, mayRunRemotely, type Invocation } from "./invocation";
 import { editsInPlace, filesOf, filesViewed } from "./purpose";
 
@@ -64,7 +63,7 @@ export function exposureOf(command: string, folder: string, rules: FileRules): E
 /** Every word that may name a file which it prints. That is more than `filesViewed`, and too many to ask git about. */
 function mayShow(invocation: Invocation): string[] {
   const { program, args, reads } = invocation;
-  const tracked = printsTrackedFiles(invocation) ? args.map((arg) => arg.slice(arg.indexOf(":") + 1)) : [];
+  const tracked = mayPrintTrackedFiles(invocation) ? args.map((arg) => arg.slice(arg.indexOf(":") + 1)) : [];
   const found = program === "find" && args.some((arg) => VIEWERS.has(arg)) ? args : [];
   return [...filesViewed(invocation), ...tracked, ...found, ...reads].filter((word) => word !== "" && !word.startsWith("-"));
 }
@@ -82,12 +81,14 @@ function holdsText(invocation: Invocation): boolean {
 
 /** The line is put together again from its parts, since quoting hides where the text stands in it. The names of variables stay. */
 function withoutText(command: string): string {
+  // It is read and masked, never run, so only a word that would fall apart gets quotes.
+  const quoted = (word: string): string => (/[\s;&|<>]/.test(word) ? JSON.stringify(word) : word);
   const parts = invocationsOf(command).map((invocation, at) => {
     const { program, args, words, joint, input, reads, writes } = invocation;
     const names = Array.from([...args, input].join("\n").matchAll(/^[A-Z][A-Z\d_]{0,63}=(?=[^=\n])/gm), ([name]) => `${name}…`);
     const file = /^(?:sed|perl|tee)$/.test(program) ? filesOf(invocation).slice(-1) : [];
-    const kept = holdsText(invocation) ? [program, names.join(" ") || "…", ...file] : words.map(shellWord);
-    const redirections = [...reads.map((each) => `< ${shellWord(each)}`), ...writes.map((each) => `> ${shellWord(each)}`)];
+    const kept = holdsText(invocation) ? [program, names.join(" ") || "…", ...file] : words.map(quoted);
+    const redirections = [...reads.map((each) => `< ${quoted(each)}`), ...writes.map((each) => `> ${quoted(each)}`)];
     return [...(at > 0 ? [joint] : []), ...kept, ...redirections].join(" ");
   });
   return parts.join(" ");

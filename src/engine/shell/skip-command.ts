@@ -4,7 +4,7 @@ import { DEFAULT_FOLDER } from "../../api/settings";
 import { movesTo } from "../../platform/folder-moves";
 import { posixName, programName, SCRIPT_RUNNERS, VIEWERS } from "../../platform/programs";
 import { KNOWLEDGE_FOLDER, LAYER_FOLDERS } from "../../workspace/memory-folder";
-import { printsTrackedFiles } from "./git-command";
+import { mayPrintTrackedFiles } from "./git-command";
 import { everyInvocationOf, taskArguments, type Invocation } from "./invocation";
 import { filesOf, filesViewed, purposeOf } from "./purpose";
 
@@ -57,7 +57,8 @@ function viewsMemory(invocations: Invocation[], folder: string): boolean {
     const { program, args, words, writes, joint } = invocation;
     if (movesTo(words) !== undefined || /^(?:find|get-childitem|gci)$/.test(program)) entered = filesOf(invocation).some(isInside);
     const [subcommand, ...rest] = taskArguments(invocation);
-    if (printsTrackedFiles(invocation)) return filesOf({ program: subcommand, args: rest }).some(isInside);
+    if (mayPrintTrackedFiles(invocation) && purposeOf(invocation) === "read")
+      return filesOf({ program: subcommand, args: rest }).some(isInside);
     if (entered && (program === "xargs" || args.includes("-exec"))) return args.some((arg) => VIEWERS.has(arg));
     if (!VIEWERS.has(program)) return false;
     return (entered && joint !== "|") || [...filesViewed(invocation), ...writes].some(isInside);

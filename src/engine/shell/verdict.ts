@@ -67,3 +67,7 @@ function reportOf(output: Line[]): Verdict {
   if (problem > success) return "failed";
   return success < 0 ? "unknown" : "passed";
 }
+
+export function hasFailed(run: ExecEvent): boolean {
+  return verdictOf(run) === "failed";
+}

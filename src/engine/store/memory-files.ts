@@ -2,15 +2,10 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { decodeText, splitLines } from "../../platform/decode-text";
 import { systemCode } from "../../platform/errors";
-import { escapeRegExp } from "../../platform/strings";
 import { isGitFolder } from "../../platform/windows-paths";
 import { BOOKKEEPING_FOLDER, IGNORE_FILE, isBookkeeping, isNoteOrAttachment, localFolderOf } from "../../workspace/memory-folder";
 import { ARCHIVIST_FILES, TRANSIENT_FILES, type Layout } from "./layout";
 
-/** Besides those that are listed: what is made again with its folder, locks and drafts. */
-const TRANSIENT = new RegExp(
-  `(^|/)${escapeRegExp(IGNORE_FILE)}$|\\.(lock|new)$|^${escapeRegExp(BOOKKEEPING_FOLDER)}/${ARCHIVIST_FILES.fixes}(/|\\.json$)`,
-);
 const TRANSIENT_NAMES = new Set(Object.values(TRANSIENT_FILES));
 /** Hidden JSON configures a program, as our format stamp does. Another's may hold its keys, or name commands for it to run. */
 const CONFIGURATION = /(^|\/)\..*\.json$/is;
@@ -28,8 +23,11 @@ export function isRemade(name: string): boolean {
   return isPlain(name) && isBookkeeping(name) && isTransient(name);
 }
 
+/** Locks, drafts, and what is made again. */
 function isTransient(name: string): boolean {
-  return TRANSIENT.test(name) || (isBookkeeping(name) && TRANSIENT_NAMES.has(withoutMonth(posix.basename(name))));
+  const [base, fixes] = [posix.basename(name), `${BOOKKEEPING_FOLDER}/${ARCHIVIST_FILES.fixes}`];
+  if (base === IGNORE_FILE || /\.(lock|new)$/.test(base)) return true;
+  return name === `${fixes}.json` || name.startsWith(`${fixes}/`) || (isBookkeeping(name) && TRANSIENT_NAMES.has(withoutMonth(base)));
 }
 
 /** One of the files of bookkeeping that is kept by month, given as `YYYYMM`. */

@@ -27,7 +27,7 @@ export interface PathFacts {
 }
 
 /** `MAIN_NOTES` in any folder, and with any ending. */
-const MAIN = new RegExp(`(^|/)${posix.parse(MAIN_NOTES).name}\\.\\w+$`, "i");
+const MAIN = /(^|\/)memory\.\w+$/i;
 /** Up to the innermost folder that names a layer. */
 const LAYER_FOLDER = new RegExp(`^(?:.*/)?(${LAYER_FOLDERS.join("|")})(?=/)`, "is");
 const SESSION_FOLDER = `${SESSIONS_FOLDER}/[^/]+/`;

@@ -10,14 +10,17 @@ interface Command {
 }
 
 const COMMANDS: Command[] = [
-  { programs: "mysql mysqldump mysqladmin mysqlimport mysqlsh mariadb mariadb-dump 7z 7za unrar", flag: / -p(?=\S)/ },
+  {
+    programs: "mysql mysqldump mysqladmin mysqlimport mysqlsh mariadb mariadb-dump 7z 7za unrar",
+    flag: / -p(?=\S)| \\?["']-p(?![\s"'\\])/,
+  },
   { programs: "curl", flag: / (?:-[a-zA-Z]{0,4}[uU] ?|--(?:proxy-)?user[ =])\\?["']?[^\s:"']{0,64}:/ },
   { programs: "http https xh", flag: /^(?= )[^:]{0,80} (?:-a|--auth)[ =]["']?[^\s:"']{1,64}:/ },
   { programs: "sshpass", flag: /^(?: -[ve])? -p ?/ },
   { programs: "docker podman nerdctl buildah skopeo helm oras oc az cf", flag: /^(?: registry)? login(?: \S{1,120}){0,8}? -p[ =]?/ },
-  { programs: "mongo mongosh mongodump mongorestore mongoexport mongoimport", flag: / -p ?/ },
+  { programs: "mongo mongosh mongodump mongorestore mongoexport mongoimport", flag: / -p ?| \\?["']-p(?![\s"'\\])/ },
   { programs: "redis-cli valkey-cli", flag: / -a / },
-  { programs: "sqlcmd bcp mosquitto_pub mosquitto_sub ipmitool zip unzip", flag: / -P ?/ },
+  { programs: "sqlcmd bcp mosquitto_pub mosquitto_sub ipmitool zip unzip", flag: / -P ?| \\?["']-P(?![\s"'\\])/ },
   { programs: "ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami", flag: / -w / },
   { programs: "smbclient rpcclient", flag: / -U ?["']?[^\s%]{1,64}%/ },
   { programs: "openssl", flag: / pass:| -k / },
@@ -61,7 +64,9 @@ export function findCommandPasswords(text: string, report: Report): void {
       if (isPlaceholder(value) || (!value.quoted && value.head.startsWith("-"))) return;
       // In `user/password@database` the database stays.
       const host = lead.endsWith("/") && !value.quoted ? value.head.lastIndexOf("@") : -1;
-      report(value.start, (masked = host < 0 ? value.end() : value.start + host), "password");
+      // In `'-pmy word'` the quote opens before the flag.
+      const word = /^ \\?["']-/.test(lead) ? readValue(text, start + flagEnd - lead.length + 1) : value;
+      report(value.start, (masked = host < 0 ? word.end() : value.start + host), "password");
     });
   });
 }

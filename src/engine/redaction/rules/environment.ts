@@ -4,13 +4,13 @@ import { isPlaceholder } from "../placeholders";
 import { looksGenerated, randomnessOf } from "../randomness";
 import { scanMatches } from "../scan";
 import { endsHarmless } from "../secret-keywords";
-import { ENV_FILE_MARK } from "../surroundings";
+import { OTHER_ENV_FILE } from "../surroundings";
 import { readValue } from "../values";
 
 const VARIABLE = /(?:\b|\\n)([A-Za-z]\w{1,63})(?:=| = |: )(?=\S{7})/g;
 /** In code, `.env` is the environment itself. */
-const ENV_IN_CODE = String.raw`(?<=process|meta|\bc|\bos)\.env|\.env(?:rc)?(?:[[(]|\.[A-Z])`;
-const ENV_FILE = new RegExp(String.raw`(?=\.)(?!${ENV_IN_CODE})${ENV_FILE_MARK}\b|\bGITHUB_ENV\b`, "g");
+const DOT_ENV = String.raw`(?<!process|meta|\bc|\bos)\.env(?:rc)?\b(?![[(]|\.[A-Z])`;
+const ENV_FILE = new RegExp(String.raw`${DOT_ENV}|${OTHER_ENV_FILE}|\bGITHUB_ENV\b`, "g");
 /** A file is named before its lines by `cat`, `grep` and a diff, and after them by `echo … >>`. */
 const REACH = { before: 4000, after: 400 };
 
