@@ -39,7 +39,7 @@ function bundles({ outdir, target, sourcemap = false }) {
       entryPoints: { hook: "src/agents/hook/cached-start.ts", "hook-main": "src/agents/hook/main.ts" },
       // Every byte is parsed at each step of an agent. A hook's events carry no time and no note, so those parsers are never reached.
       minify: true,
-      external: ["chrono-node", "gray-matter", "yaml"],
+      external: ["chrono-node", "yaml"],
     },
     {
       ...shared,

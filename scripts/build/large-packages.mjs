@@ -6,7 +6,7 @@ const LARGE = {
   tokens: ["gpt-tokenizer/encoding/o200k_base"],
   http: ["undici"],
   dates: ["chrono-node", "chrono-node/en"],
-  markdown: ["markdown-it", "gray-matter"],
+  markdown: ["markdown-it"],
   yaml: ["yaml"],
   protobuf: ["protobufjs"],
   files: ["diff", "jsonc-parser", "picomatch"],

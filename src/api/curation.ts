@@ -143,16 +143,14 @@ export interface NewestEntry extends MarkedEntry {
   copyOf?: string;
 }
 
+/** What is counted for each day. Of the notes, only those with a date are. */
+export const NO_ACTIVITY = { sessions: 0, commands: 0, failures: 0, fixes: 0, notes: 0 };
+export const ACTIVITY_COUNTS = Object.keys(NO_ACTIVITY) as (keyof typeof NO_ACTIVITY)[];
+
 /** What happened on one local day. A record that runs past midnight counts for the day it began. */
-export interface ActiveDay {
+export interface ActiveDay extends Record<keyof typeof NO_ACTIVITY, number> {
   /** `YYYY-MM-DD`. */
   day: string;
-  sessions: number;
-  commands: number;
-  failures: number;
-  fixes: number;
-  /** Dated notes. */
-  notes: number;
 }
 
 /** The filters mean what they do in the timeline. */

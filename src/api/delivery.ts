@@ -58,9 +58,9 @@ export interface MomentRequest extends Reader {
   room?: Room;
 }
 
-/** It holds no text, so that erasing has nothing to find in a receipt. */
 export const HANDOVER_ID = "handover";
 
+/** It holds no text, so that erasing has nothing to find in a receipt. */
 export interface GivenItem {
   /** An entry's or a fix's id, or `handover`. */
   id: string;

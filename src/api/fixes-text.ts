@@ -15,7 +15,8 @@ export function fixesText({ fixes, flaky }: FixResult): string {
 }
 
 export function fixText(fix: Fix): string {
-  const [{ command, error, diffs, steps, agent, source, proof }, { day, ending, caveats }] = [fix, wordingOfFix(fix)];
+  const { command, error, diffs, steps, agent, source, proof } = fix;
+  const { day, ending, caveats } = wordingOfFix(fix);
   const others = diffs.slice(MOST_DIFFS, MOST_DIFFS + MOST_OTHERS).map(({ path }) => path);
   return [
     `This error was fixed on ${day} by ${agent} (${source}).`,

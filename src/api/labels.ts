@@ -4,7 +4,7 @@ import type { ChatUsage } from "./chat-model";
 import type { SessionSummary } from "./curation";
 import type { Entry, Layer, MarkedEntry } from "./entry";
 import { SKIPPED, type CaptureStatus, type Observed, type RecordingState } from "./events";
-import type { Mode, Progress } from "./memory";
+import type { Hit, Mode, Progress } from "./memory";
 
 /** Each icon is a codicon. */
 export const LAYER_LABELS: Record<Layer, { one: string; many: string; icon: string; meaning: string }> = {
@@ -158,6 +158,11 @@ export function cautionsOn(entry: MarkedEntry, idPrefix = ""): string[] {
     ...(team ? ["team"] : []),
     ...(personal ? [unconfirmed ? "personal, unconfirmed" : "personal"] : []),
   ];
+}
+
+/** For a hit that is no close answer to the query. Standing context is not meant to be one, so it is never called weak. */
+export function matchLabel({ standing, weak }: Pick<Hit, "standing" | "weak">): string | undefined {
+  return standing ? "standing context" : weak && "weak match";
 }
 
 /** How a model is shown the marks on a text. */

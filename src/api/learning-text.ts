@@ -1,4 +1,4 @@
-import { count, oneLine } from "../platform/strings";
+import { count } from "../platform/strings";
 import { actionsOn } from "./curation";
 import { markNames } from "./labels";
 import { LESSON_KINDS, type Backlog, type Learnt, type Lesson, type LessonKind, type Origin } from "./lessons";
@@ -32,7 +32,7 @@ export function describeLearnt({ added, changed, retired, disputed, closed }: Le
 }
 
 export function describeRefused({ text, reason }: Learnt["refused"][number]): string {
-  return `Left out: ${oneLine(text, 120)}\n  ${reason}`;
+  return `Left out: ${text}\n  ${reason}`;
 }
 
 /** `LEARN_REQUEST` has an agent go on until it is told this. */

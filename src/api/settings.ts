@@ -70,8 +70,8 @@ export interface SettingSpec<Value = Settings[SettingKey]> {
   inWorkspace?: true;
 }
 
-/** Named here so that reading settings loads no profile. A test holds it to the built-in ones. */
 export const DEFAULT_PROFILE = "default";
+/** Named here so that reading settings loads no profile. A test holds it to the built-in ones. */
 export const PROFILE_NAMES = [
   DEFAULT_PROFILE,
   "nanobot",
@@ -317,8 +317,10 @@ export function resolveSettings(layers: SettingsLayer[]): { settings: Settings; 
     const spec: SettingSpec = SETTINGS[key];
     settings[key] = spec.default;
     for (const layer of layers) {
-      const [{ source, trusted }, value, fault] = [layer, layer.values[key], faultIn(layer, key)];
+      const { source, values, trusted } = layer;
+      const value = values[key];
       if (value === undefined || value === null) continue;
+      const fault = faultIn(layer, key);
       if (fault)
         warnings.push({ path: source, ...(trusted && { kind: "settings" }), message: `${fault}, so ${JSON.stringify(value)} is ignored.` });
       else if (!spec.additive) settings[key] = value;
@@ -330,7 +332,8 @@ export function resolveSettings(layers: SettingsLayer[]): { settings: Settings; 
 }
 
 export function faultIn({ values, trusted }: SettingsLayer, key: keyof Settings): string | undefined {
-  const [spec, value]: [SettingSpec, unknown] = [SETTINGS[key], values[key]];
+  const spec: SettingSpec = SETTINGS[key];
+  const value = values[key];
   if (value === undefined || value === null) return undefined;
   const problem = valueProblem(spec, value) ?? (trusted ? undefined : trustProblem(spec, value));
   return problem && `memory.${key} ${problem}`;

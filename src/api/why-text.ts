@@ -23,18 +23,17 @@ export interface Wording {
 
 export function wordingOf(item: WhyItem): Wording {
   const day = "time" in item && item.time ? localDay(new Date(item.time)) : "";
+  const doubts = doubtsAbout(item);
   const worded = (title: string, facts: (string | undefined)[], details: (string | undefined)[] = []): Wording => ({
     title,
-    facts: factsLine(facts),
+    facts: factsLine([...doubts, ...facts]),
     details: details.flatMap((detail) => detail || []),
     isNested: "linkedBy" in item && item.linkedBy !== "file",
-    isDoubted: item.kind === "commit" ? item.revertedBy !== undefined : "cautions" in item && item.cautions.length > 0,
+    isDoubted: doubts.length > 0,
   });
   switch (item.kind) {
     case "commit": {
-      const { supersededBy, disputedBy, revertedBy } = item;
-      const doubts = doubtsOn({ supersededBy, disputedBy, revertedBy: revertedBy && commitId(revertedBy) });
-      const facts = [...doubts, commitId(item.commit), day, item.author, linesText(item.lines), item.file && `in ${item.file}`];
+      const facts = [commitId(item.commit), day, item.author, linesText(item.lines), item.file && `in ${item.file}`];
       return worded(item.text, facts, [item.body]);
     }
     case "uncommitted":
@@ -48,8 +47,14 @@ export function wordingOf(item: WhyItem): Wording {
     case "edit":
       return worded(item.text, [day, item.agent], [fixedText(item.edits)]);
     default:
-      return worded(`${item.kind === "lesson" ? "Lesson" : "Note"}: ${item.text}`, [...item.cautions, day]);
+      return worded(`${item.kind === "lesson" ? "Lesson" : "Note"}: ${item.text}`, [day]);
   }
+}
+
+function doubtsAbout(item: WhyItem): string[] {
+  if (item.kind !== "commit") return "cautions" in item ? item.cautions : [];
+  const { supersededBy, disputedBy, revertedBy } = item;
+  return doubtsOn({ supersededBy, disputedBy, revertedBy: revertedBy && commitId(revertedBy) });
 }
 
 /** Whether the work that is tied to none of the lines starts with this item. */

@@ -1,4 +1,4 @@
-import { cautionsOn, dayOf } from "../api/labels";
+import { cautionsOn, dayOf, matchLabel } from "../api/labels";
 import type { Hit, SearchResult, StageTrace } from "../api/memory";
 import { describeFailure, describeForms } from "../api/profiles";
 import { describeCorrections } from "../api/search-text";
@@ -28,7 +28,7 @@ function formatHit(hit: Hit, rank: number): string {
     Boolean,
   );
   const marks = [
-    hit.standing ? "standing context" : hit.weak && "weak match",
+    matchLabel(hit),
     hit.pinned && "pinned",
     ...cautionsOn(hit).map(printable),
     hit.supersedes && `supersedes ${hit.supersedes}`,

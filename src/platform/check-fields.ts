@@ -20,12 +20,14 @@ export function oneOf(choices: readonly string[]): Check {
   return { name: `one of ${choices.join(", ")}`, fits: (value) => choices.includes(value as string) };
 }
 
+export function checked<Value>(field: string, value: Value, { name, fits }: Check): Value {
+  if (!fits(value)) throw new MemoryError("usage", `"${field}" must be ${name}.`);
+  return value;
+}
+
 /** Only the fields that the shape lists, so that nothing else gets through. */
 export function checkFields<Fields extends object>(given: Fields, shape: { [Name in keyof Fields]?: Check }): Fields {
-  const fields = (Object.entries(shape) as [string, Check][]).map(([field, { name, fits }]) => {
-    const value = given[field as keyof Fields];
-    if (!fits(value)) throw new MemoryError("usage", `"${field}" must be ${name}.`);
-    return [field, value] as const;
-  });
+  const checks = Object.entries(shape) as [string & keyof Fields, Check][];
+  const fields = checks.map(([field, check]) => [field, checked(field, given[field], check)]);
   return Object.fromEntries(fields.filter(([, value]) => value !== undefined)) as Fields;
 }

@@ -1,6 +1,7 @@
 import { ALL_READ, describeLearnt, describeRefused, describeUnread } from "../api/learning-text";
 import { MemoryError } from "../platform/errors";
 import { contentHash } from "../platform/hashes";
+import { oneLine } from "../platform/strings";
 import { fitting, FRAME_BYTES, framed } from "./quoting";
 import { defineTool, type Folder } from "./tool";
 import { isCallersFault } from "./trouble";
@@ -70,7 +71,7 @@ async function apply(answer: string, folders: Folder[], room: number): Promise<s
         batches: sum.batches + each.batches,
         tokens: sum.tokens + each.tokens,
       }));
-      const refused = learnt.refused.map(describeRefused);
+      const refused = learnt.refused.map(({ text, reason }) => describeRefused({ text: oneLine(text, 120), reason }));
       const next = `${describeUnread(rest)} ${rest.batches > 0 ? "Call memory_learn with no argument to go on." : LAST_STEP}`;
       return framed(fitting(refused, room - FRAME_BYTES), [describeLearnt(learnt), next]);
     } catch (error) {

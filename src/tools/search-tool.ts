@@ -1,5 +1,5 @@
 import { LAYERS, TITLE_SEPARATOR } from "../api/entry";
-import { dayOf } from "../api/labels";
+import { dayOf, matchLabel } from "../api/labels";
 import type { Hit, Miss } from "../api/memory";
 import { inTurns, mergedLimit } from "../api/merge-hits";
 import { describeCorrections, describeMiss, missAcross } from "../api/search-text";
@@ -56,6 +56,7 @@ export const searchTool = defineTool({
 
 function hitText(hit: Hit, prefix: string): string {
   const day = dayOf(hit);
+  const label = matchLabel(hit);
   const facts = [
     prefix + hit.id,
     `${prefix}${hit.path}:${hit.startLine}`,
@@ -63,7 +64,7 @@ function hitText(hit: Hit, prefix: string): string {
     hit.recap && "session",
     !hit.path.includes(day) && day,
     hit.agent && !hit.path.includes(`/${hit.agent}/`) && `by ${hit.agent}`,
-    hit.weak && "[weak match]",
+    label && `[${label}]`,
     ...cautionTags(hit, prefix),
   ];
   if (hit.recap) return `${oneLine(facts.filter(Boolean).join(" "))}\n${hit.title} → ${hit.snippet}`;

@@ -4,6 +4,8 @@ import { afterEach, expect, test } from "vitest";
 import { handleHook } from "../../src/agents/hook/handle-hook";
 import { readPayload } from "../../src/agents/hook/payload";
 import { hostNamed } from "../../src/agents/hosts/all";
+import { parsePersonalNote } from "../../src/engine/store/personal-notes";
+import { localDay } from "../../src/platform/local-time";
 import { personalDir } from "../../src/platform/user-paths";
 import { hooked } from "../delivery/support";
 import { answerTo, LESSON_SESSION, LESSONS } from "../support/lessons";
@@ -18,6 +20,17 @@ const saved = async (more = {}) => (await atTerminal()).remember({ text: RULE, p
 const hook = (root, payload, host = "claude-code") =>
   handleHook(readPayload(hostNamed(host), { session_id: root, cwd: root, ...payload }), { runtimeDir: "dist" }, {});
 const start = (root) => hook(root, { hook_event_name: "SessionStart", source: "startup" });
+
+test.each([
+  ["11.02.2026", "2026-02-11"],
+  ["2026-02-11", "2026-02-11"],
+  ["Feb 11, 2026", "2026-02-11"],
+  ["01/02/2026", "2025-06-01"],
+  ["2026-02-30", "2025-06-01"],
+])("a personal note created %s is of %s, as any other note would be", (created, day) => {
+  const { entry } = parsePersonalNote("a.md", `---\ncreated: ${created}\n---\n${RULE}`, new Date(2025, 5, 1), (text) => text);
+  expect(localDay(new Date(entry.timestamp))).toBe(day);
+});
 
 test("a personal note is found, listed and given first in another project, which keeps no copy of it", async () => {
   const { id, path } = await saved({ commands: ["git commit"] });

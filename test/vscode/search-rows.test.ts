@@ -46,6 +46,10 @@ test("marks weak and superseded hits, and passes on advice and the offer of a mo
   expect(rows.map(({ action }) => action?.remedy ?? action?.type)).toEqual([undefined, "multilingual", "folder", "open"]);
 });
 
+test("does not call standing context weak", () => {
+  expect(present({ hits: [hit({ weak: true, standing: true })] }).rows[0].description).toMatch(/^standing context · memory/);
+});
+
 test("offers to start, not to switch models, where there is no memory", () => {
   const { rows } = present({ hits: [hit()], suggestedModel: "multilingual" }, root("plain", { started: false }));
   expect(rows.map(({ action }) => action?.remedy ?? action?.type)).toEqual(["open", "start"]);

@@ -163,6 +163,12 @@ Knowledge
     By an agent. [inbox]`);
 });
 
+test("a session with no topic says its agent and time once", async () => {
+  const session = { id: "s", agents: ["codex"], start: "2026-03-05T10:00", topic: "", commands: 2, records: [] };
+  const nodes = topNodes([holding({ "memory/raw/a.md": [] }, {}, { sessions: { sessions: [session], total: 1 } })]);
+  expect(await outline(nodes)).toContain("Session of codex, 2026-03-05 10:00 (2 commands)");
+});
+
 test("offers learning only while it is off, and counts the sessions again only for a new record", async () => {
   const shop = holding({ "memory/raw/a.md": [] }, {}, { backlog: { sessions: 3, batches: 1, tokens: 900 } });
   const shown = (): Promise<string> => outline(topNodes([{ ...shop, status: structuredClone(shop.status) }]).slice(0, 1));

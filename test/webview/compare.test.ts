@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { SETTINGS } from "../../src/api/settings";
 import { BUILT_IN } from "../../src/engine/profiles/built-in";
-import { briefly } from "../../src/engine/ranking/trace";
+import { briefly, Facts } from "../../src/engine/ranking/trace";
 import { describeMs } from "../../src/platform/local-time";
 import type { Card, TrialReport } from "../../src/vscode/panel/messages";
 import { profileChoices } from "../../src/vscode/panel/trials";
@@ -42,8 +42,8 @@ test.each([[0.04, "<0.1 ms"], [2.34, "2.3 ms"], [9.96, "10 ms"], [999.6, "1.0 s"
   expect(describeMs(ms)).toBe(expected);
 });
 
-const asked = (...parts) => ({ parts });
-const ranked = (...leaders) => ({ parts: [`${leaders.length} candidates`, ...leaders], leaders });
+const asked = (...parts) => new Facts(parts);
+const ranked = (...leaders) => new Facts([`${leaders.length} candidates`, ...leaders], leaders);
 
 test.each([
   ["pre-retrieval", asked('"a, b"'), asked('"a, b"', "a vector of 384"), "a vector of 384"],

@@ -20,13 +20,13 @@ export async function carryOut(
 }
 
 export function describeOutcome({ host, remove, changes }: SetupPlan, recording: RecordingState = "on"): string {
-  const { title, nextSteps } = host;
+  const { name, title, nextSteps } = host;
   const forAll = isForUser(host);
   if (remove) {
     if (changes.length === 0) return `${title} is not connected ${forAll ? "for all projects" : "here"}. Nothing to change.`;
     if (forAll) return `${title} is no longer connected for all projects. A project's own connection stays, as does what was recorded.`;
     if (userLauncher(host) === undefined) return `${title} is disconnected. What was recorded stays.`;
-    return `${title} is disconnected here, but still connected for all projects. Disconnect that too, as with \`--user --remove\`.`;
+    return `${title} is disconnected here, but still connected for all projects. \`memory setup ${name} --user --remove\` disconnects that too.`;
   }
   const connected = `${title} is ${changes.length === 0 ? "already " : ""}connected${forAll ? " for all your projects" : ""}.`;
   const recorded = forAll

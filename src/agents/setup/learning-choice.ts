@@ -26,7 +26,8 @@ export function noteLearningAsked(): void {
 
 /** What is sent, to whom, and the cap. */
 export function learningTerms(host: AgentProvider, settings: Settings): string {
-  const [{ title }, { program }] = [hostNamed(host), HEADLESS_HOSTS[host]];
+  const { title } = hostNamed(host);
+  const { program } = HEADLESS_HOSTS[host];
   const model = settings["llm.model"] && `, for the model ${settings["llm.model"]}`;
   return [
     `After a session ends, Memory runs \`${program}\` in the background to write down the lessons that last.`,

@@ -38,7 +38,8 @@ function formatFixes({ fixes, flaky }: FixResult): string {
 }
 
 function formatFix(fix: Fix): string {
-  const [{ id, command, error, diffs, steps, agent, source, proof }, { day, ending, caveats }] = [fix, wordingOfFix(fix)];
+  const { id, command, error, diffs, steps, agent, source, proof } = fix;
+  const { day, ending, caveats } = wordingOfFix(fix);
   const indented = (text: string): string[] =>
     printable(text)
       .split("\n")

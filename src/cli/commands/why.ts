@@ -24,9 +24,9 @@ function formatWhy(why: Why): string {
 }
 
 function formatItem(item: WhyItem): string {
-  const { title, facts, details, isNested } = wordingOf(item);
+  const { title, facts, details, isNested, isDoubted } = wordingOf(item);
   const source = "path" in item ? `${item.path}:${item.startLine}` : "";
-  const paint = item.kind === "commit" && item.revertedBy ? colors.yellow : colors.dim;
+  const paint = isDoubted ? colors.yellow : colors.dim;
   const rest = [paint(printable(factsLine([facts, source]))), ...details.map(printable)].join("\n");
   return `${colors.bold(printable(title))}\n${rest.replace(/^(?=.)/gm, "  ")}`.replace(/^(?=.)/gm, isNested ? "    " : "");
 }

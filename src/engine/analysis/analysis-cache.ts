@@ -59,7 +59,9 @@ export class AnalysisCache {
   }
 
   private async fill(): Promise<void> {
-    const [{ isWanted }, pace, rows] = [this.options, pacer(), this.saved.rows()];
+    const { isWanted } = this.options;
+    const pace = pacer();
+    const rows = this.saved.rows();
     const byPath = new Map(rows.map((row) => [row?.outline?.path, row]));
     const unclaimed = new Set(this.saved.names());
     const others: NoteFile[] = [];

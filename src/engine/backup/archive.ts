@@ -91,17 +91,15 @@ function mayHold(holding: Holding, name: string, bytes: number): boolean {
 /** Records and personal notes are erased one by one. When none is left, the backup is another memory's, or this is a new clone. */
 function assertReplaceable(file: string, holding: Holding, names: Set<string>): void {
   const held = namesIn(file, holding);
-  const own = held?.filter((name) => holding === "personal" || localFolderOf(name) === "raw") ?? [];
-  if (own.some((name) => names.has(name))) return;
-  if (!held || holding === "personal")
+  const isStillHere = (name: string): boolean => names.has(name);
+  if (holding === "personal" && !held?.some(isStillHere))
+    throw new MemoryError("usage", `${file} is there already, and is not a backup of these personal notes. Choose another name.`);
+  if (!held) throw new MemoryError("usage", `${file} is there already, and is not a backup. Choose another name.`);
+  const records = held.filter((name) => localFolderOf(name) === "raw");
+  if (records.length > 0 && !records.some(isStillHere))
     throw new MemoryError(
       "usage",
-      `${file} is there already, and is not a backup${holding === "personal" ? " of these personal notes" : ""}. Choose another name.`,
-    );
-  if (own.length > 0)
-    throw new MemoryError(
-      "usage",
-      `${file} holds ${count(own.length, "record")} that this memory lacks. Add it with \`memory restore\` first, choose another name, or delete it.`,
+      `${file} holds ${count(records.length, "record")} that this memory lacks. Add it with \`memory restore\` first, choose another name, or delete it.`,
     );
 }
 

@@ -120,7 +120,8 @@ export async function openRecords(
 ): Promise<Records> {
   const { layout, entryStatus, catalog, consent } = services;
   const cache = await AnalysisCache.open({ ...services, files, isWanted, reader: await services.reader() });
-  const [{ retractedIds }, statements] = [entryStatus.current(), entryStatus.statements()];
+  const { retractedIds } = entryStatus.current();
+  const statements = entryStatus.statements();
   // Describing a fix means reading it, so that is done only if such a description was forgotten.
   const isAnyDescribed = statements.ended.some((statement) => statement.includes(FIXED));
   return {

@@ -180,7 +180,8 @@ export class Embeddings {
 
   /** How far each text is past the threshold for related text, or -1 when the model cannot say. Their vectors are never saved. */
   async closenessOfUnindexed(query: { text: string; typing: boolean }, texts: string[]): Promise<number[]> {
-    const [embedder, { active }] = [this.usable()?.embedder, this];
+    const embedder = this.usable()?.embedder;
+    const { active } = this;
     const unknown = texts.map(() => -1);
     if (!embedder || !active || !this.understands(query.text)) return unknown;
     if (query.typing && !embedder.isLoaded()) return unknown;

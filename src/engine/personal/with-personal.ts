@@ -21,14 +21,10 @@ import type { SaveOptions } from "./save-personal";
 export function withPersonalNotes(memory: Memory, services: SaveOptions & { layout: Layout; catalog: Catalog }): Memory {
   const { redact, attended, layout } = services;
   const find = (id = ""): PersonalNote | undefined => {
-    const notes = new Map(
-      mayBeId(id.trim())
-        ? readPersonalNotes(redact)
-            .reverse()
-            .map((note) => [note.entry.id, note])
-        : [],
-    );
-    return notes.get(idAmong(id, notes.keys()) ?? "");
+    const notes = mayBeId(id.trim()) ? readPersonalNotes(redact) : [];
+    const ids = notes.map(({ entry }) => entry.id);
+    const whole = idAmong(id, ids);
+    return notes.find(({ entry }) => entry.id === whole);
   };
   const atPath = (reference: string): PersonalNote | undefined => {
     const file = resolve(splitPlace(reference.trim()).file);

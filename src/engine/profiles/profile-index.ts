@@ -73,11 +73,6 @@ export class ProfileIndex {
     return (this.running ??= this.run({ ...options, signal }).finally(() => (this.running = undefined)));
   }
 
-  /** Finds out what is pending, and takes nothing in. */
-  look(): void {
-    if (!this.running) this.survey();
-  }
-
   async stop(): Promise<void> {
     this.life.abort(cancellation());
     await this.idle();
@@ -87,7 +82,9 @@ export class ProfileIndex {
     await this.running?.catch(() => {});
   }
 
+  /** Finds out what is pending, and takes nothing in. */
   report(): ProfileHoldings {
+    if (!this.running) this.survey();
     const { structure, intake, work } = this.contents;
     return {
       structure: this.options.profile.structure,
@@ -109,15 +106,17 @@ export class ProfileIndex {
     const { budgetMs = Infinity, signal, thorough } = options;
     const deadline = performance.now() + budgetMs;
     const waitsForVectors = (): boolean => models[0].space() !== undefined && (models[0].status()?.pending ?? 0) > FEW_VECTORS;
-    const locked = (work: (isHeld: boolean) => Promise<void>): Promise<void | "busy"> =>
-      storage.withLock(`profile-${profile.name}`, work, { persist: storage.mayWrite });
+    const lock = async (): ReturnType<Storage["lock"]> => (storage.mayWrite ? storage.lock(`profile-${profile.name}`) : "failed");
     this.uses.refresh();
     // What another process has erased, and the catalog here may still hold, must not be sent to a model.
     const hasWork = (): boolean => this.survey() && performance.now() < deadline && !waitsForVectors() && !erasedSince(storage);
-    const takeTurn = async (): Promise<void | "busy" | "done"> =>
-      hasWork() ? locked((isHeld) => this.work(deadline, isHeld, options)) : "done";
-    while ((await untilFree(takeTurn, signal)) !== "done") continue;
-    if (this.mustSave || (thorough && this.unsaved > 0)) await locked(async (isHeld) => (isHeld ? this.save(signal) : undefined));
+    for (;;) {
+      const release = await untilFree(async () => (hasWork() ? lock() : undefined), signal);
+      if (!release) break;
+      await this.work(deadline, release !== "failed", options).finally(() => release !== "failed" && release());
+    }
+    const release = (this.mustSave || (thorough && this.unsaved > 0)) && (await lock());
+    if (typeof release === "function") await this.save(signal).finally(release);
     // Vectors of the items' own texts go missing when the cache is deleted.
     if (budgetMs > 0) await this.completeVectors(options);
   }

@@ -11,7 +11,14 @@ import type { Searchable } from "./stages";
 export type Counts = Record<string, number>;
 
 /** A query or a list of candidates as it was at one moment, since a strategy may change its input in place. */
-type Facts = { parts: string[]; leaders?: string[] };
+export class Facts {
+  constructor(
+    readonly parts: string[],
+    /** Only for candidates: the ids of the first few. */
+    readonly leaders?: string[],
+  ) {}
+}
+
 export type Description = Counts | Facts;
 
 export type TraceLine = Omit<StageTrace, "input" | "output" | "brief"> & { input: Description; output: Description };
@@ -53,19 +60,15 @@ export class Trace {
   }
 }
 
-export function isCounts(value: Description): value is Counts {
-  return !Array.isArray(value.parts);
-}
-
 function added(earlier: Description | undefined, latest: Description): Description {
-  if (!earlier || !isCounts(earlier) || !isCounts(latest)) return latest;
+  if (!earlier || earlier instanceof Facts || latest instanceof Facts) return latest;
   const sums = { ...earlier };
   for (const name in latest) sums[name] = (sums[name] ?? 0) + latest[name];
   return sums;
 }
 
 function inWords(value: Description): string {
-  if (!isCounts(value)) return value.parts.join(", ");
+  if (value instanceof Facts) return value.parts.join(", ");
   const shown = Object.entries(value).filter(([, amount], at) => at === 0 || amount !== 0);
   return describeCounts({ counts: Object.fromEntries(shown) });
 }
@@ -96,12 +99,13 @@ export function describeQuery({ text, embedding, period, keywords, related, subQ
     indexes && `only ${indexes.join(" and ")}`,
     skipped && `memory is not asked: ${skipped}`,
   ];
-  return { parts: parts.flatMap((part) => part || []) };
+  return new Facts(parts.flatMap((part) => part || []));
 }
 
 export function describeCandidates(candidates: Candidate[], memory: Searchable): Facts {
   const leaders = candidates.slice(0, 3).map(({ slot }) => memory.item(slot).entry.id);
-  return { parts: [`${candidates.length} candidates`, ...leaders.map((id, at) => `${id} ${candidates[at].score.toFixed(3)}`)], leaders };
+  const scored = leaders.map((id, at) => `${id} ${candidates[at].score.toFixed(3)}`);
+  return new Facts([`${candidates.length} candidates`, ...scored], leaders);
 }
 
 function quoted(text: string): string {
@@ -110,16 +114,16 @@ function quoted(text: string): string {
 
 export function briefly({ input, output, forms, error }: TraceLine): string {
   if (error) return "failed";
-  const did = isCounts(input) || isCounts(output) ? inWords(output) : (output.leaders ? changeInCandidates : addedToQuery)(input, output);
+  const did = input instanceof Facts && output instanceof Facts ? changeBetween(input, output) : inWords(output);
   return forms ? `${describeForms(forms)}: ${did}` : did;
 }
 
-function addedToQuery({ parts: before }: Facts, { parts }: Facts): string {
-  const isKept = before.every((part, at) => part === parts[at]);
-  if (isKept && parts.length === before.length) return "no change";
-  return parts.slice(isKept ? before.length : Number(parts.length > 1 && parts[0] === before[0])).join(", ");
-}
-
-function changeInCandidates({ leaders: before }: Facts, { parts: [amount], leaders = [] }: Facts): string {
-  return !before || leaders.every((id, at) => id === before[at]) ? amount : `${amount}, reordered`;
+function changeBetween(before: Facts, { parts, leaders }: Facts): string {
+  if (leaders) {
+    const isReordered = before.leaders && leaders.some((id, at) => id !== before.leaders?.[at]);
+    return isReordered ? `${parts[0]}, reordered` : parts[0];
+  }
+  const fresh = parts.filter((part) => !before.parts.includes(part));
+  if (fresh.length > 0) return fresh.join(", ");
+  return parts.length === before.parts.length ? "no change" : parts.join(", ");
 }

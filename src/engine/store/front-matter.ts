@@ -1,4 +1,3 @@
-import matter from "gray-matter";
 import { parse as parseToml } from "smol-toml";
 import { formatBytes, LIMITS } from "../../api/limits";
 import { MemoryError } from "../../platform/errors";
@@ -30,11 +29,11 @@ export function readFrontMatter(lines: string[]): FrontMatter {
     throw new MemoryError("limit", `its front matter is over the limit of ${formatBytes(LIMITS.frontMatterBytes)}`);
   }
   try {
-    const data = isToml ? parseToml(yaml) : matter(`---\n${yaml}\n---\n`, { engines: { yaml: parseMapping } }).data;
+    const data = isToml ? parseToml(yaml) : parseMapping(yaml);
     return { fields: toFields(data), open, close };
   } catch (error) {
     const line = (error as { linePos?: { line: number }[] }).linePos?.[0].line;
-    const where = line === undefined ? "" : ` near line ${open + line}`;
+    const where = line === undefined ? "" : ` near line ${open + 1 + line}`;
     const fields = plainFields(block);
     const matters = !isToml && (DECISIVE.some((key) => fields.has(key)) || PAST_A_LIMIT.test(String(error)));
     const problem = matters ? `Its front matter is not valid YAML${where}, so it is read as plain text.` : undefined;
@@ -42,10 +41,10 @@ export function readFrontMatter(lines: string[]): FrontMatter {
   }
 }
 
-function parseMapping(yaml: string): object {
+function parseMapping(yaml: string): Record<string, unknown> {
   const data = parseYaml(yaml, { schema: "failsafe", uniqueKeys: false }) ?? {};
   if (typeof data !== "object" || Array.isArray(data)) throw new Error("not a mapping");
-  return data;
+  return data as Record<string, unknown>;
 }
 
 function toFields(data: Record<string, unknown>): Fields {

@@ -119,7 +119,7 @@ export class Ledger {
   /** Every decision as it was written, those that no longer count too. */
   history(): Decision[] {
     return this.lines()
-      .flatMap((decision) => decision ?? [])
+      .flatMap((line) => parseDecision(line) ?? [])
       .map((decision) => ({ ...decision, path: this.layout.fromPortable(decision.path) }));
   }
 
@@ -167,19 +167,19 @@ export class Ledger {
     };
   }
 
-  /** Nothing in the place of a damaged one. */
-  private lines(): (Decision | undefined)[] {
+  private lines(): string[] {
     this.layout.assertContains(this.file);
     const lines = fileStamp(this.file) ? readFileSync(this.file, "utf8").split("\n") : [];
-    return lines.filter((line) => line.trim()).map(parseDecision);
+    return lines.filter((line) => line.trim());
   }
 
   private read(stamp: string): void {
-    const decisions = this.lines();
-    const latest = new Map(decisions.flatMap((decision) => (decision ? [[`${decision.id} ${actionOf(decision)}`, decision]] : [])));
+    const lines = this.lines();
+    const decisions = lines.flatMap((line) => parseDecision(line) ?? []);
+    const latest = new Map(decisions.map((decision) => [`${decision.id} ${actionOf(decision)}`, decision]));
     this.inForce = [...latest.values()].filter(({ action }) => action !== "restore").map((decision) => this.asSeenNow(decision));
     this.stamp = stamp;
-    const damaged = decisions.filter((decision) => !decision).length;
+    const damaged = lines.length - decisions.length;
     this.warnings = damaged > 0 ? [{ path: this.layout.pathOf(this.file), message: `Damaged lines are passed over: ${damaged}.` }] : [];
   }
 }

@@ -1,7 +1,8 @@
 import { epochIn, hourOfDay, localDay } from "../../platform/local-time";
 import { statedDateIn } from "../text/date-lines";
-import { findDate, withPlainSigns, type FoundDate } from "../text/dates";
+import { findDate } from "../text/dates";
 import { declaredDates, type Fields } from "../text/fields";
+import { withPlainSigns, type FoundDate } from "../text/numeric-dates";
 import { inNamedZone } from "../text/zone-names";
 
 /** Anything else in such a key is a template's placeholder, a year alone or another language, and nothing for its writer to mend. */

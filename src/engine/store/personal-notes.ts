@@ -3,6 +3,7 @@ import { join, sep } from "node:path";
 import type { MarkedEntry } from "../../api/entry";
 import { decodeText, splitLines } from "../../platform/decode-text";
 import { listFolder } from "../../platform/list-folder";
+import { epochIn } from "../../platform/local-time";
 import { OWNER_FOLDER } from "../../platform/owner-only";
 import { compareText } from "../../platform/strings";
 import { personalDir } from "../../platform/user-paths";
@@ -20,6 +21,7 @@ import {
   type Fields,
   type FieldValue,
 } from "../text/fields";
+import { findNumericDate } from "../text/numeric-dates";
 import { checksumOf, isEntryId, newLastingId } from "./entry-id";
 
 /** One file of the person's own folder. These are read afresh each time, so that no workspace holds a copy. */
@@ -72,7 +74,7 @@ export function isCopiedInto(personal: { text: string }[], words: string): boole
   return personal.some(({ text }) => text.split("\n\n").includes(words));
 }
 
-/** Hooks read these, so unlike `parseNote` it loads no parser of Markdown, YAML or dates. A personal note is one entry. */
+/** Hooks read these, so unlike `parseNote` it loads no library for Markdown, YAML or dates. A personal note is one entry. */
 export function parsePersonalNote(name: string, content: string, modified: Date, redact: Redactor): PersonalNote {
   const lines = splitLines(content);
   const { close, block: head } = findFences(lines);
@@ -80,12 +82,7 @@ export function parsePersonalNote(name: string, content: string, modified: Date,
   const body = first < 0 ? "" : lines.slice(first).join("\n").trimEnd();
   const fields = plainFields(head);
   const [text, id] = [redact(body, { keepContacts: true }), firstField(fields, "id") ?? ""];
-  // JavaScript takes a day with no time as UTC.
-  const created = Date.parse(
-    declaredDates(fields)
-      .at(0)
-      ?.replace(/^\d{4}-\d\d-\d\d$/, "$&T00:00") ?? "",
-  );
+  const created = declaredDates(fields).map(dateIn).find(Boolean);
   const entry: MarkedEntry = {
     id: isEntryId(id) ? id : newLastingId(name),
     path: join(personalDir(), name).replaceAll(sep, "/"),
@@ -95,7 +92,7 @@ export function parsePersonalNote(name: string, content: string, modified: Date,
     text,
     layer: "note",
     sourceType: "long_term",
-    timestamp: (Number.isNaN(created) ? modified : new Date(created)).toISOString(),
+    timestamp: (created ?? modified).toISOString(),
     tags: declaredTags(fields).map((tag) => redact(tag)),
     links: [],
     hash: checksumOf(text),
@@ -104,6 +101,13 @@ export function parsePersonalNote(name: string, content: string, modified: Date,
     ...(isSet(fields, "unconfirmed") && { unconfirmed: true }),
   };
   return { name, head, fields, body, entry, isForgotten: isSet(fields, "retracted") };
+}
+
+/** Digits are read as in any other note. A month's name is left to JavaScript. */
+function dateIn(text: string): Date | undefined {
+  const found = findNumericDate(text);
+  if (found) return typeof found === "object" ? found.date : undefined;
+  return /[a-z]{3}/i.test(text) && Date.parse(text) ? new Date(text) : epochIn(text);
 }
 
 /** A field that is set to nothing is removed. Every other line stays. */

@@ -31,7 +31,6 @@ export interface Fences {
 export function findFences(lines: string[]): Fences {
   const open = firstContentLine(lines);
   const isToml = lines[open]?.trimEnd() === "+++";
-  // No other language: gray-matter would run a block opened with `---js` as code.
   const closing = isToml ? /^\+\+\+\s*$/ : /^---\s*(ya?ml)?\s*$/.test(lines[open] ?? "") && /^(---|\.\.\.)\s*$/;
   const close = closing ? lines.findIndex((line, at) => at > open && closing.test(line)) : -1;
   const block = lines.slice(open + 1, Math.max(close, 0));

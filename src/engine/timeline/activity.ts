@@ -1,5 +1,5 @@
 import type { TimelineItem } from "../../api/archive";
-import type { ActiveDay, ActivityRequest } from "../../api/curation";
+import { ACTIVITY_COUNTS, NO_ACTIVITY, type ActiveDay, type ActivityRequest } from "../../api/curation";
 import { localDay } from "../../platform/local-time";
 import type { ArchivistServices } from "../digest/archivist";
 import { recentHistory } from "../digest/history";
@@ -7,9 +7,8 @@ import { filterSeenBy, passesWho } from "../index/filters";
 import { timelineOf } from "./timeline";
 
 /** What a record or an item of the timeline adds to its day. A session counts on the day that it is first seen. */
-type Share = Partial<Omit<ActiveDay, "day" | "sessions">> & { time: number; session?: string };
+type Share = Partial<Omit<ActiveDay, "day">> & { time: number; session?: string };
 
-const COUNTS = ["commands", "failures", "fixes", "notes"] as const;
 const SHARES: Partial<Record<TimelineItem["kind"], Partial<Share>>> = {
   command: { commands: 1 },
   failure: { commands: 1, failures: 1 },
@@ -40,9 +39,9 @@ function byDay(shares: Share[]): ActiveDay[] {
   const begun = new Set<string | undefined>([undefined]);
   for (const share of shares.sort((one, other) => one.time - other.time)) {
     const day = localDay(new Date(share.time));
-    const sum = days.get(day) ?? { day, sessions: 0, commands: 0, failures: 0, fixes: 0, notes: 0 };
+    const sum = days.get(day) ?? { day, ...NO_ACTIVITY };
     days.set(day, sum);
-    for (const kind of COUNTS) sum[kind] += share[kind] ?? 0;
+    for (const kind of ACTIVITY_COUNTS) sum[kind] += share[kind] ?? 0;
     if (!begun.has(share.session)) sum.sessions++;
     begun.add(share.session);
   }

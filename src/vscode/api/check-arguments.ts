@@ -1,5 +1,5 @@
 import type { MemoryEvent } from "../../api/events";
-import { checkFields, text, type Check } from "../../platform/check-fields";
+import { checked, checkFields, text, type Check } from "../../platform/check-fields";
 import { MemoryError } from "../../platform/errors";
 import { HANDLERS, type Hook } from "../hooks/hook-manager";
 
@@ -8,7 +8,7 @@ function isObject(value: unknown): value is Record<string, unknown> {
 }
 
 export function checkText(name: string, value: string): string {
-  return checkFields({ [name]: value }, { [name]: text })[name];
+  return checked(name, value, text);
 }
 
 /** Takes only the options named, so that nothing else of the engine becomes part of the API by accident. Each may be left out. */

@@ -11,20 +11,16 @@ const SETTLE_MS = 1000;
 const CLOSED_FILE_MS = 3000;
 const NOT_SOURCE = new Set([...TOOL_FOLDERS, META_FOLDER]);
 
+function isSource(path: string): boolean {
+  return !path.split("/").some((name) => NOT_SOURCE.has(name));
+}
+
 /** The engine watches only notes. This tells it of renames, and has every view look again when code may have left a note stale. */
 export function followFiles(roots: MemoryRoots, notes: DocumentNotes): vscode.Disposable {
   const waiting = new Map<MemoryRoot, NodeJS.Timeout>();
   const lookAgain = (uri: vscode.Uri, afterMs = SETTLE_MS): void => {
     const root = roots.containing(uri);
-    if (
-      !root?.status?.started ||
-      waiting.has(root) ||
-      root
-        .pathOf(uri)
-        .split("/")
-        .some((name) => NOT_SOURCE.has(name))
-    )
-      return;
+    if (!root?.status?.started || waiting.has(root) || !isSource(root.pathOf(uri))) return;
     const look = (): void => void (waiting.delete(root) && roots.all.includes(root) && root.refresh());
     waiting.set(root, setTimeout(look, afterMs));
   };

@@ -5,7 +5,8 @@ import { inert } from "../text/plain-text";
 
 /** `folder` is for a window that has several. */
 export function offerText(fix: Fix, folder?: string): string {
-  const [{ command, files, steps }, { day, outcome }] = [fix, wordingOfFix(fix)];
+  const { command, files, steps } = fix;
+  const { day, outcome } = wordingOfFix(fix);
   const others = files.length > 1 ? ` and ${count(files.length - 1, "other file")}` : "";
   const cure = files.length > 0 ? `a change to ${files[0]}${others}` : `“${oneLine(steps.join("; "), 60)}”`;
   return inert(
@@ -15,7 +16,8 @@ export function offerText(fix: Fix, folder?: string): string {
 
 /** The fix as a patch to read, under comments that say what it cured. */
 export function fixDocument(fix: Fix): string {
-  const [{ command, error, files, diffs, steps, source, proof }, { day, outcome, caveats }] = [fix, wordingOfFix(fix)];
+  const { command, error, files, diffs, steps, source, proof } = fix;
+  const { day, outcome, caveats } = wordingOfFix(fix);
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [title, ...lines.flatMap((line) => line.split("\n")).map((line) => `    ${line}`)] : [];
   const comments = [

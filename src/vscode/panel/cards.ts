@@ -16,7 +16,7 @@ export function entryCard(root: RootState, entry: MarkedEntry, detail: Card["det
 
 /** Raw records are long and seldom the answer, so at any rank they wait to be unfolded. */
 export function hitCard(root: RootState, hit: Hit): Card {
-  const { snippet, highlights, matchLine, matchedBy, matchedWords, weak, supersedes } = hit;
+  const { snippet, highlights, matchLine, matchedBy, matchedWords, weak, standing, supersedes } = hit;
   const detail = hit.layer === "raw" ? "reference" : hit.detail;
   const words = [...new Set([...matchedWords, ...highlights.map((span) => snippet.slice(...span))])];
   return {
@@ -24,7 +24,7 @@ export function hitCard(root: RootState, hit: Hit): Card {
     snippet: flatten(snippet),
     words,
     line: matchLine,
-    match: { matchedBy, matchedWords, weak, supersedes },
+    match: { matchedBy, matchedWords, weak, standing, supersedes },
   };
 }
 

@@ -3,6 +3,7 @@ import { isCommitPath } from "../../api/commits";
 import { hostNamed, HOSTS } from "../../agents/hosts/all";
 import { USUAL_ROOM } from "../../api/delivery";
 import type { Lesson, LessonState } from "../../api/lessons";
+import type { Memory } from "../../api/memory";
 import { MemoryError } from "../../platform/errors";
 import { isPersonalPath } from "../../platform/user-paths";
 import { switchProfile } from "../commands/choose-profile";
@@ -10,6 +11,7 @@ import { actOnce } from "../feedback/act-once";
 import { actOnId, ENTRY_ACTIONS } from "../code/entry-actions";
 import { editLesson, LESSON_ACTIONS } from "../commands/lesson-actions";
 import { reportFailure } from "../feedback/report-failure";
+import type { Method } from "../host/protocol";
 import { cursorAt } from "../notes/open-note";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
@@ -30,11 +32,15 @@ export interface HostOptions {
   otherColumn: () => vscode.ViewColumn;
 }
 
+type Answer<Name extends Method> = Promise<Awaited<ReturnType<Memory[Name]>>>;
+
 const COMPARED = "comparedProfiles";
 
 /** A look-up that fails is shown by the page. An action that fails is a notification, as it is from any other view. */
 export function hostFunctions({ roots, kept, takeDestination, otherColumn }: HostOptions): HostFunctions {
   const rootsAt = async (folder?: string): Promise<readonly MemoryRoot[]> => (folder ? [await roots.required(folder)] : roots.settled());
+  const call = async <Name extends Method>(folder: string, method: Name, ...args: Parameters<Memory[Name]>): Answer<Name> =>
+    (await roots.required(folder)).memory.call(method, ...args);
   const perform = (folder: string, work: (root: MemoryRoot) => PromiseLike<unknown>): Promise<void> =>
     reportFailure(roots.required(folder).then(work));
 
@@ -49,9 +55,9 @@ export function hostFunctions({ roots, kept, takeDestination, otherColumn }: Hos
       const root = await roots.required(folder);
       return (await root.memory.call("sources", id)).map((entry) => entryCard(root, entry, "full"));
     },
-    page: async ({ folder, reference }) => (await roots.required(folder)).memory.call("get", reference),
-    lessons: async ({ folder, state }) => (await roots.required(folder)).memory.call("lessons", { state }),
-    citedLines: async ({ folder, about, ...source }) => (await roots.required(folder)).memory.call("citedLines", source, about),
+    page: ({ folder, reference }) => call(folder, "get", reference),
+    lessons: ({ folder, state }) => call(folder, "lessons", { state }),
+    citedLines: ({ folder, about, ...source }) => call(folder, "citedLines", source, about),
     actOnLesson: ({ folder, id, state, action }) =>
       perform(folder, (root) =>
         actOnce(root, id, `${action}Lesson`, async () => LESSON_ACTIONS[action](root, await lessonOf(root, id, state))),
@@ -60,19 +66,18 @@ export function hostFunctions({ roots, kept, takeDestination, otherColumn }: Hos
       const root = await roots.required(folder);
       await editLesson(root, await lessonOf(root, id, "live"), text);
     },
-    context: async ({ folder, ...request }) => (await roots.required(folder)).memory.call("context", request),
+    context: ({ folder, ...request }) => call(folder, "context", request),
     hosts: () => Promise.resolve(HOSTS.map(({ name, title, room = USUAL_ROOM }) => ({ name, title, room }))),
-    preview: async ({ folder, moment, agent, text }) =>
-      (await roots.required(folder)).memory.call("preview", { moment, agent, text, files: [text.trim()], room: hostNamed(agent).room }),
-    given: async ({ folder, limit }) => (await roots.required(folder)).memory.call("given", { limit }),
-    timeline: async ({ folder, ...request }) => (await roots.required(folder)).memory.call("timeline", request),
-    sessions: async ({ folder, ...filters }) =>
-      (await (await roots.required(folder)).memory.call("sessions", { ...filters, limit: Number.MAX_SAFE_INTEGER })).sessions,
-    requests: async ({ folder, sessions }) => (await roots.required(folder)).memory.call("requests", sessions),
-    steps: async ({ folder, ...request }) => (await roots.required(folder)).memory.call("steps", request),
-    activity: async ({ folder, ...request }) => (await roots.required(folder)).memory.call("activity", request),
+    preview: ({ folder, moment, agent, text }) =>
+      call(folder, "preview", { moment, agent, text, files: [text.trim()], room: hostNamed(agent).room }),
+    given: ({ folder, limit }) => call(folder, "given", { limit }),
+    timeline: ({ folder, ...request }) => call(folder, "timeline", request),
+    sessions: async ({ folder, ...filters }) => (await call(folder, "sessions", { ...filters, limit: Number.MAX_SAFE_INTEGER })).sessions,
+    requests: ({ folder, sessions }) => call(folder, "requests", sessions),
+    steps: ({ folder, ...request }) => call(folder, "steps", request),
+    activity: ({ folder, ...request }) => call(folder, "activity", request),
     profiles: async ({ folder }) => ({
-      profiles: profileChoices(await (await roots.required(folder)).memory.call("profiles")),
+      profiles: profileChoices(await call(folder, "profiles")),
       compared: kept.get<string[]>(COMPARED),
     }),
     keepCompared: ({ compared }) => reportFailure(kept.update(COMPARED, compared)),

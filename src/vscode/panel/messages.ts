@@ -28,7 +28,7 @@ export interface Destination {
 }
 
 /** An entry as a row of the panel. */
-export interface Card extends Pick<Hit, "detail" | "snippet" | "standing"> {
+export interface Card extends Pick<Hit, "detail" | "snippet"> {
   folder: string;
   entry: MarkedEntry;
   name: string;
@@ -36,7 +36,7 @@ export interface Card extends Pick<Hit, "detail" | "snippet" | "standing"> {
   line: number;
   /** To highlight. */
   words: string[];
-  match?: Pick<Hit, "matchedBy" | "matchedWords" | "weak" | "supersedes">;
+  match?: Pick<Hit, "matchedBy" | "matchedWords" | "weak" | "standing" | "supersedes">;
 }
 
 export interface Results {

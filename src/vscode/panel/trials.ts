@@ -26,7 +26,7 @@ export async function runTrial(root: OpenRoot, profile: string, query: string): 
   return {
     ...about,
     steps: result.explain ?? [],
-    cards: result.hits.map((hit) => ({ ...hitCard(root, hit), standing: hit.standing })),
+    cards: result.hits.map((hit) => hitCard(root, hit)),
     remarks: searchRemarks([{ root, result }]),
   };
 }

@@ -1,4 +1,4 @@
-import { dayOf, factsLine, markNames, MODE_NAMES } from "../../api/labels";
+import { dayOf, factsLine, markNames, matchLabel, MODE_NAMES } from "../../api/labels";
 import type { Hit } from "../../api/memory";
 import { describeCorrections, searchedIn } from "../../api/search-text";
 import { clip, oneLine } from "../../platform/strings";
@@ -72,7 +72,7 @@ export function filterRows<Root>(choices: FilterChoice[]): SearchRow<Root>[] {
 function hitRow<Root extends RootState>({ root, hit }: RootHit<Root>, labelled: boolean): SearchRow<Root> {
   const facts = [
     ...markNames(hit),
-    hit.weak && "weak match",
+    matchLabel(hit),
     labelled && root.name,
     hit.commit ? `commit ${hit.id} · ${dayOf(hit)}` : hit.recap ? dayOf(hit) : `${hit.path}:${hit.matchLine}`,
     hit.agent ?? hit.author,

@@ -11,9 +11,9 @@ import { filed, inWords, stemOf } from "./file-nodes";
 import { paged } from "./ranges";
 import type { TreeNode } from "./tree-node";
 
-const ICONS = new Map([
-  ...Object.values(INSIGHTS).map(({ name, icon }) => [name, icon] as const),
-  [stemOf(PLACES.contradictions), "git-compare"],
+const OUR_LISTS = new Map<string, { title: string; icon: string }>([
+  ...Object.values(INSIGHTS).map((list) => [list.name, list] as const),
+  [stemOf(PLACES.contradictions), { title: "Contradictions", icon: "git-compare" }],
 ]);
 /** A longer list starts folded, so that it does not push the other sections out of sight. */
 const SHORT = 5;
@@ -50,24 +50,25 @@ export async function insightNodes<Root extends OpenRoot>(root: Root): Promise<T
 /** A person's `key_findings.md` and our `key_findings.auto.md` are one list. */
 async function listNodes<Root extends OpenRoot>(root: Root, files: FileSummary[]): Promise<TreeNode<Root>[]> {
   const nameOf = ({ path }: FileSummary): string => stemOf(withoutAuto(path));
-  const names = [...new Set([...ICONS.keys(), ...files.map(nameOf)])];
+  const names = [...new Set([...OUR_LISTS.keys(), ...files.map(nameOf)])];
   // Key findings repeat the most important lessons, which are on show above.
   const repeated = (await ask(root, "lessons")).length > 0 ? INSIGHTS.findings.name : undefined;
   const lists = names.map(async (name): Promise<TreeNode<Root>[]> => {
     const own = files.filter((file) => nameOf(file) === name);
     if (own.length === 0) return [];
     const entries = (await Promise.all(own.map(({ path }) => ask(root, "entries", path)))).flat();
+    const ours = OUR_LISTS.get(name);
     const open = entries.filter(({ done }) => !done);
     const hasTasks = entries.some(({ done }) => done !== undefined);
     return [
       {
         root,
         key: `list ${name}`,
-        label: (!ICONS.has(name) && readable(own[0].title)) || inWords(name),
+        label: ours?.title ?? (readable(own[0].title) || inWords(name)),
         description: hasTasks ? `${open.length} open` : `${entries.length}`,
         tooltip: own.map(({ path }) => path).join("\n"),
-        icon: ICONS.get(name) ?? "note",
-        expanded: ICONS.has(name) && name !== repeated && open.length > 0 && open.length <= SHORT,
+        icon: ours?.icon ?? "note",
+        expanded: ours !== undefined && name !== repeated && open.length > 0 && open.length <= SHORT,
         ...(entries.length > 0 ? { children: () => itemNodes(root, entries) } : { opens: { path: own[0].path } }),
       },
     ];

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { MarkedEntry } from "../../api/entry";
+import type { MarkedEntry, NOTE_KINDS } from "../../api/entry";
 import { LESSON_KINDS } from "../../api/lessons";
 import type { FileSummary } from "../../api/memory";
 import { INBOX_FOLDER, KNOWLEDGE_FOLDER } from "../../workspace/memory-folder";
@@ -11,14 +11,16 @@ import { hasLessonSection } from "./lesson-nodes";
 import { paged } from "./ranges";
 import type { TreeNode } from "./tree-node";
 
-const KIND_ICONS = new Map<string, string>([
-  ...Object.entries(LESSON_KINDS).map(([kind, { icon }]) => [kind, icon] as const),
-  ["fixes", "tools"],
-  ["concepts", "symbol-class"],
-  ["people", "organization"],
-  ["papers", "mortar-board"],
-  ["tech_history", "milestone"],
-]);
+const KIND_ICONS = new Map<string, { icon: string }>(
+  Object.entries({
+    ...LESSON_KINDS,
+    fixes: { icon: "tools" },
+    concepts: { icon: "symbol-class" },
+    people: { icon: "organization" },
+    papers: { icon: "mortar-board" },
+    tech_history: { icon: "milestone" },
+  } satisfies Record<(typeof NOTE_KINDS)[number], unknown>),
+);
 /** More loose files than this get a folder, so that the section stays short. */
 const LOOSE = 8;
 
@@ -52,7 +54,7 @@ export async function knowledgeNodes<Root extends OpenRoot>(root: Root): Promise
     ...(await Promise.all(here.filter(isMain).map(async (file) => ({ ...(await fileNode(root, file)), icon: "book" })))),
     ...paged(
       root,
-      [...kinds].map(([kind, members]) => folderNode(root, inWords(kind), members, KIND_ICONS.get(kind))),
+      [...kinds].map(([kind, members]) => folderNode(root, inWords(kind), members, KIND_ICONS.get(kind)?.icon)),
     ),
     ...(daily.length > 0 ? [folderNode(root, "Daily notes", flat(daily), "calendar")] : []),
     ...paged(

@@ -37,9 +37,11 @@ export async function sessionNodes<Root extends OpenRoot>(root: Root): Promise<T
 }
 
 function sessionNode<Root extends OpenRoot>(root: Root, session: SessionSummary): TreeNode<Root> {
-  const { id, open, status } = session;
+  const { id, open, status, agents } = session;
   const topic = readable(sessionTitle(session));
-  const description = details(status ?? (open && "open"), session.agents.join(", "), startOfSession(session), countsLabel(session));
+  // With no topic, the title says these.
+  const whoAndWhen = session.topic || agents.length === 0 ? [agents.join(", "), startOfSession(session)] : [];
+  const description = details(status ?? (open && "open"), ...whoAndWhen, countsLabel(session));
   const first = fileOfSession(session);
   return {
     root,

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import type { HostName } from "../../api/names";
 import { MemoryError } from "../../platform/errors";
 import { fenced } from "../../platform/markdown";
 import { readInput } from "../../tools/parameters";
@@ -24,7 +25,7 @@ function editorTool(tool: Tool, roots: MemoryRoots): vscode.LanguageModelTool<un
         if (token.isCancellationRequested) throw new vscode.CancellationError();
         return all;
       };
-      const { text, isError } = await callTool(tool, input, { client: "copilot", folders, budget });
+      const { text, isError } = await callTool(tool, input, { client: "copilot" satisfies HostName, folders, budget });
       if (isError) throw new Error(text);
       return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(text)]);
     },

@@ -1,5 +1,7 @@
 import type { VNode } from "preact";
 import { useId } from "preact/hooks";
+import { matchLabel } from "../../api/labels";
+import { capitalised } from "../../platform/strings";
 import type { Card } from "../../vscode/panel/messages";
 import { host } from "../host";
 import { highlighted } from "../parts/highlight";
@@ -35,7 +37,8 @@ interface HitProps {
 }
 
 function Hit({ card, rank, sharing, comparison: { pointed, point } }: HitProps): VNode {
-  const { folder, entry, name, line, words, match, standing } = card;
+  const { folder, entry, name, line, words, match } = card;
+  const label = match && matchLabel(match);
   const bodyId = useId();
   const key = keyOf(card);
   const open = (): void => void host.open({ folder, path: entry.path, line });
@@ -70,7 +73,7 @@ function Hit({ card, rank, sharing, comparison: { pointed, point } }: HitProps):
         </p>
         <p class="facts">
           <Marks card={card} />
-          {standing ? <span class="why">Shown for every question</span> : match?.weak && <span class="why">Weak match</span>}
+          {label && <span class="why">{capitalised(label)}</span>}
           {Boolean(ranks?.length) && <span class="ranks">{ranks?.join(" · ")}</span>}
         </p>
         <button class="link where" tabIndex={-1} title={`Open ${entry.path}:${line}`} onClick={open}>

@@ -1,9 +1,9 @@
-import { DEFAULT_PROFILE } from "../../api/settings";
+import { DEFAULT_PROFILE, type PROFILE_NAMES } from "../../api/settings";
 import { count } from "../../platform/strings";
 import type { Card, ProfileChoice } from "../../vscode/panel/messages";
 
 /** A graph and tiers: the two that are least like a plain index. */
-const CONTRASTS = [DEFAULT_PROFILE, "hipporag2", "memgpt"];
+const CONTRASTS: (typeof PROFILE_NAMES)[number][] = [DEFAULT_PROFILE, "hipporag2", "memgpt"];
 
 /** The hits of each profile that has answered. */
 export type Answers = Map<string, Card[]>;

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { sizeIn, type Moment } from "../../api/delivery";
+import { HOST_NAMES } from "../../api/names";
 import { count } from "../../platform/strings";
 import { host } from "../host";
 import { Select, type Choice } from "../parts/controls";
@@ -20,7 +21,7 @@ const ASKED: Partial<Record<Moment, string>> = {
 export function MomentPreview({ moment }: { moment: Moment }): VNode {
   const { view, change, current } = usePanel();
   const { value: hosts = [] } = useAnswer(host.hosts, undefined);
-  const [asked, text, agent] = [ASKED[moment], view.typed?.[moment] ?? "", view.host ?? "claude-code"];
+  const [asked, text, agent] = [ASKED[moment], view.typed?.[moment] ?? "", view.host ?? HOST_NAMES[0]];
   const { value: given, failure, busy } = useAnswer(host.preview, { folder: current.folder, moment, agent, text });
   const room = asked ? undefined : hosts.find(({ name }) => name === agent)?.room;
   const silence = asked && !text.trim() ? "Type one above to see what an agent would be told." : "Memory would say nothing here.";

@@ -1,4 +1,4 @@
-import type { ActiveDay } from "../../api/curation";
+import { ACTIVITY_COUNTS, NO_ACTIVITY, type ActiveDay } from "../../api/curation";
 import { shifted, spanOf, type Unit } from "../../platform/calendar";
 import { DAY_MS, localDay } from "../../platform/local-time";
 
@@ -12,7 +12,6 @@ export type Bar = Period & Omit<ActiveDay, "day">;
 
 const FEWEST_DAYS = 14;
 const MOST_DAYS = 366;
-const COUNTS = ["sessions", "commands", "failures", "fixes", "notes"] as const;
 
 /** About how many days each has. */
 const UNITS: [Unit, number][] = [
@@ -45,8 +44,8 @@ export function barsOf(days: ActiveDay[], period: Period, room: number): Bar[] {
   const bars: Bar[] = [];
   for (let start = dateOf(period.first); start <= end; start = shifted(endOf(start), "day", 1)) {
     const [first, last] = [localDay(start), localDay(endOf(start) < end ? endOf(start) : end)];
-    const bar = { first, last, sessions: 0, commands: 0, failures: 0, fixes: 0, notes: 0 };
-    for (const day of days.filter(({ day }) => day >= first && day <= last)) for (const kind of COUNTS) bar[kind] += day[kind];
+    const bar = { first, last, ...NO_ACTIVITY };
+    for (const day of days.filter(({ day }) => day >= first && day <= last)) for (const kind of ACTIVITY_COUNTS) bar[kind] += day[kind];
     bars.push(bar);
   }
   return bars;

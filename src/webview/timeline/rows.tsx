@@ -36,9 +36,9 @@ export function EventRow({ item, isNested = false }: { item: TimelineItem; isNes
 
 export function SessionRow({ session }: { session: SessionSummary }): VNode {
   const { view, change, current } = usePanel();
-  const { id, agents, open, status, digest } = session;
+  const { id, topic, agents, open, status, digest } = session;
   const path = fileOfSession(session);
-  const facts = [agents.join(", "), hoursLabel(session), status, countsLabel(session)];
+  const facts = [topic && agents.join(", "), hoursLabel(session), status, countsLabel(session)];
   return (
     <Row class="session" onOpen={() => change({ timeline: { ...WHOLE_TIMELINE, show: view.timeline.show, session: id } })}>
       <span class="kind" role="img" aria-label="session" title="session">
