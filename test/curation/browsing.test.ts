@@ -165,7 +165,8 @@ test("a listed key finding names the lesson that it repeats", async () => {
 
 test("with isolation, no list has another session's work", async () => {
   const memory = await (await recording(TWO_SESSIONS)).open({ settings: { isolateBySession: true } });
-  expect([(await memory.sessions()).sessions, await memory.newest({ layer: "digest,raw", limit: 9 })]).toEqual([[], []]);
+  expect([(await memory.sessions()).sessions, await memory.newest({ layer: "digest,raw", limit: 9 }), (await memory.fixes()).fixes]).toEqual([[], [], []]);
+  expect((await memory.newest({ layer: "raw", session: "Claude-1", limit: 9 })).map(({ session }) => session)).toEqual(["claude-1"]);
 });
 
 test("a request is previewed without its host's wrapping, and a fix's note is known by its front matter", async () => {

@@ -118,7 +118,7 @@ describe("a question about a period alone", () => {
   const told = async (memory, query, more = {}) => (await memory.search({ query, ...more })).hits.map(({ title, text }) => `${title}\n${text}`.trim());
   const YESTERDAY = [
     "Wed 09:00: Fix the pager that skips the last row\nThe pager now counts rows from zero.\n- Document the page size in the manual → The manual now gives the page size.\nChanged `pager.ts` and `manual.md`.",
-    "Wed 14:00: Make the export handle empty dates\nEmpty dates are skipped in the export.\nChanged `export.ts`. Left failing: `npm test`.",
+    "Wed 14:00: Make the export handle empty dates\nEmpty dates are skipped in the export.\nChanged `export.ts`. `npm test` was left failing.",
     "Wed 23:45: Move the cache keys into one module\nChanged `keys.ts`. Its last turn has no reply.",
     "Met the design team",
   ];
@@ -163,7 +163,7 @@ describe("a question about a period alone", () => {
       "Met the design team",
     ]);
     expect(await toolsOn({ "": memory })("search", { query: "what did we do yesterday" })).toMatch(
-      /Make the export handle empty dates → Empty dates are skipped in the export. Left failing: `npm test`[^]*3 sessions on Wed 2026-06-10/,
+      /Make the export handle empty dates → Empty dates are skipped in the export. `npm test` was left failing[^]*3 sessions on Wed 2026-06-10/,
     );
   });
 

@@ -209,4 +209,12 @@ describe("the pipeline", () => {
     const result = await memory.search({ query: "zebras" }).finally(() => failing.mockRestore());
     expect(result).toMatchObject({ mode: "markdown", reason: expect.stringContaining("boom"), hits: [{ text: "zebra one", path: "memory/n0.md" }] });
   });
+
+  test("marks a retired lesson without the index too", async () => {
+    const memory = await workspace({ "memory/knowledge_base/inbox/retired/a.md": "zebra one" }).open();
+    const failing = vi.spyOn(Collection.prototype, "searchKeywords").mockImplementation(() => {
+      throw new Error("boom");
+    });
+    expect(await memory.search({ query: "zebra" }).finally(() => failing.mockRestore())).toMatchObject({ mode: "markdown", hits: [{ retired: true }] });
+  });
 });

@@ -211,6 +211,13 @@ describe("commands that work here", () => {
     const { text } = await memory.preview({ moment: "failure", text: "Error: Cannot find module 'left-pad'" });
     expect(text.match(/npm install/g)).toHaveLength(1);
   });
+
+  test("a note that only names the cure does not take the proven fix's place", async () => {
+    const error = "Error: Cannot find module 'left-pad'";
+    const { memory } = await history([[fail("npm test", error), pass("npm install"), pass("npm test")]]);
+    await memory.remember({ text: `On \`${error}\`, \`npm install\` does not help here.` });
+    expect((await memory.preview({ moment: "failure", text: error })).text).toMatch(/This error was fixed[^]*does not help here/);
+  });
 });
 
 test.each(["I run the tests, but always get a timeout.", "I click Save, but never get a response.", "I prefer the second approach."])("%j is a remark and no rule", (text) => {

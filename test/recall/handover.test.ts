@@ -339,5 +339,5 @@ test("a context leads with the rules and the lessons on its subject, one line ea
 test("a commit of other files leaves a failure standing, in a recap too", async () => {
   const { memory, told } = await project([...TASK.slice(0, -1), pass("git commit -m docs README.md"), TASK.at(-1)]);
   expect(await told()).toContain("Still failing: `pytest tests/test_color.py`");
-  expect((await memory.search({ query: "what did I do in the last 24 hours" })).hits[0].text).toContain("Left failing: `pytest tests/test_color.py`");
+  expect((await memory.search({ query: "what did I do in the last 24 hours" })).hits[0].text).toContain("`pytest tests/test_color.py` was left failing");
 });

@@ -123,8 +123,10 @@ test("masks secrets, and brings back neither a forgotten note nor its own answer
 });
 
 test("starts no archivist that is turned off", async () => {
-  const { ws, call, idOf } = await start({ "memory/MEMORY.md": `- ${OLD}\n` }, { settings: { enableSummaries: false } });
+  const { ws, memory, call, idOf } = await start({ "memory/MEMORY.md": `- ${OLD}\n` }, { settings: { enableSummaries: false } });
   expect(await call("remember", { text: CHALLENGE, supersedes: await idOf("courier") })).toContain("Tell them");
+  expect(ws.list("memory")).not.toContain("insights");
+  await memory.erase({ matching: "courier", confirmed: true });
   expect(ws.list("memory")).not.toContain("insights");
 });
 

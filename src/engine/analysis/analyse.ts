@@ -7,7 +7,7 @@ import { retractionsIn } from "../language/claims/retractions";
 import { rulesIn, type Rule } from "../language/claims/rules";
 import { todosIn } from "../language/open-items";
 import { ownWords } from "../language/own-words";
-import { isReply, isRequest, type RecordedEvent } from "../records/event-kinds";
+import { isReply, isRequest, kindOf, type RecordedEvent } from "../records/event-kinds";
 import { openItemsOf } from "../records/events/todo";
 import { inTimeOrder } from "../records/turns";
 import { lastRunsIn, type LastRun } from "./last-runs";
@@ -51,7 +51,7 @@ export interface Analysis extends Record<InsightKind, Point[]> {
   files: Point[];
   tools: Point[];
   commands: number;
-  /** How many commands ran and files changed. */
+  /** How many of its events are steps. */
   deeds?: number;
   /** The days since 1970 on which a command ran. */
   commandDays: number[];
@@ -125,7 +125,7 @@ export function analyse(record: RawRecord): Analysis {
     files: distinct(ofType(events, "file"), (change) => change.path).map((change) => point(change.path, change)),
     tools: lastCalls.map((call) => point(call.tool, call)),
     commands: commands.length,
-    deeds: commands.length + ofType(events, "file").length,
+    deeds: events.filter((event) => kindOf(event).isStep).length,
     commandDays: [...new Set(commands.map(({ time }) => Math.floor(time / DAY_MS)))],
     failures: commands.filter(({ verdict }) => verdict === "failed").length,
     lastRuns: lastRunsIn(events, retries),

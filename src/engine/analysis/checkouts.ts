@@ -1,5 +1,4 @@
-import { TWIN_REPORT_MS } from "../capture/recent-events";
-import type { RecordedEvent } from "../records/event-kinds";
+import { TWIN_REPORT_MS, type RecordedEvent } from "../records/event-kinds";
 import { isResetInPlace } from "../records/events/git";
 import type { GitAction } from "../shell/git-command";
 

@@ -3,6 +3,7 @@ import type { Verdict } from "../../api/entry";
 import { contentHash } from "../../platform/hashes";
 import { readJson } from "../../platform/json-file";
 import { OWNER_FILE } from "../../platform/owner-only";
+import { TWIN_REPORT_MS } from "../records/event-kinds";
 import { TRANSIENT_FILES, type Layout } from "../store/layout";
 import type { EventPosition } from "./session-log";
 
@@ -22,8 +23,6 @@ export interface RecentEvent {
   words?: string[];
 }
 
-/** Two reports of one thing come at most this far apart. */
-export const TWIN_REPORT_MS = 15_000;
 const MOST_EVENTS = 200;
 
 /** What happened in the last moments. Only under the capture lock. */

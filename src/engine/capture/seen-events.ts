@@ -4,7 +4,7 @@ import { crc32 } from "node:zlib";
 import { contentHash } from "../../platform/hashes";
 import { OWNER_FILE, OWNER_FOLDER } from "../../platform/owner-only";
 import { TRANSIENT_FILES, type Layout } from "../store/layout";
-import { recordFile } from "./session-state";
+import { recordFile } from "./sessions";
 
 interface Shard {
   file: string;

@@ -17,7 +17,8 @@ import { TIMES } from "../shell/error-terms";
 import { makeLocalFolder } from "../store/folders";
 import type { Layout } from "../store/layout";
 import { announce } from "./seen-events";
-import { interrupt, readState, recordFile, sizeAndCrc, stateFile, uneditedText, updateSpare, type SessionState } from "./session-state";
+import { interrupt, readState, sizeAndCrc, stateFile, uneditedText, updateSpare, type SessionState } from "./session-state";
+import { recordFile } from "./sessions";
 
 /** How to find an event's text in a session's record again. */
 export interface EventPosition {

@@ -1,13 +1,12 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import { readJson, writeJson } from "../../platform/json-file";
 import { listFolder } from "../../platform/list-folder";
-import { isInside } from "../../platform/paths";
 import { writeWhole } from "../../platform/whole-file";
 import type { RecordHeader } from "../records/record-format";
 import type { Layout } from "../store/layout";
 import { SpareFolder } from "../store/spare-folder";
+import { recordFile } from "./sessions";
 
 /** What we know of one session's records. It holds their front matter, and no event. */
 export interface SessionState {
@@ -53,12 +52,6 @@ export function sessionKeys(layout: Layout): string[] {
 export function sealSession(layout: Layout, key: string): void {
   const state = readState(layout, key);
   if (state) writeJson(stateFile(layout, key), { ...state, sealed: true });
-}
-
-/** For a name that bookkeeping gives, which must not lead out of `raw/`. */
-export function recordFile(layout: Layout, name: string): string | undefined {
-  const raw = layout.localDir("raw");
-  return isInside(raw, join(raw, name)) ? join(raw, name) : undefined;
 }
 
 export function sizeAndCrc(text: string): { bytes: number; crc: number } {

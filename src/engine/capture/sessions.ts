@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Settings } from "../../api/settings";
 import { readJson, writeJson } from "../../platform/json-file";
+import { isInside } from "../../platform/paths";
 import { isRunning } from "../../platform/process-mark";
 import { TRANSIENT_FILES, type Layout } from "../store/layout";
 
@@ -16,6 +17,12 @@ export interface OpenSession {
   unnamed: boolean;
   /** The editor process that is recording it. */
   owner?: number;
+}
+
+/** For a name that bookkeeping gives, which must not lead out of `raw/`. */
+export function recordFile(layout: Layout, name: string): string | undefined {
+  const raw = layout.localDir("raw");
+  return isInside(raw, join(raw, name)) ? join(raw, name) : undefined;
 }
 
 /** Which sessions have not ended. Ending one changes no record, so one cut off by a crash needs no repair: it is simply over. */

@@ -23,7 +23,7 @@ import { givableTest, saysSomething } from "./givable";
 import { Lessons, type Taught } from "./lessons";
 import { bareWordsOf } from "./note-line";
 import { pinnedOn, pinnedPaths } from "./pinned";
-import { playbookOf, type PlaybookEntry } from "./playbook";
+import { playbookOf } from "./playbook";
 import { companionsOf, relevantIn, type Wanted } from "./relevant";
 import { labelled } from "./render";
 import { readRules } from "./rules";
@@ -35,15 +35,6 @@ const LEADERS = 3;
 const NAMED_RELEVANCE = 0.6;
 
 type ContextServices = SearchServices & HandoverServices & HistoryServices;
-
-/** The entries and what has become of them. Far less can be told when the index cannot answer. */
-interface Known {
-  source: EntrySource;
-  withdrawn?: Withdrawn;
-  isGivable: (entry: Entry) => boolean;
-  playbook(): Promise<PlaybookEntry[]>;
-  doubtsAbout(entries: Entry[]): Promise<ReadonlyMap<string, string[]>>;
-}
 
 export async function buildContext(request: ContextRequest, services: ContextServices): Promise<Context> {
   const { settings, layout } = services;
@@ -59,11 +50,16 @@ export async function buildContext(request: ContextRequest, services: ContextSer
   const acceptsPath = rules.searchIn && among(rules.searchIn, layout);
 
   const findings = await find({ ...query, filter: { ...filter, acceptsPath }, keepRepeats: true }, services, { assumeCurrent });
-  const known = findings.mode === "markdown" ? await knownOnDisk(findings.successors, services) : knownInIndex(services);
-  const { source, withdrawn, isGivable } = known;
-  const isCurrent = (entry: Entry): boolean => passes(entry, filter) && isGivable(entry);
+  // Far less can be told when the index cannot answer.
+  const index = findings.mode === "markdown" ? undefined : services;
+  const source = index ? entriesInIndex(index.catalog, index.entryStatus) : entriesOnDisk(await services.markdownNotes());
+  const withdrawn = index?.entryStatus.withdrawn();
+  const isGivable = withdrawn
+    ? givableTest(services.entryStatus, withdrawn, source)
+    : (entry: Entry): boolean => !isReplaced(entry, findings.successors) && saysSomething(entry);
+  const isAllowed = (entry: Entry): boolean => passes(entry, filter) && isGivable(entry);
   const isOwnWork = ownWorkTest(filter, source);
-  const isUsable = (entry: Entry): boolean => isCurrent(entry) && !isOwnWork(entry);
+  const isUsable = (entry: Entry): boolean => isAllowed(entry) && !isOwnWork(entry);
 
   const isAllStopWords = tokenize(query.text).every(({ kind }) => kind === "stop");
   // "What was I working on last week" asks for more than the last session.
@@ -73,7 +69,7 @@ export async function buildContext(request: ContextRequest, services: ContextSer
     ? []
     : relevantIn({ ...findings, found: findings.found.filter(({ session }) => !session) }, isUsable).slice(0, rules.topK);
   const leaders = hits.slice(0, LEADERS).map(({ entry }) => entry);
-  const companions = await companionsOf(leaders, source, services);
+  const companions = await companionsOf(leaders, source, index);
   const wanted = hits.flatMap((hit, rank): Wanted[] => {
     const others = (companions.at(rank) ?? []).filter(({ id, path }) => id !== hit.entry.id && (acceptsPath?.(path) ?? true));
     return [hit, ...others.filter(isUsable).map((entry) => ({ ...hit, entry }))];
@@ -84,10 +80,10 @@ export async function buildContext(request: ContextRequest, services: ContextSer
     ...named.flatMap((entries) => entries.filter(isUsable).map((entry, at) => ({ entry, relevance: NAMED_RELEVANCE * 0.99 ** at }))),
   );
 
-  const pinned = pinnedOn(source, pinnedPaths(source, rules, layout, session), isCurrent);
+  const pinned = pinnedOn(source, pinnedPaths(source, rules, layout, session), isAllowed);
   const handover = pickUp && handoverWithin(maxTokens, { agent, session }, services, withdrawn);
   const wantsSummary = !handover?.text && !findings.period?.alone && (wanted.length > 0 || pickUp !== undefined);
-  const taught = (await known.playbook()).filter(({ entry }) => isCurrent(entry) && (acceptsPath?.(entry.path) ?? true));
+  const taught = (index ? await playbookOf(index) : []).filter(({ entry }) => isAllowed(entry) && (acceptsPath?.(entry.path) ?? true));
   const playbook = new Lessons(taught, services, services.consent.hasAgreed());
   const { lessons, others } = hasNoSubject ? { lessons: playbook.all, others: [] } : playbook.among(wanted);
   pinned.insights = pinned.insights.map((entries) => playbook.inFindings(entries, [...playbook.rules, ...lessons]));
@@ -101,7 +97,7 @@ export async function buildContext(request: ContextRequest, services: ContextSer
   ];
 
   const offered = [...pinned.chosen, ...pinned.notes, ...wanted.map(({ entry }) => entry)];
-  const draft = new ContextBuilder(maxTokens, findings.terms, await known.doubtsAbout(offered));
+  const draft = new ContextBuilder(maxTokens, findings.terms, await index?.entryStatus.doubtsAbout(offered));
   const isHandedOver = handover?.source !== undefined && draft.leadWith(handover.text);
   const summary = wantsSummary ? latestSummary(source, isUsable) : [];
   compose(draft, { rules: leading, lessons, pinned, wanted: others, summary, period: findings, scores }, settings);
@@ -122,27 +118,6 @@ export async function buildContext(request: ContextRequest, services: ContextSer
     ...(findings.reason && { reason: findings.reason }),
     ...(wanted.length === 0 && findings.profileNote && { profileNote: findings.profileNote }),
     ...(warnings.length > 0 && { warnings }),
-  };
-}
-
-function knownInIndex(services: ContextServices): Known {
-  const { catalog, entryStatus } = services;
-  const [source, withdrawn] = [entriesInIndex(catalog, entryStatus), entryStatus.withdrawn()];
-  return {
-    source,
-    withdrawn,
-    isGivable: givableTest(entryStatus, withdrawn, source),
-    playbook: () => playbookOf(services),
-    doubtsAbout: (entries) => entryStatus.doubtsAbout(entries),
-  };
-}
-
-async function knownOnDisk(successors: ReadonlyMap<string, string>, services: ContextServices): Promise<Known> {
-  return {
-    source: entriesOnDisk(await services.markdownNotes()),
-    isGivable: (entry) => !isReplaced(entry, successors) && saysSomething(entry),
-    playbook: () => Promise.resolve([]),
-    doubtsAbout: () => Promise.resolve(new Map()),
   };
 }
 

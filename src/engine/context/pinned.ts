@@ -1,4 +1,5 @@
 import type { Entry } from "../../api/entry";
+import { isSameSession } from "../store/isolation";
 import type { Layout } from "../store/layout";
 import { opensContext, pathFactsOf } from "../store/path-facts";
 import type { ContextBuilder } from "./context-builder";
@@ -18,10 +19,10 @@ export interface Pinned {
 export function pinnedOn(
   source: EntrySource,
   paths: { notes: string[]; insights: string[] },
-  isCurrent: (entry: Entry) => boolean,
+  isGivable: (entry: Entry) => boolean,
 ): Pinned {
-  const entriesOf = (path: string): Entry[] => source.entriesOf(path).filter(isCurrent);
-  return { chosen: source.pinned().filter(isCurrent), notes: paths.notes.flatMap(entriesOf), insights: paths.insights.map(entriesOf) };
+  const entriesOf = (path: string): Entry[] => source.entriesOf(path).filter(isGivable);
+  return { chosen: source.pinned().filter(isGivable), notes: paths.notes.flatMap(entriesOf), insights: paths.insights.map(entriesOf) };
 }
 
 export function pinnedPaths(source: EntrySource, rules: Rules, layout: Layout, session?: string): { notes: string[]; insights: string[] } {
@@ -33,7 +34,7 @@ export function pinnedPaths(source: EntrySource, rules: Rules, layout: Layout, s
   const sessions = named
     .toSorted((one, other) => source.timeOf(one) - source.timeOf(other))
     .flatMap((path) => pathFactsOf(path).session ?? []);
-  const chosen = sessions.find((each) => each === session) ?? sessions.at(-1);
+  const chosen = sessions.find((each) => isSameSession(each, session)) ?? sessions.at(-1);
   return { notes, insights: named.filter((path) => (pathFactsOf(path).session ?? chosen) === chosen) };
 }
 

@@ -95,7 +95,7 @@ export function bodyOf(path: string, { catalog, entryStatus }: PlaybookServices)
   return entryStatus.visibleIn(path).filter(({ position }) => position >= bodyAt);
 }
 
-/** Those that may be given unasked, which is stricter than `givableTest`: a context that was asked for quotes a doubtful note with its marks. In a dispute, only what a person stands behind is. */
+/** Those that may be given unasked. In a dispute, only what a person stands behind is. */
 export async function soundAmong(entries: MarkedEntry[], { catalog, entryStatus }: PlaybookServices): Promise<MarkedEntry[]> {
   const marked = await entryStatus.marked(entries.filter((entry) => entryStatus.isCurrent(entry)));
   return marked.filter(

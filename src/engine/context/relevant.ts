@@ -55,11 +55,14 @@ function isOnSubject(found: RankedItem, terms: SearchedTerm[]): boolean {
 
 const MOST_COMPANIONS = 8;
 
-/** What each hit is not understood without, though it shares no word with the query: above all, the edit and the proof that follow an error. */
-export async function companionsOf(hits: Entry[], source: EntrySource, services: HistoryServices): Promise<Entry[][]> {
+/**
+ * What each hit is not understood without, though it shares no word with the query: above all, the edit and the proof that follow an error.
+ * Those need `index`, since only that knows whether a fix still holds.
+ */
+export async function companionsOf(hits: Entry[], source: EntrySource, index?: HistoryServices): Promise<Entry[][]> {
   const evidence = hits.map((hit) => evidenceFor(hit, source));
-  const cures = await curesAmong(evidence.flat(), services);
-  const cureOf = ({ id }: Entry): Entry[] => entriesAt(cures.get(id) ?? [], source).slice(-MOST_COMPANIONS);
+  const cures = index && (await curesAmong(evidence.flat(), source, index));
+  const cureOf = ({ id }: Entry): Entry[] => entriesAt(cures?.get(id) ?? [], source).slice(-MOST_COMPANIONS);
   return evidence.map((entries, at) =>
     hits[at].layer === "raw" ? cureOf(hits[at]) : entries.flatMap((each) => [each, ...cureOf(each)]).slice(0, MOST_COMPANIONS),
   );

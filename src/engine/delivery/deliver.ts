@@ -16,7 +16,7 @@ import {
 import { fixesText, fixText } from "../../api/fixes-text";
 import { oneLine } from "../../platform/strings";
 import { asRecorded } from "../fixes/error-signature";
-import { namesCure } from "../fixes/same-fix";
+import { isOneStep, remedyIdOf } from "../fixes/same-fix";
 import type { HandoverServices } from "../handover/handover";
 import type { Redactor } from "../redaction/redactor";
 import type { Withdrawn } from "../status/withdrawn";
@@ -116,16 +116,15 @@ async function atFailure(
   if (!fix && quoting.length === 0) return undefined;
   // A fix that was shared is a note under the same id.
   const others = quoting.filter(({ id }) => id !== fix?.id);
-  const sameCure = fix ? others.filter((note) => namesCure(note.text, fix)).map(({ id }) => id) : [];
+  const lessonId = fix && isOneStep(fix) && remedyIdOf(fix.steps[0]);
   return (had) => {
     const waiting = newAmong(others, had);
-    const told = notesOn("this error", waiting, small);
-    const isTold = (id: string): boolean => told.items.some((item) => item.id === id) || !waiting.some((note) => note.id === id);
-    if (!fix || sameCure.some(isTold) || had.some(({ items }) => items.some(({ id }) => id === fix.id))) return told;
+    const isNew = fix && !waiting.some(({ id }) => id === lessonId) && !had.some(({ items }) => items.some(({ id }) => id === fix.id));
+    const alone = isNew ? fixesText({ fixes: [fix], flaky: [] }) : "";
+    if (!alone || sizeIn(room, alone) > room.most) return notesOn("this error", waiting, small);
     const item = { id: fix.id, source: sources.layout.portable(fix.source) };
-    const both = { text: notesOn("this error", waiting, small, { lead: fixText(fix) }).text, items: [item, ...told.items] };
-    const alone = { text: fixesText({ fixes: [fix], flaky: [] }), items: [item] };
-    return [both, alone].find((given) => given.text && sizeIn(room, given.text) <= room.most) ?? told;
+    const { text: both, items } = notesOn("this error", waiting, small, { lead: fixText(fix) });
+    return both && sizeIn(room, both) <= room.most ? { text: both, items: [item, ...items] } : { text: alone, items: [item] };
   };
 }
 

@@ -3,8 +3,7 @@ import type { Settings } from "../../api/settings";
 import { contentHash } from "../../platform/hashes";
 import { readJson } from "../../platform/json-file";
 import { historyStamp } from "../../workspace/commits";
-import { recordFile } from "../capture/session-state";
-import { Sessions } from "../capture/sessions";
+import { recordFile, Sessions } from "../capture/sessions";
 import { withheldStamp } from "../capture/withheld/withheld-text";
 import { Storage } from "../index/storage";
 import { isSameSession } from "../store/isolation";
@@ -65,7 +64,7 @@ export function readExplained(place: Place, stamp = explainedStamp(place)): Expl
   return explained?.stamp === stamp && Date.now() < (explained.retryAt ?? Infinity) ? explained : undefined;
 }
 
-/** A test of whether the session wrote or read a commit's message itself, as far as its record shows. */
+/** A test of whether the session wrote or read a commit's message itself, as far as its open record shows. `recentSessions` would start git. */
 export function ownCommitTest(
   session: string | undefined,
   { layout, settings, now }: Place & { now: () => Date },

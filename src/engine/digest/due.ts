@@ -116,7 +116,6 @@ export async function runIfDue(services: Services, run: Run): Promise<Ran> {
     names.map((name) => statSync(layout.localFile(name), { throwIfNoEntry: false })).map((stats) => [stats?.size, stats?.mtimeMs]);
   const captured = captureStamp(services);
   // Of the sessions' digests, it only matters which are there.
-  const digest = layout.pathOf(layout.localDir("digest"));
   const bySession = layout.pathOf(join(layout.localMemoryDir, PLACES.session_digest));
   const { files } = scan(layout, withoutFolders(services.sources, [bySession]), (path) => isNoteFile(path) || isToolLog(path));
   const isSettled = [...files.values()].every(hasSettled);
@@ -132,7 +131,7 @@ export async function runIfDue(services: Services, run: Run): Promise<Ran> {
   const last = lastRun(layout);
   if (last?.captured === captured && last.left?.stamp === stampNow())
     return { digested: { records: last.left.records, analysed: 0, written: [], removed: [], fixes: last.left.fixes, warnings: [] } };
-  const found = new Map([...files].filter(([path]) => isRecordFile(path) && !path.startsWith(`${digest}/`)));
+  const found = scanRecords(layout, services.sources);
   const digested = await run(found);
   const { records, fixes, written, removed, warnings } = digested;
   // Any other file counts as it was before the run, so that a change meanwhile is noticed.

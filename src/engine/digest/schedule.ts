@@ -104,7 +104,7 @@ export class Schedule {
 
   /** Takes out of the digests, or puts back, what a decision has just changed. */
   async refresh(): Promise<void> {
-    if ((await import("./generated-files")).hasGeneratedFiles(this.services.layout)) await this.runRules();
+    if ((await import("./generated-files")).hasGeneratedFiles(this.services)) await this.runRules();
   }
 
   /**

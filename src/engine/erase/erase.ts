@@ -65,7 +65,7 @@ export async function erase(request: EraseRequest, services: EraseServices): Pro
       return statements;
     });
     await eraseRetiredPoints(selection, services);
-    if (hasGeneratedFiles(layout)) await runArchivist(services);
+    if (hasGeneratedFiles(services)) await runArchivist(services);
     await indexSync.sync();
     eraseEditedStatements(derived, selection, services);
     for (const path of generatedPaths(services)) if (rewritten.includes(path)) rmSync(layout.fileOf(path), { force: true });

@@ -49,7 +49,7 @@ type Busy = Pick<Outline, "path" | "start" | "end" | "failures"> & { deeds: numb
 export class FixDays {
   /** Those on which a command ran, oldest first. */
   readonly numbers: number[];
-  /** The records that have a command or an edit, oldest first. */
+  /** The records that have a step, oldest first. */
   private readonly busy: Busy[];
   /** Part of every stamp, so that no file that comes with a clone holds the right one. */
   private readonly clone: string;

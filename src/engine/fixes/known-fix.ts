@@ -1,7 +1,7 @@
 import type { Fix } from "../../api/archive";
 import { MemoryError } from "../../platform/errors";
 import { mayRecur } from "./routine";
-import { bugKeyOf } from "./same-fix";
+import { bugKeyOf, isOneStep } from "./same-fix";
 import type { StoredFix } from "./stored-fix";
 
 /** What is at hand for every fix, as a row, since a year has tens of thousands. The first id is its own, and spaces part them. */
@@ -11,9 +11,7 @@ const TRAITS = { isLasting: 1, mayRecur: 2, isOneStep: 4 };
 
 export function briefOf({ fix, otherIds, session, routine, isEcho }: StoredFix): Brief {
   const traits =
-    (routine || isEcho ? 0 : TRAITS.isLasting) +
-    (mayRecur(fix) ? TRAITS.mayRecur : 0) +
-    (fix.files.length === 0 && !fix.leftOut && fix.steps.length === 1 ? TRAITS.isOneStep : 0);
+    (routine || isEcho ? 0 : TRAITS.isLasting) + (mayRecur(fix) ? TRAITS.mayRecur : 0) + (isOneStep(fix) ? TRAITS.isOneStep : 0);
   return [[fix.id, ...otherIds].join(" "), session, fix.agent, Date.parse(fix.time), bugKeyOf(fix), traits];
 }
 
@@ -49,7 +47,6 @@ export class KnownFix {
     return (this.brief[5] & TRAITS.mayRecur) > 0;
   }
 
-  /** One command, with no edit, was the whole cure. */
   get isOneStep(): boolean {
     return (this.brief[5] & TRAITS.isOneStep) > 0;
   }

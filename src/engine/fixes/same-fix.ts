@@ -2,8 +2,8 @@ import type { Fix } from "../../api/archive";
 import { headOfError } from "../../api/fix-wording";
 import { splitMove } from "../../platform/folder-moves";
 import { contentHash } from "../../platform/hashes";
-import { codeSpansIn } from "../../platform/markdown";
-import { commandKey } from "../shell/command-key";
+import { withoutFilters } from "../shell/command-key";
+import { newLastingId } from "../store/entry-id";
 
 // When two fixes count as one, from the strictest to the loosest.
 
@@ -23,9 +23,12 @@ export function noteKeyOf({ error, files, steps }: Fix): string {
   return JSON.stringify(files.length > 0 ? [headOfError(error), files[0]] : words.filter((word) => /^[\w:-]+$/.test(word)).slice(0, 3));
 }
 
-/** Whether a lesson or a note names the whole cure, which it can only do for one that needed no edit. */
-export function namesCure(text: string, { files, steps }: Fix): boolean {
-  const keyOf = (command: string): string => commandKey(splitMove(command).command, ".");
-  const named = new Set(codeSpansIn(text).map(keyOf));
-  return files.length === 0 && steps.length > 0 && steps.every((step) => named.has(keyOf(step)));
+/** The same one command. This is the id of the lesson that says to run it, whatever the error. */
+export function remedyIdOf(step: string): string {
+  return newLastingId(`remedy ${withoutFilters(splitMove(step).command)}`);
+}
+
+/** One command, with no edit, was the whole cure. */
+export function isOneStep({ files, steps, leftOut }: Fix): boolean {
+  return files.length === 0 && !leftOut && steps.length === 1;
 }

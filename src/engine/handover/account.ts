@@ -6,6 +6,7 @@ import { analyse, type Analysis } from "../analysis/analyse";
 import { isAnswered, outcomeOf, type Task } from "../analysis/point";
 import type { RawRecord } from "../analysis/raw-record";
 import { summarise } from "../digest/documents/sessions";
+import { describeFailing } from "../digest/documents/wording";
 import { requestIn } from "../language/headline";
 import { wordsOf } from "../language/own-words";
 import { commitSubjects, isRequest, type RecordedEvent } from "../records/event-kinds";
@@ -51,7 +52,10 @@ export function accountOf(records: RawRecord[], told: Task[], holds: (text: stri
   const isReplyNews = first && reply && told.length === 0 && !tasks.some(({ text }) => text.endsWith(reply));
   // Its standing asks git, which is needless where nothing failed.
   const failing = work && analysis.lastRuns.some(({ worthAnAction }) => worthAnAction) && standingOf(work, [], layout).failing.at(-1)?.run;
-  const state = [failing && `Left failing: ${codeSpan(failing.command, LONGEST.name)}.`, work?.isCutOff && "Its last turn has no reply."];
+  const state = [
+    failing && `${describeFailing({ command: oneLine(failing.command, LONGEST.name), text: "" })}.`,
+    work?.isCutOff && "Its last turn has no reply.",
+  ];
   const skipped = later.length > MOST.later ? later.length - MOST.later + 1 : 0;
   const steps = [
     ...(skipped > 0 ? [count(skipped, "more task")] : []),

@@ -42,10 +42,11 @@ export function standingOf(work: Work, since: RecordedEvent[], checkout: Layout 
   const isTaskCommitted = work.taskFiles.some((path) => committed.includes(path));
   const isOfEarlierTask = ({ sources }: LastRun): boolean => !own.has(sources[0]);
   const isBeforeCommittedEdits = (run: LastRun): boolean => isTaskCommitted && checkOf(run).every(({ isBeforeEdits }) => isBeforeEdits);
-  const left = leftToFix(lastRunsIn(work.events), { uncommitted, showCommitAfter: isOfEarlierTask }).filter(isHere);
+  const leftIn = (events: RecordedEvent[], showCommitAfter: (run: LastRun) => boolean): LastRun[] =>
+    leftToFix(lastRunsIn(events), { uncommitted, showCommitAfter }).filter(isHere);
+  const left = leftIn(work.events, isOfEarlierTask);
   // A later session's run says whether it still fails. Its error is not one that this session saw.
-  const latest = left.length > 0 && since.length > 0 ? lastRunsIn(steps) : left;
-  const stillLeft = leftToFix(latest, { uncommitted, showCommitAfter: isBeforeCommittedEdits }).filter(isHere);
+  const stillLeft = left.length > 0 ? leftIn(steps, isBeforeCommittedEdits) : [];
   const failing = left.filter(({ key }) => stillLeft.some((run) => run.key === key)).flatMap(checkOf);
   const hasOpenItems = work.reply !== undefined && openItemsAt(work.reply.text) >= 0;
   const isOpen = work.isCutOff || work.todo.length > 0 || failing.length > 0 || hasOpenItems;

@@ -1,7 +1,7 @@
 import { LAYERS, type Entry, type Layer } from "../../api/entry";
 import type { SearchRequest } from "../../api/memory";
 import { MemoryError } from "../../platform/errors";
-import { passesIsolation, sessionSeenBy, type IsolationServices } from "../store/isolation";
+import { isSameSession, passesIsolation, sessionSeenBy, type IsolationServices } from "../store/isolation";
 import { parseTime } from "../text/parse-time";
 
 export interface Filter {
@@ -48,7 +48,13 @@ export async function filterSeenBy(
   request: Omit<SearchRequest, "query">,
   services: IsolationServices & { now: () => Date },
 ): Promise<Filter> {
-  return { ...(await filterOf(request, services.now())), isolatedTo: sessionSeenBy(request.callerSession, services) };
+  return isolated(await filterOf(request, services.now()), request.callerSession, services);
+}
+
+/** Under `isolateBySession`, a filter's session says which one is the caller's, and no longer shuts out people's notes. */
+export function isolated(filter: Filter, caller: string | undefined, services: IsolationServices): Filter {
+  const isolatedTo = sessionSeenBy(caller ?? filter.session, services);
+  return isolatedTo === undefined ? filter : { ...filter, session: undefined, isolatedTo };
 }
 
 export function passes(entry: Pick<Entry, "path" | "layer" | "agent" | "session" | "timestamp">, filter: Filter): boolean {
@@ -68,11 +74,11 @@ export function passesWho(
   each: Partial<Pick<Entry, "layer" | "agent" | "session">>,
   { agent, session, isolatedTo, except }: Filter,
 ): boolean {
-  if (except && isLabel(except.session, each.session) && isLabel(except.agent, each.agent)) return false;
-  return passesIsolation(isolatedTo, each) && isLabel(agent, each.agent) && isLabel(session, each.session);
+  if (except && isSameSession(except.session, each.session) && isAgent(except.agent, each.agent)) return false;
+  return passesIsolation(isolatedTo, each) && isAgent(agent, each.agent) && (!session || isSameSession(session, each.session));
 }
 
-function isLabel(wanted?: string, label?: string): boolean {
+function isAgent(wanted?: string, label?: string): boolean {
   return !wanted || wanted.toLowerCase() === label?.toLowerCase();
 }
 

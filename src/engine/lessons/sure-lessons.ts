@@ -7,6 +7,7 @@ import type { OutlinedAnalysis } from "../analysis/outline";
 import type { Point } from "../analysis/point";
 import { pathsMeantBy } from "../anchors/named-paths";
 import type { KnownFix } from "../fixes/known-fix";
+import { remedyIdOf } from "../fixes/same-fix";
 import { findConflicts } from "../language/likeness/conflicts";
 import { takenBack } from "../language/claims/retractions";
 import { stanceOf } from "../language/claims/rules";
@@ -114,7 +115,7 @@ function workingForms(analyses: OutlinedAnalysis[], instructions: string[]): Lea
     const [{ text: passed }] = points;
     if (!failed.includes(passed) && instructions.some((line) => line.includes(passed))) return [];
     const text = `Run ${codeSpan(passed)}, not ${codeSpan(failed)}, which fails here${withError(points)}.`;
-    return [howto(`form ${failed}`, text, points, [failed])];
+    return [howto(newLastingId(`form ${failed}`), text, points, [failed])];
   });
 }
 
@@ -122,23 +123,23 @@ function workingForms(analyses: OutlinedAnalysis[], instructions: string[]): Lea
 function remedies(fixes: KnownFix[], instructions: string[]): LearntLesson[] {
   const cured = fixes
     .filter(({ isOneStep }) => isOneStep)
-    .map(({ fix: { command, error, steps, agent, time }, session, sources }): RetryPoint => {
+    .map(({ fix: { command, error, steps, agent, time }, session, sources }): RetryPoint & { id: string } => {
       const [text, failed] = [steps[0], command].map((line) => withoutFilters(splitMove(line).command));
       const cited = [sources.failure, ...sources.changes];
-      return { text, failed, error: headOfError(error), sources: cited, time: Date.parse(time), agent, session };
+      return { id: remedyIdOf(steps[0]), text, failed, error: headOfError(error), sources: cited, time: Date.parse(time), agent, session };
     });
   return [...groupBy(cured, ({ text }) => text)].flatMap(([step, points]) => {
     if (sessionsAmong(points) < LEAST_SESSIONS.remedy || step.length > 120 || instructions.some((line) => line.includes(step))) return [];
     const alike = withError(points) ? commonest(points, ({ error }) => error) : points;
     const failing = [...new Set(alike.map(({ failed }) => failed))].slice(0, 3);
     const text = `When ${failing.map((command) => codeSpan(command, 80)).join(" or ")} fails${withError(points)}, run ${codeSpan(step)}.`;
-    return howto(`remedy ${step}`, text, points, failing);
+    return howto(points[0].id, text, points, failing);
   });
 }
 
-function howto(key: string, text: string, points: Point[], commands: string[]): LearntLesson {
+function howto(id: string, text: string, points: Point[], commands: string[]): LearntLesson {
   const facts = { kind: "howto", origin: "proven", importance: IMPORTANCE.howto + Number(sessionsAmong(points) > 3) } as const;
-  return { ...evidenceOf(points), ...facts, id: newLastingId(key), text, files: [], commands, replaces: [] };
+  return { ...evidenceOf(points), ...facts, id, text, files: [], commands, replaces: [] };
 }
 
 function withError(points: RetryPoint[]): string {

@@ -1,10 +1,8 @@
-import { existsSync } from "node:fs";
 import type { Anchoring } from "../../api/anchors";
 import type { Curation } from "../../api/curation";
 import type { Memory, Remembered, RememberRequest } from "../../api/memory";
 import type { Warning } from "../../platform/errors";
 import type { HistoryServices } from "../digest/history";
-import { ARCHIVIST_FILES } from "../store/layout";
 import type { NoteServices } from "./note-services";
 
 export interface CurationOptions {
@@ -26,7 +24,7 @@ export function createCuration(
     onIndex(async () => {
       const result = await work();
       services.indexSync.touch();
-      if (keepsDigests(services)) await refresh();
+      await refresh();
       return result;
     });
   const { anchors, entryStatus, indexSync } = services;
@@ -72,9 +70,4 @@ export function createCuration(
     confirm: (id, place) => onIndex(async () => (await import("./confirm")).confirmNote(id, place, services)),
     renamed: (renames) => onIndex(() => anchors.renamed(renames)),
   };
-}
-
-/** An inbox that only agents have written to must not start an archivist that is turned off. */
-function keepsDigests({ settings, layout }: Pick<NoteServices, "settings" | "layout">): boolean {
-  return settings.enableSummaries || existsSync(layout.localFile(ARCHIVIST_FILES.generated));
 }

@@ -39,6 +39,9 @@ export const EVENT_HEADINGS = new Map<string, Titled>(
   ),
 );
 
+/** Two reports of one thing come at most this far apart. */
+export const TWIN_REPORT_MS = 15_000;
+
 export function kindOf({ type }: { type: EventType }): EventKind<CondensedEvent> {
   return EVENT_KINDS[type] as EventKind<CondensedEvent>;
 }

@@ -9,6 +9,7 @@ import { keywordText, type Item } from "../index/item";
 import type { NamedPeriod, SearchedTerm } from "../ranking/query";
 import { coverage, matchesIn, snippetOf, wordsIn, type Match } from "../ranking/snippet";
 import { withMatchingRows } from "../ranking/table-rows";
+import type { DecidedMarks } from "../status/resolve-decisions";
 
 export interface RankedItem {
   item: Item;
@@ -23,7 +24,8 @@ export interface RankedItem {
   closeness?: number;
   /** Vectors had a say in its place. */
   hasVector?: boolean;
-  supersededBy?: string;
+  /** When there is no index to ask for them. */
+  marks?: DecidedMarks;
   /** The profile added it as background, whatever the query. */
   isBackground?: true;
   /** The profile followed a link to it. */
@@ -62,7 +64,7 @@ export function coveredBy({ item, matched = item, inPeriod }: RankedItem, terms:
 
 export function toHits(found: RankedItem[], terms: SearchedTerm[], settings: Settings): Hit[] {
   return found.map((each, rank) => {
-    const { item, matched, score, closeness = -1, hasVector, supersededBy } = each;
+    const { item, matched, score, closeness = -1, hasVector, marks } = each;
     const text = keywordText(matched ?? item);
     const matches = matchesIn(text, terms);
     const [covered, closeInMeaning] = [coveredBy(each, terms, matches), closeness >= 0];
@@ -84,7 +86,7 @@ export function toHits(found: RankedItem[], terms: SearchedTerm[], settings: Set
         highlights: [],
         matchLine: item.entry.startLine,
       }),
-      ...(supersededBy && { supersededBy }),
+      ...marks,
       ...(matched && { supersedes: matched.entry.id }),
     };
     // Spreading the entry and then adding to it takes V8 ten times as long.

@@ -4,6 +4,7 @@ import { evenTerms, type Query } from "../ranking/query";
 import { coverage, matchesIn } from "../ranking/snippet";
 import type { MarkdownNotes } from "../status/markdown-notes";
 import { isAnswer } from "../status/quoting-answers";
+import { marksIn } from "../status/resolve-decisions";
 import type { ParsedNote } from "../store/parse-note";
 import type { RankedItem, SearchOutcome } from "./hits";
 
@@ -36,8 +37,18 @@ export function searchMarkdown(query: Query, notes: MarkdownNotes, options: Mark
     }
   }
   found.sort((one, other) => other.score - one.score || one.item.entry.text.length - other.item.entry.text.length);
-  const { successors } = notes.resolve(parsed);
-  const best = found.slice(0, query.limit).map((each) => ({ ...each, supersededBy: successors.get(each.item.entry.id) }));
+  const resolved = notes.resolve(parsed);
+  const best = found.slice(0, query.limit).map((each) => ({ ...each, marks: marksIn(resolved, each.item.entry) }));
   const reason = options.reason + (read < files.length ? ` Only the newest ${read} of ${files.length} files were read.` : "");
-  return { mode: "markdown", reason, found: best, terms, successors, searched, total, corrections: [], byMeaning: false };
+  return {
+    mode: "markdown",
+    reason,
+    found: best,
+    terms,
+    successors: resolved.successors,
+    searched,
+    total,
+    corrections: [],
+    byMeaning: false,
+  };
 }

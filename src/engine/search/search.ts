@@ -6,7 +6,7 @@ import { causeOf, MemoryError } from "../../platform/errors";
 import { within } from "../../platform/waiting";
 import type { Sessions } from "../capture/sessions";
 import { withRemedy } from "../index/embeddings";
-import { filterOf, type Filter } from "../index/filters";
+import { filterOf, isolated, type Filter } from "../index/filters";
 import type { Storage } from "../index/storage";
 import type { Profiles } from "../profiles/profiles";
 import type { Profile } from "../ranking/profile";
@@ -14,7 +14,6 @@ import type { Query } from "../ranking/query";
 import { Trace } from "../ranking/trace";
 import type { Redactor } from "../redaction/redactor";
 import type { MarkdownNotes } from "../status/markdown-notes";
-import { sessionSeenBy } from "../store/isolation";
 import { STILL_BUILDING, type IndexSync } from "../sync/index-sync";
 import { parseTime } from "../text/parse-time";
 import { adviceFor, missOf, previewed, toHits, type SearchOutcome } from "./hits";
@@ -49,7 +48,7 @@ export async function search(request: SearchRequest, services: SearchServices, p
   const findings = await find(query, services, { ...request, trace, profile });
   const { found, terms, total, mode, reason, searched, corrections, suggestedModel, skipped, built, profileNote } = findings;
   const plain = toHits(found, terms, services.settings);
-  // Without an index, nothing can be looked up about them.
+  // Without an index, they have come with all the marks that can be told.
   const marked =
     mode === "markdown" ? plain : (await services.entryStatus.marked(plain)).map((hit, rank) => previewed(hit, rank, services.settings));
   const hits = profile || skipped || services.projectOnly ? marked : await withPersonalHits(marked, query, findings, services);
@@ -74,12 +73,6 @@ export async function search(request: SearchRequest, services: SearchServices, p
       explain: built ? [...built, ...trace.steps.filter(isOfSearch)] : trace.steps,
     }),
   };
-}
-
-/** Under `isolateBySession`, a filter's session says which one is the caller's, and no longer shuts out people's notes. */
-function isolated(filter: Filter, caller: string | undefined, services: SearchServices): Filter {
-  const isolatedTo = sessionSeenBy(caller ?? filter.session, services);
-  return isolatedTo === undefined ? filter : { ...filter, session: undefined, isolatedTo };
 }
 
 interface FindOptions {

@@ -1,3 +1,11 @@
+/**
+ * Which test of "still true" to use:
+ * - To act on an entry or list it: `isCurrent`. It goes by decisions alone, so `marked` may still infer that a current entry is superseded.
+ * - To show an entry: `marked`, or with no index `marksIn`. They drop nothing, and say what was decided or inferred.
+ * - To give one to a model: `givableTest` if it asked, which lets doubtful ones through with their marks, and `soundAmong` if it did not.
+ * - To retell a record's events: `retellable`, with `withdrawn()`.
+ * - To write a line, a fix or a lesson: `statements().holds`. On top of it, `trackLessons` decides the state that a lesson's note gets.
+ */
 import { isCommitPath } from "../../api/commits";
 import type { Entry, MarkedEntry } from "../../api/entry";
 import { doubtsOn } from "../../api/labels";
@@ -6,16 +14,15 @@ import type { Catalog } from "../index/catalog";
 import type { Item } from "../index/item";
 import type { Layout } from "../store/layout";
 import type { Decision, Ledger } from "../store/ledger";
-import { isRetired } from "../store/path-facts";
 import { isInAgentsWords } from "./authorship";
 import { captionsOf } from "./captions";
 import type { CommitMark } from "./commit-status";
 import { OutdatedNotes } from "./outdated-notes";
 import { OverruledSources } from "./overruled-sources";
 import { answersQuoting } from "./quoting-answers";
-import { isCurrentIn, resolveDecisions, stateIn, type Resolved } from "./resolve-decisions";
+import { isCurrentIn, marksIn, resolveDecisions, stateIn, type Resolved } from "./resolve-decisions";
 import { SharedNotes } from "./shared-notes";
-import { StatementStatus } from "./statement-status";
+import { StatementStatus, type EndedEntries } from "./statement-status";
 import type { Withdrawn } from "./withdrawn";
 import { sourcesOfEndedNotes } from "./withdrawn-sources";
 
@@ -74,8 +81,8 @@ export class EntryStatus {
   /** For whatever retells records. The notes must be current. */
   withdrawn(): Withdrawn {
     const [{ layout, catalog }, { resolved, overruled }] = [this.options, this.refreshed()];
-    const { forgotten, superseded } = this.endedEntries();
-    const events = [...forgotten, ...superseded].filter(({ layer }) => layer === "raw");
+    const { forgotten, corrected, outvoted } = this.endedEntries();
+    const events = [...forgotten, ...corrected, ...outvoted].filter(({ layer }) => layer === "raw");
     return {
       events: events.map(({ path, startLine, endLine, title }) => ({ path, startLine, endLine, title })),
       statements: this.statements().ended,
@@ -136,7 +143,7 @@ export class EntryStatus {
 
   /** Adds what has been decided or found out about entries, so that every front end says the same of them. */
   async marked<Each extends Entry>(entries: Each[]): Promise<(Each & MarkedEntry)[]> {
-    const { pins, successors } = this.current();
+    const resolved = this.current();
     const disputes = new Map(this.openChallenges().flatMap(([note, old]) => [[note.id, old.id] as const, [old.id, note.id] as const]));
     const reasons = await this.options.anchors.staleReasons(entries);
     const known = this.refreshed();
@@ -158,12 +165,10 @@ export class EntryStatus {
         ...((standsForNote || entry.links.length > 0) && shared.linesBelow(entry).length > 0 && { hasSources: true as const }),
         ...(overruledBy && { supersededBy: overruledBy }),
         ...(change && (change.wholly ? { supersededBy: change.by.id } : { disputedBy: change.by.id })),
-        ...(successors.has(entry.id) && { supersededBy: successors.get(entry.id) }),
-        ...(change?.wholly && !successors.has(entry.id) && { supersededByGuess: true as const }),
+        ...marksIn(resolved, entry),
+        ...(change?.wholly && !resolved.successors.has(entry.id) && { supersededByGuess: true as const }),
         ...(disputes.has(entry.id) && { disputedBy: disputes.get(entry.id) }),
         ...(entry.commit && reverted[entry.id] && { revertedBy: reverted[entry.id] }),
-        ...(isRetired(entry.path) && { retired: true as const }),
-        ...(pins.has(entry.id) && { pinned: true as const }),
         ...(reasons.has(entry.id) && { stale: true as const, staleReason: reasons.get(entry.id) }),
         ...(layout.localFolderOf(entry.path) && { local: true as const }),
         ...(lesson && shared.isTeams(lesson) && { team: true as const }),
@@ -218,9 +223,14 @@ export class EntryStatus {
     return successors;
   }
 
-  private endedEntries(): { forgotten: Entry[]; superseded: Entry[] } {
-    const superseded = [...this.current().successors.keys()].flatMap((id) => this.options.catalog.find(id)?.entry ?? []);
-    return { forgotten: this.forgottenEntries(), superseded };
+  private endedEntries(): EndedEntries {
+    const { successors, settlements } = this.current();
+    const superseded = [...successors.keys()].flatMap((id) => this.options.catalog.find(id)?.entry ?? []);
+    return {
+      forgotten: this.forgottenEntries(),
+      corrected: superseded.filter(({ id }) => !settlements.has(id)),
+      outvoted: superseded.filter(({ id }) => settlements.has(id)),
+    };
   }
 
   private refreshed(): Known {

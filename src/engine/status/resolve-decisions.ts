@@ -1,5 +1,5 @@
 import { isCommitPath } from "../../api/commits";
-import type { Entry } from "../../api/entry";
+import type { Entry, MarkedEntry } from "../../api/entry";
 import { mayReplace, type LessonState } from "../../api/lessons";
 import { textPartOf } from "../store/entry-id";
 import { kindredFiles } from "../store/kindred-files";
@@ -50,9 +50,20 @@ export function stateIn(resolved: Resolved, entry: Placed): LessonState {
   return isReplaced(entry, resolved.successors) ? "retired" : "live";
 }
 
-/** Superseded or retired. It is all that can be told with no index. */
+/** Superseded or retired. */
 export function isReplaced({ id, path }: Placed, successors: ReadonlyMap<string, string>): boolean {
   return successors.has(id) || isRetired(path);
+}
+
+export type DecidedMarks = Pick<MarkedEntry, "supersededBy" | "retired" | "pinned">;
+
+/** The marks that need no index. */
+export function marksIn({ successors, pins }: Resolved, { id, path }: Placed): DecidedMarks {
+  return {
+    ...(successors.has(id) && { supersededBy: successors.get(id) }),
+    ...(isRetired(path) && { retired: true }),
+    ...(pins.has(id) && { pinned: true }),
+  };
 }
 
 /** Not forgotten, superseded or retired. */

@@ -16,6 +16,13 @@ interface Statement {
   sources?: Source[];
 }
 
+export interface EndedEntries {
+  forgotten: Entry[];
+  corrected: Entry[];
+  /** One statement of each lost a contradiction. Its other statements stand, but to retell it whole would bring that one back. */
+  outvoted: Entry[];
+}
+
 /** Answers whether the archivist may still say something, which it may not once someone has forgotten or superseded it or its source. */
 export class StatementStatus {
   /** The statements that were forgotten or superseded, as they were written. */
@@ -23,28 +30,28 @@ export class StatementStatus {
   /** Whether a text is in one of those. */
   readonly hasEnded: (text: string) => boolean;
   private readonly endedSources: Entry[];
+  private readonly superseded: Entry[];
 
   constructor(
     private readonly catalog: Catalog,
     private readonly resolved: Resolved,
-    private readonly entries: { forgotten: Entry[]; superseded: Entry[] },
+    private readonly entries: EndedEntries,
   ) {
     this.ended = resolved.endings.flatMap(({ decision }) => (isDerived(decision.path) ? withoutBullet(decision.text) : []));
     this.hasEnded = saidInTest(this.ended);
-    // The other statements of a message stand when one of them loses a contradiction.
-    const corrected = entries.superseded.filter(({ id }) => !resolved.settlements.has(id));
-    this.endedSources = [...entries.forgotten, ...corrected].filter(({ layer }) => layer === "raw");
+    this.endedSources = [...entries.forgotten, ...entries.corrected].filter(({ layer }) => layer === "raw");
+    this.superseded = [...entries.corrected, ...entries.outvoted];
   }
 
   /** If so, no statement without an id need be asked about. */
   get allHold(): boolean {
-    return this.ended.length + this.endedSources.length + this.entries.superseded.length === 0;
+    return this.ended.length + this.endedSources.length + this.superseded.length === 0;
   }
 
   holds({ id, text = "", sources = [] }: Statement): boolean {
     if (this.hasEnded(text) || this.hasEndedSource(sources)) return false;
     if (id !== undefined) return !this.resolved.retractedIds.has(id);
-    return !this.entries.superseded.some((entry) => {
+    return !this.superseded.some((entry) => {
       const lost = this.resolved.settlements.get(entry.id)?.statement;
       if (lost !== undefined && lost !== inline(text)) return false;
       const isProposal = entry.document === "inbox" && !this.catalog.records.get(entry.path)?.byAgent;
@@ -59,8 +66,8 @@ export class StatementStatus {
 
   /** Changes whenever `holds` would say something else of a statement with no id. */
   stamp(): string {
-    const [{ endings, settlements }, { forgotten, superseded }] = [this.resolved, this.entries];
-    const entries = [...forgotten.filter((entry) => entry.layer === "raw" && !isAnswer(entry)), ...superseded];
+    const { endings, settlements } = this.resolved;
+    const entries = [...this.entries.forgotten.filter((entry) => entry.layer === "raw" && !isAnswer(entry)), ...this.superseded];
     const lines = entries.map(({ id, hash, startLine, endLine }) => [id, hash, startLine, endLine, settlements.has(id)].join());
     return contentHash(JSON.stringify([endings.map(({ decision: { action, id, time } }) => [action, id, time]), lines.sort()]));
   }

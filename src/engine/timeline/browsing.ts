@@ -8,6 +8,7 @@ import type { Catalog } from "../index/catalog";
 import { citationsOf, linesOverlap, overlapsAny } from "../records/citations";
 import type { EntryStatus } from "../status/entry-status";
 import { SharedNotes } from "../status/shared-notes";
+import { passesIsolation, sessionSeenBy } from "../store/isolation";
 import type { Layout } from "../store/layout";
 import { latestEntries } from "./latest";
 
@@ -32,7 +33,8 @@ export function createBrowsing(services: ArchivistServices, catchUp: () => Promi
     },
     async fixes({ limit = DEFAULT_LIMIT, id } = {}) {
       const { fixes, everyFix } = await (await import("../digest/history")).recentHistory(services);
-      const listed = (id ? everyFix.filter((known) => known.id === id) : fixes).toReversed();
+      const only = sessionSeenBy(undefined, services);
+      const listed = (id ? everyFix.filter((known) => known.id === id) : fixes).filter((known) => passesIsolation(only, known)).reverse();
       return { fixes: listed.slice(0, limit).map(({ fix }) => fix), total: listed.length };
     },
     activity: async (request = {}) => (await import("./activity")).activityOf(request, services),

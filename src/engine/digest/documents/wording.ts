@@ -43,7 +43,7 @@ export function evidenceOfFix({ fix, sources }: Pick<StoredFix, "fix" | "sources
   ];
 }
 
-export function describeFailing({ command, text }: LastRun): string {
+export function describeFailing({ command, text }: Pick<LastRun, "command" | "text">): string {
   return `${codeSpan(command)} was left failing${text && ` with ${codeSpan(text)}`}`;
 }
 
