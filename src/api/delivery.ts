@@ -124,7 +124,10 @@ export interface PreparedNote {
 }
 
 /** The agent that will read it, and its session, whose own work is left out. */
-export type HandoverRequest = Pick<Reader, "agent" | "session">;
+export interface HandoverRequest extends Pick<Reader, "agent" | "session"> {
+  /** Leaves out the heading, for a view that has its own. */
+  untitled?: boolean;
+}
 
 /** Where work stopped. All but `text` is missing when that is empty. */
 export interface Handover {

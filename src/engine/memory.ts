@@ -139,8 +139,8 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
       }),
     preview: (request) =>
       reading(() => preview(request, { ...services, notes: prepared, withdrawn, prepare: async () => void (await prepared()), fix })),
-    handover: async ({ agent, session } = {}) =>
-      (await import("./handover/handover")).handoverOf({ agent, session, isAsked: true }, services, await reading(withdrawn)),
+    handover: async (request) =>
+      (await import("./handover/handover")).handoverOf({ ...request, isAsked: true }, services, await reading(withdrawn)),
     given: (request = {}) => catchUp().then(() => showReceipts(request, services)),
     fix: (...request) => reading(() => fix(...request)),
     markFix: ({ id, wrong }) =>

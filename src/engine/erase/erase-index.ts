@@ -6,7 +6,7 @@ import { inAllCheckouts } from "../../workspace/worktree";
 import { dropPrepared } from "../delivery/prepared";
 import type { Catalog } from "../index/catalog";
 import { dropSnapshot } from "../index/manifest";
-import { noteErasure, Storage } from "../index/storage";
+import { noteErasure, Storage, type LockName } from "../index/storage";
 import { keepVectors, VECTOR_KINDS } from "../index/vector-cache";
 import type { Profiles } from "../profiles/profiles";
 import { dropSavedIndexes, savedVectorKeys } from "../profiles/saved-index";
@@ -64,7 +64,7 @@ export async function eraseFromIndexes(services: IndexServices): Promise<void> {
 }
 
 /** Long work elsewhere is not waited for. It notices the erasure itself. */
-async function holding(storage: Storage, lock: string, change: () => void): Promise<void> {
+async function holding(storage: Storage, lock: LockName, change: () => void): Promise<void> {
   const timeout = AbortSignal.timeout(WAIT_MS);
   await untilFree(async () => (timeout.aborted ? change() : storage.withLock(lock, change)));
 }

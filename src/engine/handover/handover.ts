@@ -64,7 +64,7 @@ export function handoverOf(occasion: Occasion, services: HandoverServices, withd
     isOwn,
     wasPaused,
   };
-  const text = handoverText(telling, { now, branch, redact, room: occasion.room ?? handoverRoom() });
+  const text = handoverText(telling, { now, branch, redact, room: occasion.room ?? handoverRoom(), untitled: occasion.untitled });
   if (!text) return { text };
   return {
     text,

@@ -26,6 +26,7 @@ export interface Circumstances {
   branch?: string;
   room: Room;
   redact: Redactor;
+  untitled?: boolean;
 }
 
 /** In characters, when there is room. The reply takes what the rest leaves. */
@@ -37,9 +38,9 @@ const MORE = `If the user wants to go on with that, call memory_context with "co
 
 /** Empty if not even the shortest form fits. */
 export function handoverText(telling: Telling, circumstances: Circumstances): string {
-  const { room, redact } = circumstances;
-  const textOf = (lines: string[]): string =>
-    [HANDOVER_HEADINGS[telling.isOwn ? "own" : "other"], ...lines.map((line) => `- ${contained(line)}`)].join("\n");
+  const { room, redact, untitled } = circumstances;
+  const title = untitled ? [] : [HANDOVER_HEADINGS[telling.isOwn ? "own" : "other"]];
+  const textOf = (lines: string[]): string => [...title, ...lines.map((line) => `- ${contained(line)}`)].join("\n");
   const fits = (text: string): boolean => sizeIn(room, text) <= room.most;
   const { reply, fullerReply, requests, last } = telling.main;
   const { path, startLine } = (requests.at(0) ?? last).source;

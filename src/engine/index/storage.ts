@@ -13,6 +13,9 @@ import { filesUnder } from "../store/memory-files";
 
 const FORMAT_FILE = "format.json";
 
+/** Each guards one kind of file here. */
+export type LockName = "index" | "vectors" | "statements" | "playbook" | `profile-${string}`;
+
 /** `.storage/memory/`. All of it can be rebuilt, so a failure to write there is a warning and work goes on in memory. */
 export class Storage {
   readonly dir: string;
@@ -87,7 +90,7 @@ export class Storage {
   }
 
   /** Takes the named lock. `busy` means that another process has it; `failed`, that nothing can be written here. */
-  async lock(name: string): Promise<(() => Promise<void>) | "busy" | "failed"> {
+  async lock(name: LockName): Promise<(() => Promise<void>) | "busy" | "failed"> {
     try {
       this.makeFolder();
       return (await tryLock(this.file(`${name}.lock`))) ?? "busy";
@@ -99,7 +102,7 @@ export class Storage {
 
   /** `work` runs without the lock where nothing can or may be written, and not at all while another process has it. */
   async withLock<Result>(
-    name: string,
+    name: LockName,
     work: (isHeld: boolean) => Result | Promise<Result>,
     { persist = true } = {},
   ): Promise<Result | "busy"> {

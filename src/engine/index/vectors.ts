@@ -79,12 +79,11 @@ export class Vectors {
       if (isOutdated()) return 0;
       const pending = this.pending(table).length;
       if (pending === 0 && (hurried || !this.needsUpkeep(options))) return 0;
+      const release = persist ? await this.storage.lock("vectors") : "failed";
+      if (typeof release === "function") return this.embedPending(options, true, isOutdated).finally(release);
       // A hurried search does not spend its time on vectors that it can neither finish nor keep.
-      const embed = (isHeld: boolean, most: number): Promise<number> | number =>
-        hurried && !isHeld && pending > most ? 0 : this.embedPending(options, isHeld, isOutdated);
-      const embedded = await this.storage.withLock("vectors", (isHeld) => embed(isHeld, FEW * 4), { persist });
-      if (embedded !== "busy") return embedded;
-      if (hurried) return embed(false, FEW);
+      if (hurried && pending > (release === "busy" ? FEW : FEW * 4)) return 0;
+      if (hurried || release === "failed") return this.embedPending(options, false, isOutdated);
       onProgress?.({ phase: "embedding", done: table.count - pending, total: table.count });
       return "busy";
     }, signal);

@@ -1,4 +1,3 @@
-import { HANDOVER_HEADINGS } from "../../api/context-text";
 import { NO_HANDOVER, type Handover } from "../../api/delivery";
 import type { FixResult } from "../../api/archive";
 import type { MarkedEntry } from "../../api/entry";
@@ -134,7 +133,7 @@ export function fixParts<Root extends RootState>(results: (FixResult & { root: R
 export function handoverParts<Root extends RootState>(all: (Handover & { root: Root })[]): ReplyPart<Root>[] {
   const parts = all.flatMap(({ root, text, source }): ReplyPart<Root>[] => {
     const title = `**Where work stopped${all.length > 1 ? ` in ${escapeMarkdown(root.name)}` : ""}** `;
-    return source ? [title, { root, ...source }, `${asText(text.replace(`${HANDOVER_HEADINGS.other}\n`, ""))}\n\n`] : [];
+    return source ? [title, { root, ...source }, `${asText(text)}\n\n`] : [];
   });
   return parts.length > 0 ? parts : [NO_HANDOVER];
 }

@@ -99,6 +99,6 @@ async function fix(roots: readonly MemoryRoot[], text: string): Reply {
 }
 
 async function handover(roots: readonly MemoryRoot[]): Reply {
-  const { handovers, failures } = await handoversOf(roots);
+  const { handovers, failures } = await handoversOf(roots, { untitled: true });
   return [...handoverParts(handovers), asRemarks(failures)];
 }

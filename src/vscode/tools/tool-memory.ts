@@ -1,4 +1,4 @@
-import type { Handover } from "../../api/delivery";
+import type { Handover, HandoverRequest } from "../../api/delivery";
 import { askEach, everywhere } from "../../tools/folders";
 import { TOOL_CALLS, type Folder, type ToolMemory } from "../../tools/tool";
 import type { RemoteMemory } from "../host/engine-host";
@@ -32,8 +32,9 @@ export function toolMemory(memory: Pick<RemoteMemory, "call">): ToolMemory {
 /** The folder that was worked in last comes first. */
 export async function handoversOf(
   roots: readonly MemoryRoot[],
+  request: HandoverRequest = {},
 ): Promise<{ handovers: (Handover & { root: MemoryRoot })[]; failures: string[] }> {
-  const { answers, failures } = await askRoots(roots, (root) => root.memory.call("handover"));
+  const { answers, failures } = await askRoots(roots, (root) => root.memory.call("handover", request));
   const handovers = answers.map(({ root, result }) => ({ root, ...result }));
   return { handovers: handovers.sort((one, other) => Date.parse(other.time ?? "0") - Date.parse(one.time ?? "0")), failures };
 }
