@@ -3,6 +3,7 @@ import type { SearchRequest, SearchResult, Trial, TrialRequest } from "../../api
 import { isOfSearch } from "../../api/profiles";
 import type { Settings } from "../../api/settings";
 import { causeOf, MemoryError } from "../../platform/errors";
+import { isoTimeIn } from "../../platform/local-time";
 import { within } from "../../platform/waiting";
 import type { Sessions } from "../capture/sessions";
 import { withRemedy } from "../index/embeddings";
@@ -163,6 +164,5 @@ export async function queryOf(request: SearchRequest, defaults: { limit: number;
 }
 
 export async function parseNow(text: string): Promise<Date> {
-  const exact = /^\d{4}-\d\d-\d\dT/.test(text) ? Date.parse(text) : NaN;
-  return new Date(Number.isNaN(exact) ? (await parseTime(String(text), new Date())).since : exact);
+  return isoTimeIn(text) ?? new Date((await parseTime(String(text), new Date())).since);
 }
