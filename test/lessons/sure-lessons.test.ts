@@ -27,6 +27,12 @@ describe("the forms of a rule", () => {
     ["No, use tabs, not spaces.", "use tabs, not spaces."],
     ["Remember that the load tests are slow, so skip them.", "the load tests are slow, so skip them."],
     ["Fix the header.\n\nRules:\n- Amounts are whole cents", "Amounts are whole cents"],
+    // A rule's id is made from its text, so these cuts must stay.
+    ["+1. Always use pnpm for installs.", "Always use pnpm for installs."],
+    ["👍! Always use pnpm for installs.", "Always use pnpm for installs."],
+    ["以后提交之前一律先运行测试，\n“集成测试”除外。", "以后提交之前一律先运行测试， “集成测试”除外。"],
+    ["Always run the linter before you push,\n--no-verify is banned.", "Always run the linter before you push, --no-verify is banned."],
+    ["Always send each database migration to my colleague José\nThanks a lot", "Always send each database migration to my colleague José"],
     ["We decided to keep sessions in Redis.", undefined, "decisions"],
     ["以后都用中文写提交信息。"],
     ["以後提交前先跑測試。"],
@@ -232,4 +238,10 @@ test("small talk is no rule, and a rule may end with its form", () => {
 test.each(["GEMINI.md", ".github/copilot-instructions.md"])("what %s says is not learnt again", async (path) => {
   const { memory } = await told(["Never commit directly to main.", "From now on, write dates in UTC."], { files: { [path]: "- Never commit directly to main.\n" } });
   expect(await live(memory)).toEqual(["From now on, write dates in UTC."]);
+});
+
+test("a remedy keeps the command that its id was made from", async () => {
+  const events = [fail("npm test", "Error: Cannot find module 'left-pad'"), pass("npm ci 2>&1 | grep -v warn"), pass("npm test")];
+  const { memory } = await history([events, events, events]);
+  expect(await live(memory)).toEqual([expect.stringContaining("run `npm ci 2>&1 | grep -v warn`.")]);
 });

@@ -13,7 +13,7 @@ import { takenBack } from "../language/claims/retractions";
 import { stanceOf } from "../language/claims/rules";
 import { isInstructed, repeatsRule, reverses, wordingOf } from "../language/likeness/already-said";
 import { linesOverlap } from "../records/citations";
-import { firstWordsOf, partsOf, withoutFilters } from "../shell/command-key";
+import { firstWordsOf, partsOf } from "../shell/command-key";
 import { newLastingId } from "../store/entry-id";
 import type { LearntLesson } from "./lesson-store";
 
@@ -21,6 +21,8 @@ const IMPORTANCE = { conventions: 8, decisions: 7, howto: 6 };
 /** In how many sessions a thing must have happened. A remedy that was needed twice may be chance. */
 const LEAST_SESSIONS = { form: 2, remedy: 3 };
 const MOST_SOURCES = 4;
+/** A remedy's id is made from what this leaves of its command, so taking more would bring forgotten remedies back. */
+const SHORTENING = /(?: 2>&1)?(?: \| (?:tail|head)\b[^|&;]*)?$/;
 
 /** A rule, each time that it was said. `first` is its place among all that were. */
 interface Thread extends Pick<LearntLesson, "id" | "text" | "replaces" | "retiredBy"> {
@@ -124,7 +126,7 @@ function remedies(fixes: KnownFix[], instructions: string[]): LearntLesson[] {
   const cured = fixes
     .filter(({ isOneStep }) => isOneStep)
     .map(({ fix: { command, error, steps, agent, time }, session, sources }): RetryPoint & { id: string } => {
-      const [text, failed] = [steps[0], command].map((line) => withoutFilters(splitMove(line).command));
+      const [text, failed] = [steps[0], command].map((line) => splitMove(line).command.replace(SHORTENING, ""));
       const cited = [sources.failure, ...sources.changes];
       return { id: remedyIdOf(steps[0]), text, failed, error: headOfError(error), sources: cited, time: Date.parse(time), agent, session };
     });
