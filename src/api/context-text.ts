@@ -1,3 +1,5 @@
+import { MemoryError } from "../platform/errors";
+
 /** By this we know our own text when it is echoed back. */
 export const RECALL_MARK = "Recalled from workspace memory.";
 /** Every context starts and ends with these lines, which tell a model what it is reading. */
@@ -9,6 +11,12 @@ export const PLAYBOOK_OPENING = `${RECALL_MARK} Follow the rules. All else is qu
 /** All that a model is given from memory stands in this frame. */
 export function inFrame(lines: string[], { hasRules = false } = {}): string {
   return [hasRules ? PLAYBOOK_OPENING : CONTEXT_OPENING, ...lines, CONTEXT_CLOSING].join("\n");
+}
+
+/** What an agent saves must be its own, or memory would feed on itself. */
+export function assertNotRecalled(text: string): void {
+  if (text.includes(RECALL_MARK))
+    throw new MemoryError("usage", "That text came from memory. Call again with only what is new, in your own words.");
 }
 
 /** The headings of a question put to memory and of its answer, in a raw record. */

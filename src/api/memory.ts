@@ -186,6 +186,8 @@ export interface SearchResult extends ModeReport {
   corrections: { word: string; tried: string }[];
   /** Why there are no hits, or only weak ones. */
   miss?: Miss;
+  /** With `miss`: filters were given. */
+  narrowed?: true;
   /** What to try next, when there are no hits or only weak ones. */
   advice?: string;
   /** For a question about a period: how that was read, and how many sessions it has. */

@@ -28,7 +28,7 @@ export function describeMiss(results: Searched[]): string {
 /** Whether searching one more folder of Markdown could help. */
 export function mayBeElsewhere(results: SearchResult[]): boolean {
   const miss = missAcross(results);
-  return (miss === "weak" || miss === "empty") && !results.some(({ overview }) => overview);
+  return (miss === "weak" || miss === "empty") && !results.some(({ overview, narrowed }) => overview ?? narrowed);
 }
 
 /** "Also tried “pool” for “pol”.", where that search found something. */

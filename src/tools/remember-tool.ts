@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { idOfWords } from "../agents/messages";
+import { assertNotRecalled } from "../api/context-text";
 import { NOTE_KINDS } from "../api/entry";
 import { SKIPPED } from "../api/events";
 import { SECRET_MASKED, stateThatRefused } from "../api/labels";
@@ -82,6 +83,7 @@ async function claimOf({ id, known, contradicts }: Remembered, old: string, { me
 }
 
 async function record(text: string, { memory }: Folder, caller: Author): Promise<string> {
+  assertNotRecalled(text);
   const id = idOfWords("assistant", text);
   const { recorded, reasons, errors } = await memory.observe([{ type: "message", role: "assistant", text, id, ...caller }]);
   if (recorded > 0) return framed([], [`Added to the session log of ${caller.agent}.`]);

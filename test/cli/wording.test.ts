@@ -1,6 +1,13 @@
 import { expect, test } from "vitest";
 import { describeRefused } from "../../src/api/learning-text";
+import { mayBeElsewhere } from "../../src/api/search-text";
 import { wordingOf } from "../../src/api/why-text";
+import { notes, workspace } from "../support/workspace";
+
+test.each([[{}, true], [{ layer: "note" }, false], [{ since: "2001-01-01" }, false]])("after a miss under %j, another folder may help: %s", async (filters, helps) => {
+  const memory = await workspace(notes("The pool has 20 connections.")).open();
+  expect(mayBeElsewhere([await memory.search({ query: "zebra", ...filters })])).toBe(helps);
+});
 
 test("a refused lesson is shown whole", () => {
   const text = "word ".repeat(50);

@@ -32,6 +32,11 @@ async function project(events = TASK, files = { "globals.py": "check_env()\n" })
 }
 
 describe("the hand-over", () => {
+  test("leaves out its heading for a view that has its own", async () => {
+    const { memory, told } = await project(TASK);
+    expect(`## Where the last session stopped\n${(await memory.handover({ untitled: true })).text}`).toBe(await told());
+  });
+
   test("holds the live state, and is the same at a start, in a context and on the command line", async () => {
     const { memory, start, json } = await project([...DONE, ...TASK, say("user", "yes"), edit("globals.py", "x", "y")]);
     const { text, source, finished } = await memory.handover();

@@ -120,6 +120,7 @@ test("masks secrets, and brings back neither a forgotten note nor its own answer
   await memory.forget({ id: await save(CHALLENGE) });
   expect(await call("remember", { text: CHALLENGE })).toContain("removed");
   expect(await call("remember", { text: await call("search", { query: "deploy" }) })).toContain("came from memory");
+  expect(await call("remember", { kind: "record", text: "Pool: Recalled from workspace memory. It was 5. I raised it to 10." })).toContain("came from memory");
 });
 
 test("starts no archivist that is turned off", async () => {

@@ -1,4 +1,4 @@
-import { RECALL_MARK } from "../../api/context-text";
+import { assertNotRecalled } from "../../api/context-text";
 import type { Entry } from "../../api/entry";
 import type { Author, Remembered, RememberRequest } from "../../api/memory";
 import { MemoryError } from "../../platform/errors";
@@ -13,8 +13,7 @@ type Replacement = { key: "supersedes" | "contradicts"; old: Entry };
 
 /** An agent's note goes to the inbox, once. It replaces what agents wrote, and can only challenge the rest. */
 export async function writeAgentNote(request: RememberRequest & { by: Author }, services: NoteServices): Promise<Remembered> {
-  if (request.text.includes(RECALL_MARK))
-    throw new MemoryError("usage", "That text came from memory. Call again with only what is new, in your own words.");
+  assertNotRecalled(request.text);
   const { layout, indexSync, sessions } = services;
   const own = sessions.open().filter(({ agent }) => agent === request.by.agent);
   const by = { ...request.by, session: request.by.session ?? (own.length === 1 ? own[0].session : undefined) };

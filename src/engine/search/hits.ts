@@ -102,7 +102,11 @@ export function missOf(hits: Hit[], { searched, total, profileNote }: SearchOutc
   if (hits.some(({ weak }) => !weak)) return undefined;
   if (total === 0) return profileNote ? "weak" : "empty";
   if (searched > 0) return "weak";
-  return isolatedTo !== undefined && Object.values(asked).every((each) => each === undefined) ? "isolated" : "filtered";
+  return isolatedTo !== undefined && !hasFilters(asked) ? "isolated" : "filtered";
+}
+
+export function hasFilters(filter: Filter): boolean {
+  return Object.values(filter).some((each) => each !== undefined);
 }
 
 /** For a person who searched one folder. */

@@ -17,7 +17,7 @@ import type { Redactor } from "../redaction/redactor";
 import type { MarkdownNotes } from "../status/markdown-notes";
 import { STILL_BUILDING, type IndexSync } from "../sync/index-sync";
 import { parseTime } from "../text/parse-time";
-import { adviceFor, missOf, previewed, toHits, type SearchOutcome } from "./hits";
+import { adviceFor, hasFilters, missOf, previewed, toHits, type SearchOutcome } from "./hits";
 import { orMissedNotes } from "./missed-notes";
 import { withSessions, type RecapServices } from "./period-sessions";
 import { withPersonalHits } from "./personal-hits";
@@ -66,6 +66,7 @@ export async function search(request: SearchRequest, services: SearchServices, p
     searched,
     corrections,
     ...(miss && { miss }),
+    ...(miss && hasFilters(asked.filter) && { narrowed: true }),
     advice: explained,
     ...(findings.overview && { overview: findings.overview }),
     ...(advice && profileNote && { profileNote }),

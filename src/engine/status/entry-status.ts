@@ -80,7 +80,8 @@ export class EntryStatus {
 
   /** For whatever retells records. The notes must be current. */
   withdrawn(): Withdrawn {
-    const [{ layout, catalog }, { resolved, overruled }] = [this.options, this.refreshed()];
+    const { layout, catalog } = this.options;
+    const { resolved, overruled } = this.refreshed();
     const { forgotten, corrected, outvoted } = this.endedEntries();
     const events = [...forgotten, ...corrected, ...outvoted].filter(({ layer }) => layer === "raw");
     return {
@@ -102,7 +103,8 @@ export class EntryStatus {
 
   /** Whether no person stands behind it: it is in an agent's words, and nobody has pinned or chosen it. */
   isAgents(entry: Entry): boolean {
-    const [{ pins, winners }, { layout, catalog }] = [this.current(), this.options];
+    const { pins, winners } = this.current();
+    const { layout, catalog } = this.options;
     const record = catalog.records.get(entry.path);
     const ids = entry.layer === "raw" ? [entry.id] : (record?.ids ?? []);
     return isInAgentsWords(entry, record, layout) && !ids.some((id) => pins.has(id) || winners.has(id));
@@ -120,7 +122,8 @@ export class EntryStatus {
   }
 
   visibleItemsIn(path: string): Item[] {
-    const [hidden, { table }] = [this.hidden(), this.options.catalog.collection];
+    const hidden = this.hidden();
+    const { table } = this.options.catalog.collection;
     return table.slotsOf(path).flatMap((slot) => (hidden.has(slot) ? [] : table.item(slot)));
   }
 
