@@ -267,8 +267,8 @@ test("a kept rule that a later one reverses is given with the dispute, and not a
   const { memory, read } = await learning(ended(1, "a", [say("user", "Always use pnpm in this repo, never npm.")]));
   await memory.keepLesson((await memory.lessons())[0].id);
   await memory.observe(ended(2, "b", [say("user", "From now on always use npm in this repo, never pnpm.")]));
-  await memory.digest();
   expect(read("memory/insights/key_findings.md")).toMatch(/- Always use pnpm[^]*Confidence: low[^]*says otherwise: From now on always use npm/);
+  expect((await memory.digest()).written).toEqual([]);
 });
 
 test("an answer is found after prose that holds braces", async () => {

@@ -4,6 +4,7 @@ import { DAY_MS } from "../../platform/local-time";
 import { withLock } from "../../platform/lock";
 import type { CachedAnalysis } from "../analysis/analysis-cache";
 import { revised } from "../analysis/outline";
+import { scanRecords } from "../analysis/record-files";
 import type { Sessions } from "../capture/sessions";
 import { updateErrorIndex } from "../fixes/error-index";
 import type { Embeddings } from "../index/embeddings";
@@ -48,7 +49,7 @@ export function runArchivist(services: ArchivistServices): Promise<Digested> {
 }
 
 /** Digests and insights follow from the records and notes alone, so a second run changes nothing. */
-export async function digest(services: ArchivistServices, files: Map<string, NoteFile>): Promise<Digested> {
+export async function digest(services: ArchivistServices, files: Map<string, NoteFile>, isSecondPass = false): Promise<Digested> {
   const { layout, settings, catalog, entryStatus, embeddings } = services;
   const history = await deriveHistory(services, files);
   const { cache, fixStore, fixes } = history;
@@ -133,5 +134,12 @@ export async function digest(services: ArchivistServices, files: Map<string, Not
 
   const warnings = [...cache.warnings, ...publisher.warnings];
   const records = analyses.filter(({ path }) => cache.has(path)).length;
-  return { records, analysed, written: publisher.written, removed: [...publisher.removed, ...expired], fixes: fixes.length, warnings };
+  const { written } = publisher;
+  const removed = [...publisher.removed, ...expired];
+  if (isSecondPass || !proposed.some(({ path, isChallenge }) => isChallenge && written.includes(path)))
+    return { records, analysed, written, removed, fixes: fixes.length, warnings };
+  // The insights cite a challenge by its note, which was not there until now.
+  services.indexSync.touch();
+  const again = await digest(services, scanRecords(layout, services.sources), true);
+  return { ...again, analysed, written: [...new Set([...written, ...again.written])], removed: [...removed, ...again.removed] };
 }

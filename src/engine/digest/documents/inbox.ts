@@ -20,6 +20,8 @@ export interface Proposal {
   path: string;
   text: string;
   cited: Set<string>;
+  /** It contradicts a lesson that it may not replace. */
+  isChallenge?: boolean;
 }
 
 /** The lessons, and the fixes of ended sessions that are likely to be needed again. */
@@ -41,9 +43,8 @@ export function lessonNote(lesson: TrackedLesson, all: TrackedLesson[], context:
   const earlier = all.filter(({ id }) => replaces.includes(id));
   const idsOf = (isReplaced: boolean): string[] => earlier.filter((old) => mayReplace(lesson, old) === isReplaced).map(({ id }) => id);
   const more = { origin, importance: String(importance), quote, commands, supersedes: idsOf(true), contradicts: idsOf(false) };
-  return note({ ...lesson, more, isRetired: state === "retired" }, text, context, (document) => [
-    `${inline(text)} ${document.cite([lesson])}`,
-  ]);
+  const body = (document: Document): string[] => [`${inline(text)} ${document.cite([lesson])}`];
+  return { ...note({ ...lesson, more, isRetired: state === "retired" }, text, context, body), isChallenge: more.contradicts.length > 0 };
 }
 
 function fixNote(stored: KnownFix, context: DocumentContext): Proposal {
