@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { commandKey, runsCommand, withoutFilters } from "../../src/engine/shell/command-key";
+import { commandKey, runsCommand } from "../../src/engine/shell/command-key";
 
 test.each([
   ["npm test", "npm  run test 2>&1 | tail -20"],
@@ -28,15 +28,6 @@ test.each([
 
 test("a cd is folded into the folder", () => {
   expect(commandKey("(cd .\\api && npm test)", "packages")).toBe(commandKey("npm test", "packages/api/"));
-});
-
-test.each([
-  ["npm ci 2>&1 | grep -v warn | tail -3", "npm ci"],
-  ["npm run schema > schema.json 2>&1", "npm run schema > schema.json"],
-  ["curl -s x | sed s/a/b/ > out.txt", "curl -s x | sed s/a/b/ > out.txt"],
-  ["(cd api && npm ci) | tail", "(cd api && npm ci) | tail"],
-])("without its filters, %s is %s", (line, expected) => {
-  expect(withoutFilters(line)).toBe(expected);
 });
 
 test.each([

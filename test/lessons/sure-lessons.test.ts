@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { newLastingId } from "../../src/engine/store/entry-id";
 import { retractionsIn, takenBack } from "../../src/engine/language/claims/retractions";
 import { rulesIn } from "../../src/engine/language/claims/rules";
 import { edit, fail, pass, recording, say, START, timed } from "../support/events";
@@ -242,6 +243,7 @@ test.each(["GEMINI.md", ".github/copilot-instructions.md"])("what %s says is not
 
 test("a remedy keeps the command that its id was made from", async () => {
   const events = [fail("npm test", "Error: Cannot find module 'left-pad'"), pass("npm ci 2>&1 | grep -v warn"), pass("npm test")];
-  const { memory } = await history([events, events, events]);
-  expect(await live(memory)).toEqual([expect.stringContaining("run `npm ci 2>&1 | grep -v warn`.")]);
+  const { memory, text } = await history([events, events, events]);
+  expect(await memory.lessons()).toMatchObject([{ id: newLastingId("remedy npm ci 2>&1 | grep -v warn"), text: expect.stringContaining("run `npm ci 2>&1 | grep -v warn`.") }]);
+  expect(text("knowledge_base")).toMatch(/^importance: \d$/m);
 });

@@ -7,8 +7,17 @@ import { fromUrlPath } from "../../platform/windows-paths";
 import { fieldsOf, listAt, numberAt, textAt, type JsonObject } from "../fields";
 import { LARGEST_CHAT, type TranscriptFile } from "../transcript-file";
 import { copilotReader, copilotSessions } from "./copilot-log";
-import { bareName, filesIn, foldersIn, JSON_LINES } from "./transcript";
-import type { TranscriptLine, Transcript, TranscriptFormat, TranscriptSearch, TranscriptStep } from "./transcript";
+import {
+  bareName,
+  filesIn,
+  foldersIn,
+  JSON_LINES,
+  type Transcript,
+  type TranscriptFormat,
+  type TranscriptLine,
+  type TranscriptSearch,
+  type TranscriptStep,
+} from "./transcript";
 
 const EDITORS = ["Code", "Code - Insiders", "VSCodium", "Code - OSS"];
 /** Most of a chat's bytes are prompts as they were rendered, and attachments. */

@@ -1,6 +1,5 @@
 import { withoutCitations } from "../../api/citations";
-import type { Entry } from "../../api/entry";
-import { withoutPinMark } from "../../api/entry";
+import { withoutPinMark, type Entry } from "../../api/entry";
 import { BULLETED, CHECKBOX, FENCED_BLOCK, hasScheme, openingBlockOf, withoutLinks, withProseChanged } from "../../platform/markdown";
 
 /** A line with a cross in brackets, and all that is nested under it. */

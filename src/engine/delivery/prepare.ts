@@ -1,7 +1,6 @@
 import { isPinSection } from "../../api/context-text";
 import type { PreparedNote } from "../../api/delivery";
-import type { MarkedEntry } from "../../api/entry";
-import { lastHeadingOf } from "../../api/entry";
+import { lastHeadingOf, type MarkedEntry } from "../../api/entry";
 import { distinct } from "../../platform/grouping";
 import { codeSpansIn, FENCED_BLOCK } from "../../platform/markdown";
 import { scanRecords } from "../analysis/record-files";

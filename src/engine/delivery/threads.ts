@@ -1,5 +1,4 @@
-import type { Entry } from "../../api/entry";
-import { lastHeadingOf } from "../../api/entry";
+import { lastHeadingOf, type Entry } from "../../api/entry";
 import { taggedPhrasesOf } from "../language/grammar";
 import { REQUEST } from "../language/headline";
 import { ownWords, withoutForeignText } from "../language/own-words";

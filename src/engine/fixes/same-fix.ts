@@ -2,7 +2,6 @@ import type { Fix } from "../../api/archive";
 import { headOfError } from "../../api/fix-wording";
 import { splitMove } from "../../platform/folder-moves";
 import { contentHash } from "../../platform/hashes";
-import { withoutFilters } from "../shell/command-key";
 import { newLastingId } from "../store/entry-id";
 
 // When two fixes count as one, from the strictest to the loosest.
@@ -25,7 +24,12 @@ export function noteKeyOf({ error, files, steps }: Fix): string {
 
 /** The same one command. This is the id of the lesson that says to run it, whatever the error. */
 export function remedyIdOf(step: string): string {
-  return newLastingId(`remedy ${withoutFilters(splitMove(step).command)}`);
+  return newLastingId(`remedy ${bareCommandOf(step)}`);
+}
+
+/** Without a `cd` before it or a `| tail` after it. Ids are made from this, so taking more would bring forgotten remedies back. */
+export function bareCommandOf(line: string): string {
+  return splitMove(line).command.replace(/(?: 2>&1)?(?: \| (?:tail|head)\b[^|&;]*)?$/, "");
 }
 
 /** One command, with no edit, was the whole cure. */

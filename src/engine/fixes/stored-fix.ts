@@ -1,7 +1,6 @@
 import type { Fix, FixResult, Source } from "../../api/archive";
 import type { Gap } from "../capture/gaps";
 import type { RecordedEvent } from "../records/event-kinds";
-import { withoutFilters } from "../shell/command-key";
 import { newLastingId } from "../store/entry-id";
 import { findFixes, type ProvenFix } from "./find-fixes";
 
@@ -56,7 +55,8 @@ export function provenIn({ since, before }: { since: number; before: number }, e
 
 function outcomeOf({ failure, proof, error }: Pick<ProvenFix, "failure" | "proof" | "error">): FixResult["flaky"][number] {
   const reference = ({ source }: RecordedEvent): string => `${source.path}:${source.startLine}`;
-  const command = withoutFilters(failure.command) === proof.command ? proof.command : failure.command;
+  // Without a `| tail` that only one of the runs had.
+  const command = failure.command.startsWith(proof.command) ? proof.command : failure.command;
   return { command, error, time: new Date(proof.time).toISOString(), source: reference(failure), proof: reference(proof) };
 }
 

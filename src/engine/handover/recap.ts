@@ -1,5 +1,4 @@
-import type { Entry } from "../../api/entry";
-import { TITLE_SEPARATOR } from "../../api/entry";
+import { TITLE_SEPARATOR, type Entry } from "../../api/entry";
 import { minuteOf } from "../../api/labels";
 import type { Span } from "../../platform/calendar";
 import { groupBy } from "../../platform/grouping";

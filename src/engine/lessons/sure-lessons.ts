@@ -1,5 +1,4 @@
 import { headOfError } from "../../api/fix-wording";
-import { splitMove } from "../../platform/folder-moves";
 import { groupBy } from "../../platform/grouping";
 import { codeSpan, codeSpansIn } from "../../platform/markdown";
 import type { RetryPoint, RulePoint } from "../analysis/analyse";
@@ -7,7 +6,7 @@ import type { OutlinedAnalysis } from "../analysis/outline";
 import type { Point } from "../analysis/point";
 import { pathsMeantBy } from "../anchors/named-paths";
 import type { KnownFix } from "../fixes/known-fix";
-import { remedyIdOf } from "../fixes/same-fix";
+import { bareCommandOf, remedyIdOf } from "../fixes/same-fix";
 import { findConflicts } from "../language/likeness/conflicts";
 import { takenBack } from "../language/claims/retractions";
 import { stanceOf } from "../language/claims/rules";
@@ -21,8 +20,6 @@ const IMPORTANCE = { conventions: 8, decisions: 7, howto: 6 };
 /** In how many sessions a thing must have happened. A remedy that was needed twice may be chance. */
 const LEAST_SESSIONS = { form: 2, remedy: 3 };
 const MOST_SOURCES = 4;
-/** A remedy's id is made from what this leaves of its command, so taking more would bring forgotten remedies back. */
-const SHORTENING = /(?: 2>&1)?(?: \| (?:tail|head)\b[^|&;]*)?$/;
 
 /** A rule, each time that it was said. `first` is its place among all that were. */
 interface Thread extends Pick<LearntLesson, "id" | "text" | "replaces" | "retiredBy"> {
@@ -125,17 +122,17 @@ function workingForms(analyses: OutlinedAnalysis[], instructions: string[]): Lea
 function remedies(fixes: KnownFix[], instructions: string[]): LearntLesson[] {
   const cured = fixes
     .filter(({ isOneStep }) => isOneStep)
-    .map(({ fix: { command, error, steps, agent, time }, session, sources }): RetryPoint & { id: string } => {
-      const [text, failed] = [steps[0], command].map((line) => splitMove(line).command.replace(SHORTENING, ""));
+    .map(({ fix: { command, error, steps, agent, time }, session, sources }): RetryPoint => {
+      const [text, failed] = [steps[0], command].map(bareCommandOf);
       const cited = [sources.failure, ...sources.changes];
-      return { id: remedyIdOf(steps[0]), text, failed, error: headOfError(error), sources: cited, time: Date.parse(time), agent, session };
+      return { text, failed, error: headOfError(error), sources: cited, time: Date.parse(time), agent, session };
     });
   return [...groupBy(cured, ({ text }) => text)].flatMap(([step, points]) => {
     if (sessionsAmong(points) < LEAST_SESSIONS.remedy || step.length > 120 || instructions.some((line) => line.includes(step))) return [];
     const alike = withError(points) ? commonest(points, ({ error }) => error) : points;
     const failing = [...new Set(alike.map(({ failed }) => failed))].slice(0, 3);
     const text = `When ${failing.map((command) => codeSpan(command, 80)).join(" or ")} fails${withError(points)}, run ${codeSpan(step)}.`;
-    return howto(points[0].id, text, points, failing);
+    return howto(remedyIdOf(step), text, points, failing);
   });
 }
 

@@ -1,5 +1,4 @@
-import type { Entry } from "../../api/entry";
-import { withoutPinMark } from "../../api/entry";
+import { withoutPinMark, type Entry } from "../../api/entry";
 import type { Hit, Span } from "../../api/memory";
 import { splitLink } from "../../api/place";
 import { withoutFences, withoutLinks } from "../../platform/markdown";

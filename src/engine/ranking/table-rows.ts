@@ -1,5 +1,4 @@
-import type { Entry } from "../../api/entry";
-import { lastHeadingOf } from "../../api/entry";
+import { lastHeadingOf, type Entry } from "../../api/entry";
 import type { Hit } from "../../api/memory";
 import { count } from "../../platform/strings";
 import type { SearchedTerm } from "./query";

@@ -1,6 +1,6 @@
 import { isRooted, movesTo, pathFrom } from "../../platform/folder-moves";
 import { parseJson } from "../../platform/json";
-import { programName, SCRIPT_RUNNERS, VIEWERS } from "../../platform/programs";
+import { SCRIPT_RUNNERS } from "../../platform/programs";
 import { splitCommand, type CommandPart } from "../../platform/split-command";
 import { invocationsOf, type Invocation } from "./invocation";
 import { purposeOf } from "./purpose";
@@ -68,15 +68,6 @@ export function spelling({ program, words, args, reads, input }: Invocation): st
     if (rest[0] === "i") rest[0] = "install";
   }
   return [name, ...rest, ...reads, ...(input ? [input] : [])];
-}
-
-/** The line as it was typed, without the `2>&1 | tail` at its end. */
-export function withoutFilters(line: string): string {
-  const isFilter = ({ joint, words, writes }: CommandPart): boolean =>
-    joint === "|" && VIEWERS.has(programName(words[0] ?? "")) && writes.length === 0;
-  const end = splitCommand(line).findLast((part) => !isFilter(part))?.end ?? line.length;
-  // A bracket or a here-document that is still open needs the rest.
-  return /^(?: +2>&1)? *(?:\|[^\n)]*)?$/.test(line.slice(end)) ? line.slice(0, end) : line;
 }
 
 /** Each command of a line as it was written, without redirections. */

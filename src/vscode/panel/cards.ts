@@ -1,5 +1,4 @@
-import type { MarkedEntry } from "../../api/entry";
-import { withoutStamp } from "../../api/entry";
+import { withoutStamp, type MarkedEntry } from "../../api/entry";
 import { LESSON_KINDS } from "../../api/lessons";
 import type { Hit } from "../../api/memory";
 import { clip } from "../../platform/strings";

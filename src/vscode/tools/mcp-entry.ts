@@ -2,8 +2,7 @@ import * as vscode from "vscode";
 import { parse } from "jsonc-parser";
 import { fieldsOf } from "../../agents/fields";
 import { EDITORS_FILE } from "../../agents/hosts/copilot";
-import { PORTABLE_FILE } from "../../agents/hosts/host";
-import { SERVER_NAME } from "../../agents/hosts/host";
+import { PORTABLE_FILE, SERVER_NAME } from "../../agents/hosts/host";
 import { decodeText } from "../../platform/decode-text";
 import { coalesced } from "../../platform/serial-queue";
 

@@ -2,8 +2,16 @@ import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { GitEvent } from "../../../api/events";
 import { contentHash } from "../../../platform/hashes";
-import { changedBetween, checkedOutBetween, objectsNamed, reflogOf, stagedFiles, textOfBlob } from "../../../workspace/git";
-import type { GitTimes, ReflogEntry } from "../../../workspace/git";
+import {
+  changedBetween,
+  checkedOutBetween,
+  objectsNamed,
+  reflogOf,
+  stagedFiles,
+  textOfBlob,
+  type GitTimes,
+  type ReflogEntry,
+} from "../../../workspace/git";
 import { IN_PLACE, isResetInPlace } from "../../records/events/git";
 import { operationOf } from "../../shell/git-command";
 

@@ -9,7 +9,7 @@ import { noteKeyOf } from "../../fixes/same-fix";
 import type { TrackedLesson } from "../../lessons/apply-answer";
 import { noteFileName } from "../../store/entry-id";
 import { FIX_KIND, GENERATOR, wordingChecksum } from "../../store/parse-note";
-import { frontMatter } from "../../text/fields";
+import { frontMatter, type FieldValue } from "../../text/fields";
 import type { Knowledge } from "../knowledge";
 import { Document, type DocumentContext } from "./document";
 import { evidenceOfFix } from "./wording";
@@ -42,7 +42,7 @@ export function lessonNote(lesson: TrackedLesson, all: TrackedLesson[], context:
   const { text, origin, importance, quote, commands, replaces, state } = lesson;
   const earlier = all.filter(({ id }) => replaces.includes(id));
   const idsOf = (isReplaced: boolean): string[] => earlier.filter((old) => mayReplace(lesson, old) === isReplaced).map(({ id }) => id);
-  const more = { origin, importance: String(importance), quote, commands, supersedes: idsOf(true), contradicts: idsOf(false) };
+  const more = { origin, importance, quote, commands, supersedes: idsOf(true), contradicts: idsOf(false) };
   const body = (document: Document): string[] => [`${inline(text)} ${document.cite([lesson])}`];
   return { ...note({ ...lesson, more, isRetired: state === "retired" }, text, context, body), isChallenge: more.contradicts.length > 0 };
 }
@@ -76,7 +76,7 @@ interface ProposalFacts {
   agent: string;
   session: string;
   files: string[];
-  more?: Record<string, string | string[] | undefined>;
+  more?: Record<string, FieldValue>;
   isRetired?: boolean;
 }
 

@@ -1,5 +1,4 @@
-import type { Entry } from "../../../../api/entry";
-import { hasPinMark } from "../../../../api/entry";
+import { hasPinMark, type Entry } from "../../../../api/entry";
 import { distinctiveTermsOf } from "../../../language/terms";
 import { askingShare } from "../../../text/sentences";
 import { SHARE } from "../../options";
