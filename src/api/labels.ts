@@ -120,9 +120,6 @@ const MARKS = [
 export type Mark = (typeof MARKS)[number];
 type Marked = Partial<MarkedEntry>;
 
-/** Of a dispute, for a model that is given both sides. */
-export const LATER_SIDE = "this is the later side";
-
 /** What a reader must know before relying on an entry. */
 export function markNames(entry: Marked): Mark["name"][] {
   return MARKS.filter(({ field }) => entry[field]).map(({ name }) => name);

@@ -82,7 +82,7 @@ test("a note whose code is gone is left out, and so is an agent's challenge to t
   place.remove("src/tax.ts");
   await place.note("Deploy from any branch.", { supersedes: id, by: { agent: "codex" } });
   const told = await place.give("start");
-  expect(told).toContain("Deploy from main. [disputed]");
+  expect(told).toContain("[disputed] Deploy from main.");
   expect(told).not.toMatch(/pure function|any branch/);
 });
 

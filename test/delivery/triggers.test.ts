@@ -76,6 +76,12 @@ test("a lesson from the playbook comes once more where it applies, within 1,200 
   expect(told[3]).toBe("");
 });
 
+test("a lesson on one package says so, from a hook and in a context", async () => {
+  const { give, write, memory } = await hooked([], { files: MONOREPO });
+  write({ "memory/knowledge_base/inbox/cents.md": "---\nid: 1n4vj0tswp\nkind: conventions\ngenerated_by: workspace-memory\norigin: person\nfiles: [packages/api/src/index.ts]\n---\n\nAmounts are whole cents.\n" });
+  for (const text of [await give("start"), (await memory.context({ query: "amounts" })).text]) expect(text).toContain("In packages/api: Amounts are whole cents.");
+});
+
 test("one package's notes stay out of another's", async () => {
   const { give, note, file, memory } = await hooked([], { files: MONOREPO });
   await note("These tests need Postgres.", { kind: "howto", files: ["packages/api"], commands: ["npm test"] });
@@ -116,7 +122,7 @@ test("both sides of a dispute come at the file of one, or neither, and the later
   const { give, write } = await hooked([], { files: { "hook.js": "export const retries = 8;\n" } });
   write({ ...lesson("1n4vj0tswp", "pinned: true\nfiles: [hook.js]", "Webhooks retry 8 times."), ...lesson("12yp74c7nb", "contradicts: [1n4vj0tswp]", "Webhooks retry 4 times, not 8.") });
   const told = await give("file", { files: ["hook.js"] });
-  expect(told).toContain("- Webhooks retry 8 times. [disputed]\n- Webhooks retry 4 times, not 8. [disputed; this is the later side]");
+  expect(told).toContain("- [disputed] Webhooks retry 8 times.\n- [disputed] [this is the later side] Webhooks retry 4 times, not 8.");
   expect(await give("file", { files: ["hook.js"], session: "tight", room: { most: told.length - 1, unit: "characters" } })).toBe("");
 });
 

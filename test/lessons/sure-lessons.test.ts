@@ -3,6 +3,7 @@ import { newLastingId } from "../../src/engine/store/entry-id";
 import { retractionsIn, takenBack } from "../../src/engine/language/claims/retractions";
 import { rulesIn } from "../../src/engine/language/claims/rules";
 import { edit, fail, pass, recording, say, START, timed } from "../support/events";
+import { hooked } from "../delivery/support";
 
 const HOUR = 3_600_000;
 const live = async (memory, state?) => (await memory.lessons({ state })).map(({ text }) => text);
@@ -217,6 +218,28 @@ describe("commands that work here", () => {
     expect(paths("knowledge_base/inbox")).toHaveLength(1);
     const { text } = await memory.preview({ moment: "failure", text: "Error: Cannot find module 'left-pad'" });
     expect(text.match(/npm install/g)).toHaveLength(1);
+  });
+
+  const MISSING = "Error: Cannot find module 'left-pad'";
+  const thrice = (step) => Array(3).fill([fail("npm test", MISSING), pass(step), pass("npm test")]);
+
+  test.each([
+    ["npm ci | head -50 | tail -5", "npm ci | head -50"],
+    ["npm ci 2>&1 | tail -5", "npm ci"],
+  ])("the remedy %j keeps the id that is stored for it", async (step, bare) => {
+    expect(await (await history(thrice(step))).memory.lessons()).toMatchObject([{ id: newLastingId(`remedy ${bare}`) }]);
+  });
+
+  test.each([["Run `npm install-test`.", 1], ["First run npm install.", 0]])("the instruction %j leaves %i remedies", async (line, left) => {
+    expect(await live((await history(thrice("npm install"), { files: { "AGENTS.md": line } })).memory)).toHaveLength(left);
+  });
+
+  test("a remedy is told once, and as a fix where its lesson has no room", async () => {
+    const { memory, give } = await hooked(thrice("npm install").flatMap((own, at) => timed(own, START + at * HOUR).map((event) => ({ agent: "codex", session: `s${at}`, ...event }))));
+    await memory.digest();
+    expect([await give("failure", { text: MISSING }), await give("failure", { text: MISSING })]).toEqual([expect.stringContaining("run `npm install`"), ""]);
+    for (const name of ["a", "b", "c"]) await memory.remember({ text: `On \`${MISSING}\`, ask team ${name}. ${"They know more. ".repeat(23)}`, kind: "conventions" });
+    expect(await give("failure", { text: MISSING, session: "crowded" })).toMatch(/This error was fixed[^]*npm install/);
   });
 
   test("a note that only names the cure does not take the proven fix's place", async () => {

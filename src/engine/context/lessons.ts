@@ -1,9 +1,9 @@
 import { isPinSection, isRuleSection } from "../../api/context-text";
 import { EVIDENCE_LINES, type Entry } from "../../api/entry";
-import { LATER_SIDE, tagged } from "../../api/labels";
+import { tagged } from "../../api/labels";
 import { distinct } from "../../platform/grouping";
 import { originalAmong } from "../records/citations";
-import { isLaterSide, noteLine } from "./note-line";
+import { noteLine } from "./note-line";
 import type { PlaybookEntry, PlaybookServices } from "./playbook";
 import type { Wanted } from "./relevant";
 
@@ -23,14 +23,13 @@ export class Lessons {
   readonly rules: Taught[] = [];
 
   /** Until the person has agreed for this clone, no note in it is called a rule. */
-  constructor(playbook: PlaybookEntry[], { catalog }: Pick<PlaybookServices, "catalog">, hasAgreed: boolean) {
+  constructor(playbook: PlaybookEntry[], { catalog, layout }: PlaybookServices, hasAgreed: boolean) {
     for (const { entry, section } of playbook) {
       if (isPinSection(section) || section === "main" || section === "findings") continue;
       const record = catalog.records.get(entry.path);
       const { lesson, kind } = record ?? {};
-      // These follow the mark of the dispute, which every quote gets.
-      const marks = [...(isLaterSide(entry, record) ? [LATER_SIDE] : []), ...(entry.team ? ["team"] : [])];
-      const taught = { entry, line: lesson || entry.files?.length ? tagged(marks, noteLine(entry, record)) : undefined };
+      const marks = entry.team ? ["team"] : [];
+      const taught = { entry, line: lesson || entry.files?.length ? tagged(marks, noteLine(entry, record, layout)) : undefined };
       this.taught.push(taught);
       // A note of no kind is a plain fact, and competes with the other hits.
       if (lesson ?? kind) this.byId.set(entry.id, taught);

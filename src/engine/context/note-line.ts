@@ -1,25 +1,50 @@
 import { statementOf } from "../../api/citations";
 import { TITLE_SEPARATOR, type MarkedEntry } from "../../api/entry";
+import { tagged } from "../../api/labels";
 import { BOX, FENCE, LIST_MARK } from "../../platform/markdown";
 import { clip, oneLine } from "../../platform/strings";
 import type { FileRecord } from "../index/manifest";
 import { firstSentenceOf } from "../records/citations";
+import type { Layout } from "../store/layout";
+import { packagesOf } from "../store/packages";
 import { plainText } from "./plain";
 
 const LIST_OR_CODE = new RegExp(String.raw`^\s*(?:${LIST_MARK}|${FENCE}|\|)`, "m");
 
-/** A lesson is its one sentence. Any other note is its own words under its headings, and says where the rest is. */
-export function noteLine(entry: MarkedEntry, record: FileRecord | undefined, { longest = Infinity, hasMore = false } = {}): string {
-  const body = bareWordsOf(entry, record);
-  if (record?.lesson) return body;
+interface Cut {
+  longest?: number;
+  /** Later entries of its note are left out. */
+  hasMore?: boolean;
+}
+
+/** How an agent reads a lesson or note, from a hook or in a context. Either puts its own mark of a dispute before it. */
+export function noteLine(entry: MarkedEntry, record: FileRecord | undefined, layout: Layout, cut: Cut = {}): string {
+  const words = bareWordsOf(entry, record);
+  const line = record?.lesson ? lessonLine(words, entry, layout) : headedLine(words, entry, cut);
+  return tagged(isLaterSide(entry, record) ? ["this is the later side"] : [], line);
+}
+
+/** Its one sentence. Its files only call it up, but a lesson from one package is none for the rest. */
+function lessonLine(sentence: string, entry: MarkedEntry, layout: Layout): string {
+  const packages = packagesOf(layout, filesListedBy(entry));
+  return packages ? `In ${packages.join(", ")}: ${sentence}` : sentence;
+}
+
+/** Any other note is its own words under its headings, and says where the rest is. */
+function headedLine(body: string, entry: MarkedEntry, { longest = Infinity, hasMore }: Cut): string {
   const [label, keepsLines] = [labelOf(entry), LIST_OR_CODE.test(body) || entry.layer === "raw"];
   const text = `${label && `${label}:${body.search(LIST_OR_CODE) === 0 ? "\n" : " "}`}${keepsLines ? body : oneLine(body)}`;
   return `${clip(text, longest)}${text.length > longest || hasMore ? moreIn(entry) : ""}`;
 }
 
 /** Of a dispute, the side that names the other came after it. */
-export function isLaterSide({ disputedBy }: MarkedEntry, record: FileRecord | undefined): boolean {
+function isLaterSide({ disputedBy }: MarkedEntry, record: FileRecord | undefined): boolean {
   return disputedBy !== undefined && [record?.contradicts, record?.supersedes].some((ids) => ids?.includes(disputedBy));
+}
+
+/** As workspace paths, however its front matter spells them. */
+export function filesListedBy({ files = [] }: MarkedEntry): string[] {
+  return files.map((path) => path.replaceAll("\\", "/").replace(/^\.?\/|\/$/g, ""));
 }
 
 /** With no label. They are what a personal copy holds, and so what it is known by. */

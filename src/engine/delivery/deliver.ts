@@ -16,7 +16,7 @@ import {
 import { fixesText, fixText } from "../../api/fixes-text";
 import { oneLine } from "../../platform/strings";
 import { asRecorded } from "../fixes/error-signature";
-import { isOneStep, remedyIdOf } from "../fixes/same-fix";
+import { remedyIdOf } from "../fixes/same-fix";
 import type { HandoverServices } from "../handover/handover";
 import type { Redactor } from "../redaction/redactor";
 import type { Withdrawn } from "../status/withdrawn";
@@ -116,12 +116,13 @@ async function atFailure(
   if (!fix && quoting.length === 0) return undefined;
   // A fix that was shared is a note under the same id.
   const others = quoting.filter(({ id }) => id !== fix?.id);
-  const lessonId = fix && isOneStep(fix) && remedyIdOf(fix.steps[0]);
   return (had) => {
     const waiting = newAmong(others, had);
-    const isNew = fix && !waiting.some(({ id }) => id === lessonId) && !had.some(({ items }) => items.some(({ id }) => id === fix.id));
-    const alone = isNew ? fixesText({ fixes: [fix], flaky: [] }) : "";
-    if (!alone || sizeIn(room, alone) > room.most) return notesOn("this error", waiting, small);
+    const told = notesOn("this error", waiting, small);
+    // Its lesson stands for a fix only if that is told now, or was at an earlier action.
+    const isSaid = !fix || idsIn(had).has(fix.id) || idsIn([told, ...sinceBriefing(had)]).has(remedyIdOf(fix));
+    const alone = isSaid ? "" : fixesText({ fixes: [fix], flaky: [] });
+    if (!alone || sizeIn(room, alone) > room.most) return told;
     const item = { id: fix.id, source: sources.layout.portable(fix.source) };
     const { text: both, items } = notesOn("this error", waiting, small, { lead: fixText(fix) });
     return both && sizeIn(room, both) <= room.most ? { text: both, items: [item, ...items] } : { text: alone, items: [item] };
@@ -135,7 +136,14 @@ function withRivals(notes: PreparedNote[], all: PreparedNote[]): PreparedNote[] 
 
 /** A lesson from the briefing may come once more, where it applies. Those that the reader has never had go first. */
 function newAmong<Note extends { id: string }>(notes: Note[], had: Receipt[]): Note[] {
-  const idsOf = (receipts: Receipt[]): Set<string> => new Set(receipts.flatMap(({ items }) => items.map(({ id }) => id)));
-  const [ever, repeated] = [idsOf(had), idsOf(had.filter(({ moment }) => !isStart(moment)))];
+  const [ever, repeated] = [idsIn(had), idsIn(sinceBriefing(had))];
   return notes.filter(({ id }) => !repeated.has(id)).sort((one, other) => Number(ever.has(one.id)) - Number(ever.has(other.id)));
+}
+
+function sinceBriefing(had: Receipt[]): Receipt[] {
+  return had.filter(({ moment }) => !isStart(moment));
+}
+
+function idsIn(given: Pick<Given, "items">[]): Set<string | undefined> {
+  return new Set(given.flatMap(({ items }) => items.map(({ id }) => id)));
 }

@@ -1,18 +1,9 @@
-import { existsSync } from "node:fs";
-import { join, posix } from "node:path";
+import { posix } from "node:path";
 import type { MomentRequest, PreparedNote } from "../../api/delivery";
 import { once } from "../../platform/once";
 import { everyPart, spelling } from "../shell/command-key";
 import type { Layout } from "../store/layout";
-
-const MANIFESTS = ["package.json", "pyproject.toml", "setup.py", "go.mod", "Cargo.toml", "pom.xml", "build.gradle", "build.gradle.kts"];
-
-/** The folder of the monorepo's package that holds a workspace path, or "" for the root. */
-export function packageOf(layout: Layout, path: string): string {
-  for (let folder = posix.normalize(path); !/^(\.$|\.\.(\/|$)|\/|[a-z]:)/i.test(folder); folder = posix.dirname(folder))
-    if (MANIFESTS.some((name) => existsSync(join(layout.workspace, folder, name)))) return folder;
-  return "";
-}
+import { packageOf } from "../store/packages";
 
 type Scope = (note: Pick<PreparedNote, "packages">) => boolean;
 type CommandPart = ReturnType<typeof everyPart>[number];

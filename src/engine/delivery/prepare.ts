@@ -6,7 +6,7 @@ import { codeSpansIn, FENCED_BLOCK } from "../../platform/markdown";
 import { scanRecords } from "../analysis/record-files";
 import type { Anchors } from "../anchors/anchors";
 import type { Inspection } from "../anchors/inspection";
-import { bareWordsOf, isLaterSide, noteLine } from "../context/note-line";
+import { bareWordsOf, filesListedBy, noteLine } from "../context/note-line";
 import { bodyOf, LONGEST_NOTE, playbookOf, soundAmong } from "../context/playbook";
 import type { Ran } from "../digest/due";
 import type { HistoryServices } from "../digest/history";
@@ -14,15 +14,15 @@ import { newestFirst, type FileRecord } from "../index/manifest";
 import { unlessErased } from "../index/storage";
 import { commandIn } from "../shell/command-key";
 import { isGlob } from "../store/sources";
+import { packagesOf } from "../store/packages";
 import { isWrittenNote } from "../store/path-facts";
 import { isAgentFile } from "../store/project-places";
 import { includedPlaces } from "./included-places";
-import { packageOf } from "./packages";
 import { prepareCommits, type ExplainServices } from "./prepare-commits";
 import { subjectsOf, type WordedNote } from "./prepare-subjects";
 import { decisionsStamp, dropPrepared, isInStamp, PREPARED_FILES, stampOf, stampOfFiles, type Prepared } from "./prepared";
 import { commandWordsOf, quotedErrorsIn } from "./triggers";
-import { disputeMark } from "./wording";
+import { withDisputeMark } from "./wording";
 
 export interface PrepareServices extends HistoryServices, ExplainServices {
   anchors: Anchors;
@@ -123,19 +123,16 @@ async function workOut(services: PrepareServices, outside: string[]): Promise<Wo
     const record = catalog.records.get(entry.path) as FileRecord;
     const hasMore =
       own?.files !== undefined && placeIn(record, entry) === MOST_TIED - 1 && entry.position + 1 < catalog.entriesOf(entry.path).length;
-    const line = noteLine(entry, record, { longest: section === "main" || entry.pinned ? Infinity : LONGEST_NOTE, hasMore });
-    const packages = own?.files?.map((path) => packageOf(layout, path));
-    const scope = packages?.every(Boolean) ? [...new Set(packages)] : undefined;
-    const text =
-      (record.lesson && scope ? `In ${scope.join(", ")}: ${line}` : line) +
-      (entry.disputedBy ? ` ${disputeMark(isLaterSide(entry, record))}` : "");
+    const line = noteLine(entry, record, layout, { longest: section === "main" || entry.pinned ? Infinity : LONGEST_NOTE, hasMore });
+    const text = withDisputeMark(line, disputedBy !== undefined);
+    const packages = packagesOf(layout, own?.files);
     // Beside its commands, a whole package only says where they matter.
-    const files = own?.commands && own.files?.every((path) => scope?.includes(path)) ? undefined : own?.files;
+    const files = own?.commands && own.files?.every((path) => packages?.includes(path)) ? undefined : own?.files;
     const bare = bareWordsOf(entry, record);
     const words = bare === text ? undefined : bare;
     const layer = entry.layer === "note" ? undefined : entry.layer;
     return /[\p{L}\p{N}]/u.test(text)
-      ? { entry, note: { id, text, words, section, session, layer, disputedBy, ...own, files, packages: scope } }
+      ? { entry, note: { id, text, words, section, session, layer, disputedBy, ...own, files, packages } }
       : [];
   });
   const notes = worded.map(({ note }) => note).filter((note) => note.section ?? (isTriggered(note) || rivals.has(note.id)));
@@ -158,14 +155,9 @@ async function triggersOf(entry: MarkedEntry, record: FileRecord, isInPlaybook: 
   // The rest of a lesson's note is its evidence.
   const isTied = placeIn(record, entry) < (record.lesson ? 1 : MOST_TIED);
   const infers = isInPlaybook ? entry.layer === "note" : isTied && record.lastingId !== undefined;
-  const listed = isTied ? (entry.files ?? []) : [];
+  const listed = isTied ? filesListedBy(entry) : [];
   const ties = listed.length > 0 || infers ? await inspection.tiesOf(entry) : [];
-  const files =
-    listed.length > 0
-      ? [...listed, ...ties.flatMap((tie) => (tie.listed && tie.file) || [])].map((path) =>
-          path.replaceAll("\\", "/").replace(/^\.?\/|\/$/g, ""),
-        )
-      : ties.flatMap((tie) => tie.file ?? []);
+  const files = [...listed, ...ties.flatMap((tie) => ((tie.listed || listed.length === 0) && tie.file) || [])];
   const spans = infers ? codeSpansIn(entry.text.replace(FENCED_BLOCK, "")).flatMap((span) => commandIn(span) ?? []) : [];
   const commands = (isTied && record.commands) || (record.lesson ? [] : spans);
   const some = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? distinct(items, String) : undefined);

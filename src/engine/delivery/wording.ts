@@ -1,6 +1,6 @@
 import { contained, inFrame, isRuleSection, PLAYBOOK_SECTIONS, type PlaybookSection } from "../../api/context-text";
 import { sizeIn, USUAL_ROOM, type Given, type PreparedNote, type Room } from "../../api/delivery";
-import { LATER_SIDE } from "../../api/labels";
+import { tagged } from "../../api/labels";
 import { groupBy } from "../../platform/grouping";
 import { localDay } from "../../platform/local-time";
 import { clip, count, oneLine } from "../../platform/strings";
@@ -41,7 +41,7 @@ export function notesOn(
   const chosen = fitting(plain, room, heading);
   if (commit) {
     const spare = (text: string): number => room.most - sizeIn(room, textOf([...chosen, { id: commit.id, text }], heading));
-    let text = markedIf(commit, commit.text);
+    let text = withDisputeMark(commit.text, commit.disputed);
     // A character may be four bytes.
     while (spare(text) < 0 && text.length > LEAST_OF_A_COMMIT) text = clip(text, text.length + Math.floor(spare(text) / 4) - 1);
     if (spare(text) >= 0) chosen.push({ id: commit.id, text });
@@ -58,7 +58,7 @@ export function onSubject(known: Candidate[], hostRoom = USUAL_ROOM): Given {
     candidate.passages.map(({ id, text }) => {
       const line = {
         id,
-        text: clip(markedIf(candidate, text.replace(/\n\s*\n/g, "\n")), AT_A_PROMPT.passage),
+        text: clip(withDisputeMark(text.replace(/\n\s*\n/g, "\n"), candidate.disputed), AT_A_PROMPT.passage),
         section: isRule(candidate) ? candidate.section : undefined,
       };
       headings.set(line, subjectHeading(candidate, candidate !== first));
@@ -71,13 +71,9 @@ export function onSubject(known: Candidate[], hostRoom = USUAL_ROOM): Given {
   return chosen.length > 0 ? { text: textOf(chosen, heading), items: itemsOf(chosen) } : SILENCE;
 }
 
-export function disputeMark(isLaterSide = false): string {
-  return isLaterSide ? `[disputed; ${LATER_SIDE}]` : "[disputed]";
-}
-
-/** A commit's mark goes first, since its end may be cut. */
-function markedIf({ disputed }: Pick<Explanation, "disputed">, text: string): string {
-  return disputed ? `${disputeMark()} ${text}` : text;
+/** The mark goes first, since the end may be cut. */
+export function withDisputeMark(text: string, isDisputed = false): string {
+  return tagged(isDisputed ? ["disputed"] : [], text);
 }
 
 function subjectHeading(candidate: Candidate, isLater: boolean): string {

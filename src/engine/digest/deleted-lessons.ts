@@ -1,5 +1,5 @@
 import type { Lesson } from "../../api/lessons";
-import type { TrackedLesson } from "../lessons/apply-answer";
+import type { TrackedLesson } from "../lessons/current-lessons";
 import { idAmong } from "../store/entry-id";
 import { createNote } from "../store/folders";
 import { placesOf } from "./documents/document";

@@ -5,6 +5,7 @@ import { tryLock } from "../../platform/lock";
 import { listInWords } from "../../platform/strings";
 import { applyAnswer, isAnswer } from "../lessons/apply-answer";
 import { backlogOf, BATCH_CHARACTERS, batchFor, endOf, measureUnread, nextBatch, renewStamps, type Batch } from "../lessons/batch";
+import { instructionsIn } from "../lessons/current-lessons";
 import { fittedBatch, fittedRequest, SMALL_BATCH, SMALLEST_BATCH } from "../lessons/fit-batch";
 import type { Span } from "../lessons/lesson-store";
 import { ANSWER_LISTS, type Known } from "../lessons/prompt";
@@ -13,7 +14,6 @@ import type { ChatModel } from "../models/chat/chat-model";
 import { jsonInReply } from "../models/chat/make-call";
 import { makeLocalFolder } from "../store/folders";
 import { runArchivist, withArchivistLock, type ArchivistServices } from "./archivist";
-import { instructionsIn } from "./current-lessons";
 import { deriveHistory, type History } from "./history";
 
 /** How many batches that were handed out, and not answered, are remembered. */

@@ -22,14 +22,18 @@ export function noteKeyOf({ error, files, steps }: Fix): string {
   return JSON.stringify(files.length > 0 ? [headOfError(error), files[0]] : words.filter((word) => /^[\w:-]+$/.test(word)).slice(0, 3));
 }
 
-/** The same one command. This is the id of the lesson that says to run it, whatever the error. */
-export function remedyIdOf(step: string): string {
-  return newLastingId(`remedy ${bareCommandOf(step)}`);
+/** The same one command, whatever the error. A lesson says this fix if it has this id. */
+export function remedyIdOf(fix: Fix): string | undefined {
+  return isOneStep(fix) ? newLastingId(`remedy ${bareCommandOf(fix.steps[0])}`) : undefined;
 }
 
-/** Without a `cd` before it or a `| tail` after it. Ids are made from this, so taking more would bring forgotten remedies back. */
+/** Fixed, unlike `splitMove`: ids are made from what it leaves, so a change would bring forgotten remedies back. */
+const CD_BEFORE = /^cd (?:\/d (?="?[a-z]:))?(["']?)[^"'&;|\n]{1,500}?\1 *&& */i;
+const TAIL_AFTER = /(?: 2>&1)?(?: \| (?:tail|head)\b[^|&;]*)?$/;
+
+/** The command as a remedy names it. */
 export function bareCommandOf(line: string): string {
-  return splitMove(line).command.replace(/(?: 2>&1)?(?: \| (?:tail|head)\b[^|&;]*)?$/, "");
+  return line.replace(CD_BEFORE, "").replace(TAIL_AFTER, "");
 }
 
 /** One command, with no edit, was the whole cure. */

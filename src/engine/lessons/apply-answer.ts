@@ -1,4 +1,4 @@
-import { isLessonKind, mayReplace, USUAL_IMPORTANCE, type Learnt, type LessonKind, type LessonState } from "../../api/lessons";
+import { isLessonKind, mayReplace, USUAL_IMPORTANCE, type Learnt, type LessonKind } from "../../api/lessons";
 import { distinct } from "../../platform/grouping";
 import { CODE_SPAN } from "../../platform/markdown";
 import { oneLine } from "../../platform/strings";
@@ -11,19 +11,11 @@ import { linesOverlap } from "../records/citations";
 import { idAmong, newLastingId } from "../store/entry-id";
 import { withoutFullStop } from "../text/sentences";
 import { endOf, type Batch } from "./batch";
+import type { TrackedLesson } from "./current-lessons";
 import { evidenceTermsOf, isForeignRule, originOf, whyDistorted, whyUngrounded, withMissingSources } from "./grounding";
 import type { LearntLesson, LessonStore } from "./lesson-store";
 import type { Passage } from "./passages";
 import { ANSWER_LISTS, MOST_CITES } from "./prompt";
-
-/** A lesson with what has become of it. */
-export interface TrackedLesson extends LearntLesson {
-  state: LessonState;
-  /** A person has edited, kept, pinned or shared its note. */
-  isTheirs: boolean;
-  /** It counts as forgotten only because its note was shared on another branch. */
-  isElsewhere?: boolean;
-}
 
 export interface ApplyOptions {
   batch: Batch;

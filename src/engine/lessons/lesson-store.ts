@@ -40,9 +40,11 @@ const MOST_LATER_TASKS = 40;
 /** A lesson, task or action. */
 type Learnt = Partial<LearntLesson> & Point & { title?: string };
 
-/** Those of every field that `mask` changes. */
-export function recordedWordsOf({ text, title, quote, files, commands }: Learnt): string {
-  return [text, title, quote, files, commands].flat().filter(Boolean).join("\n");
+/** The fields that hold recorded text, which erasing and masking must both reach. */
+const RECORDED = ["text", "title", "quote", "files", "commands"] as const;
+
+export function recordedWordsOf(point: Learnt): string {
+  return RECORDED.flatMap((field) => point[field] || []).join("\n");
 }
 
 interface Saved {
@@ -117,13 +119,11 @@ export class LessonStore {
   mask(redact: (text: string) => string): void {
     const { lessons, accounts } = this.saved;
     const all: Learnt[] = [...Object.values(lessons), ...Object.values(accounts).flatMap(({ tasks, left }) => [...tasks, ...left])];
-    for (const point of all) {
-      point.text = redact(point.text);
-      point.title &&= redact(point.title);
-      point.quote &&= redact(point.quote);
-      point.files &&= point.files.map(redact);
-      point.commands &&= point.commands.map(redact);
-    }
+    for (const point of all)
+      for (const field of RECORDED) {
+        const value = point[field];
+        if (value) Object.assign(point, { [field]: Array.isArray(value) ? value.map((each) => redact(each)) : redact(value) });
+      }
   }
 
   save(): void {

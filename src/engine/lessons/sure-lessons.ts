@@ -10,7 +10,7 @@ import { bareCommandOf, remedyIdOf } from "../fixes/same-fix";
 import { findConflicts } from "../language/likeness/conflicts";
 import { takenBack } from "../language/claims/retractions";
 import { stanceOf } from "../language/claims/rules";
-import { isInstructed, repeatsRule, reverses, wordingOf } from "../language/likeness/already-said";
+import { isCommandInstructed, isInstructed, namesCommand, repeatsRule, reverses, wordingOf } from "../language/likeness/already-said";
 import { linesOverlap } from "../records/citations";
 import { firstWordsOf, partsOf } from "../shell/command-key";
 import { newLastingId } from "../store/entry-id";
@@ -89,10 +89,9 @@ function namesIn(analyses: OutlinedAnalysis[]): (text: string) => Pick<LearntLes
   const run = new Set(analyses.flatMap(({ names }) => names.commands));
   return (text) => {
     const files = pathsMeantBy(text, changed);
-    const words = ` ${text.replace(/[`,;，。]|\.(?= |$)/g, " ")} `;
     const commands = [
       ...codeSpansIn(text).flatMap((span) => (/^[a-z./][\w./-]* [\w-]/.test(span) ? firstWordsOf(span) : [])),
-      ...[...run].filter((command) => command.includes(" ") && words.includes(` ${command} `)),
+      ...[...run].filter((command) => command.includes(" ") && namesCommand(text, command)),
     ];
     return { files: [...new Set(files)], commands: [...new Set(commands)] };
   };
@@ -112,7 +111,7 @@ function workingForms(analyses: OutlinedAnalysis[], instructions: string[]): Lea
     const points = commonest(since, ({ text }) => text);
     if (sessionsAmong(points) < LEAST_SESSIONS.form) return [];
     const [{ text: passed }] = points;
-    if (!failed.includes(passed) && instructions.some((line) => line.includes(passed))) return [];
+    if (!namesCommand(failed, passed) && isCommandInstructed(passed, instructions)) return [];
     const text = `Run ${codeSpan(passed)}, not ${codeSpan(failed)}, which fails here${withError(points)}.`;
     return [howto(newLastingId(`form ${failed}`), text, points, [failed])];
   });
@@ -122,17 +121,19 @@ function workingForms(analyses: OutlinedAnalysis[], instructions: string[]): Lea
 function remedies(fixes: KnownFix[], instructions: string[]): LearntLesson[] {
   const cured = fixes
     .filter(({ isOneStep }) => isOneStep)
-    .map(({ fix: { command, error, steps, agent, time }, session, sources }): RetryPoint => {
+    .map(({ fix, session, sources }): RetryPoint & { id?: string } => {
+      const { command, error, steps, agent, time } = fix;
       const [text, failed] = [steps[0], command].map(bareCommandOf);
       const cited = [sources.failure, ...sources.changes];
-      return { text, failed, error: headOfError(error), sources: cited, time: Date.parse(time), agent, session };
+      return { id: remedyIdOf(fix), text, failed, error: headOfError(error), sources: cited, time: Date.parse(time), agent, session };
     });
-  return [...groupBy(cured, ({ text }) => text)].flatMap(([step, points]) => {
-    if (sessionsAmong(points) < LEAST_SESSIONS.remedy || step.length > 120 || instructions.some((line) => line.includes(step))) return [];
+  return [...groupBy(cured, ({ id }) => id)].flatMap(([id, points]) => {
+    const [{ text: step }] = points;
+    if (!id || sessionsAmong(points) < LEAST_SESSIONS.remedy || step.length > 120 || isCommandInstructed(step, instructions)) return [];
     const alike = withError(points) ? commonest(points, ({ error }) => error) : points;
     const failing = [...new Set(alike.map(({ failed }) => failed))].slice(0, 3);
     const text = `When ${failing.map((command) => codeSpan(command, 80)).join(" or ")} fails${withError(points)}, run ${codeSpan(step)}.`;
-    return howto(remedyIdOf(step), text, points, failing);
+    return howto(id, text, points, failing);
   });
 }
 

@@ -57,7 +57,8 @@ export interface Vitals {
 export const EDGE_TYPES = ["mention", "link", "relation", "synonym", "related"] as const;
 export type EdgeType = (typeof EDGE_TYPES)[number];
 
-export const USUAL_IMPORTANCE = 0.5;
+/** For an item that no strategy has scored, on their scale of 0 to 1. */
+export const NEUTRAL_IMPORTANCE = 0.5;
 
 /** 1 now, and half as much with each half-life since. */
 export function decay(time: number, now: number, halfLifeDays: number): number {

@@ -12,8 +12,16 @@ export function isInPersonsWords(note: NoteFacts | undefined): boolean {
   return note?.lesson?.origin === "person" || note?.lesson?.kept === true || note?.byAgent === "edited";
 }
 
-/** They have reworded, kept, pinned or shared this lesson, so another lesson can only dispute it. */
-export function isPersonsOwn(note: (NoteFacts & { path: string }) | undefined, pins: ReadonlyMap<string, string>): boolean {
+/**
+ * They have reworded, kept, pinned or shared this lesson, so another lesson can only dispute it. Any other edit, as of `importance`, counts too,
+ * but no note shows one. Only the archivist can tell and pass `isTouched`. It then writes `contradicts`, by which every reader sees the dispute.
+ */
+export function isPersonsOwn(
+  note: (NoteFacts & { path: string }) | undefined,
+  pins: ReadonlyMap<string, string>,
+  { isTouched = false } = {},
+): boolean {
+  if (isTouched) return true;
   if (!note?.lesson) return false;
   const isShared = documentOf(note.path) !== "inbox" && !isRetired(note.path);
   return note.lesson.kept === true || isShared || note.pinned !== undefined || pins.has(note.lastingId ?? "");

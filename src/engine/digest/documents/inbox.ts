@@ -5,8 +5,8 @@ import { localTimestamp } from "../../../platform/local-time";
 import { codeSpan, fenced, inline } from "../../../platform/markdown";
 import { INBOX_FOLDER, RETIRED_FOLDER } from "../../../workspace/memory-folder";
 import type { KnownFix } from "../../fixes/known-fix";
-import { noteKeyOf } from "../../fixes/same-fix";
-import type { TrackedLesson } from "../../lessons/apply-answer";
+import { noteKeyOf, remedyIdOf } from "../../fixes/same-fix";
+import type { TrackedLesson } from "../../lessons/current-lessons";
 import { noteFileName } from "../../store/entry-id";
 import { FIX_KIND, GENERATOR, wordingChecksum } from "../../store/parse-note";
 import { frontMatter, type FieldValue } from "../../text/fields";
@@ -26,11 +26,11 @@ export interface Proposal {
 
 /** The lessons, and the fixes of ended sessions that are likely to be needed again. */
 export function proposals({ fixes }: Knowledge, lessons: TrackedLesson[], open: Set<string>, context: DocumentContext): Proposal[] {
-  const taught = lessons.filter(({ origin }) => origin === "proven").flatMap(({ sources }) => sources.map((each) => JSON.stringify(each)));
+  const taught = new Set<string | undefined>(lessons.map(({ id }) => id));
   const lasting = fixes.toReversed().filter(({ recurs, mayRecur, session }) => (recurs || mayRecur) && !open.has(session));
   // One note for each cure, and none where a lesson says it.
   const firsts = [...groupBy(lasting, ({ fix }) => noteKeyOf(fix)).values()]
-    .filter((same) => !same.some(({ fix, sources }) => fix.files.length === 0 && taught.includes(JSON.stringify(sources.failure))))
+    .filter((same) => !same.some(({ fix }) => taught.has(remedyIdOf(fix))))
     .map(([first]) => first);
   return [
     ...firsts.map((stored) => fixNote(stored, context)),

@@ -1,3 +1,4 @@
+import { escapeRegExp } from "../../../platform/strings";
 import { findConflicts } from "./conflicts";
 import { stanceOf, type Stance } from "../claims/rules";
 import { distinctiveTermsOf } from "../terms";
@@ -10,6 +11,16 @@ const SAME = 0.85;
 export function isInstructed({ text, replaces }: { text: string; replaces: unknown[] }, instructions: Stance[], least = SAME): boolean {
   const stance = stanceOf(text);
   return replaces.length === 0 && instructions.some((line) => holds(line, stance, least));
+}
+
+/** A lesson that only says to run a command is said by any instruction that names it. A stance would lose its options and order. */
+export function isCommandInstructed(command: string, instructions: string[]): boolean {
+  return instructions.some((line) => namesCommand(line, command));
+}
+
+/** As whole words: `make clean-all` and `npm run build:docs` are other commands than their starts. */
+export function namesCommand(text: string, command: string): boolean {
+  return text.includes(command) && new RegExp(String.raw`(?<![\w-])${escapeRegExp(command)}(?![\w/-]|[.:]\w)`).test(text);
 }
 
 interface Wording {

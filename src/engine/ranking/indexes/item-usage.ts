@@ -1,5 +1,5 @@
 import type { Item } from "../../index/item";
-import { USUAL_IMPORTANCE, type Vitals } from "../item-facts";
+import { NEUTRAL_IMPORTANCE, type Vitals } from "../item-facts";
 import { savedBySlot, type AddedIndex, type Renumber } from "./added-index";
 import { sourceKey } from "./source-key";
 
@@ -53,7 +53,7 @@ export class ItemUsage implements AddedIndex {
   }
 
   vitals(slot: number, written: number): Vitals {
-    const { sources, importance = USUAL_IMPORTANCE, heat = 0, priority = 0, force = false } = this.of(slot);
+    const { sources, importance = NEUTRAL_IMPORTANCE, heat = 0, priority = 0, force = false } = this.of(slot);
     const uses = sources.flatMap((source) => this.useOf(source) ?? []);
     const [visits, touched] = [Math.max(0, ...uses.map((use) => use.visits)), Math.max(written, ...uses.map((use) => use.last))];
     return { importance, heat, priority, force, visits, touched, entries: sources.length };

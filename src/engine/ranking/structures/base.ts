@@ -1,7 +1,7 @@
 import { ROLES } from "../../../api/entry";
 import { byRecency } from "../../index/top-slots";
 import { LANGUAGES } from "../../text/language";
-import { USUAL_IMPORTANCE, type Candidate } from "../item-facts";
+import { NEUTRAL_IMPORTANCE, type Candidate } from "../item-facts";
 import type { ItemStore } from "../item-store";
 import type { Configurable, Options, Tuning } from "../options";
 import type { Structure } from "../stages";
@@ -52,7 +52,7 @@ export function baseOf(holdings: ItemStore): Omit<Structure, "retrieve"> {
     },
     vitals(slot) {
       const touched = table.columns.time[slot];
-      const unscored = { importance: USUAL_IMPORTANCE, heat: 0, priority: 0, force: false, visits: 0, touched, entries: 1 };
+      const unscored = { importance: NEUTRAL_IMPORTANCE, heat: 0, priority: 0, force: false, visits: 0, touched, entries: 1 };
       return indexes.lives?.vitals(slot, touched) ?? unscored;
     },
     shape: (item) => [item],

@@ -1,6 +1,6 @@
 import { DAY_MS } from "../../../../platform/local-time";
 import { TIERS, type Tier } from "../../../index/item";
-import { heatOf, USUAL_IMPORTANCE, type Vitals } from "../../item-facts";
+import { heatOf, NEUTRAL_IMPORTANCE, type Vitals } from "../../item-facts";
 import type { Strategy } from "../../stages";
 
 const DEFAULTS = {
@@ -14,7 +14,7 @@ const DEFAULTS = {
 
 const RETENTION: Record<string, (vitals: Vitals, now: number, options: typeof DEFAULTS) => number> = {
   ebbinghaus: ({ touched, visits, importance }, now, { strength_days }) =>
-    Math.exp(-(now - touched) / DAY_MS / (strength_days * (1 + visits) * (1 + importance - USUAL_IMPORTANCE))),
+    Math.exp(-(now - touched) / DAY_MS / (strength_days * (1 + visits) * (1 + importance - NEUTRAL_IMPORTANCE))),
   heat_based: (vitals, now, { half_life_days }) => heatOf(vitals, now, half_life_days),
   time_based: ({ touched }, now, { max_age_days }) => (now - touched > max_age_days * DAY_MS ? -1 : Infinity),
 };

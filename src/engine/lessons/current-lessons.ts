@@ -1,12 +1,17 @@
-import { mayReplace, ORIGINS } from "../../api/lessons";
+// A lesson's life:
+// 1. Learnt: `sure-lessons.ts` needs no model. A model's answer enters by `apply-answer.ts`, called from `digest/learner.ts`, into `lesson-store.ts`.
+// 2. Judged: `trackLessons`, below, decides at each digest whether it is live, retired or forgotten.
+// 3. Written: `digest/documents/inbox.ts` makes its note. From then on, every reader goes by the note.
+// 4. Curated: `notes/lessons.ts` lists, keeps and rewords it, and `digest/deleted-lessons.ts` brings a deleted one back.
+// 5. Given: `context/playbook.ts` ranks it and `context/note-line.ts` words it, for `context/lessons.ts` and for hooks (`delivery/prepare.ts`).
+
+import { mayReplace, ORIGINS, type LessonState } from "../../api/lessons";
 import { distinct, groupBy } from "../../platform/grouping";
 import { inline } from "../../platform/markdown";
 import type { AnalysisCache } from "../analysis/analysis-cache";
 import { revised, type OutlinedAnalysis } from "../analysis/outline";
 import type { Point, Task } from "../analysis/point";
 import type { Catalog } from "../index/catalog";
-import type { TrackedLesson } from "../lessons/apply-answer";
-import type { LearntLesson, LessonStore, SessionAccount } from "../lessons/lesson-store";
 import { firstSentenceOf } from "../records/citations";
 import { isPersonsOwn } from "../status/authorship";
 import type { EntryStatus } from "../status/entry-status";
@@ -15,16 +20,26 @@ import { SharedNotes } from "../status/shared-notes";
 import type { Layout } from "../store/layout";
 import { documentOf } from "../store/path-facts";
 import { ROOT_INSTRUCTIONS } from "../store/project-places";
-import type { Publisher } from "./documents/publisher";
+import type { LearntLesson, LessonStore, SessionAccount } from "./lesson-store";
 
 /** More than a playbook holds, since the others still come at their files and commands. */
 const MOST_LIVE = 100;
 /** What its own writer rates lower is seldom worth anyone's attention, unless the person said it. */
 const LEAST_IMPORTANCE = 3;
 
+/** A lesson with what has become of it. */
+export interface TrackedLesson extends LearntLesson {
+  state: LessonState;
+  /** See `isPersonsOwn`. */
+  isTheirs: boolean;
+  /** It counts as forgotten only because its note was shared on another branch. */
+  isElsewhere?: boolean;
+}
+
 interface Origins {
   layout: Layout;
-  publisher: Publisher;
+  /** Knows what has become of each note that the archivist proposed. */
+  publisher: { stateOf(id: string, path: string | undefined): "new" | "untouched" | "touched" | "deleted" };
   catalog: Catalog;
   entryStatus: EntryStatus;
   cache: AnalysisCache;
@@ -59,8 +74,7 @@ export function trackLessons(learnt: LearntLesson[], { layout, publisher, catalo
     const note = publisher.stateOf(id, path);
     // A note that was changed is no longer ours to reword or move, so it is what it is to every reader.
     const settled = path && note === "touched" ? stateIn(decided, { id, path }) : undefined;
-    // Any edit makes it theirs, and so does a pin or a move that leaves its text alone.
-    const isTheirs = settled !== undefined || isPersonsOwn(catalog.records.get(path ?? ""), pins);
+    const isTheirs = isPersonsOwn(catalog.records.get(path ?? ""), pins, { isTouched: note === "touched" });
     const isForgotten = note === "deleted" || settled === "forgotten" || !statements.holds({ id, text });
     const isElsewhere = note === "deleted" && shared.wasSharedOnAnotherBranch(id);
     const isMinor = lesson.importance < LEAST_IMPORTANCE && lesson.origin !== "person" && lesson.replaces.length === 0;
