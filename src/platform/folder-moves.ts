@@ -4,11 +4,14 @@ import { splitCommand } from "./split-command";
 
 /** A line that moves more often than this is a script, and joining its paths would not be linear. */
 const LONGEST_PATH = 1000;
+/** PowerShell's options whose value is no folder. */
+const TAKES_A_VALUE = /^-(?:\w+Action|ea|StackName)$/i;
 
 /** The folder as it is written, if these words change folder. */
-export function movesTo([first = "", ...args]: string[]): string | undefined {
+export function movesTo([first = "", ...rest]: string[]): string | undefined {
   if (programName(first) === "cd..") return "..";
   if (!changesFolder(first)) return undefined;
+  const args = rest.filter((arg, at) => !/^-[a-z]/i.test(arg) && !TAKES_A_VALUE.test(rest[at - 1] ?? ""));
   // Only Windows' `cd` takes a path with spaces and no quotes.
   const drive = args.findIndex((arg) => /^[a-z]:/i.test(arg));
   return drive >= 0 ? args.slice(drive).join(" ") : (args.at(-1) ?? "~");

@@ -123,12 +123,14 @@ export function linkTo(target: string): string {
 }
 
 const LINK = new RegExp(String.raw`(?<!\\)!?${linkTo(String.raw`(<[^<>\n]{1,700}>|[^\s()]{1,700})(?: "[^"\n]{0,200}")?`)}`, "g");
+const INDEX_OR_SUM = /^\d+$| [-+*/%<>=]+ /;
 
 /** Each link and image becomes its label, or what `shown` makes of it. */
 export function withoutLinks(markdown: string, shown = (label: string, _target: string, _link: string): string => label): string {
   return markdown.replace(LINK, (link, label: string, target: string, at: number) => {
-    // It names an address or a file, or has words for a label. After a name it takes more, so that `handlers[kind](event.data)` stays code.
-    const isLink = /[\w\])]/.test(markdown.charAt(at - 1)) ? /[/#]/.test(target) : /[/#.:]|^[A-Z]/.test(target) || label.includes(" ");
+    const isWorded = (/^[A-Z]/.test(target) || label.includes(" ")) && !INDEX_OR_SUM.test(label);
+    // It names an address or a file, or reads as words. After a name it takes more, so that `handlers[kind](event.data)` stays code.
+    const isLink = /[\w\])]/.test(markdown.charAt(at - 1)) ? /[/#]/.test(target) : /[/#.:]/.test(target) || isWorded;
     return isLink ? shown(label, target, link) : link;
   });
 }

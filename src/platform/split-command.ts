@@ -21,8 +21,10 @@ export interface CommandPart {
 const OPERATOR = /(&&|\|\||\|&?|[;\n()]|&(?!>))|([\d&*]?>[>|]?(?:&[\d-])?|<<[<-]?|<(?!\())/y;
 const PLAIN = /[^\s;&|()<>'"`\\$]+/y;
 const ESCAPABLE = /[\s'"`\\$;&|()<>#]/;
-/** `C:\work\` or `\\server\share`, up to the end of its command. After `cd`, nothing in it is an escape, a comment or a bracket. */
-const WINDOWS_FOLDER = /("?)((?:[a-z]:\\(?!\\)|\\\\\w)[^\n;&|<>"`$]{0,500})\1(?=\s?(?:[\n;&|]|$))/iy;
+/** `C:\work\` or `\\server\share`, up to an option, a comment or the end of its command. After `cd`, nothing in it is an escape, a comment or a bracket. */
+const WINDOWS_FOLDER = /("?)((?:[a-z]:\\(?!\\)|\\\\\w)[^\n;&|<>"`$]{0,500}?)\1(?=\s?(?:[\n;&|]|$)|\s(?:#|-[a-z]))/iy;
+/** The first backslash of `\\server\share` does not escape the second. */
+const NETWORK_SHARE = /\\\\(?=[\w.$?-]{1,255}\\\w)/y;
 
 /** A forgiving reader for bash, zsh and PowerShell. A backslash before a letter stays, as it is then a Windows path. */
 export function splitCommand(line: string): CommandPart[] {
@@ -52,7 +54,9 @@ export function splitCommand(line: string): CommandPart[] {
     return line.slice(start, at++).replaceAll('\\"', '"');
   };
   const readWord = (): string => {
-    let word = "";
+    NETWORK_SHARE.lastIndex = at;
+    let word = NETWORK_SHARE.exec(line)?.[0] ?? "";
+    at += word.length;
     while (at < line.length) {
       const character = line[at];
       PLAIN.lastIndex = at;

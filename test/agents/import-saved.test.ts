@@ -1,6 +1,7 @@
 import { symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { todoIn } from "../../src/agents/import/specstory/calls";
 import { importHistory } from "../../src/agents/import/import-history";
 import { repository, workspace } from "../support/workspace";
 import { claude, PROMPT, REPLY } from "./import-samples";
@@ -31,6 +32,10 @@ async function setUp(project = repository(), cloned = new Date("2026-01-01")) {
 }
 
 describe("SpecStory", () => {
+  test.each(["TodoWrite", "todo_write", "update_plan", "write_todos", "manage_todo_list"])("reads the to-do list of %s", (name) => {
+    expect(todoIn(call("task", name, "- [x] Drain\n- [ ] Document"))).toEqual({ open: ["Document"], done: ["Drain"] });
+  });
+
   test("the person's own file gives a fix and a rule, and later only what was added", async () => {
     const { project, load, raw, headings } = await setUp();
     project.write({ [FILE]: saved("Codex CLI", STORY) });

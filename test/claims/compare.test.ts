@@ -129,6 +129,10 @@ test.each([
 test.each([
   ["20", "Node 20.11", undefined],
   ["1000", "at most 1,000 rows", undefined],
+  ["500", "1,500 rows", "500"],
+  ["10", "10,000 rows", "10"],
+  ["100", "100,000 rows", "100"],
+  ["1,500", "1500 rows", undefined],
   ["2", "shards 1,2,3", undefined],
   ["503", "retry_on=502,503,504", undefined],
   ["502,503", "502 and 503", undefined],

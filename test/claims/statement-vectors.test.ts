@@ -47,10 +47,8 @@ test.each(["deleted", "truncated"])("a %s cache is rebuilt", async (damage) => {
 test("answers while another holds the lock, and saves afterwards", async () => {
   const place = workspace(notes("A note"));
   const { embeddings, storage } = await open(place.root);
-  const release = (await storage.lock("statements")) as () => Promise<void>;
-  const unsaved = await embeddings.vectorsOf(TEXTS);
+  const unsaved = await storage.withLock("statements", () => embeddings.vectorsOf(TEXTS));
   expect([unsaved?.vectors.length, existsSync(place.file(FOLDER))]).toEqual([3, false]);
-  await release();
   expect(await embeddings.vectorsOf(TEXTS)).toEqual(unsaved);
   expect(place.list(FOLDER)).toHaveLength(1);
 });

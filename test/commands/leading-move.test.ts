@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { patchEvents, patchIn } from "../../src/agents/tool-calls/edit-events";
 import { inFolder, relativeTo } from "../../src/agents/tool-calls/tool-call";
 import { afterLeadingMove } from "../../src/platform/folder-moves";
+import { splitCommand } from "../../src/platform/split-command";
 
 test.each([
   ["/work/shop", "/work/shop"],
@@ -18,11 +19,21 @@ test.each([
   ["C:\\src\\#app", "C:\\src\\#app"],
   ["/d C:\\Program Files (x86)\\app", "C:\\Program Files (x86)\\app"],
   ["C:\\\\My\\ Shop", "C:\\My Shop"],
+  ["C:\\work -ErrorAction Stop", "C:\\work"],
+  ["-Path C:\\OneDrive - Shop\\ -PassThru", "C:\\OneDrive - Shop\\"],
   ["packages/api", undefined],
   ['"$HOME/shop"', undefined],
 ])("`cd %s &&` moves to %s", (written, folder) => {
   const command = `cd ${written} && npm test`;
   expect(afterLeadingMove({ command })).toEqual(folder ? { cwd: folder, command: "npm test" } : { command });
+});
+
+test.each([
+  ["cd C:\\work # go", ["cd", "C:\\work"]],
+  ["type \\\\server\\share\\.env", ["type", "\\\\server\\share\\.env"]],
+  ["echo \\\\n", ["echo", "\\n"]],
+])("the words of `%s`", (line, words) => {
+  expect(splitCommand(line)[0].words).toEqual(words);
 });
 
 test.each(["/c/My Shop/a.ts", "/cygdrive/c/My Shop/a.ts", "/mnt/c/My Shop/a.ts", "/c:/My Shop/a.ts"])("in a session on Windows, %s is in C:\\My Shop", (path) => {

@@ -16,6 +16,7 @@ test("`unescaped` undoes `inline`", () => {
 test.each([
   [unescaped, "\\-x in C:\\.config, `a\\_b`", "-x in C:\\.config, `a\\_b`"],
   [withoutLinks, 'handlers[kind](event), [a\\]b](x.md#L1), see[1](a/b.md), [c](d.md "t")', "handlers[kind](event), a\\]b, see1, c"],
+  [withoutLinks, "[a + b](x), see [0](Foo) and [1](a.md)", "[a + b](x), see [0](Foo) and 1"],
   [withoutLinks, "See [the licence](LICENSE) and [our docs](docs)", "See the licence and our docs"],
   [withoutFences, "~~~ Running migrations\n~~~ sh", "~~~ Running migrations\n"],
   [withoutBold, "**/*.ts and **/*.js, f(**a, **b), **not *this* one**", "**/*.ts and **/*.js, f(**a, **b), not *this* one"],

@@ -22,6 +22,15 @@ test.each([["default", true], ["nanobot", false]])("a forgotten note does not co
   expect([(await found()).includes("is run by"), (await found()).includes("listens")]).toEqual([true, findsAnswers]);
 });
 
+test("an answer that is hidden with a note names the note as what to bring back", async () => {
+  const { memory, id } = await asked();
+  const answer = (await memory.search({ query: "staging gateway zebracorp" })).hits.find(({ text }) => text.includes("listens"));
+  await memory.forget({ id });
+  const refusal = { advice: expect.stringContaining(`forget ${id} --undo`) };
+  await expect(memory.get(answer.id)).rejects.toMatchObject(refusal);
+  await expect(memory.forget({ id: answer.id, undo: true })).rejects.toMatchObject(refusal);
+});
+
 test("erasing a note takes the answers that retell it", async () => {
   const { memory, id, everything, text } = await asked();
   await memory.erase({ id, confirmed: true });

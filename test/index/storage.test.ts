@@ -8,14 +8,14 @@ test.each(["before", "during"])("what is saved stays out of git when git clean r
   const place = workspace();
   place.git("init");
   const storage = new Storage(new Layout(place.root, "memory"));
-  const release = await storage.lock("vectors");
-  if (moment === "before") place.git("clean", "-fdx");
-  const saved = storage.attempt("vectors", () => {
-    if (moment === "during") place.git("clean", "-fdx");
-    mkdirSync(storage.file("vectors"), { recursive: true });
-    writeFileSync(storage.file("vectors", "english.bin"), "recorded work");
+  const saved = await storage.withLock("vectors", () => {
+    if (moment === "before") place.git("clean", "-fdx");
+    return storage.attempt("vectors", () => {
+      if (moment === "during") place.git("clean", "-fdx");
+      mkdirSync(storage.file("vectors"), { recursive: true });
+      writeFileSync(storage.file("vectors", "english.bin"), "recorded work");
+    });
   });
-  await release();
 
   expect(saved).toBe(true);
   expect(place.git("status", "--porcelain")).toBe("");

@@ -24,12 +24,15 @@ const start = (root) => hook(root, { hook_event_name: "SessionStart", source: "s
 test.each([
   ["11.02.2026", "2026-02-11"],
   ["2026-02-11", "2026-02-11"],
-  ["Feb 11, 2026", "2026-02-11"],
+  ["Feb 11, 2026", "2025-06-01"],
+  ["Feb 11", "2025-06-01"],
+  ["March 2026", "2025-06-01"],
+  ["soon", "2026-03-04", "2026-03-04-commits.md"],
   ["01/02/2026", "2025-06-01"],
   ["2026-02-30", "2025-06-01"],
-])("a personal note created %s is of %s, as any other note would be", (created, day) => {
-  const { entry } = parsePersonalNote("a.md", `---\ncreated: ${created}\n---\n${RULE}`, new Date(2025, 5, 1), (text) => text);
-  expect(localDay(new Date(entry.timestamp))).toBe(day);
+])("a personal note created %s is of %s", (created, day, name = "a.md") => {
+  const { entry } = parsePersonalNote(name, `---\ncreated: ${created}\n---\n${RULE}`, new Date(2025, 5, 1), (text) => text);
+  expect([localDay(new Date(entry.timestamp)), entry.undated ?? false]).toEqual([day, day === "2025-06-01"]);
 });
 
 test("a personal note is found, listed and given first in another project, which keeps no copy of it", async () => {

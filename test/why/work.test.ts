@@ -95,6 +95,18 @@ test("a request still explains its edit after a reply between them is forgotten"
   expect(items.filter(({ kind }) => kind === "request").map(({ text, reply }) => [text, reply])).toEqual([["Make the pool larger", undefined]]);
 });
 
+test("a request is not quoted once the lesson from it is forgotten, while the timeline keeps the record", async () => {
+  const ws = project();
+  ws.commit("Add a pool", { "db.js": pool(50) });
+  const { memory, session } = await recorded(ws);
+  await session(say("user", "From now on, write dates in UTC. Start with the pool."), change(pool(50), pool(5000)), { type: "session_end" });
+  await memory.digest();
+  const quoted = async () => [await memory.why({ file: "db.js" }), await memory.timeline({ kinds: ["message"] })].map((each) => JSON.stringify(each).includes("UTC"));
+  expect(await quoted()).toEqual([true, true]);
+  await memory.forget({ id: (await memory.lessons())[0].id });
+  expect(await quoted()).toEqual([false, true]);
+});
+
 test("leads with the notes on those lines and the lessons on the file from their requests", async () => {
   const ws = project();
   ws.commit("Add a pool", { "db.js": pool(5000) });

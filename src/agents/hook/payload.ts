@@ -3,7 +3,7 @@ import type { MemoryEvent } from "../../api/events";
 import { nativePath } from "../../platform/windows-paths";
 import { fieldsOf, listAt, numberAt, textAt, textOf, type JsonObject } from "../fields";
 import { hostNamed } from "../hosts/all";
-import { hasFailed, isGate, usualMomentOf, type AgentHost, type HookEvent } from "../hosts/host";
+import { isGate, tellsOfFailure, usualMomentOf, type AgentHost, type HookEvent } from "../hosts/host";
 import { messageEvents, ofSubagent, type Prompt } from "../messages";
 import type { ToolCall } from "../tool-calls/tool-call";
 import { toolEvents } from "../tool-calls/tool-events";
@@ -74,7 +74,7 @@ export function toolCallOf(hook: HookEvent): ToolCall {
       textAt(payload, "error") ??
       (textOf(response) || textOf(result.content) || (Object.keys(result).length > 0 ? JSON.stringify(result) : "")),
     result,
-    failed: hasFailed(hook),
+    failed: tellsOfFailure(hook),
     interrupted: payload.is_interrupt === true,
     durationMs: numberAt(payload, "duration_ms"),
   };

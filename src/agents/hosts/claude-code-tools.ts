@@ -1,20 +1,21 @@
 import type { MemoryEvent } from "../../api/events";
 import { isRooted, movesTo, pathFrom } from "../../platform/folder-moves";
 import { splitCommand } from "../../platform/split-command";
-import { fieldsOf, listAt, textAt, textOf } from "../fields";
+import { fieldsOf, textAt, textOf } from "../fields";
 import { answerEvents, messageEvents } from "../messages";
 import { editEvents } from "../tool-calls/edit-events";
-import { todoEvents } from "../tool-calls/todo-events";
 import { matcherOf, type HostTools, type ToolCall } from "../tool-calls/tool-call";
 import { latestLines } from "./transcript";
 
 const REFUSAL =
   /^(?:Error: )?(?:The user doesn't want|Permission for this)[^]{0,400}?the user said:\s*([^]*?)(?:\n\nNote: The user's next message[^]*)?$/;
+const [NOTEBOOK, QUESTION] = ["NotebookEdit", "AskUserQuestion"];
 
 export const claudeTools: HostTools = {
   shell: /^(Bash|PowerShell)$/,
   edit: /^(Edit|MultiEdit|Write)$/,
   read: /^Read$/,
+  todo: { name: /^TodoWrite$/, keys: ["todos", "content"] },
   lookUp: /^(WebFetch|WebSearch|mcp__.*)$/,
   quiet:
     /^(\w*Read\w*|Grep|Glob|LSP?|Agent|Skill|SlashCommand|ToolSearch|BashOutput|Kill\w+|SendMessage|(Task|Cron|Team|Enter|Exit|Schedule)\w*)$/,
@@ -30,19 +31,20 @@ export const claudeTools: HostTools = {
   ownEvents(call) {
     const reason = call.failed ? REFUSAL.exec(call.output)?.[1] : undefined;
     if (reason) return messageEvents("user", reason);
-    const read = OWN_TOOLS.get(call.name);
+    const read = call.name === NOTEBOOK ? notebookEvents : call.name === QUESTION ? answersIn : undefined;
     return read && (call.failed ? [] : read(call));
   },
 };
 
-const OWN_TOOLS = new Map<string, (call: ToolCall) => MemoryEvent[]>([
-  ["NotebookEdit", notebookEvents],
-  ["TodoWrite", ({ input }) => todoEvents(listAt(fieldsOf(input), "todos"), "content")],
-  ["AskUserQuestion", answersIn],
-]);
-
 /** Reading and searching are most of an agent's steps, and leave nothing to record. */
-export const RECORDED_TOOLS = matcherOf(claudeTools.shell, claudeTools.edit, ...OWN_TOOLS.keys(), claudeTools.lookUp);
+export const RECORDED_TOOLS = matcherOf(
+  claudeTools.shell,
+  claudeTools.edit,
+  NOTEBOOK,
+  claudeTools.todo?.name,
+  QUESTION,
+  claudeTools.lookUp,
+);
 /** A read is met before it happens, since the event after it carries the whole file or picture. */
 export const ANNOUNCED_TOOLS = matcherOf(claudeTools.shell, claudeTools.read);
 

@@ -2,7 +2,6 @@ import { join } from "node:path";
 import type { MemoryEvent } from "../../api/events";
 import { fieldsOf, listAt, numberAt, textAt, type JsonObject } from "../fields";
 import { answerEvents, summaryEvents } from "../messages";
-import { todoEvents } from "../tool-calls/todo-events";
 import { inFolder, type ToolCall } from "../tool-calls/tool-call";
 import { folderOf, withoutHeader } from "./codex-calls";
 import { callsIn } from "./codex-script";
@@ -38,12 +37,12 @@ export const codex: AgentHost = {
   tools: {
     shell: /^(bash|shell|local_shell|shell_command|exec_command)$/i,
     edit: /^apply_?patch$/i,
+    todo: { name: /^update_plan$/, keys: ["plan", "step"] },
     lookUp: /web_?search|^web__run$|^mcp[_:]/i,
     quiet: /^(view_image|grep_files|wait|sleep|followup_task|request_user_input_async|(read|list|send|clock)_\w+|\w+_(agent|goal))$/,
     neverRan: /^(?:exec command )?rejected by user/,
     unwrap: withoutHeader,
-    ownEvents: (call) =>
-      call.name === "update_plan" ? planEvents(call) : call.name === "request_user_input" ? answersIn(call) : undefined,
+    ownEvents: (call) => (call.name === "request_user_input" ? answersIn(call) : undefined),
   },
   promptOf: codexPrompt,
   ownEvents,
@@ -89,11 +88,6 @@ function commandFolder({ payload, transcript, folders }: HookEvent): string | un
     .map(fieldsOf)
     .find((input) => textAt(input, "cmd", "command") === command)?.workdir;
   return typeof folder === "string" ? inFolder(folders[0], folder) : undefined;
-}
-
-function planEvents({ input }: ToolCall): MemoryEvent[] | undefined {
-  const { plan } = fieldsOf(input);
-  return Array.isArray(plan) ? todoEvents(plan, "step") : undefined;
 }
 
 function answersIn({ input, output }: ToolCall): MemoryEvent[] {

@@ -3,14 +3,13 @@ import type { MemoryEvent } from "../../api/events";
 import { sleepSync } from "../../platform/waiting";
 import { fieldsOf, listAt, textAt, type JsonObject } from "../fields";
 import { answerEvents, messageEvents, summaryEvents } from "../messages";
-import { todoEvents } from "../tool-calls/todo-events";
 import type { ToolCall } from "../tool-calls/tool-call";
 import { copilotFolder, copilotReader, copilotSessions, EXITED, outputOf, READS_SHELL, speakerOf, startedShell } from "./copilot-log";
 import { copilotTranscripts } from "./copilot-transcript";
 import {
-  hasFailed,
   PORTABLE_FILE,
   SERVER_NAME,
+  tellsOfFailure,
   TIMEOUT_S,
   USUAL_EVENTS,
   usualReply,
@@ -58,6 +57,8 @@ export const copilot: AgentHost = {
     shell: /^(bash|powershell|shell|run_in_terminal)$/i,
     edit: /^(edit|multiedit|write|create|create_file|str_?replace(_editor)?|(multi_)?replace_string_in_file|insert_edit_into_file|apply_?patch)$/i,
     read: /^(read|view|read_file)$/i,
+    // That is VS Code's. The command line keeps its list in SQL.
+    todo: { name: /^manage_todo_list$/, keys: ["todoList", "title"] },
     lookUp: /web_?search|web_?fetch|fetch_webpage|^mcp[_:]/i,
     // The command line joins an MCP server's name to its tool's with a hyphen.
     quiet:
@@ -68,7 +69,7 @@ export const copilot: AgentHost = {
       const [mark, ...codes] = EXITED.exec(printed.slice(-100)) ?? [];
       return mark ? { output: printed.slice(0, -mark.length), exitCode: Number(codes.find(Boolean)) } : undefined;
     },
-    ownEvents: (call) => (/^(\w+_)?ask_?(user|questions)/i.test(call.name) ? answersIn(call) : todoListEvents(call)),
+    ownEvents: (call) => (/^(\w+_)?ask_?(user|questions)/i.test(call.name) ? answersIn(call) : undefined),
   },
   usualFields,
   momentOf: (name) => (/^userpromptsubmitted$/i.test(name) ? "prompt" : /^agentstop$/i.test(name) ? "stop" : undefined),
@@ -194,7 +195,7 @@ function asLogged(hook: HookEvent): JsonObject[] {
   const { payload } = hook;
   return [
     { type: "tool.execution_start", data: { toolName: payload.tool_name, arguments: fieldsOf(payload.tool_input) } },
-    { type: "tool.execution_complete", data: { success: !hasFailed(hook), result: { content: payload.tool_response } } },
+    { type: "tool.execution_complete", data: { success: !tellsOfFailure(hook), result: { content: payload.tool_response } } },
   ];
 }
 
@@ -208,12 +209,6 @@ function todoTableEvents(hook: HookEvent): MemoryEvent[] {
     .at(-1)
     ?.steps.find((step) => step.kind === "todo");
   return list ? [{ type: "todo", id: hook.fingerprint, open: list.open, done: list.done }] : [];
-}
-
-/** VS Code's tool is given the whole list. */
-function todoListEvents({ name, input, failed }: ToolCall): MemoryEvent[] | undefined {
-  const { todoList } = fieldsOf(input);
-  return name === "manage_todo_list" && !failed && Array.isArray(todoList) ? todoEvents(todoList, "title") : undefined;
 }
 
 /** The command line asks one question, and VS Code several. */

@@ -26,8 +26,9 @@ const tools: AgentHost["tools"] = {
   shell: /^(shell|bash|run_terminal_c\w+)$/i,
   edit: /^(edit|multiedit|write|delete|str_?replace|apply_?patch)$/i,
   read: /^read$/i,
+  todo: { name: /^todo_?write$/i },
   lookUp: /web_?search|web_?fetch|^mcp[_:]/i,
-  quiet: /^(read\w*|grep|rg|glob|ls|task|subagent|await\w*|semantic_?search|todo_?write|switch_?mode)$/i,
+  quiet: /^(read\w*|grep|rg|glob|ls|task|subagent|await\w*|semantic_?search|switch_?mode)$/i,
   unwrap(printed) {
     // Only a command that printed nothing has its code told.
     const code = /^Command failed with exit code (-?\d+)$/.exec(printed)?.[1];

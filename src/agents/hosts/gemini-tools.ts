@@ -2,29 +2,32 @@ import type { MemoryEvent } from "../../api/events";
 import { fieldsOf, listAt, textAt } from "../fields";
 import { answerEvents, withoutHookContext } from "../messages";
 import { inFolder, matcherOf, type HostTools, type ToolCall } from "../tool-calls/tool-call";
-import { todoEvents } from "../tool-calls/todo-events";
 
 const WRAPPER = /^<untrusted_context\b[^>]*>\n|\n<\/untrusted_context>$/g;
 /** It names the exit code only when that is not 0. */
 const ENDING = /(?:\nExit Code: (-?\d+))?(\nSignal: \w+)?(?:\nBackground PIDs: [\d, ]+)?\nProcess Group PGID: \d+$/;
+const QUESTION = "ask_user";
 
 export const geminiTools: HostTools = {
   shell: /^run_shell_command$/,
   edit: /^(replace|write_file)$/,
   read: /^read_file$/,
+  todo: { name: /^write_todos$/, keys: ["todos", "description"] },
   lookUp: /^(web_fetch|google_web_search|mcp_.*)$/,
   quiet: /^(glob|\w+_search|search_file_content|(read|list|get|tracker)_\w+|\w+_(agent|skill|plan_mode|topic|task|memory))$/,
   neverRan: /^(\[Operation Cancelled\]|Tool execution (blocked|denied|for))/,
   interpret,
-  ownEvents: (call) => OWN_TOOLS.get(call.name)?.(call),
+  ownEvents: (call) => (call.name === QUESTION ? answersIn(call) : undefined),
 };
 
-const OWN_TOOLS = new Map<string, (call: ToolCall) => MemoryEvent[]>([
-  ["write_todos", ({ failed, input }) => (failed ? [] : todoEvents(listAt(fieldsOf(input), "todos"), "description"))],
-  ["ask_user", answersIn],
-]);
-
-export const HOOKED_TOOLS = matcherOf(geminiTools.shell, geminiTools.edit, geminiTools.read, ...OWN_TOOLS.keys(), geminiTools.lookUp);
+export const HOOKED_TOOLS = matcherOf(
+  geminiTools.shell,
+  geminiTools.edit,
+  geminiTools.read,
+  geminiTools.todo?.name,
+  QUESTION,
+  geminiTools.lookUp,
+);
 
 function interpret(call: ToolCall): ToolCall {
   const cwd = inFolder(call.cwd, textAt(fieldsOf(call.input), "dir_path", "directory") ?? ".");

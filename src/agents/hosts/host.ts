@@ -6,7 +6,10 @@ import type { Prompt } from "../messages";
 import type { HostTools, ToolCall } from "../tool-calls/tool-call";
 import type { TranscriptFormat } from "./transcript";
 
-/** All that is particular to one agent program. Every hook loads every host, so a host describes its files and imports no parser. */
+/**
+ * What is particular to one agent program. Every hook loads every host, so a host describes its files and imports no parser.
+ * Instruction files, such as `CLAUDE.md`, are listed in engine/store/project-places.ts, since they are read with no host connected.
+ */
 export interface AgentHost {
   /** Also the agent name that its work is recorded under. */
   name: HostName;
@@ -170,7 +173,7 @@ export function usualReply({ name }: HookEvent, context: string, notice: string)
   return context || notice ? [{ ...(notice && { systemMessage: notice }), ...output }] : [];
 }
 
-export function hasFailed({ name, payload }: HookEvent): boolean {
+export function tellsOfFailure({ name, payload }: HookEvent): boolean {
   return /failure/i.test(name) || payload.has_failed === true;
 }
 

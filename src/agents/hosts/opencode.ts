@@ -2,7 +2,6 @@ import { join } from "node:path";
 import type { MemoryEvent } from "../../api/events";
 import { fieldsOf, listAt, numberAt, textAt } from "../fields";
 import { answerEvents, idAfterRewind, messageEvents, summaryEvents, withoutHookContext } from "../messages";
-import { todoEvents } from "../tool-calls/todo-events";
 import type { ToolCall } from "../tool-calls/tool-call";
 import { TIMEOUT_S, usualReply, type AgentHost, type HookEvent } from "./host";
 import { opencodePlugin } from "./opencode-plugin";
@@ -31,6 +30,7 @@ export const opencode: AgentHost = {
     shell: /^bash$/,
     edit: /^(edit|multiedit|write|apply_patch|patch)$/,
     read: /^read$/,
+    todo: { name: /^todowrite$/, keys: ["todos", "content"] },
     // An MCP server's name is joined to its tool's with an underscore.
     lookUp: /^(webfetch|websearch|codesearch)$|^(?!plan_)[^_]+_/,
     quiet: /^(read|glob|grep|list|lsp|skill|task|todoread|invalid|plan_\w+)$/,
@@ -39,10 +39,7 @@ export const opencode: AgentHost = {
       ...call,
       result: { stdout: withoutHookContext(call.output).replace(/^\(no output\)$/, ""), exitCode: numberAt(call.result, "exit") },
     }),
-    ownEvents(call) {
-      if (call.name === "todowrite") return call.failed ? [] : todoEvents(listAt(fieldsOf(call.input), "todos"), "content");
-      return call.name === "question" ? answersIn(call) : undefined;
-    },
+    ownEvents: (call) => (call.name === "question" ? answersIn(call) : undefined),
   },
   completeCall: (call, { payload }) => ({ ...call, result: fieldsOf(payload.metadata) }),
   ownEvents,

@@ -34,6 +34,8 @@ export interface HostTools {
   edit: RegExp;
   /** It shows one file. */
   read?: RegExp;
+  /** It keeps the to-do list. Where a call holds the whole list, `keys` name that in its input, and the text in each item. */
+  todo?: { name: RegExp; keys?: [list: string, text: string] };
   /** What an agent looks up elsewhere may be worth remembering. */
   lookUp: RegExp;
   /** Looking around leaves nothing to remember. A call of a tool that is not listed at all was not understood. */
@@ -44,7 +46,7 @@ export interface HostTools {
   unwrap?(printed: string): { output: string; exitCode?: number } | undefined;
   /** Says what the host's own fields mean for how a command ended. */
   interpret?(call: ToolCall): ToolCall;
-  /** Reads a call of a tool that only this host has, such as its to-do list. The events that have no id get the call's. */
+  /** Reads a call of a tool that only this host has, such as its questions to the person. The events that have no id get the call's. */
   ownEvents?(call: ToolCall): MemoryEvent[] | undefined;
 }
 

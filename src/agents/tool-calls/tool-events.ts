@@ -3,6 +3,7 @@ import { scriptIn } from "../../platform/programs";
 import { shellWord } from "../../platform/strings";
 import { fieldsOf, listAt, numberAt, textAt } from "../fields";
 import { editEvents, patchEvents, patchIn } from "./edit-events";
+import { todoEvents } from "./todo-events";
 import { inFolder, type HostTools, type ToolCall } from "./tool-call";
 
 const LEADING_CODE = /^(?:Error: )?Exit code:? (-?\d+)\n?/;
@@ -24,6 +25,7 @@ function eventsOf(call: ToolCall, tools: HostTools): MemoryEvent[] | undefined {
   const own = tools.ownEvents?.(call);
   if (own) return own;
   if (tools.neverRan?.test(output)) return [];
+  if (tools.todo?.name.test(name)) return tools.todo.keys ? todoEvents(call, tools.todo.keys) : [];
   const patch = tools.shell.test(name) || tools.edit.test(name) ? patchIn(input) : undefined;
   if (patch !== undefined) return wasApplied(call, tools) ? patchEvents(patch, call) : [];
   if (tools.shell.test(name)) return commandEvents(tools.interpret?.(call) ?? call, tools);

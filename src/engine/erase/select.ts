@@ -60,7 +60,7 @@ function withAnswers(selected: Source[], { layout, catalog }: SelectServices): S
   const [erased, { table }] = [new LineSet(selected), catalog.collection];
   const entries = (): Entry[] =>
     erased.paths.flatMap((path) => catalog.entriesOf(path).flatMap(({ entry }) => (erased.touches(entry) ? entry : [])));
-  const answers = answersQuoting(entries, table).map((slot) => table.item(slot).entry);
+  const answers = Array.from(answersQuoting(entries, table).keys(), (slot) => table.item(slot).entry);
   const others = answers.filter((answer) => !erased.touches(answer) && layout.localFolderOf(answer.path) === "raw");
   return [...selected, ...[...groupBy(others, ({ path }) => path)].flatMap(([path, own]) => widen(layout, path, own))];
 }

@@ -16,7 +16,7 @@ import { isRequest, kindOf, type RecordedEvent } from "../records/event-kinds";
 import { inTimeOrder } from "../records/turns";
 import type { Recap, RecapRequest, ToldSession } from "../search/period-sessions";
 import { accountOf, type Account } from "./account";
-import { retellable } from "./retellable";
+import { taskEvents } from "./task-events";
 
 /** A period's sessions, each with how it ended. It is read from the records, so it does not wait for a digest. As in any search, those that git tracks count too. */
 export async function recapOf({ period, filter, limit, isAgent }: RecapRequest, services: HistoryServices): Promise<Recap> {
@@ -39,7 +39,7 @@ export async function recapOf({ period, filter, limit, isAgent }: RecapRequest, 
 
   const read = ({ path }: OutlinedAnalysis): RawRecord => {
     const record = cache.read(path);
-    return { ...record, events: eventsIn(period, retellable(record.events, withdrawn)) };
+    return { ...record, events: eventsIn(period, taskEvents(record.events, withdrawn)) };
   };
   const tell = (own: OutlinedAnalysis[]): ToldSession | undefined => {
     const records = own.flatMap((each) => (cache.has(each.path) ? read(each) : []));

@@ -14,7 +14,7 @@ import type { Withdrawn } from "../status/withdrawn";
 import { cameThroughGit } from "../store/came-through-git";
 import type { Layout } from "../store/layout";
 import { fileLinesOf } from "../store/memory-files";
-import { retellable } from "./retellable";
+import { taskEvents } from "./task-events";
 
 export interface RecordServices {
   layout: Layout;
@@ -107,7 +107,7 @@ function eventsOf({ file, header }: Glance, withdrawn: Withdrawn | undefined, { 
   const events = recordedEvents(path, lines, header);
   if (!withdrawn) return events;
   const moved = withdrawn.events.flatMap((entry) => (entry.path === path && placeOf(entry, events, lines)) || []);
-  return retellable(events, { ...withdrawn, events: moved });
+  return taskEvents(events, { ...withdrawn, events: moved });
 }
 
 /** The nearest with its heading. A long event is several entries, and goes whole if any of them is withdrawn. */

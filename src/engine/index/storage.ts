@@ -90,7 +90,7 @@ export class Storage {
   }
 
   /** Takes the named lock. `busy` means that another process has it; `failed`, that nothing can be written here. */
-  async lock(name: LockName): Promise<(() => Promise<void>) | "busy" | "failed"> {
+  private async lock(name: LockName): Promise<(() => Promise<void>) | "busy" | "failed"> {
     try {
       this.makeFolder();
       return (await tryLock(this.file(`${name}.lock`))) ?? "busy";

@@ -79,11 +79,12 @@ export class Vectors {
       if (isOutdated()) return 0;
       const pending = this.pending(table).length;
       if (pending === 0 && (hurried || !this.needsUpkeep(options))) return 0;
-      const release = persist ? await this.storage.lock("vectors") : "failed";
-      if (typeof release === "function") return this.embedPending(options, true, isOutdated).finally(release);
       // A hurried search does not spend its time on vectors that it can neither finish nor keep.
-      if (hurried && pending > (release === "busy" ? FEW : FEW * 4)) return 0;
-      if (hurried || release === "failed") return this.embedPending(options, false, isOutdated);
+      const unkept = (most: number): Promise<number> | 0 => (hurried && pending > most ? 0 : this.embedPending(options, false, isOutdated));
+      const embed = (isHeld: boolean): Promise<number> | 0 => (isHeld ? this.embedPending(options, true, isOutdated) : unkept(FEW * 4));
+      const done = await this.storage.withLock("vectors", embed, { persist });
+      if (done !== "busy") return done;
+      if (hurried) return unkept(FEW);
       onProgress?.({ phase: "embedding", done: table.count - pending, total: table.count });
       return "busy";
     }, signal);

@@ -39,8 +39,8 @@ function save(note: NewNote, claim: Replacement | undefined, services: NoteServi
 }
 
 function claimOn(id: string, services: NoteServices): Replacement {
-  const { slot, entry: old } = services.catalog.require(id);
-  if (services.entryStatus.hidden().has(slot))
+  const { entry: old } = services.catalog.require(id);
+  if (services.entryStatus.isForgotten(old))
     throw new MemoryError("not_found", `The entry ${old.id} was forgotten, so there is nothing to supersede.`);
   if (old.document === "contradictions") throw new MemoryError("usage", `${old.id} lists a contradiction, which only a person can settle.`);
   return { key: services.entryStatus.isAgents(old) ? "supersedes" : "contradicts", old };

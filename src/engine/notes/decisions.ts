@@ -10,6 +10,7 @@ import type { Action, Decision } from "../store/ledger";
 import { assertChangeable } from "../store/project-places";
 import { editLine, notEditable, setField } from "./edit-note";
 import type { NoteServices } from "./note-services";
+import { wasForgotten } from "./page";
 
 export type DecisionServices = Pick<NoteServices, "catalog" | "entryStatus" | "ledger" | "layout" | "now">;
 
@@ -47,6 +48,8 @@ export async function forget(id: string, undo: boolean, services: DecisionServic
   const file = layout.fileOf(entry.path);
   layout.assertContains(file);
   if (undo) {
+    const cause = entryStatus.forgottenWith(entry) ?? entry.id;
+    if (cause !== entry.id) throw wasForgotten(entry.id, cause);
     const undone = decision ?? entryStatus.current().settlements.get(entry.id);
     if (undone) ledger.restore(undone, now());
     if (retracted && !(await setField(file, "retracted", undefined))) throw notEditable(entry.path);

@@ -66,22 +66,22 @@ function pageAt(reference: string, options: PageOptions): Page {
   };
 }
 
-export function wasForgotten(id: string): MemoryError {
-  return new MemoryError("not_found", `The entry ${id} was forgotten.`, { advice: `\`memory forget ${id} --undo\` brings it back.` });
+/** `cause` is the id that was forgotten to hide it. */
+export function wasForgotten(id: string, cause = id): MemoryError {
+  const message = cause === id ? `The entry ${id} was forgotten.` : `The entry ${id} retells ${cause}, which was forgotten.`;
+  return new MemoryError("not_found", message, { advice: `\`memory forget ${cause} --undo\` brings it back.` });
 }
 
 function entryPage(id: string, options: PageOptions): Page {
   const { catalog, entryStatus } = options;
-  const { slot, entry } = catalog.require(id);
-  if (entryStatus.hidden().has(slot)) throw wasForgotten(entry.id);
+  const { entry } = catalog.require(id);
+  if (entryStatus.isForgotten(entry)) throw wasForgotten(entry.id, entryStatus.forgottenWith(entry));
   if (entry.commit) {
     const lines = commitLines(entry, catalog.history.reverted[entry.id]);
     return { path: entry.path, startLine: 1, endLine: lines.length, totalLines: lines.length, text: lines.join("\n"), entry };
   }
-  const around = catalog
-    .entriesOf(entry.path)
-    .filter((each) => Math.abs(each.entry.position - entry.position) <= 1 && !entryStatus.hidden().has(each.slot));
-  const [startLine, endLine] = [around[0].entry.startLine, around[around.length - 1].entry.endLine];
+  const around = entryStatus.visibleIn(entry.path).filter(({ position }) => Math.abs(position - entry.position) <= 1);
+  const [startLine, endLine] = [around[0].startLine, around[around.length - 1].endLine];
   const lines = visibleLines(entry.path, options);
   const page = lines.slice(startLine - 1, endLine).join("\n");
   return {
@@ -90,7 +90,7 @@ function entryPage(id: string, options: PageOptions): Page {
     endLine,
     totalLines: lines.length,
     // Entries can be pieces of one enormous line.
-    text: page.length > PAGE_CHARACTERS ? around.map((each) => each.entry.text).join("\n") : page,
+    text: page.length > PAGE_CHARACTERS ? around.map((each) => each.text).join("\n") : page,
     entry,
   };
 }
@@ -102,7 +102,7 @@ function visibleLines(path: string, { catalog, entryStatus, layout, reader }: Pa
   layout.assertContains(file);
   const lines = reader.lines(reader.bytes({ file, size: statSync(file).size }));
   if (lines.length > 1 && lines.at(-1) === "") lines.pop();
-  for (const { entry } of catalog.entriesOf(path).filter(({ slot }) => entryStatus.hidden().has(slot))) {
+  for (const { entry } of catalog.entriesOf(path).filter((each) => entryStatus.isForgotten(each.entry))) {
     lines.fill("", entry.startLine, entry.endLine)[entry.startLine - 1] = "[forgotten]";
   }
   return lines;

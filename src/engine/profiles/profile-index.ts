@@ -106,17 +106,14 @@ export class ProfileIndex {
     const { budgetMs = Infinity, signal, thorough } = options;
     const deadline = performance.now() + budgetMs;
     const waitsForVectors = (): boolean => models[0].space() !== undefined && (models[0].status()?.pending ?? 0) > FEW_VECTORS;
-    const lock = async (): ReturnType<Storage["lock"]> => (storage.mayWrite ? storage.lock(`profile-${profile.name}`) : "failed");
+    const locked = (work: (isHeld: boolean) => unknown): Promise<unknown> =>
+      storage.withLock(`profile-${profile.name}`, work, { persist: storage.mayWrite });
     this.uses.refresh();
     // What another process has erased, and the catalog here may still hold, must not be sent to a model.
     const hasWork = (): boolean => this.survey() && performance.now() < deadline && !waitsForVectors() && !erasedSince(storage);
-    for (;;) {
-      const release = await untilFree(async () => (hasWork() ? lock() : undefined), signal);
-      if (!release) break;
-      await this.work(deadline, release !== "failed", options).finally(() => release !== "failed" && release());
-    }
-    const release = (this.mustSave || (thorough && this.unsaved > 0)) && (await lock());
-    if (typeof release === "function") await this.save(signal).finally(release);
+    const step = async (): Promise<unknown> => (hasWork() ? locked((isHeld) => this.work(deadline, isHeld, options)) : "finished");
+    while ((await untilFree(step, signal)) !== "finished");
+    if (this.mustSave || (thorough && this.unsaved > 0)) await locked((isHeld) => isHeld && this.save(signal));
     // Vectors of the items' own texts go missing when the cache is deleted.
     if (budgetMs > 0) await this.completeVectors(options);
   }

@@ -20,7 +20,7 @@ import type { CommitMark } from "./commit-status";
 import { OutdatedNotes } from "./outdated-notes";
 import { OverruledSources } from "./overruled-sources";
 import { answersQuoting } from "./quoting-answers";
-import { isCurrentIn, marksIn, resolveDecisions, stateIn, type Resolved } from "./resolve-decisions";
+import { isCurrentIn, markForgotten, marksIn, resolveDecisions, type Resolved } from "./resolve-decisions";
 import { SharedNotes } from "./shared-notes";
 import { StatementStatus, type EndedEntries } from "./statement-status";
 import type { Withdrawn } from "./withdrawn";
@@ -58,6 +58,7 @@ export class EntryStatus {
     return this.refreshed().resolved;
   }
 
+  /** The slots of all that `isForgotten`. */
   hidden(): ReadonlySet<number> {
     this.current();
     return this.options.catalog.collection.hidden;
@@ -128,7 +129,12 @@ export class EntryStatus {
   }
 
   isForgotten(entry: Pick<Entry, "id" | "path">): boolean {
-    return stateIn(this.current(), entry) === "forgotten";
+    return this.forgottenWith(entry) !== undefined;
+  }
+
+  /** The id whose forgetting hides it: its own, or for a recorded answer, that of the entry that it retells. */
+  forgottenWith({ id, path }: Pick<Entry, "id" | "path">): string | undefined {
+    return this.current().forgotten.get(path)?.get(id);
   }
 
   /** Not forgotten, superseded or retired. */
@@ -187,7 +193,7 @@ export class EntryStatus {
   async latestOf(entry: Entry, passed: string[] = []): Promise<MarkedEntry> {
     const [marked] = await this.marked([entry]);
     const next = marked.supersededBy && !passed.includes(entry.id) ? this.options.catalog.find(marked.supersededBy) : undefined;
-    return next && !this.hidden().has(next.slot) ? this.latestOf(next.entry, [...passed, entry.id]) : marked;
+    return next && !this.isForgotten(next.entry) ? this.latestOf(next.entry, [...passed, entry.id]) : marked;
   }
 
   /** By id, for a context. What only its wording shows to be outdated stays in, so the change is quoted beside it. */
@@ -247,9 +253,13 @@ export class EntryStatus {
       entriesOf: (path) => catalog.entriesOf(path).map(({ entry }) => entry),
       ownerOf: (id) => catalog.ownerOf(id),
     });
-    const forgotten = [...resolved.forgotten].flatMap(([path, ids]) => catalog.entriesOf(path).filter(({ entry }) => ids.has(entry.id)));
-    const answers = forgotten.length > 0 ? answersQuoting(() => forgotten.map(({ entry }) => entry), catalog.collection.table) : [];
-    catalog.collection.hidden = new Set([...forgotten.map(({ slot }) => slot), ...answers]);
+    const { table } = catalog.collection;
+    const forgottenItems = (): ReturnType<Catalog["entriesOf"]> =>
+      [...resolved.forgotten].flatMap(([path, ids]) => catalog.entriesOf(path).filter(({ entry }) => ids.has(entry.id)));
+    const decided = forgottenItems().map(({ entry }) => entry);
+    for (const [slot, retold] of decided.length > 0 ? answersQuoting(() => decided, table) : [])
+      markForgotten(resolved, table.item(slot).entry, retold.id);
+    catalog.collection.hidden = new Set(forgottenItems().map(({ slot }) => slot));
     const isAgents = (entry: Entry): boolean => this.isAgents(entry);
     const outdated = new OutdatedNotes(catalog, resolved, isAgents);
     const overruled = new OverruledSources({ ...this.options, resolved, isAgents });

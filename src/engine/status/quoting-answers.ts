@@ -8,22 +8,28 @@ export function isAnswer(entry: Entry): boolean {
   return entry.role === "echo" && entry.speaker === "assistant";
 }
 
-/** The slots of the recorded answers from memory that may retell one of these entries. A long answer counts with all its pieces. */
-export function answersQuoting(sources: () => Entry[], table: ItemTable): number[] {
+/** By slot, the recorded answers from memory that may retell one of these entries, each with that entry. A long answer counts with all its pieces. */
+export function answersQuoting(sources: () => Entry[], table: ItemTable): Map<number, Entry> {
   const echo = ROLES.indexOf("echo");
   const answers = table
     .living()
     .filter((slot) => table.columns.role[slot] === echo)
     .map((slot) => ({ slot, entry: table.item(slot).entry }))
     .filter(({ entry }) => isAnswer(entry));
-  if (answers.length === 0) return [];
+  if (answers.length === 0) return new Map();
   const originals = sources().flatMap((entry) => (isAnswer(entry) ? [] : new ComparedEntry(entry)));
-  const quotes = (answer: ComparedEntry): boolean => originals.some((original) => answer.mayQuote(original));
+  const quotedBy = (piece: Entry): Entry | undefined => {
+    const answer = new ComparedEntry(piece);
+    return originals.find((original) => answer.mayQuote(original))?.entry;
+  };
   const inOrder = answers
     .map(({ entry }) => entry)
     .sort((one, other) => compareText(one.path, other.path) || one.position - other.position);
-  const quoting = new Set(
-    eventsAmong(inOrder).flatMap(({ pieces }) => (pieces.some((entry) => quotes(new ComparedEntry(entry))) ? pieces : [])),
+  const slots = new Map(answers.map(({ slot, entry }) => [entry, slot]));
+  return new Map(
+    eventsAmong(inOrder).flatMap(({ pieces }) => {
+      const quoted = pieces.map(quotedBy).find(Boolean);
+      return quoted ? pieces.map((piece) => [slots.get(piece) as number, quoted] as const) : [];
+    }),
   );
-  return answers.filter(({ entry }) => quoting.has(entry)).map(({ slot }) => slot);
 }

@@ -21,8 +21,8 @@ export interface NoteSet {
 }
 
 export interface Resolved {
-  /** By path, the ids of the entries that are forgotten. */
-  forgotten: Map<string, Set<string>>;
+  /** By path and id, what is forgotten. Each gives the id that was forgotten to hide it: its own, or that of the entry that an answer retells. */
+  forgotten: Map<string, Map<string, string>>;
   /** By an entry's present id, the ledger's decision that hides it. */
   retractions: Map<string, Decision>;
   /** The ids that the ledger or front matter names as forgotten, whether or not an entry still has them. */
@@ -48,6 +48,12 @@ type Placed = Pick<Entry, "id" | "path">;
 export function stateIn(resolved: Resolved, entry: Placed): LessonState {
   if (resolved.forgotten.get(entry.path)?.has(entry.id)) return "forgotten";
   return isReplaced(entry, resolved.successors) ? "retired" : "live";
+}
+
+/** The first cause stays. */
+export function markForgotten({ forgotten }: Resolved, { id, path }: Placed, cause = id): void {
+  const inFile = forgotten.get(path) ?? new Map<string, string>();
+  if (!inFile.has(id)) forgotten.set(path, inFile.set(id, cause));
 }
 
 /** Superseded or retired. */
@@ -86,8 +92,6 @@ export function resolveDecisions(decisions: Decision[], notes: NoteSet): Resolve
     challenges: [],
     endings: [],
   };
-  const forget = (path: string, id: string): unknown =>
-    resolved.forgotten.set(path, (resolved.forgotten.get(path) ?? new Set<string>()).add(id));
   const subjects = new Map<string, Entry>();
   const entriesByPath = new Map<string, Entry[]>();
   for (const decision of decisions) {
@@ -110,7 +114,7 @@ export function resolveDecisions(decisions: Decision[], notes: NoteSet): Resolve
       if (decision.by) resolved.settlements.set(subject.id, decision);
       if (decision.action !== "retract") continue;
       resolved.retractions.set(subject.id, decision);
-      for (const entry of candidates) if (entry.id === subject.id) forget(entry.path, entry.id);
+      for (const entry of candidates) if (entry.id === subject.id) markForgotten(resolved, entry);
     }
   }
   for (const [lost, { by = "" }] of resolved.settlements) {
@@ -130,7 +134,7 @@ export function resolveDecisions(decisions: Decision[], notes: NoteSet): Resolve
     for (const id of pinned) resolved.pins.set(id, path);
     if (!retracted && supersedes.length + contradicts.length === 0) continue;
     const { ids } = record;
-    if (retracted) for (const id of ids) forget(path, id);
+    if (retracted) for (const id of ids) markForgotten(resolved, { id, path });
     if (retracted && lastingId && notes.ownerOf(lastingId) === path) resolved.retractedIds.add(lastingId);
     if (retracted || ids.length === 0 || resolved.retractions.has(ids[0])) continue;
     for (const old of contradicts) resolved.challenges.push({ by: ids[0], against: subjects.get(old)?.id ?? old });

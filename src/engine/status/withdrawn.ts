@@ -1,6 +1,8 @@
 import type { Source } from "../../api/archive";
 import { lettersOf, oneLine } from "../../platform/strings";
-import { firstSentenceOf, linesOverlap } from "../records/citations";
+import { blanked } from "../records/blanked";
+import { firstSentenceOf, linesOverlap, overlapsAny } from "../records/citations";
+import type { RecordedEvent } from "../records/event-kinds";
 import { cutAtSentenceEnds } from "../text/sentences";
 
 /** In characters. Less of a line that was cut short could be the start of anything. */
@@ -16,6 +18,19 @@ export interface Withdrawn {
   sources: (Source & { isOnlyRetired?: true })[];
   /** The person's rules in their own words, live or not. Only the lesson's note speaks for one. */
   rules: string[];
+}
+
+/** The same, once the events' present lines are known. */
+export type WithdrawnLines = Omit<Withdrawn, "events"> & { events: Source[] };
+
+/**
+ * What may be retold of a record's events, in a hand-over, a recap or `why`.
+ * The timeline, search and `get` show the record itself, where a person finds what to forget or erase, so they lack only forgotten entries.
+ */
+export function retellable(events: RecordedEvent[], withdrawn: WithdrawnLines): RecordedEvent[] {
+  const isGone = (event: RecordedEvent): boolean =>
+    overlapsAny(event.source, withdrawn.events) || (event.type === "message" && bringsBack(event.source, event.text, withdrawn));
+  return blanked(events, isGone);
 }
 
 /** A test of whether a text is in one of these statements of digests and insights. A digest sets it after a label or another, and may cut it short. */

@@ -3,14 +3,12 @@ import { join, sep } from "node:path";
 import type { MarkedEntry } from "../../api/entry";
 import { decodeText, splitLines } from "../../platform/decode-text";
 import { listFolder } from "../../platform/list-folder";
-import { epochIn } from "../../platform/local-time";
 import { OWNER_FOLDER } from "../../platform/owner-only";
 import { compareText } from "../../platform/strings";
 import { personalDir } from "../../platform/user-paths";
 import { writeWhole } from "../../platform/whole-file";
 import type { Redactor } from "../redaction/redactor";
 import {
-  declaredDates,
   declaredTags,
   findFences,
   firstField,
@@ -23,6 +21,7 @@ import {
 } from "../text/fields";
 import { findNumericDate } from "../text/numeric-dates";
 import { checksumOf, isEntryId, newLastingId } from "./entry-id";
+import { dateOfNote } from "./note-dates";
 
 /** One file of the person's own folder. These are read afresh each time, so that no workspace holds a copy. */
 export interface PersonalNote {
@@ -82,7 +81,7 @@ export function parsePersonalNote(name: string, content: string, modified: Date,
   const body = first < 0 ? "" : lines.slice(first).join("\n").trimEnd();
   const fields = plainFields(head);
   const [text, id] = [redact(body, { keepContacts: true }), firstField(fields, "id") ?? ""];
-  const created = declaredDates(fields).map(dateIn).find(Boolean);
+  const created = dateOfNote(name, fields, lines.slice(close + 1), { find: findNumericDate });
   const entry: MarkedEntry = {
     id: isEntryId(id) ? id : newLastingId(name),
     path: join(personalDir(), name).replaceAll(sep, "/"),
@@ -98,16 +97,10 @@ export function parsePersonalNote(name: string, content: string, modified: Date,
     hash: checksumOf(text),
     position: 0,
     personal: true,
+    ...(!created && { undated: true }),
     ...(isSet(fields, "unconfirmed") && { unconfirmed: true }),
   };
   return { name, head, fields, body, entry, isForgotten: isSet(fields, "retracted") };
-}
-
-/** Digits are read as in any other note. A month's name is left to JavaScript. */
-function dateIn(text: string): Date | undefined {
-  const found = findNumericDate(text);
-  if (found) return typeof found === "object" ? found.date : undefined;
-  return /[a-z]{3}/i.test(text) && Date.parse(text) ? new Date(text) : epochIn(text);
 }
 
 /** A field that is set to nothing is removed. Every other line stays. */

@@ -1,11 +1,9 @@
-import type { Source } from "../../api/archive";
 import { pacer } from "../../platform/pace";
 import type { AnalysisCache } from "../analysis/analysis-cache";
 import { stretchesOf } from "../analysis/tasks";
-import { blanked } from "../records/blanked";
-import { overlapsAny } from "../records/citations";
 import type { RecordedEvent } from "../records/event-kinds";
 import { inTimeOrder } from "../records/turns";
+import { retellable, type Withdrawn } from "../status/withdrawn";
 
 const MOST_RECORDS = 100;
 const MOST_EDITS = 200;
@@ -34,7 +32,7 @@ export interface RecordedWork {
 
 interface Options {
   cache: AnalysisCache;
-  withdrawn: Source[];
+  withdrawn: Withdrawn;
   isVisible: (session: string) => boolean;
 }
 
@@ -76,14 +74,12 @@ export class WorkReader {
     this.more ||= wanted.length > MOST_RECORDS;
     for (const { path } of wanted.slice(-MOST_RECORDS).filter((each) => !this.read.has(each.path))) {
       await this.pace();
-      const gone = withdrawn.filter((lines) => lines.path === path);
-      this.read.set(path, workIn(cache.readWhole(path).events, gone));
+      this.read.set(path, workIn(retellable(withGapsMarked(cache.readWhole(path).events), withdrawn)));
     }
   }
 }
 
-function workIn(all: RecordedEvent[], withdrawn: Source[]): Omit<RecordedWork, "more"> {
-  const events = blanked(withGapsMarked(all), ({ source }) => overlapsAny(source, withdrawn));
+function workIn(events: RecordedEvent[]): Omit<RecordedWork, "more"> {
   const [edits, commits]: [Edit[], Committing[]] = [[], []];
   let [requests, committed] = [0, 0];
   for (const stretch of stretchesOf(inTimeOrder(events))) {

@@ -37,7 +37,7 @@ export async function whyOf(request: WhyRequest, services: Services): Promise<Wh
   const only = sessionSeenBy(request.callerSession, services);
   const notes = (await services.anchors.notesOn({ file, text: request.text })).filter(({ entry }) => passesIsolation(only, entry));
   const isVisible = (session: string): boolean => passesIsolation(only, { session });
-  const reader = new WorkReader({ cache, withdrawn: services.entryStatus.withdrawn().events, isVisible });
+  const reader = new WorkReader({ cache, withdrawn: services.entryStatus.withdrawn(), isVisible });
   const names = await reader.namesOf(file);
   for (const { earlierName } of notes) if (earlierName && !names.has(earlierName)) names.set(earlierName, Infinity);
 

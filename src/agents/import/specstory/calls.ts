@@ -37,7 +37,7 @@ export function isUntaggedCall(section: string): boolean {
 
 export function callIn(text: string): Call {
   const type = /^<tool-use[^>]* data-tool-type="(\w+)"/.exec(text)?.[1];
-  const tool = (/^<tool-use[^>]* data-tool-name="([^"]+)"/.exec(text) ?? /Tool use: \*\*(.+?)\*\*/.exec(text))?.[1];
+  const tool = toolIn(text);
   const summary = /^[^`]*?<summary>([^]*?)<\/summary>/.exec(text)?.[1] ?? "";
   if (DID_NOT_RUN.test(text.replace(/^```(?!json)[^]*?^```$/gm, ""))) return { name: "other" };
   if (tool ? HOSTS.some(({ tools }) => tools.shell.test(tool)) : text.startsWith("```bash")) return commandIn(text, summary);
@@ -48,10 +48,15 @@ export function callIn(text: string): Call {
 }
 
 export function todoIn(text: string): { open: string[]; done: string[] } | undefined {
-  if (!/^<tool-use[^>]* data-tool-name="(?:todo_?write|update_plan)"/i.test(text)) return undefined;
+  const tool = toolIn(text) ?? "";
+  if (!HOSTS.some(({ tools }) => tools.todo?.name.test(tool))) return undefined;
   const items = Array.from(text.matchAll(/^- \[(.)\] +(?:\p{Extended_Pictographic}\ufe0f? +)?(.+)/gmu));
   const texts = (isDone: boolean): string[] => items.flatMap(([, mark, item]) => (/x/i.test(mark) === isDone ? item : []));
   return items.length > 0 ? { open: texts(false), done: texts(true) } : undefined;
+}
+
+function toolIn(text: string): string | undefined {
+  return (/^<tool-use[^>]* data-tool-name="([^"]+)"/.exec(text) ?? /Tool use: \*\*(.+?)\*\*/.exec(text))?.[1];
 }
 
 function commandIn(text: string, summary: string): Call {

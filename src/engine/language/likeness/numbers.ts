@@ -29,8 +29,12 @@ export function unknownAmong(numbers: string[], sources: string[]): string | und
   return numbers.find((number) => !readingsOf(number).some((parts) => parts.every(isKnown)));
 }
 
+/** `1,500` and `100,000`, while `502,503` may be a list. */
+const IN_THOUSANDS = /^(?:[1-9]\d?|\d{3}(?=,0))(?:,\d{3})+(?:\.\d+)?$/;
+
 /** A comma may mark a fraction, thousands or a list, and full stops may part a date. */
 function readingsOf(number: string): string[][] {
+  if (IN_THOUSANDS.test(number)) return [[number.replaceAll(",", "")]];
   const isDate = /^\d\d?\.\d\d?\.\d{4}$|^\d{4}\.\d\d?\.\d\d?$/.test(number);
   return [[number.replaceAll(",", ".")], number.replace(/,(?=\d{3}\b)/g, "").split(","), number.split(isDate ? "." : ",")];
 }
