@@ -10,8 +10,19 @@ export interface Source {
   endLine: number;
 }
 
+export interface Filters {
+  layer?: string;
+  agent?: string;
+  session?: string;
+  /** An ISO date or time, a span back from now such as `7d`, or words such as `yesterday`. */
+  since?: string;
+  until?: string;
+}
+
 export interface ContextRequest {
   query: string;
+  /** As in a search. They hold for all of the context, even for what is pinned. */
+  filters?: Filters;
   /** A ceiling in o200k_base tokens, not an amount to fill. */
   maxTokens?: number;
   /** The agent that will read it, and its session. What it did there is left out, since it knows. */

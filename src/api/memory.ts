@@ -1,6 +1,6 @@
 import type { Warning } from "../platform/errors";
 import type { Anchoring, CodePlace } from "./anchors";
-import type { Archive, Context, ContextRequest, Source } from "./archive";
+import type { Archive, Context, ContextRequest, Filters, Source } from "./archive";
 import type { Backups } from "./backups";
 import type { AnswerRequest, ChatSetup, ChatUsage, ShortAnswer } from "./chat-model";
 import type { Browsing, Curation } from "./curation";
@@ -125,17 +125,11 @@ export interface IndexResult extends ModeReport {
   warnings: Warning[];
 }
 
-export interface SearchRequest {
+export interface SearchRequest extends Filters {
   query: string;
   limit?: number;
-  layer?: string;
-  agent?: string;
-  session?: string;
   /** As for `fix`. It is no filter. */
   callerSession?: string;
-  /** An ISO date or time, a span back from now such as `7d`, or words such as `yesterday`. */
-  since?: string;
-  until?: string;
   now?: string;
   /** The last word may be unfinished, and an answer now beats waiting for the model to load, or for the reranker. */
   typing?: boolean;
@@ -153,7 +147,7 @@ export interface Hit extends MarkedEntry {
   snippet: string;
   /** Where the query's words are in `snippet`. */
   highlights: Span[];
-  /** The line of the file that `snippet` comes from. */
+  /** The line of the file that `snippet` comes from. A hit is cited by it, unless its whole text is printed under the citation. */
   matchLine: number;
   /** Its text with only the matching rows of a long table. */
   abridged?: string;
@@ -178,6 +172,11 @@ export interface Hit extends MarkedEntry {
 export const MISSES = ["weak", "filtered", "isolated", "empty"] as const;
 export type Miss = (typeof MISSES)[number];
 
+/**
+ * What a reader is told. `reason` is about the search, whatever it found, and `degradedBy` says when to pass it on.
+ * With good hits, `overview` heads them. Without, `miss` is set, and `describeMiss` tells the first that applies of
+ * `skipped`, `overview` and `miss`, followed by `profileNote` and `isolated`. `advice` is that text, to be shown in place of them all.
+ */
 export interface SearchResult extends ModeReport {
   hits: Hit[];
   /** How many entries the filters let through. */
@@ -188,11 +187,15 @@ export interface SearchResult extends ModeReport {
   miss?: Miss;
   /** With `miss`: filters were given. */
   narrowed?: true;
-  /** What to try next, when there are no hits or only weak ones. */
+  /** With `miss`: `isolateBySession` hid other sessions' records. */
+  isolated?: true;
+  /** The profile chose not to ask memory, and `profileNote` says why. */
+  skipped?: boolean;
+  /** The miss as told to a person who searched this one folder, with what to try next. */
   advice?: string;
   /** For a question about a period: how that was read, and how many sessions it has. */
   overview?: string;
-  /** With `advice`: why the profile may have missed what memory holds. */
+  /** With `miss`: why the profile may have missed what memory holds. */
   profileNote?: string;
   /** A preset to offer, when the model in use does not know the query's language. */
   suggestedModel?: "multilingual";

@@ -22,11 +22,24 @@ export function mergedLimit({ limit }: { limit?: number }, folders: readonly { s
   return limit ?? Math.max(...folders.map(({ settings }) => settings["retrieval.limit"]));
 }
 
-/** Detail falls with rank: the first few in full, the next as snippets, the rest as references. A session is always told in full. */
+/** One folder's part of a context for several. The budget is for them all, and so is the `room` that the reader has. */
+export function contextShare(budget: number, room: number, parts: number): number {
+  return Math.max(1, Math.floor(Math.min(budget, room) / parts));
+}
+
+/**
+ * Detail falls with rank: the first few in full, the next as snippets, the rest as references.
+ * A session is always told in full, and a weak match is never worth a screenful.
+ */
 export function detailAt(rank: number, settings: Settings, hit: Partial<Hit> = {}): Pick<Hit, "full" | "detail"> {
   const [docs, snippets] = [settings["retrieval.maxFullDocs"], settings["retrieval.maxSnippets"]];
   const full = hit.recap ?? (rank < docs && !showsPreview(hit));
-  return { full, detail: full ? "full" : rank < docs + snippets ? "snippet" : "reference" };
+  return { full, detail: full && !hit.weak ? "full" : rank < docs + snippets ? "snippet" : "reference" };
+}
+
+/** Only where a hit unfolds in place, at a click: raw records are long and seldom the answer, so there they wait at any rank. */
+export function foldedDetail({ layer, detail }: Hit): Hit["detail"] {
+  return layer === "raw" ? "reference" : detail;
 }
 
 /** A date, a status or a host's wrapping is shown only to someone who asked for it. */

@@ -68,6 +68,11 @@ export interface ProfileHoldings {
 /** What holds for every profile but `default`, whatever it leaves out. */
 export const STILL_FOUND = "No file changes, and default answers where it misses a note or a commit.";
 
+/** Said before a profile that has a `leavesOut` is used. */
+export function describePartial(name: string): string {
+  return `The ${name} profile does not search everything.`;
+}
+
 export function describeReach({ entries }: Pick<ProfileHoldings, "entries">, total: number): string {
   return `${entries.toLocaleString("en")} of ${count(total, "entry", "entries")}`;
 }

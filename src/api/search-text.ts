@@ -1,8 +1,6 @@
 import { count } from "../platform/strings";
 import { MISSES, type Miss, type SearchResult } from "./memory";
 
-type Searched = Pick<SearchResult, "miss" | "searched" | "hits">;
-
 export const UNKNOWN_LANGUAGE = "The model in use does not know this language.";
 
 /** The most telling reason, if no folder has a good hit. */
@@ -15,9 +13,22 @@ export function searchedIn(results: Pick<SearchResult, "searched">[]): string {
   return count(searched, "entry", "entries");
 }
 
-/** Why no folder has a good hit. Each reader goes on to say what to try. */
-export function describeMiss(results: Searched[]): string {
+/** Why the search was less than whole. Where there was nothing to search, that made no difference, and goes unsaid. */
+export function degradedBy({ reason, searched }: Pick<SearchResult, "reason" | "searched">): string | undefined {
+  return searched > 0 ? reason : undefined;
+}
+
+/** All that is to be said when no folder has a good hit. What to try next depends on the reader. */
+export function describeMiss(results: SearchResult[], nextStep = ""): string {
   const miss = missAcross(results);
+  const overview = miss === "weak" && results.length === 1 && results[0].overview;
+  const why = results.every(({ skipped }) => skipped) ? [] : overview ? [overview] : [whyNothing(miss, results), nextStep];
+  const isolation =
+    miss !== "isolated" && results.some(({ isolated }) => isolated) && "memory.isolateBySession hides what other sessions recorded.";
+  return [...why, ...new Set(results.map(({ profileNote }) => profileNote)), isolation].filter(Boolean).join(" ");
+}
+
+function whyNothing(miss: Miss | undefined, results: SearchResult[]): string {
   if (miss === "empty") return "Memory has no entries yet.";
   if (miss === "filtered") return "The filters leave none of the entries.";
   if (miss === "isolated") return "Memory holds only what other sessions recorded, which memory.isolateBySession hides.";

@@ -115,7 +115,7 @@ export const SETTINGS: { [Key in SettingKey]: SettingSpec<Settings[Key]> } = {
       "The model that searches by meaning: `auto`, `english`, `multilingual`, `chinese` or `none`. User settings may also name a Hugging Face id or a folder.",
   },
   profile: {
-    default: DEFAULT_PROFILE as string,
+    default: DEFAULT_PROFILE,
     suggestions: PROFILE_NAMES,
     description: `The retrieval profile: ${PROFILE_NAMES.map((name) => `\`${name}\``).join(", ")}, or the name of a file of yours in \`memory/.meta/profiles/\`.`,
   },
@@ -270,11 +270,18 @@ export const WORKSPACE_SETTINGS = ".vscode/settings.json";
 /** Those that our own commands write there. */
 export const WRITTEN_KEYS = ["profile", "embeddingModel", "include"] as const;
 
-/** The engine reads a layer that is left out from its file. */
+/** The engine reads `user` and `workspace` from their files, if they are left out. */
 export interface SettingsInput {
   user?: RawSettings;
+  /** Of the `.code-workspace` files that have the workspace as one of their folders. */
+  codeWorkspaces?: RawSettings[];
   workspace?: RawSettings;
   flags?: RawSettings;
+}
+
+/** The lists of what to mask or leave unrecorded. Every process obeys them, even from a source whose other settings it does not take. */
+export function privacyListsIn(values: RawSettings): RawSettings {
+  return Object.fromEntries(SETTING_KEYS.filter((key) => SETTINGS[key].additive && key in values).map((key) => [key, values[key]]));
 }
 
 export interface SettingsLayer {
@@ -287,9 +294,11 @@ export interface SettingsLayer {
 type Variables = Record<string, string | undefined>;
 
 /** Later ones win. */
-export function settingsLayers({ user = {}, workspace = {}, flags = {} }: SettingsInput, env: Variables): SettingsLayer[] {
+export function settingsLayers(input: SettingsInput, env: Variables): SettingsLayer[] {
+  const { user = {}, codeWorkspaces = [], workspace = {}, flags = {} } = input;
   return [
     { source: "user settings", values: user, trusted: true },
+    ...codeWorkspaces.map((values) => ({ source: "the .code-workspace file", values, trusted: false })),
     { source: WORKSPACE_SETTINGS, values: workspace, trusted: false },
     { source: "MEMORY_* variables", values: Object.fromEntries(SETTING_KEYS.map((key) => [key, fromVariable(key, env)])), trusted: true },
     { source: "flags", values: flags, trusted: true },
@@ -323,9 +332,10 @@ export function resolveSettings(layers: SettingsLayer[]): { settings: Settings; 
       const fault = faultIn(layer, key);
       if (fault)
         warnings.push({ path: source, ...(trusted && { kind: "settings" }), message: `${fault}, so ${JSON.stringify(value)} is ignored.` });
+      else if (spec.default === "") settings[key] = (value as string).trim();
       else if (!spec.additive) settings[key] = value;
       // Long lists are cut from the end, so a workspace's items go last.
-      else settings[key] = (trusted ? [value, settings[key]] : [settings[key], value]).flat();
+      else settings[key] = [...new Set((trusted ? [value, settings[key]] : [settings[key], value]).flat())];
     }
   }
   return { settings: settings as Settings, warnings };

@@ -6,7 +6,7 @@ import { agentModels } from "../agents/headless/agent-models";
 import type { Memory, MemoryOptions } from "../api/memory";
 import type { CommandName } from "../api/names";
 import { splitPlace } from "../api/place";
-import { STILL_FOUND } from "../api/profiles";
+import { describePartial, STILL_FOUND } from "../api/profiles";
 import { HUB_ID, MODEL_CHOICES, type RawSettings } from "../api/settings";
 import { openMemory } from "../engine/memory";
 import { MemoryError } from "../platform/errors";
@@ -77,7 +77,7 @@ export class CommandRun {
     this.mustTellOfVanished = !watch && !tellsOfVanished;
     if (profile !== undefined && !this.json) {
       const { name, leavesOut } = (await this.memory.profiles()).profiles.find(({ active }) => active) ?? {};
-      if (leavesOut) warn(printable(`The ${name} profile does not search everything. ${leavesOut} ${STILL_FOUND}`));
+      if (name && leavesOut) warn(printable(`${describePartial(name)} ${leavesOut} ${STILL_FOUND}`));
     }
     return this.memory;
   }

@@ -23,7 +23,7 @@ export function formatResult(result: SearchResult): string {
 }
 
 function formatHit(hit: Hit, rank: number): string {
-  const place = colors.cyan(printable(`${hit.path}:${hit.detail === "snippet" ? hit.matchLine : hit.startLine}`));
+  const place = colors.cyan(printable(`${hit.path}:${hit.detail === "full" ? hit.startLine : hit.matchLine}`));
   const facts = [hit.id, dayOf(hit), hit.recap ? "session" : hit.layer === "note" ? "" : hit.layer, hit.agent ?? hit.author].filter(
     Boolean,
   );
@@ -36,8 +36,7 @@ function formatHit(hit: Hit, rank: number): string {
     .filter(Boolean)
     .join(", ");
   const head = [`${colors.bold(`${rank + 1}.`)} ${place}`, colors.dim(printable(facts.join(" · "))), marks && colors.yellow(`(${marks})`)];
-  // A weak match is not worth a screenful.
-  const body = hit.detail === "full" && !hit.weak ? emphasised(hit).split("\n") : hit.detail !== "reference" ? [highlighted(hit)] : [];
+  const body = hit.detail === "full" ? emphasised(hit).split("\n") : hit.detail === "snippet" ? [highlighted(hit)] : [];
   const title = hit.title && hit.title !== hit.text ? [colors.bold(printable(hit.title))] : [];
   return [head.filter(Boolean).join("  "), ...[...title, ...body].map((line) => (INDENT + line).trimEnd())].join("\n");
 }

@@ -14,6 +14,11 @@ export function userSettingsFile(): string {
   return join(userConfigDir(), "settings.json");
 }
 
+/** A file for each folder that the editor has opened through a `.code-workspace` file with privacy lists. */
+export function codeWorkspacesDir(): string {
+  return join(userConfigDir(), "code-workspaces");
+}
+
 /** A file for each clone, with this user's answer on recording there. */
 export function consentDir(): string {
   return join(userConfigDir(), "recording");

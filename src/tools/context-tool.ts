@@ -1,3 +1,4 @@
+import { contextShare } from "../api/merge-hits";
 import { count } from "../platform/strings";
 import { askEach, everywhere } from "./folders";
 import { QUERY } from "./parameters";
@@ -17,8 +18,8 @@ export const contextTool = defineTool({
   },
   async run({ query, maxTokens }, { folders, caller, room }) {
     const { answers, failures } = await askEach(everywhere(folders), async ({ folder: { memory, prefix } }) => {
-      const total = Math.min(maxTokens ?? (await memory.settings())["context.maxTokens"], room / BYTES_A_TOKEN);
-      const share = Math.floor(total / folders.length) - (prefix ? HEADING_TOKENS : 0);
+      const budget = maxTokens ?? (await memory.settings())["context.maxTokens"];
+      const share = contextShare(budget, room / BYTES_A_TOKEN, folders.length) - (prefix ? HEADING_TOKENS : 0);
       return memory.context({ query, ...caller, maxTokens: Math.max(1, share) });
     });
     const texts = answers

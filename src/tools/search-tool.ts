@@ -1,8 +1,8 @@
 import { LAYERS, TITLE_SEPARATOR } from "../api/entry";
-import { dayOf, matchLabel } from "../api/labels";
+import { dayOf, matchLabel, MODE_NAMES } from "../api/labels";
 import type { Hit, Miss } from "../api/memory";
 import { inTurns, mergedLimit } from "../api/merge-hits";
-import { describeCorrections, describeMiss, missAcross } from "../api/search-text";
+import { degradedBy, describeCorrections, describeMiss, missAcross } from "../api/search-text";
 import { count, oneLine } from "../platform/strings";
 import { askEach, everywhere } from "./folders";
 import { PERIOD, QUERY } from "./parameters";
@@ -39,16 +39,16 @@ export const searchTool = defineTool({
     const lines = [...ranked.filter(({ hit }) => !hit.weak), ...ranked.filter(({ hit }) => hit.weak).slice(0, request.limit ?? MOST_WEAK)]
       .slice(0, mergedLimit(request, results))
       .map(({ hit, prefix }) => hitText(hit, hit.personal ? "" : prefix));
+    const overviews = answers.map(({ folder: { prefix }, result: { overview } }) => overview && `${prefix} ${overview}`.trim());
+    const degraded = results.filter(degradedBy).map(({ mode, reason }) => `Searched ${MODE_NAMES[mode]}. ${reason}`);
     const shown = fitting(lines, room - FRAME_BYTES);
     return framed(shown, [
       shown.length < lines.length && `No room for ${count(lines.length - shown.length, "more hit")}. Narrow the query.`,
-      ...answers.map(({ folder, result }) => result.overview && `${folder.prefix && `${folder.prefix} `}${result.overview}`),
-      miss && !results.some(({ overview }) => overview) && `${describeMiss(results)} ${NEXT_STEPS[miss]}`.trim(),
-      miss && results[0].profileNote,
+      ...(miss ? [describeMiss(results, NEXT_STEPS[miss])] : overviews),
       results.some(({ warnings }) => warnings) &&
         "Memory has a warning, such as a faulty profile or setting. The user can see it with `memory status`.",
       describeCorrections(results),
-      results.some(({ mode, searched }) => mode !== "hybrid" && searched > 0) && "Matched by keyword only, not by meaning.",
+      ...new Set(degraded),
       ...failures,
     ]);
   },
@@ -59,7 +59,7 @@ function hitText(hit: Hit, prefix: string): string {
   const label = matchLabel(hit);
   const facts = [
     prefix + hit.id,
-    `${prefix}${hit.path}:${hit.startLine}`,
+    `${prefix}${hit.path}:${hit.matchLine}`,
     hit.commit && "commit",
     hit.recap && "session",
     !hit.path.includes(day) && day,

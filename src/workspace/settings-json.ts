@@ -15,9 +15,10 @@ export function fullNameOf(key: string): string {
 }
 
 /** By full name. As the editor does, keeps what can be read of a file with a slip in it: a missing comma must not switch off a deny list. */
-export function valuesIn(text: string, warn?: (message: string) => void): Map<string, unknown> {
+export function valuesIn(text: string, warn?: (message: string) => void, section?: string): Map<string, unknown> {
   const errors: ParseError[] = [];
-  const values = new Map(flattened(parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true })));
+  const whole = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) as Record<string, unknown> | undefined;
+  const values = new Map(flattened(section ? whole?.[section] : whole));
   if (errors.length > 0) {
     const line = splitLines(text.slice(0, errors[0].offset)).length;
     warn?.(`Some of its settings may be missed: line ${line} is not valid JSON (${printParseErrorCode(errors[0].error)}).`);
@@ -25,9 +26,9 @@ export function valuesIn(text: string, warn?: (message: string) => void): Map<st
   return values;
 }
 
-/** Ours, by key. */
-export function settingsOf(bytes: Buffer, warn?: (message: string) => void): RawSettings {
-  const values = valuesIn(decodeText(bytes), warn);
+/** Ours, by key. A `.code-workspace` file has them in a `section`. */
+export function settingsOf(bytes: Buffer, warn?: (message: string) => void, section?: string): RawSettings {
+  const values = valuesIn(decodeText(bytes), warn, section);
   for (const name of [...values.keys()].filter((each) => each.toLowerCase().startsWith(PREFIX))) {
     const meant = fullNameOf(closest(name.slice(PREFIX.length), SETTING_KEYS));
     if (name !== meant && distance(name.toLowerCase(), meant.toLowerCase()) <= 2)

@@ -118,6 +118,15 @@ describe("the reader", () => {
     expect(origins(await textOf(SESSIONS, "zebra", { agent: "Claude", session: "s1" }))).toEqual(["a note", "claude in the second", "codex in the first", "the inbox"]);
   });
 
+  test("gets what its filters let through, and nothing that was replaced", async () => {
+    const memory = await workspace({ ...SESSIONS, "memory/MEMORY.md": "- Deploys happen on Tuesdays\n" }).open();
+    const { text } = await memory.context({ query: "zebra", filters: { agent: "codex" } });
+    expect([origins(text), text.includes("Tuesdays")]).toEqual([["codex in the first"], false]);
+    const { id } = await memory.remember({ text: "The okapi port is 80" });
+    await memory.remember({ text: "The okapi port is 81", supersedes: id });
+    expect((await memory.context({ query: "okapi port", filters: { since: "30d" } })).text.match(/port is \d+/g)).toEqual(["port is 81"]);
+  });
+
   test("gets only notes and its own session under isolateBySession", async () => {
     const files = { ...SESSIONS, "memory/insights/key_findings.md": "- zebra from every session" };
     expect(origins(await textOf(files, "zebra", { session: "s2" }, { isolateBySession: true }))).toEqual(["a note", "claude in the second", "the inbox"]);

@@ -1,9 +1,11 @@
 import { readFileSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { importHistory } from "../../src/agents/import/import-history";
 import { readDataset } from "../../src/cli/bench/dataset";
 import { textLines } from "../../src/platform/text-lines";
 import { loadSettings } from "../../src/engine/store/settings-files";
+import { noteCodeWorkspace } from "../../src/workspace/code-workspaces";
 import { copyUserSettings } from "../../src/workspace/settings-json";
 import { claude, jsonl } from "../agents/import-samples";
 import { pass, POOL_ERROR, POOL_STORY, recording, START, timed } from "../support/events";
@@ -166,4 +168,15 @@ test("erasing an entry keeps its note's encoding", async () => {
   const memory = await place.open();
   await memory.erase({ id: (await memory.entries("memory/a.md"))[0].id, confirmed: true });
   expect(readFileSync(place.file("memory/a.md"), "utf16le")).toMatch(/^\ufeff\s*# Two\r\n\r\nA café\r\n$/);
+});
+
+test("the editor and a hook obey the same privacy lists, wherever they are written", async () => {
+  const settings = (word) => ({ "memory.redaction.deny": [word], "memory.retrieval.limit": 2 });
+  const { root } = workspace({ "config/settings.json": JSON.stringify(settings("mine")), "all.code-workspace": JSON.stringify({ settings: settings("ours") }) });
+  vi.stubEnv("MEMORY_CONFIG_DIR", join(root, "config"));
+  onTestFinished(() => void vi.unstubAllEnvs());
+  noteCodeWorkspace(root, join(root, "all.code-workspace"));
+  const editor = await loadSettings(root, { user: {}, codeWorkspaces: [{ "redaction.deny": ["ours"] }], workspace: {} });
+  for (const each of [editor, await loadSettings(root)]) expect([each.settings["redaction.deny"], each.trusted["redaction.deny"]]).toEqual([["mine", "ours"], ["mine"]]);
+  expect(editor.settings["retrieval.limit"]).toBe(8);
 });

@@ -75,6 +75,11 @@ test("merges roots by rank with weak hits last, and survives a root that fails",
   expect(rows.slice(4)).toMatchObject([{ action: { type: "more" } }, { description: "old", detail: expect.stringContaining("The disk is full") }]);
 });
 
+test("a weak hit is a snippet even at the top", () => {
+  const answers = [[hit({ weak: true })], []].map((hits) => ({ root: root("api"), result: result({ hits }) }));
+  expect(mergeHits(answers)[0].hit.detail).toBe("snippet");
+});
+
 test("a decision record's opening keeps its preview among several roots", () => {
   const opening = hit({ preview: "We use Postgres.", full: false, detail: "snippet" });
   const answers = [[opening], []].map((hits) => ({ root: root("api"), result: result({ hits }) }));

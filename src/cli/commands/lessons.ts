@@ -1,6 +1,7 @@
 import {
   ALL_READ,
   backlogToOffer,
+  byKind,
   describeBacklog,
   describeLearnt,
   describeRefused,
@@ -8,11 +9,10 @@ import {
   learningOffer,
   lessonMarks,
 } from "../../api/learning-text";
-import { LESSON_KINDS, type Backlog, type Learnt, type Lesson } from "../../api/lessons";
+import type { Backlog, Learnt, Lesson } from "../../api/lessons";
 import { LIMITS } from "../../api/limits";
 import type { Memory } from "../../api/memory";
 import { MemoryError } from "../../platform/errors";
-import { groupBy } from "../../platform/grouping";
 import { count, oneLine } from "../../platform/strings";
 import type { CommandRun, Program } from "../command-run";
 import { textFrom } from "../input";
@@ -102,8 +102,9 @@ function listOf(lessons: Lesson[]): string {
     ];
     return `  ${colors.dim(lesson.id)}  ${printable(oneLine(lesson.text))} ${colors.dim(`(${marks.join(", ")})`)}`;
   };
-  const kinds = groupBy(lessons, ({ kind, personal }) => (personal ? "Personal" : LESSON_KINDS[kind].title));
-  return Array.from(kinds, ([title, own]) => [colors.bold(title), ...own.map(line)].join("\n")).join("\n\n");
+  const personal = { title: "Personal", own: lessons.filter((lesson) => lesson.personal) };
+  const groups = [...byKind(lessons.filter((lesson) => !lesson.personal)), personal].filter(({ own }) => own.length > 0);
+  return groups.map(({ title, own }) => [colors.bold(title), ...own.map(line)].join("\n")).join("\n\n");
 }
 
 function outcomeOf(learnt: Learnt & { left: Backlog }): string {

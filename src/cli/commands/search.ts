@@ -2,7 +2,7 @@ import { LAYERS } from "../../api/entry";
 import { doubtsOn } from "../../api/labels";
 import { LIMITS } from "../../api/limits";
 import type { Page, SearchRequest, SearchResult } from "../../api/memory";
-import { mayBeElsewhere, UNKNOWN_LANGUAGE } from "../../api/search-text";
+import { degradedBy, mayBeElsewhere, UNKNOWN_LANGUAGE } from "../../api/search-text";
 import { WORKSPACE_SETTINGS } from "../../api/settings";
 import { MemoryError } from "../../platform/errors";
 import { runBatch } from "../batch";
@@ -51,7 +51,7 @@ export function addSearch(program: Program, session: CommandRun): void {
 
 function warnOfLimits(result: SearchResult): void {
   warnOf(result.warnings ?? []);
-  if (result.reason) warn(`Searched ${describeMode(result)}`);
+  if (degradedBy(result)) warn(`Searched ${describeMode(result)}`);
   if (result.suggestedModel) warn(`${UNKNOWN_LANGUAGE} To search it by meaning, set memory.embeddingModel to ${result.suggestedModel}.`);
 }
 

@@ -4,14 +4,14 @@ import type { Entry } from "../../api/entry";
 import { tagged } from "../../api/labels";
 import { assertCount } from "../../api/limits";
 import { asksToPickUp } from "../../api/picking-up";
+import { degradedBy } from "../../api/search-text";
 import type { HistoryServices } from "../digest/history";
 import { handoverOf, handoverRoom, type HandoverServices } from "../handover/handover";
-import { passes, type Filter } from "../index/filters";
+import { hasFilters, isolated, passes, type Filter } from "../index/filters";
 import { citationsOf } from "../records/citations";
 import { find, queryOf, type SearchServices } from "../search/search";
 import { isReplaced } from "../status/resolve-decisions";
 import type { Withdrawn } from "../status/withdrawn";
-import { sessionSeenBy } from "../store/isolation";
 import { isCopiedInto, standingPersonalNotes } from "../store/personal-notes";
 import { tokensIn } from "../text/count-tokens";
 import { tokenize } from "../text/tokenizer";
@@ -40,11 +40,11 @@ export async function buildContext(request: ContextRequest, services: ContextSer
   const { settings, layout } = services;
   const { maxTokens = settings["context.maxTokens"], assumeCurrent, withQuotes } = request;
   assertCount("budget", maxTokens);
-  const query = await queryOf({ query: request.query, now: request.now }, { limit: CANDIDATES, now: services.now() });
+  const query = await queryOf({ ...request.filters, query: request.query, now: request.now }, { limit: CANDIDATES, now: services.now() });
   const { rules, warnings } = await readRules(layout);
   const [agent, session] = [request.agent?.trim() || undefined, request.session?.trim() || undefined];
   const filter: Filter = {
-    isolatedTo: sessionSeenBy(session, services),
+    ...isolated(query.filter, session, services),
     except: agent && session ? { agent, session } : undefined,
   };
   const acceptsPath = rules.searchIn && among(rules.searchIn, layout);
@@ -62,8 +62,8 @@ export async function buildContext(request: ContextRequest, services: ContextSer
   const isUsable = (entry: Entry): boolean => isAllowed(entry) && !isOwnWork(entry);
 
   const isAllStopWords = tokenize(query.text).every(({ kind }) => kind === "stop");
-  // "What was I working on last week" asks for more than the last session.
-  const pickUp = findings.sessions ? undefined : isAllStopWords ? "all" : asksToPickUp(query.text);
+  // "What was I working on last week" asks for more than the last session, and so does a filter.
+  const pickUp = findings.sessions || hasFilters(query.filter) ? undefined : isAllStopWords ? "all" : asksToPickUp(query.text);
   const hasNoSubject = pickUp === "all";
   const hits = hasNoSubject
     ? []
@@ -89,7 +89,8 @@ export async function buildContext(request: ContextRequest, services: ContextSer
   pinned.insights = pinned.insights.map((entries) => playbook.inFindings(entries, [...playbook.rules, ...lessons]));
   const scores = new Map(findings.found.map(({ item, score }) => [item.entry.id, score]));
 
-  const personal = services.projectOnly ? [] : standingPersonalNotes(services.redactPersonal).map(({ entry }) => entry);
+  const standing = services.projectOnly ? [] : standingPersonalNotes(services.redactPersonal);
+  const personal = standing.map(({ entry }) => entry).filter((entry) => passes(entry, query.filter));
   const isCopied = ({ entry }: Taught): boolean => isCopiedInto(personal, bareWordsOf(entry, services.catalog.records.get(entry.path)));
   const leading = [
     ...personal.map((entry) => ({ entry, line: tagged(["personal"], entry.text) })),
@@ -115,7 +116,7 @@ export async function buildContext(request: ContextRequest, services: ContextSer
     tokensByLayer,
     sources,
     mode: findings.mode,
-    ...(findings.reason && { reason: findings.reason }),
+    ...(degradedBy(findings) && { reason: findings.reason }),
     ...(wanted.length === 0 && findings.profileNote && { profileNote: findings.profileNote }),
     ...(warnings.length > 0 && { warnings }),
   };

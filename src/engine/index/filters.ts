@@ -57,6 +57,10 @@ export function isolated(filter: Filter, caller: string | undefined, services: I
   return isolatedTo === undefined ? filter : { ...filter, session: undefined, isolatedTo };
 }
 
+export function hasFilters(filter: Filter): boolean {
+  return Object.values(filter).some((each) => each !== undefined);
+}
+
 export function passes(entry: Pick<Entry, "path" | "layer" | "agent" | "session" | "timestamp">, filter: Filter): boolean {
   return passesLabels(entry, filter) && filter.acceptsPath?.(entry.path) !== false && passesTime(Date.parse(entry.timestamp), filter);
 }

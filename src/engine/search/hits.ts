@@ -1,10 +1,8 @@
 import type { Entry } from "../../api/entry";
 import type { Hit, Miss, SearchResult, StageTrace } from "../../api/memory";
 import { detailAt, showsPreview } from "../../api/merge-hits";
-import { describeMiss } from "../../api/search-text";
 import type { Settings } from "../../api/settings";
-import { count } from "../../platform/strings";
-import type { Filter } from "../index/filters";
+import { hasFilters, type Filter } from "../index/filters";
 import { keywordText, type Item } from "../index/item";
 import type { NamedPeriod, SearchedTerm } from "../ranking/query";
 import { coverage, matchesIn, snippetOf, wordsIn, type Match } from "../ranking/snippet";
@@ -39,8 +37,6 @@ export interface SearchOutcome extends Omit<SearchResult, "hits" | "advice"> {
   /** How many entries the profile holds, before filters. */
   total: number;
   byMeaning: boolean;
-  /** The profile chose not to ask memory. */
-  skipped?: boolean;
   /** What the insertion stages have done, for a profile with an index of its own. */
   built?: StageTrace[];
   period?: NamedPeriod;
@@ -68,17 +64,18 @@ export function toHits(found: RankedItem[], terms: SearchedTerm[], settings: Set
     const text = keywordText(matched ?? item);
     const matches = matchesIn(text, terms);
     const [covered, closeInMeaning] = [coveredBy(each, terms, matches), closeness >= 0];
+    const weak = isWeak(covered, closeness) || undefined;
     const about: Omit<Hit, keyof Entry> = {
       score: Number(score.toFixed(4)),
       ...snippetOf(item.entry, terms),
       ...(!each.session && withMatchingRows(item.entry, terms)),
-      ...detailAt(rank, settings, each.session && { recap: true }),
+      ...detailAt(rank, settings, { weak, recap: each.session && true }),
       matchedBy: [
         ...(covered > 0 ? ["keyword" as const] : []),
         ...(closeInMeaning || (hasVector && covered === 0) ? ["meaning" as const] : []),
       ],
       matchedWords: wordsIn(text, terms, matches),
-      ...(isWeak(covered, closeness) && { weak: true }),
+      ...(weak && { weak }),
       ...(each.isBackground && { standing: true }),
       ...(each.session && {
         recap: true,
@@ -105,19 +102,13 @@ export function missOf(hits: Hit[], { searched, total, profileNote }: SearchOutc
   return isolatedTo !== undefined && !hasFilters(asked) ? "isolated" : "filtered";
 }
 
-export function hasFilters(filter: Filter): boolean {
-  return Object.values(filter).some((each) => each !== undefined);
-}
-
-/** For a person who searched one folder. */
-export function adviceFor(miss: Miss, hits: Hit[], { searched, total, byMeaning, period, overview }: SearchOutcome): string {
-  const why = describeMiss([{ miss, hits, searched }]);
-  if (miss === "empty")
-    return `${why} Remember something, or put Markdown notes in the memory folder. Status names any that cannot be read.`;
-  if (miss === "filtered") return `${why} Try without them.`;
-  if (searched === 0) return why;
-  if (period?.alone) return overview ?? `Nothing among ${count(searched, "entry", "entries")} is dated then. Try a longer period.`;
+/** What a person who searched one folder may try after a miss. */
+export function nextStepAfter(miss: Miss, hits: Hit[], { searched, total, byMeaning, period }: SearchOutcome): string {
+  if (miss === "empty") return "Remember something, or put Markdown notes in the memory folder. Status names any that cannot be read.";
+  if (miss === "filtered") return "Try without them.";
+  if (searched === 0) return "";
+  if (period?.alone) return "None is dated then. Try a longer period.";
   const next =
     searched < total ? "Try other words, or fewer filters." : byMeaning ? "Try other words." : "Try words that the note itself would use.";
-  return `${why}${hits.length > 0 ? " These are only the nearest." : ""} ${next}`;
+  return hits.length > 0 ? `These are only the nearest. ${next}` : next;
 }

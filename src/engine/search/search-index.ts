@@ -3,7 +3,7 @@ import { describeReach } from "../../api/profiles";
 import { closenessOf } from "../../platform/vectors";
 import type { Catalog } from "../index/catalog";
 import type { Embeddings } from "../index/embeddings";
-import { passes, type Filter } from "../index/filters";
+import { hasFilters, passes, type Filter } from "../index/filters";
 import type { Retriever } from "../profiles/retriever";
 import { Pipeline } from "../ranking/pipeline";
 import type { Query, SearchedTerm } from "../ranking/query";
@@ -57,8 +57,7 @@ export async function searchIndex(asked: Query, retriever: Retriever, options: I
   retriever.strengthen?.(used, query.now);
 
   const total = retriever.count();
-  const isFiltered = Object.values(query.filter).some((value) => value !== undefined);
-  const searched = isFiltered ? retriever.count(query.filter) : total;
+  const searched = hasFilters(query.filter) ? retriever.count(query.filter) : total;
   // A profile that asks for no vector lacks nothing.
   const { mode, reason }: ModeReport = wantedVector ? modeOf(query, embeddings.report(), total) : { mode: "keyword" };
   return {

@@ -1,13 +1,14 @@
 import { assertCount, formatBytes, LIMITS } from "../../api/limits";
 import type { SearchRequest, SearchResult, Trial, TrialRequest } from "../../api/memory";
 import { isOfSearch } from "../../api/profiles";
+import { describeMiss } from "../../api/search-text";
 import type { Settings } from "../../api/settings";
 import { causeOf, MemoryError } from "../../platform/errors";
 import { isoTimeIn } from "../../platform/local-time";
 import { within } from "../../platform/waiting";
 import type { Sessions } from "../capture/sessions";
 import { withRemedy } from "../index/embeddings";
-import { filterOf, isolated, type Filter } from "../index/filters";
+import { filterOf, hasFilters, isolated, type Filter } from "../index/filters";
 import type { Storage } from "../index/storage";
 import type { Profiles } from "../profiles/profiles";
 import type { Profile } from "../ranking/profile";
@@ -17,7 +18,7 @@ import type { Redactor } from "../redaction/redactor";
 import type { MarkdownNotes } from "../status/markdown-notes";
 import { STILL_BUILDING, type IndexSync } from "../sync/index-sync";
 import { parseTime } from "../text/parse-time";
-import { adviceFor, hasFilters, missOf, previewed, toHits, type SearchOutcome } from "./hits";
+import { missOf, nextStepAfter, previewed, toHits, type SearchOutcome } from "./hits";
 import { orMissedNotes } from "./missed-notes";
 import { withSessions, type RecapServices } from "./period-sessions";
 import { withPersonalHits } from "./personal-hits";
@@ -54,12 +55,7 @@ export async function search(request: SearchRequest, services: SearchServices, p
     mode === "markdown" ? plain : (await services.entryStatus.marked(plain)).map((hit, rank) => previewed(hit, rank, services.settings));
   const hits = profile || skipped || services.projectOnly ? marked : await withPersonalHits(marked, query, findings, services);
   const miss = missOf(hits, findings, query.filter);
-  const advice =
-    query.text.trim() === "" && total > 0 ? "Type words to search for." : skipped ? profileNote : miss && adviceFor(miss, hits, findings);
-  const isolation =
-    services.settings.isolateBySession && miss !== "isolated" && "memory.isolateBySession hides what other sessions recorded.";
-  const explained = advice && [advice, !skipped && profileNote, isolation].filter(Boolean).join(" ");
-  return {
+  const result: SearchResult = {
     mode,
     ...(reason && { reason }),
     hits,
@@ -67,14 +63,17 @@ export async function search(request: SearchRequest, services: SearchServices, p
     corrections,
     ...(miss && { miss }),
     ...(miss && hasFilters(asked.filter) && { narrowed: true }),
-    advice: explained,
+    ...(miss && services.settings.isolateBySession && { isolated: true }),
+    ...(skipped && { skipped }),
     ...(findings.overview && { overview: findings.overview }),
-    ...(advice && profileNote && { profileNote }),
+    ...(miss && profileNote && { profileNote }),
     suggestedModel,
     ...(trace && {
       explain: built ? [...built, ...trace.steps.filter(isOfSearch)] : trace.steps,
     }),
   };
+  if (query.text.trim() === "" && total > 0) return { ...result, advice: "Type words to search for." };
+  return { ...result, advice: miss && describeMiss([result], nextStepAfter(miss, hits, findings)) };
 }
 
 interface FindOptions {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Warning } from "../../api/memory";
 import {
   faultIn,
+  privacyListsIn,
   resolveSettings,
   SETTING_KEYS,
   settingsLayers,
@@ -13,6 +14,7 @@ import {
 } from "../../api/settings";
 import { causeOf, MemoryError } from "../../platform/errors";
 import { userSettingsFile } from "../../platform/user-paths";
+import { codeWorkspacesOf } from "../../workspace/code-workspaces";
 import { isAmongFilesOf, LEADS_OUT, realPlace } from "./layout";
 
 /** `trusted` are the settings without the workspace's own. */
@@ -24,21 +26,28 @@ export async function loadSettings(
   if (badFlag) throw new MemoryError("usage", `${badFlag}.`);
 
   const unreadable: Warning[] = [];
-  const read = async (file: string, path: string, within?: string): Promise<RawSettings> => {
+  const read = async (
+    file: string,
+    path: string,
+    { within, section }: { within?: string; section?: string } = {},
+  ): Promise<RawSettings> => {
     try {
       if (!existsSync(file)) return {};
       if (within && !isAmongFilesOf(within, realPlace(file))) throw new Error(`it ${LEADS_OUT}`);
       const { settingsOf } = await import("../../workspace/settings-json");
-      return settingsOf(readFileSync(file), (message) => unreadable.push({ path, message }));
+      return settingsOf(readFileSync(file), (message) => unreadable.push({ path, message }), section);
     } catch (error) {
       unreadable.push({ path, message: `Its settings are ignored: ${causeOf(error)}.` });
       return {};
     }
   };
   const userFile = userSettingsFile();
-  const user = input.user ?? (await read(userFile, userFile));
-  const local = input.workspace ?? (await read(join(workspace, WORKSPACE_SETTINGS), WORKSPACE_SETTINGS, workspace));
-  const layers = settingsLayers({ user, workspace: local, flags: input.flags }, process.env);
+  const shared = await read(userFile, userFile);
+  const user = input.user ? { ...privacyListsIn(shared), ...input.user } : shared;
+  const noted = await Promise.all(codeWorkspacesOf(workspace).map((file) => read(file, file, { section: "settings" })));
+  const codeWorkspaces = [...noted.map(privacyListsIn), ...(input.codeWorkspaces ?? [])];
+  const local = input.workspace ?? (await read(join(workspace, WORKSPACE_SETTINGS), WORKSPACE_SETTINGS, { within: workspace }));
+  const layers = settingsLayers({ user, codeWorkspaces, workspace: local, flags: input.flags }, process.env);
   const { settings, warnings } = resolveSettings(layers);
   return { settings, trusted: resolveSettings(layers.filter(({ trusted }) => trusted)).settings, warnings: [...unreadable, ...warnings] };
 }

@@ -1,10 +1,11 @@
 import * as vscode from "vscode";
+import { contextShare } from "../../api/merge-hits";
 import { causeOf } from "../../platform/errors";
 import { isPersonalPath } from "../../platform/user-paths";
 import type { Recorders } from "../capture/recorders";
 import type { MemoryRoot, OpenRoot } from "../roots/memory-root";
 import { parseQuery, type FilteredQuery } from "../search/query-filters";
-import { isMiss, searchRoots, type MergedResults } from "../search/search-roots";
+import { searchRoots, type MergedResults } from "../search/search-roots";
 import { nameOf } from "../text/entry-text";
 import { escapeMarkdown } from "../text/plain-text";
 import { citedIn, fitQuotes, instructionsOn, quoteNote } from "./chat-prompt";
@@ -13,7 +14,7 @@ import { fitHistory, type Exchange } from "./follow-up";
 import { ImageGuard } from "./image-guard";
 import { leaningOf } from "./leaning";
 import { nothingParts } from "./look-up-parts";
-import { answering, passageOf, passagesIn, together, type Passage } from "./passages";
+import { answering, passagesIn, together, type Passage } from "./passages";
 import { asText, type CitedPlace, type ReplyPart } from "./reply-parts";
 
 /** Room for the framing that a model adds around each message. */
@@ -46,7 +47,7 @@ export async function answerQuestion(roots: readonly MemoryRoot[], recorders: Re
   const room = request.model.maxInputTokens * (earlier.length > 0 ? 1 - HISTORY.share : 1);
   // "What about DNS?" may have left the old subject, whose words would then crowd out its notes.
   const searches = leaning === "varies" ? [search, parseQuery(request.prompt)] : [search];
-  const retrieved = await Promise.all(searches.map((each) => retrieve(roots, each, room / searches.length)));
+  const retrieved = await Promise.all(searches.map((each) => retrieve(roots, each, room, searches.length)));
   const [findings, passages] = [retrieved[0], together(retrieved.map((each) => each.passages))];
   // The turn belongs to the folder that answers it. It is recorded after the search, or the question would find itself.
   const recorder = recorders.of(passages[0]?.root ?? roots[0]);
@@ -137,22 +138,27 @@ interface Retrieved<Root> extends MergedResults<Root> {
   passages: Passage<Root>[];
 }
 
-/** `room` is in the model's tokens. The search tells whether a pinned note is itself the answer, and what comes nearest when none is. */
-async function retrieve<Root extends OpenRoot>(roots: readonly Root[], request: FilteredQuery, room: number): Promise<Retrieved<Root>> {
+/**
+ * `room` is in the model's tokens, and is for all of the turn's `searches`.
+ * The search tells whether a pinned note is itself the answer, and what comes nearest when none is.
+ */
+async function retrieve<Root extends OpenRoot>(
+  roots: readonly Root[],
+  request: FilteredQuery,
+  room: number,
+  searches: number,
+): Promise<Retrieved<Root>> {
   const findings = await searchRoots(roots, request);
   const { query, ...filters } = request;
-  // A context takes no filters, and would bring in what they leave out.
-  if (Object.keys(filters).length > 0) return { ...findings, passages: isMiss(findings.answers) ? [] : findings.found.map(passageOf) };
-
-  const share = Math.max(1, Math.floor((room * SHARE_OF_ROOM) / roots.length));
   const byRoot = await Promise.all(
     findings.answers.map(async (answer) => {
       const { root, result } = answer;
       if (!result) return [];
       const matchedIds = new Set(result.hits.flatMap(({ id, weak }) => (weak ? [] : id)));
-      const maxTokens = Math.min(share, root.settings["context.maxTokens"]);
+      const maxTokens = contextShare(root.settings["context.maxTokens"], room * SHARE_OF_ROOM, roots.length * searches);
       try {
-        return passagesIn(root, await root.memory.call("context", { query, maxTokens, assumeCurrent: true, withQuotes: true }), matchedIds);
+        const context = await root.memory.call("context", { query, filters, maxTokens, assumeCurrent: true, withQuotes: true });
+        return passagesIn(root, context, matchedIds);
       } catch (error) {
         Object.assign(answer, { result: undefined, error });
         return [];

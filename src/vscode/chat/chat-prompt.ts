@@ -20,8 +20,8 @@ export function instructionsOn(today: Date): string {
 }
 
 /** As JSON on one line, no note can pass for the end of the notes or the start of another. */
-export function quoteNote({ root, path, startLine, date, doubts, background, text }: Passage<RootState>, index: number): string {
-  return JSON.stringify({ note: index + 1, source: `${root.name}/${path}:${startLine}`, date, doubts, background, text });
+export function quoteNote({ root, path, startLine, background, text }: Passage<RootState>, index: number): string {
+  return JSON.stringify({ note: index + 1, source: `${root.name}/${path}:${startLine}`, background, text });
 }
 
 /** The numbers in marks such as `[1]` and `[2, 3]`. */

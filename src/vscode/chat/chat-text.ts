@@ -24,7 +24,6 @@ export function marksOf(entry: MarkedEntry): string {
 export function nothingFound(answers: RootResult<RootState>[]): string {
   const results = resultsOf(answers);
   if (results.length === 0) return "Memory could not be searched.";
-  if (answers.length === 1 && results[0].overview) return results[0].overview;
   return missAcross(results) === "empty" && answers.every(({ root }) => canStart(root)) ? NO_MEMORY.text : describeMiss(results);
 }
 

@@ -1,6 +1,4 @@
 import type { Context } from "../../api/archive";
-import { dayOf, doubtsOn } from "../../api/labels";
-import type { RootHit } from "../search/search-roots";
 import type { CitedPlace } from "./reply-parts";
 
 /** One numbered quotation for the model. */
@@ -9,9 +7,6 @@ export interface Passage<Root> extends CitedPlace<Root> {
   text: string;
   /** It is in every context, and nothing ties it to this question. */
   background?: true;
-  date?: string;
-  /** Why it may not hold. */
-  doubts?: string[];
 }
 
 /** The context must have been asked for `withQuotes`. */
@@ -20,12 +15,6 @@ export function passagesIn<Root>(root: Root, { sources }: Context, matchedIds: R
     const isBackground = (section === "pinned" || section === "rules") && !matchedIds.has(id);
     return { root, id, path, startLine, endLine, text, ...(isBackground && { background: true }) };
   });
-}
-
-export function passageOf<Root>({ root, hit }: RootHit<Root>): Passage<Root> {
-  const { id, path, startLine, endLine } = hit;
-  const [text, doubts] = [hit.title ? `${hit.title}: ${hit.text}` : hit.text, doubtsOn(hit)];
-  return { root, id, path, startLine, endLine, text, date: dayOf(hit) || undefined, ...(doubts.length > 0 && { doubts }) };
 }
 
 /** Background goes last, to be cut first. A folder that has nothing else is left out, since that is no answer. */

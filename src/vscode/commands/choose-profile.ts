@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { factsLine } from "../../api/labels";
-import { STILL_FOUND } from "../../api/profiles";
+import { describePartial, STILL_FOUND } from "../../api/profiles";
 import type { MemoryRoot } from "../roots/memory-root";
 import { inert } from "../text/plain-text";
 import { pickRoot } from "../roots/pick-root";
@@ -13,7 +13,7 @@ interface ProfileItem extends vscode.QuickPickItem {
 export async function switchProfile(root: MemoryRoot, name: string): Promise<void> {
   const { leavesOut, active } = (await root.memory.call("profiles")).profiles.find((each) => each.name === name) ?? {};
   if (leavesOut && !active) {
-    const question = `The ${name} profile does not search everything. Use it?`;
+    const question = `${describePartial(name)} Use it?`;
     if (!(await vscode.window.showWarningMessage(question, { modal: true, detail: `${leavesOut} ${STILL_FOUND}` }, "Use It"))) return;
   }
   await root.configure("profile", name);

@@ -1,6 +1,7 @@
 import { withoutStamp, type MarkedEntry } from "../../api/entry";
 import { LESSON_KINDS } from "../../api/lessons";
 import type { Hit } from "../../api/memory";
+import { foldedDetail } from "../../api/merge-hits";
 import { clip } from "../../platform/strings";
 import type { RootState } from "../roots/root-state";
 import { flatten, nameOf, oneLineOf } from "../text/entry-text";
@@ -13,13 +14,11 @@ export function entryCard(root: RootState, entry: MarkedEntry, detail: Card["det
   return { folder: root.path, entry, name: cardName(entry), line: entry.startLine, detail, snippet, words: [] };
 }
 
-/** Raw records are long and seldom the answer, so at any rank they wait to be unfolded. */
 export function hitCard(root: RootState, hit: Hit): Card {
   const { snippet, highlights, matchLine, matchedBy, matchedWords, weak, standing, supersedes } = hit;
-  const detail = hit.layer === "raw" ? "reference" : hit.detail;
   const words = [...new Set([...matchedWords, ...highlights.map((span) => snippet.slice(...span))])];
   return {
-    ...entryCard(root, hit, detail),
+    ...entryCard(root, hit, foldedDetail(hit)),
     snippet: flatten(snippet),
     words,
     line: matchLine,

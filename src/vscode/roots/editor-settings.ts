@@ -1,29 +1,48 @@
 import * as vscode from "vscode";
+import { realpathSync } from "node:fs";
 import { providerToAdopt } from "../../agents/setup/learning-choice";
-import { resolveSettings, SETTING_KEYS, settingsLayers, type RawSettings, type SettingKey, type Settings } from "../../api/settings";
+import {
+  privacyListsIn,
+  resolveSettings,
+  SETTING_KEYS,
+  settingsLayers,
+  type RawSettings,
+  type SettingKey,
+  type Settings,
+} from "../../api/settings";
 import { causeOf } from "../../platform/errors";
 import { userSettingsFile } from "../../platform/user-paths";
+import { noteCodeWorkspace } from "../../workspace/code-workspaces";
 import { copyUserSettings } from "../../workspace/settings-json";
 
 export interface EditorSettings {
   user: RawSettings;
+  codeWorkspaces: RawSettings[];
   workspace: RawSettings;
 }
 
-/** The two levels stay apart, because the engine trusts the user and does not trust a workspace. */
+/** The levels stay apart, since `settingsLayers` says which wins and which is trusted. */
 export function readEditorSettings(folder?: vscode.WorkspaceFolder): EditorSettings {
   const config = vscode.workspace.getConfiguration("memory", folder?.uri ?? null);
-  const settings: EditorSettings = { user: {}, workspace: {} };
-  for (const key of SETTING_KEYS) {
-    const values = config.inspect(key);
-    const workspaceValue = values?.workspaceFolderValue ?? values?.workspaceValue;
-    if (values?.globalValue !== undefined) settings.user[key] = values.globalValue;
-    if (workspaceValue !== undefined) settings.workspace[key] = workspaceValue;
-  }
-  return settings;
+  const at = (level: "globalValue" | "workspaceValue" | "workspaceFolderValue"): RawSettings =>
+    Object.fromEntries(SETTING_KEYS.map((key) => [key, config.inspect(key)?.[level]] as const).filter(([, value]) => value !== undefined));
+  return vscode.workspace.workspaceFile
+    ? { user: at("globalValue"), codeWorkspaces: [at("workspaceValue")], workspace: at("workspaceFolderValue") }
+    : { user: at("globalValue"), codeWorkspaces: [], workspace: { ...at("workspaceValue"), ...at("workspaceFolderValue") } };
 }
 
-/** As the engine will have them, since it inherits the editor's variables. */
+/** Lets hooks and the command line find the privacy lists in this window's `.code-workspace` file. */
+export function shareCodeWorkspace(folder: vscode.WorkspaceFolder, { codeWorkspaces }: EditorSettings, log: vscode.LogOutputChannel): void {
+  const { workspaceFile } = vscode.workspace;
+  if (workspaceFile?.scheme !== "file" || codeWorkspaces.flatMap((values) => Object.keys(privacyListsIn(values))).length === 0) return;
+  try {
+    noteCodeWorkspace(realpathSync.native(folder.uri.fsPath), workspaceFile.fsPath);
+  } catch (error) {
+    log.warn(`Hooks and the command line will miss the lists in ${workspaceFile.fsPath}: ${causeOf(error)}`);
+  }
+}
+
+/** As the engine will have them, since it inherits the editor's variables. Its privacy lists may be longer. */
 export function effectiveSettings(editorSettings = readEditorSettings(), variables = process.env): Settings {
   return resolveSettings(settingsLayers(editorSettings, variables)).settings;
 }

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { isDeepStrictEqual } from "node:util";
 import { causeOf, MemoryError } from "../../platform/errors";
 import type { EngineHost } from "../host/engine-host";
-import { effectiveSettings, readEditorSettings } from "./editor-settings";
+import { effectiveSettings, readEditorSettings, shareCodeWorkspace } from "./editor-settings";
 import { MemoryRoot, rootContaining } from "./memory-root";
 
 /** One open memory for each workspace folder where it is enabled, kept in step with the folders and their settings. */
@@ -82,6 +82,7 @@ export class MemoryRoots {
     if (folder.uri.scheme !== "file" || !effectiveSettings(editorSettings).enabled) return undefined;
     const open = this.all.find((root) => root.path === folder.uri.fsPath && root.name === folder.name);
     if (open && isDeepStrictEqual(open.editorSettings, editorSettings)) return open;
+    shareCodeWorkspace(folder, editorSettings, this.log);
     const onNotice = (type: string): void => (type === "changed" ? this.changed : this.progressed).fire();
     return new MemoryRoot({ folder, editorSettings, host: this.host, log: this.log, onNotice });
   }

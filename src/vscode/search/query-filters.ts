@@ -1,6 +1,6 @@
+import type { Filters } from "../../api/archive";
 import { LAYERS, type Entry } from "../../api/entry";
 import { LAYER_LABELS, RECENT_PERIODS } from "../../api/labels";
-import type { SearchRequest } from "../../api/memory";
 
 const KEYS = ["layer", "agent", "session", "since", "until"] as const;
 const KEY = String.raw`(?<=^|\s)(${KEYS.join("|")}):`;
@@ -8,7 +8,7 @@ const FILTER = new RegExp(String.raw`${KEY}(?:"([^"]+)"|([^\s":]\S*))(?=\s|$)`, 
 const UNFINISHED = new RegExp(String.raw`${KEY}(\S*)$`);
 
 type FilterKey = (typeof KEYS)[number];
-export type FilteredQuery = Pick<SearchRequest, "query" | FilterKey>;
+export type FilteredQuery = Filters & { query: string };
 
 export interface FilterChoice {
   token: string;
@@ -17,7 +17,7 @@ export interface FilterChoice {
 
 /** Takes filters such as `layer:raw` and `since:"last week"` out of the typed text. */
 export function parseQuery(text: string): FilteredQuery {
-  const filters: Omit<FilteredQuery, "query"> = {};
+  const filters: Filters = {};
   const query = text.replace(FILTER, (_token, key: FilterKey, quoted?: string, bare?: string) => {
     filters[key] = quoted ?? bare;
     return "";

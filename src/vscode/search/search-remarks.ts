@@ -1,5 +1,5 @@
 import { MODE_NAMES } from "../../api/labels";
-import { describeMiss, mayBeElsewhere, missAcross, UNKNOWN_LANGUAGE } from "../../api/search-text";
+import { degradedBy, describeMiss, mayBeElsewhere, missAcross, UNKNOWN_LANGUAGE } from "../../api/search-text";
 import { causeOf } from "../../platform/errors";
 import { canStart, type RootState } from "../roots/root-state";
 import { NO_MEMORY, type Remark } from "../status/remedies";
@@ -25,8 +25,8 @@ export function folderRemarks({ root, result, error }: RootResult<RootState>): R
   const remarks: Remark[] = [];
   if (result.suggestedModel)
     remarks.push({ severity: "info", text: `${UNKNOWN_LANGUAGE} Switching is a large download.`, folder, remedy: "multilingual" });
-  if (result.reason && result.searched > 0)
-    remarks.push({ severity: "warning", lead: `Searched ${MODE_NAMES[result.mode]}`, text: result.reason, folder, remedy: "status" });
+  const reason = degradedBy(result);
+  if (reason) remarks.push({ severity: "warning", lead: `Searched ${MODE_NAMES[result.mode]}`, text: reason, folder, remedy: "status" });
   return remarks;
 }
 

@@ -6,7 +6,7 @@ import type { OpenAiEndpoint } from "./openai-endpoint";
 
 export function chooseProvider(settings: Settings, host: ChatSetup | undefined): Provider {
   const name = settings["llm.provider"];
-  if (isAgentProvider(name)) return agentProvider(name, settings["llm.model"].trim(), host);
+  if (isAgentProvider(name)) return agentProvider(name, settings["llm.model"], host);
   return name === "vscode" ? editorProvider(host) : endpointProvider(settings, host);
 }
 
@@ -34,7 +34,7 @@ function editorProvider(host: ChatHost | undefined): Provider {
 }
 
 function endpointProvider(settings: Settings, host: ChatHost | undefined): Provider {
-  const missing = (["llm.baseUrl", "llm.model"] as const).filter((key) => settings[key].trim() === "");
+  const missing = (["llm.baseUrl", "llm.model"] as const).filter((key) => settings[key] === "");
   if (missing.length > 0) return { problem: `Set ${missing.map((key) => `memory.${key}`).join(" and ")} in user settings.` };
   const url = URL.canParse(settings["llm.baseUrl"]) ? new URL(settings["llm.baseUrl"]) : undefined;
   if (!url || !/^https?:$/.test(url.protocol)) return { problem: "memory.llm.baseUrl must start with http:// or https://." };
@@ -44,7 +44,7 @@ function endpointProvider(settings: Settings, host: ChatHost | undefined): Provi
   let endpoint: OpenAiEndpoint | undefined;
   return {
     async send(request, signal) {
-      endpoint ??= new (await import("./openai-endpoint")).OpenAiEndpoint(url, settings["llm.model"].trim());
+      endpoint ??= new (await import("./openai-endpoint")).OpenAiEndpoint(url, settings["llm.model"]);
       const key = (await host?.apiKey?.()) || process.env.MEMORY_LLM_API_KEY;
       return endpoint.send(request, key?.trim(), signal);
     },
