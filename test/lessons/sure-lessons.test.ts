@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { newLastingId } from "../../src/engine/store/entry-id";
 import { retractionsIn, takenBack } from "../../src/engine/language/claims/retractions";
@@ -188,6 +189,15 @@ describe("taking a rule back", () => {
     await memory.digest();
     expect(await live(memory)).toContain(EXPORTS);
   });
+});
+
+test("a lesson whose importance alone was edited is the person's, and is only disputed", async () => {
+  const { memory, file } = await told(["Always use default exports."]);
+  const [{ id, path }] = await memory.lessons();
+  writeFileSync(file(path), readFileSync(file(path), "utf8").replace(/^importance: \d$/m, "importance: 10"));
+  await memory.observe(timed([say("user", "Never use default exports.")], START + HOUR).map((event) => ({ agent: "codex", session: "later", ...event })));
+  await memory.digest();
+  expect(await memory.lessons()).toMatchObject([{ id, disputedBy: expect.any(String) }, { text: "Never use default exports." }]);
 });
 
 describe("commands that work here", () => {

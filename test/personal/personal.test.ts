@@ -172,6 +172,13 @@ test.each([[[]], [["package.json"]]])("a rule that was copied from the project i
   for (const text of [await give("start"), (await memory.context({ query: "open a pull request" })).text]) expect(text.split(RULE)).toHaveLength(2);
 });
 
+test.each([["howto", ""], [undefined, ""], ["conventions", " It saves a round.".repeat(70)]])("a copied note of the kind %s is said once where it is asked for", async (kind, more) => {
+  const { give, open } = await hooked();
+  const memory = await open({ attended: true });
+  await memory.share((await memory.remember({ text: RULE + more, kind })).id, { personal: true });
+  for (const text of [await give("start"), (await memory.context({ query: RULE })).text]) expect(text.split(RULE)).toHaveLength(2);
+});
+
 test("erasing a phrase names a personal note that holds it escaped", async () => {
   const { path } = await saved({ text: "Call it api\\_key everywhere." });
   expect((await (await atTerminal()).erase({ matching: "API_key" })).left).toEqual([path]);

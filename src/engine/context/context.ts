@@ -10,17 +10,18 @@ import { handoverOf, handoverRoom, type HandoverServices } from "../handover/han
 import { hasFilters, isolated, passes, type Filter } from "../index/filters";
 import { citationsOf } from "../records/citations";
 import { find, queryOf, type SearchServices } from "../search/search";
+import type { SearchOutcome } from "../search/hits";
 import { isReplaced } from "../status/resolve-decisions";
 import type { Withdrawn } from "../status/withdrawn";
-import { isCopiedInto, standingPersonalNotes } from "../store/personal-notes";
+import { copyAmong, standingPersonalNotes, type PersonalNote } from "../store/personal-notes";
 import { tokensIn } from "../text/count-tokens";
 import { tokenize } from "../text/tokenizer";
-import { compose } from "./compose";
+import { compose, type Material } from "./compose";
 import { ContextBuilder } from "./context-builder";
 import { latestSummary, namedDigests } from "./digests";
 import { among, entriesInIndex, entriesOnDisk, type EntrySource } from "./entry-source";
 import { givableTest, saysSomething } from "./givable";
-import { Lessons, type Taught } from "./lessons";
+import { Lessons } from "./lessons";
 import { bareWordsOf } from "./note-line";
 import { pinnedOn, pinnedPaths } from "./pinned";
 import { playbookOf } from "./playbook";
@@ -52,11 +53,7 @@ export async function buildContext(request: ContextRequest, services: ContextSer
   const findings = await find({ ...query, filter: { ...filter, acceptsPath }, keepRepeats: true }, services, { assumeCurrent });
   // Far less can be told when the index cannot answer.
   const index = findings.mode === "markdown" ? undefined : services;
-  const source = index ? entriesInIndex(index.catalog, index.entryStatus) : entriesOnDisk(await services.markdownNotes());
-  const withdrawn = index?.entryStatus.withdrawn();
-  const isGivable = withdrawn
-    ? givableTest(services.entryStatus, withdrawn, source)
-    : (entry: Entry): boolean => !isReplaced(entry, findings.successors) && saysSomething(entry);
+  const { source, isGivable, withdrawn } = index ? readingOfIndex(index) : await readingOfMarkdown(services, findings);
   const isAllowed = (entry: Entry): boolean => passes(entry, filter) && isGivable(entry);
   const isOwnWork = ownWorkTest(filter, source);
   const isUsable = (entry: Entry): boolean => isAllowed(entry) && !isOwnWork(entry);
@@ -89,19 +86,16 @@ export async function buildContext(request: ContextRequest, services: ContextSer
   pinned.insights = pinned.insights.map((entries) => playbook.inFindings(entries, [...playbook.rules, ...lessons]));
   const scores = new Map(findings.found.map(({ item, score }) => [item.entry.id, score]));
 
-  const standing = services.projectOnly ? [] : standingPersonalNotes(services.redactPersonal);
-  const personal = standing.map(({ entry }) => entry).filter((entry) => passes(entry, query.filter));
-  const isCopied = ({ entry }: Taught): boolean => isCopiedInto(personal, bareWordsOf(entry, services.catalog.records.get(entry.path)));
-  const leading = [
-    ...personal.map((entry) => ({ entry, line: tagged(["personal"], entry.text) })),
-    ...playbook.rules.filter((rule) => !isCopied(rule)),
-  ];
+  const personal = services.projectOnly
+    ? []
+    : standingPersonalNotes(services.redactPersonal).filter(({ entry }) => passes(entry, query.filter));
 
   const offered = [...pinned.chosen, ...pinned.notes, ...wanted.map(({ entry }) => entry)];
   const draft = new ContextBuilder(maxTokens, findings.terms, await index?.entryStatus.doubtsAbout(offered));
   const isHandedOver = handover?.source !== undefined && draft.leadWith(handover.text);
   const summary = wantsSummary ? latestSummary(source, isUsable) : [];
-  compose(draft, { rules: leading, lessons, pinned, wanted: others, summary, period: findings, scores }, settings);
+  const material = { rules: playbook.rules, lessons, pinned, wanted: others, summary, period: findings, scores };
+  compose(draft, withPersonal(material, personal, services), settings);
   const { text, tokens, tokensByLayer, quotes } = draft.finish();
   const sources = quotes.map((quote): Context["sources"][number] => {
     const { id, layer, path, startLine, endLine } = quote.entry;
@@ -119,6 +113,45 @@ export async function buildContext(request: ContextRequest, services: ContextSer
     ...(degradedBy(findings) && { reason: findings.reason }),
     ...(wanted.length === 0 && findings.profileNote && { profileNote: findings.profileNote }),
     ...(warnings.length > 0 && { warnings }),
+  };
+}
+
+/** Where entries come from, and which of them may be given. */
+interface Reading {
+  source: EntrySource;
+  isGivable: (entry: Entry) => boolean;
+  withdrawn?: Withdrawn;
+}
+
+function readingOfIndex({ catalog, entryStatus }: ContextServices): Reading {
+  const [source, withdrawn] = [entriesInIndex(catalog, entryStatus), entryStatus.withdrawn()];
+  return { source, withdrawn, isGivable: givableTest(entryStatus, withdrawn, source) };
+}
+
+async function readingOfMarkdown(services: ContextServices, { successors }: SearchOutcome): Promise<Reading> {
+  const source = entriesOnDisk(await services.markdownNotes());
+  return { source, isGivable: (entry) => !isReplaced(entry, successors) && saysSomething(entry) };
+}
+
+/** Personal notes lead the rules. A copy takes its original's score, so that it gets room where that was the answer. */
+function withPersonal(material: Material, personal: PersonalNote[], { catalog }: ContextServices): Material {
+  if (personal.length === 0) return material;
+  const { rules, lessons, pinned, wanted } = material;
+  const copyOf = (entry: Entry): Entry | undefined => copyAmong(personal, bareWordsOf(entry, catalog.records.get(entry.path)))?.entry;
+  const uncopied = <Item extends { entry: Entry }>(items: Item[]): Item[] => items.filter(({ entry }) => !copyOf(entry));
+  const scores = new Map(material.scores);
+  for (const { entry } of [...rules, ...lessons, ...wanted]) {
+    const [copy, score] = [copyOf(entry), scores.get(entry.id)];
+    if (copy && score) scores.set(copy.id, score);
+  }
+  const [chosen, notes] = [pinned.chosen, pinned.notes].map((entries) => entries.filter((entry) => !copyOf(entry)));
+  return {
+    ...material,
+    rules: [...personal.map(({ entry }) => ({ entry, line: tagged(["personal"], entry.text) })), ...uncopied(rules)],
+    lessons: uncopied(lessons),
+    pinned: { ...pinned, chosen, notes },
+    wanted: uncopied(wanted),
+    scores,
   };
 }
 

@@ -4,7 +4,7 @@ import { tagged } from "../../api/labels";
 import { BOX, FENCE, LIST_MARK } from "../../platform/markdown";
 import { clip, oneLine } from "../../platform/strings";
 import type { FileRecord } from "../index/manifest";
-import { firstSentenceOf } from "../records/citations";
+import { firstParagraphOf } from "../records/citations";
 import type { Layout } from "../store/layout";
 import { packagesOf } from "../store/packages";
 import { plainText } from "./plain";
@@ -49,7 +49,7 @@ export function filesListedBy({ files = [] }: MarkedEntry): string[] {
 
 /** With no label. They are what a personal copy holds, and so what it is known by. */
 export function bareWordsOf(entry: MarkedEntry, record: FileRecord | undefined): string {
-  if (record?.lesson) return firstSentenceOf(entry.text);
+  if (record?.lesson) return firstParagraphOf(entry.text);
   return plainText({ ...entry, text: statementOf(entry) }).replace(BOX, "");
 }
 

@@ -23,7 +23,7 @@ import type { Withdrawn } from "../status/withdrawn";
 import { passesIsolation, sessionSeenBy } from "../store/isolation";
 import { COMMITS_WAIT_MS, ownCommitTest, readExplained, type Explanation } from "./explained";
 import { scopeOf } from "./packages";
-import { afterPersonal, personalNotes } from "./personal";
+import { afterPersonal } from "./personal";
 import { filesReadBy, notesAtCommand, notesAtError, notesAtFiles } from "./triggers";
 import { briefing, notesOn, SILENCE } from "./wording";
 
@@ -51,7 +51,7 @@ export async function deliver(request: MomentRequest, sources: DeliverySources):
   const cwd = layout.normalised(request.cwd ?? ".") || ".";
   const only = sessionSeenBy(session, sources);
   const notes = async (): Promise<PreparedNote[]> =>
-    afterPersonal(personalNotes(sources.redactPersonal), await sources.notes()).filter((note) =>
+    afterPersonal(await sources.notes(), sources.redactPersonal).filter((note) =>
       passesIsolation(only, { ...note, layer: note.layer ?? "note" }),
     );
   const small: Room = { ...room, most: Math.min(room.most, AT_AN_ACTION) };

@@ -12,7 +12,7 @@ import type { AnalysisCache } from "../analysis/analysis-cache";
 import { revised, type OutlinedAnalysis } from "../analysis/outline";
 import type { Point, Task } from "../analysis/point";
 import type { Catalog } from "../index/catalog";
-import { firstSentenceOf } from "../records/citations";
+import { firstParagraphOf } from "../records/citations";
 import { isPersonsOwn } from "../status/authorship";
 import type { EntryStatus } from "../status/entry-status";
 import { stateIn } from "../status/resolve-decisions";
@@ -82,7 +82,7 @@ export function trackLessons(learnt: LearntLesson[], { layout, publisher, catalo
       settled === "retired" || isCorrected(id) || lost.has(inline(text)) || ((isMinor || lesson.retiredBy !== undefined) && !isTheirs);
     const theirs = note === "touched" ? catalog.find(id)?.entry : undefined;
     const state = isForgotten ? "forgotten" : isRetired ? "retired" : "live";
-    return [{ ...lesson, text: theirs && !isForgotten ? firstSentenceOf(theirs.text) : text, state, isTheirs, isElsewhere }];
+    return [{ ...lesson, text: theirs && !isForgotten ? firstParagraphOf(theirs.text) : text, state, isTheirs, isElsewhere }];
   });
 
   lessons.sort(byImportance);

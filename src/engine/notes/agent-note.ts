@@ -5,7 +5,7 @@ import { MemoryError } from "../../platform/errors";
 import { withLock } from "../../platform/lock";
 import { makeLocalFolder } from "../store/folders";
 import { follow } from "./decisions";
-import { setField } from "./edit-note";
+import { changeField } from "./edit-note";
 import type { NoteServices } from "./note-services";
 import { assertCurrent, composeNote, inPlaceOf, saveNote, twinsOf, type NewNote } from "./remember";
 
@@ -63,7 +63,8 @@ async function repeated(note: NewNote, claim: Replacement | undefined, services:
   assertCurrent(claim.old, services);
   const file = services.layout.fileOf(twin.path);
   services.layout.assertOwn(file);
-  return (await setField(file, claim.key, [...claimed, claim.old.id])) ? { ...same, ...track(claim, services) } : undefined;
+  const isAdded = await changeField(file, claim.key, (ids) => [...new Set([...ids, claim.old.id])]);
+  return isAdded ? { ...same, ...track(claim, services) } : undefined;
 }
 
 function track({ key, old }: Replacement, services: NoteServices): Pick<Remembered, "contradicts"> {

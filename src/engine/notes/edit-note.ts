@@ -11,10 +11,15 @@ import { withField, type FieldValue } from "../text/fields";
 
 /** Sets one top-level key of the front matter, or removes it. Says false when the file cannot be changed safely. */
 export function setField(file: string, key: string, value: FieldValue): Promise<boolean> {
+  return changeField(file, key, () => value);
+}
+
+/** The same, for a value that is made from the items there now. They are read under the lock, so no other edit is lost. */
+export function changeField(file: string, key: string, change: (items: string[]) => FieldValue): Promise<boolean> {
   return editLines(file, (lines) => {
-    const { open, close } = readFrontMatter(splitLines(lines.join("")));
+    const { fields, open, close } = readFrontMatter(splitLines(lines.join("")));
     if (close < 0 || lines[open].startsWith("+++")) return undefined;
-    const block = withField(lines.slice(open + 1, close), key, value, /[\r\n]+$/.exec(lines[open])?.[0]);
+    const block = withField(lines.slice(open + 1, close), key, change(fields.get(key) ?? []), /[\r\n]+$/.exec(lines[open])?.[0]);
     return [...lines.slice(0, open + 1), ...block, ...lines.slice(close)];
   });
 }

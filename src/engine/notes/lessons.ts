@@ -13,14 +13,14 @@ import { timesGiven } from "../delivery/receipts";
 import { deletedLessons, restoreDeletedNote } from "../digest/deleted-lessons";
 import type { HistoryServices } from "../digest/history";
 import { newestFirst } from "../index/manifest";
-import { firstSentenceOf, relinked } from "../records/citations";
+import { firstParagraphOf, relinked } from "../records/citations";
 import { stateIn } from "../status/resolve-decisions";
 import { SharedNotes } from "../status/shared-notes";
 import { createNote } from "../store/folders";
 import { isRetired } from "../store/path-facts";
 import { confirmNote } from "./confirm";
 import { forget } from "./decisions";
-import { editLine, notEditable, setField } from "./edit-note";
+import { changeField, editLine, notEditable, setField } from "./edit-note";
 import type { NoteServices } from "./note-services";
 
 const KINDS = Object.keys(LESSON_KINDS);
@@ -40,7 +40,7 @@ export async function listLessons(wanted: LessonState, services: HistoryServices
     .map((entry): Lesson => {
       const { id, path, timestamp, files = [], supersededBy, disputedBy, pinned, stale, staleReason } = entry;
       const facts = catalog.records.get(path)?.lesson ?? { kind: "gotchas", origin: "agent", commands: [], importance: 1 };
-      const text = (!catalog.lessonIn(path) && entry.title) || firstSentenceOf(entry.text);
+      const text = (!catalog.lessonIn(path) && entry.title) || firstParagraphOf(entry.text);
       const team = shared.isTeams(entry);
       const marks = { supersededBy, disputedBy, pinned, stale, staleReason };
       return {
@@ -85,10 +85,9 @@ export async function keepLesson(id: string, services: NoteServices & HistorySer
 /** A note that replaced it would go on doing so. Both then stand, until the person discards one. */
 async function outliveSuccessors({ id }: Entry, { catalog, layout }: NoteServices): Promise<void> {
   for (const { path, supersedes = [] } of [...catalog.records.values()]) {
-    const others = supersedes.filter((old) => old !== id);
-    if (others.length === supersedes.length) continue;
+    if (!supersedes.includes(id)) continue;
     layout.assertContains(layout.fileOf(path));
-    if (!(await setField(layout.fileOf(path), "supersedes", others))) throw notEditable(path);
+    if (!(await changeField(layout.fileOf(path), "supersedes", (ids) => ids.filter((old) => old !== id)))) throw notEditable(path);
   }
 }
 

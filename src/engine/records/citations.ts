@@ -37,7 +37,7 @@ export function overlapsAny(lines: Source, others: Source[]): boolean {
 }
 
 /** A lesson as it was before it was written as Markdown: its note's first paragraph, without links to records or escapes. */
-export function firstSentenceOf(noteText: string): string {
+export function firstParagraphOf(noteText: string): string {
   const [first] = withoutCitations(noteText)
     .trim()
     .split(/\n\s*\n/);
@@ -51,12 +51,12 @@ export function withoutEvidence(text: string): string {
 
 /** The sentence by which a lesson and its copies in digests and insights are known for one. */
 export function claimOf({ layer, text }: Pick<Entry, "layer" | "text">): string {
-  return firstSentenceOf(withoutBullet(statementOf({ layer, text: withoutEvidence(text) })));
+  return firstParagraphOf(withoutBullet(statementOf({ layer, text: withoutEvidence(text) })));
 }
 
 /** Finds the lesson that a key finding or a digest's line is a copy of. */
 export function originalAmong(lessons: Entry[]): (copy: Pick<Entry, "layer" | "text">) => Entry | undefined {
-  const bySentence = new Map(lessons.map((lesson) => [firstSentenceOf(lesson.text), lesson]));
+  const bySentence = new Map(lessons.map((lesson) => [firstParagraphOf(lesson.text), lesson]));
   bySentence.delete("");
   return (copy) => (bySentence.size > 0 ? bySentence.get(claimOf(copy)) : undefined);
 }

@@ -3,7 +3,7 @@ import type { Entry, MarkedEntry } from "../../api/entry";
 import { proseOf } from "../../platform/markdown";
 import { clip, oneLine } from "../../platform/strings";
 import { wordsOf as typedWordsOf } from "../language/own-words";
-import { firstSentenceOf } from "../records/citations";
+import { firstParagraphOf } from "../records/citations";
 import { headingOf } from "../records/roles";
 import { pathFactsOf } from "../store/path-facts";
 import { isOnlyFields } from "../text/date-lines";
@@ -40,5 +40,5 @@ function withItsList({ text }: Entry): Pick<Entry, "text"> {
 }
 
 function wordsOf({ text }: Pick<Entry, "text">): string {
-  return firstSentenceOf(proseStatementOf({ layer: "note", text }));
+  return firstParagraphOf(proseStatementOf({ layer: "note", text }));
 }

@@ -5,7 +5,7 @@ import { once } from "../../platform/once";
 import type { Catalog } from "../index/catalog";
 import { shareIn } from "../language/likeness/overlap";
 import { termsOf } from "../language/terms";
-import { citationsIn, citationsOf, claimOf, firstSentenceOf, isWholeFile, linesOverlap, overlapsAny } from "../records/citations";
+import { citationsIn, citationsOf, claimOf, firstParagraphOf, isWholeFile, linesOverlap, overlapsAny } from "../records/citations";
 import type { Layout } from "../store/layout";
 import { documentOf, isDerived, layerOf } from "../store/path-facts";
 import { differOnlyInWording } from "../language/likeness/edits";
@@ -117,7 +117,7 @@ export class OverruledSources {
       const overruling = once((): Overruling | undefined => {
         // A rule that no model has worded is the person's own quotation.
         const claim = this.learnt().get(by.id) ?? catalog.records.get(by.path)?.lesson?.quote;
-        return typeof claim === "string" && !differOnlyInWording(claim, firstSentenceOf(by.text)) ? { claim, by } : undefined;
+        return typeof claim === "string" && !differOnlyInWording(claim, firstParagraphOf(by.text)) ? { claim, by } : undefined;
       });
       return this.shared.sourcesOf(by).flatMap((lines) => (isWholeFile(lines) ? [] : { lines, overruling }));
     });

@@ -1,7 +1,7 @@
 import type { Source } from "../../api/archive";
 import { lettersOf, oneLine } from "../../platform/strings";
 import { blanked } from "../records/blanked";
-import { firstSentenceOf, linesOverlap, overlapsAny } from "../records/citations";
+import { firstParagraphOf, linesOverlap, overlapsAny } from "../records/citations";
 import type { RecordedEvent } from "../records/event-kinds";
 import { cutAtSentenceEnds } from "../text/sentences";
 
@@ -36,7 +36,7 @@ export function retellable(events: RecordedEvent[], withdrawn: WithdrawnLines): 
 /** A test of whether a text is in one of these statements of digests and insights. A digest sets it after a label or another, and may cut it short. */
 export function saidInTest(statements: string[]): (text: string) => boolean {
   const tails = statements
-    .map(firstSentenceOf)
+    .map(firstParagraphOf)
     .flatMap((line) => [line, ...Array.from(line.matchAll(/[:;→] /g), ({ index }) => line.slice(index + 2))]);
   const cuts = tails.map((tail) => tail.slice(0, Math.max(tail.lastIndexOf("…"), 0))).filter((kept) => kept.length >= LEAST_KEPT);
   return (text) => {

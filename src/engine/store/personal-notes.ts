@@ -68,9 +68,9 @@ export function standingPersonalNotes(redact: Redactor): PersonalNote[] {
   return readPersonalNotes(redact).filter(({ entry, isForgotten }) => !isForgotten && !entry.unconfirmed);
 }
 
-/** Whether one of them is a copy of a project's entry with these bare words. That entry is then not said again. */
-export function isCopiedInto(personal: { text: string }[], words: string): boolean {
-  return personal.some(({ text }) => text.split("\n\n").includes(words));
+/** The one that is a copy of a project's entry with these bare words. It is said in that entry's place, whatever called the entry up. */
+export function copyAmong(personal: PersonalNote[], words: string): PersonalNote | undefined {
+  return personal.find(({ entry }) => `\n\n${entry.text}\n\n`.includes(`\n\n${words}\n\n`));
 }
 
 /** Hooks read these, so unlike `parseNote` it loads no library for Markdown, YAML or dates. A personal note is one entry. */

@@ -7,7 +7,7 @@ import type { LineRange, WhyNote } from "../../api/why";
 import { distinct } from "../../platform/grouping";
 import { oneLine } from "../../platform/strings";
 import type { HistoryServices } from "../digest/history";
-import { firstSentenceOf } from "../records/citations";
+import { firstParagraphOf } from "../records/citations";
 import { SharedNotes } from "../status/shared-notes";
 
 const MOST_NOTES = 8;
@@ -35,7 +35,7 @@ export async function noteItems(
   const all = distinct([...near, ...onFile.filter(isLesson), ...onFile], ({ id }) => id);
   const items = (await entryStatus.marked(all.slice(0, MOST_NOTES))).map((entry): WhyNote => {
     const { id, path, startLine, title, text } = entry;
-    const words = isLesson(entry) ? firstSentenceOf(text) : entry.provenFix ? title : proseStatementOf(entry);
+    const words = isLesson(entry) ? firstParagraphOf(text) : entry.provenFix ? title : proseStatementOf(entry);
     const time = entry.undated ? undefined : entry.timestamp;
     return {
       kind: isLesson(entry) ? "lesson" : "note",
