@@ -167,6 +167,8 @@ test("with isolation, no list has another session's work", async () => {
   const memory = await (await recording(TWO_SESSIONS)).open({ settings: { isolateBySession: true } });
   expect([(await memory.sessions()).sessions, await memory.newest({ layer: "digest,raw", limit: 9 }), (await memory.fixes()).fixes]).toEqual([[], [], []]);
   expect((await memory.newest({ layer: "raw", session: "Claude-1", limit: 9 })).map(({ session }) => session)).toEqual(["claude-1"]);
+  const [request] = await memory.requests((await memory.sessions({ session: "claude-1" })).sessions.map(({ id }) => id));
+  expect((await memory.steps(request))[0]).toMatchObject({ session: "claude-1", startLine: request.startLine });
 });
 
 test("a request is previewed without its host's wrapping, and a fix's note is known by its front matter", async () => {

@@ -224,6 +224,27 @@ describe("a question about a period alone", () => {
     expect(await memory.requests(["login"])).toMatchObject([{ outcome: "Fixed the redirect loop." }]);
   });
 
+  test("two agents in one session are one session, and each answers its own request", async () => {
+    const memory = await history([
+      ...session("s1", "06-10 09:00", [said("user", "Fix the login redirect"), edit("login.ts"), said("assistant", "Fixed the redirect loop.")]),
+      ...session("s1", "06-10 09:05", [said("user", "Speed up the invoice export"), edit("export.ts"), said("assistant", "The export now streams its rows.")], "codex"),
+    ]);
+    expect([(await memory.sessions()).total, (await memory.search({ query: "what did I do yesterday" })).overview]).toEqual([1, "1 session on Wed 2026-06-10."]);
+    expect((await told(memory, "what did I do yesterday"))[0]).toContain("Fix the login redirect\nFixed the redirect loop.\n- Speed up the invoice export → The export now streams its rows.");
+    expect((await memory.requests(["s1"])).map(({ outcome }) => outcome)).toEqual(["Fixed the redirect loop.", "The export now streams its rows."]);
+  });
+
+  const REPORT = said("assistant", "The redirect drops the query string.");
+  test.each([
+    ["an edit", [REPORT, edit("login.ts")], false],
+    ["an edit that was agreed to", [REPORT, said("user", "yes"), edit("login.ts"), said("assistant", "Done.")], false],
+    ["a commit", [edit("login.ts"), REPORT, said("user", "yes"), { type: "exec", command: "git commit -am login", exitCode: 0 }, said("assistant", "Done.")], true],
+  ])("a recap and the timeline agree on a report that is followed by %s", async (_, steps, isOutcome) => {
+    const memory = await history(session("login", "06-10 09:00", [said("user", "Fix the login redirect"), ...steps]));
+    const texts = [(await told(memory, "what did I do yesterday"))[0], (await memory.requests(["login"]))[0].outcome];
+    expect(texts.map((text) => text.includes(REPORT.text))).toEqual([isOutcome, isOutcome]);
+  });
+
   test("erasing refuses a time with no start", async () => {
     await expect((await history([])).erase({ since: "before 2026-03-05" })).rejects.toThrow("has no start");
   });

@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { CONTEXT_CLOSING, PLAYBOOK_OPENING } from "../../src/api/context-text";
 import { asksToPickUp } from "../../src/api/picking-up";
 import { openRecording } from "../../src/engine/recording";
+import { parseHeader } from "../../src/engine/records/record-format";
 import { edit, fail, pass, say, START, timed } from "../support/events";
 import { answerTo, LESSON_SESSION, LESSONS } from "../support/lessons";
 import { repository, scratchFolder, workspace } from "../support/workspace";
@@ -345,4 +346,8 @@ test("a commit of other files leaves a failure standing, in a recap too", async 
   const { memory, told } = await project([...TASK.slice(0, -1), pass("git commit -m docs README.md"), TASK.at(-1)]);
   expect(await told()).toContain("Still failing: `pytest tests/test_color.py`");
   expect((await memory.search({ query: "what did I do in the last 24 hours" })).hits[0].text).toContain("`pytest tests/test_color.py` was left failing");
+});
+
+test.each(["codex", "'codex'", '"codex"', "codex "])("a record's agent may be written as %s", (agent) => {
+  expect(parseHeader(["---", `agent: ${agent}`, "session: a", "recorded_by: workspace-memory", "---"])).toMatchObject({ agent: "codex", session: "a" });
 });

@@ -1,5 +1,7 @@
 import type { Source } from "../../api/archive";
 import type { LessonFacts } from "../../api/lessons";
+import { codeSpan } from "../../platform/markdown";
+import { count, shortList } from "../../platform/strings";
 
 /** One thing that a record says. In `text`, code spans are the only markup. */
 export interface Point {
@@ -62,4 +64,11 @@ export function latestFirst(one: Pick<Point, "time" | "text">, other: Pick<Point
 /** A group's wording can change as it grows. Its earliest member cannot. */
 export function keyOf(group: Group): string {
   return group.reduce((first, point) => (point.time < first.time ? point : first)).text;
+}
+
+/** As "changed 3 files", or by the names of the first `named` of them. */
+export function describeChanged(files: string[], named = 0): string {
+  if (named === 0) return `changed ${count(files.length, "file")}`;
+  const spans = files.map((file) => codeSpan(file, 80));
+  return `changed ${shortList(spans, named, files.length === named + 1 ? "more file" : "more files")}`;
 }

@@ -1,18 +1,8 @@
-import { count } from "../../platform/strings";
-import { THANKS } from "../language/courtesy";
+import { capitalised } from "../../platform/strings";
 import { headlineOf, requestIn } from "../language/headline";
-import { filesIn, isReply, isRequest, type RecordedEvent } from "../records/event-kinds";
-import { turnsOf, type Turn } from "../records/turns";
-import { taskText, type Point, type Task } from "./point";
-
-/** A request with the turns that only carry it on, such as "Yes, go on". */
-export interface Stretch extends Omit<Turn, "reply"> {
-  /** What it asks for. Missing where its request names nothing, or was withdrawn. */
-  title?: string;
-  turns: Turn[];
-  /** Its last reply that reports something. */
-  report?: RecordedEvent<"message">;
-}
+import { filesIn, isRequest, type RecordedEvent } from "../records/event-kinds";
+import { describeChanged, taskText, type Point, type Task } from "./point";
+import { endingOf, onlyThanks, stretchesOf, type Stretch } from "./stretches";
 
 type Named = Stretch & Required<Pick<Stretch, "title" | "request">>;
 
@@ -27,20 +17,27 @@ export function tasksIn(events: RecordedEvent[]): { tasks: Task[]; wanted?: Poin
   const all = stretchesOf(events);
   const stretches = all.filter(isNamed);
   // The reply to a withdrawn request would pass for the end of an earlier one.
-  const lastReply = lastWordOf(stretches.at(-1)?.turns ?? all.flatMap(({ turns }) => turns));
-  const changes = ({ steps }: Stretch): number => filesIn(steps).length;
-  const worked = stretches.filter((stretch) => changes(stretch) > 0 || stretch.steps.length >= LEAST_STEPS);
+  const lastTurn = (stretches.at(-1)?.turns ?? all.flatMap(({ turns }) => turns)).findLast((turn) => !onlyThanks(turn));
+  const lastReply = lastTurn && endingOf([lastTurn]);
+  const worked = stretches.filter(({ steps }) => filesIn(steps).length > 0 || steps.length >= LEAST_STEPS);
   const largest = new Set(worked.toSorted((one, other) => other.steps.length - one.steps.length).slice(0, MOST_TASKS));
   const tasks = worked
     .filter((stretch) => largest.has(stretch))
-    .map((stretch): Task => {
-      const { title, request, report } = stretch;
-      const said = report && headlineOf(report.text);
-      const outcome = said ?? (changes(stretch) > 0 ? `Changed ${count(changes(stretch), "file")}.` : "No file was changed.");
-      return { ...pointAt(taskText({ title }, outcome), request), sources: [request.source, ...(said ? [report.source] : [])], title };
+    .map(({ title, request, steps, ending }): Task => {
+      const [said, files] = [ending && headlineOf(ending.text), filesIn(steps)];
+      const outcome = said ?? (files.length > 0 ? `${capitalised(describeChanged(files))}.` : "No file was changed.");
+      return {
+        ...pointAt(taskText({ title }, outcome), request),
+        sources: [request.source, ...(ending && said ? [ending.source] : [])],
+        title,
+      };
     });
-  const [main, ending] = [mainOf(stretches), lastReply && headlineOf(lastReply.text)];
-  return { tasks, wanted: main && pointAt(main.title, main.request), ended: lastReply && ending ? pointAt(ending, lastReply) : undefined };
+  const [main, lastWord] = [mainOf(stretches), lastReply && headlineOf(lastReply.text)];
+  return {
+    tasks,
+    wanted: main && pointAt(main.title, main.request),
+    ended: lastReply && lastWord ? pointAt(lastWord, lastReply) : undefined,
+  };
 }
 
 export function endsWithdrawn(events: RecordedEvent[]): boolean {
@@ -52,43 +49,8 @@ export function pointAt(text: string, { source, time, agent, session }: Recorded
   return { text, sources: [source], time, agent, session };
 }
 
-/** The events must be in time order. A withdrawn request ends the stretch before it, and whatever is typed next starts one. */
-export function stretchesOf(events: RecordedEvent[]): Stretch[] {
-  const runs: { title?: string; turns: Turn[] }[] = [];
-  for (const turn of turnsOf(events)) {
-    const [title, last] = [turn.request && requestIn(turn.request.text), runs.at(-1)];
-    if (!title && turn.request?.text && last?.turns[0].request?.text) last.turns.push(turn);
-    else runs.push({ title, turns: [turn] });
-  }
-  return runs.map(({ title, turns }) => ({
-    title,
-    turns,
-    request: turns[0].request,
-    events: turns.flatMap((turn) => turn.events),
-    steps: turns.flatMap(({ steps }) => steps),
-    report: turns.map(reportOf).findLast(Boolean),
-  }));
-}
-
 function isNamed(stretch: Stretch): stretch is Named {
   return stretch.title !== undefined;
-}
-
-/** What is said in return for thanks reports nothing, until work goes on. */
-function reportOf(turn: Turn): RecordedEvent<"message"> | undefined {
-  const from = isThanks(turn) ? turn.events.indexOf(turn.steps[0]) : 0;
-  const replies = from < 0 ? [] : turn.events.slice(from).filter(isReply);
-  return replies.findLast(({ text }) => headlineOf(text));
-}
-
-/** A request that got no report leaves none, unless it only thanks. */
-function lastWordOf(turns: Turn[]): RecordedEvent<"message"> | undefined {
-  const last = turns.findLast((turn) => !isThanks(turn) || reportOf(turn));
-  return last && reportOf(last);
-}
-
-function isThanks({ request }: Turn): boolean {
-  return request !== undefined && THANKS.test(request.text) && !requestIn(request.text);
 }
 
 /** A session often opens with a chore, and then comes to its real task. */

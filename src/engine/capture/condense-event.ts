@@ -6,7 +6,7 @@ import { afterLeadingMove } from "../../platform/folder-moves";
 import { firstChars, lastChars, oneLine } from "../../platform/strings";
 import { cutMark, plainOutput } from "../../platform/terminal-output";
 import { compactDiff, diffOf } from "../records/diffs";
-import { kindOf, type CondensedEvent } from "../records/event-kinds";
+import { SELF_CONDENSING, type CondensedEvent } from "../records/event-kinds";
 import { isLockFile } from "../records/events/file";
 import { isFailedStatus } from "../records/events/tool";
 import type { Redactor } from "../redaction/redactor";
@@ -71,9 +71,8 @@ export async function condenseEvent(event: Exclude<MemoryEvent, BareEvent>, opti
     case "delete_file":
     case "rename_file":
       return keepFile(event, options);
-    // Any other kind condenses itself.
     default:
-      return kindOf(event).condense?.(event as never, { clean, shorten, recordable: (paths) => recordable(paths, options) }) ?? "empty";
+      return SELF_CONDENSING[event.type].condense(event as never, { clean, shorten, recordable: (paths) => recordable(paths, options) });
   }
 }
 

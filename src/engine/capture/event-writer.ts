@@ -5,6 +5,7 @@ import { contentHash, shortHash } from "../../platform/hashes";
 import { DAY_MS, localDay, localTimestamp } from "../../platform/local-time";
 import { oneLine } from "../../platform/strings";
 import { isReply, type CondensedEvent } from "../records/event-kinds";
+import { conversationKey } from "../records/turns";
 import type { Redactor } from "../redaction/redactor";
 import { asksFor } from "../shell/git-command";
 import type { Layout } from "../store/layout";
@@ -225,5 +226,5 @@ export class EventWriter {
 }
 
 function keyOf(agent: string, session: string | undefined): string {
-  return contentHash(JSON.stringify([agent, session]));
+  return contentHash(conversationKey({ agent, session }));
 }

@@ -10,7 +10,7 @@ import { isReservedName, slugOf } from "../../platform/strings";
 import { writeWhole } from "../../platform/whole-file";
 import { LAYER_FOLDERS, SESSIONS_FOLDER } from "../../workspace/memory-folder";
 import { mergeDiffs } from "../records/diffs";
-import { changesFiles, isReply, type CondensedEvent } from "../records/event-kinds";
+import { awaitsReply, changesFiles, isReply, type CondensedEvent } from "../records/event-kinds";
 import { formatEvent, formatHeader, nameStampOf, parseSection, type RecordHeader } from "../records/record-format";
 import { commandKey } from "../shell/command-key";
 import { TIMES } from "../shell/error-terms";
@@ -99,7 +99,7 @@ export class SessionLog {
     if (this.state.lastBranch !== contentHash(branch)) this.interrupt();
     this.state.lastBranch = contentHash(branch);
     if (this.isRepeat(event)) return false;
-    if (event.type !== "git" && event.type !== "summary") this.state.awaitsReply = !isReply(event);
+    if (awaitsReply(event) || isReply(event)) this.state.awaitsReply = awaitsReply(event);
     // Someone else's test run between two edits must stay between them.
     if (othersActiveAt >= (this.state.lastEdit?.time ?? 0)) this.state.lastEdit = undefined;
     if (this.record.bytes + this.added.length > LARGEST_RECORD) {

@@ -1,6 +1,7 @@
 import { happeningsOf, type Happening } from "../analysis/happenings";
 import type { Gap } from "../capture/gaps";
 import type { RecordedEvent } from "../records/event-kinds";
+import { conversationKey } from "../records/turns";
 import { errorLines } from "../shell/error-lines";
 import { invocationsOf, isIncomplete } from "../shell/invocation";
 import { tellsWhyItFailed } from "../shell/line-kind";
@@ -167,8 +168,7 @@ function isBareRerun(happenings: Happening[]): boolean {
   const lineOf = ({ attempt }: Happening): string => JSON.stringify([attempt?.key, attempt?.preparations]);
   return (
     lineOf(failed) === lineOf(passed) &&
-    failure.agent === proof.agent &&
-    failure.session === proof.session &&
+    conversationKey(failure) === conversationKey(proof) &&
     proof.time - (proof.durationMs ?? 0) - failure.time <= RERUN_MS &&
     happenings
       .slice(1, -1)

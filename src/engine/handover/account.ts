@@ -1,22 +1,22 @@
 import { posix } from "node:path";
 import { distinct } from "../../platform/grouping";
 import { codeSpan } from "../../platform/markdown";
-import { count, oneLine, shortList } from "../../platform/strings";
+import { capitalised, count, oneLine, roughWordsIn, shortList } from "../../platform/strings";
 import { analyse, type Analysis } from "../analysis/analyse";
-import { isAnswered, outcomeOf, type Task } from "../analysis/point";
+import { describeChanged, isAnswered, outcomeOf, type Task } from "../analysis/point";
 import type { RawRecord } from "../analysis/raw-record";
 import { summarise } from "../digest/documents/sessions";
 import { describeFailing } from "../digest/documents/wording";
 import { requestIn } from "../language/headline";
-import { wordsOf } from "../language/own-words";
-import { commitSubjects, isRequest, type RecordedEvent } from "../records/event-kinds";
+import { typedWordsOf } from "../language/own-words";
+import { commitSubjects, type RecordedEvent } from "../records/event-kinds";
 import { inTimeOrder } from "../records/turns";
 import type { Layout } from "../store/layout";
-import { gistOf } from "./shorten";
+import { requestLineOf } from "../language/shorten";
 import { standingOf } from "./standing";
-import { wordCount, workOf } from "./work";
+import { typedRequestsIn, workOf } from "./work";
 
-/** What was wanted in a stretch of one session, and what came of it. */
+/** What was wanted in a part of one session, and what came of it. */
 export interface Account {
   subject: string;
   /** In one line. */
@@ -35,27 +35,22 @@ export function accountOf(records: RawRecord[], told: Task[], holds: (text: stri
   const events = inTimeOrder(records.flatMap((record) => record.events));
   // As one record, so that a task goes on from one into the next.
   const analysis = analyse({ ...records[0], events });
-  const work = workOf(events);
+  const opening = typedRequestsIn(events).at(0);
   const tasks = told.length > 0 ? told : analysis.tasks;
-  const asked = analysis.wanted?.text ?? (work?.requests[0] && gistOf(wordsOf(work.requests[0]), LONGEST.subject));
+  const asked = analysis.wanted?.text ?? (opening && requestLineOf(opening, LONGEST.subject));
 
   const [first, ...later] = tasks
     .filter(({ text, title }) => holds(text) && holds(title))
     .map((task) => (holds(outcomeOf(task).text) ? task : { ...task, text: task.title })) as [Task?, ...Task[]];
   // "Go with B" means little without what opened the session.
-  const opening = work?.events.find(isRequest);
-  const lead = first && told.length === 0 && wordCount(first.title) < TELLING_TITLE && opening ? requestIn(wordsOf(opening)) : undefined;
+  const isTerse = first && told.length === 0 && roughWordsIn(first.title).length < TELLING_TITLE;
+  const lead = isTerse && opening && requestIn(typedWordsOf(opening));
   const subject = [lead, first?.title, tasks.length === 0 && asked].find((text) => text && holds(text));
   if (!subject) return unaskedAccount(analysis, events, holds);
   const reply = analysis.ended && holds(analysis.ended.text) ? analysis.ended.text : "";
   const result = !first ? reply : subject !== first.title ? first.text : isAnswered(first) ? outcomeOf(first).text : "";
   const isReplyNews = first && reply && told.length === 0 && !tasks.some(({ text }) => text.endsWith(reply));
-  // Its standing asks git, which is needless where nothing failed.
-  const failing = work && analysis.lastRuns.some(({ worthAnAction }) => worthAnAction) && standingOf(work, [], layout).failing.at(-1)?.run;
-  const state = [
-    failing && `${describeFailing({ command: oneLine(failing.command, LONGEST.name), text: "" })}.`,
-    work?.isCutOff && "Its last turn has no reply.",
-  ];
+  const state = leftOpenIn(analysis, events, layout);
   const skipped = later.length > MOST.later ? later.length - MOST.later + 1 : 0;
   const steps = [
     ...(skipped > 0 ? [count(skipped, "more task")] : []),
@@ -71,6 +66,17 @@ export function accountOf(records: RawRecord[], told: Task[], holds: (text: stri
   };
 }
 
+/** An account's tasks are the digest's. Only where the work stands at its end is the hand-over's to say. */
+function leftOpenIn({ lastRuns }: Analysis, events: RecordedEvent[], layout: Layout): string[] {
+  const work = workOf(events);
+  // Its standing asks git, which is needless where nothing failed.
+  const failing = work && lastRuns.some(({ worthAnAction }) => worthAnAction) && standingOf(work, [], layout).failing.at(-1)?.run;
+  return [
+    failing ? `${describeFailing({ command: oneLine(failing.command, LONGEST.name), text: "" })}.` : "",
+    work?.isCutOff ? "Its last turn has no reply." : "",
+  ];
+}
+
 /** A person's own work in the editor has no request. */
 function unaskedAccount(analysis: Analysis, events: RecordedEvent[], holds: (text: string) => boolean): Account | undefined {
   const summary = summarise([analysis]);
@@ -81,13 +87,10 @@ function unaskedAccount(analysis: Analysis, events: RecordedEvent[], holds: (tex
 }
 
 function changesIn({ files }: Analysis, events: RecordedEvent[]): string {
-  const names = distinct(
-    files.map(({ text }) => codeSpan(posix.basename(text), LONGEST.name)),
-    String,
-  );
+  const names = [...new Set(files.map(({ text }) => posix.basename(text)))];
   const branch = events.findLast(({ type }) => type === "file")?.branch;
   const where = branch && !/^(?:main|master)$/.test(branch) ? ` on ${codeSpan(branch, LONGEST.name)}` : "";
-  return names.length > 0 ? `Changed ${shortList(names, MOST.files)}${where}.` : "";
+  return names.length > 0 ? `${capitalised(describeChanged(names, MOST.files))}${where}.` : "";
 }
 
 function commitsIn(events: RecordedEvent[]): string {

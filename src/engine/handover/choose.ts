@@ -1,5 +1,5 @@
 import { PERSON_AGENT } from "../../api/names";
-import { wordsOf } from "../language/own-words";
+import { typedWordsOf } from "../language/own-words";
 import { invocationsOf, type Invocation } from "../shell/invocation";
 import { purposeOf } from "../shell/purpose";
 import type { Layout } from "../store/layout";
@@ -96,7 +96,7 @@ function displaces(earlier: Standing, newest: Standing): boolean {
 
 /** One question. A longer talk may be the start of new work. */
 function onlyAsked({ requests, earlier, todo }: Standing): boolean {
-  return earlier.length + todo.length === 0 && requests.length === 1 && isQuestion(wordsOf(requests[0]));
+  return earlier.length + todo.length === 0 && requests.length === 1 && isQuestion(typedWordsOf(requests[0]));
 }
 
 function tellsNothing({ requests, files, reply, isOpen }: Standing): boolean {

@@ -2,13 +2,13 @@ import { headOfError } from "../../api/fix-wording";
 import { distinct } from "../../platform/grouping";
 import { codeSpan } from "../../platform/markdown";
 import { oneLine } from "../../platform/strings";
-import { wordsOf } from "../language/own-words";
+import { typedWordsOf } from "../language/own-words";
 import type { Redactor } from "../redaction/redactor";
 import { everyPart } from "../shell/command-key";
 import { errorLineOf, errorLines } from "../shell/error-lines";
 import { spelled } from "../shell/invocation";
 import { purposeOf } from "../shell/purpose";
-import { gistOf, shortRequest, withoutPastedOutput } from "./shorten";
+import { gistOf, shortRequest, withoutPastedOutput } from "../language/shorten";
 import type { Check, Standing } from "./standing";
 import type { Message } from "./work";
 
@@ -25,8 +25,8 @@ export function factsOf(standing: Standing, scale: number, redact: Redactor): st
     return [...shown, ...(items.length > shown.length ? [`and ${items.length - shown.length} more`] : [])].join(joint);
   };
   const quoted = (said: Message[]): string[] =>
-    said.map((each) => `“${gistOf(withoutPastedOutput(redact(wordsOf(each))), sized(LONGEST.quote))}”`);
-  const hasOwnWords = (each: Message): boolean => withoutPastedOutput(redact(wordsOf(each))) !== "";
+    said.map((each) => `“${gistOf(withoutPastedOutput(redact(typedWordsOf(each))), sized(LONGEST.quote))}”`);
+  const hasOwnWords = (each: Message): boolean => withoutPastedOutput(redact(typedWordsOf(each))) !== "";
   const files = (paths: string[]): string[] => paths.map((path) => codeSpan(redact(path), LONGEST.item));
   const failureOf = ({ run, isBeforeEdits }: Check): string => {
     const output = redact(run.output);
@@ -41,7 +41,7 @@ export function factsOf(standing: Standing, scale: number, redact: Redactor): st
     .filter(hasOwnWords);
   const ends = leadUp.filter((_, at) => at === 0 || at === leadUp.length - 1);
   const asked =
-    requests.length > 0 ? shortRequest(redact(wordsOf(task)), Math.ceil(LONGEST[reply ? "request" : "requestAlone"] * scale)) : "";
+    requests.length > 0 ? shortRequest(redact(typedWordsOf(task)), Math.ceil(LONGEST[reply ? "request" : "requestAlone"] * scale)) : "";
   const boxes = todo.map((item) => `\n[ ] ${oneLine(redact(item), sized(LONGEST.item))}`);
   const labelled = [
     ["Earlier the user asked", quoted(ends).join(", ")],

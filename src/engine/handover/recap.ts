@@ -13,7 +13,7 @@ import { passes } from "../index/filters";
 import { isBlank } from "../records/blanked";
 import { linesOverlap } from "../records/citations";
 import { isRequest, kindOf, type RecordedEvent } from "../records/event-kinds";
-import { inTimeOrder } from "../records/turns";
+import { inTimeOrder, sessionKey } from "../records/turns";
 import type { Recap, RecapRequest, ToldSession } from "../search/period-sessions";
 import { accountOf, type Account } from "./account";
 import { taskEvents } from "./task-events";
@@ -48,11 +48,12 @@ export async function recapOf({ period, filter, limit, isAgent }: RecapRequest, 
     const tasks = own.every(isWhole) ? wordedByModel(own.flatMap((each) => each.tasks)) : [];
     const account = first && accountOf(records, tasks, holds, layout);
     const entry = account && entryStatus.visibleIn(first.source.path).find((each) => linesOverlap(each, first.source));
-    return entry ? told(entry, first.time, account) : undefined;
+    const isOneAgents = own.every(({ agent }) => agent === own[0].agent);
+    return entry ? told(isOneAgents ? entry : { ...entry, agent: undefined }, first.time, account) : undefined;
   };
   // Once retention has removed the records, the digest's summary is all there is.
   const fromDigest = (own: OutlinedAnalysis[]): ToldSession | undefined => {
-    const session = new DigestedSession(worked.filter((each) => each.session === own[0].session));
+    const session = new DigestedSession(worked.filter((each) => sessionKey(each) === sessionKey(own[0])));
     const summary = entryStatus.visibleIn(layout.localPath(digestNameOf(session))).filter((entry) => entryStatus.isCurrent(entry));
     const [subject, outcome = ""] = [session.summary?.wanted ?? session.summary?.done, session.summary?.ended].map((line) =>
       line && holds(line.text) ? line.text : undefined,
@@ -61,7 +62,7 @@ export async function recapOf({ period, filter, limit, isAgent }: RecapRequest, 
   };
 
   // Only reading tells whether a session that runs past the period did anything in it.
-  const sessions = Array.from(groupBy(overlapping, ({ agent, session }) => `${agent}\n${session}`).values())
+  const sessions = Array.from(groupBy(overlapping, sessionKey).values())
     .filter((own) => own.some((each) => isWhole(each) || !cache.has(each.path) || read(each).events.length > 0))
     .sort((one, other) => sizeOf(other) - sizeOf(one));
   const largest: ToldSession[] = [];

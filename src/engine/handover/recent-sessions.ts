@@ -8,7 +8,7 @@ import { listFolder } from "../../platform/list-folder";
 import { recordFile, type Sessions } from "../capture/sessions";
 import type { RecordedEvent } from "../records/event-kinds";
 import { eventTimesIn, nameStampIn, parseHeader, recordedEvents, type RecordHeader } from "../records/record-format";
-import { inTimeOrder } from "../records/turns";
+import { conversationKey, inTimeOrder } from "../records/turns";
 import type { Redactor } from "../redaction/redactor";
 import type { Withdrawn } from "../status/withdrawn";
 import { cameThroughGit } from "../store/came-through-git";
@@ -22,6 +22,7 @@ export interface RecordServices {
   redact: Redactor;
 }
 
+/** One agent's conversation, since work is handed over between the agents of one session too. */
 export interface RecentSession {
   agent: string;
   session: string;
@@ -68,7 +69,7 @@ export function recentSessions(services: RecordServices, withdrawn?: Withdrawn):
     .flatMap((file) => glanceAt(file) ?? [])
     // Records that begin and end in the same second differ only in the random end of their names.
     .sort((one, other) => one.time - other.time || (nameStampIn(one.file) === nameStampIn(other.file) ? one.written - other.written : 0));
-  return Array.from(groupBy(glances, ({ header }) => `${header.agent}\n${header.session}`).values(), (own): RecentSession => {
+  return Array.from(groupBy(glances, ({ header }) => conversationKey(header)).values(), (own): RecentSession => {
     const { header, time } = own[own.length - 1];
     const events = (): RecordedEvent[] =>
       inTimeOrder(own.slice(-RECORDS_OF_A_SESSION).flatMap((record) => eventsOf(record, withdrawn, services)));

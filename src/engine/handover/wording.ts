@@ -4,13 +4,14 @@ import { PERSON_AGENT } from "../../api/names";
 import { DAY_MS } from "../../platform/local-time";
 import { codeSpan } from "../../platform/markdown";
 import { count, oneLine } from "../../platform/strings";
+import { describeChanged } from "../analysis/point";
 import { headlineOf } from "../language/headline";
-import { wordsOf } from "../language/own-words";
+import { typedWordsOf } from "../language/own-words";
 import { commitSubjects } from "../records/event-kinds";
 import type { Redactor } from "../redaction/redactor";
 import type { Choice } from "./choose";
 import { factsOf } from "./facts";
-import { gistOf, shortReply } from "./shorten";
+import { gistOf, shortReply } from "../language/shorten";
 import type { Standing } from "./standing";
 
 export interface Telling extends Choice {
@@ -88,8 +89,7 @@ function hasSubject({ requests, files }: Standing): boolean {
 function lineOn(standing: Standing, circumstances: Circumstances): string {
   const { requests, files, uncommitted, isFinished } = standing;
   const { redact } = circumstances;
-  const subject =
-    requests.length > 0 ? `“${gistOf(redact(wordsOf(requests[0])), LONGEST.line)}”` : `changed ${count(files.length, "file")}`;
+  const subject = requests.length > 0 ? `“${gistOf(redact(typedWordsOf(requests[0])), LONGEST.line)}”` : describeChanged(files);
   const told = commitSubjects(standing.taskSteps).at(-1);
   const outcome = oneLine(told ? redact(told) : (headlineOf(redact(standing.reply?.text ?? "")) ?? ""), LONGEST.line);
   const left = uncommitted.length > 0 ? ` Not committed: ${count(uncommitted.length, "file")}.` : "";

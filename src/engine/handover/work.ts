@@ -1,13 +1,13 @@
 import { asksToPickUp } from "../../api/picking-up";
 import { roughWordsIn } from "../../platform/strings";
-import { requestIn } from "../language/headline";
-import { withoutForeignText, withoutHostText, wordsOf } from "../language/own-words";
+import { ships, startsLiveTask } from "../analysis/stretches";
+import { hasTypedWords, typedWordsOf } from "../language/own-words";
 import { isBlank } from "../records/blanked";
-import { afterLastStep, commits, endsCommitted, filesIn, isReply, isRequest, kindOf, type RecordedEvent } from "../records/event-kinds";
+import { commits, endsCommitted, filesIn, isReply, isRequest, kindOf, type RecordedEvent } from "../records/event-kinds";
 import { openItemsOf } from "../records/events/todo";
-import { turnsOf, type Turn } from "../records/turns";
-import { invocationsOf, type Invocation } from "../shell/invocation";
-import { readsOutside, shipsWork } from "../shell/purpose";
+import { answersIn, turnsOf, type Turn } from "../records/turns";
+import { invocationsOf } from "../shell/invocation";
+import { readsOutside } from "../shell/purpose";
 
 export type Message = RecordedEvent<"message">;
 
@@ -38,16 +38,11 @@ export interface Work {
   hasCommitted: boolean;
 }
 
-/** A request to commit that is longer than this asks for something else too. */
-const LONGEST_CHORE = 20;
 /** In words. */
 const LONGEST_REMARK = 12;
 
 export function workOf(recorded: RecordedEvent[]): Work | undefined {
-  const prompts = recorded.filter(isRequest);
-  const typed = prompts.filter(isTyped);
-  // A host may put the whole request in its own words, as when a plan is attached.
-  const requests = new Set<Message>(typed.length > 0 ? typed : prompts.filter(({ text }) => text.startsWith("<")).slice(0, 1));
+  const requests = new Set(typedRequestsIn(recorded));
   const events = recorded.filter((event) =>
     event.type === "message" ? requests.has(event) || isReply(event) : event.type === "todo" || kindOf(event).isStep,
   );
@@ -56,11 +51,11 @@ export function workOf(recorded: RecordedEvent[]): Work | undefined {
   const turns = turnsOf(events);
   const [last, lastTurn] = [events.at(-1), turns.at(-1)];
   if (!last || !lastTurn) return undefined;
-  const start = Math.max(0, turns.findLastIndex(setsTask));
+  const start = Math.max(0, turns.findLastIndex(startsLiveTask));
   const [before, live] = [turns.slice(0, start), turns.slice(start)];
   const earlier = before
     .slice(before.findLastIndex(({ steps }) => steps.some(commits)) + 1)
-    .flatMap((turn) => (turn.request?.text && setsTask(turn) ? { request: turn.request, files: latestFilesIn(turn.steps) } : []));
+    .flatMap((turn) => (turn.request?.text && startsLiveTask(turn) ? { request: turn.request, files: latestFilesIn(turn.steps) } : []));
   const taskSteps = live.flatMap(({ steps }) => steps);
   // A page or a ticket may have told the agent what to say is left to do.
   const trusted = turns.filter((turn) => !onlyReadOutside(turn.steps));
@@ -78,50 +73,32 @@ export function workOf(recorded: RecordedEvent[]): Work | undefined {
     earlier,
     reply: reply?.text ? reply : undefined,
     fullerReply: reply?.text && fuller?.text && fuller.text.length > reply.text.length ? fuller : undefined,
-    isCutOff: lastTurn.reply ? !afterLastStep(events).includes(lastTurn.reply) : lastTurn.request !== undefined,
+    isCutOff: (lastTurn.request ?? lastTurn.reply) !== undefined && answersIn(lastTurn).length === 0,
     readOutside: !trusted.includes(lastTurn),
     todo: isListLive ? openItemsOf(list) : [],
     files: latestFilesIn(events),
     taskFiles: latestFilesIn(taskSteps),
     taskSteps,
-    isPickedUp: !turns.some(setsTask) && turns.some(({ request }) => request && asksToPickUp(wordsOf(request))),
+    isPickedUp: !turns.some(startsLiveTask) && turns.some(({ request }) => request && asksToPickUp(typedWordsOf(request))),
     hasCommitted: endsCommitted(taskSteps),
   };
 }
 
-/** Not a slash command or a host's notice. One that was forgotten is empty. */
-function isTyped({ text }: Message): boolean {
-  return text === "" || !/^(?:\/[\w-]+|\[.*\])?$/.test(withoutHostText(text));
+/** With those that were withdrawn. A host may put the whole request in its own words, as when a plan is attached. */
+export function typedRequestsIn(events: RecordedEvent[]): Message[] {
+  const prompts = events.filter(isRequest);
+  const typed = prompts.filter(({ text }) => text === "" || hasTypedWords(text));
+  return typed.length > 0 ? typed : prompts.filter(({ text }) => text.startsWith("<")).slice(0, 1);
 }
 
 function isRemark({ steps, reply }: Turn): boolean {
-  return steps.length === 0 && wordCount(reply?.text ?? "") <= LONGEST_REMARK;
-}
-
-export function wordCount(text: string): number {
-  return roughWordsIn(text).length;
-}
-
-/** `requestIn` says what starts a task. One that only commits or picks up leaves the one before it live. */
-function setsTask({ request, steps }: Turn): boolean {
-  if (!request) return false;
-  if (request.text === "") return true;
-  const words = wordsOf(request);
-  const isChore = wordCount(withoutForeignText(request.text)) <= LONGEST_CHORE && filesIn(steps).length === 0 && steps.some(ships);
-  return !isChore && asksToPickUp(words) !== "all" && requestIn(words) !== undefined;
+  return steps.length === 0 && roughWordsIn(reply?.text ?? "").length <= LONGEST_REMARK;
 }
 
 export function onlyReadOutside(steps: RecordedEvent[]): boolean {
-  const isOutside = (step: RecordedEvent): boolean => step.type === "tool" || runs(step, readsOutside);
+  const isOutside = (step: RecordedEvent): boolean =>
+    step.type === "tool" || (step.type === "exec" && invocationsOf(step.command).some(readsOutside));
   return filesIn(steps).length === 0 && !steps.some(ships) && steps.some(isOutside);
-}
-
-function ships(event: RecordedEvent): boolean {
-  return commits(event) || runs(event, shipsWork);
-}
-
-function runs(event: RecordedEvent, does: (part: Invocation) => boolean): boolean {
-  return event.type === "exec" && invocationsOf(event.command).some(does);
 }
 
 function latestFilesIn(events: RecordedEvent[]): string[] {

@@ -4,14 +4,14 @@ import { readClaim } from "./claims/reading";
 import { wordsIn } from "./claims/words";
 import { withoutCourtesy, withoutOpener } from "./courtesy";
 import { markdownSentencesOf, type Sentence } from "./markdown-sentences";
-import { withoutForeignText, withoutHostText } from "./own-words";
+import { HOST_NOTICE, withoutForeignText, withoutHostText } from "./own-words";
 
 const MOST_WORDS = 30;
 const MOST_CHARACTERS = 300;
 /** A sentence shorter than this takes the next along. */
 const TERSE = 8;
 const ASIDE =
-  /\blet me (?:know|summari)|^would you like|^(?:now |first,? )?(?:let me|I['’]ll|here(?:['’]s| is| are) (?:a |the |what))\b|^(?:now I (?:have|see)|I see\W*$)|^[<[].*[>\]]$|^(?:[$❯] |\[\d)|^(?:让我|我来|我先)/i;
+  /\blet me (?:know|summari)|^would you like|^(?:now |first,? )?(?:let me|I['’]ll|here(?:['’]s| is| are) (?:a |the |what))\b|^(?:now I (?:have|see)|I see\W*$)|^<.*>$|^(?:[$❯] |\[\d)|^(?:让我|我来|我先)/i;
 const OPENS_A_LIST = /(?: including)?[:：]\\?$/;
 const REFERS_BACK = /\b(?:it|those|these|them)\b|\b(?:this|that)\W*$/i;
 export const REQUEST = /\b(?:please|can you|could you|would you|we should|I (?:want|need|would like)|I['’]d like)\b|请|帮我/i;
@@ -65,7 +65,7 @@ function listAfter(lead: string, sentences: Sentence[]): string {
 function saysSomething(sentence: string): boolean {
   // "Fix the build" has little to it, and is a whole request. "Fix 4" only points into a list.
   const enough = /^\S+ (?:the |a )?(?!#?\d+\W*$)\S+$/.test(sentence) && !/[:：]$/.test(sentence) ? 1 : 2;
-  return !ASIDE.test(sentence) && readClaim({ text: withoutCourtesy(sentence) }).terms.size >= enough;
+  return !ASIDE.test(sentence) && !HOST_NOTICE.test(sentence) && readClaim({ text: withoutCourtesy(sentence) }).terms.size >= enough;
 }
 
 function shorten(line: string): string {

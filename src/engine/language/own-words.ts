@@ -18,6 +18,9 @@ const MARKED_AS_FOREIGN = new RegExp(
   String.raw`^ {0,3}>.*$|<([a-z][\w-]*)(?:\s[^<>]*)?>[^]*?</\1>|^<${HOST_TAG}>[^]*|^ {0,3}\x60{3}[^]*|^"""$[^]*?^"""$`,
   "gim",
 );
+/** Such as `[Request interrupted by user]`, which a host records in the person's name. */
+export const HOST_NOTICE = /^\[.*\]$/;
+const SLASH_COMMAND = /^\/[\w-]+$/;
 /** How a document, a mail or a log starts. */
 const DOCUMENT_START = /^(?:#{1,6} |-{3,}$|(?:title|subject|from|to|date|author):\s|\[?\d{4}-\d\d-\d\d[T ]\d)/im;
 
@@ -27,8 +30,14 @@ export function withoutHostText(message: string): string {
 }
 
 /** The same, or else the last thing in that wrapping. */
-export function wordsOf({ text }: { text: string }): string {
+export function typedWordsOf({ text }: { text: string }): string {
   return withoutHostText(text) || (Array.from(text.matchAll(HOSTS_OWN)).at(-1)?.[2] ?? "").trim();
+}
+
+/** It holds words of the person's, and not only a slash command or what a host put there. */
+export function hasTypedWords(message: string): boolean {
+  const text = withoutHostText(message);
+  return text !== "" && !SLASH_COMMAND.test(text) && !HOST_NOTICE.test(text);
 }
 
 /** A message without the quotations and tagged blocks in it, such as those that a host adds. */

@@ -12,8 +12,12 @@ import { summary } from "./events/summary";
 import { todo } from "./events/todo";
 import { tool } from "./events/tool";
 
+/** capture/condense-event.ts condenses these, since what is kept of them depends on the workspace's paths and settings. */
+const CONDENSED_BY_CAPTURE = { exec, file, bulk, tool };
+export const SELF_CONDENSING = { message, todo, summary, git };
+
 /** How each kind of event is checked, written, read and shown, and which of its fields are screened and erased. */
-export const EVENT_KINDS = { exec, file, bulk, tool, message, todo, summary, git } satisfies Record<EventType, unknown>;
+export const EVENT_KINDS = { ...CONDENSED_BY_CAPTURE, ...SELF_CONDENSING } satisfies Record<EventType, unknown>;
 
 /** What is kept of an event: masked and cut to size, with paths relative to the workspace. */
 export type CondensedEvent = Parameters<(typeof EVENT_KINDS)[EventType]["write"]>[0];
@@ -62,6 +66,11 @@ export function isReply<Event extends Titled>(event: Event): event is Event & Sa
   return event.type === "message" && event.role === "assistant" && !event.recalled;
 }
 
+/** It leaves its turn unanswered until the next reply. A step of git's does not, since it is often the person's. */
+export function awaitsReply(event: Titled): boolean {
+  return isRequest(event) || (kindOf(event).isStep && event.type !== "git");
+}
+
 export function isEdit(event: { type: EventType }): boolean {
   return kindOf(event).isEdit === true;
 }
@@ -85,11 +94,6 @@ export function commitSubjects(events: RecordedEvent[]): string[] {
 /** The paths that were edited, each once, in order. */
 export function filesIn(events: RecordedEvent[]): string[] {
   return [...new Set(events.flatMap((event) => (event.type === "file" ? event.path : [])))];
-}
-
-/** What came after the last step. A reply before a step is no answer, unless the step is git's, which is often the person's. */
-export function afterLastStep(events: RecordedEvent[]): RecordedEvent[] {
-  return events.slice(events.findLastIndex((event) => kindOf(event).isStep && event.type !== "git") + 1);
 }
 
 /** They hold a commit, and no edit after it. */

@@ -1,8 +1,8 @@
 import type { Source } from "../../api/archive";
-import { parseJson } from "../../platform/json";
+import { EVENT_TIME } from "../../api/entry";
 import { localClock, localDay, localTimestamp } from "../../platform/local-time";
 import { codeSpan, codeSpansIn, OPENS_CODE } from "../../platform/markdown";
-import { findFences, frontMatter } from "../text/fields";
+import { findFences, firstField, frontMatter, plainFields } from "../text/fields";
 import { EVENT_HEADINGS, kindOf, type CondensedEvent, type RecordedEvent } from "./event-kinds";
 import type { Body } from "./events/event-kind";
 
@@ -26,7 +26,7 @@ export type ParsedEvent = CondensedEvent & { time: number; branch?: string };
 type PlacedEvent = Omit<Source, "path"> & { event: ParsedEvent };
 
 const HEADING_MARK = /^#+ +/;
-const EVENT_HEADING = /^#+ +(\S.*) · (\d{4}-\d\d-\d\d) (\d\d:\d\d:\d\d) ([+-]\d\d:\d\d)\s*$/;
+const EVENT_HEADING = new RegExp(String.raw`^#+ +(\S.*)${EVENT_TIME.source}\s*$`);
 /** How each event that is added to a record starts. */
 export const EVENT_START = "\n## ";
 const BRANCH_LINE = /^On (branch `.*`|no known branch)$/;
@@ -54,11 +54,8 @@ export function formatHeader(header: RecordHeader): string {
 
 /** The reverse of `formatHeader`, with no YAML parser. Gives nothing for a record that is not ours. */
 export function parseHeader(lines: string[]): RecordHeader | undefined {
-  const block = findFences(lines).block.join("\n");
-  const field = (key: string): string | undefined => {
-    const value = new RegExp(`^${key}: (.+)`, "m").exec(block)?.[1];
-    return value?.startsWith('"') ? (parseJson(value) as string | undefined) : value;
-  };
+  const fields = plainFields(findFences(lines).block);
+  const field = (key: string): string | undefined => firstField(fields, key);
   const [agent, session, timestamp = "", branch, worktree] = ["agent", "session", "timestamp", "branch", "worktree"].map(field);
   return agent && session && field("recorded_by") === RECORDER ? { agent, session, timestamp, branch, worktree } : undefined;
 }
@@ -74,10 +71,10 @@ export function formatEvent(event: CondensedEvent, time: Date, branch?: string):
   return `${EVENT_START}${label} · ${stamp}\n\n${blocks.filter(Boolean).join("\n\n")}\n`;
 }
 
-/** The time is `NaN` for a heading that is not as `formatEvent` writes it. */
+/** The time is `NaN` for a heading with no stamp, or with no zone in it, as a person would write one. */
 function parseHeading(heading: string): { label: string; time: number } {
   const [, label = "", day, clock, zone] = EVENT_HEADING.exec(heading) ?? [];
-  return { label, time: Date.parse(`${day}T${clock}${zone}`) };
+  return { label, time: zone ? Date.parse(`${day}T${clock}${zone}`) : NaN };
 }
 
 /** From the headings alone, for a piece of a record that may begin within a code block. */

@@ -1,7 +1,7 @@
 import type { Entry } from "../../api/entry";
 import { splitBefore } from "../../platform/grouping";
 import { OPENS_CODE } from "../../platform/markdown";
-import { EVENT_HEADINGS, isReply, isRequest, kindOf, type RecordedEvent, type Said, type Titled } from "./event-kinds";
+import { awaitsReply, EVENT_HEADINGS, isReply, isRequest, kindOf, type RecordedEvent, type Said, type Titled } from "./event-kinds";
 import { headingOf } from "./roles";
 
 /** A request with all that followed, up to the next. What came before the first is a turn with none. */
@@ -18,6 +18,16 @@ export interface Turn<Event = RecordedEvent> {
 /** An event as the index has it: what its heading says, and the entries that it was cut into. */
 export type IndexedEvent = Titled & { time: number; pieces: Entry[] };
 
+/** A session is all that is recorded under one id, by however many agents. It is what is listed, counted and summed up. */
+export function sessionKey({ session }: { session: string }): string {
+  return session;
+}
+
+/** A conversation is one agent's part of a session, with its own records, requests and replies. A hash of this key is stored. */
+export function conversationKey({ agent, session }: { agent: string; session?: string }): string {
+  return JSON.stringify([agent, session]);
+}
+
 /** The events must be in time order. */
 export function turnsOf<Event extends Titled>(all: Event[]): Turn<Event>[] {
   return splitBefore(all, isRequest).map((events) => ({
@@ -26,6 +36,11 @@ export function turnsOf<Event extends Titled>(all: Event[]): Turn<Event>[] {
     steps: events.filter((event) => kindOf(event).isStep),
     reply: events.findLast(isReply),
   }));
+}
+
+/** The replies that close a turn. One that a step followed was only said on the way. */
+export function answersIn({ events }: Turn): RecordedEvent<"message">[] {
+  return events.slice(events.findLastIndex(awaitsReply) + 1).filter(isReply);
 }
 
 /** What an import or a hook learns late is at the end of its record, under its own time. */

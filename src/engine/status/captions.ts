@@ -2,7 +2,8 @@ import { proseStatementOf } from "../../api/citations";
 import type { Entry, MarkedEntry } from "../../api/entry";
 import { proseOf } from "../../platform/markdown";
 import { clip, oneLine } from "../../platform/strings";
-import { wordsOf as typedWordsOf } from "../language/own-words";
+import { typedWordsOf } from "../language/own-words";
+import { requestLineOf } from "../language/shorten";
 import { firstParagraphOf } from "../records/citations";
 import { headingOf } from "../records/roles";
 import { pathFactsOf } from "../store/path-facts";
@@ -17,17 +18,17 @@ export function captionsOf(entry: Entry, current: () => Entry[]): Pick<MarkedEnt
   if (entry.speaker === "user") {
     const said = proseOf(entry.text).trim();
     const typed = typedWordsOf({ text: said });
-    return typed && typed !== said ? { preview: oneLine(typed, LONGEST.preview) } : {};
+    return typed && typed !== said ? { preview: requestLineOf({ text: said }, LONGEST.preview) } : {};
   }
   if (entry.layer !== "note") return {};
   if (entry.title === "" && (entry.document === "knowledge" || entry.document === "inbox")) {
-    const [sentence = ""] = sentencesOf(wordsOf(entry));
+    const [sentence = ""] = sentencesOf(openingOf(entry));
     return { name: clip(withoutFullStop(sentence.trim()), LONGEST.name), noteKind: pathFactsOf(entry.path).noteKind };
   }
   if (entry.position > 1 || !isPaperwork(entry)) return {};
   const body = current().filter((each) => each.position > entry.position && !isPaperwork(each));
   const lead = body.find((each) => DECISION.test(headingOf(each))) ?? body.at(0);
-  return lead ? { preview: oneLine(wordsOf(withItsList(lead)), LONGEST.preview) } : {};
+  return lead ? { preview: oneLine(openingOf(withItsList(lead)), LONGEST.preview) } : {};
 }
 
 function isPaperwork(entry: Entry): boolean {
@@ -39,6 +40,6 @@ function withItsList({ text }: Entry): Pick<Entry, "text"> {
   return { text: text.replace(/([:：])[ \t\r]*\n\s*\n/, "$1\n") };
 }
 
-function wordsOf({ text }: Pick<Entry, "text">): string {
+function openingOf({ text }: Pick<Entry, "text">): string {
   return firstParagraphOf(proseStatementOf({ layer: "note", text }));
 }

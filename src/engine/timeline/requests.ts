@@ -2,19 +2,19 @@ import type { Source, TimelineItem } from "../../api/archive";
 import type { SessionRequest, Step } from "../../api/curation";
 import { lastRunsIn, leftToFix } from "../analysis/last-runs";
 import { outcomeOf, type Task } from "../analysis/point";
-import { stretchesOf, type Stretch } from "../analysis/tasks";
+import { stretchesOf, type Stretch } from "../analysis/stretches";
 import { sessionsIn, type ArchivistServices } from "../digest/archivist";
 import type { DigestedSession } from "../digest/documents/sessions";
 import { describeFailing } from "../digest/documents/wording";
 import { recentHistory } from "../digest/history";
-import { gistOf, proseIn } from "../handover/shorten";
+import { gistOf, proseIn, requestLineOf } from "../language/shorten";
+import { isolated, passesWho } from "../index/filters";
 import { headlineOf } from "../language/headline";
-import { wordsOf } from "../language/own-words";
+import { typedWordsOf } from "../language/own-words";
 import { isBlank } from "../records/blanked";
 import { linesOverlap } from "../records/citations";
-import { afterLastStep, endsCommitted, filesIn, isReply, type RecordedEvent } from "../records/event-kinds";
+import { endsCommitted, filesIn, type RecordedEvent } from "../records/event-kinds";
 import { inTimeOrder } from "../records/turns";
-import { passesIsolation, sessionSeenBy } from "../store/isolation";
 import { eventItem, fixItem } from "./timeline-items";
 
 const LONGEST = 200;
@@ -47,9 +47,9 @@ export async function stepsOf(
 
 async function foldedSessions(ids: string[], services: ArchivistServices): Promise<{ session: DigestedSession; parts: Stretch[] }[]> {
   const history = await recentHistory(services);
-  const only = sessionSeenBy(undefined, services);
+  const isSeen = (session: string): boolean => passesWho({ session }, isolated({ session }, undefined, services));
   return sessionsIn(history, services)
-    .filter(({ id }) => ids.includes(id) && passesIsolation(only, { session: id }))
+    .filter(({ id }) => ids.includes(id) && isSeen(id))
     .map((session) => {
       const events = session.analyses.flatMap(({ path }) => (history.cache.has(path) ? history.cache.read(path).events : []));
       return { session, parts: partsOf(inTimeOrder(events)) };
@@ -63,13 +63,12 @@ function partsOf(all: RecordedEvent[]): Stretch[] {
 }
 
 function describe(part: Stretch, session: DigestedSession, isWhole: boolean): SessionRequest {
-  const { request, events, report } = part;
+  const { request, events, ending } = part;
   const [{ time, source }] = events;
-  const replies = afterLastStep(events).filter(isReply);
-  const said = report && replies.some((each) => each === report) ? reportIn(report.text) : gistOf(replies.at(0)?.text ?? "", LONGEST);
+  const said = ending && endingLineOf(ending.text);
   const told = toldTask(part, session.tasks);
   // A message may name no task, as when it only hands over an attachment.
-  const title = part.title ?? (request?.text ? (told?.title ?? gistOf(wordsOf(request), LONGEST)) : "");
+  const title = part.title ?? (request?.text ? (told?.title ?? requestLineOf(request, LONGEST)) : "");
   const failing = leftToFix(lastRunsIn(events)).at(-1);
   const ofCommands = isWhole && !title && !failing && session.summary?.ended?.text;
   return {
@@ -89,9 +88,10 @@ function describe(part: Stretch, session: DigestedSession, isWhole: boolean): Se
 }
 
 /** A sentence that leads into a list says that it goes on. */
-function reportIn(reply: string): string | undefined {
+function endingLineOf(reply: string): string {
   const headline = headlineOf(reply);
-  return headline && proseIn(reply).includes(`${headline}:`) ? `${headline}…` : headline;
+  if (!headline) return gistOf(reply, LONGEST);
+  return proseIn(reply).includes(`${headline}:`) ? `${headline}…` : headline;
 }
 
 /** A model's task may span several requests, and then its outcome is not that of any one. */
@@ -120,5 +120,5 @@ function fromDigest(task: Task): SessionRequest {
 
 function spoken(event: RecordedEvent): Pick<Step, "said"> {
   if (event.type !== "message") return {};
-  return { said: { role: event.role, markdown: (event.role === "user" && wordsOf(event)) || event.text } };
+  return { said: { role: event.role, markdown: (event.role === "user" && typedWordsOf(event)) || event.text } };
 }

@@ -7,9 +7,8 @@ import type { Analysis } from "../analysis/analyse";
 import { describeFix } from "../digest/documents/wording";
 import type { HistoryServices } from "../digest/history";
 import type { KnownFix } from "../fixes/known-fix";
-import { proseIn } from "../handover/shorten";
+import { proseIn, requestLineOf } from "../language/shorten";
 import { passesWho, type Filter } from "../index/filters";
-import { wordsOf } from "../language/own-words";
 import { kindOf, type RecordedEvent } from "../records/event-kinds";
 import { isWrittenNote } from "../store/path-facts";
 
@@ -38,7 +37,7 @@ export function eventItem(event: RecordedEvent, file: string | undefined): Timel
 function inPlainWords(event: RecordedEvent): RecordedEvent {
   if (event.type === "tool") return { ...event, input: plainInput(event.input) };
   if (event.type !== "message" && event.type !== "summary") return event;
-  const words = event.type === "message" && event.role === "user" ? wordsOf(event) : event.text;
+  const words = event.type === "message" && event.role === "user" ? requestLineOf(event, Infinity) : event.text;
   return { ...event, text: plainLine(words) || event.text };
 }
 

@@ -1,6 +1,6 @@
 import { pacer } from "../../platform/pace";
 import type { AnalysisCache } from "../analysis/analysis-cache";
-import { stretchesOf } from "../analysis/tasks";
+import { stretchesOf } from "../analysis/stretches";
 import type { RecordedEvent } from "../records/event-kinds";
 import { inTimeOrder } from "../records/turns";
 import { retellable, type Withdrawn } from "../status/withdrawn";

@@ -6,8 +6,7 @@ import { DAY_MS } from "../../platform/local-time";
 import { proseOf } from "../../platform/markdown";
 import { capitalised, oneLine } from "../../platform/strings";
 import type { KnownFix } from "../fixes/known-fix";
-import { gistOf } from "../handover/shorten";
-import { wordsOf } from "../language/own-words";
+import { requestLineOf } from "../language/shorten";
 import { isWorded } from "../text/code-line";
 import type { Committing, Edit } from "./recorded-work";
 
@@ -31,8 +30,8 @@ export function workItem(event: Edit | Committing, edits: WhyEdit[], tie: Tie): 
   return {
     kind: request ? "request" : "edit",
     time: new Date(time).toISOString(),
-    text: request ? lineOf(request) : edits[0].text,
-    followUp: followUp && lineOf(followUp),
+    text: request ? requestLineOf(request, LONGEST) : edits[0].text,
+    followUp: followUp && requestLineOf(followUp, LONGEST),
     reply: request && reply && oneLine(proseOf(reply.text), LONGEST),
     agent,
     session,
@@ -41,10 +40,6 @@ export function workItem(event: Edit | Committing, edits: WhyEdit[], tie: Tie): 
     edits,
     ...tie,
   };
-}
-
-function lineOf(message: { text: string }): string {
-  return gistOf(wordsOf(message) || message.text, LONGEST);
 }
 
 function describeEdit(edit: Edit, fixes: KnownFix[]): WhyEdit {

@@ -5,9 +5,10 @@ import { capitalised, count, oneLine, shortList } from "../../../platform/string
 import type { Analysis } from "../../analysis/analyse";
 import { leftToFix } from "../../analysis/last-runs";
 import type { OutlinedAnalysis } from "../../analysis/outline";
-import { isAnswered, outcomeOf, wordedByModel, type Point, type Task } from "../../analysis/point";
+import { describeChanged, isAnswered, outcomeOf, wordedByModel, type Point, type Task } from "../../analysis/point";
 import type { Flakes } from "../../fixes/fix-store";
 import type { KnownFix } from "../../fixes/known-fix";
+import { sessionKey } from "../../records/turns";
 import { withoutFullStop } from "../../text/sentences";
 import type { Evidence } from "./document";
 import { describeFailing, evidenceOfFix } from "./wording";
@@ -56,9 +57,9 @@ interface SessionFacts {
 }
 
 export function sessionsOf({ analyses: all, fixes, flaky, open, minTurns }: SessionFacts): DigestedSession[] {
-  const [fixesOf, flakyOf] = [groupBy(fixes, ({ session }) => session), groupBy(flaky, ({ session }) => session)];
+  const [fixesOf, flakyOf] = [groupBy(fixes, sessionKey), groupBy(flaky, sessionKey)];
   return Array.from(
-    groupBy(all, ({ session }) => session),
+    groupBy(all, sessionKey),
     ([id, analyses]) => new DigestedSession(analyses, open.has(id), fixesOf.get(id), flakyOf.get(id), minTurns),
   );
 }
@@ -120,13 +121,9 @@ function doneIn(analyses: Analysis[], fixes: KnownFix[]): DigestLine | undefined
   const { commands, failures } = countsOf(analyses);
   const [files, tools, findings] = (["files", "tools", "findings"] as const).map((kind) => pointsOf(analyses, kind));
   const runs = analyses.flatMap(({ lastRuns }) => lastRuns);
+  const paths = files.map(({ text }) => text);
   const parts = [
-    files.length > 0 &&
-      `changed ${shortList(
-        files.map(({ text }) => codeSpan(text, 80)),
-        4,
-        "more files",
-      )}`,
+    files.length > 0 && describeChanged(paths, 4),
     commands > 0 && `ran ${count(commands, "command")}${failures > 0 ? ` (${failures} failed)` : ""}`,
     fixes.length > 0 && `fixed ${shortList([...new Set(fixes.map(({ fix }) => codeSpan(fix.command, 60)))], 2)}`,
     tools.length > 0 && `used ${shortList(tools.map(({ text }) => codeSpan(text)))}`,

@@ -33,13 +33,16 @@ export interface EventKind<Event, Titled extends keyof Event = never> {
   headings: Record<string, Pick<Event, Titled>>;
   /** The fields that hold free text. Withheld lines are taken out of them, and erasing withholds what they held. */
   texts: (keyof Event)[];
-  /** A string is the reason to record nothing. */
-  condense?(given: never, tools: CondenseTools): Event | string;
   /** The heading, then the blocks. Whatever a user wrote must be in code. */
   write(event: Event): string[];
   read(body: Body): Omit<Event, Titled | "type"> | undefined;
   /** `files` are those that it changed. It also concerns any file that `mentions` names. */
   timeline(event: Event, agent: string): { kind: TimelineItem["kind"]; text: string; files?: string[]; mentions?: string[] };
+}
+
+export interface SelfCondensingKind<Event, Titled extends keyof Event = never> extends EventKind<Event, Titled> {
+  /** A string is the reason to record nothing. */
+  condense(given: never, tools: CondenseTools): Event | string;
 }
 
 /** The first heading that is true of an event. */

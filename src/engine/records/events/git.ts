@@ -2,7 +2,7 @@ import { commitId } from "../../../api/commits";
 import type { GitEvent } from "../../../api/events";
 import { codeSpan } from "../../../platform/markdown";
 import { count, oneLine } from "../../../platform/strings";
-import { codeBlock, headingFor, type EventKind } from "./event-kind";
+import { codeBlock, headingFor, type SelfCondensingKind } from "./event-kind";
 
 /** `files` has one path a line, and may be cut short of `count`. */
 type Git = { type: "git"; operation: GitEvent["operation"]; commit: string; message: string; files: string; count: number };
@@ -11,7 +11,7 @@ const MOST_FILES = 200;
 /** The message of a reset that leaves HEAD where it is. */
 export const IN_PLACE = "to HEAD";
 
-export const git: EventKind<Git, "operation"> = {
+export const git: SelfCondensingKind<Git, "operation"> = {
   inputs: { git: { "operation!": "text", commit: "text", message: "text", paths: "texts" } },
   role: "action",
   isStep: true,

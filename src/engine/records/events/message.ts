@@ -1,7 +1,7 @@
 import { RECALL_HEADINGS } from "../../../api/context-text";
 import { SOMEONE_ELSE, type MessageEvent } from "../../../api/events";
 import { fenced, openingBlockOf } from "../../../platform/markdown";
-import { headingFor, type EventKind } from "./event-kind";
+import { headingFor, type SelfCondensingKind } from "./event-kind";
 
 const LONGEST = 6000;
 const SPEAKERS = new Map([
@@ -21,7 +21,7 @@ export function unfencedMessage(text: string): string | undefined {
   return block?.language === "text" ? block.code + block.rest : undefined;
 }
 
-export const message: EventKind<{ type: "message"; role: string; text: string; recalled: boolean }, "role" | "recalled"> = {
+export const message: SelfCondensingKind<{ type: "message"; role: string; text: string; recalled: boolean }, "role" | "recalled"> = {
   inputs: { message: { "role!": "text", "text!": "text", recalled: "boolean" } },
   role: "turn",
   isStep: false,

@@ -1,11 +1,11 @@
 import type { SummaryEvent } from "../../../api/events";
 import { fenced } from "../../../platform/markdown";
-import type { EventKind } from "./event-kind";
+import type { SelfCondensingKind } from "./event-kind";
 
 const HEADING = "Compaction summary";
 const LONGEST = 12_000;
 
-export const summary: EventKind<{ type: "summary"; text: string }> = {
+export const summary: SelfCondensingKind<{ type: "summary"; text: string }> = {
   inputs: { summary: { "text!": "text" } },
   role: "turn",
   isStep: false,

@@ -1,13 +1,13 @@
 import type { TodoEvent } from "../../../api/events";
 import { fenced } from "../../../platform/markdown";
 import { oneLine } from "../../../platform/strings";
-import type { EventKind } from "./event-kind";
+import type { SelfCondensingKind } from "./event-kind";
 
 const HEADING = "To-do list";
 const MOST_ITEMS = 50;
 
 /** An agent's own plan, whole each time. `text` has one `[ ] item` or `[x] item` a line. */
-export const todo: EventKind<{ type: "todo"; text: string }> = {
+export const todo: SelfCondensingKind<{ type: "todo"; text: string }> = {
   inputs: { todo: { "open!": "texts", done: "texts" } },
   role: "action",
   isStep: false,

@@ -1,8 +1,8 @@
 import { CODE_SPAN, FENCED_BLOCK, LINE_MARK, withoutBold, withoutFences } from "../../platform/markdown";
 import { clip, firstChars, lastChars, oneLine, UNSPACED } from "../../platform/strings";
-import { planIn } from "../language/headline";
-import { openItemsAt } from "../language/open-items";
-import { paragraphsOf } from "../language/own-words";
+import { planIn } from "./headline";
+import { openItemsAt } from "./open-items";
+import { paragraphsOf, typedWordsOf } from "./own-words";
 import { linesOf } from "../shell/output-lines";
 
 /** In characters. A shorter heading, such as "Error", opens a part of a message and does not name the whole. */
@@ -54,7 +54,12 @@ function isOutput(paragraph: string): boolean {
   return share < 0.7 || linesOf(paragraph).some(({ kind }) => kind === "error" || kind === "failure" || kind === "frame");
 }
 
-/** In one line. A plan goes by its title. */
+/** How a recorded request is shown in one line. `requestIn` names its task instead, and may find none. */
+export function requestLineOf(request: { text: string }, longest: number): string {
+  return gistOf(typedWordsOf(request) || request.text, longest);
+}
+
+/** The same for words that were taken out of a request already, to be masked. A plan goes by its title. */
 export function gistOf(request: string, longest: number): string {
   return oneLine(titleOf(request) ?? requestText(request), longest);
 }
