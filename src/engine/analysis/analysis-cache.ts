@@ -6,7 +6,7 @@ import { contentHash } from "../../platform/hashes";
 import { pacer } from "../../platform/pace";
 import type { Redactor } from "../redaction/redactor";
 import type { EntryStatus } from "../status/entry-status";
-import { isAnswer } from "../status/quoting-answers";
+import { isAnswerFromMemory } from "../status/quoting-answers";
 import { cameThroughGit } from "../store/came-through-git";
 import type { Layout } from "../store/layout";
 import type { NoteReader } from "../store/read-note";
@@ -175,7 +175,7 @@ export class AnalysisCache {
 
   /** Nothing is learnt from an answer out of memory, and only the whole index knows which of those retell something forgotten. */
   private forgottenIn(path: string): string | undefined {
-    const lines = this.forgotten.get(path)?.flatMap((entry) => (isAnswer(entry) ? [] : entry.startLine));
+    const lines = this.forgotten.get(path)?.flatMap((entry) => (isAnswerFromMemory(entry) ? [] : entry.startLine));
     return lines?.sort().join();
   }
 

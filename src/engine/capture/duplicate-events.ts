@@ -77,18 +77,19 @@ function reconcileEdit(edit: Edit, { witness, recent, find }: ReconcileOptions):
     const found = recentEvent.section && find(recentEvent.section);
     return found?.event.type === "file" ? { recentEvent, found, seen: found.event } : [];
   });
-  const isKnown = editors.length === 0 && others.length > 0 && isAmong(words, wordsOf(others));
+  const isKnown = editors.length === 0 && others.length > 0 && isAmong(words, wordsToldIn(others));
   if (isKnown && witness !== "notice") return undefined;
   const own = recent.add(name, { witnesses: [witness], words });
   if (isKnown) return undefined;
   const latest =
-    editors.findLast(({ recentEvent, seen }) => isAmong(words, [...wordsOf([recentEvent]), ...changedWords(seen.diff)])) ?? editors.at(-1);
+    editors.findLast(({ recentEvent, seen }) => isAmong(words, [...wordsToldIn([recentEvent]), ...changedWords(seen.diff)])) ??
+    editors.at(-1);
   if (!latest) return { kept: edit, recentEvent: own };
 
   // The editor sees a file, not who wrote to it: one diff may hold a person's edit too, or several of the agent's.
   const { recentEvent, found, seen } = latest;
   const told = [...words, ...hunksOf(edit.diff).flatMap(changedWords)];
-  const allTold = [...told, ...wordsOf(recentEvents.filter((each) => !isEditors(each)))];
+  const allTold = [...told, ...wordsToldIn(recentEvents.filter((each) => !isEditors(each)))];
   const isAgents = (hunk: string): boolean => edit.diff === "" || isAmong(changedWords(hunk), allTold);
   const [taken, left] = [true, false].map((side) => hunksOf(seen.diff).filter((hunk) => isAgents(hunk) === side));
   // The editor's hunks have whole lines and their numbers, where an agent may quote a few words.
@@ -108,7 +109,7 @@ function isEditors({ witnesses }: RecentEvent): boolean {
   return witnesses.length === 1 && witnesses[0] === "editor";
 }
 
-function wordsOf(recentEvents: RecentEvent[]): string[] {
+function wordsToldIn(recentEvents: RecentEvent[]): string[] {
   return recentEvents.flatMap(({ words = [] }) => words);
 }
 

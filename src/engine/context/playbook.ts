@@ -43,7 +43,7 @@ export async function playbookOf(services: PlaybookServices): Promise<PlaybookEn
   const source = entriesInIndex(catalog, entryStatus);
   const always = pinnedPaths(source, (await readRules(layout)).rules, layout);
   const notes = [...catalog.records.values()]
-    .flatMap((record) => standingOf(record, layout) ?? [])
+    .flatMap((record) => placingOf(record, layout) ?? [])
     .sort((one, other) => other.importance - one.importance || newestFirst(one, other))
     .slice(0, MOST_NOTES);
   const inSection = (section: PlaybookSection, paths: string[]): PlaybookEntry[] =>
@@ -109,7 +109,7 @@ function turnOf({ section, importance }: { section: keyof typeof TURNS; importan
   return importance < LEAST_TO_GO_FIRST ? TURNS.learnt : TURNS[section];
 }
 
-function standingOf(
+function placingOf(
   record: FileRecord,
   layout: Layout,
 ): { path: string; timestamp: string; section: keyof typeof TURNS; importance: number } | undefined {

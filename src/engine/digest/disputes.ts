@@ -28,12 +28,12 @@ export function findDisputes(findings: Group[], assertions: Assertion[], compare
     against ? [{ reason: compare([against, point]).at(0)?.reason ?? "negation", sides: [against, point] }] : [],
   );
   // A lesson is known by its note's lines in one list, and by its record's in another. Its words are the same in both.
-  const wordsOf = (points: Point[]): string =>
+  const wordingOf = (points: Point[]): string =>
     points
       .map(({ text }) => lettersOf(text))
       .sort()
       .join();
-  const listed = new Set(declared.flatMap(({ sides }) => [placesOf(sides), wordsOf(sides)]));
+  const listed = new Set(declared.flatMap(({ sides }) => [placesOf(sides), wordingOf(sides)]));
   const pairs = compare(members.map(({ point }) => point))
     .map(({ one, other, reason }) => ({ reason, one: members[one], other: members[other] }))
     .filter(({ one, other }) => one.at !== other.at && placeOf(one.point) !== placeOf(other.point));
@@ -65,7 +65,7 @@ export function findDisputes(findings: Group[], assertions: Assertion[], compare
       reason,
       sides: latestFirst(one.point, other.point) > 0 ? [one.point, other.point] : [other.point, one.point],
     }))
-    .filter(({ sides }) => !listed.has(placesOf(sides)) && !listed.has(wordsOf(sides)));
+    .filter(({ sides }) => !listed.has(placesOf(sides)) && !listed.has(wordingOf(sides)));
   const newestFirst = (one: Conflict, other: Conflict): number => latestFirst(one.sides[1], other.sides[1]);
   return { findings: merged, conflicts: [...declared.sort(newestFirst), ...conflicts.sort(newestFirst)] };
 }

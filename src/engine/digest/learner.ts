@@ -3,7 +3,7 @@ import type { Progress } from "../../api/memory";
 import { cancellation, MemoryError } from "../../platform/errors";
 import { tryLock } from "../../platform/lock";
 import { listInWords } from "../../platform/strings";
-import { applyAnswer, isAnswer } from "../lessons/apply-answer";
+import { applyAnswer, hasAnswerForm } from "../lessons/apply-answer";
 import { backlogOf, BATCH_CHARACTERS, batchFor, endOf, measureUnread, nextBatch, renewStamps, type Batch } from "../lessons/batch";
 import { instructionsIn } from "../lessons/current-lessons";
 import { fittedBatch, fittedRequest, SMALL_BATCH, SMALLEST_BATCH } from "../lessons/fit-batch";
@@ -44,7 +44,7 @@ export class Learner {
 
   async apply(text: string): Promise<Learnt & { left: Backlog }> {
     const answer = jsonInReply(text);
-    if (!isAnswer(answer))
+    if (!hasAnswerForm(answer))
       throw new MemoryError(
         "usage",
         `The answer is not one whole JSON object with ${listInWords(ANSWER_LISTS.map((name) => `"${name}"`))}. Nothing was stored.`,
@@ -85,7 +85,7 @@ export class Learner {
         const answer = await chat.ask({
           purpose: "learn",
           request: fittedRequest(batch, measureUnread(unread), this.known(history, batch), limit),
-          validate: (reply) => (isAnswer(reply) ? reply : undefined),
+          validate: (reply) => (hasAnswerForm(reply) ? reply : undefined),
           signal: options.signal,
           seconds: BATCH_SECONDS,
           canShorten: limit > SMALLEST_BATCH,

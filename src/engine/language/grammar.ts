@@ -46,7 +46,7 @@ let tagger: WinkMethods | undefined;
 /** The phrases of each sentence of an English text, questions aside if `told`. Code blocks are left out. */
 export function taggedPhrasesOf(text: string, { told = false } = {}): TaggedPhrase[][] {
   const sentences = sentencesOf(plainProse(text)).filter((sentence) => !told || !isQuestion(sentence));
-  return sentences.map((sentence) => joined(wordsOf(sentence.replace(LINE_MARK, "").replace(/\s+/g, " "))));
+  return sentences.map((sentence) => joined(taggedWordsOf(sentence.replace(LINE_MARK, "").replace(/\s+/g, " "))));
 }
 
 /** A noun phrase or a name that says something, unlike "a lot". */
@@ -54,7 +54,7 @@ export function isThing({ kind, text }: Pick<TaggedPhrase, "kind" | "text">): bo
   return (kind === "noun" || kind === "name") && distinctiveTermsOf(text).size > 0;
 }
 
-function wordsOf(sentence: string): TaggedPhrase[] {
+function taggedWordsOf(sentence: string): TaggedPhrase[] {
   const unbroken: string[] = [];
   const prose = sentence.replace(UNBROKEN, (written, quoted?: string, hyphenated?: string) => {
     unbroken.push(quoted ?? written);

@@ -36,7 +36,7 @@ const LEAST_SHARED_BY_ACCOUNTS = 0.15;
 const LEAST_SHARED_BY_ADDITIONS = 0.35;
 
 /** Whether this has the form of an answer. It says nothing of its truth. */
-export function isAnswer(reply: unknown): reply is Item {
+export function hasAnswerForm(reply: unknown): reply is Item {
   const lists = ANSWER_LISTS.map((key) => (reply as Item | null | undefined)?.[key]).filter((list) => list !== undefined);
   return lists.length > 0 && lists.every(Array.isArray);
 }

@@ -3,7 +3,7 @@ import { keywordText } from "../index/item";
 import { evenTerms, type Query } from "../ranking/query";
 import { coverage, matchesIn } from "../ranking/snippet";
 import type { MarkdownNotes } from "../status/markdown-notes";
-import { isAnswer } from "../status/quoting-answers";
+import { isAnswerFromMemory } from "../status/quoting-answers";
 import { marksIn } from "../status/resolve-decisions";
 import type { ParsedNote } from "../store/parse-note";
 import type { RankedItem, SearchOutcome } from "./hits";
@@ -28,7 +28,7 @@ export function searchMarkdown(query: Query, notes: MarkdownNotes, options: Mark
     if (!note) continue;
     parsed.set(files[read].path, note);
     // Only the index can tell whether an answer retells something forgotten.
-    for (const entry of note.entries.filter((each) => !isAnswer(each))) {
+    for (const entry of note.entries.filter((each) => !isAnswerFromMemory(each))) {
       total++;
       if (!passes(entry, query.filter)) continue;
       searched++;

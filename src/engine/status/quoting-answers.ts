@@ -4,7 +4,7 @@ import type { ItemTable } from "../index/item-table";
 import { ComparedEntry } from "../language/likeness/copies";
 import { eventsAmong } from "../records/turns";
 
-export function isAnswer(entry: Entry): boolean {
+export function isAnswerFromMemory(entry: Entry): boolean {
   return entry.role === "echo" && entry.speaker === "assistant";
 }
 
@@ -15,9 +15,9 @@ export function answersQuoting(sources: () => Entry[], table: ItemTable): Map<nu
     .living()
     .filter((slot) => table.columns.role[slot] === echo)
     .map((slot) => ({ slot, entry: table.item(slot).entry }))
-    .filter(({ entry }) => isAnswer(entry));
+    .filter(({ entry }) => isAnswerFromMemory(entry));
   if (answers.length === 0) return new Map();
-  const originals = sources().flatMap((entry) => (isAnswer(entry) ? [] : new ComparedEntry(entry)));
+  const originals = sources().flatMap((entry) => (isAnswerFromMemory(entry) ? [] : new ComparedEntry(entry)));
   const quotedBy = (piece: Entry): Entry | undefined => {
     const answer = new ComparedEntry(piece);
     return originals.find((original) => answer.mayQuote(original))?.entry;

@@ -5,7 +5,7 @@ import { inline, withoutBullet } from "../../platform/markdown";
 import type { Catalog } from "../index/catalog";
 import { overlapsAny } from "../records/citations";
 import { isDerived } from "../store/path-facts";
-import { isAnswer } from "./quoting-answers";
+import { isAnswerFromMemory } from "./quoting-answers";
 import type { Resolved } from "./resolve-decisions";
 import { saidInTest } from "./withdrawn";
 
@@ -67,7 +67,7 @@ export class StatementStatus {
   /** Changes whenever `holds` would say something else of a statement with no id. */
   stamp(): string {
     const { endings, settlements } = this.resolved;
-    const entries = [...this.entries.forgotten.filter((entry) => entry.layer === "raw" && !isAnswer(entry)), ...this.superseded];
+    const entries = [...this.entries.forgotten.filter((entry) => entry.layer === "raw" && !isAnswerFromMemory(entry)), ...this.superseded];
     const lines = entries.map(({ id, hash, startLine, endLine }) => [id, hash, startLine, endLine, settlements.has(id)].join());
     return contentHash(JSON.stringify([endings.map(({ decision: { action, id, time } }) => [action, id, time]), lines.sort()]));
   }

@@ -44,7 +44,7 @@ export class ComparedEntry {
   }
 
   coversLine(line: string): boolean {
-    const words = wordsOf(line);
+    const words = termsOf(line);
     return words.size >= FEWEST_WORDS && isAmong(words, this.read().all);
   }
 
@@ -107,8 +107,8 @@ export class ComparedEntry {
     if (this.words) return this.words;
     const text = withoutCitations(this.text);
     const claim = this.entry.sourceType === "summary" && LISTED.test(text) ? withoutEvidence(text) : text;
-    const all = wordsOf(text);
-    return (this.words = { all, claim: claim === text ? all : wordsOf(claim) });
+    const all = termsOf(text);
+    return (this.words = { all, claim: claim === text ? all : termsOf(claim) });
   }
 }
 
@@ -125,7 +125,7 @@ function eventKey(entry: Entry, text: string): string {
   return `${headingOf(entry)}\n${withoutTimes(text)}`;
 }
 
-function wordsOf(text: string): Set<string> {
+function termsOf(text: string): Set<string> {
   const tokens = tokenize(unescaped(text.replace(LINE_MARK, "")));
   const words = new Set(tokens.flatMap(({ term, kind }) => (kind === "word" || kind === "part" ? [term] : [])));
   return negationsIn(text) > 0 ? words.add("¬") : words;

@@ -61,19 +61,19 @@ function changesSense(one: string, other: string, changed: string[]): boolean {
 }
 
 function changedWords(one: string, other: string): { removed: string[]; added: string[]; total: number } {
-  const [before, after] = [one, other].map(wordsOf);
+  const [before, after] = [one, other].map(lowerCaseWordsOf);
   return { removed: without(before, after), added: without(after, before), total: before.length + after.length };
 }
 
 /** As "tabs, not spaces" becomes "spaces, not tabs". Neighbours that change places are a slip. */
 function swapsTwoWords(one: string, other: string): boolean {
-  const [before, after] = [one, other].map(wordsOf);
+  const [before, after] = [one, other].map(lowerCaseWordsOf);
   const [was, now] = [without(before, without(before, after)), without(after, without(after, before))];
   const moved = [...was.keys()].filter((at) => was[at] !== now[at]);
   return moved.length === 2 && moved[1] - moved[0] > 1;
 }
 
-function wordsOf(text: string): string[] {
+function lowerCaseWordsOf(text: string): string[] {
   return text.toLowerCase().match(WORD) ?? [];
 }
 
