@@ -11,10 +11,13 @@ import {
   ListToolsRequestSchema,
   McpError,
   RootsListChangedNotificationSchema,
+  type GetPromptResult,
+  type Prompt,
   type Tool as Listing,
 } from "@modelcontextprotocol/sdk/types.js";
 import { version } from "../../package.json";
 import { SERVER_NAME } from "../agents/hosts/host";
+import { LEARN_REQUEST } from "../api/learning-text";
 import { openRecording } from "../engine/recording";
 import { causeOf } from "../platform/errors";
 import { isRunning } from "../platform/process-mark";
@@ -24,7 +27,6 @@ import { inputSchema } from "../tools/parameters";
 import type { Tool } from "../tools/tool";
 import { callTool, TOOLS } from "../tools/tools";
 import { findWorkspace } from "../workspace/find-workspace";
-import { LEARN_MESSAGES, LEARN_PROMPT } from "./learn-prompt";
 import { ServedMemory, type Opener } from "./served-memory";
 
 const INSTRUCTIONS =
@@ -34,6 +36,14 @@ export const MODEL_IDLE_MS = 8000;
 const FOLLOW_EVERY_MS = 5000;
 /** A script that closes stdin still reads the answers that it is owed. */
 const GRACE_MS = { finished: 15_000, killed: 2000 };
+const LEARN_PROMPT: Prompt = {
+  name: "learn",
+  title: "Learn from past sessions",
+  description: "Have this agent read the unread sessions, and write the lessons that last.",
+};
+
+/** The batch itself comes through the tool. In a prompt it would pass for the person's own words, and be recorded as such. */
+const LEARN_MESSAGES: GetPromptResult = { messages: [{ role: "user", content: { type: "text", text: LEARN_REQUEST } }] };
 
 /** Serves the tools on stdio until the client goes. */
 export async function serve(opener: Opener, fixedWorkspace?: string): Promise<void> {

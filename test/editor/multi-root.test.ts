@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { DOWNLOAD, markdownIn, scratchFolder, server, useWorkbench, writeFiles } from "./support/fixtures";
+import { cli } from "./support/proven-fix";
 import type { Workbench } from "./support/workbench";
 
 const keywordOnly = { ".vscode/settings.json": { "memory.embeddingModel": "none" } };
@@ -81,6 +82,15 @@ test("applies settings without a reload, and tells a workspace's from the user's
     writeFiles(api, keywordOnly);
     writeFileSync(server.userSettings, before);
   }
+});
+
+test("a deny list in the .code-workspace file reaches the command line", async () => {
+  const found = (): string => cli(api, ["search", "wombat", "--json"]);
+  expect(found()).toContain("wombat script");
+  writeFiles(parent, { "all.code-workspace": { folders: [{ path: "api" }, { path: "web" }], settings: { "memory.redaction.deny": ["wombat script"] } } });
+  await expect.poll(found).not.toContain("wombat script");
+  setFolders("api", "web");
+  await expect.poll(found).toContain("wombat script");
 });
 
 test("follows folders as they are added and removed", async () => {

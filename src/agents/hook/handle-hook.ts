@@ -1,8 +1,9 @@
 import { existsSync, realpathSync } from "node:fs";
-import { isStart, type MomentRequest } from "../../api/delivery";
+import { isStart, sizeIn, USUAL_ROOM, type MomentRequest, type Room } from "../../api/delivery";
 import { givePersonal, openRecording, type Recording } from "../../engine/recording";
-import { claim, isOthersDelivery } from "../../platform/claims";
+import { claim, isOthersDelivery, release } from "../../platform/claims";
 import { listFolder } from "../../platform/list-folder";
+import { DAY_MS } from "../../platform/local-time";
 import { isInside } from "../../platform/paths";
 import { personalDir } from "../../platform/user-paths";
 import { nativePath } from "../../platform/windows-paths";
@@ -11,9 +12,8 @@ import { inMainCheckout } from "../../workspace/worktree";
 import { HOSTS } from "../hosts/all";
 import type { AgentHost, HookEvent } from "../hosts/host";
 import { connectedLauncher } from "./command-line";
-import { roomAfter, startOwedAt } from "./compaction";
 import type { EngineRuns } from "./engine-runs";
-import { momentsOf } from "./moments";
+import { momentsOf, readerOf } from "./moments";
 import { eventsOf } from "./payload";
 
 export interface HookOptions {
@@ -35,6 +35,9 @@ export interface HookProgress {
 }
 
 const DIGEST_INTERVAL_MS = 60_000;
+/** For what the event that carries the playbook has to say itself. */
+const KEPT_FREE = 1500;
+const OWED_MS = 7 * DAY_MS;
 
 /** Records what happened, and returns what the agent should be told. */
 export async function handleHook(hook: HookEvent, options: HookOptions, progress: HookProgress): Promise<string> {
@@ -120,4 +123,22 @@ function isPartOf(project: string, folder: string): boolean {
   if (project === folder) return true;
   const [outer, inner] = [project, folder].map((each) => realpathSync.native(each));
   return isInside(outer, inner) || isInside(inMainCheckout(outer), inMainCheckout(inner));
+}
+
+/** Where no start follows a compaction, its warning is noted, and the reader's next prompt or call stands in. Gives the start that this event owes, once. */
+function startOwedAt(hook: HookEvent, workspace: string): MomentRequest | undefined {
+  const { host, moment, session, subagent } = hook;
+  if (!(host.lacksStartAfterCompaction || host.lastCompaction) || !session) return undefined;
+  const key = JSON.stringify(["compacted", workspace, session, subagent]);
+  const takesContext = ["start", "prompt", "before", "tool"].includes(moment);
+  const found = takesContext && host.lastCompaction?.(hook);
+  if (moment === "compaction" || (found && claim(key + found, OWED_MS))) claim(key, OWED_MS);
+  // A start that does come gives the playbook itself.
+  if (!takesContext || !release(key, OWED_MS) || moment === "start") return undefined;
+  const { most, unit } = host.room ?? USUAL_ROOM;
+  return { ...readerOf(hook), room: { most: most - KEPT_FREE, unit }, moment: subagent ? "subagent" : "start", hasLostContext: true };
+}
+
+function roomAfter(told = "", room = USUAL_ROOM): Room {
+  return { ...room, most: room.most - sizeIn(room, told && `${told}\n\n`) };
 }

@@ -1,10 +1,12 @@
 import { PERSON_AGENT } from "../../api/names";
+import { once } from "../../platform/once";
+import { currentBranch } from "../../workspace/git";
+import { inAllCheckouts } from "../../workspace/worktree";
 import { typedWordsOf } from "../language/own-words";
 import { invocationsOf, type Invocation } from "../shell/invocation";
 import { purposeOf } from "../shell/purpose";
-import type { Layout } from "../store/layout";
+import { Layout } from "../store/layout";
 import { isQuestion } from "../text/sentences";
-import { checkoutFinder, type Place } from "./checkouts";
 import type { RecentSession } from "./recent-sessions";
 import { standingOf, type Standing } from "./standing";
 import { workOf, type Work } from "./work";
@@ -26,6 +28,12 @@ interface Here {
 
 /** How many sessions are read: the newest, and as many that began here and changed files. Questions use up none of those. */
 const MOST_READ = 8;
+
+/** Where work was done, as far as its record says. */
+interface Place {
+  branch?: string;
+  worktree?: string;
+}
 
 /** Finds the live task among sessions that are newest first, and reads no more of them than it must. */
 export function chooseLive(sessions: RecentSession[], here: Here): Choice | undefined {
@@ -113,4 +121,23 @@ function onlyCommitted({ events, files, hasCommitted, isFinished }: Standing): b
     files.length === 0 &&
     events.every((event) => event.type !== "exec" || invocationsOf(event.command).every(isChore))
   );
+}
+
+/** Finds the checkout that holds some work's files, or nothing if it is gone. The branch decides first, since a session may have moved. */
+function checkoutFinder(here: Layout, branchHere: string | undefined): (place: Place) => Layout | undefined {
+  const others = once(() =>
+    inAllCheckouts(here.localRoot)
+      .filter((folder) => folder !== here.workspace)
+      .map((folder) => ({ layout: once(() => new Layout(folder, here.folder)), branch: once(() => currentBranch(folder)) })),
+  );
+  return ({ branch, worktree }) => {
+    if (branch && branch === branchHere) return here;
+    const onBranch = branch ? others().find((other) => other.branch() === branch) : undefined;
+    if (onBranch) return onBranch.layout();
+    return worktree === here.worktree
+      ? here
+      : others()
+          .find(({ layout }) => layout().worktree === worktree)
+          ?.layout();
+  };
 }

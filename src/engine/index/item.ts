@@ -1,7 +1,7 @@
 import { withoutCitations } from "../../api/citations";
 import { headingsOver, withoutPinMark, type Entry, type Layer, type SourceType } from "../../api/entry";
+import { withoutFences } from "../../platform/markdown";
 import { unfencedMessage } from "../records/events/message";
-import { codeWords } from "../text/code-words";
 
 /** What the index holds. Pre-insert strategies make items from an entry, and every item points back to it. */
 export interface Item {
@@ -32,6 +32,9 @@ export interface InsertHints {
   /** It is never pushed out, forgotten or merged away. */
   force?: boolean;
 }
+
+const HUMP = /(?<=[\p{Ll}\p{N}])(?=\p{Lu})/gu;
+const WORD = /[\p{L}\p{N}\p{M}]+/gu;
 
 /** The words that an item is found by. */
 export function indexedText({ entry, text: own }: Item): string {
@@ -97,4 +100,9 @@ export function deserialize(json: string, path: string): Item {
 /** An item's words without its headings. A recorded message comes out of its fence. */
 export function bodyOf({ text, entry }: Item): string {
   return text ?? withoutCitations(unfencedMessage(entry.text) ?? entry.text);
+}
+
+/** Code as a model of prose reads it best: `def readFile(path_name):` gives "def read File path name". */
+function codeWords(code: string): string {
+  return withoutFences(code).replace(HUMP, " ").match(WORD)?.join(" ") ?? "";
 }

@@ -32,7 +32,7 @@ export function committedSubjectsIn(output: string): string[] {
 }
 
 /** The words from the subcommand on, without git's own options. Gives nothing for another program. */
-export function gitSubcommandOf({ program, args }: Invocation): string[] | undefined {
+function gitSubcommandOf({ program, args }: Invocation): string[] | undefined {
   // A wrapper that we do not know may stand before it.
   if (program !== "git" && (args[0] !== "git" || ECHOERS.has(program) || GREPS.has(program) || /^(?:which|man)$/.test(program)))
     return undefined;

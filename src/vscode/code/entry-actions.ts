@@ -1,15 +1,17 @@
 import * as vscode from "vscode";
+import type { CodePlace, LostPlace, NewPlace } from "../../api/anchors";
 import type { EntryAction, Placed } from "../../api/curation";
 import type { Entry, MarkedEntry } from "../../api/entry";
+import { linesText } from "../../api/why-text";
 import { MemoryError } from "../../platform/errors";
 import { KNOWLEDGE_FOLDER } from "../../workspace/memory-folder";
-import { pickPlace } from "./pick-place";
+import { actOnce } from "../feedback/act-once";
+import { acknowledge, busy, offer, offerToOpen } from "../feedback/report-failure";
 import { assertSaved, openNote } from "../notes/open-note";
 import type { MemoryRoot } from "../roots/memory-root";
 import { oneLineOf, openingOf } from "../text/entry-text";
 import { inert } from "../text/plain-text";
-import { actOnce } from "../feedback/act-once";
-import { acknowledge, busy, offer, offerToOpen } from "../feedback/report-failure";
+import { selectedCode } from "./selected-code";
 
 /** What every view can do with an entry. */
 export const ENTRY_ACTIONS = {
@@ -115,4 +117,26 @@ export async function forgetEntry(root: MemoryRoot, entry: Pick<Entry, "id" | "p
   };
   await forget(false);
   offer(`${verb} “${openingOf(entry)}”`, "Undo", () => forget(true));
+}
+
+/** Only a person can say where a note belongs once its code cannot be found. */
+async function pickPlace(root: MemoryRoot, { file, symbol, choices }: LostPlace): Promise<NewPlace | undefined> {
+  const row = (label: string, place: CodePlace): vscode.QuickPickItem & { place: NewPlace } => ({
+    label,
+    description: linesText([place]),
+    place,
+  });
+  const selected = vscode.window.activeTextEditor?.selection.isEmpty ? undefined : selectedCode([root])?.request;
+  const rows = [
+    ...(selected?.lines && selected.file === file
+      ? [row("$(selection) The selection", { file, text: selected.text, ...selected.lines })]
+      : []),
+    ...choices.map((place) => row(`$(symbol-method) ${inert(place.symbol ?? "")}`, place)),
+    { label: "$(file) The whole file", place: { file } },
+  ];
+  const chosen = await vscode.window.showQuickPick(rows, {
+    title: inert(`${symbol ?? "The note's code"} is no longer in ${file}`),
+    placeHolder: "Which code is the note about now? For other lines, select them first.",
+  });
+  return chosen?.place;
 }
