@@ -238,6 +238,7 @@ describe("a question about a period alone", () => {
   test.each([
     ["an edit", [REPORT, edit("login.ts")], false],
     ["an edit that was agreed to", [REPORT, said("user", "yes"), edit("login.ts"), said("assistant", "Done.")], false],
+    ["a commit in its own turn", [edit("login.ts"), REPORT, { type: "exec", command: "git commit -am login", exitCode: 0 }, said("assistant", "Done.")], true],
     ["a commit", [edit("login.ts"), REPORT, said("user", "yes"), { type: "exec", command: "git commit -am login", exitCode: 0 }, said("assistant", "Done.")], true],
   ])("a recap and the timeline agree on a report that is followed by %s", async (_, steps, isOutcome) => {
     const memory = await history(session("login", "06-10 09:00", [said("user", "Fix the login redirect"), ...steps]));

@@ -244,6 +244,14 @@ describe("commands that work here", () => {
     expect(await live((await history(thrice("npm install"), { files: { "AGENTS.md": line } })).memory)).toHaveLength(left);
   });
 
+  test("a remedy that was told for one error does not silence the fix of another", async () => {
+    const other = "Error: Cannot find module 'typescript/bin/tsc'";
+    const sessions = [...thrice("npm install"), [fail("npm run build", other), pass("npm install"), pass("npm run build")]];
+    const { memory, give } = await hooked(sessions.flatMap((own, at) => timed(own, START + at * HOUR).map((event) => ({ agent: "codex", session: `s${at}`, ...event }))));
+    await memory.digest();
+    expect([await give("failure", { text: MISSING }), await give("failure", { text: other })]).toEqual([expect.stringContaining("run `npm install`"), expect.stringMatching(/This error was fixed[^]*npm install/)]);
+  });
+
   test("a remedy is told once, and as a fix where its lesson has no room", async () => {
     const { memory, give } = await hooked(thrice("npm install").flatMap((own, at) => timed(own, START + at * HOUR).map((event) => ({ agent: "codex", session: `s${at}`, ...event }))));
     await memory.digest();

@@ -172,6 +172,15 @@ test.each([[[]], [["package.json"]]])("a rule that was copied from the project i
   for (const text of [await give("start"), (await memory.context({ query: "open a pull request" })).text]) expect(text.split(RULE)).toHaveLength(2);
 });
 
+test("a pinned note is given once, also when other personal notes crowd out its copy", async () => {
+  const memory = await (await hooked()).open({ attended: true });
+  const { id } = await memory.remember({ text: RULE });
+  await memory.pin({ id, pinned: true });
+  await memory.share(id, { personal: true });
+  for (const topic of ["tabs", "quotes", "commas", "braces"]) await memory.remember({ text: `Mind the ${topic}. ${"They matter a lot. ".repeat(40)}`, personal: true });
+  expect((await memory.context({ query: "zebra", maxTokens: 600 })).text.split(RULE)).toHaveLength(2);
+});
+
 test.each([["howto", ""], [undefined, ""], ["conventions", " It saves a round.".repeat(70)]])("a copied note of the kind %s is said once where it is asked for", async (kind, more) => {
   const { give, open } = await hooked();
   const memory = await open({ attended: true });

@@ -4,7 +4,7 @@ import { roughWordsIn } from "../../platform/strings";
 import { THANKS } from "../language/courtesy";
 import { headlineOf, requestIn } from "../language/headline";
 import { typedWordsOf, withoutForeignText } from "../language/own-words";
-import { awaitsReply, commits, filesIn, isEdit, type RecordedEvent } from "../records/event-kinds";
+import { awaitsReply, commits, filesIn, isEdit, isReply, type RecordedEvent } from "../records/event-kinds";
 import { answersIn, conversationKey, turnsOf, type Turn } from "../records/turns";
 import { invocationsOf } from "../shell/invocation";
 import { shipsWork } from "../shell/purpose";
@@ -67,7 +67,10 @@ export function ships(event: RecordedEvent): boolean {
 export function endingOf(turns: Turn[]): RecordedEvent<"message"> | undefined {
   const lastEditing = turns.findLastIndex(({ steps }) => steps.some(isEdit));
   const answers = turns.flatMap((turn, at) => (at < lastEditing || onlyThanks(turn) ? [] : answersIn(turn)));
-  return answers.findLast(({ text }) => headlineOf(text)) ?? answers.find(({ text }) => text);
+  // An agent may report, then commit, and close with a bare "Done."
+  const events = turns[lastEditing]?.events ?? [];
+  const afterEdits = answers.length > 0 ? events.slice(events.findLastIndex(isEdit)).filter(isReply) : [];
+  return [...afterEdits, ...answers].findLast(({ text }) => headlineOf(text)) ?? answers.find(({ text }) => text);
 }
 
 /** What is said in return reports nothing, unless work goes on. */

@@ -144,12 +144,13 @@ function withPersonal(material: Material, personal: PersonalNote[], { catalog }:
     const [copy, score] = [copyOf(entry), scores.get(entry.id)];
     if (copy && score) scores.set(copy.id, score);
   }
-  const [chosen, notes] = [pinned.chosen, pinned.notes].map((entries) => entries.filter((entry) => !copyOf(entry)));
+  // A pinned original has room of its own, which its copy may not get.
+  const pinnedCopies = new Set([...pinned.chosen, ...pinned.notes].map(copyOf));
+  const own = personal.filter(({ entry }) => !pinnedCopies.has(entry));
   return {
     ...material,
-    rules: [...personal.map(({ entry }) => ({ entry, line: tagged(["personal"], entry.text) })), ...uncopied(rules)],
+    rules: [...own.map(({ entry }) => ({ entry, line: tagged(["personal"], entry.text) })), ...uncopied(rules)],
     lessons: uncopied(lessons),
-    pinned: { ...pinned, chosen, notes },
     wanted: uncopied(wanted),
     scores,
   };

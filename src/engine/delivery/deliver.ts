@@ -116,11 +116,12 @@ async function atFailure(
   if (!fix && quoting.length === 0) return undefined;
   // A fix that was shared is a note under the same id.
   const others = quoting.filter(({ id }) => id !== fix?.id);
+  const lesson = fix && others.find(({ id }) => id === remedyIdOf(fix));
   return (had) => {
     const waiting = newAmong(others, had);
     const told = notesOn("this error", waiting, small);
-    // Its lesson stands for a fix only if that is told now, or was at an earlier action.
-    const isSaid = !fix || idsIn(had).has(fix.id) || idsIn([told, ...sinceBriefing(had)]).has(remedyIdOf(fix));
+    // Its lesson stands for a fix only if it quotes this error, and is told now or was at an earlier action.
+    const isSaid = !fix || idsIn(had).has(fix.id) || (lesson && idsIn([told, ...sinceBriefing(had)]).has(lesson.id));
     const alone = isSaid ? "" : fixesText({ fixes: [fix], flaky: [] });
     if (!alone || sizeIn(room, alone) > room.most) return told;
     const item = { id: fix.id, source: sources.layout.portable(fix.source) };

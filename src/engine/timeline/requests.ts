@@ -8,7 +8,6 @@ import type { DigestedSession } from "../digest/documents/sessions";
 import { describeFailing } from "../digest/documents/wording";
 import { recentHistory } from "../digest/history";
 import { gistOf, proseIn, requestLineOf } from "../language/shorten";
-import { isolated, passesWho } from "../index/filters";
 import { headlineOf } from "../language/headline";
 import { typedWordsOf } from "../language/own-words";
 import { isBlank } from "../records/blanked";
@@ -45,11 +44,11 @@ export async function stepsOf(
   );
 }
 
+/** Under isolation too, as any session that is asked for by its id. */
 async function foldedSessions(ids: string[], services: ArchivistServices): Promise<{ session: DigestedSession; parts: Stretch[] }[]> {
   const history = await recentHistory(services);
-  const isSeen = (session: string): boolean => passesWho({ session }, isolated({ session }, undefined, services));
   return sessionsIn(history, services)
-    .filter(({ id }) => ids.includes(id) && isSeen(id))
+    .filter(({ id }) => ids.includes(id))
     .map((session) => {
       const events = session.analyses.flatMap(({ path }) => (history.cache.has(path) ? history.cache.read(path).events : []));
       return { session, parts: partsOf(inTimeOrder(events)) };
