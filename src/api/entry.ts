@@ -84,7 +84,7 @@ export interface MarkedEntry extends Entry {
   /** For a saved note with no heading: its first words, in Markdown. */
   name?: string;
   /** With `name`: the folder of the knowledge base that it is filed under. */
-  noteKind?: (typeof NOTE_KINDS)[number];
+  noteKind?: NoteKind;
   /** For the opening of a decision record, which gives only a date or a status: what was decided, on one line. For a request, its words without a host's wrapping. */
   preview?: string;
   /** It carries the id of a note that we wrote, so what supersedes it supersedes all the note's sections. */
@@ -167,16 +167,24 @@ export function lastHeadingOf(title: string): string {
   return title.split(TITLE_SEPARATOR).at(-1) as string;
 }
 
-/** The folders of `knowledge_base/` that a note can be filed under. */
-export const NOTE_KINDS = [
-  "decisions",
-  "fixes",
-  "conventions",
-  "howto",
-  "gotchas",
-  "dead_ends",
-  "concepts",
-  "people",
-  "papers",
-  "tech_history",
-] as const;
+/** The folders of `knowledge_base/` that a note can be filed under, and what one note in each is called. */
+export const NOTE_KINDS = {
+  decisions: "decision",
+  fixes: "fix",
+  conventions: "convention",
+  howto: "howto",
+  gotchas: "gotcha",
+  dead_ends: "dead_end",
+  concepts: "concept",
+  people: "person",
+  papers: "paper",
+  tech_history: "tech_history",
+} as const;
+export type NoteKind = keyof typeof NOTE_KINDS;
+export const KIND_FOLDERS = Object.keys(NOTE_KINDS) as NoteKind[];
+
+/** In either form, as in "Dead end" or `dead_ends`. */
+export function noteKindOf(written = ""): NoteKind | undefined {
+  const name = written.trim().toLowerCase().replace(/[ -]/g, "_");
+  return KIND_FOLDERS.find((kind) => name === kind || name === NOTE_KINDS[kind]);
+}

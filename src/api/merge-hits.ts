@@ -27,19 +27,21 @@ export function contextShare(budget: number, room: number, parts: number): numbe
   return Math.max(1, Math.floor(Math.min(budget, room) / parts));
 }
 
-/**
- * Detail falls with rank: the first few in full, the next as snippets, the rest as references.
- * A session is always told in full, and a weak match is never worth a screenful.
- */
+/** Detail falls with rank: the first few in full, the next as snippets, the rest as references. A session is always told in full. */
 export function detailAt(rank: number, settings: Settings, hit: Partial<Hit> = {}): Pick<Hit, "full" | "detail"> {
   const [docs, snippets] = [settings["retrieval.maxFullDocs"], settings["retrieval.maxSnippets"]];
   const full = hit.recap ?? (rank < docs && !showsPreview(hit));
-  return { full, detail: full && !hit.weak ? "full" : rank < docs + snippets ? "snippet" : "reference" };
+  return { full, detail: full ? "full" : rank < docs + snippets ? "snippet" : "reference" };
 }
 
 /** Only where a hit unfolds in place, at a click: raw records are long and seldom the answer, so there they wait at any rank. */
 export function foldedDetail({ layer, detail }: Hit): Hit["detail"] {
   return layer === "raw" ? "reference" : detail;
+}
+
+/** Only in a terminal, where nothing folds: a weak match is not worth a screenful. */
+export function printedDetail({ weak, detail }: Hit): Hit["detail"] {
+  return weak && detail === "full" ? "snippet" : detail;
 }
 
 /** A date, a status or a host's wrapping is shown only to someone who asked for it. */

@@ -18,11 +18,18 @@ export function degradedBy({ reason, searched }: Pick<SearchResult, "reason" | "
   return searched > 0 ? reason : undefined;
 }
 
+/** Where several folders were searched, `prefix` says whose result it is. */
+type FolderResult = SearchResult & { prefix?: string };
+
+export function overviewsOf(results: FolderResult[]): string[] {
+  return results.flatMap(({ prefix = "", overview }) => (overview ? `${prefix} ${overview}`.trim() : []));
+}
+
 /** All that is to be said when no folder has a good hit. What to try next depends on the reader. */
-export function describeMiss(results: SearchResult[], nextStep = ""): string {
+export function describeMiss(results: FolderResult[], nextStep = ""): string {
   const miss = missAcross(results);
-  const overview = miss === "weak" && results.length === 1 && results[0].overview;
-  const why = results.every(({ skipped }) => skipped) ? [] : overview ? [overview] : [whyNothing(miss, results), nextStep];
+  const overviews = miss === "weak" ? overviewsOf(results) : [];
+  const why = results.every(({ skipped }) => skipped) ? [] : overviews.length > 0 ? overviews : [whyNothing(miss, results), nextStep];
   const isolation =
     miss !== "isolated" && results.some(({ isolated }) => isolated) && "memory.isolateBySession hides what other sessions recorded.";
   return [...why, ...new Set(results.map(({ profileNote }) => profileNote)), isolation].filter(Boolean).join(" ");

@@ -3,7 +3,10 @@ import { isGitFolder } from "../platform/windows-paths";
 import { AGENT_PROVIDERS, type AgentProvider } from "./chat-model";
 
 export const DEFAULT_FOLDER = "memory";
-export const ENV_FILES = [".env", ".env.*", "*.env", ".envrc", ".dev.vars*"];
+/** Files of variables, besides `.env` and its variants. */
+export const OTHER_ENV_FILES = [".dev.vars*", ".flaskenv", ".secrets", "*.tfvars"];
+/** Changes to them are not recorded. Masking also knows longer names, such as `.flaskenv.local`, since a needless mask loses less. */
+export const ENV_FILES = [".env", ".env.*", "*.env", ".envrc", ...OTHER_ENV_FILES];
 export const MODEL_CHOICES = ["auto", "english", "multilingual", "chinese", "none"] as const;
 /** In a setting, a model's name that looks like this is a Hugging Face id, whatever folders the working directory has. */
 export const HUB_ID = /^(\w[\w.-]*\/\w[\w.-]*)(?:@(\w[\w.-]*))?$/;
@@ -178,7 +181,6 @@ export const SETTINGS: { [Key in SettingKey]: SettingSpec<Settings[Key]> } = {
       "*.pfx",
       "*.jks",
       "*.keystore",
-      "*.tfvars",
       "*.tfstate",
       "id_rsa*",
       "id_ed25519*",
@@ -332,7 +334,7 @@ export function resolveSettings(layers: SettingsLayer[]): { settings: Settings; 
       const fault = faultIn(layer, key);
       if (fault)
         warnings.push({ path: source, ...(trusted && { kind: "settings" }), message: `${fault}, so ${JSON.stringify(value)} is ignored.` });
-      else if (spec.default === "") settings[key] = (value as string).trim();
+      else if (isOptionalText(spec)) settings[key] = (value as string).trim();
       else if (!spec.additive) settings[key] = value;
       // Long lists are cut from the end, so a workspace's items go last.
       else settings[key] = [...new Set((trusted ? [value, settings[key]] : [settings[key], value]).flat())];
@@ -349,7 +351,13 @@ export function faultIn({ values, trusted }: SettingsLayer, key: keyof Settings)
   return problem && `memory.${key} ${problem}`;
 }
 
-function valueProblem({ default: example, range, choices, inWorkspace }: SettingSpec, value: unknown): string | undefined {
+/** Such a text may be left blank, and spaces around it do not count. */
+function isOptionalText(spec: SettingSpec): boolean {
+  return spec.default === "";
+}
+
+function valueProblem(spec: SettingSpec, value: unknown): string | undefined {
+  const { default: example, range, choices, inWorkspace } = spec;
   if (typeof example === "boolean") return typeof value === "boolean" ? undefined : "must be true or false";
   if (range) {
     const fits = typeof value === "number" && Number.isInteger(value) && value >= range[0] && value <= range[1];
@@ -357,7 +365,7 @@ function valueProblem({ default: example, range, choices, inWorkspace }: Setting
   }
   const isList = Array.isArray(example);
   const texts: unknown = isList ? value : [value];
-  if (!Array.isArray(texts) || !texts.every((text) => typeof text === "string" && (example === "" || text.trim() !== ""))) {
+  if (!Array.isArray(texts) || !texts.every((text) => typeof text === "string" && (isOptionalText(spec) || text.trim() !== ""))) {
     return isList ? "must be a list of texts" : "must be a text";
   }
   if (choices && !choices.includes(value as string)) return `must be one of ${choices.join(", ")}`;

@@ -1,6 +1,7 @@
 import { cautionsOn, dayOf, matchLabel } from "../api/labels";
 import type { Hit, SearchResult, StageTrace } from "../api/memory";
 import { describeFailure, describeForms } from "../api/profiles";
+import { printedDetail } from "../api/merge-hits";
 import { describeCorrections } from "../api/search-text";
 import { escapeRegExp } from "../platform/strings";
 import { colors, printable } from "./output";
@@ -10,7 +11,7 @@ const INDENT = "   ";
 export function formatResult(result: SearchResult): string {
   const { hits, advice, overview, explain } = result;
   const spelled = describeCorrections([result]);
-  const references = hits.some(({ detail, abridged }) => detail !== "full" || abridged)
+  const references = hits.some((hit) => printedDetail(hit) !== "full" || hit.abridged)
     ? colors.dim("`memory get ID` shows an entry in full, with its neighbours.")
     : "";
   const blocks = [
@@ -23,7 +24,8 @@ export function formatResult(result: SearchResult): string {
 }
 
 function formatHit(hit: Hit, rank: number): string {
-  const place = colors.cyan(printable(`${hit.path}:${hit.detail === "full" ? hit.startLine : hit.matchLine}`));
+  const detail = printedDetail(hit);
+  const place = colors.cyan(printable(`${hit.path}:${detail === "full" ? hit.startLine : hit.matchLine}`));
   const facts = [hit.id, dayOf(hit), hit.recap ? "session" : hit.layer === "note" ? "" : hit.layer, hit.agent ?? hit.author].filter(
     Boolean,
   );
@@ -36,7 +38,7 @@ function formatHit(hit: Hit, rank: number): string {
     .filter(Boolean)
     .join(", ");
   const head = [`${colors.bold(`${rank + 1}.`)} ${place}`, colors.dim(printable(facts.join(" · "))), marks && colors.yellow(`(${marks})`)];
-  const body = hit.detail === "full" ? emphasised(hit).split("\n") : hit.detail === "snippet" ? [highlighted(hit)] : [];
+  const body = detail === "full" ? emphasised(hit).split("\n") : detail === "snippet" ? [highlighted(hit)] : [];
   const title = hit.title && hit.title !== hit.text ? [colors.bold(printable(hit.title))] : [];
   return [head.filter(Boolean).join("  "), ...[...title, ...body].map((line) => (INDENT + line).trimEnd())].join("\n");
 }

@@ -13,10 +13,8 @@ import { askFirst, placesOf } from "./folders";
 import { framed } from "./quoting";
 import { defineTool, type Folder } from "./tool";
 
-/** In the singular. Research's kinds are accepted too, but are not worth a coding agent's tokens. */
-const KINDS = NOTE_KINDS.filter((kind) => !["people", "papers", "tech_history"].includes(kind)).map((kind) =>
-  kind.replace(/(?<=x)es$|s$/, ""),
-);
+/** Research's kinds are accepted too, but are not worth a coding agent's tokens. */
+const KINDS = Object.values(NOTE_KINDS).filter((kind) => !["person", "paper", "tech_history"].includes(kind));
 
 export const rememberTool = defineTool({
   name: "memory_remember",

@@ -2,7 +2,7 @@ import { LAYERS, TITLE_SEPARATOR } from "../api/entry";
 import { dayOf, matchLabel, MODE_NAMES } from "../api/labels";
 import type { Hit, Miss } from "../api/memory";
 import { inTurns, mergedLimit } from "../api/merge-hits";
-import { degradedBy, describeCorrections, describeMiss, missAcross } from "../api/search-text";
+import { degradedBy, describeCorrections, describeMiss, missAcross, overviewsOf } from "../api/search-text";
 import { count, oneLine } from "../platform/strings";
 import { askEach, everywhere } from "./folders";
 import { PERIOD, QUERY } from "./parameters";
@@ -33,18 +33,17 @@ export const searchTool = defineTool({
     const { answers, failures } = await askEach(everywhere(folders), async ({ folder: { memory } }) => {
       return { settings: await memory.settings(), ...(await memory.search({ ...request, callerSession: caller.session })) };
     });
-    const results = answers.map(({ result }) => result);
-    const ranked = inTurns(answers.map(({ folder: { prefix }, result }) => result.hits.map((hit) => ({ hit, prefix }))));
+    const results = answers.map(({ folder: { prefix }, result }) => ({ ...result, prefix }));
+    const ranked = inTurns(results.map(({ prefix, hits }) => hits.map((hit) => ({ hit, prefix }))));
     const miss = missAcross(results);
     const lines = [...ranked.filter(({ hit }) => !hit.weak), ...ranked.filter(({ hit }) => hit.weak).slice(0, request.limit ?? MOST_WEAK)]
       .slice(0, mergedLimit(request, results))
       .map(({ hit, prefix }) => hitText(hit, hit.personal ? "" : prefix));
-    const overviews = answers.map(({ folder: { prefix }, result: { overview } }) => overview && `${prefix} ${overview}`.trim());
     const degraded = results.filter(degradedBy).map(({ mode, reason }) => `Searched ${MODE_NAMES[mode]}. ${reason}`);
     const shown = fitting(lines, room - FRAME_BYTES);
     return framed(shown, [
       shown.length < lines.length && `No room for ${count(lines.length - shown.length, "more hit")}. Narrow the query.`,
-      ...(miss ? [describeMiss(results, NEXT_STEPS[miss])] : overviews),
+      ...(miss ? [describeMiss(results, NEXT_STEPS[miss])] : overviewsOf(results)),
       results.some(({ warnings }) => warnings) &&
         "Memory has a warning, such as a faulty profile or setting. The user can see it with `memory status`.",
       describeCorrections(results),

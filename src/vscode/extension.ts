@@ -33,7 +33,8 @@ export function activate(context: vscode.ExtensionContext): MemoryApi {
   const log = vscode.window.createOutputChannel("Memory", { log: true });
   const chat = new ChatAccess(context);
   const host = new EngineHost(context.asAbsolutePath("dist"), log, chat);
-  const roots = new MemoryRoots(host, log);
+  const sharedSettings = shareUserSettings(context.globalState, log);
+  const roots = new MemoryRoots(host, sharedSettings, log);
   const recorders = new Recorders(roots, log);
   const shell = new ShellIntegration();
   const gaps = new GapWatcher(roots, shell);
@@ -60,7 +61,7 @@ export function activate(context: vscode.ExtensionContext): MemoryApi {
     serveFixes(roots),
     serveCommits(roots),
     offerFixes(roots, recorders.hooks, context.globalState),
-    shareUserSettings(context.globalState, log),
+    sharedSettings,
   );
   // The editor disposes of `context.subscriptions` without waiting for `deactivate`, which would cut off the last events.
   shutDown = async () => {

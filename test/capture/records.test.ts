@@ -194,6 +194,11 @@ describe("consent", () => {
 
 test("other extensions get a file's text masked as its diff is, under the event's own type", async () => {
   const { memory } = await recording([], { settings: { "redaction.deny": ["edit"] } });
-  const [event] = await memory.screen([{ type: "edit_file", path: ".flaskenv", before: "", after: "GATE=swordfish77\n" }]);
+  const [event] = await memory.screen([{ type: "edit_file", path: ".flaskenv.local", before: "", after: "GATE=swordfish77\n" }]);
   expect(event).toMatchObject({ type: "edit_file", after: "GATE=[redacted:secret]\n" });
+});
+
+test.each([".flaskenv", ".secrets", "prod.tfvars"])("a change to %s is not recorded", async (path) => {
+  const { memory } = await recording([]);
+  expect(await memory.observe([{ type: "edit_file", path, before: "", after: "PORT=1\n" }])).toMatchObject({ recorded: 0, errors: [] });
 });

@@ -47,6 +47,14 @@ test("activity follows the timeline's filters", async () => {
   expect([await ids({ agent: "Claude" }), await ids({ session: "user-1" }), await ids({ file: "docs/map.js" })]).toEqual(["claude-1", "user-1", "codex-1"]);
 });
 
+test("a file's timeline has the notes that list it, however they spell it", async () => {
+  const about = ["./src/a.ts", "/src/a.ts", "src\\a.ts", "src/a.ts:3", "src/", "*.ts"];
+  const notes = [...about, "src/b.ts", "**"].map((file, at) => [`memory/note${at}.md`, `---\ncreated: 2026-02-11\nfiles: ['${file}']\n---\nRule ${at}\n`]);
+  const { memory } = await recording([], { files: Object.fromEntries(notes) });
+  const { items } = await memory.timeline({ file: "src/a.ts" });
+  expect(items.map(({ path }) => path)).toEqual(about.map((_, at) => `memory/note${at}.md`));
+});
+
 test("the timeline filters by agent and kind, and follows new events", async () => {
   const { memory } = await recording(TWO_SESSIONS);
   const kinds = async (request) => (await memory.timeline(request)).items.map(({ kind }) => kind);

@@ -103,6 +103,11 @@ describe("rules", () => {
     expect(await live((await told(["Always sign the release tags.", "Never squash the commits."], { files })).memory)).toEqual(["Never squash the commits."]);
   });
 
+  test.each([["memory/MEMORY.md", 0], ["memory/old/MEMORY.md", 1]])("that %s holds are learnt %i times", async (path, times) => {
+    const files = { [path]: "- Sign the release tags.\n" };
+    expect(await live((await told(["Always sign the release tags."], { files })).memory)).toHaveLength(times);
+  });
+
   test("know the files and commands that they name", async () => {
     const { memory } = await told(["Always run `make schema` after changing db/schema.sql and/or `models/`."]);
     expect(await memory.lessons()).toMatchObject([{ files: ["db/schema.sql", "models/"], commands: ["make schema"] }]);

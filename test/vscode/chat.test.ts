@@ -38,6 +38,11 @@ test.each([
   expect(nothingFound([answer])).toContain(expected);
 });
 
+test("with no session in a period, each folder tells of its last one", () => {
+  const answers = ["api", "web"].map((name) => ({ root: root(name), result: result({ miss: "weak", overview: `Last in ${name}.` }) }));
+  expect(nothingFound(answers)).toBe("api: Last in api. web: Last in web.");
+});
+
 test("mentions a degraded search and no other", () => {
   expect(caveats([{ root: root("a"), result: result() }])).toEqual([]);
   expect(caveats([{ root: root("a"), result: result({ mode: "keyword", reason: "No model" }) }]).join()).toMatch(/by keyword only in a.*No model/);

@@ -75,9 +75,9 @@ test("merges roots by rank with weak hits last, and survives a root that fails",
   expect(rows.slice(4)).toMatchObject([{ action: { type: "more" } }, { description: "old", detail: expect.stringContaining("The disk is full") }]);
 });
 
-test("a weak hit is a snippet even at the top", () => {
+test("a weak hit at the top has one detail, by either field", () => {
   const answers = [[hit({ weak: true })], []].map((hits) => ({ root: root("api"), result: result({ hits }) }));
-  expect(mergeHits(answers)[0].hit.detail).toBe("snippet");
+  expect(mergeHits(answers)[0].hit).toMatchObject({ full: true, detail: "full" });
 });
 
 test("a decision record's opening keeps its preview among several roots", () => {

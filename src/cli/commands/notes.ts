@@ -1,4 +1,4 @@
-import { NOTE_KINDS } from "../../api/entry";
+import { KIND_FOLDERS } from "../../api/entry";
 import { SECRET_MASKED } from "../../api/labels";
 import { LIMITS } from "../../api/limits";
 import type { Remembered, RememberRequest } from "../../api/memory";
@@ -31,7 +31,7 @@ export function addRemember(program: Program, session: CommandRun): void {
     .command("remember")
     .description("save a note in the knowledge base")
     .argument("<text...>", "the note, in Markdown, or - to read it from stdin")
-    .option("--kind <kind>", NOTE_KINDS.join(", "))
+    .option("--kind <kind>", KIND_FOLDERS.join(", "))
     .option("--tag <tag>", "a tag; may be repeated", collect)
     .option("--file <path>", "a file that the note is about, or PATH:LINE-LINE to anchor it to lines; may be repeated", collect)
     .option("--command <words>", "the first words of a command for which it matters; may be repeated", collect)

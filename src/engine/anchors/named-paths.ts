@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { unescape } from "node:querystring";
 import type { Entry } from "../../api/entry";
-import { splitPlace } from "../../api/place";
 import { codeSpansIn, FENCED_BLOCK, hasScheme } from "../../platform/markdown";
 import type { Layout } from "../store/layout";
+import { filesListedBy, isAtOrUnder, pathWrittenAs } from "../store/listed-files";
 
 /** Of any scheme, since none of them is a path. */
 const ANY_URL = /\b[a-z][a-z+]{1,15}:\/\/\S+/gi;
@@ -12,10 +12,6 @@ const ASCII_WORD = /[\w@$+~./\\-]+/g;
 const PATH_MARK = /\.[a-z]|[/\\][^/\\\s]/i;
 /** All between two spaces, if it has such a mark. */
 const MARKED_PART = new RegExp(String.raw`(?<!\S)\S*?(?:${PATH_MARK.source})\S*`, "gi");
-/** Other than by line numbers: a fragment, a test's name, or a position as `tsc` writes it. */
-const PART_OF_A_FILE = /(#[^/]*|::[\w:]+|\(\d+(,\d+)?\))$/;
-const NEEDS_RESOLVING = /(^|\/)\.{0,2}(\/|$)|^[a-z]:/i;
-const OUTSIDE = /^(\.\.(\/|$)|[a-z]:\/)/i;
 const PATH_OR_GLOB = /(?<![\w/.:~@-])@?(?:\.\/)?((?:[\w.*-]+\/)*[\w.*-]*[\w*/])/g;
 const LOOKS_LIKE_A_PATH = /\/(?:.*[.*].*)?$|^\*\.|\.(?:md|json|ya?ml|toml|lock|txt|env)$/;
 const MOST_PATHS = 100;
@@ -37,10 +33,10 @@ export function namedPaths(entry: Pick<Entry, "path" | "title" | "text" | "links
     .filter((link) => !hasScheme(link))
     .map(unescape)
     .flatMap((link) => (link.startsWith("/") ? [link, link.slice(1)] : [posix.join(posix.dirname(entry.path), link), link]));
-  const listed = entry.files ?? [];
+  const listed = filesListedBy(entry, layout);
   const named = new Map<string, NamedPath>();
   for (const text of new Set([...listed, ...links, ...codeSpansIn(prose), ...words])) {
-    const path = workspacePathOf(text, layout);
+    const path = codePathOf(text, layout);
     if (path !== undefined && !named.has(path)) named.set(path, { path, listed: listed.includes(text) });
     if (named.size === MOST_PATHS) break;
   }
@@ -63,11 +59,9 @@ function wordsOf(part: string): string[] {
   return /[^!-~]/.test(part) ? [...(part.match(WORD) ?? []), ...inAscii] : inAscii;
 }
 
-function workspacePathOf(text: string, layout: Layout): string | undefined {
+function codePathOf(text: string, layout: Layout): string | undefined {
   if (text.length > 300 || /\p{Cc}/u.test(text)) return undefined;
-  const written = splitPlace(text.trim()).file.replace(PART_OF_A_FILE, "").replaceAll("\\", "/");
-  // Most words are plain relative paths, and resolving each would take seconds in a large memory.
-  const path = NEEDS_RESOLVING.test(written) ? layout.pathOf(layout.fileOf(written)) : written;
+  const path = pathWrittenAs(text, layout);
   // Links between notes are not about code.
-  return path === "" || OUTSIDE.test(path) || `${path}/`.startsWith(`${layout.folder}/`) ? undefined : path;
+  return !path || path === "." || isAtOrUnder(layout.folder, path) ? undefined : path;
 }

@@ -6,6 +6,7 @@ import { clip, oneLine } from "../../platform/strings";
 import type { FileRecord } from "../index/manifest";
 import { firstParagraphOf } from "../records/citations";
 import type { Layout } from "../store/layout";
+import { filesListedBy } from "../store/listed-files";
 import { packagesOf } from "../store/packages";
 import { plainText } from "./plain";
 
@@ -26,7 +27,7 @@ export function noteLine(entry: MarkedEntry, record: FileRecord | undefined, lay
 
 /** Its one sentence. Its files only call it up, but a lesson from one package is none for the rest. */
 function lessonLine(sentence: string, entry: MarkedEntry, layout: Layout): string {
-  const packages = packagesOf(layout, filesListedBy(entry));
+  const packages = packagesOf(layout, filesListedBy(entry, layout));
   return packages ? `In ${packages.join(", ")}: ${sentence}` : sentence;
 }
 
@@ -40,11 +41,6 @@ function headedLine(body: string, entry: MarkedEntry, { longest = Infinity, hasM
 /** Of a dispute, the side that names the other came after it. */
 function isLaterSide({ disputedBy }: MarkedEntry, record: FileRecord | undefined): boolean {
   return disputedBy !== undefined && [record?.contradicts, record?.supersedes].some((ids) => ids?.includes(disputedBy));
-}
-
-/** As workspace paths, however its front matter spells them. */
-export function filesListedBy({ files = [] }: MarkedEntry): string[] {
-  return files.map((path) => path.replaceAll("\\", "/").replace(/^\.?\/|\/$/g, ""));
 }
 
 /** With no label. They are what a personal copy holds, and so what it is known by. */

@@ -6,14 +6,15 @@ import { codeSpansIn, FENCED_BLOCK } from "../../platform/markdown";
 import { scanRecords } from "../analysis/record-files";
 import type { Anchors } from "../anchors/anchors";
 import type { Inspection } from "../anchors/inspection";
-import { bareWordsOf, filesListedBy, noteLine } from "../context/note-line";
+import { bareWordsOf, noteLine } from "../context/note-line";
 import { bodyOf, LONGEST_NOTE, playbookOf, soundAmong } from "../context/playbook";
 import type { Ran } from "../digest/due";
 import type { HistoryServices } from "../digest/history";
 import { newestFirst, type FileRecord } from "../index/manifest";
 import { unlessErased } from "../index/storage";
 import { commandIn } from "../shell/command-key";
-import { isGlob } from "../store/sources";
+import type { Layout } from "../store/layout";
+import { filesListedBy, meansEverywhere } from "../store/listed-files";
 import { packagesOf } from "../store/packages";
 import { isWrittenNote } from "../store/path-facts";
 import { isAgentFile } from "../store/project-places";
@@ -106,7 +107,10 @@ async function workOut(services: PrepareServices, outside: string[]): Promise<Wo
   const inspection = services.anchors.inspect();
   const triggers = new Map<string, Triggers>();
   for (const entry of [...playbook.map((each) => each.entry), ...others])
-    triggers.set(entry.id, await triggersOf(entry, catalog.records.get(entry.path) as FileRecord, sections.has(entry.id), inspection));
+    triggers.set(
+      entry.id,
+      await triggersOf(entry, catalog.records.get(entry.path) as FileRecord, sections.has(entry.id), inspection, layout),
+    );
   const isTriggered = ({ id }: { id: string }): boolean => Object.values(triggers.get(id) ?? {}).some(Boolean);
   const lasting = others.filter(
     (entry) => !isTriggered(entry) && (entry.document === "knowledge" || catalog.records.get(entry.path)?.lastingId),
@@ -151,19 +155,24 @@ function placeIn({ bodyAt = 0 }: FileRecord, { position }: MarkedEntry): number 
 type Triggers = Pick<PreparedNote, "files" | "commands" | "errors">;
 
 /** What its front matter lists. A note that lists nothing is tied to what it names, if it is a lasting one: a diary names every file. */
-async function triggersOf(entry: MarkedEntry, record: FileRecord, isInPlaybook: boolean, inspection: Inspection): Promise<Triggers> {
+async function triggersOf(
+  entry: MarkedEntry,
+  record: FileRecord,
+  isInPlaybook: boolean,
+  inspection: Inspection,
+  layout: Layout,
+): Promise<Triggers> {
   // The rest of a lesson's note is its evidence.
   const isTied = placeIn(record, entry) < (record.lesson ? 1 : MOST_TIED);
   const infers = isInPlaybook ? entry.layer === "note" : isTied && record.lastingId !== undefined;
-  const listed = isTied ? filesListedBy(entry) : [];
+  const listed = isTied ? filesListedBy(entry, layout) : [];
   const ties = listed.length > 0 || infers ? await inspection.tiesOf(entry) : [];
   const files = [...listed, ...ties.flatMap((tie) => ((tie.listed || listed.length === 0) && tie.file) || [])];
   const spans = infers ? codeSpansIn(entry.text.replace(FENCED_BLOCK, "")).flatMap((span) => commandIn(span) ?? []) : [];
   const commands = (isTied && record.commands) || (record.lesson ? [] : spans);
   const some = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? distinct(items, String) : undefined);
   return {
-    // One that matters everywhere is tied to nothing.
-    files: some(files.filter((path) => path !== "." && !(isGlob(path) && /^[*/]+$/.test(path)))),
+    files: some(files.filter((path) => !meansEverywhere(path))),
     commands: some(commands.flatMap((command) => commandWordsOf(command))),
     errors: entry.layer === "note" ? some(quotedErrorsIn(`${lastHeadingOf(entry.title)}\n${entry.text}`)) : undefined,
   };

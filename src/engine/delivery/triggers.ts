@@ -9,23 +9,16 @@ import { portsIn } from "../shell/error-terms";
 import { TELLS_OF_ERROR } from "../shell/error-wordings";
 import { filesViewed, purposeOf } from "../shell/purpose";
 import type { Layout } from "../store/layout";
-import { baseOf, isGlob } from "../store/sources";
+import { coversAny } from "../store/listed-files";
 import { cutAtStops, QUOTATION } from "../text/sentences";
 import { scopeOfPart } from "./packages";
 
 /** The notes on these workspace paths: those on the very file first, then those on its folder or its kind. */
 export async function notesAtFiles(notes: PreparedNote[], paths: string[]): Promise<PreparedNote[]> {
   const exact = notes.filter(({ files }) => files?.some((file) => paths.includes(file)));
-  const globs = notes.some(({ files }) => files?.some(isGlob)) && paths.length > 0 ? await import("../store/globs") : undefined;
-  const covers = (pattern: string): boolean => {
-    if (!globs || !isGlob(pattern)) return paths.some((path) => path.startsWith(`${pattern}/`));
-    const near = paths.filter((path) => path.startsWith(baseOf(pattern)));
-    // As in `.gitignore`, `*.sql` means at any depth.
-    return (
-      near.length > 0 && !pattern.startsWith("!") && near.some(globs.matcherOf(pattern.includes("/") ? pattern : `**/${pattern}`, () => {}))
-    );
-  };
-  return [...exact, ...notes.filter((note) => !exact.includes(note) && note.files?.some(covers))];
+  const wider: PreparedNote[] = [];
+  for (const note of notes) if (note.files && !exact.includes(note) && (await coversAny(note.files, paths))) wider.push(note);
+  return [...exact, ...wider];
 }
 
 /** Each part of a command line, spelled one way. */

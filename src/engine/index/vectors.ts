@@ -80,11 +80,14 @@ export class Vectors {
       const pending = this.pending(table).length;
       if (pending === 0 && (hurried || !this.needsUpkeep(options))) return 0;
       // A hurried search does not spend its time on vectors that it can neither finish nor keep.
-      const unkept = (most: number): Promise<number> | 0 => (hurried && pending > most ? 0 : this.embedPending(options, false, isOutdated));
-      const embed = (isHeld: boolean): Promise<number> | 0 => (isHeld ? this.embedPending(options, true, isOutdated) : unkept(FEW * 4));
-      const done = await this.storage.withLock("vectors", embed, { persist });
+      const mayGoUnkept = !hurried || pending <= FEW * 4;
+      const done = await this.storage.withLock(
+        "vectors",
+        (isHeld) => (isHeld || mayGoUnkept ? this.embedPending(options, isHeld, isOutdated) : 0),
+        { persist },
+      );
       if (done !== "busy") return done;
-      if (hurried) return unkept(FEW);
+      if (hurried) return pending <= FEW ? this.embedPending(options, false, isOutdated) : 0;
       onProgress?.({ phase: "embedding", done: table.count - pending, total: table.count });
       return "busy";
     }, signal);

@@ -18,7 +18,7 @@ import type { EntryStatus } from "../status/entry-status";
 import { stateIn } from "../status/resolve-decisions";
 import { SharedNotes } from "../status/shared-notes";
 import type { Layout } from "../store/layout";
-import { documentOf } from "../store/path-facts";
+import { opensContext } from "../store/path-facts";
 import { ROOT_INSTRUCTIONS } from "../store/project-places";
 import type { LearntLesson, LessonStore, SessionAccount } from "./lesson-store";
 
@@ -46,10 +46,8 @@ interface Origins {
 }
 
 /** What every agent is told anyway. */
-export function instructionsIn({ catalog, entryStatus }: Pick<Origins, "catalog" | "entryStatus">): string[] {
-  const paths = [...catalog.records.values()].flatMap(({ path, isDoc }) =>
-    ROOT_INSTRUCTIONS.includes(path) || (!isDoc && documentOf(path) === "main") ? path : [],
-  );
+export function instructionsIn({ catalog, entryStatus, layout }: Pick<Origins, "catalog" | "entryStatus" | "layout">): string[] {
+  const paths = [...catalog.records.keys()].filter((path) => ROOT_INSTRUCTIONS.includes(path) || opensContext(path, layout.folder));
   return paths.sort().flatMap((path) => entryStatus.visibleIn(path).map(({ text }) => text));
 }
 

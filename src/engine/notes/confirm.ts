@@ -5,6 +5,7 @@ import type { WrittenAnchor } from "../anchors/parse-anchors";
 import type { SourceFiles } from "../anchors/source-files";
 import { anchorToFile, anchorToLines } from "../anchors/written-anchors";
 import type { Redactor } from "../redaction/redactor";
+import { filesListedBy } from "../store/listed-files";
 import { notEditable, setField } from "./edit-note";
 import type { NoteServices } from "./note-services";
 
@@ -32,7 +33,10 @@ export async function confirmNote(
       return renew(tie, { old, place: tie.file === place?.file ? place : undefined }, files, redact);
     });
     const others = written.filter((anchor) => !ties.some(({ path }, at) => [path, renewed[at].file].includes(anchor.file)));
-    const listed = entry.files?.map((path) => ties.find((tie) => tie.listed && tie.path === path)?.file ?? path);
+    const listed = entry.files?.map((text) => {
+      const [path] = filesListedBy({ files: [text] }, layout);
+      return ties.find((tie) => tie.listed && tie.path === path && tie.file !== path)?.file ?? text;
+    });
     if (await setField(file, "anchors", [...renewed, ...others])) {
       if (listed?.join() !== entry.files?.join()) await setField(file, "files", listed);
       await sightings.saveIfPossible();

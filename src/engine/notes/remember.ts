@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { NOTE_KINDS, type Entry } from "../../api/entry";
+import { KIND_FOLDERS, noteKindOf, type Entry } from "../../api/entry";
 import { formatBytes, LIMITS } from "../../api/limits";
 import type { Remembered, RememberRequest } from "../../api/memory";
 import type { Settings } from "../../api/settings";
@@ -126,16 +126,16 @@ export function twinsOf({ text }: NewNote, { catalog }: Pick<NoteServices, "cata
 }
 
 function kindOf(written: string): string | undefined {
-  const name = written.trim().toLowerCase().replace(/[ -]/g, "_");
-  const kind = NOTE_KINDS.find((each) => [name, `${name}s`, `${name}es`, name.replace("person", "people")].includes(each));
-  if (!kind && name !== "note") throw new MemoryError("usage", `Unknown kind: "${written}". The choices are ${NOTE_KINDS.join(", ")}.`);
+  const kind = noteKindOf(written);
+  if (!kind && written.trim().toLowerCase() !== "note")
+    throw new MemoryError("usage", `Unknown kind: "${written}". The choices are ${KIND_FOLDERS.join(", ")}.`);
   return kind;
 }
 
 function workspacePath(layout: Layout, path: string): string {
-  const file = layout.fileOf(path.replaceAll("\\", "/"));
-  if (!isInside(layout.workspace, file)) throw new MemoryError("usage", `${path} is outside the workspace.`);
-  return layout.pathOf(file) || ".";
+  const normal = layout.normalised(path);
+  if (!isInside(layout.workspace, layout.fileOf(normal))) throw new MemoryError("usage", `${path} is outside the workspace.`);
+  return normal || ".";
 }
 
 /** A correction takes the old entry's place: its kind, its commands, its code and its pin. */
@@ -166,7 +166,7 @@ export function assertCurrent({ id }: Entry, { entryStatus }: Pick<NoteServices,
 
 export async function inPlaceOf(old: Entry, request: RememberRequest, { catalog, anchors }: NoteServices): Promise<RememberRequest> {
   const record = catalog.records.get(old.path);
-  const kind = request.kind ?? NOTE_KINDS.find((each) => each === record?.kind);
+  const kind = request.kind ?? noteKindOf(record?.kind);
   const place = request.anchor || request.files?.length ? {} : await anchors.placeOfNote(old);
   return { ...request, ...place, kind, commands: request.commands?.length ? request.commands : record?.commands };
 }

@@ -2,7 +2,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { statementOf, withoutCitations } from "../../api/citations";
 import { assertAllowed, type Placed } from "../../api/curation";
-import { NOTE_KINDS } from "../../api/entry";
+import { noteKindOf } from "../../api/entry";
 import { decodeText, splitAfterLineBreaks, splitLines } from "../../platform/decode-text";
 import { proseOf } from "../../platform/markdown";
 import { INBOX_FOLDER, KNOWLEDGE_FOLDER } from "../../workspace/memory-folder";
@@ -38,7 +38,7 @@ export async function share(id: string, services: NoteServices): Promise<Placed>
   const written = firstField(readFrontMatter(splitLines(text)).fields, "kind");
   const [entries, lastingId] = [catalog.siblingsOf(entry), catalog.records.get(entry.path)?.lastingId];
   const name = nameFor(basename(from), lastingId ?? entry.id, { text, standalone }, services);
-  const to = join(layout.memoryDir, KNOWLEDGE_FOLDER, NOTE_KINDS.find((kind) => kind === written?.toLowerCase()) ?? "", name);
+  const to = join(layout.memoryDir, KNOWLEDGE_FOLDER, noteKindOf(written) ?? "", name);
   const path = layout.pathOf(to);
   // A worktree's inbox is in the main checkout, which may be on another disk, so it is not renamed.
   createNote(layout, path, bytes);

@@ -1,3 +1,5 @@
+import { OTHER_ENV_FILES } from "../../api/settings";
+import { escapeRegExp } from "../../platform/strings";
 import { before } from "./scan";
 import { endsHarmless, mentionsIn, type Keyword, type Mention } from "./secret-keywords";
 
@@ -21,8 +23,7 @@ const VALUE_FIELD =
 const ANNOUNCES = /^[^\n]{0,100}\n(?:\s|```\w{0,12}\n|[-+>*"'`]){0,40}$/;
 const OTHER_SENTENCE_OR_FIELD = /[.!?] |[。\n]|,\s?["']?[\w ]{1,40}["']?:|[|│].*[|│]/;
 const NAME_FIELD = /^\\*",\s{0,40}\\*"(?:key|name|label)\\*": ?\\*"([\w .-]{1,60})/i;
-/** Files of variables, besides `.env` and its variants. */
-export const OTHER_ENV_FILE = String.raw`\.(?:dev\.vars|flaskenv|secrets|tfvars)\b`;
+export const OTHER_ENV_FILE = String.raw`(?:${OTHER_ENV_FILES.map((glob) => escapeRegExp(glob.replaceAll("*", ""))).join("|")})\b`;
 const INTO_ENV_FILE = new RegExp(String.raw`^["']? ?(?:>|\| ?tee)[^\n|;&]*(?:\.env|${OTHER_ENV_FILE})`);
 const NAMED_AFTERWARDS =
   /^["'`*]{0,2}\s?(?:(?:is|as|for|into|where|WHERE|ist|es|est|como|comme|als)\s|[是(（#←]|作为|\/\/|<-|-\s)[^\n.,;，。]*/;

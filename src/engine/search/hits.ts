@@ -69,7 +69,7 @@ export function toHits(found: RankedItem[], terms: SearchedTerm[], settings: Set
       score: Number(score.toFixed(4)),
       ...snippetOf(item.entry, terms),
       ...(!each.session && withMatchingRows(item.entry, terms)),
-      ...detailAt(rank, settings, { weak, recap: each.session && true }),
+      ...detailAt(rank, settings, { recap: each.session && true }),
       matchedBy: [
         ...(covered > 0 ? ["keyword" as const] : []),
         ...(closeInMeaning || (hasVector && covered === 0) ? ["meaning" as const] : []),

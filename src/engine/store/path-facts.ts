@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { NOTE_KINDS, withoutAuto, type DocumentKind, type Layer, type SourceType } from "../../api/entry";
+import { KIND_FOLDERS, withoutAuto, type DocumentKind, type Layer, type NoteKind, type SourceType } from "../../api/entry";
 import { escapeRegExp } from "../../platform/strings";
 import {
   DAILY_NAME,
@@ -19,7 +19,7 @@ export interface PathFacts {
   sourceType: SourceType;
   document?: DocumentKind;
   /** The folder of the knowledge base that it is filed under. */
-  noteKind?: (typeof NOTE_KINDS)[number];
+  noteKind?: NoteKind;
   session?: string;
   agent?: string;
   /** Each top-level bullet is a fact of its own. */
@@ -97,7 +97,7 @@ export function pathFactsOf(path: string): PathFacts {
     layer,
     sourceType: layer === "raw" ? "observation" : layer !== "note" ? "summary" : daily ? "daily_note" : "long_term",
     document: documentOf(path) ?? (daily && layer === "note" ? "daily" : undefined),
-    noteKind: NOTE_KINDS.find((kind) => isUnder(`${KNOWLEDGE_FOLDER}/${kind}`, path)),
+    noteKind: KIND_FOLDERS.find((kind) => isUnder(`${KNOWLEDGE_FOLDER}/${kind}`, path)),
     session: sessionsAt < 0 ? undefined : folders[sessionsAt + 1],
     agent: layer === "raw" ? recorderOf(path) : PLACES.agent_digest.endsWith(`/${lowered.at(-1)}/`) ? name : undefined,
     byBullet: layer === "insights" || layer === "digest" || MAIN.test(withoutAuto(path)),

@@ -10,6 +10,7 @@ import type { KnownFix } from "../fixes/known-fix";
 import { proseIn, requestLineOf } from "../language/shorten";
 import { passesWho, type Filter } from "../index/filters";
 import { kindOf, type RecordedEvent } from "../records/event-kinds";
+import { coversAny, filesListedBy } from "../store/listed-files";
 import { isWrittenNote } from "../store/path-facts";
 
 const LONGEST = 240;
@@ -74,15 +75,20 @@ export function recordItem({ path, agent, session, start, wanted, findings }: An
 }
 
 /** One item for each date that a note gives itself or its sections. */
-export function noteItems({ catalog, entryStatus }: HistoryServices, file: string | undefined, whose: Filter): TimelineItem[] {
+export async function noteItems(
+  { catalog, entryStatus, layout }: HistoryServices,
+  file: string | undefined,
+  whose: Filter,
+): Promise<TimelineItem[]> {
   const items = new Map<string, TimelineItem>();
   for (const { path, byAgent, isDoc } of catalog.records.values()) {
     if (!isWrittenNote({ path, byAgent, isDoc })) continue;
     for (const { slot, entry } of catalog.entriesOf(path)) {
-      const files = [...(entry.files ?? []), ...(file && entry.text.includes(file) ? [file] : [])];
       const key = `${path} ${entry.timestamp}`;
-      if (entry.undated || !passesWho(entry, whose) || entryStatus.hidden().has(slot) || items.has(key) || (file && files.length === 0))
-        continue;
+      if (entry.undated || !passesWho(entry, whose) || entryStatus.hidden().has(slot) || items.has(key)) continue;
+      const files = filesListedBy(entry, layout);
+      if (file && !files.includes(file) && (entry.text.includes(file) || (await coversAny(files, [file])))) files.push(file);
+      if (file && files.length === 0) continue;
       items.set(key, {
         time: entry.timestamp,
         kind: "note",

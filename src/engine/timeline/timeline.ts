@@ -7,6 +7,7 @@ import type { Sessions } from "../capture/sessions";
 import { recentHistory, type HistoryServices } from "../digest/history";
 import { filterSeenBy, passesTime, passesWho } from "../index/filters";
 import { isBlank } from "../records/blanked";
+import { isAtOrUnder } from "../store/listed-files";
 import { parseTime } from "../text/parse-time";
 import { eventItem, fixItem, noteItems, recordItem } from "./timeline-items";
 
@@ -26,9 +27,9 @@ export async function timelineOf(
   const isWanted = ({ time, files, kind }: TimelineItem): boolean =>
     (request.kinds?.includes(kind) ?? true) &&
     passesTime(Date.parse(time), span) &&
-    (!file || files.some((each) => each === file || each.startsWith(`${file}/`)));
+    (!file || files.some((each) => isAtOrUnder(file, each)));
 
-  const items = noteItems(services, file, whose).filter(isWanted);
+  const items = (await noteItems(services, file, whose)).filter(isWanted);
   // Describing a fix means reading its day, so that stops once there are more than the limit.
   const possible =
     (request.kinds?.includes("fix") ?? true) ? fixes.filter((fix) => passesTime(fix.time, span) && passesWho(fix, whose)) : [];

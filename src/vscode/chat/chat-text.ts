@@ -1,9 +1,9 @@
 import type { MarkedEntry } from "../../api/entry";
 import { markNames, withReason } from "../../api/labels";
 import type { Hit } from "../../api/memory";
-import { describeMiss, missAcross } from "../../api/search-text";
+import { missAcross } from "../../api/search-text";
 import { canStart, type RootState } from "../roots/root-state";
-import { folderRemarks } from "../search/search-remarks";
+import { folderRemarks, missText } from "../search/search-remarks";
 import { resultsOf, type RootResult } from "../search/search-roots";
 import { NO_MEMORY } from "../status/remedies";
 import { escapeMarkdown } from "../text/plain-text";
@@ -24,7 +24,8 @@ export function marksOf(entry: MarkedEntry): string {
 export function nothingFound(answers: RootResult<RootState>[]): string {
   const results = resultsOf(answers);
   if (results.length === 0) return "Memory could not be searched.";
-  return missAcross(results) === "empty" && answers.every(({ root }) => canStart(root)) ? NO_MEMORY.text : describeMiss(results);
+  if (missAcross(results) === "empty" && answers.every(({ root }) => canStart(root))) return NO_MEMORY.text;
+  return missText(answers, escapeMarkdown);
 }
 
 /** A chat offers to start a memory only where it has nothing to show. */

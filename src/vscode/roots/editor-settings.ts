@@ -50,8 +50,13 @@ export function effectiveSettings(editorSettings = readEditorSettings(), variabl
 const COPIED_KEYS = "copiedSettingKeys";
 const COPIED_PROVIDER = "copiedProvider";
 
+export interface SharedSettings extends vscode.Disposable {
+  /** Resolves once the file has every change so far. */
+  copied(): Promise<void>;
+}
+
 /** Keeps the per-user file in step with the editor, so that the command line obeys the same settings. */
-export function shareUserSettings(state: vscode.Memento, log: vscode.LogOutputChannel): vscode.Disposable {
+export function shareUserSettings(state: vscode.Memento, log: vscode.LogOutputChannel): SharedSettings {
   const copy = async (): Promise<void> => {
     try {
       // This one setting also goes the other way, or the copy would undo `memory setup --learn`.
@@ -67,10 +72,11 @@ export function shareUserSettings(state: vscode.Memento, log: vscode.LogOutputCh
   };
   let copying = copy();
   const copyAgain = (): void => void (copying = copying.then(copy));
-  return vscode.Disposable.from(
+  const subscriptions = vscode.Disposable.from(
     vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration("memory") && copyAgain()),
     vscode.window.onDidChangeWindowState(({ focused }) => focused && copyAgain()),
   );
+  return { copied: () => copying, dispose: () => void subscriptions.dispose() };
 }
 
 export function setProvider(provider: string): Thenable<void> {

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { isDeepStrictEqual } from "node:util";
 import { causeOf, MemoryError } from "../../platform/errors";
 import type { EngineHost } from "../host/engine-host";
-import { effectiveSettings, readEditorSettings, shareCodeWorkspace } from "./editor-settings";
+import { effectiveSettings, readEditorSettings, shareCodeWorkspace, type SharedSettings } from "./editor-settings";
 import { MemoryRoot, rootContaining } from "./memory-root";
 
 /** One open memory for each workspace folder where it is enabled, kept in step with the folders and their settings. */
@@ -18,6 +18,7 @@ export class MemoryRoots {
 
   constructor(
     private readonly host: EngineHost,
+    private readonly sharedSettings: SharedSettings,
     private readonly log: vscode.LogOutputChannel,
   ) {
     const resync = (): void => void (this.syncing = this.syncing.then(() => this.sync()));
@@ -67,6 +68,8 @@ export class MemoryRoots {
   private async sync(): Promise<void> {
     const previous = this.all;
     const next = (vscode.workspace.workspaceFolders ?? []).flatMap((folder) => this.rootFor(folder) ?? []);
+    // An engine also obeys the shared file's privacy lists, so one that was reset must have left it before the engine reopens.
+    if (previous.length > 0) await this.sharedSettings.copied();
     // Close first, so that two engines never work on one folder.
     for (const root of previous.filter((root) => !next.includes(root))) {
       const keepSessions = next.some((each) => recordsAs(each, root));
@@ -78,11 +81,13 @@ export class MemoryRoots {
   }
 
   private rootFor(folder: vscode.WorkspaceFolder): MemoryRoot | undefined {
+    if (folder.uri.scheme !== "file") return undefined;
     const editorSettings = readEditorSettings(folder);
-    if (folder.uri.scheme !== "file" || !effectiveSettings(editorSettings).enabled) return undefined;
+    // Hooks may still record in a folder that this window has turned off.
+    shareCodeWorkspace(folder, editorSettings, this.log);
+    if (!effectiveSettings(editorSettings).enabled) return undefined;
     const open = this.all.find((root) => root.path === folder.uri.fsPath && root.name === folder.name);
     if (open && isDeepStrictEqual(open.editorSettings, editorSettings)) return open;
-    shareCodeWorkspace(folder, editorSettings, this.log);
     const onNotice = (type: string): void => (type === "changed" ? this.changed : this.progressed).fire();
     return new MemoryRoot({ folder, editorSettings, host: this.host, log: this.log, onNotice });
   }

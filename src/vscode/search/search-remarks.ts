@@ -5,13 +5,19 @@ import { canStart, type RootState } from "../roots/root-state";
 import { NO_MEMORY, type Remark } from "../status/remedies";
 import { resultsOf, type RootResult } from "./search-roots";
 
+export function missText(answers: RootResult<RootState>[], escape = (name: string): string => name): string {
+  return describeMiss(
+    answers.flatMap(({ root, result }) => (result ? { ...result, prefix: answers.length > 1 ? `${escape(root.name)}:` : "" } : [])),
+  );
+}
+
 /** Why no folder has a good hit, if none has. With several folders it is about none of them. */
 export function missRemark(answers: RootResult<RootState>[]): Remark | undefined {
   const results = resultsOf(answers);
   if (!missAcross(results)) return undefined;
   return {
     severity: "info",
-    text: (results.length === 1 && results[0].advice) || describeMiss(results),
+    text: (results.length === 1 && results[0].advice) || missText(answers),
     folder: answers.length === 1 ? answers[0].root.path : undefined,
     remedy: mayBeElsewhere(results) ? "folder" : undefined,
   };

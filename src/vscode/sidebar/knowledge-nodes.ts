@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { MarkedEntry, NOTE_KINDS } from "../../api/entry";
+import type { MarkedEntry, NoteKind } from "../../api/entry";
 import { LESSON_KINDS } from "../../api/lessons";
 import type { FileSummary } from "../../api/memory";
 import { INBOX_FOLDER, KNOWLEDGE_FOLDER } from "../../workspace/memory-folder";
@@ -19,7 +19,7 @@ const KIND_ICONS = new Map<string, { icon: string }>(
     people: { icon: "organization" },
     papers: { icon: "mortar-board" },
     tech_history: { icon: "milestone" },
-  } satisfies Record<(typeof NOTE_KINDS)[number], unknown>),
+  } satisfies Record<NoteKind, unknown>),
 );
 /** More loose files than this get a folder, so that the section stays short. */
 const LOOSE = 8;

@@ -29,14 +29,14 @@ export function unknownAmong(numbers: string[], sources: string[]): string | und
   return numbers.find((number) => !readingsOf(number).some((parts) => parts.every(isKnown)));
 }
 
-/** `1,500` and `100,000`, while `502,503` may be a list. */
-const IN_THOUSANDS = /^(?:[1-9]\d?|\d{3}(?=,0))(?:,\d{3})+(?:\.\d+)?$/;
+/** `1,500` and `100,000` are no lists, while `80,443` may be one. */
+const NO_LIST = /^(?=\d,|.*,0)\d{1,3}(?:,\d{3})+(?:\.\d+)?$/;
 
-/** A comma may mark a fraction, thousands or a list, and full stops may part a date. */
+/** Either mark may part a fraction. A comma may also mark thousands or a list, and full stops may part a date. */
 function readingsOf(number: string): string[][] {
-  if (IN_THOUSANDS.test(number)) return [[number.replaceAll(",", "")]];
   const isDate = /^\d\d?\.\d\d?\.\d{4}$|^\d{4}\.\d\d?\.\d\d?$/.test(number);
-  return [[number.replaceAll(",", ".")], number.replace(/,(?=\d{3}\b)/g, "").split(","), number.split(isDate ? "." : ",")];
+  const [asFraction, inThousands] = [[number.replaceAll(".", ",")], number.replace(/,(?=\d{3}\b)/g, "").split(",")];
+  return NO_LIST.test(number) ? [asFraction, inThousands] : [asFraction, inThousands, number.split(isDate ? "." : ",")];
 }
 
 /** Amounts are compared with their units. A number that is no amount, as in a date or an address, counts as it is written. */
