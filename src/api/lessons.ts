@@ -38,9 +38,14 @@ export interface LessonFacts {
   kept?: true;
 }
 
+/** Of two that contradict: one that a person has made their own, then one in their words, then any other. */
+export function authorityOf({ origin, isTheirs }: { origin?: Origin; isTheirs?: boolean } = {}): number {
+  return isTheirs ? 2 : origin === "person" ? 1 : 0;
+}
+
 /** Otherwise it only disputes the old one, and a person settles that. */
-export function mayReplace(lesson: { origin: Origin }, old: { origin: Origin; isTheirs?: boolean }): boolean {
-  return !old.isTheirs && (lesson.origin === "person" || old.origin !== "person");
+export function mayReplace({ origin }: { origin: Origin }, old: { origin: Origin; isTheirs?: boolean }): boolean {
+  return authorityOf({ origin }) >= authorityOf(old);
 }
 
 export interface Lesson

@@ -1,6 +1,8 @@
-import { appendFileSync, readFileSync, statSync, utimesSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync, statSync, utimesSync } from "node:fs";
 import { strToU8, unzipSync, zipSync } from "fflate";
 import { expect, test } from "vitest";
+import { putBack } from "../../src/engine/backup/put-back";
+import { Layout } from "../../src/engine/store/layout";
 import { contentHash } from "../../src/platform/hashes";
 import { LATER, pass, POOL_ERROR, POOL_STORY, recording, say, START, timed } from "../support/events";
 import { answerTo, LESSON_SESSION, LESSONS } from "../support/lessons";
@@ -15,6 +17,15 @@ async function backedUp(files) {
   const file = workspace().file("b.zip");
   return { ...place, zip: file, backUp: () => place.memory.backup(file) };
 }
+
+test.each(["ledger", "shared"])("a restore merges the %s file under its own lock", async (lock) => {
+  const layout = new Layout(workspace().root, "memory");
+  const name = layout.pathOf(lock === "ledger" ? layout.ledgerFile : layout.localFile("shared.json")).replace("memory/", "");
+  let beside = [];
+  const read = () => ((beside = readdirSync(layout.localFile())), Buffer.from("{}"));
+  await putBack([{ name, read, modified: new Date(START) }], layout);
+  expect(beside).toContainEqual(expect.stringMatching(`^.${lock}.*lock$`));
+});
 
 test("a backup moves notes, records, fixes and decisions to another machine, with a note's date", async () => {
   const from = await backedUp({ "memory/连接池 notes.md": "The heron pool holds twenty.\n", "memory/MEMORY.md": "- Short commits.\n", "memory/tool.py": "print()\n", "memory/sizes.csv": "pool,20\n", "memory/.obsidian/plugins/sync/data.json": "{}" });

@@ -24,7 +24,8 @@ const start = (root) => hook(root, { hook_event_name: "SessionStart", source: "s
 test.each([
   ["11.02.2026", "2026-02-11"],
   ["2026-02-11", "2026-02-11"],
-  ["Feb 11, 2026", "2025-06-01"],
+  ["Feb 11, 2026", "2026-02-11"],
+  ["11th of February 2026", "2026-02-11"],
   ["Feb 11", "2025-06-01"],
   ["March 2026", "2025-06-01"],
   ["soon", "2026-03-04", "2026-03-04-commits.md"],
@@ -162,6 +163,22 @@ test("its front matter is read and changed as a workspace note's is", async () =
   expect(await mine.lessons({ state: "forgotten" })).toMatchObject([{ commands: ["git commit", "git push"], timestamp: new Date(2026, 1, 11).toISOString() }]);
   await saved({ commands: ["jj commit"] });
   expect(readFileSync(path, "utf8")).not.toMatch(/git push|retracted/);
+});
+
+test.each([
+  ["<!-- mine -->\r\n---\r\nid: ID\r\n", "retracted: true\r\n", "---\r\nNo emoji.\r\n"],
+  ["+++\n", "retracted = true\n", 'id = "ID"\n+++\nNo emoji.\n'],
+])("forgetting one that starts with %j changes one line", async (above, added, below) => {
+  const [{ id, path }, mine] = [await saved(), await atTerminal()];
+  writeFileSync(path, (above + below).replace("ID", id));
+  await mine.forget({ id });
+  expect(readFileSync(path, "utf8")).toBe((above + added + below).replace("ID", id));
+  await mine.forget({ id, undo: true });
+  expect(readFileSync(path, "utf8")).toBe((above + below).replace("ID", id));
+});
+
+test("the same words on other lines make no second note", async () => {
+  expect((await saved()).id).toBe((await saved({ text: RULE.replace(" ", "\n") })).id);
 });
 
 test.each([[[]], [["package.json"]]])("a rule that was copied from the project is said once, with the files %j", async (files) => {

@@ -17,7 +17,7 @@ import { parseRawRecord, withoutLines, type RawRecord } from "./raw-record";
 import { maskingOf, readingOf } from "./record-files";
 import { isSound, SavedAnalyses, type Content, type Facts, type Row, type SavedAnalysis } from "./saved-analyses";
 
-export type CachedAnalysis = Facts & { analysis: OutlinedAnalysis };
+export type CachedAnalysis = Pick<Facts, "stamp"> & { isExpired?: true; analysis: OutlinedAnalysis };
 
 export interface AnalysisCacheOptions {
   layout: Layout;
@@ -78,10 +78,10 @@ export class AnalysisCache {
       const [name, row] = [this.saved.nameOf(file.path), byPath.get(file.path)];
       this.takeRecord(file, name, unclaimed.delete(name) && row?.name === name && isSound(row) ? row : undefined);
     }
-    const retired = new Map(rows.filter((row) => row?.retired).map((row) => [row.name, row]));
+    const expired = new Map(rows.filter((row) => row?.retired).map((row) => [row.name, row]));
     for (const name of isWanted ? [] : unclaimed) {
       await pace();
-      this.takeRetired(name, retired.get(name));
+      this.takeExpired(name, expired.get(name));
     }
   }
 
@@ -112,14 +112,14 @@ export class AnalysisCache {
     return parseRawRecord({ path, lines: reader.lines(reader.bytes(file)), mtime: file.mtime });
   }
 
-  /** For a retired one, whose record cannot be read again. */
+  /** For an expired one, whose record cannot be read again. */
   replace(analysis: Analysis): void {
     const stamp = contentHash(JSON.stringify(analysis));
     this.keep({ stamp, retired: true, maskedBy: maskingOf(this.options.settings), analysis });
   }
 
   /** For a record that is about to be removed. No lesson cites it, and none can from now on. */
-  retire(path: string): void {
+  expire(path: string): void {
     this.replace({ ...wholeOf((this.cached.get(path) as CachedAnalysis).analysis), rules: [], retractions: [], retries: [] });
     this.files.delete(path);
   }
@@ -153,7 +153,7 @@ export class AnalysisCache {
     }
   }
 
-  private takeRetired(name: string, row: Row | undefined): void {
+  private takeExpired(name: string, row: Row | undefined): void {
     const { settings, redact } = this.options;
     const maskedBy = maskingOf(settings);
     if (row?.retired && row.maskedBy === maskedBy && isSound(row))
@@ -197,10 +197,10 @@ export class AnalysisCache {
   }
 
   private list(row: Row, details: () => Details): void {
-    const { stamp, retired, outline } = row;
+    const { stamp, retired: isExpired, outline } = row;
     this.rows.set(outline.path, row);
-    this.cached.set(outline.path, { stamp, retired, analysis: withDetails(outline, details) });
-    if (!retired) for (const message of outline.warnings) this.warnings.push({ path: outline.path, message });
+    this.cached.set(outline.path, { stamp, isExpired, analysis: withDetails(outline, details) });
+    if (!isExpired) for (const message of outline.warnings) this.warnings.push({ path: outline.path, message });
     this.ordered = undefined;
   }
 }

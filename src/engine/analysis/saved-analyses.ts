@@ -7,17 +7,17 @@ import { MonthlyFiles } from "./monthly-files";
 import { OUTLINED_LISTS, type Outline } from "./outline";
 import type { Point } from "./point";
 
-/** The shape of `SavedAnalysis`. A retired one is the only copy, so a change needs a migration. */
+/** The shape of `SavedAnalysis`. An expired one is the only copy, so a change needs a migration. */
 const FORMAT = 1;
 const FOLDER = ARCHIVIST_FILES.analyses;
 const OUTLINES = new MonthlyFiles(TRANSIENT_FILES.outlines);
 
 export interface Facts {
-  /** Changes with the record's text, and with what of it is forgotten. Once it is retired, with the analysis. */
+  /** Changes with the record's text, and with what of it is forgotten. Once it has expired, with the analysis. */
   stamp: string;
-  /** Retention has removed the record. */
+  /** It has expired: retention has removed the record. The key is stored, and has nothing to do with a retired lesson. */
   retired?: true;
-  /** For a retired one, the rules and lists that last masked it. */
+  /** For an expired one, the rules and lists that last masked it. */
   maskedBy?: string;
 }
 

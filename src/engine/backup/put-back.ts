@@ -12,8 +12,10 @@ import { withCaptureLock } from "../capture/capture-lock";
 import { joinGaps } from "../capture/gaps";
 import { withArchivistLock } from "../digest/archivist";
 import { joinLessons } from "../lessons/lesson-store";
+import { SHARED_FILE, SharedNotes } from "../status/shared-notes";
 import { createMemoryFolder, makeLocalFolder } from "../store/folders";
 import { ARCHIVIST_FILES, type Layout } from "../store/layout";
+import { Ledger } from "../store/ledger";
 import { fileNamed, restoredName } from "../store/memory-files";
 import type { BackupFile } from "./archive";
 import { CarriedEdits } from "./carried-edits";
@@ -28,7 +30,8 @@ export function putBack(files: BackupFile[], layout: Layout): Promise<Restored> 
       const result: Restored = { restored: [], beside: [] };
       const isAuthorship = ({ name }: BackupFile): boolean => name === `${BOOKKEEPING_FOLDER}/${ARCHIVIST_FILES.generated}`;
       const edits = new CarriedEdits(layout, files.findLast(isAuthorship)?.read());
-      for (const carried of files.filter((each) => !isAuthorship(each))) place(carried, layout, edits, result);
+      for (const carried of files.filter((each) => !isAuthorship(each)))
+        underOwnLock(carried, layout, () => place(carried, layout, edits, result));
       const state = layout.localFile(ARCHIVIST_FILES.generated);
       if (files.some(isAuthorship) && !existsSync(state)) result.restored.push(layout.pathOf(state));
       edits.save();
@@ -38,6 +41,14 @@ export function putBack(files: BackupFile[], layout: Layout): Promise<Restored> 
       return result;
     }),
   );
+}
+
+/** Two files are written by people's commands, which wait for neither the archivist nor capture. */
+function underOwnLock({ name }: BackupFile, layout: Layout, write: () => void): void {
+  const file = fileNamed(layout, name);
+  if (file === layout.ledgerFile) Ledger.locked(layout, write);
+  else if (file === layout.localFile(SHARED_FILE)) SharedNotes.locked(layout, write);
+  else write();
 }
 
 function place({ name, read, modified }: BackupFile, layout: Layout, edits: CarriedEdits, result: Restored): void {

@@ -24,7 +24,7 @@ import { givableTest, saysSomething } from "./givable";
 import { Lessons } from "./lessons";
 import { bareWordsOf } from "./note-line";
 import { pinnedOn, pinnedPaths } from "./pinned";
-import { playbookOf } from "./playbook";
+import { originalIn, playbookOf, type PlaybookEntry } from "./playbook";
 import { companionsOf, relevantIn, type Wanted } from "./relevant";
 import { labelled } from "./render";
 import { readRules } from "./rules";
@@ -53,7 +53,12 @@ export async function buildContext(request: ContextRequest, services: ContextSer
   const findings = await find({ ...query, filter: { ...filter, acceptsPath }, keepRepeats: true }, services, { assumeCurrent });
   // Far less can be told when the index cannot answer.
   const index = findings.mode === "markdown" ? undefined : services;
-  const { source, isGivable, withdrawn } = index ? readingOfIndex(index) : await readingOfMarkdown(services, findings);
+  const {
+    source,
+    isGivable,
+    withdrawn,
+    teachings = [],
+  } = index ? await readingOfIndex(index) : await readingOfMarkdown(services, findings);
   const isAllowed = (entry: Entry): boolean => passes(entry, filter) && isGivable(entry);
   const isOwnWork = ownWorkTest(filter, source);
   const isUsable = (entry: Entry): boolean => isAllowed(entry) && !isOwnWork(entry);
@@ -80,7 +85,7 @@ export async function buildContext(request: ContextRequest, services: ContextSer
   const pinned = pinnedOn(source, pinnedPaths(source, rules, layout, session), isAllowed);
   const handover = pickUp && handoverWithin(maxTokens, { agent, session }, services, withdrawn);
   const wantsSummary = !handover?.text && !findings.period?.alone && (wanted.length > 0 || pickUp !== undefined);
-  const taught = (index ? await playbookOf(index) : []).filter(({ entry }) => isAllowed(entry) && (acceptsPath?.(entry.path) ?? true));
+  const taught = teachings.filter(({ entry }) => isAllowed(entry) && (acceptsPath?.(entry.path) ?? true));
   const playbook = new Lessons(taught, services, services.consent.hasAgreed());
   const { lessons, others } = hasNoSubject ? { lessons: playbook.all, others: [] } : playbook.among(wanted);
   pinned.insights = pinned.insights.map((entries) => playbook.inFindings(entries, [...playbook.rules, ...lessons]));
@@ -121,11 +126,19 @@ interface Reading {
   source: EntrySource;
   isGivable: (entry: Entry) => boolean;
   withdrawn?: Withdrawn;
+  teachings?: PlaybookEntry[];
 }
 
-function readingOfIndex({ catalog, entryStatus }: ContextServices): Reading {
-  const [source, withdrawn] = [entriesInIndex(catalog, entryStatus), entryStatus.withdrawn()];
-  return { source, withdrawn, isGivable: givableTest(entryStatus, withdrawn, source) };
+async function readingOfIndex(services: ContextServices): Promise<Reading> {
+  const { catalog, entryStatus } = services;
+  const [source, withdrawn, teachings] = [entriesInIndex(catalog, entryStatus), entryStatus.withdrawn(), await playbookOf(services)];
+  const [holds, originalOf, { pins }] = [
+    givableTest(entryStatus, withdrawn, source),
+    originalIn(teachings, catalog),
+    entryStatus.current(),
+  ];
+  // A copy goes by its lesson, unless a person has pinned it.
+  return { source, withdrawn, teachings, isGivable: (entry) => holds(entry) && (pins.has(entry.id) || originalOf(entry) !== "withheld") };
 }
 
 async function readingOfMarkdown(services: ContextServices, { successors }: SearchOutcome): Promise<Reading> {

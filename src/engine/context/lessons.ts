@@ -2,9 +2,8 @@ import { isPinSection, isRuleSection } from "../../api/context-text";
 import { EVIDENCE_LINES, type Entry } from "../../api/entry";
 import { tagged } from "../../api/labels";
 import { distinct } from "../../platform/grouping";
-import { originalAmong } from "../records/citations";
 import { noteLine } from "./note-line";
-import type { PlaybookEntry, PlaybookServices } from "./playbook";
+import { originalIn, type PlaybookEntry, type PlaybookServices } from "./playbook";
 import type { Wanted } from "./relevant";
 
 /** What leads a context. `line` is a lesson's one sentence, or a note with its files; any other note is quoted as it is. */
@@ -17,7 +16,7 @@ export interface Taught {
 export class Lessons {
   private readonly taught: Taught[] = [];
   private readonly byId = new Map<string, Taught>();
-  private readonly originalOf: ReturnType<typeof originalAmong>;
+  private readonly originalOf: ReturnType<typeof originalIn>;
   private readonly byPath = new Map<string, Taught>();
   /** They hold whatever the task is: "open a PR" shares no word with "run the checks first". */
   readonly rules: Taught[] = [];
@@ -37,7 +36,7 @@ export class Lessons {
       if (lesson && !lesson.kept) this.byPath.set(entry.path, taught);
       if (hasAgreed && isRuleSection(section)) this.rules.push(taught);
     }
-    this.originalOf = originalAmong(this.taught.flatMap(({ entry }) => (catalog.records.get(entry.path)?.lesson ? entry : [])));
+    this.originalOf = originalIn(playbook, catalog);
   }
 
   /** The lessons and notes besides the rules, the most important first. */
@@ -63,7 +62,7 @@ export class Lessons {
   }
 
   private copiedBy(entry: Entry): Taught | undefined {
-    if (entry.layer === "raw") return undefined;
-    return entry.layer === "note" ? this.byPath.get(entry.path) : this.byId.get(this.originalOf(entry)?.id ?? "");
+    const original = this.originalOf(entry);
+    return typeof original === "object" ? this.byId.get(original.id) : this.byPath.get(entry.path);
   }
 }

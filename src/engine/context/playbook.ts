@@ -65,11 +65,9 @@ export async function playbookOf(services: PlaybookServices): Promise<PlaybookEn
       // A remark on one file waits for that file.
       return isShort && (!own[0].entry.files?.length || record?.kind) ? own : [];
     });
-  // Key findings add what research agents found. A lesson speaks through its note alone, which may be gone since the last digest.
-  const originalOf = originalAmong(taught.map(({ entry }) => entry));
-  const findings = inSection("findings", always.insights).filter(
-    ({ entry }) => !entry.done && !entry.text.includes(FROM_A_LESSON) && !originalOf(entry),
-  );
+  // Key findings add what research agents found. A lesson speaks through its note alone.
+  const originalOf = originalIn(taught, catalog);
+  const findings = inSection("findings", always.insights).filter(({ entry }) => !entry.done && !originalOf(entry));
   // A pin puts a rule first, and it stays a rule. What a teammate pinned stays the team's.
   const rules = new Map(
     taught.filter(({ section }) => isRuleSection(section) || section === "teamLearnt").map((rule) => [rule.entry.id, rule]),
@@ -87,6 +85,16 @@ export async function playbookOf(services: PlaybookServices): Promise<PlaybookEn
     ).map((entry) => [entry.id, entry]),
   );
   return all.flatMap(({ entry: { id }, section }) => (sound.has(id) ? { entry: sound.get(id) as MarkedEntry, section } : []));
+}
+
+/** The note that a key finding or a digest's line copies. It is `withheld` for a lesson that is stale, disputed or gone, and so not in the playbook. */
+export function originalIn(playbook: PlaybookEntry[], catalog: Catalog): (copy: Entry) => Entry | "withheld" | undefined {
+  const amongGiven = originalAmong(playbook.flatMap(({ entry }) => (entry.layer === "note" ? entry : [])));
+  const amongAll = originalAmong(catalog.lessons());
+  return (copy) => {
+    if (copy.layer === "raw" || copy.layer === "note") return undefined;
+    return amongGiven(copy) ?? (copy.text.includes(FROM_A_LESSON) || amongAll(copy) ? "withheld" : undefined);
+  };
 }
 
 /** Front matter that is searched as text is still no part of what a note says. */

@@ -78,7 +78,7 @@ export async function digest(services: ArchivistServices, files: Map<string, Not
   const context: DocumentContext = {
     takenIn: (path) => publisher.takenIn(path),
     ...placesOf(layout),
-    isGone: (path) => cache.cached.get(path)?.retired ?? false,
+    isGone: (path) => cache.cached.get(path)?.isExpired ?? false,
   };
   const insights = insightDocuments(knowledge, relations, context);
   const proposed = proposals(knowledge, lessons, open, context);
@@ -104,8 +104,8 @@ export async function digest(services: ArchivistServices, files: Map<string, Not
   const accounts = groupBy(Object.values(history.store.saved.accounts), ({ path }) => path);
   const digests = sessions.map((session): Deferred => {
     const records = session.analyses.map(({ path }) => {
-      const { stamp, retired } = cache.cached.get(path) as CachedAnalysis;
-      return `${layout.portable(path)} ${stamp} ${retired} ${JSON.stringify(accounts.get(path))}`;
+      const { stamp, isExpired } = cache.cached.get(path) as CachedAnalysis;
+      return `${layout.portable(path)} ${stamp} ${isExpired} ${JSON.stringify(accounts.get(path))}`;
     });
     return {
       path: `${context.folder}/${digestNameOf(session)}`,

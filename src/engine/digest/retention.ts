@@ -21,7 +21,7 @@ export async function expireRecords({ layout, cache, before, isNeeded }: Retenti
   return withCaptureLock(layout, () => {
     const own = ownRecords(layout);
     const unedited = old.filter((path) => own.get(layout.fileOf(path))?.uneditedText());
-    for (const path of unedited) cache.retire(path);
+    for (const path of unedited) cache.expire(path);
     // The analyses are safe on disk before their records go.
     cache.save();
     for (const path of unedited) rmSync(layout.fileOf(path));

@@ -88,15 +88,15 @@ export function eraseSessions(selection: Selection, { layout, sessions }: { layo
 }
 
 /** What is kept of records that retention has removed. */
-export async function eraseRetiredPoints(selection: Selection, services: HistoryServices): Promise<void> {
+export async function eraseExpiredPoints(selection: Selection, services: HistoryServices): Promise<void> {
   const { entry, since = Infinity } = selection;
   const holds = holdsText(selection);
   const isKept = ({ text, command = "" }: Point & { command?: string }): boolean =>
     !holds(text) && !holds(command) && !(entry?.text.includes(RECORD_REMOVED) && text !== "" && entry.text.includes(inline(text)));
   const kept = (point: Point | undefined): Point | undefined => (point && isKept(point) ? point : undefined);
   const { cache, fixStore } = await deriveHistory(services);
-  for (const [path, { retired, analysis }] of cache.cached) {
-    if (!retired) continue;
+  for (const [path, { isExpired, analysis }] of cache.cached) {
+    if (!isExpired) continue;
     const lists = Object.fromEntries(POINT_LISTS.map((list) => [list, analysis[list].filter(isKept)]));
     const summary = { wanted: kept(analysis.wanted), done: kept(analysis.done), ended: kept(analysis.ended) };
     if (analysis.end >= since) cache.discard(path);

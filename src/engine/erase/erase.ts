@@ -21,7 +21,7 @@ import { documentOf } from "../store/path-facts";
 import { assertChangeable } from "../store/project-places";
 import { matcherFor, matchingLines } from "../text/escaped-match";
 import { parseTime } from "../text/parse-time";
-import { eraseEditedStatements, eraseLessons, eraseRetiredPoints, eraseSessions, lessonNotesFrom, statementsCiting } from "./erase-copies";
+import { eraseEditedStatements, eraseLessons, eraseExpiredPoints, eraseSessions, lessonNotesFrom, statementsCiting } from "./erase-copies";
 import { eraseDecisions, outlivesInLedger } from "./erase-decisions";
 import { eraseFromIndexes, type IndexServices } from "./erase-index";
 import { keepOutLines, keepOutPeriod, keepOutText } from "./keep-out";
@@ -64,7 +64,7 @@ export async function erase(request: EraseRequest, services: EraseServices): Pro
       rmSync(layout.localFile(TRANSIENT_FILES.runs), { force: true });
       return statements;
     });
-    await eraseRetiredPoints(selection, services);
+    await eraseExpiredPoints(selection, services);
     if (hasGeneratedFiles(services)) await runArchivist(services);
     await indexSync.sync();
     eraseEditedStatements(derived, selection, services);

@@ -67,7 +67,7 @@ export function trackLessons(learnt: LearntLesson[], { layout, publisher, catalo
   const lessons = learnt.flatMap((lesson): TrackedLesson[] => {
     const { id, text, sources } = lesson;
     if (statements.hasEndedSource(sources)) return [];
-    if (!sources.some(({ path }) => cache.teaches(path) || cache.cached.get(path)?.retired)) return [];
+    if (!sources.some(({ path }) => cache.teaches(path) || cache.cached.get(path)?.isExpired)) return [];
     const path = catalog.ownerOf(id);
     const note = publisher.stateOf(id, path);
     // A note that was changed is no longer ours to reword or move, so it is what it is to every reader.

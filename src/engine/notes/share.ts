@@ -42,7 +42,7 @@ export async function share(id: string, services: NoteServices): Promise<Placed>
   const path = layout.pathOf(to);
   // A worktree's inbox is in the main checkout, which may be on another disk, so it is not renamed.
   createNote(layout, path, bytes);
-  if (lastingId) await new SharedNotes(layout).add(lastingId, entries.flatMap(citationsOf));
+  if (lastingId) new SharedNotes(layout).add(lastingId, entries.flatMap(citationsOf));
   rmSync(from);
   indexSync.touch();
   await indexSync.sync();

@@ -7,7 +7,8 @@ import { personalDir } from "../../platform/user-paths";
 import { readArchive, writeFiles } from "../backup/archive";
 import { newLastingId, SHORT_ID } from "../store/entry-id";
 import { restoredName } from "../store/memory-files";
-import { parsePersonalNote, readPersonalNotes, writePersonalNote } from "../store/personal-notes";
+import { createPersonalNote, parsePersonalNote, readPersonalNotes, twinAmong } from "../store/personal-notes";
+import { withFields } from "../text/fields";
 import type { SaveOptions } from "./save-personal";
 
 /** A file of its own, since a project's backup may be handed to someone else. */
@@ -20,15 +21,16 @@ export function backUpPersonal(file: string, { redact }: SaveOptions): { files: 
 
 /** Nothing that is there changes. Where a note differs, the backup's waits beside it for the person to choose. */
 export function restorePersonal(file: string, { redact, attended }: SaveOptions): Restored {
-  const carried = readArchive(file, "personal").map(({ name, read, modified }) =>
-    parsePersonalNote(name, decodeText(read()), modified, redact),
-  );
+  const carried = readArchive(file, "personal").map(({ name, read, modified }) => {
+    const content = decodeText(read());
+    return { ...parsePersonalNote(name, content, modified, redact), content };
+  });
   const [present, result] = [readPersonalNotes(redact), { restored: [], beside: [] } as Restored];
-  for (const note of carried.filter(({ body }) => !present.some((each) => each.body === body))) {
+  for (const note of carried.filter(({ body }) => !twinAmong(present, body))) {
     const differs = existsSync(note.entry.path) || present.some(({ entry }) => entry.id === note.entry.id);
     const id = differs ? newLastingId() : note.entry.id;
     const name = differs ? restoredName(note.name, id.slice(0, SHORT_ID)) : note.name;
-    writePersonalNote({ ...note, name }, { id, ...((differs || !attended) && { unconfirmed: true }) });
+    createPersonalNote(name, withFields(note.content, { id, ...((differs || !attended) && { unconfirmed: true }) }));
     result[differs ? "beside" : "restored"].push(join(personalDir(), name));
   }
   return result;

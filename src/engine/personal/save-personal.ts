@@ -10,13 +10,14 @@ import { proseOf } from "../../platform/markdown";
 import { personalDir } from "../../platform/user-paths";
 import { bareWordsOf } from "../context/note-line";
 import type { Catalog } from "../index/catalog";
+import { editPersonalNote } from "../notes/edit-note";
 import { withoutPrivatePaths } from "../notes/private-paths";
 import { contentOf } from "../notes/remember";
 import type { Redactor } from "../redaction/redactor";
 import { newLastingId, noteEnding, noteFileName } from "../store/entry-id";
 import type { Layout } from "../store/layout";
-import { PERSONAL_NOTE_BYTES, readPersonalNotes, writePersonalNote, type PersonalNote } from "../store/personal-notes";
-import { firstField, yamlField, type FieldValue } from "../text/fields";
+import { createPersonalNote, PERSONAL_NOTE_BYTES, readPersonalNotes, twinAmong, type PersonalNote } from "../store/personal-notes";
+import { firstField, frontMatter, withBody, withFields, yamlField, type FieldValue } from "../text/fields";
 
 export interface SaveOptions {
   redact: Redactor;
@@ -25,13 +26,17 @@ export interface SaveOptions {
 }
 
 /** With `old`, that note is reworded. Saving the same words again makes no second note. */
-export function savePersonal(request: RememberRequest, { redact, now, attended }: SaveOptions, old?: PersonalNote): Remembered {
+export async function savePersonal(
+  request: RememberRequest,
+  { redact, now, attended }: SaveOptions,
+  old?: PersonalNote,
+): Promise<Remembered> {
   if (request.anchor || request.files?.length)
     throw new MemoryError("usage", "A personal note holds in every project, so it cannot be tied to a file.");
   const { text: body, redacted, kind, tags, commands } = contentOf(request, redact);
   if (Buffer.byteLength(body + yamlField("tags", tags) + yamlField("commands", commands)) > PERSONAL_NOTE_BYTES)
     throw new MemoryError("limit", `A personal note is limited to ${formatBytes(PERSONAL_NOTE_BYTES)}.`);
-  const known = old ?? readPersonalNotes(redact).find((note) => note.body === body);
+  const known = old ?? twinAmong(readPersonalNotes(redact), body);
   const id = known?.entry.id ?? newLastingId();
   // A name that we made holds the old words. One that the person chose stays, and so does a link.
   const isRenamed =
@@ -44,9 +49,10 @@ export function savePersonal(request: RememberRequest, { redact, now, attended }
     ...(commands.length > 0 && { commands }),
     ...(attended ? { unconfirmed: undefined, retracted: undefined } : { unconfirmed: true }),
   };
-  if (old && isRenamed) renameSync(old.entry.path, join(personalDir(), name));
+  if (!known) createPersonalNote(name, `${frontMatter(fields)}\n${body}\n`);
   // Only the person changes a note that is there.
-  if (attended || !known) writePersonalNote({ name, head: known?.head ?? [], body }, fields);
+  else if (attended) await editPersonalNote(known.entry, (text) => withFields(old ? withBody(text, body) : text, fields));
+  if (old && isRenamed) renameSync(old.entry.path, join(personalDir(), name));
   const { entry, isForgotten } = readPersonalNotes(redact).find((note) => note.name === name) as PersonalNote;
   if (isForgotten)
     throw new MemoryError(

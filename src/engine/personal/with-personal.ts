@@ -9,12 +9,13 @@ import { causeOf, MemoryError } from "../../platform/errors";
 import { oneLine } from "../../platform/strings";
 import { timesGiven } from "../delivery/receipts";
 import type { Catalog } from "../index/catalog";
+import { editPersonalNote } from "../notes/edit-note";
 import { wasForgotten } from "../notes/page";
 import { idAmong, mayBeId } from "../store/entry-id";
 import type { Layout } from "../store/layout";
-import { readPersonalNotes, writePersonalNote, type PersonalNote } from "../store/personal-notes";
+import { readPersonalNotes, type PersonalNote } from "../store/personal-notes";
 import { matcherFor } from "../text/escaped-match";
-import { firstField, listField, type FieldValue } from "../text/fields";
+import { firstField, listField, withFields, type FieldValue } from "../text/fields";
 import type { SaveOptions } from "./save-personal";
 
 /** Lets every call that takes an id take a personal note's, which the workspace's index never holds. */
@@ -38,9 +39,9 @@ export function withPersonalNotes(memory: Memory, services: SaveOptions & { layo
     if (old) assertAttended();
     return (await import("./save-personal")).savePersonal(request, services, old);
   };
-  const change = (note: PersonalNote, fields: Record<string, FieldValue>): Placed => {
-    writePersonalNote(note, fields);
-    return { id: note.entry.id, path: note.entry.path };
+  const change = async ({ entry }: PersonalNote, fields: Record<string, FieldValue>): Promise<Placed> => {
+    await editPersonalNote(entry, (text) => withFields(text, fields));
+    return { id: entry.id, path: entry.path };
   };
   const confirming = (otherwise: (id: string) => Promise<Placed>) => async (id: string) => {
     const note = find(id);
@@ -94,7 +95,7 @@ export function withPersonalNotes(memory: Memory, services: SaveOptions & { layo
     async forget(request) {
       const [note, forgotten] = [find(request.id), !request.undo];
       if (note && !forgotten) assertAttended();
-      return note ? { ...change(note, { retracted: forgotten || undefined }), forgotten } : memory.forget(request);
+      return note ? { ...(await change(note, { retracted: forgotten || undefined })), forgotten } : memory.forget(request);
     },
     async erase(request) {
       const { id, matching, since, confirmed = false } = request;

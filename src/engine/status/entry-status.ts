@@ -4,6 +4,7 @@
  * - To show an entry: `marked`, or with no index `marksIn`. They drop nothing, and say what was decided or inferred.
  * - To give one to a model: `givableTest` if it asked, which lets doubtful ones through with their marks, and `soundAmong` if it did not.
  * - To retell a record's events: `retellable`, with `withdrawn()`.
+ * - For a bare text, with no id or sources: `statements().hasEnded`. It goes by the words of what was forgotten or superseded, and is a part of `holds`.
  * - To write a line, a fix or a lesson: `statements().holds`. On top of it, `trackLessons` decides the state that a lesson's note gets.
  */
 import { isCommitPath } from "../../api/commits";

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import type { Source } from "../../api/archive";
 import type { Entry } from "../../api/entry";
 import { contentHash } from "../../platform/hashes";
-import { withLock } from "../../platform/lock";
+import { withLockSync } from "../../platform/lock";
 import { once } from "../../platform/once";
 import { currentBranch } from "../../workspace/git";
 import { citationsOf, overlapsAny, sourceOf } from "../records/citations";
@@ -11,7 +11,7 @@ import { makeLocalFolder } from "../store/folders";
 import type { Layout } from "../store/layout";
 import { readPortable, writePortable } from "../store/portable-json";
 
-const FILE = "shared.json";
+export const SHARED_FILE = "shared.json";
 
 /** By a note's id. `branch` is a hash, so that no recorded words are here. */
 type Saved = Record<string, { sources?: Source[]; branch?: string } | undefined>;
@@ -24,11 +24,16 @@ export class SharedNotes {
 
   constructor(private readonly layout: Layout) {}
 
-  async add(id: string, sources: Source[]): Promise<void> {
+  /** Every change to the file goes through here. */
+  static locked(layout: Layout, write: () => void): void {
+    withLockSync(layout.localFile("shared.lock"), write);
+  }
+
+  add(id: string, sources: Source[]): void {
     makeLocalFolder(this.layout);
-    await withLock(this.layout.localFile("shared.lock"), () => {
+    SharedNotes.locked(this.layout, () => {
       const all = { ...this.read(), [id]: { sources, branch: this.branch() } };
-      writePortable(this.layout, [FILE], all, { durable: true });
+      writePortable(this.layout, [SHARED_FILE], all, { durable: true });
     });
   }
 
@@ -65,7 +70,7 @@ export class SharedNotes {
   /** A copy that came through git could pass anyone's lesson off as the person's own. */
   private read(): Saved {
     const { layout } = this;
-    const saved = readPortable<Saved>(layout, FILE);
-    return saved && !this.trackedTest()(layout.pathOf(layout.localFile(FILE))) ? saved : {};
+    const saved = readPortable<Saved>(layout, SHARED_FILE);
+    return saved && !this.trackedTest()(layout.pathOf(layout.localFile(SHARED_FILE))) ? saved : {};
   }
 }

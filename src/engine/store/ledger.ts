@@ -61,6 +61,11 @@ export class Ledger {
     this.file = layout.ledgerFile;
   }
 
+  /** Every change to the file goes through here: a line that is appended while it is being rewritten would be lost. */
+  static locked(layout: Layout, write: () => void): void {
+    withLockSync(layout.localFile("ledger.lock"), write);
+  }
+
   /** The same array for as long as the file is unchanged. */
   decisions(): Decision[] {
     try {
@@ -127,7 +132,7 @@ export class Ledger {
   revise(change: (decision: Decision) => Decision | undefined): void {
     if (!existsSync(this.file)) return;
     this.layout.assertOwn(this.file);
-    this.locked(() => {
+    Ledger.locked(this.layout, () => {
       const decisions = this.history();
       const changed = decisions.map(change);
       const erasedIds = new Set<string | undefined>(decisions.filter((_, at) => !changed[at]).map(({ id }) => id));
@@ -140,17 +145,12 @@ export class Ledger {
     makeLocalFolder(this.layout);
     this.layout.assertOwn(this.file);
     // The leading break ends any line that a killed writer left unfinished.
-    this.locked(() => appendFileSync(this.file, `\n${this.lineOf(decision)}`, { ...OWNER_FILE, flush: true }));
+    Ledger.locked(this.layout, () => appendFileSync(this.file, `\n${this.lineOf(decision)}`, { ...OWNER_FILE, flush: true }));
   }
 
   private lineOf(decision: Decision): string {
     const path = this.layout.localFolderOf(decision.path) ? this.layout.portable(decision.path) : decision.path;
     return JSON.stringify({ ...decision, path });
-  }
-
-  /** A line that is appended while the file is being rewritten would be lost. */
-  private locked(write: () => void): void {
-    withLockSync(this.layout.localFile("ledger.lock"), write);
   }
 
   /** A rule that was added since masks the entry anew, and changes its id. Its text must still be recognised. */

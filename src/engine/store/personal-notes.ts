@@ -8,26 +8,13 @@ import { compareText } from "../../platform/strings";
 import { personalDir } from "../../platform/user-paths";
 import { writeWhole } from "../../platform/whole-file";
 import type { Redactor } from "../redaction/redactor";
-import {
-  declaredTags,
-  findFences,
-  firstField,
-  frontMatterOfLines,
-  isSet,
-  plainFields,
-  withField,
-  type Fields,
-  type FieldValue,
-} from "../text/fields";
-import { findNumericDate } from "../text/numeric-dates";
+import { declaredTags, findFences, firstField, isSet, plainFields, type Fields } from "../text/fields";
 import { checksumOf, isEntryId, newLastingId } from "./entry-id";
 import { dateOfNote } from "./note-dates";
 
 /** One file of the person's own folder. These are read afresh each time, so that no workspace holds a copy. */
 export interface PersonalNote {
   name: string;
-  /** The lines of its front matter, as written. */
-  head: string[];
   fields: Fields;
   /** As written. Only `entry` is masked. */
   body: string;
@@ -68,20 +55,26 @@ export function standingPersonalNotes(redact: Redactor): PersonalNote[] {
   return readPersonalNotes(redact).filter(({ entry, isForgotten }) => !isForgotten && !entry.unconfirmed);
 }
 
+/** The one that says the same, by the checksum that `twinsOf` goes by for a project's notes. */
+export function twinAmong(personal: PersonalNote[], body: string): PersonalNote | undefined {
+  const checksum = checksumOf(body);
+  return personal.find((note) => checksumOf(note.body) === checksum);
+}
+
 /** The one that is a copy of a project's entry with these bare words. It is said in that entry's place, whatever called the entry up. */
 export function copyAmong(personal: PersonalNote[], words: string): PersonalNote | undefined {
   return personal.find(({ entry }) => `\n\n${entry.text}\n\n`.includes(`\n\n${words}\n\n`));
 }
 
-/** Hooks read these, so unlike `parseNote` it loads no library for Markdown, YAML or dates. A personal note is one entry. */
+/** Hooks read these, so unlike `parseNote` it loads no library for Markdown or YAML. A personal note is one entry. */
 export function parsePersonalNote(name: string, content: string, modified: Date, redact: Redactor): PersonalNote {
   const lines = splitLines(content);
-  const { close, block: head } = findFences(lines);
+  const { close, block } = findFences(lines);
   const first = lines.findIndex((line, at) => at > close && line.trim() !== "");
   const body = first < 0 ? "" : lines.slice(first).join("\n").trimEnd();
-  const fields = plainFields(head);
+  const fields = plainFields(block);
   const [text, id] = [redact(body, { keepContacts: true }), firstField(fields, "id") ?? ""];
-  const created = dateOfNote(name, fields, lines.slice(close + 1), { find: findNumericDate });
+  const created = dateOfNote(name, fields, lines.slice(close + 1));
   const entry: MarkedEntry = {
     id: isEntryId(id) ? id : newLastingId(name),
     path: join(personalDir(), name).replaceAll(sep, "/"),
@@ -100,15 +93,10 @@ export function parsePersonalNote(name: string, content: string, modified: Date,
     ...(!created && { undated: true }),
     ...(isSet(fields, "unconfirmed") && { unconfirmed: true }),
   };
-  return { name, head, fields, body, entry, isForgotten: isSet(fields, "retracted") };
+  return { name, fields, body, entry, isForgotten: isSet(fields, "retracted") };
 }
 
-/** A field that is set to nothing is removed. Every other line stays. */
-export function writePersonalNote(
-  { name, head, body }: Pick<PersonalNote, "name" | "head" | "body">,
-  fields: Record<string, FieldValue>,
-): void {
-  const lines = Object.entries(fields).reduce((block, [key, value]) => withField(block, key, value), head);
+export function createPersonalNote(name: string, content: string): void {
   mkdirSync(personalDir(), OWNER_FOLDER);
-  writeWhole(join(personalDir(), name), `${frontMatterOfLines(lines)}\n${body}\n`);
+  writeWhole(join(personalDir(), name), content);
 }

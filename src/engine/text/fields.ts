@@ -1,3 +1,4 @@
+import { splitAfterLineBreaks, splitLines } from "../../platform/decode-text";
 import { parseJson } from "../../platform/json";
 
 // Front matter as far as it can be read and written with no YAML parser, which a hook does not have.
@@ -106,7 +107,7 @@ export function declaredTags(fields: Fields): string[] {
 export function withoutField(block: string[], key: string): string[] {
   let isOld = false;
   return block.filter((line) => {
-    if (/^[^\s-]/.test(line)) isOld = line.split(":")[0].trim().toLowerCase() === key;
+    if (/^[^\s\]-]/.test(line)) isOld = line.split(/[:=]/)[0].trim().toLowerCase() === key;
     return !isOld;
   });
 }
@@ -114,13 +115,31 @@ export function withoutField(block: string[], key: string): string[] {
 /** A list's items are texts, or groups of named texts. */
 export type FieldValue = string | number | true | (string | object)[] | undefined;
 
-/** The lines with one top-level key set, or removed if it has no value. `lineBreak` is for lines that carry their own. */
-export function withField(block: string[], key: string, value: FieldValue, lineBreak = ""): string[] {
-  const others = withoutField(block, key);
-  const field = yamlField(key, value).match(/[^\n]+/g) ?? [];
-  // Git cannot merge lines that two branches add in one place, so each decision has a place of its own.
-  const at = { pinned: 0, retracted: others.findIndex((line) => /^id\s*:/i.test(line)) + 1 }[key] ?? others.length;
-  return others.toSpliced(at, 0, ...field.map((line) => line + lineBreak));
+/** A note's text with these top-level keys set, or removed where they have no value. Every other character stays. */
+export function withFields(text: string, fields: Record<string, FieldValue>): string {
+  const [lines, lineBreak] = [splitAfterLineBreaks(text), lineBreakOf(text)];
+  const { open, close, isToml } = findFences(splitLines(text));
+  if (close < 0) return yamlFields(fields).length > 0 ? `${frontMatter(fields)}\n`.replaceAll("\n", lineBreak) + text : text;
+  let block = lines.slice(open + 1, close);
+  for (const [key, value] of Object.entries(fields)) {
+    const others = withoutField(block, key);
+    const field = isToml && value !== undefined ? `${key} = ${JSON.stringify(value)}` : yamlField(key, value);
+    // Git cannot merge lines that two branches add in one place, so each decision has a place of its own.
+    const at = { pinned: 0, retracted: others.findIndex((line) => /^id\s*:/i.test(line)) + 1 }[key] ?? others.length;
+    // In TOML, a key after a table's heading would be that table's.
+    block = others.toSpliced(isToml ? 0 : at, 0, ...(field.match(/[^\n]+/g) ?? []).map((line) => line + lineBreak));
+  }
+  return [...lines.slice(0, open + 1), ...block, ...lines.slice(close)].join("");
+}
+
+/** A note's text with other words below its front matter. */
+export function withBody(text: string, body: string): string {
+  const head = splitAfterLineBreaks(text).slice(0, findFences(splitLines(text)).close + 1);
+  return head.join("") + `${head.length > 0 ? "\n" : ""}${body}\n`.replaceAll("\n", lineBreakOf(text));
+}
+
+function lineBreakOf(text: string): string {
+  return /\r\n?|\n/.exec(text)?.[0] ?? "\n";
 }
 
 /** Empty for a field that has no value. */

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { evidenceLines } from "../../../api/entry";
 import { FROM_A_LESSON, INSIGHTS, OPEN_KINDS, type InsightKind } from "../../../api/insights";
+import { authorityOf } from "../../../api/lessons";
 import { groupBy } from "../../../platform/grouping";
 import { inline } from "../../../platform/markdown";
 import { placeOfInsight, PLACES } from "../../../workspace/memory-folder";
@@ -67,12 +68,12 @@ function keyFindings({ findings }: Knowledge, relations: Relations, context: Doc
     1.5 * Math.max(...group.map(({ lesson }) => lesson?.importance ?? 0)) ||
     2 * agentsOf(group).length + Math.min(3, new Set(group.map(({ session }) => session)).size);
   // Of two that contradict, the contradictions list has both. Here the lesser would only read as a second truth.
-  const standing = (group: Group): number =>
-    group[0].lesson?.isTheirs ? Infinity : group[0].lesson?.origin === "person" ? Number.MAX_SAFE_INTEGER : group.length;
+  const authority = ([{ lesson }]: Group): number => authorityOf(lesson);
+  const backing = (group: Group): number => (authority(group) > 0 ? 0 : group.length);
   const isOutweighed = (group: Group): boolean =>
     relations
       .opponentsOf(group)
-      .some((rival) => standing(rival) > standing(group) || (standing(rival) === standing(group) && timeOf(rival) > timeOf(group)));
+      .some((rival) => (authority(rival) - authority(group) || backing(rival) - backing(group) || timeOf(rival) - timeOf(group)) > 0);
   const candidates = findings
     .filter((group) => !isOutweighed(group))
     .map((group) => ({

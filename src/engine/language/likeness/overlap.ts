@@ -9,6 +9,7 @@
 //   changes       Does a later statement undo an earlier one?
 //   settles       Does a statement settle an open item?
 //   already-said  Does a lesson repeat or reverse another?
+// `originalAmong`, `twinsOf`, `twinAmong`, `copyAmong` and `saidInTest` judge no likeness: they go by equal words, and stand beside what they look up.
 // Finding the few among many that fit a query or a prompt takes an index, and is for ranking/ and delivery/subject-gate.ts.
 
 /** The cosine of two sets. */

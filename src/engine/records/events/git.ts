@@ -1,4 +1,5 @@
 import { commitId } from "../../../api/commits";
+import type { Entry } from "../../../api/entry";
 import type { GitEvent } from "../../../api/events";
 import { codeSpan } from "../../../platform/markdown";
 import { count, oneLine } from "../../../platform/strings";
@@ -52,6 +53,11 @@ export const git: SelfCondensingKind<Git, "operation"> = {
     files: files.split("\n").filter(Boolean),
   }),
 };
+
+/** For an entry of this kind. `write` puts the subject on a line of its own. */
+export function isCommitOf(subject: string, { title, text }: Pick<Entry, "title" | "text">): boolean {
+  return title.includes(headingFor(git.headings, { operation: "commit" })) && text.includes(`\n${subject}\n`);
+}
 
 /** It throws edits away, and is no move. */
 export function isResetInPlace({ operation, message }: Pick<Git, "operation" | "message">): boolean {

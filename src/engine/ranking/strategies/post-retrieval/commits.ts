@@ -1,6 +1,5 @@
 import type { Entry } from "../../../../api/entry";
-import { headingFor } from "../../../records/events/event-kind";
-import { git } from "../../../records/events/git";
+import { isCommitOf } from "../../../records/events/git";
 import { committedSubjectsIn } from "../../../shell/git-command";
 import type { Strategy } from "../../stages";
 
@@ -33,6 +32,6 @@ export const commits: Strategy<"post-retrieval", typeof DEFAULTS> = {
 
 /** By its subject, which outlasts a rebase. */
 function tellsOf({ event, verdict, title, text }: Entry, commit: Entry): boolean {
-  if (event === "git") return title.includes(headingFor(git.headings, { operation: "commit" })) && text.includes(`\n${commit.title}\n`);
+  if (event === "git") return isCommitOf(commit.title, { title, text });
   return event === "exec" && verdict !== "failed" && committedSubjectsIn(text).includes(commit.title);
 }
