@@ -262,7 +262,7 @@ export class EntryStatus {
       markForgotten(resolved, table.item(slot).entry, retold.id);
     catalog.collection.hidden = new Set(forgottenItems().map(({ slot }) => slot));
     const isAgents = (entry: Entry): boolean => this.isAgents(entry);
-    const outdated = new OutdatedNotes(catalog, resolved, isAgents);
+    const outdated = new OutdatedNotes(catalog, this.options.layout, resolved, isAgents);
     const overruled = new OverruledSources({ ...this.options, resolved, isAgents });
     this.cached = { version: catalog.version, decisions, resolved, outdated, overruled };
     return this.cached;

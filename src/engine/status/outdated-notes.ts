@@ -4,6 +4,8 @@ import { inline } from "../../platform/markdown";
 import { compareText } from "../../platform/strings";
 import type { Catalog } from "../index/catalog";
 import type { Statements, Undoing } from "../language/likeness/changes";
+import type { Layout } from "../store/layout";
+import { filesListedBy } from "../store/listed-files";
 import { documentOf } from "../store/path-facts";
 import { ChangeFinder } from "./change-finder";
 import { isCurrentIn, type Resolved } from "./resolve-decisions";
@@ -29,6 +31,7 @@ export class OutdatedNotes {
 
   constructor(
     private readonly catalog: Catalog,
+    private readonly layout: Layout,
     private readonly resolved: Resolved,
     private readonly isAgents: (entry: Entry) => boolean,
   ) {}
@@ -42,7 +45,7 @@ export class OutdatedNotes {
     const pairs = notes.flatMap((old) =>
       (this.finder ??= new ChangeFinder(catalog))
         .near(old)
-        .filter(({ entry }) => isCurrentIn(this.resolved, entry) && mayOutdate(entry, old, this.isAgents))
+        .filter(({ entry }) => isCurrentIn(this.resolved, entry) && mayOutdate(entry, old, this.layout, this.isAgents))
         .map(({ entry }) => ({ old, by: entry })),
     );
     if (pairs.length === 0) return outdated;
@@ -73,9 +76,10 @@ export class OutdatedNotes {
   }
 }
 
-function mayOutdate(change: Entry, old: Entry, isAgents: (entry: Entry) => boolean): boolean {
+function mayOutdate(change: Entry, old: Entry, layout: Layout, isAgents: (entry: Entry) => boolean): boolean {
   if (isAgents(change) && !isAgents(old)) return false;
-  if (change.files?.length && old.files?.length && !change.files.some((file) => old.files?.includes(file))) return false;
+  const [ours, theirs] = [change, old].map((entry) => filesListedBy(entry, layout));
+  if (ours.length > 0 && theirs.length > 0 && !ours.some((file) => theirs.includes(file))) return false;
   // An undated note may be much older than its file, and a daily note is dated at the start of its day.
   const [said, changed] = [new Date(old.timestamp), new Date(change.timestamp)];
   const isWholeDay = changed.getHours() + changed.getMinutes() + changed.getSeconds() === 0;
