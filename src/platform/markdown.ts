@@ -160,3 +160,8 @@ export function addressesIn(text: string): string[] {
 export function withoutBold(markdown: string): string {
   return markdown.replace(/(?<![\w/\\])\*\*([^\s/*](?:[^*\n]|\*(?!\*)){0,300})(?<!\s)\*\*/g, "$1");
 }
+
+/** Where tags and links count. */
+export function outsideCode(text: string): string {
+  return text.replace(FENCED_BLOCK, " ").replace(CODE_SPAN, " ");
+}

@@ -34,6 +34,17 @@ test("a shared lesson stands alone in a teammate's clone, as the team's", async 
   expect((await memory.context({ query: "refunds" })).text).toContain(`[team] ${LESSONS.cents}`);
 });
 
+test("a context gives no key finding whose lesson says something else by now", async () => {
+  const { memory, read, write } = await hooked(LESSON_SESSION);
+  await memory.applyBatch(JSON.stringify(answerTo((await memory.nextBatch()).prompt)));
+  const { path } = (await memory.lessons()).find(({ text }) => text === LESSONS.redis);
+  write({ [path]: read(path).replace("change hourly", "change daily") });
+  const { text } = await memory.context({ query: "caching tariffs in Redis" });
+  expect(read("memory/insights/key_findings.md")).toContain(LESSONS.redis);
+  expect(text).toContain("change daily");
+  expect(text).not.toContain(LESSONS.redis);
+});
+
 test("its author still reaches its sources, and erasing them names it", async () => {
   const { memory, rule, paths } = await shared();
   const lesson = (await memory.lessons()).find(({ id }) => id === rule.id);

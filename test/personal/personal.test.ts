@@ -177,6 +177,11 @@ test.each([
   expect(readFileSync(path, "utf8")).toBe((above + below).replace("ID", id));
 });
 
+test("its tags are read as a workspace note's are", () => {
+  const { entry } = parsePersonalNote("a.md", '---\ntags: "#git #style"\n---\nNo `a #b` in #commits.', new Date(), (text) => text);
+  expect(entry.tags).toEqual(["git", "style", "commits"]);
+});
+
 test("the same words on other lines make no second note", async () => {
   expect((await saved()).id).toBe((await saved({ text: RULE.replace(" ", "\n") })).id);
 });

@@ -3,12 +3,12 @@ import { hasPinMark, TITLE_SEPARATOR, type Entry } from "../../api/entry";
 import { isLessonKind, ORIGINS, USUAL_IMPORTANCE, type LessonFacts } from "../../api/lessons";
 import { LIMITS } from "../../api/limits";
 import { MemoryError } from "../../platform/errors";
-import { CHECKBOX, CODE_SPAN, FENCED_BLOCK, linkTargetsIn, LISTED } from "../../platform/markdown";
+import { CHECKBOX, linkTargetsIn, LISTED, outsideCode } from "../../platform/markdown";
 import { oneLine } from "../../platform/strings";
 import { isYaml } from "../../workspace/memory-folder";
 import { RECORDER } from "../records/record-format";
 import { eventFactsOf } from "../records/roles";
-import { declaredTags, firstField, isSet, listField, type Fields } from "../text/fields";
+import { firstField, isSet, listField, tagsOf, type Fields } from "../text/fields";
 import { checksumOf, entryId, isLastingId } from "./entry-id";
 import { readFrontMatter, type FrontMatter } from "./front-matter";
 import { dateOfNote, dateUnder } from "./note-dates";
@@ -112,7 +112,6 @@ export function parseNote({ path, lines, unmasked, mtime, isDoc, isIdTaken, keep
   const pieces = lesson ? body : [...frontMatterPieces(lines, frontMatter, body.length === 0), ...body];
   const declaredTitle = firstField(fields, "title", "name")?.replace(PLACEHOLDER, "").replace(/\s+/g, " ").slice(0, 300) || undefined;
   const { agent, session, date: noteDate } = labelsOf({ path, lines, place, fields, close }, warn);
-  const noteTags = declaredTags(fields);
   const lastingId = isOurs && !isIdTaken?.(declaredId) ? declaredId : undefined;
   const repeats = new Map<string, number>();
 
@@ -121,7 +120,7 @@ export function parseNote({ path, lines, unmasked, mtime, isDoc, isIdTaken, keep
     const repeat = repeats.get(hash) ?? 0;
     repeats.set(hash, repeat + 1);
     const date = dateUnder(headings, noteDate, warn);
-    const prose = text.replace(FENCED_BLOCK, " ").replace(CODE_SPAN, " ");
+    const prose = outsideCode(text);
     const above = declaredTitle && declaredTitle !== headings[0] ? [declaredTitle, ...headings] : headings;
     // In the title, a table's header is searched and shown with its rows, and their text stays the lines of the file.
     const title = (columns ? [...above, columns] : above).join(TITLE_SEPARATOR);
@@ -139,9 +138,7 @@ export function parseNote({ path, lines, unmasked, mtime, isDoc, isIdTaken, keep
       ...(date ? {} : { undated: true }),
       session,
       agent,
-      tags: [...new Set([...noteTags.slice(0, 50), ...(prose.match(/(?<=^|\s)#\p{L}[\p{L}\p{N}_/-]*/gu) ?? [])].map(bareTag))].filter(
-        Boolean,
-      ),
+      tags: tagsOf(fields, prose),
       links: linkTargetsIn(prose),
       files: listField(fields, "files")?.slice(0, 50),
       document: place.document,
@@ -228,8 +225,4 @@ function runsOf(texts: string[], lines: string[]): [start: number, end: number][
     const start = lines.findIndex((_, at) => run.every((line, offset) => lines[at + offset]?.trimEnd() === line.trimEnd()));
     return start < 0 ? [] : [[start, start + run.length]];
   });
-}
-
-function bareTag(tag: string): string {
-  return tag.replace(/^#/, "").slice(0, 100);
 }

@@ -3,12 +3,13 @@ import { join, sep } from "node:path";
 import type { MarkedEntry } from "../../api/entry";
 import { decodeText, splitLines } from "../../platform/decode-text";
 import { listFolder } from "../../platform/list-folder";
+import { outsideCode } from "../../platform/markdown";
 import { OWNER_FOLDER } from "../../platform/owner-only";
 import { compareText } from "../../platform/strings";
 import { personalDir } from "../../platform/user-paths";
 import { writeWhole } from "../../platform/whole-file";
 import type { Redactor } from "../redaction/redactor";
-import { declaredTags, findFences, firstField, isSet, plainFields, type Fields } from "../text/fields";
+import { findFences, firstField, isSet, plainFields, tagsOf, type Fields } from "../text/fields";
 import { checksumOf, isEntryId, newLastingId } from "./entry-id";
 import { dateOfNote } from "./note-dates";
 
@@ -85,7 +86,7 @@ export function parsePersonalNote(name: string, content: string, modified: Date,
     layer: "note",
     sourceType: "long_term",
     timestamp: (created ?? modified).toISOString(),
-    tags: declaredTags(fields).map((tag) => redact(tag)),
+    tags: tagsOf(fields, outsideCode(text)).map((tag) => redact(tag)),
     links: [],
     hash: checksumOf(text),
     position: 0,

@@ -97,10 +97,13 @@ export function declaredDates(fields: Fields): string[] {
   return keys.flatMap((key) => fields.get(key) ?? []).map((text) => text.replace(/^(20\d{6})(\d{4}|\d{6})$/, "$1T$2"));
 }
 
-export function declaredTags(fields: Fields): string[] {
-  return ["tags", "tag", "keywords", "categories"]
+/** Those of the front matter, and the hashtags in an entry's text, which is given without its code. */
+export function tagsOf(fields: Fields, prose: string): string[] {
+  const declared = ["tags", "tag", "keywords", "categories"]
     .flatMap((key) => fields.get(key) ?? [])
     .flatMap((tags) => tags.split(/\s*,\s*|\s+(?=#)/));
+  const hashtags = prose.match(/(?<=^|\s)#\p{L}[\p{L}\p{N}_/-]*/gu) ?? [];
+  return [...new Set([...declared.slice(0, 50), ...hashtags].map((tag) => tag.replace(/^#/, "").slice(0, 100)))].filter(Boolean);
 }
 
 /** The lines without one top-level key and all that is under it. */
