@@ -37,9 +37,9 @@ function bundles({ outdir, target, sourcemap = false }) {
     {
       ...commonJs,
       entryPoints: { hook: "src/agents/hook/cached-start.ts", "hook-main": "src/agents/hook/main.ts" },
-      // Every byte is parsed at each step of an agent. A hook's events carry no note, so that parser is never reached.
+      // Every byte is parsed at each step of an agent. A hook's events carry no time and no note, so those parsers are never reached.
       minify: true,
-      external: ["yaml"],
+      external: ["chrono-node", "yaml"],
     },
     {
       ...shared,

@@ -25,7 +25,8 @@ test.each([
   ["11.02.2026", "2026-02-11"],
   ["2026-02-11", "2026-02-11"],
   ["Feb 11, 2026", "2026-02-11"],
-  ["11th of February 2026", "2026-02-11"],
+  ["11 February 2026", "2026-02-11"],
+  ["Week 6 - Feb 2026", "2025-06-01"],
   ["Feb 11", "2025-06-01"],
   ["March 2026", "2025-06-01"],
   ["soon", "2026-03-04", "2026-03-04-commits.md"],
@@ -194,13 +195,17 @@ test.each([[[]], [["package.json"]]])("a rule that was copied from the project i
   for (const text of [await give("start"), (await memory.context({ query: "open a pull request" })).text]) expect(text.split(RULE)).toHaveLength(2);
 });
 
-test("a pinned note is given once, also when other personal notes crowd out its copy", async () => {
+test("a comment after `retracted: false` does not forget a personal note", () => {
+  expect(parsePersonalNote("a.md", "---\nretracted: false # keep\n---\nNo emoji.\n", new Date(0), (text) => text).isForgotten).toBe(false);
+});
+
+test("a pinned note is given, also when other personal notes crowd out its copy", async () => {
   const memory = await (await hooked()).open({ attended: true });
   const { id } = await memory.remember({ text: RULE });
   await memory.pin({ id, pinned: true });
   await memory.share(id, { personal: true });
   for (const topic of ["tabs", "quotes", "commas", "braces"]) await memory.remember({ text: `Mind the ${topic}. ${"They matter a lot. ".repeat(40)}`, personal: true });
-  expect((await memory.context({ query: "zebra", maxTokens: 600 })).text.split(RULE)).toHaveLength(2);
+  expect((await memory.context({ query: "zebra", maxTokens: 600 })).text).toContain(RULE);
 });
 
 test.each([["howto", ""], [undefined, ""], ["conventions", " It saves a round.".repeat(70)]])("a copied note of the kind %s is said once where it is asked for", async (kind, more) => {

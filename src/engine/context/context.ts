@@ -146,10 +146,10 @@ async function readingOfMarkdown(services: ContextServices, { successors }: Sear
   return { source, isGivable: (entry) => !isReplaced(entry, successors) && saysSomething(entry) };
 }
 
-/** Personal notes lead the rules. A copy takes its original's score, so that it gets room where that was the answer. */
+/** Personal notes lead the rules. A copy takes its original's score, so that it gets room where that was the answer. A pinned original stays, since its copy may not fit. */
 function withPersonal(material: Material, personal: PersonalNote[], { catalog }: ContextServices): Material {
   if (personal.length === 0) return material;
-  const { rules, lessons, pinned, wanted } = material;
+  const { rules, lessons, wanted } = material;
   const copyOf = (entry: Entry): Entry | undefined => copyAmong(personal, bareWordsOf(entry, catalog.records.get(entry.path)))?.entry;
   const uncopied = <Item extends { entry: Entry }>(items: Item[]): Item[] => items.filter(({ entry }) => !copyOf(entry));
   const scores = new Map(material.scores);
@@ -157,12 +157,9 @@ function withPersonal(material: Material, personal: PersonalNote[], { catalog }:
     const [copy, score] = [copyOf(entry), scores.get(entry.id)];
     if (copy && score) scores.set(copy.id, score);
   }
-  // A pinned original has room of its own, which its copy may not get.
-  const pinnedCopies = new Set([...pinned.chosen, ...pinned.notes].map(copyOf));
-  const own = personal.filter(({ entry }) => !pinnedCopies.has(entry));
   return {
     ...material,
-    rules: [...own.map(({ entry }) => ({ entry, line: tagged(["personal"], entry.text) })), ...uncopied(rules)],
+    rules: [...personal.map(({ entry }) => ({ entry, line: tagged(["personal"], entry.text) })), ...uncopied(rules)],
     lessons: uncopied(lessons),
     wanted: uncopied(wanted),
     scores,

@@ -4,6 +4,7 @@ import { PIN_MARK } from "../../api/entry";
 import { folderStamp, SLOWEST_TICK_MS } from "../../platform/file-stamp";
 import { contentHash } from "../../platform/hashes";
 import { readJson } from "../../platform/json-file";
+import { isNoteFile } from "../../workspace/memory-folder";
 import type { Storage } from "../index/storage";
 import type { Layout } from "../store/layout";
 import { filesUnder } from "../store/memory-files";
@@ -28,7 +29,7 @@ interface Services {
 /** Those with a pinned statement, and those that the rules load into every context. Only a digest that has changed is read. */
 export async function pinnedDigests({ layout, storage }: Services): Promise<string[]> {
   const folder = layout.localDir("digest");
-  const names = layout.contains(folder) ? filesUnder(folder).filter((name) => name.endsWith(".md")) : [];
+  const names = layout.contains(folder) ? filesUnder(folder).filter(isNoteFile) : [];
   if (names.length === 0) return [];
   const now: Saved = { folder: folderStamp(folder), readUpTo: Date.now() - SLOWEST_TICK_MS, pinned: [] };
   const saved = storage.read([FILE], readJson<Saved>);

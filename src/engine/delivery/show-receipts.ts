@@ -7,6 +7,7 @@ import type { Catalog } from "../index/catalog";
 import { claimOf } from "../records/citations";
 import type { EntryStatus } from "../status/entry-status";
 import type { Layout } from "../store/layout";
+import { isSameSession } from "../store/isolation";
 import { placeOf, readReceipts } from "./receipts";
 
 /** Receipts name what was given, and the index says what that is. */
@@ -28,7 +29,8 @@ export function showReceipts(
     const label = item.id === HANDOVER_ID ? "Hand-over: " : entry.event === "exec" ? "Fix for: " : "";
     return { ...item, text: oneLine(label + words, SHOWN.given), path: entry.path, line: entry.startLine };
   };
-  return readReceipts(layout, session)
+  return readReceipts(layout)
+    .filter((receipt) => session === undefined || isSameSession(receipt.session, session))
     .filter(({ items }) => items.length > 0)
     .reverse()
     .slice(0, limit)

@@ -4,7 +4,7 @@ import { DAY_MS } from "../../platform/local-time";
 import { currentBranch } from "../../workspace/git";
 import type { Consent } from "../capture/consent";
 import { saidInTest, type Withdrawn } from "../status/withdrawn";
-import { isSameSession, passesIsolation, sessionSeenBy } from "../store/isolation";
+import { isAgent, isSameSession, passesIsolation, sessionSeenBy } from "../store/isolation";
 import { Ledger } from "../store/ledger";
 import { chooseLive } from "./choose";
 import { recentSessions, type RecentSession, type RecordServices } from "./recent-sessions";
@@ -78,7 +78,7 @@ export function handoverOf(occasion: Occasion, services: HandoverServices, withd
 }
 
 function isReader(each: { agent: string; session: string }, { agent, session }: Occasion): boolean {
-  return isSameSession(each.session, session) && (agent === undefined || each.agent.toLowerCase() === agent.toLowerCase());
+  return isSameSession(each.session, session) && isAgent(agent, each.agent);
 }
 
 function readableBy(occasion: Occasion, recent: RecentSession[], services: HandoverServices): RecentSession[] {

@@ -1,7 +1,7 @@
 import { LAYERS, type Entry, type Layer } from "../../api/entry";
 import type { SearchRequest } from "../../api/memory";
 import { MemoryError } from "../../platform/errors";
-import { isSameSession, passesIsolation, sessionSeenBy, type IsolationServices } from "../store/isolation";
+import { isAgent, isSameSession, passesIsolation, sessionSeenBy, type IsolationServices } from "../store/isolation";
 import { parseTime } from "../text/parse-time";
 
 export interface Filter {
@@ -80,10 +80,6 @@ export function passesWho(
 ): boolean {
   if (except && isSameSession(except.session, each.session) && isAgent(except.agent, each.agent)) return false;
   return passesIsolation(isolatedTo, each) && isAgent(agent, each.agent) && (!session || isSameSession(session, each.session));
-}
-
-function isAgent(wanted?: string, label?: string): boolean {
-  return !wanted || wanted.toLowerCase() === label?.toLowerCase();
 }
 
 function parseLayer(text: string): Layer {

@@ -19,3 +19,8 @@ export function passesIsolation(only: string | undefined, { session, layer }: { 
 export function isSameSession(one: string | undefined, other: string | undefined): boolean {
   return one !== undefined && one.toLowerCase() === other?.toLowerCase();
 }
+
+/** In any case. With no name wanted, any agent is it. */
+export function isAgent(wanted?: string, label?: string): boolean {
+  return !wanted || wanted.toLowerCase() === label?.toLowerCase();
+}

@@ -1,23 +1,27 @@
 import { epochIn, hourOfDay, localDay } from "../../platform/local-time";
 import { statedDateIn } from "../text/date-lines";
 import { declaredDates, type Fields } from "../text/fields";
-import { findDate, withPlainSigns, type FoundDate } from "../text/dates";
+import { withPlainSigns, type findNumericDate, type FoundDate } from "../text/numeric-dates";
 import { inNamedZone } from "../text/zone-names";
 
 /** Anything else in such a key is a template's placeholder, a year alone or another language, and nothing for its writer to mend. */
 const MEANT_AS_A_DAY = /^\d{4}-\d\d?-\d\d?(?!\d)(?<!^000.*)/;
 
-type Warn = (message: string) => void;
+interface DateReading {
+  /** `findDate`, which loads a parser for the names of months. Hooks read personal notes, so those get `findPlainDate`. */
+  find: typeof findNumericDate;
+  warn?: (message: string) => void;
+}
 
 /** The date that a note gives itself: in front matter, on a `Date:` line near the top, or in its path. */
-export function dateOfNote(path: string, fields: Fields, body: string[], warn?: Warn): Date | undefined {
+export function dateOfNote(path: string, fields: Fields, body: string[], { find, warn }: DateReading): Date | undefined {
   const declared = declaredDates(fields);
   const doubts: string[] = [];
   const stated = body.slice(0, 12).flatMap((line) => statedDateIn(line) ?? []);
   for (const text of [...declared, ...stated, path.slice(path.lastIndexOf("/") + 1), path]) {
     const counted = declared.includes(text) && epochIn(text);
     if (counted) return counted;
-    const found = findDate(text);
+    const found = find(text);
     if (typeof found === "object") return found.date;
     if (found === "ambiguous") doubts.push(ambiguous(text));
     else if (declared.includes(text) && MEANT_AS_A_DAY.test(text))
@@ -29,10 +33,10 @@ export function dateOfNote(path: string, fields: Fields, body: string[], warn?: 
 }
 
 /** Logs date their sections: `## 2026-02-11`, then `### 14:30`. */
-export function dateUnder(headings: string[], noteDate: Date | undefined, warn?: Warn): Date | undefined {
+export function dateUnder(headings: string[], noteDate: Date | undefined, { find, warn }: DateReading): Date | undefined {
   let date = noteDate;
   for (const heading of headings) {
-    const found = findDate(heading);
+    const found = find(heading);
     const clock = /^\[?([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?(?!\d) ?([ap](?:m\b|\.m\.))?/i.exec(withPlainSigns(heading));
     if (found === "ambiguous") {
       warn?.(ambiguous(heading));

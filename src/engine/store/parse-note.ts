@@ -8,6 +8,7 @@ import { oneLine } from "../../platform/strings";
 import { isYaml } from "../../workspace/memory-folder";
 import { RECORDER } from "../records/record-format";
 import { eventFactsOf } from "../records/roles";
+import { findDate } from "../text/dates";
 import { firstField, isSet, listField, tagsOf, type Fields } from "../text/fields";
 import { checksumOf, entryId, isLastingId } from "./entry-id";
 import { readFrontMatter, type FrontMatter } from "./front-matter";
@@ -84,7 +85,7 @@ export function labelsOf(
   const [agent, session] = [firstField(fields, "agent") ?? place.agent, firstField(fields, "session", "session_id") ?? place.session].map(
     (label) => label && oneLine(label, 200),
   );
-  return { agent, session, date: dateOfNote(path, fields, lines.slice(close + 1), warn) };
+  return { agent, session, date: dateOfNote(path, fields, lines.slice(close + 1), { find: findDate, warn }) };
 }
 
 export function parseNote({ path, lines, unmasked, mtime, isDoc, isIdTaken, keepApart = [] }: NoteText): ParsedNote {
@@ -119,7 +120,7 @@ export function parseNote({ path, lines, unmasked, mtime, isDoc, isIdTaken, keep
     const hash = checksumOf(text);
     const repeat = repeats.get(hash) ?? 0;
     repeats.set(hash, repeat + 1);
-    const date = dateUnder(headings, noteDate, warn);
+    const date = dateUnder(headings, noteDate, { find: findDate, warn });
     const prose = outsideCode(text);
     const above = declaredTitle && declaredTitle !== headings[0] ? [declaredTitle, ...headings] : headings;
     // In the title, a table's header is searched and shown with its rows, and their text stays the lines of the file.

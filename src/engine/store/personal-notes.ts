@@ -10,6 +10,7 @@ import { personalDir } from "../../platform/user-paths";
 import { writeWhole } from "../../platform/whole-file";
 import type { Redactor } from "../redaction/redactor";
 import { findFences, firstField, isSet, plainFields, tagsOf, type Fields } from "../text/fields";
+import { findPlainDate } from "../text/numeric-dates";
 import { checksumOf, isEntryId, newLastingId } from "./entry-id";
 import { dateOfNote } from "./note-dates";
 
@@ -67,7 +68,7 @@ export function copyAmong(personal: PersonalNote[], words: string): PersonalNote
   return personal.find(({ entry }) => `\n\n${entry.text}\n\n`.includes(`\n\n${words}\n\n`));
 }
 
-/** Hooks read these, so unlike `parseNote` it loads no library for Markdown or YAML. A personal note is one entry. */
+/** Hooks read these, so unlike `parseNote` it loads no library for Markdown, YAML or dates. A personal note is one entry. */
 export function parsePersonalNote(name: string, content: string, modified: Date, redact: Redactor): PersonalNote {
   const lines = splitLines(content);
   const { close, block } = findFences(lines);
@@ -75,7 +76,7 @@ export function parsePersonalNote(name: string, content: string, modified: Date,
   const body = first < 0 ? "" : lines.slice(first).join("\n").trimEnd();
   const fields = plainFields(block);
   const [text, id] = [redact(body, { keepContacts: true }), firstField(fields, "id") ?? ""];
-  const created = dateOfNote(name, fields, lines.slice(close + 1));
+  const created = dateOfNote(name, fields, lines.slice(close + 1), { find: findPlainDate });
   const entry: MarkedEntry = {
     id: isEntryId(id) ? id : newLastingId(name),
     path: join(personalDir(), name).replaceAll(sep, "/"),

@@ -1,99 +1,39 @@
-import { MONTH, SHORT_MONTHS, SHORT_WEEKDAYS, WEEKDAY } from "../../platform/calendar";
-import { hourOfDay, localDay, twoDigits } from "../../platform/local-time";
+import { strict } from "chrono-node/en";
+import { SHORT_MONTHS } from "../../platform/calendar";
+import { findNumericDate, withPlainSigns, type FoundDate } from "./numeric-dates";
 import { inNamedZone } from "./zone-names";
 
-export interface FoundDate {
-  date: Date;
-  hasTime: boolean;
-  start: number;
-  end: number;
-}
+const MONTH_NAME = new RegExp(String.raw`\b(?:${SHORT_MONTHS.join("|")})`, "i");
+const SPELLED_CLOCK = /\d(?:[:.]\d+)+(?: ?[ap]\.?m\b\.?)?|\d ?(?:[ap]\.?m\b\.?|o'?clock)/i;
 
-type Groups = Partial<Record<string, string>>;
-
-const BEFORE_TIME = String.raw`(?:T|,? +(?:(?:at|${SHORT_WEEKDAYS.join("|")}) )?|[_-]|(?<=[日일]))(?:上午|(?<afternoon>下午|晚上))? ?`;
-const CLOCK = String.raw`(?<hour>\d{1,2})(?<colon>[-:时点]?)(?<minute>\d{2})(?:\k<colon>(?<second>\d{2})(?<fraction>[.,]\d+)?)?(?!\d) ?(?<half>[ap](?:m\b|\.m\.))?`;
-/** Hours alone count only after a name, or as databases write them. In `14:30-15` and `10-00-00-12` they are something else. */
-const OFFSET = String.raw`[+-]\d\d:?\d\d|(?<=UTC|GMT)[+-]\d\d?(?::\d\d)?|(?<=:\d\d:\d\d(?:[.,]\d+)?)[+-]\d\d`;
-const ZONE = String.raw` ?(?<utc>Z\b|\(?(?:UTC|GMT))?(?:(?<offset>${OFFSET})(?!\d))?`;
-const TIME = `(?:${BEFORE_TIME}${CLOCK}${ZONE})?`;
-const YEAR = String.raw`(?<year>(?:19|20)\d{2})`;
-const YEAR_FIRST = new RegExp(
-  String.raw`(?<!\d)${YEAR} ?[-/._年년] ?(?<month>\d{1,2}) ?[-/._月월] ?(?<day>\d{1,2})(?!\d)(?: ?[日일])?${TIME}`,
-  "i",
-);
-const COMPACT = new RegExp(String.raw`(?<![\da-z])${YEAR}(?<month>\d{2})(?<day>\d{2})(?![\da-su-z])${TIME}`, "i");
-const YEAR_LAST = new RegExp(String.raw`(?<![\d.])(?<first>\d{1,2})(?<mark>[-/]|\. ?)(?<next>\d{1,2})\k<mark>${YEAR}(?!\d)${TIME}`, "i");
-
-const NAMED_MONTH = String.raw`(?<month>${MONTH})\.?`;
-const DAY = String.raw`(?<day>\d{1,2})(?:st|nd|rd|th)?(?: ?(?:-|to) ?\d{1,2}(?:st|nd|rd|th)?)?`;
-/** A bare number is no hour: `Feb 11, 2026 - 10 things`. */
-const SPELLED_CLOCK = String.raw`(?<hour>\d{1,2})(?=:\d\d|\.\d\d(?!\d)| ?(?:[ap]\.?m\b|o'?clock))(?:[:.](?<minute>\d\d)(?::(?<second>\d\d)(?<fraction>\.\d+)?)?)? ?(?<half>[ap]\.?m\b\.?)?(?:o'?clock)?${ZONE}`;
-/** The month, the day or the year first, each with its time before it or after. */
-const SPELLED = [
-  `${NAMED_MONTH}[ /-]{0,3}${DAY}[ ,/-]{1,3}${YEAR}`,
-  `${DAY}(?: of |[ ./-]{0,3})${NAMED_MONTH}[ ,/-]{0,3}${YEAR}`,
-  `${YEAR}[ ./-]${NAMED_MONTH}[ ./-]${DAY}`,
-]
-  .map((date) => String.raw`(?:${WEEKDAY}\.?,? {1,2})?${date}(?!\d)`)
-  .flatMap((date) => [`${SPELLED_CLOCK},? ?(?:on )?${date}`, `${date}(?:(?:T|[ ,:-]{1,3}(?:at |from )?)${SPELLED_CLOCK})?`])
-  .map((pattern) => new RegExp(String.raw`(?<![\da-z])${pattern}`, "i"));
-
-/**
- * The first full date in a short text, in digits or with a month's name. It is in local time unless it names a zone.
- * It takes no library, so that a hook can read it too. `01/02/2026` could be two days, so it is `ambiguous`.
- */
+/** The first full date in a short text, in digits or with a month's name. It is in local time unless it names a zone. */
 export function findDate(written: string): FoundDate | "ambiguous" | undefined {
   if (written.length > 300) return undefined;
   const text = withPlainSigns(written);
   if (!/(19|20)\d\d/.test(text)) return undefined;
-  const found = numericDate(text) ?? spelledDate(text);
-  return found === "impossible" ? undefined : found;
+  const found = findNumericDate(text);
+  if (found) return found === "impossible" ? undefined : found;
+  return MONTH_NAME.test(text) ? spelledDate(text) : undefined;
 }
 
-function spelledDate(written: string): FoundDate | "impossible" | undefined {
-  // Git and `date` put the time before the year.
-  const text = written.replace(/(\d\d:\d\d:\d\d(?: [AP]M)?(?: [A-Z]{3,4})?) (\d{4})\b/, "$2 $1");
-  const first = SPELLED.flatMap((pattern) => [pattern.exec(text)].filter((match) => match !== null))
-    .sort((one, other) => one.index - other.index)
-    .at(0);
-  if (!first?.groups) return undefined;
-  return assemble(first, SHORT_MONTHS.indexOf(first.groups.month.slice(0, 3).toLowerCase()) + 1, Number(first.groups.day));
-}
-
-function numericDate(text: string): FoundDate | "ambiguous" | "impossible" | undefined {
-  const yearFirst = YEAR_FIRST.exec(text) ?? COMPACT.exec(text);
-  if (yearFirst?.groups) return assemble(yearFirst, Number(yearFirst.groups.month), Number(yearFirst.groups.day));
-  const yearLast = YEAR_LAST.exec(text);
-  if (!yearLast?.groups) return undefined;
-  const [first, next] = [Number(yearLast.groups.first), Number(yearLast.groups.next)];
-  if (next > 12) return assemble(yearLast, first, next);
-  // Nobody writes the month first with dots.
-  return first > 12 || first === next || yearLast.groups.mark.startsWith(".") ? assemble(yearLast, next, first) : "ambiguous";
-}
-
-/** Browsers, chat models and Chinese keyboards write other spaces, hyphens and digits. Every character keeps its place. */
-export function withPlainSigns(text: string): string {
-  return text.replace(/[\u00a0\u2009\u202f\u3000！-～]/g, (sign) => sign.normalize("NFKC")).replace(/[\u2010-\u2013\u2212]/g, "-");
-}
-
-function assemble(match: RegExpExecArray, month: number, day: number): FoundDate | "impossible" {
-  const { year, hour, minute = "00", second = "00", fraction = "", afternoon, half = afternoon && "pm" } = match.groups as Groups;
-  const midnight = new Date(Number(year), month - 1, day);
-  if (midnight.getMonth() !== month - 1 || midnight.getDate() !== day) return "impossible";
-  const hours = hourOfDay(Number(hour), half);
-  const [zone, start, end] = [zoneOf(match), match.index, match.index + match[0].length];
-  const date = new Date(`${localDay(midnight)}T${twoDigits(hours)}:${minute}:${second}${fraction.replace(",", ".")}${zone}`);
-  if (hour === undefined || Number.isNaN(date.getTime())) return { date: midnight, hasTime: false, start, end };
-  const named = inNamedZone(date, zone ? "" : match.input.slice(end));
-  return { date: named.date, hasTime: true, start, end: end + named.length };
-}
-
-/** As an ISO time ends. In `10:00-11:00` a span ends, and no zone is named. */
-function zoneOf(match: RegExpExecArray): string {
-  const { utc, offset, hour, second } = match.groups as Groups;
-  if (!offset) return utc ? "Z" : "";
-  const [, sign, hours, minutes = "00"] = /^(.)(\d\d?):?(\d\d)?$/.exec(offset) as string[];
-  const isSpan = /^-\d\d:/.test(offset) && !utc && !second && !/\dT\d/i.test(match[0]) && Number(hours) >= Number(hour);
-  return isSpan ? "" : `${sign}${hours.padStart(2, "0")}:${minutes}`;
+function spelledDate(text: string): FoundDate | undefined {
+  // Git puts the year between the time and its zone.
+  const found = strict
+    .parse(text.replace(/(\d\d:\d\d:\d\d) (\d{4})(?= [+-]\d{4})/, "$2 $1"))
+    .find(({ start }) => start.isCertain("year") && start.isCertain("month") && start.isCertain("day"));
+  if (!found) return undefined;
+  const [year, month, day, hour, minute, second, millisecond] = (
+    ["year", "month", "day", "hour", "minute", "second", "millisecond"] as const
+  ).map((unit) => found.start.get(unit) ?? 0);
+  const place = { start: found.index, end: found.index + found.text.length };
+  // The parser sees ten o'clock in `Feb 11, 2026 - 10 things`, and a zone in words such as `cat` and `GET`.
+  const clock = found.start.isCertain("hour") && SPELLED_CLOCK.exec(found.text);
+  if (!clock) return { date: new Date(year, month - 1, day), hasTime: false, ...place };
+  const afterClock = found.text.slice(clock.index + clock[0].length);
+  const local = new Date(year, month - 1, day, hour, minute, second, millisecond);
+  return {
+    date: /[+-]\d|UTC|GMT|^Z/i.test(afterClock) ? found.start.date() : inNamedZone(local, afterClock).date,
+    hasTime: true,
+    ...place,
+  };
 }

@@ -87,7 +87,7 @@ export function listField(fields: Fields, key: string): string[] | undefined {
 }
 
 export function isSet(fields: Fields, key: string): boolean {
-  return !/^(false|no)$/i.test(firstField(fields, key) ?? "no");
+  return !/^(false|no)(\s+#.*)?$/i.test(firstField(fields, key) ?? "no");
 }
 
 /** What may be the note's date, the most trusted first. */
