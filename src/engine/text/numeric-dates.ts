@@ -1,5 +1,4 @@
-import { MONTH } from "../../platform/calendar";
-import { SHORT_WEEKDAYS } from "../../platform/calendar";
+import { MONTH, SHORT_WEEKDAYS } from "../../platform/calendar";
 import { hourOfDay, localDay, twoDigits } from "../../platform/local-time";
 import { inNamedZone } from "./zone-names";
 
