@@ -227,10 +227,3 @@ test.each([undefined, { agent: "codex" }])("a correction by %j keeps the kind an
   const { path } = await memory.remember({ text: "Deploy from a release branch.", supersedes: old.id, by });
   expect(read(path)).toMatch(/kind: conventions\n[^]*commands:\n +- "make deploy"\n/);
 });
-
-test("the timeline marks a note that was superseded", async () => {
-  const { memory } = await recording([]);
-  const { id } = await memory.remember({ text: "We deploy from main." });
-  await memory.remember({ text: "We deploy from a release branch.", supersedes: id });
-  expect((await memory.timeline()).items.map(({ text }) => text).sort()).toEqual(["We deploy from a release branch.", "[superseded] We deploy from main."]);
-});

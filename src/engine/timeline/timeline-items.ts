@@ -1,7 +1,6 @@
 import { posix } from "node:path";
 import type { TimelineItem } from "../../api/archive";
 import { TITLE_SEPARATOR } from "../../api/entry";
-import { tagged } from "../../api/labels";
 import { CODE_SPAN, proseOf, withoutLinks } from "../../platform/markdown";
 import { oneLine } from "../../platform/strings";
 import type { Analysis } from "../analysis/analyse";
@@ -90,12 +89,16 @@ export async function noteItems(
       const files = filesListedBy(entry, layout);
       if (file && !files.includes(file) && (entry.text.includes(file) || (await coversAny(files, [file])))) files.push(file);
       if (file && files.length === 0) continue;
-      const words = [entry.title.replace(LEADING_DAY, ""), plainLine(entryStatus.captionsOf(entry).preview ?? proseOf(entry.text))];
       items.set(key, {
         time: entry.timestamp,
         kind: "note",
         ...(byAgent && { agent: entry.agent }),
-        text: tagged(entryStatus.current().successors.has(entry.id) ? ["superseded"] : [], oneLine(words.filter(Boolean).join(": "), 160)),
+        text: oneLine(
+          [entry.title.replace(LEADING_DAY, ""), plainLine(entryStatus.captionsOf(entry).preview ?? proseOf(entry.text))]
+            .filter(Boolean)
+            .join(": "),
+          160,
+        ),
         files,
         path,
         startLine: entry.startLine,
