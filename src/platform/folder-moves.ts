@@ -12,9 +12,9 @@ export function movesTo([first = "", ...rest]: string[]): string | undefined {
   if (programName(first) === "cd..") return "..";
   if (!changesFolder(first)) return undefined;
   const args = rest.filter((arg, at) => !/^-[a-z]/i.test(arg) && !TAKES_A_VALUE.test(rest[at - 1] ?? ""));
-  // Only Windows' `cd` takes a path with spaces and no quotes.
-  const drive = args.findIndex((arg) => /^[a-z]:/i.test(arg));
-  return drive >= 0 ? args.slice(drive).join(" ") : (args.at(-1) ?? "~");
+  // An absolute path may have spaces and no quotes, as Windows' `cd` allows. Its `/d` is an option.
+  const start = args.findIndex((arg) => /^(?:[a-z]:|\/(?!d$))/i.test(arg));
+  return start >= 0 ? args.slice(start).join(" ") : (args.at(-1) ?? "~");
 }
 
 /** Whether a path in a command means the same in any folder. */
