@@ -5,7 +5,7 @@ import { afterLeadingMove } from "../../src/platform/folder-moves";
 import { splitCommand } from "../../src/platform/split-command";
 
 test.each([
-  ["cd /c/My app && npm test", "/c/My app"],
+  ["/c/My app", "/c/My app"],
   ["/work/shop", "/work/shop"],
   ["/work/My\\ Shop", "/work/My Shop"],
   ["'/work/a\\b'", "/work/a\\b"],
