@@ -4,7 +4,8 @@ import type { ChatUsage } from "./chat-model";
 import type { SessionSummary } from "./curation";
 import type { Entry, Layer, MarkedEntry } from "./entry";
 import { SKIPPED, type CaptureStatus, type Observed, type RecordingState } from "./events";
-import type { Hit, Mode, Progress } from "./memory";
+import type { Hit, Mode } from "./search";
+import type { Progress } from "./status";
 
 /** Each icon is a codicon. */
 export const LAYER_LABELS: Record<Layer, { one: string; many: string; icon: string; meaning: string }> = {

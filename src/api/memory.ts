@@ -1,17 +1,17 @@
 import type { Warning } from "../platform/errors";
 import type { Anchoring, CodePlace } from "./anchors";
-import type { Archive, Context, ContextRequest, Filters, Source } from "./archive";
+import type { Archive, Context, ContextRequest, Source } from "./archive";
 import type { Backups } from "./backups";
-import type { AnswerRequest, ChatSetup, ChatUsage, ShortAnswer } from "./chat-model";
+import type { AnswerRequest, ChatSetup, ShortAnswer } from "./chat-model";
 import type { Browsing, Curation } from "./curation";
 import type { Delivery } from "./delivery";
 import type { DocumentKind, Layer, MarkedEntry } from "./entry";
-import type { Capture, CaptureStatus } from "./events";
+import type { Capture } from "./events";
 import type { Learning } from "./lessons";
-import type { Footprint, ProfileHoldings, ProfileList, StageTrace, Timing } from "./profiles";
+import type { Footprint, ProfileList } from "./profiles";
+import type { ModeReport, SearchRequest, SearchResult, Trial, TrialRequest } from "./search";
 import type { Settings, SettingsInput } from "./settings";
-
-export type { Footprint, ProfileHoldings, ProfileList, StageTrace, Timing, Warning };
+import type { Progress, Status } from "./status";
 
 export interface MemoryOptions {
   workspace: string;
@@ -79,26 +79,6 @@ export type Notice =
   /** Work has ended, or the entries, mode or warnings have changed: ask `status` again. */
   | { type: "changed" };
 
-export interface Progress {
-  /** `reading` counts files, `commits` those, and `downloading` bytes. `embedding` counts entries, as does `organising`, which is a profile's work. `learning` counts batches, and `preparing` has no measure. */
-  phase: "reading" | "commits" | "downloading" | "preparing" | "embedding" | "organising" | "learning";
-  done: number;
-  total: number;
-}
-
-/** Work on the index itself, which cannot be paused as a model's can. */
-export function isReading(progress: Progress | undefined): boolean {
-  return progress?.phase === "reading" || progress?.phase === "commits";
-}
-
-export type Mode = "hybrid" | "keyword" | "markdown";
-
-export interface ModeReport {
-  mode: Mode;
-  /** A sentence on why search is less than fully hybrid, and the remedy. */
-  reason?: string;
-}
-
 export interface InitResult {
   /** The memory folder, relative to the workspace. */
   path: string;
@@ -123,85 +103,6 @@ export interface IndexResult extends ModeReport {
   /** Texts that went through the model in this run. */
   embedded: number;
   warnings: Warning[];
-}
-
-export interface SearchRequest extends Filters {
-  query: string;
-  limit?: number;
-  /** As for `fix`. It is no filter. */
-  callerSession?: string;
-  now?: string;
-  /** The last word may be unfinished, and an answer now beats waiting for the model to load, or for the reranker. */
-  typing?: boolean;
-  /** Skip the look at the files, because the previous call has only just made it. */
-  assumeCurrent?: boolean;
-  explain?: boolean;
-}
-
-/** Offsets into a string, the end excluded. */
-export type Span = [start: number, end: number];
-
-export interface Hit extends MarkedEntry {
-  score: number;
-  /** One line of the text around the best match. */
-  snippet: string;
-  /** Where the query's words are in `snippet`. */
-  highlights: Span[];
-  /** The line of the file that `snippet` comes from. A hit is cited by it, unless its whole text is printed under the citation. */
-  matchLine: number;
-  /** Its text with only the matching rows of a long table. */
-  abridged?: string;
-  /** Among the top `retrieval.maxFullDocs`. */
-  full: boolean;
-  /** How much a front end shows unasked: the text, the snippet, or only where it is. */
-  detail: "full" | "snippet" | "reference";
-  matchedBy: ("keyword" | "meaning")[];
-  /** The query's words that it holds, as it spells them. */
-  matchedWords: string[];
-  /** Neither its words nor its meaning are close to the query. */
-  weak?: true;
-  /** The profile added it as background, whatever the query. */
-  standing?: true;
-  /** It tells of a whole session, for a question about a period. Its id and lines are those of the entry where that begins. */
-  recap?: true;
-  /** The entry that matched, when this one is here because it replaces that. */
-  supersedes?: string;
-}
-
-/** Entries were searched, the filters left none, `isolateBySession` left none, or there are none. The first says most. */
-export const MISSES = ["weak", "filtered", "isolated", "empty"] as const;
-export type Miss = (typeof MISSES)[number];
-
-/**
- * What a reader is told. `reason` is about the search, whatever it found, and `degradedBy` says when to pass it on.
- * With good hits, `overview` heads them. Without, `miss` is set, and `describeMiss` tells the first that applies of
- * `skipped`, `overview` and `miss`, followed by `profileNote` and `isolated`. `advice` is that text, to be shown in place of them all.
- */
-export interface SearchResult extends ModeReport {
-  hits: Hit[];
-  /** How many entries the filters let through. */
-  searched: number;
-  /** Words that the index lacks, with the spelling that was also tried. */
-  corrections: { word: string; tried: string }[];
-  /** Why there are no hits, or only weak ones. */
-  miss?: Miss;
-  /** With `miss`: filters were given. */
-  narrowed?: true;
-  /** With `miss`: `isolateBySession` hid other sessions' records. */
-  isolated?: true;
-  /** The profile chose not to ask memory, and `profileNote` says why. */
-  skipped?: boolean;
-  /** The miss as told to a person who searched this one folder, with what to try next. */
-  advice?: string;
-  /** For a question about a period: how that was read, and how many sessions it has. */
-  overview?: string;
-  /** With `miss`: why the profile may have missed what memory holds. */
-  profileNote?: string;
-  /** A preset to offer, when the model in use does not know the query's language. */
-  suggestedModel?: "multilingual";
-  explain?: StageTrace[];
-  /** Settings or decisions that could not be applied. */
-  warnings?: Warning[];
 }
 
 /** What a lesson cites in one record. It has no lines when they are gone, or on a teammate's machine. */
@@ -277,54 +178,4 @@ export interface FileSummary {
   title: string;
   timestamp: string;
   entries: number;
-}
-
-export interface Status extends ModeReport {
-  workspace: string;
-  folder: string;
-  /** Whether the folder shows that it is a memory. */
-  started: boolean;
-  profile: string;
-  files: number;
-  entries: number;
-  forgotten: number;
-  /** The ids of up to 20 of them, for `forget` to undo. */
-  forgottenIds: string[];
-  /** How many notes are lessons, whatever has become of them. */
-  lessonNotes: number;
-  /** They are not among `entries`. Missing when there are none. */
-  personalNotes?: number;
-  model?: { name: string; downloaded: boolean; embedded: number; pending: number; embeddedSinceOpen: number };
-  /** Missing when it is not in use. A fault is among the warnings. */
-  reranker?: { name: string; state: "ready" | "not downloaded" | "damaged" | "failed" };
-  progress?: Progress;
-  /** By `cancel`. Work that is only waiting for its turn has no progress either. */
-  indexingPaused?: true;
-  /** How many files were wiped, as by `git clean`, and can be restored. */
-  vanished?: number;
-  /** The folder also holds the project's own files, and `repair` would move the memory out. */
-  mixedWithProject?: true;
-  capture: CaptureStatus;
-  chat?: ChatUsage;
-  warnings: Warning[];
-  storage: { path: string; notesBytes: number; indexBytes: number; vectorBytes: number; totalBytes: number };
-  /** Of the profile in force, unless that is `default`. */
-  holdings?: ProfileHoldings;
-  /** By stage, over all use of the profile in force since the index was begun. */
-  timings: Record<string, Timing>;
-  layers: Record<Layer, { files: number; entries: number; bytes: number }>;
-}
-
-export interface TrialRequest extends Omit<SearchRequest, "explain" | "assumeCurrent" | "typing"> {
-  profile: string;
-}
-
-export interface Trial {
-  profile: string;
-  structure: string;
-  holdings?: ProfileHoldings;
-  /** With `explain`. Missing while entries are pending. */
-  result?: SearchResult;
-  /** While entries are pending, what is amiss with the embedding model, which the profile may be waiting for. */
-  waiting?: string;
 }

@@ -1,4 +1,4 @@
-import type { Hit } from "./memory";
+import type { Hit } from "./search";
 import type { Settings } from "./settings";
 
 /** Several folders' hits as one list. Scores are relative to one index, so folders take turns by rank, and weak hits wait for the others. */

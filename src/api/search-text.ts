@@ -1,5 +1,5 @@
 import { count } from "../platform/strings";
-import { MISSES, type Miss, type SearchResult } from "./memory";
+import { MISSES, type Miss, type SearchResult } from "./search";
 
 export const UNKNOWN_LANGUAGE = "The model in use does not know this language.";
 

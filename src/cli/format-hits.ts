@@ -1,7 +1,7 @@
 import { cautionsOn, dayOf, matchLabel } from "../api/labels";
-import type { Hit, SearchResult, StageTrace } from "../api/memory";
-import { describeFailure, describeForms } from "../api/profiles";
+import { describeFailure, describeForms, type StageTrace } from "../api/profiles";
 import { printedDetail } from "../api/merge-hits";
+import type { Hit, SearchResult } from "../api/search";
 import { describeCorrections } from "../api/search-text";
 import { escapeRegExp } from "../platform/strings";
 import { colors, printable } from "./output";

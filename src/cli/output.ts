@@ -1,6 +1,7 @@
 import { createColors } from "picocolors";
 import { MODE_NAMES } from "../api/labels";
-import type { ModeReport, Warning } from "../api/memory";
+import type { ModeReport } from "../api/search";
+import type { Warning } from "../platform/errors";
 
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
 

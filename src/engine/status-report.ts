@@ -1,7 +1,9 @@
 import { byLayer, LAYERS } from "../api/entry";
 import type { CaptureStatus } from "../api/events";
-import type { FileSummary, Status, Warning } from "../api/memory";
+import type { FileSummary } from "../api/memory";
 import { describeFailure } from "../api/profiles";
+import type { Status } from "../api/status";
+import type { Warning } from "../platform/errors";
 import { VECTORS_FOLDER } from "../workspace/memory-folder";
 import { recallWarnings } from "./context/warnings";
 import type { Services } from "./services";

@@ -1,7 +1,7 @@
 import { LAYERS, TITLE_SEPARATOR } from "../api/entry";
 import { dayOf, matchLabel, MODE_NAMES } from "../api/labels";
-import type { Hit, Miss } from "../api/memory";
 import { inTurns, mergedLimit } from "../api/merge-hits";
+import type { Hit, Miss } from "../api/search";
 import { degradedBy, describeCorrections, describeMiss, missAcross, overviewsOf } from "../api/search-text";
 import { count, oneLine } from "../platform/strings";
 import { askEach, everywhere } from "./folders";

@@ -1,5 +1,6 @@
 import type { ChatHost } from "../../src/api/chat-model";
-import { resolveSettings, type RawSettings } from "../../src/api/settings";
+import type { RawSettings } from "../../src/api/settings";
+import { resolveSettings } from "../../src/api/settings-layers";
 import { createChatModel, type ChatModel } from "../../src/engine/models/chat/chat-model";
 import type { ChatQuestion } from "../../src/engine/models/chat/make-call";
 import { createRedactor } from "../../src/engine/redaction/redactor";

@@ -3,7 +3,7 @@ import { readFileSync, mkdirSync, readdirSync, rmSync, truncateSync, writeFileSy
 import { createServer, type ServerResponse } from "node:http";
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
-import type { Progress } from "../../src/api/memory";
+import type { Progress } from "../../src/api/status";
 import { readRecipe } from "../../src/engine/models/download/read-recipe";
 import { resolveModel, resolveReranker } from "../../src/engine/models/resolve-model";
 import { markedName } from "../../src/platform/process-mark";

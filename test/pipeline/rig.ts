@@ -1,4 +1,4 @@
-import { resolveSettings } from "../../src/api/settings";
+import { resolveSettings } from "../../src/api/settings-layers";
 import { Collection } from "../../src/engine/index/collection";
 import { embeddingText } from "../../src/engine/index/item";
 import { VectorMatrix } from "../../src/engine/index/vector-matrix";

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { expect, test, vi } from "vitest";
-import { resolveSettings, settingsLayers } from "../../src/api/settings";
+import { resolveSettings, settingsLayers } from "../../src/api/settings-layers";
 import { stopIgnoring } from "../../src/engine/store/own-ignore";
 import { repository, texts, workspace } from "../support/workspace";
 

@@ -1,5 +1,6 @@
-import type { Hit, SearchResult, Status } from "../../src/api/memory";
-import { resolveSettings } from "../../src/api/settings";
+import type { Hit, SearchResult } from "../../src/api/search";
+import { resolveSettings } from "../../src/api/settings-layers";
+import type { Status } from "../../src/api/status";
 
 const NOTHING = { files: 0, entries: 0, bytes: 0 };
 

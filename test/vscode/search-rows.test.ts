@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { SearchResult } from "../../src/api/memory";
+import type { SearchResult } from "../../src/api/search";
 import { mergeHits } from "../../src/vscode/search/search-roots";
 import { searchRows, searchTitle } from "../../src/vscode/search/search-rows";
 import { hit, result, root } from "./samples";

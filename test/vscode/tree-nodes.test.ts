@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import type { FileSummary, Status } from "../../src/api/memory";
+import type { FileSummary } from "../../src/api/memory";
 import { LAYERS, type Layer, type MarkedEntry } from "../../src/api/entry";
+import type { Status } from "../../src/api/status";
 import { Layout } from "../../src/engine/store/layout";
 import { parseNote } from "../../src/engine/store/parse-note";
 import { isRetired, pathFactsOf } from "../../src/engine/store/path-facts";

@@ -1,5 +1,6 @@
-import type { Memory, Mode, StageTrace } from "../../api/memory";
-import { isOfSearch } from "../../api/profiles";
+import type { Memory } from "../../api/memory";
+import { isOfSearch, type StageTrace } from "../../api/profiles";
+import type { Mode } from "../../api/search";
 import { MemoryError } from "../../platform/errors";
 import type { Answered } from "./answer-scores";
 import { score, type Scores } from "./figures";

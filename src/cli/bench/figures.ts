@@ -1,5 +1,6 @@
-import type { Hit, StageTrace, Status } from "../../api/memory";
-import { joinedForms, joinedTiming, type Forms } from "../../api/profiles";
+import { joinedForms, joinedTiming, type Forms, type StageTrace } from "../../api/profiles";
+import type { Hit } from "../../api/search";
+import type { Status } from "../../api/status";
 import type { Question } from "./suite";
 
 export const MEASURES = ["recall@5", "recall@10", "any@10", "mrr@10", "context_tokens"] as const;

@@ -1,6 +1,8 @@
 import type { ChatUsage } from "../../api/chat-model";
-import type { Footprint, Mode, Status, Warning } from "../../api/memory";
-import { describeFailure } from "../../api/profiles";
+import { describeFailure, type Footprint } from "../../api/profiles";
+import type { Mode } from "../../api/search";
+import type { Status } from "../../api/status";
+import type { Warning } from "../../platform/errors";
 import { count } from "../../platform/strings";
 import { summariseAnswers, type AnswerSummary } from "./answer-scores";
 import type { Asked } from "./ask";

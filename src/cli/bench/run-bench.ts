@@ -1,7 +1,9 @@
 import { agentModels } from "../../agents/headless/agent-models";
 import { join } from "node:path";
-import type { Memory, ProfileList, Status } from "../../api/memory";
+import type { Memory } from "../../api/memory";
+import type { ProfileList } from "../../api/profiles";
 import { DEFAULT_PROFILE } from "../../api/settings";
+import type { Status } from "../../api/status";
 import { MemoryError, type Warning } from "../../platform/errors";
 import { distinct } from "../../platform/grouping";
 import type { CommandRun } from "../command-run";

@@ -1,8 +1,10 @@
 import { copyFileSync, cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
-import type { Footprint, Memory, MemoryOptions, Progress } from "../../api/memory";
+import type { Memory, MemoryOptions } from "../../api/memory";
+import type { Footprint } from "../../api/profiles";
 import { DEFAULT_FOLDER, DEFAULT_PROFILE, type RawSettings } from "../../api/settings";
+import type { Progress } from "../../api/status";
 import { openMemory } from "../../engine/memory";
 import { OWN_PROFILES_FOLDER, STORAGE_FOLDER, VECTORS_FOLDER } from "../../workspace/memory-folder";
 import type { Suite } from "./suite";

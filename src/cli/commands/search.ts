@@ -1,7 +1,8 @@
 import { LAYERS } from "../../api/entry";
 import { doubtsOn } from "../../api/labels";
 import { LIMITS } from "../../api/limits";
-import type { Page, SearchRequest, SearchResult } from "../../api/memory";
+import type { Page } from "../../api/memory";
+import type { SearchRequest, SearchResult } from "../../api/search";
 import { degradedBy, mayBeElsewhere, UNKNOWN_LANGUAGE } from "../../api/search-text";
 import { WORKSPACE_SETTINGS } from "../../api/settings";
 import { MemoryError } from "../../platform/errors";

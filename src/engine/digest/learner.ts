@@ -1,5 +1,5 @@
 import type { Backlog, LearnRun, Learnt } from "../../api/lessons";
-import type { Progress } from "../../api/memory";
+import type { Progress } from "../../api/status";
 import { cancellation, MemoryError } from "../../platform/errors";
 import { tryLock } from "../../platform/lock";
 import { listInWords } from "../../platform/strings";

@@ -1,6 +1,6 @@
 import type { Digested } from "../../api/archive";
 import type { LearnRun } from "../../api/lessons";
-import type { Progress } from "../../api/memory";
+import type { Progress } from "../../api/status";
 import { causeOf, MemoryError, type Warning } from "../../platform/errors";
 import { SerialQueue } from "../../platform/serial-queue";
 import type { Consent } from "../capture/consent";

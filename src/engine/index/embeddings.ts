@@ -1,4 +1,5 @@
-import type { ModeReport, Progress, Status } from "../../api/memory";
+import type { ModeReport } from "../../api/search";
+import type { Progress, Status } from "../../api/status";
 import { closenessOf, dot } from "../../platform/vectors";
 import { within } from "../../platform/waiting";
 import { ModelFailure } from "../models/local-model";

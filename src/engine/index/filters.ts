@@ -1,5 +1,5 @@
 import { LAYERS, type Entry, type Layer } from "../../api/entry";
-import type { SearchRequest } from "../../api/memory";
+import type { SearchRequest } from "../../api/search";
 import { MemoryError } from "../../platform/errors";
 import { isAgent, isSameSession, passesIsolation, sessionSeenBy, type IsolationServices } from "../store/isolation";
 import { parseTime } from "../text/parse-time";

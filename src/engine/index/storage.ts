@@ -1,7 +1,6 @@
 import { accessSync, constants, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Warning } from "../../api/memory";
-import { causeOf, MemoryError } from "../../platform/errors";
+import { causeOf, MemoryError, type Warning } from "../../platform/errors";
 import { writeJson } from "../../platform/json-file";
 import { tryLock } from "../../platform/lock";
 import { OWNER_FILE, OWNER_FOLDER } from "../../platform/owner-only";

@@ -1,4 +1,4 @@
-import type { Progress } from "../../api/memory";
+import type { Progress } from "../../api/status";
 import { numericHash } from "../../platform/hashes";
 import { untilFree } from "../../platform/lock";
 import type { Embedder } from "../models/embedder";

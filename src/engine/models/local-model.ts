@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
-import type { Progress } from "../../api/memory";
+import type { Progress } from "../../api/status";
 import { causeOf, MemoryError } from "../../platform/errors";
 import { modelCacheDir } from "../../platform/user-paths";
 import { installModel } from "./download/install-model";

@@ -1,4 +1,4 @@
-import type { Footprint } from "../../api/memory";
+import type { Footprint } from "../../api/profiles";
 import type { Embeddings } from "../index/embeddings";
 import type { Profiles } from "./profiles";
 

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { YAMLParseError } from "yaml";
-import type { ProfileList } from "../../api/memory";
+import type { ProfileList } from "../../api/profiles";
 import type { Settings } from "../../api/settings";
 import { causeOf, MemoryError } from "../../platform/errors";
 import { oneLine } from "../../platform/strings";

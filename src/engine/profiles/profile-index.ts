@@ -1,4 +1,5 @@
-import type { ProfileHoldings, Progress } from "../../api/memory";
+import type { ProfileHoldings } from "../../api/profiles";
+import type { Progress } from "../../api/status";
 import { cancellation } from "../../platform/errors";
 import { contentHash } from "../../platform/hashes";
 import { untilFree } from "../../platform/lock";

@@ -1,6 +1,6 @@
-import type { ProfileHoldings, Warning } from "../../api/memory";
+import type { ProfileHoldings } from "../../api/profiles";
 import { DEFAULT_PROFILE, type Settings } from "../../api/settings";
-import { causeOf } from "../../platform/errors";
+import { causeOf, type Warning } from "../../platform/errors";
 import { count } from "../../platform/strings";
 import { within } from "../../platform/waiting";
 import { withRemedy, type Embeddings } from "../index/embeddings";

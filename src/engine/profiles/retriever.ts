@@ -1,4 +1,4 @@
-import type { StageTrace } from "../../api/memory";
+import type { StageTrace } from "../../api/profiles";
 import type { Filter } from "../index/filters";
 import type { QueryVector } from "../index/embeddings";
 import type { Item } from "../index/item";

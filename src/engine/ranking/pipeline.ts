@@ -1,5 +1,5 @@
 import type { Entry } from "../../api/entry";
-import type { StageTrace } from "../../api/memory";
+import type { StageTrace } from "../../api/profiles";
 import type { Item } from "../index/item";
 import type { ChatModel } from "../models/chat/chat-model";
 import type { Candidate } from "./item-facts";

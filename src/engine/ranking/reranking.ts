@@ -1,5 +1,6 @@
-import type { Progress, Status, Warning } from "../../api/memory";
 import type { Settings } from "../../api/settings";
+import type { Progress, Status } from "../../api/status";
+import type { Warning } from "../../platform/errors";
 import type { Embeddings } from "../index/embeddings";
 import { ModelFailure } from "../models/local-model";
 import { createReranker, type Reranker } from "../models/open-models";

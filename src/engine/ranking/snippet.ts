@@ -1,6 +1,6 @@
 import { withoutPinMark, type Entry } from "../../api/entry";
-import type { Hit, Span } from "../../api/memory";
 import { splitLink } from "../../api/place";
+import type { Hit, Span } from "../../api/search";
 import { withoutFences, withoutLinks } from "../../platform/markdown";
 import { TermFinder, type Found } from "../text/term-finder";
 import type { SearchedTerm } from "./query";

@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
-import type { Timing } from "../../api/memory";
-import { joinedTiming, STAGES, type Stage } from "../../api/profiles";
+import { joinedTiming, STAGES, type Stage, type Timing } from "../../api/profiles";
 import { readJson } from "../../platform/json-file";
 import type { Storage } from "../index/storage";
 

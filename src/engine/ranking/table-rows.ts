@@ -1,5 +1,5 @@
 import { lastHeadingOf, type Entry } from "../../api/entry";
-import type { Hit } from "../../api/memory";
+import type { Hit } from "../../api/search";
 import { count } from "../../platform/strings";
 import type { SearchedTerm } from "./query";
 import { matchesIn } from "./snippet";

@@ -1,5 +1,4 @@
-import type { StageTrace } from "../../api/memory";
-import { describeCounts, describeForms, joinedForms } from "../../api/profiles";
+import { describeCounts, describeForms, joinedForms, type StageTrace } from "../../api/profiles";
 import { causeOf } from "../../platform/errors";
 import { localDay } from "../../platform/local-time";
 import { TIERS, type Item } from "../index/item";

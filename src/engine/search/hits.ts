@@ -1,6 +1,7 @@
 import type { Entry } from "../../api/entry";
-import type { Hit, Miss, SearchResult, StageTrace } from "../../api/memory";
 import { detailAt, showsPreview } from "../../api/merge-hits";
+import type { StageTrace } from "../../api/profiles";
+import type { Hit, Miss, SearchResult } from "../../api/search";
 import type { Settings } from "../../api/settings";
 import { hasFilters, type Filter } from "../index/filters";
 import { keywordText, type Item } from "../index/item";

@@ -1,5 +1,5 @@
-import type { Hit } from "../../api/memory";
 import { detailAt } from "../../api/merge-hits";
+import type { Hit } from "../../api/search";
 import type { Settings } from "../../api/settings";
 import type { Embeddings } from "../index/embeddings";
 import { passes } from "../index/filters";

@@ -1,5 +1,5 @@
-import type { ModeReport } from "../../api/memory";
 import { describeReach } from "../../api/profiles";
+import type { ModeReport } from "../../api/search";
 import { closenessOf } from "../../platform/vectors";
 import type { Catalog } from "../index/catalog";
 import type { Embeddings } from "../index/embeddings";

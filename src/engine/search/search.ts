@@ -1,6 +1,6 @@
 import { assertCount, formatBytes, LIMITS } from "../../api/limits";
-import type { SearchRequest, SearchResult, Trial, TrialRequest } from "../../api/memory";
 import { isOfSearch } from "../../api/profiles";
+import type { SearchRequest, SearchResult, Trial, TrialRequest } from "../../api/search";
 import { describeMiss } from "../../api/search-text";
 import type { Settings } from "../../api/settings";
 import { causeOf, MemoryError } from "../../platform/errors";

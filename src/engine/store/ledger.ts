@@ -1,7 +1,6 @@
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import type { Entry } from "../../api/entry";
-import type { Warning } from "../../api/memory";
-import { causeOf } from "../../platform/errors";
+import { causeOf, type Warning } from "../../platform/errors";
 import { fileStamp } from "../../platform/file-stamp";
 import { objectIn } from "../../platform/json";
 import { withLockSync } from "../../platform/lock";

@@ -1,7 +1,6 @@
 import { lstatSync, readdirSync, realpathSync, statSync, type Dirent, type Stats } from "node:fs";
 import { sep } from "node:path";
-import type { Warning } from "../../api/memory";
-import { causeOf, systemCode } from "../../platform/errors";
+import { causeOf, systemCode, type Warning } from "../../platform/errors";
 import { hasSettled } from "../../platform/file-stamp";
 import { isNoteFile } from "../../workspace/memory-folder";
 import { LEADS_OUT, type Layout } from "./layout";

@@ -1,18 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Warning } from "../../api/memory";
-import {
-  faultIn,
-  privacyListsIn,
-  resolveSettings,
-  SETTING_KEYS,
-  settingsLayers,
-  WORKSPACE_SETTINGS,
-  type RawSettings,
-  type Settings,
-  type SettingsInput,
-} from "../../api/settings";
-import { causeOf, MemoryError } from "../../platform/errors";
+import { SETTING_KEYS, WORKSPACE_SETTINGS, type RawSettings, type Settings, type SettingsInput } from "../../api/settings";
+import { faultIn, privacyListsIn, resolveSettings, settingsLayers } from "../../api/settings-layers";
+import { causeOf, MemoryError, type Warning } from "../../platform/errors";
 import { userSettingsFile } from "../../platform/user-paths";
 import { codeWorkspacesOf } from "../../workspace/code-workspaces";
 import { isAmongFilesOf, LEADS_OUT, realPlace } from "./layout";

@@ -1,5 +1,4 @@
-import type { Warning } from "../../api/memory";
-import { causeOf } from "../../platform/errors";
+import { causeOf, type Warning } from "../../platform/errors";
 import type { Catalog } from "../index/catalog";
 import type { Layout } from "../store/layout";
 import { lookAgain, type NoteFile } from "../store/scan";

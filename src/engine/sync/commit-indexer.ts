@@ -1,5 +1,6 @@
 import { commitId, commitPath } from "../../api/commits";
-import type { Progress, Warning } from "../../api/memory";
+import type { Progress } from "../../api/status";
+import type { Warning } from "../../platform/errors";
 import { contentHash } from "../../platform/hashes";
 import { filesOf, historyStamp, type Commit } from "../../workspace/commits";
 import { GitFailure } from "../../workspace/git";

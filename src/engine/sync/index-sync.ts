@@ -1,5 +1,6 @@
-import type { Notice, Progress, Warning } from "../../api/memory";
-import { cancellation } from "../../platform/errors";
+import type { Notice } from "../../api/memory";
+import type { Progress } from "../../api/status";
+import { cancellation, type Warning } from "../../platform/errors";
 import { untilFree } from "../../platform/lock";
 import { SerialQueue } from "../../platform/serial-queue";
 import { within } from "../../platform/waiting";

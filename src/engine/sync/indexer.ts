@@ -1,7 +1,7 @@
 import type { Entry } from "../../api/entry";
 import { LIMITS } from "../../api/limits";
-import type { Progress, Warning } from "../../api/memory";
-import { causeOf, MemoryError } from "../../platform/errors";
+import type { Progress } from "../../api/status";
+import { causeOf, MemoryError, type Warning } from "../../platform/errors";
 import { hasSettled } from "../../platform/file-stamp";
 import { contentHash } from "../../platform/hashes";
 import { pacer } from "../../platform/pace";

@@ -1,5 +1,5 @@
 import { LIMITS } from "../../api/limits";
-import type { Warning } from "../../api/memory";
+import type { Warning } from "../../platform/errors";
 import { compareText, count } from "../../platform/strings";
 import type { FileRecord } from "../index/manifest";
 import { fileLayerOf, layerFolderOf } from "../store/path-facts";

@@ -1,4 +1,5 @@
-import { isReading, type Notice, type Progress } from "../../api/memory";
+import type { Notice } from "../../api/memory";
+import { isReading, type Progress } from "../../api/status";
 
 /** The one piece of work that is on show. The models work on while changed files are read, and show again afterwards. */
 export class ShownProgress {

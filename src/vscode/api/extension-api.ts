@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import type { ContextRequest, Source } from "../../api/archive";
 import type { MemoryEvent, Observed } from "../../api/events";
-import type { Hit, Mode, Remembered, RememberRequest, SearchRequest } from "../../api/memory";
+import type { Remembered, RememberRequest } from "../../api/memory";
+import type { Hit, Mode, SearchRequest } from "../../api/search";
 import { text as aText, texts, whole } from "../../platform/check-fields";
 import { MemoryError } from "../../platform/errors";
 import type { Recorders } from "../capture/recorders";

@@ -1,6 +1,6 @@
 import type { MarkedEntry } from "../../api/entry";
 import { markNames, withReason } from "../../api/labels";
-import type { Hit } from "../../api/memory";
+import type { Hit } from "../../api/search";
 import { missAcross } from "../../api/search-text";
 import { canStart, type RootState } from "../roots/root-state";
 import { folderRemarks, missText } from "../search/search-remarks";

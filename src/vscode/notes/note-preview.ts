@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { Hit } from "../../api/memory";
+import type { Hit } from "../../api/search";
 import { openNote } from "./open-note";
 
 const SETTLE_MS = 150;

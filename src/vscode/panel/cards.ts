@@ -1,7 +1,7 @@
 import { withoutStamp, type MarkedEntry } from "../../api/entry";
 import { LESSON_KINDS } from "../../api/lessons";
-import type { Hit } from "../../api/memory";
 import { foldedDetail } from "../../api/merge-hits";
+import type { Hit } from "../../api/search";
 import { clip } from "../../platform/strings";
 import type { RootState } from "../roots/root-state";
 import { flatten, nameOf, oneLineOf } from "../text/entry-text";

@@ -4,8 +4,9 @@ import type { Moment, Preview, Room, ShownReceipt } from "../../api/delivery";
 import type { MarkedEntry } from "../../api/entry";
 import type { LessonAction } from "../../api/learning-text";
 import type { Lesson, LessonState } from "../../api/lessons";
-import type { CitedLines, Hit, Page } from "../../api/memory";
+import type { CitedLines, Page } from "../../api/memory";
 import type { ProfileHoldings, ProfileList, StageTrace } from "../../api/profiles";
+import type { Hit } from "../../api/search";
 import type { Remark, Remedy } from "../status/remedies";
 
 export type Tab = "search" | "lessons" | "context" | "given" | "timeline" | "compare";

@@ -1,15 +1,8 @@
 import * as vscode from "vscode";
 import { realpathSync } from "node:fs";
 import { providerToAdopt } from "../../agents/setup/learning-choice";
-import {
-  privacyListsIn,
-  resolveSettings,
-  SETTING_KEYS,
-  settingsLayers,
-  type RawSettings,
-  type SettingKey,
-  type Settings,
-} from "../../api/settings";
+import { SETTING_KEYS, type RawSettings, type SettingKey, type Settings } from "../../api/settings";
+import { privacyListsIn, resolveSettings, settingsLayers } from "../../api/settings-layers";
 import { causeOf } from "../../platform/errors";
 import { userSettingsFile } from "../../platform/user-paths";
 import { noteCodeWorkspace } from "../../workspace/code-workspaces";

@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import { COMMIT_PREFIX, isCommitPath } from "../../api/commits";
-import type { Notice, Status } from "../../api/memory";
+import type { Notice } from "../../api/memory";
 import type { Settings, WRITTEN_KEYS } from "../../api/settings";
+import type { Status } from "../../api/status";
 import { causeOf } from "../../platform/errors";
 import { nameIn } from "../../platform/paths";
 import { coalesced } from "../../platform/serial-queue";

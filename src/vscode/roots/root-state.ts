@@ -1,5 +1,5 @@
-import { isReading, type Status } from "../../api/memory";
 import { PERSON_AGENT } from "../../api/names";
+import { isReading, type Status } from "../../api/status";
 
 export const NO_FOLDER = "Memory needs an open folder in which the setting memory.enabled is on.";
 

@@ -1,5 +1,5 @@
-import type { Hit, SearchRequest, SearchResult } from "../../api/memory";
 import { detailAt, inTurns, mergedLimit } from "../../api/merge-hits";
+import type { Hit, SearchRequest, SearchResult } from "../../api/search";
 import { settleEach, type Outcome } from "../../tools/folders";
 import type { OpenRoot } from "../roots/memory-root";
 

@@ -1,5 +1,5 @@
 import { dayOf, factsLine, markNames, matchLabel, MODE_NAMES } from "../../api/labels";
-import type { Hit } from "../../api/memory";
+import type { Hit } from "../../api/search";
 import { describeCorrections, searchedIn } from "../../api/search-text";
 import { clip, oneLine } from "../../platform/strings";
 import { canStart, type RootState } from "../roots/root-state";

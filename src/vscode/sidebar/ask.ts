@@ -1,4 +1,5 @@
-import type { Memory, Status } from "../../api/memory";
+import type { Memory } from "../../api/memory";
+import type { Status } from "../../api/status";
 import type { OpenRoot } from "../roots/memory-root";
 
 type Listing = "files" | "entries" | "sides" | "sources" | "sessions" | "fixes" | "staleNotes" | "lessons";

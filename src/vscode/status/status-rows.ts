@@ -1,9 +1,9 @@
 import type { Layer } from "../../api/entry";
 import { factsLine, LAYER_LABELS } from "../../api/labels";
 import { formatBytes } from "../../api/limits";
-import type { Status } from "../../api/memory";
 import { describeCounts, describeReach, describeStage } from "../../api/profiles";
 import { DEFAULT_PROFILE } from "../../api/settings";
+import type { Status } from "../../api/status";
 import { describeMs } from "../../platform/local-time";
 import { withoutTicks } from "../../platform/markdown";
 import { count } from "../../platform/strings";

@@ -1,6 +1,7 @@
 import { describeRecording, describeSpending, MODE_NAMES, PHASE_NAMES } from "../../api/labels";
 import { formatBytes } from "../../api/limits";
-import type { Mode, Progress } from "../../api/memory";
+import type { Mode } from "../../api/search";
+import type { Progress } from "../../api/status";
 import { count } from "../../platform/strings";
 import { canResume, isPaused, isRecording, type RootState } from "../roots/root-state";
 import { recordingGaps } from "./recording-gaps";

@@ -1,5 +1,5 @@
 import type { ComponentChild } from "preact";
-import type { Span } from "../../api/memory";
+import type { Span } from "../../api/search";
 import { escapeRegExp, UNSPACED_OR_KOREAN } from "../../platform/strings";
 
 /** These scripts put no space between words. */

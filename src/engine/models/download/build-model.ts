@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { mkdir, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Progress } from "../../../api/memory";
+import type { Progress } from "../../../api/status";
 import { renameOver } from "../../../platform/whole-file";
 import { RECEIPT_FILE, type ModelReceipt } from "../installed-model";
 import { ModelChild } from "../model-child";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Progress } from "../../../api/memory";
+import type { Progress } from "../../../api/status";
 import { SOURCE_FILES } from "../source-files";
 import { fetchFile } from "./fetch-file";
 import type { HubClient } from "./hub-client";
