@@ -1,3 +1,5 @@
+import type { EventType } from "./events";
+
 export const LAYERS = ["note", "insights", "digest", "raw", "commit"] as const;
 export type Layer = (typeof LAYERS)[number];
 
@@ -9,8 +11,6 @@ export type SourceType = "daily_note" | "long_term" | "observation" | "summary" 
 
 /** How a command ended: `unknown` when there is no exit code and the output does not tell, or it was interrupted. */
 export type Verdict = "passed" | "failed" | "unknown";
-
-export type EventType = "exec" | "file" | "bulk" | "tool" | "message" | "todo" | "summary" | "git";
 
 /**
  * `text` is outside the raw layer. In it, a `turn` is something said, an `action` is a command, edit or tool call, and an `echo` is

@@ -1,4 +1,4 @@
-interface CommonFields {
+export interface CommonFields {
   /** Without one, the event joins its agent's current session. */
   session?: string;
   /** `user` by default. */
@@ -128,18 +128,20 @@ export interface RewindEvent extends CommonFields {
   since: string;
 }
 
-export type MemoryEvent =
-  | ExecEvent
-  | FileEvent
-  | BulkChangeEvent
-  | ToolEvent
-  | MessageEvent
-  | TodoEvent
-  | SummaryEvent
-  | GitEvent
-  | NoteEvent
-  | RewindEvent
-  | SessionEndEvent;
+/** What callers send, by the kind of event that a record keeps it as. */
+export interface EventsByKind {
+  exec: ExecEvent;
+  file: FileEvent;
+  bulk: BulkChangeEvent;
+  tool: ToolEvent;
+  message: MessageEvent;
+  todo: TodoEvent;
+  summary: SummaryEvent;
+  git: GitEvent;
+}
+export type EventType = keyof EventsByKind;
+
+export type MemoryEvent = EventsByKind[EventType] | NoteEvent | RewindEvent | SessionEndEvent;
 
 /** The reasons that other code acts on. The rest are only shown. */
 export const SKIPPED = { off: "recording is off", paused: "paused", repeat: "repeat", private: "private", unchanged: "no change" } as const;

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import type { Entry, EventType } from "../../src/api/entry";
+import type { Entry } from "../../src/api/entry";
+import type { EventType } from "../../src/api/events";
 import type { CondensedEvent } from "../../src/engine/records/event-kinds";
 import { formatEvent, parseSection, unlikeAnEvent } from "../../src/engine/records/record-format";
 import { parseNote } from "../../src/engine/store/parse-note";

@@ -1,11 +1,11 @@
-import type { MemoryEvent } from "../../api/events";
+import type { CommonFields, MemoryEvent } from "../../api/events";
 import { formatBytes, LIMITS } from "../../api/limits";
 import { MemoryError } from "../../platform/errors";
 import { plainName } from "../../platform/strings";
 import { EVENT_KINDS } from "../records/event-kinds";
-import type { FieldType } from "../records/events/event-kind";
+import type { FieldsOf, FieldType } from "../records/events/event-kind";
 
-const COMMON: Record<string, FieldType> = {
+const COMMON: FieldsOf<CommonFields> = {
   session: "text",
   agent: "text",
   time: "text",

@@ -1,5 +1,5 @@
 import type { Source } from "../../api/archive";
-import type { EventType } from "../../api/entry";
+import type { EventType } from "../../api/events";
 import { gitActionOf } from "../shell/git-command";
 import { invocationsOf } from "../shell/invocation";
 import { bulk } from "./events/bulk";

@@ -1,8 +1,14 @@
 import type { TimelineItem } from "../../../api/archive";
 import type { Role } from "../../../api/entry";
+import type { CommonFields, EventsByKind, EventType } from "../../../api/events";
 import { fenced } from "../../../platform/markdown";
 
 export type FieldType = "text" | "number" | "boolean" | "texts" | "anything";
+
+/** A row for each field of an event, since one with no row is dropped. The name of a required one ends in `!`. */
+export type FieldsOf<Given> = {
+  [Name in keyof Given & string as object extends Pick<Given, Name> ? Name : `${Name}!`]-?: FieldType;
+};
 
 /** What is under an event's heading: its first line outside code, that line's code spans, and the code blocks by language. */
 export interface Body {
@@ -21,7 +27,7 @@ interface CondenseTools {
 
 /** All that the engine knows of one kind of event. `Event` is what is kept of it, and `Titled` the fields that its heading gives. */
 export interface EventKind<Event, Titled extends keyof Event = never> {
-  /** The `type`s that callers send, each with its fields. A name that ends in `!` is required. */
+  /** The `type`s that callers send, each with its fields, as in `FieldsOf`. */
   inputs: Record<string, Record<string, FieldType>>;
   role: Role;
   /** Something was done, and not only said or planned. Only steps count in tasks, fixes and the hand-over. */
@@ -40,9 +46,13 @@ export interface EventKind<Event, Titled extends keyof Event = never> {
   timeline(event: Event, agent: string): { kind: TimelineItem["kind"]; text: string; files?: string[]; mentions?: string[] };
 }
 
-export interface SelfCondensingKind<Event, Titled extends keyof Event = never> extends EventKind<Event, Titled> {
+export interface SelfCondensingKind<Event extends { type: EventType }, Titled extends keyof Event = never> extends EventKind<
+  Event,
+  Titled
+> {
+  inputs: Record<Event["type"], FieldsOf<Omit<EventsByKind[Event["type"]], keyof CommonFields | "type">>>;
   /** A string is the reason to record nothing. */
-  condense(given: never, tools: CondenseTools): Event | string;
+  condense(given: EventsByKind[Event["type"]], tools: CondenseTools): Event | string;
 }
 
 /** The first heading that is true of an event. */

@@ -28,7 +28,7 @@ export const git: SelfCondensingKind<Git, "operation"> = {
     "Git commit": { operation: "commit" },
   },
   texts: ["message"],
-  condense({ operation, commit = "", message, paths: given = [] }: GitEvent, { clean, recordable }) {
+  condense({ operation, commit = "", message, paths: given = [] }, { clean, recordable }) {
     if (!headingFor(git.headings, { operation })) return "unknown git operation";
     const paths = recordable(given);
     const files = paths.slice(0, MOST_FILES).map((path) => oneLine(clean(path), 500));

@@ -1,5 +1,5 @@
 import { RECALL_HEADINGS } from "../../../api/context-text";
-import { SOMEONE_ELSE, type MessageEvent } from "../../../api/events";
+import { SOMEONE_ELSE } from "../../../api/events";
 import { fenced, openingBlockOf } from "../../../platform/markdown";
 import { headingFor, type SelfCondensingKind } from "./event-kind";
 
@@ -36,7 +36,7 @@ export const message: SelfCondensingKind<{ type: "message"; role: string; text: 
     [RECALL_HEADINGS.answer]: { role: "assistant", recalled: true },
   },
   texts: ["text"],
-  condense({ role, text: given, recalled = false }: MessageEvent, { clean, shorten }) {
+  condense({ role, text: given, recalled = false }, { clean, shorten }) {
     const [text, speaker] = [shorten(clean(given), LONGEST), SPEAKERS.get(role.trim().toLowerCase()) ?? "other"];
     return text ? { type: "message", role: recalled && speaker !== "user" ? "assistant" : speaker, text, recalled } : "empty";
   },

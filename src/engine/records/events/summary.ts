@@ -1,4 +1,3 @@
-import type { SummaryEvent } from "../../../api/events";
 import { fenced } from "../../../platform/markdown";
 import type { SelfCondensingKind } from "./event-kind";
 
@@ -11,7 +10,7 @@ export const summary: SelfCondensingKind<{ type: "summary"; text: string }> = {
   isStep: false,
   headings: { [HEADING]: {} },
   texts: ["text"],
-  condense(given: SummaryEvent, { clean, shorten }) {
+  condense(given, { clean, shorten }) {
     const text = shorten(clean(given.text), LONGEST);
     return text ? { type: "summary", text } : "empty";
   },

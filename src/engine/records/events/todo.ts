@@ -1,4 +1,3 @@
-import type { TodoEvent } from "../../../api/events";
 import { fenced } from "../../../platform/markdown";
 import { oneLine } from "../../../platform/strings";
 import type { SelfCondensingKind } from "./event-kind";
@@ -13,7 +12,7 @@ export const todo: SelfCondensingKind<{ type: "todo"; text: string }> = {
   isStep: false,
   headings: { [HEADING]: {} },
   texts: ["text"],
-  condense({ open, done = [] }: TodoEvent, { clean }) {
+  condense({ open, done = [] }, { clean }) {
     const lines = (box: string, items: string[]): string[] =>
       items.slice(0, MOST_ITEMS).map((item) => `[${box}] ${oneLine(clean(item), 300)}`);
     return open.length + done.length > 0 ? { type: "todo", text: [...lines(" ", open), ...lines("x", done)].join("\n") } : "empty";
