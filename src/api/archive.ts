@@ -1,6 +1,6 @@
 import type { Warning } from "../platform/errors";
 import type { ContextSection } from "./context-text";
-import type { Layer } from "./entry";
+import type { Layer, Marks } from "./entry";
 import type { Why, WhyRequest } from "./why";
 
 /** Lines of a memory file that a statement comes from. */
@@ -103,7 +103,8 @@ export interface TimelineRequest {
   limit?: number;
 }
 
-export interface TimelineItem {
+/** Only a note has marks: what happened stays true of its time, but a note may have been overtaken. */
+export interface TimelineItem extends Marks {
   time: string;
   kind: "command" | "failure" | "fix" | "edit" | "tool" | "message" | "record" | "note";
   /** One line. */

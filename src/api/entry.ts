@@ -79,8 +79,31 @@ export interface Entry {
   position: number;
 }
 
+/** What a reader must know before relying on an entry. `labels.ts` words them. */
+export interface Marks {
+  /** Also on the record that a corrected insight or lesson came from. */
+  supersededBy?: string;
+  /** The id of an entry that says otherwise, until a person settles which is true. */
+  disputedBy?: string;
+  /** The id of the commit that undid this one. */
+  revertedBy?: string;
+  pinned?: true;
+  /** The archivist no longer holds it true or worth giving. */
+  retired?: true;
+  /** The code that it is about is gone or has been rewritten. */
+  stale?: true;
+  /** A sentence that says which. */
+  staleReason?: string;
+  /** A lesson that was learnt in another clone. */
+  team?: true;
+  /** It is in the person's own folder, for all their workspaces. Its `path` is absolute. */
+  personal?: true;
+  /** A personal note that was saved with nobody there. It is found, but not given unasked. */
+  unconfirmed?: true;
+}
+
 /** An entry with what has been decided or found out about it since it was written. */
-export interface MarkedEntry extends Entry {
+export interface MarkedEntry extends Entry, Marks {
   /** For a saved note with no heading: its first words, in Markdown. */
   name?: string;
   /** With `name`: the folder of the knowledge base that it is filed under. */
@@ -93,29 +116,10 @@ export interface MarkedEntry extends Entry {
   provenFix?: true;
   /** It rests on entries one layer down. */
   hasSources?: true;
-  /** Also on the record that a corrected insight or lesson came from. */
-  supersededBy?: string;
-  /** Only the wording of that note says so. A pin overrules the guess. */
+  /** Only the wording of the later note says that it is superseded. A pin overrules the guess. */
   supersededByGuess?: true;
-  /** The id of an entry that says otherwise, until a person settles which is true. */
-  disputedBy?: string;
-  /** The id of the commit that undid this one. */
-  revertedBy?: string;
-  pinned?: true;
-  /** The archivist no longer holds it true or worth giving. */
-  retired?: true;
-  /** The code that it is about is gone or has been rewritten. */
-  stale?: true;
-  /** A sentence that says which. */
-  staleReason?: string;
   /** It is out of git, and can be shared. */
   local?: true;
-  /** A lesson that was learnt in another clone. */
-  team?: true;
-  /** It is in the person's own folder, for all their workspaces. Its `path` is absolute. */
-  personal?: true;
-  /** A personal note that was saved with nobody there. It is found, but not given unasked. */
-  unconfirmed?: true;
 }
 
 /** Where its text starts. The first entry under a heading starts at that heading. */

@@ -2,7 +2,7 @@ import { localClock, localDay } from "../platform/local-time";
 import { count, oneLine } from "../platform/strings";
 import type { ChatUsage } from "./chat-model";
 import type { SessionSummary } from "./curation";
-import type { Entry, Layer, MarkedEntry } from "./entry";
+import type { Entry, Layer, Marks } from "./entry";
 import { SKIPPED, type CaptureStatus, type Observed, type RecordingState } from "./events";
 import type { Hit, Mode } from "./search";
 import type { Progress } from "./status";
@@ -119,28 +119,32 @@ const MARKS = [
 ] as const;
 
 export type Mark = (typeof MARKS)[number];
-type Marked = Partial<MarkedEntry>;
 
-/** What a reader must know before relying on an entry. */
-export function markNames(entry: Marked): Mark["name"][] {
+/** For an item that stands for the entry. */
+export function marksOn(entry: Marks): Marks {
+  const fields = [...MARKS.map(({ field }) => field), "staleReason", "team"] as const;
+  return Object.fromEntries(fields.flatMap((field) => (entry[field] ? [[field, entry[field]]] : [])));
+}
+
+export function markNames(entry: Marks): Mark["name"][] {
   return MARKS.filter(({ field }) => entry[field]).map(({ name }) => name);
 }
 
-export function markIcon(entry: Marked): Mark["icon"] | undefined {
+export function markIcon(entry: Marks): Mark["icon"] | undefined {
   return MARKS.find(({ field }) => entry[field])?.icon;
 }
 
 /** A mark's name, and for a stale entry the reason too. */
-export function withReason(name: Mark["name"], { staleReason }: Marked): string {
+export function withReason(name: Mark["name"], { staleReason }: Marks): string {
   return name === "stale" && staleReason ? `${name}: ${oneLine(staleReason, 200).replace(/\.$/, "")}` : name;
 }
 
-export function isInDoubt(entry: Marked): boolean {
+export function isInDoubt(entry: Marks): boolean {
   return DOUBTS.some(({ field }) => entry[field]);
 }
 
 /** For a reader who can follow an id. */
-export function doubtsOn(entry: Marked, idPrefix = ""): string[] {
+export function doubtsOn(entry: Marks, idPrefix = ""): string[] {
   return DOUBTS.flatMap(({ name, field }) => {
     const by = entry[field];
     if (!by || (name === "retired" && entry.supersededBy)) return [];
@@ -149,7 +153,7 @@ export function doubtsOn(entry: Marked, idPrefix = ""): string[] {
 }
 
 /** The same, and whether it is not this project's or this clone's. */
-export function cautionsOn(entry: MarkedEntry, idPrefix = ""): string[] {
+export function cautionsOn(entry: Marks, idPrefix = ""): string[] {
   const { team, personal, unconfirmed } = entry;
   return [
     ...doubtsOn(entry, idPrefix),

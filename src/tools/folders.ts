@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join, relative } from "node:path";
 import type { TimelineItem, TimelineRequest } from "../api/archive";
-import type { MarkedEntry } from "../api/entry";
 import { isInside } from "../platform/paths";
 import { compareText } from "../platform/strings";
 import type { Folder } from "./tool";
@@ -77,8 +76,6 @@ export async function askFirst<Each, Result>(places: Each[], ask: (place: Each) 
 export interface PlacedItem<Each = Folder> {
   folder: Each;
   item: TimelineItem;
-  /** For a note. What happened stays true of its time, but a note may have been overtaken. */
-  entry?: MarkedEntry;
 }
 
 /** Several folders' timelines as one, oldest first. */
@@ -89,9 +86,7 @@ export async function timelineAcross<Each extends Folder>(
   const places: { folder: Each; name?: string }[] = request.file ? placesOf(request.file, folders) : everywhere(folders);
   const { answers, failures } = await askEach(places, async ({ folder, name }) => {
     const { items } = await folder.memory.timeline({ ...request, file: name });
-    const entryOf = async ({ kind, path, startLine }: TimelineItem): Promise<MarkedEntry | undefined> =>
-      kind === "note" ? (await folder.memory.entries(path)).find((entry) => entry.startLine === startLine) : undefined;
-    return Promise.all(items.map(async (item) => ({ folder, item, entry: await entryOf(item) })));
+    return items.map((item) => ({ folder, item }));
   });
   return { placed: answers.flatMap(({ result }) => result).sort((one, other) => compareText(one.item.time, other.item.time)), failures };
 }

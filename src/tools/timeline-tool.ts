@@ -1,11 +1,11 @@
 import type { TimelineItem } from "../api/archive";
-import { minuteOf } from "../api/labels";
+import { cautionsOn, minuteOf, tagged } from "../api/labels";
 import { pageOf, reachOf } from "../api/timeline-pages";
 import { localDay } from "../platform/local-time";
 import { oneLine } from "../platform/strings";
 import { timelineAcross, type PlacedItem } from "./folders";
 import { PERIOD } from "./parameters";
-import { cautionTags, FRAME_BYTES, framed, sizeOf } from "./quoting";
+import { FRAME_BYTES, framed, sizeOf } from "./quoting";
 import { defineTool } from "./tool";
 
 const MOST_ITEMS = 30;
@@ -35,8 +35,8 @@ export const timelineTool = defineTool({
   },
 });
 
-function marked({ folder: { prefix }, item, entry }: PlacedItem): TimelineItem {
-  return { ...item, path: prefix + item.path, text: [...(entry ? cautionTags(entry, prefix) : []), item.text].join(" ") };
+function marked({ folder: { prefix }, item }: PlacedItem): TimelineItem {
+  return { ...item, path: prefix + item.path, text: tagged(cautionsOn(item, prefix), item.text) };
 }
 
 /** A run of items from one file and day is cited once, and each item by its line. */

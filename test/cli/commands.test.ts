@@ -15,6 +15,18 @@ test("a note's life, from a script", () => {
   expect(json(["search", "pool"]).hits).toHaveLength(1);
 });
 
+test("the timeline marks a note that was corrected, by a decision or by a later note's words", () => {
+  const { json, run } = workspace({
+    "memory/2026-02-11.md": "The courier comes at noon.",
+    "memory/2026-02-12.md": "We use npm for installs.",
+    "memory/2026-02-13.md": "We switched from npm to pnpm for installs.",
+  });
+  const { id } = json(["remember", "The courier comes at one.", "--supersedes", json(["search", "courier"]).hits[0].id]);
+  const moved = json(["search", "switched"]).hits[0].id;
+  expect(json(["timeline"]).items.map(({ supersededBy }) => supersededBy)).toEqual([id, moved, undefined, undefined]);
+  expect(run(["timeline"]).stdout).toContain(`[superseded by ${id}] The courier comes at noon.`);
+});
+
 test("a person gets results on stdout and remarks on stderr, with no control characters from notes", () => {
   const { run } = workspace({ "memory/2026-02-11.md": "# Pool\nRaise the \x1b[2Jlimit of the pool" });
   const { stdout, stderr } = run(["search", "pool", "size"]);

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import type { Context } from "../../src/api/archive";
 import type { ContextSection } from "../../src/api/context-text";
+import { marksOn } from "../../src/api/labels";
 import { fitQuotes, quoteNote } from "../../src/vscode/chat/chat-prompt";
 import { caveats, excerptOf, nothingFound } from "../../src/vscode/chat/chat-text";
 import { fitHistory } from "../../src/vscode/chat/follow-up";
@@ -149,7 +150,7 @@ test("every look-up marks an entry that is superseded, disputed, stale or pinned
   const replies = [
     recallParts({ answers: [{ root: shop, result: result() }], found: [{ root: shop, hit: entry }], more: false }),
     insightParts([{ root: shop, entries: [entry] }], false),
-    timelineParts([{ folder: { root: shop }, item, entry }], ""),
+    timelineParts([{ folder: { root: shop }, item: { ...item, ...marksOn(entry) } }], ""),
     pageParts(shop, page, false, [entry]),
   ];
   for (const parts of replies) expect(shown(parts)).toContain("(superseded, disputed, stale: pool_*.js is gone, pinned)");

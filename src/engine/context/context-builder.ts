@@ -1,5 +1,5 @@
 import { CONTEXT_SECTIONS, inFrame, type ContextSection } from "../../api/context-text";
-import { byLayer, type Entry, type Layer } from "../../api/entry";
+import { byLayer, type Entry, type Layer, type MarkedEntry } from "../../api/entry";
 import { doubtsOn } from "../../api/labels";
 import { oneLine } from "../../platform/strings";
 import { ComparedEntry, wordingKey } from "../language/likeness/copies";
@@ -53,7 +53,7 @@ export class ContextBuilder {
   }
 
   /** Says false only when there was something new to say and no room for it. `line` is quoted in place of its text. */
-  add(entry: Entry, section: ContextSection, room: Allowance, line?: string): boolean {
+  add(entry: MarkedEntry, section: ContextSection, room: Allowance, line?: string): boolean {
     const whole = line === undefined ? this.newsIn(entry) : this.taught.has(entry.id) ? "" : line;
     if (!/[\p{L}\p{N}\p{Extended_Pictographic}]/u.test(whole)) return true;
     const most = Math.min(room.tokens, this.left);

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { TimelineItem } from "../../api/archive";
-import { TITLE_SEPARATOR } from "../../api/entry";
+import { TITLE_SEPARATOR, type Entry } from "../../api/entry";
 import { CODE_SPAN, proseOf, withoutLinks } from "../../platform/markdown";
 import { oneLine } from "../../platform/strings";
 import type { Analysis } from "../analysis/analyse";
@@ -74,13 +74,15 @@ export function recordItem({ path, agent, session, start, wanted, findings }: An
   return { time: new Date(start).toISOString(), kind: "record", text, agent, session, files: [], path, startLine: 1 };
 }
 
+type NoteItem = TimelineItem & { entry: Entry };
+
 /** One item for each date that a note gives itself or its sections. */
 export async function noteItems(
   { catalog, entryStatus, layout }: HistoryServices,
   file: string | undefined,
   whose: Filter,
-): Promise<TimelineItem[]> {
-  const items = new Map<string, TimelineItem>();
+): Promise<NoteItem[]> {
+  const items = new Map<string, NoteItem>();
   for (const { path, byAgent, isDoc } of catalog.records.values()) {
     if (!isWrittenNote({ path, byAgent, isDoc })) continue;
     for (const { slot, entry } of catalog.entriesOf(path)) {
@@ -102,6 +104,7 @@ export async function noteItems(
         files,
         path,
         startLine: entry.startLine,
+        entry,
       });
     }
   }

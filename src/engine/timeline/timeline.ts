@@ -1,4 +1,6 @@
 import type { Timeline, TimelineItem, TimelineRequest } from "../../api/archive";
+import type { Entry } from "../../api/entry";
+import { marksOn } from "../../api/labels";
 import { assertCount, USUAL_LIMITS } from "../../api/limits";
 import { pageOf, reachOf } from "../../api/timeline-pages";
 import { compareText } from "../../platform/strings";
@@ -29,7 +31,7 @@ export async function timelineOf(
     passesTime(Date.parse(time), span) &&
     (!file || files.some((each) => isAtOrUnder(file, each)));
 
-  const items = (await noteItems(services, file, whose)).filter(isWanted);
+  const items: (TimelineItem & { entry?: Entry })[] = (await noteItems(services, file, whose)).filter(isWanted);
   // Describing a fix means reading its day, so that stops once there are more than the limit.
   const possible =
     (request.kinds?.includes("fix") ?? true) ? fixes.filter((fix) => passesTime(fix.time, span) && passesWho(fix, whose)) : [];
@@ -60,7 +62,10 @@ export async function timelineOf(
       isFix(one) - isFix(other),
   );
   const page = pageOf(items, request.until, size);
-  return { ...page, more: page.earlier !== undefined };
+  const notes = await services.entryStatus.marked(page.items.flatMap(({ entry }) => entry ?? []));
+  const marks = new Map(notes.map((entry) => [entry.id, marksOn(entry)]));
+  const shown = page.items.map(({ entry, ...item }) => ({ ...item, ...(entry && marks.get(entry.id)) }));
+  return { ...page, items: shown, more: page.earlier !== undefined };
 }
 
 /** A moment, such as `7d`, starts a period that runs to now. */

@@ -1,4 +1,4 @@
-import type { MarkedEntry } from "../../api/entry";
+import type { Marks } from "../../api/entry";
 import { markNames, withReason } from "../../api/labels";
 import type { Hit } from "../../api/search";
 import { missAcross } from "../../api/search-text";
@@ -16,7 +16,7 @@ export function excerptOf(hit: Hit): string {
 }
 
 /** What a reader must know before relying on an entry, as Markdown to follow its name. */
-export function marksOf(entry: MarkedEntry): string {
+export function marksOf(entry: Marks): string {
   const marks = markNames(entry).map((name) => withReason(name, entry));
   return marks.length > 0 ? ` ${escapeMarkdown(`(${marks.join(", ")})`)}` : "";
 }

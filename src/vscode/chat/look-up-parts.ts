@@ -71,12 +71,12 @@ export function timelineParts<Root extends RootState>(all: PlacedItem<{ root: Ro
   const timed = all.map((each) => ({ ...each, time: each.item.time }));
   const { items: shown, earlier } = pageOf(timed, parseQuery(asked).until, TIMELINE_ITEMS);
   const days = shown.map(({ item }) => localDay(new Date(item.time)));
-  const rows = shown.flatMap(({ folder: { root }, item, entry }, at) => {
+  const rows = shown.flatMap(({ folder: { root }, item }, at) => {
     // Many notes have a day and no time.
     const time = item.kind === "note" ? "" : `*${minuteOf(item.time)}* `;
     const text = escapeMarkdown(`${several ? `${root.name}: ` : ""}${clip(flatten(item.text), 120)}`);
     const day = days[at] === days[at - 1] ? "" : `\n\n**${days[at]}**`;
-    return [`${day}\n\n${time}${text}${entry ? marksOf(entry) : ""} `, placeAt(root, item.path, item.startLine)];
+    return [`${day}\n\n${time}${text}${marksOf(item)} `, placeAt(root, item.path, item.startLine)];
   });
   if (!earlier) return rows;
   return [...rows, "\n\nThere is more before this.", askButton("Earlier", `/timeline ${withFilter(asked, `until:${earlier}`).trim()}`)];

@@ -6,7 +6,7 @@ import type { Card } from "../../vscode/panel/messages";
 import { host } from "../host";
 import { highlighted } from "../parts/highlight";
 import { indexAfterKey, onRowKeys } from "../parts/keyboard";
-import { Marks } from "../search/card-parts";
+import { MarkBadges } from "../parts/mark-badges";
 import { whyItMatched } from "../search/why";
 import { keyOf, sharingOf, type Answers, type Sharing } from "./overlap";
 
@@ -72,7 +72,7 @@ function Hit({ card, rank, sharing, comparison: { pointed, point } }: HitProps):
           {highlighted(card.snippet, words)}
         </p>
         <p class="facts">
-          <Marks card={card} />
+          <MarkBadges entry={card.entry} />
           {label && <span class="why">{capitalised(label)}</span>}
           {Boolean(ranks?.length) && <span class="ranks">{ranks?.join(" · ")}</span>}
         </p>

@@ -1,24 +1,12 @@
 import type { VNode } from "preact";
 import { ACTION_LABELS, actionsOn, mayActOn } from "../../api/curation";
-import { factsLine, LAYER_LABELS, markNames, minuteOf } from "../../api/labels";
+import { factsLine, LAYER_LABELS, minuteOf } from "../../api/labels";
 import type { Card } from "../../vscode/panel/messages";
 import { host } from "../host";
 import { IconButton } from "../parts/icons";
 import { dayLabel } from "../parts/labels";
 import { usePanel } from "../view";
 import { whyItMatched } from "./why";
-
-export function Marks({ card: { entry } }: { card: Card }): VNode {
-  return (
-    <>
-      {markNames(entry).map((name) => (
-        <span key={name} class="badge">
-          {name}
-        </span>
-      ))}
-    </>
-  );
-}
 
 export function Actions({ card: { folder, entry }, open }: { card: Card; open: () => void }): VNode {
   const started = usePanel().folders.some((each) => each.folder === folder && each.started);

@@ -7,11 +7,12 @@ import { host } from "../host";
 import { Icon } from "../parts/icons";
 import { highlighted } from "../parts/highlight";
 import { foldingKeys, onRowKeys } from "../parts/keyboard";
+import { MarkBadges } from "../parts/mark-badges";
 import { Remarks } from "../parts/remarks";
 import { renderMarkdown } from "../parts/render-markdown";
 import { useAnswer } from "../use-answer";
 import { useUnfolded } from "../view";
-import { Actions, Facts, Marks } from "./card-parts";
+import { Actions, Facts } from "./card-parts";
 
 /** `under` is the key of the card whose sources these are. */
 export function Cards({ cards, label, under = "" }: { cards: Card[]; label: string; under?: string }): VNode {
@@ -61,7 +62,7 @@ function CardRow({ id, card }: { id: string; card: Card }): VNode {
             {highlighted(name, words)}
           </span>
         </button>
-        <Marks card={card} />
+        <MarkBadges entry={card.entry} />
         <Actions card={card} open={open} />
       </div>
       <div class="body">

@@ -5,6 +5,7 @@ import type { SessionSummary } from "../../api/curation";
 import { host } from "../host";
 import { Icon, IconButton } from "../parts/icons";
 import { onRowKeys } from "../parts/keyboard";
+import { MarkBadges } from "../parts/mark-badges";
 import { renderCodeSpans, renderMarkdown } from "../parts/render-markdown";
 import { usePanel, WHOLE_TIMELINE } from "../view";
 import { hoursLabel } from "./wording";
@@ -30,6 +31,7 @@ export function EventRow({ item, isNested = false }: { item: TimelineItem; isNes
         <Icon name={ICONS[kind]} />
       </span>
       <span class="text">{kind === "note" ? renderMarkdown(text, { inline: true }) : renderCodeSpans(text)}</span>
+      <MarkBadges entry={item} />
     </Row>
   );
 }
