@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 
 /** UTF-8, or whatever a byte-order mark says. */
@@ -14,10 +15,23 @@ export function splitAfterLineBreaks(text: string): string[] {
   return text.split(/(?<=\n|\r(?!\n))/);
 }
 
-/** With the byte-order mark of the `original`, and in UTF-16 where that is the usual kind of it. */
+/** As `decodeText`, but a byte that is not UTF-8 becomes a lone surrogate, as in Python, and `encodeLike` gives that byte back. */
+export function decodeToEdit(bytes: Buffer): string {
+  const marked = getBOMEncoding(bytes);
+  if (marked?.startsWith("utf-16") || isUtf8(bytes)) return decodeText(bytes);
+  return bytes.toString("latin1", marked ? 3 : 0).replace(/[\x80-\xff]+/g, (run) => {
+    const part = Buffer.from(run, "latin1");
+    return isUtf8(part) ? part.toString() : Array.from(part, (byte) => String.fromCharCode(0xdc00 + byte)).join("");
+  });
+}
+
+/** With the byte-order mark of the `original`, and in the encoding that it names. */
 export function encodeLike(original: Uint8Array, text: string): Buffer {
   const marked = getBOMEncoding(original);
-  return Buffer.from(marked ? `\ufeff${text}` : text, marked === "utf-16le" ? "utf16le" : "utf8");
+  const whole = marked ? `\ufeff${text}` : text;
+  if (marked === "utf-16le") return Buffer.from(whole, "utf16le");
+  if (marked === "utf-16be") return Buffer.from(whole, "utf16le").swap16();
+  return Buffer.concat(whole.split(/([\udc80-\udcff]+)/u).map((part, at) => Buffer.from(part, at % 2 ? "latin1" : "utf8")));
 }
 
 export function withLineFeeds(text: string): string {

@@ -225,3 +225,21 @@ test("its commands keep their commas and quotes", async () => {
   await saved({ commands });
   expect(await (await atTerminal()).lessons()).toMatchObject([{ commands }]);
 });
+
+test.each([
+  ["Windows-1252", (text) => Buffer.from(text, "latin1")],
+  ["Windows-1252 after a byte-order mark", (text) => Buffer.from(`\xef\xbb\xbf${text}`, "latin1")],
+  ["big-endian UTF-16", (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16()],
+])("a personal note in %s is restored, forgotten and brought back with every byte kept", async (_, encode) => {
+  const { id, path } = await saved();
+  const bytes = encode(`---\ntitle: Crème\nid: ${id}\n---\n\n${RULE} Café, \x93voilà\x94.\n`);
+  writeFileSync(path, bytes);
+  const [memory, file] = [await atTerminal(), workspace().file("b.zip")];
+  await memory.backup(file, { personal: true });
+  rmSync(path);
+  await memory.restore({ file, personal: true });
+  await memory.forget({ id });
+  expect(await memory.lessons({ personal: true })).toEqual([]);
+  await memory.forget({ id, undo: true });
+  expect(readFileSync(path)).toEqual(bytes);
+});

@@ -1,5 +1,5 @@
 import { readFileSync, rmSync } from "node:fs";
-import { decodeText, encodeLike, splitAfterLineBreaks } from "../../platform/decode-text";
+import { decodeToEdit, encodeLike, splitAfterLineBreaks } from "../../platform/decode-text";
 import { writeWhole } from "../../platform/whole-file";
 import { readRecord, type RawRecord } from "../analysis/raw-record";
 import { ownRecords, sealSession, type OwnRecord } from "../capture/session-state";
@@ -25,7 +25,7 @@ function deleteLinesOf(layout: Layout, path: string, erased: LineSet, record?: O
   const markers = isRecord ? requestHeadings(readRecord(layout, path), erased) : [];
   const isKept = (line: number): boolean => markers.includes(line) || !erased.touches({ path, startLine: line, endLine: line });
   const bytes = readFileSync(file);
-  const kept = splitAfterLineBreaks(decodeText(bytes)).map((line, at) =>
+  const kept = splitAfterLineBreaks(decodeToEdit(bytes)).map((line, at) =>
     isKept(at + 1) ? line : isRecord ? line.replace(/[^\r\n]+/, "") : "",
   );
   const body = kept.slice(readFrontMatter(kept.map((line) => line.trimEnd())).close + 1);

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { textLineOf, type Entry } from "../../api/entry";
-import { decodeText, encodeLike, splitAfterLineBreaks, splitLines } from "../../platform/decode-text";
+import { decodeText, decodeToEdit, encodeLike, splitAfterLineBreaks, splitLines } from "../../platform/decode-text";
 import { MemoryError } from "../../platform/errors";
 import { withLock } from "../../platform/lock";
 import { writeWhole } from "../../platform/whole-file";
@@ -25,9 +25,9 @@ export function changeField(file: string, key: string, change: (items: string[])
   });
 }
 
-/** With `change` from `withFields` or `withBody`. */
+/** With `change` from `withFields` or `withBody`. No ledger can stand in here, so a note in a legacy encoding is changed too. */
 export async function editPersonalNote({ path }: Entry, change: (text: string) => string): Promise<void> {
-  if (!(await editText(path, change))) throw notEditable(path);
+  if (!(await editText(path, change, decodeToEdit))) throw notEditable(path);
 }
 
 /** Changes the first line of an entry's text. */
@@ -46,11 +46,15 @@ export function notEditable(path: string): MemoryError {
 }
 
 /** Keeps the file's encoding. Says false when `change` gives nothing, or the file would not survive being rewritten. */
-function editText(file: string, change: (text: string) => string | undefined): Promise<boolean> {
+function editText(
+  file: string,
+  change: (text: string) => string | undefined,
+  decode: (bytes: Buffer) => string = decodeText,
+): Promise<boolean> {
   // Otherwise one process's pin could undo another's forgetting.
   return withLock(join(dirname(file), "edit.lock"), () => {
     const bytes = readFileSync(file);
-    const text = decodeText(bytes);
+    const text = decode(bytes);
     const changed = encodeLike(bytes, text).equals(bytes) ? change(text) : undefined;
     if (changed !== undefined && changed !== text) writeWhole(file, encodeLike(bytes, changed));
     return changed !== undefined;

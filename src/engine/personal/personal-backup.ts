@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Restored } from "../../api/backups";
-import { decodeText } from "../../platform/decode-text";
+import { decodeText, decodeToEdit, encodeLike } from "../../platform/decode-text";
 import { MemoryError } from "../../platform/errors";
 import { personalDir } from "../../platform/user-paths";
 import { readArchive, writeFiles } from "../backup/archive";
@@ -22,15 +22,16 @@ export function backUpPersonal(file: string, { redact }: SaveOptions): { files: 
 /** Nothing that is there changes. Where a note differs, the backup's waits beside it for the person to choose. */
 export function restorePersonal(file: string, { redact, attended }: SaveOptions): Restored {
   const carried = readArchive(file, "personal").map(({ name, read, modified }) => {
-    const content = decodeText(read());
-    return { ...parsePersonalNote(name, content, modified, redact), content };
+    const bytes = read();
+    return { ...parsePersonalNote(name, decodeText(bytes), modified, redact), bytes };
   });
   const [present, result] = [readPersonalNotes(redact), { restored: [], beside: [] } as Restored];
   for (const note of carried.filter(({ body }) => !twinAmong(present, body))) {
     const differs = existsSync(note.entry.path) || present.some(({ entry }) => entry.id === note.entry.id);
     const id = differs ? newLastingId() : note.entry.id;
     const name = differs ? restoredName(note.name, id.slice(0, SHORT_ID)) : note.name;
-    createPersonalNote(name, withFields(note.content, { id, ...((differs || !attended) && { unconfirmed: true }) }));
+    const text = withFields(decodeToEdit(note.bytes), { id, ...((differs || !attended) && { unconfirmed: true }) });
+    createPersonalNote(name, encodeLike(note.bytes, text));
     result[differs ? "beside" : "restored"].push(join(personalDir(), name));
   }
   return result;

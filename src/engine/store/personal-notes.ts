@@ -98,7 +98,7 @@ export function parsePersonalNote(name: string, content: string, modified: Date,
   return { name, fields, body, entry, isForgotten: isSet(fields, "retracted") };
 }
 
-export function createPersonalNote(name: string, content: string): void {
+export function createPersonalNote(name: string, content: string | Buffer): void {
   mkdirSync(personalDir(), OWNER_FOLDER);
   writeWhole(join(personalDir(), name), content);
 }
