@@ -2,6 +2,7 @@ import { appendFileSync, readdirSync, readFileSync, statSync, utimesSync } from 
 import { strToU8, unzipSync, zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { putBack } from "../../src/engine/backup/put-back";
+import { parseEvents } from "../../src/engine/records/record-format";
 import { Layout } from "../../src/engine/store/layout";
 import { contentHash } from "../../src/platform/hashes";
 import { LATER, pass, POOL_ERROR, POOL_STORY, recording, say, START, timed } from "../support/events";
@@ -56,6 +57,35 @@ test("restoring into a memory that has moved on keeps both sides' text and edits
   const ticks = () => ["kestrel", "osprey", "egret", "stork"].map((bird) => to.read(ACTIONS).match(new RegExp(`\\[.\\](?=.*${bird})`, "g")));
   expect(ticks()).toEqual([["[x]"], ["[ ]"], ["[ ]"], ["[ ]"]]);
   expect(await to.memory.restore({ file: from.zip })).toEqual({ restored: [], beside: [] });
+});
+
+const CHAT = ["Fix the heron pool", "Use sesame at the gate\n\n## Not a heading", "Open the postern", "Ship the egret"].map((text) => say("user", text, { session: "s" }));
+const eventsOf = (place) => place.paths("raw").map((path) => parseEvents(place.read(path).split("\n")).map(({ event }) => event.text));
+
+test.each([{ matching: "sesame" }, { matching: "egret" }, { matching: "kiwi-branch" }, { since: new Date(START + 10_000).toISOString() }])("a backup from before erasing %j gives the record back as it was", async (request) => {
+  const place = await recording(CHAT.map((event) => ({ ...event, branch: "kiwi-branch" })));
+  const [file, before] = [workspace().file("b.zip"), place.text("raw")];
+  await place.memory.backup(file);
+  await place.memory.erase({ ...request, confirmed: true });
+  expect(place.text("raw")).not.toBe(before);
+  expect([(await place.memory.restore({ file })).beside, place.text("raw")]).toEqual([[], before]);
+  expect(await place.memory.restore({ file })).toEqual({ restored: [], beside: [] });
+});
+
+test("a record that has changed on both sides holds each event once", async () => {
+  const here = await recording(CHAT);
+  const [first, second] = ["a.zip", "b.zip"].map(workspace().file);
+  await here.memory.backup(first);
+  const there = await recording([]);
+  await there.memory.restore({ file: first });
+  const goOn = (place, text, more) => place.memory.observe(timed([say("user", text, { session: "s", ...more })], START + 60_000));
+  await goOn(here, "Ring the stork", { tokens: 5 });
+  await goOn(there, "Ring the crane");
+  await here.memory.erase({ matching: "postern", confirmed: true });
+  await there.memory.erase({ matching: "sesame", confirmed: true });
+  await there.memory.backup(second);
+  for (const file of [second, first]) expect((await here.memory.restore({ file })).beside).toEqual([]);
+  expect(eventsOf(here)).toEqual([[...CHAT.map(({ text }) => text), "Ring the stork", "Ring the crane"]]);
 });
 
 test("restoring joins what models have learnt on both sides, and the gaps in both records", async () => {

@@ -2,7 +2,7 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, utimesSync
 import { basename, dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Restored } from "../../api/backups";
-import { decodeText } from "../../platform/decode-text";
+import { decodeText, decodeToEdit, encodeLike } from "../../platform/decode-text";
 import { shortHash } from "../../platform/hashes";
 import { objectIn, parseJson } from "../../platform/json";
 import { OWNER_FOLDER } from "../../platform/owner-only";
@@ -19,6 +19,7 @@ import { Ledger } from "../store/ledger";
 import { fileNamed, restoredName } from "../store/memory-files";
 import type { BackupFile } from "./archive";
 import { CarriedEdits } from "./carried-edits";
+import { joinRecords } from "./join-records";
 import { startsWith } from "./spare-copy";
 
 /** Adds files to a memory that may have moved on. Nothing that is there is lost, and a second run changes nothing. */
@@ -71,6 +72,8 @@ function place({ name, read, modified }: BackupFile, layout: Layout, edits: Carr
     const both = joinedBookkeeping(name, present.toString(), bytes.toString());
     return both === present.toString() ? undefined : write(file, Buffer.from(both));
   }
+  const record = folder === "raw" ? joinRecords(decodeToEdit(present), decodeToEdit(bytes)) : undefined;
+  if (record !== undefined) return record === decodeToEdit(present) ? undefined : write(file, encodeLike(present, record));
   const theirs = edits.carryOver(layout.pathOf(file), decodeText(bytes), decodeText(present));
   if (theirs === undefined) {
     const beside = restoredName(file, shortHash(bytes.toString("latin1"), 4));

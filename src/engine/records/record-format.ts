@@ -99,6 +99,14 @@ export function parseEvents(lines: string[]): PlacedEvent[] {
   return placed;
 }
 
+/** Parts the lines from `start` on at each heading outside code, whether it is an event's or a person's. */
+export function* sectionsOf(lines: string[], start: number): Generator<{ start: number; end: number }> {
+  for (let end = start; start < lines.length; start = end) {
+    end = bodyOf(lines, start + 1).end;
+    yield { start, end };
+  }
+}
+
 /** For the text of one event. */
 export function parseSection(text: string): ParsedEvent | undefined {
   return parseEvents(text.split("\n")).at(0)?.event;
