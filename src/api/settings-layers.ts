@@ -16,6 +16,15 @@ export function privacyListsIn(values: RawSettings): RawSettings {
   return Object.fromEntries(SETTING_KEYS.filter((key) => SETTINGS[key].additive && key in values).map((key) => [key, values[key]]));
 }
 
+/** Either stops recording when it is false. */
+const RECORDING_SWITCHES = ["enabled", "enableObservations"] as const;
+
+/** What every process takes from a `.code-workspace` file: its privacy lists, and a switch that is off, but never one that is on. */
+export function limitsIn(values: RawSettings): RawSettings {
+  const off = RECORDING_SWITCHES.filter((key) => values[key] === false);
+  return { ...privacyListsIn(values), ...Object.fromEntries(off.map((key) => [key, false])) };
+}
+
 export interface SettingsLayer {
   /** Where the values came from, for warnings. */
   source: string;
@@ -25,11 +34,12 @@ export interface SettingsLayer {
 
 type Variables = Record<string, string | undefined>;
 
-/** Later ones win. */
-export function settingsLayers(input: SettingsInput, env: Variables): SettingsLayer[] {
+/** Later ones win. `noted` are from `.code-workspace` files that the editor once opened. */
+export function settingsLayers(input: SettingsInput, env: Variables, noted: SettingsLayer[] = []): SettingsLayer[] {
   const { user = {}, codeWorkspaces = [], workspace = {}, flags = {} } = input;
   return [
     { source: "user settings", values: user, trusted: true },
+    ...noted,
     ...codeWorkspaces.map((values) => ({ source: "the .code-workspace file", values, trusted: false })),
     { source: WORKSPACE_SETTINGS, values: workspace, trusted: false },
     { source: "MEMORY_* variables", values: Object.fromEntries(SETTING_KEYS.map((key) => [key, fromVariable(key, env)])), trusted: true },

@@ -20,11 +20,11 @@ export interface Basics {
   now: () => Date;
 }
 
-/** Nothing where the settings turn memory off. */
-export async function openBasics(folder: string, fixedNow?: Date, input?: SettingsInput): Promise<Basics | undefined> {
+/** Where the settings turn memory off, only which of them does. */
+export async function openBasics(folder: string, fixedNow?: Date, input?: SettingsInput): Promise<Basics | { turnedOffIn: string }> {
   const workspace = realWorkspace(folder);
-  const { settings, trusted, warnings: settingWarnings } = await loadSettings(workspace, input);
-  if (!settings.enabled) return undefined;
+  const { settings, trusted, warnings: settingWarnings, turnedOffIn } = await loadSettings(workspace, input);
+  if (turnedOffIn) return { turnedOffIn };
   const layout = new Layout(workspace, settings.folder);
   assertKnownFormat(layout);
   const now = (): Date => fixedNow ?? new Date();

@@ -42,7 +42,7 @@ export async function openRecording(options: {
   isExpected?: (workspace: string) => boolean;
 }): Promise<Recording | undefined> {
   const basics = await openBasics(options.workspace, options.now === undefined ? undefined : new Date(options.now));
-  if (!basics) return undefined;
+  if ("turnedOffIn" in basics) return undefined;
   const { layout, consent } = basics;
   const { workspace } = layout;
   const state = consent.state();

@@ -65,7 +65,8 @@ export interface Services extends Basics {
 export async function assembleServices(options: MemoryOptions): Promise<Services> {
   const fixedNow = options.now === undefined ? undefined : await parseNow(options.now);
   const basics = await openBasics(options.workspace, fixedNow, options.settings);
-  if (!basics) throw new MemoryError("disabled", "Memory is turned off here by the memory.enabled setting.");
+  if ("turnedOffIn" in basics)
+    throw new MemoryError("disabled", `Memory is turned off here by the memory.enabled setting, in ${basics.turnedOffIn}.`);
   const { settings, settingWarnings, layout, sessions, redact, now } = basics;
   const note = otherFolderNote(layout);
   if (note && !layout.isStarted) settingWarnings.push({ path: "settings", kind: "settings", message: note });

@@ -14,7 +14,7 @@ export function userSettingsFile(): string {
   return join(userConfigDir(), "settings.json");
 }
 
-/** A file for each folder that the editor has opened through a `.code-workspace` file with privacy lists. */
+/** A file for each folder that the editor has opened through a `.code-workspace` file with privacy settings. */
 export function codeWorkspacesDir(): string {
   return join(userConfigDir(), "code-workspaces");
 }

@@ -3,7 +3,7 @@ import { contentHash } from "../platform/hashes";
 import { readJson, writeJson } from "../platform/json-file";
 import { codeWorkspacesDir } from "../platform/user-paths";
 
-/** The `.code-workspace` files with privacy lists for this real path. Nothing in a folder leads to them, so the editor notes them. */
+/** The `.code-workspace` files with privacy settings for this real path. Nothing in a folder leads to them, so the editor notes them. */
 export function codeWorkspacesOf(workspace: string): string[] {
   return readJson<string[]>(noteOn(workspace)) ?? [];
 }

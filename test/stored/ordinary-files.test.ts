@@ -4,6 +4,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { importHistory } from "../../src/agents/import/import-history";
 import { readDataset } from "../../src/cli/bench/dataset";
 import { textLines } from "../../src/platform/text-lines";
+import { openRecording } from "../../src/engine/recording";
 import { loadSettings } from "../../src/engine/store/settings-files";
 import { noteCodeWorkspace } from "../../src/workspace/code-workspaces";
 import { copyUserSettings } from "../../src/workspace/settings-json";
@@ -168,6 +169,27 @@ test("erasing an entry keeps its note's encoding", async () => {
   const memory = await place.open();
   await memory.erase({ id: (await memory.entries("memory/a.md"))[0].id, confirmed: true });
   expect(readFileSync(place.file("memory/a.md"), "utf16le")).toMatch(/^\ufeff\s*# Two\r\n\r\nA café\r\n$/);
+});
+
+test("erasing an entry keeps the other bytes of a note in a legacy encoding", async () => {
+  const place = workspace({ "memory/a.md": Buffer.from("# One\n\nA zebra\n\n# Two\n\nA café\n", "latin1") });
+  const memory = await place.open();
+  await memory.erase({ id: (await memory.entries("memory/a.md"))[0].id, confirmed: true });
+  expect(readFileSync(place.file("memory/a.md"), "latin1")).toMatch(/^\s*# Two\n\nA café\n$/);
+});
+
+test("a .code-workspace file turns recording off for hooks too, is named for it, and turns nothing on", async () => {
+  const place = await recording([]);
+  const file = place.file("all.code-workspace");
+  noteCodeWorkspace(place.root, file);
+  const stateWith = async (settings) => (place.write({ "all.code-workspace": JSON.stringify({ settings }) }), (await openRecording({ workspace: place.root }))?.state);
+  expect(await stateWith({ "memory.enableObservations": false })).toBe("off");
+  expect((await (await place.open()).status()).warnings).toEqual([{ path: file, message: expect.stringContaining("turns recording off") }]);
+  expect(await stateWith({ "memory.enabled": false })).toBeUndefined();
+  await expect(place.open()).rejects.toThrow(`memory.enabled setting, in ${file}.`);
+  expect((await loadSettings(place.root, { workspace: { enabled: true } })).turnedOffIn).toBeUndefined();
+  expect(await stateWith({ "memory.enabled": true })).toBe("on");
+  expect((await loadSettings(place.root, { user: { enabled: false } })).turnedOffIn).toBe("user settings");
 });
 
 test("the editor and a hook obey the same privacy lists, wherever they are written", async () => {

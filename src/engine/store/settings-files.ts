@@ -1,17 +1,17 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { SETTING_KEYS, WORKSPACE_SETTINGS, type RawSettings, type Settings, type SettingsInput } from "../../api/settings";
-import { faultIn, privacyListsIn, resolveSettings, settingsLayers } from "../../api/settings-layers";
+import { faultIn, limitsIn, privacyListsIn, resolveSettings, settingsLayers, type SettingsLayer } from "../../api/settings-layers";
 import { causeOf, MemoryError, type Warning } from "../../platform/errors";
 import { userSettingsFile } from "../../platform/user-paths";
 import { codeWorkspacesOf } from "../../workspace/code-workspaces";
 import { isAmongFilesOf, LEADS_OUT, realPlace } from "./layout";
 
-/** `trusted` are the settings without the workspace's own. */
+/** `trusted` are the settings without the workspace's own. `turnedOffIn` says where `memory.enabled` was set to false, if that holds. */
 export async function loadSettings(
   workspace: string,
   input: SettingsInput = {},
-): Promise<{ settings: Settings; trusted: Settings; warnings: Warning[] }> {
+): Promise<{ settings: Settings; trusted: Settings; warnings: Warning[]; turnedOffIn?: string }> {
   const [badFlag] = settingsLayers({ flags: input.flags }, {}).flatMap((layer) => SETTING_KEYS.flatMap((key) => faultIn(layer, key) ?? []));
   if (badFlag) throw new MemoryError("usage", `${badFlag}.`);
 
@@ -34,10 +34,21 @@ export async function loadSettings(
   const userFile = userSettingsFile();
   const shared = await read(userFile, userFile);
   const user = input.user ? { ...privacyListsIn(shared), ...input.user } : shared;
-  const noted = await Promise.all(codeWorkspacesOf(workspace).map((file) => read(file, file, { section: "settings" })));
-  const codeWorkspaces = [...noted.map(privacyListsIn), ...(input.codeWorkspaces ?? [])];
+  const noted = await Promise.all(
+    codeWorkspacesOf(workspace).map(async (file) => ({
+      source: file,
+      values: limitsIn(await read(file, file, { section: "settings" })),
+      trusted: false,
+    })),
+  );
   const local = input.workspace ?? (await read(join(workspace, WORKSPACE_SETTINGS), WORKSPACE_SETTINGS, { within: workspace }));
-  const layers = settingsLayers({ user, codeWorkspaces, workspace: local, flags: input.flags }, process.env);
+  const layers = settingsLayers({ ...input, user, workspace: local }, process.env, noted);
   const { settings, warnings } = resolveSettings(layers);
-  return { settings, trusted: resolveSettings(layers.filter(({ trusted }) => trusted)).settings, warnings: [...unreadable, ...warnings] };
+  const turningOff = (key: keyof Settings): SettingsLayer | undefined =>
+    settings[key] ? undefined : layers.findLast(({ values }) => values[key] === false);
+  // Nothing in the folder would lead anyone to that file.
+  const stopper = noted.find((layer) => layer === turningOff("enableObservations"));
+  if (stopper) warnings.push({ path: stopper.source, message: "It turns recording off here, with memory.enableObservations." });
+  const trusted = resolveSettings(layers.filter((layer) => layer.trusted)).settings;
+  return { settings, trusted, warnings: [...unreadable, ...warnings], turnedOffIn: turningOff("enabled")?.source };
 }

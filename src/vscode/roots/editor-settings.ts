@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { realpathSync } from "node:fs";
 import { providerToAdopt } from "../../agents/setup/learning-choice";
 import { SETTING_KEYS, type RawSettings, type SettingKey, type Settings } from "../../api/settings";
-import { privacyListsIn, resolveSettings, settingsLayers } from "../../api/settings-layers";
+import { limitsIn, resolveSettings, settingsLayers } from "../../api/settings-layers";
 import { causeOf } from "../../platform/errors";
 import { userSettingsFile } from "../../platform/user-paths";
 import { noteCodeWorkspace } from "../../workspace/code-workspaces";
@@ -24,14 +24,14 @@ export function readEditorSettings(folder?: vscode.WorkspaceFolder): EditorSetti
     : { user: at("globalValue"), codeWorkspaces: [], workspace: { ...at("workspaceValue"), ...at("workspaceFolderValue") } };
 }
 
-/** Lets hooks and the command line find the privacy lists in this window's `.code-workspace` file. */
+/** Lets hooks and the command line find the privacy lists and off switches in this window's `.code-workspace` file. */
 export function shareCodeWorkspace(folder: vscode.WorkspaceFolder, { codeWorkspaces }: EditorSettings, log: vscode.LogOutputChannel): void {
   const { workspaceFile } = vscode.workspace;
-  if (workspaceFile?.scheme !== "file" || codeWorkspaces.flatMap((values) => Object.keys(privacyListsIn(values))).length === 0) return;
+  if (workspaceFile?.scheme !== "file" || codeWorkspaces.flatMap((values) => Object.keys(limitsIn(values))).length === 0) return;
   try {
     noteCodeWorkspace(realpathSync.native(folder.uri.fsPath), workspaceFile.fsPath);
   } catch (error) {
-    log.warn(`Hooks and the command line will miss the lists in ${workspaceFile.fsPath}: ${causeOf(error)}`);
+    log.warn(`Hooks and the command line will miss the privacy settings in ${workspaceFile.fsPath}: ${causeOf(error)}`);
   }
 }
 
