@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { recording, say } from "../support/events";
+import { edit, recording, say } from "../support/events";
 import { answerTo, LESSON_SESSION, LESSONS } from "../support/lessons";
 import { workspace } from "../support/workspace";
 
@@ -74,6 +74,8 @@ describe("a rule's source gives way", () => {
     await change(place, (await memory.lessons())[0]);
     await expectOverruled(memory, { query: NPM, old: "use npm", now: PNPM });
     expect((await memory.context({ query: "zeppelin" })).text).toMatch(/## Rules\n.*use pnpm/);
+    expect((await memory.handover()).text).toContain("asked: Add the invoice export.\n");
+    expect(await memory.lessons()).toMatchObject([{ text: PNPM, kind: "conventions", origin: "person" }]);
   });
 
   test("to a later rule that reverses it", async () => {
@@ -156,6 +158,55 @@ test("a model's lesson overrules its source once it is edited, and a command is 
   await memory.editLesson({ id: await idOf(LESSONS.docker), text: "Start the database before the suite." });
   expect((await marked()).map(({ speaker }) => speaker)).toEqual(["user"]);
   await expectOverruled(memory, { query: "prices in whole cents", old: "whole cents", now: "Prices are decimal strings." });
+});
+
+test.each([
+  [`Add retry to the uploader. ${NPM}`, "Add retry to the uploader."],
+  [`${NPM} With npm the lockfile stays put. Add retry to the uploader.`, "Add retry to the uploader."],
+  ["Add retry to the uploader.\n\nRemember that we always log errors,\nin the **uploader** too.", "Add retry to the uploader."],
+  ["给上传模块加上重试。以后一律使用 npm 安装依赖。", "给上传模块加上重试。"],
+  [`${NPM} Thanks!`, undefined],
+])("forgetting the rule in %j leaves the request %j", async (text, left) => {
+  const { memory } = await digested(session("rule", say("user", text), edit("up.ts", "a", "b")));
+  await memory.forget({ id: (await memory.lessons())[0].id });
+  expect(/asked: (.*)/.exec((await memory.handover()).text)?.[1]).toBe(left);
+});
+
+test.each([
+  [LESSONS.cents, "Add the refund endpoint."],
+  ["Prices go in whole cents in the refund endpoint, since float rounding bit us.", undefined],
+])("forgetting a model's lesson %j leaves the request %j", async (text, left) => {
+  const { memory } = await recording(LESSON_SESSION);
+  const answer = answerTo((await memory.nextBatch()).prompt);
+  await memory.applyBatch(JSON.stringify({ ...answer, add: [{ ...answer.add[0], text }] }));
+  await memory.forget({ id: (await memory.lessons())[0].id });
+  expect(/asked: (.*)/.exec((await memory.handover()).text)?.[1]).toBe(left);
+});
+
+test("a correction is listed, edited and corrected in its lesson's place, and an agent's challenge is not", async () => {
+  const { memory } = await digested(RULE);
+  const listed = async (state) => (await memory.lessons({ state })).map(({ text }) => text).sort();
+  const first = await memory.remember({ text: "Install with bun.", supersedes: (await memory.lessons())[0].id });
+  await memory.editLesson({ id: first.id, text: "Install with deno." });
+  const { id } = await memory.remember({ text: PNPM, supersedes: first.id });
+  await memory.remember({ text: "Any installer will do.", supersedes: id, by: { agent: "codex" } });
+  await memory.remember({ text: "Deploy from main.", kind: "conventions" });
+  expect([await listed("live"), await listed("retired")]).toEqual([[PNPM], [NPM, "Install with deno."]]);
+  expect((await memory.lessons())[0].team).toBeUndefined();
+  await memory.forget({ id });
+  expect([await listed("live"), await listed("forgotten")]).toEqual([["Install with deno."], [PNPM]]);
+});
+
+test("no digest credits an agent with what the person said or reworded", async () => {
+  const told = session("told", say("user", `${NPM}\n\nTODO: renew the zeppelin licence`)).map((event) => ({ ...event, agent: "codex" }));
+  const { memory, text } = await recording([...RULE, ...told, ...LESSON_SESSION]);
+  await memory.applyBatch(JSON.stringify(answerTo((await memory.nextBatch()).prompt)));
+  await memory.editLesson({ id: (await memory.lessons()).find((lesson) => lesson.text === LESSONS.redis).id, text: "Tariffs are never cached." });
+  await memory.digest();
+  expect(text("digest/by_agent")).toContain("courier sandbox");
+  for (const words of [NPM, "whole cents", "never cached", "zeppelin"])
+    expect([words, text("digest/by_agent").includes(words), text("insights").includes(words)]).toEqual([words, false, true]);
+  expect(text("digest")).not.toMatch(/Agrees with|several agents/);
 });
 
 describe("captions", () => {

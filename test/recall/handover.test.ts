@@ -249,7 +249,7 @@ describe("the hand-over", () => {
     expect(await told()).toContain("“yes”");
   });
 
-  test.each(["forgotten", "deleted"])("quotes no message behind a lesson that was %s", async (fate) => {
+  test.each(["forgotten", "deleted"])("quotes no lesson that was %s", async (fate) => {
     const { at, root } = await project([...TASK, say("user", "From now on, write dates in UTC. Start with the logger."), say("assistant", "Noted."), { type: "session_end" }]);
     const memory = await at(HOUR, { enableSummaries: true });
     await memory.digest();
@@ -257,7 +257,7 @@ describe("the hand-over", () => {
     const [{ id, path }] = await memory.lessons();
     if (fate === "deleted") rmSync(`${root}/${path}`);
     else await memory.forget({ id });
-    expect((await memory.handover()).text).toMatch(/^(?![^]*UTC)[^]*NO_COLOR/);
+    expect((await memory.handover()).text).toMatch(/^(?![^]*UTC)[^]*NO_COLOR[^]*request: Start with the logger/);
   });
 
   test("tells detached worktrees apart, however busy the other is", async () => {

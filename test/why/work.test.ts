@@ -95,7 +95,7 @@ test("a request still explains its edit after a reply between them is forgotten"
   expect(items.filter(({ kind }) => kind === "request").map(({ text, reply }) => [text, reply])).toEqual([["Make the pool larger", undefined]]);
 });
 
-test("a request is not quoted once the lesson from it is forgotten, while the timeline keeps the record", async () => {
+test("a request is quoted without its rule once that lesson is forgotten, while the timeline keeps the record", async () => {
   const ws = project();
   ws.commit("Add a pool", { "db.js": pool(50) });
   const { memory, session } = await recorded(ws);
@@ -105,6 +105,7 @@ test("a request is not quoted once the lesson from it is forgotten, while the ti
   expect(await quoted()).toEqual([true, true]);
   await memory.forget({ id: (await memory.lessons())[0].id });
   expect(await quoted()).toEqual([false, true]);
+  expect((await memory.why({ file: "db.js" })).items).toContainEqual(expect.objectContaining({ kind: "request", text: "Start with the pool." }));
 });
 
 test("leads with the notes on those lines and the lessons on the file from their requests", async () => {

@@ -133,7 +133,8 @@ export function analyse(record: RawRecord): Analysis {
 }
 
 function todosOf(message: RecordedEvent<"message">): Point[] {
-  return todosIn(message.role === "user" ? ownWords(message.text) : message.text).map((text) => pointAt(text, message));
+  const byPerson = message.role === "user";
+  return todosIn(byPerson ? ownWords(message.text) : message.text).map((text) => ({ ...pointAt(text, message), byPerson }));
 }
 
 function ofType<Type extends RecordedEvent["type"]>(events: RecordedEvent[], type: Type): RecordedEvent<Type>[] {

@@ -1,5 +1,6 @@
 import type { Source } from "../../api/archive";
 import type { LessonFacts } from "../../api/lessons";
+import { PERSON_AGENT } from "../../api/names";
 import { codeSpan } from "../../platform/markdown";
 import { count, shortList } from "../../platform/strings";
 
@@ -12,6 +13,8 @@ export interface Point {
   session: string;
   /** It is an open item of an agent's to-do list. */
   isListed?: true;
+  /** The words are the person's, and `agent` only names whose session they were in. */
+  byPerson?: boolean;
   /** Set when it is a lesson. */
   lesson?: Pick<LessonFacts, "origin" | "importance"> & { isTheirs: boolean };
 }
@@ -51,6 +54,11 @@ export type Group = Point[];
 
 export function timeOf(group: Group): number {
   return group.reduce((latest, { time }) => Math.max(latest, time), 0);
+}
+
+/** Who may be said to have found or said it. */
+export function authorOf({ agent, byPerson }: Point): string {
+  return byPerson ? PERSON_AGENT : agent;
 }
 
 export function agentsOf(group: Group): string[] {

@@ -13,7 +13,7 @@ import { revised, type OutlinedAnalysis } from "../analysis/outline";
 import type { Point, Task } from "../analysis/point";
 import type { Catalog } from "../index/catalog";
 import { firstParagraphOf } from "../records/citations";
-import { isPersonsOwn } from "../status/authorship";
+import { isInPersonsWords, isPersonsOwn } from "../status/authorship";
 import type { EntryStatus } from "../status/entry-status";
 import { stateIn } from "../status/resolve-decisions";
 import { SharedNotes } from "../status/shared-notes";
@@ -32,6 +32,8 @@ export interface TrackedLesson extends LearntLesson {
   state: LessonState;
   /** See `isPersonsOwn`. */
   isTheirs: boolean;
+  /** See `isInPersonsWords`. */
+  byPerson?: boolean;
   /** It counts as forgotten only because its note was shared on another branch. */
   isElsewhere?: boolean;
 }
@@ -73,14 +75,16 @@ export function trackLessons(learnt: LearntLesson[], { layout, publisher, catalo
     // A note that was changed is no longer ours to reword or move, so it is what it is to every reader.
     const settled = path && note === "touched" ? stateIn(decided, { id, path }) : undefined;
     const isTheirs = isPersonsOwn(catalog.records.get(path ?? ""), pins, { isTouched: note === "touched" });
-    const isForgotten = note === "deleted" || settled === "forgotten" || !statements.holds({ id, text });
+    // Correcting its copy in a digest ends those words too, and that only retires it.
+    const isForgotten = note === "deleted" || settled === "forgotten" || !statements.holds({ id, text: isCorrected(id) ? "" : text });
     const isElsewhere = note === "deleted" && shared.wasSharedOnAnotherBranch(id);
     const isMinor = lesson.importance < LEAST_IMPORTANCE && lesson.origin !== "person" && lesson.replaces.length === 0;
     const isRetired =
       settled === "retired" || isCorrected(id) || lost.has(inline(text)) || ((isMinor || lesson.retiredBy !== undefined) && !isTheirs);
     const theirs = note === "touched" ? catalog.find(id)?.entry : undefined;
+    const byPerson = lesson.origin === "person" || isInPersonsWords(catalog.records.get(path ?? ""));
     const state = isForgotten ? "forgotten" : isRetired ? "retired" : "live";
-    return [{ ...lesson, text: theirs && !isForgotten ? firstParagraphOf(theirs.text) : text, state, isTheirs, isElsewhere }];
+    return [{ ...lesson, text: theirs && !isForgotten ? firstParagraphOf(theirs.text) : text, state, isTheirs, byPerson, isElsewhere }];
   });
 
   lessons.sort(byImportance);
@@ -112,9 +116,9 @@ export function learntByRecord(lessons: TrackedLesson[], store: LessonStore): (p
 export function withLearnt(analysis: OutlinedAnalysis, { lessons, accounts }: LearntFromRecord): OutlinedAnalysis {
   if (lessons.length + accounts.length === 0) return analysis;
   const { path, agent, session } = analysis;
-  const points = lessons.flatMap(({ text, sources, time, origin, importance, isTheirs }): Point[] => {
+  const points = lessons.flatMap(({ text, sources, time, origin, importance, isTheirs, byPerson }): Point[] => {
     const own = sources.filter((source) => source.path === path);
-    return own.length > 0 ? [{ text, sources: own, time, agent, session, lesson: { origin, importance, isTheirs } }] : [];
+    return own.length > 0 ? [{ text, sources: own, time, agent, session, byPerson, lesson: { origin, importance, isTheirs } }] : [];
   });
   const isUnread = ({ sources: [{ startLine }] }: Point): boolean =>
     !accounts.some(({ after, upTo }) => startLine > after && startLine <= upTo);

@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { withoutCitations } from "../../api/citations";
 import type { Placed } from "../../api/curation";
 import type { Entry } from "../../api/entry";
-import { LESSON_KINDS, type Lesson, type LessonState } from "../../api/lessons";
+import { isLessonKind, LESSON_KINDS, type Lesson, type LessonFacts, type LessonState } from "../../api/lessons";
 import { decodeText } from "../../platform/decode-text";
 import { MemoryError } from "../../platform/errors";
 import { inline } from "../../platform/markdown";
@@ -14,6 +14,8 @@ import { deletedLessons, restoreDeletedNote } from "../digest/deleted-lessons";
 import type { HistoryServices } from "../digest/history";
 import { newestFirst } from "../index/manifest";
 import { firstParagraphOf, relinked } from "../records/citations";
+import { isInPersonsWords } from "../status/authorship";
+import { lessonBehind } from "../status/corrected-lesson";
 import { stateIn } from "../status/resolve-decisions";
 import { SharedNotes } from "../status/shared-notes";
 import { createNote } from "../store/folders";
@@ -32,16 +34,18 @@ export async function listLessons(wanted: LessonState, services: HistoryServices
   const decided = entryStatus.current();
   const entries = [...catalog.records.values()]
     // The archivist's notes from before lessons have no such facts, and are listed once retired.
-    .filter(({ lesson, lastingId, path }) => lastingId && (lesson ?? isRetired(path)))
+    .filter(({ lastingId, path }) => lastingId && (lessonBehind(path, catalog, decided) ?? isRetired(path)))
     .flatMap(({ path }) => catalog.entriesOf(path)[0]?.entry ?? [])
     .filter((entry) => stateIn(decided, entry) === wanted);
   const [times, shared] = [timesGiven(layout), new SharedNotes(layout)];
   return (await entryStatus.marked(entries))
     .map((entry): Lesson => {
       const { id, path, timestamp, files = [], supersededBy, disputedBy, pinned, stale, staleReason } = entry;
-      const facts = catalog.records.get(path)?.lesson ?? { kind: "gotchas", origin: "agent", commands: [], importance: 1 };
-      const text = (!catalog.lessonIn(path) && entry.title) || firstParagraphOf(entry.text);
-      const team = shared.isTeams(entry);
+      const correction = correctionAt(path, services);
+      const facts = correction ?? catalog.records.get(path)?.lesson ?? { kind: "gotchas", origin: "agent", commands: [], importance: 1 };
+      const text = (!correction && !catalog.lessonIn(path) && entry.title) || firstParagraphOf(entry.text);
+      // A correction cites no record, so nothing shows whose it is.
+      const team = !correction && shared.isTeams(entry);
       const marks = { supersededBy, disputedBy, pinned, stale, staleReason };
       return {
         id,
@@ -62,6 +66,15 @@ export async function listLessons(wanted: LessonState, services: HistoryServices
     .sort(
       (one, other) => KINDS.indexOf(one.kind) - KINDS.indexOf(other.kind) || other.importance - one.importance || newestFirst(one, other),
     );
+}
+
+/** A note that corrects a lesson is given to agents in its place, and so is listed there. */
+function correctionAt(path: string, { catalog, entryStatus }: Pick<NoteServices, "catalog" | "entryStatus">): LessonFacts | undefined {
+  const [note, old] = [catalog.records.get(path), lessonBehind(path, catalog, entryStatus.current())];
+  if (!note || !old || note.lesson) return undefined;
+  const { kind = "", byAgent, commands = [] } = note;
+  const origin = !byAgent || isInPersonsWords(note) ? "person" : "agent";
+  return { kind: isLessonKind(kind) ? kind : old.kind, origin, commands, importance: old.importance, kept: true };
 }
 
 /** Any change to its note makes a lesson the person's. */
@@ -102,9 +115,10 @@ export async function editLesson({ id, text }: { id: string; text: string }, ser
   return keepLesson(id, services);
 }
 
-function lessonEntry(id: string, { catalog, layout }: Pick<NoteServices, "catalog" | "layout">): Entry {
+function lessonEntry(id: string, { catalog, entryStatus, layout }: NoteServices): Entry {
   const { entry } = catalog.require(id);
-  if (!catalog.records.get(entry.path)?.lesson && !isRetired(entry.path)) throw new MemoryError("usage", `${entry.id} is not a lesson.`);
+  if (!lessonBehind(entry.path, catalog, entryStatus.current()) && !isRetired(entry.path))
+    throw new MemoryError("usage", `${entry.id} is not a lesson.`);
   layout.assertContains(layout.fileOf(entry.path));
   return entry;
 }

@@ -82,14 +82,14 @@ export class EntryStatus {
 
   /** For whatever retells records. The notes must be current. */
   withdrawn(): Withdrawn {
-    const { layout, catalog } = this.options;
+    const { catalog } = this.options;
     const { resolved, overruled } = this.refreshed();
     const { forgotten, corrected, outvoted } = this.endedEntries();
     const events = [...forgotten, ...corrected, ...outvoted].filter(({ layer }) => layer === "raw");
     return {
       events: events.map(({ path, startLine, endLine, title }) => ({ path, startLine, endLine, title })),
       statements: this.statements().ended,
-      sources: [...sourcesOfEndedNotes(forgotten, { layout, catalog, resolved }), ...overruled.lines()],
+      sources: [...sourcesOfEndedNotes(forgotten, { ...this.options, resolved }), ...overruled.lines()],
       rules: [...catalog.records.values()].flatMap(({ lesson }) => (lesson?.origin === "person" && lesson.quote) || []),
     };
   }

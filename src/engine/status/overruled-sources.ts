@@ -9,9 +9,11 @@ import { citationsIn, citationsOf, claimOf, firstParagraphOf, isWholeFile, lines
 import type { Layout } from "../store/layout";
 import { documentOf, isDerived, layerOf } from "../store/path-facts";
 import { differOnlyInWording } from "../language/likeness/edits";
+import { lessonBehind } from "./corrected-lesson";
 import { stateIn, type Resolved } from "./resolve-decisions";
 import { closestSentence, saidBack } from "./said-back";
 import { SharedNotes } from "./shared-notes";
+import type { Withdrawn } from "./withdrawn";
 
 /** A claim that no longer holds, and the note that says what does. */
 export interface Overruling {
@@ -52,8 +54,10 @@ export class OverruledSources {
     this.shared = new SharedNotes(from.layout);
   }
 
-  lines(): Source[] {
-    return [...this.cited().values()].flat().flatMap((cited) => this.withReplies(cited).map(({ lines }) => lines));
+  lines(): Withdrawn["sources"] {
+    const { catalog, resolved } = this.from;
+    const all = [...this.cited().values()].flat().flatMap((cited) => this.withReplies(cited));
+    return all.map(({ lines, overruling: { claim, by } }) => (lessonBehind(by.path, catalog, resolved) ? { ...lines, claim } : lines));
   }
 
   /** For a record that such a claim came from, the reply that says it back, or a digest's line that retells either. */

@@ -1,7 +1,7 @@
 import type { Source } from "../../api/archive";
 import { withoutFences } from "../../platform/markdown";
 import type { Catalog } from "../index/catalog";
-import { overlap } from "../language/likeness/overlap";
+import { countIn, overlap } from "../language/likeness/overlap";
 import { distinctiveTermsOf } from "../language/terms";
 import { linesOverlap } from "../records/citations";
 import { isReply } from "../records/event-kinds";
@@ -23,6 +23,23 @@ export function saidBack(claim: string | undefined, lines: Source, catalog: Cata
       const { sentence, shared } = closestSentence(text, claim ?? said.text);
       return shared >= LEAST_OVERLAP ? { lines: { path, startLine, endLine }, sentence } : [];
     });
+}
+
+/** A message without the sentences that state these claims. It is empty where it cannot be told which do. */
+export function withoutClaims(message: string, claims: string[]): string {
+  const sentences = sentencesOf(message).map((text) => ({ text, terms: distinctiveTermsOf(text), isGone: false }));
+  for (const claim of claims.map((each) => distinctiveTermsOf(each))) {
+    const stating = sentences.filter(({ terms }) => overlap(claim, terms) >= LEAST_OVERLAP);
+    // A model may have drawn on other sentences too.
+    const unstated = new Set([...claim].filter((term) => !stating.some(({ terms }) => terms.has(term))));
+    if (stating.length === 0 || sentences.some(({ terms }) => countIn(unstated, terms) > 0)) return "";
+    // What follows a rule on the same subject is likely its reason.
+    for (const sentence of sentences.slice(sentences.indexOf(stating[0]))) sentence.isGone ||= countIn(claim, sentence.terms) > 0;
+  }
+  return sentences
+    .map(({ text, isGone }) => (isGone ? text.replace(/.+/g, "") : text))
+    .join("")
+    .trim();
 }
 
 export function closestSentence(text: string, claim: string): { sentence: string; shared: number } {

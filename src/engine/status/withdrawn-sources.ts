@@ -1,7 +1,11 @@
 import type { Source } from "../../api/archive";
 import type { Entry } from "../../api/entry";
+import { once } from "../../platform/once";
 import type { Catalog } from "../index/catalog";
-import { isWholeFile } from "../records/citations";
+import { rulesIn } from "../language/claims/rules";
+import { claimOf, isWholeFile, linesOverlap } from "../records/citations";
+import { unfencedMessage } from "../records/events/message";
+import { newLastingId } from "../store/entry-id";
 import { ARCHIVIST_FILES, type Layout } from "../store/layout";
 import { readPortable, writePortable } from "../store/portable-json";
 import { isCurrentIn, type Resolved } from "./resolve-decisions";
@@ -12,7 +16,12 @@ import type { Withdrawn } from "./withdrawn";
 /** The lines behind each note that was forgotten or deleted, and each lesson that was retired. */
 export function sourcesOfEndedNotes(
   forgotten: Entry[],
-  { layout, catalog, resolved }: { layout: Layout; catalog: Catalog; resolved: Resolved },
+  {
+    layout,
+    catalog,
+    resolved,
+    learntWordings,
+  }: { layout: Layout; catalog: Catalog; resolved: Resolved; learntWordings: () => Map<string, string> },
 ): Withdrawn["sources"] {
   const shared = new SharedNotes(layout);
   // A link to a whole record says nothing of any one message in it.
@@ -25,15 +34,29 @@ export function sourcesOfEndedNotes(
     const hasEnded = origin === "person" && quote && !resolved.successors.has(entry.id);
     return hasEnded ? sourcesOf([entry]).flatMap((said) => saidBack(quote, said, catalog).map(({ lines }) => lines)) : [];
   });
-  const deleted = Object.entries(savedSources(layout)).flatMap(([id, sources]) =>
-    catalog.ownerOf(id) || shared.wasSharedOnAnotherBranch(id) || !Array.isArray(sources) ? [] : sources,
-  );
+  const learnt = once(learntWordings);
+  const deleted = Object.entries(savedSources(layout)).flatMap(([id, sources]) => {
+    if (catalog.ownerOf(id) || shared.wasSharedOnAnotherBranch(id) || !Array.isArray(sources)) return [];
+    const claim = learnt().get(id) ?? ruleWithId(id, sources, catalog);
+    return sources.flatMap((said) => [{ ...said, claim }, ...saidBack(undefined, said, catalog).map(({ lines }) => lines)]);
+  });
   return [
-    ...sourcesOf(forgotten),
-    ...deleted.flatMap((said) => [said, ...saidBack(undefined, said, catalog).map(({ lines }) => lines)]),
+    ...forgotten.flatMap((entry) => {
+      const lesson = catalog.records.get(entry.path)?.lesson;
+      // Its sentence may have been reworded since it was quoted.
+      const claim = lesson && `${lesson.quote ?? ""}\n${claimOf(entry)}`;
+      return sourcesOf([entry]).map((lines) => ({ ...lines, claim }));
+    }),
+    ...deleted,
     ...replies,
     ...sourcesOf(retired).map((lines) => ({ ...lines, isOnlyRetired: true as const })),
   ];
+}
+
+/** With its note gone, a rule is known by its id, which was made from its words. */
+function ruleWithId(id: string, sources: Source[], catalog: Catalog): string | undefined {
+  const said = sources.flatMap((lines) => catalog.entriesOf(lines.path).filter(({ entry }) => linesOverlap(entry, lines)));
+  return said.flatMap(({ entry }) => rulesIn(unfencedMessage(entry.text) ?? "")).find(({ text }) => newLastingId(text) === id)?.text;
 }
 
 /** For the lessons whose notes we wrote, since a note that is deleted takes its links with it. Only under the archivist's lock. */

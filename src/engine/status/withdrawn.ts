@@ -1,9 +1,11 @@
 import type { Source } from "../../api/archive";
 import { lettersOf, oneLine } from "../../platform/strings";
+import { requestIn } from "../language/headline";
 import { blanked } from "../records/blanked";
 import { firstParagraphOf, linesOverlap, overlapsAny } from "../records/citations";
-import type { RecordedEvent } from "../records/event-kinds";
+import { isRequest, type RecordedEvent } from "../records/event-kinds";
 import { cutAtSentenceEnds } from "../text/sentences";
+import { withoutClaims } from "./said-back";
 
 /** In characters. Less of a line that was cut short could be the start of anything. */
 const LEAST_KEPT = 20;
@@ -14,8 +16,11 @@ export interface Withdrawn {
   events: (Source & { title: string })[];
   /** The statements of digests and insights that were, as they were written. */
   statements: string[];
-  /** The lines behind each lesson, note or insight that holds no longer. Those of a lesson that was only retired still say what happened. */
-  sources: (Source & { isOnlyRetired?: true })[];
+  /**
+   * The lines behind each lesson, note or insight that holds no longer. Those of a lesson that was only retired still say what happened.
+   * `claim` is what a lesson said, where that is known.
+   */
+  sources: (Source & { isOnlyRetired?: true; claim?: string })[];
   /** The person's rules in their own words, live or not. Only the lesson's note speaks for one. */
   rules: string[];
 }
@@ -28,9 +33,16 @@ export type WithdrawnLines = Omit<Withdrawn, "events"> & { events: Source[] };
  * The timeline, search and `get` show the record itself, where a person finds what to forget or erase, so they lack only forgotten entries.
  */
 export function retellable(events: RecordedEvent[], withdrawn: WithdrawnLines): RecordedEvent[] {
-  const isGone = (event: RecordedEvent): boolean =>
-    overlapsAny(event.source, withdrawn.events) || (event.type === "message" && bringsBack(event.source, event.text, withdrawn));
-  return blanked(events, isGone);
+  return blanked(events, ({ source }) => overlapsAny(source, withdrawn.events)).map((event) =>
+    event.type === "message" && bringsBack(event.source, event.text, withdrawn) ? { ...event, text: taskLeftIn(event, withdrawn) } : event,
+  );
+}
+
+/** A request may set a task beside the lesson that has ended. */
+function taskLeftIn(message: RecordedEvent<"message">, { sources }: WithdrawnLines): string {
+  const claims = sources.filter((lines) => !lines.isOnlyRetired && linesOverlap(lines, message.source)).map(({ claim = "" }) => claim);
+  const rest = isRequest(message) && claims.length > 0 ? withoutClaims(message.text, claims) : "";
+  return requestIn(rest) ? rest : "";
 }
 
 /** A test of whether a text is in one of these statements of digests and insights. A digest sets it after a label or another, and may cut it short. */

@@ -5,7 +5,7 @@ import { authorityOf } from "../../../api/lessons";
 import { groupBy } from "../../../platform/grouping";
 import { inline } from "../../../platform/markdown";
 import { placeOfInsight, PLACES } from "../../../workspace/memory-folder";
-import { agentsOf, keyOf, timeOf, type Group, type Point } from "../../analysis/point";
+import { agentsOf, authorOf, keyOf, timeOf, type Group, type Point } from "../../analysis/point";
 import { decay } from "../../ranking/item-facts";
 import { withoutFullStop } from "../../text/sentences";
 import type { Knowledge } from "../knowledge";
@@ -54,7 +54,7 @@ function keyFindings({ findings }: Knowledge, relations: Relations, context: Doc
     const { status, confidence, toVerify } = confidenceOf(group, relations.isDisputed(group));
     const [rival] = relations.contradictionsOf(group);
     const doubt = rival
-      ? `${inline(`${labelOf(rival)} says otherwise: ${withoutFullStop(rival.text)}`)} ${document.cite([rival])}`
+      ? `${inline(`${authorOf(rival) || labelOf(rival)} says otherwise: ${withoutFullStop(rival.text)}`)} ${document.cite([rival])}`
       : inline(toVerify);
     const evidence = agentsOf(group)
       .slice(0, 4)

@@ -4,7 +4,7 @@ import { distinct } from "../../../platform/grouping";
 import { localDay } from "../../../platform/local-time";
 import { shortList } from "../../../platform/strings";
 import { PLACES } from "../../../workspace/memory-folder";
-import { agentsOf, keyOf, wordedByModel, type Group, type Point } from "../../analysis/point";
+import { agentsOf, authorOf, keyOf, wordedByModel, type Group, type Point } from "../../analysis/point";
 import { topicsOf } from "../../language/claims/topics";
 import type { Knowledge } from "../knowledge";
 import { Document, type DocumentContext } from "./document";
@@ -20,7 +20,7 @@ const LEAST_SESSIONS = 3;
 export function agentDigest(agent: string, knowledge: Knowledge, relations: Relations, context: DocumentContext): Document {
   const own = (groups: Group[], most: number): Group[] =>
     groups
-      .map((group) => group.filter((point) => point.agent === agent))
+      .map((group) => group.filter((point) => point.agent === agent && authorOf(point) === agent))
       .filter((group) => group.length > 0)
       .slice(0, most);
   const groups = byInsight((kind) => own(knowledge[kind], kind === "findings" ? MOST.findings : MOST.others));
@@ -77,7 +77,7 @@ export function topicDigests(
 }
 
 export function consensusDigest({ findings }: Knowledge, relations: Relations, context: DocumentContext): Document {
-  const shared = findings.filter((group) => agentsOf(group).length > 1).slice(0, MOST.findings);
+  const shared = findings.filter((group) => new Set(group.map(authorOf)).size > 1).slice(0, MOST.findings);
   const fields = { topic: "consensus", confidence: relations.confidenceOf(shared.flat()) };
   const document = new Document(PLACES.consensus, "What several agents found independently", context, fields);
   for (const group of shared) document.bullet(group[0].text, byAgent(group), { key: keyOf(group) });

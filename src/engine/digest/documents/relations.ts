@@ -1,6 +1,6 @@
 import { distinct, groupBy } from "../../../platform/grouping";
 import { escapeRegExp, lettersOf } from "../../../platform/strings";
-import type { Group, Point } from "../../analysis/point";
+import { authorOf, type Group, type Point } from "../../analysis/point";
 import type { Knowledge } from "../knowledge";
 import type { Document } from "./document";
 import { confidenceOf, type Confidence } from "./wording";
@@ -67,10 +67,11 @@ export class Relations {
   }
 
   of(point: Point): Relation[] {
+    if (authorOf(point) !== point.agent) return [];
     const group = this.groups.get(point) ?? [];
     const byOthers = (points: Point[]): Point[] =>
       distinct(
-        points.filter(({ agent }) => agent && agent !== point.agent),
+        points.map((other) => ({ ...other, agent: authorOf(other) })).filter(({ agent }) => agent && agent !== point.agent),
         ({ agent }) => agent,
       );
     const known = this.names.filter(({ pattern }) => pattern.test(point.text)).map(({ agent }) => agent);
