@@ -82,6 +82,17 @@ test("a lesson on one package says so, from a hook and in a context", async () =
   for (const text of [await give("start"), (await memory.context({ query: "amounts" })).text]) expect(text).toContain("In packages/api: Amounts are whole cents.");
 });
 
+test.each([
+  ["names a file there", "kind: conventions\norigin: person", "Amounts are whole cents, as in `packages/api/src/index.ts`."],
+  ["is a key finding", "kind: gotchas\norigin: proven\nfiles: [packages/api]", "Amounts are whole cents."],
+  ["is pinned", "kind: gotchas\norigin: proven\nfiles: [packages/api]\npinned: true", "Amounts are whole cents."],
+])("a lesson on one package that %s says so once, whatever is asked", async (_, fields, sentence) => {
+  const { give, write, memory } = await hooked([], { files: MONOREPO });
+  write({ "memory/knowledge_base/inbox/cents.md": `---\nid: 1n4vj0tswp\ngenerated_by: workspace-memory\n${fields}\n---\n\n${sentence}\n`, "memory/insights/key_findings.md": `- ${sentence}\n` });
+  for (const text of [await give("start"), (await memory.context({ query: "amounts" })).text, (await memory.context({ query: "zebra" })).text])
+    expect(text.match(/(In \S+ )?Amounts.*/g)).toEqual([`In packages/api: ${sentence}`]);
+});
+
 test("one package's notes stay out of another's", async () => {
   const { give, note, file, memory } = await hooked([], { files: MONOREPO });
   await note("These tests need Postgres.", { kind: "howto", files: ["packages/api"], commands: ["npm test"] });

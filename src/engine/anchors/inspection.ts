@@ -7,6 +7,7 @@ import { oneLine } from "../../platform/strings";
 import type { Catalog } from "../index/catalog";
 import type { Redactor } from "../redaction/redactor";
 import type { Layout } from "../store/layout";
+import { filesListedBy, meansEverywhere } from "../store/listed-files";
 import { printFile, readFilePrint, survivingShare } from "./file-print";
 import { judge, survivalOf, type AnchorCheck, type SeenAnchor } from "./judge";
 import { MoveFinder } from "./move-finder";
@@ -71,6 +72,12 @@ export class Inspection {
       return anchor || each.listed || !target || target.isDoc ? (this.tie(entry, each, anchor) ?? []) : [];
     });
     return ties.filter(({ file }, at) => file === undefined || ties.findIndex((other) => other.file === file) === at);
+  }
+
+  /** What a note is about: the paths that it lists, with their later names, or else the files that it names. */
+  async filesOf(entry: Entry, listed = filesListedBy(entry, this.services.layout)): Promise<string[]> {
+    const tied = (await this.tiesOf(entry)).flatMap((tie) => ((tie.listed || listed.length === 0) && tie.file) || []);
+    return [...listed, ...tied].filter((path) => !meansEverywhere(path));
   }
 
   isOurs(notePath: string): boolean {

@@ -91,10 +91,15 @@ export class ContextBuilder {
     const taught = this.taught.get(entry.id);
     if (taught && oneLine(taught).includes(oneLine(plainText(entry)))) return "";
     const fact = new ComparedEntry(entry);
-    const related = this.quotes.filter((quote) => quote.fact.sharesSourceWith(fact)).map((quote) => quote.fact);
-    if (related.some((each) => each.covers(fact))) return "";
+    const related = this.quotes.filter((quote) => quote.fact.sharesSourceWith(fact));
+    // A near copy may lack the very word that was asked for, and nothing stands in for the line of a command that matched.
+    const shown = entry.event === "exec" ? [] : related.flatMap(({ text }) => matchesIn(text, this.terms).map(({ term }) => term));
+    const isAskedFor = (line: string): boolean =>
+      entry.layer === "raw" && matchesIn(line, this.terms).some(({ term }) => !shown.includes(term));
     const lines = plainText(entry).split("\n");
-    const news = entry.layer === "raw" ? lines.map((line) => (related.some((each) => each.coversLine(line)) ? "…" : line)) : lines;
+    if (related.some((each) => each.fact.covers(fact)) && !lines.some(isAskedFor)) return "";
+    const isTold = (line: string): boolean => related.some((each) => each.fact.coversLine(line)) && !isAskedFor(line);
+    const news = entry.layer === "raw" ? lines.map((line) => (isTold(line) ? "…" : line)) : lines;
     return news.filter((line, at) => line !== "…" || news[at - 1] !== "…").join("\n");
   }
 
@@ -107,23 +112,29 @@ export class ContextBuilder {
   }
 }
 
-/** Lines, then sentences, then runs of characters, each with the space that follows it. */
-const PIECE = new RegExp(String.raw`[^\n]{1,160}(?:\n|$)|[^\n]{1,160}(?:${STOP})|[^\n]{1,80} |[^\n]{1,40}|\n`, "gu");
+/** Lines, then sentences, then words, then runs of characters, each with the space that follows it. */
+const PIECE = new RegExp(
+  String.raw`[^\n]{1,160}(?:\n|$)|[^\n]{1,160}(?:${STOP})|[^\n]{1,80} |[^\n]{1,80}[^\p{L}\p{M}\p{N}_\n]|[^\n]{1,40}|\n`,
+  "gu",
+);
 /** A gap's mark, or a line's indent. */
 const JOINT_TOKENS = 1;
 
-/** About this many tokens of a text: its best match, its start (an event's command), and then what is nearest to a match. */
+/** About this many tokens of a text: its best match, its start (an event's command), a match for each other word, and then what is nearest to a match. */
 function relevantExcerpt(text: string, terms: SearchedTerm[], tokens: number): string {
   if (tokensIn(text) <= tokens) return text;
   const pieces = text.match(PIECE) ?? [];
-  const covered = pieces.map((piece) => coverage(matchesIn(piece, terms)));
+  const matches = pieces.map((piece) => matchesIn(piece, terms));
+  const covered = matches.map(coverage);
   const best = Math.max(...covered);
-  const worth = pieces.map(
-    (_, at) => (at === 0 ? best * 0.99 : 0) + Math.max(...covered.map((each, other) => each / (1 + Math.abs(at - other)))),
-  );
+  const worth = pieces.map((_, at) => Math.max(...covered.map((each, other) => each / (1 + Math.abs(at - other)))));
+  const order = [covered.indexOf(best), 0, ...[...pieces.keys()].sort((one, other) => worth[other] - worth[one])];
+  const forEachWord = terms
+    .toSorted((one, other) => other.share - one.share)
+    .flatMap((word) => order.find((at) => matches[at].some(({ term }) => term === word)) ?? []);
   const chosen = new Set<number>();
   let left = tokens - JOINT_TOKENS;
-  for (const at of [covered.indexOf(best), ...[...pieces.keys()].sort((one, other) => worth[other] - worth[one])]) {
+  for (const at of [...order.slice(0, 2), ...forEachWord, ...order]) {
     if (chosen.has(at)) continue;
     if ((left -= tokensIn(pieces[at]) + JOINT_TOKENS) < 0) break;
     chosen.add(at);

@@ -5,6 +5,7 @@ import { tagged } from "../../api/labels";
 import { assertCount } from "../../api/limits";
 import { asksToPickUp } from "../../api/picking-up";
 import { degradedBy } from "../../api/search-text";
+import type { Anchors } from "../anchors/anchors";
 import type { HistoryServices } from "../digest/history";
 import { handoverOf, handoverRoom, type HandoverServices } from "../handover/handover";
 import { hasFilters, isolated, passes, type Filter } from "../index/filters";
@@ -13,6 +14,7 @@ import { find, queryOf, type SearchServices } from "../search/search";
 import type { SearchOutcome } from "../search/hits";
 import { isReplaced } from "../status/resolve-decisions";
 import type { Withdrawn } from "../status/withdrawn";
+import { packagesOf } from "../store/packages";
 import { copyAmong, standingPersonalNotes, type PersonalNote } from "../store/personal-notes";
 import { tokensIn } from "../text/count-tokens";
 import { tokenize } from "../text/tokenizer";
@@ -21,10 +23,10 @@ import { ContextBuilder } from "./context-builder";
 import { latestSummary, namedDigests } from "./digests";
 import { among, entriesInIndex, entriesOnDisk, type EntrySource } from "./entry-source";
 import { givableTest, saysSomething } from "./givable";
-import { Lessons } from "./lessons";
+import { Lessons, type Teachings } from "./lessons";
 import { bareWordsOf } from "./note-line";
 import { pinnedOn, pinnedPaths } from "./pinned";
-import { originalIn, playbookOf, type PlaybookEntry } from "./playbook";
+import { originalIn, playbookOf } from "./playbook";
 import { companionsOf, relevantIn, type Wanted } from "./relevant";
 import { labelled } from "./render";
 import { readRules } from "./rules";
@@ -35,7 +37,7 @@ const LEADERS = 3;
 /** A named agent's digest competes for room as a hit that is this relevant. */
 const NAMED_RELEVANCE = 0.6;
 
-type ContextServices = SearchServices & HandoverServices & HistoryServices;
+type ContextServices = SearchServices & HandoverServices & HistoryServices & { anchors: Anchors };
 
 export async function buildContext(request: ContextRequest, services: ContextServices): Promise<Context> {
   const { settings, layout } = services;
@@ -53,12 +55,7 @@ export async function buildContext(request: ContextRequest, services: ContextSer
   const findings = await find({ ...query, filter: { ...filter, acceptsPath }, keepRepeats: true }, services, { assumeCurrent });
   // Far less can be told when the index cannot answer.
   const index = findings.mode === "markdown" ? undefined : services;
-  const {
-    source,
-    isGivable,
-    withdrawn,
-    teachings = [],
-  } = index ? await readingOfIndex(index) : await readingOfMarkdown(services, findings);
+  const { source, isGivable, withdrawn, teachings } = index ? await readingOfIndex(index) : await readingOfMarkdown(services, findings);
   const isAllowed = (entry: Entry): boolean => passes(entry, filter) && isGivable(entry);
   const isOwnWork = ownWorkTest(filter, source);
   const isUsable = (entry: Entry): boolean => isAllowed(entry) && !isOwnWork(entry);
@@ -85,10 +82,11 @@ export async function buildContext(request: ContextRequest, services: ContextSer
   const pinned = pinnedOn(source, pinnedPaths(source, rules, layout, session), isAllowed);
   const handover = pickUp && handoverWithin(maxTokens, { agent, session }, services, withdrawn);
   const wantsSummary = !handover?.text && !findings.period?.alone && (wanted.length > 0 || pickUp !== undefined);
-  const taught = teachings.filter(({ entry }) => isAllowed(entry) && (acceptsPath?.(entry.path) ?? true));
-  const playbook = new Lessons(taught, services, services.consent.hasAgreed());
+  const taught = teachings?.playbook.filter(({ entry }) => isAllowed(entry) && (acceptsPath?.(entry.path) ?? true)) ?? [];
+  const playbook = new Lessons({ ...teachings, playbook: taught }, services, services.consent.hasAgreed());
   const { lessons, others } = hasNoSubject ? { lessons: playbook.all, others: [] } : playbook.among(wanted);
   pinned.insights = pinned.insights.map((entries) => playbook.inFindings(entries, [...playbook.rules, ...lessons]));
+  pinned.lines = playbook.scoped;
   const scores = new Map(findings.found.map(({ item, score }) => [item.entry.id, score]));
 
   const personal = services.projectOnly
@@ -126,17 +124,17 @@ interface Reading {
   source: EntrySource;
   isGivable: (entry: Entry) => boolean;
   withdrawn?: Withdrawn;
-  teachings?: PlaybookEntry[];
+  teachings?: Teachings;
 }
 
 async function readingOfIndex(services: ContextServices): Promise<Reading> {
-  const { catalog, entryStatus } = services;
-  const [source, withdrawn, teachings] = [entriesInIndex(catalog, entryStatus), entryStatus.withdrawn(), await playbookOf(services)];
-  const [holds, originalOf, { pins }] = [
-    givableTest(entryStatus, withdrawn, source),
-    originalIn(teachings, catalog),
-    entryStatus.current(),
-  ];
+  const { layout, catalog, entryStatus, anchors } = services;
+  const [source, withdrawn, playbook] = [entriesInIndex(catalog, entryStatus), entryStatus.withdrawn(), await playbookOf(services)];
+  const [holds, originalOf, { pins }] = [givableTest(entryStatus, withdrawn, source), originalIn(playbook, catalog), entryStatus.current()];
+  const [inspection, packages] = [anchors.inspect(), new Map<string, string[] | undefined>()];
+  for (const { entry } of playbook)
+    if (catalog.records.get(entry.path)?.lesson) packages.set(entry.id, packagesOf(layout, await inspection.filesOf(entry)));
+  const teachings = { playbook, packages, originalOf };
   // A copy goes by its lesson, unless a person has pinned it.
   return { source, withdrawn, teachings, isGivable: (entry) => holds(entry) && (pins.has(entry.id) || originalOf(entry) !== "withheld") };
 }

@@ -3,7 +3,7 @@ import { EVIDENCE_LINES, type Entry } from "../../api/entry";
 import { tagged } from "../../api/labels";
 import { distinct } from "../../platform/grouping";
 import { noteLine } from "./note-line";
-import { originalIn, type PlaybookEntry, type PlaybookServices } from "./playbook";
+import type { originalIn, PlaybookEntry, PlaybookServices } from "./playbook";
 import type { Wanted } from "./relevant";
 
 /** What leads a context. `line` is a lesson's one sentence, or a note with its files; any other note is quoted as it is. */
@@ -12,23 +12,34 @@ export interface Taught {
   line?: string;
 }
 
+export interface Teachings {
+  playbook: PlaybookEntry[];
+  /** By id, those that a lesson keeps to. */
+  packages?: ReadonlyMap<string, string[] | undefined>;
+  originalOf?: ReturnType<typeof originalIn>;
+}
+
 /** The playbook, as one context draws on it. */
 export class Lessons {
   private readonly taught: Taught[] = [];
   private readonly byId = new Map<string, Taught>();
-  private readonly originalOf: ReturnType<typeof originalIn>;
+  private readonly originalOf: Teachings["originalOf"];
   private readonly byPath = new Map<string, Taught>();
   /** They hold whatever the task is: "open a PR" shares no word with "run the checks first". */
   readonly rules: Taught[] = [];
+  /** By id, the lines of the lessons whose own text would read as true of every package. */
+  readonly scoped = new Map<string, string>();
 
   /** Until the person has agreed for this clone, no note in it is called a rule. */
-  constructor(playbook: PlaybookEntry[], { catalog, layout }: PlaybookServices, hasAgreed: boolean) {
+  constructor({ playbook, packages, originalOf }: Teachings, { catalog }: PlaybookServices, hasAgreed: boolean) {
     for (const { entry, section } of playbook) {
-      if (isPinSection(section) || section === "main" || section === "findings") continue;
+      const scope = packages?.get(entry.id);
+      if (!scope && (isPinSection(section) || section === "main" || section === "findings")) continue;
       const record = catalog.records.get(entry.path);
       const { lesson, kind } = record ?? {};
       const marks = entry.team ? ["team"] : [];
-      const taught = { entry, line: lesson || entry.files?.length ? tagged(marks, noteLine(entry, record, layout)) : undefined };
+      const taught = { entry, line: lesson || entry.files?.length ? tagged(marks, noteLine(entry, record, scope)) : undefined };
+      if (scope && taught.line) this.scoped.set(entry.id, taught.line);
       this.taught.push(taught);
       // A note of no kind is a plain fact, and competes with the other hits.
       if (lesson ?? kind) this.byId.set(entry.id, taught);
@@ -36,7 +47,7 @@ export class Lessons {
       if (lesson && !lesson.kept) this.byPath.set(entry.path, taught);
       if (hasAgreed && isRuleSection(section)) this.rules.push(taught);
     }
-    this.originalOf = originalIn(playbook, catalog);
+    this.originalOf = originalOf;
   }
 
   /** The lessons and notes besides the rules, the most important first. */
@@ -57,12 +68,14 @@ export class Lessons {
   inFindings(findings: Entry[], leading: Taught[]): Entry[] {
     return findings.flatMap((entry) => {
       const lesson = this.copiedBy(entry);
-      return !lesson ? entry : leading.includes(lesson) ? [] : { ...entry, text: entry.text.replace(EVIDENCE_LINES, "") };
+      if (!lesson) return entry;
+      if (leading.includes(lesson)) return [];
+      return this.scoped.has(lesson.entry.id) ? lesson.entry : { ...entry, text: entry.text.replace(EVIDENCE_LINES, "") };
     });
   }
 
   private copiedBy(entry: Entry): Taught | undefined {
-    const original = this.originalOf(entry);
+    const original = this.originalOf?.(entry);
     return typeof original === "object" ? this.byId.get(original.id) : this.byPath.get(entry.path);
   }
 }

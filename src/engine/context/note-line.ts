@@ -5,9 +5,6 @@ import { BOX, FENCE, LIST_MARK } from "../../platform/markdown";
 import { clip, oneLine } from "../../platform/strings";
 import type { FileRecord } from "../index/manifest";
 import { firstParagraphOf } from "../records/citations";
-import type { Layout } from "../store/layout";
-import { filesListedBy } from "../store/listed-files";
-import { packagesOf } from "../store/packages";
 import { plainText } from "./plain";
 
 const LIST_OR_CODE = new RegExp(String.raw`^\s*(?:${LIST_MARK}|${FENCE}|\|)`, "m");
@@ -19,15 +16,14 @@ interface Cut {
 }
 
 /** How an agent reads a lesson or note, from a hook or in a context. Either puts its own mark of a dispute before it. */
-export function noteLine(entry: MarkedEntry, record: FileRecord | undefined, layout: Layout, cut: Cut = {}): string {
+export function noteLine(entry: MarkedEntry, record: FileRecord | undefined, packages: string[] | undefined, cut: Cut = {}): string {
   const words = bareWordsOf(entry, record);
-  const line = record?.lesson ? lessonLine(words, entry, layout) : headedLine(words, entry, cut);
+  const line = record?.lesson ? lessonLine(words, packages) : headedLine(words, entry, cut);
   return tagged(isLaterSide(entry, record) ? ["this is the later side"] : [], line);
 }
 
 /** Its one sentence. Its files only call it up, but a lesson from one package is none for the rest. */
-function lessonLine(sentence: string, entry: MarkedEntry, layout: Layout): string {
-  const packages = packagesOf(layout, filesListedBy(entry, layout));
+function lessonLine(sentence: string, packages?: string[]): string {
   return packages ? `In ${packages.join(", ")}: ${sentence}` : sentence;
 }
 

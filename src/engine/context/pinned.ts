@@ -13,6 +13,8 @@ export interface Pinned {
   notes: Entry[];
   /** By file. */
   insights: Entry[][];
+  /** By id, what is quoted in place of an entry's text. */
+  lines?: ReadonlyMap<string, string>;
 }
 
 /** What opens every context. */
@@ -41,13 +43,13 @@ export function pinnedPaths(source: EntrySource, rules: Rules, layout: Layout, s
 /** Insights may claim half of the room, and either kind takes what the other leaves. Returns the notes and chosen entries that did not fit. */
 export function addPinned(
   draft: ContextBuilder,
-  { chosen, notes, insights }: Pinned,
+  { chosen, notes, insights, lines }: Pinned,
   room: number,
   scores: ReadonlyMap<string, number> = new Map(),
 ): Entry[] {
   const byRelevance = (entries: Entry[]): Entry[] =>
     entries.toSorted((one, other) => (scores.get(other.id) ?? 0) - (scores.get(one.id) ?? 0));
-  const take = (entry: Entry): boolean => draft.add(entry, "pinned", { tokens: room - draft.spent("pinned") });
+  const take = (entry: Entry): boolean => draft.add(entry, "pinned", { tokens: room - draft.spent("pinned") }, lines?.get(entry.id));
   // The files take turns, so that many findings leave room for the first open question.
   const inTurns = insights
     .flatMap((entries) => entries.map((entry, turn) => ({ entry, turn })))

@@ -14,7 +14,7 @@ import { newestFirst, type FileRecord } from "../index/manifest";
 import { unlessErased } from "../index/storage";
 import { commandIn } from "../shell/command-key";
 import type { Layout } from "../store/layout";
-import { filesListedBy, meansEverywhere } from "../store/listed-files";
+import { filesListedBy } from "../store/listed-files";
 import { packagesOf } from "../store/packages";
 import { isWrittenNote } from "../store/path-facts";
 import { isAgentFile } from "../store/project-places";
@@ -127,9 +127,9 @@ async function workOut(services: PrepareServices, outside: string[]): Promise<Wo
     const record = catalog.records.get(entry.path) as FileRecord;
     const hasMore =
       own?.files !== undefined && placeIn(record, entry) === MOST_TIED - 1 && entry.position + 1 < catalog.entriesOf(entry.path).length;
-    const line = noteLine(entry, record, layout, { longest: section === "main" || entry.pinned ? Infinity : LONGEST_NOTE, hasMore });
-    const text = withDisputeMark(line, disputedBy !== undefined);
     const packages = packagesOf(layout, own?.files);
+    const line = noteLine(entry, record, packages, { longest: section === "main" || entry.pinned ? Infinity : LONGEST_NOTE, hasMore });
+    const text = withDisputeMark(line, disputedBy !== undefined);
     // Beside its commands, a whole package only says where they matter.
     const files = own?.commands && own.files?.every((path) => packages?.includes(path)) ? undefined : own?.files;
     const bare = bareWordsOf(entry, record);
@@ -166,13 +166,12 @@ async function triggersOf(
   const isTied = placeIn(record, entry) < (record.lesson ? 1 : MOST_TIED);
   const infers = isInPlaybook ? entry.layer === "note" : isTied && record.lastingId !== undefined;
   const listed = isTied ? filesListedBy(entry, layout) : [];
-  const ties = listed.length > 0 || infers ? await inspection.tiesOf(entry) : [];
-  const files = [...listed, ...ties.flatMap((tie) => ((tie.listed || listed.length === 0) && tie.file) || [])];
+  const files = listed.length > 0 || infers ? await inspection.filesOf(entry, listed) : [];
   const spans = infers ? codeSpansIn(entry.text.replace(FENCED_BLOCK, "")).flatMap((span) => commandIn(span) ?? []) : [];
   const commands = (isTied && record.commands) || (record.lesson ? [] : spans);
   const some = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? distinct(items, String) : undefined);
   return {
-    files: some(files.filter((path) => !meansEverywhere(path))),
+    files: some(files),
     commands: some(commands.flatMap((command) => commandWordsOf(command))),
     errors: entry.layer === "note" ? some(quotedErrorsIn(`${lastHeadingOf(entry.title)}\n${entry.text}`)) : undefined,
   };

@@ -33,7 +33,7 @@ export interface Prepared {
 /** All that preparing saves. `changed` has the files of each recent commit, and no hook reads it. */
 export const PREPARED_FILES = { notes: "playbook.json", subjects: "subjects.bin", explained: "commits.json", changed: "commit-files.json" };
 /** Raise it with any change to what is prepared. */
-const VERSION = 13;
+const VERSION = 14;
 
 /** Gives nothing if a note or a decision has changed since, or a note's file has gone. */
 export function readPrepared(layout: Layout, settings: Settings): Prepared | undefined {

@@ -113,8 +113,8 @@ export class ProfileIndex {
     // What another process has erased, and the catalog here may still hold, must not be sent to a model.
     const hasWork = (): boolean => this.survey() && performance.now() < deadline && !waitsForVectors() && !erasedSince(storage);
     // The process that holds the lock may do the work meanwhile, so each attempt looks again.
-    const attempt = async (): Promise<unknown> => hasWork() && locked((isHeld) => this.work(deadline, isHeld, options));
-    while (hasWork()) await untilFree(attempt, signal);
+    const attempt = async (): Promise<unknown> => (hasWork() ? locked((isHeld) => this.work(deadline, isHeld, options)) : "done");
+    while ((await untilFree(attempt, signal)) !== "done");
     if (this.mustSave || (thorough && this.unsaved > 0)) await locked((isHeld) => isHeld && this.save(signal));
     // Vectors of the items' own texts go missing when the cache is deleted.
     if (budgetMs > 0) await this.completeVectors(options);
