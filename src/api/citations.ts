@@ -2,7 +2,9 @@ import { inline, linkTo, LISTED, proseOf, splitNested, withoutBullet } from "../
 import type { Source } from "./archive";
 import { EVIDENCE_LINES, withoutPinMark, type Entry } from "./entry";
 
-const TO_RECORD = linkTo(String.raw`<?(?:[^\s()<>]{0,200}\/)?raw\/[^()\n]{1,500}`);
+/** How the target of a link to a record starts. */
+export const INTO_RAW = String.raw`(?:[^\s()<>]{0,200}\/)?raw\/`;
+const TO_RECORD = linkTo(String.raw`<?${INTO_RAW}[^()\n]{1,500}`);
 const LINES = String.raw`[^\s()#]{1,700}#L[\dL-]+`;
 /** What is left of a link after retention: its label, and then this. */
 export const RECORD_REMOVED = ", record removed";

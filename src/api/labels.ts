@@ -1,5 +1,6 @@
 import { localClock, localDay } from "../platform/local-time";
 import { count, oneLine } from "../platform/strings";
+import type { TimelineItem } from "./archive";
 import type { ChatUsage } from "./chat-model";
 import type { SessionSummary } from "./curation";
 import type { Entry, Layer, Marks } from "./entry";
@@ -73,6 +74,11 @@ export function dayOf({ timestamp, undated }: Pick<Entry, "timestamp" | "undated
 /** `14:05`, on the user's clock. */
 export function minuteOf(time: Date | string): string {
   return localClock(new Date(time)).slice(0, 5);
+}
+
+/** Empty for a note, since many have a day and no time. */
+export function minuteOfItem({ kind, time }: Pick<TimelineItem, "kind" | "time">): string {
+  return kind === "note" ? "" : minuteOf(time);
 }
 
 /** A line of a timeline, which opens with its time of day. */

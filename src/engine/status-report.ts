@@ -6,6 +6,7 @@ import type { Status } from "../api/status";
 import type { Warning } from "../platform/errors";
 import { VECTORS_FOLDER } from "../workspace/memory-folder";
 import { recallWarnings } from "./context/warnings";
+import type { FileRecord } from "./index/manifest";
 import type { Services } from "./services";
 import { fileFactsOf, fileLayerOf, isRetired } from "./store/path-facts";
 import { trackedStatus } from "./store/tracked";
@@ -15,9 +16,13 @@ const MOST_FORGOTTEN_IDS = 20;
 
 export function countsOf({ catalog, entryStatus }: Pick<Services, "catalog" | "entryStatus">): { files: number; entries: number } {
   return {
-    files: [...catalog.records.values()].filter(({ unread, leftOut }) => !unread && !leftOut).length,
+    files: [...catalog.records.values()].filter(isIndexed).length,
     entries: entryStatus.visibleCount(),
   };
+}
+
+function isIndexed({ unread, leftOut }: FileRecord): boolean {
+  return !unread && !leftOut;
 }
 
 export function warningsOf({
@@ -98,10 +103,10 @@ export async function statusOf(services: Services, capture: CaptureStatus, moreW
 
 function layersOf({ catalog, entryStatus }: Pick<Services, "catalog" | "entryStatus">): Status["layers"] {
   const layers = byLayer(() => ({ files: 0, entries: 0, bytes: 0 }));
-  for (const { path, isDoc, size, unread } of catalog.records.values()) {
-    const layer = layers[fileLayerOf({ path, isDoc })];
-    layer.files += Number(!unread);
-    layer.bytes += size;
+  for (const record of catalog.records.values()) {
+    const layer = layers[fileLayerOf(record)];
+    layer.files += Number(isIndexed(record));
+    layer.bytes += record.size;
   }
   for (const layer of LAYERS) layers[layer].entries = catalog.collection.table.countIn(layer);
   for (const { layer } of entryStatus.forgottenEntries()) layers[layer].entries--;

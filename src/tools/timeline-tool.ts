@@ -1,5 +1,5 @@
 import type { TimelineItem } from "../api/archive";
-import { cautionsOn, minuteOf, tagged } from "../api/labels";
+import { cautionsOn, minuteOfItem, tagged } from "../api/labels";
 import { pageOf, reachOf } from "../api/timeline-pages";
 import { localDay } from "../platform/local-time";
 import { oneLine } from "../platform/strings";
@@ -43,10 +43,9 @@ function marked({ folder: { prefix }, item }: PlacedItem): TimelineItem {
 function quotesOf(items: TimelineItem[]): string[] {
   const runs: string[][] = [];
   for (const { time, kind, text, agent, path, startLine } of items) {
-    const date = new Date(time);
-    const head = oneLine([localDay(date), agent, path].filter(Boolean).join(" "));
+    const head = oneLine([localDay(new Date(time)), agent, path].filter(Boolean).join(" "));
     if (runs.at(-1)?.[0] !== head) runs.push([head]);
-    runs.at(-1)?.push(`:${startLine} ${kind === "note" ? "" : `${minuteOf(date)} `}${oneLine(text, 300)}`);
+    runs.at(-1)?.push([`:${startLine}`, minuteOfItem({ kind, time }), oneLine(text, 300)].filter(Boolean).join(" "));
   }
   return runs.map((lines) => lines.join("\n"));
 }

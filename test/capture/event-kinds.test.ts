@@ -28,3 +28,9 @@ test.each(Object.values(SAMPLES))("%j reads back, and its entry knows what it is
 test("a line of an imported note is kept as its stored hash knows it", () => {
   expect(unlikeAnEvent("- Deploy key rotated · 2026-02-11")).toBe("- Deploy key rotated, 2026-02-11");
 });
+
+test("a heading that a person wrote is an event neither to the index nor to the archivist", () => {
+  const lines = ["## Command failed", "", "```sh", "npm test", "```"];
+  expect(parseSection(lines.join("\n"))).toBeUndefined();
+  expect(parseNote({ path: "memory/raw/user/a.md", lines, mtime: 0 }).entries[0].event).toBeUndefined();
+});

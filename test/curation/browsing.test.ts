@@ -55,6 +55,13 @@ test("a file's timeline has the notes that list it, however they spell it", asyn
   expect(items.map(({ path }) => path)).toEqual(about.map((_, at) => `memory/note${at}.md`));
 });
 
+test("a file's timeline leaves out what names a file with a longer name", async () => {
+  const commands = ["tsc data.ts", "tsc a.tsx", "tsc ./a.ts", "lint --file=a.ts."];
+  const files = { "memory/2026-02-11.md": "Keep data.ts small." };
+  const { memory } = await recording(commands.map((command) => ({ type: "exec", command, exitCode: 0 })), { files });
+  expect((await memory.timeline({ file: "a.ts" })).items.map(({ text }) => text)).toEqual(commands.slice(2).map((command) => `\`${command}\` passed`));
+});
+
 test("the timeline filters by agent and kind, and follows new events", async () => {
   const { memory } = await recording(TWO_SESSIONS);
   const kinds = async (request) => (await memory.timeline(request)).items.map(({ kind }) => kind);

@@ -9,6 +9,15 @@ import { whyParts } from "../../src/vscode/chat/why-parts";
 import { scratchFolder, workspace } from "../support/workspace";
 import { check, pool, project } from "./support";
 
+test("lists the notes that a hook would give at the file, by its folder or a glob too", async () => {
+  const ws = project();
+  ws.commit("Add a pool", { "src/db/pool.js": pool(50) });
+  const listing = ["src/db", "*.js", "src/web", "**"].map((file, at) => [`memory/${at}.md`, `---\nfiles: ['${file}']\n---\nRule on ${file}\n`]);
+  ws.write(Object.fromEntries(listing));
+  const { items } = await (await ws.open()).why({ file: "src/db/pool.js" });
+  expect(items.map(({ text }) => text).sort()).toEqual(["Add a pool", "Rule on *.js", "Rule on src/db"]);
+});
+
 test("follows a line past a rename, a move and reformatting, with no memory, and writes nothing", async () => {
   const ws = project();
   const other = "export const NAME = 'the module that was here first';\n";

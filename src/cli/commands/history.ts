@@ -1,6 +1,6 @@
 import type { Fix, FixResult, Timeline, TimelineRequest } from "../../api/archive";
 import { flakeText, wordingOfFix } from "../../api/fix-wording";
-import { cautionsOn, minuteOf, tagged } from "../../api/labels";
+import { cautionsOn, minuteOfItem, tagged } from "../../api/labels";
 import { LIMITS, USUAL_LIMITS } from "../../api/limits";
 import { MemoryError } from "../../platform/errors";
 import { localDay } from "../../platform/local-time";
@@ -74,11 +74,11 @@ function formatTimeline({ items, earlier }: Timeline): string {
   if (items.length === 0) return "Nothing is recorded for that.";
   const days = items.map(({ time }) => localDay(new Date(time)));
   const lines = items.flatMap((item, at) => {
-    const { time, kind, agent, path, startLine } = item;
+    const { kind, agent, path, startLine } = item;
     const text = tagged(cautionsOn(item), item.text);
     const paint = kind === "failure" ? colors.red : kind === "fix" ? colors.green : String;
     const place = kind === "note" || kind === "record" || kind === "fix" ? `  ${colors.dim(printable(`${path}:${startLine}`))}` : "";
-    const line = `  ${colors.dim(minuteOf(new Date(time)))}  ${printable(agent ?? "note").padEnd(6)}  ${paint(printable(text))}${place}`;
+    const line = `  ${colors.dim(minuteOfItem(item).padEnd(5))}  ${printable(agent ?? "note").padEnd(6)}  ${paint(printable(text))}${place}`;
     return days[at] === days[at - 1] ? [line] : [colors.bold(days[at]), line];
   });
   return [...(earlier ? [colors.dim(`Earlier items are left out. To see them, use --until ${earlier}`)] : []), ...lines].join("\n");

@@ -1,6 +1,7 @@
 import type { AnchoredNote, CodePlace, LostPlace } from "../../api/anchors";
 import type { Entry } from "../../api/entry";
 import { compareText } from "../../platform/strings";
+import { coversAny } from "../store/listed-files";
 import { pathFactsOf } from "../store/path-facts";
 import { definitionsIn } from "./definitions";
 import { Inspection, type AnchorServices, type Tie } from "./inspection";
@@ -40,6 +41,16 @@ export class Anchors {
     // Unsaved text is no baseline.
     if (text === undefined) await sightings.saveIfPossible();
     return notes.sort((one, other) => (one.lines?.startLine ?? 0) - (other.lines?.startLine ?? 0) || newestFirst(one.entry, other.entry));
+  }
+
+  /** Those that list a folder or a glob that has the file. They are tied to no code, so they get no lens and never go stale. */
+  async notesCovering(file: string): Promise<AnchoredNote[]> {
+    const covering: Entry[] = [];
+    for (const { entry, named } of currentNotes(this.services, this.inspect())) {
+      const wider = named.flatMap(({ path, listed }) => (listed && path !== file ? path : []));
+      if (await coversAny(wider, [file])) covering.push(entry);
+    }
+    return covering.sort(newestFirst).map((entry) => ({ entry }));
   }
 
   async staleNotes(): Promise<Entry[]> {

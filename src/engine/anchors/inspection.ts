@@ -98,7 +98,7 @@ export class Inspection {
   /** Whether a path is worth a closer look. For a given `stamp`, the answer stays the same. */
   isPlausible(entry: Entry, named: NamedPath): boolean {
     const { files, sightings } = this;
-    if (this.isOurs(entry.path) || files.mayExist(named.path) || sightings.laterNames(named.path).length > 0) return true;
+    if (named.listed || this.isOurs(entry.path) || files.mayExist(named.path) || sightings.laterNames(named.path).length > 0) return true;
     return sightings.get("baseline", this.subjectOf(entry, named)) !== undefined;
   }
 

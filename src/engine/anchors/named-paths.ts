@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { unescape } from "node:querystring";
 import type { Entry } from "../../api/entry";
 import { codeSpansIn, FENCED_BLOCK, hasScheme } from "../../platform/markdown";
+import { escapeRegExp } from "../../platform/strings";
 import type { Layout } from "../store/layout";
 import { filesListedBy, isAtOrUnder, pathWrittenAs } from "../store/listed-files";
 
@@ -51,6 +52,11 @@ export function pathsMeantBy(rule: string, known: string[]): string[] {
     const isFolder = path.includes("/") && known.some((each) => each.startsWith(`${path}/`));
     return !path.includes("..") && (isFolder || LOOKS_LIKE_A_PATH.test(path)) ? path : [];
   });
+}
+
+/** Whether a text spells out this file or folder, in code or prose. `data.ts` does not spell out `a.ts`. */
+export function spellsOut(text: string, path: string): boolean {
+  return text.includes(path) && new RegExp(String.raw`(?<![\w.-])${escapeRegExp(path)}(?![\w-])`).test(text);
 }
 
 /** Chinese and Japanese put no space around a path, so runs of ASCII are tried too. */

@@ -185,5 +185,5 @@ export function lastErasure(storage: Storage): number {
 }
 
 /** The format of all of `.storage/memory/`. Raise it with any change to a file's layout there, the tokenizer or the way notes become entries. */
-export const INDEX_FORMAT = 22;
+export const INDEX_FORMAT = 23;
 export const MANIFEST = "manifest.jsonl";

@@ -1,10 +1,12 @@
 import { posix } from "node:path";
 import type { Source } from "../../api/archive";
-import { citedTargetsIn, statementOf, withoutCitations } from "../../api/citations";
+import { citedTargetsIn, INTO_RAW, statementOf, withoutCitations } from "../../api/citations";
 import type { Entry } from "../../api/entry";
 import { linkedPath, splitLink } from "../../api/place";
 import { hasScheme, splitNested, unescaped, withoutBullet } from "../../platform/markdown";
 import { isAmongRecords } from "../../workspace/memory-folder";
+
+const WAY_UP_TO_RECORD = new RegExp(String.raw`(?<=\]\(<?)(?:\.\.\/){1,50}(?=${INTO_RAW})`, "g");
 
 /** The lines that a relative link in a file leads to. A link with no lines means the whole file. */
 export function sourceOf(from: string, link: string): Source | undefined {
@@ -64,5 +66,5 @@ export function originalAmong(lessons: Entry[]): (copy: Pick<Entry, "layer" | "t
 /** A note's text for another folder, with its links to records still right. */
 export function relinked(text: string, from: string, to: string): string {
   const way = posix.relative(`/${posix.dirname(to)}`, `/${posix.dirname(from)}`) || ".";
-  return text.replace(/(?<=\]\()((?:\.\.\/)+)(?=raw\/)/g, (up) => `${posix.join(way, up)}`);
+  return text.replace(WAY_UP_TO_RECORD, (up) => posix.join(way, up));
 }

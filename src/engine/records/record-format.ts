@@ -3,7 +3,7 @@ import { EVENT_TIME } from "../../api/entry";
 import { localClock, localDay, localTimestamp } from "../../platform/local-time";
 import { codeSpan, codeSpansIn, OPENS_CODE } from "../../platform/markdown";
 import { findFences, firstField, frontMatter, plainFields } from "../text/fields";
-import { EVENT_HEADINGS, kindOf, type CondensedEvent, type RecordedEvent } from "./event-kinds";
+import { EVENT_HEADINGS, kindOf, type CondensedEvent, type RecordedEvent, type Titled } from "./event-kinds";
 import type { Body } from "./events/event-kind";
 
 export const RECORDER = "workspace-memory";
@@ -26,7 +26,7 @@ export type ParsedEvent = CondensedEvent & { time: number; branch?: string };
 type PlacedEvent = Omit<Source, "path"> & { event: ParsedEvent };
 
 const HEADING_MARK = /^#+ +/;
-const EVENT_HEADING = new RegExp(String.raw`^#+ +(\S.*)${EVENT_TIME.source}\s*$`);
+const EVENT_HEADING = new RegExp(String.raw`^(\S.*)${EVENT_TIME.source}\s*$`);
 /** How each event that is added to a record starts. */
 export const EVENT_START = "\n## ";
 const BRANCH_LINE = /^On (branch `.*`|no known branch)$/;
@@ -71,10 +71,11 @@ export function formatEvent(event: CondensedEvent, time: Date, branch?: string):
   return `${EVENT_START}${label} · ${stamp}\n\n${blocks.filter(Boolean).join("\n\n")}\n`;
 }
 
-/** The time is `NaN` for a heading with no stamp, or with no zone in it, as a person would write one. */
-function parseHeading(heading: string): { label: string; time: number } {
-  const [, label = "", day, clock, zone] = EVENT_HEADING.exec(heading) ?? [];
-  return { label, time: zone ? Date.parse(`${day}T${clock}${zone}`) : NaN };
+/** It heads no event, and the time is `NaN`, if it has no stamp or no zone in it, as a person would write one. */
+export function parseHeading(heading: string): { titled?: Titled; time: number } {
+  const [, label = "", day, clock, zone] = EVENT_HEADING.exec(heading.replace(HEADING_MARK, "")) ?? [];
+  const time = zone ? Date.parse(`${day}T${clock}${zone}`) : NaN;
+  return { titled: Number.isNaN(time) ? undefined : EVENT_HEADINGS.get(label), time };
 }
 
 /** From the headings alone, for a piece of a record that may begin within a code block. */
@@ -87,8 +88,7 @@ export function parseEvents(lines: string[]): PlacedEvent[] {
   const placed: PlacedEvent[] = [];
   for (let at = bodyOf(lines, 0).end; at < lines.length;) {
     const { end, branch, ...body } = bodyOf(lines, at + 1);
-    const { label, time } = parseHeading(lines[at]);
-    const titled = Number.isNaN(time) ? undefined : EVENT_HEADINGS.get(label);
+    const { titled, time } = parseHeading(lines[at]);
     const rest = titled && kindOf(titled).read(body);
     if (rest) {
       const event = { ...({ ...titled, ...rest } as CondensedEvent), time, ...(branch !== undefined && { branch }) };

@@ -1,12 +1,13 @@
 import { lastHeadingOf, withoutStamp, type Entry, type Role } from "../../api/entry";
 import { capitalised } from "../../platform/strings";
 import { isOnlyADate } from "../text/date-lines";
-import { EVENT_HEADINGS, kindOf } from "./event-kinds";
+import { kindOf, type Titled } from "./event-kinds";
 import { unfencedMessage } from "./events/message";
+import { parseHeading } from "./record-format";
 
 /** What an entry of a raw record is. Where an agent wrote the record itself, only its form can say. */
 export function eventFactsOf(entry: Pick<Entry, "title" | "text">): Pick<Entry, "role" | "event" | "verdict" | "speaker"> {
-  const event = EVENT_HEADINGS.get(headingOf(entry));
+  const event = titledIn(entry);
   if (!event) return { role: entry.text.startsWith("`") && unfencedMessage(entry.text) === undefined ? "action" : "turn" };
   return {
     role: "recalled" in event && event.recalled ? "echo" : kindOf(event).role,
@@ -14,6 +15,11 @@ export function eventFactsOf(entry: Pick<Entry, "title" | "text">): Pick<Entry, 
     ...("verdict" in event && { verdict: event.verdict }),
     ...("role" in event && { speaker: event.role }),
   };
+}
+
+/** What its heading says of the event that it is a piece of. */
+export function titledIn({ title }: Pick<Entry, "title">): Titled | undefined {
+  return parseHeading(lastHeadingOf(title)).titled;
 }
 
 export function roleOf(entry: Entry): Role {

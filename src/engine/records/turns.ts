@@ -1,8 +1,8 @@
 import type { Entry } from "../../api/entry";
 import { splitBefore } from "../../platform/grouping";
 import { OPENS_CODE } from "../../platform/markdown";
-import { awaitsReply, EVENT_HEADINGS, isReply, isRequest, kindOf, type RecordedEvent, type Said, type Titled } from "./event-kinds";
-import { headingOf } from "./roles";
+import { awaitsReply, isReply, isRequest, kindOf, type RecordedEvent, type Said, type Titled } from "./event-kinds";
+import { titledIn } from "./roles";
 
 /** A request with all that followed, up to the next. What came before the first is a turn with none. */
 export interface Turn<Event = RecordedEvent> {
@@ -53,7 +53,7 @@ export function eventsAmong(entries: Entry[]): IndexedEvent[] {
   const events: IndexedEvent[] = [];
   let fence: string | undefined;
   for (const entry of entries) {
-    const [titled, last] = [entry.event && EVENT_HEADINGS.get(headingOf(entry)), events.at(-1)];
+    const [titled, last] = [entry.event && titledIn(entry), events.at(-1)];
     if (!titled) continue;
     if (fence && last?.pieces[0].title === entry.title) last.pieces.push(entry);
     else {

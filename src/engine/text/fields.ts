@@ -9,6 +9,10 @@ export type Fields = Map<string, string[]>;
 /** Claude Code, Hugo and Zola keep some keys one level down. */
 export const NESTING = ["metadata", "params", "taxonomies"];
 const KEY_LINE = /^\s*["']?([\p{L}\p{N}_$][\p{L}\p{N}_. -]{0,60})["']?(?:[:：]| ?=)(.*)$/u;
+const QUOTED = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'`;
+/** `#git #style` are tags, so after a bare value only a `#` with a space on each side opens a comment. */
+const BEFORE_A_COMMENT = new RegExp(String.raw`^(?:(${QUOTED}|\[.*\]) +#|(?!["'[])(|.*? )# ).*`);
+const LIST_ITEM = new RegExp(String.raw`\s*(?:${QUOTED})\s*(?=,|$)|[^,]+`, "g");
 /** In order of trust, and without what parts their words, since tools write `date created`, `created_at` and `createdAt`. */
 const DATE_KEYS = [
   /^timestamp$/,
@@ -58,7 +62,7 @@ export function plainFields(block: string[]): Fields {
   let parent = { key: "", indent: Infinity, isOpen: false };
   for (const line of block) {
     const [pair, item] = [KEY_LINE.exec(line), /^\s*- (.*)/.exec(line)];
-    const value = (pair?.[2] ?? item?.[1] ?? "").trim();
+    const value = (pair?.[2] ?? item?.[1] ?? "").trim().replace(BEFORE_A_COMMENT, "$1$2").trim();
     if (pair) {
       const [key, indent] = [pair[1].trim().toLowerCase(), line.search(/\S/)];
       values = [];
@@ -66,16 +70,17 @@ export function plainFields(block: string[]): Fields {
       // An author's `name` is not the note's.
       if (indent === parent.indent || (NESTING.includes(parent.key) && !fields.has(key))) fields.set(key, values);
     }
-    const quoted = value.startsWith('"') ? parseJson(value) : undefined;
-    if (quoted && typeof quoted === "string") {
-      values.push(quoted);
-      continue;
-    }
-    const listed =
-      value.startsWith("[") && value.endsWith("]") ? value.split(",").map((each) => each.replace(/^\s*\[+|\]+\s*$/g, "")) : [value];
-    values.push(...listed.map((each) => each.trim().replace(/^["']|["']$|^[|>][+-]?$/g, "")).filter(Boolean));
+    const isList = value.startsWith("[") && value.endsWith("]");
+    const listed = isList ? (value.slice(1, -1).match(LIST_ITEM) ?? []).map((each) => each.replace(/^\s*\[+|\]+\s*$/g, "")) : [value];
+    values.push(...listed.map((each) => unquoted(each.trim())).filter(Boolean));
   }
   return fields;
+}
+
+function unquoted(value: string): string {
+  const text = value.startsWith('"') ? parseJson(value) : undefined;
+  if (typeof text === "string") return text;
+  return /^'.*'$/.test(value) ? value.slice(1, -1).replaceAll("''", "'") : value.replace(/^["']|["']$|^[|>][+-]?$/g, "");
 }
 
 export function firstField(fields: Fields, ...keys: string[]): string | undefined {

@@ -4,6 +4,7 @@ import { TITLE_SEPARATOR, type Entry } from "../../api/entry";
 import { CODE_SPAN, proseOf, withoutLinks } from "../../platform/markdown";
 import { oneLine } from "../../platform/strings";
 import type { Analysis } from "../analysis/analyse";
+import { spellsOut } from "../anchors/named-paths";
 import { describeFix } from "../digest/documents/wording";
 import type { HistoryServices } from "../digest/history";
 import type { KnownFix } from "../fixes/known-fix";
@@ -28,7 +29,7 @@ export function eventItem(event: RecordedEvent, file: string | undefined): Timel
     text: oneLine(text, LONGEST),
     agent,
     session,
-    files: file && mentions.some((each) => each.includes(file)) ? [file] : files,
+    files: file && mentions.some((each) => spellsOut(each, file)) ? [file] : files,
     path: source.path,
     startLine: source.startLine,
   };
@@ -89,7 +90,7 @@ export async function noteItems(
       const key = `${path} ${entry.timestamp}`;
       if (entry.undated || !passesWho(entry, whose) || entryStatus.hidden().has(slot) || items.has(key)) continue;
       const files = filesListedBy(entry, layout);
-      if (file && !files.includes(file) && (entry.text.includes(file) || (await coversAny(files, [file])))) files.push(file);
+      if (file && !files.includes(file) && (spellsOut(entry.text, file) || (await coversAny(files, [file])))) files.push(file);
       if (file && files.length === 0) continue;
       items.set(key, {
         time: entry.timestamp,

@@ -35,7 +35,10 @@ export async function whyOf(request: WhyRequest, services: Services): Promise<Wh
 
   const { cache, everyFix } = await recentHistory(services);
   const only = sessionSeenBy(request.callerSession, services);
-  const notes = (await services.anchors.notesOn({ file, text: request.text })).filter(({ entry }) => passesIsolation(only, entry));
+  const { anchors } = services;
+  const notes = [...(await anchors.notesOn({ file, text: request.text })), ...(await anchors.notesCovering(file))].filter(({ entry }) =>
+    passesIsolation(only, entry),
+  );
   const isVisible = (session: string): boolean => passesIsolation(only, { session });
   const reader = new WorkReader({ cache, withdrawn: services.entryStatus.withdrawn(), isVisible });
   const names = await reader.namesOf(file);

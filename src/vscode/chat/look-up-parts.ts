@@ -2,7 +2,7 @@ import { NO_HANDOVER, type Handover } from "../../api/delivery";
 import type { FixResult } from "../../api/archive";
 import type { MarkedEntry } from "../../api/entry";
 import { wordingOfFix } from "../../api/fix-wording";
-import { minuteOf } from "../../api/labels";
+import { minuteOfItem } from "../../api/labels";
 import type { Page } from "../../api/memory";
 import { splitPlace } from "../../api/place";
 import { pageOf } from "../../api/timeline-pages";
@@ -72,11 +72,10 @@ export function timelineParts<Root extends RootState>(all: PlacedItem<{ root: Ro
   const { items: shown, earlier } = pageOf(timed, parseQuery(asked).until, TIMELINE_ITEMS);
   const days = shown.map(({ item }) => localDay(new Date(item.time)));
   const rows = shown.flatMap(({ folder: { root }, item }, at) => {
-    // Many notes have a day and no time.
-    const time = item.kind === "note" ? "" : `*${minuteOf(item.time)}* `;
+    const minute = minuteOfItem(item);
     const text = escapeMarkdown(`${several ? `${root.name}: ` : ""}${clip(flatten(item.text), 120)}`);
     const day = days[at] === days[at - 1] ? "" : `\n\n**${days[at]}**`;
-    return [`${day}\n\n${time}${text}${marksOf(item)} `, placeAt(root, item.path, item.startLine)];
+    return [`${day}\n\n${minute && `*${minute}* `}${text}${marksOf(item)} `, placeAt(root, item.path, item.startLine)];
   });
   if (!earlier) return rows;
   return [...rows, "\n\nThere is more before this.", askButton("Earlier", `/timeline ${withFilter(asked, `until:${earlier}`).trim()}`)];

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import { countsLabel, factsLine, fileOfSession, minuteOf, sessionTitle } from "../../api/labels";
+import { countsLabel, factsLine, fileOfSession, minuteOfItem, sessionTitle } from "../../api/labels";
 import type { TimelineItem } from "../../api/archive";
 import type { SessionSummary } from "../../api/curation";
 import { host } from "../host";
@@ -24,9 +24,10 @@ const ICONS: Record<TimelineItem["kind"], string> = {
 export function EventRow({ item, isNested = false }: { item: TimelineItem; isNested?: boolean }): VNode {
   const { folder } = usePanel().current;
   const { kind, time, text, path, startLine } = item;
+  const minute = minuteOfItem(item);
   return (
     <Row class={`event ${kind}${isNested ? " in-session" : ""}`} onOpen={() => void host.open({ folder, path, line: startLine })}>
-      {kind !== "note" && <time dateTime={time}>{minuteOf(time)}</time>}
+      {minute && <time dateTime={time}>{minute}</time>}
       <span class="kind" role="img" aria-label={kind} title={kind}>
         <Icon name={ICONS[kind]} />
       </span>
