@@ -134,6 +134,15 @@ describe("a question about a period alone", () => {
     expect((await memory.search({ query: "yesterday", layer: "raw" })).hits.some(({ recap }) => recap)).toBe(false);
   });
 
+  test("names a session by its main task, as its digest does", async () => {
+    const work = Array.from({ length: 10 }, (_, at) => edit(`src/part${at}.ts`));
+    const memory = await history(session("both", "06-10 09:00", [
+      said("user", "Fix the typo in the manual"), edit("manual.md"), said("assistant", "The typo in the manual is fixed."),
+      said("user", "Split the pager into ten parts"), ...work, said("assistant", "The pager is now in ten parts."),
+    ]));
+    expect((await told(memory, "What did I do yesterday?"))[0]).toMatch(/^Wed 09:00: Split the pager into ten parts\nThe pager is now in ten parts.\n- Fix the typo/);
+  });
+
   test("takes \"lately\" for the past week, unless a subject is named", async () => {
     const memory = await history();
     const week = await told(memory, "what did I do in the past week");

@@ -39,7 +39,10 @@ export function accountOf(records: RawRecord[], told: Task[], holds: (text: stri
   const tasks = told.length > 0 ? told : analysis.tasks;
   const asked = analysis.wanted?.text ?? (opening && requestLineOf(opening, LONGEST.subject));
 
+  // The one that the digest gives as what was wanted leads.
+  const isMain = ({ title }: Task): number => Number(title === analysis.wanted?.text);
   const [first, ...later] = tasks
+    .toSorted((one, other) => isMain(other) - isMain(one))
     .filter(({ text, title }) => holds(text) && holds(title))
     .map((task) => (holds(outcomeOf(task).text) ? task : { ...task, text: task.title })) as [Task?, ...Task[]];
   // "Go with B" means little without what opened the session.
