@@ -132,7 +132,7 @@ async function open(data: Data, count: number, mode: "keyword" | "hybrid", known
 }
 
 async function rank(services: Services, text: string, wanted: string): Promise<void> {
-  const query = await queryOf({ query: text }, { limit: 10, now: services.now() });
+  const query = queryOf({ query: text }, { limit: 10, now: services.now() });
   const { mode, reason, found } = await find(query, services, { assumeCurrent: true });
   if (mode !== wanted || (wanted === "hybrid" && (reason || found.length < 10))) throw new Error(`"${text}" was searched by ${mode}. ${reason ?? ""}`);
 }

@@ -5,11 +5,7 @@ const LARGE = {
   grammar: ["wink-nlp", "wink-eng-lite-web-model"],
   tokens: ["gpt-tokenizer/encoding/o200k_base"],
   http: ["undici"],
-  dates: ["chrono-node", "chrono-node/en"],
-  markdown: ["markdown-it"],
-  yaml: ["yaml"],
   protobuf: ["protobufjs"],
-  files: ["diff", "jsonc-parser", "picomatch"],
   mcp: ["zod", ...["server/index.js", "server/stdio.js", "types.js"].map((path) => `@modelcontextprotocol/sdk/${path}`)],
 };
 

@@ -3,7 +3,7 @@ import { extname } from "node:path";
 import loadWabt from "wabt";
 import { parse } from "yaml";
 
-/** By file ending, what importing such a file gives. It is worked out at build time, so that no parser or compiler ships for it. */
+/** By file ending, what importing such a file gives. It is worked out at build time. */
 const LOADERS = {
   ".yaml": (text) => parse(text),
   ".wat": async (text, path) => {

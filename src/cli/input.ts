@@ -1,3 +1,4 @@
+import { createInterface } from "node:readline/promises";
 import { InvalidArgumentError } from "commander";
 import { formatBytes } from "../api/limits";
 import { decodeStream } from "../platform/decode-text";
@@ -25,7 +26,7 @@ export async function textFrom(words: string[], mostBytes: number): Promise<stri
 
 /** Asks at the terminal. Nothing when the input ends with no answer. */
 export async function saysYes(question: string): Promise<boolean | undefined> {
-  const prompt = (await import("node:readline/promises")).createInterface({ input: process.stdin, output: process.stderr });
+  const prompt = createInterface({ input: process.stdin, output: process.stderr });
   const closed = new Promise<undefined>((resolve) => prompt.once("close", () => resolve(undefined)));
   const answer = await Promise.race([prompt.question(`${question} [y/N] `), closed]).catch(() => undefined);
   prompt.close();

@@ -11,15 +11,22 @@ import { maskerOf } from "./capture/withheld/withheld-text";
 import { shortAnswer } from "./context/short-answer";
 import { preview } from "./delivery/give";
 import { showReceipts } from "./delivery/show-receipts";
+import { lookUpFix } from "./digest/look-up-fix";
 import { Schedule } from "./digest/schedule";
+import { erase } from "./erase/erase";
 import { reachingSpareCopy } from "./erase/erase-spare-copy";
+import { handoverOf } from "./handover/handover";
 import type { ChatModel } from "./models/chat/chat-model";
+import { readCitedLines } from "./notes/cited-lines";
 import { createCuration } from "./notes/curation";
+import { markFix } from "./notes/mark-fix";
 import { readPage } from "./notes/page";
 import { withNotes } from "./notes-alone";
+import { readCommit } from "./notes/read-commit";
 import { withPersonalNotes } from "./personal/with-personal";
 import { Preparation } from "./preparation";
 import { footprintOf } from "./profiles/footprint";
+import { listProfiles } from "./profiles/load-profile";
 import { dropSavedIndexes } from "./profiles/saved-index";
 import { search, tryProfile } from "./search/search";
 import { assembleServices } from "./services";
@@ -27,6 +34,8 @@ import { unappliedWarningsOf, countsOf, filesOf, statusOf, warningsOf } from "./
 import type { Withdrawn } from "./status/withdrawn";
 import { assertKnownFormat, createMemoryFolder, FORMAT_VERSION, formatOf, otherFolderNote } from "./store/folders";
 import { createBrowsing } from "./timeline/browsing";
+import { timelineOf } from "./timeline/timeline";
+import { whyOf } from "./why/why";
 
 /** The one way into the engine. Opening reads the settings and nothing else. */
 export async function openMemory(options: MemoryOptions): Promise<Memory> {
@@ -43,6 +52,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
   const preparation = new Preparation(services);
   const prepared = (): Promise<PreparedNote[]> => preparation.notes();
   const schedule = new Schedule(services, (run) => preparation.aroundDigest(run));
+  const { learner } = schedule;
   const { layout, indexSync, entryStatus, ledger, embeddings, background } = services;
   const spareCopy = new SpareCopyUpdater(services, background);
   const backups = createBackups(layout, indexSync, spareCopy);
@@ -74,7 +84,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
   const catchUp = (): Promise<void> => reading(() => indexSync.catchUp());
   const masker = (): ((text: string) => string) => maskerOf(layout, services.redact);
   const fix: Memory["fix"] = async (error, callerSession, found) =>
-    (await import("./digest/look-up-fix")).lookUpFix(error, await withNotes(services, { pins: false }), callerSession, found);
+    lookUpFix(error, await withNotes(services, { pins: false }), callerSession, found);
 
   const withdrawn = async (): Promise<Withdrawn> => (await withNotes(services, { pins: false })).entryStatus.withdrawn();
 
@@ -104,14 +114,8 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
     },
     context: (request) => reading(async () => (await import("./context/context")).buildContext(request, services)),
     answer: (request) => shortAnswer(request, (answering ??= services.chat())),
-    async get(reference) {
-      const [reader] = await Promise.all([services.reader(), reading(() => indexSync.sync())]);
-      return readPage(reference, { ...services, reader });
-    },
-    async citedLines(source, about) {
-      const [reader] = await Promise.all([services.reader(), reading(() => indexSync.sync())]);
-      return (await import("./notes/cited-lines")).readCitedLines(source, about, { ...services, reader });
-    },
+    get: (reference) => reading(() => indexSync.sync()).then(() => readPage(reference, services)),
+    citedLines: (source, about) => reading(() => indexSync.sync()).then(() => readCitedLines(source, about, services)),
     ...createCuration(services, { writing, cautions: () => unappliedWarningsOf(services), refresh: () => schedule.refresh() }),
     ...createBrowsing(services, catchUp),
     ...capture,
@@ -126,9 +130,9 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
           ? schedule.run()
           : { records: 0, analysed: 0, written: [], removed: [], fixes: 0, warnings: [] };
       }),
-    backlog: async () => (await schedule.learner()).backlog(),
-    nextBatch: () => reading(() => writing(async () => (await schedule.learner()).next())),
-    applyBatch: (answer) => writing(async () => (await schedule.learner()).apply(answer)),
+    backlog: () => learner.backlog(),
+    nextBatch: () => reading(() => writing(() => learner.next())),
+    applyBatch: (answer) => writing(() => learner.apply(answer)),
     learn: () =>
       writing(() => schedule.learn({ withOpen: true, onProgress: (progress) => options.onNotice?.({ type: "progress", progress }) })),
     cancelLearning: () => schedule.cancelLearning(),
@@ -139,13 +143,12 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
       }),
     preview: (request) =>
       reading(() => preview(request, { ...services, notes: prepared, withdrawn, prepare: async () => void (await prepared()), fix })),
-    handover: async (request) =>
-      (await import("./handover/handover")).handoverOf({ ...request, isAsked: true }, services, await reading(withdrawn)),
+    handover: async (request) => handoverOf({ ...request, isAsked: true }, services, await reading(withdrawn)),
     given: (request = {}) => catchUp().then(() => showReceipts(request, services)),
     fix: (...request) => reading(() => fix(...request)),
     markFix: ({ id, wrong }) =>
       writing(async () => {
-        const result = await (await import("./notes/mark-fix")).markFix(id, wrong, services);
+        const result = await markFix(id, wrong, services);
         await schedule.refresh();
         return result;
       }),
@@ -153,16 +156,11 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
       reading(async () => {
         const notes = await withNotes(services, { pins: false });
         // Only the whole index knows which recorded answers retell something forgotten.
-        return (await import("./timeline/timeline")).timelineOf(request, notes.entryStatus.hidden().size > 0 ? services : notes);
+        return timelineOf(request, notes.entryStatus.hidden().size > 0 ? services : notes);
       }),
-    why: (request) =>
-      reading(async () => (await import("./why/why")).whyOf(request, { ...(await withNotes(services, { pins: false })), mask: masker() })),
-    commitPage: (request) =>
-      reading(async () => (await import("./notes/read-commit")).readCommit(request, { ...services, mask: masker() })),
-    erase: (request) =>
-      reachingSpareCopy(request, { layout, spareCopy }, () =>
-        writing(async () => (await import("./erase/erase")).erase(request, services)),
-      ),
+    why: (request) => reading(async () => whyOf(request, { ...(await withNotes(services, { pins: false })), mask: masker() })),
+    commitPage: (request) => reading(() => readCommit(request, { ...services, mask: masker() })),
+    erase: (request) => reachingSpareCopy(request, { layout, spareCopy }, () => writing(() => erase(request, services))),
     ...backups,
     restore: (request) =>
       writing(async () => {
@@ -177,8 +175,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
       const { vanished, warnings } = spareCopy.status();
       return { ...(await statusOf(services, captureStatus(), [...schedule.warnings, ...warnings])), ...(vanished && { vanished }) };
     },
-    profiles: async () =>
-      (await import("./profiles/load-profile")).listProfiles(layout, services.settings, (await services.profiles.refresh()).name),
+    profiles: () => Promise.resolve(listProfiles(layout, services.settings, services.profiles.refresh().name)),
     tryProfile: (request) => tryProfile(request, services),
     footprint: () => catchUp().then(() => footprintOf(services.profiles, embeddings)),
     files: () => catchUp().then(() => filesOf(services)),

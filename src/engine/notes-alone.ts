@@ -33,7 +33,7 @@ async function notesAlone(services: Services, pins: boolean): Promise<ServicesFo
   const { layout, settings, storage, ledger, reader, indexSync } = services;
   const sources = withoutFolders(services.sources, [layout.pathOf(layout.localDir("raw")), layout.pathOf(layout.localDir("digest"))]);
   const decided = new Set(ledger.decisions().map(({ path }) => path));
-  const others = [...decided, ...(pins ? await pinnedDigests(services) : [])].filter((path) => layout.localFolderOf(path));
+  const others = [...decided, ...(pins ? pinnedDigests(services) : [])].filter((path) => layout.localFolderOf(path));
   const scanNotes = (): Scan => {
     const found = scan(layout, sources);
     for (const file of others.flatMap((path) => lookAgain(layout, path) ?? [])) found.files.set(file.path, file);

@@ -2,7 +2,7 @@ import type { Digested } from "../api/archive";
 import type { PreparedNote } from "../api/delivery";
 import { untilFree } from "../platform/lock";
 import { readExplained } from "./delivery/explained";
-import type { PrepareOptions } from "./delivery/prepare";
+import { prepare, unsavedNotes, type PrepareOptions } from "./delivery/prepare";
 import { readPrepared } from "./delivery/prepared";
 import { Subjects } from "./delivery/subjects";
 import type { Ran } from "./digest/due";
@@ -47,7 +47,6 @@ export class Preparation {
     options: PrepareOptions,
   ): Promise<PreparedNote[] | "busy"> {
     const { storage } = this.services;
-    const { prepare, unsavedNotes } = await import("./delivery/prepare");
     const work = async (isHeld: boolean): Promise<PreparedNote[]> =>
       isHeld ? prepare(await notes(), options) : unsavedNotes(await notes());
     return storage.withLock("playbook", work, { persist: storage.mayWrite });

@@ -6,6 +6,7 @@ import { isNoteFile } from "../workspace/memory-folder";
 import { Anchors } from "./anchors/anchors";
 import { openBasics, type Basics } from "./basics";
 import { maskerOf, withheldStamp } from "./capture/withheld/withheld-text";
+import { recapOf } from "./handover/recap";
 import { Catalog } from "./index/catalog";
 import { Embeddings } from "./index/embeddings";
 import { Storage } from "./index/storage";
@@ -25,7 +26,7 @@ import { otherFolderNote } from "./store/folders";
 import { Ledger } from "./store/ledger";
 import { ProjectDocs } from "./store/project-docs";
 import { ROOT_INSTRUCTIONS } from "./store/project-places";
-import type { NoteReader } from "./store/read-note";
+import { NoteReader } from "./store/read-note";
 import { lookAgain, scan, type NoteFile, type Scan, type ScanObserver } from "./store/scan";
 import { listSources, type NoteSource } from "./store/sources";
 import { CommitIndexer } from "./sync/commit-indexer";
@@ -56,14 +57,13 @@ export interface Services extends Basics {
   projectOnly: boolean;
   /** Those of the project's docs that every session loads. Finding them takes no walk. */
   rootInstructions: () => NoteFile[];
-  markdownNotes: () => Promise<MarkdownNotes>;
-  /** The parsers are slow to load, and an up-to-date index needs none of them. */
-  reader: () => Promise<NoteReader>;
+  markdownNotes: () => MarkdownNotes;
+  reader: NoteReader;
   recap: RecapServices["recap"];
 }
 
 export async function assembleServices(options: MemoryOptions): Promise<Services> {
-  const fixedNow = options.now === undefined ? undefined : await parseNow(options.now);
+  const fixedNow = options.now === undefined ? undefined : parseNow(options.now);
   const basics = await openBasics(options.workspace, fixedNow, options.settings);
   if ("turnedOffIn" in basics)
     throw new MemoryError("disabled", `Memory is turned off here by the memory.enabled setting, in ${basics.turnedOffIn}.`);
@@ -75,9 +75,7 @@ export async function assembleServices(options: MemoryOptions): Promise<Services
   const background = options.watch ?? false;
 
   const ledger = new Ledger(layout, redact);
-  let reading: Promise<NoteReader> | undefined;
-  const reader = (): Promise<NoteReader> =>
-    (reading ??= import("./store/read-note").then(({ NoteReader }) => new NoteReader(redact, ledger)));
+  const reader = new NoteReader(redact, ledger);
   const docs = settings.projectDocs ? new ProjectDocs(layout, isExcluded) : undefined;
   const scanFiles = (observer?: ScanObserver): Scan => {
     const notes = scan(layout, sources, isNoteFile, observer);
@@ -132,8 +130,8 @@ export async function assembleServices(options: MemoryOptions): Promise<Services
     notify,
   });
   // A wrong flag is refused. A wrong setting only gets a warning.
-  if (options.settings?.flags?.profile !== undefined) await profiles.named(settings.profile);
-  await profiles.refresh();
+  if (options.settings?.flags?.profile !== undefined) profiles.named(settings.profile);
+  profiles.refresh();
   const services: Services = {
     ...basics,
     sources,
@@ -158,9 +156,9 @@ export async function assembleServices(options: MemoryOptions): Promise<Services
         const file = isExcluded(path) ? undefined : lookAgain(layout, path);
         return file ? { ...file, isDoc: true } : [];
       }),
-    markdownNotes: async () => new MarkdownNotes(scanFiles().files, await reader(), ledger.decisions()),
+    markdownNotes: () => new MarkdownNotes(scanFiles().files, reader, ledger.decisions()),
     reader,
-    recap: async (request) => (await import("./handover/recap")).recapOf(request, services),
+    recap: (request) => recapOf(request, services),
   };
   return services;
 }

@@ -58,7 +58,7 @@ export function unappliedWarningsOf(
 export async function statusOf(services: Services, capture: CaptureStatus, moreWarnings: Warning[]): Promise<Status> {
   const [chat, recall] = [services.chat(), await recallWarnings(services)];
   const { layout, indexSync, embeddings, catalog, storage, entryStatus, profiles } = services;
-  const profile = await profiles.refresh();
+  const profile = profiles.refresh();
   const holdings = indexSync.built ? profiles.holdings() : undefined;
   const failures = (holdings?.steps ?? []).flatMap(({ step, error }): Warning | Warning[] =>
     error ? { path: "settings", kind: "settings", message: `In the ${profile.name} profile, ${describeFailure(step, error)}` } : [],

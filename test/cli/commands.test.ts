@@ -27,6 +27,13 @@ test("the timeline marks a note that was corrected, by a decision or by a later 
   expect(run(["timeline"]).stdout).toContain(`[superseded by ${id}] The courier comes at noon.`);
 });
 
+test("a search loads none of the packages that are slow to load", () => {
+  const place = workspace({ "memory/a.md": "Raise the pool.", "loaded.cjs": 'process.on("exit", () => console.error(Object.keys(require.cache).join()));' });
+  const loadedBy = (...args) => place.run(args, { env: { NODE_OPTIONS: `--require ${JSON.stringify(place.file("loaded.cjs"))}` } }).stderr;
+  expect(loadedBy("context", "pool")).toMatch(/packages.tokens\.cjs/);
+  expect(loadedBy("search", "pool")).not.toMatch(/packages.\w+\.cjs/);
+});
+
 test("a person gets results on stdout and remarks on stderr, with no control characters from notes", () => {
   const { run } = workspace({ "memory/2026-02-11.md": "# Pool\nRaise the \x1b[2Jlimit of the pool" });
   const { stdout, stderr } = run(["search", "pool", "size"]);

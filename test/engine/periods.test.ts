@@ -71,7 +71,7 @@ describe("the grammar", () => {
     ["2026-03-01 to 2026-03-05", +at("03-01"), +at("03-06") - 1], ["the day before 2026-03-05", +at("03-04"), +at("03-05") - 1],
     ["before 2026-03-05T10:00:00Z", 0, Date.UTC(2026, 2, 5, 10) - 1],
     ...["Thu, 05 Mar 2026 10:00:00 GMT", "Thu Mar 5 11:00:00 2026 +0100", "Thu Mar 05 2026 11:00:00 GMT+0100 (CET)"].map((text) => [text, Date.UTC(2026, 2, 5, 10), Date.UTC(2026, 2, 5, 10)]),
-  ])("a typed time is read whole: %s", async (words, since, until) => expect(await parseTime(words, at(NOW))).toEqual({ since, until }));
+  ])("a typed time is read whole: %s", (words, since, until) => expect(parseTime(words, at(NOW))).toEqual({ since, until }));
 
   test("a vague Chinese number is not read by its end", () => expect(findPeriod(withEnglishTimes("十几天前"), at(NOW))).toBeUndefined());
 

@@ -6,7 +6,7 @@ const Module = require("node:module");
 const { basename, dirname, join } = require("node:path");
 const { Script } = require("node:vm");
 
-const BUNDLES = ["cli-main", "engine-main", "packages/dates", "packages/files", "packages/markdown", "packages/mcp", "packages/yaml"].map((name) => join(__dirname, `../../dist/${name}.cjs`));
+const BUNDLES = ["cli-main", "engine-main", "packages/mcp"].map((name) => join(__dirname, `../../dist/${name}.cjs`));
 
 // V8 compares only the source's length, so the name must change with each build.
 const codeFileOf = (bundle) => join(process.env.COMPILED_BUNDLES, `${basename(bundle)}-${statSync(bundle).mtimeMs}`);

@@ -26,7 +26,6 @@ test("counts every folder's items, and lists five", () => {
   expect(detail.match(/•/g)).toHaveLength(5);
 });
 
-test("a filter takes the spans that the box does", async () => {
-  const sinceOf = async (text: string): Promise<number> => (await parseTime(text, new Date(0))).since / 60_000;
-  expect([await sinceOf("1h 30m"), await sinceOf("2 days"), await sinceOf("1mo")]).toEqual([-90, -2880, -43_200]);
+test("a filter takes the spans that the box does", () => {
+  expect(["1h 30m", "2 days", "1mo"].map((text) => parseTime(text, new Date(0)).since / 60_000)).toEqual([-90, -2880, -43_200]);
 });

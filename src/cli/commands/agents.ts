@@ -1,5 +1,8 @@
 import { resolve } from "node:path";
 import { hostNamed } from "../../agents/hosts/all";
+import { importHistory } from "../../agents/import/import-history";
+import { carryOut, describeOutcome } from "../../agents/setup/connect";
+import { commitWarning, diffOf, otherCreations, planSetup } from "../../agents/setup/setup";
 import { HOST_NAMES } from "../../api/names";
 import { forUser } from "../../agents/hosts/user-level";
 import { describeImport } from "../../agents/import/imported";
@@ -7,6 +10,7 @@ import { IMPORT_SOURCES, sourceNamed } from "../../agents/import/sources";
 import { AGENT_PROVIDERS, isAgentProvider } from "../../api/chat-model";
 import { MemoryError } from "../../platform/errors";
 import type { CommandRun, Program } from "../command-run";
+import { chooseLearning, offerLearning, tellOfLearning } from "../offer-learning";
 import { colors, examples, printable, warn, warnOf } from "../output";
 import { learningHint } from "./lessons";
 
@@ -37,9 +41,6 @@ async function setUp(session: CommandRun, name: string, flags: SetupFlags): Prom
   if (learn && remove) throw new MemoryError("usage", "Give --learn or --remove, but not both.");
   if (learn && !isAgentProvider(host.name))
     throw new MemoryError("usage", `${host.title} cannot be run in the background. --learn works with ${AGENT_PROVIDERS.join(", ")}.`);
-  const { chooseLearning, offerLearning, tellOfLearning } = await import("../offer-learning");
-  const { carryOut, describeOutcome } = await import("../../agents/setup/connect");
-  const { commitWarning, diffOf, otherCreations, planSetup } = await import("../../agents/setup/setup");
   const plan = await planSetup(session.workspace, host, remove);
   const opened = remove ? undefined : await session.open(user ? { flags: { enabled: true } } : {});
   const alsoCreates = opened ? await otherCreations(plan, () => opened.places()) : [];
@@ -92,7 +93,6 @@ export function addImport(program: Program, session: CommandRun): void {
     .addHelpText("after", examples("memory import claude-code", "memory import codex ~/backup/sessions", "memory import specstory"))
     .action(async (name: string, paths: string[], { mine }: { mine?: boolean }) => {
       const request = { host: sourceNamed(name).name, mine, paths: paths.map((path) => resolve(path)) };
-      const { importHistory } = await import("../../agents/import/import-history");
       const memory = await session.open();
       const imported = await importHistory(memory, request, {
         workspace: session.workspace,

@@ -4,6 +4,7 @@ import { InvalidArgumentError } from "commander";
 import { causeOf, MemoryError } from "../../platform/errors";
 import { chartOf } from "../bench/chart";
 import { formatReport } from "../bench/format-report";
+import { runBench } from "../bench/run-bench";
 import type { CommandRun, Program } from "../command-run";
 import { wholeNumber } from "../input";
 import { examples, table, warnOf } from "../output";
@@ -27,7 +28,7 @@ export function addBench(program: Program, session: CommandRun): void {
       examples("memory bench locomo10.json --profile all --chart profiles.svg", "memory bench suite.jsonl.gz --chat --questions 20 --json"),
     )
     .action(async (file: string, { chat, questions, chart }: Flags) => {
-      const [{ readDataset }, { runBench }] = await Promise.all([import("../bench/dataset"), import("../bench/run-bench")]);
+      const { readDataset } = await import("../bench/dataset");
       const suites = readDataset(file).map(({ files, queries }) => ({ files, queries: queries.slice(0, questions) }));
       const report = await runBench(suites, session, { chat, now: program.opts<{ now?: string }>().now });
       session.print(report, formatReport);

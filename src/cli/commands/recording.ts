@@ -1,3 +1,4 @@
+import { findPastSessions } from "../../agents/import/past-sessions";
 import type { CaptureStatus, MemoryEvent, Observed, RecordingState } from "../../api/events";
 import { describeFound } from "../../api/found-text";
 import { describeRecording } from "../../api/labels";
@@ -9,7 +10,7 @@ import { inputLines } from "../input";
 import { examples, printable, warn } from "../output";
 
 async function importOffers(workspace: string): Promise<string[]> {
-  const past = await (await import("../../agents/import/past-sessions")).findPastSessions(workspace);
+  const past = await findPastSessions(workspace);
   if (past.length === 0) return ["If an agent has worked here before, `memory import HOST` brings in its past sessions."];
   return past.map(
     ({ host, title, files }) => `${title} has past sessions here, in ${count(files, "file")}. \`memory import ${host}\` brings them in.`,

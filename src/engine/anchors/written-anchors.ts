@@ -10,7 +10,7 @@ import { findFences } from "../text/fields";
 import { holderOf, slotOf } from "./definitions";
 import { printFile } from "./file-print";
 import type { NamedPath } from "./named-paths";
-import type { WrittenAnchor } from "./parse-anchors";
+import { parseAnchors, type WrittenAnchor } from "./parse-anchors";
 import { codeOf, SourceFiles } from "./source-files";
 import { printSpan } from "./span-print";
 import { nameIn } from "./symbol";
@@ -43,11 +43,10 @@ export function anchorToLines(place: CodePlace, files: SourceFiles, redact: Reda
   };
 }
 
-/** The YAML parser is loaded only for a note that has anchors. */
 export async function readAnchors(noteFile: string): Promise<WrittenAnchor[]> {
   const lines = splitLines(decodeText(await readFile(noteFile).catch(() => new Uint8Array())));
   const block = /^anchors\s*:.*(\n([ \t#-].*)?$)*/m.exec(findFences(lines).block.join("\n"))?.[0];
-  return block ? (await import("./parse-anchors")).parseAnchors(block) : [];
+  return block ? parseAnchors(block) : [];
 }
 
 const MOST_ANCHORS = 10;

@@ -8,9 +8,10 @@ import type { Layout } from "../store/layout";
 import { SpareFolder } from "../store/spare-folder";
 import { isMixed } from "../store/tracked";
 import type { IndexSync } from "../sync/index-sync";
-import type { BackupFile } from "./archive";
+import { readArchive, writeArchive } from "./archive";
 import { dockerCaution } from "./docker";
 import { moveMemory } from "./move-memory";
+import { putBack } from "./put-back";
 import { SpareCopy } from "./spare-copy";
 import type { SpareCopyUpdater } from "./spare-copy-updater";
 
@@ -18,14 +19,15 @@ const NOTHING: Restored = { restored: [], beside: [] };
 
 export function createBackups(layout: Layout, indexSync: IndexSync, spareCopy: SpareCopyUpdater): Backups {
   return {
-    async backup(file) {
-      spareCopy.assertNoneVanished("back up");
-      return { file, ...(await import("./archive")).writeArchive(file, layout) };
-    },
+    backup: (file) =>
+      Promise.resolve().then(() => {
+        spareCopy.assertNoneVanished("back up");
+        return { file, ...writeArchive(file, layout) };
+      }),
     async restore({ file, discard = false, deleted }) {
       if (file !== undefined && (discard || deleted))
         throw new MemoryError("usage", "Give a backup to restore, or choose from the spare copy, but not both.");
-      if (file !== undefined) return putBack((await import("./archive")).readArchive(file), layout);
+      if (file !== undefined) return putBack(readArchive(file), layout);
       spareCopy.update();
       const copies = SpareCopy.of(layout);
       const names = deleted && deletedNames(deleted, copies, layout);
@@ -51,10 +53,6 @@ export function createBackups(layout: Layout, indexSync: IndexSync, spareCopy: S
     vanishedWarnings: () => Promise.resolve(spareCopy.vanishedWarnings()),
     dockerCaution: () => Promise.resolve(layout.isStarted ? dockerCaution(layout) : undefined),
   };
-}
-
-async function putBack(files: BackupFile[], layout: Layout): Promise<Restored> {
-  return (await import("./put-back")).putBack(files, layout);
 }
 
 async function restoreVanished(copy: SpareCopy, discard: boolean): Promise<Restored> {

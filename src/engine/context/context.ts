@@ -43,8 +43,8 @@ export async function buildContext(request: ContextRequest, services: ContextSer
   const { settings, layout } = services;
   const { maxTokens = settings["context.maxTokens"], assumeCurrent, withQuotes } = request;
   assertCount("budget", maxTokens);
-  const query = await queryOf({ ...request.filters, query: request.query, now: request.now }, { limit: CANDIDATES, now: services.now() });
-  const { rules, warnings } = await readRules(layout);
+  const query = queryOf({ ...request.filters, query: request.query, now: request.now }, { limit: CANDIDATES, now: services.now() });
+  const { rules, warnings } = readRules(layout);
   const [agent, session] = [request.agent?.trim() || undefined, request.session?.trim() || undefined];
   const filter: Filter = {
     ...isolated(query.filter, session, services),
@@ -55,7 +55,7 @@ export async function buildContext(request: ContextRequest, services: ContextSer
   const findings = await find({ ...query, filter: { ...filter, acceptsPath }, keepRepeats: true }, services, { assumeCurrent });
   // Far less can be told when the index cannot answer.
   const index = findings.mode === "markdown" ? undefined : services;
-  const { source, isGivable, withdrawn, teachings } = index ? await readingOfIndex(index) : await readingOfMarkdown(services, findings);
+  const { source, isGivable, withdrawn, teachings } = index ? await readingOfIndex(index) : readingOfMarkdown(services, findings);
   const isAllowed = (entry: Entry): boolean => passes(entry, filter) && isGivable(entry);
   const isOwnWork = ownWorkTest(filter, source);
   const isUsable = (entry: Entry): boolean => isAllowed(entry) && !isOwnWork(entry);
@@ -139,8 +139,8 @@ async function readingOfIndex(services: ContextServices): Promise<Reading> {
   return { source, withdrawn, teachings, isGivable: (entry) => holds(entry) && (pins.has(entry.id) || originalOf(entry) !== "withheld") };
 }
 
-async function readingOfMarkdown(services: ContextServices, { successors }: SearchOutcome): Promise<Reading> {
-  const source = entriesOnDisk(await services.markdownNotes());
+function readingOfMarkdown(services: ContextServices, { successors }: SearchOutcome): Reading {
+  const source = entriesOnDisk(services.markdownNotes());
   return { source, isGivable: (entry) => !isReplaced(entry, successors) && saysSomething(entry) };
 }
 

@@ -27,7 +27,7 @@ interface Services {
 }
 
 /** Those with a pinned statement, and those that the rules load into every context. Only a digest that has changed is read. */
-export async function pinnedDigests({ layout, storage }: Services): Promise<string[]> {
+export function pinnedDigests({ layout, storage }: Services): string[] {
   const folder = layout.localDir("digest");
   const names = layout.contains(folder) ? filesUnder(folder).filter(isNoteFile) : [];
   if (names.length === 0) return [];
@@ -48,6 +48,6 @@ export async function pinnedDigests({ layout, storage }: Services): Promise<stri
   );
   if (storage.mayWrite)
     storage.attempt("pins", () => storage.write([FILE], JSON.stringify({ ...now, pinned: Array.from(pinned, contentHash) })));
-  const [isNamed, path] = [among((await readRules(layout)).rules.alwaysLoad, layout), layout.pathOf(folder)];
+  const [isNamed, path] = [among(readRules(layout).rules.alwaysLoad, layout), layout.pathOf(folder)];
   return names.filter((name) => pinned.has(name) || isNamed(`${path}/${name}`)).map((name) => `${path}/${name}`);
 }

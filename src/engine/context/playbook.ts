@@ -41,7 +41,7 @@ const TURNS = { rules: 0, shared: 0, howto: 1, learnt: 2 };
 export async function playbookOf(services: PlaybookServices): Promise<PlaybookEntry[]> {
   const { layout, catalog, entryStatus } = services;
   const source = entriesInIndex(catalog, entryStatus);
-  const always = pinnedPaths(source, (await readRules(layout)).rules, layout);
+  const always = pinnedPaths(source, readRules(layout).rules, layout);
   const notes = [...catalog.records.values()]
     .flatMap((record) => placingOf(record, layout) ?? [])
     .sort((one, other) => other.importance - one.importance || newestFirst(one, other))

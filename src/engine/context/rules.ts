@@ -4,6 +4,7 @@ import { causeOf, type Warning } from "../../platform/errors";
 import { plainName } from "../../platform/strings";
 import { placeOfInsight } from "../../workspace/memory-folder";
 import type { Layout } from "../store/layout";
+import { readYamlFile } from "../store/yaml-file";
 
 /** Names are relative to the memory folder, in lower case. They are only ever compared with files that the index has read. */
 export interface Rules {
@@ -18,13 +19,12 @@ const DEFAULTS: Rules = {
   crossReference: true,
 };
 
-export async function readRules(layout: Layout): Promise<{ rules: Rules; warnings: Warning[] }> {
+export function readRules(layout: Layout): { rules: Rules; warnings: Warning[] } {
   const file = layout.rulesFiles.find(existsSync);
   if (!file) return { rules: DEFAULTS, warnings: [] };
   const problems: string[] = [];
   let rules = DEFAULTS;
   try {
-    const { readYamlFile } = await import("../store/yaml-file");
     rules = rulesFrom(readYamlFile(layout, file, { merge: true }), layout.folder, problems);
   } catch (error) {
     const defaults = `load ${DEFAULTS.alwaysLoad.join(" and ")}, and search everywhere`;

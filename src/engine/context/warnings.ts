@@ -20,7 +20,7 @@ export async function recallWarnings(services: {
   catalog: Catalog;
   entryStatus: EntryStatus;
 }): Promise<Warning[]> {
-  const { rules, warnings } = await readRules(services.layout);
+  const { rules, warnings } = readRules(services.layout);
   const source = entriesInIndex(services.catalog, services.entryStatus);
   const paths = pinnedPaths(source, rules, services.layout);
   const pinned = pinnedOn(source, paths, givableTest(services.entryStatus, services.entryStatus.withdrawn(), source));

@@ -85,8 +85,8 @@ function recordGroups(records: Map<string, NoteFile>, { events, sources }: Withd
     });
 }
 
-async function threadsOf(file: NoteFile, withdrawn: Source[], services: HistoryServices): Promise<Candidate[]> {
-  const [reader, { threadsIn }] = await Promise.all([services.reader(), import("./threads")]);
+async function threadsOf(file: NoteFile, withdrawn: Source[], { reader }: HistoryServices): Promise<Candidate[]> {
+  const { threadsIn } = await import("./threads");
   let entries: Entry[];
   try {
     ({ entries } = reader.parse(file, reader.bytes(file)));

@@ -35,7 +35,7 @@ export interface HistoryServices {
   catalog: Catalog;
   entryStatus: EntryStatus;
   indexSync: NoteSync;
-  reader: () => Promise<NoteReader>;
+  reader: NoteReader;
   redact: Redactor;
   consent: Consent;
 }
@@ -118,7 +118,7 @@ export async function openRecords(
   isWanted?: AnalysisCacheOptions["isWanted"],
 ): Promise<Records> {
   const { layout, entryStatus, catalog, consent } = services;
-  const cache = await AnalysisCache.open({ ...services, files, isWanted, reader: await services.reader() });
+  const cache = await AnalysisCache.open({ ...services, files, isWanted });
   const { retractedIds } = entryStatus.current();
   const statements = entryStatus.statements();
   // Describing a fix means reading it, so that is done only if such a description was forgotten.

@@ -5,9 +5,10 @@ import { causeOf, MemoryError, type Warning } from "../../platform/errors";
 import { SerialQueue } from "../../platform/serial-queue";
 import type { Consent } from "../capture/consent";
 import type { ChatModel } from "../models/chat/chat-model";
-import type { ArchivistServices } from "./archivist";
+import { digest, withArchivistLock, type ArchivistServices } from "./archivist";
 import { DueInEditor, mayDigest, runIfDue, type Ran } from "./due";
-import type { Learner } from "./learner";
+import { hasGeneratedFiles } from "./generated-files";
+import { Learner } from "./learner";
 import { isMaskingOutdated } from "./masked-by";
 
 /** A burst of new records makes one run. */
@@ -17,6 +18,7 @@ const LOOK_EVERY_MS = 20_000;
 /** Runs the archivist, one run at a time: on request, and in the editor whenever one is due. */
 export class Schedule {
   warnings: Warning[] = [];
+  readonly learner: Learner;
   private readonly turns = new SerialQueue();
   private soon?: NodeJS.Timeout;
   private ticker?: NodeJS.Timeout;
@@ -32,6 +34,7 @@ export class Schedule {
     private readonly aroundRun: (run: (services: ArchivistServices) => Promise<Ran>) => Promise<Digested>,
   ) {
     this.due = new DueInEditor(services);
+    this.learner = new Learner(services);
   }
 
   start(): void {
@@ -74,7 +77,7 @@ export class Schedule {
         "No model is chosen to learn with. Run `memory setup HOST --learn`, or have your agent call memory_learn.",
       );
     const signal = AbortSignal.any([this.life.signal, this.learningNow.signal]);
-    const run = this.learner().then((learner) => learner.run(chat, { ...options, signal }));
+    const run = this.learner.run(chat, { ...options, signal });
     this.learning.add(run);
     return run.finally(() => this.learning.delete(run));
   }
@@ -85,26 +88,21 @@ export class Schedule {
     await Promise.allSettled(this.learning);
   }
 
-  async learner(): Promise<Learner> {
-    return new (await import("./learner")).Learner(this.services);
-  }
-
   runRules(): Promise<Digested> {
-    return this.turns.take(async () => {
-      const { digest, withArchivistLock } = await import("./archivist");
-      return this.aroundRun(async (services) => {
+    return this.turns.take(() =>
+      this.aroundRun(async (services) => {
         this.due.noteStart();
         const ran = await withArchivistLock(services.layout, () => runIfDue(services, (files) => digest(services, files)));
         this.warnings = ran.digested.warnings;
         services.indexSync.touch();
         return ran;
-      });
-    });
+      }),
+    );
   }
 
   /** Takes out of the digests, or puts back, what a decision has just changed. */
   async refresh(): Promise<void> {
-    if ((await import("./generated-files")).hasGeneratedFiles(this.services)) await this.runRules();
+    if (hasGeneratedFiles(this.services)) await this.runRules();
   }
 
   /**

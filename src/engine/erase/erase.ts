@@ -37,7 +37,7 @@ const SHORTEST_MATCH = 3;
 export async function erase(request: EraseRequest, services: EraseServices): Promise<Erased> {
   const { layout, indexSync } = services;
   await indexSync.sync();
-  const selection = await selectionOf(request, services);
+  const selection = selectionOf(request, services);
   const selected = select(selection, services);
   const rewritten = await lessonNotesFrom(selected, services);
   const { items, left: files } = plan({ text: selection.text, selected, rewritten }, services);
@@ -74,17 +74,14 @@ export async function erase(request: EraseRequest, services: EraseServices): Pro
   return { erased: true, items, left };
 }
 
-async function selectionOf(
-  { id, matching, since }: EraseRequest,
-  { catalog, now }: Pick<EraseServices, "catalog" | "now">,
-): Promise<Selection> {
+function selectionOf({ id, matching, since }: EraseRequest, { catalog, now }: Pick<EraseServices, "catalog" | "now">): Selection {
   if ([id, matching, since].filter((each) => each !== undefined).length !== 1)
     throw new MemoryError("usage", "Say what to erase in one way: an id, a text to match, or a time to erase since.");
   if (matching !== undefined && Buffer.byteLength(matching.trim()) < SHORTEST_MATCH)
     throw new MemoryError("usage", `The text to match must have at least ${SHORTEST_MATCH} characters.`);
   const entry = id === undefined ? undefined : catalog.require(id).entry;
   if (entry) assertChangeable(entry);
-  const start = since === undefined ? undefined : (await parseTime(since, now())).since;
+  const start = since === undefined ? undefined : parseTime(since, now()).since;
   // "Before March" has no start, and would take everything.
   if (start === 0 && !since?.includes("1970")) throw new MemoryError("usage", `"${since}" has no start to erase since.`);
   // Records keep their times to the second.

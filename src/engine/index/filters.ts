@@ -30,13 +30,13 @@ const LAYER_ALIASES = new Map<string, Layer>([
   ["l2", "insights"],
 ]);
 
-export async function filterOf({ layer, agent, session, since, until }: Omit<SearchRequest, "query">, now: Date): Promise<Filter> {
+export function filterOf({ layer, agent, session, since, until }: Omit<SearchRequest, "query">, now: Date): Filter {
   const filter = {
     layers: layer ? layer.split(",").map(parseLayer) : undefined,
     agent: agent?.trim() || undefined,
     session: session?.trim() || undefined,
-    since: since ? (await parseTime(since, now)).since : undefined,
-    until: until ? (await parseTime(until, now)).until : undefined,
+    since: since ? parseTime(since, now).since : undefined,
+    until: until ? parseTime(until, now).until : undefined,
   };
   if ((filter.since ?? -Infinity) > (filter.until ?? Infinity))
     throw new MemoryError("usage", `The start, "${since}", is after the end, "${until}".`);
@@ -44,11 +44,8 @@ export async function filterOf({ layer, agent, session, since, until }: Omit<Sea
 }
 
 /** What a list's request asks for, within what its caller may see. */
-export async function filterSeenBy(
-  request: Omit<SearchRequest, "query">,
-  services: IsolationServices & { now: () => Date },
-): Promise<Filter> {
-  return isolated(await filterOf(request, services.now()), request.callerSession, services);
+export function filterSeenBy(request: Omit<SearchRequest, "query">, services: IsolationServices & { now: () => Date }): Filter {
+  return isolated(filterOf(request, services.now()), request.callerSession, services);
 }
 
 /** Under `isolateBySession`, a filter's session says which one is the caller's, and no longer shuts out people's notes. */

@@ -1,5 +1,5 @@
 import type { Entry } from "../../api/entry";
-import type { Clues } from "./likeness/changes";
+import { cluesTo, type Clues } from "./likeness/changes";
 import { CHANGE_CUE, DEPARTURE_CUE } from "./cues";
 
 export interface ReportedChange extends Clues {
@@ -10,12 +10,11 @@ export interface ReportedChange extends Clues {
 const MOST_A_FILE = 200;
 
 /** Found while a note is indexed, so that a search need not read every note to learn which of its hits are outdated. */
-export async function changesReportedIn(entries: Entry[]): Promise<ReportedChange[] | undefined> {
+export function changesReportedIn(entries: Entry[]): ReportedChange[] | undefined {
   const cued = entries
     .filter(({ layer, text }) => layer === "note" && (CHANGE_CUE.test(text) || DEPARTURE_CUE.test(text)))
     .slice(-MOST_A_FILE);
   if (cued.length === 0) return undefined;
-  const { cluesTo } = await import("./likeness/changes");
   const changes = cued.flatMap(({ id, text }) => cluesTo(text).map((clues) => ({ id, ...clues })));
   return changes.length > 0 ? changes.slice(-MOST_A_FILE) : undefined;
 }

@@ -16,7 +16,8 @@ import type { Layout } from "../store/layout";
 import { readPersonalNotes, type PersonalNote } from "../store/personal-notes";
 import { matcherFor } from "../text/escaped-match";
 import { firstField, listField, withFields, type FieldValue } from "../text/fields";
-import type { SaveOptions } from "./save-personal";
+import { backUpPersonal, restorePersonal } from "./personal-backup";
+import { personalCopyOf, savePersonal, type SaveOptions } from "./save-personal";
 
 /** Lets every call that takes an id take a personal note's, which the workspace's index never holds. */
 export function withPersonalNotes(memory: Memory, services: SaveOptions & { layout: Layout; catalog: Catalog }): Memory {
@@ -37,7 +38,7 @@ export function withPersonalNotes(memory: Memory, services: SaveOptions & { layo
   };
   const save = async (request: RememberRequest, old?: PersonalNote): Promise<Remembered> => {
     if (old) assertAttended();
-    return (await import("./save-personal")).savePersonal(request, services, old);
+    return savePersonal(request, services, old);
   };
   const change = async ({ entry }: PersonalNote, fields: Record<string, FieldValue>): Promise<Placed> => {
     await editPersonalNote(entry, (text) => withFields(text, fields));
@@ -67,7 +68,7 @@ export function withPersonalNotes(memory: Memory, services: SaveOptions & { layo
       const { entry } = await memory.get(id);
       if (!entry) throw new MemoryError("usage", "Give an entry's id, from `memory lessons` or a search.");
       assertAllowed("sharePersonal", entry);
-      return save((await import("./save-personal")).personalCopyOf(entry, services));
+      return save(personalCopyOf(entry, services));
     },
     async get(reference) {
       const note = find(reference) ?? atPath(reference);
@@ -110,13 +111,12 @@ export function withPersonalNotes(memory: Memory, services: SaveOptions & { layo
       const holding = matching ? readPersonalNotes(redact).filter(({ body }) => matcherFor(matching)(body)) : [];
       return { ...result, left: [...result.left, ...holding.map((note) => note.entry.path)] };
     },
-    backup: async (file, { personal = false } = {}) =>
-      personal ? { file, ...(await import("./personal-backup")).backUpPersonal(file, services) } : memory.backup(file),
+    backup: async (file, { personal = false } = {}) => (personal ? { file, ...backUpPersonal(file, services) } : memory.backup(file)),
     async restore(request) {
       if (!request.personal) return memory.restore(request);
       if (request.file === undefined || request.deleted || request.discard)
         throw new MemoryError("usage", "Personal notes have no spare copy. Give only a backup of them to restore.");
-      return (await import("./personal-backup")).restorePersonal(request.file, services);
+      return restorePersonal(request.file, services);
     },
     async given(request) {
       const receipts = await memory.given(request);

@@ -13,6 +13,7 @@ import { structureOver, type Profile } from "../ranking/profile";
 import type { EntryStatus } from "../status/entry-status";
 import type { Layout } from "../store/layout";
 import { FurtherModels } from "./further-models";
+import { loadProfile } from "./load-profile";
 import { ProfileIndex, type FollowOptions, type ProfileIndexOptions } from "./profile-index";
 import { decodingOnce, type Retriever } from "./retriever";
 
@@ -48,16 +49,16 @@ export class Profiles {
   }
 
   /** Throws an error that names the fault and the choices. */
-  async named(given: string): Promise<Profile> {
+  named(given: string): Profile {
     const { standard, settings, layout } = this.options;
     const name = given.trim().toLowerCase();
-    return name === DEFAULT_PROFILE ? standard : (await import("./load-profile")).loadProfile(name, settings, layout);
+    return name === DEFAULT_PROFILE ? standard : loadProfile(name, settings, layout);
   }
 
   /** Reads the profile again, since its file may have been edited. A fault in it must not take search away. */
-  async refresh(): Promise<Profile> {
+  refresh(): Profile {
     try {
-      this.active = await this.named(this.options.settings.profile);
+      this.active = this.named(this.options.settings.profile);
       this.warnings = [];
     } catch (error) {
       this.active = this.options.standard;
@@ -68,7 +69,7 @@ export class Profiles {
 
   /** Brings the index of the profile in force up to date with the catalog. */
   async complete(options: Omit<FollowOptions, "budgetMs">): Promise<void> {
-    await this.follow(await this.refresh(), options);
+    await this.follow(this.refresh(), options);
   }
 
   /** Works on a profile's index for about this long. It does not wait for a longer run that is under way. */

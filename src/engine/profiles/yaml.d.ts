@@ -1,4 +1,4 @@
-/** The build turns YAML into JSON, so that no parser loads at start-up. */
+/** The build turns YAML into JSON. */
 declare module "*.yaml" {
   const data: unknown;
   export default data;

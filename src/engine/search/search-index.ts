@@ -68,10 +68,7 @@ export async function searchIndex(asked: Query, retriever: Retriever, options: I
     profileNote: query.skipped
       ? `The ${profile.name} profile did not ask memory, because ${query.skipped}.`
       : blindSpotOf(retriever, total, collection.visibleCount),
-    found: (await withSuccessorsFirst(withEchoesLast([...found.values()]), query.filter, retrieved.terms, entryStatus)).slice(
-      0,
-      query.limit,
-    ),
+    found: withSuccessorsFirst(withEchoesLast([...found.values()]), query.filter, retrieved.terms, entryStatus).slice(0, query.limit),
     terms: retrieved.terms,
     successors,
     total,
@@ -84,14 +81,9 @@ export async function searchIndex(asked: Query, retriever: Retriever, options: I
 }
 
 /** What replaces a note leads it, even when only the old wording matches. */
-async function withSuccessorsFirst(
-  found: RankedItem[],
-  filter: Filter,
-  terms: SearchedTerm[],
-  entryStatus: EntryStatus,
-): Promise<RankedItem[]> {
+function withSuccessorsFirst(found: RankedItem[], filter: Filter, terms: SearchedTerm[], entryStatus: EntryStatus): RankedItem[] {
   const covered = (text: string): number => coverage(matchesIn(text, terms));
-  const successors = await entryStatus.successorsOf(
+  const successors = entryStatus.successorsOf(
     found.map(({ item }) => item.entry),
     { accepts: (entry) => passes(entry, filter), wantedFor: (claim, { text }) => covered(claim) >= covered(text) / 2 },
   );

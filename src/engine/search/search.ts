@@ -35,7 +35,7 @@ export interface SearchServices extends IndexSearchOptions, RecapServices {
   background: boolean;
   projectOnly: boolean;
   redactPersonal: Redactor;
-  markdownNotes: () => Promise<MarkdownNotes>;
+  markdownNotes: () => MarkdownNotes;
 }
 
 /** How long a one-off search spends on entries that have no vector yet. */
@@ -44,7 +44,7 @@ const EMBEDDING_BUDGET_MS = 2000;
 const WAIT_MS = 1000;
 
 export async function search(request: SearchRequest, services: SearchServices, profile?: Profile): Promise<SearchResult> {
-  const asked = await queryOf(request, { limit: services.settings["retrieval.limit"], now: services.now() });
+  const asked = queryOf(request, { limit: services.settings["retrieval.limit"], now: services.now() });
   const query = { ...asked, filter: isolated(asked.filter, request.callerSession, services) };
   const trace = request.explain ? new Trace() : undefined;
   const findings = await find(query, services, { ...request, trace, profile });
@@ -87,8 +87,8 @@ interface FindOptions {
 export async function find(query: Query, services: SearchServices, options: FindOptions): Promise<SearchOutcome> {
   const { assumeCurrent, trace } = options;
   const { indexSync, embeddings, entryStatus, profiles, background } = services;
-  const fromMarkdown = async (reason: string, budgetMs: number): Promise<SearchOutcome> =>
-    searchMarkdown(query, await services.markdownNotes(), { reason, budgetMs });
+  const fromMarkdown = (reason: string, budgetMs: number): SearchOutcome =>
+    searchMarkdown(query, services.markdownNotes(), { reason, budgetMs });
 
   try {
     const isCurrent = indexSync.built && (assumeCurrent || (background && query.typing && !indexSync.stale));
@@ -98,7 +98,7 @@ export async function find(query: Query, services: SearchServices, options: Find
       if (isFirst) embeddings.startOn(query.text);
       const synced = indexSync.sync({ trace }).then(() => true);
       isBehind = !(await (background ? within(WAIT_MS, synced) : synced));
-      if (!indexSync.built) return await fromMarkdown(STILL_BUILDING, WAIT_MS);
+      if (!indexSync.built) return fromMarkdown(STILL_BUILDING, WAIT_MS);
       if (!background) await indexSync.keepIndexOfDocs();
       if (!background) await embeddings.complete({ persist: services.storage.mayWrite, budgetMs: EMBEDDING_BUDGET_MS });
       if (!query.typing) services.reranking.startFor(query.text);
@@ -117,7 +117,7 @@ export async function find(query: Query, services: SearchServices, options: Find
       };
     }
     const catchingUp = isBehind || indexSync.progress?.phase === "reading";
-    const retriever = await profiles.retriever(options.profile ?? (await profiles.refresh()));
+    const retriever = await profiles.retriever(options.profile ?? profiles.refresh());
     const own = await searchIndex(query, options.profile ? { ...retriever, strengthen: undefined } : retriever, services, trace);
     // A trial shows what the profile finds by itself.
     const entries = options.profile || !own.built ? own : await orMissedNotes(own, query, services);
@@ -142,8 +142,8 @@ const WORK_MS = 1500;
 
 export async function tryProfile({ profile: name, ...request }: TrialRequest, services: SearchServices): Promise<Trial> {
   const { profiles, embeddings, indexSync, background } = services;
-  await profiles.refresh();
-  const profile = await profiles.named(name);
+  profiles.refresh();
+  const profile = profiles.named(name);
   await indexSync.catchUp();
   if (!background) await embeddings.complete({ persist: services.storage.mayWrite, budgetMs: WORK_MS });
   if (indexSync.built) await profiles.advance(profile, WORK_MS);
@@ -153,16 +153,16 @@ export async function tryProfile({ profile: name, ...request }: TrialRequest, se
   return { ...about, result: await search({ ...request, explain: true, assumeCurrent: true }, services, profile) };
 }
 
-export async function queryOf(request: SearchRequest, defaults: { limit: number; now: Date }): Promise<Query> {
+export function queryOf(request: SearchRequest, defaults: { limit: number; now: Date }): Query {
   const { query, limit = defaults.limit, typing = false } = request;
   if (typeof query !== "string") throw new MemoryError("usage", "The query must be text.");
   if (Buffer.byteLength(query) > LIMITS.queryBytes)
     throw new MemoryError("limit", `The query is over the limit of ${formatBytes(LIMITS.queryBytes)}.`);
   assertCount("limit", limit);
-  const now = request.now === undefined ? defaults.now : await parseNow(request.now);
-  return { text: query, limit: Math.min(limit, LIMITS.entries), typing, now, filter: await filterOf(request, now) };
+  const now = request.now === undefined ? defaults.now : parseNow(request.now);
+  return { text: query, limit: Math.min(limit, LIMITS.entries), typing, now, filter: filterOf(request, now) };
 }
 
-export async function parseNow(text: string): Promise<Date> {
-  return isoTimeIn(text) ?? new Date((await parseTime(String(text), new Date())).since);
+export function parseNow(text: string): Date {
+  return isoTimeIn(text) ?? new Date(parseTime(String(text), new Date()).since);
 }

@@ -157,7 +157,7 @@ export class EntryStatus {
     const disputes = new Map(this.openChallenges().flatMap(([note, old]) => [[note.id, old.id] as const, [old.id, note.id] as const]));
     const reasons = await this.options.anchors.staleReasons(entries);
     const known = this.refreshed();
-    const outdated = await known.outdated.among(entries);
+    const outdated = known.outdated.among(entries);
     const { reverted } = this.options.catalog.history;
     const { catalog, layout } = this.options;
     const shared = new SharedNotes(layout);
@@ -199,7 +199,7 @@ export class EntryStatus {
 
   /** By id, for a context. What only its wording shows to be outdated stays in, so the change is quoted beside it. */
   async doubtsAbout(entries: Entry[]): Promise<ReadonlyMap<string, string[]>> {
-    const changes = await this.refreshed().outdated.among(entries);
+    const changes = this.refreshed().outdated.among(entries);
     const worded = (await this.marked(entries)).map((entry): [string, string[]] => {
       const { by, change } = changes.get(entry.id) ?? {};
       const quoted = (id?: string): string | undefined => (by && by.id === id ? `${by.path}:${by.startLine}, which says "${change}"` : id);
@@ -212,14 +212,14 @@ export class EntryStatus {
    * By id, what should be read before each of these: its correction, or a later note that reports a change. It follows chains to their end.
    * A record says many things, so the correction of one counts only where the record is `wantedFor` that claim.
    */
-  async successorsOf(
+  successorsOf(
     entries: Entry[],
     { accepts, wantedFor }: { accepts: (entry: Entry) => boolean; wantedFor: (claim: string, source: Entry) => boolean },
-  ): Promise<Map<string, Entry>> {
+  ): Map<string, Entry> {
     const { resolved, outdated, overruled } = this.refreshed();
     const successors = new Map<string, Entry>();
     for (let asked = entries; asked.length > 0;) {
-      const changes = await outdated.among(asked);
+      const changes = outdated.among(asked);
       asked = asked.flatMap((entry) => {
         const { id } = entry;
         const [named, change, overruling] = [resolved.successors.get(id), changes.get(id), overruled.of(entry)];

@@ -3,7 +3,7 @@ import { localDay } from "../../platform/local-time";
 import { inline } from "../../platform/markdown";
 import { compareText } from "../../platform/strings";
 import type { Catalog } from "../index/catalog";
-import type { Statements, Undoing } from "../language/likeness/changes";
+import { statementsOf, undoneIn, type Statements, type Undoing } from "../language/likeness/changes";
 import type { Layout } from "../store/layout";
 import { filesListedBy } from "../store/listed-files";
 import { documentOf } from "../store/path-facts";
@@ -37,7 +37,7 @@ export class OutdatedNotes {
   ) {}
 
   /** By id. */
-  async among(entries: Entry[]): Promise<Map<string, Outdated>> {
+  among(entries: Entry[]): Map<string, Outdated> {
     const { catalog, statements, undoings } = this;
     const { successors, pins, winners } = this.resolved;
     const outdated = new Map<string, Outdated>();
@@ -50,7 +50,6 @@ export class OutdatedNotes {
     );
     if (pairs.length === 0) return outdated;
 
-    const { statementsOf, undoneIn } = await import("../language/likeness/changes");
     const read = (entry: Entry): Statements => {
       if (!statements.has(entry.id)) statements.set(entry.id, statementsOf(entry));
       return statements.get(entry.id) as Statements;

@@ -4,6 +4,7 @@ import type { Warning } from "../../platform/errors";
 import { contentHash } from "../../platform/hashes";
 import { filesOf, historyStamp, type Commit } from "../../workspace/commits";
 import { GitFailure } from "../../workspace/git";
+import { entryOf, readCommits } from "../commits/read-commits";
 import type { Catalog } from "../index/catalog";
 import type { Item } from "../index/item";
 import { Pipeline } from "../ranking/pipeline";
@@ -67,8 +68,9 @@ export class CommitIndexer {
     if (this.backlog?.stamp === stamp) return false;
     this.failure = undefined;
     this.dropWithheld();
-    const { readCommits } = stamp ? await import("../commits/read-commits") : {};
-    const history = await readCommits?.(layout.workspace, most, signal).catch((error: unknown) => this.fail(error, stamp, signal));
+    const history = stamp
+      ? await readCommits(layout.workspace, most, signal).catch((error: unknown) => this.fail(error, stamp, signal))
+      : undefined;
     signal.throwIfAborted();
     if (stamp && !history) return true;
     const wanted = new Map(history?.telling.map((commit) => [commitPath(commit.hash), commit]));
@@ -94,10 +96,7 @@ export class CommitIndexer {
     if (!backlog) return;
     const { layout, catalog, redact } = this.options;
     const batch = backlog.waiting.slice(0, BATCH);
-    const [files, { entryOf }] = await Promise.all([
-      filesOf(layout.workspace, batch, signal).catch((error: unknown) => this.fail(error, backlog.stamp, signal)),
-      import("../commits/read-commits"),
-    ]);
+    const files = await filesOf(layout.workspace, batch, signal).catch((error: unknown) => this.fail(error, backlog.stamp, signal));
     signal.throwIfAborted();
     if (!files) return;
     const mask = this.options.withheld.masker(redact);

@@ -23,7 +23,7 @@ export interface IndexerOptions {
   profile: Profile;
   timings: StageTimings;
   scan: (observer?: ScanObserver) => Scan;
-  reader: () => Promise<NoteReader>;
+  reader: NoteReader;
   /** The files in which someone has forgotten, pinned or settled an entry. */
   decidedPaths?: () => string[];
 }
@@ -115,7 +115,7 @@ export class Indexer {
 
   private async update(file: NoteFile, pipeline: Pipeline, { hasRoom = false } = {}): Promise<void> {
     const { catalog } = this.options;
-    const reader = await this.options.reader();
+    const { reader } = this.options;
     const known = catalog.records.get(file.path);
     const stamp = { path: file.path, mtime: file.mtime, ctime: hasSettled(file) ? file.ctime : 0, size: file.size, isDoc: file.isDoc };
     let [record, entries]: [FileRecord, Entry[]] = [{ ...stamp, hash: "", ids: [], title: "", timestamp: "" }, []];
@@ -132,7 +132,7 @@ export class Indexer {
         hash,
         ...note.facts,
         ids: entries.map(({ id }) => id),
-        changes: file.isDoc ? undefined : await changesReportedIn(entries),
+        changes: file.isDoc ? undefined : changesReportedIn(entries),
         undated: entries.find((entry) => entry.undated)?.undated,
         latest: entries.reduce((latest, { timestamp }) => Math.max(latest, Date.parse(timestamp)), 0),
       };

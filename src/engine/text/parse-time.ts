@@ -1,8 +1,10 @@
 import { MemoryError } from "../../platform/errors";
 import { spanMs } from "../../platform/local-time";
+import { findDate } from "./dates";
+import { ledBy, readPeriod } from "./periods";
 
 /** A day or a month is a span: "since" takes its start and "until" its end. */
-export async function parseTime(written: string, now: Date): Promise<{ since: number; until: number }> {
+export function parseTime(written: string, now: Date): { since: number; until: number } {
   const text = written.trim();
   const instant = (time: number): { since: number; until: number } => ({ since: time, until: time });
   const ago = spanMs(text);
@@ -11,7 +13,6 @@ export async function parseTime(written: string, now: Date): Promise<{ since: nu
   const [, year, month] = /^(\d{4})(?:[-/](0?[1-9]|1[0-2]))?$/.exec(text) ?? [];
   if (year) return { since: new Date(+year, month ? +month - 1 : 0).getTime(), until: new Date(+year, month ? +month : 12).getTime() - 1 };
 
-  const [{ findDate }, { ledBy, readPeriod }] = await Promise.all([import("./dates"), import("./periods")]);
   const found = findDate(text);
   if (found === "ambiguous") throw new MemoryError("usage", `"${text}" could be day first or month first. Write it as YYYY-MM-DD.`);
   // A date among other words, as in a range, is for the grammar. JavaScript ends its dates with a zone in brackets.

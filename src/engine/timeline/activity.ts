@@ -28,7 +28,7 @@ export async function activityOf(request: ActivityRequest, services: ArchivistSe
 
 async function recordShares(request: ActivityRequest, services: ArchivistServices): Promise<Share[]> {
   const { cache } = await recentHistory(services);
-  const whose = await filterSeenBy(request, services);
+  const whose = filterSeenBy(request, services);
   return cache.analyses
     .filter((record) => cache.has(record.path) && passesWho(record, whose))
     .map(({ start, session, commands, failures }) => ({ time: start, session, commands, failures }));

@@ -4,6 +4,7 @@ import type { Entry } from "../../api/entry";
 import { SUMMARY_HEADING } from "../../api/insights";
 import { distinct } from "../../platform/grouping";
 import type { ArchivistServices } from "../digest/archivist";
+import { recentHistory } from "../digest/history";
 import type { Catalog } from "../index/catalog";
 import { filterSeenBy } from "../index/filters";
 import { citationsOf, linesOverlap, originalAmong, overlapsAny } from "../records/citations";
@@ -11,6 +12,9 @@ import type { EntryStatus } from "../status/entry-status";
 import { SharedNotes } from "../status/shared-notes";
 import { passesIsolation, sessionSeenBy } from "../store/isolation";
 import type { Layout } from "../store/layout";
+import { activityOf } from "./activity";
+import { requestsOf, stepsOf } from "./requests";
+import { listSessions } from "./sessions";
 
 const DEFAULT_LIMIT = 50;
 
@@ -22,22 +26,22 @@ export function createBrowsing(services: ArchivistServices, catchUp: () => Promi
       return services.entryStatus.marked(sourcesOf(id, services));
     },
     async sessions({ limit = DEFAULT_LIMIT, ...filters } = {}) {
-      const sessions = await (await import("./sessions")).listSessions(filters, services);
+      const sessions = await listSessions(filters, services);
       return { sessions: sessions.slice(0, limit), total: sessions.length };
     },
-    requests: async (sessions) => (await import("./requests")).requestsOf(sessions, services),
-    steps: async (request) => (await import("./requests")).stepsOf(request, services),
+    requests: (sessions) => requestsOf(sessions, services),
+    steps: (request) => stepsOf(request, services),
     async newest(request) {
       await catchUp();
       return latestEntries(request, services);
     },
     async fixes({ limit = DEFAULT_LIMIT, id } = {}) {
-      const { fixes, everyFix } = await (await import("../digest/history")).recentHistory(services);
+      const { fixes, everyFix } = await recentHistory(services);
       const only = sessionSeenBy(undefined, services);
       const listed = (id ? everyFix.filter((known) => known.id === id) : fixes).filter((known) => passesIsolation(only, known)).reverse();
       return { fixes: listed.slice(0, limit).map(({ fix }) => fix), total: listed.length };
     },
-    activity: async (request = {}) => (await import("./activity")).activityOf(request, services),
+    activity: (request = {}) => activityOf(request, services),
     async agents() {
       await catchUp();
       const { table } = services.catalog.collection;
@@ -85,7 +89,7 @@ function digestsOf(records: Entry[], cited: Source[], catalog: Catalog): Entry[]
 /** What a search's filters let through when it has no words. Insights share a few files, so they all count. */
 async function latestEntries({ limit, ...filters }: LatestRequest, services: ArchivistServices): Promise<NewestEntry[]> {
   const { catalog, entryStatus } = services;
-  const filter = await filterSeenBy(filters, services);
+  const filter = filterSeenBy(filters, services);
   entryStatus.current();
   const { collection } = catalog;
   const { columns, last } = collection.table;

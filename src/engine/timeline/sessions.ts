@@ -24,14 +24,14 @@ export async function listSessions(filters: SessionFilters, services: ArchivistS
     const touched = new Set(items.map(({ session }) => session));
     return all.filter(({ id }) => touched.has(id));
   }
-  const { since = -Infinity, until = Infinity, ...who } = await filterSeenBy(filters, services);
+  const { since = -Infinity, until = Infinity, ...who } = filterSeenBy(filters, services);
   return all
     .filter(({ start, end }) => Date.parse(start) <= until && Date.parse(end) >= since)
     .filter(({ id, agents }) => [undefined, ...agents].some((agent) => passesWho({ agent, session: id }, who)));
 }
 
 async function allSessions(services: ArchivistServices): Promise<SessionSummary[]> {
-  const [surveyed, manifests] = await Promise.all([recentHistory(services), readManifests(services)]);
+  const [surveyed, manifests] = [await recentHistory(services), readManifests(services)];
   const unused = new Set(manifests);
   const recorded = sessionsIn(surveyed, services).map((session): SessionSummary => {
     const records = session.analyses.map(({ path }) => path).filter((path) => surveyed.cache.has(path));
@@ -77,14 +77,13 @@ interface Manifest {
   status?: string;
 }
 
-async function readManifests({ layout, sources, reader }: Pick<HistoryServices, "layout" | "sources" | "reader">): Promise<Manifest[]> {
+function readManifests({ layout, sources, reader }: Pick<HistoryServices, "layout" | "sources" | "reader">): Manifest[] {
   const files = scan(layout, sources, isManifest).files;
-  const notes = await reader();
   return Array.from(files.values(), (file) => {
     const folder = posix.dirname(file.path);
     const bare = { path: file.path, folder, id: posix.basename(folder), created: file.mtime };
     try {
-      const lines = notes.lines(notes.bytes(file)).filter((line) => !/^(---|\.\.\.)\s*$/.test(line));
+      const lines = reader.lines(reader.bytes(file)).filter((line) => !/^(---|\.\.\.)\s*$/.test(line));
       const { fields } = readFrontMatter(["---", ...lines, "---"]);
       const created = findDate(firstField(fields, "created") ?? "");
       return {

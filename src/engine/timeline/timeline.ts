@@ -21,8 +21,8 @@ export async function timelineOf(
   const { limit: size = USUAL_LIMITS.timeline } = request;
   assertCount("limit", size);
   const { limit, ...end } = reachOf(request.until, size);
-  const { since: from = -Infinity, until: to = Infinity, ...whose } = await filterSeenBy({ ...request, ...end }, services);
-  const period = await periodOf(request.period, services.now());
+  const { since: from = -Infinity, until: to = Infinity, ...whose } = filterSeenBy({ ...request, ...end }, services);
+  const period = periodOf(request.period, services.now());
   const span = { since: Math.max(from, period.since), until: Math.min(to, period.until) };
   const file = request.file && services.layout.normalised(request.file);
   const { cache, fixes } = await recentHistory(services);
@@ -69,9 +69,9 @@ export async function timelineOf(
 }
 
 /** A moment, such as `7d`, starts a period that runs to now. */
-async function periodOf(words: string | undefined, now: Date): Promise<{ since: number; until: number }> {
+function periodOf(words: string | undefined, now: Date): { since: number; until: number } {
   if (!words) return { since: -Infinity, until: Infinity };
-  const { since, until } = await parseTime(words, now);
+  const { since, until } = parseTime(words, now);
   return { since, until: until > since ? until : Infinity };
 }
 

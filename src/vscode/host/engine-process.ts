@@ -1,5 +1,6 @@
 import { createBirpc } from "birpc";
 import { agentModels } from "../../agents/headless/agent-models";
+import { importHistory } from "../../agents/import/import-history";
 import type { Memory } from "../../api/memory";
 import { openMemory } from "../../engine/memory";
 import { cancellation, MemoryError } from "../../platform/errors";
@@ -41,7 +42,6 @@ const engine: EngineFunctions = {
     const stop = new AbortController();
     imports.set(run, { handle, cancel: () => stop.abort(cancellation()) });
     try {
-      const { importHistory } = await import("../../agents/import/import-history");
       return await importHistory(await opened(handle), request, {
         workspace,
         signal: stop.signal,
