@@ -95,10 +95,14 @@ export async function runProgram(args: string[], runtimeDir: string): Promise<nu
   }
 }
 
-/** "- a bullet" and "--force is needed" are text, not options, so they go behind `--`. */
+/** "- a bullet" and "--force is needed" are text, not options, so they go behind `--`, with the words that follow them. */
 function withTextLast(args: string[], program: Program): string[] {
   const options = [program, ...program.commands.filter((command) => args.includes(command.name()))].flatMap((command) => command.options);
   const takesValue = (flag: string): boolean => options.some(({ long, required, optional }) => long === flag && (required || optional));
   const isText = (arg: string, at: number): boolean => /^-[^\s=]*\s/.test(arg) && !takesValue(args[at - 1]);
-  return args.includes("--") || !args.some(isText) ? args : [...args.filter((arg, at) => !isText(arg, at)), "--", ...args.filter(isText)];
+  const first = args.findIndex(isText);
+  if (first < 0 || args.includes("--")) return args;
+  const goesLast = (arg: string, at: number): boolean =>
+    isText(arg, at) || (at > first && !arg.startsWith("-") && !takesValue(args[at - 1]));
+  return [...args.filter((arg, at) => !goesLast(arg, at)), "--", ...args.filter(goesLast)];
 }

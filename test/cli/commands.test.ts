@@ -34,6 +34,12 @@ test("a search loads none of the packages that are slow to load", () => {
   expect(loadedBy("search", "pool")).not.toMatch(/packages.\w+\.cjs/);
 });
 
+test("words keep their order after one that starts with a dash", () => {
+  const { json } = workspace();
+  const { id, path } = json(["remember", "--force is needed", "for", "--kind", "howto", "deploys"]);
+  expect([json(["get", id]).text, path]).toEqual(["--force is needed for deploys", expect.stringContaining("howto")]);
+});
+
 test("a person gets results on stdout and remarks on stderr, with no control characters from notes", () => {
   const { run } = workspace({ "memory/2026-02-11.md": "# Pool\nRaise the \x1b[2Jlimit of the pool" });
   const { stdout, stderr } = run(["search", "pool", "size"]);

@@ -39,3 +39,13 @@ test.each([{ since: new Date(START + 40_000).toISOString() }, { matching: "kestr
   expect(requests).toEqual([[expect.stringContaining("invoice export"), expect.stringContaining("CSV")]]);
   for (const text of Object.values(texts)) expect([text.includes("CSV"), text.includes("no reply")]).toEqual([true, false]);
 });
+
+test("a person's last line in a digest is erased, though no line break ends it", async () => {
+  const place = await recording([...FIRST, ...by([{ type: "session_end" }])], { now: NOW });
+  await place.memory.digest();
+  const { path } = (await place.memory.files()).find(({ document }) => document === "timeline");
+  const before = place.read(path);
+  place.write({ [path]: `${before}- Ask zebracorp for the key` });
+  await place.memory.erase({ matching: "zebracorp", confirmed: true });
+  expect(place.read(path).trim()).toBe(before.trim());
+});

@@ -254,6 +254,15 @@ test("discarding a joined lesson does not bring its parts back", async () => {
   expect(await listed("live")).toEqual([]);
 });
 
+test("a later item of an answer sees what an earlier one made of a lesson", async () => {
+  const { memory, answer, rule, howto, listed } = await learnt();
+  await memory.observe(LATER);
+  const text = `${RULE.text} ${HOWTO.text}`;
+  const merge = [{ ids: [rule.id, howto.id], text, cites: [] }, { ids: [howto.id], text: HOWTO.text, cites: [] }, { ids: [rule.id], text, cites: [] }];
+  expect((await answer({ merge })).refused).toEqual([{ text: HOWTO.text, reason: "It names no current lesson." }]);
+  expect(await listed("live")).toEqual([text]);
+});
+
 test("a rule that a model retired holds again when the person restates it", async () => {
   const rule = "Always run the linter before a commit.";
   const { memory, answer, listed } = await learning([...ended(1, "a", [say("user", rule)]), ...ended(2, "b", [say("user", "the linter is gone, skip that step")])]);

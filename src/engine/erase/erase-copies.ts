@@ -43,12 +43,13 @@ export function eraseEditedStatements(derived: Set<string>, selection: Selection
     ];
     if (erased.length === 0) continue;
     if (catalog.records.get(path)?.lastingId) rmSync(layout.fileOf(path));
-    else
-      writeWhole(
-        layout.fileOf(path),
-        erased.reduce((rest, block) => rest.replace(`${block}\n`, ""), text),
-      );
+    else writeWhole(layout.fileOf(path), erased.reduce(withoutLines, text));
   }
+}
+
+/** Only whole lines count, and the last need not end in a line break. */
+function withoutLines(text: string, lines: string): string {
+  return `\n${text}\n`.replace(`\n${lines}\n`, "\n").slice(1, -1);
 }
 
 /** The notes of lessons that a person has touched. They may have lost their links, and still quote their source. */

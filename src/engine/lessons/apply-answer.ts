@@ -55,11 +55,11 @@ export function applyAnswer(answer: Item, options: ApplyOptions): Learnt {
 class AnswerChecker {
   readonly learnt: Learnt = { added: 0, changed: 0, retired: 0, disputed: 0, closed: 0, refused: [] };
   private readonly passages: Passage[];
-  private readonly lessons: TrackedLesson[];
+  private lessons: TrackedLesson[];
 
   constructor(private readonly options: ApplyOptions) {
     this.passages = options.batch.excerpts.flatMap(({ passages }) => passages);
-    this.lessons = [...options.lessons];
+    this.lessons = options.lessons;
   }
 
   add(item: Item): void {
@@ -218,7 +218,8 @@ class AnswerChecker {
 
   private keep(lesson: LearntLesson): void {
     this.options.store.saved.lessons[lesson.id] = lesson;
-    this.lessons.unshift({ ...lesson, state: lesson.retiredBy ? "retired" : "live", isTheirs: false });
+    const others = this.lessons.filter(({ id }) => id !== lesson.id);
+    this.lessons = [{ ...lesson, state: lesson.retiredBy ? "retired" : "live", isTheirs: false }, ...others];
   }
 
   private refuse(text: string, reason: string): void {
