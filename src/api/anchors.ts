@@ -1,15 +1,13 @@
 import type { MarkedEntry } from "./entry";
+import type { LineRange } from "./why";
 
 /** The code that a note is about. */
-export interface CodePlace {
+export interface CodePlace extends LineRange {
   file: string;
   /** Such as `Pool.acquire`. */
   symbol?: string;
   /** What a language server calls it. Unlike `symbol`, it is passed over if the file does not hold it. */
   likelySymbol?: string;
-  /** Counted from 1. */
-  startLine: number;
-  endLine: number;
   /** Stands in for the file while it has unsaved changes. */
   text?: string;
 }
@@ -29,7 +27,7 @@ export interface AnchoredNote {
   entry: MarkedEntry;
   symbol?: string;
   /** Where its code is now. Missing when the note is about the whole file, or its code is gone. */
-  lines?: { startLine: number; endLine: number };
+  lines?: LineRange;
   /** When its code is gone: the line of what stands in its place, or else where it was. */
   lostNear?: number;
   /** The path that the note gives, when the file has been renamed since. */

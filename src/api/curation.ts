@@ -1,5 +1,5 @@
 import { MemoryError } from "../platform/errors";
-import type { Fix, Source, TimelineItem, TimelineRequest } from "./archive";
+import type { Filters, Fix, Source, TimelineItem, TimelineRequest } from "./archive";
 import type { MarkedEntry } from "./entry";
 
 /** Where an entry is after a change that may have moved it or given it another id. */
@@ -128,13 +128,7 @@ export interface Step extends TimelineItem {
   said?: { role: string; markdown: string };
 }
 
-/** The filters mean what they do in a search. */
-export interface LatestRequest {
-  layer?: string;
-  agent?: string;
-  session?: string;
-  since?: string;
-  until?: string;
+export interface LatestRequest extends Filters {
   limit: number;
 }
 

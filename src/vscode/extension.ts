@@ -5,7 +5,6 @@ import { createApi, type MemoryApi } from "./api/extension-api";
 import { guardOpenRecords } from "./capture/guard-open-records";
 import { Recorders } from "./capture/recorders";
 import { TypedLines } from "./capture/terminal/typed-lines";
-import { ShellIntegration } from "./capture/terminal/shell-integration";
 import { watchCommands } from "./capture/terminal/watch-commands";
 import { watchFiles } from "./capture/watch-files";
 import { ChatAccess } from "./chat/chat-access";
@@ -14,6 +13,7 @@ import { showNotesOnCode } from "./code/notes-on-code";
 import { makeOffers } from "./commands/offers";
 import { registerCommands } from "./register-commands";
 import { tickDoneSteps } from "./commands/walkthrough";
+import { serveWhereWasI } from "./commands/where-was-i";
 import { offerFixes } from "./fixes/offer-fixes";
 import { serveFixes } from "./fixes/show-fix";
 import { serveCommits } from "./notes/commit-pages";
@@ -36,17 +36,15 @@ export function activate(context: vscode.ExtensionContext): MemoryApi {
   const sharedSettings = shareUserSettings(context.globalState, log);
   const roots = new MemoryRoots(host, sharedSettings, log);
   const recorders = new Recorders(roots, log);
-  const shell = new ShellIntegration();
-  const gaps = new GapWatcher(roots, shell);
+  const gaps = new GapWatcher(roots);
   const typedLines = new TypedLines(context, roots);
   const adapters = vscode.Disposable.from(
-    shell,
     gaps,
     typedLines,
     watchCommands(recorders, typedLines),
     watchFiles(recorders),
     guardOpenRecords(roots, recorders.hooks),
-    registerCommands({ roots, recorders, chat, log }),
+    registerCommands(roots, recorders, chat, log),
     trackContextKeys(roots),
     tickDoneSteps(roots, context.globalState),
     createStatusItem(roots, gaps),
@@ -58,6 +56,7 @@ export function activate(context: vscode.ExtensionContext): MemoryApi {
     registerTools(roots),
     offerConnecting(roots, context),
     offerImporting(roots, context),
+    serveWhereWasI(roots),
     serveFixes(roots),
     serveCommits(roots),
     offerFixes(roots, recorders.hooks, context.globalState),

@@ -19,17 +19,13 @@ import { remember } from "./commands/remember";
 import { acknowledge, reportFailure } from "./feedback/report-failure";
 import { pickAndStart } from "./roots/start";
 import { openWalkthrough } from "./commands/walkthrough";
-import { WhereWasI } from "./commands/where-was-i";
 
-export interface CommandOptions {
-  roots: MemoryRoots;
-  recorders: Recorders;
-  chat: ChatAccess;
-  log: vscode.LogOutputChannel;
-}
-
-export function registerCommands({ roots, recorders, chat, log }: CommandOptions): vscode.Disposable {
-  const whereWasI = new WhereWasI(roots);
+export function registerCommands(
+  roots: MemoryRoots,
+  recorders: Recorders,
+  chat: ChatAccess,
+  log: vscode.LogOutputChannel,
+): vscode.Disposable {
   let search: SearchPicker | undefined;
   const within = (folder: unknown): Promise<readonly MemoryRoot[]> => requireRoots(roots, folder);
   const onEach = (some: MemoryRoot[], method: "cancel" | "index"): Promise<unknown> =>
@@ -63,7 +59,6 @@ export function registerCommands({ roots, recorders, chat, log }: CommandOptions
     "memory.eraseRecent": () => eraseRecent(roots, recorders),
     "memory.digestNow": async (folder) => digestNow(await within(folder), recorders, chat),
     "memory.learn": async (folder) => learn(await within(folder), roots, chat),
-    "memory.whereWasI": () => whereWasI.show(),
     "memory.backUp": async (folder) => backUp(await within(folder)),
     "memory.repair": async (folder) => repair(await within(folder)),
     "memory.restore": async (folder) => restore(await within(folder)),
@@ -74,7 +69,6 @@ export function registerCommands({ roots, recorders, chat, log }: CommandOptions
     "memory.showLog": () => log.show(),
   };
   return vscode.Disposable.from(
-    whereWasI,
     followPersonalNotes(roots, log),
     ...Object.entries(commands).map(([id, run]) =>
       vscode.commands.registerCommand(id, (argument?: unknown) => reportFailure(Promise.resolve(argument).then(run))),

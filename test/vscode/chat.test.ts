@@ -50,7 +50,7 @@ test("mentions a degraded search and no other", () => {
   expect(caveats([{ root: root("a"), result: result({ suggestedModel: "multilingual" }) }])[1]).toMatchObject({ command: "memory.useMultilingualModel", arguments: ["a"] });
 });
 
-const shown = (parts: ReplyPart<unknown>[]): string =>
+const shown = (parts: ReplyPart[]): string =>
   parts
     .map((part) => (typeof part === "string" ? part.replace(/\\(.)/g, "$1") : "command" in part ? `{${part.title} ${JSON.stringify(part.arguments)}}` : `<${part.path}:${part.startLine}>`))
     .join("");

@@ -38,7 +38,7 @@ function holding(contents: Files, status: Partial<Status> = {}, answers: Record<
 /** What nearly every entry or lesson allows. */
 const USUAL = /^(pin|correct|sharePersonal|forget|edit|discard)(Lesson)?$/;
 
-async function outline(nodes: TreeNode<unknown>[], depth = Infinity, indent = ""): Promise<string> {
+async function outline(nodes: TreeNode[], depth = Infinity, indent = ""): Promise<string> {
   const branches = nodes.map(async ({ label, description, traits = [], action, children }) => {
     const marks = traits.filter((trait) => !USUAL.test(trait)).map((trait) => ` [${trait}]`);
     const line = `\n${indent}${label}${description ? ` (${description})` : ""}${marks.join("")}${action ? ` -> ${action.path ?? action.text ?? action.command}` : ""}`;
@@ -258,10 +258,10 @@ test.each([
 test("a change redraws only what differs, and lists only what is unfolded", async () => {
   const lists: Record<string, string[]> = { a: ["one", "one"], b: ["two"] };
   const [listed, redrawn] = [[] as string[], [] as unknown[]];
-  const children = (key: string) => (): TreeNode<null>[] => (listed.push(key), lists[key].map((label) => ({ root: null, key: label[0], label })));
+  const children = (key: string) => (): TreeNode[] => (listed.push(key), lists[key].map((label) => ({ root: null, key: label[0], label })));
   const tree = new LiveTree(
     () => Object.keys(lists).map((key) => ({ root: null, key, label: key, children: children(key) })),
-    (rows?: Row<null>[]) => redrawn.push(rows?.map(({ node }) => node.label)),
+    (rows?: Row[]) => redrawn.push(rows?.map(({ node }) => node.label)),
   );
   const step = async (change: () => Promise<void>): Promise<unknown> => {
     listed.length = redrawn.length = 0;
@@ -285,7 +285,7 @@ test("a change that comes while a list is first loading is not lost", async () =
   let answer = (): void => {};
   let label = "old";
   const slow = new Promise<void>((resolve) => (answer = resolve));
-  const children = async (): Promise<TreeNode<null>[]> => {
+  const children = async (): Promise<TreeNode[]> => {
     const nodes = [{ root: null, key: label, label }];
     await slow;
     return nodes;

@@ -1,14 +1,10 @@
 import type { MemoryEvent } from "../../api/events";
-import { checked, checkFields, text, type Check } from "../../platform/check-fields";
+import { checkFields, type Check } from "../../platform/check-fields";
 import { MemoryError } from "../../platform/errors";
 import { HANDLERS, type Hook } from "../hooks/hook-manager";
 
 function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-export function checkText(name: string, value: string): string {
-  return checked(name, value, text);
 }
 
 /** Takes only the options named, so that nothing else of the engine becomes part of the API by accident. Each may be left out. */

@@ -3,14 +3,14 @@ import type { ContextRequest, Source } from "../../api/archive";
 import type { MemoryEvent, Observed } from "../../api/events";
 import type { Remembered, RememberRequest } from "../../api/memory";
 import type { Hit, Mode, SearchRequest } from "../../api/search";
-import { text as aText, texts, whole } from "../../platform/check-fields";
+import { checked, text as aText, texts, whole } from "../../platform/check-fields";
 import { MemoryError } from "../../platform/errors";
 import type { Recorders } from "../capture/recorders";
 import { requireRoots } from "../roots/pick-root";
 import type { Hook } from "../hooks/hook-manager";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
-import { checkEvents, checkHook, checkOptions, checkText } from "./check-arguments";
+import { checkEvents, checkHook, checkOptions } from "./check-arguments";
 
 interface Where {
   /** A workspace folder, or the address or path of anything in one. The first folder by default. */
@@ -50,8 +50,8 @@ export function createApi(roots: MemoryRoots, recorders: Recorders): MemoryApi {
   return Object.freeze<MemoryApi>({
     async observe(events, options = {}) {
       checkOptions(options, {});
-      const checked = checkEvents(events);
-      const { recorded, skipped, errors } = await recorders.observe(await rootOf(options), checked);
+      const copies = checkEvents(events);
+      const { recorded, skipped, errors } = await recorders.observe(await rootOf(options), copies);
       return { recorded, skipped, errors };
     },
     async search(query, options = {}) {
@@ -63,13 +63,13 @@ export function createApi(roots: MemoryRoots, recorders: Recorders): MemoryApi {
         since: aText,
         until: aText,
       });
-      const { mode, hits } = await (await rootOf(options)).memory.call("search", { ...filters, query: checkText("query", query) });
+      const { mode, hits } = await (await rootOf(options)).memory.call("search", { ...filters, query: checked("query", query, aText) });
       return { mode, hits: hits.map(publicHit) };
     },
     async context(query, options = {}) {
       const request = {
         ...checkOptions(options, { maxTokens: whole, agent: aText, session: aText }),
-        query: checkText("query", query),
+        query: checked("query", query, aText),
       };
       const { text, tokens, sources } = await (await rootOf(options)).memory.call("context", request);
       return { text, tokens, sources: sources.map(({ path, startLine, endLine }) => ({ path, startLine, endLine })) };
@@ -77,7 +77,7 @@ export function createApi(roots: MemoryRoots, recorders: Recorders): MemoryApi {
     async remember(text, options = {}) {
       const request = {
         ...checkOptions(options, { kind: aText, tags: texts, files: texts, supersedes: aText }),
-        text: checkText("text", text),
+        text: checked("text", text, aText),
       };
       const { id, path } = await (await rootOf(options)).memory.call("remember", request);
       return { id, path };

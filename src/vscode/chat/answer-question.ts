@@ -3,7 +3,7 @@ import { contextShare } from "../../api/merge-hits";
 import { causeOf } from "../../platform/errors";
 import { isPersonalPath } from "../../platform/user-paths";
 import type { Recorders } from "../capture/recorders";
-import type { MemoryRoot, OpenRoot } from "../roots/memory-root";
+import type { MemoryRoot } from "../roots/memory-root";
 import { parseQuery, type FilteredQuery } from "../search/query-filters";
 import { searchRoots, type MergedResults } from "../search/search-roots";
 import { nameOf } from "../text/entry-text";
@@ -71,7 +71,7 @@ export async function answerQuestion(roots: readonly MemoryRoot[], recorders: Re
 async function askModel(
   roots: readonly MemoryRoot[],
   question: string,
-  passages: Passage<MemoryRoot>[],
+  passages: Passage[],
   { request: { model }, stream, token, earlier }: Turn,
 ): Promise<string | undefined> {
   const countTokens = (text: string): Thenable<number> => model.countTokens(text, token);
@@ -123,7 +123,7 @@ async function relay(pieces: AsyncIterable<string>, stream: vscode.ChatResponseS
   return reply;
 }
 
-async function cite(stream: vscode.ChatResponseStream, passage: Passage<MemoryRoot>, index: number): Promise<void> {
+async function cite(stream: vscode.ChatResponseStream, passage: Passage, index: number): Promise<void> {
   // The note may have changed while the model was answering.
   const entry = (await passage.root.memory.call("get", passage.id).catch(() => undefined))?.entry;
   const label = `[${index + 1}] ${nameOf(entry ?? { title: "", path: passage.path })}`;
@@ -133,21 +133,16 @@ async function cite(stream: vscode.ChatResponseStream, passage: Passage<MemoryRo
 /** The engine counts with its own tokenizer, and each quote is framed again for the model. */
 const SHARE_OF_ROOM = 0.7;
 
-interface Retrieved<Root> extends MergedResults<Root> {
+interface Retrieved extends MergedResults {
   /** Empty when memory holds nothing relevant. */
-  passages: Passage<Root>[];
+  passages: Passage[];
 }
 
 /**
  * `room` is in the model's tokens, and is for all of the turn's `searches`.
  * The search tells whether a pinned note is itself the answer, and what comes nearest when none is.
  */
-async function retrieve<Root extends OpenRoot>(
-  roots: readonly Root[],
-  request: FilteredQuery,
-  room: number,
-  searches: number,
-): Promise<Retrieved<Root>> {
+async function retrieve(roots: readonly MemoryRoot[], request: FilteredQuery, room: number, searches: number): Promise<Retrieved> {
   const findings = await searchRoots(roots, request);
   const { query, ...filters } = request;
   const byRoot = await Promise.all(
@@ -168,7 +163,7 @@ async function retrieve<Root extends OpenRoot>(
   return { ...findings, passages: answering(byRoot) };
 }
 
-export function sendParts(stream: vscode.ChatResponseStream, parts: ReplyPart<MemoryRoot>[]): void {
+export function sendParts(stream: vscode.ChatResponseStream, parts: ReplyPart[]): void {
   for (const part of parts) {
     // A plain string is untrusted Markdown, in which HTML and command links do not work.
     if (typeof part === "string") stream.markdown(part);
@@ -177,6 +172,6 @@ export function sendParts(stream: vscode.ChatResponseStream, parts: ReplyPart<Me
   }
 }
 
-function locationOf({ root, path, startLine, endLine }: CitedPlace<MemoryRoot>): vscode.Location {
+function locationOf({ root, path, startLine, endLine }: CitedPlace): vscode.Location {
   return new vscode.Location(root.uriOf(path), new vscode.Range(startLine - 1, 0, Math.max(startLine, endLine) - 1, 0));
 }

@@ -1,6 +1,5 @@
 import { CITED_NUMBERS } from "../../api/citations";
 import { localDay, localWeekday } from "../../platform/local-time";
-import type { RootState } from "../roots/root-state";
 import type { Passage } from "./passages";
 
 const INSTRUCTIONS = [
@@ -20,7 +19,7 @@ export function instructionsOn(today: Date): string {
 }
 
 /** As JSON on one line, no note can pass for the end of the notes or the start of another. */
-export function quoteNote({ root, path, startLine, background, text }: Passage<RootState>, index: number): string {
+export function quoteNote({ root, path, startLine, background, text }: Passage, index: number): string {
   return JSON.stringify({ note: index + 1, source: `${root.name}/${path}:${startLine}`, background, text });
 }
 

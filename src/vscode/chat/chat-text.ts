@@ -2,7 +2,7 @@ import type { Marks } from "../../api/entry";
 import { markNames, withReason } from "../../api/labels";
 import type { Hit } from "../../api/search";
 import { missAcross } from "../../api/search-text";
-import { canStart, type RootState } from "../roots/root-state";
+import { canStart } from "../roots/root-state";
 import { folderRemarks, missText } from "../search/search-remarks";
 import { resultsOf, type RootResult } from "../search/search-roots";
 import { NO_MEMORY } from "../status/remedies";
@@ -21,7 +21,7 @@ export function marksOf(entry: Marks): string {
   return marks.length > 0 ? ` ${escapeMarkdown(`(${marks.join(", ")})`)}` : "";
 }
 
-export function nothingFound(answers: RootResult<RootState>[]): string {
+export function nothingFound(answers: RootResult[]): string {
   const results = resultsOf(answers);
   if (results.length === 0) return "Memory could not be searched.";
   if (missAcross(results) === "empty" && answers.every(({ root }) => canStart(root))) return NO_MEMORY.text;
@@ -29,9 +29,9 @@ export function nothingFound(answers: RootResult<RootState>[]): string {
 }
 
 /** A chat offers to start a memory only where it has nothing to show. */
-export function caveats<Root extends RootState>(answers: RootResult<Root>[]): ReplyPart<Root>[] {
+export function caveats(answers: RootResult[]): ReplyPart[] {
   return answers.flatMap((answer) =>
-    folderRemarks(answer).flatMap(({ lead, text, folder, remedy }): ReplyPart<Root>[] => {
+    folderRemarks(answer).flatMap(({ lead, text, folder, remedy }): ReplyPart[] => {
       if (lead) return [asRemarks([`${lead} in ${answer.root.name}: ${text}`])];
       return remedy && remedy !== "start" ? [asRemarks([text]), remedyButton(remedy, folder)] : [];
     }),

@@ -10,9 +10,10 @@ import { localDay } from "../../platform/local-time";
 import { fenced } from "../../platform/markdown";
 import { clip, count } from "../../platform/strings";
 import type { PlacedItem } from "../../tools/folders";
-import { canStart, pathIn, type RootState } from "../roots/root-state";
+import type { MemoryRoot } from "../roots/memory-root";
+import { canStart, pathIn } from "../roots/root-state";
 import { parseQuery, withFilter } from "../search/query-filters";
-import { isMiss, type MergedResults, type RootHit } from "../search/search-roots";
+import { resultsOf, type MergedResults, type RootHit } from "../search/search-roots";
 import { flatten, nameOf, openingOf } from "../text/entry-text";
 import { escapeMarkdown } from "../text/plain-text";
 import { caveats, excerptOf, marksOf, nothingFound } from "./chat-text";
@@ -23,12 +24,12 @@ const DIFFS_SHOWN = 3;
 export const TIMELINE_ITEMS = 30;
 const INSIGHTS_A_FILE = 10;
 
-function heading<Root>({ root, hit }: RootHit<Root>, index: number): ReplyPart<Root>[] {
+function heading({ root, hit }: RootHit, index: number): ReplyPart[] {
   const name = escapeMarkdown(`${index + 1}. ${nameOf(hit)}`);
   return [`\n\n**${name}**${marksOf(hit)} `, placeAt(root, hit.path, hit.startLine, hit.endLine)];
 }
 
-export function nothingParts<Root extends RootState>({ answers, found }: MergedResults<Root>): ReplyPart<Root>[] {
+export function nothingParts({ answers, found }: MergedResults): ReplyPart[] {
   return [
     nothingFound(answers) + (found.length > 0 ? " These come nearest:" : ""),
     ...found.slice(0, NEAREST_SHOWN).flatMap(heading),
@@ -36,9 +37,9 @@ export function nothingParts<Root extends RootState>({ answers, found }: MergedR
   ];
 }
 
-export function recallParts<Root extends RootState>(findings: MergedResults<Root>): ReplyPart<Root>[] {
+export function recallParts(findings: MergedResults): ReplyPart[] {
   const { answers, found } = findings;
-  if (isMiss(answers)) return [...nothingParts(findings), ...caveats(answers)];
+  if (resultsOf(answers).every(({ miss }) => miss)) return [...nothingParts(findings), ...caveats(answers)];
   const notes = found.flatMap(({ root, hit }, index) => [
     ...heading({ root, hit }, index),
     excerptOf(hit),
@@ -48,12 +49,7 @@ export function recallParts<Root extends RootState>(findings: MergedResults<Root
 }
 
 /** `entries` are those of the page's file. The text is shown as it is written, so their marks go above it. */
-export function pageParts<Root extends RootState>(
-  root: Root,
-  page: Page,
-  several: boolean,
-  entries: MarkedEntry[] = [],
-): ReplyPart<Root>[] {
+export function pageParts(root: MemoryRoot, page: Page, several: boolean, entries: MarkedEntry[] = []): ReplyPart[] {
   const marked = entries.filter((entry) => entry.endLine >= page.startLine && entry.startLine <= page.endLine && marksOf(entry));
   return [
     `Lines ${page.startLine} to ${page.endLine} of ${page.totalLines} in `,
@@ -65,7 +61,7 @@ export function pageParts<Root extends RootState>(
 }
 
 /** `all` are oldest first, and `asked` is what followed the command. */
-export function timelineParts<Root extends RootState>(all: PlacedItem<{ root: Root }>[], asked: string): ReplyPart<Root>[] {
+export function timelineParts(all: PlacedItem<{ root: MemoryRoot }>[], asked: string): ReplyPart[] {
   if (all.length === 0) return ["Nothing was recorded or noted that matches."];
   const several = new Set(all.map(({ folder }) => folder.root)).size > 1;
   const timed = all.map((each) => ({ ...each, time: each.item.time }));
@@ -81,8 +77,8 @@ export function timelineParts<Root extends RootState>(all: PlacedItem<{ root: Ro
   return [...rows, "\n\nThere is more before this.", askButton("Earlier", `/timeline ${withFilter(asked, `until:${earlier}`).trim()}`)];
 }
 
-export function insightParts<Root extends RootState>(files: { root: Root; entries: MarkedEntry[] }[], several: boolean): ReplyPart<Root>[] {
-  const parts = files.flatMap(({ root, entries }): ReplyPart<Root>[] => {
+export function insightParts(files: { root: MemoryRoot; entries: MarkedEntry[] }[], several: boolean): ReplyPart[] {
+  const parts = files.flatMap(({ root, entries }): ReplyPart[] => {
     const rows = entries.slice(0, INSIGHTS_A_FILE).flatMap((entry, at) => {
       const title = escapeMarkdown(`${several ? `${root.name}: ` : ""}${nameOf(entry)}`);
       const text = escapeMarkdown(clip(flatten(entry.text), 400));
@@ -98,12 +94,12 @@ export function insightParts<Root extends RootState>(files: { root: Root; entrie
   return parts.length > 0 ? parts : ["There are no insights yet. They are drawn from recorded sessions."];
 }
 
-export function fixParts<Root extends RootState>(results: (FixResult & { root: Root })[]): ReplyPart<Root>[] {
-  const placeOf = (root: Root, reference: string): CitedPlace<Root> => {
+export function fixParts(results: (FixResult & { root: MemoryRoot })[]): ReplyPart[] {
+  const placeOf = (root: MemoryRoot, reference: string): CitedPlace => {
     const { file, startLine = 1 } = splitPlace(reference);
     return placeAt(root, file, startLine);
   };
-  const parts = results.flatMap(({ root, fixes, flaky }): ReplyPart<Root>[] => [
+  const parts = results.flatMap(({ root, fixes, flaky }): ReplyPart[] => [
     ...fixes.flatMap((fix) => {
       const { day, outcome, caveats } = wordingOfFix(fix);
       return [
@@ -129,8 +125,8 @@ export function fixParts<Root extends RootState>(results: (FixResult & { root: R
   return parts.length > 0 ? parts : ["Memory holds no proven fix for this error. `/recall` searches the notes too."];
 }
 
-export function handoverParts<Root extends RootState>(all: (Handover & { root: Root })[]): ReplyPart<Root>[] {
-  const parts = all.flatMap(({ root, text, source }): ReplyPart<Root>[] => {
+export function handoverParts(all: (Handover & { root: MemoryRoot })[]): ReplyPart[] {
+  const parts = all.flatMap(({ root, text, source }): ReplyPart[] => {
     const title = `**Where work stopped${all.length > 1 ? ` in ${escapeMarkdown(root.name)}` : ""}** `;
     return source ? [title, { root, ...source }, `${asText(text)}\n\n`] : [];
   });

@@ -1,8 +1,9 @@
 import type { Context } from "../../api/archive";
+import type { MemoryRoot } from "../roots/memory-root";
 import type { CitedPlace } from "./reply-parts";
 
 /** One numbered quotation for the model. */
-export interface Passage<Root> extends CitedPlace<Root> {
+export interface Passage extends CitedPlace {
   id: string;
   text: string;
   /** It is in every context, and nothing ties it to this question. */
@@ -10,7 +11,7 @@ export interface Passage<Root> extends CitedPlace<Root> {
 }
 
 /** The context must have been asked for `withQuotes`. */
-export function passagesIn<Root>(root: Root, { sources }: Context, matchedIds: ReadonlySet<string>): Passage<Root>[] {
+export function passagesIn(root: MemoryRoot, { sources }: Context, matchedIds: ReadonlySet<string>): Passage[] {
   return sources.map(({ id, path, startLine, endLine, section, text = "" }) => {
     const isBackground = (section === "pinned" || section === "rules") && !matchedIds.has(id);
     return { root, id, path, startLine, endLine, text, ...(isBackground && { background: true }) };
@@ -18,13 +19,13 @@ export function passagesIn<Root>(root: Root, { sources }: Context, matchedIds: R
 }
 
 /** Background goes last, to be cut first. A folder that has nothing else is left out, since that is no answer. */
-export function answering<Root>(byRoot: Passage<Root>[][]): Passage<Root>[] {
+export function answering(byRoot: Passage[][]): Passage[] {
   const all = byRoot.filter((passages) => passages.some(({ background }) => !background)).flat();
   return [...all.filter(({ background }) => !background), ...all.filter(({ background }) => background)];
 }
 
 /** Several searches' passages, each once, with the background still last. */
-export function together<Root>(bySearch: Passage<Root>[][]): Passage<Root>[] {
+export function together(bySearch: Passage[][]): Passage[] {
   const all = answering(bySearch);
   return all.filter(({ root, id }, at) => all.findIndex((each) => each.root === root && each.id === id) === at);
 }

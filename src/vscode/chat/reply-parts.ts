@@ -1,5 +1,6 @@
 import type { Source } from "../../api/archive";
 import { fenced, FENCED_BLOCK, LIST_MARK, openingBlockOf } from "../../platform/markdown";
+import type { MemoryRoot } from "../roots/memory-root";
 import { REMEDIES, type Remedy } from "../status/remedies";
 import { flatten } from "../text/entry-text";
 import { escapeMarkdown } from "../text/plain-text";
@@ -7,8 +8,8 @@ import { escapeMarkdown } from "../text/plain-text";
 /** The only commands that a reply can run, and only from a button. Its Markdown is untrusted, so no link in it runs any. */
 export type ReplyCommand = (typeof REMEDIES)[Remedy]["command"] | "workbench.action.chat.open";
 
-export interface CitedPlace<Root> extends Source {
-  root: Root;
+export interface CitedPlace extends Source {
+  root: MemoryRoot;
 }
 
 export interface Button {
@@ -18,11 +19,11 @@ export interface Button {
 }
 
 /** Markdown, a link to lines of a memory file, or a button. */
-export type ReplyPart<Root> = string | CitedPlace<Root> | Button;
+export type ReplyPart = string | CitedPlace | Button;
 
 const BETWEEN_PARAGRAPHS = new RegExp(String.raw`\n\s*\n|\n(?= *(?:${LIST_MARK} |\|))`);
 
-export function placeAt<Root>(root: Root, path: string, startLine: number, endLine = startLine): CitedPlace<Root> {
+export function placeAt(root: MemoryRoot, path: string, startLine: number, endLine = startLine): CitedPlace {
   return { root, path, startLine, endLine };
 }
 

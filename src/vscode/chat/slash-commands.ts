@@ -17,7 +17,7 @@ import { placeAt, type ReplyPart } from "./reply-parts";
 import { LIKE_A_PATH, timelineRequest, withBarePaths } from "./timeline-request";
 import { whyParts } from "./why-parts";
 
-type Reply = Promise<ReplyPart<MemoryRoot>[]>;
+type Reply = Promise<ReplyPart[]>;
 
 /** None is given the model. */
 export const SLASH_COMMANDS: Partial<Record<string, (roots: readonly MemoryRoot[], text: string) => Reply>> = {

@@ -2,12 +2,13 @@ import type { Why } from "../../api/why";
 import { OTHER_WORK, placeText, remarksOf, startsOtherWork, wordingOf } from "../../api/why-text";
 import { withoutTicks } from "../../platform/markdown";
 import { oneLine } from "../../platform/strings";
+import type { MemoryRoot } from "../roots/memory-root";
 import { escapeMarkdown } from "../text/plain-text";
 import { readable } from "../text/statement-text";
 import { asText, placeAt, type ReplyPart } from "./reply-parts";
 
-export function whyParts<Root>(root: Root, why: Why): ReplyPart<Root>[] {
-  const items = why.items.flatMap((item, at): ReplyPart<Root>[] => {
+export function whyParts(root: MemoryRoot, why: Why): ReplyPart[] {
+  const items = why.items.flatMap((item, at): ReplyPart[] => {
     const { title, facts, details, isNested } = wordingOf(item);
     const text = escapeMarkdown(oneLine("cautions" in item ? readable(title) : title));
     return [

@@ -1,12 +1,9 @@
 import type { LineRange } from "../../api/why";
 
-/** Lines count from 1. */
-export interface CodeSymbol {
+export interface CodeSymbol extends LineRange {
   name: string;
   isCallable: boolean;
   isVariable: boolean;
-  startLine: number;
-  endLine: number;
   children: CodeSymbol[];
 }
 

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { NO_HANDOVER } from "../../api/delivery";
+import { reportFailure } from "../feedback/report-failure";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { handoversOf } from "../tools/tool-memory";
@@ -7,29 +8,20 @@ import { handoversOf } from "../tools/tool-memory";
 const PAGE = vscode.Uri.from({ scheme: "memory-handover", path: "/Where Was I.md" });
 
 /** Shows the hand-over as a read-only page. It holds no text of its own, so it follows forgetting and erasing. */
-export class WhereWasI implements vscode.Disposable {
-  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
-  private readonly subscriptions: vscode.Disposable;
-
-  constructor(roots: MemoryRoots) {
-    this.subscriptions = vscode.Disposable.from(
-      this.changed,
-      roots.onDidChange(() => this.changed.fire(PAGE)),
-      vscode.workspace.registerTextDocumentContentProvider(PAGE.scheme, {
-        onDidChange: this.changed.event,
-        provideTextDocumentContent: async () => pageText(await roots.ready()),
-      }),
-    );
-  }
-
-  async show(): Promise<void> {
-    this.changed.fire(PAGE);
-    await vscode.window.showTextDocument(PAGE);
-  }
-
-  dispose(): void {
-    this.subscriptions.dispose();
-  }
+export function serveWhereWasI(roots: MemoryRoots): vscode.Disposable {
+  const changed = new vscode.EventEmitter<vscode.Uri>();
+  return vscode.Disposable.from(
+    changed,
+    roots.onDidChange(() => changed.fire(PAGE)),
+    vscode.workspace.registerTextDocumentContentProvider(PAGE.scheme, {
+      onDidChange: changed.event,
+      provideTextDocumentContent: async () => pageText(await roots.ready()),
+    }),
+    vscode.commands.registerCommand("memory.whereWasI", () => {
+      changed.fire(PAGE);
+      return reportFailure(vscode.window.showTextDocument(PAGE));
+    }),
+  );
 }
 
 async function pageText(roots: readonly MemoryRoot[]): Promise<string> {

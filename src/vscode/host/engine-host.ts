@@ -20,11 +20,6 @@ export interface RemoteMemory {
   close(options?: CloseOptions): Promise<void>;
 }
 
-export interface HostLog {
-  info(message: string): void;
-  error(message: string): void;
-}
-
 interface Connection {
   child: ChildProcess;
   engine: BirpcReturn<EngineFunctions, EditorFunctions>;
@@ -42,7 +37,7 @@ export class EngineHost {
 
   constructor(
     private readonly runtimeDir: string,
-    private readonly log: HostLog,
+    private readonly log: Pick<Console, "info" | "error">,
     private readonly chat: Required<ChatHost>,
   ) {}
 

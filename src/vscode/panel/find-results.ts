@@ -3,7 +3,7 @@ import { causeOf } from "../../platform/errors";
 import { compareText } from "../../platform/strings";
 import { settleEach } from "../../tools/folders";
 import { isCallersFault } from "../../tools/trouble";
-import type { OpenRoot } from "../roots/memory-root";
+import type { MemoryRoot } from "../roots/memory-root";
 import { canStart } from "../roots/root-state";
 import { parseQuery } from "../search/query-filters";
 import { searchRemarks } from "../search/search-remarks";
@@ -18,7 +18,7 @@ type NewestCard = Card & { entry: NewestEntry };
 const LEADING_INSIGHTS = 3;
 
 /** A filter that is typed into the query wins over the one that is chosen beside it. */
-export async function findResults(roots: readonly OpenRoot[], { query, limit, layer, agent, since }: ResultsRequest): Promise<Results> {
+export async function findResults(roots: readonly MemoryRoot[], { query, limit, layer, agent, since }: ResultsRequest): Promise<Results> {
   const request = { layer, agent, since, ...parseQuery(query), limit };
   if (request.query.trim() === "") return latestResults(roots, request);
   const findings = await searchRoots(roots, { ...request, typing: true });
@@ -30,9 +30,9 @@ export async function findResults(roots: readonly OpenRoot[], { query, limit, la
   };
 }
 
-async function latestResults(roots: readonly OpenRoot[], request: LatestRequest): Promise<Results> {
+async function latestResults(roots: readonly MemoryRoot[], request: LatestRequest): Promise<Results> {
   const { layer, agent, session, since, until, limit } = request;
-  const failures = new Map<OpenRoot, string>();
+  const failures = new Map<MemoryRoot, string>();
   const places = roots.map((root) => ({ root }));
   const latest = async (layer: string, most = limit + 1): Promise<NewestCard[]> => {
     const answers = await settleEach(places, ({ root }) =>
@@ -71,7 +71,7 @@ function withInsights(notes: Card[], insights: NewestCard[]): Card[] {
   return [...insights, ...notes.filter((note) => !insights.some(({ entry }) => entry.copyOf === note.entry.id))];
 }
 
-function nothingYet(roots: readonly OpenRoot[], isFiltered: boolean): Remark {
+function nothingYet(roots: readonly MemoryRoot[], isFiltered: boolean): Remark {
   if (isFiltered) return { severity: "info", text: "Nothing matches these filters." };
   if (roots.some(({ status }) => status?.entries)) return { severity: "info", text: "Nothing recent to list here. Type to search." };
   const text = "Nothing is remembered yet. Save a note, or put Markdown files in the memory folder.";

@@ -11,13 +11,15 @@ import type { Destination, HostFunctions, PageFunctions } from "./messages";
 
 const VIEW_TYPE = "memory.panel";
 
+type OpenPanel = { panel: vscode.WebviewPanel; show: (destination: Destination) => void };
+
 /** The one Memory panel of a window, and the commands that open it. */
 export function createMemoryPanel(roots: MemoryRoots, context: vscode.ExtensionContext): vscode.Disposable {
   let open: OpenPanel | undefined;
   const adopt = (panel: vscode.WebviewPanel): OpenPanel => {
     open?.panel.dispose();
     panel.onDidDispose(() => (open = undefined));
-    return (open = new OpenPanel(panel, roots, context));
+    return (open = servePanel(panel, roots, context));
   };
   const show = async (destination: Destination): Promise<void> => {
     if (roots.all.length === 0) await requireRoots(roots);
@@ -47,58 +49,49 @@ export function createMemoryPanel(roots: MemoryRoots, context: vscode.ExtensionC
   );
 }
 
-class OpenPanel {
-  /** Waits here until the page asks, since a page that is hidden or still loading hears nothing. */
-  private destination?: Destination;
-  private readonly tellPage: () => void;
+function servePanel(panel: vscode.WebviewPanel, roots: MemoryRoots, { extensionUri, workspaceState }: vscode.ExtensionContext): OpenPanel {
+  // It waits here until the page asks, since a page that is hidden or still loading hears nothing.
+  let waiting: Destination | undefined;
+  const { webview } = panel;
+  const functions = hostFunctions({
+    roots,
+    kept: workspaceState,
+    takeDestination: () => {
+      const destination = waiting;
+      waiting = undefined;
+      return destination;
+    },
+    otherColumn: () => (panel.viewColumn === vscode.ViewColumn.One ? vscode.ViewColumn.Two : vscode.ViewColumn.One),
+  });
+  const page = createBirpc<PageFunctions, HostFunctions>(functions, {
+    ...CHANNEL,
+    eventNames: ["changed"],
+    post: (message) => void webview.postMessage(message),
+    on: (receive) => void webview.onDidReceiveMessage(receive),
+    resolver: (name) => (request: unknown) => {
+      const checked = checkRequest(name, request);
+      return functions[name as keyof HostFunctions](checked as never);
+    },
+  });
+  const tellPage = (): void => void (panel.visible && page.changed());
+  const following = vscode.Disposable.from(
+    roots.onDidChange(tellPage),
+    // A profile is not an entry, so the engine announces no change to one.
+    vscode.workspace.onDidSaveTextDocument(({ uri }) => uri.path.includes(`/${OWN_PROFILES_FOLDER}/`) && tellPage()),
+  );
+  panel.onDidDispose(() => void following.dispose());
 
-  constructor(
-    readonly panel: vscode.WebviewPanel,
-    roots: MemoryRoots,
-    { extensionUri, workspaceState }: vscode.ExtensionContext,
-  ) {
-    const { webview } = panel;
-    const functions = hostFunctions({
-      roots,
-      kept: workspaceState,
-      takeDestination: () => this.takeDestination(),
-      otherColumn: () => (panel.viewColumn === vscode.ViewColumn.One ? vscode.ViewColumn.Two : vscode.ViewColumn.One),
-    });
-    const page = createBirpc<PageFunctions, HostFunctions>(functions, {
-      ...CHANNEL,
-      eventNames: ["changed"],
-      post: (message) => void webview.postMessage(message),
-      on: (receive) => void webview.onDidReceiveMessage(receive),
-      resolver: (name) => (request: unknown) => {
-        const checked = checkRequest(name, request);
-        return functions[name as keyof HostFunctions](checked as never);
-      },
-    });
-    this.tellPage = () => void (panel.visible && page.changed());
-    const following = vscode.Disposable.from(
-      roots.onDidChange(this.tellPage),
-      // A profile is not an entry, so the engine announces no change to one.
-      vscode.workspace.onDidSaveTextDocument(({ uri }) => uri.path.includes(`/${OWN_PROFILES_FOLDER}/`) && this.tellPage()),
-    );
-    panel.onDidDispose(() => void following.dispose());
+  const assets = vscode.Uri.joinPath(extensionUri, "dist", "webview");
+  panel.iconPath = vscode.Uri.joinPath(extensionUri, "media", "icon.png");
+  webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [assets] };
+  webview.html = pageHtml(webview, assets);
 
-    const assets = vscode.Uri.joinPath(extensionUri, "dist", "webview");
-    panel.iconPath = vscode.Uri.joinPath(extensionUri, "media", "icon.png");
-    webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [assets] };
-    webview.html = pageHtml(webview, assets);
-  }
-
-  show(destination: Destination): void {
-    this.destination = destination;
-    this.panel.reveal();
-    this.tellPage();
-  }
-
-  private takeDestination(): Destination | undefined {
-    const { destination } = this;
-    this.destination = undefined;
-    return destination;
-  }
+  const show = (destination: Destination): void => {
+    waiting = destination;
+    panel.reveal();
+    tellPage();
+  };
+  return { panel, show };
 }
 
 /** Only our own script, styles and icon font can load. No image can, from anywhere. */

@@ -1,5 +1,5 @@
 import type { ProfileList } from "../../api/profiles";
-import type { OpenRoot } from "../roots/memory-root";
+import type { MemoryRoot } from "../roots/memory-root";
 import { parseQuery } from "../search/query-filters";
 import { searchRemarks } from "../search/search-remarks";
 import { hitCard } from "./cards";
@@ -13,7 +13,7 @@ export function profileChoices({ profiles, warnings }: ProfileList): ProfileChoi
   return [...profiles, ...faulty];
 }
 
-export async function runTrial(root: OpenRoot, profile: string, query: string): Promise<TrialReport> {
+export async function runTrial(root: MemoryRoot, profile: string, query: string): Promise<TrialReport> {
   const request = { profile, ...parseQuery(query) };
   const { holdings, result, waiting } = await root.memory.call("tryProfile", request);
   const about = { holdings, entries: root.status?.entries ?? 0 };

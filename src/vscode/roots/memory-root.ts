@@ -13,28 +13,15 @@ import type { RootState } from "./root-state";
 
 export const COMMIT_SCHEME = "memory-commit";
 
-export interface RootOptions {
-  folder: vscode.WorkspaceFolder;
-  editorSettings: EditorSettings;
-  host: EngineHost;
-  log: vscode.LogOutputChannel;
-  onNotice: (type: Notice["type"]) => void;
-}
-
 export function rootContaining(uri: vscode.Uri, roots: readonly MemoryRoot[]): MemoryRoot | undefined {
   const folder = vscode.workspace.getWorkspaceFolder(uri);
   return roots.find((root) => root.folder.uri.toString() === folder?.uri.toString());
 }
 
-/** What a view needs of a root, which leaves out the editor. */
-export type OpenRoot = RootState & Pick<MemoryRoot, "settings" | "memory">;
-
 /** The memory of one workspace folder under one set of settings, with its latest status. */
 export class MemoryRoot implements RootState {
   readonly name: string;
   readonly path: string;
-  readonly folder: vscode.WorkspaceFolder;
-  readonly editorSettings: EditorSettings;
   readonly settings: Settings;
   readonly memory: RemoteMemory;
   status?: Status;
@@ -44,18 +31,22 @@ export class MemoryRoot implements RootState {
   /** A call after which the views must show something else. */
   readonly change: RemoteMemory["call"] = (method, ...args) => this.memory.call(method, ...args).finally(this.refresh);
 
-  constructor(private readonly options: RootOptions) {
-    this.folder = options.folder;
-    this.name = options.folder.name;
-    this.path = options.folder.uri.fsPath;
-    this.editorSettings = options.editorSettings;
-    this.settings = effectiveSettings(options.editorSettings);
-    this.memory = options.host.open(
+  constructor(
+    readonly folder: vscode.WorkspaceFolder,
+    readonly editorSettings: EditorSettings,
+    host: EngineHost,
+    private readonly log: vscode.LogOutputChannel,
+    private readonly onNotice: (type: Notice["type"]) => void,
+  ) {
+    this.name = folder.name;
+    this.path = folder.uri.fsPath;
+    this.settings = effectiveSettings(editorSettings);
+    this.memory = host.open(
       {
         workspace: this.path,
         watch: true,
         attended: true,
-        settings: options.editorSettings,
+        settings: editorSettings,
         displayLanguage: vscode.env.language,
       },
       (notice) => this.receive(notice),
@@ -90,21 +81,20 @@ export class MemoryRoot implements RootState {
     if (notice.type === "changed") return void this.refresh();
     if (notice.progress.phase !== this.status?.progress?.phase) void this.refresh();
     if (this.status) this.status = { ...this.status, progress: notice.progress };
-    this.options.onNotice("progress");
+    this.onNotice("progress");
   }
 
   private async readStatus(): Promise<void> {
-    const { log, onNotice } = this.options;
     try {
       const status = await this.memory.call("status");
-      if (status.mode !== this.status?.mode) log.info(`${this.name}: ${status.mode} search. ${status.reason ?? ""}`);
+      if (status.mode !== this.status?.mode) this.log.info(`${this.name}: ${status.mode} search. ${status.reason ?? ""}`);
       this.status = status;
       this.failure = undefined;
     } catch (error) {
       this.status = undefined;
       this.failure = causeOf(error);
-      log.error(`${this.name}: ${this.failure}`);
+      this.log.error(`${this.name}: ${this.failure}`);
     }
-    onNotice("changed");
+    this.onNotice("changed");
   }
 }

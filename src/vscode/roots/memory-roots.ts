@@ -89,7 +89,7 @@ export class MemoryRoots {
     const open = this.all.find((root) => root.path === folder.uri.fsPath && root.name === folder.name);
     if (open && isDeepStrictEqual(open.editorSettings, editorSettings)) return open;
     const onNotice = (type: string): void => (type === "changed" ? this.changed : this.progressed).fire();
-    return new MemoryRoot({ folder, editorSettings, host: this.host, log: this.log, onNotice });
+    return new MemoryRoot(folder, editorSettings, this.host, this.log, onNotice);
   }
 }
 

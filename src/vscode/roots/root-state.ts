@@ -53,8 +53,3 @@ export function hasOwnSession({ status }: RootState): boolean {
 export function canAgree({ status }: RootState): boolean {
   return status?.capture.state === "unasked" || status?.capture.state === "declined";
 }
-
-/** Why the terminal reports no commands: shell integration is turned off, or a shell lacks it. */
-export type CommandGap = "setting" | "shell";
-/** The setting that is meant. */
-export const SHELL_INTEGRATION = "terminal.integrated.shellIntegration.enabled";

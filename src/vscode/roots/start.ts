@@ -8,10 +8,6 @@ import { offer } from "../feedback/report-failure";
 
 export async function startMemory(root: MemoryRoot): Promise<void> {
   const { found } = await root.change("init");
-  welcome(root, found);
-}
-
-function welcome(root: MemoryRoot, found: string[]): void {
   // Importing turns recording on, so it is not offered to someone who has just said no.
   const mayImport = isRecording(root) || isUnasked(root);
   const sentences = [describeFound(found), mayImport && "If an agent has worked here before, its past sessions can be imported."].filter(

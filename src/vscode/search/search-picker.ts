@@ -5,7 +5,6 @@ import { forgetEntry } from "../code/entry-actions";
 import { reportFailure } from "../feedback/report-failure";
 import { NotePreview } from "../notes/note-preview";
 import { openNote } from "../notes/open-note";
-import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { REMEDIES } from "../status/remedies";
 import { completions, filterChoices, parseQuery, withFilter } from "./query-filters";
@@ -17,14 +16,14 @@ const TITLE = "Search Memory";
 const FILTER: vscode.QuickInputButton = { iconPath: new vscode.ThemeIcon("filter"), tooltip: "Filter" };
 const FORGET: vscode.QuickInputButton = { iconPath: new vscode.ThemeIcon(ACTION_LABELS.forget.icon), tooltip: ACTION_LABELS.forget.label };
 
-type Item = SearchRow<MemoryRoot> & vscode.QuickPickItem;
+type Item = SearchRow & vscode.QuickPickItem;
 
 /** "Memory: Search". It lives from `show` until the quick pick hides. */
 export class SearchPicker {
   private readonly picker = vscode.window.createQuickPick<Item>();
   private readonly preview = new NotePreview();
-  private found: RootHit<MemoryRoot>[] = [];
-  private chosen?: RootHit<MemoryRoot>;
+  private found: RootHit[] = [];
+  private chosen?: RootHit;
   private limit?: number;
   private choosingFilter = false;
   /** Grows with every reason to search again, so that an answer can tell that it is stale. */
@@ -112,7 +111,7 @@ export class SearchPicker {
     }
   }
 
-  private async answer(text: string): Promise<{ title: string; rows: SearchRow<MemoryRoot>[] }> {
+  private async answer(text: string): Promise<{ title: string; rows: SearchRow[] }> {
     const choices = filterChoices(this.found.map(({ hit }) => hit));
     const request = parseQuery(text);
     const unfinished = completions(text, choices);
@@ -123,7 +122,7 @@ export class SearchPicker {
     return { title: searchTitle(findings), rows: searchRows(findings) };
   }
 
-  private render(title: string, rows: SearchRow<MemoryRoot>[]): void {
+  private render(title: string, rows: SearchRow[]): void {
     const { picker, keptRow } = this;
     picker.title = title;
     picker.keepScrollPosition = keptRow !== undefined;
@@ -148,7 +147,7 @@ export class SearchPicker {
     this.entered = value;
   }
 
-  private async act(action?: RowAction<MemoryRoot>): Promise<unknown> {
+  private async act(action?: RowAction): Promise<unknown> {
     switch (action?.type) {
       case "open":
         this.chosen = action;

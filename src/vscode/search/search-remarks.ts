@@ -1,18 +1,18 @@
 import { MODE_NAMES } from "../../api/labels";
 import { degradedBy, describeMiss, mayBeElsewhere, missAcross, UNKNOWN_LANGUAGE } from "../../api/search-text";
 import { causeOf } from "../../platform/errors";
-import { canStart, type RootState } from "../roots/root-state";
+import { canStart } from "../roots/root-state";
 import { NO_MEMORY, type Remark } from "../status/remedies";
 import { resultsOf, type RootResult } from "./search-roots";
 
-export function missText(answers: RootResult<RootState>[], escape = (name: string): string => name): string {
+export function missText(answers: RootResult[], escape = (name: string): string => name): string {
   return describeMiss(
     answers.flatMap(({ root, result }) => (result ? { ...result, prefix: answers.length > 1 ? `${escape(root.name)}:` : "" } : [])),
   );
 }
 
 /** Why no folder has a good hit, if none has. With several folders it is about none of them. */
-export function missRemark(answers: RootResult<RootState>[]): Remark | undefined {
+export function missRemark(answers: RootResult[]): Remark | undefined {
   const results = resultsOf(answers);
   if (!missAcross(results)) return undefined;
   return {
@@ -24,7 +24,7 @@ export function missRemark(answers: RootResult<RootState>[]): Remark | undefined
 }
 
 /** Where one folder's search was less than whole, so that a thin answer is not taken for a thin memory. */
-export function folderRemarks({ root, result, error }: RootResult<RootState>): Remark[] {
+export function folderRemarks({ root, result, error }: RootResult): Remark[] {
   const folder = root.path;
   if (!result) return [{ severity: "error", lead: "Could not search", text: causeOf(error), folder }];
   if (canStart(root)) return [{ ...NO_MEMORY, text: `${NO_MEMORY.text} Starting one also turns on search by meaning.`, folder }];
@@ -36,6 +36,6 @@ export function folderRemarks({ root, result, error }: RootResult<RootState>): R
   return remarks;
 }
 
-export function searchRemarks(answers: RootResult<RootState>[]): Remark[] {
+export function searchRemarks(answers: RootResult[]): Remark[] {
   return [missRemark(answers) ?? [], ...answers.map(folderRemarks)].flat();
 }

@@ -2,7 +2,7 @@ import { dayOf, factsLine, markNames, matchLabel, MODE_NAMES } from "../../api/l
 import type { Hit } from "../../api/search";
 import { describeCorrections, searchedIn } from "../../api/search-text";
 import { clip, oneLine } from "../../platform/strings";
-import { canStart, type RootState } from "../roots/root-state";
+import { canStart } from "../roots/root-state";
 import { REMEDIES, type Remedy, type Remark } from "../status/remedies";
 import { flatten, nameOf } from "../text/entry-text";
 import { inert } from "../text/plain-text";
@@ -15,42 +15,39 @@ const VISIBLE_COLUMNS = 70;
 const LEAD_CHARACTERS = 16;
 const LONGEST_DETAIL = 1000;
 
-export type RowAction<Root> =
-  | ({ type: "open" } & RootHit<Root>)
-  | { type: "more" }
-  | { type: "filter"; token: string }
-  | { type: "remedy"; remedy: Remedy; folder?: string };
+export type RowAction =
+  ({ type: "open" } & RootHit) | { type: "more" } | { type: "filter"; token: string } | { type: "remedy"; remedy: Remedy; folder?: string };
 
-export interface SearchRow<Root> {
+export interface SearchRow {
   label: string;
   description?: string;
   detail?: string;
-  action?: RowAction<Root>;
+  action?: RowAction;
 }
 
 /** What there is to say about the search follows the hits, unless none is close: then it is the news, and leads. */
-export function searchRows<Root extends RootState>({ answers, found, more }: MergedResults<Root>): SearchRow<Root>[] {
+export function searchRows({ answers, found, more }: MergedResults): SearchRow[] {
   const labelled = answers.length > 1;
   const hits = found.map((item) => hitRow(item, labelled));
   if (more) hits.push({ label: "$(ellipsis) Show more", action: { type: "more" } });
   const remarks = answers
     // Beside hits from elsewhere, a folder that has nothing needs no offer to start.
     .filter(({ root, result }) => !(canStart(root) && found.length > 0 && result?.hits.length === 0))
-    .flatMap((answer) => folderRemarks(answer).map((remark) => remarkRow<Root>(remark, labelled ? answer.root.name : undefined)));
+    .flatMap((answer) => folderRemarks(answer).map((remark) => remarkRow(remark, labelled ? answer.root.name : undefined)));
   const miss = missRemark(answers);
   if (!miss) return [...hits, ...remarks];
   // The cursor starts on the first row, where Enter should do nothing.
-  const news = remarkRow<Root>({ ...miss, lead: found.length > 0 ? "No close match" : "Nothing found", remedy: undefined });
-  return [news, ...remarks, ...(miss.remedy ? [remarkRow<Root>({ ...miss, text: "" })] : []), ...hits];
+  const news = remarkRow({ ...miss, lead: found.length > 0 ? "No close match" : "Nothing found", remedy: undefined });
+  return [news, ...remarks, ...(miss.remedy ? [remarkRow({ ...miss, text: "" })] : []), ...hits];
 }
 
 /** What may be opened unseen. With only weak hits, the user should see the list. */
-export function closeHitIn<Root>(rows: readonly SearchRow<Root>[]): RowAction<Root> | undefined {
+export function closeHitIn(rows: readonly SearchRow[]): RowAction | undefined {
   return rows.find(({ action }) => action?.type === "open" && !action.hit.weak)?.action;
 }
 
 /** Always in view, however long the list. */
-export function searchTitle<Root>({ answers }: MergedResults<Root>): string {
+export function searchTitle({ answers }: MergedResults): string {
   const results = resultsOf(answers);
   if (results.length === 0) return "Search Memory";
   if (results.length === 1 && results[0].overview) return results[0].overview;
@@ -61,7 +58,7 @@ export function searchTitle<Root>({ answers }: MergedResults<Root>): string {
   return inert(`Searched ${searchedIn(results)}${how}${corrections ? `. ${corrections}` : ""}`);
 }
 
-export function filterRows<Root>(choices: FilterChoice[]): SearchRow<Root>[] {
+export function filterRows(choices: FilterChoice[]): SearchRow[] {
   return choices.map(({ token, meaning }) => ({
     label: `$(filter) ${inert(token)}`,
     description: meaning,
@@ -69,7 +66,7 @@ export function filterRows<Root>(choices: FilterChoice[]): SearchRow<Root>[] {
   }));
 }
 
-function hitRow<Root extends RootState>({ root, hit }: RootHit<Root>, labelled: boolean): SearchRow<Root> {
+function hitRow({ root, hit }: RootHit, labelled: boolean): SearchRow {
   const facts = [
     ...markNames(hit),
     matchLabel(hit),
@@ -100,7 +97,7 @@ function detailOf(hit: Hit): string {
   return clip(`…${lead}${text.slice(at)}`, LONGEST_DETAIL);
 }
 
-function remarkRow<Root>({ severity, lead, text, folder, remedy }: Remark, folderName?: string): SearchRow<Root> {
+function remarkRow({ severity, lead, text, folder, remedy }: Remark, folderName?: string): SearchRow {
   return {
     label: remedy && !lead ? `$(${REMEDIES[remedy].icon}) ${REMEDIES[remedy].title}` : `$(${severity}) ${lead}`,
     description: folderName && inert(folderName),

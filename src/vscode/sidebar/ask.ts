@@ -1,6 +1,6 @@
 import type { Memory } from "../../api/memory";
 import type { Status } from "../../api/status";
-import type { OpenRoot } from "../roots/memory-root";
+import type { MemoryRoot } from "../roots/memory-root";
 
 type Listing = "files" | "entries" | "sides" | "sources" | "sessions" | "fixes" | "staleNotes" | "lessons";
 
@@ -8,7 +8,7 @@ const answers = new WeakMap<Status, Map<string, Promise<unknown>>>();
 
 /** Every change brings a new status. Until then, sections share an answer, and a change in one folder costs the others nothing. */
 export function ask<Name extends Listing>(
-  { status, memory }: OpenRoot,
+  { status, memory }: MemoryRoot,
   method: Name,
   ...args: Parameters<Memory[Name]>
 ): Promise<Awaited<ReturnType<Memory[Name]>>> {

@@ -5,7 +5,7 @@ import { dayOf, LAYER_LABELS, markIcon, markNames } from "../../api/labels";
 import { distinct } from "../../platform/grouping";
 import { BULLETED } from "../../platform/markdown";
 import { capitalised, clip } from "../../platform/strings";
-import type { OpenRoot } from "../roots/memory-root";
+import type { MemoryRoot } from "../roots/memory-root";
 import { headingOf, nameOf } from "../text/entry-text";
 import { contrast, readable, statementsOf } from "../text/statement-text";
 import { ask } from "./ask";
@@ -14,7 +14,7 @@ import { details, type Trait, type TreeNode } from "./tree-node";
 
 const LABEL_LENGTH = 200;
 
-export function entryNodes<Root extends OpenRoot>(root: Root, entries: MarkedEntry[]): TreeNode<Root>[] {
+export function entryNodes(root: MemoryRoot, entries: MarkedEntry[]): TreeNode[] {
   if (entries.length > PAGE) {
     const lines = (first: MarkedEntry, last: MarkedEntry): string => `Lines ${first.startLine} – ${last.endLine}`;
     return inRanges(root, entries, (some) => entryNodes(root, some), lines);
@@ -28,7 +28,7 @@ export function entryNodes<Root extends OpenRoot>(root: Root, entries: MarkedEnt
 }
 
 /** With no `name`, the row reads as the entry's own words. */
-export function entryNode<Root extends OpenRoot>(root: Root, entry: MarkedEntry, name?: string): TreeNode<Root> {
+export function entryNode(root: MemoryRoot, entry: MarkedEntry, name?: string): TreeNode {
   const { done } = entry;
   const [lead, ...nested] =
     entry.layer === "insights" || done !== undefined ? statementsOf(entry.text) : [readable(entry.preview ?? entry.text)];
@@ -61,11 +61,11 @@ export function entryNode<Root extends OpenRoot>(root: Root, entry: MarkedEntry,
 }
 
 /** One layer down. A digest's statement that only repeats the entry gives way to its own records. */
-async function sourceNodes<Root extends OpenRoot>(root: Root, entry: MarkedEntry): Promise<TreeNode<Root>[]> {
+async function sourceNodes(root: MemoryRoot, entry: MarkedEntry): Promise<TreeNode[]> {
   const repeats = ({ layer, text }: MarkedEntry): boolean => layer === "digest" && statementsOf(text)[0] === statementsOf(entry.text)[0];
   const cited = await ask(root, "sources", entry.id);
   const below = await Promise.all(cited.map(async (source) => (repeats(source) ? ask(root, "sources", source.id) : source)));
-  const nodes = distinct(below.flat(), ({ id }) => id).map((source): TreeNode<Root> => {
+  const nodes = distinct(below.flat(), ({ id }) => id).map((source): TreeNode => {
     const node = entryNode(root, source);
     const kind = source.layer === "raw" ? nameOf({ ...source, title: withoutStamp(source.title) }) : capitalised(source.layer);
     const icon = markIcon(source) ?? LAYER_LABELS[source.layer].icon;
@@ -74,7 +74,7 @@ async function sourceNodes<Root extends OpenRoot>(root: Root, entry: MarkedEntry
   return nodes.length > 0 ? nodes : [{ root, key: "none", label: "Its sources are no longer in memory" }];
 }
 
-async function sideNodes<Root extends OpenRoot>(root: Root, { id }: MarkedEntry): Promise<TreeNode<Root>[]> {
+async function sideNodes(root: MemoryRoot, { id }: MarkedEntry): Promise<TreeNode[]> {
   return (await ask(root, "sides", id)).map(({ text, source: { path, startLine } }, at) => ({
     root,
     key: `side ${at}`,

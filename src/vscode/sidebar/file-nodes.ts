@@ -3,7 +3,7 @@ import { LAYER_LABELS, markIcon, markNames } from "../../api/labels";
 import type { FileSummary } from "../../api/memory";
 import { localDay } from "../../platform/local-time";
 import { capitalised, count } from "../../platform/strings";
-import type { OpenRoot } from "../roots/memory-root";
+import type { MemoryRoot } from "../roots/memory-root";
 import { readable } from "../text/statement-text";
 import { ask } from "./ask";
 import { entryNode, entryNodes } from "./entry-nodes";
@@ -45,14 +45,14 @@ export function byFolder(all: Filed[]): { here: FileSummary[]; inside: Map<strin
 }
 
 /** The icon named `folder` is the file icon theme's, and where that has none, the editor indents its siblings wrongly. */
-export function folderNode<Root extends OpenRoot>(root: Root, label: string, members: Filed[], icon = "symbol-folder"): TreeNode<Root> {
+export function folderNode(root: MemoryRoot, label: string, members: Filed[], icon = "symbol-folder"): TreeNode {
   const description = members.length.toLocaleString("en");
   const tooltip = `${label}: ${count(members.length, "file")}`;
   return { root, key: `folder ${label}`, label, description, tooltip, icon, children: () => branchNodes(root, members) };
 }
 
 /** Subfolders, then files. A level that all the files share is skipped. */
-export async function branchNodes<Root extends OpenRoot>(root: Root, members: Filed[]): Promise<TreeNode<Root>[]> {
+export async function branchNodes(root: MemoryRoot, members: Filed[]): Promise<TreeNode[]> {
   const { here, inside } = byFolder(members);
   const folders = [...inside].map(([name, inner]) => folderNode(root, name, inner));
   if (here.length === 0 && inside.size === 1) return branchNodes(root, [...inside.values()][0]);
@@ -60,10 +60,10 @@ export async function branchNodes<Root extends OpenRoot>(root: Root, members: Fi
 }
 
 /** The newest first: by the number or date in their names, or else by day. A checkout gives every file the same day, and those go by name. */
-export async function fileNodes<Root extends OpenRoot>(root: Root, files: FileSummary[]): Promise<TreeNode<Root>[]> {
+export async function fileNodes(root: MemoryRoot, files: FileSummary[]): Promise<TreeNode[]> {
   const areNumbered = files.every(({ path }) => /^\d/.test(posix.basename(path)));
   const sorted = files.map((file) => ({ file, day: localDay(new Date(file.timestamp)) })).sort(areNumbered ? highestFirst : newestFirst);
-  const toNodes = (some: Dated[]): Promise<TreeNode<Root>[]> => Promise.all(some.map(({ file }) => fileNode(root, file)));
+  const toNodes = (some: Dated[]): Promise<TreeNode[]> => Promise.all(some.map(({ file }) => fileNode(root, file)));
   if (sorted.length <= PAGE) return toNodes(sorted);
   const newest = areNumbered || sorted[0].day !== sorted[NEWEST].day ? NEWEST : 0;
   const nameOf = (first: Dated, last: Dated): string =>
@@ -85,11 +85,11 @@ function highestFirst(one: Dated, other: Dated): number {
 }
 
 /** A note of one entry is that entry, with its marks and actions. A longer one unfolds. */
-export async function fileNode<Root extends OpenRoot>(root: Root, file: FileSummary): Promise<TreeNode<Root>> {
+export async function fileNode(root: MemoryRoot, file: FileSummary): Promise<TreeNode> {
   const { path, layer, document } = file;
   const [name, title] = [posix.basename(path), readable(file.title)];
   const isSaved = document === "knowledge" || document === "inbox";
-  const node: TreeNode<Root> = {
+  const node: TreeNode = {
     root,
     key: `file ${path}`,
     label: title || name,

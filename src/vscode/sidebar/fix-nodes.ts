@@ -2,12 +2,12 @@ import type { Fix } from "../../api/archive";
 import { headOfError, wordingOfFix } from "../../api/fix-wording";
 import { splitPlace } from "../../api/place";
 import { clip, oneLine } from "../../platform/strings";
-import type { OpenRoot } from "../roots/memory-root";
+import type { MemoryRoot } from "../roots/memory-root";
 import { ask } from "./ask";
 import { recentAndEarlier } from "./ranges";
 import { details, type TreeNode } from "./tree-node";
 
-export async function fixNodes<Root extends OpenRoot>(root: Root): Promise<TreeNode<Root>[]> {
+export async function fixNodes(root: MemoryRoot): Promise<TreeNode[]> {
   const nodes = await recentAndEarlier(root, {
     label: "Earlier fixes",
     recent: 30,
@@ -19,7 +19,7 @@ export async function fixNodes<Root extends OpenRoot>(root: Root): Promise<TreeN
   return nodes.length > 0 ? nodes : [{ root, key: "none", label: "No proven fixes yet", tooltip }];
 }
 
-function fixNode<Root>(root: Root, fix: Fix): TreeNode<Root> {
+function fixNode(root: MemoryRoot, fix: Fix): TreeNode {
   const { id, error, files, steps, source } = fix;
   const { day, outcome } = wordingOfFix(fix);
   const [command, cure] = [oneLine(fix.command), [...files, ...steps].map((each) => oneLine(each)).join(", ")];

@@ -3,7 +3,7 @@ import { INSIGHTS } from "../../api/insights";
 import type { FileSummary } from "../../api/memory";
 import { groupBy } from "../../platform/grouping";
 import { PLACES, SESSIONS_FOLDER } from "../../workspace/memory-folder";
-import type { OpenRoot } from "../roots/memory-root";
+import type { MemoryRoot } from "../roots/memory-root";
 import { readable } from "../text/statement-text";
 import { ask } from "./ask";
 import { entryNodes } from "./entry-nodes";
@@ -19,7 +19,7 @@ const OUR_LISTS = new Map<string, { title: string; icon: string }>([
 const SHORT = 5;
 
 /** The memory's own lists, then those of each research session. */
-export async function insightNodes<Root extends OpenRoot>(root: Root): Promise<TreeNode<Root>[]> {
+export async function insightNodes(root: MemoryRoot): Promise<TreeNode[]> {
   const treeOf = (file: FileSummary): string =>
     filed(file)
       .folders.filter((folder) => folder.toLowerCase() !== SESSIONS_FOLDER)
@@ -35,7 +35,7 @@ export async function insightNodes<Root extends OpenRoot>(root: Root): Promise<T
     children: () => listNodes(root, files),
   }));
   if (folders.length === 1 && !trees.has("")) return [{ ...folders[0], expanded: true }];
-  const sessions = (): TreeNode<Root>[] => paged(root, folders);
+  const sessions = (): TreeNode[] => paged(root, folders);
   const folded = {
     root,
     key: "sessions",
@@ -48,12 +48,12 @@ export async function insightNodes<Root extends OpenRoot>(root: Root): Promise<T
 }
 
 /** A person's `key_findings.md` and our `key_findings.auto.md` are one list. */
-async function listNodes<Root extends OpenRoot>(root: Root, files: FileSummary[]): Promise<TreeNode<Root>[]> {
+async function listNodes(root: MemoryRoot, files: FileSummary[]): Promise<TreeNode[]> {
   const nameOf = ({ path }: FileSummary): string => stemOf(withoutAuto(path));
   const names = [...new Set([...OUR_LISTS.keys(), ...files.map(nameOf)])];
   // Key findings repeat the most important lessons, which are on show above.
   const repeated = (await ask(root, "lessons")).length > 0 ? INSIGHTS.findings.name : undefined;
-  const lists = names.map(async (name): Promise<TreeNode<Root>[]> => {
+  const lists = names.map(async (name): Promise<TreeNode[]> => {
     const own = files.filter((file) => nameOf(file) === name);
     if (own.length === 0) return [];
     const entries = (await Promise.all(own.map(({ path }) => ask(root, "entries", path)))).flat();
@@ -77,9 +77,9 @@ async function listNodes<Root extends OpenRoot>(root: Root, files: FileSummary[]
 }
 
 /** A ticked item stays where it was, to be unticked, until there are many. */
-function itemNodes<Root extends OpenRoot>(root: Root, entries: MarkedEntry[]): TreeNode<Root>[] {
+function itemNodes(root: MemoryRoot, entries: MarkedEntry[]): TreeNode[] {
   const [open, done] = [entries.filter(({ done }) => !done), entries.filter(({ done }) => done)];
   if (done.length <= SHORT) return entryNodes(root, entries);
-  const children = (): TreeNode<Root>[] => entryNodes(root, done);
+  const children = (): TreeNode[] => entryNodes(root, done);
   return [...entryNodes(root, open), { root, key: "done", label: "Done", description: `${done.length}`, icon: "check-all", children }];
 }

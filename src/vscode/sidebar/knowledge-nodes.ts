@@ -3,7 +3,7 @@ import type { MarkedEntry, NoteKind } from "../../api/entry";
 import { LESSON_KINDS } from "../../api/lessons";
 import type { FileSummary } from "../../api/memory";
 import { INBOX_FOLDER, KNOWLEDGE_FOLDER } from "../../workspace/memory-folder";
-import type { OpenRoot } from "../roots/memory-root";
+import type { MemoryRoot } from "../roots/memory-root";
 import { ask } from "./ask";
 import { entryNode } from "./entry-nodes";
 import { byFolder, filed, fileNode, fileNodes, folderNode, inWords, type Filed } from "./file-nodes";
@@ -25,7 +25,7 @@ const KIND_ICONS = new Map<string, { icon: string }>(
 const LOOSE = 8;
 
 /** What waits for a decision, `MEMORY.md`, the knowledge base by kind, every other note, and then the project's docs. */
-export async function knowledgeNodes<Root extends OpenRoot>(root: Root): Promise<TreeNode<Root>[]> {
+export async function knowledgeNodes(root: MemoryRoot): Promise<TreeNode[]> {
   const [files, lessons] = await Promise.all([ask(root, "files"), hasLessonSection(root) ? ask(root, "lessons") : []]);
   const lessonPaths = new Set(lessons.map(({ path }) => path));
   // Lessons have their own section, and retired notes are in the panel.
@@ -46,7 +46,7 @@ export async function knowledgeNodes<Root extends OpenRoot>(root: Root): Promise
   const isDaily = ({ document }: FileSummary): boolean => document === "daily";
   const [daily, loose] = [here.filter(isDaily), here.filter((file) => !isMain(file) && !isDaily(file))];
   const flat = (some: FileSummary[]): Filed[] => some.map((file) => ({ file, folders: [] }));
-  const listed = (label: string, some: FileSummary[]): Promise<TreeNode<Root>[]> | TreeNode<Root>[] =>
+  const listed = (label: string, some: FileSummary[]): Promise<TreeNode[]> | TreeNode[] =>
     some.length > LOOSE ? [folderNode(root, label, flat(some))] : fileNodes(root, some);
   const nodes = [
     ...stale,
@@ -68,10 +68,10 @@ export async function knowledgeNodes<Root extends OpenRoot>(root: Root): Promise
   return nodes.length > 0 ? nodes : [{ root, key: "none", label: "No other notes yet" }];
 }
 
-function staleNodes<Root extends OpenRoot>(root: Root, stale: MarkedEntry[]): TreeNode<Root>[] {
+function staleNodes(root: MemoryRoot, stale: MarkedEntry[]): TreeNode[] {
   if (stale.length === 0) return [];
   const rows = stale.map((entry) => ({ ...entryNode(root, entry), description: entry.staleReason }));
   const tooltip = "The code that these notes are about is gone or has been rewritten";
-  const children = (): TreeNode<Root>[] => paged(root, rows);
+  const children = (): TreeNode[] => paged(root, rows);
   return [{ root, key: "stale", label: "Stale notes", description: `${stale.length}`, tooltip, icon: "warning", children }];
 }

@@ -4,7 +4,7 @@ import type { Backlog, Lesson } from "../../api/lessons";
 import { withoutTicks } from "../../platform/markdown";
 import { clip, count, oneLine } from "../../platform/strings";
 import type { RemoteMemory } from "../host/engine-host";
-import type { OpenRoot } from "../roots/memory-root";
+import type { MemoryRoot } from "../roots/memory-root";
 import { REMEDIES } from "../status/remedies";
 import { ask } from "./ask";
 import { paged } from "./ranges";
@@ -15,13 +15,13 @@ const FEW = 12;
 const BACKLOG_MS = 300_000;
 
 /** Lessons come from sessions, or from teammates who shared them. */
-export function hasLessonSection({ status }: OpenRoot): boolean {
+export function hasLessonSection({ status }: MemoryRoot): boolean {
   return status !== undefined && (status.lessonNotes > 0 || status.layers.raw.files + status.layers.digest.files > 0);
 }
 
-export async function lessonNodes<Root extends OpenRoot>(root: Root): Promise<TreeNode<Root>[]> {
+export async function lessonNodes(root: MemoryRoot): Promise<TreeNode[]> {
   const lessons = (await ask(root, "lessons")).filter(({ personal }) => !personal);
-  const kinds = byKind(lessons).map(({ kind, title, icon, own }): TreeNode<Root> => ({
+  const kinds = byKind(lessons).map(({ kind, title, icon, own }): TreeNode => ({
     root,
     key: kind,
     label: title,
@@ -39,9 +39,9 @@ export async function lessonNodes<Root extends OpenRoot>(root: Root): Promise<Tr
   return nodes.length > 0 ? nodes : [{ root, key: "none", label: "No lessons yet", tooltip }];
 }
 
-export function personalSection<Root extends OpenRoot>(root: Root): TreeNode<Root>[] {
+export function personalSection(root: MemoryRoot): TreeNode[] {
   if (!root.status?.personalNotes) return [];
-  const children = async (): Promise<TreeNode<Root>[]> =>
+  const children = async (): Promise<TreeNode[]> =>
     paged(
       root,
       (await ask(root, "lessons", { personal: true })).map((lesson) => lessonNode(root, lesson)),
@@ -50,7 +50,7 @@ export function personalSection<Root extends OpenRoot>(root: Root): TreeNode<Roo
   return [{ root, key: "Personal", label: "Personal", tooltip, icon: "person", expanded: root.status.personalNotes <= FEW, children }];
 }
 
-function lessonNode<Root>(root: Root, lesson: Lesson): TreeNode<Root> {
+function lessonNode(root: MemoryRoot, lesson: Lesson): TreeNode {
   const { id, text, quote, path, staleReason } = lesson;
   return {
     root,
@@ -65,7 +65,7 @@ function lessonNode<Root>(root: Root, lesson: Lesson): TreeNode<Root> {
   };
 }
 
-async function offerNodes<Root extends OpenRoot>(root: Root, lessons: number): Promise<TreeNode<Root>[]> {
+async function offerNodes(root: MemoryRoot, lessons: number): Promise<TreeNode[]> {
   const backlog = await backlogToOffer(root.settings, () => recentBacklog(root, lessons));
   if (!backlog) return [];
   const label = `Learn from ${count(backlog.sessions, "session")}…`;
@@ -76,7 +76,7 @@ async function offerNodes<Root extends OpenRoot>(root: Root, lessons: number): P
 const backlogs = new WeakMap<RemoteMemory, { stamp: string; until: number; backlog: Promise<Backlog | undefined> }>();
 
 /** Counting reads every unread record, so it is done again only when a record or a lesson has come or gone, or after some minutes. */
-function recentBacklog({ memory, status }: OpenRoot, lessons: number): Promise<Backlog | undefined> {
+function recentBacklog({ memory, status }: MemoryRoot, lessons: number): Promise<Backlog | undefined> {
   const [known, stamp] = [backlogs.get(memory), `${status?.layers.raw.files} ${lessons}`];
   if (known?.stamp === stamp && Date.now() < known.until) return known.backlog;
   // The lessons are listed even if this fails.

@@ -5,36 +5,36 @@ import { SHOW_LOG } from "../status/remedies";
 import type { TreeNode } from "./tree-node";
 
 /** A place in the tree. It lasts while its key does, and its node is replaced. */
-export interface Row<Root> {
+export interface Row {
   id: string;
-  node: TreeNode<Root>;
-  parent?: Row<Root>;
+  node: TreeNode;
+  parent?: Row;
 }
 
-interface Branch<Root> {
-  rows: Row<Root>[];
+interface Branch {
+  rows: Row[];
   folded?: boolean;
 }
 
 /** Stands for the top of the tree, as it does in the editor's API. */
-type Parent<Root> = Row<Root> | undefined;
+type Parent = Row | undefined;
 
 /** Keeps the rows that the editor has been given, so that a change redraws only those that differ and reloads only those on show. */
-export class LiveTree<Root> {
-  private top?: Branch<Root>;
-  private readonly branches = new WeakMap<Row<Root>, Branch<Root>>();
+export class LiveTree {
+  private top?: Branch;
+  private readonly branches = new WeakMap<Row, Branch>();
   private passes = 0;
 
   constructor(
-    private readonly topNodes: () => TreeNode<Root>[],
-    private readonly redraw: (rows: Row<Root>[] | undefined) => void,
+    private readonly topNodes: () => TreeNode[],
+    private readonly redraw: (rows: Row[] | undefined) => void,
   ) {}
 
   get isEmpty(): boolean {
     return !this.top?.rows.length;
   }
 
-  async children(parent?: Row<Root>): Promise<Row<Root>[]> {
+  async children(parent?: Row): Promise<Row[]> {
     if (!this.branchOf(parent)) {
       const passes = this.passes;
       const rows = await this.load(parent);
@@ -47,7 +47,7 @@ export class LiveTree<Root> {
   }
 
   /** The nearest row that will outlast this one. A list may go with its last row. */
-  neighbourOf(row: Row<Root>): Row<Root> | undefined {
+  neighbourOf(row: Row): Row | undefined {
     const rows = this.branchOf(row.parent)?.rows ?? [];
     const at = rows.indexOf(row);
     if (at < 0) return undefined;
@@ -55,7 +55,7 @@ export class LiveTree<Root> {
   }
 
   /** What changed while a row was folded is made up when it unfolds. */
-  async setFolded(row: Row<Root>, folded: boolean): Promise<void> {
+  async setFolded(row: Row, folded: boolean): Promise<void> {
     const branch = this.branches.get(row);
     if (branch) branch.folded = folded;
     if (branch && !folded) await this.update();
@@ -66,17 +66,17 @@ export class LiveTree<Root> {
     return this.renew(undefined);
   });
 
-  private branchOf(parent: Parent<Root>): Branch<Root> | undefined {
+  private branchOf(parent: Parent): Branch | undefined {
     return parent ? this.branches.get(parent) : this.top;
   }
 
-  private async renew(parent: Parent<Root>): Promise<void> {
+  private async renew(parent: Parent): Promise<void> {
     const branch = this.branchOf(parent);
     if (!branch || branch.folded) return;
     const fresh = await this.load(parent);
     const old = new Map(branch.rows.map((row) => [row.id, row]));
     const isSameList = fresh.length === branch.rows.length && fresh.every(({ id }, at) => id === branch.rows[at].id);
-    const altered: Row<Root>[] = [];
+    const altered: Row[] = [];
     branch.rows = fresh.map((row) => {
       const kept = old.get(row.id) ?? row;
       if (!isDeepStrictEqual(lookOf(kept.node), lookOf(row.node))) altered.push(kept);
@@ -88,7 +88,7 @@ export class LiveTree<Root> {
     await Promise.all(branch.rows.map((row) => this.renew(row)));
   }
 
-  private async load(parent: Parent<Root>): Promise<Row<Root>[]> {
+  private async load(parent: Parent): Promise<Row[]> {
     const seen = new Map<string, number>();
     return (parent ? await childrenOf(parent.node) : this.topNodes()).map((node) => {
       const repeats = seen.get(node.key) ?? 0;
@@ -99,7 +99,7 @@ export class LiveTree<Root> {
 }
 
 /** One list that fails leaves the others standing. */
-async function childrenOf<Root>({ root, children }: TreeNode<Root>): Promise<TreeNode<Root>[]> {
+async function childrenOf({ root, children }: TreeNode): Promise<TreeNode[]> {
   try {
     return (await children?.()) ?? [];
   } catch (error) {
@@ -107,6 +107,6 @@ async function childrenOf<Root>({ root, children }: TreeNode<Root>): Promise<Tre
   }
 }
 
-function lookOf<Root>({ label, description, tooltip, icon, children, opens, action, traits }: TreeNode<Root>): unknown[] {
+function lookOf({ label, description, tooltip, icon, children, opens, action, traits }: TreeNode): unknown[] {
   return [label, description, tooltip, icon, children !== undefined, opens, action, traits];
 }

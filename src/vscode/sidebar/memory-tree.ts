@@ -2,7 +2,6 @@ import * as vscode from "vscode";
 import { mayActOn } from "../../api/curation";
 import { reportFailure } from "../feedback/report-failure";
 import { cursorAt } from "../notes/open-note";
-import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
 import { commandFor } from "../status/action-command";
 import type { GapWatcher } from "../status/gap-watcher";
@@ -13,12 +12,12 @@ import { isOpening, topNodes } from "./top-nodes";
 import type { TreeNode } from "./tree-node";
 
 export function createMemoryTree(roots: MemoryRoots, gaps: GapWatcher): vscode.Disposable {
-  const changed = new vscode.EventEmitter<Row<MemoryRoot>[] | undefined>();
+  const changed = new vscode.EventEmitter<Row[] | undefined>();
   const tree = new LiveTree(
     () => topNodes(roots.all),
     (rows) => changed.fire(rows),
   );
-  const view = vscode.window.createTreeView<Row<MemoryRoot>>("memory.notes", {
+  const view = vscode.window.createTreeView<Row>("memory.notes", {
     showCollapseAll: true,
     manageCheckboxStateManually: true,
     treeDataProvider: {
@@ -33,7 +32,7 @@ export function createMemoryTree(roots: MemoryRoots, gaps: GapWatcher): vscode.D
     if (view.visible && (tree.isEmpty || !roots.all.some(isOpening))) void tree.update();
   };
   // When the focused row goes, the editor sends the arrow keys back to the top. Afterwards would be too late to move: the user may be typing elsewhere.
-  const stepOff = (row: Row<MemoryRoot>): void => {
+  const stepOff = (row: Row): void => {
     const neighbour = tree.neighbourOf(row);
     // It fails only if that row has just gone too.
     if (neighbour) view.reveal(neighbour, { focus: true, select: false }).then(undefined, () => undefined);
@@ -64,7 +63,7 @@ const ICON_COLOURS: Partial<Record<string, string>> = {
   info: "problemsInfoIcon.foreground",
 };
 
-function toTreeItem({ id, node }: Row<MemoryRoot>): vscode.TreeItem {
+function toTreeItem({ id, node }: Row): vscode.TreeItem {
   const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
   const { label, description, tooltip, icon, traits = [] } = node;
   const colour = ICON_COLOURS[icon ?? ""];
@@ -90,7 +89,7 @@ function checkbox(label: string, done: boolean): vscode.TreeItem["checkboxState"
   return { state: done ? Checked : Unchecked, tooltip: done ? "Mark Not Done" : "Mark Done", accessibilityInformation: { label } };
 }
 
-function commandOf({ root, opens, action }: TreeNode<MemoryRoot>): vscode.Command | undefined {
+function commandOf({ root, opens, action }: TreeNode): vscode.Command | undefined {
   if (!opens) return action && commandFor(root, action);
   const options: vscode.TextDocumentShowOptions = { selection: opens.line ? cursorAt(opens.line) : undefined };
   return { command: "vscode.open", title: "Open", arguments: [root.uriOf(opens.path), options] };

@@ -7,19 +7,18 @@ import { reportFailure } from "../feedback/report-failure";
 import { settleContradiction } from "../commands/settle-contradiction";
 import { fixUri } from "../fixes/show-fix";
 import { assertSaved } from "../notes/open-note";
-import type { MemoryRoot } from "../roots/memory-root";
 import type { Row } from "./live-tree";
 import type { TreeNode } from "./tree-node";
 
-type Node = TreeNode<MemoryRoot>;
-
 /** The commands of a row's buttons and menu. The editor passes each the row. `stepOff` is told of a row that is about to go. */
-export function registerRowCommands(stepOff: (row: Row<MemoryRoot>) => void): vscode.Disposable {
-  const onEntry = Object.entries(ENTRY_ACTIONS).map(([name, act]) => [name, ({ root, entry }: Node) => entry && act(root, entry)] as const);
-  const onLesson = Object.entries(LESSON_ACTIONS).map(
-    ([name, act]) => [`${name}Lesson`, ({ root, lesson }: Node) => lesson && act(root, lesson)] as const,
+export function registerRowCommands(stepOff: (row: Row) => void): vscode.Disposable {
+  const onEntry = Object.entries(ENTRY_ACTIONS).map(
+    ([name, act]) => [name, ({ root, entry }: TreeNode) => entry && act(root, entry)] as const,
   );
-  const commands: Record<string, (node: Node, row: Row<MemoryRoot>) => unknown> = {
+  const onLesson = Object.entries(LESSON_ACTIONS).map(
+    ([name, act]) => [`${name}Lesson`, ({ root, lesson }: TreeNode) => lesson && act(root, lesson)] as const,
+  );
+  const commands: Record<string, (node: TreeNode, row: Row) => unknown> = {
     ...Object.fromEntries([...onEntry, ...onLesson]),
     reviewLessons: ({ root }) => vscode.commands.executeCommand("memory.reviewLessons", root.path),
     settle: ({ root, entry }, row) => entry && settleContradiction(root, entry, () => stepOff(row)),
@@ -29,7 +28,7 @@ export function registerRowCommands(stepOff: (row: Row<MemoryRoot>) => void): vs
     markFixWrong: ({ root, fix }) => fix && vscode.commands.executeCommand("memory.markFixWrong", fixUri(root, fix.id)),
     showTimeline: ({ root, session }) => vscode.commands.executeCommand("memory.showTimeline", { folder: root.path, session }),
   };
-  const perform = async (name: string, row: Row<MemoryRoot>): Promise<void> => {
+  const perform = async (name: string, row: Row): Promise<void> => {
     const { root, entry, lesson, fix } = row.node;
     await actOnce(root, (entry ?? lesson ?? fix ?? row).id, name, () => {
       if (removes(name, row)) stepOff(row);
@@ -38,12 +37,12 @@ export function registerRowCommands(stepOff: (row: Row<MemoryRoot>) => void): vs
   };
   return vscode.Disposable.from(
     ...Object.keys(commands).map((name) =>
-      vscode.commands.registerCommand(`memory.row.${name}`, (row?: Row<MemoryRoot>) => row?.node && reportFailure(perform(name, row))),
+      vscode.commands.registerCommand(`memory.row.${name}`, (row?: Row) => row?.node && reportFailure(perform(name, row))),
     ),
   );
 }
 
-function removes(command: string, { node, parent }: Row<MemoryRoot>): boolean {
+function removes(command: string, { node, parent }: Row): boolean {
   if (command === "share") return node.traits?.includes("inbox") ?? false;
   if (command === "confirm") return parent?.node.key === "stale";
   return command === "forget" || command === "discardLesson" || command === "markFixWrong";
@@ -52,7 +51,7 @@ function removes(command: string, { node, parent }: Row<MemoryRoot>): boolean {
 /** Ticking changes an entry's id, and its row may be clicked again before it has the new one. */
 const ticked = new WeakMap<Placed, Promise<Placed>>();
 
-export async function tick({ root, entry }: Node, done: boolean): Promise<void> {
+export async function tick({ root, entry }: TreeNode, done: boolean): Promise<void> {
   if (!entry) return;
   assertSaved(root, entry);
   const before = ticked.get(entry) ?? Promise.resolve(entry);

@@ -4,14 +4,14 @@ import { countsLabel, fileOfSession, LAYER_LABELS, sessionTitle, startOfSession 
 import { localDay } from "../../platform/local-time";
 import { clip } from "../../platform/strings";
 import { isToolLog } from "../../workspace/memory-folder";
-import type { OpenRoot } from "../roots/memory-root";
+import type { MemoryRoot } from "../roots/memory-root";
 import { readable } from "../text/statement-text";
 import { ask } from "./ask";
 import { branchNodes, filed, fileNode } from "./file-nodes";
 import { paged, recentAndEarlier } from "./ranges";
 import { details, type TreeNode } from "./tree-node";
 
-export async function sessionNodes<Root extends OpenRoot>(root: Root): Promise<TreeNode<Root>[]> {
+export async function sessionNodes(root: MemoryRoot): Promise<TreeNode[]> {
   const nodes = await recentAndEarlier(root, {
     label: "Earlier sessions",
     recent: 15,
@@ -19,7 +19,7 @@ export async function sessionNodes<Root extends OpenRoot>(root: Root): Promise<T
     toNode: (session) => sessionNode(root, session),
     dayOf: ({ start }) => localDay(new Date(start)),
   });
-  const records = async (): Promise<TreeNode<Root>[]> => {
+  const records = async (): Promise<TreeNode[]> => {
     const raw = (await ask(root, "files")).filter(({ layer }) => layer === "raw").map(filed);
     return branchNodes(root, raw);
   };
@@ -36,7 +36,7 @@ export async function sessionNodes<Root extends OpenRoot>(root: Root): Promise<T
   return nodes.length > 0 ? nodes : [{ root, key: "none", label: "No sessions yet" }];
 }
 
-function sessionNode<Root extends OpenRoot>(root: Root, session: SessionSummary): TreeNode<Root> {
+function sessionNode(root: MemoryRoot, session: SessionSummary): TreeNode {
   const { id, open, status, agents } = session;
   const topic = readable(sessionTitle(session));
   // With no topic, the title says these.
@@ -57,10 +57,10 @@ function sessionNode<Root extends OpenRoot>(root: Root, session: SessionSummary)
   };
 }
 
-async function partNodes<Root extends OpenRoot>(root: Root, { digest, manifest, records }: SessionSummary): Promise<TreeNode<Root>[]> {
+async function partNodes(root: MemoryRoot, { digest, manifest, records }: SessionSummary): Promise<TreeNode[]> {
   const files = new Map((await ask(root, "files")).map((file) => [file.path, file]));
   // A manifest and a log of tool calls are not indexed, and so do not unfold.
-  const part = async (path: string, label: string, icon: string, description?: string): Promise<TreeNode<Root>> => {
+  const part = async (path: string, label: string, icon: string, description?: string): Promise<TreeNode> => {
     const file = files.get(path);
     return { root, key: path, tooltip: path, opens: { path }, ...(file && (await fileNode(root, file))), label, description, icon };
   };

@@ -1,6 +1,6 @@
 import { LAYER_LABELS } from "../../api/labels";
 import { PLACES, SESSIONS_FOLDER } from "../../workspace/memory-folder";
-import type { OpenRoot } from "../roots/memory-root";
+import type { MemoryRoot } from "../roots/memory-root";
 import { canStart, type RootState } from "../roots/root-state";
 import { REMEDIES } from "../status/remedies";
 import { ask } from "./ask";
@@ -14,7 +14,7 @@ import type { TreeNode } from "./tree-node";
 import { recordingNodes, troubleNodes } from "./trouble-nodes";
 
 /** Made from the status alone. No nodes at all brings up the welcome view. */
-export function topNodes<Root extends OpenRoot>(roots: readonly Root[]): TreeNode<Root>[] {
+export function topNodes(roots: readonly MemoryRoot[]): TreeNode[] {
   if (roots.length !== 1) {
     return roots.map((root) => ({
       root,
@@ -37,7 +37,7 @@ export function isOpening({ status, failure }: RootState): boolean {
   return status ? status.mode === "markdown" && status.entries === 0 && status.warnings.length === 0 : !failure;
 }
 
-function rootNodes<Root extends OpenRoot>(root: Root): TreeNode<Root>[] {
+function rootNodes(root: MemoryRoot): TreeNode[] {
   if (isOpening(root)) return [{ root, key: "opening", label: "Reading notes…", icon: "loading~spin" }];
   const tooltip = "Keep notes in this folder, and search by meaning";
   const start = canStart(root)
@@ -49,7 +49,7 @@ function rootNodes<Root extends OpenRoot>(root: Root): TreeNode<Root>[] {
   return [{ root, key: "empty", label: action.title, description: "No notes yet", icon: action.icon, action }];
 }
 
-function sectionNodes<Root extends OpenRoot>(root: Root): TreeNode<Root>[] {
+function sectionNodes(root: MemoryRoot): TreeNode[] {
   if (!root.status) return [];
   const { note, insights, digest, raw } = root.status.layers;
   // Fixes and sessions start folded, since listing them reads every record's analysis.
@@ -60,7 +60,7 @@ function sectionNodes<Root extends OpenRoot>(root: Root): TreeNode<Root>[] {
     { label: "Knowledge", icon: "library", files: note.entries > 0 ? note.files : 0, list: knowledgeNodes, expanded: true },
     { label: "Recent sessions", icon: "history", files: raw.files + digest.files, list: sessionNodes },
   ];
-  const lessons: TreeNode<Root> = {
+  const lessons: TreeNode = {
     root,
     key: "Lessons",
     label: "Lessons",
@@ -78,7 +78,7 @@ function sectionNodes<Root extends OpenRoot>(root: Root): TreeNode<Root>[] {
   ];
 }
 
-async function digestNodes<Root extends OpenRoot>(root: Root): Promise<TreeNode<Root>[]> {
+async function digestNodes(root: MemoryRoot): Promise<TreeNode[]> {
   const digests = (await ask(root, "files")).filter(({ layer }) => layer === "digest").map(filed);
   const ours = [SESSIONS_FOLDER, ...Object.values(PLACES).flatMap((place) => place.split("/"))];
   const members = digests.map(({ file, folders }) => ({

@@ -4,14 +4,14 @@ import type { MarkedEntry } from "../../api/entry";
 import { factsLine } from "../../api/labels";
 import type { LessonAction } from "../../api/learning-text";
 import type { Lesson } from "../../api/lessons";
-import type { OpenRoot } from "../roots/memory-root";
+import type { MemoryRoot } from "../roots/memory-root";
 import type { Action } from "../status/remedies";
 
 /** What a row allows and what it is, for the `when` clauses that choose its menu. */
 export type Trait = EntryAction | `${LessonAction}Lesson` | "inbox" | "todo" | "done" | "contradiction" | "fix" | "session" | "playbook";
 
-export interface TreeNode<Root = OpenRoot> {
-  root: Root;
+export interface TreeNode {
+  root: MemoryRoot;
   /** Tells it from its siblings, and is stable, so that what is unfolded or focused stays so through a change. */
   key: string;
   label: string;
@@ -21,7 +21,7 @@ export interface TreeNode<Root = OpenRoot> {
   /** Whether it starts unfolded. */
   expanded?: boolean;
   /** Called only while it is unfolded. */
-  children?: () => TreeNode<Root>[] | Promise<TreeNode<Root>[]>;
+  children?: () => TreeNode[] | Promise<TreeNode[]>;
   opens?: { path: string; line?: number };
   action?: Action;
   traits?: Trait[];

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import { RECORDING_STATES } from "../../api/labels";
 import { count } from "../../platform/strings";
-import { isPaused, type RootState } from "../roots/root-state";
+import type { MemoryRoot } from "../roots/memory-root";
+import { isPaused } from "../roots/root-state";
 import { recordingGaps } from "../status/recording-gaps";
 import { modeRemedy, RESUME_RECORDING, SHOW_LOG, warningRemedy, type Action } from "../status/remedies";
 import { FEW_WARNINGS, searchingLine, STOPPED } from "../status/status-text";
@@ -11,14 +12,14 @@ import type { TreeNode } from "./tree-node";
 const RELOAD: Action = { title: "Reload the window", command: "workbench.action.reloadWindow" };
 
 /** A remedy has a row of its own, since a narrow sidebar would cut it off. */
-function trouble<Root>(root: Root, icon: string, label: string, cause: string, ...remedies: Action[]): TreeNode<Root> {
-  const children = (): TreeNode<Root>[] =>
+function trouble(root: MemoryRoot, icon: string, label: string, cause: string, ...remedies: Action[]): TreeNode {
+  const children = (): TreeNode[] =>
     remedies.map((action) => ({ root, key: action.title, label: action.title, tooltip: cause, icon: "arrow-small-right", action }));
   return { root, key: label, label, tooltip: cause, icon, expanded: true, children };
 }
 
 /** Says so when less is being recorded than the user has agreed to. */
-export function recordingNodes<Root extends RootState>(root: Root): TreeNode<Root>[] {
+export function recordingNodes(root: MemoryRoot): TreeNode[] {
   if (isPaused(root))
     return [
       {
@@ -33,17 +34,17 @@ export function recordingNodes<Root extends RootState>(root: Root): TreeNode<Roo
   return recordingGaps(root).map(({ fact, cause, remedy }) => trouble(root, "warning", fact, cause, remedy));
 }
 
-export function troubleNodes<Root extends RootState>(root: Root): TreeNode<Root>[] {
+export function troubleNodes(root: MemoryRoot): TreeNode[] {
   const { status, failure } = root;
   if (!status) return failure ? [{ ...trouble(root, "error", STOPPED, failure, SHOW_LOG, RELOAD), description: failure }] : [];
-  const nodes: TreeNode<Root>[] = [];
+  const nodes: TreeNode[] = [];
   const remedy = modeRemedy(root);
   if (remedy && status.reason) {
     const label = status.mode === "hybrid" ? "Partly indexed" : searchingLine(status.mode);
     nodes.push(trouble(root, "info", label, status.reason, remedy));
   }
   if (status.warnings.length > 0) {
-    const rows = status.warnings.map((warning): TreeNode<Root> => {
+    const rows = status.warnings.map((warning): TreeNode => {
       const { path, message } = warning;
       const action = warningRemedy(warning);
       const tooltip = `${path}\n${message}\n\nClick: ${action.title}`;

@@ -1,7 +1,12 @@
 import type { AgentProblem } from "../../agents/agent-problems";
 import { hostNamed } from "../../agents/hosts/all";
-import { isRecording, SHELL_INTEGRATION, type CommandGap, type RootState } from "../roots/root-state";
+import { isRecording, type RootState } from "../roots/root-state";
 import { openSetting, REBUILD, SHOW_LOG, START_RECORDING, type Action } from "./remedies";
+
+/** Why the terminal reports no commands: shell integration is turned off, or a shell lacks it. */
+export type CommandGap = "setting" | "shell";
+/** The setting that is meant. */
+export const SHELL_INTEGRATION = "terminal.integrated.shellIntegration.enabled";
 
 /** A root, with what the engine cannot know of its recording. `GapWatcher` keeps that up to date. */
 export interface WatchedRoot extends RootState {

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useId } from "preact/hooks";
-import { matchLabel } from "../../api/labels";
+import { markNames, matchLabel } from "../../api/labels";
 import { capitalised } from "../../platform/strings";
 import type { Card } from "../../vscode/panel/messages";
 import { host } from "../host";
@@ -72,7 +72,7 @@ function Hit({ card, rank, sharing, comparison: { pointed, point } }: HitProps):
           {highlighted(card.snippet, words)}
         </p>
         <p class="facts">
-          <MarkBadges entry={card.entry} />
+          <MarkBadges names={markNames(card.entry)} />
           {label && <span class="why">{capitalised(label)}</span>}
           {Boolean(ranks?.length) && <span class="ranks">{ranks?.join(" · ")}</span>}
         </p>

@@ -9,6 +9,7 @@ import { host } from "../host";
 import { Icon, IconButton } from "../parts/icons";
 import { foldingKeys, isPlainKey, onRowKeys } from "../parts/keyboard";
 import { dayLabel } from "../parts/labels";
+import { MarkBadges } from "../parts/mark-badges";
 import { Remarks } from "../parts/remarks";
 import { renderCodeSpans } from "../parts/render-markdown";
 import { useAnswer } from "../use-answer";
@@ -75,11 +76,7 @@ export function LessonRow({ folder, lesson }: Props): VNode {
               {sources.length > 1 ? `${sources.length} sources` : "Source"}
             </button>
           )}
-          {lessonMarks(lesson).map((name) => (
-            <span key={name} class="badge">
-              {name}
-            </span>
-          ))}
+          <MarkBadges names={lessonMarks(lesson)} />
           {places && (
             <span class="place" title={places}>
               {places}

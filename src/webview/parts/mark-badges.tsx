@@ -1,11 +1,9 @@
 import type { VNode } from "preact";
-import type { Marks } from "../../api/entry";
-import { markNames } from "../../api/labels";
 
-export function MarkBadges({ entry }: { entry: Marks }): VNode {
+export function MarkBadges({ names }: { names: string[] }): VNode {
   return (
     <>
-      {markNames(entry).map((name) => (
+      {names.map((name) => (
         <span key={name} class="badge">
           {name}
         </span>

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useId, useMemo } from "preact/hooks";
 import { withoutPinMark } from "../../api/entry";
-import { LAYER_LABELS } from "../../api/labels";
+import { LAYER_LABELS, markNames } from "../../api/labels";
 import type { Card } from "../../vscode/panel/messages";
 import { host } from "../host";
 import { Icon } from "../parts/icons";
@@ -62,7 +62,7 @@ function CardRow({ id, card }: { id: string; card: Card }): VNode {
             {highlighted(name, words)}
           </span>
         </button>
-        <MarkBadges entry={card.entry} />
+        <MarkBadges names={markNames(card.entry)} />
         <Actions card={card} open={open} />
       </div>
       <div class="body">

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import { countsLabel, factsLine, fileOfSession, minuteOfItem, sessionTitle } from "../../api/labels";
+import { countsLabel, factsLine, fileOfSession, markNames, minuteOfItem, sessionTitle } from "../../api/labels";
 import type { TimelineItem } from "../../api/archive";
 import type { SessionSummary } from "../../api/curation";
 import { host } from "../host";
@@ -32,7 +32,7 @@ export function EventRow({ item, isNested = false }: { item: TimelineItem; isNes
         <Icon name={ICONS[kind]} />
       </span>
       <span class="text">{kind === "note" ? renderMarkdown(text, { inline: true }) : renderCodeSpans(text)}</span>
-      <MarkBadges entry={item} />
+      <MarkBadges names={markNames(item)} />
     </Row>
   );
 }
