@@ -36,7 +36,7 @@ type OpenOptions = Partial<Pick<MemoryOptions, "watch" | "modelIdleMs" | "onNoti
 /** One run of the command line: its shared flags, its memory and its way of printing. */
 export class CommandRun {
   exitCode = 0;
-  readonly progress = new ProgressLine(process.stderr);
+  readonly progress = new ProgressLine();
   private memory?: Memory;
   private mustTellOfVanished = false;
 

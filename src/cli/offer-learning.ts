@@ -1,16 +1,11 @@
 import { HEADLESS_HOSTS } from "../agents/headless/agent-models";
 import { findProgram } from "../agents/find-program";
 import { hostNamed } from "../agents/hosts/all";
-import { learningTerms, noteLearningAsked, saveProvider, shouldOfferLearning } from "../agents/setup/learning-choice";
+import { chooseLearning, learningTerms, noteLearningAsked, shouldOfferLearning } from "../agents/setup/learning-choice";
 import type { AgentProvider } from "../api/chat-model";
 import type { Settings } from "../api/settings";
 import { saysYes } from "./input";
 import { printable, warn } from "./output";
-
-export async function chooseLearning(provider: AgentProvider | "none"): Promise<void> {
-  await saveProvider(provider);
-  noteLearningAsked();
-}
 
 /** For `--learn`, which has said yes already. */
 export function tellOfLearning(host: AgentProvider, settings: Settings, workspace: string, isDryRun: boolean): void {

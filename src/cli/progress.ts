@@ -10,27 +10,23 @@ const LOG_EVERY_MS = 5000;
 
 /** One line that rewrites itself on a terminal, and an occasional plain line in a log. */
 export class ProgressLine {
-  private nextAt: number;
+  private nextAt = Date.now() + (process.stderr.isTTY ? QUIET_MS : LOG_EVERY_MS);
   private showing = false;
-
-  constructor(private readonly stream: NodeJS.WriteStream) {
-    this.nextAt = Date.now() + (stream.isTTY ? QUIET_MS : LOG_EVERY_MS);
-  }
 
   show({ phase, done, total }: { phase: keyof typeof PHASES; done: number; total: number }): void {
     if (Date.now() < this.nextAt && phase !== "preparing" && !(phase === "digesting" && this.showing)) return;
-    this.nextAt = Date.now() + (this.stream.isTTY ? 100 : LOG_EVERY_MS);
+    this.nextAt = Date.now() + (process.stderr.isTTY ? 100 : LOG_EVERY_MS);
     const amount = phase === "downloading" || phase === "importing" ? formatBytes : (value: number): string => value.toLocaleString("en");
     const filled = Math.min(BAR_WIDTH, Math.round((done / total) * BAR_WIDTH));
-    const bar = this.stream.isTTY && total > 0 ? ` ${"█".repeat(filled).padEnd(BAR_WIDTH, "░")}` : "";
+    const bar = process.stderr.isTTY && total > 0 ? ` ${"█".repeat(filled).padEnd(BAR_WIDTH, "░")}` : "";
     const label = capitalised(PHASES[phase]);
     const line = total > 0 ? `${label}${bar} ${amount(done)} of ${amount(total)}` : `${label}…`;
-    this.showing = this.stream.isTTY;
-    this.stream.write(this.showing ? `\r${line.slice(0, (this.stream.columns || 80) - 1)}\x1b[K` : `${line}\n`);
+    this.showing = process.stderr.isTTY;
+    process.stderr.write(this.showing ? `\r${line.slice(0, (process.stderr.columns || 80) - 1)}\x1b[K` : `${line}\n`);
   }
 
   clear(): void {
-    if (this.showing) this.stream.write("\r\x1b[K");
+    if (this.showing) process.stderr.write("\r\x1b[K");
     this.showing = false;
   }
 }

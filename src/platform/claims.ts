@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, rmSync, statSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { systemCode } from "./errors";
+import { modifiedAt } from "./file-stamp";
 import { contentHash } from "./hashes";
 import { listFolder } from "./list-folder";
 import { OWNER_FILE, OWNER_FOLDER } from "./owner-only";
@@ -22,11 +23,7 @@ export function claim(key: string, forMs = USUAL_MS, holder = ""): boolean {
 }
 
 export function isClaimed(key: string, forMs = USUAL_MS): boolean {
-  try {
-    return Date.now() - statSync(fileOf(key, forMs)).mtimeMs <= forMs;
-  } catch {
-    return false;
-  }
+  return Date.now() - modifiedAt(fileOf(key, forMs)) <= forMs;
 }
 
 /** Undoes a claim, and says true once if there was one. */

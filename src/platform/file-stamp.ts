@@ -15,6 +15,15 @@ export function fileStamp(file: string): string {
   }
 }
 
+/** 0 for a file that is missing or out of reach. */
+export function modifiedAt(file: string): number {
+  try {
+    return statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  } catch {
+    return 0;
+  }
+}
+
 /** Stays while the folder does, whatever changes in it. A copy has another, so nothing that came with one passes for ours. */
 export function folderStamp(folder: string): string {
   return `${folder} ${statSync(folder).ino}`;

@@ -1,6 +1,6 @@
-import { statSync } from "node:fs";
 import envPaths from "env-paths";
 import { dirname, isAbsolute, join, resolve } from "node:path";
+import { modifiedAt } from "./file-stamp";
 
 const APP = "workspace-memory";
 
@@ -26,11 +26,7 @@ export function consentDir(): string {
 
 /** When any front end last changed whether to record. The state alone would miss a pause that began and ended between two looks. */
 export function consentStamp(): number {
-  try {
-    return statSync(consentDir()).mtimeMs;
-  } catch {
-    return 0;
-  }
+  return modifiedAt(consentDir());
 }
 
 /** The notes that follow this person to every workspace. */

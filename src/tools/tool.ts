@@ -6,7 +6,6 @@ export const TOOL_CALLS = [
   "context",
   "search",
   "get",
-  "entries",
   "timeline",
   "why",
   "fix",

@@ -2,7 +2,7 @@ import { execFile, spawnSync, type ExecFileOptionsWithStringEncoding, type Spawn
 import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { systemCode } from "../platform/errors";
-import { fileStamp } from "../platform/file-stamp";
+import { fileStamp, modifiedAt } from "../platform/file-stamp";
 import { groupBy } from "../platform/grouping";
 import { nameIn } from "../platform/paths";
 import { gitFoldersOf, headIn, inMainCheckout, ownGitFolder, repositoryRoot } from "./worktree";
@@ -207,14 +207,6 @@ function changesIn(log: SpawnSyncReturns<string | null>): { name: string; author
     [author, committer, action = ""] = field.slice(1).split("\n");
     return [];
   });
-}
-
-function modifiedAt(file: string): number {
-  try {
-    return statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  } catch {
-    return 0;
-  }
 }
 
 function runGit(root: string, args: string[], input = ""): SpawnSyncReturns<string | null> {

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { decodeText, splitLines } from "../platform/decode-text";
+import { once } from "../platform/once";
 import { isInside, nameIn } from "../platform/paths";
 import { ignoreRules, type IgnoreRules } from "./ignore-rules";
 import { IGNORE_FILE } from "./memory-folder";
@@ -12,20 +13,15 @@ const MOST_CONFIG_FILES = 30;
 /** What the ignore files under a folder say. It serves where there is no git to ask, or no time to start it. */
 export class GitignoreFiles {
   private readonly rules = new Map<string, IgnoreRules | undefined>();
-
-  private excludes?: string[];
+  /** The repository's and the user's own, which come after every `.gitignore`. */
+  readonly excludeFiles = once(() => excludeFilesOf(this.root));
 
   constructor(private readonly root: string) {}
-
-  /** The repository's and the user's own, which come after every `.gitignore`. */
-  get excludeFiles(): string[] {
-    return (this.excludes ??= excludeFilesOf(this.root));
-  }
 
   /** The nearest `.gitignore` that has an opinion decides. */
   ignores(file: string, { isFolder = false } = {}): boolean {
     for (let folder = dirname(file); isInside(this.root, folder); folder = dirname(folder)) {
-      for (const rules of [join(folder, IGNORE_FILE), ...(folder === this.root ? this.excludeFiles : [])]) {
+      for (const rules of [join(folder, IGNORE_FILE), ...(folder === this.root ? this.excludeFiles() : [])]) {
         const verdict = this.rulesIn(rules)?.(nameIn(folder, file) + (isFolder ? "/" : ""));
         if (verdict?.ignored || verdict?.unignored) return verdict.ignored;
       }

@@ -4,7 +4,7 @@ import { delimiter, dirname, join, resolve } from "node:path";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { agentModels } from "../../src/agents/headless/agent-models";
 import { OWN_RUN_FOLDER } from "../../src/agents/headless/own-run";
-import { noteLearningAsked, providerToAdopt, saveProvider, shouldOfferLearning } from "../../src/agents/setup/learning-choice";
+import { chooseLearning, noteLearningAsked, providerToAdopt, shouldOfferLearning } from "../../src/agents/setup/learning-choice";
 import { CLI, scratchFolder, workspace } from "../support/workspace";
 import { loggedCalls } from "./mock-chat";
 import { ANSWER, LESSON, lessonTexts, poolSession } from "./sample-sessions";
@@ -133,10 +133,10 @@ describe.skipIf(process.platform === "win32")("opting in", () => {
 
   it("reaches the editor, unless the person has changed it there since", async () => {
     vi.stubEnv("MEMORY_CONFIG_DIR", scratchFolder());
-    await saveProvider("codex");
+    await chooseLearning("codex");
     expect([providerToAdopt(undefined, undefined), providerToAdopt("none", "none")]).toEqual(["codex", "codex"]);
     expect([providerToAdopt("none", "codex"), providerToAdopt(undefined, "codex"), providerToAdopt("codex", "codex")]).toEqual([undefined, undefined, undefined]);
-    await saveProvider("none");
+    await chooseLearning("none");
     expect([providerToAdopt("codex", "codex"), providerToAdopt(undefined, undefined)]).toEqual(["none", undefined]);
   });
 });

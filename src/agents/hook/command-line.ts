@@ -2,7 +2,7 @@ import { readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isInside } from "../../platform/paths";
 import { shellWord } from "../../platform/strings";
-import { isGate, usualMomentOf, type AgentHost } from "../hosts/host";
+import type { AgentHost } from "../hosts/host";
 
 const LARGEST_FILE = 1024 * 1024;
 /** One plain command, since the host's shell may be fish, and Cursor appends the input to the line. */
@@ -21,10 +21,6 @@ export function hookLine(launcher: string, host: string, platform: NodeJS.Platfo
 }
 
 /** At a gate the line succeeds even if the launcher is damaged or gone. */
-export function lineAt(event: string, line: string, platform: NodeJS.Platform): string {
-  return isGate(usualMomentOf(event)) ? guarded(line, platform) : line;
-}
-
 export function guarded(line: string, platform: NodeJS.Platform): string {
   return platform === "win32" ? line + WINDOWS_GUARD : POSIX_GUARD + line;
 }
@@ -42,11 +38,6 @@ export function connectedLauncher(workspace: string, host: AgentHost): string | 
 /** The same for all projects. */
 export function userLauncher(host: AgentHost): string | undefined {
   return hookLinesOf(host.userFiles().hooks).map(launcherIn)[0];
-}
-
-/** Its hooks run here, be they this project's or those for all. */
-export function isConnected(workspace: string, host: AgentHost): boolean {
-  return (connectedLauncher(workspace, host) ?? userLauncher(host)) !== undefined;
 }
 
 /** Connected by a version that had no hook at any gate. */
@@ -73,7 +64,7 @@ function hookLinesOf(path: string, workspace?: string): string[] {
   }
 }
 
-/** Undoes `hookLine` and `lineAt`. */
+/** Undoes `hookLine` and `guarded`. */
 function launcherIn(line: string): string {
   const word = line.slice(0, line.lastIndexOf(" hook ")).replace(POSIX_GUARD, "");
   if (/^& '|\.cmd'$/.test(word)) return word.slice(word.indexOf("'") + 1, -1).replace(/(['‘’‚‛])\1/g, "$1");

@@ -28,8 +28,17 @@ export class EngineRuns implements EngineCalls {
     return JSON.parse(answer) as PreparedNote[];
   }
 
-  fix(error: string, session?: string, found?: FixLeads): Promise<FixResult> {
-    return this.ask(["look-up-fix"], JSON.stringify({ error, session: session || undefined, found }));
+  async fix(error: string, session?: string, found?: FixLeads): Promise<FixResult> {
+    const args = [...this.command(["look-up-fix"]), ...ANSWER_FLAGS];
+    const options = { timeout: TIMEOUT_MS, killSignal: "SIGKILL", windowsHide: true } as const;
+    const answer = await new Promise<string>((resolve, reject) => {
+      const child = execFile(process.execPath, args, options, (failure, stdout, stderr) => {
+        if (!failure) resolve(stdout);
+        else reject(failure.killed ? new TimedOut("look-up-fix: no answer in time") : new Error(`look-up-fix: ${stderr.trim()}`));
+      });
+      child.stdin?.on("error", () => {}).end(JSON.stringify({ error, session: session || undefined, found }));
+    });
+    return JSON.parse(answer) as FixResult;
   }
 
   /** It goes on after the hook. */
@@ -44,17 +53,5 @@ export class EngineRuns implements EngineCalls {
 
   private command(args: string[]): string[] {
     return [join(this.runtimeDir, "cli.js"), ...args, ...this.flags];
-  }
-
-  private ask<Result>(args: string[], input: string): Promise<Result> {
-    const options = { timeout: TIMEOUT_MS, killSignal: "SIGKILL", windowsHide: true } as const;
-    return new Promise<string>((resolve, reject) => {
-      const child = execFile(process.execPath, [...this.command(args), ...ANSWER_FLAGS], options, (error, stdout, stderr) =>
-        error
-          ? reject(error.killed ? new TimedOut(`${args[0]}: no answer in time`) : new Error(`${args[0]}: ${stderr.trim()}`))
-          : resolve(stdout),
-      );
-      child.stdin?.on("error", () => {}).end(input);
-    }).then((json) => JSON.parse(json) as Result);
   }
 }

@@ -1,6 +1,6 @@
 import { fieldsOf, listAt, numberAt, textAt, textOf, type JsonObject } from "../fields";
 import { messageEvents } from "../messages";
-import { todoList } from "../tool-calls/todo-events";
+import { todoList } from "../tool-calls/tool-events";
 import { backgroundResults, claudePrompt, summaryText } from "./claude-code-prompts";
 import type { LineReader, TranscriptStep } from "./transcript";
 

@@ -12,6 +12,7 @@ import {
   filesIn,
   foldersIn,
   JSON_LINES,
+  type Chat,
   type Transcript,
   type TranscriptFormat,
   type TranscriptLine,
@@ -89,7 +90,7 @@ function isChat(firstLine: string): boolean {
 }
 
 /** VS Code stores a chat as one object, or as a first state and a line for each change to it. */
-async function readChat(file: TranscriptFile): Promise<{ lines: TranscriptLine[]; unreadable: number }> {
+async function readChat(file: TranscriptFile): Promise<Chat> {
   let [chat, unreadable, whole] = [undefined as JsonObject | undefined, 0, ""];
   for await (const text of file.lines(LARGEST_CHAT)) {
     if (!chat && (whole || !/^\{\s*"kind"/.test(text ?? ""))) {

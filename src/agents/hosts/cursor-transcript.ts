@@ -5,7 +5,15 @@ import { join } from "node:path";
 import { fieldsOf, listAt, textAt, textOf, type JsonObject } from "../fields";
 import type { TranscriptFile } from "../transcript-file";
 import { roughlyTimed } from "./rough-times";
-import { bareName, JSON_LINES, type LineReader, type TranscriptFormat, type TranscriptLine, type TranscriptStep } from "./transcript";
+import {
+  bareName,
+  JSON_LINES,
+  type Chat,
+  type LineReader,
+  type TranscriptFormat,
+  type TranscriptLine,
+  type TranscriptStep,
+} from "./transcript";
 
 const TIME = /<timestamp>(?:\w+, )?([^<]{10,40}) \(UTC(?:([+-])(\d\d?)(?::(\d\d))?)?\)<\/timestamp>/;
 /** Cursor sends these in the person's name. */
@@ -38,7 +46,7 @@ export function cursorPrompt(text: string): string {
   return NOT_TYPED.test(typed) ? "" : typed.replace(PLAN_ORDERS, "Implement the plan.");
 }
 
-async function readChat(file: TranscriptFile): Promise<{ lines: TranscriptLine[]; unreadable: number }> {
+async function readChat(file: TranscriptFile): Promise<Chat> {
   const [read, all] = [lineReader(bareName(file.path)), [] as (TranscriptLine | undefined)[]];
   for await (const text of file.lines()) all.push(read(fieldsOf(text)));
   const lines = all.flatMap((line) => (line ? { ...line, isSubagent: parentOf(file.path) !== undefined } : []));

@@ -92,7 +92,7 @@ export type TranscriptStep =
   | { kind: "reply"; text: string }
   | { kind: "call"; id: string; name: string; input: unknown }
   | ({ kind: "result"; id: string } & Pick<ToolCall, "output"> &
-      Partial<Pick<ToolCall, "result" | "failed" | "failsOnExit" | "durationMs" | "isRunning" | "isLate">>)
+      Partial<Pick<ToolCall, "result" | "failed" | "durationMs" | "isRunning" | "isLate">>)
   /** A call that the reader itself can make nothing of. One of a tool that the host does not list is counted without this. */
   | { kind: "unknown-call" }
   | { kind: "todo"; id: string; open: string[]; done: string[] }

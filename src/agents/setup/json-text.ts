@@ -23,8 +23,8 @@ export class JsonText {
     return findNodeAtLocation(this.root, path);
   }
 
-  /** The object or list at this path, if there is anything there. */
-  container(path: JSONPath, type: "object" | "array"): Node | undefined {
+  /** Throws if what is at this path is of another type, or is there twice. */
+  container(path: JSONPath, type: "object" | "array"): void {
     const node = this.at(path);
     const twin = node?.parent?.parent?.children?.filter((pair) => pair.type === "property" && pair.children?.[0].value === path.at(-1))[1];
     if (twin) throw this.brokenAt(twin.offset, `"${path.at(-1)}" is there twice`);
@@ -33,7 +33,6 @@ export class JsonText {
         node.offset,
         `${path.length > 0 ? `"${path.at(-1)}"` : "the file"} should be ${type === "array" ? "a list" : "an object"}`,
       );
-    return node;
   }
 
   /** Makes the objects on the way. An index past the end of a list adds to it. */

@@ -37,8 +37,9 @@ export function learningTerms(host: AgentProvider, settings: Settings): string {
   ].join(" ");
 }
 
-export function saveProvider(provider: AgentProvider | "none"): Promise<void> {
-  return copyUserSettings(userSettingsFile(), { "llm.provider": provider }, []);
+export async function chooseLearning(provider: AgentProvider | "none"): Promise<void> {
+  await copyUserSettings(userSettingsFile(), { "llm.provider": provider }, []);
+  noteLearningAsked();
 }
 
 /** What `setup` has chosen since the editor last copied its settings, unless the person has changed it in the editor too. */

@@ -10,13 +10,13 @@ import { USUAL_MODE, writeWhole } from "../../platform/whole-file";
 import { ignoredByGit, trackedFiles } from "../../workspace/git";
 import { repositoryRoot } from "../../workspace/worktree";
 import { HOSTS } from "../hosts/all";
-import type { AgentHost } from "../hosts/host";
+import { isGate, usualMomentOf, type AgentHost } from "../hosts/host";
 import { isForUser } from "../hosts/user-level";
 import { bothEdits, BrokenConfig, readConfig, realFile, wholeModule, type ConfigEdit } from "./config-file";
 import { hooksInJson, serverInJson } from "./json-edits";
 import { launcherFile, writeLauncher, type Installation } from "./launcher";
 import { readReceipt, restored, wayBack, writeReceipt, type Receipt } from "./receipt";
-import { guarded, hookLine, lineAt, USER_FLAG } from "../hook/command-line";
+import { guarded, hookLine, USER_FLAG } from "../hook/command-line";
 import { serverInToml } from "./toml-edit";
 
 export interface FileChange {
@@ -70,7 +70,8 @@ export function hostFiles(
   platform = process.platform,
 ): Record<string, ConfigEdit> {
   const line = hookLine(launcher, name, platform) + (isForUser({ hooksFile }) ? USER_FLAG : "");
-  const commandAt = (event: string, isGate = false): string => (isGate ? guarded(line, platform) : lineAt(event, line, platform));
+  const commandAt = (event: string, isGuarded = false): string =>
+    isGuarded || isGate(usualMomentOf(event)) ? guarded(line, platform) : line;
   const edits = {
     [hooksFile.path]:
       "script" in hooksFile

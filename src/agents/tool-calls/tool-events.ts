@@ -3,7 +3,6 @@ import { scriptIn } from "../../platform/programs";
 import { shellWord } from "../../platform/strings";
 import { fieldsOf, listAt, numberAt, textAt } from "../fields";
 import { editEvents, patchEvents, patchIn } from "./edit-events";
-import { todoEvents } from "./todo-events";
 import { inFolder, type HostTools, type ToolCall } from "./tool-call";
 
 const LEADING_CODE = /^(?:Error: )?Exit code:? (-?\d+)\n?/;
@@ -35,6 +34,20 @@ function eventsOf(call: ToolCall, tools: HostTools): MemoryEvent[] | undefined {
   }
   if (tools.lookUp.test(name)) return [{ type: "tool", tool: name, input, output, status: failed ? "error" : "success", durationMs }];
   return tools.quiet.test(name) ? [] : undefined;
+}
+
+/** A whole list, whose items have a `status` and their text under `key`. One that was cancelled is neither open nor done. */
+export function todoList(items: unknown[], key: string): { open: string[]; done: string[] } {
+  const standing = items.map(fieldsOf).filter(({ status }) => status !== "cancelled");
+  const texts = (isDone: boolean): string[] =>
+    standing.flatMap((item) => ((item.status === "completed") === isDone && textAt(item, key)) || []);
+  return { open: texts(false), done: texts(true) };
+}
+
+function todoEvents({ input, failed }: ToolCall, [list, text]: [string, string]): MemoryEvent[] | undefined {
+  const items = fieldsOf(input)[list];
+  if (failed) return [];
+  return Array.isArray(items) ? [{ type: "todo", ...todoList(items, text) }] : undefined;
 }
 
 function commandEvents(call: ToolCall, tools: HostTools): ExecEvent[] | undefined {

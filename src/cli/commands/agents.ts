@@ -7,10 +7,11 @@ import { HOST_NAMES } from "../../api/names";
 import { forUser } from "../../agents/hosts/user-level";
 import { describeImport } from "../../agents/import/imported";
 import { IMPORT_SOURCES, sourceNamed } from "../../agents/import/sources";
+import { chooseLearning } from "../../agents/setup/learning-choice";
 import { AGENT_PROVIDERS, isAgentProvider } from "../../api/chat-model";
 import { MemoryError } from "../../platform/errors";
 import type { CommandRun, Program } from "../command-run";
-import { chooseLearning, offerLearning, tellOfLearning } from "../offer-learning";
+import { offerLearning, tellOfLearning } from "../offer-learning";
 import { colors, examples, printable, warn, warnOf } from "../output";
 import { learningHint } from "./lessons";
 

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
-import { isConnected } from "../../agents/hook/command-line";
+import { connectedLauncher, userLauncher } from "../../agents/hook/command-line";
 import { HOSTS } from "../../agents/hosts/all";
 import { DELETED_NOTE_DAYS } from "../../api/backups";
 import { formatBytes } from "../../api/limits";
@@ -71,7 +71,8 @@ function deletedLines(notes: { path: string; time: string }[]): string[] {
 /** Git does not track an agent's hook file as a rule, so a clean or a new clone lacks it, and recording has stopped. */
 function warnOfLostHooks(workspace: string, restored: string[]): void {
   for (const host of HOSTS.filter((each) => restored.some((path) => recorderOf(path) === each.name))) {
-    if (!isConnected(realpathSync.native(workspace), host))
+    const launcher = connectedLauncher(realpathSync.native(workspace), host) ?? userLauncher(host);
+    if (launcher === undefined)
       warn(`warning: ${host.title}'s records are back, but its hooks are missing here. \`memory setup ${host.name}\` connects it.`);
   }
 }

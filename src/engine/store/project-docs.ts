@@ -97,7 +97,7 @@ class Walk {
     this.ignored =
       root !== layout.workspace && outer.ignores(layout.workspace, { isFolder: true }) ? new GitignoreFiles(layout.workspace) : outer;
     this.memoryDir = realPlace(layout.memoryDir);
-    for (const file of outer.excludeFiles) observer?.onUnwatchable(file);
+    for (const file of outer.excludeFiles()) observer?.onUnwatchable(file);
   }
 
   /** Says whether that was all of it. */

@@ -5,7 +5,7 @@ import { contentHash } from "../../../platform/hashes";
 import { HOSTS } from "../../hosts/all";
 import { cursor } from "../../hosts/cursor";
 import { roughlyTimed } from "../../hosts/rough-times";
-import { filesIn, type ReadableHost, type TranscriptLine, type TranscriptStep } from "../../hosts/transcript";
+import { filesIn, type Chat, type ReadableHost, type TranscriptLine, type TranscriptStep } from "../../hosts/transcript";
 import { relativeTo } from "../../tool-calls/tool-call";
 import type { TranscriptFile } from "../../transcript-file";
 import { callIn, isUntaggedCall, specstoryTools, todoIn } from "./calls";
@@ -42,7 +42,7 @@ export const specstory: ReadableHost = {
   },
 };
 
-async function readChat(file: TranscriptFile): Promise<{ lines: TranscriptLine[]; unreadable: number }> {
+async function readChat(file: TranscriptFile): Promise<Chat> {
   const text = await file.whole(LARGEST);
   const { head, turns } = turnsIn(splitLines(text).map((line) => line.trimEnd()));
   if (turns.length === 0 && /\n[^<#\s]/.test(head)) throw new Error("no turn was found in it");
