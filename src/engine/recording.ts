@@ -5,7 +5,7 @@ import { openBasics } from "./basics";
 import { allowedWhile } from "./capture/consent";
 import type { EventSource } from "./capture/recent-events";
 import { record } from "./capture/recorder";
-import type { EngineCalls } from "./delivery/hook-services";
+import type { EngineCalls } from "./delivery/notes-in-time";
 import { redactorFor } from "./redaction/redactor";
 import { hasFailed } from "./shell/verdict";
 import { realWorkspace } from "./store/layout";

@@ -17,7 +17,7 @@ import { savedVectorKeys } from "./profiles/saved-index";
 import { defaultProfile, type Profile } from "./ranking/profile";
 import { Reranking } from "./ranking/reranking";
 import { StageTimings } from "./ranking/stage-timings";
-import { maskingRulesOf } from "./redaction/masking";
+import { maskingRulesOf } from "./redaction/redactor";
 import type { RecapServices } from "./search/period-sessions";
 import { parseNow } from "./search/search";
 import { EntryStatus } from "./status/entry-status";

@@ -25,15 +25,8 @@ function isIndexed({ unread, leftOut }: FileRecord): boolean {
   return !unread && !leftOut;
 }
 
-export function warningsOf({
-  settingWarnings,
-  profiles,
-  storage,
-  indexSync,
-  ledger,
-  indexer,
-  reranking,
-}: Pick<Services, "settingWarnings" | "profiles" | "storage" | "indexSync" | "ledger" | "indexer" | "reranking">): Warning[] {
+export function warningsOf(services: Services): Warning[] {
+  const { settingWarnings, profiles, storage, indexSync, ledger, indexer, reranking } = services;
   return [
     ...settingWarnings,
     ...profiles.warnings,

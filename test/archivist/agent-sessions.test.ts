@@ -59,7 +59,7 @@ test("a summary names the request that took the work, and the reply before the t
 });
 
 test("one common word in two claims is no topic", () => {
-  const claims = ["Backups go to the directory.", "A lock is in the directory.", "Logs fill the directory."].map((text) => ({ text }));
+  const claims = ["Backups go to the directory.", "A lock is in the directory.", "Logs fill the directory."];
   expect(topicsOf(claims.slice(0, 2))).toEqual([]);
   expect(topicsOf(claims)).toMatchObject([{ name: "directory" }]);
 });

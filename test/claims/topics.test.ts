@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { topicsOf } from "../../src/engine/language/claims/topics";
 
-const topics = (texts: string[]) => Object.fromEntries(topicsOf(texts.map((text) => ({ text }))).map(({ name, members }) => [name, members]));
+const topics = (texts: string[]) => Object.fromEntries(topicsOf(texts).map(({ name, members }) => [name, members]));
 const POOL = ["The connection pool is too small.", "Timeouts come from the connection pool.", "Connection pools leak when a query throws."];
 
 test.each<[string, string[], Record<string, number[]>]>([

@@ -3,8 +3,7 @@ import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { onTestFinished } from "vitest";
-import type { Embedder } from "../../src/engine/models/embedder";
-import { createEmbedder, type EmbedderOptions } from "../../src/engine/models/open-models";
+import { createEmbedder, type EmbedderOptions, type Embedder } from "../../src/engine/models/open-models";
 import { modelCacheDir } from "../../src/platform/user-paths";
 
 export const QUICK_MODEL = "Xenova/all-MiniLM-L6-v2";

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
-import type { Embedder } from "../../src/engine/models/embedder";
+import type { Embedder } from "../../src/engine/models/open-models";
 import { cosine, openEmbedder, temporaryFolder } from "./fixtures";
 import { json, tinyBert, type Files } from "./tiny-bert";
 

@@ -100,7 +100,7 @@ describe("vector", () => {
       const nearest = all.map((vector, at) => [dot(vector, query), at]).sort((one, other) => other[0] - one[0]).slice(0, 10);
       const hits = (await rig.hits(`q${topic}`)).slice(0, 10);
       found += nearest.filter(([, at]) => hits.includes(at)).length;
-      read += rig.holdings.indexes.neighbours.lsh.near(query, { wide: true }).size;
+      read += rig.holdings.indexes.neighbours.near(query, { wide: true }).size;
     }
     expect(rig.structure.status().buckets).toBeGreaterThan(500);
     expect(read / 20 / notes.length).toBeLessThan(0.5);

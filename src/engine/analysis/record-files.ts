@@ -2,7 +2,7 @@ import { INSIGHT_KINDS } from "../../api/insights";
 import type { Settings } from "../../api/settings";
 import { contentHash } from "../../platform/hashes";
 import { isNoteFile, isToolLog, isYaml } from "../../workspace/memory-folder";
-import { maskingRulesOf } from "../redaction/masking";
+import { maskingRulesOf } from "../redaction/redactor";
 import type { Layout } from "../store/layout";
 import { layerOf } from "../store/path-facts";
 import { scan, type NoteFile } from "../store/scan";

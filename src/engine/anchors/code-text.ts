@@ -1,6 +1,7 @@
 import { crc32 } from "node:zlib";
 import { splitLines } from "../../platform/decode-text";
 import { contentHash } from "../../platform/hashes";
+import { once } from "../../platform/once";
 
 /** Words and operators. Quotes, brackets, commas and spaces are left out, since formatters change them. */
 // Saved fingerprints are made of these tokens, so it lists its scripts itself.
@@ -15,7 +16,10 @@ export class CodeText {
   readonly lines: string[];
   /** The same for any line ending and encoding. */
   readonly hash: string;
-  private cut?: { tokens: string[]; lineOf: number[] };
+  private readonly cut = once(() => {
+    const byLine = this.lines.map(tokensOf);
+    return { tokens: byLine.flat(), lineOf: byLine.flatMap((tokens, at) => tokens.map(() => at + 1)) };
+  });
   private readonly runs = new Map<number, number[]>();
 
   constructor(text: string) {
@@ -25,12 +29,12 @@ export class CodeText {
   }
 
   get tokens(): string[] {
-    return this.tokenize().tokens;
+    return this.cut().tokens;
   }
 
   /** For each token, its line counted from 1. */
   get lineOf(): number[] {
-    return this.tokenize().lineOf;
+    return this.cut().lineOf;
   }
 
   /** A 24-bit hash of the run of this many tokens that starts at each token. */
@@ -42,12 +46,6 @@ export class CodeText {
       this.runs.set(length, hashes);
     }
     return hashes;
-  }
-
-  private tokenize(): { tokens: string[]; lineOf: number[] } {
-    if (this.cut) return this.cut;
-    const byLine = this.lines.map(tokensOf);
-    return (this.cut = { tokens: byLine.flat(), lineOf: byLine.flatMap((tokens, at) => tokens.map(() => at + 1)) });
   }
 }
 

@@ -32,6 +32,10 @@ export const UNWATCHED = "-";
 const SEARCH_AGAIN_MS = 60_000;
 /** A file that keeps less of its last print is printed again, so that a later move can be recognised. */
 const DRIFTED_SHARE = 0.9;
+const MOST_VERDICTS = 20_000;
+
+/** What earlier looks found. A verdict depends only on the anchor and the file's bytes, so an unchanged file is not judged again. */
+const verdictsByMemory = new WeakMap<Catalog, LRUCache<string, AnchorCheck>>();
 
 /** A path that a note names, and what has become of it. */
 export interface Tie extends NamedPath, AnchorCheck {
@@ -46,7 +50,7 @@ export class Inspection {
   readonly files: SourceFiles;
   readonly sightings: Sightings;
   private readonly finder: MoveFinder;
-  private readonly verdicts: CheckCache;
+  private readonly verdicts: LRUCache<string, AnchorCheck>;
   /** A first look at every note can take seconds. */
   private readonly pace = pacer();
   private readonly written = new Map<string, Promise<WrittenAnchor[]>>();
@@ -55,7 +59,8 @@ export class Inspection {
     this.files = new SourceFiles(services);
     this.sightings = new Sightings(services);
     this.finder = new MoveFinder(services.layout, this.files);
-    this.verdicts = new CheckCache(services.catalog, this.files);
+    this.verdicts = verdictsByMemory.get(services.catalog) ?? new LRUCache({ max: MOST_VERDICTS });
+    verdictsByMemory.set(services.catalog, this.verdicts);
   }
 
   /** One for each file that the entry is or was about. A word that was never seen to be a file gives none. */
@@ -126,9 +131,11 @@ export class Inspection {
     const isWatched = readFilePrint(anchor.contents) !== undefined;
     if (names.length === 0 && !isWatched) return undefined;
 
-    const known = new Map(names.map((file) => [file, this.verdicts.get(anchor, file)]));
+    const known = new Map(names.map((file) => [file, this.verdicts.get(this.keyOf(anchor, file))]));
     const judged = (file: string): Tie => {
-      const verdict = known.get(file) ?? this.verdicts.keep(anchor, file, judge(anchor, file, files.code(file)));
+      const verdict = known.get(file) ?? judge(anchor, file, files.code(file));
+      // Unsaved text has no version, and its verdict is not kept.
+      if (!known.get(file) && files.versionOf(file)) this.verdicts.set(this.keyOf(anchor, file), verdict);
       // A name that is read from the code may be one to mask.
       const symbol = verdict.symbol && this.services.redact(verdict.symbol) === verdict.symbol ? verdict.symbol : undefined;
       return { ...named, subject, file, ...verdict, symbol };
@@ -148,6 +155,10 @@ export class Inspection {
     return { ...tie, reason: tie.reason && this.services.redact(oneLine(tie.reason, 400)) };
   }
 
+  private keyOf(anchor: WrittenAnchor, file: string): string {
+    return JSON.stringify([anchor, file, this.files.versionOf(file)]);
+  }
+
   private noteDrift(anchor: WrittenAnchor, file: string): void {
     const { file: path, contents } = anchor;
     const [last, code] = [readFilePrint(this.sightings.get("latest", path) ?? contents), this.files.code(file)];
@@ -155,7 +166,7 @@ export class Inspection {
     if (survivingShare(last, code) >= DRIFTED_SHARE && code.tokens.length <= last.tokens * 2) return;
     this.sightings.set("latest", path, printFile(code));
     // This look may not get to save, so the next one has to notice the same.
-    this.verdicts.drop(anchor, file);
+    this.verdicts.delete(this.keyOf(anchor, file));
   }
 
   private findMoved(anchor: WrittenAnchor): string | undefined {
@@ -167,40 +178,5 @@ export class Inspection {
     const found = finder.find(sightings.laterNames(anchor.file)[0] ?? anchor.file, (code) => survivalOf(anchor, latest, code));
     if (!found && finder.isCostly) sightings.set("searched", subject, String(now));
     return found;
-  }
-}
-
-const MOST_VERDICTS = 20_000;
-
-const byMemory = new WeakMap<Catalog, LRUCache<string, AnchorCheck>>();
-
-/** What earlier looks found. A verdict depends only on the anchor and the file's bytes, so an unchanged file is not judged again. */
-class CheckCache {
-  private readonly known: LRUCache<string, AnchorCheck>;
-
-  constructor(
-    catalog: Catalog,
-    private readonly files: SourceFiles,
-  ) {
-    this.known = byMemory.get(catalog) ?? new LRUCache({ max: MOST_VERDICTS });
-    byMemory.set(catalog, this.known);
-  }
-
-  get(anchor: WrittenAnchor, file: string): AnchorCheck | undefined {
-    return this.known.get(this.keyOf(anchor, file));
-  }
-
-  /** Unsaved text has no version, and its verdict is not kept. */
-  keep(anchor: WrittenAnchor, file: string, verdict: AnchorCheck): AnchorCheck {
-    if (this.files.versionOf(file)) this.known.set(this.keyOf(anchor, file), verdict);
-    return verdict;
-  }
-
-  drop(anchor: WrittenAnchor, file: string): void {
-    this.known.delete(this.keyOf(anchor, file));
-  }
-
-  private keyOf(anchor: WrittenAnchor, file: string): string {
-    return JSON.stringify([anchor, file, this.files.versionOf(file)]);
   }
 }

@@ -1,5 +1,6 @@
-import { readdirSync, statSync, type Dirent } from "node:fs";
+import { statSync } from "node:fs";
 import { posix } from "node:path";
+import { listFolder } from "../../platform/list-folder";
 import type { Layout } from "../store/layout";
 import type { CodeText } from "./code-text";
 import type { SourceFiles } from "./source-files";
@@ -70,23 +71,16 @@ export class MoveFinder {
     const [folders, paths] = [[""], [] as string[]];
     for (const folder of folders) {
       if (paths.length + folders.length > MOST_LISTED) break;
-      for (const child of this.childrenOf(folder)) {
+      const children = listFolder(this.layout.fileOf(folder));
+      // Another checkout inside this one has a copy of every file.
+      if (folder !== "" && children.some(({ name }) => name === ".git")) continue;
+      for (const child of children) {
         const path = folder + child.name;
         if (child.isFile()) paths.push(path);
         else if (child.isDirectory() && this.files.isWatchable(`${path}/`)) folders.push(`${path}/`);
       }
     }
     return paths;
-  }
-
-  private childrenOf(folder: string): Dirent[] {
-    try {
-      const children = readdirSync(this.layout.fileOf(folder), { withFileTypes: true });
-      // Another checkout inside this one has a copy of every file.
-      return folder !== "" && children.some(({ name }) => name === ".git") ? [] : children;
-    } catch {
-      return [];
-    }
   }
 }
 

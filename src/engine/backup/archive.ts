@@ -10,7 +10,7 @@ import { writeWhole } from "../../platform/whole-file";
 import { localFolderOf } from "../../workspace/memory-folder";
 import { assertKnownFormat, assertReadable, FORMAT_VERSION } from "../store/folders";
 import type { Layout } from "../store/layout";
-import { fileNamed, isRemade, isWorthKeeping, memoryFileNames } from "../store/memory-files";
+import { fileNamed, isRemade, isWorthKeeping, namesInMemory } from "../store/memory-files";
 import { isPersonalName, PERSONAL_FILE_BYTES } from "../store/personal-notes";
 
 type Holding = keyof typeof BACKUP_CONTENTS;
@@ -22,7 +22,9 @@ interface Contents {
 
 export function writeArchive(file: string, layout: Layout): { files: number; bytes: number } {
   assertKnownFormat(layout);
-  const names = memoryFileNames(layout).map((name) => ({ name, stats: statSync(fileNamed(layout, name)) }));
+  const names = namesInMemory(layout)
+    .filter(isWorthKeeping)
+    .map((name) => ({ name, stats: statSync(fileNamed(layout, name)) }));
   if (names.length === 0) throw new MemoryError("usage", `There is nothing in ${layout.folder}/ to back up.`);
   assertWithinLimit(names.reduce((sum, { stats }) => sum + stats.size, 0));
   return writeFiles(

@@ -1,5 +1,6 @@
 import { commitId, commitPath } from "../../api/commits";
 import type { Entry } from "../../api/entry";
+import { dayOf } from "../../api/labels";
 import { contentHash } from "../../platform/hashes";
 import { clip, oneLine } from "../../platform/strings";
 import { commitsIn, type Commit } from "../../workspace/commits";
@@ -55,6 +56,20 @@ export function entryOf({ hash, time, author, message }: Commit, files: string[]
 /** Empty for a commit that has only a subject, which is then its entry's text too. */
 export function bodyOfCommit({ text, endLine }: Entry): string {
   return endLine > 1 ? text : "";
+}
+
+/** The message, then what else is known of the commit. */
+export function commitLines(entry: Entry, revertedBy?: string): string[] {
+  const { id, commit, author, title, text, files = [] } = entry;
+  const body = bodyOfCommit(entry);
+  return [
+    ...(body ? [title, "", ...body.split("\n")] : [text]),
+    "",
+    `Commit ${commit}, by ${author} on ${dayOf(entry)}.`,
+    ...(revertedBy ? [`It was reverted by ${revertedBy}.`] : []),
+    ...files.map((file) => `  ${file}`),
+    `\`git show ${id}\` has the whole change.`,
+  ];
 }
 
 export function maskedPaths(paths: string[], mask: (text: string) => string): string[] {

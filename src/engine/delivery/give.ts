@@ -5,10 +5,8 @@ import { claim } from "../../platform/claims";
 import { DAY_MS } from "../../platform/local-time";
 import { within } from "../../platform/waiting";
 import { withCaptureLock } from "../capture/capture-lock";
-import type { Consent } from "../capture/consent";
 import { deliver, type DeliverySources, type Wording } from "./deliver";
-import type { HookServices } from "./hook-services";
-import { catchUp, notesInTime } from "./notes-in-time";
+import { catchUp, notesInTime, type HookServices } from "./notes-in-time";
 import { personalBriefing } from "./personal";
 import { readWithdrawn } from "./prepared";
 import { addReceipt, receiptsOf } from "./receipts";
@@ -57,7 +55,7 @@ export async function give(request: MomentRequest, services: HookServices): Prom
 }
 
 /** What a hook would give at this moment, with no receipt, and why if that is less than usual. */
-export async function preview(request: MomentRequest, sources: DeliverySources & { consent: Consent }): ReturnType<Memory["preview"]> {
+export async function preview(request: MomentRequest, sources: DeliverySources): ReturnType<Memory["preview"]> {
   const { consent, settings, redactPersonal } = sources;
   if (!consent.hasAgreed()) {
     const reason = "Hooks give nothing but your personal notes until you have agreed to memory in this clone.";

@@ -1,12 +1,27 @@
+import type { FixLeads, FixResult } from "../../api/archive";
 import { isStart, type Moment, type PreparedNote } from "../../api/delivery";
 import { claim, isClaimed } from "../../platform/claims";
 import { TimedOut } from "../../platform/errors";
 import { within } from "../../platform/waiting";
 import { isDigestDue } from "../digest/due";
+import type { HandoverServices } from "../handover/handover";
 import { Storage } from "../index/storage";
+import type { Redactor } from "../redaction/redactor";
 import { readExplained } from "./explained";
-import type { HookServices } from "./hook-services";
 import { readPrepared } from "./prepared";
+
+/** What needs the index, which a hook has another process do. */
+export interface EngineCalls {
+  prepareNotes(request: { digest: boolean }): Promise<PreparedNote[]>;
+  fix(error: string, session?: string, found?: FixLeads): Promise<FixResult>;
+}
+
+export interface HookServices extends HandoverServices {
+  redactPersonal: Redactor;
+  engine: () => Promise<EngineCalls>;
+  /** One part has failed or was too slow. The rest is still given, and the person is told. */
+  onTrouble: (error: unknown) => void;
+}
 
 const WAIT_MS = 4000;
 /** A session with no playbook is worth nearly the hook's whole time. */

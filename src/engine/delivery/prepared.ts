@@ -10,7 +10,7 @@ import { branchStamp } from "../../workspace/git";
 import { INBOX_FOLDER, isAmongRecords, MAIN_NOTES } from "../../workspace/memory-folder";
 import { lastCaptured } from "../digest/due";
 import { INDEX_FORMAT, Storage } from "../index/storage";
-import { maskingRulesOf } from "../redaction/masking";
+import { maskingRulesOf } from "../redaction/redactor";
 import type { Withdrawn } from "../status/withdrawn";
 import type { Layout } from "../store/layout";
 import { isRetired } from "../store/path-facts";

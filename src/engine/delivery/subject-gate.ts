@@ -1,6 +1,7 @@
+import { distinct } from "../../platform/grouping";
 import { compareText } from "../../platform/strings";
 import { COUNT_BITS, COUNT_MASK } from "../index/postings";
-import { countOf, distinctWords, isAmong, sizeOf, wordsIn, type Word } from "./subject-words";
+import { countOf, isAmong, sizeOf, wordsIn, type Word } from "./subject-words";
 import type { Candidate, Passage, Subjects } from "./subjects";
 
 interface Match {
@@ -88,7 +89,7 @@ function matchesOf(words: Word[], subjects: Subjects, accepts: (candidate: Candi
   };
   const weightOf = (some: Word[]): number => some.reduce((sum, word) => sum + sizeOf(word) * Math.max(...word.map(rarityOf)), 0);
 
-  const asked = distinctWords(words);
+  const asked = distinct(words, String);
   const [shared, stressed] = [new Float32Array(lengths.length), new Float32Array(lengths.length)];
   const [lastWord, counted] = [new Int32Array(lengths.length).fill(-1), new Set<string>()];
   asked.forEach((word, at) => {

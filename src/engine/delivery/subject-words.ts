@@ -1,4 +1,4 @@
-import { groupBy } from "../../platform/grouping";
+import { distinct, groupBy } from "../../platform/grouping";
 import { withoutAddresses } from "../../platform/markdown";
 import { UNSPACED_OR_KOREAN } from "../../platform/strings";
 import { FILLER, termsOf } from "../language/terms";
@@ -24,10 +24,6 @@ export function wordsIn(text: string): Word[] {
   return Array.from(groupBy(tokens, ({ start }) => String(start)).values(), (own) => own.map(({ term }) => term));
 }
 
-export function distinctWords(words: Word[]): Word[] {
-  return [...new Map(words.map((word) => [word.join(), word])).values()];
-}
-
 /** Pairs of characters overlap, and half of them straddle two words. */
 export function sizeOf([term]: Word): number {
   return CHARACTER_PAIR.test(term) ? 1 / 3 : 1;
@@ -35,7 +31,7 @@ export function sizeOf([term]: Word): number {
 
 /** How many different words there are. */
 export function countOf(words: Word[]): number {
-  return distinctWords(words).reduce((sum, word) => sum + sizeOf(word), 0);
+  return distinct(words, String).reduce((sum, word) => sum + sizeOf(word), 0);
 }
 
 export function isAmong(word: Word, terms: ReadonlySet<string>): boolean {

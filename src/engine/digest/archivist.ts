@@ -8,6 +8,7 @@ import { scanRecords } from "../analysis/record-files";
 import type { Sessions } from "../capture/sessions";
 import { updateErrorIndex } from "../fixes/error-index";
 import type { Embeddings } from "../index/embeddings";
+import { sessionKey } from "../records/turns";
 import { saveLessonSources } from "../status/withdrawn-sources";
 import { makeLocalFolder } from "../store/folders";
 import type { Layout } from "../store/layout";
@@ -19,7 +20,7 @@ import { agentDigest, consensusDigest, timelineDigest, topicDigests } from "./do
 import type { Deferred } from "./documents/publisher";
 import { Relations } from "./documents/relations";
 import { basisOf, digestNameOf, sessionDigest } from "./documents/session-digest";
-import { sessionsOf, type DigestedSession } from "./documents/sessions";
+import { DigestedSession } from "./documents/sessions";
 import { runNow } from "./due";
 import { deriveHistory, type History, type HistoryServices } from "./history";
 import { gatherKnowledge } from "./knowledge";
@@ -40,7 +41,11 @@ export function withArchivistLock<Result>(layout: Layout, work: () => Promise<Re
 
 export function sessionsIn({ analyses, fixes, fixStore }: History, { sessions, settings }: ArchivistServices): DigestedSession[] {
   const open = new Set(sessions.open().map(({ session }) => session));
-  return sessionsOf({ analyses: analyses(), fixes, flaky: fixStore.flaky, open, minTurns: settings.summaryMinTurns });
+  const [fixesOf, flakyOf] = [groupBy(fixes, sessionKey), groupBy(fixStore.flaky, sessionKey)];
+  return Array.from(
+    groupBy(analyses(), sessionKey),
+    ([id, own]) => new DigestedSession(own, open.has(id), fixesOf.get(id), flakyOf.get(id), settings.summaryMinTurns),
+  );
 }
 
 /** Only under the archivist's lock. */

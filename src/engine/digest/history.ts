@@ -25,7 +25,6 @@ import type { NoteSource } from "../store/sources";
 import type { NoteSync } from "../sync/index-sync";
 import { Publisher } from "./documents/publisher";
 import { describeFix, FIXED } from "./documents/wording";
-import { pathsInGeneratedFolders } from "./generated-files";
 import { isMaskingOutdated } from "./masked-by";
 
 export interface HistoryServices {
@@ -81,7 +80,7 @@ export async function deriveHistory(services: HistoryServices, found?: Map<strin
   const everyFix = fixStore.fixes.filter((known) => fixHolds(known.id, known));
   const store = new LessonStore(layout);
   if (isMaskingOutdated(services)) store.mask(services.redact);
-  const publisher = once(() => new Publisher(layout, pathsInGeneratedFolders(layout)));
+  const publisher = once(() => new Publisher(layout));
   const lessons = once(() => {
     const teaching = cache.analyses.filter(({ path }) => cache.teaches(path));
     const sure = sureLessons(teaching, everyFix, instructionsIn(services));

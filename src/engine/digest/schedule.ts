@@ -3,7 +3,6 @@ import type { LearnRun } from "../../api/lessons";
 import type { Progress } from "../../api/status";
 import { causeOf, MemoryError, type Warning } from "../../platform/errors";
 import { SerialQueue } from "../../platform/serial-queue";
-import type { Consent } from "../capture/consent";
 import type { ChatModel } from "../models/chat/chat-model";
 import { digest, withArchivistLock, type ArchivistServices } from "./archivist";
 import { DueInEditor, mayDigest, runIfDue, type Ran } from "./due";
@@ -29,7 +28,7 @@ export class Schedule {
   private learningNow = new AbortController();
 
   constructor(
-    private readonly services: ArchivistServices & { consent: Consent; chat: () => ChatModel | undefined },
+    private readonly services: ArchivistServices & { chat: () => ChatModel | undefined },
     /** Gives a run the current notes, and does what follows from it. */
     private readonly aroundRun: (run: (services: ArchivistServices) => Promise<Ran>) => Promise<Digested>,
   ) {

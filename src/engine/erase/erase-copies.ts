@@ -10,7 +10,6 @@ import { readState, recordsOf, sessionKeys, stateFile } from "../capture/session
 import type { Sessions } from "../capture/sessions";
 import { blockHash, splitIntoBlocks } from "../digest/documents/merge";
 import { Publisher } from "../digest/documents/publisher";
-import { pathsInGeneratedFolders } from "../digest/generated-files";
 import { deriveHistory, type HistoryServices } from "../digest/history";
 import { LessonStore, recordedWordsOf } from "../lessons/lesson-store";
 import { citationsIn, overlapsAny } from "../records/citations";
@@ -56,7 +55,7 @@ function withoutLines(text: string, lines: string): string {
 export async function lessonNotesFrom(sources: Source[], services: HistoryServices): Promise<string[]> {
   if (sources.length === 0) return [];
   const { layout, catalog } = services;
-  const publisher = new Publisher(layout, pathsInGeneratedFolders(layout));
+  const publisher = new Publisher(layout);
   const stored = new LessonStore(layout).saved.lessons;
   const touched = [...catalog.records.values()].flatMap(({ lastingId: id, lesson, byAgent, path }) => {
     const mayBeLesson = id && (lesson !== undefined || id in stored || (documentOf(path) === "inbox" && !byAgent && !isRetired(path)));

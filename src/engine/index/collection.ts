@@ -2,7 +2,7 @@ import { insert, remove, search, type AnyOrama, type Results, type SearchParams,
 import type { Layer } from "../../api/entry";
 import { packSections, unpackSections, type Fill } from "./binary";
 import { Bm25, type Bm25Parameters, type WeightedTerm } from "./bm25";
-import { passesLabels, passesTime, type Filter } from "./filters";
+import { hasFilters, passesLabels, passesTime, type Filter } from "./filters";
 import { keywordText, type Item } from "./item";
 import { ItemTable } from "./item-table";
 import { createOrama, internalId } from "./orama-components";
@@ -73,14 +73,13 @@ export class Collection {
   allowed(filter: Filter): Allowed {
     const { since, until, acceptsPath, acceptsSlot, ...labels } = filter;
     const { columns, last } = this.table;
-    const isSet = (part: Filter): boolean => Object.values(part).some((value) => value !== undefined);
-    if (this.hidden.size === 0 && !isSet(filter)) return columns.alive;
+    if (this.hidden.size === 0 && !hasFilters(filter)) return columns.alive;
     const allowed = columns.alive.slice(0, last + 1);
     const keep = (column: ArrayLike<number>, test: (value: number, slot: number) => boolean): void => {
       for (let slot = 1; slot <= last; slot++) if (!test(column[slot], slot)) allowed[slot] = 0;
     };
-    if (isSet(labels)) this.keepLabels(allowed, labels);
-    if (isSet({ since, until })) keep(columns.time, (time) => passesTime(time, filter));
+    if (hasFilters(labels)) this.keepLabels(allowed, labels);
+    if (hasFilters({ since, until })) keep(columns.time, (time) => passesTime(time, filter));
     if (acceptsPath) {
       const codes = this.table.codesWhere(acceptsPath);
       keep(columns.path, (code) => codes.has(code));

@@ -133,7 +133,7 @@ export class Embeddings {
   startOn(text: string): void {
     if (this.options.choice === "auto") this.options.catalog.recallModelChoice();
     const vectors = this.vectors();
-    if (!vectors?.isSaved() || vectors.embedder.state() !== "ready") return;
+    if (!vectors?.cache.isSaved() || vectors.embedder.state() !== "ready") return;
     this.early = { text, vectors, embedding: vectors.embedder.embed([text], "query") };
     // The search reports a fault when it comes for the vector.
     this.early.embedding.catch(() => {});

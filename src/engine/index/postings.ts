@@ -29,9 +29,7 @@ export class Postings {
   of(term: string): Uint32Array {
     const parts = this.partsOf(term, this.saved);
     if (parts.length <= 1 && !Array.isArray(parts[0])) return parts[0] ?? NO_POSTINGS;
-    const all = new Uint32Array(lengthOf(parts));
-    parts.reduce((filled, part) => (all.set(part, filled), filled + part.length), 0);
-    return all;
+    return joined(parts);
   }
 
   /** A term's last few slots and its number of postings, in a time that does not grow with the list. */
@@ -75,6 +73,12 @@ export class Postings {
   private partsOf(term: string, among: Pick<TermLists, "of">[]): (Uint32Array | number[])[] {
     return [...among.map((lists) => lists.of(term)), this.added.get(term) ?? NO_POSTINGS].filter(({ length }) => length > 0);
   }
+}
+
+export function joined(parts: ArrayLike<number>[]): Uint32Array {
+  const all = new Uint32Array(lengthOf(parts));
+  parts.reduce((filled, part) => (all.set(part, filled), filled + part.length), 0);
+  return all;
 }
 
 function lengthOf(parts: ArrayLike<number>[]): number {

@@ -1,5 +1,5 @@
 import { numericHash } from "../../platform/hashes";
-import type { Embedder } from "../models/embedder";
+import type { Embedder } from "../models/open-models";
 import type { Storage } from "./storage";
 import { VectorCache } from "./vector-cache";
 

@@ -88,29 +88,26 @@ export class Storage {
     writeWhole(file, content, { durable: false, ...OWNER_FILE });
   }
 
-  /** Takes the named lock. `busy` means that another process has it; `failed`, that nothing can be written here. */
-  private async lock(name: LockName): Promise<(() => Promise<void>) | "busy" | "failed"> {
-    try {
-      this.makeFolder();
-      return (await tryLock(this.file(`${name}.lock`))) ?? "busy";
-    } catch (error) {
-      this.fail(name, error);
-      return "failed";
-    }
-  }
-
   /** `work` runs without the lock where nothing can or may be written, and not at all while another process has it. */
   async withLock<Result>(
     name: LockName,
     work: (isHeld: boolean) => Result | Promise<Result>,
     { persist = true } = {},
   ): Promise<Result | "busy"> {
-    const release = persist ? await this.lock(name) : "failed";
-    if (release === "busy") return release;
+    let release: (() => Promise<void>) | undefined;
     try {
-      return await work(release !== "failed");
+      if (persist) {
+        this.makeFolder();
+        release = await tryLock(this.file(`${name}.lock`));
+        if (!release) return "busy";
+      }
+    } catch (error) {
+      this.fail(name, error);
+    }
+    try {
+      return await work(release !== undefined);
     } finally {
-      if (release !== "failed") await release();
+      await release?.();
     }
   }
 

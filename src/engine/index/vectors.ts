@@ -1,7 +1,7 @@
 import type { Progress } from "../../api/status";
 import { numericHash } from "../../platform/hashes";
 import { untilFree } from "../../platform/lock";
-import type { Embedder } from "../models/embedder";
+import type { Embedder } from "../models/open-models";
 import { embeddingText } from "./item";
 import type { ItemTable } from "./item-table";
 import { erasedSince, lastErasure, type Storage } from "./storage";
@@ -30,7 +30,7 @@ const SPARE_ROWS = { thorough: 1000, unasked: 200_000 };
 
 /** Keeps one model's vectors complete for the items of a table. One process at a time does the work, and the others read its file. */
 export class Vectors {
-  private readonly cache: VectorCache;
+  readonly cache: VectorCache;
   private readonly covered = new Set<number>();
   private erasure: number;
 
@@ -40,10 +40,6 @@ export class Vectors {
   ) {
     this.cache = new VectorCache(storage, embedder.model.id, "vectors");
     this.erasure = lastErasure(storage);
-  }
-
-  isSaved(): boolean {
-    return this.cache.isSaved();
   }
 
   get matrix(): VectorMatrix | undefined {

@@ -4,13 +4,13 @@ import { isInDoubt } from "../../api/labels";
 import type { Page } from "../../api/memory";
 import { splitPlace } from "../../api/place";
 import { MemoryError } from "../../platform/errors";
+import { commitLines } from "../commits/read-commits";
 import type { Catalog } from "../index/catalog";
 import { linesOverlap } from "../records/citations";
 import type { EntryStatus } from "../status/entry-status";
 import { mayBeId } from "../store/entry-id";
 import type { Layout } from "../store/layout";
 import type { NoteReader } from "../store/read-note";
-import { commitLines } from "./commit-page";
 
 export interface PageOptions {
   catalog: Catalog;

@@ -3,12 +3,11 @@ import { COMMIT_PREFIX, isCommitPath } from "../../api/commits";
 import { MemoryError } from "../../platform/errors";
 import { filesOf, findCommit } from "../../workspace/commits";
 import { repositoryRoot } from "../../workspace/worktree";
-import { entryOf } from "../commits/read-commits";
+import { commitLines, entryOf } from "../commits/read-commits";
 import type { Catalog } from "../index/catalog";
 import { statusOfCommit } from "../status/commit-status";
 import { realPlace, type Layout } from "../store/layout";
 import type { CommitItemServices } from "../why/commit-items";
-import { commitLines } from "./commit-page";
 
 /** From git, since `why` also names commits that the index leaves out: old ones, terse ones and a submodule's. */
 export async function readCommit(

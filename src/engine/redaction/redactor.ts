@@ -59,6 +59,11 @@ export function redactorFor(settings: Settings): Redactor {
   return createRedactor({ allow: settings["redaction.allow"], deny: settings["redaction.deny"] });
 }
 
+/** All that decides how a text is masked, for the stamp of whatever holds masked text. */
+export function maskingRulesOf(settings: Settings): unknown[] {
+  return [REDACTION_VERSION, settings["redaction.allow"], settings["redaction.deny"]];
+}
+
 function combine(rules: Rule[]): Rule {
   return seeingThroughColours((text, report) => rules.forEach((rule) => rule(text, report)));
 }

@@ -17,7 +17,7 @@ const MOST_OTHER_WORDS = 7;
 /** Finds the few reported changes that may concern an entry. It is good for one version of the catalog. */
 export class ChangeFinder {
   private readonly byTerm = new Map<string, Change[]>();
-  private readonly entries = new Map<string, Map<string, { slot: number; entry: Entry }>>();
+  private readonly entries = new Map<string, Map<string, Entry>>();
   /** By text. A search asks about each of its hits twice. */
   private readonly recent = new LRUCache<string, Change[]>({
     max: 128,
@@ -39,7 +39,7 @@ export class ChangeFinder {
   }
 
   /** The entries that report a change in much the same words as a sentence of this one, or give up something that it names. Reading them properly is far slower. */
-  near({ id, text }: Entry): { slot: number; entry: Entry }[] {
+  near({ id, text }: Entry): Entry[] {
     if (this.byTerm.size === 0) return [];
     return this.recent
       .memo(text)
@@ -71,8 +71,8 @@ export class ChangeFinder {
     });
   }
 
-  private entriesOf(path: string): Map<string, { slot: number; entry: Entry }> {
-    const entries = this.entries.get(path) ?? new Map(this.catalog.entriesOf(path).map((each) => [each.entry.id, each]));
+  private entriesOf(path: string): Map<string, Entry> {
+    const entries = this.entries.get(path) ?? new Map(this.catalog.entriesOf(path).map(({ entry }) => [entry.id, entry]));
     this.entries.set(path, entries);
     return entries;
   }

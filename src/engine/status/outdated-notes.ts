@@ -45,8 +45,8 @@ export class OutdatedNotes {
     const pairs = notes.flatMap((old) =>
       (this.finder ??= new ChangeFinder(catalog))
         .near(old)
-        .filter(({ entry }) => isCurrentIn(this.resolved, entry) && mayOutdate(entry, old, this.layout, this.isAgents))
-        .map(({ entry }) => ({ old, by: entry })),
+        .filter((entry) => isCurrentIn(this.resolved, entry) && mayOutdate(entry, old, this.layout, this.isAgents))
+        .map((by) => ({ old, by })),
     );
     if (pairs.length === 0) return outdated;
 

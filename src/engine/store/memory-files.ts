@@ -47,11 +47,6 @@ export function fileNamed(layout: Layout, name: string): string {
   return join(localFolderOf(name) ? layout.localMemoryDir : layout.memoryDir, name);
 }
 
-/** All that cannot be made again. */
-export function memoryFileNames(layout: Layout): string[] {
-  return namesInMemory(layout).filter(isWorthKeeping);
-}
-
 export function namesInMemory(layout: Layout, { notesOnly = false } = {}): string[] {
   const namesUnder = (folder: string): string[] => (layout.contains(folder) ? filesUnder(folder) : []);
   const own = namesUnder(layout.memoryDir);

@@ -17,8 +17,7 @@ import { outlineMarkdown, outlineYaml } from "./outline";
 import { fileFactsOf } from "./path-facts";
 import { cutIntoPieces, type Piece } from "./pieces";
 
-/** What the archivist writes as `generated_by`, and as the kind of a fix's note. */
-export const GENERATOR = RECORDER;
+/** What the archivist writes as the kind of a fix's note. */
 export const FIX_KIND = "fixes";
 
 /** What a note says about itself as a whole. */
@@ -182,7 +181,7 @@ export function assertEntryCount(count: number): void {
 }
 
 export function isByArchivist(fields: Fields): boolean {
-  return firstField(fields, "generated_by") === GENERATOR;
+  return firstField(fields, "generated_by") === RECORDER;
 }
 
 function lessonFactsIn(fields: Fields, wasReworded: () => boolean, commands: string[] = []): LessonFacts | undefined {

@@ -47,11 +47,6 @@ export class ChangedFiles {
     return only;
   }
 
-  /** The look failed, so the next must be at every file. */
-  distrust(): void {
-    this.add();
-  }
-
   /** What kept these from being read may pass with no change to the file. */
   private worthRetrying(): string[] {
     const { version, records } = this.services.catalog;

@@ -7,6 +7,7 @@ import { GitFailure } from "../../workspace/git";
 import { entryOf, readCommits } from "../commits/read-commits";
 import type { Catalog } from "../index/catalog";
 import type { Item } from "../index/item";
+import type { HistoryState } from "../index/manifest";
 import { Pipeline } from "../ranking/pipeline";
 import { structureOver, type Profile } from "../ranking/profile";
 import type { StageTimings } from "../ranking/stage-timings";
@@ -76,16 +77,9 @@ export class CommitIndexer {
     const wanted = new Map(history?.telling.map((commit) => [commitPath(commit.hash), commit]));
     const known = catalog.commitSlots();
     const gone = [...known].filter(([path]) => !wanted.has(path));
-    this.pipeline().replace(
-      gone.map(([, slot]) => slot),
-      [],
-    );
     const waiting = [...wanted].flatMap(([path, commit]) => (known.has(path) ? [] : commit));
     const reverted = Object.fromEntries(Array.from(history?.reverted ?? [], ([hash, by]) => [commitId(hash), commitId(by)]));
-    catalog.setHistory(
-      { ...catalog.history, stamp: waiting.length > 0 ? undefined : stamp, reverted },
-      gone.map(([path]) => path),
-    );
+    this.drop(gone, { stamp: waiting.length > 0 ? undefined : stamp, reverted });
     this.backlog = waiting.length > 0 ? { stamp, waiting, total: wanted.size } : undefined;
     return true;
   }
@@ -129,14 +123,14 @@ export class CommitIndexer {
       const shown = [title, "", text, author, ...files].join("\n");
       return hide(shown) !== shown;
     });
-    this.pipeline().replace(
-      showing.map(([, slot]) => slot),
-      [],
-    );
-    catalog.setHistory(
-      { ...catalog.history, stamp: undefined, withheld: stamp },
-      showing.map(([path]) => path),
-    );
+    this.drop(showing, { stamp: undefined, withheld: stamp });
+  }
+
+  private drop(commits: [path: string, slot: number][], change: Partial<HistoryState>): void {
+    const { catalog } = this.options;
+    const [paths, slots] = [commits.map(([path]) => path), commits.map(([, slot]) => slot)];
+    this.pipeline().replace(slots, []);
+    catalog.setHistory({ ...catalog.history, ...change }, paths);
   }
 
   /** Empty when there is nothing to read. */

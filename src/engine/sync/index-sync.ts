@@ -213,7 +213,8 @@ export class IndexSync {
         if (this.storage.mayWrite) await this.save({ evenIfMinor: true }, began);
       }
     } catch (error) {
-      this.changes.distrust();
+      // The look failed, so the next must be at every file.
+      this.changes.add();
       throw error;
     } finally {
       catalog.updating = false;

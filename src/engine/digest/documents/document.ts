@@ -83,7 +83,8 @@ export class Document {
   /** `details` are nested lines, already in Markdown. */
   bullet(text: string, evidence: Evidence[], { key = text, checkbox = false, details = [] as string[] } = {}): void {
     const links = evidence.length > 0 ? ` ${this.cite(evidence)}` : "";
-    this.add(key, [`- ${checkbox ? "[ ] " : ""}${inline(text)}${links}`, ...details.map((line) => `  - ${line}`)].join("\n"));
+    const lines = [`- ${checkbox ? "[ ] " : ""}${inline(text)}${links}`, ...details.map((line) => `  - ${line}`)];
+    this.blocks.push(...this.pendingHeadings.splice(0), { key: contentHash(key), text: lines.join("\n") });
   }
 
   /** Adds items until this many show. One that a person has dismissed takes up no place. */
@@ -95,10 +96,6 @@ export class Document {
       add(item);
       if (!taken.has(this.blocks[this.blocks.length - 1].key)) shown++;
     }
-  }
-
-  add(key: string, text: string): void {
-    this.blocks.push(...this.pendingHeadings.splice(0), { key: contentHash(key), text });
   }
 
   cite(evidence: Evidence[]): string {

@@ -7,8 +7,9 @@ import { INBOX_FOLDER, RETIRED_FOLDER } from "../../../workspace/memory-folder";
 import type { KnownFix } from "../../fixes/known-fix";
 import { noteKeyOf, remedyIdOf } from "../../fixes/same-fix";
 import type { TrackedLesson } from "../../lessons/current-lessons";
+import { RECORDER } from "../../records/record-format";
 import { noteFileName } from "../../store/entry-id";
-import { FIX_KIND, GENERATOR, wordingChecksum } from "../../store/parse-note";
+import { FIX_KIND, wordingChecksum } from "../../store/parse-note";
 import { frontMatter, type FieldValue } from "../../text/fields";
 import type { Knowledge } from "../knowledge";
 import { Document, type DocumentContext } from "./document";
@@ -89,7 +90,7 @@ function note(
   const document = new Document(`${isRetired ? RETIRED_FOLDER : INBOX_FOLDER}/${noteFileName(subject, id)}`, subject, context);
   const text = body(document).filter(Boolean).join("\n\n");
   const wording = kind === FIX_KIND ? undefined : wordingChecksum(text);
-  const values = { id, kind, created: localTimestamp(new Date(time)), agent, session, generated_by: GENERATOR, files, ...more, wording };
+  const values = { id, kind, created: localTimestamp(new Date(time)), agent, session, generated_by: RECORDER, files, ...more, wording };
   return {
     id,
     path: document.path,

@@ -1,9 +1,10 @@
 import { splitLines } from "../../../platform/decode-text";
 import { contentHash } from "../../../platform/hashes";
 import { LISTED } from "../../../platform/markdown";
+import { RECORDER } from "../../records/record-format";
 import { readFrontMatter } from "../../store/front-matter";
 import { outlineMarkdown, startsBlock } from "../../store/outline";
-import { GENERATOR, isByArchivist } from "../../store/parse-note";
+import { isByArchivist } from "../../store/parse-note";
 import { firstField, frontMatterOfLines } from "../../text/fields";
 import type { DocumentBlock } from "./document";
 
@@ -86,7 +87,7 @@ export function merge(fresh: Content, current: string | undefined, known: Author
   const body = [...(theirsAfter.get(undefined) ?? []), ...blocks.flatMap(({ key, text }) => [text, ...(theirsAfter.get(key) ?? [])])];
 
   const updates = Math.max(known?.updates ?? 0, found.updates) + 1;
-  const header = [...fields.map(({ text }) => text), ...theirFields, `update_count: ${updates}`, `generated_by: ${GENERATOR}`];
+  const header = [...fields.map(({ text }) => text), ...theirFields, `update_count: ${updates}`, `generated_by: ${RECORDER}`];
   const isItem = (text = ""): boolean => LISTED.test(text);
   const now = [...fields.filter(({ text }) => !BOOKKEEPING.test(text)), ...blocks].map(({ key, text }): [string, string] => [
     key,

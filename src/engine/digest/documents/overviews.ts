@@ -51,7 +51,7 @@ export function topicDigests(
   ).reverse();
   const texts = [...[...findings, ...uncertainties].map(([{ text }]) => text), ...tasks.map(({ title }) => title)];
   // Oldest first, since a topic is named by its first mention.
-  return topicsOf(texts.map((text) => ({ text })).reverse()).flatMap(({ name, members }) => {
+  return topicsOf(texts.toReversed()).flatMap(({ name, members }) => {
     const places = new Set(members.map((at) => texts.length - 1 - at));
     const among = <Item>(items: Item[], offset: number): Item[] => items.filter((_, at) => places.has(at + offset));
     const [own, doubts] = [among(findings, 0).slice(0, MOST.findings), among(uncertainties, findings.length).slice(0, MOST.others)];

@@ -7,10 +7,11 @@ import { contentHash } from "../../../platform/hashes";
 import { OWNER_FOLDER } from "../../../platform/owner-only";
 import { pacer } from "../../../platform/pace";
 import { writeWhole } from "../../../platform/whole-file";
-import { RETIRED_FOLDER } from "../../../workspace/memory-folder";
+import { GENERATED_FOLDERS, isNoteFile, RETIRED_FOLDER } from "../../../workspace/memory-folder";
 import { relinked } from "../../records/citations";
 import { makeLocalFolder } from "../../store/folders";
 import { ARCHIVIST_FILES, type Layout } from "../../store/layout";
+import { filesUnder } from "../../store/memory-files";
 import { isRetired } from "../../store/path-facts";
 import type { Document } from "./document";
 import type { Proposal } from "./inbox";
@@ -31,16 +32,15 @@ export class Publisher {
   readonly written: string[] = [];
   readonly removed: string[] = [];
   readonly warnings: Warning[] = [];
+  /** The paths of the files that are now in the generated folders. */
+  private readonly existing: Set<string>;
   private readonly state: PublisherState;
   private isChanged = false;
   private readonly asRead = new Map<string, string | undefined>();
   private readonly changes: { path: string; text?: string; done?: () => void }[] = [];
 
-  /** `existing` holds the paths of the files that are now in the generated folders. */
-  constructor(
-    private readonly layout: Layout,
-    private readonly existing: Set<string>,
-  ) {
+  constructor(private readonly layout: Layout) {
+    this.existing = pathsInGeneratedFolders(layout);
     this.state = PublisherState.read(layout.localFile(ARCHIVIST_FILES.generated));
   }
 
@@ -211,4 +211,14 @@ export class Publisher {
       this.warnings.push({ path, kind: "inaccessible", message: `It cannot be written: ${causeOf(error).replace(/\.$/, "")}.` });
     }
   }
+}
+
+function pathsInGeneratedFolders(layout: Layout): Set<string> {
+  const folders = GENERATED_FOLDERS.map((name) => layout.localDir(name)).filter((folder) => layout.contains(folder));
+  return new Set(
+    folders.flatMap((folder) => {
+      const path = layout.pathOf(folder);
+      return filesUnder(folder).flatMap((name) => (isNoteFile(name) ? `${path}/${name}` : []));
+    }),
+  );
 }

@@ -1,5 +1,5 @@
 import type { InsightKind } from "../../../api/insights";
-import { distinct, groupBy } from "../../../platform/grouping";
+import { distinct } from "../../../platform/grouping";
 import { codeSpan } from "../../../platform/markdown";
 import { capitalised, count, oneLine, shortList } from "../../../platform/strings";
 import type { Analysis } from "../../analysis/analyse";
@@ -8,7 +8,6 @@ import type { OutlinedAnalysis } from "../../analysis/outline";
 import { describeChanged, isAnswered, outcomeOf, wordedByModel, type Point, type Task } from "../../analysis/point";
 import type { Flakes } from "../../fixes/fix-store";
 import type { KnownFix } from "../../fixes/known-fix";
-import { sessionKey } from "../../records/turns";
 import { withoutFullStop } from "../../text/sentences";
 import type { Evidence } from "./document";
 import { describeFailing, evidenceOfFix } from "./wording";
@@ -47,22 +46,6 @@ export class DigestedSession {
 }
 
 type Summary = Partial<Record<"wanted" | "done" | "ended", DigestLine>>;
-
-interface SessionFacts {
-  analyses: OutlinedAnalysis[];
-  fixes: KnownFix[];
-  flaky: Flakes[];
-  open: Set<string>;
-  minTurns: number;
-}
-
-export function sessionsOf({ analyses: all, fixes, flaky, open, minTurns }: SessionFacts): DigestedSession[] {
-  const [fixesOf, flakyOf] = [groupBy(fixes, sessionKey), groupBy(flaky, sessionKey)];
-  return Array.from(
-    groupBy(all, sessionKey),
-    ([id, analyses]) => new DigestedSession(analyses, open.has(id), fixesOf.get(id), flakyOf.get(id), minTurns),
-  );
-}
 
 function isWorthASummary(analyses: Analysis[], minTurns: number): boolean {
   const turns = analyses.reduce((sum, { userTurns }) => sum + userTurns, 0);

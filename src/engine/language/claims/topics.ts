@@ -1,4 +1,3 @@
-import type { Claim } from "./claim";
 import { topicCandidatesIn } from "./phrases";
 
 export interface Topic {
@@ -17,7 +16,7 @@ const MOST_TOPICS = 30;
 const TOPICS_A_CLAIM = 2;
 
 /** The subjects that several claims name, the strongest first. A topic is spelled as at its first mention, so later claims do not rename it. */
-export function topicsOf(claims: Claim[]): Topic[] {
+export function topicsOf(claims: string[]): Topic[] {
   const topics: Topic[] = [];
   const joined = claims.map((): Candidate[] => []);
   for (const candidate of candidatesOf(claims).sort((one, other) => strengthOf(other) - strengthOf(one))) {
@@ -35,9 +34,9 @@ export function topicsOf(claims: Claim[]): Topic[] {
   return topics;
 }
 
-function candidatesOf(claims: Claim[]): Candidate[] {
+function candidatesOf(claims: string[]): Candidate[] {
   const candidates = new Map<string, Candidate>();
-  claims.forEach(({ text }, at) => {
+  claims.forEach((text, at) => {
     for (const { name, parts, named, whole } of topicCandidatesIn(text)) {
       const key = parts.join(" ");
       const candidate = candidates.get(key) ?? { name, parts, members: [], named: 0, whole: 0 };

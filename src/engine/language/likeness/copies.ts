@@ -1,8 +1,8 @@
-import type { Source } from "../../../api/archive";
 import { CITED_NUMBERS, withoutCitations } from "../../../api/citations";
 import type { Entry } from "../../../api/entry";
 import { untimed } from "../../../api/labels";
 import { LINE_MARK, LISTED, unescaped, withoutFences } from "../../../platform/markdown";
+import { once } from "../../../platform/once";
 import { oneLine } from "../../../platform/strings";
 import { citationsOf, linesOverlap, withoutEvidence } from "../../records/citations";
 import { withoutTimes } from "../../records/events/exec";
@@ -22,11 +22,20 @@ const QUOTED_TERMS = 2;
 
 /** An entry that is compared with many others. Each form of its text is made once, when a comparison first needs it. */
 export class ComparedEntry {
-  private cited?: Source[];
-  private bare?: string;
-  private spelled?: Set<string>;
-  private terms?: Set<string>;
-  private words?: { all: Set<string>; claim: Set<string> };
+  private readonly citations = once(() => citationsOf(this.entry));
+  private readonly bareText = once(() => withoutFences(withoutCitations(this.text)).trim());
+  private readonly spellings = once(() => spellingsOf(this.bareText()));
+  /** Without the numbers by which an answer cites. */
+  private readonly allTerms = once(() => {
+    const tokens = tokenize(withoutFences(this.text).replace(CITED_NUMBERS, ""));
+    return new Set(tokens.filter(({ kind }) => isTelling(kind)).map(({ term }) => term));
+  });
+  private readonly read = once(() => {
+    const text = withoutCitations(this.text);
+    const claim = this.entry.sourceType === "summary" && LISTED.test(text) ? withoutEvidence(text) : text;
+    const all = termsOf(text);
+    return { all, claim: claim === text ? all : termsOf(claim) };
+  });
 
   constructor(
     readonly entry: Entry,
@@ -52,9 +61,9 @@ export class ComparedEntry {
   looksLike(other: ComparedEntry): boolean {
     // The timeline tells every session in the same few words.
     if (this.entry.document === "timeline" && other.entry.document === "timeline") return true;
-    const lengths = [this.bareText.length, other.bareText.length];
+    const lengths = [this.bareText().length, other.bareText().length];
     if (Math.min(...lengths) < NEAR_EQUAL * Math.max(...lengths)) return false;
-    const [own, others] = [this.spellings, other.spellings];
+    const [own, others] = [this.spellings(), other.spellings()];
     let spare = Math.floor(own.size * (1 - NEAR_EQUAL) + 1e-9);
     for (const word of own) if (!others.has(word) && spare-- === 0) return false;
     return own.size >= SHORTEST_REPEAT;
@@ -62,53 +71,28 @@ export class ComparedEntry {
 
   /** Whether this answer from memory may have been made from the other. */
   mayQuote(other: ComparedEntry): boolean {
-    const [own, others] = [this.allTerms, other.allTerms];
+    const [own, others] = [this.allTerms(), other.allTerms()];
     const shared = [...others].filter((term) => own.has(term));
     return shared.length >= Math.max(1, Math.min(QUOTED_TERMS, own.size - 1, others.size - 1)) || shared.some((term) => /\d{3}/.test(term));
   }
 
   /** Equal for records, or digest lines, of the same thing happening again. Notes and insights have none. */
   recurrenceKey(): string | undefined {
-    const { entry, bareText } = this;
-    if (bareText.length < 8 && this.spellings.size < SHORTEST_REPEAT) return undefined;
+    const [{ entry }, bareText] = [this, this.bareText()];
+    if (bareText.length < 8 && this.spellings().size < SHORTEST_REPEAT) return undefined;
     // A digest's line may open with its time of day.
     if (entry.layer === "digest" && entry.links.length > 0) return untimed(bareText);
     return entry.layer === "raw" ? eventKey(entry, bareText) : undefined;
   }
 
-  private get citations(): Source[] {
-    return (this.cited ??= citationsOf(this.entry));
-  }
-
-  private get bareText(): string {
-    return (this.bare ??= withoutFences(withoutCitations(this.text)).trim());
-  }
-
-  private get spellings(): Set<string> {
-    return (this.spelled ??= new Set(this.bareText.toLowerCase().match(/[^\s,.!?，。！？]+/g)));
-  }
-
-  /** Without the numbers by which an answer cites. */
-  private get allTerms(): Set<string> {
-    if (this.terms) return this.terms;
-    const tokens = tokenize(withoutFences(this.text).replace(CITED_NUMBERS, ""));
-    return (this.terms = new Set(tokens.filter(({ kind }) => isTelling(kind)).map(({ term }) => term)));
-  }
-
   private derivesFrom(other: ComparedEntry): boolean {
-    if (this.citations.length > 0)
-      return this.citations.some((cited) => linesOverlap(cited, other.entry) || other.citations.some((each) => linesOverlap(cited, each)));
+    if (this.citations().length > 0)
+      return this.citations().some(
+        (cited) => linesOverlap(cited, other.entry) || other.citations().some((each) => linesOverlap(cited, each)),
+      );
     // A summary that names no source still had one.
     const isSummary = this.entry.sourceType === "summary" && other.entry.layer !== "note" && this.entry.path !== other.entry.path;
     return isSummary && this.read().claim.size >= FEWEST_WORDS;
-  }
-
-  private read(): NonNullable<ComparedEntry["words"]> {
-    if (this.words) return this.words;
-    const text = withoutCitations(this.text);
-    const claim = this.entry.sourceType === "summary" && LISTED.test(text) ? withoutEvidence(text) : text;
-    const all = termsOf(text);
-    return (this.words = { all, claim: claim === text ? all : termsOf(claim) });
   }
 }
 
@@ -123,6 +107,10 @@ export function wordingKey(entry: Entry, shown: string): string {
 /** With its heading, since the same command may fail and then pass. */
 function eventKey(entry: Entry, text: string): string {
   return `${headingOf(entry)}\n${withoutTimes(text)}`;
+}
+
+function spellingsOf(text: string): Set<string> {
+  return new Set(text.toLowerCase().match(/[^\s,.!?，。！？]+/g));
 }
 
 function termsOf(text: string): Set<string> {

@@ -25,28 +25,21 @@ export function differOnlyByTypos(one: string, other: string): boolean {
 
 /** Whether most words are the same, or nearly all are kept and a remark is added, which in a short note may be half of it. */
 export function keepsMostWords(was: string, now: string): boolean {
-  const { removed, added, total } = changedWords(was, now);
-  const kept = (total - removed.length - added.length) / 2;
-  return shareMostWords(was, now) || (kept > 0 && removed.length <= kept * MOST_CHANGED_SHARE && added.length <= kept);
+  const { removed, added, kept, isMostlySame } = changedWords(was, now);
+  return isMostlySame || (kept > 0 && removed.length <= kept * MOST_CHANGED_SHARE && added.length <= kept);
 }
 
 /** Whether half of the shorter text's words are in the other. */
 export function keepsHalfTheWords(was: string, now: string): boolean {
-  const { removed, added, total } = changedWords(was, now);
-  return (total - removed.length - added.length) / 2 >= Math.max(1, Math.min(removed.length, added.length));
-}
-
-/** Whether most words are the same, whatever the others do to the sense. */
-function shareMostWords(one: string, other: string): boolean {
-  const { removed, added, total } = changedWords(one, other);
-  return total > 0 && removed.length + added.length <= total * MOST_CHANGED_SHARE;
+  const { removed, added, kept } = changedWords(was, now);
+  return kept >= Math.max(1, Math.min(removed.length, added.length));
 }
 
 /** Whether a few words were added, dropped or shortened. One that takes the place of another may be the very correction. */
 export function differOnlyInWording(one: string, other: string): boolean {
   if (swapsTwoWords(one, other)) return false;
-  const { removed, added } = changedWords(one, other);
-  if (!shareMostWords(one, other) || changesSense(one, other, [...removed, ...added])) return false;
+  const { removed, added, isMostlySame } = changedWords(one, other);
+  if (!isMostlySame || changesSense(one, other, [...removed, ...added])) return false;
   const isForm = (word: string, of: string): boolean =>
     Math.min(word.length, of.length) > 3 && (word.startsWith(of) || of.startsWith(word) || isSlip(word, of));
   const hasOwn = (words: string[], others: string[]): boolean =>
@@ -60,9 +53,12 @@ function changesSense(one: string, other: string, changed: string[]): boolean {
   return before !== after || changed.some((word) => NUMBER_OR_T.test(word) || negationsIn(word) > 0);
 }
 
-function changedWords(one: string, other: string): { removed: string[]; added: string[]; total: number } {
+/** `isMostlySame` holds whatever the changed words do to the sense. */
+function changedWords(one: string, other: string): { removed: string[]; added: string[]; kept: number; isMostlySame: boolean } {
   const [before, after] = [one, other].map(lowerCaseWordsOf);
-  return { removed: without(before, after), added: without(after, before), total: before.length + after.length };
+  const [removed, added, total] = [without(before, after), without(after, before), before.length + after.length];
+  const isMostlySame = total > 0 && removed.length + added.length <= total * MOST_CHANGED_SHARE;
+  return { removed, added, kept: before.length - removed.length, isMostlySame };
 }
 
 /** As "tabs, not spaces" becomes "spaces, not tabs". Neighbours that change places are a slip. */

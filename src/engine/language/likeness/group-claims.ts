@@ -1,3 +1,4 @@
+import { groupBy } from "../../../platform/grouping";
 import { areRelated, fillOneFrame, mustStayApart, paraphraseScore } from "./paraphrase";
 import type { Claim, Closeness } from "../claims/claim";
 import { readClaim, type Reading } from "../claims/reading";
@@ -11,15 +12,13 @@ export function groupClaims(claims: Claim[], closeness?: Closeness): number[][] 
 
 /** Reads each text once, and lists where its copies are. */
 export function readDistinct(claims: Claim[]): { readings: Reading[]; copies: number[][] } {
-  const byText = new Map<string, number[]>();
-  claims.forEach(({ text }, at) => {
-    const key = text
+  const keys = claims.map(({ text }) =>
+    text
       .toLowerCase()
       .replace(/\s+/g, " ")
-      .replace(/[ .。!]$/, "");
-    if (byText.get(key)?.push(at) === undefined) byText.set(key, [at]);
-  });
-  const copies = [...byText.values()];
+      .replace(/[ .。!]$/, ""),
+  );
+  const copies = [...groupBy([...keys.keys()], (at) => keys[at]).values()];
   return { readings: copies.map(([first]) => readClaim(claims[first])), copies };
 }
 

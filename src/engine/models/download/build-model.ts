@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { mkdir, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Progress } from "../../../api/status";
+import { untilAborted } from "../../../platform/waiting";
 import { renameOver } from "../../../platform/whole-file";
 import { RECEIPT_FILE, type ModelReceipt } from "../installed-model";
 import { ModelChild } from "../model-child";
@@ -55,12 +56,10 @@ async function convert(
 ): Promise<string[]> {
   signal.throwIfAborted();
   const child = new ModelChild(runtimeDir);
-  const stop = (): void => void child.stop();
-  signal.addEventListener("abort", stop);
   try {
-    return await child.call((api) => api.convert(model.info.name, model.task, source, weights, destination));
+    const converting = child.call((api) => api.convert(model.info.name, model.task, source, weights, destination));
+    return await untilAborted(converting, signal);
   } finally {
-    signal.removeEventListener("abort", stop);
     await child.stop();
   }
 }

@@ -1,6 +1,6 @@
 import { createHash, type Hash } from "node:crypto";
 import { createReadStream } from "node:fs";
-import { mkdir, open, rm } from "node:fs/promises";
+import { appendFile, mkdir, open, rm, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { MemoryError } from "../../../platform/errors";
 import { blobHash } from "../../../platform/hashes";
@@ -30,7 +30,8 @@ export async function fetchFile(request: FileRequest): Promise<void> {
 
 /** Returns whether it built on bytes that were already there, which may be the ones at fault. */
 async function complete({ hub, commit, file, destination, onBytes }: FileRequest): Promise<boolean> {
-  let size = await sizeAfterTouch(destination);
+  await appendFile(destination, "");
+  let { size } = await stat(destination);
   const resumed = size > 0;
   onBytes(Math.min(size, file.size));
   while (size < file.size) {
@@ -54,11 +55,6 @@ async function complete({ hub, commit, file, destination, onBytes }: FileRequest
     if (size <= before) break;
   }
   return resumed;
-}
-
-async function sizeAfterTouch(path: string): Promise<number> {
-  const file = await open(path, "a");
-  return (await file.stat().finally(() => file.close())).size;
 }
 
 /** Tells the network's faults from the disk's. */

@@ -1,5 +1,5 @@
 import { dot } from "../../../platform/vectors";
-import { savedBySlot, type Renumber } from "./added-index";
+import { savedBySlot, type AddedIndex, type Renumber } from "./added-index";
 
 export const LSH_DEFAULTS = { tables: 8, bits: 16, bucket_size: 16 };
 
@@ -16,7 +16,7 @@ const SETTLED = 2048;
  * Locality-sensitive hashing. In each table, a vector's bits say which side of each random hyperplane it is on, and its first bits name its
  * bucket. More bits are used as the items grow, so a bucket stays small.
  */
-export class Lsh {
+export class Lsh implements AddedIndex {
   private readonly signatures: Map<number, number[]>;
   /** A model's vectors all point much the same way, so the planes pass through their mean and not the origin. */
   private centre?: Float32Array;
@@ -33,11 +33,11 @@ export class Lsh {
     this.signatures = new Map(saved?.signatures);
     this.centre = saved?.centre && Float32Array.from(saved.centre);
     this.centredOn = saved?.centredOn ?? 0;
-    this.sortIntoBuckets();
+    this.optimize();
   }
 
-  get bucketCount(): number {
-    return this.buckets.size;
+  status(): Record<string, number> {
+    return this.buckets.size > 0 ? { buckets: this.buckets.size } : {};
   }
 
   add(slot: number): void {
@@ -46,7 +46,7 @@ export class Lsh {
     this.signatures.set(slot, this.signatureOf(vector));
     // Each of these waits for the items to double, so together they cost no more than the insertions.
     if (this.centredOn < SETTLED && this.signatures.size >= this.centredOn * 2) this.recentre();
-    else if (this.fittingDepth() > this.depth) this.sortIntoBuckets();
+    else if (this.fittingDepth() > this.depth) this.optimize();
     else this.file(slot);
   }
 
@@ -75,7 +75,8 @@ export class Lsh {
     return found;
   }
 
-  sortIntoBuckets(): void {
+  /** Sorts the items into their buckets afresh. */
+  optimize(): void {
     this.depth = this.fittingDepth();
     this.buckets = new Map();
     for (const slot of this.signatures.keys()) this.file(slot);
@@ -93,7 +94,7 @@ export class Lsh {
     this.centre = vectors[0][1].map((_, at) => vectors.reduce((sum, [, vector]) => sum + vector[at], 0) / vectors.length);
     this.centredOn = vectors.length;
     for (const [slot, vector] of vectors) this.signatures.set(slot, this.signatureOf(vector));
-    this.sortIntoBuckets();
+    this.optimize();
   }
 
   private fittingDepth(): number {

@@ -7,15 +7,13 @@ import { embeddingText, indexedText, type Item } from "../../index/item";
 import { overlap } from "../../language/likeness/overlap";
 import { termsOf } from "../../language/terms";
 import type { Neighbour } from "../item-facts";
-import type { AddedIndex, Renumber } from "./added-index";
 import { Lsh, LSH_DEFAULTS, type SavedLsh } from "./lsh";
 
 /** What bounds one look for neighbours, however many items there are. */
 const READ = { rarestTerms: 8, perTerm: 16, byTerms: 16, byVector: 32 };
 
 /** Finds an item's near neighbours among those that share its rarest words or its LSH buckets. */
-export class Neighbours implements AddedIndex {
-  readonly lsh: Lsh;
+export class Neighbours extends Lsh {
   private readonly terms = new LRUCache<number, Set<string>>({
     max: 5000,
     memoMethod: (slot) => this.termsIn(this.collection.table.item(slot)),
@@ -27,15 +25,7 @@ export class Neighbours implements AddedIndex {
     options: typeof LSH_DEFAULTS,
     saved?: SavedLsh,
   ) {
-    this.lsh = new Lsh(options, (slot) => space?.matrix()?.unitVector(collection.table.columns.vectorKey[slot]), saved);
-  }
-
-  add(slot: number): void {
-    this.lsh.add(slot);
-  }
-
-  remove(slot: number): void {
-    this.lsh.remove(slot);
+    super(options, (slot) => space?.matrix()?.unitVector(collection.table.columns.vectorKey[slot]), saved);
   }
 
   /** By cosine where it has a vector, and otherwise by the words in common. */
@@ -53,7 +43,7 @@ export class Neighbours implements AddedIndex {
         .map(([slot]) => slot);
     const slots = new Set([
       ...leaders(this.sharingWords(terms), READ.byTerms),
-      ...(vector ? leaders(this.lsh.near(vector, { wide: false }), READ.byVector) : []),
+      ...(vector ? leaders(this.near(vector, { wide: false }), READ.byVector) : []),
     ]);
     const closeness = (slot: number): number =>
       this.space && matrix && vector
@@ -63,18 +53,6 @@ export class Neighbours implements AddedIndex {
       .filter((each) => each.closeness > 0)
       .sort((one, other) => other.closeness - one.closeness || other.slot - one.slot)
       .slice(0, most);
-  }
-
-  status(): Record<string, number> {
-    return this.lsh.bucketCount > 0 ? { buckets: this.lsh.bucketCount } : {};
-  }
-
-  optimize(): void {
-    this.lsh.sortIntoBuckets();
-  }
-
-  save(renumber: Renumber): SavedLsh {
-    return this.lsh.save(renumber);
   }
 
   private termsIn(item: Item): Set<string> {

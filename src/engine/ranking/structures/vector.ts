@@ -17,7 +17,7 @@ export const vector: StructureType<typeof DEFAULTS> = {
     return {
       ...base,
       retrieve(query) {
-        const lsh = options.index === "lsh" ? holdings.indexes.neighbours?.lsh : undefined;
+        const lsh = options.index === "lsh" ? holdings.indexes.neighbours : undefined;
         if (!lsh || !query.embedding) return lookUp(holdings.collection, query, options, base.sorted);
         const words = lookUp(holdings.collection, { ...query, hints: { indexes: ["text"] } }, options, base.sorted);
         const near = rescored(words, lsh.near(query.embedding.vector, { wide: true }), Math.max(options.depth, query.limit), base.sorted);

@@ -24,14 +24,8 @@ export const periodBoost: Strategy<"post-retrieval", { boost: number; days_befor
       const words = spacedWords(`${title} ${text}`);
       return period.phrases.some((phrase) => words.includes(phrase));
     };
-    const sameWords = new Set(
-      period.phrases.length > 0
-        ? candidates
-            .slice(0, SAME_WORDS.read)
-            .filter(holdsPhrase)
-            .map(({ slot }) => slot)
-        : [],
-    );
+    const holding = candidates.slice(0, SAME_WORDS.read).filter(holdsPhrase);
+    const sameWords = new Set(holding.map(({ slot }) => slot));
     const within = {
       ...filter,
       since: Math.max(period.since, filter.since ?? -Infinity),
