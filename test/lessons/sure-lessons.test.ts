@@ -4,6 +4,7 @@ import { newLastingId } from "../../src/engine/store/entry-id";
 import { retractionsIn, takenBack } from "../../src/engine/language/claims/retractions";
 import { rulesIn } from "../../src/engine/language/claims/rules";
 import { edit, fail, pass, recording, say, START, timed } from "../support/events";
+import { workspace } from "../support/workspace";
 import { hooked } from "../delivery/support";
 
 const HOUR = 3_600_000;
@@ -194,6 +195,12 @@ describe("taking a rule back", () => {
     await memory.digest();
     expect(await live(memory)).toContain(EXPORTS);
   });
+});
+
+test("keeping a retired note that has no front matter says what it lacks", async () => {
+  const memory = await workspace({ "memory/knowledge_base/inbox/retired/tabs.md": "Always indent with tabs.\n" }).open();
+  const [{ id }] = await memory.entries("memory/knowledge_base/inbox/retired/tabs.md");
+  await expect(memory.keepLesson(id)).rejects.toThrow(/tabs.md .*front matter/);
 });
 
 test("a lesson whose importance alone was edited is the person's, and is only disputed", async () => {

@@ -234,6 +234,18 @@ test("a note that a hit links to joins the context, though it shares no word wit
   expect([await contextOf("mine"), await contextOf("default")]).toEqual([true, false]);
 });
 
+test.each(["rerank.proximity", "merge.neighbours", "merge.multi_query"])("a linked note stays in the context after %s", async (step) => {
+  const files = { "memory/outage.md": "Checkout went down on Friday. See [[zebra]].\n", "memory/zebra.md": "An expired certificate.\n" };
+  const here = workspace({ ...files, ...own(`structure: {type: hybrid, indexes: [text, graph]}\npost-retrieval: [merge.link_expand, ${step}]\n`) });
+  expect((await (await here.open(using("mine"))).context({ query: "checkout went down" })).text).toContain("certificate");
+});
+
+test.each(["filter.repeats", "merge.link_expand"])("standing context is still marked after %s", async (step) => {
+  const here = workspace({ ...notes("Checkout went down on Friday.", "My name is Ada."), ...own(`structure: {type: hybrid, indexes: [text, graph]}\npost-retrieval: [augment, ${step}]\n`) });
+  const { hits } = await (await here.open(using("mine"))).search({ query: "checkout went down" });
+  expect(hits.filter(({ standing }) => standing).map(({ path }) => path)).toEqual(["memory/n1.md"]);
+});
+
 test("when nothing matches, a profile that has dropped entries says so", async () => {
   const memory = await workspace({ ...NPM, ...PNPM }).open(using("mem0"));
   expect((await memory.search({ query: "zebra" })).advice).toContain("The mem0 profile holds only 1 of 2 entries");

@@ -6,7 +6,7 @@ import type { SourceFiles } from "../anchors/source-files";
 import { anchorToFile, anchorToLines } from "../anchors/written-anchors";
 import type { Redactor } from "../redaction/redactor";
 import { filesListedBy } from "../store/listed-files";
-import { notEditable, setField } from "./edit-note";
+import { fieldNotEditable, setField } from "./edit-note";
 import type { NoteServices } from "./note-services";
 
 /** A note that we wrote says so in its front matter, which travels in git. Anyone else's text is left alone. */
@@ -42,7 +42,7 @@ export async function confirmNote(
       await sightings.saveIfPossible();
       return { id: entry.id, path: entry.path, ...(renewed.some(({ code, lines }) => code && !lines) && { unplaced: true }) };
     }
-    if (written.length > 0) throw notEditable(entry.path);
+    if (written.length > 0) throw fieldNotEditable(entry.path);
   }
   for (const tie of ties) sightings.set("baseline", tie.subject, (tie.file && anchorToFile(tie.file, files).contents) ?? UNWATCHED);
   await sightings.save();

@@ -8,7 +8,7 @@ import { citationsIn, linesOverlap } from "../records/citations";
 import { idAmong } from "../store/entry-id";
 import type { Action, Decision } from "../store/ledger";
 import { assertChangeable } from "../store/project-places";
-import { editLine, notEditable, setField } from "./edit-note";
+import { editLine, fieldNotEditable, setField } from "./edit-note";
 import type { NoteServices } from "./note-services";
 import { wasForgotten } from "./page";
 
@@ -52,7 +52,7 @@ export async function forget(id: string, undo: boolean, services: DecisionServic
     if (cause !== entry.id) throw wasForgotten(entry.id, cause);
     const undone = decision ?? entryStatus.current().settlements.get(entry.id);
     if (undone) ledger.restore(undone, now());
-    if (retracted && !(await setField(file, "retracted", undefined))) throw notEditable(entry.path);
+    if (retracted && !(await setField(file, "retracted", undefined))) throw fieldNotEditable(entry.path);
   } else if (!decision && !retracted && !(lastingId === entry.id && (await setField(file, "retracted", true)))) {
     decide("retract", entry, services);
   }

@@ -41,7 +41,12 @@ export async function editLine(layout: Layout, entry: Entry, change: (line: stri
   if (!edited) throw notEditable(entry.path);
 }
 
-export function notEditable(path: string): MemoryError {
+/** For when `setField` or `changeField` says false. */
+export function fieldNotEditable(path: string): MemoryError {
+  return new MemoryError("storage", `${path} must be UTF-8 and begin with YAML front matter. Save it so, and try again.`);
+}
+
+function notEditable(path: string): MemoryError {
   return new MemoryError("storage", `${path} is not UTF-8. Save it as UTF-8, and try again.`);
 }
 

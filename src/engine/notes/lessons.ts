@@ -22,7 +22,7 @@ import { createNote } from "../store/folders";
 import { isRetired } from "../store/path-facts";
 import { confirmNote } from "./confirm";
 import { forget } from "./decisions";
-import { changeField, editLine, notEditable, setField } from "./edit-note";
+import { changeField, editLine, fieldNotEditable, setField } from "./edit-note";
 import type { NoteServices } from "./note-services";
 
 const KINDS = Object.keys(LESSON_KINDS);
@@ -86,7 +86,7 @@ export async function keepLesson(id: string, services: NoteServices & HistorySer
     await confirmNote(entry.id, undefined, services);
   await forget(entry.id, true, services);
   const file = layout.fileOf(entry.path);
-  if (!(await setField(file, "kept", true))) throw notEditable(entry.path);
+  if (!(await setField(file, "kept", true))) throw fieldNotEditable(entry.path);
   await outliveSuccessors(entry, services);
   if (!isRetired(entry.path)) return { id: entry.id, path: entry.path };
   const path = layout.localPath(`${INBOX_FOLDER}/${basename(entry.path)}`);
@@ -100,7 +100,7 @@ async function outliveSuccessors({ id }: Entry, { catalog, layout }: NoteService
   for (const { path, supersedes = [] } of [...catalog.records.values()]) {
     if (!supersedes.includes(id)) continue;
     layout.assertContains(layout.fileOf(path));
-    if (!(await changeField(layout.fileOf(path), "supersedes", (ids) => ids.filter((old) => old !== id)))) throw notEditable(path);
+    if (!(await changeField(layout.fileOf(path), "supersedes", (ids) => ids.filter((old) => old !== id)))) throw fieldNotEditable(path);
   }
 }
 

@@ -29,6 +29,9 @@ export const linkExpand: Strategy<"post-retrieval", typeof DEFAULTS> = {
       }
       from = memory.sorted(Array.from(gains, ([slot, score]) => ({ slot, score })));
     }
-    return memory.sorted(Array.from(scores, ([slot, score]) => ({ slot, score, ...(lifted.has(slot) && { linked: true as const }) })));
+    const given = new Map(candidates.map((candidate) => [candidate.slot, candidate]));
+    return memory.sorted(
+      Array.from(scores, ([slot, score]) => ({ ...given.get(slot), slot, score, ...(lifted.has(slot) && { linked: true as const }) })),
+    );
   },
 };

@@ -19,6 +19,7 @@ export const multiQuery: Strategy<"post-retrieval", typeof DEFAULTS> = {
         scores.set(slot, (scores.get(slot) ?? 0) + (options.weight * score) / leaders.length);
       }
     }
-    return memory.sorted(Array.from(scores, ([slot, score]) => ({ slot, score })));
+    const given = new Map(candidates.map((candidate) => [candidate.slot, candidate]));
+    return memory.sorted(Array.from(scores, ([slot, score]) => ({ ...given.get(slot), slot, score })));
   },
 };

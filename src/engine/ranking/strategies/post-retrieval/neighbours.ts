@@ -31,11 +31,11 @@ export const neighbours: Strategy<"post-retrieval", typeof DEFAULTS> = {
     // An answer need share no word with the query, if its question does.
     const joining = (slot: number): number[] =>
       around(slot).filter((each, at) => each && (retrieved.scoreOf(each) > 0 || (at === 1 && asks(slot))));
-    const given = new Map(candidates.map(({ slot, score }) => [slot, score]));
+    const given = new Map(candidates.map((candidate) => [candidate.slot, candidate]));
     return memory.sorted(
       Array.from(new Set(candidates.flatMap(({ slot }) => [slot, ...joining(slot)])), (slot) => {
-        const [own, others] = [given.get(slot) ?? retrieved.scoreOf(slot), around(slot)];
-        if (others.length === 0) return { slot, score: own };
+        const [own, others] = [given.get(slot) ?? { slot, score: retrieved.scoreOf(slot) }, around(slot)];
+        if (others.length === 0) return own;
         const weights = [asks(others[0]) ? options.question : 0, options.next, options.second, options.second];
         const support = others.reduce((sum, each, at) => sum + weights[at] * shortness(each) * retrieved.scoreOf(each) ** 1.5, 0);
         const leaning = shortness(slot) ** 2;
@@ -43,7 +43,7 @@ export const neighbours: Strategy<"post-retrieval", typeof DEFAULTS> = {
           slot,
           others.map((each, at) => [each, leaning * options.words * WORD_WEIGHTS[at]]),
         );
-        return { slot, score: own + borrowed + leaning * support };
+        return { ...own, score: own.score + borrowed + leaning * support };
       }),
     );
   },

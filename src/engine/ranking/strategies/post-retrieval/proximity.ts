@@ -13,11 +13,11 @@ export const proximity: Strategy<"post-retrieval", { candidates: number; charact
   ranges: { candidates: [0, 100] },
   run(candidates, { query, retrieved, memory }, options) {
     if (query.embedding || retrieved.terms.length < 2) return candidates;
-    const lifted = candidates.slice(0, options.candidates).map(({ slot, score }) => {
+    const lifted = memory.reweighed(candidates.slice(0, options.candidates), ({ slot, score }) => {
       const shares = coverageFromEach(matchesIn(memory.item(slot).entry.text, retrieved.terms), options.characters);
       const room = Math.min(1, memory.summary(slot).terms / ROOMY_TERMS);
-      return { slot, score: score * (1 + options.bonus * room * Math.max(0, ...shares)) };
+      return score * (1 + options.bonus * room * Math.max(0, ...shares));
     });
-    return [...memory.sorted(lifted), ...candidates.slice(options.candidates)];
+    return [...lifted, ...candidates.slice(options.candidates)];
   },
 };

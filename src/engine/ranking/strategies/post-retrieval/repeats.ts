@@ -18,7 +18,7 @@ export const repeats: Strategy<"post-retrieval", { look_ahead: number }> = {
   defaults: { look_ahead: 20 },
   run(candidates, { query, retrieved, memory }, options) {
     if (query.keepRepeats) return candidates;
-    const kept: (Candidate & { fact: ComparedEntry })[] = [];
+    const kept: { candidate: Candidate; fact: ComparedEntry }[] = [];
     const covered = ({ entry }: ComparedEntry): number => coverage(matchesIn(withoutCitations(entry.text), retrieved.terms));
     const isQuoted = (fact: ComparedEntry): boolean => shareIn(termsOf(leadOf(fact)), termsOf(query.text)) >= QUOTED_SHARE;
     const leads = (fact: ComparedEntry, source: ComparedEntry): boolean =>
@@ -43,10 +43,11 @@ export const repeats: Strategy<"post-retrieval", { look_ahead: number }> = {
         entry.layer !== "note" && (entry.layer !== "insights" || fact.entry.layer !== "raw");
       const replaced = related.filter((each) => (mayReplace(each.fact) && fact.covers(each.fact)) || retells(each.fact, fact));
       const first = related.find((each) => each === led || replaced.includes(each));
-      kept.splice(first ? kept.indexOf(first) : kept.length, 0, { slot, score: first?.score ?? score, fact });
+      const candidate = { ...candidates[read], score: first?.candidate.score ?? score };
+      kept.splice(first ? kept.indexOf(first) : kept.length, 0, { candidate, fact });
       for (const other of replaced) kept.splice(kept.indexOf(other), 1);
     }
-    return [...kept.map(({ slot, score }) => ({ slot, score })), ...candidates.slice(read)];
+    return [...kept.map(({ candidate }) => candidate), ...candidates.slice(read)];
   },
 };
 
