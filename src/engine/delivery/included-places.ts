@@ -11,13 +11,7 @@ const MOST = { folders: 100, files: 200 };
 export function includedPlaces(layout: Layout, sources: NoteSource[]): string[] {
   const included = sources.filter(({ root }) => !isInside(layout.memoryDir, root) && !isInside(layout.localMemoryDir, root));
   const folders: string[] = [];
-  const ignore = (): void => {};
-  const observer = {
-    onFolder: (_: string, path: string) => folders.push(path),
-    onScan: ignore,
-    onProjectFolder: ignore,
-    onUnwatchable: ignore,
-  };
+  const observer = { onFolder: (_: string, path: string) => folders.push(path) };
   // Under a glob from the workspace's root, folders change with every build, and files may be anything.
   const narrow = included.filter(({ root }) => root !== layout.workspace);
   const files = [...scan(layout, narrow, isNoteFile, observer).files.values()].sort((one, other) => other.mtime - one.mtime);

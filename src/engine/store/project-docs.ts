@@ -65,7 +65,7 @@ export class ProjectDocs {
     const gitFolder = root && ownGitFolder(root);
     if (!gitFolder) return [];
     const index = join(gitFolder, "index");
-    observer?.onUnwatchable(index);
+    observer?.onUnwatchable?.(index);
     const stamp = fileStamp(index);
     if (this.tracked?.stamp !== stamp) {
       const folders = trackedFilesLike(this.layout.workspace, DOC_PATHSPECS).flatMap((path) => folderToRead(path) ?? []);
@@ -97,7 +97,7 @@ class Walk {
     this.ignored =
       root !== layout.workspace && outer.ignores(layout.workspace, { isFolder: true }) ? new GitignoreFiles(layout.workspace) : outer;
     this.memoryDir = realPlace(layout.memoryDir);
-    for (const file of outer.excludeFiles()) observer?.onUnwatchable(file);
+    for (const file of outer.excludeFiles()) observer?.onUnwatchable?.(file);
   }
 
   /** Says whether that was all of it. */
@@ -133,7 +133,7 @@ class Walk {
     if (this.read.has(path) || !this.mayEnter(folder)) return false;
     this.read.add(path);
     const dir = this.layout.fileOf(path);
-    this.observer?.onProjectFolder(dir, (name) => this.matters(posix.join(path, name), place));
+    this.observer?.onProjectFolder?.(dir, (name) => this.matters(posix.join(path, name), place));
     const children = listFolder(dir).sort((one, other) => compareText(one.name, other.name));
     // A submodule, or a clone of something else.
     if (path !== "" && place === "code" && children.some(({ name }) => name === ".git")) return true;
@@ -154,7 +154,7 @@ class Walk {
   /** A link goes by its target's name, so that `CLAUDE.md` beside `AGENTS.md` is not found twice. */
   private follow(link: string): void {
     const { layout } = this;
-    this.observer?.onUnwatchable(layout.fileOf(link));
+    this.observer?.onUnwatchable?.(layout.fileOf(link));
     const real = realPlace(layout.fileOf(link));
     if (!real || !isInside(layout.workspace, real) || !layout.contains(real) || (this.memoryDir && isInside(this.memoryDir, real))) return;
     const path = layout.pathOf(real);

@@ -23,17 +23,17 @@ export interface Scan {
 
 /** Is told of each place before a scan looks at it. */
 export interface ScanObserver {
-  onScan(): void;
+  onScan?(): void;
   onFolder(folder: string, path: string): void;
   /** A folder of the project's, in which few names matter. */
-  onProjectFolder(folder: string, matters: (name: string) => boolean): void;
+  onProjectFolder?(folder: string, matters: (name: string) => boolean): void;
   /** A link, or a note with a second name, can change with no change in its folder. */
-  onUnwatchable(file: string): void;
+  onUnwatchable?(file: string): void;
 }
 
 /** Finds every note once, by its real place. Synchronous calls are several times faster here than promised ones. */
 export function scan(layout: Layout, sources: NoteSource[], isWanted = isNoteFile, observer?: ScanObserver): Scan {
-  observer?.onScan();
+  observer?.onScan?.();
   const files = new Map<string, NoteFile>();
   const warnings = new Map<string, Warning>();
   const seen = new Set<string>();
@@ -50,7 +50,7 @@ export function scan(layout: Layout, sources: NoteSource[], isWanted = isNoteFil
 
   const visit = (file: string, path: string, type: Dirent | Stats, source: NoteSource): void => {
     if (type.isSymbolicLink()) {
-      observer?.onUnwatchable(file);
+      observer?.onUnwatchable?.(file);
       // After everything else, so that a note with two names goes by its own.
       links.push(() => guarded(path, () => follow(file, path, source)));
     } else if (type.isDirectory()) {
@@ -65,7 +65,7 @@ export function scan(layout: Layout, sources: NoteSource[], isWanted = isNoteFil
     } else if (type.isFile() && isWanted(path) && !seen.has(file) && (source.accepts?.(path, false) ?? true)) {
       const stats = statSync(file);
       // The second name of a local file is our spare copy.
-      if (observer && stats.nlink > 1 && !layout.localFolderOf(path)) observer.onUnwatchable(file);
+      if (observer && stats.nlink > 1 && !layout.localFolderOf(path)) observer.onUnwatchable?.(file);
       files.set(path, noteFile(path, file, stats));
       seen.add(file);
     }
