@@ -22,6 +22,10 @@ const INJECTED = new RegExp(
   "g",
 );
 
+/** Between calls, an agent mostly says what it will do next. With this much else, it is explaining something. */
+const SHORTEST_ASIDE = 240;
+const NARRATION = /\b(let me|let's|I'll|I will|I'm going to|I need to)\b[^]*?([.:](\s|$)|$)|(让我|我来|接下来)[^。：]*/gi;
+
 /** Around what a hook adds to a prompt or to a tool's result. */
 export const HOOK_CONTEXT = { open: "<hook_context>", close: "</hook_context>" };
 
@@ -29,6 +33,11 @@ export const HOOK_CONTEXT = { open: "<hook_context>", close: "</hook_context>" }
 export function messageEvents(role: Speaker, said: string | undefined): MessageEvent[] {
   const text = said?.replace(INJECTED, "").trim();
   return text ? [{ type: "message", role, text, id: idOfWords(role, text) }] : [];
+}
+
+/** Whether text that a call follows is too slight to keep. */
+export function isNarration(text: string): boolean {
+  return text.replace(NARRATION, "").length < SHORTEST_ASIDE;
 }
 
 /** Words that were taken back need a new id when they are said again. `since` is the time of the first prompt that was taken back. */

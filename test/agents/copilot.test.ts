@@ -83,3 +83,12 @@ test("a hook gives the whole to-do list", () => {
 
 test("a reply that reached the log late is taken when the session ends", () =>
   expect(hookEvents("copilot", { hook_event_name: "SessionEnd", ...logged([{ type: "assistant.message", data: { content: "Done" } }]) })).toMatchObject([{ text: "Done" }, { type: "session_end" }]));
+
+test.each([
+  ["Let me run the tests", 0],
+  ["The pool is shared by every worker, so two connections are too few. ".repeat(4), 1],
+])("a hook and an import agree on text that a call follows: %#", (content, kept) => {
+  const lines = [prompt("Mend it"), { type: "assistant.message", data: { content, toolRequests: [{ toolCallId: "a", name: "bash", arguments: { command: "make" } }] } }];
+  const replies = (events) => events.filter(({ role }) => role === "assistant").length;
+  expect([eventsIn(...lines), hookEvents("copilot", { hook_event_name: "Stop", ...logged(lines) })].map(replies)).toEqual([kept, kept]);
+});

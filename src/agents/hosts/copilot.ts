@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { MemoryEvent } from "../../api/events";
 import { sleepSync } from "../../platform/waiting";
 import { fieldsOf, listAt, textAt, type JsonObject } from "../fields";
-import { answerEvents, messageEvents, summaryEvents } from "../messages";
+import { answerEvents, isNarration, messageEvents, summaryEvents } from "../messages";
 import type { ToolCall } from "../tool-calls/tool-call";
 import { copilotFolder, copilotReader, copilotSessions, EXITED, outputOf, READS_SHELL, speakerOf, startedShell } from "./copilot-log";
 import { copilotTranscripts } from "./copilot-transcript";
@@ -137,7 +137,9 @@ function isCommandLine({ name, payload }: HookEvent): boolean {
 function lastReplyIn(transcript: string | undefined): string | undefined {
   const steps = latestSteps(copilotReader(), transcript, ".message");
   const said = steps.findLast((step) => step.kind === "prompt" || (step.kind === "reply" && step.text));
-  return said?.kind === "reply" ? said.text : undefined;
+  if (said?.kind !== "reply") return undefined;
+  const wentOn = steps.slice(steps.indexOf(said)).some(({ kind }) => kind === "call");
+  return wentOn && isNarration(said.text) ? undefined : said.text;
 }
 
 function ownEvents(hook: HookEvent): MemoryEvent[] | undefined {

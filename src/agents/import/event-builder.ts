@@ -1,7 +1,7 @@
 import type { MemoryEvent } from "../../api/events";
 import { DAY_MS } from "../../platform/local-time";
 import type { LineContext, ReadableHost, TranscriptLine, TranscriptStep } from "../hosts/transcript";
-import { idAfterRewind, messageEvents, ofSubagent, summaryEvents } from "../messages";
+import { idAfterRewind, isNarration, messageEvents, ofSubagent, summaryEvents } from "../messages";
 import { isUnderstood, toolEvents } from "../tool-calls/tool-events";
 
 type Step<Kind> = Extract<TranscriptStep, { kind: Kind }>;
@@ -11,9 +11,6 @@ type Stamp = (event: MemoryEvent) => MemoryEvent;
 /** A reply at the very end may yet be followed by a call, and turn out to be no answer. */
 const SETTLED_MS = 60_000;
 const MOST_OPEN_CALLS = 200;
-/** Between calls, an agent mostly says what it will do next. With this much else, it is explaining something. */
-const SHORTEST_ASIDE = 240;
-const NARRATION = /\b(let me|let's|I'll|I will|I'm going to|I need to)\b[^]*?([.:](\s|$)|$)|(让我|我来|接下来)[^。：]*/gi;
 
 /** Makes the same events of a transcript's steps as a hook would have made at the time. */
 export class EventBuilder {
@@ -161,7 +158,7 @@ export class EventBuilder {
   private aside(): MemoryEvent[] {
     return this.reply
       .splice(0)
-      .filter((event) => event.type === "message" && event.text.replace(NARRATION, "").length >= SHORTEST_ASIDE)
+      .filter((event) => event.type === "message" && !isNarration(event.text))
       .map((event) => (event.imported === "copy" ? event : { ...event, imported: "unless hooked" }));
   }
 }
