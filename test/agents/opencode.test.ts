@@ -80,6 +80,24 @@ test("without the program, an import says what it needs", async () => {
   await expect(load()).rejects.toThrow(/needs `opencode` on PATH.*opencode export ID/);
 });
 
+test.skipIf(process.platform === "win32").each(["ses_root", "ses_child"])("a nested subagent's work, once recorded under %s, is not imported again", async (earlier) => {
+  const { place, memory, load, session } = await opened();
+  const messages = session.messages.map((message) => ({ ...message, parts: message.parts.filter(({ tool }) => tool === "bash") }));
+  const nested = { info: { directory: place.root, id: "ses_nested", parentID: "ses_child" }, messages };
+  await memory.setRecording("agree");
+  // The plugin names the root. A file that was exported by hand names only the parent.
+  if (earlier === "ses_child") await load(nested);
+  else for (const payload of capturedLines(HOOKS, place.root)) await memory.observe(hookEvents("opencode", { ...payload, session_id: earlier, agent_id: "ses_nested" }));
+  const rows = [{ id: "ses_root", parent_id: null }, { id: "ses_child", parent_id: "ses_root" }, { id: "ses_nested", parent_id: "ses_child", directory: place.root }];
+  const store = workspace({ "opencode/opencode.db": "", "bin/opencode": '#!/bin/sh\n/bin/cat "$XDG_DATA_HOME/$1.json"', "db.json": JSON.stringify(rows), "export.json": JSON.stringify(nested) });
+  chmodSync(store.file("bin/opencode"), 0o755);
+  vi.stubEnv("XDG_DATA_HOME", store.root);
+  vi.stubEnv("PATH", `${store.file("bin")}:${process.env.PATH}`);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const { recorded, skipped } = await load();
+  expect([recorded, skipped > 0]).toEqual([0, true]);
+});
+
 test("of a subagent, only the work and the person's answers are kept", () => {
   const types = capturedLines(HOOKS).flatMap((payload) => hookEvents("opencode", { ...payload, agent_id: "ses_child" }).map(({ type, text }) => text?.slice(0, 5) ?? type));
   expect(new Set(types)).toEqual(new Set(["exec", "edit_file", "Asked"]));

@@ -11,14 +11,14 @@ import type { Chat, Transcript, TranscriptSearch } from "./transcript";
 
 /** `opencode session list` leaves out subagents, and knows only the project in which it runs. */
 const SESSIONS =
-  "select id, directory, time_updated, (select sum(length(data)) from part where session_id = session.id) as size from session";
+  "select id, parent_id, directory, time_updated, (select sum(length(data)) from part where session_id = session.id) as size from session";
 const BY_HAND = "Or save a session with `opencode export ID > session.json`, and import that file.";
 const TIME_LIMIT_MS = 120_000;
 
 /** This workspace's sessions, each of which OpenCode's own program exports when it is read. */
 export async function storedSessions(
   { workspace, rootOf, signal }: TranscriptSearch,
-  chatIn: (exported: string) => Promise<Chat>,
+  chatIn: (exported: string, mainSession: string) => Promise<Chat>,
 ): Promise<Transcript[]> {
   const program = findProgram("opencode", workspace);
   if (!program)
@@ -29,10 +29,13 @@ export async function storedSessions(
       signal?.throwIfAborted();
       throw new MemoryError("not_found", `\`opencode db\` could not list the sessions. Update OpenCode. ${BY_HAND}`, { cause });
     });
+  const parents = new Map(rows.map((row) => [textAt(row, "id"), textAt(row, "parent_id")]));
+  // As in the plugin, a subagent's work belongs to the person's session, however deep it is.
+  const mainOf = (id: string, parent = parents.get(id)): string => (parent ? mainOf(parent) : id);
   return rows.flatMap((row): Transcript | [] => {
     const [id = "", root] = [textAt(row, "id"), rootOf(textAt(row, "directory") ?? "")];
     if (!root || !/^\w+$/.test(id)) return [];
-    const read = async (): Promise<Chat> => chatIn(await printedBy(program, ["export", id], signal));
+    const read = async (): Promise<Chat> => chatIn(await printedBy(program, ["export", id], signal), mainOf(id));
     return {
       path: id,
       kind: "chat",

@@ -33,7 +33,8 @@ export function typedIn(message: JsonObject): string {
   return (command ?? texts.map((part) => textAt(part, "text")).join("\n")).trim();
 }
 
-async function chatIn(exported: string): Promise<Chat> {
+/** An export names only its parent. The database knows the `mainSession` above that. */
+async function chatIn(exported: string, mainSession?: string): Promise<Chat> {
   const session = fieldsOf(exported);
   const [info, messages] = [fieldsOf(session.info), listAt(session, "messages").map(fieldsOf)];
   if (!info.id) return { lines: [], unreadable: 1 };
@@ -41,7 +42,7 @@ async function chatIn(exported: string): Promise<Chat> {
   const undone = messages.findIndex((message) => fieldsOf(message.info).id === fieldsOf(info.revert).messageID);
   const opening = {
     steps: [],
-    session: textAt(info, "parentID", "id"),
+    session: mainSession ?? textAt(info, "parentID", "id"),
     cwd: textAt(info, "directory"),
     isSubagent: Boolean(info.parentID),
   };
