@@ -207,7 +207,11 @@ export interface UnsavedText {
   since: number;
 }
 
-/** How long after its time an event ended. The editor dates a command by its start. */
-export function durationOf(event: { type: string; durationMs?: number }): number {
-  return (event.type === "exec" && event.durationMs) || 0;
+/** Their hooks and transcripts tell of a command when it ends. Copilot's saved chats give its start. */
+const DATED_BY_END = new Set<string | undefined>(["claude-code", "codex", "cursor"]);
+
+/** When an event began and ended. The editor dates a command by its start. Where it cannot be told, that is assumed too, so that erasing reaches its end. */
+export function spanOf(event: { type: string; agent?: string; durationMs?: number }, time: number): { began: number; ended: number } {
+  const took = (event.type === "exec" && event.durationMs) || 0;
+  return DATED_BY_END.has(event.agent) ? { began: time - took, ended: time } : { began: time, ended: time + took };
 }

@@ -103,6 +103,13 @@ describe("erased text", () => {
     await memory.erase({ since: "1m", confirmed: true });
     expect(text("raw").match(/make \w+/g)).toEqual(["make older"]);
   });
+
+  test("leaves a long command that a hook dated by its end, and takes one that may be dated by its start", async () => {
+    const events = [pass("make hooked", { agent: "claude-code", durationMs: 7_200_000 }), pass("make unsure", { agent: "copilot", durationMs: 7_200_000 })];
+    const { memory, text } = await recording(events, { now: new Date(START + 7_200_000).toISOString() });
+    await memory.erase({ since: "5m", confirmed: true });
+    expect(text("raw").match(/make \w+/g)).toEqual(["make hooked"]);
+  });
 });
 
 test("a text is erased in every letter case in which it is kept out", async () => {

@@ -109,6 +109,17 @@ test("a rerun is flaky only at once, and with no gap in the record", () => {
   expect([count(9000, []), count(9000, [[4000, 5000]]), count(600_000, [])]).toEqual([1, 0, 0]);
 });
 
+test.each([
+  ["user", "six minutes after", 360, 0],
+  ["user", "at once", 10, 1],
+  ["claude-code", "six minutes after", 360, 0],
+  ["claude-code", "at once", 10, 1],
+])("a five-minute rerun by %s, begun %s", (agent, _when, waited, count) => {
+  // The editor dates a command by its start, and a hook by its end.
+  const [failure, proof] = recorded([fail(POOL), pass()], (waited + (agent === "user" ? 4 : 300)) * 1000);
+  expect(findFixes([{ ...failure, agent, durationMs: 4000 }, { ...proof, agent, durationMs: 300_000 }] as RecordedEvent[]).flaky).toHaveLength(count);
+});
+
 test("a pass weeks later proves nothing", () => {
   expect(findFixes(recorded([fail(POOL), edit("a.ts"), pass()], 5 * 86_400_000))).toEqual({ fixes: [], flaky: [] });
 });

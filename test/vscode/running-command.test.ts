@@ -58,6 +58,14 @@ test("a watcher reports what is new, never half a line, and nothing for being st
   expect(reports.map(({ output, exitCode }) => [output, exitCode])).toEqual([["Found 1 error. Watching for file changes.\n", undefined], ["Found 0 errors.\n", undefined]]);
 });
 
+test.each([0, 130])("a server's last report, with exit code %i, does not reach past its end", (exitCode) => {
+  const { run, print, reports } = start();
+  print("Listening on port 3000\n", 7_200_000);
+  print("Shutting down\n", 0);
+  run.end(exitCode, Date.now());
+  expect(reports.slice(1).map(({ at, durationMs = 0 }) => at + durationMs)).toEqual([Date.now()]);
+});
+
 test("a server that logs for eight hours makes a handful of reports", () => {
   const { print, reports } = start();
   print("Listening on port 3000\n", 5000);

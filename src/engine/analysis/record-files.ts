@@ -9,7 +9,7 @@ import { scan, type NoteFile } from "../store/scan";
 import { withoutFolders, type NoteSource } from "../store/sources";
 
 /** Raise this when `analyse` or fix-finding would say something else of the same record. */
-const ANALYSIS_VERSION = 14;
+const ANALYSIS_VERSION = 15;
 
 export function scanRecords(layout: Layout, sources: NoteSource[]): Map<string, NoteFile> {
   // There is a digest for each record, so passing over those halves the walk.

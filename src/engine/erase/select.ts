@@ -1,6 +1,6 @@
 import type { Source } from "../../api/archive";
 import { textLineOf, type Entry } from "../../api/entry";
-import { durationOf } from "../../api/events";
+import { spanOf } from "../../api/events";
 import { groupBy } from "../../platform/grouping";
 import { readRecord } from "../analysis/raw-record";
 import { scanRecords } from "../analysis/record-files";
@@ -94,10 +94,13 @@ function selectEntry(entry: Entry, services: SelectServices): Source[] {
 
 function unitsOf(layout: Layout, path: string): { source: Source; time: number }[] {
   const { events, passages, time } = readRecord(layout, path);
-  // What a command printed is as recent as its end, and its start is known only to the second.
+  // What a command printed is as recent as its end, and its time is known only to the second.
   const ends = events
     .filter((event) => !isBlank(event))
-    .map((event) => ({ source: event.source, time: event.time + (durationOf(event) > 0 ? durationOf(event) + 999 : 0) }));
+    .map((event) => {
+      const { began, ended } = spanOf(event, event.time);
+      return { source: event.source, time: ended + (ended > began ? 999 : 0) };
+    });
   return [...ends, ...passages.map(({ source }) => ({ source, time }))].sort((one, other) => one.source.startLine - other.source.startLine);
 }
 

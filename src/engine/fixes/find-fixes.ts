@@ -1,3 +1,4 @@
+import { spanOf } from "../../api/events";
 import { happeningsOf, type Happening } from "../analysis/happenings";
 import type { Gap } from "../capture/gaps";
 import type { RecordedEvent } from "../records/event-kinds";
@@ -169,7 +170,7 @@ function isBareRerun(happenings: Happening[]): boolean {
   return (
     lineOf(failed) === lineOf(passed) &&
     conversationKey(failure) === conversationKey(proof) &&
-    proof.time - (proof.durationMs ?? 0) - failure.time <= RERUN_MS &&
+    spanOf(proof, proof.time).began - spanOf(failure, failure.time).ended <= RERUN_MS &&
     happenings
       .slice(1, -1)
       .every(

@@ -1,4 +1,4 @@
-import { durationOf, type GitEvent, type MemoryEvent } from "../../../api/events";
+import { spanOf, type GitEvent, type MemoryEvent } from "../../../api/events";
 import { currentBranch } from "../../../workspace/git";
 import { isResetInPlace } from "../../records/events/git";
 import { asksFor } from "../../shell/git-command";
@@ -41,9 +41,9 @@ export function setBranches(batch: Ready[], git: GitWork | undefined, options: W
   }
 }
 
-/** A command is dated by its start, or else by its report, which is later still. An event with no time of its own is of now. */
+/** An event with no time of its own is of now. */
 function endOf({ event, time }: Ready): number {
-  return event.time === undefined ? Infinity : time.getTime() + durationOf(event);
+  return event.time === undefined ? Infinity : spanOf(event, time.getTime()).ended;
 }
 
 /** Git goes by the real clock, and ours may have been set. */

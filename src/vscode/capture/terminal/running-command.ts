@@ -4,6 +4,7 @@ import { OutputBuffer } from "./output-buffer";
 export interface Report {
   output: string;
   exitCode?: number;
+  /** Only where `at` is the start, since it is counted from there. */
   durationMs?: number;
   at: number;
   /** When the oldest of its text came. */
@@ -58,13 +59,13 @@ export class RunningCommand {
     if (this.kind === "ended") return;
     this.cancel();
     const { startedAt, onReport } = this.options;
-    const durationMs = endedAt - startedAt;
+    const when = this.lastReport ? { at: endedAt } : { at: startedAt, durationMs: endedAt - startedAt };
     // An exit code speaks of all the output. A watcher that is merely stopped has little to add.
     if (!this.lastReport || (exitCode !== undefined && !INTERRUPTED.has(exitCode))) {
-      onReport({ output: this.whole.takeAll(), exitCode, durationMs, at: this.lastReport ? endedAt : startedAt, since: startedAt });
+      onReport({ output: this.whole.takeAll(), exitCode, ...when, since: startedAt });
     } else if (this.fresh.hasLines) {
       const output = this.fresh.takeAll();
-      if (hasWords(output)) onReport({ output, exitCode, durationMs, at: endedAt, since: this.freshSince ?? startedAt });
+      if (hasWords(output)) onReport({ output, exitCode, ...when, since: this.freshSince ?? startedAt });
     }
   }
 
