@@ -145,8 +145,13 @@ export function withReason(name: Mark["name"], { staleReason }: Marks): string {
   return name === "stale" && staleReason ? `${name}: ${oneLine(staleReason, 200).replace(/\.$/, "")}` : name;
 }
 
+/** For a reader with little room. */
+export function doubtNames(entry: Marks): Mark["name"][] {
+  return DOUBTS.filter(({ field }) => entry[field]).map(({ name }) => name);
+}
+
 export function isInDoubt(entry: Marks): boolean {
-  return DOUBTS.some(({ field }) => entry[field]);
+  return doubtNames(entry).length > 0;
 }
 
 /** For a reader who can follow an id. */

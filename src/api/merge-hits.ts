@@ -3,6 +3,7 @@ import type { Settings } from "./settings";
 
 /** Several folders' hits as one list. Scores are relative to one index, so folders take turns by rank, and weak hits wait for the others. */
 export function inTurns<Found extends { hit: Hit }>(folders: Found[][]): Found[] {
+  if (folders.length === 1) return folders[0];
   const merged = folders
     .flatMap((hits) => hits.map((found, rank) => ({ found, rank, hit: found.hit })))
     .sort(

@@ -1,9 +1,9 @@
+import { highlightsIn } from "../api/highlights";
 import { cautionsOn, dayOf, matchLabel } from "../api/labels";
 import { describeFailure, describeForms, type StageTrace } from "../api/profiles";
 import { printedDetail } from "../api/merge-hits";
-import type { Hit, SearchResult } from "../api/search";
+import type { Hit, SearchResult, Span } from "../api/search";
 import { describeCorrections } from "../api/search-text";
-import { escapeRegExp } from "../platform/strings";
 import { colors, printable } from "./output";
 
 const INDENT = "   ";
@@ -38,23 +38,17 @@ function formatHit(hit: Hit, rank: number): string {
     .filter(Boolean)
     .join(", ");
   const head = [`${colors.bold(`${rank + 1}.`)} ${place}`, colors.dim(printable(facts.join(" · "))), marks && colors.yellow(`(${marks})`)];
-  const body = detail === "full" ? emphasised(hit).split("\n") : detail === "snippet" ? [highlighted(hit)] : [];
+  const { text, abridged = text, snippet, highlights, matchedWords } = hit;
+  const shown = detail === "full" ? highlighted(abridged, highlightsIn(abridged, matchedWords)) : highlighted(snippet, highlights);
+  const body = detail === "reference" ? [] : shown.split("\n");
   const title = hit.title && hit.title !== hit.text ? [colors.bold(printable(hit.title))] : [];
   return [head.filter(Boolean).join("  "), ...[...title, ...body].map((line) => (INDENT + line).trimEnd())].join("\n");
 }
 
-function highlighted({ snippet, highlights }: Hit): string {
-  const text = printable(snippet);
+function highlighted(written: string, highlights: Span[]): string {
+  const text = printable(written);
   const marked = highlights.map(([start, end], at) => text.slice(highlights[at - 1]?.[1] ?? 0, start) + mark(text.slice(start, end)));
   return marked.join("") + text.slice(highlights.at(-1)?.[1] ?? 0);
-}
-
-/** The text, marked with the words that the snippet shows to match. */
-function emphasised({ text: whole, abridged: text = whole, snippet, highlights }: Hit): string {
-  const words = highlights.map(([start, end]) => escapeRegExp(snippet.slice(start, end)));
-  return words.length === 0
-    ? printable(text)
-    : printable(text).replace(new RegExp(`(?<![a-z0-9])(?:${words.join("|")})(?![a-z0-9])`, "gi"), mark);
 }
 
 function mark(text: string): string {

@@ -63,6 +63,7 @@ export async function statusOf(services: Services, capture: CaptureStatus, moreW
   return {
     ...tracked,
     ...report,
+    ...(report.mode === "hybrid" && !profile.searchesByMeaning && { mode: "keyword" }),
     ...(indexSync.models.cancelled && report.reason && { reason: `${report.reason} That work was cancelled; update the index to go on.` }),
     workspace: layout.workspace,
     folder: layout.folder,

@@ -48,6 +48,11 @@ export function everywhere<Each>(folders: Each[]): { folder: Each }[] {
   return folders.map((folder) => ({ folder }));
 }
 
+/** A personal note is in no folder, and its path is absolute. */
+export function prefixFor(path: string, prefix: string): string {
+  return isAbsolute(path) ? "" : prefix;
+}
+
 /** Where an id or path may be: in the folder that it names, else in any. */
 export function placesOf<Each extends Located>(reference: string, folders: Each[]): Place<Each>[] {
   const named = folders.flatMap((folder) => {

@@ -4,7 +4,7 @@ import type { Page } from "../api/memory";
 import { splitPlace } from "../api/place";
 import { MemoryError } from "../platform/errors";
 import { clip, oneLine } from "../platform/strings";
-import { askFirst, placesOf } from "./folders";
+import { askFirst, placesOf, prefixFor } from "./folders";
 import { cautionTags, FRAME_BYTES, framed, sizeOf } from "./quoting";
 import { defineTool, type Folder } from "./tool";
 import { isNotFound, problemOf } from "./trouble";
@@ -57,8 +57,9 @@ function look(reference: string, folders: Folder[]): Promise<ReadPage | Missed> 
   })).catch((error: unknown) => ({ reference, error }));
 }
 
-function pageText({ reference, prefix, page }: ReadPage, share: number, isAlone: boolean): string {
+function pageText({ reference, prefix: folders, page }: ReadPage, share: number, isAlone: boolean): string {
   const { entry } = page;
+  const prefix = prefixFor(page.path, folders);
   const { startLine: cited, endLine: lastLine } = splitPlace(reference);
   const room = cited !== undefined && !lastLine ? Math.min(share, CITED_BYTES) : share;
   const hasNeighbours = !entry || (isAlone && sizeOf(page.text) <= Math.min(room / 2, sizeOf(entry.text) + NEIGHBOUR_BYTES));

@@ -4,7 +4,7 @@ import { inTurns, mergedLimit } from "../api/merge-hits";
 import type { Hit, Miss } from "../api/search";
 import { degradedBy, describeCorrections, describeMiss, missAcross, overviewsOf } from "../api/search-text";
 import { count, oneLine } from "../platform/strings";
-import { askEach, everywhere } from "./folders";
+import { askEach, everywhere, prefixFor } from "./folders";
 import { PERIOD, QUERY } from "./parameters";
 import { cautionTags, fitting, FRAME_BYTES, framed } from "./quoting";
 import { defineTool } from "./tool";
@@ -38,7 +38,7 @@ export const searchTool = defineTool({
     const miss = missAcross(results);
     const lines = [...ranked.filter(({ hit }) => !hit.weak), ...ranked.filter(({ hit }) => hit.weak).slice(0, request.limit ?? MOST_WEAK)]
       .slice(0, mergedLimit(request, results))
-      .map(({ hit, prefix }) => hitText(hit, hit.personal ? "" : prefix));
+      .map(({ hit, prefix }) => hitText(hit, prefixFor(hit.path, prefix)));
     const degraded = results.filter(degradedBy).map(({ mode, reason }) => `Searched ${MODE_NAMES[mode]}. ${reason}`);
     const shown = fitting(lines, room - FRAME_BYTES);
     return framed(shown, [

@@ -125,6 +125,15 @@ describe("retention", () => {
     expect(text("digest/by_session")).toContain("tiger");
   });
 
+  test.each([pass(`make ${"a-long-target ".repeat(12)}lion`), { ...pass("make"), branch: "lion" }])("keeps no part of %j from erasing", async (run) => {
+    const now = new Date(START + 40 * DAY).toISOString();
+    const { memory, paths, everything } = await recording([edit("a.ts", "1", "2"), run], { now, settings: { "raw.retentionDays": 30 } });
+    await memory.digest();
+    expect([paths("raw"), everything()]).toEqual([[], expect.stringMatching(/\blion/)]);
+    await memory.erase({ matching: "lion", confirmed: true });
+    expect(everything()).not.toMatch(/\blion/);
+  });
+
   test("takes a record from which something was erased", async () => {
     const options = { now: new Date(START + 40 * DAY).toISOString(), settings: { "raw.retentionDays": 30 } };
     const { memory, paths } = await recording([edit("a.ts", "1", "2"), pass("make lion")], options);

@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { quotedErrorsIn } from "../../src/engine/delivery/triggers";
 import { POOL_ERROR, POOL_STORY } from "../support/events";
@@ -163,3 +164,19 @@ test.each(["start", "subagent", "file", "command", "failure"])("the moment %s ca
 });
 
 test.each(["AccessDenied: no role for this bucket", "InvalidAccessKeyId: that key is gone"])("%j reads like an error", (line) => expect(quotedErrorsIn(line)).toEqual([line]));
+
+test("a pinned note whose file is gone is given, and marked as stale", async () => {
+  const { give, note, memory, write, file } = await hooked();
+  write({ "pool.ts": "export const size = 20;\nexport const waitMs = 5000;\n" });
+  const { id } = await note("Keep the pool small.", { files: ["pool.ts"] });
+  await memory.pin({ id, pinned: true });
+  rmSync(file("pool.ts"));
+  expect(await give("start")).toMatch(/\[stale\] .*Keep the pool small/);
+});
+
+test("a note's kind may be written in the singular", async () => {
+  const { give, note, read, write } = await hooked();
+  const { path } = await note("Indent with tabs.", { kind: "conventions" });
+  write({ [path]: read(path).replace("kind: conventions", "kind: Convention") });
+  expect([read(path), await give("start")]).toEqual([expect.stringContaining("Convention"), expect.stringContaining("Indent with tabs.")]);
+});

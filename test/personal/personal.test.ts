@@ -195,6 +195,14 @@ test.each([[[]], [["package.json"]]])("a rule that was copied from the project i
   for (const text of [await give("start"), (await memory.context({ query: "open a pull request" })).text]) expect(text.split(RULE)).toHaveLength(2);
 });
 
+test("a copy is given at the files of its original", async () => {
+  const { give, open, write } = await hooked();
+  write({ "pool.ts": "" });
+  const memory = await open({ attended: true });
+  await memory.share((await memory.remember({ text: RULE, files: ["pool.ts"] })).id, { personal: true });
+  expect((await give("file", { files: ["pool.ts"] })).split(RULE)).toHaveLength(2);
+});
+
 test("a comment after `retracted: false` does not forget a personal note", () => {
   expect(parsePersonalNote("a.md", "---\nretracted: false # keep\n---\nNo emoji.\n", new Date(0), (text) => text).isForgotten).toBe(false);
 });

@@ -1,6 +1,6 @@
 import type { ComponentChild, VNode } from "preact";
 import { expect, test } from "vitest";
-import { spansOf } from "../../src/webview/parts/highlight";
+import { highlightsIn } from "../../src/api/highlights";
 import { renderCodeSpans, renderMarkdown } from "../../src/webview/parts/render-markdown";
 
 /** Elements as `tag(children)`, with a link's address after `@`. */
@@ -42,5 +42,5 @@ test.each([
   ["a+b (c)", ["a+b", "(c)", ""], ["a+b", "(c)"]],
   ["连接池太小", ["连接"], ["连接"]],
 ])("finds the words in %j", (text, words, expected) => {
-  expect(spansOf(text, words).map((span) => text.slice(...span))).toEqual(expected);
+  expect(highlightsIn(text, words).map((span) => text.slice(...span))).toEqual(expected);
 });

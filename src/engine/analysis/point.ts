@@ -56,6 +56,12 @@ export function timeOf(group: Group): number {
   return group.reduce((latest, { time }) => Math.max(latest, time), 0);
 }
 
+/** Every text that it took from its record, whatever kind of point it is, so that erasing can miss no field. */
+export function recordedTextsOf(point: Point): string[] {
+  const texts = Object.values({ ...point, agent: undefined, session: undefined }).flat();
+  return texts.filter((value) => typeof value === "string");
+}
+
 /** Who may be said to have found or said it. */
 export function authorOf({ agent, byPerson }: Point): string {
   return byPerson ? PERSON_AGENT : agent;

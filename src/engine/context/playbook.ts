@@ -8,6 +8,7 @@ import type { Catalog } from "../index/catalog";
 import { newestFirst, type FileRecord } from "../index/manifest";
 import { originalAmong } from "../records/citations";
 import { isInPersonsWords } from "../status/authorship";
+import { lessonBehind } from "../status/corrected-lesson";
 import type { EntryStatus } from "../status/entry-status";
 import { SharedNotes } from "../status/shared-notes";
 import { cameThroughGit } from "../store/came-through-git";
@@ -43,7 +44,7 @@ export async function playbookOf(services: PlaybookServices): Promise<PlaybookEn
   const source = entriesInIndex(catalog, entryStatus);
   const always = pinnedPaths(source, readRules(layout).rules, layout);
   const notes = [...catalog.records.values()]
-    .flatMap((record) => placingOf(record, layout) ?? [])
+    .flatMap((record) => placingOf(record, services) ?? [])
     .sort((one, other) => other.importance - one.importance || newestFirst(one, other))
     .slice(0, MOST_NOTES);
   const inSection = (section: PlaybookSection, paths: string[]): PlaybookEntry[] =>
@@ -119,16 +120,24 @@ function turnOf({ section, importance }: { section: keyof typeof TURNS; importan
 
 function placingOf(
   record: FileRecord,
-  layout: Layout,
+  services: PlaybookServices,
 ): { path: string; timestamp: string; section: keyof typeof TURNS; importance: number } | undefined {
   const { path, kind, lesson, byAgent, lastingId, timestamp } = record;
   if (record.isDoc || !isUnder(KNOWLEDGE_FOLDER, path) || pathFactsOf(path).layer !== "note" || isRetired(path)) return undefined;
-  const isLocal = layout.localFolderOf(path) !== undefined;
+  const isLocal = services.layout.localFolderOf(path) !== undefined;
   // Of the archivist's own notes, the others are fixes. A note of no kind counts if someone asked for it to be remembered.
   if (documentOf(path) === "inbox" && !lesson && !byAgent) return undefined;
   if (kind ? !isLessonKind(kind) : !lastingId) return undefined;
   const isRule = kind === "conventions";
   const section = isRule && !isLocal ? "shared" : isRule && isInPersonsWords(record) ? "rules" : kind === "howto" ? "howto" : "learnt";
-  const importance = lesson?.importance ?? IMPORTANCE[!isLocal || isInPersonsWords(record) ? "person" : isRule ? "correction" : "agent"];
-  return { path, timestamp, section, importance };
+  return { path, timestamp, section, importance: importanceOf(record, services) };
+}
+
+/** A correction matters at least as much as the lesson whose place it took. */
+export function importanceOf(record: FileRecord, { layout, catalog, entryStatus }: PlaybookServices): number {
+  const { path, kind, lesson } = record;
+  if (lesson) return lesson.importance;
+  const isPersons = !layout.localFolderOf(path) || isInPersonsWords(record);
+  const own = IMPORTANCE[isPersons ? "person" : kind === "conventions" ? "correction" : "agent"];
+  return Math.max(own, lessonBehind(path, catalog, entryStatus.current())?.importance ?? 0);
 }

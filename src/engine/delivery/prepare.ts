@@ -1,6 +1,7 @@
 import { isPinSection } from "../../api/context-text";
 import type { PreparedNote } from "../../api/delivery";
 import { lastHeadingOf, type MarkedEntry } from "../../api/entry";
+import { doubtNames, tagged } from "../../api/labels";
 import { distinct } from "../../platform/grouping";
 import { codeSpansIn, FENCED_BLOCK } from "../../platform/markdown";
 import { scanRecords } from "../analysis/record-files";
@@ -23,7 +24,6 @@ import { prepareCommits, type ExplainServices } from "./prepare-commits";
 import { subjectsOf, type WordedNote } from "./prepare-subjects";
 import { decisionsStamp, dropPrepared, isInStamp, PREPARED_FILES, stampOf, stampOfFiles, type Prepared } from "./prepared";
 import { commandWordsOf, quotedErrorsIn } from "./triggers";
-import { withDisputeMark } from "./wording";
 
 export interface PrepareServices extends HistoryServices, ExplainServices {
   anchors: Anchors;
@@ -129,7 +129,7 @@ async function workOut(services: PrepareServices, outside: string[]): Promise<Wo
       own?.files !== undefined && placeIn(record, entry) === MOST_TIED - 1 && entry.position + 1 < catalog.entriesOf(entry.path).length;
     const packages = packagesOf(layout, own?.files);
     const line = noteLine(entry, record, packages, { longest: section === "main" || entry.pinned ? Infinity : LONGEST_NOTE, hasMore });
-    const text = withDisputeMark(line, disputedBy !== undefined);
+    const text = tagged(doubtNames(entry), line);
     // Beside its commands, a whole package only says where they matter.
     const files = own?.commands && own.files?.every((path) => packages?.includes(path)) ? undefined : own?.files;
     const bare = bareWordsOf(entry, record);

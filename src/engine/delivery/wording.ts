@@ -72,7 +72,7 @@ export function onSubject(known: Candidate[], hostRoom = USUAL_ROOM): Given {
 }
 
 /** The mark goes first, since the end may be cut. */
-export function withDisputeMark(text: string, isDisputed = false): string {
+function withDisputeMark(text: string, isDisputed = false): string {
   return tagged(isDisputed ? ["disputed"] : [], text);
 }
 

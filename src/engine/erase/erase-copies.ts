@@ -5,7 +5,7 @@ import { inline } from "../../platform/markdown";
 import { writeWhole } from "../../platform/whole-file";
 import { POINT_LISTS } from "../analysis/analyse";
 import { wholeOf } from "../analysis/outline";
-import type { Point } from "../analysis/point";
+import { recordedTextsOf, type Point } from "../analysis/point";
 import { readState, recordsOf, sessionKeys, stateFile } from "../capture/session-state";
 import type { Sessions } from "../capture/sessions";
 import { blockHash, splitIntoBlocks } from "../digest/documents/merge";
@@ -91,8 +91,9 @@ export function eraseSessions(selection: Selection, { layout, sessions }: { layo
 export async function eraseExpiredPoints(selection: Selection, services: HistoryServices): Promise<void> {
   const { entry, since = Infinity } = selection;
   const holds = holdsText(selection);
-  const isKept = ({ text, command = "" }: Point & { command?: string }): boolean =>
-    !holds(text) && !holds(command) && !(entry?.text.includes(RECORD_REMOVED) && text !== "" && entry.text.includes(inline(text)));
+  const isKept = (point: Point): boolean =>
+    !recordedTextsOf(point).some(holds) &&
+    !(entry?.text.includes(RECORD_REMOVED) && point.text !== "" && entry.text.includes(inline(point.text)));
   const kept = (point: Point | undefined): Point | undefined => (point && isKept(point) ? point : undefined);
   const { cache, fixStore } = await deriveHistory(services);
   for (const [path, { isExpired, analysis }] of cache.cached) {

@@ -9,6 +9,7 @@ import { MemoryError } from "../../platform/errors";
 import { inline } from "../../platform/markdown";
 import { oneLine } from "../../platform/strings";
 import { INBOX_FOLDER } from "../../workspace/memory-folder";
+import { importanceOf, type PlaybookServices } from "../context/playbook";
 import { timesGiven } from "../delivery/receipts";
 import { deletedLessons, restoreDeletedNote } from "../digest/deleted-lessons";
 import type { HistoryServices } from "../digest/history";
@@ -69,12 +70,13 @@ export async function listLessons(wanted: LessonState, services: HistoryServices
 }
 
 /** A note that corrects a lesson is given to agents in its place, and so is listed there. */
-function correctionAt(path: string, { catalog, entryStatus }: Pick<NoteServices, "catalog" | "entryStatus">): LessonFacts | undefined {
+function correctionAt(path: string, services: PlaybookServices): LessonFacts | undefined {
+  const { catalog, entryStatus } = services;
   const [note, old] = [catalog.records.get(path), lessonBehind(path, catalog, entryStatus.current())];
   if (!note || !old || note.lesson) return undefined;
   const { kind = "", byAgent, commands = [] } = note;
   const origin = !byAgent || isInPersonsWords(note) ? "person" : "agent";
-  return { kind: isLessonKind(kind) ? kind : old.kind, origin, commands, importance: old.importance, kept: true };
+  return { kind: isLessonKind(kind) ? kind : old.kind, origin, commands, importance: importanceOf(note, services), kept: true };
 }
 
 /** Any change to its note makes a lesson the person's. */

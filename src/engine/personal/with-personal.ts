@@ -15,7 +15,7 @@ import { idAmong, mayBeId } from "../store/entry-id";
 import type { Layout } from "../store/layout";
 import { readPersonalNotes, type PersonalNote } from "../store/personal-notes";
 import { matcherFor } from "../text/escaped-match";
-import { firstField, listField, withFields, type FieldValue } from "../text/fields";
+import { kindIn, listField, withFields, type FieldValue } from "../text/fields";
 import { backUpPersonal, restorePersonal } from "./personal-backup";
 import { personalCopyOf, savePersonal, type SaveOptions } from "./save-personal";
 
@@ -148,7 +148,7 @@ function pageOf({ entry, isForgotten }: PersonalNote): Page {
 
 function lessonOf({ fields, entry, isForgotten }: PersonalNote, given: number, redact: SaveOptions["redact"]): Lesson {
   const { id, path, text, timestamp, personal, unconfirmed } = entry;
-  const kind = firstField(fields, "kind") ?? "";
+  const kind = kindIn(fields) ?? "";
   return {
     ...{ id, path, text, timestamp, personal, unconfirmed, given },
     kind: isLessonKind(kind) ? kind : "conventions",

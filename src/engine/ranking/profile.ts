@@ -5,6 +5,8 @@ import type { Options, Tuning } from "./options";
 import type { Strategy, StrategyStage, Structure } from "./stages";
 import { STRATEGIES } from "./strategies/all";
 import { crossEncoder } from "./strategies/post-retrieval/cross-encoder";
+import { embedding } from "./strategies/pre-retrieval/embedding";
+import { multiEmbed } from "./strategies/pre-retrieval/multi-embed";
 import { STRUCTURES } from "./structures/all";
 import defaultSource from "./default-profile.yaml";
 import type { StructureType } from "./structures/base";
@@ -29,6 +31,7 @@ export interface Profile {
   recipe: string;
   createStructure(holdings: ItemStore): Structure;
   steps: { [Stage in StrategyStage]: Step<Stage>[] };
+  searchesByMeaning: boolean;
   usesReranker: boolean;
   /** A sentence, if it forgets entries or holds only part of them. */
   leavesOut?: string;
@@ -80,6 +83,7 @@ export function buildProfile(name: string, source: ProfileSource, settings: Sett
     structureOptions: options,
     createStructure: (holdings) => structureType.create(holdings, options),
     steps,
+    searchesByMeaning: steps["pre-retrieval"].some(({ strategy }) => strategy === embedding || strategy === multiEmbed),
     usesReranker: steps["post-retrieval"].some(({ strategy }) => strategy === crossEncoder),
   };
 }

@@ -31,14 +31,10 @@ export async function searchIndex(asked: Query, retriever: Retriever, options: I
   const { successors } = entryStatus.current();
   const { collection } = catalog;
   const { profile, structure, chat, caveat, built } = retriever;
-  let wantedVector = false;
   // Someone who is typing waits for neither.
   const slow = asked.typing ? {} : { chat, reranker: reranking };
   const pipeline = new Pipeline({ profile, structure, trace, timings, ...slow });
-  const { query, candidates, retrieved, used } = await pipeline.search(
-    asked,
-    (each, model) => ((wantedVector = true), retriever.embed(each, model)),
-  );
+  const { query, candidates, retrieved, used } = await pipeline.search(asked, retriever.embed);
 
   const found = new Map<string, RankedItem>();
   const verdicts = new Set(candidates.map(({ related }) => related));
@@ -59,7 +55,8 @@ export async function searchIndex(asked: Query, retriever: Retriever, options: I
   const total = retriever.count();
   const searched = hasFilters(query.filter) ? retriever.count(query.filter) : total;
   // A profile that asks for no vector lacks nothing.
-  const { mode, reason }: ModeReport = wantedVector ? modeOf(query, embeddings.report(), total) : { mode: "keyword" };
+  const { mode, reason }: ModeReport =
+    profile.searchesByMeaning && !query.skipped ? modeOf(query, embeddings.report(), total) : { mode: "keyword" };
   return {
     mode,
     reason: [caveat, reason].filter(Boolean).join(" ") || undefined,

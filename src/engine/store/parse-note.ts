@@ -9,7 +9,7 @@ import { isYaml } from "../../workspace/memory-folder";
 import { RECORDER } from "../records/record-format";
 import { eventFactsOf } from "../records/roles";
 import { findDate } from "../text/dates";
-import { firstField, isSet, listField, tagsOf, type Fields } from "../text/fields";
+import { firstField, isSet, kindIn, listField, tagsOf, type Fields } from "../text/fields";
 import { checksumOf, entryId, isLastingId } from "./entry-id";
 import { readFrontMatter, type FrontMatter } from "./front-matter";
 import { dateOfNote, dateUnder } from "./note-dates";
@@ -165,7 +165,7 @@ export function parseNote({ path, lines, unmasked, mtime, isDoc, isIdTaken, keep
     supersedes: fields.get("supersedes"),
     byAgent: checksum === undefined ? undefined : checksum === bodyHash ? "untouched" : "edited",
     contradicts: isOurs ? fields.get("contradicts") : undefined,
-    kind: (isOurs && firstField(fields, "kind")) || place.noteKind,
+    kind: (isOurs && kindIn(fields)) || place.noteKind,
     commands,
     bodyAt: pieces.length - body.length || undefined,
     lesson,
@@ -185,7 +185,7 @@ export function isByArchivist(fields: Fields): boolean {
 }
 
 function lessonFactsIn(fields: Fields, wasReworded: () => boolean, commands: string[] = []): LessonFacts | undefined {
-  const [kind = "", origin] = [firstField(fields, "kind"), ORIGINS.find((each) => each === firstField(fields, "origin"))];
+  const [kind = "", origin] = [kindIn(fields), ORIGINS.find((each) => each === firstField(fields, "origin"))];
   if (!origin || !isLessonKind(kind)) return undefined;
   return {
     kind,

@@ -1,3 +1,4 @@
+import { noteKindOf } from "../../api/entry";
 import { splitAfterLineBreaks, splitLines } from "../../platform/decode-text";
 import { parseJson } from "../../platform/json";
 
@@ -85,6 +86,12 @@ function unquoted(value: string): string {
 
 export function firstField(fields: Fields, ...keys: string[]): string | undefined {
   return keys.map((key) => fields.get(key)?.[0]).find(Boolean);
+}
+
+/** A kind that we know is given by its folder's name, however it is spelled. */
+export function kindIn(fields: Fields): string | undefined {
+  const written = firstField(fields, "kind");
+  return noteKindOf(written) ?? written;
 }
 
 export function listField(fields: Fields, key: string): string[] | undefined {
