@@ -49,3 +49,13 @@ test("a person's last line in a digest is erased, though no line break ends it",
   await place.memory.erase({ matching: "zebracorp", confirmed: true });
   expect(place.read(path).trim()).toBe(before.trim());
 });
+
+test("erasing a digest's line reaches its record, also once the digest has lost its mark", async () => {
+  const place = await recording([...FIRST, ...by([{ type: "session_end" }])], { now: NOW });
+  await place.memory.digest();
+  const { path } = (await place.memory.files()).find(({ document }) => document === "session_digest");
+  place.write({ [path]: place.read(path).replace(/^generated_by: .*\n/m, "") });
+  const { id } = (await place.memory.entries(path)).find(({ text }) => text.includes("Add the invoice export"));
+  await place.memory.erase({ id, confirmed: true });
+  expect(place.text("raw")).not.toContain("Add the invoice export");
+});

@@ -14,6 +14,7 @@ import { Pipeline } from "../../src/engine/ranking/pipeline";
 import { buildProfile } from "../../src/engine/ranking/profile";
 import { STRATEGIES } from "../../src/engine/ranking/strategies/all";
 import { Trace } from "../../src/engine/ranking/trace";
+import { EVENT_HEADINGS } from "../../src/engine/records/event-kinds";
 import { eventFactsOf } from "../../src/engine/records/roles";
 import { documentOf } from "../../src/engine/store/path-facts";
 import { numericHash } from "../../src/platform/hashes";
@@ -59,7 +60,7 @@ export function entryOf(note, at = 0) {
   return { ...entry, document: documentOf(entry.path), ...(entry.layer === "raw" && eventFactsOf(entry)) };
 }
 
-export const said = (speaker, text, more = {}) => ({ text, title: speaker, layer: "raw", path: "memory/raw/chat.md", ...more });
+export const said = (speaker, text, more = {}) => ({ text, title: EVENT_HEADINGS.has(speaker) ? `${speaker} · 2026-02-11 10:00:00 Z` : speaker, layer: "raw", path: "memory/raw/chat.md", ...more });
 export const ran = (command, output = "", more = {}) => said("Command", `\`${command}\`${output && `\n\n\`\`\`\n${output}\n\`\`\``}`, more);
 
 /** Gives one reply to every question, which is read and validated as a real model's is. */

@@ -4,7 +4,7 @@ import { spanOf } from "../../api/events";
 import { groupBy } from "../../platform/grouping";
 import { readRecord } from "../analysis/raw-record";
 import { scanRecords } from "../analysis/record-files";
-import { splitIntoBlocks } from "../digest/documents/merge";
+import { Publisher } from "../digest/documents/publisher";
 import type { Catalog } from "../index/catalog";
 import { isBlank } from "../records/blanked";
 import { citationsIn } from "../records/citations";
@@ -38,12 +38,10 @@ export function recordPaths({ layout, sources }: SelectServices): string[] {
 }
 
 export function generatedPaths({ layout, catalog }: SelectServices): string[] {
-  return [...catalog.records.values()].filter(({ path, unread }) => !unread && isArchivists(layout, path)).map(({ path }) => path);
-}
-
-/** People and agents may keep files of their own in the same folders. */
-function isArchivists(layout: Layout, path: string): boolean {
-  return layout.generatedFolderOf(path) !== undefined && splitIntoBlocks(fileLinesOf(layout, path).join("\n")).isGenerated;
+  const publisher = new Publisher(layout);
+  return [...catalog.records.values()].flatMap(({ path, unread }) =>
+    !unread && layout.generatedFolderOf(path) && publisher.owns(path) ? path : [],
+  );
 }
 
 /** The lines to delete from records and notes. Generated files follow from those. An event always goes whole. */
@@ -80,7 +78,7 @@ function selectEntry(entry: Entry, services: SelectServices): Source[] {
     endLine: wholeNote ? lines.length : endLine,
   };
   // A generated statement would be made again from what it cites, so that goes too.
-  const records = new Set(isArchivists(layout, path) ? recordPaths(services) : []);
+  const records = new Set(generatedPaths(services).includes(path) ? recordPaths(services) : []);
   const cited = citationsIn(path, wholeNote ? lines.join("\n") : entry.text).filter((source) => records.has(source.path));
   const targets = cited.length > 0 ? cited : [own];
   return [...new Set(targets.map((target) => target.path))].flatMap((each) => {

@@ -11,7 +11,7 @@ import { GENERATED_FOLDERS, isNoteFile, RETIRED_FOLDER } from "../../../workspac
 import { relinked } from "../../records/citations";
 import { makeLocalFolder } from "../../store/folders";
 import { ARCHIVIST_FILES, type Layout } from "../../store/layout";
-import { filesUnder } from "../../store/memory-files";
+import { fileLinesOf, filesUnder } from "../../store/memory-files";
 import { isRetired } from "../../store/path-facts";
 import type { Document } from "./document";
 import type { Proposal } from "./inbox";
@@ -55,6 +55,12 @@ export class Publisher {
           (taken = new Set(merge({ fields: [], blocks: [] }, this.read(path), this.state.get(this.layout.keyOf(path))).authorship.taken)),
       );
     return taken;
+  }
+
+  /** For a file in a generated folder, where people and agents may keep files of their own too. */
+  owns(path: string): boolean {
+    if (this.state.has(this.layout.keyOf(path)) && this.existing.has(path)) return true;
+    return splitIntoBlocks(fileLinesOf(this.layout, path).join("\n")).isGenerated;
   }
 
   async publishDocuments(documents: (Document | Deferred)[]): Promise<void> {
@@ -181,9 +187,7 @@ export class Publisher {
   }
 
   private isSomeoneElses(path: string): boolean {
-    if (this.state.has(this.layout.keyOf(path)) && this.existing.has(path)) return false;
-    const text = this.read(path);
-    return text !== undefined && !splitIntoBlocks(text).isGenerated;
+    return !this.owns(path) && this.read(path) !== undefined;
   }
 
   private read(path: string): string | undefined {
