@@ -37,7 +37,7 @@ export interface Reader {
   subagent?: string;
 }
 
-export function readerOf({ agent = "an agent", subagent }: Reader): string {
+export function describeReader({ agent = "an agent", subagent }: Reader): string {
   return subagent ? `a subagent of ${agent}` : agent;
 }
 

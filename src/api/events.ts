@@ -211,7 +211,10 @@ export interface UnsavedText {
 const DATED_BY_END = new Set<string | undefined>(["claude-code", "codex", "cursor"]);
 
 /** When an event began and ended. The editor dates a command by its start. Where it cannot be told, that is assumed too, so that erasing reaches its end. */
-export function spanOf(event: { type: string; agent?: string; durationMs?: number }, time: number): { began: number; ended: number } {
+export function runningTimeOf(
+  event: { type: string; agent?: string; durationMs?: number },
+  time: number,
+): { began: number; ended: number } {
   const took = (event.type === "exec" && event.durationMs) || 0;
   return DATED_BY_END.has(event.agent) ? { began: time - took, ended: time } : { began: time, ended: time + took };
 }

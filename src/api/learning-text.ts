@@ -11,7 +11,7 @@ const ORIGIN_LABELS: Record<Origin, { title: string; icon: string }> = {
   agent: { title: "An agent's account", icon: "hubot" },
 };
 
-export function originOf({ origin, team, personal, unconfirmed }: Lesson): { title: string; icon: string } {
+export function originLabelOf({ origin, team, personal, unconfirmed }: Lesson): { title: string; icon: string } {
   if (personal)
     return { title: unconfirmed ? "Saved with no terminal, and not given until you keep it" : "Yours, in every workspace", icon: "person" };
   return team && origin === "person" ? { title: "A teammate said it", icon: "organization" } : ORIGIN_LABELS[origin];

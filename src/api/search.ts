@@ -25,14 +25,14 @@ export interface SearchRequest extends Filters {
 }
 
 /** Offsets into a string, the end excluded. */
-export type Span = [start: number, end: number];
+export type TextSpan = [start: number, end: number];
 
 export interface Hit extends MarkedEntry {
   score: number;
   /** One line of the text around the best match. */
   snippet: string;
   /** Where the query's words are in `snippet`. */
-  highlights: Span[];
+  highlights: TextSpan[];
   /** The line of the file that `snippet` comes from. A hit is cited by it, unless its whole text is printed under the citation. */
   matchLine: number;
   /** Its text with only the matching rows of a long table. */

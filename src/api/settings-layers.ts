@@ -71,7 +71,7 @@ export function resolveSettings(layers: SettingsLayer[]): { settings: Settings; 
       const { source, values, trusted } = layer;
       const value = values[key];
       if (value === undefined || value === null) continue;
-      const fault = faultIn(layer, key);
+      const fault = settingFaultIn(layer, key);
       if (fault)
         warnings.push({ path: source, ...(trusted && { kind: "settings" }), message: `${fault}, so ${JSON.stringify(value)} is ignored.` });
       else if (isOptionalText(spec)) settings[key] = (value as string).trim();
@@ -83,7 +83,7 @@ export function resolveSettings(layers: SettingsLayer[]): { settings: Settings; 
   return { settings: settings as Settings, warnings };
 }
 
-export function faultIn({ values, trusted }: SettingsLayer, key: keyof Settings): string | undefined {
+export function settingFaultIn({ values, trusted }: SettingsLayer, key: keyof Settings): string | undefined {
   const spec: SettingSpec = SETTINGS[key];
   const value = values[key];
   if (value === undefined || value === null) return undefined;

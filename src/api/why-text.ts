@@ -10,7 +10,7 @@ const NOTHING_EXPLAINS = "No commit, recorded work or note explains this.";
 export const OTHER_WORK = "Other recorded work on this file";
 
 /** How every front end words an item. None of it is markup. */
-export interface Wording {
+export interface WhyWording {
   title: string;
   /** When, who and where, and why it may not hold. */
   facts: string;
@@ -21,10 +21,10 @@ export interface Wording {
   isDoubted: boolean;
 }
 
-export function wordingOf(item: WhyItem): Wording {
+export function wordingOfWhy(item: WhyItem): WhyWording {
   const day = "time" in item && item.time ? localDay(new Date(item.time)) : "";
   const doubts = doubtsAbout(item);
-  const worded = (title: string, facts: (string | undefined)[], details: (string | undefined)[] = []): Wording => ({
+  const worded = (title: string, facts: (string | undefined)[], details: (string | undefined)[] = []): WhyWording => ({
     title,
     facts: factsLine([...doubts, ...facts]),
     details: details.flatMap((detail) => detail || []),

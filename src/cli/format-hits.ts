@@ -2,7 +2,7 @@ import { highlightsIn } from "../api/highlights";
 import { cautionsOn, dayOf, matchLabel } from "../api/labels";
 import { describeFailure, describeForms, type StageTrace } from "../api/profiles";
 import { printedDetail } from "../api/merge-hits";
-import type { Hit, SearchResult, Span } from "../api/search";
+import type { Hit, SearchResult, TextSpan } from "../api/search";
 import { describeCorrections } from "../api/search-text";
 import { colors, printable } from "./output";
 
@@ -45,7 +45,7 @@ function formatHit(hit: Hit, rank: number): string {
   return [head.filter(Boolean).join("  "), ...[...title, ...body].map((line) => (INDENT + line).trimEnd())].join("\n");
 }
 
-function highlighted(written: string, highlights: Span[]): string {
+function highlighted(written: string, highlights: TextSpan[]): string {
   const text = printable(written);
   const marked = highlights.map(([start, end], at) => text.slice(highlights[at - 1]?.[1] ?? 0, start) + mark(text.slice(start, end)));
   return marked.join("") + text.slice(highlights.at(-1)?.[1] ?? 0);

@@ -30,14 +30,17 @@ import { listProfiles } from "./profiles/load-profile";
 import { dropSavedIndexes } from "./profiles/saved-index";
 import { search, tryProfile } from "./search/search";
 import { assembleServices } from "./services";
-import { unappliedWarningsOf, countsOf, filesOf, statusOf, warningsOf } from "./status-report";
+import { unappliedWarningsOf, indexCountsOf, fileSummariesOf, statusOf, warningsOf } from "./status-report";
 import type { Withdrawn } from "./status/withdrawn";
 import { assertKnownFormat, createMemoryFolder, FORMAT_VERSION, formatOf, otherFolderNote } from "./store/folders";
 import { createBrowsing } from "./timeline/browsing";
 import { timelineOf } from "./timeline/timeline";
 import { whyOf } from "./why/why";
 
-/** The one way into the engine. Opening reads the settings and nothing else. */
+/**
+ * The one way into the engine. Opening reads the settings and nothing else. Calls that take an id pass `withPersonalNotes` first.
+ * `lessons/current-lessons.ts` opens with a guide to a lesson's life, and `status/entry-status.ts` with one to what still holds.
+ */
 export async function openMemory(options: MemoryOptions): Promise<Memory> {
   const services = await assembleServices({
     ...options,
@@ -105,7 +108,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
       const embedded = await indexSync.completeAll(rebuild);
       // A note can only go stale once it has been seen beside its code.
       await services.anchors.staleNotes();
-      return { ...countsOf(services), embedded, ...embeddings.report(), warnings: warningsOf(services) };
+      return { ...indexCountsOf(services), embedded, ...embeddings.report(), warnings: warningsOf(services) };
     },
     cancel: () => indexSync.models.cancel(),
     async search(request) {
@@ -178,7 +181,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
     profiles: () => Promise.resolve(listProfiles(layout, services.settings, services.profiles.refresh().name)),
     tryProfile: (request) => tryProfile(request, services),
     footprint: () => catchUp().then(() => footprintOf(services.profiles, embeddings)),
-    files: () => catchUp().then(() => filesOf(services)),
+    files: () => catchUp().then(() => fileSummariesOf(services)),
     async entries(path) {
       await catchUp();
       return entryStatus.marked(entryStatus.visibleIn(path));

@@ -14,7 +14,7 @@ import { STILL_BUILDING } from "./sync/index-sync";
 
 const MOST_FORGOTTEN_IDS = 20;
 
-export function countsOf({ catalog, entryStatus }: Pick<Services, "catalog" | "entryStatus">): { files: number; entries: number } {
+export function indexCountsOf({ catalog, entryStatus }: Pick<Services, "catalog" | "entryStatus">): { files: number; entries: number } {
   return {
     files: [...catalog.records.values()].filter(isIndexed).length,
     entries: entryStatus.visibleCount(),
@@ -69,7 +69,7 @@ export async function statusOf(services: Services, capture: CaptureStatus, moreW
     folder: layout.folder,
     started: layout.isStarted,
     profile: profile.name,
-    ...countsOf(services),
+    ...indexCountsOf(services),
     forgotten: entryStatus.hidden().size,
     forgottenIds: [...new Set([...entryStatus.forgottenEntries().map(({ id }) => id), ...entryStatus.current().retractedIds])].slice(
       -MOST_FORGOTTEN_IDS,
@@ -107,7 +107,7 @@ function layersOf({ catalog, entryStatus }: Pick<Services, "catalog" | "entrySta
   return layers;
 }
 
-export function filesOf({ catalog, entryStatus, layout }: Pick<Services, "catalog" | "entryStatus" | "layout">): FileSummary[] {
+export function fileSummariesOf({ catalog, entryStatus, layout }: Pick<Services, "catalog" | "entryStatus" | "layout">): FileSummary[] {
   const hidden = entryStatus.hidden();
   const { table } = catalog.collection;
   return [...catalog.records.values()]

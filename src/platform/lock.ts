@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { MemoryError } from "./errors";
 import { OWNER_FILE } from "./owner-only";
-import { clearIfAbandoned, discard, markedName, stemOf } from "./process-mark";
+import { clearIfAbandoned, discard, markedName, withoutProcessMark } from "./process-mark";
 import { sleepSync } from "./waiting";
 
 const RENEW_MS = 2000;
@@ -61,7 +61,7 @@ function take(lockFile: string, onLost?: () => void): (() => void) | undefined {
   const own = markedName(stem, "lock");
   const ticket = join(folder, own);
   const isTaken = (): boolean =>
-    readdirSync(folder).some((name) => name !== own && stemOf(name) === stem && !clearIfAbandoned(join(folder, name)));
+    readdirSync(folder).some((name) => name !== own && withoutProcessMark(name) === stem && !clearIfAbandoned(join(folder, name)));
   if (isTaken()) return undefined;
   closeSync(openSync(ticket, "wx", OWNER_FILE.mode));
   if (isTaken()) return void discard(ticket);

@@ -6,6 +6,6 @@ export function isInside(folder: string, file: string): boolean {
 }
 
 /** The way from a folder to a file, with `/` on every system. */
-export function nameIn(folder: string, file: string): string {
+export function relativePath(folder: string, file: string): string {
   return relative(folder, file).replaceAll(sep, "/");
 }

@@ -18,7 +18,7 @@ export function markedName(stem: string, ending: "lock" | "new"): string {
 }
 
 /** Nothing for a name without a mark. */
-export function stemOf(name: string): string | undefined {
+export function withoutProcessMark(name: string): string | undefined {
   return MARKED_NAME.exec(name)?.[1];
 }
 

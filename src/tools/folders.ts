@@ -8,20 +8,20 @@ import { isCallersFault, isNotFound, problemOf } from "./trouble";
 
 type Located = Pick<Folder, "prefix" | "path">;
 
-export interface Place<Each = Folder> {
+export interface FolderPlace<Each = Folder> {
   folder: Each;
   /** The id or path as that folder's memory knows it. */
   name: string;
 }
 
 /** What one folder answered, or else why it did not. */
-export type Outcome<Each, Result> = Each & { result?: Result; error?: unknown };
+export type FolderOutcome<Each, Result> = Each & { result?: Result; error?: unknown };
 
 /** Asks all at once. One that fails leaves the others' answers standing. */
 export function settleEach<Each extends object, Result>(
   places: Each[],
   ask: (place: Each) => Promise<Result>,
-): Promise<Outcome<Each, Result>[]> {
+): Promise<FolderOutcome<Each, Result>[]> {
   return Promise.all(
     places.map((place) =>
       ask(place).then(
@@ -54,7 +54,7 @@ export function prefixFor(path: string, prefix: string): string {
 }
 
 /** Where an id or path may be: in the folder that it names, else in any. */
-export function placesOf<Each extends Located>(reference: string, folders: Each[]): Place<Each>[] {
+export function placesOf<Each extends Located>(reference: string, folders: Each[]): FolderPlace<Each>[] {
   const named = folders.flatMap((folder) => {
     if (isAbsolute(reference)) return isInside(folder.path, reference) ? { folder, name: relative(folder.path, reference) || "." } : [];
     // `api/api/x.ts` and `api/x.ts` can both mean a file of the folder `api`.

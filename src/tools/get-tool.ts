@@ -5,7 +5,7 @@ import { splitPlace } from "../api/place";
 import { MemoryError } from "../platform/errors";
 import { clip, oneLine } from "../platform/strings";
 import { askFirst, placesOf, prefixFor } from "./folders";
-import { cautionTags, FRAME_BYTES, framed, sizeOf } from "./quoting";
+import { cautionTags, FRAME_BYTES, framed, quoteBytes } from "./quoting";
 import { defineTool, type Folder } from "./tool";
 import { isNotFound, problemOf } from "./trouble";
 
@@ -34,13 +34,13 @@ export const getTool = defineTool({
     if (found.length === 0)
       throw missed.length > 1 && isNotFound(missed[0].error) ? new MemoryError("not_found", problems.join(" ")) : missed[0].error;
 
-    let left = room - FRAME_BYTES - problems.reduce((sum, problem) => sum + sizeOf(problem), 0);
+    let left = room - FRAME_BYTES - problems.reduce((sum, problem) => sum + quoteBytes(problem), 0);
     // The short ones go first, so that what they leave over goes to the long ones.
     const quotes = new Map<ReadPage, string>();
     for (const each of found.toSorted((one, other) => one.page.text.length - other.page.text.length)) {
       const quote = pageText(each, left / (found.length - quotes.size), found.length === 1);
       quotes.set(each, quote);
-      left -= sizeOf(quote);
+      left -= quoteBytes(quote);
     }
     return framed(
       [...new Set(found.map((each) => quotes.get(each) as string))],
@@ -62,7 +62,7 @@ function pageText({ reference, prefix: folders, page }: ReadPage, share: number,
   const prefix = prefixFor(page.path, folders);
   const { startLine: cited, endLine: lastLine } = splitPlace(reference);
   const room = cited !== undefined && !lastLine ? Math.min(share, CITED_BYTES) : share;
-  const hasNeighbours = !entry || (isAlone && sizeOf(page.text) <= Math.min(room / 2, sizeOf(entry.text) + NEIGHBOUR_BYTES));
+  const hasNeighbours = !entry || (isAlone && quoteBytes(page.text) <= Math.min(room / 2, quoteBytes(entry.text) + NEIGHBOUR_BYTES));
   const all = (hasNeighbours ? page.text : entry.text).split("\n");
   const start = hasNeighbours ? page.startLine : textLineOf(entry);
   const wanted = lastLine ? all.slice(0, Math.max(1, lastLine - start + 1)) : all;
@@ -91,10 +91,10 @@ function pageText({ reference, prefix: folders, page }: ReadPage, share: number,
     return [oneLine(head.filter(Boolean).join(" ")), ...lines].join("\n");
   };
 
-  if (sizeOf(quote(wanted)) <= room) return quote(wanted);
+  if (quoteBytes(quote(wanted)) <= room) return quote(wanted);
   let lines = wanted;
-  while (lines.length > 1 && sizeOf(quote(lines)) > room) lines = lines.slice(0, Math.floor(lines.length * 0.9));
+  while (lines.length > 1 && quoteBytes(quote(lines)) > room) lines = lines.slice(0, Math.floor(lines.length * 0.9));
   let [first] = lines;
-  while (lines.length === 1 && first.length > 20 && sizeOf(quote([first])) > room) first = clip(first, Math.floor(first.length * 0.9));
+  while (lines.length === 1 && first.length > 20 && quoteBytes(quote([first])) > room) first = clip(first, Math.floor(first.length * 0.9));
   return quote([first, ...lines.slice(1)]);
 }

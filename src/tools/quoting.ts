@@ -14,14 +14,14 @@ export function framed(quotes: string[], remarks: (string | false | undefined)[]
 }
 
 /** What a quote takes inside the frame. */
-export function sizeOf(quote: string): number {
+export function quoteBytes(quote: string): number {
   return Buffer.byteLength(contained(quote)) + 1;
 }
 
 /** The first quotes that fit. */
 export function fitting(quotes: string[], room: number): string[] {
   let used = 0;
-  return quotes.filter((quote) => (used += sizeOf(quote)) <= room);
+  return quotes.filter((quote) => (used += quoteBytes(quote)) <= room);
 }
 
 export function cautionTags(entry: MarkedEntry, prefix: string): string[] {

@@ -5,7 +5,7 @@ import { localDay } from "../platform/local-time";
 import { oneLine } from "../platform/strings";
 import { timelineAcross, type PlacedItem } from "./folders";
 import { PERIOD } from "./parameters";
-import { FRAME_BYTES, framed, sizeOf } from "./quoting";
+import { FRAME_BYTES, framed, quoteBytes } from "./quoting";
 import { defineTool } from "./tool";
 
 const MOST_ITEMS = 30;
@@ -29,7 +29,7 @@ export const timelineTool = defineTool({
       const next = (since ?? until ?? file) ? "Try a longer period, no file, or memory_search." : "memory_search also finds undated notes.";
       return framed([], [`Nothing is recorded for that. ${next}`, ...failures]);
     }
-    while (page.items.length > 1 && quotesOf(page.items).reduce((sum, quote) => sum + sizeOf(quote), FRAME_BYTES) > room)
+    while (page.items.length > 1 && quotesOf(page.items).reduce((sum, quote) => sum + quoteBytes(quote), FRAME_BYTES) > room)
       page = pageOf(all, until, page.items.length - 1);
     return framed(quotesOf(page.items), [page.earlier && `For earlier items, call again with until "${page.earlier}".`, ...failures]);
   },

@@ -27,7 +27,7 @@ export interface Folder {
   memory: ToolMemory;
 }
 
-export interface Call {
+export interface ToolContext {
   /** At least one. A note that names no place goes to the first. */
   folders: Folder[];
   caller: Author;
@@ -46,7 +46,7 @@ export interface Tool<Own extends Parameters = Parameters> {
   whenNotFound?: string;
   /** The parameter that holds what it saves. A call without that only reads. */
   writes?: string;
-  run(input: Input<Own>, call: Call): Promise<string>;
+  run(input: Input<Own>, call: ToolContext): Promise<string>;
 }
 
 /** Types `run` by the parameters. */

@@ -1,6 +1,6 @@
 import { factsLine } from "../api/labels";
 import { parsePlace, type WhyItem } from "../api/why";
-import { OTHER_WORK, remarksOf, wordingOf } from "../api/why-text";
+import { OTHER_WORK, remarksOf, wordingOfWhy } from "../api/why-text";
 import { oneLine } from "../platform/strings";
 import { askFirst, placesOf } from "./folders";
 import { fitting, FRAME_BYTES, framed } from "./quoting";
@@ -33,7 +33,7 @@ export const whyTool = defineTool({
 });
 
 function quoteOf(item: WhyItem, prefix: string, longest: number): string {
-  const { title, facts, details } = wordingOf(item);
+  const { title, facts, details } = wordingOfWhy(item);
   const opening = "linkedBy" in item ? (item.linkedBy === "file" ? `${OTHER_WORK}. ` : "↳ ") : item.kind === "commit" ? "Commit: " : "";
   const source = "path" in item ? `${prefix}${item.path}:${item.startLine}` : "";
   return [opening + title, factsLine([facts, source]), ...details.map((detail) => oneLine(detail, longest))].join("\n");

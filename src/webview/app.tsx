@@ -1,6 +1,6 @@
 import type { FunctionComponent, VNode } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
-import type { Folder, Tab } from "../vscode/panel/messages";
+import type { PanelFolder, Tab } from "../vscode/panel/messages";
 import { NO_FOLDER } from "../vscode/roots/root-state";
 import { CompareTab } from "./compare/compare-tab";
 import { ContextTab } from "./context/context-tab";
@@ -26,7 +26,7 @@ const TABS: Record<Tab, { label: string; icon: string; Content: FunctionComponen
 
 export function App(): VNode | null {
   const [view, setView] = useState(saved.view);
-  const [folders, setFolders] = useState<Folder[]>();
+  const [folders, setFolders] = useState<PanelFolder[]>();
   const [arrivals, setArrivals] = useState(0);
   const change = (changes: Partial<View>): void => {
     save({ view: { ...saved.view, ...changes } });

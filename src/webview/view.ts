@@ -2,8 +2,8 @@ import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Moment } from "../api/delivery";
 import type { LessonState } from "../api/lessons";
-import type { Destination, Folder, Tab } from "../vscode/panel/messages";
-import type { Period } from "./timeline/bars";
+import type { Destination, PanelFolder, Tab } from "../vscode/panel/messages";
+import type { DayRange } from "./timeline/bars";
 
 export const RESULTS_STEP = 15;
 
@@ -37,7 +37,7 @@ export interface TimelineView {
   file: string;
   session: string;
   /** Each lies inside the one before, and the last is the filter. */
-  periods: Period[];
+  periods: DayRange[];
   /** One for each page that was turned. */
   cursors: string[];
 }
@@ -63,9 +63,9 @@ export function changesFor({ tab, query, folder, file = "", session = "" }: Dest
 export interface Panel {
   view: View;
   change: (changes: Partial<View>) => void;
-  folders: Folder[];
+  folders: PanelFolder[];
   /** For a tab that shows one folder at a time. */
-  current: Folder;
+  current: PanelFolder;
 }
 
 export const PanelContext = createContext<Panel | undefined>(undefined);

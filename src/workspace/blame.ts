@@ -15,7 +15,7 @@ export interface Version {
   file: string;
 }
 
-export interface Origin extends Version {
+export interface BlamedLine extends Version {
   line: number;
   /** Missing where the commit created the file. */
   previous?: Version;
@@ -29,11 +29,11 @@ export async function blame(
   root: string,
   { commit, file }: Version,
   { lines: [first, last], ignored, signal }: { lines: number[]; ignored: string[]; signal: AbortSignal },
-): Promise<Map<number, Origin>> {
+): Promise<Map<number, BlamedLine>> {
   const plain = ["-c", "core.quotePath=false", "blame", "--incremental", "--no-textconv", "--no-ignore-revs-file"];
   const passed = ignored.slice(-MOST_IGNORED).map((hash) => `--ignore-rev=${hash}`);
   const output = await askGit(root, [...plain, "-w", ...MOVES, ...passed, `-L${first},${last}`, commit, "--", file], { signal });
-  const origins = new Map<number, Origin>();
+  const origins = new Map<number, BlamedLine>();
   for (const [, hash, from, to, length, headers, name] of output.matchAll(RUN)) {
     const [, parent, earlierName] = /^previous (\S+) (.*)/m.exec(headers) ?? [];
     const origin = { commit: hash, file: unquoted(name), previous: parent ? { commit: parent, file: unquoted(earlierName) } : undefined };
@@ -49,7 +49,7 @@ export function ignoredCommits(root: string, listing: string): string[] {
 }
 
 /** As they are stored, through no filter. Nothing for a version that is missing, larger than `mostBytes` or not text. */
-export async function textsOf(root: string, versions: (Version | undefined)[], mostBytes: number): Promise<(string | undefined)[]> {
+export async function readVersions(root: string, versions: (Version | undefined)[], mostBytes: number): Promise<(string | undefined)[]> {
   const names = versions.map((version) => (version ? `${version.commit}:${version.file}` : ""));
   const blobs = objectsNamed(root, names);
   const hashes = [...new Set(blobs.flatMap((blob) => (blob && blob.size <= mostBytes ? blob.hash : [])))];

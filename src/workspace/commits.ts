@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { fileStamp } from "../platform/file-stamp";
 import { listFolder } from "../platform/list-folder";
-import { nameIn } from "../platform/paths";
+import { relativePath } from "../platform/paths";
 import { askGit, GitFailure, HASH, NO_DRIVERS, objectsNamed, wholeAnswer } from "./git";
 import { gitFoldersOf, headIn, repositoryRoot } from "./worktree";
 
@@ -62,7 +62,7 @@ export async function broughtBy(folder: string, merge: string, parent: string): 
 }
 
 /** By hash, the files in the folder that each changed, relative to it. Where a shallow clone ends, git cannot tell. */
-export async function filesOf(folder: string, commits: Commit[], signal?: AbortSignal): Promise<Map<string, string[]>> {
+export async function filesOfCommits(folder: string, commits: Commit[], signal?: AbortSignal): Promise<Map<string, string[]>> {
   const files = new Map(commits.map(({ hash }) => [hash, [] as string[]]));
   const root = repositoryRoot(folder);
   if (!root || commits.length === 0) return files;
@@ -113,7 +113,7 @@ function printedIfRefused(error: unknown): string {
 
 /** None for the root itself, since a path makes git compare trees. */
 function pathOf(folder: string, root: string): string[] {
-  return folder === root ? [] : [nameIn(root, folder)];
+  return folder === root ? [] : [relativePath(root, folder)];
 }
 
 function linesOf(hashes: string[]): string {

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { systemCode } from "../platform/errors";
 import { fileStamp, modifiedAt } from "../platform/file-stamp";
 import { groupBy } from "../platform/grouping";
-import { nameIn } from "../platform/paths";
+import { relativePath } from "../platform/paths";
 import { gitFoldersOf, headIn, inMainCheckout, ownGitFolder, repositoryRoot } from "./worktree";
 
 const WAIT_MS = 5000;
@@ -65,15 +65,15 @@ export function trackingStamp(folder: string): string | undefined {
 export function trackedFiles(path: string): string[] {
   const root = repositoryRoot(dirname(path));
   if (!root) return [];
-  const names = namesIn(runGit(root, ["--literal-pathspecs", "ls-files", "-z", "--", nameIn(root, path)]));
-  return names.map((name) => nameIn(path, join(root, name)));
+  const names = namesIn(runGit(root, ["--literal-pathspecs", "ls-files", "-z", "--", relativePath(root, path)]));
+  return names.map((name) => relativePath(path, join(root, name)));
 }
 
 /** The tracked files under this folder that match a pathspec, relative to it. Only git's index is read. */
 export function trackedFilesLike(folder: string, patterns: string[]): string[] {
   const root = repositoryRoot(folder);
   if (!root) return [];
-  const prefix = root === folder ? "" : `${nameIn(root, folder)}/`;
+  const prefix = root === folder ? "" : `${relativePath(root, folder)}/`;
   return namesIn(runGit(root, ["ls-files", "-z", "--", ...patterns])).flatMap((name) =>
     name.startsWith(prefix) ? name.slice(prefix.length) : [],
   );
@@ -88,7 +88,7 @@ export function ignoredByGit(files: string[]): Map<string, boolean> {
   for (const [root, inside] of groupBy(files, (file) => repositoryRoot(dirname(file)) ?? "")) {
     if (!root) continue;
     // The dot keeps a name that starts with a colon from being read as a pattern.
-    const names = inside.map((file) => `./${nameIn(root, file)}`);
+    const names = inside.map((file) => `./${relativePath(root, file)}`);
     const result = runGit(root, ["check-ignore", "--no-index", "--stdin", "-z"], `${names.join("\0")}\0`);
     const isTooSlow = systemCode(result.error) === "ETIMEDOUT";
     if (result.status !== 0 && result.status !== 1 && !isTooSlow) continue;
@@ -179,7 +179,7 @@ export function madeInThisClone(folder: string): string[] {
   const root = repositoryRoot(folder);
   if (!root) return [];
   const ask = (...args: string[]): SpawnSyncReturns<string | null> =>
-    runGit(root, ["--literal-pathspecs", ...args, "--", nameIn(root, folder) || "."]);
+    runGit(root, ["--literal-pathspecs", ...args, "--", relativePath(root, folder) || "."]);
   const log = ["log", ...NAMES_ONLY, "--root", "--no-show-signature", "--no-notes", "--no-follow", "--format=/%ae%n%ce%n%gs"];
   const history = ask(...log, "--all", "--full-history", "-c");
   if (history.status !== 0) return [];

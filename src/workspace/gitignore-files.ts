@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { decodeText, splitLines } from "../platform/decode-text";
 import { once } from "../platform/once";
-import { isInside, nameIn } from "../platform/paths";
+import { isInside, relativePath } from "../platform/paths";
 import { ignoreRules, type IgnoreRules } from "./ignore-rules";
 import { IGNORE_FILE } from "./memory-folder";
 import { gitFoldersOf, settingsIn } from "./worktree";
@@ -22,7 +22,7 @@ export class GitignoreFiles {
   ignores(file: string, { isFolder = false } = {}): boolean {
     for (let folder = dirname(file); isInside(this.root, folder); folder = dirname(folder)) {
       for (const rules of [join(folder, IGNORE_FILE), ...(folder === this.root ? this.excludeFiles() : [])]) {
-        const verdict = this.rulesIn(rules)?.(nameIn(folder, file) + (isFolder ? "/" : ""));
+        const verdict = this.rulesIn(rules)?.(relativePath(folder, file) + (isFolder ? "/" : ""));
         if (verdict?.ignored || verdict?.unignored) return verdict.ignored;
       }
       if (folder === this.root) break;

@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSyn
 import { homedir } from "node:os";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { unescape } from "node:querystring";
-import { nameIn } from "../platform/paths";
+import { relativePath } from "../platform/paths";
 
 /** A section's header, or a key with its value up to any comment. */
 const CONFIG_PART = /^[ \t]*\[([^\]\n]*)\]|^[ \t]*([\w-]+)[ \t]*=((?:"(?:\\.|[^"\\\n])*"|\\.|[^"\\#;\n])*)/gm;
@@ -33,7 +33,7 @@ export function spareCopiesFolder(root: string): string | undefined {
 
 /** A memory's spare copy is named for its folder's path in the checkout. */
 export function spareNameOf(root: string, memoryDir: string): string {
-  return encodeURIComponent(nameIn(root, memoryDir));
+  return encodeURIComponent(relativePath(root, memoryDir));
 }
 
 export function memoryDirOfSpare(root: string, name: string): string {

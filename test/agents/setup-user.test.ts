@@ -8,7 +8,7 @@ import { readPayload } from "../../src/agents/hook/payload";
 import { HOSTS, hostNamed } from "../../src/agents/hosts/all";
 import { forUser } from "../../src/agents/hosts/user-level";
 import { launcherFile } from "../../src/agents/setup/launcher";
-import { applySetup, diffOf, planSetup } from "../../src/agents/setup/setup";
+import { applySetup, configDiffOf, planSetup } from "../../src/agents/setup/setup";
 import { repository, workspace } from "../support/workspace";
 
 afterEach(() => void vi.unstubAllEnvs());
@@ -52,7 +52,7 @@ test("a link to dotfiles stays a link, and the diff shows none of the person's l
   const original = '{\n  "primaryApiKey": "theirs",\n  "mcpServers": {}\n}\n';
   const [own, dotfiles, host] = [home(), workspace({ "claude.json": original }), hostNamed("claude-code")];
   symlinkSync(dotfiles.file("claude.json"), own.file(".claude.json"));
-  expect((await setUp(workspace(), forUser(host))).changes.map(diffOf).join()).not.toContain("theirs");
+  expect((await setUp(workspace(), forUser(host))).changes.map(configDiffOf).join()).not.toContain("theirs");
   expect([lstatSync(own.file(".claude.json")).isSymbolicLink(), dotfiles.read("claude.json")]).toEqual([true, expect.stringContaining("workspace-memory")]);
   await setUp(workspace(), forUser(host), true);
   expect(dotfiles.read("claude.json")).toBe(original);

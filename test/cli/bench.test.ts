@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { ask } from "../../src/cli/bench/ask";
+import { askAndScore } from "../../src/cli/bench/ask";
 import { QUICK_MODEL, workspace } from "../support/workspace";
 
 const gold = (path) => ({ path, start: 1, end: 9 });
@@ -78,7 +78,7 @@ test("a question strengthens what it recalls once", async () => {
   const place = workspace({ "memory/a.md": "Herons wait for fish.\n" });
   const memory = await place.open({ settings: { profile: "memorybank" } });
   await memory.index();
-  await ask({ query: "herons", gold: [gold("memory/a.md")] }, "memorybank", memory, false);
+  await askAndScore({ query: "herons", gold: [gold("memory/a.md")] }, "memorybank", memory, false);
   expect(place.read(".storage/memory/profiles/memorybank/uses.txt")).toMatch(/^\w+ 1 \d+\n$/);
 });
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { describeRefused } from "../../src/api/learning-text";
 import { mayBeElsewhere } from "../../src/api/search-text";
-import { wordingOf } from "../../src/api/why-text";
+import { wordingOfWhy } from "../../src/api/why-text";
 import { notes, workspace } from "../support/workspace";
 
 test.each([[{}, true], [{ layer: "note" }, false], [{ since: "2001-01-01" }, false]])("after a miss under %j, another folder may help: %s", async (filters, helps) => {
@@ -15,5 +15,5 @@ test("a refused lesson is shown whole", () => {
 });
 
 test.each([["supersededBy", true], ["disputedBy", true], ["revertedBy", true], ["author", false]])("a commit with %s is in doubt: %s", (field, isDoubted) => {
-  expect(wordingOf({ kind: "commit", text: "Use Redis", commit: "a".repeat(40), lines: [], [field]: "b".repeat(40) })).toMatchObject({ isDoubted });
+  expect(wordingOfWhy({ kind: "commit", text: "Use Redis", commit: "a".repeat(40), lines: [], [field]: "b".repeat(40) })).toMatchObject({ isDoubted });
 });

@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { expect, test } from "vitest";
-import { originOf } from "../../src/api/learning-text";
+import { originLabelOf } from "../../src/api/learning-text";
 import { newLastingId } from "../../src/engine/store/entry-id";
 import { hooked } from "../delivery/support";
 import { answerTo, LESSON_SESSION, LESSONS } from "../support/lessons";
@@ -25,7 +25,7 @@ test("a shared lesson stands alone in a teammate's clone, as the team's", async 
   write({ [paths[0]]: read(paths[0]), [paths[1]]: read(paths[1]).replace("---\n", "---\npinned: true\n") });
   const lessons = await memory.lessons();
   expect(lessons).toMatchObject([{ team: true, sources: [], quote: "Prices go in whole cents here" }, { team: true, text: LESSONS.docker }]);
-  expect(originOf(lessons[0]).title).toBe("A teammate said it");
+  expect(originLabelOf(lessons[0]).title).toBe("A teammate said it");
   const text = await give("start");
   expect(text).toContain(`## The team's rules\n- ${LESSONS.cents}`);
   expect(text).toContain(`## Learnt by the team\n- ${LESSONS.docker}`);

@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { commitsIn, filesOf } from "../../src/workspace/commits";
+import { commitsIn, filesOfCommits } from "../../src/workspace/commits";
 import { changedBetween, checkedOutBetween, currentBranch, heldByGit, ignoredByGit, objectsNamed, reflogOf, stagedFiles, textOfBlob, trackedFiles } from "../../src/workspace/git";
 import { repository, workspace } from "../support/workspace";
 
@@ -93,7 +93,7 @@ test("a repository cannot run a program through us", async () => {
   const [blob, missing] = objectsNamed(place.root, ["HEAD:README.md", "1".repeat(40)]);
   expect([textOfBlob(place.root, blob!.hash), missing]).toEqual(["A project.\n", undefined]);
   const commits = await commitsIn(place.root, 5);
-  expect([...(await filesOf(place.root, commits)).values()].map(({ length }) => length)).toEqual([0, 3]);
+  expect([...(await filesOfCommits(place.root, commits)).values()].map(({ length }) => length)).toEqual([0, 3]);
   const env = { PATH: `.:${process.env.PATH}` };
   expect(recorded(place, ["a.js"], { env })).toEqual(["a.js"]);
   for (const args of [["status"], ["setup", "cursor"], ["restore"]]) place.json(args, { env });

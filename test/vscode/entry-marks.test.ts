@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { actionsOn } from "../../src/api/curation";
-import { marksOf } from "../../src/vscode/chat/chat-text";
+import { marksSuffix } from "../../src/vscode/chat/chat-text";
 import { hoverText, lensTitle } from "../../src/vscode/code/note-text";
 import { searchRows } from "../../src/vscode/search/search-rows";
 import { entryNode } from "../../src/vscode/sidebar/entry-nodes";
@@ -15,7 +15,7 @@ test.each([
   const [shop, entry] = [root("shop"), hit(fields)];
   const row = entryNode({ ...shop, memory: { call: () => Promise.reject(new Error("A row needs no call.")) } }, entry);
   const [found] = searchRows({ answers: [{ root: shop, result: result() }], found: [{ root: shop, hit: entry }], more: false });
-  const texts = [row.description, found.description, marksOf(entry), lensTitle({ line: 1, notes: [{ entry }] }), hoverText({ entry }, "")];
+  const texts = [row.description, found.description, marksSuffix(entry), lensTitle({ line: 1, notes: [{ entry }] }), hoverText({ entry }, "")];
   for (const text of texts) expect(text?.toLowerCase()).toContain(name);
   expect(row.icon).toBe(icon);
 });

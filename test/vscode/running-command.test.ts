@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { RunningCommand, type Report } from "../../src/vscode/capture/terminal/running-command";
+import { RunningCommand, type CommandResult } from "../../src/vscode/capture/terminal/running-command";
 import { OutputBuffer } from "../../src/vscode/capture/terminal/output-buffer";
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
 function start() {
-  const reports: Report[] = [];
+  const reports: CommandResult[] = [];
   const files = { editedAt: 0 };
   const run = new RunningCommand({ startedAt: Date.now(), editedAt: () => files.editedAt, onReport: (report) => reports.push(report) });
   const print = (text: string, thenQuietMs: number): void => {

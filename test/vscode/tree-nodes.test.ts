@@ -6,7 +6,7 @@ import { Layout } from "../../src/engine/store/layout";
 import { parseNote } from "../../src/engine/store/parse-note";
 import { isRetired, pathFactsOf } from "../../src/engine/store/path-facts";
 import type { RemoteMemory } from "../../src/vscode/host/engine-host";
-import { LiveTree, type Row } from "../../src/vscode/sidebar/live-tree";
+import { LiveTree, type TreeRow } from "../../src/vscode/sidebar/live-tree";
 import { oneLineOf } from "../../src/vscode/text/entry-text";
 import { contrast, readable } from "../../src/vscode/text/statement-text";
 import { topNodes } from "../../src/vscode/sidebar/top-nodes";
@@ -261,7 +261,7 @@ test("a change redraws only what differs, and lists only what is unfolded", asyn
   const children = (key: string) => (): TreeNode[] => (listed.push(key), lists[key].map((label) => ({ root: null, key: label[0], label })));
   const tree = new LiveTree(
     () => Object.keys(lists).map((key) => ({ root: null, key, label: key, children: children(key) })),
-    (rows?: Row[]) => redrawn.push(rows?.map(({ node }) => node.label)),
+    (rows?: TreeRow[]) => redrawn.push(rows?.map(({ node }) => node.label)),
   );
   const step = async (change: () => Promise<void>): Promise<unknown> => {
     listed.length = redrawn.length = 0;

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import { SETTINGS } from "../../src/api/settings";
 import { BUILT_IN } from "../../src/engine/profiles/built-in";
-import { briefly, Facts } from "../../src/engine/ranking/trace";
+import { briefly, StepSnapshot } from "../../src/engine/ranking/trace";
 import { describeMs } from "../../src/platform/local-time";
 import type { Card, TrialReport } from "../../src/vscode/panel/messages";
 import { profileChoices } from "../../src/vscode/panel/trials";
 import { comparedProfiles, describeOverlap, sharingOf } from "../../src/webview/compare/overlap";
-import { takeTurns, type Outcome } from "../../src/webview/compare/take-turns";
+import { takeTurns, type TrialOutcome } from "../../src/webview/compare/take-turns";
 
 const card = (id: string): Card => ({ entry: { id, path: "a.md" } }) as Card;
 const listed = (inForce: string) => [...BUILT_IN.keys()].map((name) => ({ name, structure: "", description: "", active: name === inForce }));
@@ -42,8 +42,8 @@ test.each([[0.04, "<0.1 ms"], [2.34, "2.3 ms"], [9.96, "10 ms"], [999.6, "1.0 s"
   expect(describeMs(ms)).toBe(expected);
 });
 
-const asked = (...parts) => new Facts(parts);
-const ranked = (...leaders) => new Facts([`${leaders.length} candidates`, ...leaders], leaders);
+const asked = (...parts) => new StepSnapshot(parts);
+const ranked = (...leaders) => new StepSnapshot([`${leaders.length} candidates`, ...leaders], leaders);
 
 test.each([
   ["pre-retrieval", asked('"a, b"'), asked('"a, b"', "a vector of 384"), "a vector of 384"],
@@ -63,7 +63,7 @@ test.each([
 /** Each profile answers with its next number of pending entries, and then keeps to the last. With none given, it fails. */
 async function turns(pending: Record<string, number[]>, stopAfter = Infinity) {
   const stop = new AbortController();
-  const [asked, rests, shown] = [[] as string[], [] as number[], {} as Record<string, Outcome>];
+  const [asked, rests, shown] = [[] as string[], [] as number[], {} as Record<string, TrialOutcome>];
   const ask = async (profile: string): Promise<TrialReport> => {
     if (asked.push(profile) >= stopAfter) stop.abort();
     const left = pending[profile].length > 1 ? pending[profile].shift() : pending[profile][0];

@@ -4,7 +4,7 @@ import { splitCommand } from "../../platform/split-command";
 import { fieldsOf, textAt, textOf } from "../fields";
 import { answerEvents, messageEvents } from "../messages";
 import { editEvents } from "../tool-calls/edit-events";
-import { matcherOf, type HostTools, type ToolCall } from "../tool-calls/tool-call";
+import { toolMatcherOf, type HostTools, type ToolCall } from "../tool-calls/tool-call";
 import { latestLines } from "./transcript";
 
 const REFUSAL =
@@ -37,7 +37,7 @@ export const claudeTools: HostTools = {
 };
 
 /** Reading and searching are most of an agent's steps, and leave nothing to record. */
-export const RECORDED_TOOLS = matcherOf(
+export const RECORDED_TOOLS = toolMatcherOf(
   claudeTools.shell,
   claudeTools.edit,
   NOTEBOOK,
@@ -46,7 +46,7 @@ export const RECORDED_TOOLS = matcherOf(
   claudeTools.lookUp,
 );
 /** A read is met before it happens, since the event after it carries the whole file or picture. */
-export const ANNOUNCED_TOOLS = matcherOf(claudeTools.shell, claudeTools.read);
+export const ANNOUNCED_TOOLS = toolMatcherOf(claudeTools.shell, claudeTools.read);
 
 /** Only the result counts, since the model writes the input. */
 function answersIn({ result, output }: ToolCall): MemoryEvent[] {

@@ -5,7 +5,7 @@ import { claudePrompt, summaryText } from "./claude-code-prompts";
 import { ANNOUNCED_TOOLS, claudeTools, RECORDED_TOOLS, startingFolder } from "./claude-code-tools";
 import { claudeReader } from "./claude-code-transcript";
 import { PORTABLE_FILE, SERVER_NAME, TIMEOUT_S, USUAL_EVENTS, usualReply, type AgentHost, type HookEvent } from "./host";
-import { CATCH_UP_BYTES, filesIn, foldersIn, latestLines, type Transcript, type TranscriptSearch } from "./transcript";
+import { CATCH_UP_BYTES, transcriptFilesIn, foldersIn, latestLines, type Transcript, type TranscriptSearch } from "./transcript";
 import { hostFolder } from "./user-level";
 
 const FORMER_MATCHERS = ["^(Bash|PowerShell|Edit|MultiEdit|Write|WebFetch|WebSearch|mcp__.*)$"];
@@ -74,7 +74,7 @@ async function findTranscripts({ checkouts, examine }: TranscriptSearch): Promis
   for (const project of foldersIn(claudeProjects())) {
     const name = claudeNameOf(basename(project));
     if (!names.some((each) => name.startsWith(each))) continue;
-    const all = await examine(filesIn(project, HISTORY_FILES));
+    const all = await examine(transcriptFilesIn(project, HISTORY_FILES));
     // Memory files name no folder, so the transcripts beside them have to say whose they are.
     const placed = all.filter(({ root }) => root);
     const ownsNotes = placed.length > 0 ? placed.every(({ isOurs }) => isOurs) : names.includes(name);

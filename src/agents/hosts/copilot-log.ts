@@ -58,7 +58,7 @@ export function copilotReader(): LineReader {
     switch (type) {
       case "user.message": {
         const isMachine = data.isAutopilotContinuation === true || (data.source ?? "user") !== "user";
-        return [{ kind: "prompt", text, speaker: isMachine ? "system" : speakerOf(text), isMidTurn: data.delivery === "steering" }];
+        return [{ kind: "prompt", text, speaker: isMachine ? "system" : senderOfPrompt(text), isMidTurn: data.delivery === "steering" }];
       }
       case "assistant.message":
         return [{ kind: "reply", text }, ...listAt(data, "toolRequests").map(fieldsOf).map(called)];
@@ -105,6 +105,6 @@ export function startedShell(output: string): string | undefined {
 }
 
 /** The command line and VS Code each wake the agent with a notice in a prompt's place. */
-export function speakerOf(prompt: string): Speaker {
+export function senderOfPrompt(prompt: string): Speaker {
   return /^\s*(<(system_\w+|skill-context)\b|\[Terminal \S+ notification:|\[Scheduled prompt\b)/.test(prompt) ? "system" : "user";
 }

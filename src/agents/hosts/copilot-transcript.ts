@@ -9,7 +9,7 @@ import { LARGEST_CHAT, type TranscriptFile } from "../transcript-file";
 import { copilotReader, copilotSessions } from "./copilot-log";
 import {
   bareName,
-  filesIn,
+  transcriptFilesIn,
   foldersIn,
   JSON_LINES,
   type Chat,
@@ -51,11 +51,11 @@ function sessionOf(path: string): string {
 
 async function findTranscripts(search: TranscriptSearch): Promise<Transcript[]> {
   const { workspace, storage, examine } = search;
-  const found = (await examine(filesIn(copilotSessions(), JSON_LINES))).filter(({ isOurs }) => isOurs);
+  const found = (await examine(transcriptFilesIn(copilotSessions(), JSON_LINES))).filter(({ isOurs }) => isOurs);
   for (const each of new Set([...(storage ? [storage] : []), ...editorStorages().flatMap(foldersIn)])) {
     const folder = each === storage ? workspace : folderOfStorage(each, search);
     if (!folder || !search.isOurs(folder)) continue;
-    const paths = ["chatSessions", "GitHub.copilot-chat/transcripts"].flatMap((name) => filesIn(join(each, name), /\.jsonl?$/));
+    const paths = ["chatSessions", "GitHub.copilot-chat/transcripts"].flatMap((name) => transcriptFilesIn(join(each, name), /\.jsonl?$/));
     found.push(...(await examine(paths, folder)));
   }
   return found;

@@ -4,7 +4,7 @@ import { sleepSync } from "../../platform/waiting";
 import { fieldsOf, listAt, textAt, type JsonObject } from "../fields";
 import { answerEvents, isNarration, messageEvents, summaryEvents } from "../messages";
 import type { ToolCall } from "../tool-calls/tool-call";
-import { copilotFolder, copilotReader, copilotSessions, EXITED, outputOf, READS_SHELL, speakerOf, startedShell } from "./copilot-log";
+import { copilotFolder, copilotReader, copilotSessions, EXITED, outputOf, READS_SHELL, senderOfPrompt, startedShell } from "./copilot-log";
 import { copilotTranscripts } from "./copilot-transcript";
 import {
   PORTABLE_FILE,
@@ -74,7 +74,7 @@ export const copilot: AgentHost = {
   usualFields,
   momentOf: (name) => (/^userpromptsubmitted$/i.test(name) ? "prompt" : /^agentstop$/i.test(name) ? "stop" : undefined),
   parentSession: (payload) => textAt(payload, "parent_agent_id"),
-  promptOf: (text) => ({ text, speaker: speakerOf(text) }),
+  promptOf: (text) => ({ text, speaker: senderOfPrompt(text) }),
   ownEvents,
   completeCall: (call) => ({ ...call, isRunning: startedShell(call.output) !== undefined }),
   linesToCatchUp,

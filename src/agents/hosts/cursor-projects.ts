@@ -2,7 +2,7 @@ import { basename, isAbsolute, join, parse } from "node:path";
 import { readJson } from "../../platform/json-file";
 import { fieldsOf, listAt, textAt } from "../fields";
 import { TranscriptFile } from "../transcript-file";
-import { filesIn, foldersIn, JSON_LINES, type Transcript, type TranscriptSearch } from "./transcript";
+import { transcriptFilesIn, foldersIn, JSON_LINES, type Transcript, type TranscriptSearch } from "./transcript";
 
 /** This workspace's chats. Cursor files them under the letters and digits of its path, which other folders may share. */
 export async function chatsOf(projects: string, search: TranscriptSearch): Promise<Transcript[]> {
@@ -15,7 +15,7 @@ export async function chatsOf(projects: string, search: TranscriptSearch): Promi
     // The project names only one of the folders that were opened under its name.
     const isShared = named ? !isOurs(named) : /[^ -~]/.test(folder);
     const isAmbiguous = isShared || !foldersNamed(slugOf(folder), parse(folder).root).every(isOurs);
-    for (const chat of await examine(filesIn(join(project, "agent-transcripts"), JSON_LINES), folder))
+    for (const chat of await examine(transcriptFilesIn(join(project, "agent-transcripts"), JSON_LINES), folder))
       if (!isAmbiguous || (await worksHere(chat.path, search))) found.push(chat);
   }
   return found;

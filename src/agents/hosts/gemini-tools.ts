@@ -1,7 +1,7 @@
 import type { MemoryEvent } from "../../api/events";
 import { fieldsOf, listAt, textAt } from "../fields";
 import { answerEvents, withoutHookContext } from "../messages";
-import { inFolder, matcherOf, type HostTools, type ToolCall } from "../tool-calls/tool-call";
+import { inFolder, toolMatcherOf, type HostTools, type ToolCall } from "../tool-calls/tool-call";
 
 const WRAPPER = /^<untrusted_context\b[^>]*>\n|\n<\/untrusted_context>$/g;
 /** It names the exit code only when that is not 0. */
@@ -20,7 +20,7 @@ export const geminiTools: HostTools = {
   ownEvents: (call) => (call.name === QUESTION ? answersIn(call) : undefined),
 };
 
-export const HOOKED_TOOLS = matcherOf(
+export const HOOKED_TOOLS = toolMatcherOf(
   geminiTools.shell,
   geminiTools.edit,
   geminiTools.read,

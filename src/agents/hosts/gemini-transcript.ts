@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { fieldsOf, listAt, textAt, textOf, type JsonObject } from "../fields";
 import { HOOK_CONTEXT } from "../messages";
-import { filesIn, foldersIn, type LineReader, type Transcript, type TranscriptFormat, type TranscriptStep } from "./transcript";
+import { transcriptFilesIn, foldersIn, type LineReader, type Transcript, type TranscriptFormat, type TranscriptStep } from "./transcript";
 import { hostFolder } from "./user-level";
 
 export const SUMMARY_TAG = "<state_snapshot>";
@@ -18,7 +18,7 @@ export const geminiTranscripts: TranscriptFormat = {
     const found: Transcript[] = [];
     for (const project of foldersIn(projectsFolder())) {
       const root = rootOf(project, checkouts);
-      if (root && isOurs(root)) found.push(...(await examine(filesIn(join(project, "chats"), CHATS))));
+      if (root && isOurs(root)) found.push(...(await examine(transcriptFilesIn(join(project, "chats"), CHATS))));
     }
     return found;
   },

@@ -4,7 +4,7 @@ import { parse } from "jsonc-parser";
 import { oneLine } from "../../platform/strings";
 import { repositoryRoot } from "../../workspace/worktree";
 import { fieldsOf, textAt } from "../fields";
-import { filesIn } from "./transcript";
+import { transcriptFilesIn } from "./transcript";
 
 /** What OpenCode fills in: the arguments, and a shell command's output. */
 const BLANK = /\$ARGUMENTS|\$\d+|!`[^`]+`/;
@@ -42,7 +42,7 @@ function upTo(root: string, folder: string): string[] {
 function inCommandFiles(folder: string): string[] {
   return ["command", "commands"]
     .map((name) => join(folder, name))
-    .flatMap((each) => orNone(() => filesIn(each, /\.md$/)))
+    .flatMap((each) => orNone(() => transcriptFilesIn(each, /\.md$/)))
     .flatMap(read)
     .map((text) => text.replace(FRONT_MATTER, ""));
 }

@@ -124,7 +124,7 @@ export function bareName(path: string): string {
   return basename(path).replace(/(\.jsonl?)?(\.gz)?$/i, "");
 }
 
-/** Unlike `listFolder`, this and `filesIn` throw for a folder that cannot be read, so that an import does not just find nothing. */
+/** Unlike `listFolder`, this and `transcriptFilesIn` throw for a folder that cannot be read, so that an import does not just find nothing. */
 export function foldersIn(folder: string): string[] {
   return existsSync(folder)
     ? readdirSync(folder, { withFileTypes: true }).flatMap((each) => (each.isDirectory() ? join(folder, each.name) : []))
@@ -132,11 +132,11 @@ export function foldersIn(folder: string): string[] {
 }
 
 /** At any depth. Links to folders are not followed. */
-export function filesIn(folder: string, wanted: RegExp): string[] {
+export function transcriptFilesIn(folder: string, wanted: RegExp): string[] {
   if (!existsSync(folder) || /^(node_modules|\.git)$/.test(basename(folder))) return [];
   return readdirSync(folder, { withFileTypes: true }).flatMap((each) => {
     const path = join(folder, each.name);
-    return each.isDirectory() ? filesIn(path, wanted) : wanted.test(path.replaceAll("\\", "/")) ? path : [];
+    return each.isDirectory() ? transcriptFilesIn(path, wanted) : wanted.test(path.replaceAll("\\", "/")) ? path : [];
   });
 }
 

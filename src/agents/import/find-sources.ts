@@ -6,7 +6,7 @@ import { inAllCheckouts, inMainCheckout } from "../../workspace/worktree";
 import { fieldsOf } from "../fields";
 import { OWN_RUN_FOLDER } from "../headless/own-run";
 import { HOSTS } from "../hosts/all";
-import { filesIn, type ReadableHost, type Transcript, type TranscriptFormat, type TranscriptSearch } from "../hosts/transcript";
+import { transcriptFilesIn, type ReadableHost, type Transcript, type TranscriptFormat, type TranscriptSearch } from "../hosts/transcript";
 import { relativeTo } from "../tool-calls/tool-call";
 import { TranscriptFile } from "../transcript-file";
 import type { ImportRequest } from "./imported";
@@ -51,9 +51,10 @@ export async function findSources(query: SourceQuery): Promise<{ sources: Transc
   }
 
   async function findAll(): Promise<Transcript[]> {
-    if (named.length > 0) return examine(named.flatMap((path) => (statSync(path).isDirectory() ? filesIn(path, format.pattern) : path)));
+    if (named.length > 0)
+      return examine(named.flatMap((path) => (statSync(path).isDirectory() ? transcriptFilesIn(path, format.pattern) : path)));
     if (format.find) return format.find(search);
-    return (await examine(format.folders().flatMap((folder) => filesIn(folder, format.pattern)))).filter((each) => each.isOurs);
+    return (await examine(format.folders().flatMap((folder) => transcriptFilesIn(folder, format.pattern)))).filter((each) => each.isOurs);
   }
 
   const missing = named.find((path) => !existsSync(path));

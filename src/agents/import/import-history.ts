@@ -8,7 +8,7 @@ import type { ReadableHost, Transcript } from "../hosts/transcript";
 import { TranscriptFile } from "../transcript-file";
 import { findSources } from "./find-sources";
 import type { Imported, ImportProgress, ImportRequest } from "./imported";
-import { Bookmarks, readSource, transcriptStamp, type Bookmark } from "./read-source";
+import { Bookmarks, readSource, transcriptStamp, type ImportBookmark } from "./read-source";
 import { sourceNamed } from "./sources";
 
 export interface ImportOptions {
@@ -73,11 +73,11 @@ export async function importHistory(memory: Memory, request: ImportRequest, opti
 
 /** Each batch is of one session. A file that cannot be read to its end costs only the rest of itself. */
 async function* batchesOf(
-  { host, source, file, from }: { host: ReadableHost; source: Transcript; file: TranscriptFile; from: Bookmark },
+  { host, source, file, from }: { host: ReadableHost; source: Transcript; file: TranscriptFile; from: ImportBookmark },
   { passedOver, warnings }: Imported,
   signal?: AbortSignal,
-): AsyncGenerator<{ events: MemoryEvent[]; bookmark?: Bookmark }> {
-  let [events, bookmark, size] = [[] as MemoryEvent[], undefined as Bookmark | undefined, 0];
+): AsyncGenerator<{ events: MemoryEvent[]; bookmark?: ImportBookmark }> {
+  let [events, bookmark, size] = [[] as MemoryEvent[], undefined as ImportBookmark | undefined, 0];
   let [hasEvents, linesLost] = [from.lines > 0, 0];
   const warn = (message: string): void => void warnings.push({ path: source.path, message });
   try {

@@ -16,7 +16,7 @@ import { asSomeoneElses } from "./whose";
 /** Raise this when the readers would find more in the same transcript. Every file is then read again. */
 const VERSION = 2;
 
-export interface Bookmark {
+export interface ImportBookmark {
   /** The file's size and time, once nothing in it is left to read. */
   stamp?: string;
   /** How many lines come before the last turn, and their checksum. */
@@ -36,7 +36,7 @@ export class Bookmarks {
     this.marks = fieldsOf(readJson(file));
   }
 
-  get(path: string): Bookmark {
+  get(path: string): ImportBookmark {
     const mark = fieldsOf(this.marks[this.keyOf(path)]);
     return { stamp: textAt(mark, "stamp"), lines: numberAt(mark, "lines") ?? 0, crc: numberAt(mark, "crc") ?? 0 };
   }
@@ -47,7 +47,7 @@ export class Bookmarks {
     return Math.max(0, ...stamps.map((stamp) => Number(stamp?.split(" ")[1]) || 0));
   }
 
-  set(path: string, mark: Bookmark): void {
+  set(path: string, mark: ImportBookmark): void {
     this.marks[this.keyOf(path)] = mark;
     this.isChanged = true;
   }
@@ -66,7 +66,7 @@ export class Bookmarks {
 export interface Chunk {
   events: MemoryEvent[];
   passedOver?: { kind: "unknown" | "unreadable" | "overlong"; lines: number };
-  bookmark?: Bookmark;
+  bookmark?: ImportBookmark;
   /** With the last chunk: the calls in the whole file, and those that were not understood. */
   calls?: { all: number; unknown: number };
 }
@@ -75,7 +75,7 @@ export async function* readSource(
   host: ReadableHost,
   source: Transcript,
   file: TranscriptFile,
-  from: Bookmark,
+  from: ImportBookmark,
 ): AsyncGenerator<Chunk, void, void> {
   const { path, kind, root, modified } = source;
   const whole = { stamp: transcriptStamp(source), lines: 0, crc: 0 };

@@ -15,11 +15,11 @@ import { isForUser } from "../hosts/user-level";
 import { bothEdits, BrokenConfig, readConfig, realFile, wholeModule, type ConfigEdit } from "./config-file";
 import { hooksInJson, serverInJson } from "./json-edits";
 import { launcherFile, writeLauncher, type Installation } from "./launcher";
-import { readReceipt, restored, wayBack, writeReceipt, type Receipt } from "./receipt";
+import { readReceipt, restored, wayBack, writeReceipt, type SetupReceipt } from "./receipt";
 import { guarded, hookLine, USER_FLAG } from "../hook/command-line";
 import { serverInToml } from "./toml-edit";
 
-export interface FileChange {
+export interface ConfigChange {
   /** As the host knows it, relative to the workspace, or absolute for a person's own file. */
   path: string;
   /** Absolute, with links followed. */
@@ -27,7 +27,7 @@ export interface FileChange {
   /** Absent where there is no file. */
   before?: string;
   after?: string;
-  receipt: Receipt;
+  receipt: SetupReceipt;
 }
 
 export interface SetupPlan {
@@ -36,7 +36,7 @@ export interface SetupPlan {
   remove: boolean;
   /** Connecting an agent in one project starts its memory and agrees to recording there. Connecting it for all does neither. */
   startsRecording: boolean;
-  changes: FileChange[];
+  changes: ConfigChange[];
   /** Files that will hold this machine's paths, and that git does not ignore. */
   committable: string[];
 }
@@ -98,7 +98,7 @@ function couldBeCommitted(file: string): boolean {
   return repositoryRoot(dirname(file)) !== undefined && (!ignoredByGit([file]).get(file) || trackedFiles(file).length > 0);
 }
 
-type EditedFile = Pick<FileChange, "after" | "receipt">;
+type EditedFile = Pick<ConfigChange, "after" | "receipt">;
 
 function addition(file: string, before: string | undefined, edit: ConfigEdit): EditedFile {
   const after = edit.add(before ?? "");
@@ -167,7 +167,7 @@ export async function applySetup({ workspace, remove, changes }: SetupPlan, inst
   if (remove) for (const { file } of changes) writeReceipt(file, {});
 }
 
-async function put(workspace: string, { path, file, receipt }: FileChange, text: string | undefined): Promise<void> {
+async function put(workspace: string, { path, file, receipt }: ConfigChange, text: string | undefined): Promise<void> {
   // Replacing a file would get round its being read-only.
   if (existsSync(file)) await access(file, constants.W_OK);
   if (text !== undefined) {
@@ -182,7 +182,7 @@ async function put(workspace: string, { path, file, receipt }: FileChange, text:
   }
 }
 
-export function diffOf({ path, before, after }: FileChange): string {
+export function configDiffOf({ path, before, after }: ConfigChange): string {
   const named = (side: string, text?: string): string => (text === undefined ? "/dev/null" : isAbsolute(path) ? path : `${side}/${path}`);
   // The lines around ours in a person's own file may hold their keys.
   const context = isAbsolute(path) ? 0 : 2;

@@ -71,6 +71,6 @@ function inOneStyle(folder: string, path: string): { style: typeof posix; from: 
 }
 
 /** The matcher of a hook for these tools, each a name or a pattern of the form `^(a|b)$`. */
-export function matcherOf(...tools: (string | RegExp | undefined)[]): string {
+export function toolMatcherOf(...tools: (string | RegExp | undefined)[]): string {
   return `^(${tools.flatMap((tool) => (tool instanceof RegExp ? tool.source.replace(/^\^\(?|\)?\$$/g, "") : (tool ?? []))).join("|")})$`;
 }

@@ -6,7 +6,7 @@ import type { Answered } from "./answer-scores";
 import { score, type Scores } from "./figures";
 import type { Question } from "./suite";
 
-export interface Asked {
+export interface ScoredQuestion {
   group?: string;
   scores: Scores;
   mode: Mode;
@@ -16,7 +16,7 @@ export interface Asked {
 }
 
 /** The scored search leaves no mark, so only the context strengthens what it recalls, as in real use. */
-export async function ask(question: Question, profile: string, memory: Memory, withChat: boolean): Promise<Asked> {
+export async function askAndScore(question: Question, profile: string, memory: Memory, withChat: boolean): Promise<ScoredQuestion> {
   const { query, now, group, answer: expected } = question;
   const { result, waiting } = await memory.tryProfile({ profile, query, now, limit: 10 });
   if (!result || result.mode === "markdown")

@@ -1,6 +1,6 @@
 import { count, oneLine } from "../../platform/strings";
 import { costCells } from "./format-report";
-import type { ProfileReport, Report } from "./report";
+import type { ProfileReport, BenchReport } from "./report";
 
 const [WIDTH, MARGIN, TOP, ROW] = [840, 24, 104, 26];
 const BAR = { left: 170, width: 300, height: 16 };
@@ -24,7 +24,7 @@ text { fill: #f0f6fc } .quiet { fill: #9198a1 } .card { fill: #0d1117; stroke: #
 }`;
 
 /** recall@10 as bars on a scale from 0 to 1, best first, with each profile's costs beside it. */
-export function chartOf({ profiles, workspaces, models, chat }: Report, dataset: string): string {
+export function chartOf({ profiles, workspaces, models, chat }: BenchReport, dataset: string): string {
   const ranked = [...profiles].sort((one, other) => other["recall@10"] - one["recall@10"]);
   const bottom = TOP + ranked.length * ROW;
   const height = bottom + 62;

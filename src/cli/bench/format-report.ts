@@ -3,9 +3,9 @@ import { formatBytes } from "../../api/limits";
 import { describeForms } from "../../api/profiles";
 import { table } from "../output";
 import { MEASURES } from "./figures";
-import type { ProfileReport, Report, Summary } from "./report";
+import type { ProfileReport, BenchReport, Summary } from "./report";
 
-export function formatReport({ profiles, chat }: Report): string {
+export function formatReport({ profiles, chat }: BenchReport): string {
   const rows = (cells: (summary: Summary) => string[], more: (profile: ProfileReport) => string[] = () => []): string[][] =>
     profiles.flatMap((profile) => [
       [profile.name, ...cells(profile), ...more(profile)],

@@ -5,16 +5,16 @@ import type { Status } from "../../api/status";
 import type { Warning } from "../../platform/errors";
 import { count } from "../../platform/strings";
 import { summariseAnswers, type AnswerSummary } from "./answer-scores";
-import type { Asked } from "./ask";
+import type { ScoredQuestion } from "./ask";
 import { formsOf, mean, meanScores, memorySummary, sum, timingsOf, timingSummary, type Scores, type Spread } from "./figures";
 
 /** One profile on one workspace. */
-export interface Run {
+export interface BenchRun {
   buildMs: number;
   checkpoints: Footprint[];
   /** As it stood before the first question. */
   status: Status;
-  asked: Asked[];
+  asked: ScoredQuestion[];
 }
 
 export type Summary = Scores & { questions: number; answers?: AnswerSummary };
@@ -31,7 +31,7 @@ export interface ProfileReport extends Summary {
   memory_summary: Record<string, Spread>;
 }
 
-export interface Report {
+export interface BenchReport {
   workspaces: number;
   /** The embedding models that were used. */
   models: string[];
@@ -41,7 +41,7 @@ export interface Report {
   warnings: Warning[];
 }
 
-export function reportOf(name: string, runs: Run[]): ProfileReport {
+export function reportOf(name: string, runs: BenchRun[]): ProfileReport {
   const asked = runs.flatMap((run) => run.asked);
   const groups = [...new Set(asked.flatMap(({ group }) => group ?? []))].sort();
   const modes = [...new Set(asked.map(({ mode }) => mode))];
@@ -59,7 +59,7 @@ export function reportOf(name: string, runs: Run[]): ProfileReport {
 }
 
 /** What makes a profile's figures mean less than they seem to. */
-export function warningsOf(name: string, runs: Run[]): Warning[] {
+export function benchWarningsOf(name: string, runs: BenchRun[]): Warning[] {
   const asked = runs.flatMap((run) => run.asked);
   const problems = asked.flatMap(({ answer }) => answer?.given.problem ?? []);
   const failures = asked.flatMap(({ steps }) => steps.flatMap(({ step, error }) => (error ? describeFailure(step, error) : [])));
@@ -68,7 +68,7 @@ export function warningsOf(name: string, runs: Run[]): Warning[] {
   return [...runs.flatMap(({ status }) => status.warnings), ...messages.map((message) => ({ path: name, message }))];
 }
 
-function summaryOf(asked: Asked[]): Summary {
+function summaryOf(asked: ScoredQuestion[]): Summary {
   const answers = asked.flatMap(({ answer }) => answer ?? []);
   return { ...meanScores(asked.map(({ scores }) => scores)), ...(answers.length > 0 && { answers: summariseAnswers(answers) }) };
 }

@@ -7,9 +7,9 @@ import type { Status } from "../../api/status";
 import { MemoryError, type Warning } from "../../platform/errors";
 import { distinct } from "../../platform/grouping";
 import type { CommandRun } from "../command-run";
-import { ask } from "./ask";
+import { askAndScore } from "./ask";
 import { sum } from "./figures";
-import { reportOf, warningsOf, type Report, type Run } from "./report";
+import { reportOf, benchWarningsOf, type BenchReport, type BenchRun } from "./report";
 import { Scratch, type ScratchOptions } from "./scratch";
 import type { Suite } from "./suite";
 
@@ -21,7 +21,7 @@ export interface BenchOptions {
 const CHECKPOINTS = 4;
 const NO_MODEL = "The embedding model could not be used, so the profiles ran without it. `memory index` says why.";
 
-export async function runBench(suites: Suite[], session: CommandRun, { chat = false, now }: BenchOptions): Promise<Report> {
+export async function runBench(suites: Suite[], session: CommandRun, { chat = false, now }: BenchOptions): Promise<BenchReport> {
   // The engine would refuse a list as a profile's name.
   const own = await session.open(session.profile === undefined ? {} : { flags: { profile: DEFAULT_PROFILE } });
   const { profiles, warnings } = chosenProfiles(await own.profiles(), session.profile);
@@ -32,7 +32,7 @@ export async function runBench(suites: Suite[], session: CommandRun, { chat = fa
     onProgress: (progress) => session.progress.show(progress),
   };
 
-  const runs = profiles.map((): Run[] => []);
+  const runs = profiles.map((): BenchRun[] => []);
   const models = new Set<string>();
   const questions = { done: 0, total: profiles.length * sum(suites.map(({ queries }) => queries.length)) };
   for (const suite of suites) {
@@ -46,9 +46,9 @@ export async function runBench(suites: Suite[], session: CommandRun, { chat = fa
           session.progress.show({ phase: "organising", done: Math.floor((at + share) * entries), total: profiles.length * entries });
         const request = { name, file: path && join(session.workspace, path), steps: CHECKPOINTS, onProgress };
         await scratch.withProfile(request, async ({ memory, ...built }) => {
-          const run: Run = { ...built, status: await memory.status(), asked: [] };
+          const run: BenchRun = { ...built, status: await memory.status(), asked: [] };
           for (const question of suite.queries) {
-            run.asked.push(await ask(question, name, memory, chat));
+            run.asked.push(await askAndScore(question, name, memory, chat));
             session.progress.show({ ...questions, phase: "asking", done: ++questions.done });
           }
           runs[at].push(run);
@@ -58,7 +58,7 @@ export async function runBench(suites: Suite[], session: CommandRun, { chat = fa
       scratch.remove();
     }
   }
-  const troubles = [...warnings, ...profiles.flatMap(({ name }, at) => warningsOf(name, runs[at]))];
+  const troubles = [...warnings, ...profiles.flatMap(({ name }, at) => benchWarningsOf(name, runs[at]))];
   return {
     workspaces: suites.length,
     models: [...models],

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { hostNamed } from "../../agents/hosts/all";
 import { importHistory } from "../../agents/import/import-history";
 import { carryOut, describeOutcome } from "../../agents/setup/connect";
-import { commitWarning, diffOf, otherCreations, planSetup } from "../../agents/setup/setup";
+import { commitWarning, configDiffOf, otherCreations, planSetup } from "../../agents/setup/setup";
 import { HOST_NAMES } from "../../api/names";
 import { forUser } from "../../agents/hosts/user-level";
 import { describeImport } from "../../agents/import/imported";
@@ -52,7 +52,7 @@ async function setUp(session: CommandRun, name: string, flags: SetupFlags): Prom
   const files = plan.changes.map((change) => ({
     path: change.path,
     action: change.before === undefined ? "create" : change.after === undefined ? "delete" : "edit",
-    diff: diffOf(change),
+    diff: configDiffOf(change),
   }));
   const outcome = dryRun
     ? `This was a dry run, so nothing was written.${files.length > 0 ? "" : " There is nothing to change."}`

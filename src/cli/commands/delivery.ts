@@ -1,6 +1,6 @@
 import { json } from "node:stream/consumers";
 import type { FixLeads } from "../../api/archive";
-import { NO_HANDOVER, occasionOf, readerOf, type ShownReceipt } from "../../api/delivery";
+import { NO_HANDOVER, occasionOf, describeReader, type ShownReceipt } from "../../api/delivery";
 import { minuteOf } from "../../api/labels";
 import { USUAL_LIMITS } from "../../api/limits";
 import { localDay } from "../../platform/local-time";
@@ -55,7 +55,7 @@ function formatReceipt(receipt: ShownReceipt, most: number): string {
   const when = new Date(time);
   const details = [`${localDay(when)} ${minuteOf(when)}`, count(characters, "character"), ...(session ? [`session ${session}`] : [])];
   return [
-    `${colors.bold(occasionOf(receipt))}, to ${printable(readerOf({ agent, subagent }))}  ${colors.dim(printable(details.join(" · ")))}`,
+    `${colors.bold(occasionOf(receipt))}, to ${printable(describeReader({ agent, subagent }))}  ${colors.dim(printable(details.join(" · ")))}`,
     ...items
       .slice(0, most)
       .map(({ id, text }) => `  ${colors.dim(printable(id))}  ${text ? printable(text) : colors.dim("Not in this memory now.")}`),

@@ -1,6 +1,6 @@
 import { factsLine } from "../../api/labels";
 import { parsePlace, type Why, type WhyItem } from "../../api/why";
-import { OTHER_WORK, placeText, remarksOf, startsOtherWork, wordingOf } from "../../api/why-text";
+import { OTHER_WORK, placeText, remarksOf, startsOtherWork, wordingOfWhy } from "../../api/why-text";
 import type { CommandRun, Program } from "../command-run";
 import { colors, examples, printable } from "../output";
 
@@ -24,7 +24,7 @@ function formatWhy(why: Why): string {
 }
 
 function formatItem(item: WhyItem): string {
-  const { title, facts, details, isNested, isDoubted } = wordingOf(item);
+  const { title, facts, details, isNested, isDoubted } = wordingOfWhy(item);
   const source = "path" in item ? `${item.path}:${item.startLine}` : "";
   const paint = isDoubted ? colors.yellow : colors.dim;
   const rest = [paint(printable(factsLine([facts, source]))), ...details.map(printable)].join("\n");

@@ -12,19 +12,19 @@ import type { Layout } from "../store/layout";
 import type { NoteReader } from "../store/read-note";
 import { settledStamp, type NoteFile } from "../store/scan";
 import { analyse, type Analysis } from "./analyse";
-import { NO_DETAILS, outlineOf, wholeOf, withDetails, type Details, type Outline, type OutlinedAnalysis } from "./outline";
+import { NO_DETAILS, outlineOf, wholeOf, withDetails, type Details, type AnalysisOutline, type OutlinedAnalysis } from "./outline";
 import { parseRawRecord, withoutLines, type RawRecord } from "./raw-record";
 import { maskingOf, readingOf } from "./record-files";
-import { isSound, SavedAnalyses, type Content, type Facts, type Row, type SavedAnalysis } from "./saved-analyses";
+import { isSound, SavedAnalyses, type RecordFingerprint, type RecordFacts, type AnalysisRow, type SavedAnalysis } from "./saved-analyses";
 
-export type CachedAnalysis = Pick<Facts, "stamp"> & { isExpired?: true; analysis: OutlinedAnalysis };
+export type CachedAnalysis = Pick<RecordFacts, "stamp"> & { isExpired?: true; analysis: OutlinedAnalysis };
 
 export interface AnalysisCacheOptions {
   layout: Layout;
   /** The records as they are now. */
   files: Map<string, NoteFile>;
   /** Leaves out the unchanged records that it refuses, and those that retention removed. Such a cache must not be saved. */
-  isWanted?: (times: Pick<Outline, "start" | "end">) => boolean;
+  isWanted?: (times: Pick<AnalysisOutline, "start" | "end">) => boolean;
   entryStatus: EntryStatus;
   reader: NoteReader;
   settings: Settings;
@@ -40,7 +40,7 @@ export class AnalysisCache {
   private readonly forgotten: Map<string, Entry[]>;
   private readonly reading: string;
   private readonly isAnyones: (path: string) => boolean;
-  private readonly rows = new Map<string, Row>();
+  private readonly rows = new Map<string, AnalysisRow>();
   private readonly saved: SavedAnalyses;
   private ordered?: OutlinedAnalysis[];
 
@@ -136,7 +136,7 @@ export class AnalysisCache {
     this.saved.save(this.rows);
   }
 
-  private takeRecord(file: NoteFile, name: string, row: Row | undefined): void {
+  private takeRecord(file: NoteFile, name: string, row: AnalysisRow | undefined): void {
     const { path } = file;
     try {
       const seen = settledStamp(file);
@@ -153,7 +153,7 @@ export class AnalysisCache {
     }
   }
 
-  private takeExpired(name: string, row: Row | undefined): void {
+  private takeExpired(name: string, row: AnalysisRow | undefined): void {
     const { settings, redact } = this.options;
     const maskedBy = maskingOf(settings);
     if (row?.retired && row.maskedBy === maskedBy && isSound(row))
@@ -179,24 +179,24 @@ export class AnalysisCache {
     return lines?.sort().join();
   }
 
-  private keep(saved: SavedAnalysis, content?: Content): void {
+  private keep(saved: SavedAnalysis, content?: RecordFingerprint): void {
     this.saved.put(saved);
     this.changed.add(saved.analysis.path);
     this.listSaved(saved, content);
   }
 
-  private listSaved({ stamp, retired, maskedBy, analysis }: SavedAnalysis, content?: Content): void {
+  private listSaved({ stamp, retired, maskedBy, analysis }: SavedAnalysis, content?: RecordFingerprint): void {
     this.list(
       { name: this.saved.nameOf(analysis.path), stamp, retired, maskedBy, ...content, outline: outlineOf(analysis) },
       () => analysis,
     );
   }
 
-  private listRecord(row: Row): void {
+  private listRecord(row: AnalysisRow): void {
     this.list(row, () => this.detailsOf(row.outline.path, row.stamp));
   }
 
-  private list(row: Row, details: () => Details): void {
+  private list(row: AnalysisRow, details: () => Details): void {
     const { stamp, retired: isExpired, outline } = row;
     this.rows.set(outline.path, row);
     this.cached.set(outline.path, { stamp, isExpired, analysis: withDetails(outline, details) });

@@ -5,18 +5,18 @@ import { POINT_LISTS, type Analysis } from "./analyse";
 /** Every record has these, and few runs need those of an old one. */
 const DETAILS = ["tasks", "files", "tools", "lastRuns", "wanted", "done", "ended"] as const;
 
-export const OUTLINED_LISTS = POINT_LISTS.filter((list): list is keyof Outline & typeof list => !isDetail(list));
+export const OUTLINED_LISTS = POINT_LISTS.filter((list): list is keyof AnalysisOutline & typeof list => !isDetail(list));
 
 export type Details = Pick<Analysis, (typeof DETAILS)[number]>;
 
 /** The small part of an analysis, which is at hand for every record. */
-export interface Outline extends Omit<Analysis, keyof Details> {
+export interface AnalysisOutline extends Omit<Analysis, keyof Details> {
   /** Its `names`, one to a line. They are most of an outline, and few runs need them. */
   nameLines: [files: string, commands: string];
 }
 
 /** Its details are read when one is first asked for. Spreading it leaves them out, so change one with `revised`, or spread `wholeOf` it. */
-export type OutlinedAnalysis = Outline &
+export type OutlinedAnalysis = AnalysisOutline &
   Details & {
     /** The paths that changed, and the first words of the commands that ran. */
     readonly names: { files: string[]; commands: string[] };
@@ -24,7 +24,7 @@ export type OutlinedAnalysis = Outline &
 
 export const NO_DETAILS: Details = { tasks: [], files: [], tools: [], lastRuns: [] };
 
-export function outlineOf(analysis: Analysis): Outline {
+export function outlineOf(analysis: Analysis): AnalysisOutline {
   const commands = analysis.lastRuns.flatMap(({ command }) => partsOf(command)).map(firstWordsOf);
   return { ...withoutDetails(analysis), nameLines: [analysis.files.map(({ text }) => text).join("\n"), [...new Set(commands)].join("\n")] };
 }
@@ -45,7 +45,7 @@ const GETTERS = Object.defineProperties(
       ]),
     ),
     names: {
-      get(this: Outline): OutlinedAnalysis["names"] {
+      get(this: AnalysisOutline): OutlinedAnalysis["names"] {
         const [files, commands] = this.nameLines.map((lines) => (lines ? lines.split("\n") : []));
         return { files, commands };
       },
@@ -53,7 +53,7 @@ const GETTERS = Object.defineProperties(
   },
 );
 
-export function withDetails(outline: Outline, read: () => Details): OutlinedAnalysis {
+export function withDetails(outline: AnalysisOutline, read: () => Details): OutlinedAnalysis {
   return Object.assign(Object.create(GETTERS) as OutlinedAnalysis, outline, { [READ]: once(read) });
 }
 
@@ -64,7 +64,7 @@ export function wholeOf(analysis: OutlinedAnalysis): Analysis {
   return { ...rest, ...(Object.fromEntries(DETAILS.map((key) => [key, analysis[key]])) as Details) };
 }
 
-export function revised(analysis: OutlinedAnalysis, outline: Partial<Outline>, details?: () => Partial<Details>): OutlinedAnalysis {
+export function revised(analysis: OutlinedAnalysis, outline: Partial<AnalysisOutline>, details?: () => Partial<Details>): OutlinedAnalysis {
   return withDetails({ ...withoutDetails(analysis), ...outline }, () => ({ ...wholeOf(analysis), ...details?.() }));
 }
 

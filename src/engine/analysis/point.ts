@@ -76,7 +76,7 @@ export function latestFirst(one: Pick<Point, "time" | "text">, other: Pick<Point
 }
 
 /** A group's wording can change as it grows. Its earliest member cannot. */
-export function keyOf(group: Group): string {
+export function groupKeyOf(group: Group): string {
   return group.reduce((first, point) => (point.time < first.time ? point : first)).text;
 }
 

@@ -19,7 +19,7 @@ import { findDate } from "../text/dates";
 import { firstField } from "../text/fields";
 
 /** A paragraph or top-level bullet of a record that an agent or a person wrote. */
-export interface Passage {
+export interface WrittenPassage {
   headings: string[];
   text: string;
   source: Source;
@@ -33,7 +33,7 @@ export interface RawRecord {
   /** We wrote it. */
   ours: boolean;
   events: RecordedEvent[];
-  passages: Passage[];
+  passages: WrittenPassage[];
   warnings: string[];
 }
 

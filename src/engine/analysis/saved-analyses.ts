@@ -4,7 +4,7 @@ import { ARCHIVIST_FILES, TRANSIENT_FILES, type Layout } from "../store/layout";
 import { readPortable, writePortable } from "../store/portable-json";
 import { POINT_LISTS, type Analysis } from "./analyse";
 import { MonthlyFiles } from "./monthly-files";
-import { OUTLINED_LISTS, type Outline } from "./outline";
+import { OUTLINED_LISTS, type AnalysisOutline } from "./outline";
 import type { Point } from "./point";
 
 /** The shape of `SavedAnalysis`. An expired one is the only copy, so a change needs a migration. */
@@ -12,7 +12,7 @@ const FORMAT = 1;
 const FOLDER = ARCHIVIST_FILES.analyses;
 const OUTLINES = new MonthlyFiles(TRANSIENT_FILES.outlines);
 
-export interface Facts {
+export interface RecordFacts {
   /** Changes with the record's text, and with what of it is forgotten. Once it has expired, with the analysis. */
   stamp: string;
   /** It has expired: retention has removed the record. The key is stored, and has nothing to do with a retired lesson. */
@@ -21,10 +21,10 @@ export interface Facts {
   maskedBy?: string;
 }
 
-export type SavedAnalysis = Facts & { analysis: Analysis };
+export type SavedAnalysis = RecordFacts & { analysis: Analysis };
 
 /** What a record was when it was analysed. `hash` is of its content when its size and times were `seen`. */
-export interface Content {
+export interface RecordFingerprint {
   seen?: string;
   hash?: string;
   /** The first lines of what was forgotten. */
@@ -32,14 +32,14 @@ export interface Content {
 }
 
 /** `name` is that of the analysis's file. */
-export type Row = Facts & Content & { name: string; outline: Outline };
+export type AnalysisRow = RecordFacts & RecordFingerprint & { name: string; outline: AnalysisOutline };
 
 /** The analyses on disk: a file for each, and a few files with a row for each one's outline. Nothing is written before `save`. */
 export class SavedAnalyses {
   private readonly unsaved = new Map<string, SavedAnalysis>();
   private readonly obsolete: string[] = [];
   /** By the name of the file, the rows as they are on disk. */
-  private months = new Map<string, Row[]>();
+  private months = new Map<string, AnalysisRow[]>();
 
   /** Rows that were saved under another `reading` of the records are passed over. */
   constructor(
@@ -47,13 +47,13 @@ export class SavedAnalyses {
     private readonly reading: string,
   ) {
     for (const name of OUTLINES.namesIn(layout)) {
-      const saved = readPortable<{ reading: string; rows: Row[] }>(layout, name);
+      const saved = readPortable<{ reading: string; rows: AnalysisRow[] }>(layout, name);
       if (saved?.reading === reading && Array.isArray(saved.rows)) this.months.set(name, saved.rows);
     }
   }
 
   /** Any may be damaged, which `isSound` tells. */
-  rows(): Row[] {
+  rows(): AnalysisRow[] {
     return [...this.months.values()].flat();
   }
 
@@ -79,7 +79,7 @@ export class SavedAnalyses {
   }
 
   /** The rows are by their records' paths. Only under the archivist's lock. */
-  save(rows: Map<string, Row>): void {
+  save(rows: Map<string, AnalysisRow>): void {
     const { layout, reading } = this;
     const months = OUTLINES.group([...rows.values()], ({ outline }) => outline.path);
     const isSaved = (name: string): boolean => {
@@ -97,7 +97,7 @@ export class SavedAnalyses {
   }
 }
 
-export function isSound({ outline }: Row): boolean {
+export function isSound({ outline }: AnalysisRow): boolean {
   return (
     typeof outline?.path === "string" &&
     OUTLINED_LISTS.every((list) => arePoints(outline[list])) &&

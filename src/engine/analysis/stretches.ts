@@ -4,7 +4,7 @@ import { roughWordsIn } from "../../platform/strings";
 import { THANKS } from "../language/courtesy";
 import { headlineOf, requestIn } from "../language/headline";
 import { typedWordsOf, withoutForeignText } from "../language/own-words";
-import { awaitsReply, commits, filesIn, isEdit, isReply, type RecordedEvent } from "../records/event-kinds";
+import { awaitsReply, isCommitEvent, filesEditedIn, isEdit, isReply, type RecordedEvent } from "../records/event-kinds";
 import { answersIn, conversationKey, turnsOf, type Turn } from "../records/turns";
 import { invocationsOf } from "../shell/invocation";
 import { shipsWork } from "../shell/purpose";
@@ -55,12 +55,12 @@ export function startsLiveTask({ request, steps }: Turn): boolean {
   if (request.text === "") return true;
   const words = typedWordsOf(request);
   const isChore =
-    roughWordsIn(withoutForeignText(request.text)).length <= LONGEST_CHORE && filesIn(steps).length === 0 && steps.some(ships);
+    roughWordsIn(withoutForeignText(request.text)).length <= LONGEST_CHORE && filesEditedIn(steps).length === 0 && steps.some(ships);
   return !isChore && asksToPickUp(words) !== "all" && requestIn(words) !== undefined;
 }
 
 export function ships(event: RecordedEvent): boolean {
-  return commits(event) || (event.type === "exec" && invocationsOf(event.command).some(shipsWork));
+  return isCommitEvent(event) || (event.type === "exec" && invocationsOf(event.command).some(shipsWork));
 }
 
 /** The last answer that reports something, or else the first, such as "Done." An edit outdates those before it, and a commit does not. */

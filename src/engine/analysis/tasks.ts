@@ -1,6 +1,6 @@
 import { capitalised } from "../../platform/strings";
 import { headlineOf, requestIn } from "../language/headline";
-import { filesIn, isRequest, type RecordedEvent } from "../records/event-kinds";
+import { filesEditedIn, isRequest, type RecordedEvent } from "../records/event-kinds";
 import { describeChanged, taskText, type Point, type Task } from "./point";
 import { endingOf, onlyThanks, stretchesOf, type Stretch } from "./stretches";
 
@@ -19,12 +19,12 @@ export function tasksIn(events: RecordedEvent[]): { tasks: Task[]; wanted?: Poin
   // The reply to a withdrawn request would pass for the end of an earlier one.
   const lastTurn = (stretches.at(-1)?.turns ?? all.flatMap(({ turns }) => turns)).findLast((turn) => !onlyThanks(turn));
   const lastReply = lastTurn && endingOf([lastTurn]);
-  const worked = stretches.filter(({ steps }) => filesIn(steps).length > 0 || steps.length >= LEAST_STEPS);
+  const worked = stretches.filter(({ steps }) => filesEditedIn(steps).length > 0 || steps.length >= LEAST_STEPS);
   const largest = new Set(worked.toSorted((one, other) => other.steps.length - one.steps.length).slice(0, MOST_TASKS));
   const tasks = worked
     .filter((stretch) => largest.has(stretch))
     .map(({ title, request, steps, ending }): Task => {
-      const [said, files] = [ending && headlineOf(ending.text), filesIn(steps)];
+      const [said, files] = [ending && headlineOf(ending.text), filesEditedIn(steps)];
       const outcome = said ?? (files.length > 0 ? `${capitalised(describeChanged(files))}.` : "No file was changed.");
       return {
         ...pointAt(taskText({ title }, outcome), request),

@@ -1,7 +1,7 @@
 import { INSIGHT_KINDS, INSIGHTS, type InsightKind } from "../../api/insights";
 import { BOX, CHECKBOX, FENCE, LIST_MARK, LISTED, withoutBold, withoutLinks } from "../../platform/markdown";
 import { oneLine } from "../../platform/strings";
-import type { Passage } from "./raw-record";
+import type { WrittenPassage } from "./raw-record";
 
 export type SectionKind = "task" | InsightKind;
 
@@ -16,7 +16,7 @@ const FROM_CODE_ON = new RegExp(String.raw`\n\s*${FENCE}[^]*`);
 const NEXT_ITEM = new RegExp(String.raw`([^\s:：.。;；])?\s*\n\s*${LIST_MARK}\s+`, "g");
 
 /** Which of a reasoning record's known sections a passage is in. Reasoning is searchable only. */
-export function sectionOf({ headings }: Passage): SectionKind | undefined {
+export function sectionOf({ headings }: WrittenPassage): SectionKind | undefined {
   for (const heading of headings.toReversed()) {
     const words = heading.toLowerCase().replace(/^[^\p{L}]+|^[一二三四五六七八九十]+[、.]\s*|[\s:：]+$/gu, "");
     const kind = HEADINGS.find(([, pattern]) => pattern.test(words))?.[0];
@@ -26,12 +26,12 @@ export function sectionOf({ headings }: Passage): SectionKind | undefined {
 }
 
 /** Of the findings, the one under such a heading says how the work ended. */
-export function isConcluding({ headings }: Passage): boolean {
+export function isConcluding({ headings }: WrittenPassage): boolean {
   return /conclusion|结论/i.test(headings.at(-1) ?? "");
 }
 
 /** A passage as one line. Gives nothing for code, tables, lead-ins, ticked items and "None". */
-export function passageStatementOf({ text }: Passage): string | undefined {
+export function passageStatementOf({ text }: WrittenPassage): string | undefined {
   if (NO_PROSE.test(text) || CHECKBOX.exec(text)?.[1].trim()) return undefined;
   const words = text
     .slice(0, 2000)

@@ -7,7 +7,7 @@ import { once } from "../../platform/once";
 // Saved fingerprints are made of these tokens, so it lists its scripts itself.
 const TOKEN = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]|(?:(?![\p{Script=Han}])[\p{L}\p{M}\p{N}_$])+|[-+*/%<>=!&|^?]+/gu;
 
-export function tokensOf(text: string): string[] {
+export function codeTokensOf(text: string): string[] {
   return text.normalize("NFC").match(TOKEN) ?? [];
 }
 
@@ -17,7 +17,7 @@ export class CodeText {
   /** The same for any line ending and encoding. */
   readonly hash: string;
   private readonly cut = once(() => {
-    const byLine = this.lines.map(tokensOf);
+    const byLine = this.lines.map(codeTokensOf);
     return { tokens: byLine.flat(), lineOf: byLine.flatMap((tokens, at) => tokens.map(() => at + 1)) };
   });
   private readonly runs = new Map<number, number[]>();

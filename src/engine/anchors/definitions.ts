@@ -1,6 +1,6 @@
 import { contentHash } from "../../platform/hashes";
-import { tokensOf, type CodeText } from "./code-text";
-import { endOfBlock, mentionsDefining, nameIn, type Lines } from "./symbol";
+import { codeTokensOf, type CodeText } from "./code-text";
+import { endOfBlock, mentionsDefining, bareSymbolOf, type Lines } from "./symbol";
 
 /** A function, method or class, told by keywords and indentation, since most front ends have no language server. */
 export interface Definition extends Lines {
@@ -63,7 +63,7 @@ export function definitionsIn(code: CodeText): Definition[] {
 /** A block must follow its closing bracket. */
 function signatureAt(lines: string[], at: number): RegExpExecArray | null {
   const match = SIGNATURE.exec(lines[at].normalize("NFC"));
-  if (!match || tokensOf(match[0]).some((token) => CONTROL.test(token))) return null;
+  if (!match || codeTokensOf(match[0]).some((token) => CONTROL.test(token))) return null;
   const rest = lines
     .slice(at, at + LONGEST_HEADER.lines)
     .join("\n")
@@ -85,8 +85,8 @@ export function holderOf(lines: Lines, code: CodeText): Definition | undefined {
 
 /** Where a symbol is defined. A method of another class, or a local variable, is not it for having its name. */
 export function definitionOf(symbol: string, code: CodeText, nearLine: number): Lines | undefined {
-  const [all, name] = [definitionsIn(code), nameIn(symbol)];
-  const owners = tokensOf(symbol).slice(0, -1);
+  const [all, name] = [definitionsIn(code), bareSymbolOf(symbol)];
+  const owners = codeTokensOf(symbol).slice(0, -1);
   const startLine = mentionsDefining(name ?? "", code, nearLine).find((line) => {
     const around = all.findLast((each) => each.startLine <= line && each.endLine >= line);
     const isOwn = around?.startLine === line && around.name === name;

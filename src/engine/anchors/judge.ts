@@ -3,7 +3,7 @@ import { definitionOf, definitionsIn, holderOf, slotOf } from "./definitions";
 import { readFilePrint, survivingShare } from "./file-print";
 import type { WrittenAnchor } from "./parse-anchors";
 import { findSpan, readSpanPrint } from "./span-print";
-import { nameIn, type Lines } from "./symbol";
+import { bareSymbolOf, type Lines } from "./symbol";
 
 /** With less than this share of its text left, a file counts as rewritten. */
 const KEPT_SHARE = 0.15;
@@ -26,7 +26,7 @@ export type SeenAnchor = WrittenAnchor & { laterSymbol?: string };
 /** Whether a file that exists still holds what a note was written about, and where. */
 export function judge(anchor: SeenAnchor, path: string, code: CodeText | undefined): AnchorCheck {
   if (!code) return {};
-  const [contents, span, name] = [readFilePrint(anchor.contents), readSpanPrint(anchor.code), nameIn(anchor.symbol)];
+  const [contents, span, name] = [readFilePrint(anchor.contents), readSpanPrint(anchor.code), bareSymbolOf(anchor.symbol)];
   const written = linesOf(anchor, code);
   const symbol = name !== undefined && code.tokens.includes(name) ? anchor.symbol : undefined;
   const ofWholeFile = (): AnchorCheck | undefined =>
@@ -65,7 +65,7 @@ export function survivalOf(anchor: WrittenAnchor, latest: string | undefined, co
     const isComparable = print.samples.length >= 2 * FEWEST_SAMPLES && code.tokens.length <= print.tokens * 3;
     return isComparable ? survivingShare(print, code) * 0.99 : 0;
   });
-  const [span, name] = [readSpanPrint(anchor.code), nameIn(anchor.symbol)];
+  const [span, name] = [readSpanPrint(anchor.code), bareSymbolOf(anchor.symbol)];
   const isTelling = span && span.samples.length >= 2 * FEWEST_SAMPLES && name !== undefined && code.tokens.includes(name);
   return Math.max(...shares, isTelling ? (findSpan(span, code, { name, nearLine: 1 })?.share ?? 0) * 0.9 : 0);
 }

@@ -1,4 +1,4 @@
-import { tokensOf, type CodeText } from "./code-text";
+import { codeTokensOf, type CodeText } from "./code-text";
 
 export interface Lines {
   startLine: number;
@@ -9,8 +9,8 @@ const DECLARING = /^(function|class|interface|type|enum|struct|trait|impl|module
 const USING = /^(import|from|return|await|new|if|else|for|while|switch|case|throw|with|elif)$/;
 
 /** `acquire` of `Pool.acquire`. */
-export function nameIn(symbol: string | undefined): string | undefined {
-  return tokensOf(symbol ?? "").findLast((token) => /[\p{L}\p{N}_$]/u.test(token));
+export function bareSymbolOf(symbol: string | undefined): string | undefined {
+  return codeTokensOf(symbol ?? "").findLast((token) => /[\p{L}\p{N}_$]/u.test(token));
 }
 
 /** The lines that seem to define the name, the likeliest first. */
@@ -24,7 +24,7 @@ export function mentionsDefining(name: string, code: CodeText, nearLine: number)
 }
 
 function likelihoodOfDefining(name: string, line: string): number {
-  const tokens = tokensOf(line);
+  const tokens = codeTokensOf(line);
   const before = tokens.slice(0, tokens.indexOf(name));
   if (/^\s*(\/\/|\/?\*|# )/.test(line) || before.some((token) => USING.test(token))) return 0;
   if (DECLARING.test(before.at(-1) ?? "")) return 3;

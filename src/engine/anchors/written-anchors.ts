@@ -13,7 +13,7 @@ import type { NamedPath } from "./named-paths";
 import { parseAnchors, type WrittenAnchor } from "./parse-anchors";
 import { codeOf, SourceFiles } from "./source-files";
 import { printSpan } from "./span-print";
-import { nameIn } from "./symbol";
+import { bareSymbolOf } from "./symbol";
 
 export function anchorToFile(file: string, files: SourceFiles): WrittenAnchor {
   return { file, contents: files.has(file) && files.isWatchable(file) ? printFile(files.code(file)) : undefined };
@@ -27,7 +27,7 @@ export function anchorToLines(place: CodePlace, files: SourceFiles, redact: Reda
   if (text === undefined && !files.has(file)) throw refuse(`${file} is not a file in the workspace, so it has no lines to anchor to.`);
   const code = codeOf(text) ?? files.code(file);
   if (code && startLine > code.lines.length) throw refuse(`${file} has no line ${startLine}: it ends at line ${code.lines.length}.`);
-  const isHeld = (name: string): boolean => !code || code.tokens.includes(nameIn(name) ?? "");
+  const isHeld = (name: string): boolean => !code || code.tokens.includes(bareSymbolOf(name) ?? "");
   if (symbol !== undefined && !isHeld(symbol)) throw refuse(`${file} does not hold the symbol "${symbol}".`);
   const { contents } = anchorToFile(file, files);
   const holder = code && contents ? holderOf({ startLine, endLine }, code) : undefined;
@@ -37,7 +37,7 @@ export function anchorToLines(place: CodePlace, files: SourceFiles, redact: Reda
     file,
     symbol: named?.replace(/\s+/g, " ").trim().slice(0, 200),
     lines: `${startLine}-${Math.min(endLine, code?.lines.length ?? endLine)}`,
-    code: code && contents && printSpan(code, { startLine, endLine }, nameIn(named)),
+    code: code && contents && printSpan(code, { startLine, endLine }, bareSymbolOf(named)),
     slot: holder && slotOf(holder),
     contents,
   };

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { restrictToOwner } from "../../platform/owner-only";
-import { clearIfAbandoned, stemOf } from "../../platform/process-mark";
+import { clearIfAbandoned, withoutProcessMark } from "../../platform/process-mark";
 import { BOOKKEEPING_FOLDER, LOCAL_FOLDERS, localFolderOf } from "../../workspace/memory-folder";
 import { assertKnownFormat } from "../store/folders";
 import { Layout } from "../store/layout";
@@ -52,7 +52,7 @@ export class SpareCopy {
       const unlisted = [...(kept.get(copy) ?? [])];
       // A draft may be another process's work in hand.
       for (const name of unlisted) clearIfAbandoned(join(place.dir, copy, name));
-      const extra = unlisted.filter((name) => stemOf(name) === undefined && !existsSync(fileNamed(layout, name)));
+      const extra = unlisted.filter((name) => withoutProcessMark(name) === undefined && !existsSync(fileNamed(layout, name)));
       // A clean that is under way may have taken the files, and not yet the mark.
       if (extra.length === 0 || place.copyFor(`${folder}/`) !== copy) continue;
       for (const name of extra.filter(localFolderOf)) place.drop(name, copy);

@@ -2,7 +2,7 @@ import { CODE_SPAN, FENCED_BLOCK, LIST_MARK, withoutAddresses } from "../../plat
 import { BECAUSE } from "../language/cues";
 import { languageOf } from "../text/language";
 import { INSTEAD_OF, NOT } from "../text/negation";
-import type { Message } from "./message";
+import type { CommitMessage } from "./message";
 
 /** A diff shows what changed. A message adds to it through three closed classes of words. */
 const SIGNS = {
@@ -18,7 +18,7 @@ const NOT_PROSE = new RegExp(String.raw`^(?: *(?:${LIST_MARK}|[•>|]) | {2}|\t)
 const LONG_PROSE = { english: 300, other: 120 };
 
 /** How many signs a message has that it says why, in sentences of its own. */
-export function signsOfReasoning({ subject, body }: Message): number {
+export function signsOfReasoning({ subject, body }: CommitMessage): number {
   const words = withoutAddresses(body.replace(FENCED_BLOCK, "").replace(CODE_SPAN, ""));
   const prose = words.replace(NOT_PROSE, "").replace(/\s+/g, " ");
   const bytes = Buffer.byteLength(prose);

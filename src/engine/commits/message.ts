@@ -2,7 +2,7 @@ import { splitLines } from "../../platform/decode-text";
 import { roughWordsIn } from "../../platform/strings";
 import type { Commit } from "../../workspace/commits";
 
-export interface Message {
+export interface CommitMessage {
   subject: string;
   body: string;
 }
@@ -20,7 +20,7 @@ export function subjectOf(message: string): string {
   return message.split(/[\r\n]/, 1)[0].trim();
 }
 
-export function splitMessage(message: string): Message {
+export function splitMessage(message: string): CommitMessage {
   const [, ...lines] = splitLines(message);
   const paragraphs = lines
     .join("\n")
@@ -33,7 +33,7 @@ export function splitMessage(message: string): Message {
 }
 
 /** Not a bot's, not waiting to be squashed, and more than "wip", "Update README.md" or "Initial commit". */
-export function saysSomething({ author, email, message, parents }: Commit): boolean {
+export function isTellingCommit({ author, email, message, parents }: Commit): boolean {
   if (BOT.test(author) || email.includes("[bot]") || message.startsWith("fixup! ")) return false;
   const { subject, body } = splitMessage(message);
   const words = roughWordsIn(`${subject.replace(PREFIX, "")} ${body}`.slice(0, 200));

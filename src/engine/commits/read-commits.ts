@@ -4,7 +4,7 @@ import { dayOf } from "../../api/labels";
 import { contentHash } from "../../platform/hashes";
 import { clip, oneLine } from "../../platform/strings";
 import { commitsIn, type Commit } from "../../workspace/commits";
-import { saysSomething, splitMessage } from "./message";
+import { isTellingCommit, splitMessage } from "./message";
 import { revertsAmong } from "./reverts";
 
 export interface CommitLog {
@@ -24,7 +24,7 @@ const MOST_FILES = 20;
 export async function readCommits(workspace: string, most: number, signal?: AbortSignal): Promise<CommitLog> {
   const all = await commitsIn(workspace, most, signal);
   const seen = new Set<string>();
-  const telling = all.filter((commit) => saysSomething(commit) && seen.size < seen.add(commit.message).size);
+  const telling = all.filter((commit) => isTellingCommit(commit) && seen.size < seen.add(commit.message).size);
   return { all, telling, reverted: await revertsAmong(all, workspace) };
 }
 

@@ -48,7 +48,7 @@ export async function playbookOf(services: PlaybookServices): Promise<PlaybookEn
     .sort((one, other) => other.importance - one.importance || newestFirst(one, other))
     .slice(0, MOST_NOTES);
   const inSection = (section: PlaybookSection, paths: string[]): PlaybookEntry[] =>
-    paths.flatMap((path) => bodyOf(path, services)).map((entry) => ({ entry, section }));
+    paths.flatMap((path) => bodyEntriesOf(path, services)).map((entry) => ({ entry, section }));
   const [shared, isTracked] = [new SharedNotes(layout), cameThroughGit(layout)];
   const taught = notes
     .sort((one, other) => turnOf(one) - turnOf(other))
@@ -99,7 +99,7 @@ export function originalIn(playbook: PlaybookEntry[], catalog: Catalog): (copy: 
 }
 
 /** Front matter that is searched as text is still no part of what a note says. */
-export function bodyOf(path: string, { catalog, entryStatus }: PlaybookServices): Entry[] {
+export function bodyEntriesOf(path: string, { catalog, entryStatus }: PlaybookServices): Entry[] {
   const bodyAt = catalog.records.get(path)?.bodyAt ?? 0;
   return entryStatus.visibleIn(path).filter(({ position }) => position >= bodyAt);
 }

@@ -11,8 +11,8 @@ import { COMMITS_WAIT_MS, explainedStamp, ownCommitTest } from "./explained";
 import { scopeOf } from "./packages";
 import { readPrepared } from "./prepared";
 import { knownOf } from "./subject-gate";
-import { countOf, wordsIn } from "./subject-words";
-import { Subjects, type Candidate } from "./subjects";
+import { distinctWordCount, subjectWordsIn } from "./subject-words";
+import { Subjects, type SubjectSource } from "./subjects";
 import { onSubject } from "./wording";
 
 interface PromptSources extends RecordServices {
@@ -31,8 +31,8 @@ const LONGEST_READ = 100_000;
 export async function atPrompt(request: MomentRequest, sources: PromptSources): Promise<((had: Receipt[]) => Given) | undefined> {
   const { layout, settings } = sources;
   const { text = "", session, room } = request;
-  const words = wordsIn(withoutForeignText(text.slice(0, LONGEST_READ)).trim().slice(0, LONGEST_TEXT));
-  if (countOf(words) < LEAST_WORDS) return undefined;
+  const words = subjectWordsIn(withoutForeignText(text.slice(0, LONGEST_READ)).trim().slice(0, LONGEST_TEXT));
+  if (distinctWordCount(words) < LEAST_WORDS) return undefined;
   const current = (): Subjects | undefined => Subjects.beside(readPrepared(layout, settings), layout);
   const [saved, history] = [current(), explainedStamp(sources)];
   const subjects = saved?.header.history === history ? saved : await sources.prepare(saved && COMMITS_WAIT_MS).then(current);
@@ -40,7 +40,7 @@ export async function atPrompt(request: MomentRequest, sources: PromptSources): 
 
   const isInScope = scopeOf(request, layout);
   const only = sessionSeenBy(session, sources);
-  const mayGive = (candidate: Candidate): boolean => {
+  const mayGive = (candidate: SubjectSource): boolean => {
     // It may have been reverted since.
     if (candidate.kind === "commit") return subjects.header.history === history;
     if (isSameSession(candidate.session, session)) return false;
@@ -67,7 +67,7 @@ export async function atPrompt(request: MomentRequest, sources: PromptSources): 
 }
 
 /** No stamp covers the records, and a person may have deleted or edited one. One that has only grown still holds the words. */
-function isStillThere({ path, changed, passages }: Candidate, layout: Layout): boolean {
+function isStillThere({ path, changed, passages }: SubjectSource, layout: Layout): boolean {
   if (changed === undefined) return true;
   const file = layout.fileOf(path);
   const stats = layout.contains(file) ? statSync(file, { throwIfNoEntry: false }) : undefined;

@@ -25,7 +25,7 @@ import { COMMITS_WAIT_MS, ownCommitTest, readExplained, type Explanation } from 
 import { scopeOf } from "./packages";
 import { afterPersonal } from "./personal";
 import { filesReadBy, notesAtCommand, notesAtError, notesAtFiles } from "./triggers";
-import { briefing, notesOn, SILENCE } from "./wording";
+import { briefing, wordNotesOn, SILENCE } from "./wording";
 
 /** What a moment draws on. A hook and a preview come by these in their own ways, and from here on are the same. */
 export interface DeliverySources extends HandoverServices {
@@ -39,12 +39,12 @@ export interface DeliverySources extends HandoverServices {
 }
 
 /** Words a moment, given what its reader has had. That is asked last, and only if there is something to say. */
-export type Wording = (had: Receipt[]) => Given;
+export type WordMoment = (had: Receipt[]) => Given;
 
 const AT_AN_ACTION = 1200;
 
 /** Gives nothing for silence. */
-export async function deliver(request: MomentRequest, sources: DeliverySources): Promise<Wording | undefined> {
+export async function deliver(request: MomentRequest, sources: DeliverySources): Promise<WordMoment | undefined> {
   const { layout, settings } = sources;
   const { moment, text = "", session, room = USUAL_ROOM } = request;
   const isOn = (name: Moment): boolean => settings[`give.${name}`];
@@ -78,7 +78,7 @@ export async function deliver(request: MomentRequest, sources: DeliverySources):
     // A command's other arguments are no files.
     const named = moment === "file" ? paths : onCommand.length > 0 ? [] : paths.filter((path) => existsSync(layout.fileOf(path)));
     const subject = contained(oneLine(sources.redact(named.join(", ")), 150)) || "this command";
-    return (had) => notesOn(subject, newAmong(tied, had), small, { commit: newAmong(commits, had).at(0) });
+    return (had) => wordNotesOn(subject, newAmong(tied, had), small, { commit: newAmong(commits, had).at(0) });
   }
   if (!isOn(moment) || !text.trim()) return undefined;
   return atFailure(request, sources, (await notes()).filter(scopeOf(request, layout)), small);
@@ -110,7 +110,7 @@ async function atFailure(
   sources: DeliverySources,
   notes: PreparedNote[],
   small: Room,
-): Promise<Wording | undefined> {
+): Promise<WordMoment | undefined> {
   const [fix] = (await sources.fix(text, session)).fixes;
   const quoting = notes.some(({ errors }) => errors) ? withRivals(notesAtError(notes, asRecorded(text, sources.redact)), notes) : [];
   if (!fix && quoting.length === 0) return undefined;
@@ -119,13 +119,13 @@ async function atFailure(
   const lesson = fix && others.find(({ id }) => id === remedyIdOf(fix));
   return (had) => {
     const waiting = newAmong(others, had);
-    const told = notesOn("this error", waiting, small);
+    const told = wordNotesOn("this error", waiting, small);
     // Its lesson stands for a fix only if it quotes this error, and is told now or was at an earlier action.
     const isSaid = !fix || idsIn(had).has(fix.id) || (lesson && idsIn([told, ...sinceBriefing(had)]).has(lesson.id));
     const alone = isSaid ? "" : fixesText({ fixes: [fix], flaky: [] });
     if (!alone || sizeIn(room, alone) > room.most) return told;
     const item = { id: fix.id, source: sources.layout.portable(fix.source) };
-    const { text: both, items } = notesOn("this error", waiting, small, { lead: fixText(fix) });
+    const { text: both, items } = wordNotesOn("this error", waiting, small, { lead: fixText(fix) });
     return both && sizeIn(room, both) <= room.most ? { text: both, items: [item, ...items] } : { text: alone, items: [item] };
   };
 }

@@ -5,7 +5,7 @@ import { claim } from "../../platform/claims";
 import { DAY_MS } from "../../platform/local-time";
 import { within } from "../../platform/waiting";
 import { withCaptureLock } from "../capture/capture-lock";
-import { deliver, type DeliverySources, type Wording } from "./deliver";
+import { deliver, type DeliverySources, type WordMoment } from "./deliver";
 import { catchUp, notesInTime, type HookServices } from "./notes-in-time";
 import { personalBriefing } from "./personal";
 import { readWithdrawn } from "./prepared";
@@ -79,7 +79,7 @@ async function fixFor(error: string, session: string | undefined, services: Hook
 }
 
 /** For a memory that is read-only. A claim in the person's own folder keeps the same notes from coming at every step. */
-function withoutReceipt({ moment, session, subagent }: MomentRequest, wording: Wording): Given {
+function withoutReceipt({ moment, session, subagent }: MomentRequest, wording: WordMoment): Given {
   const given = wording([]);
   return isStart(moment) || claim(JSON.stringify(["given", session, subagent, given.items]), DAY_MS) ? given : SILENCE;
 }

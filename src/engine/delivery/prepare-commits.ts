@@ -2,7 +2,7 @@ import { commitId } from "../../api/commits";
 import type { Settings } from "../../api/settings";
 import { readJson } from "../../platform/json-file";
 import { oneLine } from "../../platform/strings";
-import { filesOf, type Commit } from "../../workspace/commits";
+import { filesOfCommits, type Commit } from "../../workspace/commits";
 import { GitFailure } from "../../workspace/git";
 import { maskerOf } from "../capture/withheld/withheld-text";
 import { signsOfReasoning } from "../commits/explains";
@@ -95,7 +95,7 @@ async function filesChangedBy(
   const [recipe, saved] = [recipeOf(layout, settings), storage.read([PREPARED_FILES.changed], readJson<Changed>)];
   const known = saved?.recipe === recipe ? saved.files : {};
   const missing = commits.filter(({ hash }) => !known[commitId(hash)]);
-  for (const [hash, files] of await filesOf(layout.workspace, missing.slice(0, most)))
+  for (const [hash, files] of await filesOfCommits(layout.workspace, missing.slice(0, most)))
     known[commitId(hash)] = maskedPaths(files.slice(0, MOST.files), mask);
   const files = Object.fromEntries(commits.map(({ hash }) => [commitId(hash), known[commitId(hash)]]));
   if (missing.length > 0) save(storage, PREPARED_FILES.changed, { recipe, files } satisfies Changed);

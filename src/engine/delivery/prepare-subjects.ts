@@ -14,8 +14,8 @@ import { cameThroughGit } from "../store/came-through-git";
 import type { NoteFile } from "../store/scan";
 import type { Explained, Explanation } from "./explained";
 import { recipeOf } from "./prepared";
-import { wordsIn } from "./subject-words";
-import { Subjects, type Candidate, type CandidateGroup } from "./subjects";
+import { subjectWordsIn } from "./subject-words";
+import { Subjects, type SubjectSource, type CandidateGroup } from "./subjects";
 
 export interface WordedNote {
   entry: Entry;
@@ -59,14 +59,14 @@ export async function subjectsOf(
   );
 }
 
-function noteCandidate({ entry, note: { id, text, section, session, packages } }: WordedNote): Candidate {
+function noteCandidate({ entry, note: { id, text, section, session, packages } }: WordedNote): SubjectSource {
   const { path, timestamp: time, startLine: line } = entry;
-  const words = wordsIn(text.replace(moreIn(entry), ""));
+  const words = subjectWordsIn(text.replace(moreIn(entry), ""));
   return { kind: "note", path, time, session, section, packages, passages: [{ id, text, line, tells: true }], words };
 }
 
-function commitCandidate({ id, time, text, files, disputed }: Explanation): Candidate {
-  const words = wordsIn([text, ...files].join("\n"));
+function commitCandidate({ id, time, text, files, disputed }: Explanation): SubjectSource {
+  const words = subjectWordsIn([text, ...files].join("\n"));
   return { kind: "commit", path: commitPath(id), time, disputed, passages: [{ id, text, line: 1, tells: true }], words };
 }
 
@@ -85,7 +85,7 @@ function recordGroups(records: Map<string, NoteFile>, { events, sources }: Withd
     });
 }
 
-async function threadsOf(file: NoteFile, withdrawn: Source[], { reader }: HistoryServices): Promise<Candidate[]> {
+async function threadsOf(file: NoteFile, withdrawn: Source[], { reader }: HistoryServices): Promise<SubjectSource[]> {
   const { threadsIn } = await import("./threads");
   let entries: Entry[];
   try {

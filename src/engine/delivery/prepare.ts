@@ -8,7 +8,7 @@ import { scanRecords } from "../analysis/record-files";
 import type { Anchors } from "../anchors/anchors";
 import type { Inspection } from "../anchors/inspection";
 import { bareWordsOf, noteLine } from "../context/note-line";
-import { bodyOf, LONGEST_NOTE, playbookOf, soundAmong } from "../context/playbook";
+import { bodyEntriesOf, LONGEST_NOTE, playbookOf, soundAmong } from "../context/playbook";
 import type { Ran } from "../digest/due";
 import type { HistoryServices } from "../digest/history";
 import { newestFirst, type FileRecord } from "../index/manifest";
@@ -101,7 +101,7 @@ async function workOut(services: PrepareServices, outside: string[]): Promise<Wo
     .filter((record) => (isWrittenNote(record) && !isAgentFile(record.path)) || record.lesson)
     .sort(newestFirst)
     .slice(0, MOST_FILES)
-    .flatMap(({ path }) => bodyOf(path, services).slice(0, MOST_ENTRIES))
+    .flatMap(({ path }) => bodyEntriesOf(path, services).slice(0, MOST_ENTRIES))
     .filter((entry) => !sections.has(entry.id));
 
   const inspection = services.anchors.inspect();

@@ -35,7 +35,7 @@ export function receiptsOf(layout: Layout, { session, subagent }: Reader): Recei
 /** Only under the capture lock. */
 export function addReceipt(layout: Layout, receipt: Receipt): void {
   const file = layout.localFile(FILE);
-  const items = receipt.items.map((item) => ({ ...item, check: placeOf(item, layout)?.check }));
+  const items = receipt.items.map((item) => ({ ...item, check: givenSourceOf(item, layout)?.check }));
   // The leading break ends any line that a killed writer left unfinished.
   appendFileSync(file, `\n${JSON.stringify({ ...receipt, items })}`, OWNER_FILE);
   if (statSync(file).size <= LARGEST_LOG) return;
@@ -44,7 +44,7 @@ export function addReceipt(layout: Layout, receipt: Receipt): void {
 }
 
 /** Where an item's source is, and a check of what stands there now. Nothing if it has none, or its record is gone. */
-export function placeOf({ source }: GivenItem, layout: Layout): { path: string; line: number; check: string } | undefined {
+export function givenSourceOf({ source }: GivenItem, layout: Layout): { path: string; line: number; check: string } | undefined {
   const { file: portable, startLine: line } = splitPlace(source ?? "");
   if (!portable || line === undefined) return undefined;
   const path = layout.fromPortable(portable);

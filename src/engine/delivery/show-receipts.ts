@@ -8,7 +8,7 @@ import { claimOf } from "../records/citations";
 import type { EntryStatus } from "../status/entry-status";
 import type { Layout } from "../store/layout";
 import { isSameSession } from "../store/isolation";
-import { placeOf, readReceipts } from "./receipts";
+import { givenSourceOf, readReceipts } from "./receipts";
 
 /** Receipts name what was given, and the index says what that is. */
 export function showReceipts(
@@ -16,7 +16,7 @@ export function showReceipts(
   { layout, catalog, entryStatus }: { layout: Layout; catalog: Catalog; entryStatus: EntryStatus },
 ): ShownReceipt[] {
   const atSource = (item: GivenItem): Entry | undefined => {
-    const place = placeOf(item, layout);
+    const place = givenSourceOf(item, layout);
     if (!place || place.check !== item.check) return undefined;
     const id = catalog.entriesOf(place.path).find(({ entry }) => entry.endLine >= place.line)?.entry.id;
     return entryStatus.visibleIn(place.path).find((entry) => entry.id === id);

@@ -1,11 +1,11 @@
 import { distinct } from "../../platform/grouping";
 import { compareText } from "../../platform/strings";
 import { COUNT_BITS, COUNT_MASK } from "../index/postings";
-import { countOf, isAmong, sizeOf, wordsIn, type Word } from "./subject-words";
-import type { Candidate, Passage, Subjects } from "./subjects";
+import { distinctWordCount, isAmong, wordWeightOf, subjectWordsIn, type SubjectWord } from "./subject-words";
+import type { SubjectSource, SubjectPassage, Subjects } from "./subjects";
 
 interface Match {
-  candidate: Candidate;
+  candidate: SubjectSource;
   /** The cosine of the two, with each word weighed by how rare it is. */
   likeness: number;
   /** What they share, where a word that stands nowhere else counts 1. */
@@ -36,15 +36,15 @@ const MOST_OF_A_KIND = 3;
 const LEAST_NEW_WORDS = 3;
 
 /** What is on the very subject of these words: the notes, then what was told, oldest first. A hook has no time to load the index. */
-export function knownOf(words: Word[], subjects: Subjects, mayGive: (candidate: Candidate) => boolean): Candidate[] {
+export function knownOf(words: SubjectWord[], subjects: Subjects, mayGive: (candidate: SubjectSource) => boolean): SubjectSource[] {
   const matches = matchesOf(words, subjects, mayGive).filter((match) => GATES.some((gate) => passes(match, gate)));
   const found = matches.map(({ candidate }) => candidate);
   const notes = found.filter(({ kind }) => kind === "note").slice(0, MOST_OF_A_KIND);
   // An earlier request that looks the same adds nothing to the prompt, nor does a message to the lesson that was made of it.
   const known = new Set([...words, ...notes.flatMap((note) => note.words)].flat());
-  const tellsNews = ({ passages }: Candidate): boolean => passages.some((each) => each.tells && isNews(each, known));
+  const tellsNews = ({ passages }: SubjectSource): boolean => passages.some((each) => each.tells && isNews(each, known));
   const subject = new Set(words.flat());
-  const fromItsOpening = (each: Candidate): Candidate => {
+  const fromItsOpening = (each: SubjectSource): SubjectSource => {
     const opening = each.passages.findIndex((passage) => passage.tells || (isNews(passage, known) && names([passage], subject)));
     return { ...each, passages: each.passages.slice(Math.max(0, opening)) };
   };
@@ -60,17 +60,17 @@ export function knownOf(words: Word[], subjects: Subjects, mayGive: (candidate: 
   return [...notes, ...told.sort((one, other) => compareText(one.time, other.time)).map(fromItsOpening)];
 }
 
-function isNews({ text }: Passage, known: ReadonlySet<string>): boolean {
-  const own = wordsIn(text);
-  return countOf(own.filter((word) => !isAmong(word, known))) >= Math.max(LEAST_NEW_WORDS, countOf(own) / 2);
+function isNews({ text }: SubjectPassage, known: ReadonlySet<string>): boolean {
+  const own = subjectWordsIn(text);
+  return distinctWordCount(own.filter((word) => !isAmong(word, known))) >= Math.max(LEAST_NEW_WORDS, distinctWordCount(own) / 2);
 }
 
 /** What is given must show the subject itself, and not only through the replies around it. */
-function names(passages: Passage[], subject: ReadonlySet<string>): boolean {
-  return passages.some(({ text }) => wordsIn(text).some((word) => isAmong(word, subject)));
+function names(passages: SubjectPassage[], subject: ReadonlySet<string>): boolean {
+  return passages.some(({ text }) => subjectWordsIn(text).some((word) => isAmong(word, subject)));
 }
 
-function isSame(one: Candidate, other: Candidate): boolean {
+function isSame(one: SubjectSource, other: SubjectSource): boolean {
   return one.passages[0]?.id === other.passages[0]?.id;
 }
 
@@ -79,7 +79,7 @@ function passes(match: Match, gate: (typeof GATES)[number]): boolean {
 }
 
 /** The likest first. */
-function matchesOf(words: Word[], subjects: Subjects, accepts: (candidate: Candidate) => boolean): Match[] {
+function matchesOf(words: SubjectWord[], subjects: Subjects, accepts: (candidate: SubjectSource) => boolean): Match[] {
   const { postings, lengths } = subjects;
   const all = lengths.length + UNSEEN;
   const rarities = new Map<string, number>();
@@ -87,7 +87,8 @@ function matchesOf(words: Word[], subjects: Subjects, accepts: (candidate: Candi
     if (!rarities.has(term)) rarities.set(term, (Math.log(all / (postings.of(term).length || 1)) / Math.log(all)) ** 2);
     return rarities.get(term) as number;
   };
-  const weightOf = (some: Word[]): number => some.reduce((sum, word) => sum + sizeOf(word) * Math.max(...word.map(rarityOf)), 0);
+  const weightOf = (some: SubjectWord[]): number =>
+    some.reduce((sum, word) => sum + wordWeightOf(word) * Math.max(...word.map(rarityOf)), 0);
 
   const asked = distinct(words, String);
   const [shared, stressed] = [new Float32Array(lengths.length), new Float32Array(lengths.length)];
@@ -97,7 +98,7 @@ function matchesOf(words: Word[], subjects: Subjects, accepts: (candidate: Candi
     for (const term of word.toSorted((one, other) => rarityOf(other) - rarityOf(one))) {
       if (counted.has(term)) continue;
       counted.add(term);
-      const weight = sizeOf(word) * rarityOf(term) * (word.some((whole) => whole.length > term.length) ? PART : 1);
+      const weight = wordWeightOf(word) * rarityOf(term) * (word.some((whole) => whole.length > term.length) ? PART : 1);
       for (const posting of postings.of(term)) {
         const slot = posting >>> COUNT_BITS;
         if (lastWord[slot] === at) continue;
@@ -125,8 +126,8 @@ function matchesOf(words: Word[], subjects: Subjects, accepts: (candidate: Candi
 function bestAccepted(
   scores: Float32Array,
   subjects: Subjects,
-  accepts: (candidate: Candidate) => boolean,
-): { slot: number; candidate: Candidate }[] {
+  accepts: (candidate: SubjectSource) => boolean,
+): { slot: number; candidate: SubjectSource }[] {
   const slots: number[] = [];
   scores.forEach((score, slot) => score > 0 && slots.push(slot));
   const best = [];

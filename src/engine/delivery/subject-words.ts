@@ -5,7 +5,7 @@ import { FILLER, termsOf } from "../language/terms";
 import { isTelling, tokenize } from "../text/tokenizer";
 
 /** The terms of one word as it was written. A path or an identifier has several, and still counts once. */
-export type Word = string[];
+export type SubjectWord = string[];
 
 /** What all coding work is made of. A large memory shows that these name no subject, and a young one cannot. */
 const EVERYDAY = termsOf(
@@ -17,7 +17,7 @@ const EVERYDAY = termsOf(
 const CHARACTER_PAIR = new RegExp(`^[${UNSPACED_OR_KOREAN}]{2}$`, "u");
 
 /** The words that can say what a text is about, repeats included. */
-export function wordsIn(text: string): Word[] {
+export function subjectWordsIn(text: string): SubjectWord[] {
   const tokens = tokenize(withoutAddresses(text)).filter(
     ({ term, kind }) => isTelling(kind) && /\p{L}{2}|\d{3}|\d\.\d/u.test(term) && !FILLER.has(term) && !EVERYDAY.has(term),
   );
@@ -25,15 +25,15 @@ export function wordsIn(text: string): Word[] {
 }
 
 /** Pairs of characters overlap, and half of them straddle two words. */
-export function sizeOf([term]: Word): number {
+export function wordWeightOf([term]: SubjectWord): number {
   return CHARACTER_PAIR.test(term) ? 1 / 3 : 1;
 }
 
 /** How many different words there are. */
-export function countOf(words: Word[]): number {
-  return distinct(words, String).reduce((sum, word) => sum + sizeOf(word), 0);
+export function distinctWordCount(words: SubjectWord[]): number {
+  return distinct(words, String).reduce((sum, word) => sum + wordWeightOf(word), 0);
 }
 
-export function isAmong(word: Word, terms: ReadonlySet<string>): boolean {
+export function isAmong(word: SubjectWord, terms: ReadonlySet<string>): boolean {
   return word.some((term) => terms.has(term));
 }

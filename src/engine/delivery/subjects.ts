@@ -5,9 +5,9 @@ import { Postings } from "../index/postings";
 import { Storage } from "../index/storage";
 import type { Layout } from "../store/layout";
 import { PREPARED_FILES, type Prepared } from "./prepared";
-import type { Word } from "./subject-words";
+import type { SubjectWord } from "./subject-words";
 
-export interface Passage {
+export interface SubjectPassage {
   id: string;
   /** Masked. */
   text: string;
@@ -17,7 +17,7 @@ export interface Passage {
 }
 
 /** What memory knows of one subject from one source: a thread of the person's messages, a commit, or a note. */
-export interface Candidate extends Pick<PreparedNote, "session" | "section" | "packages"> {
+export interface SubjectSource extends Pick<PreparedNote, "session" | "section" | "packages"> {
   kind: "said" | "commit" | "note";
   path: string;
   time: string;
@@ -25,15 +25,15 @@ export interface Candidate extends Pick<PreparedNote, "session" | "section" | "p
   changed?: number;
   /** For a commit, as in its `Explanation`. */
   disputed?: true;
-  passages: Passage[];
+  passages: SubjectPassage[];
   /** Those of its passages, and of what stands around them and is never given, such as the agent's replies. */
-  words: Word[];
+  words: SubjectWord[];
 }
 
 /** Candidates that change together. They are made only if the earlier index lacks the key, which must change whenever they would. */
 export interface CandidateGroup {
   key: string;
-  make(): Candidate[] | Promise<Candidate[]>;
+  make(): SubjectSource[] | Promise<SubjectSource[]>;
 }
 
 interface SubjectsHeader {
@@ -135,8 +135,8 @@ export class Subjects {
   }
 
   /** Each of its words comes once. */
-  candidate(slot: number): Candidate {
-    const saved = JSON.parse(this.bytesOf(slot).toString()) as Omit<Candidate, "words"> & { words: string };
+  candidate(slot: number): SubjectSource {
+    const saved = JSON.parse(this.bytesOf(slot).toString()) as Omit<SubjectSource, "words"> & { words: string };
     return { ...saved, words: saved.words.split(" ").map((word) => word.split("|")) };
   }
 

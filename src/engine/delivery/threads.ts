@@ -6,8 +6,8 @@ import { isEdit } from "../records/event-kinds";
 import { parseSection } from "../records/record-format";
 import { eventsAmong, turnsOf, type IndexedEvent } from "../records/turns";
 import { ASKS, isQuestion, sentencesOf } from "../text/sentences";
-import { countOf, isAmong, wordsIn } from "./subject-words";
-import type { Candidate } from "./subjects";
+import { distinctWordCount, isAmong, subjectWordsIn } from "./subject-words";
+import type { SubjectSource } from "./subjects";
 
 /** A message of the person's, and what the agent made of it. */
 interface Exchange {
@@ -28,18 +28,18 @@ const READ_OF_A_REPLY = { toMatch: 400, toFollow: 1000 };
 const SHARED_AFTER_WORK = 0.25;
 
 /** The person's own words in one record, subject by subject. */
-export function threadsIn(entries: Entry[], isWithdrawn: (entry: Entry) => boolean): Candidate[] {
-  const threads: { candidate: Candidate; terms: Set<string> }[] = [];
+export function threadsIn(entries: Entry[], isWithdrawn: (entry: Entry) => boolean): SubjectSource[] {
+  const threads: { candidate: SubjectSource; terms: Set<string> }[] = [];
   exchangesIn(entries, isWithdrawn).forEach(({ entry, text: said, reply, ledToWork }, at, turns) => {
     const text = ownWords(said).trim();
-    const words = wordsIn(text);
-    if (countOf(words) < LEAST_WORDS) return;
+    const words = subjectWordsIn(text);
+    if (distinctWordCount(words) < LEAST_WORDS) return;
     const before = turns[at - 1] as Exchange | undefined;
     const isAnswer = ASKS.test(before?.reply ?? "");
-    const least = before?.ledToWork ? Math.max(2, countOf(words) * SHARED_AFTER_WORK) : isAnswer ? 0 : 1;
+    const least = before?.ledToWork ? Math.max(2, distinctWordCount(words) * SHARED_AFTER_WORK) : isAnswer ? 0 : 1;
     const found = threads
       .slice(-OPEN_THREADS)
-      .map((thread) => ({ thread, shared: countOf(words.filter((word) => isAmong(word, thread.terms))) }))
+      .map((thread) => ({ thread, shared: distinctWordCount(words.filter((word) => isAmong(word, thread.terms))) }))
       .filter(({ thread, shared }) => shared >= least && thread.candidate.passages.length < MOST_PASSAGES)
       .sort((one, other) => one.shared - other.shared)
       .at(-1)?.thread;
@@ -47,13 +47,13 @@ export function threadsIn(entries: Entry[], isWithdrawn: (entry: Entry) => boole
     const thread = found ?? { candidate: { kind: "said", path, time, session, passages: [], words: [] }, terms: new Set() };
     if (!found) threads.push(thread);
 
-    const sentences = sentencesOf(text).filter((sentence) => wordsIn(sentence).length > 0);
+    const sentences = sentencesOf(text).filter((sentence) => subjectWordsIn(sentence).length > 0);
     // What opens a subject is a request or a complaint, unless nothing in it asks and nothing came of it.
     const tells = found ? sentences.some(states) : !ledToWork && sentences.every(states);
     if (!sentences.every((sentence) => isQuestion(sentence))) thread.candidate.passages.push({ id, text, line, tells });
     const answer = withoutForeignText(reply);
-    thread.candidate.words.push(...words, ...wordsIn(answer.slice(0, READ_OF_A_REPLY.toMatch)));
-    for (const term of [...words, ...wordsIn(answer.slice(0, READ_OF_A_REPLY.toFollow))].flat()) thread.terms.add(term);
+    thread.candidate.words.push(...words, ...subjectWordsIn(answer.slice(0, READ_OF_A_REPLY.toMatch)));
+    for (const term of [...words, ...subjectWordsIn(answer.slice(0, READ_OF_A_REPLY.toFollow))].flat()) thread.terms.add(term);
   });
   return threads.map(({ candidate }) => candidate);
 }

@@ -5,7 +5,7 @@ import { groupBy } from "../../platform/grouping";
 import { localDay } from "../../platform/local-time";
 import { clip, count, oneLine } from "../../platform/strings";
 import type { Explanation } from "./explained";
-import type { Candidate } from "./subjects";
+import type { SubjectSource } from "./subjects";
 
 export const SILENCE: Given = { text: "", items: [] };
 
@@ -27,7 +27,7 @@ export function briefing(notes: PreparedNote[], handover: Given, room: Room, { r
 }
 
 /** Notes that a file, a command or an error has called up. A commit gets the room that they leave, and `lead` takes none of it. */
-export function notesOn(
+export function wordNotesOn(
   subject: string,
   notes: PreparedNote[],
   room: Room,
@@ -50,7 +50,7 @@ export function notesOn(
 }
 
 /** What a prompt has called up, oldest first. The latest word gets room first, as it may amend the others. */
-export function onSubject(known: Candidate[], hostRoom = USUAL_ROOM): Given {
+export function onSubject(known: SubjectSource[], hostRoom = USUAL_ROOM): Given {
   const room = { ...hostRoom, most: Math.min(hostRoom.most, AT_A_PROMPT.all) };
   const first = known.find(({ kind }) => kind !== "note");
   const headings = new Map<PreparedNote, string>();
@@ -76,7 +76,7 @@ function withDisputeMark(text: string, isDisputed = false): string {
   return tagged(isDisputed ? ["disputed"] : [], text);
 }
 
-function subjectHeading(candidate: Candidate, isLater: boolean): string {
+function subjectHeading(candidate: SubjectSource, isLater: boolean): string {
   const { kind, time, path, passages } = candidate;
   if (kind === "note") return isRule(candidate) ? `${headingOf(candidate)}, on this subject` : "## On this subject";
   const [day, place] = [localDay(new Date(time)), contained(oneLine(`${path}:${passages[0].line}`))];

@@ -13,7 +13,7 @@ import { saveLessonSources } from "../status/withdrawn-sources";
 import { makeLocalFolder } from "../store/folders";
 import type { Layout } from "../store/layout";
 import type { NoteFile } from "../store/scan";
-import { placesOf, type DocumentContext } from "./documents/document";
+import { documentFoldersOf, type DocumentContext } from "./documents/document";
 import { proposals } from "./documents/inbox";
 import { insightDocuments } from "./documents/insights";
 import { agentDigest, consensusDigest, timelineDigest, topicDigests } from "./documents/overviews";
@@ -82,7 +82,7 @@ export async function digest(services: ArchivistServices, files: Map<string, Not
   const publisher = history.publisher();
   const context: DocumentContext = {
     takenIn: (path) => publisher.takenIn(path),
-    ...placesOf(layout),
+    ...documentFoldersOf(layout),
     isGone: (path) => cache.cached.get(path)?.isExpired ?? false,
   };
   const insights = insightDocuments(knowledge, relations, context);

@@ -2,7 +2,7 @@ import type { Lesson } from "../../api/lessons";
 import type { TrackedLesson } from "../lessons/current-lessons";
 import { idAmong } from "../store/entry-id";
 import { createNote } from "../store/folders";
-import { placesOf } from "./documents/document";
+import { documentFoldersOf } from "./documents/document";
 import { lessonNote, type Proposal } from "./documents/inbox";
 import { deriveHistory, type HistoryServices } from "./history";
 
@@ -31,7 +31,7 @@ async function deletedNotes(services: HistoryServices): Promise<{ lesson: Tracke
   const { layout, catalog, entryStatus } = services;
   const history = await deriveHistory(services);
   const [lessons, statements] = [history.lessons(), entryStatus.statements()];
-  const context = { ...placesOf(layout), isGone: (path: string) => !history.cache.has(path), takenIn: () => new Set<string>() };
+  const context = { ...documentFoldersOf(layout), isGone: (path: string) => !history.cache.has(path), takenIn: () => new Set<string>() };
   return lessons
     .filter((lesson) => lesson.state === "forgotten" && !lesson.isElsewhere && !catalog.ownerOf(lesson.id) && statements.holds(lesson))
     .map((lesson) => ({ lesson, note: lessonNote(lesson, lessons, context) }));

@@ -2,7 +2,7 @@ import { distinct } from "../../platform/grouping";
 import { lettersOf } from "../../platform/strings";
 import { latestFirst, type Group, type Point } from "../analysis/point";
 
-export interface Conflict {
+export interface Dispute {
   reason: "number" | "name" | "negation";
   /** Older first. */
   sides: [Point, Point];
@@ -13,18 +13,18 @@ export interface Assertion extends Point {
   against?: Point;
 }
 
-type Compare = (points: Point[]) => { one: number; other: number; reason: Conflict["reason"] }[];
+type Compare = (points: Point[]) => { one: number; other: number; reason: Dispute["reason"] }[];
 
 /**
  * Lists each disagreement once. Claims that one statement contradicts in the same way, and that do not contradict each other,
  * are one side, even where their wording was too far apart to group them.
  */
-export function findDisputes(findings: Group[], assertions: Assertion[], compare: Compare): { findings: Group[]; conflicts: Conflict[] } {
+export function findDisputes(findings: Group[], assertions: Assertion[], compare: Compare): { findings: Group[]; conflicts: Dispute[] } {
   const groups = [...findings, ...assertions.filter(({ against }) => !against).map((point) => [point])];
   const members = groups.flatMap((group, at) => distinct(group, ({ text }) => text).map((point) => ({ point, at })));
   const placeOf = ({ sources: [{ path, startLine }] }: Point): string => `${path}:${startLine}`;
   const placesOf = (points: Point[]): string => points.map(placeOf).sort().join();
-  const declared = assertions.flatMap(({ against, ...point }): Conflict[] =>
+  const declared = assertions.flatMap(({ against, ...point }): Dispute[] =>
     against ? [{ reason: compare([against, point]).at(0)?.reason ?? "negation", sides: [against, point] }] : [],
   );
   // A lesson is known by its note's lines in one list, and by its record's in another. Its words are the same in both.
@@ -61,11 +61,11 @@ export function findDisputes(findings: Group[], assertions: Assertion[], compare
       .flat(),
   );
   const conflicts = distinct(pairs, ({ one, other }) => [sides[one.at][0], sides[other.at][0]].sort().join())
-    .map(({ reason, one, other }): Conflict => ({
+    .map(({ reason, one, other }): Dispute => ({
       reason,
       sides: latestFirst(one.point, other.point) > 0 ? [one.point, other.point] : [other.point, one.point],
     }))
     .filter(({ sides }) => !listed.has(placesOf(sides)) && !listed.has(wordingOf(sides)));
-  const newestFirst = (one: Conflict, other: Conflict): number => latestFirst(one.sides[1], other.sides[1]);
+  const newestFirst = (one: Dispute, other: Dispute): number => latestFirst(one.sides[1], other.sides[1]);
   return { findings: merged, conflicts: [...declared.sort(newestFirst), ...conflicts.sort(newestFirst)] };
 }

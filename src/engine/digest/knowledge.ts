@@ -9,12 +9,12 @@ import type { Claim, Closeness } from "../language/claims/claim";
 import { findConflicts } from "../language/likeness/conflicts";
 import { groupClaims } from "../language/likeness/group-claims";
 import { findSettled } from "../language/likeness/settles";
-import { findDisputes, type Assertion, type Conflict } from "./disputes";
+import { findDisputes, type Assertion, type Dispute } from "./disputes";
 
 /** What all the records say when taken together. */
 export interface Knowledge extends Record<InsightKind, Group[]> {
   leftFailing: LastRun[];
-  conflicts: Conflict[];
+  conflicts: Dispute[];
   fixes: KnownFix[];
 }
 

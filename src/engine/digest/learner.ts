@@ -7,7 +7,7 @@ import { applyAnswer, hasAnswerForm } from "../lessons/apply-answer";
 import { backlogOf, BATCH_CHARACTERS, batchFor, endOf, measureUnread, nextBatch, renewStamps, type Batch } from "../lessons/batch";
 import { instructionsIn } from "../lessons/current-lessons";
 import { fittedBatch, fittedRequest, SMALL_BATCH, SMALLEST_BATCH } from "../lessons/fit-batch";
-import type { Span } from "../lessons/lesson-store";
+import type { BatchLines } from "../lessons/lesson-store";
 import { ANSWER_LISTS, type Known } from "../lessons/prompt";
 import type { ChatFailure } from "../models/chat/chat-failure";
 import type { ChatModel } from "../models/chat/chat-model";
@@ -136,7 +136,7 @@ export class Learner {
   }
 
   /** The batch is read again under the lock, since its records may have been erased or read meanwhile. */
-  private async take(answer: Record<string, unknown>, choose: (history: History) => { id: string; spans: Span[] }): Promise<Learnt> {
+  private async take(answer: Record<string, unknown>, choose: (history: History) => { id: string; spans: BatchLines[] }): Promise<Learnt> {
     const learnt = await this.changing((history) => {
       const { store, cache } = history;
       const { id, spans } = choose(history);
@@ -184,6 +184,6 @@ export class Learner {
   }
 }
 
-function spansOf({ excerpts }: Batch): Span[] {
+function spansOf({ excerpts }: Batch): BatchLines[] {
   return excerpts.map(({ path, after, upTo }) => ({ path, after, upTo }));
 }

@@ -6,7 +6,7 @@ import type { Redactor } from "../redaction/redactor";
 import { pathsFor } from "../status/resolve-decisions";
 import { textPartOf } from "../store/entry-id";
 import type { Layout } from "../store/layout";
-import { subjectOf, type Decision, type Ledger } from "../store/ledger";
+import { entryDecidedOn, type Decision, type Ledger } from "../store/ledger";
 import { matcherFor } from "../text/escaped-match";
 import { keepsHalfTheWords, keepsMostWords } from "../language/likeness/edits";
 import type { LineSet } from "./line-set";
@@ -59,7 +59,10 @@ export function outlivesInLedger(text: string, services: DecisionServices): bool
 
 function follow(decision: Decision, { catalog, redact }: DecisionServices): { paths: string[]; subject?: Entry } {
   const paths = pathsFor(decision, { records: catalog.records, exists: (path) => catalog.has(path) });
-  return { paths, subject: subjectOf({ ...decision, text: redact(decision.text, { keepContacts: true }) }, entriesIn(paths, catalog)) };
+  return {
+    paths,
+    subject: entryDecidedOn({ ...decision, text: redact(decision.text, { keepContacts: true }) }, entriesIn(paths, catalog)),
+  };
 }
 
 function entriesIn(paths: string[], catalog: Catalog): Entry[] {

@@ -1,6 +1,6 @@
 import type { Source } from "../../api/archive";
 import { textLineOf, type Entry } from "../../api/entry";
-import { spanOf } from "../../api/events";
+import { runningTimeOf } from "../../api/events";
 import { groupBy } from "../../platform/grouping";
 import { readRecord } from "../analysis/raw-record";
 import { scanRecords } from "../analysis/record-files";
@@ -96,7 +96,7 @@ function unitsOf(layout: Layout, path: string): { source: Source; time: number }
   const ends = events
     .filter((event) => !isBlank(event))
     .map((event) => {
-      const { began, ended } = spanOf(event, event.time);
+      const { began, ended } = runningTimeOf(event, event.time);
       return { source: event.source, time: ended + (ended > began ? 999 : 0) };
     });
   return [...ends, ...passages.map(({ source }) => ({ source, time }))].sort((one, other) => one.source.startLine - other.source.startLine);

@@ -7,14 +7,14 @@ import { ABOUT_PUNCTUATION } from "../shell/error-wordings";
 import { gitActionOf } from "../shell/git-command";
 import { invocationsOf, spelled, type Invocation } from "../shell/invocation";
 import { editsInPlace, isFormatter } from "../shell/purpose";
-import { ATTENTION_MS, type Edit, type Run, type Stage } from "./episodes";
-import { shareAName, type Clues } from "./evidence";
-import { netChanges, standingEdits, type FileChange } from "./net-change";
+import { ATTENTION_MS, type Edit, type Run, type EpisodeError } from "./episodes";
+import { shareAName, type FailureClues } from "./evidence";
+import { netChanges, standingEdits, type NetChange } from "./net-change";
 import { TEST_FILE } from "./routine";
 
 export interface Cure {
   /** The most related file first. */
-  files: FileChange[];
+  files: NetChange[];
   /** In the order in which they ran. The proof is one if it set a variable or prepared something that the failure did not. */
   steps: Run[];
   /** How many other files and commands may have played a part. */
@@ -23,7 +23,7 @@ export interface Cure {
 
 /** Something that differs between the failing state and the passing one. */
 interface Candidate {
-  file?: FileChange;
+  file?: NetChange;
   step?: Run;
   evidence: number;
   /** It came after the error was last seen. */
@@ -47,7 +47,7 @@ const SKIPS = /\.skip\b|\bx(?=it\(|describe\(|test\()|^(?:@(?:\w+\.)*(?:skip|xfa
  * What ended an error, or nothing if that cannot be told. A change is part of the cure if evidence links it to the error,
  * or if it is all that happened since the error was last seen. `hasGap` says that something happened which was not recorded.
  */
-export function cureOf(stage: Stage, history: Happening[], clues: Clues, hasGap: boolean): Cure | undefined {
+export function cureOf(stage: EpisodeError, history: Happening[], clues: FailureClues, hasGap: boolean): Cure | undefined {
   const found = [...filesOf(stage, history, clues), ...stepsOf(stage, history, clues)];
   const isEdited = found.some(({ file, isInLastTry }) => file && isInLastTry) && !clues.hasKnownRemedy;
   const candidates = found.filter(({ isDoubtful }) => !(isDoubtful && isEdited));
@@ -70,7 +70,7 @@ export function cureOf(stage: Stage, history: Happening[], clues: Clues, hasGap:
     if (isAlone && !isIdle) chosen.push(unexplained[0]);
     else if (!chosen.some(({ isInLastTry }) => isInLastTry) || work.some((each) => !chosen.includes(each))) return undefined;
   }
-  const linked = work.filter((each) => each.file && chosen.some(({ file }) => file && shareAName(file, each.file as FileChange)));
+  const linked = work.filter((each) => each.file && chosen.some(({ file }) => file && shareAName(file, each.file as NetChange)));
   const all = [...new Set([...chosen, ...linked])];
   const rank = ({ evidence, isInLastTry }: Candidate): number => evidence + (isInLastTry ? 2 : 0);
   const files = all.toSorted((one, other) => rank(other) - rank(one)).flatMap(({ file }) => file ?? []);
@@ -80,7 +80,7 @@ export function cureOf(stage: Stage, history: Happening[], clues: Clues, hasGap:
   return { files, steps, leftOut: work.filter((each) => !all.includes(each)).length };
 }
 
-function filesOf({ first, last, end, failure }: Stage, history: Happening[], clues: Clues): Candidate[] {
+function filesOf({ first, last, end, failure }: EpisodeError, history: Happening[], clues: FailureClues): Candidate[] {
   const { edits } = standingEdits(history.slice(first + 1, end + 1), history[first].checkout);
   const recent = new Set(history.slice(last + 1, end).map(({ event }) => event));
   const wasFormatted = history
@@ -98,7 +98,7 @@ function filesOf({ first, last, end, failure }: Stage, history: Happening[], clu
   });
 }
 
-function stepsOf({ first, last, end }: Stage, history: Happening[], clues: Clues): Candidate[] {
+function stepsOf({ first, last, end }: EpisodeError, history: Happening[], clues: FailureClues): Candidate[] {
   const { checkout, attempt: failed } = history[last] as Happening & { attempt: Attempt };
   const { undoing } = standingEdits(history.slice(first + 1, end + 1), checkout);
   const steps = new Map<string, Candidate>();
@@ -134,13 +134,13 @@ function stepsOf({ first, last, end }: Stage, history: Happening[], clues: Clues
 }
 
 /** A script that edits a file which a try had changed does nothing to the failing code, and no record holds the net change. */
-function editsFurther({ command, time }: Run, { path, edits }: FileChange): boolean {
+function editsFurther({ command, time }: Run, { path, edits }: NetChange): boolean {
   const isInPlace = (part: Invocation): boolean => editsInPlace(part) && part.args.some((arg) => arg.endsWith(posix.basename(path)));
   return edits[0].time <= time && invocationsOf(command).some(isInPlace);
 }
 
 /** The error is still there, and only no longer counts. */
-function ignoresFailure({ diff }: FileChange): boolean {
+function ignoresFailure({ diff }: NetChange): boolean {
   const [added, removed] = (["+", "-"] as const).map((sign) => changedLines(diff, sign).map((line) => line.trim()));
   const fresh = added.filter((line) => line !== "" && !/^#(?!\[)/.test(line) && !removed.includes(line));
   const onlySkips = (line: string): boolean => SKIPS.test(line) && ["", ...removed].includes(line.replace(SKIPS, ""));

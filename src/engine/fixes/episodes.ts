@@ -10,7 +10,7 @@ export type Run = RecordedEvent<"exec">;
 export type Edit = RecordedEvent<"file">;
 
 /** One error of an episode. The numbers are places in the history: the runs that first showed it, last showed it, and showed it gone. */
-export interface Stage {
+export interface EpisodeError {
   failure: Run;
   first: number;
   last: number;
@@ -20,7 +20,7 @@ export interface Stage {
 /** A command from its first failure to its pass, in one checkout. */
 export interface Episode {
   attempt: Attempt;
-  stages: Stage[];
+  stages: EpisodeError[];
   proof: number;
 }
 
@@ -38,7 +38,7 @@ export function episodesOf(history: Happening[]): Episode[] {
     if (event.type !== "exec" || !attempt?.key || event.verdict === "unknown") return;
     // A pull is the very cure for a rejected push.
     const run = { key: attempt.key, places: attempt.isGit ? [] : [checkout] };
-    const endedHere = (stages: Stage[]): Stage[] =>
+    const endedHere = (stages: EpisodeError[]): EpisodeError[] =>
       stages
         .map((stage, at) => (at === stages.length - 1 ? { ...stage, end: now } : stage))
         .filter(({ last }) => now - last <= MOST_HAPPENINGS && event.time - history[last].event.time <= LONGEST_WAIT_MS)

@@ -8,11 +8,11 @@ import { spelled } from "../shell/invocation";
 import { isFormatter } from "../shell/purpose";
 import { tokenize } from "../text/tokenizer";
 import type { Run } from "./episodes";
-import type { FileChange } from "./net-change";
-import { CONFIGURATION, isNamedIn, stemOf, TEST_FILE } from "./routine";
+import type { NetChange } from "./net-change";
+import { CONFIGURATION, isNamedIn, testedNameOf, TEST_FILE } from "./routine";
 
 /** What a failure says about where its cure must lie. */
-export class Clues {
+export class FailureClues {
   readonly error: string;
   readonly isAboutLayout: boolean;
   /** A command is known to cure such an error, so an edit that merely came in between is unlikely to be the cure. */
@@ -30,13 +30,13 @@ export class Clues {
   }
 
   /** 0 if nothing links the change to the failure. */
-  ofFile({ path, diff }: FileChange): number {
+  ofFile({ path, diff }: NetChange): number {
     const { command, output } = this.failure;
-    const stem = stemOf(path);
+    const stem = testedNameOf(path);
     const named = (`${command}\n${output}`.match(/[\w./-]{1,200}\.\w+/g) ?? []).filter((each) => TEST_FILE.test(each));
     return (
       (isNamedIn(this.error, path) ? 4 : isNamedIn(`${command}\n${output}`, path) ? 3 : 0) +
-      (named.some((test) => stemOf(test) === stem) || this.weightOf(stem) > 0 ? 2 : 0) +
+      (named.some((test) => testedNameOf(test) === stem) || this.weightOf(stem) > 0 ? 2 : 0) +
       (this.hasKnownRemedy && CONFIGURATION.test(path) ? 1 : 0) +
       this.ofWords(withoutLineNumbers(diff), diff.length)
     );
@@ -49,7 +49,8 @@ export class Clues {
       if (isFormatter(invocation)) return this.isAboutLayout ? 4 : 0;
       if (this.remedies.some((remedy) => remedy.test(text))) return 3;
       // Of a program that we do not know, only the name can tell that it acts on the error.
-      if (purpose !== "change") return this.weightOf(stemOf(invocation.words.slice(0, 2).find((word) => /\.\w+$|^\.\//.test(word)) ?? ""));
+      if (purpose !== "change")
+        return this.weightOf(testedNameOf(invocation.words.slice(0, 2).find((word) => /\.\w+$|^\.\//.test(word)) ?? ""));
       const words = [...invocation.args, ...invocation.writes];
       const isNamed = words.some((word) => /\.\w+$/.test(word) && isNamedIn(this.failure.output, word));
       const said = [...words.map((word) => word.replace(/^\/\S*\//, "")), invocation.input].join(" ");
@@ -117,8 +118,8 @@ function termsIn(text: string): Map<string, number> {
 }
 
 /** Two changes that bring in or take away the same identifier are one change, as a function and its caller are. */
-export function shareAName(one: FileChange, other: FileChange): boolean {
-  const names = ({ diff }: FileChange): string[] => {
+export function shareAName(one: NetChange, other: NetChange): boolean {
+  const names = ({ diff }: NetChange): string[] => {
     const [added, removed] = (["+", "-"] as const).map(
       (sign): string[] =>
         changedLines(diff, sign)

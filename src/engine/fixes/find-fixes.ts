@@ -1,4 +1,4 @@
-import { spanOf } from "../../api/events";
+import { runningTimeOf } from "../../api/events";
 import { happeningsOf, type Happening } from "../analysis/happenings";
 import type { Gap } from "../capture/gaps";
 import type { RecordedEvent } from "../records/event-kinds";
@@ -8,9 +8,9 @@ import { invocationsOf, isIncomplete } from "../shell/invocation";
 import { tellsWhyItFailed } from "../shell/line-kind";
 import { settles } from "../shell/test-scope";
 import { cureOf, type Cure } from "./cure";
-import { episodesOf, type Edit, type Episode, type Run, type Stage } from "./episodes";
+import { episodesOf, type Edit, type Episode, type Run, type EpisodeError } from "./episodes";
 import { isSameError } from "./error-signature";
-import { Clues } from "./evidence";
+import { FailureClues } from "./evidence";
 import { isCosmetic, netChanges, rewrites, standingEdits } from "./net-change";
 import { isRoutine } from "./routine";
 
@@ -54,7 +54,7 @@ export function findFixes(
     if (proof.time >= before) break;
     for (const stage of bugsOf(episode, history)) {
       const { failure } = stage;
-      const clues = new Clues(failure);
+      const clues = new FailureClues(failure);
       const between = history.slice(stage.last, stage.end + 1);
       const [from, until] = [between[0].event.time, history[stage.end].event.time + 999];
       const hasGap =
@@ -109,8 +109,8 @@ function showsItsError({ command, output }: Run): boolean {
 }
 
 /** An error that a try brought about is no bug of its own: the search for the first one's cure goes on through it. */
-function bugsOf({ stages }: Episode, history: Happening[]): Stage[] {
-  const bugs: Stage[] = [];
+function bugsOf({ stages }: Episode, history: Happening[]): EpisodeError[] {
+  const bugs: EpisodeError[] = [];
   for (const stage of stages) {
     const bug = bugs.at(-1);
     const tries = bug ? editsIn(history.slice(bug.first, stage.first)) : [];
@@ -121,7 +121,7 @@ function bugsOf({ stages }: Episode, history: Happening[]): Stage[] {
       tries.length > 0 &&
       (mending.some(mayRewrite) ||
         tries.every((edit) => !standing.includes(edit)) ||
-        new Clues(stage.failure).blames(tries.map(({ diff }) => diff).join("\n")));
+        new FailureClues(stage.failure).blames(tries.map(({ diff }) => diff).join("\n")));
     if (bug && isOwnDoing) bug.end = Math.max(bug.end, stage.end);
     else bugs.push({ ...stage });
   }
@@ -131,10 +131,10 @@ function bugsOf({ stages }: Episode, history: Happening[]): Stage[] {
 /** The cure as it stayed. Gives nothing if it was taken back, or rewritten into something that has not passed. */
 function follow(
   cure: Cure,
-  { first, end }: Stage,
+  { first, end }: EpisodeError,
   episode: Episode,
   history: Happening[],
-  clues: Clues,
+  clues: FailureClues,
 ): (Cure & { proof: Run }) | undefined {
   const { checkout, event: passed } = history[episode.proof];
   const edits = cure.files.flatMap((file) => file.edits);
@@ -170,7 +170,7 @@ function isBareRerun(happenings: Happening[]): boolean {
   return (
     lineOf(failed) === lineOf(passed) &&
     conversationKey(failure) === conversationKey(proof) &&
-    spanOf(proof, proof.time).began - spanOf(failure, failure.time).ended <= RERUN_MS &&
+    runningTimeOf(proof, proof.time).began - runningTimeOf(failure, failure.time).ended <= RERUN_MS &&
     happenings
       .slice(1, -1)
       .every(
@@ -181,7 +181,7 @@ function isBareRerun(happenings: Happening[]): boolean {
 }
 
 /** The edits shortly before a failure, since its command last passed. */
-function editsBefore({ first, failure }: Stage, { attempt }: Episode, history: Happening[]): Edit[] {
+function editsBefore({ first, failure }: EpisodeError, { attempt }: Episode, history: Happening[]): Edit[] {
   const recent = history.slice(Math.max(first - 60, 0), first).filter(({ event }) => failure.time - event.time <= SOON_MS);
   const passed = recent.findLastIndex(
     (each) => each.event.type === "exec" && each.event.verdict === "passed" && each.attempt?.key === attempt.key,

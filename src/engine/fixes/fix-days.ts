@@ -5,7 +5,7 @@ import { listFolder } from "../../platform/list-folder";
 import { DAY_MS } from "../../platform/local-time";
 import { pacer } from "../../platform/pace";
 import type { AnalysisCache } from "../analysis/analysis-cache";
-import type { Outline } from "../analysis/outline";
+import type { AnalysisOutline } from "../analysis/outline";
 import type { Gap } from "../capture/gaps";
 import type { RecordedEvent } from "../records/event-kinds";
 import { ARCHIVIST_FILES, type Layout } from "../store/layout";
@@ -43,7 +43,7 @@ interface SavedDay {
   spans: (Proven & { stamp: string })[];
 }
 
-type Busy = Pick<Outline, "path" | "start" | "end" | "failures"> & { deeds: number; stamp: string };
+type Busy = Pick<AnalysisOutline, "path" | "start" | "end" | "failures"> & { deeds: number; stamp: string };
 
 /** Fixes are found over all agents' events together, since one may fail, another edit and the first pass. Each day's are kept until its records change. */
 export class FixDays {

@@ -4,13 +4,13 @@ import { groupBy } from "../../platform/grouping";
 import { REMOVERS } from "../../platform/programs";
 import type { Happening } from "../analysis/happenings";
 import { fittedDiff } from "../records/diffs";
-import { commits } from "../records/event-kinds";
+import { isCommitEvent } from "../records/event-kinds";
 import { netHunks } from "../records/net-diff";
 import { isWorded, withoutLayout } from "../text/code-line";
 import type { Edit } from "./episodes";
 
 /** How one file differs between two moments. */
-export interface FileChange {
+export interface NetChange {
   path: string;
   edits: Edit[];
   /** Empty if an edit came without its diff, or the edits do not fit together. */
@@ -52,16 +52,16 @@ export function standingEdits(happenings: Happening[], checkout: string): { edit
       if (undone.length > 0 || (isUndoneByGit && discards.length > 0)) undoing.add(happening);
       isUndoneByGit = event.type === "git" && undone.length > 0;
     }
-    if (commits(event)) committed = new Set(edits);
+    if (isCommitEvent(event)) committed = new Set(edits);
   }
   return { edits, undoing };
 }
 
 /** Without the files that ended as they began. `keepsLayout` keeps the hunks that a formatter could have made. */
-export function netChanges(edits: Edit[], keepsLayout: boolean): FileChange[] {
+export function netChanges(edits: Edit[], keepsLayout: boolean): NetChange[] {
   return Array.from(
     groupBy(edits, ({ path }) => path),
-    ([path, all]): FileChange[] => {
+    ([path, all]): NetChange[] => {
       const last = all[all.length - 1];
       if (last.change === "deleted" && all[0].change === "created") return [];
       // A file that is written whole owes nothing to the edits before.

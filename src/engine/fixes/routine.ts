@@ -13,7 +13,7 @@ export const CONFIGURATION = anyOf(
 );
 
 /** The same for a file and its test. */
-export function stemOf(path: string): string {
+export function testedNameOf(path: string): string {
   return posix
     .basename(path)
     .replace(/(?<=.)\..*/, "")

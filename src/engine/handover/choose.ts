@@ -11,7 +11,7 @@ import type { RecentSession } from "./recent-sessions";
 import { standingOf, type Standing } from "./standing";
 import { workOf, type Work } from "./work";
 
-export interface Choice {
+export interface ChosenSessions {
   main: Standing;
   /** A session that came later or ran beside it, and was about something else. */
   aside?: Standing;
@@ -36,7 +36,7 @@ interface Place {
 }
 
 /** Finds the live task among sessions that are newest first, and reads no more of them than it must. */
-export function chooseLive(sessions: RecentSession[], here: Here): Choice | undefined {
+export function chooseLive(sessions: RecentSession[], here: Here): ChosenSessions | undefined {
   const later: Work[] = [];
   let [newest, persons, elsewhere, pickedUp, stuck, chore]: (Standing | undefined)[] = [];
   const checkoutOf = checkoutFinder(here.layout, here.branch);

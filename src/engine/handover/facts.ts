@@ -8,9 +8,9 @@ import { everyPart } from "../shell/command-key";
 import { errorLineOf, errorLines } from "../shell/error-lines";
 import { spelled } from "../shell/invocation";
 import { purposeOf } from "../shell/purpose";
-import { gistOf, shortRequest, withoutPastedOutput } from "../language/shorten";
-import type { Check, Standing } from "./standing";
-import type { Message } from "./work";
+import { requestGistOf, shortRequest, withoutPastedOutput } from "../language/shorten";
+import type { CheckRun, Standing } from "./standing";
+import type { RecordedMessage } from "./work";
 
 /** In characters, when there is room. */
 const LONGEST = { request: 450, requestAlone: 1000, quote: 140, item: 120 };
@@ -24,11 +24,11 @@ export function factsOf(standing: Standing, scale: number, redact: Redactor): st
     const shown = items.slice(0, Math.ceil(most * scale));
     return [...shown, ...(items.length > shown.length ? [`and ${items.length - shown.length} more`] : [])].join(joint);
   };
-  const quoted = (said: Message[]): string[] =>
-    said.map((each) => `“${gistOf(withoutPastedOutput(redact(typedWordsOf(each))), sized(LONGEST.quote))}”`);
-  const hasOwnWords = (each: Message): boolean => withoutPastedOutput(redact(typedWordsOf(each))) !== "";
+  const quoted = (said: RecordedMessage[]): string[] =>
+    said.map((each) => `“${requestGistOf(withoutPastedOutput(redact(typedWordsOf(each))), sized(LONGEST.quote))}”`);
+  const hasOwnWords = (each: RecordedMessage): boolean => withoutPastedOutput(redact(typedWordsOf(each))) !== "";
   const files = (paths: string[]): string[] => paths.map((path) => codeSpan(redact(path), LONGEST.item));
-  const failureOf = ({ run, isBeforeEdits }: Check): string => {
+  const failureOf = ({ run, isBeforeEdits }: CheckRun): string => {
     const output = redact(run.output);
     // A pipe may have left only a tally, or a scrap.
     const error = errorLines(output).isExplained ? oneLine(headOfError(errorLineOf(output)), sized(LONGEST.item)) : "";

@@ -7,7 +7,7 @@ import type { Layout } from "../store/layout";
 import { compareWithHead } from "./uncommitted";
 import type { Work } from "./work";
 
-export interface Check {
+export interface CheckRun {
   run: RecordedEvent<"exec">;
   /** Files have changed since, so it may turn out otherwise now. */
   isBeforeEdits: boolean;
@@ -17,8 +17,8 @@ export interface Check {
 export interface Standing extends Work {
   isInOtherWorktree?: boolean;
   uncommitted: string[];
-  failing: Check[];
-  passed?: Check;
+  failing: CheckRun[];
+  passed?: CheckRun;
   /** It stopped short, or says itself that something is left. */
   isOpen: boolean;
   /** Nothing is left, and what it changed is no longer in the working tree alone. */
@@ -34,11 +34,11 @@ export function standingOf(work: Work, since: RecordedEvent[], checkout: Layout 
   const steps = withoutStashedRuns([...work.events, ...since]);
   const own = new Set([...work.taskSteps, ...since].map(({ source }) => source));
   const isHere = ({ branches = [] }: LastRun): boolean => branches.length === 0 || branches.includes(work.last.branch ?? branches[0]);
-  const checkAt = (at: number): Check[] => {
+  const checkAt = (at: number): CheckRun[] => {
     const run = steps[at] as RecordedEvent | undefined;
     return run?.type === "exec" ? [{ run, isBeforeEdits: steps.slice(at).some(changesFiles) }] : [];
   };
-  const checkOf = ({ sources }: LastRun): Check[] => checkAt(steps.findIndex(({ source }) => source === sources[0]));
+  const checkOf = ({ sources }: LastRun): CheckRun[] => checkAt(steps.findIndex(({ source }) => source === sources[0]));
   const isTaskCommitted = work.taskFiles.some((path) => committed.includes(path));
   const isOfEarlierTask = ({ sources }: LastRun): boolean => !own.has(sources[0]);
   const isBeforeCommittedEdits = (run: LastRun): boolean => isTaskCommitted && checkOf(run).every(({ isBeforeEdits }) => isBeforeEdits);

@@ -1,7 +1,7 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { LIMITS } from "../../api/limits";
 import { blobHash } from "../../platform/hashes";
-import { nameIn } from "../../platform/paths";
+import { relativePath } from "../../platform/paths";
 import { objectsNamed } from "../../workspace/git";
 import { repositoryRoot } from "../../workspace/worktree";
 import type { Layout } from "../store/layout";
@@ -11,7 +11,7 @@ export function compareWithHead(paths: string[], layout: Layout): { uncommitted:
   const root = repositoryRoot(layout.workspace);
   const own = paths.filter((path) => layout.contains(layout.fileOf(path)));
   if (!root || own.length === 0) return { uncommitted: [], committed: [] };
-  const names = own.map((path) => `HEAD:${nameIn(root, layout.fileOf(path))}`);
+  const names = own.map((path) => `HEAD:${relativePath(root, layout.fileOf(path))}`);
   const blobs = objectsNamed(root, names);
   const uncommitted = own.filter((path, at) => differs(layout.fileOf(path), blobs[at]?.hash));
   return { uncommitted, committed: own.filter((path, at) => blobs[at] && !uncommitted.includes(path)) };

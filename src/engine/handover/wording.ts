@@ -9,12 +9,12 @@ import { headlineOf } from "../language/headline";
 import { typedWordsOf } from "../language/own-words";
 import { commitSubjects } from "../records/event-kinds";
 import type { Redactor } from "../redaction/redactor";
-import type { Choice } from "./choose";
+import type { ChosenSessions } from "./choose";
 import { factsOf } from "./facts";
-import { gistOf, shortReply } from "../language/shorten";
+import { requestGistOf, shortReply } from "../language/shorten";
 import type { Standing } from "./standing";
 
-export interface Telling extends Choice {
+export interface Telling extends ChosenSessions {
   /** One line is all that it gets. */
   isBrief: boolean;
   /** The reader did this itself, before it was compacted. */
@@ -89,7 +89,7 @@ function hasSubject({ requests, files }: Standing): boolean {
 function lineOn(standing: Standing, circumstances: Circumstances): string {
   const { requests, files, uncommitted, isFinished } = standing;
   const { redact } = circumstances;
-  const subject = requests.length > 0 ? `“${gistOf(redact(typedWordsOf(requests[0])), LONGEST.line)}”` : describeChanged(files);
+  const subject = requests.length > 0 ? `“${requestGistOf(redact(typedWordsOf(requests[0])), LONGEST.line)}”` : describeChanged(files);
   const told = commitSubjects(standing.taskSteps).at(-1);
   const outcome = oneLine(told ? redact(told) : (headlineOf(redact(standing.reply?.text ?? "")) ?? ""), LONGEST.line);
   const left = uncommitted.length > 0 ? ` Not committed: ${count(uncommitted.length, "file")}.` : "";

@@ -3,25 +3,25 @@ import { roughWordsIn } from "../../platform/strings";
 import { ships, startsLiveTask } from "../analysis/stretches";
 import { hasTypedWords, typedWordsOf } from "../language/own-words";
 import { isBlank } from "../records/blanked";
-import { commits, endsCommitted, filesIn, isReply, isRequest, kindOf, type RecordedEvent } from "../records/event-kinds";
+import { isCommitEvent, endsCommitted, filesEditedIn, isReply, isRequest, kindOf, type RecordedEvent } from "../records/event-kinds";
 import { openItemsOf } from "../records/events/todo";
 import { answersIn, turnsOf, type Turn } from "../records/turns";
 import { invocationsOf } from "../shell/invocation";
 import { readsOutside } from "../shell/purpose";
 
-export type Message = RecordedEvent<"message">;
+export type RecordedMessage = RecordedEvent<"message">;
 
 /** Where one session stands, as far as its own records say. */
 export interface Work {
   events: RecordedEvent[];
   last: RecordedEvent;
   /** The live task, and then what the person has said since. */
-  requests: Message[];
+  requests: RecordedMessage[];
   /** The tasks before it since the last commit, with what each changed. A correction means little without them. */
-  earlier: { request: Message; files: string[] }[];
-  reply?: Message;
+  earlier: { request: RecordedMessage; files: string[] }[];
+  reply?: RecordedMessage;
   /** Where that reply is a few words with no work behind them, such as "Stopped.", the one that said more. */
-  fullerReply?: Message;
+  fullerReply?: RecordedMessage;
   /** Something was asked or done after the last reply. */
   isCutOff: boolean;
   /** The last turn only read outside text. */
@@ -54,7 +54,7 @@ export function workOf(recorded: RecordedEvent[]): Work | undefined {
   const start = Math.max(0, turns.findLastIndex(startsLiveTask));
   const [before, live] = [turns.slice(0, start), turns.slice(start)];
   const earlier = before
-    .slice(before.findLastIndex(({ steps }) => steps.some(commits)) + 1)
+    .slice(before.findLastIndex(({ steps }) => steps.some(isCommitEvent)) + 1)
     .flatMap((turn) => (turn.request?.text && startsLiveTask(turn) ? { request: turn.request, files: latestFilesIn(turn.steps) } : []));
   const taskSteps = live.flatMap(({ steps }) => steps);
   // A page or a ticket may have told the agent what to say is left to do.
@@ -65,7 +65,7 @@ export function workOf(recorded: RecordedEvent[]): Work | undefined {
   // Agents leave an old list as it is once its work is committed. Its items are then no part of this task, though they stay action items.
   const isListLive =
     list?.session === last.session &&
-    (live.some((turn) => turn.events.includes(list)) || !events.slice(events.indexOf(list)).some(commits));
+    (live.some((turn) => turn.events.includes(list)) || !events.slice(events.indexOf(list)).some(isCommitEvent));
   return {
     events,
     last,
@@ -85,7 +85,7 @@ export function workOf(recorded: RecordedEvent[]): Work | undefined {
 }
 
 /** With those that were withdrawn. A host may put the whole request in its own words, as when a plan is attached. */
-export function typedRequestsIn(events: RecordedEvent[]): Message[] {
+export function typedRequestsIn(events: RecordedEvent[]): RecordedMessage[] {
   const prompts = events.filter(isRequest);
   const typed = prompts.filter(({ text }) => text === "" || hasTypedWords(text));
   return typed.length > 0 ? typed : prompts.filter(({ text }) => text.startsWith("<")).slice(0, 1);
@@ -98,9 +98,9 @@ function isRemark({ steps, reply }: Turn): boolean {
 export function onlyReadOutside(steps: RecordedEvent[]): boolean {
   const isOutside = (step: RecordedEvent): boolean =>
     step.type === "tool" || (step.type === "exec" && invocationsOf(step.command).some(readsOutside));
-  return filesIn(steps).length === 0 && !steps.some(ships) && steps.some(isOutside);
+  return filesEditedIn(steps).length === 0 && !steps.some(ships) && steps.some(isOutside);
 }
 
 function latestFilesIn(events: RecordedEvent[]): string[] {
-  return filesIn(events.toReversed());
+  return filesEditedIn(events.toReversed());
 }

@@ -16,10 +16,10 @@ export function packSections(sections: ArrayBufferView[]): Buffer {
 export type Fill = <View extends ArrayBufferView>(view: View) => View;
 
 /** For bytes that are all in memory. */
-export const whole: Fill = (view) => view;
+export const alreadyFilled: Fill = (view) => view;
 
 /** The sections themselves are left unfilled. */
-export function unpackSections(bytes: Buffer, fill = whole): Buffer[] {
+export function unpackSections(bytes: Buffer, fill = alreadyFilled): Buffer[] {
   const count = fill(bytes.subarray(0, ALIGNMENT)).readDoubleLE(0);
   let offset = (count + 1) * ALIGNMENT;
   return Array.from(asFloats(fill(bytes.subarray(ALIGNMENT, offset))), (length) => {

@@ -1,5 +1,5 @@
 import type { ItemTable } from "./item-table";
-import { COUNT_BITS, COUNT_MASK, joined, type Postings } from "./postings";
+import { COUNT_BITS, COUNT_MASK, joinedLists, type Postings } from "./postings";
 import { Leaders, type Allowed, type Ranking } from "./top-slots";
 
 export interface WeightedTerm {
@@ -135,7 +135,7 @@ function countLive(list: Uint32Array, alive: Uint8Array): number {
 
 /** Each slot once, with its highest count. */
 function merged(lists: Uint32Array[]): Uint32Array {
-  const all = joined(lists).sort();
+  const all = joinedLists(lists).sort();
   let kept = 0;
   for (let at = 0; at < all.length; at++) {
     if (at + 1 === all.length || all[at + 1] >>> COUNT_BITS !== all[at] >>> COUNT_BITS) all[kept++] = all[at];

@@ -5,7 +5,7 @@ import { commitPath, hashNamedBy } from "../../api/commits";
 import type { Entry } from "../../api/entry";
 import { MemoryError } from "../../platform/errors";
 import { givenId, idAmong } from "../store/entry-id";
-import { kindredFiles, marksOf } from "../store/kindred-files";
+import { kindredFiles, fileFingerprintOf } from "../store/kindred-files";
 import type { Surroundings } from "../store/ledger";
 import { Collection } from "./collection";
 import { readSavedIndex, savedAsMultilingual, writeSavedIndex, type FileRecord, type HistoryState } from "./manifest";
@@ -182,7 +182,7 @@ export class Catalog {
   surroundingsOf(entry: Entry): Surroundings {
     const record = this.records.get(entry.path);
     if (!record || entry.layer !== "note") return { others: this.siblingsOf(entry) };
-    const marks = marksOf(record, entry.id);
+    const marks = fileFingerprintOf(record, entry.id);
     const paths = new Set([entry.path, ...kindredFiles(marks, this.records.values())]);
     return { marks, others: [...paths].flatMap((path) => this.entriesOf(path).map((each) => each.entry)) };
   }

@@ -3,7 +3,7 @@ import { numericHash } from "../../platform/hashes";
 import { roleOf, substanceOf } from "../records/roles";
 import { languageOf, LANGUAGES } from "../text/language";
 import { askingShare } from "../text/sentences";
-import { packSections, unpackSections, viewAs, asUints, whole, type Fill } from "./binary";
+import { packSections, unpackSections, viewAs, asUints, alreadyFilled, type Fill } from "./binary";
 import { deserialize, embeddingText, serialize, type Item } from "./item";
 
 const COLUMNS = {
@@ -50,7 +50,7 @@ export class ItemTable {
   constructor(
     saved?: Buffer,
     recent?: Buffer,
-    private readonly fill: Fill = whole,
+    private readonly fill: Fill = alreadyFilled,
   ) {
     const [labels, texts, ...columns] = saved ? unpackSections(saved, fill) : [];
     this.names = saved ? (JSON.parse(fill(labels).toString()) as string[]) : [""];

@@ -29,7 +29,7 @@ export class Postings {
   of(term: string): Uint32Array {
     const parts = this.partsOf(term, this.saved);
     if (parts.length <= 1 && !Array.isArray(parts[0])) return parts[0] ?? NO_POSTINGS;
-    return joined(parts);
+    return joinedLists(parts);
   }
 
   /** A term's last few slots and its number of postings, in a time that does not grow with the list. */
@@ -75,7 +75,7 @@ export class Postings {
   }
 }
 
-export function joined(parts: ArrayLike<number>[]): Uint32Array {
+export function joinedLists(parts: ArrayLike<number>[]): Uint32Array {
   const all = new Uint32Array(lengthOf(parts));
   parts.reduce((filled, part) => (all.set(part, filled), filled + part.length), 0);
   return all;

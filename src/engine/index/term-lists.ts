@@ -1,4 +1,4 @@
-import { asUints, packSections, unpackSections, whole, type Fill } from "./binary";
+import { asUints, packSections, unpackSections, alreadyFilled, type Fill } from "./binary";
 
 export const NO_POSTINGS = new Uint32Array(0);
 
@@ -12,7 +12,7 @@ export class TermLists {
 
   constructor(
     saved: Buffer,
-    private readonly fill: Fill = whole,
+    private readonly fill: Fill = alreadyFilled,
   ) {
     const [terms, termStarts, listStarts, lists] = unpackSections(saved, fill);
     this.termBytes = terms;

@@ -1,8 +1,8 @@
 import type { Entry } from "../../api/entry";
-import { cluesTo, type Clues } from "./likeness/changes";
+import { cluesTo, type ChangeClues } from "./likeness/changes";
 import { CHANGE_CUE, DEPARTURE_CUE } from "./cues";
 
-export interface ReportedChange extends Clues {
+export interface ReportedChange extends ChangeClues {
   /** Of the entry that reports it. */
   id: string;
 }

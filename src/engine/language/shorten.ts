@@ -56,11 +56,11 @@ function isOutput(paragraph: string): boolean {
 
 /** How a recorded request is shown in one line. `requestIn` names its task instead, and may find none. */
 export function requestLineOf(request: { text: string }, longest: number): string {
-  return gistOf(typedWordsOf(request) || request.text, longest);
+  return requestGistOf(typedWordsOf(request) || request.text, longest);
 }
 
 /** The same for words that were taken out of a request already, to be masked. A plan goes by its title. */
-export function gistOf(request: string, longest: number): string {
+export function requestGistOf(request: string, longest: number): string {
   return oneLine(titleOf(request) ?? requestText(request), longest);
 }
 

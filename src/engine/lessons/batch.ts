@@ -2,11 +2,11 @@ import type { Backlog } from "../../api/lessons";
 import { shortHash } from "../../platform/hashes";
 import type { AnalysisCache } from "../analysis/analysis-cache";
 import { mostChatTokensIn } from "../models/chat/estimate-tokens";
-import type { LessonStore, Span } from "./lesson-store";
+import type { LessonStore, BatchLines } from "./lesson-store";
 import { passagesOf, type Passage } from "./passages";
 
 /** Unread lines of one record. */
-export interface Excerpt extends Span {
+export interface Excerpt extends BatchLines {
   passages: Passage[];
   /** Whether it reaches the record's end. */
   isLast: boolean;
@@ -48,8 +48,8 @@ interface Waiting {
 export function nextBatch(unread: Unread, room: number): Batch | undefined {
   const excerpts: Excerpt[] = [];
   for (const whole of excerptsOf(unreadRecords(unread), unread)) {
-    if (sizeOf(whole.passages) > room && excerpts.length > 0) break;
-    const passages = whole.passages.filter((passage) => (room -= sizeOf([passage])) >= 0);
+    if (charactersIn(whole.passages) > room && excerpts.length > 0) break;
+    const passages = whole.passages.filter((passage) => (room -= charactersIn([passage])) >= 0);
     const isLast = passages.length === whole.passages.length;
     excerpts.unshift({ ...whole, passages, isLast, upTo: isLast ? whole.upTo : passages[passages.length - 1].source.endLine });
     if (!isLast) break;
@@ -58,7 +58,7 @@ export function nextBatch(unread: Unread, room: number): Batch | undefined {
 }
 
 /** A batch that was handed out earlier, from the records as they are now. */
-export function batchFor(spans: Span[], cache: AnalysisCache): Batch {
+export function batchFor(spans: BatchLines[], cache: AnalysisCache): Batch {
   return batchOf(spans.filter(({ path }) => cache.has(path)).map(({ path, after, upTo }) => excerptOf(cache, path, after, upTo)));
 }
 
@@ -86,7 +86,7 @@ export function measureUnread(unread: Unread): UnreadSize {
   const [known, sampled] = [begun, sample].map((some) => [...excerptsOf(some, unread)].flatMap(({ passages }) => passages));
   const inAll = (measure: (passages: Passage[]) => number): number => Math.round(measure(known) + scale * measure(sampled));
   const sessions = new Set([...known, ...sampled, ...fresh.slice(SAMPLE)].map(({ session }) => session)).size;
-  return { sessions, characters: inAll(sizeOf), tokens: inAll(tokensOf) };
+  return { sessions, characters: inAll(charactersIn), tokens: inAll(tokensOf) };
 }
 
 /** A release or a masking rule changes every stamp. What was read to its end would otherwise be parsed again at each look, for good. */
@@ -134,6 +134,6 @@ function tokensOf(passages: Passage[]): number {
   return passages.reduce((sum, { shown, pasted = "" }) => sum + mostChatTokensIn(shown + pasted), 0);
 }
 
-export function sizeOf(passages: Passage[]): number {
+export function charactersIn(passages: Passage[]): number {
   return passages.reduce((sum, { shown, pasted = "" }) => sum + shown.length + pasted.length + 16, 0);
 }

@@ -1,5 +1,5 @@
 import type { ChatRequest } from "../../api/chat-model";
-import { nextBatch, sizeOf, type Batch, type Unread, type UnreadSize } from "./batch";
+import { nextBatch, charactersIn, type Batch, type Unread, type UnreadSize } from "./batch";
 import { promptFor, type Known } from "./prompt";
 
 /** In characters, for an endpoint, which may be a slow model on this machine, and for the last of a day's tokens. */
@@ -24,7 +24,7 @@ export function fittedBatch(unread: Unread, limit: number): Batch | undefined {
 
 /** A small context must hold the reply and what is known too, so of the lessons only the newest go. */
 export function fittedRequest(batch: Batch, unread: UnreadSize, known: Known, limit: number): ChatRequest {
-  const size = sizeOf(batch.excerpts.flatMap(({ passages }) => passages));
+  const size = charactersIn(batch.excerpts.flatMap(({ passages }) => passages));
   let unused = limit * KNOWN_PER_CHARACTER;
   const fits = (text: string): boolean => (unused -= text.length) >= 0;
   const lessons = known.lessons.toSorted((one, other) => other.time - one.time).filter(({ text }) => fits(text));

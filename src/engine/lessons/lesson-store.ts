@@ -18,14 +18,14 @@ export interface LearntLesson extends Point, Omit<LessonFacts, "kept"> {
 }
 
 /** Lines of one record, as a batch held them. */
-export interface Span {
+export interface BatchLines {
   path: string;
   after: number;
   upTo: number;
 }
 
 /** What a model said of those lines: each task with how it ended, and what is left to do. */
-export interface SessionAccount extends Span {
+export interface SessionAccount extends BatchLines {
   /** Release 0.2.0 kept no title. */
   tasks: (Point & { title?: string })[];
   left: Point[];
@@ -53,7 +53,7 @@ interface Saved {
   /** By the hash of a record's path: the last line that a model has read, the record's content then, and how often a batch with it failed. */
   read: Record<string, { line: number; stamp?: string; failures?: number }>;
   /** Batches that were handed out, by id. */
-  batches: Record<string, Span[]>;
+  batches: Record<string, BatchLines[]>;
 }
 
 /** What models have learnt. Unlike the rest of a digest, it cannot be made again for free. Save only under the archivist's lock. */

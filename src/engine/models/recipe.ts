@@ -1,7 +1,7 @@
 export type TextRole = "query" | "passage";
 
 /** A model gives a vector for a text, or a score for a query and a passage. */
-export type Task = "embed" | "score";
+export type ModelTask = "embed" | "score";
 
 /** How a model turns text into one vector. */
 export interface Recipe {
@@ -12,7 +12,7 @@ export interface Recipe {
 }
 
 /** What a person can do about a model that will not work. There is no other reranker to choose. */
-export const REMEDIES: Record<Task, { unusable: string; notOnHub: string }> = {
+export const MODEL_REMEDIES: Record<ModelTask, { unusable: string; notOnHub: string }> = {
   embed: {
     unusable: "choose another in memory.embeddingModel",
     notOnHub: "check that memory.embeddingModel names a public model that this server has",

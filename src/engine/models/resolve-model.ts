@@ -4,7 +4,7 @@ import { basename, join, resolve } from "node:path";
 import { HUB_ID } from "../../api/settings";
 import { contentHash } from "../../platform/hashes";
 import { PRESETS, RERANKER, type ModelInfo, type Preset } from "./presets";
-import type { Recipe, Task } from "./recipe";
+import type { Recipe, ModelTask } from "./recipe";
 import { SOURCE_FILES } from "./source-files";
 
 export interface HubSource {
@@ -14,7 +14,7 @@ export interface HubSource {
 
 export interface ResolvedModel<Info = Pick<ModelInfo, "id" | "name">> {
   info: Info;
-  task: Task;
+  task: ModelTask;
   source: HubSource | { folder: string };
   recipe?: Partial<Recipe>;
   weights?: string;

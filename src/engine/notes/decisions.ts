@@ -6,7 +6,7 @@ import { MemoryError } from "../../platform/errors";
 import { BULLETED, CHECKBOX } from "../../platform/markdown";
 import { citationsIn, linesOverlap } from "../records/citations";
 import { idAmong } from "../store/entry-id";
-import type { Action, Decision } from "../store/ledger";
+import type { DecisionAction, Decision } from "../store/ledger";
 import { assertChangeable } from "../store/project-places";
 import { editLine, fieldNotEditable, setField } from "./edit-note";
 import type { NoteServices } from "./note-services";
@@ -15,7 +15,7 @@ import { wasForgotten } from "./page";
 export type DecisionServices = Pick<NoteServices, "catalog" | "entryStatus" | "ledger" | "layout" | "now">;
 
 function decide(
-  action: Action,
+  action: DecisionAction,
   entry: Entry,
   { ledger, catalog, now }: DecisionServices,
   settled?: Pick<Decision, "by" | "statement">,

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { COMMIT_PREFIX, isCommitPath } from "../../api/commits";
 import { MemoryError } from "../../platform/errors";
-import { filesOf, findCommit } from "../../workspace/commits";
+import { filesOfCommits, findCommit } from "../../workspace/commits";
 import { repositoryRoot } from "../../workspace/worktree";
 import { commitLines, entryOf } from "../commits/read-commits";
 import type { Catalog } from "../index/catalog";
@@ -18,7 +18,7 @@ export async function readCommit(
   const root = repositoryRoot(real ? dirname(real) : layout.workspace);
   const commit = root && isCommitPath(path) && (await findCommit(root, path.slice(COMMIT_PREFIX.length)));
   if (!root || !commit) throw new MemoryError("not_found", "This clone does not have that commit.");
-  const files = await filesOf(root === repositoryRoot(layout.workspace) ? layout.workspace : root, [commit]);
+  const files = await filesOfCommits(root === repositoryRoot(layout.workspace) ? layout.workspace : root, [commit]);
   const entry = entryOf(commit, files.get(commit.hash) ?? [], mask);
   if (statusOfCommit(entry, entryStatus.commitMarks()).isForgotten)
     throw new MemoryError("not_found", "This commit's message was forgotten.");

@@ -12,7 +12,7 @@ import { withFields } from "../text/fields";
 import type { SaveOptions } from "./save-personal";
 
 /** A file of its own, since a project's backup may be handed to someone else. */
-export function backUpPersonal(file: string, { redact }: SaveOptions): { files: number; bytes: number } {
+export function writePersonalBackup(file: string, { redact }: SaveOptions): { files: number; bytes: number } {
   const notes = readPersonalNotes(redact);
   if (notes.length === 0) throw new MemoryError("usage", "There are no personal notes to back up.");
   const files = notes.map(({ name, entry }) => ({ name, read: () => readFileSync(entry.path), modified: new Date(entry.timestamp) }));
@@ -20,7 +20,7 @@ export function backUpPersonal(file: string, { redact }: SaveOptions): { files: 
 }
 
 /** Nothing that is there changes. Where a note differs, the backup's waits beside it for the person to choose. */
-export function restorePersonal(file: string, { redact, attended }: SaveOptions): Restored {
+export function restorePersonalBackup(file: string, { redact, attended }: SaveOptions): Restored {
   const carried = readArchive(file, "personal").map(({ name, read, modified }) => {
     const bytes = read();
     return { ...parsePersonalNote(name, decodeText(bytes), modified, redact), bytes };

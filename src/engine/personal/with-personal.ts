@@ -16,7 +16,7 @@ import type { Layout } from "../store/layout";
 import { readPersonalNotes, type PersonalNote } from "../store/personal-notes";
 import { matcherFor } from "../text/escaped-match";
 import { kindIn, listField, withFields, type FieldValue } from "../text/fields";
-import { backUpPersonal, restorePersonal } from "./personal-backup";
+import { writePersonalBackup, restorePersonalBackup } from "./personal-backup";
 import { personalCopyOf, savePersonal, type SaveOptions } from "./save-personal";
 
 /** Lets every call that takes an id take a personal note's, which the workspace's index never holds. */
@@ -111,12 +111,12 @@ export function withPersonalNotes(memory: Memory, services: SaveOptions & { layo
       const holding = matching ? readPersonalNotes(redact).filter(({ body }) => matcherFor(matching)(body)) : [];
       return { ...result, left: [...result.left, ...holding.map((note) => note.entry.path)] };
     },
-    backup: async (file, { personal = false } = {}) => (personal ? { file, ...backUpPersonal(file, services) } : memory.backup(file)),
+    backup: async (file, { personal = false } = {}) => (personal ? { file, ...writePersonalBackup(file, services) } : memory.backup(file)),
     async restore(request) {
       if (!request.personal) return memory.restore(request);
       if (request.file === undefined || request.deleted || request.discard)
         throw new MemoryError("usage", "Personal notes have no spare copy. Give only a backup of them to restore.");
-      return restorePersonal(request.file, services);
+      return restorePersonalBackup(request.file, services);
     },
     async given(request) {
       const receipts = await memory.given(request);

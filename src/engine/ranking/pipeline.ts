@@ -7,7 +7,7 @@ import type { Profile } from "./profile";
 import type { Query, Retrieved } from "./query";
 import type { StageTimings } from "./stage-timings";
 import type { Ask, PassageJudge, Stages, StrategyStage, Structure } from "./stages";
-import { describeCandidates, describeItems, describeQuery, Facts, type Counts, type Description, type Trace } from "./trace";
+import { describeCandidates, describeItems, describeQuery, StepSnapshot, type Counts, type Description, type Trace } from "./trace";
 
 export interface PipelineOptions {
   profile: Profile;
@@ -89,7 +89,7 @@ export class Pipeline {
     trace?.record(started, {
       stage: "retrieval",
       step: profile.structure,
-      input: new Facts([`terms: ${terms.join(" ")}`]),
+      input: new StepSnapshot([`terms: ${terms.join(" ")}`]),
       output: describe(merged),
     });
     const used: number[] = [];
@@ -120,7 +120,7 @@ export class Pipeline {
       }
       if (!trace) continue;
       output = describe(value);
-      const failures = "error" in outcome && !(output instanceof Facts) ? { ...output, "passed over": 1 } : output;
+      const failures = "error" in outcome && !(output instanceof StepSnapshot) ? { ...output, "passed over": 1 } : output;
       trace.record(started, { stage, step: name, input, output: failures, ...outcome });
     }
     timings.add(profile.name, stage, stageStarted);

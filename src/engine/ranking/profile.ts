@@ -16,7 +16,7 @@ export type ProfileSource = { description?: string; structure: { type: string } 
   Record<StrategyStage, (string | Record<string, Options>)[]>
 >;
 
-export interface Step<Stage extends StrategyStage> {
+export interface ProfileStep<Stage extends StrategyStage> {
   name: string;
   strategy: Strategy<Stage>;
   options: Options;
@@ -30,7 +30,7 @@ export interface Profile {
   /** All that decides what it stores, as JSON. */
   recipe: string;
   createStructure(holdings: ItemStore): Structure;
-  steps: { [Stage in StrategyStage]: Step<Stage>[] };
+  steps: { [Stage in StrategyStage]: ProfileStep<Stage>[] };
   searchesByMeaning: boolean;
   usesReranker: boolean;
   /** A sentence, if it forgets entries or holds only part of them. */
@@ -57,7 +57,7 @@ export function buildProfile(name: string, source: ProfileSource, settings: Sett
     k: settings["retrieval.rrfK"],
     prefetch: settings["retrieval.prefetchMultiplier"],
   };
-  const stepsOf = <Stage extends StrategyStage>(stage: Stage): Step<Stage>[] =>
+  const stepsOf = <Stage extends StrategyStage>(stage: Stage): ProfileStep<Stage>[] =>
     (source[stage] ?? []).map((step) => {
       const [strategyName, own] = typeof step === "string" ? [step, {}] : Object.entries(step)[0];
       const strategy: Strategy<Stage> = strategies[stage][strategyName];

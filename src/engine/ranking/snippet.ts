@@ -1,6 +1,6 @@
 import { withoutPinMark, type Entry } from "../../api/entry";
 import { splitLink } from "../../api/place";
-import type { Hit, Span } from "../../api/search";
+import type { Hit, TextSpan } from "../../api/search";
 import { withoutFences, withoutLinks } from "../../platform/markdown";
 import { TermFinder, type Found } from "../text/term-finder";
 import type { SearchedTerm } from "./query";
@@ -49,7 +49,7 @@ export function bestMatchIn(text: string, terms: SearchedTerm[], characters: num
 }
 
 /** The first spelling in the text of each of the query's words. Of an address, only the segments that match. */
-export function wordsIn(text: string, terms: SearchedTerm[], matches = matchesIn(text, terms)): string[] {
+export function matchedWordsIn(text: string, terms: SearchedTerm[], matches = matchesIn(text, terms)): string[] {
   const firsts = new Map<string, string>();
   for (const [start, end] of highlightsOf(matches)) {
     const written = text.slice(start, end);
@@ -76,10 +76,10 @@ function withLabelsForLinks(text: string, terms: SearchedTerm[]): string {
   return withoutLinks(text, (label, target) => (isAskedFor(target) ? `${label} (${target})` : label));
 }
 
-function highlightsOf(matches: readonly Match[]): Span[] {
+function highlightsOf(matches: readonly Match[]): TextSpan[] {
   // Single characters of Chinese words match all over the place.
   const words = matches.filter(({ term }) => term.kind !== "letter");
-  const spans: Span[] = [];
+  const spans: TextSpan[] = [];
   for (const { start, end } of words.length > 0 ? words : matches) {
     const last = spans.at(-1);
     if (last && start <= last[1]) last[1] = Math.max(last[1], end);

@@ -61,7 +61,7 @@ export interface PassageJudge {
 }
 
 /** Where an insertion stands in time. */
-export interface Moment {
+export interface InsertionTime {
   /** The time of the newest entry taken in. An old memory is replayed as it happened, and an idle one does not age. */
   now: number;
   /** Comes at the end of a run, and ever more rarely within one. Work that reads every item waits for it. */
@@ -75,7 +75,7 @@ export interface Stages {
   /** The value is the new items that are still there. */
   "post-insert": {
     value: number[];
-    context: Moment & { memory: Structure; ask: Ask; compare: Compare; embed: (item: Item) => Promise<void> };
+    context: InsertionTime & { memory: Structure; ask: Ask; compare: Compare; embed: (item: Item) => Promise<void> };
   };
   /** `model` is a preset. Without one, it is the model in use. */
   "pre-retrieval": { value: Query; context: { embed: (query: Query, model?: string) => Promise<QueryVector | undefined>; ask: Ask } };

@@ -10,7 +10,7 @@ import type { Searchable } from "./stages";
 export type Counts = Record<string, number>;
 
 /** A query or a list of candidates as it was at one moment, since a strategy may change its input in place. */
-export class Facts {
+export class StepSnapshot {
   constructor(
     readonly parts: string[],
     /** Only for candidates: the ids of the first few. */
@@ -18,7 +18,7 @@ export class Facts {
   ) {}
 }
 
-export type Description = Counts | Facts;
+export type Description = Counts | StepSnapshot;
 
 export type TraceLine = Omit<StageTrace, "input" | "output" | "brief"> & { input: Description; output: Description };
 
@@ -60,14 +60,14 @@ export class Trace {
 }
 
 function added(earlier: Description | undefined, latest: Description): Description {
-  if (!earlier || earlier instanceof Facts || latest instanceof Facts) return latest;
+  if (!earlier || earlier instanceof StepSnapshot || latest instanceof StepSnapshot) return latest;
   const sums = { ...earlier };
   for (const name in latest) sums[name] = (sums[name] ?? 0) + latest[name];
   return sums;
 }
 
 function inWords(value: Description): string {
-  if (value instanceof Facts) return value.parts.join(", ");
+  if (value instanceof StepSnapshot) return value.parts.join(", ");
   const shown = Object.entries(value).filter(([, amount], at) => at === 0 || amount !== 0);
   return describeCounts({ counts: Object.fromEntries(shown) });
 }
@@ -85,7 +85,7 @@ export function describeItems(items: Item[]): Counts {
   return counts;
 }
 
-export function describeQuery({ text, embedding, period, keywords, related, subQueries, skipped, hints = {} }: Query): Facts {
+export function describeQuery({ text, embedding, period, keywords, related, subQueries, skipped, hints = {} }: Query): StepSnapshot {
   const { indexes, tierWeights, embeddings } = hints;
   const parts = [
     quoted(text),
@@ -98,13 +98,13 @@ export function describeQuery({ text, embedding, period, keywords, related, subQ
     indexes && `only ${indexes.join(" and ")}`,
     skipped && `memory is not asked: ${skipped}`,
   ];
-  return new Facts(parts.flatMap((part) => part || []));
+  return new StepSnapshot(parts.flatMap((part) => part || []));
 }
 
-export function describeCandidates(candidates: Candidate[], memory: Searchable): Facts {
+export function describeCandidates(candidates: Candidate[], memory: Searchable): StepSnapshot {
   const leaders = candidates.slice(0, 3).map(({ slot }) => memory.item(slot).entry.id);
   const scored = leaders.map((id, at) => `${id} ${candidates[at].score.toFixed(3)}`);
-  return new Facts([`${candidates.length} candidates`, ...scored], leaders);
+  return new StepSnapshot([`${candidates.length} candidates`, ...scored], leaders);
 }
 
 function quoted(text: string): string {
@@ -113,11 +113,11 @@ function quoted(text: string): string {
 
 export function briefly({ input, output, forms, error }: TraceLine): string {
   if (error) return "failed";
-  const did = input instanceof Facts && output instanceof Facts ? changeBetween(input, output) : inWords(output);
+  const did = input instanceof StepSnapshot && output instanceof StepSnapshot ? changeBetween(input, output) : inWords(output);
   return forms ? `${describeForms(forms)}: ${did}` : did;
 }
 
-function changeBetween(before: Facts, { parts, leaders }: Facts): string {
+function changeBetween(before: StepSnapshot, { parts, leaders }: StepSnapshot): string {
   if (leaders) {
     const isReordered = before.leaders && leaders.some((id, at) => id !== before.leaders?.[at]);
     return isReordered ? `${parts[0]}, reordered` : parts[0];

@@ -80,7 +80,7 @@ export function changesFiles(event: CondensedEvent): boolean {
   return isEdit(event) || kindOf(event).movesFiles?.(event) === true;
 }
 
-export function commits(event: RecordedEvent): boolean {
+export function isCommitEvent(event: RecordedEvent): boolean {
   if (event.type !== "exec") return event.type === "git" && event.operation === "commit";
   if (event.verdict === "failed" || !event.command.includes("commit")) return false;
   return invocationsOf(event.command).some((part) => gitActionOf(part)?.does === "commit");
@@ -88,15 +88,15 @@ export function commits(event: RecordedEvent): boolean {
 
 /** The subjects of the commits that git told of. A command alone does not show one. */
 export function commitSubjects(events: RecordedEvent[]): string[] {
-  return events.flatMap((event) => (event.type === "git" && commits(event) && event.message) || []);
+  return events.flatMap((event) => (event.type === "git" && isCommitEvent(event) && event.message) || []);
 }
 
 /** The paths that were edited, each once, in order. */
-export function filesIn(events: RecordedEvent[]): string[] {
+export function filesEditedIn(events: RecordedEvent[]): string[] {
   return [...new Set(events.flatMap((event) => (event.type === "file" ? event.path : [])))];
 }
 
 /** They hold a commit, and no edit after it. */
 export function endsCommitted(events: RecordedEvent[]): boolean {
-  return events.findLastIndex(commits) > events.findLastIndex(isEdit);
+  return events.findLastIndex(isCommitEvent) > events.findLastIndex(isEdit);
 }

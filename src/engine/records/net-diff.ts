@@ -1,5 +1,5 @@
 import { hunksOf, isHeader, isNumbered, isOmission } from "../../platform/diff-format";
-import { isWorded, keyOf } from "../text/code-line";
+import { isWorded, lineKeyOf } from "../text/code-line";
 
 /** A run of lines as it was and as it is. */
 interface Hunk {
@@ -83,7 +83,8 @@ function clashes(earlier: Hunk, later: Hunk): boolean {
   const added = only(earlier.after, earlier.before).filter(isWorded);
   const removed = only(later.before, later.after);
   // A formatter that no one reported has been over the line.
-  if (only(removed, added).some((line) => added.some((each) => keyOf(each) === keyOf(line) && each.trim() !== line.trim()))) return true;
+  if (only(removed, added).some((line) => added.some((each) => lineKeyOf(each) === lineKeyOf(line) && each.trim() !== line.trim())))
+    return true;
   return !(hasContext(earlier) && hasContext(later)) && removed.some((line) => added.includes(line));
 }
 

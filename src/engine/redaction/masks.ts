@@ -5,13 +5,13 @@ const KINDS = ["email", "phone", "custom", "secret", "password", "cookie", "auth
 /** Where findings overlap, the kind that comes later in `KINDS` names the mask. */
 export type Kind = (typeof KINDS)[number];
 
-export type Report = (start: number, end: number, kind: Kind) => void;
+export type ReportSecret = (start: number, end: number, kind: Kind) => void;
 
 /** Reports what it finds, in time that is linear in the text. A rule never sees what another has found. */
-export type Rule = (text: string, report: Report) => void;
+export type MaskingRule = (text: string, report: ReportSecret) => void;
 
 /** One byte for each character of a text: 0 to keep it, or the rank of the kind that covers it. */
-export type Marks = Uint8Array;
+export type MaskMap = Uint8Array;
 
 /** What rules see in place of each character of an earlier mask, so that they cannot match the words in it. */
 export const MASKED = "\x7f";
@@ -30,7 +30,7 @@ export function hideMasks(text: string): string {
   return text.includes(MASK_START) ? text.replace(MASK, (mask) => MASKED.repeat(mask.length)) : text;
 }
 
-export function mark(marks: Marks, start: number, end: number, kind: Kind): void {
+export function mark(marks: MaskMap, start: number, end: number, kind: Kind): void {
   const rank = KINDS.indexOf(kind) + 1;
   for (let at = start; at < end; at++) if (marks[at] < rank) marks[at] = rank;
 }
@@ -40,7 +40,7 @@ export function maskLines(text: string, mask = maskOf("secret")): string {
   return text.replace(LINE_CONTENT, mask);
 }
 
-export function applyMarks(text: string, marks: Marks): string {
+export function applyMarks(text: string, marks: MaskMap): string {
   for (const mask of text.matchAll(MASK)) marks.fill(0, mask.index, mask.index + mask[0].length);
   const pieces: string[] = [];
   let kept = 0;

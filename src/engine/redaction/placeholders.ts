@@ -1,9 +1,9 @@
 import { MASKED } from "./masks";
 import { looksGenerated } from "./randomness";
-import { anyOf } from "./scan";
+import { anyWordOf } from "./scan";
 import type { Value } from "./values";
 
-const NON_VALUE = anyOf(`
+const NON_VALUE = anyWordOf(`
   true false yes no on off null nil none undefined empty unset unknown required optional missing invalid expired default
   enabled disabled hidden masked redacted filtered omitted include omit same-origin inherit read write always never auto
   prompt ask stdin env todo tbd n/a ok string str text number int integer bool boolean bytes any object value example

@@ -2,7 +2,7 @@ import type { Settings } from "../../api/settings";
 import { quoteMaskedValues } from "./front-matter";
 import type { Search } from "./literals";
 import { withoutMatches } from "./mapped-text";
-import { applyMarks, hideMasks, mark, maskLines, type Marks, type Rule } from "./masks";
+import { applyMarks, hideMasks, mark, maskLines, type MaskMap, type MaskingRule } from "./masks";
 import { findAssignments } from "./rules/assignments";
 import { findCommandPasswords } from "./rules/commands";
 import { findEmails, findPhones } from "./rules/contacts";
@@ -26,7 +26,7 @@ export const REDACTION_VERSION: number = 9;
 /** Masks secrets as `[redacted:kind]` and keeps every line break. `keepContacts` leaves e-mail addresses and phone numbers. */
 export type Redactor = (text: string, options?: { keepContacts?: boolean }) => string;
 
-const SECRET_RULES: Rule[] = [
+const SECRET_RULES: MaskingRule[] = [
   findPrivateKeys,
   findVendorTokens,
   findAuthorization,
@@ -42,14 +42,14 @@ const SECRET_RULES: Rule[] = [
   ignoringDiffSigns(findRandomStrings),
   ...[findAssignments, findTableCells, findKubernetesSecrets].map(seeingThroughDiffs),
 ];
-const CONTACT_RULES: Rule[] = [findEmails, findPhones];
+const CONTACT_RULES: MaskingRule[] = [findEmails, findPhones];
 
 const MAX_PASSES = 6;
 
 export function createRedactor(lists: { allow: string[]; deny: string[] }): Redactor {
   const findAllowed = lists.allow.length > 0 ? searchForItems(lists.allow) : undefined;
   const findDenied = searchForItems(lists.deny);
-  const deny: Rule = (text, report) => findDenied(text, (start, end) => report(start, end, "custom"));
+  const deny: MaskingRule = (text, report) => findDenied(text, (start, end) => report(start, end, "custom"));
   const secrets = combine([...SECRET_RULES, deny]);
   const everything = combine([...SECRET_RULES, deny, ...CONTACT_RULES]);
   return (text, options) => redact(text, options?.keepContacts ? secrets : everything, findAllowed);
@@ -64,7 +64,7 @@ export function maskingRulesOf(settings: Settings): unknown[] {
   return [REDACTION_VERSION, settings["redaction.allow"], settings["redaction.deny"]];
 }
 
-function combine(rules: Rule[]): Rule {
+function combine(rules: MaskingRule[]): MaskingRule {
   return seeingThroughColours((text, report) => rules.forEach((rule) => rule(text, report)));
 }
 
@@ -72,7 +72,7 @@ function combine(rules: Rule[]): Rule {
  * A mask can uncover a secret that was glued to the one it replaced, so passes repeat until the text is stable.
  * Following a long chain of those would take quadratic time: the last passes give up its lines, and then the text.
  */
-function redact(text: string, rule: Rule, findAllowed?: Search): string {
+function redact(text: string, rule: MaskingRule, findAllowed?: Search): string {
   for (let pass = 1; pass <= MAX_PASSES; pass++) {
     const marks = findMarks(text, rule, findAllowed);
     if (!marks) return text;
@@ -89,9 +89,9 @@ function maskChangedLines(text: string, masked: string): string {
   return lines.map((line, index) => (line === changed[index] ? line : maskLines(line))).join("\n");
 }
 
-function findMarks(text: string, rule: Rule, findAllowed?: Search): Marks | undefined {
+function findMarks(text: string, rule: MaskingRule, findAllowed?: Search): MaskMap | undefined {
   const visible = hideMasks(text);
-  let marks: Marks | undefined;
+  let marks: MaskMap | undefined;
   let allowed: Uint8Array | undefined;
   rule(visible, (start, end, kind) => {
     // An allowed word inside a longer secret must not open a hole in it: only a finding that is wholly allowed is dropped.
@@ -111,7 +111,7 @@ function coverage(text: string, search: Search): Uint8Array {
 const COLOUR_CODE = /(?:\x1b|\\u001[bB])\[[\d;:]{0,40}[mK]/g;
 
 /** Runs a rule on the text without its terminal colour codes too, since a highlighter can put them inside a key. `plainOutput` would lose the positions. */
-function seeingThroughColours(rule: Rule): Rule {
+function seeingThroughColours(rule: MaskingRule): MaskingRule {
   return (text, report) => {
     const plain = (text.includes("\x1b") || text.includes("\\u001")) && withoutMatches(text, COLOUR_CODE);
     if (plain && plain.text.length < text.length) {
@@ -129,7 +129,7 @@ const OTHER_SIDES = [/^(?:\+[^\n]*\n?|[- ])/gm, /^(?:-[^\n]*\n?|[+ ])/gm];
 const LINE_CONTENT = /\S[^\r\n]*/g;
 
 /** Runs a rule on each side of a diff too, since the signs hide where a line starts and which line follows it. */
-function seeingThroughDiffs(rule: Rule): Rule {
+function seeingThroughDiffs(rule: MaskingRule): MaskingRule {
   return (text, report) => {
     rule(text, report);
     if (!MAY_BE_DIFF.test(text)) return;
@@ -145,6 +145,6 @@ function seeingThroughDiffs(rule: Rule): Rule {
 }
 
 /** Runs a rule with a space in place of the plus sign of each added line. */
-function ignoringDiffSigns(rule: Rule): Rule {
+function ignoringDiffSigns(rule: MaskingRule): MaskingRule {
   return (text, report) => rule(text.replace(/^\+/gm, " "), report);
 }

@@ -28,6 +28,6 @@ export function before(text: string, at: number, length: number): string {
   return text.slice(Math.max(0, at - length), at);
 }
 
-export function anyOf(words: string): string {
+export function anyWordOf(words: string): string {
   return `(?:${words.trim().split(/\s+/).join("|")})`;
 }

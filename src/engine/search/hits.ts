@@ -6,7 +6,7 @@ import type { Settings } from "../../api/settings";
 import { hasFilters, type Filter } from "../index/filters";
 import { keywordText, type Item } from "../index/item";
 import type { NamedPeriod, SearchedTerm } from "../ranking/query";
-import { coverage, matchesIn, snippetOf, wordsIn, type Match } from "../ranking/snippet";
+import { coverage, matchesIn, snippetOf, matchedWordsIn, type Match } from "../ranking/snippet";
 import { withMatchingRows } from "../ranking/table-rows";
 import type { DecidedMarks } from "../status/resolve-decisions";
 
@@ -75,7 +75,7 @@ export function toHits(found: RankedItem[], terms: SearchedTerm[], settings: Set
         ...(covered > 0 ? ["keyword" as const] : []),
         ...(closeInMeaning || (hasVector && covered === 0) ? ["meaning" as const] : []),
       ],
-      matchedWords: wordsIn(text, terms, matches),
+      matchedWords: matchedWordsIn(text, terms, matches),
       ...(weak && { weak }),
       ...(each.isBackground && { standing: true }),
       ...(each.session && {

@@ -43,6 +43,7 @@ const EMBEDDING_BUDGET_MS = 2000;
 /** How long a search in a running editor waits for the index, and then reads Markdown. */
 const WAIT_MS = 1000;
 
+/** A rule on the order of entries is a strategy, in `ranking/`. Here is only what must hold in every profile, or joins hits from elsewhere. */
 export async function search(request: SearchRequest, services: SearchServices, profile?: Profile): Promise<SearchResult> {
   const asked = queryOf(request, { limit: services.settings["retrieval.limit"], now: services.now() });
   const query = { ...asked, filter: isolated(asked.filter, request.callerSession, services) };

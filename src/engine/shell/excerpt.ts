@@ -1,5 +1,5 @@
 import type { Verdict } from "../../api/entry";
-import { kindOf, type LineKind } from "./line-kind";
+import { lineKindOf, type LineKind } from "./line-kind";
 import { BUN_FAILURE, isUnhandled, latestCycle, linesOf, type Line } from "./output-lines";
 
 const GAP = "…";
@@ -63,7 +63,7 @@ function failureLines(lines: Line[]): number[] {
   // Out of its place, an error that a test only logged would read as the failure.
   const complaints = placesOf(lines, "complaint")
     .slice(0, 10)
-    .filter((at) => kindOf(lines[at].text.trim()) === "complaint");
+    .filter((at) => lineKindOf(lines[at].text.trim()) === "complaint");
   return [
     first,
     ...summary,

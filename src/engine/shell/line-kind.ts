@@ -95,7 +95,7 @@ const ASIDE =
   /^(?:> *)?\d+(?: +\d+)? *[|│]|^(?:\S+: )?(?:warning|note|help|hint|WARN(?:ING)?)\b|^\d+:\d+ +warning |\b(?:0|no|without) (?:errors?|fail)/;
 
 /** `text` is one trimmed line of bounded length. */
-export function kindOf(text: string): LineKind {
+export function lineKindOf(text: string): LineKind {
   if (FAILURE.test(text)) return "failure";
   if (SUCCESS.test(text)) return "success";
   if (FRAME.test(text)) return LIBRARY.test(text) ? "noise" : "frame";

@@ -1,7 +1,7 @@
 import { clip } from "../../platform/strings";
 import { CUT_MARK, WATCHING } from "../../platform/terminal-output";
 import { CLOCK, DATE } from "./error-terms";
-import { kindOf, type LineKind } from "./line-kind";
+import { lineKindOf, type LineKind } from "./line-kind";
 
 export interface Line {
   text: string;
@@ -36,7 +36,7 @@ export function linesOf(output: string): Line[] {
     const cut = clip(whole, LONGEST_LINE);
     const text = (isTap ? cut.replace(TAP_COMMENT, "") : cut).trimEnd().replace(TIMESTAMP, "");
     const message = withoutLabel(text);
-    let kind = kindOf(message);
+    let kind = lineKindOf(message);
     isLogged = LOGGED.test(message) || (isLogged && message !== "" && kind !== "test");
     if (message === "") continue;
     const above = lines.at(-1);

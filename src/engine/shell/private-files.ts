@@ -3,7 +3,7 @@ import { ECHOERS, VIEWERS } from "../../platform/programs";
 import { dumpsSecrets } from "./dumps-secrets";
 import { mayPrintTrackedFiles } from "./git-command";
 import { everyInvocationOf, invocationsOf, mayRunRemotely, type Invocation } from "./invocation";
-import { editsInPlace, filesOf, filesViewed } from "./purpose";
+import { editsInPlace, fileOperandsOf, filesViewed } from "./purpose";
 
 export interface FileRules {
   isSecret(path: string): boolean;
@@ -40,7 +40,7 @@ export function exposureOf(command: string, folder: string, rules: FileRules): E
     showsSecret ||= [invocation, ...mayRunRemotely(invocation)].some((part) => dumpsSecrets(part) || mayShow(part).some(isSecret));
     isTyped = holdsText(invocation) || (isTyped && joint === "|");
     const edits = editsInPlace(invocation);
-    const targets = [...writes, ...(edits || WRITERS.test(program) ? filesOf(invocation) : [])].map(placed);
+    const targets = [...writes, ...(edits || WRITERS.test(program) ? fileOperandsOf(invocation) : [])].map(placed);
     if (isTyped) typed.push(...targets);
     else if (!VIEWERS.has(program)) targets.forEach((file) => produced.add(file));
     if (edits) continue;
@@ -86,7 +86,7 @@ function withoutText(command: string): string {
   const parts = invocationsOf(command).map((invocation, at) => {
     const { program, args, words, joint, input, reads, writes } = invocation;
     const names = Array.from([...args, input].join("\n").matchAll(/^[A-Z][A-Z\d_]{0,63}=(?=[^=\n])/gm), ([name]) => `${name}…`);
-    const file = /^(?:sed|perl|tee)$/.test(program) ? filesOf(invocation).slice(-1) : [];
+    const file = /^(?:sed|perl|tee)$/.test(program) ? fileOperandsOf(invocation).slice(-1) : [];
     const kept = holdsText(invocation) ? [program, names.join(" ") || "…", ...file] : words.map(quoted);
     const redirections = [...reads.map((each) => `< ${quoted(each)}`), ...writes.map((each) => `> ${quoted(each)}`)];
     return [...(at > 0 ? [joint] : []), ...kept, ...redirections].join(" ");

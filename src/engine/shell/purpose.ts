@@ -109,7 +109,7 @@ export function shipsWork(invocation: Invocation): boolean {
 }
 
 /** The first operand of `grep` is a pattern, as in `grep credentials README.md`. A number is an option's value, unless it is that pattern. */
-export function filesOf({ program, args }: Pick<Invocation, "program" | "args">): string[] {
+export function fileOperandsOf({ program, args }: Pick<Invocation, "program" | "args">): string[] {
   const hasPattern = GREPS.has(program) || /^(?:sed|awk|jq)$/.test(program);
   const isValue = (arg: string, at: number): boolean => /^\+?\d*$/.test(arg) && (!hasPattern || /^-\w*[ABCm]$/.test(args[at - 1] ?? ""));
   const operands = args.filter((arg, at) => !arg.startsWith("-") && !isValue(arg, at));
@@ -119,5 +119,5 @@ export function filesOf({ program, args }: Pick<Invocation, "program" | "args">)
 
 /** The files that `cat`, `grep` or their like are given, as they are written. */
 export function filesViewed(invocation: Invocation): string[] {
-  return VIEWERS.has(invocation.program) ? [...filesOf(invocation), ...invocation.reads] : [];
+  return VIEWERS.has(invocation.program) ? [...fileOperandsOf(invocation), ...invocation.reads] : [];
 }

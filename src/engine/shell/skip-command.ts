@@ -6,7 +6,7 @@ import { posixName, programName, SCRIPT_RUNNERS, VIEWERS } from "../../platform/
 import { KNOWLEDGE_FOLDER, LAYER_FOLDERS } from "../../workspace/memory-folder";
 import { mayPrintTrackedFiles } from "./git-command";
 import { everyInvocationOf, taskArguments, type Invocation } from "./invocation";
-import { filesOf, filesViewed, purposeOf } from "./purpose";
+import { fileOperandsOf, filesViewed, purposeOf } from "./purpose";
 
 const OUR_COMMANDS = new Set<string>(COMMAND_NAMES);
 const OUR_PROGRAM = /^(?:workspace-)?memory(?:@[\w.]+|\.ps1)?$/;
@@ -55,10 +55,10 @@ function viewsMemory(invocations: Invocation[], folder: string): boolean {
   let entered = false;
   return invocations.some((invocation) => {
     const { program, args, words, writes, joint } = invocation;
-    if (movesTo(words) !== undefined || /^(?:find|get-childitem|gci)$/.test(program)) entered = filesOf(invocation).some(isInside);
+    if (movesTo(words) !== undefined || /^(?:find|get-childitem|gci)$/.test(program)) entered = fileOperandsOf(invocation).some(isInside);
     const [subcommand, ...rest] = taskArguments(invocation);
     if (mayPrintTrackedFiles(invocation) && purposeOf(invocation) === "read")
-      return filesOf({ program: subcommand, args: rest }).some(isInside);
+      return fileOperandsOf({ program: subcommand, args: rest }).some(isInside);
     if (entered && (program === "xargs" || args.includes("-exec"))) return args.some((arg) => VIEWERS.has(arg));
     if (!VIEWERS.has(program)) return false;
     return (entered && joint !== "|") || [...filesViewed(invocation), ...writes].some(isInside);

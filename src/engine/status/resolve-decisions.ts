@@ -3,7 +3,7 @@ import type { Entry, MarkedEntry } from "../../api/entry";
 import { mayReplace, type LessonState } from "../../api/lessons";
 import { textPartOf } from "../store/entry-id";
 import { kindredFiles } from "../store/kindred-files";
-import { subjectOf, type Decision } from "../store/ledger";
+import { entryDecidedOn, type Decision } from "../store/ledger";
 import type { NoteFacts } from "../store/parse-note";
 import { isRetired } from "../store/path-facts";
 import { isPersonsOwn } from "./authorship";
@@ -102,7 +102,7 @@ export function resolveDecisions(decisions: Decision[], notes: NoteSet): Resolve
     // Several commits may have one message.
     const found = isCommitPath(decision.path)
       ? candidates.filter((commit) => isAboutCommit(decision, commit))
-      : [subjectOf(decision, candidates)];
+      : [entryDecidedOn(decision, candidates)];
     for (const subject of found) {
       if (!subject) continue;
       // A pin follows edits that end a replacement.

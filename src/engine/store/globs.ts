@@ -7,7 +7,7 @@ function escaped(glob: string): string {
 }
 
 /** Matches the glob's files, and everything in its folders. One that takes too long matches nothing more, and `onTooSlow` is called once. */
-export function matcherOf(glob: string, onTooSlow: () => void): (path: string) => boolean {
+export function globMatcherOf(glob: string, onTooSlow: () => void): (path: string) => boolean {
   const matches = picomatch([escaped(glob), `${escaped(glob)}/**`], { nocase: true, dot: true });
   return timeLimited(
     [glob],

@@ -9,7 +9,7 @@ const MOST_MARKS = 8;
 export const NO_TITLE = "#";
 
 /** What tells a file again after a rename, whatever becomes of one entry: the hashes of some others, or else of its title. */
-export function marksOf({ ids, title }: NoteRecord, id: string): string[] {
+export function fileFingerprintOf({ ids, title }: NoteRecord, id: string): string[] {
   const others = ids.filter((each) => each !== id).slice(0, MOST_MARKS);
   return others.length > 0 ? others.map(textPartOf) : [titleMark(title)];
 }

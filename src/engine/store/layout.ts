@@ -2,7 +2,7 @@ import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { MemoryError } from "../../platform/errors";
 import { contentHash, shortHash } from "../../platform/hashes";
-import { isInside, nameIn } from "../../platform/paths";
+import { isInside, relativePath } from "../../platform/paths";
 import { isGitFolder, nativePath } from "../../platform/windows-paths";
 import {
   BOOKKEEPING_FOLDER,
@@ -132,7 +132,7 @@ export class Layout {
 
   /** The path that people see: relative to the workspace, with `/`. */
   pathOf(file: string): string {
-    return nameIn(this.workspace, file);
+    return relativePath(this.workspace, file);
   }
 
   /** The same for a path as someone gave it: absolute or relative, with either slash. */

@@ -13,14 +13,14 @@ import { makeLocalFolder } from "./folders";
 import { NO_TITLE } from "./kindred-files";
 import type { Layout } from "./layout";
 
-export type Action = "retract" | "supersede" | "pin";
+export type DecisionAction = "retract" | "supersede" | "pin";
 
 /** What someone decided about an entry whose file cannot say so. */
 export interface Decision {
   /** `supersede` without `by` only keeps track of the entry. The note that replaces it says so in its own front matter. */
-  action: Action | "restore";
+  action: DecisionAction | "restore";
   /** What a `restore` takes back, when that is not a `retract`. */
-  undoes?: Action;
+  undoes?: DecisionAction;
   /** The id that the winner of a contradiction had when it was settled. */
   by?: string;
   /** The one statement of the entry that lost to `by`, as the archivist words it. */
@@ -88,7 +88,7 @@ export class Ledger {
   }
 
   record(
-    action: Action,
+    action: DecisionAction,
     entry: Pick<Entry, "id" | "path" | "text" | "messageHash">,
     { others, marks }: Surroundings,
     time: Date,
@@ -184,7 +184,7 @@ export class Ledger {
 }
 
 /** The entry that a decision is about now: the same one, or the one that it became by a small edit or a move. */
-export function subjectOf(decision: Decision, entries: Entry[]): Entry | undefined {
+export function entryDecidedOn(decision: Decision, entries: Entry[]): Entry | undefined {
   const candidates = entries.filter(({ id }) => !decision.unlike.includes(id));
   return (
     candidates.find(({ id }) => id === decision.id) ??
@@ -210,7 +210,7 @@ function isListed({ id, path }: Entry, ids: string[], decision: Decision): boole
   return path === decision.path ? ids.includes(id) : ids.some((each) => each.startsWith(textPartOf(id)));
 }
 
-function actionOf({ action, undoes = "retract" }: Decision): Action {
+function actionOf({ action, undoes = "retract" }: Decision): DecisionAction {
   return action === "restore" ? undoes : action;
 }
 

@@ -1,7 +1,7 @@
 import type { Entry } from "../../api/entry";
 import { splitPlace } from "../../api/place";
 import type { Layout } from "./layout";
-import { baseOf, isGlob } from "./sources";
+import { globBaseOf, isGlob } from "./sources";
 
 /** Other than by line numbers: a fragment, a test's name, or a position as `tsc` writes it. */
 const PART_OF_A_FILE = /(#[^/]+|::[\w:]+|\(\d+(,\d+)?\))$/;
@@ -35,11 +35,11 @@ export async function coversAny(listed: string[], paths: string[]): Promise<bool
   for (const pattern of listed) {
     if (meansEverywhere(pattern) || pattern.startsWith("!")) continue;
     if (paths.some((path) => isAtOrUnder(pattern, path))) return true;
-    const near = isGlob(pattern) ? paths.filter((path) => path.startsWith(baseOf(pattern))) : [];
+    const near = isGlob(pattern) ? paths.filter((path) => path.startsWith(globBaseOf(pattern))) : [];
     if (near.length === 0) continue;
-    const { matcherOf } = await import("./globs");
+    const { globMatcherOf } = await import("./globs");
     // As in `.gitignore`, `*.sql` means at any depth.
-    if (near.some(matcherOf(pattern.includes("/") ? pattern : `**/${pattern}`, () => {}))) return true;
+    if (near.some(globMatcherOf(pattern.includes("/") ? pattern : `**/${pattern}`, () => {}))) return true;
   }
   return false;
 }

@@ -10,12 +10,12 @@ import { GitignoreFiles } from "../../workspace/gitignore-files";
 import { IGNORE_FILE } from "../../workspace/memory-folder";
 import { ownGitFolder, repositoryRoot } from "../../workspace/worktree";
 import { realPlace, type Layout } from "./layout";
-import { DOC_PATHSPECS, isAgentFile, isAmongDecisions, isWrittenDown, placeOf, type Place } from "./project-places";
+import { DOC_PATHSPECS, isAgentFile, isAmongDecisions, isWrittenDown, projectFolderKindOf, type ProjectFolderKind } from "./project-places";
 import { lookAgain, type Scan, type ScanObserver } from "./scan";
 
 interface Folder {
   path: string;
-  place: Place;
+  place: ProjectFolderKind;
 }
 
 /** Only so many folders of code, the nearest, are read and watched. Git's index tells what lies beyond them. */
@@ -141,9 +141,9 @@ class Walk {
     return true;
   }
 
-  private take(path: string, type: Dirent, parent: Place): void {
+  private take(path: string, type: Dirent, parent: ProjectFolderKind): void {
     if (type.isDirectory()) {
-      const place = placeOf(path, parent);
+      const place = projectFolderKindOf(path, parent);
       if (place) (place === "code" ? this.code : this.docs).push({ path, place });
     } else if (isWrittenDown(path, parent) && this.mayRead(path, parent)) {
       if (type.isSymbolicLink()) this.follow(path);
@@ -168,14 +168,14 @@ class Walk {
     return place === "rules" || place === "tool" || !this.ignored.ignores(dir, { isFolder: true });
   }
 
-  private mayRead(path: string, place: Place): boolean {
+  private mayRead(path: string, place: ProjectFolderKind): boolean {
     return !this.isExcluded(path) && (place === "rules" || isAgentFile(path) || !this.ignored.ignores(this.layout.fileOf(path)));
   }
 
   /** Whether a change under this name, in a folder that was read, could change what is found. */
-  private matters(path: string, parent: Place): boolean {
+  private matters(path: string, parent: ProjectFolderKind): boolean {
     if (posix.basename(path) === IGNORE_FILE || isWrittenDown(path, parent)) return true;
-    const place = placeOf(path, parent);
+    const place = projectFolderKindOf(path, parent);
     try {
       return place !== undefined && lstatSync(this.layout.fileOf(path)).isDirectory() && this.mayEnter({ path, place });
     } catch {
@@ -190,7 +190,7 @@ function folderToRead(file: string): Folder | undefined {
   let first: Folder | undefined;
   for (const name of file.split("/").slice(0, -1)) {
     const path = folder.path ? `${folder.path}/${name}` : name;
-    const place = placeOf(path, folder.place);
+    const place = projectFolderKindOf(path, folder.place);
     if (!place) return undefined;
     folder = { path, place };
     if (place !== "code") first ??= folder;

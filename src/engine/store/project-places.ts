@@ -9,7 +9,7 @@ import { BORROWED_AMONG_CODE, DEPENDENCIES, OUTPUT_AMONG_CODE, OUTPUT_FOLDERS, T
  * What a folder is to us. All text is read in `docs` and `rules`. In `code` we only look for instruction files and the way to the others,
  * and a `tool` folder, such as `.claude`, leads to rules.
  */
-export type Place = "code" | "tool" | "docs" | "rules";
+export type ProjectFolderKind = "code" | "tool" | "docs" | "rules";
 
 const RULE_FOLDERS = [
   ".claude/rules",
@@ -49,7 +49,7 @@ const NOT_OURS = [...TOOL_FOLDERS, ...OUTPUT_FOLDERS];
 const NOT_OUR_CODE = [...OUTPUT_AMONG_CODE, KNOWLEDGE_FOLDER];
 
 /** Nothing for a folder that is not entered. */
-export function placeOf(path: string, parent: Place): Place | undefined {
+export function projectFolderKindOf(path: string, parent: ProjectFolderKind): ProjectFolderKind | undefined {
   const name = nameOf(path);
   if (NOT_OURS.includes(name.toLowerCase()) || DEPENDENCIES.test(name)) return undefined;
   if (parent === "docs" || parent === "rules") return name.startsWith(".") ? undefined : parent;
@@ -59,7 +59,7 @@ export function placeOf(path: string, parent: Place): Place | undefined {
   return DOCS_FOLDER.test(name) ? "docs" : "code";
 }
 
-export function isWrittenDown(path: string, place: Place): boolean {
+export function isWrittenDown(path: string, place: ProjectFolderKind): boolean {
   const name = nameOf(path);
   if (INSTRUCTION_NAMES.includes(name)) return true;
   return place === "docs" || place === "rules" ? TEXT.test(name) && !name.startsWith(".") : GUIDE.test(path);

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { SETTING_KEYS, WORKSPACE_SETTINGS, type RawSettings, type Settings, type SettingsInput } from "../../api/settings";
-import { faultIn, limitsIn, privacyListsIn, resolveSettings, settingsLayers, type SettingsLayer } from "../../api/settings-layers";
+import { settingFaultIn, limitsIn, privacyListsIn, resolveSettings, settingsLayers, type SettingsLayer } from "../../api/settings-layers";
 import { causeOf, MemoryError, type Warning } from "../../platform/errors";
 import { userSettingsFile } from "../../platform/user-paths";
 import { codeWorkspacesOf } from "../../workspace/code-workspaces";
@@ -12,7 +12,9 @@ export async function loadSettings(
   workspace: string,
   input: SettingsInput = {},
 ): Promise<{ settings: Settings; trusted: Settings; warnings: Warning[]; turnedOffIn?: string }> {
-  const [badFlag] = settingsLayers({ flags: input.flags }, {}).flatMap((layer) => SETTING_KEYS.flatMap((key) => faultIn(layer, key) ?? []));
+  const [badFlag] = settingsLayers({ flags: input.flags }, {}).flatMap((layer) =>
+    SETTING_KEYS.flatMap((key) => settingFaultIn(layer, key) ?? []),
+  );
   if (badFlag) throw new MemoryError("usage", `${badFlag}.`);
 
   const unreadable: Warning[] = [];

@@ -19,7 +19,7 @@ export function isGlob(pattern: string): boolean {
 }
 
 /** The folders of a glob that come before its first wildcard. */
-export function baseOf(glob: string): string {
+export function globBaseOf(glob: string): string {
   const names = glob.split("/");
   const first = names.findIndex((name) => WILDCARD.test(name));
   return (first < 0 ? names : names.slice(0, first)).join("/");
@@ -47,9 +47,9 @@ export async function listSources(
   if (!patterns.some(isGlob))
     return { sources: [...own, ...patterns.map((path) => layout.fileOf(path))].map((root) => ({ root })), isExcluded: () => false };
 
-  const { matcherOf } = await import("./globs");
+  const { globMatcherOf } = await import("./globs");
   const matcher = (glob: string): ((path: string) => boolean) =>
-    matcherOf(glob, () =>
+    globMatcherOf(glob, () =>
       warnings.push({
         path: "settings",
         kind: "settings",
@@ -65,7 +65,7 @@ export async function listSources(
       const depth = pattern.includes("**") ? Infinity : pattern.split("/").length;
       const mayHoldMatches = (path: string): boolean => path === "" || path.split("/").length < depth || matches(path);
       return {
-        root: join(layout.workspace, baseOf(pattern)),
+        root: join(layout.workspace, globBaseOf(pattern)),
         accepts: (path, isFolder) => !isExcluded(path) && (isFolder ? mayHoldMatches(path) : matches(path)),
       };
     });

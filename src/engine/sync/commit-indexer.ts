@@ -2,7 +2,7 @@ import { commitId, commitPath } from "../../api/commits";
 import type { Progress } from "../../api/status";
 import type { Warning } from "../../platform/errors";
 import { contentHash } from "../../platform/hashes";
-import { filesOf, historyStamp, type Commit } from "../../workspace/commits";
+import { filesOfCommits, historyStamp, type Commit } from "../../workspace/commits";
 import { GitFailure } from "../../workspace/git";
 import { entryOf, readCommits } from "../commits/read-commits";
 import type { Catalog } from "../index/catalog";
@@ -90,7 +90,7 @@ export class CommitIndexer {
     if (!backlog) return;
     const { layout, catalog, redact } = this.options;
     const batch = backlog.waiting.slice(0, BATCH);
-    const files = await filesOf(layout.workspace, batch, signal).catch((error: unknown) => this.fail(error, backlog.stamp, signal));
+    const files = await filesOfCommits(layout.workspace, batch, signal).catch((error: unknown) => this.fail(error, backlog.stamp, signal));
     signal.throwIfAborted();
     if (!files) return;
     const mask = this.options.withheld.masker(redact);

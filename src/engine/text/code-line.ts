@@ -3,11 +3,11 @@
 const TOKEN = /[\p{L}\p{M}\p{N}_]+|[^\s,;]/gu;
 
 /** For finding a line again. Without all that a formatter might change: spacing, commas, semicolons and the kind of quote. Each token has a space on both sides. */
-export function keyOf(line: string): string {
+export function lineKeyOf(line: string): string {
   return joined(line.replace(/['`]/g, '"').match(TOKEN) ?? []);
 }
 
-/** For telling that an edit changed nothing. Unlike `keyOf` it keeps inner commas and backticks, which may be the cure for an error. */
+/** For telling that an edit changed nothing. Unlike `lineKeyOf` it keeps inner commas and backticks, which may be the cure for an error. */
 export function withoutLayout(text: string): string {
   return text.replace(/[\s;]|,(?=\s*(?:[)\]}]|$))/g, "").replaceAll("'", '"');
 }

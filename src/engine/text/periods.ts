@@ -1,5 +1,5 @@
 import { isOfTheClock, shifted, spanOf, WEEKDAY, type Span } from "../../platform/calendar";
-import { COUNT, countOf, sizeOf, SIZES, TERMS, UNIT, unitOf, type Term } from "./time-words";
+import { COUNT, amountIn, unitSizeOf, SIZES, TERMS, UNIT, unitOf, type Term } from "./time-words";
 
 /*
  * period = [preposition] time [("to" | "and") time]
@@ -149,12 +149,12 @@ function within(outer: Term, inner: Term): Term {
 function beside(count: string | undefined, word: string, side: string): (time: Term) => Term {
   const [unit, way] = [unitOf(word), side === "before" ? -1 : 1];
   return (time) => ({
-    size: sizeOf(unit),
+    size: unitSizeOf(unit),
     at(now) {
       const { since, until } = time.at(now);
       const edge = new Date(way < 0 ? since : until);
       if (unit === "weekend") return spanOf(unit, edge, way < 0 ? -1 : Number(spanOf(unit, edge).since <= until));
-      if (count || (sizeOf(unit) === time.size && !isOfTheClock(unit))) return spanOf(unit, edge, way * countOf(count ?? "1")[0]);
+      if (count || (unitSizeOf(unit) === time.size && !isOfTheClock(unit))) return spanOf(unit, edge, way * amountIn(count ?? "1")[0]);
       const far = shifted(edge, unit, way).getTime();
       return way < 0 ? { since: far, until: since - 1 } : { since: until + 1, until: far };
     },

@@ -50,7 +50,7 @@ export const TERMS: [pattern: string, read: (...groups: string[]) => Term][] = [
   ],
   [`(?:the )?${UNIT} before last`, (unit) => calendar(unitOf(unit), -2)],
   [`${COUNT} ${UNIT} (ago|back|from now)`, (count, unit, way) => counted(count, unitOf(unit), way === "from now" ? 1 : -1)],
-  [`(?:the |these )?(?:last|past|previous) ${COUNT} ?${UNIT}`, (count, unit) => rolling(countOf(count)[1], unitOf(unit))],
+  [`(?:the |these )?(?:last|past|previous) ${COUNT} ?${UNIT}`, (count, unit) => rolling(amountIn(count)[1], unitOf(unit))],
   [`(?:the last|(?:the |this )?past) ${UNIT}(?! of )`, (unit) => (unit === "weekend" ? calendar(unit, -1) : rolling(1, unitOf(unit)))],
   [String.raw`(?:the )?(?:last|past) (\d{1,4})(h|d|w|mo|y)`, (count, unit) => rolling(+count, unitOf(unit))],
   ["last (hour|fortnight)", (unit) => rolling(1, unitOf(unit))],
@@ -83,19 +83,19 @@ export function unitOf(word: string): Unit {
   return ({ sec: "second", min: "minute", hr: "hour", h: "hour", d: "day", w: "week", mo: "month", y: "year" }[word] ?? word) as Unit;
 }
 
-export function sizeOf(unit: Unit): Size {
+export function unitSizeOf(unit: Unit): Size {
   return isOfTheClock(unit) ? "clock" : unit === "weekend" ? "day" : unit === "fortnight" ? "week" : unit;
 }
 
 /** The least and the most that it may mean. */
-export function countOf(words: string): [least: number, most: number] {
+export function amountIn(words: string): [least: number, most: number] {
   if (/couple|few|several/.test(words)) return [2, words.includes("couple") ? 3 : 5];
   const exact = words === "half an" ? 0.5 : /^(an?|one)$/.test(words) ? 1 : Number(numberOf(words));
   return [exact, exact];
 }
 
 function calendar(unit: Unit, by: number): Term {
-  return { size: sizeOf(unit), at: (now) => spanOf(unit, now, by) };
+  return { size: unitSizeOf(unit), at: (now) => spanOf(unit, now, by) };
 }
 
 function stepped(which: string, unit: Unit): Term {
@@ -105,12 +105,12 @@ function stepped(which: string, unit: Unit): Term {
 }
 
 function counted(count: string, unit: Unit, way: number): Term {
-  const steps = countOf(count).map((each) => each * way);
+  const steps = amountIn(count).map((each) => each * way);
   const at = (now: Date): Span => ({
     since: spanOf(unit, now, Math.min(...steps)).since,
     until: spanOf(unit, now, Math.max(...steps)).until,
   });
-  return { size: sizeOf(unit), at };
+  return { size: unitSizeOf(unit), at };
 }
 
 function rolling(count: number, unit: Unit): Term {
@@ -118,7 +118,7 @@ function rolling(count: number, unit: Unit): Term {
     const start = shifted(now, unit, -count);
     return { since: (isOfTheClock(unit) ? start : atHour(start, 0)).getTime(), until: now.getTime() };
   };
-  return { size: sizeOf(unit), isRolling: true, at };
+  return { size: unitSizeOf(unit), isRolling: true, at };
 }
 
 /** `within` gives its span in the day, week or year of a date. */

@@ -7,12 +7,12 @@ import { sessionsIn, type ArchivistServices } from "../digest/archivist";
 import type { DigestedSession } from "../digest/documents/sessions";
 import { describeFailing } from "../digest/documents/wording";
 import { recentHistory } from "../digest/history";
-import { gistOf, proseIn, requestLineOf } from "../language/shorten";
+import { requestGistOf, proseIn, requestLineOf } from "../language/shorten";
 import { headlineOf } from "../language/headline";
 import { typedWordsOf } from "../language/own-words";
 import { isBlank } from "../records/blanked";
 import { linesOverlap } from "../records/citations";
-import { endsCommitted, filesIn, type RecordedEvent } from "../records/event-kinds";
+import { endsCommitted, filesEditedIn, type RecordedEvent } from "../records/event-kinds";
 import { inTimeOrder } from "../records/turns";
 import { eventItem, fixItem } from "./timeline-items";
 
@@ -79,7 +79,7 @@ function describe(part: Stretch, session: DigestedSession, isWhole: boolean): Se
     ...(failing && { failing: describeFailing(failing) }),
     committed: endsCommitted(events),
     commands: events.filter(({ type }) => type === "exec").length,
-    files: filesIn(events).length,
+    files: filesEditedIn(events).length,
     steps: events.length,
     path: source.path,
     startLine: source.startLine,
@@ -89,7 +89,7 @@ function describe(part: Stretch, session: DigestedSession, isWhole: boolean): Se
 /** A sentence that leads into a list says that it goes on. */
 function endingLineOf(reply: string): string {
   const headline = headlineOf(reply);
-  if (!headline) return gistOf(reply, LONGEST);
+  if (!headline) return requestGistOf(reply, LONGEST);
   return proseIn(reply).includes(`${headline}:`) ? `${headline}…` : headline;
 }
 

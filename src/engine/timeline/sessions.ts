@@ -4,7 +4,7 @@ import { codeSpan } from "../../platform/markdown";
 import { compareText, oneLine, shortList } from "../../platform/strings";
 import { sessionsIn, type ArchivistServices } from "../digest/archivist";
 import { digestNameOf } from "../digest/documents/session-digest";
-import { countsOf, pointsOf, type DigestedSession } from "../digest/documents/sessions";
+import { commandCountsOf, pointsOf, type DigestedSession } from "../digest/documents/sessions";
 import { recentHistory, type HistoryServices } from "../digest/history";
 import { filterSeenBy, passesWho } from "../index/filters";
 import { readFrontMatter } from "../store/front-matter";
@@ -57,7 +57,7 @@ function summaryOf({ id, agents, start, isOpen, analyses, fixes, summary }: Dige
     end: new Date(analyses.reduce((latest, { end }) => Math.max(latest, end), start)).toISOString(),
     open: isOpen,
     topic: oneLine(topic ?? (commands.size > 0 ? `Ran ${shortList([...commands])}` : ""), TOPIC_LENGTH),
-    ...countsOf(analyses),
+    ...commandCountsOf(analyses),
     fixes: fixes.length,
     files: pointsOf(analyses, "files").length,
   };

@@ -1,21 +1,21 @@
 import { dirname, join } from "node:path";
 import { LIMITS } from "../../api/limits";
-import { nameIn } from "../../platform/paths";
-import { ignoredCommits, latestCommitsOf, stagedFrom, textsOf, type Version } from "../../workspace/blame";
+import { relativePath } from "../../platform/paths";
+import { ignoredCommits, latestCommitsOf, stagedFrom, readVersions, type Version } from "../../workspace/blame";
 import { commitsNamed } from "../../workspace/commits";
 import { objectsNamed } from "../../workspace/git";
 import { repositoryRoot } from "../../workspace/worktree";
 import { sourceBytesOf, sourceTextOf } from "../anchors/source-files";
 import { isLink, realPlace, type Layout } from "../store/layout";
 import { CodeLines } from "./code-lines";
-import { MOST_COMMITS, Trace, type Change } from "./trace";
+import { MOST_COMMITS, LineHistory, type LineChange } from "./trace";
 
 const IGNORED_FILE = ".git-blame-ignore-revs";
 const MOST_MS = 8000;
 /** For what git is asked when that time has brought nothing. */
 const LAST_TRY_MS = 2000;
 
-export interface Asked {
+export interface WantedLines {
   /** Relative to the workspace: its name now, then any earlier ones that memory knows. */
   names: string[];
   /** Missing for a file that is too large or not text. */
@@ -26,30 +26,30 @@ export interface Asked {
 
 export interface Changes {
   /** Newest first, with files relative to the workspace. */
-  changes: Change[];
+  changes: LineChange[];
   isInGit: boolean;
   more: boolean;
   remarks: string[];
 }
 
 /** What git says of the lines. Outside a repository, all of them are one change that is not committed. */
-export async function changesOf({ names, code, lines, isWholeFile }: Asked, layout: Layout): Promise<Changes> {
+export async function changesOf({ names, code, lines, isWholeFile }: WantedLines, layout: Layout): Promise<Changes> {
   const real = realPlace(layout.fileOf(names[0])) ?? layout.fileOf(names[0]);
   const found = repositoryRoot(dirname(real));
   const [root, isInGit] = [found ?? layout.workspace, found !== undefined && objectsNamed(found, ["HEAD"])[0] !== undefined];
-  const [file, ...earlier] = [real, ...names.slice(1).map((name) => layout.fileOf(name))].map((each) => nameIn(root, each));
+  const [file, ...earlier] = [real, ...names.slice(1).map((name) => layout.fileOf(name))].map((each) => relativePath(root, each));
 
   const signal = AbortSignal.timeout(MOST_MS);
   const inHead = async (files: string[]): Promise<(Version & { text: string }) | undefined> => {
     const versions = files.map((each) => ({ commit: "HEAD", file: each }));
-    const texts = await textsOf(root, versions, LIMITS.sourceBytes);
+    const texts = await readVersions(root, versions, LIMITS.sourceBytes);
     return texts.flatMap((text, at) => (text === undefined ? [] : { ...versions[at], text }))[0];
   };
   const head =
     isInGit && code
       ? ((await inHead([file])) ?? (await inHead([(await stagedFrom(root, file, signal)) ?? [], earlier].flat())))
       : undefined;
-  const trace = new Trace(root, head ? ignoredCommits(root, smallText(join(root, IGNORED_FILE))) : [], signal);
+  const trace = new LineHistory(root, head ? ignoredCommits(root, smallText(join(root, IGNORED_FILE))) : [], signal);
   if (code) await trace.follow(file, code, lines, head);
 
   const isLost = isInGit && isWholeFile && (!code || trace.isUnanswered) && trace.changes.every(({ commit }) => !commit);

@@ -1,4 +1,4 @@
-import { isWorded, joined, keyOf } from "../text/code-line";
+import { isWorded, joined, lineKeyOf } from "../text/code-line";
 
 /** One version of a file, as it is compared. */
 export class CodeLines {
@@ -12,7 +12,7 @@ export class CodeLines {
     this.keys = text
       .replace(/^\ufeff|\n$/g, "")
       .split("\n")
-      .map(keyOf);
+      .map(lineKeyOf);
     this.worded = this.keys.flatMap((key, at) => (isWorded(key) ? at + 1 : []));
   }
 

@@ -1,8 +1,8 @@
 import { changedLines, omittedFrom, withoutCutWord } from "../../platform/diff-format";
 import { hashUndoneBy } from "../commits/reverts";
-import { joined, keyOf, weightOf } from "../text/code-line";
-import type { Committing, Edit, RecordedWork } from "./recorded-work";
-import type { Change } from "./trace";
+import { joined, lineKeyOf, weightOf } from "../text/code-line";
+import type { Committing, ExplainedEdit, RecordedWork } from "./recorded-work";
+import type { LineChange } from "./trace";
 
 /** In letters and digits: text that would not be written twice by chance, and the least that counts when the rest of the edit agrees. */
 const DISTINCTIVE = 25;
@@ -12,7 +12,7 @@ const LATE_MS = 5000;
 
 /** The recorded work behind one change. */
 export interface Link {
-  edits: Edit[];
+  edits: ExplainedEdit[];
   /** The commit as it was recorded, if its hash is still the same. */
   committing?: Committing;
   /** No edit was recorded, as when an agent writes through its shell, and only one request can have led to the commit. */
@@ -21,7 +21,7 @@ export interface Link {
 
 /** An edit's worded lines, as keys. */
 interface Written {
-  edit: Edit;
+  edit: ExplainedEdit;
   added: string[];
   removed: string[];
   addedText: string;
@@ -33,10 +33,10 @@ interface Written {
 }
 
 /** Finds for each change the edits that wrote its lines. Where the records leave room for doubt, it finds none. */
-export function linkWork(changes: Change[], work: RecordedWork, names: Map<string, number>): Map<Change, Link> {
+export function linkWork(changes: LineChange[], work: RecordedWork, names: Map<string, number>): Map<LineChange, Link> {
   const written = work.edits.map(writtenBy);
   // Oldest first, so that a line that comes back by hand is not laid to the edit that first wrote it.
-  const links = changes.toReversed().map((change): [Change, Link] => {
+  const links = changes.toReversed().map((change): [LineChange, Link] => {
     const isOwn = (file: string): boolean => file === change.file || names.has(file);
     const commits = work.commits.filter(({ commit, files }) => commit && (files === "" || files.split("\n").some(isOwn)));
     return [
@@ -51,7 +51,7 @@ export function linkWork(changes: Change[], work: RecordedWork, names: Map<strin
   return new Map(links);
 }
 
-function linkOf(change: Change, written: Written[], commits: Committing[]): Link {
+function linkOf(change: LineChange, written: Written[], commits: Committing[]): Link {
   const { commit } = change;
   const at = commits.findIndex((each) => commit?.hash.startsWith(each.commit));
   const committing = at < 0 ? undefined : commits[at];
@@ -66,7 +66,7 @@ function linkOf(change: Change, written: Written[], commits: Committing[]): Link
   const belongs = (each: Written): boolean =>
     verdicts.get(each) ?? (verdicts.set(each, isPartOf(each, change, taken.has(each))).get(each) as boolean);
 
-  const edits = new Set<Edit>();
+  const edits = new Set<ExplainedEdit>();
   let isExplained = true;
   for (const line of change.wrote) {
     const isLong = weightOf(line) >= DISTINCTIVE / 2;
@@ -94,7 +94,7 @@ function wrote({ added, addedText, removedText }: Written, line: string, isLong:
 }
 
 /** Only text that the change brought into the file, or took out of it, is evidence. A recorded commit needs little more. */
-function isPartOf({ added, removed, isCut }: Written, { before, after }: Change, isTaken: boolean): boolean {
+function isPartOf({ added, removed, isCut }: Written, { before, after }: LineChange, isTaken: boolean): boolean {
   const kept = added.filter((key) => after.holds(key));
   const agrees = kept.length * 2 >= added.length;
   const evidence = weightOf(
@@ -103,8 +103,8 @@ function isPartOf({ added, removed, isCut }: Written, { before, after }: Change,
   return evidence >= DISTINCTIVE || (agrees && (isTaken || (evidence >= LEAST_EVIDENCE && !isCut)));
 }
 
-function writtenBy(edit: Edit): Written {
-  const keysOf = (sign: "+" | "-"): string[] => changedLines(edit.diff, sign).map(withoutCutWord).map(keyOf);
+function writtenBy(edit: ExplainedEdit): Written {
+  const keysOf = (sign: "+" | "-"): string[] => changedLines(edit.diff, sign).map(withoutCutWord).map(lineKeyOf);
   const [plus, minus] = [keysOf("+"), keysOf("-")];
   const [addedText, removedText] = [joined(plus), joined(minus)];
   const only = (keys: string[], others: string[]): string[] =>

@@ -14,7 +14,7 @@ const MOST_NOTES = 8;
 const LONGEST = 400;
 
 /** `near` are the notes on these very lines and the lessons from the work behind them. `general` are on the file, when only a part was asked about. */
-export async function noteItems(
+export async function whyNotes(
   { notes, lines, edits, said }: { notes: AnchoredNote[]; lines?: LineRange; edits: Source[]; said: Source[] },
   { layout, catalog, entryStatus }: Pick<HistoryServices, "layout" | "catalog" | "entryStatus">,
 ): Promise<{ near: WhyNote[]; general: WhyNote[]; more: boolean }> {

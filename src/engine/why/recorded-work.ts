@@ -18,14 +18,14 @@ export interface Exchange {
   reply?: RecordedEvent<"message">;
 }
 
-export type Edit = RecordedEvent<"file"> & { turn: Exchange };
+export type ExplainedEdit = RecordedEvent<"file"> & { turn: Exchange };
 
 /** `isOnlyWork`: since its last commit, the session had one request and recorded no edit. */
 export type Committing = RecordedEvent<"git"> & { turn: Exchange; isOnlyWork: boolean };
 
 /** What the records hold on one file, oldest first. */
 export interface RecordedWork {
-  edits: Edit[];
+  edits: ExplainedEdit[];
   commits: Committing[];
   more: boolean;
 }
@@ -80,7 +80,7 @@ export class WorkReader {
 }
 
 function workIn(events: RecordedEvent[]): Omit<RecordedWork, "more"> {
-  const [edits, commits]: [Edit[], Committing[]] = [[], []];
+  const [edits, commits]: [ExplainedEdit[], Committing[]] = [[], []];
   let [requests, committed] = [0, 0];
   for (const stretch of stretchesOf(inTimeOrder(events))) {
     const request = unlessBlank(stretch.request);

@@ -1,6 +1,6 @@
 import { LIMITS } from "../../api/limits";
 import { groupBy } from "../../platform/grouping";
-import { blame, textsOf, type Version } from "../../workspace/blame";
+import { blame, readVersions, type Version } from "../../workspace/blame";
 import { commitsNamed, findCommit, isShallow, type Commit } from "../../workspace/commits";
 import { hashUndoneBy } from "../commits/reverts";
 import { CodeLines } from "./code-lines";
@@ -12,7 +12,7 @@ const MOST_BLAMES = 16;
 const MARGIN = 10;
 
 /** A commit that changed some of the lines, or with no `commit`, what is not committed. */
-export interface Change {
+export interface LineChange {
   commit?: Commit;
   /** When the commit's parent was made. */
   since?: number;
@@ -26,7 +26,7 @@ export interface Change {
   standing: number[];
 }
 
-type Compared = Omit<Change, "wrote" | "standing">;
+type Compared = Omit<LineChange, "wrote" | "standing">;
 
 /** For each line of some version, the lines asked about that still read as it does. */
 type Followed = Map<number, number[]>;
@@ -37,8 +37,8 @@ interface Step extends Version {
 }
 
 /** Follows lines back through the commits that changed them: blames them, sees what each was before, and blames that. */
-export class Trace {
-  private readonly found = new Map<string, Change>();
+export class LineHistory {
+  private readonly found = new Map<string, LineChange>();
   private readonly steps: Step[] = [];
   /** A limit ended it early. */
   more = false;
@@ -54,7 +54,7 @@ export class Trace {
   ) {}
 
   /** Newest first. A rebase makes many commits in one second, and among equals what was found later is further back. */
-  get changes(): Change[] {
+  get changes(): LineChange[] {
     return [...this.found.values()].sort(({ commit: one }, { commit: other }) =>
       one && other ? other.committed - one.committed || other.time - one.time : Number(!other) - Number(!one),
     );
@@ -94,7 +94,7 @@ export class Trace {
         root,
         groups.flatMap(([{ commit, previous }]) => [commit, previous?.commit ?? commit]),
       ),
-      textsOf(
+      readVersions(
         root,
         groups.flatMap(([origin]) => [origin.previous, origin]),
         LIMITS.sourceBytes,
@@ -124,7 +124,7 @@ export class Trace {
     const reverted = named ? await findCommit(this.root, named) : undefined;
     if (!reverted?.parents[0]) return false;
     const earlier = { commit: reverted.parents[0], file };
-    const texts = await textsOf(this.root, [earlier, { commit: reverted.hash, file }], LIMITS.sourceBytes);
+    const texts = await readVersions(this.root, [earlier, { commit: reverted.hash, file }], LIMITS.sourceBytes);
     const [before, left] = texts.map((text) => new CodeLines(text));
     const [ancestryOf, restored] = [lineageOf(before, after), new Map() as Followed];
     for (const line of followed.keys()) for (const old of ancestryOf(line).lines) add(restored, old, []);

@@ -15,7 +15,7 @@ import { changesOf } from "./changes";
 import { CodeLines } from "./code-lines";
 import { commitItem, rangesOf, type CommitItemServices } from "./commit-items";
 import { linkWork } from "./link-work";
-import { noteItems } from "./note-items";
+import { whyNotes } from "./note-items";
 import { WorkReader } from "./recorded-work";
 import { workItem, workItems } from "./work-items";
 
@@ -85,7 +85,7 @@ export async function whyOf(request: WhyRequest, services: Services): Promise<Wh
   );
   const otherItems = limited(workItems(others, { linkedBy: "file" }, fixes), MOST_OTHER_WORK);
   const said = [...told, ...turns.flatMap(({ reply }) => reply ?? [])].map(({ source }) => source);
-  const noted = await noteItems({ notes, lines, edits: Array.from(linked, ({ source }) => source), said }, services);
+  const noted = await whyNotes({ notes, lines, edits: Array.from(linked, ({ source }) => source), said }, services);
   return { file, lines, items: [...noted.near, ...items, ...otherItems, ...noted.general], more: more || noted.more, remarks };
 }
 

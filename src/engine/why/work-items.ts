@@ -8,7 +8,7 @@ import { capitalised, oneLine } from "../../platform/strings";
 import type { KnownFix } from "../fixes/known-fix";
 import { requestLineOf } from "../language/shorten";
 import { isWorded } from "../text/code-line";
-import type { Committing, Edit } from "./recorded-work";
+import type { Committing, ExplainedEdit } from "./recorded-work";
 
 const LONGEST = 600;
 const MOST_EDITS = 5;
@@ -16,7 +16,7 @@ const MOST_EDITS = 5;
 type Tie = Pick<WhyWork, "commit" | "linkedBy">;
 
 /** One item for each request, or for a session's edits that have none. Newest first. */
-export function workItems(edits: Edit[], tie: Tie, fixes: KnownFix[]): WhyWork[] {
+export function workItems(edits: ExplainedEdit[], tie: Tie, fixes: KnownFix[]): WhyWork[] {
   const groups = groupBy(edits.toReversed(), ({ turn, source }) => `${source.path} ${turn.request?.source.startLine}`);
   return Array.from(groups.values(), (group) => {
     const listed = group.slice(0, MOST_EDITS).map((edit) => describeEdit(edit, fixes));
@@ -24,7 +24,7 @@ export function workItems(edits: Edit[], tie: Tie, fixes: KnownFix[]): WhyWork[]
   });
 }
 
-export function workItem(event: Edit | Committing, edits: WhyEdit[], tie: Tie): WhyWork {
+export function workItem(event: ExplainedEdit | Committing, edits: WhyEdit[], tie: Tie): WhyWork {
   const { request, followUp, reply } = event.turn;
   const { time, agent, session, source } = request ?? event;
   return {
@@ -42,7 +42,7 @@ export function workItem(event: Edit | Committing, edits: WhyEdit[], tie: Tie): 
   };
 }
 
-function describeEdit(edit: Edit, fixes: KnownFix[]): WhyEdit {
+function describeEdit(edit: ExplainedEdit, fixes: KnownFix[]): WhyEdit {
   const [added, removed] = [changedLines(edit.diff, "+"), changedLines(edit.diff, "-")];
   const telling = [...added, ...removed].find(isWorded);
   const change = capitalised(edit.change) + (telling ? ` +${added.length} −${removed.length}: ${oneLine(telling, 140)}` : "");
@@ -56,7 +56,7 @@ function describeEdit(edit: Edit, fixes: KnownFix[]): WhyEdit {
 }
 
 /** The edit may be in another agent's record than the failure and the passing run, and then its diff is what ties it to them. */
-function isPartOf({ path, diff, source, time }: Edit, known: KnownFix): boolean {
+function isPartOf({ path, diff, source, time }: ExplainedEdit, known: KnownFix): boolean {
   // The time comes first, since all else of a fix must be read.
   if (known.time < time || known.time > time + DAY_MS || !known.fix.files.includes(path)) return false;
   const [failedAt, passedAt] = [known.sources.failure, known.sources.proof].map((each) =>

@@ -1,5 +1,5 @@
 import type { MemoryEvent } from "../../api/events";
-import { checkFields, type Check } from "../../platform/check-fields";
+import { checkFields, type FieldCheck } from "../../platform/check-fields";
 import { MemoryError } from "../../platform/errors";
 import { HANDLERS, type Hook } from "../hooks/hook-manager";
 
@@ -10,7 +10,7 @@ function isObject(value: unknown): value is Record<string, unknown> {
 /** Takes only the options named, so that nothing else of the engine becomes part of the API by accident. Each may be left out. */
 export function checkOptions<Options extends object>(
   options: Options,
-  shape: { [Name in keyof Options]?: Check },
+  shape: { [Name in keyof Options]?: FieldCheck },
 ): Omit<Options, "folder"> {
   if (!isObject(options)) throw new MemoryError("usage", "The options must be an object.");
   const given = Object.entries(shape).filter(([name]) => options[name] !== undefined);

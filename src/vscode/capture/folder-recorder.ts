@@ -9,7 +9,7 @@ import { findChanges, type Touch } from "./files/find-changes";
 import { KnownFiles } from "./files/known-files";
 import { withoutGitWork } from "./files/without-git-work";
 
-export interface RecorderOptions {
+export interface FolderRecorderOptions {
   folder: string;
   recordable: Recordable;
   rewrittenByGit: Capture["rewrittenByGit"];
@@ -41,7 +41,7 @@ export class FolderRecorder {
   private gitStamp?: string;
   private withheld = new Set<string>();
 
-  constructor(private readonly options: RecorderOptions) {
+  constructor(private readonly options: FolderRecorderOptions) {
     this.known = new KnownFiles(options.folder, options.recordable);
   }
 

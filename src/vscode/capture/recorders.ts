@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { MemoryEvent, Observed } from "../../api/events";
 import { causeOf } from "../../platform/errors";
-import { nameIn } from "../../platform/paths";
+import { relativePath } from "../../platform/paths";
 import { HookManager } from "../hooks/hook-manager";
 import type { MemoryRoot } from "../roots/memory-root";
 import type { MemoryRoots } from "../roots/memory-roots";
@@ -10,7 +10,7 @@ import { FolderRecorder } from "./folder-recorder";
 const LOOK_EVERY_MS = 1000;
 const LOOK_FOR_IDLE_EVERY_MS = 15_000;
 
-export interface Place {
+export interface RecordedFile {
   recorder: FolderRecorder;
   /** Relative to the recorder's folder, with `/`. */
   path: string;
@@ -43,7 +43,7 @@ export class Recorders {
   }
 
   /** Where something belongs. What has no place of its own belongs to the only folder. */
-  placeOf(uri: vscode.Uri | undefined): Place | undefined {
+  placeOf(uri: vscode.Uri | undefined): RecordedFile | undefined {
     const root = uri ? this.roots.containing(uri) : vscode.workspace.workspaceFolders?.length === 1 ? this.roots.all[0] : undefined;
     const recorder = root && this.of(root);
     return recorder && { recorder, path: uri ? root.pathOf(uri) : "" };
@@ -84,7 +84,7 @@ export class Recorders {
       folder,
       recordable: async (paths) => {
         // A workspace folder inside this one has an answer of its own.
-        const inner = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => `${nameIn(folder, uri.fsPath)}/`);
+        const inner = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => `${relativePath(folder, uri.fsPath)}/`);
         return (await this.roots.required(folder)).memory.call(
           "recordable",
           paths.filter((path) => !inner.some((prefix) => path.startsWith(prefix))),

@@ -1,10 +1,10 @@
 import * as vscode from "vscode";
 import type { Touch } from "./files/find-changes";
-import type { Place, Recorders } from "./recorders";
+import type { RecordedFile, Recorders } from "./recorders";
 
 /** Passes on every hint that a file has changed. A handler only notes the path, so none can delay typing or saving. */
 export function watchFiles(recorders: Recorders): vscode.Disposable {
-  const placeOf = (uri: vscode.Uri): Place | undefined => (uri.scheme === "file" ? recorders.placeOf(uri) : undefined);
+  const placeOf = (uri: vscode.Uri): RecordedFile | undefined => (uri.scheme === "file" ? recorders.placeOf(uri) : undefined);
   const touch = (uri: vscode.Uri, how?: Omit<Touch, "at">): void => {
     const place = placeOf(uri);
     place?.recorder.touch(place.path, how);

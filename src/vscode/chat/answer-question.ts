@@ -9,12 +9,12 @@ import { searchRoots, type MergedResults } from "../search/search-roots";
 import { nameOf } from "../text/entry-text";
 import { escapeMarkdown } from "../text/plain-text";
 import { citedIn, fitQuotes, instructionsOn, quoteNote } from "./chat-prompt";
-import { caveats, marksOf } from "./chat-text";
-import { fitHistory, type Exchange } from "./follow-up";
+import { caveats, marksSuffix } from "./chat-text";
+import { fitHistory, type ChatExchange } from "./follow-up";
 import { ImageGuard } from "./image-guard";
 import { leaningOf } from "./leaning";
 import { nothingParts } from "./look-up-parts";
-import { answering, passagesIn, together, type Passage } from "./passages";
+import { answering, passagesIn, together, type ChatPassage } from "./passages";
 import { asText, type CitedPlace, type ReplyPart } from "./reply-parts";
 
 /** Room for the framing that a model adds around each message. */
@@ -22,11 +22,11 @@ const SPARE_TOKENS = 128;
 const HISTORY = { turns: 6, share: 0.25 };
 const SHOWN_ON_FAILURE = 8;
 
-export interface Turn {
+export interface ChatTurn {
   request: vscode.ChatRequest;
   stream: vscode.ChatResponseStream;
   token: vscode.CancellationToken;
-  earlier: Exchange[];
+  earlier: ChatExchange[];
 }
 
 /** Each root may name more secrets of its own. */
@@ -36,7 +36,7 @@ export async function mask(roots: readonly MemoryRoot[], text: string): Promise<
   return masked;
 }
 
-export async function answerQuestion(roots: readonly MemoryRoot[], recorders: Recorders, turn: Turn): Promise<Exchange> {
+export async function answerQuestion(roots: readonly MemoryRoot[], recorders: Recorders, turn: ChatTurn): Promise<ChatExchange> {
   const { request, stream, earlier } = turn;
   stream.progress("Searching memory…");
   const askedAt = Date.now();
@@ -71,8 +71,8 @@ export async function answerQuestion(roots: readonly MemoryRoot[], recorders: Re
 async function askModel(
   roots: readonly MemoryRoot[],
   question: string,
-  passages: Passage[],
-  { request: { model }, stream, token, earlier }: Turn,
+  passages: ChatPassage[],
+  { request: { model }, stream, token, earlier }: ChatTurn,
 ): Promise<string | undefined> {
   const countTokens = (text: string): Thenable<number> => model.countTokens(text, token);
   const user = (text: string): vscode.LanguageModelChatMessage => vscode.LanguageModelChatMessage.User(text);
@@ -123,11 +123,11 @@ async function relay(pieces: AsyncIterable<string>, stream: vscode.ChatResponseS
   return reply;
 }
 
-async function cite(stream: vscode.ChatResponseStream, passage: Passage, index: number): Promise<void> {
+async function cite(stream: vscode.ChatResponseStream, passage: ChatPassage, index: number): Promise<void> {
   // The note may have changed while the model was answering.
   const entry = (await passage.root.memory.call("get", passage.id).catch(() => undefined))?.entry;
   const label = `[${index + 1}] ${nameOf(entry ?? { title: "", path: passage.path })}`;
-  sendParts(stream, [`\n\n${escapeMarkdown(label)}${entry ? marksOf(entry) : ""} `, passage]);
+  sendParts(stream, [`\n\n${escapeMarkdown(label)}${entry ? marksSuffix(entry) : ""} `, passage]);
 }
 
 /** The engine counts with its own tokenizer, and each quote is framed again for the model. */
@@ -135,7 +135,7 @@ const SHARE_OF_ROOM = 0.7;
 
 interface Retrieved extends MergedResults {
   /** Empty when memory holds nothing relevant. */
-  passages: Passage[];
+  passages: ChatPassage[];
 }
 
 /**

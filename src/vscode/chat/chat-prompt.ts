@@ -1,6 +1,6 @@
 import { CITED_NUMBERS } from "../../api/citations";
 import { localDay, localWeekday } from "../../platform/local-time";
-import type { Passage } from "./passages";
+import type { ChatPassage } from "./passages";
 
 const INSTRUCTIONS = [
   "You answer questions from a software workspace's memory. The next message holds notes from it, one JSON object a line.",
@@ -19,7 +19,7 @@ export function instructionsOn(today: Date): string {
 }
 
 /** As JSON on one line, no note can pass for the end of the notes or the start of another. */
-export function quoteNote({ root, path, startLine, background, text }: Passage, index: number): string {
+export function quoteNote({ root, path, startLine, background, text }: ChatPassage, index: number): string {
   return JSON.stringify({ note: index + 1, source: `${root.name}/${path}:${startLine}`, background, text });
 }
 

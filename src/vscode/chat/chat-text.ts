@@ -16,7 +16,7 @@ export function excerptOf(hit: Hit): string {
 }
 
 /** What a reader must know before relying on an entry, as Markdown to follow its name. */
-export function marksOf(entry: Marks): string {
+export function marksSuffix(entry: Marks): string {
   const marks = markNames(entry).map((name) => withReason(name, entry));
   return marks.length > 0 ? ` ${escapeMarkdown(`(${marks.join(", ")})`)}` : "";
 }

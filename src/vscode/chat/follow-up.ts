@@ -1,7 +1,7 @@
 import { CITED_NUMBERS } from "../../api/citations";
 
 /** What one turn leaves for the next, with secrets masked. The editor keeps it with the chat. */
-export interface Exchange {
+export interface ChatExchange {
   /** The latest question that stood alone, with its filters. */
   subject: string;
   question: string;
@@ -10,7 +10,7 @@ export interface Exchange {
 
 /** The latest answered turns that fit, oldest first. Their citations go, since each turn numbers its notes afresh. */
 export async function fitHistory(
-  exchanges: Exchange[],
+  exchanges: ChatExchange[],
   budget: number,
   countTokens: (text: string) => PromiseLike<number>,
 ): Promise<{ turns: [question: string, reply: string][]; tokens: number }> {

@@ -16,7 +16,7 @@ import { parseQuery, withFilter } from "../search/query-filters";
 import { resultsOf, type MergedResults, type RootHit } from "../search/search-roots";
 import { flatten, nameOf, openingOf } from "../text/entry-text";
 import { escapeMarkdown } from "../text/plain-text";
-import { caveats, excerptOf, marksOf, nothingFound } from "./chat-text";
+import { caveats, excerptOf, marksSuffix, nothingFound } from "./chat-text";
 import { askButton, asText, pageButton, placeAt, remedyButton, type CitedPlace, type ReplyPart } from "./reply-parts";
 
 const NEAREST_SHOWN = 3;
@@ -26,7 +26,7 @@ const INSIGHTS_A_FILE = 10;
 
 function heading({ root, hit }: RootHit, index: number): ReplyPart[] {
   const name = escapeMarkdown(`${index + 1}. ${nameOf(hit)}`);
-  return [`\n\n**${name}**${marksOf(hit)} `, placeAt(root, hit.path, hit.startLine, hit.endLine)];
+  return [`\n\n**${name}**${marksSuffix(hit)} `, placeAt(root, hit.path, hit.startLine, hit.endLine)];
 }
 
 export function nothingParts({ answers, found }: MergedResults): ReplyPart[] {
@@ -50,11 +50,11 @@ export function recallParts(findings: MergedResults): ReplyPart[] {
 
 /** `entries` are those of the page's file. The text is shown as it is written, so their marks go above it. */
 export function pageParts(root: MemoryRoot, page: Page, several: boolean, entries: MarkedEntry[] = []): ReplyPart[] {
-  const marked = entries.filter((entry) => entry.endLine >= page.startLine && entry.startLine <= page.endLine && marksOf(entry));
+  const marked = entries.filter((entry) => entry.endLine >= page.startLine && entry.startLine <= page.endLine && marksSuffix(entry));
   return [
     `Lines ${page.startLine} to ${page.endLine} of ${page.totalLines} in `,
     placeAt(root, page.path, page.startLine, page.endLine),
-    ...marked.map((entry) => `\n\nLine ${entry.startLine}, “${escapeMarkdown(openingOf(entry))}”${marksOf(entry)}`),
+    ...marked.map((entry) => `\n\nLine ${entry.startLine}, “${escapeMarkdown(openingOf(entry))}”${marksSuffix(entry)}`),
     `\n\n${fenced(page.text, "markdown")}\n`,
     ...(page.next ? [pageButton("Next Page", pathIn(root, page.next, several))] : []),
   ];
@@ -71,7 +71,7 @@ export function timelineParts(all: PlacedItem<{ root: MemoryRoot }>[], asked: st
     const minute = minuteOfItem(item);
     const text = escapeMarkdown(`${several ? `${root.name}: ` : ""}${clip(flatten(item.text), 120)}`);
     const day = days[at] === days[at - 1] ? "" : `\n\n**${days[at]}**`;
-    return [`${day}\n\n${minute && `*${minute}* `}${text}${marksOf(item)} `, placeAt(root, item.path, item.startLine)];
+    return [`${day}\n\n${minute && `*${minute}* `}${text}${marksSuffix(item)} `, placeAt(root, item.path, item.startLine)];
   });
   if (!earlier) return rows;
   return [...rows, "\n\nThere is more before this.", askButton("Earlier", `/timeline ${withFilter(asked, `until:${earlier}`).trim()}`)];
@@ -83,7 +83,7 @@ export function insightParts(files: { root: MemoryRoot; entries: MarkedEntry[] }
       const title = escapeMarkdown(`${several ? `${root.name}: ` : ""}${nameOf(entry)}`);
       const text = escapeMarkdown(clip(flatten(entry.text), 400));
       return [
-        `${entry.title === entries[at - 1]?.title ? "" : `\n\n**${title}**\n`}\n- ${text}${marksOf(entry)} `,
+        `${entry.title === entries[at - 1]?.title ? "" : `\n\n**${title}**\n`}\n- ${text}${marksSuffix(entry)} `,
         placeAt(root, entry.path, entry.startLine),
       ];
     });

@@ -8,8 +8,8 @@ import type { MemoryRoots } from "../roots/memory-roots";
 import { NO_FOLDER } from "../roots/root-state";
 import { parseQuery } from "../search/query-filters";
 import { escapeMarkdown } from "../text/plain-text";
-import { answerQuestion, mask, sendParts, type Turn } from "./answer-question";
-import type { Exchange } from "./follow-up";
+import { answerQuestion, mask, sendParts, type ChatTurn } from "./answer-question";
+import type { ChatExchange } from "./follow-up";
 import { SLASH_COMMANDS } from "./slash-commands";
 
 export function createMemoryParticipant(roots: MemoryRoots, recorders: Recorders, icon: vscode.Uri): vscode.Disposable {
@@ -32,11 +32,11 @@ export function createMemoryParticipant(roots: MemoryRoots, recorders: Recorders
   return participant;
 }
 
-function exchangeIn({ metadata }: vscode.ChatResult): Exchange | undefined {
-  return metadata?.exchange as Exchange | undefined;
+function exchangeIn({ metadata }: vscode.ChatResult): ChatExchange | undefined {
+  return metadata?.exchange as ChatExchange | undefined;
 }
 
-async function respond(roots: readonly MemoryRoot[], recorders: Recorders, turn: Turn): Promise<Exchange | undefined> {
+async function respond(roots: readonly MemoryRoot[], recorders: Recorders, turn: ChatTurn): Promise<ChatExchange | undefined> {
   const { request, stream } = turn;
   if (roots.length === 0) return void stream.markdown(NO_FOLDER);
   const text = request.prompt.trim();

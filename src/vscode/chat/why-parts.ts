@@ -1,5 +1,5 @@
 import type { Why } from "../../api/why";
-import { OTHER_WORK, placeText, remarksOf, startsOtherWork, wordingOf } from "../../api/why-text";
+import { OTHER_WORK, placeText, remarksOf, startsOtherWork, wordingOfWhy } from "../../api/why-text";
 import { withoutTicks } from "../../platform/markdown";
 import { oneLine } from "../../platform/strings";
 import type { MemoryRoot } from "../roots/memory-root";
@@ -9,7 +9,7 @@ import { asText, placeAt, type ReplyPart } from "./reply-parts";
 
 export function whyParts(root: MemoryRoot, why: Why): ReplyPart[] {
   const items = why.items.flatMap((item, at): ReplyPart[] => {
-    const { title, facts, details, isNested } = wordingOf(item);
+    const { title, facts, details, isNested } = wordingOfWhy(item);
     const text = escapeMarkdown(oneLine("cautions" in item ? readable(title) : title));
     return [
       ...(startsOtherWork(why.items, at) ? [`\n\n**${OTHER_WORK}**`] : []),

@@ -1,5 +1,5 @@
 import type { Why, WhyCommit, WhyEdit, WhyItem } from "../../api/why";
-import { fixedText, OTHER_WORK, remarksOf, startsOtherWork, wordingOf } from "../../api/why-text";
+import { fixedText, OTHER_WORK, remarksOf, startsOtherWork, wordingOfWhy } from "../../api/why-text";
 import { withoutTicks } from "../../platform/markdown";
 import { oneLine } from "../../platform/strings";
 import { inert } from "../text/plain-text";
@@ -38,7 +38,7 @@ export function whyRows(why: Why): WhyRow[] {
 }
 
 function rowsOf(item: WhyItem): WhyRow[] {
-  const { title, facts, details, isNested, isDoubted } = wordingOf(item);
+  const { title, facts, details, isNested, isDoubted } = wordingOfWhy(item);
   const depth = Number(isNested);
   if (item.kind === "edit") return item.edits.map((edit) => ({ ...editRow(edit, depth), description: inert(facts) }));
   const icon = isDoubted ? "warning" : ICONS[item.kind];

@@ -37,10 +37,10 @@ async function askAndEdit(root: MemoryRoot, lesson: Lesson): Promise<void> {
     ignoreFocusOut: true,
     validateInput: (typed) => (typed.trim() ? undefined : "Type the lesson, or discard it instead."),
   });
-  if (text !== undefined && text.trim() !== lesson.text) await editLesson(root, lesson, text);
+  if (text !== undefined && text.trim() !== lesson.text) await saveEditedLesson(root, lesson, text);
 }
 
-export async function editLesson(root: MemoryRoot, lesson: Lesson, text: string): Promise<void> {
+export async function saveEditedLesson(root: MemoryRoot, lesson: Lesson, text: string): Promise<void> {
   assertSaved(root, lesson);
   await busy(root.change("editLesson", { id: lesson.id, text }));
 }

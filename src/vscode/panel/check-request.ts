@@ -2,12 +2,12 @@ import { ENTRY_ACTION_NAMES } from "../../api/curation";
 import { MOMENTS } from "../../api/delivery";
 import { LESSON_ACTION_NAMES } from "../../api/learning-text";
 import { LESSON_STATES } from "../../api/lessons";
-import { checkFields, maybeText, oneOf, optional, text, texts, whole, type Check } from "../../platform/check-fields";
+import { checkFields, maybeText, oneOf, optional, text, texts, whole, type FieldCheck } from "../../platform/check-fields";
 import { MemoryError } from "../../platform/errors";
 import { REMEDIES } from "../status/remedies";
 import type { HostFunctions } from "./messages";
 
-type Shape<Request> = { [Field in keyof Request]-?: Check };
+type Shape<Request> = { [Field in keyof Request]-?: FieldCheck };
 
 const lessonState = oneOf(LESSON_STATES);
 

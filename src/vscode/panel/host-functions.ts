@@ -9,7 +9,7 @@ import { isPersonalPath } from "../../platform/user-paths";
 import { switchProfile } from "../commands/choose-profile";
 import { actOnce } from "../feedback/act-once";
 import { actOnId, ENTRY_ACTIONS } from "../code/entry-actions";
-import { editLesson, LESSON_ACTIONS } from "../commands/lesson-actions";
+import { saveEditedLesson, LESSON_ACTIONS } from "../commands/lesson-actions";
 import { reportFailure } from "../feedback/report-failure";
 import type { Method } from "../host/protocol";
 import { cursorAt } from "../notes/open-note";
@@ -20,7 +20,7 @@ import { REMEDIES } from "../status/remedies";
 import { entryCard } from "./cards";
 import { findResults } from "./find-results";
 import { existsInside, lineOfHeading, linkTarget } from "./link-target";
-import type { Destination, Folder, HostFunctions } from "./messages";
+import type { Destination, PanelFolder, HostFunctions } from "./messages";
 import { profileChoices, runTrial } from "./trials";
 
 export interface HostOptions {
@@ -64,7 +64,7 @@ export function hostFunctions({ roots, kept, takeDestination, otherColumn }: Hos
       ),
     editLesson: async ({ folder, id, text }) => {
       const root = await roots.required(folder);
-      await editLesson(root, await lessonOf(root, id, "live"), text);
+      await saveEditedLesson(root, await lessonOf(root, id, "live"), text);
     },
     context: ({ folder, ...request }) => call(folder, "context", request),
     hosts: () => Promise.resolve(HOSTS.map(({ name, title, room = USUAL_ROOM }) => ({ name, title, room }))),
@@ -97,7 +97,7 @@ async function lessonOf({ memory }: MemoryRoot, id: string, state: LessonState):
   return lesson;
 }
 
-function folderOf(root: MemoryRoot): Folder {
+function folderOf(root: MemoryRoot): PanelFolder {
   return { folder: root.path, name: root.name, started: !canStart(root), maxTokens: root.settings["context.maxTokens"] };
 }
 

@@ -11,7 +11,7 @@ import type { Remark, Remedy } from "../status/remedies";
 
 export type Tab = "search" | "lessons" | "context" | "given" | "timeline" | "compare";
 
-export interface Folder {
+export interface PanelFolder {
   /** Its path on disk, by which requests name it. */
   folder: string;
   name: string;
@@ -79,7 +79,7 @@ interface InFolder {
 /** All that the page can ask of the extension. */
 export interface HostFunctions {
   /** A destination is given only once. */
-  state(): Promise<{ folders: Folder[]; destination?: Destination }>;
+  state(): Promise<{ folders: PanelFolder[]; destination?: Destination }>;
   /** With no words in the query, the latest entries. */
   results(request: ResultsRequest): Promise<Results>;
   agents(request: Partial<InFolder>): Promise<string[]>;

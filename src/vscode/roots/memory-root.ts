@@ -4,7 +4,7 @@ import type { Notice } from "../../api/memory";
 import type { Settings, WRITTEN_KEYS } from "../../api/settings";
 import type { Status } from "../../api/status";
 import { causeOf } from "../../platform/errors";
-import { nameIn } from "../../platform/paths";
+import { relativePath } from "../../platform/paths";
 import { coalesced } from "../../platform/serial-queue";
 import { isPersonalPath } from "../../platform/user-paths";
 import type { EngineHost, RemoteMemory } from "../host/engine-host";
@@ -69,7 +69,7 @@ export class MemoryRoot implements RootState {
 
   /** The engine knows the folder by its real path, so it is given relative ones. */
   pathOf(uri: vscode.Uri): string {
-    return nameIn(this.path, uri.fsPath);
+    return relativePath(this.path, uri.fsPath);
   }
 
   /** It goes into the folder's settings, where the command line and agents find it too. */

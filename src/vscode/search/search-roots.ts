@@ -1,6 +1,6 @@
 import { detailAt, inTurns, mergedLimit } from "../../api/merge-hits";
 import type { Hit, SearchRequest, SearchResult } from "../../api/search";
-import { settleEach, type Outcome } from "../../tools/folders";
+import { settleEach, type FolderOutcome } from "../../tools/folders";
 import type { MemoryRoot } from "../roots/memory-root";
 
 export interface RootHit {
@@ -8,7 +8,7 @@ export interface RootHit {
   hit: Hit;
 }
 
-export type RootResult = Outcome<{ root: MemoryRoot }, SearchResult>;
+export type RootResult = FolderOutcome<{ root: MemoryRoot }, SearchResult>;
 
 export interface MergedResults {
   answers: RootResult[];

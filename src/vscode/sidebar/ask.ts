@@ -7,7 +7,7 @@ type Listing = "files" | "entries" | "sides" | "sources" | "sessions" | "fixes" 
 const answers = new WeakMap<Status, Map<string, Promise<unknown>>>();
 
 /** Every change brings a new status. Until then, sections share an answer, and a change in one folder costs the others nothing. */
-export function ask<Name extends Listing>(
+export function askOnce<Name extends Listing>(
   { status, memory }: MemoryRoot,
   method: Name,
   ...args: Parameters<Memory[Name]>

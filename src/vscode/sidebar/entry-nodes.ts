@@ -6,9 +6,9 @@ import { distinct } from "../../platform/grouping";
 import { BULLETED } from "../../platform/markdown";
 import { capitalised, clip } from "../../platform/strings";
 import type { MemoryRoot } from "../roots/memory-root";
-import { headingOf, nameOf } from "../text/entry-text";
-import { contrast, readable, statementsOf } from "../text/statement-text";
-import { ask } from "./ask";
+import { headingOrFileName, nameOf } from "../text/entry-text";
+import { contrast, readable, bulletTextsOf } from "../text/statement-text";
+import { askOnce } from "./ask";
 import { inRanges, PAGE } from "./ranges";
 import { details, type Trait, type TreeNode } from "./tree-node";
 
@@ -23,7 +23,7 @@ export function entryNodes(root: MemoryRoot, entries: MarkedEntry[]): TreeNode[]
   return entries.map((entry, at) => {
     const isAlone = entry.title !== "" && entries[at - 1]?.title !== entry.title && entries[at + 1]?.title !== entry.title;
     const isStatement = (entry.layer === "insights" || entry.layer === "digest") && BULLETED.test(entry.text);
-    return entryNode(root, entry, isAlone && !isStatement && entry.done === undefined ? readable(headingOf(entry)) : undefined);
+    return entryNode(root, entry, isAlone && !isStatement && entry.done === undefined ? readable(headingOrFileName(entry)) : undefined);
   });
 }
 
@@ -31,10 +31,10 @@ export function entryNodes(root: MemoryRoot, entries: MarkedEntry[]): TreeNode[]
 export function entryNode(root: MemoryRoot, entry: MarkedEntry, name?: string): TreeNode {
   const { done } = entry;
   const [lead, ...nested] =
-    entry.layer === "insights" || done !== undefined ? statementsOf(entry.text) : [readable(entry.preview ?? entry.text)];
+    entry.layer === "insights" || done !== undefined ? bulletTextsOf(entry.text) : [readable(entry.preview ?? entry.text)];
   const sides = sidesIn(entry).map(readable);
   const isContradiction = sides.length > 0;
-  const words = clip((isContradiction ? contrast(sides[0], sides[1]) : lead) || readable(headingOf(entry)), LABEL_LENGTH);
+  const words = clip((isContradiction ? contrast(sides[0], sides[1]) : lead) || readable(headingOrFileName(entry)), LABEL_LENGTH);
   const status = entry.layer === "insights" && STATUS_LINE.exec(entry.text)?.[1];
   const traits: (Trait | false | undefined)[] = [
     ...actionsOn(entry),
@@ -62,9 +62,9 @@ export function entryNode(root: MemoryRoot, entry: MarkedEntry, name?: string): 
 
 /** One layer down. A digest's statement that only repeats the entry gives way to its own records. */
 async function sourceNodes(root: MemoryRoot, entry: MarkedEntry): Promise<TreeNode[]> {
-  const repeats = ({ layer, text }: MarkedEntry): boolean => layer === "digest" && statementsOf(text)[0] === statementsOf(entry.text)[0];
-  const cited = await ask(root, "sources", entry.id);
-  const below = await Promise.all(cited.map(async (source) => (repeats(source) ? ask(root, "sources", source.id) : source)));
+  const repeats = ({ layer, text }: MarkedEntry): boolean => layer === "digest" && bulletTextsOf(text)[0] === bulletTextsOf(entry.text)[0];
+  const cited = await askOnce(root, "sources", entry.id);
+  const below = await Promise.all(cited.map(async (source) => (repeats(source) ? askOnce(root, "sources", source.id) : source)));
   const nodes = distinct(below.flat(), ({ id }) => id).map((source): TreeNode => {
     const node = entryNode(root, source);
     const kind = source.layer === "raw" ? nameOf({ ...source, title: withoutStamp(source.title) }) : capitalised(source.layer);
@@ -75,7 +75,7 @@ async function sourceNodes(root: MemoryRoot, entry: MarkedEntry): Promise<TreeNo
 }
 
 async function sideNodes(root: MemoryRoot, { id }: MarkedEntry): Promise<TreeNode[]> {
-  return (await ask(root, "sides", id)).map(({ text, source: { path, startLine } }, at) => ({
+  return (await askOnce(root, "sides", id)).map(({ text, source: { path, startLine } }, at) => ({
     root,
     key: `side ${at}`,
     label: clip(readable(text), LABEL_LENGTH),

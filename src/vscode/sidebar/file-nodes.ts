@@ -5,7 +5,7 @@ import { localDay } from "../../platform/local-time";
 import { capitalised, count } from "../../platform/strings";
 import type { MemoryRoot } from "../roots/memory-root";
 import { readable } from "../text/statement-text";
-import { ask } from "./ask";
+import { askOnce } from "./ask";
 import { entryNode, entryNodes } from "./entry-nodes";
 import { fromTo, inRanges, PAGE, paged } from "./ranges";
 import { details, type TreeNode } from "./tree-node";
@@ -97,10 +97,10 @@ export async function fileNode(root: MemoryRoot, file: FileSummary): Promise<Tre
     tooltip: `${title && `${title}\n`}${path}\n${count(file.entries, "entry", "entries")}`,
     icon: LAYER_LABELS[layer].icon,
     opens: { path },
-    children: file.entries > 0 ? async () => entryNodes(root, await ask(root, "entries", path)) : undefined,
+    children: file.entries > 0 ? async () => entryNodes(root, await askOnce(root, "entries", path)) : undefined,
   };
   const isShort = file.entries === 1 && layer === "note" && document !== "main";
-  const entries = isShort || isSaved ? await ask(root, "entries", path) : [];
+  const entries = isShort || isSaved ? await askOnce(root, "entries", path) : [];
   const lead = entries.find(({ stale }) => stale) ?? (isShort || document === "inbox" ? entries.at(0) : undefined);
   if (!lead) return node;
   const asEntry = entryNode(root, lead);

@@ -3,7 +3,7 @@ import { headOfError, wordingOfFix } from "../../api/fix-wording";
 import { splitPlace } from "../../api/place";
 import { clip, oneLine } from "../../platform/strings";
 import type { MemoryRoot } from "../roots/memory-root";
-import { ask } from "./ask";
+import { askOnce } from "./ask";
 import { recentAndEarlier } from "./ranges";
 import { details, type TreeNode } from "./tree-node";
 
@@ -11,7 +11,7 @@ export async function fixNodes(root: MemoryRoot): Promise<TreeNode[]> {
   const nodes = await recentAndEarlier(root, {
     label: "Earlier fixes",
     recent: 30,
-    list: (limit) => ask(root, "fixes", { limit }).then(({ fixes, total }) => ({ items: fixes, total })),
+    list: (limit) => askOnce(root, "fixes", { limit }).then(({ fixes, total }) => ({ items: fixes, total })),
     toNode: (fix) => fixNode(root, fix),
     dayOf: (fix) => wordingOfFix(fix).day,
   });

@@ -5,7 +5,7 @@ import { groupBy } from "../../platform/grouping";
 import { PLACES, SESSIONS_FOLDER } from "../../workspace/memory-folder";
 import type { MemoryRoot } from "../roots/memory-root";
 import { readable } from "../text/statement-text";
-import { ask } from "./ask";
+import { askOnce } from "./ask";
 import { entryNodes } from "./entry-nodes";
 import { filed, inWords, stemOf } from "./file-nodes";
 import { paged } from "./ranges";
@@ -24,7 +24,7 @@ export async function insightNodes(root: MemoryRoot): Promise<TreeNode[]> {
     filed(file)
       .folders.filter((folder) => folder.toLowerCase() !== SESSIONS_FOLDER)
       .join("/");
-  const insights = (await ask(root, "files")).filter(({ layer }) => layer === "insights");
+  const insights = (await askOnce(root, "files")).filter(({ layer }) => layer === "insights");
   const trees = groupBy(insights, treeOf);
   const others = [...trees].reverse().filter(([name]) => name !== "");
   const folders = others.map(([name, files]) => ({
@@ -52,11 +52,11 @@ async function listNodes(root: MemoryRoot, files: FileSummary[]): Promise<TreeNo
   const nameOf = ({ path }: FileSummary): string => stemOf(withoutAuto(path));
   const names = [...new Set([...OUR_LISTS.keys(), ...files.map(nameOf)])];
   // Key findings repeat the most important lessons, which are on show above.
-  const repeated = (await ask(root, "lessons")).length > 0 ? INSIGHTS.findings.name : undefined;
+  const repeated = (await askOnce(root, "lessons")).length > 0 ? INSIGHTS.findings.name : undefined;
   const lists = names.map(async (name): Promise<TreeNode[]> => {
     const own = files.filter((file) => nameOf(file) === name);
     if (own.length === 0) return [];
-    const entries = (await Promise.all(own.map(({ path }) => ask(root, "entries", path)))).flat();
+    const entries = (await Promise.all(own.map(({ path }) => askOnce(root, "entries", path)))).flat();
     const ours = OUR_LISTS.get(name);
     const open = entries.filter(({ done }) => !done);
     const hasTasks = entries.some(({ done }) => done !== undefined);

@@ -4,7 +4,7 @@ import { LESSON_KINDS } from "../../api/lessons";
 import type { FileSummary } from "../../api/memory";
 import { INBOX_FOLDER, KNOWLEDGE_FOLDER } from "../../workspace/memory-folder";
 import type { MemoryRoot } from "../roots/memory-root";
-import { ask } from "./ask";
+import { askOnce } from "./ask";
 import { entryNode } from "./entry-nodes";
 import { byFolder, filed, fileNode, fileNodes, folderNode, inWords, type Filed } from "./file-nodes";
 import { hasLessonSection } from "./lesson-nodes";
@@ -26,11 +26,11 @@ const LOOSE = 8;
 
 /** What waits for a decision, `MEMORY.md`, the knowledge base by kind, every other note, and then the project's docs. */
 export async function knowledgeNodes(root: MemoryRoot): Promise<TreeNode[]> {
-  const [files, lessons] = await Promise.all([ask(root, "files"), hasLessonSection(root) ? ask(root, "lessons") : []]);
+  const [files, lessons] = await Promise.all([askOnce(root, "files"), hasLessonSection(root) ? askOnce(root, "lessons") : []]);
   const lessonPaths = new Set(lessons.map(({ path }) => path));
   // Lessons have their own section, and retired notes are in the panel.
   const belongs = ({ path, retired }: FileSummary | MarkedEntry): boolean => !lessonPaths.has(path) && !retired;
-  const stale = staleNodes(root, (await ask(root, "staleNotes")).filter(belongs));
+  const stale = staleNodes(root, (await askOnce(root, "staleNotes")).filter(belongs));
   // A note that is forgotten keeps its file.
   const notes = files
     .filter(belongs)

@@ -1,12 +1,12 @@
 import { markIcon } from "../../api/labels";
-import { actionsOnLesson, backlogToOffer, byKind, learningOffer, lessonMarks, originOf } from "../../api/learning-text";
+import { actionsOnLesson, backlogToOffer, byKind, learningOffer, lessonMarks, originLabelOf } from "../../api/learning-text";
 import type { Backlog, Lesson } from "../../api/lessons";
 import { withoutTicks } from "../../platform/markdown";
 import { clip, count, oneLine } from "../../platform/strings";
 import type { RemoteMemory } from "../host/engine-host";
 import type { MemoryRoot } from "../roots/memory-root";
 import { REMEDIES } from "../status/remedies";
-import { ask } from "./ask";
+import { askOnce } from "./ask";
 import { paged } from "./ranges";
 import { details, type TreeNode } from "./tree-node";
 
@@ -20,7 +20,7 @@ export function hasLessonSection({ status }: MemoryRoot): boolean {
 }
 
 export async function lessonNodes(root: MemoryRoot): Promise<TreeNode[]> {
-  const lessons = (await ask(root, "lessons")).filter(({ personal }) => !personal);
+  const lessons = (await askOnce(root, "lessons")).filter(({ personal }) => !personal);
   const kinds = byKind(lessons).map(({ kind, title, icon, own }): TreeNode => ({
     root,
     key: kind,
@@ -44,7 +44,7 @@ export function personalSection(root: MemoryRoot): TreeNode[] {
   const children = async (): Promise<TreeNode[]> =>
     paged(
       root,
-      (await ask(root, "lessons", { personal: true })).map((lesson) => lessonNode(root, lesson)),
+      (await askOnce(root, "lessons", { personal: true })).map((lesson) => lessonNode(root, lesson)),
     );
   const tooltip = "Your own notes, which your agents are given in every project.";
   return [{ root, key: "Personal", label: "Personal", tooltip, icon: "person", expanded: root.status.personalNotes <= FEW, children }];
@@ -57,8 +57,8 @@ function lessonNode(root: MemoryRoot, lesson: Lesson): TreeNode {
     key: `lesson ${id}`,
     label: oneLine(withoutTicks(text), 200),
     description: details(...lessonMarks(lesson)),
-    tooltip: [text, `${originOf(lesson).title}${quote ? `: “${clip(quote, 400)}”` : "."}`, staleReason].filter(Boolean).join("\n\n"),
-    icon: markIcon(lesson) ?? originOf(lesson).icon,
+    tooltip: [text, `${originLabelOf(lesson).title}${quote ? `: “${clip(quote, 400)}”` : "."}`, staleReason].filter(Boolean).join("\n\n"),
+    icon: markIcon(lesson) ?? originLabelOf(lesson).icon,
     opens: { path },
     traits: actionsOnLesson(lesson).map((action) => `${action}Lesson` as const),
     lesson,

@@ -5,36 +5,36 @@ import { SHOW_LOG } from "../status/remedies";
 import type { TreeNode } from "./tree-node";
 
 /** A place in the tree. It lasts while its key does, and its node is replaced. */
-export interface Row {
+export interface TreeRow {
   id: string;
   node: TreeNode;
-  parent?: Row;
+  parent?: TreeRow;
 }
 
 interface Branch {
-  rows: Row[];
+  rows: TreeRow[];
   folded?: boolean;
 }
 
 /** Stands for the top of the tree, as it does in the editor's API. */
-type Parent = Row | undefined;
+type Parent = TreeRow | undefined;
 
 /** Keeps the rows that the editor has been given, so that a change redraws only those that differ and reloads only those on show. */
 export class LiveTree {
   private top?: Branch;
-  private readonly branches = new WeakMap<Row, Branch>();
+  private readonly branches = new WeakMap<TreeRow, Branch>();
   private passes = 0;
 
   constructor(
     private readonly topNodes: () => TreeNode[],
-    private readonly redraw: (rows: Row[] | undefined) => void,
+    private readonly redraw: (rows: TreeRow[] | undefined) => void,
   ) {}
 
   get isEmpty(): boolean {
     return !this.top?.rows.length;
   }
 
-  async children(parent?: Row): Promise<Row[]> {
+  async children(parent?: TreeRow): Promise<TreeRow[]> {
     if (!this.branchOf(parent)) {
       const passes = this.passes;
       const rows = await this.load(parent);
@@ -47,7 +47,7 @@ export class LiveTree {
   }
 
   /** The nearest row that will outlast this one. A list may go with its last row. */
-  neighbourOf(row: Row): Row | undefined {
+  neighbourOf(row: TreeRow): TreeRow | undefined {
     const rows = this.branchOf(row.parent)?.rows ?? [];
     const at = rows.indexOf(row);
     if (at < 0) return undefined;
@@ -55,7 +55,7 @@ export class LiveTree {
   }
 
   /** What changed while a row was folded is made up when it unfolds. */
-  async setFolded(row: Row, folded: boolean): Promise<void> {
+  async setFolded(row: TreeRow, folded: boolean): Promise<void> {
     const branch = this.branches.get(row);
     if (branch) branch.folded = folded;
     if (branch && !folded) await this.update();
@@ -76,7 +76,7 @@ export class LiveTree {
     const fresh = await this.load(parent);
     const old = new Map(branch.rows.map((row) => [row.id, row]));
     const isSameList = fresh.length === branch.rows.length && fresh.every(({ id }, at) => id === branch.rows[at].id);
-    const altered: Row[] = [];
+    const altered: TreeRow[] = [];
     branch.rows = fresh.map((row) => {
       const kept = old.get(row.id) ?? row;
       if (!isDeepStrictEqual(lookOf(kept.node), lookOf(row.node))) altered.push(kept);
@@ -88,7 +88,7 @@ export class LiveTree {
     await Promise.all(branch.rows.map((row) => this.renew(row)));
   }
 
-  private async load(parent: Parent): Promise<Row[]> {
+  private async load(parent: Parent): Promise<TreeRow[]> {
     const seen = new Map<string, number>();
     return (parent ? await childrenOf(parent.node) : this.topNodes()).map((node) => {
       const repeats = seen.get(node.key) ?? 0;

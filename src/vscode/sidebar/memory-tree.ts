@@ -6,18 +6,18 @@ import type { MemoryRoots } from "../roots/memory-roots";
 import { commandFor } from "../status/action-command";
 import type { GapWatcher } from "../status/gap-watcher";
 import { inert } from "../text/plain-text";
-import { LiveTree, type Row } from "./live-tree";
-import { registerRowCommands, tick } from "./row-commands";
+import { LiveTree, type TreeRow } from "./live-tree";
+import { registerRowCommands, tickRow } from "./row-commands";
 import { isOpening, topNodes } from "./top-nodes";
 import type { TreeNode } from "./tree-node";
 
 export function createMemoryTree(roots: MemoryRoots, gaps: GapWatcher): vscode.Disposable {
-  const changed = new vscode.EventEmitter<Row[] | undefined>();
+  const changed = new vscode.EventEmitter<TreeRow[] | undefined>();
   const tree = new LiveTree(
     () => topNodes(roots.all),
     (rows) => changed.fire(rows),
   );
-  const view = vscode.window.createTreeView<Row>("memory.notes", {
+  const view = vscode.window.createTreeView<TreeRow>("memory.notes", {
     showCollapseAll: true,
     manageCheckboxStateManually: true,
     treeDataProvider: {
@@ -32,7 +32,7 @@ export function createMemoryTree(roots: MemoryRoots, gaps: GapWatcher): vscode.D
     if (view.visible && (tree.isEmpty || !roots.all.some(isOpening))) void tree.update();
   };
   // When the focused row goes, the editor sends the arrow keys back to the top. Afterwards would be too late to move: the user may be typing elsewhere.
-  const stepOff = (row: Row): void => {
+  const stepOff = (row: TreeRow): void => {
     const neighbour = tree.neighbourOf(row);
     // It fails only if that row has just gone too.
     if (neighbour) view.reveal(neighbour, { focus: true, select: false }).then(undefined, () => undefined);
@@ -48,7 +48,7 @@ export function createMemoryTree(roots: MemoryRoots, gaps: GapWatcher): vscode.D
     view.onDidExpandElement(({ element }) => tree.setFolded(element, false)),
     view.onDidChangeCheckboxState(async ({ items }) => {
       for (const [row, state] of items) {
-        await reportFailure(tick(row.node, state === vscode.TreeItemCheckboxState.Checked));
+        await reportFailure(tickRow(row.node, state === vscode.TreeItemCheckboxState.Checked));
         await tree.update();
         // The editor has already drawn the tick, even if it could not be saved.
         changed.fire([row]);
@@ -63,7 +63,7 @@ const ICON_COLOURS: Partial<Record<string, string>> = {
   info: "problemsInfoIcon.foreground",
 };
 
-function toTreeItem({ id, node }: Row): vscode.TreeItem {
+function toTreeItem({ id, node }: TreeRow): vscode.TreeItem {
   const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
   const { label, description, tooltip, icon, traits = [] } = node;
   const colour = ICON_COLOURS[icon ?? ""];

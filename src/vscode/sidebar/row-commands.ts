@@ -7,28 +7,28 @@ import { reportFailure } from "../feedback/report-failure";
 import { settleContradiction } from "../commands/settle-contradiction";
 import { fixUri } from "../fixes/show-fix";
 import { assertSaved } from "../notes/open-note";
-import type { Row } from "./live-tree";
+import type { TreeRow } from "./live-tree";
 import type { TreeNode } from "./tree-node";
 
 /** The commands of a row's buttons and menu. The editor passes each the row. `stepOff` is told of a row that is about to go. */
-export function registerRowCommands(stepOff: (row: Row) => void): vscode.Disposable {
+export function registerRowCommands(stepOff: (row: TreeRow) => void): vscode.Disposable {
   const onEntry = Object.entries(ENTRY_ACTIONS).map(
     ([name, act]) => [name, ({ root, entry }: TreeNode) => entry && act(root, entry)] as const,
   );
   const onLesson = Object.entries(LESSON_ACTIONS).map(
     ([name, act]) => [`${name}Lesson`, ({ root, lesson }: TreeNode) => lesson && act(root, lesson)] as const,
   );
-  const commands: Record<string, (node: TreeNode, row: Row) => unknown> = {
+  const commands: Record<string, (node: TreeNode, row: TreeRow) => unknown> = {
     ...Object.fromEntries([...onEntry, ...onLesson]),
     reviewLessons: ({ root }) => vscode.commands.executeCommand("memory.reviewLessons", root.path),
     settle: ({ root, entry }, row) => entry && settleContradiction(root, entry, () => stepOff(row)),
-    tick: (node) => tick(node, true),
-    untick: (node) => tick(node, false),
+    tick: (node) => tickRow(node, true),
+    untick: (node) => tickRow(node, false),
     showFix: ({ root, fix }) => fix && vscode.window.showTextDocument(fixUri(root, fix.id)),
     markFixWrong: ({ root, fix }) => fix && vscode.commands.executeCommand("memory.markFixWrong", fixUri(root, fix.id)),
     showTimeline: ({ root, session }) => vscode.commands.executeCommand("memory.showTimeline", { folder: root.path, session }),
   };
-  const perform = async (name: string, row: Row): Promise<void> => {
+  const perform = async (name: string, row: TreeRow): Promise<void> => {
     const { root, entry, lesson, fix } = row.node;
     await actOnce(root, (entry ?? lesson ?? fix ?? row).id, name, () => {
       if (removes(name, row)) stepOff(row);
@@ -37,12 +37,12 @@ export function registerRowCommands(stepOff: (row: Row) => void): vscode.Disposa
   };
   return vscode.Disposable.from(
     ...Object.keys(commands).map((name) =>
-      vscode.commands.registerCommand(`memory.row.${name}`, (row?: Row) => row?.node && reportFailure(perform(name, row))),
+      vscode.commands.registerCommand(`memory.row.${name}`, (row?: TreeRow) => row?.node && reportFailure(perform(name, row))),
     ),
   );
 }
 
-function removes(command: string, { node, parent }: Row): boolean {
+function removes(command: string, { node, parent }: TreeRow): boolean {
   if (command === "share") return node.traits?.includes("inbox") ?? false;
   if (command === "confirm") return parent?.node.key === "stale";
   return command === "forget" || command === "discardLesson" || command === "markFixWrong";
@@ -51,7 +51,7 @@ function removes(command: string, { node, parent }: Row): boolean {
 /** Ticking changes an entry's id, and its row may be clicked again before it has the new one. */
 const ticked = new WeakMap<Placed, Promise<Placed>>();
 
-export async function tick({ root, entry }: TreeNode, done: boolean): Promise<void> {
+export async function tickRow({ root, entry }: TreeNode, done: boolean): Promise<void> {
   if (!entry) return;
   assertSaved(root, entry);
   const before = ticked.get(entry) ?? Promise.resolve(entry);

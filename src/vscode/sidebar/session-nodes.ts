@@ -6,7 +6,7 @@ import { clip } from "../../platform/strings";
 import { isToolLog } from "../../workspace/memory-folder";
 import type { MemoryRoot } from "../roots/memory-root";
 import { readable } from "../text/statement-text";
-import { ask } from "./ask";
+import { askOnce } from "./ask";
 import { branchNodes, filed, fileNode } from "./file-nodes";
 import { paged, recentAndEarlier } from "./ranges";
 import { details, type TreeNode } from "./tree-node";
@@ -15,12 +15,12 @@ export async function sessionNodes(root: MemoryRoot): Promise<TreeNode[]> {
   const nodes = await recentAndEarlier(root, {
     label: "Earlier sessions",
     recent: 15,
-    list: (limit) => ask(root, "sessions", { limit }).then(({ sessions, total }) => ({ items: sessions, total })),
+    list: (limit) => askOnce(root, "sessions", { limit }).then(({ sessions, total }) => ({ items: sessions, total })),
     toNode: (session) => sessionNode(root, session),
     dayOf: ({ start }) => localDay(new Date(start)),
   });
   const records = async (): Promise<TreeNode[]> => {
-    const raw = (await ask(root, "files")).filter(({ layer }) => layer === "raw").map(filed);
+    const raw = (await askOnce(root, "files")).filter(({ layer }) => layer === "raw").map(filed);
     return branchNodes(root, raw);
   };
   const files = root.status?.layers.raw.files ?? 0;
@@ -58,7 +58,7 @@ function sessionNode(root: MemoryRoot, session: SessionSummary): TreeNode {
 }
 
 async function partNodes(root: MemoryRoot, { digest, manifest, records }: SessionSummary): Promise<TreeNode[]> {
-  const files = new Map((await ask(root, "files")).map((file) => [file.path, file]));
+  const files = new Map((await askOnce(root, "files")).map((file) => [file.path, file]));
   // A manifest and a log of tool calls are not indexed, and so do not unfold.
   const part = async (path: string, label: string, icon: string, description?: string): Promise<TreeNode> => {
     const file = files.get(path);

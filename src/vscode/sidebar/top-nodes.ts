@@ -3,7 +3,7 @@ import { PLACES, SESSIONS_FOLDER } from "../../workspace/memory-folder";
 import type { MemoryRoot } from "../roots/memory-root";
 import { canStart, type RootState } from "../roots/root-state";
 import { REMEDIES } from "../status/remedies";
-import { ask } from "./ask";
+import { askOnce } from "./ask";
 import { branchNodes, filed, inWords } from "./file-nodes";
 import { fixNodes } from "./fix-nodes";
 import { insightNodes } from "./insight-nodes";
@@ -79,7 +79,7 @@ function sectionNodes(root: MemoryRoot): TreeNode[] {
 }
 
 async function digestNodes(root: MemoryRoot): Promise<TreeNode[]> {
-  const digests = (await ask(root, "files")).filter(({ layer }) => layer === "digest").map(filed);
+  const digests = (await askOnce(root, "files")).filter(({ layer }) => layer === "digest").map(filed);
   const ours = [SESSIONS_FOLDER, ...Object.values(PLACES).flatMap((place) => place.split("/"))];
   const members = digests.map(({ file, folders }) => ({
     file,

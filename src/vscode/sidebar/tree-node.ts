@@ -5,7 +5,7 @@ import { factsLine } from "../../api/labels";
 import type { LessonAction } from "../../api/learning-text";
 import type { Lesson } from "../../api/lessons";
 import type { MemoryRoot } from "../roots/memory-root";
-import type { Action } from "../status/remedies";
+import type { StatusAction } from "../status/remedies";
 
 /** What a row allows and what it is, for the `when` clauses that choose its menu. */
 export type Trait = EntryAction | `${LessonAction}Lesson` | "inbox" | "todo" | "done" | "contradiction" | "fix" | "session" | "playbook";
@@ -23,7 +23,7 @@ export interface TreeNode {
   /** Called only while it is unfolded. */
   children?: () => TreeNode[] | Promise<TreeNode[]>;
   opens?: { path: string; line?: number };
-  action?: Action;
+  action?: StatusAction;
   traits?: Trait[];
   entry?: MarkedEntry;
   lesson?: Lesson;

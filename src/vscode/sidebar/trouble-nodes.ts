@@ -4,15 +4,15 @@ import { count } from "../../platform/strings";
 import type { MemoryRoot } from "../roots/memory-root";
 import { isPaused } from "../roots/root-state";
 import { recordingGaps } from "../status/recording-gaps";
-import { modeRemedy, RESUME_RECORDING, SHOW_LOG, warningRemedy, type Action } from "../status/remedies";
+import { modeRemedy, RESUME_RECORDING, SHOW_LOG, warningRemedy, type StatusAction } from "../status/remedies";
 import { FEW_WARNINGS, searchingLine, STOPPED } from "../status/status-text";
 import { paged } from "./ranges";
 import type { TreeNode } from "./tree-node";
 
-const RELOAD: Action = { title: "Reload the window", command: "workbench.action.reloadWindow" };
+const RELOAD: StatusAction = { title: "Reload the window", command: "workbench.action.reloadWindow" };
 
 /** A remedy has a row of its own, since a narrow sidebar would cut it off. */
-function trouble(root: MemoryRoot, icon: string, label: string, cause: string, ...remedies: Action[]): TreeNode {
+function trouble(root: MemoryRoot, icon: string, label: string, cause: string, ...remedies: StatusAction[]): TreeNode {
   const children = (): TreeNode[] =>
     remedies.map((action) => ({ root, key: action.title, label: action.title, tooltip: cause, icon: "arrow-small-right", action }));
   return { root, key: label, label, tooltip: cause, icon, expanded: true, children };

@@ -1,7 +1,7 @@
 import type { AgentProblem } from "../../agents/agent-problems";
 import { hostNamed } from "../../agents/hosts/all";
 import { isRecording, type RootState } from "../roots/root-state";
-import { openSetting, REBUILD, SHOW_LOG, START_RECORDING, type Action } from "./remedies";
+import { openSetting, REBUILD, SHOW_LOG, START_RECORDING, type StatusAction } from "./remedies";
 
 /** Why the terminal reports no commands: shell integration is turned off, or a shell lacks it. */
 export type CommandGap = "setting" | "shell";
@@ -20,7 +20,7 @@ export interface RecordingGap {
   brief: string;
   fact: string;
   cause: string;
-  remedy: Action;
+  remedy: StatusAction;
 }
 
 const COMMANDS = { brief: "commands not recorded", fact: "Commands are not being recorded" };
@@ -37,8 +37,8 @@ const COMMAND_GAPS: Record<CommandGap, RecordingGap> = {
   },
 };
 
-const CONNECT_AGAIN: Action = { title: "Connect it again…", command: "memory.connectAgent" };
-const AGENT_REMEDIES: Record<AgentProblem["kind"], Action> = {
+const CONNECT_AGAIN: StatusAction = { title: "Connect it again…", command: "memory.connectAgent" };
+const AGENT_REMEDIES: Record<AgentProblem["kind"], StatusAction> = {
   unagreed: START_RECORDING,
   worktree: { title: "Open a terminal", command: "workbench.action.terminal.new" },
   launcher: CONNECT_AGAIN,

@@ -3,7 +3,7 @@ import type { Warning } from "../../platform/errors";
 import { canResume, type RootState } from "../roots/root-state";
 
 /** What a row does when it is chosen. Its command gets the row's folder, unless it is given a file or a text. */
-export interface Action {
+export interface StatusAction {
   title: string;
   command: string;
   path?: string;
@@ -15,10 +15,10 @@ export interface StatusRow {
   icon: string;
   fact: string;
   detail?: string;
-  action: Action;
+  action: StatusAction;
 }
 
-export function openSetting(title: string, setting: string): Action {
+export function openSetting(title: string, setting: string): StatusAction {
   return { title, command: "workbench.action.openSettings", text: setting };
 }
 
@@ -45,16 +45,16 @@ export interface Remark {
 
 export const NO_MEMORY = { severity: "info", text: "This folder has no memory yet.", remedy: "start" } as const;
 
-export const START_RECORDING: Action = { title: "Start recording…", command: "memory.startRecording" };
-export const RESUME_RECORDING: Action = { title: "Resume recording", command: "memory.resumeRecording" };
-export const DIGEST: Action = { title: "Digest now", command: "memory.digestNow" };
-export const SHOW_LOG: Action = { title: "Show the log", command: "memory.showLog" };
-export const REBUILD: Action = { title: "Rebuild the index", command: "memory.rebuildIndex" };
+export const START_RECORDING: StatusAction = { title: "Start recording…", command: "memory.startRecording" };
+export const RESUME_RECORDING: StatusAction = { title: "Resume recording", command: "memory.resumeRecording" };
+export const DIGEST: StatusAction = { title: "Digest now", command: "memory.digestNow" };
+export const SHOW_LOG: StatusAction = { title: "Show the log", command: "memory.showLog" };
+export const REBUILD: StatusAction = { title: "Rebuild the index", command: "memory.rebuildIndex" };
 export const CHOOSE_MODEL = openSetting("Choose a search model", "memory.embeddingModel");
 export const ALL_SETTINGS = openSetting("Open the settings", `@ext:${EXTENSION_ID}`);
 
 /** What brings search back to keyword and meaning. Work that is under way needs nothing. */
-export function modeRemedy(root: RootState): Action | undefined {
+export function modeRemedy(root: RootState): StatusAction | undefined {
   const { status } = root;
   if (!status?.started || !status.reason || status.progress) return undefined;
   if (status.mode === "markdown") return REBUILD;
@@ -62,7 +62,7 @@ export function modeRemedy(root: RootState): Action | undefined {
   return { title: status.model?.downloaded ? "Resume indexing" : "Download the model", command: "memory.resumeIndexing" };
 }
 
-const BY_KIND: Record<Exclude<Warning["kind"], "inaccessible" | undefined>, Action> = {
+const BY_KIND: Record<Exclude<Warning["kind"], "inaccessible" | undefined>, StatusAction> = {
   settings: ALL_SETTINGS,
   "chat model": openSetting("Open the chat model's settings", "memory.llm"),
   reranker: openSetting("Open the reranker's setting", "memory.retrieval.rerank"),
@@ -70,7 +70,7 @@ const BY_KIND: Record<Exclude<Warning["kind"], "inaccessible" | undefined>, Acti
   vanished: { title: "Restore them", command: "memory.restore" },
 };
 
-export function warningRemedy({ path, kind }: Warning): Action {
+export function warningRemedy({ path, kind }: Warning): StatusAction {
   if (kind && kind !== "inaccessible") return BY_KIND[kind];
   // Opening these would only fail again.
   if (kind || !/[^/]\.\w+$/.test(path)) return { title: "Reveal it in the Explorer", command: "revealInExplorer", path };

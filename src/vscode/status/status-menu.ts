@@ -2,15 +2,15 @@ import * as vscode from "vscode";
 import type { MemoryRoot } from "../roots/memory-root";
 import { inert } from "../text/plain-text";
 import { commandFor } from "./action-command";
-import { ALL_SETTINGS, REMEDIES, SHOW_LOG, type Action } from "./remedies";
+import { ALL_SETTINGS, REMEDIES, SHOW_LOG, type StatusAction } from "./remedies";
 import { detailGroups, DETAILS, statusGroups, type StatusGroup } from "./status-rows";
 
 interface MenuItem extends vscode.QuickPickItem {
   root?: MemoryRoot;
-  action?: Action;
+  action?: StatusAction;
 }
 
-const ELSEWHERE: (Action & { icon: string })[] = [
+const ELSEWHERE: (StatusAction & { icon: string })[] = [
   { icon: "search", title: "Search", command: "memory.search", text: "" },
   REMEDIES.remember,
   { icon: "gear", ...ALL_SETTINGS },

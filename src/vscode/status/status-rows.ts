@@ -20,7 +20,7 @@ import {
   SHOW_LOG,
   START_RECORDING,
   warningRemedy,
-  type Action,
+  type StatusAction,
   type StatusRow,
 } from "./remedies";
 import { chatLineOf, FEW_WARNINGS, modelLineOf, recordingLineOf, searchingLine, STOPPED, summaryOf } from "./status-text";
@@ -30,17 +30,17 @@ export interface StatusGroup {
   rows: StatusRow[];
 }
 
-const SIDEBAR: Action = { title: "Show in the sidebar", command: "memory.notes.focus" };
-const LAYER_ACTIONS: Record<Exclude<Layer, "commit">, Action> = {
+const SIDEBAR: StatusAction = { title: "Show in the sidebar", command: "memory.notes.focus" };
+const LAYER_ACTIONS: Record<Exclude<Layer, "commit">, StatusAction> = {
   note: { title: "Search the notes", command: "memory.search", text: "layer:note " },
   insights: SIDEBAR,
   digest: DIGEST,
   raw: { title: "Erase recent activity…", command: "memory.eraseRecent" },
 };
-const SEARCH_COMMITS: Action = { title: "Search the commits", command: "memory.search", text: "layer:commit " };
-const TIMELINE: Action = { title: "Show the timeline", command: "memory.showTimeline" };
+const SEARCH_COMMITS: StatusAction = { title: "Search the commits", command: "memory.search", text: "layer:commit " };
+const TIMELINE: StatusAction = { title: "Show the timeline", command: "memory.showTimeline" };
 /** The status view itself answers this one. */
-export const DETAILS: Action = { title: "Show sizes and timings", command: "memory.showStatus" };
+export const DETAILS: StatusAction = { title: "Show sizes and timings", command: "memory.showStatus" };
 
 export function statusGroups(root: RootState): StatusGroup[] {
   const { status, failure } = root;
@@ -107,7 +107,7 @@ function modeRows(root: RootState, { mode, reason, progress, profile }: Status):
 }
 
 function recordingRows(root: RootState): StatusRow[] {
-  const row = (icon: string, action: Action): StatusRow => ({ icon, fact: recordingLineOf(root) ?? "", action });
+  const row = (icon: string, action: StatusAction): StatusRow => ({ icon, fact: recordingLineOf(root) ?? "", action });
   const state = isRecording(root)
     ? row("record", { title: "Pause recording", command: "memory.pauseRecording" })
     : isPaused(root)
@@ -125,7 +125,8 @@ function chatRow(root: RootState, { chat }: Status): StatusRow {
 }
 
 function holdingRows({ layers, storage, personalNotes = 0 }: Status): StatusRow[] {
-  const row = (amount: number, fact: string, icon: string, action: Action): StatusRow[] => (amount > 0 ? [{ icon, fact, action }] : []);
+  const row = (amount: number, fact: string, icon: string, action: StatusAction): StatusRow[] =>
+    amount > 0 ? [{ icon, fact, action }] : [];
   const { note, raw, commit } = layers;
   return [
     ...row(note.files, `Notes, lessons and docs in ${count(note.files, "file")}`, "library", LAYER_ACTIONS.note),
@@ -152,8 +153,8 @@ function sizeRows({ layers, storage, model }: Status): StatusRow[] {
   ];
 }
 
-const CHOOSE: Action = { title: "Choose a profile", command: "memory.chooseProfile" };
-const COMPARE: Action = { title: "Compare profiles", command: "memory.compareProfiles" };
+const CHOOSE: StatusAction = { title: "Choose a profile", command: "memory.chooseProfile" };
+const COMPARE: StatusAction = { title: "Compare profiles", command: "memory.compareProfiles" };
 
 function profileRows({ profile, holdings, entries, timings }: Status): StatusRow[] {
   const owed = holdings?.pending ? `, with ${count(holdings.pending, "entry", "entries")} yet to take in` : "";

@@ -17,7 +17,7 @@ export function flatten(markdown: string): string {
 }
 
 /** The innermost heading, or the file's name above the first one. */
-export function headingOf({ title, path }: Pick<Entry, "title" | "path">): string {
+export function headingOrFileName({ title, path }: Pick<Entry, "title" | "path">): string {
   return lastHeadingOf(title) || posix.basename(path);
 }
 
@@ -25,7 +25,7 @@ type Worded = Pick<MarkedEntry, "title" | "path" | "text" | "provenFix">;
 
 /** Its words without the code that it quotes. */
 export function gistOf(entry: Worded): string {
-  return entry.provenFix ? flatten(headingOf(entry)) : flatten(proseOf(entry.text)) || headingOf(entry);
+  return entry.provenFix ? flatten(headingOrFileName(entry)) : flatten(proseOf(entry.text)) || headingOrFileName(entry);
 }
 
 /** To name it in a message. */
@@ -36,7 +36,7 @@ export function openingOf(entry: Worded): string {
 /** The heading, after its parent when it is too short to say much alone, as "Decision" is. */
 export function nameOf(entry: Pick<MarkedEntry, "title" | "path" | "name">): string {
   if (entry.name) return flatten(entry.name);
-  const heading = toTheMinute(flatten(headingOf(entry)));
+  const heading = toTheMinute(flatten(headingOrFileName(entry)));
   const parent = entry.title.split(TITLE_SEPARATOR).at(-2);
   if (!parent || heading.length > SHORT_HEADING || posix.basename(entry.path).startsWith(`${parent}.`)) return clip(heading, 60);
   return `${clip(flatten(parent), 40)} › ${heading}`;

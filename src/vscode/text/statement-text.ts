@@ -12,7 +12,7 @@ export function readable(markdown: string): string {
 }
 
 /** A bullet's own words, then those of each bullet under it. */
-export function statementsOf(markdown: string): string[] {
+export function bulletTextsOf(markdown: string): string[] {
   return splitNested(markdown).map(readable);
 }
 

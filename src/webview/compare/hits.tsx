@@ -8,7 +8,7 @@ import { highlighted } from "../parts/highlight";
 import { indexAfterKey, onRowKeys } from "../parts/keyboard";
 import { MarkBadges } from "../parts/mark-badges";
 import { whyItMatched } from "../search/why";
-import { keyOf, sharingOf, type Answers, type Sharing } from "./overlap";
+import { cardKeyOf, sharingOf, type Answers, type Sharing } from "./overlap";
 
 export interface Comparison {
   answers: Answers;
@@ -23,7 +23,13 @@ export function Hits({ profile, cards, comparison }: { profile: string; cards: C
   return (
     <div class="hits" role="list" aria-label={`Results of ${profile}`}>
       {cards.map((card, at) => (
-        <Hit key={keyOf(card)} card={card} rank={at + 1} sharing={sharingOf(card, profile, comparison.answers)} comparison={comparison} />
+        <Hit
+          key={cardKeyOf(card)}
+          card={card}
+          rank={at + 1}
+          sharing={sharingOf(card, profile, comparison.answers)}
+          comparison={comparison}
+        />
       ))}
     </div>
   );
@@ -40,7 +46,7 @@ function Hit({ card, rank, sharing, comparison: { pointed, point } }: HitProps):
   const { folder, entry, name, line, words, match } = card;
   const label = match && matchLabel(match);
   const bodyId = useId();
-  const key = keyOf(card);
+  const key = cardKeyOf(card);
   const open = (): void => void host.open({ folder, path: entry.path, line });
   const across = (event: KeyboardEvent): void => stepAcross(event, key, rank);
   const onKeyDown = onRowKeys({ enter: open, arrowleft: across, arrowright: across });

@@ -21,7 +21,7 @@ export function comparedProfiles(profiles: ProfileChoice[], chosen?: string[]): 
   return names.flatMap((name) => profiles.find((profile) => profile.name === name) ?? []);
 }
 
-export function keyOf({ entry }: Card): string {
+export function cardKeyOf({ entry }: Card): string {
   return `${entry.path} ${entry.id}`;
 }
 
@@ -30,14 +30,14 @@ export function sharingOf(card: Card, own: string, answers: Answers): Sharing | 
   if (!answers.has(own) || answers.size < 2) return undefined;
   const elsewhere = [...answers]
     .filter(([profile]) => profile !== own)
-    .map(([profile, cards]) => ({ profile, rank: cards.findIndex((each) => keyOf(each) === keyOf(card)) + 1 || undefined }));
+    .map(([profile, cards]) => ({ profile, rank: cards.findIndex((each) => cardKeyOf(each) === cardKeyOf(card)) + 1 || undefined }));
   const found = elsewhere.filter(({ rank }) => rank).length;
   return { kind: found === 0 ? "alone" : found === elsewhere.length ? "all" : "some", elsewhere };
 }
 
 export function describeOverlap(answers: Answers): string {
   const finders = new Map<string, number>();
-  for (const cards of answers.values()) for (const key of new Set(cards.map(keyOf))) finders.set(key, (finders.get(key) ?? 0) + 1);
+  for (const cards of answers.values()) for (const key of new Set(cards.map(cardKeyOf))) finders.set(key, (finders.get(key) ?? 0) + 1);
   if (answers.size < 2 || finders.size === 0) return "";
   const foundBy = (profiles: number): number => [...finders.values()].filter((each) => each === profiles).length;
   const [all, one] = [foundBy(answers.size), foundBy(1)];

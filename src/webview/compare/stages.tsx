@@ -26,7 +26,7 @@ interface StagesProps {
 }
 
 /** Unfolds in every column at once, so that they stay level. */
-export function Stages({ steps, holds, fullMs }: StagesProps): VNode {
+export function StageList({ steps, holds, fullMs }: StagesProps): VNode {
   const { view, change } = usePanel();
   const unfolded = view.stagesShown ?? false;
   const searching = stepsIn("search", steps);

@@ -3,7 +3,7 @@ import type { TrialReport } from "../../vscode/panel/messages";
 /** The rests after rounds in which nothing advanced. After the last, asking stops. */
 const RESTS_MS = [500, 1000, 2000, 4000, 8000];
 
-export interface Outcome {
+export interface TrialOutcome {
   report?: TrialReport;
   failure?: string;
   /** Its index is unfinished and has stopped growing. */
@@ -12,7 +12,7 @@ export interface Outcome {
 
 export interface Turns {
   ask: (profile: string) => Promise<TrialReport>;
-  show: (profile: string, outcome: Outcome) => void;
+  show: (profile: string, outcome: TrialOutcome) => void;
   rest: (ms: number) => Promise<void>;
   signal: AbortSignal;
 }
@@ -26,8 +26,8 @@ export async function takeTurns(profiles: string[], { ask, show, rest, signal }:
     for (const [profile, before] of unfinished) {
       if (signal.aborted) return;
       const outcome = await ask(profile).then(
-        (report): Outcome => ({ report }),
-        ({ message }: Error): Outcome => ({ failure: message }),
+        (report): TrialOutcome => ({ report }),
+        ({ message }: Error): TrialOutcome => ({ failure: message }),
       );
       if (signal.aborted) return;
       show(profile, outcome);

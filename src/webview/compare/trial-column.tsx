@@ -8,12 +8,12 @@ import { IconButton } from "../parts/icons";
 import { Remarks } from "../parts/remarks";
 import { usePanel } from "../view";
 import { Hits, type Comparison } from "./hits";
-import { Stages, type Phase } from "./stages";
-import type { Outcome } from "./take-turns";
+import { StageList, type Phase } from "./stages";
+import type { TrialOutcome } from "./take-turns";
 
 interface ColumnProps {
   profile: ProfileChoice;
-  outcome: Outcome & { outdated: boolean };
+  outcome: TrialOutcome & { outdated: boolean };
   /** Those that are not already shown above the columns. */
   remarks: Remark[];
   fullMs: Record<Phase, number>;
@@ -45,7 +45,7 @@ export function TrialColumn({ profile, outcome, remarks, fullMs, comparison, use
         <Remarks failure={failure} />
       </header>
       {report ? (
-        <Stages steps={report.steps} holds={`Its ${structure} index holds ${describeHoldings(report)}`} fullMs={fullMs} />
+        <StageList steps={report.steps} holds={`Its ${structure} index holds ${describeHoldings(report)}`} fullMs={fullMs} />
       ) : (
         <div />
       )}
@@ -65,7 +65,7 @@ function describeHoldings({ holdings, entries }: TrialReport): string {
   return describeCounts({ ...holdings, counts }).replace(/(\d) /g, "$1\u00a0");
 }
 
-function Building({ name, report, stalled }: { name: string } & Pick<Outcome, "stalled"> & { report?: TrialReport }): VNode {
+function Building({ name, report, stalled }: { name: string } & Pick<TrialOutcome, "stalled"> & { report?: TrialReport }): VNode {
   const pending = report?.holdings?.pending ?? 0;
   if (!report || pending === 0) return <p class="summary">{stalled ? "Memory is still being read." : "Getting ready…"}</p>;
   const total = Math.max(report.entries, pending);

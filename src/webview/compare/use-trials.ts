@@ -1,12 +1,12 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { host, onMemoryChange } from "../host";
-import { takeTurns, type Outcome } from "./take-turns";
+import { takeTurns, type TrialOutcome } from "./take-turns";
 
 const TYPING_PAUSE_MS = 200;
 
 export interface Trials {
   /** An answer to an earlier query stays on show, as `outdated`, while the next is fetched. */
-  outcomeOf: (profile: string) => Outcome & { outdated: boolean };
+  outcomeOf: (profile: string) => TrialOutcome & { outdated: boolean };
   again: () => void;
 }
 
@@ -14,7 +14,7 @@ const rest = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(
 
 /** Starts over when the request or the memory changes, and stops when the tab is left. */
 export function useTrials(folder: string, query: string, profiles: string[]): Trials {
-  const [outcomes, setOutcomes] = useState(new Map<string, Outcome & { query: string }>());
+  const [outcomes, setOutcomes] = useState(new Map<string, TrialOutcome & { query: string }>());
   const [round, setRound] = useState(0);
   const underWay = useRef<Promise<unknown>>(Promise.resolve());
 

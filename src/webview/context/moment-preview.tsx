@@ -3,7 +3,7 @@ import { sizeIn, type Moment } from "../../api/delivery";
 import { HOST_NAMES } from "../../api/names";
 import { count } from "../../platform/strings";
 import { host } from "../host";
-import { Select, type Choice } from "../parts/controls";
+import { Select, type SelectOption } from "../parts/controls";
 import { Remarks } from "../parts/remarks";
 import { Scroller } from "../parts/scroller";
 import { useAnswer } from "../use-answer";
@@ -44,7 +44,7 @@ export function MomentPreview({ moment }: { moment: Moment }): VNode {
           <Select
             label="Agent"
             value={agent}
-            choices={hosts.map(({ name, title }): Choice => [name, title])}
+            choices={hosts.map(({ name, title }): SelectOption => [name, title])}
             onChange={(name) => change({ host: name })}
           />
           <CopyButton text={busy ? undefined : given?.text} />

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { occasionOf, readerOf, type Moment, type ShownReceipt } from "../../api/delivery";
+import { occasionOf, describeReader, type Moment, type ShownReceipt } from "../../api/delivery";
 import { minuteOf } from "../../api/labels";
 import { count } from "../../platform/strings";
 import { host } from "../host";
@@ -63,7 +63,7 @@ function keyOf({ time, session, moment, items }: ShownReceipt): string {
 function Receipt({ folder, receipt }: { folder: string; receipt: ShownReceipt }): VNode {
   const { time, moment, characters, items } = receipt;
   const [unfolded, setUnfolded] = useUnfolded(keyOf(receipt), items.length <= FEW);
-  const title = `${occasionOf(receipt)}, to ${readerOf(receipt)}`;
+  const title = `${occasionOf(receipt)}, to ${describeReader(receipt)}`;
   const onKeyDown = onRowKeys(foldingKeys(unfolded, setUnfolded));
   return (
     <div class="card receipt" role="listitem" data-row tabIndex={-1} aria-label={title} onKeyDown={onKeyDown}>

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Source } from "../../api/archive";
 import { ACTION_LABELS } from "../../api/curation";
-import { actionsOnLesson, lessonMarks, originOf, type LessonAction } from "../../api/learning-text";
+import { actionsOnLesson, lessonMarks, originLabelOf, type LessonAction } from "../../api/learning-text";
 import type { Lesson } from "../../api/lessons";
 import { count } from "../../platform/strings";
 import { host } from "../host";
@@ -65,8 +65,8 @@ export function LessonRow({ folder, lesson }: Props): VNode {
       <div class="head">
         <p class="facts">
           <span class={`origin ${origin}`}>
-            <Icon name={originOf(lesson).icon} />
-            {originOf(lesson).title}
+            <Icon name={originLabelOf(lesson).icon} />
+            {originLabelOf(lesson).title}
           </span>
           <span>{dayLabel(lesson.timestamp)}</span>
           {lesson.given > 0 && <span>given {count(lesson.given, "time")}</span>}

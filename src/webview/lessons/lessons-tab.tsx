@@ -5,7 +5,7 @@ import type { LessonState } from "../../api/lessons";
 import { count } from "../../platform/strings";
 import { NO_MEMORY, type Remark } from "../../vscode/status/remedies";
 import { host } from "../host";
-import { FolderSelect, Select, type Choice } from "../parts/controls";
+import { FolderSelect, Select, type SelectOption } from "../parts/controls";
 import { Icon } from "../parts/icons";
 import { allRows } from "../parts/keyboard";
 import { Remarks } from "../parts/remarks";
@@ -14,7 +14,7 @@ import { useAnswer } from "../use-answer";
 import { usePanel } from "../view";
 import { keyHints, LessonRow } from "./lesson-row";
 
-const STATES: Choice[] = [
+const STATES: SelectOption[] = [
   ["live", "Current"],
   ["retired", "Retired"],
   ["forgotten", "Discarded"],

@@ -5,12 +5,12 @@ import { FIRST_RESULTS, usePanel, WHOLE_TIMELINE } from "../view";
 import { Icon } from "./icons";
 import { allRows, isPlainKey } from "./keyboard";
 
-export type Choice = [value: string, label: string];
+export type SelectOption = [value: string, label: string];
 
 interface SelectProps {
   label: string;
   value: string;
-  choices: Choice[];
+  choices: SelectOption[];
   onChange: (value: string) => void;
 }
 
@@ -33,14 +33,19 @@ export function AgentSelect({ folder, value, onChange }: { folder?: string } & P
   const { value: agents = [] } = useAnswer(host.agents, { folder });
   const names = [...new Set([...agents, value].filter(Boolean))];
   return (
-    <Select label="Agent" value={value} choices={[["", "Any agent"], ...names.map((name): Choice => [name, name])]} onChange={onChange} />
+    <Select
+      label="Agent"
+      value={value}
+      choices={[["", "Any agent"], ...names.map((name): SelectOption => [name, name])]}
+      onChange={onChange}
+    />
   );
 }
 
 export function FolderSelect({ offersAll = false }: { offersAll?: boolean }): VNode | null {
   const { view, change, folders, current } = usePanel();
   if (folders.length < 2) return null;
-  const choices = folders.map(({ folder, name }): Choice => [folder, name]);
+  const choices = folders.map(({ folder, name }): SelectOption => [folder, name]);
   return (
     <Select
       label="Folder"

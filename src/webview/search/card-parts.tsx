@@ -22,7 +22,7 @@ export function Actions({ card: { folder, entry }, open }: { card: Card; open: (
   );
 }
 
-export function Facts({ card: { folder, entry, line, match } }: { card: Card }): VNode {
+export function CardFacts({ card: { folder, entry, line, match } }: { card: Card }): VNode {
   const { folders } = usePanel();
   const time = entry.undated ? undefined : `${dayLabel(entry.timestamp)}${entry.layer === "raw" ? ` ${minuteOf(entry.timestamp)}` : ""}`;
   const facts = [

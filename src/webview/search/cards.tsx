@@ -12,7 +12,7 @@ import { Remarks } from "../parts/remarks";
 import { renderMarkdown } from "../parts/render-markdown";
 import { useAnswer } from "../use-answer";
 import { useUnfolded } from "../view";
-import { Actions, Facts } from "./card-parts";
+import { Actions, CardFacts } from "./card-parts";
 
 /** `under` is the key of the card whose sources these are. */
 export function Cards({ cards, label, under = "" }: { cards: Card[]; label: string; under?: string }): VNode {
@@ -78,7 +78,7 @@ function CardRow({ id, card }: { id: string; card: Card }): VNode {
             </p>
           )}
         </div>
-        <Facts card={card} />
+        <CardFacts card={card} />
         {unfolded && step && (
           <button class="link step" aria-expanded={stepped} onClick={() => setStepped(!stepped)}>
             <Icon name={stepped ? "chevron-down" : "chevron-right"} />

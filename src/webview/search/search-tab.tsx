@@ -3,7 +3,7 @@ import { LAYERS } from "../../api/entry";
 import { LAYER_LABELS, RECENT_PERIODS } from "../../api/labels";
 import { count } from "../../platform/strings";
 import { host } from "../host";
-import { AgentSelect, FolderSelect, QueryBox, Select, type Choice } from "../parts/controls";
+import { AgentSelect, FolderSelect, QueryBox, Select, type SelectOption } from "../parts/controls";
 import { IconButton } from "../parts/icons";
 import { focusStart } from "../parts/keyboard";
 import { Remarks } from "../parts/remarks";
@@ -13,8 +13,8 @@ import { FIRST_RESULTS, NO_FILTERS, RESULTS_STEP, usePanel, type View } from "..
 import { Cards } from "./cards";
 
 const MOST_RESULTS = 300;
-const LAYER_CHOICES: Choice[] = [["", "All layers"], ...LAYERS.map((layer): Choice => [layer, LAYER_LABELS[layer].many])];
-const TIME_CHOICES: Choice[] = [["", "Any time"], ...Object.entries(RECENT_PERIODS)];
+const LAYER_CHOICES: SelectOption[] = [["", "All layers"], ...LAYERS.map((layer): SelectOption => [layer, LAYER_LABELS[layer].many])];
+const TIME_CHOICES: SelectOption[] = [["", "Any time"], ...Object.entries(RECENT_PERIODS)];
 
 export function SearchTab(): VNode {
   const { view, change, folders } = usePanel();

@@ -3,7 +3,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { countsLabel } from "../../api/labels";
 import type { ActiveDay } from "../../api/curation";
 import { indexAfterKey } from "../parts/keyboard";
-import { barsOf, openingPeriods, periodsAfterChoosing, type Bar, type Period } from "./bars";
+import { barsOf, openingPeriods, periodsAfterChoosing, type Bar, type DayRange } from "./bars";
 import { periodLabel } from "./wording";
 
 const NARROWEST_BAR_PX = 9;
@@ -17,8 +17,8 @@ const SERIES: { kind: string; label: string; sizeOf: (bar: Bar) => number }[] = 
 
 interface ChartProps {
   days: ActiveDay[];
-  periods: Period[];
-  onChange: (periods: Period[]) => void;
+  periods: DayRange[];
+  onChange: (periods: DayRange[]) => void;
 }
 
 export function ActivityChart({ days, periods, onChange }: ChartProps): VNode {
@@ -40,7 +40,7 @@ export function ActivityChart({ days, periods, onChange }: ChartProps): VNode {
   const describe = (bar: Bar): string => `${periodLabel(bar)}: ${countsLabel(bar) || "nothing"}`;
   const choose = (bar: Bar): void => onChange(periodsAfterChoosing(periods, bar));
 
-  const showEarlier = (period: Period): void => {
+  const showEarlier = (period: DayRange): void => {
     onChange([period]);
     element.current?.focus();
   };

@@ -3,12 +3,12 @@ import { shifted, spanOf, type Unit } from "../../platform/calendar";
 import { DAY_MS, localDay } from "../../platform/local-time";
 
 /** Local days as `YYYY-MM-DD`, both included. */
-export interface Period {
+export interface DayRange {
   first: string;
   last: string;
 }
 
-export type Bar = Period & Omit<ActiveDay, "day">;
+export type Bar = DayRange & Omit<ActiveDay, "day">;
 
 const FEWEST_DAYS = 14;
 const MOST_DAYS = 366;
@@ -26,7 +26,7 @@ export function dateOf(day: string): Date {
 }
 
 /** Up to the last active day. A few bars never fill the chart, and one old note never flattens it: that waits in `earlier`. */
-export function openingPeriods(days: ActiveDay[]): { recent: Period; earlier?: Period } {
+export function openingPeriods(days: ActiveDay[]): { recent: DayRange; earlier?: DayRange } {
   const last = days[days.length - 1].day;
   const back = (count: number): string => localDay(shifted(dateOf(last), "day", 1 - count));
   const inReach = days.findIndex(({ day }) => day >= back(MOST_DAYS));
@@ -35,7 +35,7 @@ export function openingPeriods(days: ActiveDay[]): { recent: Period; earlier?: P
 }
 
 /** In the finest unit of which about `room` bars cover the period. */
-export function barsOf(days: ActiveDay[], period: Period, room: number): Bar[] {
+export function barsOf(days: ActiveDay[], period: DayRange, room: number): Bar[] {
   const end = dateOf(period.last);
   const length = Math.round((end.getTime() - dateOf(period.first).getTime()) / DAY_MS) + 1;
   // A month always opens into days, so that each step of zoom leads somewhere.
@@ -52,7 +52,7 @@ export function barsOf(days: ActiveDay[], period: Period, room: number): Bar[] {
 }
 
 /** A longer period zooms the chart in. A day takes the place of another day, and choosing it again lets it go. */
-export function periodsAfterChoosing(periods: Period[], { first, last }: Period): Period[] {
+export function periodsAfterChoosing(periods: DayRange[], { first, last }: DayRange): DayRange[] {
   const zooms = periods.filter((period) => period.first !== period.last);
   const chosen = periods.at(-1);
   return chosen?.first === first && chosen.last === last ? zooms : [...zooms, { first, last }];

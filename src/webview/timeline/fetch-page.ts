@@ -3,7 +3,7 @@ import type { SessionRequest, SessionSummary } from "../../api/curation";
 import { localDay } from "../../platform/local-time";
 import { host } from "../host";
 import { OVERVIEW, type TimelineView } from "../view";
-import type { Period } from "./bars";
+import type { DayRange } from "./bars";
 import { OVERVIEW_SIZE, overviewPage, type OverviewItem } from "./overview";
 
 const EVENTS_A_PAGE = 100;
@@ -36,6 +36,6 @@ export async function fetchPage(view: TimelineView & { folder: string }): Promis
 }
 
 /** A session that is in the period may have requests outside it. */
-function isDuring({ time, end }: SessionRequest, { first, last }: Period): boolean {
+function isDuring({ time, end }: SessionRequest, { first, last }: DayRange): boolean {
   return localDay(new Date(time)) <= last && localDay(new Date(end)) >= first;
 }

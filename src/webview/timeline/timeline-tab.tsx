@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { sessionTitle } from "../../api/labels";
 import { withoutTicks } from "../../platform/markdown";
 import { host } from "../host";
-import { AgentSelect, FolderSelect, Select, type Choice } from "../parts/controls";
+import { AgentSelect, FolderSelect, Select, type SelectOption } from "../parts/controls";
 import { Icon } from "../parts/icons";
 import { focusStart } from "../parts/keyboard";
 import { Remarks } from "../parts/remarks";
@@ -14,7 +14,7 @@ import { Events, Overview } from "./days";
 import { fetchPage } from "./fetch-page";
 import { periodLabel } from "./wording";
 
-const SHOW_CHOICES: Choice[] = [
+const SHOW_CHOICES: SelectOption[] = [
   [OVERVIEW, "Sessions"],
   ["", "Every event"],
   ["command,failure", "Commands"],

@@ -1,11 +1,11 @@
 import type { SessionSummary } from "../../api/curation";
 import { minuteOf } from "../../api/labels";
 import { dayLabel } from "../parts/labels";
-import { dateOf, type Period } from "./bars";
+import { dateOf, type DayRange } from "./bars";
 
 const DAYS = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
 
-export function periodLabel({ first, last }: Period): string {
+export function periodLabel({ first, last }: DayRange): string {
   return DAYS.formatRange(dateOf(first), dateOf(last));
 }
 

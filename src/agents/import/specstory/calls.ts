@@ -6,7 +6,7 @@ import { withoutHeader } from "../../hosts/codex-calls";
 import type { HostTools } from "../../tool-calls/tool-call";
 
 /** What a call's Markdown tells, whichever agent made it. `key` is the part that stays the same once the call has ended. */
-export interface Call {
+export interface SpecStoryCall {
   name: "shell" | "edit" | "other" | "unknown";
   key?: string;
   input?: unknown;
@@ -35,7 +35,7 @@ export function isUntaggedCall(section: string): boolean {
   return UNTAGGED.test(section) || BARE_CODE.test(section);
 }
 
-export function callIn(text: string): Call {
+export function callIn(text: string): SpecStoryCall {
   const type = /^<tool-use[^>]* data-tool-type="(\w+)"/.exec(text)?.[1];
   const tool = toolIn(text);
   const summary = /^[^`]*?<summary>([^]*?)<\/summary>/.exec(text)?.[1] ?? "";
@@ -59,7 +59,7 @@ function toolIn(text: string): string | undefined {
   return (/^<tool-use[^>]* data-tool-name="([^"]+)"/.exec(text) ?? /Tool use: \*\*(.+?)\*\*/.exec(text))?.[1];
 }
 
-function commandIn(text: string, summary: string): Call {
+function commandIn(text: string, summary: string): SpecStoryCall {
   const body = summary ? text.slice(text.indexOf("</summary>")) : text;
   const parameters = fieldsOf(/^Parameters:\s+```json\n([^]*?)\n```/m.exec(body)?.[1]);
   const given = textAt(fieldsOf(parameters.commandLine), "userEdited", "toolEdited", "original") ?? textAt(parameters, "command");

@@ -5,11 +5,11 @@ import { contentHash } from "../../../platform/hashes";
 import { HOSTS } from "../../hosts/all";
 import { cursor } from "../../hosts/cursor";
 import { roughlyTimed } from "../../hosts/rough-times";
-import { filesIn, type Chat, type ReadableHost, type TranscriptLine, type TranscriptStep } from "../../hosts/transcript";
+import { transcriptFilesIn, type Chat, type ReadableHost, type TranscriptLine, type TranscriptStep } from "../../hosts/transcript";
 import { relativeTo } from "../../tool-calls/tool-call";
 import type { TranscriptFile } from "../../transcript-file";
 import { callIn, isUntaggedCall, specstoryTools, todoIn } from "./calls";
-import { timeIn, turnsIn, type Piece, type Turn } from "./turns";
+import { timeIn, turnsIn, type TurnPart, type SpecStoryTurn } from "./turns";
 
 const HISTORY = join(".specstory", "history");
 const MARKDOWN = /\.md(\.gz)?$/i;
@@ -31,7 +31,7 @@ export const specstory: ReadableHost = {
       // The workspace's links must not lead a read outside it.
       const staysInside = (path: string): boolean => existsSync(path) && relativeTo(real, realpathSync.native(path)) !== undefined;
       const folder = join(workspace, HISTORY);
-      return staysInside(folder) ? examine(filesIn(folder, MARKDOWN).filter(staysInside), workspace) : [];
+      return staysInside(folder) ? examine(transcriptFilesIn(folder, MARKDOWN).filter(staysInside), workspace) : [];
     },
     async identify(file) {
       const cwd = /^(.+)[\\/]\.specstory[\\/]/.exec(file.path)?.[1];
@@ -69,8 +69,8 @@ function promptOf(text: string, agent: string): TranscriptStep {
   return { kind: "prompt", text, ...host.promptOf?.(text, {}) };
 }
 
-function stepsOf({ pieces }: Turn, idOf: (key: string) => string): TranscriptStep[] {
-  const [steps, prose] = [[] as TranscriptStep[], [] as Piece[]];
+function stepsOf({ pieces }: SpecStoryTurn, idOf: (key: string) => string): TranscriptStep[] {
+  const [steps, prose] = [[] as TranscriptStep[], [] as TurnPart[]];
   const endProse = (): unknown => steps.push({ kind: "reply", text: textOf(prose.splice(0)) });
   for (const piece of pieces) {
     if (piece.kind !== "tool" && !isUntaggedCall(piece.text)) {
@@ -88,7 +88,7 @@ function stepsOf({ pieces }: Turn, idOf: (key: string) => string): TranscriptSte
 }
 
 /** A rule between two texts may be the writer's own. */
-function textOf(pieces: Piece[]): string {
+function textOf(pieces: TurnPart[]): string {
   const texts = pieces.flatMap(({ kind, text }) => (kind === "rule" ? [] : text.replace(/^<!-- message-id: .*-->/, "").trim() || []));
   return texts.join("\n\n---\n\n");
 }

@@ -1,16 +1,16 @@
 /** A stretch of a turn: prose with its code, a tool call, or the rule that SpecStory puts between them. */
-export interface Piece {
+export interface TurnPart {
   kind: "text" | "tool" | "rule";
   text: string;
 }
 
-export interface Turn {
+export interface SpecStoryTurn {
   isUsers: boolean;
   isSubagent: boolean;
   /** What the heading has in brackets: a model, a time, both or nothing. */
   detail: string;
   time?: number;
-  pieces: Piece[];
+  pieces: TurnPart[];
 }
 
 const HEADING = /^_\*\*(User|Agent|Assistant|)( - sidechain)?(?: \((.*)\))?\*\*_\s*$/;
@@ -28,8 +28,8 @@ export function timeIn(text: string): number | undefined {
 }
 
 /** SpecStory escapes nothing, so a heading counts only where it would have written one itself. Thinking is left out. */
-export function turnsIn(lines: string[]): { head: string; turns: Turn[] } {
-  const [ends, turns, head] = [blockEnds(lines), [] as Turn[], [] as string[]];
+export function turnsIn(lines: string[]): { head: string; turns: SpecStoryTurn[] } {
+  const [ends, turns, head] = [blockEnds(lines), [] as SpecStoryTurn[], [] as string[]];
   for (let at = 0; at < lines.length; at++) {
     const [line, turn] = [lines[at], turns.at(-1)];
     const next = turnAt(line, turns);
@@ -51,7 +51,7 @@ export function turnsIn(lines: string[]): { head: string; turns: Turn[] } {
   return { head: head.join("\n"), turns };
 }
 
-function turnAt(line: string, earlier: Turn[]): Turn | undefined {
+function turnAt(line: string, earlier: SpecStoryTurn[]): SpecStoryTurn | undefined {
   const [, speaker, sidechain, detail = ""] = HEADING.exec(line) ?? [];
   if (speaker === undefined) return undefined;
   const turn = { isUsers: speaker === "User", isSubagent: Boolean(sidechain), detail, time: timeIn(detail), pieces: [] };

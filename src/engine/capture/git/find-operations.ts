@@ -31,7 +31,7 @@ export interface Operation {
 }
 
 /** How far git's logs have been read. It holds only hashes and times. */
-export interface Bookmark {
+export interface GitLogBookmark {
   times: GitTimes;
   /** Of the latest entries of the reflog. One alone may come twice in a second. */
   entries: string[];
@@ -43,7 +43,11 @@ const MOST = { entries: 500, marked: 10, stashes: 10, operations: 20 };
 const STEP_MS = 2000;
 
 /** What git has done in a checkout since a bookmark, oldest first. Without one, it only makes the first. */
-export function findOperations(root: string, times: GitTimes, last?: Bookmark): { operations: Operation[]; bookmark: Bookmark } {
+export function findOperations(
+  root: string,
+  times: GitTimes,
+  last?: GitLogBookmark,
+): { operations: Operation[]; bookmark: GitLogBookmark } {
   const reflog = reflogOf(root, "HEAD", last ? MOST.entries : MOST.marked);
   const stashes = times.stash > 0 ? reflogOf(root, "refs/stash", MOST.entries) : [];
   const keys = reflog.map((entry) => contentHash(JSON.stringify(entry)));

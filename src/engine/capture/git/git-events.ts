@@ -1,4 +1,4 @@
-import { spanOf, type GitEvent, type MemoryEvent } from "../../../api/events";
+import { runningTimeOf, type GitEvent, type MemoryEvent } from "../../../api/events";
 import { currentBranch } from "../../../workspace/git";
 import { isResetInPlace } from "../../records/events/git";
 import { asksFor } from "../../shell/git-command";
@@ -43,7 +43,7 @@ export function setBranches(batch: Ready[], git: GitWork | undefined, options: W
 
 /** An event with no time of its own is of now. */
 function endOf({ event, time }: Ready): number {
-  return event.time === undefined ? Infinity : spanOf(event, time.getTime()).ended;
+  return event.time === undefined ? Infinity : runningTimeOf(event, time.getTime()).ended;
 }
 
 /** Git goes by the real clock, and ours may have been set. */

@@ -5,13 +5,13 @@ import { readJson, writeJson } from "../../../platform/json-file";
 import { gitTimes } from "../../../workspace/git";
 import { repositoryRoot } from "../../../workspace/worktree";
 import type { Layout } from "../../store/layout";
-import { findOperations, type Bookmark, type Operation } from "./find-operations";
+import { findOperations, type GitLogBookmark, type Operation } from "./find-operations";
 
 /** What is kept of an operation for an editor that is still to hear of its files. `files` are hashes of their paths. */
 export type RecentOperation = Pick<Operation, "at" | "left" | "took" | "leftBranch"> & { files: string[] };
 
 interface Saved {
-  bookmark: Bookmark;
+  bookmark: GitLogBookmark;
   recent: RecentOperation[];
 }
 
@@ -33,7 +33,7 @@ export class GitWork {
   readonly root: string;
   private readonly file: string;
   private readonly saved?: Saved;
-  private readonly bookmark?: Bookmark;
+  private readonly bookmark?: GitLogBookmark;
 
   /** So that what git did until now, in any worktree, is never recorded. Only under the capture lock. */
   static forget(layout: Layout): void {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ChangedFile, GitRewrite } from "../../../api/events";
-import { nameIn } from "../../../platform/paths";
+import { relativePath } from "../../../platform/paths";
 import { textOfBlob } from "../../../workspace/git";
 import type { Layout } from "../../store/layout";
 import { blobIn } from "./find-operations";
@@ -23,7 +23,7 @@ export async function rewrittenByGit(files: ChangedFile[], layout: Layout): Prom
     return !blob ? null : blob.size > MOST.bytes ? undefined : textOfBlob(root, blob.hash);
   };
   return files.flatMap(({ path, seenAt, changedAt }): GitRewrite[] => {
-    const name = nameIn(root, layout.fileOf(path));
+    const name = relativePath(root, layout.fileOf(path));
     const own = operations.filter(({ at, files: keys }) => at >= seenAt && keys.has(fileKey(name)));
     const isWrite = ({ left, took }: (typeof own)[number]): boolean => left.length > 0 || took.length === 0;
     const last = own.findLast(isWrite);

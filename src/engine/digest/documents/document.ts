@@ -28,7 +28,7 @@ export interface DocumentContext {
   takenIn: (path: string) => Set<string>;
 }
 
-export function placesOf(layout: Layout): Pick<DocumentContext, "workspace" | "folder"> {
+export function documentFoldersOf(layout: Layout): Pick<DocumentContext, "workspace" | "folder"> {
   return { workspace: layout.workspace.replaceAll(sep, "/").replace(/^(?!\/)/, "/"), folder: layout.pathOf(layout.localMemoryDir) };
 }
 

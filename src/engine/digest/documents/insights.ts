@@ -5,7 +5,7 @@ import { authorityOf } from "../../../api/lessons";
 import { groupBy } from "../../../platform/grouping";
 import { inline } from "../../../platform/markdown";
 import { placeOfInsight, PLACES } from "../../../workspace/memory-folder";
-import { agentsOf, authorOf, keyOf, timeOf, type Group, type Point } from "../../analysis/point";
+import { agentsOf, authorOf, groupKeyOf, timeOf, type Group, type Point } from "../../analysis/point";
 import { decay } from "../../ranking/item-facts";
 import { withoutFullStop } from "../../text/sentences";
 import type { Knowledge } from "../knowledge";
@@ -25,7 +25,7 @@ export function insightDocuments(knowledge: Knowledge, relations: Relations, con
       list.fill(knowledge.leftFailing, most, (run) =>
         list.bullet(`${describeFailing(run)}.`, [run], { key: `${run.key} ${run.time}`, checkbox: true }),
       );
-    list.fill(knowledge[kind], most, (group) => list.bullet(group[0].text, group, { key: keyOf(group), checkbox: true }));
+    list.fill(knowledge[kind], most, (group) => list.bullet(group[0].text, group, { key: groupKeyOf(group), checkbox: true }));
     return list;
   });
 
@@ -61,7 +61,7 @@ function keyFindings({ findings }: Knowledge, relations: Relations, context: Doc
       .map((agent) => `${inline(agent)} ${document.cite(group.filter((point) => point.agent === agent).slice(0, 2))}`);
     const origin = group[0].lesson ? FROM_A_LESSON : "";
     const details = evidenceLines(evidence.join("; "), status, `Confidence: ${confidence}. To verify: ${doubt}.${origin}`);
-    document.bullet(group[0].text, [], { key: keyOf(group), details });
+    document.bullet(group[0].text, [], { key: groupKeyOf(group), details });
   };
   // A lesson ranks by its importance, and any other finding by how many have found it.
   const supported = (group: Group): number =>

@@ -19,7 +19,7 @@ export interface Authorship {
   taken: string[];
 }
 
-export interface Content {
+export interface DocumentContent {
   fields: DocumentBlock[];
   blocks: DocumentBlock[];
 }
@@ -59,7 +59,7 @@ export function splitIntoBlocks(text: string): { fields: string[]; blocks: strin
 }
 
 /** Brings our statements up to date around whatever a person has added, changed or removed. */
-export function merge(fresh: Content, current: string | undefined, known: Authorship | undefined): Merged {
+export function merge(fresh: DocumentContent, current: string | undefined, known: Authorship | undefined): Merged {
   const found = splitIntoBlocks(current ?? "");
   const written = known?.blocks ?? [];
   const present = new Set([...found.fields, ...found.blocks].map(blockHash));

@@ -4,7 +4,7 @@ import { distinct } from "../../../platform/grouping";
 import { localDay } from "../../../platform/local-time";
 import { shortList } from "../../../platform/strings";
 import { PLACES } from "../../../workspace/memory-folder";
-import { agentsOf, authorOf, keyOf, wordedByModel, type Group, type Point } from "../../analysis/point";
+import { agentsOf, authorOf, groupKeyOf, wordedByModel, type Group, type Point } from "../../analysis/point";
 import { topicsOf } from "../../language/claims/topics";
 import type { Knowledge } from "../knowledge";
 import { Document, type DocumentContext } from "./document";
@@ -80,7 +80,7 @@ export function consensusDigest({ findings }: Knowledge, relations: Relations, c
   const shared = findings.filter((group) => new Set(group.map(authorOf)).size > 1).slice(0, MOST.findings);
   const fields = { topic: "consensus", confidence: relations.confidenceOf(shared.flat()) };
   const document = new Document(PLACES.consensus, "What several agents found independently", context, fields);
-  for (const group of shared) document.bullet(group[0].text, byAgent(group), { key: keyOf(group) });
+  for (const group of shared) document.bullet(group[0].text, byAgent(group), { key: groupKeyOf(group) });
   return document;
 }
 
@@ -120,5 +120,5 @@ function byAgent(group: Group): (Point & { label: string })[] {
 
 function addGroups(document: Document, heading: string, groups: Group[]): void {
   document.section(heading);
-  for (const group of groups) document.bullet(group[0].text, group, { key: keyOf(group) });
+  for (const group of groups) document.bullet(group[0].text, group, { key: groupKeyOf(group) });
 }

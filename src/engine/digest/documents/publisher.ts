@@ -15,7 +15,7 @@ import { fileLinesOf, filesUnder } from "../../store/memory-files";
 import { isRetired } from "../../store/path-facts";
 import type { Document } from "./document";
 import type { Proposal } from "./inbox";
-import { blockHash, merge, splitIntoBlocks, type Content } from "./merge";
+import { blockHash, merge, splitIntoBlocks, type DocumentContent } from "./merge";
 import { PublisherState } from "./publisher-state";
 
 /** A document that is made only if its `basis`, which stands for all that it draws on, has changed, or its file is gone. */
@@ -165,7 +165,7 @@ export class Publisher {
     this.changes.push({ path: to, text: relinked(this.read(path) ?? "", path, to), done });
   }
 
-  private update(path: string, content: Content, done?: () => unknown): void {
+  private update(path: string, content: DocumentContent, done?: () => unknown): void {
     const [key, input] = [this.layout.keyOf(path), contentHash(JSON.stringify(content))];
     const known = this.state.get(key);
     if (known?.input === input && this.existing.has(path)) return void done?.();

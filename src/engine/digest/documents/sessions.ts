@@ -101,7 +101,7 @@ function lastReplyIn(analyses: Analysis[]): Point | undefined {
 }
 
 function doneIn(analyses: Analysis[], fixes: KnownFix[]): DigestLine | undefined {
-  const { commands, failures } = countsOf(analyses);
+  const { commands, failures } = commandCountsOf(analyses);
   const [files, tools, findings] = (["files", "tools", "findings"] as const).map((kind) => pointsOf(analyses, kind));
   const runs = analyses.flatMap(({ lastRuns }) => lastRuns);
   const paths = files.map(({ text }) => text);
@@ -119,7 +119,7 @@ function doneIn(analyses: Analysis[], fixes: KnownFix[]): DigestLine | undefined
   return evidence.length > 0 && parts.length > 0 ? { text: `${capitalised(parts.join("; "))}.`, evidence } : undefined;
 }
 
-export function countsOf(analyses: Analysis[]): Record<"commands" | "failures", number> {
+export function commandCountsOf(analyses: Analysis[]): Record<"commands" | "failures", number> {
   const total = (kind: "commands" | "failures"): number => analyses.reduce((sum, analysis) => sum + analysis[kind], 0);
   return { commands: total("commands"), failures: total("failures") };
 }

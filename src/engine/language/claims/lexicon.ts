@@ -114,5 +114,5 @@ export const CAUSING_WORDS: ReadonlySet<string> = new Set(words(CAUSING));
 /** Words that say nothing of what a statement is about. */
 export const LIGHT_WORDS: ReadonlySet<string> = new Set([...ENGLISH_STOP_WORDS, ...words(`${FILLERS} ${CHOOSING} ${CHANGING} ${CAUSING}`)]);
 /** Chinese words that must survive segmentation whole. */
-export const CHINESE_WORDS: string[] =
+export const UNSPLIT_CHINESE_WORDS: string[] =
   [FILLERS, CHOOSING, CHANGING, CAUSING, NEGATORS, SYNONYMS, OPPOSITES, RIVALS, SETTINGS].join(" ").match(/\p{sc=Han}{2,}/gu) ?? [];

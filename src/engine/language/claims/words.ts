@@ -1,7 +1,7 @@
 import { anyOf } from "../../shell/any-of";
 import { CODE_SHAPED } from "../../text/query-terms";
 import { dictionaryWordsOf } from "../../text/spaced-words";
-import { CHINESE_WORDS, NEGATING } from "./lexicon";
+import { UNSPLIT_CHINESE_WORDS, NEGATING } from "./lexicon";
 
 export interface Word {
   written: string;
@@ -17,7 +17,7 @@ const CHUNK = new RegExp(
   String.raw`\x60([^\x60]{1,80})\x60|(\p{sc=Han}+)|(?:(?<!\S)(?:--?|[.\/@$#]|[.~]\/))?${LETTER}+(?:[.\-\/\\:@'’]{1,3}${LETTER}+)*(?:\+\+|#)?`,
   "gv",
 );
-const KNOWN_CHINESE = new RegExp(`(${CHINESE_WORDS.toSorted((one, other) => other.length - one.length).join("|")})`);
+const KNOWN_CHINESE = new RegExp(`(${UNSPLIT_CHINESE_WORDS.toSorted((one, other) => other.length - one.length).join("|")})`);
 /** Also `API`, `utf8`, `$HOME` and `--force`, which a search need not match to the letter. */
 const NAME_SHAPED = anyOf(CODE_SHAPED, /[$\d]|^[.-]|\w[.:]+\w|\p{Lu}{2}/u);
 /** These begin with a negating character and negate nothing. */

@@ -12,7 +12,7 @@ const SAYS_MORE = /[,;，；、和]|\b(?:and|but|or)\b/i;
 const FEWEST_WORDS = 2;
 
 /** Search terms, by which the entries that a change may concern are found without reading their sentences. */
-export interface Clues {
+export interface ChangeClues {
   subject: string[];
   rivals: string[];
   /** Of each thing that it gives up. */
@@ -59,7 +59,7 @@ export function statementsOf({ text, title }: { text: string; title: string }): 
   };
 }
 
-export function cluesTo(markdown: string): Clues[] {
+export function cluesTo(markdown: string): ChangeClues[] {
   return assertionsIn(markdown, FEWEST_WORDS).flatMap((text) => {
     const gone = departuresIn(text).flatMap(({ keys }) => keys);
     if (!isCued(text)) return gone.length > 0 ? { subject: [], rivals: [], gone } : [];

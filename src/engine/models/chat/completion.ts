@@ -14,7 +14,7 @@ export interface Completion {
   error?: unknown;
 }
 
-export function tokensOf(usage: Completion["usage"]): Pick<ChatReply, "promptTokens" | "completionTokens"> {
+export function tokenUsageOf(usage: Completion["usage"]): Pick<ChatReply, "promptTokens" | "completionTokens"> {
   return { promptTokens: usage?.prompt_tokens, completionTokens: usage?.completion_tokens };
 }
 
@@ -26,7 +26,7 @@ export function textIn({ content }: Said = {}): string {
 }
 
 /** `text` is the reply so far. Thinking that comes in a field of its own, or not at all, leaves it empty. */
-export function faultIn(said: Said, finishReason: unknown, text: string): ChatReply["fault"] {
+export function replyFaultIn(said: Said, finishReason: unknown, text: string): ChatReply["fault"] {
   if (Array.isArray(said.tool_calls) && said.tool_calls.length > 0) return "tool-call";
   if (said.refusal || finishReason === "content_filter") return "declined";
   if (finishReason !== "length") return undefined;

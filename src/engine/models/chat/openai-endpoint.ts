@@ -2,7 +2,7 @@ import type { ChatReply, ChatRequest } from "../../../api/chat-model";
 import { parseJson } from "../../../platform/json";
 import { maskOf } from "../../redaction/masks";
 import { ChatFailure } from "./chat-failure";
-import { faultIn, textIn, tokensOf, type Completion } from "./completion";
+import { replyFaultIn, textIn, tokenUsageOf, type Completion } from "./completion";
 import { mostChatTokensIn } from "./estimate-tokens";
 import { postJson, type HttpAnswer } from "./post-json";
 import { ReplyStream } from "./reply-stream";
@@ -44,9 +44,9 @@ export class OpenAiEndpoint {
     const completion = parseJson(answer.body) as Completion | null | undefined;
     const { message, finish_reason: finishReason } = completion?.choices?.[0] ?? {};
     if (!message) throw new ChatFailure("nonsense", `${this.url.host} did not answer with a chat completion; check memory.llm.baseUrl`);
-    const tokens = tokensOf(completion?.usage);
+    const tokens = tokenUsageOf(completion?.usage);
     const text = textIn(message);
-    const fault = wasShortened(request, tokens.promptTokens) ? "too-long" : faultIn(message, finishReason, text);
+    const fault = wasShortened(request, tokens.promptTokens) ? "too-long" : replyFaultIn(message, finishReason, text);
     return { text, ...tokens, fault };
   }
 

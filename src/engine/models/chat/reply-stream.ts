@@ -2,7 +2,7 @@ import type { ChatReply } from "../../../api/chat-model";
 import { splitLines } from "../../../platform/decode-text";
 import { parseJson } from "../../../platform/json";
 import { ChatFailure } from "./chat-failure";
-import { faultIn, textIn, tokensOf, type Completion } from "./completion";
+import { replyFaultIn, textIn, tokenUsageOf, type Completion } from "./completion";
 
 /** Puts a completion together from server-sent events as they arrive. Its clock starts when it is made. */
 export class ReplyStream {
@@ -33,10 +33,10 @@ export class ReplyStream {
     const choice = chunk?.choices?.[0];
     if (!chunk || chunk.error) this.broken = true;
     if (choice?.finish_reason) this.ended = true;
-    if (chunk?.usage) Object.assign(reply, tokensOf(chunk.usage));
+    if (chunk?.usage) Object.assign(reply, tokenUsageOf(chunk.usage));
     const said = choice?.delta ?? {};
     reply.text += textIn(said);
-    reply.fault ??= faultIn(said, choice?.finish_reason, reply.text);
+    reply.fault ??= replyFaultIn(said, choice?.finish_reason, reply.text);
     if (reply.text) reply.firstTokenMs ??= performance.now() - this.started;
   }
 }

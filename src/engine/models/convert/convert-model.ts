@@ -1,7 +1,7 @@
 import { copyFile, open, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { GRAPH_FILE } from "../installed-model";
-import type { Task } from "../recipe";
+import type { ModelTask } from "../recipe";
 import { CONFIG_FILES, SAFETENSORS, TOKENIZER } from "../source-files";
 import { SHARD_COUNT, shardOf, SHARDS_FILE, type TokenizerFile, type VocabularyPiece } from "../vocabulary-shards";
 import type { BertConfig } from "./bert-config";
@@ -10,7 +10,7 @@ import { OnnxGraph } from "./onnx-graph";
 import { readSafetensors } from "./safetensors";
 
 /** Returns the names of the files written. */
-export async function convertModel(task: Task, source: string, weights: string, destination: string): Promise<string[]> {
+export async function convertModel(task: ModelTask, source: string, weights: string, destination: string): Promise<string[]> {
   const tokenizer = await shardTokenizer(source, destination);
   if (weights === SAFETENSORS) return [...tokenizer, ...(await convertBert(task, source, destination))];
   await copyFile(join(source, weights), join(destination, GRAPH_FILE));
@@ -18,7 +18,7 @@ export async function convertModel(task: Task, source: string, weights: string, 
 }
 
 /** Writes an int8 ONNX model whose output is each token's state, or a cross-encoder's score, and returns the names of its files. */
-async function convertBert(task: Task, source: string, destination: string): Promise<string[]> {
+async function convertBert(task: ModelTask, source: string, destination: string): Promise<string[]> {
   const config = JSON.parse(await readFile(join(source, CONFIG_FILES.model), "utf8")) as BertConfig;
   const file = await open(join(source, SAFETENSORS));
   try {

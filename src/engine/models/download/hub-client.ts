@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { causeOf, MemoryError, rootCause, systemCode } from "../../../platform/errors";
 import { connect, isUntrusted } from "../connect";
-import { REMEDIES, type Task } from "../recipe";
+import { MODEL_REMEDIES, type ModelTask } from "../recipe";
 
 export interface RemoteFile {
   path: string;
@@ -31,7 +31,7 @@ export class HubClient {
 
   constructor(
     readonly repository: string,
-    private readonly task: Task,
+    private readonly task: ModelTask,
     private readonly signal: AbortSignal,
   ) {}
 
@@ -105,7 +105,7 @@ export class HubClient {
       return this.get(path, headers, mayWait);
     }
     if (status !== RATE_LIMITED)
-      throw this.failure(`HTTP ${status}`, (this.authorization ? "check HF_TOKEN, or " : "") + REMEDIES[this.task].notOnHub);
+      throw this.failure(`HTTP ${status}`, (this.authorization ? "check HF_TOKEN, or " : "") + MODEL_REMEDIES[this.task].notOnHub);
     const seconds = Number(/;\s*t=(\d+)/.exec(response.headers.get("ratelimit") ?? "")?.[1] ?? NaN);
     if (mayWait && seconds <= MOST_WAIT_SECONDS) {
       await sleep((seconds + 1) * 1000, undefined, { signal: this.signal });

@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { causeOf, MemoryError } from "../../../platform/errors";
 import { foreignArchitecture, type BertConfig } from "../convert/bert-config";
-import { REMEDIES, type Recipe } from "../recipe";
+import { MODEL_REMEDIES, type Recipe } from "../recipe";
 import type { ResolvedModel } from "../resolve-model";
 import { CONFIG_FILES, PLAIN_ONNX, QUANTISED_ONNX, SAFETENSORS, TOKENIZER } from "../source-files";
 
@@ -26,7 +26,7 @@ export async function readRecipe(
   { folder, files }: ModelSource,
 ): Promise<{ recipe: Recipe; weights: string }> {
   const refuse = (cause: string): never => {
-    throw new MemoryError("model", `The model ${info.name} cannot be used because ${cause}; ${REMEDIES[task].unusable}.`);
+    throw new MemoryError("model", `The model ${info.name} cannot be used because ${cause}; ${MODEL_REMEDIES[task].unusable}.`);
   };
   async function read<Key extends keyof Configs>(key: Key): Promise<Configs[Key] | undefined> {
     const file = CONFIG_FILES[key];

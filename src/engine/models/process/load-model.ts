@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { causeOf } from "../../../platform/errors";
 import { listFolder } from "../../../platform/list-folder";
 import { GRAPH_FILE } from "../installed-model";
-import { REMEDIES, type Task } from "../recipe";
+import { MODEL_REMEDIES, type ModelTask } from "../recipe";
 import { openCrossEncoder } from "./cross-encoder";
 import { createEmbeddingQueue } from "./embedding-queue";
 import { openEncoder } from "./encoder";
@@ -15,7 +15,7 @@ import type { WordMatcher } from "./word-match";
 
 export interface LoadedModel {
   name: string;
-  task: Task;
+  task: ModelTask;
   embed?: ModelProcessApi["embed"];
   matchWords?: ModelProcessApi["matchWords"];
   score?: ModelProcessApi["score"];
@@ -41,7 +41,7 @@ export async function loadModel({ name, directory, task, recipe, threads }: Mode
     };
   } catch (error) {
     throw new Error(
-      `The model ${name} could not be loaded (${causeOf(error)}); run \`memory index\` to repair it, or ${REMEDIES[task].unusable}.`,
+      `The model ${name} could not be loaded (${causeOf(error)}); run \`memory index\` to repair it, or ${MODEL_REMEDIES[task].unusable}.`,
     );
   }
 }

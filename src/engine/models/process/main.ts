@@ -1,6 +1,6 @@
 import { createBirpc } from "birpc";
 import { causeOf } from "../../../platform/errors";
-import { REMEDIES } from "../recipe";
+import { MODEL_REMEDIES } from "../recipe";
 import { loadModel, type LoadedModel } from "./load-model";
 import type { ModelProcessApi } from "./protocol";
 
@@ -17,7 +17,7 @@ const api: ModelProcessApi = {
   async convert(name, task, source, weights, destination) {
     const { convertModel } = await import("../convert/convert-model");
     return convertModel(task, source, weights, destination).catch((error: unknown) => {
-      throw new Error(`The model ${name} could not be prepared (${causeOf(error)}); try again, or ${REMEDIES[task].unusable}.`);
+      throw new Error(`The model ${name} could not be prepared (${causeOf(error)}); try again, or ${MODEL_REMEDIES[task].unusable}.`);
     });
   },
 };
@@ -25,7 +25,7 @@ const api: ModelProcessApi = {
 async function running<Result>(work: (model: LoadedModel) => Promise<Result> | undefined): Promise<Result> {
   const model = await loading;
   return (work(model) ?? Promise.reject(new Error("it is not made for that"))).catch((error: unknown) => {
-    throw new Error(`The model ${model.name} failed to run (${causeOf(error)}); ${REMEDIES[model.task].unusable}.`);
+    throw new Error(`The model ${model.name} failed to run (${causeOf(error)}); ${MODEL_REMEDIES[model.task].unusable}.`);
   });
 }
 

@@ -1,9 +1,9 @@
-import type { Recipe, Task, TextRole } from "../recipe";
+import type { Recipe, ModelTask, TextRole } from "../recipe";
 
 export interface ModelToLoad {
   name: string;
   directory: string;
-  task: Task;
+  task: ModelTask;
   recipe: Recipe;
   threads: number;
 }
@@ -15,5 +15,5 @@ export interface ModelProcessApi {
   matchWords(query: string, passages: string[]): Promise<number[]>;
   score(query: string, passages: string[]): Promise<number[]>;
   /** Turns a folder's tokenizer and one of its weights files into what `load` needs, and names the files that it wrote. */
-  convert(name: string, task: Task, source: string, weights: string, destination: string): Promise<string[]>;
+  convert(name: string, task: ModelTask, source: string, weights: string, destination: string): Promise<string[]>;
 }

@@ -17,7 +17,7 @@ export interface StructureType<Own extends Options = Options> extends Configurab
 }
 
 /** What all structures do alike. */
-export function baseOf(holdings: ItemStore): Omit<Structure, "retrieve"> {
+export function baseStructure(holdings: ItemStore): Omit<Structure, "retrieve"> {
   const { collection, indexes } = holdings;
   const { table } = collection;
   const sorted = (candidates: Candidate[]): Candidate[] =>

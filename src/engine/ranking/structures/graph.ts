@@ -3,7 +3,7 @@ import { GraphWalks } from "../indexes/graph-walks";
 import { EDGE_TYPES } from "../item-facts";
 import type { ItemStore } from "../item-store";
 import { SHARE } from "../options";
-import { baseOf, type StructureType } from "./base";
+import { baseStructure, type StructureType } from "./base";
 import { depthOf, LOOK_UP_CHOICES, LOOK_UP_DEFAULTS, lookUp, rescored } from "./look-up";
 
 const DEFAULTS = { ...GRAPH_DEFAULTS, ...LOOK_UP_DEFAULTS };
@@ -16,7 +16,7 @@ export const graph: StructureType<typeof DEFAULTS> = {
   ranges: { damping: [0, 0.95], synonym_threshold: SHARE, passage_weight: SHARE, links_per_node: [1, 100] },
   create(holdings, options) {
     const walks = addGraph(holdings, options);
-    const base = baseOf(holdings);
+    const base = baseStructure(holdings);
     return {
       ...base,
       retrieve(query) {

@@ -1,7 +1,7 @@
 import { TIERS, type Tier } from "../../index/item";
 import { Tiers } from "../indexes/tiers";
 import { heatOf, type Candidate, type Vitals } from "../item-facts";
-import { baseOf, type StructureType } from "./base";
+import { baseStructure, type StructureType } from "./base";
 import { LOOK_UP_CHOICES, LOOK_UP_DEFAULTS, lookUp, rescored } from "./look-up";
 
 const DEFAULTS = {
@@ -33,7 +33,7 @@ export const hierarchical: StructureType<typeof DEFAULTS> = {
         .map(({ slot }) => slot);
     const capacities = { short: options.short_capacity, mid: options.mid_capacity, long: Infinity };
     const tiers = holdings.attach("tiers", (saved?: [number, Tier][]) => new Tiers({ capacities, inLeavingOrder }, saved));
-    const base = baseOf(holdings);
+    const base = baseStructure(holdings);
     return {
       ...base,
       retrieve(query) {

@@ -5,7 +5,7 @@ import type { Item } from "../../index/item";
 import { KeyIndex } from "../indexes/key-index";
 import { SHARE } from "../options";
 import type { Query } from "../query";
-import { baseOf, type StructureType } from "./base";
+import { baseStructure, type StructureType } from "./base";
 import { depthOf, LOOK_UP_DEFAULTS, lookUp, rescored } from "./look-up";
 
 const DEFAULTS = { match: "fuzzy", key: "title", fuzzy_threshold: 0.7, semantic_threshold: 0.1, case_sensitive: false };
@@ -31,7 +31,7 @@ export const keyValue: StructureType<typeof DEFAULTS> = {
     const options = { ...LOOK_UP_DEFAULTS, ...given };
     const { collection } = holdings;
     const keys = holdings.attach("keys", () => new KeyIndex(collection.table, options.case_sensitive));
-    const base = baseOf(holdings);
+    const base = baseStructure(holdings);
 
     function matches(query: Query): Map<number, number> {
       const { text, keywords = [], embedding, filter } = query;

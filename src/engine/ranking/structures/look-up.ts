@@ -8,7 +8,7 @@ import type { ItemStore } from "../item-store";
 import type { Tuning } from "../options";
 import type { Query, Retrieved, SearchedTerm } from "../query";
 import type { Searchable, Structure } from "../stages";
-import { baseOf } from "./base";
+import { baseStructure } from "./base";
 import { fuseByRank, fuseByScore, scaledCosines } from "./fusion";
 
 export const LOOK_UP_DEFAULTS = {
@@ -129,6 +129,6 @@ function outOfReach(table: ItemTable, query: string, keyword: Ranking): ((slot: 
 }
 
 export function byTextAndVectors(holdings: ItemStore, options: Parameters<typeof lookUp>[2]): Structure {
-  const base = baseOf(holdings);
+  const base = baseStructure(holdings);
   return { ...base, retrieve: (query) => lookUp(holdings.collection, query, options, base.sorted) };
 }

@@ -1,5 +1,5 @@
 import { LSH_DEFAULTS } from "../indexes/lsh";
-import { baseOf, type StructureType } from "./base";
+import { baseStructure, type StructureType } from "./base";
 import { LOOK_UP_DEFAULTS, lookUp, rescored } from "./look-up";
 
 const DEFAULTS = { index: "flat", depth: 100, ...LSH_DEFAULTS };
@@ -13,7 +13,7 @@ export const vector: StructureType<typeof DEFAULTS> = {
   usesNeighbours: true,
   create(holdings, given) {
     const options = { ...LOOK_UP_DEFAULTS, ...given, indexes: ["vector"] };
-    const base = baseOf(holdings);
+    const base = baseStructure(holdings);
     return {
       ...base,
       retrieve(query) {

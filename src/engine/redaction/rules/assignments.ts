@@ -1,8 +1,8 @@
-import type { Report } from "../masks";
+import type { ReportSecret } from "../masks";
 import { looksLikePassword } from "../password-shapes";
 import { isPlaceholder } from "../placeholders";
 import { looksGenerated, looksRandom } from "../randomness";
-import { anyOf, before, matchAt, scanMatches, skip } from "../scan";
+import { anyWordOf, before, matchAt, scanMatches, skip } from "../scan";
 import { readValue, type Value } from "../values";
 import { classifyName, NAME_END, type NameClass } from "./secret-names";
 
@@ -53,7 +53,7 @@ const LINE_BREAK = /\r?\n?/y;
 const SQL_PASSWORD = /(?:IDENTIFIED (?:WITH \w{1,40} )?BY|(?:WITH|LOGIN|ENCRYPTED) PASSWORD) (?=['"])/gi;
 // What follows a flag in a sentence about it.
 const SENTENCE_WORD = new RegExp(
-  `^${anyOf("flags? options? arguments? parameters? switch and or is are was to for if in on of with when instead can will must")}$`,
+  `^${anyWordOf("flags? options? arguments? parameters? switch and or is are was to for if in on of with when instead can will must")}$`,
 );
 
 interface Assignment {
@@ -65,7 +65,7 @@ interface Assignment {
 }
 
 /** Values given to a name with a keyword: in the environment, flags, JSON, YAML, XML, code and query strings. */
-export function findAssignments(text: string, report: Report): void {
+export function findAssignments(text: string, report: ReportSecret): void {
   scanMatches(text, NAME_END, (match, nameEnd) => {
     const assignment = match[0].length <= LONGEST_NAME && readAssignment(text, match.index, nameEnd);
     const span = assignment && (secretBlock(text, assignment) ?? secretValue(text, assignment) ?? laterLiteral(text, assignment));

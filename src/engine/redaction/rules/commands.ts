@@ -1,6 +1,6 @@
-import type { Report } from "../masks";
+import type { ReportSecret } from "../masks";
 import { isPlaceholder } from "../placeholders";
-import { anyOf, scanMatches } from "../scan";
+import { anyWordOf, scanMatches } from "../scan";
 import { readValue } from "../values";
 
 interface Command {
@@ -42,12 +42,12 @@ const COMMANDS: Command[] = [
 ];
 
 const FLAGS = new Map(COMMANDS.flatMap(({ programs, flag }) => programs.split(" ").map((program) => [program, new RegExp(flag, "g")])));
-const PROGRAM = new RegExp(`(?:\\b|\\\\n)(${anyOf([...FLAGS.keys()].join(" "))})(?:\\.exe)?(?= )`, "g");
+const PROGRAM = new RegExp(`(?:\\b|\\\\n)(${anyWordOf([...FLAGS.keys()].join(" "))})(?:\\.exe)?(?= )`, "g");
 const COMMAND_END = /(?<!\\\r?)\n| \| | && |; |`|$/g;
 const REACH = 2000;
 
 /** Short flags mean a password only to certain programs: `-p` is a port to `ssh` and `docker run`. */
-export function findCommandPasswords(text: string, report: Report): void {
+export function findCommandPasswords(text: string, report: ReportSecret): void {
   // A program is looked at once in each stretch, however often it is named there.
   const searched = new Map<RegExp, number>();
   let masked = 0;

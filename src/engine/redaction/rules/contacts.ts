@@ -1,17 +1,17 @@
-import type { Report } from "../masks";
-import { anyOf, before, scanMatches } from "../scan";
+import type { ReportSecret } from "../masks";
+import { anyWordOf, before, scanMatches } from "../scan";
 
 const DOMAIN = /@(?:[A-Za-z\d][A-Za-z\d-]{0,62}\.){1,6}([A-Za-z]{2,24})(?![\w-]|\.\w)/g;
 const LOCAL_CHARACTER = /[\w.%+-]/;
 // `icon@2x.png`, `getty@tty1.service` and `user@laptop.local` only look like addresses.
 const NOT_A_DOMAIN = new RegExp(
-  `^${anyOf("png jpe?g gif svg webp js mjs ts tsx css json ya?ml md txt html patch tgz service socket timer local localdomain internal")}$`,
+  `^${anyWordOf("png jpe?g gif svg webp js mjs ts tsx css json ya?ml md txt html patch tgz service socket timer local localdomain internal")}$`,
 );
 // These are also countries' domains, so it takes a name from code as well: `run_all@main.rs`.
 const PLACE_IN_CODE = /(?:_[^@]*@\w+|@lib\w*)\.(?:rs|py|so|sh)$/;
 const LOGIN_COMMAND = /\b(?:ssh|scp|sftp|mosh|ssh-copy-id) (?:-\w(?: [^\s-]\S*)? ){0,8}$/;
 
-export function findEmails(text: string, report: Report): void {
+export function findEmails(text: string, report: ReportSecret): void {
   if (!text.includes("@")) return;
   scanMatches(text, DOMAIN, (match, end) => {
     let start = match.index;
@@ -37,7 +37,7 @@ const CONTINUES_AFTER = /^(?:\w|[.:-]\w)/;
 const AFTER_CHINESE = /[\u4e00-\u9fff][：，]?$/;
 
 /** Digits alone are more often an id, a size or a time, so a number needs a phone's punctuation or a word that says so. */
-export function findPhones(text: string, report: Report): void {
+export function findPhones(text: string, report: ReportSecret): void {
   const reportIfWhole = (number: string, end: number): void => {
     const start = end - number.length;
     if (CONTINUES_BEFORE.test(before(text, start, 3)) || CONTINUES_AFTER.test(text.slice(end, end + 2))) return;

@@ -1,4 +1,4 @@
-import type { Report } from "../masks";
+import type { ReportSecret } from "../masks";
 import { isStrongPassword, isWordAndNumber } from "../password-shapes";
 import { isPlaceholder } from "../placeholders";
 import { looksGenerated, randomnessOf } from "../randomness";
@@ -15,7 +15,7 @@ const ENV_FILE = new RegExp(String.raw`${DOT_ENV}|${OTHER_ENV_FILE}|\bGITHUB_ENV
 const REACH = { before: 4000, after: 400 };
 
 /** Variables with no keyword in their name. A random value gives one away, and in a `.env` file so does a hash or a password. */
-export function findEnvironmentValues(text: string, report: Report): void {
+export function findEnvironmentValues(text: string, report: ReportSecret): void {
   let files: number[] | undefined;
   let next = 0;
   scanMatches(text, VARIABLE, ({ 0: assignment, 1: name, index }, at) => {

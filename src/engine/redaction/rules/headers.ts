@@ -1,17 +1,17 @@
-import type { Report } from "../masks";
+import type { ReportSecret } from "../masks";
 import { looksLikePassword } from "../password-shapes";
 import { isPlaceholder } from "../placeholders";
 import { looksRandom } from "../randomness";
-import { anyOf, matchAt, scanMatches, skip } from "../scan";
+import { anyWordOf, matchAt, scanMatches, skip } from "../scan";
 import { HEAD_LENGTH, readValue } from "../values";
 
 const SEPARATOR = String.raw`(?:\\{0,3}["'](?:,|\]? {0,4}[:=]>?)| {0,4}[:=])[ \t]{0,8}\[?(?:\\{0,3}["'\x60])?`;
-const SCHEME = anyOf("bearer basic token digest negotiate ntlm oauth api-?key key bot ssws aws4-hmac-sha256");
+const SCHEME = anyWordOf("bearer basic token digest negotiate ntlm oauth api-?key key bot ssws aws4-hmac-sha256");
 const AUTHORIZATION = new RegExp(`authorization${SEPARATOR}(${SCHEME} {1,4})?|bearer {1,4}`, "gi");
 const PARAMETERS =
   /\w{1,32}=\\{0,3}"?[^\s"\\,=]{1,512}(?:\\{0,3}"(?=,))?(?:, ?\w{1,32}=(?:\\{0,3}"[^\r\n"\\]{0,512}\\{0,3}"|[^\s"'\\,]{1,512})){1,16}/y;
 
-export function findAuthorization(text: string, report: Report): void {
+export function findAuthorization(text: string, report: ReportSecret): void {
   scanMatches(text, AUTHORIZATION, ([header, scheme], start) => {
     const listEnd = scheme ? skip(text, PARAMETERS, start) : start;
     const value = readValue(text, start);
@@ -33,7 +33,7 @@ const COOKIE_PAIR = /[\w.%$[\]-]{1,96}=(?:\\?"(?=[\w%+/=.:-]{1,512}\\?"))?([^\s;
 const NEXT_PAIR = /(?:\\?")?; ?/y;
 
 /** Masks the values and keeps the names, which say what the request was doing. */
-export function findCookies(text: string, report: Report): void {
+export function findCookies(text: string, report: ReportSecret): void {
   scanMatches(text, COOKIE, ([, isResponse], start) => {
     let end = start;
     for (let pair = matchAt(text, COOKIE_PAIR, start); pair;) {

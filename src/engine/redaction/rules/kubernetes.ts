@@ -1,4 +1,4 @@
-import type { Report } from "../masks";
+import type { ReportSecret } from "../masks";
 import { isPlaceholder } from "../placeholders";
 import { matchAt, scanMatches } from "../scan";
 import { readValue } from "../values";
@@ -11,7 +11,7 @@ const JSON_FIELD = /,?\s{0,40}\\{0,3}"[\w.-]{1,253}\\{0,3}": ?(?=\\{0,3}")/y;
 const REACH = 4000;
 
 /** Every value of a Secret, whatever its name. */
-export function findKubernetesSecrets(text: string, report: Report): void {
+export function findKubernetesSecrets(text: string, report: ReportSecret): void {
   if (!text.includes("Secret") && !text.includes("stringData")) return;
   const kinds = Array.from(text.matchAll(KIND), ({ 1: kind, index }) => ({ kind, index }));
   let next = 0;
@@ -32,7 +32,7 @@ function isSameDocument(text: string, one: number, other: number): boolean {
   );
 }
 
-function reportYaml(text: string, at: number, parentIndent: number, report: Report): number {
+function reportYaml(text: string, at: number, parentIndent: number, report: ReportSecret): number {
   for (let line = matchAt(text, YAML_LINE, at); line && line[1].length > parentIndent; line = matchAt(text, YAML_LINE, at)) {
     at += line[0].length;
     const value = readValue(line[3], 0);
@@ -43,7 +43,7 @@ function reportYaml(text: string, at: number, parentIndent: number, report: Repo
   return at;
 }
 
-function reportJson(text: string, at: number, report: Report): number {
+function reportJson(text: string, at: number, report: ReportSecret): number {
   for (let field = matchAt(text, JSON_FIELD, at); field; field = matchAt(text, JSON_FIELD, at)) {
     const value = readValue(text, at + field[0].length);
     if (!isPlaceholder(value)) report(value.start, value.end(), "secret");

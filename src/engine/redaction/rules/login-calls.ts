@@ -1,4 +1,4 @@
-import type { Report } from "../masks";
+import type { ReportSecret } from "../masks";
 import { isPlaceholder } from "../placeholders";
 import { scanMatches } from "../scan";
 import { readValue } from "../values";
@@ -12,7 +12,7 @@ const AFTER_USER = new RegExp(
 );
 
 /** The argument after the user's name is the password, and the one after what is signed is the key, however plain it looks. */
-export function findLoginCalls(text: string, report: Report): void {
+export function findLoginCalls(text: string, report: ReportSecret): void {
   scanMatches(text, AFTER_USER, (_match, at) => {
     const value = readValue(text, at);
     if (value.quoted && !/\s|^\//.test(value.head) && !isPlaceholder(value)) report(value.start, value.end(), "password");

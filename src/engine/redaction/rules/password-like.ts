@@ -1,4 +1,4 @@
-import type { Report } from "../masks";
+import type { ReportSecret } from "../masks";
 import { isWordAndNumber, passwordStrength } from "../password-shapes";
 import { before, scanMatches } from "../scan";
 import { settingOf, type Setting } from "../surroundings";
@@ -14,7 +14,7 @@ const AFTER_ACCOUNT = /(?:\b(?:admin|root)|\x7f|@[a-z.]{4,40})`? ?[/:] ?`?$/;
 const IN_PATH = /[\w.]\/[\w.-]*\/$|(?:\W\s|\.)\/$/;
 
 /** Words that look like a password, where the text around them speaks of one. */
-export function findPasswordLike(text: string, report: Report): void {
+export function findPasswordLike(text: string, report: ReportSecret): void {
   scanMatches(text, WORD, ([, found], foundEnd) => {
     if (found.length > LONGEST || !/[\d!@#$%^&*]/.test(found)) return;
     const hasHost = /^:\d/.test(text.slice(foundEnd, foundEnd + 2)) || /@(?:localhost|[a-z\d-]+\.[a-z.]{2,})$/.test(found);

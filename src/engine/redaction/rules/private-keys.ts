@@ -1,4 +1,4 @@
-import type { Report } from "../masks";
+import type { ReportSecret } from "../masks";
 import { before, matchAt, scanMatches, skip } from "../scan";
 
 const LABEL = "[A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{4,5}";
@@ -16,7 +16,7 @@ const FIRST_GAP = 200;
 const ENCODED_KEY = /LS0tLS1CRUdJTiB(?:SU0EgUFJJVkFURS|QUklWQVRFIEtFWS|FQyBQUklWQVRFIE|PUEVOU1NIIFBSSV)|b3BlbnNzaC1rZXktdjE/g;
 
 /** Follows the body from either marker, so that a key cut by `head` or `tail` is found and a mention of a marker is not. */
-export function findPrivateKeys(text: string, report: Report): void {
+export function findPrivateKeys(text: string, report: ReportSecret): void {
   let done = 0;
   if (text.includes("PRIVATE KEY") || text.includes("Private-Lines")) {
     scanMatches(text, MARKER, (match, markerEnd) => {

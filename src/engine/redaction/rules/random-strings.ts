@@ -1,4 +1,4 @@
-import type { Report } from "../masks";
+import type { ReportSecret } from "../masks";
 import { randomnessOf, type Randomness } from "../randomness";
 import { before, scanMatches } from "../scan";
 import { endsHarmless, mentionsIn } from "../secret-keywords";
@@ -18,7 +18,7 @@ const RESOURCE_NAME = /^[a-z]{2,12}-(?:[a-z]{2,12}\d{0,2}-){0,6}[\da-f]{7,16}(?:
 const BARE_KEY = /(?:^|[\n{,(<]|<\w+ )[\s\\"'+-]*key[\\"']*\s?[:=][\s\\"'{]*$/i;
 
 /** Strings that look generated. The less random one looks, the more its surroundings must say. */
-export function findRandomStrings(text: string, report: Report): void {
+export function findRandomStrings(text: string, report: ReportSecret): void {
   scanMatches(text, RUN, ([, found], runEnd) => {
     if (found.length > LONGEST.any || !/\d|[a-z][A-Z]/.test(found)) return;
     const start = runEnd - found.length;
@@ -76,7 +76,7 @@ function encodesSecret(run: string): boolean {
 }
 
 /** A random part of a file's path is a name. So is one of a URL, unless the URL says otherwise. */
-function findInPath(text: string, start: number, run: string, report: Report): void {
+function findInPath(text: string, start: number, run: string, report: ReportSecret): void {
   scanMatches(run, /[^/]{20}[^/]*/g, ({ 0: part, index }) => {
     const randomness = randomnessOf(part.slice(0, LONGEST.judged));
     const url = randomness && URL_SO_FAR.exec(before(text, start + index, 200))?.[0];

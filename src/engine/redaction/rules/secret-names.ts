@@ -1,5 +1,5 @@
-import { anyOf } from "../scan";
-import { CHINESE_WORDS, PASSWORD_WORD } from "../secret-keywords";
+import { anyWordOf } from "../scan";
+import { CHINESE_SECRET_WORDS, PASSWORD_WORD } from "../secret-keywords";
 
 /**
  * How much a name says about its value. A `password` or `secret` name is enough by itself. A `token` is as often a
@@ -7,18 +7,18 @@ import { CHINESE_WORDS, PASSWORD_WORD } from "../secret-keywords";
  */
 export type NameClass = "password" | "secret" | "token";
 
-const KEY_QUALIFIER = anyOf(`
+const KEY_QUALIFIER = anyWordOf(`
   api access secret private signing encryption master license licence account shared auth app client subscription
   service role admin session hmac jwt webhook deploy`);
-const TOKEN_QUALIFIER = anyOf(`
+const TOKEN_QUALIFIER = anyWordOf(`
   api access refresh auth oauth bearer session security private secret personal bot id csrf xsrf app client admin
   github gh gitlab npm slack vault registry deploy`);
-const SALT_QUALIFIER = anyOf("session password hash auth cookie token key secret signing encryption jwt");
-const SUFFIX = `(?:_${anyOf("\\d+ base value data prod production dev staging test live old new confirmation b64 base64")}|\\d{1,2})?$`;
+const SALT_QUALIFIER = anyWordOf("session password hash auth cookie token key secret signing encryption jwt");
+const SUFFIX = `(?:_${anyWordOf("\\d+ base value data prod production dev staging test live old new confirmation b64 base64")}|\\d{1,2})?$`;
 
 /** Finds the end of each name that `classifyName` may know, from the word that makes it one. */
 export const NAME_END = new RegExp(
-  `(?:pass|pw|secret|token|key|auth|credential|sig|psk|sess|salt|pepper)[\\w-]*|${CHINESE_WORDS.password}|${CHINESE_WORDS.key}`,
+  `(?:pass|pw|secret|token|key|auth|credential|sig|psk|sess|salt|pepper)[\\w-]*|${CHINESE_SECRET_WORDS.password}|${CHINESE_SECRET_WORDS.key}`,
   "gi",
 );
 
@@ -32,7 +32,7 @@ const CLASSES: [NameClass, RegExp][] = [
   [
     "password",
     new RegExp(
-      `(?:${PASSWORD_WORD}|(?:db|user|admin|root|smtp|mail|ssh|ftp|redis|mysql|proxy|auth|require|key|store)_?(?:pass|pwd?)|${CHINESE_WORDS.password})${SUFFIX}`,
+      `(?:${PASSWORD_WORD}|(?:db|user|admin|root|smtp|mail|ssh|ftp|redis|mysql|proxy|auth|require|key|store)_?(?:pass|pwd?)|${CHINESE_SECRET_WORDS.password})${SUFFIX}`,
     ),
   ],
   [
@@ -44,7 +44,7 @@ const CLASSES: [NameClass, RegExp][] = [
   [
     "token",
     new RegExp(
-      `(?:token|(?:^|_)(?:pass|pwd|auth|credentials?|sig|psk|salt|pepper)|amz_signature|(?:jsession|phpsess)id|${CHINESE_WORDS.key})${SUFFIX}`,
+      `(?:token|(?:^|_)(?:pass|pwd|auth|credentials?|sig|psk|salt|pepper)|amz_signature|(?:jsession|phpsess)id|${CHINESE_SECRET_WORDS.key})${SUFFIX}`,
     ),
   ],
 ];

@@ -1,11 +1,11 @@
-import type { Report } from "../masks";
+import type { ReportSecret } from "../masks";
 import { isPlaceholder } from "../placeholders";
-import { anyOf, matchAt, scanMatches, skip } from "../scan";
+import { anyWordOf, matchAt, scanMatches, skip } from "../scan";
 import { HEAD_LENGTH, readValue, type Value } from "../values";
 
 const ARGUMENT = String.raw`(?: {1,4}(?:\\\r?\n {0,16})?[^\s|;&<\x60\\]{1,120})`;
 const ANY_PROGRAM = String.raw`[\w./-]{1,80}${ARGUMENT}{0,12}? {1,4}(?:\\\r?\n {0,16})?`;
-const KEYWORD_FLAG = anyOf(String.raw`
+const KEYWORD_FLAG = anyWordOf(String.raw`
   --(?:[a-z]{1,16}-)?(?:password|passphrase|token|secret|key)-(?:from-)?stdin --stdin-?pass --with-(?:token|api-key)
   --passphrase-fd[\x20=]0 -pass(?:in|out)?\x20stdin`);
 const KEYWORD_PROGRAM = [
@@ -29,7 +29,7 @@ const NEXT_LINE = new RegExp(String.raw`(?:${LINE_BREAK})(?:heredoc>)?[ \t>]{0,3
 const MAX_DOCUMENT_LINES = 32;
 
 /** A secret that is typed out for a command to read: `echo … | docker login --password-stdin`, `sudo -S … <<< …`, `chpasswd <<EOF`. */
-export function findPipedSecrets(text: string, report: Report): void {
+export function findPipedSecrets(text: string, report: ReportSecret): void {
   scanMatches(text, PRINTER, (_match, start) => {
     const end = skip(text, WORD, start);
     if (end === start || !matchAt(text, PIPE_TO_READER, end)) return;
@@ -47,7 +47,7 @@ export function findPipedSecrets(text: string, report: Report): void {
 }
 
 /** The first line is the secret. A later line is one too if it is a single word, and else a script's, as after `sudo -S sh`. */
-function reportDocument(text: string, at: number, terminator: string, report: Report): number {
+function reportDocument(text: string, at: number, terminator: string, report: ReportSecret): number {
   for (let count = 0; count < MAX_DOCUMENT_LINES; count++) {
     const match = matchAt(text, NEXT_LINE, at);
     if (!match) break;
@@ -61,7 +61,7 @@ function reportDocument(text: string, at: number, terminator: string, report: Re
   return at;
 }
 
-function reportWord(text: string, start: number, end: number, report: Report): void {
+function reportWord(text: string, start: number, end: number, report: ReportSecret): void {
   const word = text.slice(start, end);
   const value = readValue(word, 0);
   if (!standsForSecret(value)) report(start + value.start, value.quoted ? start + value.end() : end, "password");

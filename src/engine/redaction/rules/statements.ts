@@ -1,13 +1,13 @@
-import type { Report } from "../masks";
+import type { ReportSecret } from "../masks";
 import { isPlaceholder } from "../placeholders";
-import { anyOf, matchAt, scanMatches } from "../scan";
+import { anyWordOf, matchAt, scanMatches } from "../scan";
 
 const NAME =
   /(pass(?:word|wd|phrase)|\bpwd?)\b|(\bpin(?: code)?|passcode)\b|((?:recovery|backup) codes?)|mnemonic|(?:seed|recovery) (?:phrase|words)/gi;
 const IS = String.raw`(?: (?:for|of|on|to)(?: [\w-]{1,24}){1,4}?)?(?: (?:is|are|was)(?: now)?:? |:[ *]{0,4})`;
-const TYPED = String.raw`[^\n()]{0,32}\)\.${anyOf("fill type send_?keys set_?value press_?sequentially")}\(`;
+const TYPED = String.raw`[^\n()]{0,32}\)\.${anyWordOf("fill type send_?keys set_?value press_?sequentially")}\(`;
 const QUOTED = String.raw`\\{0,3}["'“]([^\n"'”\\]{4,100})\\{0,3}["'”]`;
-const NO_ADJECTIVE = `(?<!${anyOf("ed ing ble ive ly [ae]nt al ous ic [ao]ry ion ss ful ure ate ect")})`;
+const NO_ADJECTIVE = `(?<!${anyWordOf("ed ing ble ive ly [ae]nt al ous ic [ao]ry ion ss ful ure ate ect")})`;
 const CODE = String.raw`(?=[a-z-]{0,16}\d)[a-z\d]{4,12}(?:-[a-z\d]{4,8}){0,4}\b(?<=[\w-]{8})`;
 
 /** What may follow each group of `NAME`. The first group that matches is the secret. */
@@ -18,12 +18,12 @@ const [PASSWORD, PIN, CODES, MNEMONIC] = [
   String.raw`(?:${IS}|["']? ?[=:])[\s"'\x60]{0,8}((?:(?!(?:the|and|for|that|with) )[a-z]{3,8} ){11,23}[a-z]{3,8})\b`,
 ].map((source) => new RegExp(source, "diy"));
 const MESSAGE = new RegExp(
-  `\\b${anyOf("too not must invalid incorrect wrong required characters")}\\b(?<= \\w+)|^(?:too|not|invalid|wrong) `,
+  `\\b${anyWordOf("too not must invalid incorrect wrong required characters")}\\b(?<= \\w+)|^(?:too|not|invalid|wrong) `,
   "i",
 );
 
 /** Secrets with no shape of their own, such as words and short numbers, right after their name. */
-export function findStatedSecrets(text: string, report: Report): void {
+export function findStatedSecrets(text: string, report: ReportSecret): void {
   scanMatches(text, NAME, ([, password, pin, codes], at) => {
     const match = matchAt(text, password ? PASSWORD : pin ? PIN : codes ? CODES : MNEMONIC, at);
     const span = match?.indices?.[1] ?? match?.indices?.[2];

@@ -1,4 +1,4 @@
-import type { Report } from "../masks";
+import type { ReportSecret } from "../masks";
 import { isStrongPassword, passwordStrength } from "../password-shapes";
 import { isPlaceholder } from "../placeholders";
 import { randomnessOf } from "../randomness";
@@ -22,7 +22,7 @@ interface Table {
 }
 
 /** The cells under a heading with a keyword, in Markdown, CSV and the tables that programs print. */
-export function findTableCells(text: string, report: Report): void {
+export function findTableCells(text: string, report: ReportSecret): void {
   let table: Table | undefined;
   let lastEnd = 0;
   scanMatches(text, LINE, ({ 0: found, index }, end) => {
@@ -54,7 +54,7 @@ function tableHeadedBy(line: string): Table | undefined {
 }
 
 /** `pieces` are cells and dividers in turn. */
-function reportRow(pieces: string[], at: number, { columns, isRuled }: Table, report: Report): void {
+function reportRow(pieces: string[], at: number, { columns, isRuled }: Table, report: ReportSecret): void {
   pieces.forEach((piece, index) => {
     const keyword = index % 2 === 0 ? columns[index / 2] : undefined;
     const [, lead, value] = (keyword && piece.length <= 300 && CELL.exec(piece)) || [];

@@ -1,4 +1,4 @@
-import type { Report } from "../masks";
+import type { ReportSecret } from "../masks";
 import { isPlaceholder } from "../placeholders";
 import { looksRandom } from "../randomness";
 import { scanMatches } from "../scan";
@@ -9,7 +9,7 @@ const AUTHORITY = /:(?:\/\/|\\\/\\\/)([^\s/"`<>\\]*)/g;
 const SLASHED_PASSWORD = /:\/\/[\w.-]{1,64}:(?!\d{1,5}\/)([\w+=]{0,64}\/[\w+/=]{0,64})@[\w[]/g;
 const DRIVER_PASSWORD = /@(?<=\w:([^\s:"'`]{1,64})@)(?:tcp|unix)\(/g;
 
-export function findUrlPasswords(text: string, report: Report): void {
+export function findUrlPasswords(text: string, report: ReportSecret): void {
   if (!text.includes("@")) return;
   const reportPassword = (end: number, password: string): void => {
     if (!isPlaceholder({ head: password.slice(0, HEAD_LENGTH).replace(/]$/, ""), quoted: true }))

@@ -1,4 +1,4 @@
-import type { Report } from "../masks";
+import type { ReportSecret } from "../masks";
 import { before, scanMatches, skip } from "../scan";
 
 /** Each shape is the least that identifies a token. The mask runs on to the end of the token's characters. */
@@ -38,7 +38,7 @@ const JWT_PART = /\.[\w-]*/y;
 const SECRET_IN_PATH =
   /(?:hooks\.slack\.com\/(?:services|workflows|triggers)\/|discord(?:app)?\.com\/api\/webhooks\/|open\.feishu\.cn\/open-apis\/bot\/v2\/hook\/|api\.telegram\.org\/bot)([\w/:-]{20}[\w/:-]*)/g;
 
-export function findVendorTokens(text: string, report: Report): void {
+export function findVendorTokens(text: string, report: ReportSecret): void {
   scanMatches(text, TOKEN, (match, least) => {
     if (INSIDE_WORD.test(before(text, match.index, 3)) && /^(?:sk-|[A-Z]|hv|dp)/.test(match[0])) return;
     if (NOT_RANDOM.test(text.slice(match.index, match.index + 80).split(/[^\w.-]|\.(?!\w)/, 1)[0])) return;

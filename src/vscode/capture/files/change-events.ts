@@ -1,5 +1,5 @@
 import type { BulkChangeEvent, FileEvent } from "../../../api/events";
-import type { Change } from "./find-changes";
+import type { DiskChange } from "./find-changes";
 import type { KnownFiles } from "./known-files";
 import { isOwnWrite } from "./own-writes";
 import { withText, type Snapshot } from "./read-snapshot";
@@ -16,7 +16,7 @@ export interface Timed<Event> {
 }
 
 /** Turns changes into events, and takes the files as they now are for the next comparison. */
-export async function changeEvents(changes: Change[], known: KnownFiles): Promise<Timed<FileEvent | BulkChangeEvent>[]> {
+export async function changeEvents(changes: DiskChange[], known: KnownFiles): Promise<Timed<FileEvent | BulkChangeEvent>[]> {
   const gone = changes.filter(({ now }) => !now);
   const present = changes.flatMap(({ now, ...change }) => (now ? [{ ...change, now }] : []));
   for (const { path } of gone) known.snapshots.delete(path);

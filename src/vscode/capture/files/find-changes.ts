@@ -13,7 +13,7 @@ export interface Touch {
   from?: string;
 }
 
-export interface Change extends Touch {
+export interface DiskChange extends Touch {
   path: string;
   old?: Snapshot;
   /** Missing when it is gone. */
@@ -21,8 +21,8 @@ export interface Change extends Touch {
 }
 
 /** The recordable files that differ from how they were last seen. A save and the watcher's echo of it are thus one change. */
-export async function findChanges(touches: Map<string, Touch>, known: KnownFiles): Promise<Change[]> {
-  const changes = new Map<string, Change>();
+export async function findChanges(touches: Map<string, Touch>, known: KnownFiles): Promise<DiskChange[]> {
+  const changes = new Map<string, DiskChange>();
   const compare = (path: string, touch: Touch, now?: Snapshot): void => {
     const old = known.snapshots.get(path);
     const isSame = old && now && old.modifiedAt === now.modifiedAt && old.size === now.size;

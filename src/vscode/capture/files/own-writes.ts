@@ -5,14 +5,14 @@ import { hostFiles } from "../../../agents/setup/setup";
 import { startsAsBackup } from "../../../api/backups";
 import type { FileEvent } from "../../../api/events";
 import { WORKSPACE_SETTINGS, WRITTEN_KEYS } from "../../../api/settings";
-import { stemOf } from "../../../platform/process-mark";
+import { withoutProcessMark } from "../../../platform/process-mark";
 import { fullNameOf, valuesIn } from "../../../workspace/settings-json";
 
 const OUR_SETTINGS = WRITTEN_KEYS.map(fullNameOf);
 
 /** Whether a change is one that Memory makes. It goes by what changed, so it matters not which process wrote, and a person's edit of the same file is kept. */
 export async function isOwnWrite(folder: string, { type, path, before, after }: FileEvent, oldText?: string): Promise<boolean> {
-  if (stemOf(path.slice(path.lastIndexOf("/") + 1)) === "") return true;
+  if (withoutProcessMark(path.slice(path.lastIndexOf("/") + 1)) === "") return true;
   const [old, fresh] = [type === "write_file" ? "" : (before ?? oldText), type === "delete_file" ? "" : after];
   if (old === undefined || fresh === undefined) return type !== "delete_file" && isBackup(join(folder, path));
   if (path === WORKSPACE_SETTINGS) return otherSettings(old) === otherSettings(fresh) && OUR_SETTINGS.some((key) => fresh.includes(key));

@@ -1,17 +1,17 @@
 import type { FileEvent, GitRewrite } from "../../../api/events";
 import type { Timed } from "./change-events";
-import type { Change } from "./find-changes";
+import type { DiskChange } from "./find-changes";
 import type { KnownFiles } from "./known-files";
 import { withText, type Snapshot } from "./read-snapshot";
 
 /** Leaves the changes that are a person's. `earlier` are their edits that git took into a commit or a stash before those were seen. */
 export async function withoutGitWork(
-  changes: Change[],
+  changes: DiskChange[],
   rewrites: GitRewrite[],
   known: KnownFiles,
-): Promise<{ own: Change[]; earlier: Timed<FileEvent>[] }> {
+): Promise<{ own: DiskChange[]; earlier: Timed<FileEvent>[] }> {
   const byPath = new Map(rewrites.map((rewrite) => [rewrite.path, rewrite]));
-  const [own, earlier, written] = [[] as Change[], [] as Timed<FileEvent>[], new Map<string, Snapshot>()];
+  const [own, earlier, written] = [[] as DiskChange[], [] as Timed<FileEvent>[], new Map<string, Snapshot>()];
   for (const change of changes) {
     const { path, old, now } = change;
     if (!byPath.has(path)) {

@@ -5,7 +5,7 @@ export interface TypedLine {
 }
 
 /** Takes the editor's latest word on the command. Gives nothing for a line that its user kept out of the history. */
-export type LineReader = (reported: string) => TypedLine | undefined;
+export type TypedLineReader = (reported: string) => TypedLine | undefined;
 
 /** What the hook in `bash-hook.ts` notes before each command. */
 interface Mark {
@@ -26,7 +26,7 @@ export class BashHistory {
   constructor(private readonly readMarks: () => string) {}
 
   /** Call it once for each command, as it starts. */
-  started(reported: string): LineReader {
+  started(reported: string): TypedLineReader {
     const marks = this.marks();
     // After a reload, or under a reused process id, the earlier marks are not ours to judge by.
     const from = this.next ?? marks.findLastIndex(({ isContinued }) => !isContinued);

@@ -1,7 +1,7 @@
 import { INTERRUPTED, plainOutput, WATCHING } from "../../../platform/terminal-output";
 import { OutputBuffer } from "./output-buffer";
 
-export interface Report {
+export interface CommandResult {
   output: string;
   exitCode?: number;
   /** Only where `at` is the start, since it is counted from there. */
@@ -13,7 +13,7 @@ export interface Report {
 
 export interface RunOptions {
   startedAt: number;
-  onReport: (report: Report) => void;
+  onReport: (report: CommandResult) => void;
   /** When a file was last changed. */
   editedAt: () => number;
 }

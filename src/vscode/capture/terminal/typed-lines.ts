@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node
 import { basename, join } from "node:path";
 import type { MemoryRoots } from "../../roots/memory-roots";
 import { canStart, isPaused, isRecording, isUnasked } from "../../roots/root-state";
-import { BashHistory, type LineReader } from "./bash-history";
+import { BashHistory, type TypedLineReader } from "./bash-history";
 import { HOOK, HOOK_FILE, HOOK_PS0 } from "./bash-hook";
 
 const SHELLS = /^(?:bash|gitbash|zsh|fish|pwsh|nu)$/;
@@ -43,7 +43,7 @@ export class TypedLines implements vscode.Disposable {
   }
 
   /** Call it once for each command, as it starts. */
-  async started(terminal: vscode.Terminal, reported: string): Promise<LineReader> {
+  async started(terminal: vscode.Terminal, reported: string): Promise<TypedLineReader> {
     this.noteShell(terminal);
     const pid = await terminal.processId;
     const file = join(this.folder, String(pid));

@@ -5,8 +5,8 @@ import { INCOMPLETE_MARK } from "../../../api/events";
 import { shellWord } from "../../../platform/strings";
 import { within } from "../../../platform/waiting";
 import type { Recorders } from "../recorders";
-import type { LineReader } from "./bash-history";
-import { RunningCommand, type Report } from "./running-command";
+import type { TypedLineReader } from "./bash-history";
+import { RunningCommand, type CommandResult } from "./running-command";
 import type { TypedLines } from "./typed-lines";
 
 /** The last output may arrive after the word that the command has ended. */
@@ -17,7 +17,7 @@ interface Running {
   terminal: vscode.Terminal;
   commandLine: vscode.TerminalShellExecutionCommandLine;
   /** Missing until `checked` settles. Until then the command counts as private. */
-  readLine?: LineReader;
+  readLine?: TypedLineReader;
   checked: Promise<void>;
   drained?: Promise<void>;
   pid?: number;
@@ -30,7 +30,7 @@ export function watchCommands(recorders: Recorders, typedLines: TypedLines): vsc
   const running = new Map<vscode.TerminalShellExecution, Running>();
   const tasks = new Map<number | undefined, RunningTask>();
 
-  function send({ command, cwd }: TaskCommand, { at, since, ...outcome }: Report): void {
+  function send({ command, cwd }: TaskCommand, { at, since, ...outcome }: CommandResult): void {
     const place = recorders.placeOf(cwd);
     if (place && command.trim() !== "") void place.recorder.add({ type: "exec", command, cwd: place.path || ".", ...outcome }, at, since);
   }
@@ -40,7 +40,7 @@ export function watchCommands(recorders: Recorders, typedLines: TypedLines): vsc
     const reader = typedLines.started(terminal, execution.commandLine.value);
     if (!recorders.mayRecord(cwd)) return;
     void recorders.placeOf(cwd)?.recorder.flush();
-    const onReport = (report: Report): void => {
+    const onReport = (report: CommandResult): void => {
       const task = tasks.get(entry.pid);
       // A shell task's own line has its variables filled in. That of a process task is junk.
       const isSure = entry.commandLine.confidence === vscode.TerminalShellExecutionCommandLineConfidence.High;
