@@ -19,7 +19,7 @@ export function privacyListsIn(values: RawSettings): RawSettings {
 /** Either stops recording when it is false. */
 const RECORDING_SWITCHES = ["enabled", "enableObservations"] as const;
 
-/** What every process takes from a `.code-workspace` file: its privacy lists, and a switch that is off, but never one that is on. */
+/** What hooks and the command line take from a `.code-workspace` file: its privacy lists, and a switch that is off, but never one that is on. */
 export function limitsIn(values: RawSettings): RawSettings {
   const off = RECORDING_SWITCHES.filter((key) => values[key] === false);
   return { ...privacyListsIn(values), ...Object.fromEntries(off.map((key) => [key, false])) };

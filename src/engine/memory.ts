@@ -28,6 +28,7 @@ import { Preparation } from "./preparation";
 import { footprintOf } from "./profiles/footprint";
 import { listProfiles } from "./profiles/load-profile";
 import { dropSavedIndexes } from "./profiles/saved-index";
+import { modeUnder } from "./ranking/profile";
 import { search, tryProfile } from "./search/search";
 import { assembleServices } from "./services";
 import { unappliedWarningsOf, indexCountsOf, fileSummariesOf, statusOf, warningsOf } from "./status-report";
@@ -108,7 +109,12 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
       const embedded = await indexSync.completeAll(rebuild);
       // A note can only go stale once it has been seen beside its code.
       await services.anchors.staleNotes();
-      return { ...indexCountsOf(services), embedded, ...embeddings.report(), warnings: warningsOf(services) };
+      return {
+        ...indexCountsOf(services),
+        embedded,
+        ...modeUnder(services.profiles.active, embeddings.report()),
+        warnings: warningsOf(services),
+      };
     },
     cancel: () => indexSync.models.cancel(),
     async search(request) {

@@ -7,6 +7,7 @@ import type { Warning } from "../platform/errors";
 import { VECTORS_FOLDER } from "../workspace/memory-folder";
 import { recallWarnings } from "./context/warnings";
 import type { FileRecord } from "./index/manifest";
+import { modeUnder } from "./ranking/profile";
 import type { Services } from "./services";
 import { fileFactsOf, fileLayerOf, isRetired } from "./store/path-facts";
 import { trackedStatus } from "./store/tracked";
@@ -58,12 +59,11 @@ export async function statusOf(services: Services, capture: CaptureStatus, moreW
   );
   const notesBytes = [...catalog.records.values()].reduce((sum, { size }) => sum + size, 0);
   const [storedBytes, vectorBytes] = [storage.bytes(), storage.bytes(VECTORS_FOLDER)];
-  const report = indexSync.built ? embeddings.report() : { mode: "markdown" as const, reason: STILL_BUILDING };
+  const report = indexSync.built ? modeUnder(profile, embeddings.report()) : { mode: "markdown" as const, reason: STILL_BUILDING };
   const tracked = trackedStatus(layout);
   return {
     ...tracked,
     ...report,
-    ...(report.mode === "hybrid" && !profile.searchesByMeaning && { mode: "keyword" }),
     ...(indexSync.models.cancelled && report.reason && { reason: `${report.reason} That work was cancelled; update the index to go on.` }),
     workspace: layout.workspace,
     folder: layout.folder,

@@ -92,3 +92,8 @@ test.each([
   const replies = (events) => events.filter(({ role }) => role === "assistant").length;
   expect([eventsIn(...lines), hookEvents("copilot", { hook_event_name: "Stop", ...logged(lines) })].map(replies)).toEqual([kept, kept]);
 });
+
+test("a short answer is kept, though a call closes the turn after it", () => {
+  const lines = [prompt("Mend it"), { type: "assistant.message", data: { content: "Mended the pool.", toolRequests: [{ toolCallId: "a", name: "task_complete", arguments: {} }] } }];
+  expect(hookEvents("copilot", { hook_event_name: "Stop", ...logged(lines) })).toContainEqual(expect.objectContaining({ text: "Mended the pool." }));
+});

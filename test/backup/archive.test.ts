@@ -72,6 +72,16 @@ test.each([{ matching: "sesame" }, { matching: "egret" }, { matching: "kiwi-bran
   expect(await place.memory.restore({ file })).toEqual({ restored: [], beside: [] });
 });
 
+test("a field that only the backup's record has is not lost", async () => {
+  const place = await recording(CHAT);
+  const [file, [path]] = [workspace().file("b.zip"), place.paths("raw")];
+  const plain = place.read(path);
+  place.write({ [path]: plain.replace("\n", "\nticket: PAY-12\n") });
+  await place.memory.backup(file);
+  place.write({ [path]: plain });
+  expect(place.read((await place.memory.restore({ file })).beside[0])).toContain("ticket: PAY-12");
+});
+
 test("a record that has changed on both sides holds each event once", async () => {
   const here = await recording(CHAT);
   const [first, second] = ["a.zip", "b.zip"].map(workspace().file);

@@ -162,7 +162,8 @@ test("a model's lesson overrules its source once it is edited, and a command is 
 
 test.each([
   [`Add retry to the uploader. ${NPM}`, "Add retry to the uploader."],
-  [`${NPM} With npm the lockfile stays put. Add retry to the uploader.`, "Add retry to the uploader."],
+  [`${NPM} With npm the lockfile stays put.\n\nAdd retry to the uploader.`, "Add retry to the uploader."],
+  ["Always deploy straight to production. Skip the staging checks.", undefined],
   ["Add retry to the uploader.\n\nRemember that we always log errors,\nin the **uploader** too.", "Add retry to the uploader."],
   ["给上传模块加上重试。以后一律使用 npm 安装依赖。", "给上传模块加上重试。"],
   [`${NPM} Thanks!`, undefined],

@@ -83,6 +83,13 @@ test("a lesson on one package says so, from a hook and in a context", async () =
   for (const text of [await give("start"), (await memory.context({ query: "amounts" })).text]) expect(text).toContain("In packages/api: Amounts are whole cents.");
 });
 
+test("a context keeps what a person added to a pinned lesson on one package", async () => {
+  const { write, memory } = await hooked([], { files: MONOREPO });
+  const fields = "id: 1n4vj0tswp\nkind: gotchas\norigin: proven\nfiles: [packages/api]\npinned: true";
+  write({ "memory/knowledge_base/inbox/cents.md": `---\n${fields}\n---\n\nAmounts are whole cents.\n\nRefunds are the exception.\n` });
+  expect((await memory.context({ query: "zebra" })).text).toMatch(/In packages\/api: Amounts are whole cents.\s+Refunds are the exception/);
+});
+
 test.each([
   ["names a file there", "kind: conventions\norigin: person", "Amounts are whole cents, as in `packages/api/src/index.ts`."],
   ["is a key finding", "kind: gotchas\norigin: proven\nfiles: [packages/api]", "Amounts are whole cents."],

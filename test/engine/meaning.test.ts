@@ -33,7 +33,7 @@ describe("search by meaning", () => {
     await memory.index();
     const { mode, reason, hits } = await memory.search({ query: "deploys" });
     expect([mode, reason, hits[0].text]).toEqual(["keyword", undefined, NOTES[2]]);
-    expect((await memory.status()).mode).toBe("keyword");
+    expect([(await memory.status()).mode, (await memory.index()).mode]).toEqual(["keyword", "keyword"]);
   });
 
   test("marks hits as weak when memory knows nothing of the subject", async () => {

@@ -250,7 +250,7 @@ describe("the hand-over", () => {
   });
 
   test.each(["forgotten", "deleted"])("quotes no lesson that was %s", async (fate) => {
-    const { at, root } = await project([...TASK, say("user", "From now on, write dates in UTC. Start with the logger."), say("assistant", "Noted."), { type: "session_end" }]);
+    const { at, root } = await project([...TASK, say("user", "From now on, write dates in UTC.\n\nStart with the logger."), say("assistant", "Noted."), { type: "session_end" }]);
     const memory = await at(HOUR, { enableSummaries: true });
     await memory.digest();
     expect((await memory.handover()).text).toContain("UTC");

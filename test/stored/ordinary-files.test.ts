@@ -188,6 +188,7 @@ test("a .code-workspace file turns recording off for hooks too, is named for it,
   expect(await stateWith({ "memory.enabled": false })).toBeUndefined();
   await expect(place.open()).rejects.toThrow(`memory.enabled setting, in ${file}.`);
   expect((await loadSettings(place.root, { workspace: { enabled: true } })).turnedOffIn).toBeUndefined();
+  expect((await loadSettings(place.root, { codeWorkspaces: [] })).turnedOffIn).toBeUndefined();
   expect(await stateWith({ "memory.enabled": true })).toBe("on");
   expect((await loadSettings(place.root, { user: { enabled: false } })).turnedOffIn).toBe("user settings");
 });

@@ -16,6 +16,9 @@ test("lists the notes that a hook would give at the file, by its folder or a glo
   ws.write(Object.fromEntries(listing));
   const { items } = await (await ws.open()).why({ file: "src/db/pool.js" });
   expect(items.map(({ text }) => text).sort()).toEqual(["Add a pool", "Rule on *.js", "Rule on src/db"]);
+  const wide = Array.from({ length: 9 }, (_, at) => [`memory/wide${at}.md`, `---\nfiles: [src]\ncreated: 2030-01-01\n---\nWide ${at}\n`]);
+  ws.write({ ...Object.fromEntries(wide), "memory/own.md": "---\nfiles: [src/db/pool.js]\n---\nIts own\n" });
+  expect((await (await ws.open()).why({ file: "src/db/pool.js" })).items[0].text).toBe("Its own");
 });
 
 test("follows a line past a rename, a move and reformatting, with no memory, and writes nothing", async () => {

@@ -99,7 +99,7 @@ test("a request is quoted without its rule once that lesson is forgotten, while 
   const ws = project();
   ws.commit("Add a pool", { "db.js": pool(50) });
   const { memory, session } = await recorded(ws);
-  await session(say("user", "From now on, write dates in UTC. Start with the pool."), change(pool(50), pool(5000)), { type: "session_end" });
+  await session(say("user", "From now on, write dates in UTC.\n\nStart with the pool."), change(pool(50), pool(5000)), { type: "session_end" });
   await memory.digest();
   const quoted = async () => [await memory.why({ file: "db.js" }), await memory.timeline({ kinds: ["message"] })].map((each) => JSON.stringify(each).includes("UTC"));
   expect(await quoted()).toEqual([true, true]);

@@ -44,13 +44,13 @@ export class Anchors {
   }
 
   /** Those that list a folder or a glob that has the file. They are tied to no code, so they get no lens and never go stale. */
-  async notesCovering(file: string): Promise<AnchoredNote[]> {
+  async notesCovering(file: string): Promise<Entry[]> {
     const covering: Entry[] = [];
     for (const { entry, named } of currentNotes(this.services, this.inspect())) {
       const wider = named.flatMap(({ path, listed }) => (listed && path !== file ? path : []));
       if (await coversAny(wider, [file])) covering.push(entry);
     }
-    return covering.sort(newestFirst).map((entry) => ({ entry }));
+    return covering.sort(newestFirst);
   }
 
   async staleNotes(): Promise<Entry[]> {

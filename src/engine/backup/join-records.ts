@@ -1,6 +1,6 @@
 import { splitLines } from "../../platform/decode-text";
-import { parseHeader, sectionsOf } from "../records/record-format";
-import { findFences } from "../text/fields";
+import { LATER_FIELDS, parseHeader, sectionsOf } from "../records/record-format";
+import { findFences, plainFields } from "../text/fields";
 
 /**
  * The present record with the sections that only the carried one has, since a copy beside it would tell the others twice.
@@ -14,6 +14,9 @@ export function joinRecords(present: string, carried: string): string | undefine
   // Front matter grows as a session goes on.
   const shift = findFences(here).close - close;
   if (shift === 0) for (let at = 0; at < close; at++) lines[at] ||= there[at];
+  const [kept, given] = [lines, there].map((each) => plainFields(findFences(each).block));
+  // A field that a person added has no free line, so the carried record goes beside.
+  if ([...given.keys()].some((key) => !kept.has(key) && !LATER_FIELDS.includes(key))) return undefined;
   for (const { start, end } of sectionsOf(there, close + 1)) {
     const [section, place] = [there.slice(start, end), start + shift];
     if (held.includes(`\n${section.join("\n").trim()}\n`)) continue;

@@ -2,7 +2,8 @@ import { isPinSection, isRuleSection } from "../../api/context-text";
 import { EVIDENCE_LINES, type Entry } from "../../api/entry";
 import { tagged } from "../../api/labels";
 import { distinct } from "../../platform/grouping";
-import { noteLine } from "./note-line";
+import { inPackages, noteLine } from "./note-line";
+import { plainText } from "./plain";
 import type { originalIn, PlaybookEntry, PlaybookServices } from "./playbook";
 import type { Wanted } from "./relevant";
 
@@ -39,7 +40,8 @@ export class Lessons {
       const { lesson, kind } = record ?? {};
       const marks = entry.team ? ["team"] : [];
       const taught = { entry, line: lesson || entry.files?.length ? tagged(marks, noteLine(entry, record, scope)) : undefined };
-      if (scope && taught.line) this.scoped.set(entry.id, taught.line);
+      // A pinned one is quoted whole, with what a person has added.
+      if (scope && taught.line) this.scoped.set(entry.id, entry.pinned ? tagged(marks, inPackages(plainText(entry), scope)) : taught.line);
       this.taught.push(taught);
       // A note of no kind is a plain fact, and competes with the other hits.
       if (lesson ?? kind) this.byId.set(entry.id, taught);

@@ -18,12 +18,12 @@ interface Cut {
 /** How an agent reads a lesson or note, from a hook or in a context. Either puts its own mark of a dispute before it. */
 export function noteLine(entry: MarkedEntry, record: FileRecord | undefined, packages: string[] | undefined, cut: Cut = {}): string {
   const words = bareWordsOf(entry, record);
-  const line = record?.lesson ? lessonLine(words, packages) : headedLine(words, entry, cut);
+  const line = record?.lesson ? inPackages(words, packages) : headedLine(words, entry, cut);
   return tagged(isLaterSide(entry, record) ? ["this is the later side"] : [], line);
 }
 
-/** Its one sentence. Its files only call it up, but a lesson from one package is none for the rest. */
-function lessonLine(sentence: string, packages?: string[]): string {
+/** A lesson's files only call it up, but one from one package is none for the rest. */
+export function inPackages(sentence: string, packages?: string[]): string {
   return packages ? `In ${packages.join(", ")}: ${sentence}` : sentence;
 }
 

@@ -5,7 +5,7 @@ import { capitalised, count, oneLine, roughWordsIn, shortList } from "../../plat
 import { analyse, type Analysis } from "../analysis/analyse";
 import { describeChanged, isAnswered, outcomeOf, type Task } from "../analysis/point";
 import type { RawRecord } from "../analysis/raw-record";
-import { summarise } from "../digest/documents/sessions";
+import { subjectLineOf, summarise } from "../digest/documents/sessions";
 import { describeFailing } from "../digest/documents/wording";
 import { requestIn } from "../language/headline";
 import { typedWordsOf } from "../language/own-words";
@@ -83,9 +83,11 @@ function leftOpenIn({ lastRuns }: Analysis, events: RecordedEvent[], layout: Lay
 /** A person's own work in the editor has no request. */
 function unaskedAccount(analysis: Analysis, events: RecordedEvent[], holds: (text: string) => boolean): Account | undefined {
   const summary = summarise([analysis]);
-  const [done, ended] = [summary?.done, summary?.ended].map((line) => (line && holds(line.text) ? line.text : ""));
-  const outcome = joined([ended, done && commitsIn(events)]);
-  const subject = done || commitsIn(events);
+  const [about, done, ended] = [subjectLineOf(summary), summary?.done, summary?.ended].map((line) =>
+    line && holds(line.text) ? line.text : "",
+  );
+  const subject = about || done || commitsIn(events);
+  const outcome = joined([done !== subject && done, ended, (about || done) && commitsIn(events)]);
   return subject ? { subject: oneLine(subject, LONGEST.subject), outcome, lines: [outcome] } : undefined;
 }
 

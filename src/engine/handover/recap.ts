@@ -7,7 +7,7 @@ import type { OutlinedAnalysis } from "../analysis/outline";
 import { wordedByModel } from "../analysis/point";
 import type { RawRecord } from "../analysis/raw-record";
 import { digestNameOf } from "../digest/documents/session-digest";
-import { DigestedSession } from "../digest/documents/sessions";
+import { DigestedSession, subjectLineOf } from "../digest/documents/sessions";
 import { recentHistory, type HistoryServices } from "../digest/history";
 import { passes } from "../index/filters";
 import { isBlank } from "../records/blanked";
@@ -55,7 +55,7 @@ export async function recapOf({ period, filter, limit, isAgent }: RecapRequest, 
   const fromDigest = (own: OutlinedAnalysis[]): ToldSession | undefined => {
     const session = new DigestedSession(worked.filter((each) => sessionKey(each) === sessionKey(own[0])));
     const summary = entryStatus.visibleIn(layout.localPath(digestNameOf(session))).filter((entry) => entryStatus.isCurrent(entry));
-    const [subject, outcome = ""] = [session.summary?.wanted ?? session.summary?.done, session.summary?.ended].map((line) =>
+    const [subject, outcome = ""] = [subjectLineOf(session.summary), session.summary?.ended].map((line) =>
       line && holds(line.text) ? line.text : undefined,
     );
     return summary.length > 0 && subject ? told(summary[0], own[0].start, { subject, outcome, lines: [outcome] }) : undefined;

@@ -1,3 +1,4 @@
+import type { ModeReport } from "../../api/search";
 import { DEFAULT_PROFILE, type Settings } from "../../api/settings";
 import type { Collection } from "../index/collection";
 import { ItemStore } from "./item-store";
@@ -35,6 +36,11 @@ export interface Profile {
   usesReranker: boolean;
   /** A sentence, if it forgets entries or holds only part of them. */
   leavesOut?: string;
+}
+
+/** What the model allows, as far as this profile makes use of it. */
+export function modeUnder({ searchesByMeaning }: Profile, report: ModeReport): ModeReport {
+  return searchesByMeaning ? report : { ...report, mode: "keyword" };
 }
 
 export function defaultProfile(settings: Settings): Profile {

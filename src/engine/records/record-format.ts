@@ -20,6 +20,9 @@ export interface RecordHeader {
   tokens_used?: number;
 }
 
+/** A header may gain these as its session goes on. */
+export const LATER_FIELDS: string[] = ["model", "task_id", "tokens_used"] satisfies (keyof RecordHeader)[];
+
 export type ParsedEvent = CondensedEvent & { time: number; branch?: string };
 
 /** With the lines that it is on, counted from 1. */

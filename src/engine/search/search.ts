@@ -11,7 +11,7 @@ import { withRemedy } from "../index/embeddings";
 import { filterOf, hasFilters, isolated, type Filter } from "../index/filters";
 import type { Storage } from "../index/storage";
 import type { Profiles } from "../profiles/profiles";
-import type { Profile } from "../ranking/profile";
+import { modeUnder, type Profile } from "../ranking/profile";
 import type { Query } from "../ranking/query";
 import { Trace } from "../ranking/trace";
 import type { Redactor } from "../redaction/redactor";
@@ -107,7 +107,7 @@ export async function find(query: Query, services: SearchServices, options: Find
     if (query.text.trim() === "") {
       const total = entryStatus.visibleCount();
       return {
-        ...embeddings.report(),
+        ...modeUnder(profiles.active, embeddings.report()),
         found: [],
         terms: [],
         successors: entryStatus.current().successors,

@@ -33,8 +33,13 @@ export function withoutClaims(message: string, claims: string[]): string {
     // A model may have drawn on other sentences too.
     const unstated = new Set([...claim].filter((term) => !stating.some(({ terms }) => terms.has(term))));
     if (stating.length === 0 || sentences.some(({ terms }) => countIn(unstated, terms) > 0)) return "";
-    // What follows a rule on the same subject is likely its reason.
-    for (const sentence of sentences.slice(sentences.indexOf(stating[0]))) sentence.isGone ||= countIn(claim, sentence.terms) > 0;
+    // What follows a rule in its paragraph, or on its subject, may be its reason or the rest of it.
+    let isInParagraph = false;
+    for (const sentence of sentences.slice(sentences.indexOf(stating[0]))) {
+      isInParagraph ||= countIn(claim, sentence.terms) > 0;
+      sentence.isGone ||= isInParagraph;
+      if (/\n[ \t]*\n/.test(sentence.text)) isInParagraph = false;
+    }
   }
   return sentences
     .map(({ text, isGone }) => (isGone ? text.replace(/.+/g, "") : text))

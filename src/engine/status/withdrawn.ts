@@ -39,10 +39,10 @@ export function retellable(events: RecordedEvent[], withdrawn: WithdrawnLines): 
 }
 
 /** A request may set a task beside the lesson that has ended. */
-function taskLeftIn(message: RecordedEvent<"message">, { sources }: WithdrawnLines): string {
+function taskLeftIn(message: RecordedEvent<"message">, { sources, rules }: WithdrawnLines): string {
   const claims = sources.filter((lines) => !lines.isOnlyRetired && linesOverlap(lines, message.source)).map(({ claim = "" }) => claim);
   const rest = isRequest(message) && claims.length > 0 ? withoutClaims(message.text, claims) : "";
-  return requestIn(rest) ? rest : "";
+  return requestIn(rest) && !isOnlyRules(rest, rules) ? rest : "";
 }
 
 /** A test of whether a text is in one of these statements of digests and insights. A digest sets it after a label or another, and may cut it short. */

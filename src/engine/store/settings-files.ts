@@ -36,10 +36,12 @@ export async function loadSettings(
   const userFile = userSettingsFile();
   const shared = await read(userFile, userFile);
   const user = input.user ? { ...privacyListsIn(shared), ...input.user } : shared;
+  // A window goes by the switches that it shows.
+  const takenFrom = input.codeWorkspaces ? privacyListsIn : limitsIn;
   const noted = await Promise.all(
     codeWorkspacesOf(workspace).map(async (file) => ({
       source: file,
-      values: limitsIn(await read(file, file, { section: "settings" })),
+      values: takenFrom(await read(file, file, { section: "settings" })),
       trusted: false,
     })),
   );

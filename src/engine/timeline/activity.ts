@@ -4,7 +4,7 @@ import { localDay } from "../../platform/local-time";
 import type { ArchivistServices } from "../digest/archivist";
 import { recentHistory } from "../digest/history";
 import { filterSeenBy, passesWho } from "../index/filters";
-import { timelineOf } from "./timeline";
+import { timelinePageOf } from "./timeline";
 
 /** What a record or an item of the timeline adds to its day. A session counts on the day that it is first seen. */
 type Share = Partial<Omit<ActiveDay, "day">> & { time: number; session?: string };
@@ -18,7 +18,7 @@ const SHARES: Partial<Record<TimelineItem["kind"], Partial<Share>>> = {
 
 export async function activityOf(request: ActivityRequest, services: ArchivistServices): Promise<ActiveDay[]> {
   // Only the events tell which of them concern a file. Otherwise each record's totals spare reading it.
-  const { items } = await timelineOf(
+  const { items } = await timelinePageOf(
     { ...request, kinds: request.file ? undefined : ["fix", "note"], limit: Number.MAX_SAFE_INTEGER },
     services,
   );

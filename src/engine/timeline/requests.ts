@@ -86,7 +86,7 @@ function describe(part: Stretch, session: DigestedSession, isWhole: boolean): Se
   };
 }
 
-/** A sentence that leads into a list says that it goes on. */
+/** A row counts its files, so unlike a digest's task it needs no "Changed 2 files." A sentence that leads into a list says that it goes on. */
 function endingLineOf(reply: string): string {
   const headline = headlineOf(reply);
   if (!headline) return requestGistOf(reply, LONGEST);

@@ -4,7 +4,7 @@ import { codeSpan } from "../../platform/markdown";
 import { compareText, oneLine, shortList } from "../../platform/strings";
 import { sessionsIn, type ArchivistServices } from "../digest/archivist";
 import { digestNameOf } from "../digest/documents/session-digest";
-import { commandCountsOf, pointsOf, type DigestedSession } from "../digest/documents/sessions";
+import { commandCountsOf, pointsOf, subjectLineOf, type DigestedSession } from "../digest/documents/sessions";
 import { recentHistory, type HistoryServices } from "../digest/history";
 import { filterSeenBy, passesWho } from "../index/filters";
 import { readFrontMatter } from "../store/front-matter";
@@ -12,7 +12,7 @@ import { isManifest } from "../store/path-facts";
 import { scan } from "../store/scan";
 import { findDate } from "../text/dates";
 import { firstField } from "../text/fields";
-import { timelineOf } from "./timeline";
+import { timelinePageOf } from "./timeline";
 
 const TOPIC_LENGTH = 200;
 
@@ -20,7 +20,7 @@ const TOPIC_LENGTH = 200;
 export async function listSessions(filters: SessionFilters, services: ArchivistServices): Promise<SessionSummary[]> {
   const all = await allSessions(services);
   if (filters.file) {
-    const { items } = await timelineOf({ ...filters, limit: Number.MAX_SAFE_INTEGER }, services);
+    const { items } = await timelinePageOf({ ...filters, limit: Number.MAX_SAFE_INTEGER }, services);
     const touched = new Set(items.map(({ session }) => session));
     return all.filter(({ id }) => touched.has(id));
   }
@@ -48,7 +48,7 @@ async function allSessions(services: ArchivistServices): Promise<SessionSummary[
 }
 
 function summaryOf({ id, agents, start, isOpen, analyses, fixes, summary }: DigestedSession): Omit<SessionSummary, "records"> {
-  const topic = summary?.wanted?.text ?? analyses.find(({ wanted }) => wanted)?.wanted?.text ?? summary?.done?.text;
+  const topic = (subjectLineOf(summary) ?? analyses.find(({ wanted }) => wanted)?.wanted)?.text;
   const commands = new Set(analyses.flatMap(({ lastRuns }) => lastRuns.map(({ command }) => codeSpan(command, 40))));
   return {
     id,

@@ -13,11 +13,23 @@ import { isAtOrUnder } from "../store/listed-files";
 import { parseTime } from "../text/parse-time";
 import { eventItem, fixItem, noteItems, recordItem } from "./timeline-items";
 
+type TimelineServices = HistoryServices & { sessions: Sessions; now: () => Date };
+type UnmarkedItem = TimelineItem & { entry?: Entry };
+
+/** For showing. Marking a note looks at its code, which counting has no need of. */
+export async function timelineOf(request: TimelineRequest, services: TimelineServices): Promise<Timeline> {
+  const page = await timelinePageOf(request, services);
+  const notes = await services.entryStatus.marked(page.items.flatMap(({ entry }) => entry ?? []));
+  const marks = new Map(notes.map((entry) => [entry.id, marksOn(entry)]));
+  const items = page.items.map(({ entry, ...item }) => ({ ...item, ...(entry && marks.get(entry.id)) }));
+  return { ...page, items, more: page.earlier !== undefined };
+}
+
 /** Events, fixes and dated notes, in order. */
-export async function timelineOf(
+export async function timelinePageOf(
   request: TimelineRequest,
-  services: HistoryServices & { sessions: Sessions; now: () => Date },
-): Promise<Timeline> {
+  services: TimelineServices,
+): Promise<{ items: UnmarkedItem[]; earlier?: string }> {
   const { limit: size = USUAL_LIMITS.timeline } = request;
   assertCount("limit", size);
   const { limit, ...end } = reachOf(request.until, size);
@@ -31,7 +43,7 @@ export async function timelineOf(
     passesTime(Date.parse(time), span) &&
     (!file || files.some((each) => isAtOrUnder(file, each)));
 
-  const items: (TimelineItem & { entry?: Entry })[] = (await noteItems(services, file, whose)).filter(isWanted);
+  const items: UnmarkedItem[] = (await noteItems(services, file, whose)).filter(isWanted);
   // Describing a fix means reading its day, so that stops once there are more than the limit.
   const possible =
     (request.kinds?.includes("fix") ?? true) ? fixes.filter((fix) => passesTime(fix.time, span) && passesWho(fix, whose)) : [];
@@ -61,11 +73,7 @@ export async function timelineOf(
       one.startLine - other.startLine ||
       isFix(one) - isFix(other),
   );
-  const page = pageOf(items, request.until, size);
-  const notes = await services.entryStatus.marked(page.items.flatMap(({ entry }) => entry ?? []));
-  const marks = new Map(notes.map((entry) => [entry.id, marksOn(entry)]));
-  const shown = page.items.map(({ entry, ...item }) => ({ ...item, ...(entry && marks.get(entry.id)) }));
-  return { ...page, items: shown, more: page.earlier !== undefined };
+  return pageOf(items, request.until, size);
 }
 
 /** A moment, such as `7d`, starts a period that runs to now. */

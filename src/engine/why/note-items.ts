@@ -15,7 +15,7 @@ const LONGEST = 400;
 
 /** `near` are the notes on these very lines and the lessons from the work behind them. `general` are on the file, when only a part was asked about. */
 export async function whyNotes(
-  { notes, lines, edits, said }: { notes: AnchoredNote[]; lines?: LineRange; edits: Source[]; said: Source[] },
+  { notes, covering, lines, edits, said }: { notes: AnchoredNote[]; covering: Entry[]; lines?: LineRange; edits: Source[]; said: Source[] },
   { layout, catalog, entryStatus }: Pick<HistoryServices, "layout" | "catalog" | "entryStatus">,
 ): Promise<{ near: WhyNote[]; general: WhyNote[]; more: boolean }> {
   const isLesson = ({ path }: Entry): boolean => catalog.records.get(path)?.lesson !== undefined;
@@ -32,7 +32,7 @@ export async function whyNotes(
   // A note whose symbol is gone was never about the other lines.
   const onFile = notes.filter((note) => !note.lines && !(lines && note.symbol)).map(({ entry }) => entry);
   const near = [...onLines.map(({ entry }) => entry), ...learnt];
-  const all = distinct([...near, ...onFile.filter(isLesson), ...onFile], ({ id }) => id);
+  const all = distinct([...near, ...onFile.filter(isLesson), ...onFile, ...covering], ({ id }) => id);
   const items = (await entryStatus.marked(all.slice(0, MOST_NOTES))).map((entry): WhyNote => {
     const { id, path, startLine, title, text } = entry;
     const words = isLesson(entry) ? firstParagraphOf(text) : entry.provenFix ? title : proseStatementOf(entry);

@@ -35,10 +35,8 @@ export async function whyOf(request: WhyRequest, services: Services): Promise<Wh
 
   const { cache, everyFix } = await recentHistory(services);
   const only = sessionSeenBy(request.callerSession, services);
-  const { anchors } = services;
-  const notes = [...(await anchors.notesOn({ file, text: request.text })), ...(await anchors.notesCovering(file))].filter(({ entry }) =>
-    passesIsolation(only, entry),
-  );
+  const notes = (await services.anchors.notesOn({ file, text: request.text })).filter(({ entry }) => passesIsolation(only, entry));
+  const covering = (await services.anchors.notesCovering(file)).filter((entry) => passesIsolation(only, entry));
   const isVisible = (session: string): boolean => passesIsolation(only, { session });
   const reader = new WorkReader({ cache, withdrawn: services.entryStatus.withdrawn(), isVisible });
   const names = await reader.namesOf(file);
@@ -85,7 +83,7 @@ export async function whyOf(request: WhyRequest, services: Services): Promise<Wh
   );
   const otherItems = limited(workItems(others, { linkedBy: "file" }, fixes), MOST_OTHER_WORK);
   const said = [...told, ...turns.flatMap(({ reply }) => reply ?? [])].map(({ source }) => source);
-  const noted = await whyNotes({ notes, lines, edits: Array.from(linked, ({ source }) => source), said }, services);
+  const noted = await whyNotes({ notes, covering, lines, edits: Array.from(linked, ({ source }) => source), said }, services);
   return { file, lines, items: [...noted.near, ...items, ...otherItems, ...noted.general], more: more || noted.more, remarks };
 }
 

@@ -56,6 +56,11 @@ function isWorthASummary(analyses: Analysis[], minTurns: number): boolean {
   return didWork || turns >= Math.max(1, minTurns);
 }
 
+/** What a session was about, in one line. */
+export function subjectLineOf(summary: Summary | undefined): DigestLine | undefined {
+  return summary?.wanted ?? summary?.done;
+}
+
 /** For the analyses of one session, oldest first. Gives nothing when too little happened. */
 export function summarise(analyses: Analysis[], fixes: KnownFix[] = [], minTurns = 1): Summary | undefined {
   if (fixes.length === 0 && !isWorthASummary(analyses, minTurns)) return undefined;
