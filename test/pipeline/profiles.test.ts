@@ -43,8 +43,8 @@ describe.each([true, false])("no step compares all pairs, with vectors: %s", (ve
   async function comparisons(source, count) {
     // Small buckets fill early, so that few items show the trend.
     const rig = new Rig(source, { vectors, hashing: { tables: 2, bucket_size: 4 } });
-    const { lsh, terms } = rig.holdings.indexes.neighbours;
-    const counted = [[lsh.signatures, "get"], [terms, "memo"], [rig.holdings.collection.table, "item"], [rig.lives, "vitals"], ...(vectors ? [[rig.matrix, "cosine"]] : [])];
+    const { signatures, terms } = rig.holdings.indexes.neighbours;
+    const counted = [[signatures, "get"], [terms, "memo"], [rig.holdings.collection.table, "item"], [rig.lives, "vitals"], ...(vectors ? [[rig.matrix, "cosine"]] : [])];
     let calls = 0;
     for (const [owner, name] of counted) {
       const real = owner[name].bind(owner);

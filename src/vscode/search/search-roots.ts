@@ -32,5 +32,6 @@ export function resultsOf(answers: RootResult[]): SearchResult[] {
 /** A hit's detail follows its rank among all roots' hits. */
 export function mergeHits(answers: RootResult[]): RootHit[] {
   const found = answers.map(({ root, result }) => result?.hits.map((hit) => ({ root, hit })) ?? []);
+  if (found.length === 1) return found[0];
   return inTurns(found).map(({ root, hit }, rank) => ({ root, hit: { ...hit, ...detailAt(rank, root.settings, hit) } }));
 }
