@@ -185,3 +185,10 @@ test("the words behind a rule are not given once the person has edited its lesso
   await memory.editLesson({ id: (await memory.lessons())[0].id, text: rule("six") });
   expect(await given()).not.toContain("four euros");
 });
+
+test.each(["design", "insights"])("under isolation, a pinned doc in docs/%s is given as any note is", async (folder) => {
+  const files = { [`docs/${folder}/postage.md`]: "Parcels to the islands pay a ferry surcharge of four euros on top of the mainland postage, and the label shows it.\n" };
+  const { memory } = await knowing([], { files, settings: { isolateBySession: true } });
+  await memory.pin({ id: (await memory.search({ query: "ferry surcharge" })).hits[0].id, pinned: true });
+  expect((await memory.preview({ moment: "prompt", session: "new", text: PROMPT })).text).toContain("four euros");
+});

@@ -14,7 +14,7 @@ import type { Layout } from "../store/layout";
 import { fileLinesOf } from "../store/memory-files";
 import { outlineMarkdown, startsBlock } from "../store/outline";
 import { labelsOf } from "../store/parse-note";
-import { pathFactsOf } from "../store/path-facts";
+import { pathFactsOf, sessionByFileName } from "../store/path-facts";
 import { findDate } from "../text/dates";
 import { firstField } from "../text/fields";
 
@@ -65,8 +65,7 @@ function describe({ path, lines, mtime }: RawText, frontMatter: Pick<FrontMatter
   return {
     path,
     agent: agent ?? "unknown",
-    // A log of tool calls belongs with the Markdown record of the same name.
-    session: session ?? oneLine(path.replace(/^.*\/raw\/|\.\w+$/gi, ""), 200),
+    session: session ?? sessionByFileName(path),
     time: date?.getTime() ?? Math.floor(mtime),
     ours: parseHeader(lines) !== undefined,
     events: [],

@@ -14,7 +14,8 @@ const ANALYSIS_VERSION = 15;
 export function scanRecords(layout: Layout, sources: NoteSource[]): Map<string, NoteFile> {
   // There is a digest for each record, so passing over those halves the walk.
   const narrowed = withoutFolders(sources, [layout.pathOf(layout.localDir("digest"))]);
-  return scan(layout, narrowed, isRecordFile).files;
+  // A folder named `raw` above the memory folder makes no record of a note.
+  return scan(layout, narrowed, (path) => isRecordFile(path) && layerOf(`${layout.foldersOf(path).join("/")}/`) === "raw").files;
 }
 
 export function isRecordFile(path: string): boolean {

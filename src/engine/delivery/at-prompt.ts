@@ -6,7 +6,6 @@ import { withoutForeignText } from "../language/own-words";
 import { LONGEST_TEXT } from "../language/terms";
 import { isSameSession, passesIsolation, sessionSeenBy } from "../store/isolation";
 import type { Layout } from "../store/layout";
-import { layerOf } from "../store/path-facts";
 import { COMMITS_WAIT_MS, explainedStamp, ownCommitTest } from "./explained";
 import { scopeOf } from "./packages";
 import { readPrepared } from "./prepared";
@@ -44,7 +43,7 @@ export async function atPrompt(request: MomentRequest, sources: PromptSources): 
     // It may have been reverted since.
     if (candidate.kind === "commit") return subjects.header.history === history;
     if (isSameSession(candidate.session, session)) return false;
-    return passesIsolation(only, { session: candidate.session, layer: layerOf(candidate.path) }) && isInScope(candidate);
+    return passesIsolation(only, candidate) && isInScope(candidate);
   };
   const isOwn = ownCommitTest(session, sources);
   const found = knownOf(words, subjects, mayGive).filter((each) =>

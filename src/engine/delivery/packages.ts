@@ -3,6 +3,7 @@ import type { MomentRequest, PreparedNote } from "../../api/delivery";
 import { once } from "../../platform/once";
 import { everyPart, spelling } from "../shell/command-key";
 import type { Layout } from "../store/layout";
+import { isAtOrUnder } from "../store/listed-files";
 import { packageOf } from "../store/packages";
 
 type Scope = (note: Pick<PreparedNote, "packages">) => boolean;
@@ -28,7 +29,6 @@ function placesOf({ folder, invocation }: CommandPart): string[] {
 /** Work at the root may need any note. */
 function scopeIn(places: string[], layout: Layout): Scope {
   const here = once(() => places.map((place) => packageOf(layout, layout.normalised(place))).filter(Boolean));
-  const isWithin = (inner: string, outer: string): boolean => `${inner}/`.startsWith(`${outer}/`);
   return ({ packages }) =>
-    !packages || here().length === 0 || packages.some((each) => here().some((own) => isWithin(each, own) || isWithin(own, each)));
+    !packages || here().length === 0 || packages.some((each) => here().some((own) => isAtOrUnder(own, each) || isAtOrUnder(each, own)));
 }

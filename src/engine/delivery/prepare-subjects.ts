@@ -60,9 +60,9 @@ export async function subjectsOf(
 }
 
 function noteCandidate({ entry, note: { id, text, section, session, packages } }: WordedNote): SubjectSource {
-  const { path, timestamp: time, startLine: line } = entry;
+  const { path, layer, timestamp: time, startLine: line } = entry;
   const words = subjectWordsIn(text.replace(moreIn(entry), ""));
-  return { kind: "note", path, time, session, section, packages, passages: [{ id, text, line, tells: true }], words };
+  return { kind: "note", path, layer, time, session, section, packages, passages: [{ id, text, line, tells: true }], words };
 }
 
 function commitCandidate({ id, time, text, files, disputed }: Explanation): SubjectSource {

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { PreparedNote } from "../../api/delivery";
+import type { Layer } from "../../api/entry";
 import { asUints, checkedBody, packSections, unpackSections, withChecksum } from "../index/binary";
 import { Postings } from "../index/postings";
 import { Storage } from "../index/storage";
@@ -20,6 +21,8 @@ export interface SubjectPassage {
 export interface SubjectSource extends Pick<PreparedNote, "session" | "section" | "packages"> {
   kind: "said" | "commit" | "note";
   path: string;
+  /** Of a note. */
+  layer?: Layer;
   time: string;
   /** When its record last changed. A note needs none, as the stamp covers it. */
   changed?: number;

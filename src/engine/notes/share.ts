@@ -11,6 +11,7 @@ import { SharedNotes } from "../status/shared-notes";
 import { noteEnding, noteFileName } from "../store/entry-id";
 import { createNote } from "../store/folders";
 import { readFrontMatter } from "../store/front-matter";
+import { SESSION_KEYS } from "../store/parse-note";
 import { firstField, withoutField } from "../text/fields";
 import type { NoteServices } from "./note-services";
 import { withoutPrivatePaths } from "./private-paths";
@@ -53,7 +54,7 @@ export async function share(id: string, services: NoteServices): Promise<Placed>
 function forTeammates(text: string, { layout, redact }: NoteServices): string {
   const { open, close } = readFrontMatter(splitLines(text));
   const all = splitAfterLineBreaks(text);
-  const head = ["session", "session_id"].reduce(withoutField, all.slice(open + 1, Math.max(close, 0)));
+  const head = SESSION_KEYS.reduce(withoutField, all.slice(open + 1, Math.max(close, 0)));
   const lines = close < 0 ? all : [...all.slice(0, open + 1), ...head, ...all.slice(close)];
   return withoutPrivatePaths(redact(withoutCitations(lines.join("")), { keepContacts: true }), layout);
 }

@@ -14,7 +14,7 @@ import { checksumOf, entryId, isLastingId } from "./entry-id";
 import { readFrontMatter, type FrontMatter } from "./front-matter";
 import { dateOfNote, dateUnder } from "./note-dates";
 import { outlineMarkdown, outlineYaml } from "./outline";
-import { fileFactsOf } from "./path-facts";
+import { fileFactsOf, sessionByFileName } from "./path-facts";
 import { cutIntoPieces, type Piece } from "./pieces";
 
 /** What the archivist writes as the kind of a fix's note. */
@@ -67,8 +67,9 @@ export interface NoteText {
   keepApart?: string[];
 }
 
+export const SESSION_KEYS = ["session", "session_id"];
 /** In a project's doc, these are meant for some other tool. */
-const NOTE_KEYS = ["id", "session", "session_id", "agent", "files", "commands", "supersedes"];
+const NOTE_KEYS = ["id", ...SESSION_KEYS, "agent", "files", "commands", "supersedes"];
 
 /** A template's title, which was never filled in. */
 const PLACEHOLDER = /^(?:<%.*%>|\{.*\}|\$\{.*\}|\$[A-Z_\d]+)$/;
@@ -81,7 +82,7 @@ export function labelsOf(
   { path, lines, place, fields, close }: Labelled,
   warn: (message: string) => void = () => {},
 ): Labelled["place"] & { date?: Date } {
-  const [agent, session] = [firstField(fields, "agent") ?? place.agent, firstField(fields, "session", "session_id") ?? place.session].map(
+  const [agent, session] = [firstField(fields, "agent") ?? place.agent, firstField(fields, ...SESSION_KEYS) ?? place.session].map(
     (label) => label && oneLine(label, 200),
   );
   return { agent, session, date: dateOfNote(path, fields, lines.slice(close + 1), { find: findDate, warn }) };
@@ -111,7 +112,8 @@ export function parseNote({ path, lines, unmasked, mtime, isDoc, isIdTaken, keep
   // The entry with a lesson's id is its sentence, whatever someone has added above.
   const pieces = lesson ? body : [...frontMatterPieces(lines, frontMatter, body.length === 0), ...body];
   const declaredTitle = firstField(fields, "title", "name")?.replace(PLACEHOLDER, "").replace(/\s+/g, " ").slice(0, 300) || undefined;
-  const { agent, session, date: noteDate } = labelsOf({ path, lines, place, fields, close }, warn);
+  const { agent, session: named, date: noteDate } = labelsOf({ path, lines, place, fields, close }, warn);
+  const session = named ?? (place.layer === "raw" ? sessionByFileName(path) : undefined);
   const lastingId = isOurs && !isIdTaken?.(declaredId) ? declaredId : undefined;
   const repeats = new Map<string, number>();
 

@@ -1,8 +1,9 @@
 import { posix } from "node:path";
 import { KIND_FOLDERS, withoutAuto, type DocumentKind, type Layer, type NoteKind, type SourceType } from "../../api/entry";
-import { escapeRegExp } from "../../platform/strings";
+import { escapeRegExp, oneLine } from "../../platform/strings";
 import {
   DAILY_NAME,
+  INBOX_FOLDER,
   isUnder,
   KNOWLEDGE_FOLDER,
   LAYER_FOLDERS,
@@ -30,6 +31,8 @@ export interface PathFacts {
 const MAIN = /(^|\/)memory\.\w+$/i;
 /** Up to the innermost folder that names a layer. */
 const LAYER_FOLDER = new RegExp(`^(?:.*/)?(${LAYER_FOLDERS.join("|")})(?=/)`, "is");
+/** The way from a worktree to the main checkout's inbox. The other local folders name a layer, which hides any above them. */
+const WAY_TO_INBOX = new RegExp(`^(?:\\.\\.|[a-z]:)/.*?/(?=${INBOX_FOLDER}/)`, "is");
 const SESSION_FOLDER = `${SESSIONS_FOLDER}/[^/]+/`;
 const IN_SESSION = new RegExp(`^${SESSION_FOLDER}`, "i");
 const MANIFEST = new RegExp(`(^|/)${SESSION_FOLDER}manifest\\.ya?ml$`, "i");
@@ -59,7 +62,7 @@ export function opensContext(path: string, memoryFolder: string): boolean {
 }
 
 export function layerOf(path: string): Layer {
-  return (LAYER_FOLDER.exec(path)?.[1].toLowerCase() as Layer | undefined) ?? "note";
+  return (LAYER_FOLDER.exec(path.replace(WAY_TO_INBOX, ""))?.[1].toLowerCase() as Layer | undefined) ?? "note";
 }
 
 /** The folder that gives a file its layer. */
@@ -70,6 +73,11 @@ export function layerFolderOf(path: string): string | undefined {
 /** A name within the memory folder, counted from its session's folder if it is in one. */
 export function withinSession(name: string): string {
   return name.replace(IN_SESSION, "");
+}
+
+/** For a record that names none. A log of tool calls belongs with the Markdown record of the same name. */
+export function sessionByFileName(path: string): string {
+  return oneLine(path.replace(/^.*\/raw\/|\.\w+$/gi, ""), 200);
 }
 
 export function isManifest(path: string): boolean {
@@ -87,7 +95,7 @@ export function fileLayerOf({ path, isDoc }: { path: string; isDoc?: true }): La
 }
 
 export function pathFactsOf(path: string): PathFacts {
-  const folders = withoutAuto(path).split("/");
+  const folders = withoutAuto(path.replace(WAY_TO_INBOX, "")).split("/");
   const name = (folders.pop() ?? "").replace(/\.\w+$/, "");
   const lowered = folders.map((folder) => folder.toLowerCase());
   const layer = layerOf(path);

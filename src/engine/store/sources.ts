@@ -4,6 +4,7 @@ import type { Warning } from "../../platform/errors";
 import { BOOKKEEPING_FOLDER, LOCAL_FOLDERS, MAIN_NOTES } from "../../workspace/memory-folder";
 import { TOOL_FOLDERS } from "../../workspace/other-folders";
 import type { Layout } from "./layout";
+import { layerOf } from "./path-facts";
 
 /** A file or folder that memory is read from. */
 export interface NoteSource {
@@ -31,6 +32,11 @@ export async function listSources(
   { include, projectDocs }: Pick<Settings, "include" | "projectDocs">,
   warnings: Warning[] = [],
 ): Promise<{ sources: NoteSource[]; isExcluded: (path: string) => boolean }> {
+  const layer = layerOf(`${layout.folder}/`);
+  if (layer !== "note") {
+    const message = `memory.folder has a folder named ${layer} in its path, so notes count as that layer and agents miss them. Move the memory.`;
+    warnings.push({ path: "settings", kind: "settings", message });
+  }
   const linked = layout.localMemoryDir !== layout.memoryDir;
   const own = [
     layout.memoryDir,
