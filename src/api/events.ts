@@ -19,7 +19,7 @@ export interface CommonFields {
    * A `copy` is another tool's, and is left out of a session that its agent's hooks or transcript have told of.
    */
   imported?: "once" | "unless hooked" | "copy";
-  /** Where an imported event's time is only near: the span in which it lies, in milliseconds since 1970. */
+  /** Where an imported event's time is only near, or it is a command: the span in which it lies, in milliseconds since 1970. */
   earliest?: number;
   latest?: number;
   /** An older version has imported this stretch. What the session's record no longer reaches was erased or has expired, and stays out. */

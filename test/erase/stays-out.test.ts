@@ -1,5 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { hostNamed } from "../../src/agents/hosts/all";
+import { EventBuilder } from "../../src/agents/import/event-builder";
 import { openRecording } from "../../src/engine/recording";
 import { edit, pass, recording, say, START } from "../support/events";
 import { scratchFolder, workspace } from "../support/workspace";
@@ -116,4 +118,64 @@ test("a text is erased in every letter case in which it is kept out", async () =
   const { memory, text } = await recording([say("user", "Meet in İstanbul"), pass("make")]);
   await memory.erase({ matching: "istanbul", confirmed: true });
   expect(text("raw")).toMatch(/^(?![^]*stanbul)[^]*make/);
+});
+
+describe("what is erased is what is kept out", () => {
+  test.each([
+    ["added lines", "gate\n4821", diff("@@ -0 +1 @@\n+gate\n+4821\n+port = 80"), "+[not recorded]\n+[not recorded]\n+port = 80"],
+    ["removed lines", "gate:\n  4821", diff("@@ -1 +1 @@\n-Gate:\n-  4821\n+port = 80"), "-[not recorded]\n-[not recorded]\n+port = 80"],
+    ["lines that a diff parts", "gate\n4821", diff("@@ -1 +1 @@\n gate\n-none\n+4821"), " [not recorded]\n-none\n+[not recorded]"],
+    ["Markdown", "my_pin.4821", say("user", "a\\_b is my\\_pin.4821 now"), "a\\_b is [not recorded] now"],
+    ["JSON in another case", "É-4821", pass("./show.sh", { output: '"\\u00e9-4821"' }), '"[not recorded]"'],
+  ])("as %s", async (_name, matching, event, shown) => {
+    const { memory, text } = await recording([pass("make before"), event, pass("make after")]);
+    await memory.erase({ matching, confirmed: true });
+    expect(text("raw")).toMatch(/make before[^]*make after/);
+    expect(text("raw")).not.toMatch(/\b4821\b/);
+    await memory.observe([event]);
+    expect(text("raw")).toContain(shown);
+  });
+});
+
+describe("a command that ran partly in a private period", () => {
+  const at = (minutes) => new Date(START + minutes * 60_000).toISOString();
+  const run = (name, agent, more) => pass(`make ${name}`, { agent, durationMs: 120_000, ...more });
+  const paused = async () => {
+    const place = await recording([], { now: at(21) });
+    place.json(["pause", "--now", at(10)]);
+    place.json(["resume", "--now", at(20)]);
+    return place;
+  };
+
+  test("is not recorded after a pause", async () => {
+    const { memory, text } = await paused();
+    await memory.observe([
+      run("earlier", "codex", { time: at(9), imported: "once" }),
+      run("into", "copilot", { time: at(9), imported: "once" }),
+      run("imported", "codex", { time: at(21), imported: "once" }),
+      run("hooked", "codex"),
+      run("undated", "copilot"),
+      run("later", "codex", { durationMs: 30_000 }),
+    ]);
+    expect(text("raw").match(/make \w+/g)).toEqual(["make earlier", "make later"]);
+  });
+
+  test("is not imported where only its call tells when it began", async () => {
+    const { memory, text } = await paused();
+    const builder = new EventBuilder(hostNamed("claude-code"), { session: "s1" });
+    const events = [["early", 1, 2], ["across", 19, 21], ["background", 9, 11, true]].flatMap(([id, began, ended, isLate]) => [
+      { time: at(began), steps: [{ kind: "call", id, name: "Bash", input: { command: `make ${id}` } }] },
+      ...(isLate ? [{ time: at(began), steps: [{ kind: "result", id, output: "", isRunning: true }] }] : []),
+      { time: at(ended), steps: [{ kind: "result", id, output: `done ${id}`, isLate }] },
+    ]).flatMap((line) => builder.take(line));
+    await memory.observe(events);
+    expect(text("raw").match(/done \w+/g)).toEqual(["done early"]);
+  });
+
+  test("is not imported after an erasure", async () => {
+    const { memory, text } = await recording([pass("make first")], { now: at(20) });
+    await memory.erase({ since: at(10), confirmed: true });
+    await memory.observe([run("into", "copilot", { time: at(9), imported: "once" }), run("earlier", "codex", { time: at(9), imported: "once" })]);
+    expect(text("raw").match(/make \w+/g).sort()).toEqual(["make earlier", "make first"]);
+  });
 });

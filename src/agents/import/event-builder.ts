@@ -113,7 +113,11 @@ export class EventBuilder {
     const call = { result: {}, failed: false, ...started, ...step };
     // What a background command found is true of the files as they were when it began.
     const began = step.isLate && started.time !== undefined ? { time: new Date(started.time).toISOString() } : {};
-    const events = toolEvents(call, this.host.tools).map((event) => ({ ...stamp(event), ...began }));
+    // Most transcripts give no duration, and a command may have run into or out of a pause.
+    const { time = 0, earliest = time, latest = time } = this.context;
+    const [called, from, until] = [started.time ?? time, earliest, latest].map((each) => new Date(each).getTime());
+    const ran = { earliest: Math.min(called, from), latest: until };
+    const events = toolEvents(call, this.host.tools).map((event) => ({ ...stamp(event), ...began, ...(event.type === "exec" && ran) }));
     this.count(events.length > 0 || isUnderstood(call, this.host.tools));
     return this.context.isSubagent ? ofSubagent(events, { isCall: true }) : events;
   }

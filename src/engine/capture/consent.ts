@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, realpathSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { MemoryEvent, RecordingState } from "../../api/events";
+import { runningTimeOf, type MemoryEvent, type RecordingState } from "../../api/events";
 import type { Settings } from "../../api/settings";
 import { contentHash } from "../../platform/hashes";
 import { readJson, writeJson } from "../../platform/json-file";
@@ -112,6 +112,14 @@ function answerBeforeMove(identity: FolderIdentity, workspace: string): { file: 
 /** A link left at the old path leads to the moved folder itself. */
 function isRealPath(folder: string): boolean {
   return realpathSync.native(folder) === folder;
+}
+
+/** All the time that an event may tell of. It is private if any of that is. */
+export function timeSpanOf(event: MemoryEvent, time: number): [start: number, end: number] {
+  const { began, ended } = runningTimeOf(event, time);
+  // One with no time of its own has just ended, whoever tells of it.
+  if (event.time === undefined) return [time - (ended - began), time];
+  return [Math.min(began, event.earliest ?? time), Math.max(ended, event.latest ?? time)];
 }
 
 /** At any moment from `start` to `end`. */

@@ -10,7 +10,7 @@ import type { Redactor } from "../redaction/redactor";
 import { asksFor } from "../shell/git-command";
 import type { Layout } from "../store/layout";
 import { isSeen } from "./already-seen";
-import { DURING_A_PAUSE, wasPaused, type Pause } from "./consent";
+import { DURING_A_PAUSE, timeSpanOf, wasPaused, type Pause } from "./consent";
 import { reconcile, type Reconciled } from "./duplicate-events";
 import { lastKeptTime, takeBackTurns } from "./past-turns";
 import { RecentEvents, type EventSource } from "./recent-events";
@@ -121,7 +121,7 @@ export class EventWriter {
   }
 
   private wasErased(event: MemoryEvent, time: number): boolean {
-    if (this.withheld.hasTime(event.latest ?? time, event.earliest ?? time)) return true;
+    if (this.withheld.hasTime(...timeSpanOf(event, time))) return true;
     if (!event.reread) return false;
     const key = keyOf(this.agentOf(event), this.label(event.session));
     const until = this.keptUntil.get(key) ?? lastKeptTime(this.options.layout, key);
@@ -137,7 +137,7 @@ export class EventWriter {
     // A session that began during a pause is older than its first event.
     const [start, end] = [Math.min(firstEventAt, time.getTime()) - DAY_MS, time.getTime()];
     if (wasPaused(this.pauses, start, end)) return DURING_A_PAUSE;
-    return this.withheld.hasTime(end, start) ? "erased" : undefined;
+    return this.withheld.hasTime(start, end) ? "erased" : undefined;
   }
 
   private rewind(event: MemoryEvent, since: Date, until: Date): void {

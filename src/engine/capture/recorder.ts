@@ -12,7 +12,7 @@ import { PathFilter } from "../store/path-filter";
 import { withCaptureLock } from "./capture-lock";
 import { checkEvent, isBare } from "./check-event";
 import { condenseEvent, redactFrom, withoutRecalled, type CondenseOptions } from "./condense-event";
-import { DURING_A_PAUSE, wasPaused, type Consent } from "./consent";
+import { DURING_A_PAUSE, timeSpanOf, wasPaused, type Consent } from "./consent";
 import { EventWriter, type Ready, type WriterOptions } from "./event-writer";
 import { noteGaps, settingsChangedAt } from "./gaps";
 import { setBranches, withGitEvents } from "./git/git-events";
@@ -56,7 +56,7 @@ export async function record(events: unknown[], options: RecorderOptions): Promi
         ready.push({ event, time, since: await timeOf(event.since) });
         continue;
       }
-      const isPrivate = event.imported && wasPaused(pauses, event.earliest ?? time.getTime(), event.latest);
+      const isPrivate = (event.imported || event.type === "exec") && wasPaused(pauses, ...timeSpanOf(event, time.getTime()));
       const kept = isPrivate ? DURING_A_PAUSE : await keptOf(event, keeping, pauses.length > 0);
       if (typeof kept === "string" && event.type in EVENT_KINDS.file.inputs && kept !== SKIPPED.unchanged && !isPrivate)
         gaps.push(time.getTime());

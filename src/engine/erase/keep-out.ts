@@ -15,7 +15,7 @@ const SHORTEST_PART = 8;
 export function keepOutText(layout: Layout, text: string): void {
   const withheld = new WithheldText(layout);
   const lines = linesOfPhrase(text);
-  // A diff puts a mark before each line, so the whole would not be found there.
+  // A line may come again without the others, as in a diff that changes it alone.
   const parts = lines.map((line) => line.trim()).filter((line) => line.length >= SHORTEST_PART);
   for (const phrase of [lines.join("\n"), ...parts].flatMap(escapedForms)) withheld.addPhrase(phrase);
   withheld.save();

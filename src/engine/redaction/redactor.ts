@@ -1,7 +1,7 @@
 import type { Settings } from "../../api/settings";
+import { sidesOfDiff, withoutMatches } from "../text/mapped-text";
 import { quoteMaskedValues } from "./front-matter";
 import type { Search } from "./literals";
-import { withoutMatches } from "./mapped-text";
 import { applyMarks, hideMasks, mark, maskLines, type MaskMap, type MaskingRule } from "./masks";
 import { findAssignments } from "./rules/assignments";
 import { findCommandPasswords } from "./rules/commands";
@@ -123,18 +123,13 @@ function seeingThroughColours(rule: MaskingRule): MaskingRule {
   };
 }
 
-const MAY_BE_DIFF = /^(?:@@|\+)/m;
-/** What to leave out of a diff to read the file before it, and after it. */
-const OTHER_SIDES = [/^(?:\+[^\n]*\n?|[- ])/gm, /^(?:-[^\n]*\n?|[+ ])/gm];
 const LINE_CONTENT = /\S[^\r\n]*/g;
 
 /** Runs a rule on each side of a diff too, since the signs hide where a line starts and which line follows it. */
 function seeingThroughDiffs(rule: MaskingRule): MaskingRule {
   return (text, report) => {
     rule(text, report);
-    if (!MAY_BE_DIFF.test(text)) return;
-    for (const otherSide of OTHER_SIDES) {
-      const side = withoutMatches(text, otherSide);
+    for (const side of sidesOfDiff(text)) {
       rule(side.text, (start, end, kind) => {
         // Line by line, so that the signs and the other side's lines stay.
         for (const { 0: line, index } of side.text.slice(start, end).matchAll(LINE_CONTENT))

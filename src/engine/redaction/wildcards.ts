@@ -1,5 +1,5 @@
+import { foldedText } from "../text/mapped-text";
 import { searchForLiterals, type Search } from "./literals";
-import { foldedText } from "./mapped-text";
 import { skip } from "./scan";
 
 /** The literal pieces between the stars of a list item. */

@@ -5,7 +5,7 @@ import { listFolder } from "../../../platform/list-folder";
 import { BIT_SIZE } from "../../redaction/password-shapes";
 import type { Layout } from "../../store/layout";
 import { RESTORED } from "../../store/memory-files";
-import { folded } from "../../text/escaped-match";
+import { folded, occurrencesIn } from "../../text/escaped-match";
 import { SaltedSet } from "./salted-set";
 
 export const STAND_IN = "[not recorded]";
@@ -71,9 +71,9 @@ export class WithheldText {
     (this.set.facts.periods ??= []).push([from, until]);
   }
 
-  /** Whether an erased period holds this time, or any from `since` until it. */
-  hasTime(time: number, since = time): boolean {
-    return this.sets.some(({ facts }) => facts.periods?.some(([from, until]) => time >= from && since <= until));
+  /** Whether an erased period holds any moment from `start` to `end`. */
+  hasTime(start: number, end: number): boolean {
+    return this.sets.some(({ facts }) => facts.periods?.some(([from, until]) => end >= from && start <= until));
   }
 
   addFile(path: string): void {
@@ -93,11 +93,11 @@ export class WithheldText {
   /** Takes masked text. Hiding first could take away the word by which a rule knows a secret. */
   hideWords(text: string): string {
     const [phrases, hasWords] = [this.sets.flatMap(({ facts }) => facts.phrases ?? []), this.sets.some(({ facts }) => facts.hasWords)];
-    const lower = phrases.length > 0 ? folded(text) : "";
-    const spans = phrases
-      .flatMap((mark) => possibleStarts(mark, lower).map((start) => [start, start + mark[0]]))
-      .filter(([start, end]) => this.has(`phrase ${lower.slice(start, end)}`))
-      .sort(([one], [other]) => one - other);
+    const find = (reading: string): [number, number][] =>
+      phrases
+        .flatMap((mark) => possibleStarts(mark, reading).map((start): [number, number] => [start, start + mark[0]]))
+        .filter(([start, end]) => this.has(`phrase ${reading.slice(start, end)}`));
+    const spans = phrases.length > 0 ? occurrencesIn(text, find) : [];
     let [shown, done] = ["", 0];
     for (const [start, end] of spans) {
       if (start >= done) shown += text.slice(done, start) + STAND_IN;

@@ -50,6 +50,15 @@ export function withoutMatches(whole: string, leftOut: RegExp): MappedText {
   });
 }
 
+const MAY_BE_DIFF = /^(?:@@|\+)/m;
+/** What to leave out of a diff to read the file before it, and after it. */
+const OTHER_SIDES = [/^(?:\+[^\n]*\n?|[- ])/gm, /^(?:-[^\n]*\n?|[+ ])/gm];
+
+/** None for a text that holds no diff. */
+export function sidesOfDiff(text: string): MappedText[] {
+  return MAY_BE_DIFF.test(text) ? OTHER_SIDES.map((otherSide) => withoutMatches(text, otherSide)) : [];
+}
+
 /** Whatever looks the same is the same in it. */
 export function foldedText(whole: string): MappedText {
   const pieces: string[] = [];
