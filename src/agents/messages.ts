@@ -35,10 +35,6 @@ export function messageEvents(role: Speaker, said: string | undefined): MessageE
   return text ? [{ type: "message", role, text, id: idOfWords(role, text) }] : [];
 }
 
-export function announcesWork(text: string): boolean {
-  return text.search(NARRATION) >= 0;
-}
-
 /** Whether text that a call follows is too slight to keep. */
 export function isNarration(text: string): boolean {
   return text.replace(NARRATION, "").length < SHORTEST_ASIDE;

@@ -86,6 +86,7 @@ test("a reply that reached the log late is taken when the session ends", () =>
 
 test.each([
   ["Let me run the tests", 0],
+  ["Now running the tests:", 0],
   ["The pool is shared by every worker, so two connections are too few. ".repeat(4), 1],
 ])("a hook and an import agree on text that a call follows: %#", (content, kept) => {
   const lines = [prompt("Mend it"), { type: "assistant.message", data: { content, toolRequests: [{ toolCallId: "a", name: "bash", arguments: { command: "make" } }] } }];

@@ -56,7 +56,7 @@ test("a file's timeline has the notes that list it, however they spell it", asyn
 });
 
 test("a file's timeline leaves out what names a file with a longer name", async () => {
-  const commands = ["tsc data.ts", "tsc a.tsx my_a.ts", "tsc ./a.ts", "make _a.ts_", "lint --file=a.ts."];
+  const commands = ["tsc data.ts", "tsc a.tsx my_a.ts _a.ts", "tsc ./a.ts", "make _a.ts_", "lint --file=a.ts."];
   const files = { "memory/2026-02-11.md": "Keep data.ts small." };
   const { memory } = await recording(commands.map((command) => ({ type: "exec", command, exitCode: 0 })), { files });
   expect((await memory.timeline({ file: "a.ts" })).items.map(({ text }) => text)).toEqual(commands.slice(2).map((command) => `\`${command}\` passed`));

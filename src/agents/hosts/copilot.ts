@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { MemoryEvent } from "../../api/events";
 import { sleepSync } from "../../platform/waiting";
 import { fieldsOf, listAt, textAt, type JsonObject } from "../fields";
-import { announcesWork, answerEvents, isNarration, messageEvents, summaryEvents } from "../messages";
+import { answerEvents, isNarration, messageEvents, summaryEvents } from "../messages";
 import type { ToolCall } from "../tool-calls/tool-call";
 import { copilotFolder, copilotReader, copilotSessions, EXITED, outputOf, READS_SHELL, senderOfPrompt, startedShell } from "./copilot-log";
 import { copilotTranscripts } from "./copilot-transcript";
@@ -138,9 +138,9 @@ function lastReplyIn(transcript: string | undefined): string | undefined {
   const steps = latestSteps(copilotReader(), transcript, ".message");
   const said = steps.findLast((step) => step.kind === "prompt" || (step.kind === "reply" && step.text));
   if (said?.kind !== "reply") return undefined;
-  const wentOn = steps.slice(steps.indexOf(said)).some(({ kind }) => kind === "call");
-  // The turn is over, so that call may only have closed it, as `task_complete` does.
-  return wentOn && announcesWork(said.text) && isNarration(said.text) ? undefined : said.text;
+  // These only close the turn, or tick off its list.
+  const wentOn = steps.slice(steps.indexOf(said)).some((step) => step.kind === "call" && !/^(task_complete|sql)$/.test(step.name));
+  return wentOn && isNarration(said.text) ? undefined : said.text;
 }
 
 function ownEvents(hook: HookEvent): MemoryEvent[] | undefined {

@@ -1,5 +1,5 @@
 import { splitLines } from "../../platform/decode-text";
-import { LATER_FIELDS, parseHeader, sectionsOf } from "../records/record-format";
+import { HEADER_KEYS, parseHeader, sectionsOf } from "../records/record-format";
 import { findFences, plainFields } from "../text/fields";
 
 /**
@@ -16,7 +16,7 @@ export function joinRecords(present: string, carried: string): string | undefine
   if (shift === 0) for (let at = 0; at < close; at++) lines[at] ||= there[at];
   const [kept, given] = [lines, there].map((each) => plainFields(findFences(each).block));
   // A field that a person added has no free line, so the carried record goes beside.
-  if ([...given.keys()].some((key) => !kept.has(key) && !LATER_FIELDS.includes(key))) return undefined;
+  if ([...given.keys()].some((key) => !kept.has(key) && !HEADER_KEYS.includes(key))) return undefined;
   for (const { start, end } of sectionsOf(there, close + 1)) {
     const [section, place] = [there.slice(start, end), start + shift];
     if (held.includes(`\n${section.join("\n").trim()}\n`)) continue;

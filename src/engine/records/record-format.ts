@@ -20,8 +20,17 @@ export interface RecordHeader {
   tokens_used?: number;
 }
 
-/** A header may gain these as its session goes on. */
-export const LATER_FIELDS: string[] = ["model", "task_id", "tokens_used"] satisfies (keyof RecordHeader)[];
+/** Any other key in a record's front matter is a person's. */
+export const HEADER_KEYS: string[] = [
+  "agent",
+  "session",
+  "timestamp",
+  "branch",
+  "worktree",
+  "model",
+  "task_id",
+  "tokens_used",
+] satisfies (keyof RecordHeader)[];
 
 export type ParsedEvent = CondensedEvent & { time: number; branch?: string };
 
