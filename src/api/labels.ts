@@ -120,6 +120,7 @@ const DOUBTS = [
 const MARKS = [
   ...DOUBTS,
   { name: "pinned", field: "pinned", icon: "pinned" },
+  { name: "team", field: "team", icon: "organization" },
   { name: "unconfirmed", field: "unconfirmed", icon: "unverified" },
   { name: "personal", field: "personal", icon: "person" },
 ] as const;
@@ -128,7 +129,7 @@ export type Mark = (typeof MARKS)[number];
 
 /** For an item that stands for the entry. */
 export function marksOn(entry: Marks): Marks {
-  const fields = [...MARKS.map(({ field }) => field), "staleReason", "team"] as const;
+  const fields = [...MARKS.map(({ field }) => field), "staleReason"] as const;
   return Object.fromEntries(fields.flatMap((field) => (entry[field] ? [[field, entry[field]]] : [])));
 }
 

@@ -69,7 +69,7 @@ export function byKind(lessons: Lesson[]): { kind: LessonKind; title: string; ic
 }
 
 export function lessonMarks(lesson: Lesson): string[] {
-  const standing = lesson.team ? ["team"] : lesson.shared ? ["shared"] : lesson.kept && lesson.state === "live" ? ["kept"] : [];
+  const standing = lesson.team ? [] : lesson.shared ? ["shared"] : lesson.kept && lesson.state === "live" ? ["kept"] : [];
   return [...markNames(lesson), ...standing];
 }
 

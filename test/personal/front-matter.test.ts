@@ -12,6 +12,8 @@ test.each([
   ["commands: # why\n  - npm test # and why\n  - c#", ["npm test", "c#"]],
   [`commands: ["grep a,b", 'echo it''s', make]`, ["grep a,b", "echo it's", "make"]],
   ["commands:\n- npm test\n# why\n- make", ["npm test", "make"]],
+  ["commands: [npm test,\n  npm ci]", ["npm test", "npm ci"]],
+  ["commands:\n  [\n    npm test,\n    npm ci,\n  ]", ["npm test", "npm ci"]],
   ["Commands: []", []],
 ])("%j reads the same with and without the parser", (written, values) => {
   const block = written.split("\n");

@@ -13,6 +13,8 @@ const KEY_LINE = /^\s*["']?([\p{L}\p{N}_$][\p{L}\p{N}_. -]{0,60})["']?(?:[:：]|
 const QUOTED = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'`;
 /** `#git #style` are tags, so after a bare value only a `#` with a space on each side opens a comment. */
 const BEFORE_A_COMMENT = new RegExp(String.raw`^(?:(${QUOTED}|\[.*\]) +#|(?!["'[])(|.*? )# ).*`);
+/** After a key. A formatter may spread it over several lines. */
+const BRACKETED_LIST = /^([^\n:]{1,80}:)\s{1,80}(\[[^\][]{0,2000}\])/gm;
 const LIST_ITEM = new RegExp(String.raw`\s*(?:${QUOTED})\s*(?=,|$)|[^,]+`, "g");
 /** In order of trust, and without what parts their words, since tools write `date created`, `created_at` and `createdAt`. */
 const DATE_KEYS = [
@@ -61,7 +63,8 @@ export function plainFields(block: string[]): Fields {
   const fields: Fields = new Map();
   let values: string[] = [];
   let parent = { key: "", indent: Infinity, isOpen: false };
-  for (const line of block) {
+  const joined = block.join("\n").replace(BRACKETED_LIST, (_, key: string, list: string) => `${key} ${list.replaceAll("\n", " ")}`);
+  for (const line of joined.split("\n")) {
     const [pair, item] = [KEY_LINE.exec(line), /^\s*- (.*)/.exec(line)];
     const value = (pair?.[2] ?? item?.[1] ?? "").trim().replace(BEFORE_A_COMMENT, "$1$2").trim();
     if (pair) {
