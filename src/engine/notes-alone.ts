@@ -1,3 +1,4 @@
+import type { Entry } from "../api/entry";
 import { SerialQueue } from "../platform/serial-queue";
 import { Anchors } from "./anchors/anchors";
 import { pinnedDigests } from "./context/pinned-digests";
@@ -7,6 +8,7 @@ import { defaultProfile } from "./ranking/profile";
 import { StageTimings } from "./ranking/stage-timings";
 import type { Services } from "./services";
 import { EntryStatus } from "./status/entry-status";
+import { MarkdownNotes } from "./status/markdown-notes";
 import { isEntryId, isLastingId } from "./store/entry-id";
 import { pathFactsOf } from "./store/path-facts";
 import { lookAgain, scan, type Scan } from "./store/scan";
@@ -61,8 +63,21 @@ async function notesAlone(services: Services, pins: boolean): Promise<ServicesFo
 
   services.catalog.recallModelChoice();
   const anchors = new Anchors({ ...services, catalog, isCurrent: (entry) => entryStatus.isCurrent(entry) });
-  const entryStatus: EntryStatus = new EntryStatus({ layout, catalog, ledger, anchors, learntWordings: () => learntWordings(layout) });
+  const entryStatus: EntryStatus = new EntryStatus({
+    layout,
+    catalog,
+    ledger,
+    anchors,
+    learntWordings: () => learntWordings(layout),
+    recordEntries: (path) => entriesOfRecord(path, services),
+  });
   // A dispute needs both its sides, and a commit is in no file.
   if (entryStatus.current().challenges.some(({ against }) => !isLastingId(against) && !catalog.find(against))) return undefined;
   return { ...services, catalog, entryStatus, anchors, indexSync: { sync, touch: (file) => indexSync.touch(file) } };
+}
+
+/** Only the few that a corrected or withdrawn lesson came from are asked for. */
+function entriesOfRecord(path: string, { layout, reader }: Services): Entry[] {
+  const file = layout.localFolderOf(path) === "raw" ? lookAgain(layout, path) : undefined;
+  return (file && new MarkdownNotes(new Map([[path, file]]), reader, []).read(path)?.entries) ?? [];
 }

@@ -104,7 +104,14 @@ export async function assembleServices(options: MemoryOptions): Promise<Services
     });
   const embeddings = embeddingsOf(settings.embeddingModel);
   const anchors = new Anchors({ layout, settings, catalog, redact, now, isCurrent: (entry) => entryStatus.isCurrent(entry) });
-  const entryStatus: EntryStatus = new EntryStatus({ layout, catalog, ledger, anchors, learntWordings: () => learntWordings(layout) });
+  const entryStatus: EntryStatus = new EntryStatus({
+    layout,
+    catalog,
+    ledger,
+    anchors,
+    learntWordings: () => learntWordings(layout),
+    recordEntries: (path) => catalog.entriesOf(path).map(({ entry }) => entry),
+  });
   const chat = (): ChatModel | undefined => createChatModel({ settings, layout, host: options.chat, redact, now });
   const profiles: Profiles = new Profiles({
     ...{ settings, layout, standard, background, catalog, entryStatus, storage, timings, embeddings, embeddingsOf, chat, now },

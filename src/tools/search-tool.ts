@@ -66,7 +66,7 @@ function hitText(hit: Hit, prefix: string): string {
     label && `[${label}]`,
     ...cautionTags(hit, prefix),
   ];
-  if (hit.recap) return `${oneLine(facts.filter(Boolean).join(" "))}\n${hit.title} → ${hit.snippet}`;
+  if (hit.recap) return `${oneLine(facts.filter(Boolean).join(" "))}\n${[hit.title, hit.snippet].filter(Boolean).join(" → ")}`;
   const heading = oneLine(hit.title.split(TITLE_SEPARATOR).slice(-2).join(TITLE_SEPARATOR), 100);
   return `${oneLine(facts.filter(Boolean).join(" "))}\n${heading && hit.title !== hit.text ? `${heading}: ` : ""}${oneLine(hit.snippet, 300)}`;
 }

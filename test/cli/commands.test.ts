@@ -40,6 +40,20 @@ test("words keep their order after one that starts with a dash", () => {
   expect([json(["get", id]).text, path]).toEqual(["--force is needed for deploys", expect.stringContaining("howto")]);
 });
 
+test("a one-off hand-over leaves out an agent's echo of a rule that was corrected", () => {
+  const { json } = workspace();
+  const events = [
+    { type: "message", role: "user", text: "Add a coupon column. From now on use pnpm, not npm." },
+    { type: "exec", command: "make", exitCode: 0 },
+    { type: "message", role: "assistant", text: "Added the coupon column. I will use pnpm from now on." },
+    { type: "session_end" },
+  ];
+  json(["observe"], { input: events.map((event) => JSON.stringify({ ...event, agent: "codex" })).join("\n") });
+  json(["digest"]);
+  json(["remember", "Use yarn.", "--supersedes", json(["lessons"]).lessons[0].id]);
+  expect(json(["handover"]).text).toMatch(/^(?![^]*pnpm)[^]*Add a coupon column/);
+});
+
 test("a person gets results on stdout and remarks on stderr, with no control characters from notes", () => {
   const { run } = workspace({ "memory/2026-02-11.md": "# Pool\nRaise the \x1b[2Jlimit of the pool" });
   const { stdout, stderr } = run(["search", "pool", "size"]);

@@ -59,3 +59,12 @@ test("erasing a digest's line reaches its record, also once the digest has lost 
   await place.memory.erase({ id, confirmed: true });
   expect(place.text("raw")).not.toContain("Add the invoice export");
 });
+
+test.each(["invoice export", "CSV files"])("a finished turn does not pass for one that was cut off, once %j is erased", async (matching) => {
+  const place = await recording(FIRST, { now: NOW });
+  await place.memory.erase({ matching, confirmed: true });
+  const { handover, recap } = await retold(place);
+  expect([handover, recap]).toEqual([expect.stringContaining("make kestrel"), expect.stringMatching(/export\.ts|kestrel/)]);
+  expect(handover + recap).not.toMatch(/mid-turn|no reply/);
+  expect((await place.memory.search({ query: "assistant message", layer: "raw" })).hits.filter(({ speaker }) => speaker === "assistant")).toEqual([]);
+});

@@ -16,8 +16,8 @@ const SPARE_TOKENS = 40;
 export function addSessions(draft: ContextBuilder, { found, sessions: total = 0 }: PeriodSessions, room: number): void {
   const costOf = (entry: Entry, text: string): number => tokensIn(quoteLines({ entry, section: "sessions", text, isBare: true }));
   const told = found.flatMap(({ item: { entry }, session }) => {
-    const head = `${dayOf(entry)} ${entry.title} →`;
-    return session ? { entry, ...session, brief: `${head} ${session.outcome}`, full: `${head} ${entry.text}` } : [];
+    const lineOf = (outcome: string): string => [`${dayOf(entry)} ${entry.title}`, outcome].filter(Boolean).join(" → ");
+    return session ? { entry, ...session, brief: lineOf(session.outcome), full: lineOf(entry.text) } : [];
   });
   const lines = new Map<Entry, string>();
   let left = room - SPARE_TOKENS;

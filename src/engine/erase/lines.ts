@@ -3,7 +3,7 @@ import { decodeToEdit, encodeLike, splitAfterLineBreaks } from "../../platform/d
 import { writeWhole } from "../../platform/whole-file";
 import { readRecord, type RawRecord } from "../analysis/raw-record";
 import { ownRecords, sealSession, type OwnRecord } from "../capture/session-state";
-import { isRequest } from "../records/event-kinds";
+import { isReply, isRequest } from "../records/event-kinds";
 import { inTimeOrder } from "../records/turns";
 import { readFrontMatter } from "../store/front-matter";
 import type { Layout } from "../store/layout";
@@ -22,7 +22,7 @@ export function deleteLines(layout: Layout, erased: LineSet): void {
 function deleteLinesOf(layout: Layout, path: string, erased: LineSet, record?: OwnRecord): void {
   const file = layout.fileOf(path);
   const isRecord = pathFactsOf(path).layer === "raw";
-  const markers = isRecord ? requestHeadings(readRecord(layout, path), erased) : [];
+  const markers = isRecord ? messageHeadings(readRecord(layout, path), erased) : [];
   const isKept = (line: number): boolean => markers.includes(line) || !erased.touches({ path, startLine: line, endLine: line });
   const bytes = readFileSync(file);
   const kept = splitAfterLineBreaks(decodeToEdit(bytes)).map((line, at) =>
@@ -35,13 +35,18 @@ function deleteLinesOf(layout: Layout, path: string, erased: LineSet, record?: O
   else writeWhole(file, encodeLike(bytes, kept.join("")));
 }
 
-/** An erased request leaves its heading, or what followed would pass for the outcome of the one before. Of an erased stretch, only the first does. */
-function requestHeadings({ events }: RawRecord, erased: LineSet): number[] {
-  let isMarked = false;
+/**
+ * An erased request leaves its heading, or what followed would pass for the outcome of the one before. Of an erased stretch, only the first does.
+ * So does the first reply before that, or a turn that is partly left would pass for one that was cut off.
+ */
+function messageHeadings({ events }: RawRecord, erased: LineSet): number[] {
+  let marked: "reply" | "request" | undefined;
   return inTimeOrder(events).flatMap((event) => {
-    const isErased = erased.touches(event.source);
-    const marks = isErased && !isMarked && isRequest(event);
-    isMarked = isErased && (isMarked || marks);
-    return marks ? event.source.startLine : [];
+    if (!erased.touches(event.source)) marked = undefined;
+    else if (isRequest(event) ? marked !== "request" : isReply(event) && !marked) {
+      marked = isRequest(event) ? "request" : "reply";
+      return event.source.startLine;
+    }
+    return [];
   });
 }

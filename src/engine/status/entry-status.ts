@@ -22,6 +22,7 @@ import { OutdatedNotes } from "./outdated-notes";
 import { OverruledSources } from "./overruled-sources";
 import { answersQuoting } from "./quoting-answers";
 import { isCurrentIn, markForgotten, marksIn, resolveDecisions, type Resolved } from "./resolve-decisions";
+import type { RecordEntries } from "./said-back";
 import { SharedNotes } from "./shared-notes";
 import { StatementStatus, type EndedEntries } from "./statement-status";
 import type { Withdrawn } from "./withdrawn";
@@ -34,6 +35,7 @@ interface StatusOptions {
   anchors: Anchors;
   /** By id, each lesson as its model worded it, which shows whether a person has changed what it says. */
   learntWordings: () => Map<string, string>;
+  recordEntries: RecordEntries;
 }
 
 interface Known {

@@ -11,7 +11,7 @@ import { documentOf, isDerived, layerOf } from "../store/path-facts";
 import { differOnlyInWording } from "../language/likeness/edits";
 import { lessonBehind } from "./corrected-lesson";
 import { stateIn, type Resolved } from "./resolve-decisions";
-import { closestSentence, saidBack } from "./said-back";
+import { closestSentence, saidBack, type RecordEntries } from "./said-back";
 import { SharedNotes } from "./shared-notes";
 import type { Withdrawn } from "./withdrawn";
 
@@ -48,6 +48,7 @@ export class OverruledSources {
       catalog: Catalog;
       resolved: Resolved;
       learntWordings: () => Map<string, string>;
+      recordEntries: RecordEntries;
       isAgents: (entry: Entry) => boolean;
     },
   ) {
@@ -74,7 +75,7 @@ export class OverruledSources {
     if (!overruling) return [];
     const replies =
       this.replies.get(cited) ??
-      saidBack(overruling.claim, lines, this.from.catalog).map(({ lines, sentence }) => ({
+      saidBack(overruling.claim, lines, this.from.recordEntries).map(({ lines, sentence }) => ({
         lines,
         overruling: { claim: sentence, by: overruling.by },
       }));
@@ -111,7 +112,10 @@ export class OverruledSources {
     const by = message.speaker === "user" ? catalog.find(successor)?.entry : undefined;
     if (!by) return [];
     const claim = resolved.settlements.get(message.id)?.statement ?? closestSentence(message.text, by.text).sentence;
-    return saidBack(claim, message, catalog).map(({ lines, sentence }) => ({ lines, overruling: () => ({ claim: sentence, by }) }));
+    return saidBack(claim, message, this.from.recordEntries).map(({ lines, sentence }) => ({
+      lines,
+      overruling: () => ({ claim: sentence, by }),
+    }));
   }
 
   private behindLessons(): Cited[] {

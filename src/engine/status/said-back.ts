@@ -1,6 +1,6 @@
 import type { Source } from "../../api/archive";
+import type { Entry } from "../../api/entry";
 import { withoutFences } from "../../platform/markdown";
-import type { Catalog } from "../index/catalog";
 import { countIn, overlap } from "../language/likeness/overlap";
 import { distinctiveTermsOf } from "../language/terms";
 import { linesOverlap } from "../records/citations";
@@ -11,9 +11,12 @@ import { sentencesOf } from "../text/sentences";
 /** The cosine of a sentence's words with a claim's. A report of work that only names the same thing stays below it. */
 const LEAST_OVERLAP = 0.5;
 
+/** Not asked of the catalog, which may hold the notes alone. */
+export type RecordEntries = (path: string) => Entry[];
+
 /** Where the agent says a claim back, in the turn that the person's message at these lines began. With no claim, it is that message. */
-export function saidBack(claim: string | undefined, lines: Source, catalog: Catalog): { lines: Source; sentence: string }[] {
-  const turns = turnsOf(eventsAmong(catalog.entriesOf(lines.path).map(({ entry }) => entry)));
+export function saidBack(claim: string | undefined, lines: Source, recordEntries: RecordEntries): { lines: Source; sentence: string }[] {
+  const turns = turnsOf(eventsAmong(recordEntries(lines.path)));
   const said = turns.flatMap(({ request }) => request?.pieces ?? []).find((piece) => linesOverlap(piece, lines));
   if (!said) return [];
   const replies = turns.find(({ request }) => request?.pieces.includes(said))?.events.filter(isReply) ?? [];

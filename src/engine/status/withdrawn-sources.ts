@@ -9,20 +9,21 @@ import { newLastingId } from "../store/entry-id";
 import { ARCHIVIST_FILES, type Layout } from "../store/layout";
 import { readPortable, writePortable } from "../store/portable-json";
 import { isCurrentIn, type Resolved } from "./resolve-decisions";
-import { saidBack } from "./said-back";
+import { saidBack, type RecordEntries } from "./said-back";
 import { SharedNotes } from "./shared-notes";
 import type { Withdrawn } from "./withdrawn";
 
+interface Origins {
+  layout: Layout;
+  catalog: Catalog;
+  resolved: Resolved;
+  learntWordings: () => Map<string, string>;
+  recordEntries: RecordEntries;
+}
+
 /** The lines behind each note that was forgotten or deleted, and each lesson that was retired. */
-export function sourcesOfEndedNotes(
-  forgotten: Entry[],
-  {
-    layout,
-    catalog,
-    resolved,
-    learntWordings,
-  }: { layout: Layout; catalog: Catalog; resolved: Resolved; learntWordings: () => Map<string, string> },
-): Withdrawn["sources"] {
+export function sourcesOfEndedNotes(forgotten: Entry[], origins: Origins): Withdrawn["sources"] {
+  const { layout, catalog, resolved, learntWordings, recordEntries } = origins;
   const shared = new SharedNotes(layout);
   // A link to a whole record says nothing of any one message in it.
   const sourcesOf = (entries: Entry[]): Source[] =>
@@ -32,13 +33,13 @@ export function sourcesOfEndedNotes(
     const { origin, quote } = catalog.records.get(entry.path)?.lesson ?? {};
     // One that another lesson replaced may only have been taken into it, so the replies that say it back go by what was overruled.
     const hasEnded = origin === "person" && quote && !resolved.successors.has(entry.id);
-    return hasEnded ? sourcesOf([entry]).flatMap((said) => saidBack(quote, said, catalog).map(({ lines }) => lines)) : [];
+    return hasEnded ? sourcesOf([entry]).flatMap((said) => saidBack(quote, said, recordEntries).map(({ lines }) => lines)) : [];
   });
   const learnt = once(learntWordings);
   const deleted = Object.entries(savedSources(layout)).flatMap(([id, sources]) => {
     if (catalog.ownerOf(id) || shared.wasSharedOnAnotherBranch(id) || !Array.isArray(sources)) return [];
-    const claim = learnt().get(id) ?? ruleWithId(id, sources, catalog);
-    return sources.flatMap((said) => [{ ...said, claim }, ...saidBack(undefined, said, catalog).map(({ lines }) => lines)]);
+    const claim = learnt().get(id) ?? ruleWithId(id, sources, recordEntries);
+    return sources.flatMap((said) => [{ ...said, claim }, ...saidBack(undefined, said, recordEntries).map(({ lines }) => lines)]);
   });
   return [
     ...forgotten.flatMap((entry) => {
@@ -54,9 +55,9 @@ export function sourcesOfEndedNotes(
 }
 
 /** With its note gone, a rule is known by its id, which was made from its words. */
-function ruleWithId(id: string, sources: Source[], catalog: Catalog): string | undefined {
-  const said = sources.flatMap((lines) => catalog.entriesOf(lines.path).filter(({ entry }) => linesOverlap(entry, lines)));
-  return said.flatMap(({ entry }) => rulesIn(unfencedMessage(entry.text) ?? "")).find(({ text }) => newLastingId(text) === id)?.text;
+function ruleWithId(id: string, sources: Source[], recordEntries: RecordEntries): string | undefined {
+  const said = sources.flatMap((lines) => recordEntries(lines.path).filter((entry) => linesOverlap(entry, lines)));
+  return said.flatMap((entry) => rulesIn(unfencedMessage(entry.text) ?? "")).find(({ text }) => newLastingId(text) === id)?.text;
 }
 
 /** For the lessons whose notes we wrote, since a note that is deleted takes its links with it. Only under the archivist's lock. */

@@ -99,9 +99,9 @@ export function parseNote({ path, lines, unmasked, mtime, isDoc, isIdTaken, keep
   const kept = runsOf(keepApart, lines);
   const isKept = (line: number): boolean => kept.some(([start, end]) => start <= line && line < end);
   const outline = isYaml(path) ? outlineYaml(lines) : outlineMarkdown(lines, close + 1, (line) => place.layer === "note" && !isKept(line));
-  // All that is left of an erased request is its heading.
+  // All that is left of an erased message is its heading.
   const isErased = ({ headings, text }: Piece): boolean =>
-    place.layer === "raw" && text === headings.at(-1) && eventFactsOf({ title: text, text }).speaker === "user";
+    place.layer === "raw" && text === headings.at(-1) && eventFactsOf({ title: text, text }).event === "message";
   const cuts = new Set([...(byBullet ? outline.bulletEdges : []), ...kept.flat()]);
   const body = cutIntoPieces(lines, outline, cuts).filter((piece) => !isErased(piece));
   assertEntryCount(body.length);
