@@ -9,6 +9,7 @@ import { StageTimings } from "./ranking/stage-timings";
 import type { Services } from "./services";
 import { EntryStatus } from "./status/entry-status";
 import { MarkdownNotes } from "./status/markdown-notes";
+import type { RecordEntries } from "./status/said-back";
 import { isEntryId, isLastingId } from "./store/entry-id";
 import { pathFactsOf } from "./store/path-facts";
 import { lookAgain, scan, type Scan } from "./store/scan";
@@ -69,7 +70,7 @@ async function notesAlone(services: Services, pins: boolean): Promise<ServicesFo
     ledger,
     anchors,
     learntWordings: () => learntWordings(layout),
-    recordEntries: (path) => entriesOfRecord(path, services),
+    recordEntries: recordReader(services),
   });
   // A dispute needs both its sides, and a commit is in no file.
   if (entryStatus.current().challenges.some(({ against }) => !isLastingId(against) && !catalog.find(against))) return undefined;
@@ -77,7 +78,11 @@ async function notesAlone(services: Services, pins: boolean): Promise<ServicesFo
 }
 
 /** Only the few that a corrected or withdrawn lesson came from are asked for. */
-function entriesOfRecord(path: string, { layout, reader }: Services): Entry[] {
-  const file = layout.localFolderOf(path) === "raw" ? lookAgain(layout, path) : undefined;
-  return (file && new MarkdownNotes(new Map([[path, file]]), reader, []).read(path)?.entries) ?? [];
+function recordReader({ layout, reader }: Services): RecordEntries {
+  const read = new Map<string, Entry[] | undefined>();
+  return (path) => {
+    const file = !read.has(path) && layout.localFolderOf(path) === "raw" && lookAgain(layout, path);
+    if (file) read.set(path, new MarkdownNotes(new Map([[path, file]]), reader, []).read(path)?.entries);
+    return read.get(path) ?? [];
+  };
 }

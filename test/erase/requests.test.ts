@@ -68,3 +68,15 @@ test.each(["invoice export", "CSV files"])("a finished turn does not pass for on
   expect(handover + recap).not.toMatch(/mid-turn|no reply/);
   expect((await place.memory.search({ query: "assistant message", layer: "raw" })).hits.filter(({ speaker }) => speaker === "assistant")).toEqual([]);
 });
+
+test("a turn that was cut off stays so when an aside in it is erased", async () => {
+  const place = await recording([...FIRST.slice(0, 2), ...by([say("assistant", "Building kestrel next.")]), FIRST[2]], { now: NOW });
+  await place.memory.erase({ matching: "kestrel", confirmed: true });
+  expect((await retold(place)).handover).toContain("mid-turn");
+});
+
+test("a question and its answer, erased one by one, leave the task before them", async () => {
+  const place = await recording([...FIRST, ...by([say("user", "Which port does the heron use?"), say("assistant", "The egret listens on 8080.")])], { now: NOW });
+  for (const matching of ["heron", "egret"]) await place.memory.erase({ matching, confirmed: true });
+  expect((await retold(place)).handover).toMatch(/Add the invoice export[^]*writes CSV files/);
+});

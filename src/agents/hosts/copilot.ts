@@ -139,7 +139,9 @@ function lastReplyIn(transcript: string | undefined): string | undefined {
   const said = steps.findLast((step) => step.kind === "prompt" || (step.kind === "reply" && step.text));
   if (said?.kind !== "reply") return undefined;
   // These only close the turn, or tick off its list.
-  const wentOn = steps.slice(steps.indexOf(said)).some((step) => step.kind === "call" && !/^(task_complete|sql)$/.test(step.name));
+  const wentOn = steps
+    .slice(steps.indexOf(said))
+    .some((step) => step.kind === "call" && !/^(task_complete|sql|manage_todo_list)$/.test(step.name));
   return wentOn && isNarration(said.text) ? undefined : said.text;
 }
 

@@ -57,7 +57,7 @@ export function pathsMeantBy(rule: string, known: string[]): string[] {
 /** Whether a text spells out this file or folder, in code or prose. `data.ts` does not spell out `a.ts`. */
 export function spellsOut(text: string, path: string): boolean {
   // A pair of underscores is emphasis.
-  return text.includes(path) && new RegExp(String.raw`(?<![\w.-])(_?)${escapeRegExp(path)}\1(?![\w-])`).test(text);
+  return text.includes(path) && new RegExp(String.raw`(?<![\w.-])(_{0,2})${escapeRegExp(path)}\1(?![\w-])`).test(text);
 }
 
 /** Chinese and Japanese put no space around a path, so runs of ASCII are tried too. */

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { isBlank } from "../records/blanked";
 import { isRequest } from "../records/event-kinds";
 import { parseEvents, type ParsedEvent } from "../records/record-format";
 import type { Layout } from "../store/layout";
@@ -35,5 +36,5 @@ export function takeBackTurns(layout: Layout, key: string, range: { since: Date;
 /** The time of the newest event that a session's records still hold. Only under the capture lock. */
 export function lastKeptTime(layout: Layout, key: string): number {
   const placed = recordsOf(layout, key).flatMap(({ file }) => parseEvents(readFileSync(file, "utf8").split("\n")));
-  return placed.reduce((last, { event }) => Math.max(last, event.time), 0);
+  return placed.reduce((last, { event }) => (isBlank(event) ? last : Math.max(last, event.time)), 0);
 }

@@ -3,8 +3,8 @@ import { decodeToEdit, encodeLike, splitAfterLineBreaks } from "../../platform/d
 import { writeWhole } from "../../platform/whole-file";
 import { readRecord, type RawRecord } from "../analysis/raw-record";
 import { ownRecords, sealSession, type OwnRecord } from "../capture/session-state";
-import { isReply, isRequest } from "../records/event-kinds";
-import { inTimeOrder } from "../records/turns";
+import { isRequest, type RecordedEvent } from "../records/event-kinds";
+import { answersIn, inTimeOrder, turnsOf } from "../records/turns";
 import { readFrontMatter } from "../store/front-matter";
 import type { Layout } from "../store/layout";
 import { pathFactsOf } from "../store/path-facts";
@@ -37,13 +37,14 @@ function deleteLinesOf(layout: Layout, path: string, erased: LineSet, record?: O
 
 /**
  * An erased request leaves its heading, or what followed would pass for the outcome of the one before. Of an erased stretch, only the first does.
- * So does the first reply before that, or a turn that is partly left would pass for one that was cut off.
+ * So does the first answer before that, or a turn that is partly left would pass for one that was cut off.
  */
 function messageHeadings({ events }: RawRecord, erased: LineSet): number[] {
+  const answers = new Set<RecordedEvent>(turnsOf(inTimeOrder(events)).flatMap(answersIn));
   let marked: "reply" | "request" | undefined;
   return inTimeOrder(events).flatMap((event) => {
     if (!erased.touches(event.source)) marked = undefined;
-    else if (isRequest(event) ? marked !== "request" : isReply(event) && !marked) {
+    else if (isRequest(event) ? marked !== "request" : answers.has(event) && !marked) {
       marked = isRequest(event) ? "request" : "reply";
       return event.source.startLine;
     }

@@ -46,9 +46,9 @@ export function workOf(recorded: RecordedEvent[]): Work | undefined {
   const events = recorded.filter((event) =>
     event.type === "message" ? requests.has(event) || isReply(event) : event.type === "todo" || kindOf(event).isStep,
   );
-  // A withdrawn request that nothing followed leaves the work as it stood.
-  events.length = events.findLastIndex((event) => !isBlank(event) || isReply(event)) + 1;
   const turns = turnsOf(events);
+  // A turn of which nothing is left leaves the work as it stood.
+  while (turns.at(-1)?.events.every(isBlank)) events.length -= turns.pop()?.events.length ?? 0;
   const [last, lastTurn] = [events.at(-1), turns.at(-1)];
   if (!last || !lastTurn) return undefined;
   const start = Math.max(0, turns.findLastIndex(startsLiveTask));
