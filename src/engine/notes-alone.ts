@@ -1,13 +1,10 @@
 import type { Entry } from "../api/entry";
 import { SerialQueue } from "../platform/serial-queue";
-import { Anchors } from "./anchors/anchors";
 import { pinnedDigests } from "./context/pinned-digests";
 import { Catalog } from "./index/catalog";
-import { learntWordings } from "./lessons/lesson-store";
 import { defaultProfile } from "./ranking/profile";
 import { StageTimings } from "./ranking/stage-timings";
 import type { Services } from "./services";
-import { EntryStatus } from "./status/entry-status";
 import { MarkdownNotes } from "./status/markdown-notes";
 import type { RecordEntries } from "./status/said-back";
 import { isEntryId, isLastingId } from "./store/entry-id";
@@ -16,6 +13,7 @@ import { lookAgain, scan, type Scan } from "./store/scan";
 import { withoutFolders } from "./store/sources";
 import type { NoteSync } from "./sync/index-sync";
 import { Indexer } from "./sync/indexer";
+import { wireStatus } from "./wire-status";
 
 export type ServicesForNotes = Omit<Services, "indexSync"> & { indexSync: NoteSync };
 
@@ -63,15 +61,7 @@ async function notesAlone(services: Services, pins: boolean): Promise<ServicesFo
   if ([...catalog.records.values()].some(({ supersedes = [] }) => supersedes.some(mayBeInARecord))) return undefined;
 
   services.catalog.recallModelChoice();
-  const anchors = new Anchors({ ...services, catalog, isCurrent: (entry) => entryStatus.isCurrent(entry) });
-  const entryStatus: EntryStatus = new EntryStatus({
-    layout,
-    catalog,
-    ledger,
-    anchors,
-    learntWordings: () => learntWordings(layout),
-    recordEntries: recordReader(services),
-  });
+  const { anchors, entryStatus } = wireStatus({ ...services, catalog, recordEntries: recordReader(services) });
   // A dispute needs both its sides, and a commit is in no file.
   if (entryStatus.current().challenges.some(({ against }) => !isLastingId(against) && !catalog.find(against))) return undefined;
   return { ...services, catalog, entryStatus, anchors, indexSync: { sync, touch: (file) => indexSync.touch(file) } };

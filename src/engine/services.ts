@@ -3,14 +3,13 @@ import type { Settings } from "../api/settings";
 import { MemoryError } from "../platform/errors";
 import { contentHash } from "../platform/hashes";
 import { isNoteFile } from "../workspace/memory-folder";
-import { Anchors } from "./anchors/anchors";
+import type { Anchors } from "./anchors/anchors";
 import { openBasics, type Basics } from "./basics";
 import { maskerOf, withheldStamp } from "./capture/withheld/withheld-text";
 import { recapOf } from "./handover/recap";
 import { Catalog } from "./index/catalog";
 import { Embeddings } from "./index/embeddings";
 import { Storage } from "./index/storage";
-import { learntWordings } from "./lessons/lesson-store";
 import { createChatModel, type ChatModel } from "./models/chat/chat-model";
 import { Profiles } from "./profiles/profiles";
 import { savedVectorKeys } from "./profiles/saved-index";
@@ -20,7 +19,7 @@ import { StageTimings } from "./ranking/stage-timings";
 import { maskingRulesOf } from "./redaction/redactor";
 import type { RecapServices } from "./search/period-sessions";
 import { parseNow } from "./search/search";
-import { EntryStatus } from "./status/entry-status";
+import type { EntryStatus } from "./status/entry-status";
 import { MarkdownNotes } from "./status/markdown-notes";
 import { otherFolderNote } from "./store/folders";
 import { Ledger } from "./store/ledger";
@@ -32,6 +31,7 @@ import { listSources, type NoteSource } from "./store/sources";
 import { CommitIndexer } from "./sync/commit-indexer";
 import { IndexSync } from "./sync/index-sync";
 import { Indexer } from "./sync/indexer";
+import { wireStatus } from "./wire-status";
 
 /** Everything that one open memory holds, wired by hand. Only the files in this folder see it whole: a feature declares what it takes. */
 export interface Services extends Basics {
@@ -103,13 +103,10 @@ export async function assembleServices(options: MemoryOptions): Promise<Services
       usedElsewhere: () => savedVectorKeys(storage),
     });
   const embeddings = embeddingsOf(settings.embeddingModel);
-  const anchors = new Anchors({ layout, settings, catalog, redact, now, isCurrent: (entry) => entryStatus.isCurrent(entry) });
-  const entryStatus: EntryStatus = new EntryStatus({
-    layout,
+  const { anchors, entryStatus } = wireStatus({
+    ...basics,
     catalog,
     ledger,
-    anchors,
-    learntWordings: () => learntWordings(layout),
     recordEntries: (path) => catalog.entriesOf(path).map(({ entry }) => entry),
   });
   const chat = (): ChatModel | undefined => createChatModel({ settings, layout, host: options.chat, redact, now });
